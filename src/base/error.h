@@ -1,0 +1,36 @@
+/* Errors in input, with their place, and the way out of a loader that meets one. */
+#pragma once
+
+#include "base/span.h"
+#include "base/text.h"
+
+#include <setjmp.h>
+
+/* Holds copies, so it outlives the text that it is about. */
+typedef struct {
+    char file[1024];
+    int line; /* 0 for a file as a whole, or an option */
+    char message[1024];
+    char excerpt[256];
+    int caret; /* the column in the excerpt */
+} Error;
+
+void error_set(Error *error, Span where, const char *format, ...) PRINTF(3);
+/* "file:line: message" */
+Phrase error_summary(const Error *error);
+void error_print(FILE *out, const Error *error);
+
+typedef struct {
+    Arena *arena;
+    Error *error;
+    jmp_buf escape;
+} Loader;
+
+/* Runs `work`, and returns false if that calls `fail`. All it allocates belongs to the arena. */
+bool attempt(Arena *arena, Error *error, void (*work)(Loader *, void *), void *context);
+_Noreturn void fail(Loader *loader, Span where, const char *format, ...) PRINTF(3);
+/* Gives up with the error that is already set. */
+_Noreturn void give_up(Loader *loader);
+
+/* Words to add to a message about text that holds quotation marks or other stray characters. */
+const char *quotes_hint(Span text);

@@ -1,0 +1,31 @@
+/* C expressions over named parameters: 64-bit integers, and doubles once a decimal takes part. */
+#pragma once
+
+#include "base/names.h"
+
+typedef union {
+    int64_t integer;
+    double real;
+} Number;
+
+typedef struct Term Term;
+
+typedef struct {
+    Span text;
+    LIST(Term) terms; /* in postfix order */
+    bool is_real;
+    bool uses_index;
+} Expr;
+
+enum { EXPR_BATCH = 128 };
+
+/* With `has_index`, the name `i` stands for the index that expr_evaluate supplies. */
+Expr expr_compile(Loader *loader, Span text, const Names *params, bool has_index);
+/* The values for `count` indices from `first`, at most EXPR_BATCH. */
+bool expr_evaluate(const Expr *expr, int64_t first, int count, Number *values, Error *error);
+
+Number expr_number(Loader *loader, Span text, const Names *params, bool *is_real);
+double expr_real(Loader *loader, Span text, const Names *params);
+int64_t expr_integer(Loader *loader, Span text, const Names *params);
+int64_t expr_in_range(Loader *loader, Span text, const Names *params, const char *what, int64_t low,
+                      int64_t high);

@@ -1,0 +1,38 @@
+/* Finding names: exactly, in a hash table, and nearly, for "did you mean". */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+typedef struct {
+    Span name;
+    int64_t value;
+    bool used; /* by an expression */
+} Name;
+typedef struct {
+    Name *slots;
+    int count, room;
+} Names;
+
+/* Null if the name is not there. The pointer is good until the next addition. */
+Name *names_find(const Names *names, Span name);
+void names_set(Names *names, Arena *arena, Span name, int64_t value);
+
+/* Starts as {.typed = ...}, and keeps the closest of the names that it is offered. */
+typedef struct {
+    Span typed;
+    char best[96];
+    int distance;
+} Nearest;
+
+void nearest_offer(Nearest *nearest, const char *name);
+void nearest_offer_span(Nearest *nearest, Span name);
+void nearest_offer_all(Nearest *nearest, const Names *names);
+/* "; did you mean 'x'?", or nothing if no name came close. */
+Phrase nearest_hint(const Nearest *nearest);
+
+/* The index of a word in a list that ends with a null, or -1. Ignores letter case. */
+int word_index(Span word, const char *const *words);
+/* The same, but a word that is not there is an error that lists the choices. */
+int choose_word(Loader *loader, Span word, const char *what, const char *const *words);

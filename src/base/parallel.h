@@ -1,0 +1,15 @@
+/* Independent jobs on several threads. */
+#pragma once
+
+typedef struct {
+    int count, threads;
+    void *context;
+    void (*work)(void *context, int index);
+    /* Called for each job in the order of the indices, never on two threads at once. */
+    void (*done)(void *context, int index);
+} Jobs;
+
+void run_jobs(const Jobs *jobs);
+int processor_count(void);
+/* Seconds on a clock that never goes back. */
+double seconds_now(void);

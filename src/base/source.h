@@ -1,0 +1,27 @@
+/* Reading input: files on disk, and the lessons, GPUs and themes built into the program. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    const char *path;
+    const unsigned char *bytes;
+    size_t size;
+} BundledFile;
+
+/* In the order of Makefile.am, up to a null path. build-aux/bundle writes the table. */
+extern const BundledFile bundled_files[];
+
+typedef enum { BUNDLED_LESSON, BUNDLED_GPU, BUNDLED_THEME, BUNDLED_OTHER } BundledKind;
+
+BundledKind bundled_kind(const BundledFile *file);
+/* The file's name with no folder, extension or leading number. */
+Phrase bundled_name(const BundledFile *file);
+
+/* All of these give UTF-8 text with "\n" line ends and no BOM, or fail and name the cause. */
+Source *source_from_bytes(Loader *loader, const char *name, const void *bytes, size_t size);
+Source *source_from_bundle(Loader *loader, const BundledFile *file);
+/* `path` is relative to the file that it stands in. */
+Source *source_read(Loader *loader, Span path);
+/* `name` is a bundled name or a path. */
+Source *source_find(Loader *loader, Span name, BundledKind kind);

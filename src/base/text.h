@@ -1,0 +1,50 @@
+/* UTF-8 text: decoding, width on a terminal, and making it safe to print. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <wchar.h>
+
+#define PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* Sets the locale so that text decodes as UTF-8. Returns whether the user's own locale does. */
+bool text_start(void);
+
+/* Takes one character. Control characters and bad bytes come back as '?', tabs and line ends as
+ * spaces. */
+wchar_t text_next(const char **text);
+int character_width(wchar_t character);
+int text_width(const char *text);
+
+/* Prints text that a user wrote, so that it cannot act on a terminal. */
+void text_print(FILE *out, const char *text);
+/* The same, padded to a width; a negative one pads on the right, as in printf. */
+void text_print_padded(FILE *out, const char *text, int width);
+/* Prints text as the content of an XML element or attribute. */
+void text_print_xml(FILE *out, const char *text);
+void character_print_xml(FILE *out, wchar_t character);
+/* Prints a paragraph, broken at spaces. */
+void text_print_wrapped(FILE *out, const char *text, int indent, int width);
+/* A safe copy, which the caller frees. */
+char *text_clean(const char *text);
+
+/* The bytes of `text` that fill one line of `width` columns, ending at a space where it can. */
+size_t text_line_length(const char *text, int width);
+
+/* A short text that is passed by value. What does not fit is cut. */
+typedef struct {
+    char text[512];
+} Phrase;
+
+Phrase phrase(const char *format, ...) PRINTF(1);
+void phrase_add(Phrase *to, const char *format, ...) PRINTF(2);
+/* 1234567 as "1,234,567". */
+Phrase grouped(int64_t number);
+/* "1 warp", "2 warps", "2 passes". */
+Phrase counted(int64_t number, const char *noun);
+/* "96 bytes", "1.5 KiB". */
+Phrase byte_size(int64_t bytes);
+
+bool text_ends_with(const char *text, const char *ending);

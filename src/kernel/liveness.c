@@ -1,0 +1,101 @@
+#include "kernel/flow.h"
+
+/* Keeps loading linear: once these steps are spent, the other registers count as always live. */
+enum { STEPS_FOR_EACH_INSTRUCTION = 200, SPARE_STEPS = 1000000 };
+
+typedef struct {
+    const Program *program;
+    Arena arena;
+    Lists before, readers;
+    int *seen; /* at each pc, the last register (plus one) found live on the way in */
+    int *pending;
+    int64_t steps_left;
+} Walk;
+
+static Walk start_walk(const Program *program) {
+    int length = program->code.count, count = 0;
+    Walk walk = {.program = program,
+                 .steps_left = (int64_t)length * STEPS_FOR_EACH_INSTRUCTION + SPARE_STEPS};
+    int(*reads)[2] = arena_take(&walk.arena, length, MAX_READS * sizeof *reads);
+    for (int pc = 0; pc < length; pc++) {
+        for (int i = 0; i < MAX_READS; i++) {
+            const Operand *read = &program->code.items[pc].reads[i];
+            if (read->kind != OPERAND_REGISTER)
+                continue;
+            reads[count][0] = read->index;
+            reads[count++][1] = pc;
+        }
+    }
+    walk.readers =
+        group_pairs(&walk.arena, program->registers.count, (const int(*)[2])reads, count);
+    walk.before = predecessors(&walk.arena, program);
+    walk.seen = NEW(&walk.arena, int, length);
+    walk.pending = NEW(&walk.arena, int, length);
+    return walk;
+}
+
+static bool overwrites(const Instruction *instruction, int reg) {
+    for (int i = 0; i < instruction->result_count && !is_guarded(instruction); i++)
+        if (instruction->results[i].kind == OPERAND_REGISTER &&
+            instruction->results[i].index == reg)
+            return true;
+    return false;
+}
+
+static void cover(Lifetime *lifetime, int position) {
+    lifetime->first = MIN(lifetime->first, position);
+    lifetime->last = MAX(lifetime->last, position);
+}
+
+static void reach(Walk *walk, int reg, int pc, int *count) {
+    if (walk->seen[pc] == reg + 1)
+        return;
+    walk->seen[pc] = reg + 1;
+    walk->pending[(*count)++] = pc;
+}
+
+/* Goes back from each read of the register to the writes that feed it. */
+static Lifetime walk_back(Walk *walk, int reg) {
+    if (walk->steps_left < 0)
+        return (Lifetime){0, 2 * walk->program->code.count, true};
+    Lifetime lifetime = {INT32_MAX, -1, false};
+    int count = 0;
+    for (int i = walk->readers.starts[reg]; i < walk->readers.starts[reg + 1]; i++)
+        reach(walk, reg, walk->readers.items[i], &count);
+    while (count > 0) {
+        int pc = walk->pending[--count];
+        cover(&lifetime, 2 * pc);
+        for (int i = walk->before.starts[pc]; i < walk->before.starts[pc + 1];
+             i++, walk->steps_left--) {
+            int earlier = walk->before.items[i];
+            cover(&lifetime, 2 * earlier + 1);
+            if (!overwrites(&walk->program->code.items[earlier], reg))
+                reach(walk, reg, earlier, &count);
+        }
+    }
+    lifetime.read_before_written = walk->seen[0] == reg + 1;
+    return lifetime;
+}
+
+void find_lifetimes(const Program *program, Lifetime *lifetimes) {
+    Walk walk = start_walk(program);
+    for (int reg = 0; reg < program->registers.count; reg++)
+        lifetimes[reg] = walk_back(&walk, reg);
+    for (int pc = 0; pc < program->code.count; pc++) {
+        const Instruction *instruction = &program->code.items[pc];
+        for (int i = 0; i < instruction->result_count; i++)
+            if (instruction->results[i].kind == OPERAND_REGISTER)
+                cover(&lifetimes[instruction->results[i].index], 2 * pc + 1);
+    }
+    arena_free(&walk.arena);
+}
+
+void find_live_registers(const Program *program, int pc, bool *live) {
+    Walk walk = start_walk(program);
+    for (int reg = 0; reg < program->registers.count; reg++) {
+        bool always = walk.steps_left < 0;
+        walk_back(&walk, reg);
+        live[reg] = always || (pc < program->code.count && walk.seen[pc] == reg + 1);
+    }
+    arena_free(&walk.arena);
+}

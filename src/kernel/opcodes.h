@@ -1,0 +1,207 @@
+/* The instruction set: each opcode's operands, types and modifiers, and the class that times it. */
+#pragma once
+
+#include "kernel/types.h"
+
+#define CLASSES(X)                                                                                 \
+    X(INT, int)                                                                                    \
+    X(IMUL, imul) X(MUL24, mul24) X(FP32, fp32) X(FP64, fp64) X(SFU, sfu) X(DIVIDE, divide)        \
+        X(SHUFFLE, shuffle) X(SHARED, shared) X(GLOBAL, global) X(BRANCH, branch)                  \
+            X(BARRIER, barrier)
+
+typedef enum __attribute__((packed)) {
+#define X(id, name) CLASS_##id,
+    CLASSES(X)
+#undef X
+        CLASS_COUNT
+} OpClass;
+
+extern const char *const CLASS_NAMES[CLASS_COUNT + 1];
+
+/* The sets of types that an opcode takes. */
+enum {
+    INT32 = 1 << B32 | 1 << U32 | 1 << S32,
+    INT32_64 = INT32 | 1 << B64 | 1 << U64 | 1 << S64,
+    INTS = INT32_64 | 1 << B16 | 1 << U16 | 1 << S16,
+    FLOATS = 1 << F32 | 1 << F64,
+    NUMBERS = INTS | FLOATS,
+    STORED = NUMBERS | 1 << B8 | 1 << U8 | 1 << S8,
+    LOGIC = INTS | 1 << PRED,
+    UNTYPED = 1 << NO_TYPE,
+};
+
+/* The groups of modifiers that an opcode takes. One that takes a group of modes needs a mode. */
+enum {
+    M_ROUND = 1 << 0,
+    M_WHOLE = 1 << 1,
+    M_FTZ = 1 << 2,
+    M_SAT = 1 << 3,
+    M_PART = 1 << 4,
+    M_CARRY = 1 << 5,
+    M_APPROX = 1 << 6,
+    M_COMBINE = 1 << 7,
+    M_SPACE = 1 << 8,
+    M_VECTOR = 1 << 9,
+    M_ORDER = 1 << 10,
+    M_SYNC = 1 << 11,
+    M_NAN = 1 << 12,
+    M_CLAMP = 1 << 13,
+    M_TO = 1 << 14,
+    M_AMOUNT = 1 << 15,
+    M_PERMUTE = 1 << 16,
+    M_COMPARE = 1 << 17,
+    M_REDUCE = 1 << 18,
+    M_SHUFFLE = 1 << 19,
+    M_VOTE = 1 << 20,
+    M_TEST = 1 << 21,
+    M_SHIFT = 1 << 22,
+    M_MODES = M_COMPARE | M_REDUCE | M_SHUFFLE | M_VOTE | M_TEST | M_SHIFT,
+    M_FLOAT = M_ROUND | M_FTZ | M_SAT,
+    M_ESTIMATE = M_APPROX | M_FTZ,
+    M_MEMORY = M_SPACE | M_ORDER,
+};
+
+/* X(name, operands, class, types, modifiers). `by_type` is the class unless the type is a float.
+ *
+ * Results:  d of the type (doubled by .wide)   u 32 bits   p a predicate   | and maybe "|p"
+ * Sources:  a of the type   w doubled by .wide   s of the second type   n 32 bits   q a predicate
+ *           m an address   v a value to store   k a member mask   l a label   c the carry flag
+ * Those after a ? may be left out. */
+#define ARITHMETIC_OPCODES(X)                                                                      \
+    X(add, "daa", by_type(INT), NUMBERS, M_FLOAT | M_CARRY)                                        \
+    X(sub, "daa", by_type(INT), NUMBERS, M_FLOAT | M_CARRY)                                        \
+    X(addc, "daac", always(INT), INT32_64, M_CARRY)                                                \
+    X(subc, "daac", always(INT), INT32_64, M_CARRY)                                                \
+    X(mul, "daa", by_type(IMUL), NUMBERS, M_FLOAT | M_PART)                                        \
+    X(mad, "daaw", by_type(IMUL), NUMBERS, M_FLOAT | M_PART | M_CARRY)                             \
+    X(madc, "daaac", always(IMUL), INT32_64, M_PART | M_CARRY)                                     \
+    X(mul24, "daa", always(MUL24), INT32, M_PART)                                                  \
+    X(mad24, "daaa", always(MUL24), INT32, M_PART | M_SAT)                                         \
+    X(dp4a, "uasn", always(IMUL), INT32, 0)                                                        \
+    X(dp2a, "uasn", always(IMUL), INT32, M_PART)                                                   \
+    X(fma, "daaa", by_type(FP32), FLOATS, M_FLOAT)                                                 \
+    X(div, "daa", always(DIVIDE), NUMBERS, M_ROUND | M_ESTIMATE)                                   \
+    X(rem, "daa", always(DIVIDE), INTS, 0)                                                         \
+    X(sad, "daaa", always(INT), INTS, 0)                                                           \
+    X(abs, "da", by_type(INT), NUMBERS, M_FTZ)                                                     \
+    X(neg, "da", by_type(INT), NUMBERS, M_FTZ)                                                     \
+    X(min, "daa", by_type(INT), NUMBERS, M_FTZ | M_NAN)                                            \
+    X(max, "daa", by_type(INT), NUMBERS, M_FTZ | M_NAN)                                            \
+    X(copysign, "daa", always(INT), FLOATS, 0)                                                     \
+    X(rcp, "da", always(SFU), FLOATS, M_ROUND | M_ESTIMATE)                                        \
+    X(sqrt, "da", always(SFU), FLOATS, M_ROUND | M_ESTIMATE)                                       \
+    X(rsqrt, "da", always(SFU), FLOATS, M_ESTIMATE)                                                \
+    X(sin, "da", always(SFU), FLOATS, M_ESTIMATE)                                                  \
+    X(cos, "da", always(SFU), FLOATS, M_ESTIMATE)                                                  \
+    X(lg2, "da", always(SFU), FLOATS, M_ESTIMATE)                                                  \
+    X(ex2, "da", always(SFU), FLOATS, M_ESTIMATE)                                                  \
+    X(tanh, "da", always(SFU), FLOATS, M_APPROX)                                                   \
+    X(and, "daa", always(INT), LOGIC, 0)                                                           \
+    X(or, "daa", always(INT), LOGIC, 0)                                                            \
+    X(xor, "daa", always(INT), LOGIC, 0)                                                           \
+    X(not, "da", always(INT), LOGIC, 0)                                                            \
+    X(cnot, "da", always(INT), INTS, 0)                                                            \
+    X(lop3, "daaan", always(INT), INT32, 0)                                                        \
+    X(shl, "dan", always(INT), INTS, 0)                                                            \
+    X(shr, "dan", always(INT), INTS, 0)                                                            \
+    X(shf, "daan", always(INT), INT32, M_SHIFT | M_CLAMP)                                          \
+    X(popc, "ua", always(INT), INT32_64, 0)                                                        \
+    X(clz, "ua", always(INT), INT32_64, 0)                                                         \
+    X(bfind, "ua", always(INT), INT32_64, M_AMOUNT)                                                \
+    X(brev, "da", always(INT), INT32_64, 0)                                                        \
+    X(bfe, "dann", always(INT), INT32_64, 0)                                                       \
+    X(bfi, "daann", always(INT), INT32_64, 0)                                                      \
+    X(prmt, "daan", always(INT), INT32, M_PERMUTE)                                                 \
+    X(setp, "p|aa?q", by_type(INT), NUMBERS, M_COMPARE | M_COMBINE | M_FTZ)                        \
+    X(set, "dss?q", by_type(INT), NUMBERS, M_COMPARE | M_COMBINE | M_FTZ)                          \
+    X(testp, "pa", by_type(INT), FLOATS, M_TEST)                                                   \
+    X(selp, "daaq", always(INT), NUMBERS, 0)                                                       \
+    X(slct, "daas", always(INT), NUMBERS, M_FTZ)                                                   \
+    X(mov, "da", always(INT), NUMBERS | LOGIC, 0)                                                  \
+    X(cvt, "ds", always(INT), STORED, M_FLOAT | M_WHOLE)                                           \
+    X(cvta, "da", always(INT), INT32_64, M_SPACE | M_TO)                                           \
+    X(isspacep, "pa", always(INT), UNTYPED, M_SPACE)
+
+/* An underscore in a name is written as a dot. */
+#define OTHER_OPCODES(X)                                                                           \
+    X(ld, "dm", always(GLOBAL), STORED, M_MEMORY | M_VECTOR)                                       \
+    X(st, "mv", always(GLOBAL), STORED, M_MEMORY | M_VECTOR)                                       \
+    X(atom, "dma?a", always(GLOBAL), NUMBERS, M_MEMORY | M_REDUCE)                                 \
+    X(red, "ma", always(GLOBAL), NUMBERS, M_MEMORY | M_REDUCE)                                     \
+    X(shfl, "d|an?nk", always(SHUFFLE), INT32 | 1 << F32 | UNTYPED, M_SHUFFLE | M_SYNC)            \
+    X(vote, "dq?k", always(SHUFFLE), INT32_64 | 1 << PRED | UNTYPED, M_VOTE | M_SYNC)              \
+    X(match, "u|a?k", always(SHUFFLE), INT32_64, M_VOTE | M_SYNC)                                  \
+    X(redux, "da?k", always(SHUFFLE), INT32, M_REDUCE | M_SYNC)                                    \
+    X(activemask, "d", always(INT), INT32_64 | UNTYPED, 0)                                         \
+    X(bar_warp, "?k", always(INT), UNTYPED, M_SYNC)                                                \
+    X(bar_red, "dnq", always(BARRIER), INT32 | 1 << PRED, M_REDUCE | M_SYNC)                       \
+    X(bar, "?n", always(BARRIER), UNTYPED, M_SYNC)                                                 \
+    X(membar, "", always(INT), UNTYPED, M_ORDER)                                                   \
+    X(fence, "", always(INT), UNTYPED, M_ORDER)                                                    \
+    X(prefetch, "m", always(INT), UNTYPED, M_MEMORY)                                               \
+    X(nanosleep, "a", always(INT), INT32, 0)                                                       \
+    X(trap, "", always(INT), UNTYPED, 0)                                                           \
+    X(bra, "l", always(BRANCH), UNTYPED, M_SYNC)                                                   \
+    X(call, "", always(BRANCH), UNTYPED, M_SYNC)                                                   \
+    X(ret, "", always(BRANCH), UNTYPED, M_SYNC)                                                    \
+    X(exit, "", always(BRANCH), UNTYPED, 0)
+
+typedef enum __attribute__((packed)) {
+#define X(name, operands, timing, types, modifiers) OP_##name,
+    ARITHMETIC_OPCODES(X) OTHER_OPCODES(X)
+#undef X
+        OPCODE_COUNT
+} Opcode;
+
+typedef struct {
+    const char *name, *operands;
+    OpClass op_class;
+    bool class_by_type;
+    int types, modifiers;
+} OpcodeInfo;
+
+extern const OpcodeInfo OPCODES[OPCODE_COUNT];
+
+INLINE bool is_arithmetic(Opcode opcode) {
+    return opcode < OP_ld;
+}
+INLINE bool is_access(Opcode opcode) {
+    return opcode >= OP_ld && opcode <= OP_red;
+}
+
+enum { ROUND_NEAREST = 1, ROUND_ZERO, ROUND_DOWN, ROUND_UP };
+enum { PART_LOW = 1, PART_HIGH, PART_WIDE };
+/* A comparison is the set of relations for which it holds. */
+enum { IF_LESS = 1, IF_EQUAL = 2, IF_GREATER = 4, IF_UNORDERED = 8, AS_UNSIGNED = 16 };
+enum {
+    REDUCE_ADD = 1,
+    REDUCE_MIN,
+    REDUCE_MAX,
+    REDUCE_AND,
+    REDUCE_OR,
+    REDUCE_XOR,
+    REDUCE_INC,
+    REDUCE_DEC,
+    REDUCE_EXCH,
+    REDUCE_CAS,
+    REDUCE_POPC
+};
+enum { SHUFFLE_UP = 1, SHUFFLE_DOWN, SHUFFLE_BFLY, SHUFFLE_IDX };
+enum { VOTE_ALL = 1, VOTE_ANY, VOTE_UNI, VOTE_BALLOT };
+enum { TEST_ZERO = 1, TEST_SUBNORMAL = 2, TEST_NORMAL = 4, TEST_INFINITE = 8, TEST_NAN = 16 };
+enum { SHIFT_LEFT = 1, SHIFT_RIGHT };
+enum { PERMUTE_F4E = 1, PERMUTE_B4E, PERMUTE_RC8, PERMUTE_ECL, PERMUTE_ECR, PERMUTE_RC16 };
+
+/* All that follows an opcode's name. A field is 0 where nothing set it. */
+typedef struct {
+    Type type, second_type;
+    Space space;
+    uint8_t round, part, mode, combine, vector;
+    bool whole, ftz, saturate, carry, approximate, keep_nan, clamp, to_space, shift_amount;
+    bool is_volatile, skips_l1;
+} Form;
+
+/* Reads a word such as "ld.global.v4.f32". */
+Opcode parse_mnemonic(Loader *loader, Span word, Form *form);
+/* OPCODE_COUNT if there is none. */
+Opcode opcode_named(Span name);
