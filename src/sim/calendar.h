@@ -1,0 +1,49 @@
+/* The cycles at which each of 64 members (warps or SMs) next needs attention.
+ * The owner must take every cycle that calendar_next names. A member that is added again may also
+ * come up at its earlier time. */
+#pragma once
+
+#include "sim/machine.h"
+
+enum { WHEEL = 64 };
+
+typedef struct {
+    Set occupied; /* the places of the wheel that hold a member */
+    Set later;    /* members too far off for the wheel */
+    Cycle first_later;
+    Set wheel[WHEEL];
+    Cycle due[64];
+} Calendar;
+
+INLINE void calendar_add(Calendar *calendar, int member, Cycle due, Cycle now) {
+    if (due - now < WHEEL) {
+        calendar->wheel[due & (WHEEL - 1)] |= bit(member);
+        calendar->occupied |= bit((int)(due & (WHEEL - 1)));
+    } else {
+        calendar->first_later = calendar->later ? MIN(calendar->first_later, due) : due;
+        calendar->later |= bit(member);
+        calendar->due[member] = due;
+    }
+}
+
+INLINE Set calendar_take(Calendar *calendar, Cycle now) {
+    if (calendar->later && calendar->first_later <= now) {
+        Set later = calendar->later;
+        calendar->later = 0;
+        EACH_BIT (member, later)
+            calendar_add(calendar, member, calendar->due[member], now);
+    }
+    int place = (int)(now & (WHEEL - 1));
+    Set due = calendar->wheel[place];
+    calendar->wheel[place] = 0;
+    calendar->occupied &= ~bit(place);
+    return due;
+}
+
+/* The first cycle from `from` on in which a member is due, or NEVER. */
+INLINE Cycle calendar_next(const Calendar *calendar, Cycle from) {
+    int place = (int)(from & (WHEEL - 1));
+    Set ahead = calendar->occupied >> place | calendar->occupied << (-place & (WHEEL - 1));
+    Cycle soon = ahead ? from + lowest_bit(ahead) : NEVER;
+    return calendar->later ? MIN(soon, calendar->first_later) : soon;
+}

@@ -1,0 +1,119 @@
+/* A program decoded for one launch: operands become rows of lanes, opcodes become functions. */
+#pragma once
+
+#include "sim/machine.h"
+
+/* One 32-bit value for each of 32 lanes. A 64-bit value takes two rows, and a warp of more than 32
+ * lanes has a second half with rows of its own. */
+enum { ROW_LANES = 32 };
+typedef struct {
+    _Alignas(64) uint32_t lane[ROW_LANES];
+} Row;
+
+typedef enum { BANK_REGISTERS, BANK_CONSTANTS, BANK_THREAD, BANK_BLOCK, BANK_COUNT } Bank;
+
+/* A row's number times BANK_COUNT, plus its bank. */
+typedef uint32_t RowRef;
+typedef struct {
+    RowRef low, high;
+} Storage;
+
+/* Where one half of one warp finds its rows. */
+typedef struct {
+    Row *banks[BANK_COUNT];
+} Frame;
+
+INLINE Row *row_at(const Frame *frame, RowRef ref) {
+    return frame->banks[ref % BANK_COUNT] + ref / BANK_COUNT;
+}
+
+INLINE uint64_t read_lane(const Frame *frame, Storage storage, int lane) {
+    return row_at(frame, storage.low)->lane[lane] |
+           (uint64_t)row_at(frame, storage.high)->lane[lane] << 32;
+}
+
+/* The high row of a narrow register is the constant zero. */
+INLINE bool is_wide(Storage storage) {
+    return storage.high % BANK_COUNT == BANK_REGISTERS;
+}
+
+INLINE void write_lane(const Frame *frame, Storage storage, int lane, uint64_t value) {
+    row_at(frame, storage.low)->lane[lane] = (uint32_t)value;
+    if (is_wide(storage))
+        row_at(frame, storage.high)->lane[lane] = (uint32_t)(value >> 32);
+}
+
+/* A table, because a shift by the lane's number does not vectorize everywhere. */
+#define BITS_4(n) 1U << (n), 2U << (n), 4U << (n), 8U << (n)
+static const uint32_t LANE_BIT[ROW_LANES] = {BITS_4(0),  BITS_4(4),  BITS_4(8),  BITS_4(12),
+                                             BITS_4(16), BITS_4(20), BITS_4(24), BITS_4(28)};
+
+INLINE uint32_t choose_lane(uint32_t lanes, int lane, uint32_t if_member, uint32_t otherwise) {
+    uint32_t member = -(uint32_t)((lanes & LANE_BIT[lane]) != 0);
+    return (if_member & member) | (otherwise & ~member);
+}
+
+INLINE void write_row(Row *restrict to, const Row *restrict from, uint32_t lanes) {
+    if (lanes == UINT32_MAX) {
+#pragma GCC unroll 32
+        for (int lane = 0; lane < ROW_LANES; lane++)
+            to->lane[lane] = from->lane[lane];
+    } else {
+        for (int lane = 0; lane < ROW_LANES; lane++)
+            to->lane[lane] = choose_lane(lanes, lane, from->lane[lane], to->lane[lane]);
+    }
+}
+
+typedef struct Op Op;
+typedef void Compute(const Op *op, const Frame *frame, uint32_t lanes);
+
+typedef enum __attribute__((packed)) {
+    DO_NOTHING,
+    DO_COMPUTE,
+    DO_ACCESS,
+    DO_BRANCH,
+    DO_EXCHANGE,
+    DO_BARRIER,
+    DO_TRAP
+} Action;
+
+/* The scoreboard checks this many entries without a loop. Entry 0 is never pending. */
+enum { USUAL_NEEDS = 4 };
+
+struct Op {
+    Action action;
+    OpClass op_class;
+    bool guarded, has_members, reads_clock;
+    uint8_t negated; /* a bit for each of the reads */
+    uint8_t need_count, write_count;
+    int32_t needs[MAX_RESULTS + MAX_READS]; /* scoreboard entries, those that it writes first */
+    Compute *compute;
+    Storage results[MAX_RESULTS], reads[MAX_READS];
+    const Instruction *instruction;
+};
+
+/* A special register in the type that an instruction reads it as. It takes two rows. */
+typedef struct {
+    Special special;
+    Type type;
+} SpecialRows;
+
+typedef struct {
+    Op *ops;
+    int length;
+    Storage *registers;
+    bool *shares_storage; /* then a register's value lasts only while it is live */
+    int rows;             /* of registers, in each half of a warp */
+    int zeroed_rows;      /* the first ones, which may be read before they are written */
+    LIST(uint32_t) constants;
+    LIST(SpecialRows) specials[BANK_COUNT];
+} Code;
+
+Code code_decode(Arena *arena, const Program *program);
+/* The value of a special register for one thread. */
+typedef struct {
+    int64_t block;
+    int sm, thread;
+    Cycle now;
+} Whereabouts;
+void fill_specials(const Launch *launch, const Code *code, Bank bank, Whereabouts where, Row *rows);

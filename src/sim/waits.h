@@ -1,0 +1,86 @@
+/* The scoreboard, and the counting of stalls. When a warp issues, the end of every wait before its
+ * next instruction is already known, so a stalled warp costs nothing until it wakes. */
+#pragma once
+
+#include "sim/state.h"
+
+INLINE void await_results(const Seat *seat, const Op *op, Wait wait, Cycle ready) {
+    Pending *scoreboard = scoreboard_of(seat);
+    for (int i = 0; i < op->write_count; i++)
+        scoreboard[op->needs[i]] = (Pending)ready * WAIT_COUNT + wait;
+    if (op->write_count)
+        seat->warp->latest[wait] = MAX(seat->warp->latest[wait], ready);
+}
+
+INLINE void note_pending(Cycle ends[WAIT_COUNT], Pending pending) {
+    Cycle ready = (Cycle)(pending / WAIT_COUNT);
+    ends[pending % WAIT_COUNT] = MAX(ends[pending % WAIT_COUNT], ready);
+}
+
+/* When the last of the results that an instruction needs arrives, for each kind of wait. */
+INLINE void find_waits(const Seat *seat, const Op *op, Cycle ends[WAIT_COUNT]) {
+    const Pending *scoreboard = scoreboard_of(seat);
+    for (int i = 0; i < USUAL_NEEDS; i++)
+        note_pending(ends, scoreboard[op->needs[i]]);
+    for (int i = USUAL_NEEDS; i < op->need_count; i++)
+        note_pending(ends, scoreboard[op->needs[i]]);
+}
+
+INLINE void set_waits(Warp *warp, Cycle held_until, const Cycle ends[WAIT_COUNT]) {
+    warp->until[WAIT_HELD] = held_until;
+    for (int wait = WAIT_MEMORY; wait < WAIT_COUNT; wait++)
+        warp->until[wait] = held_until = MAX(held_until, ends[wait]);
+}
+
+INLINE Cycle wake_time(const Warp *warp) {
+    return warp->until[WAIT_RESULT];
+}
+
+/* For a warp that has no instruction left. */
+INLINE Cycle finish_time(const Warp *warp) {
+    return MAX(wake_time(warp), warp->latest[WAIT_HELD]);
+}
+
+INLINE void toggle_wants(const Seat *seat, const Op *op) {
+    const Route *route = &seat->sim->routes[op->op_class];
+    seat->sm->wants[route->units[0]] ^= bit(seat->slot);
+    for (int i = 1; i < route->count; i++)
+        seat->sm->wants[route->units[i]] ^= bit(seat->slot);
+}
+
+/* Works out what a warp waits for next, and books its waking. */
+INLINE void prepare_warp(const Seat *seat, Cycle held_until) {
+    Warp *warp = seat->warp;
+    if (!has_instructions(seat)) {
+        set_waits(warp, held_until, warp->latest);
+        return;
+    }
+    const Op *op = &seat->sim->code.ops[warp->path.pc];
+    Cycle ends[WAIT_COUNT] = {0};
+    find_waits(seat, op, ends);
+    set_waits(warp, held_until, ends);
+    toggle_wants(seat, op);
+    calendar_add(&seat->sm->wakes, seat->slot, wake_time(warp), seat->now);
+}
+
+/* Adds the warp's stalls before the cycle `end` to the lines' counts. */
+INLINE void count_waits(const Warp *warp, int pc, Cycle end, LineCounts *lines) {
+    Cycle at = MIN(warp->until[WAIT_HELD], end);
+    lines[warp->last_pc].waits[warp->held_by - STATE_BARRIER] += at - warp->since;
+    int64_t *waits = &lines[pc].waits[STATE_MEMORY - STATE_BARRIER];
+    for (int wait = WAIT_MEMORY; wait < WAIT_COUNT; wait++) {
+        Cycle next = MIN(warp->until[wait], end);
+        *waits++ += next - at;
+        at = next;
+    }
+    *waits += end - at;
+}
+
+/* The same for any resident warp; one with no instruction left stops counting when it finishes. */
+INLINE void count_open_waits(const Seat *seat, Cycle end, LineCounts *lines) {
+    const Warp *warp = seat->warp;
+    if (has_instructions(seat))
+        count_waits(warp, warp->path.pc, end, lines);
+    else
+        count_waits(warp, warp->last_pc, MIN(end, finish_time(warp)), lines);
+}
