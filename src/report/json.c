@@ -1,0 +1,81 @@
+/* The report as JSON: a dot in a metric's name is a level of nesting. */
+#include "report/report.h"
+#include "report/summary.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+json_t *json_of_text(const char *text) {
+    char *clean = text_clean(text);
+    json_t *string = json_string(clean);
+    free(clean);
+    return string;
+}
+
+json_t *json_of_value(Value value) {
+    if (value.kind == VALUE_WORD)
+        return json_string(value.word);
+    if (!isfinite((double)value.number))
+        return json_null();
+    return value.kind == VALUE_INTEGER && value.number <= INT64_MAX
+               ? json_integer((json_int_t)value.number)
+               : json_real((double)value.number);
+}
+
+json_t *json_of_array(const Sim *sim, const Array *array) {
+    json_t *values = json_array();
+    for (int64_t i = 0; i < array->length; i++)
+        json_array_append_new(values, json_of_value(array_element(sim, array, i)));
+    return values;
+}
+
+static void set_nested(json_t *object, char *name, json_t *value) {
+    for (char *dot = NULL; (dot = strchr(name, '.')); name = dot + 1) {
+        *dot = '\0';
+        if (!json_object_get(object, name))
+            json_object_set_new(object, name, json_object());
+        object = json_object_get(object, name);
+    }
+    json_object_set_new(object, name, value);
+}
+
+static json_t *json_of_lines(const Sim *sim) {
+    const Program *program = &sim_launch(sim)->program;
+    json_t *lines = json_array();
+    int count = 0;
+    LineCost *costs = line_costs(sim, &count);
+    for (const LineCost *cost = costs; cost < costs + count; cost++) {
+        const Origin *origin = cost->origin < 0 ? NULL : &program->origins.items[cost->origin];
+        const Source *source = program->code.items[cost->pc].text.source;
+        json_array_append_new(lines, json_pack("{s:o, s:i, s:o, s:I, s:I}", "file",
+                                               json_of_text(origin ? origin->file : source->name),
+                                               "line", origin ? origin->line : cost->line, "text",
+                                               json_of_text(line_text(program, cost).text),
+                                               "issued", (json_int_t)cost->counts.issued,
+                                               "stall_cycles", (json_int_t)cost->stalls));
+    }
+    free(costs);
+    return lines;
+}
+
+json_t *report_json(const Scenario *scenario, const Sim *sim) {
+    Results results = results_of(sim);
+    json_t *report = json_pack("{s:o, s:o, s:o}", "title", json_of_text(scenario->title), "variant",
+                               json_of_text(scenario->variant->name), "gpu",
+                               json_of_text(results.launch->machine.name));
+    for (Metric metric = {0}; metric_next(&metric, results.launch);) {
+        Phrase name = metric_name(metric, results.launch);
+        set_nested(report, name.text, json_of_value(metric_value(metric, &results)));
+    }
+    json_object_set_new(report, "message", json_of_text(sim_message(sim)));
+    json_object_set_new(report, "bottleneck",
+                        json_of_text(bottleneck(results.launch, &results.totals).text));
+    json_object_set_new(report, "lines", json_of_lines(sim));
+    return report;
+}
+
+void json_print(FILE *out, json_t *value) {
+    json_dumpf(value, out, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    fputc('\n', out);
+    json_decref(value);
+}

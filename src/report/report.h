@@ -1,0 +1,17 @@
+/* The results of one run, for people and for programs. */
+#pragma once
+
+#include "scenario/scenario.h"
+
+#include <jansson.h>
+
+void report_text(FILE *out, const Scenario *scenario, const Sim *sim, bool unicode);
+void report_array(FILE *out, const Sim *sim, const Array *array);
+
+json_t *report_json(const Scenario *scenario, const Sim *sim);
+json_t *json_of_array(const Sim *sim, const Array *array);
+json_t *json_of_value(Value value);
+/* Any text, made valid UTF-8. */
+json_t *json_of_text(const char *text);
+/* Takes over the value. */
+void json_print(FILE *out, json_t *value);

@@ -1,0 +1,189 @@
+#include "report/summary.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A resource that is busy for this share of the time sets the pace. */
+#define SATURATED 0.8
+
+int percent(double share) {
+    int rounded = (int)lround(share * 100);
+    return share > 0 && share < 1 ? CLAMP(rounded, 1, 99) : rounded;
+}
+
+static bool serves(const Machine *machine, OpClass op_class, int unit) {
+    return machine->classes[op_class].unit_count > 0 && machine->classes[op_class].units[0] == unit;
+}
+
+static Phrase bandwidth_limit(const Launch *launch, const Totals *totals) {
+    const Machine *machine = &launch->machine;
+    double dram = ratio((double)bytes_moved(launch, totals, LEVEL_DRAM),
+                        (double)machine->memory.bandwidth * (double)totals->cycles);
+    double l2 = ratio((double)bytes_moved(launch, totals, LEVEL_L2),
+                      (double)machine->l2.bandwidth * (double)totals->cycles);
+    double used = ratio((double)totals->counters.global_bytes_asked,
+                        (double)(totals->counters.global_sectors * machine->memory.sector));
+    if (MAX(dram, l2) < 0.75)
+        return (Phrase){""};
+    Phrase text = phrase("%s bandwidth is the limit: it is %d%% used", dram >= l2 ? "Memory" : "L2",
+                         percent(MAX(dram, l2)));
+    if (used < 0.7)
+        phrase_add(&text, ", and the lanes want only %d%% of the bytes moved", percent(used));
+    else
+        phrase_add(&text, ", so more warps would only queue");
+    return text;
+}
+
+/* `busy` is the share of SM-cycles with a block; idle SMs say nothing about the units. */
+static Phrase throughput_limit(const Launch *launch, const Totals *totals, double busy) {
+    const Machine *machine = &launch->machine;
+    int busiest = 0;
+    for (int unit = 1; unit < machine->unit_count; unit++)
+        if (totals->counters.unit_held[unit] * (1.0 / unit_instances(machine, unit)) >
+            totals->counters.unit_held[busiest] * (1.0 / unit_instances(machine, busiest)))
+            busiest = unit;
+    double held = machine->unit_count ? ratio(unit_utilization(launch, totals, busiest), busy) : 0,
+           issue = ratio(issue_utilization(launch, totals), busy);
+    double ways =
+        ratio((double)totals->counters.shared_passes, (double)totals->counters.shared_requests);
+    if (ways >= 2 && held >= 0.5 && serves(machine, CLASS_SHARED, busiest))
+        return phrase("Bank conflicts are the limit: a shared access takes %.1f passes, and %s is "
+                      "held %d%% of the time",
+                      ways, machine->units[busiest].name, percent(held));
+    if (issue >= SATURATED && issue >= held - 0.02)
+        return phrase("Issue is the limit: the schedulers use %d%% of their slots",
+                      percent(MIN(issue, 1)));
+    if (held >= SATURATED)
+        return phrase("The %s unit is the limit: it is held %d%% of the time",
+                      machine->units[busiest].name, percent(held));
+    return (Phrase){""};
+}
+
+static Phrase stall_limit(const Totals *totals) {
+    static const char *const causes[STATE_COUNT][2] = {
+        [STATE_BARRIER] = {"Barriers are", "waiting for the slowest of their block"},
+        [STATE_BRANCH] = {"Branch latency is",
+                          "waiting for branches, and too few others fill the gaps"},
+        [STATE_MEMORY] = {"Memory latency is",
+                          "waiting for loads, and too few others fill the gaps"},
+        [STATE_SHARED] = {"Shared memory is", "waiting for it, and too few others fill the gaps"},
+        [STATE_DEPENDENCY] = {"Arithmetic latency is",
+                              "waiting for their own results, and too few others fill the gaps"},
+        [STATE_UNIT] = {"Busy units are", "waiting for one"},
+    };
+    int worst = STATE_BARRIER;
+    for (int state = worst; state <= STATE_UNIT; state++)
+        if (totals->states[state] > totals->states[worst])
+            worst = state;
+    if (totals->states[worst] == 0)
+        return phrase("Nothing stalls; there is too little work for all the schedulers");
+    return phrase("%s the limit: warps spend %d%% of their time %s", causes[worst][0],
+                  percent(ratio((double)totals->states[worst], (double)totals->warp_cycles)),
+                  causes[worst][1]);
+}
+
+Phrase bottleneck(const Launch *launch, const Totals *totals) {
+    const Machine *machine = &launch->machine;
+    double busy =
+        ratio((double)totals->counters.sm_cycles, (double)totals->cycles * (double)machine->sms);
+    Phrase text = bandwidth_limit(launch, totals);
+    if (!*text.text && busy < 0.7 && volume(launch->blocks) > 1)
+        text = phrase("Idle SMs are the limit: they hold no block %d%% of the time, %s",
+                      percent(1 - busy),
+                      volume(launch->blocks) < machine->sms ? "as there are fewer blocks than SMs"
+                      : volume(launch->blocks) < 4 * machine->sms * launch_occupancy(launch).blocks
+                          ? "as the last wave of blocks leaves most of them empty"
+                          : "as blocks finish faster than new ones start");
+    if (!*text.text)
+        text = throughput_limit(launch, totals, busy);
+    if (!*text.text)
+        text = stall_limit(totals);
+    if (simd_efficiency(launch, totals) < 0.7 && totals->counters.instructions > 0)
+        phrase_add(&text, "; only %d%% of lanes do work", percent(simd_efficiency(launch, totals)));
+    phrase_add(&text, ".");
+    return text;
+}
+
+Phrase occupancy_summary(const Launch *launch) {
+    static const char *const limits[LIMITER_COUNT] = {"warp slots", "the number of blocks",
+                                                      "registers", "shared memory"};
+    Occupancy occupancy = launch_occupancy(launch);
+    int warps = occupancy.blocks * block_warps(launch);
+    return phrase("room for %s, %s (%.4g%%), limited by %s",
+                  counted(occupancy.blocks, "block").text, counted(warps, "warp").text,
+                  round(1000.0 * warps / (double)launch->machine.limits.warps) / 10,
+                  limits[occupancy.limiter]);
+}
+
+int64_t stall_cycles(const LineCounts *counts) {
+    int64_t total = 0;
+    for (size_t i = 0; i < COUNT(counts->waits); i++)
+        total += counts->waits[i];
+    return total;
+}
+
+WarpState main_stall(const LineCounts *counts) {
+    size_t most = 0;
+    for (size_t i = 1; i < COUNT(counts->waits); i++)
+        if (counts->waits[i] > counts->waits[most])
+            most = i;
+    return (WarpState)(STATE_BARRIER + most);
+}
+
+static int compare_places(const void *left, const void *right) {
+    const LineCost *a = left, *b = right;
+    return a->origin != b->origin ? a->origin - b->origin
+           : a->line != b->line   ? a->line - b->line
+                                  : a->pc - b->pc;
+}
+
+LineCost *line_costs(const Sim *sim, int *count) {
+    const Program *program = &sim_launch(sim)->program;
+    LineCounts *lines = allocate(program->code.count, sizeof *lines);
+    LineCost *costs = allocate(program->code.count, sizeof *costs);
+    sim_totals(sim, lines);
+    for (int pc = 0; pc < program->code.count; pc++) {
+        const Instruction *instruction = &program->code.items[pc];
+        costs[pc] =
+            (LineCost){pc, instruction->origin, instruction->origin < 0 ? instruction->line : 0,
+                       lines[pc], stall_cycles(&lines[pc])};
+    }
+    free(lines);
+    qsort(costs, program->code.count, sizeof *costs, compare_places);
+    *count = 1;
+    for (const LineCost *next = costs + 1; next < costs + program->code.count; next++) {
+        LineCost *last = &costs[*count - 1];
+        if (next->origin != last->origin || next->line != last->line) {
+            costs[(*count)++] = *next;
+            continue;
+        }
+        last->counts.issued += next->counts.issued;
+        last->counts.threads += next->counts.threads;
+        last->stalls += next->stalls;
+        for (size_t i = 0; i < COUNT(last->counts.waits); i++)
+            last->counts.waits[i] += next->counts.waits[i];
+    }
+    return costs;
+}
+
+static int compare_stalls(const void *left, const void *right) {
+    const LineCost *a = left, *b = right;
+    return a->stalls == b->stalls ? a->pc - b->pc : a->stalls < b->stalls ? 1 : -1;
+}
+
+void sort_by_stalls(LineCost *costs, int count) {
+    qsort(costs, count, sizeof *costs, compare_stalls);
+}
+
+Phrase line_label(const Program *program, const LineCost *cost) {
+    if (cost->origin < 0)
+        return phrase("line %d", cost->line);
+    return phrase("%s:%d", program->origins.items[cost->origin].file,
+                  program->origins.items[cost->origin].line);
+}
+
+Phrase line_text(const Program *program, const LineCost *cost) {
+    Span text = cost->origin < 0 ? (Span){0} : program->origins.items[cost->origin].text;
+    return text.length ? phrase("%.*s", text.length, text.at)
+                       : instruction_text(&program->code.items[cost->pc], 0);
+}

@@ -1,0 +1,28 @@
+/* A run in words and figures that both the report and the screen use. */
+#pragma once
+
+#include "sim/metrics.h"
+
+/* One sentence that names what limits the run. */
+Phrase bottleneck(const Launch *launch, const Totals *totals);
+/* "room for 2 blocks, 8 warps (12.5%), limited by registers" */
+Phrase occupancy_summary(const Launch *launch);
+/* Rounds, but never shows 0% or 100% for what is not. */
+int percent(double share);
+
+/* The counts of all instructions that stand on one line, of the CUDA source if it is known. */
+typedef struct {
+    int pc, origin, line;
+    LineCounts counts;
+    int64_t stalls;
+} LineCost;
+
+int64_t stall_cycles(const LineCounts *counts);
+/* STATE_UNIT stands for a unit or a scheduler. */
+WarpState main_stall(const LineCounts *counts);
+/* In the order of the lines. The caller frees it. */
+LineCost *line_costs(const Sim *sim, int *count);
+void sort_by_stalls(LineCost *costs, int count);
+/* "scan.cu:7" or "line 12", and the text of that line. */
+Phrase line_label(const Program *program, const LineCost *cost);
+Phrase line_text(const Program *program, const LineCost *cost);

@@ -1,0 +1,22 @@
+/* A table of text cells, as aligned columns, as CSV, or with one column plotted against another. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct {
+    int rows, columns; /* row 0 is the header */
+    char **cells;      /* row by row */
+} Table;
+
+static inline char **table_cell(const Table *table, int row, int column) {
+    return &table->cells[(size_t)row * table->columns + column];
+}
+
+/* Whether the whole text is a finite decimal number. */
+bool cell_number(const char *text, double *number);
+void table_print(FILE *out, const Table *table);
+void table_print_csv(FILE *out, const Table *table);
+/* The first `keys` columns are settings. One of them is the x axis, and the others make the series.
+ */
+void table_plot(FILE *out, const Table *table, int keys, int y_column, bool unicode);

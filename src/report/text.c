@@ -1,0 +1,128 @@
+/* The report that `run` prints. */
+#include "report/report.h"
+#include "report/summary.h"
+
+#include <stdlib.h>
+
+enum { WIDTH = 79, BAR_WIDTH = 24, COSTLIEST_LINES = 5 };
+
+static void print_line(FILE *out, const char *label, Phrase text) {
+    fprintf(out, "  %-12s", label);
+    text_print(out, text.text);
+    fputc('\n', out);
+}
+
+static void print_heading(FILE *out, const Scenario *scenario) {
+    const Launch *launch = &scenario->launch;
+    const Variant *variant = scenario->variant;
+    text_print_wrapped(out, scenario->title, 0, WIDTH);
+    if (variant != scenario->document->variants.items)
+        text_print_wrapped(out,
+                           phrase("Variant %s%s%s", variant->name, variant->title ? ": " : "",
+                                  variant->title ? variant->title : "")
+                               .text,
+                           0, WIDTH);
+    text_print_wrapped(out,
+                       phrase("%s: %s of %s on %s", launch->machine.name,
+                              counted(volume(launch->blocks), "block").text,
+                              counted(volume(launch->threads), "thread").text,
+                              counted(launch->machine.sms, "SM").text)
+                           .text,
+                       0, WIDTH);
+    fputc('\n', out);
+}
+
+static void print_figures(FILE *out, const Launch *launch, const Totals *totals) {
+    const Machine *machine = &launch->machine;
+    const Counters *counters = &totals->counters;
+    print_line(out, "cycles",
+               phrase("%s (%.4g microseconds at %ld MHz)", grouped(totals->cycles).text,
+                      (double)totals->cycles / (double)machine->clock_mhz,
+                      (long)machine->clock_mhz));
+    print_line(out, "issued",
+               phrase("%s, %.2f a cycle; %d%% of slots used",
+                      counted(counters->instructions, "warp instruction").text,
+                      ratio((double)counters->instructions, (double)totals->cycles),
+                      percent(issue_utilization(launch, totals))));
+    print_line(out, "lanes",
+               phrase("%d%% at work; %s", percent(simd_efficiency(launch, totals)),
+                      counted(counters->divergent_branches, "divergent branch").text));
+    print_line(out, "occupancy", occupancy_summary(launch));
+    if (counters->global_requests)
+        print_line(
+            out, "global",
+            phrase("%s, %.1f sectors each; DRAM moved %s",
+                   counted(counters->global_requests, "request").text,
+                   ratio((double)counters->global_sectors, (double)counters->global_requests),
+                   byte_size(bytes_moved(launch, totals, LEVEL_DRAM)).text));
+    for (int level = 0; level < LEVEL_DRAM; level++)
+        if (counters->lookups[level])
+            print_line(out, level == LEVEL_L1 ? "L1" : "L2",
+                       phrase("%d%% hits; moved %s", percent(hit_rate(totals, (Level)level)),
+                              byte_size(bytes_moved(launch, totals, (Level)level)).text));
+    if (counters->shared_requests)
+        print_line(
+            out, "shared",
+            phrase("%s, %.1f passes each", counted(counters->shared_requests, "request").text,
+                   ratio((double)counters->shared_passes, (double)counters->shared_requests)));
+}
+
+static void print_states(FILE *out, const Totals *totals, bool unicode) {
+    fprintf(out, "\nWhere the %s went\n", counted(totals->warp_cycles, "warp-cycle").text);
+    for (int state = 0; state < STATE_COUNT; state++) {
+        double share = ratio((double)totals->states[state], (double)totals->warp_cycles);
+        if (share == 0)
+            continue;
+        fprintf(out, "  %-12s", STATE_NAMES[state]);
+        for (int i = 0; i < BAR_WIDTH; i++)
+            fputs(i >= share * BAR_WIDTH ? " " : unicode ? "\u2588" : "#", out);
+        fprintf(out, " %3d%%  %s\n", percent(share), STATE_MEANINGS[state]);
+    }
+}
+
+static void print_costliest(FILE *out, const Sim *sim, const Totals *totals) {
+    const Program *program = &sim_launch(sim)->program;
+    int count = 0, label_width = 0;
+    LineCost *costs = line_costs(sim, &count);
+    sort_by_stalls(costs, count);
+    count = MIN(count, COSTLIEST_LINES);
+    while (count > 0 && costs[count - 1].stalls == 0)
+        count--;
+    for (int i = 0; i < count; i++)
+        label_width = MAX(label_width, text_width(line_label(program, &costs[i]).text));
+    if (count > 0)
+        fputs("\nCostliest lines, by the warp-cycles stalled at them\n", out);
+    for (int i = 0; i < count; i++) {
+        WarpState cause = main_stall(&costs[i].counts);
+        fprintf(out, "  %*s %3d%%  %-11s ", text_width(grouped(costs[0].stalls).text),
+                grouped(costs[i].stalls).text,
+                percent(ratio((double)costs[i].stalls,
+                              (double)(totals->warp_cycles - totals->states[STATE_ISSUING]))),
+                cause == STATE_UNIT ? "unit, ready" : STATE_NAMES[cause]);
+        text_print_padded(out, line_label(program, &costs[i]).text, -label_width - 2);
+        text_print(out, phrase("%.100s", line_text(program, &costs[i]).text).text);
+        fputc('\n', out);
+    }
+    free(costs);
+}
+
+void report_text(FILE *out, const Scenario *scenario, const Sim *sim, bool unicode) {
+    Totals totals = sim_totals(sim, NULL);
+    print_heading(out, scenario);
+    print_line(out, "outcome", phrase("%s", OUTCOME_NAMES[totals.outcome]));
+    print_figures(out, &scenario->launch, &totals);
+    print_states(out, &totals, unicode);
+    print_costliest(out, sim, &totals);
+    fputc('\n', out);
+    text_print_wrapped(out,
+                       totals.outcome == OUTCOME_FINISHED
+                           ? bottleneck(&scenario->launch, &totals).text
+                           : phrase("Stopped at %s.", sim_message(sim)).text,
+                       0, WIDTH);
+}
+
+void report_array(FILE *out, const Sim *sim, const Array *array) {
+    for (int64_t i = 0; i < array->length && !ferror(out); i++)
+        fprintf(out, "%s[%ld] = %s\n", array->name, (long)i,
+                bits_to_text(array->type, sim_element(sim, array, i)).text);
+}

@@ -1,0 +1,64 @@
+#include "report/trace.h"
+
+#include "report/report.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static void write_row(void *context, const Issue *issue) {
+    const Trace *trace = context;
+    fprintf(trace->out, "%" PRId64 ",%d,%d,%" PRId64 ",%d,%d,%0*" PRIx64 "\n", issue->cycle,
+            issue->sm, issue->scheduler, issue->block, issue->warp,
+            trace->launch->program.code.items[issue->pc].line,
+            (int)divide_up(trace->launch->machine.warp_size, 4), issue->lanes);
+}
+
+static void write_event(const Trace *trace, json_t *event) {
+    fputs(",\n", trace->out);
+    json_dumpf(event, trace->out, JSON_COMPACT);
+    json_decref(event);
+}
+
+static void name_track(const Trace *trace, const char *kind, const Issue *issue, Phrase name) {
+    write_event(trace, json_pack("{s:s, s:s, s:i, s:i, s:{s:s}}", "ph", "M", "name", kind, "pid",
+                                 issue->sm, "tid", issue->slot, "args", "name", name.text));
+}
+
+/* An SM is a process and a warp slot a thread; one cycle is shown as one microsecond. */
+static void write_slice(void *context, const Issue *issue) {
+    Trace *trace = context;
+    const Instruction *instruction = &trace->launch->program.code.items[issue->pc];
+    if (!trace->named[issue->sm])
+        name_track(trace, "process_name", issue, phrase("SM %d", issue->sm));
+    if (!has_bit(trace->named[issue->sm], issue->slot))
+        name_track(trace, "thread_name", issue, phrase("warp slot %d", issue->slot));
+    trace->named[issue->sm] |= bit(issue->slot);
+    write_event(
+        trace, json_pack("{s:s, s:o, s:s, s:I, s:i, s:i, s:i, s:{s:I, s:i, s:i, s:i, s:s, s:I}}",
+                         "ph", "X", "name", json_of_text(instruction_text(instruction, 0).text),
+                         "cat", CLASS_NAMES[instruction->op_class], "ts", (json_int_t)issue->cycle,
+                         "dur", 1, "pid", issue->sm, "tid", issue->slot, "args", "block",
+                         (json_int_t)issue->block, "warp", issue->warp, "scheduler",
+                         issue->scheduler, "line", instruction->line, "mask",
+                         phrase("%" PRIx64, issue->lanes).text, "ready", (json_int_t)issue->ready));
+}
+
+Trace *trace_start(FILE *out, TraceFormat format, Sim *sim) {
+    Trace *trace = allocate(1, sizeof *trace);
+    trace->out = out;
+    trace->format = format;
+    trace->launch = sim_launch(sim);
+    fputs(format == TRACE_CSV ? "cycle,sm,scheduler,block,warp,line,mask\n"
+                              : "{\"traceEvents\": "
+                                "[\n{\"ph\":\"M\",\"name\":\"process_sort_index\",\"pid\":0,"
+                                "\"tid\":0,\"args\":{\"sort_index\":0}}",
+          out);
+    sim_observe(sim, (Observer){format == TRACE_CSV ? write_row : write_slice, trace});
+    return trace;
+}
+
+void trace_finish(Trace *trace) {
+    if (trace->format == TRACE_CHROME)
+        fputs("\n]}\n", trace->out);
+    free(trace);
+}

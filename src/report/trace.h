@@ -1,0 +1,16 @@
+/* A line or an event for every instruction that issues. */
+#pragma once
+
+#include "sim/sim.h"
+
+typedef enum { TRACE_CSV, TRACE_CHROME } TraceFormat;
+
+typedef struct {
+    FILE *out;
+    TraceFormat format;
+    const Launch *launch;
+    Set named[MAX_SMS]; /* the warp slots that have a track */
+} Trace;
+
+Trace *trace_start(FILE *out, TraceFormat format, Sim *sim);
+void trace_finish(Trace *trace);

@@ -1,0 +1,208 @@
+#include "scenario/document.h"
+
+#include "base/source.h"
+#include "scenario/params.h"
+
+#include <stdlib.h>
+
+const char *const VIEW_NAMES[VIEW_COUNT + 1] = {
+#define X(id, name) #name,
+    VIEWS(X)
+#undef X
+};
+
+static void read_variant(Loader *loader, Document *document, Span name, const IniSection *section) {
+    if (span_is(name, "base") || span_is(name, "none"))
+        fail(loader, name, "a variant cannot be called '%.*s', which steps use", QUOTE(name));
+    if (names_find(&document->variant_names, name))
+        fail(loader, name, "variant '%.*s' is given twice", QUOTE(name));
+    names_set(&document->variant_names, loader->arena, name, document->variants.count);
+    Variant variant = {.name = span_string(loader->arena, name)};
+    Names seen = {0};
+    for (const IniEntry *entry = section->entries.items;
+         entry < section->entries.items + section->entries.count; entry++) {
+        bool is_title = span_is(entry->key, "title");
+        Setting setting =
+            is_title
+                ? (Setting){.section = SECTION_VARIANT, .name = entry->key, .line = entry->line}
+                : parse_dotted_setting(loader, entry);
+        refuse_repeat(loader, &seen, &setting);
+        if (is_title)
+            variant.title = span_prose(loader->arena, entry->value);
+        else
+            *APPEND(loader->arena, variant.layer) = setting;
+    }
+    *APPEND(loader->arena, document->variants) = variant;
+}
+
+static void fail_variant(const Document *document, Span name, Error *error) {
+    Nearest nearest = {.typed = name};
+    Phrase all = {""};
+    for (int i = 0; i < document->variants.count; i++) {
+        nearest_offer(&nearest, document->variants.items[i].name);
+        if (i < 12)
+            phrase_add(&all, "%s%s", i ? ", " : "", document->variants.items[i].name);
+    }
+    error_set(error, name, "unknown variant '%.*s' (choices: %s)%s", QUOTE(name), all.text,
+              nearest_hint(&nearest).text);
+}
+
+static int find_variant(const Document *document, Span name, Error *error) {
+    const Name *found = names_find(&document->variant_names, name);
+    if (found || span_is(name, "base"))
+        return found ? (int)found->value : BASE_VARIANT;
+    fail_variant(document, name, error);
+    return NO_VARIANT;
+}
+
+static int choose_variant(Loader *loader, const Document *document, Span name) {
+    int index = find_variant(document, name, loader->error);
+    if (index < 0)
+        give_up(loader);
+    return index;
+}
+
+static void set_in_step(Loader *loader, const Document *document, const Names *params, Step *step,
+                        const Setting *setting) {
+    Span value = setting->value;
+    switch (setting->key->kind) {
+    case KEY_CYCLE:
+        step->cycle = span_is(value, "end")
+                          ? NEVER
+                          : expr_in_range(loader, value, params, "cycle", 0, NEVER - 1);
+        break;
+    case KEY_VIEW: step->view = (View)choose_word(loader, value, "view", VIEW_NAMES); break;
+    case KEY_VARIANT: step->variant = choose_variant(loader, document, value); break;
+    case KEY_COMPARE:
+        step->compare =
+            span_is(value, "none") ? NO_VARIANT : choose_variant(loader, document, value);
+        break;
+    case KEY_WARP:
+        step->warp = (int)expr_in_range(loader, value, params, "warp", 0, MAX_WARPS - 1);
+        break;
+    case KEY_ZOOM:
+        step->zoom = span_is(value, "fit")
+                         ? ZOOM_FIT
+                         : expr_in_range(loader, value, params, "zoom", 1, MAX_ZOOM);
+        break;
+    default:
+        if (step->words)
+            fail(loader, setting->name, "a step has 'say' or 'ask', not both");
+        step->words = span_prose(loader->arena, value);
+        step->asks = setting->key->kind == KEY_ASK;
+    }
+}
+
+/* Steps come last, because they name variants and parameters from anywhere in the file. */
+static void read_steps(Loader *loader, Document *document, const IniFile *file) {
+    Params params = {0};
+    Names names = {0};
+    Step step = {.compare = NO_VARIANT, .zoom = 1};
+    for (const IniSection *section = file->items; section < file->items + file->count; section++) {
+        Span name = {0};
+        if (parse_header(loader, section->name, &name) != SECTION_STEP)
+            continue;
+        if (names.count == 0)
+            params = params_resolve(loader, &document->layer, 1);
+        if (names_find(&names, name))
+            fail(loader, name, "step '%.*s' is given twice", QUOTE(name));
+        names_set(&names, loader->arena, name, 0);
+        step.name = span_string(loader->arena, name);
+        step.words = NULL;
+        step.asks = false;
+        Names seen = {0};
+        for (int i = 0; i < section->entries.count; i++) {
+            Setting setting = parse_setting(loader, SECTION_STEP, name, &section->entries.items[i]);
+            refuse_repeat(loader, &seen, &setting);
+            set_in_step(loader, document, &params.values, &step, &setting);
+        }
+        *APPEND(loader->arena, document->steps) = step;
+    }
+}
+
+void document_read(Loader *loader, Source *source, Document *document) {
+    IniFile file = ini_read(loader, source, is_prose_key);
+    Names seen = {0};
+    document->source = source;
+    document->only_machine = file.count > 0;
+    APPEND(loader->arena, document->variants)->name = "base";
+    for (const IniSection *section = file.items; section < file.items + file.count; section++) {
+        Span owner = {0};
+        Section kind = parse_header(loader, section->name, &owner);
+        document->only_machine &= is_machine_section(kind);
+        if (kind == SECTION_VARIANT)
+            read_variant(loader, document, owner, section);
+        if (kind >= SECTION_VARIANT)
+            continue;
+        if (section->entries.count == 0 && (kind == SECTION_ARRAY || kind == SECTION_UNIT))
+            *APPEND(loader->arena, document->layer) =
+                (Setting){.section = kind, .owner = owner, .name = owner};
+        for (int i = 0; i < section->entries.count; i++) {
+            Setting setting = parse_setting(loader, kind, owner, &section->entries.items[i]);
+            refuse_repeat(loader, &seen, &setting);
+            *APPEND(loader->arena, document->layer) = setting;
+        }
+    }
+    read_steps(loader, document, &file);
+}
+
+typedef struct {
+    Document *document;
+    const char *name, *text;
+    size_t size;
+} Opening;
+
+static void open_document(Loader *loader, void *context) {
+    const Opening *job = context;
+    Source *source = job->text ? source_from_bytes(loader, job->name, job->text, job->size)
+                               : source_find(loader, span_literal(job->name), BUNDLED_LESSON);
+    if (text_ends_with(source->name, ".ptx") || text_ends_with(source->name, ".cu"))
+        fail(
+            loader, span_of(source),
+            "this is a kernel, not a scenario; 'warploom new KERNEL.ptx' writes a scenario for it");
+    document_read(loader, source, job->document);
+}
+
+Document *document_from_text(const char *name, const char *text, size_t size, Error *error) {
+    Opening job = {allocate(1, sizeof(Document)), name, text, size};
+    if (attempt(&job.document->arena, error, open_document, &job))
+        return job.document;
+    document_free(job.document);
+    return NULL;
+}
+
+Document *document_open(const char *name, Error *error) {
+    return document_from_text(name, NULL, 0, error);
+}
+
+void document_free(Document *document) {
+    if (document)
+        arena_free(&document->arena);
+    free(document);
+}
+
+int document_variant(const Document *document, const char *name, Error *error) {
+    return name ? find_variant(document, span_literal(name), error) : BASE_VARIANT;
+}
+
+int document_step(const Document *document, const char *name, Error *error) {
+    Nearest nearest = {.typed = span_literal(name)};
+    Phrase all = {""};
+    for (int i = 0; i < document->steps.count; i++) {
+        if (strcmp(document->steps.items[i].name, name) == 0)
+            return i;
+        nearest_offer(&nearest, document->steps.items[i].name);
+        phrase_add(&all, "%s%s", i ? ", " : "", document->steps.items[i].name);
+    }
+    error_set(error, (Span){0}, "unknown step '%s' (choices: %s)%s", name,
+              *all.text ? all.text : "none", nearest_hint(&nearest).text);
+    return -1;
+}
+
+const Setting *document_prose(const Document *document, KeyKind kind) {
+    for (const Setting *setting = document->layer.items;
+         setting < document->layer.items + document->layer.count; setting++)
+        if (setting->key && setting->key->kind == kind)
+            return setting;
+    return NULL;
+}

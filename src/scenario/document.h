@@ -1,0 +1,57 @@
+/* A scenario file as it is written: checked for form, with nothing worked out yet. */
+#pragma once
+
+#include "scenario/settings.h"
+
+#define VIEWS(X)                                                                                   \
+    X(SM, sm) X(TIMELINE, timeline) X(CODE, code) X(MEMORY, memory) X(GPU, gpu) X(STATS, stats)
+
+typedef enum {
+#define X(id, name) VIEW_##id,
+    VIEWS(X)
+#undef X
+        VIEW_COUNT
+} View;
+
+extern const char *const VIEW_NAMES[VIEW_COUNT + 1];
+
+typedef struct {
+    const char *name, *title;
+    Layer layer;
+} Variant;
+
+enum { BASE_VARIANT = 0, NO_VARIANT = -1, ZOOM_FIT = 0 };
+#define MAX_ZOOM (INT64_C(1) << 48)
+
+/* What a step leaves out is already filled in from the step before. */
+typedef struct {
+    const char *name, *words;
+    bool asks;
+    Cycle cycle; /* NEVER for the end */
+    View view;
+    int variant, compare, warp;
+    int64_t zoom; /* cycles in a cell of the timeline, or ZOOM_FIT */
+} Step;
+
+typedef struct {
+    Arena arena;
+    const Source *source;
+    Layer layer;
+    LIST(Variant) variants; /* the first is the scenario itself */
+    Names variant_names;
+    LIST(Step) steps;
+    bool only_machine;
+} Document;
+
+/* `name` is a path or a bundled lesson. Both return null on an error. */
+Document *document_open(const char *name, Error *error);
+Document *document_from_text(const char *name, const char *text, size_t size, Error *error);
+void document_free(Document *document);
+/* Reads a source into a document whose memory is the loader's. */
+void document_read(Loader *loader, Source *source, Document *document);
+
+/* These give -1 and an error that lists the choices. `name` may be null, for the first. */
+int document_variant(const Document *document, const char *name, Error *error);
+int document_step(const Document *document, const char *name, Error *error);
+/* A key of [scenario], or null. */
+const Setting *document_prose(const Document *document, KeyKind kind);

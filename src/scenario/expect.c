@@ -1,0 +1,147 @@
+#include "scenario/expect.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* A ratio written out in decimals may differ from the computed one in its last bits. */
+#define ROUNDING_SLACK 1e-13L
+
+static long double parse_number(Loader *loader, Span text, const Names *params) {
+    bool is_real = false;
+    if (text.length && span_end(text)[-1] == '%')
+        fail(loader, text, "ratios run from 0 to 1; a percentage goes only after '+-'");
+    Number number = expr_number(loader, text, params, &is_real);
+    return is_real ? (long double)number.real : (long double)number.integer;
+}
+
+/* range = value | [low] ".." [high] | value "+-" amount ["%"] */
+static void parse_range(Loader *loader, Expectation *expectation, const Names *params) {
+    Span text = expectation->text, rest = text;
+    if (text.length && strchr("<>", *text.at))
+        fail(loader, text, "a bound is written as a range, as in '.. 100' or '100 ..'");
+    if (span_find(text, "..")) {
+        Span low = span_cut(&rest, ".."), high = span_trim(rest);
+        if (!low.length && !high.length)
+            fail(loader, text, "a range needs at least one end");
+        expectation->low = low.length ? parse_number(loader, low, params) : -INFINITY;
+        expectation->high = high.length ? parse_number(loader, high, params) : INFINITY;
+    } else {
+        const char *sign = span_find(text, "\u00b1") ? "\u00b1"
+                           : span_find(text, "+/-")  ? "+/-"
+                                                     : "+-";
+        long double value = parse_number(loader, span_cut(&rest, sign), params), amount = 0;
+        rest = span_trim(rest);
+        bool relative = rest.length && span_end(rest)[-1] == '%';
+        rest.length -= relative;
+        if (rest.at)
+            amount = parse_number(loader, rest, params) * (relative ? fabsl(value) / 100 : 1);
+        expectation->low = value - amount;
+        expectation->high = value + amount;
+    }
+    if (expectation->low > expectation->high)
+        fail(loader, text, "no value lies in this range");
+}
+
+Expectations expectations_build(Loader *loader, const Layer *layers, int count,
+                                const Launch *launch, const Names *params) {
+    Expectations all = {0};
+    Names places = {0};
+    for (const Layer *layer = layers; layer < layers + count; layer++) {
+        for (const Setting *setting = layer->items; setting < layer->items + layer->count;
+             setting++) {
+            if (setting->section != SECTION_EXPECT)
+                continue;
+            Expectation one = {.metric = metric_parse(loader, setting->name, launch, params),
+                               .name = setting->name,
+                               .text = setting->value,
+                               .line = setting->line};
+            const char *const *words = metric_words(one.metric);
+            if (words)
+                one.word = words[choose_word(loader, one.text, metric_name(one.metric, launch).text,
+                                             words)];
+            else
+                parse_range(loader, &one, params);
+            Span name = span_literal(
+                span_string(loader->arena, span_literal(metric_name(one.metric, launch).text)));
+            const Name *earlier = names_find(&places, name);
+            if (!earlier)
+                names_set(&places, loader->arena, name, all.count);
+            *(earlier ? &all.items[earlier->value] : APPEND(loader->arena, all)) = one;
+        }
+    }
+    return all;
+}
+
+static bool holds(const Expectation *expectation, Value value) {
+    if (expectation->word)
+        return strcmp(expectation->word, value.word) == 0;
+    if (value.type == F32)
+        return value.number >= (float)expectation->low && value.number <= (float)expectation->high;
+    long double slack =
+        value.kind == VALUE_REAL && isfinite(value.number) && value.number != floorl(value.number)
+            ? fabsl(value.number) * ROUNDING_SLACK
+            : 0;
+    return value.number + slack >= expectation->low && value.number - slack <= expectation->high;
+}
+
+static void print_failure(FILE *out, Span place, int line, const char *what, const char *expected,
+                          const char *actual) {
+    text_print(out, place.source->name);
+    if (place.source->is_file)
+        fprintf(out, ":%d", line);
+    text_print(out, phrase(": %s: expected %s, actual %s", what, expected, actual).text);
+    fputc('\n', out);
+}
+
+static Verdict judge_array(const Array *array, const Sim *sim, FILE *out, Error *error) {
+    Number numbers[EXPR_BATCH];
+    for (int64_t i = 0; i < array->length; i++) {
+        if (i % EXPR_BATCH == 0 &&
+            !expr_evaluate(array->expect, i, (int)MIN(EXPR_BATCH, array->length - i), numbers,
+                           error))
+            return VERDICT_BAD_INPUT;
+        Type type = array->type;
+        uint64_t expected = number_to_bits(type, numbers[i % EXPR_BATCH], array->expect->is_real),
+                 actual = extend(type, sim_element(sim, array, i));
+        if (is_float(type) ? bits_to_double(type, expected) == bits_to_double(type, actual)
+                           : expected == actual)
+            continue;
+        print_failure(out, array->expect->text, span_line(array->expect->text),
+                      phrase("array.%s[%" PRId64 "]", array->name, i).text,
+                      bits_to_text(type, expected).text, bits_to_text(type, actual).text);
+        return VERDICT_FAILED;
+    }
+    return VERDICT_PASSED;
+}
+
+Verdict expectations_judge(const Expectations *expectations, const Sim *sim, FILE *out,
+                           Error *error) {
+    Results results = results_of(sim);
+    Verdict verdict = VERDICT_PASSED;
+    const char *outcome = OUTCOME_NAMES[results.totals.outcome];
+    bool finished = results.totals.outcome == OUTCOME_FINISHED, outcome_is_expected = false;
+    for (const Expectation *at = expectations->items;
+         at < expectations->items + expectations->count; at++) {
+        Value value = metric_value(at->metric, &results);
+        outcome_is_expected |= at->word == outcome;
+        if (holds(at, value))
+            continue;
+        print_failure(out, at->name, at->line, metric_name(at->metric, results.launch).text,
+                      phrase("%.*s", QUOTE(at->text)).text, value_text(value).text);
+        verdict = VERDICT_FAILED;
+    }
+    if (!finished && !outcome_is_expected) {
+        text_print(out,
+                   phrase("the kernel did not finish (%s): %s", outcome, sim_message(sim)).text);
+        fputc('\n', out);
+        verdict = VERDICT_FAILED;
+    }
+    const Layout *layout = &results.launch->layout;
+    for (int i = 0; i < layout->arrays.count && finished && verdict != VERDICT_BAD_INPUT; i++) {
+        Verdict of_array = layout->arrays.items[i].expect
+                               ? judge_array(&layout->arrays.items[i], sim, out, error)
+                               : VERDICT_PASSED;
+        verdict = MAX(verdict, of_array);
+    }
+    return verdict;
+}

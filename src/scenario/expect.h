@@ -1,0 +1,24 @@
+/* What a scenario expects of its run, and whether the run bears it out. */
+#pragma once
+
+#include "scenario/settings.h"
+#include "sim/metrics.h"
+
+typedef struct {
+    Metric metric;
+    Span name, text;
+    int line;
+    const char *word;
+    long double low, high;
+} Expectation;
+
+typedef LIST(Expectation) Expectations;
+
+Expectations expectations_build(Loader *loader, const Layer *layers, int count,
+                                const Launch *launch, const Names *params);
+
+typedef enum { VERDICT_PASSED, VERDICT_FAILED, VERDICT_BAD_INPUT } Verdict;
+
+/* Writes a line to `out` for each expectation that fails. Bad input sets `error`. */
+Verdict expectations_judge(const Expectations *expectations, const Sim *sim, FILE *out,
+                           Error *error);

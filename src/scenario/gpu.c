@@ -1,0 +1,260 @@
+#include "scenario/gpu.h"
+
+#include "base/source.h"
+#include "scenario/document.h"
+
+#include <inttypes.h>
+
+enum { MAX_UNIT_NAMES = 256 };
+
+typedef struct {
+    Unit unit;
+    bool has_section;
+    Span orphaned; /* where a scenario set it while no class named it */
+    Span named;
+} DraftUnit;
+
+/* Until the end, a class's units count in `units`, where units that do not exist are too. */
+typedef struct {
+    Loader *loader;
+    const Names *params;
+    Inputs *inputs;
+    Machine machine;
+    LIST(DraftUnit) units;
+    bool modified, renamed;
+} Draft;
+
+static int unit_called(Draft *draft, Span name) {
+    for (int i = 0; i < draft->units.count; i++)
+        if (span_equals(name, draft->units.items[i].unit.name))
+            return i;
+    if (draft->units.count == MAX_UNIT_NAMES)
+        fail(draft->loader, name, "there are more units than the limit of %d", MAX_UNITS);
+    check_label(draft->loader, name);
+    *APPEND(draft->loader->arena, draft->units) = (DraftUnit){
+        .unit = {span_string(draft->loader->arena, name), 1, 32, PER_SCHEDULER}, .named = name};
+    return draft->units.count - 1;
+}
+
+static Timing *timing_of(Draft *draft, const Setting *setting) {
+    return &draft->machine.classes[word_index(setting->owner, CLASS_NAMES)];
+}
+
+static void set_units(Draft *draft, const Setting *setting) {
+    Timing *timing = timing_of(draft, setting), before = *timing;
+    timing->unit_count = 0;
+    timing->passes = 1;
+    for (Span rest = setting->value; rest.at && !span_is(setting->value, "none");) {
+        Span name = span_cut(&rest, ",");
+        if (name.length == 0 || span_find(name, " "))
+            fail(draft->loader, name, "expected the names of units with commas between, or 'none'");
+        if (timing->unit_count == MAX_UNITS)
+            fail(draft->loader, name, "there are more units than the limit of %d", MAX_UNITS);
+        int unit = unit_called(draft, name);
+        for (int i = 0; i < timing->unit_count; i++)
+            if (timing->units[i] == unit)
+                fail(draft->loader, name, "unit '%.*s' is listed twice", QUOTE(name));
+        timing->units[timing->unit_count++] = unit;
+    }
+    draft->modified |= before.unit_count != timing->unit_count || before.passes != 1 ||
+                       memcmp(before.units, timing->units, sizeof before.units) != 0;
+}
+
+/* `word` is an opcode or a type. */
+static bool is_lacking(Span word, const Instruction *instruction) {
+    Type type = type_named(word);
+    return type ? instruction->form.type == type || instruction->form.second_type == type
+                : instruction->opcode == opcode_named(word);
+}
+
+static void check_lacks(Loader *loader, Span list) {
+    for (Span rest = list; rest.length;) {
+        Span word = span_cut(&rest, ",");
+        if (!type_named(word) && opcode_named(word) == OPCODE_COUNT)
+            fail(loader, word, "'%.*s' is no opcode and no type", QUOTE(word));
+    }
+}
+
+void gpu_check_program(Loader *loader, const Machine *machine, const Program *program) {
+    for (Span rest = span_literal(machine->lacks); rest.length;) {
+        Span word = span_cut(&rest, ",");
+        for (const Instruction *at = program->code.items;
+             at < program->code.items + program->code.count; at++)
+            if (is_lacking(word, at))
+                fail(loader, at->text, "the %s has no %.*s instructions%s", machine->name,
+                     QUOTE(word), type_named(word) == F64 ? " (double precision)" : "");
+    }
+}
+
+static void set_field(Draft *draft, const Setting *setting, char *owner) {
+    const Key *key = setting->key;
+    Loader *loader = draft->loader;
+    if (key->kind == KEY_TEXT) {
+        if (key->field == offsetof(Machine, lacks))
+            check_lacks(loader, setting->value);
+        *(const char **)(owner + key->field) = span_prose(loader->arena, setting->value);
+        draft->renamed |= key->field == offsetof(Machine, name);
+        return;
+    }
+    int64_t *field = (int64_t *)(owner + key->field);
+    int64_t value =
+        key->kind == KEY_WORD
+            ? choose_word(loader, setting->value, key->name, key->words)
+            : expr_in_range(loader, setting->value, draft->params, key->name, key->low, key->high);
+    if (key->kind == KEY_POWER_OF_TWO && (value & (value - 1)))
+        fail(loader, setting->value, "%s must be a power of two, not %" PRId64, key->name, value);
+    draft->modified |= *field != value;
+    *field = value;
+}
+
+static bool is_named(const Draft *draft, int unit) {
+    for (const Timing *timing = draft->machine.classes;
+         timing < draft->machine.classes + CLASS_COUNT; timing++)
+        for (int i = 0; i < timing->unit_count; i++)
+            if (timing->units[i] == unit)
+                return true;
+    return false;
+}
+
+static void apply_layer(Draft *draft, const Layer *layer, bool is_preset) {
+    const Setting *end = layer->items + layer->count;
+    /* `unit` first, wherever it stands, since it starts `passes` again. */
+    for (const Setting *setting = layer->items; setting < end; setting++)
+        if (setting->key && setting->key->kind == KEY_UNIT)
+            set_units(draft, setting);
+    for (const Setting *setting = layer->items; setting < end; setting++) {
+        char *owner = setting->section == SECTION_OP ? (char *)timing_of(draft, setting)
+                                                     : (char *)&draft->machine;
+        if (setting->section == SECTION_UNIT) {
+            int index = unit_called(draft, setting->owner);
+            DraftUnit *unit = &draft->units.items[index];
+            unit->has_section = true;
+            if (!is_preset && !is_named(draft, index))
+                unit->orphaned = setting->owner;
+            owner = (char *)&unit->unit;
+        }
+        if (setting->key && setting->key->kind <= KEY_TEXT)
+            set_field(draft, setting, owner);
+    }
+}
+
+static const Setting *preset_in(const Layer *layer) {
+    for (int i = layer->count; i-- > 0;)
+        if (layer->items[i].key && layer->items[i].key->kind == KEY_PRESET)
+            return &layer->items[i];
+    return NULL;
+}
+
+static void apply_preset(Draft *draft, Span name, int depth) {
+    Loader *loader = draft->loader;
+    if (depth == MAX_PRESET_CHAIN)
+        fail(loader, name,
+             "presets name each other in a cycle, or in a chain longer than the limit of %d",
+             MAX_PRESET_CHAIN);
+    Source *source = source_find(loader, name, BUNDLED_GPU);
+    *APPEND(loader->arena, *draft->inputs) = source;
+    Document document = {0};
+    document_read(loader, source, &document);
+    if (!document.only_machine)
+        fail(loader, name, "'%s' is no preset: a preset holds machine sections and nothing else",
+             source->name);
+    const Setting *parent = preset_in(&document.layer);
+    if (parent)
+        apply_preset(draft, parent->value, depth + 1);
+    else if (!source->bundled || !span_is(name, "toy"))
+        apply_preset(draft, span_literal("toy"), 0);
+    apply_layer(draft, &document.layer, true);
+}
+
+static Nearest nearest_unit(const Draft *draft, Span name) {
+    Nearest nearest = {.typed = name};
+    for (int i = 0; i < draft->units.count; i++)
+        if (is_named(draft, i) && !span_equals(name, draft->units.items[i].unit.name))
+            nearest_offer(&nearest, draft->units.items[i].unit.name);
+    return nearest;
+}
+
+/* Keeps the units that a class names. */
+static void finish_units(Draft *draft) {
+    Machine *machine = &draft->machine;
+    int kept_as[MAX_UNIT_NAMES];
+    for (int i = 0; i < draft->units.count; i++) {
+        const DraftUnit *unit = &draft->units.items[i];
+        if (!is_named(draft, i)) {
+            if (!unit->orphaned.at)
+                continue;
+            Nearest nearest = nearest_unit(draft, unit->orphaned);
+            fail(draft->loader, unit->orphaned, "no class names unit '%s', so it does not exist%s",
+                 unit->unit.name, nearest_hint(&nearest).text);
+        }
+        Nearest nearest = unit->has_section ? (Nearest){0} : nearest_unit(draft, unit->named);
+        if (*nearest.best && nearest.distance <= 1)
+            fail(draft->loader, unit->named, "there is no [unit.%s]%s", unit->unit.name,
+                 nearest_hint(&nearest).text);
+        if (machine->unit_count == MAX_UNITS)
+            fail(draft->loader, unit->named, "there are more units than the limit of %d",
+                 MAX_UNITS);
+        kept_as[i] = machine->unit_count;
+        machine->units[machine->unit_count++] = unit->unit;
+    }
+    for (Timing *timing = machine->classes; timing < machine->classes + CLASS_COUNT; timing++)
+        for (int i = 0; i < timing->unit_count; i++)
+            timing->units[i] = kept_as[timing->units[i]];
+}
+
+Machine gpu_build(Loader *loader, const Layer *layers, int count, const Names *params,
+                  Inputs *inputs) {
+    Draft draft = {.loader = loader, .params = params, .inputs = inputs};
+    for (int i = 0; i < CLASS_COUNT; i++)
+        draft.machine.classes[i].passes = 1;
+    int first = count - 1;
+    while (first > 0 && !preset_in(&layers[first]))
+        first--;
+    const Setting *preset = preset_in(&layers[first]);
+    apply_preset(&draft, preset ? preset->value : span_literal("toy"), 0);
+    draft.modified = draft.renamed = false;
+    for (int i = first; i < count; i++)
+        apply_layer(&draft, &layers[i], false);
+    finish_units(&draft);
+    if (preset && draft.modified && !draft.renamed) {
+        Phrase name = phrase("%s, modified", draft.machine.name);
+        draft.machine.name = arena_string(loader->arena, name.text, strlen(name.text));
+    }
+    return draft.machine;
+}
+
+static void describe_section(const Machine *machine, Section section, const char *name,
+                             const void *owner, KeyVisitor *visit, void *context) {
+    Phrase header = phrase("%s%s%s", SECTION_NAMES[section], *name ? "." : "", name);
+    for (const Key *key = KEYS; key->name; key++) {
+        bool is_memory_latency = owner == &machine->classes[CLASS_GLOBAL] &&
+                                 key->kind == KEY_NUMBER && key->field == offsetof(Timing, latency);
+        if (key->section != section || key->kind == KEY_PRESET || is_memory_latency)
+            continue;
+        const void *field = (const char *)owner + key->field;
+        Phrase value = {""};
+        if (key->kind == KEY_UNIT) {
+            const Timing *timing = owner;
+            for (int i = 0; i < timing->unit_count; i++)
+                phrase_add(&value, "%s%s", i ? ", " : "", machine->units[timing->units[i]].name);
+            if (!*value.text)
+                value = phrase("none");
+        } else if (key->kind == KEY_TEXT) {
+            value = phrase("%s", *(const char *const *)field);
+        } else {
+            value = key->words ? phrase("%s", key->words[*(const int64_t *)field])
+                               : phrase("%" PRId64, *(const int64_t *)field);
+        }
+        visit(context, header.text, key->name, value.text);
+    }
+}
+
+void gpu_describe(const Machine *machine, KeyVisitor *visit, void *context) {
+    for (int section = 0; section < SECTION_UNIT; section++)
+        describe_section(machine, (Section)section, "", machine, visit, context);
+    for (int i = 0; i < machine->unit_count; i++)
+        describe_section(machine, SECTION_UNIT, machine->units[i].name, &machine->units[i], visit,
+                         context);
+    for (int i = 0; i < CLASS_COUNT; i++)
+        describe_section(machine, SECTION_OP, CLASS_NAMES[i], &machine->classes[i], visit, context);
+}

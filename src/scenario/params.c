@@ -1,0 +1,44 @@
+#include "scenario/params.h"
+
+Params params_resolve(Loader *loader, const Layer *layers, int count) {
+    Params params = {0};
+    Names places = {0};
+    for (const Layer *layer = layers; layer < layers + count; layer++) {
+        for (const Setting *setting = layer->items; setting < layer->items + layer->count;
+             setting++) {
+            if (setting->section != SECTION_PARAMS)
+                continue;
+            const Name *known = names_find(&places, setting->name);
+            if (known) {
+                params.settings.items[known->value] = *setting;
+                continue;
+            }
+            if (params.settings.count == MAX_PARAMS)
+                fail(loader, setting->name, "there are more parameters than the limit of %d",
+                     MAX_PARAMS);
+            names_set(&places, loader->arena, setting->name, params.settings.count);
+            *APPEND(loader->arena, params.settings) = *setting;
+        }
+        if (layer == layers)
+            params.in_file = params.settings.count;
+    }
+    for (int i = 0; i < params.settings.count; i++) {
+        const Setting *setting = &params.settings.items[i];
+        names_set(&params.values, loader->arena, setting->name,
+                  expr_integer(loader, setting->value, &params.values));
+    }
+    return params;
+}
+
+void params_refuse_unused(Loader *loader, const Params *params) {
+    for (int i = params->in_file; i < params->settings.count; i++) {
+        Span name = params->settings.items[i].name;
+        if (names_find(&params->values, name)->used)
+            continue;
+        Nearest nearest = {.typed = name};
+        for (int known = 0; known < params->in_file; known++)
+            nearest_offer_span(&nearest, params->settings.items[known].name);
+        fail(loader, name, "'%.*s' is not in [params], and nothing uses it%s", QUOTE(name),
+             nearest_hint(&nearest).text);
+    }
+}

@@ -1,0 +1,219 @@
+#include "scenario/scenario.h"
+
+#include "base/source.h"
+#include "scenario/arrays.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+enum { DEFAULT_MAX_INSTRUCTIONS = 500000000, LAYERS = 3 };
+
+static Layer assignment_layer(Loader *loader, Assignments assignments) {
+    Layer layer = {0};
+    for (int i = 0; i < assignments.count; i++) {
+        Setting setting = parse_assignment(
+            loader, span_from_option(loader->arena, "--set", assignments.items[i]));
+        int at = 0;
+        while (at < layer.count &&
+               strcmp(setting_name(&layer.items[at]).text, setting_name(&setting).text) != 0)
+            at++;
+        *(at < layer.count ? &layer.items[at] : APPEND(loader->arena, layer)) = setting;
+    }
+    return layer;
+}
+
+static void parse_size(Loader *loader, const Setting *setting, const Names *params, int64_t most,
+                       int64_t size[3]) {
+    size[0] = size[1] = size[2] = 1;
+    Span rest = setting ? setting->value : (Span){0};
+    for (int axis = 0; rest.at; axis++) {
+        if (axis == 3)
+            fail(loader, rest, "%s has at most three sizes: x, y, z", setting->key->name);
+        if (axis > 0 && *rest.at == '0')
+            fail(loader, rest,
+                 "a comma separates x, y and z; write no comma between thousands, and no decimal "
+                 "comma");
+        size[axis] =
+            expr_in_range(loader, span_cut(&rest, ","), params, setting->key->name, 1, most);
+        if (volume(size) > most)
+            fail(loader, setting->value, "there are more %s than the limit of %s",
+                 setting->key->name, grouped(most).text);
+    }
+}
+
+static int64_t number_or(Loader *loader, const Setting *setting, const Names *params, int64_t low,
+                         int64_t high, int64_t otherwise) {
+    return setting ? expr_in_range(loader, setting->value, params, setting->key->name, low, high)
+                   : otherwise;
+}
+
+static Span value_or(const Setting *setting, Span otherwise) {
+    return setting ? setting->value : otherwise;
+}
+
+static void check_fit(Loader *loader, const Launch *launch, const Setting *const *keys) {
+    const Machine *machine = &launch->machine;
+    Span threads = value_or(keys[KEY_THREADS], launch->place),
+         registers = value_or(keys[KEY_REGISTERS], launch->place);
+    if (volume(launch->threads) > machine->limits.block_threads)
+        fail(loader, threads,
+             "a block of %s is over the limit of %" PRId64 " (limits.block_threads)",
+             counted(volume(launch->threads), "thread").text, machine->limits.block_threads);
+    if (launch->program.most_threads && volume(launch->threads) > launch->program.most_threads)
+        fail(loader, threads, "the kernel was compiled for at most %s in a block (.maxntid)",
+             counted(launch->program.most_threads, "thread").text);
+    if (launch->registers > machine->limits.thread_registers)
+        fail(loader, registers,
+             "%" PRId64 " registers for a thread are over the limit of %" PRId64
+             " (limits.thread_registers)",
+             launch->registers, machine->limits.thread_registers);
+    Occupancy occupancy = launch_occupancy(launch);
+    if (occupancy.blocks > 0)
+        return;
+    if (occupancy.limiter == LIMITER_WARPS)
+        fail(loader, threads,
+             "a block fits on no SM: its %d warps are over the limit of %" PRId64 " (limits.warps)",
+             block_warps(launch), machine->limits.warps);
+    if (occupancy.limiter == LIMITER_REGISTERS)
+        fail(loader, registers,
+             "a block fits on no SM: %s with %" PRId64
+             " registers each, once rounded up, are over the limit of %" PRId64
+             " (limits.registers)",
+             counted(volume(launch->threads), "thread").text, launch->registers,
+             machine->limits.registers);
+    fail(loader, value_or(keys[KEY_SHARED_BYTES], launch->place),
+         "a block fits on no SM: its %" PRId64
+         " bytes of shared memory are over the limit of %" PRId64 " (limits.shared_bytes)",
+         block_shared_bytes(launch) + machine->limits.shared_reserved,
+         machine->limits.shared_bytes);
+}
+
+static void build_kernel(Loader *loader, Scenario *scenario, const Choices *choices) {
+    const Setting *const *keys = choices->of;
+    const Setting *code = keys[KEY_CODE] ? keys[KEY_CODE] : keys[KEY_FILE];
+    const Names *params = &scenario->params.values;
+    Launch *launch = &scenario->launch;
+    if (!code)
+        fail(loader, span_of(scenario->document->source),
+             "this scenario has no kernel: it needs [kernel] with 'code' or 'file'");
+    launch->place = code->name;
+    parse_size(loader, keys[KEY_THREADS], params, 1 << 20, launch->threads);
+    parse_size(loader, keys[KEY_BLOCKS], params, MAX_BLOCKS, launch->blocks);
+    launch->registers = number_or(loader, keys[KEY_REGISTERS], params, 0, 1 << 20, 0);
+    launch->shared_bytes =
+        number_or(loader, keys[KEY_SHARED_BYTES], params, 0, MAX_SHARED_BYTES, 0);
+    launch->max_instructions = number_or(loader, keys[KEY_MAX_INSTRUCTIONS], params, 1, INT64_MAX,
+                                         DEFAULT_MAX_INSTRUCTIONS);
+
+    KernelText kernel = {.text = code->value,
+                         .line = code->line,
+                         .place = code->name,
+                         .params = params,
+                         .layout = &launch->layout};
+    if (keys[KEY_FILE]) {
+        if (text_ends_with(span_string(loader->arena, code->value), ".cu"))
+            fail(loader, code->value,
+                 "this is CUDA source; compile it with 'nvcc -ptx -lineinfo' and name the .ptx "
+                 "file");
+        kernel.text = span_of(source_read(loader, code->value));
+        kernel.line = 1;
+        *APPEND(loader->arena, scenario->inputs) = kernel.text.source;
+    }
+    /* Short code in a later layer replaces a file together with what was said about that file. */
+    if (keys[KEY_ENTRY] &&
+        (keys[KEY_FILE] || choices->layer_of[KEY_ENTRY] >= choices->layer_of[KEY_CODE]))
+        kernel.entry = keys[KEY_ENTRY]->value;
+    if (keys[KEY_ARGS] &&
+        (keys[KEY_FILE] || choices->layer_of[KEY_ARGS] >= choices->layer_of[KEY_CODE]))
+        kernel.args = keys[KEY_ARGS]->value;
+    scenario->code = kernel.text;
+    launch->program = program_parse(loader, &kernel);
+    gpu_check_program(loader, &launch->machine, &launch->program);
+    check_fit(loader, launch, keys);
+}
+
+typedef struct {
+    Scenario *scenario;
+    Assignments assignments;
+} Building;
+
+static void build_scenario(Loader *loader, void *context) {
+    const Building *job = context;
+    Scenario *scenario = job->scenario;
+    const Document *document = scenario->document;
+    Layer layers[LAYERS] = {document->layer, scenario->variant->layer,
+                            assignment_layer(loader, job->assignments)};
+    Choices choices = {0};
+    for (const Layer *layer = layers; layer < layers + LAYERS; layer++)
+        for (const Setting *setting = layer->items; setting < layer->items + layer->count;
+             setting++)
+            if (setting->section == SECTION_KERNEL || setting->section == SECTION_SCENARIO)
+                choose_setting(loader, &choices, layer, setting);
+    const char *slash = strrchr(document->source->name, '/');
+    scenario->title = span_prose(
+        loader->arena,
+        value_or(choices.of[KEY_TITLE], span_literal(slash ? slash + 1 : document->source->name)));
+    scenario->about = span_prose(loader->arena, value_or(choices.of[KEY_ABOUT], span_literal("")));
+    *APPEND(loader->arena, scenario->inputs) = document->source;
+    scenario->params = params_resolve(loader, layers, LAYERS);
+    const Names *params = &scenario->params.values;
+    scenario->launch.machine = gpu_build(loader, layers, LAYERS, params, &scenario->inputs);
+    scenario->launch.layout = arrays_build(loader, layers, LAYERS, params);
+    build_kernel(loader, scenario, &choices);
+    int inherits_nothing = scenario->variant != document->variants.items;
+    scenario->expectations = expectations_build(
+        loader, layers + inherits_nothing, LAYERS - inherits_nothing, &scenario->launch, params);
+    params_refuse_unused(loader, &scenario->params);
+}
+
+Scenario *scenario_build(const Document *document, int variant, Assignments assignments,
+                         Error *error) {
+    Scenario *scenario = allocate(1, sizeof *scenario);
+    scenario->document = document;
+    scenario->variant = &document->variants.items[variant];
+    if (attempt(&scenario->arena, error, build_scenario, &(Building){scenario, assignments}))
+        return scenario;
+    scenario_free(scenario);
+    return NULL;
+}
+
+void scenario_free(Scenario *scenario) {
+    if (scenario)
+        arena_free(&scenario->arena);
+    free(scenario);
+}
+
+bool same_file(const char *path, const char *other) {
+    struct stat a, b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+bool scenario_reads(const Scenario *scenario, const char *path) {
+    for (int i = 0; i < scenario->inputs.count; i++)
+        if (!scenario->inputs.items[i]->bundled && same_file(path, scenario->inputs.items[i]->name))
+            return true;
+    return false;
+}
+
+typedef struct {
+    const Document *document;
+    Assignments assignments;
+    Machine *machine;
+} MachineJob;
+
+static void build_machine(Loader *loader, void *context) {
+    const MachineJob *job = context;
+    Layer layers[] = {job->document ? job->document->layer : (Layer){0},
+                      assignment_layer(loader, job->assignments)};
+    for (int i = 0; i < layers[1].count; i++)
+        if (!is_machine_section(layers[1].items[i].section))
+            fail(loader, layers[1].items[i].name, "this is not a key of the machine");
+    *job->machine = gpu_build(loader, layers, COUNT(layers), &(Names){0}, &(Inputs){0});
+}
+
+bool machine_build(Arena *arena, const Document *document, Assignments assignments,
+                   Machine *machine, Error *error) {
+    return attempt(arena, error, build_machine, &(MachineJob){document, assignments, machine});
+}

@@ -1,0 +1,108 @@
+/* Every section and key of a scenario, and the layers that set them. */
+#pragma once
+
+#include "base/ini.h"
+#include "sim/machine.h"
+
+/* X(ID, name, whether the header has a name of its own). The machine's come first. */
+#define SECTIONS(X)                                                                                \
+    X(GPU, gpu, false)                                                                             \
+    X(LIMITS, limits, false) X(MEMORY, memory, false) X(L1, l1, false) X(L2, l2, false)            \
+        X(DRAM, dram, false) X(UNIT, unit, true) X(OP, op, true) X(SCENARIO, scenario, false)      \
+            X(PARAMS, params, false) X(ARRAY, array, true) X(KERNEL, kernel, false)                \
+                X(EXPECT, expect, false) X(VARIANT, variant, true) X(STEP, step, true)
+
+typedef enum {
+#define X(id, name, named) SECTION_##id,
+    SECTIONS(X)
+#undef X
+        SECTION_COUNT
+} Section;
+
+extern const char *const SECTION_NAMES[SECTION_COUNT + 1];
+
+INLINE bool is_machine_section(Section section) {
+    return section <= SECTION_OP;
+}
+
+/* Keys that the code of their section reads by itself. */
+typedef enum {
+    KEY_NUMBER,
+    KEY_POWER_OF_TWO,
+    KEY_WORD,
+    KEY_TEXT, /* these go straight into a field */
+    KEY_PRESET,
+    KEY_UNIT,
+    KEY_TITLE,
+    KEY_ABOUT,
+    KEY_LENGTH,
+    KEY_TYPE,
+    KEY_SPACE,
+    KEY_FILL,
+    KEY_VALUES,
+    KEY_EXPECT,
+    KEY_THREADS,
+    KEY_BLOCKS,
+    KEY_CODE,
+    KEY_FILE,
+    KEY_ENTRY,
+    KEY_ARGS,
+    KEY_REGISTERS,
+    KEY_SHARED_BYTES,
+    KEY_MAX_INSTRUCTIONS,
+    KEY_SAY,
+    KEY_ASK,
+    KEY_CYCLE,
+    KEY_VIEW,
+    KEY_VARIANT,
+    KEY_COMPARE,
+    KEY_WARP,
+    KEY_ZOOM,
+    KEY_KINDS
+} KeyKind;
+
+typedef struct {
+    Section section;
+    KeyKind kind;
+    const char *name;
+    size_t field; /* in Machine, Unit or Timing */
+    int64_t low, high;
+    const char *const *words;
+} Key;
+
+/* Up to one with no name. */
+extern const Key KEYS[];
+extern const char *const POLICY_NAMES[];
+
+typedef struct {
+    Section section;
+    Span owner;     /* the unit, class or array */
+    const Key *key; /* null for a parameter, an expectation, or a header alone */
+    Span name, value;
+    int line;
+} Setting;
+
+typedef LIST(Setting) Layer;
+
+/* Reads "unit.alu" as a header. Returns the section, and sets its own name if it has one. */
+Section parse_header(Loader *loader, Span header, Span *owner);
+Setting parse_setting(Loader *loader, Section section, Span owner, const IniEntry *entry);
+/* A key with its section before it, as in a variant or after --set. */
+Setting parse_dotted_setting(Loader *loader, const IniEntry *entry);
+/* "SECTION.KEY=VALUE" */
+Setting parse_assignment(Loader *loader, Span text);
+/* Fails if `seen` already has the setting. */
+void refuse_repeat(Loader *loader, Names *seen, const Setting *setting);
+/* The same for every way of writing one setting. */
+Phrase setting_name(const Setting *setting);
+bool is_prose_key(Span section, Span key);
+/* Both fail unless the name is one that a user may invent. */
+void check_label(Loader *loader, Span name);
+void check_identifier(Loader *loader, Span name);
+
+/* Keeps the last setting of each kind. One of a pair such as `code` and `file` drops the other. */
+typedef struct {
+    const Setting *of[KEY_KINDS];
+    const Layer *layer_of[KEY_KINDS];
+} Choices;
+void choose_setting(Loader *loader, Choices *choices, const Layer *layer, const Setting *setting);
