@@ -1,0 +1,45 @@
+AC_INIT([Warploom], [0.1.0], [], [warploom])
+AC_CONFIG_SRCDIR([src/cli/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+# serial-tests lets Check's own summary through.
+AM_INIT_AUTOMAKE([foreign subdir-objects serial-tests -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_C_BIGENDIAN([AC_MSG_ERROR([Warploom needs a little-endian processor])], [], [], [:])
+
+PKG_PROG_PKG_CONFIG
+PKG_CHECK_MODULES([CURSES], [ncursesw])
+PKG_CHECK_MODULES([INIH], [inih])
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13])
+PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+AC_SEARCH_LIBS([fma], [m])
+AC_SEARCH_LIBS([fesetround], [m])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])
+AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
+AC_SUBST([WERROR])
+
+AC_ARG_ENABLE([clones], [AS_HELP_STRING([--disable-clones],
+    [do not compile the lane loops a second time for AVX2 processors])])
+AS_IF([test "$enable_clones" != no], [
+    AC_MSG_CHECKING([whether the loader can pick a function by the processor])
+    saved_CFLAGS=$CFLAGS
+    CFLAGS="$CFLAGS -Werror"
+    AC_LINK_IFELSE([AC_LANG_SOURCE([[
+        #if defined __clang__
+        #error clang tells processors apart by model, not by level
+        #endif
+        __attribute__((target_clones("arch=x86-64-v3", "default")))
+        static int ones(int x) { return __builtin_popcount(x); }
+        int main(int argc, char **argv) { return ones(argc) + !argv; }]])],
+        [AC_MSG_RESULT([yes])
+         AC_DEFINE([HAVE_TARGET_CLONES], [1], [Functions can be compiled for several processors.])],
+        [AC_MSG_RESULT([no])])
+    CFLAGS=$saved_CFLAGS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,92 @@
+/* warploom list, gpu and show: what is bundled. */
+#include "base/source.h"
+#include "cli/commands.h"
+#include "ui/theme.h"
+
+static bool describe(const BundledFile *file, Phrase *text, Error *error) {
+    Theme theme;
+    if (bundled_kind(file) == BUNDLED_THEME) {
+        bool loaded = theme_load(&theme, bundled_name(file).text, error);
+        *text = phrase("%s", loaded ? theme.about.text : "");
+        return loaded;
+    }
+    Document *document =
+        document_from_text(file->path, (const char *)file->bytes, file->size, error);
+    if (!document)
+        return false;
+    Machine machine = {0};
+    const Setting *title = document_prose(document, KEY_TITLE);
+    bool built =
+        title || machine_build(&document->arena, document, (Assignments){0}, &machine, error);
+    if (built)
+        *text = title ? phrase("%s", span_prose(&document->arena, title->value))
+                      : phrase("%s: %s", machine.name, machine.about);
+    document_free(document);
+    return built;
+}
+
+ExitStatus command_list(const Options *options, Error *error) {
+    static const char *const headings[] = {"Lessons (warploom NAME)", "\nGPUs (--gpu NAME)",
+                                           "\nThemes (--theme NAME)"};
+    (void)options;
+    for (int kind = 0; kind < BUNDLED_OTHER; kind++) {
+        puts(headings[kind]);
+        for (const BundledFile *file = bundled_files; file->path; file++) {
+            Phrase text;
+            if ((int)bundled_kind(file) != kind)
+                continue;
+            if (!describe(file, &text, error))
+                return STATUS_BAD_INPUT;
+            printf("  %-*s %s\n", kind == BUNDLED_LESSON ? 19 : 10, bundled_name(file).text,
+                   text.text);
+        }
+    }
+    return STATUS_OK;
+}
+
+static void print_key(void *context, const char *header, const char *key, const char *value) {
+    Phrase *section = context;
+    if (strcmp(section->text, header) != 0) {
+        fputs(*section->text ? "\n[" : "[", stdout);
+        text_print(stdout, header);
+        puts("]");
+    }
+    *section = phrase("%s", header);
+    printf("%s =%s", key, *value ? " " : "");
+    text_print(stdout, value);
+    putchar('\n');
+}
+
+ExitStatus command_gpu(const Options *options, Error *error) {
+    Arena arena = {0};
+    Words all = {0};
+    Phrase preset =
+        phrase("gpu.preset=%s", options->operands.count ? options->operands.items[0] : "toy");
+    *APPEND(&arena, all) = preset.text;
+    for (int i = 0; i < options->given[OPTION_SET].count; i++)
+        *APPEND(&arena, all) = options->given[OPTION_SET].items[i];
+    Machine machine;
+    bool built = machine_build(&arena, NULL, (Assignments){all.items, all.count}, &machine, error);
+    if (built)
+        gpu_describe(&machine, print_key, &(Phrase){""});
+    arena_free(&arena);
+    return built ? STATUS_OK : STATUS_BAD_INPUT;
+}
+
+static void print_lesson(Loader *loader, void *name) {
+    const Source *source = source_find(loader, span_literal(name), BUNDLED_LESSON);
+    for (Span rest = span_trim(span_of(source)); rest.at; putchar('\n')) {
+        const char *start = rest.at;
+        Span line = span_cut(&rest, "\n");
+        if (line.length)
+            text_print(stdout,
+                       span_string(loader->arena, span_between(line, start, span_end(line))));
+    }
+}
+
+ExitStatus command_show(const Options *options, Error *error) {
+    Arena arena = {0};
+    bool shown = attempt(&arena, error, print_lesson, (void *)options->operands.items[0]);
+    arena_free(&arena);
+    return shown ? STATUS_OK : STATUS_BAD_INPUT;
+}

@@ -1,0 +1,34 @@
+#include "cli/commands.h"
+
+static ExitStatus dispatch(const Options *options, Error *error) {
+    static ExitStatus (*const commands[])(const Options *, Error *) = {
+#define X(name, operands, least, most, help) command_##name,
+        COMMANDS(X)
+#undef X
+    };
+    if (option(options, OPTION_HELP))
+        options_print_help(stdout);
+    else if (option(options, OPTION_VERSION))
+        puts("warploom " PACKAGE_VERSION);
+    else
+        return commands[options->command](options, error);
+    return STATUS_OK;
+}
+
+int main(int argc, char **argv) {
+    Options options = {.unicode = text_start()};
+    Error error = {0};
+    ExitStatus status = STATUS_BAD_INPUT;
+    if (options_parse(&options, argc, argv, &error)) {
+        options.unicode &= !option(&options, OPTION_ASCII);
+        status = dispatch(&options, &error);
+    }
+    if (status == STATUS_BAD_INPUT && *error.message)
+        error_print(stderr, &error);
+    if (!close_output(stdout, "standard output", &error)) {
+        error_print(stderr, &error);
+        status = STATUS_BAD_INPUT;
+    }
+    arena_free(&options.arena);
+    return (int)status;
+}

@@ -1,0 +1,85 @@
+/* The command line: commands, options, and the help that both tables generate. */
+#pragma once
+
+#include "scenario/scenario.h"
+
+typedef enum { STATUS_OK, STATUS_FAILED, STATUS_BAD_INPUT, STATUS_UNFINISHED } ExitStatus;
+
+/* X(name, operands, least, most, help). The first runs when no command is named. */
+#define COMMANDS(X)                                                                                \
+    X(watch, "[SCENARIO...]", 0, INT32_MAX,                                                        \
+      "open the visualizer; with no scenario, list the lessons")                                   \
+    X(run, "SCENARIO", 1, 1, "run at full speed and print a report")                               \
+    X(check, "PATH...", 1, INT32_MAX, "hold scenarios and variants to their expectations")         \
+    X(sweep, "SCENARIO KEY=VALUES...", 2, INT32_MAX,                                               \
+      "run every combination; VALUES is a,b,c or 1..32")                                           \
+    X(frame, "SCENARIO", 1, 1, "print one screen of the visualizer")                               \
+    X(list, "", 0, 0, "list the bundled lessons, GPUs and themes")                                 \
+    X(gpu, "[GPU]", 0, 1, "print a GPU with every key resolved")                                   \
+    X(show, "LESSON", 1, 1, "print a lesson's file, to copy and change")                           \
+    X(new, "KERNEL.ptx", 1, 1, "print a scenario for a compiled kernel")
+
+typedef enum {
+#define X(name, operands, least, most, help) COMMAND_##name,
+    COMMANDS(X)
+#undef X
+        COMMAND_COUNT
+} Command;
+
+#define FOR(command) (1 << COMMAND_##command)
+enum { FOR_ALL = (1 << COMMAND_COUNT) - 1, FOR_SCREENS = FOR(watch) | FOR(frame) };
+
+/* X(ID, name, letter, value, commands, help) */
+#define OPTIONS(X)                                                                                 \
+    X(SET, "set", 0, "SECTION.KEY=VALUE", FOR_ALL, "change a key; may be repeated")                \
+    X(VARIANT, "variant", 0, "NAME", FOR_ALL, "use a variant of the scenario")                     \
+    X(GPU, "gpu", 0, "NAME", FOR_ALL, "short for --set gpu.preset=NAME")                           \
+    X(JSON, "json", 0, NULL, FOR(run) | FOR(sweep), "print JSON")                                  \
+    X(DUMP, "dump", 0, "ARRAY", FOR(run), "print an array's final values")                         \
+    X(TRACE, "trace", 0, "FILE", FOR(run), "write each issue to a .csv or .json file")             \
+    X(JUNIT, "junit", 0, "FILE", FOR(check), "write the results as JUnit XML")                     \
+    X(JOBS, "jobs", 'j', "N", FOR(check) | FOR(sweep), "use N cores, not all")                     \
+    X(CSV, "csv", 0, NULL, FOR(sweep), "print CSV")                                                \
+    X(METRIC, "metric", 0, "NAME", FOR(sweep), "show and plot this; may be repeated")              \
+    X(CYCLE, "cycle", 0, "N", FOR_SCREENS, "the cycle, or 'end'")                                  \
+    X(VIEW, "view", 0, "NAME", FOR_SCREENS, "sm, timeline, code, memory, gpu or stats")            \
+    X(STEP, "step", 0, "NAME", FOR_SCREENS, "a step of the lecture")                               \
+    X(WARP, "warp", 0, "N", FOR_SCREENS, "the selected warp")                                      \
+    X(SM, "sm", 0, "N", FOR_SCREENS, "the selected SM")                                            \
+    X(ZOOM, "zoom", 0, "N", FOR_SCREENS, "cycles in a cell of the timeline, or 'fit'")             \
+    X(COMPARE, "compare", 0, "VARIANT", FOR_SCREENS, "a second run to show")                       \
+    X(THEME, "theme", 0, "NAME", FOR_SCREENS, "a bundled theme, or a file")                        \
+    X(ASCII, "ascii", 0, NULL, FOR_SCREENS | FOR(run) | FOR(sweep), "draw with ASCII only")        \
+    X(SIZE, "size", 0, "80x24", FOR(frame), "columns and rows")                                    \
+    X(COLOR, "color", 0, NULL, FOR(frame), "print colours")                                        \
+    X(SVG, "svg", 0, NULL, FOR(frame), "print SVG, for slides")                                    \
+    X(ENTRY, "entry", 0, "NAME", FOR(new), "the kernel, if the module has several")                \
+    X(HELP, "help", 'h', NULL, FOR_ALL, "print this help")                                         \
+    X(VERSION, "version", 0, NULL, FOR_ALL, "print the version")
+
+typedef enum {
+#define X(id, name, letter, value, commands, help) OPTION_##id,
+    OPTIONS(X)
+#undef X
+        OPTION_COUNT
+} Option;
+
+typedef LIST(const char *) Words;
+
+typedef struct {
+    Arena arena;
+    Command command;
+    Words operands;
+    Words given[OPTION_COUNT]; /* --gpu is among those of --set */
+    bool unicode;
+} Options;
+
+bool options_parse(Options *options, int argc, char **argv, Error *error);
+void options_print_help(FILE *out);
+/* The last value given, "" for an option that takes none, or null. */
+const char *option(const Options *options, Option which);
+Assignments option_assignments(const Options *options);
+/* Leaves `number` alone if the option was not given. False on an error. */
+bool option_number(const Options *options, Option which, int64_t low, int64_t high, int64_t *number,
+                   Error *error);
+bool option_threads(const Options *options, int *threads, Error *error);

@@ -1,0 +1,100 @@
+/* warploom run */
+#include "cli/commands.h"
+#include "report/report.h"
+#include "report/trace.h"
+
+enum { INSTRUCTIONS_BETWEEN_LOOKS = 1 << 19 };
+
+static void run_with_progress(Sim *sim) {
+    Progress progress = progress_start();
+    for (;;) {
+        sim_run(sim, NEVER, INSTRUCTIONS_BETWEEN_LOOKS);
+        if (sim_outcome(sim) != OUTCOME_RUNNING)
+            break;
+        progress_show(&progress, sim_progress(sim),
+                      phrase("cycle %s, %s", grouped(sim_cycle(sim)).text,
+                             counted(sim_instructions(sim), "instruction").text)
+                          .text);
+    }
+    progress_clear(&progress);
+}
+
+static bool run_with_trace(const Scenario *scenario, Sim *sim, const char *path, Error *error) {
+    if (scenario_reads(scenario, path)) {
+        refuse_overwrite(path, error);
+        return false;
+    }
+    FILE *file = open_output(path, error);
+    if (!file)
+        return false;
+    Trace *trace = trace_start(file, text_ends_with(path, ".json") ? TRACE_CHROME : TRACE_CSV, sim);
+    run_with_progress(sim);
+    trace_finish(trace);
+    return close_output(file, path, error);
+}
+
+static bool check_dumps(const Words *dumps, const Layout *layout, Error *error) {
+    for (int i = 0; i < dumps->count; i++) {
+        Nearest nearest = {.typed = span_literal(dumps->items[i])};
+        const Array *array = layout_find(layout, nearest.typed);
+        if (array && array->space == SPACE_GLOBAL)
+            continue;
+        if (!array)
+            nearest_offer_all(&nearest, &layout->by_name);
+        error_set(error, (Span){0}, "--dump: there is no global array called '%s'%s",
+                  dumps->items[i], nearest_hint(&nearest).text);
+        return false;
+    }
+    return true;
+}
+
+static void print_results(const Options *options, const Scenario *scenario, const Sim *sim) {
+    const Words *dumps = &options->given[OPTION_DUMP];
+    json_t *report = option(options, OPTION_JSON) ? report_json(scenario, sim) : NULL;
+    if (!report && dumps->count == 0)
+        report_text(stdout, scenario, sim, options->unicode);
+    for (int i = 0; i < dumps->count; i++) {
+        const Array *array = layout_find(&scenario->launch.layout, span_literal(dumps->items[i]));
+        if (report)
+            json_object_set_new(json_object_get(json_object_get(report, "array"), array->name),
+                                "values", json_of_array(sim, array));
+        else
+            report_array(stdout, sim, array);
+    }
+    if (report)
+        json_print(stdout, report);
+}
+
+static ExitStatus run_scenario(const Options *options, const Scenario *scenario, Sim *sim,
+                               Error *error) {
+    const char *trace = option(options, OPTION_TRACE);
+    if (trace && !run_with_trace(scenario, sim, trace, error))
+        return STATUS_BAD_INPUT;
+    if (!trace)
+        run_with_progress(sim);
+    print_results(options, scenario, sim);
+    if (sim_outcome(sim) == OUTCOME_FINISHED)
+        return STATUS_OK;
+    fflush(stdout);
+    error_set(error, scenario->launch.program.code.items[sim_stopped_at(sim)].text, "%s: %s",
+              OUTCOME_NAMES[sim_outcome(sim)], sim_message(sim));
+    error_print(stderr, error);
+    return STATUS_UNFINISHED;
+}
+
+ExitStatus command_run(const Options *options, Error *error) {
+    Document *document = document_open(options->operands.items[0], error);
+    int variant =
+        document ? document_variant(document, option(options, OPTION_VARIANT), error) : NO_VARIANT;
+    Scenario *scenario =
+        variant >= 0 ? scenario_build(document, variant, option_assignments(options), error) : NULL;
+    Sim *sim =
+        scenario && check_dumps(&options->given[OPTION_DUMP], &scenario->launch.layout, error)
+            ? sim_new(&scenario->launch, error)
+            : NULL;
+    ExitStatus status = sim ? run_scenario(options, scenario, sim, error) : STATUS_BAD_INPUT;
+    sim_free(sim);
+    scenario_free(scenario);
+    document_free(document);
+    return status;
+}

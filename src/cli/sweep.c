@@ -1,0 +1,202 @@
+/* warploom sweep */
+#include "base/parallel.h"
+#include "cli/axes.h"
+#include "cli/commands.h"
+#include "report/report.h"
+#include "report/table.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Error *error;
+    json_t *report;
+} RunResult;
+
+/* The table's columns are the keys, the metrics, and last the outcome. */
+typedef struct {
+    const Options *options;
+    const Document *document;
+    int variant;
+    Axes axes;
+    Words metrics;
+    Table table;
+    RunResult *results;
+    Progress progress;
+    int errors;
+} Sweep;
+
+typedef struct {
+    Sweep *sweep;
+    int run;
+    Scenario *scenario;
+    Sim *sim;
+} Run;
+
+static Assignments assignments_for(Arena *arena, const Sweep *sweep, int run) {
+    Words all = {0};
+    Assignments given = option_assignments(sweep->options);
+    for (int i = 0; i < given.count; i++)
+        *APPEND(arena, all) = given.items[i];
+    for (int axis = 0; axis < sweep->axes.count; axis++) {
+        const char *key = sweep->axes.items[axis].key, *value = axis_value(&sweep->axes, axis, run);
+        char *text = NEW(arena, char, strlen(key) + strlen(value) + 2);
+        stpcpy(stpcpy(stpcpy(text, key), "="), value);
+        *APPEND(arena, all) = text;
+    }
+    return (Assignments){all.items, all.count};
+}
+
+static json_t *json_of_settings(const Sweep *sweep, int run) {
+    json_t *settings = json_object();
+    for (int axis = 0; axis < sweep->axes.count; axis++) {
+        const char *text = axis_value(&sweep->axes, axis, run);
+        char *end = NULL;
+        json_int_t number = strtoll(text, &end, 10);
+        json_object_set_new(settings, sweep->axes.items[axis].key,
+                            *end ? json_of_text(text) : json_integer(number));
+    }
+    return json_pack("{s:o}", "settings", settings);
+}
+
+static void measure(Loader *loader, void *context) {
+    Run *run = context;
+    Sweep *sweep = run->sweep;
+    run->scenario = scenario_build(sweep->document, sweep->variant,
+                                   assignments_for(loader->arena, sweep, run->run), loader->error);
+    if (!run->scenario)
+        give_up(loader);
+    Metric *metrics = NEW(loader->arena, Metric, sweep->metrics.count);
+    for (int i = 0; i < sweep->metrics.count; i++)
+        metrics[i] = metric_parse(
+            loader, span_from_option(loader->arena, "--metric", sweep->metrics.items[i]),
+            &run->scenario->launch, &run->scenario->params.values);
+    run->sim = sim_new(&run->scenario->launch, loader->error);
+    if (!run->sim)
+        give_up(loader);
+    sim_run(run->sim, NEVER, INT64_MAX);
+
+    Results results = results_of(run->sim);
+    json_t *report = sweep->results[run->run].report;
+    if (report)
+        json_object_update_new(report, report_json(run->scenario, run->sim));
+    if (report)
+        json_object_del(report, "lines");
+    for (int i = 0; i < sweep->metrics.count; i++) {
+        Value value = metric_value(metrics[i], &results);
+        *table_cell(&sweep->table, run->run + 1, sweep->axes.count + i) =
+            text_clean(value_text(value).text);
+        /* An array's element is in no report, unless it is asked for. */
+        if (report && value.type)
+            json_object_set_new(report, metric_name(metrics[i], results.launch).text,
+                                json_of_value(value));
+    }
+}
+
+static void run_one(void *context, int index) {
+    Sweep *sweep = context;
+    RunResult *result = &sweep->results[index];
+    Run run = {.sweep = sweep, .run = index};
+    Arena arena = {0};
+    Error error;
+    if (option(sweep->options, OPTION_JSON))
+        result->report = json_of_settings(sweep, index);
+    if (!attempt(&arena, &error, measure, &run)) {
+        result->error = memcpy(allocate(1, sizeof error), &error, sizeof error);
+        if (result->report)
+            json_object_set_new(result->report, "error", json_of_text(error_summary(&error).text));
+    }
+    for (int column = 0; column < sweep->table.columns; column++) {
+        char **cell = table_cell(&sweep->table, index + 1, column);
+        if (!*cell)
+            *cell = text_clean(column < sweep->axes.count ? axis_value(&sweep->axes, column, index)
+                               : column + 1 < sweep->table.columns ? ""
+                               : result->error                     ? "refused"
+                                               : OUTCOME_NAMES[sim_outcome(run.sim)]);
+    }
+    sim_free(run.sim);
+    scenario_free(run.scenario);
+    arena_free(&arena);
+}
+
+static void note_run(void *context, int index) {
+    enum { ERRORS_SHOWN = 3 };
+    Sweep *sweep = context;
+    Error *error = sweep->results[index].error;
+    if (error && sweep->errors++ < ERRORS_SHOWN) {
+        progress_clear(&sweep->progress);
+        error_print(stderr, error);
+    }
+    free(error);
+    progress_show(&sweep->progress, (index + 1.0) / sweep->axes.runs,
+                  phrase("%d of %d runs", index + 1, sweep->axes.runs).text);
+}
+
+static void print_sweep(const Sweep *sweep) {
+    const Options *options = sweep->options;
+    if (option(options, OPTION_JSON)) {
+        json_t *runs = json_array();
+        for (int i = 0; i < sweep->axes.runs; i++)
+            json_array_append_new(runs, sweep->results[i].report);
+        json_print(stdout, runs);
+    } else if (sweep->errors == sweep->axes.runs) {
+        return;
+    } else if (option(options, OPTION_CSV)) {
+        table_print_csv(stdout, &sweep->table);
+    } else {
+        /* With no --metric the plot is of throughput, which is the second column. */
+        table_print(stdout, &sweep->table);
+        table_plot(stdout, &sweep->table, sweep->axes.count,
+                   sweep->axes.count + !option(options, OPTION_METRIC), options->unicode);
+    }
+}
+
+static void plan(Loader *loader, void *context) {
+    static const char *const usual[] = {"cycles", "ipc", "issue_utilization"};
+    Sweep *sweep = context;
+    const Options *options = sweep->options;
+    if (option(options, OPTION_CSV) && option(options, OPTION_JSON))
+        fail(loader, (Span){0}, "give --csv or --json, not both");
+    Params params = params_resolve(loader, &sweep->document->layer, 1);
+    sweep->axes = axes_parse(loader, options->operands.items + 1, options->operands.count - 1,
+                             &params.values);
+    const Words *asked = &options->given[OPTION_METRIC];
+    for (int i = 0; i < (asked->count ? asked->count : (int)COUNT(usual)); i++)
+        if (!asked->count || strcmp(asked->items[i], "outcome") != 0)
+            *APPEND(loader->arena, sweep->metrics) = asked->count ? asked->items[i] : usual[i];
+    sweep->results = NEW(loader->arena, RunResult, sweep->axes.runs);
+    Table *table = &sweep->table;
+    *table = (Table){sweep->axes.runs + 1, sweep->axes.count + sweep->metrics.count + 1, NULL};
+    table->cells = NEW(loader->arena, char *, (size_t)table->rows * table->columns);
+    for (int column = 0, keys = sweep->axes.count; column < table->columns; column++)
+        table->cells[column] =
+            text_clean(column < keys                 ? sweep->axes.items[column].key
+                       : column + 1 < table->columns ? sweep->metrics.items[column - keys]
+                                                     : "outcome");
+}
+
+ExitStatus command_sweep(const Options *options, Error *error) {
+    int threads = 0;
+    Document *document = option_threads(options, &threads, error)
+                             ? document_open(options->operands.items[0], error)
+                             : NULL;
+    if (!document)
+        return STATUS_BAD_INPUT;
+    Sweep sweep = {options, document,
+                   document_variant(document, option(options, OPTION_VARIANT), error),
+                   .progress = progress_start()};
+    Arena arena = {0};
+    bool planned = sweep.variant >= 0 && attempt(&arena, error, plan, &sweep);
+    if (planned) {
+        json_object_seed(0);
+        run_jobs(&(Jobs){sweep.axes.runs, threads, &sweep, run_one, note_run});
+        progress_clear(&sweep.progress);
+        print_sweep(&sweep);
+        for (size_t i = 0; i < (size_t)sweep.table.rows * sweep.table.columns; i++)
+            free(sweep.table.cells[i]);
+    }
+    if (sweep.errors > 1)
+        error_set(error, (Span){0}, "%d of %d runs were refused", sweep.errors, sweep.axes.runs);
+    arena_free(&arena);
+    document_free(document);
+    return planned && sweep.errors == 0 ? STATUS_OK : STATUS_BAD_INPUT;
+}

@@ -1,0 +1,62 @@
+/* What the screen needs to know of the past and the engine does not keep: who issued what, and
+ * when. It listens to a run, and is one block of memory that checkpoints save along with the run.
+ */
+#pragma once
+
+#include "sim/sim.h"
+
+/* An instruction whose result, or whose store, may still be on its way. */
+typedef struct {
+    Cycle issued, moved, ready;
+    int32_t pc;
+    Space space; /* SPACE_GENERIC unless it is an access */
+    Level level;
+    bool merged;
+} Flight;
+
+enum { FLIGHTS = 24, RATE_BINS = 1024 };
+
+typedef struct {
+    Flight flights[FLIGHTS]; /* those that end last; an unused one has `ready` 0 */
+    Access access;           /* the last one, if it has lanes */
+    Cycle access_cycle;
+    int access_pc, scheduler;
+    Set branch_lanes; /* at its last divergent branch */
+    int branch_pc;
+    int64_t block; /* that all this is about */
+} WarpNotes;
+
+/* An issue with `hold` 0 has not happened. */
+typedef struct {
+    Issue issue;
+    Set live_lanes, all_lanes;
+} Sent;
+
+typedef struct {
+    int64_t issues[RATE_BINS];
+    int shift; /* a bin holds 1 << shift cycles */
+} Rates;
+
+typedef struct {
+    const Sim *sim;
+    uint8_t *bytes;
+    size_t size;
+    int instances, dispatchers; /* in each SM */
+    Rates *rates;
+    Sent *dispatched, *held;
+    WarpNotes *warps;
+    Observer listener; /* also hears of each issue */
+} Journal;
+
+void journal_start(Journal *journal, Sim *sim);
+void journal_free(Journal *journal);
+
+/* Null if the warp now in the slot has issued nothing yet. */
+const WarpNotes *journal_warp(const Journal *journal, int sm, int slot);
+/* What a scheduler's dispatch unit sent in the last cycle in which the scheduler issued, or null.
+ */
+const Sent *journal_dispatched(const Journal *journal, int sm, int scheduler, int order);
+/* What holds one instance of a unit in this cycle, or null. */
+const Sent *journal_holder(const Journal *journal, int sm, int instance);
+/* The instruction whose result the register awaits, or null if too many others have followed. */
+const Flight *journal_producer(const Journal *journal, int sm, int slot, int reg);

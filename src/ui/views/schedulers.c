@@ -1,0 +1,249 @@
+/* The fetch/decode units, with the warps that they picked and the lanes at work. */
+#include "ui/views/parts.h"
+
+enum { LABEL_WIDTH = 12, LEAST_BOX_WIDTH = 39, WIDE_BOX = 76 };
+
+/* What the dispatch unit sent in this cycle, or else the last thing it sent that still holds a
+ * unit. */
+static const Sent *at_work(const Scene *scene, int scheduler, int order) {
+    const Journal *journal = &scene->run->journal;
+    const Sent *latest = journal_dispatched(journal, scene->sm, scheduler, order);
+    if (latest && latest->issue.cycle == scene->now)
+        return latest;
+    latest = NULL;
+    for (int instance = 0; instance < journal->instances; instance++) {
+        const Sent *sent = journal_holder(journal, scene->sm, instance);
+        if (sent && sent->issue.scheduler == scheduler && sent->issue.order == order &&
+            (!latest || sent->issue.cycle > latest->issue.cycle))
+            latest = sent;
+    }
+    return latest;
+}
+
+static const Sent *picked_now(const Scene *scene, int scheduler) {
+    const Sent *sent = journal_dispatched(&scene->run->journal, scene->sm, scheduler, 0);
+    return sent && sent->issue.cycle == scene->now ? sent : NULL;
+}
+
+static Phrase idle_text(const Scene *scene, int scheduler) {
+    Cycle next = sim_next_issue(scene->sim, scene->sm, scheduler);
+    return next > scene->now ? phrase("may issue again in %s", grouped(next).text)
+                             : phrase("empty slot: no warp can issue");
+}
+
+static const Instruction *instruction_of(const Scene *scene, const Sent *sent) {
+    return &scene->program->code.items[sent->issue.pc];
+}
+
+static void put_instruction(Pen *pen, const Scene *scene, const Sent *sent, bool with_warp) {
+    const Issue *issue = &sent->issue;
+    bool fresh = issue->cycle == scene->now;
+    Set working =
+        instruction_of(scene, sent)->op_class == CLASS_BRANCH ? issue->lanes : issue->enabled;
+    if (pen_room(pen) >= 34)
+        put_right(pen, ROLE_MUTED, " %s %d/%d",
+                  issue->unit < 0 ? "" : scene->machine->units[issue->unit].name,
+                  count_bits(working), (int)scene->machine->warp_size);
+    if (with_warp)
+        put(pen, fresh ? issue_role(instruction_of(scene, sent)) : ROLE_MUTED, "W%d", issue->slot);
+    if (with_warp)
+        put(pen, ROLE_TEXT, issue->slot < 10 ? "  " : " ");
+    put(pen, fresh ? ROLE_STRONG : ROLE_MUTED, "%s",
+        instruction_text(instruction_of(scene, sent), 0).text);
+}
+
+static void put_threads(Pen *pen, const Scene *scene, const Sent *sent) {
+    Lanes lanes = sent ? lanes_in_pass(scene, sent) : lanes_of(0, ROLE_TEXT, ~(Set)0, 0);
+    put_lanes(pen, scene, &lanes, true);
+}
+
+static bool has_narrow_unit(const Scene *scene) {
+    for (int op_class = 0; op_class < CLASS_COUNT; op_class++) {
+        const Timing *timing = &scene->machine->classes[op_class];
+        if (timing->unit_count &&
+            scene->machine->units[timing->units[0]].lanes < scene->machine->warp_size &&
+            uses_class(scene, (OpClass)op_class))
+            return true;
+    }
+    return false;
+}
+
+/* Wires from the threads of this pass down to the unit's own lanes. */
+static void draw_wires(const Scene *scene, Rect *inside, const Sent *sent) {
+    Pen wires = pen_next(scene->canvas, inside), unit = pen_next(scene->canvas, inside);
+    if (!sent || sent->issue.unit < 0) {
+        put(&unit, ROLE_MUTED, "lanes idle");
+        return;
+    }
+    int width = (int)MIN(scene->machine->units[sent->issue.unit].lanes, scene->machine->warp_size);
+    int first = (int)((scene->now - sent->issue.cycle) *
+                      divide_up(scene->machine->warp_size, width) / sent->issue.hold) *
+                width;
+    bool spaced = lanes_width(scene, true) <= inside->width - LABEL_WIDTH;
+    Lanes lanes = lanes_in_pass(scene, sent);
+    put(&unit, ROLE_TEXT, "%s", counted(width, "lane").text);
+    for (int lane = first; lane < MIN(first + width, scene->machine->warp_size); lane++) {
+        pen_move(&wires, LABEL_WIDTH + lane + (spaced ? lane / 8 : 0));
+        unit.x = wires.x;
+        put_glyph(&wires, ROLE_FRAME, L'│', 1);
+        put_mark(&unit, lanes.of[lane] == ROLE_LANE_ACTIVE ? ROLE_LANE_ACTIVE : ROLE_LANE_MASKED,
+                 1);
+    }
+    put(&unit, ROLE_MUTED, "  %s", scene->machine->units[sent->issue.unit].name);
+}
+
+static void put_last_issue(Pen *pen, const Scene *scene, int scheduler) {
+    const Sent *last = journal_dispatched(&scene->run->journal, scene->sm, scheduler, 0);
+    Cycle next = sim_next_issue(scene->sim, scene->sm, scheduler);
+    if (picked_now(scene, scheduler)) {
+        put_instruction(pen, scene, last, true);
+    } else if (last && next > scene->now) {
+        put(pen, ROLE_TEXT, "issued W%d %s in cycle %s; may issue again in %s", last->issue.slot,
+            opcode_text(instruction_of(scene, last)).text, grouped(last->issue.cycle).text,
+            grouped(next).text);
+    } else {
+        put(pen, ROLE_MUTED, "%s", idle_text(scene, scheduler).text);
+    }
+}
+
+static Pen labelled_row(const Scene *scene, Rect *inside, const char *label) {
+    Pen pen = pen_next(scene->canvas, inside);
+    put(&pen, ROLE_TEXT, "%s", label);
+    pen_move(&pen, LABEL_WIDTH);
+    return pen;
+}
+
+/* The whole way of an instruction: scheduler, threads, lanes, pipeline. */
+static void draw_in_full(const Scene *scene, Rect inside) {
+    const Sent *sent = at_work(scene, 0, 0);
+    Pen pen = labelled_row(scene, &inside, "scheduler");
+    put_last_issue(&pen, scene, 0);
+    pen = labelled_row(scene, &inside,
+                       sent ? phrase("W%d threads", sent->issue.slot).text : "threads");
+    put_threads(&pen, scene, sent);
+    if (sent)
+        put(&pen, ROLE_TEXT, "   %s", pass_text(scene, sent).text);
+    if (inside.height >= 3)
+        draw_wires(scene, &inside, sent);
+    pen = labelled_row(scene, &inside, "in flight");
+    put_pipeline(&pen, scene, travellers(scene, false, ~(Set)0));
+}
+
+static void draw_dispatch_units(const Scene *scene, Rect inside, int scheduler) {
+    const Sent *picked = picked_now(scene, scheduler);
+    bool one_line = inside.width >= WIDE_BOX;
+    Pen pen = labelled_row(scene, &inside, "scheduler");
+    put(&pen, picked ? ROLE_TEXT : ROLE_MUTED, "%s",
+        picked ? "picks " : idle_text(scene, scheduler).text);
+    if (picked)
+        put(&pen, issue_role(instruction_of(scene, picked)), "W%d", picked->issue.slot);
+    for (int order = 0; order < scene->machine->dispatch; order++) {
+        const Sent *sent = at_work(scene, scheduler, order);
+        pen = labelled_row(scene, &inside, phrase("dispatch %d", order).text);
+        Pen text = pen_split(
+            &pen, pen_room(&pen) -
+                      (one_line ? MIN(lanes_width(scene, true), pen_room(&pen) / 2 + 4) + 1 : 0));
+        if (sent)
+            put_instruction(&text, scene, sent, sent->issue.cycle != scene->now);
+        else
+            put(&text, ROLE_MUTED, "idle");
+        if (one_line)
+            pen.x++;
+        else
+            pen = pen_next(scene->canvas, &inside);
+        put_threads(&pen, scene, sent);
+    }
+}
+
+static void draw_boxed(const Scene *scene, Rect box, int scheduler, bool in_full) {
+    Rect inside =
+        draw_box(scene->canvas, box, picked_now(scene, scheduler) ? ROLE_ACCENT : ROLE_FRAME,
+                 phrase("Fetch/decode %d", scheduler).text);
+    if (in_full) {
+        draw_in_full(scene, inside);
+    } else if (scene->machine->dispatch > 1) {
+        draw_dispatch_units(scene, inside, scheduler);
+    } else {
+        const Sent *sent = at_work(scene, scheduler, 0);
+        Pen text = pen_at(scene->canvas, inside, 0), threads = pen_at(scene->canvas, inside, 1),
+            edge = pen_at(scene->canvas, inset(box, 2, 0), box.height - 1);
+        if (sent)
+            put_instruction(&text, scene, sent, true);
+        else
+            put(&text, ROLE_MUTED, "%s", idle_text(scene, scheduler).text);
+        put_threads(&threads, scene, sent);
+        if (sent && *pass_text(scene, sent).text)
+            put_right(&edge, ROLE_MUTED, " %s ", pass_text(scene, sent).text);
+    }
+}
+
+/* One row for each scheduler; its dispatch units stand side by side. */
+static void draw_as_rows(const Scene *scene, Rect box) {
+    int count = (int)scene->machine->schedulers, dispatch = (int)scene->machine->dispatch,
+        shown = MIN(count, box.height - 2);
+    Phrase title =
+        phrase("%s%s", dispatch > 1 ? "Schedulers and their dispatch units" : "Fetch/decode units",
+               shown < count ? phrase(" (%d off screen)", count - shown).text : "");
+    Rect inside = draw_box(scene->canvas, box, ROLE_FRAME, title.text);
+    for (int scheduler = 0; scheduler < shown; scheduler++) {
+        Pen pen = pen_next(scene->canvas, &inside);
+        put(&pen, ROLE_MUTED, "%-2d", scheduler);
+        int width = pen_room(&pen) / dispatch,
+            lanes = MIN(lanes_width(scene, true), dispatch > 1 ? width / 4 : width / 2);
+        for (int order = 0; order < dispatch; order++) {
+            const Sent *sent = at_work(scene, scheduler, order);
+            Pen part = pen_split(&pen, width), text = pen_split(&part, width - lanes - 2);
+            if (dispatch > 1)
+                put(&text, ROLE_MUTED, "d%d ", order);
+            if (sent)
+                put_instruction(&text, scene, sent, true);
+            else
+                put(&text, ROLE_MUTED, "%s", order ? "idle" : idle_text(scene, scheduler).text);
+            part.x++;
+            part.right = MIN(part.right, part.x + lanes);
+            put_threads(&part, scene, sent);
+        }
+    }
+}
+
+void draw_schedulers(const Scene *scene, Rect *area, int budget) {
+    int count = (int)scene->machine->schedulers, dispatch = (int)scene->machine->dispatch;
+    int across = CLAMP(area->width / LEAST_BOX_WIDTH, 1, count),
+        down = (int)divide_up(count, across);
+    across = (int)divide_up(count, down);
+    bool in_full = count == 1 && dispatch == 1;
+    int height =
+        2 + (in_full         ? has_narrow_unit(scene) ? 5 : 3
+             : dispatch == 1 ? 2
+                             : 1 + dispatch * (area->width / across - 4 >= WIDE_BOX ? 1 : 2));
+    if (down * height > budget) {
+        draw_as_rows(scene, cut_top(area, MIN(count + 2, MAX(budget, 3))));
+        return;
+    }
+    for (int row = 0; row < down; row++) {
+        Rect band = cut_top(area, height);
+        for (int i = 0; i < across && row * across + i < count; i++)
+            draw_boxed(scene, cut_left(&band, band.width / (across - i)), row * across + i,
+                       in_full);
+    }
+}
+
+void draw_units(const Scene *scene, Rect *area) {
+    const Machine *machine = scene->machine;
+    draw_heading(scene->canvas, area, "Execution units");
+    for (int unit = 0, instance = 0; unit < machine->unit_count; unit++) {
+        Pen pen = pen_next(scene->canvas, area);
+        int count = unit_instances(machine, unit), lanes = (int)machine->units[unit].lanes;
+        put(&pen, ROLE_TEXT, "%-8s", machine->units[unit].name);
+        put(&pen, ROLE_MUTED, " %d×%-3d", count, lanes);
+        int width = MIN(pen_room(&pen) / count, lanes + 5);
+        for (int i = 0; i < count; i++) {
+            const Sent *sent = journal_holder(&scene->run->journal, scene->sm, instance++);
+            Pen part = pen_split(&pen, width);
+            if (width > 5)
+                put(&part, ROLE_STRONG, "%-4s", sent ? phrase("W%d", sent->issue.slot).text : "");
+            put_mark(&part, sent ? ROLE_LANE_ACTIVE : ROLE_LANE_MASKED,
+                     MAX(1, pen_room(&part) - 1));
+        }
+    }
+}
