@@ -15,10 +15,10 @@ typedef struct {
 INLINE Region region_of(const Seat *seat, Space space) {
     const Sim *sim = seat->sim;
     if (space == SPACE_SHARED)
-        return (Region){sim->shared + place_id(seat) * sim->shared_bytes, 0, 0};
+        return (Region){seat->warp->shared, 0, 0};
     if (space == SPACE_GLOBAL)
         return (Region){sim->global, GLOBAL_BASE, 0};
-    return (Region){sim->local + seat->id * sim->machine.warp_size * sim->local_bytes, 0,
+    return (Region){sim->local + warp_id(seat) * sim->machine.warp_size * sim->local_bytes, 0,
                     sim->local_bytes};
 }
 
@@ -33,18 +33,24 @@ INLINE bool moves_by_rows(const Op *op, const Access *access, Storage storage) {
            (size == 8 || op->instruction->opcode == OP_st || !is_wide(storage));
 }
 
+INLINE void gather(uint32_t *restrict to, const uint8_t *restrict bytes,
+                   const uint32_t *restrict addresses, uint32_t origin) {
+#pragma GCC unroll 32
+    for (int lane = 0; lane < ROW_LANES; lane++)
+        memcpy(&to[lane], bytes + ((size_t)addresses[lane] - origin), sizeof *to);
+}
+
 INLINE void load_row(const Access *access, Region region, int offset, int half, Row *to) {
-    const uint8_t *bytes = region.bytes + offset;
     const uint32_t *addresses = access->address + (size_t)half * ROW_LANES;
-    Row row;
-    if (access->consecutive && access->bytes == 4) {
-        memcpy(row.lane, bytes + (*addresses - region.origin), sizeof row.lane);
-    } else {
-#pragma GCC unroll 8
-        for (int lane = 0; lane < ROW_LANES; lane++)
-            memcpy(&row.lane[lane], bytes + (addresses[lane] - region.origin), sizeof(uint32_t));
-    }
-    write_row(to, &row, half_of(access->lanes, half));
+    uint32_t lanes = half_of(access->lanes, half);
+    Row partial;
+    Row *row = lanes == UINT32_MAX ? to : &partial;
+    if (access->consecutive && access->bytes == 4)
+        memcpy(row->lane, region.bytes + (*addresses - region.origin), sizeof row->lane);
+    else
+        gather(row->lane, region.bytes + offset, addresses, region.origin);
+    if (row != to)
+        write_row(to, row, lanes);
 }
 
 INLINE void load(const Seat *seat, const Op *op, const Access *access, Region region) {
@@ -60,10 +66,10 @@ INLINE void load(const Seat *seat, const Op *op, const Access *access, Region re
             continue;
         }
         for (int half = 0; half < seat->sim->halves; half++) {
-            Frame frame = frame_of(seat, half);
-            load_row(access, region, i * size, half, row_at(&frame, storage.low));
+            const Frame *frame = &seat->warp->frames[half];
+            load_row(access, region, i * size, half, row_at(frame, storage.low));
             if (is_wide(storage))
-                load_row(access, region, i * size + 4, half, row_at(&frame, storage.high));
+                load_row(access, region, i * size + 4, half, row_at(frame, storage.high));
         }
     }
 }
@@ -106,11 +112,11 @@ INLINE uint64_t store(const Seat *seat, const Op *op, const Access *access, Regi
             continue;
         }
         for (int half = 0; half < seat->sim->halves; half++) {
-            Frame frame = frame_of(seat, half);
-            changed |= store_row(access, region, i * size, half, row_at(&frame, storage.low));
+            const Frame *frame = &seat->warp->frames[half];
+            changed |= store_row(access, region, i * size, half, row_at(frame, storage.low));
             if (size == 8)
                 changed |=
-                    store_row(access, region, i * size + 4, half, row_at(&frame, storage.high));
+                    store_row(access, region, i * size + 4, half, row_at(frame, storage.high));
         }
     }
     return changed;
@@ -157,11 +163,16 @@ VECTORIZED static void transfer(const Seat *seat, const Op *op, const Access *ac
             note_poll(seat, access->address[lane], lane_value(seat, op->results[0], lane));
 }
 
-Cost access_memory(const Seat *seat, const Op *op, Set lanes, int64_t hold, Access *access) {
-    Cost cost = {0, seat->now + hold, true};
+VECTORIZED static Cost access_spaces(const Seat *seat, const Op *op, Set lanes, int64_t hold,
+                                     Access *access) {
+    Cost cost = {seat->now + hold, 0, true};
     /* Generic addresses can send the lanes of one instruction to different memories. */
     for (; lanes && find_addresses(seat, op, lanes, access); lanes &= ~access->lanes) {
-        transfer(seat, op, access);
+        if (op->loads_word && access->lanes <= UINT32_MAX && access->space != SPACE_LOCAL)
+            load_row(access, region_of(seat, access->space), 0, 0,
+                     row_at(seat->warp->frames, op->results[0].low));
+        else
+            transfer(seat, op, access);
         if (op->op_class == CLASS_INT)
             continue;
         if (access->space == SPACE_SHARED)
@@ -176,4 +187,8 @@ Cost access_memory(const Seat *seat, const Op *op, Set lanes, int64_t hold, Acce
         access->lanes = 0;
     cost.passes = MAX(cost.passes, 1);
     return cost;
+}
+
+Cost access_memory(const Seat *seat, const Op *op, Set lanes, int64_t hold, Access *access) {
+    return access_spaces(seat, op, lanes, hold, access);
 }

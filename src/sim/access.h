@@ -4,8 +4,8 @@
 #include "sim/state.h"
 
 typedef struct {
-    int passes; /* through the unit */
     Cycle ready;
+    int passes; /* through the unit */
     bool only_shared;
 } Cost;
 

@@ -58,7 +58,7 @@ void retire_blocks(Sim *sim, Cycle now) {
 static void fill_block_rows(const Seat *seat) {
     Whereabouts where = {.block = place_of(seat)->block, .sm = seat->sm_index, .now = seat->now};
     fill_specials(seat->sim->launch, &seat->sim->code, BANK_BLOCK, where,
-                  frame_of(seat, 0).banks[BANK_BLOCK]);
+                  seat->warp->frames[0].banks[BANK_BLOCK]);
 }
 
 /* A loop that reads the clock is not stuck, so this counts as a change. */
@@ -67,21 +67,47 @@ void refresh_clock(const Seat *seat) {
     seat->sim->gpu->changes++;
 }
 
+/* What stays the same for every warp that has this slot. */
+static void furnish_slot(const Seat *seat) {
+    const Sim *sim = seat->sim;
+    const Code *code = &sim->code;
+    Warp *warp = seat->warp;
+    warp->place = (uint8_t)(seat->slot / sim->block_warps);
+    warp->index = (uint8_t)(seat->slot % sim->block_warps);
+    warp->home = (uint8_t)(seat->slot % sim->machine.schedulers);
+    warp->all_lanes = first_bits(
+        (int)MIN(sim->machine.warp_size, volume(sim->launch->threads) - thread_of(seat, 0)));
+    warp->scoreboard = sim->scoreboards + warp_id(seat) * sim->scoreboard_size;
+    warp->shared = sim->shared + place_id(seat) * sim->shared_bytes;
+    for (int half = 0; half < sim->halves; half++) {
+        Row **banks = warp->frames[half].banks;
+        banks[BANK_REGISTERS] =
+            sim->register_rows + (warp_id(seat) * sim->halves + half) * code->rows;
+        banks[BANK_CONSTANTS] = sim->constants;
+        banks[BANK_THREAD] = sim->thread_rows + ((size_t)warp->index * sim->halves + half) * 2 *
+                                                    code->specials[BANK_THREAD].count;
+        banks[BANK_BLOCK] = sim->block_rows + place_id(seat) * 2 * code->specials[BANK_BLOCK].count;
+    }
+}
+
 /* The scoreboard needs no clearing: the last warp in the slot saw all its results arrive. */
-static void start_warp(const Seat *seat, int place, int index) {
+static void start_warp(const Seat *seat) {
     Sim *sim = seat->sim;
-    int64_t warp_size = sim->machine.warp_size;
-    Set lanes = first_bits((int)MIN(warp_size, volume(sim->launch->threads) - index * warp_size));
-    *seat->warp = (Warp){.path = {0, sim->code.length, lanes},
-                         .since = seat->now,
-                         .place = (uint8_t)place,
-                         .index = (uint8_t)index,
-                         .held_by = STATE_BRANCH,
-                         .all_lanes = lanes};
-    sim->loops[seat->id] = (Loop){0};
-    for (int half = 0; half < sim->halves; half++)
-        memset(frame_of(seat, half).banks[BANK_REGISTERS], 0, sizeof(Row) * sim->code.zeroed_rows);
-    memset(sim->local + seat->id * warp_size * sim->local_bytes, 0, warp_size * sim->local_bytes);
+    Warp *warp = seat->warp;
+    if (!warp->all_lanes)
+        furnish_slot(seat);
+    warp->path = (Path){0, sim->code.length, warp->all_lanes};
+    warp->since = seat->now;
+    warp->last_pc = 0;
+    warp->held_by = STATE_BRANCH;
+    warp->parked = warp->excused = 0;
+    if (sim->code.has_loop)
+        *loop_of(seat) = (Loop){0};
+    for (int half = 0; half < sim->halves && sim->code.zeroed_rows; half++)
+        memset(warp->frames[half].banks[BANK_REGISTERS], 0, sizeof(Row) * sim->code.zeroed_rows);
+    size_t local_bytes = sim->machine.warp_size * sim->local_bytes;
+    if (local_bytes)
+        memset(sim->local + warp_id(seat) * local_bytes, 0, local_bytes);
     prepare_warp(seat, seat->now);
 }
 
@@ -92,7 +118,7 @@ static void start_block(Sim *sim, int sm_index, Cycle now) {
     Seat first = seat_at(sim, sm_index, lowest_bit(slots), now);
     for (int warp = 0; warp < sim->block_warps; warp++) {
         Seat seat = seat_at(sim, sm_index, first.slot + warp, now);
-        start_warp(&seat, index, warp);
+        start_warp(&seat);
     }
     *place_of(&first) = (Place){.state = PLACE_RUNNING,
                                 .running = sim->block_warps,
@@ -103,7 +129,7 @@ static void start_block(Sim *sim, int sm_index, Cycle now) {
     memcpy(sim->shared + place_id(&first) * sim->shared_bytes, sim->first_shared,
            sim->shared_bytes);
     for (int scheduler = 0; scheduler < sim->machine.schedulers; scheduler++)
-        sim->schedulers[sm_index * sim->machine.schedulers + scheduler].favourite &= ~slots;
+        sm->schedulers[scheduler].favourite &= ~slots;
     if (sm->block_count == 0)
         sm->busy_since = now;
     sm->by_age[sm->block_count++] = (uint8_t)index;

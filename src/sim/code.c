@@ -19,7 +19,7 @@ typedef struct {
 } Decoder;
 
 static RowRef row_ref(Bank bank, int row) {
-    return (RowRef)row * BANK_COUNT + bank;
+    return (RowRef)row * (RowRef)sizeof(Row) + bank;
 }
 
 static RowRef constant_row(Decoder *decoder, uint32_t value) {
@@ -189,8 +189,14 @@ static Op decode(Decoder *decoder, const Instruction *instruction) {
         if (read->kind == OPERAND_REGISTER)
             op.needs[op.need_count++] = read->index + 1;
     }
+    decoder->code.has_loop |=
+        op.action == DO_BRANCH && decoder->program->code.items + instruction->target <= instruction;
     if (op.action == DO_COMPUTE)
         op.compute = compute_function(&op);
+    const Form *form = &instruction->form;
+    op.access_bytes = (uint8_t)(type_bytes(form->type) * MAX(form->vector, 1));
+    op.loads_word = instruction->opcode == OP_ld && op.access_bytes == 4 && !form->vector &&
+                    !form->is_volatile && !is_wide(op.results[0]);
     return op;
 }
 

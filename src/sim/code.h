@@ -12,7 +12,7 @@ typedef struct {
 
 typedef enum { BANK_REGISTERS, BANK_CONSTANTS, BANK_THREAD, BANK_BLOCK, BANK_COUNT } Bank;
 
-/* A row's number times BANK_COUNT, plus its bank. */
+/* A row's offset in bytes, with its bank in the lowest bits. */
 typedef uint32_t RowRef;
 typedef struct {
     RowRef low, high;
@@ -24,12 +24,18 @@ typedef struct {
 } Frame;
 
 INLINE Row *row_at(const Frame *frame, RowRef ref) {
-    return frame->banks[ref % BANK_COUNT] + ref / BANK_COUNT;
+    return (Row *)((char *)frame->banks[ref % BANK_COUNT] + (ref & -(RowRef)BANK_COUNT));
 }
 
 INLINE uint64_t read_lane(const Frame *frame, Storage storage, int lane) {
     return row_at(frame, storage.low)->lane[lane] |
            (uint64_t)row_at(frame, storage.high)->lane[lane] << 32;
+}
+
+/* For a loop that knows the width, so that it does not drag a high row along. */
+INLINE uint64_t read_lane_as(Type type, const Frame *frame, Storage storage, int lane) {
+    return type_bytes(type) == 8 ? read_lane(frame, storage, lane)
+                                 : row_at(frame, storage.low)->lane[lane];
 }
 
 /* The high row of a narrow register is the constant zero. */
@@ -49,6 +55,8 @@ static const uint32_t LANE_BIT[ROW_LANES] = {BITS_4(0),  BITS_4(4),  BITS_4(8), 
                                              BITS_4(16), BITS_4(20), BITS_4(24), BITS_4(28)};
 
 INLINE uint32_t choose_lane(uint32_t lanes, int lane, uint32_t if_member, uint32_t otherwise) {
+    if (__builtin_constant_p(lanes) && lanes == UINT32_MAX)
+        return if_member;
     uint32_t member = -(uint32_t)((lanes & LANE_BIT[lane]) != 0);
     return (if_member & member) | (otherwise & ~member);
 }
@@ -87,6 +95,8 @@ struct Op {
     uint8_t negated; /* a bit for each of the reads */
     uint8_t need_count, write_count;
     int32_t needs[MAX_RESULTS + MAX_READS]; /* scoreboard entries, those that it writes first */
+    uint8_t access_bytes;                   /* for each lane */
+    bool loads_word;                        /* the commonest access: a plain ld of 32 bits */
     Compute *compute;
     Storage results[MAX_RESULTS], reads[MAX_READS];
     const Instruction *instruction;
@@ -101,6 +111,7 @@ typedef struct {
 typedef struct {
     Op *ops;
     int length;
+    bool has_loop;
     Storage *registers;
     bool *shares_storage; /* then a register's value lasts only while it is live */
     int rows;             /* of registers, in each half of a warp */

@@ -19,10 +19,9 @@ INLINE void compute(const Seat *seat, const Op *op, Set enabled) {
     /* Lanes that the warp lacks may be written too, which spares the blending. */
     if (enabled == seat->warp->all_lanes)
         enabled = ~(Set)0;
-    for (int half = 0; half < seat->sim->halves; half++) {
-        Frame frame = frame_of(seat, half);
-        op->compute(op, &frame, half_of(enabled, half));
-    }
+    op->compute(op, &seat->warp->frames[0], half_of(enabled, 0));
+    if (seat->sim->halves > 1)
+        op->compute(op, &seat->warp->frames[1], half_of(enabled, 1));
 }
 
 INLINE void take_branch(const Seat *seat, const Op *op, Set taken) {
@@ -40,7 +39,7 @@ INLINE void take_branch(const Seat *seat, const Op *op, Set taken) {
 
 INLINE void touch_memory(const Seat *seat, const Op *op, Access *access, Effect *effect) {
     /* A load with no lane asks nothing of memory. */
-    Cost cost = {1, seat->now + effect->hold, op->op_class == CLASS_SHARED};
+    Cost cost = {seat->now + effect->hold, 1, op->op_class == CLASS_SHARED};
     if (effect->enabled)
         cost = access_memory(seat, op, effect->enabled, effect->hold, access);
     if (op->op_class == CLASS_INT)

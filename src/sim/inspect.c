@@ -85,7 +85,7 @@ BlockInfo sim_block(const Sim *sim, int sm, int place) {
 
 Status sim_pending(const Sim *sim, int sm, int slot, int reg) {
     Seat seat = seat_at(sim, sm, slot, sim_cycle(sim));
-    Pending pending = scoreboard_of(&seat)[reg + 1];
+    Pending pending = seat.warp->scoreboard[reg + 1];
     Cycle ready = (Cycle)(pending / WAIT_COUNT);
     return (Status){ready > seat.now ? wait_state((Wait)(pending % WAIT_COUNT)) : STATE_NONE,
                     ready};
@@ -101,7 +101,7 @@ bool sim_shares_storage(const Sim *sim, int reg) {
 }
 
 Cycle sim_next_issue(const Sim *sim, int sm, int scheduler) {
-    return sim->schedulers[sm * sim->machine.schedulers + scheduler].next_issue;
+    return sim->sms[sm].schedulers[scheduler].next_issue;
 }
 
 Cycle sim_unit_free(const Sim *sim, int sm, int slot, int *unit) {
@@ -110,10 +110,9 @@ Cycle sim_unit_free(const Sim *sim, int sm, int slot, int *unit) {
     Cycle first = NEVER;
     for (int scheduler = 0; scheduler < sim->machine.schedulers; scheduler++) {
         for (int i = 0; i < route->count && has_bit(sim->served[scheduler], slot); i++) {
-            Cycle free_at =
-                sim->pool_free[sm * sim->pools + pool_of(sim, route->units[i], scheduler)];
+            Cycle free_at = sim->sms[sm].pool_free[pool_of(&route->choices[i], scheduler)];
             if (free_at < first)
-                *unit = route->units[i];
+                *unit = route->choices[i].unit;
             first = MIN(first, free_at);
         }
     }

@@ -100,8 +100,12 @@ static void compute_each_lane(const Op *op, const Frame *frame, uint32_t lanes) 
                            .mode = OP_##name == OP_setp ? given->mode & ~AS_UNSIGNED : 0};         \
         Row low, high;                                                                             \
         for (int lane = 0; lane < ROW_LANES; lane++) {                                             \
-            Lane in = {read_lane(frame, op->reads[0], lane), read_lane(frame, op->reads[1], lane), \
-                       read_lane(frame, op->reads[2], lane), 0, 0};                                \
+            Type source = (second) ? (second) : (first);                                           \
+            Lane in = {                                                                            \
+                read_lane_as(source, frame, op->reads[0], lane),                                   \
+                read_lane_as(source, frame, op->reads[1], lane),                                   \
+                read_lane_as(OP_##name == OP_selp ? PRED : (result), frame, op->reads[2], lane),   \
+                0, 0};                                                                             \
             uint64_t value = meaning_##name(form, &in);                                            \
             low.lane[lane] = (uint32_t)value;                                                      \
             high.lane[lane] = (uint32_t)(value >> 32);                                             \

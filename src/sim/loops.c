@@ -10,7 +10,7 @@ enum {
 
 static uint64_t hash_warp(const Seat *seat) {
     const Sim *sim = seat->sim;
-    const uint8_t *bytes = (const uint8_t *)frame_of(seat, 0).banks[BANK_REGISTERS];
+    const uint8_t *bytes = (const uint8_t *)seat->warp->frames[0].banks[BANK_REGISTERS];
     const uint8_t *end = bytes + sizeof(Row) * sim->halves * sim->code.rows;
     /* Four chains, which the processor can work on at once. */
     uint64_t chains[4] = {0}, hash = hash_mix(seat->warp->path.lanes, seat->warp->path.pc);
@@ -46,7 +46,7 @@ static bool block_is_stuck(const Sim *sim, int sm, int index) {
     bool spinning = false, barrier_is_dead = false, waiting = false;
     EACH_BIT (slot, place_slots(sim, index)) {
         Seat seat = seat_at(sim, sm, slot, 0);
-        const Loop *loop = &sim->loops[seat.id];
+        const Loop *loop = loop_of(&seat);
         if (loop->spinning && loop->changes == sim->gpu->changes) {
             spinning = true;
             barrier_is_dead |= !has_bit(place->waiting, slot) && loop->saved_at > place->released;
@@ -85,8 +85,7 @@ static void report_deadlock(const Seat *spinner) {
     for (int sm = 0; sm < sim->machine.sms && !has_waiting_lanes(&seat); sm++) {
         EACH_BIT (slot, sim->sms[sm].resident) {
             Seat other = seat_at(sim, sm, slot, spinner->now);
-            if (!has_waiting_lanes(&seat) && has_waiting_lanes(&other) &&
-                sim->loops[other.id].spinning)
+            if (!has_waiting_lanes(&seat) && has_waiting_lanes(&other) && loop_of(&other)->spinning)
                 seat = other;
         }
     }
@@ -111,7 +110,7 @@ static void report_deadlock(const Seat *spinner) {
 void go_round(const Seat *seat, Set lanes) {
     Sim *sim = seat->sim;
     Warp *warp = seat->warp;
-    Loop *loop = &sim->loops[seat->id];
+    Loop *loop = loop_of(seat);
     if (loop->changes != sim->gpu->changes) {
         loop->changes = sim->gpu->changes;
         loop->rounds = 0;

@@ -8,6 +8,6 @@ void go_round(const Seat *seat, Set lanes);
 
 /* Called for an atomic or a volatile load that left memory as it was. */
 INLINE void note_poll(const Seat *seat, uint64_t address, uint64_t value) {
-    Loop *loop = &seat->sim->loops[seat->id];
+    Loop *loop = loop_of(seat);
     loop->polled = hash_mix(hash_mix(loop->polled + 1, address), value);
 }

@@ -90,7 +90,7 @@ INLINE void coalesce(const Seat *seat, const Access *access, Pieces *pieces) {
     if (access->space == SPACE_LOCAL) {
         /* Hardware interleaves the threads' words, so the same variable coalesces across a warp. */
         uint64_t row_bytes = (uint64_t)sim->machine.warp_size * WORD_BYTES;
-        uint64_t base = bit(32) + seat->id * row_bytes * (sim->local_bytes / WORD_BYTES);
+        uint64_t base = bit(32) + warp_id(seat) * row_bytes * (sim->local_bytes / WORD_BYTES);
         for (int offset = 0; offset < access->bytes; offset += WORD_BYTES)
             EACH_BIT (lane, access->lanes)
                 add_bytes(sim, pieces,

@@ -150,7 +150,7 @@ void settle_paths(const Seat *seat) {
 }
 
 void yield_path(const Seat *seat) {
-    Loop *loop = &seat->sim->loops[seat->id];
+    Loop *loop = loop_of(seat);
     Stack stack = open_stack(seat);
     Set others = ~(seat->warp->path.lanes | seat->warp->at_barrier | seat->warp->parked);
     loop->yielded |= seat->warp->path.lanes;

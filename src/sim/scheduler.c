@@ -8,42 +8,47 @@ typedef struct {
     Sm *sm;
     int index;
     Cycle now;
-    Cycle *pool_free;
 } Visit;
 
-INLINE Set if_free(const Visit *visit, int pool, Set warps) {
-    return warps & -(Set)(visit->pool_free[pool] <= visit->now);
+/* The warps for whose next instruction a unit is free. */
+INLINE Set with_free_unit(const Visit *visit) {
+    const Cycle *pool_free = visit->sm->pool_free;
+    const Set *wants = visit->sm->wants;
+    Set open[POOL_GROUP] = {0};
+    for (int first = 0; first < visit->sim->pools; first += POOL_GROUP)
+        for (int i = 0; i < POOL_GROUP; i++)
+            open[i] |= pool_free[first + i] > visit->now ? 0 : wants[first + i];
+    return open[0] | open[1] | open[2] | open[3];
 }
 
-/* The warps for whose next instruction the scheduler has a free unit. */
-INLINE Set open_to(const Visit *visit, int scheduler) {
-    Set open = 0;
-    for (int unit = 0; unit <= visit->sim->machine.unit_count; unit++)
-        open |= if_free(visit, pool_of(visit->sim, unit, scheduler), visit->sm->wants[unit]);
-    return open;
+/* The first unit of the class that is free for the scheduler, or null. */
+INLINE const Choice *free_choice(const Visit *visit, const Op *op, int scheduler) {
+    const Route *route = &visit->sim->routes[op->op_class];
+    const Choice *choice = route->choices;
+    while (visit->sm->pool_free[pool_of(choice, scheduler)] > visit->now)
+        if (++choice == route->choices + route->count)
+            return NULL;
+    return choice;
 }
 
-/* The place of a free unit in the class's list, or -1. */
-INLINE int free_choice(const Visit *visit, const Route *route, int scheduler) {
-    for (int choice = 0; choice < route->count; choice++)
-        if (visit->pool_free[pool_of(visit->sim, route->units[choice], scheduler)] <= visit->now)
-            return choice;
-    return -1;
-}
-
-/* Holds the pool's first free instance, and returns which of the SM's that is. */
-INLINE int hold_unit(const Visit *visit, int unit, int scheduler, int64_t hold) {
+/* Holds the pool's first free instance, and returns which of the SM's that is, or -1 for no unit.
+ */
+INLINE int hold_unit(const Visit *visit, const Choice *choice, int scheduler, int64_t hold) {
     Sim *sim = visit->sim;
-    const UnitPlan *plan = &sim->plans[unit];
-    int first = plan->first_instance + plan->pool_step * scheduler * plan->count, chosen = 0;
-    Cycle *free_at = sim->instance_free + (size_t)visit->index * sim->instances + first;
-    while (free_at[chosen] > visit->now)
-        chosen++;
-    Cycle earliest = free_at[chosen] = visit->now + hold;
-    for (int i = 0; plan->count > 1 && i < plan->count; i++)
-        earliest = MIN(earliest, free_at[i]);
-    visit->pool_free[pool_of(sim, unit, scheduler)] = earliest;
-    sim->gpu->counters.unit_held[unit] += hold;
+    if (choice->count == 0)
+        return -1;
+    int first = choice->first_instance + choice->pool_step * scheduler * choice->count, chosen = 0;
+    Cycle earliest = visit->now + hold;
+    if (choice->count > 1) {
+        Cycle *free_at = sim->instance_free + (size_t)visit->index * sim->instances + first;
+        while (free_at[chosen] > visit->now)
+            chosen++;
+        free_at[chosen] = earliest;
+        for (int i = 0; i < choice->count; i++)
+            earliest = MIN(earliest, free_at[i]);
+    }
+    visit->sm->pool_free[pool_of(choice, scheduler)] = earliest;
+    sim->gpu->counters.unit_held[choice->unit] += hold;
     return first + chosen;
 }
 
@@ -86,16 +91,14 @@ static void report_issue(const Seat *seat, Issue *issue) {
 }
 
 /* Issues the warp's next instruction to a unit, and returns how long that holds the warp. */
-INLINE Cycle issue(const Visit *visit, const Seat *seat, int scheduler, int choice, int order) {
+INLINE Cycle issue(const Visit *visit, const Seat *seat, int scheduler, const Choice *choice,
+                   int order) {
     Sim *sim = visit->sim;
     Path path = seat->warp->path;
     const Op *op = &sim->code.ops[path.pc];
-    const Route *route = &sim->routes[op->op_class];
     Access access;
-    Effect effect = execute(seat, op, route->holds[choice], route->latency, &access);
-    int unit = route->units[choice];
-    int instance =
-        unit < sim->machine.unit_count ? hold_unit(visit, unit, scheduler, effect.hold) : -1;
+    Effect effect = execute(seat, op, choice->hold, sim->routes[op->op_class].latency, &access);
+    int instance = hold_unit(visit, choice, scheduler, effect.hold);
     seat->warp->latest[WAIT_HELD] = MAX(seat->warp->latest[WAIT_HELD], visit->now + effect.hold);
     await_results(seat, op, effect.wait, effect.ready);
     sim->gpu->counters.instructions++;
@@ -109,7 +112,7 @@ INLINE Cycle issue(const Visit *visit, const Seat *seat, int scheduler, int choi
                               .scheduler = scheduler,
                               .pc = path.pc,
                               .order = order,
-                              .unit = instance < 0 ? -1 : unit,
+                              .unit = instance < 0 ? -1 : choice->unit,
                               .instance = instance,
                               .lanes = path.lanes,
                               .enabled = effect.enabled,
@@ -131,34 +134,34 @@ INLINE bool may_issue_more(const Seat *seat) {
     return false;
 }
 
-/* The unit for one more instruction of the warp in this cycle, or -1. */
-static int follow_up(const Visit *visit, const Seat *seat, int scheduler) {
+/* The unit for one more instruction of the warp in this cycle, or null. */
+static const Choice *follow_up(const Visit *visit, const Seat *seat, int scheduler) {
     const Sim *sim = visit->sim;
     Action last = sim->code.ops[seat->warp->last_pc].action;
     if (last == DO_BRANCH || last == DO_BARRIER || !has_instructions(seat) ||
         waits_at_barrier(seat) || sim->gpu->outcome)
-        return -1;
+        return NULL;
     const Op *op = &sim->code.ops[seat->warp->path.pc];
     Cycle ends[WAIT_COUNT] = {0};
     find_waits(seat, op, ends);
     for (int wait = 0; wait < WAIT_COUNT; wait++)
         if (ends[wait] > visit->now)
-            return -1;
-    int choice = free_choice(visit, &sim->routes[op->op_class], scheduler);
-    return choice >= 0 && may_issue_more(seat) ? choice : -1;
+            return NULL;
+    const Choice *choice = free_choice(visit, op, scheduler);
+    return choice && may_issue_more(seat) ? choice : NULL;
 }
 
-INLINE void run_warp(const Visit *visit, const Seat *seat, int scheduler, int choice) {
+INLINE void run_warp(const Visit *visit, const Seat *seat, int scheduler, const Choice *choice) {
     Sim *sim = visit->sim;
     Warp *warp = seat->warp;
-    count_waits(warp, warp->path.pc, visit->now, sim->lines);
+    count_waits(warp, warp->path.pc, visit->now, true, sim->lines);
     toggle_wants(seat, &sim->code.ops[warp->path.pc]);
     warp->since = visit->now + 1;
     warp->held_by = STATE_BRANCH;
     Cycle held_until = 0;
-    for (int order = 0; choice >= 0; order++) {
+    for (int order = 0; choice; order++) {
         held_until = issue(visit, seat, scheduler, choice, order);
-        choice = order + 1 < sim->machine.dispatch ? follow_up(visit, seat, scheduler) : -1;
+        choice = order + 1 < sim->machine.dispatch ? follow_up(visit, seat, scheduler) : NULL;
     }
     if (waits_at_barrier(seat)) {
         arrive_at_barrier(seat);
@@ -169,66 +172,59 @@ INLINE void run_warp(const Visit *visit, const Seat *seat, int scheduler, int ch
         stop_running(seat);
 }
 
-INLINE void run_scheduler(const Visit *visit, int index, Set warps) {
+/* Returns whether it may have taken a unit that other schedulers could have used. */
+INLINE bool run_scheduler(const Visit *visit, int index, Set warps) {
     Sim *sim = visit->sim;
-    Scheduler *scheduler = &sim->schedulers[visit->index * sim->machine.schedulers + index];
-    if (scheduler->next_issue > visit->now)
-        return;
-    for (; warps; warps &= open_to(visit, index)) {
-        Seat seat = seat_at(sim, visit->index, pick(visit, scheduler, warps), visit->now);
-        int choice =
-            free_choice(visit, &sim->routes[sim->code.ops[seat.warp->path.pc].op_class], index);
-        /* An earlier scheduler may have taken a unit that the SM shares. */
-        if (choice < 0)
+    Scheduler *scheduler = &visit->sm->schedulers[index];
+    while (warps && scheduler->next_issue <= visit->now) {
+        int slot = pick(visit, scheduler, warps);
+        const Seat seat = {sim, visit->sm, &visit->sm->warps[slot], visit->index, slot, visit->now};
+        const Choice *choice = free_choice(visit, &sim->code.ops[seat.warp->path.pc], index);
+        /* With a common pool, the unit that is free may be another scheduler's. */
+        warps &= ~bit(slot);
+        if (!choice)
             continue;
         if (!may_issue_more(&seat))
-            return;
-        *scheduler =
-            (Scheduler){visit->now + sim->machine.issue_interval, bit(seat.slot), seat.slot};
-        visit->sm->issued |= bit(seat.slot);
+            break;
+        *scheduler = (Scheduler){visit->now + sim->machine.issue_interval, bit(slot), slot};
+        visit->sm->issued |= bit(slot);
         run_warp(visit, &seat, index, choice);
-        return;
+        return choice->pool_step == 0;
     }
+    return false;
 }
 
 /* After a cycle with no issue, the next in which a unit or a scheduler comes free. */
 static Cycle next_release(const Visit *visit) {
     const Sim *sim = visit->sim;
+    const Sm *sm = visit->sm;
     Cycle next = NEVER;
-    for (int index = 0; index < sim->machine.schedulers; index++) {
-        Set waiting = visit->sm->awake & sim->served[index];
-        Cycle next_issue =
-            sim->schedulers[visit->index * sim->machine.schedulers + index].next_issue;
-        if ((waiting & visit->sm->ready) && next_issue > visit->now)
-            next = MIN(next, next_issue);
-        for (int unit = 0; waiting && unit < sim->machine.unit_count; unit++) {
-            Cycle free_at = visit->pool_free[pool_of(sim, unit, index)];
-            if ((waiting & visit->sm->wants[unit]) && free_at > visit->now)
-                next = MIN(next, free_at);
-        }
-    }
+    for (int i = 0; sm->ready && i < sim->machine.schedulers; i++)
+        if ((sm->ready & sim->served[i]) && sm->schedulers[i].next_issue > visit->now)
+            next = MIN(next, sm->schedulers[i].next_issue);
+    for (int pool = 0; pool < sim->pools; pool++)
+        if ((sm->awake & sm->wants[pool]) && sm->pool_free[pool] > visit->now)
+            next = MIN(next, sm->pool_free[pool]);
     return next;
 }
 
 /* Returns the next cycle in which the SM can change. */
 INLINE Cycle visit_sm(Sim *sim, int index, Cycle now) {
     Sm *sm = &sim->sms[index];
-    const Visit visit = {sim, sm, index, now, sim->pool_free + (size_t)index * sim->pools};
+    const Visit visit = {sim, sm, index, now};
     int schedulers = (int)sim->machine.schedulers;
     sim->gpu->counters.ready += count_bits(sm->ready) * (now - sm->visited);
     sm->visited = now;
     sm->issued = 0;
     sm->awake |= calendar_take(&sm->wakes, now);
-    Set eligible = 0, open[MAX_SCHEDULERS];
-    for (int scheduler = 0; scheduler < schedulers; scheduler++) {
-        open[scheduler] = sm->awake & sim->served[scheduler] & open_to(&visit, scheduler);
-        eligible |= open[scheduler];
-    }
-    for (int turn = 0, scheduler = sm->lead; turn < schedulers && eligible && !sim->gpu->outcome;
+    const Set eligible = sm->awake & with_free_unit(&visit);
+    Set left = eligible;
+    for (int turn = 0, scheduler = sm->lead; turn < schedulers && left && !sim->gpu->outcome;
          turn++) {
-        Set warps = open[scheduler] & ~sm->issued;
-        if (warps)
-            run_scheduler(&visit, scheduler, warps);
+        bool took_shared_unit = run_scheduler(&visit, scheduler, left & sim->served[scheduler]);
+        left &= ~(sim->machine.warp_pool == POOL_COMMON ? sm->issued : sim->served[scheduler]);
+        if (took_shared_unit && left)
+            left &= with_free_unit(&visit);
         scheduler = scheduler + 1 < schedulers ? scheduler + 1 : 0;
     }
     sm->ready = eligible & ~sm->issued;

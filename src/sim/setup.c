@@ -9,20 +9,24 @@ static void plan_units(Sim *sim) {
     const Machine *machine = &sim->machine;
     for (int unit = 0; unit < machine->unit_count; unit++) {
         bool per_scheduler = machine->units[unit].per == PER_SCHEDULER;
-        sim->plans[unit] =
-            (UnitPlan){sim->pools, per_scheduler, sim->instances, (int)machine->units[unit].count};
+        sim->plans[unit] = (Choice){
+            unit, sim->pools, per_scheduler, sim->instances, (int)machine->units[unit].count, 0};
         sim->pools += per_scheduler ? (int)machine->schedulers : 1;
         sim->instances += unit_instances(machine, unit);
     }
-    sim->plans[machine->unit_count].first_pool = sim->pools++;
+    sim->plans[machine->unit_count] = (Choice){.first_pool = sim->pools++, .hold = 1};
+    sim->pools = (int)round_up(sim->pools, POOL_GROUP);
     for (int op_class = 0; op_class < CLASS_COUNT; op_class++) {
         const Timing *timing = &machine->classes[op_class];
         Route *route = &sim->routes[op_class];
-        *route = (Route){{machine->unit_count}, MAX(timing->unit_count, 1), {1}, timing->latency};
+        *route = (Route){
+            MAX(timing->unit_count, 1), false, timing->latency, {sim->plans[machine->unit_count]}};
         for (int i = 0; i < timing->unit_count; i++) {
-            route->units[i] = timing->units[i];
-            route->holds[i] = unit_hold(machine, (OpClass)op_class, timing->units[i]);
+            route->choices[i] = sim->plans[timing->units[i]];
+            route->choices[i].hold = unit_hold(machine, (OpClass)op_class, timing->units[i]);
         }
+        route->has_one_pool = route->count == 1 && (machine->warp_pool == POOL_PARTITIONED ||
+                                                    !route->choices[0].pool_step);
     }
     for (int slot = 0; slot < MAX_WARPS; slot++)
         for (int scheduler = 0; scheduler < machine->schedulers; scheduler++)
@@ -68,6 +72,7 @@ static size_t carve_state(Sim *sim, Carver carver) {
     CARVE(sms, sms);
     CARVE(schedulers, sms * machine->schedulers);
     CARVE(pool_free, sms * sim->pools);
+    CARVE(wants, sms * sim->pools);
     CARVE(instance_free, sms * sim->instances);
     CARVE(lines, sim->code.length);
     CARVE(dram_banks, machine->dram.banks);
@@ -112,7 +117,7 @@ static bool fill_arrays(Sim *sim, Error *error) {
     size_t pages = layout->global_bytes / PAGE_BYTES;
     sim->global = take_aligned(&sim->arena, pages, PAGE_BYTES);
     sim->written_pages = NEW(&sim->arena, bool, pages);
-    sim->array_ends = NEW(&sim->arena, uint32_t, pages);
+    sim->extents = NEW(&sim->arena, Extent, pages);
     sim->first_shared = NEW(&sim->arena, uint8_t, sim->shared_bytes);
     for (const Array *array = layout->arrays.items;
          array < layout->arrays.items + layout->arrays.count; array++) {
@@ -122,7 +127,8 @@ static bool fill_arrays(Sim *sim, Error *error) {
                         array->length, error))
             return false;
         for (int64_t at = start; is_global && at < start + array_bytes(array); at += PAGE_BYTES)
-            sim->array_ends[at / PAGE_BYTES] = (uint32_t)(array->address + array_bytes(array));
+            sim->extents[at / PAGE_BYTES] =
+                (Extent){array->address, (uint32_t)(array->address + array_bytes(array))};
     }
     return true;
 }
@@ -130,11 +136,15 @@ static bool fill_arrays(Sim *sim, Error *error) {
 void start_state(Sim *sim) {
     for (int sm = 0; sm < sim->machine.sms; sm++) {
         sim->gpu->roomy[sm / 64] |= bit(sm % 64);
-        sim->sms[sm].free_places = first_bits(sim->places);
+        sim->sms[sm] = (Sm){.warps = sim->warps + (size_t)sm * sim->slots,
+                            .schedulers = sim->schedulers + sm * sim->machine.schedulers,
+                            .pool_free = sim->pool_free + (size_t)sm * sim->pools,
+                            .wants = sim->wants + (size_t)sm * sim->pools,
+                            .free_places = first_bits(sim->places)};
         for (int place = 0; place < sim->places; place++)
             sim->block_places[sm * sim->places + place].ends = NEVER;
         for (int i = 0; i < sim->machine.schedulers; i++)
-            sim->schedulers[sm * sim->machine.schedulers + i].last_slot = -1;
+            sim->sms[sm].schedulers[i].last_slot = -1;
     }
 }
 

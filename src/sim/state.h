@@ -1,5 +1,6 @@
-/* The inside of a run. All that changes lies in two blocks of memory, `state` and `global`, and
- * holds no pointers, so a checkpoint is a copy. */
+/* The inside of a run. All that changes lies in two blocks of memory, `state` and `global`, so a
+ * checkpoint is a copy. The few pointers in them, which spare the inner loop its arithmetic, lead
+ * to fixed places in the same run. */
 #pragma once
 
 #include "sim/cache.h"
@@ -24,12 +25,17 @@ typedef struct {
     Cycle since;             /* the first cycle that the counters do not yet hold */
     Cycle until[WAIT_COUNT]; /* when each wait before the next instruction ends, rising */
     int32_t last_pc;
-    uint8_t depth, place, index; /* its block's place in the SM, and its number in the block */
+    uint8_t depth;
+    uint8_t home; /* its scheduler, if warps are partitioned */
     WarpState held_by;
     Cycle latest[WAIT_COUNT]; /* of all its results; for WAIT_HELD, of its holds on units */
     Set all_lanes;
     Set at_barrier;
-    Set parked, excused; /* lanes that wait for the members of a .sync, and that need not */
+    Pending *scoreboard;
+    uint8_t *shared;
+    Frame frames[MAX_LANES / ROW_LANES];
+    uint8_t place, index; /* its block's place in the SM, and its number in the block */
+    Set parked, excused;  /* lanes that wait for the members of a .sync, and that need not */
 } Warp;
 
 /* What shows that a warp goes round a loop to no effect. */
@@ -65,7 +71,12 @@ typedef struct {
     Set ready, issued;      /* in the cycle `visited` */
     Cycle visited;
     int lead, block_count;
-    Set wants[MAX_UNITS + 1];  /* slots whose next instruction can use the unit */
+    Warp *warps;
+    Scheduler *schedulers;
+    /* For each pool: when it has a free instance, and the slots whose next instruction can use it.
+     */
+    Cycle *pool_free;
+    Set *wants;
     uint8_t by_age[MAX_WARPS]; /* places */
     Calendar wakes;
     Set resident, free_places;
@@ -101,14 +112,24 @@ typedef struct {
 
 /* The instances of one unit that one owner, a scheduler or the SM, has form a pool. */
 typedef struct {
-    int first_pool, pool_step, first_instance, count;
-} UnitPlan;
+    int unit, first_pool, pool_step, first_instance, count;
+    int64_t hold;
+} Choice;
 
-/* A class with no unit gets an extra one, which is never held. */
+/* The units of a class. One with none gets an extra pool, which is never held. */
 typedef struct {
-    int units[MAX_UNITS], count;
-    int64_t holds[MAX_UNITS], latency;
+    int count;
+    bool has_one_pool; /* for any one warp */
+    int64_t latency;
+    Choice choices[MAX_UNITS];
 } Route;
+
+/* Pools are looked at in groups of this many, which the compiler turns into vectors. */
+enum { POOL_GROUP = 4 };
+
+typedef struct {
+    uint32_t begin, end;
+} Extent;
 
 struct Sim {
     const Launch *launch;
@@ -120,12 +141,12 @@ struct Sim {
     int sm_groups, places, block_warps, slots, halves; /* places and slots in each SM */
     int pools, instances;                              /* in each SM */
     int64_t blocks, shared_bytes, local_bytes, scoreboard_size;
-    UnitPlan plans[MAX_UNITS + 1];
+    Choice plans[MAX_UNITS + 1];
     Route routes[CLASS_COUNT];
     Set served[MAX_SCHEDULERS]; /* the slots that each scheduler may take */
     Row *constants, *thread_rows;
     uint8_t *first_shared;
-    uint32_t *array_ends; /* for each page of global memory, of the array that lies in it */
+    Extent *extents; /* for each page of global memory, of the array that lies in it */
     CacheShape l1, l2;
     int sector_shift, line_shift;
 
@@ -134,7 +155,9 @@ struct Sim {
     Gpu *gpu;
     Sm *sms;
     Scheduler *schedulers;
-    Cycle *pool_free, *instance_free;
+    Cycle *pool_free;
+    Set *wants;
+    Cycle *instance_free; /* used only by pools of several instances */
     Place *block_places;
     Warp *warps;
     Loop *loops;
@@ -156,18 +179,25 @@ typedef struct {
     Sm *sm;
     Warp *warp;
     int sm_index, slot;
-    size_t id; /* among the slots of all SMs */
+
     Cycle now;
 } Seat;
 
 INLINE Seat seat_at(const Sim *sim, int sm, int slot, Cycle now) {
-    size_t id = (size_t)sm * sim->slots + slot;
-    return (Seat){(Sim *)sim, &sim->sms[sm], &sim->warps[id], sm, slot, id, now};
+    return (Seat){(Sim *)sim, &sim->sms[sm], &sim->sms[sm].warps[slot], sm, slot, now};
 }
 
-INLINE int pool_of(const Sim *sim, int unit, int scheduler) {
-    return sim->plans[unit].first_pool + sim->plans[unit].pool_step * scheduler;
+/* Among the slots of all SMs. */
+INLINE size_t warp_id(const Seat *seat) {
+    return (size_t)(seat->warp - seat->sim->warps);
 }
+INLINE Loop *loop_of(const Seat *seat) {
+    return &seat->sim->loops[warp_id(seat)];
+}
+INLINE int pool_of(const Choice *choice, int scheduler) {
+    return choice->first_pool + choice->pool_step * scheduler;
+}
+
 INLINE size_t place_id(const Seat *seat) {
     return (size_t)seat->sm_index * seat->sim->places + seat->warp->place;
 }
@@ -177,11 +207,8 @@ INLINE Place *place_of(const Seat *seat) {
 INLINE Set place_slots(const Sim *sim, int place) {
     return first_bits(sim->block_warps) << place * sim->block_warps;
 }
-INLINE Pending *scoreboard_of(const Seat *seat) {
-    return seat->sim->scoreboards + seat->id * seat->sim->scoreboard_size;
-}
 INLINE Path *stack_of(const Seat *seat) {
-    return seat->sim->stacks + seat->id * (2 * seat->sim->machine.warp_size + 2);
+    return seat->sim->stacks + warp_id(seat) * (2 * seat->sim->machine.warp_size + 2);
 }
 INLINE bool has_instructions(const Seat *seat) {
     return seat->warp->path.pc < seat->sim->code.length;
@@ -190,37 +217,26 @@ INLINE int64_t thread_of(const Seat *seat, int lane) {
     return seat->warp->index * seat->sim->machine.warp_size + lane;
 }
 
-INLINE Frame frame_of(const Seat *seat, int half) {
-    const Sim *sim = seat->sim;
-    return (Frame){{
-        [BANK_REGISTERS] = sim->register_rows + (seat->id * sim->halves + half) * sim->code.rows,
-        [BANK_CONSTANTS] = sim->constants,
-        [BANK_THREAD] = sim->thread_rows + ((size_t)seat->warp->index * sim->halves + half) * 2 *
-                                               sim->code.specials[BANK_THREAD].count,
-        [BANK_BLOCK] = sim->block_rows + place_id(seat) * 2 * sim->code.specials[BANK_BLOCK].count,
-    }};
-}
-
 INLINE uint32_t half_of(Set lanes, int half) {
     return (uint32_t)(lanes >> ROW_LANES * half);
 }
 
 INLINE uint64_t lane_value(const Seat *seat, Storage storage, int lane) {
-    Frame frame = frame_of(seat, lane / ROW_LANES);
-    return read_lane(&frame, storage, lane % ROW_LANES);
+    const Frame *frame = &seat->warp->frames[lane / ROW_LANES];
+    return read_lane(frame, storage, lane % ROW_LANES);
 }
 
 INLINE void set_lane_value(const Seat *seat, Storage storage, int lane, uint64_t value) {
-    Frame frame = frame_of(seat, lane / ROW_LANES);
-    write_lane(&frame, storage, lane % ROW_LANES, value);
+    const Frame *frame = &seat->warp->frames[lane / ROW_LANES];
+    write_lane(frame, storage, lane % ROW_LANES, value);
 }
 
 /* The lanes in which one of the instruction's reads, a predicate, is true. */
 INLINE Set true_lanes(const Seat *seat, const Op *op, int read) {
     Set lanes = 0;
     for (int half = 0; half < seat->sim->halves; half++) {
-        Frame frame = frame_of(seat, half);
-        const Row *row = row_at(&frame, op->reads[read].low);
+        const Frame *frame = &seat->warp->frames[half];
+        const Row *row = row_at(frame, op->reads[read].low);
         uint32_t found = 0;
         for (int lane = 0; lane < ROW_LANES; lane++)
             found |= LANE_BIT[lane] & -(uint32_t)(row->lane[lane] != 0);

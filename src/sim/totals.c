@@ -14,8 +14,11 @@ static void add_open_counts(const Sim *sim, int index, Totals *totals, LineCount
         count_open_waits(&seat, end, lines);
     }
     for (int unit = 0; unit < sim->machine.unit_count; unit++) {
+        const Choice *plan = &sim->plans[unit];
         const Cycle *free_at =
-            sim->instance_free + (size_t)index * sim->instances + sim->plans[unit].first_instance;
+            plan->count == 1
+                ? sm->pool_free + plan->first_pool
+                : sim->instance_free + (size_t)index * sim->instances + plan->first_instance;
         for (int i = 0; i < unit_instances(&sim->machine, unit); i++)
             totals->counters.unit_held[unit] -= MAX(0, free_at[i] - end);
     }

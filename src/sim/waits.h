@@ -5,11 +5,13 @@
 #include "sim/state.h"
 
 INLINE void await_results(const Seat *seat, const Op *op, Wait wait, Cycle ready) {
-    Pending *scoreboard = scoreboard_of(seat);
-    for (int i = 0; i < op->write_count; i++)
-        scoreboard[op->needs[i]] = (Pending)ready * WAIT_COUNT + wait;
-    if (op->write_count)
-        seat->warp->latest[wait] = MAX(seat->warp->latest[wait], ready);
+    Pending *scoreboard = seat->warp->scoreboard;
+    if (op->write_count == 0)
+        return;
+    scoreboard[op->needs[0]] = (Pending)ready * WAIT_COUNT + wait;
+    for (int i = 1; i < op->write_count; i++)
+        scoreboard[op->needs[i]] = scoreboard[op->needs[0]];
+    seat->warp->latest[wait] = MAX(seat->warp->latest[wait], ready);
 }
 
 INLINE void note_pending(Cycle ends[WAIT_COUNT], Pending pending) {
@@ -19,7 +21,9 @@ INLINE void note_pending(Cycle ends[WAIT_COUNT], Pending pending) {
 
 /* When the last of the results that an instruction needs arrives, for each kind of wait. */
 INLINE void find_waits(const Seat *seat, const Op *op, Cycle ends[WAIT_COUNT]) {
-    const Pending *scoreboard = scoreboard_of(seat);
+    const Pending *scoreboard = seat->warp->scoreboard;
+
+#pragma GCC unroll 4
     for (int i = 0; i < USUAL_NEEDS; i++)
         note_pending(ends, scoreboard[op->needs[i]]);
     for (int i = USUAL_NEEDS; i < op->need_count; i++)
@@ -28,6 +32,8 @@ INLINE void find_waits(const Seat *seat, const Op *op, Cycle ends[WAIT_COUNT]) {
 
 INLINE void set_waits(Warp *warp, Cycle held_until, const Cycle ends[WAIT_COUNT]) {
     warp->until[WAIT_HELD] = held_until;
+
+#pragma GCC unroll 4
     for (int wait = WAIT_MEMORY; wait < WAIT_COUNT; wait++)
         warp->until[wait] = held_until = MAX(held_until, ends[wait]);
 }
@@ -42,10 +48,19 @@ INLINE Cycle finish_time(const Warp *warp) {
 }
 
 INLINE void toggle_wants(const Seat *seat, const Op *op) {
-    const Route *route = &seat->sim->routes[op->op_class];
-    seat->sm->wants[route->units[0]] ^= bit(seat->slot);
-    for (int i = 1; i < route->count; i++)
-        seat->sm->wants[route->units[i]] ^= bit(seat->slot);
+    const Sim *sim = seat->sim;
+    const Route *route = &sim->routes[op->op_class];
+    if (route->has_one_pool) {
+        seat->sm->wants[pool_of(route->choices, seat->warp->home)] ^= bit(seat->slot);
+        return;
+    }
+    for (const Choice *choice = route->choices; choice < route->choices + route->count; choice++) {
+        bool all_pools = choice->pool_step && sim->machine.warp_pool == POOL_COMMON;
+        int first = all_pools ? 0 : seat->warp->home,
+            end = all_pools ? (int)sim->machine.schedulers : first + 1;
+        for (int scheduler = first; scheduler < end; scheduler++)
+            seat->sm->wants[pool_of(choice, scheduler)] ^= bit(seat->slot);
+    }
 }
 
 /* Works out what a warp waits for next, and books its waking. */
@@ -64,12 +79,13 @@ INLINE void prepare_warp(const Seat *seat, Cycle held_until) {
 }
 
 /* Adds the warp's stalls before the cycle `end` to the lines' counts. */
-INLINE void count_waits(const Warp *warp, int pc, Cycle end, LineCounts *lines) {
-    Cycle at = MIN(warp->until[WAIT_HELD], end);
+INLINE void count_waits(const Warp *warp, int pc, Cycle end, bool is_awake, LineCounts *lines) {
+    Cycle at = is_awake ? warp->until[WAIT_HELD] : MIN(warp->until[WAIT_HELD], end);
     lines[warp->last_pc].waits[warp->held_by - STATE_BARRIER] += at - warp->since;
     int64_t *waits = &lines[pc].waits[STATE_MEMORY - STATE_BARRIER];
+#pragma GCC unroll 4
     for (int wait = WAIT_MEMORY; wait < WAIT_COUNT; wait++) {
-        Cycle next = MIN(warp->until[wait], end);
+        Cycle next = is_awake ? warp->until[wait] : MIN(warp->until[wait], end);
         *waits++ += next - at;
         at = next;
     }
@@ -80,7 +96,7 @@ INLINE void count_waits(const Warp *warp, int pc, Cycle end, LineCounts *lines) 
 INLINE void count_open_waits(const Seat *seat, Cycle end, LineCounts *lines) {
     const Warp *warp = seat->warp;
     if (has_instructions(seat))
-        count_waits(warp, warp->path.pc, end, lines);
+        count_waits(warp, warp->path.pc, end, false, lines);
     else
-        count_waits(warp, warp->last_pc, MIN(end, finish_time(warp)), lines);
+        count_waits(warp, warp->last_pc, MIN(end, finish_time(warp)), false, lines);
 }
