@@ -1,6 +1,6 @@
 include $(srcdir)/sources.am
 
-AM_CPPFLAGS = -I$(srcdir)/src -D_XOPEN_SOURCE=700 $(INIH_CFLAGS) $(JANSSON_CFLAGS) \
+AM_CPPFLAGS = -I$(srcdir)/src -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE $(INIH_CFLAGS) $(JANSSON_CFLAGS) \
     $$(echo '$(CURSES_CFLAGS)' | sed 's/-D_XOPEN_SOURCE=[0-9]*//')
 # A multiply and an add must never fuse, or results would depend on the processor.
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra $(WERROR) \

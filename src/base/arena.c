@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* The first chunk is small, since many arenas hold a single expression. */
 enum { FIRST_CHUNK_BYTES = 512, CHUNK_BYTES = 32 << 10 };
@@ -28,6 +29,18 @@ void *allocate(size_t count, size_t size) {
 
 void *reallocate(void *memory, size_t count, size_t size) {
     return or_exit(realloc(memory, MAX(count * size, 1)));
+}
+
+void prefer_large_pages(void *memory, size_t size) {
+#ifdef MADV_HUGEPAGE
+    enum { LARGE_PAGE = 2 << 20 };
+    size_t skipped = -(uintptr_t)memory % LARGE_PAGE;
+    if (size >= skipped + LARGE_PAGE)
+        madvise((char *)memory + skipped, (size - skipped) / LARGE_PAGE * LARGE_PAGE,
+                MADV_HUGEPAGE);
+#else
+    (void)memory, (void)size;
+#endif
 }
 
 void *arena_take(Arena *arena, size_t count, size_t size) {

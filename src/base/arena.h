@@ -6,6 +6,9 @@
 void *allocate(size_t count, size_t size);
 void *reallocate(void *memory, size_t count, size_t size);
 
+/* A hint for a large block that is used all over, where the system takes such hints. */
+void prefer_large_pages(void *memory, size_t size);
+
 /* Zeroed memory that is freed all at once, so a loader can give up anywhere without a leak. */
 typedef struct Chunk Chunk;
 typedef struct {

@@ -35,6 +35,9 @@ void emit(Parser *parser, const Instruction *instruction) {
     *added = *instruction;
     added->op_class = class_of(added);
     added->text = span_between(added->text, added->text.at, parser->lexer.taken);
+    for (int i = 0; i < added->result_count && is_access(added->opcode); i++)
+        if (added->results[i].kind == OPERAND_REGISTER)
+            parser->program.registers.items[added->results[i].index].loaded = true;
     added->label = parser->label;
     parser->label = (Span){0};
 }

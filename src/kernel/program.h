@@ -8,15 +8,15 @@
 /* X(ID, name). Those from CTAID_X on change from block to block. */
 #define SPECIALS(X)                                                                                \
     X(TID_X, "%tid.x")                                                                             \
-    X(TID_Y, "%tid.y") X(TID_Z, "%tid.z") X(NTID_X, "%ntid.x") X(NTID_Y, "%ntid.y")                \
-        X(NTID_Z, "%ntid.z") X(NCTAID_X, "%nctaid.x") X(NCTAID_Y, "%nctaid.y")                     \
-            X(NCTAID_Z, "%nctaid.z") X(LANEID, "%laneid") X(WARPID, "%warpid")                     \
-                X(WARP_SZ, "WARP_SZ") X(NSMID, "%nsmid") X(LANEMASK_EQ, "%lanemask_eq")            \
-                    X(LANEMASK_LT, "%lanemask_lt") X(LANEMASK_LE, "%lanemask_le")                  \
-                        X(LANEMASK_GT, "%lanemask_gt") X(LANEMASK_GE, "%lanemask_ge")              \
-                            X(DYNAMIC_SMEM, "%dynamic_smem_size") X(CTAID_X, "%ctaid.x")           \
-                                X(CTAID_Y, "%ctaid.y") X(CTAID_Z, "%ctaid.z") X(SMID, "%smid")     \
-                                    X(CLOCK, "%clock") X(CLOCK64, "%clock64")
+    X(TID_Y, "%tid.y")                                                                             \
+    X(TID_Z, "%tid.z") X(NTID_X, "%ntid.x") X(NTID_Y, "%ntid.y") X(NTID_Z, "%ntid.z")              \
+        X(NCTAID_X, "%nctaid.x") X(NCTAID_Y, "%nctaid.y") X(NCTAID_Z, "%nctaid.z")                 \
+            X(LANEID, "%laneid") X(WARPID, "%warpid") X(WARP_SZ, "WARP_SZ") X(NSMID, "%nsmid")     \
+                X(LANEMASK_EQ, "%lanemask_eq") X(LANEMASK_LT, "%lanemask_lt")                      \
+                    X(LANEMASK_LE, "%lanemask_le") X(LANEMASK_GT, "%lanemask_gt")                  \
+                        X(LANEMASK_GE, "%lanemask_ge") X(DYNAMIC_SMEM, "%dynamic_smem_size")       \
+                            X(CTAID_X, "%ctaid.x") X(CTAID_Y, "%ctaid.y") X(CTAID_Z, "%ctaid.z")   \
+                                X(SMID, "%smid") X(CLOCK, "%clock") X(CLOCK64, "%clock64")
 
 typedef enum {
 #define X(id, name) SPECIAL_##id,
@@ -64,7 +64,7 @@ typedef struct {
 typedef struct {
     Span name;
     Type type; /* of its first write */
-    bool wide, declared, predicate;
+    bool wide, declared, predicate, loaded;
     int writes;
 } Register;
 
@@ -107,6 +107,12 @@ typedef struct {
 } KernelText;
 
 Program program_parse(Loader *loader, const KernelText *kernel);
+
+/* Counts through the reads, and then the results. */
+INLINE const Operand *operand_at(const Instruction *instruction, int index) {
+    return index < MAX_READS ? &instruction->reads[index]
+                             : &instruction->results[index - MAX_READS];
+}
 
 INLINE bool is_guarded(const Instruction *instruction) {
     return instruction->reads[READ_GUARD].kind != OPERAND_NONE;

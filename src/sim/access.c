@@ -15,7 +15,7 @@ typedef struct {
 INLINE Region region_of(const Seat *seat, Space space) {
     const Sim *sim = seat->sim;
     if (space == SPACE_SHARED)
-        return (Region){seat->warp->shared, 0, 0};
+        return (Region){shared_of(seat), 0, 0};
     if (space == SPACE_GLOBAL)
         return (Region){sim->global, GLOBAL_BASE, 0};
     return (Region){sim->local + warp_id(seat) * sim->machine.warp_size * sim->local_bytes, 0,
@@ -37,7 +37,7 @@ INLINE void gather(uint32_t *restrict to, const uint8_t *restrict bytes,
                    const uint32_t *restrict addresses, uint32_t origin) {
 #pragma GCC unroll 32
     for (int lane = 0; lane < ROW_LANES; lane++)
-        memcpy(&to[lane], bytes + ((size_t)addresses[lane] - origin), sizeof *to);
+        memcpy(&to[lane], bytes + (addresses[lane] - origin), sizeof *to);
 }
 
 INLINE void load_row(const Access *access, Region region, int offset, int half, Row *to) {
@@ -47,6 +47,8 @@ INLINE void load_row(const Access *access, Region region, int offset, int half, 
     Row *row = lanes == UINT32_MAX ? to : &partial;
     if (access->consecutive && access->bytes == 4)
         memcpy(row->lane, region.bytes + (*addresses - region.origin), sizeof row->lane);
+    else if (region.origin == 0)
+        gather(row->lane, region.bytes + offset, addresses, 0);
     else
         gather(row->lane, region.bytes + offset, addresses, region.origin);
     if (row != to)
@@ -168,17 +170,20 @@ VECTORIZED static Cost access_spaces(const Seat *seat, const Op *op, Set lanes, 
     Cost cost = {seat->now + hold, 0, true};
     /* Generic addresses can send the lanes of one instruction to different memories. */
     for (; lanes && find_addresses(seat, op, lanes, access); lanes &= ~access->lanes) {
+        /* Timing comes first, so that the host fetches the values meanwhile. */
+        Region region = region_of(seat, access->space);
+        __builtin_prefetch(region.bytes + (access->lowest - region.origin));
+        __builtin_prefetch(region.bytes + (access->highest - region.origin));
+        if (op->op_class != CLASS_INT && access->space == SPACE_SHARED)
+            time_shared(seat, access, hold);
+        else if (op->op_class != CLASS_INT)
+            time_global(seat, op->instruction, access, hold);
         if (op->loads_word && access->lanes <= UINT32_MAX && access->space != SPACE_LOCAL)
-            load_row(access, region_of(seat, access->space), 0, 0,
-                     row_at(seat->warp->frames, op->results[0].low));
+            load_row(access, region, 0, 0, row_at(seat->warp->frames, op->results[0].low));
         else
             transfer(seat, op, access);
         if (op->op_class == CLASS_INT)
             continue;
-        if (access->space == SPACE_SHARED)
-            time_shared(seat, access, hold);
-        else
-            time_global(seat, op->instruction, access, hold);
         cost.passes += access->passes;
         cost.ready = MAX(cost.ready, access->ready);
         cost.only_shared &= access->space == SPACE_SHARED;

@@ -77,16 +77,14 @@ static void furnish_slot(const Seat *seat) {
     warp->home = (uint8_t)(seat->slot % sim->machine.schedulers);
     warp->all_lanes = first_bits(
         (int)MIN(sim->machine.warp_size, volume(sim->launch->threads) - thread_of(seat, 0)));
-    warp->scoreboard = sim->scoreboards + warp_id(seat) * sim->scoreboard_size;
-    warp->shared = sim->shared + place_id(seat) * sim->shared_bytes;
     for (int half = 0; half < sim->halves; half++) {
         Row **banks = warp->frames[half].banks;
         banks[BANK_REGISTERS] =
-            sim->register_rows + (warp_id(seat) * sim->halves + half) * code->rows;
+            (Row *)((uint8_t *)warp + sim->rows_offset) + (size_t)half * code->rows;
         banks[BANK_CONSTANTS] = sim->constants;
         banks[BANK_THREAD] = sim->thread_rows + ((size_t)warp->index * sim->halves + half) * 2 *
                                                     code->specials[BANK_THREAD].count;
-        banks[BANK_BLOCK] = sim->block_rows + place_id(seat) * 2 * code->specials[BANK_BLOCK].count;
+        banks[BANK_BLOCK] = (Row *)(sim->block_data + place_id(seat) * sim->block_bytes);
     }
 }
 
@@ -126,8 +124,7 @@ static void start_block(Sim *sim, int sm_index, Cycle now) {
                                 .ends = NEVER,
                                 .released = -1};
     fill_block_rows(&first);
-    memcpy(sim->shared + place_id(&first) * sim->shared_bytes, sim->first_shared,
-           sim->shared_bytes);
+    memcpy(shared_of(&first), sim->first_shared, sim->shared_bytes);
     for (int scheduler = 0; scheduler < sim->machine.schedulers; scheduler++)
         sm->schedulers[scheduler].favourite &= ~slots;
     if (sm->block_count == 0)
@@ -166,6 +163,7 @@ void start_blocks(Sim *sim, Cycle now) {
 void reach_barrier(const Seat *seat, const Op *op) {
     Warp *warp = seat->warp;
     warp->at_barrier |= warp->path.lanes;
+    warp->has_arrivals = true;
     if (op->instruction->opcode == OP_bar_red) {
         place_of(seat)->votes += count_bits(warp->path.lanes & true_lanes(seat, op, 1));
         place_of(seat)->voters += count_bits(warp->path.lanes);
@@ -214,7 +212,7 @@ void stop_running(const Seat *seat) {
         return;
     place->ends = 0;
     EACH_BIT (slot, place_slots(seat->sim, seat->warp->place)) {
-        Cycle finish = finish_time(seat->warp + (slot - seat->slot));
+        Cycle finish = finish_time(warp_at(seat->sim, seat->sm, slot));
         place->ends = MAX(place->ends, finish);
     }
     book_departure(seat->sim, seat->sm_index, seat->now);

@@ -12,7 +12,7 @@ void reach_barrier(const Seat *seat, const Op *op);
 
 INLINE bool waits_at_barrier(const Seat *seat) {
     const Warp *warp = seat->warp;
-    return warp->at_barrier && ((warp->at_barrier & warp->path.lanes) || !has_instructions(seat));
+    return warp->has_arrivals && ((warp->at_barrier & warp->path.lanes) || !has_instructions(seat));
 }
 
 /* All of the warp waits. */

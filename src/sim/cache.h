@@ -22,9 +22,13 @@ INLINE int64_t spread(uint64_t line, int64_t choices) {
     return (int64_t)((line * GOLDEN_RATIO_64 >> 32) * (uint64_t)choices >> 32);
 }
 
+INLINE CacheLine *cache_set(CacheLine *lines, CacheShape shape, uint32_t tag) {
+    return lines + spread(tag, shape.sets) * shape.ways;
+}
+
 /* The line, made the most recent of its set; a new one takes the place of the least recent. */
 INLINE CacheLine *cache_touch(CacheLine *lines, CacheShape shape, uint32_t tag) {
-    CacheLine *set = lines + spread(tag, shape.sets) * shape.ways;
+    CacheLine *set = cache_set(lines, shape, tag);
     CacheLine displaced = set[0];
     for (int way = 1; way < shape.ways && displaced.tag != tag; way++) {
         CacheLine next = set[way];

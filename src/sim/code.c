@@ -1,26 +1,18 @@
 #include "sim/code.h"
 
-#include "kernel/flow.h"
 #include "sim/lanes.h"
-
-/* A kernel with no more rows than this keeps every register's value for the screen to show. */
-enum { ROWS_WORTH_SHARING = 24 };
+#include "sim/storage.h"
 
 typedef struct {
     Arena *arena, scratch;
     const Program *program;
     Code code;
     Names constant_rows;
-    Lifetime *lifetimes;
-    bool *is_constant;
+
     uint64_t *values;
     RowRef zero;
-    Storage sink;
-} Decoder;
 
-static RowRef row_ref(Bank bank, int row) {
-    return (RowRef)row * (RowRef)sizeof(Row) + bank;
-}
+} Decoder;
 
 static RowRef constant_row(Decoder *decoder, uint32_t value) {
     const Name *known =
@@ -62,91 +54,27 @@ static void fold_constant(Decoder *decoder, const Instruction *instruction) {
         instruction->result_count != 1 || result->kind != OPERAND_REGISTER)
         return;
     const Register *reg = &decoder->program->registers.items[result->index];
-    if (reg->writes != 1 || decoder->lifetimes[result->index].read_before_written)
+    if (reg->writes != 1 || decoder->code.registers[result->index].lifetime.read_before_written)
         return;
     uint64_t sources[MAX_SOURCES] = {0}, results[MAX_RESULTS];
     for (int i = 0; i < instruction->source_count; i++) {
         const Operand *source = &instruction->reads[i];
-        bool folded = source->kind == OPERAND_REGISTER && decoder->is_constant[source->index];
+        bool folded =
+            source->kind == OPERAND_REGISTER && decoder->code.registers[source->index].is_constant;
         if (!folded && source->kind != OPERAND_CONSTANT)
             return;
         sources[i] = folded ? decoder->values[source->index] : source->value;
     }
     compute_one(instruction, sources, results);
-    decoder->is_constant[result->index] = true;
+    decoder->code.registers[result->index].is_constant = true;
     decoder->values[result->index] = reg->wide ? results[0] : (uint32_t)results[0];
-    decoder->code.registers[result->index] =
+    decoder->code.registers[result->index].storage =
         constant_storage(decoder, decoder->values[result->index]);
-}
-
-typedef struct {
-    RowRef *rows;
-    int count;
-} FreeRows;
-
-static RowRef take_row(Decoder *decoder, FreeRows *free_rows) {
-    return free_rows->count ? free_rows->rows[--free_rows->count]
-                            : row_ref(BANK_REGISTERS, decoder->code.rows++);
-}
-
-static void give_rows(Decoder *decoder, int reg, FreeRows *free_rows) {
-    RowRef low = take_row(decoder, free_rows);
-    decoder->code.registers[reg] =
-        (Storage){low, decoder->program->registers.items[reg].wide ? take_row(decoder, free_rows)
-                                                                   : decoder->zero};
-}
-
-/* Registers that are never live together share rows, which keeps warps in the processor's cache. */
-static void share_rows(Decoder *decoder) {
-    int registers = decoder->program->registers.count, positions = 2 * decoder->code.length + 2,
-        count = 0;
-    int(*events)[2] = arena_take(&decoder->scratch, registers, 2 * sizeof *events);
-    for (int reg = 0; reg < registers; reg++) {
-        Lifetime lifetime = decoder->lifetimes[reg];
-        if (decoder->is_constant[reg] || lifetime.read_before_written)
-            continue;
-        decoder->code.shares_storage[reg] = true;
-        decoder->code.registers[reg] = decoder->sink;
-        if (lifetime.last < 0)
-            continue;
-        memcpy(events[count++], (int[]){2 * lifetime.first, reg}, sizeof *events);
-        memcpy(events[count++], (int[]){2 * lifetime.last + 1, reg}, sizeof *events);
-    }
-    Lists by_time = group_pairs(&decoder->scratch, 2 * positions, (const int(*)[2])events, count);
-    FreeRows free_rows = {arena_take(&decoder->scratch, registers, 2 * sizeof(RowRef)), 0};
-    for (int time = 0; time < 2 * positions; time++) {
-        for (int i = by_time.starts[time]; i < by_time.starts[time + 1]; i++) {
-            const Storage *storage = &decoder->code.registers[by_time.items[i]];
-            if (time % 2 == 0) {
-                give_rows(decoder, by_time.items[i], &free_rows);
-                continue;
-            }
-            if (is_wide(*storage))
-                free_rows.rows[free_rows.count++] = storage->high;
-            free_rows.rows[free_rows.count++] = storage->low;
-        }
-    }
-}
-
-static void allocate_rows(Decoder *decoder) {
-    const Program *program = decoder->program;
-    FreeRows none = {0};
-    int wanted = 0;
-    for (int reg = 0; reg < program->registers.count; reg++)
-        wanted += 1 + program->registers.items[reg].wide;
-    bool sharing = wanted > ROWS_WORTH_SHARING;
-    for (int reg = 0; reg < program->registers.count; reg++)
-        if (!decoder->is_constant[reg] && (!sharing || decoder->lifetimes[reg].read_before_written))
-            give_rows(decoder, reg, &none);
-    decoder->code.zeroed_rows = decoder->code.rows;
-    decoder->sink = (Storage){take_row(decoder, &none), decoder->zero};
-    if (sharing)
-        share_rows(decoder);
 }
 
 static Storage storage_of(Decoder *decoder, const Operand *operand, Storage if_absent) {
     switch (operand->kind) {
-    case OPERAND_REGISTER: return decoder->code.registers[operand->index];
+    case OPERAND_REGISTER: return decoder->code.registers[operand->index].storage;
     case OPERAND_CONSTANT: return constant_storage(decoder, operand->value);
     case OPERAND_SPECIAL: return special_storage(decoder, operand);
     default: return if_absent;
@@ -156,8 +84,10 @@ static Storage storage_of(Decoder *decoder, const Operand *operand, Storage if_a
 static Action action_of(const Decoder *decoder, const Instruction *instruction) {
     const Operand *result = &instruction->results[0];
     if (is_arithmetic(instruction->opcode))
-        return result->kind == OPERAND_REGISTER && decoder->is_constant[result->index] ? DO_NOTHING
-                                                                                       : DO_COMPUTE;
+        return result->kind == OPERAND_REGISTER &&
+                       decoder->code.registers[result->index].is_constant
+                   ? DO_NOTHING
+                   : DO_COMPUTE;
     if (is_access(instruction->opcode))
         return DO_ACCESS;
     if (instruction->op_class == CLASS_BRANCH)
@@ -169,6 +99,13 @@ static Action action_of(const Decoder *decoder, const Instruction *instruction) 
     return instruction->result_count ? DO_EXCHANGE : DO_NOTHING;
 }
 
+static void note_touched(Op *op, const Operand *operand, Storage storage) {
+    const RowRef rows[] = {storage.low, storage.high};
+    for (size_t i = 0; i < COUNT(rows) && operand->kind == OPERAND_REGISTER; i++)
+        if (rows[i] % BANK_COUNT == BANK_REGISTERS && op->touched_count < COUNT(op->touched))
+            op->touched[op->touched_count++] = rows[i];
+}
+
 static Op decode(Decoder *decoder, const Instruction *instruction) {
     Op op = {.action = action_of(decoder, instruction),
              .op_class = instruction->op_class,
@@ -176,18 +113,26 @@ static Op decode(Decoder *decoder, const Instruction *instruction) {
              .has_members = instruction->reads[READ_MEMBERS].kind != OPERAND_NONE,
              .instruction = instruction};
     for (int i = 0; i < MAX_RESULTS; i++) {
-        op.results[i] = storage_of(decoder, &instruction->results[i], decoder->sink);
+        op.results[i] = storage_of(decoder, &instruction->results[i], decoder->code.sink);
         if (instruction->results[i].kind == OPERAND_REGISTER)
-            op.needs[op.need_count++] = instruction->results[i].index + 1;
+            op.needs[op.need_count++] =
+                decoder->code.registers[instruction->results[i].index].entry;
     }
     op.write_count = op.need_count;
     for (int i = 0; i < MAX_READS; i++) {
         const Operand *read = &instruction->reads[i];
         op.reads[i] = storage_of(decoder, read, (Storage){decoder->zero, decoder->zero});
+        note_touched(&op, read, op.reads[i]);
         op.negated |= read->negated << i;
         op.reads_clock |= read->kind == OPERAND_SPECIAL && read->index >= SPECIAL_CLOCK;
         if (read->kind == OPERAND_REGISTER)
-            op.needs[op.need_count++] = read->index + 1;
+            op.needs[op.need_count++] = decoder->code.registers[read->index].entry;
+    }
+    note_touched(&op, instruction->results, op.results[0]);
+    for (int i = 0; i < MAX_READS + MAX_RESULTS; i++) {
+        const Operand *operand = operand_at(instruction, i);
+        op.may_await_load |= operand->kind == OPERAND_REGISTER &&
+                             decoder->program->registers.items[operand->index].loaded;
     }
     decoder->code.has_loop |=
         op.action == DO_BRANCH && decoder->program->code.items + instruction->target <= instruction;
@@ -205,16 +150,16 @@ Code code_decode(Arena *arena, const Program *program) {
     Decoder decoder = {.arena = arena, .program = program};
     decoder.code = (Code){.ops = NEW(arena, Op, program->code.count + 1),
                           .length = program->code.count,
-                          .registers = NEW(arena, Storage, registers),
-                          .shares_storage = NEW(arena, bool, registers)};
-    decoder.lifetimes = NEW(&decoder.scratch, Lifetime, registers);
-    decoder.is_constant = NEW(&decoder.scratch, bool, registers);
+                          .registers = NEW(arena, RegisterPlan, registers)};
+    Lifetime *lifetimes = NEW(&decoder.scratch, Lifetime, registers);
     decoder.values = NEW(&decoder.scratch, uint64_t, registers);
     decoder.zero = constant_row(&decoder, 0);
-    find_lifetimes(program, decoder.lifetimes);
+    find_lifetimes(program, lifetimes);
+    for (int reg = 0; reg < registers; reg++)
+        decoder.code.registers[reg].lifetime = lifetimes[reg];
     for (int pc = 0; pc < program->code.count; pc++)
         fold_constant(&decoder, &program->code.items[pc]);
-    allocate_rows(&decoder);
+    plan_storage(&decoder.code, program, decoder.zero);
     for (int pc = 0; pc < program->code.count; pc++)
         decoder.code.ops[pc] = decode(&decoder, &program->code.items[pc]);
     arena_free(&decoder.scratch);

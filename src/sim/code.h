@@ -1,6 +1,7 @@
 /* A program decoded for one launch: operands become rows of lanes, opcodes become functions. */
 #pragma once
 
+#include "kernel/flow.h"
 #include "sim/machine.h"
 
 /* One 32-bit value for each of 32 lanes. A 64-bit value takes two rows, and a warp of more than 32
@@ -17,6 +18,10 @@ typedef uint32_t RowRef;
 typedef struct {
     RowRef low, high;
 } Storage;
+
+INLINE RowRef row_ref(Bank bank, int row) {
+    return (RowRef)row * (RowRef)sizeof(Row) + bank;
+}
 
 /* Where one half of one warp finds its rows. */
 typedef struct {
@@ -91,12 +96,15 @@ enum { USUAL_NEEDS = 4 };
 struct Op {
     Action action;
     OpClass op_class;
-    bool guarded, has_members, reads_clock;
+    bool guarded, has_members, reads_clock, may_await_load;
     uint8_t negated; /* a bit for each of the reads */
     uint8_t need_count, write_count;
     int32_t needs[MAX_RESULTS + MAX_READS]; /* scoreboard entries, those that it writes first */
     uint8_t access_bytes;                   /* for each lane */
     bool loads_word;                        /* the commonest access: a plain ld of 32 bits */
+    uint8_t touched_count;
+    RowRef touched[4];         /* the first of its rows of registers, for prefetching */
+    const struct Route *route; /* set once the machine is known */
     Compute *compute;
     Storage results[MAX_RESULTS], reads[MAX_READS];
     const Instruction *instruction;
@@ -109,13 +117,22 @@ typedef struct {
 } SpecialRows;
 
 typedef struct {
-    Op *ops;
+    Storage storage;
+    int entry; /* in the scoreboard */
+    Lifetime lifetime;
+    bool is_constant;
+    bool shares_storage, shares_entry; /* then they are its own only while it is live */
+} RegisterPlan;
+
+typedef struct {
+    Op *ops; /* with a blank one after the last */
     int length;
     bool has_loop;
-    Storage *registers;
-    bool *shares_storage; /* then a register's value lasts only while it is live */
-    int rows;             /* of registers, in each half of a warp */
-    int zeroed_rows;      /* the first ones, which may be read before they are written */
+    RegisterPlan *registers;
+    Storage sink; /* for results that nothing reads */
+    int entries;
+    int rows;        /* of registers, in each half of a warp */
+    int zeroed_rows; /* the first ones, which may be read before they are written */
     LIST(uint32_t) constants;
     LIST(SpecialRows) specials[BANK_COUNT];
 } Code;

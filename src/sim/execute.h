@@ -16,9 +16,6 @@ typedef struct {
 } Effect;
 
 INLINE void compute(const Seat *seat, const Op *op, Set enabled) {
-    /* Lanes that the warp lacks may be written too, which spares the blending. */
-    if (enabled == seat->warp->all_lanes)
-        enabled = ~(Set)0;
     op->compute(op, &seat->warp->frames[0], half_of(enabled, 0));
     if (seat->sim->halves > 1)
         op->compute(op, &seat->warp->frames[1], half_of(enabled, 1));

@@ -85,7 +85,11 @@ BlockInfo sim_block(const Sim *sim, int sm, int place) {
 
 Status sim_pending(const Sim *sim, int sm, int slot, int reg) {
     Seat seat = seat_at(sim, sm, slot, sim_cycle(sim));
-    Pending pending = seat.warp->scoreboard[reg + 1];
+    const RegisterPlan *plan = &sim->code.registers[reg];
+    int position = 2 * seat.warp->path.pc;
+    bool is_own =
+        !plan->shares_entry || (position > plan->lifetime.first && position <= plan->lifetime.last);
+    Pending pending = is_own ? seat.warp->scoreboard[plan->entry] : 0;
     Cycle ready = (Cycle)(pending / WAIT_COUNT);
     return (Status){ready > seat.now ? wait_state((Wait)(pending % WAIT_COUNT)) : STATE_NONE,
                     ready};
@@ -93,11 +97,11 @@ Status sim_pending(const Sim *sim, int sm, int slot, int reg) {
 
 uint64_t sim_register(const Sim *sim, int sm, int slot, int reg, int lane) {
     Seat seat = seat_at(sim, sm, slot, sim_cycle(sim));
-    return lane_value(&seat, sim->code.registers[reg], lane);
+    return lane_value(&seat, sim->code.registers[reg].storage, lane);
 }
 
 bool sim_shares_storage(const Sim *sim, int reg) {
-    return sim->code.shares_storage[reg];
+    return sim->code.registers[reg].shares_storage;
 }
 
 Cycle sim_next_issue(const Sim *sim, int sm, int scheduler) {

@@ -2,6 +2,16 @@
 
 enum { WORD_BYTES = 4, MAX_LANE_BYTES = 32, MAX_WORDS = MAX_LANES * MAX_LANE_BYTES / WORD_BYTES };
 
+/* The usual case: every lane has one word, and a bank to itself. */
+INLINE bool is_one_way(const Access *access, int banks) {
+    if (banks != ROW_LANES || access->bytes > WORD_BYTES || access->lanes > UINT32_MAX)
+        return false;
+    uint32_t used = 0;
+    for (int lane = 0; lane < ROW_LANES; lane++)
+        used |= 1U << (access->address[lane] / WORD_BYTES % ROW_LANES);
+    return count_bits(used) == count_bits(access->lanes);
+}
+
 static int group_ways(const Access *access, Set lanes, uint32_t banks) {
     /* Each bank's different words form a chain through `words`. */
     uint32_t words[MAX_WORDS];
@@ -29,13 +39,15 @@ static int group_ways(const Access *access, Set lanes, uint32_t banks) {
     return ways;
 }
 
-static int bank_ways(const Machine *machine, const Access *access) {
+INLINE int bank_ways(const Machine *machine, const Access *access) {
     int banks = (int)machine->memory.banks, ways = 1;
     if ((access->highest + access->bytes - 1) / WORD_BYTES - access->lowest / WORD_BYTES <
         (uint32_t)banks)
         return 1;
     if (access->consecutive && access->bytes >= WORD_BYTES && banks <= machine->warp_size)
         return access->bytes / WORD_BYTES;
+    if (is_one_way(access, banks))
+        return 1;
     for (int first = 0; first < machine->warp_size; first += banks) {
         int in_group =
             group_ways(access, access->lanes & first_bits(banks) << first, (uint32_t)banks);
@@ -272,11 +284,25 @@ INLINE void store_piece(const Trip *trip, Piece piece, bool alone) {
         trip->access->served[LEVEL_DRAM] -= count_bits(piece.sectors);
 }
 
+/* For the host's own cache: the sets of this line, and of the next, which the next warp tends to
+ * want. */
+INLINE void prefetch_tags(const Seat *seat, uint32_t line) {
+    const Sim *sim = seat->sim;
+    for (uint32_t tag = line; tag <= line + 1 && sim->l2.sets; tag++) {
+        const CacheLine *set = cache_set(sim->l2_lines, sim->l2, tag);
+        __builtin_prefetch(set);
+        __builtin_prefetch(set + sim->l2.ways - 1);
+        __builtin_prefetch(
+            cache_set(sim->l1_lines + seat->sm_index * sim->l1.sets * sim->l1.ways, sim->l1, tag));
+    }
+}
+
 VECTORIZED static void time_request(const Seat *seat, const Instruction *instruction,
                                     Access *access, int64_t hold) {
     Sim *sim = seat->sim;
     Pieces pieces;
     coalesce(seat, access, &pieces);
+    prefetch_tags(seat, pieces.items[0].line);
     access->passes = global_passes(sim, access, &pieces);
     access->sectors = access->merged = 0;
     memset(access->served, 0, sizeof access->served);

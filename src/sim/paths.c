@@ -164,6 +164,7 @@ void yield_path(const Seat *seat) {
 
 void leave_barrier(const Seat *seat) {
     seat->warp->at_barrier = 0;
+    seat->warp->has_arrivals = false;
     if (seat->warp->depth == 0 || seat->sim->machine.divergence == DIVERGENCE_STACK)
         return;
     Stack stack = open_stack(seat);

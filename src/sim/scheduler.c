@@ -12,18 +12,18 @@ typedef struct {
 
 /* The warps for whose next instruction a unit is free. */
 INLINE Set with_free_unit(const Visit *visit) {
-    const Cycle *pool_free = visit->sm->pool_free;
-    const Set *wants = visit->sm->wants;
-    Set open[POOL_GROUP] = {0};
-    for (int first = 0; first < visit->sim->pools; first += POOL_GROUP)
-        for (int i = 0; i < POOL_GROUP; i++)
-            open[i] |= pool_free[first + i] > visit->now ? 0 : wants[first + i];
-    return open[0] | open[1] | open[2] | open[3];
+    typedef int64_t Group __attribute__((vector_size(POOL_GROUP * sizeof(int64_t)), may_alias));
+    const Group *pool_free = (const Group *)visit->sm->pool_free,
+                *wants = (const Group *)visit->sm->wants;
+    Group open = {0};
+    for (int group = 0; group < visit->sim->pools / POOL_GROUP; group++)
+        open |= wants[group] & (pool_free[group] <= visit->now);
+    return (Set)(open[0] | open[1] | open[2] | open[3]);
 }
 
 /* The first unit of the class that is free for the scheduler, or null. */
 INLINE const Choice *free_choice(const Visit *visit, const Op *op, int scheduler) {
-    const Route *route = &visit->sim->routes[op->op_class];
+    const Route *route = op->route;
     const Choice *choice = route->choices;
     while (visit->sm->pool_free[pool_of(choice, scheduler)] > visit->now)
         if (++choice == route->choices + route->count)
@@ -97,7 +97,7 @@ INLINE Cycle issue(const Visit *visit, const Seat *seat, int scheduler, const Ch
     Path path = seat->warp->path;
     const Op *op = &sim->code.ops[path.pc];
     Access access;
-    Effect effect = execute(seat, op, choice->hold, sim->routes[op->op_class].latency, &access);
+    Effect effect = execute(seat, op, choice->hold, op->route->latency, &access);
     int instance = hold_unit(visit, choice, scheduler, effect.hold);
     seat->warp->latest[WAIT_HELD] = MAX(seat->warp->latest[WAIT_HELD], visit->now + effect.hold);
     await_results(seat, op, effect.wait, effect.ready);
@@ -178,7 +178,8 @@ INLINE bool run_scheduler(const Visit *visit, int index, Set warps) {
     Scheduler *scheduler = &visit->sm->schedulers[index];
     while (warps && scheduler->next_issue <= visit->now) {
         int slot = pick(visit, scheduler, warps);
-        const Seat seat = {sim, visit->sm, &visit->sm->warps[slot], visit->index, slot, visit->now};
+        const Seat seat = {sim,          visit->sm, warp_at(sim, visit->sm, slot),
+                           visit->index, slot,      visit->now};
         const Choice *choice = free_choice(visit, &sim->code.ops[seat.warp->path.pc], index);
         /* With a common pool, the unit that is free may be another scheduler's. */
         warps &= ~bit(slot);
@@ -239,13 +240,36 @@ INLINE Cycle visit_sm(Sim *sim, int index, Cycle now) {
     return MIN(wake, release);
 }
 
+/* A whole GPU's warps overflow the processor's cache, and the other SMs run between two visits to
+ * this one. That is time enough to fetch what the warps that wake next will touch. */
+INLINE void prefetch_wakers(const Sim *sim, const Sm *sm, Cycle next) {
+    EACH_BIT (slot, calendar_peek(&sm->wakes, next + 1)) {
+        __builtin_prefetch(warp_at(sim, sm, slot));
+        __builtin_prefetch(warp_at(sim, sm, slot)->latest);
+    }
+    EACH_BIT (slot, calendar_peek(&sm->wakes, next)) {
+        const Warp *warp = warp_at(sim, sm, slot);
+        const Op *op = &sim->code.ops[warp->path.pc];
+        const char *rows = (const char *)warp + sim->rows_offset;
+        for (int i = 0; i < op->touched_count; i++) {
+            __builtin_prefetch(rows + op->touched[i]);
+            __builtin_prefetch(rows + op->touched[i] + sizeof(Row) / 2);
+        }
+        __builtin_prefetch(&warp->scoreboard[op->needs[0]]);
+        __builtin_prefetch(&warp->scoreboard[op[1].needs[1]]);
+    }
+}
+
 VECTORIZED static void visit_due_sms(Sim *sim, Cycle now) {
     for (int group = 0; group < sim->sm_groups; group++) {
         Calendar *visits = &sim->gpu->visits[group];
         EACH_BIT (member, calendar_take(visits, now)) {
             Cycle next = visit_sm(sim, group * 64 + member, now);
-            if (next < NEVER)
-                calendar_add(visits, member, next, now);
+            if (next == NEVER)
+                continue;
+            calendar_add(visits, member, next, now);
+            if (sim->overflows_cache)
+                prefetch_wakers(sim, &sim->sms[group * 64 + member], next);
         }
     }
 }

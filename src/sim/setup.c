@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { LINE_BYTES = 128, MOST_SECTORS_SHIFT = 3 };
+enum { LINE_BYTES = 128, MOST_SECTORS_SHIFT = 3, HOST_CACHE_BYTES = 1 << 20 };
 
 static void plan_units(Sim *sim) {
     const Machine *machine = &sim->machine;
@@ -52,6 +52,21 @@ static void plan_memory(Sim *sim) {
     sim->l2 = cache_shape(sim, machine->l2.bytes / machine->l2.partitions, machine->l2.ways);
 }
 
+static void plan_records(Sim *sim) {
+    const Code *code = &sim->code;
+    sim->rows_offset = (size_t)round_up(
+        (int64_t)(offsetof(Warp, scoreboard) + code->entries * sizeof(Pending)), _Alignof(Row));
+    /* An odd number of cache lines spreads the warps over the sets of the host's cache. */
+    sim->warp_bytes = (sim->rows_offset + sizeof(Row) * sim->halves * code->rows) | _Alignof(Row);
+    sim->shared_offset = 2 * sizeof(Row) * code->specials[BANK_BLOCK].count;
+    sim->block_bytes =
+        (sim->shared_offset + (size_t)round_up(sim->shared_bytes, _Alignof(Row))) | _Alignof(Row);
+    int64_t resident = MIN(sim->machine.sms * sim->places, sim->blocks) * sim->block_warps;
+    sim->overflows_cache = resident * (int64_t)sim->warp_bytes > HOST_CACHE_BYTES;
+    for (int pc = 0; pc < code->length; pc++)
+        code->ops[pc].route = &sim->routes[code->ops[pc].op_class];
+}
+
 typedef struct {
     uint8_t *base;
     size_t used;
@@ -77,12 +92,9 @@ static size_t carve_state(Sim *sim, Carver carver) {
     CARVE(lines, sim->code.length);
     CARVE(dram_banks, machine->dram.banks);
     CARVE(block_places, places);
-    CARVE(block_rows, places * 2 * sim->code.specials[BANK_BLOCK].count);
-    CARVE(shared, places * sim->shared_bytes);
-    CARVE(warps, warps);
+    CARVE(block_data, places * sim->block_bytes);
+    CARVE(warps, warps * sim->warp_bytes);
     CARVE(loops, warps);
-    CARVE(scoreboards, warps * sim->scoreboard_size);
-    CARVE(register_rows, warps * sim->halves * sim->code.rows);
     CARVE(stacks, warps * (2 * machine->warp_size + 2));
     CARVE(local, warps * machine->warp_size * sim->local_bytes);
     CARVE(l1_lines, sms * sim->l1.sets * sim->l1.ways);
@@ -93,6 +105,7 @@ static size_t carve_state(Sim *sim, Carver carver) {
 
 static void *take_aligned(Arena *arena, size_t count, size_t size) {
     uint8_t *bytes = arena_take(arena, count * size + _Alignof(Row), 1);
+    prefer_large_pages(bytes, count * size);
     return bytes + (-(uintptr_t)bytes & (_Alignof(Row) - 1));
 }
 
@@ -136,7 +149,7 @@ static bool fill_arrays(Sim *sim, Error *error) {
 void start_state(Sim *sim) {
     for (int sm = 0; sm < sim->machine.sms; sm++) {
         sim->gpu->roomy[sm / 64] |= bit(sm % 64);
-        sim->sms[sm] = (Sm){.warps = sim->warps + (size_t)sm * sim->slots,
+        sim->sms[sm] = (Sm){.warps = sim->warps + (size_t)sm * sim->slots * sim->warp_bytes,
                             .schedulers = sim->schedulers + sm * sim->machine.schedulers,
                             .pool_free = sim->pool_free + (size_t)sm * sim->pools,
                             .wants = sim->wants + (size_t)sm * sim->pools,
@@ -167,14 +180,14 @@ Sim *sim_new(const Launch *launch, Error *error) {
                  .halves = (int)divide_up(launch->machine.warp_size, ROW_LANES),
                  .blocks = volume(launch->blocks),
                  .shared_bytes = block_shared_bytes(launch),
-                 .local_bytes = launch->program.local_bytes,
-                 .scoreboard_size = launch->program.registers.count + 1};
+                 .local_bytes = launch->program.local_bytes};
     sim->places = launch_occupancy(launch).blocks;
     sim->places = (int)MIN(sim->places, sim->blocks);
     sim->slots = sim->places * sim->block_warps;
     sim->code = code_decode(&sim->arena, &launch->program);
     plan_units(sim);
     plan_memory(sim);
+    plan_records(sim);
     sim->state_bytes = carve_state(sim, (Carver){0});
     if (sim->state_bytes > MAX_STATE_BYTES)
         error_set(error, launch->place,

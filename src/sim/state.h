@@ -28,14 +28,14 @@ typedef struct {
     uint8_t depth;
     uint8_t home; /* its scheduler, if warps are partitioned */
     WarpState held_by;
+    bool has_arrivals;        /* whether `at_barrier` has lanes, without a look that far */
     Cycle latest[WAIT_COUNT]; /* of all its results; for WAIT_HELD, of its holds on units */
+    Frame frames[MAX_LANES / ROW_LANES];
     Set all_lanes;
     Set at_barrier;
-    Pending *scoreboard;
-    uint8_t *shared;
-    Frame frames[MAX_LANES / ROW_LANES];
-    uint8_t place, index; /* its block's place in the SM, and its number in the block */
     Set parked, excused;  /* lanes that wait for the members of a .sync, and that need not */
+    uint8_t place, index; /* its block's place in the SM, and its number in the block */
+    Pending scoreboard[]; /* its rows follow */
 } Warp;
 
 /* What shows that a warp goes round a loop to no effect. */
@@ -71,7 +71,7 @@ typedef struct {
     Set ready, issued;      /* in the cycle `visited` */
     Cycle visited;
     int lead, block_count;
-    Warp *warps;
+    uint8_t *warps;
     Scheduler *schedulers;
     /* For each pool: when it has a free instance, and the slots whose next instruction can use it.
      */
@@ -117,14 +117,14 @@ typedef struct {
 } Choice;
 
 /* The units of a class. One with none gets an extra pool, which is never held. */
-typedef struct {
+typedef struct Route {
     int count;
     bool has_one_pool; /* for any one warp */
     int64_t latency;
     Choice choices[MAX_UNITS];
 } Route;
 
-/* Pools are looked at in groups of this many, which the compiler turns into vectors. */
+/* Pools are looked at in groups of this many, as vectors. */
 enum { POOL_GROUP = 4 };
 
 typedef struct {
@@ -140,7 +140,8 @@ struct Sim {
 
     int sm_groups, places, block_warps, slots, halves; /* places and slots in each SM */
     int pools, instances;                              /* in each SM */
-    int64_t blocks, shared_bytes, local_bytes, scoreboard_size;
+    int64_t blocks, shared_bytes, local_bytes;
+    size_t warp_bytes, rows_offset, block_bytes, shared_offset;
     Choice plans[MAX_UNITS + 1];
     Route routes[CLASS_COUNT];
     Set served[MAX_SCHEDULERS]; /* the slots that each scheduler may take */
@@ -149,6 +150,7 @@ struct Sim {
     Extent *extents; /* for each page of global memory, of the array that lies in it */
     CacheShape l1, l2;
     int sector_shift, line_shift;
+    bool overflows_cache; /* of the host, by a rough guess */
 
     uint8_t *state;
     size_t state_bytes;
@@ -159,12 +161,11 @@ struct Sim {
     Set *wants;
     Cycle *instance_free; /* used only by pools of several instances */
     Place *block_places;
-    Warp *warps;
+    uint8_t *warps;
     Loop *loops;
     Path *stacks;
-    Pending *scoreboards;
-    Row *register_rows, *block_rows;
-    uint8_t *shared, *local;
+    uint8_t *block_data; /* for each place, its special rows and then its shared memory */
+    uint8_t *local;
     LineCounts *lines;
     CacheLine *l1_lines, *l2_lines;
     DramBank *dram_banks;
@@ -183,13 +184,17 @@ typedef struct {
     Cycle now;
 } Seat;
 
+INLINE Warp *warp_at(const Sim *sim, const Sm *sm, int slot) {
+    return (Warp *)(sm->warps + slot * sim->warp_bytes);
+}
+
 INLINE Seat seat_at(const Sim *sim, int sm, int slot, Cycle now) {
-    return (Seat){(Sim *)sim, &sim->sms[sm], &sim->sms[sm].warps[slot], sm, slot, now};
+    return (Seat){(Sim *)sim, &sim->sms[sm], warp_at(sim, &sim->sms[sm], slot), sm, slot, now};
 }
 
 /* Among the slots of all SMs. */
 INLINE size_t warp_id(const Seat *seat) {
-    return (size_t)(seat->warp - seat->sim->warps);
+    return (size_t)seat->sm_index * seat->sim->slots + seat->slot;
 }
 INLINE Loop *loop_of(const Seat *seat) {
     return &seat->sim->loops[warp_id(seat)];
@@ -209,6 +214,9 @@ INLINE Set place_slots(const Sim *sim, int place) {
 }
 INLINE Path *stack_of(const Seat *seat) {
     return seat->sim->stacks + warp_id(seat) * (2 * seat->sim->machine.warp_size + 2);
+}
+INLINE uint8_t *shared_of(const Seat *seat) {
+    return (uint8_t *)seat->warp->frames[0].banks[BANK_BLOCK] + seat->sim->shared_offset;
 }
 INLINE bool has_instructions(const Seat *seat) {
     return seat->warp->path.pc < seat->sim->code.length;

@@ -14,20 +14,32 @@ INLINE void await_results(const Seat *seat, const Op *op, Wait wait, Cycle ready
     seat->warp->latest[wait] = MAX(seat->warp->latest[wait], ready);
 }
 
+INLINE Cycle later_if(Wait wait, Pending pending, Cycle end) {
+    Cycle ready = pending % WAIT_COUNT == wait ? (Cycle)(pending / WAIT_COUNT) : 0;
+    return MAX(end, ready);
+}
+
 INLINE void note_pending(Cycle ends[WAIT_COUNT], Pending pending) {
-    Cycle ready = (Cycle)(pending / WAIT_COUNT);
-    ends[pending % WAIT_COUNT] = MAX(ends[pending % WAIT_COUNT], ready);
+    ends[WAIT_MEMORY] = later_if(WAIT_MEMORY, pending, ends[WAIT_MEMORY]);
+    ends[WAIT_SHARED] = later_if(WAIT_SHARED, pending, ends[WAIT_SHARED]);
+    /* The waits end in order, so the last may as well count all kinds. */
+    ends[WAIT_RESULT] = MAX(ends[WAIT_RESULT], (Cycle)(pending / WAIT_COUNT));
 }
 
 /* When the last of the results that an instruction needs arrives, for each kind of wait. */
 INLINE void find_waits(const Seat *seat, const Op *op, Cycle ends[WAIT_COUNT]) {
     const Pending *scoreboard = seat->warp->scoreboard;
 
+    if (op->may_await_load || op->need_count > USUAL_NEEDS) {
+        for (int i = 0; i < op->need_count; i++)
+            note_pending(ends, scoreboard[op->needs[i]]);
+        return;
+    }
+    Pending last = 0;
 #pragma GCC unroll 4
     for (int i = 0; i < USUAL_NEEDS; i++)
-        note_pending(ends, scoreboard[op->needs[i]]);
-    for (int i = USUAL_NEEDS; i < op->need_count; i++)
-        note_pending(ends, scoreboard[op->needs[i]]);
+        last = MAX(last, scoreboard[op->needs[i]]);
+    ends[WAIT_RESULT] = (Cycle)(last / WAIT_COUNT);
 }
 
 INLINE void set_waits(Warp *warp, Cycle held_until, const Cycle ends[WAIT_COUNT]) {
@@ -49,7 +61,7 @@ INLINE Cycle finish_time(const Warp *warp) {
 
 INLINE void toggle_wants(const Seat *seat, const Op *op) {
     const Sim *sim = seat->sim;
-    const Route *route = &sim->routes[op->op_class];
+    const Route *route = op->route;
     if (route->has_one_pool) {
         seat->sm->wants[pool_of(route->choices, seat->warp->home)] ^= bit(seat->slot);
         return;

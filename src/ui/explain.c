@@ -34,8 +34,7 @@ static Phrase opcode_at(const Subject *s, int pc) {
 
 static bool needs_register(const Instruction *instruction, int reg) {
     for (int i = 0; i < MAX_READS + MAX_RESULTS; i++) {
-        const Operand *operand =
-            i < MAX_READS ? &instruction->reads[i] : &instruction->results[i - MAX_READS];
+        const Operand *operand = operand_at(instruction, i);
         if (operand->kind == OPERAND_REGISTER && operand->index == reg)
             return true;
     }

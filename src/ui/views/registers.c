@@ -86,7 +86,7 @@ static int choose_registers(const Scene *scene, const Set *trusted, int *chosen,
                            ? 2
                            : trusted[reg] != 0;
     for (int i = 0; i < MAX_READS + MAX_RESULTS; i++) {
-        const Operand *operand = i < MAX_READS ? &at->reads[i] : &at->results[i - MAX_READS];
+        const Operand *operand = operand_at(at, i);
         if (operand->kind == OPERAND_REGISTER && urgency[operand->index])
             urgency[operand->index] = 3;
     }
