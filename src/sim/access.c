@@ -174,6 +174,7 @@ VECTORIZED static Cost access_spaces(const Seat *seat, const Op *op, Set lanes, 
         Region region = region_of(seat, access->space);
         __builtin_prefetch(region.bytes + (access->lowest - region.origin));
         __builtin_prefetch(region.bytes + (access->highest - region.origin));
+
         if (op->op_class != CLASS_INT && access->space == SPACE_SHARED)
             time_shared(seat, access, hold);
         else if (op->op_class != CLASS_INT)

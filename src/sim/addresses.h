@@ -39,7 +39,8 @@ INLINE Target locate(const Sim *sim, const Op *op, uint64_t operand) {
 
 /* Describes the part of the access that lies in the same memory as its first lane.
  * Returns false after a fault. Local addresses count from the thread's own first byte. */
-bool find_lane_by_lane(const Seat *seat, const Op *op, Set lanes, Access *access);
+bool find_lane_by_lane(const Seat *seat, const Op *op, Set lanes, Access *access)
+    __attribute__((cold));
 
 /* How the lanes' operands lie around the first lane's. */
 typedef struct {

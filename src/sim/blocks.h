@@ -19,4 +19,4 @@ INLINE bool waits_at_barrier(const Seat *seat) {
 void arrive_at_barrier(const Seat *seat);
 /* The warp has run out of instructions, or waits at the barrier. */
 void stop_running(const Seat *seat);
-void refresh_clock(const Seat *seat);
+void refresh_clock(const Seat *seat) __attribute__((cold));

@@ -81,7 +81,7 @@ INLINE int pick(const Visit *visit, const Scheduler *scheduler, Set warps) {
     }
 }
 
-static void report_issue(const Seat *seat, Issue *issue) {
+__attribute__((cold)) static void report_issue(const Seat *seat, Issue *issue) {
     issue->cycle = seat->now;
     issue->sm = seat->sm_index;
     issue->slot = seat->slot;
@@ -126,7 +126,7 @@ INLINE Cycle issue(const Visit *visit, const Seat *seat, int scheduler, const Ch
 
 INLINE bool may_issue_more(const Seat *seat) {
     const Sim *sim = seat->sim;
-    if (sim->gpu->counters.instructions < sim->launch->max_instructions)
+    if (sim->gpu->counters.instructions < sim->max_instructions)
         return true;
     stop_run(seat, OUTCOME_LIMIT, lowest_bit(seat->warp->path.lanes), seat->warp->path.pc,
              "the kernel has issued its limit of %s and is still running; see max_instructions",

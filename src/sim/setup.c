@@ -179,6 +179,7 @@ Sim *sim_new(const Launch *launch, Error *error) {
                  .block_warps = block_warps(launch),
                  .halves = (int)divide_up(launch->machine.warp_size, ROW_LANES),
                  .blocks = volume(launch->blocks),
+                 .max_instructions = launch->max_instructions,
                  .shared_bytes = block_shared_bytes(launch),
                  .local_bytes = launch->program.local_bytes};
     sim->places = launch_occupancy(launch).blocks;

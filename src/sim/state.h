@@ -140,7 +140,7 @@ struct Sim {
 
     int sm_groups, places, block_warps, slots, halves; /* places and slots in each SM */
     int pools, instances;                              /* in each SM */
-    int64_t blocks, shared_bytes, local_bytes;
+    int64_t blocks, max_instructions, shared_bytes, local_bytes;
     size_t warp_bytes, rows_offset, block_bytes, shared_offset;
     Choice plans[MAX_UNITS + 1];
     Route routes[CLASS_COUNT];
@@ -255,4 +255,4 @@ INLINE Set true_lanes(const Seat *seat, const Op *op, int read) {
 
 /* Ends the run, and starts its message with the thread and the line. */
 void stop_run(const Seat *seat, Outcome outcome, int lane, int pc, const char *format, ...)
-    PRINTF(5);
+    PRINTF(5) __attribute__((cold));
