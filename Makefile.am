@@ -19,3 +19,34 @@ bundled.c: $(bundled) build-aux/bundle Makefile
 
 CLEANFILES = bundled.c
 EXTRA_DIST = $(bundled) build-aux/bundle
+dist_man_MANS = docs/warploom.1
+
+# Tests
+
+test_cppflags = $(AM_CPPFLAGS) -I$(srcdir)/tests $(CHECK_CFLAGS) \
+    -DSOURCE_DIR='"$(abs_top_srcdir)"' -DBUILD_DIR='"$(abs_top_builddir)"'
+
+if HAVE_CHECK
+check_PROGRAMS = tests/suites
+TESTS = tests/suites
+tests_suites_SOURCES = $(test_sources)
+tests_suites_CPPFLAGS = $(test_cppflags)
+tests_suites_LDADD = $(LDADD) $(CHECK_LIBS)
+else
+check-local:
+	@echo "The tests need Check: install it, and run configure again." >&2; exit 1
+endif
+
+EXTRA_PROGRAMS = tests/hardware/accuracy tests/bench/bench
+tests_hardware_accuracy_SOURCES = tests/hardware/accuracy.c tests/hardware/published.c
+tests_hardware_accuracy_CPPFLAGS = $(test_cppflags)
+tests_bench_bench_SOURCES = tests/bench/bench.c
+CLEANFILES += $(EXTRA_PROGRAMS)
+
+accuracy: tests/hardware/accuracy$(EXEEXT)
+	tests/hardware/accuracy $(srcdir)/tests/hardware/published
+
+bench: tests/bench/bench$(EXEEXT) warploom$(EXEEXT)
+	tests/bench/bench $(abs_top_builddir)/warploom $(abs_top_srcdir)
+
+.PHONY: accuracy bench

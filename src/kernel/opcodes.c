@@ -117,6 +117,8 @@ static const struct { const char *word, *feature; } UNSUPPORTED[] = {
     {"bf16", "half precision"}, {"bf16x2", "half precision"}, {"cp", "asynchronous copies"},
     {"mbarrier", "asynchronous barriers"}, {"arrive", "asynchronous barriers"},
     {"cluster", "block clusters"},         {"alloca", "stack allocation"},
+    {"vabsdiff4", "video instructions"},   {"vabsdiff2", "video instructions"},
+    {"s16x2", "video instructions"},       {"u16x2", "video instructions"},
 };
 /* clang-format on */
 

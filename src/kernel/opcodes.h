@@ -5,9 +5,10 @@
 
 #define CLASSES(X)                                                                                 \
     X(INT, int)                                                                                    \
-    X(IMUL, imul) X(MUL24, mul24) X(FP32, fp32) X(FP64, fp64) X(SFU, sfu) X(DIVIDE, divide)        \
-        X(SHUFFLE, shuffle) X(SHARED, shared) X(GLOBAL, global) X(BRANCH, branch)                  \
-            X(BARRIER, barrier)
+    X(IMUL, imul)                                                                                  \
+    X(MUL24, mul24)                                                                                \
+    X(FP32, fp32) X(FP64, fp64) X(SFU, sfu) X(DIVIDE, divide) X(SHUFFLE, shuffle)                  \
+        X(SHARED, shared) X(GLOBAL, global) X(BRANCH, branch) X(BARRIER, barrier)
 
 typedef enum __attribute__((packed)) {
 #define X(id, name) CLASS_##id,
@@ -108,6 +109,9 @@ enum {
     X(popc, "ua", always(INT), INT32_64, 0)                                                        \
     X(clz, "ua", always(INT), INT32_64, 0)                                                         \
     X(bfind, "ua", always(INT), INT32_64, M_AMOUNT)                                                \
+    X(fns, "daaa", always(INT), INT32, 0)                                                          \
+    X(bmsk, "daa", always(INT), INT32, M_CLAMP)                                                    \
+    X(szext, "dan", always(INT), INT32, M_CLAMP)                                                   \
     X(brev, "da", always(INT), INT32_64, 0)                                                        \
     X(bfe, "dann", always(INT), INT32_64, 0)                                                       \
     X(bfi, "daann", always(INT), INT32_64, 0)                                                      \

@@ -115,11 +115,14 @@ void load_origins(Parser *parser) {
             file = span_string(parser->arena, file_name(parser->files.items[location.file].path));
             lines_read = 0;
         }
-        Span text = {0};
-        for (; lines_read < location.line && rest.at; lines_read++)
-            text = span_cut(&rest, "\n");
-        *APPEND(parser->arena, program->origins) = (Origin){
-            file, location.line, lines_read == location.line && text.at ? text : span_literal("")};
+        Origin origin = {file, location.line, 0, span_literal("")};
+        for (; lines_read < location.line && rest.at; lines_read++) {
+            const char *start = rest.at;
+            Span text = span_cut(&rest, "\n");
+            if (lines_read + 1 == location.line)
+                origin = (Origin){file, location.line, (int)(text.at - start), text};
+        }
+        *APPEND(parser->arena, program->origins) = origin;
         sorted[count++] = location;
     }
     for (int pc = 0; pc < program->code.count; pc++) {

@@ -9,9 +9,10 @@
 #define SPECIALS(X)                                                                                \
     X(TID_X, "%tid.x")                                                                             \
     X(TID_Y, "%tid.y")                                                                             \
-    X(TID_Z, "%tid.z") X(NTID_X, "%ntid.x") X(NTID_Y, "%ntid.y") X(NTID_Z, "%ntid.z")              \
-        X(NCTAID_X, "%nctaid.x") X(NCTAID_Y, "%nctaid.y") X(NCTAID_Z, "%nctaid.z")                 \
-            X(LANEID, "%laneid") X(WARPID, "%warpid") X(WARP_SZ, "WARP_SZ") X(NSMID, "%nsmid")     \
+    X(TID_Z, "%tid.z")                                                                             \
+    X(NTID_X, "%ntid.x") X(NTID_Y, "%ntid.y") X(NTID_Z, "%ntid.z") X(NCTAID_X, "%nctaid.x")        \
+        X(NCTAID_Y, "%nctaid.y") X(NCTAID_Z, "%nctaid.z") X(LANEID, "%laneid")                     \
+            X(WARPID, "%warpid") X(WARP_SZ, "WARP_SZ") X(NSMID, "%nsmid")                          \
                 X(LANEMASK_EQ, "%lanemask_eq") X(LANEMASK_LT, "%lanemask_lt")                      \
                     X(LANEMASK_LE, "%lanemask_le") X(LANEMASK_GT, "%lanemask_gt")                  \
                         X(LANEMASK_GE, "%lanemask_ge") X(DYNAMIC_SMEM, "%dynamic_smem_size")       \
@@ -71,7 +72,7 @@ typedef struct {
 /* A line of the CUDA source. */
 typedef struct {
     const char *file;
-    int line;
+    int line, indent;
     Span text;
 } Origin;
 

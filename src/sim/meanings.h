@@ -342,8 +342,12 @@ MEANING(shr) {
     return is_signed(f.type) ? (uint64_t)((int64_t)a >> MIN(by, 63)) : by < 64 ? a >> by : 0;
 }
 
+INLINE int bit_count(Form f, uint64_t bits) {
+    return (int)(f.clamp ? MIN((uint32_t)bits, 32) : bits & 31);
+}
+
 MEANING(shf) {
-    uint32_t by = f.clamp ? MIN((uint32_t)x->c, 32) : x->c & 31;
+    int by = bit_count(f, x->c);
     uint64_t both = x->b << 32 | (uint32_t)x->a;
     return f.mode == SHIFT_LEFT ? both << by >> 32 : both >> by;
 }
@@ -354,6 +358,24 @@ MEANING(bfind) {
     return !bits ? UINT32_MAX
                  : (uint64_t)(f.shift_amount ? type_bits(f.type) - 1 - highest_bit(bits)
                                              : highest_bit(bits));
+}
+
+MEANING(fns) {
+    int64_t offset = (int32_t)x->c, left = offset < 0 ? -offset : offset;
+    for (uint32_t at = (uint32_t)x->b; at < 32; at += offset < 0 ? -1 : 1) {
+        if (has_bit(x->a, (int)at) && --left <= 0)
+            return at;
+        if (offset == 0)
+            break;
+    }
+    return UINT32_MAX;
+}
+
+MEANING(bmsk) {
+    return first_bits(bit_count(f, x->b)) << bit_count(f, x->a);
+}
+MEANING(szext) {
+    return bit_count(f, x->b) ? (uint64_t)field(f.type, x->a, 0, bit_count(f, x->b)) : 0;
 }
 
 MEANING(brev) {

@@ -53,10 +53,12 @@ static void draw_title(Canvas *canvas, const App *app, Rect row) {
               last < NEVER && !app_hides_totals(app) ? phrase(" of %s", grouped(last).text).text
                                                      : "");
     const Variant *variant = app->run->scenario->variant;
-    put(&pen, ROLE_TITLE, "%s",
-        variant->title && !app->other ? variant->title : app->run->scenario->title);
-    if (!variant->title && !app->other && app->run->setup.variant != BASE_VARIANT)
-        put(&pen, ROLE_TITLE, " [%s]", variant->name);
+    bool is_variant = !app->other && app->run->setup.variant != BASE_VARIANT;
+    if (is_variant)
+        put(&pen, ROLE_TITLE, variant->title ? "%s" : "[%s]",
+            variant->title ? variant->title : variant->name);
+    if (!is_variant || pen_room(&pen) > 20)
+        put(&pen, ROLE_TITLE, "%s%s", is_variant ? " │ " : "", app->run->scenario->title);
 }
 
 /* What sets the timing, in order of weight, for as long as there is room. */
@@ -71,7 +73,10 @@ static void draw_machine(const Scene *scene, Rect *area) {
         facts[count++] = phrase("%ld dispatch units", (long)machine->dispatch);
     facts[count++] = phrase("%s", POLICY_NAMES[machine->policy]);
     if (uses_class(scene, CLASS_GLOBAL))
-        facts[count++] = phrase("memory takes %s", counted(machine->memory.latency, "cycle").text);
+        facts[count++] =
+            phrase(area->width >= 100 || strlen(machine->name) < 8 ? "memory takes %s cycles"
+                                                                   : "memory %s",
+                   grouped(machine->memory.latency).text);
     if (uses_class(scene, CLASS_GLOBAL) && machine->memory.bandwidth)
         facts[count++] = phrase("%s bytes a cycle", grouped(machine->memory.bandwidth).text);
     static const OpClass by_weight[] = {CLASS_FP64,   CLASS_FP32, CLASS_SHARED, CLASS_SFU,
@@ -104,8 +109,9 @@ static void draw_run_heading(const Scene *scene, Rect row, const char *label) {
                       : speed > 1 ? ": %.2fx faster"
                                   : ": %.2fx slower",
                       speed > 1 ? speed : ratio(1, speed));
-        put_right(&pen, ROLE_STRONG, " %s, %d%% of slots used", total_text(run).text,
-                  percent(issue_utilization(run->launch, &run->totals)));
+        put_right(&pen, ROLE_STRONG, " %s, %d%% of slots %s", total_text(run).text,
+                  percent_of_slots(run->launch, &run->totals),
+                  run->launch->machine.sms > 1 ? slots_scope(run->launch).text + 1 : "used");
     }
     put(&pen, ROLE_ACCENT, "%s ", label);
     put_glyph(&pen, ROLE_FRAME, L'─', pen_room(&pen));

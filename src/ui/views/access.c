@@ -191,8 +191,7 @@ void draw_access(const Scene *scene, Rect *area) {
                         instruction_text(instruction, 0).text)
                      .text);
     int for_words =
-        area->width < 160 && notes->access.space != SPACE_SHARED && scene->machine->l2.bytes ? 2
-                                                                                             : 1;
+        area->width < 160 && (notes->access.passes > 2 || scene->machine->l2.bytes) ? 2 : 1;
     Rect picture = *area;
     cut_bottom(&picture, for_words);
     Phrase words = notes->access.space == SPACE_SHARED

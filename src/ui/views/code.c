@@ -117,10 +117,11 @@ static Company company_at(const Scene *scene, const Side *sides, int count, int 
                                                          : "their turn"),
                          phrase("%d %s", count_bits(lanes), verb)};
     }
-    if (count > 1 && notes && notes->branch_lanes && listing->row_of[notes->branch_pc] == row)
+    if (count > 1 && notes && notes->branch_lanes && listing->row_of[notes->branch_pc] == row &&
+        scene->program->code.items[notes->branch_pc].target > notes->branch_pc)
         return (Company){notes->branch_lanes, ROLE_LANE_ACTIVE,
-                         phrase("%d", count_bits(notes->branch_lanes)),
-                         phrase("%d", count_bits(notes->branch_lanes))};
+                         phrase("%d came here", count_bits(notes->branch_lanes)),
+                         phrase("%d lanes", count_bits(notes->branch_lanes))};
     return (Company){0};
 }
 
@@ -182,10 +183,12 @@ static void draw_listing(const Scene *scene, Rect area) {
             put(&pen, ROLE_MUTED, "%4s ",
                 at->is_label ? "" : phrase("%d", scene->program->code.items[at->pc].line).text);
         int beside = MIN(lanes_width(scene, false), ROW_OF_LANES) + NOTE_WIDTH + 1;
-        Pen text = pen_split(
-            &pen, MIN(listing->text_width + 8,
-                      pen_room(&pen) - (company.lanes || listing->text_width < 32 ? beside : 12)));
+        Pen text = pen_split(&pen, MIN(listing->text_width + 8, pen_room(&pen) - beside));
+        /* A long line runs on where no lanes are drawn. */
+        if (!*company.note.text)
+            text.right = MAX(text.right, pen.right - 8);
         put_line(&text, scene, row, row == current);
+        pen.x = MAX(pen.x, text.x);
         pen.x += *company.note.text != 0;
         if (*company.note.text)
             put_company(&pen, &text, scene, &company);
@@ -222,8 +225,8 @@ static void draw_source(const Scene *scene, Rect area) {
         put(&pen, ROLE_ACCENT, "%s", cost->origin == origin ? "▶" : " ");
         put(&pen, ROLE_MUTED, "%3d ", line->line);
         if (line->text.length)
-            put(&pen, cost->origin == origin ? ROLE_STRONG : ROLE_TEXT, "%.*s",
-                MIN(line->text.length, 400), line->text.at);
+            put(&pen, cost->origin == origin ? ROLE_STRONG : ROLE_TEXT, "%*s%.*s", line->indent / 2,
+                "", MIN(line->text.length, 400), line->text.at);
         else
             put(&pen, ROLE_MUTED, "(%s was not found beside the PTX)", line->file);
     }

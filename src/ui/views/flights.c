@@ -46,12 +46,15 @@ static void put_track(Pen *pen, const Scene *scene, Travellers all, Leg leg, int
     Pen track = pen_split(pen, width), line = track;
     put_glyph(&line, ROLE_FRAME, L'·', width);
     int front = width;
+    Cycle longest_wait = scene->machine->memory.bandwidth ? scene->machine->memory.latency / 2 : 0;
+    for (int i = 0; i < all.count; i++)
+        longest_wait = MAX(longest_wait, all.items[i].flight.moved - scene->now);
     for (const Traveller *at = all.items; at < all.items + all.count; at++) {
         const Flight *flight = &at->flight;
         if (leg != LEG_WHOLE && (leg == LEG_OUT) != (scene->now <= flight->moved))
             continue;
         double share = leg == LEG_OUT
-                           ? progress(scene, flight->issued, flight->moved)
+                           ? 1 - ratio((double)(flight->moved - scene->now), (double)longest_wait)
                            : progress(scene, leg == LEG_BACK ? flight->moved : flight->issued,
                                       flight->ready - 1);
         Phrase name = all.count * 4 > width * 2
@@ -59,7 +62,7 @@ static void put_track(Pen *pen, const Scene *scene, Travellers all, Leg leg, int
                                               ->glyphs[role_of(scene, at)][scene->canvas->unicode])
                           : phrase("W%d", at->slot);
         int length = text_width(name.text), place = (int)(share * (width - length));
-        bool just_behind = place + length > front && place < front + 3 * length;
+        bool just_behind = place + length > front && (leg == LEG_OUT || place < front + 3 * length);
         if (just_behind)
             place = front - length < 0 ? front + length : front - length;
         front = MIN(place, just_behind ? front : width);

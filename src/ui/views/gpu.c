@@ -89,36 +89,68 @@ static void put_fullness(Pen *pen, const Scene *scene, int sm, int width) {
     put_mark(pen, ROLE_LANE_MASKED, width - filled);
 }
 
-/* Returns whether the tile names its blocks. */
-static bool draw_tile(const Scene *scene, Rect tile, int sm, Set *seen) {
-    int places = sim_places(scene->sim),
-        name_width =
-            MAX(6, 2 + text_width(phrase("%ld", (long)volume(scene->run->launch->blocks)).text));
-    int shown =
-        (int)MIN(places, divide_up(volume(scene->run->launch->blocks), scene->machine->sms));
-    int block_width = name_width + block_warps(scene->run->launch) + 1;
-    Role role = sm == scene->sm ? ROLE_SELECTED : ROLE_MUTED;
-    canvas_target(scene->canvas, (Target){.rect = tile, .kind = CLICK_SM, .value = sm});
+typedef struct {
+    int blocks, name_width, block_width;
+} TileContent;
+
+static TileContent tile_content(const Scene *scene) {
+    int64_t blocks = volume(scene->run->launch->blocks);
+    int name_width = MAX(6, 2 + text_width(phrase("%ld", (long)blocks).text));
+    return (TileContent){(int)MIN(sim_places(scene->sim), divide_up(blocks, scene->machine->sms)),
+                         name_width, name_width + block_warps(scene->run->launch) + 1};
+}
+
+/* Returns whether there was room to name them. */
+static bool draw_blocks(const Scene *scene, Rect tile, int sm, Set *seen) {
+    TileContent content = tile_content(scene);
+    bool with_warps = tile.width / content.block_width * tile.height >= content.blocks;
+    int width = with_warps ? content.block_width : content.name_width, across = tile.width / width;
     Pen pen = pen_at(scene->canvas, tile, 0);
-    put(&pen, role, tile.width >= 16 ? "SM %-*d" : "%*d",
-        text_width(phrase("%ld", (long)scene->machine->sms - 1).text), sm);
-    pen.x += tile.width > NARROWEST_TILE;
-    cut_left(&tile, pen.x - tile.x);
-    bool with_warps = tile.width / block_width * tile.height >= shown;
-    int across = tile.width / (with_warps ? block_width : name_width);
-    if (across * tile.height < shown) {
+    if (across * tile.height < content.blocks) {
         put_fullness(&pen, scene, sm, tile.width - 1);
         return false;
     }
-    for (int place = 0, cell = 0; place < places; place++) {
+    for (int place = 0, cell = 0; place < sim_places(scene->sim); place++) {
         BlockInfo block = sim_block(scene->sim, sm, place);
-        if (place >= shown && block.state != BLOCK_RUNNING)
+        if (place >= content.blocks && block.state != BLOCK_RUNNING)
             continue;
         pen = pen_at(scene->canvas, tile, cell / across);
-        pen.x += cell++ % across * (with_warps ? block_width : name_width);
+        pen.x += cell++ % across * width;
         put_block(&pen, scene, sm, block, with_warps, seen);
     }
     return true;
+}
+
+static bool draw_tile(const Scene *scene, Rect tile, int sm, Set *seen) {
+    canvas_target(scene->canvas, (Target){.rect = tile, .kind = CLICK_SM, .value = sm});
+    Pen pen = pen_at(scene->canvas, tile, 0);
+    put(&pen, sm == scene->sm ? ROLE_SELECTED : ROLE_MUTED, tile.width >= 16 ? "SM %-*d" : "%*d",
+        text_width(phrase("%ld", (long)scene->machine->sms - 1).text), sm);
+    cut_left(&tile, pen.x - tile.x + (tile.width > NARROWEST_TILE));
+    return draw_blocks(scene, tile, sm, seen);
+}
+
+/* A box for each SM, if all fit with all their warps. */
+static bool draw_boxes(const Scene *scene, Rect area, Set *seen) {
+    TileContent content = tile_content(scene);
+    int sms = (int)scene->machine->sms;
+    for (int across = MIN(sms, area.width / MAX(16, content.block_width + 4)); across > 0;
+         across--) {
+        int width = area.width / across,
+            height = 2 + (int)divide_up(content.blocks, (width - 4) / content.block_width);
+        if (divide_up(sms, across) * height > area.height)
+            continue;
+        for (int sm = 0; sm < sms; sm++) {
+            Rect box = {area.x + sm % across * width, area.y + sm / across * height, width, height};
+            canvas_target(scene->canvas, (Target){.rect = box, .kind = CLICK_SM, .value = sm});
+            draw_blocks(scene,
+                        draw_box(scene->canvas, box, sm == scene->sm ? ROLE_ACCENT : ROLE_FRAME,
+                                 phrase("SM %d", sm).text),
+                        sm, seen);
+        }
+        return true;
+    }
+    return false;
 }
 
 void draw_gpu_view(const Scene *scene, Rect area) {
@@ -132,8 +164,8 @@ void draw_gpu_view(const Scene *scene, Rect area) {
     int shown = MIN(sms, across * down), first = scene->sm / shown * shown,
         height = MIN(rows / down, 8);
     Set seen = 0;
-    bool named = true;
-    for (int sm = first; sm < MIN(sms, first + shown); sm++) {
+    bool named = true, boxed = draw_boxes(scene, area, &seen);
+    for (int sm = first; sm < MIN(sms, first + shown) && !boxed; sm++) {
         int index = sm - first;
         named &= draw_tile(scene,
                            (Rect){area.x + index / down * (area.width / across),

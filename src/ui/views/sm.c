@@ -49,12 +49,14 @@ void draw_sm_view(const Scene *scene, Rect area) {
     Pen slots = pen_at(canvas, cut_bottom(&area, 1), 0);
     put(&slots, ROLE_TEXT, "%s", slots_used(scene, &totals).text);
 
-    bool shows_memory = uses_class(scene, CLASS_GLOBAL) && area.height >= 10;
-    int wanted = strips_rows(scene, strips), spare = area.height - 1 - shows_memory;
-    int code_rows = spare >= 24 ? spare / 3
-                    : spare >= 7 + LEAST_CODE_ROWS || spare >= wanted + LEAST_CODE_ROWS
-                        ? LEAST_CODE_ROWS
-                        : 1;
+    int wanted = strips_rows(scene, strips), spare = area.height - 1;
+    /* The way to memory gives up its row if that lets all the warps and some code fit. */
+    bool shows_memory =
+        uses_class(scene, CLASS_GLOBAL) && spare >= 9 && spare != wanted + LEAST_CODE_ROWS;
+    spare -= shows_memory;
+    int code_rows = spare >= 24                                 ? spare / 3
+                    : spare >= MIN(wanted, 8) + LEAST_CODE_ROWS ? LEAST_CODE_ROWS
+                                                                : spare != wanted;
     draw_strips(scene, cut_top(&area, MIN(wanted, spare - code_rows)), strips);
     if (shows_memory) {
         Pen pen = pen_next(canvas, &area);

@@ -5,14 +5,28 @@
 
 enum { NAME_WIDTH = 11, WIDTH_FOR_MEANINGS = 70 };
 
+/* SMs that the launch has no block for would only hide how busy the others are. */
+static int64_t sms_in_use(const Launch *launch) {
+    return MIN(launch->machine.sms, volume(launch->blocks));
+}
+
+int percent_of_slots(const Launch *launch, const Totals *totals) {
+    return percent(issue_utilization(launch, totals) * (double)launch->machine.sms /
+                   (double)sms_in_use(launch));
+}
+
+Phrase slots_scope(const Launch *launch) {
+    return launch->machine.sms > 1 ? phrase(" on %s", counted(sms_in_use(launch), "SM").text)
+                                   : (Phrase){""};
+}
+
 Phrase slots_used(const Scene *scene, const Totals *totals) {
-    const Machine *machine = scene->machine;
-    double slots = (double)(machine->sms * machine->schedulers) *
-                   (double)divide_up(totals->cycles, machine->issue_interval);
-    return phrase("Issue slots used%s: %s of %s (%d%%)", machine->sms > 1 ? " on all SMs" : "",
+    const Launch *launch = scene->run->launch;
+    double slots = (double)(sms_in_use(launch) * scene->machine->schedulers) *
+                   (double)divide_up(totals->cycles, scene->machine->issue_interval);
+    return phrase("Issue slots used%s: %s of %s (%d%%)", slots_scope(launch).text,
                   grouped(totals->states[STATE_ISSUING]).text,
-                  grouped((int64_t)MIN(slots, 0x1p62)).text,
-                  percent(issue_utilization(scene->run->launch, totals)));
+                  grouped((int64_t)MIN(slots, 0x1p62)).text, percent_of_slots(launch, totals));
 }
 
 static void put_share(Pen *pen, const char *name, Role role, double share) {

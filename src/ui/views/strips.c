@@ -19,17 +19,16 @@ int timeline_columns(int screen_width) {
     return screen_width - 2 - LABEL_WIDTH - (screen_width >= WIDTH_FOR_STATUS ? STATUS_WIDTH : 0);
 }
 
-/* A scheduler's row names warps, which needs a cell for one cycle and room for their numbers. */
-static int unit_rows(const Scene *scene, Strips strips) {
-    bool names_fit = strips.cell_width > 1 || run_warp_rows(scene->run, scene->sm) <= 10;
+/* A scheduler's row names warps, which needs a cell for each cycle and numbers of one digit. */
+static int unit_rows(const Scene *scene) {
+    bool names_fit = run_warp_rows(scene->run, scene->sm) <= 10;
     bool each = app_scale(scene->app) == 1 && !scene->app->other && names_fit &&
                 scene->machine->schedulers <= MOST_UNIT_ROWS;
     return each ? (int)scene->machine->schedulers : 0;
 }
 
 int strips_rows(const Scene *scene, Strips strips) {
-    return strips.with_ruler + run_warp_rows(scene->run, scene->sm) +
-           MAX(1, unit_rows(scene, strips));
+    return strips.with_ruler + run_warp_rows(scene->run, scene->sm) + MAX(1, unit_rows(scene));
 }
 
 static Pen start_row(const Window *window, Rect *area, Role role, const char *label,
@@ -141,7 +140,7 @@ void draw_strips(const Scene *scene, Rect area, Strips strips) {
                                 strips.cell_width)};
     window.last = scene->app->cycle / window.scale;
     window.first = MAX(0, window.last - window.columns + 1);
-    int total = run_warp_rows(scene->run, scene->sm), units = unit_rows(scene, strips);
+    int total = run_warp_rows(scene->run, scene->sm), units = unit_rows(scene);
     if (strips.with_ruler)
         draw_ruler(&window, &area);
     if (total + units > area.height && area.height < 3 * units + 1)

@@ -20,8 +20,10 @@ void draw_timeline_view(const Scene *scene, Rect area) {
     draw_strips(scene, cut_top(&area, MIN(strips_rows(scene, strips), area.height - 2)), strips);
     draw_legend(scene->canvas, inset(cut_top(&area, 1), 1, 0), seen);
     Pen pen = pen_next(scene->canvas, &area);
-    put_right(&pen, ROLE_MUTED, "%s a cell; z Z f zoom", counted(app_scale(app), "cycle").text);
+    put_right(&pen, ROLE_MUTED, " %s a cell", counted(app_scale(app), "cycle").text);
     put(&pen, ROLE_TEXT, " %s", slots_used(scene, &totals).text);
+    if (pen_room(&pen) > 14)
+        put_right(&pen, ROLE_MUTED, "z Z f zoom;");
     cut_top(&area, 1);
     int states = 0;
     for (int state = 0; state < STATE_COUNT; state++)

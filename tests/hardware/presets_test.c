@@ -1,0 +1,157 @@
+/* The presets against what is known of the real GPUs. README.md here gives the sources. */
+#include "hardware/published.h"
+#include "support.h"
+
+#include <math.h>
+
+/* Results a cycle on one SM, from `chains` independent chains in each of `warps` warps. */
+static double rate(const char *gpu, const char *opcode, int warps, int chains) {
+    char *code = text_of("%s", "");
+    for (int chain = 0; chain < chains; chain++)
+        code = text_of("%s %s r%d, r%d, 3%s\n", code, opcode, chain, chain,
+                       strstr(opcode, "fma") ? ", 1" : "");
+    int blocks = warps % 16 == 0 ? warps / 16 : 1, lanes = strcmp(gpu, "hd7970") == 0 ? 64 : 32;
+    Trial trial =
+        run_text(text_of("[kernel]\nthreads = %d\nblocks = %d\ncode =\n .rept 600\n%s .endr\n",
+                         lanes * warps / blocks, blocks, code),
+                 text_of("gpu.preset=%s gpu.sms=1", gpu));
+    double result = metric(&trial, "thread_instructions") / metric(&trial, "cycles");
+    trial_free(&trial);
+    return result;
+}
+
+static const struct {
+    const char *gpu, *opcode;
+    int warps, chains;
+    double rate;
+} RATES[] = {
+    {"8800gtx", "fma.f32", 6, 1, 8},
+    {"8800gtx", "fma.f32", 3, 1, 4},
+    {"8800gtx", "fma.f32", 16, 2, 8},
+    {"gtx280", "fma.f32", 6, 1, 8},
+    {"gtx280", "fma.f64", 16, 1, 1},
+    {"gtx280", "mul24.s32", 16, 1, 8},
+    {"gtx280", "mul.s32", 16, 1, 2},
+    {"gtx480", "fma.f32", 18, 1, 32},
+    {"gtx480", "fma.f32", 12, 1, 32 * 12 / 18.0},
+    {"gtx480", "fma.f64", 18, 1, 4},
+    {"gtx480", "mul.s32", 18, 1, 16},
+    {"gtx480", "mul24.s32", 18, 1, 8},
+    {"c2050", "fma.f32", 18, 1, 32},
+    {"c2050", "fma.f64", 18, 1, 16},
+    {"c2050", "mul24.s32", 18, 1, 8},
+    {"gtx680", "fma.f32", 64, 4, 192},
+    {"gtx680", "fma.f32", 64, 1, 128},
+    {"gtx680", "fma.f64", 16, 1, 8},
+    {"v100", "fma.f32", 8, 1, 64},
+    {"v100", "fma.f32", 4, 1, 32},
+    {"v100", "fma.f64", 8, 1, 32},
+    {"a100", "fma.f32", 16, 2, 64},
+    {"a100", "fma.f64", 16, 2, 32},
+    {"h100", "fma.f32", 16, 2, 128},
+    {"h100", "fma.f64", 16, 2, 64},
+    {"h100-pcie", "fma.f32", 16, 1, 128},
+    {"hd7970", "fma.f32", 4, 1, 64},
+    {"hd7970", "fma.f32", 1, 4, 16},
+};
+
+START_TEST(preset_reaches_its_rate) {
+    ck_assert_double_eq_tol(
+        rate(RATES[_i].gpu, RATES[_i].opcode, RATES[_i].warps, RATES[_i].chains), RATES[_i].rate,
+        0.04 * RATES[_i].rate);
+}
+END_TEST
+
+static const struct {
+    const char *gpu;
+    int warps, schedulers, dispatch, warp_size;
+} SHAPES[] = {
+    {"8800gtx", 24, 1, 1, 32}, {"gtx280", 32, 1, 1, 32}, {"gtx480", 48, 2, 1, 32},
+    {"c2050", 48, 2, 1, 32},   {"gtx680", 64, 4, 2, 32}, {"v100", 64, 4, 1, 32},
+    {"a100", 64, 4, 1, 32},    {"h100", 64, 4, 1, 32},   {"hd7970", 40, 4, 1, 64},
+};
+
+START_TEST(preset_has_its_shape_and_a_small_block_costs_a_whole_warp) {
+    const char *text = "[kernel]\nthreads = 256\ncode =\n .rept 9\n add.f32 a, a, 1\n add.f32 b, "
+                       "b, 1\n .endr\n",
+               *gpu = text_of("gpu.preset=%s", SHAPES[_i].gpu);
+    Trial full = run_text(text, gpu), eight = run_text(text, text_of("%s kernel.threads=8", gpu)),
+          warp = run_text(text, text_of("%s kernel.threads=32", gpu));
+    const Machine *machine = &full.scenario->launch.machine;
+    ck_assert_double_eq(metric(&full, "occupancy.warps_per_sm"), SHAPES[_i].warps);
+    ck_assert(machine->schedulers == SHAPES[_i].schedulers &&
+              machine->dispatch == SHAPES[_i].dispatch &&
+              machine->warp_size == SHAPES[_i].warp_size);
+    ck_assert_double_eq(metric(&eight, "cycles"), metric(&warp, "cycles"));
+    trial_free(&full);
+    trial_free(&eight);
+    trial_free(&warp);
+}
+END_TEST
+
+START_TEST(occupancy_equals_nvidias_calculator) {
+    int rows = 0;
+    for (char *rest = NULL,
+              *line = strtok_r(strchr(read_text(source_path("tests/hardware/occupancy.csv")), '\n'),
+                               "\r\n", &rest);
+         line; line = strtok_r(NULL, "\r\n", &rest), rows++) {
+        char gpu[16], threads[16], registers[16], shared[16], blocks[16];
+        ck_assert_int_eq(sscanf(line, "%15[^,],%15[^,],%15[^,],%15[^,],%15s", gpu, threads,
+                                registers, shared, blocks),
+                         5);
+        const char *text = text_of("[gpu]\npreset = %s\nsms = 1\n[kernel]\nthreads = %s\nregisters "
+                                   "= %s\nshared_bytes = %s\ncode = exit\n",
+                                   gpu, threads, registers, shared);
+        if (strcmp(blocks, "0") == 0) {
+            ASSERT_CONTAINS(error_of(text, ""), "(limits.");
+            continue;
+        }
+        Trial trial = load_text(text, "");
+        REQUIRE(launch_occupancy(&trial.scenario->launch).blocks == strtol(blocks, NULL, 10), "%s",
+                line);
+        trial_free(&trial);
+    }
+    ck_assert_int_eq(rows, 400);
+}
+END_TEST
+
+/* `make accuracy` runs them all. These are the cheap ones, and one of each kind of streaming. */
+static bool is_quick(const Row *row) {
+    if (strcmp(row->scenario, "chase.ini") == 0)
+        return row->real < 3e6;
+    if (!strstr(row->settings, "block="))
+        return true;
+    return strstr(row->settings, "=256 ") &&
+           strcmp(row->gpu, *row->scenario == 'r'   ? "a100"
+                            : *row->scenario == 'i' ? "h100-pcie"
+                                                    : "v100") == 0 &&
+           strcmp(row->scenario, "stencil3.ini") != 0;
+}
+
+START_TEST(presets_match_published_timings) {
+    Row *rows = NEW(&scratch, Row, MAX_ROWS);
+    const char *folder = source_path("tests/hardware/published");
+    int count = published_read(folder, rows), used = 0;
+    double sum = 0;
+    ck_assert_int_eq(count, 106);
+    for (Row *row = rows; row < rows + count; row++) {
+        Error error;
+        if (!is_quick(row))
+            continue;
+        ck_assert_msg(published_simulate(folder, row, &error), "%s", error.message);
+        ck_assert_msg(fabs(published_error(row)) <= 0.15, "%s on %s with %s: %.0f, not %.0f",
+                      row->scenario, row->gpu, row->settings, row->simulated, row->real);
+        sum += fabs(published_error(row));
+        used++;
+    }
+    ck_assert_int_eq(used, 40);
+    ck_assert_double_le(sum / used, 0.07);
+}
+END_TEST
+
+SUITE("hardware") {
+    TEST_EACH(preset_reaches_its_rate, RATES);
+    TEST_EACH(preset_has_its_shape_and_a_small_block_costs_a_whole_warp, SHAPES);
+    TEST(occupancy_equals_nvidias_calculator);
+    TEST(presets_match_published_timings);
+}

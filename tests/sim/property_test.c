@@ -1,0 +1,147 @@
+/* Random machines and kernels, against the reference and against each other. */
+#include "sim/inspect.h"
+#include "sim/reference.h"
+
+enum { BATCHES = 8, CASES_IN_BATCH = 40 };
+
+typedef struct {
+    const Reference *expected;
+    int seen, seed;
+} Comparison;
+
+static void compare_issue(void *context, const Issue *issue) {
+    Comparison *comparison = context;
+    REQUIRE(comparison->seen < comparison->expected->trace.count, "seed %d: too many issues",
+            comparison->seed);
+    const Issued *want = &comparison->expected->trace.items[comparison->seen++];
+    REQUIRE(
+        want->cycle == issue->cycle && want->sm == issue->sm &&
+            want->scheduler == issue->scheduler && want->block == issue->block &&
+            want->warp == issue->warp && want->pc == issue->pc && want->lanes == issue->lanes,
+        "seed %d: issue %d should be warp %d at %d in cycle %ld, not warp %d at %d in cycle %ld",
+        comparison->seed, comparison->seen, want->warp, want->pc, (long)want->cycle, issue->warp,
+        issue->pc, (long)issue->cycle);
+}
+
+static void compare_totals(const Trial *trial, const Reference *want, int seed) {
+    Totals got = sim_totals(trial->sim, NULL);
+    const int64_t pairs[][2] = {
+        {want->cycles, got.cycles},
+        {want->trace.count, got.counters.instructions},
+        {want->threads, got.thread_instructions},
+        {want->divergent, got.counters.divergent_branches},
+        {want->resident_warp_cycles, got.warp_cycles},
+        {want->sm_cycles, got.counters.sm_cycles},
+        {want->global_requests, got.counters.global_requests},
+        {want->sectors, got.counters.global_sectors},
+        {want->shared_requests, got.counters.shared_requests},
+        {want->passes, got.counters.shared_passes},
+    };
+    for (size_t i = 0; i < COUNT(pairs); i++)
+        REQUIRE(pairs[i][0] == pairs[i][1], "seed %d: count %zu should be %ld, not %ld", seed, i,
+                (long)pairs[i][0], (long)pairs[i][1]);
+    for (int state = 0; state < STATE_COUNT; state++)
+        REQUIRE(want->states[state] == got.states[state], "seed %d: state %s", seed,
+                STATE_NAMES[state]);
+    for (int unit = 0; unit < MAX_UNITS; unit++)
+        REQUIRE(want->held[unit] == got.counters.unit_held[unit], "seed %d: unit %d", seed, unit);
+    const Layout *layout = &trial->scenario->launch.layout;
+    for (const Array *array = layout->arrays.items;
+         array < layout->arrays.items + layout->arrays.count; array++)
+        for (int i = 0; array->space == SPACE_GLOBAL && i < array->length; i++)
+            REQUIRE(want->memory[(array->address - GLOBAL_BASE) / 4 + i] ==
+                        (int32_t)sim_element(trial->sim, array, i),
+                    "seed %d: %s[%d]", seed, array->name, i);
+}
+
+START_TEST(engine_equals_reference) {
+    for (int seed = _i * CASES_IN_BATCH; seed < (_i + 1) * CASES_IN_BATCH; seed++) {
+        Trial trial = load_text(random_case(&(Random){seed}, true), "");
+        Reference reference = reference_run(&trial.scenario->launch, trial.sim);
+        sim_observe(trial.sim, (Observer){compare_issue, &(Comparison){&reference, 0, seed}});
+        sim_run(trial.sim, NEVER, INT64_MAX);
+        compare_totals(&trial, &reference, seed);
+        trial_free(&trial);
+    }
+}
+END_TEST
+
+/* The screen asks for each warp's state cycle by cycle; the report adds up intervals. */
+START_TEST(states_on_screen_add_up_to_the_counts_at_every_cycle) {
+    for (int seed = 1000; seed < 1000 + CASES_IN_BATCH; seed++) {
+        Trial trial = load_text(random_case(&(Random){seed}, true),
+                                seed % 2 ? "gpu.divergence=independent" : "");
+        int64_t seen[STATE_COUNT + 1] = {0};
+        for (Cycle cycle = 0; sim_outcome(trial.sim) == OUTCOME_RUNNING; cycle++) {
+            sim_run(trial.sim, cycle + 1, INT64_MAX);
+            for (int sm = 0; sm < trial.scenario->launch.machine.sms; sm++)
+                for (int slot = 0; slot < sim_slots(trial.sim); slot++)
+                    seen[sim_warp(trial.sim, sm, slot).status.state]++;
+            Totals totals = sim_totals(trial.sim, NULL);
+            REQUIRE(memcmp(seen, totals.states, sizeof totals.states) == 0, "seed %d, cycle %ld",
+                    seed, (long)cycle);
+        }
+        REQUIRE(sim_outcome(trial.sim) == OUTCOME_FINISHED, "seed %d: %s", seed,
+                sim_message(trial.sim));
+        trial_free(&trial);
+    }
+}
+END_TEST
+
+/* Past 32 registers the engine lets them share storage. Unused ones force that, and change nothing
+ * else. */
+static char *with_shared_storage(const char *text) {
+    char *padded = text_of("%s .rept 0\n", text);
+    for (int i = 0; i < 32; i++)
+        padded = text_of("%s mov.s32 spare%d, 0\n", padded, i);
+    return text_of("%s .endr\n", padded);
+}
+
+START_TEST(race_free_results_do_not_depend_on_the_machine) {
+    static const char *const machines[] = {
+        "gpu.policy=round-robin",
+        "gpu.policy=oldest",
+        "gpu.policy=greedy-oldest",
+        "gpu.policy=greedy-youngest",
+        "gpu.divergence=independent",
+        "l1.bytes=512 l2.bytes=2048 l2.partitions=2 dram.banks=3 dram.busy=9"};
+    for (int seed = 2000; seed < 2000 + 2 * CASES_IN_BATCH; seed++) {
+        char *text = random_case(&(Random){seed}, false);
+        Trial first = run_text(text, "");
+        for (size_t machine = 0; machine < COUNT(machines); machine++) {
+            Trial other = run_text(text, machines[machine]);
+            for (int i = 0; i < 7 * 320; i++)
+                REQUIRE(element(&first, "out", i) == element(&other, "out", i), "seed %d, %s", seed,
+                        machines[machine]);
+            REQUIRE(strstr(text, " bar\n") ||
+                        sim_instructions(first.sim) == sim_instructions(other.sim),
+                    "seed %d, %s: other instructions", seed, machines[machine]);
+            trial_free(&other);
+        }
+        trial_free(&first);
+    }
+}
+END_TEST
+
+START_TEST(sharing_storage_changes_no_result) {
+    for (int seed = 3000; seed < 3000 + 4 * CASES_IN_BATCH; seed++) {
+        char *text = random_case(&(Random){seed}, true);
+        const char *settings = seed % 2 ? "gpu.divergence=independent" : "";
+        Trial plain = run_text(text, settings),
+              shared = run_text(with_shared_storage(text), settings);
+        Totals a = sim_totals(plain.sim, NULL), b = sim_totals(shared.sim, NULL);
+        REQUIRE(a.cycles == b.cycles && memcmp(a.states, b.states, sizeof a.states) == 0 &&
+                    metric(&plain, "array.data.sum") == metric(&shared, "array.data.sum"),
+                "seed %d", seed);
+        trial_free(&plain);
+        trial_free(&shared);
+    }
+}
+END_TEST
+
+SUITE("properties") {
+    tcase_add_loop_test(tests, engine_equals_reference, 0, BATCHES);
+    TEST(states_on_screen_add_up_to_the_counts_at_every_cycle);
+    TEST(race_free_results_do_not_depend_on_the_machine);
+    TEST(sharing_storage_changes_no_result);
+}
