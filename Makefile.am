@@ -50,3 +50,16 @@ bench: tests/bench/bench$(EXEEXT) warploom$(EXEEXT)
 	tests/bench/bench $(abs_top_builddir)/warploom $(abs_top_srcdir)
 
 .PHONY: accuracy bench
+
+# Needs a build with clang and libFuzzer, which docs/development.md shows.
+EXTRA_PROGRAMS += tests/fuzz/fuzzer
+tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer.c tests/fuzz/targets.c
+tests_fuzz_fuzzer_CPPFLAGS = $(test_cppflags)
+tests_fuzz_fuzzer_LDFLAGS = -fsanitize=fuzzer
+FUZZ_FLAGS = -max_total_time=600
+
+fuzz: tests/fuzz/fuzzer$(EXEEXT)
+	$(SHELL) $(srcdir)/tests/fuzz/seed $(srcdir) corpus
+	tests/fuzz/fuzzer -max_len=8192 -timeout=20 -print_final_stats=1 $(FUZZ_FLAGS) corpus
+
+.PHONY: fuzz

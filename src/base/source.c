@@ -63,8 +63,11 @@ Source *source_from_bytes(Loader *loader, const char *name, const void *bytes, s
             in += 2; /* the no-break space of text pasted from a web page */
             *out++ = ' ';
         } else if (*in == '\r') {
-            in++;
-            if (in == end || (*in != '\n' && *in != '\r'))
+            /* Before a line feed, carriage returns belong to it; alone, each ends a line. */
+            const char *run = in;
+            while (in < end && *in == '\r')
+                in++;
+            for (; run < in && (in == end || *in != '\n'); run++)
                 *out++ = '\n';
         } else {
             *out++ = *in++;

@@ -39,11 +39,10 @@ static void put_warps(Pen *pen, const Scene *scene, int row) {
 static void put_line(Pen *pen, const Scene *scene, int row, bool is_current) {
     const ListingRow *at = &scene->run->listing.rows.items[row];
     put(pen, ROLE_ACCENT, "%s", is_current ? "▶ " : at->is_label ? "" : "  ");
-    put(pen,
-        is_current     ? ROLE_STRONG
-        : at->is_label ? ROLE_ACCENT
-                       : ROLE_TEXT,
-        "%s", listing_text(&scene->run->listing, scene->program, row).text);
+    Phrase text = listing_text(&scene->run->listing, scene->program, row);
+    if (!at->is_label && text_width(text.text) > pen_room(pen))
+        text = instruction_text(&scene->program->code.items[at->pc], 0);
+    put(pen, is_current ? ROLE_STRONG : at->is_label ? ROLE_ACCENT : ROLE_TEXT, "%s", text.text);
     if (at->copies > 1 && pen_room(pen) > 6)
         put(pen, ROLE_MUTED, " ×%d", at->copies);
 }

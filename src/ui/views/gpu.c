@@ -130,8 +130,8 @@ static bool draw_tile(const Scene *scene, Rect tile, int sm, Set *seen) {
     return draw_blocks(scene, tile, sm, seen);
 }
 
-/* A box for each SM, if all fit with all their warps. */
-static bool draw_boxes(const Scene *scene, Rect area, Set *seen) {
+/* A box for each SM, if all fit with all their warps. Returns the rows that they take, or 0. */
+static int draw_boxes(const Scene *scene, Rect area, Set *seen) {
     TileContent content = tile_content(scene);
     int sms = (int)scene->machine->sms;
     for (int across = MIN(sms, area.width / MAX(16, content.block_width + 4)); across > 0;
@@ -148,9 +148,9 @@ static bool draw_boxes(const Scene *scene, Rect area, Set *seen) {
                                  phrase("SM %d", sm).text),
                         sm, seen);
         }
-        return true;
+        return (int)divide_up(sms, across) * height;
     }
-    return false;
+    return 0;
 }
 
 void draw_gpu_view(const Scene *scene, Rect area) {
@@ -162,9 +162,15 @@ void draw_gpu_view(const Scene *scene, Rect area) {
     int rows = MAX(1, area.height), across = (int)MIN(divide_up(sms, rows), most_across),
         down = (int)MIN(divide_up(sms, across), rows);
     int shown = MIN(sms, across * down), first = scene->sm / shown * shown,
-        height = MIN(rows / down, 8);
+        height = MIN(rows / down, 4);
     Set seen = 0;
-    bool named = true, boxed = draw_boxes(scene, area, &seen);
+    bool named = true;
+    int boxed = draw_boxes(scene, area, &seen), used = boxed ? boxed : down * height;
+    if (area.height - used >= 5) {
+        Rect rest = cut_bottom(&area, area.height - used);
+        legend = cut_top(&rest, 1);
+        draw_rate(scene, inset(rest, 0, rest.height > 6), sim_totals(scene->sim, NULL).cycles);
+    }
     for (int sm = first; sm < MIN(sms, first + shown) && !boxed; sm++) {
         int index = sm - first;
         named &= draw_tile(scene,

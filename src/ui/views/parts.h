@@ -83,6 +83,7 @@ void draw_warp_details(const Scene *scene, Rect area);
 
 /* stats.c */
 void draw_state_bars(const Scene *scene, Rect *area, const Totals *totals);
+void draw_rate(const Scene *scene, Rect area, Cycle cycles);
 int percent_of_slots(const Launch *launch, const Totals *totals);
 /* " on 3 SMs", or nothing if the GPU has just one. */
 Phrase slots_scope(const Launch *launch);

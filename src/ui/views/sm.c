@@ -18,6 +18,14 @@ static Set lane_roles(const Scene *scene) {
 }
 
 static void draw_panels(const Scene *scene, Rect area, const Totals *totals) {
+    enum { ROWS_FOR_SECOND_BAND = 26 };
+    if (area.height >= ROWS_FOR_SECOND_BAND) {
+        Rect rate = inset(cut_bottom(&area, area.height * 2 / 5), 0, 1),
+             access = cut_left(&rate, MAX(rate.width / 2, 78));
+        cut_left(&rate, 2);
+        draw_access(scene, &access);
+        draw_rate(scene, rate, totals->cycles);
+    }
     Rect code = cut_left(
         &area, MAX(area.width / 3, MIN(scene->run->listing.text_width + 22, area.width / 2)));
     cut_left(&area, 2);

@@ -77,7 +77,7 @@ static void draw_use(const Scene *scene, Rect *area, const Totals *totals) {
     put_share(&pen, "occupancy", ROLE_READY, achieved_occupancy(launch, totals));
 }
 
-static void draw_rate(const Scene *scene, Rect area, Cycle cycles) {
+void draw_rate(const Scene *scene, Rect area, Cycle cycles) {
     enum { AXIS_WIDTH = 5 };
     const Rates *rates = scene->run->journal.rates;
     const Machine *machine = scene->machine;

@@ -1,0 +1,93 @@
+#include "support.h"
+
+static char *with_param(const char *expression) {
+    return text_of("[params]\nten = 10\nn = %s\n[array.x]\ntype = s64\nlength = 1\nfill = "
+                   "n\n[kernel]\ncode = exit\n",
+                   expression);
+}
+
+#define AS_IN_C(expression)                                                                        \
+    { #expression, (expression) }
+enum { ten = 10 };
+
+/* The compiler works out each expected value. */
+static const struct {
+    const char *text;
+    int64_t value;
+} VALUES[] = {
+    AS_IN_C(1 + 2 * 3 - 4),
+    AS_IN_C((1 + 2) * -ten),
+    AS_IN_C(100 / 7 % 4),
+    AS_IN_C(-7 / 2),
+    AS_IN_C(-7 % 2),
+    AS_IN_C(20 - 5 - 3),
+    AS_IN_C(0x10 + 010),
+    AS_IN_C(~ten),
+    AS_IN_C(-8 >> 1),
+    AS_IN_C(- -1),
+    {"1 << 2 + 3", 32},
+    {"1 | 6 ^ 3 & 2", 5},
+    {"6 & 3 << 1", 6},
+    {"1 << 62", INT64_C(1) << 62},
+    {"-9223372036854775807 - 1", INT64_MIN},
+};
+
+START_TEST(expression_has_the_value_that_c_gives_it) {
+    Trial trial = load_text(with_param(VALUES[_i].text), "");
+    ck_assert_int_eq((int64_t)element(&trial, "x", 0), VALUES[_i].value);
+    trial_free(&trial);
+}
+END_TEST
+
+static const char *const MISTAKES[][2] = {
+    {"1 / 0", "division by zero"},
+    {"1 % (ten - 10)", "division by zero"},
+    {"1 << 63", "overflow"},
+    {"1 << 64", "overflow"},
+    {"1 >> -1", "overflow"},
+    {"9223372036854775807 + 1", "overflow"},
+    {"9223372036854775808", "overflow"},
+    {"(-9223372036854775807 - 1) / -1", "overflow"},
+    {"4294967296 * 4294967296", "overflow"},
+    {"tem", "did you mean 'ten'?"},
+    {"n", "'n' is not a number"},
+    {"(1", "expected ')'"},
+    {"1 2", "expected an operator"},
+    {"", "expected a number"},
+    {"1,5", "decimal comma"},
+    {"1.5", "expected an integer"},
+    {"09", "octal"},
+    {"\u201c3\u201d", "curly quotes"},
+    {"3 # three", "starts with ' ;'"},
+    {"1 < 2", "expected one of"},
+    {"1.0 % 2", "needs integers"},
+};
+
+START_TEST(bad_expression_is_refused) {
+    char *error = error_of(with_param(MISTAKES[_i][0]), "");
+    ASSERT_CONTAINS(error, "test.ini:3: ");
+    ASSERT_CONTAINS(error, MISTAKES[_i][1]);
+}
+END_TEST
+
+START_TEST(fills_are_converted_to_the_type) {
+    Trial trial =
+        load_text("[array.a]\nlength = 300\nfill = i / 2 + i * 0.25\n[array.b]\ntype = u8\nlength "
+                  "= 300\nfill = i\n"
+                  "[array.c]\ntype = s32\nlength = 5\nvalues = 1, -2.9\n[kernel]\ncode = exit\n",
+                  "");
+    ck_assert_double_eq(metric(&trial, "array.a[299]"), 149 + 74.75);
+    ck_assert_double_eq(metric(&trial, "array.b[299]"), 299 - 256);
+    ck_assert_double_eq(metric(&trial, "array.c.sum"), 1 - 2 + 1 - 2 + 1);
+    trial_free(&trial);
+    ASSERT_CONTAINS(
+        error_of("[array.a]\nlength = 300\nfill = 1 / (i - 200)\n[kernel]\ncode = exit\n", ""),
+        "test.ini:3: division by zero at i = 200");
+}
+END_TEST
+
+SUITE("expressions") {
+    TEST_EACH(expression_has_the_value_that_c_gives_it, VALUES);
+    TEST_EACH(bad_expression_is_refused, MISTAKES);
+    TEST(fills_are_converted_to_the_type);
+}

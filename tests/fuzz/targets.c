@@ -1,0 +1,131 @@
+#include "fuzz/targets.h"
+
+#include "report/report.h"
+#include "ui/keys.h"
+#include "ui/screen.h"
+#include "ui/travel.h"
+
+#include <stdlib.h>
+
+enum { INSTRUCTIONS = 3000, MOST_BYTES = 1 << 20, MOST_SMS = 4 };
+
+static const char *const SHORT_RUN[] = {"kernel.max_instructions=3000"};
+
+static bool is_small(const Launch *launch) {
+    const Machine *machine = &launch->machine;
+    return launch->layout.array_bytes + machine->l1.bytes + machine->l2.bytes / 64 +
+                   block_shared_bytes(launch) + launch->program.local_bytes * 256 <
+               MOST_BYTES &&
+           MIN(machine->sms, volume(launch->blocks)) <= MOST_SMS &&
+           launch->program.code.count < INSTRUCTIONS;
+}
+
+static void run_and_report(const Scenario *scenario) {
+    Error error;
+    Sim *sim = is_small(&scenario->launch) ? sim_new(&scenario->launch, &error) : NULL;
+    FILE *nowhere = sim ? fopen("/dev/null", "w") : NULL;
+    if (nowhere) {
+        sim_run(sim, NEVER, INT64_MAX);
+        expectations_judge(&scenario->expectations, sim, nowhere, &error);
+        report_text(nowhere, scenario, sim, true);
+        json_print(nowhere, report_json(scenario, sim));
+        fclose(nowhere);
+    }
+    sim_free(sim);
+}
+
+static void try_scenario(const char *text, size_t size) {
+    Error error;
+    Document *document = document_from_text("no-such-folder/fuzz.ini", text, size, &error);
+    for (int i = 0; document && i < MIN(document->variants.count, 3); i++) {
+        Scenario *scenario = scenario_build(document, i, (Assignments){SHORT_RUN, 1}, &error);
+        if (scenario)
+            run_and_report(scenario);
+        scenario_free(scenario);
+    }
+    document_free(document);
+}
+
+/* Puts the input after `head`, as the continuation lines of its last key. */
+static void try_as_value(const char *head, const char *input, size_t size) {
+    char *text = allocate(strlen(head) + 2 * size + 1, 1), *end = stpcpy(text, head);
+    for (size_t i = 0; i < size; i++) {
+        *end++ = input[i];
+        if (input[i] == '\n')
+            *end++ = ' ';
+    }
+    try_scenario(text, (size_t)(end - text));
+    free(text);
+}
+
+static void try_kernel(const char *input, size_t size) {
+    static const char arrays[] = "[params]\nn = 4\n[array.x]\nlength = 512\nfill = "
+                                 "i\n[array.y]\ntype = s32\nlength = 512\nfill = i % 5\n";
+    bool is_module = span_find((Span){NULL, input, (int)size}, ".entry");
+    try_as_value(phrase("[gpu]\ndivergence = %s\n%s[kernel]\nthreads = 40\nblocks = "
+                        "2\nshared_bytes = 512\n%scode =\n ",
+                        size % 2 ? "stack" : "independent", arrays,
+                        is_module ? "args = y, x, x, 8\n" : "")
+                     .text,
+                 input, size);
+}
+
+static bool for_a_while(void *context, double share, Cycle cycle) {
+    (void)share, (void)cycle;
+    return ++*(int *)context % 2;
+}
+
+static void try_keys(const uint8_t *input, size_t size) {
+    static const char *const lessons[] = {"two-fetch-units", "if-else", "spin-lock",
+                                          "caches",          "waves",   "dispatch-units",
+                                          "cuda-collatz",    "wave64"};
+    enum { FIRST_SPECIAL = 128, RESIZE = 160, CLICK = 208, MOST_KEYS = 48 };
+    App app;
+    Error error;
+    int looks = 0;
+    app_start(&app, &lessons[size ? *input % COUNT(lessons) : 0], 1, (Assignments){SHORT_RUN, 1});
+    app.playlist.count = app.position + 1;
+    app.patience = (Patience){for_a_while, &looks};
+    app.unicode = size % 2;
+    if (!theme_load(&app.theme, "default", &error) || !app_open(&app, app.position, NULL, &error))
+        abort();
+    for (size_t i = 1; i + 1 < MIN(size, MOST_KEYS); i++) {
+        if (input[i] < RESIZE)
+            press_key(&app,
+                      input[i] < FIRST_SPECIAL ? input[i]
+                                               : PRESS_LEFT + (input[i] - FIRST_SPECIAL) %
+                                                                  (PRESS_OTHER - PRESS_LEFT + 1),
+                      (double)i);
+        if (input[i] >= RESIZE && input[i] < CLICK) {
+            app.height = input[i] - RESIZE + 1;
+            app.width = input[++i] + 1;
+        }
+        keep_playing(&app, (double)i + 0.5);
+        app_settle(&app);
+        Canvas canvas = draw_screen(&app);
+        if (input[i] >= CLICK && i + 1 < size)
+            click_at(&app, &canvas, input[i + 1] % app.width, input[i] - CLICK);
+        canvas_free(&canvas);
+    }
+    app_free(&app);
+}
+
+void fuzz_one(const uint8_t *data, size_t size) {
+    Theme theme;
+    Error error;
+    if (size-- == 0)
+        return;
+    const char *text = (const char *)data + 1;
+    switch (*data) {
+    case 's': try_scenario(text, size); break;
+    case 'e':
+        try_as_value(
+            "[kernel]\ncode = exit\n[params]\nn = 4\n[array.x]\nlength = 200\ntype = s32\nfill = ",
+            text, size);
+        break;
+    case 'k': try_kernel(text, size); break;
+    case 't': theme_from_text(&theme, text, size, &error); break;
+    case 'u': try_keys(data + 1, size); break;
+    default: break;
+    }
+}
