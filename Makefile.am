@@ -18,8 +18,21 @@ bundled.c: $(bundled) build-aux/bundle Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/build-aux/bundle $(srcdir) $(bundled) > $@.new && mv $@.new $@
 
 CLEANFILES = bundled.c
-EXTRA_DIST = $(bundled) build-aux/bundle
 dist_man_MANS = docs/warploom.1
+EXTRA_DIST = $(bundled) build-aux/bundle build-aux/coverage quickstart .clang-format .clang-tidy \
+    docs tests/bench tests/cuda tests/examples tests/fuzz tests/hardware tests/screens
+AM_DISTCHECK_CONFIGURE_FLAGS = --enable-werror
+
+# Whole folders are shipped, and a build in place leaves its own files in them.
+dist-hook:
+	chmod -R u+w $(distdir)/tests
+	cd $(distdir)/tests && find . \( -name '*.o' -o -name '*.gc??' -o -name .deps -o -name .dirstamp \) \
+	    -prune -exec rm -rf {} + && rm -f bench/bench hardware/accuracy fuzz/fuzzer
+
+# The installed program must find its lessons, GPUs and themes with no source tree at hand.
+installcheck-local:
+	cd / && $(DESTDIR)$(bindir)/warploom check two-fetch-units cuda-saxpy
+	cd / && $(DESTDIR)$(bindir)/warploom frame waves --theme projector >/dev/null
 
 # Tests
 
@@ -49,7 +62,6 @@ accuracy: tests/hardware/accuracy$(EXEEXT)
 bench: tests/bench/bench$(EXEEXT) warploom$(EXEEXT)
 	tests/bench/bench $(abs_top_builddir)/warploom $(abs_top_srcdir)
 
-.PHONY: accuracy bench
 
 # Needs a build with clang and libFuzzer, which docs/development.md shows.
 EXTRA_PROGRAMS += tests/fuzz/fuzzer
@@ -62,4 +74,37 @@ fuzz: tests/fuzz/fuzzer$(EXEEXT)
 	$(SHELL) $(srcdir)/tests/fuzz/seed $(srcdir) corpus
 	tests/fuzz/fuzzer -max_len=8192 -timeout=20 -print_final_stats=1 $(FUZZ_FLAGS) corpus
 
-.PHONY: fuzz
+# Checks and figures
+
+tool_sources = tests/hardware/accuracy.c tests/bench/bench.c tests/fuzz/fuzzer.c
+all_sources = $(library_sources) $(program_sources) $(test_sources) $(tool_sources)
+
+lint:
+	cd $(srcdir) && clang-format --dry-run -Werror $(all_sources)
+	$(CC) $(DEFS) $(test_cppflags) $(AM_CFLAGS) -Werror -fsyntax-only \
+	    $$(for file in $(tool_sources); do echo $(srcdir)/$$file; done)
+	for file in $(all_sources); do echo $(srcdir)/$$file; done | grep '\.c$$' | \
+	    xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I FILE \
+	    clang-tidy --quiet FILE -- $(DEFS) $(test_cppflags) -std=c11 -fno-caret-diagnostics
+
+coverage:
+	rm -rf coverage && mkdir coverage
+	cd coverage && $(abs_top_srcdir)/configure --quiet --disable-clones CFLAGS='-O0 -g --coverage'
+	cd coverage && CK_TIMEOUT_MULTIPLIER=5 $(MAKE) check
+	$(SHELL) $(srcdir)/build-aux/coverage coverage
+
+picture = ./warploom frame --svg --theme dark
+pictures: warploom$(EXEEXT)
+	$(picture) two-fetch-units --step overlap > $(srcdir)/docs/pictures/sm.svg
+	$(picture) eight-lanes --step interval > $(srcdir)/docs/pictures/lanes.svg
+	$(picture) policy --step starved > $(srcdir)/docs/pictures/timeline.svg
+	$(picture) if-else --step first > $(srcdir)/docs/pictures/code.svg
+	$(picture) bandwidth-wall --step queue > $(srcdir)/docs/pictures/memory.svg
+	$(picture) waves --step tail > $(srcdir)/docs/pictures/gpu.svg
+	$(picture) cuda-transpose --view stats --cycle end > $(srcdir)/docs/pictures/stats.svg
+	$(picture) policy --step greedy > $(srcdir)/docs/pictures/compare.svg
+
+clean-local:
+	rm -rf coverage corpus
+
+.PHONY: accuracy bench fuzz lint coverage pictures

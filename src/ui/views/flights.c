@@ -40,12 +40,23 @@ static double progress(const Scene *scene, Cycle from, Cycle to) {
 
 typedef enum { LEG_WHOLE, LEG_OUT, LEG_BACK } Leg;
 
-/* Each traveller on the leg stands where it has got to; one that would cover another falls in
- * behind. */
+/* The free columns closest to `wanted`, behind it for choice, or -1 if none are near. */
+static int find_room(bool *taken, int width, int wanted, int length) {
+    for (int step = 0; step <= 8 * length; step++) {
+        int place = wanted + (step % 2 ? -(step + 1) / 2 : step / 2);
+        if (place < 0 || place + length > width || memchr(taken + place, true, length))
+            continue;
+        memset(taken + place, true, length);
+        return place;
+    }
+    return -1;
+}
+
+/* Each traveller on the leg stands where it has got to. A crowd has marks in place of names. */
 static void put_track(Pen *pen, const Scene *scene, Travellers all, Leg leg, int width) {
     Pen track = pen_split(pen, width), line = track;
+    bool *taken = NEW(&scene->canvas->arena, bool, MAX(width, 0));
     put_glyph(&line, ROLE_FRAME, L'·', width);
-    int front = width;
     Cycle longest_wait = scene->machine->memory.bandwidth ? scene->machine->memory.latency / 2 : 0;
     for (int i = 0; i < all.count; i++)
         longest_wait = MAX(longest_wait, all.items[i].flight.moved - scene->now);
@@ -57,18 +68,14 @@ static void put_track(Pen *pen, const Scene *scene, Travellers all, Leg leg, int
                            ? 1 - ratio((double)(flight->moved - scene->now), (double)longest_wait)
                            : progress(scene, leg == LEG_BACK ? flight->moved : flight->issued,
                                       flight->ready - 1);
-        Phrase name = all.count * 4 > width * 2
-                          ? phrase("%lc", (wint_t)scene->canvas->theme
-                                              ->glyphs[role_of(scene, at)][scene->canvas->unicode])
-                          : phrase("W%d", at->slot);
-        int length = text_width(name.text), place = (int)(share * (width - length));
-        bool just_behind = place + length > front && (leg == LEG_OUT || place < front + 3 * length);
-        if (just_behind)
-            place = front - length < 0 ? front + length : front - length;
-        front = MIN(place, just_behind ? front : width);
+        bool named = all.count * 2 <= MIN(width, 24);
+        int length = named ? 2 + (at->slot > 9) : 1,
+            place = find_room(taken, width, (int)(share * (width - length)), length);
         pen_move(&track, place);
-        if (pen_room(&track) >= length)
-            put(&track, role_of(scene, at), "%s", name.text);
+        if (place >= 0 && named)
+            put(&track, role_of(scene, at), "W%d", at->slot);
+        else if (place >= 0)
+            put_mark(&track, role_of(scene, at), 1);
     }
 }
 

@@ -1,0 +1,86 @@
+/* The manual's examples run, and it names all that the program has. */
+#include "base/source.h"
+#include "cli/options.h"
+#include "support.h"
+
+static char *page(const char *name) {
+    return read_text(source_path(text_of("docs/%s", name)));
+}
+
+static char *next_line(char **text) {
+    char *line = *text;
+    *text += strcspn(line, "\n");
+    if (**text)
+        *(*text)++ = '\0';
+    return line;
+}
+
+static const char *const PAGES[] = {"tutorial.md", "visualizer.md", "commands.md", "kernels.md",
+                                    "cuda.md",     "timing.md",     "machine.md"};
+
+START_TEST(examples_do_what_the_manual_shows) {
+    shell("cp \"$SOURCE\"/scenarios/cuda/saxpy.* .");
+    const char *block = NULL, *printed = "";
+    int commands = 0;
+    for (char *text = page(PAGES[_i]); *text;) {
+        char *line = next_line(&text);
+        if (strncmp(line, "```", 3) == 0) {
+            block = block ? NULL : line;
+        } else if (block && strchr(block, ' ')) {
+            FILE *file = fopen(strchr(block, ' ') + 1, "a");
+            ck_assert(file && fprintf(file, "%s\n", line) > 0 && fclose(file) == 0);
+        } else if (block && *line == '$') {
+            Output output = shell("%s", line + 1);
+            ck_assert_msg(output.status == 0, "%s: %s%s", line, output.out, output.err);
+            printed = output.out;
+            commands++;
+        } else if (block) {
+            ASSERT_CONTAINS(printed, line);
+        }
+    }
+    ck_assert_int_gt(commands, 0);
+}
+END_TEST
+
+START_TEST(the_readme_shows_a_real_frame) {
+    ASSERT_CONTAINS(read_text(source_path("README")),
+                    shell("warploom frame two-fetch-units --cycle 16 --ascii").out);
+}
+END_TEST
+
+START_TEST(every_name_is_in_the_manual) {
+    const char *reference = text_of("%s%s", page("machine.md"), page("scenarios.md")),
+               *kernels = page("kernels.md"),
+               *lessons = text_of("%s%s", page("lessons.md"), page("machine.md"));
+    for (const Key *key = KEYS; key->name; key++)
+        ASSERT_CONTAINS(reference, text_of("`%s`", key->name));
+    for (int i = 0; i < OPCODE_COUNT; i++)
+        if (!strchr(OPCODES[i].name, '_'))
+            ASSERT_CONTAINS(kernels, text_of("`%s`", OPCODES[i].name));
+    for (const BundledFile *file = bundled_files; file->path; file++)
+        if (bundled_kind(file) <= BUNDLED_GPU)
+            ASSERT_CONTAINS(lessons, text_of("`%s`", bundled_name(file).text));
+    Trial trial = load_text("[kernel]\ncode = exit\n", "");
+    for (Metric metric = {0}; metric_next(&metric, &trial.scenario->launch);) {
+        char *name = text_of("%s", metric_name(metric, &trial.scenario->launch).text);
+        if (!strstr(name, "states.") && !strstr(name, "unit."))
+            ASSERT_CONTAINS(reference, text_of("`%s`", name));
+    }
+    trial_free(&trial);
+    static const char *const options[] = {
+#define X(id, name, letter, value, commands, help) name,
+        OPTIONS(X)
+#undef X
+    };
+    for (size_t i = 0; i < COUNT(options); i++) {
+        ASSERT_CONTAINS(page("commands.md"), text_of("`--%s", options[i]));
+        ASSERT_CONTAINS(page("warploom.1"), text_of("\\-\\-%s", options[i]));
+    }
+}
+END_TEST
+
+SUITE("manual") {
+    TEST_EACH(examples_do_what_the_manual_shows, PAGES);
+    TEST(the_readme_shows_a_real_frame);
+    TEST(every_name_is_in_the_manual);
+}
