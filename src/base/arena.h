@@ -32,4 +32,7 @@ void arena_free(Arena *arena);
     ((list).items =                                                                                \
          arena_grow(arena, (list).items, (list).count, &(list).room, sizeof *(list).items),        \
      &(list).items[(list).count++])
+/* An empty list has no items to point past. */
+#define EACH(Type, item, list)                                                                     \
+    for (Type * (item) = (list).items; (item) && (item) < (list).items + (list).count; (item)++)
 void *arena_grow(Arena *arena, void *items, int count, int *room, size_t size);

@@ -233,8 +233,7 @@ static bool apply(const Expr *expr, const Term *term, Number *a, const Number *b
 bool expr_evaluate(const Expr *expr, int64_t first, int count, Number *values, Error *error) {
     Number stack[MAX_NESTING][EXPR_BATCH];
     int top = -1;
-    for (const Term *term = expr->terms.items; term < expr->terms.items + expr->terms.count;
-         term++) {
+    EACH (const Term, term, expr->terms) {
         if (term->kind == TERM_NUMBER || term->kind == TERM_INDEX) {
             Number *pushed = stack[++top];
             for (int i = 0; i < count; i++)

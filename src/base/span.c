@@ -24,7 +24,7 @@ Span span_between(Span within, const char *from, const char *to) {
 }
 
 const char *span_end(Span span) {
-    return span.at + span.length;
+    return span.length ? span.at + span.length : span.at;
 }
 
 Span span_trim(Span span) {

@@ -12,8 +12,7 @@ static Phrase parameter_name(const Parameter *parameter, int index) {
 }
 
 static bool reads_special(const Program *program, Special first, Special second) {
-    for (const Instruction *at = program->code.items;
-         at < program->code.items + program->code.count; at++)
+    EACH (const Instruction, at, program->code)
         for (const Operand *read = at->reads; read < at->reads + MAX_SOURCES; read++)
             if (read->kind == OPERAND_SPECIAL &&
                 (read->index == (int)first || read->index == (int)second))

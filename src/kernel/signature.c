@@ -63,8 +63,7 @@ static Trace trace_of(const Trace *traces, const Operand *operand) {
 void trace_pointers(Parser *parser) {
     Program *program = &parser->program;
     Trace *traces = NEW(parser->arena, Trace, program->registers.count);
-    for (const Instruction *at = program->code.items;
-         at < program->code.items + program->code.count; at++) {
+    EACH (const Instruction, at, program->code) {
         Trace trace = trace_of(traces, &at->reads[0]);
         Trace other = trace_of(traces, &at->reads[at->opcode == OP_mad ? 2 : 1]);
         if (at->argument >= 0)

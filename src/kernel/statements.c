@@ -135,8 +135,7 @@ void parse_statements(Parser *parser, char until) {
 void resolve_jumps(Parser *parser) {
     Instruction *code = parser->program.code.items;
     int end = parser->program.code.count;
-    for (const Jump *jump = parser->jumps.items; jump < parser->jumps.items + parser->jumps.count;
-         jump++) {
+    EACH (const Jump, jump, parser->jumps) {
         const Name *label = FIND_IN_SCOPES(jump->scope, labels, jump->label);
         if (!label) {
             Nearest nearest = {.typed = jump->label};

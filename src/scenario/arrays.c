@@ -81,8 +81,7 @@ Layout arrays_build(Loader *loader, const Layer *layers, int count, const Names 
     LIST(DraftArray) drafts = {0};
     Names places = {0};
     for (const Layer *layer = layers; layer < layers + count; layer++) {
-        for (const Setting *setting = layer->items; setting < layer->items + layer->count;
-             setting++) {
+        EACH (const Setting, setting, *layer) {
             if (setting->section != SECTION_ARRAY)
                 continue;
             if (!names_find(&places, setting->owner)) {

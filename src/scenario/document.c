@@ -19,8 +19,7 @@ static void read_variant(Loader *loader, Document *document, Span name, const In
     names_set(&document->variant_names, loader->arena, name, document->variants.count);
     Variant variant = {.name = span_string(loader->arena, name)};
     Names seen = {0};
-    for (const IniEntry *entry = section->entries.items;
-         entry < section->entries.items + section->entries.count; entry++) {
+    EACH (const IniEntry, entry, section->entries) {
         bool is_title = span_is(entry->key, "title");
         Setting setting =
             is_title
@@ -98,7 +97,7 @@ static void read_steps(Loader *loader, Document *document, const IniFile *file) 
     Params params = {0};
     Names names = {0};
     Step step = {.compare = NO_VARIANT, .zoom = 1};
-    for (const IniSection *section = file->items; section < file->items + file->count; section++) {
+    EACH (const IniSection, section, *file) {
         Span name = {0};
         if (parse_header(loader, section->name, &name) != SECTION_STEP)
             continue;
@@ -126,7 +125,7 @@ void document_read(Loader *loader, Source *source, Document *document) {
     document->source = source;
     document->only_machine = file.count > 0;
     APPEND(loader->arena, document->variants)->name = "base";
-    for (const IniSection *section = file.items; section < file.items + file.count; section++) {
+    EACH (const IniSection, section, file) {
         Span owner = {0};
         Section kind = parse_header(loader, section->name, &owner);
         document->only_machine &= is_machine_section(kind);
@@ -200,8 +199,7 @@ int document_step(const Document *document, const char *name, Error *error) {
 }
 
 const Setting *document_prose(const Document *document, KeyKind kind) {
-    for (const Setting *setting = document->layer.items;
-         setting < document->layer.items + document->layer.count; setting++)
+    EACH (const Setting, setting, document->layer)
         if (setting->key && setting->key->kind == kind)
             return setting;
     return NULL;

@@ -47,8 +47,7 @@ Expectations expectations_build(Loader *loader, const Layer *layers, int count,
     Expectations all = {0};
     Names places = {0};
     for (const Layer *layer = layers; layer < layers + count; layer++) {
-        for (const Setting *setting = layer->items; setting < layer->items + layer->count;
-             setting++) {
+        EACH (const Setting, setting, *layer) {
             if (setting->section != SECTION_EXPECT)
                 continue;
             Expectation one = {.metric = metric_parse(loader, setting->name, launch, params),
@@ -120,8 +119,7 @@ Verdict expectations_judge(const Expectations *expectations, const Sim *sim, FIL
     Verdict verdict = VERDICT_PASSED;
     const char *outcome = OUTCOME_NAMES[results.totals.outcome];
     bool finished = results.totals.outcome == OUTCOME_FINISHED, outcome_is_expected = false;
-    for (const Expectation *at = expectations->items;
-         at < expectations->items + expectations->count; at++) {
+    EACH (const Expectation, at, *expectations) {
         Value value = metric_value(at->metric, &results);
         outcome_is_expected |= at->word == outcome;
         if (holds(at, value))

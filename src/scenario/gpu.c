@@ -78,8 +78,7 @@ static void check_lacks(Loader *loader, Span list) {
 void gpu_check_program(Loader *loader, const Machine *machine, const Program *program) {
     for (Span rest = span_literal(machine->lacks); rest.length;) {
         Span word = span_cut(&rest, ",");
-        for (const Instruction *at = program->code.items;
-             at < program->code.items + program->code.count; at++)
+        EACH (const Instruction, at, program->code)
             if (is_lacking(word, at))
                 fail(loader, at->text, "the %s has no %.*s instructions%s", machine->name,
                      QUOTE(word), type_named(word) == F64 ? " (double precision)" : "");
@@ -117,12 +116,12 @@ static bool is_named(const Draft *draft, int unit) {
 }
 
 static void apply_layer(Draft *draft, const Layer *layer, bool is_preset) {
-    const Setting *end = layer->items + layer->count;
+
     /* `unit` first, wherever it stands, since it starts `passes` again. */
-    for (const Setting *setting = layer->items; setting < end; setting++)
+    EACH (const Setting, setting, *layer)
         if (setting->key && setting->key->kind == KEY_UNIT)
             set_units(draft, setting);
-    for (const Setting *setting = layer->items; setting < end; setting++) {
+    EACH (const Setting, setting, *layer) {
         char *owner = setting->section == SECTION_OP ? (char *)timing_of(draft, setting)
                                                      : (char *)&draft->machine;
         if (setting->section == SECTION_UNIT) {

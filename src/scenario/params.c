@@ -4,8 +4,7 @@ Params params_resolve(Loader *loader, const Layer *layers, int count) {
     Params params = {0};
     Names places = {0};
     for (const Layer *layer = layers; layer < layers + count; layer++) {
-        for (const Setting *setting = layer->items; setting < layer->items + layer->count;
-             setting++) {
+        EACH (const Setting, setting, *layer) {
             if (setting->section != SECTION_PARAMS)
                 continue;
             const Name *known = names_find(&places, setting->name);

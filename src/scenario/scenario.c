@@ -146,8 +146,7 @@ static void build_scenario(Loader *loader, void *context) {
                             assignment_layer(loader, job->assignments)};
     Choices choices = {0};
     for (const Layer *layer = layers; layer < layers + LAYERS; layer++)
-        for (const Setting *setting = layer->items; setting < layer->items + layer->count;
-             setting++)
+        EACH (const Setting, setting, *layer)
             if (setting->section == SECTION_KERNEL || setting->section == SECTION_SCENARIO)
                 choose_setting(loader, &choices, layer, setting);
     const char *slash = strrchr(document->source->name, '/');

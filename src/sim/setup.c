@@ -132,8 +132,7 @@ static bool fill_arrays(Sim *sim, Error *error) {
     sim->written_pages = NEW(&sim->arena, bool, pages);
     sim->extents = NEW(&sim->arena, Extent, pages);
     sim->first_shared = NEW(&sim->arena, uint8_t, sim->shared_bytes);
-    for (const Array *array = layout->arrays.items;
-         array < layout->arrays.items + layout->arrays.count; array++) {
+    EACH (const Array, array, layout->arrays) {
         bool is_global = array->space == SPACE_GLOBAL;
         int64_t start = array->address - (is_global ? GLOBAL_BASE : 0);
         if (!array_fill(array, (is_global ? sim->global : sim->first_shared) + start, 0,

@@ -70,7 +70,7 @@ Difference difference_of(const Scenario *first, const Scenario *second) {
     Facts ours = facts_of(&arena, first), theirs = facts_of(&arena, second);
     Difference difference = {0};
     const char *key = "";
-    for (const Fact *fact = ours.list.items; fact < ours.list.items + ours.list.count; fact++) {
+    EACH (const Fact, fact, ours.list) {
         const char *other = value_in(&theirs, fact->key);
         if (strcmp(fact->value, other) == 0)
             continue;

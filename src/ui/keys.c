@@ -193,8 +193,7 @@ void press_key(App *app, int key, double now) {
 
 void click_at(App *app, const Canvas *canvas, int x, int y) {
     app->notice = (Phrase){""};
-    for (const Target *target = canvas->targets.items;
-         target < canvas->targets.items + canvas->targets.count; target++) {
+    EACH (const Target, target, canvas->targets) {
         Rect rect = target->rect;
         bool inside =
             x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;

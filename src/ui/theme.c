@@ -81,10 +81,9 @@ static void read_theme(Loader *loader, Source *source, Theme *theme) {
     if (file.count == 0)
         fail(loader, span_of(source), "this is no theme: it has no [theme], [colors] or [glyphs]");
     int first_lines[COUNT(sections)][ROLE_COUNT] = {{0}};
-    for (const IniSection *section = file.items; section < file.items + file.count; section++) {
+    EACH (const IniSection, section, file) {
         int kind = choose_word(loader, section->name, "section", sections);
-        for (const IniEntry *entry = section->entries.items;
-             entry < section->entries.items + section->entries.count; entry++) {
+        EACH (const IniEntry, entry, section->entries) {
             int key = kind ? choose_word(loader, entry->key, "role", ROLE_NAMES)
                            : choose_word(loader, entry->key, "key", theme_keys);
             if (first_lines[kind][key])

@@ -10,8 +10,8 @@ static const char *const SAVINGS[] = {
     "sed 's/^/   /'",
     "sed '/^\\[/!s/^/  /'",
     "sed 's/ = /=/; s/$/  /'",
-    "sed 's/^\\[\\(gpu\\|kernel\\|expect\\|memory\\)\\]/[ \\U\\1 ] ; note/; "
-    "s/^policy.*\\|^cycles\\|add.s32\\|%tid.x/\\U&/'",
+    "sed 's/^\\[\\(gpu\\|kernel\\|expect\\|memory\\)\\]/[ \\U\\1 ] ; note/'",
+    "sed 's/^policy.*\\|^cycles\\|add.s32\\|%tid.x/\\U&/'",
     "sed 's/ = /\\xc2\\xa0= /'",
     "printf %s \"$(cat)\"",
 };

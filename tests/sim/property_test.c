@@ -46,8 +46,7 @@ static void compare_totals(const Trial *trial, const Reference *want, int seed) 
     for (int unit = 0; unit < MAX_UNITS; unit++)
         REQUIRE(want->held[unit] == got.counters.unit_held[unit], "seed %d: unit %d", seed, unit);
     const Layout *layout = &trial->scenario->launch.layout;
-    for (const Array *array = layout->arrays.items;
-         array < layout->arrays.items + layout->arrays.count; array++)
+    EACH (const Array, array, layout->arrays)
         for (int i = 0; array->space == SPACE_GLOBAL && i < array->length; i++)
             REQUIRE(want->memory[(array->address - GLOBAL_BASE) / 4 + i] ==
                         (int32_t)sim_element(trial->sim, array, i),

@@ -41,7 +41,7 @@ static void find_pieces(Pieces *pieces, const Access *access, Set lanes, uint32_
 static int stack_words(Pieces *words, uint32_t banks, int *passes) {
     int heights[MAX_LANES] = {0}, worst = 0;
     for (int lane = 0; lane < MAX_LANES; lane++) {
-        for (Piece *word = words->items; word < words->items + words->count; word++) {
+        EACH (Piece, word, *words) {
             if (lowest_bit(word->lanes) != lane)
                 continue;
             word->pass = ++heights[word->number % banks];
@@ -54,7 +54,7 @@ static int stack_words(Pieces *words, uint32_t banks, int *passes) {
 }
 
 static const Piece *word_at(const Pieces *words, int banks, int bank, int pass) {
-    for (const Piece *word = words->items; word < words->items + words->count; word++)
+    EACH (const Piece, word, *words)
         if ((int)(word->number % (uint32_t)banks) == bank && word->pass == pass)
             return word;
     return NULL;

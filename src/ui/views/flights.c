@@ -60,7 +60,7 @@ static void put_track(Pen *pen, const Scene *scene, Travellers all, Leg leg, int
     Cycle longest_wait = scene->machine->memory.bandwidth ? scene->machine->memory.latency / 2 : 0;
     for (int i = 0; i < all.count; i++)
         longest_wait = MAX(longest_wait, all.items[i].flight.moved - scene->now);
-    for (const Traveller *at = all.items; at < all.items + all.count; at++) {
+    EACH (const Traveller, at, all) {
         const Flight *flight = &at->flight;
         if (leg != LEG_WHOLE && (leg == LEG_OUT) != (scene->now <= flight->moved))
             continue;
@@ -94,7 +94,7 @@ void put_pipeline(Pen *pen, const Scene *scene, Travellers results) {
         return;
     }
     int width = MIN(pen_room(pen) / MAX(results.count, 2), 40);
-    for (const Traveller *at = results.items; at < results.items + results.count; at++) {
+    EACH (const Traveller, at, results) {
         Pen part = pen_split(pen, width);
         put(&part, ROLE_STRONG, "W%d ", at->slot);
         put_right(&part, ROLE_TEXT, " %2s to go  ", grouped(at->flight.ready - scene->now).text);
