@@ -34,5 +34,6 @@ void arena_free(Arena *arena);
      &(list).items[(list).count++])
 /* An empty list has no items to point past. */
 #define EACH(Type, item, list)                                                                     \
+    /* NOLINTNEXTLINE(bugprone-macro-parentheses): a type takes none */                            \
     for (Type * (item) = (list).items; (item) && (item) < (list).items + (list).count; (item)++)
 void *arena_grow(Arena *arena, void *items, int count, int *room, size_t size);

@@ -6,18 +6,16 @@
 #include "kernel/opcodes.h"
 
 /* X(ID, name). Those from CTAID_X on change from block to block. */
-#define SPECIALS(X)                                                                                \
-    X(TID_X, "%tid.x")                                                                             \
-    X(TID_Y, "%tid.y")                                                                             \
-    X(TID_Z, "%tid.z")                                                                             \
-    X(NTID_X, "%ntid.x") X(NTID_Y, "%ntid.y") X(NTID_Z, "%ntid.z") X(NCTAID_X, "%nctaid.x")        \
-        X(NCTAID_Y, "%nctaid.y") X(NCTAID_Z, "%nctaid.z") X(LANEID, "%laneid")                     \
-            X(WARPID, "%warpid") X(WARP_SZ, "WARP_SZ") X(NSMID, "%nsmid")                          \
-                X(LANEMASK_EQ, "%lanemask_eq") X(LANEMASK_LT, "%lanemask_lt")                      \
-                    X(LANEMASK_LE, "%lanemask_le") X(LANEMASK_GT, "%lanemask_gt")                  \
-                        X(LANEMASK_GE, "%lanemask_ge") X(DYNAMIC_SMEM, "%dynamic_smem_size")       \
-                            X(CTAID_X, "%ctaid.x") X(CTAID_Y, "%ctaid.y") X(CTAID_Z, "%ctaid.z")   \
-                                X(SMID, "%smid") X(CLOCK, "%clock") X(CLOCK64, "%clock64")
+/* clang-format off */
+#define SPECIALS(X) \
+    X(TID_X, "%tid.x") X(TID_Y, "%tid.y") X(TID_Z, "%tid.z") X(NTID_X, "%ntid.x") \
+    X(NTID_Y, "%ntid.y") X(NTID_Z, "%ntid.z") X(NCTAID_X, "%nctaid.x") X(NCTAID_Y, "%nctaid.y") \
+    X(NCTAID_Z, "%nctaid.z") X(LANEID, "%laneid") X(WARPID, "%warpid") X(WARP_SZ, "WARP_SZ") \
+    X(NSMID, "%nsmid") X(LANEMASK_EQ, "%lanemask_eq") X(LANEMASK_LT, "%lanemask_lt") \
+    X(LANEMASK_LE, "%lanemask_le") X(LANEMASK_GT, "%lanemask_gt") X(LANEMASK_GE, "%lanemask_ge") \
+    X(DYNAMIC_SMEM, "%dynamic_smem_size") X(CTAID_X, "%ctaid.x") X(CTAID_Y, "%ctaid.y") \
+    X(CTAID_Z, "%ctaid.z") X(SMID, "%smid") X(CLOCK, "%clock") X(CLOCK64, "%clock64")
+/* clang-format on */
 
 typedef enum {
 #define X(id, name) SPECIAL_##id,

@@ -7,13 +7,13 @@
 #include <string.h>
 
 /* X(ID, name, bytes, kind) */
-#define TYPES(X)                                                                                   \
-    X(PRED, pred, 1, 'p')                                                                          \
-    X(B8, b8, 1, 'b')                                                                              \
-    X(B16, b16, 2, 'b') X(B32, b32, 4, 'b') X(B64, b64, 8, 'b') X(U8, u8, 1, 'u')                  \
-        X(U16, u16, 2, 'u') X(U32, u32, 4, 'u') X(U64, u64, 8, 'u') X(S8, s8, 1, 's')              \
-            X(S16, s16, 2, 's') X(S32, s32, 4, 's') X(S64, s64, 8, 's') X(F32, f32, 4, 'f')        \
-                X(F64, f64, 8, 'f')
+/* clang-format off */
+#define TYPES(X) \
+    X(PRED, pred, 1, 'p') X(B8, b8, 1, 'b') X(B16, b16, 2, 'b') X(B32, b32, 4, 'b') \
+    X(B64, b64, 8, 'b') X(U8, u8, 1, 'u') X(U16, u16, 2, 'u') X(U32, u32, 4, 'u') \
+    X(U64, u64, 8, 'u') X(S8, s8, 1, 's') X(S16, s16, 2, 's') X(S32, s32, 4, 's') \
+    X(S64, s64, 8, 's') X(F32, f32, 4, 'f') X(F64, f64, 8, 'f')
+/* clang-format on */
 
 typedef enum __attribute__((packed)) {
     NO_TYPE,

@@ -65,6 +65,7 @@ Expectations expectations_build(Loader *loader, const Layer *layers, int count,
             const Name *earlier = names_find(&places, name);
             if (!earlier)
                 names_set(&places, loader->arena, name, all.count);
+            /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a known name has an item */
             *(earlier ? &all.items[earlier->value] : APPEND(loader->arena, all)) = one;
         }
     }

@@ -9,6 +9,7 @@ Params params_resolve(Loader *loader, const Layer *layers, int count) {
                 continue;
             const Name *known = names_find(&places, setting->name);
             if (known) {
+                /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a known name has an item */
                 params.settings.items[known->value] = *setting;
                 continue;
             }

@@ -5,12 +5,14 @@
 #include "sim/machine.h"
 
 /* X(ID, name, whether the header has a name of its own). The machine's come first. */
-#define SECTIONS(X)                                                                                \
-    X(GPU, gpu, false)                                                                             \
-    X(LIMITS, limits, false) X(MEMORY, memory, false) X(L1, l1, false) X(L2, l2, false)            \
-        X(DRAM, dram, false) X(UNIT, unit, true) X(OP, op, true) X(SCENARIO, scenario, false)      \
-            X(PARAMS, params, false) X(ARRAY, array, true) X(KERNEL, kernel, false)                \
-                X(EXPECT, expect, false) X(VARIANT, variant, true) X(STEP, step, true)
+/* clang-format off */
+#define SECTIONS(X) \
+    X(GPU, gpu, false) X(LIMITS, limits, false) X(MEMORY, memory, false) X(L1, l1, false) \
+    X(L2, l2, false) X(DRAM, dram, false) X(UNIT, unit, true) X(OP, op, true) \
+    X(SCENARIO, scenario, false) X(PARAMS, params, false) X(ARRAY, array, true) \
+    X(KERNEL, kernel, false) X(EXPECT, expect, false) X(VARIANT, variant, true) \
+    X(STEP, step, true)
+/* clang-format on */
 
 typedef enum {
 #define X(id, name, named) SECTION_##id,

@@ -21,6 +21,7 @@ Listing listing_build(Arena *arena, const Program *program) {
                 listing.opcode_width = CLAMP(opcode, listing.opcode_width, WIDEST_OPCODE);
         }
         listing.row_of[pc] = known ? (int)known->value : listing.rows.count - 1;
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a known name has an item */
         listing.rows.items[listing.row_of[pc]].copies++;
     }
     for (int row = 0; row < listing.rows.count; row++) {

@@ -45,12 +45,10 @@ void go_to_change(App *app, int direction) {
         stopped = !run_seek(app->run, MAX(0, end - window), app->patience);
         found = scan_changes(app, end, false, &stopped);
     }
-    if (direction < 0 && stopped)
+    if (stopped && (direction < 0 || found < 0))
         go_to(app, sim_cycle(app->run->sim));
     else if (found >= 0 || direction < 0)
         go_to(app, MAX(found, 0));
-    else if (stopped)
-        go_to(app, sim_cycle(app->run->sim));
     else
         app_notify(app, "W%d does not change its state again.", app->warp);
 }

@@ -4,17 +4,17 @@
 #include "base/error.h"
 
 /* X(ID, name). The marks of a timeline come first, with the stalls in the order of WarpState. */
-#define ROLES(X)                                                                                   \
-    X(ARITHMETIC, arithmetic)                                                                      \
-    X(BARRIER, barrier) X(BRANCH, branch) X(MEMORY, memory) X(SHARED, shared)                      \
-        X(DEPENDENCY, dependency) X(UNIT, unit) X(READY, ready) X(TEXT, text) X(LOAD, load)        \
-            X(STORE, store) X(ATOMIC, atomic) X(JUMP, jump) X(ARRIVE, arrive)                      \
-                X(EMPTY_SLOT, empty_slot) X(LANE_ACTIVE, lane_active) X(LANE_DONE, lane_done)      \
-                    X(LANE_NEXT, lane_next) X(LANE_WAITING, lane_waiting)                          \
-                        X(LANE_MASKED, lane_masked) X(LANE_EXITED, lane_exited)                    \
-                            X(LANE_ABSENT, lane_absent) X(MUTED, muted) X(STRONG, strong)          \
-                                X(TITLE, title) X(FRAME, frame) X(ACCENT, accent)                  \
-                                    X(SELECTED, selected) X(SAY, say) X(ASK, ask) X(ERROR, error)
+/* clang-format off */
+#define ROLES(X) \
+    X(ARITHMETIC, arithmetic) X(BARRIER, barrier) X(BRANCH, branch) X(MEMORY, memory) \
+    X(SHARED, shared) X(DEPENDENCY, dependency) X(UNIT, unit) X(READY, ready) X(TEXT, text) \
+    X(LOAD, load) X(STORE, store) X(ATOMIC, atomic) X(JUMP, jump) X(ARRIVE, arrive) \
+    X(EMPTY_SLOT, empty_slot) X(LANE_ACTIVE, lane_active) X(LANE_DONE, lane_done) \
+    X(LANE_NEXT, lane_next) X(LANE_WAITING, lane_waiting) X(LANE_MASKED, lane_masked) \
+    X(LANE_EXITED, lane_exited) X(LANE_ABSENT, lane_absent) X(MUTED, muted) X(STRONG, strong) \
+    X(TITLE, title) X(FRAME, frame) X(ACCENT, accent) X(SELECTED, selected) X(SAY, say) \
+    X(ASK, ask) X(ERROR, error)
+/* clang-format on */
 
 typedef enum __attribute__((packed)) {
 #define X(id, name) ROLE_##id,
