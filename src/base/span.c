@@ -40,7 +40,10 @@ bool span_equals(Span span, const char *text) {
 }
 
 bool span_is(Span span, const char *word) {
-    return span.at && strncasecmp(span.at, word, span.length) == 0 && word[span.length] == '\0';
+    /* Tables are searched with this, and most of their rows differ in the first letter. */
+    if (!span.at || (span.length && (*span.at | ' ') != (*word | ' ')))
+        return false;
+    return strncasecmp(span.at, word, span.length) == 0 && word[span.length] == '\0';
 }
 
 const char *span_find(Span span, const char *needle) {

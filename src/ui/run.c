@@ -110,6 +110,9 @@ bool run_seek_recording(Run *run, Cycle cycle, int sm, int64_t scale, int column
 }
 
 void run_look_ahead(Run *run, int64_t instructions) {
+    /* Each warp issues at least once, so with this many the end is out of reach. */
+    if (volume(run->launch->blocks) * block_warps(run->launch) > instructions)
+        return;
     while (!run->has_end && sim_instructions(run->sim) < instructions)
         run_advance(run, NEVER - 1, instructions - sim_instructions(run->sim));
 }
