@@ -55,8 +55,9 @@ static const struct {
     {"warploom run policy --trace /dev/full", 2, "", "No space"},
     {"warploom check policy --junit /dev/full", 2, "", "No space"},
     {"warploom run policy --json >/dev/full", 2, "", "standard output"},
-    {"{ trap '' PIPE; warploom run cuda-saxpy --dump y; echo status $? >&2; } | true", 0, "",
-     "status 2"},
+    {"{ trap '' PIPE; warploom run cuda-saxpy --set params.n=40000 --dump y; echo status $? >&2; } "
+     "| true",
+     0, "", "status 2"},
     {"warploom sweep hide-latency params.warps=1..16", 0, "knee at 8", ""},
     {"warploom sweep hide-latency params.warps=1..8:x2 gpu.policy=oldest,round-robin --csv "
      "--metric cycles",

@@ -125,7 +125,7 @@ END_TEST
 /* The address of x[i] is dead by the time of the store, and its rows hold another register. */
 START_TEST(a_register_never_shows_anothers_value) {
     const char *loading =
-                   shell("warploom frame cuda-saxpy --view code --cycle 45 --size 200x70").out,
+                   shell("warploom frame cuda-saxpy --view code --cycle 30 --size 200x70").out,
                *storing = NULL;
     App app;
     driver_open(&app, "cuda-saxpy", "");
