@@ -102,11 +102,15 @@ static void bench_engine(void) {
     }
     printf("geometric mean: %.1f times llvm-mca\n\n", cbrt(product));
     for (size_t i = 0; i < COUNT(cases); i += 2) {
-        Cost once = best_of_rounds(case_command(cases[i].name, 8)),
-             tenfold = best_of_rounds(case_command(cases[i].name, 80));
+        /* Ten short runs against one long one, in turns: a short run alone can be lucky. */
+        double ten_runs = 0, tenfold = 0;
+        for (int round = 0; round < ROUNDS; round++) {
+            for (int run = 0; run < 10; run++)
+                ten_runs += measure(case_command(cases[i].name, 8), 0).processor;
+            tenfold += measure(case_command(cases[i].name, 80), 0).processor;
+        }
         printf("%-44s %8.1f times as long\n",
-               phrase("%s with ten times the work", cases[i].name).text,
-               tenfold.processor / once.processor);
+               phrase("%s with ten times the work", cases[i].name).text, 10 * tenfold / ten_runs);
     }
 }
 
@@ -160,7 +164,9 @@ static void bench_loading(void) {
     print_time("checking all of them, on one core",
                measure(phrase("'%s' check -j 1 big.ini", program), 0).wall);
     write_scenario("[kernel]\ncode =\n", " add.s32 r%1$d, a, 1\n", 300000);
-    Cost refusal = measure(run, 2);
+    Cost refusal = {0};
+    for (int round = 0; round < ROUNDS; round++)
+        refusal = best(refusal, measure(run, 2));
     print_time(phrase("refusing 300,000 instructions, in %.0f MiB", refusal.mebibytes).text,
                refusal.wall);
 }
