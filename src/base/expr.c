@@ -279,12 +279,6 @@ Number expr_number(Loader *loader, Span text, const Names *params, bool *is_real
     return job.value;
 }
 
-double expr_real(Loader *loader, Span text, const Names *params) {
-    bool is_real = false;
-    Number value = expr_number(loader, text, params, &is_real);
-    return is_real ? value.real : (double)value.integer;
-}
-
 int64_t expr_integer(Loader *loader, Span text, const Names *params) {
     bool is_real = false;
     Number value = expr_number(loader, text, params, &is_real);

@@ -25,7 +25,6 @@ Expr expr_compile(Loader *loader, Span text, const Names *params, bool has_index
 bool expr_evaluate(const Expr *expr, int64_t first, int count, Number *values, Error *error);
 
 Number expr_number(Loader *loader, Span text, const Names *params, bool *is_real);
-double expr_real(Loader *loader, Span text, const Names *params);
 int64_t expr_integer(Loader *loader, Span text, const Names *params);
 int64_t expr_in_range(Loader *loader, Span text, const Names *params, const char *what, int64_t low,
                       int64_t high);
