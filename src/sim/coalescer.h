@@ -57,7 +57,7 @@ INLINE void coalesce_global(const Device *device, const Access *access, Transact
         add_bytes(device, all, access->lowest, access->highest - access->lowest + access->bytes);
         return;
     }
-    if (access->runs) {
+    if (access->grouping == GROUPS_RUN) {
         for (int lane = 0, lanes = count_bits(access->lanes); lane < lanes;) {
             uint64_t from = access->address[lane], bytes = 0;
             for (; lane < lanes && access->address[lane] == from + bytes; lane += GROUP_LANES)

@@ -56,7 +56,7 @@ INLINE bool pick_warps(const Visit *visit, Picks *restrict picks) {
     return end_picks(visit, ready, picked);
 }
 
-static void catch_up_all(Sim *sim, Sm *sm, Set slots) {
+VECTORIZED static void catch_up_all(Sim *sim, Sm *sm, Set slots) {
     EACH_BIT (number, slots)
         catch_up(sim, warp_slot(sim, sm, number));
     sm->with_deferred_loads &= ~slots;

@@ -21,6 +21,7 @@
 #pragma once
 
 #include "sim/issue.h"
+#include "simt/transfers.h"
 
 /* Once the state has its place. */
 void plan_routes(Sim *sim, Arena *arena);
@@ -30,7 +31,12 @@ INLINE const PlainOp *next_plain_op(const Sim *sim, const WarpSlot *slot) {
 }
 
 /* Without descriptions, as the clock has already counted these loads. */
-INLINE void load_late(Sim *sim, Warp *warp, const Op *op) {
+INLINE void load_late(Sim *sim, Warp *warp, const Op *op, Grouping grouping) {
+    if (grouping != GROUPS_SCATTER) {
+        compute_parts(warp, op);
+        load_shared_groups(warp, op, grouping);
+        return;
+    }
     Accesses unseen;
     sim->grid.skips_descriptions = true;
     access_flowing(warp, op, &unseen);
@@ -38,12 +44,12 @@ INLINE void load_late(Sim *sim, Warp *warp, const Op *op) {
 }
 
 INLINE void catch_up(Sim *sim, WarpSlot *slot) {
-    const Op *end = next_op(sim, slot);
-    for (const Op *op = end - slot->deferred; op < end; op++) {
-        if (op->action == DO_ACCESS)
-            load_late(sim, &slot->warp, op);
+    const PlainOp *end = next_plain_op(sim, slot);
+    for (const PlainOp *plain = end - slot->deferred; plain < end; plain++) {
+        if (plain->chain >= 0)
+            load_late(sim, &slot->warp, plain->op, slot->chains[plain->chain].grouping);
         else
-            compute_straight(&slot->warp, op, 1);
+            compute_straight(&slot->warp, plain->op, 1);
     }
     slot->deferred = 0;
 }
@@ -77,11 +83,13 @@ INLINE void open_chain(const Visit *visit, WarpSlot *slot, const PlainOp *plain,
     bool is_open = (int64_t)access->lowest + plain->lowest >= 0 &&
                    (int64_t)access->highest + plain->highest + access->bytes <=
                        visit->sim->grid.shared_bytes &&
-                   (cost.hold | (cost.ready - visit->now)) <= UINT16_MAX;
+                   (cost.hold | (cost.ready - visit->now)) <= UINT16_MAX &&
+                   response->conflicts <= UINT8_MAX;
     slot->open_routes = is_open ? slot->open_routes | route : slot->open_routes & ~route;
     slot->chains[plain->chain] =
-        (ChainCost){(uint16_t)cost.hold, (uint16_t)(cost.ready - visit->now),
-                    (uint16_t)response->passes, (uint16_t)response->conflicts};
+        (Chain){(uint16_t)cost.hold, (uint16_t)(cost.ready - visit->now),
+                (uint16_t)response->passes, (uint8_t)response->conflicts,
+                access->lanes == UINT32_MAX ? access->grouping : GROUPS_SCATTER};
 }
 
 INLINE void issue_access(const Visit *visit, WarpSlot *slot, const PlainOp *plain) {
@@ -100,7 +108,7 @@ INLINE void issue_access(const Visit *visit, WarpSlot *slot, const PlainOp *plai
 }
 
 INLINE Cost chained_cost(const Visit *visit, const WarpSlot *slot, const PlainOp *plain) {
-    ChainCost each = slot->chains[plain->chain];
+    Chain each = slot->chains[plain->chain];
     visit->sm->with_deferred_loads |= bit(slot->number);
     plain->line->shared_requests++;
     plain->line->passes += each.passes;

@@ -22,10 +22,12 @@ typedef enum __attribute__((packed)) {
     ROUTES_THAT_DEFER = ROUTE_ACCESS - 1
 } Routes;
 
-/* What each load of a chain costs. */
+/* What all loads of a chain have in common. */
 typedef struct {
-    uint16_t hold, latency, passes, conflicts;
-} ChainCost;
+    uint16_t hold, latency, passes;
+    uint8_t conflicts;
+    Grouping grouping;
+} Chain;
 
 /* One of an SM's places for a warp: the warp, and all that is known of its timing. */
 typedef struct {
@@ -41,7 +43,7 @@ typedef struct {
     _Alignas(64) struct Sm *sm;
     Cycle since;              /* the cycle after its last issue, or that of its start */
     Cycle latest[WAIT_COUNT]; /* of all its results; for WAIT_HELD, of its holds on units */
-    ChainCost chains[CHAINS];
+    Chain chains[CHAINS];
     Pending scoreboard[]; /* its registers follow */
 } WarpSlot;
 

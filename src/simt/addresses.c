@@ -85,7 +85,8 @@ bool find_lane_by_lane(const Warp *warp, const Op *op, Set lanes, Access *access
     access->lanes = 0;
     access->lowest = UINT64_MAX;
     access->highest = 0;
-    access->consecutive = access->runs = false;
+    access->consecutive = false;
+    access->grouping = GROUPS_SCATTER;
     access->pattern = 0;
     EACH_BIT (lane, lanes) {
         uint64_t operand = lane_value(warp, op->sources[0], lane);

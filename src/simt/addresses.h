@@ -140,7 +140,7 @@ INLINE void describe_access(const Footprint *footprint, Set lanes, int halves,
     access->lowest = lowest;
     access->highest = lowest + pattern->span;
     access->consecutive = pattern->consecutive;
-    access->runs = pattern->runs;
+    access->grouping = pattern->grouping;
     access->pattern = pattern->number;
     for (int first = 0; first < halves * ROW_LANES; first += ROW_LANES)
         INDEPENDENT_LANES for (int lane = first; lane < first + ROW_LANES; lane++)

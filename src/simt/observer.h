@@ -4,6 +4,13 @@
 
 #include "device/hierarchy.h"
 
+/* What the addresses within each group of lanes have in common. */
+typedef enum __attribute__((packed)) {
+    GROUPS_SCATTER,
+    GROUPS_RUN,   /* they are those of words in a row */
+    GROUPS_REPEAT /* they are the same */
+} Grouping;
+
 /* One warp's load, store or atomic in one memory. */
 typedef struct {
     Space space; /* global, shared, local or param */
@@ -11,7 +18,7 @@ typedef struct {
     int bytes; /* for each lane */
     bool loads, stores;
     bool consecutive; /* all lanes, each right after the one before */
-    bool runs;        /* as in its Pattern */
+    Grouping grouping;
     uint64_t pattern; /* the same number means the same distances between the lanes; or 0 */
     Set unchanged; /* for observers of steps: the lanes of a st that store what is there already */
     uint64_t lowest, highest;

@@ -42,8 +42,9 @@ INLINE void describe(Pattern *pattern, int halves, uint32_t bytes, int shift) {
     bool is_whole = count_bits(pattern->lanes) == halves * ROW_LANES && pattern->span <= INT32_MAX;
     pattern->is_aligned = !(all & (bytes - 1));
     pattern->consecutive = is_whole && !gaps;
-    pattern->runs = is_whole && !breaks && bytes == 4;
-    pattern->repeats = !steps;
+    pattern->grouping = is_whole && !breaks && bytes == 4 ? GROUPS_RUN
+                        : steps                           ? GROUPS_SCATTER
+                                                          : GROUPS_REPEAT;
 }
 
 VECTORIZED static bool measure(Pattern *pattern, const Warp *warp, const Op *op, Set lanes,

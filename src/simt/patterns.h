@@ -18,7 +18,7 @@ struct Pattern {
     int32_t least, most; /* of the distances */
     int64_t below, span; /* bytes from the lowest address to the first lane's, and to the highest */
     bool is_aligned, consecutive;
-    bool runs, repeats;          /* each group of lanes has words in a row; has one address */
+    Grouping grouping;
     uint64_t number;             /* which no other of this grid has had */
     uint64_t offsets[MAX_LANES]; /* of the addresses from the lowest */
 };

@@ -30,12 +30,12 @@ INLINE uint8_t *lowest_byte(const Footprint *footprint) {
 /* All 32 lanes of a half; one that takes no part reads what the first does. */
 INLINE void load_row(const Pattern *pattern, const uint8_t *bytes, int half, Row *restrict row) {
     const uint64_t *offsets = pattern->offsets + (size_t)half * ROW_LANES;
-    if (pattern->runs) {
+    if (pattern->grouping == GROUPS_RUN) {
 #pragma GCC unroll 4
         for (int lane = 0; lane < ROW_LANES; lane += GROUP_LANES)
             *(LaneGroup *)&row->lane[lane] = *(const LaneGroup *)(bytes + offsets[lane]);
         prefetch_next_row(bytes);
-    } else if (pattern->repeats) {
+    } else if (pattern->grouping == GROUPS_REPEAT) {
 #pragma GCC unroll 4
         for (int lane = 0; lane < ROW_LANES; lane += GROUP_LANES)
             *(LaneGroup *)&row->lane[lane] =
@@ -50,7 +50,7 @@ INLINE void load_row(const Pattern *pattern, const uint8_t *bytes, int half, Row
 INLINE uint64_t store_row(const Pattern *pattern, uint8_t *bytes, int half, const Row *from) {
     const uint64_t *offsets = pattern->offsets + (size_t)half * ROW_LANES;
     uint32_t changed = 0;
-    if (!pattern->runs) {
+    if (pattern->grouping != GROUPS_RUN) {
         EACH_BIT (lane, half_of(pattern->lanes, half))
             changed |= replace(bytes + offsets[lane], from->lane[lane], 4);
         return changed;
@@ -111,5 +111,39 @@ INLINE void load_whole_rows(const Warp *warp, const Op *op, int size, const Foot
             load_row(footprint->pattern, bytes, 0, row_at(warp->frames, result->high));
             bytes += sizeof(uint32_t);
         }
+    }
+}
+
+INLINE void load_groups(const uint8_t *const groups[], int offset, Grouping grouping, Row *row) {
+#pragma GCC unroll 4
+    for (int lane = 0; lane < ROW_LANES; lane += GROUP_LANES) {
+        const uint8_t *bytes = groups[lane / GROUP_LANES] + offset;
+        if (grouping == GROUPS_RUN)
+            *(LaneGroup *)&row->lane[lane] = *(const LaneGroup *)bytes;
+        else
+            *(LaneGroup *)&row->lane[lane] = (LaneGroup){0} + (uint32_t)load_bits(bytes, 4);
+    }
+}
+
+/* The same from shared memory, with no look at the pattern: the caller knows that the addresses are
+ * good, and that they do not scatter. */
+INLINE void load_shared_groups(const Warp *warp, const Op *op, Grouping grouping) {
+    const Row *operand = row_at(warp->frames, op->sources[0].low);
+    const uint8_t *groups[ROW_LANES / GROUP_LANES];
+#pragma GCC unroll 4
+    for (int lane = 0; lane < ROW_LANES; lane += GROUP_LANES)
+        groups[lane / GROUP_LANES] =
+            warp->block->shared + (uint32_t)(operand->lane[lane] + op->instruction->offset);
+    const Storage *result = op->results;
+    if (grouping == GROUPS_RUN) {
+        load_groups(groups, 0, GROUPS_RUN, row_at(warp->frames, result->low));
+        return;
+    }
+    load_groups(groups, 0, GROUPS_REPEAT, row_at(warp->frames, result->low));
+    for (int offset = 4; offset < op->access_bytes; offset += 4) {
+        bool is_high = is_wide(*result) && offset % 8;
+        result += !is_high;
+        load_groups(groups, offset, GROUPS_REPEAT,
+                    row_at(warp->frames, is_high ? result->high : result->low));
     }
 }
