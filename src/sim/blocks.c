@@ -1,5 +1,6 @@
 #include "sim/blocks.h"
 
+#include "sim/prefetch.h"
 #include "sim/waits.h"
 
 #include <assert.h>
@@ -12,18 +13,14 @@ static void note_room(Sim *sim, const Sm *sm) {
 static void book_next_end(Sim *sim, const Sm *sm, Cycle now) {
     Cycle first = NEVER;
     for (int index = 0; index < sim->block_slot_count; index++)
-        first = MIN(first, sm->block_slots[index].ends);
+        first = MIN(first, sm->block_ends[index]);
     if (first < NEVER)
         calendar_add(&sim->gpu->departures[sm->index / 64], sm->index % 64, first, now);
 }
 
-void book_departure(Sim *sim, Sm *sm, BlockSlot *block_slot, Cycle now) {
-    block_slot->ends = 0;
-    EACH_BIT (number, warp_slots_of(sim, (int)(block_slot - sm->block_slots))) {
-        Cycle finish = finish_time(warp_slot(sim, sm, number));
-        block_slot->ends = MAX(block_slot->ends, finish);
-    }
-    assert(block_slot->ends > now && block_slot->ends < NEVER);
+void book_departure(Sim *sim, Sm *sm, const BlockSlot *block_slot, Cycle now) {
+    assert(block_slot->finish > now && block_slot->finish < NEVER);
+    sm->block_ends[block_slot - sm->block_slots] = block_slot->finish;
     book_next_end(sim, sm, now);
 }
 
@@ -42,14 +39,14 @@ static void leave(Sim *sim, Sm *sm, int index, Cycle now) {
 static void retire_from(Sim *sim, Sm *sm, Cycle now) {
     for (int index = 0; index < sim->block_slot_count; index++) {
         BlockSlot *slot = &sm->block_slots[index];
-        if (slot->ends <= now && slot->state == BLOCK_SLOT_RUNNING) {
+        if (sm->block_ends[index] <= now && slot->state == BLOCK_SLOT_RUNNING) {
             leave(sim, sm, index, now);
             slot->state = BLOCK_SLOT_TURNING_OVER;
-            slot->ends = now + sim->machine.block_turnover;
+            sm->block_ends[index] = now + sim->machine.block_turnover;
         }
-        if (slot->ends <= now) {
+        if (sm->block_ends[index] <= now) {
             slot->state = BLOCK_SLOT_FREE;
-            slot->ends = NEVER;
+            sm->block_ends[index] = NEVER;
             sm->free_block_slots |= bit(index);
             sim->gpu->next_start = now;
         }
@@ -72,7 +69,6 @@ static void attach_slots(Sim *sim, Sm *sm, int index) {
                  sim->block_data + (sm->block_slots + index - sim->block_slots) * sim->block_bytes);
     EACH_BIT (number, warp_slots_of(sim, index)) {
         WarpSlot *slot = warp_slot(sim, sm, number);
-        slot->sm = sm;
         slot->number = (uint8_t)number;
         slot->home = (uint8_t)(number % sim->machine.schedulers);
         warp_attach(&slot->warp, block, number - first, (uint8_t *)slot + sim->rows_offset,
@@ -85,6 +81,7 @@ static void start_block(Sim *sim, Sm *sm, Cycle now) {
     int index = lowest_bit(sm->free_block_slots);
     BlockSlot *block_slot = &sm->block_slots[index];
     Set slots = warp_slots_of(sim, index);
+    prefetch_block(sim, sm, index);
     assert(block_slot->state == BLOCK_SLOT_FREE && !(sm->resident & slots));
     if (!block_slot->block.grid)
         attach_slots(sim, sm, index);
@@ -97,8 +94,9 @@ static void start_block(Sim *sim, Sm *sm, Cycle now) {
         slot->held_by = STATE_BRANCH;
         prepare_warp(sim, sm, slot, now, now, sim->is_plain);
     }
-    for (Scheduler *at = sm->schedulers; at < sm->schedulers + sim->machine.schedulers; at++)
-        at->has_favourite = at->has_favourite && !has_bit(slots, at->last_slot);
+    sm->habit.favourite &= ~slots;
+    for (int i = 0; !sim->is_plain && i < sim->machine.schedulers; i++)
+        sm->schedulers[i].habit.favourite &= ~slots;
     if (sm->block_count == 0)
         sm->busy_since = now;
     sm->by_age[sm->block_count++] = (uint8_t)index;

@@ -19,11 +19,11 @@
 enum { WHEEL = 64 };
 
 typedef struct {
-    Set occupied; /* the entries of the wheel that hold a member */
-    Set later;    /* members too far off for the wheel */
-    Cycle first_later;
     Set wheel[WHEEL];
     Cycle due[64];
+    Set occupied;      /* the entries of the wheel that hold a member */
+    Set later;         /* members too far off for the wheel */
+    Cycle first_later; /* NEVER with none, as at the start */
 } Calendar;
 
 /* For a cycle that the wheel reaches. */
@@ -33,18 +33,18 @@ INLINE void calendar_add_soon(Calendar *calendar, Set members, Cycle due) {
 }
 
 INLINE void calendar_add(Calendar *calendar, int member, Cycle due, Cycle now) {
-    assert(due >= now);
-    if (due - now < WHEEL) {
+    if ((uint64_t)(due - now) < WHEEL) {
         calendar_add_soon(calendar, bit(member), due);
     } else {
-        calendar->first_later = calendar->later ? MIN(calendar->first_later, due) : due;
+        assert(due > now);
+        calendar->first_later = MIN(calendar->first_later, due);
         calendar->later |= bit(member);
         calendar->due[member] = due;
     }
 }
 
 INLINE Set calendar_take(Calendar *calendar, Cycle now) {
-    if (calendar->later && calendar->first_later <= now) {
+    if (UNLIKELY(calendar->first_later <= now)) {
         Cycle first = NEVER;
         EACH_BIT (member, calendar->later) {
             Cycle due = calendar->due[member];
@@ -69,5 +69,5 @@ INLINE Cycle calendar_next(const Calendar *calendar, Cycle from) {
     int entry = (int)(from & (WHEEL - 1));
     Set ahead = calendar->occupied >> entry | calendar->occupied << (-entry & (WHEEL - 1));
     Cycle soon = ahead ? from + lowest_bit(ahead) : NEVER;
-    return calendar->later ? MIN(soon, calendar->first_later) : soon;
+    return MIN(soon, calendar->first_later);
 }

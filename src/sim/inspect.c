@@ -91,7 +91,7 @@ BlockInfo sim_block(const Sim *sim, int sm, int block_slot) {
     const BlockSlot *at = &sim->sms[sm].block_slots[block_slot];
     Set slots = warp_slots_of(sim, block_slot);
     BlockInfo info = {BLOCK_NONE, at->block.index, slots, at->block.waiting << lowest_bit(slots),
-                      at->ends};
+                      sim->sms[sm].block_ends[block_slot]};
     if (at->state != BLOCK_SLOT_FREE)
         info.state = at->state == BLOCK_SLOT_RUNNING ? BLOCK_RUNNING : BLOCK_TURNOVER;
     return info;
@@ -121,7 +121,12 @@ bool sim_shares_storage(const Sim *sim, int reg) {
 }
 
 Cycle sim_next_issue(const Sim *sim, int sm, int scheduler) {
-    return sim->sms[sm].schedulers[scheduler].next_issue;
+    if (!sim->is_plain)
+        return sim->sms[sm].schedulers[scheduler].next_issue;
+    Cycle next = 0;
+    EACH_BIT (slot, sim->sms[sm].resident & sim->served[scheduler])
+        next = MAX(next, slot_at(sim, sm, slot)->since);
+    return next;
 }
 
 Cycle sim_unit_free(const Sim *sim, int sm, int slot, int *unit) {

@@ -38,13 +38,19 @@ INLINE void note_hold(WarpSlot *slot, Cycle until) {
     slot->latest[WAIT_HELD] = MAX(slot->latest[WAIT_HELD], until);
 }
 
+INLINE void note_yield(Habit *habit, const WarpSlot *slot, bool yields) {
+    Set yielding = (Set)yields << slot->number;
+    habit->yielding = (habit->yielding & ~bit(slot->number)) | yielding;
+    habit->favourite &= ~yielding;
+}
+
 /* Says when the unit is done with the instruction, and when the results are usable. */
 INLINE void await_issued(const Visit *visit, WarpSlot *slot, const Op *op, int scheduler,
                          const Accesses *accesses, Cost *cost) {
     note_hold(slot, visit->now + cost->hold);
     if (op->has_control) {
         follow_control(visit->sim, visit->sm, slot, op, accesses, cost);
-        visit->sm->schedulers[scheduler].yields = op->instruction->control.yields;
+        note_yield(habit_of(visit, scheduler), slot, op->instruction->control.yields);
     } else {
         await_results(slot, op, cost->wait, cost->ready);
     }
@@ -106,12 +112,9 @@ INLINE bool may_issue_more(const Sim *sim, const Warp *warp) {
 }
 
 /* The scheduler has picked the warp. */
-INLINE void begin_turn(const Visit *visit, WarpSlot *slot, Scheduler *scheduler, LineCounts *line) {
+INLINE void begin_turn(const Visit *visit, WarpSlot *slot, LineCounts *line) {
     assert(wake_time(slot) <= visit->now);
     *stalls(line, WAIT_COUNT) += visit->now - wake_time(slot);
-    scheduler->next_issue = visit->now + (visit->is_plain ? 1 : visit->sim->machine.issue_interval);
-    scheduler->last_slot = slot->number;
-    scheduler->has_favourite = true;
     slot->since = visit->now + 1;
 }
 

@@ -13,9 +13,16 @@ enum { CACHE_LINE = 64 };
 INLINE void prefetch_slot(const Sim *sim, const WarpSlot *slot) {
     __builtin_prefetch(slot);
     __builtin_prefetch(slot->latest);
-    __builtin_prefetch(slot->scoreboard);
     __builtin_prefetch((const char *)slot + sim->rows_offset - CACHE_LINE);
     __builtin_prefetch((const char *)slot + sim->rows_offset - CACHE_LINE - 1);
+}
+
+INLINE void prefetch_block(const Sim *sim, const Sm *sm, int block_slot) {
+    __builtin_prefetch(&sm->block_slots[block_slot].block);
+    EACH_BIT (number, warp_slots_of(sim, block_slot)) {
+        prefetch_slot(sim, warp_slot(sim, sm, number));
+        __builtin_prefetch(warp_slot(sim, sm, number)->warp.frames);
+    }
 }
 
 INLINE void prefetch_operands(const Sim *sim, const WarpSlot *slot) {
@@ -29,9 +36,9 @@ INLINE void prefetch_operands(const Sim *sim, const WarpSlot *slot) {
     __builtin_prefetch(slot->warp.frames);
 }
 
-INLINE void prefetch_global(const Sim *sim, const WarpSlot *slot, uint64_t address) {
+INLINE void prefetch_global(const Sim *sim, const Sm *sm, const WarpSlot *slot, uint64_t address) {
     const Allocation *recent = sim->grid.recent[slot->warp.path.pc];
-    prefetch_tags(sim->device, slot->sm->index, slot->sm->l1, address);
+    prefetch_tags(sim->device, sm->index, sm->l1, address);
     if (allocation_holds(recent, address)) {
         __builtin_prefetch(recent->bytes + (address - recent->address));
         __builtin_prefetch(recent->bytes + (address - recent->address) + CACHE_LINE);
@@ -39,20 +46,21 @@ INLINE void prefetch_global(const Sim *sim, const WarpSlot *slot, uint64_t addre
 }
 
 /* What the op needs besides its registers. Of an access, that is a guess from two of its lanes. */
-INLINE void prefetch_data(const Sim *sim, const WarpSlot *slot, const Op *op) {
+INLINE void prefetch_data(const Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op) {
     const Warp *warp = &slot->warp;
     if (!op->flows) {
         __builtin_prefetch(&warp->block->running);
-        __builtin_prefetch(warp->block->barriers);
+        __builtin_prefetch(warp->block->barriers + 1);
+        __builtin_prefetch(&((const BlockSlot *)warp->block)->finish);
         __builtin_prefetch(&warp->at_barrier);
         __builtin_prefetch(&warp->loop);
     } else if ((op->effects & REQUESTS) && !op->part_count) {
         uint64_t first = lane_value(warp, op->sources[0], 0) + op->instruction->offset,
                  last = lane_value(warp, op->sources[0], ROW_LANES - 1) + op->instruction->offset;
         if (op->op_class == CLASS_GLOBAL) {
-            prefetch_global(sim, slot, first);
+            prefetch_global(sim, sm, slot, first);
             if ((first ^ last) >> sim->device->line_shift)
-                prefetch_global(sim, slot, last);
+                prefetch_global(sim, sm, slot, last);
         } else if (MAX(first, last) < (uint64_t)sim->grid.shared_bytes) {
             __builtin_prefetch(warp->block->shared + first);
             __builtin_prefetch(warp->block->shared + last);

@@ -5,6 +5,8 @@
 
 enum { LONGEST_CHAIN = 256 }; /* in instructions, which bounds the time to find them */
 
+_Static_assert((MAX_UNITS * PLAIN_SCHEDULERS + 1) * ROUTE_COUNT <= UINT8_MAX, "a Booking");
+
 static const Port *port_of(const Sim *sim, const Op *op) {
     return sim->ports[op->op_class].items;
 }
@@ -15,13 +17,14 @@ static bool may_write_shared(const Op *op) {
                                       (space != SPACE_GLOBAL && space != SPACE_LOCAL));
 }
 
-static Routes routes_of(const Sim *sim, const Op *op) {
+/* With its chain open, an access takes the route after this one. */
+static Route route_of(const Sim *sim, const Op *op) {
     /* The last two would not fit in a PlainOp. */
     if (sim->grid.halves > 1 || !op->flows || port_of(sim, op)->latency > INT32_MAX ||
         sim->grid.code.entries > UINT16_MAX)
-        return 0;
+        return ROUTE_GENERAL;
     bool is_access = (op->effects & (REQUESTS | MBARRIER)) == REQUESTS && port_of(sim, op)->count;
-    return op->straight ? ROUTE_STRAIGHT : is_access ? ROUTE_ACCESS : 0;
+    return op->straight ? ROUTE_STRAIGHT : is_access ? ROUTE_ACCESS : ROUTE_GENERAL;
 }
 
 /* In machine code the one entry is that of the stall count. */
@@ -29,9 +32,9 @@ static void find_entry(const Sim *sim, PlainOp *plain) {
     const Op *op = plain->op;
     Control control = op->instruction->control;
     if (!op->has_control) {
-        plain->entry = op->write_count == 1 ? op->needs[0] : 0;
+        plain->entry = op->write_count == 1 ? (uint16_t)op->needs[0] : 0;
     } else if (op->straight && control.on_result == NO_COUNTER && control.on_read == NO_COUNTER) {
-        plain->entry = op->needs[0];
+        plain->entry = (uint16_t)op->needs[0];
         plain->latency = MAX(control.stall, 1);
         plain->yields = control.yields;
         plain->reads_constant = sim->constants.sets && op->constant_offset >= 0;
@@ -68,7 +71,7 @@ static bool changes_base(const Op *op, const Op *load) {
 
 static bool can_be_chained(const PlainOp *plain) {
     const Op *op = plain->op;
-    return op->loads_shared && plain->bookings->routes &&
+    return op->loads_shared && plain->bookings[0] % ROUTE_COUNT == ROUTE_ACCESS &&
            llabs(op->instruction->offset) < INT32_MAX / 2 &&
            (op->part_count == 0 ||
             (op->part_count == 1 && op->parts->instruction->opcode == OP_shl &&
@@ -78,8 +81,7 @@ static bool can_be_chained(const PlainOp *plain) {
 /* Adds the load to the end of a chain, which widens the range of all before it. */
 static void extend_chain(PlainOp *first, PlainOp *load) {
     load->chain = first->chain;
-    for (int home = 0; home < PLAIN_SCHEDULERS; home++)
-        load->bookings[home].routes |= ROUTE_CHAIN << load->chain;
+    load->follows = (uint8_t)bit(load->chain);
     for (PlainOp *member = first; member < load; member++) {
         if (member->chain == load->chain) {
             int32_t offset =
@@ -128,12 +130,14 @@ void plan_routes(Sim *sim, Arena *arena) {
                            (int32_t)port->hold,
                            (int32_t)port->latency,
                            .chain = -1,
+                           .awaits = op->awaits,
                            .writes_shared = may_write_shared(op)};
         find_entry(sim, plain);
         for (int i = 0; i < USUAL_NEEDS; i++)
             plain->needs[i] = (uint16_t)op->needs[i];
         for (int home = 0; home < PLAIN_SCHEDULERS; home++)
-            plain->bookings[home] = (Booking){(uint8_t)pool_of(port, home), routes_of(sim, op)};
+            plain->bookings[home] =
+                (Booking)(pool_of(port, home) * ROUTE_COUNT + route_of(sim, op));
         takes_turns &= !plain->writes_shared || port->first_pool == shared->first_pool;
     }
     if (takes_turns)

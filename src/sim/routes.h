@@ -51,41 +51,40 @@ INLINE void catch_up(Sim *sim, WarpSlot *slot) {
         else
             compute_straight(&slot->warp, plain->op, 1);
     }
+    if (slot->deferred)
+        slot->warp.last_pc = slot->warp.path.pc - 1;
     slot->deferred = 0;
 }
 
 INLINE void take_unit(const Visit *visit, WarpSlot *slot, const PlainOp *plain, int64_t hold) {
-    size_t home = slot->home;
-    visit->sm->pool_free[plain->bookings[home].pool] = visit->now + hold;
+    visit->sm->pool_free[plain->bookings[slot->home] / ROUTE_COUNT] = visit->now + hold;
     *plain->unit_held += hold;
     count_issue(plain->line, slot->warp.path.lanes);
-    begin_turn(visit, slot, &visit->sm->schedulers[home], plain->line);
+    begin_turn(visit, slot, plain->line);
 }
 
-INLINE void step_on(Warp *warp) {
-    warp->last_pc = warp->path.pc++;
-}
-
-INLINE void book_next(const Visit *visit, WarpSlot *slot, const PlainOp *next) {
-    int number = slot->number;
+/* Returns the route of the next instruction. */
+INLINE Route book_next(const Visit *visit, WarpSlot *slot, const PlainOp *next) {
     Pending last = 0;
 #pragma GCC unroll 4
     for (int i = 0; i < USUAL_NEEDS; i++)
         last = MAX(last, slot->scoreboard[next->needs[i]]);
-    Cycle wake = await_operands(slot, next->op, last, next->line, visit->now + 1);
-    book_plain(visit->sm, slot, next);
-    calendar_add(&visit->sm->wakes, number, wake, visit->now);
+    Cycle wake = await_operands(slot, next->op, next->awaits, last, next->line, visit->now + 1);
+    calendar_add(&visit->sm->wakes, slot->number, wake, visit->now);
+    Booking booking = next->bookings[slot->home] + ((next->follows & slot->open_chains) != 0);
+    book_plain(visit->sm, slot, booking);
+    return booking % ROUTE_COUNT;
 }
 
 INLINE void open_chain(const Visit *visit, WarpSlot *slot, const PlainOp *plain,
                        const Access *access, const Response *response, Cost cost) {
-    Routes route = ROUTE_CHAIN << plain->chain;
     bool is_open = (int64_t)access->lowest + plain->lowest >= 0 &&
                    (int64_t)access->highest + plain->highest + access->bytes <=
                        visit->sim->grid.shared_bytes &&
                    (cost.hold | (cost.ready - visit->now)) <= UINT16_MAX &&
                    response->conflicts <= UINT8_MAX;
-    slot->open_routes = is_open ? slot->open_routes | route : slot->open_routes & ~route;
+    slot->open_chains =
+        (uint8_t)((slot->open_chains & ~bit(plain->chain)) | is_open << plain->chain);
     slot->chains[plain->chain] =
         (Chain){(uint16_t)cost.hold, (uint16_t)(cost.ready - visit->now),
                 (uint16_t)response->passes, (uint8_t)response->conflicts,
@@ -96,7 +95,7 @@ INLINE void issue_access(const Visit *visit, WarpSlot *slot, const PlainOp *plai
     Accesses accesses;
     Response responses[MAX_ACCESSES];
     access_flowing(&slot->warp, plain->op, &accesses);
-    step_on(&slot->warp);
+    slot->warp.last_pc = slot->warp.path.pc++;
     Cost cost =
         time_accesses(visit->sim, visit->sm, slot, plain->op, &accesses, plain->hold, responses);
     if (plain->chain >= 0 && accesses.count)
@@ -116,33 +115,27 @@ INLINE Cost chained_cost(const Visit *visit, const WarpSlot *slot, const PlainOp
     return (Cost){each.hold, visit->now + each.latency, WAIT_SHARED};
 }
 
-/* With one result, the warp's hold on the unit ends before that is in, and needs no noting. */
-INLINE void defer(const Visit *visit, WarpSlot *slot, const PlainOp *plain, bool has_control,
-                  Cost cost) {
-    if (!plain->entry) {
+/* `route` and the kernel's `has_control` are constants. With one result, the warp's hold on the
+ * unit ends before that is in, and needs no noting. The caller counts the instruction. */
+INLINE Route issue_deferred(const Visit *visit, WarpSlot *slot, Route route, bool has_control) {
+    const PlainOp *plain = next_plain_op(visit->sim, slot);
+    Cost cost = route == ROUTE_CHAINED
+                    ? chained_cost(visit, slot, plain)
+                    : (Cost){plain->hold, visit->now + plain->latency, WAIT_RESULT};
+    take_unit(visit, slot, plain, cost.hold);
+    if (UNLIKELY(!plain->entry)) {
         await_issued(visit, slot, plain->op, slot->home, NULL, &cost);
     } else if (has_control) {
         if (plain->reads_constant)
             cost.ready +=
                 constant_delay(visit->sim, visit->sm, plain->op->constant_offset, visit->now);
         note_hold(slot, visit->now + cost.hold);
-        visit->sm->schedulers[slot->home].yields = plain->yields;
+        note_yield(habit_of(visit, slot->home), slot, plain->yields);
         await_result(slot, plain->entry, WAIT_RESULT, cost.ready);
     } else {
         await_result(slot, plain->entry, cost.wait, cost.ready);
     }
-    take_unit(visit, slot, plain, cost.hold);
     slot->deferred++;
-    step_on(&slot->warp);
-    book_next(visit, slot, plain + 1);
-}
-
-/* `has_control` is the kernel's, as a constant. The caller counts the instruction. */
-INLINE void issue_deferred(const Visit *visit, WarpSlot *slot, bool has_control) {
-    const PlainOp *plain = next_plain_op(visit->sim, slot);
-    if (plain->chain >= 0)
-        defer(visit, slot, plain, has_control, chained_cost(visit, slot, plain));
-    else
-        defer(visit, slot, plain, has_control,
-              (Cost){plain->hold, visit->now + plain->latency, WAIT_RESULT});
+    slot->warp.path.pc++;
+    return book_next(visit, slot, plain + 1);
 }

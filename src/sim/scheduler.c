@@ -46,7 +46,9 @@ static const Port *follow_up(Visit visit, const WarpSlot *slot, int scheduler) {
 
 INLINE void run_warp(const Visit *visit, WarpSlot *slot, int scheduler, const Port *port) {
     Sim *sim = visit->sim;
-    begin_turn(visit, slot, &visit->sm->schedulers[scheduler], &sim->lines[slot->warp.path.pc]);
+    visit->sm->schedulers[scheduler].next_issue = visit->now + sim->machine.issue_interval;
+    note_picks(visit, habit_of(visit, scheduler), bit(slot->number), bit(slot->number));
+    begin_turn(visit, slot, &sim->lines[slot->warp.path.pc]);
     toggle_wants(sim, visit->sm, slot, next_op(sim, slot));
     Cycle held_until = 0;
     for (int order = 0; port; order++) {
@@ -61,7 +63,7 @@ INLINE bool run_scheduler(const Visit *visit, int index, Set warps, Set *picked)
     Sim *sim = visit->sim;
     const Scheduler *scheduler = &visit->sm->schedulers[index];
     while (warps && scheduler->next_issue <= visit->now) {
-        int number = pick(visit, scheduler, warps);
+        int number = lowest_bit(pick(visit, &scheduler->habit, scheduler->habit.last, warps));
         WarpSlot *slot = warp_slot(sim, visit->sm, number);
         const Port *port = free_port(visit, next_op(sim, slot), index);
         /* With a common pool, the unit that is free may be another scheduler's. */
@@ -97,12 +99,9 @@ VECTORIZED static void visit_sm(Sim *sim, Sm *sm, Cycle now) {
 }
 
 void schedule_sms(Sim *sim, Cycle now) {
-    for (int group = 0; group < sim->sm_groups; group++) {
-        Sm *sms = sim->sms + (size_t)group * 64;
-        Set due = calendar_take(&sim->gpu->visits[group], now);
-        if (sim->is_plain && due)
-            visit_plain_sms(sim, sms, due, now);
-        EACH_BIT (member, sim->is_plain ? 0 : due)
-            visit_sm(sim, &sms[member], now);
-    }
+    if (sim->is_plain)
+        visit_plain_sms(sim, now);
+    for (int group = 0; !sim->is_plain && group < sim->sm_groups; group++)
+        EACH_BIT (member, calendar_take(&sim->gpu->visits[group], now))
+            visit_sm(sim, &sim->sms[group * 64 + member], now);
 }

@@ -64,6 +64,8 @@ static void plan_units(Sim *sim) {
         const Ports *ports = &sim->ports[sim->grid.code.ops[pc].op_class];
         sim->is_plain &= ports->count == 1 && ports->items[0].count <= 1;
     }
+    if (machine->policy != POLICY_ROUND_ROBIN && machine->policy != POLICY_OLDEST)
+        sim->may_be_favourites = ~(Set)0;
     for (int slot = 0; slot < MAX_WARPS; slot++)
         for (int scheduler = 0; scheduler < machine->schedulers; scheduler++)
             if (machine->warp_pool == POOL_COMMON || slot % machine->schedulers == scheduler)
@@ -108,8 +110,7 @@ static void carve_state(Sim *sim) {
     CARVE(gpu, 1);
     CARVE(sms, sms);
     CARVE(schedulers, sms * sim->machine.schedulers);
-    CARVE(pool_free, sms * sim->pools);
-    CARVE(wants, sms * sim->pools);
+    CARVE(pools_of_sms, sms * 2 * sim->pools);
     CARVE(instance_free, sms * sim->instances);
     CARVE(lines, sim->grid.code.length);
     CARVE(block_slots, blocks);
@@ -123,14 +124,17 @@ static void carve_state(Sim *sim) {
 }
 
 void start_state(Sim *sim) {
+    for (int group = 0; group < sim->sm_groups; group++)
+        sim->gpu->visits[group].first_later = sim->gpu->departures[group].first_later = NEVER;
     for (size_t index = 0; index < (size_t)sim->machine.sms; index++) {
         Sm *sm = &sim->sms[index];
         *sm = (Sm){.index = (int16_t)index,
                    .warp_slots =
                        sim->warp_slots + index * sim->warp_slot_count * sim->grid.warp_stride,
                    .schedulers = sim->schedulers + index * sim->machine.schedulers,
-                   .pool_free = sim->pool_free + index * sim->pools,
-                   .wants = sim->wants + index * sim->pools,
+                   .pool_free = sim->pools_of_sms + 2 * index * sim->pools,
+                   .wants = (Set *)sim->pools_of_sms + (2 * index + 1) * sim->pools,
+                   .wakes.first_later = NEVER,
                    .block_slots = sim->block_slots + index * sim->block_slot_count,
                    .l1 = {sim->l1_lines + index * sim->l1.sets * sim->l1.ways, sim->l1},
                    .constants = {sim->constant_lines + index * sim->constants.sets * CONSTANT_WAYS,
@@ -138,9 +142,7 @@ void start_state(Sim *sim) {
                    .free_block_slots = first_bits(sim->block_slot_count)};
         sim->gpu->with_room[index / 64] |= bit(sm->index % 64);
         for (int i = 0; i < sim->block_slot_count; i++)
-            sm->block_slots[i].ends = NEVER;
-        for (int i = 0; i < sim->machine.schedulers; i++)
-            sm->schedulers[i].last_slot = -1;
+            sm->block_ends[i] = NEVER;
     }
 }
 

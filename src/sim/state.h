@@ -13,14 +13,20 @@ typedef enum { WAIT_HELD, WAIT_MEMORY, WAIT_SHARED, WAIT_RESULT, WAIT_COUNT } Wa
 /* A scoreboard entry: the cycle in which a register is usable, times WAIT_COUNT, plus its Wait. */
 typedef uint64_t Pending;
 
-/* The short routes by which a plain machine can issue an instruction; routes.h explains them. */
+/* How a plain machine issues an instruction; routes.h explains it. */
+typedef enum {
+    ROUTE_GENERAL,
+    ROUTE_ACCESS,
+    ROUTE_CHAINED, /* this and the next put their values off */
+    ROUTE_STRAIGHT,
+    ROUTE_COUNT
+} Route;
+
+/* What the schedulers of a plain machine know of an instruction before they pick it: its pool,
+ * times ROUTE_COUNT, plus its route. */
+typedef uint8_t Booking;
+
 enum { CHAINS = 4 };
-typedef enum __attribute__((packed)) {
-    ROUTE_STRAIGHT = 1 << 0,
-    ROUTE_CHAIN = 1 << 1, /* and the bits after it, one for each chain */
-    ROUTE_ACCESS = ROUTE_CHAIN << CHAINS,
-    ROUTES_THAT_DEFER = ROUTE_ACCESS - 1
-} Routes;
 
 /* What all loads of a chain have in common. */
 typedef struct {
@@ -34,15 +40,15 @@ typedef struct {
     /* When each wait before the next instruction ends. One that it does not have lies in the past.
      */
     _Alignas(64) Cycle until[WAIT_COUNT];
+    Cycle since;    /* the cycle after its last issue, or that of its start */
     uint8_t number; /* in its SM */
     uint8_t home;   /* its scheduler, if warps are partitioned */
     WarpState held_by;
-    Routes open_routes; /* that its next instructions may take */
-    int32_t deferred;   /* how many of its last instructions have yet to be computed */
+    uint8_t open_chains; /* a bit for each */
+    int32_t deferred;    /* how many of its last instructions have yet to be computed */
     Warp warp;
-    _Alignas(64) struct Sm *sm;
-    Cycle since;              /* the cycle after its last issue, or that of its start */
-    Cycle latest[WAIT_COUNT]; /* of all its results; for WAIT_HELD, of its holds on units */
+    /* Of all its results; for WAIT_HELD, of its holds on units. */
+    _Alignas(64) Cycle latest[WAIT_COUNT];
     Chain chains[CHAINS];
     Pending scoreboard[]; /* its registers follow */
 } WarpSlot;
@@ -53,42 +59,45 @@ typedef enum { BLOCK_SLOT_FREE, BLOCK_SLOT_RUNNING, BLOCK_SLOT_TURNING_OVER } Bl
 typedef struct {
     Block block; /* first, so that a warp's block leads to its slot */
     BlockSlotState state;
-    Cycle ends;             /* the end of its state, once that is known */
+    Cycle finish;           /* the latest of its warps that have no instruction left */
     Cycle copies_arrive[8]; /* for its mbarriers, by their addresses */
 } BlockSlot;
 
+/* What a policy goes by. Schedulers with no warp in common can share one. */
+typedef struct {
+    Set last;      /* the slot that was picked last */
+    Set favourite; /* the same, as long as a greedy policy would stay with it */
+    Set yielding;  /* slots whose last instruction has asked to wait */
+} Habit;
+
 typedef struct {
     Cycle next_issue;
-    int16_t last_slot;
-    bool has_favourite, yields; /* the warp that it picked last is still there; has asked to wait */
+    Habit habit;
 } Scheduler;
 
-/* What the schedulers of a plain machine know of an instruction before they pick it. */
+/* In the order in which a visit needs it, so that one touches few lines of the host's cache. */
 typedef struct {
-    _Alignas(2) uint8_t pool;
-    Routes routes;
-} Booking;
-
-typedef struct Sm {
     _Alignas(64) Set awake; /* slots that wait for nothing but a unit and a scheduler */
     Cycle visited;
     Set ready; /* but not picked, in that cycle */
     int16_t index, lead, block_count;
     uint8_t *warp_slots;
-    Scheduler *schedulers;
     /* For each pool: when it has a free instance, and the slots whose next instruction can use it.
      */
     Cycle *pool_free;
     Set *wants;
-    Booking bookings[MAX_WARPS]; /* on a plain machine, for the next instruction of each slot */
     Set with_deferred_loads;     /* slots that may have some */
-    CacheLine last_constants;    /* a copy of the line that it touched last */
-    uint8_t by_age[MAX_WARPS];   /* block slots */
+    Booking bookings[MAX_WARPS]; /* on a plain machine, for the next instruction of each slot */
     Calendar wakes;
+    Habit habit; /* of all schedulers of a plain machine, which needs nothing else of them */
+    uint8_t by_age[MAX_WARPS]; /* block slots */
+    CacheLine last_constants;  /* a copy of the line that it touched last */
+    Scheduler *schedulers;
     BlockSlot *block_slots;
     Cache l1, constants;
     Set resident, free_block_slots;
     Cycle next_start, busy_since;
+    Cycle block_ends[MAX_WARPS]; /* of each block slot's state, once that is known */
 } Sm;
 
 enum { SM_GROUPS = MAX_SMS / 64 };
@@ -135,9 +144,12 @@ typedef struct {
     int32_t hold, latency;       /* the second is that of `entry`, if it has one */
     uint16_t needs[USUAL_NEEDS]; /* the op's first, nearer at hand */
     Booking bookings[PLAIN_SCHEDULERS];
-    int32_t entry; /* of the scoreboard, if it takes no more to say when its results are in; or 0 */
     int32_t lowest, highest; /* of the offsets of the rest of its chain, counted from its own */
-    int8_t chain;            /* or -1 */
+    uint16_t
+        entry;    /* of the scoreboard, if it takes no more to say when its results are in; or 0 */
+    int8_t chain; /* or -1 */
+    uint8_t follows; /* its chain as a bit, unless it is the first */
+    Awaits awaits;
     bool yields, reads_constant, writes_shared;
 } PlainOp;
 
@@ -165,7 +177,8 @@ struct Sim {
      * one issue in each cycle. */
     bool is_plain;
     PlainOp *plain_ops;
-    int shared_pools; /* the first so many belong to the whole SM */
+    int shared_pools;      /* the first so many belong to the whole SM */
+    Set may_be_favourites; /* all slots if the policy is greedy */
     bool has_deferred;
     KnownPasses *known_passes; /* for each access, those of its last pattern */
     bool overflows_cache;      /* of the host, by a rough guess */
@@ -175,8 +188,7 @@ struct Sim {
     Gpu *gpu;
     Sm *sms;
     Scheduler *schedulers;
-    Cycle *pool_free;
-    Set *wants;
+    Cycle *pools_of_sms;  /* each SM's `pool_free`, and then its `wants` */
     Cycle *instance_free; /* used only by pools of several instances */
     BlockSlot *block_slots;
     uint8_t *block_data, *warp_slots, *warp_data;

@@ -25,42 +25,55 @@ INLINE Set with_free_unit(const Visit *visit) {
     return (Set)(open[0] | open[1] | open[2] | open[3]);
 }
 
-INLINE int oldest(const Visit *visit, Set warps) {
+INLINE Set lowest_of(Set warps) {
+    return warps & -warps;
+}
+
+INLINE Set oldest(const Visit *visit, Set warps) {
     for (int age = 0;; age++) {
         Set found = warps & warp_slots_of(visit->sim, visit->sm->by_age[age]);
         if (found)
-            return lowest_bit(found);
+            return lowest_of(found);
     }
 }
 
-INLINE int youngest(const Visit *visit, Set warps) {
+INLINE Set youngest(const Visit *visit, Set warps) {
     for (int age = visit->sm->block_count - 1;; age--) {
         Set found = warps & warp_slots_of(visit->sim, visit->sm->by_age[age]);
         if (found)
-            return highest_bit(found);
+            return bit(highest_bit(found));
     }
 }
 
-INLINE int pick(const Visit *visit, const Scheduler *scheduler, Set warps) {
-    if ((warps & (warps - 1)) == 0)
-        return lowest_bit(warps);
-    int last = scheduler->last_slot;
-    if (scheduler->yields)
-        warps &= ~bit(last);
+INLINE Habit *habit_of(const Visit *visit, int scheduler) {
+    return visit->is_plain ? &visit->sm->habit : &visit->sm->schedulers[scheduler].habit;
+}
+
+/* The one of `warps` that a scheduler prefers; `last` is its own part of the habit's. */
+INLINE Set pick(const Visit *visit, const Habit *habit, Set last, Set warps) {
+    Set choice = warps & habit->favourite ? warps & habit->favourite : warps;
+    if (!UNLIKELY(choice & (choice - 1)))
+        return choice;
+    warps &= ~(last & habit->yielding);
     int64_t policy = visit->sim->machine.policy;
     if (policy == POLICY_ROUND_ROBIN) {
-        Set after_last = warps & ~first_bits(last + 1);
-        return lowest_bit(after_last ? after_last : warps);
+        Set after_last = warps & -(last << 1);
+        return lowest_of(after_last ? after_last : warps);
     }
-    if (policy != POLICY_OLDEST && scheduler->has_favourite && has_bit(warps, last))
-        return last;
     return policy == POLICY_GREEDY_YOUNGEST ? youngest(visit, warps) : oldest(visit, warps);
+}
+
+/* `last` has the picks just made in the place of earlier ones. */
+INLINE void note_picks(const Visit *visit, Habit *habit, Set last, Set picked) {
+    habit->last = last;
+    habit->favourite = (habit->favourite | picked) & last & visit->sim->may_be_favourites;
 }
 
 /* Returns the warps that could issue, if their schedulers were free. */
 INLINE Set begin_visit(const Visit *visit) {
     Sm *sm = visit->sm;
-    visit->sim->gpu->counters.ready += count_bits(sm->ready) * (visit->now - sm->visited);
+    visit->sim->gpu->counters.ready +=
+        count_bits(sm->ready) * (visit->is_plain ? 1 : visit->now - sm->visited);
     sm->visited = visit->now;
     sm->awake |= calendar_take(&sm->wakes, visit->now);
     return sm->awake & with_free_unit(visit);
@@ -73,7 +86,7 @@ INLINE Cycle next_release(const Visit *visit) {
     Cycle next = NEVER;
     if (visit->is_plain) {
         for (Set left = sm->awake; left;) {
-            int pool = sm->bookings[lowest_bit(left)].pool;
+            int pool = sm->bookings[lowest_bit(left)] / ROUTE_COUNT;
             next = MIN(next, sm->pool_free[pool]);
             left &= ~sm->wants[pool];
         }

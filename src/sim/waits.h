@@ -74,14 +74,13 @@ void await_each_kind(WarpSlot *slot, const Op *op, LineCounts *line, Cycle from)
 
 /* `last` is that of the op's usual needs. Returns when the warp wakes. Mostly the whole wait is of
  * one kind, since no load of an earlier kind is under way. */
-INLINE Cycle await_operands(WarpSlot *slot, const Op *op, Pending last, LineCounts *line,
-                            Cycle from) {
+INLINE Cycle await_operands(WarpSlot *slot, const Op *op, Awaits awaits, Pending last,
+                            LineCounts *line, Cycle from) {
     Cycle wake = MAX((Cycle)(last / WAIT_COUNT), from);
     Wait wait = WAIT_RESULT;
-    if (op->awaits_loads) {
+    if (awaits != AWAITS_RESULTS) {
         wait = wake > from ? (Wait)(last % WAIT_COUNT) : WAIT_MEMORY;
-        if (op->need_count > USUAL_NEEDS ||
-            (wait > WAIT_MEMORY && slot->latest[WAIT_MEMORY] > from) ||
+        if (awaits == AWAITS_MORE || (wait > WAIT_MEMORY && slot->latest[WAIT_MEMORY] > from) ||
             (wait > WAIT_SHARED && slot->latest[WAIT_SHARED] > from)) {
             await_each_kind(slot, op, line, from);
             return wake_time(slot);
@@ -93,12 +92,10 @@ INLINE Cycle await_operands(WarpSlot *slot, const Op *op, Pending last, LineCoun
     return wake;
 }
 
-INLINE void book_plain(Sm *sm, const WarpSlot *slot, const PlainOp *next) {
-    int number = slot->number;
-    Booking booking = next->bookings[slot->home];
-    booking.routes &= slot->open_routes;
-    memcpy(&sm->bookings[number], &booking, sizeof booking);
-    sm->wants[booking.pool] |= bit(number);
+INLINE void book_plain(Sm *sm, const WarpSlot *slot, Booking booking) {
+    size_t number = slot->number;
+    sm->wants[booking / ROUTE_COUNT] |= bit((int)number);
+    sm->bookings[number] = booking;
 }
 
 /* Works out what a warp waits for after a hold that lasts so long, and books its waking. */
@@ -110,16 +107,19 @@ INLINE void prepare_warp(const Sim *sim, Sm *sm, WarpSlot *slot, Cycle held_unti
     if (!is_running(sim, slot)) {
         await_in_order(slot, slot->latest, last_line, held_until);
         *stalls(last_line, WAIT_COUNT) += finish_time(slot) - wake_time(slot);
+        BlockSlot *block_slot = (BlockSlot *)slot->warp.block;
+        block_slot->finish = MAX(block_slot->finish, finish_time(slot));
         return;
     }
     const Op *op = next_op(sim, slot);
     if (is_plain) {
-        slot->open_routes = slot->warp.depth ? 0 : ROUTE_STRAIGHT | ROUTE_ACCESS;
-        book_plain(sm, slot, &sim->plain_ops[slot->warp.path.pc]);
+        Booking booking = sim->plain_ops[slot->warp.path.pc].bookings[slot->home];
+        book_plain(sm, slot, slot->warp.depth ? booking - booking % ROUTE_COUNT : booking);
+        slot->open_chains = 0;
     } else {
         toggle_wants(sim, sm, slot, op);
     }
-    Cycle wake = await_operands(slot, op, last_needed(slot, op, USUAL_NEEDS),
+    Cycle wake = await_operands(slot, op, op->awaits, last_needed(slot, op, USUAL_NEEDS),
                                 &sim->lines[slot->warp.path.pc], held_until);
     calendar_add(&sm->wakes, slot->number, wake, now);
 }

@@ -132,7 +132,7 @@ Set stop_running(Warp *warp) {
     block->running &= ~bit(warp->index);
     Set released = warp->blocked ? arrive(warp) : 0;
     /* A warp that is let go may have finished by that, and so have filled another barrier. */
-    for (int number = 0; number < block->grid->launch->kernel->barriers; number++) {
+    for (int number = 0; number < block->grid->barriers; number++) {
         if (is_full(block, &block->barriers[number])) {
             released |= release(block, &block->barriers[number]);
             number = -1;

@@ -27,6 +27,9 @@ enum { LANE_OPERANDS = 4 };
 /* The same for its needs, so the scoreboard can check them without a loop. */
 enum { USUAL_NEEDS = 4 };
 
+/* What an op's usual needs may have to wait for; or that it has more needs than those. */
+typedef enum __attribute__((packed)) { AWAITS_RESULTS, AWAITS_LOADS, AWAITS_MORE } Awaits;
+
 enum { MAX_MOVED_ROWS = 4 };
 typedef struct {
     int count;
@@ -38,7 +41,7 @@ struct Op {
     OpClass op_class;
     Effects effects;
     bool guarded, guard_negated, has_members, reads_clock;
-    bool awaits_loads;    /* or may; also set if it has more than the usual needs */
+    Awaits awaits;
     bool may_split;       /* a guard on it or on what follows can make some lanes wait for others */
     uint8_t access_bytes; /* for each lane */
     bool moves_rows;      /* a plain ld or st of words or double words */

@@ -133,9 +133,9 @@ static void find_needs(const Lowering *lowering, const Instruction *instruction,
             continue;
         needs[op->need_count++] = lowering->code.registers[operand->index].entry;
         op->write_count += i < instruction->results.count;
-        op->awaits_loads |= lowering->kernel->registers.items[operand->index].loaded;
+        if (lowering->kernel->registers.items[operand->index].loaded)
+            op->awaits = AWAITS_LOADS;
     }
-    op->awaits_loads |= op->need_count > USUAL_NEEDS;
     for (int i = op->need_count; i < USUAL_NEEDS; i++)
         needs[i] = needs[0];
     op->needs = needs;
@@ -150,7 +150,7 @@ static void find_counters(const Lowering *lowering, const Instruction *instructi
     for (int i = 0; i < op->need_count; i++)
         needs[i] = lowering->code.registers[registers[i]].entry;
     op->needs = needs;
-    op->awaits_loads = op->need_count > 1;
+    op->awaits = op->need_count > 1 ? AWAITS_LOADS : AWAITS_RESULTS;
     op->has_control = true;
 }
 
@@ -168,6 +168,8 @@ static Op lower_instruction(Lowering *lowering, const Instruction *instruction) 
              .constant_offset = -1};
     lower_operands(lowering, instruction, &op);
     (lowering->kernel->machine ? find_counters : find_needs)(lowering, instruction, &op);
+    if (op.need_count > USUAL_NEEDS)
+        op.awaits = AWAITS_MORE;
     Op *parts =
         instruction->parts.count ? NEW(lowering->arena, Op, instruction->parts.count) : NULL;
     for (int i = 0; i < instruction->parts.count; i++) {

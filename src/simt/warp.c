@@ -27,6 +27,7 @@ Grid grid_plan(Memory *memory, const Code *code, const Launch *launch) {
                   .warp_size = (int)launch->machine->warp_size,
                   .halves = (int)divide_up(launch->machine->warp_size, ROW_LANES),
                   .block_warps = block_warps(launch),
+                  .barriers = launch->kernel->barriers,
                   .independent = launch->machine->divergence == DIVERGENCE_INDEPENDENT,
                   .shared_bytes = shared_span(launch),
                   .local_bytes = thread_local_bytes(launch)};
@@ -115,7 +116,7 @@ void block_start(Block *block, int64_t index, int sm) {
     block->index = index;
     block->sm = sm;
     block->running = first_bits(grid->block_warps);
-    memset(block->barriers, 0, grid->launch->kernel->barriers * sizeof(Barrier));
+    memset(block->barriers, 0, grid->barriers * sizeof(Barrier));
     fill_block_rows(block);
     memset(block->shared, 0, grid->shared_bytes);
     if (grid->launch->shared_contents)

@@ -48,7 +48,7 @@ typedef struct {
     Memory *memory;
     Observer *observers;
     Claimant *claimant; /* if other threads run blocks on the same memory */
-    int warp_size, halves, block_warps;
+    int warp_size, halves, block_warps, barriers;
     bool independent;                  /* how lanes diverge */
     bool skips_descriptions;           /* of plain loads, as no clock and no observer wants them */
     int64_t shared_bytes, local_bytes; /* of a block, and of a thread */

@@ -93,34 +93,37 @@ START_TEST(plain_machine_equals_reference) {
 }
 END_TEST
 
+static void compare_runs(const Trial *one, const Trial *other, int seed) {
+    Totals a = sim_totals(one->sim), b = sim_totals(other->sim);
+    int length = one->sim->grid.code.length;
+    LineCounts *lines = NEW(&scratch, LineCounts, 2 * length);
+    sim_line_counts(one->sim, lines);
+    sim_line_counts(other->sim, lines + length);
+    REQUIRE(a.cycles == b.cycles && memcmp(&a.counters, &b.counters, sizeof a.counters) == 0 &&
+                memcmp(a.states, b.states, sizeof a.states) == 0 &&
+                memcmp(lines, lines + length, length * sizeof *lines) == 0 &&
+                strcmp(sim_message(one->sim), sim_message(other->sim)) == 0,
+            "seed %d", seed);
+    const Memory *ours = &one->scenario->device->memory, *theirs = &other->scenario->device->memory;
+    for (int i = 0; i < ours->count; i++)
+        REQUIRE(memcmp(ours->allocations[i]->bytes, theirs->allocations[i]->bytes,
+                       ours->allocations[i]->size) == 0,
+                "seed %d: array %d", seed, i);
+}
+
 /* An observer keeps a plain machine off its short routes. Returns the outcome. */
 static Outcome compare_with_watched(const char *text, const char *settings, int seed,
                                     int *chained) {
     Trial alone = run_text(text, settings), watched = load_text(text, settings);
     sim_observe(watched.sim, &(Observer){0});
     sim_run(watched.sim, NEVER, INT64_MAX);
-    Totals a = sim_totals(alone.sim), b = sim_totals(watched.sim);
-    int length = alone.sim->grid.code.length;
-    LineCounts *lines = NEW(&scratch, LineCounts, 2 * length);
-    sim_line_counts(alone.sim, lines);
-    sim_line_counts(watched.sim, lines + length);
-    REQUIRE(a.cycles == b.cycles && memcmp(&a.counters, &b.counters, sizeof a.counters) == 0 &&
-                memcmp(a.states, b.states, sizeof a.states) == 0 &&
-                memcmp(lines, lines + length, length * sizeof *lines) == 0 &&
-                strcmp(sim_message(alone.sim), sim_message(watched.sim)) == 0,
-            "seed %d", seed);
-    const Memory *ours = &alone.scenario->device->memory,
-                 *theirs = &watched.scenario->device->memory;
-    for (int i = 0; i < ours->count; i++)
-        REQUIRE(memcmp(ours->allocations[i]->bytes, theirs->allocations[i]->bytes,
-                       ours->allocations[i]->size) == 0,
-                "seed %d: array %d", seed, i);
-    for (int pc = 0; pc < length; pc++)
-        *chained +=
-            (alone.sim->plain_ops[pc].bookings->routes & ROUTES_THAT_DEFER) > ROUTE_STRAIGHT;
+    compare_runs(&alone, &watched, seed);
+    for (int pc = 0; pc < alone.sim->grid.code.length; pc++)
+        *chained += alone.sim->plain_ops[pc].follows != 0;
+    Outcome outcome = sim_outcome(alone.sim);
     trial_free(&alone);
     trial_free(&watched);
-    return a.outcome;
+    return outcome;
 }
 
 START_TEST(plain_machine_stops_where_a_watched_one_does) {
@@ -194,6 +197,24 @@ START_TEST(machine_code_that_is_put_off_changes_nothing) {
     ck_assert(compare_with_watched(read_text(source_path("tests/bench/matmul.ini")), settings, 0,
                                    &chained) == OUTCOME_FINISHED);
     ck_assert_int_ge(chained, 15 + 3);
+}
+END_TEST
+
+/* The reference knows no control bits, so here the general schedulers stand in for it. */
+START_TEST(plain_machine_follows_control_bits_as_any_does) {
+    const char *text = read_text(source_path("tests/bench/matmul.ini"));
+    for (int policy = 0; POLICY_NAMES[policy]; policy++) {
+        const char *settings = text_of("gpu.preset=a100 gpu.sms=3 gpu.policy=%s "
+                                       "kernel.machine_code=yes kernel.file=%s",
+                                       POLICY_NAMES[policy], source_path("tests/bench/matmul.ptx"));
+        Trial plain = run_text(text, settings), general = load_text(text, settings);
+        ck_assert(plain.sim->is_plain);
+        general.sim->is_plain = false;
+        sim_run(general.sim, NEVER, INT64_MAX);
+        compare_runs(&plain, &general, policy);
+        trial_free(&plain);
+        trial_free(&general);
+    }
 }
 END_TEST
 
@@ -273,8 +294,10 @@ SUITE("properties") {
     TEST(plain_machine_stops_where_a_watched_one_does);
     TEST(loads_that_are_put_off_change_nothing);
     if (can_run("ptxas --version && nvdisasm --version",
-                "the short routes of machine code, as there is no ptxas or no nvdisasm"))
+                "the short routes of machine code, as there is no ptxas or no nvdisasm")) {
         TEST(machine_code_that_is_put_off_changes_nothing);
+        TEST(plain_machine_follows_control_bits_as_any_does);
+    }
     TEST(states_on_screen_add_up_to_the_counts_at_every_cycle);
     TEST(race_free_results_do_not_depend_on_the_machine);
     TEST(sharing_storage_changes_no_result);
