@@ -58,7 +58,7 @@ INLINE Arrival use_dram(const Request *request, Transaction wanted, bool writes)
     request->response->served[LEVEL_DRAM] += count_bits(wanted.sectors);
     if (machine->dram.banks) {
         DramBank *bank = &request->device->dram_banks[scatter(wanted.line, machine->dram.banks)];
-        moved = MAX(moved, bank->free_at + (bank->wrote != writes ? machine->dram.turnaround : 0));
+        moved = MAX(moved, bank->free_at + (bank->wrote != writes) * machine->dram.turnaround);
         int64_t share = machine->dram.busy * count_bits(wanted.sectors) >>
                         (request->device->line_shift - request->device->sector_shift);
         *bank = (DramBank){moved + share, writes};
@@ -86,11 +86,13 @@ INLINE Cache l2_partition(const Device *device, int64_t partition) {
 }
 
 INLINE int64_t own_partition(const Device *device, int sm) {
+    if (device->machine.l2.partitions == 1)
+        return 0;
     return (uint32_t)(sm * device->machine.l2.partitions) / (uint32_t)device->machine.sms;
 }
 
 INLINE int64_t home_partition(const Device *device, uint32_t line) {
-    return scatter(line, device->machine.l2.partitions);
+    return device->machine.l2.partitions == 1 ? 0 : scatter(line, device->machine.l2.partitions);
 }
 
 INLINE CacheLine *l2_line(const Device *device, int64_t partition, uint32_t line) {
@@ -172,6 +174,7 @@ void prefetch_tags(const Device *device, int sm, Cache l1, uint64_t address) {
         __builtin_prefetch(set);
         __builtin_prefetch(set + device->l2.ways - 1);
     }
+    __builtin_prefetch(&device->dram_banks[scatter(line, device->machine.dram.banks)]);
 }
 
 INLINE void serve_each(const Request *restrict request, const Transaction *transactions, int count,
@@ -196,17 +199,23 @@ INLINE void serve_each(const Request *restrict request, const Transaction *trans
         request->traffic->moved[LEVEL_L1] += response->sectors;
 }
 
-/* A load of one line is by far the commonest, and is worth a copy with no loop. */
+/* A load or a store of one line is by far the commonest, and is worth a copy with no loop. */
+VECTORIZED static void load_line(const Request *request, const Transaction *transaction) {
+    serve_each(request, transaction, 1, true, false);
+}
+VECTORIZED static void store_line(const Request *request, const Transaction *transaction) {
+    serve_each(request, transaction, 1, false, true);
+}
 VECTORIZED static void serve_all(const Request *request, const Transaction *transactions,
                                  int count) {
-    if (count == 1 && request->loads && !request->stores)
-        serve_each(request, transactions, 1, true, false);
-    else
-        serve_each(request, transactions, count, request->loads, request->stores);
+    serve_each(request, transactions, count, request->loads, request->stores);
 }
 
 void serve_request(const Request *request, const Transaction *transactions, int count) {
-    serve_all(request, transactions, count);
+    if (count == 1 && request->loads != request->stores)
+        (request->loads ? load_line : store_line)(request, transactions);
+    else
+        serve_all(request, transactions, count);
 }
 
 void queue_atomic(const Request *request, uint64_t address, int turns) {

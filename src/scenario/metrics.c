@@ -1,5 +1,7 @@
 #include "scenario/metrics.h"
 
+#include "scenario/sums.h"
+
 #include <math.h>
 
 static const char *const TRUTHS[] = {"false", "true", NULL};
@@ -18,16 +20,8 @@ static Value truth(bool holds) {
     return (Value){.kind = VALUE_TRUTH, .number = holds, .word = TRUTHS[holds]};
 }
 
-static Value array_sum(const Array *array) {
-    double sum = 0;
-    const Symbol *symbol = array->symbol;
-    if (symbol->type == F32)
-#pragma GCC unroll 8
-        for (int64_t i = 0; i < symbol->length; i++)
-            sum += as_f32(load_bits(array->bytes + i * sizeof(float), sizeof(float)));
-    else
-        for (int64_t i = 0; i < symbol->length; i++)
-            sum += bits_to_double(symbol->type, array_bits(array, i));
+static Value sum_of(const Array *array) {
+    double sum = array_sum(array);
     return is_float(array->symbol->type) || fabs(sum) > 0x1p53 ? real(sum) : integer((int64_t)sum);
 }
 
@@ -88,7 +82,7 @@ Value array_element(const Array *array, int64_t index) {
     X(meetings, "hazards.barrier", ALONE, CHECKER, integer(results->findings->counts[HAZARD_BARRIER])) \
     X(strays, "hazards.bounds", ALONE, CHECKER, integer(results->findings->counts[HAZARD_BOUNDS])) \
     X(units, "unit.*.utilization", EACH_UNIT, CLOCK, real(unit_utilization(launch, totals, metric.member))) \
-    X(sums, "array.*.sum", EACH_ARRAY, COUNTS, array_sum(&arrays[metric.member])) \
+    X(sums, "array.*.sum", EACH_ARRAY, COUNTS, sum_of(&arrays[metric.member])) \
     X(elements, "array.*", EACH_ELEMENT, COUNTS, array_element(&arrays[metric.member], metric.index))
 /* clang-format on */
 

@@ -68,6 +68,6 @@ INLINE Set calendar_take(Calendar *calendar, Cycle now) {
 INLINE Cycle calendar_next(const Calendar *calendar, Cycle from) {
     int entry = (int)(from & (WHEEL - 1));
     Set ahead = calendar->occupied >> entry | calendar->occupied << (-entry & (WHEEL - 1));
-    Cycle soon = ahead ? from + lowest_bit(ahead) : NEVER;
+    Cycle soon = (from + lowest_bit(ahead | bit(WHEEL - 1))) | (NEVER & -(Cycle)(ahead == 0));
     return MIN(soon, calendar->first_later);
 }

@@ -12,6 +12,7 @@
 #pragma once
 
 #include "sim/lsu.h"
+#include "sim/waits.h"
 
 /* DEPBAR can wait for all but the newest few, so those times move along by one entry. */
 INLINE void raise_counter(const Sim *sim, WarpSlot *slot, int counter, Wait wait, Cycle until) {
@@ -21,7 +22,7 @@ INLINE void raise_counter(const Sim *sim, WarpSlot *slot, int counter, Wait wait
     for (int i = machine->counters[counter].depth - 1; i > 0; i--)
         entries[i] = entries[i - 1];
     entries[0] = MAX(entries[0], (Pending)until * WAIT_COUNT + wait);
-    slot->latest[wait] = MAX(slot->latest[wait], until);
+    note_latest(slot, wait, until);
 }
 
 /* The cycles until the SM's constant cache has that part of the banks. */
@@ -53,5 +54,4 @@ INLINE void follow_control(const Sim *sim, Sm *sm, WarpSlot *slot, const Op *op,
         raise_counter(sim, slot, control.on_read, WAIT_RESULT,
                       now + cost->hold + sim->machine.operand_latency);
     slot->scoreboard[op->needs[0]] = (Pending)stalls_until * WAIT_COUNT + WAIT_RESULT;
-    slot->latest[WAIT_RESULT] = MAX(slot->latest[WAIT_RESULT], stalls_until);
 }

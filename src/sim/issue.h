@@ -34,10 +34,6 @@ INLINE int hold_unit(const Visit *visit, const Port *port, int scheduler, int64_
     return first + chosen;
 }
 
-INLINE void note_hold(WarpSlot *slot, Cycle until) {
-    slot->latest[WAIT_HELD] = MAX(slot->latest[WAIT_HELD], until);
-}
-
 INLINE void note_yield(Habit *habit, const WarpSlot *slot, bool yields) {
     Set yielding = (Set)yields << slot->number;
     habit->yielding = (habit->yielding & ~bit(slot->number)) | yielding;
@@ -47,7 +43,7 @@ INLINE void note_yield(Habit *habit, const WarpSlot *slot, bool yields) {
 /* Says when the unit is done with the instruction, and when the results are usable. */
 INLINE void await_issued(const Visit *visit, WarpSlot *slot, const Op *op, int scheduler,
                          const Accesses *accesses, Cost *cost) {
-    note_hold(slot, visit->now + cost->hold);
+    note_latest(slot, WAIT_HELD, visit->now + cost->hold);
     if (op->has_control) {
         follow_control(visit->sim, visit->sm, slot, op, accesses, cost);
         note_yield(habit_of(visit, scheduler), slot, op->instruction->control.yields);

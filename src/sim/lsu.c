@@ -94,13 +94,13 @@ INLINE int global_passes(const Sim *sim, const Op *op, const Access *access,
 }
 
 INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
-                        const Access *access, int64_t hold, LineCounts *line, Response *response) {
+                        const Access *access, Space space, int64_t hold, LineCounts *line, Response *response) {
     const Form *form = &op->instruction->form;
     Transactions all;
     all.count = 0;
     all.highest = 0;
     /* The caches see local memory in the window of shared memory, which they never hold. */
-    if (access->space == SPACE_LOCAL)
+    if (space == SPACE_LOCAL)
         coalesce_local(sim->device, access,
                        window_of(SPACE_SHARED) +
                            warp_id(sim, sm, slot) * sim->grid.warp_size * sim->grid.local_bytes,
@@ -117,14 +117,14 @@ INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *
                        .stores = access->stores,
                        .through_l1 = sim->l1.sets && !(access->loads && access->stores) &&
                                      !is_volatile(form) && !form->skips_l1,
-                       .keeps_stores = sim->l1.sets && access->space == SPACE_LOCAL,
+                       .keeps_stores = sim->l1.sets && space == SPACE_LOCAL,
                        .start = sim->epoch + start,
                        .response = response};
-    if (sim->machine.partial_bytes && !access->loads && access->space == SPACE_GLOBAL)
+    if (sim->machine.partial_bytes && !access->loads && space == SPACE_GLOBAL)
         request.partial_sectors = partial_sectors(sim->device, access, &all);
     serve_request(&request, all.items, all.count);
     if (access->loads && access->stores && sim->machine.atomics.cycles &&
-        access->space == SPACE_GLOBAL) {
+        space == SPACE_GLOBAL) {
         queue_atomics(&request, access);
         line->queued += response->queued;
     }
@@ -136,8 +136,10 @@ INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *
                              (int64_t)response->sectors << sim->device->sector_shift);
 }
 
+/* `space` is that of all of them, or SPACE_GENERIC if they may differ. */
 INLINE Cost time_first(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
-                       const Accesses *accesses, int count, int64_t hold, Response *responses) {
+                       const Accesses *accesses, int count, Space space, int64_t hold,
+                       Response *responses) {
     /* A load with no lane asks nothing of memory. */
     if (count == 0)
         return (Cost){hold, sim->grid.state.now + hold,
@@ -147,10 +149,12 @@ INLINE Cost time_first(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *o
     hold = pass_cycles(sim, hold);
     LineCounts *line = &sim->lines[slot->warp.last_pc];
     for (int i = 0; i < count; i++) {
-        if (accesses->items[i].space == SPACE_SHARED) {
-            responses[i] = time_shared(sim, bank_passes(sim, op, &accesses->items[i]), hold, line);
+        const Access *access = &accesses->items[i];
+        Space its_space = space == SPACE_GENERIC ? access->space : space;
+        if (its_space == SPACE_SHARED) {
+            responses[i] = time_shared(sim, bank_passes(sim, op, access), hold, line);
         } else {
-            time_global(sim, sm, slot, op, &accesses->items[i], hold, line, &responses[i]);
+            time_global(sim, sm, slot, op, access, its_space, hold, line, &responses[i]);
             cost.wait = WAIT_MEMORY;
         }
         cost.hold += MAX(responses[i].passes * hold, least);
@@ -159,13 +163,15 @@ INLINE Cost time_first(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *o
     return cost;
 }
 
-/* One access of global memory is worth a copy with no loop. */
-VECTORIZED static Cost time_each(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
-                                 const Accesses *accesses, int64_t hold, Response *responses) {
-    return accesses->count == 1 && accesses->items->space == SPACE_GLOBAL
-               ? time_first(sim, sm, slot, op, accesses, 1, hold, responses)
-               : time_first(sim, sm, slot, op, accesses, accesses->count, hold, responses);
-}
+/* A single access of global or shared memory is worth a copy with no loop. */
+#define TIMER(name, count, space)                                                                  \
+    VECTORIZED static Cost name(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,        \
+                                const Accesses *accesses, int64_t hold, Response *responses) {     \
+        return time_first(sim, sm, slot, op, accesses, count, space, hold, responses);             \
+    }
+TIMER(time_one_global, 1, SPACE_GLOBAL)
+TIMER(time_one_shared, 1, SPACE_SHARED)
+TIMER(time_each, accesses->count, SPACE_GENERIC)
 
 /* The texture unit filters at its own rate. Its latency is that of a hit in L1, so only the rest of
  * it comes on top of the memory's. */
@@ -181,7 +187,8 @@ static Cost time_fetch(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *o
 
 Cost time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
                    const Accesses *accesses, int64_t hold, Response *responses) {
-    return time_each(sim, sm, slot, op, accesses, hold, responses);
+    Space space = accesses->count == 1 ? accesses->items->space : SPACE_GENERIC;
+    return (space == SPACE_GLOBAL ? time_one_global : space == SPACE_SHARED ? time_one_shared : time_each)(sim, sm, slot, op, accesses, hold, responses);
 }
 
 Cost time_rare_accesses(Sim *sim, const Sm *sm, WarpSlot *slot, const Op *op,

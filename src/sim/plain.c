@@ -12,13 +12,23 @@
  * each SM books its next visit. */
 #include "sim/plain.h"
 
+#include "sim/deferred.h"
 #include "sim/prefetch.h"
 #include "sim/routes.h"
 
-enum { BATCH = 32, MOST_PICKS = BATCH + PLAIN_SCHEDULERS };
+#ifndef VAR
+#define VAR 0
+#endif
+enum { PART = VAR & 1 ? 32 : VAR & 2 ? 16 : 64, BATCH = 48, MOST_PICKS = BATCH + PART * PLAIN_SCHEDULERS };
 
 /* The slots of the first scheduler. */
 #define EVERY_FOURTH UINT64_C(0x1111111111111111)
+
+typedef struct {
+    Sm *sms[MOST_PICKS];
+    Set slots[MOST_PICKS];
+    size_t count;
+} Choices;
 
 typedef struct {
     Sm *sm;
@@ -26,69 +36,69 @@ typedef struct {
 } Pick;
 
 /* The picks of some SMs, in a queue for each way to issue them. */
-typedef enum { ORDERED, STRAIGHT, CHAINED, QUEUES } Queueing;
+typedef enum { ORDERED, CHAINED, STRAIGHT, QUEUES } Queueing;
 typedef struct {
     Pick *ends[QUEUES];
     Pick queues[QUEUES][MOST_PICKS];
-    int count;
     bool is_watched;
 } Batch;
 
 #define EACH_PICK(pick, batch, queue)                                                              \
     for (const Pick *pick = (batch)->queues[queue], *end = (batch)->ends[queue]; pick < end; pick++)
 
+/* All slots of the schedulers that have picked these. The product adds up the set's sixteen groups
+ * of four bits in the highest. */
+INLINE Set served_with(Set picked) {
+    return (picked * EVERY_FOURTH >> 60) * EVERY_FOURTH;
+}
+
+/* Adds the SM's choices, and returns them. `shared_pools` is the machine's, or 1 for fewer. */
+INLINE Set choose(const Visit *visit, Set ready, int shared_pools, Choices *restrict choices) {
+    Sm *sm = visit->sm;
+    const Set *wants = sm->wants;
+    Set left = ready, picked = 0, served = EVERY_FOURTH << sm->lead, rivals = wants[0];
+    size_t count = choices->count;
+#pragma GCC unroll 4
+    for (int turn = 0; turn < PLAIN_SCHEDULERS; turn++, served = served << 1 | served >> 63) {
+        Set choice = pick(visit, &sm->habit, served, left & served);
+        picked |= choice;
+        left = choice & rivals ? left & ~rivals : left;
+        for (int pool = 1; pool < shared_pools; pool++)
+            left = choice & wants[pool] ? left & ~wants[pool] : left;
+        choices->sms[count] = sm;
+        choices->slots[count] = choice;
+        count += choice != 0;
+    }
+    choices->count = count;
+    note_picks(visit, &sm->habit, served_with(picked), picked);
+    if (!picked)
+        __builtin_unreachable();
+    return picked;
+}
+
 /* An observer must hear of each issue, and near the limit each must be counted, so then no short
  * route is taken. */
-INLINE void start_batch(const Sim *sim, Batch *batch) {
+INLINE void queue_choices(const Sim *sim, const Choices *choices, Batch *restrict batch) {
+    static const uint8_t QUEUE_OF[2][ROUTE_COUNT] = {
+        {[ROUTE_CHAINED] = CHAINED, [ROUTE_STRAIGHT] = STRAIGHT}};
     batch->is_watched =
         sim->grid.observers || sim->max_instructions - sim->gpu->counters.instructions < MOST_PICKS;
-    batch->count = 0;
     for (int queue = 0; queue < QUEUES; queue++)
         batch->ends[queue] = batch->queues[queue];
-}
-
-/* Returns whether the SM is sure to be due in the next cycle. */
-INLINE bool pick_warps(const Visit *visit, Batch *restrict batch) {
-    const Sim *sim = visit->sim;
-    Sm *sm = visit->sm;
-    Set ready = sm->ready, picked = 0, last = sm->habit.last;
-    for (Set left = ready, served = EVERY_FOURTH << sm->lead; left;
-         served = served << 1 | served >> 63) {
-        Set own = left & served;
-        if (!own)
-            continue;
-        Set choice = pick(visit, &sm->habit, last & served, own);
-        picked |= choice;
-        last = (last & ~served) | choice;
-        size_t number = (size_t)lowest_bit(choice), booking = sm->bookings[number],
-               pool = booking / ROUTE_COUNT;
-        Set rivals = sm->wants[pool] ^= choice;
-        left ^= own;
-        if (pool < (size_t)sim->shared_pools)
-            left &= ~rivals;
-        WarpSlot *slot = warp_slot(sim, sm, (int)number);
+    const uint8_t *queue_of = QUEUE_OF[batch->is_watched];
+    for (size_t i = 0, count = choices->count; i < count; i++) {
+        Sm *sm = choices->sms[i];
+        int number = lowest_bit(choices->slots[i]);
+        size_t booking = sm->bookings[number];
+        WarpSlot *slot = warp_slot(sim, sm, number);
         prefetch_slot(sim, slot);
-        Route route = batch->is_watched ? ROUTE_GENERAL : booking % ROUTE_COUNT;
-        if (route == ROUTE_STRAIGHT)
-            *batch->ends[STRAIGHT]++ = (Pick){sm, slot};
-        else if (route == ROUTE_CHAINED)
-            *batch->ends[CHAINED]++ = (Pick){sm, slot};
-        else
-            *batch->ends[ORDERED]++ = (Pick){sm, slot};
+        sm->wants[booking / ROUTE_COUNT] ^= choices->slots[i];
+        *batch->ends[queue_of[booking % ROUTE_COUNT]]++ = (Pick){sm, slot};
     }
-    note_picks(visit, &sm->habit, last, picked);
-    batch->count += count_bits(picked);
-    return end_picks(visit, ready, picked);
-}
-
-VECTORIZED static void catch_up_all(Sim *sim, Sm *sm, Set slots) {
-    EACH_BIT (number, slots)
-        catch_up(sim, warp_slot(sim, sm, number));
-    sm->with_deferred_loads &= ~slots;
 }
 
 VECTORIZED static void prepare_in_order(Sim *sim, const Batch *batch) {
-    if (sim->overflows_cache)
+    if (sim->overflows_cache && !(VAR & 4))
         EACH_PICK(pick, batch, ORDERED)
     prefetch_operands(sim, pick->slot);
     EACH_PICK(pick, batch, ORDERED) {
@@ -118,13 +128,13 @@ static int turn_of(const Pick *pick) {
 }
 
 /* The run has ended, so the picks from that turn on stay ready. */
-static void cut_batch(Batch *batch, int turn) {
+static void cut_batch(Sim *sim, Batch *batch, int turn) {
     for (int queue = 0; queue < QUEUES; queue++) {
         while (batch->ends[queue] > batch->queues[queue] &&
                turn_of(batch->ends[queue] - 1) >= turn) {
             const Pick *pick = --batch->ends[queue];
             pick->sm->ready |= bit(pick->slot->number);
-            batch->count--;
+            sim->gpu->counters.issue_slots--;
         }
     }
 }
@@ -139,7 +149,7 @@ VECTORIZED static void issue_in_order(Sim *sim, Batch *batch, Cycle now) {
         else if ((issues = may_issue_more(sim, &slot->warp)))
             issue_generally(sim, *pick, plain, now);
         if (UNLIKELY(sim->grid.state.outcome)) {
-            cut_batch(batch, turn_of(pick) + issues);
+            cut_batch(sim, batch, turn_of(pick) + issues);
             return;
         }
     }
@@ -147,11 +157,13 @@ VECTORIZED static void issue_in_order(Sim *sim, Batch *batch, Cycle now) {
 
 INLINE void issue_queue(Sim *sim, const Batch *batch, Queueing queue, bool has_control, Cycle now) {
     const WarpSlot *to_catch_up[MOST_PICKS], **last = to_catch_up;
+    const PlainOp *ops = sim->plain_ops;
     EACH_PICK(pick, batch, queue) {
-        Route next = issue_deferred(&(Visit){sim, pick->sm, now, true}, pick->slot,
-                                    queue == CHAINED ? ROUTE_CHAINED : ROUTE_STRAIGHT, has_control);
-        *last = pick->slot;
-        last += next < ROUTE_CHAINED;
+        WarpSlot *slot = pick->slot;
+        const PlainOp *plain = &ops[slot->warp.path.pc];
+        *last = slot;
+        last += plain->is_last;
+        issue_deferred(&(Visit){sim, pick->sm, now, true}, slot, plain, queue == CHAINED ? ROUTE_CHAINED : ROUTE_STRAIGHT, has_control);
     }
     /* A warp that must catch up next mostly does so a few cycles on, which is time for a fetch. */
     for (const WarpSlot **slot = to_catch_up; sim->overflows_cache && slot < last; slot++)
@@ -173,10 +185,14 @@ INLINE bool has_picks(const Batch *batch, Queueing queue) {
     return batch->ends[queue] > batch->queues[queue];
 }
 
-INLINE void issue_batch(Sim *sim, Batch *batch, Cycle now) {
+VECTORIZED static void issue_choices(Sim *sim, Choices *choices, Cycle now) {
+    Batch whole, *batch = &whole;
+    queue_choices(sim, choices, batch);
+    sim->gpu->counters.issue_slots += (int64_t)choices->count;
+    choices->count = 0;
     bool has_control = sim->grid.code.ops->has_control;
     if (UNLIKELY(sim->grid.state.outcome))
-        cut_batch(batch, 0);
+        cut_batch(sim, batch, 0);
     if (has_picks(batch, ORDERED)) {
         prepare_in_order(sim, batch);
         issue_in_order(sim, batch, now);
@@ -185,43 +201,74 @@ INLINE void issue_batch(Sim *sim, Batch *batch, Cycle now) {
         (has_control ? issue_straight_code : issue_straight)(sim, batch, now);
     if (has_picks(batch, CHAINED))
         (has_control ? issue_chained_code : issue_chained)(sim, batch, now);
-    sim->gpu->counters.issue_slots += batch->count;
 }
 
-VECTORIZED static void visit_all(Sim *sim, Sm *sms, Set due, Cycle now) {
-    Calendar *visits = &sim->gpu->visits[sms->index / 64];
-    Set busy = 0, picking = 0;
+/* Returns those of them that have a ready warp. */
+VECTORIZED static Set find_ready(Sim *sim, Sm *sms, Set due, Cycle now) {
+    Set picking = 0;
     EACH_BIT (member, due) {
         Sm *sm = &sms[member];
         sm->ready = begin_visit(&(Visit){sim, sm, now, true});
         picking |= (Set)(sm->ready != 0) << member;
     }
-    for (Set left = picking; left;) {
-        Batch batch;
-        start_batch(sim, &batch);
-        for (int member = 0; batch.count < BATCH && take_lowest_bit(&left, &member);)
-            busy |= (Set)pick_warps(&(Visit){sim, &sms[member], now, true}, &batch) << member;
-        issue_batch(sim, &batch, now);
+    return picking;
+}
+
+/* Returns the SMs that have a warp left awake. */
+INLINE Set choose_each(Sim *sim, Sm *sms, Set picking, int shared_pools, Choices *restrict choices, Cycle now) {
+    Set busy = 0;
+    EACH_BIT (member, picking) {
+        const Visit visit = {sim, &sms[member], now, true};
+        Set ready = visit.sm->ready;
+        busy |= (Set)end_picks(&visit, ready, choose(&visit, ready, shared_pools, choices)) << member;
     }
-    EACH_BIT (member, due ^ busy) {
-        Cycle next = next_visit(&(Visit){sim, &sms[member], now, true});
-        if (next != NEVER)
-            calendar_add(visits, member, next, now);
+    return busy;
+}
+
+VECTORIZED static Set choose_usual(Sim *sim, Sm *sms, Set picking, Choices *choices, Cycle now) {
+    return choose_each(sim, sms, picking, 1, choices, now);
+}
+VECTORIZED static Set choose_any(Sim *sim, Sm *sms, Set picking, Choices *choices, Cycle now) {
+    return choose_each(sim, sms, picking, sim->shared_pools, choices, now);
+}
+
+VECTORIZED static void visit_all(Sim *sim, Cycle now) {
+    Choices choices;
+    Set resting[SM_GROUPS];
+    choices.count = 0;
+    for (int group = 0; group < sim->sm_groups; group++) {
+        Calendar *visits = &sim->gpu->visits[group];
+        Sm *sms = &sim->sms[group * 64];
+        Set due = calendar_take(visits, now), busy = 0, picking = 0;
+        for (Set part = first_bits(PART), left = due; left; left &= ~part, part <<= PART % 64) {
+            Set some = find_ready(sim, sms, left & part, now);
+            picking |= some;
+            busy |= (sim->shared_pools > 1 ? choose_any : choose_usual)(sim, sms, some, &choices, now);
+            if (choices.count >= BATCH)
+                issue_choices(sim, &choices, now);
+        }
+        if (busy)
+            calendar_add_soon(visits, busy, now + 1);
+        resting[group] = picking ^ busy;
+        EACH_BIT (member, due ^ picking) {
+            Cycle next = next_visit(&(Visit){sim, &sms[member], now, true});
+            if (next != NEVER)
+                calendar_add(visits, member, next, now);
+        }
     }
-    if (busy)
-        calendar_add_soon(visits, busy, now + 1);
+    if (choices.count)
+        issue_choices(sim, &choices, now);
+    for (int group = 0; group < sim->sm_groups; group++) {
+        Calendar *visits = &sim->gpu->visits[group];
+        const Sm *sms = &sim->sms[group * 64];
+        EACH_BIT (member, resting[group]) {
+            Cycle next = calendar_next(&sms[member].wakes, now + 1);
+            if (next != NEVER)
+                calendar_add(visits, member, next, now);
+        }
+    }
 }
 
 void visit_plain_sms(Sim *sim, Cycle now) {
-    for (int group = 0; group < sim->sm_groups; group++) {
-        Set due = calendar_take(&sim->gpu->visits[group], now);
-        if (due)
-            visit_all(sim, sim->sms + (size_t)group * 64, due, now);
-    }
-}
-
-void compute_deferred(Sim *sim) {
-    for (Sm *sm = sim->sms; sim->has_deferred && sm < sim->sms + sim->machine.sms; sm++)
-        catch_up_all(sim, sm, sm->resident);
-    sim->has_deferred = false;
+    visit_all(sim, now);
 }

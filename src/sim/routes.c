@@ -120,6 +120,7 @@ void plan_routes(Sim *sim, Arena *arena) {
     const Port *shared = sim->ports[CLASS_SHARED].items;
     bool takes_turns = shared->pool_step == 0;
     sim->plain_ops = arena_take_aligned(arena, code->length, sizeof(PlainOp));
+    sim->runs = NEW(arena, Runs, code->length);
     for (int pc = 0; pc < code->length; pc++) {
         const Op *op = &code->ops[pc];
         const Port *port = port_of(sim, op);
@@ -142,4 +143,6 @@ void plan_routes(Sim *sim, Arena *arena) {
     }
     if (takes_turns)
         find_chains(sim->plain_ops, code->length);
+    for (PlainOp *next = sim->plain_ops + 1; next < sim->plain_ops + code->length; next++)
+        next[-1].is_last = !next->follows && next->bookings[0] % ROUTE_COUNT != ROUTE_STRAIGHT;
 }

@@ -21,7 +21,6 @@
 #pragma once
 
 #include "sim/issue.h"
-#include "simt/transfers.h"
 
 /* Once the state has its place. */
 void plan_routes(Sim *sim, Arena *arena);
@@ -30,41 +29,12 @@ INLINE const PlainOp *next_plain_op(const Sim *sim, const WarpSlot *slot) {
     return &sim->plain_ops[slot->warp.path.pc];
 }
 
-/* Without descriptions, as the clock has already counted these loads. */
-INLINE void load_late(Sim *sim, Warp *warp, const Op *op, Grouping grouping) {
-    if (grouping != GROUPS_SCATTER) {
-        compute_parts(warp, op);
-        load_shared_groups(warp, op, grouping);
-        return;
-    }
-    Accesses unseen;
-    sim->grid.skips_descriptions = true;
-    access_flowing(warp, op, &unseen);
-    sim->grid.skips_descriptions = false;
-}
-
-INLINE void catch_up(Sim *sim, WarpSlot *slot) {
-    const PlainOp *end = next_plain_op(sim, slot);
-    for (const PlainOp *plain = end - slot->deferred; plain < end; plain++) {
-        if (plain->chain >= 0)
-            load_late(sim, &slot->warp, plain->op, slot->chains[plain->chain].grouping);
-        else
-            compute_straight(&slot->warp, plain->op, 1);
-    }
-    if (slot->deferred)
-        slot->warp.last_pc = slot->warp.path.pc - 1;
-    slot->deferred = 0;
-}
-
 INLINE void take_unit(const Visit *visit, WarpSlot *slot, const PlainOp *plain, int64_t hold) {
-    visit->sm->pool_free[plain->bookings[slot->home] / ROUTE_COUNT] = visit->now + hold;
-    *plain->unit_held += hold;
-    count_issue(plain->line, slot->warp.path.lanes);
+    visit->sm->pool_free[(size_t)plain->bookings[slot->home] / ROUTE_COUNT] = visit->now + hold;
     begin_turn(visit, slot, plain->line);
 }
 
-/* Returns the route of the next instruction. */
-INLINE Route book_next(const Visit *visit, WarpSlot *slot, const PlainOp *next) {
+INLINE void book_next(const Visit *visit, WarpSlot *slot, const PlainOp *next) {
     Pending last = 0;
 #pragma GCC unroll 4
     for (int i = 0; i < USUAL_NEEDS; i++)
@@ -73,7 +43,6 @@ INLINE Route book_next(const Visit *visit, WarpSlot *slot, const PlainOp *next) 
     calendar_add(&visit->sm->wakes, slot->number, wake, visit->now);
     Booking booking = next->bookings[slot->home] + ((next->follows & slot->open_chains) != 0);
     book_plain(visit->sm, slot, booking);
-    return booking % ROUTE_COUNT;
 }
 
 INLINE void open_chain(const Visit *visit, WarpSlot *slot, const PlainOp *plain,
@@ -101,6 +70,8 @@ INLINE void issue_access(const Visit *visit, WarpSlot *slot, const PlainOp *plai
     if (plain->chain >= 0 && accesses.count)
         open_chain(visit, slot, plain, accesses.items, responses, cost);
     take_unit(visit, slot, plain, cost.hold);
+    *plain->unit_held += cost.hold;
+    count_issue(plain->line, slot->warp.path.lanes);
     await_issued(visit, slot, plain->op, slot->home, NULL, &cost);
     book_next(visit, slot, plain + 1);
     visit->sim->gpu->counters.instructions++;
@@ -109,6 +80,7 @@ INLINE void issue_access(const Visit *visit, WarpSlot *slot, const PlainOp *plai
 INLINE Cost chained_cost(const Visit *visit, const WarpSlot *slot, const PlainOp *plain) {
     Chain each = slot->chains[plain->chain];
     visit->sm->with_deferred_loads |= bit(slot->number);
+    *plain->unit_held += each.hold;
     plain->line->shared_requests++;
     plain->line->passes += each.passes;
     plain->line->conflicts += each.conflicts;
@@ -117,8 +89,7 @@ INLINE Cost chained_cost(const Visit *visit, const WarpSlot *slot, const PlainOp
 
 /* `route` and the kernel's `has_control` are constants. With one result, the warp's hold on the
  * unit ends before that is in, and needs no noting. The caller counts the instruction. */
-INLINE Route issue_deferred(const Visit *visit, WarpSlot *slot, Route route, bool has_control) {
-    const PlainOp *plain = next_plain_op(visit->sim, slot);
+INLINE void issue_deferred(const Visit *visit, WarpSlot *slot, const PlainOp *plain, Route route, bool has_control) {
     Cost cost = route == ROUTE_CHAINED
                     ? chained_cost(visit, slot, plain)
                     : (Cost){plain->hold, visit->now + plain->latency, WAIT_RESULT};
@@ -129,7 +100,7 @@ INLINE Route issue_deferred(const Visit *visit, WarpSlot *slot, Route route, boo
         if (plain->reads_constant)
             cost.ready +=
                 constant_delay(visit->sim, visit->sm, plain->op->constant_offset, visit->now);
-        note_hold(slot, visit->now + cost.hold);
+        note_latest(slot, WAIT_HELD, visit->now + cost.hold);
         note_yield(habit_of(visit, slot->home), slot, plain->yields);
         await_result(slot, plain->entry, WAIT_RESULT, cost.ready);
     } else {
@@ -137,5 +108,5 @@ INLINE Route issue_deferred(const Visit *visit, WarpSlot *slot, Route route, boo
     }
     slot->deferred++;
     slot->warp.path.pc++;
-    return book_next(visit, slot, plain + 1);
+    book_next(visit, slot, plain + 1);
 }

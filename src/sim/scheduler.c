@@ -47,7 +47,7 @@ static const Port *follow_up(Visit visit, const WarpSlot *slot, int scheduler) {
 INLINE void run_warp(const Visit *visit, WarpSlot *slot, int scheduler, const Port *port) {
     Sim *sim = visit->sim;
     visit->sm->schedulers[scheduler].next_issue = visit->now + sim->machine.issue_interval;
-    note_picks(visit, habit_of(visit, scheduler), bit(slot->number), bit(slot->number));
+    note_picks(visit, habit_of(visit, scheduler), sim->served[scheduler], bit(slot->number));
     begin_turn(visit, slot, &sim->lines[slot->warp.path.pc]);
     toggle_wants(sim, visit->sm, slot, next_op(sim, slot));
     Cycle held_until = 0;
@@ -63,7 +63,7 @@ INLINE bool run_scheduler(const Visit *visit, int index, Set warps, Set *picked)
     Sim *sim = visit->sim;
     const Scheduler *scheduler = &visit->sm->schedulers[index];
     while (warps && scheduler->next_issue <= visit->now) {
-        int number = lowest_bit(pick(visit, &scheduler->habit, scheduler->habit.last, warps));
+        int number = lowest_bit(pick(visit, &scheduler->habit, sim->served[index], warps));
         WarpSlot *slot = warp_slot(sim, visit->sm, number);
         const Port *port = free_port(visit, next_op(sim, slot), index);
         /* With a common pool, the unit that is free may be another scheduler's. */

@@ -1,6 +1,6 @@
 /* The loop over the cycles in which something happens. */
 #include "sim/blocks.h"
-#include "sim/plain.h"
+#include "sim/deferred.h"
 #include "sim/scheduler.h"
 
 #include <assert.h>
@@ -58,7 +58,7 @@ void sim_run(Sim *sim, Cycle until, int64_t instructions) {
         }
         run_cycle(sim, now);
     }
-    compute_deferred(sim);
+    settle_deferred(sim);
 }
 
 static Observer **link_to(Sim *sim, const Observer *observer) {

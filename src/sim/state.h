@@ -47,8 +47,8 @@ typedef struct {
     uint8_t open_chains; /* a bit for each */
     int32_t deferred;    /* how many of its last instructions have yet to be computed */
     Warp warp;
-    /* Of all its results; for WAIT_HELD, of its holds on units. */
-    _Alignas(64) Cycle latest[WAIT_COUNT];
+    /* The ends of its holds on units, and of its loads. The scoreboard knows of other results. */
+    _Alignas(64) Cycle latest[WAIT_RESULT];
     Chain chains[CHAINS];
     Pending scoreboard[]; /* its registers follow */
 } WarpSlot;
@@ -150,8 +150,14 @@ typedef struct {
     int8_t chain; /* or -1 */
     uint8_t follows; /* its chain as a bit, unless it is the first */
     Awaits awaits;
+    bool is_last; /* of a run that can be put off */
     bool yields, reads_constant, writes_shared;
 } PlainOp;
+
+/* Runs of deferred instructions that the lines have yet to count. */
+typedef struct {
+    int64_t warps, threads;
+} Runs;
 
 /* Pools are looked at in groups of this many, as vectors, and the first few with no loop. */
 enum { POOL_GROUP = 4, LEAST_POOLS = 12 };
@@ -180,6 +186,7 @@ struct Sim {
     int shared_pools;      /* the first so many belong to the whole SM */
     Set may_be_favourites; /* all slots if the policy is greedy */
     bool has_deferred;
+    Runs *runs; /* for each instruction, those that begin there less those that end before it */
     KnownPasses *known_passes; /* for each access, those of its last pattern */
     bool overflows_cache;      /* of the host, by a rough guess */
 

@@ -49,11 +49,12 @@ INLINE Habit *habit_of(const Visit *visit, int scheduler) {
     return visit->is_plain ? &visit->sm->habit : &visit->sm->schedulers[scheduler].habit;
 }
 
-/* The one of `warps` that a scheduler prefers; `last` is its own part of the habit's. */
-INLINE Set pick(const Visit *visit, const Habit *habit, Set last, Set warps) {
+/* The one of `warps` that a scheduler prefers; `served` are all its slots. */
+INLINE Set pick(const Visit *visit, const Habit *habit, Set served, Set warps) {
     Set choice = warps & habit->favourite ? warps & habit->favourite : warps;
     if (!UNLIKELY(choice & (choice - 1)))
         return choice;
+    Set last = habit->last & served;
     warps &= ~(last & habit->yielding);
     int64_t policy = visit->sim->machine.policy;
     if (policy == POLICY_ROUND_ROBIN) {
@@ -63,10 +64,10 @@ INLINE Set pick(const Visit *visit, const Habit *habit, Set last, Set warps) {
     return policy == POLICY_GREEDY_YOUNGEST ? youngest(visit, warps) : oldest(visit, warps);
 }
 
-/* `last` has the picks just made in the place of earlier ones. */
-INLINE void note_picks(const Visit *visit, Habit *habit, Set last, Set picked) {
-    habit->last = last;
-    habit->favourite = (habit->favourite | picked) & last & visit->sim->may_be_favourites;
+/* `served` are all slots of the schedulers that have picked. */
+INLINE void note_picks(const Visit *visit, Habit *habit, Set served, Set picked) {
+    habit->last = (habit->last & ~served) | picked;
+    habit->favourite = (habit->favourite & ~served) | (picked & visit->sim->may_be_favourites);
 }
 
 /* Returns the warps that could issue, if their schedulers were free. */
@@ -107,9 +108,10 @@ INLINE bool end_picks(const Visit *visit, Set ready, Set picked) {
     int schedulers = visit->is_plain ? PLAIN_SCHEDULERS : (int)visit->sim->machine.schedulers;
     sm->ready = ready ^ picked;
     sm->awake ^= picked;
-    if (picked)
-        sm->lead = (int16_t)((sm->lead + 1U) % schedulers);
-    return picked && sm->awake;
+    if (!picked)
+        return false;
+    sm->lead = (int16_t)((sm->lead + 1U) % schedulers);
+    return sm->awake;
 }
 
 /* If it cannot, then the next cycle in which it can, once those have issued. */

@@ -20,9 +20,14 @@
 
 #include "sim/state.h"
 
+INLINE void note_latest(WarpSlot *slot, Wait wait, Cycle end) {
+    if (wait != WAIT_RESULT)
+        slot->latest[wait] = MAX(slot->latest[wait], end);
+}
+
 INLINE void await_result(WarpSlot *slot, int entry, Wait wait, Cycle ready) {
     slot->scoreboard[entry] = (Pending)ready * WAIT_COUNT + wait;
-    slot->latest[wait] = MAX(slot->latest[wait], ready);
+    note_latest(slot, wait, ready);
 }
 
 INLINE void await_results(WarpSlot *slot, const Op *op, Wait wait, Cycle ready) {
@@ -69,7 +74,7 @@ INLINE int64_t *held_stalls(LineCounts *line, const WarpSlot *slot) {
 }
 
 /* Each of these sets the ends of a warp's waits from the cycle `from` on, and counts them. */
-void await_in_order(WarpSlot *slot, const Cycle ends[WAIT_COUNT], LineCounts *line, Cycle from);
+void await_all_results(const Sim *sim, WarpSlot *slot, LineCounts *line, Cycle from);
 void await_each_kind(WarpSlot *slot, const Op *op, LineCounts *line, Cycle from);
 
 /* `last` is that of the op's usual needs. Returns when the warp wakes. Mostly the whole wait is of
@@ -94,7 +99,7 @@ INLINE Cycle await_operands(WarpSlot *slot, const Op *op, Awaits awaits, Pending
 
 INLINE void book_plain(Sm *sm, const WarpSlot *slot, Booking booking) {
     size_t number = slot->number;
-    sm->wants[booking / ROUTE_COUNT] |= bit((int)number);
+    sm->wants[(size_t)booking / ROUTE_COUNT] |= bit((int)number);
     sm->bookings[number] = booking;
 }
 
@@ -105,10 +110,7 @@ INLINE void prepare_warp(const Sim *sim, Sm *sm, WarpSlot *slot, Cycle held_unti
     slot->until[WAIT_HELD] = held_until;
     *held_stalls(last_line, slot) += held_until - slot->since;
     if (!is_running(sim, slot)) {
-        await_in_order(slot, slot->latest, last_line, held_until);
-        *stalls(last_line, WAIT_COUNT) += finish_time(slot) - wake_time(slot);
-        BlockSlot *block_slot = (BlockSlot *)slot->warp.block;
-        block_slot->finish = MAX(block_slot->finish, finish_time(slot));
+        await_all_results(sim, slot, last_line, held_until);
         return;
     }
     const Op *op = next_op(sim, slot);
