@@ -1,10 +1,13 @@
 #include "sim/issue.h"
 
 #include "sim/blocks.h"
+#include "sim/prefetch.h"
 
 void suspend(Sim *sim, Sm *sm, WarpSlot *slot, Cycle now) {
     int first = slot->number - slot->warp.index;
     bool passes = slot->warp.blocked && !slot->warp.arrival.stays;
+    if (slot->warp.blocked && slot->warp.block->running == bit(slot->warp.index))
+        prefetch_block(sim, sm, first / sim->grid.block_warps);
     EACH_BIT (index, stop_running(&slot->warp)) {
         Cycle latency = passes && index == slot->warp.index ? 1 : sim->ports[CLASS_BARRIER].latency;
         prepare_warp(sim, sm, warp_slot(sim, sm, first + index), now + latency, now, sim->is_plain);

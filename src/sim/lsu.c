@@ -94,7 +94,8 @@ INLINE int global_passes(const Sim *sim, const Op *op, const Access *access,
 }
 
 INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
-                        const Access *access, Space space, int64_t hold, LineCounts *line, Response *response) {
+                        const Access *access, Space space, int64_t hold, LineCounts *line,
+                        Response *response) {
     const Form *form = &op->instruction->form;
     Transactions all;
     all.count = 0;
@@ -123,8 +124,7 @@ INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *
     if (sim->machine.partial_bytes && !access->loads && space == SPACE_GLOBAL)
         request.partial_sectors = partial_sectors(sim->device, access, &all);
     serve_request(&request, all.items, all.count);
-    if (access->loads && access->stores && sim->machine.atomics.cycles &&
-        space == SPACE_GLOBAL) {
+    if (access->loads && access->stores && sim->machine.atomics.cycles && space == SPACE_GLOBAL) {
         queue_atomics(&request, access);
         line->queued += response->queued;
     }
@@ -188,7 +188,9 @@ static Cost time_fetch(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *o
 Cost time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
                    const Accesses *accesses, int64_t hold, Response *responses) {
     Space space = accesses->count == 1 ? accesses->items->space : SPACE_GENERIC;
-    return (space == SPACE_GLOBAL ? time_one_global : space == SPACE_SHARED ? time_one_shared : time_each)(sim, sm, slot, op, accesses, hold, responses);
+    return (space == SPACE_GLOBAL   ? time_one_global
+            : space == SPACE_SHARED ? time_one_shared
+                                    : time_each)(sim, sm, slot, op, accesses, hold, responses);
 }
 
 Cost time_rare_accesses(Sim *sim, const Sm *sm, WarpSlot *slot, const Op *op,

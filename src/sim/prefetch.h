@@ -20,8 +20,10 @@ INLINE void prefetch_slot(const Sim *sim, const WarpSlot *slot) {
 INLINE void prefetch_block(const Sim *sim, const Sm *sm, int block_slot) {
     __builtin_prefetch(&sm->block_slots[block_slot].block);
     EACH_BIT (number, warp_slots_of(sim, block_slot)) {
-        prefetch_slot(sim, warp_slot(sim, sm, number));
-        __builtin_prefetch(warp_slot(sim, sm, number)->warp.frames);
+        const WarpSlot *slot = warp_slot(sim, sm, number);
+        prefetch_slot(sim, slot);
+        __builtin_prefetch(slot->warp.frames);
+        __builtin_prefetch(&slot->warp.at_barrier);
     }
 }
 
@@ -49,11 +51,12 @@ INLINE void prefetch_global(const Sim *sim, const Sm *sm, const WarpSlot *slot, 
 INLINE void prefetch_data(const Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op) {
     const Warp *warp = &slot->warp;
     if (!op->flows) {
-        __builtin_prefetch(&warp->block->running);
-        __builtin_prefetch(warp->block->barriers + 1);
+        __builtin_prefetch(warp->block);
+        __builtin_prefetch(warp->block->barriers);
         __builtin_prefetch(&((const BlockSlot *)warp->block)->finish);
         __builtin_prefetch(&warp->at_barrier);
         __builtin_prefetch(&warp->loop);
+        __builtin_prefetch(&warp->loop.barriers);
     } else if ((op->effects & REQUESTS) && !op->part_count) {
         uint64_t first = lane_value(warp, op->sources[0], 0) + op->instruction->offset,
                  last = lane_value(warp, op->sources[0], ROW_LANES - 1) + op->instruction->offset;

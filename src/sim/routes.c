@@ -144,5 +144,5 @@ void plan_routes(Sim *sim, Arena *arena) {
     if (takes_turns)
         find_chains(sim->plain_ops, code->length);
     for (PlainOp *next = sim->plain_ops + 1; next < sim->plain_ops + code->length; next++)
-        next[-1].is_last = !next->follows && next->bookings[0] % ROUTE_COUNT != ROUTE_STRAIGHT;
+        next[-1].ends_run = !next->follows && next->bookings[0] % ROUTE_COUNT != ROUTE_STRAIGHT;
 }

@@ -87,12 +87,12 @@ INLINE Cost chained_cost(const Visit *visit, const WarpSlot *slot, const PlainOp
     return (Cost){each.hold, visit->now + each.latency, WAIT_SHARED};
 }
 
-/* `route` and the kernel's `has_control` are constants. With one result, the warp's hold on the
- * unit ends before that is in, and needs no noting. The caller counts the instruction. */
-INLINE void issue_deferred(const Visit *visit, WarpSlot *slot, const PlainOp *plain, Route route, bool has_control) {
-    Cost cost = route == ROUTE_CHAINED
-                    ? chained_cost(visit, slot, plain)
-                    : (Cost){plain->hold, visit->now + plain->latency, WAIT_RESULT};
+/* `is_chained` and the kernel's `has_control` are constants. With one result, the warp's hold on
+ * the unit ends before that is in, and needs no noting. The caller counts the instruction. */
+INLINE void issue_deferred(const Visit *visit, WarpSlot *slot, const PlainOp *plain,
+                           bool is_chained, bool has_control) {
+    Cost cost = is_chained ? chained_cost(visit, slot, plain)
+                           : (Cost){plain->hold, visit->now + plain->latency, WAIT_RESULT};
     take_unit(visit, slot, plain, cost.hold);
     if (UNLIKELY(!plain->entry)) {
         await_issued(visit, slot, plain->op, slot->home, NULL, &cost);

@@ -94,8 +94,7 @@ VECTORIZED static void visit_sm(Sim *sim, Sm *sm, Cycle now) {
     }
     sim->gpu->counters.issue_slots += count_bits(picked);
     Cycle next = end_picks(&visit, ready, picked) ? now + 1 : next_visit(&visit);
-    if (next != NEVER)
-        calendar_add(&sim->gpu->visits[sm->index / 64], sm->index % 64, next, now);
+    book_visit(&sim->gpu->visits[sm->index / 64], sm->index % 64, next, now);
 }
 
 void schedule_sms(Sim *sim, Cycle now) {

@@ -24,6 +24,7 @@ static void plan_pools(Sim *sim) {
     Set used = used_units(sim);
     EACH_BIT (unit, used)
         sim->shared_pools += machine->units[unit].per != PER_SCHEDULER;
+    /* plain.c counts on the first being a shared one, if only one that no warp wants. */
     sim->pools = MAX(sim->shared_pools, 1);
     for (int unit = 0, shared = 0; unit < machine->unit_count; unit++) {
         bool per_scheduler = machine->units[unit].per == PER_SCHEDULER;

@@ -57,7 +57,7 @@ typedef enum { BLOCK_SLOT_FREE, BLOCK_SLOT_RUNNING, BLOCK_SLOT_TURNING_OVER } Bl
 
 /* Room for one block. Block slot b has the warp slots from b times the warps in a block. */
 typedef struct {
-    Block block; /* first, so that a warp's block leads to its slot */
+    _Alignas(64) Block block; /* first, so that a warp's block leads to its slot */
     BlockSlotState state;
     Cycle finish;           /* the latest of its warps that have no instruction left */
     Cycle copies_arrive[8]; /* for its mbarriers, by their addresses */
@@ -150,7 +150,7 @@ typedef struct {
     int8_t chain; /* or -1 */
     uint8_t follows; /* its chain as a bit, unless it is the first */
     Awaits awaits;
-    bool is_last; /* of a run that can be put off */
+    bool ends_run; /* of instructions that can be put off */
     bool yields, reads_constant, writes_shared;
 } PlainOp;
 

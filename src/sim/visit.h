@@ -120,3 +120,8 @@ INLINE Cycle next_visit(const Visit *visit) {
           release = visit->sm->awake ? next_release(visit) : NEVER;
     return MIN(wake, release);
 }
+
+INLINE void book_visit(Calendar *visits, int member, Cycle next, Cycle now) {
+    if (next != NEVER)
+        calendar_add(visits, member, next, now);
+}

@@ -1,6 +1,7 @@
 #include "sim/waits.h"
 
-INLINE void await_in_order(WarpSlot *slot, const Cycle ends[WAIT_COUNT], LineCounts *line, Cycle from) {
+INLINE void await_in_order(WarpSlot *slot, const Cycle ends[WAIT_COUNT], LineCounts *line,
+                           Cycle from) {
     for (Wait wait = WAIT_MEMORY; wait < WAIT_COUNT; wait++) {
         Cycle until = MAX(from, ends[wait]);
         *stalls(line, wait) += until - from;
@@ -12,7 +13,10 @@ void await_all_results(const Sim *sim, WarpSlot *slot, LineCounts *line, Cycle f
     Pending last = 0;
     for (int entry = 0; entry < sim->grid.code.entries; entry++)
         last = MAX(last, slot->scoreboard[entry]);
-    await_in_order(slot, (Cycle[]){0, slot->latest[WAIT_MEMORY], slot->latest[WAIT_SHARED], (Cycle)(last / WAIT_COUNT)}, line, from);
+    await_in_order(slot,
+                   (Cycle[]){0, slot->latest[WAIT_MEMORY], slot->latest[WAIT_SHARED],
+                             (Cycle)(last / WAIT_COUNT)},
+                   line, from);
     *stalls(line, WAIT_COUNT) += finish_time(slot) - wake_time(slot);
     BlockSlot *block_slot = (BlockSlot *)slot->warp.block;
     block_slot->finish = MAX(block_slot->finish, finish_time(slot));
