@@ -33,13 +33,13 @@ INLINE void calendar_add_soon(Calendar *calendar, Set members, Cycle due) {
 }
 
 INLINE void calendar_add(Calendar *calendar, int member, Cycle due, Cycle now) {
-    if ((uint64_t)(due - now) < WHEEL) {
-        calendar_add_soon(calendar, bit(member), due);
-    } else {
+    if (UNLIKELY((uint64_t)(due - now) >= WHEEL)) {
         assert(due > now);
         calendar->first_later = MIN(calendar->first_later, due);
         calendar->later |= bit(member);
         calendar->due[member] = due;
+    } else {
+        calendar_add_soon(calendar, bit(member), due);
     }
 }
 

@@ -41,7 +41,8 @@ INLINE void book_next(const Visit *visit, WarpSlot *slot, const PlainOp *next) {
         last = MAX(last, slot->scoreboard[next->needs[i]]);
     Cycle wake = await_operands(slot, next->op, next->awaits, last, next->line, visit->now + 1);
     calendar_add(&visit->sm->wakes, slot->number, wake, visit->now);
-    Booking booking = next->bookings[slot->home] + ((next->follows & slot->open_chains) != 0);
+    size_t booking =
+        (size_t)next->bookings[slot->home] + ((next->follows & slot->open_chains) != 0);
     book_plain(visit->sm, slot, booking);
 }
 

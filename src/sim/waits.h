@@ -82,25 +82,27 @@ void await_each_kind(WarpSlot *slot, const Op *op, LineCounts *line, Cycle from)
 INLINE Cycle await_operands(WarpSlot *slot, const Op *op, Awaits awaits, Pending last,
                             LineCounts *line, Cycle from) {
     Cycle wake = MAX((Cycle)(last / WAIT_COUNT), from);
-    Wait wait = WAIT_RESULT;
-    if (awaits != AWAITS_RESULTS) {
-        wait = wake > from ? (Wait)(last % WAIT_COUNT) : WAIT_MEMORY;
-        if (awaits == AWAITS_MORE || (wait > WAIT_MEMORY && slot->latest[WAIT_MEMORY] > from) ||
-            (wait > WAIT_SHARED && slot->latest[WAIT_SHARED] > from)) {
-            await_each_kind(slot, op, line, from);
-            return wake_time(slot);
-        }
-        slot->until[wait] = wake;
-    }
     slot->until[WAIT_RESULT] = wake;
+    if (awaits == AWAITS_RESULTS) {
+        *stalls(line, WAIT_RESULT) += wake - from;
+        return wake;
+    }
+    Wait wait = (Wait)(last % WAIT_COUNT);
+    Cycle earlier = MAX(wait > WAIT_MEMORY ? slot->latest[WAIT_MEMORY] : 0,
+                        wait > WAIT_SHARED ? slot->latest[WAIT_SHARED] : 0);
+    if (UNLIKELY(MIN(earlier, wake) > from || awaits == AWAITS_MORE)) {
+        await_each_kind(slot, op, line, from);
+        return wake_time(slot);
+    }
+    slot->until[wait] = wake;
     *stalls(line, wait) += wake - from;
     return wake;
 }
 
-INLINE void book_plain(Sm *sm, const WarpSlot *slot, Booking booking) {
+INLINE void book_plain(Sm *sm, const WarpSlot *slot, size_t booking) {
     size_t number = slot->number;
-    sm->wants[(size_t)booking / ROUTE_COUNT] |= bit((int)number);
-    sm->bookings[number] = booking;
+    sm->wants[booking / ROUTE_COUNT] |= bit((int)number);
+    sm->bookings[number] = (Booking)booking;
 }
 
 /* Works out what a warp waits for after a hold that lasts so long, and books its waking. */
