@@ -1,11 +1,13 @@
 /* Each addition of a long sum waits for the one before, and another order would round otherwise.
- * But whole numbers below 2^53 do not round at all, and many arrays of floats hold nothing else. So
- * a batch of those is added as integers, in vectors, with the same result. */
+ * But whole numbers up to 2^53 do not round at all, and many arrays of floats hold nothing else. So
+ * as long as it finds only those, the sum goes in integers and vectors, with the same result. */
 #include "scenario/sums.h"
 
 #include <math.h>
 
-enum { BATCH = 256 };
+enum { BATCH = 256, LARGEST = INT32_MAX / BATCH };
+_Static_assert(MAX_ARRAY_BYTES / sizeof(float) * LARGEST <= INT64_C(1) << 53,
+               "a sum must not round");
 
 INLINE float float_at(const uint8_t *bytes, int64_t index) {
     float value;
@@ -13,32 +15,29 @@ INLINE float float_at(const uint8_t *bytes, int64_t index) {
     return value;
 }
 
-/* False, with the sum as it was, unless all are whole and small enough. */
-VECTORIZED static bool add_wholes(const uint8_t *bytes, double *sum) {
+/* Adds a batch; or returns false, unless all are whole and small enough. */
+VECTORIZED static bool add_wholes(const uint8_t *bytes, int64_t *sum) {
     int32_t total = 0, misfits = 0;
     for (int i = 0; i < BATCH; i++) {
         float value = float_at(bytes, i);
-        int32_t whole = (int32_t)(fabsf(value) < 0x1p31F / BATCH ? value : 0);
+        int32_t whole = (int32_t)(fabsf(value) <= LARGEST ? value : 0);
         misfits |= (float)whole != value;
         total += whole;
     }
-    if (misfits || fabs(*sum) > 0x1p52 || *sum != floor(*sum))
-        return false;
-    *sum += total;
-    return true;
+    *sum += misfits ? 0 : total;
+    return !misfits;
 }
 
 double array_sum(const Array *array) {
     const Symbol *symbol = array->symbol;
-    double sum = 0;
-    int64_t i = 0;
+    int64_t i = 0, wholes = 0;
     while (symbol->type == F32 && i + BATCH <= symbol->length &&
-           add_wholes(array->bytes + i * sizeof(float), &sum))
+           add_wholes(array->bytes + i * sizeof(float), &wholes))
         i += BATCH;
-    double rest = sum;
+    double sum = (double)wholes;
     for (; symbol->type == F32 && i < symbol->length; i++)
-        rest += float_at(array->bytes, i);
+        sum += float_at(array->bytes, i);
     for (; i < symbol->length; i++)
-        rest += bits_to_double(symbol->type, array_bits(array, i));
-    return rest;
+        sum += bits_to_double(symbol->type, array_bits(array, i));
+    return sum;
 }

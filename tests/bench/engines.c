@@ -107,6 +107,20 @@ static void print_tenfold(const char *what, Phrase once, Phrase tenfold) {
     printf("%-44s %8.1f times as long\n", what, 10 * long_runs / short_runs);
 }
 
+/* Two runs side by side share nothing, so they show what the machine's second core can give. */
+static void print_two_cores(const char *name, int scale) {
+    Phrase alone = case_command(name, scale, "--values-only -j 1");
+    Cost one = {0}, two = {0}, pair = {0};
+    for (int round = 0; round < ROUNDS; round++) {
+        one = best(one, measure(alone, 0));
+        two = best(two, measure(case_command(name, scale, "--values-only -j 2"), 0));
+        pair = best(pair, measure(phrase("sh -c \"seq 2 | xargs -P 2 -I {} %s\"", alone.text), 0));
+    }
+    printf("%-44s %8.2f times as fast; two separate runs %.2f\n",
+           phrase("values of %s on two cores", name).text, one.wall / two.wall,
+           2 * one.wall / pair.wall);
+}
+
 static Phrase launches_command(int launches) {
     return phrase("'%s' exec '%s/tests/bench/launches.cu' %d", program, source, launches);
 }
@@ -121,12 +135,7 @@ void bench_scaling(void) {
         print_tenfold("ten times the launches", launches_command(1000), launches_command(10000));
     }
     /* saxpy is left out, as half of its time goes on filling its arrays. */
-    for (size_t i = 1; i < COUNT(CASES); i++) {
-        int scale = (i == 1 ? 2 : 8) * CASES[i].scale;
-        double one = best_of_rounds(case_command(CASES[i].name, scale, "--values-only -j 1")).wall,
-               two = best_of_rounds(case_command(CASES[i].name, scale, "--values-only -j 2")).wall;
-        printf("%-44s %8.2f times as fast\n",
-               phrase("values of %s on two cores", CASES[i].name).text, one / two);
-    }
+    for (size_t i = 1; i < COUNT(CASES); i++)
+        print_two_cores(CASES[i].name, (i == 1 ? 2 : 8) * CASES[i].scale);
     puts("");
 }

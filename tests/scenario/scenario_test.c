@@ -123,10 +123,31 @@ START_TEST(paths_are_relative_to_the_file_that_names_them) {
 }
 END_TEST
 
+/* Whole numbers are added in batches, up to the first that is not one or is too large. */
+static const char *const SUMMED[] = {"i - 700",
+                                     "8388607",
+                                     "-8388607",
+                                     "8388608",
+                                     "i / 7.0",
+                                     "i == 600 ? 0.1 : i",
+                                     "i == 300 ? 1e30 : i == 900 ? -1e30 : 1"};
+
+START_TEST(sum_is_that_of_adding_in_order) {
+    Trial trial = run_text(
+        text_of("[array.x]\nlength = 1100\nfill = %s\n[kernel]\ncode = exit\n", SUMMED[_i]), "");
+    double sum = 0;
+    for (int i = 0; i < 1100; i++)
+        sum += as_f32(element(&trial, "x", i));
+    ck_assert_double_eq(metric(&trial, "array.x.sum"), sum);
+    trial_free(&trial);
+}
+END_TEST
+
 SUITE("scenarios") {
     TEST_EACH(mistake_is_named, MISTAKES);
     TEST(a_layer_that_names_a_preset_starts_the_machine_afresh);
     TEST(setting_a_unit_starts_passes_again);
     TEST(later_parameters_follow_a_changed_one);
     TEST(paths_are_relative_to_the_file_that_names_them);
+    TEST_EACH(sum_is_that_of_adding_in_order, SUMMED);
 }

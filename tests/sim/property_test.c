@@ -111,6 +111,19 @@ static void compare_runs(const Trial *one, const Trial *other, int seed) {
                 "seed %d: array %d", seed, i);
 }
 
+/* The reference knows no faults and no control bits, so the general schedulers stand in for it. */
+static Outcome compare_with_general(const char *text, const char *settings, int seed) {
+    Trial plain = run_text(text, settings), general = load_text(text, settings);
+    REQUIRE(plain.sim->is_plain, "seed %d", seed);
+    general.sim->is_plain = false;
+    sim_run(general.sim, NEVER, INT64_MAX);
+    compare_runs(&plain, &general, seed);
+    Outcome outcome = sim_outcome(plain.sim);
+    trial_free(&plain);
+    trial_free(&general);
+    return outcome;
+}
+
 /* An observer keeps a plain machine off its short routes. Returns the outcome. */
 static Outcome compare_with_watched(const char *text, const char *settings, int seed,
                                     int *chained) {
@@ -134,21 +147,43 @@ START_TEST(plain_machine_stops_where_a_watched_one_does) {
                    *settings =
                        text_of(PLAIN " kernel.max_instructions=%d", seed % 3 ? 1000000 : 150);
         stops[compare_with_watched(text, settings, seed, &chained)]++;
+        compare_with_general(text, settings, seed);
     }
     ck_assert(stops[OUTCOME_FAULT] > 10 && stops[OUTCOME_LIMIT] > 10);
 }
 END_TEST
 
+/* On 80 SMs a cycle has several batches, and one thread faults in the midst of them. */
+START_TEST(large_plain_machine_stops_where_any_does) {
+    for (int seed = 6500; seed < 6520; seed++) {
+        Random random = {seed};
+        const char *text = text_of(
+            "[gpu]\npreset = v100\nstart_rate = %d\n[array.data]\ntype = s32\nlength = 256\n"
+            "[kernel]\nblocks = 160\nthreads = 256\ncode =\n mad.lo.s32 id, %%ctaid.x, 256, "
+            "%%tid.x\n"
+            " setp.eq.s32 p, id, %d\n selp.s32 at, 256, %%tid.x, p\n ld.s32 a, data[at]\n"
+            " .rept 8\n add.s32 b, id, 1\n mul.lo.s32 c, id, 3\n .endr\n",
+            seed % 2 * 2000, random_below(&random, 160 * 256));
+        ck_assert(compare_with_general(text, "", seed) == OUTCOME_FAULT);
+        const char *limit = text_of("kernel.max_instructions=%d", random_between(&random, 1, 900));
+        ck_assert(compare_with_general(text, limit, seed) == OUTCOME_LIMIT);
+    }
+}
+END_TEST
+
 /* Loads off six registers, between stores that race with them, changes of those registers, and
- * branches into their midst. Some offsets lie past the end, or are misaligned. */
+ * branches into their midst. Some offsets lie past the end, or are misaligned. The lanes of a group
+ * may have one address, words in a row, or neither. */
 static char *random_chains(Random *random) {
     char *text = text_of("[gpu]\npreset = v100\nsms = 2\n[array.out]\ntype = s32\nlength = 512\n"
                          "[array.tile]\ntype = s32\nspace = shared\nlength = 1024\nfill = i * i\n"
                          "[kernel]\nblocks = 4\nthreads = %d\ncode =\n mov.s32 sum, %%tid.x\n",
                          random_between(random, 40, 128));
+    bool has_wide_loads = random_below(random, 3);
     for (int base = 0; base < 6; base++)
         text = text_of("%s and.b32 p%d, %%tid.x, %d\n shl.b32 p%d, p%d, %d\n", text, base,
-                       random_below(random, 32), base, base, random_between(random, 4, 6));
+                       8 * random_below(random, 4) + (int[]){0, 5, 7}[random_below(random, 3)],
+                       base, base, has_wide_loads ? random_between(random, 4, 6) : 2);
     for (int line = 0, bases = random_between(random, 1, 6); line < 40; line++) {
         int base = random_below(random, bases), rare = random_below(random, 400),
             offset = 16 * random_below(random, 64) +
@@ -157,7 +192,8 @@ static char *random_chains(Random *random) {
                                   : 0) -
                      (rare == 2 ? 1024 : 0);
         const char *at = text_of("[p%d%+d]", base, offset), *more = NULL;
-        switch (random_below(random, 24)) {
+        int kind = random_below(random, 24);
+        switch (has_wide_loads || kind < 5 ? kind : -1) {
         case 0: more = text_of("st.shared.s32 %s, sum", at); break;
         case 1: more = text_of("red.shared.add.s32 %s, sum", at); break;
         case 2: more = text_of("xor.b32 p%d, p%d, 48", base, base); break;
@@ -169,8 +205,13 @@ static char *random_chains(Random *random) {
                            MIN(line + 4, 40));
             break;
         case 5:
-        case 6:
             more = text_of("ld.shared.v4.s32 {a, b, c, d}, %s\n add.s32 sum, sum, d", at);
+            break;
+        case 6:
+            more =
+                text_of("ld.shared.v2.s64 {u, v}, %s\n mad.lo.s64 u, u, 3, v\n mov.b64 {a, b}, u\n"
+                        " mad.lo.s32 a, a, 5, b\n add.s32 sum, sum, a",
+                        at);
             break;
         default: more = text_of("ld.shared.s32 a, %s\n mad.lo.s32 sum, sum, 3, a", at); break;
         }
@@ -200,20 +241,13 @@ START_TEST(machine_code_that_is_put_off_changes_nothing) {
 }
 END_TEST
 
-/* The reference knows no control bits, so here the general schedulers stand in for it. */
 START_TEST(plain_machine_follows_control_bits_as_any_does) {
     const char *text = read_text(source_path("tests/bench/matmul.ini"));
     for (int policy = 0; POLICY_NAMES[policy]; policy++) {
         const char *settings = text_of("gpu.preset=a100 gpu.sms=3 gpu.policy=%s "
                                        "kernel.machine_code=yes kernel.file=%s",
                                        POLICY_NAMES[policy], source_path("tests/bench/matmul.ptx"));
-        Trial plain = run_text(text, settings), general = load_text(text, settings);
-        ck_assert(plain.sim->is_plain);
-        general.sim->is_plain = false;
-        sim_run(general.sim, NEVER, INT64_MAX);
-        compare_runs(&plain, &general, policy);
-        trial_free(&plain);
-        trial_free(&general);
+        ck_assert(compare_with_general(text, settings, policy) == OUTCOME_FINISHED);
     }
 }
 END_TEST
@@ -292,6 +326,7 @@ SUITE("properties") {
     tcase_add_loop_test(tests, engine_equals_reference, 0, BATCHES);
     TEST(plain_machine_equals_reference);
     TEST(plain_machine_stops_where_a_watched_one_does);
+    TEST(large_plain_machine_stops_where_any_does);
     TEST(loads_that_are_put_off_change_nothing);
     if (can_run("ptxas --version && nvdisasm --version",
                 "the short routes of machine code, as there is no ptxas or no nvdisasm")) {
