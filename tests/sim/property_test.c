@@ -93,6 +93,28 @@ START_TEST(plain_machine_equals_reference) {
 }
 END_TEST
 
+/* It keeps no record of when a scheduler may issue again, but the screen asks. */
+START_TEST(plain_machine_knows_which_schedulers_have_issued) {
+    for (int seed = 5500; seed < 5510; seed++) {
+        Trial trial = load_text(random_case(&(Random){seed}, true), PLAIN);
+        Reference reference = reference_run(trial.scenario);
+        const Issued *next = reference.trace.items, *end = next + reference.trace.count;
+        for (Cycle now = 0; next < end; now++) {
+            sim_run(trial.sim, now + 1, INT64_MAX);
+            for (int sm = 0; sm < trial.sim->machine.sms; sm++) {
+                Set issued = 0, resting = 0;
+                for (; next < end && next->cycle == now && next->sm == sm; next++)
+                    issued |= bit(next->scheduler);
+                for (int scheduler = 0; scheduler < PLAIN_SCHEDULERS; scheduler++)
+                    resting |= sim_next_issue(trial.sim, sm, scheduler) > now ? bit(scheduler) : 0;
+                REQUIRE(issued == resting, "seed %d: cycle %ld", seed, (long)now);
+            }
+        }
+        trial_free(&trial);
+    }
+}
+END_TEST
+
 static void compare_runs(const Trial *one, const Trial *other, int seed) {
     Totals a = sim_totals(one->sim), b = sim_totals(other->sim);
     int length = one->sim->grid.code.length;
@@ -229,6 +251,21 @@ START_TEST(loads_that_are_put_off_change_nothing) {
 }
 END_TEST
 
+/* The lanes that the second warp lacks have 0 for a register, which is far from any address. */
+START_TEST(loads_that_are_put_off_leave_missing_lanes_alone) {
+    Trial trial = run_text(
+        "[gpu]\npreset = v100\n[array.out]\ntype = s32\nlength = 40\n[array.tile]\ntype = s32\n"
+        "space = shared\nlength = 8\nfill = i + 1\n[kernel]\nthreads = 40\ncode =\n"
+        " shr.u32 p, %tid.x, 5\n mad.lo.s32 p, p, 4, 16\n ld.shared.s32 a, [p-16]\n"
+        " ld.shared.s32 b, [p-8]\n mad.lo.s32 a, a, 10, b\n st.s32 out[%tid.x], a\n",
+        "");
+    ck_assert(trial.sim->plain_ops[3].follows);
+    ck_assert_int_eq(element(&trial, "out", 0), 13);
+    ck_assert_int_eq(element(&trial, "out", 39), 24);
+    trial_free(&trial);
+}
+END_TEST
+
 /* Its loads from shared memory scale their register, and are up to four words wide. */
 START_TEST(machine_code_that_is_put_off_changes_nothing) {
     int chained = 0;
@@ -325,9 +362,11 @@ END_TEST
 SUITE("properties") {
     tcase_add_loop_test(tests, engine_equals_reference, 0, BATCHES);
     TEST(plain_machine_equals_reference);
+    TEST(plain_machine_knows_which_schedulers_have_issued);
     TEST(plain_machine_stops_where_a_watched_one_does);
     TEST(large_plain_machine_stops_where_any_does);
     TEST(loads_that_are_put_off_change_nothing);
+    TEST(loads_that_are_put_off_leave_missing_lanes_alone);
     if (can_run("ptxas --version && nvdisasm --version",
                 "the short routes of machine code, as there is no ptxas or no nvdisasm")) {
         TEST(machine_code_that_is_put_off_changes_nothing);
