@@ -33,23 +33,35 @@ INLINE CacheLine *cache_set(Cache cache, uint32_t tag) {
     return cache.lines + spread(tag, cache.shape.sets) * cache.shape.ways;
 }
 
-/* The line, made the most recent of its set; a new one takes the place of the least recent. */
-INLINE CacheLine *cache_touch(Cache cache, uint32_t tag) {
+INLINE void move_to_front(CacheLine *set, int64_t ways, uint32_t tag) {
     /* As a vector, a line moves in one piece and not field by field. */
     typedef uint32_t Whole __attribute__((vector_size(sizeof(CacheLine)), aligned(8), may_alias));
-    CacheLine *set = cache_set(cache, tag);
-    if (set->tag == tag)
-        return set;
     Whole displaced = {tag};
-    for (CacheLine *line = set; line < set + cache.shape.ways; line++) {
-        Whole old = *(Whole *)line;
-        *(Whole *)line = displaced;
+#pragma GCC unroll 8
+    for (int64_t way = 0; way < ways; way++) {
+        bool is_found = set[way].tag == tag;
+        Whole old = *(Whole *)&set[way];
+        *(Whole *)&set[way] = displaced;
         displaced = old;
-        if (old[0] == tag) {
+        if (is_found) {
             *(Whole *)set = old;
             break;
         }
     }
+}
+
+/* The line, made the most recent of its set; a new one takes the place of the least recent. The
+ * usual numbers of ways need no loop. */
+INLINE CacheLine *cache_touch(Cache cache, uint32_t tag) {
+    CacheLine *set = cache_set(cache, tag);
+    if (set->tag == tag)
+        return set;
+    if (cache.shape.ways == 4)
+        move_to_front(set, 4, tag);
+    else if (cache.shape.ways == 8)
+        move_to_front(set, 8, tag);
+    else
+        move_to_front(set, cache.shape.ways, tag);
     return set;
 }
 

@@ -72,11 +72,13 @@ INLINE Arrival use_dram(const Request *request, Transaction wanted, bool writes)
 INLINE Arrival serve(const Request *request, const CacheLine *line, Transaction *wanted,
                      Level level, Cycle at) {
     uint8_t found = wanted->sectors & line->valid;
+    if (!found)
+        return (Arrival){0, level};
     wanted->sectors &= ~found;
     request->response->served[level] += count_bits(found);
     request->traffic->hits[level] += count_bits(found);
     if (!(found & line->coming) || line->arrives <= at)
-        return (Arrival){found ? at : 0, level};
+        return (Arrival){at, level};
     request->response->merged += count_bits(found & line->coming);
     return (Arrival){line->arrives, line->source};
 }
