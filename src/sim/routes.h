@@ -34,11 +34,13 @@ INLINE void take_unit(const Visit *visit, WarpSlot *slot, const PlainOp *plain, 
     begin_turn(visit, slot, plain->line);
 }
 
-INLINE void book_next(const Visit *visit, WarpSlot *slot, const PlainOp *next) {
-    Pending last = 0;
+/* Machine code that awaits no counter needs only the entry of its stall count. */
+INLINE void book_next(const Visit *visit, WarpSlot *slot, const PlainOp *next, bool has_control) {
+    Pending last = slot->scoreboard[next->needs[0]];
+    if (!has_control || next->awaits != AWAITS_RESULTS)
 #pragma GCC unroll 4
-    for (int i = 0; i < USUAL_NEEDS; i++)
-        last = MAX(last, slot->scoreboard[next->needs[i]]);
+        for (int i = 1; i < USUAL_NEEDS; i++)
+            last = MAX(last, slot->scoreboard[next->needs[i]]);
     Cycle wake = await_operands(slot, next->op, next->awaits, last, next->line, visit->now + 1);
     calendar_add(&visit->sm->wakes, slot->number, wake, visit->now);
     size_t booking =
@@ -74,7 +76,7 @@ INLINE void issue_access(const Visit *visit, WarpSlot *slot, const PlainOp *plai
     *plain->unit_held += cost.hold;
     count_issue(plain->line, slot->warp.path.lanes);
     await_issued(visit, slot, plain->op, slot->home, NULL, &cost);
-    book_next(visit, slot, plain + 1);
+    book_next(visit, slot, plain + 1, false);
     visit->sim->gpu->counters.instructions++;
 }
 
@@ -109,5 +111,5 @@ INLINE void issue_deferred(const Visit *visit, WarpSlot *slot, const PlainOp *pl
     }
     slot->deferred++;
     slot->warp.path.pc++;
-    book_next(visit, slot, plain + 1);
+    book_next(visit, slot, plain + 1, has_control);
 }
