@@ -64,7 +64,8 @@ INLINE Set calendar_take(Calendar *calendar, Cycle now) {
     return due;
 }
 
-/* The first cycle from `from` on in which a member is due, or NEVER. */
+/* The first cycle from `from` on in which a member is due, or NEVER. The host cannot guess whether
+ * the wheel is empty, so there is no branch on that. */
 INLINE Cycle calendar_next(const Calendar *calendar, Cycle from) {
     int entry = (int)(from & (WHEEL - 1));
     Set ahead = calendar->occupied >> entry | calendar->occupied << (-entry & (WHEEL - 1));

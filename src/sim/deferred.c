@@ -1,3 +1,7 @@
+/* A warp's deferred instructions are a run of neighbours that ends before its next one. Catching up
+ * computes their values, and notes only where the run began and ended. If one warp ran 3 to 7 and
+ * another 5 to 7, there is +1 at 3, +1 at 5 and -2 at 8, and the sums along the code say how often
+ * each line has issued. */
 #include "sim/deferred.h"
 
 #include "sim/routes.h"
@@ -43,7 +47,7 @@ void catch_up_all(Sim *sim, Sm *sm, Set slots) {
     sm->with_deferred_loads &= ~slots;
 }
 
-/* The runs that cover a line are those that have begun and not ended. */
+/* A chain's hold differs from warp to warp, so that was counted at the issue. */
 static void count_runs(Sim *sim) {
     Runs open = {0};
     for (int pc = 0; pc < sim->grid.code.length; pc++) {

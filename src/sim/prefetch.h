@@ -1,7 +1,7 @@
 /* Asking the host for what a warp is about to touch. No result depends on any of this.
  *
  * Each step needs what the one before it fetched: the slot says which op is next, the op which
- * registers it uses, and those hold the addresses of its data. So plain.c takes one step for many
+ * registers it uses, and those hold the addresses of its data. So batch.c takes one step for many
  * warps, and then the next. */
 #pragma once
 
@@ -17,6 +17,7 @@ INLINE void prefetch_slot(const Sim *sim, const WarpSlot *slot) {
     __builtin_prefetch((const char *)slot + sim->rows_offset - CACHE_LINE - 1);
 }
 
+/* Before all its warps start, or leave a barrier. */
 INLINE void prefetch_block(const Sim *sim, const Sm *sm, int block_slot) {
     __builtin_prefetch(&sm->block_slots[block_slot].block);
     EACH_BIT (number, warp_slots_of(sim, block_slot)) {

@@ -17,7 +17,6 @@ static bool may_write_shared(const Op *op) {
                                       (space != SPACE_GLOBAL && space != SPACE_LOCAL));
 }
 
-/* With its chain open, an access takes the route after this one. */
 static Route route_of(const Sim *sim, const Op *op) {
     /* The last two would not fit in a PlainOp. */
     if (sim->grid.halves > 1 || !op->flows || port_of(sim, op)->latency > INT32_MAX ||

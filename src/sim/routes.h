@@ -5,8 +5,9 @@
  * of that kind takes the first short route.
  *
  * Straight arithmetic takes the second. It changes nothing that the clock or another warp could
- * see, so its values are put off until the warp catches up, before its next other instruction. The
- * seven instructions that make an address then touch the warp's registers once, with the load.
+ * see, so its values are put off until the warp catches up (deferred.c), before its next other
+ * instruction. The seven instructions that make an address then touch the warp's registers once,
+ * with the load.
  *
  * The third puts off loads from shared memory too. An unrolled loop has chains of them, whose
  * addresses differ only by a constant:

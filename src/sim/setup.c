@@ -65,7 +65,7 @@ static void plan_units(Sim *sim) {
         const Ports *ports = &sim->ports[sim->grid.code.ops[pc].op_class];
         sim->is_plain &= ports->count == 1 && ports->items[0].count <= 1;
     }
-    if (machine->policy != POLICY_ROUND_ROBIN && machine->policy != POLICY_OLDEST)
+    if (machine->policy == POLICY_GREEDY_OLDEST || machine->policy == POLICY_GREEDY_YOUNGEST)
         sim->may_be_favourites = ~(Set)0;
     for (int slot = 0; slot < MAX_WARPS; slot++)
         for (int scheduler = 0; scheduler < machine->schedulers; scheduler++)

@@ -13,7 +13,8 @@ typedef enum { WAIT_HELD, WAIT_MEMORY, WAIT_SHARED, WAIT_RESULT, WAIT_COUNT } Wa
 /* A scoreboard entry: the cycle in which a register is usable, times WAIT_COUNT, plus its Wait. */
 typedef uint64_t Pending;
 
-/* How a plain machine issues an instruction; routes.h explains it. */
+/* How a plain machine issues an instruction; routes.h explains it. An access whose chain is open
+ * takes the route after its own. */
 typedef enum {
     ROUTE_GENERAL,
     ROUTE_ACCESS,
@@ -145,9 +146,9 @@ typedef struct {
     uint16_t needs[USUAL_NEEDS]; /* the op's first, nearer at hand */
     Booking bookings[PLAIN_SCHEDULERS];
     int32_t lowest, highest; /* of the offsets of the rest of its chain, counted from its own */
-    uint16_t
-        entry;    /* of the scoreboard, if it takes no more to say when its results are in; or 0 */
-    int8_t chain; /* or -1 */
+    /* Of the scoreboard, if it takes no more to say when its results are in; or 0. */
+    uint16_t entry;
+    int8_t chain;    /* or -1 */
     uint8_t follows; /* its chain as a bit, unless it is the first */
     Awaits awaits;
     bool ends_run; /* of instructions that can be put off */
@@ -186,7 +187,7 @@ struct Sim {
     int shared_pools;      /* the first so many belong to the whole SM */
     Set may_be_favourites; /* all slots if the policy is greedy */
     bool has_deferred;
-    Runs *runs; /* for each instruction, those that begin there less those that end before it */
+    Runs *runs; /* for each instruction, those that begin with it, less those that end before it */
     KnownPasses *known_passes; /* for each access, those of its last pattern */
     bool overflows_cache;      /* of the host, by a rough guess */
 

@@ -70,7 +70,8 @@ INLINE void note_picks(const Visit *visit, Habit *habit, Set served, Set picked)
     habit->favourite = (habit->favourite & ~served) | (picked & visit->sim->may_be_favourites);
 }
 
-/* Returns the warps that could issue, if their schedulers were free. */
+/* Returns the warps that could issue, if their schedulers were free. On a plain machine, a warp
+ * that was left ready brings a visit in the very next cycle. */
 INLINE Set begin_visit(const Visit *visit) {
     Sm *sm = visit->sm;
     visit->sim->gpu->counters.ready +=

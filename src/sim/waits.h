@@ -73,7 +73,8 @@ INLINE int64_t *held_stalls(LineCounts *line, const WarpSlot *slot) {
     return &line->waits[slot->held_by - STATE_BARRIER];
 }
 
-/* Each of these sets the ends of a warp's waits from the cycle `from` on, and counts them. */
+/* Each of these sets the ends of a warp's waits from the cycle `from` on, and counts them. The
+ * first is for a warp that has no instruction left. */
 void await_all_results(const Sim *sim, WarpSlot *slot, LineCounts *line, Cycle from);
 void await_each_kind(WarpSlot *slot, const Op *op, LineCounts *line, Cycle from);
 
