@@ -27,7 +27,8 @@ typedef struct {
 } Batch;
 
 #define EACH_PICK(pick, batch, queue)                                                              \
-    for (const Pick *pick = (batch)->queues[queue], *end = (batch)->ends[queue]; pick < end; pick++)
+    for (const Pick *(pick) = (batch)->queues[queue], *end = (batch)->ends[queue]; (pick) < end;   \
+         (pick)++)
 
 INLINE bool has_picks(const Batch *batch, QueueName queue) {
     return batch->ends[queue] > batch->queues[queue];
