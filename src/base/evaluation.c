@@ -151,3 +151,18 @@ bool expr_evaluate(const Expr *expr, int64_t first, int count, Number *values, E
             return false;
     return true;
 }
+
+int64_t expr_period(const Expr *expr) {
+    int64_t period = 1;
+    const Term *end = expr->terms.items + expr->terms.count;
+    EACH (const Term, term, expr->terms) {
+        if (term->kind != TERM_INDEX)
+            continue;
+        bool is_divided = end - term > 2 && term[1].kind == TERM_NUMBER && term[2].kind == '%';
+        int64_t divisor = is_divided ? term[1].value.integer : 0;
+        if (divisor <= 0 || (period % divisor && divisor > INT32_MAX / period))
+            return 0;
+        period *= period % divisor ? divisor : 1;
+    }
+    return period;
+}

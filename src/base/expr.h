@@ -36,6 +36,8 @@ enum { EXPR_BATCH = 128 };
 Expr expr_compile(Loader *loader, Span text, const Names *params, const Indexables *arrays);
 /* The values for `count` indices from `first`, at most EXPR_BATCH. */
 bool expr_evaluate(const Expr *expr, int64_t first, int count, Number *values, Error *error);
+/* A count of indices after which the values repeat: 12 for i % 4 + i % 3, or 0 for none known. */
+int64_t expr_period(const Expr *expr);
 
 Number expr_number(Loader *loader, Span text, const Names *params, bool *is_real);
 int64_t expr_integer(Loader *loader, Span text, const Names *params);

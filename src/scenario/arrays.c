@@ -217,21 +217,34 @@ static void store_numbers(Type type, uint8_t *to, const Number *numbers, bool is
         store_bits(to, number_to_bits(type, numbers[i], is_real), type_bytes(type));
 }
 
-bool array_fill(const Array *array, int64_t first, int64_t end, Error *error) {
+static bool compute_elements(const Array *array, int64_t first, int64_t end, Error *error) {
     int size = type_bytes(array->symbol->type);
     for (int64_t i = first; array->values && i < end; i++)
         store_bits(array->bytes + i * size, array->values[i % array->value_count], size);
     Number numbers[EXPR_BATCH];
     for (int64_t i = first; array->fill && i < end; i += EXPR_BATCH) {
         int count = (int)MIN(EXPR_BATCH, end - i);
-        if (i > first && !array->fill->uses_index)
-            memcpy(array->bytes + i * size, array->bytes + first * size, (size_t)count * size);
-        else if (expr_evaluate(array->fill, i, count, numbers, error))
-            store_numbers(array->symbol->type, array->bytes + i * size, numbers,
-                          array->fill->is_real, count);
-        else
+        if (!expr_evaluate(array->fill, i, count, numbers, error))
             return false;
+        store_numbers(array->symbol->type, array->bytes + i * size, numbers, array->fill->is_real,
+                      count);
     }
+    return true;
+}
+
+/* Many arrays repeat themselves. Then only a stretch of whole periods is computed, and copied. */
+bool array_fill(const Array *array, int64_t first, int64_t end, Error *error) {
+    enum { LEAST_STRETCH = 1024 };
+    if (!array->fill && !array->values)
+        return true;
+    int size = type_bytes(array->symbol->type);
+    int64_t period = array->fill ? expr_period(array->fill) : array->value_count,
+            stretch = period ? round_up(LEAST_STRETCH, period) : end - first;
+    if (!compute_elements(array, first, MIN(first + stretch, end), error))
+        return false;
+    for (int64_t i = first + stretch; i < end; i += stretch)
+        memcpy(array->bytes + i * size, array->bytes + first * size,
+               (size_t)MIN(stretch, end - i) * size);
     return true;
 }
 

@@ -94,8 +94,54 @@ START_TEST(fills_are_converted_to_the_type) {
 }
 END_TEST
 
+/* X(name, fill). The first ones repeat, and the rest only look as if they did. */
+#define FILLS(X)                                                                                   \
+    X(constant, 7)                                                                                 \
+    X(short_period, i % 3)                                                                         \
+    X(long_period, i % 1500 * 2)                                                                   \
+    X(two_periods, i % 4 + 10 * (i % 6) + 100 * (i % 2))                                           \
+    X(chosen_period, i % 2 ? i % 7 : -(i % 5))                                                     \
+    X(vast_period, i % 4000000000 + i % 4000000001 + i % 4000000003)                               \
+    X(also_whole, i % 8 + i / 2000)                                                                \
+    X(chosen_index, (i > 2500 ? 3 : i) % 5)                                                        \
+    X(growing_divisor, 4001 % (i + 1))                                                             \
+    X(divided_first, i / 3 % 5)                                                                    \
+    X(negative_divisor, i % -9)
+
+#define X(name, fill)                                                                              \
+    static int64_t name(int64_t i) {                                                               \
+        (void)i;                                                                                   \
+        return fill;                                                                               \
+    }
+FILLS(X)
+#undef X
+
+static const struct {
+    const char *text;
+    int64_t (*in_c)(int64_t i);
+} LONG_FILLS[] = {
+#define X(name, fill) {#fill, name},
+    FILLS(X)
+#undef X
+};
+
+START_TEST(long_fill_is_right_in_every_element) {
+    Trial trial = load_text(text_of("[array.x]\ntype = s64\nlength = 5000\nfill = %s\n[array.y]\n"
+                                    "type = u8\nlength = 5000\nvalues = 0, 1, 2, 3, 4, 5, 6\n"
+                                    "[kernel]\ncode = exit\n",
+                                    LONG_FILLS[_i].text),
+                            "");
+    for (int i = 0; i < 5000; i++)
+        REQUIRE((int64_t)element(&trial, "x", i) == LONG_FILLS[_i].in_c(i) &&
+                    (int)element(&trial, "y", i) == i % 7,
+                "element %d of %s", i, LONG_FILLS[_i].text);
+    trial_free(&trial);
+}
+END_TEST
+
 SUITE("expressions") {
     TEST_EACH(expression_has_the_value_that_c_gives_it, VALUES);
     TEST_EACH(bad_expression_is_refused, MISTAKES);
     TEST(fills_are_converted_to_the_type);
+    TEST_EACH(long_fill_is_right_in_every_element, LONG_FILLS);
 }
