@@ -76,10 +76,16 @@ INLINE float round_to_odd(double value, double rest) {
     return as_f32((f32_bits(near) - (excess < 0)) | (excess < 0 || excess > 0));
 }
 
-/* a * b + c, for factors whose product a double holds. The rest is Knuth's TwoSum. */
+/* What a + b loses to rounding, by Knuth's TwoSum. */
+INLINE double rest_of_sum(double a, double b) {
+    double sum = a + b, part = sum - a;
+    return (a - (sum - part)) + (b - part);
+}
+
+/* a * b + c. A double holds the product exactly. */
 INLINE float fma_to_odd(float a, float b, float c) {
-    double product = (double)a * b, sum = product + c, part = sum - product;
-    return round_to_odd(sum, (product - (sum - part)) + (c - part));
+    double product = (double)a * b;
+    return round_to_odd(product + c, rest_of_sum(product, c));
 }
 
 /* A long double holds any 64-bit integer. */

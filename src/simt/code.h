@@ -56,7 +56,7 @@ struct Op {
     const int32_t *needs; /* scoreboard entries, those that it writes first; 0 is never pending */
     Compute *compute;
     union {
-        Compute *to_nearest; /* the loop, if `compute` only sets the direction of rounding */
+        Compute *loop; /* which `compute` is, unless that first sets the direction of rounding */
         const Moves *moves;
         void (*access)(Warp *warp, const Op *op, Set lanes, Accesses *accesses);
     };

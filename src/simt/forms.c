@@ -19,6 +19,12 @@
 #define AS_FTZ_SAT AS_FTZ, AS_SAT
 #define AS_APPROX .approximate = true
 #define AS_APPROX_FTZ AS_APPROX, AS_FTZ
+#define AS_RZ .round = ROUND_ZERO
+#define AS_RM .round = ROUND_DOWN
+#define AS_RP .round = ROUND_UP
+#define AS_RZ_FTZ AS_RZ, AS_FTZ
+#define AS_RM_FTZ AS_RM, AS_FTZ
+#define AS_RP_FTZ AS_RP, AS_FTZ
 #define AS_RNI .whole = true, .round = ROUND_NEAREST
 #define AS_RZI .whole = true, .round = ROUND_ZERO
 #define AS_RMI .whole = true, .round = ROUND_DOWN
@@ -66,6 +72,8 @@
 #define COMMON_FORMS(X) \
     ARITHMETIC(X, add) ARITHMETIC(X, sub) ARITHMETIC(X, mul) ON_BITS(X, mad) ON_SHORTS(X, mad) ARITHMETIC(X, neg) \
     ON_HALVES(X, add) ON_HALVES(X, sub) ON_HALVES(X, mul) ON_HALVES(X, fma) \
+    ON(X, fma, F32, RZ) ON(X, fma, F32, RM) ON(X, fma, F32, RP) \
+    ON(X, fma, F32, RZ_FTZ) ON(X, fma, F32, RM_FTZ) ON(X, fma, F32, RP_FTZ) \
     ON(X, add, F32, SAT) PRODUCTS(X, mul) PRODUCTS(X, mad) ON(X, mul, U64, HIGH) \
     CARRIES(X, add) CARRIES(X, sub) CARRIES(X, addc) CARRIES(X, subc) ON_BITS(X, addc) ON_BITS(X, subc) \
     ON(X, mad, U32, CARRY) ON(X, mad, U32, HIGH_CARRY) ON(X, madc, U32, PLAIN) ON(X, madc, U32, CARRY) \
@@ -91,6 +99,7 @@
     CVT(X, F64, F32, PLAIN) CVT(X, F64, F32, FTZ) CVT(X, F32, F64, PLAIN) CVT(X, F32, F64, FTZ) \
     CVT(X, F32, F16, PLAIN) CVT(X, F16, F32, PLAIN) CVT(X, F16X2, F32, PLAIN) \
     CVT(X, F32, BF16, PLAIN) CVT(X, BF16, F32, PLAIN) CVT(X, BF16X2, F32, PLAIN) \
+    X(cvt_pack, S16, S32, SAT, U32) X(cvt_pack, U16, S32, SAT, U32) X(cvt_pack, S8, S32, SAT, U32) X(cvt_pack, U8, S32, SAT, U32) \
     ON(X, cvta, U64, PLAIN) ON(X, cvta, U64, SHARED) ON(X, cvta, U64, LOCAL) ON(X, cvta, U64, TO_WINDOW)
 /* clang-format on */
 
@@ -133,7 +142,7 @@ VECTORIZED static void compute_some(const Op *op, const Frame *frame, uint32_t l
         results[count++] = row_at(frame, op->results[1].low);
     for (int i = 0; i < count; i++)
         write_row(&old[i], results[i], UINT32_MAX);
-    op->to_nearest(op, frame, UINT32_MAX);
+    op->loop(op, frame, UINT32_MAX);
     for (int i = 0; i < count; i++)
         write_row(results[i], &old[i], ~lanes);
 }
@@ -283,6 +292,7 @@ static Form usual_form(Opcode opcode, Form form) {
     form.mode = opcode == OP_setp ? 0 : form.mode;
     form.approximate &= opcode == OP_div || is_gross(form);
     form.full_range = false;
+    form.third_type = opcode == OP_cvt_pack ? NO_TYPE : form.third_type;
     form.to_space &= window_of(form.space) != 0;
     form.space = form.to_space ? SPACE_SHARED : window_of(form.space) ? form.space : SPACE_GENERIC;
     return form;

@@ -39,6 +39,16 @@ static bool is_directed(const Form *form) {
     return form->round > ROUND_NEAREST && form->round <= ROUND_UP && !rounds_only_to_whole(*form);
 }
 
+/* What is left for the meaning to do once the host's direction is set. The host rounds in any
+ * direction, but only its own types, and only in one step. */
+static Form form_for_host(const Instruction *instruction) {
+    Form form = instruction->form;
+    if (is_directed(&form) && (form.type == F32 || form.type == F64) &&
+        instruction->opcode != OP_cvt)
+        form.round = ROUND_NEAREST;
+    return form;
+}
+
 void compute_one(const Instruction *instruction, const uint64_t *sources, uint64_t *results) {
     if (instruction->packs) {
         repack(instruction, sources, results);
@@ -55,9 +65,9 @@ void compute_one(const Instruction *instruction, const uint64_t *sources, uint64
     bool directed = is_directed(&instruction->form);
     if (directed)
         fesetround(HOST_MODES[instruction->form.round]);
-    results[0] = extend(
-        instruction->results.items[0].type,
-        EVALUATE(MEANINGS[instruction->opcode], instruction->opcode, instruction->form, &lane));
+    Form form = form_for_host(instruction);
+    results[0] = extend(instruction->results.items[0].type,
+                        EVALUATE(MEANINGS[instruction->opcode], instruction->opcode, form, &lane));
     if (directed)
         fesetround(FE_TONEAREST);
     results[1] = lane.second;
@@ -77,7 +87,7 @@ static void compute_each_lane(const Op *op, const Frame *frame, uint32_t lanes) 
 
 static void compute_directed(const Op *op, const Frame *frame, uint32_t lanes) {
     fesetround(HOST_MODES[op->instruction->form.round]);
-    op->to_nearest(op, frame, lanes);
+    op->loop(op, frame, lanes);
     fesetround(FE_TONEAREST);
 }
 
@@ -141,17 +151,14 @@ static Compute *plan_move(Arena *arena, Op *op) {
 }
 
 void plan_compute(Arena *arena, Op *op) {
-    Form form = op->instruction->form;
-    if (op->instruction->packs || form.vector) {
+    const Instruction *instruction = op->instruction;
+    if (instruction->packs || instruction->form.vector) {
         op->compute = plan_move(arena, op);
         return;
     }
-    /* The host rounds in any direction, but only its own types, and only in one step. */
-    bool leaves_to_host = is_directed(&form) && (form.type == F32 || form.type == F64) &&
-                          op->instruction->opcode != OP_cvt;
-    form.round = leaves_to_host ? ROUND_NEAREST : form.round;
-    op->to_nearest = loop_for(op, form);
-    op->compute = !op->to_nearest  ? compute_each_lane
-                  : leaves_to_host ? compute_directed
-                                   : op->to_nearest;
+    op->compute = op->loop = loop_for(op, instruction->form);
+    if (!op->loop) {
+        op->loop = loop_for(op, form_for_host(instruction));
+        op->compute = op->loop ? compute_directed : compute_each_lane;
+    }
 }

@@ -298,16 +298,16 @@ MEANING(bfe) {
 }
 
 MEANING(bfi) {
-    int position = (int)(x->c & 0xff);
     if (type_bytes(f.type) == 4) {
         uint64_t ones = meaning_shl(f, &(Lane){.a = 1, .b = x->d & 0xff}) - 1;
         return either(meaning_shl(f, &(Lane){.a = ones, .b = x->c & 0xff}),
-                      (uint32_t)x->a << (position & 31), (uint32_t)x->b);
+                      (uint32_t)x->a << (x->c & 31), (uint32_t)x->b);
     }
-    if (position > 63)
-        return x->b;
-    uint64_t mask = first_bits((int)(x->d & 0xff)) << position;
-    return (x->b & ~mask) | (x->a << position & mask);
+    /* Flips the bits of the field that differ. A position or a width has 8 bits, of which the
+     * upper two say that it is 64 or more. */
+    uint64_t at = x->c & 63, width = x->d & 63, differing = x->b >> at ^ x->a,
+             beyond = differing >> width << width & -(uint64_t)((x->d & 0xc0) == 0);
+    return x->b ^ ((differing ^ beyond) << at & -(uint64_t)((x->c & 0xc0) == 0));
 }
 
 MEANING(prmt) {

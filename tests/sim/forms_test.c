@@ -14,7 +14,8 @@ static const char *const ROUNDINGS[] = {
     ".rmi.ftz", ".rpi.ftz"};
 static const uint32_t EDGES[] = {
     0, 1, 2, 7, 31, 32, 33, 64, 0x7fff, 0x8000, 0xffff, 0x7fffff, 0x800000, 0x3f000000, 0x3fc00000, 0x40200000,
-    0x4effffff, 0x4f000000, 0x4f800000, 0x41dfffff, 0x41e00000, 0x7f800000, 0x7ff00000, 0x7fffffff};
+    0x4effffff, 0x4f000000, 0x4f800000, 0x41dfffff, 0x41e00000, 0x7f800000, 0x7ff00000, 0x7fffffff,
+    0x3f800000, 0x7f7fffff};
 /* clang-format on */
 
 enum { ROWS = 64, ROUNDS = 6 };
@@ -68,7 +69,7 @@ static void lower_text(Loader *loader, void *context) {
 }
 
 /* Returns whether there is such a form, with a loop. */
-static bool try_form(const char *mnemonic, int sources, Random *random) {
+static bool try_form(const char *mnemonic, int sources, int rounds, Random *random) {
     Lowered job = {.text = text_of("ld.v4.u64 {a, b, c, e}, [0]\nsetp.eq.u64 p, a, b\n%s d%.*s\n",
                                    mnemonic, 3 * sources,
                                    strncmp(mnemonic, "se", 2) == 0 ? ", a, b, p" : ", a, b, c, e")};
@@ -76,8 +77,8 @@ static bool try_form(const char *mnemonic, int sources, Random *random) {
     Error error;
     const Op *op =
         attempt(&arena, &error, lower_text, &job) ? &job.code.ops[job.code.length - 1] : NULL;
-    bool has_loop = op && op->action == DO_COMPUTE && op->to_nearest;
-    for (int round = 0; has_loop && round < ROUNDS; round++)
+    bool has_loop = op && op->action == DO_COMPUTE && op->loop;
+    for (int round = 0; has_loop && round < rounds; round++)
         compare(op, random, round ? UINT32_MAX : 0x5a5a1234);
     arena_free(&arena);
     return has_loop;
@@ -94,7 +95,7 @@ START_TEST(loops_agree_with_single_lanes) {
                 for (int sources = MAX(most - 3, 1); sources <= MIN(most, LANE_OPERANDS); sources++)
                     found += try_form(
                         text_of("%s%s.%s", opcode_name(opcode).text, MODIFIERS[i], type_name(type)),
-                        sources, &random);
+                        sources, ROUNDS, &random);
     }
     ck_assert_int_gt(found, 500);
 }
@@ -108,12 +109,33 @@ START_TEST(conversions_agree_with_single_lanes) {
             for (size_t i = 0; i < COUNT(ROUNDINGS); i++)
                 found +=
                     try_form(text_of("cvt%s.%s.%s", ROUNDINGS[i], type_name(to), type_name(from)),
-                             1 + is_pair(to), &random);
+                             1 + is_pair(to), ROUNDS, &random);
     ck_assert_int_gt(found, 80);
+}
+END_TEST
+
+/* In one lane the host rounds a directed fma, so there the two ways share no arithmetic. */
+static const struct {
+    const char *mnemonic;
+    int sources;
+} NAMED[] = {{"fma.rz.f32", 3},
+             {"fma.rm.f32", 3},
+             {"fma.rp.f32", 3},
+             {"fma.rz.ftz.f32", 3},
+             {"fma.rm.ftz.f32", 3},
+             {"fma.rp.ftz.f32", 3},
+             {"cvt.pack.sat.s16.s32", 2},
+             {"cvt.pack.sat.u16.s32", 2},
+             {"cvt.pack.sat.s8.s32.b32", 3},
+             {"cvt.pack.sat.u8.s32.b32", 3}};
+
+START_TEST(named_form_agrees_on_many_values) {
+    ck_assert(try_form(NAMED[_i].mnemonic, NAMED[_i].sources, 500 * ROUNDS, &(Random){3}));
 }
 END_TEST
 
 SUITE("forms") {
     TEST(loops_agree_with_single_lanes);
     TEST(conversions_agree_with_single_lanes);
+    TEST_EACH(named_form_agrees_on_many_values, NAMED);
 }

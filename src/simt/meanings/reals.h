@@ -1,6 +1,6 @@
-/* Floating-point arithmetic and conversions. For f32 and f64, directed rounding is the host's: the
- * caller sets the rounding mode. The .approx forms give the nearest value, which lies within the
- * error that the ISA allows. */
+/* Floating-point arithmetic and conversions. For f32 and f64, directed rounding is mostly the
+ * host's: the caller sets the rounding mode. The .approx forms give the nearest value, which lies
+ * within the error that the ISA allows. */
 #pragma once
 
 #include "simt/meanings/lane.h"
@@ -75,6 +75,19 @@ INLINE uint64_t out_real(Form f, double value, double operand) {
 
 /* Arithmetic */
 
+/* expf has one of these, and on some hosts a change of direction costs as much as fifty loops. So
+ * this takes the nearest float, and steps on if that lies on the wrong side. */
+INLINE float fma_directed(float a, float b, float c, int round) {
+    double product = (double)a * b, sum = product + c;
+    float near = (float)sum;
+    double excess = (sum - near + rest_of_sum(product, c)) * copysign(1, sum);
+    uint32_t is_short = excess > 0, is_long = excess < 0,
+             goes_out = round == (f32_bits(near) >> 31 ? ROUND_DOWN : ROUND_UP),
+             bits = f32_bits(near) + (goes_out ? is_short : -is_long);
+    /* Rounding down, terms that cancel give -0. */
+    return round == ROUND_DOWN && sum == 0 ? -(float)(-product - c) : as_f32(bits);
+}
+
 MEANING(fma) {
     if (f.type == F64) {
         double a = as_f64(x->a), b = as_f64(x->b), c = as_f64(x->c);
@@ -82,7 +95,9 @@ MEANING(fma) {
     }
     float a = in_float(f, f.type, x->a), b = in_float(f, f.type, x->b),
           c = in_float(f, f.type, x->c);
-    return is_narrow(f.type) ? out_narrow(f, fma_to_odd(a, b, c)) : out32(f, fmaf(a, b, c));
+    if (is_narrow(f.type))
+        return out_narrow(f, fma_to_odd(a, b, c));
+    return out32(f, f.round > ROUND_NEAREST ? fma_directed(a, b, c, f.round) : fmaf(a, b, c));
 }
 
 /* rcp and rsqrt, as .approx.ftz.f64, work on the upper 32 bits alone. */
@@ -218,6 +233,15 @@ INLINE uint64_t convert_real(Form f, uint64_t bits) {
                             : real_to_integer(f, WHOLE(, value));
 }
 
+/* AVX2 has no such conversion. Each half goes in the fraction of a double, whose own value is then
+ * taken off, and only the last sum rounds. In some directions that would make -0 of 0. */
+INLINE double long_to_double(uint64_t value, bool has_sign) {
+    uint64_t moved = value ^ (uint64_t)has_sign << 63;
+    double high = as_f64(f64_bits(0x1p84) | moved >> 32),
+           low = as_f64(f64_bits(0x1p52) | (moved & UINT32_MAX));
+    return value ? high - (0x1p84 + 0x1p52 + (has_sign ? 0x1p63 : 0)) + low : 0;
+}
+
 MEANING(cvt) {
     Type from = f.second_type;
     if (is_float(from))
@@ -229,16 +253,24 @@ MEANING(cvt) {
         return f.type == F32 ? out32(f, (float)(int32_t)a) : out64(f, (int32_t)a, 0);
     if (from == U32 && !is_narrow(f.type))
         return f.type == F32 ? out32(f, (float)(uint32_t)a) : out64(f, (uint32_t)a, 0);
-    if (from == S64 && !is_narrow(f.type))
-        return f.type == F32 ? out32(f, (float)(int64_t)a) : out64(f, (double)(int64_t)a, 0);
+    if (f.type == F64)
+        return out64(f, long_to_double(a, is_signed(from)), 0);
+    if (from == S64 && f.type == F32)
+        return out32(f, (float)(int64_t)a);
     /* A long double holds any 64-bit integer, so this rounds only once. */
     long double value = is_signed(from) ? (long double)(int64_t)a : (long double)a;
-    return f.type == F64 ? out64(f, (double)value, 0)
-                         : out_float(f, is_narrow(f.type) ? integer_to_odd(value) : (float)value);
+    return out_float(f, is_narrow(f.type) ? integer_to_odd(value) : (float)value);
+}
+
+/* To a type of up to 16 bits. */
+INLINE uint32_t clamp_word(Type type, int32_t word) {
+    int32_t most = (int32_t)first_bits(type_bits(type) - is_signed(type)),
+            least = is_signed(type) ? -most - 1 : 0;
+    return (uint32_t)plain_bits(type, (uint32_t)CLAMP(word, least, most));
 }
 
 MEANING(cvt_pack) {
     int width = type_bits(f.type);
-    return (x->c << width | plain_bits(f.type, clamp_to(f.type, (int32_t)x->a))) << width |
-           plain_bits(f.type, clamp_to(f.type, (int32_t)x->b));
+    return ((uint32_t)x->c << width | clamp_word(f.type, (int32_t)x->a)) << width |
+           clamp_word(f.type, (int32_t)x->b);
 }
