@@ -53,11 +53,15 @@ Phrase draw_sectors(const Scene *scene, Rect *area, const AccessNote *note, cons
         phrase("This %s uses %s and moves %s, in %s: %d%% used.", verb, counted(used, "byte").text,
                grouped(moved).text, counted(response->sectors, "sector").text,
                percent(ratio((double)used, (double)moved)));
-    if (response->sharers > 1 || response->queued)
+    if (response->sharers > 1)
         text = phrase("Updates of one address take turns. This %s has up to %s on one address, and "
                       "queues for %s.",
                       verb, counted(response->sharers, "lane").text,
                       counted(response->queued, "cycle").text);
+    else if (response->queued)
+        text = phrase("Each lane of this %s has its own address, but it queues for %s behind "
+                      "earlier updates.",
+                      verb, counted(response->queued, "cycle").text);
     if (shown < sectors.count)
         phrase_add(&text, " %d are off screen.", response->sectors - shown);
     if (response->passes > 1)
