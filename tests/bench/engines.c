@@ -41,23 +41,17 @@ static Phrase case_command(const char *name, int scale, const char *options) {
                   source, name, scale, options);
 }
 
-/* A virtual machine may hand the memory that has lain free for some seconds back to its host, and
- * bill the next program for fetching it: 0.3 s for saxpy's arrays. So one run goes before. */
-static Cost measure_warm(Phrase command) {
-    measure(command, 0);
-    return measure(command, 0);
-}
-
 /* Oclgrind's kernels are counted in our warp instructions. */
 static double speed_of(const Engine *engine, int index, double *mebibytes) {
     bool is_peer = engine->when == WITH_OCLGRIND;
-    Cost cost = measure_warm(case_command(CASES[index].name, is_peer ? 1 : CASES[index].scale,
-                                          is_peer ? "" : engine->options));
+    Cost cost = measure(case_command(CASES[index].name, is_peer ? 1 : CASES[index].scale,
+                                     is_peer ? "" : engine->options),
+                        0);
     double instructions = instructions_reported();
     if (is_peer)
-        cost =
-            measure_warm(phrase("env -C '%s/tests/bench' oclgrind-kernel --num-threads 1 %s %s.sim",
-                                source, engine->options, CASES[index].name));
+        cost = measure(phrase("env -C '%s/tests/bench' oclgrind-kernel --num-threads 1 %s %s.sim",
+                              source, engine->options, CASES[index].name),
+                       0);
     *mebibytes = fmax(*mebibytes, cost.mebibytes);
     return instructions / cost.processor;
 }
@@ -72,8 +66,10 @@ void bench_engines(void) {
     double yardstick = 0, speeds[COUNT(ENGINES)][COUNT(CASES)] = {{0}},
            mebibytes[COUNT(ENGINES)] = {0};
     for (int round = 0; round < ROUNDS; round++) {
-        Cost cost = measure_warm(phrase(
-            "llvm-mca -mcpu=skylake -iterations=200000 '%s/tests/bench/llvm-mca-loop.s'", source));
+        Cost cost = measure(
+            phrase("llvm-mca -mcpu=skylake -iterations=200000 '%s/tests/bench/llvm-mca-loop.s'",
+                   source),
+            0);
         yardstick = fmax(yardstick, MCA_INSTRUCTIONS / cost.processor);
         for (size_t engine = 0; engine < COUNT(ENGINES); engine++)
             for (int i = 0; i < (int)COUNT(CASES) && is_there[ENGINES[engine].when]; i++)
@@ -106,7 +102,7 @@ static void print_tenfold(const char *what, Phrase once, Phrase tenfold) {
     for (int round = 0; round < ROUNDS; round++) {
         for (int run = 0; run < 10; run++)
             short_runs += measure(once, 0).processor;
-        long_runs += measure_warm(tenfold).processor;
+        long_runs += measure(tenfold, 0).processor;
     }
     printf("%-44s %8.1f times as long\n", what, 10 * long_runs / short_runs);
 }
