@@ -37,14 +37,20 @@ void *arena_take(Arena *arena, size_t count, size_t size) {
 }
 
 void *arena_take_aligned(Arena *arena, size_t count, size_t size) {
-    enum { CACHE_LINE = 64, LARGE_PAGE = 2 << 20 };
+    enum { CACHE_LINE = 64 };
     char *bytes = arena_take(arena, count * size + CACHE_LINE, 1);
-#ifdef MADV_HUGEPAGE
-    size_t skipped = -(uintptr_t)bytes % LARGE_PAGE;
-    if (count * size >= skipped + LARGE_PAGE)
-        madvise(bytes + skipped, (count * size - skipped) / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
-#endif
     return bytes + -(uintptr_t)bytes % CACHE_LINE;
+}
+
+void *arena_take_hot(Arena *arena, size_t size) {
+    char *bytes = arena_take_aligned(arena, size, 1);
+#ifdef MADV_HUGEPAGE
+    enum { LARGE_PAGE = 2 << 20 };
+    size_t skipped = -(uintptr_t)bytes % LARGE_PAGE;
+    if (size >= skipped + LARGE_PAGE)
+        madvise(bytes + skipped, (size - skipped) / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
+#endif
+    return bytes;
 }
 
 char *arena_string(Arena *arena, const char *text, size_t length) {

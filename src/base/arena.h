@@ -21,8 +21,12 @@ struct Arena {
 };
 
 void *arena_take(Arena *arena, size_t count, size_t size);
-/* For a large block that is used all over. It starts on one of the host's cache lines. */
+/* It starts on one of the host's cache lines. */
 void *arena_take_aligned(Arena *arena, size_t count, size_t size);
+/* The same in large pages, for a block that is used all over, again and again. A kernel's arrays do
+ * without: a virtual machine may give free large pages back to its host, and then takes five times
+ * as long to get them as to get small ones. */
+void *arena_take_hot(Arena *arena, size_t size);
 char *arena_string(Arena *arena, const char *text, size_t length);
 /* For temporary data. It may be freed early, and goes with its parent at the latest. */
 Arena *arena_scratch(Arena *parent);

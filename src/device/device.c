@@ -26,7 +26,7 @@ static void build(Loader *loader, void *context) {
             lines = machine->l2.partitions * device->l2.sets * device->l2.ways;
     device->state_bytes =
         (size_t)round_up(before_lines + lines * (int64_t)sizeof(CacheLine), COPIED_PAGE_BYTES);
-    device->state = arena_take_aligned(loader->arena, device->state_bytes, 1);
+    device->state = arena_take_hot(loader->arena, device->state_bytes);
     device->dram_banks = (DramBank *)(device->state + 1);
     device->atomic_units = (AtomicUnit *)(device->dram_banks + machine->dram.banks);
     device->l2_lines = (CacheLine *)((uint8_t *)device->state + before_lines);

@@ -176,7 +176,7 @@ static void allocate_state(Loader *loader, void *context) {
     Sim *sim = context;
     grid_bind(&sim->grid, loader->arena);
     sim->known_passes = NEW(loader->arena, KnownPasses, sim->grid.code.accesses);
-    sim->state = arena_take_aligned(loader->arena, sim->state_bytes, 1);
+    sim->state = arena_take_hot(loader->arena, sim->state_bytes);
     carve_state(sim);
     start_state(sim);
     if (sim->is_plain)
