@@ -37,7 +37,6 @@ void *arena_take(Arena *arena, size_t count, size_t size) {
 }
 
 void *arena_take_aligned(Arena *arena, size_t count, size_t size) {
-    enum { CACHE_LINE = 64 };
     char *bytes = arena_take(arena, count * size + CACHE_LINE, 1);
     return bytes + -(uintptr_t)bytes % CACHE_LINE;
 }

@@ -28,6 +28,8 @@
 #define VECTORIZED_FMA VECTORIZED
 #endif
 
+enum { CACHE_LINE = 64 }; /* of the host, in bytes */
+
 typedef uint64_t Set;
 
 INLINE Set bit(int index) {

@@ -69,11 +69,15 @@ INLINE uint32_t narrow(Type type, float value, int round) {
                                : MIN(bits, most) | negative << (type_bits(type) - 1);
 }
 
-/* The exact value is `value` + `rest`, where `rest` is too small to show in a double. */
+/* The exact value is `value` + `rest`, where `rest` is too small to show in a double. This is how
+ * much further from zero it lies than the nearest float. */
+INLINE double excess_over_float(double value, double rest) {
+    return (value - (float)value + rest) * copysign(1, value);
+}
+
 INLINE float round_to_odd(double value, double rest) {
-    float near = (float)value;
-    double excess = (value - near + rest) * copysign(1, value);
-    return as_f32((f32_bits(near) - (excess < 0)) | (excess < 0 || excess > 0));
+    double excess = excess_over_float(value, rest);
+    return as_f32((f32_bits((float)value) - (excess < 0)) | (excess < 0 || excess > 0));
 }
 
 /* What a + b loses to rounding, by Knuth's TwoSum. */

@@ -9,6 +9,7 @@ enum { BATCH = 256, LARGEST = INT32_MAX / BATCH };
 _Static_assert(MAX_ARRAY_BYTES / sizeof(float) * LARGEST <= INT64_C(1) << 53,
                "a sum must not round");
 
+/* Not through load_bits, whose 64 bits keep gcc from making vectors of the loop. */
 INLINE float float_at(const uint8_t *bytes, int64_t index) {
     float value;
     memcpy(&value, bytes + index * sizeof value, sizeof value);

@@ -7,8 +7,6 @@
 
 #include "sim/routes.h"
 
-enum { CACHE_LINE = 64 };
-
 /* The entries that a loop uses most are the last, and the registers follow them. */
 INLINE void prefetch_slot(const Sim *sim, const WarpSlot *slot) {
     __builtin_prefetch(slot);

@@ -98,9 +98,11 @@ VECTORIZED static void visit_sm(Sim *sim, Sm *sm, Cycle now) {
 }
 
 void schedule_sms(Sim *sim, Cycle now) {
-    if (sim->is_plain)
+    if (sim->is_plain) {
         visit_plain_sms(sim, now);
-    for (int group = 0; !sim->is_plain && group < sim->sm_groups; group++)
+        return;
+    }
+    for (int group = 0; group < sim->sm_groups; group++)
         EACH_BIT (member, calendar_take(&sim->gpu->visits[group], now))
             visit_sm(sim, &sim->sms[group * 64 + member], now);
 }

@@ -99,7 +99,8 @@
     CVT(X, F64, F32, PLAIN) CVT(X, F64, F32, FTZ) CVT(X, F32, F64, PLAIN) CVT(X, F32, F64, FTZ) \
     CVT(X, F32, F16, PLAIN) CVT(X, F16, F32, PLAIN) CVT(X, F16X2, F32, PLAIN) \
     CVT(X, F32, BF16, PLAIN) CVT(X, BF16, F32, PLAIN) CVT(X, BF16X2, F32, PLAIN) \
-    X(cvt_pack, S16, S32, SAT, U32) X(cvt_pack, U16, S32, SAT, U32) X(cvt_pack, S8, S32, SAT, U32) X(cvt_pack, U8, S32, SAT, U32) \
+    X(cvt_pack, S16, S32, SAT, U32) X(cvt_pack, U16, S32, SAT, U32) \
+    X(cvt_pack, S8, S32, SAT, U32) X(cvt_pack, U8, S32, SAT, U32) \
     ON(X, cvta, U64, PLAIN) ON(X, cvta, U64, SHARED) ON(X, cvta, U64, LOCAL) ON(X, cvta, U64, TO_WINDOW)
 /* clang-format on */
 

@@ -27,19 +27,26 @@ INLINE uint8_t *lowest_byte(const Footprint *footprint) {
     return region_bytes(&footprint->region, footprint->lowest, 0);
 }
 
+/* The group from `lane` on, whose addresses do not scatter. */
+INLINE void load_group(const uint8_t *bytes, Grouping grouping, Row *row, int lane) {
+    if (grouping == GROUPS_RUN)
+        *(LaneGroup *)&row->lane[lane] = *(const LaneGroup *)bytes;
+    else
+        *(LaneGroup *)&row->lane[lane] = (LaneGroup){0} + (uint32_t)load_bits(bytes, 4);
+}
+
 /* All 32 lanes of a half; one that takes no part reads what the first does. */
 INLINE void load_row(const Pattern *pattern, const uint8_t *bytes, int half, Row *restrict row) {
     const uint64_t *offsets = pattern->offsets + (size_t)half * ROW_LANES;
     if (pattern->grouping == GROUPS_RUN) {
 #pragma GCC unroll 4
         for (int lane = 0; lane < ROW_LANES; lane += GROUP_LANES)
-            *(LaneGroup *)&row->lane[lane] = *(const LaneGroup *)(bytes + offsets[lane]);
+            load_group(bytes + offsets[lane], GROUPS_RUN, row, lane);
         prefetch_next_row(bytes);
     } else if (pattern->grouping == GROUPS_REPEAT) {
 #pragma GCC unroll 4
         for (int lane = 0; lane < ROW_LANES; lane += GROUP_LANES)
-            *(LaneGroup *)&row->lane[lane] =
-                (LaneGroup){0} + (uint32_t)load_bits(bytes + offsets[lane], 4);
+            load_group(bytes + offsets[lane], GROUPS_REPEAT, row, lane);
     } else {
 #pragma GCC unroll 32
         for (int lane = 0; lane < ROW_LANES; lane++)
@@ -116,17 +123,12 @@ INLINE void load_whole_rows(const Warp *warp, const Op *op, int size, const Foot
 
 INLINE void load_groups(const uint8_t *const groups[], int offset, Grouping grouping, Row *row) {
 #pragma GCC unroll 4
-    for (int lane = 0; lane < ROW_LANES; lane += GROUP_LANES) {
-        const uint8_t *bytes = groups[lane / GROUP_LANES] + offset;
-        if (grouping == GROUPS_RUN)
-            *(LaneGroup *)&row->lane[lane] = *(const LaneGroup *)bytes;
-        else
-            *(LaneGroup *)&row->lane[lane] = (LaneGroup){0} + (uint32_t)load_bits(bytes, 4);
-    }
+    for (int lane = 0; lane < ROW_LANES; lane += GROUP_LANES)
+        load_group(groups[lane / GROUP_LANES] + offset, grouping, row, lane);
 }
 
-/* The same from shared memory, with no look at the pattern: the caller knows that the addresses are
- * good, and that they do not scatter. */
+/* load_whole_rows from shared memory, with no look at the pattern: the caller knows that the
+ * addresses are good, and that they do not scatter. */
 INLINE void load_shared_groups(const Warp *warp, const Op *op, Grouping grouping) {
     const Row *operand = row_at(warp->frames, op->sources[0].low);
     const uint8_t *groups[ROW_LANES / GROUP_LANES];

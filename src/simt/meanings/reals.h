@@ -80,7 +80,7 @@ INLINE uint64_t out_real(Form f, double value, double operand) {
 INLINE float fma_directed(float a, float b, float c, int round) {
     double product = (double)a * b, sum = product + c;
     float near = (float)sum;
-    double excess = (sum - near + rest_of_sum(product, c)) * copysign(1, sum);
+    double excess = excess_over_float(sum, rest_of_sum(product, c));
     uint32_t is_short = excess > 0, is_long = excess < 0,
              goes_out = round == (f32_bits(near) >> 31 ? ROUND_DOWN : ROUND_UP),
              bits = f32_bits(near) + (goes_out ? is_short : -is_long);
@@ -262,7 +262,7 @@ MEANING(cvt) {
     return out_float(f, is_narrow(f.type) ? integer_to_odd(value) : (float)value);
 }
 
-/* To a type of up to 16 bits. */
+/* clamp_to for a type of up to 16 bits, without the 128 bits that no vector has. */
 INLINE uint32_t clamp_word(Type type, int32_t word) {
     int32_t most = (int32_t)first_bits(type_bits(type) - is_signed(type)),
             least = is_signed(type) ? -most - 1 : 0;
