@@ -52,8 +52,8 @@ INLINE void sort_picks(const Sim *sim, const Picks *picks, Batch *restrict batch
         size_t booking = sm->bookings[number];
         WarpSlot *slot = warp_slot(sim, sm, number);
         prefetch_slot(sim, slot);
-        sm->wants[booking / ROUTE_COUNT] ^= picks->slots[i];
-        *batch->ends[queue_of_route[booking % ROUTE_COUNT]]++ = (Pick){sm, slot};
+        sm->wants[booked_pool(booking)] ^= picks->slots[i];
+        *batch->ends[queue_of_route[booked_route(booking)]]++ = (Pick){sm, slot};
     }
 }
 
@@ -102,7 +102,7 @@ VECTORIZED static void issue_ordered(Sim *sim, Batch *batch, Cycle now) {
     EACH_PICK (pick, batch, ORDERED) {
         WarpSlot *slot = pick->slot;
         const PlainOp *plain = next_plain_op(sim, slot);
-        if (!batch->is_watched && pick->sm->bookings[slot->number] % ROUTE_COUNT == ROUTE_ACCESS) {
+        if (!batch->is_watched && booked_route(pick->sm->bookings[slot->number]) == ROUTE_ACCESS) {
             issue_access(&(Visit){sim, pick->sm, now, true}, slot, plain);
         } else if (may_issue_more(sim, &slot->warp)) {
             issue_generally(sim, *pick, plain, now);

@@ -19,7 +19,7 @@ static void commit(const Sim *sim, WarpSlot *slot) {
 
 /* The mbarrier has already counted the copies' arrival, so a test of it is held back instead. */
 static Cycle *arrival_at(const WarpSlot *slot, const Access *access) {
-    BlockSlot *block_slot = (BlockSlot *)slot->warp.block;
+    BlockSlot *block_slot = block_slot_of(slot);
     return &block_slot->copies_arrive[access->lowest / sizeof(uint64_t) %
                                       COUNT(block_slot->copies_arrive)];
 }

@@ -123,7 +123,7 @@ bool sim_shares_storage(const Sim *sim, int reg) {
 Cycle sim_next_issue(const Sim *sim, int sm, int scheduler) {
     if (!sim->is_plain)
         return sim->sms[sm].schedulers[scheduler].next_issue;
-    /* A plain machine's may issue in every cycle, so only its warps keep that time. */
+    /* A plain machine's schedulers may issue in every cycle, so only its warps keep that time. */
     Cycle next = 0;
     EACH_BIT (slot, sim->sms[sm].resident & sim->served[scheduler])
         next = MAX(next, slot_at(sim, sm, slot)->since);

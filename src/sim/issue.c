@@ -13,7 +13,7 @@ void suspend(Sim *sim, Sm *sm, WarpSlot *slot, Cycle now) {
         prepare_warp(sim, sm, warp_slot(sim, sm, first + index), now + latency, now, sim->is_plain);
     }
     if (has_finished(slot->warp.block))
-        book_departure(sim, sm, (BlockSlot *)slot->warp.block, now);
+        book_departure(sim, sm, block_slot_of(slot), now);
 }
 
 void report_issue(Visit visit, const WarpSlot *slot, Issue *issue) {

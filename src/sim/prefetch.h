@@ -52,7 +52,7 @@ INLINE void prefetch_data(const Sim *sim, const Sm *sm, const WarpSlot *slot, co
     if (!op->flows) {
         __builtin_prefetch(warp->block);
         __builtin_prefetch(warp->block->barriers);
-        __builtin_prefetch(&((const BlockSlot *)warp->block)->finish);
+        __builtin_prefetch(&block_slot_of(slot)->finish);
         __builtin_prefetch(&warp->at_barrier);
         __builtin_prefetch(&warp->loop);
         __builtin_prefetch(&warp->loop.barriers);

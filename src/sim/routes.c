@@ -5,8 +5,6 @@
 
 enum { LONGEST_CHAIN = 256 }; /* in instructions, which bounds the time to find them */
 
-_Static_assert((MAX_UNITS * PLAIN_SCHEDULERS + 1) * ROUTE_COUNT <= UINT8_MAX, "a Booking");
-
 static const Port *port_of(const Sim *sim, const Op *op) {
     return sim->ports[op->op_class].items;
 }
@@ -70,7 +68,7 @@ static bool changes_base(const Op *op, const Op *load) {
 
 static bool can_be_chained(const PlainOp *plain) {
     const Op *op = plain->op;
-    return op->loads_shared && plain->bookings[0] % ROUTE_COUNT == ROUTE_ACCESS &&
+    return op->loads_shared && booked_route(plain->bookings[0]) == ROUTE_ACCESS &&
            llabs(op->instruction->offset) < INT32_MAX / 2 &&
            (op->part_count == 0 ||
             (op->part_count == 1 && op->parts->instruction->opcode == OP_shl &&
@@ -136,12 +134,11 @@ void plan_routes(Sim *sim, Arena *arena) {
         for (int i = 0; i < USUAL_NEEDS; i++)
             plain->needs[i] = (uint16_t)op->needs[i];
         for (int home = 0; home < PLAIN_SCHEDULERS; home++)
-            plain->bookings[home] =
-                (Booking)(pool_of(port, home) * ROUTE_COUNT + route_of(sim, op));
+            plain->bookings[home] = booking_for(pool_of(port, home), route_of(sim, op));
         takes_turns &= !plain->writes_shared || port->first_pool == shared->first_pool;
     }
     if (takes_turns)
         find_chains(sim->plain_ops, code->length);
     for (PlainOp *next = sim->plain_ops + 1; next < sim->plain_ops + code->length; next++)
-        next[-1].ends_run = !next->follows && next->bookings[0] % ROUTE_COUNT != ROUTE_STRAIGHT;
+        next[-1].ends_run = !next->follows && booked_route(next->bookings[0]) != ROUTE_STRAIGHT;
 }

@@ -31,7 +31,7 @@ INLINE const PlainOp *next_plain_op(const Sim *sim, const WarpSlot *slot) {
 }
 
 INLINE void take_unit(const Visit *visit, WarpSlot *slot, const PlainOp *plain, int64_t hold) {
-    visit->sm->pool_free[(size_t)plain->bookings[slot->home] / ROUTE_COUNT] = visit->now + hold;
+    visit->sm->pool_free[booked_pool(plain->bookings[slot->home])] = visit->now + hold;
     begin_turn(visit, slot, plain->line);
 }
 

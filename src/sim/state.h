@@ -23,9 +23,22 @@ typedef enum {
     ROUTE_COUNT
 } Route;
 
+enum { PLAIN_SCHEDULERS = 4 };
+
 /* What the schedulers of a plain machine know of an instruction before they pick it: its pool,
  * times ROUTE_COUNT, plus its route. */
 typedef uint8_t Booking;
+_Static_assert((MAX_UNITS * PLAIN_SCHEDULERS + 1) * ROUTE_COUNT <= UINT8_MAX, "a Booking");
+
+INLINE Booking booking_for(size_t pool, Route route) {
+    return (Booking)(pool * ROUTE_COUNT + route);
+}
+INLINE size_t booked_pool(size_t booking) {
+    return booking / ROUTE_COUNT;
+}
+INLINE Route booked_route(size_t booking) {
+    return (Route)(booking % ROUTE_COUNT);
+}
 
 enum { CHAINS = 4 };
 
@@ -135,8 +148,6 @@ typedef struct {
     Passes passes;
 } KnownPasses;
 
-enum { PLAIN_SCHEDULERS = 4 };
-
 /* All that a plain machine needs to issue one instruction, in one line of the host's cache. */
 typedef struct {
     _Alignas(64) const Op *op;
@@ -206,6 +217,9 @@ struct Sim {
 
 INLINE WarpSlot *warp_slot(const Sim *sim, const Sm *sm, int number) {
     return (WarpSlot *)(sm->warp_slots + number * sim->grid.warp_stride);
+}
+INLINE BlockSlot *block_slot_of(const WarpSlot *slot) {
+    return (BlockSlot *)slot->warp.block;
 }
 /* Among the slots of all SMs. */
 INLINE size_t warp_id(const Sim *sim, const Sm *sm, const WarpSlot *slot) {

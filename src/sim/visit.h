@@ -88,7 +88,7 @@ INLINE Cycle next_release(const Visit *visit) {
     Cycle next = NEVER;
     if (visit->is_plain) {
         for (Set left = sm->awake; left;) {
-            int pool = sm->bookings[lowest_bit(left)] / ROUTE_COUNT;
+            size_t pool = booked_pool(sm->bookings[lowest_bit(left)]);
             next = MIN(next, sm->pool_free[pool]);
             left &= ~sm->wants[pool];
         }

@@ -18,7 +18,7 @@ void await_all_results(const Sim *sim, WarpSlot *slot, LineCounts *line, Cycle f
                              (Cycle)(last / WAIT_COUNT)},
                    line, from);
     *stalls(line, WAIT_COUNT) += finish_time(slot) - wake_time(slot);
-    BlockSlot *block_slot = (BlockSlot *)slot->warp.block;
+    BlockSlot *block_slot = block_slot_of(slot);
     block_slot->finish = MAX(block_slot->finish, finish_time(slot));
 }
 

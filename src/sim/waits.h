@@ -102,7 +102,7 @@ INLINE Cycle await_operands(WarpSlot *slot, const Op *op, Awaits awaits, Pending
 
 INLINE void book_plain(Sm *sm, const WarpSlot *slot, size_t booking) {
     size_t number = slot->number;
-    sm->wants[booking / ROUTE_COUNT] |= bit((int)number);
+    sm->wants[booked_pool(booking)] |= bit((int)number);
     sm->bookings[number] = (Booking)booking;
 }
 
@@ -119,7 +119,8 @@ INLINE void prepare_warp(const Sim *sim, Sm *sm, WarpSlot *slot, Cycle held_unti
     const Op *op = next_op(sim, slot);
     if (is_plain) {
         Booking booking = sim->plain_ops[slot->warp.path.pc].bookings[slot->home];
-        book_plain(sm, slot, slot->warp.depth ? booking - booking % ROUTE_COUNT : booking);
+        book_plain(sm, slot,
+                   slot->warp.depth ? booking_for(booked_pool(booking), ROUTE_GENERAL) : booking);
         slot->open_chains = 0;
     } else {
         toggle_wants(sim, sm, slot, op);
