@@ -1,7 +1,10 @@
 include $(srcdir)/sources.am
+include $(srcdir)/grading.am
+include $(srcdir)/exec.am
+include $(srcdir)/data.am
 
 AM_CPPFLAGS = -I$(srcdir)/src -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE $(INIH_CFLAGS) $(JANSSON_CFLAGS) \
-    $(UNPACK_CFLAGS) -DBINDIR='"$(bindir)"' -DRUNTIMEDIR='"$(runtimedir)"' \
+    $(UNPACK_CFLAGS) $(XXHASH_CFLAGS) -DBINDIR='"$(bindir)"' -DRUNTIMEDIR='"$(runtimedir)"' \
     $$(echo '$(CURSES_CFLAGS)' | sed 's/-D_XOPEN_SOURCE=[0-9]*//')
 # A multiply and an add must never fuse, or results would depend on the processor.
 # The same objects go into the program and into the CUDA runtime, which is a shared library.
@@ -9,7 +12,7 @@ AM_CFLAGS = -std=c11 -pthread -Wall -Wextra $(WERROR) \
     -ffp-contract=off -fno-math-errno -fno-trapping-math -ftree-vectorize \
     -fPIC -fvisibility=hidden $(ALIGN_JUMPS)
 ARFLAGS = cr
-LDADD = libwarploom.a libcore.a $(CURSES_LIBS) $(INIH_LIBS) $(JANSSON_LIBS) $(UNPACK_LIBS)
+LDADD = libwarploom.a libcore.a $(CURSES_LIBS) $(INIH_LIBS) $(JANSSON_LIBS) $(UNPACK_LIBS) $(XXHASH_LIBS)
 
 noinst_LIBRARIES = libcore.a libwarploom.a
 libcore_a_SOURCES = $(core_sources)
@@ -24,7 +27,7 @@ runtimedir = $(pkglibdir)
 runtime_PROGRAMS = runtime/libcudart.so.12 runtime/libcudart.so.13 runtime/libcuda.so.1
 runtime_libraries = libwarploom.a libcore.a
 runtime_flags = -shared -Wl,-soname,$(@F) -Wl,--exclude-libs,ALL -Wl,-z,nodelete
-runtime_ldadd = $(runtime_libraries) $(INIH_LIBS) $(JANSSON_LIBS) $(UNPACK_LIBS)
+runtime_ldadd = $(runtime_libraries) $(INIH_LIBS) $(JANSSON_LIBS) $(UNPACK_LIBS) $(XXHASH_LIBS)
 runtime_libcudart_so_12_SOURCES = $(runtime_sources) src/runtime/cuda12.c
 runtime_libcudart_so_12_LDFLAGS = $(runtime_flags) -Wl,--version-script,$(@F).map
 runtime_libcudart_so_12_LDADD = $(runtime_ldadd)

@@ -1,7 +1,5 @@
 #include "base/files.h"
 
-#include "base/bits.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -10,6 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 char *formatted(Arena *arena, const char *format, ...) {
     va_list arguments;
@@ -57,15 +56,7 @@ Bytes file_read(Arena *arena, const char *path) {
 }
 
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t at = 0; at < size; at += sizeof hash) {
-        uint64_t word = 0;
-        if (size - at >= sizeof word)
-            memcpy(&word, (const uint8_t *)bytes + at, sizeof word);
-        else
-            memcpy(&word, (const uint8_t *)bytes + at, size - at);
-        hash = hash_mix(hash, word);
-    }
-    return hash_mix(hash, size);
+    return XXH3_64bits_withSeed(bytes, size, hash);
 }
 
 bool folder_make(Arena *arena, const char *path) {
