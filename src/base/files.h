@@ -10,11 +10,16 @@ typedef struct {
     size_t size;
 } Bytes;
 
+typedef LIST(const char *) Paths;
+
 /* As sprintf, with no limit on the length. */
 char *formatted(Arena *arena, const char *format, ...) PRINTF(2);
 const char *path_name(const char *path);
 /* The file that `path` names, which is relative to the file that it stands in. */
 char *path_resolve(Arena *arena, Span path);
+/* Undoes the escapes with which a compiler writes a path between quotation marks. The backslashes
+ * of a Windows path become slashes. */
+char *path_unescape(Arena *arena, Span path);
 bool same_file(const char *path, const char *other);
 
 /* A regular file, with a NUL after it. `at` is null, and errno set, if it cannot be read. */

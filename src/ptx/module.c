@@ -1,6 +1,7 @@
 /* The top level of a module, and the steps that make a kernel of one of its entries. */
 #include "kernel/flow.h"
 #include "ptx/parser.h"
+#include "ptx/source_files.h"
 
 static bool defines_function(Lexer lexer) {
     for (; lexer.kind != TOKEN_END; lexer_take(&lexer))
@@ -132,6 +133,7 @@ const Kernel *module_kernel(Loader *loader, const Module *module, Span entry) {
         round_up(kernel->symbols.shared_bytes, MAX(kernel->dynamic_alignment, 1));
     widen_registers(kernel);
     load_origins(&parser);
+    source_files_quote(parser.arena, kernel, parser.files.items, module->text.quotable);
     label_parameters(kernel);
     find_rejoin_points(loader->arena, kernel);
     return memcpy(NEW(loader->arena, Kernel, 1), kernel, sizeof *kernel);

@@ -3,6 +3,7 @@
  * is a module whose whole text is the body of its one kernel. */
 #pragma once
 
+#include "base/files.h"
 #include "kernel/kernel.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     Symbols variables;
     const Span *linked; /* further texts, which were compiled apart; each has a Source of its own */
     int linked_count;
+    const Paths *quotable; /* the only source files whose lines may be shown; null for any */
 } ModuleText;
 
 typedef struct Module Module;

@@ -1,37 +1,50 @@
 /* The CUDA source lines that .file and .loc tie instructions to. */
-#include "base/source.h"
+#include "base/files.h"
 #include "ptx/parser.h"
+#include "ptx/source_files.h"
 
 #include <stdlib.h>
 
-enum { MAX_SOURCE_FILES = 64 };
+enum { MAX_SOURCE_FILES = 1024 };
 
 static int parse_number(Parser *parser) {
     return (int)parse_constant(parser, lexer_expect(&parser->lexer, TOKEN_NUMBER, "a number"), S32);
 }
 
-/* A line in the toolkit's headers is charged to the user's line that called it. */
-static bool is_library(Span path) {
-    return span_find(path, "/include/") && (span_find(path, "cuda") || span_find(path, "CUDA") ||
-                                            span_find(path, "clang") || span_find(path, "/usr/"));
+/* The path gets a text of its own, but stays relative to the module that it stands in. */
+static Span parse_path(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    Span token = lexer->token;
+    /* The lexer knows no escapes, and so ends a string at a quotation mark in a file's name. */
+    const char *end = token.at + 1;
+    while (lexer->kind == TOKEN_STRING && end < lexer->end && *end != '"' && *end != '\n')
+        end += *end == '\\' && end + 1 < lexer->end && end[1] != '\n' ? 2 : 1;
+    if (end < lexer->end && end >= span_end(token) && *end == '"')
+        lexer->token = span_between(token, token.at, end + 1);
+    lexer_expect(lexer, TOKEN_STRING, "a file name");
+    Source *source = NEW(parser->arena, Source, 1);
+    *source = token.source ? *token.source : (Source){.name = ""};
+    source->text = path_unescape(parser->arena, span_between(token, token.at + 1, end));
+    return span_of(source);
 }
 
-/* file = ".file" number string [string] ["," timestamp "," size] */
+/* file = ".file" number [folder] path ["," timestamp "," size]
+ *
+ * A file of the toolkit gets no number, so its lines are charged to the user's line that called
+ * them. */
 void parse_file_directive(Parser *parser) {
     Lexer *lexer = &parser->lexer;
     int number = parse_number(parser);
-    Span path = lexer_expect(lexer, TOKEN_STRING, "a file name");
+    Span path = parse_path(parser);
     if (lexer->kind == TOKEN_STRING)
-        path = lexer_take(lexer);
+        path = parse_path(parser);
     while (!lexer_at_statement_end(lexer))
         lexer_take(lexer);
-    path = span_between(path, path.at + 1, MAX(path.at + 1, span_end(path) - 1));
     int file = 0;
-    const char *text = span_string(parser->arena, path);
-    while (file < parser->files.count && !span_equals(parser->files.items[file], text))
+    while (file < parser->files.count && !span_equals(parser->files.items[file], path.at))
         file++;
-    if (is_library(path) || file == MAX_SOURCE_FILES ||
-        parser->translation->file_numbers.count == MAX_SOURCE_FILES)
+    if (file == MAX_SOURCE_FILES || parser->translation->file_numbers.count == MAX_SOURCE_FILES ||
+        source_file_is_library(parser->arena, path.at))
         return;
     if (file == parser->files.count)
         *APPEND(parser->arena, parser->files) = path;
@@ -67,46 +80,12 @@ int current_origin(Parser *parser) {
     return parser->locations.count - 1;
 }
 
-static Span file_name(Span path) {
-    const char *name = span_end(path);
-    while (name > path.at && name[-1] != '/' && name[-1] != '\\')
-        name--;
-    return span_between(path, name, span_end(path));
-}
-
-typedef struct {
-    Span path, text;
-} SourceLookup;
-
-static void read_source(Loader *loader, void *context) {
-    SourceLookup *lookup = context;
-    lookup->text = span_of(source_read_leniently(loader, lookup->path));
-}
-
-/* Looks beside the PTX first. A submitted module must not make us print just any file. */
-static Span find_source(Parser *parser, Span path) {
-    static const char *const endings[] = {".cu", ".cuh", ".h", ".hpp", ".cpp", ".cc", ".c"};
-    Error ignored;
-    for (size_t i = 0; i < COUNT(endings); i++) {
-        if (!text_ends_with(span_string(parser->arena, path), endings[i]))
-            continue;
-        SourceLookup beside = {.path = file_name(path)}, named = {.path = path};
-        /* PTX that came out of a compiler just now has no folder of its own. */
-        if (path.source->is_compiled && attempt(parser->arena, &ignored, read_source, &named))
-            return named.text;
-        if (attempt(parser->arena, &ignored, read_source, &beside))
-            return beside.text;
-        if (attempt(parser->arena, &ignored, read_source, &named))
-            return named.text;
-    }
-    return (Span){0};
-}
-
 static int compare_locations(const void *left, const void *right) {
     const Location *a = left, *b = right;
     return a->file != b->file ? a->file - b->file : a->line - b->line;
 }
 
+/* The origins get whole paths and no text; source_files_quote completes them. */
 void load_origins(Parser *parser) {
     if (parser->locations.count == 0)
         return;
@@ -114,26 +93,15 @@ void load_origins(Parser *parser) {
     Location *sorted = NEW(parser->arena, Location, parser->locations.count);
     memcpy(sorted, parser->locations.items, parser->locations.count * sizeof *sorted);
     qsort(sorted, parser->locations.count, sizeof *sorted, compare_locations);
-    Span rest = {0};
-    const char *file = NULL;
-    int count = 0, lines_read = 0;
+    int count = 0;
     for (int i = 0; i < parser->locations.count; i++) {
         Location location = sorted[i];
         if (count > 0 && compare_locations(&location, &sorted[count - 1]) == 0)
             continue;
-        if (count == 0 || location.file != sorted[count - 1].file) {
-            rest = find_source(parser, parser->files.items[location.file]);
-            file = span_string(parser->arena, file_name(parser->files.items[location.file]));
-            lines_read = 0;
-        }
-        Origin origin = {file, location.line, 0, span_literal("")};
-        for (; lines_read < location.line && rest.at; lines_read++) {
-            const char *start = rest.at;
-            Span text = span_cut(&rest, "\n");
-            if (lines_read + 1 == location.line)
-                origin = (Origin){file, location.line, (int)(text.at - start), text};
-        }
-        *APPEND(parser->arena, kernel->origins) = origin;
+        *APPEND(parser->arena, kernel->origins) =
+            (Origin){.file = parser->files.items[location.file].at,
+                     .line = location.line,
+                     .text = span_literal("")};
         sorted[count++] = location;
     }
     for (int pc = 0; pc < kernel->code.count; pc++) {

@@ -65,7 +65,9 @@ static void open_segment(Reading *reading, Span rest) {
                       : take_prefix(&start, ".nv.shared.")  ? IN_SHARED
                       : span_equals(name, ".nv.info")       ? IN_INFO
                                                             : IN_OTHER;
-    reading->places = reading->label = (Span){0};
+    /* The places carry on, since nvdisasm does not repeat a line when the next function starts on
+     * it, as the instances of a one-line template do. */
+    reading->label = (Span){0};
 }
 
 static void add_label(Reading *reading, Span name) {
@@ -93,6 +95,8 @@ static void add_instruction(Reading *reading, uint64_t address, Span rest) {
     if (address != (uint64_t)segment->size || text.length == 0)
         fail(reading->loader, text, "expected an instruction with the address 0x%x",
              (unsigned)segment->size);
+    if (reading->places.source)
+        reading->places = span_literal(path_unescape(reading->loader->arena, reading->places));
     *APPEND(reading->loader->arena, segment->lines) =
         (Line){text,
                reading->label,
