@@ -1,6 +1,7 @@
 #include "base/heap.h"
 #include "cli/commands.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 static ExitStatus dispatch(const Options *options, Error *error) {
@@ -26,6 +27,8 @@ static void *allocate_for_json(size_t size) {
 int main(int argc, char **argv) {
     Options options = {heap_arena(), .unicode = text_start()};
     Error error = {0};
+    /* Past `ulimit -f`, a write then fails as it does on a full disk, and is reported. */
+    signal(SIGXFSZ, SIG_IGN);
     json_set_alloc_funcs(allocate_for_json, free);
     ExitStatus status = STATUS_BAD_INPUT;
     if (options_parse(&options, argc, argv, &error)) {

@@ -31,6 +31,7 @@ ExitStatus command_watch(const Options *options, Error *error) {
         terminal_close();
     }
     app_free(&app);
+    terminal_obey_signal();
     return succeeded ? STATUS_OK : STATUS_BAD_INPUT;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/source.h"
 #include "report/report.h"
+#include "toolkit/fatbin.h"
 #include "toolkit/nvcc.h"
 
 #include <errno.h>
@@ -11,6 +12,12 @@
 
 /* From libiberty: where `prefix` is if the program has been moved away from `bin_prefix`. */
 char *make_relative_prefix(const char *program, const char *bin_prefix, const char *prefix);
+
+/* The host's line table names the line of a refused launch. A later -g asks for more. */
+#define HOST_LINES_FLAGS "-Xcompiler=-g1"
+/* These have the effect of -lineinfo, which nvcc and ptxas would complain of beside -G. */
+#define DEVICE_LINES_FLAGS                                                                         \
+    "-Xcicc=--generate-line-info --ptxas-prefix \"$WARPLOOM_RUNTIME/ptxas-with-lines\""
 
 static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 static volatile sig_atomic_t caught, is_for_us_alone;
@@ -29,12 +36,15 @@ typedef struct {
 static int look(void *context) {
     Watch *watch = context;
     Execution *execution = watch->execution;
-    int number = caught                    ? caught
-                 : execution->watcher.look ? execution->watcher.look(execution->watcher.context)
-                                           : 0;
-    bool has_it = caught && watch->is_in_our_group && !is_for_us_alone;
-    caught = 0;
-    execution->signal = number ? number : execution->signal;
+    int own = caught, number = own;
+    if (own) {
+        caught = 0;
+        execution->signal = own;
+    } else if (execution->watcher.look) {
+        number = execution->watcher.look(execution->watcher.context);
+        execution->is_cancelled |= number != 0;
+    }
+    bool has_it = own && watch->is_in_our_group && !is_for_us_alone;
     /* A shell in between would not pass it on. */
     if (number && !has_it && execution->session.board)
         execution->session.board->is_stopped = true;
@@ -118,11 +128,13 @@ static void compile(Loader *loader, void *context) {
 }
 
 static const char *compile_program(Loader *loader, Execution *execution, int capability) {
-    Compilation compilation = {.path = execution->command[0],
-                               .flags = execution->assignments.nvcc_flags,
-                               .capability = capability ? capability : USUAL_CAPABILITY,
-                               .is_program = true,
-                               .watcher = {look, &(Watch){execution, false}}};
+    const char *flags = execution->assignments.nvcc_flags;
+    Compilation compilation = {
+        .path = execution->command[0],
+        .flags = formatted(loader->arena, HOST_LINES_FLAGS " %s", flags ? flags : ""),
+        .capability = capability,
+        .is_program = true,
+        .watcher = {look, &(Watch){execution, false}}};
     bool is_compiled = attempt(loader->arena, loader->error, compile, &compilation);
     for (Span rest = span_literal(compilation.log ? compilation.log : "");
          execution->has_terminal && rest.length;) {
@@ -138,16 +150,26 @@ static const char *compile_program(Loader *loader, Execution *execution, int cap
     return compilation.path;
 }
 
+static const char *variable_or_empty(const char *name) {
+    const char *value = getenv(name);
+    return value ? value : "";
+}
+
 static const char *const *make_environment(Loader *loader, const Execution *execution) {
-    const char *path = getenv("LD_LIBRARY_PATH"), *flags = getenv("NVCC_APPEND_FLAGS"),
+    Arena *arena = loader->arena;
+    const char *runtime = find_runtime(loader), *path = variable_or_empty("LD_LIBRARY_PATH"),
                *own = execution->assignments.nvcc_flags;
-    const char **variables = NEW(loader->arena, const char *, 4);
-    variables[0] = formatted(loader->arena, SESSION_VARIABLE "=%s", execution->session.folder);
-    variables[1] = formatted(loader->arena, "LD_LIBRARY_PATH=%s%s%s", find_runtime(loader),
-                             path && *path ? ":" : "", path ? path : "");
-    variables[2] = formatted(loader->arena, "NVCC_APPEND_FLAGS=%s %s " LINKING_FLAGS " -lineinfo",
-                             flags ? flags : "", own ? own : "");
-    return variables;
+    const char *const variables[] = {
+        formatted(arena, SESSION_VARIABLE "=%s", execution->session.folder),
+        formatted(arena, "WARPLOOM_RUNTIME=%s", runtime),
+        formatted(arena, "LD_LIBRARY_PATH=%s%s%s", runtime, *path ? ":" : "", path),
+        formatted(arena, "NVCC_PREPEND_FLAGS=" HOST_LINES_FLAGS " %s",
+                  variable_or_empty("NVCC_PREPEND_FLAGS")),
+        formatted(arena, "NVCC_APPEND_FLAGS=%s %s " LINKING_FLAGS " " DEVICE_LINES_FLAGS,
+                  variable_or_empty("NVCC_APPEND_FLAGS"), own ? own : ""),
+        NULL};
+    return memcpy((void *)NEW(arena, const char *, COUNT(variables)), (const void *)variables,
+                  sizeof variables);
 }
 
 static void run(Loader *loader, void *context) {
@@ -155,11 +177,11 @@ static void run(Loader *loader, void *context) {
     Machine machine;
     const char *machine_text = describe_machine(loader, execution, &machine),
                *name = execution->command[0];
-    const char *file = is_cuda_source(name)
-                           ? compile_program(loader, execution, machine_capability(&machine))
-                           : name;
+    int capability = machine_capability(&machine) ? machine_capability(&machine) : USUAL_CAPABILITY;
+    const char *file = is_cuda_source(name) ? compile_program(loader, execution, capability) : name;
     execution->gpu = machine.name;
-    execution->session = session_create(loader, &execution->settings, machine_text);
+    session_create(loader, &execution->session, &execution->settings, machine_text);
+    execution->session.board->native_chip = MAX(capability, OLDEST_CHIP_IN_13);
     char *saving = execution->session.board->settings.saving.folder;
     if (strcmp(saving, ".") == 0)
         snprintf(saving, PATH_MAX, "%s", execution->session.folder);

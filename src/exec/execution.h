@@ -16,7 +16,9 @@ typedef struct {
 
     Session session;
     const char *gpu, *output;
-    int status, signal; /* the program's; the one that we got, or 0 */
+    int status;        /* the program's */
+    int signal;        /* the one that we got, or 0 */
+    bool is_cancelled; /* by the watcher */
 } Execution;
 
 /* The session lasts until the caller ends it, after an error too. */

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "exec/kernel_table.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 enum { KEPT_OF_EACH = 32, MOST_KEPT = 2000, MOST_LISTED = 100000 };
@@ -27,10 +28,12 @@ static void run(Loader *loader, void *context) {
     const char *last = execution->output + strlen(execution->output);
     for (last -= last > execution->output; last > execution->output && last[-1] != '\n';)
         last--;
-    if (program->launches.count == 0 || (execution->signal && !execution->has_terminal))
-        fail(loader, (Span){0}, "%s %s%s%s", execution->command[0],
-             execution->signal ? "was stopped" : "launched no kernel that can be shown",
-             *last ? ": " : "", last);
+    if (execution->is_cancelled || (execution->signal && program->launches.count == 0))
+        fail(loader, (Span){0}, "%s was stopped%s%s", execution->command[0], *last ? ": " : "",
+             last);
+    if (program->launches.count == 0)
+        fail(loader, (Span){0}, "%s launched no kernel that can be shown%s%s",
+             execution->command[0], *last ? ": " : "", last);
 }
 
 Program *program_run(const Execution *request, Error *error) {
@@ -42,9 +45,18 @@ Program *program_run(const Execution *request, Error *error) {
                      .saving = {".", KEPT_OF_EACH, MOST_KEPT, MAX_ARRAY_BYTES}},
                     request->has_terminal,
                     .watcher = request->watcher};
-    if (attempt(&program->arena, error, run, program))
+    bool has_run = attempt(&program->arena, error, run, program);
+    /* Ctrl-C before the visualizer opens stops only the program. Any other signal ends us too. */
+    int signal = program->execution.signal == SIGINT && request->has_terminal
+                     ? 0
+                     : program->execution.signal;
+    if (has_run && !signal)
         return program;
     program_free(program);
+    if (signal) {
+        error_set(error, (Span){0}, "%s was stopped", request->command[0]);
+        raise(signal);
+    }
     return NULL;
 }
 

@@ -2,18 +2,18 @@
  * allocations that the kernel can come to: its variables, what its arguments point into, and what
  * those point into in turn. Any eight bytes that look like such an address count.
  *
- * Data and code go in files that are named after their contents, so launches share them. */
+ * Data and code go in files and folders that are named after their contents, so launches share
+ * them. */
 #include "exec/saving.h"
 
+#include "exec/saved_files.h"
 #include "scenario/npy.h"
 #include "simt/variables.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 typedef struct {
     const Allocation *allocation;
@@ -119,26 +119,11 @@ static void find_arrays(Saver *saver) {
                    saver->arrays.items[i].allocation->size);
 }
 
-/* Under another name first, so that nobody sees half of it. With a type, it is a .npy file. */
-static void write_file(const Saver *saver, const char *name, const void *bytes, int64_t size,
-                       Type type) {
-    Board *board = saver->saving->session->board;
-    const char *path =
-                   formatted(saver->loader->arena, "%s/%s", board->settings.saving.folder, name),
-               *draft = formatted(saver->loader->arena, "%s.%d", path, (int)getpid());
-    if (type && access(path, F_OK) == 0)
-        return;
-    FILE *file = fopen(draft, "wbe");
-    if (file && type)
-        npy_write(file, type, bytes, size / type_bytes(type));
-    else if (file)
-        fwrite(bytes, 1, size, file);
-    if (!file || (ferror(file) != 0) + (fclose(file) != 0) || rename(draft, path) != 0) {
-        int problem = errno;
-        remove(draft);
-        fail(saver->loader, (Span){0}, "cannot write '%s': %s", path, strerror(problem));
-    }
-    board->saved_bytes += type ? size : 0;
+/* Returns the name of the file. */
+static Phrase write_array(const Saver *saver, const char *name, Type type, Bytes data) {
+    Phrase file = phrase("%s-%012" PRIx64 ".npy", name, hash_bytes(type, data.at, data.size) >> 16);
+    saved_files_add_array(saver->loader, saver->saving->session, file.text, type, data);
+    return file;
 }
 
 static Type type_for(const SavedArray *array) {
@@ -158,9 +143,8 @@ static void add_array(Saver *saver, SavedArray *array) {
     if (!array->name)
         array->name =
             unused_name(saver, allocation->name.length ? variable_name(allocation->name).text : "");
-    Phrase file = phrase("%s-%012" PRIx64 ".npy", array->name,
-                         hash_bytes(type, allocation->bytes, allocation->size) >> 16);
-    write_file(saver, file.text, allocation->bytes, allocation->size, type);
+    Phrase file =
+        write_array(saver, array->name, type, (Bytes){allocation->bytes, allocation->size});
     ADD(saver, "\n[array.%s]\nfile = %s\naddress = 0x%" PRIx64 "\n", array->name, file.text,
         allocation->address);
     if (array->symbol)
@@ -171,9 +155,7 @@ static const char *structure_argument(Saver *saver, int index) {
     const Parameter *parameter = &saver->kernel->parameters.items[index];
     const uint8_t *bytes = saver->launch->parameters + parameter->offset;
     const char *name = unused_name(saver, parameter_label(saver->kernel, index).text);
-    Phrase file =
-        phrase("%s-%012" PRIx64 ".npy", name, hash_bytes(U8, bytes, parameter->bytes) >> 16);
-    write_file(saver, file.text, bytes, parameter->bytes, U8);
+    Phrase file = write_array(saver, name, U8, (Bytes){bytes, parameter->bytes});
     ADD(saver, "\n[array.%s]\n; The bytes of a structure that is passed by value.\nfile = %s\n",
         name, file.text);
     return name;
@@ -207,26 +189,41 @@ static Phrase file_stem(const char *name, const char *ends) {
     return stem;
 }
 
+/* Whether this is the first line of the kernel from a readable source file of that name. */
+static bool starts_source(const Kernel *kernel, const Origin *origin) {
+    for (const Origin *next = origin; origin->text.source && next > kernel->origins.items; next--)
+        if (next[-1].text.source && strcmp(next[-1].file, origin->file) == 0)
+            return false;
+    return origin->text.source;
+}
+
+/* A copy of a source keeps its name, by which the PTX finds it. So the PTX and its sources get a
+ * folder of their own, where they meet no file of the user's. */
+static Phrase code_folder(const Saver *saver) {
+    uint64_t hash = 0;
+    for (int i = 0; i < saver->saving->text_count; i++)
+        hash = hash_bytes(hash, saver->saving->texts[i].at, saver->saving->texts[i].length);
+    EACH (const Origin, origin, saver->kernel->origins)
+        if (starts_source(saver->kernel, origin))
+            hash = hash_bytes(hash, origin->text.source->text, strlen(origin->text.source->text));
+    return phrase("code-%012" PRIx64, hash >> 16);
+}
+
 static void add_code(Saver *saver) {
     const Saving *saving = saver->saving;
+    Phrase folder = code_folder(saver);
     for (int i = 0; i < saving->text_count; i++) {
         Span text = saving->texts[i];
-        Phrase file =
-            phrase("%s-%012" PRIx64 ".ptx", file_stem(path_name(text.source->name), ". ").text,
-                   hash_bytes(0, text.at, text.length) >> 16);
-        write_file(saver, file.text, text.at, text.length, NO_TYPE);
+        Phrase file = phrase("%s/%s-%d.ptx", folder.text,
+                             file_stem(path_name(text.source->name), ". ").text, i + 1);
+        saved_files_add_code(saver->loader, saving->session, file.text, text);
         ADD(saver, "%s%s", i == 0 ? "file = " : i == 1 ? "\nlink = " : ", ", file.text);
     }
-    /* A source that is already there may be the user's own. */
-    const Source *last = NULL;
-    EACH (const Origin, origin, saver->kernel->origins) {
-        const Source *source = origin->text.source;
-        const char *copy = formatted(saver->loader->arena, "%s/%s",
-                                     saving->session->board->settings.saving.folder, origin->file);
-        if (source && source != last && !same_file(copy, source->name))
-            write_file(saver, origin->file, source->text, (int64_t)strlen(source->text), NO_TYPE);
-        last = source ? source : last;
-    }
+    EACH (const Origin, origin, saver->kernel->origins)
+        if (starts_source(saver->kernel, origin))
+            saved_files_add_code(saver->loader, saving->session,
+                                 phrase("%s/%s", folder.text, origin->file).text,
+                                 span_of(origin->text.source));
 }
 
 /* One that is too long to be read as a file has to be made again. */
@@ -235,7 +232,7 @@ static void add_listing(Saver *saver, Span listing) {
         phrase("code-%012" PRIx64 ".sass", hash_bytes(0, listing.at, listing.length) >> 16);
     bool is_kept = listing.length <= MAX_FILE_BYTES;
     if (is_kept)
-        write_file(saver, file.text, listing.at, listing.length, NO_TYPE);
+        saved_files_add_code(saver->loader, saver->saving->session, file.text, listing);
     ADD(saver, "machine_code = %s\n", is_kept ? file.text : "yes");
 }
 
@@ -278,5 +275,5 @@ void save_launch(Loader *loader, void *context) {
     const char *colon = strrchr(plain.text, ':');
     saving->name = formatted(loader->arena, "%04" PRId64 "-%s.ini", saving->number,
                              file_stem(colon ? colon + 1 : plain.text, "").text);
-    write_file(&saver, saving->name, saver.text, (int64_t)strlen(saver.text), NO_TYPE);
+    saved_files_add_scenario(loader, saving->session, saving->name, saver.text);
 }

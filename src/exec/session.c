@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "report/report.h"
+#include "toolkit/nvcc.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,20 +24,21 @@ static Board *map_board(Loader *loader, const char *folder) {
     return board;
 }
 
-Session session_create(Loader *loader, const SessionSettings *settings, const char *machine_text) {
+void session_create(Loader *loader, Session *session, const SessionSettings *settings,
+                    const char *machine_text) {
     char *folder = formatted(loader->arena, "%s/warploom-XXXXXX", temporary_folder());
     if (!mkdtemp(folder))
         fail(loader, (Span){0}, "cannot make a folder in '%s': %s; set TMPDIR to another",
              temporary_folder(), strerror(errno));
+    *session = (Session){.folder = folder, .machine_text = machine_text};
+    if (!janitor_start(&session->janitor, folder))
+        fail(loader, (Span){0}, "cannot start a process: %s", strerror(errno));
     FILE *file = fopen(formatted(loader->arena, "%s/gpu.ini", folder), "w");
-    if (!file || (fputs(machine_text, file) < 0) + (fclose(file) != 0)) {
-        folder_remove(folder);
+    if (!file || (fputs(machine_text, file) < 0) + (fclose(file) != 0))
         fail(loader, (Span){0}, "cannot write in '%s'; set TMPDIR to another folder",
              temporary_folder());
-    }
-    Session session = {folder, map_board(loader, folder), machine_text};
-    *session.board = (Board){PACKAGE_VERSION, .settings = *settings};
-    return session;
+    session->board = map_board(loader, folder);
+    *session->board = (Board){.version = PACKAGE_VERSION, .settings = *settings, .owner = getpid()};
 }
 
 Session session_join(Loader *loader) {
@@ -45,11 +47,15 @@ Session session_join(Loader *loader) {
         Board *board = NEW(loader->arena, Board, 1);
         board->settings = (SessionSettings){ESTIMATE_BUDGET, DEFAULT_MAX_INSTRUCTIONS,
                                             .threads = processor_count()};
-        return (Session){NULL, board, "[gpu]\npreset = a100\n"};
+        board->native_chip = USUAL_CAPABILITY;
+        return (Session){.board = board, .machine_text = "[gpu]\npreset = a100\n"};
     }
     Session session = {
-        formatted(loader->arena, "%s", folder), map_board(loader, folder),
-        (const char *)file_read(loader->arena, formatted(loader->arena, "%s/gpu.ini", folder)).at};
+        .folder = formatted(loader->arena, "%s", folder),
+        .board = map_board(loader, folder),
+        .machine_text =
+            (const char *)file_read(loader->arena, formatted(loader->arena, "%s/gpu.ini", folder))
+                .at};
     if (strcmp(session.board->version, PACKAGE_VERSION) != 0 || !session.machine_text)
         fail(loader, (Span){0},
              "this runtime, version %s, does not belong to the warploom that started it",
@@ -62,7 +68,15 @@ void session_end(Session *session) {
         munmap(session->board, sizeof(Board));
     if (session->folder)
         folder_remove(session->folder);
+    janitor_dismiss(&session->janitor);
     *session = (Session){0};
+}
+
+void session_refuse(const Session *session, const char *reason) {
+    Board *board = session->board;
+    if (!atomic_exchange(&board->has_refused, true) &&
+        !same_file("/proc/self/fd/2", phrase("/proc/%d/fd/2", (int)board->owner).text))
+        snprintf(board->unheard, sizeof board->unheard, "%s", reason);
 }
 
 bool session_add(const Session *session, const LaunchRecord *record) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/files.h"
+#include "exec/janitor.h"
 #include "simt/warp.h"
 
 #include <jansson.h>
@@ -32,24 +33,33 @@ typedef struct {
 typedef struct {
     char version[16];
     SessionSettings settings;
-    _Atomic int64_t launches, saved, saved_bytes, findings;
-    atomic_bool has_refused; /* a kernel or a program that cannot be run here */
+    pid_t owner;     /* the process that made the session */
+    int native_chip; /* what -arch=native means, as 80 for sm_80 */
+    _Atomic int64_t launches, saved, saved_bytes, findings, threads_with_errors;
+    atomic_bool has_refused; /* a kernel or a program cannot be run here, or a file be written */
+    char unheard[1024];      /* the reason, if it went to another standard error than the owner's */
     atomic_bool lacks_assembler;
     atomic_bool is_stopped; /* by the user */
-    char running[256];      /* the name of a kernel that has been at work for a while */
+    char running[256];      /* the name of the kernel that is being launched */
 } Board;
 
 typedef struct {
     const char *folder; /* null for a program that runs with no `exec` above it */
     Board *board;
     const char *machine_text; /* as a scenario would say it */
+    Janitor janitor;          /* only in the owner */
 } Session;
 
-Session session_create(Loader *loader, const SessionSettings *settings, const char *machine_text);
+/* The caller ends the session, after an error too. */
+void session_create(Loader *loader, Session *session, const SessionSettings *settings,
+                    const char *machine_text);
 /* The one that the environment names, or else one with the usual settings that keeps nothing. */
 Session session_join(Loader *loader);
 /* Removes the folder. */
 void session_end(Session *session);
+/* Makes `exec` end with status 2. The caller prints the reason, and `exec` repeats it if a script
+ * or a build tool has taken that away from the user. */
+void session_refuse(const Session *session, const char *reason);
 
 typedef struct {
     int64_t number; /* from 1 */

@@ -8,14 +8,17 @@ static void read_machine_code(Loader *loader, void *context) {
     Binary *binary = function->binary;
     const Disassembly *listing = binary->listing;
     if (!listing) {
-        bool is_long = is_long_assembly(binary->texts.items, binary->texts.count);
+        /* The GPU's own cubin is all that shows the effect of options that were not recorded. */
+        bool lists_cubin = binary->images.lacks_options && binary->images.runs_cubin,
+             is_long = !lists_cubin && is_long_assembly(binary->texts.items, binary->texts.count);
+        Assembly assembly = {.texts = binary->texts.items,
+                             .count = binary->texts.count,
+                             .chip = machine_capability(&runtime.machine),
+                             .entry = is_long ? function->kernel->entry : (Span){0}};
         binary->has_no_listing = !is_long;
         listing = disassembly_read(
-            loader, assemble(loader, &(Assembly){{0},
-                                                 binary->texts.items,
-                                                 binary->texts.count,
-                                                 machine_capability(&runtime.machine),
-                                                 is_long ? function->kernel->entry : (Span){0}}));
+            loader, lists_cubin ? assembler_list_cubin(loader, binary->images.cubin, assembly.chip)
+                                : assemble(loader, &assembly));
         binary->has_no_listing = false;
         binary->listing = is_long ? NULL : listing;
     }

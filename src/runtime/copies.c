@@ -2,6 +2,7 @@
 #include "runtime/modules.h"
 #include "runtime/streams.h"
 #include "runtime/textures.h"
+#include "runtime/written.h"
 
 /* Where a box starts, and how the rows and the slices around it lie. */
 typedef struct {
@@ -80,6 +81,9 @@ static Status locate(Side side, Extent box, bool is_target, uint8_t **bytes) {
     if (box.width > side.pitch || (box.depth > 1 && box.height > side.slice_rows))
         return refuse(cudaErrorInvalidPitchValue, "a row of %zu bytes is wider than the %s's pitch",
                       box.width, role);
+    if (side.pitch > MAX_COPY_PITCH && side.pitch != SIZE_MAX && box.height * box.depth > 1)
+        return refuse(cudaErrorInvalidPitchValue, "the %s's pitch is over the limit of %s", role,
+                      counted(MAX_COPY_PITCH, "byte").text);
     if (!allocation && (side.is_on_device || is_device_address(side.address) || !side.address))
         return refuse(cudaErrorInvalidValue, "the %s, %p, is %s", role, (void *)*bytes,
                       !side.address                     ? "null"
@@ -91,8 +95,6 @@ static Status locate(Side side, Extent box, bool is_target, uint8_t **bytes) {
     if (size > allocation->size - offset)
         return refuse(cudaErrorInvalidValue, "the %s has %s, not %zu", role,
                       counted(allocation->size - (int64_t)offset, "byte").text, size);
-    if (is_target)
-        note_written(allocation, (int64_t)offset, (int64_t)size);
     *bytes = is_target ? memory_writable(&runtime.device->memory, allocation, (int64_t)offset,
                                          (int64_t)size)
                        : allocation->bytes + offset;
@@ -101,6 +103,28 @@ static Status locate(Side side, Extent box, bool is_target, uint8_t **bytes) {
 
 static uint8_t *row_of(uint8_t *bytes, Side side, size_t y, size_t z) {
     return bytes + (z * side.slice_rows + y) * side.pitch;
+}
+
+static void note_box_written(Side to, Extent box) {
+    Allocation *target = allocation_at(to.address);
+    if (target)
+        note_written(target, (int64_t)(to.address - target->address), (int64_t)span_bytes(to, box));
+}
+
+/* A copy of bytes that nobody has written leaves them unwritten. */
+static void note_box_copied(Side to, Side from, Extent box) {
+    Allocation *target = allocation_at(to.address);
+    const Allocation *source = allocation_at(from.address);
+    if (!target || !source || !has_unwritten(source)) {
+        note_box_written(to, box);
+        return;
+    }
+    for (size_t z = 0; z < box.depth; z++)
+        for (size_t y = 0; y < box.height; y++)
+            written_copy(target, (int64_t)(moved(to, (Extent){0, y, z}).address - target->address),
+                         source,
+                         (int64_t)(moved(from, (Extent){0, y, z}).address - source->address),
+                         (int64_t)box.width);
 }
 
 static bool lives_on_device(uint64_t address) {
@@ -137,6 +161,7 @@ static Status copy(Side to, Side from, Extent box, int direction, Stream *handle
     for (size_t z = 0; z < box.depth; z++)
         for (size_t y = 0; y < box.height; y++)
             memmove(row_of(target, to, y, z), row_of(source, from, y, z), box.width);
+    note_box_copied(to, from, box);
     stream_copy(stream,
                 lives_on_device(to.address) * HOST_TO_DEVICE +
                     lives_on_device(from.address) * DEVICE_TO_HOST,
@@ -158,6 +183,7 @@ static Status set(Side to, int value, Extent box, Stream *handle) {
     for (size_t z = 0; z < box.depth; z++)
         for (size_t y = 0; y < box.height; y++)
             memset(row_of(target, to, y, z), value, box.width);
+    note_box_written(to, box);
     stream_copy(stream, DEVICE_TO_DEVICE, volume_of(box) / 2); /* it reads nothing */
     return cudaSuccess;
 }

@@ -3,6 +3,7 @@
 #include "runtime/modules.h"
 #include "runtime/regions.h"
 #include "runtime/streams.h"
+#include "runtime/texture_limits.h"
 #include "simt/refusal.h"
 #include "toolkit/nvcc.h"
 
@@ -145,7 +146,7 @@ static Status reset(void) {
 
 Status cudaDeviceReset(void) {
     Status status = CALL_ALWAYS(reset());
-    cudaGetLastError();
+    call_clear_last_error();
     return status;
 }
 

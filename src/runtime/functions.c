@@ -1,6 +1,7 @@
 /* What a program can ask and set about a kernel. */
 #include "runtime/modules.h"
 #include "simt/refusal.h"
+#include "toolkit/cubin.h"
 
 enum { LAST_PREFERENCE = 3, WHOLE_CARVEOUT = 100 };
 
@@ -39,6 +40,15 @@ static int most_threads(Launch launch) {
     return (int)launch.threads[0];
 }
 
+/* Only machine code has spills. */
+static int64_t local_bytes(const Function *function) {
+    const Kernel *kernel = function->kernel;
+    return function->machine_kernel
+               ? function->machine_kernel->local_bytes
+               : MAX(kernel->local_bytes,
+                     cubin_frame_bytes(function->binary->images.cubin, kernel->entry));
+}
+
 static Status give_attributes(FunctionAttributes *attributes, const void *stub) {
     Function *function = NULL;
     Status status = function_find(stub, &function);
@@ -47,7 +57,7 @@ static Status give_attributes(FunctionAttributes *attributes, const void *stub) 
     const Kernel *kernel = function->kernel;
     Launch launch = launch_of(function);
     FunctionAttributes found = {.sharedSizeBytes = kernel->symbols.shared_bytes,
-                                .localSizeBytes = kernel->local_bytes,
+                                .localSizeBytes = local_bytes(function),
                                 .maxThreadsPerBlock = most_threads(launch),
                                 .numRegs = (int)launch.registers,
                                 .ptxVersion = function->binary->images.ptx_capability,

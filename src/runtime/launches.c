@@ -1,4 +1,5 @@
 /* The calls that launch a kernel, and the reasons for which a GPU turns one down. */
+#include "runtime/launch_errors.h"
 #include "runtime/series.h"
 #include "runtime/streams.h"
 #include "simt/refusal.h"
@@ -8,12 +9,16 @@
 /* The arguments of a <<< >>> may themselves launch kernels. */
 enum { MOST_NESTED = 16 };
 static _Thread_local LaunchConfig pushed[MOST_NESTED];
+static _Thread_local const void *pushed_from[MOST_NESTED];
 static _Thread_local int pushed_count;
+/* The host's code with the <<< >>> whose launch comes next, or null. */
+static _Thread_local const void *popped_from;
 
 unsigned __cudaPushCallConfiguration(Dim3 blocks, Dim3 threads, size_t shared_bytes,
                                      Stream *stream) {
     if (pushed_count == MOST_NESTED)
         return CALL(unsupported("within the arguments of 16 other launches"));
+    pushed_from[pushed_count] = __builtin_return_address(0);
     pushed[pushed_count++] = (LaunchConfig){blocks, threads, shared_bytes, .stream = stream};
     return 0;
 }
@@ -22,6 +27,7 @@ Status __cudaPopCallConfiguration(Dim3 *blocks, Dim3 *threads, size_t *shared_by
     if (pushed_count == 0)
         return CALL(cudaErrorMissingConfiguration);
     const LaunchConfig *config = &pushed[--pushed_count];
+    popped_from = pushed_from[pushed_count];
     *blocks = config->gridDim;
     *threads = config->blockDim;
     *shared_bytes = config->dynamicSmemBytes;
@@ -54,8 +60,8 @@ static Status check_launch(Function *function, const Launch *launch) {
     return statuses[refusal.kind];
 }
 
-static Status launch(const LaunchConfig *config, const void *stub, void **arguments,
-                     bool is_cooperative) {
+static Status try_launch(const LaunchConfig *config, const void *stub, void **arguments,
+                         bool is_cooperative) {
     Function *function = NULL;
     Stream *stream = stream_of(config->stream);
     Status status = stream ? function_find(stub, &function) : cudaErrorInvalidResourceHandle;
@@ -83,6 +89,25 @@ static Status launch(const LaunchConfig *config, const void *stub, void **argume
     launch.parameters = parameters;
     status = run_in_series(function, &launch, stream);
     free(parameters);
+    return status;
+}
+
+/* The board names the kernel meanwhile, in case the program is ended in it. */
+static Status launch(const LaunchConfig *config, const void *stub, void **arguments,
+                     bool is_cooperative) {
+    Board *board = runtime.session.board;
+    const Function *function = object_find(OBJECT_FUNCTION, address_of(stub));
+    const void *caller = popped_from;
+    popped_from = NULL;
+    Phrase name = !function          ? phrase("a function that is no kernel")
+                  : function->kernel ? phrase("%s", function->kernel->name)
+                                     : plain_name(function->name);
+    snprintf(board->running, sizeof board->running, "%.255s", name.text);
+    Status status = try_launch(config, stub, arguments, is_cooperative);
+    *board->running = '\0';
+    /* A kernel that Warploom cannot run is no fault of the program's. */
+    if (status && caller && !(function && function->problem))
+        launch_errors_note(name.text, status, caller);
     return status;
 }
 

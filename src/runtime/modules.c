@@ -122,23 +122,37 @@ void restore_managed_variables(void) {
 
 /* After separate compilation the linked fat binary has machine code alone, and the PTX is in those
  * of the objects. NVIDIA's own, for launches from a kernel, is left out. */
-static void read_binary(Loader *loader, void *context) {
+static void read_images(Loader *loader, void *context) {
     Binary *binary = context;
-    if (binary->module)
+    if (binary->has_images)
         return;
     const FatbinWrapper *wrapper = binary->wrapper;
-    binary->images = fatbin_read(loader, fatbin_at(wrapper->data), device_capability(), "");
+    Images *whole = &binary->images;
+    *whole = fatbin_read(loader, fatbin_at(wrapper->data), device_capability(), "");
     binary->texts.count = 0;
+    bool all_parts_run = true;
     for (const void *const *part = wrapper->version == 2 ? wrapper->filename_or_fatbins : NULL;
          part && *part; part++) {
         Images images = fatbin_read(loader, fatbin_at(*part), device_capability(), "");
         if (!images.ptx || strstr(images.ptx->text, "cnpLaunchDevice"))
             continue;
         *APPEND(loader->arena, binary->texts) = span_of(images.ptx);
-        binary->images.ptx_capability = images.ptx_capability;
+        whole->ptx_capability = images.ptx_capability;
+        whole->lacks_options = images.lacks_options;
+        all_parts_run &= images.can_run;
     }
-    if (binary->texts.count == 0 && binary->images.ptx)
-        *APPEND(loader->arena, binary->texts) = span_of(binary->images.ptx);
+    /* A driver links the objects anew if the linked code is for another GPU. */
+    whole->can_run |= binary->texts.count && all_parts_run;
+    if (binary->texts.count == 0 && whole->ptx)
+        *APPEND(loader->arena, binary->texts) = span_of(whole->ptx);
+    binary->has_images = true;
+}
+
+static void read_binary(Loader *loader, void *context) {
+    Binary *binary = context;
+    if (binary->module)
+        return;
+    read_images(loader, binary);
     if (binary->texts.count == 0)
         fail(loader, (Span){0},
              "the program has only machine code, and no PTX. Build it again under 'warploom exec', "
@@ -157,8 +171,21 @@ static void read_binary(Loader *loader, void *context) {
 static Status complain(Status status, const Error *error) {
     fflush(stdout);
     error_print(stderr, error);
-    runtime.session.board->has_refused = true;
+    session_refuse(&runtime.session, error->message);
     return status;
+}
+
+/* A GPU with no compute capability takes any code. A damaged binary is reported when it is read. */
+static Status check_images(Binary *binary) {
+    Error error;
+    int capability = machine_capability(&runtime.machine);
+    if (!capability || !attempt(&runtime.arena, &error, read_images, binary) ||
+        binary->images.can_run)
+        return cudaSuccess;
+    return refuse(cudaErrorNoKernelImageForDevice,
+                  "the code was built for %s, and the %s has compute capability %s; give nvcc "
+                  "-arch=native, or choose another GPU with --gpu",
+                  binary->images.targets.text, runtime.machine.name, runtime.machine.capability);
 }
 
 /* The host calls this before it first touches a managed variable. */
@@ -208,6 +235,8 @@ Status function_find(const void *stub, Function **found) {
         return refuse(cudaErrorInvalidDeviceFunction, "%p is no kernel", stub);
     if (function->problem || (function->addresses && function->linked_after == runtime.resets))
         return function->problem;
+    if (check_images(function->binary))
+        return cudaErrorNoKernelImageForDevice;
     if (attempt(&runtime.arena, &error, prepare_function, function))
         return cudaSuccess;
     return give_up_on(function,
@@ -254,6 +283,8 @@ Status variable_find(const void *symbol, Allocation **allocation) {
         return refuse(cudaErrorInvalidSymbol,
                       "%p is no __device__ or __constant__ variable; pass the variable itself",
                       symbol);
+    if (!variable->allocation && check_images(variable->binary))
+        return cudaErrorNoKernelImageForDevice;
     if ((!variable->allocation || variable->linked_after != runtime.resets) &&
         !attempt(&runtime.arena, &error, prepare_variable, variable))
         return complain(cudaErrorInvalidSymbol, &error);

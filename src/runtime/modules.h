@@ -12,6 +12,7 @@ typedef struct Binary {
     LIST(Variable *) managed;
     Images images;
     LIST(Span) texts;
+    bool has_images;                   /* whether `images` and `texts` have been read */
     const struct Module *module;       /* null until it is read */
     const struct Disassembly *listing; /* of all its kernels, once one has been timed */
     bool has_no_listing;

@@ -2,6 +2,7 @@
 
 #include "base/heap.h"
 #include "base/source.h"
+#include "runtime/launch_errors.h"
 #include "runtime/regions.h"
 
 #include <fenv.h>
@@ -47,7 +48,7 @@ static void start(void) {
 
 Status call_begin(const char *name) {
     pthread_mutex_lock(&lock);
-    call_name = name;
+    call_name = name + strspn(name, "_");
     if (!own_locale)
         own_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     program_locale = uselocale(own_locale);
@@ -67,13 +68,18 @@ Status call_end(Status status) {
     return status;
 }
 
+void call_clear_last_error(void) {
+    last_error = cudaSuccess;
+}
+
 Status cudaPeekAtLastError(void) {
+    launch_errors_forget();
     return CALL(last_error);
 }
 
 Status cudaGetLastError(void) {
     Status status = cudaPeekAtLastError();
-    last_error = cudaSuccess;
+    call_clear_last_error();
     return status;
 }
 

@@ -32,6 +32,8 @@ typedef struct {
 extern Runtime runtime;
 /* A frame here is several times as large as on a GPU, and so is a stack. */
 enum { STACK_GROWTH = 8 };
+/* The memPitch that the device reports. */
+enum { MAX_COPY_PITCH = INT32_MAX };
 /* 12 or 13. */
 extern const int RUNTIME_MAJOR;
 
@@ -39,6 +41,7 @@ extern const int RUNTIME_MAJOR;
 Status call_begin(const char *name);
 /* Notes an error as the thread's last. */
 Status call_end(Status status);
+void call_clear_last_error(void);
 #define CALL(work) call_end(call_begin(__func__) ? runtime.sticky : (Status)(work))
 /* For the calls that still work after a fault. */
 #define CALL_ALWAYS(work) call_end((call_begin(__func__), (Status)(work)))

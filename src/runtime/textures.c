@@ -2,8 +2,10 @@
 
 #include "device/texture.h"
 #include "runtime/streams.h"
+#include "runtime/texture_limits.h"
 
-enum { LINEAR_FILTER = 1, NORMALIZED_READS = 1, MOST_TEXELS_ON_A_SIDE = 1 << 17 };
+enum { LINEAR_FILTER = 1, NORMALIZED_READS = 1 };
+enum { ARRAY_LAYERED = 1, ARRAY_CUBEMAP = 4, ARRAY_GATHER = 8, CUBE_FACES = 6 };
 
 typedef struct {
     Object object;
@@ -38,10 +40,44 @@ TexelArray *array_of(const TexelArray *handle) {
     return object_find(OBJECT_ARRAY, address_of(handle));
 }
 
+static Extent largest_array(Extent extent, unsigned flags) {
+    const size_t side = TEXTURE_MAX_LAYER_SIDE;
+    if (flags & ARRAY_CUBEMAP)
+        return (Extent){side, side,
+                        flags & ARRAY_LAYERED ? TEXTURE_MAX_CUBEMAP_LAYERS : CUBE_FACES};
+    if (flags & ARRAY_LAYERED)
+        return (Extent){side, side, TEXTURE_MAX_LAYERS};
+    if (flags & ARRAY_GATHER)
+        return (Extent){side, side, 0};
+    if (extent.depth == 0)
+        return (Extent){TEXTURE_MAX_WIDTH, TEXTURE_MAX_HEIGHT, 0};
+    return extent.depth > TEXTURE_MAX_3D_SIDE
+               ? (Extent){TEXTURE_MAX_DEEP_SIDE, TEXTURE_MAX_DEEP_SIDE, TEXTURE_MAX_DEEP_DEPTH}
+               : (Extent){TEXTURE_MAX_3D_SIDE, TEXTURE_MAX_3D_SIDE, TEXTURE_MAX_3D_SIDE};
+}
+
+static Status check_extent(Extent extent, Extent most) {
+    if (extent.width <= most.width && extent.height <= most.height && extent.depth <= most.depth)
+        return cudaSuccess;
+    return refuse(
+        cudaErrorInvalidValue,
+        "%zu x %zu x %zu texels are over the limit of %zu x %zu x %zu for this kind of texture",
+        extent.width, extent.height, extent.depth, most.width, most.height, most.depth);
+}
+
+static Status check_array(Extent extent, unsigned flags) {
+    bool is_layered = flags & ARRAY_LAYERED;
+    if (extent.width == 0 || (is_layered ? !extent.depth : extent.depth && !extent.height))
+        return refuse(cudaErrorInvalidValue, "a size of 0 does not suit this kind of array");
+    if ((flags & ARRAY_CUBEMAP) &&
+        (extent.width != extent.height || !extent.depth || extent.depth % CUBE_FACES))
+        return refuse(cudaErrorInvalidValue, "a cubemap has six square faces");
+    return check_extent(extent, largest_array(extent, flags));
+}
+
 static Status create_array(TexelArray **handle, const ChannelFormat *format, Extent extent,
                            unsigned flags) {
-    if (!handle || !format || extent.width == 0 ||
-        MAX(extent.width, MAX(extent.height, extent.depth)) > MOST_TEXELS_ON_A_SIDE)
+    if (!handle || !format || check_array(extent, flags))
         return cudaErrorInvalidValue;
     Texture texture = {0};
     Status status = read_format(format, &texture);
@@ -106,6 +142,23 @@ static int64_t texels(size_t count) {
     return (int64_t)MIN(count, MAX_TEXTURE_SIZE + 1);
 }
 
+/* For a texture over memory that is no CUDA array. */
+static Status check_layout(const Resource *resource, Extent extent) {
+    if (address_of(resource->data) % TEXTURE_ALIGNMENT)
+        return refuse(cudaErrorInvalidValue,
+                      "%p is not a multiple of textureAlignment, which is %d", resource->data,
+                      TEXTURE_ALIGNMENT);
+    if (resource->resType == RESOURCE_LINEAR)
+        return check_extent(extent, (Extent){TEXTURE_MAX_LINEAR, 1, 1});
+    if (resource->pitchInBytes % TEXTURE_PITCH_ALIGNMENT ||
+        resource->pitchInBytes > TEXTURE_MAX_PITCH)
+        return refuse(cudaErrorInvalidValue,
+                      "the pitch is %zu bytes, and must be a multiple of %d up to %d; "
+                      "cudaMallocPitch gives one",
+                      resource->pitchInBytes, TEXTURE_PITCH_ALIGNMENT, TEXTURE_MAX_PITCH);
+    return check_extent(extent, (Extent){TEXTURE_MAX_WIDTH, TEXTURE_MAX_PITCHED_HEIGHT, 1});
+}
+
 static Status read_resource(const Resource *resource, Texture *texture) {
     const TexelArray *array = resource->resType == RESOURCE_ARRAY ? array_of(resource->data) : NULL;
     if (resource->resType == RESOURCE_MIPMAPS)
@@ -128,7 +181,7 @@ static Status read_resource(const Resource *resource, Texture *texture) {
                          : texture->size[0] * texel_bytes(texture);
     if (!allocation_at(texture->address))
         return refuse(cudaErrorInvalidValue, "%p is not device memory", resource->data);
-    return cudaSuccess;
+    return array ? cudaSuccess : check_layout(resource, extent);
 }
 
 static Status read_sampling(const Sampling *sampling, Texture *texture) {

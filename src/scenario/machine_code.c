@@ -51,9 +51,12 @@ const Kernel *choose_code(Loader *loader, const Setting *setting, const Machine 
         read_listing(loader, &job);
         return job.kernel;
     }
-    job.listing =
-        assemble(loader, &(Assembly){value, texts, count, machine_capability(machine),
-                                     is_long_assembly(texts, count) ? ptx->entry : (Span){0}});
+    job.listing = assemble(
+        loader, &(Assembly){.place = value,
+                            .texts = texts,
+                            .count = count,
+                            .chip = machine_capability(machine),
+                            .entry = is_long_assembly(texts, count) ? ptx->entry : (Span){0}});
     /* A place in the cache would tell the user nothing. */
     Error error;
     if (!attempt(loader->arena, &error, read_listing, &job))

@@ -2,6 +2,8 @@
 
 #include "base/bits.h"
 #include "toolkit/child.h"
+#include "toolkit/fatbin.h"
+#include "toolkit/ptxas_options.h"
 #include "toolkit/tools.h"
 
 #include <errno.h>
@@ -12,13 +14,14 @@
 #include <sys/stat.h>
 
 /* CUDA 13 has no sm_70. An sm_80 holds as many threads, so it gets as many registers. */
-enum { OLDEST_IN_13 = 75, STAND_IN = 80, LONG_TEXT = 400 << 10 };
+enum { STAND_IN = 80, LONG_TEXT = 400 << 10 };
 
 static const char *const TOOLS[] = {"ptxas", "nvdisasm"};
 
 typedef struct {
     Loader *loader;
     const Assembly *assembly;
+    Bytes cubin; /* if given, there is nothing to assemble */
     const char *work;
     int chip;
     Span version; /* the latest that ptxas knows, once it has refused a later one */
@@ -90,34 +93,64 @@ static bool run_tool(Job *job, const char *const *command) {
     return status == 0;
 }
 
-static bool make_listing(Job *job) {
+static bool run_ptxas(Job *job, int index, const char *chip, const char *cubin) {
     Arena *arena = job->loader->arena;
     const Assembly *assembly = job->assembly;
-    const char *chip = formatted(arena, "-arch=sm_%d", job->chip),
-               *cubin = formatted(arena, "%s/all.cubin", job->work),
-               **linking = NEW(arena, const char *, assembly->count + 5);
-    bool links = assembly->count > 1;
+    const char *const always[] = {"ptxas", chip, "-lineinfo", write_text(job, index), "-o", cubin};
+    Paths command = {0};
+    for (size_t i = 0; i < COUNT(always); i++)
+        *APPEND(arena, command) = always[i];
+    ptxas_options_add(arena, assembly->texts[index], &command);
+    if (assembly->count > 1)
+        *APPEND(arena, command) = "-c";
+    else if (assembly->entry.length)
+        *APPEND(arena, command) =
+            formatted(arena, "--entry=%s", span_string(arena, assembly->entry));
+    *APPEND(arena, command) = NULL;
+    return run_tool(job, command.items);
+}
+
+static bool make_cubin(Job *job, const char *cubin) {
+    Arena *arena = job->loader->arena;
+    int count = job->assembly->count;
+    const char *chip = formatted(arena, "-arch=sm_%d", job->chip);
+    if (count == 1)
+        return run_ptxas(job, 0, chip, cubin);
+    const char **linking = NEW(arena, const char *, count + 5);
     memcpy((void *)linking, (const void *)(const char *[]){"nvlink", chip, "-o", cubin},
            4 * sizeof *linking);
-    for (int i = 0; i < assembly->count; i++) {
-        const char *made = linking[4 + i] =
-                       links ? formatted(arena, "%s/%d.cubin", job->work, i) : cubin,
-                   *last = links ? "-c"
-                           : assembly->entry.length
-                               ? formatted(arena, "--entry=%s", span_string(arena, assembly->entry))
-                               : NULL;
-        if (!run_tool(job, (const char *[]){"ptxas", chip, "-lineinfo", write_text(job, i), "-o",
-                                            made, last, NULL}))
+    for (int i = 0; i < count; i++) {
+        linking[4 + i] = formatted(arena, "%s/%d.cubin", job->work, i);
+        if (!run_ptxas(job, i, chip, linking[4 + i]))
             return false;
     }
-    return (!links || run_tool(job, linking)) &&
-           run_tool(job, (const char *[]){"nvdisasm", "-hex", "-gi", cubin, NULL});
+    return run_tool(job, linking);
+}
+
+static void append_to_file(const Job *job, const char *path, Bytes bytes) {
+    FILE *out = fopen(path, "ab");
+    if (!out || (fwrite(bytes.at, 1, bytes.size, out) != bytes.size) + (fclose(out) != 0))
+        fail(job->loader, job->assembly->place, "cannot write '%s': %s", path, strerror(errno));
+}
+
+static bool make_listing(Job *job) {
+    const char *cubin = formatted(job->loader->arena, "%s/all.cubin", job->work);
+    if (job->cubin.size)
+        append_to_file(job, cubin, job->cubin);
+    else if (!make_cubin(job, cubin))
+        return false;
+    if (!run_tool(job, (const char *[]){"nvdisasm", "-hex", "-gi", cubin, NULL}))
+        return false;
+    /* nvdisasm succeeds on a full disk too. One more byte shows whether its listing was cut. */
+    append_to_file(job, formatted(job->loader->arena, "%s/output", job->work),
+                   (Bytes){(const uint8_t *)"\n", 1});
+    return true;
 }
 
 /* Returns whether the complaint is one that another try can meet. */
 static bool adapt(Job *job) {
     Span rest = span_literal(job->log ? job->log : "");
-    if (job->chip < OLDEST_IN_13 && span_find(rest, "gpu-name")) {
+    if (job->chip < OLDEST_CHIP_IN_13 && span_find(rest, "gpu-name")) {
         job->chip = STAND_IN;
         return true;
     }
@@ -148,26 +181,28 @@ static void run_tools(Loader *loader, void *context) {
     }
 }
 
-static uint64_t hash_assembly(Arena *arena, const Assembly *assembly) {
+static uint64_t hash_assembly(Arena *arena, const Assembly *assembly, Bytes cubin) {
     uint64_t hash = hash_bytes(assembly->chip, assembly->entry.at, assembly->entry.length);
     for (size_t i = 0; i < COUNT(TOOLS); i++)
         hash = hash_tool(hash, find_tool(arena, TOOLS[i]));
     for (int i = 0; i < assembly->count; i++)
         hash = hash_bytes(hash, assembly->texts[i].at, assembly->texts[i].length);
-    return hash;
+    return hash_bytes(hash, cubin.at, cubin.size);
 }
 
-Span assemble(Loader *loader, const Assembly *assembly) {
+static Span find_listing(Loader *loader, const Assembly *assembly, Bytes cubin) {
     Arena *arena = loader->arena;
     Phrase missing = missing_assembler(arena);
     if (*missing.text)
         fail(loader, assembly->place, "machine code needs NVIDIA's tools, and %s", missing.text);
     const char *cache = cache_folder(loader, assembly->place),
                *path = formatted(arena, "%s/%016" PRIx64 ".sass", cache,
-                                 hash_assembly(arena, assembly));
+                                 hash_assembly(arena, assembly, cubin));
     if (utimensat(AT_FDCWD, path, NULL, 0) != 0) {
-        Job job = {
-            .assembly = assembly, cache_workplace(loader, assembly->place, cache), assembly->chip};
+        Job job = {.assembly = assembly,
+                   .cubin = cubin,
+                   .work = cache_workplace(loader, assembly->place, cache),
+                   .chip = assembly->chip};
         bool is_made = attempt(arena, loader->error, run_tools, &job);
         if (is_made)
             rename(formatted(arena, "%s/output", job.work), path);
@@ -182,4 +217,12 @@ Span assemble(Loader *loader, const Assembly *assembly) {
     if (!source->text)
         fail(loader, assembly->place, "cannot read '%s': %s", path, strerror(errno));
     return span_of(source);
+}
+
+Span assemble(Loader *loader, const Assembly *assembly) {
+    return find_listing(loader, assembly, (Bytes){0});
+}
+
+Span assembler_list_cubin(Loader *loader, Bytes cubin, int chip) {
+    return find_listing(loader, &(Assembly){.chip = chip}, cubin);
 }

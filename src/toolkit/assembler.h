@@ -16,3 +16,5 @@ Phrase missing_assembler(Arena *arena);
 /* Whether the texts are so long that one kernel at a time is the quicker way. */
 bool is_long_assembly(const Span *texts, int count);
 Span assemble(Loader *loader, const Assembly *assembly);
+/* The listing of a cubin that is already assembled. */
+Span assembler_list_cubin(Loader *loader, Bytes cubin, int chip);

@@ -42,9 +42,9 @@ typedef struct {
     uint16_t size; /* of what follows, in the one format that has more */
 } Attribute;
 
-enum { FORMAT_SIZED = 4, ATTRIBUTE_REGISTERS = 0x2f };
+enum { FORMAT_SIZED = 4, ATTRIBUTE_FRAME = 0x11, ATTRIBUTE_REGISTERS = 0x2f };
 
-int cubin_registers(Bytes cubin, Span entry) {
+static uint32_t attribute_of(Bytes cubin, Span entry, int kind) {
     Bytes symbols = elf_section(cubin, ".symtab"), names = elf_section(cubin, ".strtab"),
           rest = elf_section(cubin, ".nv.info");
     for (Attribute attribute; take_bytes(&rest, &attribute, sizeof attribute);) {
@@ -59,11 +59,33 @@ int cubin_registers(Bytes cubin, Span entry) {
         Bytes row = bytes_part(symbols, value.symbol * sizeof symbol, sizeof symbol);
         take_bytes(&row, &symbol, sizeof symbol);
         Span name = string_at(names, symbol.st_name);
-        if (attribute.kind == ATTRIBUTE_REGISTERS && name.length == entry.length &&
+        if (attribute.kind == kind && name.length == entry.length &&
             memcmp(name.at, entry.at, entry.length) == 0)
-            return (int)MIN(value.count, UINT8_MAX);
+            return value.count;
     }
     return 0;
+}
+
+int cubin_registers(Bytes cubin, Span entry) {
+    uint32_t registers = attribute_of(cubin, entry, ATTRIBUTE_REGISTERS);
+    return (int)MIN(registers, UINT8_MAX);
+}
+
+int64_t cubin_frame_bytes(Bytes cubin, Span entry) {
+    return attribute_of(cubin, entry, ATTRIBUTE_FRAME);
+}
+
+/* The note .note.nv.tkinfo. Its texts follow it, and the offsets count from there. */
+typedef struct {
+    Elf64_Nhdr header;
+    char owner[sizeof "NVIDIA Corp"];
+    uint32_t version, file, tool, release, build, options;
+} ToolNote;
+
+Span cubin_options(Bytes cubin) {
+    Bytes rest = elf_section(cubin, ".note.nv.tkinfo");
+    ToolNote note;
+    return take_bytes(&rest, &note, sizeof note) ? string_at(rest, note.options) : (Span){0};
 }
 
 /* The text is kept line by line, with an empty line for each comment, .loc and .file. Two tables

@@ -4,6 +4,8 @@
 
 #include "base/bits.h"
 #include "toolkit/cubin.h"
+#include "toolkit/elf.h"
+#include "toolkit/ptxas_options.h"
 
 #include <lz4.h>
 #include <string.h>
@@ -24,6 +26,8 @@ typedef struct {
 } ImageHeader;
 
 enum { KIND_PTX = 1, KIND_CUBIN = 2, FLAG_LZ4 = 0x2000, FLAG_ZSTD = 0x8000 };
+/* The suffixes of sm_90a and sm_100f. */
+enum { FLAG_ONE_CHIP = 0x100000, FLAG_ONE_FAMILY = 0x200000 };
 
 typedef struct {
     ImageHeader header;
@@ -61,34 +65,40 @@ static Bytes unpack(Loader *loader, const Image *image) {
     return (Bytes){bytes, size};
 }
 
-static bool suits_better(const Image *image, const Image *best, int64_t capability) {
-    if (!best->start)
-        return true;
-    uint32_t offered = image->header.capability, held = best->header.capability;
-    return held > capability ? offered < held : offered > held && offered <= capability;
-}
-
-static Source *ptx_source(Loader *loader, const Image *image, const char *folder, char *text) {
+/* PTX runs on its own GPU and on all later ones, and a cubin only within its major version. */
+static bool runs_on(const Image *image, int64_t capability) {
     const ImageHeader *header = &image->header;
-    bool is_named = header->name_bytes > 0 &&
-                    (uint64_t)header->name_offset + header->name_bytes <= header->header_bytes;
-    const char *name =
-        is_named ? arena_string(loader->arena, (const char *)image->start + header->name_offset,
-                                header->name_bytes)
-                 : "program";
-    Source *source = NEW(loader->arena, Source, 1);
-    *source = (Source){formatted(loader->arena, "%s%s (PTX)", folder, path_name(name)), text, true,
-                       .is_compiled = true};
-    return source;
+    if (!image->start || header->capability > capability)
+        return false;
+    if (header->flags & FLAG_ONE_CHIP)
+        return header->capability == capability;
+    return (header->kind == KIND_PTX && !(header->flags & FLAG_ONE_FAMILY)) ||
+           header->capability / 10 == capability / 10;
 }
 
-Images fatbin_read(Loader *loader, Bytes fatbin, int64_t capability, const char *folder) {
+/* The latest image that runs is best, and among those that do not run, the earliest. */
+static int64_t rank(const Image *image, int64_t capability) {
+    int64_t age = 2 * (int64_t)image->header.capability + !!(image->header.flags & FLAG_ONE_CHIP);
+    return !image->start ? INT64_MIN : runs_on(image, capability) ? age : -age;
+}
+
+typedef LIST(Image) ImageList;
+
+static Image best_image(const ImageList *all, int kind, int64_t capability) {
+    Image best = {0};
+    EACH (const Image, image, *all)
+        if (image->header.kind == kind && rank(image, capability) > rank(&best, capability))
+            best = *image;
+    return best;
+}
+
+static ImageList list_images(Loader *loader, Bytes fatbin) {
     FatbinHeader header;
     require(loader, fatbin.size >= sizeof header);
     memcpy(&header, fatbin.at, sizeof header);
     require(loader, header.magic == FATBIN_MAGIC && header.header_bytes <= fatbin.size &&
                         header.bytes <= fatbin.size - header.header_bytes);
-    Image ptx = {0}, cubin = {0};
+    ImageList all = {0};
     for (size_t at = header.header_bytes, end = at + header.bytes; at < end;) {
         Image image = {.start = fatbin.at + at};
         require(loader, end - at >= sizeof image.header);
@@ -97,28 +107,92 @@ Images fatbin_read(Loader *loader, Bytes fatbin, int64_t capability, const char 
                             image.header.header_bytes <= end - at &&
                             image.header.bytes <= end - at - image.header.header_bytes);
         at += image.header.header_bytes + image.header.bytes;
-        if (image.header.kind == KIND_PTX && suits_better(&image, &ptx, capability))
-            ptx = image;
-        if (image.header.kind == KIND_CUBIN && suits_better(&image, &cubin, capability))
-            cubin = image;
+        if (image.header.kind == KIND_PTX || image.header.kind == KIND_CUBIN)
+            *APPEND(loader->arena, all) = image;
     }
-    Images images = {0};
-    if (cubin.start) {
-        images.cubin = unpack(loader, &cubin);
-        images.cubin_capability = (int)cubin.header.capability;
-    }
+    return all;
+}
+
+static Phrase name_targets(const ImageList *all) {
+    Phrase names = {""};
+    EACH (const Image, image, *all)
+        phrase_add(&names, "%s%s_%u%s", *names.text ? ", " : "",
+                   image->header.kind == KIND_PTX ? "compute" : "sm", image->header.capability,
+                   image->header.flags & FLAG_ONE_CHIP     ? "a"
+                   : image->header.flags & FLAG_ONE_FAMILY ? "f"
+                                                           : "");
+    return names;
+}
+
+static Span header_text(const Image *image, uint32_t offset, uint32_t size) {
+    Bytes text = bytes_part((Bytes){image->start, image->header.header_bytes}, offset, size);
+    return take_string(&text);
+}
+
+/* The header of a PTX image points at the place and the size of the options for ptxas. */
+static Span ptx_options(const Image *image) {
+    uint32_t place[2] = {0}, offset = image->header.options_offset;
+    Bytes rest = bytes_part((Bytes){image->start, image->header.header_bytes}, offset, UINT64_MAX);
+    if (offset)
+        take_bytes(&rest, place, sizeof place);
+    return header_text(image, place[0], place[1]);
+}
+
+/* Only -lineinfo and -G name an image. The PTX may still name its source in a .file line. */
+static Span source_name(const Image *image, const char *text) {
+    Span name = header_text(image, image->header.name_offset, image->header.name_bytes);
+    if (name.length)
+        return name;
+    const char *files = strstr(text, ".file"), *end = files ? strstr(files, ".cu\"") : NULL,
+               *start = end;
+    if (!end)
+        return span_literal("program");
+    while (start > files && start[-1] != '"')
+        start--;
+    return span_between(name, start, end + strlen(".cu"));
+}
+
+static Source *ptx_source(Arena *arena, const Image *image, const char *folder, char *text) {
+    const char *name = path_name(path_unescape(arena, source_name(image, text)));
+    Source *source = NEW(arena, Source, 1);
+    *source = (Source){.name = formatted(arena, "%s%s (PTX)", folder, name),
+                       .text = text,
+                       .is_file = true,
+                       .is_compiled = true};
+    return source;
+}
+
+static bool any_runs_on(const ImageList *all, int64_t capability) {
+    EACH (const Image, image, *all)
+        if (runs_on(image, capability))
+            return true;
+    return false;
+}
+
+Images fatbin_read(Loader *loader, Bytes fatbin, int64_t capability, const char *folder) {
+    Arena *arena = loader->arena;
+    ImageList all = list_images(loader, fatbin);
+    int64_t chip = any_runs_on(&all, capability) ? capability : MAX(capability, OLDEST_CHIP_IN_13);
+    Image ptx = best_image(&all, KIND_PTX, chip), cubin = best_image(&all, KIND_CUBIN, chip);
+    Images images = {.cubin = cubin.start ? unpack(loader, &cubin) : (Bytes){0},
+                     .can_run = any_runs_on(&all, chip),
+                     .runs_cubin = runs_on(&cubin, capability),
+                     .targets = name_targets(&all)};
     /* Makefiles often ask for PTX of their newest target only, while each cubin keeps its own. */
     bool needs_cubin =
-        !ptx.start || ptx.header.capability > MAX(capability, cubin.header.capability);
-    char *text = needs_cubin ? cubin_ptx(loader->arena, images.cubin) : NULL;
+        !ptx.start || (runs_on(&cubin, chip) && rank(&ptx, chip) != rank(&cubin, chip));
+    char *text = needs_cubin ? cubin_ptx(arena, images.cubin) : NULL;
     const Image *chosen = text ? &cubin : &ptx;
     if (!text && ptx.start) {
         Bytes bytes = unpack(loader, &ptx);
-        text = arena_string(loader->arena, (const char *)bytes.at, bytes.size);
+        text = arena_string(arena, (const char *)bytes.at, bytes.size);
     }
-    if (text) {
-        images.ptx = ptx_source(loader, chosen, folder, text);
-        images.ptx_capability = (int)chosen->header.capability;
-    }
+    if (!text)
+        return images;
+    Span options = ptx.start ? ptx_options(&ptx) : cubin_options(images.cubin);
+    images.lacks_options = !options.at;
+    images.ptx = ptx_source(arena, chosen, folder,
+                            options.at ? ptxas_options_attach(arena, text, options) : text);
+    images.ptx_capability = (int)chosen->header.capability;
     return images;
 }

@@ -60,6 +60,42 @@ START_TEST(trouble_is_named) {
 }
 END_TEST
 
+START_TEST(refused_launch_fails_unless_the_program_asks) {
+    Output output = shell(EXEC "own/trouble.cu refused");
+    ck_assert_int_eq(output.status, 3);
+    const char *line =
+        text_of("trouble.cu:%ld: the launch of fill gave cudaErrorInvalidConfiguration",
+                strtol(shell("grep -n '// refused' \"$SOURCE\"/tests/programs/own/trouble.cu").out,
+                       NULL, 10));
+    ASSERT_CONTAINS(output.err, line);
+    ASSERT_LACKS(strstr(output.err, line) + 1, line);
+    ck_assert_int_eq(shell(EXEC "own/trouble.cu refused asks").status, 0);
+}
+END_TEST
+
+/* The rows lie at 5 to 14 and 21 to 30, and the first three bytes of each are written. */
+static const struct {
+    int at, status;
+} COPIED_BYTES[] = {{4, 0}, {7, 0}, {8, 3}, {14, 3}, {15, 0}, {23, 0}, {24, 3}};
+
+START_TEST(copy_within_the_device_keeps_bytes_unwritten) {
+    ck_assert_int_eq(shell(EXEC "own/trouble.cu copy %d", COPIED_BYTES[_i].at).status,
+                     COPIED_BYTES[_i].status);
+}
+END_TEST
+
+START_TEST(program_that_is_ended_in_a_launch_names_the_kernel) {
+    write_text("long.cu",
+               "__global__ void spin(volatile int *x) { for (int i = 0; i != 1; i += 2) *x = i; }\n"
+               "int main() { int *x; cudaMalloc(&x, 4); spin<<<9999, 32>>>(x); }\n");
+    Output output =
+        shell("warploom exec sh -c 'nvcc long.cu || exit; ./a.out & until grep -qs spin "
+              "$WARPLOOM_SESSION/board; do sleep 0.02; done; kill -KILL $!; wait $!'");
+    ASSERT_CONTAINS(output.err, "ended in the kernel spin");
+    ASSERT_LACKS(output.err, "no kernel");
+}
+END_TEST
+
 START_TEST(program_keeps_its_input_and_its_options) {
     ASSERT_CONTAINS(
         shell("cd \"$SOURCE/tests/programs\"; echo hello | warploom exec own/trouble.cu echo").out,
@@ -113,12 +149,12 @@ START_TEST(scenario_takes_cuda_source) {
 }
 END_TEST
 
-START_TEST(binary_that_cannot_run_says_why) {
+START_TEST(binary_with_no_ptx_says_why) {
     write_text("a.cu", "#define FACTOR 2\n" KERNEL "int main() { twice<<<1, 1>>>(0, 0); }");
-    Output output = shell("nvcc %s a.cu && warploom exec ./a.out",
-                          _i ? "-cudart shared -gencode arch=compute_80,code=sm_80" : "");
+    Output output = shell(
+        "nvcc -cudart shared -gencode arch=compute_80,code=sm_80 a.cu && warploom exec ./a.out");
     ck_assert_int_eq(output.status, 2);
-    ASSERT_CONTAINS(output.err, _i ? "no PTX" : "statically linked");
+    ASSERT_CONTAINS(output.err, "no PTX");
 }
 END_TEST
 
@@ -229,11 +265,14 @@ SUITE("exec") {
     TEST(calls_do_what_is_documented);
     tcase_add_loop_test(tests, groups_and_pipelines_run, 0, 2);
     TEST_EACH(trouble_is_named, TROUBLES);
+    TEST(refused_launch_fails_unless_the_program_asks);
+    TEST_EACH(copy_within_the_device_keeps_bytes_unwritten, COPIED_BYTES);
+    TEST(program_that_is_ended_in_a_launch_names_the_kernel);
     TEST(program_keeps_its_input_and_its_options);
     TEST(interruption_leaves_a_report_and_nothing_else);
     TEST(saved_launch_runs_as_it_did);
     TEST(scenario_takes_cuda_source);
-    tcase_add_loop_test(tests, binary_that_cannot_run_says_why, 0, 2);
+    TEST(binary_with_no_ptx_says_why);
     TEST(visualizer_lists_the_launches);
     TEST(every_call_links);
     TEST_EACH(planted_hazard_is_found_at_its_lines, PLANTED);

@@ -2,7 +2,8 @@
 #include "cli/programs.h"
 
 #define INSTALL                                                                                    \
-    "make -s -C \"$BUILD\" install-exec install-runtimePROGRAMS prefix=\"$PWD/prefix\" >&2 && "    \
+    "make -s -C \"$BUILD\" install-exec install-runtimePROGRAMS install-runtimeSCRIPTS "           \
+    "prefix=\"$PWD/prefix\" >&2 && "                                                               \
     "PATH=$PWD/prefix/bin:$PATH; "
 
 /* The first four also run with CUDA 12. */

@@ -237,6 +237,34 @@ START_TEST(every_press_of_left_counts) {
 }
 END_TEST
 
+/* The program reads the file `input` to its end, so a pipe there holds it in the middle of a run.
+ */
+static const struct {
+    enum { IN_FIRST_RUN, ON_SCREEN, IN_SECOND_RUN } moment;
+    int signal;
+} PROGRAM_ENDINGS[] = {
+    {IN_FIRST_RUN, SIGTERM}, {ON_SCREEN, SIGINT}, {ON_SCREEN, SIGHUP}, {IN_SECOND_RUN, SIGTERM}};
+
+START_TEST(a_signal_leaves_no_saved_launches) {
+    int moment = PROGRAM_ENDINGS[_i].moment;
+    shell("mkdir tmp; %s input", moment == IN_FIRST_RUN ? "mkfifo" : "touch");
+    Terminal *terminal = start("here=$PWD; cd \"$SOURCE/tests/programs\"; TMPDIR=$here/tmp "
+                               "exec warploom own/trouble.cu read $here/input");
+    if (moment != IN_FIRST_RUN)
+        await_output(terminal, "quit");
+    if (moment == IN_SECOND_RUN) {
+        shell("rm input; mkfifo input");
+        send_keys(terminal, "r");
+    }
+    int input = open("input", O_WRONLY);
+    ASSERT_CONTAINS(shell("ls tmp/*").out, "0001-fill.ini");
+    kill(terminal->child, PROGRAM_ENDINGS[_i].signal);
+    ck_assert_int_eq(finish(terminal), -PROGRAM_ENDINGS[_i].signal);
+    ck_assert_str_eq(shell("ls tmp").out, "");
+    close(input);
+}
+END_TEST
+
 SUITE("terminal") {
     TEST(every_press_of_left_counts);
     TEST(a_student_finds_a_stall_and_compares_two_runs);
@@ -246,4 +274,6 @@ SUITE("terminal") {
     TEST(a_terminal_that_goes_away_ends_the_program);
     TEST_EACH(other_terminals_get_what_they_can_show, TERMINALS);
     TEST(long_work_shows_progress_and_can_be_stopped);
+    if (can_run("nvcc --version", "programs on the screen, as nvcc is not on the PATH"))
+        TEST_EACH(a_signal_leaves_no_saved_launches, PROGRAM_ENDINGS);
 }

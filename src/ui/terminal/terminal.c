@@ -54,6 +54,9 @@ const char *terminal_open(void) {
 void terminal_close(void) {
     endwin();
     delscreen(screen);
+}
+
+void terminal_obey_signal(void) {
     if (!ending_signal)
         return;
     signal(ending_signal, SIG_DFL);

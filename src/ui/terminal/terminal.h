@@ -10,8 +10,9 @@ typedef struct {
 
 /* Why the visualizer cannot run here, or null. */
 const char *terminal_open(void);
-/* Dies by the signal that ended the event loop, if one did. */
 void terminal_close(void);
+/* Dies by the signal that ended the event loop, if one did. */
+void terminal_obey_signal(void);
 bool terminal_has_color(void);
 void terminal_size(int *width, int *height);
 /* Sends only what differs from the last screen. */

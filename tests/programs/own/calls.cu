@@ -106,8 +106,39 @@ static void textures() {
     CHECK(!cudaDeviceSynchronize() && out->x == 0.5f && out->y == 1 && out->z > 0.399f && out->z < 0.401f);
 }
 
+static cudaError_t make_array(cudaExtent extent, unsigned flags) {
+    cudaChannelFormatDesc format = cudaCreateChannelDesc<char>();
+    cudaArray_t array;
+    return cudaMalloc3DArray(&array, &format, extent, flags);
+}
+
+static cudaError_t make_pitched(char *start, size_t height, size_t pitch) {
+    cudaResourceDesc resource = {cudaResourceTypePitch2D};
+    resource.res.pitch2D = {start, cudaCreateChannelDesc<char>(), 8, height, pitch};
+    cudaTextureDesc sampling = {};
+    cudaTextureObject_t texture;
+    return cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
+}
+
+static void limits() {
+    cudaDeviceProp gpu;
+    char *bytes = nullptr;
+    CHECK(!cudaGetDeviceProperties(&gpu, 0) && !cudaMalloc(&bytes, 4 << 20));
+    size_t pitch = gpu.texturePitchAlignment, rows = gpu.maxTexture2DLinear[1];
+    CHECK(!make_pitched(bytes + gpu.textureAlignment, rows, pitch) && make_pitched(bytes, rows + 1, pitch));
+    CHECK(make_pitched(bytes, 1, pitch + 4) && make_pitched(bytes + gpu.textureAlignment / 2, 1, pitch));
+    CHECK(make_pitched(bytes, 1, gpu.maxTexture2DLinear[2] + pitch));
+    size_t height = gpu.maxTexture2D[1], side = gpu.maxTexture3D[0], layers = gpu.maxTexture2DLayered[2];
+    CHECK(!make_array({1, height, 0}, 0) && make_array({1, height + 1, 0}, 0));
+    CHECK(!make_array({side, 1, 1}, 0) && make_array({side + 1, 1, 1}, 0));
+    CHECK(!make_array({1, 1, layers}, cudaArrayLayered) && make_array({1, 1, layers + 1}, cudaArrayLayered));
+    CHECK(!make_array({2, 2, 6}, cudaArrayCubemap) && make_array({2, 3, 6}, cudaArrayCubemap));
+    char two[2];
+    CHECK(cudaMemcpy2D(two, gpu.memPitch + 1, bytes, 1, 1, 2, cudaMemcpyDefault) == cudaErrorInvalidPitchValue);
+}
+
 int main() {
-    variables(), errors(), threads(), times(), textures();
+    variables(), errors(), threads(), times(), textures(), limits();
     int blocks = 0;
     CHECK(!cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, narrow, 64, 40 << 10) && blocks == 4);
     puts("done");

@@ -25,6 +25,20 @@ __global__ void meet() { cooperative_groups::this_grid().sync(); }
 
 __global__ void read_surface(int *numbers) { *numbers = surf1Dread<int>(0, 0); }
 
+__global__ void look(const char *bytes, int at) {
+    if (bytes[at])
+        printf("set\n");
+}
+
+// Copies rows in which only the first 3 bytes are written, to an odd place in written memory.
+static void look_into_copy(int at) {
+    char *from = nullptr, *to = nullptr;
+    cudaMalloc(&from, 64), cudaMalloc(&to, 64);
+    cudaMemset(to, 0, 64), cudaMemset(from, 1, 3), cudaMemset(from + 32, 1, 3);
+    cudaMemcpy2D(to + 5, 16, from, 32, 10, 2, cudaMemcpyDeviceToDevice);
+    look<<<1, 1>>>(to, at);
+}
+
 int main(int, char **arguments) {
     std::string wish = arguments[1];
     int *numbers = nullptr;
@@ -41,8 +55,19 @@ int main(int, char **arguments) {
         meet<<<2, 32>>>();
     if (wish == "surface")
         read_surface<<<1, 1>>>(numbers);
+    if (wish == "copy")
+        return look_into_copy(atoi(arguments[2])), 0;
+    if (wish == "refused") {
+        for (int round = 0; round < 3; round++)
+            fill<<<1, 2048>>>(numbers, 0); // refused
+        if (arguments[2])
+            cudaPeekAtLastError();
+        return cudaDeviceSynchronize(), cudaDeviceReset();
+    }
     if (wish == "touch")
         return *numbers;
+    if (wish == "read")
+        return fgetc(fopen(arguments[2], "r")) != EOF;
     if (wish == "echo")
         for (int character; (character = getchar()) != EOF;)
             putchar(character);
