@@ -95,6 +95,15 @@ void fail(Loader *loader, Span where, const char *format, ...) {
     give_up(loader);
 }
 
+void fail_for_host(Loader *loader, Span where, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    set_error(loader->error, where, format, arguments);
+    va_end(arguments);
+    loader->error->is_of_host = true;
+    give_up(loader);
+}
+
 void give_up(Loader *loader) {
     longjmp(loader->escape, 1);
 }

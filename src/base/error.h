@@ -12,7 +12,8 @@ typedef struct {
     int line; /* 0 for a file as a whole, or an option */
     char message[1024];
     char excerpt[256];
-    int caret; /* the column in the excerpt */
+    int caret;       /* the column in the excerpt */
+    bool is_of_host; /* a tool is missing or the disk is full; the input is not to blame */
 } Error;
 
 void error_set(Error *error, Span where, const char *format, ...) PRINTF(3);
@@ -31,6 +32,7 @@ typedef struct {
  * to the arena. */
 bool attempt(Arena *arena, Error *error, void (*work)(Loader *, void *), void *context);
 _Noreturn void fail(Loader *loader, Span where, const char *format, ...) PRINTF(3);
+_Noreturn void fail_for_host(Loader *loader, Span where, const char *format, ...) PRINTF(3);
 _Noreturn void fail_for_memory(void *loader);
 /* Gives up with the error that is already set. */
 _Noreturn void give_up(Loader *loader);

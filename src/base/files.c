@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,9 +23,41 @@ char *formatted(Arena *arena, const char *format, ...) {
     return text;
 }
 
+void text_shorten(char *text, const char *part, const char *replacement) {
+    while ((text = strstr(text, part))) {
+        const char *rest = text + strlen(part);
+        for (const char *at = replacement; *at; at++)
+            *text++ = *at;
+        memmove(text, rest, strlen(rest) + 1);
+    }
+}
+
 const char *path_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+bool path_has_ending(const char *path, const char *ending) {
+    const char *dot = strrchr(path, '.');
+    return dot && span_is(span_literal(dot), ending);
+}
+
+char *path_folder(Arena *arena, const char *path) {
+    int length = (int)(path_name(path) - path);
+    return length ? arena_string(arena, path, length - (length > 1)) : formatted(arena, ".");
+}
+
+char *path_real(Arena *arena, const char *path) {
+    char real[PATH_MAX];
+    return realpath(path, real) ? formatted(arena, "%s", real) : NULL;
+}
+
+void paths_add_list(Arena *arena, Paths *paths, const char *list) {
+    for (Span rest = list ? span_literal(list) : (Span){0}; rest.at;) {
+        Span path = span_cut(&rest, ":");
+        if (path.length)
+            *APPEND(arena, *paths) = span_string(arena, path);
+    }
 }
 
 char *path_resolve(Arena *arena, Span path) {
@@ -74,7 +107,13 @@ char *path_unescape(Arena *arena, Span path) {
         }
     }
     *out = '\0';
+    text_shorten(plain, QUOTE_STAND_IN, "\"");
     return plain;
+}
+
+bool path_is_link(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
 }
 
 bool same_file(const char *path, const char *other) {
@@ -97,6 +136,11 @@ Bytes file_read(Arena *arena, const char *path) {
     size_t size = fread(bytes, 1, (size_t)status.st_size, file);
     fclose(file);
     return (Bytes){bytes, size};
+}
+
+bool file_close(FILE *file) {
+    bool has_failed = ferror(file);
+    return fclose(file) == 0 && !has_failed;
 }
 
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {

@@ -3,21 +3,19 @@
 #include "grading/judging.h"
 #include "grading/junit.h"
 #include "grading/marks.h"
+#include "grading/rehearsal.h"
 #include "grading/spool.h"
 #include "report/report.h"
 
 #include <math.h>
 
 typedef struct {
-    int variant;
-    double points;
-} TaskCase;
-
-typedef struct {
     const Options *options;
     Document *task;
     Judging judging;
-    LIST(TaskCase) cases;
+    const Limits *limits;
+    TaskCases cases;
+    Error fault;             /* of the grader, which ends all grading */
     json_t *student;         /* whose cases are coming in */
     FILE *class, *all_cases; /* spools */
     Progress progress;
@@ -27,50 +25,51 @@ static const char *submission_of(const Grading *job, int index) {
     return job->options->operands.items[1 + index / job->cases.count];
 }
 
-static void refuse_inputs_as_outputs(Loader *loader, const Grading *job, const Scenario *scenario) {
+static void prepare(Loader *loader, void *context) {
+    Grading *job = context;
+    job->cases = rehearse_task(loader, &(Rehearsal){.judging = &job->judging,
+                                                    .task = job->task,
+                                                    .only = option(job->options, OPTION_VARIANT),
+                                                    .seconds = job->limits->seconds});
     for (size_t i = 0; i < COUNT(job->judging.outputs); i++) {
         const char *path = job->judging.outputs[i];
-        EACH (const char *, operand, job->options->operands) {
-            if (path && (same_file(path, *operand) || scenario_reads(scenario, path))) {
-                refuse_overwrite(path, loader->error);
-                give_up(loader);
-            }
+        bool is_input = false;
+        EACH (const TaskCase, task_case, job->cases)
+            is_input |= task_case->reads_output[i];
+        EACH (const char *, operand, job->options->operands)
+            is_input |= path && same_file(path, *operand);
+        if (is_input) {
+            refuse_overwrite(path, loader->error);
+            give_up(loader);
         }
     }
 }
 
-typedef struct {
-    Grading *job;
-    Scenario *scenario;
-} Rehearsal;
-
-/* A mistake in the task must not cost the class its marks, so each case first runs with a kernel
- * that does nothing. That tries its data and its model. */
-static void rehearse(Loader *loader, void *context) {
-    Rehearsal *rehearsal = context;
-    Grading *job = rehearsal->job;
-    const char *only = option(job->options, OPTION_VARIANT);
-    Assignments assignments = job->judging.assignments;
-    assignments.submission = "";
-    for (int variant = 0; variant < job->task->variants.count; variant++) {
-        Results results;
-        if (only && strcmp(only, job->task->variants.items[variant].name) != 0)
-            continue;
-        scenario_free(rehearsal->scenario);
-        rehearsal->scenario = scenario_build(job->task, variant, assignments, loader->error);
-        if (!rehearsal->scenario ||
-            !scenario_run(rehearsal->scenario, (RunRequest){.threads = 1}, &results, loader->error))
-            give_up(loader);
-        refuse_inputs_as_outputs(loader, job, rehearsal->scenario);
-        *APPEND(loader->arena, job->cases) = (TaskCase){variant, rehearsal->scenario->points};
-    }
+/* A link to a classmate's file is not the student's own work. */
+static bool links_to_classmate(const Grading *job, const char *submission) {
+    const Words *operands = &job->options->operands;
+    for (int i = 1; i < operands->count && path_is_link(submission); i++)
+        if (same_file(submission, operands->items[i]) && !path_is_link(operands->items[i]))
+            return true;
+    return false;
 }
 
 static void grade_case(void *context, int index, FILE *results) {
     Grading *job = context;
-    job->judging.assignments.submission = submission_of(job, index);
-    spool_add(results, judge_case(&job->judging, job->task,
-                                  job->cases.items[index % job->cases.count].variant));
+    int variant = job->cases.items[index % job->cases.count].variant;
+    const char *submission = job->judging.assignments.submission = submission_of(job, index);
+    Error error;
+    if (links_to_classmate(job, submission)) {
+        error_set(&error, (Span){.source = &(Source){.name = submission}},
+                  "it is a link to another submission");
+        spool_add(results, refused_case(job->task->variants.items[variant].name, &error));
+        return;
+    }
+    json_t *one = judge_case(&job->judging, job->task, variant);
+    if (case_verdict(one) == VERDICT_BAD_INPUT && !json_object_get(one, "fault") &&
+        !rehearse_again(&job->judging, job->task, variant, &error))
+        json_object_set_new(one, "fault", json_of_text(error_summary(&error).text));
+    spool_add(results, one);
 }
 
 static void add_points(json_t *object, const char *key, double more) {
@@ -83,6 +82,11 @@ static void add_points(json_t *object, const char *key, double more) {
 static void note_case(void *context, int index, json_t *results, const char *mishap) {
     Grading *job = context;
     const TaskCase *task_case = &job->cases.items[index % job->cases.count];
+    const char *fault = case_text(json_array_get(results, 0), "fault");
+    if (*fault) {
+        error_set(&job->fault, (Span){0}, "%s", fault);
+        return;
+    }
     if (task_case == job->cases.items)
         job->student =
             json_pack("{s:o, s:i, s:i, s:[]}", "submission",
@@ -99,8 +103,10 @@ static void note_case(void *context, int index, json_t *results, const char *mis
     }
     json_array_append(json_object_get(student, "cases"), one);
     spool_add(job->all_cases, one);
-    if ((index + 1) % job->cases.count == 0)
+    if ((index + 1) % job->cases.count == 0) {
         spool_add(job->class, student);
+        job->student = NULL;
+    }
     int students = job->options->operands.count - 1;
     progress_show(&job->progress, (index + 1.0) / students / job->cases.count,
                   phrase("%d of %d submissions", index / job->cases.count + 1, students).text);
@@ -136,24 +142,27 @@ ExitStatus command_grade(const Options *options, Error *error) {
                                1,
                                {option(options, OPTION_JUNIT), option(options, OPTION_GRADESCOPE)}},
                    .progress = progress_start()};
-    IsolatedJobs jobs = {.limits = {60, 2048}, &job, grade_case, note_case};
+    IsolatedJobs jobs = {.limits = {60, 2048}, &job, grade_case, note_case, &job.fault};
+    job.limits = &jobs.limits;
     if (!option_threads(options, &jobs.at_once, error) ||
         !option_limits(options, &jobs.limits, error) ||
         !options_exclude(options, bit(OPTION_CSV) | bit(OPTION_JSON), error) ||
         !(job.task = document_open(options->operands.items[0], error)))
         return STATUS_BAD_INPUT;
     Arena arena = {0};
-    Rehearsal rehearsal = {&job, NULL};
     bool succeeded = document_variant(job.task, option(options, OPTION_VARIANT), error) >= 0 &&
-                     attempt(&arena, error, rehearse, &rehearsal) &&
-                     (job.class = spool_new(error)) && (job.all_cases = spool_new(error));
-    scenario_free(rehearsal.scenario);
+                     attempt(&arena, error, prepare, &job) && (job.class = spool_new(error)) &&
+                     (job.all_cases = spool_new(error));
     if (succeeded) {
         jobs.count = (options->operands.count - 1) * job.cases.count;
         run_isolated(&jobs);
         progress_clear(&job.progress);
-        succeeded = write_marks(&job, error);
+        if (*job.fault.message)
+            error_set(error, (Span){0}, "nobody is graded, as the grader failed at '%s': %s",
+                      submission_of(&job, jobs.faulty_index), job.fault.message);
+        succeeded = !*job.fault.message && write_marks(&job, error);
     }
+    json_decref(job.student);
     spool_free(job.class);
     spool_free(job.all_cases);
     arena_free(&arena);

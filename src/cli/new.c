@@ -1,10 +1,11 @@
 /* warploom new: a scenario to start from, for a compiled kernel. */
-#include "base/source.h"
+#include "base/heap.h"
 #include "cli/commands.h"
 #include "kernel/features.h"
 #include "ptx/module.h"
 #include "scenario/code_file.h"
-#include "toolkit/nvcc.h"
+
+#include <stdlib.h>
 
 static bool takes_array(const Parameter *parameter) {
     return parameter->is_pointer || parameter->is_address || parameter->is_texture;
@@ -50,6 +51,7 @@ static void print_array(const Parameter *parameter, int index, const char *lengt
 static void print_kernel(const Kernel *kernel, const char *path, bool is_grid) {
     int64_t threads = kernel->most_threads ? MIN(kernel->most_threads, 256) : 256;
     fputs("\n[kernel]\n; The path is relative to this file.\nfile = ", stdout);
+    fputs(strchr(" ;#", *path) ? "./" : "", stdout);
     text_print(stdout, path);
     printf("\nentry = %.*s\n", kernel->entry.length, kernel->entry.at);
     if (is_grid)
@@ -69,12 +71,42 @@ static void print_kernel(const Kernel *kernel, const char *path, bool is_grid) {
              "registers = 32");
 }
 
+static const char *chosen_preset(Loader *loader, const Options *options) {
+    const char *preset = NULL;
+    EACH (const char *, text, options->given[OPTION_SET]) {
+        Setting setting = parse_assignment(loader, span_from_option(loader->arena, "--set", *text));
+        if (!setting.key || setting.key->kind != KEY_PRESET)
+            fail(loader, setting.name, "'new' takes only --gpu; edit the scenario that it prints");
+        preset = setting.value.at;
+    }
+    return preset;
+}
+
+/* In a scenario, " ;" starts a comment, and a value is one line of UTF-8. */
+static void refuse_unwritable_path(Loader *loader, const char *path) {
+    char *printed = clean_copy(path);
+    bool is_changed = strcmp(printed, path) != 0;
+    free(printed);
+    if (is_changed || strstr(path, " ;"))
+        fail(loader, (Span){.source = &(Source){.name = path}},
+             "a scenario cannot hold this file's name; rename the file");
+}
+
 static void print_scenario(Loader *loader, void *context) {
     const Options *options = context;
     const char *path = options->operands.items[0], *entry = option(options, OPTION_ENTRY),
                *preset = "v100";
-    CodeFile file =
-        code_file_read(loader, span_literal(path), USUAL_CAPABILITY, option(options, OPTION_NVCC));
+    Compilation compilation = {.flags = option(options, OPTION_NVCC)};
+    if (options->given[OPTION_SET].count) {
+        Machine machine;
+        preset = chosen_preset(loader, options);
+        if (!machine_build(loader->arena, NULL, option_assignments(options), &machine,
+                           loader->error))
+            give_up(loader);
+        compilation.capability = machine_capability(&machine);
+    }
+    refuse_unwritable_path(loader, path);
+    CodeFile file = code_file_read(loader, span_literal(path), compilation);
     Span text = file.text;
     const Module *module = module_parse(
         loader, &(ModuleText){.text = text, .line = 1, .place = text, .constants = &(Names){0}});
@@ -83,16 +115,8 @@ static void print_scenario(Loader *loader, void *context) {
     const Kernel *kernel = module_kernel(
         loader, module, entry ? span_from_option(loader->arena, "--entry", entry) : (Span){0});
     EACH (const Instruction, instruction, kernel->code)
-        if (feature_of(instruction).capability > 70)
+        if (feature_of(instruction).capability > 70 && !options->given[OPTION_SET].count)
             preset = "h100";
-    for (int i = 0; i < options->given[OPTION_SET].count; i++) {
-        Setting setting = parse_assignment(
-            loader, span_from_option(loader->arena, "--set", options->given[OPTION_SET].items[i]));
-        if (!setting.key || setting.key->kind != KEY_PRESET)
-            fail(loader, setting.name, "'new' takes only --gpu; edit the scenario that it prints");
-        source_find(loader, setting.value, BUNDLED_GPU);
-        preset = setting.value.at;
-    }
 
     bool is_grid = reads_special(kernel, SPECIAL_TID_Y, SPECIAL_CTAID_Y);
     printf("[scenario]\ntitle = %s\n\n[gpu]\npreset = ", kernel->name);

@@ -41,15 +41,20 @@ typedef struct {
 typedef struct {
     json_t *results; /* null until the job has ended */
     char *mishap;
+    bool is_of_host;
 } Ending;
 
 static Worker workers[MOST_AT_ONCE];
 static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 
-static void end_all(int number) {
+static void kill_workers(void) {
     for (size_t i = 0; i < COUNT(workers); i++)
         if (workers[i].process > 0)
             kill(-workers[i].process, SIGKILL);
+}
+
+static void end_all(int number) {
+    kill_workers();
     raise(number);
 }
 
@@ -80,8 +85,16 @@ static Phrase mishap_of(const Limits *limits, int status) {
     return phrase("%s", WEXITSTATUS(status) ? "its results could not be written" : "");
 }
 
-static Ending collect(Worker *worker, const char *mishap) {
-    Ending ending = {json_array(), clean_copy(mishap)};
+/* Only the limits are a job's own doing. Any signal but theirs comes from the host or from a
+ * defect of ours. */
+static bool blames_host(int status) {
+    return WIFSIGNALED(status) ? WTERMSIG(status) != SIGALRM
+                               : WEXITSTATUS(status) && WEXITSTATUS(status) != OUT_OF_MEMORY;
+}
+
+static Ending collect(Worker *worker, const char *mishap, bool is_of_host) {
+    Ending ending = {
+        .results = json_array(), .mishap = clean_copy(mishap), .is_of_host = is_of_host};
     if (worker->file) {
         EACH_SPOOLED (result, worker->file)
             json_array_append(ending.results, result);
@@ -97,9 +110,11 @@ static void start(const IsolatedJobs *jobs, Worker *worker, int index, Ending *e
     worker->process = worker->file ? fork() : -1;
     if (worker->process == 0)
         work(jobs, worker);
-    if (worker->process < 0)
-        endings[index % MOST_AHEAD] =
-            collect(worker, phrase("no process could be started for it: %s", strerror(errno)).text);
+    if (worker->process > 0) /* It may be killed before it has made its group itself. */
+        setpgid(worker->process, worker->process);
+    else
+        endings[index % MOST_AHEAD] = collect(
+            worker, phrase("no process could be started for it: %s", strerror(errno)).text, true);
 }
 
 /* Its number stays taken until we have ended the rest of its group. */
@@ -116,11 +131,40 @@ static void await_one(const IsolatedJobs *jobs, Ending *endings) {
     waitpid(child.si_pid, &status, 0);
     if (worker < workers + COUNT(workers)) {
         int index = worker->index;
-        endings[index % MOST_AHEAD] = collect(worker, mishap_of(&jobs->limits, status).text);
+        endings[index % MOST_AHEAD] =
+            collect(worker, mishap_of(&jobs->limits, status).text, blames_host(status));
     }
 }
 
-void run_isolated(const IsolatedJobs *jobs) {
+static bool has_fault(const IsolatedJobs *jobs) {
+    return jobs->fault && *jobs->fault->message;
+}
+
+static void forget(Ending *ending) {
+    json_decref(ending->results);
+    free(ending->mishap);
+    *ending = (Ending){0};
+}
+
+static void report(IsolatedJobs *jobs, int index, Ending *ending) {
+    jobs->faulty_index = index;
+    if (jobs->fault && ending->is_of_host)
+        error_set(jobs->fault, (Span){0}, "%s", ending->mishap);
+    else
+        jobs->done(jobs->context, index, ending->results, ending->mishap);
+    forget(ending);
+}
+
+static void abandon(const IsolatedJobs *jobs, Ending *endings) {
+    kill_workers();
+    for (size_t i = 0; i < COUNT(workers); i++)
+        while (workers[i].process > 0)
+            await_one(jobs, endings);
+    for (int i = 0; i < MOST_AHEAD; i++)
+        forget(&endings[i]);
+}
+
+void run_isolated(IsolatedJobs *jobs) {
     Ending endings[MOST_AHEAD] = {0};
     signal(SIGCHLD, SIG_DFL);
     for (size_t i = 0; i < COUNT(SIGNALS); i++)
@@ -128,17 +172,14 @@ void run_isolated(const IsolatedJobs *jobs) {
             sigaction(SIGNALS[i],
                       &(struct sigaction){.sa_handler = end_all, .sa_flags = (int)SA_RESETHAND},
                       NULL);
-    for (int started = 0, finished = 0; finished < jobs->count;) {
+    for (int started = 0, finished = 0; finished < jobs->count && !has_fault(jobs);) {
         int last = MIN(jobs->count, finished + MOST_AHEAD);
         for (int i = 0; i < CLAMP(jobs->at_once, 1, MOST_AT_ONCE) && started < last; i++)
             if (workers[i].process == 0)
                 start(jobs, &workers[i], started++, endings);
         await_one(jobs, endings);
-        for (Ending *next = NULL; (next = &endings[finished % MOST_AHEAD])->results; finished++) {
-            jobs->done(jobs->context, finished, next->results, next->mishap);
-            json_decref(next->results);
-            free(next->mishap);
-            *next = (Ending){0};
-        }
+        for (; !has_fault(jobs) && endings[finished % MOST_AHEAD].results; finished++)
+            report(jobs, finished, &endings[finished % MOST_AHEAD]);
     }
+    abandon(jobs, endings);
 }

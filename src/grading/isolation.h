@@ -1,7 +1,7 @@
 /* Jobs that each run in a process of their own, so that none can harm another. */
 #pragma once
 
-#include "base/text.h"
+#include "base/error.h"
 
 #include <jansson.h>
 
@@ -18,6 +18,10 @@ typedef struct {
     /* In ours, in the order of the indices, with a list of the results. `mishap` says why the job
      * did not come to its end, or is empty. */
     void (*done)(void *context, int index, json_t *results, const char *mishap);
+    /* May be null. Otherwise a mishap that is no job's own doing is not passed to `done`, but ends
+     * all jobs and leaves its message here. `done` may end them too, by setting a message. */
+    Error *fault;
+    int faulty_index; /* is then set */
 } IsolatedJobs;
 
-void run_isolated(const IsolatedJobs *jobs);
+void run_isolated(IsolatedJobs *jobs);

@@ -119,9 +119,13 @@ json_t *judge_case(const Judging *judging, const Document *document, int variant
     Error error;
     Results results;
     Scenario *scenario = scenario_build(document, variant, judging->assignments, &error);
-    json_t *one = scenario && run_scenario(judging, scenario, &results, &error)
-                      ? judge_results(judging, scenario, &results)
-                      : refused_case(document->variants.items[variant].name, &error);
+    if (scenario && judging->assignments.submission == SUBMIT_MODEL)
+        expectations_drop_speedup(&scenario->expectations);
+    bool has_run = scenario && run_scenario(judging, scenario, &results, &error);
+    json_t *one = has_run ? judge_results(judging, scenario, &results)
+                          : refused_case(document->variants.items[variant].name, &error);
+    if (!has_run && error.is_of_host && judging->assignments.submission)
+        json_object_set_new(one, "fault", json_of_text(error.message));
     for (size_t i = 0; i < COUNT(judging->outputs); i++)
         if (scenario && judging->outputs[i] && scenario_reads(scenario, judging->outputs[i]))
             json_object_set_new(one, "reads_output", json_true());

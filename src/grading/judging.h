@@ -14,7 +14,8 @@ typedef struct {
 } Judging;
 
 /* An object with `name`, `passed`, `loads`, `details`, `cycles`, `hazards`, `advice` and `seconds`,
- * and `reads_output` if the case reads one of the outputs. */
+ * and `reads_output` if the case reads one of the outputs. A submission's case has `fault` if the
+ * host is to blame for its failure. */
 json_t *judge_case(const Judging *judging, const Document *document, int variant);
 /* The same for a case that could not be judged. `details` is whole lines. */
 json_t *failed_case(const char *name, bool loads, const char *details);

@@ -44,12 +44,29 @@ static bool is_named(const Function *function, Span typed) {
     return false;
 }
 
+/* Merely including CUB or Thrust adds a kernel to a module. */
+static bool is_library_kernel(const Function *function) {
+    Phrase name = plain_name(function->name);
+    Span rest = span_literal(name.text), outermost = span_cut(&rest, "::");
+    return rest.at && (span_equals(outermost, "cub") || span_equals(outermost, "thrust"));
+}
+
+/* Whether the kernel is among those that are meant when no name is given. */
+static bool is_candidate(const Parser *parser, const Function *function) {
+    if (!is_library_kernel(function))
+        return true;
+    EACH (const Function, other, parser->functions)
+        if (other->is_entry && !is_library_kernel(other))
+            return false;
+    return true;
+}
+
 /* As many as a message has room for, of those that have the name; of all if it is empty. */
 static Phrase list_entries(const Parser *parser, Span typed) {
     Phrase list = {""};
     EACH (const Function, function, parser->functions)
         if (function->is_entry && strlen(list.text) + 1 < sizeof list.text &&
-            (!typed.length || is_named(function, typed)))
+            (typed.length ? is_named(function, typed) : is_candidate(parser, function)))
             phrase_add(&list, "%s%s", *list.text ? ", " : "", distinct_name(parser, function).text);
     return list;
 }
@@ -66,7 +83,7 @@ static const Function *choose_entry(Parser *parser, Span wanted, Span place) {
         if (!function->is_entry)
             continue;
         nearest_offer(&nearest, plain_name(function->name).text);
-        if (!wanted.length || is_named(function, wanted)) {
+        if (wanted.length ? is_named(function, wanted) : is_candidate(parser, function)) {
             chosen = function;
             matches++;
         }
@@ -84,6 +101,62 @@ static const Function *choose_entry(Parser *parser, Span wanted, Span place) {
              QUOTE(wanted), list_entries(parser, wanted).text);
     fail(parser->loader, wanted, "there is no kernel called '%.*s' (the module has %s)%s",
          QUOTE(wanted), all.text, nearest_hint(&nearest).text);
+}
+
+static bool same_part(Naming *naming, Span mangled, Span other) {
+    return other.length && strcmp(naming(mangled).text, naming(other).text) == 0;
+}
+
+static Phrase unqualified_name(Span mangled) {
+    Phrase name = plain_name(mangled);
+    const char *colon = strrchr(name.text, ':');
+    return colon ? phrase("%s", colon + 1) : name;
+}
+
+static Phrase parameter_types(Span mangled) {
+    Phrase name = declared_name(mangled);
+    const char *bracket = strchr(name.text, '(');
+    return bracket ? phrase("%s", bracket) : name;
+}
+
+static int count_parameters(const Function *function) {
+    Span rest = function->parameters.token;
+    if (function->parameters.kind == TOKEN_END)
+        return 0;
+    int count = 0;
+    rest = span_between(rest, rest.at, function->tuning.taken);
+    for (span_cut(&rest, ".param"); rest.at; span_cut(&rest, ".param"))
+        count++;
+    return count;
+}
+
+/* Each sign outweighs all that follow it. A mangled `entry` also spells the parameters' types,
+ * which a right kernel may declare otherwise. */
+static int likeness(const Function *function, const EntryWish *wish) {
+    bool is_mangled = wish->entry.length && span_find(wish->entry, "_Z") == wish->entry.at;
+    Span name = function->name, like = is_mangled ? wish->entry : wish->like;
+    bool has_name = same_part(unqualified_name, name, like);
+    if (!function->is_entry || is_library_kernel(function) ||
+        (is_mangled ? !has_name : wish->entry.length && !is_named(function, wish->entry)))
+        return -1;
+    bool signs[] = {has_name, count_parameters(function) == wish->parameter_count,
+                    same_part(full_name, name, like), same_part(parameter_types, name, like)};
+    int score = 0;
+    for (size_t i = 0; i < COUNT(signs); i++)
+        score = 2 * score + signs[i];
+    return score;
+}
+
+Span module_likeliest_entry(const Module *module, const EntryWish *wish) {
+    Span chosen = {0};
+    int best = -1;
+    EACH (const Function, function, module->top.functions) {
+        int score = likeness(function, wish);
+        if (score >= best)
+            chosen = score > best ? function->name : (Span){0};
+        best = MAX(best, score);
+    }
+    return chosen;
 }
 
 /* Read only for the kernel that is asked for, so that another's cannot stop it. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "toolkit/fatbin.h"
+#include "toolkit/nvcc.h"
 
 typedef struct {
     const Source *source; /* as it lies on the disk */
@@ -9,4 +10,5 @@ typedef struct {
     Bytes cubin;          /* if it was compiled */
 } CodeFile;
 
-CodeFile code_file_read(Loader *loader, Span path, int capability, const char *nvcc_flags);
+/* `compilation` says how to compile CUDA source. It needs no path, and its capability may be 0. */
+CodeFile code_file_read(Loader *loader, Span path, Compilation compilation);

@@ -82,6 +82,14 @@ bool expectations_need_no_clock(const Expectations *expectations, Error *error) 
     return true;
 }
 
+void expectations_drop_speedup(Expectations *expectations) {
+    int kept = 0;
+    EACH (const Expectation, at, *expectations)
+        if (strcmp(at->metric.row->name, "speedup") != 0)
+            expectations->items[kept++] = *at;
+    expectations->count = kept;
+}
+
 static bool holds(const Expectation *expectation, Value value) {
     if (expectation->word)
         return strcmp(expectation->word, value.word) == 0;

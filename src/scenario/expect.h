@@ -20,6 +20,9 @@ Expectations expectations_build(Loader *loader, const Layer *layers, int count,
 /* False, with an error, if one is about a metric that only the timed engine knows. */
 bool expectations_need_no_clock(const Expectations *expectations, Error *error);
 
+/* A model is as fast as itself, and may well be the slow kernel that others have to beat. */
+void expectations_drop_speedup(Expectations *expectations);
+
 bool expectations_name_hazards(const Expectations *expectations);
 /* Whether one is about all hazards, or about those of the kind. */
 bool expectations_cover(const Expectations *expectations, HazardKind kind);

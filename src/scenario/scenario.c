@@ -3,12 +3,15 @@
 #include "ptx/module.h"
 #include "scenario/code_file.h"
 #include "scenario/machine_code.h"
+#include "scenario/submission.h"
 #include "simt/refusal.h"
 #include "toolkit/cubin.h"
 
 #include <stdlib.h>
 
 enum { LAYERS = 3 };
+
+const char SUBMIT_IDLE[] = "idle", SUBMIT_MODEL[] = "model";
 
 static Layer assignment_layer(Loader *loader, Assignments assignments) {
     Layer layer = {0};
@@ -75,9 +78,8 @@ static Span module_key(const LastSettings *last, KeyKind kind) {
     return value_or(applies ? last->of[kind] : NULL, (Span){0});
 }
 
-static CodeFile read_code(Loader *loader, Scenario *scenario, Span path, const char *nvcc_flags) {
-    CodeFile file =
-        code_file_read(loader, path, machine_capability(&scenario->machine), nvcc_flags);
+static CodeFile read_code(Loader *loader, Scenario *scenario, Span path, Compilation compilation) {
+    CodeFile file = code_file_read(loader, path, compilation);
     *APPEND(loader->arena, scenario->inputs) = file.source;
     return file;
 }
@@ -90,10 +92,10 @@ static const Span *add_linked_texts(Loader *loader, Scenario *scenario, Span pat
     while (paths.length) {
         Span path = span_cut(&paths, ",");
         if (texts.count > MAX_LINKED_FILES ||
-            !text_ends_with(span_string(loader->arena, path), ".ptx"))
+            !path_has_ending(span_string(loader->arena, path), ".ptx"))
             fail(loader, path, "'link' takes up to %d .ptx files, with commas between",
                  MAX_LINKED_FILES);
-        Span linked = read_code(loader, scenario, path, NULL).text;
+        Span linked = read_code(loader, scenario, path, (Compilation){0}).text;
         *APPEND(loader->arena, texts) = linked;
     }
     text->linked = texts.items + 1;
@@ -130,9 +132,18 @@ static void build_kernel(Loader *loader, Scenario *scenario, const LastSettings 
     launch->place = code->name;
     read_launch_keys(loader, keys, params, launch);
     ModuleText text = {code->value, code->line, code->name, params, .variables = variables};
+    Compilation compilation = {.flags = nvcc_flags,
+                               .capability = machine_capability(&scenario->machine),
+                               .headers =
+                                   submission_headers(loader, keys[KEY_HEADERS], &scenario->inputs),
+                               .is_submission = stand_in && stand_in->key->kind == KEY_FILE};
+    if (compilation.is_submission) {
+        submission_refuse_link(loader, scenario, keys[KEY_FILE], code->value.at);
+        text.quotable = submission_quotable(loader->arena, code->value.at, &compilation.headers);
+    }
     CodeFile file = {0};
     if (code->key->kind != KEY_CODE) {
-        file = read_code(loader, scenario, code->value, nvcc_flags);
+        file = read_code(loader, scenario, code->value, compilation);
         text.text = file.text;
         text.line = 1;
     }
@@ -146,14 +157,24 @@ static void build_kernel(Loader *loader, Scenario *scenario, const LastSettings 
         fail(loader, entry.length ? entry : args,
              "'entry' and 'args' are for a PTX module; the short form names its arrays and "
              "parameters directly");
+    if (compilation.is_submission && !module_is_short_form(module))
+        entry = submission_entry(loader, scenario, module,
+                                 &(TaskKernel){.entry = entry,
+                                               .args = args,
+                                               .starter = keys[KEY_FILE],
+                                               .compilation = compilation,
+                                               .place = code->value});
     const Setting *machine_code =
         module_key(last, KEY_MACHINE_CODE).at ? keys[KEY_MACHINE_CODE] : NULL;
-    /* The kernel that stands in while a task is checked is in the short form. */
-    if (stand_in && stand_in->key->kind == KEY_CODE)
-        machine_code = NULL;
-    else if (machine_code && (stand_in || keys[KEY_MODEL]) && span_find(machine_code->value, "."))
+    if (machine_code && (stand_in || keys[KEY_MODEL]) && span_find(machine_code->value, "."))
         fail(loader, machine_code->value,
              "a listing is of one kernel, so with a model or a submission say 'yes'");
+    /* The kernel that stands in while a task is checked is in the short form. */
+    if (stand_in && stand_in->key->kind == KEY_CODE) {
+        if (machine_code && is_yes(loader, machine_code))
+            submission_require_assembler(loader, machine_code->value, &scenario->machine);
+        machine_code = NULL;
+    }
     const Kernel *kernel = launch->kernel =
         choose_code(loader, machine_code, &scenario->machine, module_kernel(loader, module, entry),
                     texts, 1 + text.linked_count, &scenario->inputs);
@@ -177,14 +198,17 @@ static Scenario *build(const Document *document, int variant, Building job, Erro
 
 /* What takes the place of the scenario's own kernel, or null. */
 static const Setting *stand_in_of(Loader *loader, const Building *job, const Setting *const *keys) {
-    if (!job->assignments.submission || job->is_model)
-        return job->is_model || !(keys[KEY_CODE] || keys[KEY_FILE]) ? keys[KEY_MODEL] : NULL;
+    if (job->is_model || job->assignments.submission == SUBMIT_MODEL)
+        return keys[KEY_MODEL];
+    if (!job->assignments.submission)
+        return keys[KEY_CODE] || keys[KEY_FILE] ? NULL : keys[KEY_MODEL];
     const char *path = job->assignments.submission;
+    bool is_file = path != SUBMIT_IDLE;
     Setting *setting = NEW(loader->arena, Setting, 1);
-    *setting =
-        parse_assignment(loader, span_from_option(loader->arena, "grade",
-                                                  *path ? "kernel.file=file" : "kernel.code=exit"));
-    if (*path)
+    *setting = parse_assignment(
+        loader, span_from_option(loader->arena, "grade",
+                                 is_file ? "kernel.file=file" : "kernel.code=exit"));
+    if (is_file)
         setting->name = setting->value = span_from_option(loader->arena, "grade", path);
     return setting;
 }

@@ -13,9 +13,12 @@ typedef struct {
     const char *const *items;
     int count;
     const char *nvcc_flags; /* or null. No file can set them, since they can run any command. */
-    const char *submission; /* or null: the path of a kernel that takes the place of the scenario's;
-                               if empty, one that does nothing */
+    const char *submission; /* or null: the path of a kernel that takes the place of the scenario's,
+                               or one of the two below */
 } Assignments;
+
+/* These are known by their addresses: a kernel that does nothing, and [kernel] model. */
+extern const char SUBMIT_IDLE[], SUBMIT_MODEL[];
 
 typedef struct Scenario {
     Arena arena;

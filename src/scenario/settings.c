@@ -58,6 +58,7 @@ const Key KEYS[] = {
     OWN(KERNEL, CODE, "code"),
     OWN(KERNEL, FILE, "file"),
     OWN(KERNEL, MODEL, "model"),
+    OWN(KERNEL, HEADERS, "headers"),
     OWN(KERNEL, LINK, "link"),
     OWN(KERNEL, MACHINE_CODE, "machine_code"),
     OWN(KERNEL, ENTRY, "entry"),

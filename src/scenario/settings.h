@@ -39,6 +39,7 @@ typedef enum {
     KEY_ABOUT,
     KEY_POINTS,
     KEY_MODEL,
+    KEY_HEADERS,
     KEY_EXPECT_DATA,
     KEY_TOLERANCE,
     KEY_LENGTH,

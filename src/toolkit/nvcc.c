@@ -1,13 +1,17 @@
-/* The cache works in two steps, since only nvcc knows which headers a file reads.
+/* The cache works in two steps, since only the compiler knows which files a source reads.
  *
- * The command (compiler, folder, flags) has a hash, under which nvcc's last list of headers is
- * kept, as HASH.d. That hash and the contents of every file on the list have a second one, under
- * which the result and nvcc's warnings are kept, as HASH.out and HASH.log. Files enter the cache by
+ * The command (compilers, folder, flags) has a hash, under which its last manifest is kept, as
+ * HASH.inputs. That hash and the state of every path in the manifest have a second one, under which
+ * the result and nvcc's warnings are kept, as HASH.out and HASH.log. Files enter the cache by
  * renaming, so any number of processes may share it. */
 #include "toolkit/nvcc.h"
 
 #include "base/bits.h"
-#include "base/files.h"
+#include "base/source.h"
+#include "toolkit/confinement.h"
+#include "toolkit/diagnostics.h"
+#include "toolkit/manifest.h"
+#include "toolkit/nvcc_input.h"
 #include "toolkit/tools.h"
 
 #include <ctype.h>
@@ -17,80 +21,42 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
-/* From libiberty, whose header has another path on each system. They split words as a shell does.
- */
-char **buildargv(const char *text);
-void freeargv(char **words);
+/* For later targets, libraries choose instructions that cannot be run here. */
+enum { LATEST_DEFAULT_TARGET = 80 };
 
 typedef struct {
     Loader *loader;
     Arena *arena;
     Compilation *compilation;
-    LIST(const char *) command;
-    const char *cache;
+    Bytes text;
+    CommandLine line;
+    const char *nvcc, *cache;
     uint64_t command_hash;
-    bool has_other_inputs; /* which are not on nvcc's list */
+    struct timespec started;
+    const char *work; /* a folder in the cache, while nvcc runs */
+    const char *result;
 } Job;
 
+/* One run of nvcc. */
+typedef struct {
+    bool has_result;
+    IncludeTrace trace;
+} Build;
+
 bool is_cuda_source(const char *path) {
-    return text_ends_with(path, ".cu");
+    return path_has_ending(path, ".cu");
 }
 
 static const char *find_nvcc(const Job *job) {
     const char *nvcc = find_tool(job->arena, "nvcc");
     if (!nvcc)
-        fail(job->loader, job->compilation->place,
-             "compiling CUDA source needs nvcc, which is not on the PATH%s. It needs no GPU: "
-             "install "
-             "NVIDIA's CUDA Toolkit 12 or 13 without its driver, or run 'conda install -c "
-             "conda-forge "
-             "cuda-nvcc'",
-             tool_hint("nvcc").text);
+        fail_for_host(job->loader, job->compilation->place,
+                      "compiling CUDA source needs nvcc, which is not on the PATH%s. It needs no "
+                      "GPU: install NVIDIA's CUDA Toolkit 12 or 13 without its driver, or run "
+                      "'conda install -c conda-forge cuda-nvcc'",
+                      tool_hint("nvcc").text);
     return nvcc;
-}
-
-static bool has_flag(const Job *job, const char *const *starts) {
-    for (; *starts; starts++)
-        EACH (const char *, word, job->command)
-            if (strncmp(*word, *starts, strlen(*starts)) == 0)
-                return true;
-    return false;
-}
-
-static void add_word(Job *job, const char *word) {
-    *APPEND(job->arena, job->command) = word;
-}
-
-static void add_user_flags(Job *job, const char *flags) {
-    char **words = buildargv(flags);
-    for (char **word = words; word && *word; word++) {
-        struct stat status;
-        job->has_other_inputs |= stat(*word, &status) == 0 && S_ISREG(status.st_mode);
-        if (**word)
-            add_word(job, formatted(job->arena, "%s", *word));
-    }
-    freeargv(words);
-}
-
-static void build_command(Job *job) {
-    static const char *const targets[] = {"-arch", "--gpu-arch", "-gencode", "--generate-code",
-                                          NULL};
-    static const char *const debugging[] = {"-G", "--device-debug", NULL};
-    const Compilation *compilation = job->compilation;
-    add_word(job, find_nvcc(job));
-    add_word(job, formatted(job->arena, "%s%s", *compilation->path == '-' ? "./" : "",
-                            compilation->path));
-    add_user_flags(job, compilation->flags);
-    /* CUDA 12 and 13 both have these two. For later targets, libraries choose instructions that
-     * cannot be run here. */
-    if (!has_flag(job, targets))
-        add_word(job, compilation->capability >= 80 ? "-arch=sm_80" : "-arch=sm_75");
-    if (!has_flag(job, debugging))
-        add_word(job, "-lineinfo");
-    add_user_flags(job, compilation->is_program ? LINKING_FLAGS : "-fatbin");
 }
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
@@ -98,15 +64,28 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
 }
 
 static uint64_t hash_command(const Job *job) {
-    static const char *const variables[] = {"NVCC_APPEND_FLAGS", "NVCC_PREPEND_FLAGS", "NVCC_CCBIN",
-                                            "CPATH", "CPLUS_INCLUDE_PATH"};
-    char *folder = realpath(".", NULL);
-    uint64_t hash = hash_text(hash_tool(0, job->command.items[0]), folder);
-    free(folder);
-    EACH (const char *, word, job->command)
-        hash = hash_text(hash, *word);
+    static const char *const tools[] = {"nvcc", "ptxas", "gcc", "g++"};
+    static const char *const variables[] = {
+        "NVCC_CCBIN",   "CPATH",       "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
+        "LIBRARY_PATH", "LD_RUN_PATH", "COMPILER_PATH",  "GCC_EXEC_PREFIX",
+        "INCLUDES",     "LIBRARIES",   "PTXAS_FLAGS",    "CUDAFE_FLAGS"};
+    const Compilation *compilation = job->compilation;
+    int64_t choices[] = {compilation->capability, compilation->is_program,
+                         compilation->is_submission};
+    uint64_t hash = hash_bytes(0, choices, sizeof choices);
+    hash = hash_text(hash_text(hash, path_real(job->arena, ".")), compilation->path);
+    for (size_t i = 0; i < COUNT(tools); i++) {
+        const char *tool = find_tool(job->arena, tools[i]);
+        hash = tool ? hash_tool(hash_text(hash, tool), tool) : hash;
+    }
     for (size_t i = 0; i < COUNT(variables); i++)
-        hash = hash_text(hash, getenv(variables[i]));
+        hash = hash_text(hash_text(hash, variables[i]), getenv(variables[i]));
+    EACH (const char *, word, job->line.all)
+        hash = hash_text(hash, *word);
+    EACH (const char *, header, compilation->headers.files)
+        hash = hash_text(hash, *header);
+    EACH (const char *, folder, compilation->headers.folders)
+        hash = hash_text(hash, *folder);
     return hash;
 }
 
@@ -114,8 +93,169 @@ static const char *cached(const Job *job, uint64_t hash, const char *ending) {
     return formatted(job->arena, "%s/%016" PRIx64 ".%s", job->cache, hash, ending);
 }
 
+static const char *in_work(const Job *job, const char *name) {
+    return formatted(job->arena, "%s/%s", job->work, name);
+}
+
+static const char *look_up(const Job *job) {
+    const char *manifest = cached(job, job->command_hash, "inputs");
+    uint64_t hash = manifest_hash(job->arena, job->command_hash, manifest, NULL);
+    const char *result = cached(job, hash, "out"), *log = cached(job, hash, "log");
+    const char *words = hash ? (const char *)file_read(job->arena, log).at : NULL;
+    if (!words || utimensat(AT_FDCWD, result, NULL, 0) != 0)
+        return NULL;
+    utimensat(AT_FDCWD, manifest, NULL, 0);
+    utimensat(AT_FDCWD, log, NULL, 0);
+    job->compilation->log = words;
+    return result;
+}
+
+/* Returns what nvcc printed. The flags of the environment are among the arguments already if
+ * `has_all_flags` is set. */
+static const char *run_nvcc(const Job *job, const char *const *arguments, bool has_all_flags,
+                            int *status) {
+    const char *log = in_work(job, "log");
+    /* The host compiler's messages are read, so they must be in English. */
+    const char *const variables[] = {formatted(job->arena, "TMPDIR=%s", job->work), "LANGUAGE=C",
+                                     has_all_flags ? "NVCC_PREPEND_FLAGS=" : NULL,
+                                     "NVCC_APPEND_FLAGS=", NULL};
+    *status = child_run(job->arena, &(Child){.file = job->nvcc,
+                                             .arguments = arguments,
+                                             .variables = variables,
+                                             .log = log,
+                                             .watcher = job->compilation->watcher});
+    const char *words = *status < 0 ? NULL : (const char *)file_read(job->arena, log).at;
+    if (!words)
+        fail_for_host(job->loader, job->compilation->place, "cannot run '%s': %s", job->nvcc,
+                      strerror(errno));
+    return words;
+}
+
+/* The latest target of this nvcc that is no later than `wanted`, or else its earliest. */
+static long nearest_target(const Job *job, long wanted) {
+    int status = 0;
+    const char *list =
+        run_nvcc(job, (const char *[]){job->nvcc, "--list-gpu-arch", NULL}, true, &status);
+    long best = 0;
+    if (status > SIGNAL_STATUS)
+        fail_for_host(job->loader, job->compilation->place, "nvcc was stopped");
+    while ((list = strstr(list, "compute_"))) {
+        long target = strtol(list += strlen("compute_"), NULL, 10);
+        if (!best || (best > wanted ? target < best : target > best && target <= wanted))
+            best = target;
+    }
+    return best ? best : wanted;
+}
+
+/* The flags stay where the user put them, unless "native" must be replaced in one. */
+static Arguments command_for(const Job *job, const NvccInput *input) {
+    Arena *arena = job->arena;
+    const CommandLine *line = &job->line;
+    long capability = job->compilation->capability;
+    Arguments command = {0};
+    *APPEND(arena, command) = job->nvcc;
+    *APPEND(arena, command) = input->path;
+    const Arguments *flags = line->native_at < 0 ? &line->given : &line->all;
+    for (int i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i];
+        if (i == line->native_at)
+            flag = formatted(arena, "%.*ssm_%ld", (int)(strlen(flag) - strlen("native")), flag,
+                             nearest_target(job, capability));
+        *APPEND(arena, command) = flag;
+    }
+    if (!line->names_target)
+        *APPEND(arena, command) = formatted(
+            arena, "-arch=sm_%ld", nearest_target(job, MIN(capability, LATEST_DEFAULT_TARGET)));
+    if (!line->names_target || line->native_at >= 0)
+        *APPEND(arena, command) = "-Wno-deprecated-gpu-targets";
+    if (!line->debugs_device)
+        *APPEND(arena, command) = "-lineinfo";
+    arguments_add_split(arena, &command, job->compilation->is_program ? LINKING_FLAGS : "-fatbin");
+    const char *const ending[] = {"-Xcompiler",
+                                  formatted(arena, "\"@%s\"", input->host_options),
+                                  "-MD",
+                                  "-MF",
+                                  in_work(job, "rule"),
+                                  "-o",
+                                  in_work(job, "out"),
+                                  NULL};
+    for (size_t i = 0; i < COUNT(ending); i++)
+        *APPEND(arena, command) = ending[i];
+    return command;
+}
+
+static Build build(const Job *job, Bytes text) {
+    NvccInput input = nvcc_input_write(job->loader, job->compilation, text, job->work);
+    int status = 0;
+    const char *log =
+        run_nvcc(job, command_for(job, &input).items, job->line.native_at >= 0, &status);
+    Paths own_folders = input.folders;
+    EACH (const char *, folder, job->line.folders)
+        *APPEND(job->arena, own_folders) = *folder;
+    paths_add_list(job->arena, &own_folders, getenv("CPATH"));
+    struct stat result;
+    Build made = {.has_result =
+                      status == 0 && stat(in_work(job, "out"), &result) == 0 && result.st_size > 0,
+                  .trace = include_trace_read(job->arena, log, &own_folders)};
+    made.trace.messages = nvcc_input_rename_in(job->arena, &input, made.trace.messages);
+    return made;
+}
+
+static Build build_confined(const Job *job) {
+    Build made = build(job, job->text);
+    confinement_check_headers(job->loader, job->compilation, &made.trace);
+    if (made.has_result && !made.trace.folders.count)
+        fail_for_host(job->loader, job->compilation->place,
+                      "the host compiler does not say which headers it reads; use gcc or clang");
+    return made;
+}
+
+/* No message says for sure whose fault a failure is, since a submission can print any. So unless
+ * the front end has refused it, the tools must prove themselves on a kernel that is right, and the
+ * submission then gets a second try. */
+static Build build_submission(const Job *job) {
+    static const char right[] = "__global__ void kernel(int *x) { *x = 1; }\n";
+    Build made = build_confined(job);
+    Diagnostic first = diagnostic_first(made.trace.messages);
+    if (made.has_result ||
+        (first.is_of_front_end && span_equals(first.file, job->compilation->path)))
+        return made;
+    cache_require_room(job->loader, job->compilation->place, job->cache);
+    Build proof = build(job, (Bytes){(const uint8_t *)right, strlen(right)});
+    if (!proof.has_result) {
+        Span message = diagnostic_first(proof.trace.messages).message;
+        fail_for_host(job->loader, job->compilation->place,
+                      "nvcc cannot compile even a kernel that is right: %.*s", message.length,
+                      message.at);
+    }
+    remove(in_work(job, "out"));
+    return build_confined(job);
+}
+
+/* Only the start of the file is looked at, since nvcc takes any bytes in a comment. */
+static void refuse_utf16(Loader *loader, const char *path, Bytes text) {
+    size_t start = MIN(text.size, 4);
+    if (start && (text.at[0] >= 0xfe || memchr(text.at, 0, start)))
+        source_from_bytes(loader, path, text.at, start);
+}
+
+static _Noreturn void fail_as_logged(const Job *job, const IncludeTrace *trace) {
+    EACH (const char *, header, trace->headers)
+        if (!include_trace_is_system(trace, *header))
+            refuse_utf16(job->loader, *header, file_read(job->arena, *header));
+    Diagnostic first = diagnostic_first(trace->messages);
+    if (job->compilation->is_submission && span_find(first.message, strerror(ENOENT)))
+        first.message = span_literal(
+            formatted(job->arena,
+                      "%.*s; a submission cannot include other files than headers that the task, "
+                      "the toolkit or the system provides",
+                      first.message.length, first.message.at));
+    diagnostic_set_error(job->arena, job->loader->error, job->compilation->place, &first);
+    give_up(job->loader);
+}
+
 /* The next name in a rule for make, which writes a space in a name as "\ ". */
-static const char *next_input(Arena *arena, const char **rule) {
+static const char *next_in_rule(Arena *arena, const char **rule) {
     const char *at = *rule + strspn(*rule, " \t\n\\");
     char *name = NEW(arena, char, strcspn(at, "\n") + 1), *end = name;
     for (; *at && !isspace((unsigned char)*at); at++)
@@ -124,98 +264,76 @@ static const char *next_input(Arena *arena, const char **rule) {
     return *name ? name : NULL;
 }
 
-/* 0 if the list or a file on it is missing, or if a file has changed since `since`. */
-static uint64_t hash_inputs(const Job *job, const char *list, const struct timespec *since) {
-    const char *rule = (const char *)file_read(job->arena, list).at;
-    if (!rule || !(rule = strstr(rule, ": ")) || job->has_other_inputs)
-        return 0;
-    uint64_t hash = job->command_hash;
-    rule++;
-    for (const char *name = NULL; hash && (name = next_input(job->arena, &rule));) {
-        Arena *scratch = arena_scratch(job->arena);
-        Bytes bytes = file_read(scratch, name);
-        struct stat status = {0};
-        stat(name, &status);
-        bool is_newer = since && (status.st_ctim.tv_sec != since->tv_sec
-                                      ? status.st_ctim.tv_sec > since->tv_sec
-                                      : status.st_ctim.tv_nsec > since->tv_nsec);
-        hash = bytes.at && !is_newer ? hash_bytes(hash, bytes.at, bytes.size) : 0;
-        arena_free(scratch);
-    }
-    return hash;
+/* The trace leaves out what is included before the source, as cuda_runtime.h is. nvcc's own list
+ * has those, but garbles unusual names. */
+static Paths headers_read(const Job *job, const IncludeTrace *trace) {
+    Paths headers = {0};
+    EACH (const char *, header, trace->headers)
+        if (!path_within(*header, job->work))
+            *APPEND(job->arena, headers) = *header;
+    const char *rule = (const char *)file_read(job->arena, in_work(job, "rule")).at;
+    rule = rule ? strstr(rule, ": ") : NULL;
+    for (const char *name = NULL; rule && (name = next_in_rule(job->arena, &rule));)
+        if (!path_within(name, job->work))
+            *APPEND(job->arena, headers) = name;
+    return headers;
 }
 
-static const char *look_up(const Job *job) {
-    const char *list = cached(job, job->command_hash, "d");
-    uint64_t hash = hash_inputs(job, list, NULL);
-    const char *result = cached(job, hash, "out"), *log = cached(job, hash, "log");
-    const char *words = hash ? (const char *)file_read(job->arena, log).at : NULL;
-    if (!words || utimensat(AT_FDCWD, result, NULL, 0) != 0)
-        return NULL;
-    utimensat(AT_FDCWD, list, NULL, 0);
-    utimensat(AT_FDCWD, log, NULL, 0);
-    job->compilation->log = words;
-    return result;
-}
-
-/* nvcc writes "app.cu(12): error: ...", and the host's compiler "app.cu:12:3: error: ...". */
-static _Noreturn void fail_as_logged(const Job *job, const char *log) {
-    static const char *const marks[] = {": error", ": fatal error", "fatal ", "undefined reference",
-                                        "error"};
-    Span line = {0};
-    const char *mark = NULL;
-    for (size_t i = 0; i < COUNT(marks) && !mark; i++)
-        for (Span rest = span_literal(log); rest.at && !mark;)
-            mark = span_find(line = span_cut(&rest, "\n"), marks[i]);
-    if (!mark)
-        fail(job->loader, job->compilation->place, "nvcc did not compile it: %s", log);
-    int name = (int)strcspn(line.at, "(:");
-    long number = line.at + name < mark ? strtol(line.at + name + 1, NULL, 10) : 0;
-    if (number <= 0 || *mark != ':')
-        fail(job->loader, job->compilation->place, "%.*s", line.length, line.at);
-    Source source = {.name = arena_string(job->arena, line.at, name)};
-    error_set(job->loader->error, (Span){.source = &source}, "%.*s",
-              (int)(span_end(line) - mark - 2), mark + 2);
-    job->loader->error->line = (int)number;
-    give_up(job->loader);
-}
-
-static const char *compile(Job *job) {
-    const char *work = cache_workplace(job->loader, job->compilation->place, job->cache);
-    const char *made = formatted(job->arena, "%s/out", work),
-               *list = formatted(job->arena, "%s/d", work),
-               *log = formatted(job->arena, "%s/log", work), *const ending[] = {"-MD", "-MF", list,
-                                                                                "-o",  made,  NULL},
-               *const variables[] = {formatted(job->arena, "TMPDIR=%s", work), NULL};
-    for (size_t i = 0; i < COUNT(ending); i++)
-        add_word(job, ending[i]);
-    struct timespec started;
-    clock_gettime(CLOCK_REALTIME, &started);
-    int status = child_run(job->arena, &(Child){job->command.items[0], job->command.items,
-                                                variables, log, job->compilation->watcher});
-    const char *words = status < 0 ? strerror(errno) : (const char *)file_read(job->arena, log).at;
-    /* A result that cannot be found again is kept under the command's own hash. */
-    uint64_t hash = status == 0 ? hash_inputs(job, list, &started) : 0;
+/* A result that cannot be found again is kept under the command's own hash. */
+static const char *keep(const Job *job, const IncludeTrace *trace) {
+    const char *inputs = in_work(job, "inputs"), *log = in_work(job, "log");
+    Manifest manifest = {.arena = job->arena};
+    Paths headers = headers_read(job, trace);
+    manifest_add_sources(&manifest, job->compilation->path, &job->line, trace, &headers);
+    if (job->compilation->is_program)
+        manifest_add_libraries(&manifest, &job->line);
+    FILE *messages = fopen(log, "we");
+    if (messages)
+        fputs(trace->messages, messages);
+    uint64_t hash = messages && file_close(messages) && manifest_write(&manifest, inputs)
+                        ? manifest_hash(job->arena, job->command_hash, inputs, &job->started)
+                        : 0;
     const char *result = cached(job, hash ? hash : job->command_hash, "out");
-    bool is_made = status == 0 && rename(made, result) == 0;
-    if (is_made && hash && rename(log, cached(job, hash, "log")) == 0)
-        rename(list, cached(job, job->command_hash, "d"));
-    folder_remove(work);
-    job->compilation->log = words;
-    if (!is_made)
-        fail_as_logged(job, words && *words ? words : "it was stopped, or wrote no result");
-    cache_drop_unused(job->arena, job->cache);
+    if (rename(in_work(job, "out"), result) != 0)
+        fail_for_host(job->loader, job->compilation->place, "cannot write '%s': %s", result,
+                      strerror(errno));
+    if (hash && rename(log, cached(job, hash, "log")) == 0)
+        rename(inputs, cached(job, job->command_hash, "inputs"));
     return result;
+}
+
+static void compile(Loader *loader, void *context) {
+    Job *job = context;
+    job->loader = loader;
+    Build made = job->compilation->is_submission ? build_submission(job) : build(job, job->text);
+    job->compilation->log = made.trace.messages;
+    if (!made.has_result)
+        fail_as_logged(job, &made.trace);
+    job->result = keep(job, &made.trace);
 }
 
 const char *nvcc_compile(Loader *loader, Compilation *compilation) {
-    Job job = {loader, loader->arena, .compilation = compilation};
-    if (!file_read(job.arena, compilation->path).at)
+    Job job = {.loader = loader, .arena = loader->arena, .compilation = compilation};
+    clock_gettime(CLOCK_REALTIME, &job.started);
+    job.text = file_read(job.arena, compilation->path);
+    if (!job.text.at)
         fail(loader, compilation->place, "cannot read '%s': %s", compilation->path,
              strerror(errno));
-    build_command(&job);
+    refuse_utf16(loader, compilation->path, job.text);
+    if (compilation->is_submission)
+        confinement_check_text(loader, compilation, job.text);
+    job.nvcc = find_nvcc(&job);
+    job.line = command_line_read(job.arena, compilation->flags);
     job.cache = cache_folder(loader, compilation->place);
     job.command_hash = hash_command(&job);
     const char *found = look_up(&job);
-    return found ? found : compile(&job);
+    if (found)
+        return found;
+    job.work = cache_workplace(loader, compilation->place, job.cache);
+    bool is_compiled = attempt(job.arena, loader->error, compile, &job);
+    folder_remove(job.work);
+    if (!is_compiled)
+        give_up(loader);
+    cache_drop_unused(job.arena, job.cache);
+    return job.result;
 }

@@ -1,7 +1,14 @@
 /* Compiles a .cu file with NVIDIA's compiler, and keeps the result in the user's cache. */
 #pragma once
 
+#include "base/files.h"
 #include "toolkit/child.h"
+
+/* The headers that a task gives to its submissions. */
+typedef struct {
+    Paths files;
+    Paths folders; /* in which an #include looks for them */
+} TaskHeaders;
 
 typedef struct {
     Span place; /* for errors about the file as a whole */
@@ -11,6 +18,8 @@ typedef struct {
     bool is_program;    /* linked with the shared runtime; or else a fat binary of its kernels */
     Watcher watcher;
     const char *log; /* is set to what nvcc printed, if it ran, now or for the cache */
+    TaskHeaders headers;
+    bool is_submission; /* which may read no other files than those, and the system's headers */
 } Compilation;
 
 /* Makes a program use the runtime that it finds. The old kind of run path would come before ours.
@@ -21,5 +30,5 @@ typedef struct {
 enum { USUAL_CAPABILITY = 80 };
 
 bool is_cuda_source(const char *path);
-/* Returns the result's path. An error is nvcc's first. */
+/* Returns the result's path. An error is nvcc's first, or the host's fault. */
 const char *nvcc_compile(Loader *loader, Compilation *compilation);

@@ -4,6 +4,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,13 +12,15 @@
 #include <unistd.h>
 
 enum { UNUSED_SECONDS = 7 * 24 * 60 * 60 };
+/* nvcc's temporary files for a source that includes all of CUB take less than this. */
+enum { ROOM_BYTES = 64 << 20 };
 
 const char *find_tool(Arena *arena, const char *name) {
-    const char *path = getenv("PATH");
-    for (Span rest = span_literal(path ? path : ""); rest.at;) {
-        Span folder = span_cut(&rest, ":");
-        const char *tool = formatted(arena, "%.*s/%s", folder.length, folder.at, name);
-        if (folder.length && access(tool, X_OK) == 0)
+    Paths folders = {0};
+    paths_add_list(arena, &folders, getenv("PATH"));
+    EACH (const char *, folder, folders) {
+        const char *tool = formatted(arena, "%s/%s", *folder, name);
+        if (access(tool, X_OK) == 0)
             return tool;
     }
     return NULL;
@@ -41,7 +44,8 @@ const char *cache_folder(Loader *loader, Span place) {
     const char *own = base && *base == '/'   ? formatted(arena, "%s/warploom", base)
                       : home && *home == '/' ? formatted(arena, "%s/.cache/warploom", home)
                                              : "";
-    if (folder_make(arena, own))
+    /* nvcc works in the cache, and puts its paths into shell commands and lists with commas. */
+    if (!strpbrk(own, ",$`\"\\") && folder_make(arena, own))
         return own;
     /* We run what the cache holds, so in a public place it must be ours alone. */
     const char *spare = formatted(arena, "%s/warploom-cache-%u", temporary_folder(), getuid());
@@ -49,15 +53,29 @@ const char *cache_folder(Loader *loader, Span place) {
     mkdir(spare, S_IRWXU);
     if (lstat(spare, &status) != 0 || status.st_uid != getuid() ||
         (status.st_mode & (S_IFMT | S_IRWXG | S_IRWXO)) != S_IFDIR)
-        fail(loader, place, "there is no folder for compiled programs; set XDG_CACHE_HOME to one");
+        fail_for_host(loader, place,
+                      "there is no folder for compiled programs; set XDG_CACHE_HOME to one");
     return spare;
 }
 
 const char *cache_workplace(Loader *loader, Span place, const char *cache) {
     char *work = formatted(loader->arena, "%s/work-XXXXXX", cache);
     if (!mkdtemp(work))
-        fail(loader, place, "cannot write in '%s': %s", cache, strerror(errno));
+        fail_for_host(loader, place, "cannot write in '%s': %s", cache, strerror(errno));
     return work;
+}
+
+void cache_require_room(Loader *loader, Span place, const char *cache) {
+    char *path = formatted(loader->arena, "%s/room-XXXXXX", cache);
+    int file = mkstemp(path), problem = errno;
+    if (file >= 0) {
+        unlink(path);
+        problem = posix_fallocate(file, 0, ROOM_BYTES);
+        close(file);
+    }
+    if (problem)
+        fail_for_host(loader, place, "cannot write %s in '%s': %s", byte_size(ROOM_BYTES).text,
+                      cache, strerror(problem));
 }
 
 void cache_drop_unused(Arena *arena, const char *cache) {

@@ -13,5 +13,7 @@ uint64_t hash_tool(uint64_t hash, const char *path);
 const char *cache_folder(Loader *loader, Span place);
 /* A new folder in the cache, from which results enter it by renaming. */
 const char *cache_workplace(Loader *loader, Span place, const char *cache);
+/* Fails, as the host's fault, if the cache's disk is too full for NVIDIA's tools. */
+void cache_require_room(Loader *loader, Span place, const char *cache);
 /* Removes what has not been used for a week. */
 void cache_drop_unused(Arena *arena, const char *cache);

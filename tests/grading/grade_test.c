@@ -100,7 +100,7 @@ END_TEST
 
 /* No file may grow past 512 bytes, which the marks of ten students do. */
 START_TEST(marks_that_cannot_be_kept_are_not_printed) {
-    write_text("task.ini", "[kernel]\ncode = exit\n");
+    write_text("task.ini", "[array.x]\nlength = 1\nexpect = 5\n");
     write_text("a", "exit\n");
     Output output = shell("trap '' XFSZ; ulimit -f 1; warploom grade task.ini a a a a a a a a a a");
     ck_assert_int_eq(output.status, 2);

@@ -1,0 +1,20 @@
+/* What the host compiler's preprocessor says, when asked, about the headers that it reads. Unlike
+ * nvcc's own list, this is there when compiling fails, and no #line changes it. */
+#pragma once
+
+#include "base/files.h"
+
+#define INCLUDE_TRACE_FLAGS "-H -Wp,-v"
+
+typedef struct {
+    Paths headers;
+    Paths folders;        /* that it searches, or would if they existed */
+    Paths system_folders; /* those that hold the toolkit's and the system's headers */
+    const char *messages; /* the rest of the log */
+} IncludeTrace;
+
+/* `own_folders` are those that the user has put on the search path. */
+IncludeTrace include_trace_read(Arena *arena, const char *log, const Paths *own_folders);
+/* The rest of the path if it lies in the folder and does not leave it again; else null. */
+const char *path_within(const char *path, const char *folder);
+bool include_trace_is_system(const IncludeTrace *trace, const char *header);

@@ -1,0 +1,142 @@
+#include "toolkit/manifest.h"
+
+#include "base/bits.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* A larger file is known by its size and times, so that a hit stays quick. */
+enum { MAX_HASHED_BYTES = 1 << 20 };
+
+static void add(Manifest *manifest, const char *path) {
+    if (names_find(&manifest->seen, span_literal(path)))
+        return;
+    names_set(&manifest->seen, manifest->arena, span_literal(path), 0);
+    *APPEND(manifest->arena, manifest->paths) = path;
+}
+
+static void add_in_each(Manifest *manifest, const Paths *folders, const char *name) {
+    EACH (const char *, folder, *folders)
+        add(manifest, *name == '/' ? name : formatted(manifest->arena, "%s/%s", *folder, name));
+}
+
+Paths included_names(Arena *arena, const char *path) {
+    Paths names = {0};
+    struct stat status;
+    const char *text = stat(path, &status) == 0 && status.st_size <= MAX_HASHED_BYTES
+                           ? (const char *)file_read(arena, path).at
+                           : NULL;
+    for (const char *at = text; at && (at = strstr(at, "include"));) {
+        at += strlen("include");
+        at += strspn(at, "_next \t(");
+        size_t length = *at == '"' || *at == '<' ? strcspn(at + 1, "\">\n") : 0;
+        if (length)
+            *APPEND(arena, names) = arena_string(arena, at + 1, length);
+    }
+    return names;
+}
+
+/* A header is hidden by one of its name in a folder that is searched earlier. Which name was asked
+ * for, and from where, is not known, so every likely pair is listed. */
+void manifest_add_sources(Manifest *manifest, const char *source, const CommandLine *line,
+                          const IncludeTrace *trace, const Paths *headers) {
+    Arena *arena = manifest->arena;
+    Paths own_files = {0}, own_folders = {0};
+    *APPEND(arena, own_files) = source;
+    EACH (const char *, name, line->names)
+        *APPEND(arena, own_files) = *name;
+    EACH (const char *, folder, trace->folders)
+        if (!include_trace_is_system(trace, formatted(arena, "%s/.", *folder)))
+            *APPEND(arena, own_folders) = *folder;
+    EACH (const char *, header, *headers) {
+        add(manifest, *header);
+        if (!include_trace_is_system(trace, *header))
+            *APPEND(arena, own_files) = *header;
+        EACH (const char *, folder, trace->folders)
+            if (path_within(*header, *folder))
+                add_in_each(manifest, &own_folders, path_within(*header, *folder));
+    }
+    /* The names in a user's file are known, unless a macro spells them. */
+    Paths by_macro = {0};
+    EACH (const char *, file, own_files)
+        EACH (const char *, folder, trace->folders)
+            if (path_within(*file, *folder))
+                *APPEND(arena, by_macro) = path_within(*file, *folder);
+    EACH (const char *, file, own_files) {
+        const char *folder = path_folder(arena, *file);
+        Paths beside = {.items = &folder, .count = 1}, names = included_names(arena, *file);
+        add(manifest, *file);
+        EACH (const char *, name, names) {
+            add_in_each(manifest, &beside, *name);
+            add_in_each(manifest, &trace->folders, *name);
+        }
+        EACH (const char *, name, by_macro)
+            add_in_each(manifest, &beside, *name);
+    }
+}
+
+void manifest_add_libraries(Manifest *manifest, const CommandLine *line) {
+    static const char usual[] = "/usr/local/lib:/usr/local/lib64:/usr/lib:/usr/lib64:"
+                                "/usr/lib/x86_64-linux-gnu:/usr/lib/aarch64-linux-gnu";
+    Arena *arena = manifest->arena;
+    const char *variable = getenv("LIBRARY_PATH");
+    Paths folders = {0};
+    EACH (const char *, folder, line->folders)
+        *APPEND(arena, folders) = *folder;
+    paths_add_list(arena, &folders, usual);
+    paths_add_list(arena, &folders, variable);
+    EACH (const char *, name, line->names) {
+        add_in_each(manifest, &folders, *name);
+        add_in_each(manifest, &folders, formatted(arena, "lib%s.a", *name));
+        add_in_each(manifest, &folders, formatted(arena, "lib%s.so", *name));
+    }
+}
+
+/* Each path ends with a NUL. */
+bool manifest_write(const Manifest *manifest, const char *path) {
+    FILE *out = fopen(path, "we");
+    if (!out)
+        return false;
+    EACH (const char *, listed, manifest->paths)
+        fwrite(*listed, 1, strlen(*listed) + 1, out);
+    return file_close(out);
+}
+
+static bool is_after(struct timespec time, const struct timespec *other) {
+    return time.tv_sec != other->tv_sec ? time.tv_sec > other->tv_sec
+                                        : time.tv_nsec > other->tv_nsec;
+}
+
+static uint64_t hash_file(Arena *arena, uint64_t hash, const char *path,
+                          const struct stat *status) {
+    if (status->st_size > MAX_HASHED_BYTES) {
+        int64_t marks[] = {status->st_size, (int64_t)status->st_ino, status->st_ctim.tv_sec,
+                           status->st_ctim.tv_nsec};
+        return hash_bytes(hash, marks, sizeof marks);
+    }
+    Arena *scratch = arena_scratch(arena);
+    Bytes bytes = file_read(scratch, path);
+    hash = hash_bytes(hash, bytes.at, bytes.size);
+    arena_free(scratch);
+    return hash;
+}
+
+uint64_t manifest_hash(Arena *arena, uint64_t seed, const char *path,
+                       const struct timespec *since) {
+    Bytes list = file_read(arena, path);
+    if (!list.at)
+        return 0;
+    uint64_t hash = seed;
+    for (size_t at = 0; at < list.size;) {
+        const char *name = (const char *)list.at + at;
+        struct stat status;
+        at += strlen(name) + 1;
+        if (stat(name, &status) != 0 || !S_ISREG(status.st_mode))
+            continue;
+        if (since && is_after(status.st_ctim, since))
+            return 0;
+        hash = hash_file(arena, hash_bytes(hash, name, strlen(name)), name, &status);
+    }
+    return hash;
+}

@@ -1,0 +1,29 @@
+/* A manifest lists the paths that a compiled result depends on: the files that were read, and the
+ * places where a file would have been read instead, had there been one. */
+#pragma once
+
+#include "base/names.h"
+#include "toolkit/command_line.h"
+#include "toolkit/include_trace.h"
+
+#include <time.h>
+
+typedef struct {
+    Arena *arena;
+    Paths paths;
+    Names seen;
+} Manifest;
+
+/* The source, the files that the flags name, the headers, and whatever could hide a header. */
+void manifest_add_sources(Manifest *manifest, const char *source, const CommandLine *line,
+                          const IncludeTrace *trace, const Paths *headers);
+void manifest_add_libraries(Manifest *manifest, const CommandLine *line);
+
+bool manifest_write(const Manifest *manifest, const char *path);
+/* Of the present state of all that the manifest at `path` lists. 0 if there is no manifest, or if
+ * `since` is given and a file has changed after that time. */
+uint64_t manifest_hash(Arena *arena, uint64_t seed, const char *path, const struct timespec *since);
+
+/* The names between quotation marks or angle brackets on a file's lines that speak of including,
+ * as in #include and __has_include. */
+Paths included_names(Arena *arena, const char *path);
