@@ -9,3 +9,5 @@ typedef struct {
 } Feature;
 
 Feature feature_of(const Instruction *instruction);
+/* What Hopper has and Warploom lacks, if the mnemonic or special register needs that; else null. */
+const char *unmodelled_feature(Span word);

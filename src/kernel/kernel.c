@@ -35,7 +35,7 @@ const char *instruction_noun(const Instruction *instruction) {
     if (effects & MBARRIER)
         return effects & LOADS ? "mbarrier test" : "mbarrier update";
     if (effects & COPIES)
-        return instruction->opcode == OP_cp_async                 ? "asynchronous copy"
+        return is_access(instruction)                             ? "asynchronous copy"
                : instruction->opcode == OP_cp_async_commit__group ? "end of a group of copies"
                                                                   : "wait for copies";
     for (OpClass op_class = instruction->op_class; op_class != CLASS_INT;

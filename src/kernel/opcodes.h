@@ -70,6 +70,9 @@ enum {
 #define M_BITWISE (UINT64_C(1) << 32)
 #define M_GEOMETRY (UINT64_C(1) << 33)
 #define M_CHANNEL (UINT64_C(1) << 34)
+#define M_BULK (UINT64_C(1) << 35)
+#define M_EXPECT (UINT64_C(1) << 36)
+#define M_READ (UINT64_C(1) << 37)
 #define M_MATRIX (M_SHAPE | M_SYNC)
 #define M_PRODUCT (M_MATRIX | M_BITWISE | M_ROUND | M_NARROW)
 
@@ -78,6 +81,7 @@ enum {
  * Results:  d of the type (doubled by .wide)   u 32 bits   p a predicate   | and maybe "|p"
  * Sources:  a of the type   w doubled by .wide   s of the second type   n 32 bits   q a predicate
  *           m an address   v a value to store   k a member mask   l a label   c the carry flag
+ *           f an f32
  * Those after a ? may be left out, and so may the one after a *. */
 #define ARITHMETIC_OPCODES(X)                                                                      \
     X(add, "daa", by_type(INT), ALL_NUMBERS | INT_PAIRS, M_FLOAT | M_CARRY)                        \
@@ -176,16 +180,24 @@ typedef enum __attribute__((packed)) {
 /* clang-format off */
 #define MBARRIER_OPCODE(X, name, operands, effects) \
     X(name, operands, always(SHARED), 1 << B64, M_MEMORY | M_PHASE, MBARRIER | REQUESTS | (effects))
+#define ARRIVAL_OPCODE(X, name) \
+    X(name, "dm?n", always(SHARED), 1 << B64, M_MEMORY | M_PHASE | M_EXPECT, \
+      MBARRIER | REQUESTS | STORES)
 #define COPY_OPCODES(X) \
     X(cp_async, "", always(GLOBAL), UNTYPED, M_COPY | M_ORDER, COPIES | LOADS | STORES | REQUESTS) \
     X(cp_async_commit__group, "", always(INT), UNTYPED, 0, COPIES | REQUESTS) \
     X(cp_async_wait__group, "n", always(INT), UNTYPED, 0, COPIES | REQUESTS) \
     X(cp_async_wait__all, "", always(INT), UNTYPED, 0, COPIES | REQUESTS) \
+    X(cp_async_bulk, "", always(GLOBAL), UNTYPED, M_BULK | M_COPY | M_ORDER, \
+      COPIES | LOADS | STORES | REQUESTS) \
+    X(cp_async_bulk_commit__group, "", always(INT), UNTYPED, 0, 0) \
+    X(cp_async_bulk_wait__group, "n", always(INT), UNTYPED, M_READ, 0) \
     MBARRIER_OPCODE(X, cp_async_mbarrier_arrive, "m", COPIES | STORES) \
     MBARRIER_OPCODE(X, mbarrier_init, "mn", STORES) \
     MBARRIER_OPCODE(X, mbarrier_inval, "m", STORES) \
-    MBARRIER_OPCODE(X, mbarrier_arrive, "dm?n", STORES) \
-    MBARRIER_OPCODE(X, mbarrier_arrive__drop, "dm?n", STORES) \
+    ARRIVAL_OPCODE(X, mbarrier_arrive) ARRIVAL_OPCODE(X, mbarrier_arrive__drop) \
+    MBARRIER_OPCODE(X, mbarrier_expect__tx, "mn", STORES) \
+    MBARRIER_OPCODE(X, mbarrier_complete__tx, "mn", STORES) \
     MBARRIER_OPCODE(X, mbarrier_test__wait, "pma", LOADS) \
     MBARRIER_OPCODE(X, mbarrier_try__wait, "pma?n", LOADS) \
     X(mbarrier_pending__count, "ua", always(INT), 1 << B64, 0, 0)
@@ -199,6 +211,21 @@ typedef enum __attribute__((packed)) {
     FRAGMENT_OPCODE(X, wmma_load_c, 0, LOADS) FRAGMENT_OPCODE(X, wmma_store_d, 0, STORES) \
     FRAGMENT_OPCODE(X, ldmatrix, M_TILES, LOADS) FRAGMENT_OPCODE(X, stmatrix, M_TILES, STORES) \
     X(movmatrix, "un", always(SHUFFLE), 1 << B16, M_MATRIX | M_TILES, WHOLE_WARP)
+/* These advise the caches or a profiler, or order what is always in order here. */
+#define HINT_OPCODE(X, name, operands, modifiers) \
+    X(name, operands, always(INT), UNTYPED, modifiers, 0)
+#define POLICY_OPCODE(X, name, operands) X(name, operands, always(INT), 1 << B64, M_MEMORY, 0)
+#define HINT_OPCODES(X) \
+    HINT_OPCODE(X, prefetch, "m", M_MEMORY) HINT_OPCODE(X, prefetchu, "m", M_ORDER) \
+    HINT_OPCODE(X, cp_async_bulk_prefetch, "mn", M_MEMORY) \
+    HINT_OPCODE(X, applypriority, "mn", M_MEMORY) HINT_OPCODE(X, discard, "mn", M_MEMORY) \
+    POLICY_OPCODE(X, createpolicy_fractional, "d?f") POLICY_OPCODE(X, createpolicy_range, "dmnn") \
+    POLICY_OPCODE(X, createpolicy_cvt, "da") \
+    HINT_OPCODE(X, pmevent, "n", 0) HINT_OPCODE(X, pmevent_mask, "n", 0) \
+    HINT_OPCODE(X, griddepcontrol_wait, "", 0) \
+    HINT_OPCODE(X, griddepcontrol_launch__dependents, "", 0) \
+    HINT_OPCODE(X, fence_proxy_async, "", M_SPACE) HINT_OPCODE(X, fence_proxy_alias, "", 0) \
+    HINT_OPCODE(X, fence_mbarrier__init, "", M_ORDER)
 #define OTHER_OPCODES(X) \
     X(ld, "dm", always(GLOBAL), STORED, M_MEMORY | M_VECTOR, LOADS | REQUESTS) \
     X(st, "mv", always(GLOBAL), STORED, M_MEMORY | M_VECTOR, STORES | REQUESTS) \
@@ -208,6 +235,7 @@ typedef enum __attribute__((packed)) {
     X(vote, "dq?k", always(SHUFFLE), INT32_64 | 1 << PRED | UNTYPED, M_VOTE | M_SYNC, EXCHANGES) \
     X(match, "u|a?k", always(SHUFFLE), INT32_64, M_VOTE | M_SYNC, EXCHANGES) \
     X(redux, "da?k", always(SHUFFLE), INT32, M_REDUCE | M_SYNC, EXCHANGES) \
+    X(elect, "u|k", always(SHUFFLE), UNTYPED, M_SYNC, EXCHANGES) \
     X(activemask, "d", always(INT), INT32_64 | UNTYPED, 0, EXCHANGES) \
     X(bar_warp, "?k", always(INT), UNTYPED, M_SYNC, EXCHANGES) \
     X(bar_red, "dn*nq", always(BARRIER), INT32 | 1 << PRED, M_REDUCE | M_SYNC, SYNCS_BLOCK) \
@@ -215,9 +243,10 @@ typedef enum __attribute__((packed)) {
     X(bar_arrive, "nn", always(BARRIER), UNTYPED, M_SYNC, SYNCS_BLOCK | ARRIVES) \
     X(nop, "", always(INT), MACHINE_ONLY, 0, 0) \
     X(break, "k", always(INT), MACHINE_ONLY, 0, 0) \
+    X(r2ur, "d|aq", always(INT), MACHINE_ONLY, 0, 0) \
+    X(unmodelled, "", always(INT), MACHINE_ONLY, 0, TRAPS) \
     X(membar, "", always(INT), UNTYPED, M_ORDER, 0) \
     X(fence, "", always(INT), UNTYPED, M_ORDER, 0) \
-    X(prefetch, "m", always(INT), UNTYPED, M_MEMORY, 0) \
     X(nanosleep, "a", always(INT), INT32, 0, 0) \
     X(isspacep, "pa", always(INT), UNTYPED, M_SPACE, 0) \
     X(trap, "", always(INT), UNTYPED, 0, TRAPS) \
@@ -226,7 +255,7 @@ typedef enum __attribute__((packed)) {
     X(call_vprintf, "uaa", always(INT), 1 << U64, 0, IN_ORDER) \
     X(call_malloc, "da", always(INT), 1 << U64, 0, IN_ORDER) \
     X(call_free, "a", always(INT), 1 << U64, 0, IN_ORDER) \
-    COPY_OPCODES(X) MATRIX_OPCODES(X) \
+    COPY_OPCODES(X) MATRIX_OPCODES(X) HINT_OPCODES(X) \
     X(tex, "", always(TEXTURE), TEXELS, M_VECTOR | M_GEOMETRY, LOADS | REQUESTS) \
     X(tld4, "", always(TEXTURE), TEXELS, M_VECTOR | M_GEOMETRY | M_CHANNEL, LOADS | REQUESTS) \
     X(bra, "l", always(BRANCH), UNTYPED, M_SYNC, BRANCHES) \
@@ -272,8 +301,7 @@ enum {
     REDUCE_EXCH,
     REDUCE_CAS,
     REDUCE_POPC,
-    REDUCE_ARRIVE_80, /* at an mbarrier, as the machine code of these chips lays it out */
-    REDUCE_ARRIVE_90
+    REDUCE_ARRIVE /* at an mbarrier, as machine code before sm_90 lays it out */
 };
 /* Branches of machine code that all lanes take, or none. */
 enum { BRANCH_IF_ALL = 1, BRANCH_IF_ANY, BRANCH_IF_DIVERGED, BRANCH_IF_CONVERGED };
@@ -288,6 +316,10 @@ enum { ORDER_VOLATILE = 1, ORDER_RELAXED, ORDER_RELEASE }; /* an acquire counts 
 enum { ROW_MAJOR = 1, COLUMN_MAJOR };
 enum { TEXTURE_1D = 1, TEXTURE_2D, TEXTURE_3D };
 enum { LOD_LEVEL = 1, LOD_GRADIENTS };
+
+/* The sources of cp.async and cp.async.bulk. Only machine code gives the latter its mbarrier. */
+enum { COPY_TO, COPY_FROM, COPY_OFFSET, COPY_SIZE, COPY_READ, COPY_MBARRIER = COPY_READ };
+enum { BULK_UNIT = 16 }; /* the addresses and the size of a bulk copy are multiples of this */
 
 enum { MAX_VECTOR = 8 };
 
@@ -304,6 +336,7 @@ typedef struct {
     bool within_block, skips_l1; /* the first is the scope .cta */
     bool has_policy; /* for the caches, as a last operand that makes no difference here */
     bool by_parity, counts_itself; /* of an mbarrier: .parity and .noinc */
+    bool expects_bytes;            /* an arrival with .expect_tx, whose operand counts bytes */
     uint8_t shape, layout, second_layout,
         tiles; /* of matrices; the shape counts from 1 in SHAPES */
     bool transposes;
@@ -313,7 +346,6 @@ typedef struct {
     bool rejoins;      /* a BSYNC: a bar.warp.sync that gives way to any other wait */
     bool reports_swap; /* a cas whose result is whether it stored */
     bool counts_lanes; /* an atomic that adds for all the lanes on one word at once */
-    bool by_top_bit;   /* the phase of an mbarrier */
     uint8_t steps;     /* into which a product is cut, each with a part of the result */
 } Form;
 

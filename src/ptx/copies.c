@@ -1,29 +1,47 @@
-/* The operands of cp.async, and of the instructions that wait for it. */
+/* The operands of cp.async and cp.async.bulk, and of the instructions that wait for them. */
 #include "ptx/parser.h"
 
-/* The second address keeps its offset as a source, since an instruction has room for just one. */
-static void parse_second_address(Parser *parser, Instruction *copy) {
-    Instruction load = helper_of(copy, OP_ld, copy->form.type);
-    load.form.space = SPACE_GLOBAL;
+static void parse_bracketed(Parser *parser, Instruction *access, Space space) {
+    access->form.space = space;
     if (parser->lexer.kind != '[')
         lexer_fail(&parser->lexer, "an address in brackets");
-    parse_address(parser, &load);
+    parse_address(parser, access);
+}
+
+/* addresses = "[" to "]" "," "[" from "]" ","
+ * The second address keeps its offset as a source, since an instruction has room for just one. */
+static void parse_addresses(Parser *parser, Instruction *copy, Space to) {
+    Instruction load = helper_of(copy, OP_ld, copy->form.type);
+    parse_bracketed(parser, copy, to);
+    lexer_expect(&parser->lexer, ',', "','");
+    parse_bracketed(parser, &load, to == SPACE_SHARED ? SPACE_GLOBAL : SPACE_SHARED);
+    lexer_expect(&parser->lexer, ',', "','");
     *APPEND(parser->arena, copy->sources) = load.sources.items[0];
     *APPEND(parser->arena, copy->sources) = constant(U64, (uint64_t)load.offset);
 }
 
-/* operands = "[" to "]" "," "[" from "]" "," size ["," (bytes to read | skip)] ["," policy]
+/* operands = addresses size ["," "[" mbarrier "]"] ["," policy]
+ * The ISA defines the end of a copy to shared memory as a complete_tx of its size. */
+Instruction parse_bulk_copy_operands(Parser *parser, Instruction *copy) {
+    parse_addresses(parser, copy, copy->form.space);
+    add_operand(parser, copy, false, U32);
+    copy->form.skips_l1 = true;
+    if (copy->form.space == SPACE_GLOBAL)
+        return (Instruction){0};
+    Instruction completion = helper_of(copy, OP_mbarrier_complete__tx, B64);
+    completion.effects |= COPIES;
+    lexer_expect(&parser->lexer, ',', "',' and an mbarrier");
+    parse_bracketed(parser, &completion, SPACE_SHARED);
+    *APPEND(parser->arena, completion.sources) = copy->sources.items[COPY_SIZE];
+    return completion;
+}
+
+/* operands = addresses size ["," (bytes to read | skip)] ["," policy]
  * The sources are to, from, from's offset, the size, and the bytes to read or the predicate. */
 void parse_copy_operands(Parser *parser, Instruction *copy) {
     Lexer *lexer = &parser->lexer;
-    copy->form.space = SPACE_SHARED;
-    if (lexer->kind != '[')
-        lexer_fail(lexer, "an address in brackets");
-    parse_address(parser, copy);
+    parse_addresses(parser, copy, SPACE_SHARED);
     copy->form.space = SPACE_GLOBAL;
-    lexer_expect(lexer, ',', "','");
-    parse_second_address(parser, copy);
-    lexer_expect(lexer, ',', "','");
     Span text = lexer->token;
     int64_t size = parse_integer(parser, lexer, "the size of a copy", 4, 16);
     if ((size & (size - 1)) || (copy->form.skips_l1 && size != 16))

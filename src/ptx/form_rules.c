@@ -19,6 +19,7 @@ static bool mode_suits(Opcode opcode, const Form *form) {
         return form->type == PRED ? bitwise && form->mode != REDUCE_XOR : form->mode == REDUCE_POPC;
     case OP_match: return form->mode <= VOTE_ANY;
     case OP_vote: return (form->mode == VOTE_BALLOT) == (form->type != PRED);
+    case OP_cp_async_bulk:
     case OP_cvta:
     case OP_isspacep: return form->space != SPACE_GENERIC;
     case OP_mov: return form->vector <= 4;

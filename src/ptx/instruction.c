@@ -1,4 +1,5 @@
 /* One instruction, read by its opcode's row in the table. */
+#include "kernel/features.h"
 #include "kernel/video.h"
 #include "ptx/parser.h"
 
@@ -54,6 +55,7 @@ static void parse_operand(Parser *parser, Instruction *instruction, char role) {
     case 'w': add_operand(parser, instruction, false, widened); break;
     case 's': add_operand(parser, instruction, false, form->second_type); break;
     case 'n': add_operand(parser, instruction, false, U32); break;
+    case 'f': add_operand(parser, instruction, false, F32); break;
     case 'q': add_operand(parser, instruction, false, PRED); break;
     case 'k': instruction->members = parse_source(parser, U32); break;
     case 'l':
@@ -193,6 +195,32 @@ static void parse_indexed_branch(Parser *parser, Instruction branch) {
     }
 }
 
+/* The mnemonic, or else the first special register after it, that needs what Warploom lacks. */
+static Span unmodelled_word(Lexer lexer, Span mnemonic) {
+    if (unmodelled_feature(mnemonic))
+        return mnemonic;
+    /* Only a mov or a cvt can read a special register. */
+    Span opcode = span_cut(&mnemonic, ".");
+    bool may_read = span_is(opcode, "mov") || span_is(opcode, "cvt");
+    for (; may_read && !lexer_at_statement_end(&lexer); lexer_take(&lexer))
+        if (lexer.kind == TOKEN_WORD && *lexer.token.at == '%' && unmodelled_feature(lexer.token))
+            return lexer.token;
+    return (Span){0};
+}
+
+/* A library may hold such an instruction on a path that the program never takes. So in a module,
+ * one that a branch or a guard may skip stops the run only when a lane reaches it. */
+static void parse_unmodelled(Parser *parser, Instruction instruction, Span word) {
+    if (!parser->is_module || (parser->jumps.count == 0 && !is_guarded(&instruction)))
+        fail(parser->loader, word, "'%.*s' is not supported: Warploom does not model %s",
+             QUOTE(word), unmodelled_feature(word));
+    while (parser->lexer.kind != ';' && parser->lexer.kind != TOKEN_END)
+        lexer_take(&parser->lexer);
+    set_opcode(&instruction, OP_unmodelled);
+    instruction.text = word;
+    add_instruction(parser, instruction);
+}
+
 /* instruction = ["@" ["!"] predicate] mnemonic [operand ("," operand)*] */
 void parse_instruction(Parser *parser) {
     Lexer *lexer = &parser->lexer;
@@ -211,6 +239,11 @@ void parse_instruction(Parser *parser) {
     if (lexer->kind == '=')
         fail(parser->loader, word,
              "'%.*s' is indented deeper than 'code', so it is read as an instruction", QUOTE(word));
+    Span unmodelled = unmodelled_word(*lexer, word);
+    if (unmodelled.at) {
+        parse_unmodelled(parser, instruction, unmodelled);
+        return;
+    }
     set_opcode(&instruction, parse_mnemonic(parser->loader, word, &instruction.form));
     if (instruction.opcode == OP_call) {
         parse_call(parser, &instruction);
@@ -220,6 +253,7 @@ void parse_instruction(Parser *parser) {
         instruction.target = TARGET_RETURN;
     if (instruction.opcode == OP_exit)
         instruction.target = TARGET_EXIT;
+    Instruction completion = {0};
     if (is_video(instruction.opcode))
         parse_video_operands(parser, &instruction);
     else if (instruction.effects & WHOLE_WARP)
@@ -228,6 +262,8 @@ void parse_instruction(Parser *parser) {
         parse_texture_operands(parser, &instruction);
     else if (instruction.opcode == OP_cp_async)
         parse_copy_operands(parser, &instruction);
+    else if (instruction.opcode == OP_cp_async_bulk)
+        completion = parse_bulk_copy_operands(parser, &instruction);
     else
         parse_operands(parser, &instruction);
     if (instruction.effects & COPIES)
@@ -238,4 +274,6 @@ void parse_instruction(Parser *parser) {
     if (!lexer_at_statement_end(lexer))
         lexer_fail(lexer, "the end of the instruction");
     emit(parser, &instruction);
+    if (completion.effects)
+        emit(parser, &completion);
 }

@@ -85,6 +85,8 @@ static const Modifier MODIFIERS[] = {
     {"global", M_SPACE, SETS(space, SPACE_GLOBAL)}, {"local", M_SPACE, SETS(space, SPACE_LOCAL)},
     {"shared", M_SPACE, SETS(space, SPACE_SHARED)}, {"const", M_SPACE, SETS(space, SPACE_CONST)},
     {"param", M_SPACE, SETS(space, SPACE_PARAM)},   {"shared::cta", M_SPACE, SETS(space, SPACE_SHARED)},
+    /* A block is alone in its cluster. */
+    {"shared::cluster", M_SPACE, SETS(space, SPACE_SHARED)}, {"cluster", M_ORDER, HINT},
     {"param::entry", M_SPACE, SETS(space, SPACE_PARAM)},
     {"param::func", M_SPACE, SETS(space, SPACE_PARAM)},
     {"to", M_TO, SETS(to_space, true)},
@@ -105,11 +107,16 @@ static const Modifier MODIFIERS[] = {
     {"L1::evict_last", M_ORDER, HINT},   {"L1::evict_normal", M_ORDER, HINT},
     {"L1::evict_unchanged", M_ORDER, HINT}, {"L2::evict_last", M_ORDER, HINT},
     {"L2::evict_normal", M_ORDER, HINT},    {"L2::evict_first", M_ORDER, HINT},
+    {"L2::evict_unchanged", M_ORDER, HINT},
     {"mmio", M_ORDER, HINT},                {"L2::cache_hint", M_ORDER, SETS(has_policy, true)},
 
     {"shared", M_COPY, HINT}, {"shared::cta", M_COPY, HINT}, {"global", M_COPY, HINT},
     {"parity", M_PHASE, SETS(by_parity, true)},     {"noinc", M_PHASE, SETS(counts_itself, true)},
-    {"noComplete", M_PHASE, HINT},
+    {"noComplete", M_PHASE, HINT},                  {"expect_tx", M_EXPECT, SETS(expects_bytes, true)},
+    /* How a bulk copy reports its end tells which memory it writes. */
+    {"mbarrier::complete_tx::bytes", M_BULK, SETS(space, SPACE_SHARED)},
+    {"bulk_group", M_BULK, SETS(space, SPACE_GLOBAL)},
+    {"shared::cluster", M_BULK, HINT},              {"read", M_READ, HINT},
 
 #define X(m, n, k) {"m" #m "n" #n "k" #k, M_SHAPE, SETS(shape, SHAPE_##m##_##n##_##k)},
     MATRIX_SHAPES(X)
@@ -132,15 +139,11 @@ static const Modifier MODIFIERS[] = {
 
 /* Parts of PTX that are refused by name, as an opcode or as a modifier. */
 static const struct { const char *word, *feature; } UNSUPPORTED[] = {
-    {"wgmma", "warpgroup matrices (wgmma)"}, {"tcgen05", "Blackwell's tensor cores"},
+    {"tcgen05", "Blackwell's tensor cores"},
     {"sp", "sparse matrices"},      {"sp::ordered_metadata", "sparse matrices"},
-    {"bulk", "bulk copies (TMA)"},  {"tensormap", "bulk copies (TMA)"}, {"proxy", "bulk copies (TMA)"},
-    {"expect_tx", "bulk copies (TMA)"}, {"complete_tx", "bulk copies (TMA)"},
     {"suld", "surfaces"}, {"sust", "surfaces"}, {"sured", "surfaces"}, {"suq", "surfaces"},
     {"txq", "queries of textures"}, {"cube", "cube maps"}, {"acube", "cube maps"},
     {"2dms", "multisampled textures"}, {"a2dms", "multisampled textures"},
-    {"cluster", "block clusters"},  {"shared::cluster", "block clusters"},
-    {"mapa", "block clusters"},     {"getctarank", "block clusters"},
     {"e4m3", "FP8"}, {"e5m2", "FP8"}, {"e4m3x2", "FP8"}, {"e5m2x2", "FP8"},
     {"alloca", "stack allocation"}, {"stacksave", "stack allocation"},
     {"multimem", "several GPUs"},   {"b128", "128-bit registers"},
@@ -225,6 +228,8 @@ static _Noreturn void fail_unknown(Loader *loader, Span word) {
         Phrase name = opcode_name((Opcode)i);
         Span parts = span_literal(name.text);
         Span first = span_cut(&parts, ".");
+        if (OPCODES[i].types == MACHINE_ONLY)
+            continue;
         if (!parts.at)
             nearest_offer(&nearest, name.text);
         else if (first.length == nearest.typed.length &&

@@ -186,6 +186,8 @@ void parse_video_operands(Parser *parser, Instruction *instruction);
 void parse_matrix_operands(Parser *parser, Instruction *instruction);
 void parse_texture_operands(Parser *parser, Instruction *fetch);
 void parse_copy_operands(Parser *parser, Instruction *copy);
+/* Returns the instruction that tells the mbarrier of the copy, or one with no effects. */
+Instruction parse_bulk_copy_operands(Parser *parser, Instruction *copy);
 void await_copy_groups(Parser *parser, Instruction *instruction);
 
 /* statements.c */

@@ -204,9 +204,6 @@ int use_register(Parser *parser, Span name) {
     if (index >= 0)
         return index;
     refuse_taken_name(parser, name, "a register");
-    if (*name.at == '%' && parser->is_module && span_find(name, "cluster"))
-        fail(parser->loader, name,
-             "'%.*s' is not supported: Warploom does not model block clusters", QUOTE(name));
     if (span_find(name, ".")) {
         Nearest nearest = {.typed = name};
         for (int i = 0; i < SPECIAL_COUNT; i++)

@@ -71,7 +71,9 @@ void trace_pointers(Parser *parser) {
     EACH (const Instruction, at, kernel->code) {
         Trace trace = trace_source(traces, at, 0);
         Trace other = trace_source(traces, at, at->opcode == OP_mad ? 2 : 1);
-        if (at->opcode == OP_mad || at->opcode == OP_cp_async ||
+        bool copies_in = at->opcode == OP_cp_async ||
+                         (at->opcode == OP_cp_async_bulk && at->form.space == SPACE_SHARED);
+        if (at->opcode == OP_mad || copies_in ||
             (at->opcode == OP_add && !trace.certain && (other.certain || !trace.parameter)))
             trace = other;
         trace.certain |= at->opcode == OP_cvta;
@@ -81,7 +83,7 @@ void trace_pointers(Parser *parser) {
         parameter->is_pointer |= trace.certain;
         parameter->is_address |= is_access(at) && at->op_class != CLASS_TEXTURE;
         parameter->is_texture |= at->op_class == CLASS_TEXTURE;
-        if (is_access(at) && !parameter->element && at->opcode != OP_cp_async)
+        if (is_access(at) && !parameter->element && !(at->effects & COPIES))
             parameter->element = at->form.type;
         bool carries = at->opcode == OP_mov || at->opcode == OP_cvta || at->opcode == OP_add ||
                        at->opcode == OP_mad;

@@ -35,8 +35,13 @@ static bool is_hopper(const Translator *t) {
     return t->machine->chip >= HOPPER;
 }
 
+/* Before Hopper the driver keeps words of its own behind the room for small parameters, so large
+ * ones start after those. */
 static int64_t parameters_start(const Translator *t) {
-    return is_hopper(t) ? 0x210 : 0x160;
+    enum { SMALL_PARAMETER_BYTES = 0x1100 };
+    return is_hopper(t)                                          ? 0x210
+           : t->kernel->parameter_bytes <= SMALL_PARAMETER_BYTES ? 0x160
+                                                                 : 0x1a80;
 }
 
 static int driver_offset(const Translator *t, size_t row) {
@@ -136,7 +141,8 @@ void build_banks(Translator *t) {
                                    : 0;
         if (number == 0 && segment && segment->size != size)
             fail(t->loader, segment->name,
-                 "this listing was made from other PTX: its kernel has %s of parameters, not %d",
+                 "the listing's kernel has %s of parameters, not %d: it was made from other PTX, "
+                 "or a parameter is aligned to more than 16 bytes",
                  counted(segment->size - parameters_start(t), "byte").text,
                  (int)t->kernel->parameter_bytes);
         t->banks[number] = (ConstantBank){machine->bank_bytes, round_up(size, 8), segment};
@@ -174,6 +180,15 @@ Operand bank_address(Translator *t, Span text, int bytes, int64_t *offset) {
     }
     const ConstantBank *bank = &t->banks[number];
     bool is_fixed = is_literal(index, 0);
+    /* Addresses have 16 bits, and an offset in the upper half of a bank is printed as negative. */
+    if (within < 0 && within >= INT16_MIN && bank->size > INT16_MAX) {
+        within += UINT16_MAX + 1;
+        if (!is_fixed) {
+            index = PART(t, and, AS(U32), PART(t, add, AS(U32), index, literal(U32, within)),
+                         literal(U32, UINT16_MAX));
+            within = 0;
+        }
+    }
     if (within < (is_fixed ? 0 : INT16_MIN) ||
         within > (is_fixed ? bank->size - bytes : UINT16_MAX) ||
         (is_fixed && number == 0 && !is_known_word(t, within)))

@@ -150,12 +150,17 @@ void sass_predicates_to_bits(Translator *t) {
 }
 
 /* The predicate would mark the lanes whose value is another, but here each keeps its own. */
+/* An R2UR with a guard or a predicate stands in a loop that takes the lanes' values in turn.
+ * Elsewhere the compiler knows that all lanes have one value. */
 void sass_to_uniform(Translator *t) {
     bool keeps_flag = takes(t, "OR");
     Operand flag = optional_predicate_result(t), result = take_result(t, U32),
             value = take_source(t, U32);
-    give_all(t, OPERANDS(result, keeps_flag ? (Operand){0} : flag),
-             OPERANDS(value, literal(PRED, 0)));
+    if (flag.kind || t->made.guard.kind)
+        become(t, OP_r2ur, AS(U32), OPERANDS(result, flag),
+               OPERANDS(value, keeps_flag && flag.kind ? flag : literal(PRED, 0)));
+    else
+        give(t, result, value);
 }
 
 void sass_read_special(Translator *t) {

@@ -40,20 +40,50 @@ void sass_await_counter(Translator *t) {
     become(t, OP_nop, (Form){0}, NO_OPERANDS, NO_OPERANDS);
 }
 
-static void arrive(Translator *t, Operand result, Address address, Operand count) {
-    Form form = {U64, .space = SPACE_SHARED,
-                 .mode = t->machine->chip >= HOPPER ? REDUCE_ARRIVE_90 : REDUCE_ARRIVE_80};
-    become_access(t, result.kind ? OP_atom : OP_red, form, address,
-                  (OperandList){&result, result.kind != OPERAND_NONE}, OPERANDS(count));
+/* UBLKCP.S.G [UR4], [UR6], UR8 copies so many units from UR6 and UR7 to UR4, and tells the mbarrier
+ * at UR5. The upper half of UR8 names other blocks of a cluster. */
+void sass_copy_in_bulk(Translator *t) {
+    bool to_shared = needs_one_of(t, "G S") == 2;
+    needs_one_of(t, to_shared ? "G" : "S");
+    Address to = take_address(t, !to_shared), from = take_address(t, to_shared);
+    Operand units = PART(t, and, AS(U32), take_source(t, U32), literal(U32, UINT16_MAX));
+    Operand sources[] = {from.base, literal(U64, from.offset),
+                         PART(t, mul, AS(U32), units, literal(U32, BULK_UNIT)),
+                         to_shared ? register_after(t, to.base, 1) : literal(U32, 0)};
+    if (to.base.kind != OPERAND_REGISTER || to.base.index >= FIRST_PREDICATE)
+        refuse_instruction(t);
+    if (has_word(t) && !span_find(take_text(t), "desc["))
+        refuse_instruction(t);
+    become_access(t, OP_cp_async_bulk,
+                  (Form){.space = to_shared ? SPACE_SHARED : SPACE_GLOBAL, .skips_l1 = true}, to,
+                  NO_OPERANDS, (OperandList){sources, (int)COUNT(sources)});
+    t->made.effects |= to_shared ? MBARRIER : 0;
 }
 
-/* Values are copied at once. So the count of transactions that sm_90 keeps is left at zero. */
+/* With .TRANSCNT it takes back the one transaction that a SYNCS has told the mbarrier to expect. */
 void sass_arrive_after_copies(Translator *t) {
     needs_one_of(t, "LDGSTSBAR");
     ignore(t, "64 ARVCNT");
-    bool is_arrival = !takes(t, "TRANSCNT");
-    arrive(t, (Operand){0}, take_address(t, false), literal(U32, is_arrival));
+    Opcode opcode = t->machine->chip < HOPPER ? OP_red
+                    : takes(t, "TRANSCNT")    ? OP_mbarrier_complete__tx
+                                              : OP_mbarrier_arrive;
+    become_access(t, opcode, AS(U64, .space = SPACE_SHARED, .mode = REDUCE_ARRIVE),
+                  take_address(t, false), NO_OPERANDS, OPERANDS(literal(U32, 1)));
     t->made.effects |= COPIES | MBARRIER;
+}
+
+/* The modifier gives the arrivals after A and the transactions after T. R stands for the operand,
+ * and X for its negative. With no such modifier it is A1TR. */
+static void arrive(Translator *t, Operand result, Address address, Operand value) {
+    enum { A1TR, A1T0, ART0, A0T1, A0TR, A0TX };
+    int counts = takes_one_of(t, "A1T0 ART0 A0T1 A0TR A0TX");
+    Opcode opcode = counts == A0TX       ? OP_mbarrier_complete__tx
+                    : counts >= A0T1     ? OP_mbarrier_expect__tx
+                    : takes(t, "OPTOUT") ? OP_mbarrier_arrive__drop
+                                         : OP_mbarrier_arrive;
+    become_access(t, opcode, AS(U64, .space = SPACE_SHARED, .expects_bytes = counts == A1TR),
+                  address, OPERANDS(result),
+                  OPERANDS(counts == A1T0 || counts == A0T1 ? literal(U32, 1) : value));
 }
 
 void sass_use_barrier(Translator *t) {
@@ -68,11 +98,11 @@ void sass_use_barrier(Translator *t) {
         form.mode = REDUCE_EXCH;
         become_access(t, OP_atom, form, address, OPERANDS(result), OPERANDS(value));
     } else if (kind == ARRIVE) {
-        int arrivals = needs_one_of(t, "A0T1 A1T0 ART0") - 1;
-        arrive(t, result, address, arrivals == 2 ? value : literal(U32, arrivals));
+        arrive(t, result, address, value);
     } else if (kind == TEST) {
-        form.by_top_bit = true;
-        become_access(t, OP_mbarrier_test__wait, form, address, OPERANDS(result), OPERANDS(value));
+        form.by_parity = true;
+        become_access(t, OP_mbarrier_test__wait, form, address, OPERANDS(result),
+                      OPERANDS(PART(t, shr, AS(U32), value, literal(U32, 31))));
     } else {
         become(t, OP_nop, (Form){0}, NO_OPERANDS, NO_OPERANDS);
     }

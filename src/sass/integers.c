@@ -103,20 +103,27 @@ static void take_carries(Translator *t, Sum *sum) {
 }
 
 void sass_add_three(Translator *t) {
-    Sum sum = start_sum(t, U32);
+    Type type = takes(t, "64") ? U64 : U32;
+    Sum sum = start_sum(t, type);
     for (int i = 0; i < 3; i++)
-        add_term(t, &sum, take_term(t, U32));
+        add_term(t, &sum, take_term(t, type));
     take_carries(t, &sum);
-    give_sum(t, &sum, U32, false);
+    give_sum(t, &sum, type, false);
 }
 
 static Type lane_type(Translator *t) {
     return takes(t, "16x2") ? U16X2 : takes_type(t, WORDS | INT_PAIRS, S32);
 }
 
+/* A minus sign negates each half of a pair by itself. */
+static Operand take_lanes(Translator *t, Type type) {
+    Addend term = take_term(t, U32);
+    return term.is_negated ? PART(t, neg, AS(is_pair(type) ? S16X2 : S32), term.value) : term.value;
+}
+
 void sass_add_two(Translator *t) {
     Type type = lane_type(t);
-    Operand result = take_result(t, U32), a = take_source(t, U32), b = take_source(t, U32);
+    Operand result = take_result(t, U32), a = take_lanes(t, type), b = take_lanes(t, type);
     give(t, result, PART(t, add, AS(type), a, b));
 }
 
@@ -190,7 +197,7 @@ void sass_extreme_integer(Translator *t) {
     Operand result = take_result(t, U32), values[3], both[2];
     int count = 0;
     while (!at_predicate(t) && count < 3)
-        values[count++] = take_source(t, U32);
+        values[count++] = take_lanes(t, form.type);
     if (count != (place_in(t->name, "IMNMX VIMNMX") ? 2 : 3))
         refuse_instruction(t);
     if (span_equals(t->name, "VIADDMNMX")) {

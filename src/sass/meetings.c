@@ -33,13 +33,25 @@ static void set_members(Translator *t, Operand members) {
 }
 
 void sass_sync_warp(Translator *t) {
-    ignore(t, "EXCLUSIVE");
     become(t, OP_bar_warp, (Form){0}, NO_OPERANDS, NO_OPERANDS);
     set_members(t, takes(t, "ALL") ? literal(U32, UINT32_MAX) : take_source(t, U32));
+    if (takes(t, "EXCLUSIVE"))
+        t->exclusive = t->made.members;
     if (takes(t, "COLLECTIVE")) {
         t->collective = t->made.members;
         take_text(t);
     }
+}
+
+/* After WARPSYNC.EXCLUSIVE a GPU runs the lanes of each mask by themselves. Here they stay on one
+ * path, so the next exchange takes the mask, as long as its register still holds that. */
+void sass_expire_members(Translator *t) {
+    bool expires = is_branch(&t->made) || ((t->made.effects & EXCHANGES) && t->made.results.count);
+    EACH (const Operand, result, t->made.results)
+        expires |= result->kind == OPERAND_REGISTER && t->exclusive.index >= result->index &&
+                   t->exclusive.index <= result->index + result->paired;
+    if (expires)
+        t->exclusive = (Operand){0};
 }
 
 void sass_end_collective(Translator *t) {
@@ -82,7 +94,7 @@ void sass_read_votes(Translator *t) {
 static void become_exchange(Translator *t, Opcode opcode, Form form, Operand result, Operand flag,
                             OperandList sources) {
     become(t, opcode, form, (OperandList){(Operand[]){result, flag}, flag.kind ? 2 : 1}, sources);
-    set_members(t, t->collective);
+    set_members(t, t->collective.kind || t->made.parts.count ? t->collective : t->exclusive);
 }
 
 void sass_shuffle_lanes(Translator *t) {
@@ -113,4 +125,11 @@ void sass_reduce_warp(Translator *t) {
     Form form = {takes_type(t, WORDS, U32), .mode = mode ? (uint8_t)mode : REDUCE_AND};
     Operand result = take_result(t, U32), value = take_source(t, U32);
     become_exchange(t, OP_redux, form, result, (Operand){0}, OPERANDS(value));
+}
+
+void sass_elect_lane(Translator *t) {
+    Operand flag = take_result(t, PRED), leader = take_result(t, U32);
+    if (!is_literal(take_condition(t), 1))
+        refuse_instruction(t);
+    become_exchange(t, OP_elect, AS(U32), leader, flag, NO_OPERANDS);
 }

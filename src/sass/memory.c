@@ -131,10 +131,13 @@ static Form atomic_form(Translator *t) {
     form.mode = form.reports_swap   ? REDUCE_CAS
                 : form.counts_lanes ? REDUCE_ADD
                 : takes(t, "ARRIVE")
-                    ? REDUCE_ARRIVE_80
+                    ? REDUCE_ARRIVE
                     : (uint8_t)needs_one_of(t, "ADD MIN MAX AND OR XOR INC DEC EXCH CAS");
-    form.type =
-        takes(t, "64") ? U64 : takes_type(t, ALL_NUMBERS & ~(1 << B16 | 1 << B32 | 1 << B64), U32);
+    form.vector = (uint8_t)(2 * takes_one_of(t, "F32x2 F32x4"));
+    form.type = form.vector ? F32
+                : takes(t, "64")
+                    ? U64
+                    : takes_type(t, ALL_NUMBERS & ~(1 << B16 | 1 << B32 | 1 << B64), U32);
     ignore(t, HINTS);
     ignore(t, "STRONG SPIN RN FTZ 32");
     return form;
@@ -152,23 +155,26 @@ static void set_success(Translator *t, Operand flag) {
 void sass_atomic(Translator *t) {
     Form form = atomic_form(t);
     bool has_result = *t->name.at == 'A';
-    Operand flag = optional_predicate_result(t), values[2] = {literal(U32, 1)},
-            result = has_result ? take_result(t, form.type) : (Operand){0};
+    Operand flag = optional_predicate_result(t), values[MAX_VECTOR] = {literal(U32, 1)},
+            results[MAX_VECTOR], result = has_result ? take_result(t, form.type) : (Operand){0};
     Address address = take_address(t, has_wide_addresses(form.space));
     int count = form.mode == REDUCE_CAS ? 2 : 1;
-    for (int i = 0;
-         i < count && !form.counts_lanes && (form.mode != REDUCE_ARRIVE_80 || has_word(t)); i++)
+    for (int i = 0; i < count && !form.counts_lanes && (form.mode != REDUCE_ARRIVE || has_word(t));
+         i++)
         values[i] = take_source(t, form.type);
+    if (form.vector)
+        count = in_a_row(t, values[0], form, values).count;
     if (flag.kind)
         set_success(t, flag);
     become_access(t, result.kind ? OP_atom : OP_red, form, address,
-                  (OperandList){&result, result.kind != OPERAND_NONE},
+                  result.kind ? in_a_row(t, result, form, results) : NO_OPERANDS,
                   (OperandList){values, count});
 }
 
 void sass_query_space(Translator *t) {
     needs_one_of(t, "E");
-    Form form = {.space = (Space)needs_one_of(t, "G S L")};
+    /* D is the shared memory of the cluster, in which a block is alone. */
+    Form form = {.space = takes(t, "D") ? SPACE_SHARED : (Space)needs_one_of(t, "G S L")};
     Operand flag = take_result(t, PRED);
     if (take_result(t, U32).kind)
         refuse_instruction(t);

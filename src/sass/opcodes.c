@@ -79,4 +79,5 @@ void translate(Translator *t) {
     ROWS[row].translate(t);
     if (t->untaken || has_word(t))
         refuse_instruction(t);
+    sass_expire_members(t);
 }

@@ -41,6 +41,7 @@ typedef struct {
     int64_t *bases; /* of each segment in the kernel's code, or -1 */
     ConstantBank banks[BANKS];
     Operand collective; /* the members, between WARPSYNC.COLLECTIVE and its end */
+    Operand exclusive; /* the members, between WARPSYNC.EXCLUSIVE and the exchange that it is for */
     /* What was last put in each register, as far as that shows which routine a call means. */
     struct {
         uint32_t number;
@@ -193,6 +194,7 @@ void become_access(Translator *t, Opcode opcode, Form form, Address address, Ope
     /* copies.c */ \
     X(LDGSTS, GLOBAL, copy_async) X(LDGDEPBAR, INT, commit_copies) X(DEPBAR, INT, await_counter) \
     X(ARRIVES, SHARED, arrive_after_copies) X(SYNCS, SHARED, use_barrier) \
+    X(UBLKCP, GLOBAL, copy_in_bulk) \
     /* textures.c and matrices.c */ \
     X(TEX, TEXTURE, fetch_texture) X(TLD, TEXTURE, fetch_texture) \
     X(HMMA, TENSOR, multiply_tiles) X(IMMA, TENSOR, multiply_tiles) X(DMMA, TENSOR, multiply_tiles) \
@@ -203,12 +205,15 @@ void become_access(Translator *t, Opcode opcode, Form form, Address address, Ope
     X(RET, JUMP, return_from_call) X(EXIT, JUMP, end_thread) X(BPT, INT, break_point) \
     X(LEPC, INT, read_address) X(NOP, INT, no_effect) X(YIELD, INT, no_effect) X(NANOSLEEP, INT, no_effect) \
     X(MEMBAR, INT, no_effect) X(FENCE, INT, no_effect) X(ERRBAR, INT, no_effect) \
-    X(CGAERRBAR, INT, no_effect) X(CCTL, INT, no_effect) \
+    X(CGAERRBAR, INT, no_effect) X(CCTL, INT, no_effect) X(PMTRIG, INT, no_effect) \
+    X(ACQBULK, INT, no_effect) X(PREEXIT, INT, no_effect) X(UBLKPF, INT, no_effect) \
+    X(UTMACMDFLUSH, INT, no_effect) \
     /* meetings.c */ \
     X(BSSY, INT, note_lanes) X(BSYNC, INT, rejoin_lanes) X(BREAK, INT, release_lanes) X(BMOV, INT, move) \
     X(WARPSYNC, INT, sync_warp) X(ENDCOLLECTIVE, INT, end_collective) X(BAR, BARRIER, sync_block) \
     X(B2R, SPECIAL, read_votes) X(SHFL, SHUFFLE, shuffle_lanes) X(VOTE, INT, vote_lanes) \
-    X(VOTEU, INT, vote_lanes) X(MATCH, SHUFFLE, match_lanes) X(REDUX, SHUFFLE, reduce_warp)
+    X(VOTEU, INT, vote_lanes) X(MATCH, SHUFFLE, match_lanes) X(REDUX, SHUFFLE, reduce_warp) \
+    X(ELECT, INT, elect_lane)
 /* clang-format on */
 
 #define X(name, op_class, function) void sass_##function(Translator *t);
@@ -218,5 +223,7 @@ MACHINE_OPCODES(X, X)
 /* reals.c: the type that the opcode's first letter and its modifiers give, and a source of it. */
 Type real_type(Translator *t);
 Operand take_real(Translator *t, Type type);
+/* meetings.c: called after each instruction. */
+void sass_expire_members(Translator *t);
 /* control.c */
 void take_second_guard(Translator *t);

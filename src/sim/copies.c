@@ -27,22 +27,24 @@ static Cycle *arrival_at(const WarpSlot *slot, const Access *access) {
 Cost track_copies(const Sim *sim, WarpSlot *slot, const Op *op, const Accesses *accesses,
                   Cost cost) {
     Opcode opcode = op->instruction->opcode;
-    if (opcode == OP_cp_async) {
+    if (opcode == OP_cp_async || opcode == OP_cp_async_bulk) {
         Pending *all = group_entry(sim, slot, 0);
         *all = MAX(*all, (Pending)cost.ready * WAIT_COUNT + WAIT_MEMORY);
         slot->latest[WAIT_MEMORY] = MAX(slot->latest[WAIT_MEMORY], cost.ready);
-    } else if (opcode == OP_cp_async_commit__group || opcode == OP_cp_async_wait__all) {
+    }
+    if (opcode == OP_cp_async_commit__group || opcode == OP_cp_async_wait__all) {
         commit(sim, slot);
         /* Machine code has a counter for the groups. */
         if (op->has_control)
             return (Cost){cost.hold,
                           MAX(cost.ready, (Cycle)(*group_entry(sim, slot, 0) / WAIT_COUNT)),
                           WAIT_MEMORY};
-    } else if (accesses->count && (op->effects & COPIES)) {
+    } else if (!accesses->count || !(op->effects & MBARRIER)) {
+        return cost;
+    } else if (op->effects & COPIES) {
         Cycle *arrival = arrival_at(slot, accesses->items);
         *arrival = MAX(*arrival, (Cycle)(*group_entry(sim, slot, 0) / WAIT_COUNT));
-    } else if (accesses->count && !(op->effects & STORES) &&
-               *arrival_at(slot, accesses->items) > cost.ready) {
+    } else if (!(op->effects & STORES) && *arrival_at(slot, accesses->items) > cost.ready) {
         return (Cost){cost.hold, *arrival_at(slot, accesses->items), WAIT_MEMORY};
     }
     return cost;

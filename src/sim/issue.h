@@ -69,7 +69,8 @@ INLINE Cycle issue(const Visit *visit, WarpSlot *slot, int scheduler, const Port
     if (op->effects & REQUESTS)
         cost = op->action == DO_ACCESS && !(op->effects & MBARRIER)
                    ? time_accesses(sim, visit->sm, slot, op, &accesses, port->hold, responses)
-                   : time_rare_accesses(sim, visit->sm, slot, op, &accesses, port->hold, responses);
+                   : time_rare_accesses(sim, visit->sm, slot, op, step.enabled, &accesses,
+                                        port->hold, responses);
     else if (port->varies && op->action != DO_COMPUTE && op->action != DO_NOTHING)
         cost = varying_cost(sim, slot, op, port, &accesses);
     if (step.spins)

@@ -2,6 +2,7 @@
 
 #include "sim/coalescer.h"
 #include "sim/copies.h"
+#include "simt/asynchronous.h"
 
 __attribute__((noinline)) static Passes find_passes(const Machine *machine, const Form *form,
                                                     const Access *access) {
@@ -193,10 +194,41 @@ Cost time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
                                     : time_each)(sim, sm, slot, op, accesses, hold, responses);
 }
 
-Cost time_rare_accesses(Sim *sim, const Sm *sm, WarpSlot *slot, const Op *op,
+/* The copy engine asks global memory as a warp would whose lanes each move 16 bytes. Returns when
+ * the last of them has been moved. */
+static Cycle time_bulk_copy(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
+                            BulkCopy copy) {
+    bool stores = op->instruction->form.space == SPACE_GLOBAL;
+    Accesses piece = {.count = 1};
+    Access *access = piece.items;
+    Cycle ready = 0;
+    for (uint32_t at = 0; at < copy.bytes; at += ROW_LANES * BULK_UNIT) {
+        int lanes = (int)MIN((copy.bytes - at) / BULK_UNIT, ROW_LANES);
+        *access = (Access){.space = SPACE_GLOBAL,
+                           .lanes = first_bits(lanes),
+                           .bytes = BULK_UNIT,
+                           .loads = !stores,
+                           .stores = stores,
+                           .lowest = (stores ? copy.to : copy.from) + at};
+        for (int lane = 0; lane < MAX_LANES; lane++)
+            access->highest = access->address[lane] =
+                access->lowest + (uint64_t)MIN(lane, lanes - 1) * BULK_UNIT;
+        Response response;
+        Cost cost = time_one_global(sim, sm, slot, op, &piece, 1, &response);
+        ready = MAX(ready, cost.ready);
+    }
+    return ready;
+}
+
+Cost time_rare_accesses(Sim *sim, const Sm *sm, WarpSlot *slot, const Op *op, Set enabled,
                         const Accesses *accesses, int64_t hold, Response *responses) {
     if (op->op_class == CLASS_TEXTURE)
         return time_fetch(sim, sm, slot, op, accesses, hold, responses);
     Cost cost = time_each(sim, sm, slot, op, accesses, hold, responses);
+    if (op->instruction->opcode == OP_cp_async_bulk && !sim->grid.state.outcome)
+        EACH_BIT (lane, bulk_copy_lanes(op, enabled)) {
+            Cycle ready = time_bulk_copy(sim, sm, slot, op, bulk_copy_of(&slot->warp, op, lane));
+            cost.ready = MAX(cost.ready, ready);
+        }
     return op->effects & (COPIES | MBARRIER) ? track_copies(sim, slot, op, accesses, cost) : cost;
 }

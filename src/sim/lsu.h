@@ -14,5 +14,5 @@ typedef struct {
 Cost time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
                    const Accesses *accesses, int64_t hold, Response *responses);
 /* The same for what is no ld, st, atom or red. */
-Cost time_rare_accesses(Sim *sim, const Sm *sm, WarpSlot *slot, const Op *op,
+Cost time_rare_accesses(Sim *sim, const Sm *sm, WarpSlot *slot, const Op *op, Set enabled,
                         const Accesses *accesses, int64_t hold, Response *responses);

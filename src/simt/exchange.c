@@ -104,6 +104,10 @@ static Answer answer(const Warp *warp, const Op *op, Set present, const uint64_t
     case OP_vote: return vote(op, members, yes & members, lane);
     case OP_match: return match(op, members, values, lane);
     case OP_redux: return reduce_lanes(op, members, values, lane);
+    case OP_elect: {
+        int leader = lowest_bit(members ? members : bit(lane));
+        return (Answer){.value = (uint64_t)leader % ROW_LANES, .flag = leader == lane};
+    }
     default: return (Answer){.value = as_mask(op, present, lane)};
     }
 }
@@ -213,6 +217,17 @@ void leave_members(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {
     Storage mask = op->has_members ? op->members : op->sources[0];
     EACH_BIT (lane, lane_value(warp, mask, lowest_bit(lanes)) & warp->all_lanes)
         set_lane_value(warp, mask, lane, lane_value(warp, mask, lane) & ~lanes);
+}
+
+void broadcast_uniform(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+    (void)accesses;
+    uint64_t value = lane_value(warp, op->sources[0], lowest_bit(enabled));
+    EACH_BIT (lane, enabled)
+        set_lane_value(warp, op->results[1], lane,
+                       lane_value(warp, op->sources[0], lane) != value ||
+                           lane_value(warp, op->sources[1], lane));
+    EACH_BIT (lane, warp->path.lanes)
+        set_lane_value(warp, op->results[0], lane, value);
 }
 
 bool give_up_rejoining(Warp *warp) {

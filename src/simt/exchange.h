@@ -1,4 +1,4 @@
-/* shfl, vote, match, redux and bar.warp. exchange.c explains how lanes meet for them. */
+/* shfl, vote, match, redux, elect and bar.warp. exchange.c explains how lanes meet for them. */
 #pragma once
 
 #include "simt/access.h"
@@ -17,5 +17,8 @@ Set member_lanes(const Warp *warp, const Op *op, int lane);
 int shuffle_source(const Warp *warp, const Op *op, int lane);
 /* BREAK: the others no longer wait for these lanes at their BSYNC. */
 void leave_members(Warp *warp, const Op *op, Set lanes, Accesses *accesses);
+/* R2UR: all the lanes of the path get the value of the first enabled lane. The second result says
+ * that a lane's own value differs, or that its second source is true. */
+void broadcast_uniform(Warp *warp, const Op *op, Set enabled, Accesses *accesses);
 /* Lets the lanes at the innermost BSYNC go on. False if none are parked at one. */
 bool give_up_rejoining(Warp *warp);

@@ -340,11 +340,10 @@ MEANING(cvta) {
 
 /* The upper word counts up to its top bit, which is the phase. The lower one has its first value.
  */
-INLINE uint64_t count_arrivals(uint64_t barrier, uint32_t arrivals, bool is_hopper) {
-    uint32_t low = (uint32_t)barrier,
-             high = (uint32_t)(barrier >> 32) + (arrivals << (is_hopper ? 11 : 0));
+INLINE uint64_t count_arrivals(uint64_t barrier, uint32_t arrivals) {
+    uint32_t low = (uint32_t)barrier, high = (uint32_t)(barrier >> 32) + arrivals;
     if (!(high & INT32_MAX))
-        high |= (is_hopper ? low << 10 : low | 1U << 30) & INT32_MAX;
+        high |= (low | 1U << 30) & INT32_MAX;
     return (uint64_t)high << 32 | low;
 }
 
@@ -360,9 +359,7 @@ INLINE uint64_t reduce_element(Form f, Lane *x) {
     case REDUCE_INC: return old >= operand ? 0 : old + 1;
     case REDUCE_DEC: return old == 0 || old > operand ? operand : old - 1;
     case REDUCE_CAS: return old == operand ? x->c : old;
-    case REDUCE_ARRIVE_80:
-    case REDUCE_ARRIVE_90:
-        return count_arrivals(old, (uint32_t)operand, f.mode == REDUCE_ARRIVE_90);
+    case REDUCE_ARRIVE: return count_arrivals(old, (uint32_t)operand);
     default: return operand;
     }
 }

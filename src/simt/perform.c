@@ -1,5 +1,6 @@
 #include "simt/perform.h"
 
+#include "kernel/features.h"
 #include "kernel/matrices.h"
 #include "simt/asynchronous.h"
 #include "simt/builtins.h"
@@ -13,9 +14,29 @@ static void pass(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     (void)warp, (void)op, (void)enabled, (void)accesses;
 }
 
+/* The caches here follow no policy, so all policies are the same. */
+static void create_policy(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+    (void)accesses;
+    EACH_BIT (lane, enabled)
+        set_lane_value(warp, op->results[0], lane, 0);
+}
+
+static void stop_at_unmodelled(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+    (void)accesses;
+    Span word = op->instruction->text;
+    stop_at_fault(warp, FAULT_INSTRUCTION, lowest_bit(enabled),
+                  "'%.*s' is not supported: Warploom does not model %s", QUOTE(word),
+                  unmodelled_feature(word));
+}
+
 Perform *const PERFORM[OPCODE_COUNT] = {
     [OP_isspacep] = test_space,
     [OP_break] = leave_members,
+    [OP_r2ur] = broadcast_uniform,
+    [OP_createpolicy_fractional] = create_policy,
+    [OP_createpolicy_range] = create_policy,
+    [OP_createpolicy_cvt] = create_policy,
+    [OP_unmodelled] = stop_at_unmodelled,
     [OP_trap] = trap,
     [OP_brkpt] = trap,
     [OP_call_assertfail] = fail_assertion,
@@ -23,6 +44,7 @@ Perform *const PERFORM[OPCODE_COUNT] = {
     [OP_call_malloc] = take_from_heap,
     [OP_call_free] = give_back_to_heap,
     [OP_cp_async] = copy_to_shared,
+    [OP_cp_async_bulk] = copy_in_bulk,
     [OP_cp_async_commit__group] = pass,
     [OP_cp_async_wait__group] = pass,
     [OP_cp_async_wait__all] = pass,
@@ -31,6 +53,8 @@ Perform *const PERFORM[OPCODE_COUNT] = {
     [OP_mbarrier_inval] = use_mbarrier,
     [OP_mbarrier_arrive] = use_mbarrier,
     [OP_mbarrier_arrive__drop] = use_mbarrier,
+    [OP_mbarrier_expect__tx] = use_mbarrier,
+    [OP_mbarrier_complete__tx] = use_mbarrier,
     [OP_mbarrier_test__wait] = use_mbarrier,
     [OP_mbarrier_try__wait] = use_mbarrier,
     [OP_mbarrier_pending__count] = count_pending,

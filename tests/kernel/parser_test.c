@@ -59,8 +59,8 @@ static const char *const MISTAKES[][2] = {
     {"tex.cube.v4.f32.f32 {a, b, c, d}, [x, {1.0}]", "does not model cube maps"},
     {"suld.b.1d.b32.trap a, [x, {1}]", "does not model surfaces"},
     {"wgmma.fence.sync.aligned", "(wgmma)"},
-    {"cp.async.bulk.commit_group", "(TMA)"},
-    {"mbarrier.arrive.expect_tx.shared.b64 a, [b], 4", "(TMA)"},
+    {"cp.async.bulk.tensor.1d.global.shared::cta.bulk_group [x, {0}], [0]", "(TMA)"},
+    {"cp.async.bulk.shared::cta.global [0], [x], 16", "do not go together"},
     {"barrier.cluster.arrive", "block clusters"},
     {".entry k() { mov.u32 a, %cluster_ctarank; }", "block clusters"},
     {"cvt.rn.satfinite.e4m3x2.f32 a, 1.0, 2.0", "FP8"},
@@ -83,6 +83,10 @@ END_TEST
 /* Each puts 7 in x[5]. */
 static const char *const SPELLINGS[] = {
     "ST.S32 x[5], 7",
+    "createpolicy.fractional.L2::evict_last.b64 p, 0.25\n pmevent 3\n griddepcontrol.wait\n"
+    " st.L2::cache_hint.s32 x[5], 7, p\n griddepcontrol.launch_dependents",
+    ".entry k() { bra over; wgmma.fence.sync.aligned; mov.u32 a, %cluster_ctarank;\n over: "
+    "st.s32 x[5], 7; }",
     "mov.s32 %a, 7; mov.s32 i, 1;\n st.s32 x[i + n], a ; a comment",
     "mov.s32 i, 9\n st.s32 x[i - n], 2 * n - 1 // a comment",
     "mov.s32 i, -3\n st.s32 x[2 * n + i], 7",

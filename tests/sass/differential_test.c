@@ -18,6 +18,7 @@ enum {
     BLOCKS = 4,
     WORDS_IN = 3 * THREADS * BLOCKS,
     WORDS_OUT = 2 * THREADS * BLOCKS,
+    PARAMETER_WORDS = 4096,
     MOST_ULPS = 4
 };
 
@@ -75,11 +76,14 @@ static Words *run_kernel(Loader *loader, const Machine *machine, const Kernel *k
     Allocation *in = memory_allocate(memory, sizeof words->in),
                *out = memory_allocate(memory, sizeof words->out);
     memcpy(memory_writable(memory, in, 0, in->size), words->in, sizeof words->in);
+    uint64_t parameters[PARAMETER_WORDS] = {in->address, out->address};
+    for (int i = 2; i < PARAMETER_WORDS; i++)
+        parameters[i] = random_bits(&random);
     Launch launch = {machine,
                      kernel,
                      {THREADS, 1, 1},
                      {BLOCKS, 1, 1},
-                     (const uint8_t *)(uint64_t[]){in->address, out->address},
+                     (const uint8_t *)parameters,
                      link_kernel(loader, memory, kernel),
                      .shared_bytes = 1024,
                      .max_instructions = 10000000,
@@ -183,7 +187,7 @@ START_TEST(library_has_the_values_of_its_ptx) {
     choose_tools(build.chip);
     Output output = shell("cd \"$SOURCE/tests/sass\" && nvcc -ptx -arch=sm_%d %s library.cu -o "
                           "\"$OLDPWD/library.ptx\"",
-                          MIN(build.chip, 80), build.flags);
+                          build.chip, build.flags);
     ck_assert_msg(output.status == 0, "%.2000s", output.err);
     assert_same_values(read_text("library.ptx"), build.chip, 300);
 }

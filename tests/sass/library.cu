@@ -323,7 +323,61 @@ extern "C" __global__ void int_mbarrier(const u64 *in, u64 *out) {
     }
     put(out, sum);
 }
+
+extern "C" __global__ void int_hints(const u64 *in, u64 *out) {
+    u64 often, range, value;
+    asm("createpolicy.fractional.L2::evict_last.L2::evict_unchanged.b64 %0, 0.5;" : "=l"(often));
+    asm("createpolicy.range.L2::evict_first.b64 %0, [%1], 256, 1024;" : "=l"(range) : "l"(in));
+    asm volatile("prefetchu.L1 [%0]; applypriority.global.L2::evict_normal [%0], 128;" : : "l"(in));
+    asm volatile("ld.global.L2::cache_hint.b64 %0, [%1], %2;" : "=l"(value) : "l"(in + threadIdx.x), "l"(often));
+    __prof_trigger(3);
+    asm volatile("st.global.L2::cache_hint.b64 [%0], %1, %2;"
+                 : : "l"(out + blockIdx.x * blockDim.x + threadIdx.x), "l"(value), "l"(range) : "memory");
+}
+
+extern "C" __global__ void int_tiles(const u64 *in, u64 *out) {
+    namespace cg = cooperative_groups;
+    auto tile = cg::tiled_partition<8>(cg::this_thread_block());
+    unsigned a = get<unsigned>(in, 0);
+    put(out, cg::invoke_one_broadcast(tile, [&] { return a; }) + __reduce_add_sync(0xffff << (threadIdx.x & 16), a));
+}
 #endif
+
+#if __CUDA_ARCH__ >= 900
+// Every thread copies for itself, after it has arrived. Then one copies the block's results out.
+extern "C" __global__ void int_bulk_copies(const u64 *in, u64 *out) {
+    __shared__ __align__(16) u64 cells[128], sums[64], barrier;
+    unsigned at = __cvta_generic_to_shared(&barrier);
+    cudaGridDependencySynchronize();
+    if (threadIdx.x == 0)
+        asm volatile("mbarrier.init.shared.b64 [%0], 64; fence.proxy.async;" : : "r"(at));
+    __syncthreads();
+    asm volatile("{ .reg .pred done; mbarrier.arrive.expect_tx.shared.b64 _, [%0], 16;"
+                 "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%1], [%2], 16, [%0];"
+                 "again: mbarrier.try_wait.parity.shared.b64 done, [%0], 0; @!done bra again; }"
+                 : : "r"(at), "r"((unsigned)__cvta_generic_to_shared(cells + 2 * threadIdx.x)), "l"(in + 4 * threadIdx.x) : "memory");
+    sums[threadIdx.x] = cells[threadIdx.x] + 3 * cells[127 - threadIdx.x];
+    __syncthreads();
+    if (threadIdx.x == 0)
+        asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 512;"
+                     "cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0;"
+                     : : "l"(out + 64 * blockIdx.x), "r"((unsigned)__cvta_generic_to_shared(sums)) : "memory");
+    cudaTriggerProgrammaticLaunchCompletion();
+}
+
+extern "C" __global__ void int_vector_atomics(const u64 *in, u64 *out) {
+    float2 *cell = (float2 *)out + blockIdx.x * blockDim.x + threadIdx.x;
+    atomicAdd(cell, make_float2(threadIdx.x, 2));
+    float2 old = atomicAdd(cell, make_float2(3, 4));
+    atomicAdd((float4 *)(out + 256) + threadIdx.x, make_float4(old.x, old.y, 5, 6));
+}
+#endif
+
+struct Table { u64 words[4090]; };
+extern "C" __global__ void int_large_parameter(const u64 *in, u64 *out, const __grid_constant__ Table table) {
+    put(out, table.words[get<unsigned>(in, 0) % 4000] + table.words[4089] + table.words[4089 - threadIdx.x] +
+             table.words[4025 + threadIdx.x]);
+}
 
 __device__ u64 specials() {
     unsigned a, b, c, d, e;

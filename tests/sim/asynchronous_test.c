@@ -10,6 +10,11 @@
 #define COMMIT "cp.async.commit_group\n "
 #define INIT(count)                                                                                \
     "setp.eq.u32 first, %tid.x, 0\n @first mbarrier.init.shared.b64 [gate], " #count "\n bar\n "
+#define BULK(bytes)                                                                                \
+    "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [tile + 16], [x + "         \
+    "32], " #bytes ", [gate]\n "
+#define EXPECT(bytes) "mbarrier.arrive.expect_tx.shared.b64 _, [gate], " #bytes "\n "
+#define FIRST_PHASE "mbarrier.test_wait.parity.shared.b64 p, [gate], 0"
 #define FLAG "\n selp.u32 d, 1, 0, p"
 
 static const struct {
@@ -62,6 +67,24 @@ static const struct {
     {KERNEL(1, INIT(1) "cp.async.mbarrier.arrive.noinc.shared.b64 [gate]\n "
                        "mbarrier.test_wait.parity.shared.b64 p, [gate], 0" FLAG),
      1},
+    /* Its last word goes from x[8 + 15] to tile[4 + 15]. */
+    {KERNEL(1, INIT(1) BULK(64) "ld.u32 a, tile[19]\n ld.u32 b, tile[20]\n add.u32 d, a, b"),
+     123 + 7},
+    {KERNEL(1,
+            "cp.async.bulk.global.shared::cta.bulk_group [x + 16], [tile], 32\n ld.u32 d, x[11]"),
+     7},
+    /* A phase ends when all have arrived and all the expected bytes are in, in either order. */
+    {KERNEL(1, INIT(1) EXPECT(64) BULK(48) FIRST_PHASE FLAG), 0},
+    {KERNEL(1, INIT(1) EXPECT(64) BULK(48) BULK(16) FIRST_PHASE FLAG), 1},
+    {KERNEL(1, INIT(1) BULK(64) EXPECT(64) FIRST_PHASE FLAG), 1},
+    {KERNEL(1, INIT(1) BULK(64) "mbarrier.expect_tx.shared.b64 [gate], 64\n " FIRST_PHASE FLAG), 0},
+    /* Each half of the warp elects one lane, and tells all its lanes which. */
+    {KERNEL(
+         32,
+         "setp.lt.u32 low, %laneid, 16\n selp.u32 half, 0xffff, 0xffff0000, low\n elect.sync l|p, "
+         "half\n"
+         " vote.sync.ballot.b32 v, p, -1\n shfl.sync.idx.b32 l, l, 31, 31, -1\n add.u32 d, v, l"),
+     0x10001 + 16},
     /* The second warp stores before it arrives, and the first waits for that. */
     {KERNEL(
          64,
@@ -98,6 +121,9 @@ static const struct {
                 0, 0) "cp.async.mbarrier.arrive.noinc.shared.b64 [gate]\n"
                       " mbarrier.test_wait.parity.shared.b64 p, [gate], 0\n @p mov.u32 d, %clock"),
      1 + 20},
+    {KERNEL(1, "mbarrier.init.shared.b64 [gate], 1\n " BULK(64) EXPECT(64) FIRST_PHASE
+            "\n @p mov.u32 d, %clock"),
+     1 + 20},
 };
 
 START_TEST(wait_lasts_until_its_copies_arrive) {
@@ -113,6 +139,10 @@ static const struct {
     {KERNEL(1, "cp.async.cg.shared.global [tile], [x + 8], 16\n mov.u32 d, 0"), "",
      "not a multiple of 16"},
     {KERNEL(1, COPY(0, 256) "mov.u32 d, 0"), "", "this would be x[64]"},
+    {KERNEL(1, INIT(1) BULK(240) "mov.u32 d, 0"), "", "this would be x[64]"},
+    {KERNEL(1, INIT(1) BULK(24) "mov.u32 d, 0"), "", "a multiple of 16 bytes, not 24"},
+    {"[kernel]\ncode = .entry k() { bra on; on: barrier.cluster.arrive; }", "",
+     "does not model block clusters"},
     {KERNEL(1, "mbarrier.arrive.shared.b64 s, [gate]\n mov.u32 d, 0"), "", "no mbarrier.init"},
     {KERNEL(1, INIT(2) "mbarrier.arrive.shared.b64 s, [gate]\n wait: mbarrier.test_wait.shared.b64 "
                        "p, [gate], s\n @!p bra wait" FLAG),
