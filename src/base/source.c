@@ -127,8 +127,10 @@ static Source *read_source(Loader *loader, Span path, bool is_lenient) {
         fail(loader, (Span){.source = &(Source){.name = full}}, "cannot read it: %s", problem);
     if (problem)
         fail(loader, path, "cannot read '%s': %s%s", full, problem, quotes_hint(path));
+    /* A NUL shows UTF-16 or a binary file, which is refused as it is. */
+    is_lenient = is_lenient && size && !memchr(bytes, 0, size);
     for (size_t at = 0, length = 0; is_lenient && at < size; at += length) {
-        length = mbrlen(bytes + at, size - at, &(mbstate_t){0});
+        length = isascii(bytes[at]) ? 1 : mbrlen(bytes + at, size - at, &(mbstate_t){0});
         if (length > size - at)
             bytes[at] = '?';
         length = length > size - at ? 1 : MAX(length, 1);

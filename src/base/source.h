@@ -23,7 +23,8 @@ Source *source_from_bytes(Loader *loader, const char *name, const void *bytes, s
 Source *source_from_bundle(Loader *loader, const BundledFile *file);
 /* `path` is relative to the file that it stands in. */
 Source *source_read(Loader *loader, Span path);
-/* For a text that is only shown: a byte that is no UTF-8 becomes a question mark. */
+/* For a text whose words are only shown or skipped: a byte that is no UTF-8 becomes a question
+ * mark. */
 Source *source_read_leniently(Loader *loader, Span path);
 /* `name` is a bundled name or a path. */
 Source *source_find(Loader *loader, Span name, BundledKind kind);

@@ -1,5 +1,7 @@
 #include "scenario/arrays.h"
 
+#include <ctype.h>
+
 typedef struct {
     Span name;
     LastSettings keys;
@@ -10,6 +12,16 @@ static Type parse_type(Loader *loader, Span word) {
                                         "s64", "f32", "f64", "f16", "bf16", NULL};
     choose_word(loader, word, "type", names);
     return type_named(word);
+}
+
+/* 1,024 would be 1 and the octal 024. */
+static void refuse_cut_number(Loader *loader, Span item, Span list) {
+    if (item.at - list.at >= 2 && item.length >= 2 && isdigit((unsigned char)item.at[-2]) &&
+        item.at[-1] == ',' && item.at[0] == '0' && isdigit((unsigned char)item.at[1]))
+        fail(
+            loader, item,
+            "a comma separates two values; write a decimal point and nothing between thousands, or "
+            "put a space after the comma");
 }
 
 static void parse_values(Loader *loader, Array *array, Symbol *symbol, Span list,
@@ -24,6 +36,7 @@ static void parse_values(Loader *loader, Array *array, Symbol *symbol, Span list
             if (array->value_count == MAX_VALUES)
                 fail(loader, item, "this list has more values than the limit of %s",
                      grouped(MAX_VALUES).text);
+            refuse_cut_number(loader, item, list);
             bool is_real = false;
             Number number = expr_number(loader, item, params, &is_real);
             values[array->value_count++] = number_to_bits(symbol->type, number, is_real);
@@ -65,10 +78,10 @@ static void read_expectation(Loader *loader, Array *array, const Symbol *symbol,
              "a shared array is gone when its block leaves, so nothing can be expected of it");
     if (keys[KEY_TOLERANCE])
         array->tolerance = parse_tolerance(loader, keys[KEY_TOLERANCE]->value, params);
-    if (array->expect_file && array->expect_file->npy.length != symbol->length)
+    if (array->expect_file && array->expect_file->length != symbol->length)
         fail(loader, array->expect_file->place, "the array has %s, but '%s' has %s",
              counted(symbol->length, "element").text, array->expect_file->path,
-             grouped(array->expect_file->npy.length).text);
+             grouped(array->expect_file->length).text);
     if (!keys[KEY_EXPECT])
         return;
     Span rest = keys[KEY_EXPECT]->value;
@@ -107,6 +120,41 @@ static const Texture *parse_texture(Loader *loader, Span words, const Symbol *sy
     return texture;
 }
 
+static int64_t parse_length(Loader *loader, const Setting *length, const Names *params, Type type) {
+    return expr_in_range(loader, length->value, params, "length", 1,
+                         MAX_ARRAY_BYTES / type_bytes(type));
+}
+
+/* Gives the symbol its type and length: from their keys, or else from the first of its file, its
+ * expected file and its values that tells them. */
+static Array read_contents(Loader *loader, Symbol *symbol, const Setting *const *keys,
+                           const Names *params) {
+    Type type = keys[KEY_TYPE] ? parse_type(loader, keys[KEY_TYPE]->value) : NO_TYPE;
+    int64_t length =
+        keys[KEY_LENGTH] ? parse_length(loader, keys[KEY_LENGTH], params, type ? type : U8) : 0;
+    Array array = {0};
+    if (keys[KEY_DATA]) {
+        array.file = data_open(loader, keys[KEY_DATA]->value, type, length);
+        if (length && length != array.file->length)
+            fail(loader, keys[KEY_LENGTH]->value, "the length is %s, but '%s' has %s",
+                 grouped(length).text, array.file->path,
+                 counted(array.file->length, "element").text);
+        type = array.file->type;
+        length = array.file->length;
+    }
+    if (keys[KEY_EXPECT_DATA])
+        array.expect_file = data_open(loader, keys[KEY_EXPECT_DATA]->value, type, length);
+    const DataFile *given = array.file ? array.file : array.expect_file;
+    symbol->type = given ? given->type : type ? type : F32;
+    symbol->length = keys[KEY_LENGTH] ? parse_length(loader, keys[KEY_LENGTH], params, symbol->type)
+                     : given          ? given->length
+                                      : 0;
+    if (keys[KEY_VALUES])
+        parse_values(loader, &array, symbol, keys[KEY_VALUES]->value, params);
+    array.width = given && given->length == symbol->length ? given->width : 0;
+    return array;
+}
+
 static Array add_array(Loader *loader, Symbols *symbols, const DraftArray *draft,
                        const Names *params, Indexables *earlier) {
     static const char *const spaces[] = {"global", "shared", NULL};
@@ -120,32 +168,14 @@ static Array add_array(Loader *loader, Symbols *symbols, const DraftArray *draft
         fail(loader, draft->name, "array '%.*s' has no length%s", QUOTE(draft->name),
              nearest_hint(&nearest).text);
     }
-    Array array = {.file = keys[KEY_DATA] ? data_open(loader, keys[KEY_DATA]->value) : NULL};
-    array.expect_file =
-        keys[KEY_EXPECT_DATA] ? data_open(loader, keys[KEY_EXPECT_DATA]->value) : NULL;
-    NpyHeader given = array.file          ? array.file->npy
-                      : array.expect_file ? array.expect_file->npy
-                                          : (NpyHeader){.type = F32};
-    Symbol symbol = {.declared = draft->name,
-                     .space = SPACE_GLOBAL,
-                     .type =
-                         keys[KEY_TYPE] ? parse_type(loader, keys[KEY_TYPE]->value) : given.type,
-                     .length = given.length};
+    Symbol symbol = {.declared = draft->name, .space = SPACE_GLOBAL};
+    Array array = read_contents(loader, &symbol, keys, params);
     symbol.is_filled = keys[KEY_FILL] || keys[KEY_VALUES] || keys[KEY_DATA];
     if (keys[KEY_SPACE] && choose_word(loader, keys[KEY_SPACE]->value, "space", spaces))
         symbol.space = SPACE_SHARED;
-    if (keys[KEY_LENGTH])
-        symbol.length = expr_in_range(loader, keys[KEY_LENGTH]->value, params, "length", 1,
-                                      MAX_ARRAY_BYTES / type_bytes(symbol.type));
-    if (array.file && symbol.length != given.length)
-        fail(loader, keys[KEY_LENGTH]->value, "the length is %s, but '%s' has %s",
-             grouped(symbol.length).text, array.file->path, counted(given.length, "element").text);
     if (keys[KEY_ADDRESS])
         symbol.address = (uint64_t)expr_in_range(loader, keys[KEY_ADDRESS]->value, params,
                                                  "address", GLOBAL_BASE, GLOBAL_END);
-    if (keys[KEY_VALUES])
-        parse_values(loader, &array, &symbol, keys[KEY_VALUES]->value, params);
-    array.width = given.length == symbol.length ? given.width : 0;
     if (keys[KEY_WIDTH])
         array.width =
             expr_in_range(loader, keys[KEY_WIDTH]->value, params, "width", 1, symbol.length);
@@ -251,12 +281,12 @@ bool array_fill(const Array *array, int64_t first, int64_t end, Error *error) {
 void array_start(Loader *loader, Array *array) {
     const Symbol *symbol = array->symbol;
     if (array->file)
-        data_read(loader, array->file, symbol->type, array->bytes);
+        data_read(loader, array->file, array->bytes);
     if (!array_fill(array, 0, symbol->length, loader->error))
         give_up(loader);
     if (array->expect_file) {
         array->expected = NEW(loader->arena, uint8_t, symbol_bytes(symbol));
-        data_read(loader, array->expect_file, symbol->type, array->expected);
+        data_read(loader, array->expect_file, array->expected);
     }
     if (!array->start || !array->start->is_used)
         return;

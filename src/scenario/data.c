@@ -1,9 +1,13 @@
 #include "scenario/data.h"
 
 #include "base/source.h"
+#include "scenario/numbers.h"
+#include "scenario/numerals.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,44 +33,64 @@ static int64_t read_part(Loader *loader, const DataFile *file, size_t offset, ui
     return status.st_size;
 }
 
-const DataFile *data_open(Loader *loader, Span path) {
+static bool has_extension(const DataFile *file, const char *extension) {
+    const char *own = strrchr(file->path, '.');
+    return own && strcasecmp(own, extension) == 0;
+}
+
+const DataFile *data_open(Loader *loader, Span path, Type type, int64_t length) {
     DataFile *file = NEW(loader->arena, DataFile, 1);
     *file = (DataFile){.place = path, .path = path_resolve(loader->arena, path)};
-    if (!text_ends_with(file->path, ".npy") && !text_ends_with(file->path, ".NPY")) {
-        file->text = numbers_parse(loader, span_of(source_read(loader, path)));
-        file->npy = (NpyHeader){F32, file->text.list.count, file->text.width, 0};
+    if (has_extension(file, ".npz") || has_extension(file, ".xlsx") || has_extension(file, ".ods"))
+        fail(loader, path, "'%.*s' is an archive; save one array as .npy, or one sheet as CSV",
+             QUOTE(path));
+    if (!has_extension(file, ".npy")) {
+        /* Excel saves a heading in the code page of Windows, and a number has no such bytes. */
+        Numbers numbers =
+            numbers_parse(loader, span_of(source_read_leniently(loader, path)), type, length);
+        file->type = numbers.type;
+        file->length = numbers.length;
+        file->width = numbers.width;
+        file->elements = numbers.bytes;
         return file;
     }
     size_t size = MAX_NPY_HEADER;
     uint8_t *start = NEW(loader->arena, uint8_t, size);
     int64_t whole = read_part(loader, file, 0, start, &size);
     file->npy = npy_read_header(loader, (Bytes){start, size}, whole, path);
+    file->type = type ? type : file->npy.type;
+    file->length = file->npy.length;
+    file->width = file->npy.width;
     return file;
 }
 
-void data_read(Loader *loader, const DataFile *file, Type type, uint8_t *to) {
-    const Numbers *text = &file->text;
-    if (text->first_fraction.at && !is_float(type))
-        fail(loader, text->first_fraction, "'%.*s' is no integer, but the array's type is %s",
-             QUOTE(text->first_fraction), type_name(type));
-    for (int i = 0; i < text->list.count; i++)
-        store_bits(to + (size_t)i * type_bytes(type),
-                   number_to_bits(type, text->list.items[i], text->is_real), type_bytes(type));
-    if (text->list.count)
-        return;
+static void convert(Loader *loader, const DataFile *file, const uint8_t *from, uint8_t *to) {
     Type stored = file->npy.type;
-    size_t wanted = (size_t)file->npy.length * type_bytes(stored), size = wanted;
+    int64_t done = numerals_convert(stored, from, file->type, to, file->length);
+    if (done == file->length)
+        return;
+    uint64_t bits = load_bits(from + done * type_bytes(stored), type_bytes(stored));
+    fail(loader, file->place, "element %" PRId64 " of '%s', %s, %s", done, file->path,
+         bits_to_text(stored, bits).text,
+         numeral_misfit(numeral_from_bits(stored, bits), file->type).text);
+}
+
+void data_read(Loader *loader, const DataFile *file, uint8_t *to) {
+    if (file->elements) {
+        memcpy(to, file->elements, (size_t)file->length * type_bytes(file->type));
+        return;
+    }
+    const NpyHeader *npy = &file->npy;
+    size_t wanted = (size_t)npy->length * type_bytes(npy->type), size = wanted;
     Arena *scratch = arena_scratch(loader->arena);
-    uint8_t *bytes = stored == type ? to : NEW(scratch, uint8_t, size);
-    read_part(loader, file, file->npy.header_bytes, bytes, &size);
+    uint8_t *ordered = npy->type == file->type ? to : NEW(scratch, uint8_t, size),
+            *stored = npy->column_rank ? NEW(scratch, uint8_t, size) : ordered;
+    read_part(loader, file, npy->header_bytes, stored, &size);
     if (size < wanted)
         fail(loader, file->place, "'%s' has changed while it was read", file->path);
-    for (int64_t i = 0; stored != type && i < file->npy.length; i++) {
-        uint64_t bits = load_bits(bytes + i * type_bytes(stored), type_bytes(stored));
-        Number number = is_float(stored) ? (Number){.real = bits_to_double(stored, bits)}
-                                         : (Number){(int64_t)extend(stored, bits)};
-        store_bits(to + i * type_bytes(type), number_to_bits(type, number, is_float(stored)),
-                   type_bytes(type));
-    }
+    if (npy->column_rank || npy->is_big_endian)
+        npy_put_in_order(npy, stored, ordered);
+    if (ordered != to)
+        convert(loader, file, ordered, to);
     arena_free(scratch);
 }

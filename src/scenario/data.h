@@ -2,16 +2,19 @@
 #pragma once
 
 #include "scenario/npy.h"
-#include "scenario/numbers.h"
 
 typedef struct {
     Span place;
     const char *path;
-    NpyHeader npy; /* for text too, whose type is f32 */
-    Numbers text;
+    Type type; /* of the array */
+    int64_t length;
+    int64_t width;           /* of a row, or 0 */
+    const uint8_t *elements; /* of a text file; null for a .npy file */
+    NpyHeader npy;
 } DataFile;
 
-/* Of a .npy file, reads only as much as tells the type and the length. */
-const DataFile *data_open(Loader *loader, Span path);
-/* All its elements, converted to the type. */
-void data_read(Loader *loader, const DataFile *file, Type type, uint8_t *to);
+/* `type` and `length` are what is known of the array, or else NO_TYPE and 0. Of a .npy file, reads
+ * only the header. */
+const DataFile *data_open(Loader *loader, Span path, Type type, int64_t length);
+/* All its elements, in the array's type, with the last index running fastest. */
+void data_read(Loader *loader, const DataFile *file, uint8_t *to);

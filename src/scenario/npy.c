@@ -35,18 +35,15 @@ static const char *value_of(Loader *loader, const char *header, const char *key,
 static Type read_type(Loader *loader, const char *text, Span place) {
     int length = (int)strcspn(text + (*text != 0), "'\"");
     Phrase code = phrase("%.*s", MAX(length - 1, 0), length ? text + 2 : "");
-    for (size_t i = 0; i < COUNT(TYPES); i++) {
-        if (strcmp(code.text, code_of(TYPES[i]).text) != 0)
-            continue;
-        if (text[1] == '>' && type_bytes(TYPES[i]) > 1)
-            fail(loader, place, "'%.*s' is big-endian; save it with .astype('<%s')", QUOTE(place),
-                 code.text);
-        return TYPES[i];
-    }
+    for (size_t i = 0; i < COUNT(TYPES); i++)
+        if (strcmp(code.text, code_of(TYPES[i]).text) == 0)
+            return TYPES[i];
     if (strcmp(code.text, "b1") != 0)
         fail(loader, place,
-             "'%.*s' holds the type %.20s, but an array holds only integers or floats",
-             QUOTE(place), text);
+             "'%.*s' holds the type %.*s, but an array holds only integers or floats of up to 64 "
+             "bits; save it with %s",
+             QUOTE(place), (int)MIN(strcspn(text, ","), 20), text,
+             *code.text == 'c' ? ".view of a float type" : ".astype of such a type");
     return U8;
 }
 
@@ -62,7 +59,9 @@ NpyHeader npy_read_header(Loader *loader, Bytes start, int64_t size, Span place)
         fail_damaged(loader, place);
     const char *header =
         arena_string(loader->arena, (const char *)start.at + text, read.header_bytes - text);
-    read.type = read_type(loader, value_of(loader, header, "descr", place), place);
+    const char *type = value_of(loader, header, "descr", place);
+    read.type = read_type(loader, type, place);
+    read.is_big_endian = type[1] == '>';
     char *at = (char *)value_of(loader, header, "shape", place);
     int long_sides = 0;
     for (int axis = 0; *at && *(at += 1 + strspn(at + 1, " ")) != ')'; axis++) {
@@ -75,18 +74,38 @@ NpyHeader npy_read_header(Loader *loader, Bytes start, int64_t size, Span place)
                  byte_size(MAX_ARRAY_BYTES).text);
         read.length *= side;
         read.width = axis ? side : 0;
-        long_sides += side > 1;
+        if (side > 1)
+            read.sides[long_sides++] = side;
         if (*at == ')')
             break;
     }
     if (*value_of(loader, header, "fortran_order", place) == 'T' && long_sides > 1)
-        fail(loader, place, "'%.*s' is stored by columns; save numpy.ascontiguousarray of it",
-             QUOTE(place));
+        read.column_rank = long_sides;
     if (size - (int64_t)read.header_bytes != read.length * type_bytes(read.type))
         fail(loader, place, "'%.*s' should have %s of data, but has %s", QUOTE(place),
              counted(read.length * type_bytes(read.type), "byte").text,
              grouped(size - (int64_t)read.header_bytes).text);
     return read;
+}
+
+/* In Fortran order the first index runs fastest. `index` counts through the elements as C does. */
+void npy_put_in_order(const NpyHeader *header, const uint8_t *from, uint8_t *to) {
+    int size = type_bytes(header->type), rank = header->column_rank;
+    int64_t index[MAX_NPY_RANK] = {0}, strides[MAX_NPY_RANK] = {1}, place = 0;
+    for (int axis = 1; axis < rank; axis++)
+        strides[axis] = strides[axis - 1] * header->sides[axis - 1];
+    for (int64_t i = 0; i < header->length; i++) {
+        uint64_t bits = load_bits(from + (rank ? place : i) * size, size);
+        store_bits(to + i * size,
+                   header->is_big_endian ? __builtin_bswap64(bits) >> (64 - 8 * size) : bits, size);
+        for (int axis = rank - 1; axis >= 0; axis--) {
+            place += strides[axis];
+            if (++index[axis] < header->sides[axis])
+                break;
+            place -= index[axis] * strides[axis];
+            index[axis] = 0;
+        }
+    }
 }
 
 void npy_write(FILE *out, Type type, const void *bytes, int64_t length) {

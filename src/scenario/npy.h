@@ -4,11 +4,17 @@
 #include "base/files.h"
 #include "kernel/types.h"
 
+/* An array has at most 2^31 elements, and so at most this many sides that are longer than 1. */
+enum { MAX_NPY_RANK = 31 };
+
 typedef struct {
     Type type;
     int64_t length;
     int64_t width; /* the last of several dimensions, or 0 */
     size_t header_bytes;
+    bool is_big_endian;
+    int column_rank; /* in Fortran order, the count of `sides` if there are several; else 0 */
+    int64_t sides[MAX_NPY_RANK]; /* the dimensions that are longer than 1 */
 } NpyHeader;
 
 enum { MAX_NPY_HEADER = 65536 + 10 };
@@ -16,5 +22,8 @@ enum { MAX_NPY_HEADER = 65536 + 10 };
 bool is_npy(Bytes start);
 /* `start` is the first bytes of a file of `size` bytes. Errors are about `place`. */
 NpyHeader npy_read_header(Loader *loader, Bytes start, int64_t size, Span place);
+/* Makes the elements little-endian, with the last index running fastest. Unless the file is in
+ * Fortran order, `from` may be `to`. */
+void npy_put_in_order(const NpyHeader *header, const uint8_t *from, uint8_t *to);
 /* The type has a name in NumPy, so it is no bf16. */
 void npy_write(FILE *out, Type type, const void *bytes, int64_t length);

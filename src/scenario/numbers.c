@@ -1,115 +1,177 @@
-/* Commas, semicolons, tabs or spaces stand between numbers, which may be in quotes. Rows with no
- * number in them are a title or a heading if they come first, and so are lines that start with
- * "# "; a spreadsheet's #N/A is no comment.
- */
+/* Reads the cells of a table (table.c) as numbers (numerals.c). A cell that is no number is an
+ * error at once. What is only odd is noted, and judged at the end (doubts.c). */
 #include "scenario/numbers.h"
 
-#include "base/bits.h"
+#include "scenario/doubts.h"
+#include "scenario/numerals.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <math.h>
-#include <stdlib.h>
 
 typedef struct {
-    Number value;
-    bool is_number, is_real;
-} Field;
+    Loader *loader;
+    Table table;
+    Type type;
+    uint8_t *bytes;
+    Observations seen;
+    int width;            /* of the row so far */
+    int last_cells;       /* of the row before, with the empty ones at its end */
+    uint64_t first_index; /* the first row's first number */
+    bool has_reals;
+    Span rounded_integer; /* the first that the type has no room for all the digits of */
+} Reader;
 
-static Field field_of(Span text) {
-    char digits[64], *end = NULL;
-    Field field = {0};
-    if (text.length == 0 || text.length >= (int)sizeof digits)
-        return field;
-    snprintf(digits, sizeof digits, "%.*s", text.length, text.at);
-    errno = 0;
-    field.value.integer =
-        *digits == '-' ? strtoll(digits, &end, 10) : (int64_t)strtoull(digits, &end, 10);
-    field.is_real = *end || errno;
-    if (field.is_real)
-        field.value.real = strtod(digits, &end);
-    field.is_number = !*end && end > digits;
-    return field;
+static _Noreturn void refuse_cell(const Reader *reader, Span text) {
+    if (text.length == 0)
+        fail(reader->loader, text,
+             "a field is empty here; write a number, or nan for a missing one");
+    if (numeral_is_number(text))
+        fail(
+            reader->loader, text,
+            "in '%.*s' the mark could be a decimal one or stand between thousands; write a decimal "
+            "point in every number, and nothing between thousands",
+            QUOTE(text));
+    fail(reader->loader, text, "expected a number, not '%.*s'%s%s", QUOTE(text),
+         table_is_placeholder(text) ? "; put one in its place, or nan for a missing value" : "",
+         reader->seen.rows == 0 ? "; if this line is a heading, start it with '# '" : "");
 }
 
-/* Takes the next field and the separator after it. */
-static Span take_field(Span *row, char separator) {
-    const char *at = row->at, *end = span_end(*row), *start = at;
-    if (*at == '"') {
-        for (start = ++at; at < end && *at != '"';)
-            at++;
-    } else {
-        while (at < end && *at != separator && !isspace((unsigned char)*at))
-            at++;
+static bool read_number(const Table *table, Span text, Numeral *numeral) {
+    if (table->decimal_mark == '.')
+        return numeral_read(text, '.', numeral);
+    /* A lone point among decimal commas is as unclear as a comma that no other cell explains. */
+    bool has_comma = span_find(text, ",");
+    bool is_clear = table->decimal_mark ? has_comma || !span_find(text, ".") : !has_comma;
+    return is_clear && numeral_read(text, table->decimal_mark ? ',' : '.', numeral);
+}
+
+static void note_number(Reader *reader, Span text, Numeral numeral) {
+    enum { FULL_DIGITS = 17 };
+    Observations *seen = &reader->seen;
+    bool is_padded = text.length > 1 && *text.at == '0' && isdigit((unsigned char)text.at[1]);
+    if (reader->width == 0) {
+        reader->first_index = seen->rows ? reader->first_index : numeral.magnitude;
+        seen->counts_rows &= !numeral.is_real && !numeral.is_negative && reader->first_index <= 1 &&
+                             numeral.magnitude == reader->first_index + seen->rows;
+        seen->pads_first |= is_padded;
     }
-    Span field = span_trim(span_between(*row, start, at));
-    at += at < end && *at == '"';
-    while (at < end && isspace((unsigned char)*at) && *at != separator)
-        at++;
-    *row = span_trim(span_between(*row, at + (at < end && *at == separator), end));
-    return field;
-}
-
-static bool is_comment(Span row) {
-    return *row.at == '#' && (row.length == 1 || isspace((unsigned char)row.at[1]));
-}
-
-static bool has_number(Span row, char separator) {
-    while (row.length) {
-        Span text = take_field(&row, separator);
-        if (field_of(text).is_number ||
-            (text.length && isdigit((unsigned char)*text.at) && span_find(text, ",")))
-            return true;
+    if (!seen->padded_cell.at && (reader->width ? is_padded : span_equals(text, "-0")))
+        seen->padded_cell = text;
+    if (seen->rows && numeral.is_real) {
+        seen->later_reals++;
+        seen->writes_floats |= text.length >= FULL_DIGITS ||
+                               (text.length > 2 && strncmp(span_end(text) - 2, ".0", 2) == 0);
     }
-    return false;
+    reader->has_reals |= numeral.is_real;
+    reader->width++;
+    seen->count++;
 }
 
-static void add_field(Loader *loader, Numbers *numbers, Span text) {
-    Field field = field_of(text);
-    if (!field.is_number)
-        fail(loader, text,
-             text.length == 0 ? "a field is empty here%.*s"
-             : span_find(text, ",")
-                 ? "'%.*s' has a comma; write a decimal point, and nothing between thousands"
-                 : "expected a number, not '%.*s'",
-             QUOTE(text));
-    if (field.is_real && !numbers->is_real)
-        EACH (Number, earlier, numbers->list)
-            earlier->real = (double)earlier->integer;
-    if (field.is_real && field.value.real != floor(field.value.real) && !numbers->first_fraction.at)
-        numbers->first_fraction = text;
-    numbers->is_real |= field.is_real;
-    *APPEND(loader->arena, numbers->list) = numbers->is_real && !field.is_real
-                                                ? (Number){.real = (double)field.value.integer}
-                                                : field.value;
+static void add_number(Reader *reader, Span text, Numeral numeral) {
+    uint64_t bits = 0;
+    if (!numeral_to_bits(numeral, reader->type, &bits))
+        fail(reader->loader, text, "'%.*s' %s", QUOTE(text),
+             numeral_misfit(numeral, reader->type).text);
+    if (reader->type == F32 && !numeral.is_real && !reader->rounded_integer.at &&
+        (fabsf(as_f32(bits)) >= 0x1p64F || (uint64_t)fabsf(as_f32(bits)) != numeral.magnitude))
+        reader->rounded_integer = text;
+    int size = type_bytes(reader->type);
+    store_bits(reader->bytes + reader->seen.count * size, bits, size);
+    note_number(reader, text, numeral);
 }
 
-Numbers numbers_parse(Loader *loader, Span text) {
-    Numbers numbers = {0};
-    int rows = 0, last_count = 0, last_cells = 0;
-    for (Span rest = text; rest.length;) {
-        Span row = span_cut(&rest, "\n");
-        bool has_tabs = span_find(row, "\t") && !span_find(row, ",\t");
-        char separator = (char)(span_find(row, ";") ? ';' : has_tabs ? '\t' : ',');
-        int spare = 0;
-        for (; row.length && span_end(row)[-1] == separator; spare++)
-            row = span_trim(span_between(row, row.at, span_end(row) - 1));
-        if (row.length == 0 || is_comment(row) || (rows == 0 && !has_number(row, separator)))
+/* Blanks part numbers even where commas or semicolons do too, as in "1 2; 3 4". They stand between
+ * thousands only if quotes, a decimal comma or a heading show that the cell is one number. */
+static void add_cell(Reader *reader, TableCell cell, Span row) {
+    const Table *table = &reader->table;
+    Numeral numeral;
+    bool is_number = read_number(table, cell.text, &numeral);
+    bool has_blanks = table->separator != ' ' && !cell.is_quoted &&
+                      (memchr(cell.text.at, ' ', cell.text.length) ||
+                       memchr(cell.text.at, '\t', cell.text.length));
+    if (!has_blanks || (is_number && (table->names > 1 || table->decimal_mark == ','))) {
+        if (!is_number)
+            refuse_cell(reader, cell.text);
+        add_number(reader, cell.text, numeral);
+        return;
+    }
+    const char *end = span_end(cell.text);
+    bool precedes_decimals = table->separator == ',' && end < span_end(row) && *end == ',' &&
+                             isdigit((unsigned char)end[1]);
+    if (!reader->seen.spaced_cell.at && (is_number || precedes_decimals))
+        reader->seen.spaced_cell = cell.text;
+    for (Span rest = cell.text; rest.at;) {
+        Span word = table_take_cell(&rest, ' ').text;
+        if (!read_number(table, word, &numeral))
+            refuse_cell(reader, word);
+        add_number(reader, word, numeral);
+    }
+}
+
+static void note_row(Observations *seen, Span row, int width) {
+    if (seen->rows++ == 0) {
+        seen->first_row = row;
+        seen->first_width = width;
+    }
+    if (!seen->uneven_row.at && width != seen->first_width)
+        seen->uneven_row = row;
+    seen->last_row = row;
+    seen->last_width = width;
+}
+
+/* Separators at the end of a row are no cells, unless other rows have numbers there. */
+static void add_row(Reader *reader, Span line) {
+    const Table *table = &reader->table;
+    Span row = span_trim(line), rest = table->labels ? line : row;
+    int spare = 0;
+    for (const char *end = span_end(line); strchr(" \t", end[-1]) || end[-1] == table->separator;
+         end--) {
+        spare += end[-1] == table->separator && table->separator != ' ';
+        rest = span_between(rest, rest.at, end - 1);
+    }
+    for (int label = 0; label < table->labels && rest.at; label++)
+        table_take_cell(&rest, table->separator);
+    for (reader->width = 0; rest.at;)
+        add_cell(reader, table_take_cell(&rest, table->separator), row);
+    int width = reader->width, last_width = reader->seen.last_width;
+    if (width == 0 || (width + spare == reader->last_cells && width != last_width))
+        fail(reader->loader, row,
+             "the last field of %s row is empty; write a number, or nan for a missing one",
+             width == 0 || width < last_width ? "this" : "the previous");
+    reader->last_cells = width + spare;
+    note_row(&reader->seen, row, width);
+}
+
+Numbers numbers_parse(Loader *loader, Span text, Type type, int64_t length) {
+    Reader reader = {.loader = loader,
+                     .table = table_survey(loader, text),
+                     .type = type ? type : F32,
+                     .seen.counts_rows = true};
+    Observations *seen = &reader.seen;
+    /* Each number takes at least a digit and a separator. */
+    reader.bytes =
+        NEW(loader->arena, uint8_t, ((size_t)text.length / 2 + 1) * type_bytes(reader.type));
+    Span gap = {0}, rest = reader.table.body;
+    for (Span line; table_take_row(&rest, &line);) {
+        if (table_row_is_empty(line)) {
+            gap = gap.at ? gap : line;
             continue;
-        int before = numbers.list.count;
-        Span whole = row;
-        while (row.length)
-            add_field(loader, &numbers, take_field(&row, separator));
-        int count = numbers.list.count - before;
-        if (count + spare == last_cells && count != last_count)
-            fail(loader, whole, "the last field of %s row is empty",
-                 count < last_count ? "this" : "the previous");
-        last_count = count;
-        last_cells = count + spare;
-        numbers.width = rows++ == 0 || numbers.width == count ? count : 0;
+        }
+        seen->gaps += gap.at != NULL;
+        if (gap.at && (!seen->gap.at || (gap.length && !seen->gap.length)))
+            seen->gap = gap;
+        gap = (Span){0};
+        add_row(&reader, line);
     }
-    if (rows == 0)
-        fail(loader, text, "this file has no numbers");
-    numbers.width *= rows > 1 && numbers.width > 1;
-    return numbers;
+    if (seen->count != length)
+        doubts_raise(loader, &reader.table, seen);
+    if (!type && !reader.has_reals && reader.rounded_integer.at)
+        fail(loader, reader.rounded_integer,
+             "the default type, f32, would round '%.*s'; give the array a type, such as s64",
+             QUOTE(reader.rounded_integer));
+    bool is_matrix = seen->rows > 1 && seen->first_width > 1 && !seen->uneven_row.at;
+    return (Numbers){.type = reader.type,
+                     .bytes = reader.bytes,
+                     .length = seen->count,
+                     .width = is_matrix ? seen->first_width : 0};
 }

@@ -1,13 +1,15 @@
 /* Numbers as text or CSV, as people and spreadsheets save them. */
 #pragma once
 
-#include "base/expr.h"
+#include "base/error.h"
+#include "kernel/types.h"
 
 typedef struct {
-    LIST(Number) list;
-    bool is_real; /* if any is, all are */
-    Span first_fraction;
+    Type type;
+    const uint8_t *bytes;
+    int64_t length;
     int64_t width; /* if there are several rows, all of that many; or else 0 */
 } Numbers;
 
-Numbers numbers_parse(Loader *loader, Span text);
+/* `type` and `length` are what the scenario says of the array, or else NO_TYPE and 0. */
+Numbers numbers_parse(Loader *loader, Span text, Type type, int64_t length);

@@ -4,6 +4,7 @@
 
 #include "report/report.h"
 #include "scenario/npy.h"
+#include "scenario/numbers.h"
 #include "toolkit/cubin.h"
 #include "toolkit/fatbin.h"
 #include "ui/app/display.h"
@@ -120,13 +121,19 @@ static void try_keys(const uint8_t *input, size_t size) {
 
 static void read_npy(Loader *loader, void *context) {
     const Bytes *input = context;
-    if (is_npy(*input))
+    if (!is_npy(*input))
+        return;
+    NpyHeader header =
         npy_read_header(loader, *input, (int64_t)input->size, span_literal("fuzz.npy"));
+    npy_put_in_order(&header, input->at + header.header_bytes,
+                     NEW(loader->arena, uint8_t, input->size));
 }
 
 static void read_numbers(Loader *loader, void *context) {
+    static const Type types[] = {NO_TYPE, F64, F16, S8, U64};
     const Bytes *input = context;
-    numbers_parse(loader, span_of(source_from_bytes(loader, "fuzz.csv", input->at, input->size)));
+    numbers_parse(loader, span_of(source_from_bytes(loader, "fuzz.csv", input->at, input->size)),
+                  types[input->size % COUNT(types)], 0);
 }
 
 static void read_fatbin(Loader *loader, void *context) {

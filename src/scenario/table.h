@@ -1,0 +1,31 @@
+/* The layout of a text file of numbers: its heading, its rows and their cells. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    Span title;         /* the line of words right above the heading, if there is one */
+    Span heading;       /* the last line of words before the numbers, if there is one */
+    Span below_heading; /* the line after the heading, if that is an empty row */
+    Span body;          /* all from the first row of numbers on */
+    int names;          /* the heading's cells, up to the last that is not empty */
+    int heading_cells;  /* all the heading's cells */
+    int labels;         /* the cells at the start of each row that only name the row */
+    char separator;     /* a space stands for any blanks */
+    char decimal_mark;  /* 0 if no cell shows what a comma in a number means */
+} Table;
+
+typedef struct {
+    Span text; /* with no quotes, and no blanks around it */
+    bool is_quoted;
+} TableCell;
+
+Table table_survey(Loader *loader, Span text);
+/* Takes the next line that is no comment, with all its blanks. False if there is none. */
+bool table_take_row(Span *rest, Span *row);
+/* After a row's last cell, `row->at` is null. */
+TableCell table_take_cell(Span *row, char separator);
+/* Whether the row has nothing but blanks and separators. */
+bool table_row_is_empty(Span row);
+/* Whether a spreadsheet, R or a person writes this word in the place of a missing value. */
+bool table_is_placeholder(Span word);
