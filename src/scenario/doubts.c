@@ -10,8 +10,8 @@
 #include <inttypes.h>
 
 typedef struct {
-    Span place;
-    const char *cause; /* with its cure; null for no doubt */
+    Span place;        /* `at` is null if there is no doubt */
+    const char *cause; /* with its cure */
 } Doubt;
 
 static bool names_each_column(const Table *table, const Observations *seen) {
@@ -32,6 +32,7 @@ static Span first_cut_number(const Table *table) {
     return cut;
 }
 
+/* Commas or spaces that seem to separate the cells may stand inside the numbers of one column. */
 static Doubt marks_as_separators(const Table *table, const Observations *seen) {
     bool is_suspect =
         table->names == 1 || seen->uneven_row.at || (seen->padded_cell.at && !seen->pads_first);
@@ -84,6 +85,7 @@ static Doubt preamble_as_data(const Table *table, const Observations *seen) {
                    "this row may be the size of the data that follows; start it with '# '"};
 }
 
+/* A title's words and commas say nothing about the columns. */
 static Doubt heading_mismatch(const Table *table, const Observations *seen) {
     bool is_prose = table->separator == ' ' ||
                     (span_find(table->heading, ", ") && !span_find(seen->first_row, ", "));
@@ -94,8 +96,8 @@ static Doubt heading_mismatch(const Table *table, const Observations *seen) {
                    "column one name and one number, with a decimal point"};
 }
 
-/* A list may be broken into lines anywhere. A table that a program has written may not, though the
- * last line of a list with so many numbers to the line is short. */
+/* A list may be broken into lines anywhere, but the rows of a table are equally long. A short last
+ * row passes, since a list with a fixed count of numbers to the line ends in one. */
 static Doubt missing_cells(const Table *table, const Observations *seen) {
     bool is_list = table->separator == ' ' || span_find(seen->first_row, ", ") ||
                    span_end(seen->first_row)[-1] == table->separator;

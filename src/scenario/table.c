@@ -179,7 +179,7 @@ static void read_heading(Table *table, Span first_row) {
     if (table->names == cells && unnamed < cells) {
         table->labels = unnamed;
         table->names -= unnamed;
-    } else if (table->names == cells - 1 && *table->heading.at == '"' && quotes_first) {
+    } else if (table->names == cells - 1 && holds(table->heading, '"') && quotes_first) {
         table->labels = 1;
     }
 }
