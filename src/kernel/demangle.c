@@ -1,5 +1,7 @@
 #include "kernel/demangle.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* From libiberty, whose header has another path on each system. */
@@ -22,6 +24,20 @@ static void drop_namespaces(char *text, const char *start) {
         memmove(at, end + 2, strlen(end + 2) + 1);
 }
 
+/* The namespaces and the name that start a mangled template, as "_ZN3cub4sortI" does. The library
+ * gives up on the long arguments of Thrust's kernels. Empty for anything else. */
+static Phrase qualified_name(const char *mangled) {
+    Phrase name = {""};
+    char *at = (char *)mangled + (strncmp(mangled, "_ZN", 3) == 0 ? 3 : strlen(mangled));
+    while (isdigit((unsigned char)*at)) {
+        size_t length = strtoul(at, &at, 10);
+        length = strnlen(at, length);
+        phrase_add(&name, "%s%.*s", *name.text ? "::" : "", (int)length, at);
+        at += length;
+    }
+    return *at == 'I' ? name : (Phrase){""};
+}
+
 static Phrase demangle(Span mangled, int options) {
     char copy[MAX_MANGLED_BYTES + 1];
     Phrase name = {""};
@@ -30,6 +46,8 @@ static Phrase demangle(Span mangled, int options) {
     const char *own =
         strncmp(copy, "__nv_static_", strlen("__nv_static_")) == 0 ? strstr(copy, "__Z") : NULL;
     if (!cplus_demangle_v3_callback(own ? own + 1 : copy, options, add_text, &name))
+        name = qualified_name(own ? own + 1 : copy);
+    if (!*name.text)
         return phrase("%s", copy);
     /* Nobody typed these. The second is nvcc's, for what is static in a file. */
     drop_namespaces(name.text, "(anonymous namespace)");

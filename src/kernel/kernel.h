@@ -70,6 +70,7 @@ typedef struct Instruction {
     Effects effects;
     Form form;
     bool packs;                     /* a mov with a list in braces */
+    bool in_library;                /* it comes from Thrust, CUB or cooperative groups */
     LIST(Operand) results, sources; /* an address is the first source */
     Operand guard, members;
     int64_t offset;     /* of an address: elements with an array, else bytes */

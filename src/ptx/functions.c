@@ -63,7 +63,7 @@ void parse_body(Parser *parser, const Function *function) {
     const Translation *outer_text = parser->current;
     parser->current = function->translation;
     parser->lexer = lexer_resume(parser->loader, function->body);
-    Expansion expansion = {function, parser->expansion};
+    Expansion expansion = {function, parser->expansion, parser->location.in_library};
     parser->expansion = &expansion;
     lexer_take(&parser->lexer);
     parse_statements(parser, '}');

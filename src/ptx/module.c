@@ -133,6 +133,9 @@ const Kernel *module_kernel(Loader *loader, const Module *module, Span entry) {
         round_up(kernel->symbols.shared_bytes, MAX(kernel->dynamic_alignment, 1));
     widen_registers(kernel);
     load_origins(&parser);
+    /* A submission is no library's kernel, whatever its line directives claim. */
+    EACH (Instruction, instruction, kernel->code)
+        instruction->in_library &= !module->text.quotable || instruction->origin >= 0;
     source_files_quote(parser.arena, kernel, parser.files.items, module->text.quotable);
     label_parameters(kernel);
     find_rejoin_points(loader->arena, kernel);

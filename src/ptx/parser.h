@@ -54,6 +54,7 @@ typedef struct {
 typedef struct Expansion {
     const Function *function;
     const struct Expansion *caller;
+    bool is_called_by_library;
 } Expansion;
 
 struct Scope {
@@ -67,7 +68,8 @@ typedef struct {
     const Scope *scope;
 } Jump;
 typedef struct {
-    int file, line;
+    int file, line; /* in the user's source; the line is 0 if there is none */
+    bool in_library;
 } Location;
 
 typedef struct {
@@ -88,6 +90,8 @@ typedef struct {
     LIST(Span) files; /* of the user's sources */
     LIST(Location) locations;
     Location location;
+    Names positions; /* of the .loc directives, each with an index into `position_locations` */
+    LIST(Location) position_locations;
     Span label;        /* that the next instruction carries */
     int predeclared;   /* the symbols that came before the text */
     int last_label;    /* the instruction at which the latest label stands */
