@@ -127,12 +127,13 @@ ExitStatus command_check(const Options *options, Error *error) {
                     {.arena = heap_arena()},
                     {option_assignments(options),
                      option(options, OPTION_VALUES_ONLY),
-                     option(options, OPTION_HAZARDS),
+                     !option(options, OPTION_NO_HAZARDS),
                      1,
                      {junit}},
                     .progress = progress_start()};
     IsolatedJobs jobs = {.limits = {600, 8192}, &job, check_file, note_file};
-    if (!option_threads(options, &jobs.at_once, error) ||
+    if (!options_exclude(options, bit(OPTION_HAZARDS) | bit(OPTION_NO_HAZARDS), error) ||
+        !option_threads(options, &jobs.at_once, error) ||
         !option_limits(options, &jobs.limits, error) || !(job.results = spool_new(error)))
         return STATUS_BAD_INPUT;
     EACH (const char *, path, options->operands)

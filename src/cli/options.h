@@ -44,8 +44,10 @@ enum { FOR_ALL = (1 << COMMAND_COUNT) - 1, FOR_SCREENS = FOR(watch) | FOR(frame)
     X(VALUES_ONLY, "values-only", 0, NULL, FOR(run) | FOR(check) | FOR(exec),                      \
       "compute results, with no clock")                                                            \
     X(ESTIMATE, "estimate", 0, NULL, FOR(run), "time a part of a long run, and project the rest")  \
-    X(HAZARDS, "hazards", 0, NULL, FOR(run) | FOR(check), "look for races and other hazards")      \
-    X(NO_HAZARDS, "no-hazards", 0, NULL, FOR(exec) | FOR(grade), "do not look for them")           \
+    X(HAZARDS, "hazards", 0, NULL, FOR(run) | FOR(check),                                          \
+      "look for races and other hazards (the default)")                                            \
+    X(NO_HAZARDS, "no-hazards", 0, NULL, FOR(run) | FOR(check) | FOR(exec) | FOR(grade),           \
+      "do not look for them")                                                                      \
     X(EXACT, "exact", 0, NULL, FOR(exec), "time every launch to its end")                          \
     X(REPORT, "report", 0, "FILE", FOR(exec), "write every launch's figures as JSON")              \
     X(SAVE, "save", 0, "DIR", FOR(exec), "write the launches as scenarios")                        \

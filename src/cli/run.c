@@ -1,13 +1,15 @@
 /* warploom run */
 #include "cli/commands.h"
+#include "report/findings.h"
 #include "report/report.h"
 #include "report/trace.h"
 
 enum { INSTRUCTIONS_BETWEEN_LOOKS = 1 << 19 };
 
-/* Whether --hazards or an expectation asks for the checker. */
+/* An expectation that names hazards needs the checker, whatever the options say. */
 static bool wants_hazards(const Options *options, const Scenario *scenario) {
-    return option(options, OPTION_HAZARDS) || expectations_name_hazards(&scenario->expectations);
+    return !option(options, OPTION_NO_HAZARDS) ||
+           expectations_name_hazards(&scenario->expectations);
 }
 
 /* It gives up once the trace, if there is one, cannot be written. */
@@ -25,7 +27,21 @@ static void run_with_progress(Sim *sim, FILE *trace) {
     progress_clear(&progress);
 }
 
-static bool run_with_trace(const Scenario *scenario, Sim *sim, const char *path, Error *error) {
+static void show_checked_share(void *progress, double share) {
+    progress_show(progress, share, "looking for hazards");
+}
+
+static bool check_hazards(const Options *options, Scenario *scenario, Error *error) {
+    Progress progress = progress_start();
+    ProgressHook hook = {.show = show_checked_share, .context = &progress};
+    bool has_run =
+        !wants_hazards(options, scenario) || scenario_check(scenario, INT64_MAX, hook, error);
+    progress_clear(&progress);
+    return has_run;
+}
+
+static bool run_with_trace(const Options *options, Scenario *scenario, Sim *sim, Error *error) {
+    const char *path = option(options, OPTION_TRACE);
     if (scenario_reads(scenario, path)) {
         refuse_overwrite(path, error);
         return false;
@@ -34,9 +50,12 @@ static bool run_with_trace(const Scenario *scenario, Sim *sim, const char *path,
     if (!file)
         return false;
     Trace *trace = trace_start(file, text_ends_with(path, ".json") ? TRACE_CHROME : TRACE_CSV, sim);
-    run_with_progress(sim, file);
+    /* A trace that cannot be written is refused before the checker takes its time. */
+    bool is_checked = fflush(file) == 0 && check_hazards(options, scenario, error);
+    if (is_checked)
+        run_with_progress(sim, file);
     trace_finish(trace, sim);
-    return close_output(file, path, error);
+    return close_output(file, path, error) && is_checked;
 }
 
 static bool check_dumps(const Words *dumps, const Scenario *scenario, Error *error) {
@@ -73,6 +92,9 @@ static void print_results(const Options *options, const Scenario *scenario,
     }
     if (report)
         json_print(stdout, report);
+    else if (dumps->count && results->findings)
+        EACH (const Finding, finding, results->findings->list)
+            finding_print(stderr, results->launch->kernel, finding);
 }
 
 static void show_share(void *progress, double share) {
@@ -97,14 +119,12 @@ static bool run_quickly(const Options *options, Scenario *scenario, Results *res
 }
 
 static bool run_timed(const Options *options, Scenario *scenario, Results *results, Error *error) {
-    const char *trace = option(options, OPTION_TRACE);
+    bool is_traced = option(options, OPTION_TRACE);
     Sim *sim = scenario_start(scenario, error);
-    if (!sim ||
-        (wants_hazards(options, scenario) &&
-         !scenario_check(scenario, INT64_MAX, (ProgressHook){0}, error)) ||
-        (trace && !run_with_trace(scenario, sim, trace, error)))
+    if (!sim || !(is_traced ? run_with_trace(options, scenario, sim, error)
+                            : check_hazards(options, scenario, error)))
         return false;
-    if (!trace)
+    if (!is_traced)
         run_with_progress(sim, NULL);
     *results = scenario_results(scenario);
     return true;
@@ -127,8 +147,9 @@ static ExitStatus run_scenario(const Options *options, Scenario *scenario, Error
 }
 
 ExitStatus command_run(const Options *options, Error *error) {
-    if (!options_exclude(options,
-                         bit(OPTION_VALUES_ONLY) | bit(OPTION_ESTIMATE) | bit(OPTION_TRACE), error))
+    if (!options_exclude(
+            options, bit(OPTION_VALUES_ONLY) | bit(OPTION_ESTIMATE) | bit(OPTION_TRACE), error) ||
+        !options_exclude(options, bit(OPTION_HAZARDS) | bit(OPTION_NO_HAZARDS), error))
         return STATUS_BAD_INPUT;
     Document *document = document_open(options->operands.items[0], error);
     int variant =

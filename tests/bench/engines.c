@@ -18,10 +18,10 @@ typedef struct {
 } Engine;
 
 static const Engine ENGINES[] = {
-    {"timed", "", ALWAYS},
-    {"timed, machine code", "--set kernel.machine_code=yes", WITH_TOOLKIT},
-    {"values", "--values-only -j 1", ALWAYS},
-    {"values and hazards", "--values-only --hazards -j 1", ALWAYS},
+    {"timed", "--no-hazards", ALWAYS},
+    {"timed, machine code", "--no-hazards --set kernel.machine_code=yes", WITH_TOOLKIT},
+    {"values", "--values-only --no-hazards -j 1", ALWAYS},
+    {"values and hazards", "--values-only -j 1", ALWAYS},
     {"Oclgrind", "", WITH_OCLGRIND},
     {"Oclgrind, data races", "--data-races", WITH_OCLGRIND}};
 
@@ -109,11 +109,11 @@ static void print_tenfold(const char *what, Phrase once, Phrase tenfold) {
 
 /* Two runs side by side share nothing, so they show what the machine's second core can give. */
 static void print_two_cores(const char *name, int scale) {
-    Phrase alone = case_command(name, scale, "--values-only -j 1");
+    Phrase alone = case_command(name, scale, "--values-only --no-hazards -j 1");
     Cost one = {0}, two = {0}, pair = {0};
     for (int round = 0; round < ROUNDS; round++) {
         one = best(one, measure(alone, 0));
-        two = best(two, measure(case_command(name, scale, "--values-only -j 2"), 0));
+        two = best(two, measure(case_command(name, scale, "--values-only --no-hazards -j 2"), 0));
         pair = best(pair, measure(phrase("sh -c \"seq 2 | xargs -P 2 -I {} %s\"", alone.text), 0));
     }
     printf("%-44s %8.2f times as fast; two separate runs %.2f\n",
@@ -126,10 +126,10 @@ static Phrase launches_command(int launches) {
 }
 
 void bench_scaling(void) {
-    print_tenfold("saxpy with ten times the work", case_command("saxpy", 8, ""),
-                  case_command("saxpy", 80, ""));
-    print_tenfold("fma with ten times the work", case_command("fma", 8, ""),
-                  case_command("fma", 80, ""));
+    print_tenfold("saxpy with ten times the work", case_command("saxpy", 8, "--no-hazards"),
+                  case_command("saxpy", 80, "--no-hazards"));
+    print_tenfold("fma with ten times the work", case_command("fma", 8, "--no-hazards"),
+                  case_command("fma", 80, "--no-hazards"));
     if (can_run("nvcc --version", "launches, as nvcc is not on the PATH")) {
         measure(launches_command(1), 0);
         print_tenfold("ten times the launches", launches_command(1000), launches_command(10000));
