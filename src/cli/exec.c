@@ -53,7 +53,7 @@ static void run(Loader *loader, void *context) {
     if (option(options, OPTION_SAVE))
         prepare_saving(loader, option(options, OPTION_SAVE), &execution->settings.saving);
     const char *report = option(options, OPTION_REPORT);
-    if (report && !output_check(report, loader->error))
+    if (report && !output_check(report, false, loader->error))
         give_up(loader);
     job->report_path = report;
     execute_program(loader, execution);
@@ -70,7 +70,8 @@ static void add_launch(void *context, const LaunchRecord *record) {
 
 /* The report is opened only now, since the command may have made a file of that name. */
 static bool read_launches(Arena *arena, Exec *job, Error *error) {
-    job->report = job->report_path ? open_output(job->report_path, error) : NULL;
+    if (job->report_path && output_check(job->report_path, false, error))
+        job->report = open_output(job->report_path, error);
     if (job->report)
         fputs("{\"launches\": [", job->report);
     if (job->execution.session.board)

@@ -1,5 +1,6 @@
 /* Output files. Nobody can know every file that a compiler or a user's program reads, so a file is
- * overwritten only if it is empty or starts as our own output does. */
+ * overwritten only if it is empty, starts as our own output does, or has a name that is made for
+ * results, such as a placeholder `results.json`. */
 #include "cli/output.h"
 
 #include "cli/commands.h"
@@ -8,6 +9,7 @@
 #include <fnmatch.h>
 #include <libgen.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -58,12 +60,23 @@ static void note_failure(const char *path, Error *error) {
     error_set(error, (Span){0}, "cannot write '%s': %s", path, strerror(errno));
 }
 
-bool output_check(const char *path, Error *error) {
+static bool is_named_as_output(const char *path) {
+    static const char *const endings[] = {".json", ".xml", ".csv", ".html", ".cast"};
+    char *target = realpath(path, NULL);
+    bool is_named = false;
+    for (size_t i = 0; target && i < COUNT(endings); i++)
+        is_named |= text_ends_with(target, endings[i]);
+    free(target);
+    return is_named;
+}
+
+bool output_check(const char *path, bool knows_inputs, Error *error) {
     struct stat status = {0};
     if (descriptor_named(path) >= 0)
         return true;
     stat(path, &status);
-    if (S_ISREG(status.st_mode) && status.st_size > 0 && !is_own_output(path)) {
+    if (S_ISREG(status.st_mode) && status.st_size > 0 && !is_own_output(path) &&
+        !(knows_inputs && is_named_as_output(path))) {
         error_set(error, (Span){0},
                   "'%s' is not Warploom's own output, so it will not be overwritten; choose "
                   "another name, or remove it",
@@ -78,7 +91,7 @@ bool output_check(const char *path, Error *error) {
 }
 
 FILE *open_output(const char *path, Error *error) {
-    if (!output_check(path, error))
+    if (!output_check(path, true, error))
         return NULL;
     int descriptor = descriptor_named(path);
     fflush(stdout);

@@ -3,5 +3,6 @@
 
 #include "base/error.h"
 
-/* Whether open_output would take the path. This lets a long command refuse it before the work. */
-bool output_check(const char *path, Error *error);
+/* Whether the path may be written. open_output asks this too, for a caller that `knows_inputs` and
+ * has refused to write over them. A user's program may read any file. */
+bool output_check(const char *path, bool knows_inputs, Error *error);
