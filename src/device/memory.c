@@ -157,6 +157,13 @@ void note_written(Allocation *allocation, int64_t offset, int64_t size) {
     }
 }
 
+void note_unwritten(Allocation *allocation, int64_t offset, int64_t size) {
+    for (int64_t at = offset; allocation->written && at < offset + size; at++) {
+        allocation->written_count -= has_bit(allocation->written[at / 8], (int)(at % 8));
+        allocation->written[at / 8] &= (uint8_t)~bit((int)(at % 8));
+    }
+}
+
 bool is_written(const Allocation *allocation, int64_t offset, int64_t size) {
     for (int64_t at = offset, end = offset + size; has_unwritten(allocation) && at < end;) {
         int count = (int)MIN(8 - at % 8, end - at);

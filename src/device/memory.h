@@ -83,6 +83,8 @@ uint8_t *memory_writable(Memory *memory, Allocation *allocation, int64_t offset,
 /* From now on, `written` follows note_written. False if the host has no room. */
 bool start_unwritten(Allocation *allocation);
 void note_written(Allocation *allocation, int64_t offset, int64_t size);
+/* Only in an allocation that has never been written whole. */
+void note_unwritten(Allocation *allocation, int64_t offset, int64_t size);
 bool is_written(const Allocation *allocation, int64_t offset, int64_t size);
 INLINE bool has_unwritten(const Allocation *allocation) {
     return allocation->written && allocation->written_count < allocation->size;

@@ -1,7 +1,7 @@
 #include "exec/ignored_launches.h"
 
-#include "toolkit/child.h"
 #include "toolkit/elf.h"
+#include "toolkit/host_lines.h"
 
 #include <dirent.h>
 #include <inttypes.h>
@@ -35,22 +35,9 @@ void ignored_launches_clear(const Session *session, int64_t thread) {
 
 /* "app.cu:12", or the binary's name if it has no line table or addr2line is missing. */
 static const char *source_line(Arena *arena, const Session *session, const IgnoredLaunch *launch) {
-    const char *answer = formatted(arena, "%s/addr2line", session->folder),
-               *const command[] = {"addr2line",
-                                   "-s",
-                                   "-e",
-                                   launch->binary,
-                                   formatted(arena, "%" PRIx64, launch->address),
-                                   NULL};
-    Child child = {.file = *command,
-                   .arguments = command,
-                   .variables = (const char *const[]){NULL},
-                   .log = answer};
-    const char *text = child_run(arena, &child) ? NULL : (const char *)file_read(arena, answer).at,
-               *colon = text ? strrchr(text, ':') : NULL;
-    long line = colon ? strtol(colon + 1, NULL, 10) : 0;
-    return line > 0 ? formatted(arena, "%.*s:%ld", (int)(colon - text), text, line)
-                    : path_name(launch->binary);
+    HostLine place = host_lines_find(arena, session->folder, launch->binary, launch->address);
+    return place.path ? formatted(arena, "%s:%d", path_name(place.path), place.line)
+                      : path_name(launch->binary);
 }
 
 static int is_list(const struct dirent *entry) {

@@ -33,10 +33,10 @@ static void note_block(void *context, const BlockEvent *event) {
     block->written_parts = 0;
     for (WarpWatch *watch = block->warps; watch < block->warps + warps; watch++) {
         watch->synced = watch->arrived = watch->skipping = 0;
-        watch->copies.count = 0;
+        watch->copies.count = watch->branch_counts.count = 0;
         memset(watch->last_store, 0, sizeof watch->last_store);
     }
-    reset_definedness(checker, block);
+    definedness_reset(checker, block);
 }
 
 void attend(Checker *checker, const Warp *warp) {
@@ -52,14 +52,19 @@ static void note_step(void *context, const Warp *warp, const Op *op) {
     checker->op = op;
     checker->pc = warp->path.pc;
     bool is_plain = op->action == DO_COMPUTE || op->action == DO_BRANCH;
+    if (op->guarded && checker->kernel->barriers && (op->effects & (BRANCHES | SYNCS_BLOCK)))
+        meetings_note_branch(checker);
+    if ((op->effects & LOADS) && (op->effects & STORES))
+        races_step(checker);
     if (!checker->watch->tainted &&
         (is_plain ||
          (op->action == DO_ACCESS && !(op->effects & WHOLE_WARP) && warp->grid->independent)))
         return;
     Set enabled = enabled_lanes(warp, op, warp->path.lanes);
-    follow_taints(checker, enabled);
+    taints_follow(checker, enabled);
     if (is_plain)
         return;
+    definedness_step(checker, enabled);
     order_step(checker, enabled);
     if (op->has_members)
         check_members(checker, enabled);
@@ -77,7 +82,7 @@ static void note_access(void *context, const AccessEvent *event) {
             allocation = memory_nearest(checker->memory, access->lowest);
     }
     check_extent(checker, access);
-    check_definedness(checker, access, allocation);
+    definedness_access(checker, access, allocation);
     if (access->space == SPACE_LOCAL)
         return;
     if (allocation && access->stores)
@@ -104,12 +109,13 @@ static void note_stop(Checker *checker, const GridState *state) {
     bool is_stray = state->outcome == OUTCOME_FAULT && state->fault == FAULT_ADDRESS,
          is_stuck = state->outcome == OUTCOME_DEADLOCK &&
                     ((instruction->effects & SYNCS_BLOCK) || has_members(instruction));
-    Finding *finding =
-        is_stray || is_stuck
-            ? add_finding(checker, is_stray ? HAZARD_BOUNDS : HAZARD_BARRIER, state->stopped_at, -1)
-            : NULL;
-    if (finding)
-        describe(checker, finding, "%s.", state->message.text);
+    if (!is_stray && !is_stuck)
+        return;
+    Suspicion *suspicion =
+        findings_suspect(checker, is_stray ? HAZARD_BOUNDS : HAZARD_BARRIER, state->stopped_at, -1);
+    if (suspicion->finding.count == 1 || (suspicion->extent && !suspicion->extent->is_confirmed))
+        describe(checker, &suspicion->finding, "%s.", state->message.text);
+    suspicion->extent = NULL;
 }
 
 /* Where the code does not show what it stores to, a run with no checks does. */
@@ -128,20 +134,24 @@ static Checker *checker_new(Loader *loader, const ValuesJob *job) {
     Arena *arena = arena_scratch(loader->arena);
     Checker *checker = NEW(arena, Checker, 1);
     int thread_bits = SCOPE_BLOCK + highest_bit((Set)volume(launch->blocks)) + 1;
-    *checker = (Checker){arena,
-                         loader->arena,
-                         launch,
-                         launch->kernel,
-                         job->memory,
-                         NEW(loader->arena, Findings, 1),
+    int length = job->code->length;
+    *checker = (Checker){.arena = arena,
+                         .results = loader->arena,
+                         .launch = launch,
+                         .kernel = launch->kernel,
+                         .memory = job->memory,
                          .clocks = clocks_new(arena, thread_bits),
                          .mailboxes = {.arena = arena},
                          .thread_bits = thread_bits,
-                         .pc_bits = highest_bit((Set)job->code->length) + 1,
-                         .lies_after = NEW(arena, bool *, job->code->length)};
+                         .pc_bits = highest_bit((Set)length) + 1,
+                         .lies_after = NEW(arena, bool *, length),
+                         .aggregates = NEW(arena, Aggregate, length),
+                         .search = paths_start(arena, launch->kernel),
+                         .branch_numbers = NEW(arena, int, length)};
     checker->extents = find_extents(checker);
     checker->observer = (Observer){checker, .step = note_step, .access = note_access,
                                    .barrier = note_barrier, .block = note_block};
+    races_start(checker);
     start_deferral(checker);
     for (int i = 0; i < job->memory->count; i++) {
         Allocation *allocation = job->memory->allocations[i];
@@ -153,7 +163,8 @@ static Checker *checker_new(Loader *loader, const ValuesJob *job) {
 
 Checked find_hazards(Loader *loader, const ValuesJob *job, const Fork *before, bool skips_endless) {
     Checker *checker = checker_new(loader, job);
-    Checked checked = {.findings = checker->findings};
+    Findings *findings = NEW(loader->arena, Findings, 1);
+    Checked checked = {.findings = findings};
     bool is_skipped = false;
     if (!find_targets(checker)) {
         checked.work = try_out(loader, job);
@@ -166,7 +177,8 @@ Checked find_hazards(Loader *loader, const ValuesJob *job, const Fork *before, b
         watched.observers = &checker->observer;
         checked.work = values_run(loader, &watched);
         note_stop(checker, &checked.work.state);
-        checker->findings->is_whole = checked.work.state.outcome != OUTCOME_LIMIT;
+        findings_conclude(checker, findings);
+        findings->is_whole = checked.work.state.outcome != OUTCOME_LIMIT;
     }
     arena_free(checker->arena);
     return checked;

@@ -1,8 +1,11 @@
 /* What the parts of the hazard checker share. */
 #pragma once
 
+#include "hazards/aggregates.h"
 #include "hazards/clocks.h"
 #include "hazards/hazards.h"
+#include "hazards/paths.h"
+#include "hazards/roles.h"
 
 /* What is ordered before the present of one thread, or of all in a block. The two that a fence has
  * released are what an atomic store would pass on: within the block, and to the whole GPU. */
@@ -11,8 +14,26 @@ typedef struct {
     Clock *clocks[VIEW_CLOCKS];
 } Knowledge;
 
-/* Where an undefined value came from: an instruction, and the address or the lane that it read. */
-typedef uint64_t Taint;
+/* What has been done to an undefined value, from the most harmless to the least. */
+typedef enum __attribute__((packed)) {
+    TAINT_FILLER,  /* it is padding, or lies beside a bit-field, and has only been moved along */
+    TAINT_READ,    /* it is as it was read, but for bits that were masked out */
+    TAINT_COMPUTED /* arithmetic has used it */
+} TaintKind;
+
+/* The undefined bits of a value, and the read that they come from. */
+typedef struct {
+    uint64_t bits;    /* 0 for a value that is defined */
+    uint64_t address; /* or the lane that a shuffle read */
+    int pc;
+    Space space;
+    TaintKind kind;
+    bool is_partial; /* some bytes of the read were written */
+} Taint;
+
+INLINE Taint taint_worse(Taint a, Taint b) {
+    return !a.bits || (b.bits && b.kind > a.kind) ? b : a;
+}
 
 /* For each byte of shared or local memory, whether it is defined. */
 typedef struct {
@@ -29,6 +50,10 @@ typedef struct {
 } PendingCopy;
 
 typedef struct {
+    uint32_t lanes[MAX_LANES];
+} LaneCounts;
+
+typedef struct {
     Time synced; /* all that its lanes did before is known to them all */
     Set knowing; /* the lanes that have any knowledge of their own */
     Knowledge lanes[MAX_LANES];
@@ -39,6 +64,9 @@ typedef struct {
     bool only_arrives;
     int last_store[MAX_LANES], skipped[MAX_LANES]; /* instructions, each plus 1 */
     Set skipping;
+    /* For each branch around a barrier and each lane: twice the times that the lane has run the
+     * branch, plus 1 if it was taken the last time. */
+    LIST(LaneCounts) branch_counts;
 
     int tainted; /* registers */
     Set *tainted_lanes;
@@ -87,19 +115,50 @@ typedef struct {
     int part_shift;
 } Deferral;
 
-/* The array that an access's address was derived from; of size 0 if that is not known. */
+/* The array that an access's address was derived from. */
 typedef struct {
     Space space;
     uint64_t begin, size;
+    uint64_t pointer; /* that the derivation starts with */
+    /* A pointer such as `p - offset` may lie in any array. It belongs to this one if it is the
+     * array's start, or once an access through it lands in the array. */
+    bool is_confirmed;
 } Extent;
+
+typedef enum { PLAIN_READ, PLAIN_WRITE, ATOMIC_READ, ATOMIC_WRITE, TOUCH_KINDS } Touch;
+
+/* One of the two accesses of a race. */
+typedef struct {
+    Thread thread;
+    int pc;
+    Touch kind;
+} Party;
+
+typedef enum { RACE_UNORDERED, RACE_PENDING_COPY, RACE_LOST_UPDATE, RACE_NARROW_SCOPE } RaceCause;
+
+typedef struct {
+    Party earlier, later;
+    RaceCause cause;
+    int reach;            /* 1 within a warp, 2 within a block, or 3; 0 if this is no race */
+    bool has_two_writers; /* in any instance of it */
+} Race;
+
+/* A finding while the run lasts. What happens later may still explain it, or explain it away. */
+typedef struct {
+    Finding finding;
+    Race race;
+    const Extent *extent; /* that a stray access has left */
+} Suspicion;
 
 typedef struct {
     Arena *arena, *results;
     const Launch *launch;
     const Kernel *kernel;
     Memory *memory;
-    Findings *findings;
-    Names reported;
+    LIST(Suspicion) suspicions;
+    int64_t suspected[HAZARD_KINDS + 1];
+    Suspicion unlisted; /* takes the place of those past the limit of their kind */
+    Names reported;     /* the index of each suspicion, by its kind and lines */
     Clocks clocks;
     Mailboxes mailboxes;
     LIST(BlockWatch *) blocks;
@@ -110,8 +169,17 @@ typedef struct {
         ShadowPage *page;
     } recent_pages[256];
     int thread_bits, pc_bits;
-    bool **lies_after; /* for a barrier, which instructions only follow it */
-    Extent *extents;
+    bool **lies_after;   /* for a barrier, which instructions only follow it */
+    Extent **extents;    /* for each instruction, or null */
+    const Role *roles;   /* for each instruction */
+    bool *is_update;     /* for each instruction: a store that was seen to follow its own read */
+    bool checks_atomics; /* against each other, as some have a role or the scope of a block */
+    bool spins_in_shared;
+    bool may_swap_bytes;   /* the kernel has a CAS, and accesses narrower than a word */
+    Aggregate *aggregates; /* for each load, once it has met an undefined byte */
+    PathSearch search;
+    int *branch_numbers;        /* for each instruction; see meetings.c */
+    LIST(int) barrier_branches; /* the branches that have a barrier on one side */
     Deferral deferral;
     Observer observer;
 
@@ -121,6 +189,10 @@ typedef struct {
     int pc;
     BlockWatch *block;
     WarpWatch *watch;
+    uint64_t swapped[MAX_LANES]; /* the bits that a CAS would change */
+    bool may_store_taints;
+    Taint in_transit[MAX_LANES][2]; /* the 16 bytes that each lane copies, if that holds */
+    bool has_defined_piece;         /* of the matrix that is being loaded */
 } Checker;
 
 INLINE Thread thread_at(const Checker *checker, int lane) {
@@ -135,14 +207,23 @@ void attend(Checker *checker, const Warp *warp);
 /* Counts a hazard of the step at hand. Returns it if it is the first for these lines, and so needs
  * its message; otherwise null. */
 Finding *add_finding(Checker *checker, HazardKind kind, int pc, int other_pc);
-/* The same, but it also returns a race that reaches further than the earlier ones. */
-Finding *add_race(Checker *checker, HazardKind kind, int pc, int other_pc, int reach);
+/* The same, but it returns the suspicion every time. */
+Suspicion *findings_suspect(Checker *checker, HazardKind kind, int pc, int other_pc);
+/* Those of the suspicions that stand at the end of the run. */
+void findings_conclude(Checker *checker, Findings *findings);
 void describe(Checker *checker, Finding *finding, const char *format, ...) PRINTF(3);
-/* The same for all instructions of one line. */
+/* A number that all instructions of one line share. A library's code that no line of the user's
+ * calls counts as one line. */
+enum { LIBRARY_LINE = 0 };
 int line_key(const Checker *checker, int pc);
 Phrase line_words(const Checker *checker, int pc);
 Phrase thread_words(const Checker *checker, Thread thread);
 Phrase element_words(const Checker *checker, int pc, Space space, uint64_t address);
+
+/* cures.c */
+void cures_describe_race(Checker *checker, Suspicion *suspicion);
+/* Adds the repair to a message that says what happened. */
+void cures_complete_uninitialized(Checker *checker, Finding *finding);
 
 /* order.c */
 void order_step(Checker *checker, Set enabled);
@@ -176,6 +257,9 @@ void settle_reads(Checker *checker);
 void pass_barrier(Checker *checker);
 
 /* races.c */
+void races_start(Checker *checker);
+/* Before an atomic, whose result may then replace its operands. */
+void races_step(Checker *checker);
 void check_races(Checker *checker, const Access *access);
 /* One that is neither an atomic nor a copy. */
 void check_plain_access(Checker *checker, const Access *access);
@@ -183,17 +267,31 @@ void check_plain_access(Checker *checker, const Access *access);
 void complete_copies(Checker *checker, Set lanes, int newest);
 
 /* taints.c */
-void reset_definedness(Checker *checker, BlockWatch *block);
-void follow_taints(Checker *checker, Set enabled);
-void check_definedness(Checker *checker, const Access *access, Allocation *allocation);
+Set taints_in_lanes(const WarpWatch *watch, const Operand *operand);
+Taint taint_of(const WarpWatch *watch, const Operand *operand, int lane);
+/* That of a matrix whose registers are all tainted in all lanes; or else none. */
+Taint taint_of_fragment(const WarpWatch *watch, const Operand *registers, int count);
+void taint_set(Checker *checker, const Operand *result, int lane, Taint taint);
+void taints_clear(const Checker *checker, WarpWatch *watch, Set lanes);
+/* Reports a value that is tainted. `how` continues "thread 3 of block 0 ...". */
+void taint_use(Checker *checker, Taint taint, int lane, const char *how);
+void taints_follow(Checker *checker, Set enabled);
+
+/* definedness.c */
+void definedness_reset(Checker *checker, BlockWatch *block);
+/* Before each step that is no arithmetic, branch, ld, st or atomic. */
+void definedness_step(Checker *checker, Set enabled);
+void definedness_access(Checker *checker, const Access *access, Allocation *allocation);
 
 /* meetings.c */
 void check_members(Checker *checker, Set enabled);
 void check_meeting(Checker *checker, const BarrierEvent *event);
 void check_skippers(Checker *checker, Set lanes);
+/* Before a branch or a barrier that has a guard. */
+void meetings_note_branch(Checker *checker);
 
 /* extents.c */
-Extent *find_extents(Checker *checker);
+Extent **find_extents(Checker *checker);
 /* Marks the allocations that the launch may store to. False if it cannot tell. */
 bool find_targets(const Checker *checker);
 void check_extent(Checker *checker, const Access *access);

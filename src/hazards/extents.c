@@ -15,9 +15,14 @@ typedef struct {
     int *bases; /* for each register */
 } Derivation;
 
-static int base_for(Derivation *job, Extent extent) {
+static int base_for(Derivation *job, Space space, uint64_t begin, int64_t size, uint64_t pointer) {
+    Extent extent = {.space = space,
+                     .begin = begin,
+                     .size = (uint64_t)size,
+                     .pointer = pointer,
+                     .is_confirmed = pointer == begin};
     for (int i = 0; i < job->extents.count; i++)
-        if (job->extents.items[i].begin == extent.begin &&
+        if (job->extents.items[i].pointer == extent.pointer &&
             job->extents.items[i].size == extent.size)
             return i;
     *APPEND(job->checker->arena, job->extents) = extent;
@@ -28,23 +33,22 @@ static int base_of(Derivation *job, const Operand *operand) {
     const Launch *launch = job->checker->launch;
     if (operand->kind == OPERAND_REGISTER)
         return job->bases[operand->index];
-    if (operand->kind == OPERAND_ADDRESS && operand->index == DYNAMIC_SHARED)
-        return base_for(job, (Extent){SPACE_SHARED, (uint64_t)launch->kernel->dynamic_shared,
-                                      (uint64_t)launch->shared_bytes});
+    if (operand->kind == OPERAND_ADDRESS && operand->index == DYNAMIC_SHARED) {
+        uint64_t begin = (uint64_t)launch->kernel->dynamic_shared;
+        return base_for(job, SPACE_SHARED, begin, launch->shared_bytes, begin);
+    }
     if (operand->kind == OPERAND_ADDRESS) {
         const Symbol *symbol = &launch->kernel->symbols.list.items[operand->index];
-        return symbol->is_hidden
-                   ? UNKNOWN
-                   : base_for(job, (Extent){symbol->space, launch->addresses[operand->index],
-                                            (uint64_t)symbol_bytes(symbol)});
+        uint64_t begin = launch->addresses[operand->index];
+        return symbol->is_hidden ? UNKNOWN
+                                 : base_for(job, symbol->space, begin, symbol_bytes(symbol), begin);
     }
     if (operand->kind != OPERAND_PARAMETER || type_bytes(operand->type) != sizeof(uint64_t))
         return NUMBER;
     uint64_t value = load_bits(launch->parameters + operand->value, sizeof value);
     const Allocation *allocation = memory_nearest(job->checker->memory, value);
     return allocation_holds(allocation, value)
-               ? base_for(job,
-                          (Extent){SPACE_GLOBAL, allocation->address, (uint64_t)allocation->size})
+               ? base_for(job, SPACE_GLOBAL, allocation->address, allocation->size, value)
            : value < GLOBAL_BASE ? NUMBER
                                  : UNKNOWN;
 }
@@ -66,11 +70,11 @@ static int derive(Derivation *job, const Instruction *instruction) {
     return !is_arithmetic(opcode) && is_wide ? UNKNOWN : base;
 }
 
-Extent *find_extents(Checker *checker) {
+Extent **find_extents(Checker *checker) {
     enum { MOST_ROUNDS = 32 };
     const Kernel *kernel = checker->kernel;
     Derivation job = {checker, .bases = NEW(checker->arena, int, kernel->registers.count)};
-    Extent *extents = NEW(checker->arena, Extent, kernel->code.count);
+    Extent **extents = NEW(checker->arena, Extent *, kernel->code.count);
     for (int reg = 0; reg < kernel->registers.count; reg++)
         job.bases[reg] = UNSEEN;
     bool changes = true;
@@ -87,14 +91,17 @@ Extent *find_extents(Checker *checker) {
             }
         }
     }
-    for (int pc = 0; !changes && pc < kernel->code.count; pc++) {
+    int *bases = NEW(checker->arena, int, kernel->code.count);
+    for (int pc = 0; pc < kernel->code.count; pc++) {
         const Instruction *instruction = &kernel->code.items[pc];
         bool is_plain =
             instruction->opcode >= OP_ld && instruction->opcode <= OP_red && instruction->array < 0;
-        int base = is_plain ? base_of(&job, instruction->sources.items) : UNKNOWN;
-        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a base is an item of the list */
-        extents[pc] = base >= 0 ? job.extents.items[base] : (Extent){0};
+        bases[pc] = is_plain && !changes ? base_of(&job, instruction->sources.items) : UNKNOWN;
     }
+    /* The list of extents has stopped growing, so its items stay where they are. */
+    for (int pc = 0; job.extents.items && pc < kernel->code.count; pc++)
+        if (bases[pc] >= 0 && job.extents.items[bases[pc]].size)
+            extents[pc] = &job.extents.items[bases[pc]];
     return extents;
 }
 
@@ -104,10 +111,11 @@ bool find_targets(const Checker *checker) {
         checker->memory->allocations[i]->is_written_by_launch = false;
     for (int pc = 0; pc < kernel->code.count; pc++) {
         const Instruction *instruction = &kernel->code.items[pc];
-        Extent extent = checker->extents[pc];
+        Extent extent = checker->extents[pc] ? *checker->extents[pc] : (Extent){0};
         if (instruction->array >= 0)
-            extent = (Extent){kernel->symbols.list.items[instruction->array].space,
-                              checker->launch->addresses[instruction->array], 1};
+            extent = (Extent){.space = kernel->symbols.list.items[instruction->array].space,
+                              .begin = checker->launch->addresses[instruction->array],
+                              .size = 1};
         Space space = extent.size ? extent.space : instruction->form.space;
         if (!(instruction->effects & STORES) || space == SPACE_SHARED || space == SPACE_LOCAL ||
             instruction->opcode == OP_cp_async)
@@ -120,18 +128,25 @@ bool find_targets(const Checker *checker) {
 }
 
 void check_extent(Checker *checker, const Access *access) {
-    const Extent *extent = &checker->extents[checker->pc];
-    uint64_t end = extent->begin + extent->size;
-    if (extent->size == 0 || extent->space != access->space ||
-        (access->lowest >= extent->begin && access->highest + access->bytes <= end))
+    Extent *extent = checker->extents[checker->pc];
+    if (!extent || extent->space != access->space)
         return;
+    uint64_t end = extent->begin + extent->size;
+    if (access->lowest >= extent->begin && access->highest + access->bytes <= end) {
+        extent->is_confirmed = true;
+        return;
+    }
     EACH_BIT (lane, access->lanes) {
         uint64_t address = access->address[lane];
-        Finding *finding = address >= extent->begin && address + access->bytes <= end
-                               ? NULL
-                               : add_finding(checker, HAZARD_BOUNDS, checker->pc, -1);
-        if (!finding)
+        if (address >= extent->begin && address + access->bytes <= end) {
+            extent->is_confirmed = true;
             continue;
+        }
+        Suspicion *suspicion = findings_suspect(checker, HAZARD_BOUNDS, checker->pc, -1);
+        if (suspicion->extent && (suspicion->extent->is_confirmed || !extent->is_confirmed))
+            continue;
+        Finding *finding = &suspicion->finding;
+        suspicion->extent = extent;
         Type type = checker->op->instruction->form.type;
         Element first = nearest_element(checker->launch, checker->memory, access->space,
                                         (int64_t)extent->begin, type);

@@ -9,43 +9,76 @@ const char *const HAZARD_NAMES[HAZARD_KINDS + 1] = {
 #undef X
         "note"};
 
+enum { MOST_FINDINGS_OF_A_KIND = 100 };
+
 int line_key(const Checker *checker, int pc) {
     const Instruction *instruction = &checker->kernel->code.items[pc];
-    return instruction->origin < 0 ? instruction->line : -1 - instruction->origin;
+    return instruction->origin >= 0  ? -1 - instruction->origin
+           : instruction->in_library ? LIBRARY_LINE
+                                     : instruction->line;
 }
 
-Finding *add_race(Checker *checker, HazardKind kind, int pc, int other_pc, int reach) {
+Suspicion *findings_suspect(Checker *checker, HazardKind kind, int pc, int other_pc) {
     int line = line_key(checker, pc), other = other_pc < 0 ? line : line_key(checker, other_pc);
     int key[] = {(int)kind, MIN(line, other), MAX(line, other)};
-    Findings *findings = checker->findings;
-    const Name *known = names_find(&checker->reported, (Span){NULL, (const char *)key, sizeof key});
-    Finding *finding =
-        known ? &findings->list.items[known->value] : APPEND(checker->results, findings->list);
-    if (finding->count++ > 0 && reach <= finding->reach)
-        return NULL;
-    if (!known)
-        names_set(
-            &checker->reported, checker->arena,
-            (Span){NULL, arena_string(checker->arena, (const char *)key, sizeof key), sizeof key},
-            findings->list.count - 1);
-    if (!known && kind != HAZARD_NOTE) {
-        findings->counts[kind]++;
-        findings->total++;
+    Span name = {.at = (const char *)key, .length = sizeof key};
+    const Name *known = names_find(&checker->reported, name);
+    if (known) {
+        checker->suspicions.items[known->value].finding.count++;
+        return &checker->suspicions.items[known->value];
     }
-    *finding = (Finding){kind,
-                         "",
-                         {pc, line == other ? -1 : other_pc},
-                         finding->count,
-                         reach,
-                         checker->warp->block->index,
-                         checker->warp->index,
-                         SPACE_GENERIC,
-                         0};
-    return finding;
+    if (checker->suspected[kind]++ >= MOST_FINDINGS_OF_A_KIND)
+        return &checker->unlisted;
+    name.at = arena_string(checker->arena, name.at, name.length);
+    names_set(&checker->reported, checker->arena, name, checker->suspicions.count);
+    Suspicion *suspicion = APPEND(checker->arena, checker->suspicions);
+    suspicion->finding = (Finding){.kind = kind,
+                                   .message = "",
+                                   .pcs = {pc, line == other ? -1 : other_pc},
+                                   .count = 1,
+                                   .block = checker->warp->block->index,
+                                   .warp = checker->warp->index};
+    return suspicion;
 }
 
 Finding *add_finding(Checker *checker, HazardKind kind, int pc, int other_pc) {
-    return add_race(checker, kind, pc, other_pc, 0);
+    Finding *finding = &findings_suspect(checker, kind, pc, other_pc)->finding;
+    return finding->count == 1 ? finding : NULL;
+}
+
+/* Two threads that both turn 0 into 1 store the same value, but that is no comfort if the store
+ * also races. */
+static bool is_outweighed(const Checker *checker, const Finding *note) {
+    int line = line_key(checker, note->pcs[0]);
+    EACH (const Suspicion, other, checker->suspicions)
+        if (other->finding.kind == HAZARD_RACE && note->pcs[1] < 0 &&
+            (line == line_key(checker, other->race.earlier.pc) ||
+             line == line_key(checker, other->race.later.pc)))
+            return true;
+    return false;
+}
+
+static bool stands(const Checker *checker, const Suspicion *suspicion) {
+    return suspicion->finding.kind == HAZARD_NOTE
+               ? !is_outweighed(checker, &suspicion->finding)
+               : !suspicion->extent || suspicion->extent->is_confirmed;
+}
+
+void findings_conclude(Checker *checker, Findings *findings) {
+    EACH (Suspicion, suspicion, checker->suspicions) {
+        HazardKind kind = suspicion->finding.kind;
+        if (!stands(checker, suspicion))
+            continue;
+        if (suspicion->race.reach)
+            cures_describe_race(checker, suspicion);
+        if (kind == HAZARD_UNINITIALIZED)
+            cures_complete_uninitialized(checker, &suspicion->finding);
+        *APPEND(checker->results, findings->list) = suspicion->finding;
+        if (kind != HAZARD_NOTE) {
+            findings->counts[kind]++;
+            findings->total++;
+        }
+    }
 }
 
 void describe(Checker *checker, Finding *finding, const char *format, ...) {
@@ -60,6 +93,8 @@ void describe(Checker *checker, Finding *finding, const char *format, ...) {
 Phrase line_words(const Checker *checker, int pc) {
     const Kernel *kernel = checker->kernel;
     int origin = kernel->code.items[pc].origin, first = kernel->code.items[0].origin;
+    if (origin < 0 && kernel->code.items[pc].in_library)
+        return phrase("a line of the library");
     if (origin < 0)
         return phrase("line %d", kernel->code.items[pc].line);
     const Origin *place = &kernel->origins.items[origin];

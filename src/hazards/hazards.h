@@ -24,7 +24,7 @@ typedef struct {
     const char *message;
     int pcs[2]; /* in the PTX; the second is -1 if there is only one */
     int64_t count;
-    int reach; /* of a race: 0 within a warp, 1 within a block, or 2 */
+    const Origin *caller; /* the line of host code that has launched a library's kernel, or null */
     /* Who came to pcs[0] then, and with which address, unless the space is generic. */
     int64_t block;
     int warp;

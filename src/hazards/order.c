@@ -12,7 +12,9 @@
  * B learns of A's store to data. Without the fence the mailbox stays empty, and the use is a race.
  *
  * We are milder than the model in two ways, because NVIDIA's own samples rely on them: B needs no
- * fence of its own, and a fence also counts for the threads that meet its thread at a barrier. */
+ * fence of its own, and a fence also counts for the threads that meet its thread at a barrier.
+ * Thrust, CUB and cooperative groups rely on two more, which hold only within their code: a store
+ * to a flag releases with no fence, and any warp collective orders its lanes as __syncwarp does. */
 #include "hazards/checker.h"
 #include "simt/exchange.h"
 #include "simt/paths.h"
@@ -123,7 +125,10 @@ void acquire(Checker *checker, const Access *access, int lane) {
 
 void release(Checker *checker, const Access *access, int lane) {
     const Form *form = &checker->op->instruction->form;
-    bool releases = form->order == ORDER_RELEASE || (checker->op->effects & MBARRIER);
+    bool is_library_flag =
+        checker->op->instruction->in_library && access->space == SPACE_GLOBAL && !access->loads;
+    bool releases =
+        form->order == ORDER_RELEASE || (checker->op->effects & MBARRIER) || is_library_flag;
     const Knowledge *own = &checker->watch->lanes[lane], *common = &checker->block->common;
     Clock *now = releases ? all_known(checker, lane) : NULL;
     for (int reach = RELEASED_NEAR;
@@ -156,7 +161,13 @@ void order_step(Checker *checker, Set enabled) {
         int lane = lowest_bit(left);
         Set done = bit(lane);
         switch (instruction->opcode) {
+        case OP_shfl:
+        case OP_vote:
+        case OP_match:
+        case OP_redux:
         case OP_bar_warp:
+            if (instruction->opcode != OP_bar_warp && !instruction->in_library)
+                return;
             done |= op->has_members ? member_lanes(checker->warp, op, lane) : enabled;
             sync_lanes(checker, done & checker->warp->all_lanes);
             break;

@@ -8,8 +8,6 @@
 
 #include "hazards/checker.h"
 
-typedef enum { PLAIN_READ, PLAIN_WRITE, ATOMIC_READ, ATOMIC_WRITE, TOUCH_KINDS } Touch;
-
 /* A time, an instruction and a thread, from the high bits to the low. 0 is none. */
 typedef uint64_t Stamp;
 

@@ -1,283 +1,330 @@
-/* Undefined values, from where they are read to where they are used.
+/* Follows undefined values through the registers, bit by bit.
  *
  * Correct code often reads memory that nothing wrote, such as the end of a tile that is only partly
  * filled, and then drops the value. So the read is no finding yet. It taints the register in that
- * lane, and the taint follows the value through arithmetic, shuffles, and shared and local memory.
- * It is a finding when it decides a branch or an address, or leaves for global memory. In
+ * lane, and the taint follows the value through arithmetic, shuffles, votes and memory. It is a
+ * finding when it decides a branch or an address, is printed, or leaves for global memory. In
  *
  *     sum[t] += x;  __syncthreads();  out[0] = sum[0];
  *
  * the last store is the use, and the finding is for the first line, whose read the taint names.
- * A shuffle from a lane that takes no part is tainted in the same way. */
+ * A shuffle from a lane that takes no part is tainted in the same way. definedness.c keeps the
+ * taints that lie in memory. */
 #include "hazards/checker.h"
+#include "kernel/matrices.h"
 #include "simt/exchange.h"
+#include "simt/lanes.h"
 #include "simt/paths.h"
 
-enum { DEFINED, UNWRITTEN, TAINTED };
-/* A taint has an instruction, plus 1, above an address. Local ones lie after the shared. */
-enum { ADDRESS_BITS = 46, LOCAL_BASE = GLOBAL_BASE / 2 };
-
-static Taint taint_from(const Checker *checker, Space space, uint64_t address) {
-    return (Taint)(checker->pc + 1) << ADDRESS_BITS |
-           ((address + (space == SPACE_LOCAL ? LOCAL_BASE : 0)) & first_bits(ADDRESS_BITS));
+static uint64_t bits_of(Type type) {
+    return type == PRED ? 1 : first_bits(type_bits(type));
 }
 
-static Set tainted_lanes(const WarpWatch *watch, const Operand *operand) {
+Set taints_in_lanes(const WarpWatch *watch, const Operand *operand) {
     return watch->tainted && operand->kind == OPERAND_REGISTER
                ? watch->tainted_lanes[operand->index]
                : 0;
 }
 
-static Taint taint_of(const WarpWatch *watch, const Operand *operand, int lane) {
-    return has_bit(tainted_lanes(watch, operand), lane) ? watch->taints[operand->index][lane] : 0;
+Taint taint_of(const WarpWatch *watch, const Operand *operand, int lane) {
+    if (!has_bit(taints_in_lanes(watch, operand), lane))
+        return (Taint){0};
+    Taint taint = watch->taints[operand->index][lane];
+    taint.bits &= operand->type ? bits_of(operand->type) : UINT64_MAX;
+    return taint;
 }
 
-static void set_taint(Checker *checker, const Operand *result, int lane, Taint taint) {
+void taint_set(Checker *checker, const Operand *result, int lane, Taint taint) {
     WarpWatch *watch = checker->watch;
-    if (result->kind != OPERAND_REGISTER || (!taint && !watch->tainted))
+    if (result->kind != OPERAND_REGISTER || (!taint.bits && !watch->tainted))
         return;
     if (!watch->taints) {
-        checker->observer.follows_arithmetic = true;
         watch->taints = NEW(checker->arena, Taint *, checker->kernel->registers.count);
         watch->tainted_lanes = NEW(checker->arena, Set, checker->kernel->registers.count);
     }
     Set *lanes = &watch->tainted_lanes[result->index];
     watch->tainted -= *lanes != 0;
-    *lanes = taint ? *lanes | bit(lane) : *lanes & ~bit(lane);
+    *lanes = taint.bits ? *lanes | bit(lane) : *lanes & ~bit(lane);
     watch->tainted += *lanes != 0;
-    if (taint && !watch->taints[result->index])
+    if (!taint.bits)
+        return;
+    checker->observer.follows_arithmetic = true;
+    if (!watch->taints[result->index])
         watch->taints[result->index] = NEW(checker->arena, Taint, MAX_LANES);
-    if (taint)
-        watch->taints[result->index][lane] = taint;
+    watch->taints[result->index][lane] = taint;
 }
 
-static void use(Checker *checker, const Operand *operand, Set lanes, const char *how) {
-    EACH_BIT (lane, lanes & tainted_lanes(checker->watch, operand)) {
-        Taint taint = taint_of(checker->watch, operand, lane);
-        int pc = (int)(taint >> ADDRESS_BITS) - 1;
-        uint64_t address = taint & first_bits(ADDRESS_BITS);
-        bool is_shuffle = checker->kernel->code.items[pc].opcode == OP_shfl;
-        Finding *finding =
-            add_finding(checker, is_shuffle ? HAZARD_BARRIER : HAZARD_UNINITIALIZED, pc, -1);
-        if (!finding)
-            continue;
-        Phrase usage = phrase("%s %s on %s", thread_words(checker, thread_at(checker, lane)).text,
-                              how, line_words(checker, checker->pc).text);
-        if (is_shuffle) {
-            describe(checker, finding,
-                     "the shuffle on %s reads lane %d, which takes no part in it, and %s. Keep "
-                     "that lane "
-                     "running and in the mask, or drop the result.",
-                     line_words(checker, pc).text, (int)address, usage.text);
-            continue;
-        }
-        finding->space = address >= GLOBAL_BASE  ? SPACE_GLOBAL
-                         : address >= LOCAL_BASE ? SPACE_LOCAL
-                                                 : SPACE_SHARED;
-        finding->address = address - (finding->space == SPACE_LOCAL ? LOCAL_BASE : 0);
-        describe(checker, finding, "%s reads %s, which nothing has written, and %s. %s.",
-                 line_words(checker, pc).text,
-                 element_words(checker, pc, finding->space, finding->address).text, usage.text,
-                 finding->space == SPACE_GLOBAL
-                     ? "Fresh memory is not zeros: set it or copy to it first"
-                     : "It does not start as zeros: write it first");
+void taints_clear(const Checker *checker, WarpWatch *watch, Set lanes) {
+    for (int reg = 0; watch->tainted && reg < checker->kernel->registers.count; reg++) {
+        watch->tainted -= watch->tainted_lanes[reg] && !(watch->tainted_lanes[reg] & ~lanes);
+        watch->tainted_lanes[reg] &= ~lanes;
     }
+}
+
+void taint_use(Checker *checker, Taint taint, int lane, const char *how) {
+    if (!taint.bits)
+        return;
+    bool is_shuffle = checker->kernel->code.items[taint.pc].opcode == OP_shfl;
+    Finding *finding =
+        add_finding(checker, is_shuffle ? HAZARD_BARRIER : HAZARD_UNINITIALIZED, taint.pc, -1);
+    if (!finding)
+        return;
+    Phrase read = line_words(checker, taint.pc),
+           usage = phrase("%s %s on %s", thread_words(checker, thread_at(checker, lane)).text, how,
+                          line_words(checker, checker->pc).text);
+    if (is_shuffle) {
+        describe(checker, finding,
+                 "the shuffle on %s reads lane %d, which takes no part in it, and %s. Keep that "
+                 "lane running and in the mask, or drop the result.",
+                 read.text, (int)taint.address, usage.text);
+        return;
+    }
+    finding->space = taint.space;
+    finding->address = taint.address;
+    describe(checker, finding, "%s reads %s, %s, and %s.", read.text,
+             element_words(checker, taint.pc, taint.space, taint.address).text,
+             taint.is_partial ? "which is only partly written" : "which nothing has written",
+             usage.text);
+}
+
+static void use_operand(Checker *checker, const Operand *operand, Set lanes, const char *how) {
+    EACH_BIT (lane, lanes & taints_in_lanes(checker->watch, operand))
+        taint_use(checker, taint_of(checker->watch, operand, lane), lane, how);
+}
+
+/* Arithmetic. A rule gives the undefined bits of the results from those of the sources. */
+
+typedef struct {
+    const Instruction *instruction;
+    uint64_t values[MAX_VECTOR], masks[MAX_VECTOR]; /* of the sources */
+    uint64_t results[MAX_VECTOR];                   /* their masks */
+} Masks;
+
+static bool has_integer_type(const Instruction *instruction) {
+    Type type = instruction->form.type;
+    return type != PRED && !is_float(type) && !is_pair(type) && !instruction->form.saturate;
+}
+
+/* How many of its first sources an instruction only moves the bits of; the rest say how. */
+static int moved_sources(const Instruction *instruction) {
+    switch (instruction->opcode) {
+    case OP_mov: return instruction->form.type == PRED ? 0 : instruction->sources.count;
+    case OP_cvt: return has_integer_type(instruction) && !is_float(instruction->form.second_type);
+    case OP_shl:
+    case OP_shr:
+    case OP_bfe:
+    case OP_brev: return 1;
+    case OP_shf:
+    case OP_bfi:
+    case OP_prmt: return 2;
+    default: return 0;
+    }
+}
+
+/* Such an instruction moves the masks just as it moves the values. */
+static bool move_masks(Masks *lane) {
+    int moved = moved_sources(lane->instruction);
+    uint64_t operands[MAX_VECTOR] = {0};
+    for (int i = 0; i < lane->instruction->sources.count; i++) {
+        if (i >= moved && lane->masks[i])
+            return false;
+        operands[i] = i < moved ? lane->masks[i] : lane->values[i];
+    }
+    compute_one(lane->instruction, operands, lane->results);
+    return true;
+}
+
+/* Returns false if the result is not defined in any bit that is worth working out. */
+static bool mask_integers(Masks *lane) {
+    const Instruction *instruction = lane->instruction;
+    uint64_t a = lane->values[0], b = lane->values[1], of_a = lane->masks[0], of_b = lane->masks[1],
+             any = of_a | of_b | lane->masks[2], *result = lane->results;
+    switch (instruction->opcode) {
+    case OP_and: *result = (of_a & of_b) | (of_a & b) | (of_b & a); return true;
+    case OP_or: *result = (of_a & of_b) | (of_a & ~b) | (of_b & ~a); return true;
+    case OP_xor:
+    case OP_not:
+    case OP_lop3: *result = any; return true;
+    case OP_add:
+    case OP_sub:
+    case OP_mul:
+    case OP_mad:
+        /* A carry goes only upwards. */
+        *result = any | -any;
+        return has_integer_type(instruction) && instruction->form.part != PART_HIGH &&
+               !instruction->form.carry;
+    case OP_setp: {
+        int relations = instruction->form.mode & ~AS_UNSIGNED;
+        return has_integer_type(instruction) && !lane->masks[2] &&
+               (relations == IF_EQUAL || relations == (IF_LESS | IF_GREATER)) &&
+               ((a ^ b) & ~any & bits_of(instruction->form.type));
+    }
+    default: return false;
+    }
+}
+
+/* Of packed bytes, an undefined one may well be multiplied by zero or left out. */
+static bool works_on_bytes(Opcode opcode) {
+    return opcode == OP_dp4a || opcode == OP_dp2a || opcode == OP_cvt_pack ||
+           (opcode >= OP_vadd && opcode <= OP_vset4);
+}
+
+static void mask_results(Masks *lane) {
+    const Instruction *instruction = lane->instruction;
+    if (move_masks(lane) || mask_integers(lane))
+        return;
+    bool by_halves = is_pair(instruction->form.type) && instruction->opcode != OP_cvt &&
+                     instruction->opcode != OP_setp;
+    uint64_t result = 0;
+    for (int i = 0; i < instruction->sources.count; i++) {
+        uint64_t mask = lane->masks[i];
+        if (by_halves)
+            result |=
+                (mask & UINT16_MAX ? UINT16_MAX : 0) | (mask >> 16 ? ~(uint64_t)UINT16_MAX : 0);
+        else if (works_on_bytes(instruction->opcode) ? mask == UINT32_MAX : mask != 0)
+            result = UINT64_MAX;
+    }
+    lane->results[0] = lane->results[1] = result;
+}
+
+static TaintKind kind_after(const Instruction *instruction, TaintKind kind) {
+    Opcode opcode = instruction->opcode;
+    bool keeps_in_place =
+             opcode == OP_mov || opcode == OP_and || opcode == OP_or || opcode == OP_bfi,
+         moves = moved_sources(instruction) || opcode == OP_xor || opcode == OP_lop3;
+    return keeps_in_place || (moves && kind == TAINT_FILLER) ? kind : TAINT_COMPUTED;
+}
+
+static void follow_arithmetic(Checker *checker, int lane) {
+    const Instruction *instruction = checker->op->instruction;
+    Masks masks = {.instruction = instruction};
+    Taint worst = {0}, taints[MAX_VECTOR] = {{0}};
+    for (int i = 0; i < instruction->sources.count; i++) {
+        const Operand *source = &instruction->sources.items[i];
+        uint64_t value = lane_value(checker->warp, checker->op->sources[i], lane);
+        taints[i] = taint_of(checker->watch, source, lane);
+        masks.values[i] = source->type == PRED ? (value != 0) != source->negated : value;
+        masks.masks[i] = taints[i].bits;
+        worst = taint_worse(worst, taints[i]);
+    }
+    if (instruction->opcode == OP_selp && !taints[2].bits) {
+        taint_set(checker, instruction->results.items, lane, taints[!masks.values[2]]);
+        return;
+    }
+    if (worst.bits)
+        mask_results(&masks);
+    worst.kind = kind_after(instruction, worst.kind);
+    for (int i = 0; i < instruction->results.count; i++) {
+        worst.bits = masks.results[i] & bits_of(instruction->results.items[i].type);
+        taint_set(checker, &instruction->results.items[i], lane, worst);
+    }
+}
+
+/* Instructions whose results depend on other lanes. */
+
+static Set lanes_taking_part(const Checker *checker, Set enabled, int lane) {
+    const Warp *warp = checker->warp;
+    /* Lanes that were served on another side of a branch may have moved on since. */
+    Set present = !checker->op->has_members     ? enabled
+                  : has_bit(warp->served, lane) ? warp->all_lanes
+                                                : live_lanes(warp);
+    return present & member_lanes(warp, checker->op, lane);
 }
 
 static Taint shuffled_taint(const Checker *checker, Set enabled, int lane) {
-    const Warp *warp = checker->warp;
     const Op *op = checker->op;
-    int source = shuffle_source(warp, op, lane);
+    int source = shuffle_source(checker->warp, op, lane);
     source = source < 0 ? lane : source;
-    /* Lanes that were served on another side of a branch may have moved on since. */
-    Set present = !op->has_members              ? enabled
-                  : has_bit(warp->served, lane) ? warp->all_lanes
-                                                : live_lanes(warp);
-    return has_bit(present & member_lanes(warp, op, lane), source) || source == lane
-               ? taint_of(checker->watch, op->instruction->sources.items, source)
-           : has_bit(member_lanes(warp, op, lane), lane)
-               ? taint_from(checker, SPACE_GENERIC, (uint64_t)source)
-               : 0;
+    if (source == lane || has_bit(lanes_taking_part(checker, enabled, lane), source))
+        return taint_of(checker->watch, op->instruction->sources.items, source);
+    return (Taint){.bits = has_bit(member_lanes(checker->warp, op, lane), lane) ? UINT32_MAX : 0,
+                   .address = (uint64_t)source,
+                   .pc = checker->pc,
+                   .kind = TAINT_COMPUTED};
 }
 
-static Taint computed_taint(const Checker *checker, int lane) {
-    const Instruction *instruction = checker->op->instruction;
-    const Operand *sources = instruction->sources.items;
-    Taint taint = 0;
-    if (instruction->opcode == OP_selp) {
-        taint = taint_of(checker->watch, &sources[2], lane);
-        return taint
-                   ? taint
-                   : taint_of(checker->watch,
-                              &sources[!has_bit(true_source(checker->warp, checker->op, 2), lane)],
-                              lane);
-    }
-    for (int i = 0; i < instruction->sources.count; i++) {
-        /* These two have a result whatever the other operand is. */
-        if ((instruction->opcode == OP_and ||
-             (instruction->opcode == OP_or && instruction->form.type == PRED)) &&
-            !taint_of(checker->watch, &sources[i], lane) &&
-            ((lane_value(checker->warp, checker->op->sources[i], lane) != 0) !=
-             sources[i].negated) == (instruction->opcode == OP_or))
-            return 0;
-        taint = taint ? taint : taint_of(checker->watch, &sources[i], lane);
+/* A ballot is undefined only in the bits of the undefined voters, and one defined voter can settle
+ * `any` or `all`. */
+static Taint voted_taint(const Checker *checker, Set enabled, int lane) {
+    const Instruction *vote = checker->op->instruction;
+    Set voters = vote->opcode == OP_match ? bit(lane)
+                                          : enabled & lanes_taking_part(checker, enabled, lane),
+        undefined = voters & taints_in_lanes(checker->watch, vote->sources.items);
+    if (!undefined)
+        return (Taint){0};
+    Taint taint = taint_of(checker->watch, vote->sources.items, lowest_bit(undefined));
+    taint.kind = TAINT_COMPUTED;
+    taint.bits = taint.bits ? UINT64_MAX : 0;
+    if (vote->opcode != OP_vote)
+        return taint;
+    Set ayes = true_source(checker->warp, checker->op, 0);
+    if (vote->form.mode == VOTE_BALLOT)
+        taint.bits &= undefined;
+    else if (vote->form.mode != VOTE_UNI &&
+             (voters & ~undefined & (vote->form.mode == VOTE_ANY ? ayes : ~ayes)))
+        taint.bits = 0;
+    return taint;
+}
+
+Taint taint_of_fragment(const WarpWatch *watch, const Operand *registers, int count) {
+    for (int i = 0; i < count; i++)
+        if (taints_in_lanes(watch, &registers[i]) != first_bits(MATRIX_LANES))
+            return (Taint){0};
+    Taint taint = taint_of(watch, registers, 0);
+    taint.bits = taint.bits ? UINT64_MAX : 0;
+    taint.kind = TAINT_COMPUTED;
+    return taint;
+}
+
+/* A matrix that is only partly undefined is usually a tile at the edge, whose surplus results are
+ * dropped. */
+static Taint product_taint(const Checker *checker) {
+    const Instruction *product = checker->op->instruction;
+    const Operand *registers = product->sources.items;
+    Taint taint = {0};
+    for (MatrixRole role = MATRIX_A; role <= MATRIX_C; role++) {
+        int count = fragment_of(product, role).registers;
+        taint = taint_worse(taint, taint_of_fragment(checker->watch, registers, count));
+        registers += count;
     }
     return taint;
 }
 
-/* Results of loads, votes and matrices start clean, since we cannot tell which parts of them count.
- */
-void follow_taints(Checker *checker, Set enabled) {
+static void follow_collective(Checker *checker, Set enabled) {
+    const Instruction *instruction = checker->op->instruction;
+    Opcode opcode = instruction->opcode;
+    bool votes = opcode == OP_vote || opcode == OP_match || opcode == OP_redux;
+    Taint taints[MAX_LANES], common = is_product(instruction) ? product_taint(checker) : (Taint){0};
+    EACH_BIT (lane, enabled)
+        taints[lane] = opcode == OP_shfl ? shuffled_taint(checker, enabled, lane)
+                       : votes           ? voted_taint(checker, enabled, lane)
+                                         : common;
+    for (int i = 0; i < instruction->results.count; i++)
+        EACH_BIT (lane, enabled)
+            taint_set(checker, &instruction->results.items[i], lane,
+                      opcode == OP_shfl && i > 0 ? (Taint){0} : taints[lane]);
+}
+
+/* The results of a load are cleared here, and tainted again once its addresses are known. */
+void taints_follow(Checker *checker, Set enabled) {
     const Op *op = checker->op;
     const Instruction *instruction = op->instruction;
-    bool is_shuffle = instruction->opcode == OP_shfl;
-    Set involved = is_shuffle ? enabled : 0;
+    Set involved = instruction->opcode == OP_shfl ? enabled : 0;
     for (int i = 0; checker->watch->tainted && i < operand_count(instruction); i++)
-        involved |= tainted_lanes(checker->watch, operand_at(instruction, i));
+        involved |= taints_in_lanes(checker->watch, operand_at(instruction, i));
     if (!involved)
         return;
     if (op->effects & (BRANCHES | STORES | SYNCS_BLOCK))
-        use(checker, &instruction->guard, checker->warp->path.lanes, "branches on the result");
+        use_operand(checker, &instruction->guard, checker->warp->path.lanes,
+                    "branches on the result");
     if (op->action == DO_ACCESS)
-        use(checker, instruction->sources.items, enabled, "makes an address of the result");
-    Taint taints[MAX_LANES];
-    EACH_BIT (lane, involved & enabled)
-        taints[lane] = is_shuffle                           ? shuffled_taint(checker, enabled, lane)
-                       : is_arithmetic(instruction->opcode) ? computed_taint(checker, lane)
-                                                            : 0;
-    for (int i = 0; i < instruction->results.count; i++)
+        use_operand(checker, instruction->sources.items, enabled, "makes an address of the result");
+    if (instruction->opcode == OP_bar_red)
+        use_operand(checker, &instruction->sources.items[instruction->sources.count - 1], enabled,
+                    "votes with the result");
+    if (!is_arithmetic(instruction->opcode))
+        follow_collective(checker, enabled);
+    else
         EACH_BIT (lane, involved & enabled)
-            set_taint(checker, &instruction->results.items[i], lane,
-                      is_shuffle && i ? 0 : taints[lane]);
-}
-
-void reset_definedness(Checker *checker, BlockWatch *block) {
-    const Launch *launch = checker->launch;
-    if (!block->shared.states)
-        block->shared = (Definedness){NEW(checker->arena, uint8_t, block_shared_bytes(launch) + 1),
-                                      NULL, block_shared_bytes(launch)};
-    memset(block->shared.states, UNWRITTEN, block->shared.size);
-    EACH (const Symbol, symbol, checker->kernel->symbols.list)
-        if (symbol->space == SPACE_SHARED &&
-            (symbol->is_filled || symbol->is_hidden || symbol->contents))
-            memset(block->shared.states + symbol->offset, DEFINED, symbol_bytes(symbol));
-    for (WarpWatch *watch = block->warps; watch < block->warps + block_warps(launch); watch++) {
-        if (watch->local.states)
-            memset(watch->local.states, UNWRITTEN, watch->local.size);
-        if (watch->tainted)
-            memset(watch->tainted_lanes, 0, checker->kernel->registers.count * sizeof(Set));
-        watch->tainted = 0;
-    }
-}
-
-/* A value counts as undefined only if all its bytes are, since a structure may have padding. */
-static Taint loaded_taint(const Checker *checker, const Definedness *memory,
-                          const Allocation *allocation, Space space, uint64_t address,
-                          int64_t offset, int size) {
-    for (int64_t at = offset; at < offset + size; at++)
-        if (allocation ? has_bit(allocation->written[at / 8], (int)(at % 8))
-                       : memory->states[at] == DEFINED)
-            return 0;
-    return !allocation && memory->states[offset] == TAINTED ? memory->taints[offset]
-                                                            : taint_from(checker, space, address);
-}
-
-static void store_taint(Checker *checker, Definedness *memory, int64_t offset, int size,
-                        Taint taint) {
-    memset(memory->states + offset, taint ? TAINTED : DEFINED, size);
-    if (taint && !memory->taints)
-        memory->taints = NEW(checker->arena, Taint, memory->size);
-    for (int i = 0; taint && i < size; i++)
-        memory->taints[offset + i] = taint;
-}
-
-static void check_lane(Checker *checker, const Access *access, int lane, Definedness *memory,
-                       Allocation *allocation, int64_t offset) {
-    const Instruction *instruction = checker->op->instruction;
-    bool is_plain = checker->op->action == DO_ACCESS;
-    int size = is_plain ? type_bytes(instruction->form.type) : access->bytes,
-        mode = instruction->form.mode;
-    for (int i = 0, at = 0; at < access->bytes; i++, at += size) {
-        Taint old = is_plain && access->loads
-                        ? loaded_taint(checker, memory, allocation, access->space,
-                                       access->address[lane] + at, offset + at, size)
-                        : 0;
-        if (old && i < instruction->results.count)
-            set_taint(checker, &instruction->results.items[i], lane, old);
-        old = mode == REDUCE_EXCH ? 0 : old;
-        if (!access->stores)
-            continue;
-        if (!allocation) {
-            store_taint(checker, memory, offset + at, size,
-                        old || !is_plain
-                            ? old
-                            : taint_of(checker->watch, &instruction->sources.items[1 + i], lane));
-            continue;
-        }
-        Finding *finding = old ? add_finding(checker, HAZARD_UNINITIALIZED, checker->pc, -1) : NULL;
-        if (finding)
-            describe(checker, finding,
-                     "%s updates %s on %s, but nothing has written it. Fresh memory is not zeros: "
-                     "set it or copy to it first.",
-                     thread_words(checker, thread_at(checker, lane)).text,
-                     element_words(checker, checker->pc, SPACE_GLOBAL, access->address[lane]).text,
-                     line_words(checker, checker->pc).text);
-        note_written(allocation, offset + at, size);
-    }
-}
-
-/* Whether one look at all the bytes from its lowest address to its highest was enough. */
-static bool check_span(Checker *checker, const Access *access, Allocation *allocation) {
-    static const uint8_t defined[4096];
-    int64_t bytes = (int64_t)(access->highest - access->lowest) + access->bytes;
-    if (bytes > (int64_t)sizeof defined || (access->stores && checker->watch->tainted))
-        return false;
-    bool fills = access->consecutive && !access->loads;
-    if (allocation) {
-        int64_t offset = (int64_t)(access->lowest - allocation->address);
-        if (fills && bytes <= allocation->size - offset)
-            note_written(allocation, offset, bytes);
-        return bytes <= allocation->size - offset && is_written(allocation, offset, bytes);
-    }
-    uint8_t *states = checker->block->shared.states + access->lowest;
-    if (fills)
-        memset(states, DEFINED, bytes);
-    return fills || memcmp(states, defined, bytes) == 0;
-}
-
-void check_definedness(Checker *checker, const Access *access, Allocation *allocation) {
-    const Instruction *instruction = checker->op->instruction;
-    int64_t local_bytes = checker->warp->grid->local_bytes;
-    Definedness *memory =
-        access->space == SPACE_LOCAL ? &checker->watch->local : &checker->block->shared;
-    /* A call copies its arguments from frame to frame unseen. */
-    if (access->space == SPACE_LOCAL && checker->kernel->subroutines.count)
-        return;
-    if (!memory->states) {
-        memory->size = local_bytes * checker->warp->grid->warp_size;
-        memory->states =
-            memset(NEW(checker->arena, uint8_t, memory->size), UNWRITTEN, memory->size);
-    }
-    if (allocation && access->stores && checker->op->action == DO_ACCESS)
-        for (int i = 1; i < instruction->sources.count; i++)
-            use(checker, &instruction->sources.items[i], access->lanes, "stores the result");
-    bool is_one_allocation = allocation_holds(allocation, access->highest);
-    if (is_one_allocation && !has_unwritten(allocation))
-        return;
-    if ((is_one_allocation || access->space == SPACE_SHARED) &&
-        check_span(checker, access, allocation))
-        return;
-    EACH_BIT (lane, access->lanes) {
-        uint64_t address = access->address[lane];
-        if (!allocation) {
-            check_lane(checker, access, lane, memory, NULL,
-                       (int64_t)address + (access->space == SPACE_LOCAL ? lane * local_bytes : 0));
-            continue;
-        }
-        allocation = is_one_allocation ? allocation : memory_nearest(checker->memory, address);
-        if (has_unwritten(allocation) &&
-            (int64_t)(address - allocation->address) + access->bytes <= allocation->size)
-            check_lane(checker, access, lane, NULL, allocation,
-                       (int64_t)(address - allocation->address));
-    }
+            follow_arithmetic(checker, lane);
 }

@@ -2,8 +2,10 @@
 
 #include "report/report.h"
 
-static Origin place_of(const Kernel *kernel, int pc) {
-    const Instruction *instruction = &ptx_of(kernel)->code.items[pc];
+static Origin place_of(const Kernel *kernel, const Finding *finding, int which) {
+    const Instruction *instruction = &ptx_of(kernel)->code.items[finding->pcs[which]];
+    if (instruction->origin < 0 && finding->caller)
+        return *finding->caller;
     return instruction->origin < 0
                ? (Origin){instruction->text.source->name, instruction->line, 0, instruction->text}
                : kernel->origins.items[instruction->origin];
@@ -14,7 +16,7 @@ static int places_of(const Kernel *kernel, const Finding *finding, Origin *place
     int count = 0;
     for (int i = 1; i >= 0; i--)
         if (finding->pcs[i] >= 0)
-            places[count++] = place_of(kernel, finding->pcs[i]);
+            places[count++] = place_of(kernel, finding, i);
     return count;
 }
 
@@ -23,7 +25,7 @@ Phrase finding_tail(const Finding *finding) {
 }
 
 void finding_print(FILE *out, const Kernel *kernel, const Finding *finding) {
-    Origin places[2], last = place_of(kernel, finding->pcs[0]);
+    Origin places[2], last = place_of(kernel, finding, 0);
     text_print(out, phrase("%s:%d: %s: ", last.file, last.line, HAZARD_NAMES[finding->kind]).text);
     text_print(out, finding->message);
     fprintf(out, "%s\n", finding_tail(finding).text);

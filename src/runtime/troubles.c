@@ -1,6 +1,7 @@
 #include "runtime/troubles.h"
 
 #include "report/findings.h"
+#include "runtime/callers.h"
 
 Status report_stop(const Results *results) {
     static const Status statuses[] = {[FAULT_ADDRESS] = cudaErrorIllegalAddress,
@@ -22,11 +23,28 @@ Status report_stop(const Results *results) {
     return outcome == OUTCOME_FAULT ? statuses[results->fault] : cudaErrorLaunchTimeout;
 }
 
-/* A stop has said its own. */
+static bool lies_in_library(const Kernel *kernel, int pc) {
+    const Instruction *code = ptx_of(kernel)->code.items;
+    return pc >= 0 && code[pc].in_library && code[pc].origin < 0;
+}
+
+/* Asking for the line takes a while, so a loop that repeats a hazard asks only a few times. */
+static const Origin *find_caller(void) {
+    enum { MOST_SEARCHES = 32 };
+    static int searches;
+    return searches++ < MOST_SEARCHES ? callers_find_line(&runtime.arena) : NULL;
+}
+
+/* The finding that comes with a fault or a deadlock is not printed, as report_stop says the same.
+ */
 void report_findings(const Results *results) {
     const Kernel *kernel = results->launch->kernel;
+    const Origin *caller = NULL;
+    bool has_heading = false;
     for (int i = 0; results->findings && i < results->findings->list.count; i++) {
-        const Finding *finding = &results->findings->list.items[i];
+        Finding *finding = &results->findings->list.items[i];
+        if (lies_in_library(kernel, finding->pcs[0]) || lies_in_library(kernel, finding->pcs[1]))
+            finding->caller = caller = caller ? caller : find_caller();
         bool is_the_stop =
             results->totals.outcome != OUTCOME_FINISHED && finding->pcs[0] == results->stopped_at;
         if (!is_news(
@@ -36,7 +54,9 @@ void report_findings(const Results *results) {
         runtime.session.board->findings += finding->kind != HAZARD_NOTE;
         if (is_the_stop && finding->kind >= HAZARD_BARRIER && finding->kind != HAZARD_NOTE)
             continue;
-        say("in the kernel %s:", kernel->name);
+        if (!has_heading)
+            say("in the kernel %s:", caller ? plain_name(kernel->entry).text : kernel->name);
+        has_heading = true;
         finding_print(stderr, kernel, finding);
     }
 }

@@ -41,13 +41,34 @@ static uint32_t *cell(const Warp *warp, int row, int lane) {
     return &row_at(&warp->frames[lane / ROW_LANES], (RowRef)row)->lane[lane % ROW_LANES];
 }
 
+CallFrames calls_frames(const Warp *warp, const Op *op, int lane) {
+    const Grid *grid = warp->grid;
+    int64_t frame = (uint32_t)lane_value(warp, op->sources[0], lane);
+    if (op->effects & CALLS)
+        return (CallFrames){
+            .pc = warp->path.pc,
+            .caller = frame,
+            .callee = frame + frame_distance(op->instruction->call, saved_at(grid, warp->path.pc))};
+    Link link = {UINT32_MAX, 0};
+    if (frame >= (int64_t)sizeof link)
+        memcpy(&link, warp->local + lane * grid->local_bytes + frame - sizeof link, sizeof link);
+    const Call *call = link.call < (uint32_t)grid->code.length
+                           ? grid->code.ops[link.call].instruction->call
+                           : NULL;
+    bool is_whole =
+        call && link.caller_frame + frame_distance(call, saved_at(grid, (int)link.call)) == frame &&
+        frame + call->callee_bytes <= grid->local_bytes;
+    return (CallFrames){
+        .pc = is_whole ? (int)link.call : -1, .caller = link.caller_frame, .callee = frame};
+}
+
 /* What it saves counts as a change of memory, or a loop with its counter there would seem stuck. */
 static bool push_frame(Warp *warp, const Op *op, int lane, const Subroutine *callee) {
     const Grid *grid = warp->grid;
     const Call *call = op->instruction->call;
     Saved saved = saved_at(grid, warp->path.pc);
-    int64_t old = (uint32_t)lane_value(warp, op->sources[0], lane),
-            frame = old + frame_distance(call, saved),
+    CallFrames frames = calls_frames(warp, op, lane);
+    int64_t old = frames.caller, frame = frames.callee,
             bytes = MAX(callee->frame_bytes, call->callee_bytes);
     if (frame + bytes >= grid->local_bytes) {
         stop_at_fault(warp, FAULT_STACK, lane,
@@ -120,29 +141,21 @@ static void call(Warp *warp, const Op *op, Set enabled) {
 static int pop_frame(Warp *warp, const Op *op, int lane) {
     const Grid *grid = warp->grid;
     uint8_t *local = warp->local + lane * grid->local_bytes;
-    int64_t frame = (uint32_t)lane_value(warp, op->sources[0], lane);
-    Link link = {UINT32_MAX, 0};
-    if (frame >= (int64_t)sizeof link)
-        memcpy(&link, local + frame - sizeof link, sizeof link);
-    const Call *call = link.call < (uint32_t)grid->code.length
-                           ? grid->code.ops[link.call].instruction->call
-                           : NULL;
-    if (!call)
+    CallFrames frames = calls_frames(warp, op, lane);
+    if (frames.pc < 0)
         return -1;
-    Saved saved = saved_at(grid, (int)link.call);
-    if (link.caller_frame + frame_distance(call, saved) != frame ||
-        frame + call->callee_bytes > grid->local_bytes)
-        return -1;
-    uint8_t *old = local + link.caller_frame;
+    const Call *call = grid->code.ops[frames.pc].instruction->call;
+    Saved saved = saved_at(grid, frames.pc);
+    uint8_t *old = local + frames.caller;
     for (int i = call->arguments; i < call->passed.count; i++) {
         Passing result = call->passed.items[i];
-        memcpy(old + result.in_caller, local + frame + result.in_callee, result.bytes);
+        memcpy(old + result.in_caller, local + frames.callee + result.in_callee, result.bytes);
     }
     for (int i = 0; i < saved.count; i++)
         memcpy(cell(warp, saved.rows[i], lane), old + call->caller_bytes + i * sizeof(uint32_t),
                sizeof(uint32_t));
-    set_lane_value(warp, op->sources[0], lane, link.caller_frame);
-    return (int)link.call;
+    set_lane_value(warp, op->sources[0], lane, frames.caller);
+    return frames.pc;
 }
 
 static void return_to_caller(Warp *warp, const Op *op) {

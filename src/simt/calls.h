@@ -4,3 +4,12 @@
 #include "simt/warp.h"
 
 void call_or_return(Warp *warp, const Op *op, Set enabled);
+
+/* Where the two frames of a call lie in a lane's local memory. */
+typedef struct {
+    int pc; /* of the call, or -1 if a stray store has damaged the stack */
+    int64_t caller, callee;
+} CallFrames;
+
+/* Those of the call that the lane is about to make, or to return from. */
+CallFrames calls_frames(const Warp *warp, const Op *op, int lane);

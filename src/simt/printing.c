@@ -8,14 +8,15 @@
 #include <ctype.h>
 #include <stdarg.h>
 
-enum { MOST_ARGUMENTS = 32, WIDEST = 1 << 16 };
+enum { WIDEST = 1 << 16 };
 
 typedef struct {
-    Warp *warp;
+    const Warp *warp;
     int lane;
     Span format;
     uint64_t next; /* argument */
     int arguments;
+    PrintedArgument *listed; /* in a dry run, which prints nothing */
 } Printing;
 
 typedef struct {
@@ -27,6 +28,8 @@ typedef struct {
 static uint64_t take_argument(Printing *job, int bytes) {
     job->next = (job->next + bytes - 1) & -(uint64_t)bytes;
     const uint8_t *at = peek(job->warp, job->lane, job->next, bytes);
+    if (job->listed && job->arguments < MOST_PRINTED_ARGUMENTS)
+        job->listed[job->arguments] = (PrintedArgument){.address = job->next, .bytes = bytes};
     job->next += bytes;
     job->arguments++;
     return at ? load_bits(at, bytes) : 0;
@@ -66,7 +69,10 @@ static Conversion take_conversion(Printing *job) {
 
 /* Keeps as much as fits under the limit. A run that has gone back finds later text after this,
  * which the terminating zero must not spoil. */
-static void add(Grid *grid, const char *format, ...) {
+static void add(const Printing *job, const char *format, ...) {
+    Grid *grid = job->warp->grid;
+    if (job->listed)
+        return;
     va_list arguments, again;
     va_start(arguments, format);
     va_copy(again, arguments);
@@ -82,32 +88,39 @@ static void add(Grid *grid, const char *format, ...) {
 }
 
 static void convert(Printing *job, Conversion c) {
-    Grid *grid = job->warp->grid;
     if (c.letter == 's') {
         uint64_t address = take_argument(job, 8);
         int most = c.precision < 0 ? INT32_MAX : c.precision;
         Span text =
             address ? peek_text(job->warp, job->lane, address, most) : span_literal("(null)");
-        add(grid, strchr(c.flags, '-') ? "%-*.*s" : "%*.*s", c.width, text.length, text.at);
+        add(job, strchr(c.flags, '-') ? "%-*.*s" : "%*.*s", c.width, text.length, text.at);
     } else if (c.letter == 'c') {
-        add(grid, strchr(c.flags, '-') ? "%-*c" : "%*c", c.width, (uint8_t)take_argument(job, 4));
+        add(job, strchr(c.flags, '-') ? "%-*c" : "%*c", c.width, (uint8_t)take_argument(job, 4));
     } else if (c.letter == 'p') {
         uint64_t address = take_argument(job, 8);
         Phrase text = address ? phrase("%#llx", (unsigned long long)address) : phrase("(nil)");
-        add(grid, strchr(c.flags, '-') ? "%-*s" : "%*s", c.width, text.text);
+        add(job, strchr(c.flags, '-') ? "%-*s" : "%*s", c.width, text.text);
     } else if (strchr("efga", tolower(c.letter))) {
         double value = as_f64(take_argument(job, 8));
-        add(grid, phrase("%%%s*.*%c", c.flags, c.letter).text, c.width, c.precision, value);
+        add(job, phrase("%%%s*.*%c", c.flags, c.letter).text, c.width, c.precision, value);
     } else {
         Type type = (Type)((strchr("di", c.letter) ? S8 : U8) + lowest_bit(c.bytes));
         long long value = (long long)extend(type, take_argument(job, MAX(c.bytes, 4)));
-        add(grid, phrase("%%%s*.*ll%c", c.flags, c.letter).text, c.width, c.precision, value);
+        add(job, phrase("%%%s*.*ll%c", c.flags, c.letter).text, c.width, c.precision, value);
     }
 }
 
-static void print_lane(Printing *job) {
-    Grid *grid = job->warp->grid;
-    while (job->format.length && !grid->state.outcome) {
+/* Returns the number of arguments, or -1 for no format. */
+static int print_lane(const Warp *warp, const Op *op, int lane, PrintedArgument *listed) {
+    uint64_t format = lane_value(warp, op->sources[0], lane);
+    if (!format)
+        return -1;
+    Printing *job = &(Printing){.warp = warp,
+                                .lane = lane,
+                                .format = peek_text(warp, lane, format, INT32_MAX),
+                                .next = lane_value(warp, op->sources[1], lane),
+                                .listed = listed};
+    while (job->format.length && !warp->grid->state.outcome) {
         const char *start = job->format.at;
         Conversion conversion = {0};
         if (take_one_of(job, "%"))
@@ -116,23 +129,22 @@ static void print_lane(Printing *job) {
             for (; job->format.length && *job->format.at != '%'; job->format.length--)
                 job->format.at++;
         if (conversion.letter == '%')
-            add(grid, "%%");
-        else if (conversion.letter && job->arguments < MOST_ARGUMENTS)
+            add(job, "%%");
+        else if (conversion.letter && job->arguments < MOST_PRINTED_ARGUMENTS)
             convert(job, conversion);
         else
-            add(grid, "%.*s", (int)(job->format.at - start), start);
+            add(job, "%.*s", (int)(job->format.at - start), start);
     }
+    return job->arguments;
 }
 
-/* The result is the number of arguments, or -1 for no format. */
 void print(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     (void)accesses;
-    EACH_BIT (lane, enabled) {
-        uint64_t format = lane_value(warp, op->sources[0], lane);
-        Printing job = {warp, lane, .next = lane_value(warp, op->sources[1], lane)};
-        if (format)
-            job.format = peek_text(warp, lane, format, INT32_MAX);
-        print_lane(&job);
-        set_lane_value(warp, op->results[0], lane, format ? (uint32_t)job.arguments : UINT32_MAX);
-    }
+    EACH_BIT (lane, enabled)
+        set_lane_value(warp, op->results[0], lane, (uint32_t)print_lane(warp, op, lane, NULL));
+}
+
+int printing_arguments(const Warp *warp, const Op *op, int lane, PrintedArgument *arguments) {
+    int count = print_lane(warp, op, lane, arguments);
+    return CLAMP(count, 0, MOST_PRINTED_ARGUMENTS);
 }

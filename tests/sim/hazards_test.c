@@ -54,7 +54,15 @@ static const struct {
     {PASS_ON(NOTHING, "st.volatile.s32 flag[0], 1"), TWO, "race", "__threadfence()"},
     {PASS_ON("membar.cta", "st.volatile.s32 flag[0], 1"), TWO, "race", "g[0]"},
     {LOCKED("membar.gl"), TWO, NULL, NULL},
-    {LOCKED(NOTHING), TWO, "race", "g[0]"},
+    {LOCKED(NOTHING), TWO, "race", "before the lock is released"},
+    {" ld.s32 a, s[0]\n and.b32 h, %laneid, 16\n shl.b32 m, 0xffff, h\n bar.warp.sync m\n @first "
+     "st.s32 s[0], 1\n",
+     "kernel.threads=32", "race", "s[0]"},
+    {" red.cta.add.s32 g[0], 1\n", "", NULL, NULL},
+    {" red.cta.add.s32 g[0], 1\n", TWO, "race", "scope of a block"},
+    {" ld.volatile.s32 a, g[0]\n add.s32 a, a, 1\n st.volatile.s32 g[0], a\n", "", "race",
+     "updates get lost"},
+    {" @low bra other\n barrier.sync 0\n exit\n other: barrier.sync 0\n", "", NULL, NULL},
     {COPY("cp.async.wait_group 0"), "", NULL, NULL},
     {COPY("cp.async.wait_group 1"), "", "race", "Wait for the copy"},
 
@@ -89,9 +97,8 @@ static const struct {
 
 START_TEST(each_rule_holds) {
     write_text("a.ini", text_of("%s%s", ARRAYS, CASES[_i].code));
-    Output output =
-        shell("warploom run a.ini --hazards --json $(for s in %s; do echo --set $s; done)",
-              CASES[_i].settings);
+    Output output = shell("warploom run a.ini --json $(for s in %s; do echo --set $s; done)",
+                          CASES[_i].settings);
     json_t *report = json_loads(output.out, 0, NULL);
     ck_assert_msg(report, "%s", output.err);
     const char *kind = CASES[_i].kind;
@@ -113,11 +120,16 @@ START_TEST(each_rule_holds) {
 }
 END_TEST
 
-START_TEST(only_those_who_ask_are_told) {
+START_TEST(run_and_check_look_unless_told_not_to) {
     write_text("a.ini", ARRAYS SWAP(NOTHING, 32));
-    ASSERT_LACKS(shell("warploom run a.ini --json").out, "findings");
-    ck_assert_int_eq(shell("warploom check a.ini").status, 0);
-    ck_assert_int_eq(shell("warploom run a.ini --hazards").status, 0);
+    ASSERT_LACKS(shell("warploom run a.ini --json --no-hazards").out, "findings");
+    ck_assert_int_eq(shell("warploom check a.ini --no-hazards").status, 0);
+    ck_assert_int_eq(shell("warploom check a.ini").status, 1);
+    ck_assert_int_eq(shell("warploom check a.ini --hazards --no-hazards").status, 2);
+    Output run = shell("warploom run a.ini");
+    ck_assert_int_eq(run.status, 0);
+    ASSERT_CONTAINS(run.out, "a.ini:22: race: ");
+    ASSERT_CONTAINS(shell("warploom run a.ini --dump g").err, "a.ini:22: race: ");
     ck_assert_int_eq(shell("warploom check a.ini --set expect.hazards.race=0").status, 1);
     ck_assert_int_eq(shell("warploom check a.ini --hazards --set expect.hazards.race=1").status, 0);
     Output output =
@@ -395,7 +407,7 @@ END_TEST
 SUITE("hazards") {
     tcase_add_loop_test(tests, whole_rows_race_just_when_two_threads_meet_unordered, 0, 2);
     TEST_EACH(each_rule_holds, CASES);
-    TEST(only_those_who_ask_are_told);
+    TEST(run_and_check_look_unless_told_not_to);
     TEST(real_kernels_are_clean);
     TEST_EACH(a_missing_barrier_is_found, GUARDED);
     tcase_add_loop_test(tests, random_kernels_race_just_when_plain_clocks_say_so, 0, 4);

@@ -1,0 +1,65 @@
+/* A small structure is copied by several loads of adjacent bytes, which have one source line and
+ * one base register. A large one is copied by a loop with a fixed count, which walks through it. */
+#include "hazards/aggregates.h"
+
+enum { MOST_PIECES = 64, LONGEST_COPY_LOOP = 24, MOST_ROUNDS = 512 };
+
+static int64_t loaded_bytes(const Instruction *load) {
+    return (int64_t)type_bytes(load->form.type) * MAX(load->form.vector, 1);
+}
+
+static bool is_same_operand(const Operand *a, const Operand *b) {
+    return a->kind == b->kind && a->index == b->index;
+}
+
+/* Returns whether the aggregate has grown. */
+static bool add_piece(Aggregate *aggregate, const Instruction *load, const Instruction *other) {
+    if (other->opcode != OP_ld || other->origin != load->origin || load->array >= 0 ||
+        other->array >= 0 || !is_same_operand(other->sources.items, load->sources.items))
+        return false;
+    int64_t begin = other->offset - load->offset +
+                    (int64_t)(other->sources.items[0].value - load->sources.items[0].value),
+            end = begin + loaded_bytes(other);
+    if (end < aggregate->begin || begin > aggregate->end ||
+        (begin >= aggregate->begin && end <= aggregate->end))
+        return false;
+    *aggregate =
+        (Aggregate){.begin = MIN(begin, aggregate->begin), .end = MAX(end, aggregate->end)};
+    return true;
+}
+
+/* The rounds of the loop that the load stands in, if that does nothing but copy and count; or 0. */
+static int64_t copying_rounds(const Kernel *kernel, int pc) {
+    int64_t rounds = 0;
+    const Operand *counter = NULL;
+    for (int at = pc + 1; at < MIN(pc + LONGEST_COPY_LOOP, kernel->code.count); at++) {
+        const Instruction *instruction = &kernel->code.items[at];
+        const Operand *sources = instruction->sources.items;
+        Opcode opcode = instruction->opcode;
+        if (is_branch(instruction))
+            return instruction->target <= pc && pc - instruction->target < LONGEST_COPY_LOOP
+                       ? rounds
+                       : 0;
+        if (opcode == OP_add && sources[1].kind == OPERAND_CONSTANT && sources[1].value == 1)
+            counter = instruction->results.items;
+        if (opcode == OP_setp && counter && is_same_operand(counter, sources) &&
+            sources[1].kind == OPERAND_CONSTANT)
+            rounds = (int64_t)MIN(sources[1].value, MOST_ROUNDS);
+        else if (opcode != OP_ld && opcode != OP_st && opcode != OP_add && opcode != OP_mov)
+            return 0;
+    }
+    return 0;
+}
+
+Aggregate aggregate_of_load(const Kernel *kernel, int pc) {
+    const Instruction *load = &kernel->code.items[pc];
+    Aggregate aggregate = {.end = loaded_bytes(load)};
+    for (bool grows = true; grows;) {
+        grows = false;
+        for (int at = MAX(pc - MOST_PIECES, 0); at < MIN(pc + MOST_PIECES, kernel->code.count);
+             at++)
+            grows |= add_piece(&aggregate, load, &kernel->code.items[at]);
+    }
+    int64_t size = copying_rounds(kernel, pc) * (aggregate.end - aggregate.begin);
+    return (Aggregate){.begin = aggregate.begin - size, .end = aggregate.end + size};
+}

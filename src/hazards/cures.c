@@ -1,0 +1,203 @@
+/* Finds the repair that fits a finding. This waits for the end of the run, since the repair depends
+ * on which races the same lines have. */
+#include "hazards/checker.h"
+
+static const Instruction *instruction_of(const Checker *checker, Party party) {
+    return &checker->kernel->code.items[party.pc];
+}
+
+static bool writes(Party party) {
+    return party.kind == PLAIN_WRITE || party.kind == ATOMIC_WRITE;
+}
+
+static bool is_atomic(Party party) {
+    return party.kind == ATOMIC_READ || party.kind == ATOMIC_WRITE;
+}
+
+/* Where a line's code starts. Unrolling repeats the lines of a loop, but keeps their order. */
+static int start_of_line(const Checker *checker, int pc) {
+    int start = 0;
+    while (line_key(checker, start) != line_key(checker, pc))
+        start++;
+    return start;
+}
+
+/* Whether two threads have stored to one element on the instruction's line. */
+static bool line_collides(const Checker *checker, int pc) {
+    int line = line_key(checker, pc);
+    EACH (const Suspicion, other, checker->suspicions)
+        if (other->race.has_two_writers && other->finding.pcs[1] < 0 &&
+            line_key(checker, other->finding.pcs[0]) == line)
+            return true;
+    return false;
+}
+
+/* Whether the threads read an element and write it back, as in `count[bin]++`. */
+static bool updates_one_element(const Checker *checker, Party writer, Party other) {
+    const Instruction *store = instruction_of(checker, writer),
+                      *load = instruction_of(checker, other);
+    bool has_one_address = store->sources.items[0].kind == load->sources.items[0].kind &&
+                           store->sources.items[0].index == load->sources.items[0].index &&
+                           store->sources.items[0].value == load->sources.items[0].value &&
+                           store->offset == load->offset && store->array == load->array &&
+                           !writes(other) && other.pc < writer.pc;
+    return (has_one_address || line_key(checker, writer.pc) == line_key(checker, other.pc)) &&
+           line_collides(checker, writer.pc);
+}
+
+static bool has_signal(const Kernel *kernel) {
+    EACH (const Instruction, instruction, kernel->code)
+        if ((instruction->effects & STORES) && !instruction->in_library &&
+            (instruction->form.order || instruction->opcode == OP_atom ||
+             instruction->opcode == OP_red))
+            return true;
+    return false;
+}
+
+static bool swaps(const Instruction *instruction) {
+    return instruction->opcode == OP_atom &&
+           (instruction->form.mode == REDUCE_CAS || instruction->form.mode == REDUCE_EXCH);
+}
+
+/* Whether the store lies between the taking of a lock and a release that no fence precedes. */
+static bool is_under_unfenced_lock(const Checker *checker, Party writer) {
+    const Instruction *code = checker->kernel->code.items;
+    int taking = writer.pc - 1;
+    while (taking >= 0 && !(swaps(&code[taking]) && checker->roles[taking] == ROLE_TICKET))
+        taking--;
+    for (int pc = writer.pc + 1; taking >= 0 && pc < checker->kernel->code.count; pc++) {
+        if (code[pc].opcode == OP_membar || code[pc].opcode == OP_fence)
+            return false;
+        if (swaps(&code[pc]))
+            return (code[pc].form.mode == REDUCE_EXCH || checker->roles[pc] != ROLE_TICKET) &&
+                   code[pc].form.order != ORDER_RELEASE;
+    }
+    return false;
+}
+
+static const char *cure_between_blocks(const Checker *checker, Party writer, Party other) {
+    if (is_atomic(writer) && !writes(other) && instruction_of(checker, writer)->opcode != OP_st)
+        return "read it in a later launch, or use the value that the atomic returns";
+    if (is_atomic(writer) != is_atomic(other))
+        return "make both accesses atomic, or move one to another launch";
+    if (writes(other) || updates_one_element(checker, writer, other))
+        return "use an atomic, or give each its own element";
+    return has_signal(checker->kernel) &&
+                   line_key(checker, writer.pc) != line_key(checker, other.pc)
+               ? "use two launches, or __threadfence() before the atomic that signals"
+               : "write the results to a second array, or use two launches";
+}
+
+/* The barrier whose line stands between two others, or -1. */
+static int barrier_between(const Checker *checker, int first, int second) {
+    for (int pc = start_of_line(checker, first), end = start_of_line(checker, second); pc < end;
+         pc++)
+        if (checker->kernel->code.items[pc].effects & SYNCS_BLOCK)
+            return pc;
+    return -1;
+}
+
+/* The order in which the two accesses happened says nothing of where the barrier is missing. That
+ * is on the path that has none: forwards through the code, or round a loop to its next round. */
+static Phrase place_barrier(Checker *checker, int first, int second, bool within_warp) {
+    const char *sync = within_warp ? "__syncwarp()" : "__syncthreads()";
+    bool lacks_between = paths_avoid_barriers(&checker->search, first, second, within_warp),
+         lacks_after = paths_avoid_barriers(&checker->search, second, first, within_warp);
+    Phrase early = line_words(checker, first), late = line_words(checker, second);
+    int skipped = barrier_between(checker, first, second);
+    if (!lacks_between && lacks_after)
+        return phrase("The next round of the loop comes to %s too early: put a %s after %s, at the "
+                      "end of each round",
+                      early.text, sync, late.text);
+    if (!lacks_between)
+        return phrase("Put a %s between the two, where every thread reaches it", sync);
+    if (skipped >= 0)
+        return phrase("The barrier on %s can be skipped on the way from %s to %s: move it out of "
+                      "its branch or loop",
+                      line_words(checker, skipped).text, early.text, late.text);
+    return phrase("There is no %s between %s and %s%s", sync, early.text, late.text,
+                  lacks_after ? ", nor at the end of each round of the loop" : "");
+}
+
+static Phrase cure_within_line(Checker *checker, Party writer, Party reader, bool within_warp) {
+    const char *sync = within_warp ? "__syncwarp()" : "__syncthreads()";
+    if (paths_avoid_barriers(&checker->search, writer.pc, reader.pc, within_warp))
+        return phrase("Threads read what others write in another round: put a %s after the line, "
+                      "where every thread reaches it",
+                      sync);
+    return phrase("Threads overwrite what others have yet to read: read into a variable, call %s, "
+                  "and then write; or write to a second array",
+                  sync);
+}
+
+static Phrase cure(Checker *checker, const Race *race, Space space) {
+    Party writer = writes(race->later) ? race->later : race->earlier,
+          other = writes(race->later) ? race->earlier : race->later;
+    Thread apart = writer.thread ^ other.thread;
+    bool is_one_line = line_key(checker, writer.pc) == line_key(checker, other.pc),
+         within_warp = apart >> SCOPE_WARP == 0;
+    if (race->cause == RACE_PENDING_COPY)
+        return phrase("Wait for the copy first, and only then synchronize");
+    if (is_under_unfenced_lock(checker, writer))
+        return phrase("The next holder of the lock may see an old value: put a __threadfence() "
+                      "before the lock is released");
+    if (race->cause == RACE_LOST_UPDATE)
+        return phrase("The read and the write are two steps even if they are volatile, so updates "
+                      "get lost: use an atomic");
+    if (race->cause == RACE_NARROW_SCOPE)
+        return phrase("An atomic with the scope of a block is not atomic between blocks: give it "
+                      "the scope of the device");
+    if (is_one_line && instruction_of(checker, writer)->in_library &&
+        instruction_of(checker, other)->in_library)
+        return phrase(space == SPACE_SHARED
+                          ? "Give each group of threads temporary storage of its own, and put a "
+                            "__syncthreads() between two calls that use the same"
+                          : "Keep the call's output apart from its input, and give each result an "
+                            "element of its own");
+    if (apart >> SCOPE_BLOCK)
+        return phrase("Nothing orders two blocks: %s", cure_between_blocks(checker, writer, other));
+    if (updates_one_element(checker, writer, other) || (is_one_line && writes(other)))
+        return phrase("Use an atomic, or let only one thread store");
+    if (is_one_line)
+        return cure_within_line(checker, writer, other, within_warp);
+    return start_of_line(checker, writer.pc) < start_of_line(checker, other.pc)
+               ? place_barrier(checker, writer.pc, other.pc, within_warp)
+               : place_barrier(checker, other.pc, writer.pc, within_warp);
+}
+
+static const char *verb(const Checker *checker, Party party) {
+    bool is_store = instruction_of(checker, party)->opcode == OP_st;
+    return !writes(party)                  ? "reads"
+           : is_atomic(party) && !is_store ? "atomically updates"
+                                           : "writes";
+}
+
+void cures_describe_race(Checker *checker, Suspicion *suspicion) {
+    Finding *finding = &suspicion->finding;
+    Party earlier = suspicion->race.earlier, later = suspicion->race.later;
+    describe(checker, finding, "%s %s %s on %s, and %s %s it on %s. %s.",
+             thread_words(checker, earlier.thread).text, verb(checker, earlier),
+             element_words(checker, later.pc, finding->space, finding->address).text,
+             line_words(checker, earlier.pc).text, thread_words(checker, later.thread).text,
+             verb(checker, later), line_words(checker, later.pc).text,
+             finding->kind == HAZARD_NOTE ? "They store the same value, which does no harm"
+                                          : cure(checker, &suspicion->race, finding->space).text);
+}
+
+/* A read that overtakes the write which is meant for it needs no further write. */
+void cures_complete_uninitialized(Checker *checker, Finding *finding) {
+    int read = finding->pcs[0];
+    Phrase repair = phrase(finding->space == SPACE_GLOBAL
+                               ? "Fresh memory is not zeros: set it or copy to it first"
+                               : "It does not start as zeros: write it first");
+    EACH (const Suspicion, other, checker->suspicions) {
+        Party first = other->race.earlier, second = other->race.later;
+        if (other->finding.kind == HAZARD_RACE && other->finding.space == finding->space &&
+            first.kind != PLAIN_WRITE && second.kind == PLAIN_WRITE &&
+            line_key(checker, first.pc) == line_key(checker, read) &&
+            start_of_line(checker, second.pc) < start_of_line(checker, read))
+            repair = phrase("The write on %s can come too late: mend that race first",
+                            line_words(checker, second.pc).text);
+    }
+    describe(checker, finding, "%s %s.", finding->message, repair.text);
+}

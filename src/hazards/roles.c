@@ -1,0 +1,310 @@
+/* Roles are read off a graph of the flow of values. Its nodes are the registers, and also the
+ * stores to fixed places, since that is how a call passes its arguments. In
+ *
+ *     ld seen, [top];  again: mov guess, seen;  atom.cas seen, [top], guess, new;  ...
+ *
+ * a walk backwards from the value that the CAS expects comes to the load, which is thus a guess. */
+#include "hazards/roles.h"
+
+#include "kernel/flow.h"
+
+enum { LONGEST_SPIN_LOOP = 64, CAS_EXPECTED = 1 };
+
+typedef struct {
+    int from, to; /* nodes */
+    int pc;
+} Edge;
+
+typedef struct {
+    Arena *arena;
+    const Kernel *kernel;
+    int nodes;
+    LIST(Edge) edges;
+    Lists into, out_of; /* the edges of each node */
+    /* Accesses that spell their address alike have one place: the number of the first of them. */
+    int *places;
+} Graph;
+
+typedef bool Test(const Instruction *instruction);
+
+static bool is_atomic(const Instruction *instruction) {
+    return instruction->opcode == OP_atom || instruction->opcode == OP_red;
+}
+
+static bool is_volatile_load(const Instruction *instruction) {
+    return instruction->opcode == OP_ld && instruction->form.order;
+}
+
+static bool is_plain_access(const Instruction *instruction) {
+    return instruction->opcode == OP_ld || instruction->opcode == OP_st || is_atomic(instruction);
+}
+
+static bool passes_argument(const Instruction *instruction) {
+    return instruction->form.space == SPACE_PARAM;
+}
+
+static int node_of(const Operand *operand) {
+    return operand->kind == OPERAND_REGISTER ? operand->index : -1;
+}
+
+static void find_places(Graph *graph) {
+    Names first = {0};
+    graph->places = NEW(graph->arena, int, graph->kernel->code.count);
+    for (int pc = 0; pc < graph->kernel->code.count; pc++) {
+        const Instruction *access = &graph->kernel->code.items[pc];
+        if (!is_plain_access(access))
+            continue;
+        const Operand *base = access->sources.items;
+        int64_t spelling[] = {base->kind, base->index, (int64_t)base->value + access->offset,
+                              access->array};
+        Span key = {.at = (const char *)spelling, .length = sizeof spelling};
+        const Name *known = names_find(&first, key);
+        graph->places[pc] = known ? (int)known->value : pc;
+        if (!known) {
+            key.at = arena_string(graph->arena, key.at, key.length);
+            names_set(&first, graph->arena, key, pc);
+        }
+    }
+}
+
+static void add_edge(Graph *graph, int from, int to, int pc) {
+    if (from >= 0 && to >= 0)
+        *APPEND(graph->arena, graph->edges) = (Edge){.from = from, .to = to, .pc = pc};
+}
+
+static Lists group_edges(const Graph *graph, bool by_target) {
+    int(*pairs)[2] = arena_take(graph->arena, graph->edges.count, sizeof *pairs);
+    for (int i = 0; i < graph->edges.count; i++) {
+        pairs[i][0] = by_target ? graph->edges.items[i].to : graph->edges.items[i].from;
+        pairs[i][1] = i;
+    }
+    return group_pairs(graph->arena, graph->nodes, (const int(*)[2])pairs, graph->edges.count);
+}
+
+static Graph graph_of(Arena *arena, const Kernel *kernel) {
+    Graph graph = {
+        .arena = arena, .kernel = kernel, .nodes = kernel->registers.count + kernel->code.count};
+    find_places(&graph);
+    int *last_store = NEW(arena, int, kernel->code.count); /* for each place, a node plus 1 */
+    for (int pc = 0; pc < kernel->code.count; pc++) {
+        const Instruction *instruction = &kernel->code.items[pc];
+        const Operand *sources = instruction->sources.items;
+        if (instruction->opcode == OP_st) {
+            last_store[graph.places[pc]] = kernel->registers.count + pc + 1;
+            for (int i = 1; i < instruction->sources.count; i++)
+                add_edge(&graph, node_of(&sources[i]), kernel->registers.count + pc, pc);
+        }
+        EACH (const Operand, result, instruction->results) {
+            if (instruction->opcode == OP_ld)
+                add_edge(&graph, last_store[graph.places[pc]] - 1, node_of(result), pc);
+            for (int i = 0; !is_access(instruction) && i < instruction->sources.count; i++)
+                add_edge(&graph, node_of(&sources[i]), node_of(result), pc);
+        }
+    }
+    graph.into = group_edges(&graph, true);
+    graph.out_of = group_edges(&graph, false);
+    return graph;
+}
+
+/* A set of nodes. */
+
+static bool *no_nodes(const Graph *graph) {
+    return NEW(graph->arena, bool, graph->nodes);
+}
+
+static void add_operands(bool *nodes, const Operand *operands, int count) {
+    for (int i = 0; i < count; i++)
+        if (node_of(&operands[i]) >= 0)
+            nodes[node_of(&operands[i])] = true;
+}
+
+static bool holds(const bool *nodes, const Operand *operand) {
+    return node_of(operand) >= 0 && nodes[node_of(operand)];
+}
+
+static bool holds_result(const bool *nodes, const Instruction *instruction) {
+    return instruction->results.count && holds(nodes, instruction->results.items);
+}
+
+/* Adds all that the nodes flow from, or to, through the instructions that pass the test. */
+static const bool *spread(const Graph *graph, bool *nodes, bool backwards, Test *passes) {
+    const Lists *lists = backwards ? &graph->into : &graph->out_of;
+    int *stack = NEW(graph->arena, int, graph->nodes), depth = 0;
+    for (int node = 0; node < graph->nodes; node++)
+        if (nodes[node])
+            stack[depth++] = node;
+    while (depth > 0) {
+        int node = stack[--depth];
+        for (int i = lists->starts[node]; i < lists->starts[node + 1]; i++) {
+            const Edge *edge = &graph->edges.items[lists->items[i]];
+            int next = backwards ? edge->from : edge->to;
+            if (!nodes[next] && passes(&graph->kernel->code.items[edge->pc]))
+                nodes[stack[depth++] = next] = true;
+        }
+    }
+    return nodes;
+}
+
+static bool is_anything(const Instruction *instruction) {
+    (void)instruction;
+    return true;
+}
+
+static bool is_no_comparison(const Instruction *instruction) {
+    return instruction->opcode != OP_setp;
+}
+
+static bool moves_bits(const Instruction *instruction) {
+    Opcode opcode = instruction->opcode;
+    return opcode == OP_mov || opcode == OP_cvt || opcode == OP_and || opcode == OP_or ||
+           opcode == OP_prmt || opcode == OP_shfl || is_access(instruction);
+}
+
+static bool tests_equality(const Instruction *instruction) {
+    int relations = instruction->form.mode & (IF_LESS | IF_EQUAL | IF_GREATER);
+    return instruction->opcode == OP_setp &&
+           (relations == IF_EQUAL || relations == (IF_LESS | IF_GREATER));
+}
+
+/* What becomes of each node's value. */
+typedef struct {
+    const bool *compared;  /* or stored where the graph cannot follow it */
+    const bool *equated;   /* compared by == or !=, with no arithmetic in between */
+    const bool *addresses; /* it is part of an address */
+    const bool *kept;      /* it is used for more than comparisons */
+} Uses;
+
+static Uses find_uses(const Graph *graph) {
+    bool *compared = no_nodes(graph), *equated = no_nodes(graph), *addresses = no_nodes(graph),
+         *kept = no_nodes(graph);
+    EACH (const Instruction, instruction, graph->kernel->code) {
+        const Operand *sources = instruction->sources.items;
+        int count = instruction->sources.count;
+        if (instruction->opcode == OP_setp)
+            add_operands(compared, sources, count);
+        if (instruction->opcode == OP_st && instruction->form.space == SPACE_GENERIC)
+            add_operands(compared, sources + 1, count - 1);
+        if (tests_equality(instruction))
+            add_operands(equated, sources, count);
+        if (is_plain_access(instruction))
+            add_operands(addresses, sources, 1);
+        if (is_access(instruction) && !passes_argument(instruction))
+            add_operands(kept, sources, count);
+    }
+    return (Uses){.compared = spread(graph, compared, true, is_anything),
+                  .equated = spread(graph, equated, true, moves_bits),
+                  .addresses = spread(graph, addresses, true, is_no_comparison),
+                  .kept = spread(graph, kept, true, is_no_comparison)};
+}
+
+/* Whether the atomic does the right thing even if the test that led to it saw an old value. */
+static bool tests_again(const Instruction *atomic, const Uses *uses) {
+    int mode = atomic->form.mode;
+    return mode == REDUCE_MIN || mode == REDUCE_MAX ||
+           ((mode == REDUCE_CAS || mode == REDUCE_EXCH || mode == REDUCE_AND ||
+             mode == REDUCE_OR) &&
+            holds_result(uses->compared, atomic));
+}
+
+/* Guesses are the first read of a CAS loop, and the test in `if (x > *top) atomicMax(top, x)`. */
+static void find_guesses(const Graph *graph, const Uses *uses, Role *roles) {
+    const Kernel *kernel = graph->kernel;
+    bool *expected = no_nodes(graph),
+         *is_tested_later = NEW(graph->arena, bool, kernel->code.count);
+    EACH (const Instruction, atomic, kernel->code)
+        if (is_atomic(atomic) && atomic->form.mode == REDUCE_CAS && tests_again(atomic, uses))
+            add_operands(expected, &atomic->sources.items[CAS_EXPECTED], 1);
+    spread(graph, expected, true, moves_bits);
+    for (int pc = kernel->code.count - 1; pc >= 0; pc--) {
+        const Instruction *access = &kernel->code.items[pc];
+        if (is_atomic(access))
+            is_tested_later[graph->places[pc]] = tests_again(access, uses);
+        if (access->opcode == OP_ld &&
+            (holds_result(expected, access) ||
+             (is_tested_later[graph->places[pc]] && holds_result(uses->compared, access) &&
+              !holds_result(uses->kept, access))))
+            roles[pc] = ROLE_GUESS;
+    }
+}
+
+/* An atomic whose result only picks an element to work on is no ticket. */
+static void find_tickets(const Graph *graph, const Uses *uses, Role *roles) {
+    for (int pc = 0; pc < graph->kernel->code.count; pc++) {
+        const Instruction *atomic = &graph->kernel->code.items[pc];
+        if (is_atomic(atomic) &&
+            (holds_result(uses->equated, atomic) ||
+             (holds_result(uses->compared, atomic) && !holds_result(uses->addresses, atomic))))
+            roles[pc] = ROLE_TICKET;
+    }
+}
+
+/* Whether the loop stores nothing, and keeps the load's address as it is. */
+static bool only_waits(const Instruction *first, const Instruction *last, const Instruction *load) {
+    for (const Instruction *instruction = first; instruction <= last; instruction++) {
+        if ((instruction->effects & STORES) && !passes_argument(instruction))
+            return false;
+        bool is_constant = (instruction->opcode == OP_mov || instruction->opcode == OP_cvta);
+        EACH (const Operand, result, instruction->results)
+            if (node_of(result) >= 0 && node_of(result) == node_of(load->sources.items) &&
+                !is_constant)
+                return false;
+    }
+    return true;
+}
+
+/* A compiler may put a loop's first load before the loop, so all loads of the place count. */
+static void find_spins(const Graph *graph, const Uses *uses, Role *roles) {
+    const Instruction *code = graph->kernel->code.items;
+    int count = graph->kernel->code.count;
+    bool *is_awaited = NEW(graph->arena, bool, count);
+    for (int end = 0; end < count; end++) {
+        int start = code[end].target;
+        if (!is_branch(&code[end]) || start > end || end - start > LONGEST_SPIN_LOOP)
+            continue;
+        for (int pc = start; pc < end; pc++)
+            if (is_volatile_load(&code[pc]) && holds_result(uses->compared, &code[pc]) &&
+                only_waits(&code[start], &code[end], &code[pc]))
+                is_awaited[graph->places[pc]] = true;
+    }
+    for (int pc = 0; pc < count; pc++)
+        if (is_volatile_load(&code[pc]) && is_awaited[graph->places[pc]])
+            roles[pc] = ROLE_SPIN;
+}
+
+static void find_updates(const Graph *graph, Role *roles) {
+    const Kernel *kernel = graph->kernel;
+    bool *loaded = no_nodes(graph), is_ranked = false;
+    EACH (const Instruction, load, kernel->code)
+        if (is_volatile_load(load))
+            add_operands(loaded, load->results.items, load->results.count);
+    spread(graph, loaded, false, is_no_comparison);
+    for (int pc = 0; pc < kernel->code.count; pc++) {
+        const Instruction *instruction = &kernel->code.items[pc];
+        const Operand *sources = instruction->sources.items;
+        if (instruction->opcode == OP_setp &&
+            (holds(loaded, sources) || holds(loaded, sources + 1)))
+            is_ranked = !tests_equality(instruction);
+        if (instruction->opcode == OP_st && instruction->form.order && !instruction->in_library)
+            roles[pc] = holds(loaded, sources + 1) ? ROLE_UPDATE
+                        : is_ranked                ? ROLE_RANKED_UPDATE
+                                                   : ROLE_NONE;
+    }
+}
+
+const Role *roles_find(Arena *arena, const Kernel *kernel) {
+    Role *roles = NEW(arena, Role, kernel->code.count);
+    bool has_protocol = false;
+    EACH (const Instruction, instruction, kernel->code)
+        has_protocol |= instruction->opcode == OP_atom || is_volatile_load(instruction) ||
+                        instruction->opcode == OP_red;
+    if (!has_protocol)
+        return roles;
+    Graph graph = graph_of(arena_scratch(arena), kernel);
+    Uses uses = find_uses(&graph);
+    find_guesses(&graph, &uses, roles);
+    find_tickets(&graph, &uses, roles);
+    find_spins(&graph, &uses, roles);
+    find_updates(&graph, roles);
+    arena_free(graph.arena);
+    return roles;
+}
