@@ -140,6 +140,8 @@ uint8_t *memory_writable(Memory *memory, Allocation *allocation, int64_t offset,
 }
 
 bool start_unwritten(Allocation *allocation) {
+    free(allocation->written);
+    allocation->written_count = 0;
     allocation->written = calloc(allocation->size / 8 + 1, 1);
     return allocation->written;
 }

@@ -80,7 +80,7 @@ INLINE void memory_will_write(Memory *memory, Allocation *allocation, uint64_t a
 /* The same for a range, whose bytes it returns. */
 uint8_t *memory_writable(Memory *memory, Allocation *allocation, int64_t offset, int64_t size);
 
-/* From now on, `written` follows note_written. False if the host has no room. */
+/* Makes every byte unwritten, until note_written says otherwise. False if the host has no room. */
 bool start_unwritten(Allocation *allocation);
 void note_written(Allocation *allocation, int64_t offset, int64_t size);
 /* Only in an allocation that has never been written whole. */

@@ -92,6 +92,25 @@ static uint64_t argument_bits(const Saver *saver, const Parameter *parameter) {
     return load_bits(saver->launch->parameters + parameter->offset, (int)MIN(parameter->bytes, 8));
 }
 
+/* A pointer such as `p - offset` lies anywhere below its array. Its offset is probably another
+ * argument, and if the pointer lies in no array, the next one above is a candidate too. */
+static void reach_past_offsets(Saver *saver, const Parameter *pointer) {
+    const Memory *memory = saver->saving->memory;
+    uint64_t address = argument_bits(saver, pointer);
+    const Allocation *nearest = memory_nearest(memory, address);
+    if (!address || !nearest || address == nearest->address)
+        return;
+    EACH (const Parameter, offset, saver->kernel->parameters)
+        if (!offset->is_pointer && !offset->is_aggregate && !is_float(offset->type))
+            reach(saver, address + argument_bits(saver, offset) *
+                                       type_bytes(pointer->element ? pointer->element : U8));
+    int above = 0;
+    while (above < memory->count && memory->allocations[above]->address < address)
+        above++;
+    if (above < memory->count && !allocation_holds(nearest, address))
+        reach(saver, memory->allocations[above]->address);
+}
+
 static void find_arrays(Saver *saver) {
     const Kernel *kernel = saver->kernel;
     for (int i = 0; i < kernel->symbols.list.count; i++) {
@@ -113,6 +132,9 @@ static void find_arrays(Saver *saver) {
                                   unused_name(saver, parameter_label(kernel, i).text),
                                   parameter->element};
     }
+    EACH (const Parameter, parameter, kernel->parameters)
+        if (parameter->is_pointer)
+            reach_past_offsets(saver, parameter);
     reach_from(saver, saver->launch->parameters, kernel->parameter_bytes);
     for (int i = 0; i < saver->arrays.count; i++)
         reach_from(saver, saver->arrays.items[i].allocation->bytes,
@@ -147,6 +169,11 @@ static void add_array(Saver *saver, SavedArray *array) {
         write_array(saver, array->name, type, (Bytes){allocation->bytes, allocation->size});
     ADD(saver, "\n[array.%s]\nfile = %s\naddress = 0x%" PRIx64 "\n", array->name, file.text,
         allocation->address);
+    if (has_unwritten(allocation)) {
+        Bytes bits = {allocation->written, divide_up(allocation->size, 8)};
+        ADD(saver, "written = %s\n",
+            allocation->written_count ? write_array(saver, "written", U8, bits).text : "no");
+    }
     if (array->symbol)
         ADD(saver, "symbol = %s\n", array->symbol->name);
 }

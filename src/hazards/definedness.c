@@ -271,6 +271,8 @@ void definedness_access(Checker *checker, const Access *access, Allocation *allo
     bool is_plain = op->action == DO_ACCESS;
     if (is_plain)
         checker->may_store_taints = access->stores && stores_tainted_registers(checker);
+    else if (access->loads || (op->effects & MBARRIER && access->bytes != BULK_UNIT))
+        checker->may_store_taints = false;
     bool is_settled = is_settled_at_once(checker, access, allocation);
     EACH_BIT (lane, is_settled ? 0 : access->lanes) {
         Spot spot = spot_of(checker, access, lane, allocation);

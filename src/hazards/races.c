@@ -214,9 +214,11 @@ static void touch_swapped_bytes(Checker *checker, const Access *access, int lane
 }
 
 /* In shared memory, volatile makes an access atomic only in a kernel that waits on such a flag.
- * Otherwise it is the old way to lean on lockstep. */
+ * Otherwise it is the old way to lean on lockstep. A bulk copy is atomic only at its mbarrier. */
 static bool is_atomic(const Checker *checker, const Access *access) {
     const Op *op = checker->op;
+    if (op->instruction->opcode == OP_cp_async_bulk)
+        return access->bytes != BULK_UNIT;
     return (access->loads && access->stores) || (op->effects & MBARRIER) ||
            op->instruction->form.order >= (access->space == SPACE_GLOBAL || checker->spins_in_shared
                                                ? ORDER_VOLATILE

@@ -200,10 +200,7 @@ static Uses find_uses(const Graph *graph) {
 /* Whether the atomic does the right thing even if the test that led to it saw an old value. */
 static bool tests_again(const Instruction *atomic, const Uses *uses) {
     int mode = atomic->form.mode;
-    return mode == REDUCE_MIN || mode == REDUCE_MAX ||
-           ((mode == REDUCE_CAS || mode == REDUCE_EXCH || mode == REDUCE_AND ||
-             mode == REDUCE_OR) &&
-            holds_result(uses->compared, atomic));
+    return mode == REDUCE_MIN || mode == REDUCE_MAX || holds_result(uses->compared, atomic);
 }
 
 /* Guesses are the first read of a CAS loop, and the test in `if (x > *top) atomicMax(top, x)`. */

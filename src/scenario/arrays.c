@@ -1,6 +1,7 @@
 #include "scenario/arrays.h"
 
 #include <ctype.h>
+#include <limits.h>
 
 typedef struct {
     Span name;
@@ -155,6 +156,20 @@ static Array read_contents(Loader *loader, Symbol *symbol, const Setting *const 
     return array;
 }
 
+static void read_written(Loader *loader, Array *array, const Symbol *symbol, Span value) {
+    if (symbol->space != SPACE_GLOBAL)
+        fail(loader, value, "'written' is for global arrays");
+    array->has_unwritten_bytes = !span_equals(value, "yes");
+    if (!array->has_unwritten_bytes || span_equals(value, "no"))
+        return;
+    int64_t length = divide_up(symbol_bytes(symbol), CHAR_BIT);
+    array->written_file = data_open(loader, value, U8, length);
+    if (array->written_file->length != length)
+        fail(loader, value, "a bit for each byte of the array makes %s, but '%s' has %s",
+             counted(length, "element").text, array->written_file->path,
+             grouped(array->written_file->length).text);
+}
+
 static Array add_array(Loader *loader, Symbols *symbols, const DraftArray *draft,
                        const Names *params, Indexables *earlier) {
     static const char *const spaces[] = {"global", "shared", NULL};
@@ -176,6 +191,8 @@ static Array add_array(Loader *loader, Symbols *symbols, const DraftArray *draft
     if (keys[KEY_ADDRESS])
         symbol.address = (uint64_t)expr_in_range(loader, keys[KEY_ADDRESS]->value, params,
                                                  "address", GLOBAL_BASE, GLOBAL_END);
+    if (keys[KEY_WRITTEN])
+        read_written(loader, &array, &symbol, keys[KEY_WRITTEN]->value);
     if (keys[KEY_WIDTH])
         array.width =
             expr_in_range(loader, keys[KEY_WIDTH]->value, params, "width", 1, symbol.length);

@@ -17,6 +17,8 @@ typedef struct {
     const uint64_t *values; /* repeated to the length */
     int64_t value_count;
     const DataFile *file;
+    bool has_unwritten_bytes;     /* for the hazard checker */
+    const DataFile *written_file; /* a bit for each byte that is written; null if none is */
     const Expr *expect;
     const DataFile *expect_file;
     uint8_t *expected; /* the bytes of that file, once the scenario has started */

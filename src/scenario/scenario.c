@@ -297,6 +297,7 @@ void scenario_free(Scenario *scenario) {
 bool scenario_reads(const Scenario *scenario, const char *path) {
     EACH (const Array, array, scenario->arrays)
         if ((array->file && same_file(path, array->file->path)) ||
+            (array->written_file && same_file(path, array->written_file->path)) ||
             (array->expect_file && same_file(path, array->expect_file->path)))
             return true;
     if (scenario->model && scenario_reads(scenario->model, path))

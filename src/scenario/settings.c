@@ -51,6 +51,7 @@ const Key KEYS[] = {
     OWN(ARRAY, TOLERANCE, "tolerance"),
     OWN(ARRAY, ADDRESS, "address"),
     OWN(ARRAY, SYMBOL, "symbol"),
+    OWN(ARRAY, WRITTEN, "written"),
     OWN(ARRAY, WIDTH, "width"),
     OWN(ARRAY, TEXTURE, "texture"),
     OWN(KERNEL, THREADS, "threads"),

@@ -51,6 +51,7 @@ typedef enum {
     KEY_DATA,
     KEY_ADDRESS,
     KEY_SYMBOL,
+    KEY_WRITTEN,
     KEY_WIDTH,
     KEY_TEXTURE,
     KEY_THREADS,

@@ -96,6 +96,24 @@ typedef struct {
     const Fork *before;
 } Check;
 
+/* Each check starts from the bytes that the scenario calls written. */
+static void mark_unwritten(Loader *loader, const Scenario *scenario) {
+    for (int i = 0; i < scenario->arrays.count; i++) {
+        const Array *array = &scenario->arrays.items[i];
+        if (!array->has_unwritten_bytes)
+            continue;
+        Allocation *allocation =
+            memory_nearest(&scenario->device->memory, scenario->launch.addresses[i]);
+        if (!start_unwritten(allocation))
+            fail_for_memory(loader);
+        if (array->written_file)
+            data_read(loader, array->written_file, allocation->written);
+        for (int64_t at = 0; array->written_file && at < array->written_file->length; at++)
+            allocation->written_count += count_bits(
+                allocation->written[at] & first_bits((int)MIN(allocation->size - 8 * at, 8)));
+    }
+}
+
 /* Only PTX says which accesses are ordered, so that is what is checked. */
 static void check(Loader *loader, void *context) {
     Check *work = context;
@@ -110,6 +128,7 @@ static void check(Loader *loader, void *context) {
         work->job.launch = &launch;
         work->job.code = &code;
     }
+    mark_unwritten(loader, work->scenario);
     work->scenario->findings = find_hazards(loader, &work->job, work->before, false).findings;
     if (!memory_restore(work->job.memory, work->before))
         fail_for_memory(loader);
@@ -147,6 +166,8 @@ static void run_whole(Loader *loader, void *context) {
     if (checks_apart && !scenario_check(scenario, INT64_MAX, job->request.progress, loader->error))
         give_up(loader);
     job->request.checks_hazards &= !checks_apart;
+    if (job->request.checks_hazards)
+        mark_unwritten(loader, scenario);
     *job->results = run_launch(loader, &job->request);
     if (checks_apart)
         job->results->findings = scenario->findings;

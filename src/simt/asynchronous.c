@@ -175,10 +175,9 @@ BulkCopy bulk_copy_of(const Warp *warp, const Op *op, int lane) {
                       .bytes = (uint32_t)lane_value(warp, op->sources[COPY_SIZE], lane)};
 }
 
-/* Returns the bytes, or null after a fault. An access has few bytes for each lane, so observers
- * hear of many. */
+/* Returns the bytes, or null after a fault. `first` becomes the access to the first piece. */
 static uint8_t *reach_range(Warp *warp, int lane, Space space, uint64_t address, int bytes,
-                            bool stores) {
+                            bool stores, Access *first) {
     Target target = locate_address(warp, space, address);
     Target last = {.address = target.address + bytes - BULK_UNIT, .region = target.region};
     if (!check_target(warp, lane, target, BULK_UNIT, BULK_UNIT, stores) ||
@@ -189,19 +188,22 @@ static uint8_t *reach_range(Warp *warp, int lane, Space space, uint64_t address,
     if (stores && allocation)
         memory_writable(warp->grid->memory, allocation,
                         (int64_t)(target.address - allocation->address), bytes);
-    Access piece = {.space = target.region.space,
-                    .lanes = bit(lane),
-                    .bytes = BULK_UNIT,
-                    .loads = !stores,
-                    .stores = stores};
-    for (int at = 0; warp->grid->observers && at < bytes; at += BULK_UNIT) {
-        piece.lowest = piece.highest = piece.address[lane] = target.address + at;
-        fill_idle_lanes(&piece);
-        tell_of_access(warp, &piece);
-    }
+    *first = (Access){.space = target.region.space,
+                      .lanes = bit(lane),
+                      .bytes = BULK_UNIT,
+                      .loads = !stores,
+                      .stores = stores,
+                      .lowest = target.address};
     return region_bytes(&target.region, target.address, lane);
 }
 
+static void tell_of_piece(Warp *warp, Access piece, int offset) {
+    piece.lowest = piece.highest = piece.address[lowest_bit(piece.lanes)] = piece.lowest + offset;
+    fill_idle_lanes(&piece);
+    tell_of_access(warp, &piece);
+}
+
+/* An access has few bytes for each lane, so observers hear of the copy piece by piece. */
 static void move_bulk(Warp *warp, int lane, BulkCopy copy, Space space) {
     if (copy.bytes % BULK_UNIT || copy.bytes > INT32_MAX) {
         stop_at_fault(warp, FAULT_INSTRUCTION, lane,
@@ -209,12 +211,19 @@ static void move_bulk(Warp *warp, int lane, BulkCopy copy, Space space) {
                       (int32_t)copy.bytes);
         return;
     }
+    Access read, write;
     const uint8_t *from =
         reach_range(warp, lane, space == SPACE_SHARED ? SPACE_GLOBAL : SPACE_SHARED, copy.from,
-                    (int)copy.bytes, false);
-    uint8_t *to = from ? reach_range(warp, lane, space, copy.to, (int)copy.bytes, true) : NULL;
-    if (to)
-        overwrite(warp, to, from, copy.bytes);
+                    (int)copy.bytes, false, &read);
+    uint8_t *to =
+        from ? reach_range(warp, lane, space, copy.to, (int)copy.bytes, true, &write) : NULL;
+    if (!to)
+        return;
+    for (int at = 0; warp->grid->observers && at < (int)copy.bytes; at += BULK_UNIT) {
+        tell_of_piece(warp, read, at);
+        tell_of_piece(warp, write, at);
+    }
+    overwrite(warp, to, from, copy.bytes);
 }
 
 void copy_in_bulk(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {

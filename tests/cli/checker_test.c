@@ -63,11 +63,22 @@ START_TEST(each_mistake_is_found_on_its_line_with_its_cure) {
 }
 END_TEST
 
+/* The launch before `print` leaves padding unwritten, and `doubled` starts with fresh memory. */
+START_TEST(a_saved_launch_knows_which_bytes_are_written) {
+    shell(EXEC "--values-only --save \"$here/sound\" checker/sound.cu");
+    ASSERT_CONTAINS(shell("cat sound/*-print.ini").out, "written = written-");
+    ASSERT_CONTAINS(shell("warploom check sound").out, "16 passed, 0 failed");
+    shell(EXEC "--values-only --save \"$here/faulty\" checker/faulty.cu");
+    ASSERT_CONTAINS(shell("warploom run faulty/*-doubled.ini").out, ": uninitialized: ");
+}
+END_TEST
+
 SUITE("checker") {
     if (!can_run("nvcc --version | grep 'release 13'",
                  "hazards in compiled programs, as nvcc 13 is not on the PATH"))
         return;
     TEST_EACH(sound_kernels_have_no_finding, BUILDS);
     TEST(thrust_has_a_finding_only_where_the_user_errs);
+    TEST(a_saved_launch_knows_which_bytes_are_written);
     TEST(each_mistake_is_found_on_its_line_with_its_cure);
 }

@@ -68,6 +68,7 @@ static const struct {
 
     {" ld.s32 a, s[%tid.x]\n add.s32 a, a, 1\n", "", NULL, NULL},
     {" ld.s32 a, s[%tid.x]\n st.s32 g[%tid.x], a\n", "", "uninitialized", "s[0]"},
+    {" red.add.s32 g[1], 1\n", "array.g.written=no", "uninitialized", "g[1]"},
     {" ld.s32 a, s[%tid.x]\n st.s32 g[%tid.x], a\n", "array.s.fill=0", NULL, NULL},
     {" @low st.s32 s[%tid.x], 1\n ld.s32 a, s[%tid.x]\n selp.b32 a, a, 0, low\n st.s32 g[%tid.x], "
      "a\n",

@@ -25,6 +25,8 @@ __global__ void test_before_atomic(int *a) {
 #ifndef __CUDACC_DEBUG__
     if (threadIdx.x + blockIdx.x > a[0])
         atomicMax(a, threadIdx.x + blockIdx.x);
+    if (a[1] < 5 && atomicAdd(a + 1, 1) == 0)
+        a[2] = 1;
 #endif
 }
 
