@@ -1,7 +1,4 @@
 include $(srcdir)/sources.am
-include $(srcdir)/grading.am
-include $(srcdir)/exec.am
-include $(srcdir)/data.am
 
 AM_CPPFLAGS = -I$(srcdir)/src -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE $(INIH_CFLAGS) $(JANSSON_CFLAGS) \
     $(UNPACK_CFLAGS) $(XXHASH_CFLAGS) -DBINDIR='"$(bindir)"' -DRUNTIMEDIR='"$(runtimedir)"' \
@@ -40,6 +37,14 @@ runtime_libcuda_so_1_SOURCES = src/runtime/no_driver.c
 runtime_libcuda_so_1_LDFLAGS = $(runtime_flags)
 runtime_libcuda_so_1_LDADD = $(runtime_ldadd)
 runtime_libcuda_so_1_DEPENDENCIES = $(runtime_libraries)
+
+# The script lies beside the runtime, in a build folder too.
+runtime_SCRIPTS = runtime/ptxas-with-lines
+dist_noinst_SCRIPTS = src/exec/ptxas-with-lines
+MOSTLYCLEANFILES = $(runtime_SCRIPTS)
+
+runtime/ptxas-with-lines: src/exec/ptxas-with-lines
+	$(AM_V_GEN)$(MKDIR_P) runtime && $(INSTALL_SCRIPT) $(srcdir)/src/exec/ptxas-with-lines $@
 
 libcudart.so.12.map libcudart.so.13.map: src/runtime/exports.map
 	$(AM_V_GEN)sed "s/^SONAME/$$(basename $@ .map)/" $(srcdir)/src/runtime/exports.map > $@

@@ -136,6 +136,8 @@ static Phrase cure(Checker *checker, const Race *race, Space space) {
     Thread apart = writer.thread ^ other.thread;
     bool is_one_line = line_key(checker, writer.pc) == line_key(checker, other.pc),
          within_warp = apart >> SCOPE_WARP == 0;
+    if (instruction_of(checker, writer)->opcode == OP_cp_async_bulk && space == SPACE_SHARED)
+        return phrase("Wait at the copy's mbarrier before using its data");
     if (race->cause == RACE_PENDING_COPY)
         return phrase("Wait for the copy first, and only then synchronize");
     if (is_under_unfenced_lock(checker, writer))

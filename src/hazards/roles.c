@@ -8,7 +8,7 @@
 
 #include "kernel/flow.h"
 
-enum { LONGEST_SPIN_LOOP = 64, CAS_EXPECTED = 1 };
+enum { LONGEST_SPIN_LOOP = 64, LONGEST_COPY_CHAIN = 8, CAS_EXPECTED = 1 };
 
 typedef struct {
     int from, to; /* nodes */
@@ -47,17 +47,45 @@ static int node_of(const Operand *operand) {
     return operand->kind == OPERAND_REGISTER ? operand->index : -1;
 }
 
+/* An address as a base that is no mere copy of another, and a constant. */
+typedef struct {
+    int64_t kind, index, offset, array;
+} Spelling;
+
+static Spelling spell_address(const Instruction *access, const Instruction *const *definitions) {
+    const Operand *base = access->sources.items;
+    uint64_t offset = (uint64_t)access->offset;
+    for (int step = 0; step < LONGEST_COPY_CHAIN && node_of(base) >= 0; step++) {
+        const Instruction *source = definitions[base->index];
+        bool adds =
+            source && source->opcode == OP_add && source->sources.items[1].kind == OPERAND_CONSTANT;
+        if (!adds && !(source && source->sources.count == 1 && !source->packs &&
+                       (source->opcode == OP_mov || source->opcode == OP_cvta)))
+            break;
+        offset += adds ? source->sources.items[1].value : 0;
+        base = source->sources.items;
+    }
+    return (Spelling){.kind = base->kind,
+                      .index = base->index,
+                      .offset = (int64_t)(base->value + offset),
+                      .array = access->array};
+}
+
 static void find_places(Graph *graph) {
+    const Kernel *kernel = graph->kernel;
+    const Instruction **definitions =
+        NEW(graph->arena, const Instruction *, kernel->registers.count);
+    EACH (const Instruction, instruction, kernel->code)
+        EACH (const Operand, result, instruction->results)
+            if (node_of(result) >= 0 && kernel->registers.items[result->index].writes == 1)
+                definitions[result->index] = instruction;
     Names first = {0};
-    graph->places = NEW(graph->arena, int, graph->kernel->code.count);
-    for (int pc = 0; pc < graph->kernel->code.count; pc++) {
-        const Instruction *access = &graph->kernel->code.items[pc];
-        if (!is_plain_access(access))
+    graph->places = NEW(graph->arena, int, kernel->code.count);
+    for (int pc = 0; pc < kernel->code.count; pc++) {
+        if (!is_plain_access(&kernel->code.items[pc]))
             continue;
-        const Operand *base = access->sources.items;
-        int64_t spelling[] = {base->kind, base->index, (int64_t)base->value + access->offset,
-                              access->array};
-        Span key = {.at = (const char *)spelling, .length = sizeof spelling};
+        Spelling spelling = spell_address(&kernel->code.items[pc], definitions);
+        Span key = {.at = (const char *)&spelling, .length = sizeof spelling};
         const Name *known = names_find(&first, key);
         graph->places[pc] = known ? (int)known->value : pc;
         if (!known) {

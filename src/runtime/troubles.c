@@ -20,6 +20,10 @@ Status report_stop(const Results *results) {
         text_print(stderr, phrase("    %.*s", text.length, text.at).text);
         fputc('\n', stderr);
     }
+    if (kernel->code.items[results->stopped_at].opcode == OP_unmodelled) {
+        session_refuse(&runtime.session, results->message);
+        return cudaErrorNotSupported;
+    }
     return outcome == OUTCOME_FAULT ? statuses[results->fault] : cudaErrorLaunchTimeout;
 }
 

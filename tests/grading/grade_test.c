@@ -177,7 +177,7 @@ static const struct {
     {"file = d.csv", "0\n1\ntwo\n3\n", 2, "d.csv:3:"},
     {"file = d.csv", "0,1\n#N/A,3\n", 2, "not '#N/A'"},
     {"file = d.csv", "0,1,2\n3,4,\n", 2, "d.csv:2: the last field"},
-    {"file = d.csv", "0;1,5\n2;3\n", 2, "write a decimal point"},
+    {"file = d.csv", "0;1,500\n2;3\n", 2, "write a decimal point"},
     {"file = /dev/stdin", "", 2, "regular file"},
 };
 

@@ -22,12 +22,10 @@ __global__ void cas_loop(int *a) { raise_to((float *)a, threadIdx.x * 37 % 64 + 
 __global__ void add_bfloat16(int *a) { atomicAdd((__nv_bfloat16 *)a + threadIdx.x % 3, __float2bfloat16(1)); }
 
 __global__ void test_before_atomic(int *a) {
-#ifndef __CUDACC_DEBUG__
     if (threadIdx.x + blockIdx.x > a[0])
         atomicMax(a, threadIdx.x + blockIdx.x);
     if (a[1] < 5 && atomicAdd(a + 1, 1) == 0)
         a[2] = 1;
-#endif
 }
 
 __global__ void atomic_byte_beside_store(int *a) {
