@@ -8,7 +8,7 @@
 
 #include "kernel/flow.h"
 
-enum { LONGEST_SPIN_LOOP = 64, LONGEST_COPY_CHAIN = 8, CAS_EXPECTED = 1 };
+enum { LONGEST_SPIN_LOOP = 64, CAS_EXPECTED = 1 };
 
 typedef struct {
     int from, to; /* nodes */
@@ -47,51 +47,58 @@ static int node_of(const Operand *operand) {
     return operand->kind == OPERAND_REGISTER ? operand->index : -1;
 }
 
-/* An address as a base that is no mere copy of another, and a constant. */
+/* A value as a base that is no mere copy of another, plus a constant. */
 typedef struct {
-    int64_t kind, index, offset, array;
+    int64_t kind, index;
+    uint64_t offset;
+    int64_t array;
 } Spelling;
 
-static Spelling spell_address(const Instruction *access, const Instruction *const *definitions) {
-    const Operand *base = access->sources.items;
-    uint64_t offset = (uint64_t)access->offset;
-    for (int step = 0; step < LONGEST_COPY_CHAIN && node_of(base) >= 0; step++) {
-        const Instruction *source = definitions[base->index];
-        bool adds =
-            source && source->opcode == OP_add && source->sources.items[1].kind == OPERAND_CONSTANT;
-        if (!adds && !(source && source->sources.count == 1 && !source->packs &&
-                       (source->opcode == OP_mov || source->opcode == OP_cvta)))
-            break;
-        offset += adds ? source->sources.items[1].value : 0;
-        base = source->sources.items;
-    }
-    return (Spelling){.kind = base->kind,
-                      .index = base->index,
-                      .offset = (int64_t)(base->value + offset),
-                      .array = access->array};
+static Spelling spell(const Spelling *of_registers, const Operand *operand) {
+    return node_of(operand) >= 0 && of_registers[operand->index].kind
+               ? of_registers[operand->index]
+               : (Spelling){
+                     .kind = operand->kind, .index = operand->index, .offset = operand->value};
+}
+
+static int place_of(Graph *graph, Names *places, Spelling address, int pc) {
+    Span key = {.at = (const char *)&address, .length = sizeof address};
+    const Name *known = names_find(places, key);
+    if (known)
+        return (int)known->value;
+    key.at = arena_string(graph->arena, key.at, key.length);
+    names_set(places, graph->arena, key, pc);
+    return pc;
 }
 
 static void find_places(Graph *graph) {
     const Kernel *kernel = graph->kernel;
-    const Instruction **definitions =
-        NEW(graph->arena, const Instruction *, kernel->registers.count);
-    EACH (const Instruction, instruction, kernel->code)
-        EACH (const Operand, result, instruction->results)
-            if (node_of(result) >= 0 && kernel->registers.items[result->index].writes == 1)
-                definitions[result->index] = instruction;
-    Names first = {0};
+    Spelling *of_registers = NEW(graph->arena, Spelling, kernel->registers.count),
+             *of_arguments = NEW(graph->arena, Spelling, kernel->code.count);
+    Names places = {0};
     graph->places = NEW(graph->arena, int, kernel->code.count);
     for (int pc = 0; pc < kernel->code.count; pc++) {
-        if (!is_plain_access(&kernel->code.items[pc]))
-            continue;
-        Spelling spelling = spell_address(&kernel->code.items[pc], definitions);
-        Span key = {.at = (const char *)&spelling, .length = sizeof spelling};
-        const Name *known = names_find(&first, key);
-        graph->places[pc] = known ? (int)known->value : pc;
-        if (!known) {
-            key.at = arena_string(graph->arena, key.at, key.length);
-            names_set(&first, graph->arena, key, pc);
+        const Instruction *instruction = &kernel->code.items[pc];
+        const Operand *sources = instruction->sources.items;
+        Opcode opcode = instruction->opcode;
+        Spelling result = {0};
+        if (is_plain_access(instruction)) {
+            Spelling address = spell(of_registers, sources);
+            address.offset += (uint64_t)instruction->offset;
+            address.array = instruction->array;
+            int place = graph->places[pc] = place_of(graph, &places, address, pc);
+            if (passes_argument(instruction) && opcode == OP_st)
+                of_arguments[place] = spell(of_registers, sources + 1);
+            result = of_arguments[place];
+        } else if (opcode == OP_add && sources[1].kind == OPERAND_CONSTANT) {
+            result = spell(of_registers, sources);
+            result.offset += sources[1].value;
+        } else if ((opcode == OP_mov || opcode == OP_cvta) && instruction->sources.count == 1) {
+            result = spell(of_registers, sources);
         }
+        int reg = instruction->results.count == 1 ? node_of(instruction->results.items) : -1;
+        if (reg >= 0 && kernel->registers.items[reg].writes == 1)
+            of_registers[reg] = result;
     }
 }
 
