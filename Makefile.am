@@ -9,11 +9,13 @@ AM_CFLAGS = -std=c11 -pthread -Wall -Wextra $(WERROR) \
     -ffp-contract=off -fno-math-errno -fno-trapping-math -ftree-vectorize \
     -fPIC -fvisibility=hidden $(ALIGN_JUMPS)
 ARFLAGS = cr
-LDADD = libwarploom.a libcore.a $(CURSES_LIBS) $(INIH_LIBS) $(JANSSON_LIBS) $(UNPACK_LIBS) $(XXHASH_LIBS)
+LDADD = libwarploom.a libcore.a libhost.a libbase.a $(CURSES_LIBS) $(INIH_LIBS) $(JANSSON_LIBS) $(UNPACK_LIBS) $(XXHASH_LIBS)
 
-noinst_LIBRARIES = libcore.a libwarploom.a
+noinst_LIBRARIES = libbase.a libhost.a libcore.a libwarploom.a
 libcore_a_SOURCES = $(core_sources)
-nodist_libcore_a_SOURCES = bundled.c
+libbase_a_SOURCES = $(base_sources)
+libhost_a_SOURCES = $(host_sources)
+nodist_libhost_a_SOURCES = bundled.c
 libwarploom_a_SOURCES = $(library_sources)
 
 bin_PROGRAMS = warploom
@@ -22,32 +24,32 @@ warploom_SOURCES = $(program_sources)
 # Shared libraries with NVIDIA's names, in a folder that only `exec` puts on the path.
 runtimedir = $(pkglibdir)
 runtime_PROGRAMS = runtime/libcudart.so.12 runtime/libcudart.so.13 runtime/libcuda.so.1
-runtime_libraries = libwarploom.a libcore.a
+runtime_libraries = libwarploom.a libcore.a libhost.a libbase.a
 runtime_flags = -shared -Wl,-soname,$(@F) -Wl,--exclude-libs,ALL -Wl,-z,nodelete
 runtime_ldadd = $(runtime_libraries) $(INIH_LIBS) $(JANSSON_LIBS) $(UNPACK_LIBS) $(XXHASH_LIBS)
-runtime_libcudart_so_12_SOURCES = $(runtime_sources) src/runtime/cuda12.c
+runtime_libcudart_so_12_SOURCES = $(runtime_sources) src/cuda/cudart/cuda12.c
 runtime_libcudart_so_12_LDFLAGS = $(runtime_flags) -Wl,--version-script,$(@F).map
 runtime_libcudart_so_12_LDADD = $(runtime_ldadd)
 runtime_libcudart_so_12_DEPENDENCIES = $(runtime_libraries) libcudart.so.12.map
-runtime_libcudart_so_13_SOURCES = $(runtime_sources) src/runtime/cuda13.c
+runtime_libcudart_so_13_SOURCES = $(runtime_sources) src/cuda/cudart/cuda13.c
 runtime_libcudart_so_13_LDFLAGS = $(runtime_libcudart_so_12_LDFLAGS)
 runtime_libcudart_so_13_LDADD = $(runtime_ldadd)
 runtime_libcudart_so_13_DEPENDENCIES = $(runtime_libraries) libcudart.so.13.map
-runtime_libcuda_so_1_SOURCES = src/runtime/no_driver.c
+runtime_libcuda_so_1_SOURCES = $(libcuda_sources)
 runtime_libcuda_so_1_LDFLAGS = $(runtime_flags)
 runtime_libcuda_so_1_LDADD = $(runtime_ldadd)
 runtime_libcuda_so_1_DEPENDENCIES = $(runtime_libraries)
 
 # The script lies beside the runtime, in a build folder too.
 runtime_SCRIPTS = runtime/ptxas-with-lines
-dist_noinst_SCRIPTS = src/exec/ptxas-with-lines
+dist_noinst_SCRIPTS = src/cuda/session/ptxas-with-lines
 MOSTLYCLEANFILES = $(runtime_SCRIPTS)
 
-runtime/ptxas-with-lines: src/exec/ptxas-with-lines
-	$(AM_V_GEN)$(MKDIR_P) runtime && $(INSTALL_SCRIPT) $(srcdir)/src/exec/ptxas-with-lines $@
+runtime/ptxas-with-lines: src/cuda/session/ptxas-with-lines
+	$(AM_V_GEN)$(MKDIR_P) runtime && $(INSTALL_SCRIPT) $(srcdir)/src/cuda/session/ptxas-with-lines $@
 
-libcudart.so.12.map libcudart.so.13.map: src/runtime/exports.map
-	$(AM_V_GEN)sed "s/^SONAME/$$(basename $@ .map)/" $(srcdir)/src/runtime/exports.map > $@
+libcudart.so.12.map libcudart.so.13.map: src/cuda/cudart/exports.map
+	$(AM_V_GEN)sed "s/^SONAME/$$(basename $@ .map)/" $(srcdir)/src/cuda/cudart/exports.map > $@
 
 bundled.c: $(bundled) build-aux/bundle Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/build-aux/bundle $(srcdir) $(bundled) > $@.new && mv $@.new $@
@@ -56,9 +58,9 @@ CLEANFILES = bundled.c libcudart.so.12.map libcudart.so.13.map
 dist_man_MANS = docs/warploom.1
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = completion/warploom
-EXTRA_DIST = README.md $(bundled) build-aux/bundle build-aux/coverage build-aux/site src/runtime/exports.map quickstart .clang-format .clang-tidy \
-    docs examples tests/bench tests/cuda tests/examples tests/faults tests/fuzz tests/grading \
-    tests/hardware tests/programs tests/sass tests/screens
+EXTRA_DIST = README.md $(bundled) build-aux/bundle build-aux/coverage build-aux/site src/cuda/cudart/exports.map quickstart .clang-format .clang-tidy \
+    docs examples tests/bench tests/frontend/ptx tests/examples tests/faults tests/fuzz tests/grading \
+    tests/hardware tests/programs tests/frontend/sass tests/screens
 AM_DISTCHECK_CONFIGURE_FLAGS = --enable-werror
 
 # Whole folders are shipped, and a build in place leaves its own files in them.
@@ -120,8 +122,8 @@ fuzz: tests/fuzz/fuzzer$(EXEEXT)
 
 tool_sources = tests/hardware/accuracy.c tests/bench/bench.c tests/bench/engines.c \
     tests/bench/forms.c tests/bench/waits.c tests/fuzz/fuzzer.c
-all_sources = $(core_sources) $(library_sources) $(program_sources) $(runtime_sources) \
-    src/runtime/cuda12.c src/runtime/cuda13.c src/runtime/no_driver.c $(test_sources) $(tool_sources)
+all_sources = $(base_sources) $(host_sources) $(core_sources) $(library_sources) $(program_sources) $(runtime_sources) \
+    src/cuda/cudart/cuda12.c src/cuda/cudart/cuda13.c $(libcuda_sources) $(test_sources) $(tool_sources)
 
 lint:
 	cd $(srcdir) && clang-format --dry-run -Werror $$(printf '%s\n' $(all_sources) | grep -v 'inc$$')

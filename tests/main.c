@@ -1,6 +1,6 @@
-#include "base/heap.h"
-#include "base/parallel.h"
-#include "base/progress.h"
+#include "host/allocation.h"
+#include "host/progress_bar.h"
+#include "host/threads.h"
 #include "support.h"
 
 #include <sys/wait.h>

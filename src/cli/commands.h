@@ -1,8 +1,8 @@
 /* One function for each command, and what they share. */
 #pragma once
 
-#include "base/progress.h"
 #include "cli/options.h"
+#include "host/progress_bar.h"
 
 /* A command that returns STATUS_BAD_INPUT may leave an error for main to print. */
 #define X(name, operands, least, most, help)                                                       \

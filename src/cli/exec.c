@@ -1,10 +1,10 @@
 /* warploom exec */
-#include "base/heap.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "exec/execution.h"
-#include "exec/ignored_launches.h"
-#include "exec/kernel_table.h"
+#include "cuda/session/execution.h"
+#include "cuda/session/ignored_launches.h"
+#include "cuda/session/kernel_table.h"
+#include "host/allocation.h"
 #include "toolkit/assembler.h"
 #include "toolkit/nvcc.h"
 

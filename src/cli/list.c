@@ -1,7 +1,7 @@
 /* warploom list, gpu and show: what is bundled. */
-#include "base/heap.h"
-#include "base/source.h"
 #include "cli/commands.h"
+#include "host/allocation.h"
+#include "host/source.h"
 #include "report/report.h"
 #include "ui/canvas/theme.h"
 

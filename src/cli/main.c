@@ -1,5 +1,5 @@
-#include "base/heap.h"
 #include "cli/commands.h"
+#include "host/allocation.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* warploom new: a scenario to start from, for a compiled kernel. */
-#include "base/heap.h"
 #include "cli/commands.h"
-#include "kernel/features.h"
-#include "ptx/module.h"
+#include "frontend/ptx/module.h"
+#include "host/allocation.h"
+#include "isa/features.h"
 #include "scenario/code_file.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "cli/options.h"
 
-#include "base/parallel.h"
+#include "host/threads.h"
 
 #include <errno.h>
 #include <getopt.h>

@@ -1,6 +1,6 @@
 #include "cli/staging.h"
 
-#include "sim/inspect.h"
+#include "timing/inspect.h"
 #include "toolkit/nvcc.h"
 #include "ui/app/navigation.h"
 

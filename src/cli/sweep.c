@@ -1,8 +1,8 @@
 /* warploom sweep */
-#include "base/heap.h"
-#include "base/parallel.h"
 #include "cli/axes.h"
 #include "cli/commands.h"
+#include "host/allocation.h"
+#include "host/threads.h"
 #include "report/plot.h"
 #include "report/report.h"
 #include "report/table.h"

@@ -3,8 +3,8 @@
 #include "grading/isolation.h"
 
 #include "base/bits.h"
-#include "base/heap.h"
 #include "grading/spool.h"
+#include "host/allocation.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 #include "grading/judging.h"
 
-#include "base/heap.h"
-#include "base/parallel.h"
+#include "host/allocation.h"
+#include "host/threads.h"
 #include "report/findings.h"
 #include "report/lines.h"
 #include "report/report.h"

@@ -1,7 +1,7 @@
 /* The loads by which a compiler copies a whole structure, with its padding. */
 #pragma once
 
-#include "kernel/kernel.h"
+#include "isa/kernel.h"
 
 /* In bytes from a load's address. */
 typedef struct {

@@ -3,11 +3,11 @@
  * Shared and local memory keep a taint for each byte. Global memory only knows which bytes are
  * written, so an undefined value that goes there is a finding, unless it is filler: the padding of
  * a structure that is copied whole, or the other bits of the word that a bit-field is stored in. */
-#include "device/heap.h"
+#include "gpu/heap.h"
 #include "hazards/checker.h"
-#include "kernel/matrices.h"
-#include "simt/calls.h"
-#include "simt/printing.h"
+#include "isa/matrices.h"
+#include "simt/control/calls.h"
+#include "simt/semantics/printing.h"
 
 enum { DEFINED, UNWRITTEN, TAINTED };
 enum { WORD_BYTES = sizeof(uint64_t) };

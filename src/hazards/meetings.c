@@ -5,7 +5,7 @@
  * in two cases: it stores on a line that follows the barrier and cannot lead back to it; or it has
  * taken the other side of a branch around the barrier, whose sides meet again with work to do. */
 #include "hazards/checker.h"
-#include "simt/exchange.h"
+#include "simt/control/exchange.h"
 
 void check_members(Checker *checker, Set enabled) {
     EACH_BIT (lane, enabled) {

@@ -16,8 +16,8 @@
  * Thrust, CUB and cooperative groups rely on two more, which hold only within their code: a store
  * to a flag releases with no fence, and any warp collective orders its lanes as __syncwarp does. */
 #include "hazards/checker.h"
-#include "simt/exchange.h"
-#include "simt/paths.h"
+#include "simt/control/exchange.h"
+#include "simt/control/paths.h"
 
 static void learn(Checker *checker, Knowledge *to, const Knowledge *from) {
     for (int i = 0; i < VIEW_CLOCKS; i++)

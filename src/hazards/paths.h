@@ -1,7 +1,7 @@
 /* Questions about the control flow around barriers. */
 #pragma once
 
-#include "kernel/flow.h"
+#include "isa/flow.h"
 
 /* A depth-first search that can be repeated at the cost of only what it visits. */
 typedef struct {

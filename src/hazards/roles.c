@@ -6,7 +6,7 @@
  * a walk backwards from the value that the CAS expects comes to the load, which is thus a guess. */
 #include "hazards/roles.h"
 
-#include "kernel/flow.h"
+#include "isa/flow.h"
 
 enum { LONGEST_SPIN_LOOP = 64, CAS_EXPECTED = 1 };
 

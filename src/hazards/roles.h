@@ -1,7 +1,7 @@
 /* The part that an access plays in a protocol between threads, as far as the code shows it. */
 #pragma once
 
-#include "kernel/kernel.h"
+#include "isa/kernel.h"
 
 typedef enum __attribute__((packed)) {
     ROLE_NONE,

@@ -11,10 +11,10 @@
  * A shuffle from a lane that takes no part is tainted in the same way. definedness.c keeps the
  * taints that lie in memory. */
 #include "hazards/checker.h"
-#include "kernel/matrices.h"
-#include "simt/exchange.h"
-#include "simt/lanes.h"
-#include "simt/paths.h"
+#include "isa/matrices.h"
+#include "simt/control/exchange.h"
+#include "simt/control/paths.h"
+#include "simt/semantics/lanes.h"
 
 static uint64_t bits_of(Type type) {
     return type == PRED ? 1 : first_bits(type_bits(type));

@@ -1,5 +1,5 @@
 /* The report as JSON: a dot in a metric's name is a level of nesting. */
-#include "base/heap.h"
+#include "host/allocation.h"
 #include "report/findings.h"
 #include "report/lines.h"
 #include "report/report.h"

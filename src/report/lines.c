@@ -1,6 +1,6 @@
 #include "report/lines.h"
 
-#include "base/heap.h"
+#include "host/allocation.h"
 
 #include <stdlib.h>
 

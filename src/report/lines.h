@@ -1,7 +1,7 @@
 /* What each line of a kernel costs, and what work it wastes. */
 #pragma once
 
-#include "sim/sim.h"
+#include "timing/sim.h"
 
 /* The counts of all instructions that stand on one line, of the CUDA source if it is known. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "report/summary.h"
 
-#include "base/heap.h"
+#include "host/allocation.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* A run in words and figures that both the report and the screen use. */
 #pragma once
 
-#include "sim/figures.h"
+#include "timing/figures.h"
 
 /* One sentence that names what limits the run. */
 Phrase bottleneck(const Launch *launch, const Totals *totals);

@@ -2,8 +2,8 @@
 
 #include "base/arena.h"
 #include "base/bits.h"
-#include "base/heap.h"
 #include "base/text.h"
+#include "host/allocation.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "report/trace.h"
 
-#include "base/heap.h"
+#include "host/allocation.h"
 #include "report/report.h"
 
 #include <inttypes.h>

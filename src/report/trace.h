@@ -1,7 +1,7 @@
 /* A line or an event for every instruction that issues. */
 #pragma once
 
-#include "sim/sim.h"
+#include "timing/sim.h"
 
 typedef enum { TRACE_CSV, TRACE_CHROME } TraceFormat;
 

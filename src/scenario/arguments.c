@@ -1,6 +1,6 @@
 #include "scenario/arguments.h"
 
-#include "ptx/constants.h"
+#include "frontend/ptx/constants.h"
 
 typedef struct {
     Loader *loader;

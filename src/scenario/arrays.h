@@ -1,8 +1,8 @@
 /* The [array.NAME] sections: variables for the kernel, with what they hold and what is expected. */
 #pragma once
 
-#include "device/texture.h"
-#include "kernel/kernel.h"
+#include "gpu/texture.h"
+#include "isa/kernel.h"
 #include "scenario/data.h"
 #include "scenario/settings.h"
 

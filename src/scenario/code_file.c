@@ -1,6 +1,6 @@
 #include "scenario/code_file.h"
 
-#include "base/source.h"
+#include "host/source.h"
 
 CodeFile code_file_read(Loader *loader, Span path, Compilation compilation) {
     const char *full = path_resolve(loader->arena, path);

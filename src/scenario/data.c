@@ -1,6 +1,6 @@
 #include "scenario/data.h"
 
-#include "base/source.h"
+#include "host/source.h"
 #include "scenario/numbers.h"
 #include "scenario/numerals.h"
 

@@ -1,6 +1,6 @@
 #include "scenario/document.h"
 
-#include "base/source.h"
+#include "host/source.h"
 #include "scenario/params.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* What a scenario expects of its run, and whether the run bears it out. */
 #pragma once
 
-#include "scenario/metrics.h"
+#include "launch/metrics.h"
 #include "scenario/settings.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "scenario/gpu.h"
 
-#include "base/files.h"
-#include "base/source.h"
+#include "host/files.h"
+#include "host/source.h"
 #include "scenario/document.h"
 #include "simt/refusal.h"
 

@@ -1,7 +1,7 @@
 /* From layers of machine sections to a machine. */
 #pragma once
 
-#include "kernel/kernel.h"
+#include "isa/kernel.h"
 #include "scenario/settings.h"
 
 typedef LIST(const Source *) Inputs;

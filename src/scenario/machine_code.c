@@ -1,8 +1,8 @@
 #include "scenario/machine_code.h"
 
-#include "base/source.h"
-#include "kernel/matrices.h"
-#include "sass/sass.h"
+#include "frontend/sass/sass.h"
+#include "host/source.h"
+#include "isa/matrices.h"
 
 Phrase machine_code_obstacle(const Machine *machine, bool is_stored) {
     int chip = machine_capability(machine);

@@ -1,8 +1,8 @@
 /* NumPy's format for one array: a header that names a type and a shape, and then the elements. */
 #pragma once
 
-#include "base/files.h"
-#include "kernel/types.h"
+#include "host/files.h"
+#include "isa/types.h"
 
 /* An array has at most 2^31 elements, and so at most this many sides that are longer than 1. */
 enum { MAX_NPY_RANK = 31 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "kernel/types.h"
+#include "isa/types.h"
 
 typedef struct {
     Type type;

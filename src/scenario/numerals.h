@@ -1,7 +1,7 @@
 /* One number of a data file: how text writes it, and whether an array's type can hold it. */
 #pragma once
 
-#include "kernel/types.h"
+#include "isa/types.h"
 
 /* Holds every value of every type exactly. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "scenario/scenario.h"
 
-#include "ptx/module.h"
+#include "frontend/ptx/module.h"
 #include "scenario/code_file.h"
 #include "scenario/machine_code.h"
 #include "scenario/submission.h"

@@ -1,12 +1,12 @@
 /* One variant of a document with any further settings: checked, and ready to run. */
 #pragma once
 
+#include "launch/run.h"
 #include "scenario/arguments.h"
 #include "scenario/document.h"
 #include "scenario/expect.h"
 #include "scenario/gpu.h"
 #include "scenario/params.h"
-#include "scenario/running.h"
 
 /* Texts of the form SECTION.KEY=VALUE. They form the last layer, in which a later one wins. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "scenario/submission.h"
 
-#include "base/source.h"
+#include "host/source.h"
 #include "scenario/code_file.h"
 #include "scenario/machine_code.h"
 #include "toolkit/manifest.h"

@@ -1,7 +1,7 @@
 /* What is different about a kernel that a student hands in, in place of the scenario's own. */
 #pragma once
 
-#include "ptx/module.h"
+#include "frontend/ptx/module.h"
 #include "scenario/scenario.h"
 #include "toolkit/nvcc.h"
 

@@ -2,14 +2,14 @@
  * Nothing here knows how long that takes. */
 #pragma once
 
-#include "simt/access.h"
-#include "simt/barriers.h"
-#include "simt/calls.h"
-#include "simt/exchange.h"
-#include "simt/jumps.h"
-#include "simt/loops.h"
-#include "simt/paths.h"
-#include "simt/perform.h"
+#include "simt/control/barriers.h"
+#include "simt/control/calls.h"
+#include "simt/control/exchange.h"
+#include "simt/control/jumps.h"
+#include "simt/control/loops.h"
+#include "simt/control/paths.h"
+#include "simt/memory/access.h"
+#include "simt/semantics/perform.h"
 
 typedef struct {
     Set enabled; /* the lanes whose guard is true */

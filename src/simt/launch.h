@@ -1,9 +1,9 @@
 /* One launch: a kernel, a grid, and the bytes of its parameters. It owns none of them. */
 #pragma once
 
-#include "device/machine.h"
-#include "device/memory.h"
-#include "kernel/kernel.h"
+#include "gpu/machine.h"
+#include "gpu/memory.h"
+#include "isa/kernel.h"
 
 typedef struct {
     const Machine *machine;

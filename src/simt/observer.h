@@ -2,7 +2,7 @@
  * An event, and all that it points at, is good only during the call. */
 #pragma once
 
-#include "device/hierarchy.h"
+#include "gpu/hierarchy.h"
 
 /* What the addresses within each group of lanes have in common. */
 typedef enum __attribute__((packed)) {

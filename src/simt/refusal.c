@@ -1,7 +1,7 @@
 #include "simt/refusal.h"
 
-#include "kernel/features.h"
-#include "kernel/matrices.h"
+#include "isa/features.h"
+#include "isa/matrices.h"
 
 #include <inttypes.h>
 

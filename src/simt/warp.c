@@ -1,8 +1,8 @@
 #include "simt/warp.h"
 
-#include "simt/constants.h"
-#include "simt/patterns.h"
-#include "simt/specials.h"
+#include "simt/lower/constants.h"
+#include "simt/lower/specials.h"
+#include "simt/memory/patterns.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

@@ -3,10 +3,10 @@
  * does is in execute.h, and is the same for every engine. */
 #pragma once
 
-#include "base/files.h"
-#include "device/claims.h"
-#include "simt/code.h"
+#include "gpu/claims.h"
+#include "host/files.h"
 #include "simt/launch.h"
+#include "simt/lower/code.h"
 #include "simt/observer.h"
 
 typedef enum {

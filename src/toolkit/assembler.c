@@ -1,7 +1,7 @@
 #include "toolkit/assembler.h"
 
 #include "base/bits.h"
-#include "toolkit/child.h"
+#include "host/process.h"
 #include "toolkit/fatbin.h"
 #include "toolkit/ptxas_options.h"
 #include "toolkit/tools.h"

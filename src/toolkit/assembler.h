@@ -1,7 +1,7 @@
 /* Makes a listing of machine code with ptxas and nvdisasm, and keeps it in the user's cache. */
 #pragma once
 
-#include "base/files.h"
+#include "host/files.h"
 
 typedef struct {
     Span place;        /* for errors */

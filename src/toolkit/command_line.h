@@ -2,7 +2,7 @@
  * and of options files. */
 #pragma once
 
-#include "base/files.h"
+#include "host/files.h"
 
 typedef LIST(const char *) Arguments;
 

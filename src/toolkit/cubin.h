@@ -2,7 +2,7 @@
  * A cubin that is empty or damaged tells nothing. */
 #pragma once
 
-#include "base/files.h"
+#include "host/files.h"
 
 /* For each thread of the kernel with this mangled name; 0 if not known. */
 int cubin_registers(Bytes cubin, Span entry);

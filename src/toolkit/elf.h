@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/bits.h"
-#include "base/files.h"
+#include "host/files.h"
 
 #include <elf.h>
 #include <string.h>

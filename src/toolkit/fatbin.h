@@ -1,7 +1,7 @@
 /* A fat binary: the kernels of one source file, as PTX and as machine code for several GPUs. */
 #pragma once
 
-#include "base/files.h"
+#include "host/files.h"
 
 enum { FATBIN_MAGIC = (int)0xba55ed50, MAX_IMAGE_BYTES = 256 << 20 };
 

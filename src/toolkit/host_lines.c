@@ -1,8 +1,8 @@
 #include "toolkit/host_lines.h"
 
-#include "base/files.h"
-#include "ptx/source_files.h"
-#include "toolkit/child.h"
+#include "frontend/ptx/source_files.h"
+#include "host/files.h"
+#include "host/process.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  * nvcc's own list, this is there when compiling fails, and no #line changes it. */
 #pragma once
 
-#include "base/files.h"
+#include "host/files.h"
 
 #define INCLUDE_TRACE_FLAGS "-H -Wp,-v"
 

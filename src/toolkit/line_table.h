@@ -1,7 +1,7 @@
 /* A cubin's table from addresses of machine code to lines, in the format of DWARF 2. */
 #pragma once
 
-#include "base/files.h"
+#include "host/files.h"
 
 typedef struct {
     uint64_t symbol, address; /* the function, and the place in it */

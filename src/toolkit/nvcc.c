@@ -7,7 +7,7 @@
 #include "toolkit/nvcc.h"
 
 #include "base/bits.h"
-#include "base/source.h"
+#include "host/source.h"
 #include "toolkit/confinement.h"
 #include "toolkit/diagnostics.h"
 #include "toolkit/manifest.h"

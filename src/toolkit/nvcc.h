@@ -1,8 +1,8 @@
 /* Compiles a .cu file with NVIDIA's compiler, and keeps the result in the user's cache. */
 #pragma once
 
-#include "base/files.h"
-#include "toolkit/child.h"
+#include "host/files.h"
+#include "host/process.h"
 
 /* The headers that a task gives to its submissions. */
 typedef struct {

@@ -4,7 +4,7 @@
  * so that they reach ptxas again from wherever the text goes, a saved launch included. */
 #pragma once
 
-#include "base/files.h"
+#include "host/files.h"
 
 /* Returns the text with the comment, or as it is if no option in `recorded` changes the code. */
 char *ptxas_options_attach(Arena *arena, char *ptx, Span recorded);

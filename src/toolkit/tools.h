@@ -1,7 +1,7 @@
 /* Finding NVIDIA's tools, and the user's cache of what they made. */
 #pragma once
 
-#include "base/files.h"
+#include "host/files.h"
 
 /* On the PATH; null if it is not there. */
 const char *find_tool(Arena *arena, const char *name);

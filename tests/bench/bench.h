@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/bits.h"
-#include "base/parallel.h"
 #include "base/text.h"
+#include "host/threads.h"
 
 #include <stdio.h>
 

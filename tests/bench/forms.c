@@ -2,8 +2,8 @@
  * instruction of a timed run, and as its bare loop over the lanes. */
 #include "bench.h"
 
-#include "base/source.h"
-#include "ptx/module.h"
+#include "frontend/ptx/module.h"
+#include "host/source.h"
 #include "scenario/scenario.h"
 
 #include <glob.h>

@@ -1,7 +1,7 @@
 /* The times that a person would notice. */
 #include "bench.h"
 
-#include "base/source.h"
+#include "host/source.h"
 #include "ui/app/display.h"
 #include "ui/app/keys.h"
 #include "ui/app/navigation.h"

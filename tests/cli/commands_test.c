@@ -1,5 +1,5 @@
 /* The program as a script uses it. */
-#include "base/source.h"
+#include "host/source.h"
 #include "support.h"
 
 #include <jansson.h>

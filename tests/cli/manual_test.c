@@ -1,6 +1,6 @@
 /* The manual's examples run, and it names all that the program has. */
-#include "base/source.h"
 #include "cli/options.h"
+#include "host/source.h"
 #include "support.h"
 
 static char *page(const char *name) {

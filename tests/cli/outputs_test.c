@@ -1,6 +1,6 @@
 /* No output takes the place of a user's file, fails in silence, or stays in the temporary folder.
  */
-#include "cli/programs.h"
+#include "cuda/programs.h"
 
 #define SCENARIO "[kernel]\ncode = add.s32 a, a, 1\n[expect]\nwarp_instructions = 1\n"
 

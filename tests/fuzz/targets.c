@@ -1,6 +1,6 @@
 #include "fuzz/targets.h"
-#include "base/heap.h"
-#include "base/source.h"
+#include "host/allocation.h"
+#include "host/source.h"
 
 #include "report/report.h"
 #include "scenario/npy.h"

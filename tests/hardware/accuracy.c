@@ -1,7 +1,7 @@
 /* make accuracy: every published figure against its preset. It fails if a mean is off its mark. */
-#include "base/parallel.h"
 #include "hardware/published.h"
 #include "hardware/whole.h"
+#include "host/threads.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "hardware/whole.h"
 
-#include "base/heap.h"
+#include "host/allocation.h"
 #include "scenario/machine_code.h"
 
 #include <stdlib.h>

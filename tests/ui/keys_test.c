@@ -1,5 +1,5 @@
 /* What the keys do, and going back in time. */
-#include "sim/inspect.h"
+#include "timing/inspect.h"
 #include "ui/app/display.h"
 #include "ui/app/navigation.h"
 #include "ui/driver.h"

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#define SLOW "\"$SOURCE\"/tests/cuda/slow_lines.ini "
+#define SLOW "\"$SOURCE\"/tests/frontend/ptx/slow_lines.ini "
 #define FAULT(name) "\"$SOURCE\"/tests/faults/" name ".ini "
 #define WIDE " --size 200x44"
 

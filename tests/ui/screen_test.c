@@ -1,5 +1,5 @@
 /* What the screens show. */
-#include "base/source.h"
+#include "host/source.h"
 #include "ui/app/navigation.h"
 #include "ui/driver.h"
 

@@ -1,9 +1,9 @@
 #include "ui/app/app.h"
 
-#include "base/heap.h"
-#include "base/source.h"
+#include "host/allocation.h"
+#include "host/source.h"
 #include "ui/views/panes.h"
-#include "ui/views/widgets.h"
+#include "ui/widgets/widgets.h"
 
 #include <signal.h>
 #include <stdarg.h>

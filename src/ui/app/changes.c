@@ -1,9 +1,9 @@
 #include "ui/app/changes.h"
 
-#include "base/heap.h"
-#include "base/source.h"
+#include "host/allocation.h"
+#include "host/source.h"
 #include "ui/views/difference.h"
-#include "ui/views/explain.h"
+#include "ui/widgets/explain.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

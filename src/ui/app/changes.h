@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ui/app/app.h"
-#include "ui/views/knobs.h"
+#include "ui/panels/knobs.h"
 
 void start_knobs(App *app);
 void turn_knob(App *app, int index, Turn turn);

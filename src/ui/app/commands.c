@@ -1,6 +1,6 @@
 #include "ui/app/commands.h"
 
-#include "base/source.h"
+#include "host/source.h"
 #include "ui/app/changes.h"
 #include "ui/app/display.h"
 #include "ui/app/navigation.h"

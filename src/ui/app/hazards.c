@@ -1,5 +1,5 @@
 /* From a finding to its moment. The checker has no clock, so a replay looks for the instruction. */
-#include "sim/inspect.h"
+#include "timing/inspect.h"
 #include "ui/app/navigation.h"
 
 typedef struct {

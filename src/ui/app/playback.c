@@ -1,8 +1,8 @@
 /* Time that moves by itself. */
-#include "base/parallel.h"
+#include "host/threads.h"
 #include "ui/app/navigation.h"
 #include "ui/views/panes.h"
-#include "ui/views/widgets.h"
+#include "ui/widgets/widgets.h"
 
 #include <math.h>
 

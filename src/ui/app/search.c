@@ -1,7 +1,7 @@
 /* Finding a cycle: a change of state, the cause of a wait, a breakpoint. */
-#include "sim/inspect.h"
+#include "timing/inspect.h"
 #include "ui/app/navigation.h"
-#include "ui/views/explain.h"
+#include "ui/widgets/explain.h"
 
 enum { STEPS_BETWEEN_REPORTS = 256, FIRST_WINDOW = 256 };
 

@@ -1,6 +1,6 @@
 #include "ui/canvas/canvas.h"
 
-#include "base/heap.h"
+#include "host/allocation.h"
 
 #include <math.h>
 #include <stdarg.h>

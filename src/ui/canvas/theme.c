@@ -3,7 +3,7 @@
 #include "base/bits.h"
 #include "base/expr.h"
 #include "base/ini.h"
-#include "base/source.h"
+#include "host/source.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "ui/record/film.h"
 
-#include "base/heap.h"
+#include "host/allocation.h"
 #include "ui/app/display.h"
 #include "ui/app/navigation.h"
 

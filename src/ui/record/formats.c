@@ -3,8 +3,8 @@
  * draws, and each different part once. */
 #include "ui/record/formats.h"
 
-#include "base/heap.h"
-#include "base/source.h"
+#include "host/allocation.h"
+#include "host/source.h"
 #include "report/report.h"
 #include "ui/canvas/export.h"
 

@@ -1,6 +1,6 @@
 #include "ui/replay/config.h"
 
-#include "base/heap.h"
+#include "host/allocation.h"
 
 #include <stdlib.h>
 

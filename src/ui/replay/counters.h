@@ -1,7 +1,7 @@
 /* The control bits of machine code, in words. */
 #pragma once
 
-#include "kernel/kernel.h"
+#include "isa/kernel.h"
 
 /* The nearest instruction before `pc` that raises the counter, going round past the start; or -1.
  */

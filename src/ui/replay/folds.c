@@ -1,6 +1,6 @@
 #include "ui/replay/folds.h"
 
-#include "sim/inspect.h"
+#include "timing/inspect.h"
 
 /* All that is shown has to be replayed, on every SM, so the past ends where that would take long.
  */

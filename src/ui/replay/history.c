@@ -24,7 +24,7 @@
  * cycles. A jump to 150 finds no checkpoint, and replays from the start. */
 #include "ui/replay/history.h"
 
-#include "base/heap.h"
+#include "host/allocation.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "ui/replay/journal.h"
 
-#include "base/heap.h"
 #include "base/pages.h"
-#include "sim/inspect.h"
+#include "host/allocation.h"
+#include "timing/inspect.h"
 
 #include <assert.h>
 #include <stdlib.h>

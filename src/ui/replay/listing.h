@@ -2,7 +2,7 @@
  * the CUDA source, whole. */
 #pragma once
 
-#include "kernel/kernel.h"
+#include "isa/kernel.h"
 
 typedef struct {
     int pc, copies;

@@ -1,7 +1,7 @@
 /* Which blocks were on which SM, and when. It is a part of the journal, and starts as zeros. */
 #pragma once
 
-#include "sim/sim.h"
+#include "timing/sim.h"
 
 enum { RESIDENCY_BINS = 512, SPANS_KEPT = 256 };
 

@@ -1,7 +1,7 @@
 #include "ui/replay/run.h"
 
-#include "base/heap.h"
-#include "sim/inspect.h"
+#include "host/allocation.h"
+#include "timing/inspect.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "ui/replay/timeline.h"
 
-#include "sim/inspect.h"
+#include "timing/inspect.h"
 
 #include <assert.h>
 

@@ -1,4 +1,4 @@
-#include "sim/inspect.h"
+#include "timing/inspect.h"
 #include "ui/replay/run.h"
 
 static void note_issue(void *context, const Issue *issue) {

@@ -1,6 +1,6 @@
 #include "ui/terminal/loop.h"
 
-#include "base/parallel.h"
+#include "host/threads.h"
 #include "ui/app/bindings.h"
 #include "ui/app/display.h"
 #include "ui/app/keys.h"

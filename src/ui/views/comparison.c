@@ -2,7 +2,7 @@
 
 #include "ui/views/difference.h"
 #include "ui/views/panes.h"
-#include "ui/views/widgets.h"
+#include "ui/widgets/widgets.h"
 
 enum { ROWS_FOR_TWO_SM_VIEWS = 36, LEAST_LABEL = 20 };
 

@@ -1,6 +1,6 @@
 #include "ui/views/difference.h"
 
-#include "base/heap.h"
+#include "host/allocation.h"
 #include "scenario/gpu_keys.h"
 
 #include <inttypes.h>

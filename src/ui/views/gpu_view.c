@@ -1,6 +1,6 @@
 /* Every SM with its blocks, the blocks that wait, and the limit on occupancy. */
 #include "ui/views/panes.h"
-#include "ui/views/widgets.h"
+#include "ui/widgets/widgets.h"
 
 enum { BAR_WIDTH = 16 };
 

@@ -1,6 +1,6 @@
 /* The selected warp's last access, and all that is on its way to memory and back. */
 #include "ui/views/panes.h"
-#include "ui/views/widgets.h"
+#include "ui/widgets/widgets.h"
 
 static void draw_cache(const Scene *scene, Rect *area, const Totals *totals, Level level) {
     int64_t bytes = level == LEVEL_L1 ? scene->machine->l1.bytes : scene->machine->l2.bytes;

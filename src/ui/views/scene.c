@@ -1,6 +1,6 @@
 #include "ui/views/scene.h"
 
-#include "sim/inspect.h"
+#include "timing/inspect.h"
 
 Scene scene_of(Canvas *canvas, const ScreenState *state, const Run *run) {
     if (!run)

@@ -1,9 +1,9 @@
 #include "ui/views/screen.h"
 
-#include "ui/views/bars.h"
 #include "ui/views/comparison.h"
 #include "ui/views/panes.h"
-#include "ui/views/widgets.h"
+#include "ui/widgets/bars.h"
+#include "ui/widgets/widgets.h"
 
 enum { LEAST_WIDTH = 60, LEAST_HEIGHT = 16, WIDTH_FOR_ONE_LINE = 170 };
 

@@ -1,6 +1,6 @@
 #include "ui/views/selection.h"
 
-#include "sim/inspect.h"
+#include "timing/inspect.h"
 
 static const DataArray *touched_array(const Run *run, const AccessNote *note) {
     return note && note->access.lanes

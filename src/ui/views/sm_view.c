@@ -1,6 +1,6 @@
 /* The first view: one SM, with who issues and who waits. */
 #include "ui/views/panes.h"
-#include "ui/views/widgets.h"
+#include "ui/widgets/widgets.h"
 
 enum { LEAST_CODE_ROWS = 3, ROWS_FOR_PANELS = 8 };
 

@@ -1,7 +1,7 @@
 /* All that the screen shows. The application fills one in; views and panels only read it. */
 #pragma once
 
-#include "exec/program.h"
+#include "cuda/session/program.h"
 #include "ui/replay/run.h"
 #include "ui/views/command.h"
 

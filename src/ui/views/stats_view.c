@@ -1,6 +1,6 @@
 /* Where the cycles went, so far, and what limits the run. */
 #include "ui/views/panes.h"
-#include "ui/views/widgets.h"
+#include "ui/widgets/widgets.h"
 
 #include <math.h>
 

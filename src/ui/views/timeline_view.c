@@ -1,6 +1,6 @@
 /* Every warp of an SM against time. */
 #include "ui/views/panes.h"
-#include "ui/views/widgets.h"
+#include "ui/widgets/widgets.h"
 
 void draw_timeline_view(const Scene *scene, Rect area) {
     const ScreenState *state = scene->state;

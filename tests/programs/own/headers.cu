@@ -6,7 +6,7 @@
 
 #define CUDA_MAJOR (CUDART_VERSION / 1000)
 namespace ours {
-#include "runtime/api.h"
+#include "cuda/cudart/api.h"
 }
 
 #define X(code, name, text) static_assert(CUDA_MAJOR < 13 || (int)ours::cuda##name == (int)NAMED(name), #name);
@@ -15,7 +15,7 @@ namespace ours {
 #else
 #define NAMED(name) cuda##name
 #endif
-#include "runtime/errors.inc"
+#include "cuda/cudart/errors.inc"
 
 #define SAME_SIZE(Ours, Theirs) static_assert(sizeof(ours::Ours) == sizeof(Theirs), #Ours)
 #define SAME_PLACE(Ours, field, Theirs, their_field) \
@@ -69,7 +69,7 @@ int main() {
 #define OLD_FIELD(type, name, attribute, value)
 #endif
 #define ZEROS(name, count)
-#include "runtime/properties.inc"
+#include "cuda/cudart/properties.inc"
     printf("%s %d.%d with %d SMs\n", found.properties.name, found.properties.major, found.properties.minor,
            found.properties.multiProcessorCount);
 }

@@ -1,0 +1,106 @@
+/* Our libcudart: the CUDA runtime over a simulated device, inside the user's process.
+ *
+ * Work is done at once, in the order of the calls, which is always an order that streams and events
+ * allow. What makes it look asynchronous is kept apart: each stream has a simulated time, and a
+ * kernel's fault and its printed text are held back until the host next waits.
+ *
+ * One lock covers every call. So a call is written as CALL(work), where `work` gives a Status and
+ * may use all that is declared here. */
+#pragma once
+
+#include "cuda/cudart/api.h"
+#include "cuda/session/session.h"
+#include "scenario/scenario.h"
+
+/* The GPU's addresses lie where Linux maps nothing by itself, so they are the same on every run,
+ * and a host that reads device memory faults. The host can also reach those from SHARED_BASE on. */
+#define DEVICE_BASE (UINT64_C(0x2000) << 32)
+#define SHARED_BASE (UINT64_C(0x3000) << 32)
+
+typedef struct {
+    Session session;
+    Arena arena; /* lasts as long as the process */
+    Machine machine;
+    Device *device;
+    Allocation *heap; /* once a kernel has needed it */
+    int resets;
+    Status unseen; /* of a kernel that the host has not waited for yet */
+    Status sticky;
+    size_t limits[LIMIT_COUNT];
+} Runtime;
+
+extern Runtime runtime;
+/* A frame here is several times as large as on a GPU, and so is a stack. */
+enum { STACK_GROWTH = 8 };
+/* The memPitch that the device reports. */
+enum { MAX_COPY_PITCH = INT32_MAX };
+/* 12 or 13. */
+extern const int RUNTIME_MAJOR;
+
+/* Takes the lock, and returns the sticky error. */
+Status call_begin(const char *name);
+/* Notes an error as the thread's last. */
+Status call_end(Status status);
+void call_clear_last_error(void);
+#define CALL(work) call_end(call_begin(__func__) ? runtime.sticky : (Status)(work))
+/* For the calls that still work after a fault. */
+#define CALL_ALWAYS(work) call_end((call_begin(__func__), (Status)(work)))
+#define GIVE(pointer, value)                                                                       \
+    ((pointer) ? (*(pointer) = (value), cudaSuccess) : cudaErrorInvalidValue)
+
+/* With --default-stream=per-thread, a program calls these names instead. */
+#define ALSO(name, ending)                                                                         \
+    extern __typeof__(name) name##_##ending __attribute__((alias(#name), visibility("default")))
+#define UNSUPPORTED(name)                                                                          \
+    __attribute__((visibility("default"))) Status name(void) {                                     \
+        return CALL_ALWAYS(unsupported(NULL));                                                     \
+    }
+
+/* Programs seldom look at errors, so these also say why on standard error, once for each call and
+ * format. `what` is the part of the call that is not supported, or null for all of it. */
+Status refuse(Status status, const char *format, ...) PRINTF(2);
+Status unsupported(const char *what);
+/* Whether this call has not yet spoken of the topic. */
+bool is_news(const char *topic);
+void say(const char *format, ...) PRINTF(1);
+
+/* Whatever a program holds a handle or a pointer to. Each kind of structure starts with one. */
+typedef enum {
+    OBJECT_FUNCTION,
+    OBJECT_VARIABLE,
+    OBJECT_REGION, /* from here on they end with a reset */
+    OBJECT_STREAM,
+    OBJECT_EVENT,
+    OBJECT_ARRAY,
+    OBJECT_TEXTURE,
+    OBJECT_KINDS
+} ObjectKind;
+
+typedef struct {
+    ObjectKind kind;
+    uint64_t first, last; /* the addresses that it is known by */
+} Object;
+
+/* Zeroed but for its Object. With a size of 0, it is known by its own address. */
+void *object_new(ObjectKind kind, size_t bytes, uint64_t address, uint64_t size);
+void *object_find(ObjectKind kind, uint64_t address);
+/* Null if there is none left. */
+void *object_any(ObjectKind kind);
+void object_free(void *object);
+/* The same for a handle that the program gives, which may be none. */
+Status object_destroy(ObjectKind kind, void *handle);
+
+INLINE uint64_t address_of(const void *pointer) {
+    return (uintptr_t)pointer;
+}
+INLINE void *pointer_to(uint64_t address) {
+    return (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr): it is the API */
+}
+
+/* A new, empty device. */
+void device_start(void);
+Status check_device(int device);
+int64_t device_capacity(void);
+/* 80 for 8.0. */
+int device_capability(void);
+Status device_properties(void *properties, int device);

@@ -1,0 +1,132 @@
+/* Our libcuda.so.1, which has no calls. A program with NVIDIA's runtime built in never asks for
+ * ours, but it does load the driver, so this is the place to tell its user why nothing works.
+ * It is also the place to answer the build tools that ask the driver which GPU there is. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for dl_iterate_phdr */
+#include "cuda/session/session.h"
+#include "host/allocation.h"
+#include "toolkit/elf.h"
+
+#include <link.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { BAD_INPUT = 2 };
+
+static bool has_name(Bytes names, const char *start) {
+    while (names.size)
+        if (strncmp(take_string(&names).at, start, strlen(start)) == 0)
+            return true;
+    return false;
+}
+
+/* nvcc runs the first for -arch=native. CMake runs the second, which it always links statically.
+ * Each would print the GPU's compute capability as one number. */
+static bool is_probe(const char *path) {
+    return text_ends_with(path, "/__nvcc_device_query") ||
+           text_ends_with(path, "/CMakeDetermineCompilerABI_CUDA.bin");
+}
+
+/* The build folder of CMake that holds the file, or null. */
+static const char *cmake_folder(Arena *arena, const char *path) {
+    char *folder = formatted(arena, "%s", path);
+    for (char *slash = NULL; (slash = strrchr(folder, '/'));) {
+        *slash = '\0';
+        if (access(formatted(arena, "%s/CMakeCache.txt", folder), F_OK) == 0)
+            return folder;
+    }
+    return NULL;
+}
+
+/* CMake links with the host's compiler, which never sees the flags that `exec` gives nvcc. Its old
+ * module FindCUDA has a switch of its own. */
+static const char *advice_for_static(Arena *arena, const char *path) {
+    const char *folder = cmake_folder(arena, path);
+    if (!folder)
+        return "Build it again under 'warploom exec', as in \"warploom exec make -B\", or give "
+               "nvcc '-cudart shared'. If another compiler links it, give that -lcudart in place "
+               "of -lcudart_static";
+    Bytes cache = file_read(arena, formatted(arena, "%s/CMakeCache.txt", folder));
+    bool uses_find_cuda =
+        cache.at && strstr((const char *)cache.at, "CUDA_USE_STATIC_CUDA_RUNTIME");
+    return formatted(
+        arena,
+        "Run \"cmake -D%s '%s'\", and then \"warploom exec cmake --build '%s' "
+        "--clean-first\". If CMakeLists.txt asks for the static runtime, change that first",
+        uses_find_cuda ? "CUDA_USE_STATIC_CUDA_RUNTIME=OFF" : "CMAKE_CUDA_RUNTIME_LIBRARY=Shared",
+        folder, folder);
+}
+
+static bool uses_shared_runtime(Bytes elf) {
+    return has_name(elf_section(elf, ".dynstr"), "libcudart.so");
+}
+
+static bool has_static_runtime(Bytes elf) {
+    return elf_section(elf, ".nv_fatbin").size && !uses_shared_runtime(elf);
+}
+
+typedef struct {
+    Arena *arena;
+    Paths paths;
+} Libraries;
+
+static int add_library(struct dl_phdr_info *library, size_t size, void *context) {
+    (void)size;
+    Libraries *libraries = context;
+    *APPEND(libraries->arena, libraries->paths) = library->dlpi_name;
+    return 0;
+}
+
+/* NVIDIA's libraries have the runtime built in too, so this looks only at those that CMake built.
+ */
+static const char *library_with_static_runtime(Arena *arena) {
+    Libraries libraries = {.arena = arena};
+    dl_iterate_phdr(add_library, &libraries);
+    EACH (const char *, path, libraries.paths)
+        if (cmake_folder(arena, *path) && has_static_runtime(file_read(arena, *path)))
+            return *path;
+    return NULL;
+}
+
+/* Null for a program that holds no CUDA code, and may do well with no GPU. */
+static const char *obstacle(Arena *arena, const char *path) {
+    Bytes program = file_read(arena, path);
+    if (has_name(elf_section(program, ".dynstr"), "cuInit"))
+        return "the program uses CUDA's driver API, and only the runtime API is supported";
+    const char *culprit = has_static_runtime(program) ? path : library_with_static_runtime(arena);
+    if (culprit)
+        return formatted(arena,
+                         "'%s' is statically linked with NVIDIA's runtime, which needs a GPU. %s",
+                         path_name(culprit), advice_for_static(arena, culprit));
+    return uses_shared_runtime(program)
+               ? "the program uses a library that needs NVIDIA's driver, such as cuBLAS; only its "
+                 "own kernels can run here"
+               : NULL;
+}
+
+static void explain(Loader *loader, void *context) {
+    (void)context;
+    char path[PATH_MAX];
+    if (!realpath("/proc/self/exe", path))
+        return;
+    if (is_probe(path)) {
+        dprintf(STDOUT_FILENO, "%d", session_join(loader).board->native_chip);
+        _exit(0);
+    }
+    const char *why = obstacle(loader->arena, path);
+    if (!why)
+        return;
+    fputs("warploom: ", stderr);
+    text_print(stderr, why);
+    fputc('\n', stderr);
+    Session session = session_join(loader);
+    session_refuse(&session, why);
+    fflush(NULL);
+    _exit(BAD_INPUT);
+}
+
+__attribute__((constructor)) static void refuse(void) {
+    Arena arena = {0};
+    Error error;
+    attempt(&arena, &error, explain, NULL);
+    arena_free(&arena);
+}

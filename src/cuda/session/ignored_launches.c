@@ -1,0 +1,78 @@
+#include "cuda/session/ignored_launches.h"
+
+#include "toolkit/elf.h"
+#include "toolkit/host_lines.h"
+
+#include <dirent.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define FILE_PREFIX "ignored-"
+
+typedef struct {
+    char text[PATH_MAX];
+} ListPath;
+
+static ListPath path_of(const Session *session, int64_t thread) {
+    ListPath path;
+    snprintf(path.text, sizeof path.text, "%s/" FILE_PREFIX "%" PRId64, session->folder, thread);
+    return path;
+}
+
+/* A launch is four texts, each with a NUL after it. */
+bool ignored_launches_add(const Session *session, int64_t thread, const IgnoredLaunch *launch) {
+    FILE *file = fopen(path_of(session, thread).text, "ae");
+    if (!file)
+        return false;
+    fprintf(file, "%s%c%s%c%s%c%" PRIx64 "%c", launch->kernel, 0, launch->error, 0, launch->binary,
+            0, launch->address, 0);
+    return fclose(file) == 0;
+}
+
+void ignored_launches_clear(const Session *session, int64_t thread) {
+    remove(path_of(session, thread).text);
+}
+
+/* "app.cu:12", or the binary's name if it has no line table or addr2line is missing. */
+static const char *source_line(Arena *arena, const Session *session, const IgnoredLaunch *launch) {
+    HostLine place = host_lines_find(arena, session->folder, launch->binary, launch->address);
+    return place.path ? formatted(arena, "%s:%d", path_name(place.path), place.line)
+                      : path_name(launch->binary);
+}
+
+static int is_list(const struct dirent *entry) {
+    return strncmp(entry->d_name, FILE_PREFIX, strlen(FILE_PREFIX)) == 0;
+}
+
+static void print_list(FILE *out, Arena *arena, const Session *session, Bytes rest, Names *said) {
+    while (rest.size) {
+        IgnoredLaunch launch;
+        launch.kernel = take_string(&rest).at;
+        launch.error = take_string(&rest).at;
+        launch.binary = take_string(&rest).at;
+        launch.address = strtoull(take_string(&rest).at, NULL, 16);
+        Span text = span_literal(formatted(
+            arena,
+            "%s: the launch of %s gave %s and did not run, and the program never asked for the "
+            "error; check cudaGetLastError() after the launch",
+            source_line(arena, session, &launch), launch.kernel, launch.error));
+        if (names_find(said, text))
+            continue;
+        names_set(said, arena, text, 0);
+        text_print(out, text.at);
+        fputc('\n', out);
+    }
+}
+
+bool ignored_launches_print(FILE *out, Arena *arena, const Session *session) {
+    struct dirent **lists = NULL;
+    Names said = {0};
+    int count = scandir(session->folder, &lists, is_list, alphasort);
+    for (int i = 0; i < count; i++) {
+        const char *path = formatted(arena, "%s/%s", session->folder, lists[i]->d_name);
+        print_list(out, arena, session, file_read(arena, path), &said);
+        free(lists[i]);
+    }
+    free((void *)lists);
+    return count > 0;
+}

@@ -1,0 +1,97 @@
+#include "cuda/session/kernel_table.h"
+
+#include "report/summary.h"
+
+#include <stdlib.h>
+
+enum { COLUMNS = 8, WIDEST_NAME = 40 };
+
+LaunchRecord record_copy(Arena *arena, const LaunchRecord *record) {
+    LaunchRecord copy = *record;
+    const char **const texts[] = {&copy.kernel, &copy.shape,     &copy.message, &copy.bottleneck,
+                                  &copy.line,   &copy.line_text, &copy.scenario};
+    for (size_t i = 0; i < COUNT(texts); i++)
+        *texts[i] = arena_string(arena, *texts[i], strlen(*texts[i]));
+    copy.report = NULL;
+    return copy;
+}
+
+void kernel_table_add(KernelTable *table, const LaunchRecord *record) {
+    const Name *known = names_find(&table->by_name, span_literal(record->kernel));
+    KernelRow *row = known ? &table->rows.items[known->value] : APPEND(table->arena, table->rows);
+    row->has_other_shapes |= known && strcmp(row->longest.shape, record->shape) != 0;
+    if (!known ||
+        (row->longest.outcome == OUTCOME_FINISHED &&
+         (record->outcome != OUTCOME_FINISHED || record->microseconds > row->longest.microseconds)))
+        row->longest = record_copy(table->arena, record);
+    if (!known)
+        names_set(&table->by_name, table->arena, span_literal(row->longest.kernel),
+                  table->rows.count - 1);
+    row->launches++;
+    row->microseconds += record->microseconds;
+    row->occupied += record->microseconds * record->occupancy;
+    row->is_estimated |= record->is_estimated;
+    table->launches++;
+    table->unfinished += record->outcome != OUTCOME_FINISHED;
+    table->saved += record->is_saved;
+    table->microseconds += record->microseconds;
+}
+
+static int by_time(const void *left, const void *right) {
+    const KernelRow *a = left, *b = right;
+    return a->microseconds == b->microseconds
+               ? (a->longest.number > b->longest.number) - (a->longest.number < b->longest.number)
+               : (a->microseconds < b->microseconds) - (a->microseconds > b->microseconds);
+}
+
+static Phrase cell(const KernelTable *table, int index, int column) {
+    static const char *const headings[COLUMNS] = {"kernel",     "launches",      "shape",
+                                                  "time",       "share",         "occupancy",
+                                                  "bottleneck", "costliest line"};
+    if (index < 0)
+        return phrase("%s", headings[column]);
+    const KernelRow *row = &table->rows.items[index];
+    const LaunchRecord *longest = &row->longest;
+    if (column == 6 && longest->outcome != OUTCOME_FINISHED)
+        return phrase("(%s)", OUTCOME_NAMES[longest->outcome]);
+    switch (column < 3 || longest->has_clock ? column : COLUMNS) {
+    case 0: return short_name(longest->kernel, WIDEST_NAME);
+    case 1: return grouped(row->launches);
+    case 2: return phrase("%s%s", longest->shape, row->has_other_shapes ? ", ..." : "");
+    case 3: return phrase("%s%s", row->is_estimated ? "~" : "", time_text(row->microseconds).text);
+    case 4: return phrase("%d%%", percent(ratio(row->microseconds, table->microseconds)));
+    case 5: return phrase("%d%%", percent(ratio(row->occupied, row->microseconds)));
+    case 6: return bottleneck_name(longest->bottleneck);
+    case 7: return phrase("%s  %.48s", longest->line, longest->line_text);
+    default: return phrase("-");
+    }
+}
+
+void kernel_table_print(FILE *out, KernelTable *table, const char *gpu) {
+    static const bool is_number[COLUMNS] = {[1] = true, [3] = true, [4] = true, [5] = true};
+    if (table->rows.count == 0)
+        return;
+    qsort(table->rows.items, table->rows.count, sizeof(KernelRow), by_time);
+    int widths[COLUMNS] = {0};
+    bool is_estimated = false;
+    for (int index = -1; index < table->rows.count; index++) {
+        is_estimated |= index >= 0 && table->rows.items[index].is_estimated;
+        for (int column = 0; column + 1 < COLUMNS; column++)
+            widths[column] = MAX(widths[column], text_width(cell(table, index, column).text));
+    }
+    fprintf(out, "\nwarploom: %s on the ", counted(table->launches, "launch").text);
+    text_print(out, gpu);
+    fprintf(out, "%s%s\n",
+            table->microseconds > 0
+                ? phrase(", %s in all", time_text(table->microseconds).text).text
+                : "",
+            is_estimated ? " (~ is estimated; --exact times everything)" : "");
+    for (int index = -1; index < table->rows.count; index++) {
+        for (int column = 0; column < COLUMNS; column++) {
+            fputs("  ", out);
+            text_print_padded(out, cell(table, index, column).text,
+                              is_number[column] ? widths[column] : -widths[column]);
+        }
+        fputc('\n', out);
+    }
+}

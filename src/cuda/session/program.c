@@ -1,0 +1,69 @@
+#include "cuda/session/program.h"
+
+#include "cuda/session/kernel_table.h"
+#include "host/allocation.h"
+#include "host/threads.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+enum { KEPT_OF_EACH = 32, MOST_KEPT = 2000, MOST_LISTED = 100000 };
+
+static void add_launch(void *context, const LaunchRecord *record) {
+    Program *program = context;
+    program->microseconds += record->microseconds;
+    if (!*record->scenario || (program->launches.count >= MOST_LISTED && !record->is_saved))
+        return;
+    LaunchRecord copy = record_copy(&program->arena, record);
+    copy.scenario =
+        formatted(&program->arena, "%s/%s", program->execution.session.folder, copy.scenario);
+    *APPEND(&program->arena, program->launches) = copy;
+}
+
+static void run(Loader *loader, void *context) {
+    Program *program = context;
+    Execution *execution = &program->execution;
+    execute_program(loader, execution);
+    session_read(loader->arena, &execution->session, add_launch, program);
+    const char *last = execution->output + strlen(execution->output);
+    for (last -= last > execution->output; last > execution->output && last[-1] != '\n';)
+        last--;
+    if (execution->is_cancelled || (execution->signal && program->launches.count == 0))
+        fail(loader, (Span){0}, "%s was stopped%s%s", execution->command[0], *last ? ": " : "",
+             last);
+    if (program->launches.count == 0)
+        fail(loader, (Span){0}, "%s launched no kernel that can be shown%s%s",
+             execution->command[0], *last ? ": " : "", last);
+}
+
+Program *program_run(const Execution *request, Error *error) {
+    Program *program = allocate(1, sizeof *program);
+    program->execution =
+        (Execution){request->command,
+                    request->assignments,
+                    {ESTIMATE_BUDGET, DEFAULT_MAX_INSTRUCTIONS, .threads = processor_count(),
+                     .saving = {".", KEPT_OF_EACH, MOST_KEPT, MAX_ARRAY_BYTES}},
+                    request->has_terminal,
+                    .watcher = request->watcher};
+    bool has_run = attempt(&program->arena, error, run, program);
+    /* Ctrl-C before the visualizer opens stops only the program. Any other signal ends us too. */
+    int signal = program->execution.signal == SIGINT && request->has_terminal
+                     ? 0
+                     : program->execution.signal;
+    if (has_run && !signal)
+        return program;
+    program_free(program);
+    if (signal) {
+        error_set(error, (Span){0}, "%s was stopped", request->command[0]);
+        raise(signal);
+    }
+    return NULL;
+}
+
+void program_free(Program *program) {
+    if (!program)
+        return;
+    session_end(&program->execution.session);
+    arena_free(&program->arena);
+    free(program);
+}

@@ -1,0 +1,18 @@
+/* A whole CUDA program for the visualizer: compiled, run to its end, and kept as a list of
+ * launches, each of which is an ordinary scenario in a temporary folder. */
+#pragma once
+
+#include "cuda/session/execution.h"
+
+typedef struct {
+    Arena arena;
+    Execution execution;
+    LIST(LaunchRecord) launches; /* those that have a scenario, by its path; at least one */
+    double microseconds;
+} Program;
+
+/* Takes the command, the assignments, the terminal and the watcher from `request`. Null on an
+ * error, such as a line that does not compile or a program that launches nothing. */
+Program *program_run(const Execution *request, Error *error);
+/* Removes the scenarios too. */
+void program_free(Program *program);

@@ -1,0 +1,90 @@
+#include "cuda/session/saved_files.h"
+
+#include "scenario/npy.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *path_of(Loader *loader, const Session *session, const char *name) {
+    return formatted(loader->arena, "%s/%s", session->board->settings.saving.folder, name);
+}
+
+/* A link that leads nowhere exists too. */
+static bool exists(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+static _Noreturn void fail_to_write(Loader *loader, const Session *session, const char *path,
+                                    const char *reason) {
+    error_set(loader->error, (Span){0}, "cannot write '%s': %s", path, reason);
+    session_refuse(session, loader->error->message);
+    give_up(loader);
+}
+
+static _Noreturn void fail_to_replace(Loader *loader, const Session *session, const char *path) {
+    fail_to_write(loader, session, path,
+                  "it is not as Warploom saved it, so it will not be overwritten; save in another "
+                  "folder");
+}
+
+/* The file gets another name first, so that nobody sees half of it. With a type, it is a .npy. */
+static void write_file(Loader *loader, const Session *session, const char *path, Type type,
+                       Bytes data) {
+    const char *draft = formatted(loader->arena, "%s.draft-%d", path, (int)getpid());
+    FILE *file = fopen(draft, "wbe");
+    if (file && type)
+        npy_write(file, type, data.at, (int64_t)data.size / type_bytes(type));
+    else if (file)
+        fwrite(data.at, 1, data.size, file);
+    if (!file || (ferror(file) != 0) + (fclose(file) != 0) || rename(draft, path) != 0) {
+        const char *reason = strerror(errno);
+        remove(draft);
+        fail_to_write(loader, session, path, reason);
+    }
+}
+
+void saved_files_add_array(Loader *loader, const Session *session, const char *name, Type type,
+                           Bytes data) {
+    const char *path = path_of(loader, session, name);
+    if (exists(path))
+        return;
+    write_file(loader, session, path, type, data);
+    session->board->saved_bytes += (int64_t)data.size;
+}
+
+void saved_files_add_code(Loader *loader, const Session *session, const char *name, Span text) {
+    const char *path = path_of(loader, session, name);
+    /* Only the subfolder is made. A program that outlives its session must not bring that back. */
+    if (strchr(name, '/'))
+        mkdir(arena_string(loader->arena, path, path_name(path) - path), 0777);
+    if (!exists(path)) {
+        write_file(loader, session, path, NO_TYPE, (Bytes){(const uint8_t *)text.at, text.length});
+        return;
+    }
+    Bytes old = file_read(loader->arena, path);
+    if (!old.at || old.size != (size_t)text.length || memcmp(old.at, text.at, old.size) != 0)
+        fail_to_replace(loader, session, path);
+}
+
+/* A scenario's first line has the hash of the rest, which shows whether somebody has edited it. */
+static const char *with_checksum(Arena *arena, const char *text) {
+    return formatted(arena, "; Saved by warploom exec, with the checksum %016" PRIx64 ".\n%s",
+                     hash_bytes(0, text, strlen(text)), text);
+}
+
+static bool is_unedited(Arena *arena, const char *path) {
+    const char *whole = (const char *)file_read(arena, path).at,
+               *line_end = whole ? strchr(whole, '\n') : NULL;
+    return line_end && strcmp(whole, with_checksum(arena, line_end + 1)) == 0;
+}
+
+void saved_files_add_scenario(Loader *loader, const Session *session, const char *name,
+                              const char *text) {
+    const char *path = path_of(loader, session, name), *whole = with_checksum(loader->arena, text);
+    if (exists(path) && !is_unedited(loader->arena, path))
+        fail_to_replace(loader, session, path);
+    write_file(loader, session, path, NO_TYPE, (Bytes){(const uint8_t *)whole, strlen(whole)});
+}

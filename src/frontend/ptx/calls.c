@@ -1,0 +1,251 @@
+/* Calls. Most are expanded in place, as the assembler would; subroutines.c has the others.
+ *
+ * A compiler passes values in .param variables, which here lie in the thread's local memory, so an
+ * expanded function just gets the caller's variables under its own names. A register or a constant
+ * in a call is first put in such a variable, and a parameter declared .reg is loaded from one. */
+#include "frontend/ptx/parser.h"
+
+static void add_slots(Parser *parser, Slots *slots, Lexer list) {
+    for (list = lexer_resume(parser->loader, list); next_in_list(&list);) {
+        Variable formal = parse_variable(parser, &list);
+        *APPEND(parser->arena, slots->all) = formal;
+    }
+}
+
+Slots parse_formals(Parser *parser, const Function *function) {
+    Slots formals = {0};
+    add_slots(parser, &formals, function->parameters);
+    formals.arguments = formals.all.count;
+    add_slots(parser, &formals, function->results);
+    parser->work += formals.all.count * (int64_t)sizeof(Variable);
+    return formals;
+}
+
+/* A call need not take the results. */
+bool slots_match(const Slots *formals, const Slots *actuals) {
+    bool fits =
+        formals->arguments == actuals->arguments &&
+        (formals->all.count == actuals->all.count || actuals->all.count == actuals->arguments);
+    for (int i = 0; fits && i < actuals->all.count; i++)
+        fits = divide_up(variable_bytes(&formals->all.items[i]), 8) ==
+               divide_up(variable_bytes(&actuals->all.items[i]), 8);
+    return fits;
+}
+
+/* `opcode` is ld or st. */
+static void move_slot(Parser *parser, const Instruction *site, Opcode opcode, Variable slot,
+                      Operand value) {
+    Instruction move = helper_of(site, opcode, value.type);
+    move.form.space = SPACE_PARAM;
+    Operand base = variable_address(parser, &slot);
+    move.offset = (int64_t)base.value;
+    base.value = 0;
+    *APPEND(parser->arena, move.sources) = base;
+    if (opcode == OP_st)
+        *APPEND(parser->arena, move.sources) = value;
+    else
+        *APPEND(parser->arena, move.results) = value;
+    add_instruction(parser, move);
+}
+
+void enter_formals(Parser *parser, const Instruction *site, const Slots *formals) {
+    for (int i = 0; i < formals->all.count; i++) {
+        Variable formal = formals->all.items[i];
+        if (!formal.is_register) {
+            declare_variable(parser, formal);
+            continue;
+        }
+        int reg = temporary_register(parser, span_string(parser->arena, formal.name));
+        declare_name(parser, &parser->scope->registers, formal.name, reg);
+        if (i < formals->arguments)
+            move_slot(parser, site, OP_ld, formal, written_register(parser, reg, formal.type));
+    }
+}
+
+void leave_formals(Parser *parser, const Instruction *site, const Slots *formals) {
+    for (int i = formals->arguments; i < formals->all.count; i++) {
+        Variable formal = formals->all.items[i];
+        if (formal.is_register)
+            move_slot(parser, site, OP_st, formal,
+                      register_operand(find_register(parser, formal.name), formal.type));
+    }
+}
+
+typedef struct {
+    Instruction site;
+    Span name;
+    Slots formals, actuals;
+    LIST(Operand) values; /* for each actual, its register or constant; none for a variable */
+} CallSite;
+
+static void parse_actuals(Parser *parser, CallSite *call, Lexer list, bool are_results) {
+    Lexer after = parser->lexer;
+    if (list.kind == TOKEN_END)
+        return;
+    /* The closing bracket would count as part of a constant. */
+    Lexer past = list;
+    lexer_skip_group(&past);
+    list.end = past.taken - 1;
+    lexer_take(&list);
+    for (parser->lexer = list; parser->lexer.kind != TOKEN_END;) {
+        if (parser->lexer.token.at != list.token.at)
+            lexer_expect(&parser->lexer, ',', "',' or ')'");
+        int index = call->actuals.all.count;
+        Span name = parser->lexer.token;
+        const Variable *named =
+            find_register(parser, name) < 0 ? find_variable(parser, name) : NULL;
+        if (named && (named->space != SPACE_PARAM || named->parameter >= 0))
+            fail(parser->loader, name, "a call takes .param variables, registers and constants");
+        Variable slot = {.space = SPACE_PARAM, .length = 1, .parameter = -1, .name = name};
+        Operand value = {0};
+        if (named) {
+            slot = *named;
+            lexer_take(&parser->lexer);
+        } else {
+            slot.type = index < call->formals.all.count ? call->formals.all.items[index].type : B64;
+            place_local(parser, &slot);
+            value = are_results ? parse_result(parser, slot.type) : parse_source(parser, slot.type);
+        }
+        *APPEND(parser->arena, call->actuals.all) = slot;
+        *APPEND(parser->arena, call->values) = value;
+    }
+    parser->lexer = after;
+}
+
+static void move_values(Parser *parser, const CallSite *call, Opcode opcode) {
+    for (int i = 0; i < call->values.count; i++)
+        if (call->values.items[i].kind && (opcode == OP_st) == (i < call->actuals.arguments))
+            move_slot(parser, &call->site, opcode, call->actuals.all.items[i],
+                      call->values.items[i]);
+}
+
+static void expand(Parser *parser, CallSite *call, const Function *function) {
+    /* The body follows, so a plain call jumps to the next line, and a guarded one past the body. */
+    Instruction jump = call->site, inside = call->site;
+    jump.guard.negated ^= is_guarded(&jump);
+    inside.guard = (Operand){0};
+    int pc = parser->kernel.code.count;
+    add_instruction(parser, jump);
+    Parser before = *parser;
+    enter_nesting(parser, call->name);
+    open_scope(parser, function->translation->scope);
+    for (int i = 0; i < call->formals.all.count; i++) {
+        Variable *formal = &call->formals.all.items[i];
+        if (i < call->actuals.all.count) {
+            formal->offset = call->actuals.all.items[i].offset;
+            formal->in_frame = call->actuals.all.items[i].in_frame;
+        } else {
+            place_local(parser, formal);
+        }
+    }
+    enter_formals(parser, &inside, &call->formals);
+    parser->repeating = 0;
+    parse_body(parser, function);
+    resolve_returns(parser, pc, parser->kernel.code.count);
+    leave_formals(parser, &inside, &call->formals);
+    parser->kernel.code.items[pc].target = is_guarded(&jump) ? parser->kernel.code.count : pc + 1;
+    parser->scope = before.scope;
+    parser->location = before.location;
+    parser->repeating = before.repeating;
+    parser->nesting--;
+}
+
+/* The functions that the driver provides. Each is one instruction. */
+static Opcode builtin_named(Span name) {
+    static const char *const names[] = {"vprintf", "malloc", "free", "__assertfail"};
+    static const Opcode opcodes[] = {OP_call_vprintf, OP_call_malloc, OP_call_free,
+                                     OP_call_assertfail};
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (span_equals(name, names[i]))
+            return opcodes[i];
+    return OPCODE_COUNT;
+}
+
+static void call_builtin(Parser *parser, const CallSite *call, Opcode opcode) {
+    Instruction builtin = helper_of(&call->site, opcode, U64);
+    const char *role = OPCODES[opcode].operands;
+    Type result = *role == 'u' ? U32 : *role == 'd' ? U64 : NO_TYPE;
+    role += result != NO_TYPE;
+    if (call->actuals.arguments < (int)strlen(role))
+        fail(parser->loader, call->name, "this call does not match the function's parameters");
+    for (int i = 0; role[i]; i++) {
+        Operand value = written_register(parser, temporary_register(parser, "argument"),
+                                         role[i] == 'n' ? U32 : U64);
+        move_slot(parser, &call->site, OP_ld, call->actuals.all.items[i], value);
+        *APPEND(parser->arena, builtin.sources) = value;
+    }
+    if (result)
+        *APPEND(parser->arena, builtin.results) =
+            written_register(parser, temporary_register(parser, "result"), result);
+    add_instruction(parser, builtin);
+    if (result && call->actuals.all.count > call->actuals.arguments)
+        move_slot(parser, &call->site, OP_st, call->actuals.all.items[call->actuals.arguments],
+                  builtin.results.items[0]);
+}
+
+static _Noreturn void fail_missing_function(Parser *parser, Span name) {
+    bool launches =
+        name.length > 4 && (strncmp(name.at, "cuda", 4) == 0 || span_find(name, "cudaCDP"));
+    fail(parser->loader, name, "cannot call '%s': %s", plain_name(name).text,
+         launches ? "dynamic parallelism, and the rest of the runtime inside a kernel, is not "
+                    "supported"
+                  : "its code is not in this module");
+}
+
+static bool is_expanding(const Parser *parser, const Function *function) {
+    const Expansion *at = parser->expansion;
+    while (at && at->function != function)
+        at = at->caller;
+    return at;
+}
+
+static void call_function(Parser *parser, CallSite *call, const Function *function) {
+    if (!slots_match(&call->formals, &call->actuals))
+        fail(parser->loader, call->name, "this call does not match the function's parameters");
+    if (!is_expanding(parser, function) && !is_subroutine(parser, function)) {
+        expand(parser, call, function);
+        return;
+    }
+    if (function->is_entry)
+        fail(parser->loader, call->name, "a kernel cannot be called");
+    add_subroutine(parser, function);
+    call_subroutine(parser, call->site, function_address(parser, function), &call->actuals);
+}
+
+/* call = "call" ["(" results ")" ","] (name | register) ["," "(" arguments ")"] ["," prototype] */
+void parse_call(Parser *parser, Instruction *site) {
+    Lexer *lexer = &parser->lexer;
+    Lexer results = lexer_take_group(lexer, '(');
+    lexer_accept(lexer, ',');
+    CallSite call = {*site, .name = lexer_expect(lexer, TOKEN_WORD, "a function's name")};
+    Lexer arguments = lexer_accept(lexer, ',') ? lexer_take_group(lexer, '(') : (Lexer){0};
+    int pointer = find_register(parser, call.name);
+    /* The arguments say as much about the callee as its prototype does. */
+    if (pointer >= 0 && (arguments.kind == TOKEN_END || lexer_accept(lexer, ',')))
+        lexer_expect(lexer, TOKEN_WORD, "a prototype or a list of targets");
+    call.site.text = span_between(site->text, site->text.at, lexer->taken);
+
+    const Function *function = pointer < 0 ? find_function(parser, call.name) : NULL;
+    bool is_defined = function && function->length;
+    Opcode builtin = builtin_named(call.name);
+    if (pointer < 0 && !is_defined && builtin == OPCODE_COUNT)
+        fail_missing_function(parser, call.name);
+    if (function)
+        call.formals = parse_formals(parser, function);
+    int64_t local_top = parser->local_top;
+    parse_actuals(parser, &call, arguments, false);
+    call.actuals.arguments = call.actuals.all.count;
+    parse_actuals(parser, &call, results, true);
+
+    move_values(parser, &call, OP_st);
+    if (pointer >= 0) {
+        add_possible_callees(parser, &call.actuals);
+        call_subroutine(parser, call.site, register_operand(pointer, U64), &call.actuals);
+    } else if (is_defined) {
+        call_function(parser, &call, function);
+    } else {
+        call_builtin(parser, &call, builtin);
+    }
+    move_values(parser, &call, OP_ld);
+    parser->local_top = local_top;
+}

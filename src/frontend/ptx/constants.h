@@ -1,0 +1,8 @@
+/* Numbers as PTX writes them, and expressions over named ones. */
+#pragma once
+
+#include "isa/types.h"
+
+uint64_t constant_bits(Loader *loader, Span text, const Names *names, Type type);
+/* Whether it is a float that is spelt as its bits, as 0f3F800000 is. */
+bool is_float_bits(Span text);

@@ -1,0 +1,78 @@
+/* Adds instructions to the kernel, with the further ones that their text stands for. */
+#include "frontend/ptx/parser.h"
+#include "gpu/heap.h"
+
+void set_opcode(Instruction *instruction, Opcode opcode) {
+    instruction->opcode = opcode;
+    instruction->effects = OPCODES[opcode].effects;
+}
+
+Instruction helper_of(const Instruction *site, Opcode opcode, Type type) {
+    Instruction helper = {.form.type = type,
+                          .guard = site->guard,
+                          .array = -1,
+                          .line = site->line,
+                          .origin = site->origin,
+                          .text = site->text};
+    set_opcode(&helper, opcode);
+    return helper;
+}
+
+/* A source such as %r1+4 needs an add, unless a mov can become one. */
+static void add_offsets(Parser *parser, Instruction *instruction) {
+    for (int i = 0; i < instruction->sources.count; i++) {
+        Operand source = instruction->sources.items[i],
+                offset = constant(source.type, source.value);
+        if (source.kind >= OPERAND_CONSTANT || !source.value)
+            continue;
+        source.value = 0;
+        if (instruction->opcode == OP_mov && instruction->sources.count == 1 &&
+            !instruction->packs) {
+            set_opcode(instruction, OP_add);
+            instruction->sources.items[0] = source;
+            *APPEND(parser->arena, instruction->sources) = offset;
+            return;
+        }
+        Instruction add = helper_of(instruction, OP_add, source.type);
+        add.guard = (Operand){0};
+        *APPEND(parser->arena, add.sources) = source;
+        *APPEND(parser->arena, add.sources) = offset;
+        *APPEND(parser->arena, add.results) = instruction->sources.items[i] =
+            written_register(parser, temporary_register(parser, "sum"), source.type);
+        add_instruction(parser, add);
+    }
+}
+
+static void note_uses(Parser *parser, const Instruction *instruction) {
+    Kernel *kernel = &parser->kernel;
+    kernel->has_mbarriers |= (instruction->effects & MBARRIER) != 0;
+    kernel->prints |= instruction->opcode == OP_call_vprintf;
+    if (instruction->opcode == OP_call_malloc || instruction->opcode == OP_call_free)
+        kernel->heap =
+            hidden_symbol(parser, HEAP_NAME, SPACE_GLOBAL, heap_span(DEFAULT_HEAP_BYTES));
+    EACH (const Operand, result, instruction->results)
+        if (result->kind == OPERAND_REGISTER && is_access(instruction))
+            kernel->registers.items[result->index].loaded = true;
+}
+
+void add_instruction(Parser *parser, Instruction instruction) {
+    add_offsets(parser, &instruction);
+    if (parser->kernel.code.count == MAX_INSTRUCTIONS)
+        fail(parser->loader, instruction.text,
+             "this kernel has more instructions than the limit of %s",
+             grouped(MAX_INSTRUCTIONS).text);
+    /* Machine code reads parameters and constants as plain operands. */
+    if (instruction.form.space == SPACE_PARAM || instruction.form.space == SPACE_CONST)
+        instruction.effects &= ~REQUESTS;
+    instruction.op_class = class_of(&instruction);
+    instruction.label = parser->label;
+    parser->label = (Span){0};
+    note_uses(parser, &instruction);
+    *APPEND(parser->arena, parser->kernel.code) = instruction;
+}
+
+void emit(Parser *parser, const Instruction *instruction) {
+    Instruction whole = *instruction;
+    whole.text = span_between(whole.text, whole.text.at, parser->lexer.taken);
+    add_instruction(parser, whole);
+}

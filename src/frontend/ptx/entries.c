@@ -1,0 +1,223 @@
+/* The kernel that is asked for: finding it by name, and reading its heading. */
+#include "frontend/ptx/parser.h"
+
+#include <ctype.h>
+
+typedef Phrase Naming(Span mangled);
+/* From the shortest. */
+static Naming *const NAMINGS[] = {plain_name, full_name, declared_name};
+
+/* The shortest of its names that no other kernel of the module has. */
+static Phrase distinct_name(const Parser *parser, const Function *entry) {
+    for (size_t i = 0; i < COUNT(NAMINGS); i++) {
+        Phrase name = NAMINGS[i](entry->name);
+        int bearers = 0;
+        EACH (const Function, other, parser->functions)
+            bearers += other->is_entry && strcmp(NAMINGS[i](other->name).text, name.text) == 0;
+        if (bearers == 1)
+            return name;
+    }
+    return phrase("%.*s", entry->name.length, entry->name.at);
+}
+
+static bool equal_but_for_spaces(Span typed, const char *name) {
+    for (const char *at = typed.at;; at++, name++) {
+        while (at < span_end(typed) && isspace((unsigned char)*at))
+            at++;
+        name += strspn(name, " ");
+        if (at == span_end(typed) || *at != *name)
+            return at == span_end(typed) && !*name;
+    }
+}
+
+/* Its namespaces may be left out. */
+static bool is_named(const Function *function, Span typed) {
+    Phrase plain = plain_name(function->name);
+    const char *colon = strrchr(plain.text, ':');
+    size_t scope = colon ? (size_t)(colon + 1 - plain.text) : 0;
+    for (size_t i = 0; i < COUNT(NAMINGS); i++) {
+        Phrase name = NAMINGS[i](function->name);
+        if (equal_but_for_spaces(typed, name.text) ||
+            (scope <= strlen(name.text) && equal_but_for_spaces(typed, name.text + scope)))
+            return true;
+    }
+    return false;
+}
+
+/* Merely including CUB or Thrust adds a kernel to a module. */
+static bool is_library_kernel(const Function *function) {
+    Phrase name = plain_name(function->name);
+    Span rest = span_literal(name.text), outermost = span_cut(&rest, "::");
+    return rest.at && (span_equals(outermost, "cub") || span_equals(outermost, "thrust"));
+}
+
+/* Whether the kernel is among those that are meant when no name is given. */
+static bool is_candidate(const Parser *parser, const Function *function) {
+    if (!is_library_kernel(function))
+        return true;
+    EACH (const Function, other, parser->functions)
+        if (other->is_entry && !is_library_kernel(other))
+            return false;
+    return true;
+}
+
+/* As many as a message has room for, of those that have the name; of all if it is empty. */
+static Phrase list_entries(const Parser *parser, Span typed) {
+    Phrase list = {""};
+    EACH (const Function, function, parser->functions)
+        if (function->is_entry && strlen(list.text) + 1 < sizeof list.text &&
+            (typed.length ? is_named(function, typed) : is_candidate(parser, function)))
+            phrase_add(&list, "%s%s", *list.text ? ", " : "", distinct_name(parser, function).text);
+    return list;
+}
+
+static const Function *choose_entry(Parser *parser, Span wanted, Span place) {
+    EACH (const Function, function, parser->functions)
+        if (function->is_entry && function->name.length == wanted.length &&
+            memcmp(function->name.at, wanted.at, wanted.length) == 0)
+            return function;
+    const Function *chosen = NULL;
+    int matches = 0;
+    Nearest nearest = {.typed = wanted};
+    EACH (const Function, function, parser->functions) {
+        if (!function->is_entry)
+            continue;
+        nearest_offer(&nearest, plain_name(function->name).text);
+        if (wanted.length ? is_named(function, wanted) : is_candidate(parser, function)) {
+            chosen = function;
+            matches++;
+        }
+    }
+    if (matches == 1)
+        return chosen;
+    Phrase all = list_entries(parser, (Span){0});
+    if (!*all.text)
+        fail(parser->loader, place, "this module has no kernel (no .entry)");
+    if (!wanted.length)
+        fail(parser->loader, place, "this module has several kernels; choose one with 'entry': %s",
+             all.text);
+    if (matches > 1)
+        fail(parser->loader, wanted, "'%.*s' names several kernels; choose one of %s",
+             QUOTE(wanted), list_entries(parser, wanted).text);
+    fail(parser->loader, wanted, "there is no kernel called '%.*s' (the module has %s)%s",
+         QUOTE(wanted), all.text, nearest_hint(&nearest).text);
+}
+
+static bool same_part(Naming *naming, Span mangled, Span other) {
+    return other.length && strcmp(naming(mangled).text, naming(other).text) == 0;
+}
+
+static Phrase unqualified_name(Span mangled) {
+    Phrase name = plain_name(mangled);
+    const char *colon = strrchr(name.text, ':');
+    return colon ? phrase("%s", colon + 1) : name;
+}
+
+static Phrase parameter_types(Span mangled) {
+    Phrase name = declared_name(mangled);
+    const char *bracket = strchr(name.text, '(');
+    return bracket ? phrase("%s", bracket) : name;
+}
+
+static int count_parameters(const Function *function) {
+    Span rest = function->parameters.token;
+    if (function->parameters.kind == TOKEN_END)
+        return 0;
+    int count = 0;
+    rest = span_between(rest, rest.at, function->tuning.taken);
+    for (span_cut(&rest, ".param"); rest.at; span_cut(&rest, ".param"))
+        count++;
+    return count;
+}
+
+/* Each sign outweighs all that follow it. A mangled `entry` also spells the parameters' types,
+ * which a right kernel may declare otherwise. */
+static int likeness(const Function *function, const EntryWish *wish) {
+    bool is_mangled = wish->entry.length && span_find(wish->entry, "_Z") == wish->entry.at;
+    Span name = function->name, like = is_mangled ? wish->entry : wish->like;
+    bool has_name = same_part(unqualified_name, name, like);
+    if (!function->is_entry || is_library_kernel(function) ||
+        (is_mangled ? !has_name : wish->entry.length && !is_named(function, wish->entry)))
+        return -1;
+    bool signs[] = {has_name, count_parameters(function) == wish->parameter_count,
+                    same_part(full_name, name, like), same_part(parameter_types, name, like)};
+    int score = 0;
+    for (size_t i = 0; i < COUNT(signs); i++)
+        score = 2 * score + signs[i];
+    return score;
+}
+
+Span module_likeliest_entry(const Module *module, const EntryWish *wish) {
+    Span chosen = {0};
+    int best = -1;
+    EACH (const Function, function, module->top.functions) {
+        int score = likeness(function, wish);
+        if (score >= best)
+            chosen = score > best ? function->name : (Span){0};
+        best = MAX(best, score);
+    }
+    return chosen;
+}
+
+/* Read only for the kernel that is asked for, so that another's cannot stop it. */
+static void parse_tuning(Parser *parser, Lexer lexer) {
+    enum { REQUIRED_THREADS, MOST_THREADS };
+    static const char *const known[] = {".reqntid", ".maxntid",  ".minnctapersm", ".maxnctapersm",
+                                        ".maxnreg", ".noreturn", ".pragma",       NULL};
+    Kernel *kernel = &parser->kernel;
+    for (; lexer.kind == TOKEN_DIRECTIVE; skip_tuning(&lexer)) {
+        Lexer numbers = lexer;
+        Span word = lexer_take(&numbers);
+        if (span_find(word, "cluster"))
+            fail(parser->loader, word,
+                 "'%.*s' is not supported: Warploom does not model block clusters", QUOTE(word));
+        int directive = choose_word(parser->loader, word, "directive", known);
+        int64_t size[3] = {1, 1, 1}, product = 1;
+        for (int axis = 0; axis < 3 && numbers.kind == TOKEN_NUMBER; axis++) {
+            product *= size[axis] =
+                expr_in_range(parser->loader, lexer_take(&numbers), parser->constants,
+                              "this number", 1, INT32_MAX / product);
+            lexer_accept(&numbers, ',');
+        }
+        if (directive == REQUIRED_THREADS)
+            memcpy(kernel->required_threads, size, sizeof size);
+        if (directive <= MOST_THREADS)
+            kernel->most_threads = product;
+    }
+}
+
+static void declare_parameter(Parser *parser, Variable variable) {
+    Kernel *kernel = &parser->kernel;
+    if (kernel->parameters.count == MAX_ARGUMENTS)
+        fail(parser->loader, variable.name, "this kernel has more parameters than the limit of %d",
+             MAX_ARGUMENTS);
+    Parameter parameter = {.name = variable.name,
+                           .type = variable.type,
+                           .offset = round_up(kernel->parameter_bytes, variable.alignment),
+                           .bytes = variable_bytes(&variable),
+                           .is_aggregate = variable.is_aggregate};
+    kernel->parameter_bytes = parameter.offset + parameter.bytes;
+    if (kernel->parameter_bytes > MAX_ARRAY_BYTES)
+        fail(parser->loader, variable.name, "the parameters take more than the limit of %s",
+             byte_size(MAX_ARRAY_BYTES).text);
+    variable.parameter = kernel->parameters.count;
+    variable.offset = (uint64_t)parameter.offset;
+    declare_variable(parser, variable);
+    *APPEND(parser->arena, kernel->parameters) = parameter;
+}
+
+void parse_entry(Parser *parser, Span name, Span place) {
+    const Function *entry = choose_entry(parser, name, place);
+    parser->kernel.entry = entry->name;
+    parser->kernel.name =
+        span_string(parser->arena, span_literal(distinct_name(parser, entry).text));
+    parse_tuning(parser, lexer_resume(parser->loader, entry->tuning));
+    open_scope(parser, entry->translation->scope);
+    for (Lexer list = lexer_resume(parser->loader, entry->parameters); next_in_list(&list);)
+        declare_parameter(parser, parse_variable(parser, &list));
+    read_mangled_types(&parser->kernel);
+    parse_body(parser, entry);
+    parse_subroutines(parser, entry);
+    trace_pointers(parser);
+    trace_symbols(parser);
+}

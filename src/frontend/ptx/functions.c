@@ -1,0 +1,80 @@
+/* A module's functions and kernels. A body is passed over at first, and read where it is needed. */
+#include "frontend/ptx/parser.h"
+
+void skip_tuning(Lexer *lexer) {
+    lexer_take(lexer);
+    if (lexer_accept(lexer, TOKEN_STRING))
+        lexer_accept(lexer, ';');
+    while (lexer_accept(lexer, TOKEN_NUMBER))
+        lexer_accept(lexer, ',');
+}
+
+/* function = (".entry" | ".func" ["(" results ")"]) name ["(" parameters ")"] tuning* (body | ";")
+ */
+void parse_function(Parser *parser, bool is_entry, Linkage linkage) {
+    Lexer *lexer = &parser->lexer;
+    if (lexer_accept_directive(lexer, ".attribute"))
+        lexer_take_group(lexer, '(');
+    Function function = {.is_entry = is_entry,
+                         .results = lexer_take_group(lexer, '('),
+                         .translation = parser->translation};
+    function.name = lexer_expect(lexer, TOKEN_WORD, "the function's name");
+    function.parameters = lexer_take_group(lexer, '(');
+    function.tuning = *lexer;
+    while (lexer->kind == TOKEN_DIRECTIVE && (is_entry || span_is(lexer->token, ".noreturn")))
+        skip_tuning(lexer);
+    function.body = lexer_take_group(lexer, '{');
+    if (function.body.kind == TOKEN_END) {
+        function.is_entry = false;
+        linkage = LINKAGE_EXTERN;
+    } else {
+        function.length = (int)(lexer->taken - function.body.token.at);
+    }
+    LINK_NAME(parser, functions, function.name, parser->functions.count, linkage);
+    *APPEND(parser->arena, parser->functions) = function;
+}
+
+const Function *find_function(const Parser *parser, Span name) {
+    const Name *found = FIND_IN_SCOPES(parser->scope, functions, name);
+    return found ? &parser->functions.items[found->value] : NULL;
+}
+
+Operand function_address(const Parser *parser, const Function *function) {
+    int64_t number = function - parser->functions.items;
+    return constant(U64, function->length ? FUNCTION_BASE + number * FUNCTION_STEP : 0);
+}
+
+bool next_in_list(Lexer *list) {
+    if (list->kind == TOKEN_END)
+        return false;
+    if (lexer_accept(list, '('))
+        return list->kind != ')';
+    if (list->kind == ')')
+        return false;
+    lexer_expect(list, ',', "',' or ')'");
+    return true;
+}
+
+void parse_body(Parser *parser, const Function *function) {
+    Lexer caller = parser->lexer;
+    Scope *outer_body = parser->body;
+    parser->work += function->length;
+    parser->body = parser->scope;
+    const Translation *outer_text = parser->current;
+    parser->current = function->translation;
+    parser->lexer = lexer_resume(parser->loader, function->body);
+    Expansion expansion = {function, parser->expansion, parser->location.in_library};
+    parser->expansion = &expansion;
+    lexer_take(&parser->lexer);
+    parse_statements(parser, '}');
+    parser->expansion = expansion.caller;
+    parser->lexer = caller;
+    parser->body = outer_body;
+    parser->current = outer_text;
+}
+
+void resolve_returns(Parser *parser, int first, int target) {
+    for (int pc = first; pc < parser->kernel.code.count; pc++)
+        if (parser->kernel.code.items[pc].target == TARGET_RETURN)
+            parser->kernel.code.items[pc].target = target;
+}

@@ -1,0 +1,68 @@
+/* The names of a kernel's parameters, which PTX drops, from its heading in the CUDA source. */
+#include "frontend/ptx/parser.h"
+
+#include <ctype.h>
+
+static bool in_name(char character) {
+    return isalnum((unsigned char)character) || character == '_';
+}
+
+/* The bracket after the last "__global__ ... name" that starts before `limit`, or null. */
+static const char *find_heading(const char *text, const char *limit, const char *name) {
+    const char *found = NULL;
+    size_t length = strlen(name);
+    for (const char *at = text; (at = strstr(at, "__global__")) && (at < limit || !found); at++) {
+        const char *end = at + strcspn(at, "{;");
+        for (const char *word = at + 1; word + length < end; word++) {
+            if (in_name(word[-1]) || strncmp(word, name, length) != 0)
+                continue;
+            const char *after = word + length + strspn(word + length, " \t\n");
+            found = *after == '(' && *end == '{' ? after : found;
+        }
+    }
+    return found;
+}
+
+/* Each parameter's name is its last word outside brackets, comments and a default value. Returns
+ * how many there are. */
+static int read_names(const char *at, Span *names, int room) {
+    int count = 0;
+    bool has_default = false;
+    for (int depth = 0; *++at && count < room && (depth || *at != ')');) {
+        const char *comment_end = *at != '/'     ? NULL
+                                  : at[1] == '/' ? strchr(at, '\n')
+                                  : at[1] == '*' ? strstr(at + 2, "*/")
+                                                 : NULL;
+        if (comment_end)
+            at = comment_end + (*comment_end == '*');
+        depth += (strchr("(<[", *at) != NULL) - (strchr(")>]", *at) != NULL);
+        if (depth == 0 && (*at == ',' || *at == '=')) {
+            has_default = *at == '=';
+            count += *at == ',';
+        } else if (depth == 0 && !has_default && in_name(*at)) {
+            names[count] = in_name(at[-1]) ? (Span){NULL, names[count].at, names[count].length + 1}
+                                           : (Span){NULL, at, 1};
+        }
+    }
+    return count + 1;
+}
+
+void label_parameters(Kernel *kernel) {
+    int first = 0;
+    while (first < kernel->code.count && kernel->code.items[first].origin < 0)
+        first++;
+    const Origin *origin = first < kernel->code.count
+                               ? &kernel->origins.items[kernel->code.items[first].origin]
+                               : NULL;
+    if (!origin || !origin->text.source)
+        return;
+    Phrase name = plain_name(kernel->entry);
+    const char *colon = strrchr(name.text, ':');
+    const char *heading = find_heading(origin->text.source->text, span_end(origin->text),
+                                       colon ? colon + 1 : name.text);
+    Span names[MAX_ARGUMENTS + 1] = {{0}};
+    if (!heading || read_names(heading, names, COUNT(names)) != kernel->parameters.count)
+        return;
+    for (int i = 0; i < kernel->parameters.count; i++)
+        kernel->parameters.items[i].label = span_is_name(names[i]) ? names[i] : (Span){0};
+}

@@ -1,0 +1,157 @@
+/* The top level of a module, and the steps that make a kernel of one of its entries. */
+#include "frontend/ptx/parser.h"
+#include "frontend/ptx/source_files.h"
+#include "isa/flow.h"
+
+static bool defines_function(Lexer lexer) {
+    for (; lexer.kind != TOKEN_END; lexer_take(&lexer))
+        if (lexer.kind == TOKEN_DIRECTIVE &&
+            (span_is(lexer.token, ".entry") || span_is(lexer.token, ".func") ||
+             span_is(lexer.token, ".version")))
+            return true;
+    return false;
+}
+
+static Linkage parse_linkage(Lexer *lexer) {
+    static const char *const words[] = {".visible", ".weak", ".extern", ".common", NULL};
+    static const Linkage linkages[] = {LINKAGE_VISIBLE, LINKAGE_WEAK, LINKAGE_EXTERN, LINKAGE_WEAK};
+    Linkage linkage = LINKAGE_NONE;
+    while (word_index(lexer->token, words) >= 0)
+        linkage = linkages[word_index(lexer_take(lexer), words)];
+    return linkage;
+}
+
+/* Reads one item at the top of a module, and returns whether there was one. */
+static bool parse_item(Parser *parser) {
+    enum { ENTRY, FUNCTION, SOURCE_FILE, SECTION, ADDRESS_SIZE };
+    static const char *const known[] = {".entry",   ".func",         ".file",
+                                        ".section", ".address_size", ".version",
+                                        ".target",  ".pragma",       NULL};
+    Lexer *lexer = &parser->lexer;
+    while (lexer_accept(lexer, ';'))
+        continue;
+    Linkage linkage = parse_linkage(lexer);
+    if (lexer->kind == TOKEN_END)
+        return false;
+    if (at_variable(parser)) {
+        parse_module_variable(parser, linkage);
+        return true;
+    }
+    Span word = lexer_expect(lexer, TOKEN_DIRECTIVE, "a directive, such as .entry");
+    switch (choose_word(parser->loader, word, "directive", known)) {
+    case ENTRY: parse_function(parser, true, linkage); break;
+    case FUNCTION: parse_function(parser, false, linkage); break;
+    case SOURCE_FILE: parse_file_directive(parser); break;
+    case SECTION:
+        lexer_take(lexer);
+        lexer_take_group(lexer, '{');
+        break;
+    case ADDRESS_SIZE:
+        if (!span_equals(lexer_take(lexer), "64"))
+            fail(parser->loader, word, "only 64-bit addresses are supported");
+        break;
+    default:
+        while (!lexer_at_statement_end(lexer) && lexer->kind != TOKEN_DIRECTIVE)
+            lexer_take(lexer);
+    }
+    return true;
+}
+
+static void parse_text(Parser *parser, Span text, int line) {
+    parser->lexer = lexer_start(parser->loader, text, line);
+    parser->is_module |= defines_function(parser->lexer);
+    parser->work = 0;
+    open_scope(parser, parser->linked);
+    parser->current = parser->translation = NEW(parser->arena, Translation, 1);
+    parser->translation->scope = parser->scope;
+    while (parser->is_module && parse_item(parser))
+        continue;
+}
+
+const Module *module_parse(Loader *loader, const ModuleText *text) {
+    Module *module = NEW(loader->arena, Module, 1);
+    module->text = *text;
+    Parser *parser = &module->top;
+    *parser = (Parser){.loader = loader,
+                       .arena = loader->arena,
+                       .kernel = {.name = "", .heap = -1, .workspace = -1},
+                       .subroutine = -1,
+                       .constants = text->constants,
+                       .externs = NEW(loader->arena, Scope, 1),
+                       .linked = NEW(loader->arena, Scope, 1)};
+    parser->linked->parent = parser->externs;
+    parse_text(parser, text->text, text->line);
+    for (int i = 0; i < text->linked_count; i++)
+        parse_text(parser, text->linked[i], 1);
+    return module;
+}
+
+bool module_is_short_form(const Module *module) {
+    return !module->top.is_module;
+}
+
+/* Goes on from the end of the module, with copies of all that reading a kernel changes. */
+static Parser resume_parser(Loader *loader, const Module *module) {
+    Parser parser = module->top;
+    parser.loader = loader;
+    parser.arena = loader->arena;
+    parser.lexer = lexer_resume(loader, parser.lexer);
+    parser.variables.count = parser.variables.room = 0;
+    EACH (const Variable, variable, module->top.variables)
+        *APPEND(parser.arena, parser.variables) = *variable;
+    EACH (const Symbol, symbol, module->text.variables.list)
+        symbols_add(loader, &parser.kernel.symbols, *symbol, type_bytes(symbol->type));
+    parser.predeclared = parser.kernel.symbols.list.count;
+    open_scope(&parser, parser.scope);
+    parser.work = 0;
+    parser.hidden = parser.body = parser.scope;
+    return parser;
+}
+
+/* What is read as 64 bits has 64: a compiler loads an s32 straight into such a register. */
+static void widen_registers(Kernel *kernel) {
+    EACH (const Instruction, instruction, kernel->code)
+        for (int i = is_access(instruction); i < instruction->sources.count; i++)
+            if (instruction->sources.items[i].kind == OPERAND_REGISTER &&
+                type_bytes(instruction->sources.items[i].type) == 8)
+                kernel->registers.items[instruction->sources.items[i].index].wide = true;
+}
+
+const Kernel *module_kernel(Loader *loader, const Module *module, Span entry) {
+    Parser parser = resume_parser(loader, module);
+    Kernel *kernel = &parser.kernel;
+    if (parser.is_module)
+        parse_entry(&parser, entry, module->text.place);
+    else
+        parse_statements(&parser, TOKEN_END);
+    if (kernel->code.count == 0)
+        fail(loader, parser.is_module ? kernel->entry : module->text.place,
+             "the kernel has no instructions");
+    resolve_jumps(&parser);
+    check_registers(&parser);
+    kernel->dynamic_shared =
+        round_up(kernel->symbols.shared_bytes, MAX(kernel->dynamic_alignment, 1));
+    widen_registers(kernel);
+    load_origins(&parser);
+    /* A submission is no library's kernel, whatever its line directives claim. */
+    EACH (Instruction, instruction, kernel->code)
+        instruction->in_library &= !module->text.quotable || instruction->origin >= 0;
+    source_files_quote(parser.arena, kernel, parser.files.items, module->text.quotable);
+    label_parameters(kernel);
+    find_rejoin_points(loader->arena, kernel);
+    return memcpy(NEW(loader->arena, Kernel, 1), kernel, sizeof *kernel);
+}
+
+const Kernel *module_variable(Loader *loader, const Module *module, Span name, int *symbol) {
+    Parser parser = resume_parser(loader, module);
+    const char *wanted = span_string(loader->arena, name);
+    EACH (Variable, variable, parser.variables) {
+        if (variable->is_extern || variable->space == SPACE_SHARED ||
+            !span_equals(variable->name, wanted))
+            continue;
+        parser.scope = variable->home;
+        *symbol = variable_address(&parser, find_variable(&parser, name)).index;
+        return memcpy(NEW(loader->arena, Kernel, 1), &parser.kernel, sizeof parser.kernel);
+    }
+    return NULL;
+}

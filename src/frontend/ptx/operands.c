@@ -1,0 +1,248 @@
+/* Registers, constants and addresses as operands. */
+#include "frontend/ptx/constants.h"
+#include "frontend/ptx/parser.h"
+
+Operand constant(Type type, uint64_t value) {
+    return (Operand){.kind = OPERAND_CONSTANT, .type = type, .value = value};
+}
+
+Operand symbol_address(int symbol) {
+    return (Operand){.kind = OPERAND_ADDRESS, .type = U64, .index = symbol};
+}
+
+uint64_t parse_constant(Parser *parser, Span text, Type type) {
+    return constant_bits(parser->loader, text, parser->constants, type);
+}
+
+int64_t parse_integer(Parser *parser, Lexer *lexer, const char *what, int64_t low, int64_t high) {
+    return expr_in_range(parser->loader, lexer_take_operand(lexer), parser->constants, what, low,
+                         high);
+}
+
+static bool at_constant(Parser *parser) {
+    const Lexer *lexer = &parser->lexer;
+    if (lexer->kind != TOKEN_WORD)
+        return true;
+    return names_find(parser->constants, lexer->token) && find_register(parser, lexer->token) < 0 &&
+           !find_variable(parser, lexer->token);
+}
+
+Operand register_operand(int index, Type type) {
+    return (Operand){.kind = OPERAND_REGISTER, .type = type, .index = index};
+}
+
+/* What the driver gives cooperative groups: a barrier for the grid, and room in shared memory for
+ * tiles of several warps. It leaves its other registers 0. */
+enum { WORKSPACE_BYTES = 16, GROUP_SCRATCH_BYTES = 512 };
+
+static bool is_driver_register(Span name) {
+    size_t length = strlen("%envreg");
+    return name.length > (int)length && strncmp(name.at, "%envreg", length) == 0;
+}
+
+static Operand parse_name(Parser *parser, Type type) {
+    Span name = lexer_take(&parser->lexer);
+    int known = find_register(parser, name);
+    if (known >= 0)
+        return register_operand(known, type);
+    Special special = special_named(name);
+    if (special == SPECIAL_WORKSPACE_HIGH || special == SPECIAL_WORKSPACE_LOW)
+        parser->kernel.workspace =
+            hidden_symbol(parser, WORKSPACE_NAME, SPACE_GLOBAL, WORKSPACE_BYTES);
+    if (special != SPECIAL_COUNT)
+        return (Operand){.kind = OPERAND_SPECIAL, .type = type, .index = special};
+    if (span_equals(name, "%reserved_smem_offset_1"))
+        return symbol_address(
+            hidden_symbol(parser, "group scratch", SPACE_SHARED, GROUP_SCRATCH_BYTES));
+    if (is_driver_register(name))
+        return constant(type, 0);
+    Variable *variable = find_variable(parser, name);
+    if (variable)
+        return variable_address(parser, variable);
+    int array = symbols_find(&parser->kernel.symbols, name);
+    if (array >= 0 && parser->lexer.kind == '[')
+        fail(parser->loader, name,
+             "only ld, st and atom reach into an array; load '%s[...]' into a register first",
+             parser->kernel.symbols.list.items[array].name);
+    if (array >= 0)
+        return symbol_address(array);
+    const Function *function = find_function(parser, name);
+    if (function)
+        return function_address(parser, function);
+    return register_operand(use_register(parser, name), type);
+}
+
+static bool at_offset(const Lexer *lexer) {
+    return !lexer->starts_line && (lexer->kind == '+' || lexer->kind == '-');
+}
+
+static int64_t parse_offset(Parser *parser) {
+    if (!at_offset(&parser->lexer))
+        return 0;
+    Span text = lexer_take_operand(&parser->lexer);
+    for (int i = 0, depth = 0; i < text.length; i++) {
+        depth += (text.at[i] == '(') - (text.at[i] == ')');
+        if (depth == 0 && strchr("<>&|^", text.at[i]))
+            fail(parser->loader, text,
+                 "an address only adds a constant to a register; put the constant in parentheses");
+    }
+    return expr_in_range(parser->loader, text, parser->constants, "an offset", INT32_MIN,
+                         INT32_MAX);
+}
+
+/* source = ["!"] register | special | (array | variable) ["+" offset] | constant
+ * In a module a register may have an offset too. In the short form that would hide an add. */
+Operand parse_source(Parser *parser, Type type) {
+    bool negated = type == PRED && lexer_accept(&parser->lexer, '!');
+    if (at_constant(parser))
+        return constant(type,
+                        parse_constant(parser, lexer_take_operand(&parser->lexer), type) ^ negated);
+    Operand operand = parse_name(parser, type);
+    operand.negated = negated;
+    bool adds = parser->is_module && !is_float(type) && type != PRED;
+    if (adds || operand.kind == OPERAND_CONSTANT || operand.kind == OPERAND_ADDRESS)
+        operand.value += (uint64_t)parse_offset(parser);
+    return operand;
+}
+
+Operand written_register(Parser *parser, int index, Type type) {
+    Register *reg = &parser->kernel.registers.items[index];
+    if (reg->writes++ == 0)
+        reg->type = type;
+    reg->wide |= type_bytes(type) == 8;
+    reg->predicate |= type == PRED;
+    return register_operand(index, type);
+}
+
+/* result = register | "_" */
+Operand parse_result(Parser *parser, Type type) {
+    Span name = lexer_expect(&parser->lexer, TOKEN_WORD, "a register for the result");
+    if (span_equals(name, "_"))
+        return (Operand){.type = type};
+    return written_register(parser, use_register(parser, name), type);
+}
+
+void add_operand(Parser *parser, Instruction *instruction, bool is_result, Type type) {
+    Operand operand = is_result ? parse_result(parser, type) : parse_source(parser, type);
+    if (is_result)
+        *APPEND(parser->arena, instruction->results) = operand;
+    else
+        *APPEND(parser->arena, instruction->sources) = operand;
+}
+
+/* list = "{" operand ("," operand)* "}" | vector */
+void parse_list(Parser *parser, Instruction *instruction, bool is_result, Type type, int count) {
+    Lexer *lexer = &parser->lexer;
+    if (vector_width(parser, lexer->token) == count) {
+        Span name = lexer_take(lexer);
+        for (int i = 0; i < count; i++) {
+            int reg = vector_component(parser, name, i);
+            if (is_result)
+                *APPEND(parser->arena, instruction->results) = written_register(parser, reg, type);
+            else
+                *APPEND(parser->arena, instruction->sources) = register_operand(reg, type);
+        }
+        return;
+    }
+    lexer_expect(lexer, '{', "'{' and a list of registers");
+    for (int i = 0; i < count; i++) {
+        if (i > 0)
+            lexer_expect(lexer, ',', "','");
+        add_operand(parser, instruction, is_result, type);
+    }
+    lexer_expect(lexer, '}', "'}'");
+}
+
+/* base = register ["+" offset] | constant ["+" register] */
+static void parse_base(Parser *parser, Instruction *instruction, Type type) {
+    Lexer *lexer = &parser->lexer;
+    Operand *base = APPEND(parser->arena, instruction->sources);
+    if (!at_constant(parser)) {
+        *base = parse_name(parser, type);
+        instruction->offset = parse_offset(parser);
+        if (base->kind == OPERAND_REGISTER) {
+            instruction->offset += (int64_t)base->value;
+            base->value = 0;
+        }
+    } else {
+        Span text = lexer->token;
+        bool adds_register = false;
+        do {
+            text = span_between(text, text.at, span_end(lexer_take(lexer)));
+            Lexer before = *lexer;
+            adds_register = lexer_accept(lexer, '+') && !at_constant(parser);
+            if (!adds_register)
+                *lexer = before;
+        } while (!adds_register && lexer->kind != ']' && !lexer_at_statement_end(lexer));
+        int64_t value = (int64_t)parse_constant(parser, text, S64);
+        if (value != (int32_t)value && (adds_register || type == S32))
+            fail(parser->loader, text, "overflow: an index is a signed 32-bit value");
+        *base = adds_register ? parse_name(parser, type) : constant(type, (uint64_t)value);
+        instruction->offset = adds_register ? value + parse_offset(parser) : 0;
+    }
+    lexer_expect(lexer, ']', "']': an address is a register plus a constant");
+}
+
+static void parse_element(Parser *parser, Instruction *instruction) {
+    const Symbols *symbols = &parser->kernel.symbols;
+    Span name = lexer_expect(&parser->lexer, TOKEN_WORD, "an address, such as x[i]");
+    Variable *variable = find_variable(parser, name);
+    if (variable)
+        variable_address(parser, variable);
+    instruction->array =
+        variable && variable->symbol >= 0 ? variable->symbol : symbols_find(symbols, name);
+    if (instruction->array < 0) {
+        Nearest nearest = {.typed = name};
+        nearest_offer_all(&nearest, &symbols->by_name);
+        fail(parser->loader, name,
+             parser->lexer.kind == '[' ? "there is no array called '%.*s'%s"
+                                       : "expected an address, such as x[i], not '%.*s'%s",
+             QUOTE(name), nearest_hint(&nearest).text);
+    }
+    const Symbol *array = &symbols->list.items[instruction->array];
+    Form *form = &instruction->form;
+    if (form->space && form->space != array->space && form->space != SPACE_CONST)
+        fail(parser->loader, name, "'%s' is in %s memory", array->name,
+             array->space == SPACE_SHARED ? "shared" : "global");
+    if (type_bytes(form->type) != type_bytes(array->type))
+        fail(parser->loader, name,
+             "'%s' holds %s values, which differ in size from this instruction's %s", array->name,
+             type_name(array->type), type_name(form->type));
+    form->space = array->space;
+    lexer_expect(&parser->lexer, '[', "'[' and an index");
+    parse_base(parser, instruction, S32);
+}
+
+/* A kernel's parameters are known before the run, so loading one is a mov. */
+static bool parse_parameter(Parser *parser, Instruction *instruction, const Variable *variable) {
+    if (instruction->opcode != OP_ld || instruction->form.vector || variable->parameter < 0)
+        return false;
+    Span name = lexer_take(&parser->lexer);
+    int64_t offset = parse_offset(parser);
+    if (offset < 0 || offset + type_bytes(instruction->form.type) > variable_bytes(variable))
+        fail(parser->loader, name, "this reads outside the parameter");
+    lexer_expect(&parser->lexer, ']', "']'");
+    set_opcode(instruction, OP_mov);
+    *APPEND(parser->arena, instruction->sources) = (Operand){.kind = OPERAND_PARAMETER,
+                                                             .type = instruction->form.type,
+                                                             .index = variable->parameter,
+                                                             .value = variable->offset + offset};
+    return true;
+}
+
+/* address = array "[" base "]" | "[" base "]" */
+void parse_address(Parser *parser, Instruction *instruction) {
+    if (!lexer_accept(&parser->lexer, '[')) {
+        parse_element(parser, instruction);
+        return;
+    }
+    Span name = parser->lexer.token;
+    const Variable *variable = find_register(parser, name) < 0 ? find_variable(parser, name) : NULL;
+    if (variable && parse_parameter(parser, instruction, variable))
+        return;
+    const Symbols *symbols = &parser->kernel.symbols;
+    int array = find_register(parser, name) < 0 ? symbols_find(symbols, name) : -1;
+    if (!instruction->form.space && (variable || array >= 0))
+        instruction->form.space = variable ? variable->space : symbols->list.items[array].space;
+    parse_base(parser, instruction, U64);
+}

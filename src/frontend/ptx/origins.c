@@ -1,0 +1,165 @@
+/* The CUDA source lines that .file and .loc tie instructions to. */
+#include "frontend/ptx/parser.h"
+#include "frontend/ptx/source_files.h"
+#include "host/files.h"
+
+#include <stdlib.h>
+
+enum { MAX_SOURCE_FILES = 1024, LIBRARY_FILE = -1 };
+
+static int parse_number(Parser *parser) {
+    return (int)parse_constant(parser, lexer_expect(&parser->lexer, TOKEN_NUMBER, "a number"), S32);
+}
+
+/* The path gets a text of its own, but stays relative to the module that it stands in. */
+static Span parse_path(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    Span token = lexer->token;
+    /* The lexer knows no escapes, and so ends a string at a quotation mark in a file's name. */
+    const char *end = token.at + 1;
+    while (lexer->kind == TOKEN_STRING && end < lexer->end && *end != '"' && *end != '\n')
+        end += *end == '\\' && end + 1 < lexer->end && end[1] != '\n' ? 2 : 1;
+    if (end < lexer->end && end >= span_end(token) && *end == '"')
+        lexer->token = span_between(token, token.at, end + 1);
+    lexer_expect(lexer, TOKEN_STRING, "a file name");
+    Source *source = NEW(parser->arena, Source, 1);
+    *source = token.source ? *token.source : (Source){.name = ""};
+    source->text = path_unescape(parser->arena, span_between(token, token.at + 1, end));
+    return span_of(source);
+}
+
+static bool holds_algorithms(const char *toolkit_path) {
+    return strstr(toolkit_path, "/thrust/") || strstr(toolkit_path, "/cub/") ||
+           strstr(toolkit_path, "/cooperative_groups");
+}
+
+/* file = ".file" number [folder] path ["," timestamp "," size]
+ *
+ * The lines of a file of the toolkit are charged to the user's line that called them. */
+void parse_file_directive(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    int number = parse_number(parser);
+    Span path = parse_path(parser);
+    if (lexer->kind == TOKEN_STRING)
+        path = parse_path(parser);
+    while (!lexer_at_statement_end(lexer))
+        lexer_take(lexer);
+    int file = 0;
+    while (file < parser->files.count && !span_equals(parser->files.items[file], path.at))
+        file++;
+    if (file == MAX_SOURCE_FILES || parser->translation->file_numbers.count == MAX_SOURCE_FILES)
+        return;
+    if (source_file_is_library(parser->arena, path.at)) {
+        if (!holds_algorithms(path.at))
+            return;
+        file = LIBRARY_FILE;
+    }
+    if (file == parser->files.count)
+        *APPEND(parser->arena, parser->files) = path;
+    *APPEND(parser->arena, parser->translation->file_numbers) = (FileNumber){number, file};
+}
+
+typedef struct {
+    int file, line, column;
+} Position;
+
+static Position parse_position(Parser *parser) {
+    Position position;
+    position.file = parse_number(parser);
+    position.line = parse_number(parser);
+    position.column = parse_number(parser);
+    return position;
+}
+
+/* Where code at a position stands, given the location of the call that leads to it. */
+static Location locate(const Parser *parser, Position position, Location caller) {
+    EACH (const FileNumber, known, parser->current->file_numbers) {
+        if (known->number != position.file)
+            continue;
+        if (known->file == LIBRARY_FILE)
+            return (Location){.file = caller.file, .line = caller.line, .in_library = true};
+        return position.line ? (Location){.file = known->file, .line = position.line} : caller;
+    }
+    return caller;
+}
+
+static Span position_key(const Position *position) {
+    return (Span){.at = (const char *)position, .length = sizeof *position};
+}
+
+/* location = ".loc" position ["," "function_name" label "," "inlined_at" position]
+ *
+ * A directive names only the innermost call. The calls around that one stand in the latest
+ * directive for the position of the call. */
+void parse_location(Parser *parser) {
+    Position position = parse_position(parser);
+    Location caller = parser->location;
+    if (position.line)
+        caller.in_library = parser->expansion && parser->expansion->is_called_by_library;
+    while (!lexer_at_statement_end(&parser->lexer)) {
+        if (!span_equals(lexer_take(&parser->lexer), "inlined_at"))
+            continue;
+        Position call = parse_position(parser);
+        const Name *seen = names_find(&parser->positions, position_key(&call));
+        caller =
+            locate(parser, call, seen ? parser->position_locations.items[seen->value] : caller);
+    }
+    parser->location = locate(parser, position, caller);
+    Position *kept = NEW(parser->arena, Position, 1);
+    *kept = position;
+    names_set(&parser->positions, parser->arena, position_key(kept),
+              parser->position_locations.count);
+    *APPEND(parser->arena, parser->position_locations) = parser->location;
+}
+
+/* Until load_origins, an instruction's origin is an index into `locations`. */
+int current_origin(Parser *parser) {
+    if (parser->location.line == 0 && !parser->location.in_library)
+        return -1;
+    *APPEND(parser->arena, parser->locations) = parser->location;
+    return parser->locations.count - 1;
+}
+
+static int compare_locations(const void *left, const void *right) {
+    const Location *a = left, *b = right;
+    return a->file != b->file ? a->file - b->file : a->line - b->line;
+}
+
+/* With no line information, only its namespace tells that a kernel is a library's. */
+static void mark_library_kernel(Kernel *kernel) {
+    Phrase name = plain_name(kernel->entry);
+    if (strncmp(name.text, "cub::", 5) == 0 || strncmp(name.text, "thrust::", 8) == 0)
+        EACH (Instruction, instruction, kernel->code)
+            instruction->in_library = true;
+}
+
+/* The origins get whole paths and no text; source_files_quote completes them. */
+void load_origins(Parser *parser) {
+    Kernel *kernel = &parser->kernel;
+    if (parser->locations.count == 0) {
+        mark_library_kernel(kernel);
+        return;
+    }
+    Location *sorted = NEW(parser->arena, Location, parser->locations.count);
+    memcpy(sorted, parser->locations.items, parser->locations.count * sizeof *sorted);
+    qsort(sorted, parser->locations.count, sizeof *sorted, compare_locations);
+    int count = 0;
+    for (int i = 0; i < parser->locations.count; i++) {
+        Location location = sorted[i];
+        if (!location.line || (count > 0 && compare_locations(&location, &sorted[count - 1]) == 0))
+            continue;
+        *APPEND(parser->arena, kernel->origins) =
+            (Origin){.file = parser->files.items[location.file].at,
+                     .line = location.line,
+                     .text = span_literal("")};
+        sorted[count++] = location;
+    }
+    EACH (Instruction, instruction, kernel->code) {
+        if (instruction->origin < 0)
+            continue;
+        const Location *location = &parser->locations.items[instruction->origin],
+                       *found = bsearch(location, sorted, count, sizeof *sorted, compare_locations);
+        instruction->in_library = location->in_library;
+        instruction->origin = found ? (int)(found - sorted) : -1;
+    }
+}

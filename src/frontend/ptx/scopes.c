@@ -1,0 +1,243 @@
+/* Scopes, and the registers in them. */
+#include "frontend/ptx/parser.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+static const char *const SPECIAL_NAMES[SPECIAL_COUNT + 1] = {
+#define X(id, name) name,
+    SPECIALS(X)
+#undef X
+};
+
+/* Declared, but not yet used: only registers that are used get a number. */
+enum { UNUSED = -1 };
+enum { MAX_DECLARATIONS = 2 * MAX_REGISTERS, DECLARATION_WORK = 128 };
+
+static void charge(Parser *parser, Span where) {
+    parser->work += DECLARATION_WORK;
+    if (parser->work > (int64_t)MAX_DECLARATIONS * DECLARATION_WORK)
+        fail(parser->loader, where,
+             "with its calls expanded, this kernel is larger than the limit");
+}
+
+void open_scope(Parser *parser, Scope *parent) {
+    charge(parser, parser->lexer.token);
+    parser->scope = NEW(parser->arena, Scope, 1);
+    parser->scope->parent = parent;
+}
+
+void declare_name(Parser *parser, Names *names, Span name, int64_t value) {
+    charge(parser, name);
+    const Name *earlier = names_find(names, name);
+    if (earlier)
+        fail(parser->loader, name, "'%.*s' is already defined, on line %d", QUOTE(name),
+             span_line(earlier->name));
+    names_set(names, parser->arena, name, value);
+}
+
+static Names *table_of(Scope *scope, size_t table) {
+    return (Names *)((char *)scope + table);
+}
+
+void link_name(Parser *parser, size_t table, Span name, int64_t value, Linkage linkage) {
+    Names *names = table_of(linkage == LINKAGE_NONE     ? parser->scope
+                            : linkage == LINKAGE_EXTERN ? parser->externs
+                                                        : parser->linked,
+                            table);
+    const Name *earlier = names_find(names, name);
+    /* Each text that uses a template or an inline function has a copy, and the first is kept. */
+    bool may_repeat = linkage == LINKAGE_EXTERN ||
+                      (earlier && linkage != LINKAGE_NONE && earlier->name.source != name.source);
+    if (!earlier || !may_repeat)
+        declare_name(parser, names, name, value);
+    else if (linkage == LINKAGE_VISIBLE)
+        names_set(names, parser->arena, name, value);
+}
+
+const Name *find_in_scopes(const Scope *scope, size_t table, Span name) {
+    for (; scope; scope = scope->parent) {
+        const Name *found = names_find((const Names *)((const char *)scope + table), name);
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+/* In the short form, %a and a are one register. */
+static Span register_key(const Parser *parser, Span name) {
+    return !parser->is_module && *name.at == '%' ? span_between(name, name.at + 1, span_end(name))
+                                                 : name;
+}
+
+/* registers = ".reg" [".v2" | ".v4"] type name ["<" count ">"] ("," name ["<" count ">"])*
+ * In a scope's table of registers a vector has minus its width, and in a range the upper half. */
+void declare_registers(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    int64_t width = lexer_accept_directive(lexer, ".v2")   ? 2
+                    : lexer_accept_directive(lexer, ".v4") ? 4
+                                                           : 0;
+    lexer_expect(lexer, TOKEN_DIRECTIVE, "a type");
+    do {
+        Span name = register_key(parser, lexer_expect(lexer, TOKEN_WORD, "a register's name"));
+        if (lexer_accept(lexer, '<')) {
+            Span count = lexer_expect(lexer, TOKEN_NUMBER, "a count");
+            declare_name(parser, &parser->scope->ranges, name,
+                         width << 32 | (uint32_t)parse_constant(parser, count, U32));
+            lexer_expect(lexer, '>', "'>'");
+        } else {
+            declare_name(parser, &parser->scope->registers, name, width ? -width : UNUSED);
+        }
+    } while (lexer_accept(lexer, ','));
+}
+
+int temporary_register(Parser *parser, const char *name) {
+    if (parser->kernel.registers.count == MAX_REGISTERS)
+        fail(parser->loader, parser->lexer.token,
+             "this kernel has more registers than the limit of %s", grouped(MAX_REGISTERS).text);
+    *APPEND(parser->arena, parser->kernel.registers) =
+        (Register){.name = span_literal(name), .declared = true};
+    return parser->kernel.registers.count - 1;
+}
+
+static int add_register(Parser *parser, Scope *scope, Span name, bool declared) {
+    int index = temporary_register(parser, "");
+    parser->kernel.registers.items[index] = (Register){.name = name, .declared = declared};
+    names_set(&scope->registers, parser->arena, register_key(parser, name), index);
+    return index;
+}
+
+static const Name *range_of(const Scope *scope, Span name) {
+    Span prefix = name;
+    while (prefix.length > 0 && isdigit((unsigned char)prefix.at[prefix.length - 1]))
+        prefix.length--;
+    const Name *range = prefix.length < name.length ? names_find(&scope->ranges, prefix) : NULL;
+    return range && strtoll(span_end(prefix), NULL, 10) < (uint32_t)range->value ? range : NULL;
+}
+
+/* The innermost scope that declares the name, or null. */
+static Scope *find_declaration(const Parser *parser, Span name, int64_t *value) {
+    Span key = register_key(parser, name);
+    for (Scope *scope = parser->scope; scope; scope = scope->parent) {
+        const Name *found = names_find(&scope->registers, key);
+        const Name *range = found ? NULL : range_of(scope, key);
+        *value = found                         ? found->value
+                 : range && range->value >> 32 ? -(range->value >> 32)
+                                               : UNUSED;
+        if (found || range)
+            return scope;
+    }
+    return NULL;
+}
+
+int vector_width(const Parser *parser, Span name) {
+    int64_t value = 0;
+    return find_declaration(parser, name, &value) && value < UNUSED ? (int)-value : 0;
+}
+
+/* Each is a register of its own, called "v.x" and so on. */
+int vector_component(Parser *parser, Span name, int component) {
+    int64_t value = 0;
+    Scope *scope = find_declaration(parser, name, &value);
+    Phrase full = phrase("%.*s.%c", name.length, name.at, "xyzw"[component]);
+    const Name *found =
+        names_find(&scope->registers, register_key(parser, span_literal(full.text)));
+    return found ? (int)found->value
+                 : add_register(parser, scope,
+                                span_literal(span_string(parser->arena, span_literal(full.text))),
+                                true);
+}
+
+static int find_component(Parser *parser, Span name) {
+    static const char letters[] = "xyzwrgba";
+    Span vector = span_between(name, name.at, span_end(name) - 2);
+    const char *letter = strchr(letters, span_end(name)[-1]);
+    int component = letter ? (int)(letter - letters) % 4 : MAX_VECTOR;
+    return component < vector_width(parser, vector) ? vector_component(parser, vector, component)
+                                                    : -1;
+}
+
+int find_register(Parser *parser, Span name) {
+    if (name.length > 2 && span_end(name)[-2] == '.')
+        return find_component(parser, name);
+    int64_t value = 0;
+    Scope *scope = find_declaration(parser, name, &value);
+    if (scope && value < UNUSED)
+        fail(parser->loader, name, "'%.*s' is a vector; name one of its parts, such as %.*s.x",
+             QUOTE(name), QUOTE(name));
+    return !scope ? -1 : value == UNUSED ? add_register(parser, scope, name, true) : (int)value;
+}
+
+Special special_named(Span name) {
+    int index = word_index(name, SPECIAL_NAMES);
+    return index < 0 ? SPECIAL_COUNT : (Special)index;
+}
+
+void refuse_taken_name(Parser *parser, Span name, const char *use) {
+    Span key = register_key(parser, name);
+    const char *other =
+        names_find(parser->constants, key) ? "a parameter"
+        : symbols_find(&parser->kernel.symbols, key) >= 0 || find_variable(parser, key) ? "an array"
+        : special_named(name) != SPECIAL_COUNT       ? "a special register"
+        : FIND_IN_SCOPES(parser->scope, labels, key) ? "a label"
+                                                     : NULL;
+    if (other)
+        fail(parser->loader, name, "'%.*s' is %s, so it cannot also be %s", QUOTE(name), other,
+             use);
+}
+
+static _Noreturn void fail_unwritten(Parser *parser, Span name) {
+    Nearest nearest = {.typed = name};
+    for (int i = 0; i < parser->kernel.registers.count; i++)
+        if (parser->kernel.registers.items[i].writes)
+            nearest_offer_span(&nearest, parser->kernel.registers.items[i].name);
+    for (int i = 0; i < SPECIAL_COUNT; i++)
+        nearest_offer(&nearest, SPECIAL_NAMES[i]);
+    nearest_offer_all(&nearest, parser->constants);
+    nearest_offer_all(&nearest, &parser->kernel.symbols.by_name);
+    fail(parser->loader, name, "'%.*s' is read, but no line writes it%s", QUOTE(name),
+         nearest_hint(&nearest).text);
+}
+
+int use_register(Parser *parser, Span name) {
+    int index = find_register(parser, name);
+    if (index >= 0)
+        return index;
+    refuse_taken_name(parser, name, "a register");
+    if (span_find(name, ".")) {
+        Nearest nearest = {.typed = name};
+        for (int i = 0; i < SPECIAL_COUNT; i++)
+            nearest_offer(&nearest, SPECIAL_NAMES[i]);
+        fail(parser->loader, name, "'%.*s' is no special register, and other names hold no dots%s",
+             QUOTE(name), nearest_hint(&nearest).text);
+    }
+    return add_register(parser, parser->body, name, false);
+}
+
+/* Its name is one that no kernel can write. */
+int hidden_register(Parser *parser, const char *name) {
+    const Name *found = names_find(&parser->hidden->registers, span_literal(name));
+    return found ? (int)found->value
+                 : add_register(parser, parser->hidden, span_literal(name), true);
+}
+
+void check_registers(Parser *parser) {
+    const Kernel *kernel = &parser->kernel;
+    for (int i = 0; i < kernel->registers.count; i++) {
+        const Register *reg = &kernel->registers.items[i];
+        if (!reg->declared && reg->writes == 0)
+            fail_unwritten(parser, reg->name);
+    }
+    for (int pc = 0; pc < kernel->code.count; pc++) {
+        const Instruction *instruction = &kernel->code.items[pc];
+        for (int i = 0; i < read_count(instruction); i++) {
+            const Operand *read = operand_at(instruction, i);
+            const Register *reg =
+                read->kind == OPERAND_REGISTER ? &kernel->registers.items[read->index] : NULL;
+            if (reg && read->type == PRED && reg->writes && !reg->predicate)
+                fail(parser->loader, instruction->text,
+                     "'%.*s' holds a number, not a predicate; make one with setp",
+                     QUOTE(reg->name));
+        }
+    }
+}

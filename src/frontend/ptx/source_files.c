@@ -1,0 +1,136 @@
+#include "frontend/ptx/source_files.h"
+
+#include "host/source.h"
+
+#include <fnmatch.h>
+#include <unistd.h>
+
+/* Folders that hold only a library's headers, on any machine. */
+static const char *const LIBRARY_FOLDERS[] = {
+    "/usr/include/*",
+    "*/sysroot/usr/include/*",
+    "*/include/c++/*",
+    "*/lib*/gcc/*/include/*",
+    "*/lib*/clang/*/include/*",
+    "*/MSVC/*/include/*",
+    "*/targets/*-linux/include/*",
+    "*/NVIDIA GPU Computing Toolkit/*",
+    "*-packages/nvidia/*/include/*",
+    "*/include/cccl/*",
+    "*/include/cub/*",
+    "*/include/thrust/*",
+    "*/include/cuda/std/*",
+    "*/include/cuda/__*",
+    "*/cub/cub/*",
+    "*/thrust/thrust/*",
+    NULL,
+};
+
+/* The toolkit's headers with device code in them. A user may have a file of such a name too, so
+ * these count only for a file that is not on this machine. */
+static const char *const TOOLKIT_HEADERS[] = {
+    "*/bin/../include/*",
+    "/usr/local/cuda*/include/*",
+    "*/include/crt/*",
+    "*/include/cooperative_groups[./]*",
+    "*/include/cuda/[!.]*[!hp]",
+    "*/include/sm_[0-9][0-9]_*",
+    "*/include/device_*functions.h*",
+    "*/include/cuda_[bf][fp][0-9]*.h*",
+    "*/include/cuda_awbarrier*",
+    "*/include/cuda_pipeline*",
+    "*/include/cuda_device_runtime_api.h",
+    "*/include/cuComplex.h",
+    "*/include/curand*.h",
+    "*/include/surface_*.h",
+    "*/include/texture_*.h",
+    "*/include/vector_functions.h*",
+    "*/include/vector_types.h",
+    NULL,
+};
+
+static bool matches_any(const char *path, const char *const *patterns) {
+    while (*patterns && fnmatch(*patterns, path, 0) != 0)
+        patterns++;
+    return *patterns;
+}
+
+static bool lies_in_toolkit(Arena *arena, const char *path) {
+    for (const char *slash = path; (slash = strstr(slash, "include/")); slash++)
+        if (!strstr(slash, "/../") &&
+            access(formatted(arena, "%.*sinclude/crt/host_defines.h", (int)(slash - path), path),
+                   F_OK) == 0)
+            return true;
+    return false;
+}
+
+bool source_file_is_library(Arena *arena, const char *path) {
+    return matches_any(path, LIBRARY_FOLDERS) ||
+           (access(path, F_OK) == 0 ? lies_in_toolkit(arena, path)
+                                    : matches_any(path, TOOLKIT_HEADERS));
+}
+
+typedef struct {
+    Span path, text;
+} Lookup;
+
+static void read_source(Loader *loader, void *context) {
+    Lookup *lookup = context;
+    lookup->text = span_of(source_read_leniently(loader, lookup->path));
+}
+
+/* Empty if the file cannot be read. */
+static Span text_at(Arena *arena, Span path) {
+    Lookup lookup = {.path = path};
+    Error ignored;
+    attempt(arena, &ignored, read_source, &lookup);
+    return lookup.text;
+}
+
+/* A module must not make us print just any file. */
+static bool is_source_name(const char *path) {
+    static const char *const endings[] = {".cu",  ".cuh", ".h",   ".hh",  ".hpp",
+                                          ".hxx", ".c",   ".cc",  ".cpp", ".cxx",
+                                          ".inc", ".inl", ".ipp", ".tpp", NULL};
+    const char *ending = strrchr(path, '.');
+    return ending && word_index(span_literal(ending), endings) >= 0;
+}
+
+static Span find_text(Arena *arena, Span path, const Paths *quotable) {
+    if (quotable) {
+        EACH (const char *, allowed, *quotable)
+            if (same_file(*allowed, path.at))
+                return text_at(arena, span_literal(*allowed));
+        return (Span){0};
+    }
+    if (!is_source_name(path.at))
+        return (Span){0};
+    /* A source travels with its PTX, but PTX that came out of a compiler just now has no folder. */
+    Span beside = span_between(path, path_name(path.at), span_end(path));
+    Span text = text_at(arena, path.source->is_compiled ? path : beside);
+    return text.at ? text : text_at(arena, path.source->is_compiled ? beside : path);
+}
+
+void source_files_quote(Arena *arena, Kernel *kernel, const Span *files, const Paths *quotable) {
+    const char *path = NULL;
+    Span rest = {0};
+    int lines_read = 0;
+    EACH (Origin, origin, kernel->origins) {
+        if (origin->file != path) {
+            path = origin->file;
+            while (files->at != path)
+                files++;
+            rest = find_text(arena, *files, quotable);
+            lines_read = 0;
+        }
+        origin->file = path_name(path);
+        while (lines_read < origin->line && rest.at) {
+            const char *start = rest.at;
+            Span text = span_cut(&rest, "\n");
+            if (++lines_read == origin->line) {
+                origin->indent = (int)(text.at - start);
+                origin->text = text;
+            }
+        }
+    }
+}

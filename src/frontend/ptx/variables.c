@@ -1,0 +1,202 @@
+/* Declarations of memory. A variable takes space only once the kernel uses it. */
+#include "frontend/ptx/parser.h"
+
+static const char *const SPACE_DIRECTIVES[] = {".global", ".shared", ".local",
+                                               ".const",  ".param",  NULL};
+
+bool at_variable(const Parser *parser) {
+    Span token = parser->lexer.token;
+    return span_is(token, ".extern") || word_index(token, SPACE_DIRECTIVES) >= 0;
+}
+
+static void parse_attribute(Parser *parser, Lexer *lexer, Variable *variable) {
+    Span word = lexer_take(lexer);
+    int space = word_index(word, SPACE_DIRECTIVES);
+    Type type = type_named(span_between(word, word.at + 1, span_end(word)));
+    if (space >= 0) {
+        /* A second space only says where a pointer points. */
+        if (!variable->space)
+            variable->space = (Space)(SPACE_GLOBAL + space);
+    } else if (type) {
+        variable->type = type;
+    } else if (span_is(word, ".align")) {
+        Span bytes = lexer_expect(lexer, TOKEN_NUMBER, "an alignment");
+        variable->alignment = expr_in_range(parser->loader, bytes, parser->constants,
+                                            "an alignment", 1, MAX_ALIGNMENT);
+    } else if (span_is(word, ".v2") || span_is(word, ".v4")) {
+        variable->length = word.at[2] - '0';
+    } else if (span_is(word, ".extern")) {
+        variable->is_extern = true;
+    } else if (span_is(word, ".attribute") && lexer->kind == '(') {
+        lexer_skip_group(lexer);
+    } else if (!span_is(word, ".ptr")) {
+        fail(parser->loader, word, "a variable of type '%.*s' is not supported", QUOTE(word));
+    }
+}
+
+static int64_t count_initializers(Lexer lexer) {
+    int64_t count = 1;
+    for (; lexer.kind != ';' && lexer.kind != TOKEN_END; lexer_take(&lexer))
+        count += lexer.kind == ',';
+    return count;
+}
+
+/* variable = attribute* name ("[" [length] "]")* ["=" initializer] */
+Variable parse_variable(Parser *parser, Lexer *lexer) {
+    Variable variable = {.length = 1, .home = parser->scope, .symbol = -1, .parameter = -1};
+    variable.is_register = lexer_accept_directive(lexer, ".reg");
+    variable.space = variable.is_register ? SPACE_PARAM : SPACE_GENERIC;
+    while (lexer->kind == TOKEN_DIRECTIVE)
+        parse_attribute(parser, lexer, &variable);
+    if (!variable.type || !variable.space)
+        lexer_fail(lexer, "a state space and a type");
+    variable.name = lexer_expect(lexer, TOKEN_WORD, "a name");
+    variable.alignment = MAX(variable.alignment, type_bytes(variable.type));
+    while (lexer_accept(lexer, '[')) {
+        variable.is_aggregate = true;
+        int64_t most = MAX_ARRAY_BYTES / MAX(variable.length, 1);
+        variable.length *=
+            lexer->kind == ']' ? 0 : parse_integer(parser, lexer, "a length", 0, most);
+        lexer_expect(lexer, ']', "']'");
+    }
+    if (lexer_accept(lexer, '=')) {
+        variable.initializer = *lexer;
+        if (variable.length == 0)
+            variable.length = count_initializers(*lexer);
+        if (lexer->kind == '{')
+            lexer_skip_group(lexer);
+        else
+            lexer_take_operand(lexer);
+        variable.end = lexer->taken;
+    }
+    return variable;
+}
+
+void declare_variable(Parser *parser, Variable variable) {
+    declare_name(parser, &parser->scope->variables, variable.name, parser->variables.count);
+    parser->work += (int64_t)sizeof variable;
+    *APPEND(parser->arena, parser->variables) = variable;
+}
+
+void place_local(Parser *parser, Variable *variable) {
+    Kernel *kernel = &parser->kernel;
+    /* A vector access to a parameter may be wider than its declared alignment. */
+    variable->offset = (uint64_t)round_up(parser->local_top, MAX(variable->alignment, FRAME_UNIT));
+    variable->in_frame = parser->subroutine >= 0;
+    parser->local_top = (int64_t)variable->offset + variable_bytes(variable);
+    int64_t *most = variable->in_frame ? &kernel->subroutines.items[parser->subroutine].frame_bytes
+                                       : &kernel->local_bytes;
+    *most = MAX(*most, round_up(parser->local_top, FRAME_UNIT));
+    if (parser->local_top > MAX_LOCAL_BYTES)
+        fail(parser->loader, variable->name, "a thread's local data is larger than the limit of %s",
+             byte_size(MAX_LOCAL_BYTES).text);
+}
+
+void parse_variables(Parser *parser) {
+    Variable variable = parse_variable(parser, &parser->lexer);
+    if (variable.space == SPACE_LOCAL || variable.space == SPACE_PARAM)
+        place_local(parser, &variable);
+    declare_variable(parser, variable);
+}
+
+void parse_module_variable(Parser *parser, Linkage linkage) {
+    if (span_is(parser->lexer.token, ".local") || span_is(parser->lexer.token, ".param")) {
+        parse_variables(parser);
+        return;
+    }
+    Variable variable = parse_variable(parser, &parser->lexer);
+    variable.is_extern |= linkage == LINKAGE_EXTERN;
+    /* Shared memory that a launch adds is each text's own to declare. */
+    bool is_dynamic = variable.is_extern && variable.space == SPACE_SHARED && variable.length == 0;
+    LINK_NAME(parser, variables, variable.name, parser->variables.count,
+              is_dynamic ? LINKAGE_NONE : linkage);
+    *APPEND(parser->arena, parser->variables) = variable;
+}
+
+Variable *find_variable(Parser *parser, Span name) {
+    const Name *found = FIND_IN_SCOPES(parser->scope, variables, name);
+    return found ? &parser->variables.items[found->value] : NULL;
+}
+
+/* One that was declared before the text stands in, as the host's cudaMemcpyToSymbol would. */
+static bool adopt_symbol(Parser *parser, Variable *variable, Space space) {
+    Symbols *symbols = &parser->kernel.symbols;
+    int index = symbols_find(symbols, variable->name);
+    if (index < 0 && !is_declared_in_function(variable->name))
+        index = symbols_find(symbols, span_literal(plain_name(variable->name).text));
+    if (index < 0 || index >= parser->predeclared)
+        return false;
+    Symbol *array = &symbols->list.items[index];
+    if (space == SPACE_SHARED || array->space != space)
+        return false;
+    int64_t bytes = variable_bytes(variable);
+    if (symbol_bytes(array) < bytes)
+        fail(parser->loader, array->declared,
+             "array '%s' stands for the module's variable of that name, so it needs %s",
+             array->name, counted(bytes, "byte").text);
+    variable->symbol = index;
+    array->is_constant = variable->space == SPACE_CONST;
+    return true;
+}
+
+static void add_symbol(Parser *parser, Variable *variable) {
+    Space space = variable->space == SPACE_SHARED ? SPACE_SHARED : SPACE_GLOBAL;
+    if (adopt_symbol(parser, variable, space))
+        return;
+    if (variable->is_extern || variable->length == 0)
+        fail(parser->loader, variable->name,
+             "'%.*s' is defined in another module; give the scenario an array of that name",
+             QUOTE(variable->name));
+    /* A function that is expanded again declares its variables again. */
+    EACH (const Symbol, known, parser->kernel.symbols.list)
+        if (known->declared.at == variable->name.at)
+            variable->symbol = (int)(known - parser->kernel.symbols.list.items);
+    if (variable->symbol >= 0)
+        return;
+    Symbol symbol = {.declared = variable->name,
+                     .space = space,
+                     .is_constant = variable->space == SPACE_CONST,
+                     .type = variable->type,
+                     .length = variable->length};
+    variable->symbol =
+        symbols_add(parser->loader, &parser->kernel.symbols, symbol, variable->alignment);
+    if (variable->initializer.kind == TOKEN_END)
+        return;
+    Scope *user = parser->scope;
+    parser->scope = variable->home;
+    initialize(parser, variable);
+    parser->scope = user;
+}
+
+int hidden_symbol(Parser *parser, const char *name, Space space, int64_t bytes) {
+    Symbols *symbols = &parser->kernel.symbols;
+    int known = symbols_find(symbols, span_literal(name));
+    Symbol symbol = {.declared = span_literal(name),
+                     .space = space,
+                     .is_hidden = true,
+                     .type = U8,
+                     .length = bytes};
+    return known >= 0 ? known : symbols_add(parser->loader, symbols, symbol, FRAME_UNIT);
+}
+
+Operand variable_address(Parser *parser, Variable *variable) {
+    Kernel *kernel = &parser->kernel;
+    /* Parameters are reached by generic addresses. A function's live in local memory. */
+    if (variable->parameter >= 0)
+        return constant(U64, variable->offset | (uint64_t)WINDOW_PARAMETERS << 32);
+    if (variable->space == SPACE_LOCAL || variable->space == SPACE_PARAM) {
+        Operand address = variable->in_frame ? frame_register(parser) : constant(U64, 0);
+        address.value =
+            variable->offset | (variable->space == SPACE_PARAM ? window_of(SPACE_LOCAL) : 0);
+        return address;
+    }
+    if (variable->space == SPACE_SHARED && variable->is_extern) {
+        kernel->dynamic.declared = variable->name;
+        kernel->dynamic.type = variable->type;
+        kernel->dynamic_alignment = MAX(kernel->dynamic_alignment, MAX(variable->alignment, 16));
+        return symbol_address(DYNAMIC_SHARED);
+    }
+    if (variable->symbol < 0)
+        add_symbol(parser, variable);
+    return symbol_address(variable->symbol);
+}

@@ -1,0 +1,231 @@
+/* The constant banks, and the symbols that they and the code name.
+ *
+ * Bank 0 has what the driver tells a kernel, and then its parameters. Bank 2 has literals and the
+ * tables of jumps, 3 the __constant__ variables, and 4 the addresses of the others. */
+#include "frontend/sass/translator.h"
+
+#include "host/files.h"
+
+enum { BANK_ALIGNMENT = 256, VALUE = -1 };
+
+/* The words of bank 0 whose meaning shows in what ptxas makes of PTX. `kind` is a Patch's, or
+ * VALUE. */
+/* clang-format off */
+static const struct {
+    int16_t offset, on_hopper, kind;
+    uint32_t value;
+} DRIVER_WORDS[] = {
+    {0x00, 0x00, PATCH_SPECIAL, SPECIAL_NTID_X},   {0x04, 0x04, PATCH_SPECIAL, SPECIAL_NTID_Y},
+    {0x08, 0x08, PATCH_SPECIAL, SPECIAL_NTID_Z},   {0x0c, 0x0c, PATCH_SPECIAL, SPECIAL_NCTAID_X},
+    {0x10, 0x10, PATCH_SPECIAL, SPECIAL_NCTAID_Y}, {0x14, 0x14, PATCH_SPECIAL, SPECIAL_NCTAID_Z},
+    {0x18, 0x18, VALUE, 0}, {0x1c, 0x1c, VALUE, WINDOW_SHARED},
+    {0x20, 0x20, VALUE, 0}, {0x24, 0x24, VALUE, WINDOW_LOCAL},
+    {0x28, 0x28, PATCH_STACK, 0}, {0x2c, 0x2c, PATCH_SPECIAL, SPECIAL_DYNAMIC_SMEM},
+    /* The generic addresses of bank 0, which on Hopper is that of the parameters, and of bank 3. */
+    {0x40, 0x198, VALUE, 0}, {0x44, 0x19c, VALUE, WINDOW_PARAMETERS},
+    {0x50, 0xd0, VALUE, 0}, {0x54, 0xd4, VALUE, WINDOW_PARAMETERS},
+    {0x8c, 0x44, PATCH_SPECIAL, SPECIAL_WORKSPACE_HIGH}, {0x90, 0x48, PATCH_SPECIAL, SPECIAL_WORKSPACE_LOW},
+    {0x10c, 0x10c, PATCH_SPECIAL, SPECIAL_NSMID}, {0x124, 0x6c, PATCH_SCRATCH, 0},
+    /* A descriptor of global memory. */
+    {0x118, 0x208, VALUE, 0}, {0x11c, 0x20c, VALUE, 0},
+};
+/* clang-format on */
+
+static bool is_hopper(const Translator *t) {
+    return t->machine->chip >= HOPPER;
+}
+
+/* Before Hopper the driver keeps words of its own behind the room for small parameters, so large
+ * ones start after those. */
+static int64_t parameters_start(const Translator *t) {
+    enum { SMALL_PARAMETER_BYTES = 0x1100 };
+    return is_hopper(t)                                          ? 0x210
+           : t->kernel->parameter_bytes <= SMALL_PARAMETER_BYTES ? 0x160
+                                                                 : 0x1a80;
+}
+
+static int driver_offset(const Translator *t, size_t row) {
+    return is_hopper(t) ? DRIVER_WORDS[row].on_hopper : DRIVER_WORDS[row].offset;
+}
+
+static void add_patch(Translator *t, int kind, int index, int64_t offset) {
+    *APPEND(t->loader->arena, t->machine->patches) = (Patch){kind, index, offset};
+}
+
+/* A scenario's array may stand for a variable under its name in C++. */
+static int symbol_called(const Translator *t, Span name) {
+    int index = symbols_find(&t->kernel->symbols, name);
+    return index >= 0 ? index
+                      : symbols_find(&t->kernel->symbols, span_literal(plain_name(name).text));
+}
+
+/* Its kind is OPERAND_NONE if it names what this kernel does not have. */
+static Operand evaluate(const Translator *t, Span text) {
+    Operand sum = literal(U64, 0);
+    take_prefix(&text, "`");
+    while (text.length > 1 && *text.at == '(')
+        text = span_between(text, text.at + 1, span_end(text) - 1);
+    while (text.at) {
+        Span term = span_cut(&text, "+"), name = span_cut(&term, "@");
+        const Label *label = find_label(t->all, name);
+        int64_t number = 0;
+        if (label && t->bases[label->segment] >= 0) {
+            number = label->offset + (term.at ? 0 : t->bases[label->segment]);
+        } else if (!read_integer(name, &number)) {
+            sum.index = symbol_called(t, name);
+            sum.kind = OPERAND_ADDRESS;
+            if (sum.index < 0)
+                return (Operand){0};
+            number = 0;
+        }
+        sum.value += (uint64_t)number;
+    }
+    return sum;
+}
+
+Operand symbol_value(Translator *t, Span text) {
+    Operand value = evaluate(t, text);
+    if (!value.kind)
+        refuse_instruction(t);
+    return value;
+}
+
+static void fill_driver_words(Translator *t) {
+    uint8_t *bank = t->machine->banks;
+    for (size_t row = 0; row < COUNT(DRIVER_WORDS); row++) {
+        int kind = DRIVER_WORDS[row].kind, index = (int)DRIVER_WORDS[row].value;
+        bool is_workspace = kind == PATCH_SPECIAL &&
+                            (index == SPECIAL_WORKSPACE_HIGH || index == SPECIAL_WORKSPACE_LOW);
+        if (kind == VALUE)
+            store_bits(bank + driver_offset(t, row), DRIVER_WORDS[row].value, 4);
+        else if (!is_workspace || t->kernel->workspace >= 0)
+            add_patch(t, kind, index, driver_offset(t, row));
+    }
+    store_bits(bank + (is_hopper(t) ? 0xd0 : 0x50), t->banks[3].start, 4);
+    if (is_hopper(t))
+        store_bits(bank + 0x198, parameters_start(t), 4);
+    add_patch(t, PATCH_PARAMETERS, 0, parameters_start(t));
+}
+
+static void fill_bank(Translator *t, const ConstantBank *bank) {
+    EACH (const Datum, datum, bank->segment->data) {
+        Operand value = evaluate(t, datum->text);
+        store_bits(t->machine->banks + bank->start + datum->offset, value.value, datum->bytes);
+        if (value.kind == OPERAND_ADDRESS && datum->bytes == 8)
+            add_patch(t, PATCH_ADDRESS, value.index, bank->start + datum->offset);
+    }
+}
+
+/* What the host has put in a variable counts, and not its first contents. */
+static void fill_variables(Translator *t, const ConstantBank *bank) {
+    EACH (const Label, label, t->all->labels) {
+        int symbol = &t->all->segments.items[label->segment] == bank->segment
+                         ? symbol_called(t, label->name)
+                         : -1;
+        if (symbol >= 0 && t->kernel->symbols.list.items[symbol].space == SPACE_GLOBAL)
+            add_patch(t, PATCH_CONTENTS, symbol, bank->start + label->offset);
+    }
+}
+
+void build_banks(Translator *t) {
+    Arena *arena = t->loader->arena;
+    MachineCode *machine = t->machine;
+    for (int number = 0; number < BANKS; number++) {
+        Phrase name = phrase(".nv.constant%d", number);
+        const Segment *own = find_segment(arena, t->all, phrase("%s.", name.text).text,
+                                          t->kernel->entry),
+                      *segment =
+                          own ? own : find_segment(arena, t->all, name.text, span_literal(""));
+        int64_t size = number == 0 ? parameters_start(t) + t->kernel->parameter_bytes
+                       : segment   ? segment->size
+                                   : 0;
+        if (number == 0 && segment && segment->size != size)
+            fail(t->loader, segment->name,
+                 "the listing's kernel has %s of parameters, not %d: it was made from other PTX, "
+                 "or a parameter is aligned to more than 16 bytes",
+                 counted(segment->size - parameters_start(t), "byte").text,
+                 (int)t->kernel->parameter_bytes);
+        t->banks[number] = (ConstantBank){machine->bank_bytes, round_up(size, 8), segment};
+        machine->bank_bytes += round_up(size, BANK_ALIGNMENT);
+    }
+    machine->banks = NEW(arena, uint8_t, machine->bank_bytes);
+    fill_driver_words(t);
+    for (int number = 1; number < BANKS; number++)
+        if (t->banks[number].segment)
+            (number == 3 ? fill_variables : fill_bank)(t, &t->banks[number]);
+}
+
+static bool is_known_word(const Translator *t, int64_t offset) {
+    bool is_known = offset >= parameters_start(t);
+    for (size_t row = 0; row < COUNT(DRIVER_WORDS); row++)
+        is_known |= driver_offset(t, row) == offset / 4 * 4;
+    return is_known;
+}
+
+Operand bank_address(Translator *t, Span text, int bytes, int64_t *offset) {
+    int64_t number = 0, within = 0;
+    if (!take_prefix(&text, "c[") || !read_integer(span_cut(&text, "]"), &number) || number < 0 ||
+        number >= BANKS || !text.at)
+        refuse_instruction(t);
+    text = span_trim(text);
+    if (!take_prefix(&text, "["))
+        refuse_instruction(t);
+    Operand index = literal(U32, 0);
+    for (Span rest = span_cut(&text, "]"); rest.at;) {
+        Span term = span_cut(&rest, "+");
+        if (!term.length || !strchr("RU", *term.at)
+                ? !read_integer(term, &within)
+                : !(index = word_value(t, parse_word(term), U32)).kind)
+            refuse_instruction(t);
+    }
+    const ConstantBank *bank = &t->banks[number];
+    bool is_fixed = is_literal(index, 0);
+    /* Addresses have 16 bits, and an offset in the upper half of a bank is printed as negative. */
+    if (within < 0 && within >= INT16_MIN && bank->size > INT16_MAX) {
+        within += UINT16_MAX + 1;
+        if (!is_fixed) {
+            index = PART(t, and, AS(U32), PART(t, add, AS(U32), index, literal(U32, within)),
+                         literal(U32, UINT16_MAX));
+            within = 0;
+        }
+    }
+    if (within < (is_fixed ? 0 : INT16_MIN) ||
+        within > (is_fixed ? bank->size - bytes : UINT16_MAX) ||
+        (is_fixed && number == 0 && !is_known_word(t, within)))
+        refuse_instruction(t);
+    *offset = bank->start + within;
+    return index;
+}
+
+Span routine_at(const Translator *t, int64_t offset) {
+    const ConstantBank *bank = &t->banks[4];
+    for (int i = 0; bank->segment && i < bank->segment->data.count; i++)
+        if (bank->start + bank->segment->data.items[i].offset == offset)
+            return bank->segment->data.items[i].text;
+    return span_literal("");
+}
+
+/* Unless it was linked, the code keeps a function within the kernel, as $kernel$function, and a
+ * pointer to it is its place in a table in bank 2. Returns -1 if there is none. */
+static int64_t pointer_to_function(Translator *t, Span name, bool is_index) {
+    const char *inner = formatted(t->loader->arena, "$%.*s$%.*s", t->kernel->entry.length,
+                                  t->kernel->entry.at, name.length, name.at);
+    Operand address = evaluate(t, is_index ? span_literal(inner) : name);
+    const ConstantBank *table = &t->banks[2];
+    for (int64_t at = 0; address.kind == OPERAND_CONSTANT && is_index && at < table->size; at += 8)
+        if (load_bits(t->machine->banks + table->start + at, 8) == address.value)
+            return at;
+    return address.kind == OPERAND_CONSTANT && !is_index ? (int64_t)address.value : -1;
+}
+
+Operand native_pointer(Translator *t, Operand pointer, bool is_index) {
+    Operand native = pointer;
+    EACH (const Subroutine, function, t->machine->ptx->subroutines) {
+        int64_t own = pointer_to_function(t, function->name, is_index);
+        if (own >= 0)
+            native = choice(
+                t, literal(U32, own), native,
+                PART(t, setp, AS(U32, .mode = IF_EQUAL), pointer, literal(U32, function->address)));
+    }
+    return native;
+}

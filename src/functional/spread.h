@@ -1,0 +1,10 @@
+/* Running the rest of a grid on several threads. */
+#pragma once
+
+#include "functional/runner.h"
+
+/* Runs the blocks from `first` on, which starts a range, and adds their counts to the runner's. If
+ * their order could matter, or anything but finishing happens, it leaves all as it was and returns
+ * false. */
+bool spread_blocks(Loader *loader, const ValuesJob *job, Runner *runner, int64_t first,
+                   BlockWork *ranges);

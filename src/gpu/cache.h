@@ -1,0 +1,75 @@
+/* The tags of a set-associative cache with sectors and least-recently-used eviction.
+ * It decides timing only: values always come from memory itself. */
+#pragma once
+
+#include "gpu/machine.h"
+
+typedef enum __attribute__((packed)) { LEVEL_L1, LEVEL_L2, LEVEL_DRAM, LEVEL_COUNT } Level;
+
+typedef struct {
+    int64_t sets, ways;
+} CacheShape;
+
+typedef struct {
+    uint32_t tag; /* the line's number; lines that are 512 GiB apart look the same */
+    /* Sectors that are here or on their way, that await writing back, and that come at `arrives`.
+     */
+    uint8_t valid, dirty, coming;
+    Level source; /* of those that are coming */
+    Cycle arrives;
+} CacheLine;
+
+typedef struct {
+    CacheLine *lines;
+    CacheShape shape;
+} Cache;
+
+/* Neighbouring lines spread evenly, and so do strides of a power of two. */
+INLINE int64_t spread(uint64_t line, int64_t choices) {
+    return (int64_t)((line * GOLDEN_RATIO_64 >> 32) * (uint64_t)choices >> 32);
+}
+
+INLINE CacheLine *cache_set(Cache cache, uint32_t tag) {
+    return cache.lines + spread(tag, cache.shape.sets) * cache.shape.ways;
+}
+
+INLINE void move_to_front(CacheLine *set, int64_t ways, uint32_t tag) {
+    /* As a vector, a line moves in one piece and not field by field. */
+    typedef uint32_t Whole __attribute__((vector_size(sizeof(CacheLine)), aligned(8), may_alias));
+    Whole displaced = {tag};
+#pragma GCC unroll 8
+    for (int64_t way = 0; way < ways; way++) {
+        bool is_found = set[way].tag == tag;
+        Whole old = *(Whole *)&set[way];
+        *(Whole *)&set[way] = displaced;
+        displaced = old;
+        if (is_found) {
+            *(Whole *)set = old;
+            break;
+        }
+    }
+}
+
+/* The line, made the most recent of its set; a new one takes the place of the least recent. The
+ * usual numbers of ways need no loop. */
+INLINE CacheLine *cache_touch(Cache cache, uint32_t tag) {
+    CacheLine *set = cache_set(cache, tag);
+    if (set->tag == tag)
+        return set;
+    if (cache.shape.ways == 4)
+        move_to_front(set, 4, tag);
+    else if (cache.shape.ways == 8)
+        move_to_front(set, 8, tag);
+    else
+        move_to_front(set, cache.shape.ways, tag);
+    return set;
+}
+
+INLINE void cache_fill(CacheLine *line, uint8_t sectors, Cycle now, Cycle arrives, Level source) {
+    line->coming = line->arrives > now ? line->coming | sectors : sectors;
+    line->valid |= sectors;
+    if (arrives > line->arrives) {
+        line->arrives = arrives;
+        line->source = source;
+    }
+}

@@ -1,0 +1,51 @@
+/* A GPU with what it keeps from one launch to the next: global memory, L2, and the clock. */
+#pragma once
+
+#include "gpu/cache.h"
+#include "gpu/memory.h"
+
+/* Moves so many bytes a cycle, in order. */
+typedef struct {
+    Cycle cycle;
+    int64_t used; /* bytes of that cycle */
+} Queue;
+
+typedef struct {
+    Cycle free_at;
+    bool wrote;
+} DramBank;
+
+/* Applies the atomics on its share of the addresses, one turn after another. */
+typedef struct {
+    Cycle free_at;
+    Cycle launch; /* the start of the last launch that used it */
+    int64_t held; /* in that launch */
+} AtomicUnit;
+
+/* All that changes with time but for the data, in one block, so that a checkpoint is a copy.
+ * Its cycles are the device's: they count on from launch to launch. */
+typedef struct {
+    Cycle clock;       /* at which the next launch starts */
+    Cycle idle;        /* when the queues are empty */
+    Cycle reads_until; /* DRAM counts as serving reads before this */
+    Queue l2_queue, dram_queue;
+    /* The banks, the atomic units and the lines of L2 follow. */
+} DeviceState;
+
+typedef struct {
+    Machine machine;
+    Memory memory;
+    int sector_shift, line_shift;
+    CacheShape l2; /* of one partition */
+    DeviceState *state;
+    size_t state_bytes;
+    DramBank *dram_banks;
+    AtomicUnit *atomic_units;
+    CacheLine *l2_lines;
+    Arena arena;
+} Device;
+
+/* Null if the host has no room. */
+Device *device_new(const Machine *machine, Error *error);
+void device_free(Device *device);
+CacheShape device_cache_shape(const Device *device, int64_t bytes, int64_t ways);

@@ -1,0 +1,19 @@
+/* The heap that a kernel's malloc takes from: one allocation, which holds its own bookkeeping so
+ * that forks keep that too. */
+#pragma once
+
+#include "gpu/memory.h"
+
+enum { HEAP_UNIT = 16, HEAP_TAIL_BYTES = 16 };
+
+/* The size of the allocation for a heap of so many bytes. */
+INLINE int64_t heap_span(int64_t capacity) {
+    return divide_up(capacity, HEAP_UNIT) * (HEAP_UNIT + 1) + HEAP_TAIL_BYTES;
+}
+
+/* The block's address, or 0 if there is no room. */
+uint64_t heap_take(Memory *memory, Allocation *heap, uint64_t bytes);
+/* The bytes of the block, or -1 if none starts at the address. */
+int64_t heap_give_back(Memory *memory, Allocation *heap, uint64_t address);
+/* How many bytes from the start of the address's unit belong to a block, up to two units. */
+int heap_bytes_at(const Allocation *heap, uint64_t address);

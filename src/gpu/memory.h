@@ -1,0 +1,103 @@
+/* Global memory: allocations at 64-bit addresses, and forks that keep it as it was at some time. */
+#pragma once
+
+#include "isa/types.h"
+
+/* Small addresses are left unused, so that a null pointer or a shared address faults. */
+enum { GLOBAL_BASE = 32 << 20, ALLOCATION_UNIT = 4096, FORK_PAGE_BYTES = 64 << 10 };
+
+#define GLOBAL_END (UINT64_C(1) << 56)
+
+typedef struct Page Page;
+typedef struct Owners Owners;
+
+typedef struct Allocation Allocation;
+
+/* Writes the bytes from `from` up to `to` as they first were. They start as zeros. */
+typedef void Refill(const Allocation *allocation, int64_t from, int64_t to);
+
+struct Allocation {
+    uint64_t address;
+    int64_t size;
+    uint8_t *bytes;
+    Span name; /* with `type`, for messages */
+    Type type;
+    bool is_constant, is_heap;
+    uint64_t texture; /* the handle that its own address stands for, or 0 */
+    /* An owner that fills the bytes before any fork can say how, and then no fork copies them. */
+    Refill *refill;
+    const void *context;
+    bool *dirty;  /* for each page: whether it was written since the last fork */
+    Page **pages; /* if not: what the forks know it as, or null if it was never written */
+    /* For the hazard checker. One that starts unwritten has a bit for each byte that is written
+     * since, until all are. */
+    bool is_written_by_launch;
+    uint8_t *written;
+    int64_t written_count;
+    Owners *owners; /* while several threads share it; see claims.h */
+    Arena arena;
+};
+
+typedef struct {
+    Allocation **allocations; /* by address */
+    int count, room;
+    uint64_t next_address;
+    struct {
+        uint64_t address, size;
+    } freed[64]; /* the latest, as a ring, for messages */
+    uint64_t freed_count;
+    int forks;
+    size_t saved_bytes; /* that only forks hold */
+    size_t saved_limit; /* past which forks lose their pages instead; 0 for none */
+} Memory;
+
+/* Zeroed, and followed by a gap that catches an index that runs a little too far. An address is
+ * never given out twice. Null if the host has no room. */
+Allocation *memory_allocate(Memory *memory, int64_t size);
+/* An allocation at an address of the caller's choice, where the memory must be vacant. Its `bytes`
+ * stay the caller's, as managed and pinned memory does; with null, it gets zeroed ones of its own.
+ */
+Allocation *memory_map(Memory *memory, uint64_t address, int64_t size, void *bytes);
+bool memory_is_vacant(const Memory *memory, uint64_t address, int64_t size);
+/* While there is no fork. */
+void memory_release(Memory *memory, Allocation *allocation);
+void memory_free(Memory *memory);
+/* The allocation that holds the address or lies closest to it; null if there is none at all. */
+Allocation *memory_nearest(const Memory *memory, uint64_t address);
+
+INLINE bool allocation_holds(const Allocation *allocation, uint64_t address) {
+    return allocation && address - allocation->address < (uint64_t)allocation->size;
+}
+
+void memory_save_page(Memory *memory, Allocation *allocation, int64_t number) __attribute__((cold));
+
+/* Whoever writes a byte calls this first. */
+INLINE void memory_will_write(Memory *memory, Allocation *allocation, uint64_t address) {
+    int64_t page = (int64_t)((address - allocation->address) / FORK_PAGE_BYTES);
+    if (!allocation->dirty[page])
+        memory_save_page(memory, allocation, page);
+}
+/* The same for a range, whose bytes it returns. */
+uint8_t *memory_writable(Memory *memory, Allocation *allocation, int64_t offset, int64_t size);
+
+/* Makes every byte unwritten, until note_written says otherwise. False if the host has no room. */
+bool start_unwritten(Allocation *allocation);
+void note_written(Allocation *allocation, int64_t offset, int64_t size);
+/* Only in an allocation that has never been written whole. */
+void note_unwritten(Allocation *allocation, int64_t offset, int64_t size);
+bool is_written(const Allocation *allocation, int64_t offset, int64_t size);
+INLINE bool has_unwritten(const Allocation *allocation) {
+    return allocation->written && allocation->written_count < allocation->size;
+}
+
+typedef struct Fork Fork;
+
+/* Copies no data. Null if the host has no room. A page that nobody has announced a write to counts
+ * as zeros, so whoever maps bytes that others write announces them all before each fork. */
+Fork *memory_fork(Memory *memory);
+/* Makes the memory what the fork saw; other forks, later ones too, stay good. Returns false and
+ * changes nothing if there was no room for a page that the fork needed. */
+bool memory_restore(Memory *memory, const Fork *fork);
+/* The bytes of a fork's own table. */
+size_t fork_bytes(const Memory *memory);
+void fork_free(Memory *memory, Fork *fork);

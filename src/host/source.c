@@ -1,0 +1,187 @@
+#include "host/source.h"
+
+#include "base/bits.h"
+#include "base/limits.h"
+#include "base/names.h"
+#include "host/files.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+BundledKind bundled_kind(const BundledFile *file) {
+    if (!text_ends_with(file->path, ".ini"))
+        return BUNDLED_OTHER;
+    if (starts_with(file->path, "themes/"))
+        return BUNDLED_THEME;
+    return starts_with(file->path, "scenarios/gpus/") ? BUNDLED_GPU : BUNDLED_LESSON;
+}
+
+Phrase bundled_name(const BundledFile *file) {
+    const char *name = path_name(file->path);
+    size_t digits = strspn(name, "0123456789");
+    if (name[digits] == '-')
+        name += digits + 1;
+    return phrase("%.*s", (int)strcspn(name, "."), name);
+}
+
+static void refuse_other_encodings(Loader *loader, const Source *source, const unsigned char *bytes,
+                                   size_t size) {
+    Span start = {source, source->text, 0};
+    bool marked = size >= 2 && ((bytes[0] == 0xff && bytes[1] == 0xfe) ||
+                                (bytes[0] == 0xfe && bytes[1] == 0xff));
+    bool every_other =
+        size >= 4 && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3] && !bytes[0] != !bytes[1];
+    if (marked || every_other)
+        fail(loader, start, "this file is UTF-16; save it as UTF-8");
+    if (memchr(bytes, 0, size))
+        fail(loader, start, "this is a binary file, not text: it holds a NUL byte");
+}
+
+Source *source_from_bytes(Loader *loader, const char *name, const void *bytes, size_t size) {
+    Source *source = NEW(loader->arena, Source, 1);
+    *source = (Source){arena_string(loader->arena, name, strlen(name)),
+                       NEW(loader->arena, char, size + 1), .is_file = true};
+    refuse_other_encodings(loader, source, bytes, size);
+    const char *in = bytes, *end = in + size;
+    char *out = source->text;
+    while (in < end) {
+        if (end - in >= 3 && starts_with(in, "\ufeff")) {
+            in += 3;
+        } else if (end - in >= 2 && starts_with(in, "\u00a0")) {
+            in += 2; /* the no-break space of text pasted from a web page */
+            *out++ = ' ';
+        } else if (*in == '\r') {
+            /* Before a line feed, carriage returns belong to it; alone, each ends a line. */
+            const char *run = in;
+            while (in < end && *in == '\r')
+                in++;
+            for (; run < in && (in == end || *in != '\n'); run++)
+                *out++ = '\n';
+        } else {
+            *out++ = *in++;
+        }
+    }
+    const char *bad = source->text;
+    mbsrtowcs(NEW(loader->arena, wchar_t, size + 1), &bad, size + 1, &(mbstate_t){0});
+    if (bad)
+        fail(loader, (Span){source, bad, 1}, "this text is not UTF-8; save the file as UTF-8");
+    if (span_trim(span_of(source)).length == 0)
+        fail(loader, span_of(source), "this file is empty");
+    return source;
+}
+
+Source *source_from_bundle(Loader *loader, const BundledFile *file) {
+    Source *source = source_from_bytes(loader, file->path, file->bytes, file->size);
+    source->bundled = true;
+    return source;
+}
+
+/* Returns why the file cannot be read, or null. */
+static const char *read_file(Arena *arena, const char *path, char **bytes, size_t *size) {
+    /* Opening a pipe that nobody writes must not hang. */
+    int file = open(path, O_RDONLY | O_NONBLOCK);
+    if (file < 0)
+        return strerror(errno);
+    fcntl(file, F_SETFL, 0);
+    struct stat status = {0};
+    fstat(file, &status);
+    size_t room =
+        (S_ISREG(status.st_mode) ? (size_t)MIN(status.st_size, MAX_FILE_BYTES) : MAX_FILE_BYTES) +
+        1;
+    *bytes = NEW(arena, char, room);
+    ssize_t got = 0;
+    while (*size < room && (got = read(file, *bytes + *size, room - *size)) > 0)
+        *size += (size_t)got;
+    const char *problem = S_ISDIR(status.st_mode)  ? "it is a folder (a directory), not a file"
+                          : got < 0                ? strerror(errno)
+                          : *size > MAX_FILE_BYTES ? "it is larger than the limit of 16 MiB"
+                                                   : NULL;
+    close(file);
+    return problem;
+}
+
+static Source *read_source(Loader *loader, Span path, bool is_lenient) {
+    const char *full = path_resolve(loader->arena, path);
+    if (path.source && path.source->bundled)
+        for (const BundledFile *file = bundled_files; file->path; file++)
+            if (strcmp(file->path, full) == 0)
+                return source_from_bundle(loader, file);
+    char *bytes = NULL;
+    size_t size = 0;
+    /* Only the command line may name a pipe or a device, whose reading could block for ever. */
+    struct stat status;
+    bool is_special = path.source && stat(full, &status) == 0 && !S_ISREG(status.st_mode) &&
+                      !S_ISDIR(status.st_mode);
+    const char *problem =
+        is_special ? "it is not a regular file" : read_file(loader->arena, full, &bytes, &size);
+    if (problem && !path.source)
+        fail(loader, (Span){.source = &(Source){.name = full}}, "cannot read it: %s", problem);
+    if (problem)
+        fail(loader, path, "cannot read '%s': %s%s", full, problem, quotes_hint(path));
+    /* A NUL shows UTF-16 or a binary file, which is refused as it is. */
+    is_lenient = is_lenient && size && !memchr(bytes, 0, size);
+    for (size_t at = 0, length = 0; is_lenient && at < size; at += length) {
+        length = isascii(bytes[at]) ? 1 : mbrlen(bytes + at, size - at, &(mbstate_t){0});
+        if (length > size - at)
+            bytes[at] = '?';
+        length = length > size - at ? 1 : MAX(length, 1);
+    }
+    return source_from_bytes(loader, full, bytes, size);
+}
+
+Source *source_read(Loader *loader, Span path) {
+    return read_source(loader, path, false);
+}
+
+Source *source_read_leniently(Loader *loader, Span path) {
+    return read_source(loader, path, true);
+}
+
+/* "NVIDIA GeForce RTX 4090" as "rtx4090": the letters and digits, with no maker and no brand. */
+static Phrase model_name(Span typed) {
+    static const char *const brands[] = {"nvidia", "geforce", "tesla", "amd", "radeon"};
+    Phrase name = {""};
+    for (int i = 0; i < MIN(typed.length, MAX_NAME_BYTES * 2); i++)
+        if (!strchr(" \t-_", typed.at[i]))
+            phrase_add(&name, "%c", tolower((unsigned char)typed.at[i]));
+    const char *model = name.text;
+    for (size_t i = 0; i < COUNT(brands); i++)
+        model += strncmp(model, brands[i], strlen(brands[i])) == 0 ? strlen(brands[i]) : 0;
+    return phrase("%s", model);
+}
+
+Source *source_find(Loader *loader, Span name, BundledKind kind) {
+    static const char *const kinds[] = {"lesson", "GPU", "theme"};
+    struct stat status;
+    bool exists = stat(path_resolve(loader->arena, name), &status) == 0;
+    Nearest nearest = {.typed = name};
+    /* A scenario is a file first; a GPU or a theme is a bundled name first. */
+    if (kind != BUNDLED_LESSON || !exists || S_ISDIR(status.st_mode)) {
+        for (const BundledFile *file = bundled_files; file->path; file++) {
+            if (bundled_kind(file) != kind)
+                continue;
+            const char *numbered = path_name(file->path);
+            if (span_is(name, bundled_name(file).text) ||
+                (kind == BUNDLED_GPU && !exists &&
+                 strcmp(model_name(name).text,
+                        model_name(span_literal(bundled_name(file).text)).text) == 0) ||
+                span_is(name, phrase("%.*s", (int)strcspn(numbered, "."), numbered).text))
+                return source_from_bundle(loader, file);
+            nearest_offer(&nearest, bundled_name(file).text);
+        }
+    }
+    if (!exists && !span_find(name, "/") && !span_find(name, "."))
+        fail(loader, name, "there is no file and no bundled %s called '%.*s'%s%s", kinds[kind],
+             QUOTE(name), quotes_hint(name),
+             *nearest.best ? nearest_hint(&nearest).text : "; see 'warploom list'");
+    return source_read(loader, name);
+}

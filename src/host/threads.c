@@ -1,0 +1,63 @@
+#include "host/threads.h"
+
+#include "base/bits.h"
+#include "host/allocation.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { STACK_BYTES = 8 << 20 };
+
+typedef struct {
+    const Jobs *jobs;
+    pthread_mutex_t lock;
+    bool *finished;
+    int started, reported;
+} Pool;
+
+static void *work_until_none_left(void *context) {
+    Pool *pool = context;
+    const Jobs *jobs = pool->jobs;
+    pthread_mutex_lock(&pool->lock);
+    while (pool->started < jobs->count) {
+        int index = pool->started++;
+        pthread_mutex_unlock(&pool->lock);
+        jobs->work(jobs->context, index);
+        pthread_mutex_lock(&pool->lock);
+        pool->finished[index] = true;
+        while (pool->reported < jobs->count && pool->finished[pool->reported])
+            jobs->done(jobs->context, pool->reported++);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+void run_jobs(const Jobs *jobs) {
+    Pool pool = {jobs, PTHREAD_MUTEX_INITIALIZER, allocate(jobs->count, sizeof(bool)), 0, 0};
+    pthread_t *helpers = allocate(jobs->threads, sizeof(pthread_t));
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    int count = 0;
+    while (count + 1 < MIN(jobs->threads, jobs->count) &&
+           pthread_create(&helpers[count], &attributes, work_until_none_left, &pool) == 0)
+        count++;
+    work_until_none_left(&pool);
+    while (count > 0)
+        pthread_join(helpers[--count], NULL);
+    pthread_attr_destroy(&attributes);
+    free(helpers);
+    free(pool.finished);
+}
+
+int processor_count(void) {
+    return (int)MAX(1, sysconf(_SC_NPROCESSORS_ONLN));
+}
+
+double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}

@@ -1,0 +1,98 @@
+/* The floats that are narrower than f32: f16, bf16 and tf32.
+ *
+ * Each fits in a float exactly, so arithmetic widens them, works in float, and narrows the result.
+ * That rounds twice. It does no harm to a sum or a product, since a float has more than twice their
+ * precision. Other results are first rounded "to odd": an inexact float gets its last bit set, so
+ * that it cannot be taken for a tie. 1 + 2^-11 + 2^-40 lies just above the middle between two f16
+ * values. The nearest float is that middle itself, and would go down to 1; the odd one goes up.
+ *
+ * Nothing here branches on a value, so that the lane loops vectorize. */
+#pragma once
+
+#include "isa/types.h"
+
+#include <math.h>
+
+enum { ROUND_NEAREST = 1, ROUND_ZERO, ROUND_DOWN, ROUND_UP, ROUND_NEAREST_AWAY };
+
+enum { F32_FRACTION_BITS = 23, F32_INFINITY = 0x7f800000, F32_MAGNITUDE = 0x7fffffff };
+/* The difference between the exponents' biases of f32 and f16. */
+enum { F16_REBIAS = 127 - 15 };
+
+/* How many of a float's bits of fraction the type lacks. */
+INLINE int lacking_bits(Type type) {
+    return type == BF16 ? 16 : 13;
+}
+
+/* These three speak of a value without its sign. A tf32 stands in the upper bits of a word. */
+INLINE uint32_t narrow_nan(Type type) {
+    return type == TF32 ? F32_MAGNITUDE : 0x7fff;
+}
+INLINE uint32_t narrow_infinity(Type type) {
+    return type == F16 ? 0x7c00 : type == BF16 ? 0x7f80 : F32_INFINITY;
+}
+INLINE uint32_t narrow_largest(Type type) {
+    return narrow_infinity(type) - (type == TF32 ? 1U << lacking_bits(TF32) : 1);
+}
+
+INLINE float widen(Type type, uint32_t bits) {
+    if (type != F16)
+        return as_f32(type == BF16 ? bits << 16 : bits & -(1U << lacking_bits(TF32)));
+    int32_t size = (int32_t)(bits & 0x7fff);
+    uint32_t normal = ((uint32_t)size << lacking_bits(F16)) + (F16_REBIAS << F32_FRACTION_BITS);
+    uint32_t wide = size < 0x400 ? f32_bits((float)size * 0x1p-24F) : normal;
+    return as_f32(wide | (size >= 0x7c00 ? F32_INFINITY : 0) | (bits & 0x8000) << 16);
+}
+
+/* `round` may be 0, for the nearest. */
+INLINE uint32_t narrow(Type type, float value, int round) {
+    uint32_t negative = f32_bits(value) >> 31;
+    int32_t size = (int32_t)(f32_bits(value) & F32_MAGNITUDE), fixed = size;
+    int shift = lacking_bits(type);
+    if (type == F16) {
+        /* A subnormal result shows its leading bit, and loses one more for each step down. */
+        int rebias = CLAMP((size >> F32_FRACTION_BITS) - 1, 0, F16_REBIAS);
+        fixed = size - (rebias << F32_FRACTION_BITS);
+        shift = MIN(shift + F16_REBIAS - rebias, 30);
+    }
+    uint32_t unit = 1U << shift;
+    bool to_nearest = round <= ROUND_NEAREST || round == ROUND_NEAREST_AWAY,
+         outwards = round == (negative ? ROUND_DOWN : ROUND_UP);
+    uint32_t push = round <= ROUND_NEAREST ? (unit >> 1) - 1 + (fixed >> shift & 1)
+                    : to_nearest           ? unit >> 1
+                    : outwards             ? unit - 1
+                                           : 0;
+    uint32_t bits = ((uint32_t)fixed + push) >> shift << (type == TF32 ? shift : 0);
+    uint32_t most = to_nearest || outwards || size == F32_INFINITY ? narrow_infinity(type)
+                                                                   : narrow_largest(type);
+    return size > F32_INFINITY ? narrow_nan(type)
+                               : MIN(bits, most) | negative << (type_bits(type) - 1);
+}
+
+/* The exact value is `value` + `rest`, where `rest` is too small to show in a double. This is how
+ * much further from zero it lies than the nearest float. */
+INLINE double excess_over_float(double value, double rest) {
+    return (value - (float)value + rest) * copysign(1, value);
+}
+
+INLINE float round_to_odd(double value, double rest) {
+    double excess = excess_over_float(value, rest);
+    return as_f32((f32_bits((float)value) - (excess < 0)) | (excess < 0 || excess > 0));
+}
+
+/* What a + b loses to rounding, by Knuth's TwoSum. */
+INLINE double rest_of_sum(double a, double b) {
+    double sum = a + b, part = sum - a;
+    return (a - (sum - part)) + (b - part);
+}
+
+/* a * b + c. A double holds the product exactly. */
+INLINE float fma_to_odd(float a, float b, float c) {
+    double product = (double)a * b;
+    return round_to_odd(product + c, rest_of_sum(product, c));
+}
+
+/* A long double holds any 64-bit integer. */
+INLINE float integer_to_odd(long double value) {
+    return round_to_odd((double)value, (double)(value - (double)value));
+}

@@ -1,0 +1,212 @@
+/* A kernel as any front end leaves it: one flat list of instructions, with calls and .rept
+ * expanded. It knows its parameters and variables by name only, so it serves any number of
+ * launches. */
+#pragma once
+
+#include "isa/demangle.h"
+#include "isa/machine_code.h"
+#include "isa/opcodes.h"
+#include "isa/symbols.h"
+
+/* X(ID, name). Those from CTAID_X on change from block to block, and from CLOCK on with time. */
+/* clang-format off */
+#define SPECIALS(X) \
+    X(TID_X, "%tid.x") X(TID_Y, "%tid.y") X(TID_Z, "%tid.z") X(NTID_X, "%ntid.x") \
+    X(NTID_Y, "%ntid.y") X(NTID_Z, "%ntid.z") X(NCTAID_X, "%nctaid.x") X(NCTAID_Y, "%nctaid.y") \
+    X(NCTAID_Z, "%nctaid.z") X(LANEID, "%laneid") X(WARPID, "%warpid") X(WARP_SZ, "WARP_SZ") \
+    X(NSMID, "%nsmid") X(LANEMASK_EQ, "%lanemask_eq") X(LANEMASK_LT, "%lanemask_lt") \
+    X(LANEMASK_LE, "%lanemask_le") X(LANEMASK_GT, "%lanemask_gt") X(LANEMASK_GE, "%lanemask_ge") \
+    X(DYNAMIC_SMEM, "%dynamic_smem_size") X(TOTAL_SMEM, "%total_smem_size") \
+    X(NWARPID, "%nwarpid") X(WORKSPACE_HIGH, "%envreg1") X(WORKSPACE_LOW, "%envreg2") \
+    X(CTAID_X, "%ctaid.x") X(CTAID_Y, "%ctaid.y") X(CTAID_Z, "%ctaid.z") X(SMID, "%smid") \
+    X(CLOCK, "%clock") X(CLOCK64, "%clock64") X(CLOCK_HIGH, "%clock_hi") \
+    X(TIMER, "%globaltimer") X(TIMER_LOW, "%globaltimer_lo") X(TIMER_HIGH, "%globaltimer_hi")
+/* clang-format on */
+
+typedef enum {
+#define X(id, name) SPECIAL_##id,
+    SPECIALS(X)
+#undef X
+        SPECIAL_COUNT
+} Special;
+
+typedef enum __attribute__((packed)) {
+    OPERAND_NONE,
+    OPERAND_REGISTER,  /* number `index`; while it is being read, plus `value` */
+    OPERAND_SPECIAL,   /* number `index` */
+    OPERAND_CONSTANT,  /* `value`; from here on they are the same in every thread */
+    OPERAND_ADDRESS,   /* that of symbol `index`, plus `value` */
+    OPERAND_PARAMETER, /* number `index`, read at byte `value` of the launch's parameters */
+} OperandKind;
+
+/* Stands for a symbol: the shared memory that a launch adds. */
+enum { DYNAMIC_SHARED = -1 };
+
+typedef struct {
+    OperandKind kind;
+    Type type;
+    bool negated;
+    bool paired; /* the register and the next hold 64 bits */
+    int index;
+    uint64_t value;
+} Operand;
+
+enum { FRAME_UNIT = 16 };
+
+/* An argument or a result of a subroutine, and where it lies in each of the two frames. */
+typedef struct {
+    int64_t in_caller, in_callee, bytes;
+} Passing;
+
+typedef struct {
+    LIST(Passing) passed; /* the arguments, then the results */
+    int arguments;
+    int64_t caller_bytes, callee_bytes; /* of the frames, as far as the call uses them */
+} Call;
+
+typedef struct Instruction {
+    Opcode opcode;
+    OpClass op_class;
+    Effects effects;
+    Form form;
+    bool packs;                     /* a mov with a list in braces */
+    bool in_library;                /* it comes from Thrust, CUB or cooperative groups */
+    LIST(Operand) results, sources; /* an address is the first source */
+    Operand guard, members;
+    int64_t offset;     /* of an address: elements with an array, else bytes */
+    int array;          /* the symbol x of x[i], or -1 */
+    int target, rejoin; /* of a branch; the kernel's length stands for the end */
+    const Call *call;   /* of a subroutine; the sources are the frame and the function's address */
+    int line;
+    int origin; /* in Kernel.origins, or -1 */
+    Span text, label;
+    /* Only in machine code. The parts are arithmetic that prepares the operands within the same
+     * issue. They run first, in all the lanes of the path. */
+    LIST(struct Instruction) parts;
+    Control control;
+    uint32_t address;
+} Instruction;
+
+typedef struct {
+    Span name;
+    Type type; /* of its first write */
+    bool wide, declared, predicate, loaded;
+    int writes;
+} Register;
+
+/* A line of the CUDA source. */
+typedef struct {
+    const char *file;
+    int line, indent;
+    Span text;
+} Origin;
+
+typedef struct {
+    Span name;
+    Span label; /* in the CUDA source, or empty */
+    Type type;
+    int64_t offset, bytes;
+    bool is_aggregate; /* a structure, passed by value */
+    bool is_pointer;   /* for certain */
+    bool is_address;   /* a pointer, or else an offset that is added to one */
+    bool is_texture;
+    Type element; /* what it is seen to point at, if anything */
+} Parameter;
+
+/* A function that cannot be expanded where it is called, because it calls itself or is called
+ * through a pointer. */
+typedef struct {
+    Span name;
+    uint64_t address;
+    int first; /* instruction */
+    int64_t frame_bytes;
+} Subroutine;
+
+typedef struct Kernel {
+    Span entry;       /* empty in the short form */
+    const char *name; /* the same in C++, with as much as tells it from the module's others */
+    LIST(Instruction) code;
+    LIST(Subroutine) subroutines; /* whose code follows the kernel's own, in this order */
+    LIST(Register) registers;
+    LIST(Origin) origins; /* by file and line */
+    LIST(Parameter) parameters;
+    Symbols symbols;
+    int heap, workspace; /* the symbols for malloc and for grid.sync, or -1 */
+    /* Registers that stand for asynchronous copies, so that a wait for them is one for a result:
+     * all copies, then all groups, then all but the newest group, and so on. */
+    LIST(int) copy_groups;
+    bool prints, has_mbarriers;
+    int64_t parameter_bytes, local_bytes; /* the second without the stack of subroutines */
+    Symbol dynamic;                       /* only its name and types */
+    int64_t dynamic_alignment;            /* 0 if the kernel declares no dynamic shared memory */
+    int64_t dynamic_shared;               /* where the launch's further shared bytes start */
+    int64_t most_threads;                 /* from .maxntid or .reqntid, or 0 */
+    int64_t required_threads[3];          /* from .reqntid, or 0 */
+    int barriers;                         /* one more than the highest number that it names */
+    const MachineCode *machine;           /* null for PTX */
+} Kernel;
+
+/* The kernel itself, or the one that it was made from. */
+INLINE const Kernel *ptx_of(const Kernel *kernel) {
+    return kernel->machine ? kernel->machine->ptx : kernel;
+}
+/* Where a launch's further shared bytes start, as a limit counts it. */
+INLINE int64_t static_shared_bytes(const Kernel *kernel) {
+    return kernel->dynamic_shared - (kernel->machine ? kernel->machine->shared_start : 0);
+}
+
+/* Operands count through the sources, the guard and the members, which are read, and the results.
+ */
+INLINE int read_count(const Instruction *instruction) {
+    return instruction->sources.count + 2;
+}
+INLINE int operand_count(const Instruction *instruction) {
+    return read_count(instruction) + instruction->results.count;
+}
+INLINE const Operand *operand_at(const Instruction *instruction, int index) {
+    int past = index - instruction->sources.count;
+    return past < 0    ? &instruction->sources.items[index]
+           : past == 0 ? &instruction->guard
+           : past == 1 ? &instruction->members
+                       : &instruction->results.items[past - 2];
+}
+
+INLINE bool in_subroutine(const Kernel *kernel, int pc) {
+    return kernel->subroutines.count && pc >= kernel->subroutines.items[0].first &&
+           pc < kernel->code.count;
+}
+
+INLINE bool stands_for_copies(const Kernel *kernel, int reg) {
+    EACH (const int, group, kernel->copy_groups)
+        if (*group == reg)
+            return true;
+    return false;
+}
+
+INLINE bool is_guarded(const Instruction *instruction) {
+    return instruction->guard.kind != OPERAND_NONE;
+}
+INLINE bool has_members(const Instruction *instruction) {
+    return instruction->members.kind != OPERAND_NONE;
+}
+INLINE bool is_access(const Instruction *instruction) {
+    return instruction->effects & (LOADS | STORES);
+}
+INLINE bool is_branch(const Instruction *instruction) {
+    return instruction->effects & BRANCHES;
+}
+
+/* The instruction on one line, with single spaces, its operands starting at `column` or later. */
+Phrase instruction_text(const Instruction *instruction, int column);
+/* What it is in plain words: "shared load", "atomic", "matrix product", "arithmetic". */
+const char *instruction_noun(const Instruction *instruction);
+/* "fma.f32" */
+Phrase opcode_text(const Instruction *instruction);
+/* The registers that stand for the counters that an instruction of machine code waits for. */
+int awaited_counters(const MachineCode *machine, Control control, int registers[COUNTERS + 1]);
+/* "line 12", or "line 40 (scan.cu:7)", or "scan.cu:7" if the user has never seen the PTX. */
+Phrase instruction_place(const Kernel *kernel, int pc);
+/* "saxpy(u32, f32, u64 pointer)" */
+Phrase signature_text(const Kernel *kernel);
+/* A parameter's name in the CUDA source if that is known, or else "arg3". */
+Phrase parameter_label(const Kernel *kernel, int index);

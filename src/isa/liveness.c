@@ -1,0 +1,109 @@
+#include "isa/flow.h"
+
+/* Keeps loading linear: once these steps are spent, the other registers count as always live. */
+enum { STEPS_FOR_EACH_INSTRUCTION = 200, SPARE_STEPS = 1000000 };
+
+typedef struct {
+    const Kernel *kernel;
+    Arena *arena;
+    Lists before, readers;
+    int *seen; /* at each pc, the last register (plus one) found live on the way in */
+    int *pending;
+    int64_t steps_left;
+} Walk;
+
+static Walk start_walk(Arena *arena, const Kernel *kernel) {
+    int length = kernel->code.count, count = 0;
+    Walk walk = {.kernel = kernel,
+                 .arena = arena_scratch(arena),
+                 .steps_left = (int64_t)length * STEPS_FOR_EACH_INSTRUCTION + SPARE_STEPS};
+    size_t most = 0;
+    EACH (const Instruction, instruction, kernel->code)
+        most += read_count(instruction);
+    int(*reads)[2] = arena_take(walk.arena, most, sizeof *reads);
+    for (int pc = 0; pc < length; pc++) {
+        for (int i = 0; i < read_count(&kernel->code.items[pc]); i++) {
+            const Operand *read = operand_at(&kernel->code.items[pc], i);
+            if (read->kind != OPERAND_REGISTER)
+                continue;
+            reads[count][0] = read->index;
+            reads[count++][1] = pc;
+        }
+    }
+    walk.readers = group_pairs(walk.arena, kernel->registers.count, (const int(*)[2])reads, count);
+    walk.before = predecessors(walk.arena, kernel);
+    walk.seen = NEW(walk.arena, int, length);
+    walk.pending = NEW(walk.arena, int, length);
+    return walk;
+}
+
+static bool overwrites(const Instruction *instruction, int reg) {
+    for (int i = 0; i < instruction->results.count && !is_guarded(instruction); i++)
+        if (instruction->results.items[i].kind == OPERAND_REGISTER &&
+            instruction->results.items[i].index == reg)
+            return true;
+    return false;
+}
+
+static void cover(Lifetime *lifetime, int position) {
+    lifetime->first = MIN(lifetime->first, position);
+    lifetime->last = MAX(lifetime->last, position);
+}
+
+static void reach(Walk *walk, int reg, int pc, int *count) {
+    if (walk->seen[pc] == reg + 1)
+        return;
+    walk->seen[pc] = reg + 1;
+    walk->pending[(*count)++] = pc;
+}
+
+static bool is_entrance(const Walk *walk, int pc) {
+    return pc == 0 || (walk->kernel->code.items[pc - 1].effects & RETURNS) ||
+           (walk->kernel->subroutines.count && pc == walk->kernel->subroutines.items[0].first);
+}
+
+/* Goes back from each read of the register to the writes that feed it. */
+static Lifetime walk_back(Walk *walk, int reg) {
+    if (walk->steps_left < 0)
+        return (Lifetime){0, 2 * walk->kernel->code.count, true};
+    Lifetime lifetime = {INT32_MAX, -1, false};
+    int count = 0;
+    for (int i = walk->readers.starts[reg]; i < walk->readers.starts[reg + 1]; i++)
+        reach(walk, reg, walk->readers.items[i], &count);
+    while (count > 0) {
+        int pc = walk->pending[--count];
+        cover(&lifetime, 2 * pc);
+        lifetime.read_before_written |= is_entrance(walk, pc);
+        for (int i = walk->before.starts[pc]; i < walk->before.starts[pc + 1];
+             i++, walk->steps_left--) {
+            int earlier = walk->before.items[i];
+            cover(&lifetime, 2 * earlier + 1);
+            if (!overwrites(&walk->kernel->code.items[earlier], reg))
+                reach(walk, reg, earlier, &count);
+        }
+    }
+    return lifetime;
+}
+
+void find_lifetimes(Arena *arena, const Kernel *kernel, Lifetime *lifetimes) {
+    Walk walk = start_walk(arena, kernel);
+    for (int reg = 0; reg < kernel->registers.count; reg++)
+        lifetimes[reg] = walk_back(&walk, reg);
+    for (int pc = 0; pc < kernel->code.count; pc++) {
+        const Instruction *instruction = &kernel->code.items[pc];
+        for (int i = 0; i < instruction->results.count; i++)
+            if (instruction->results.items[i].kind == OPERAND_REGISTER)
+                cover(&lifetimes[instruction->results.items[i].index], 2 * pc + 1);
+    }
+    arena_free(walk.arena);
+}
+
+void find_live_registers(Arena *arena, const Kernel *kernel, int pc, bool *live) {
+    Walk walk = start_walk(arena, kernel);
+    for (int reg = 0; reg < kernel->registers.count; reg++) {
+        bool always = walk.steps_left < 0;
+        walk_back(&walk, reg);
+        live[reg] = always || (pc < kernel->code.count && walk.seen[pc] == reg + 1);
+    }
+    arena_free(walk.arena);
+}

@@ -1,0 +1,107 @@
+#include "isa/matrices.h"
+
+const Shape SHAPES[SHAPE_COUNT] = {{0},
+                                   {TILE_ROWS, TILE_ROWS, 0},
+#define X(m, n, k) {m, n, k},
+                                   MATRIX_SHAPES(X)
+#undef X
+};
+
+enum {
+    F16_SUMS = 1 << F16 | 1 << F32,
+    BYTES = 1 << U8 | 1 << S8,
+    NIBBLES = 1 << U4 | 1 << S4,
+    QUADS = 4,
+    WMMA_F16_REGISTERS = 8,
+};
+
+/* From the notes on targets in the PTX ISA. */
+/* clang-format off */
+static const struct {
+    bool is_wmma;
+    int shape, factors, sums, capability;
+} FORMS[] = {
+    {false, SHAPE_8_8_4, 1 << F16, F16_SUMS, 70},    {false, SHAPE_16_8_8, 1 << F16, F16_SUMS, 75},
+    {false, SHAPE_16_8_16, 1 << F16, F16_SUMS, 80},  {false, SHAPE_16_8_8, 1 << BF16, 1 << F32, 80},
+    {false, SHAPE_16_8_16, 1 << BF16, 1 << F32, 80}, {false, SHAPE_16_8_4, 1 << TF32, 1 << F32, 80},
+    {false, SHAPE_16_8_8, 1 << TF32, 1 << F32, 80},  {false, SHAPE_8_8_4, 1 << F64, 1 << F64, 80},
+    {false, SHAPE_16_8_4, 1 << F64, 1 << F64, 90},   {false, SHAPE_16_8_8, 1 << F64, 1 << F64, 90},
+    {false, SHAPE_16_8_16, 1 << F64, 1 << F64, 90},  {false, SHAPE_8_8_16, BYTES, 1 << S32, 75},
+    {false, SHAPE_16_8_16, BYTES, 1 << S32, 80},     {false, SHAPE_16_8_32, BYTES, 1 << S32, 80},
+    {false, SHAPE_8_8_32, NIBBLES, 1 << S32, 75},    {false, SHAPE_16_8_32, NIBBLES, 1 << S32, 80},
+    {false, SHAPE_16_8_64, NIBBLES, 1 << S32, 80},   {false, SHAPE_8_8_128, 1 << B1, 1 << S32, 75},
+    {false, SHAPE_16_8_128, 1 << B1, 1 << S32, 80},  {false, SHAPE_16_8_256, 1 << B1, 1 << S32, 80},
+    {true, SHAPE_16_16_16, 1 << F16, F16_SUMS, 70},  {true, SHAPE_8_32_16, 1 << F16, F16_SUMS, 70},
+    {true, SHAPE_32_8_16, 1 << F16, F16_SUMS, 70},   {true, SHAPE_16_16_16, BYTES, 1 << S32, 72},
+    {true, SHAPE_8_32_16, BYTES, 1 << S32, 72},      {true, SHAPE_32_8_16, BYTES, 1 << S32, 72},
+    {true, SHAPE_16_16_16, 1 << BF16, 1 << F32, 80}, {true, SHAPE_8_32_16, 1 << BF16, 1 << F32, 80},
+    {true, SHAPE_32_8_16, 1 << BF16, 1 << F32, 80},  {true, SHAPE_16_16_8, 1 << TF32, 1 << F32, 80},
+    {true, SHAPE_8_8_4, 1 << F64, 1 << F64, 80},     {true, SHAPE_8_8_32, NIBBLES, 1 << S32, 75},
+    {true, SHAPE_8_8_128, 1 << B1, 1 << S32, 75},
+};
+/* clang-format on */
+
+static Type type_of(const Instruction *instruction, MatrixRole role) {
+    const Form *form = &instruction->form;
+    const Type types[] = {form->second_type, form->third_type, form->fourth_type, form->type};
+    return is_product(instruction) ? types[role] : form->type;
+}
+
+int matrix_capability(const Instruction *instruction) {
+    if (!is_product(instruction) && !moves_fragment(instruction)) {
+        bool exists = instruction->form.shape == SHAPE_TILE && instruction->form.type == B16;
+        return !exists ? 0 : instruction->opcode == OP_stmatrix ? 90 : 75;
+    }
+    for (size_t i = 0; i < COUNT(FORMS); i++) {
+        bool fits = FORMS[i].is_wmma == (instruction->opcode != OP_mma) &&
+                    FORMS[i].shape == instruction->form.shape;
+        for (MatrixRole role = MATRIX_A; role <= MATRIX_D; role++)
+            if (is_product(instruction) || role == moved_role(instruction))
+                fits &= has_bit(role < MATRIX_C ? FORMS[i].factors : FORMS[i].sums,
+                                type_of(instruction, role));
+        if (fits)
+            return FORMS[i].capability;
+    }
+    return 0;
+}
+
+bool is_quad_product(const Instruction *instruction) {
+    return instruction->form.shape == SHAPE_8_8_4 && instruction->form.second_type == F16;
+}
+
+Fragment fragment_of(const Instruction *instruction, MatrixRole role) {
+    Shape shape = SHAPES[instruction->form.shape];
+    Fragment fragment = {role, type_of(instruction, role), role == MATRIX_B ? shape.n : shape.m,
+                         .columns = role < MATRIX_C ? shape.k : shape.n};
+    fragment.per_register = MAX(1, 32 / type_bits(fragment.type));
+    fragment.per_tile = role < MATRIX_C ? fragment.per_register : 2;
+    fragment.registers = fragment.distinct = fragment.rows * fragment.columns *
+                                             (is_quad_product(instruction) ? QUADS : 1) /
+                                             MATRIX_LANES / fragment.per_register;
+    if (instruction->opcode != OP_mma && role < MATRIX_C && fragment.type == F16)
+        fragment.registers = WMMA_F16_REGISTERS;
+    return fragment;
+}
+
+int fragment_place(const Fragment *fragment, int lane, int element) {
+    int tile = element / fragment->per_tile, width = 4 * fragment->per_tile;
+    int down = fragment->rows / TILE_ROWS, across = fragment->columns / width;
+    bool by_rows = fragment->role == MATRIX_B;
+    int row = (by_rows ? tile / across : tile % down) * TILE_ROWS + lane / 4;
+    int column = (by_rows ? tile % across : tile / down) * width + lane % 4 * fragment->per_tile;
+    return row * fragment->columns + column + element % fragment->per_tile;
+}
+
+int64_t multiply_adds(const Instruction *instruction) {
+    Shape shape = SHAPES[instruction->form.shape];
+    return (int64_t)shape.m * shape.n * shape.k * (is_quad_product(instruction) ? QUADS : 1) /
+           MAX(instruction->form.steps, 1);
+}
+
+/* NVIDIA's A100 white paper: the rate doubles as a factor's size halves, but for f64, which has a
+ * sixteenth of the rate of f16. */
+int64_t tensor_work(const Instruction *instruction) {
+    Type factor = instruction->form.second_type;
+    return factor == F64 ? 16 * multiply_adds(instruction)
+                         : multiply_adds(instruction) * type_bits(factor) / 16;
+}

@@ -1,0 +1,69 @@
+#include "isa/opcodes.h"
+
+#include <ctype.h>
+
+#define by_type(id) CLASS_##id, true
+#define always(id) CLASS_##id, false
+const OpcodeInfo OPCODES[OPCODE_COUNT] = {
+#define X(name, operands, timing, types, modifiers) {#name, operands, timing, types, modifiers, 0},
+    ARITHMETIC_OPCODES(X)
+#undef X
+#define X(name, operands, timing, types, modifiers, effects)                                       \
+    {#name, operands, timing, types, modifiers, effects},
+        OTHER_OPCODES(X)
+#undef X
+};
+
+/* What is left of the name if it starts with the part, else null. */
+static const char *after_part(const char *name, Span part) {
+    for (int i = 0; i < part.length; i++, name++)
+        if ((*name == '_' && *++name != '_') || *name != tolower((unsigned char)part.at[i]))
+            return NULL;
+    return !*name ? name : name[0] == '_' && name[1] != '_' ? name + 1 : NULL;
+}
+
+static Set match_name(const char *name, Span first, Span rest) {
+    Set parts = 1;
+    name = after_part(name, first);
+    for (int place = 1; name && *name && rest.at && place < 64; place++) {
+        const char *left = after_part(name, span_cut(&rest, "."));
+        parts |= left ? bit(place) : 0;
+        name = left ? left : name;
+    }
+    return name && !*name ? parts : 0;
+}
+
+Opcode find_opcode(Span mnemonic, Set *parts) {
+    Span first = span_cut(&mnemonic, ".");
+    if (span_is(first, "barrier") || span_is(first, "ldu"))
+        first.length = span_is(first, "ldu") ? 2 : 3;
+    Opcode found = OPCODE_COUNT;
+    *parts = 0;
+    for (int opcode = 0; opcode < OPCODE_COUNT; opcode++) {
+        Set matched = OPCODES[opcode].types == MACHINE_ONLY
+                          ? 0
+                          : match_name(OPCODES[opcode].name, first, mnemonic);
+        if (matched && count_bits(matched) > count_bits(*parts)) {
+            found = (Opcode)opcode;
+            *parts = matched;
+        }
+    }
+    return found;
+}
+
+Opcode opcode_named(Span name) {
+    Set parts = 0;
+    Opcode opcode = find_opcode(name, &parts);
+    for (; name.at; parts >>= 1, span_cut(&name, "."))
+        if (!(parts & 1))
+            return OPCODE_COUNT;
+    return opcode;
+}
+
+Phrase opcode_name(Opcode opcode) {
+    Phrase text = {""};
+    char *to = text.text;
+    for (const char *at = OPCODES[opcode].name; *at; at++)
+        *to++ = (char)(*at != '_' ? *at : at[1] == '_' ? *++at : '.');
+    return text;
+}

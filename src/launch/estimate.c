@@ -1,0 +1,309 @@
+/* Projecting the rest of a launch.
+ *
+ * The first third of the sample warms the caches and lets the blocks drift apart. The rest of it,
+ * the window, gives each instruction a cost: the cycles that a warp spends at it. The values engine
+ * has counted how often each is yet to issue, so the sum of the warps' remaining cycles follows,
+ * whatever part of the kernel the window happened to show most of.
+ *
+ * That gives two rates: how fast a full SM passes instructions, and how fast a warp does that
+ * nobody holds up. The blocks, whose counts are known too, are then dealt to the SMs as room comes
+ * free. Each takes as much of its SM as it can use, the oldest first if the policy favours it. That
+ * gives the waves and the tail.
+ *
+ * Stores and atomics that nobody waits for can leave the memory system far behind the SMs. Its
+ * backlog is projected by itself, and the later of the two ends counts. */
+#include "launch/estimate.h"
+
+#include "timing/figures.h"
+#include "timing/state.h"
+
+#include <math.h>
+
+enum { SLICES = 12, WINDOW_SLICES = 8, MOST_SLICES = SLICES + 2 * WINDOW_SLICES };
+
+static Cycle drained(const Sim *sim) {
+    return MAX(memory_idle(sim), sim->gpu->now);
+}
+
+static int64_t l2_misses(const Totals *totals) {
+    return totals->counters.traffic.lookups[LEVEL_L2] - totals->counters.traffic.hits[LEVEL_L2];
+}
+
+/* If all the data fits in L2, no sector misses twice. A window whose misses would come to more
+ * than that shows a cache that is still filling. */
+static bool is_l2_filling(const Sim *sim, const Totals *start, int64_t instructions) {
+    const Totals now = sim_totals(sim);
+    int64_t bytes = 0, done = now.counters.instructions;
+    for (int i = 0; i < sim->device->memory.count; i++)
+        bytes += sim->device->memory.allocations[i]->size;
+    double to_come =
+        (double)(l2_misses(&now) - l2_misses(start)) *
+        ratio((double)(instructions - done), (double)(done - start->counters.instructions));
+    return bytes <= sim->machine.l2.bytes &&
+           ((double)l2_misses(&now) + to_come) * (double)sim->machine.memory.sector >
+               1.1 * (double)bytes;
+}
+
+Warmed sim_sample(Arena *arena, Sim *sim, int64_t budget, int64_t instructions,
+                  ProgressHook progress) {
+    Warmed warmed = {.lines = NEW(arena, LineCounts, sim->grid.code.length)};
+    for (int slice = 0, end = SLICES; slice < end && !sim_outcome(sim); slice++) {
+        if (slice == end - WINDOW_SLICES) {
+            warmed = (Warmed){sim_totals(sim), warmed.lines, drained(sim)};
+            sim_line_counts(sim, warmed.lines);
+        }
+        sim_run(sim, NEVER, budget / SLICES + 1);
+        if (slice + 1 == end && end < MOST_SLICES &&
+            is_l2_filling(sim, &warmed.totals, instructions))
+            end += WINDOW_SLICES;
+        if (progress.show)
+            progress.show(progress.context, (double)slice / end);
+    }
+    return warmed;
+}
+
+/* Both structures hold nothing but counts. */
+static void extend_counts(void *counts, const void *start, size_t bytes, double times) {
+    int64_t *now = counts;
+    const int64_t *before = start;
+    for (size_t i = 0; i < bytes / sizeof *now; i++)
+        now[i] += llround((double)(now[i] - (before ? before[i] : 0)) * times);
+}
+
+/* An instruction that the sample never came to gets the window's mean cost. */
+static void project_lines(const Sim *sim, const Warmed *warmed, const Work *work, double mean_wait,
+                          LineCounts *lines) {
+    for (int pc = 0; pc < sim->grid.code.length; pc++) {
+        LineCounts *line = &lines[pc];
+        const LineCounts *start =
+            line->issued - warmed->lines[pc].issued > line->issued / 4 ? &warmed->lines[pc] : NULL;
+        double left = (double)MAX(work->counts[pc].issued - line->issued, 0);
+        if (line->issued)
+            extend_counts(line, start, sizeof *line,
+                          left / (double)(line->issued - (start ? start->issued : 0)));
+        else
+            line->waits[STATE_DEPENDENCY - STATE_BARRIER] += llround(left * mean_wait);
+        line->issued = work->counts[pc].issued;
+        line->threads = work->counts[pc].threads;
+    }
+}
+
+/* Cycles for each instruction. */
+typedef struct {
+    double of_sm;   /* when it is full */
+    double of_warp; /* when no other holds it up */
+} Pace;
+
+typedef struct {
+    double left;  /* in cycles of a whole SM */
+    double wants; /* the most of an SM that its warps can use */
+    double gets;
+} Resident;
+
+/* An SM's blocks, from the oldest. */
+typedef struct {
+    Resident items[MAX_WARPS];
+    int count, ended;
+    double now, next_end;
+} Residents;
+
+/* The policy has a say only in the share of time in which warps hold each other up. */
+static void share_out(int policy, Residents *sm) {
+    double wanted = 0, free = 1;
+    for (int i = 0; i < sm->count; i++)
+        wanted += sm->items[i].wants;
+    double even = 1 / MAX(wanted, 1), say = policy == POLICY_ROUND_ROBIN ? 0 : 1 - even;
+    sm->next_end = INFINITY;
+    for (int i = 0; i < sm->count; i++) {
+        Resident *block = &sm->items[policy == POLICY_GREEDY_YOUNGEST ? sm->count - 1 - i : i];
+        double by_age = MIN(block->wants, free);
+        free -= by_age;
+        block->gets = say * by_age + (1 - say) * even * block->wants;
+        sm->next_end = MIN(sm->next_end, sm->now + block->left / block->gets);
+    }
+}
+
+static void end_first(Residents *sm) {
+    int first = 0;
+    for (int i = 0; i < sm->count; i++) {
+        Resident *block = &sm->items[i];
+        block->left = MAX(block->left - block->gets * (sm->next_end - sm->now), 0);
+        first = block->left < sm->items[first].left ? i : first;
+    }
+    memmove(&sm->items[first], &sm->items[first + 1], (--sm->count - first) * sizeof(Resident));
+    sm->now = sm->next_end;
+    sm->ended++;
+}
+
+/* SMs whose blocks end together take turns at the new ones. */
+static bool is_sooner(const Residents *a, const Residents *b) {
+    return fabs(a->next_end - b->next_end) < 1 ? a->ended < b->ended : a->next_end < b->next_end;
+}
+
+static BlockWork work_of(const Sim *sim, const Work *work, int64_t block) {
+    int shift = block_range_shift(sim->blocks);
+    int64_t count = MIN((int64_t)bit(shift), sim->blocks - (block >> shift << shift));
+    const BlockWork *range = &work->blocks[block >> shift];
+    return (BlockWork){divide_up(range->instructions, count), range->longest / count};
+}
+
+static Resident resident_of(const Pace *pace, BlockWork block, double share_left) {
+    double of_sm = (double)MAX(block.instructions, 1) * pace->of_sm,
+           alone = (double)block.longest * pace->of_warp;
+    return (Resident){of_sm * share_left, of_sm / MAX(alone, of_sm), 0};
+}
+
+/* Only the sum of what the running blocks have left is known, so each gets the same share. */
+static void settle_residents(const Sim *sim, const Work *work, const Pace *pace, Residents *sms) {
+    double left = (double)-sim_instructions(sim), whole = 0;
+    for (int64_t block = 0; block < sim->gpu->blocks_started; block++)
+        left += (double)work_of(sim, work, block).instructions;
+    for (int pass = 0; pass < 2; pass++) {
+        for (const Sm *sm = sim->sms; sm < sim->sms + sim->machine.sms; sm++) {
+            for (int age = 0; age < sm->block_count; age++) {
+                BlockWork block = work_of(sim, work, sm->block_slots[sm->by_age[age]].block.index);
+                if (pass == 0)
+                    whole += (double)block.instructions;
+                else
+                    sms[sm->index].items[sms[sm->index].count++] =
+                        resident_of(pace, block, MAX(ratio(left, whole), 0));
+            }
+        }
+    }
+}
+
+/* Returns the cycles until the last block ends, and adds those in which each SM has any. */
+static double place_blocks(Arena *arena, const Sim *sim, const Work *work, const Pace *pace,
+                           int64_t *sm_cycles) {
+    int count = (int)sim->machine.sms, room = sim->block_slot_count;
+    Residents *sms = NEW(arena, Residents, count);
+    settle_residents(sim, work, pace, sms);
+    /* In the middle of a long grid every slot is always taken. */
+    enum { LAST_WAVES = 8 };
+    int64_t slots = (int64_t)count * room, next = sim->gpu->blocks_started;
+    double of_sms = 0, of_slots = 0;
+    for (int64_t waves = (sim->blocks - next) / slots - LAST_WAVES, stop = next + waves * slots;
+         next < stop; next++) {
+        Resident block = resident_of(pace, work_of(sim, work, next), 1);
+        of_sms += block.left;
+        of_slots += block.left / block.wants;
+    }
+    double skipped = MAX(of_sms / count, of_slots / (double)slots), end = 0;
+    for (Residents *sm = sms; sm < sms + count; sm++) {
+        while (sm->count < room && next < sim->blocks)
+            sm->items[sm->count++] = resident_of(pace, work_of(sim, work, next++), 1);
+        share_out(sim->machine.policy, sm);
+    }
+    for (;;) {
+        Residents *first = NULL;
+        for (Residents *sm = sms; sm < sms + count; sm++)
+            first = sm->count && (!first || is_sooner(sm, first)) ? sm : first;
+        if (!first)
+            return skipped + end;
+        end = MAX(end, first->next_end);
+        end_first(first);
+        if (next < sim->blocks)
+            first->items[first->count++] = resident_of(pace, work_of(sim, work, next++), 1);
+        share_out(sim->machine.policy, first);
+        *sm_cycles += first->count ? 0 : llround(skipped + end);
+    }
+}
+
+/* The fewest cycles in which an SM's schedulers and units can pass one of the instructions that are
+ * left. Those may be quite another mix than the window's. */
+static double least_cycles_each(const Sim *sim, const Work *work) {
+    const Machine *machine = &sim->machine;
+    double held[MAX_UNITS + 1] = {0}, left = 0, most = 0;
+    for (int pc = 0; pc < sim->grid.code.length; pc++) {
+        const Ports *ports = &sim->ports[sim->grid.code.ops[pc].op_class];
+        double issues = (double)MAX(work->counts[pc].issued - sim->lines[pc].issued, 0);
+        left += issues;
+        if (ports->count == 1)
+            held[ports->items->unit] += issues * (double)ports->items->hold;
+    }
+    for (int unit = 0; unit < machine->unit_count; unit++)
+        most = MAX(most, ratio(held[unit], left * unit_instances(machine, unit)));
+    return MAX(most,
+               (double)machine->issue_interval / (double)(machine->schedulers * machine->dispatch));
+}
+
+/* `all` has the projected states of the whole run. */
+static Pace pace_of(const Sim *sim, const Work *work, const Totals *start, const Totals *now,
+                    const Totals *all) {
+    double left = (double)MAX(all->counters.instructions - now->counters.instructions, 1),
+           cycles = (double)MAX(all->warp_cycles - now->warp_cycles, 0), own = cycles;
+    static const WarpState held_up[] = {STATE_BARRIER, STATE_UNIT, STATE_READY};
+    for (size_t i = 0; i < COUNT(held_up); i++)
+        own -= (double)(all->states[held_up[i]] - now->states[held_up[i]]);
+    double warps_in_sm =
+        ratio((double)(now->warp_cycles - start->warp_cycles),
+              (double)((now->cycles - start->cycles) * MIN(sim->blocks, sim->machine.sms)));
+    return (Pace){MAX(ratio(cycles / left, warps_in_sm), least_cycles_each(sim, work)),
+                  MAX(own / left, 1)};
+}
+
+static void count_states(const Kernel *kernel, const LineCounts *lines, double ready_share,
+                         Totals *totals) {
+    LineCounts all = total_work(kernel, lines, totals);
+    memcpy(&totals->states[STATE_BARRIER], all.waits, sizeof all.waits);
+    totals->states[STATE_ISSUING] = totals->counters.issue_slots;
+    totals->states[STATE_READY] = totals->counters.ready =
+        llround((double)totals->states[STATE_UNIT] * ready_share);
+    totals->states[STATE_UNIT] -= totals->counters.ready;
+    totals->warp_cycles = 0;
+    for (int state = 0; state < STATE_COUNT; state++)
+        totals->warp_cycles += totals->states[state];
+}
+
+static double ready_share_of(const Totals *totals) {
+    return ratio((double)totals->states[STATE_READY],
+                 (double)(totals->states[STATE_READY] + totals->states[STATE_UNIT]));
+}
+
+Totals sim_project(Arena *arena, Sim *sim, const Warmed *warmed, const Work *work,
+                   LineCounts *lines) {
+    const Kernel *kernel = sim_launch(sim)->kernel;
+    const Totals now = sim_totals(sim), *start = &warmed->totals;
+    double window = (double)(now.counters.instructions - start->counters.instructions);
+    sim_line_counts(sim, lines);
+    project_lines(sim, warmed, work,
+                  ratio((double)(now.warp_cycles - start->warp_cycles), window) - 1, lines);
+    Totals all = now;
+    LineCounts sum = total_work(kernel, lines, &all);
+    double left = (double)MAX(sum.issued - now.counters.instructions, 1),
+           sectors = ratio((double)(sum.sectors - now.counters.global_sectors),
+                           (double)(now.counters.global_sectors - start->counters.global_sectors));
+    all.counters = now.counters;
+    extend_counts(&all.counters, &start->counters, sizeof all.counters, ratio(left, window));
+    all.counters.traffic = now.counters.traffic;
+    extend_counts(&all.counters.traffic, &start->counters.traffic, sizeof(Traffic), sectors);
+    count_states(kernel, lines, ready_share_of(&now), &all);
+
+    Pace pace = pace_of(sim, work, start, &now, &all);
+    all.counters.sm_cycles = now.counters.sm_cycles;
+    all.cycles += llround(place_blocks(arena, sim, work, &pace, &all.counters.sm_cycles));
+    if (sim->machine.start_rate)
+        all.cycles = MAX(all.cycles, now.cycles + (sim->blocks - now.blocks_started) * 100 /
+                                                      sim->machine.start_rate);
+    Cycle backlog = drained(sim) - now.cycles,
+          growth = backlog - (warmed->memory_idle - start->cycles);
+    if (growth > (now.cycles - start->cycles) / 16)
+        all.cycles =
+            MAX(all.cycles,
+                drained(sim) + llround((double)(drained(sim) - warmed->memory_idle) * sectors));
+    all.cycles = MAX(all.cycles, drained(sim));
+    all.outcome = OUTCOME_FINISHED;
+    all.blocks_started = all.blocks_done = sim->blocks;
+    all.divergent_branches = work->state.divergent_branches;
+    sim->device->state->clock = sim->epoch + all.cycles;
+    return all;
+}
+
+void scale_figures(Totals *totals, LineCounts *lines, int count, double factor) {
+    for (int pc = 0; pc < count; pc++)
+        extend_counts(&lines[pc], NULL, sizeof *lines, factor - 1);
+    extend_counts(&totals->counters, NULL, sizeof totals->counters, factor - 1);
+    extend_counts(totals->states, NULL, sizeof totals->states, factor - 1);
+    extend_counts(&totals->warp_cycles, NULL, sizeof totals->warp_cycles, factor - 1);
+    extend_counts(&totals->cycles, NULL, sizeof totals->cycles, factor - 1);
+}

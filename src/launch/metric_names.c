@@ -1,0 +1,86 @@
+/* The names of metrics: a family's members spelt out, and what a user has typed. */
+#include "launch/metrics.h"
+
+static int member_count(Family family, const Launch *launch) {
+    return family == ALONE        ? 1
+           : family == EACH_STATE ? STATE_COUNT
+           : family == EACH_UNIT  ? launch->machine->unit_count
+                                  : launch->kernel->symbols.list.count;
+}
+
+static const char *member_name(Metric metric, const Launch *launch) {
+    switch (metric.row->family) {
+    case ALONE: return "";
+    case EACH_STATE: return STATE_NAMES[metric.member];
+    case EACH_UNIT: return launch->machine->units[metric.member].name;
+    default: return launch->kernel->symbols.list.items[metric.member].name;
+    }
+}
+
+static bool step(Metric *metric, const Launch *launch) {
+    *metric =
+        metric->row ? (Metric){metric->row, metric->member + 1, 0} : (Metric){.row = METRIC_ROWS};
+    while (metric->row->name) {
+        if (metric->member >= member_count(metric->row->family, launch))
+            *metric = (Metric){.row = metric->row + 1};
+        else if (metric->row->family >= EACH_ARRAY &&
+                 !outlasts_launch(&launch->kernel->symbols.list.items[metric->member]))
+            metric->member++;
+        else
+            return true;
+    }
+    return false;
+}
+
+bool metric_next(Metric *metric, const Launch *launch) {
+    return step(metric, launch) && metric->row->family != EACH_ELEMENT;
+}
+
+bool metric_needs_arrays(Metric metric) {
+    return metric.row->family >= EACH_ARRAY;
+}
+
+static Phrase plain_metric_name(Metric metric, const Launch *launch) {
+    const char *name = metric.row->name;
+    int star = (int)strcspn(name, "*");
+    return phrase("%.*s%s%s", star, name, member_name(metric, launch),
+                  name + star + (name[star] == '*'));
+}
+
+Phrase metric_name(Metric metric, const Launch *launch) {
+    Phrase name = plain_metric_name(metric, launch);
+    if (metric.row->family == EACH_ELEMENT)
+        phrase_add(&name, "[%ld]", (long)metric.index);
+    return name;
+}
+
+/* The program's own words ignore letter case; the names of units and arrays keep theirs. */
+static bool is_called(Metric metric, const Launch *launch, Span name) {
+    if (!span_is(name, plain_metric_name(metric, launch).text))
+        return false;
+    const char *member = member_name(metric, launch);
+    return metric.row->family < EACH_UNIT ||
+           strncmp(name.at + strcspn(metric.row->name, "*"), member, strlen(member)) == 0;
+}
+
+Metric metric_parse(Loader *loader, Span name, const Launch *launch, const Names *params) {
+    Span index = name;
+    Span plain = span_cut(&index, "[");
+    if (index.at && (index.length == 0 || span_end(index)[-1] != ']'))
+        fail(loader, name, "'%.*s' has no closing ']'", QUOTE(name));
+    for (Metric metric = {0}; step(&metric, launch);) {
+        if ((metric.row->family == EACH_ELEMENT) != (index.at != NULL) ||
+            !is_called(metric, launch, plain))
+            continue;
+        index.length--;
+        if (index.at)
+            metric.index =
+                expr_in_range(loader, index, params, "the index", 0,
+                              launch->kernel->symbols.list.items[metric.member].length - 1);
+        return metric;
+    }
+    Nearest nearest = {.typed = name};
+    for (Metric metric = {0}; step(&metric, launch);)
+        nearest_offer(&nearest, metric_name(metric, launch).text);
+    fail(loader, name, "unknown metric '%.*s'%s", QUOTE(name), nearest_hint(&nearest).text);
+}

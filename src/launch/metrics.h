@@ -1,0 +1,62 @@
+/* The named results of a run: one table for the JSON report, [expect] and sweep. */
+#pragma once
+
+#include "hazards/hazards.h"
+#include "scenario/arrays.h"
+#include "timing/figures.h"
+
+typedef struct {
+    enum { VALUE_INTEGER, VALUE_REAL, VALUE_WORD, VALUE_TRUTH, VALUE_NULL } kind;
+    long double number; /* holds any 64-bit integer */
+    const char *word;   /* of all that are no numbers */
+    Type type;          /* of an array's element */
+} Value;
+
+typedef struct Results {
+    const Launch *launch;
+    const Arrays *arrays; /* or null */
+    Totals totals;
+    const LineCounts *lines; /* for each instruction */
+    const char *message;     /* why the run did not finish */
+    int stopped_at;          /* and at which instruction */
+    Fault fault;
+    Printed printed;
+    bool has_clock; /* if not, only the values and the counts of work are known */
+    bool is_estimated;
+    int64_t ptx_instructions;    /* a measure of its work that needs no clock and no machine code */
+    const Findings *findings;    /* null if nobody looked */
+    const struct Results *model; /* or null */
+} Results;
+
+typedef enum { ALONE, EACH_STATE, EACH_UNIT, EACH_ARRAY, EACH_ELEMENT } Family;
+
+typedef struct {
+    const char *name; /* in a family, a member's name stands for the asterisk */
+    Family family;
+    bool needs_clock, needs_checker;
+} MetricRow;
+
+/* Up to one with no name. */
+extern const MetricRow METRIC_ROWS[];
+
+typedef struct {
+    const MetricRow *row;
+    int member;    /* which state, unit or array */
+    int64_t index; /* of an array's element */
+} Metric;
+
+/* `lines` has room for each instruction, or is null. */
+Results results_of(const Sim *sim, const Arrays *arrays, LineCounts *lines);
+Metric metric_parse(Loader *loader, Span name, const Launch *launch, const Names *params);
+/* Steps through every metric of the report, from a zeroed one. */
+bool metric_next(Metric *metric, const Launch *launch);
+/* Whether it is about a scenario's arrays. */
+bool metric_needs_arrays(Metric metric);
+/* Whether only the timed engine knows it. If so, its value is null in results with no clock. */
+bool metric_needs_clock(Metric metric);
+Phrase metric_name(Metric metric, const Launch *launch);
+/* The words that the metric can be, or null if it is a number. */
+const char *const *metric_words(Metric metric);
+Value metric_value(Metric metric, const Results *results);
+Phrase value_text(Value value);
+Value array_element(const Array *array, int64_t index);

@@ -1,7 +1,0 @@
-/* Runs a launch that the GPU has taken, and tells the session of it. */
-#pragma once
-
-#include "runtime/modules.h"
-
-/* A kernel's fault is not the result: the host sees that when it next waits. */
-Status run_in_series(Function *function, const Launch *launch, Stream *stream);

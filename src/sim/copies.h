@@ -1,8 +1,0 @@
-/* When asynchronous copies arrive, and who waits for that. */
-#pragma once
-
-#include "sim/lsu.h"
-
-/* For an instruction that has the effect COPIES or MBARRIER, and whose accesses cost so much. */
-Cost track_copies(const Sim *sim, WarpSlot *slot, const Op *op, const Accesses *accesses,
-                  Cost cost);

@@ -1,7 +1,0 @@
-/* Step 3 of a cycle: an SM's schedulers pick warps and issue their instructions. */
-#pragma once
-
-#include "sim/state.h"
-
-/* Runs the SMs that are due, and books the next cycle in which each can change. */
-void schedule_sms(Sim *sim, Cycle now);

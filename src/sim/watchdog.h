@@ -1,7 +1,0 @@
-/* Whether the whole GPU is in a deadlock. */
-#pragma once
-
-#include "sim/state.h"
-
-/* Ends the run if no block can start and every resident one is stuck, as this warp has just got. */
-void check_for_deadlock(Sim *sim, const Warp *latest) __attribute__((cold));

@@ -1,0 +1,144 @@
+/* Barriers.
+ *
+ * A block has 16, each with a number. A barrier counts warps: a warp arrives when all its lanes
+ * that have not exited are there, or under `divergence = stack` as soon as any are. It is full when
+ * the count that the instructions name is reached, or if they name none, when every warp that has
+ * not finished is there. It then lets its warps go and starts anew.
+ *
+ * bar.arrive is counted like bar.sync, but its warp does not stay. So with
+ *
+ *     producer:  st.shared ...            consumer:  bar.sync 1, 64
+ *                bar.arrive 1, 64                    ld.shared ...
+ *
+ * the consumer waits for the producer, and the producer for nobody. */
+#include "simt/control/barriers.h"
+
+#include "simt/control/deadlock.h"
+#include "simt/control/paths.h"
+
+#include <assert.h>
+#include <inttypes.h>
+
+static void notify(const Warp *warp, int kind, Set lanes) {
+    const Grid *grid = warp->grid;
+    NOTIFY(grid->observers, barrier,
+           &(BarrierEvent){kind, grid->state.now, warp->block->index, warp->index, lanes,
+                           warp->arrival.barrier});
+}
+
+/* Returns false after a fault. */
+static bool read_operands(const Warp *warp, const Op *op, int lane, Arrival *arrival) {
+    const Grid *grid = warp->grid;
+    int numbers = op->instruction->sources.count - (op->instruction->opcode == OP_bar_red);
+    uint32_t barrier = (uint32_t)lane_value(warp, op->sources[0], lane),
+             threads = numbers == 2 ? (uint32_t)lane_value(warp, op->sources[1], lane) : 0;
+    if (barrier >= MAX_BARRIERS)
+        stop_at_fault(warp, FAULT_INSTRUCTION, lane,
+                      "there is no barrier %" PRIu32 "; a block has barriers 0 to %d", barrier,
+                      MAX_BARRIERS - 1);
+    else if (threads % grid->warp_size)
+        stop_at_fault(warp, FAULT_INSTRUCTION, lane,
+                      "a barrier counts whole warps, and %s are no multiple of %d",
+                      counted(threads, "thread").text, grid->warp_size);
+    int64_t warps = MIN(threads / grid->warp_size, INT16_MAX);
+    arrival->barrier = (uint8_t)barrier;
+    arrival->expected = (int16_t)warps;
+    return !grid->state.outcome;
+}
+
+void reach_barrier(Warp *warp, const Op *op, Set lanes) {
+    const Instruction *instruction = op->instruction;
+    Arrival arrival = warp->at_barrier ? warp->arrival : (Arrival){0};
+    if (!lanes || !read_operands(warp, op, lowest_bit(lanes), &arrival))
+        return;
+    if (warp->at_barrier && arrival.barrier != warp->arrival.barrier) {
+        report_split_barrier(warp, lowest_bit(lanes), arrival.barrier);
+        return;
+    }
+    arrival.stays |= !(op->effects & ARRIVES);
+    if (instruction->opcode == OP_bar_red) {
+        arrival.votes += count_bits(lanes & true_source(warp, op, instruction->sources.count - 1));
+        arrival.voters += count_bits(lanes);
+    }
+    warp->arrival = arrival;
+    warp->at_barrier |= lanes;
+    warp->blocked = true; /* unless settling its paths finds other lanes to run */
+    notify(warp, BARRIER_ARRIVAL, lanes);
+}
+
+/* Each lane gets the result that its own instruction asks for. */
+static void announce_votes(const Warp *warp, const Barrier *barrier) {
+    EACH_BIT (lane, warp->at_barrier) {
+        const Op *op = &warp->grid->code.ops[lane_pc(warp, lane) - 1];
+        if (op->instruction->opcode != OP_bar_red)
+            continue;
+        int mode = op->instruction->form.mode;
+        set_lane_value(warp, op->results[0], lane,
+                       mode == REDUCE_POPC  ? barrier->votes
+                       : mode == REDUCE_AND ? barrier->votes == barrier->voters
+                                            : barrier->votes > 0);
+    }
+}
+
+static void let_go(Warp *warp) {
+    Block *block = warp->block;
+    notify(warp, BARRIER_RELEASE, warp->at_barrier);
+    leave_barrier(warp);
+    block->waiting &= ~bit(warp->index);
+    block->running |= has_instructions(warp) ? bit(warp->index) : 0;
+}
+
+static Set release(Block *block, Barrier *barrier) {
+    Set released = barrier->waiting;
+    EACH_BIT (index, released) {
+        if (barrier->voters)
+            announce_votes(block_warp(block, index), barrier);
+        let_go(block_warp(block, index));
+    }
+    /* A new result can end a loop that has seemed to spin. */
+    int32_t tally = barrier->voters ? barrier->votes << 16 | barrier->voters : barrier->last_tally;
+    block->grid->state.changes += tally != barrier->last_tally;
+    *barrier = (Barrier){.last_tally = tally};
+    return released;
+}
+
+static bool is_full(const Block *block, const Barrier *barrier) {
+    if (barrier->expected && barrier->arrived >= barrier->expected)
+        return true;
+    bool for_all = barrier->expected == 0 || barrier->expected == block->grid->block_warps;
+    return barrier->waiting && for_all && (block->running | block->waiting) == barrier->waiting;
+}
+
+static Set arrive(Warp *warp) {
+    Block *block = warp->block;
+    Barrier *barrier = &block->barriers[warp->arrival.barrier];
+    barrier->arrived++;
+    barrier->expected = warp->arrival.expected;
+    barrier->votes += warp->arrival.votes;
+    barrier->voters += warp->arrival.voters;
+    warp->loop.barriers |= (uint16_t)bit(warp->arrival.barrier);
+    if (!warp->arrival.stays) {
+        let_go(warp);
+        return bit(warp->index);
+    }
+    barrier->waiting |= bit(warp->index);
+    block->waiting |= bit(warp->index);
+    return 0;
+}
+
+Set stop_running(Warp *warp) {
+    Block *block = warp->block;
+    assert(has_bit(block->running, warp->index));
+    block->running &= ~bit(warp->index);
+    Set released = warp->blocked ? arrive(warp) : 0;
+    /* A warp that is let go may have finished by that, and so have filled another barrier. */
+    for (int number = 0; number < block->grid->barriers; number++) {
+        if (is_full(block, &block->barriers[number])) {
+            released |= release(block, &block->barriers[number]);
+            number = -1;
+        }
+    }
+    if (block->waiting && !block->running)
+        report_dead_barrier(block);
+    return released;
+}

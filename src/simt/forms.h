@@ -1,6 +1,0 @@
-#pragma once
-
-#include "simt/code.h"
-
-/* The loop over 32 lanes for the op in that form, or null if the form is too rare to have one. */
-Compute *loop_for(const Op *op, Form form);

@@ -1,0 +1,19 @@
+/* Asynchronous copies and barriers. Values move at once; timing/copies.c times them. */
+#pragma once
+
+#include "simt/semantics/perform.h"
+
+Perform copy_to_shared, copy_in_bulk, use_mbarrier, count_pending;
+
+/* What one lane's cp.async.bulk moves. */
+typedef struct {
+    uint64_t to, from;
+    uint32_t bytes;
+} BulkCopy;
+
+BulkCopy bulk_copy_of(const Warp *warp, const Op *op, int lane);
+
+/* Machine code starts one copy for the whole warp, from its uniform registers. */
+INLINE Set bulk_copy_lanes(const Op *op, Set enabled) {
+    return op->has_control ? enabled & -enabled : enabled;
+}

@@ -1,0 +1,71 @@
+/* What a meaning works on: the values of one lane. */
+#pragma once
+
+#include "isa/opcodes.h"
+
+__extension__ typedef __int128 Int128;
+__extension__ typedef unsigned __int128 Uint128;
+
+typedef struct {
+    uint64_t a, b, c, d;
+    uint64_t second; /* result: a carry, or setp's other predicate */
+} Lane;
+
+#define MEANING(name) INLINE uint64_t meaning_##name(__attribute__((unused)) Form f, Lane *x)
+
+INLINE uint64_t sign_bit(Type type) {
+    return bit(type_bits(type) - 1);
+}
+
+INLINE uint64_t plain_bits(Type type, uint64_t bits) {
+    return bits & first_bits(type_bits(type));
+}
+
+/* Extended with its sign if the type has one. */
+INLINE int64_t field(Type type, uint64_t bits, int position, int width) {
+    uint64_t on_top = bits >> position << (64 - width);
+    return is_signed(type) ? (int64_t)on_top >> (64 - width) : (int64_t)(on_top >> (64 - width));
+}
+
+INLINE Int128 exact(Type type, uint64_t bits) {
+    return is_signed(type) ? (Int128)(int64_t)extend(type, bits) : (Int128)extend(type, bits);
+}
+
+/* To the range of so many bits, with a sign if the type has one. */
+INLINE Int128 clamp_to_width(Type type, int width, Int128 value) {
+    Int128 most = first_bits(width - is_signed(type)), least = is_signed(type) ? -most - 1 : 0;
+    return CLAMP(value, least, most);
+}
+
+INLINE uint64_t clamp_to(Type type, Int128 value) {
+    return (uint64_t)clamp_to_width(type, type_bits(type), value);
+}
+
+#define RELATION(a, b) (((a) < (b)) * IF_LESS | ((a) == (b)) * IF_EQUAL | ((a) > (b)) * IF_GREATER)
+
+/* An instruction on pairs, such as add.f16x2, is its meaning for the element, once for each half.
+ * So no meaning knows of pairs. */
+
+INLINE bool works_on_pairs(Opcode opcode, Form f) {
+    return (is_pair(f.type) || is_pair(f.second_type)) && opcode != OP_mov && opcode != OP_selp;
+}
+
+INLINE Form element_form(Form f) {
+    f.type = is_pair(f.type) ? element_type(f.type) : U16; /* set.u32.f16x2 */
+    f.second_type = element_type(f.second_type);
+    return f;
+}
+
+INLINE Lane pair_half(Opcode opcode, const Lane *x, int half) {
+    if (opcode == OP_cvt)
+        return (Lane){.a = half ? x->a : x->b};
+    int shift = 16 * half;
+    return (Lane){.a = (uint32_t)x->a >> shift,
+                  .b = (uint32_t)x->b >> shift,
+                  .c = opcode == OP_fma ? (uint32_t)x->c >> shift : x->c};
+}
+
+INLINE uint64_t join_pair(Opcode opcode, Lane *x, uint64_t low, uint64_t high) {
+    x->second = high;
+    return opcode == OP_setp ? low : (uint16_t)low | (uint32_t)high << 16;
+}

@@ -1,0 +1,13 @@
+/* The instructions that are too rare for a case of their own in execute.h. */
+#pragma once
+
+#include "simt/memory/access.h"
+
+/* Some lane is enabled, and `accesses` starts empty. The warp then goes on to its next instruction.
+ */
+typedef void Perform(Warp *warp, const Op *op, Set enabled, Accesses *accesses);
+
+/* Null for the other opcodes. */
+extern Perform *const PERFORM[OPCODE_COUNT];
+
+void perform(Warp *warp, const Op *op, Set enabled, Accesses *accesses);

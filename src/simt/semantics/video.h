@@ -1,0 +1,13 @@
+/* The meanings of the video instructions. They are too rare to need a copy each. */
+#pragma once
+
+#include "simt/semantics/lane.h"
+
+uint64_t video_result(Opcode opcode, Form f, const Lane *x);
+
+#define X(name, ...)                                                                               \
+    MEANING(name) {                                                                                \
+        return video_result(OP_##name, f, x);                                                      \
+    }
+VIDEO_OPCODES(X)
+#undef X

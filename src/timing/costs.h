@@ -1,0 +1,8 @@
+/* Instructions that make no request, but whose time is not that of their class alone. */
+#pragma once
+
+#include "timing/lsu.h"
+
+/* For a class whose `Ports` say that it varies, after the instruction has run. */
+Cost varying_cost(Sim *sim, const WarpSlot *slot, const Op *op, const Port *port,
+                  const Accesses *accesses);

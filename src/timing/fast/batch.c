@@ -1,0 +1,169 @@
+/* Issues from the warps that a plain machine has picked, many at a time.
+ *
+ * The picks are sorted into queues by their routes (routes.h), while the host fetches their slots
+ * (prefetch.h). Those that others can see catch up, and then issue in the order of the picks. Those
+ * whose values can be put off need no order and no registers, and issue last.
+ *
+ * Say the picks are an add, a load, a product and a store. The load issues, then the store, and
+ * then the other two. If the load faults, the run ends there: the add still issues, as it came
+ * first, but the product and the store stay ready. */
+#include "timing/fast/batch.h"
+
+#include "timing/fast/deferred.h"
+#include "timing/fast/prefetch.h"
+#include "timing/fast/routes.h"
+
+typedef struct {
+    Sm *sm;
+    WarpSlot *slot;
+} Pick;
+
+typedef enum { ORDERED, CHAINED, STRAIGHT, QUEUES } QueueName;
+
+typedef struct {
+    Pick *ends[QUEUES];
+    Pick queues[QUEUES][MOST_PICKS];
+    bool is_watched;
+} Batch;
+
+#define EACH_PICK(pick, batch, queue)                                                              \
+    for (const Pick *(pick) = (batch)->queues[queue], *end = (batch)->ends[queue]; (pick) < end;   \
+         (pick)++)
+
+INLINE bool has_picks(const Batch *batch, QueueName queue) {
+    return batch->ends[queue] > batch->queues[queue];
+}
+
+/* An observer must hear of each issue, and near the limit each must be counted, so then no short
+ * route is taken. */
+INLINE void sort_picks(const Sim *sim, const Picks *picks, Batch *restrict batch) {
+    static const uint8_t ALL_ORDERED[ROUTE_COUNT] = {ORDERED},
+                         BY_ROUTE[ROUTE_COUNT] = {
+                             [ROUTE_CHAINED] = CHAINED, [ROUTE_STRAIGHT] = STRAIGHT};
+    batch->is_watched =
+        sim->grid.observers ||
+        sim->max_instructions - sim->gpu->counters.instructions < (int64_t)picks->count;
+    const uint8_t *queue_of_route = batch->is_watched ? ALL_ORDERED : BY_ROUTE;
+    for (int queue = 0; queue < QUEUES; queue++)
+        batch->ends[queue] = batch->queues[queue];
+    for (size_t i = 0, count = picks->count; i < count; i++) {
+        Sm *sm = picks->sms[i];
+        int number = lowest_bit(picks->slots[i]);
+        size_t booking = sm->bookings[number];
+        WarpSlot *slot = warp_slot(sim, sm, number);
+        prefetch_slot(sim, slot);
+        sm->wants[booked_pool(booking)] ^= picks->slots[i];
+        *batch->ends[queue_of_route[booked_route(booking)]]++ = (Pick){sm, slot};
+    }
+}
+
+/* Its place among all picks of the cycle. The SM's lead has moved on by now. */
+static int turn_of(const Pick *pick) {
+    return pick->sm->index * PLAIN_SCHEDULERS +
+           (pick->slot->home - (pick->sm->lead - 1) + PLAIN_SCHEDULERS) % PLAIN_SCHEDULERS;
+}
+
+/* The run has ended, so the picks from that turn on stay ready. */
+static void cut_batch(Sim *sim, Batch *batch, int turn) {
+    for (QueueName queue = 0; queue < QUEUES; queue++) {
+        while (has_picks(batch, queue) && turn_of(batch->ends[queue] - 1) >= turn) {
+            const Pick *pick = --batch->ends[queue];
+            pick->sm->ready |= bit(pick->slot->number);
+            sim->gpu->counters.issue_slots--;
+        }
+    }
+}
+
+VECTORIZED static void prepare_ordered(Sim *sim, const Batch *batch) {
+    if (sim->overflows_cache)
+        EACH_PICK (pick, batch, ORDERED)
+            prefetch_operands(sim, pick->slot);
+    EACH_PICK (pick, batch, ORDERED) {
+        WarpSlot *slot = pick->slot;
+        const PlainOp *plain = next_plain_op(sim, slot);
+        catch_up(sim, slot);
+        if (plain->writes_shared) {
+            Set block = first_bits(sim->grid.block_warps) << (slot->number - slot->warp.index);
+            catch_up_all(sim, pick->sm, pick->sm->with_deferred_loads & block);
+        }
+        prefetch_data(sim, pick->sm, slot, plain->op);
+    }
+}
+
+VECTORIZED static void issue_generally(Sim *sim, Pick pick, const PlainOp *plain, Cycle now) {
+    const Visit visit = {sim, pick.sm, now, true};
+    WarpSlot *slot = pick.slot;
+    begin_turn(&visit, slot, plain->line);
+    end_turn(&visit, slot,
+             issue(&visit, slot, slot->home, sim->ports[plain->op->op_class].items, 0));
+}
+
+VECTORIZED static void issue_ordered(Sim *sim, Batch *batch, Cycle now) {
+    EACH_PICK (pick, batch, ORDERED) {
+        WarpSlot *slot = pick->slot;
+        const PlainOp *plain = next_plain_op(sim, slot);
+        if (!batch->is_watched && booked_route(pick->sm->bookings[slot->number]) == ROUTE_ACCESS) {
+            issue_access(&(Visit){sim, pick->sm, now, true}, slot, plain);
+        } else if (may_issue_more(sim, &slot->warp)) {
+            issue_generally(sim, *pick, plain, now);
+        } else {
+            cut_batch(sim, batch, turn_of(pick));
+            return;
+        }
+        if (UNLIKELY(sim->grid.state.outcome)) {
+            cut_batch(sim, batch, turn_of(pick) + 1);
+            return;
+        }
+    }
+}
+
+INLINE void defer_queue(Sim *sim, const Batch *batch, QueueName queue, bool has_control,
+                        Cycle now) {
+    const WarpSlot *to_catch_up[MOST_PICKS], **last = to_catch_up;
+    const PlainOp *ops = sim->plain_ops;
+    EACH_PICK (pick, batch, queue) {
+        WarpSlot *slot = pick->slot;
+        const PlainOp *plain = &ops[slot->warp.path.pc];
+        *last = slot;
+        last += plain->ends_run;
+        issue_deferred(&(Visit){sim, pick->sm, now, true}, slot, plain, queue == CHAINED,
+                       has_control);
+    }
+    /* A warp that must catch up next mostly does so a few cycles on, which is time for a fetch. */
+    for (const WarpSlot **slot = to_catch_up; sim->overflows_cache && slot < last; slot++)
+        prefetch_operands(sim, *slot);
+    sim->gpu->counters.instructions += batch->ends[queue] - batch->queues[queue];
+    sim->has_deferred = true;
+}
+
+/* Each loop has a function to itself, and so keeps all that it needs in registers. */
+#define DEFER(name, queue, has_control)                                                            \
+    VECTORIZED static void name(Sim *sim, const Batch *batch, Cycle now) {                         \
+        defer_queue(sim, batch, queue, has_control, now);                                          \
+    }
+DEFER(defer_straight, STRAIGHT, false)
+DEFER(defer_chained, CHAINED, false)
+DEFER(defer_straight_with_control, STRAIGHT, true)
+DEFER(defer_chained_with_control, CHAINED, true)
+
+VECTORIZED static void issue_batch(Sim *sim, const Picks *picks, Cycle now) {
+    Batch batch;
+    sort_picks(sim, picks, &batch);
+    sim->gpu->counters.issue_slots += (int64_t)picks->count;
+    if (UNLIKELY(sim->grid.state.outcome))
+        cut_batch(sim, &batch, 0);
+    if (has_picks(&batch, ORDERED)) {
+        prepare_ordered(sim, &batch);
+        issue_ordered(sim, &batch, now);
+    }
+    bool has_control = sim->grid.code.ops->has_control;
+    if (has_picks(&batch, STRAIGHT))
+        (has_control ? defer_straight_with_control : defer_straight)(sim, &batch, now);
+    if (has_picks(&batch, CHAINED))
+        (has_control ? defer_chained_with_control : defer_chained)(sim, &batch, now);
+}
+
+void issue_picks(Sim *sim, Picks *picks, Cycle now) {
+    issue_batch(sim, picks, now);
+    picks->count = 0;
+}

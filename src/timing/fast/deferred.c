@@ -1,0 +1,70 @@
+/* A warp's deferred instructions are a run of neighbours that ends before its next one. Catching up
+ * computes their values, and notes only where the run began and ended. If one warp ran 3 to 7 and
+ * another 5 to 7, there is +1 at 3, +1 at 5 and -2 at 8, and the sums along the code say how often
+ * each line has issued. */
+#include "timing/fast/deferred.h"
+
+#include "simt/memory/transfers.h"
+#include "timing/fast/routes.h"
+
+/* Without descriptions, as the clock has already counted these loads. */
+__attribute__((noinline)) static void load_scattered(Sim *sim, Warp *warp, const Op *op) {
+    Accesses unseen;
+    sim->grid.skips_descriptions = true;
+    access_flowing(warp, op, &unseen);
+    sim->grid.skips_descriptions = false;
+}
+
+VECTORIZED static void compute_run(Sim *sim, WarpSlot *slot) {
+    Warp *warp = &slot->warp;
+    const PlainOp *end = next_plain_op(sim, slot);
+    for (const PlainOp *plain = end - slot->deferred; plain < end; plain++) {
+        if (plain->chain < 0) {
+            compute_straight(warp, plain->op, 1);
+        } else if (slot->chains[plain->chain].grouping == GROUPS_SCATTER) {
+            load_scattered(sim, warp, plain->op);
+        } else {
+            compute_parts(warp, plain->op);
+            load_shared_groups(warp, plain->op, slot->chains[plain->chain].grouping);
+        }
+    }
+    int64_t threads = count_bits(warp->path.lanes);
+    Runs *last = &sim->runs[warp->path.pc], *first = last - slot->deferred;
+    *first = (Runs){first->warps + 1, first->threads + threads};
+    *last = (Runs){last->warps - 1, last->threads - threads};
+    warp->last_pc = warp->path.pc - 1;
+    slot->deferred = 0;
+}
+
+void catch_up(Sim *sim, WarpSlot *slot) {
+    if (slot->deferred)
+        compute_run(sim, slot);
+}
+
+void catch_up_all(Sim *sim, Sm *sm, Set slots) {
+    EACH_BIT (number, slots)
+        catch_up(sim, warp_slot(sim, sm, number));
+    sm->with_deferred_loads &= ~slots;
+}
+
+/* A chain's hold differs from warp to warp, so that was counted at the issue. */
+static void count_runs(Sim *sim) {
+    Runs open = {0};
+    for (int pc = 0; pc < sim->grid.code.length; pc++) {
+        const PlainOp *plain = &sim->plain_ops[pc];
+        open = (Runs){open.warps + sim->runs[pc].warps, open.threads + sim->runs[pc].threads};
+        sim->runs[pc] = (Runs){0};
+        plain->line->issued += open.warps;
+        plain->line->threads += open.threads;
+        *plain->unit_held += plain->chain < 0 ? open.warps * plain->hold : 0;
+    }
+}
+
+void settle_deferred(Sim *sim) {
+    if (!sim->has_deferred)
+        return;
+    for (Sm *sm = sim->sms; sm < sim->sms + sim->machine.sms; sm++)
+        catch_up_all(sim, sm, sm->resident);
+    count_runs(sim);
+    sim->has_deferred = false;
+}

@@ -1,0 +1,71 @@
+/* Asking the host for what a warp is about to touch. No result depends on any of this.
+ *
+ * Each step needs what the one before it fetched: the slot says which op is next, the op which
+ * registers it uses, and those hold the addresses of its data. So batch.c takes one step for many
+ * warps, and then the next. */
+#pragma once
+
+#include "timing/fast/routes.h"
+
+/* The entries that a loop uses most are the last, and the registers follow them. */
+INLINE void prefetch_slot(const Sim *sim, const WarpSlot *slot) {
+    __builtin_prefetch(slot);
+    __builtin_prefetch(slot->latest);
+    __builtin_prefetch((const char *)slot + sim->rows_offset - CACHE_LINE);
+    __builtin_prefetch((const char *)slot + sim->rows_offset - CACHE_LINE - 1);
+}
+
+/* Before all its warps start, or leave a barrier. */
+INLINE void prefetch_block(const Sim *sim, const Sm *sm, int block_slot) {
+    __builtin_prefetch(&sm->block_slots[block_slot].block);
+    EACH_BIT (number, warp_slots_of(sim, block_slot)) {
+        const WarpSlot *slot = warp_slot(sim, sm, number);
+        prefetch_slot(sim, slot);
+        __builtin_prefetch(slot->warp.frames);
+        __builtin_prefetch(&slot->warp.at_barrier);
+    }
+}
+
+INLINE void prefetch_operands(const Sim *sim, const WarpSlot *slot) {
+    const Op *op = next_plain_op(sim, slot)->op;
+    const char *rows = (const char *)slot + sim->rows_offset;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < COUNT(op->touched); i++) {
+        __builtin_prefetch(rows + op->touched[i]);
+        __builtin_prefetch(rows + op->touched[i] + CACHE_LINE);
+    }
+    __builtin_prefetch(slot->warp.frames);
+}
+
+INLINE void prefetch_global(const Sim *sim, const Sm *sm, const WarpSlot *slot, uint64_t address) {
+    const Allocation *recent = sim->grid.recent[slot->warp.path.pc];
+    prefetch_tags(sim->device, sm->index, sm->l1, address);
+    if (allocation_holds(recent, address)) {
+        __builtin_prefetch(recent->bytes + (address - recent->address));
+        __builtin_prefetch(recent->bytes + (address - recent->address) + CACHE_LINE);
+    }
+}
+
+/* What the op needs besides its registers. Of an access, that is a guess from two of its lanes. */
+INLINE void prefetch_data(const Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op) {
+    const Warp *warp = &slot->warp;
+    if (!op->flows) {
+        __builtin_prefetch(warp->block);
+        __builtin_prefetch(warp->block->barriers);
+        __builtin_prefetch(&block_slot_of(slot)->finish);
+        __builtin_prefetch(&warp->at_barrier);
+        __builtin_prefetch(&warp->loop);
+        __builtin_prefetch(&warp->loop.barriers);
+    } else if ((op->effects & REQUESTS) && !op->part_count) {
+        uint64_t first = lane_value(warp, op->sources[0], 0) + op->instruction->offset,
+                 last = lane_value(warp, op->sources[0], ROW_LANES - 1) + op->instruction->offset;
+        if (op->op_class == CLASS_GLOBAL) {
+            prefetch_global(sim, sm, slot, first);
+            if ((first ^ last) >> sim->device->line_shift)
+                prefetch_global(sim, sm, slot, last);
+        } else if (MAX(first, last) < (uint64_t)sim->grid.shared_bytes) {
+            __builtin_prefetch(warp->block->shared + first);
+            __builtin_prefetch(warp->block->shared + last);
+        }
+    }
+}

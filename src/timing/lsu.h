@@ -1,0 +1,18 @@
+/* The load/store unit: how long an instruction's accesses hold it, and when their data is back. */
+#pragma once
+
+#include "simt/memory/access.h"
+#include "timing/state.h"
+
+typedef struct {
+    int64_t hold;
+    Cycle ready;
+    Wait wait;
+} Cost;
+
+/* `hold` is that of one pass. Counts the requests, and gives a response for each. */
+Cost time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
+                   const Accesses *accesses, int64_t hold, Response *responses);
+/* The same for what is no ld, st, atom or red. */
+Cost time_rare_accesses(Sim *sim, const Sm *sm, WarpSlot *slot, const Op *op, Set enabled,
+                        const Accesses *accesses, int64_t hold, Response *responses);

@@ -1,0 +1,246 @@
+/* The inside of a timed run. All that changes lies in the grid's state, in the device, and in one
+ * block of memory, `state`, so a checkpoint is a copy. The pointers in that block lead to fixed
+ * places in the same run. */
+#pragma once
+
+#include "timing/banks.h"
+#include "timing/calendar.h"
+#include "timing/sim.h"
+
+/* What a warp can wait for, in the order of the states. */
+typedef enum { WAIT_HELD, WAIT_MEMORY, WAIT_SHARED, WAIT_RESULT, WAIT_COUNT } Wait;
+
+/* A scoreboard entry: the cycle in which a register is usable, times WAIT_COUNT, plus its Wait. */
+typedef uint64_t Pending;
+
+/* How a plain machine issues an instruction; routes.h explains it. An access whose chain is open
+ * takes the route after its own. */
+typedef enum {
+    ROUTE_GENERAL,
+    ROUTE_ACCESS,
+    ROUTE_CHAINED, /* this and the next put their values off */
+    ROUTE_STRAIGHT,
+    ROUTE_COUNT
+} Route;
+
+enum { PLAIN_SCHEDULERS = 4 };
+
+/* What the schedulers of a plain machine know of an instruction before they pick it: its pool,
+ * times ROUTE_COUNT, plus its route. */
+typedef uint8_t Booking;
+_Static_assert((MAX_UNITS * PLAIN_SCHEDULERS + 1) * ROUTE_COUNT <= UINT8_MAX, "a Booking");
+
+INLINE Booking booking_for(size_t pool, Route route) {
+    return (Booking)(pool * ROUTE_COUNT + route);
+}
+INLINE size_t booked_pool(size_t booking) {
+    return booking / ROUTE_COUNT;
+}
+INLINE Route booked_route(size_t booking) {
+    return (Route)(booking % ROUTE_COUNT);
+}
+
+enum { CHAINS = 4 };
+
+/* What all loads of a chain have in common. */
+typedef struct {
+    uint16_t hold, latency, passes;
+    uint8_t conflicts;
+    Grouping grouping;
+} Chain;
+
+/* One of an SM's places for a warp: the warp, and all that is known of its timing. */
+typedef struct {
+    /* When each wait before the next instruction ends. One that it does not have lies in the past.
+     */
+    _Alignas(64) Cycle until[WAIT_COUNT];
+    Cycle since;    /* the cycle after its last issue, or that of its start */
+    uint8_t number; /* in its SM */
+    uint8_t home;   /* its scheduler, if warps are partitioned */
+    WarpState held_by;
+    uint8_t open_chains; /* a bit for each */
+    int32_t deferred;    /* how many of its last instructions have yet to be computed */
+    Warp warp;
+    /* The ends of its holds on units, and of its loads. The scoreboard knows of other results. */
+    _Alignas(64) Cycle latest[WAIT_RESULT];
+    Chain chains[CHAINS];
+    Pending scoreboard[]; /* its registers follow */
+} WarpSlot;
+
+typedef enum { BLOCK_SLOT_FREE, BLOCK_SLOT_RUNNING, BLOCK_SLOT_TURNING_OVER } BlockSlotState;
+
+/* Room for one block. Block slot b has the warp slots from b times the warps in a block. */
+typedef struct {
+    _Alignas(64) Block block; /* first, so that a warp's block leads to its slot */
+    BlockSlotState state;
+    Cycle finish;           /* the latest of its warps that have no instruction left */
+    Cycle copies_arrive[8]; /* for its mbarriers, by their addresses */
+} BlockSlot;
+
+/* What a policy goes by. Schedulers with no warp in common can share one. */
+typedef struct {
+    Set last;      /* the slot that was picked last */
+    Set favourite; /* the same, as long as a greedy policy would stay with it */
+    Set yielding;  /* slots whose last instruction has asked to wait */
+} Habit;
+
+typedef struct {
+    Cycle next_issue;
+    Habit habit;
+} Scheduler;
+
+/* In the order in which a visit needs it, so that one touches few lines of the host's cache. */
+typedef struct {
+    _Alignas(64) Set awake; /* slots that wait for nothing but a unit and a scheduler */
+    Cycle visited;
+    Set ready; /* but not picked, in that cycle */
+    int16_t index, lead, block_count;
+    uint8_t *warp_slots;
+    /* For each pool: when it has a free instance, and the slots whose next instruction can use it.
+     */
+    Cycle *pool_free;
+    Set *wants;
+    Set with_deferred_loads;     /* slots that may have some */
+    Booking bookings[MAX_WARPS]; /* on a plain machine, for the next instruction of each slot */
+    Calendar wakes;
+    Habit habit; /* of all schedulers of a plain machine, which needs nothing else of them */
+    uint8_t by_age[MAX_WARPS]; /* block slots */
+    CacheLine last_constants;  /* a copy of the line that it touched last */
+    Scheduler *schedulers;
+    BlockSlot *block_slots;
+    Cache l1, constants;
+    Set resident, free_block_slots;
+    Cycle next_start, busy_since;
+    Cycle block_ends[MAX_WARPS]; /* of each block slot's state, once that is known */
+} Sm;
+
+enum { SM_GROUPS = MAX_SMS / 64 };
+
+typedef struct {
+    Cycle now; /* the first cycle that has not run */
+    int64_t blocks_started, blocks_done;
+    Cycle next_start;  /* when a waiting block may next find room */
+    int64_t next_turn; /* of those that start_rate gives */
+    int suspect;       /* the SM that last showed that there is no deadlock */
+    Counters counters;
+    Set with_room[SM_GROUPS]; /* SMs that have a free block slot */
+    Calendar visits[SM_GROUPS], departures[SM_GROUPS];
+} Gpu;
+
+/* A way from a scheduler to one kind of unit. The instances that one owner, a scheduler or the SM,
+ * has of it form a pool. */
+typedef struct {
+    int unit, first_pool, pool_step, first_instance, count;
+    bool varies; /* in cost from one instruction to the next, though it makes no request */
+    int64_t hold, latency; /* the second is never the shorter */
+} Port;
+
+/* The ports of a class, in order of preference. One with no unit gets a pool that is never held. */
+typedef struct {
+    int count;
+    int64_t latency;
+    Port items[MAX_UNITS];
+} Ports;
+
+typedef struct {
+    uint64_t pattern;
+    Space space;
+    Passes passes;
+} KnownPasses;
+
+/* All that a plain machine needs to issue one instruction, in one line of the host's cache. */
+typedef struct {
+    _Alignas(64) const Op *op;
+    LineCounts *line;
+    int64_t *unit_held;
+    int32_t hold, latency;       /* the second is that of `entry`, if it has one */
+    uint16_t needs[USUAL_NEEDS]; /* the op's first, nearer at hand */
+    Booking bookings[PLAIN_SCHEDULERS];
+    int32_t lowest, highest; /* of the offsets of the rest of its chain, counted from its own */
+    /* Of the scoreboard, if it takes no more to say when its results are in; or 0. */
+    uint16_t entry;
+    int8_t chain;    /* or -1 */
+    uint8_t follows; /* its chain as a bit, unless it is the first */
+    Awaits awaits;
+    bool ends_run; /* of instructions that can be put off */
+    bool yields, reads_constant, writes_shared;
+} PlainOp;
+
+/* Runs of deferred instructions that the lines have yet to count. */
+typedef struct {
+    int64_t warps, threads;
+} Runs;
+
+/* Pools are looked at in groups of this many, as vectors, and the first few with no loop. */
+enum { POOL_GROUP = 4, LEAST_POOLS = 12 };
+/* Jia et al. 2018 measured these on Volta. */
+enum { CONSTANT_LINE_BYTES = 64, CONSTANT_WAYS = 4 };
+
+struct Sim {
+    Grid grid;
+    Machine machine;
+    Device *device;
+    Cycle epoch; /* the device's clock in cycle 0 */
+    Arena arena;
+
+    int sm_groups;
+    int block_slot_count, warp_slot_count, pools, instances; /* in each SM */
+    int64_t blocks, max_instructions;
+    size_t rows_offset, block_bytes;
+    Port unit_ports[MAX_UNITS + 1]; /* with no instance, if the kernel has no use for the unit */
+    Ports ports[CLASS_COUNT];
+    Set served[MAX_SCHEDULERS]; /* the slots that each scheduler may take */
+    CacheShape l1, constants;
+    /* Each instruction has one unit that it can use, and each of four schedulers its own warps and
+     * one issue in each cycle. */
+    bool is_plain;
+    PlainOp *plain_ops;
+    int shared_pools;      /* the first so many belong to the whole SM */
+    Set may_be_favourites; /* all slots if the policy is greedy */
+    bool has_deferred;
+    Runs *runs; /* for each instruction, those that begin with it, less those that end before it */
+    KnownPasses *known_passes; /* for each access, those of its last pattern */
+    bool overflows_cache;      /* of the host, by a rough guess */
+
+    uint8_t *state;
+    size_t state_bytes;
+    Gpu *gpu;
+    Sm *sms;
+    Scheduler *schedulers;
+    Cycle *pools_of_sms;  /* each SM's `pool_free`, and then its `wants` */
+    Cycle *instance_free; /* used only by pools of several instances */
+    BlockSlot *block_slots;
+    uint8_t *block_data, *warp_slots, *warp_data;
+    LineCounts *lines;
+    CacheLine *l1_lines, *constant_lines;
+};
+
+INLINE WarpSlot *warp_slot(const Sim *sim, const Sm *sm, int number) {
+    return (WarpSlot *)(sm->warp_slots + number * sim->grid.warp_stride);
+}
+INLINE BlockSlot *block_slot_of(const WarpSlot *slot) {
+    return (BlockSlot *)slot->warp.block;
+}
+/* Among the slots of all SMs. */
+INLINE size_t warp_id(const Sim *sim, const Sm *sm, const WarpSlot *slot) {
+    return (size_t)sm->index * sim->warp_slot_count + slot->number;
+}
+INLINE Set warp_slots_of(const Sim *sim, int block_slot) {
+    return first_bits(sim->grid.block_warps) << block_slot * sim->grid.block_warps;
+}
+INLINE const Op *next_op(const Sim *sim, const WarpSlot *slot) {
+    return &sim->grid.code.ops[slot->warp.path.pc];
+}
+INLINE bool is_running(const Sim *sim, const WarpSlot *slot) {
+    return slot->warp.path.pc < sim->grid.code.length;
+}
+INLINE int pool_of(const Port *port, int scheduler) {
+    return port->first_pool + port->pool_step * scheduler;
+}
+/* The cycle of the launch in which the queues of memory are empty. */
+INLINE Cycle memory_idle(const Sim *sim) {
+    return sim->device->state->idle - sim->epoch;
+}
+
+/* From a state that is all zeros. */
+void start_state(Sim *sim);

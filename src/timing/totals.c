@@ -1,0 +1,97 @@
+/* The counts at any moment of a run: what the counters hold, plus the waits that are under way. */
+#include "timing/waits.h"
+
+static void add_open_counts(const Sim *sim, const Sm *sm, Totals *totals) {
+    Cycle end = totals->cycles;
+    totals->counters.ready += count_bits(sm->ready) * (end - sm->visited);
+    if (sm->block_count)
+        totals->counters.sm_cycles += end - sm->busy_since;
+    for (int unit = 0; unit < sim->machine.unit_count; unit++) {
+        const Port *port = &sim->unit_ports[unit];
+        if (port->count == 0)
+            continue;
+        const Cycle *free_at =
+            port->count == 1
+                ? sm->pool_free + port->first_pool
+                : sim->instance_free + (size_t)sm->index * sim->instances + port->first_instance;
+        for (int i = 0; i < unit_instances(&sim->machine, unit); i++)
+            totals->counters.unit_held[unit] -= MAX(0, free_at[i] - end);
+    }
+}
+
+static Cycle cycles_so_far(const Sim *sim) {
+    return sim->gpu->now - (sim_outcome(sim) == OUTCOME_FINISHED);
+}
+
+static void add_open_waits(const Sim *sim, LineCounts *lines, size_t stride) {
+    for (const Sm *sm = sim->sms; sm < sim->sms + sim->machine.sms; sm++)
+        EACH_BIT (number, sm->resident)
+            count_open_waits(sim, warp_slot(sim, sm, number), cycles_so_far(sim), lines, stride);
+}
+
+void sim_line_counts(const Sim *sim, LineCounts *lines) {
+    memcpy(lines, sim->lines, sim->grid.code.length * sizeof *lines);
+    add_open_waits(sim, lines, 1);
+}
+
+void add_line_counts(LineCounts *sum, const LineCounts *more) {
+    sum->issued += more->issued;
+    sum->threads += more->threads;
+    sum->global_requests += more->global_requests;
+    sum->sectors += more->sectors;
+    sum->bytes_asked += more->bytes_asked;
+    sum->shared_requests += more->shared_requests;
+    sum->passes += more->passes;
+    sum->conflicts += more->conflicts;
+    sum->atomic_passes += more->atomic_passes;
+    sum->queued += more->queued;
+    sum->constant_requests += more->constant_requests;
+    sum->constant_passes += more->constant_passes;
+    for (size_t i = 0; i < COUNT(sum->waits); i++)
+        sum->waits[i] += more->waits[i];
+}
+
+LineCounts total_work(const Kernel *kernel, const LineCounts *lines, Totals *totals) {
+    LineCounts all = {0};
+    memset(totals->flops, 0, sizeof totals->flops);
+    for (int pc = 0; pc < kernel->code.count; pc++) {
+        Flops flops = flops_of(&kernel->code.items[pc]);
+        totals->flops[flops.kind] += flops.count * lines[pc].threads;
+        add_line_counts(&all, &lines[pc]);
+    }
+    Counters *counters = &totals->counters;
+    totals->thread_instructions = all.threads;
+    counters->instructions = all.issued;
+    counters->global_requests = all.global_requests;
+    counters->global_sectors = all.sectors;
+    counters->global_bytes_asked = all.bytes_asked;
+    counters->shared_requests = all.shared_requests;
+    counters->shared_passes = all.passes;
+    counters->shared_conflicts = all.conflicts;
+    counters->atomic_passes = all.atomic_passes;
+    counters->atomic_queued = all.queued;
+    counters->constant_requests = all.constant_requests;
+    counters->constant_passes = all.constant_passes;
+    return all;
+}
+
+Totals sim_totals(const Sim *sim) {
+    const Gpu *gpu = sim->gpu;
+    Totals totals = {.outcome = sim_outcome(sim),
+                     .cycles = cycles_so_far(sim),
+                     .counters = gpu->counters,
+                     .divergent_branches = sim->grid.state.divergent_branches,
+                     .blocks_started = gpu->blocks_started,
+                     .blocks_done = gpu->blocks_done};
+    for (int sm = 0; sm < sim->machine.sms; sm++)
+        add_open_counts(sim, &sim->sms[sm], &totals);
+    LineCounts all = total_work(sim_launch(sim)->kernel, sim->lines, &totals);
+    add_open_waits(sim, &all, 0);
+    memcpy(&totals.states[STATE_BARRIER], all.waits, sizeof all.waits);
+    totals.states[STATE_ISSUING] = totals.counters.issue_slots;
+    totals.states[STATE_READY] = totals.counters.ready;
+    totals.states[STATE_UNIT] -= totals.counters.ready;
+    for (int state = 0; state < STATE_COUNT; state++)
+        totals.warp_cycles += totals.states[state];
+    return totals;
+}

@@ -1,0 +1,39 @@
+#include "ui/panels/knobs.h"
+
+#include "ui/views/difference.h"
+
+#include <inttypes.h>
+
+enum { MACHINE_KNOBS = 5 };
+
+int knob_count(const Run *run) {
+    return run->scenario->params.settings.count + MACHINE_KNOBS;
+}
+
+static Knob number_knob(Phrase key, int64_t number) {
+    return (Knob){KNOB_NUMBER, key, phrase("%" PRId64, number), number};
+}
+
+Knob knob_at(const Run *run, int index) {
+    const Params *params = &run->scenario->params;
+    const Launch *launch = run->launch;
+    const Machine *machine = launch->machine;
+    if (index < params->settings.count) {
+        Span name = params->settings.items[index].name;
+        return number_knob(phrase("params.%.*s", QUOTE(name)),
+                           names_find(&params->values, name)->value);
+    }
+    switch (index - params->settings.count) {
+    case 0:
+        return (Knob){
+            KNOB_THREADS, {"kernel.threads"}, size_text(launch->threads), launch->threads[0]};
+    case 1: return number_knob(phrase("gpu.schedulers"), machine->schedulers);
+    case 2:
+        return (Knob){KNOB_POLICY,
+                      {"gpu.policy"},
+                      phrase("%s", POLICY_NAMES[machine->policy]),
+                      machine->policy};
+    case 3: return number_knob(phrase("memory.latency"), machine->memory.latency);
+    default: return (Knob){KNOB_GPU, {"gpu.preset"}, phrase("%s", machine->name), 0};
+    }
+}

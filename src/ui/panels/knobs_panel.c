@@ -1,0 +1,48 @@
+/* The knobs, and what turning them did to the total. */
+#include "ui/panels/knobs.h"
+#include "ui/panels/menu.h"
+#include "ui/views/panes.h"
+#include "ui/widgets/explain.h"
+
+void draw_knobs_panel(const Scene *scene, Rect area) {
+    Canvas *canvas = scene->canvas;
+    const ScreenState *state = scene->state;
+    int count = knob_count(state->run);
+    Rect box = corner_box(area, 54, count + 3),
+         inside = draw_box(canvas, box, ROLE_ACCENT, "Knobs");
+    Pen pen = pen_at(canvas, cut_bottom(&inside, 1), 0);
+    if (*state->previous_total)
+        put(&pen, ROLE_TEXT, "was %s, now ", state->previous_total);
+    if (state->run->has_end && !state->hides_totals)
+        put(&pen, ROLE_STRONG, "%s", total_text(state->run).text);
+    for (int i = page_start(state->cursor, inside.height, count); i < count && inside.height > 0;
+         i++) {
+        Knob knob = knob_at(state->run, i);
+        pen = menu_row(canvas, state, &inside, i);
+        put_right(&pen, menu_role(state, i, ROLE_STRONG), i == state->cursor ? "◂ %s ▸" : "%s  ",
+                  knob.value.text);
+        put(&pen, menu_role(state, i, ROLE_TEXT), "%s", knob.key.text);
+    }
+    put_footnote(canvas, box, "← → turn  / halve  * double  Enter type  Esc");
+}
+
+UiCommand handle_knobs_panel(const ScreenState *state, KeyPress press) {
+    switch (press.key) {
+    case PRESS_LEFT:
+    case 'h':
+    case '-': return (UiCommand){CMD_TURN_KNOB, TURN_DOWN};
+    case PRESS_RIGHT:
+    case 'l':
+    case '+': return (UiCommand){CMD_TURN_KNOB, TURN_UP};
+    case '/': return (UiCommand){CMD_TURN_KNOB, TURN_HALVE};
+    case '*': return (UiCommand){CMD_TURN_KNOB, TURN_DOUBLE};
+    case 'u': return (UiCommand){.kind = CMD_UNDO_KNOBS};
+    case PRESS_ENTER: return (UiCommand){.kind = CMD_EDIT_KNOB};
+    default: return menu_move(state, press.key, knob_count(state->run));
+    }
+}
+
+UiCommand open_knobs_panel(const ScreenState *state) {
+    (void)state;
+    return (UiCommand){.kind = CMD_START_KNOBS};
+}

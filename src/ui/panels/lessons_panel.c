@@ -1,0 +1,51 @@
+/* The playlist, with a few words on the chosen lesson. */
+#include "ui/panels/menu.h"
+#include "ui/views/panes.h"
+
+static Phrase prose_of(Canvas *canvas, const Document *document, KeyKind kind) {
+    const Setting *setting = document ? document_prose(document, kind) : NULL;
+    return phrase("%s", setting ? span_prose(&canvas->arena, setting->value) : "");
+}
+
+void draw_lessons_panel(const Scene *scene, Rect box) {
+    Canvas *canvas = scene->canvas;
+    const ScreenState *state = scene->state;
+    if (state->program) {
+        draw_launches_panel(scene, box);
+        return;
+    }
+    Rect area = draw_box(canvas, box, ROLE_ACCENT, "Warploom: how a GPU schedules warps");
+    Rect about = cut_bottom(&area, area.width < 150 ? 4 : 3);
+    int count = state->playlist_count, first = page_start(state->cursor, area.height, count);
+    Phrase words = phrase("%s", state->notice);
+    for (int i = first; i < count && area.height > 0; i++) {
+        Error error;
+        Document *document = document_open(state->playlist[i], &error);
+        Pen pen = menu_row(canvas, state, &area, i), name = pen_split(&pen, 24);
+        put(&name, menu_role(state, i, ROLE_MUTED), "%2d %s", i + 1, state->playlist[i]);
+        put(&pen, menu_role(state, i, ROLE_TEXT), "%s", prose_of(canvas, document, KEY_TITLE).text);
+        if (i == state->cursor && !*words.text)
+            words = prose_of(canvas, document, KEY_ABOUT);
+        document_free(document);
+    }
+    Pen rule = pen_next(canvas, &about);
+    put_glyph(&rule, ROLE_FRAME, L'─', pen_room(&rule));
+    draw_paragraph(canvas, about, *state->notice ? ROLE_ERROR : ROLE_TEXT, words.text);
+    put_footnote(
+        canvas, box,
+        phrase("%d of %d   ↑ ↓ choose   Enter opens   q quits", state->cursor + 1, count).text);
+}
+
+UiCommand handle_lessons_panel(const ScreenState *state, KeyPress press) {
+    switch (press.key) {
+    case PRESS_ENTER:
+    case PRESS_PAGE_DOWN:
+    case PRESS_RIGHT:
+    case ' ': return (UiCommand){CMD_OPEN_LESSON, state->cursor};
+    default: return menu_move(state, press.key, state->playlist_count);
+    }
+}
+
+UiCommand open_lessons_panel(const ScreenState *state) {
+    return (UiCommand){CMD_MOVE_CURSOR, state->position};
+}

@@ -1,0 +1,58 @@
+/* What the kernel has printed so far. */
+#include "ui/panels/menu.h"
+#include "ui/views/panes.h"
+#include "ui/widgets/widgets.h"
+
+static int line_count(Printed printed) {
+    int count = 0;
+    for (int64_t i = 0; i < printed.bytes; i++)
+        count += printed.text[i] == '\n' || i + 1 == printed.bytes;
+    return count;
+}
+
+/* Leaves out the first lines. */
+static void draw_lines(Canvas *canvas, Rect area, Printed printed, int skipped) {
+    const char *end = (const char *)printed.text + printed.bytes;
+    for (const char *line = (const char *)printed.text; line < end && area.height > 0; skipped--) {
+        const char *stop = memchr(line, '\n', end - line);
+        stop = stop ? stop : end;
+        if (skipped <= 0) {
+            Pen pen = pen_next(canvas, &area);
+            put(&pen, ROLE_TEXT, "%.*s", (int)(stop - line), line);
+        }
+        line = stop + (stop < end);
+    }
+}
+
+void draw_last_output(const Scene *scene, Rect row) {
+    Printed printed = sim_printed(scene->sim);
+    int count = line_count(printed);
+    Pen pen = pen_at(scene->canvas, row, 0);
+    put(&pen, ROLE_ACCENT, "printf ");
+    put_right(&pen, ROLE_MUTED, " %s",
+              count ? phrase("%s; p shows all", counted(count, "line").text).text : "nothing yet");
+    draw_lines(scene->canvas, (Rect){pen.x, row.y, pen_room(&pen), row.height}, printed, count - 1);
+}
+
+void draw_output_panel(const Scene *scene, Rect box) {
+    Printed printed = sim_printed(scene->sim);
+    int count = line_count(printed);
+    Rect area = draw_box(scene->canvas, box, ROLE_ACCENT,
+                         phrase("The kernel has printed %s by cycle %s",
+                                counted(count, "line").text, grouped(scene->now).text)
+                             .text);
+    if (printed.lost)
+        draw_paragraph(scene->canvas, cut_bottom(&area, 1), ROLE_WARNING,
+                       lost_output(scene->run->launch, printed).text);
+    draw_lines(scene->canvas, area, printed,
+               CLAMP(scene->state->cursor, 0, MAX(0, count - area.height)));
+    put_footnote(scene->canvas, box, "↑ ↓ scroll; Esc closes");
+}
+
+/* The cursor is the first line that shows. */
+UiCommand handle_output_panel(const ScreenState *state, KeyPress press) {
+    enum { FRAME_ROWS = 3 };
+    return menu_move(
+        state, press.key,
+        MAX(1, line_count(sim_printed(state->run->sim)) - state->height + FRAME_ROWS + 1));
+}

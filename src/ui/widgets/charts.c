@@ -1,0 +1,128 @@
+/* Totals as bars and charts: where the cycles went, and how the issue slots were used. */
+#include "report/roofline.h"
+#include "ui/widgets/widgets.h"
+
+enum { NAME_WIDTH = 11, WIDTH_FOR_MEANINGS = 70 };
+
+/* SMs that the launch has no block for would only hide how busy the others are. */
+static int64_t sms_in_use(const Launch *launch) {
+    return MIN(launch->machine->sms, volume(launch->blocks));
+}
+
+int percent_of_slots(const Launch *launch, const Totals *totals) {
+    return percent(issue_utilization(launch, totals) * (double)launch->machine->sms /
+                   (double)sms_in_use(launch));
+}
+
+Phrase slots_scope(const Launch *launch) {
+    return launch->machine->sms > 1 ? phrase(" on %s", counted(sms_in_use(launch), "SM").text)
+                                    : (Phrase){""};
+}
+
+Phrase slots_used(const Scene *scene, const Totals *totals) {
+    const Launch *launch = scene->run->launch;
+    double slots = (double)(sms_in_use(launch) * scene->machine->schedulers) *
+                   (double)divide_up(totals->cycles, scene->machine->issue_interval);
+    return phrase("Issue slots used%s: %s of %s (%d%%)", slots_scope(launch).text,
+                  grouped(totals->states[STATE_ISSUING]).text,
+                  grouped((int64_t)MIN(slots, 0x1p62)).text, percent_of_slots(launch, totals));
+}
+
+void put_share(Pen *pen, const char *name, Role role, double share) {
+    Pen label = pen_split(pen, NAME_WIDTH);
+    put(&label, ROLE_TEXT, "%s", name);
+    put_right(pen, ROLE_STRONG, share > 0 && share < 0.005 ? "  <%d%%" : " %3d%%", percent(share));
+    put_bar(pen, role, share, pen_room(pen));
+}
+
+void draw_state_bars(const Scene *scene, Rect *area, const Totals *totals) {
+    draw_heading(scene->canvas, area,
+                 phrase("Where %s went", counted(totals->warp_cycles, "warp-cycle").text).text);
+    bool all_fit = area->height >= STATE_COUNT;
+    int room = area->height;
+    for (int state = 0; state < STATE_COUNT; state++) {
+        int larger = 0;
+        for (int other = 0; other < STATE_COUNT; other++)
+            larger += totals->states[other] > totals->states[state];
+        if (!all_fit && (totals->states[state] == 0 || larger >= room))
+            continue;
+        Pen pen = pen_next(scene->canvas, area);
+        if (area->width >= WIDTH_FOR_MEANINGS)
+            put_right(&pen, ROLE_MUTED, "  %-23s", STATE_MEANINGS[state]);
+        put_share(&pen, STATE_NAMES[state], (Role)state,
+                  ratio((double)totals->states[state], (double)totals->warp_cycles));
+    }
+}
+
+void put_time_axis(Pen *pen, Cycle span) {
+    int width = pen_room(pen), start = pen->x, longest = text_width(grouped(span).text);
+    Cycle every = 1;
+    for (int turn = 0; (double)every * width < (double)span * (longest + 4) && every < span; turn++)
+        every = turn % 3 == 1 ? every / 2 * 5 : every * 2;
+    for (Cycle cycle = 0; cycle < span; cycle += every) {
+        pen->x = start + (int)((double)cycle / (double)span * width);
+        if (pen_room(pen) >= longest)
+            put(pen, ROLE_MUTED, "%s", grouped(cycle).text);
+    }
+}
+
+double issue_rate(const Scene *scene, const IssueHistogram *histogram, Cycle from, Cycle to) {
+    const Machine *machine = scene->machine;
+    int64_t first = from >> histogram->shift, issues = 0,
+            end = MAX(first + divide_up(machine->issue_interval, (int64_t)bit(histogram->shift)),
+                      to >> histogram->shift);
+    for (int64_t bin = first; bin < MIN(end, HISTOGRAM_BINS); bin++)
+        issues += histogram->issues[bin];
+    return ratio((double)issues, (double)(machine->sms * machine->schedulers) *
+                                     (double)((end - first) << histogram->shift) /
+                                     (double)machine->issue_interval);
+}
+
+void draw_issue_rate(const Scene *scene, Rect area, Cycle cycles) {
+    enum { AXIS_WIDTH = 5 };
+    draw_heading(scene->canvas, &area,
+                 phrase("Issue slots used, from cycle 0 to %s", grouped(cycles).text).text);
+    double step = (double)cycles / MAX(1, area.width - AXIS_WIDTH);
+    for (int row = 0; row < area.height; row++) {
+        Pen pen = pen_at(scene->canvas, area, row);
+        put(&pen, ROLE_MUTED, "%4s ", row == 0 ? "100%" : row + 1 == area.height ? "0" : "");
+        for (int x = 0; x < area.width - AXIS_WIDTH; x++)
+            put_level(&pen, ROLE_LANE_ACTIVE,
+                      issue_rate(scene, scene->run->journal.histogram, (Cycle)(x * step),
+                                 (Cycle)((x + 1) * step)) *
+                              area.height -
+                          (area.height - 1 - row));
+    }
+}
+
+bool draw_roofline(const Scene *scene, Rect area, const Totals *totals) {
+    enum { AXIS_WIDTH = 8, WIDEST = 100 };
+    static const struct {
+        wchar_t glyph;
+        Role role;
+    } marks[ROOF_MARKS] = {{L' ', ROLE_TEXT},
+                           {L'░', ROLE_FRAME},
+                           {L'▒', ROLE_LOAD},
+                           {L'▒', ROLE_ARITHMETIC},
+                           {L'●', ROLE_WARNING}};
+    int for_words = area.width < WIDEST ? 2 : 1;
+    Roofline roofline =
+        roofline_of(scene->run->launch, totals, MIN(area.width, WIDEST) - AXIS_WIDTH - 1,
+                    area.height - 2 - for_words);
+    if (roofline.gflops == 0)
+        return false;
+    draw_heading(scene->canvas, &area, "Roofline: GFLOP/s against flops a byte");
+    for (int row = 0; row < roofline.rows; row++) {
+        Pen pen = pen_next(scene->canvas, &area);
+        put(&pen, ROLE_MUTED, "%*s│", AXIS_WIDTH, roofline_row_label(&roofline, row).text);
+        for (int column = 0; column < roofline.columns; column++) {
+            RoofMark mark = roofline_mark(&roofline, column, row);
+            (mark == ROOF_KERNEL ? put_glyph : put_solid)(&pen, marks[mark].role, marks[mark].glyph,
+                                                          1);
+        }
+    }
+    Pen pen = pen_next(scene->canvas, &area);
+    put(&pen, ROLE_MUTED, "%*s %s", AXIS_WIDTH, "", roofline_axis(&roofline).text);
+    draw_paragraph(scene->canvas, area, ROLE_TEXT, roofline_words(&roofline).text);
+    return true;
+}

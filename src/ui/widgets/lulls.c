@@ -1,0 +1,73 @@
+/* A long run at a glance: the stretches in which nothing issues, and the whole of it in one row. */
+#include "ui/widgets/widgets.h"
+
+Phrase lull_text(const Scene *scene, const TimelineColumn *column, Role *commonest) {
+    static const char *const causes[STATE_COUNT] = {
+        [STATE_BARRIER] = "at a barrier",   [STATE_BRANCH] = "for a branch",
+        [STATE_MEMORY] = "for memory",      [STATE_SHARED] = "for shared memory",
+        [STATE_DEPENDENCY] = "for results", [STATE_UNIT] = "for a unit",
+        [STATE_READY] = "for a scheduler"};
+    int counts[STATE_COUNT] = {0}, present = 0, most = STATE_BARRIER;
+    for (int slot = 0; column && slot < sim_warp_slots(scene->sim); slot++) {
+        int state = column->marks[slot];
+        if (state < STATE_BARRIER || state >= STATE_COUNT)
+            continue;
+        present++;
+        counts[state]++;
+    }
+    /* A barrier only passes on the wait of the warps that are not there yet. */
+    for (int state = STATE_BRANCH; state < STATE_COUNT; state++)
+        most = counts[state] > (most == STATE_BARRIER ? 0 : counts[most]) ? state : most;
+    *commonest = present ? (Role)most : ROLE_MUTED;
+    if (present == 0)
+        return phrase("the SM has no warps");
+    Phrase who = present == 1 ? phrase("the warp")
+                 : counts[most] == present
+                     ? phrase(present == 2 ? "both warps" : "all %d warps", present)
+                     : phrase("%d of %d warps", counts[most], present);
+    return phrase("%s %s %s", who.text, counts[most] == 1 ? "waits" : "wait", causes[most]);
+}
+
+void put_progress_line(Pen *pen, const Scene *scene, const Totals *totals) {
+    TimeCell lull = present_lull(&scene->run->journal, scene->sm);
+    if (!lull.is_fold || lull.end == NEVER || sim_outcome(scene->sim) != OUTCOME_RUNNING ||
+        !folds_lulls(scene->state->other, scene->state->scale)) {
+        put(pen, ROLE_TEXT, "%s", slots_used(scene, totals).text);
+        return;
+    }
+    Role role = ROLE_TEXT;
+    put(pen, ROLE_STRONG, "%s: %s.", counted(lull.end - lull.first, "cycle").text,
+        lull_text(scene, timeline_at(&scene->run->timeline, scene->now), &role).text);
+    if (!scene->state->hides_keys)
+        put(pen, ROLE_MUTED, " s skips them");
+}
+
+void draw_run_overview(const Scene *scene, Rect *area) {
+    enum { LABEL_WIDTH = 8 };
+    const Run *run = scene->run;
+    bool knows_end = run->has_end && !scene->state->hides_totals;
+    Cycle known = (scene->state->hides_totals ? scene->now : run->furthest) + 1,
+          span = run->has_end || scene->state->hides_totals
+                     ? known
+                     : (Cycle)MIN((double)known / MAX(run->furthest_share, 0.05), 0x1p60);
+    Pen pen = pen_next(scene->canvas, area);
+    put(&pen, ROLE_MUTED, "%-*s", LABEL_WIDTH, " run");
+    put_right(&pen, ROLE_MUTED, " %s", knows_end ? grouped(run->end).text : "end?");
+    int cells = pen_room(&pen);
+    double step = (double)span / MAX(cells, 1), peak = 0;
+    for (int x = 0; x < cells; x++)
+        peak = MAX(peak,
+                   issue_rate(scene, &run->overview, (Cycle)(x * step), (Cycle)((x + 1) * step)));
+    for (int x = 0; x < cells; x++) {
+        Cycle from = (Cycle)(x * step);
+        double level =
+            ratio(issue_rate(scene, &run->overview, from, (Cycle)((x + 1) * step)), peak);
+        canvas_target(scene->canvas, (ClickTarget){{pen.x, pen.y, 1, 1}, CLICK_CYCLE, from, 0, 1});
+        if (x == MIN((int)((double)scene->now / step), cells - 1))
+            put_glyph(&pen, ROLE_SELECTED, L'▲', 1);
+        else if (from >= known || level == 0)
+            put_glyph(&pen, ROLE_FRAME, from >= known ? L'·' : L'─', 1);
+        else
+            put_level(&pen, ROLE_ACCENT, level);
+    }
+}

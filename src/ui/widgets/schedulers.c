@@ -1,0 +1,236 @@
+/* The fetch/decode units, with the warps that they picked and the lanes at work. */
+#include "ui/widgets/widgets.h"
+
+enum { LABEL_WIDTH = 12, LEAST_BOX_WIDTH = 39, WIDE_BOX = 76 };
+
+/* What the dispatch unit issued in this cycle, or else its last issue that still holds a unit. */
+static const IssueRecord *at_work(const Scene *scene, int scheduler, int order) {
+    const Journal *journal = &scene->run->journal;
+    const IssueRecord *latest = journal_dispatched(journal, scene->sm, scheduler, order);
+    if (latest && latest->issue.cycle == scene->now)
+        return latest;
+    latest = NULL;
+    for (int instance = 0; instance < journal->instances; instance++) {
+        const IssueRecord *record = journal_holder(journal, scene->sm, instance);
+        if (record && record->issue.scheduler == scheduler && record->issue.order == order &&
+            (!latest || record->issue.cycle > latest->issue.cycle))
+            latest = record;
+    }
+    return latest;
+}
+
+static const IssueRecord *picked_now(const Scene *scene, int scheduler) {
+    const IssueRecord *record = journal_dispatched(&scene->run->journal, scene->sm, scheduler, 0);
+    return record && record->issue.cycle == scene->now ? record : NULL;
+}
+
+static Phrase idle_text(const Scene *scene, int scheduler) {
+    Cycle next = sim_next_issue(scene->sim, scene->sm, scheduler);
+    return next > scene->now ? phrase("may issue again in %s", grouped(next).text)
+                             : phrase("empty slot: no warp can issue");
+}
+
+static const Instruction *instruction_of(const Scene *scene, const IssueRecord *record) {
+    return &scene->kernel->code.items[record->issue.pc];
+}
+
+static void put_instruction(Pen *pen, const Scene *scene, const IssueRecord *record,
+                            bool with_warp) {
+    const Issue *issue = &record->issue;
+    bool fresh = issue->cycle == scene->now;
+    Set working =
+        instruction_of(scene, record)->op_class == CLASS_BRANCH ? issue->lanes : issue->enabled;
+    if (pen_room(pen) >= 34)
+        put_right(pen, ROLE_MUTED, " %s %d/%d",
+                  issue->unit < 0 ? "" : scene->machine->units[issue->unit].name,
+                  count_bits(working), (int)scene->machine->warp_size);
+    if (with_warp)
+        put(pen, fresh ? issue_role(instruction_of(scene, record)) : ROLE_MUTED, "W%d",
+            issue->slot);
+    if (with_warp)
+        put(pen, ROLE_TEXT, issue->slot < 10 ? "  " : " ");
+    put(pen, fresh ? ROLE_STRONG : ROLE_MUTED, "%s", shown_text(scene, issue->pc).text);
+}
+
+static void put_threads(Pen *pen, const Scene *scene, const IssueRecord *record) {
+    LaneRoles lanes = record ? lanes_in_pass(scene, record) : lanes_of(0, ROLE_TEXT, ~(Set)0, 0);
+    put_lanes(pen, scene, &lanes, true);
+}
+
+static bool has_narrow_unit(const Scene *scene) {
+    for (int op_class = 0; op_class < CLASS_COUNT; op_class++) {
+        const Timing *timing = &scene->machine->classes[op_class];
+        if (timing->unit_count &&
+            scene->machine->units[timing->units[0]].lanes < scene->machine->warp_size &&
+            uses_class(scene, (OpClass)op_class))
+            return true;
+    }
+    return false;
+}
+
+/* Wires from the threads of this pass down to the unit's own lanes. */
+static void draw_wires(const Scene *scene, Rect *inside, const IssueRecord *record) {
+    Pen wires = pen_next(scene->canvas, inside), unit = pen_next(scene->canvas, inside);
+    if (!record || record->issue.unit < 0) {
+        put(&unit, ROLE_MUTED, "lanes idle");
+        return;
+    }
+    int width =
+        (int)MIN(scene->machine->units[record->issue.unit].lanes, scene->machine->warp_size);
+    int first = (int)((scene->now - record->issue.cycle) *
+                      divide_up(scene->machine->warp_size, width) / record->issue.hold) *
+                width;
+    bool spaced = lanes_width(scene, true) <= inside->width - LABEL_WIDTH;
+    LaneRoles lanes = lanes_in_pass(scene, record);
+    put(&unit, ROLE_TEXT, "%s", counted(width, "lane").text);
+    for (int lane = first; lane < MIN(first + width, scene->machine->warp_size); lane++) {
+        pen_move(&wires, LABEL_WIDTH + lane + (spaced ? lane / 8 : 0));
+        unit.x = wires.x;
+        put_glyph(&wires, ROLE_FRAME, L'│', 1);
+        put_mark(&unit, lanes.of[lane] == ROLE_LANE_ACTIVE ? ROLE_LANE_ACTIVE : ROLE_LANE_MASKED,
+                 1);
+    }
+    put(&unit, ROLE_MUTED, "  %s", scene->machine->units[record->issue.unit].name);
+}
+
+static void put_last_issue(Pen *pen, const Scene *scene, int scheduler) {
+    const IssueRecord *last = journal_dispatched(&scene->run->journal, scene->sm, scheduler, 0);
+    Cycle next = sim_next_issue(scene->sim, scene->sm, scheduler);
+    if (picked_now(scene, scheduler)) {
+        put_instruction(pen, scene, last, true);
+    } else if (last && next > scene->now) {
+        put(pen, ROLE_TEXT, "issued W%d %s in cycle %s; may issue again in %s", last->issue.slot,
+            (scene->in_source
+                 ? line_name(&scene->run->listing, scene->run->listing.line_of[last->issue.pc])
+                 : opcode_text(instruction_of(scene, last)))
+                .text,
+            grouped(last->issue.cycle).text, grouped(next).text);
+    } else {
+        put(pen, ROLE_MUTED, "%s", idle_text(scene, scheduler).text);
+    }
+}
+
+static Pen labelled_row(const Scene *scene, Rect *inside, const char *label) {
+    Pen pen = pen_next(scene->canvas, inside);
+    put(&pen, ROLE_TEXT, "%s", label);
+    pen_move(&pen, LABEL_WIDTH);
+    return pen;
+}
+
+/* The whole way of an instruction: scheduler, threads, lanes, pipeline. */
+static void draw_in_full(const Scene *scene, Rect inside) {
+    const IssueRecord *record = at_work(scene, 0, 0);
+    Pen pen = labelled_row(scene, &inside, "scheduler");
+    put_last_issue(&pen, scene, 0);
+    pen = labelled_row(scene, &inside,
+                       record ? phrase("W%d threads", record->issue.slot).text : "threads");
+    put_threads(&pen, scene, record);
+    if (record)
+        put(&pen, ROLE_TEXT, "   %s", pass_text(scene, record).text);
+    if (inside.height >= 3)
+        draw_wires(scene, &inside, record);
+    pen = labelled_row(scene, &inside, "in flight");
+    put_pipeline(&pen, scene, ops_in_flight(scene, false, ~(Set)0));
+}
+
+static void draw_dispatch_units(const Scene *scene, Rect inside, int scheduler) {
+    const IssueRecord *picked = picked_now(scene, scheduler);
+    bool one_line = inside.width >= WIDE_BOX;
+    Pen pen = labelled_row(scene, &inside, "scheduler");
+    put(&pen, picked ? ROLE_TEXT : ROLE_MUTED, "%s",
+        picked ? "picks " : idle_text(scene, scheduler).text);
+    if (picked)
+        put(&pen, issue_role(instruction_of(scene, picked)), "W%d", picked->issue.slot);
+    for (int order = 0; order < scene->machine->dispatch; order++) {
+        const IssueRecord *record = at_work(scene, scheduler, order);
+        pen = labelled_row(scene, &inside, phrase("dispatch %d", order).text);
+        Pen text = pen_split(
+            &pen, pen_room(&pen) -
+                      (one_line ? MIN(lanes_width(scene, true), pen_room(&pen) / 2 + 4) + 1 : 0));
+        if (record)
+            put_instruction(&text, scene, record, record->issue.cycle != scene->now);
+        else
+            put(&text, ROLE_MUTED, "idle");
+        if (one_line)
+            pen.x++;
+        else
+            pen = pen_next(scene->canvas, &inside);
+        put_threads(&pen, scene, record);
+    }
+}
+
+static void draw_boxed(const Scene *scene, Rect box, int scheduler, bool in_full) {
+    Rect inside =
+        draw_box(scene->canvas, box, picked_now(scene, scheduler) ? ROLE_ACCENT : ROLE_FRAME,
+                 phrase("Fetch/decode %d", scheduler).text);
+    if (in_full) {
+        draw_in_full(scene, inside);
+    } else if (scene->machine->dispatch > 1) {
+        draw_dispatch_units(scene, inside, scheduler);
+    } else {
+        const IssueRecord *record = at_work(scene, scheduler, 0);
+        Pen text = pen_at(scene->canvas, inside, 0), threads = pen_at(scene->canvas, inside, 1),
+            edge = pen_at(scene->canvas, inset(box, 2, 0), box.height - 1);
+        if (record)
+            put_instruction(&text, scene, record, true);
+        else
+            put(&text, ROLE_MUTED, "%s", idle_text(scene, scheduler).text);
+        put_threads(&threads, scene, record);
+        if (record && *pass_text(scene, record).text)
+            put_right(&edge, ROLE_MUTED, " %s ", pass_text(scene, record).text);
+    }
+}
+
+/* One row for each scheduler; its dispatch units stand side by side. */
+static void draw_as_rows(const Scene *scene, Rect box) {
+    int count = (int)scene->machine->schedulers, dispatch = (int)scene->machine->dispatch,
+        shown = MIN(count, box.height - 2);
+    Phrase title =
+        phrase("%s%s", dispatch > 1 ? "Schedulers and their dispatch units" : "Fetch/decode units",
+               shown < count ? phrase(" (%d off screen)", count - shown).text : "");
+    Rect inside = draw_box(scene->canvas, box, ROLE_FRAME, title.text);
+    for (int scheduler = 0; scheduler < shown; scheduler++) {
+        Pen pen = pen_next(scene->canvas, &inside);
+        put(&pen, ROLE_MUTED, "%-2d", scheduler);
+        int width = pen_room(&pen) / dispatch,
+            lanes =
+                MIN(lanes_width(scene, true),
+                    dispatch > 1 || (scene->run->listing.lines.count && width < 110) ? width / 4
+                                                                                     : width / 2);
+        for (int order = 0; order < dispatch; order++) {
+            const IssueRecord *record = at_work(scene, scheduler, order);
+            Pen part = pen_split(&pen, width), text = pen_split(&part, width - lanes - 2);
+            if (dispatch > 1)
+                put(&text, ROLE_MUTED, "d%d ", order);
+            if (record)
+                put_instruction(&text, scene, record, true);
+            else
+                put(&text, ROLE_MUTED, "%s", order ? "idle" : idle_text(scene, scheduler).text);
+            part.x++;
+            part.right = MIN(part.right, part.x + lanes);
+            put_threads(&part, scene, record);
+        }
+    }
+}
+
+void draw_schedulers(const Scene *scene, Rect *area, int budget) {
+    int count = (int)scene->machine->schedulers, dispatch = (int)scene->machine->dispatch;
+    int across = CLAMP(area->width / LEAST_BOX_WIDTH, 1, count),
+        down = (int)divide_up(count, across);
+    across = (int)divide_up(count, down);
+    bool in_full = count == 1 && dispatch == 1;
+    int height =
+        2 + (in_full         ? has_narrow_unit(scene) ? 5 : 3
+             : dispatch == 1 ? 2
+                             : 1 + dispatch * (area->width / across - 4 >= WIDE_BOX ? 1 : 2));
+    if (down * height > budget) {
+        draw_as_rows(scene, cut_top(area, MIN(count + 2, MAX(budget, 3))));
+        return;
+    }
+    for (int row = 0; row < down; row++) {
+        Rect band = cut_top(area, height);
+        for (int i = 0; i < across && row * across + i < count; i++)
+            draw_boxed(scene, cut_left(&band, band.width / (across - i)), row * across + i,
+                       in_full);
+    }
+}

@@ -1,0 +1,112 @@
+/* Blocks on SMs against time, so that waves and the tail are one picture. A few blocks are named
+ * bars. With many, a row stands for several SMs: its height is how full they are, and its colour
+ * the wave that their blocks belong to. */
+#include "ui/widgets/widgets.h"
+
+enum { LABEL_WIDTH = 11, FRAME_ROWS = 3 };
+
+static const Role WAVE_ROLES[] = {ROLE_LOAD, ROLE_STORE, ROLE_ARITHMETIC, ROLE_JUMP};
+
+/* The blocks that an SM holds at once in this launch. */
+static int sm_room(const Scene *scene) {
+    return (int)MIN(sim_block_slots(scene->sim),
+                    divide_up(volume(scene->run->launch->blocks), scene->machine->sms));
+}
+
+static int busy_sms(const Scene *scene) {
+    return (int)MIN(scene->machine->sms, volume(scene->run->launch->blocks));
+}
+
+static Role wave_role(const Scene *scene, double block) {
+    return WAVE_ROLES[(int64_t)(block / (double)(scene->machine->sms * sm_room(scene))) %
+                      (int64_t)COUNT(WAVE_ROLES)];
+}
+
+int waves_rows(const Scene *scene) {
+    return FRAME_ROWS + busy_sms(scene) *
+                            (volume(scene->run->launch->blocks) <= SPANS_KEPT ? sm_room(scene) : 1);
+}
+
+static Pen start_row(const Scene *scene, Rect *area, int first, int last) {
+    canvas_target(scene->canvas,
+                  (ClickTarget){.rect = {area->x, area->y, LABEL_WIDTH, MIN(area->height, 1)},
+                                .kind = CLICK_SM,
+                                .value = first});
+    Pen pen = pen_next(scene->canvas, area);
+    put(&pen, first <= scene->sm && scene->sm <= last ? ROLE_SELECTED : ROLE_MUTED,
+        first == last ? "SM %d" : "SM %d-%d", first, last);
+    pen_move(&pen, LABEL_WIDTH);
+    return pen;
+}
+
+static void draw_bars(const Scene *scene, Rect *area, int sm, double step) {
+    const Residency *residency = scene->run->journal.residency;
+    Cycle free_at[MAX_WARPS] = {0};
+    Rect rows = cut_top(area, sm_room(scene)), label = rows;
+    start_row(scene, &label, sm, sm);
+    cut_left(&rows, LABEL_WIDTH);
+    for (int block = 0; block < residency->started; block++) {
+        const BlockSpan *span = &residency->spans[block];
+        int row = 0;
+        if (span->sm != sm)
+            continue;
+        while (row + 1 < rows.height && free_at[row] > span->start)
+            row++;
+        free_at[row] = span->end;
+        Pen pen = pen_at(scene->canvas, rows, row);
+        pen_move(&pen, (int)((double)span->start / step));
+        int width =
+            MAX(1, (int)((double)MIN(span->end, scene->now + 1) / step) - (pen.x - pen.left));
+        Phrase name = phrase("B%d", block);
+        put(&pen, wave_role(scene, block), "%-*s", width - (span->end < NEVER && width > 4),
+            (int)strlen(name.text) <= width ? name.text : "");
+    }
+}
+
+static void draw_levels(const Scene *scene, Rect *area, int first, int end, double step) {
+    Pen pen = start_row(scene, area, first, end - 1);
+    for (int x = 0; pen_room(&pen) > 0 && (Cycle)(x * step) <= scene->now; x++) {
+        Cycle from = (Cycle)(x * step),
+              to = CLAMP((Cycle)((x + 1) * step), from + 1, scene->now + 1);
+        double blocks = 0, numbers = 0;
+        for (int sm = first; sm < end; sm++) {
+            BlockLoad load = residency_load(scene->run->journal.residency, sm, from, to);
+            blocks += load.blocks;
+            numbers += load.numbers;
+        }
+        /* The top eighth stays empty, to keep the rows apart. */
+        put_level(&pen, wave_role(scene, ratio(numbers, blocks)),
+                  MIN(blocks / (double)((to - from) * (end - first) * sm_room(scene)), 1) * 7 / 8);
+    }
+}
+
+void draw_waves(const Scene *scene, Rect area) {
+    int64_t blocks = volume(scene->run->launch->blocks),
+            wave = scene->machine->sms * sm_room(scene);
+    Cycle last = scene->state->last_cycle,
+          span = (last < NEVER && !scene->state->hides_totals ? last : scene->now) + 1;
+    bool has_bars = blocks <= SPANS_KEPT && waves_rows(scene) <= area.height;
+    draw_heading(scene->canvas, &area,
+                 phrase("Blocks on SMs against time: %.3g %s of %s", (double)blocks / (double)wave,
+                        blocks == wave ? "wave" : "waves", grouped(wave).text)
+                     .text);
+    Pen pen = pen_next(scene->canvas, &area);
+    put(&pen, ROLE_MUTED, "%-*s", LABEL_WIDTH, "cycle");
+    span = last < NEVER && !scene->state->hides_totals ? span : MAX(span, pen_room(&pen));
+    double step = (double)span / MAX(1, pen_room(&pen));
+    put_time_axis(&pen, span);
+    int sms = busy_sms(scene), in_row = (int)divide_up(sms, MAX(1, area.height - 1));
+    for (int sm = 0; sm < sms; sm += in_row) {
+        if (has_bars)
+            draw_bars(scene, &area, sm, step);
+        else
+            draw_levels(scene, &area, sm, MIN(sms, sm + in_row), step);
+    }
+    pen = pen_next(scene->canvas, &area);
+    pen_move(&pen, LABEL_WIDTH);
+    for (int64_t i = 0; i < MIN(divide_up(blocks, wave), (int64_t)COUNT(WAVE_ROLES)); i++) {
+        put_solid(&pen, WAVE_ROLES[i], L'■', 1);
+        put(&pen, ROLE_MUTED, " wave %d  ", (int)i + 1);
+    }
+    put(&pen, ROLE_MUTED, "%s", has_bars ? "" : "height: how full");
+}

@@ -1,0 +1,282 @@
+/* What exec does around a program: its runtime calls, its troubles and its reports. */
+#include "cuda/programs.h"
+
+#include <jansson.h>
+
+START_TEST(declarations_match_the_toolkit) {
+    assert_output(shell(EXEC "--gpu v100 --set gpu.sms=3 --nvcc -I../../src own/headers.cu"),
+                  "V100, modified 7.0 with 3 SMs\n");
+}
+END_TEST
+
+START_TEST(calls_do_what_is_documented) {
+    Output output = shell(EXEC "own/calls.cu");
+    assert_output(output, "done\n");
+    const char *said = strstr(output.err, "cudaGraphCreate is not supported");
+    ck_assert(said && !strstr(said + 1, "cudaGraphCreate"));
+    ASSERT_CONTAINS(output.err, "800  <<<1, 32>>>");
+}
+END_TEST
+
+/* 0 + 1 + ... + 383 */
+START_TEST(groups_and_pipelines_run) {
+    assert_output(shell(EXEC "%s own/groups.cu", _i ? "--nvcc -G" : ""), "73536 73536 73536\n");
+}
+END_TEST
+
+static const struct {
+    const char *arguments;
+    int status;
+    const char *out, *err;
+} TROUBLES[] = {
+    {"nothing 42", 42, "cudaSuccess, no error, cudaSuccess", "1 launch on the A100"},
+    {"stray", 3, "cudaSuccess, an illegal memory access was encountered, cudaErrorIllegalAddress",
+     "thread 32 of block 0, trouble.cu:9: address 0x200000000080 is outside every array; the "
+     "nearest "
+     "array is numbers, with 32 elements, and this would be numbers[32]"},
+    {"stray 1", 1, "illegal", "(fault)"},
+    {"assert", 3, "cudaErrorAssert", "the assertion `count < 5` failed"},
+    {"wait", 3, "cudaErrorLaunchTimeout", "deadlock in the kernel wait_for"},
+    {"endless", 3, "cudaErrorLaunchTimeout", "so the kernel seems endless"},
+    {"meet", 3, "cudaErrorLaunchFailure", "cudaLaunchCooperativeKernel"},
+    {"surface", 2, "cudaErrorNotSupported, no error", "does not model surfaces"},
+    {"touch", 139, "", "the host touched device memory"},
+};
+
+START_TEST(trouble_is_named) {
+    Output output = shell(
+        EXEC "--set kernel.max_instructions=100000 --report $here/report.json own/trouble.cu %s",
+        TROUBLES[_i].arguments);
+    ck_assert_int_eq(output.status, TROUBLES[_i].status);
+    ASSERT_CONTAINS(output.out, TROUBLES[_i].out);
+    ASSERT_CONTAINS(output.err, TROUBLES[_i].err);
+    json_t *report = json_load_file("report.json", 0, NULL),
+           *launches = json_object_get(report, "launches");
+    const json_t *last = json_array_get(launches, json_array_size(launches) - 1);
+    ck_assert_ptr_nonnull(json_object_get(last, "kernel"));
+    ck_assert((strcmp(json_string_value(json_object_get(last, "outcome")), "finished") != 0) ==
+              (output.status == 3 || output.status == 1));
+    json_decref(report);
+}
+END_TEST
+
+START_TEST(refused_launch_fails_unless_the_program_asks) {
+    Output output = shell(EXEC "own/trouble.cu refused");
+    ck_assert_int_eq(output.status, 3);
+    const char *line =
+        text_of("trouble.cu:%ld: the launch of fill gave cudaErrorInvalidConfiguration",
+                strtol(shell("grep -n '// refused' \"$SOURCE\"/tests/programs/own/trouble.cu").out,
+                       NULL, 10));
+    ASSERT_CONTAINS(output.err, line);
+    ASSERT_LACKS(strstr(output.err, line) + 1, line);
+    ck_assert_int_eq(shell(EXEC "own/trouble.cu refused asks").status, 0);
+}
+END_TEST
+
+/* The rows lie at 5 to 14 and 21 to 30, and the first three bytes of each are written. */
+static const struct {
+    int at, status;
+} COPIED_BYTES[] = {{4, 0}, {7, 0}, {8, 3}, {14, 3}, {15, 0}, {23, 0}, {24, 3}};
+
+START_TEST(copy_within_the_device_keeps_bytes_unwritten) {
+    ck_assert_int_eq(shell(EXEC "own/trouble.cu copy %d", COPIED_BYTES[_i].at).status,
+                     COPIED_BYTES[_i].status);
+}
+END_TEST
+
+START_TEST(program_that_is_ended_in_a_launch_names_the_kernel) {
+    write_text("long.cu",
+               "__global__ void spin(volatile int *x) { for (int i = 0; i != 1; i += 2) *x = i; }\n"
+               "int main() { int *x; cudaMalloc(&x, 4); spin<<<9999, 32>>>(x); }\n");
+    Output output =
+        shell("warploom exec sh -c 'nvcc long.cu || exit; ./a.out & until grep -qs spin "
+              "$WARPLOOM_SESSION/board; do sleep 0.02; done; kill -KILL $!; wait $!'");
+    ASSERT_CONTAINS(output.err, "ended in the kernel spin");
+    ASSERT_LACKS(output.err, "no kernel");
+}
+END_TEST
+
+START_TEST(program_keeps_its_input_and_its_options) {
+    ASSERT_CONTAINS(
+        shell("cd \"$SOURCE/tests/programs\"; echo hello | warploom exec own/trouble.cu echo").out,
+        "hello\n");
+    assert_output(shell("warploom exec echo --help -j 0"), "--help -j 0\n");
+}
+END_TEST
+
+START_TEST(interruption_leaves_a_report_and_nothing_else) {
+    shell(EXEC "own/trouble.cu nothing");
+    Output output = shell("mkdir tmp; export TMPDIR=$PWD/tmp; " EXEC
+                          "--values-only --report $here/report.json own/trouble.cu endless &\n"
+                          "until grep -qs count_for_ever $TMPDIR/*/board; do sleep 0.05; done; "
+                          "kill -TERM $!; wait $!");
+    ck_assert_int_gt(output.status, 128);
+    ASSERT_CONTAINS(output.err, "interrupted in the kernel count_for_ever");
+    ASSERT_CONTAINS(read_text("report.json"), "\"cycles\": null");
+    ck_assert_str_eq(shell("ls tmp").out, "");
+}
+END_TEST
+
+/* Its arguments hold pointers, and so does its data. */
+START_TEST(saved_launch_runs_as_it_did) {
+    shell(EXEC "--save $here/saved --report $here/report.json bfs_levels.cu");
+    json_t *report = json_load_file("report.json", 0, NULL),
+           *again = json_loads(shell("PATH=$BUILD warploom run --json saved/0005-expand.ini").out,
+                               0, NULL);
+    const json_t *fifth = json_array_get(json_object_get(report, "launches"), 4);
+    ck_assert_ptr_nonnull(fifth);
+    ck_assert(json_equal(json_object_get(fifth, "thread_instructions"),
+                         json_object_get(again, "thread_instructions")));
+    ASSERT_CONTAINS(shell("warploom frame saved/0005-expand.ini --view code").out,
+                    "18 __global__ void expand(");
+    json_decref(report);
+    json_decref(again);
+}
+END_TEST
+
+#define KERNEL "__global__ void twice(float *values, int n) { values[threadIdx.x] *= FACTOR; }\n"
+
+START_TEST(scenario_takes_cuda_source) {
+    write_text("k.cu", "// caf\xe9\n#include \"factor.h\"\n" KERNEL);
+    write_text("factor.h", "#define FACTOR 2\n");
+    Output output = shell("warploom new k.cu > k.ini && warploom run k.ini --set kernel.blocks=1 "
+                          "--dump values | sed -n 2p; "
+                          "echo '#define FACTOR THREE' > factor.h; warploom run k.ini --nvcc "
+                          "-DTHREE=3 --set kernel.blocks=1 --dump values | sed -n 2p");
+    assert_output(output, "values[1] = 2\nvalues[1] = 3\n");
+    ASSERT_CONTAINS(shell("warploom run k.ini").err,
+                    "k.cu:3: error: identifier \"THREE\" is undefined");
+}
+END_TEST
+
+START_TEST(binary_with_no_ptx_says_why) {
+    write_text("a.cu", "#define FACTOR 2\n" KERNEL "int main() { twice<<<1, 1>>>(0, 0); }");
+    Output output = shell(
+        "nvcc -cudart shared -gencode arch=compute_80,code=sm_80 a.cu && warploom exec ./a.out");
+    ck_assert_int_eq(output.status, 2);
+    ASSERT_CONTAINS(output.err, "no PTX");
+}
+END_TEST
+
+START_TEST(visualizer_lists_the_launches) {
+    Output output = shell("cd \"$SOURCE/tests/programs\"; warploom frame big_shared_scan.cu");
+    ASSERT_CONTAINS(output.out, "2 launches on the A100");
+    ASSERT_CONTAINS(output.out, "addEarlierSegments");
+}
+END_TEST
+
+static const char *const PLANTED[] = {
+    "barrier_in_range_check", "freed_by_destructor", "last_warp_reduce",   "matmul_one_barrier",
+    "one_past_the_end",       "plain_histogram",     "row_sums_no_memset", "shared_accumulator",
+    "short_shuffle_mask",     "ticket_without_fence"};
+
+/* Its lines are marked with their kind, and no other line may be named. */
+START_TEST(planted_hazard_is_found_at_its_lines) {
+    ck_assert_int_eq(shell(EXEC "--report $here/report.json hazards/%s.cu", PLANTED[_i]).status, 3);
+    json_t *report = json_load_file("report.json", 0, NULL), *finding = NULL, *place = NULL;
+    const char *found = "";
+    size_t i = 0, j = 0;
+    json_array_foreach(
+        json_object_get(json_array_get(json_object_get(report, "launches"), 0), "findings"), i,
+        finding) json_array_foreach(json_object_get(finding, "places"), j, place) found =
+        text_of("%s%d %s\n", found, (int)json_integer_value(json_object_get(place, "line")),
+                json_string_value(json_object_get(finding, "kind")));
+    write_text("found", found);
+    ck_assert_str_eq(
+        shell("sort -nu found").out,
+        shell(
+            "grep -n '// hazard: ' \"$SOURCE\"/tests/programs/hazards/%s.cu | sed 's/:.*hazard://'",
+            PLANTED[_i])
+            .out);
+    json_decref(report);
+}
+END_TEST
+
+START_TEST(hazards_can_be_left_out) {
+    ck_assert_int_eq(shell(EXEC "--no-hazards hazards/plain_histogram.cu").status, 0);
+}
+END_TEST
+
+START_TEST(bad_usage_is_refused) {
+    write_text("a.cu", "int main() {}");
+    Output output = shell("PATH=$BUILD warploom exec a.cu");
+    ck_assert_int_eq(output.status, 2);
+    ASSERT_CONTAINS(output.err, "It needs no GPU");
+    ASSERT_CONTAINS(shell("warploom exec no-such-program").err, "cannot run 'no-such-program'");
+    ASSERT_CONTAINS(shell("warploom exec --set kernel.blocks=3 true").err,
+                    "makes its own launches");
+    ASSERT_CONTAINS(shell("warploom exec --report a.cu a.cu").err, "will not be overwritten");
+    ck_assert_int_eq(shell("warploom exec --report r.json sh -c 'exit 7'").status, 7);
+    ck_assert_str_eq(read_text("r.json"), "{\"launches\": [\n]}\n");
+}
+END_TEST
+
+START_TEST(library_exports_only_the_runtimes_names) {
+    Output output = shell("nm -D --defined-only \"$BUILD\"/runtime/libcudart.so.1[23] | grep ' "
+                          "[A-Z] ' | grep -v ' T _*cuda.*@@libcudart.so.1[23]$'");
+    ck_assert_msg(strlen(output.out) < 2 * sizeof "0000000000000000 A libcudart.so.12\n", "%s",
+                  output.out);
+    ASSERT_CONTAINS(output.out, "libcudart.so.13");
+}
+END_TEST
+
+/* The linker says where NVIDIA's own library is, since nvcc may be a script that lies elsewhere. */
+START_TEST(every_call_links) {
+    const char *names = "nm -D --defined-only %s | awk '/ T _*cuda/ { print $3 }' | sort > %s";
+    shell(names, "\"$BUILD\"/runtime/libcudart.so.13", "ours");
+    write_text("a.cpp", "int main() {}");
+    shell(names, "\"$(nvcc -cudart shared -Xlinker --trace a.cpp | grep -m1 libcudart.so)\"",
+          "theirs");
+    ck_assert_str_eq(shell("grep -c cudaMalloc@ theirs; comm -13 ours theirs").out, "1\n");
+}
+END_TEST
+
+/* The last has an nvdisasm that writes an opcode which does not exist. */
+static const struct {
+    const char *before, *options, *code, *err;
+} CODES[] = {
+    {"", "", "machine", "1 launch"},
+    {"", "--set kernel.machine_code=no", "ptx", "1 launch"},
+    {"", "--gpu gtx680", "ptx", "1 launch"},
+    {"PATH=$BUILD", "", "ptx", "these are the times of PTX"},
+    {"printf '#!/bin/sh\\n%s \"$@\" | sed s/EXIT/FROB/\\n' \"$(command -v nvdisasm)\" > nvdisasm; "
+     "chmod +x nvdisasm; PATH=$PWD:$PATH",
+     "", "ptx", "is timed as PTX: the machine code has a FROB"},
+};
+
+START_TEST(exec_says_which_code_it_times) {
+    write_text("one.cu", "__global__ void one() {}\nint main() { one<<<1, 1>>>(); }\n");
+    Output output = shell("export XDG_CACHE_HOME=$PWD; nvcc -cudart shared one.cu -o one && { %s "
+                          "warploom exec %s --report report.json ./one; }",
+                          CODES[_i].before, CODES[_i].options);
+    ck_assert_msg(output.status == 0, "%s", output.err);
+    ASSERT_CONTAINS(output.err, CODES[_i].err);
+    ASSERT_CONTAINS(read_text("report.json"), text_of("\"code\": \"%s\"", CODES[_i].code));
+}
+END_TEST
+
+SUITE("exec") {
+    TEST(bad_usage_is_refused);
+    TEST(library_exports_only_the_runtimes_names);
+    if (!can_run("nvcc --version | grep 'release 13'",
+                 "exec on CUDA source, as nvcc 13 is not on the PATH"))
+        return;
+    TEST(declarations_match_the_toolkit);
+    TEST(calls_do_what_is_documented);
+    tcase_add_loop_test(tests, groups_and_pipelines_run, 0, 2);
+    TEST_EACH(trouble_is_named, TROUBLES);
+    TEST(refused_launch_fails_unless_the_program_asks);
+    TEST_EACH(copy_within_the_device_keeps_bytes_unwritten, COPIED_BYTES);
+    TEST(program_that_is_ended_in_a_launch_names_the_kernel);
+    TEST(program_keeps_its_input_and_its_options);
+    TEST(interruption_leaves_a_report_and_nothing_else);
+    TEST(saved_launch_runs_as_it_did);
+    TEST(scenario_takes_cuda_source);
+    TEST(binary_with_no_ptx_says_why);
+    TEST(visualizer_lists_the_launches);
+    TEST(every_call_links);
+    TEST_EACH(planted_hazard_is_found_at_its_lines, PLANTED);
+    TEST(hazards_can_be_left_out);
+    if (can_run("nvdisasm --version", "programs as machine code, as there is no nvdisasm"))
+        TEST_EACH(exec_says_which_code_it_times, CODES);
+}

@@ -1,0 +1,162 @@
+/* The engine with no clock, against the one with a clock and against itself on several threads. */
+#include "timing/reference.h"
+
+typedef struct {
+    Trial trial;
+    int threads;
+    Work work;
+} Evaluated;
+
+static void evaluate(Loader *loader, void *context) {
+    Evaluated *run = context;
+    Scenario *scenario = run->trial.scenario;
+    run->work = values_run(loader, &(ValuesJob){&scenario->device->memory, &scenario->lowered,
+                                                &scenario->launch, .threads = run->threads});
+}
+
+static Evaluated values_of(const char *text, const char *settings, int threads) {
+    Evaluated run = {load_text(text, settings), .threads = threads};
+    Error error;
+    REQUIRE(attempt(&scratch, &error, evaluate, &run), "%s", error.message);
+    return run;
+}
+
+static bool same_memory(const Trial *one, const Trial *other) {
+    const Memory *a = &one->scenario->device->memory, *b = &other->scenario->device->memory;
+    bool same = a->count == b->count;
+    for (int i = 0; same && i < a->count; i++)
+        same = memcmp(a->allocations[i]->bytes, b->allocations[i]->bytes,
+                      a->allocations[i]->size) == 0;
+    return same;
+}
+
+START_TEST(both_engines_leave_the_same_memory) {
+    for (int seed = 4000; seed < 4200; seed++) {
+        const char *text = random_case(&(Random){seed}, false);
+        Trial timed = run_text(text, "");
+        Evaluated run = values_of(text, "", 1);
+        REQUIRE(same_memory(&timed, &run.trial), "seed %d", seed);
+        const LineCounts *lines = scenario_results(timed.scenario).lines;
+        for (int pc = 0; pc < timed.scenario->lowered.length; pc++)
+            REQUIRE(lines[pc].issued == run.work.counts[pc].issued &&
+                        lines[pc].threads == run.work.counts[pc].threads,
+                    "seed %d", seed);
+        trial_free(&timed);
+        trial_free(&run.trial);
+    }
+}
+END_TEST
+
+/* With races or without. */
+START_TEST(threads_change_no_result) {
+    int spread = 0;
+    for (int seed = 5000; seed < 5040; seed++) {
+        const char *text = random_case(&(Random){seed}, seed % 2),
+                   *large = "kernel.blocks=2000 array.out.length=640000";
+        Evaluated alone = values_of(text, large, 1),
+                  together = values_of(text, large, 2 + seed % 3);
+        REQUIRE(same_memory(&alone.trial, &together.trial), "seed %d", seed);
+        REQUIRE(memcmp(alone.work.counts, together.work.counts,
+                       alone.trial.scenario->lowered.length * sizeof(Count)) == 0,
+                "seed %d", seed);
+        spread += together.work.blocks_spread > 0;
+        trial_free(&alone.trial);
+        trial_free(&together.trial);
+    }
+    ck_assert_int_gt(spread, 10);
+}
+END_TEST
+
+#define KERNEL(blocks, code)                                                                       \
+    "[gpu]\npreset = v100\n[array.x]\ntype = u32\nlength = 40001\n[array.flag]\ntype = "           \
+    "u32\nlength = 2\n"                                                                            \
+    "[kernel]\nthreads = 64\nblocks = " #blocks "\ncode =\n setp.eq.u32 first, %tid.x, 0\n " code  \
+    "\n"
+#define GRID_BARRIER(in_loop)                                                                      \
+    "@!first bra skip\n red.add.u32 flag[0], 1\n wait: ld.volatile.u32 seen, flag[0]\n " in_loop   \
+    "\n setp.lt.u32 early, seen, %nctaid.x\n @early bra wait\n skip: bar\n ld.u32 seen, "          \
+    "flag[0]\n red.add.u32 x[0], seen"
+
+static const struct {
+    const char *text, *settings;
+    Outcome outcome;
+    uint32_t first; /* of x */
+    bool spreads;
+} CASES[] = {
+    {KERNEL(40000, "@first st.u32 x[%ctaid.x], 5"), "", OUTCOME_FINISHED, 5, true},
+    /* Each block reads what the one before it wrote. */
+    {KERNEL(40000, "ld.u32 a, x[%ctaid.x]\n bar\n add.u32 a, a, 1\n st.u32 x[%ctaid.x + 1], a\n"
+                   " setp.eq.u32 last, %ctaid.x, 39999\n @last st.u32 x[0], a"),
+     "", OUTCOME_FINISHED, 40000, false},
+    {KERNEL(40002, "st.u32 x[%ctaid.x], 5"), "", OUTCOME_FAULT, 5, false},
+    {KERNEL(40000, "st.u32 x[%ctaid.x], 5"), "kernel.max_instructions=150000", OUTCOME_LIMIT, 5,
+     false},
+    {KERNEL(20, "spin: atom.cas.b32 old, flag[0], 0, 1\n setp.ne.u32 p, old, 0\n @p bra spin\n "
+                "ld.u32 n, x[0]\n"
+                " add.u32 n, n, 1\n st.u32 x[0], n\n atom.exch.b32 old, flag[0], 0"),
+     "", OUTCOME_FINISHED, 1280, false},
+    {KERNEL(100, GRID_BARRIER("")), "", OUTCOME_FINISHED, 640000, false},
+    {KERNEL(100, GRID_BARRIER("add.u32 tries, tries, %clock")), "", OUTCOME_FINISHED, 640000,
+     false},
+    {KERNEL(100, GRID_BARRIER("")), "gpu.sms=3", OUTCOME_DEADLOCK, 0, false},
+    /* The first warp waits for the second with plain loads, and counts as it does. */
+    {KERNEL(1, "setp.eq.u32 last, %tid.x, 63\n @last st.u32 x[0], 9\n wait: ld.u32 a, x[0]\n "
+               "add.u32 n, n, 1\n"
+               " setp.eq.u32 p, a, 0\n @p bra wait"),
+     "", OUTCOME_FINISHED, 9, false},
+};
+
+START_TEST(waiting_and_failing_end_as_in_order) {
+    Evaluated run = values_of(CASES[_i].text, CASES[_i].settings, 2);
+    ck_assert_msg(run.work.state.outcome == CASES[_i].outcome, "%s", run.work.state.message.text);
+    ck_assert_uint_eq(element(&run.trial, "x", 0), CASES[_i].first);
+    ck_assert_int_eq(run.work.blocks_spread > 0, CASES[_i].spreads);
+    trial_free(&run.trial);
+}
+END_TEST
+
+START_TEST(metrics_of_time_need_a_clock) {
+    write_text("a.ini",
+               KERNEL(2, "st.u32 x[0], 5") "[expect]\narray.x[0] = 5\nwarp_instructions = 8\n");
+    Output output = shell("warploom run a.ini --values-only --json");
+    ASSERT_CONTAINS(output.out, "\"cycles\": null");
+    ASSERT_CONTAINS(output.out, "\"sum\": 5");
+    ck_assert_int_eq(shell("warploom check a.ini --values-only").status, 0);
+    output = shell("warploom check a.ini --values-only --set expect.ipc=1");
+    ck_assert_int_eq(output.status, 2);
+    ASSERT_CONTAINS(output.err, "'ipc' needs a clock");
+}
+END_TEST
+
+static const char *const SHRUNK[] = {
+    "params.blocks=600 l2.bytes=65536",    /* the loads always miss */
+    "params.blocks=600 params.span=1<<19", /* and here they do until L2 has filled */
+    "params.blocks=600 params.fetches=0", "params.blocks=33 params.least=200 params.slope=0"};
+
+/* On 4 SMs, with a budget of about a seventh of the work. */
+START_TEST(estimate_is_near_the_exact_time) {
+    const char *text = read_text(source_path("tests/hardware/estimates/uneven.ini")),
+               *settings = text_of("gpu.sms=4 %s", SHRUNK[_i]);
+    Trial exact = run_text(text, settings);
+    Error error;
+    Results results;
+    Scenario *scenario =
+        scenario_build(exact.document, BASE_VARIANT, settings_of(settings), &error);
+    ck_assert(scenario_run(scenario, (RunRequest){.budget = sim_instructions(exact.sim) / 7},
+                           &results, &error));
+    ck_assert(results.is_estimated);
+    ck_assert_int_eq(results.totals.counters.instructions, sim_instructions(exact.sim));
+    ck_assert_double_eq_tol((double)results.totals.cycles / metric(&exact, "cycles"), 1, 0.15);
+    ck_assert(same_memory(&exact, &(Trial){.scenario = scenario}));
+    scenario_free(scenario);
+    trial_free(&exact);
+}
+END_TEST
+
+SUITE("values") {
+    TEST(both_engines_leave_the_same_memory);
+    TEST(threads_change_no_result);
+    TEST_EACH(waiting_and_failing_end_as_in_order, CASES);
+    TEST(metrics_of_time_need_a_clock);
+    TEST_EACH(estimate_is_near_the_exact_time, SHRUNK);
+}

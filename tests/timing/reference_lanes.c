@@ -1,0 +1,106 @@
+/* The reference's divergence: which lanes of a warp run next. */
+#include "timing/reference.h"
+
+static Entry *top(ModelLanes *warp) {
+    return &warp->stack[warp->depth - 1];
+}
+
+static void remove_entry(ModelLanes *warp, int index) {
+    memmove(warp->stack + index, warp->stack + index + 1, (--warp->depth - index) * sizeof(Entry));
+}
+
+/* A lane stands at the highest entry that has it. */
+static Set standing_at(const ModelLanes *warp, int index) {
+    Set lanes = 0;
+    for (int lane = 0; lane < MAX_LANES; lane++) {
+        int highest = warp->depth - 1;
+        while (highest >= 0 && !has_bit(warp->stack[highest].lanes, lane))
+            highest--;
+        lanes |= highest == index ? bit(lane) : 0;
+    }
+    return lanes;
+}
+
+/* A join is over when all its lanes are together, wherever that is. */
+static void drop_needless_entries(ModelLanes *warp) {
+    for (int i = 0; i < warp->depth; i++) {
+        bool is_needless = warp->stack[i].lanes == 0;
+        for (int above = i + 1; above < warp->depth && !is_needless; above++) {
+            is_needless = warp->stack[above].lanes == warp->stack[i].lanes;
+            if (is_needless)
+                warp->stack[above].rejoin = warp->stack[i].rejoin;
+        }
+        if (is_needless)
+            remove_entry(warp, i--);
+    }
+}
+
+/* The side that has waited longest, or else the lanes at the innermost join; -1 for none. */
+static int next_to_run(const ModelLanes *warp) {
+    for (int i = 0; i < warp->depth; i++)
+        if (standing_at(warp, i) == warp->stack[i].lanes && (warp->stack[i].lanes & ~warp->waiting))
+            return i;
+    for (int i = warp->depth - 1; i >= 0; i--)
+        if (standing_at(warp, i) & ~warp->waiting)
+            return i;
+    return -1;
+}
+
+static void settle(ModelLanes *warp) {
+    for (;;) {
+        while (warp->depth && top(warp)->pc == top(warp)->rejoin)
+            warp->depth--;
+        if (!warp->is_independent || !warp->depth || !(top(warp)->lanes & warp->waiting))
+            return;
+        int next = next_to_run(warp);
+        if (next < 0)
+            return;
+        Entry turn = warp->stack[next];
+        turn.lanes = standing_at(warp, next) & ~warp->waiting;
+        warp->stack[next].lanes &= ~turn.lanes;
+        warp->stack[warp->depth++] = turn;
+        drop_needless_entries(warp);
+    }
+}
+
+void lanes_go_to(ModelLanes *warp, int pc) {
+    top(warp)->pc = pc;
+    settle(warp);
+}
+
+void lanes_diverge(ModelLanes *warp, Set taken, int target, int rejoin) {
+    Entry whole = *top(warp);
+    if (target == whole.pc + 1) {
+        lanes_go_to(warp, target);
+        return;
+    }
+    top(warp)->pc = rejoin;
+    warp->depth -= rejoin == whole.rejoin && warp->depth > 1;
+    if (target != rejoin)
+        warp->stack[warp->depth++] = (Entry){target, rejoin, taken};
+    if (whole.pc + 1 != rejoin)
+        warp->stack[warp->depth++] = (Entry){whole.pc + 1, rejoin, whole.lanes & ~taken};
+    settle(warp);
+}
+
+bool lanes_have_arrived(const ModelLanes *warp) {
+    return warp->waiting && (!warp->is_independent || !warp->depth ||
+                             (warp->stack[warp->depth - 1].lanes & warp->waiting));
+}
+
+void lanes_leave_barrier(ModelLanes *warp) {
+    warp->waiting = 0;
+    if (!warp->is_independent || !warp->depth)
+        return;
+    Entry running = *top(warp);
+    Set joining = 0;
+    for (int i = 0; i < warp->depth; i++)
+        if (warp->stack[i].pc == running.pc && !(warp->stack[i].lanes & running.lanes))
+            joining |= standing_at(warp, i);
+    for (Entry *entry = warp->stack; joining && entry < warp->stack + warp->depth; entry++)
+        entry->lanes =
+            entry->lanes & running.lanes ? entry->lanes | joining : entry->lanes & ~joining;
+    if (joining)
+        drop_needless_entries(warp);
+    settle(warp);
+}

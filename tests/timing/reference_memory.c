@@ -1,0 +1,289 @@
+/* The reference's memory system: every sector by itself, and every search a plain loop. It shares
+ * only the hashes with the engine, which the rules leave open. */
+#include "timing/reference.h"
+
+enum { MOST_SECTORS = 8, WORD = 4 };
+
+typedef struct {
+    int64_t line, last_use;
+    bool has[MOST_SECTORS], dirty[MOST_SECTORS], coming[MOST_SECTORS];
+    Cycle arrives;
+} Way;
+
+typedef struct {
+    Way *ways;
+    int64_t sets, associativity;
+} ModelCache;
+
+struct ModelMemory {
+    const Machine *machine;
+    Reference *result;
+    int64_t line_bytes, uses;
+    ModelCache *l1, *l2;
+    int64_t l2_queued, dram_queued; /* the bytes that a queue has moved or will, from cycle 0 */
+    Cycle *bank_free, *atomic_free, idle, start;
+    bool *bank_wrote;
+};
+
+typedef struct {
+    int64_t line;
+    bool wanted[MOST_SECTORS];
+} Wanted;
+
+static ModelCache *new_caches(int64_t count, int64_t lines, int64_t ways) {
+    ModelCache *caches = NEW(&scratch, ModelCache, count);
+    ways = CLAMP(lines, 1, ways);
+    for (int i = 0; i < count; i++)
+        caches[i] = (ModelCache){NEW(&scratch, Way, lines), lines / ways, ways};
+    return caches;
+}
+
+ModelMemory *model_memory(const Machine *machine, Reference *result) {
+    ModelMemory *memory = NEW(&scratch, ModelMemory, 1);
+    int64_t line = CLAMP(128, machine->memory.sector, MOST_SECTORS * machine->memory.sector);
+    *memory = (ModelMemory){
+        machine,
+        result,
+        line,
+        .l1 = new_caches(machine->sms, machine->l1.bytes / line, machine->l1.ways),
+        .l2 = new_caches(machine->l2.partitions, machine->l2.bytes / machine->l2.partitions / line,
+                         machine->l2.ways),
+        .bank_free = NEW(&scratch, Cycle, machine->dram.banks),
+        .bank_wrote = NEW(&scratch, bool, machine->dram.banks),
+        .atomic_free = NEW(&scratch, Cycle, machine->atomics.units + 1)};
+    return memory;
+}
+
+Cycle model_idle(const ModelMemory *memory) {
+    return memory->idle;
+}
+
+static int count_different(const int64_t *numbers, int count) {
+    int different = 0;
+    for (int i = 0; i < count; i++) {
+        int first = 0;
+        while (numbers[first] != numbers[i])
+            first++;
+        different += first == i;
+    }
+    return different;
+}
+
+int model_passes(const Machine *machine, const ModelAccess *access, int64_t for_repeat) {
+    int banks = (int)machine->memory.banks, passes = 1;
+    for (int group = 0; group < MAX_LANES; group += banks) {
+        for (int bank = 0; bank < banks; bank++) {
+            int64_t words[MAX_LANES];
+            int count = 0;
+            for (int lane = group; lane < MIN(group + banks, MAX_LANES); lane++)
+                if (has_bit(access->lanes, lane) && access->addresses[lane] / WORD % banks == bank)
+                    words[count++] = access->addresses[lane] / WORD;
+            int different = count_different(words, count);
+            passes = MAX(passes, different + (int)for_repeat * (count - different));
+        }
+    }
+    return passes;
+}
+
+static int count_wanted(const Wanted *request) {
+    int count = 0;
+    for (int i = 0; i < MOST_SECTORS; i++)
+        count += request->wanted[i];
+    return count;
+}
+
+static Way *touch(ModelMemory *memory, const ModelCache *cache, int64_t line) {
+    Way *set = cache->ways + spread(line, cache->sets) * cache->associativity, *chosen = set;
+    for (Way *way = set; way < set + cache->associativity && chosen->line != line; way++)
+        if (way->line == line || way->last_use < chosen->last_use)
+            chosen = way;
+    if (chosen->line != line)
+        *chosen = (Way){.line = line};
+    chosen->last_use = ++memory->uses;
+    return chosen;
+}
+
+/* Returns the cycle in which the last byte moves. */
+static Cycle pass(ModelMemory *memory, Level level, const Wanted *request) {
+    const Machine *machine = memory->machine;
+    int64_t *queued = level == LEVEL_L2 ? &memory->l2_queued : &memory->dram_queued,
+            bandwidth = level == LEVEL_L2 ? machine->l2.bandwidth : machine->memory.bandwidth;
+    memory->result->moved[level] += count_wanted(request);
+    if (bandwidth == 0)
+        return memory->start;
+    *queued =
+        MAX(*queued, memory->start * bandwidth) + count_wanted(request) * machine->memory.sector;
+    memory->idle = MAX(memory->idle, divide_up(*queued, bandwidth));
+    return (*queued - 1) / bandwidth;
+}
+
+static Cycle use_dram(ModelMemory *memory, const Wanted *request, bool writes) {
+    const Machine *machine = memory->machine;
+    Cycle at = pass(memory, LEVEL_DRAM, request);
+    if (machine->dram.banks) {
+        int64_t bank = spread(hash_mix(0, request->line), machine->dram.banks);
+        at = MAX(at, memory->bank_free[bank] +
+                         (memory->bank_wrote[bank] != writes) * machine->dram.turnaround);
+        memory->bank_free[bank] = at + machine->dram.busy * count_wanted(request) *
+                                           machine->memory.sector / memory->line_bytes;
+        memory->bank_wrote[bank] = writes;
+        memory->idle = MAX(memory->idle, at + 1);
+    }
+    return at + machine->memory.latency;
+}
+
+/* Takes what the line has out of the request, and returns when that is there, or 0. */
+static Cycle take_hits(ModelMemory *memory, Level level, const Way *way, Wanted *request,
+                       Cycle hit) {
+    Cycle at = 0;
+    for (int i = 0; i < MOST_SECTORS; i++) {
+        if (!request->wanted[i] || !way->has[i])
+            continue;
+        request->wanted[i] = false;
+        memory->result->hits[level]++;
+        at = MAX(at, MAX(hit, way->coming[i] ? way->arrives : 0));
+    }
+    return at;
+}
+
+static void fill(const ModelMemory *memory, Way *way, const Wanted *missed, Cycle arrives) {
+    if (count_wanted(missed) == 0)
+        return;
+    for (int i = 0; i < MOST_SECTORS; i++) {
+        way->coming[i] = missed->wanted[i] || (way->coming[i] && way->arrives > memory->start);
+        way->has[i] |= missed->wanted[i];
+    }
+    way->arrives = MAX(way->arrives, arrives);
+}
+
+static const ModelCache *home_of(const ModelMemory *memory, int64_t line) {
+    return &memory->l2[spread(hash_mix(0, line), memory->machine->l2.partitions)];
+}
+
+static Cycle load_from_l2(ModelMemory *memory, int sm, Wanted request) {
+    const Machine *machine = memory->machine;
+    if (!memory->l2->sets)
+        return use_dram(memory, &request, false);
+    Cycle passed = pass(memory, LEVEL_L2, &request), hit = passed + machine->l2.latency;
+    const ModelCache *own = &memory->l2[sm * machine->l2.partitions / machine->sms],
+                     *home = home_of(memory, request.line);
+    Way *near = touch(memory, own, request.line), *far = NULL;
+    Cycle at = take_hits(memory, LEVEL_L2, near, &request, hit);
+    Wanted missed_near = request;
+    if (count_wanted(&request) && home != own) {
+        far = touch(memory, home, request.line);
+        Cycle from_far =
+            take_hits(memory, LEVEL_L2, far, &request, MAX(hit, passed + machine->l2.far_latency));
+        at = MAX(at, from_far);
+    }
+    if (count_wanted(&request)) {
+        Cycle from_dram = use_dram(memory, &request, false);
+        at = MAX(MAX(at, hit), from_dram);
+    }
+    if (far)
+        fill(memory, far, &request, at);
+    fill(memory, near, &missed_near, at);
+    return at;
+}
+
+static Cycle load(ModelMemory *memory, const ModelAccess *access, Wanted request) {
+    const ModelCache *l1 = &memory->l1[access->sm];
+    if (!l1->sets || access->stores || access->skips_l1)
+        return load_from_l2(memory, access->sm, request);
+    Way *way = touch(memory, l1, request.line);
+    Cycle at = take_hits(memory, LEVEL_L1, way, &request,
+                         memory->start + memory->machine->l1.latency),
+          fetched = count_wanted(&request) ? load_from_l2(memory, access->sm, request) : 0;
+    fill(memory, way, &request, fetched);
+    return MAX(at, fetched);
+}
+
+/* An atomic has just passed the queues as a load. */
+static void store(ModelMemory *memory, Wanted request, bool is_atomic) {
+    if (memory->l2->sets) {
+        Way *way = touch(memory, home_of(memory, request.line), request.line);
+        if (!is_atomic)
+            pass(memory, LEVEL_L2, &request);
+        for (int i = 0; i < MOST_SECTORS; i++) {
+            request.wanted[i] &= !way->dirty[i];
+            way->has[i] |= request.wanted[i];
+            way->dirty[i] |= request.wanted[i];
+        }
+    } else if (is_atomic) {
+        return;
+    }
+    if (count_wanted(&request))
+        use_dram(memory, &request, true);
+}
+
+/* Returns when the result of the last turn is back. */
+static Cycle take_turns(ModelMemory *memory, const ModelAccess *access) {
+    const Machine *machine = memory->machine;
+    int64_t sector = machine->memory.sector;
+    Cycle back = 0;
+    for (Set left = access->lanes; left;) {
+        int64_t first = access->addresses[lowest_bit(left)], turns = 0;
+        EACH_BIT (lane, left) {
+            int sharers = 0;
+            if (access->addresses[lane] / sector != first / sector)
+                continue;
+            EACH_BIT (other, access->lanes)
+                sharers += access->addresses[other] == access->addresses[lane];
+            turns = MAX(turns, sharers);
+            left &= ~bit(lane);
+        }
+        Cycle *free_at = &memory->atomic_free[spread(first / MAX(machine->atomics.span, sector),
+                                                     MAX(machine->atomics.units, 1))];
+        bool is_far = home_of(memory, first / memory->line_bytes) !=
+                      &memory->l2[access->sm * machine->l2.partitions / machine->sms];
+        int64_t turn = machine->atomics.cycles + is_far * machine->atomics.far_cycles;
+        *free_at = MAX(*free_at, memory->start) + turns * turn;
+        memory->idle = MAX(memory->idle, *free_at);
+        back = MAX(back, *free_at - turn +
+                             (memory->l2->sets ? machine->l2.latency : machine->memory.latency));
+    }
+    return back;
+}
+
+static int find_lines(const ModelMemory *memory, const ModelAccess *access, Wanted *lines) {
+    int count = 0;
+    EACH_BIT (lane, access->lanes) {
+        for (int64_t byte = access->addresses[lane]; byte < access->addresses[lane] + WORD;
+             byte++) {
+            int at = 0;
+            while (at < count && lines[at].line != byte / memory->line_bytes)
+                at++;
+            if (at == count)
+                lines[count++] = (Wanted){.line = byte / memory->line_bytes};
+            lines[at].wanted[byte % memory->line_bytes / memory->machine->memory.sector] = true;
+        }
+    }
+    return count;
+}
+
+Cycle model_request(ModelMemory *memory, const ModelAccess *access, Cycle now, int64_t *hold) {
+    const Machine *machine = memory->machine;
+    Wanted lines[MAX_LANES];
+    int64_t spans[MAX_LANES];
+    int count = find_lines(memory, access, lines);
+    for (int i = 0; i < count; i++)
+        spans[i] = machine->memory.pass_bytes
+                       ? lines[i].line * memory->line_bytes / machine->memory.pass_bytes
+                       : 0;
+    int passes =
+        MAX(count_different(spans, count), memory->l1->sets ? model_passes(machine, access, 0) : 1);
+    memory->start = now + (passes - 1) * *hold;
+    *hold *= passes;
+    memory->result->global_requests++;
+    Cycle usable = now + *hold;
+    for (int i = 0; i < count; i++) {
+        memory->result->sectors += count_wanted(&lines[i]);
+        Cycle arrives = access->loads ? load(memory, access, lines[i]) : 0;
+        usable = MAX(usable, arrives);
+        if (access->stores)
+            store(memory, lines[i], access->loads);
+    }
+    Cycle turns_end =
+        access->loads && access->stores && machine->atomics.cycles ? take_turns(memory, access) : 0;
+    return MAX(usable, turns_end);
+}
