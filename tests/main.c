@@ -1,4 +1,5 @@
 #include "host/allocation.h"
+#include "host/clock.h"
 #include "host/progress_bar.h"
 #include "host/threads.h"
 #include "support.h"

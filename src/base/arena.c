@@ -3,9 +3,9 @@
 #include "base/bits.h"
 
 #include <assert.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 /* The first chunk is small, since many arenas hold a single expression. */
 enum { FIRST_CHUNK_BYTES = 512, CHUNK_BYTES = 32 << 10 };
@@ -41,17 +41,6 @@ void *arena_take_aligned(Arena *arena, size_t count, size_t size) {
     return bytes + -(uintptr_t)bytes % CACHE_LINE;
 }
 
-void *arena_take_hot(Arena *arena, size_t size) {
-    char *bytes = arena_take_aligned(arena, size, 1);
-#ifdef MADV_HUGEPAGE
-    enum { LARGE_PAGE = 2 << 20 };
-    size_t skipped = -(uintptr_t)bytes % LARGE_PAGE;
-    if (size >= skipped + LARGE_PAGE)
-        madvise(bytes + skipped, (size - skipped) / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
-#endif
-    return bytes;
-}
-
 char *arena_string(Arena *arena, const char *text, size_t length) {
     return memcpy(arena_take(arena, length + 1, 1), text, length);
 }
@@ -77,4 +66,16 @@ void *arena_grow(Arena *arena, void *items, int count, int *room, size_t size) {
     *room = MAX(4, count * 2);
     void *larger = arena_take(arena, *room, size);
     return count ? memcpy(larger, items, count * size) : larger;
+}
+
+char *formatted(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = NEW(arena, char, size);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
 }

@@ -1,6 +1,8 @@
 /* Zeroed memory that is freed all at once, so a loader can give up anywhere without a leak. */
 #pragma once
 
+#include "base/text.h"
+
 #include <stddef.h>
 #include <string.h>
 
@@ -23,11 +25,9 @@ struct Arena {
 void *arena_take(Arena *arena, size_t count, size_t size);
 /* It starts on one of the host's cache lines. */
 void *arena_take_aligned(Arena *arena, size_t count, size_t size);
-/* The same in large pages, for a block that is used all over, again and again. A kernel's arrays do
- * without: a virtual machine may give free large pages back to its host, and then takes five times
- * as long to get them as to get small ones. */
-void *arena_take_hot(Arena *arena, size_t size);
 char *arena_string(Arena *arena, const char *text, size_t length);
+/* As sprintf, with no limit on the length. */
+char *formatted(Arena *arena, const char *format, ...) PRINTF(2);
 /* For temporary data. It may be freed early, and goes with its parent at the latest. */
 Arena *arena_scratch(Arena *parent);
 void arena_free(Arena *arena);

@@ -156,3 +156,12 @@ bool text_ends_with(const char *text, const char *ending) {
     size_t length = strlen(text), tail = strlen(ending);
     return length >= tail && strcasecmp(text + length - tail, ending) == 0;
 }
+
+void text_shorten(char *text, const char *part, const char *replacement) {
+    while ((text = strstr(text, part))) {
+        const char *rest = text + strlen(part);
+        for (const char *at = replacement; *at; at++)
+            *text++ = *at;
+        memmove(text, rest, strlen(rest) + 1);
+    }
+}

@@ -48,3 +48,5 @@ Phrase counted(int64_t number, const char *noun);
 Phrase byte_size(int64_t bytes);
 
 bool text_ends_with(const char *text, const char *ending);
+/* Replaces each `part` of the text with something that is no longer. */
+void text_shorten(char *text, const char *part, const char *replacement);

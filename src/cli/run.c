@@ -27,13 +27,9 @@ static void run_with_progress(Sim *sim, FILE *trace) {
     progress_clear(&progress);
 }
 
-static void show_checked_share(void *progress, double share) {
-    progress_show(progress, share, "looking for hazards");
-}
-
 static bool check_hazards(const Options *options, Scenario *scenario, Error *error) {
     Progress progress = progress_start();
-    ProgressHook hook = {.show = show_checked_share, .context = &progress};
+    ProgressHook hook = progress_hook(&progress, "looking for hazards");
     bool has_run =
         !wants_hazards(options, scenario) || scenario_check(scenario, INT64_MAX, hook, error);
     progress_clear(&progress);
@@ -97,24 +93,17 @@ static void print_results(const Options *options, const Scenario *scenario,
             finding_print(stderr, results->launch->kernel, finding);
 }
 
-static void show_share(void *progress, double share) {
-    progress_show(progress, share, "computing the values");
-}
-
-static void show_timed_share(void *progress, double share) {
-    progress_show(progress, share, "timing a sample");
-}
-
 static bool run_quickly(const Options *options, Scenario *scenario, Results *results,
                         Error *error) {
-    Progress progress = progress_start();
+    Progress progress = progress_start(), of_timing = progress;
     RunRequest request = {.budget = option(options, OPTION_VALUES_ONLY) ? 0 : ESTIMATE_BUDGET,
                           .checks_hazards = wants_hazards(options, scenario),
-                          .progress = {show_share, &progress},
-                          .of_timing = {show_timed_share, &progress}};
+                          .progress = progress_hook(&progress, "computing the values"),
+                          .of_timing = progress_hook(&of_timing, "timing a sample")};
     bool has_run = option_threads(options, &request.threads, error) &&
                    scenario_run(scenario, request, results, error);
     progress_clear(&progress);
+    progress_clear(&of_timing);
     return has_run;
 }
 

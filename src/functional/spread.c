@@ -29,15 +29,14 @@ typedef struct {
 
 static bool run_one(Worker *worker, int64_t block) {
     Crew *crew = worker->crew;
-    const ProgressHook *progress = &crew->job->progress;
     Patience patience = {0};
     Turn turn = TURN_PAUSED;
     worker->runner.allowance = crew->job->launch->max_instructions;
     move_in(worker->residence, block);
     while (turn == TURN_PAUSED && !atomic_load_explicit(&crew->has_failed, memory_order_relaxed)) {
         turn = run_block(&worker->runner, worker->residence, &patience);
-        if (worker->claimant.number == 1 && progress->show)
-            progress->show(progress->context, (double)block / (double)crew->blocks);
+        if (worker->claimant.number == 1)
+            progress_report(crew->job->progress, (double)block / (double)crew->blocks, NO_CYCLE);
     }
     if (turn == TURN_FINISHED)
         move_out(worker->residence, crew->ranges);
@@ -107,14 +106,18 @@ static void try_spreading(Loader *loader, void *context) {
                  spreading->runner->allowance,
                  false,
                  PTHREAD_MUTEX_INITIALIZER};
+    Owners **owners = NEW(loader->arena, Owners *, job->memory->count);
     for (int i = 0; i < spreading->written_count; i++)
-        watch_allocation(loader->arena, spreading->written[i]);
+        owners[spreading->written[i]->index] = owners_new(loader->arena, spreading->written[i]);
     Worker *workers[MAX_CLAIMANTS] = {0};
     for (int i = 0; i < count; i++) {
         /* An arena each, or neighbours would share the host's cache lines. */
         Arena *own = arena_scratch(loader->arena);
         Worker *worker = workers[i] = arena_take_aligned(own, 1, sizeof *worker);
-        *worker = (Worker){&crew, .claimant = {job->memory, &crew.lock, i + 1, NULL}};
+        *worker = (Worker){&crew, .claimant = {.owners = owners,
+                                               .memory = job->memory,
+                                               .lock = &crew.lock,
+                                               .number = i + 1}};
         runner_start(&worker->runner, own, job);
         worker->runner.grid.claimant = &worker->claimant;
         worker->residence = residence_new(&worker->runner, own);
@@ -143,8 +146,6 @@ bool spread_blocks(Loader *loader, const ValuesJob *job, Runner *runner, int64_t
         Arena arena = {0};
         Error no_room;
         attempt(&arena, &no_room, try_spreading, &spreading);
-        for (int i = 0; i < spreading.written_count; i++)
-            spreading.written[i]->owners = NULL;
         arena_free(&arena);
         if (spreading.has_succeeded)
             break;

@@ -50,13 +50,12 @@ static void end_block(Evaluation *run, int index) {
 }
 
 static Turn take_turn(Evaluation *run, Residence *residence) {
-    const ProgressHook *progress = &run->job->progress;
     Patience patience = {0};
     Turn turn = TURN_PAUSED;
     while (turn == TURN_PAUSED) {
         turn = run_block(&run->runner, residence, &patience);
-        if (progress->show)
-            progress->show(progress->context, (double)run->work.blocks_done / (double)run->blocks);
+        progress_report(run->job->progress, (double)run->work.blocks_done / (double)run->blocks,
+                        NO_CYCLE);
     }
     return turn;
 }

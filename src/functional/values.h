@@ -2,6 +2,7 @@
  * Its results are those of running the blocks in order, however many threads it uses. */
 #pragma once
 
+#include "base/progress.h"
 #include "simt/warp.h"
 
 typedef struct {
@@ -19,12 +20,6 @@ enum { MOST_BLOCK_RANGES = 1 << 16 };
 INLINE int block_range_shift(int64_t blocks) {
     return blocks > MOST_BLOCK_RANGES ? highest_bit((Set)(blocks - 1) / MOST_BLOCK_RANGES) + 1 : 0;
 }
-
-/* Called now and then on the caller's thread, with a share from 0 to 1. */
-typedef struct {
-    void (*show)(void *context, double share);
-    void *context;
-} ProgressHook;
 
 typedef struct {
     Memory *memory;

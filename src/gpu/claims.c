@@ -22,11 +22,11 @@ struct Owners {
     _Atomic uint64_t groups[];
 };
 
-void watch_allocation(Arena *arena, Allocation *allocation) {
+Owners *owners_new(Arena *arena, const Allocation *allocation) {
     size_t groups = (size_t)divide_up(allocation->size, (int64_t)WORD_BYTES * GROUP_WORDS);
-    allocation->owners = arena_take_aligned(arena, sizeof(Owners) + groups * sizeof(uint64_t), 1);
-    allocation->owners->is_page_saved =
-        NEW(arena, atomic_bool, divide_up(allocation->size, FORK_PAGE_BYTES));
+    Owners *owners = arena_take_aligned(arena, sizeof(Owners) + groups * sizeof(uint64_t), 1);
+    owners->is_page_saved = NEW(arena, atomic_bool, divide_up(allocation->size, FORK_PAGE_BYTES));
+    return owners;
 }
 
 /* Gives the owners under `mask` after the access, or returns false. */
@@ -52,7 +52,8 @@ static bool next_owners(uint64_t owners, uint64_t mask, int own, bool stores, ui
 
 /* A fork keeps a page's old bytes at the first write, which only one thread may do. */
 static void save_page(Claimant *claimant, Allocation *allocation, uint64_t offset) {
-    atomic_bool *is_saved = &allocation->owners->is_page_saved[offset / FORK_PAGE_BYTES];
+    atomic_bool *is_saved =
+        &claimant->owners[allocation->index]->is_page_saved[offset / FORK_PAGE_BYTES];
     if (atomic_load_explicit(is_saved, memory_order_acquire))
         return;
     pthread_mutex_lock(claimant->lock);
@@ -63,14 +64,14 @@ static void save_page(Claimant *claimant, Allocation *allocation, uint64_t offse
 
 bool claim_bytes(Claimant *claimant, Allocation *allocation, uint64_t address, int64_t bytes,
                  bool stores) {
-    if (!allocation->owners) {
+    if (!claimant->owners[allocation->index]) {
         claimant->unwatched = stores ? allocation : claimant->unwatched;
         return !stores;
     }
     uint64_t offset = address - allocation->address, end = (offset + bytes - 1) / WORD_BYTES + 1;
     for (uint64_t word = offset / WORD_BYTES; word < end;
          word += GROUP_WORDS - word % GROUP_WORDS) {
-        _Atomic uint64_t *group = &allocation->owners->groups[word / GROUP_WORDS];
+        _Atomic uint64_t *group = &claimant->owners[allocation->index]->groups[word / GROUP_WORDS];
         uint64_t mask = first_bits(8 * (int)MIN(end - word, GROUP_WORDS))
                         << 8 * (word % GROUP_WORDS),
                  owners = atomic_load_explicit(group, memory_order_relaxed), next = 0;

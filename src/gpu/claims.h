@@ -8,15 +8,18 @@
 
 enum { MAX_CLAIMANTS = 126 };
 
+typedef struct Owners Owners;
+
 typedef struct {
+    Owners *const *owners; /* by the index of each allocation; null for one that is only read */
     Memory *memory;
     pthread_mutex_t *lock; /* the same for all claimants of the memory */
     int number;            /* from 1 */
     Allocation *unwatched; /* that it was refused a store to */
 } Claimant;
 
-/* From now on the allocation may be written. Its owners lie in the arena. */
-void watch_allocation(Arena *arena, Allocation *allocation);
+/* For an allocation that may be written. No word of it has an owner yet. */
+Owners *owners_new(Arena *arena, const Allocation *allocation);
 /* Whether the claimant may use the bytes, which lie in the allocation. */
 bool claim_bytes(Claimant *claimant, Allocation *allocation, uint64_t address, int64_t bytes,
                  bool stores);

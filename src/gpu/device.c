@@ -1,6 +1,7 @@
 #include "gpu/device.h"
 
 #include "base/pages.h"
+#include "host/large_pages.h"
 
 #include <stdlib.h>
 

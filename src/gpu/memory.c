@@ -43,6 +43,11 @@ static int count_until(const Memory *memory, uint64_t address) {
     return low;
 }
 
+static void number_from(Memory *memory, int first) {
+    for (int i = first; i < memory->count; i++)
+        memory->allocations[i]->index = i;
+}
+
 static Allocation *insert(Memory *memory, Allocation wanted) {
     assert(wanted.size > 0);
     Allocation *allocation = make_room(memory) ? malloc(sizeof *allocation) : NULL;
@@ -56,7 +61,9 @@ static Allocation *insert(Memory *memory, Allocation wanted) {
     int place = count_until(memory, allocation->address);
     memmove(memory->allocations + place + 1, memory->allocations + place,
             (memory->count++ - place) * sizeof *memory->allocations);
-    return memory->allocations[place] = allocation;
+    memory->allocations[place] = allocation;
+    number_from(memory, place);
+    return allocation;
 }
 
 static uint64_t end_with_gap(uint64_t address, int64_t size) {
@@ -100,7 +107,10 @@ Allocation *memory_allocate(Memory *memory, int64_t size) {
 
 Allocation *memory_map(Memory *memory, uint64_t address, int64_t size, void *bytes) {
     assert(memory_is_vacant(memory, address, size));
-    return insert(memory, (Allocation){address, size, bytes, .type = U8});
+    return insert(
+        memory,
+        (Allocation){
+            .address = address, .size = size, .bytes = bytes, .type = U8, .is_mapped = bytes});
 }
 
 void memory_release(Memory *memory, Allocation *allocation) {
@@ -108,10 +118,11 @@ void memory_release(Memory *memory, Allocation *allocation) {
     size_t latest = memory->freed_count++ % COUNT(memory->freed);
     memory->freed[latest].address = allocation->address;
     memory->freed[latest].size = (uint64_t)allocation->size;
-    int after = count_until(memory, allocation->address);
-    assert(memory->forks == 0 && after > 0 && memory->allocations[after - 1] == allocation);
+    int after = allocation->index + 1;
+    assert(memory->forks == 0 && memory->allocations[after - 1] == allocation);
     memmove(memory->allocations + after - 1, memory->allocations + after,
             (memory->count-- - after) * sizeof *memory->allocations);
+    number_from(memory, after - 1);
     free_allocation(allocation);
 }
 
@@ -137,41 +148,4 @@ uint8_t *memory_writable(Memory *memory, Allocation *allocation, int64_t offset,
     for (int64_t at = offset; at < offset + size; at += FORK_PAGE_BYTES - at % FORK_PAGE_BYTES)
         memory_will_write(memory, allocation, allocation->address + at);
     return allocation->bytes + offset;
-}
-
-bool start_unwritten(Allocation *allocation) {
-    free(allocation->written);
-    allocation->written_count = 0;
-    allocation->written = calloc(allocation->size / 8 + 1, 1);
-    return allocation->written;
-}
-
-void note_written(Allocation *allocation, int64_t offset, int64_t size) {
-    if (size == allocation->size)
-        allocation->written_count = size;
-    for (int64_t at = offset, end = offset + size; has_unwritten(allocation) && at < end;) {
-        int count = (int)MIN(8 - at % 8, end - at);
-        uint8_t *bits = &allocation->written[at / 8],
-                fresh = (uint8_t)(first_bits(count) << at % 8 & ~*bits);
-        *bits |= fresh;
-        allocation->written_count += count_bits(fresh);
-        at += count;
-    }
-}
-
-void note_unwritten(Allocation *allocation, int64_t offset, int64_t size) {
-    for (int64_t at = offset; allocation->written && at < offset + size; at++) {
-        allocation->written_count -= has_bit(allocation->written[at / 8], (int)(at % 8));
-        allocation->written[at / 8] &= (uint8_t)~bit((int)(at % 8));
-    }
-}
-
-bool is_written(const Allocation *allocation, int64_t offset, int64_t size) {
-    for (int64_t at = offset, end = offset + size; has_unwritten(allocation) && at < end;) {
-        int count = (int)MIN(8 - at % 8, end - at);
-        if (first_bits(count) << at % 8 & ~allocation->written[at / 8])
-            return false;
-        at += count;
-    }
-    return true;
 }

@@ -9,7 +9,6 @@ enum { GLOBAL_BASE = 32 << 20, ALLOCATION_UNIT = 4096, FORK_PAGE_BYTES = 64 << 1
 #define GLOBAL_END (UINT64_C(1) << 56)
 
 typedef struct Page Page;
-typedef struct Owners Owners;
 
 typedef struct Allocation Allocation;
 
@@ -23,18 +22,17 @@ struct Allocation {
     Span name; /* with `type`, for messages */
     Type type;
     bool is_constant, is_heap;
+    bool is_mapped;   /* its bytes are the host's own */
     uint64_t texture; /* the handle that its own address stands for, or 0 */
     /* An owner that fills the bytes before any fork can say how, and then no fork copies them. */
     Refill *refill;
     const void *context;
     bool *dirty;  /* for each page: whether it was written since the last fork */
     Page **pages; /* if not: what the forks know it as, or null if it was never written */
-    /* For the hazard checker. One that starts unwritten has a bit for each byte that is written
-     * since, until all are. */
-    bool is_written_by_launch;
+    /* An allocation that starts unwritten has a bit for each byte; see written.h. */
     uint8_t *written;
     int64_t written_count;
-    Owners *owners; /* while several threads share it; see claims.h */
+    int index; /* in Memory.allocations, by which other layers keep their own state for it */
     Arena arena;
 };
 
@@ -79,16 +77,6 @@ INLINE void memory_will_write(Memory *memory, Allocation *allocation, uint64_t a
 }
 /* The same for a range, whose bytes it returns. */
 uint8_t *memory_writable(Memory *memory, Allocation *allocation, int64_t offset, int64_t size);
-
-/* Makes every byte unwritten, until note_written says otherwise. False if the host has no room. */
-bool start_unwritten(Allocation *allocation);
-void note_written(Allocation *allocation, int64_t offset, int64_t size);
-/* Only in an allocation that has never been written whole. */
-void note_unwritten(Allocation *allocation, int64_t offset, int64_t size);
-bool is_written(const Allocation *allocation, int64_t offset, int64_t size);
-INLINE bool has_unwritten(const Allocation *allocation) {
-    return allocation->written && allocation->written_count < allocation->size;
-}
 
 typedef struct Fork Fork;
 

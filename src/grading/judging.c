@@ -1,7 +1,7 @@
 #include "grading/judging.h"
 
 #include "host/allocation.h"
-#include "host/threads.h"
+#include "host/clock.h"
 #include "report/findings.h"
 #include "report/lines.h"
 #include "report/report.h"

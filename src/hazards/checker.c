@@ -1,6 +1,8 @@
 /* Hands each event of a run to the checks that it concerns. */
 #include "hazards/checker.h"
 
+#include "gpu/written.h"
+
 static BlockWatch *watch_of(const Checker *checker, int64_t index) {
     if (checker->block && checker->block->index == index)
         return checker->block;
@@ -86,9 +88,9 @@ static void note_access(void *context, const AccessEvent *event) {
     if (access->space == SPACE_LOCAL)
         return;
     if (allocation && access->stores)
-        allocation->is_written_by_launch = true;
+        checker->is_stored_to[allocation->index] = true;
     /* What the launch only reads cannot race, and that is most of what it reads. */
-    if (!allocation || allocation->is_written_by_launch ||
+    if (!allocation || checker->is_stored_to[allocation->index] ||
         !allocation_holds(allocation, access->highest))
         check_races(checker, access);
     if (access->stores && checker->kernel->barriers)
@@ -119,11 +121,11 @@ static void note_stop(Checker *checker, const GridState *state) {
 }
 
 /* Where the code does not show what it stores to, a run with no checks does. */
-static Work try_out(Loader *loader, const ValuesJob *job) {
+static Work try_out(Loader *loader, const Checker *checker, const ValuesJob *job) {
     Work work = values_run(loader, job);
     for (int i = 0; i < job->memory->count; i++) {
         Allocation *allocation = job->memory->allocations[i];
-        allocation->is_written_by_launch =
+        checker->is_stored_to[allocation->index] =
             memchr(allocation->dirty, true, divide_up(allocation->size, FORK_PAGE_BYTES));
     }
     return work;
@@ -144,6 +146,7 @@ static Checker *checker_new(Loader *loader, const ValuesJob *job) {
                          .mailboxes = {.arena = arena},
                          .thread_bits = thread_bits,
                          .pc_bits = highest_bit((Set)length) + 1,
+                         .is_stored_to = NEW(arena, bool, job->memory->count),
                          .lies_after = NEW(arena, bool *, length),
                          .aggregates = NEW(arena, Aggregate, length),
                          .search = paths_start(arena, launch->kernel),
@@ -167,7 +170,7 @@ Checked find_hazards(Loader *loader, const ValuesJob *job, const Fork *before, b
     Checked checked = {.findings = findings};
     bool is_skipped = false;
     if (!find_targets(checker)) {
-        checked.work = try_out(loader, job);
+        checked.work = try_out(loader, checker, job);
         is_skipped = skips_endless && checked.work.state.outcome == OUTCOME_LIMIT;
         if (!is_skipped && !memory_restore(job->memory, before))
             fail_for_memory(loader);

@@ -180,6 +180,7 @@ typedef struct {
     PathSearch search;
     int *branch_numbers;        /* for each instruction; see meetings.c */
     LIST(int) barrier_branches; /* the branches that have a barrier on one side */
+    bool *is_stored_to;         /* by the index of each allocation: the launch may write it */
     Deferral deferral;
     Observer observer;
 

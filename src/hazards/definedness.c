@@ -4,6 +4,7 @@
  * written, so an undefined value that goes there is a finding, unless it is filler: the padding of
  * a structure that is copied whole, or the other bits of the word that a bit-field is stored in. */
 #include "gpu/heap.h"
+#include "gpu/written.h"
 #include "hazards/checker.h"
 #include "isa/matrices.h"
 #include "simt/control/calls.h"

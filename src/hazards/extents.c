@@ -107,8 +107,6 @@ Extent **find_extents(Checker *checker) {
 
 bool find_targets(const Checker *checker) {
     const Kernel *kernel = checker->kernel;
-    for (int i = 0; i < checker->memory->count; i++)
-        checker->memory->allocations[i]->is_written_by_launch = false;
     for (int pc = 0; pc < kernel->code.count; pc++) {
         const Instruction *instruction = &kernel->code.items[pc];
         Extent extent = checker->extents[pc] ? *checker->extents[pc] : (Extent){0};
@@ -122,7 +120,7 @@ bool find_targets(const Checker *checker) {
             continue;
         if (!extent.size)
             return false;
-        memory_nearest(checker->memory, extent.begin)->is_written_by_launch = true;
+        checker->is_stored_to[memory_nearest(checker->memory, extent.begin)->index] = true;
     }
     return true;
 }

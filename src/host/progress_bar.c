@@ -1,6 +1,6 @@
 #include "host/progress_bar.h"
 
-#include "host/threads.h"
+#include "host/clock.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -34,4 +34,16 @@ void progress_clear(Progress *progress) {
     if (progress->visible)
         fprintf(stderr, "\r%78s\r", "");
     progress->visible = false;
+}
+
+static bool show_share(void *context, double share, int64_t cycle) {
+    Progress *progress = context;
+    (void)cycle;
+    progress_show(progress, share, progress->words);
+    return true;
+}
+
+ProgressHook progress_hook(Progress *progress, const char *words) {
+    progress->words = words;
+    return (ProgressHook){.report = show_share, .context = progress};
 }

@@ -5,7 +5,6 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { STACK_BYTES = 8 << 20 };
@@ -54,10 +53,4 @@ void run_jobs(const Jobs *jobs) {
 
 int processor_count(void) {
     return (int)MAX(1, sysconf(_SC_NPROCESSORS_ONLN));
-}
-
-double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }

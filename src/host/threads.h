@@ -11,5 +11,3 @@ typedef struct {
 
 void run_jobs(const Jobs *jobs);
 int processor_count(void);
-/* Seconds on a clock that never goes back. */
-double seconds_now(void);

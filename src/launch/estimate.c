@@ -56,8 +56,7 @@ Warmed sim_sample(Arena *arena, Sim *sim, int64_t budget, int64_t instructions,
         if (slice + 1 == end && end < MOST_SLICES &&
             is_l2_filling(sim, &warmed.totals, instructions))
             end += WINDOW_SLICES;
-        if (progress.show)
-            progress.show(progress.context, (double)slice / end);
+        progress_report(progress, (double)slice / end, sim_cycle(sim));
     }
     return warmed;
 }

@@ -58,10 +58,9 @@ static void time_whole(Running *run, int64_t instructions) {
     while (!sim_outcome(run->sim) &&
            sim_instructions(run->sim) - instructions < request->launch->max_instructions) {
         sim_run(run->sim, NEVER, ESTIMATE_BUDGET / 8);
-        if (request->of_timing.show)
-            request->of_timing.show(
-                request->of_timing.context,
-                MIN(ratio((double)sim_instructions(run->sim), (double)instructions), 1));
+        progress_report(request->of_timing,
+                        MIN(ratio((double)sim_instructions(run->sim), (double)instructions), 1),
+                        sim_cycle(run->sim));
     }
 }
 

@@ -1,6 +1,7 @@
 /* From a checked scenario to a run: a device of its own, its arrays filled, its kernel launched. */
 #include "scenario/scenario.h"
 
+#include "gpu/written.h"
 #include "simt/link.h"
 
 static void refill(const Allocation *allocation, int64_t from, int64_t to) {

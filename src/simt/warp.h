@@ -3,8 +3,8 @@
  * does is in execute.h, and is the same for every engine. */
 #pragma once
 
+#include "base/bytes.h"
 #include "gpu/claims.h"
-#include "host/files.h"
 #include "simt/launch.h"
 #include "simt/lower/code.h"
 #include "simt/observer.h"

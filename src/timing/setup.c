@@ -1,4 +1,5 @@
 /* Makes a run ready for cycle 0. */
+#include "host/large_pages.h"
 #include "timing/fast/routes.h"
 #include "timing/snapshot.h"
 #include "timing/state.h"

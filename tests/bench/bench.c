@@ -1,6 +1,8 @@
 /* make bench. Usage: bench PROGRAM SOURCE_FOLDER [engines | scaling | forms | waits] */
 #include "bench.h"
 
+#include "host/clock.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

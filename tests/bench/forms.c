@@ -3,6 +3,7 @@
 #include "bench.h"
 
 #include "frontend/ptx/module.h"
+#include "host/clock.h"
 #include "host/source.h"
 #include "scenario/scenario.h"
 

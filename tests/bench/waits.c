@@ -1,6 +1,7 @@
 /* The times that a person would notice. */
 #include "bench.h"
 
+#include "host/clock.h"
 #include "host/source.h"
 #include "ui/app/display.h"
 #include "ui/app/keys.h"

@@ -94,7 +94,7 @@ static void try_keys(const uint8_t *input, size_t size) {
     app_start(&app, &lessons[size ? *input % COUNT(lessons) : 0], 1,
               (Assignments){SHORT_RUN, 1, NULL, NULL});
     app.playlist.count = app.position + 1;
-    app.progress = (RunHook){for_a_while, &looks};
+    app.progress = (ProgressHook){for_a_while, &looks};
     app.unicode = size % 2;
     if (!theme_load(&app.theme, "default", &error) || !app_open(&app, app.position, NULL, &error))
         abort();

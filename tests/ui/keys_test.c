@@ -120,7 +120,7 @@ START_TEST(a_long_jump_can_be_stopped) {
     Cycle reached = 0;
     write_text("s.ini", "[kernel]\ncode =\n again: add.s32 a, a, 1\n bra again\n");
     driver_open(&app, "s.ini", "");
-    app.progress = (RunHook){stop_at_once, &reached};
+    app.progress = (ProgressHook){stop_at_once, &reached};
     press(&app, PRESS_END);
     ck_assert(reached > 0 && app.cycle == reached);
     app_free(&app);

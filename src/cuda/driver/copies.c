@@ -2,7 +2,7 @@
 #include "cuda/driver/modules.h"
 #include "cuda/driver/streams.h"
 #include "cuda/driver/textures.h"
-#include "cuda/driver/written.h"
+#include "gpu/written.h"
 
 /* Where a box starts, and how the rows and the slices around it lie. */
 typedef struct {

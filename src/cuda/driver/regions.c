@@ -1,6 +1,7 @@
 #include "cuda/driver/regions.h"
 
 #include "cuda/driver/streams.h"
+#include "gpu/written.h"
 
 #include <signal.h>
 #include <sys/mman.h>

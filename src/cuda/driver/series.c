@@ -53,7 +53,7 @@ static Series *series_of(Function *function, const Launch *launch) {
     return *APPEND(&runtime.arena, function->series) = series;
 }
 
-static void show(Job *job, const char *doing, double share) {
+static bool show(Job *job, const char *doing, double share) {
     Board *board = runtime.session.board;
     if (board->is_stopped) {
         progress_clear(&job->progress);
@@ -64,14 +64,17 @@ static void show(Job *job, const char *doing, double share) {
     if (progress_is_due(&job->progress))
         progress_show(&job->progress, share,
                       phrase("%s %s", doing, job->launch->kernel->name).text);
+    return true;
 }
 
-static void show_running(void *job, double share) {
-    show(job, "running", share);
+static bool show_running(void *job, double share, Cycle cycle) {
+    (void)cycle;
+    return show(job, "running", share);
 }
 
-static void show_timing(void *job, double share) {
-    show(job, "timing", share);
+static bool show_timing(void *job, double share, Cycle cycle) {
+    (void)cycle;
+    return show(job, "timing", share);
 }
 
 static void save(Job *job) {

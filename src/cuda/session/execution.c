@@ -40,9 +40,9 @@ static int look(void *context) {
     if (own) {
         caught = 0;
         execution->signal = own;
-    } else if (execution->watcher.look) {
-        number = execution->watcher.look(execution->watcher.context);
-        execution->is_cancelled |= number != 0;
+    } else if (!progress_report(execution->progress, 0, NO_CYCLE)) {
+        number = SIGINT;
+        execution->is_cancelled = true;
     }
     bool has_it = own && watch->is_in_our_group && !is_for_us_alone;
     /* A shell in between would not pass it on. */

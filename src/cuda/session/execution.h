@@ -1,6 +1,7 @@
 /* Runs a command, or a .cu file, with our runtime in the place of NVIDIA's. */
 #pragma once
 
+#include "base/progress.h"
 #include "cuda/session/session.h"
 #include "host/process.h"
 #include "scenario/scenario.h"
@@ -12,13 +13,13 @@ typedef struct {
     /* If so, the program gets our standard streams, and nvcc's words go to standard error. If not,
      * as under curses, it reads nothing and what it prints is kept. */
     bool has_terminal;
-    Watcher watcher; /* beside the one that passes signals on */
+    ProgressHook progress; /* which can cancel the run */
 
     Session session;
     const char *gpu, *output;
     int status;        /* the program's */
     int signal;        /* the one that we got, or 0 */
-    bool is_cancelled; /* by the watcher */
+    bool is_cancelled; /* by the progress hook */
 } Execution;
 
 /* The session lasts until the caller ends it, after an error too. */

@@ -44,7 +44,7 @@ Program *program_run(const Execution *request, Error *error) {
                     {ESTIMATE_BUDGET, DEFAULT_MAX_INSTRUCTIONS, .threads = processor_count(),
                      .saving = {".", KEPT_OF_EACH, MOST_KEPT, MAX_ARRAY_BYTES}},
                     request->has_terminal,
-                    .watcher = request->watcher};
+                    .progress = request->progress};
     bool has_run = attempt(&program->arena, error, run, program);
     /* Ctrl-C before the visualizer opens stops only the program. Any other signal ends us too. */
     int signal = program->execution.signal == SIGINT && request->has_terminal

@@ -11,7 +11,7 @@ typedef struct {
     double microseconds;
 } Program;
 
-/* Takes the command, the assignments, the terminal and the watcher from `request`. Null on an
+/* Takes the command, the assignments, the terminal and the progress hook from `request`. Null on an
  * error, such as a line that does not compile or a program that launches nothing. */
 Program *program_run(const Execution *request, Error *error);
 /* Removes the scenarios too. */

@@ -7,6 +7,7 @@
 #include "cuda/session/saving.h"
 
 #include "cuda/session/saved_files.h"
+#include "gpu/written.h"
 #include "scenario/npy.h"
 #include "simt/variables.h"
 

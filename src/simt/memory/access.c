@@ -48,7 +48,7 @@ INLINE bool claim_all(Claimant *claimant, const Op *op, const Footprint *footpri
     const Pattern *pattern = footprint->pattern;
     Allocation *allocation = footprint->region.allocation;
     bool stores = op->effects & STORES;
-    if (!claimant || !allocation || !(stores || allocation->owners))
+    if (!claimant || !allocation || !(stores || claimant->owners[allocation->index]))
         return true;
     if (pattern->consecutive || pattern->span == 0)
         return claim_bytes(claimant, allocation, footprint->lowest,

@@ -73,7 +73,7 @@ static Run *open_run(const Document *document, int variant, Assignments assignme
         return NULL;
     }
     if (run) {
-        run_seek(run, 0, (RunHook){0});
+        run_seek(run, 0, (ProgressHook){0});
         run_look_ahead(run, QUICK_INSTRUCTIONS);
     }
     return run;
@@ -133,15 +133,10 @@ bool app_show_program(App *app, Program *program, int position, Error *error) {
     return true;
 }
 
-static int watch_program(void *context) {
-    const RunHook *hook = context;
-    return !hook->keep_going || hook->keep_going(hook->context, 0, NO_CYCLE) ? 0 : SIGINT;
-}
-
 static bool rerun_program(App *app, Error *error) {
     Execution request = app->program->execution;
     request.has_terminal = false;
-    request.watcher = (Watcher){watch_program, &app->progress};
+    request.progress = app->progress;
     return app_show_program(app, program_run(&request, error), app->position, error);
 }
 
@@ -241,7 +236,7 @@ bool app_hides_totals(const App *app) {
     return app->step >= 0 && app->document->steps.items[app->step].asks;
 }
 
-static bool settle_run(App *app, Run *run, RunHook progress) {
+static bool settle_run(App *app, Run *run, ProgressHook progress) {
     int sm = (int)MIN(app->sm, run->launch->machine->sms - 1);
     int slot = CLAMP(app->warp, 0, run_warp_rows(run, sm) - 1);
     if (PANES[app->view].timeline != TIMELINE_NONE)
@@ -271,7 +266,7 @@ void app_settle(App *app) {
     if (!app->run)
         return;
     app->sm = (int)CLAMP(app->sm, 0, app->run->launch->machine->sms - 1);
-    RunHook progress = app->progress;
+    ProgressHook progress = app->progress;
     for (bool settled = false; !settled;) {
         Cycle last = app_last_cycle(app);
         app->cycle = CLAMP(app->cycle, 0, MIN(last, NEVER - 2));

@@ -53,7 +53,7 @@ typedef struct {
     Phrase typed;
     Phrase notice; /* shown until the next key */
     bool notice_is_error;
-    RunHook progress;
+    ProgressHook progress;
     bool quit;
 } App;
 

@@ -36,12 +36,10 @@ static Sighting find_moment(App *app, const Finding *finding) {
     Run *run = app->run;
     Sighting sighting = {run->launch->kernel, finding, .is_certain = false};
     Observer observer = {&sighting, .issue = watch_issue};
-    const RunHook *hook = &app->progress;
     history_jump(&run->history, -1);
     sim_observe(run->sim, &observer);
     while (!sighting.is_certain && sim_outcome(run->sim) == OUTCOME_RUNNING &&
-           (!hook->keep_going ||
-            hook->keep_going(hook->context, sim_progress(run->sim), MAX(0, sim_cycle(run->sim)))))
+           progress_report(app->progress, sim_progress(run->sim), MAX(0, sim_cycle(run->sim))))
         run_advance(run, NEVER - 1, STRIDE);
     sim_stop_observing(run->sim, &observer);
     return sighting;

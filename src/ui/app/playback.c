@@ -1,5 +1,5 @@
 /* Time that moves by itself. */
-#include "host/threads.h"
+#include "host/clock.h"
 #include "ui/app/navigation.h"
 #include "ui/views/panes.h"
 #include "ui/widgets/widgets.h"

@@ -11,8 +11,8 @@ static int selected_slot(const App *app) {
 
 static bool may_continue(const App *app, int64_t steps) {
     const Sim *sim = app->run->sim;
-    return steps % STEPS_BETWEEN_REPORTS || !app->progress.keep_going ||
-           app->progress.keep_going(app->progress.context, sim_progress(sim), sim_cycle(sim));
+    return steps % STEPS_BETWEEN_REPORTS ||
+           progress_report(app->progress, sim_progress(sim), sim_cycle(sim));
 }
 
 /* Goes forward from where the run stands, up to `limit`. Returns the first or the last cycle in
@@ -25,7 +25,7 @@ static Cycle scan_changes(App *app, Cycle limit, bool wants_first, bool *stopped
                             !(wants_first && found >= 0) && !*stopped;
          steps++) {
         WarpState before = statuses[selected_slot(app)].state;
-        run_seek(run, next, (RunHook){0});
+        run_seek(run, next, (ProgressHook){0});
         next = sim_statuses(run->sim, app->sm, statuses);
         if (statuses[selected_slot(app)].state != before)
             found = sim_cycle(run->sim);

@@ -30,7 +30,7 @@ Run *run_open(const Document *document, int variant, Assignments assignments, Er
     run->arrays = data_arrays(&run->arena, scenario);
     journal_start(&run->journal, sim);
     history_start(&run->history, sim, &run->journal);
-    run_seek(run, 0, (RunHook){0});
+    run_seek(run, 0, (ProgressHook){0});
     return run;
 }
 
@@ -69,16 +69,16 @@ static bool is_short_of(const Run *run, Cycle cycle) {
     return sim_cycle(run->sim) < cycle && sim_outcome(run->sim) == OUTCOME_RUNNING;
 }
 
-static bool keep_going(const Run *run, Cycle from, Cycle to, RunHook progress) {
+static bool keep_going(const Run *run, Cycle from, Cycle to, ProgressHook progress) {
     Cycle now = sim_cycle(run->sim);
     if (run->has_end)
         to = MIN(to, run->end);
     double share =
         to < NEVER ? ratio((double)(now - from), (double)(to - from)) : sim_progress(run->sim);
-    return !progress.keep_going || progress.keep_going(progress.context, share, now);
+    return progress_report(progress, share, now);
 }
 
-static bool run_forward(Run *run, Cycle cycle, RunHook progress) {
+static bool run_forward(Run *run, Cycle cycle, ProgressHook progress) {
     Cycle goal = MIN(cycle, run->has_end ? run->end : NEVER - 1), stop = goal;
     for (Cycle from = sim_cycle(run->sim); is_short_of(run, cycle);) {
         stop = stop == goal ? history_approach(&run->history, goal) : stop;
@@ -93,12 +93,12 @@ static bool run_forward(Run *run, Cycle cycle, RunHook progress) {
     return true;
 }
 
-bool run_seek(Run *run, Cycle cycle, RunHook progress) {
+bool run_seek(Run *run, Cycle cycle, ProgressHook progress) {
     history_jump(&run->history, cycle);
     return run_forward(run, cycle, progress);
 }
 
-bool run_replay(Run *run, Cycle first, Cycle last, Observer *observer, RunHook progress) {
+bool run_replay(Run *run, Cycle first, Cycle last, Observer *observer, ProgressHook progress) {
     if (!run_seek(run, first - 1, progress))
         return false;
     sim_observe(run->sim, observer);
@@ -115,7 +115,7 @@ static Cycle first_unfolded(const Run *run, int sm, int columns) {
 }
 
 bool run_seek_recording(Run *run, Cycle cycle, int sm, int64_t scale, int columns, bool folds,
-                        RunHook progress) {
+                        ProgressHook progress) {
     Timeline *timeline = &run->timeline;
     columns = MIN(columns, TIMELINE_COLUMNS / 2);
     bool same = timeline->sm == sm && timeline->scale == scale;
@@ -137,7 +137,7 @@ bool run_seek_recording(Run *run, Cycle cycle, int sm, int64_t scale, int column
                                                         : first);
     for (int64_t count = 1; timeline->to <= cycle && !(run->has_end && timeline->to > run->end);
          count++) {
-        if (!run_seek(run, timeline->to, count == 1 ? progress : (RunHook){0}))
+        if (!run_seek(run, timeline->to, count == 1 ? progress : (ProgressHook){0}))
             return false;
         if (sim_cycle(run->sim) == timeline->to)
             timeline_record(timeline, &run->journal,

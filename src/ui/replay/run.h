@@ -11,15 +11,6 @@
 #include "ui/replay/trail.h"
 #include "ui/replay/writers.h"
 
-/* For work that is no run: compiling and running a program. */
-enum { NO_CYCLE = -1 };
-
-/* Called now and then during long work, which stops if it returns false. May be null. */
-typedef struct {
-    bool (*keep_going)(void *context, double share, Cycle cycle);
-    void *context;
-} RunHook;
-
 typedef struct {
     Arena arena;
     RunConfig config;
@@ -48,18 +39,18 @@ void run_free(Run *run);
 
 /* These return false if they were stopped, and then leave the run wherever it had got to.
  * A cycle past the end stands for the end. */
-bool run_seek(Run *run, Cycle cycle, RunHook progress);
+bool run_seek(Run *run, Cycle cycle, ProgressHook progress);
 /* These also find out what a view needs of the past. The first makes the timeline hold the
  * `columns` that end at the cycle, with lulls folded if `folds`. */
 bool run_seek_recording(Run *run, Cycle cycle, int sm, int64_t scale, int columns, bool folds,
-                        RunHook progress);
-bool run_seek_trail(Run *run, Cycle cycle, int sm, int slot, RunHook progress);
+                        ProgressHook progress);
+bool run_seek_trail(Run *run, Cycle cycle, int sm, int slot, ProgressHook progress);
 /* The run stands at a cycle, and returns there. The element is in the shared memory of the warp's
  * block, or in global memory. */
 bool run_find_writer(Run *run, int sm, int slot, const DataArray *array, int64_t element,
-                     RunHook progress);
+                     ProgressHook progress);
 /* Lets the observer hear the cycles from `first` to `last`, and leaves the run at `last`. */
-bool run_replay(Run *run, Cycle first, Cycle last, Observer *observer, RunHook progress);
+bool run_replay(Run *run, Cycle first, Cycle last, Observer *observer, ProgressHook progress);
 /* Runs on to `limit`, or through the cycle that spends the instructions. */
 void run_advance(Run *run, Cycle limit, int64_t instructions);
 /* Looks for hazards in so many instructions at most, and moves the run to before its start. */

@@ -15,7 +15,7 @@ static void note_issue(void *context, const Issue *issue) {
                      issue->diverged};
 }
 
-static bool extend_to(Run *run, Cycle last, RunHook progress) {
+static bool extend_to(Run *run, Cycle last, ProgressHook progress) {
     Trail *trail = &run->trail;
     bool arrived =
         run_replay(run, trail->to, last, &(Observer){trail, .issue = note_issue}, progress);
@@ -23,7 +23,7 @@ static bool extend_to(Run *run, Cycle last, RunHook progress) {
     return arrived;
 }
 
-bool run_seek_trail(Run *run, Cycle cycle, int sm, int slot, RunHook progress) {
+bool run_seek_trail(Run *run, Cycle cycle, int sm, int slot, ProgressHook progress) {
     Trail *trail = &run->trail;
     bool same = trail->sim && trail->sm == sm && trail->slot == slot;
     /* Time that moves on from the end of the trail need not be run twice. */

@@ -44,7 +44,7 @@ static Written written_in_block(const Run *run, int sm, int slot, int64_t *block
     return written;
 }
 
-static bool listen(Run *run, Written written, Cycle from, Cycle to, RunHook progress) {
+static bool listen(Run *run, Written written, Cycle from, Cycle to, ProgressHook progress) {
     from = MAX(from, written.first - 1);
     to = MIN(to, written.last);
     return from >= to || run_replay(run, from, to - 1,
@@ -52,7 +52,7 @@ static bool listen(Run *run, Written written, Cycle from, Cycle to, RunHook prog
 }
 
 bool run_find_writer(Run *run, int sm, int slot, const DataArray *array, int64_t element,
-                     RunHook progress) {
+                     ProgressHook progress) {
     Writers *writers = &run->writers;
     Cycle now = sim_cycle(run->sim);
     int64_t first = element / WRITERS_KEPT * WRITERS_KEPT, block = -1,

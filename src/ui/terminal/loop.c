@@ -1,6 +1,6 @@
 #include "ui/terminal/loop.h"
 
-#include "host/threads.h"
+#include "host/clock.h"
 #include "ui/app/bindings.h"
 #include "ui/app/display.h"
 #include "ui/app/keys.h"
@@ -66,7 +66,7 @@ static void handle(EventLoop *loop, const Canvas *shown, Event event) {
 
 bool run_event_loop(App *app, bool (*prepare)(App *app, void *context), void *context) {
     EventLoop loop = {.app = app, .started = seconds_now()};
-    app->progress = (RunHook){keep_going, &loop};
+    app->progress = (ProgressHook){keep_going, &loop};
     terminal_size(&app->width, &app->height);
     bool prepared = prepare(app, context);
     while (prepared && !app->quit) {
@@ -82,6 +82,6 @@ bool run_event_loop(App *app, bool (*prepare)(App *app, void *context), void *co
             handle(&loop, &canvas, terminal_wait(wait));
         canvas_free(&canvas);
     }
-    app->progress = (RunHook){0};
+    app->progress = (ProgressHook){0};
     return prepared;
 }

@@ -1,0 +1,7 @@
+#include "base/bytes.h"
+
+#include <xxhash.h>
+
+uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
+    return XXH3_64bits_withSeed(bytes, size, hash);
+}

@@ -1,0 +1,5 @@
+/* The host's own time. */
+#pragma once
+
+/* Seconds on a clock that never goes back. */
+double seconds_now(void);
