@@ -54,13 +54,13 @@ static SRunner *runner_of(int index) {
 }
 
 static _Noreturn void run_suite(SRunner *runner, const char *name) {
-    double started = seconds_now();
+    double started = clock_seconds();
     srunner_run_all(runner, CK_SILENT);
     int failed = srunner_ntests_failed(runner);
     if (failed)
         srunner_print(runner, CK_NORMAL);
     printf("%-14s %4d tests, %d failed, %.0f s\n", name, srunner_ntests_run(runner), failed,
-           seconds_now() - started);
+           clock_seconds() - started);
     fflush(stdout);
     _exit(failed ? EXIT_FAILURE : EXIT_SUCCESS);
 }
@@ -80,7 +80,7 @@ static bool run_suites(void) {
     for (int i = 0; i < suite_count; i++) {
         if (only && strcmp(only, suites[i].name) != 0)
             continue;
-        if (running > processor_count()) {
+        if (running > threads_processor_count()) {
             await_suite();
             running--;
         }
@@ -103,7 +103,7 @@ static bool run_suites(void) {
 }
 
 int main(void) {
-    scratch = heap_arena();
+    scratch = allocation_arena();
     setenv("LC_ALL", "C.UTF-8", 1);
     setenv("PATH", text_of("%s:%s", BUILD_DIR, getenv("PATH")), 1);
     setenv("SOURCE", SOURCE_DIR, 1);

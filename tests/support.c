@@ -116,14 +116,14 @@ char *error_of(const char *text, const char *settings) {
 typedef struct {
     const Trial *trial;
     const char *name;
-    Value value;
+    MetricValue value;
 } Reading;
 
-static void read_metric(Loader *loader, void *context) {
+static void read_metric(ErrorContext *errors, void *context) {
     Reading *reading = context;
     const Scenario *scenario = reading->trial->scenario;
     Results results = scenario_results(scenario);
-    reading->value = metric_value(metric_parse(loader, span_literal(reading->name),
+    reading->value = metric_value(metric_parse(errors, span_literal(reading->name),
                                                &scenario->launch, &scenario->params.values),
                                   &results);
 }
@@ -131,7 +131,7 @@ static void read_metric(Loader *loader, void *context) {
 double metric(const Trial *trial, const char *name) {
     Reading reading = {.trial = trial, .name = name};
     Error error;
-    REQUIRE(attempt(&scratch, &error, read_metric, &reading), "%s", error.message);
+    REQUIRE(error_try(&scratch, &error, read_metric, &reading), "%s", error.message);
     return (double)reading.value.number;
 }
 

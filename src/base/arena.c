@@ -18,11 +18,11 @@ struct Chunk {
 void *arena_take(Arena *arena, size_t count, size_t size) {
     size_t bytes = (size_t)round_up((int64_t)MAX(count * size, 1), _Alignof(max_align_t));
     if (bytes > arena->left) {
-        assert(arena->exhaustion.leave);
+        assert(arena->on_out_of_memory.leave);
         size_t room = MAX(bytes, arena->chunks ? CHUNK_BYTES : FIRST_CHUNK_BYTES);
         Chunk *chunk = calloc(1, sizeof *chunk + room);
         if (!chunk) {
-            arena->exhaustion.leave(arena->exhaustion.context);
+            arena->on_out_of_memory.leave(arena->on_out_of_memory.context);
             __builtin_unreachable();
         }
         arena->left = room;
@@ -47,7 +47,7 @@ char *arena_string(Arena *arena, const char *text, size_t length) {
 
 Arena *arena_scratch(Arena *parent) {
     Arena *scratch = NEW(parent, Arena, 1);
-    *scratch = (Arena){.exhaustion = parent->exhaustion, .sibling = parent->scratch};
+    *scratch = (Arena){.on_out_of_memory = parent->on_out_of_memory, .sibling = parent->scratch};
     return parent->scratch = scratch;
 }
 
@@ -59,7 +59,7 @@ void arena_free(Arena *arena) {
         free(arena->chunks);
         arena->chunks = previous;
     }
-    *arena = (Arena){.exhaustion = arena->exhaustion, .sibling = arena->sibling};
+    *arena = (Arena){.on_out_of_memory = arena->on_out_of_memory, .sibling = arena->sibling};
 }
 
 void *arena_grow(Arena *arena, void *items, int count, int *room, size_t size) {
@@ -68,7 +68,7 @@ void *arena_grow(Arena *arena, void *items, int count, int *room, size_t size) {
     return count ? memcpy(larger, items, count * size) : larger;
 }
 
-char *formatted(Arena *arena, const char *format, ...) {
+char *arena_format(Arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;

@@ -10,12 +10,12 @@
 typedef struct {
     void (*leave)(void *context);
     void *context;
-} Exhaustion;
+} OutOfMemoryHandler;
 
 typedef struct Chunk Chunk;
 typedef struct Arena Arena;
 struct Arena {
-    Exhaustion exhaustion; /* `attempt` sets it for the time of its work */
+    OutOfMemoryHandler on_out_of_memory; /* `attempt` sets it for the time of its work */
     Chunk *chunks;
     size_t left;
     char *next;
@@ -27,7 +27,7 @@ void *arena_take(Arena *arena, size_t count, size_t size);
 void *arena_take_aligned(Arena *arena, size_t count, size_t size);
 char *arena_string(Arena *arena, const char *text, size_t length);
 /* As sprintf, with no limit on the length. */
-char *formatted(Arena *arena, const char *format, ...) PRINTF(2);
+char *arena_format(Arena *arena, const char *format, ...) PRINTF(2);
 /* For temporary data. It may be freed early, and goes with its parent at the latest. */
 Arena *arena_scratch(Arena *parent);
 void arena_free(Arena *arena);

@@ -2,6 +2,6 @@
 
 #include <xxhash.h>
 
-uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
+uint64_t bytes_hash(uint64_t hash, const void *bytes, size_t size) {
     return XXH3_64bits_withSeed(bytes, size, hash);
 }

@@ -10,4 +10,4 @@ typedef struct {
 } Bytes;
 
 /* A `hash` from an earlier call chains several runs together. */
-uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);
+uint64_t bytes_hash(uint64_t hash, const void *bytes, size_t size);

@@ -66,49 +66,50 @@ void error_set_no_memory(Error *error) {
     error_set(error, (Span){0}, "out of memory");
 }
 
-void fail_for_memory(void *loader) {
-    error_set_no_memory(((Loader *)loader)->error);
-    give_up(loader);
+void error_raise_no_memory(void *errors) {
+    error_set_no_memory(((ErrorContext *)errors)->error);
+    error_propagate(errors);
 }
 
-static bool catch_failure(Loader *loader, void (*work)(Loader *, void *), void *context) {
-    if (setjmp(loader->escape))
+static bool catch_failure(ErrorContext *errors, void (*work)(ErrorContext *, void *),
+                          void *context) {
+    if (setjmp(errors->escape))
         return false;
-    work(loader, context);
+    work(errors, context);
     return true;
 }
 
-bool attempt(Arena *arena, Error *error, void (*work)(Loader *, void *), void *context) {
-    Loader loader = {.arena = arena, .error = error};
-    Exhaustion outer = arena->exhaustion;
-    arena->exhaustion = (Exhaustion){fail_for_memory, &loader};
-    bool succeeded = catch_failure(&loader, work, context);
-    arena->exhaustion = outer;
+bool error_try(Arena *arena, Error *error, void (*work)(ErrorContext *, void *), void *context) {
+    ErrorContext errors = {.arena = arena, .error = error};
+    OutOfMemoryHandler outer = arena->on_out_of_memory;
+    arena->on_out_of_memory = (OutOfMemoryHandler){error_raise_no_memory, &errors};
+    bool succeeded = catch_failure(&errors, work, context);
+    arena->on_out_of_memory = outer;
     return succeeded;
 }
 
-void fail(Loader *loader, Span where, const char *format, ...) {
+void error_raise(ErrorContext *errors, Span where, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    set_error(loader->error, where, format, arguments);
+    set_error(errors->error, where, format, arguments);
     va_end(arguments);
-    give_up(loader);
+    error_propagate(errors);
 }
 
-void fail_for_host(Loader *loader, Span where, const char *format, ...) {
+void error_raise_for_host(ErrorContext *errors, Span where, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    set_error(loader->error, where, format, arguments);
+    set_error(errors->error, where, format, arguments);
     va_end(arguments);
-    loader->error->is_of_host = true;
-    give_up(loader);
+    errors->error->is_of_host = true;
+    error_propagate(errors);
 }
 
-void give_up(Loader *loader) {
-    longjmp(loader->escape, 1);
+void error_propagate(ErrorContext *errors) {
+    longjmp(errors->escape, 1);
 }
 
-const char *quotes_hint(Span text) {
+const char *error_quotes_hint(Span text) {
     static const struct {
         const char *mark, *hint;
     } strays[] = {

@@ -26,16 +26,17 @@ typedef struct {
     Arena *arena;
     Error *error;
     jmp_buf escape;
-} Loader;
+} ErrorContext;
 
 /* Runs `work`, and returns false if that calls `fail` or finds no memory. All it allocates belongs
  * to the arena. */
-bool attempt(Arena *arena, Error *error, void (*work)(Loader *, void *), void *context);
-_Noreturn void fail(Loader *loader, Span where, const char *format, ...) PRINTF(3);
-_Noreturn void fail_for_host(Loader *loader, Span where, const char *format, ...) PRINTF(3);
-_Noreturn void fail_for_memory(void *loader);
+bool error_try(Arena *arena, Error *error, void (*work)(ErrorContext *, void *), void *context);
+_Noreturn void error_raise(ErrorContext *errors, Span where, const char *format, ...) PRINTF(3);
+_Noreturn void error_raise_for_host(ErrorContext *errors, Span where, const char *format, ...)
+    PRINTF(3);
+_Noreturn void error_raise_no_memory(void *errors);
 /* Gives up with the error that is already set. */
-_Noreturn void give_up(Loader *loader);
+_Noreturn void error_propagate(ErrorContext *errors);
 
 /* Words to add to a message about text that holds quotation marks or other stray characters. */
-const char *quotes_hint(Span text);
+const char *error_quotes_hint(Span text);

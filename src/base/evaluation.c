@@ -64,7 +64,7 @@ INLINE const char *apply_integer(char kind, int64_t *a, int64_t b) {
     }
 }
 
-static const char *look_up(const Operands *array, Number *index) {
+static const char *look_up(const ExprArray *array, Number *index) {
     if (index->integer < 0 || index->integer >= array->length)
         return "this index is outside its array";
     *index = array->values[index->integer];

@@ -12,9 +12,9 @@
 #include <string.h>
 
 typedef struct {
-    Loader *loader;
+    ErrorContext *errors;
     const Names *params;
-    const Indexables *arrays;
+    const ExprArrays *arrays;
     const char *at, *end;
     int nesting, height, operands;
     Expr expr;
@@ -62,8 +62,9 @@ static int emit(Compiler *c, char kind, bool is_real, int64_t value, const char 
                  : kind == TERM_TO_REAL || kind == TERM_ELEMENT || kind == TERM_NOTHING ? 0
                                                                                         : -1;
     if (c->height > MAX_NESTING)
-        fail(c->loader, rest(c), "this expression nests deeper than the limit of %d", MAX_NESTING);
-    *APPEND(c->loader->arena, c->expr.terms) = (Term){kind, is_real, {value}, at, NULL};
+        error_raise(c->errors, rest(c), "this expression nests deeper than the limit of %d",
+                    MAX_NESTING);
+    *APPEND(c->errors->arena, c->expr.terms) = (Term){kind, is_real, {value}, at, NULL};
     return c->expr.terms.count - 1;
 }
 
@@ -72,8 +73,8 @@ static bool emit_operator(Compiler *c, char kind, int orders, const char *at, bo
                           bool right_real) {
     bool is_real = left_real || right_real;
     if (is_real && !strchr("+-*/=mM", kind))
-        fail(c->loader, span_between(c->expr.text, at, at + 1),
-             "'%c' needs integers, not decimal numbers", *at);
+        error_raise(c->errors, span_between(c->expr.text, at, at + 1),
+                    "'%c' needs integers, not decimal numbers", *at);
     if (left_real != right_real)
         emit(c, TERM_TO_REAL, true, right_real, at);
     emit(c, kind, is_real, orders, at);
@@ -97,13 +98,15 @@ static void land(Compiler *c, int jump) {
 static _Noreturn void fail_unexpected(Compiler *c, const char *wanted) {
     Span text = rest(c);
     if (peek(c) == ',' && c->at + 1 < c->end && isdigit((unsigned char)c->at[1]))
-        fail(c->loader, text,
-             "one number is expected here: write a decimal comma as a point, and no comma between "
-             "thousands");
+        error_raise(
+            c->errors, text,
+            "one number is expected here: write a decimal comma as a point, and no comma between "
+            "thousands");
     if (text.length == 0)
-        fail(c->loader, text, "expected %s", wanted);
-    fail(c->loader, text, "expected %s, not '%.*s'%s", wanted,
-         QUOTE(span_cut(&(Span){text.source, text.at, text.length}, "\n")), quotes_hint(text));
+        error_raise(c->errors, text, "expected %s", wanted);
+    error_raise(c->errors, text, "expected %s, not '%.*s'%s", wanted,
+                QUOTE(span_cut(&(Span){text.source, text.at, text.length}, "\n")),
+                error_quotes_hint(text));
 }
 
 static bool parse_number(Compiler *c) {
@@ -116,9 +119,10 @@ static bool parse_number(Compiler *c) {
     term.is_real =
         real_end > integer_end && strcspn(digits.text, ".eEpP") < (size_t)(real_end - digits.text);
     if (term.is_real ? isinf(real) : errno == ERANGE)
-        fail(c->loader, rest(c), "overflow: this number does not fit in 64 bits");
+        error_raise(c->errors, rest(c), "overflow: this number does not fit in 64 bits");
     if (!term.is_real && isdigit((unsigned char)*integer_end))
-        fail(c->loader, rest(c), "a number that starts with 0 is octal, as in C; drop the 0");
+        error_raise(c->errors, rest(c),
+                    "a number that starts with 0 is octal, as in C; drop the 0");
     if (term.is_real)
         term.value.real = real;
     if (real_end == digits.text)
@@ -142,8 +146,8 @@ static void expect_mark(Compiler *c, char mark) {
 static bool parse_call(Compiler *c, Span name) {
     bool is_random = c->arrays && span_equals(name, "random");
     if (!is_random && !span_equals(name, "min") && !span_equals(name, "max"))
-        fail(
-            c->loader, name,
+        error_raise(
+            c->errors, name,
             "there is no function '%.*s'; there are min and max, and in 'fill' and 'expect' random",
             QUOTE(name));
     expect_mark(c, '(');
@@ -169,13 +173,13 @@ static bool parse_call(Compiler *c, Span name) {
 static bool parse_element(Compiler *c, Span name) {
     const Name *known = names_find(&c->arrays->by_name, name);
     if (!known)
-        fail(c->loader, name,
-             "there is no array '%.*s' here; a fill can use only those before its own",
-             QUOTE(name));
-    Operands *array = c->arrays->list.items[known->value];
+        error_raise(c->errors, name,
+                    "there is no array '%.*s' here; a fill can use only those before its own",
+                    QUOTE(name));
+    ExprArray *array = c->arrays->list.items[known->value];
     expect_mark(c, '[');
     if (parse_choice(c))
-        fail(c->loader, name, "an index is an integer, not a decimal number");
+        error_raise(c->errors, name, "an index is an integer, not a decimal number");
     expect_mark(c, ']');
     int place = emit(c, TERM_ELEMENT, array->is_real, 0, name.at);
     c->expr.terms.items[place].array = array;
@@ -202,15 +206,16 @@ static bool parse_name(Compiler *c) {
     } else {
         Nearest nearest = {.typed = name};
         nearest_offer_all(&nearest, c->params);
-        fail(c->loader, name, "'%.*s' is not a number or a name in [params]%s", QUOTE(name),
-             nearest_hint(&nearest).text);
+        error_raise(c->errors, name, "'%.*s' is not a number or a name in [params]%s", QUOTE(name),
+                    nearest_hint(&nearest).text);
     }
     return false;
 }
 
 static void nest(Compiler *c) {
     if (c->nesting++ > MAX_NESTING)
-        fail(c->loader, rest(c), "this expression nests deeper than the limit of %d", MAX_NESTING);
+        error_raise(c->errors, rest(c), "this expression nests deeper than the limit of %d",
+                    MAX_NESTING);
 }
 
 /* unary = ("+" | "-" | "~" | "!") unary | "(" choice ")" | number | name. Returns whether it is
@@ -233,8 +238,8 @@ static bool parse_unary(Compiler *c) {
         is_real = parse_choice(c);
         expect_mark(c, ')');
     } else if (c->operands++ == MAX_EXPRESSION_TERMS) {
-        fail(c->loader, rest(c), "this expression has more terms than the limit of %d",
-             MAX_EXPRESSION_TERMS);
+        error_raise(c->errors, rest(c), "this expression has more terms than the limit of %d",
+                    MAX_EXPRESSION_TERMS);
     } else if (isdigit((unsigned char)first) || first == '.') {
         is_real = parse_number(c);
     } else if (isalpha((unsigned char)first) || first == '_') {
@@ -306,8 +311,8 @@ static bool parse_choice(Compiler *c) {
     return first_is_real || second_is_real;
 }
 
-Expr expr_compile(Loader *loader, Span text, const Names *params, const Indexables *arrays) {
-    Compiler c = {loader, params, arrays, text.at, span_end(text), .expr = {.text = text}};
+Expr expr_compile(ErrorContext *errors, Span text, const Names *params, const ExprArrays *arrays) {
+    Compiler c = {errors, params, arrays, text.at, span_end(text), .expr = {.text = text}};
     c.expr.is_real = parse_choice(&c);
     if (peek(&c))
         fail_unexpected(&c, "an operator or the end of the value");
@@ -319,41 +324,43 @@ typedef struct {
     const Names *params;
     Number value;
     bool is_real;
-} Evaluation;
+} ScalarEvaluation;
 
-static void evaluate_once(Loader *loader, void *context) {
-    Evaluation *job = context;
-    Expr expr = expr_compile(loader, job->text, job->params, NULL);
+static void evaluate_once(ErrorContext *errors, void *context) {
+    ScalarEvaluation *job = context;
+    Expr expr = expr_compile(errors, job->text, job->params, NULL);
     job->is_real = expr.is_real;
-    if (!expr_evaluate(&expr, 0, 1, &job->value, loader->error))
-        give_up(loader);
+    if (!expr_evaluate(&expr, 0, 1, &job->value, errors->error))
+        error_propagate(errors);
 }
 
-Number expr_number(Loader *loader, Span text, const Names *params, bool *is_real) {
+Number expr_number(ErrorContext *errors, Span text, const Names *params, bool *is_real) {
     /* The terms are not kept: a list may hold a million numbers. */
     Arena scratch = {0};
-    Evaluation job = {.text = text, .params = params};
-    bool done = attempt(&scratch, loader->error, evaluate_once, &job);
+    ScalarEvaluation job = {.text = text, .params = params};
+    bool done = error_try(&scratch, errors->error, evaluate_once, &job);
     arena_free(&scratch);
     if (!done)
-        give_up(loader);
+        error_propagate(errors);
     *is_real = job.is_real;
     return job.value;
 }
 
-int64_t expr_integer(Loader *loader, Span text, const Names *params) {
+int64_t expr_integer(ErrorContext *errors, Span text, const Names *params) {
     bool is_real = false;
-    Number value = expr_number(loader, text, params, &is_real);
+    Number value = expr_number(errors, text, params, &is_real);
     if (is_real)
-        fail(loader, text, "expected an integer, not the decimal number '%.*s'", QUOTE(text));
+        error_raise(errors, text, "expected an integer, not the decimal number '%.*s'",
+                    QUOTE(text));
     return value.integer;
 }
 
-int64_t expr_in_range(Loader *loader, Span text, const Names *params, const char *what, int64_t low,
-                      int64_t high) {
-    int64_t value = expr_integer(loader, text, params);
+int64_t expr_in_range(ErrorContext *errors, Span text, const Names *params, const char *what,
+                      int64_t low, int64_t high) {
+    int64_t value = expr_integer(errors, text, params);
     if (value < low || value > high)
-        fail(loader, text, "%s must be from %" PRId64 " to the limit of %" PRId64 ", not %" PRId64,
-             what, low, high, value);
+        error_raise(errors, text,
+                    "%s must be from %" PRId64 " to the limit of %" PRId64 ", not %" PRId64, what,
+                    low, high, value);
     return value;
 }

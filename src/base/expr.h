@@ -15,12 +15,12 @@ typedef struct {
     int64_t length;
     bool is_real, is_used;
     Number *values;
-} Operands;
+} ExprArray;
 
 typedef struct {
     Names by_name;
-    LIST(Operands *) list;
-} Indexables;
+    LIST(ExprArray *) list;
+} ExprArrays;
 
 typedef struct {
     Span text;
@@ -33,13 +33,13 @@ enum { EXPR_BATCH = 128 };
 
 /* With `arrays` it is a formula for elements: the name `i` stands for the index that expr_evaluate
  * supplies, and `random` may be called. */
-Expr expr_compile(Loader *loader, Span text, const Names *params, const Indexables *arrays);
+Expr expr_compile(ErrorContext *errors, Span text, const Names *params, const ExprArrays *arrays);
 /* The values for `count` indices from `first`, at most EXPR_BATCH. */
 bool expr_evaluate(const Expr *expr, int64_t first, int count, Number *values, Error *error);
 /* A count of indices after which the values repeat: 12 for i % 4 + i % 3, or 0 for none known. */
 int64_t expr_period(const Expr *expr);
 
-Number expr_number(Loader *loader, Span text, const Names *params, bool *is_real);
-int64_t expr_integer(Loader *loader, Span text, const Names *params);
-int64_t expr_in_range(Loader *loader, Span text, const Names *params, const char *what, int64_t low,
-                      int64_t high);
+Number expr_number(ErrorContext *errors, Span text, const Names *params, bool *is_real);
+int64_t expr_integer(ErrorContext *errors, Span text, const Names *params);
+int64_t expr_in_range(ErrorContext *errors, Span text, const Names *params, const char *what,
+                      int64_t low, int64_t high);

@@ -11,7 +11,7 @@
  * differently from one version to the next. So it is handed only the start of each line that holds
  * a key, and the value is taken from the file itself. */
 typedef struct {
-    Loader *loader;
+    ErrorContext *errors;
     Source *source;
     bool (*is_prose)(Span section, Span key);
     IniFile file;
@@ -22,9 +22,9 @@ typedef struct {
     int open_indent;
     bool open_is_prose, awaits_key;
     const char *problem;
-} Reader;
+} IniReader;
 
-static Span without_comment(Reader *reader, Span text) {
+static Span without_comment(IniReader *reader, Span text) {
     for (int i = 0; i < text.length; i++) {
         if (text.at[i] == ';' && isspace((unsigned char)text.at[i - 1])) {
             memset(reader->source->text + (text.at + i - reader->source->text), ' ',
@@ -35,7 +35,7 @@ static Span without_comment(Reader *reader, Span text) {
     return span_trim(text);
 }
 
-static void start_section(Reader *reader) {
+static void start_section(IniReader *reader) {
     Span rest = span_between(reader->line, reader->line.at + 1, span_end(reader->line));
     Span name = span_cut(&rest, "]");
     rest = span_trim(rest);
@@ -43,11 +43,11 @@ static void start_section(Reader *reader) {
         reader->problem = "this section header has no closing ']'";
     else if (rest.length > 0 && !strchr(";#", *rest.at))
         reader->problem = "a section header stands alone on its line";
-    APPEND(reader->loader->arena, reader->file)->name = name;
+    APPEND(reader->errors->arena, reader->file)->name = name;
     reader->open = NULL;
 }
 
-static void continue_value(Reader *reader) {
+static void continue_value(IniReader *reader) {
     Span text = reader->open_is_prose ? reader->line : without_comment(reader, reader->line);
     Span *value = &reader->open->value;
     if (value->length == 0) {
@@ -58,7 +58,7 @@ static void continue_value(Reader *reader) {
 }
 
 /* Moves to the next line, and returns how deep it is indented. */
-static int advance(Reader *reader) {
+static int advance(IniReader *reader) {
     char *start = reader->next;
     size_t length = strcspn(start, "\n");
     reader->next += length + (start[length] == '\n');
@@ -76,13 +76,13 @@ static int advance(Reader *reader) {
 
 /* Keys indented under their header are common, and a header is never part of a kernel or a number.
  */
-static bool continues(const Reader *reader, int indent) {
+static bool continues(const IniReader *reader, int indent) {
     bool is_header = *reader->line.at == '[' && span_end(reader->line)[-1] == ']';
     return reader->open && indent > reader->open_indent && (reader->open_is_prose || !is_header);
 }
 
 static char *next_key_line(char *buffer, int size, void *context) {
-    Reader *reader = context;
+    IniReader *reader = context;
     if (reader->awaits_key)
         reader->problem =
             span_find(reader->line, "<") || span_find(reader->line, ">")
@@ -117,10 +117,10 @@ static char *next_key_line(char *buffer, int size, void *context) {
 
 static int take_key(void *context, const char *section_name, const char *name, const char *start) {
     (void)section_name, (void)start;
-    Reader *reader = context;
+    IniReader *reader = context;
     IniSection *section = &reader->file.items[reader->file.count - 1];
     Span line = reader->line;
-    IniEntry *entry = APPEND(reader->loader->arena, section->entries);
+    IniEntry *entry = APPEND(reader->errors->arena, section->entries);
     entry->key = (Span){line.source, line.at, (int)strlen(name)};
     entry->line = reader->number;
     reader->open = entry;
@@ -131,11 +131,11 @@ static int take_key(void *context, const char *section_name, const char *name, c
     return 1;
 }
 
-IniFile ini_read(Loader *loader, Source *source, bool (*is_prose)(Span section, Span key)) {
-    Reader reader = {
-        .loader = loader, .source = source, .is_prose = is_prose, .next = source->text};
+IniFile ini_read(ErrorContext *errors, Source *source, bool (*is_prose)(Span section, Span key)) {
+    IniReader reader = {
+        .errors = errors, .source = source, .is_prose = is_prose, .next = source->text};
     ini_parse_stream(next_key_line, &reader, take_key, &reader);
     if (reader.problem)
-        fail(loader, reader.line, "%s", reader.problem);
+        error_raise(errors, reader.line, "%s", reader.problem);
     return reader.file;
 }

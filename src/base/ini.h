@@ -17,4 +17,4 @@ typedef struct {
 typedef LIST(IniSection) IniFile;
 
 /* `is_prose` names the keys in whose values " ;" starts no comment. */
-IniFile ini_read(Loader *loader, Source *source, bool (*is_prose)(Span section, Span key));
+IniFile ini_read(ErrorContext *errors, Source *source, bool (*is_prose)(Span section, Span key));

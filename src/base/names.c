@@ -90,15 +90,15 @@ Phrase nearest_hint(const Nearest *nearest) {
     return *nearest->best ? phrase("; did you mean '%s'?", nearest->best) : (Phrase){""};
 }
 
-int word_index(Span word, const char *const *words) {
+int names_word_index(Span word, const char *const *words) {
     for (int i = 0; words[i]; i++)
         if (span_is(word, words[i]))
             return i;
     return -1;
 }
 
-int choose_word(Loader *loader, Span word, const char *what, const char *const *words) {
-    int index = word_index(word, words);
+int names_choose_word(ErrorContext *errors, Span word, const char *what, const char *const *words) {
+    int index = names_word_index(word, words);
     if (index >= 0)
         return index;
     Nearest nearest = {.typed = word};
@@ -107,6 +107,6 @@ int choose_word(Loader *loader, Span word, const char *what, const char *const *
         nearest_offer(&nearest, words[i]);
         phrase_add(&choices, "%s%s", i ? ", " : "", words[i]);
     }
-    fail(loader, word, "unknown %s '%.*s'%s (choices: %s)%s", what, QUOTE(word), quotes_hint(word),
-         choices.text, nearest_hint(&nearest).text);
+    error_raise(errors, word, "unknown %s '%.*s'%s (choices: %s)%s", what, QUOTE(word),
+                error_quotes_hint(word), choices.text, nearest_hint(&nearest).text);
 }

@@ -33,6 +33,6 @@ void nearest_offer_all(Nearest *nearest, const Names *names);
 Phrase nearest_hint(const Nearest *nearest);
 
 /* The index of a word in a list that ends with a null, or -1. Ignores letter case. */
-int word_index(Span word, const char *const *words);
+int names_word_index(Span word, const char *const *words);
 /* The same, but a word that is not there is an error that lists the choices. */
-int choose_word(Loader *loader, Span word, const char *what, const char *const *words);
+int names_choose_word(ErrorContext *errors, Span word, const char *what, const char *const *words);

@@ -19,8 +19,8 @@ static bool is_blank(const uint8_t *memory, size_t size) {
     return memcmp(memory, zeros, size) == 0;
 }
 
-bool pages_save(Pages *pages, const uint8_t *memory, size_t size) {
-    *pages = (Pages){0};
+bool compressed_copy_save(CompressedCopy *pages, const uint8_t *memory, size_t size) {
+    *pages = (CompressedCopy){0};
     if (size == 0)
         return true;
     char *room = malloc((size / RUN_BYTES + 1) * (sizeof(int) + MOST_PACKED));
@@ -42,7 +42,7 @@ bool pages_save(Pages *pages, const uint8_t *memory, size_t size) {
     return pages->bytes;
 }
 
-void pages_restore(const Pages *pages, uint8_t *memory, size_t size) {
+void compressed_copy_restore(const CompressedCopy *pages, uint8_t *memory, size_t size) {
     for (size_t at = 0, used = 0; at < size; at += RUN_BYTES) {
         size_t bytes = MIN(size - at, RUN_BYTES);
         int length = 0;
@@ -57,7 +57,7 @@ void pages_restore(const Pages *pages, uint8_t *memory, size_t size) {
     }
 }
 
-void pages_free(Pages *pages) {
+void compressed_copy_free(CompressedCopy *pages) {
     free(pages->bytes);
-    *pages = (Pages){0};
+    *pages = (CompressedCopy){0};
 }

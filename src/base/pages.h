@@ -10,10 +10,10 @@ enum { COPIED_PAGE_BYTES = 4096 };
 typedef struct {
     size_t size; /* of the copy; 0 for an empty one, which stands for zeros */
     char *bytes;
-} Pages;
+} CompressedCopy;
 
 /* `size` is whole pages. False if there is no memory for the copy. */
-bool pages_save(Pages *pages, const uint8_t *memory, size_t size);
+bool compressed_copy_save(CompressedCopy *pages, const uint8_t *memory, size_t size);
 /* Writes only pages that need it, so memory that was never used stays unmapped. */
-void pages_restore(const Pages *pages, uint8_t *memory, size_t size);
-void pages_free(Pages *pages);
+void compressed_copy_restore(const CompressedCopy *pages, uint8_t *memory, size_t size);
+void compressed_copy_free(CompressedCopy *pages);

@@ -14,7 +14,7 @@ bool path_has_ending(const char *path, const char *ending) {
 
 char *path_folder(Arena *arena, const char *path) {
     int length = (int)(path_name(path) - path);
-    return length ? arena_string(arena, path, length - (length > 1)) : formatted(arena, ".");
+    return length ? arena_string(arena, path, length - (length > 1)) : arena_format(arena, ".");
 }
 
 void paths_add_list(Arena *arena, Paths *paths, const char *list) {
@@ -28,7 +28,8 @@ void paths_add_list(Arena *arena, Paths *paths, const char *list) {
 char *path_resolve(Arena *arena, Span path) {
     bool relative = path.source && path.source->is_file && *path.at != '/';
     const char *from = relative ? path.source->name : "";
-    return formatted(arena, "%.*s%.*s", (int)(path_name(from) - from), from, path.length, path.at);
+    return arena_format(arena, "%.*s%.*s", (int)(path_name(from) - from), from, path.length,
+                        path.at);
 }
 
 /* ptxas splits a path at its last slash or backslash, even one that starts an escape, and the two

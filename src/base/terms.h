@@ -16,5 +16,5 @@ struct Term {
     /* Of a number; for TERM_TO_REAL, how far down the stack to convert; a jump's goal. */
     Number value;
     const char *at;
-    const Operands *array;
+    const ExprArray *array;
 };

@@ -37,14 +37,14 @@ wchar_t text_next(const char **text) {
     return iswprint((wint_t)character) && !reorders_text(character) ? character : '?';
 }
 
-int character_width(wchar_t character) {
+int text_character_width(wchar_t character) {
     return character < 128 ? 1 : MAX(0, wcwidth(character));
 }
 
 int text_width(const char *text) {
     int width = 0;
     while (*text)
-        width += character_width(text_next(&text));
+        width += text_character_width(text_next(&text));
     return width;
 }
 
@@ -60,7 +60,7 @@ void text_print_padded(FILE *out, const char *text, int width) {
     fprintf(out, "%*s", width < 0 ? padding : 0, "");
 }
 
-void character_print_xml(FILE *out, wchar_t character) {
+void text_print_xml_character(FILE *out, wchar_t character) {
     switch (character) {
     case '<': fputs("&lt;", out); break;
     case '>': fputs("&gt;", out); break;
@@ -72,7 +72,7 @@ void character_print_xml(FILE *out, wchar_t character) {
 
 void text_print_xml(FILE *out, const char *text) {
     while (*text)
-        character_print_xml(out, text_next(&text));
+        text_print_xml_character(out, text_next(&text));
 }
 
 size_t text_line_length(const char *text, int width) {
@@ -82,7 +82,7 @@ size_t text_line_length(const char *text, int width) {
         const char *start = at;
         if (*at == ' ')
             space = at;
-        used += character_width(text_next(&at));
+        used += text_character_width(text_next(&at));
         if (used > width && start > text)
             return (size_t)((space && space > text ? space : start) - text);
     }
@@ -124,7 +124,7 @@ void phrase_add(Phrase *to, const char *format, ...) {
     va_end(arguments);
 }
 
-Phrase grouped(int64_t number) {
+Phrase phrase_number(int64_t number) {
     Phrase digits = phrase("%" PRId64, number);
     Phrase result = {""};
     char *out = result.text;
@@ -136,14 +136,14 @@ Phrase grouped(int64_t number) {
     return result;
 }
 
-Phrase counted(int64_t number, const char *noun) {
+Phrase phrase_count(int64_t number, const char *noun) {
     const char *plural = text_ends_with(noun, "s") || text_ends_with(noun, "ch") ? "es" : "s";
-    return phrase("%s %s%s", grouped(number).text, noun, number == 1 ? "" : plural);
+    return phrase("%s %s%s", phrase_number(number).text, noun, number == 1 ? "" : plural);
 }
 
-Phrase byte_size(int64_t bytes) {
+Phrase phrase_bytes(int64_t bytes) {
     if (bytes < 10000)
-        return counted(bytes, "byte");
+        return phrase_count(bytes, "byte");
     static const char *const units[] = {"KiB", "MiB", "GiB"};
     double size = (double)bytes / 1024;
     size_t unit = 0;

@@ -15,7 +15,7 @@ bool text_start(void);
 /* Takes one character. Control characters and bad bytes come back as '?', tabs and line ends as
  * spaces. */
 wchar_t text_next(const char **text);
-int character_width(wchar_t character);
+int text_character_width(wchar_t character);
 int text_width(const char *text);
 
 /* Prints text that a user wrote, so that it cannot act on a terminal. */
@@ -24,7 +24,7 @@ void text_print(FILE *out, const char *text);
 void text_print_padded(FILE *out, const char *text, int width);
 /* Prints text as the content of an XML element or attribute. */
 void text_print_xml(FILE *out, const char *text);
-void character_print_xml(FILE *out, wchar_t character);
+void text_print_xml_character(FILE *out, wchar_t character);
 /* Prints a paragraph, broken at spaces. */
 void text_print_wrapped(FILE *out, const char *text, int indent, int width);
 /* A safe copy, which the caller frees; null if there is no memory. */
@@ -41,11 +41,11 @@ typedef struct {
 Phrase phrase(const char *format, ...) PRINTF(1);
 void phrase_add(Phrase *to, const char *format, ...) PRINTF(2);
 /* 1234567 as "1,234,567". */
-Phrase grouped(int64_t number);
+Phrase phrase_number(int64_t number);
 /* "1 warp", "2 warps", "2 passes". */
-Phrase counted(int64_t number, const char *noun);
+Phrase phrase_count(int64_t number, const char *noun);
 /* "96 bytes", "1.5 KiB". */
-Phrase byte_size(int64_t bytes);
+Phrase phrase_bytes(int64_t bytes);
 
 bool text_ends_with(const char *text, const char *ending);
 /* Replaces each `part` of the text with something that is no longer. */

@@ -2,57 +2,57 @@
 
 #include <inttypes.h>
 
-static void add_value(Loader *loader, Axis *axis, Span value, Span place) {
+static void add_value(ErrorContext *errors, Axis *axis, Span value, Span place) {
     if (axis->values.count == MAX_SWEEP_RUNS)
-        fail(loader, place, "this sweep has more runs than the limit of %s",
-             grouped(MAX_SWEEP_RUNS).text);
-    *APPEND(loader->arena, axis->values) = span_string(loader->arena, value);
+        error_raise(errors, place, "this sweep has more runs than the limit of %s",
+                    phrase_number(MAX_SWEEP_RUNS).text);
+    *APPEND(errors->arena, axis->values) = span_string(errors->arena, value);
 }
 
 /* range = first ".." last [":" step | ":x" factor] */
-static void add_range(Loader *loader, Axis *axis, Span range, const Names *params) {
+static void add_range(ErrorContext *errors, Axis *axis, Span range, const Names *params) {
     Span rest = range;
-    int64_t value = expr_integer(loader, span_cut(&rest, ".."), params);
-    int64_t last = expr_integer(loader, span_cut(&rest, ":"), params);
+    int64_t value = expr_integer(errors, span_cut(&rest, ".."), params);
+    int64_t last = expr_integer(errors, span_cut(&rest, ":"), params);
     bool multiplies = rest.length > 0 && *rest.at == 'x';
     int64_t step =
-        rest.at ? expr_in_range(loader, span_between(rest, rest.at + multiplies, span_end(rest)),
+        rest.at ? expr_in_range(errors, span_between(rest, rest.at + multiplies, span_end(rest)),
                                 params, "the step", 1 + multiplies, INT64_MAX)
                 : 1;
     if (value > last)
-        fail(loader, range, "this range is empty: write the smaller end first");
+        error_raise(errors, range, "this range is empty: write the smaller end first");
     if (multiplies && value < 1)
-        fail(loader, range, "a range that multiplies starts at 1 or more");
+        error_raise(errors, range, "a range that multiplies starts at 1 or more");
     do
-        add_value(loader, axis, span_literal(phrase("%" PRId64, value).text), range);
+        add_value(errors, axis, span_literal(phrase("%" PRId64, value).text), range);
     while (!(multiplies ? __builtin_mul_overflow(value, step, &value)
                         : __builtin_add_overflow(value, step, &value)) &&
            value <= last);
 }
 
-Axes axes_parse(Loader *loader, const char *const *operands, int count, const Names *params) {
-    Axes axes = {NEW(loader->arena, Axis, count), count, 1};
+Axes axes_parse(ErrorContext *errors, const char *const *operands, int count, const Names *params) {
+    Axes axes = {NEW(errors->arena, Axis, count), count, 1};
     Names seen = {0};
     for (int i = 0; i < count; i++) {
-        Span text = span_from_option(loader->arena, "sweep", operands[i]);
-        Setting setting = parse_assignment(loader, text);
+        Span text = span_from_option(errors->arena, "sweep", operands[i]);
+        Setting setting = setting_parse_assignment(errors, text);
         Axis *axis = &axes.items[i];
-        axis->key = span_string(loader->arena, span_literal(setting_name(&setting).text));
+        axis->key = span_string(errors->arena, span_literal(setting_name(&setting).text));
         if (names_find(&seen, span_literal(axis->key)))
-            fail(loader, text, "'%s' is given twice", axis->key);
-        names_set(&seen, loader->arena, span_literal(axis->key), 0);
+            error_raise(errors, text, "'%s' is given twice", axis->key);
+        names_set(&seen, errors->arena, span_literal(axis->key), 0);
         for (Span rest = setting.value; rest.at;) {
             Span item = span_cut(&rest, ",");
             if (item.length == 0)
-                fail(loader, item, "expected a value, a list a,b,c or a range 1..32");
+                error_raise(errors, item, "expected a value, a list a,b,c or a range 1..32");
             if (span_find(item, "..") && !span_find(item, "../"))
-                add_range(loader, axis, item, params);
+                add_range(errors, axis, item, params);
             else
-                add_value(loader, axis, item, item);
+                add_value(errors, axis, item, item);
         }
         if ((int64_t)axes.runs * axis->values.count > MAX_SWEEP_RUNS)
-            fail(loader, text, "this sweep has more runs than the limit of %s",
-                 grouped(MAX_SWEEP_RUNS).text);
+            error_raise(errors, text, "this sweep has more runs than the limit of %s",
+                        phrase_number(MAX_SWEEP_RUNS).text);
         axes.runs *= axis->values.count;
     }
     return axes;

@@ -13,6 +13,6 @@ typedef struct {
     int count, runs;
 } Axes;
 
-Axes axes_parse(Loader *loader, const char *const *operands, int count, const Names *params);
+Axes axes_parse(ErrorContext *errors, const char *const *operands, int count, const Names *params);
 /* The value on one axis in one run. The last axis changes fastest. */
 const char *axis_value(const Axes *axes, int axis, int run);

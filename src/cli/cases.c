@@ -10,24 +10,24 @@ static bool is_folder(const char *path, struct stat *status) {
 }
 
 /* Links may lead to one folder by many ways, and it is read once. */
-static bool is_new(Cases *cases, const struct stat *status) {
-    Span key = span_literal(
-        formatted(&cases->arena, "%ju %ju", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino));
+static bool is_new(CaseFiles *cases, const struct stat *status) {
+    Span key = span_literal(arena_format(&cases->arena, "%ju %ju", (uintmax_t)status->st_dev,
+                                         (uintmax_t)status->st_ino));
     if (names_find(&cases->folders, key))
         return false;
     names_set(&cases->folders, &cases->arena, key, 0);
     return true;
 }
 
-static void add_folder(Cases *cases, const char *folder) {
+static void add_folder(CaseFiles *cases, const char *folder) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, alphasort), problem = errno;
     if (count < 0)
         *APPEND(&cases->arena, cases->files) = (CaseFile){folder, true, problem};
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name,
-                   *path = formatted(&cases->arena, "%s%s%s", folder,
-                                     text_ends_with(folder, "/") ? "" : "/", name);
+                   *path = arena_format(&cases->arena, "%s%s%s", folder,
+                                        text_ends_with(folder, "/") ? "" : "/", name);
         struct stat status;
         if (!is_folder(path, &status) && text_ends_with(name, ".ini"))
             *APPEND(&cases->arena, cases->files) = (CaseFile){path, true, 0};
@@ -38,7 +38,7 @@ static void add_folder(Cases *cases, const char *folder) {
     free((void *)entries);
 }
 
-void cases_add_path(Cases *cases, const char *path) {
+void case_files_add(CaseFiles *cases, const char *path) {
     struct stat status;
     cases->folders = (Names){0};
     if (!is_folder(path, &status))

@@ -13,6 +13,6 @@ typedef struct {
     Arena arena;
     LIST(CaseFile) files;
     Names folders; /* that have been read, by device and inode */
-} Cases;
+} CaseFiles;
 
-void cases_add_path(Cases *cases, const char *path);
+void case_files_add(CaseFiles *cases, const char *path);

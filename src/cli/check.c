@@ -10,10 +10,10 @@
 
 typedef struct {
     const Options *options;
-    Cases cases;
+    CaseFiles cases;
     Judging judging;
     FILE *results; /* a spool of the cases */
-    Progress progress;
+    ProgressBar progress;
     int count, passed;
     bool junit_is_input;
     Verdict worst;
@@ -33,7 +33,7 @@ static void check_document(const Checking *job, const Document *document, FILE *
     spool_add(results, names);
     for (int i = 0; i < document->variants.count; i++)
         if (is_wanted(job, &document->variants.items[i]))
-            spool_add(results, judge_case(&job->judging, document, i));
+            spool_add(results, case_judge(&job->judging, document, i));
 }
 
 static void check_file(void *context, int index, FILE *results) {
@@ -41,21 +41,22 @@ static void check_file(void *context, int index, FILE *results) {
     const CaseFile *file = &job->cases.files.items[index];
     Error error, ignored;
     Theme theme;
-    Machine machine;
+    GpuConfig gpu;
     Document *document = file->problem ? NULL : document_open(file->path, &error);
     if (file->problem)
         error_set(&error, (Span){.source = &(Source){.name = file->path}},
                   "cannot read this folder: %s", strerror(file->problem));
-    if (document && !(document->only_machine && file->is_in_folder)) {
+    if (document && !(document->is_gpu_preset && file->is_in_folder)) {
         check_document(job, document, results);
         return;
     }
     bool is_no_scenario =
-        document ? machine_build(&document->arena, document, (Assignments){0}, &machine, &error)
-                 : file->is_in_folder && !file->problem && theme_load(&theme, file->path, &ignored);
+        document
+            ? gpu_config_from_settings(&document->arena, document, (Assignments){0}, &gpu, &error)
+            : file->is_in_folder && !file->problem && theme_load(&theme, file->path, &ignored);
     spool_add(results, is_no_scenario ? json_array() : json_pack("[s]", "base"));
     if (!is_no_scenario)
-        spool_add(results, refused_case("base", &error));
+        spool_add(results, case_refused("base", &error));
 }
 
 static void print_case(const json_t *one) {
@@ -66,7 +67,7 @@ static void print_case(const json_t *one) {
         text_print(stdout, phrase(" [%s]", case_text(one, "name")).text);
     puts(verdict == VERDICT_BAD_INPUT ? ": does not load" : "");
     if (verdict != VERDICT_BAD_INPUT)
-        print_details(stdout, one, "      ");
+        case_print_details(stdout, one, "      ");
     fflush(stdout);
 }
 
@@ -78,7 +79,7 @@ static void add_case(Checking *job, json_t *one, const char *path) {
     if (!option(job->options, OPTION_JSON))
         print_case(one);
     if (verdict == VERDICT_BAD_INPUT)
-        print_details(stderr, one, "");
+        case_print_details(stderr, one, "");
     job->count++;
     job->passed += verdict == VERDICT_PASSED;
     job->worst = MAX(job->worst, verdict);
@@ -89,7 +90,7 @@ static void note_file(void *context, int index, json_t *results, const char *mis
     Checking *job = context;
     const char *path = job->cases.files.items[index].path;
     const json_t *names = json_array_get(results, 0);
-    progress_clear(&job->progress);
+    progress_bar_clear(&job->progress);
     for (size_t i = 0; i < (names ? json_array_size(names) : 1); i++) {
         json_t *one = json_incref(json_array_get(results, i + 1));
         Phrase details = phrase(i + 1 > MAX(json_array_size(results), 1)
@@ -98,50 +99,50 @@ static void note_file(void *context, int index, json_t *results, const char *mis
                                 mishap);
         add_case(job,
                  one ? one
-                     : failed_case(names ? json_string_value(json_array_get(names, i)) : "base",
+                     : case_failed(names ? json_string_value(json_array_get(names, i)) : "base",
                                    true, details.text),
                  path);
     }
-    progress_show(&job->progress, (index + 1.0) / job->cases.files.count,
-                  phrase("%d of %d files", index + 1, job->cases.files.count).text);
+    progress_bar_show(&job->progress, (index + 1.0) / job->cases.files.count,
+                      phrase("%d of %d files", index + 1, job->cases.files.count).text);
 }
 
 static bool write_junit(Checking *job, const char *path, Error *error) {
     /* A case that did not load never said what it reads, so inputs are also known by their kind. */
     bool is_input =
-        job->junit_is_input ||
-        (same_file(path, path) && (text_ends_with(path, ".ini") || text_ends_with(path, ".ptx")));
+        job->junit_is_input || (file_is_same(path, path) &&
+                                (text_ends_with(path, ".ini") || text_ends_with(path, ".ptx")));
     EACH (const CaseFile, file, job->cases.files)
-        is_input |= same_file(path, file->path);
+        is_input |= file_is_same(path, file->path);
     if (is_input)
-        refuse_overwrite(path, error);
-    FILE *file = is_input ? NULL : open_output(path, error);
+        output_refuse_overwrite(path, error);
+    FILE *file = is_input ? NULL : output_open(path, error);
     if (file)
         junit_write(file, job->results, false);
-    return file && close_output(file, path, error);
+    return file && output_close(file, path, error);
 }
 
 ExitStatus command_check(const Options *options, Error *error) {
     const char *junit = option(options, OPTION_JUNIT);
     Checking job = {options,
-                    {.arena = heap_arena()},
+                    {.arena = allocation_arena()},
                     {option_assignments(options),
                      option(options, OPTION_VALUES_ONLY),
                      !option(options, OPTION_NO_HAZARDS),
                      1,
                      {junit}},
-                    .progress = progress_start()};
+                    .progress = progress_bar_start()};
     IsolatedJobs jobs = {.limits = {600, 8192}, &job, check_file, note_file};
     if (!options_exclude(options, bit(OPTION_HAZARDS) | bit(OPTION_NO_HAZARDS), error) ||
         !option_threads(options, &jobs.at_once, error) ||
         !option_limits(options, &jobs.limits, error) || !(job.results = spool_new(error)))
         return STATUS_BAD_INPUT;
     EACH (const char *, path, options->operands)
-        cases_add_path(&job.cases, *path);
+        case_files_add(&job.cases, *path);
     jobs.count = job.cases.files.count;
     job.judging.threads = jobs.at_once / MAX(jobs.count, 1);
-    run_isolated(&jobs);
-    progress_clear(&job.progress);
+    isolation_run_jobs(&jobs);
+    progress_bar_clear(&job.progress);
     bool is_whole = spool_is_whole(job.results, error);
     if (!option(options, OPTION_JSON))
         printf("%d passed, %d failed\n", job.passed, job.count - job.passed);

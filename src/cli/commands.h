@@ -11,6 +11,6 @@ COMMANDS(X)
 #undef X
 
 /* Both set an error that names the file. */
-FILE *open_output(const char *path, Error *error);
-bool close_output(FILE *file, const char *path, Error *error);
-void refuse_overwrite(const char *path, Error *error);
+FILE *output_open(const char *path, Error *error);
+bool output_close(FILE *file, const char *path, Error *error);
+void output_refuse_overwrite(const char *path, Error *error);

@@ -21,18 +21,18 @@ typedef struct {
     KernelTable table;
     const char *report_path; /* once it is known that it may be written */
     FILE *report;
-} Exec;
+} ExecCommand;
 
-static void prepare_saving(Loader *loader, const char *folder, SaveLimits *saving) {
-    *saving = (SaveLimits){.of_each = MOST_SAVED, MOST_SAVED, MOST_SAVED_BYTES};
-    if (!folder_make(loader->arena, folder) || !realpath(folder, saving->folder))
-        fail(loader, (Span){0}, "cannot save in '%s': %s", folder, strerror(errno));
+static void prepare_saving(ErrorContext *errors, const char *folder, SaveLimits *saving) {
+    *saving = (SaveLimits){.per_series = MOST_SAVED, MOST_SAVED, MOST_SAVED_BYTES};
+    if (!folder_make(errors->arena, folder) || !realpath(folder, saving->folder))
+        error_raise(errors, (Span){0}, "cannot save in '%s': %s", folder, strerror(errno));
 }
 
-static void run(Loader *loader, void *context) {
-    Exec *job = context;
+static void run(ErrorContext *errors, void *context) {
+    ExecCommand *job = context;
     const Options *options = job->options;
-    const char **command = NEW(loader->arena, const char *, options->operands.count + 1);
+    const char **command = NEW(errors->arena, const char *, options->operands.count + 1);
     memcpy((void *)command, (const void *)options->operands.items,
            options->operands.count * sizeof *command);
     Execution *execution = &job->execution;
@@ -45,22 +45,22 @@ static void run(Loader *loader, void *context) {
                      DEFAULT_MAX_INSTRUCTIONS, .has_report = option(options, OPTION_REPORT),
                      .skips_hazards = option(options, OPTION_NO_HAZARDS)},
                     .has_terminal = true};
-    if (!option_threads(options, &execution->settings.threads, loader->error) ||
-        !options_exclude(options, bit(OPTION_VALUES_ONLY) | bit(OPTION_EXACT), loader->error))
-        give_up(loader);
+    if (!option_threads(options, &execution->settings.threads, errors->error) ||
+        !options_exclude(options, bit(OPTION_VALUES_ONLY) | bit(OPTION_EXACT), errors->error))
+        error_propagate(errors);
     if (option(options, OPTION_VARIANT))
-        fail(loader, (Span){0}, "a program has no variants");
+        error_raise(errors, (Span){0}, "a program has no variants");
     if (option(options, OPTION_SAVE))
-        prepare_saving(loader, option(options, OPTION_SAVE), &execution->settings.saving);
+        prepare_saving(errors, option(options, OPTION_SAVE), &execution->settings.saving);
     const char *report = option(options, OPTION_REPORT);
-    if (report && !output_check(report, false, loader->error))
-        give_up(loader);
+    if (report && !output_check(report, false, errors->error))
+        error_propagate(errors);
     job->report_path = report;
-    execute_program(loader, execution);
+    execution_run(errors, execution);
 }
 
 static void add_launch(void *context, const LaunchRecord *record) {
-    Exec *job = context;
+    ExecCommand *job = context;
     if (job->report) {
         fputs(job->table.launches ? ",\n" : "\n", job->report);
         json_dumpf(record->report, job->report, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
@@ -69,16 +69,16 @@ static void add_launch(void *context, const LaunchRecord *record) {
 }
 
 /* The report is opened only now, since the command may have made a file of that name. */
-static bool read_launches(Arena *arena, Exec *job, Error *error) {
+static bool read_launches(Arena *arena, ExecCommand *job, Error *error) {
     if (job->report_path && output_check(job->report_path, false, error))
-        job->report = open_output(job->report_path, error);
+        job->report = output_open(job->report_path, error);
     if (job->report)
         fputs("{\"launches\": [", job->report);
-    if (job->execution.session.board)
-        session_read(arena, &job->execution.session, add_launch, job);
+    if (job->execution.session.control)
+        session_read_records(arena, &job->execution.session, add_launch, job);
     if (job->report)
         fputs("\n]}\n", job->report);
-    return !job->report_path || (job->report && close_output(job->report, job->report_path, error));
+    return !job->report_path || (job->report && output_close(job->report, job->report_path, error));
 }
 
 static void say(const char *text) {
@@ -88,8 +88,8 @@ static void say(const char *text) {
 }
 
 static void tell_of_ending(const Execution *execution) {
-    const Board *board = execution->session.board;
-    Phrase kernel = phrase("%.*s", (int)sizeof board->running, board->running);
+    const ControlBlock *control = execution->session.control;
+    Phrase kernel = phrase("%.*s", (int)sizeof control->running_kernel, control->running_kernel);
     if (execution->signal && *kernel.text)
         say(phrase("interrupted in the kernel %s. If that just takes long, try a smaller input, "
                    "or --values-only",
@@ -100,48 +100,50 @@ static void tell_of_ending(const Execution *execution) {
     else if (*kernel.text)
         say(phrase("the program was ended in the kernel %s", kernel.text).text);
     else if (execution->status > SIGNAL_STATUS && execution->status < SIGNAL_STATUS + NSIG &&
-             is_cuda_source(execution->command[0]))
+             nvcc_is_source(execution->command[0]))
         say(phrase("the program seems to have crashed: %s",
                    strsignal(execution->status - SIGNAL_STATUS))
                 .text);
-    else if (board->launches == 0 && !board->has_refused)
+    else if (control->launches == 0 && !control->has_refused)
         say("no kernel was launched");
 }
 
-static int sum_up(Arena *arena, Exec *job) {
+static int sum_up(Arena *arena, ExecCommand *job) {
     const Execution *execution = &job->execution;
-    const Board *board = execution->session.board;
+    const ControlBlock *control = execution->session.control;
     const KernelTable *table = &job->table;
     const char *folder = option(job->options, OPTION_SAVE);
     kernel_table_print(stderr, &job->table, execution->gpu);
-    if (board->lacks_assembler && table->launches)
+    if (control->lacks_assembler && table->launches)
         say(phrase("these are the times of PTX. Those of machine code are truer, but %s",
-                   missing_assembler(arena).text)
+                   assembler_missing_tool(arena).text)
                 .text);
     tell_of_ending(execution);
     /* A program that was cut short may have been about to ask. */
     bool has_ignored =
         !execution->signal && ignored_launches_print(stderr, arena, &execution->session);
-    if (board->findings)
-        say(phrase("%s, shown above", counted(board->findings, "hazard").text).text);
+    if (control->findings)
+        say(phrase("%s, shown above", phrase_count(control->findings, "hazard").text).text);
     if (folder)
-        say(phrase("saved %s of %s in %s", grouped(table->saved).text,
-                   counted(table->launches, "launch").text, folder)
+        say(phrase("saved %s of %s in %s", phrase_number(table->saved).text,
+                   phrase_count(table->launches, "launch").text, folder)
                 .text);
-    if (board->has_refused)
-        say(*board->unheard ? formatted(arena, "%.*s", (int)sizeof board->unheard, board->unheard)
-                            : "not everything could be run or saved, as is said above");
-    return execution->status                                     ? execution->status
-           : board->has_refused                                  ? STATUS_BAD_INPUT
-           : table->unfinished || board->findings || has_ignored ? STATUS_UNFINISHED
-                                                                 : STATUS_OK;
+    if (control->has_refused)
+        say(*control->hidden_reason
+                ? arena_format(arena, "%.*s", (int)sizeof control->hidden_reason,
+                               control->hidden_reason)
+                : "not everything could be run or saved, as is said above");
+    return execution->status                                       ? execution->status
+           : control->has_refused                                  ? STATUS_BAD_INPUT
+           : table->unfinished || control->findings || has_ignored ? STATUS_UNFINISHED
+                                                                   : STATUS_OK;
 }
 
 ExitStatus command_exec(const Options *options, Error *error) {
-    Arena arena = heap_arena();
-    Exec job = {options, .table = {.arena = &arena}};
+    Arena arena = allocation_arena();
+    ExecCommand job = {options, .table = {.arena = &arena}};
     Error second_error;
-    bool has_run = attempt(&arena, error, run, &job),
+    bool has_run = error_try(&arena, error, run, &job),
          is_reported = read_launches(&arena, &job, has_run ? error : &second_error);
     int status = has_run ? sum_up(&arena, &job) : STATUS_BAD_INPUT;
     session_end(&job.execution.session);

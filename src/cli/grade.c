@@ -13,34 +13,35 @@ typedef struct {
     const Options *options;
     Document *task;
     Judging judging;
-    const Limits *limits;
+    const ProcessLimits *limits;
     TaskCases cases;
     Error fault;             /* of the grader, which ends all grading */
     json_t *student;         /* whose cases are coming in */
     FILE *class, *all_cases; /* spools */
-    Progress progress;
+    ProgressBar progress;
 } Grading;
 
 static const char *submission_of(const Grading *job, int index) {
     return job->options->operands.items[1 + index / job->cases.count];
 }
 
-static void prepare(Loader *loader, void *context) {
+static void prepare(ErrorContext *errors, void *context) {
     Grading *job = context;
-    job->cases = rehearse_task(loader, &(Rehearsal){.judging = &job->judging,
-                                                    .task = job->task,
-                                                    .only = option(job->options, OPTION_VARIANT),
-                                                    .seconds = job->limits->seconds});
+    job->cases =
+        task_validate(errors, &(TaskValidation){.judging = &job->judging,
+                                                .task = job->task,
+                                                .only = option(job->options, OPTION_VARIANT),
+                                                .seconds = job->limits->seconds});
     for (size_t i = 0; i < COUNT(job->judging.outputs); i++) {
         const char *path = job->judging.outputs[i];
         bool is_input = false;
         EACH (const TaskCase, task_case, job->cases)
             is_input |= task_case->reads_output[i];
         EACH (const char *, operand, job->options->operands)
-            is_input |= path && same_file(path, *operand);
+            is_input |= path && file_is_same(path, *operand);
         if (is_input) {
-            refuse_overwrite(path, loader->error);
-            give_up(loader);
+            output_refuse_overwrite(path, errors->error);
+            error_propagate(errors);
         }
     }
 }
@@ -49,7 +50,7 @@ static void prepare(Loader *loader, void *context) {
 static bool links_to_classmate(const Grading *job, const char *submission) {
     const Words *operands = &job->options->operands;
     for (int i = 1; i < operands->count && path_is_link(submission); i++)
-        if (same_file(submission, operands->items[i]) && !path_is_link(operands->items[i]))
+        if (file_is_same(submission, operands->items[i]) && !path_is_link(operands->items[i]))
             return true;
     return false;
 }
@@ -62,12 +63,12 @@ static void grade_case(void *context, int index, FILE *results) {
     if (links_to_classmate(job, submission)) {
         error_set(&error, (Span){.source = &(Source){.name = submission}},
                   "it is a link to another submission");
-        spool_add(results, refused_case(job->task->variants.items[variant].name, &error));
+        spool_add(results, case_refused(job->task->variants.items[variant].name, &error));
         return;
     }
-    json_t *one = judge_case(&job->judging, job->task, variant);
+    json_t *one = case_judge(&job->judging, job->task, variant);
     if (case_verdict(one) == VERDICT_BAD_INPUT && !json_object_get(one, "fault") &&
-        !rehearse_again(&job->judging, job->task, variant, &error))
+        !task_case_still_runs(&job->judging, job->task, variant, &error))
         json_object_set_new(one, "fault", json_of_text(error_summary(&error).text));
     spool_add(results, one);
 }
@@ -93,7 +94,7 @@ static void note_case(void *context, int index, json_t *results, const char *mis
                       json_of_text(submission_of(job, index)), "points", 0, "possible", 0, "cases");
     json_t *student = job->student, *one = json_incref(json_array_get(results, 0));
     if (!one)
-        one = failed_case(job->task->variants.items[task_case->variant].name, true,
+        one = case_failed(job->task->variants.items[task_case->variant].name, true,
                           phrase("%s\n", mishap).text);
     json_object_del(one, "reads_output");
     json_object_set(one, "file", json_object_get(student, "submission"));
@@ -108,8 +109,8 @@ static void note_case(void *context, int index, json_t *results, const char *mis
         job->student = NULL;
     }
     int students = job->options->operands.count - 1;
-    progress_show(&job->progress, (index + 1.0) / students / job->cases.count,
-                  phrase("%d of %d submissions", index / job->cases.count + 1, students).text);
+    progress_bar_show(&job->progress, (index + 1.0) / students / job->cases.count,
+                      phrase("%d of %d submissions", index / job->cases.count + 1, students).text);
 }
 
 static bool write_marks(const Grading *job, Error *error) {
@@ -119,17 +120,17 @@ static bool write_marks(const Grading *job, Error *error) {
     if (option(options, OPTION_JSON))
         spool_print(stdout, job->class);
     else
-        print_class_table(stdout, job->class, option(options, OPTION_CSV));
+        marks_print_table(stdout, job->class, option(options, OPTION_CSV));
     if (!option(options, OPTION_JSON) && !option(options, OPTION_CSV))
-        print_feedback(stdout, job->class);
+        marks_print_feedback(stdout, job->class);
     for (size_t i = 0; i < COUNT(job->judging.outputs); i++) {
         const char *path = job->judging.outputs[i];
-        FILE *file = path ? open_output(path, error) : NULL;
+        FILE *file = path ? output_open(path, error) : NULL;
         if (file && i == 0)
             junit_write(file, job->all_cases, true);
         else if (file)
-            print_gradescope(file, job->class);
-        if (path && (!file || !close_output(file, path, error)))
+            marks_print_gradescope(file, job->class);
+        if (path && (!file || !output_close(file, path, error)))
             return false;
     }
     return true;
@@ -141,7 +142,7 @@ ExitStatus command_grade(const Options *options, Error *error) {
                                .refuses_hazards = !option(options, OPTION_NO_HAZARDS),
                                1,
                                {option(options, OPTION_JUNIT), option(options, OPTION_GRADESCOPE)}},
-                   .progress = progress_start()};
+                   .progress = progress_bar_start()};
     IsolatedJobs jobs = {.limits = {60, 2048}, &job, grade_case, note_case, &job.fault};
     job.limits = &jobs.limits;
     if (!option_threads(options, &jobs.at_once, error) ||
@@ -151,12 +152,12 @@ ExitStatus command_grade(const Options *options, Error *error) {
         return STATUS_BAD_INPUT;
     Arena arena = {0};
     bool succeeded = document_variant(job.task, option(options, OPTION_VARIANT), error) >= 0 &&
-                     attempt(&arena, error, prepare, &job) && (job.class = spool_new(error)) &&
+                     error_try(&arena, error, prepare, &job) && (job.class = spool_new(error)) &&
                      (job.all_cases = spool_new(error));
     if (succeeded) {
         jobs.count = (options->operands.count - 1) * job.cases.count;
-        run_isolated(&jobs);
-        progress_clear(&job.progress);
+        isolation_run_jobs(&jobs);
+        progress_bar_clear(&job.progress);
         if (*job.fault.message)
             error_set(error, (Span){0}, "nobody is graded, as the grader failed at '%s': %s",
                       submission_of(&job, jobs.faulty_index), job.fault.message);

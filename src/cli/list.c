@@ -16,13 +16,13 @@ static bool describe(const BundledFile *file, Phrase *text, Error *error) {
         document_from_text(file->path, (const char *)file->bytes, file->size, error);
     if (!document)
         return false;
-    Machine machine = {0};
+    GpuConfig gpu = {0};
     const Setting *title = document_prose(document, KEY_TITLE);
-    bool built =
-        title || machine_build(&document->arena, document, (Assignments){0}, &machine, error);
+    bool built = title || gpu_config_from_settings(&document->arena, document, (Assignments){0},
+                                                   &gpu, error);
     if (built)
         *text = title ? phrase("%s", span_prose(&document->arena, title->value))
-                      : phrase("%s: %s", machine.name, machine.about);
+                      : phrase("%s: %s", gpu.name, gpu.about);
     document_free(document);
     return built;
 }
@@ -47,36 +47,36 @@ ExitStatus command_list(const Options *options, Error *error) {
 }
 
 ExitStatus command_gpu(const Options *options, Error *error) {
-    Arena arena = heap_arena();
+    Arena arena = allocation_arena();
     Words all = {0};
     Phrase preset =
         phrase("gpu.preset=%s", options->operands.count ? options->operands.items[0] : "toy");
     *APPEND(&arena, all) = preset.text;
     for (int i = 0; i < options->given[OPTION_SET].count; i++)
         *APPEND(&arena, all) = options->given[OPTION_SET].items[i];
-    Machine machine;
-    bool built = machine_build(&arena, NULL, (Assignments){all.items, all.count, NULL, NULL},
-                               &machine, error);
+    GpuConfig gpu;
+    bool built = gpu_config_from_settings(
+        &arena, NULL, (Assignments){all.items, all.count, NULL, NULL}, &gpu, error);
     if (built)
-        machine_print(stdout, &machine);
+        gpu_keys_print(stdout, &gpu);
     arena_free(&arena);
     return built ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
-static void print_lesson(Loader *loader, void *name) {
-    const Source *source = source_find(loader, span_literal(name), BUNDLED_LESSON);
+static void print_lesson(ErrorContext *errors, void *name) {
+    const Source *source = source_find(errors, span_literal(name), BUNDLED_LESSON);
     for (Span rest = span_trim(span_of(source)); rest.at; putchar('\n')) {
         const char *start = rest.at;
         Span line = span_cut(&rest, "\n");
         if (line.length)
             text_print(stdout,
-                       span_string(loader->arena, span_between(line, start, span_end(line))));
+                       span_string(errors->arena, span_between(line, start, span_end(line))));
     }
 }
 
 ExitStatus command_show(const Options *options, Error *error) {
     Arena arena = {0};
-    bool shown = attempt(&arena, error, print_lesson, (void *)options->operands.items[0]);
+    bool shown = error_try(&arena, error, print_lesson, (void *)options->operands.items[0]);
     arena_free(&arena);
     return shown ? STATUS_OK : STATUS_BAD_INPUT;
 }

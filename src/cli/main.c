@@ -21,11 +21,11 @@ static ExitStatus dispatch(const Options *options, Error *error) {
 
 /* Jansson would leave out what it has no room for, and a document must be whole. */
 static void *allocate_for_json(size_t size) {
-    return allocate(size, 1);
+    return allocation_zeroed(size, 1);
 }
 
 int main(int argc, char **argv) {
-    Options options = {heap_arena(), .unicode = text_start()};
+    Options options = {allocation_arena(), .unicode = text_start()};
     Error error = {0};
     /* Past `ulimit -f`, a write then fails as it does on a full disk, and is reported. */
     signal(SIGXFSZ, SIG_IGN);
@@ -37,7 +37,7 @@ int main(int argc, char **argv) {
     }
     if (status == STATUS_BAD_INPUT && *error.message)
         error_print(stderr, &error);
-    if (!close_output(stdout, "standard output", &error)) {
+    if (!output_close(stdout, "standard output", &error)) {
         error_print(stderr, &error);
         status = STATUS_BAD_INPUT;
     }

@@ -25,7 +25,7 @@ static Phrase parameter_name(const Parameter *parameter, int index) {
                   index + 1);
 }
 
-static bool reads_special(const Kernel *kernel, Special first, Special second) {
+static bool reads_special(const Kernel *kernel, SpecialRegister first, SpecialRegister second) {
     EACH (const Instruction, at, kernel->code)
         EACH (const Operand, read, at->sources)
             if (read->kind == OPERAND_SPECIAL &&
@@ -65,55 +65,57 @@ static void print_kernel(const Kernel *kernel, const char *path, bool is_grid) {
         putchar('\n');
     if (kernel->dynamic_alignment)
         printf("shared_bytes = %ld * 8\n", (long)threads);
-    if (!is_cuda_source(path))
+    if (!nvcc_is_source(path))
         puts("; 'nvcc -Xptxas -v -c' prints the registers of a thread, which may limit "
              "occupancy.\n; "
              "registers = 32");
 }
 
-static const char *chosen_preset(Loader *loader, const Options *options) {
+static const char *chosen_preset(ErrorContext *errors, const Options *options) {
     const char *preset = NULL;
     EACH (const char *, text, options->given[OPTION_SET]) {
-        Setting setting = parse_assignment(loader, span_from_option(loader->arena, "--set", *text));
+        Setting setting =
+            setting_parse_assignment(errors, span_from_option(errors->arena, "--set", *text));
         if (!setting.key || setting.key->kind != KEY_PRESET)
-            fail(loader, setting.name, "'new' takes only --gpu; edit the scenario that it prints");
+            error_raise(errors, setting.name,
+                        "'new' takes only --gpu; edit the scenario that it prints");
         preset = setting.value.at;
     }
     return preset;
 }
 
 /* In a scenario, " ;" starts a comment, and a value is one line of UTF-8. */
-static void refuse_unwritable_path(Loader *loader, const char *path) {
-    char *printed = clean_copy(path);
+static void refuse_unwritable_path(ErrorContext *errors, const char *path) {
+    char *printed = allocation_clean_text(path);
     bool is_changed = strcmp(printed, path) != 0;
     free(printed);
     if (is_changed || strstr(path, " ;"))
-        fail(loader, (Span){.source = &(Source){.name = path}},
-             "a scenario cannot hold this file's name; rename the file");
+        error_raise(errors, (Span){.source = &(Source){.name = path}},
+                    "a scenario cannot hold this file's name; rename the file");
 }
 
-static void print_scenario(Loader *loader, void *context) {
+static void print_scenario(ErrorContext *errors, void *context) {
     const Options *options = context;
     const char *path = options->operands.items[0], *entry = option(options, OPTION_ENTRY),
                *preset = "v100";
     Compilation compilation = {.flags = option(options, OPTION_NVCC)};
     if (options->given[OPTION_SET].count) {
-        Machine machine;
-        preset = chosen_preset(loader, options);
-        if (!machine_build(loader->arena, NULL, option_assignments(options), &machine,
-                           loader->error))
-            give_up(loader);
-        compilation.capability = machine_capability(&machine);
+        GpuConfig gpu;
+        preset = chosen_preset(errors, options);
+        if (!gpu_config_from_settings(errors->arena, NULL, option_assignments(options), &gpu,
+                                      errors->error))
+            error_propagate(errors);
+        compilation.capability = gpu_capability(&gpu);
     }
-    refuse_unwritable_path(loader, path);
-    CodeFile file = code_file_read(loader, span_literal(path), compilation);
+    refuse_unwritable_path(errors, path);
+    CodeFile file = code_file_read(errors, span_literal(path), compilation);
     Span text = file.text;
-    const Module *module = module_parse(
-        loader, &(ModuleText){.text = text, .line = 1, .place = text, .constants = &(Names){0}});
-    if (module_is_short_form(module))
-        fail(loader, text, "this is not a PTX module: it has no .entry");
-    const Kernel *kernel = module_kernel(
-        loader, module, entry ? span_from_option(loader->arena, "--entry", entry) : (Span){0});
+    const PtxModule *module = ptx_module_parse(
+        errors, &(PtxModuleText){.text = text, .line = 1, .place = text, .constants = &(Names){0}});
+    if (ptx_module_is_short_form(module))
+        error_raise(errors, text, "this is not a PTX module: it has no .entry");
+    const Kernel *kernel = ptx_module_kernel(
+        errors, module, entry ? span_from_option(errors->arena, "--entry", entry) : (Span){0});
     EACH (const Instruction, instruction, kernel->code)
         if (feature_of(instruction).capability > 70 && !options->given[OPTION_SET].count)
             preset = "h100";
@@ -138,7 +140,7 @@ static void print_scenario(Loader *loader, void *context) {
 
 ExitStatus command_new(const Options *options, Error *error) {
     Arena arena = {0};
-    bool printed = attempt(&arena, error, print_scenario, (void *)options);
+    bool printed = error_try(&arena, error, print_scenario, (void *)options);
     arena_free(&arena);
     return printed ? STATUS_OK : STATUS_BAD_INPUT;
 }

@@ -87,7 +87,7 @@ bool option_number(const Options *options, Option which, int64_t low, int64_t hi
 }
 
 bool option_threads(const Options *options, int *threads, Error *error) {
-    int64_t number = processor_count();
+    int64_t number = threads_processor_count();
     bool valid = option_number(options, OPTION_JOBS, 1, MAX_THREADS, &number, error);
     *threads = (int)number;
     return valid;
@@ -201,7 +201,7 @@ bool options_parse(Options *options, int argc, char **argv, Error *error) {
     return false;
 }
 
-bool option_limits(const Options *options, Limits *limits, Error *error) {
+bool option_limits(const Options *options, ProcessLimits *limits, Error *error) {
     return option_number(options, OPTION_TIME_LIMIT, 1, INT32_MAX, &limits->seconds, error) &&
            option_number(options, OPTION_MEMORY_LIMIT, 1, INT32_MAX, &limits->mebibytes, error);
 }

@@ -109,7 +109,7 @@ Assignments option_assignments(const Options *options);
 bool option_number(const Options *options, Option which, int64_t low, int64_t high, int64_t *number,
                    Error *error);
 /* Leaves those alone that were not given. */
-bool option_limits(const Options *options, Limits *limits, Error *error);
+bool option_limits(const Options *options, ProcessLimits *limits, Error *error);
 bool option_threads(const Options *options, int *threads, Error *error);
 /* False, with an error, if more than one of these is given. */
 bool options_exclude(const Options *options, Set rivals, Error *error);

@@ -90,7 +90,7 @@ bool output_check(const char *path, bool knows_inputs, Error *error) {
     return false;
 }
 
-FILE *open_output(const char *path, Error *error) {
+FILE *output_open(const char *path, Error *error) {
     if (!output_check(path, true, error))
         return NULL;
     int descriptor = descriptor_named(path);
@@ -101,7 +101,7 @@ FILE *open_output(const char *path, Error *error) {
     return file;
 }
 
-bool close_output(FILE *file, const char *path, Error *error) {
+bool output_close(FILE *file, const char *path, Error *error) {
     bool failed = ferror(file);
     failed |= fclose(file) != 0;
     if (failed)
@@ -109,6 +109,6 @@ bool close_output(FILE *file, const char *path, Error *error) {
     return !failed;
 }
 
-void refuse_overwrite(const char *path, Error *error) {
+void output_refuse_overwrite(const char *path, Error *error) {
     error_set(error, (Span){0}, "'%s' is an input; it will not be overwritten", path);
 }

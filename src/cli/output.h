@@ -3,6 +3,6 @@
 
 #include "base/error.h"
 
-/* Whether the path may be written. open_output asks this too, for a caller that `knows_inputs` and
+/* Whether the path may be written. output_open asks this too, for a caller that `knows_inputs` and
  * has refused to write over them. A user's program may read any file. */
 bool output_check(const char *path, bool knows_inputs, Error *error);

@@ -6,14 +6,14 @@
 typedef struct {
     App app;
     const Options *options;
-    Script script;
-} Recording;
+    RecordingPlan script;
+} RecordJob;
 
-static void read_script(Loader *loader, void *context) {
-    Recording *job = context;
+static void read_script(ErrorContext *errors, void *context) {
+    RecordJob *job = context;
     const Options *options = job->options;
     const char *range = option(options, OPTION_CYCLES);
-    job->script = (Script){.last = NEVER};
+    job->script = (RecordingPlan){.last = NEVER};
     job->script.is_lecture = job->app.document->steps.count > 0;
     static const Option stagings[] = {OPTION_CYCLES,  OPTION_CYCLE,   OPTION_STEP,   OPTION_VIEW,
                                       OPTION_VARIANT, OPTION_COMPARE, OPTION_ZOOM,   OPTION_WARP,
@@ -23,40 +23,40 @@ static void read_script(Loader *loader, void *context) {
     job->script.first = job->app.cycle;
     if (!range)
         return;
-    Span text = span_from_option(loader->arena, "--cycles", range);
+    Span text = span_from_option(errors->arena, "--cycles", range);
     const char *dots = strstr(text.at, "..");
     if (!dots)
-        fail(loader, text, "expected FIRST..LAST, as in 0..100 or 50..end");
+        error_raise(errors, text, "expected FIRST..LAST, as in 0..100 or 50..end");
     Span first = span_trim(span_between(text, text.at, dots)),
          last = span_trim(span_between(text, dots + 2, span_end(text)));
     job->script.first =
-        first.length ? expr_in_range(loader, first, &(Names){0}, "the first cycle", 0, NEVER - 2)
+        first.length ? expr_in_range(errors, first, &(Names){0}, "the first cycle", 0, NEVER - 2)
                      : 0;
     if (last.length && !span_is(last, "end"))
-        job->script.last = expr_in_range(loader, last, &(Names){0}, "the last cycle",
+        job->script.last = expr_in_range(errors, last, &(Names){0}, "the last cycle",
                                          job->script.first, NEVER - 2);
 }
 
-static bool write_recording(Recording *job, const char *path, Error *error) {
+static bool write_recording(RecordJob *job, const char *path, Error *error) {
     bool is_page = text_ends_with(path, ".html");
     if (scenario_reads(job->app.run->scenario, path)) {
-        refuse_overwrite(path, error);
+        output_refuse_overwrite(path, error);
         return false;
     }
     job->app.hides_keys = true;
-    job->app.hides_words = is_page;
-    Film film;
-    bool succeeded = film_shoot(&film, &job->app, job->script, error);
-    FILE *out = succeeded ? open_output(path, error) : NULL;
+    job->app.hides_narration = is_page;
+    Recording film;
+    bool succeeded = recording_capture(&film, &job->app, job->script, error);
+    FILE *out = succeeded ? output_open(path, error) : NULL;
     if (out)
-        (is_page ? write_page : write_cast)(out, &film);
+        (is_page ? recording_write_page : recording_write_asciicast)(out, &film);
     if (out && film.stride > 1 && !job->script.is_lecture)
         fprintf(
             stderr,
             "warploom: the recording has a frame for every %s; --cycles takes a shorter range\n",
-            counted(film.stride, "cycle").text);
-    film_free(&film);
-    return out && close_output(out, path, error);
+            phrase_count(film.stride, "cycle").text);
+    recording_free(&film);
+    return out && output_close(out, path, error);
 }
 
 ExitStatus command_record(const Options *options, Error *error) {
@@ -66,10 +66,10 @@ ExitStatus command_record(const Options *options, Error *error) {
                   "give -o FILE.html for a web page, or -o FILE.cast for an asciicast");
         return STATUS_BAD_INPUT;
     }
-    Recording job = {.options = options};
-    bool succeeded = open_app(&job.app, options, error) && stage_app(&job.app, options, error) &&
-                     attempt(&job.app.arena, error, read_script, &job) &&
-                     write_recording(&job, path, error);
+    RecordJob job = {.options = options};
+    bool succeeded =
+        app_setup_open(&job.app, options, error) && app_setup_seek(&job.app, options, error) &&
+        error_try(&job.app.arena, error, read_script, &job) && write_recording(&job, path, error);
     app_free(&job.app);
     return succeeded ? STATUS_OK : STATUS_BAD_INPUT;
 }

@@ -14,51 +14,52 @@ static bool wants_hazards(const Options *options, const Scenario *scenario) {
 
 /* It gives up once the trace, if there is one, cannot be written. */
 static void run_with_progress(Sim *sim, FILE *trace) {
-    Progress progress = progress_start();
+    ProgressBar progress = progress_bar_start();
     for (;;) {
         sim_run(sim, NEVER, INSTRUCTIONS_BETWEEN_LOOKS);
         if (sim_outcome(sim) != OUTCOME_RUNNING || (trace && ferror(trace)))
             break;
-        progress_show(&progress, sim_progress(sim),
-                      phrase("cycle %s, %s", grouped(sim_cycle(sim)).text,
-                             counted(sim_instructions(sim), "instruction").text)
-                          .text);
+        progress_bar_show(&progress, sim_progress(sim),
+                          phrase("cycle %s, %s", phrase_number(sim_cycle(sim)).text,
+                                 phrase_count(sim_instructions(sim), "instruction").text)
+                              .text);
     }
-    progress_clear(&progress);
+    progress_bar_clear(&progress);
 }
 
 static bool check_hazards(const Options *options, Scenario *scenario, Error *error) {
-    Progress progress = progress_start();
-    ProgressHook hook = progress_hook(&progress, "looking for hazards");
+    ProgressBar progress = progress_bar_start();
+    ProgressHook hook = progress_bar_hook(&progress, "looking for hazards");
     bool has_run =
         !wants_hazards(options, scenario) || scenario_check(scenario, INT64_MAX, hook, error);
-    progress_clear(&progress);
+    progress_bar_clear(&progress);
     return has_run;
 }
 
 static bool run_with_trace(const Options *options, Scenario *scenario, Sim *sim, Error *error) {
     const char *path = option(options, OPTION_TRACE);
     if (scenario_reads(scenario, path)) {
-        refuse_overwrite(path, error);
+        output_refuse_overwrite(path, error);
         return false;
     }
-    FILE *file = open_output(path, error);
+    FILE *file = output_open(path, error);
     if (!file)
         return false;
-    Trace *trace = trace_start(file, text_ends_with(path, ".json") ? TRACE_CHROME : TRACE_CSV, sim);
+    IssueTrace *trace =
+        trace_start(file, text_ends_with(path, ".json") ? TRACE_CHROME : TRACE_CSV, sim);
     /* A trace that cannot be written is refused before the checker takes its time. */
     bool is_checked = fflush(file) == 0 && check_hazards(options, scenario, error);
     if (is_checked)
         run_with_progress(sim, file);
     trace_finish(trace, sim);
-    return close_output(file, path, error) && is_checked;
+    return output_close(file, path, error) && is_checked;
 }
 
 static bool check_dumps(const Words *dumps, const Scenario *scenario, Error *error) {
     for (int i = 0; i < dumps->count; i++) {
         Nearest nearest = {.typed = span_literal(dumps->items[i])};
         const Array *array = scenario_array(scenario, nearest.typed);
-        if (array && outlasts_launch(array->symbol))
+        if (array && symbol_outlasts_launch(array->symbol))
             continue;
         if (!array)
             nearest_offer_all(&nearest, &scenario->launch.kernel->symbols.by_name);
@@ -95,15 +96,16 @@ static void print_results(const Options *options, const Scenario *scenario,
 
 static bool run_quickly(const Options *options, Scenario *scenario, Results *results,
                         Error *error) {
-    Progress progress = progress_start(), of_timing = progress;
-    RunRequest request = {.budget = option(options, OPTION_VALUES_ONLY) ? 0 : ESTIMATE_BUDGET,
-                          .checks_hazards = wants_hazards(options, scenario),
-                          .progress = progress_hook(&progress, "computing the values"),
-                          .of_timing = progress_hook(&of_timing, "timing a sample")};
+    ProgressBar progress = progress_bar_start(), timing_progress = progress;
+    LaunchRequest request = {.budget = option(options, OPTION_VALUES_ONLY) ? 0 : ESTIMATE_BUDGET,
+                             .checks_hazards = wants_hazards(options, scenario),
+                             .progress = progress_bar_hook(&progress, "computing the values"),
+                             .timing_progress =
+                                 progress_bar_hook(&timing_progress, "timing a sample")};
     bool has_run = option_threads(options, &request.threads, error) &&
                    scenario_run(scenario, request, results, error);
-    progress_clear(&progress);
-    progress_clear(&of_timing);
+    progress_bar_clear(&progress);
+    progress_bar_clear(&timing_progress);
     return has_run;
 }
 

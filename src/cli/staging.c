@@ -36,7 +36,7 @@ static bool read_size(App *app, const char *text, Error *error) {
     return false;
 }
 
-bool open_app(App *app, const Options *options, Error *error) {
+bool app_setup_open(App *app, const Options *options, Error *error) {
     const char *theme = option(options, OPTION_THEME), *no_color = getenv("NO_COLOR");
     app_start(app, options->operands.items, options->operands.count, option_assignments(options));
     bool is_for_file = option(options, OPTION_SVG) || options->command == COMMAND_record;
@@ -50,7 +50,7 @@ bool open_app(App *app, const Options *options, Error *error) {
         app->panel = PANEL_LESSONS;
         return true;
     }
-    if (is_cuda_source(options->operands.items[0]))
+    if (nvcc_is_source(options->operands.items[0]))
         return open_program(app, options, error);
     /* A misspelt name is better found now than in the middle of the lecture. */
     for (int i = 1; i < options->operands.count; i++) {
@@ -66,14 +66,14 @@ static bool is_word(const Options *options, Option which, const char *word) {
     return option(options, which) && span_is(span_literal(option(options, which)), word);
 }
 
-static void check(Loader *loader, bool succeeded) {
+static void check(ErrorContext *errors, bool succeeded) {
     if (!succeeded)
-        give_up(loader);
+        error_propagate(errors);
 }
 
-static int64_t number_or(Loader *loader, const Options *options, Option which, int64_t low,
+static int64_t number_or(ErrorContext *errors, const Options *options, Option which, int64_t low,
                          int64_t high, int64_t otherwise) {
-    check(loader, option_number(options, which, low, high, &otherwise, loader->error));
+    check(errors, option_number(options, which, low, high, &otherwise, errors->error));
     return otherwise;
 }
 
@@ -82,60 +82,60 @@ typedef struct {
     const Options *options;
 } Staging;
 
-static void choose_runs(Loader *loader, App *app, const Options *options) {
+static void choose_runs(ErrorContext *errors, App *app, const Options *options) {
     const char *step = option(options, OPTION_STEP), *compare = option(options, OPTION_COMPARE),
                *variant = option(options, OPTION_VARIANT);
     if (step) {
-        int index = document_step(app->document, step, loader->error);
-        check(loader, index >= 0 && show_step(app, index, loader->error));
-        check(loader,
-              !variant || app_change(app, document_variant(app->document, variant, loader->error),
-                                     app->given, loader->error));
+        int index = document_step(app->document, step, errors->error);
+        check(errors, index >= 0 && app_show_step(app, index, errors->error));
+        check(errors,
+              !variant || app_change(app, document_variant(app->document, variant, errors->error),
+                                     app->given, errors->error));
     } else if (!variant && !compare && !option(options, OPTION_CYCLE) &&
                !option(options, OPTION_VIEW)) {
-        begin_lecture(app);
+        app_begin_lecture(app);
     }
     if (is_word(options, OPTION_COMPARE, "none"))
         app_stop_comparing(app);
     else if (compare)
-        check(loader, app_compare(app, document_variant(app->document, compare, loader->error),
-                                  app->given, loader->error));
+        check(errors, app_compare(app, document_variant(app->document, compare, errors->error),
+                                  app->given, errors->error));
 }
 
-static void stage(Loader *loader, void *context) {
+static void stage(ErrorContext *errors, void *context) {
     const Staging *staging = context;
     App *app = staging->app;
     const Options *options = staging->options;
     const char *view = option(options, OPTION_VIEW);
-    choose_runs(loader, app, options);
+    choose_runs(errors, app, options);
     if (view)
-        app->view = (View)choose_word(loader, span_literal(view), "view", VIEW_NAMES);
+        app->view = (View)names_choose_word(errors, span_literal(view), "view", VIEW_NAMES);
     app->sm =
-        (int)number_or(loader, options, OPTION_SM, 0, app->run->launch->machine->sms - 1, app->sm);
-    app->warp = (int)number_or(loader, options, OPTION_WARP, 0, sim_warp_slots(app->run->sim) - 1,
+        (int)number_or(errors, options, OPTION_SM, 0, app->run->launch->gpu->sms - 1, app->sm);
+    app->warp = (int)number_or(errors, options, OPTION_WARP, 0, sim_warp_slots(app->run->sim) - 1,
                                app->warp);
     if (option(options, OPTION_ARRAY))
-        check(loader,
-              app_choose_array(app, span_literal(option(options, OPTION_ARRAY)), loader->error));
+        check(errors,
+              app_choose_array(app, span_literal(option(options, OPTION_ARRAY)), errors->error));
     app->data.columns =
-        number_or(loader, options, OPTION_COLUMNS, 1, MAX_COLUMNS, app->data.columns);
+        number_or(errors, options, OPTION_COLUMNS, 1, MAX_COLUMNS, app->data.columns);
     app->detail = option(options, OPTION_INSTRUCTIONS) ? DETAIL_UNDER_LINES : app->detail;
     app->zoom = is_word(options, OPTION_ZOOM, "fit")
                     ? ZOOM_FIT
-                    : number_or(loader, options, OPTION_ZOOM, 1, MAX_ZOOM, app->zoom);
+                    : number_or(errors, options, OPTION_ZOOM, 1, MAX_ZOOM, app->zoom);
     if (app->zoom == ZOOM_FIT)
         app_find_ends(app);
     if (is_word(options, OPTION_CYCLE, "end"))
-        go_to_end(app);
+        app_go_to_end(app);
     else
-        app->cycle = number_or(loader, options, OPTION_CYCLE, 0, INT64_MAX, app->cycle);
-    app_settle(app);
+        app->cycle = number_or(errors, options, OPTION_CYCLE, 0, INT64_MAX, app->cycle);
+    app_sync_runs(app);
     if (!option(options, OPTION_STEP))
-        follow_lecture(app);
+        app_follow_lecture(app);
 }
 
-bool stage_app(App *app, const Options *options, Error *error) {
+bool app_setup_seek(App *app, const Options *options, Error *error) {
     if (app->monochrome)
         theme_remove_color(&app->theme);
-    return !app->run || attempt(&app->arena, error, stage, &(Staging){app, options});
+    return !app->run || error_try(&app->arena, error, stage, &(Staging){app, options});
 }

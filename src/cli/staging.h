@@ -5,6 +5,6 @@
 #include "ui/app/app.h"
 
 /* The caller frees the app, after an error too. */
-bool open_app(App *app, const Options *options, Error *error);
+bool app_setup_open(App *app, const Options *options, Error *error);
 /* Goes to the step, the view and the cycle, which can take long. */
-bool stage_app(App *app, const Options *options, Error *error);
+bool app_setup_seek(App *app, const Options *options, Error *error);

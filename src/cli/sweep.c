@@ -23,7 +23,7 @@ typedef struct {
     Words metrics;
     Table table;
     RunResult *results;
-    Progress progress;
+    ProgressBar progress;
     int errors, printed_rows;
 } Sweep;
 
@@ -32,7 +32,7 @@ typedef struct {
     int run;
     Scenario *scenario;
     Sim *sim;
-} Run;
+} SweepRun;
 
 static Assignments assignments_for(Arena *arena, const Sweep *sweep, int run) {
     Words all = {0};
@@ -60,21 +60,21 @@ static json_t *json_of_settings(const Sweep *sweep, int run) {
     return json_pack("{s:o}", "settings", settings);
 }
 
-static void measure(Loader *loader, void *context) {
-    Run *run = context;
+static void measure(ErrorContext *errors, void *context) {
+    SweepRun *run = context;
     Sweep *sweep = run->sweep;
     run->scenario = scenario_build(sweep->document, sweep->variant,
-                                   assignments_for(loader->arena, sweep, run->run), loader->error);
+                                   assignments_for(errors->arena, sweep, run->run), errors->error);
     if (!run->scenario)
-        give_up(loader);
-    Metric *metrics = NEW(loader->arena, Metric, sweep->metrics.count);
+        error_propagate(errors);
+    Metric *metrics = NEW(errors->arena, Metric, sweep->metrics.count);
     for (int i = 0; i < sweep->metrics.count; i++)
         metrics[i] = metric_parse(
-            loader, span_from_option(loader->arena, "--metric", sweep->metrics.items[i]),
+            errors, span_from_option(errors->arena, "--metric", sweep->metrics.items[i]),
             &run->scenario->launch, &run->scenario->params.values);
-    run->sim = scenario_start(run->scenario, loader->error);
+    run->sim = scenario_start(run->scenario, errors->error);
     if (!run->sim)
-        give_up(loader);
+        error_propagate(errors);
     sim_run(run->sim, NEVER, INT64_MAX);
 
     Results results = scenario_results(run->scenario);
@@ -85,9 +85,9 @@ static void measure(Loader *loader, void *context) {
     if (report)
         json_object_del(report, "lines");
     for (int i = 0; i < sweep->metrics.count; i++) {
-        Value value = metric_value(metrics[i], &results);
+        MetricValue value = metric_value(metrics[i], &results);
         *table_cell(&sweep->table, run->run + 1, sweep->axes.count + i) =
-            clean_copy(value_text(value).text);
+            allocation_clean_text(metric_value_text(value).text);
         /* An array's element is in no report, unless it is asked for. */
         if (report && value.type)
             json_object_set_new(report, metric_name(metrics[i], results.launch).text,
@@ -98,23 +98,24 @@ static void measure(Loader *loader, void *context) {
 static void run_one(void *context, int index) {
     Sweep *sweep = context;
     RunResult *result = &sweep->results[index];
-    Run run = {.sweep = sweep, .run = index};
+    SweepRun run = {.sweep = sweep, .run = index};
     Arena arena = {0};
     Error error;
     if (option(sweep->options, OPTION_JSON))
         result->report = json_of_settings(sweep, index);
-    if (!attempt(&arena, &error, measure, &run)) {
-        result->error = memcpy(allocate(1, sizeof error), &error, sizeof error);
+    if (!error_try(&arena, &error, measure, &run)) {
+        result->error = memcpy(allocation_zeroed(1, sizeof error), &error, sizeof error);
         if (result->report)
             json_object_set_new(result->report, "error", json_of_text(error_summary(&error).text));
     }
     for (int column = 0; column < sweep->table.columns; column++) {
         char **cell = table_cell(&sweep->table, index + 1, column);
         if (!*cell)
-            *cell = clean_copy(column < sweep->axes.count ? axis_value(&sweep->axes, column, index)
-                               : column + 1 < sweep->table.columns ? ""
-                               : result->error                     ? "refused"
-                                               : OUTCOME_NAMES[sim_outcome(run.sim)]);
+            *cell = allocation_clean_text(column < sweep->axes.count
+                                              ? axis_value(&sweep->axes, column, index)
+                                          : column + 1 < sweep->table.columns ? ""
+                                          : result->error                     ? "refused"
+                                                          : OUTCOME_NAMES[sim_outcome(run.sim)]);
     }
     scenario_free(run.scenario);
     arena_free(&arena);
@@ -139,15 +140,15 @@ static void note_run(void *context, int index) {
     Sweep *sweep = context;
     Error *error = sweep->results[index].error;
     if (error && sweep->errors++ < ERRORS_SHOWN) {
-        progress_clear(&sweep->progress);
+        progress_bar_clear(&sweep->progress);
         error_print(stderr, error);
     }
     free(error);
     if (option(sweep->options, OPTION_CSV) || option(sweep->options, OPTION_JSON))
-        progress_clear(&sweep->progress);
+        progress_bar_clear(&sweep->progress);
     print_run(sweep, index);
-    progress_show(&sweep->progress, (index + 1.0) / sweep->axes.runs,
-                  phrase("%d of %d runs", index + 1, sweep->axes.runs).text);
+    progress_bar_show(&sweep->progress, (index + 1.0) / sweep->axes.runs,
+                      phrase("%d of %d runs", index + 1, sweep->axes.runs).text);
 }
 
 static void print_sweep(const Sweep *sweep) {
@@ -167,31 +168,31 @@ static void print_sweep(const Sweep *sweep) {
     }
 }
 
-static void plan(Loader *loader, void *context) {
+static void plan(ErrorContext *errors, void *context) {
     static const char *const usual[] = {"cycles", "ipc", "issue_utilization"};
     Sweep *sweep = context;
     const Options *options = sweep->options;
     if (option(options, OPTION_CSV) && option(options, OPTION_JSON))
-        fail(loader, (Span){0}, "give --csv or --json, not both");
+        error_raise(errors, (Span){0}, "give --csv or --json, not both");
     if (!options_exclude(options, bit(OPTION_CSV) | bit(OPTION_JSON) | bit(OPTION_SVG),
-                         loader->error))
-        give_up(loader);
-    Params params = params_resolve(loader, &sweep->document->layer, 1);
-    sweep->axes = axes_parse(loader, options->operands.items + 1, options->operands.count - 1,
+                         errors->error))
+        error_propagate(errors);
+    Params params = params_resolve(errors, &sweep->document->layer, 1);
+    sweep->axes = axes_parse(errors, options->operands.items + 1, options->operands.count - 1,
                              &params.values);
     const Words *asked = &options->given[OPTION_METRIC];
     for (int i = 0; i < (asked->count ? asked->count : (int)COUNT(usual)); i++)
         if (!asked->count || strcmp(asked->items[i], "outcome") != 0)
-            *APPEND(loader->arena, sweep->metrics) = asked->count ? asked->items[i] : usual[i];
-    sweep->results = NEW(loader->arena, RunResult, sweep->axes.runs);
+            *APPEND(errors->arena, sweep->metrics) = asked->count ? asked->items[i] : usual[i];
+    sweep->results = NEW(errors->arena, RunResult, sweep->axes.runs);
     Table *table = &sweep->table;
     *table = (Table){sweep->axes.runs + 1, sweep->axes.count + sweep->metrics.count + 1, NULL};
-    table->cells = NEW(loader->arena, char *, (size_t)table->rows * table->columns);
+    table->cells = NEW(errors->arena, char *, (size_t)table->rows * table->columns);
     for (int column = 0, keys = sweep->axes.count; column < table->columns; column++)
-        table->cells[column] =
-            clean_copy(column < keys                 ? sweep->axes.items[column].key
-                       : column + 1 < table->columns ? sweep->metrics.items[column - keys]
-                                                     : "outcome");
+        table->cells[column] = allocation_clean_text(column < keys ? sweep->axes.items[column].key
+                                                     : column + 1 < table->columns
+                                                         ? sweep->metrics.items[column - keys]
+                                                         : "outcome");
 }
 
 ExitStatus command_sweep(const Options *options, Error *error) {
@@ -203,13 +204,13 @@ ExitStatus command_sweep(const Options *options, Error *error) {
         return STATUS_BAD_INPUT;
     Sweep sweep = {options, document,
                    document_variant(document, option(options, OPTION_VARIANT), error),
-                   .progress = progress_start()};
+                   .progress = progress_bar_start()};
     Arena arena = {0};
-    bool planned = sweep.variant >= 0 && attempt(&arena, error, plan, &sweep);
+    bool planned = sweep.variant >= 0 && error_try(&arena, error, plan, &sweep);
     if (planned) {
         json_object_seed(0);
-        run_jobs(&(Jobs){sweep.axes.runs, threads, &sweep, run_one, note_run});
-        progress_clear(&sweep.progress);
+        threads_run_jobs(&(ThreadJobs){sweep.axes.runs, threads, &sweep, run_one, note_run});
+        progress_bar_clear(&sweep.progress);
         print_sweep(&sweep);
         for (size_t i = 0; i < (size_t)sweep.table.rows * sweep.table.columns; i++)
             free(sweep.table.cells[i]);

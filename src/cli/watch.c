@@ -13,12 +13,12 @@ typedef struct {
 
 static bool prepare(App *app, void *context) {
     const Watching *watching = context;
-    return stage_app(app, watching->options, watching->error);
+    return app_setup_seek(app, watching->options, watching->error);
 }
 
 ExitStatus command_watch(const Options *options, Error *error) {
     App app;
-    bool succeeded = open_app(&app, options, error);
+    bool succeeded = app_setup_open(&app, options, error);
     const char *problem = succeeded ? terminal_open() : NULL;
     if (problem) {
         error_set(error, (Span){0},
@@ -27,7 +27,7 @@ ExitStatus command_watch(const Options *options, Error *error) {
         succeeded = false;
     } else if (succeeded) {
         app.monochrome |= !terminal_has_color();
-        succeeded = run_event_loop(&app, prepare, &(Watching){options, error});
+        succeeded = event_loop_run(&app, prepare, &(Watching){options, error});
         terminal_close();
     }
     app_free(&app);
@@ -37,7 +37,7 @@ ExitStatus command_watch(const Options *options, Error *error) {
 
 ExitStatus command_frame(const Options *options, Error *error) {
     App app;
-    bool succeeded = open_app(&app, options, error) && stage_app(&app, options, error);
+    bool succeeded = app_setup_open(&app, options, error) && app_setup_seek(&app, options, error);
     if (succeeded) {
         Canvas canvas = app_draw(&app);
         if (option(options, OPTION_SVG))

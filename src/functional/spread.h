@@ -6,5 +6,5 @@
 /* Runs the blocks from `first` on, which starts a range, and adds their counts to the runner's. If
  * their order could matter, or anything but finishing happens, it leaves all as it was and returns
  * false. */
-bool spread_blocks(Loader *loader, const ValuesJob *job, Runner *runner, int64_t first,
-                   BlockWork *ranges);
+bool speculation_run(ErrorContext *errors, const FunctionalJob *job, BlockRunner *runner,
+                     int64_t first, BlockWork *ranges);

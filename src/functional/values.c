@@ -10,37 +10,37 @@
 enum { INSTRUCTIONS_ALONE = 1 << 15 };
 
 typedef struct {
-    Loader *loader;
-    const ValuesJob *job;
-    Runner runner;
-    Work work;
+    ErrorContext *errors;
+    const FunctionalJob *job;
+    BlockRunner runner;
+    FunctionalResult work;
     int64_t blocks, room, issued;
-    LIST(Residence *) residences; /* the first `resident` hold a block */
+    LIST(ResidentBlock *) residences; /* the first `resident` hold a block */
     int resident;
-} Evaluation;
+} FunctionalRun;
 
-static bool may_spread(const ValuesJob *job) {
+static bool may_spread(const FunctionalJob *job) {
     bool is_ordered = job->observers || job->threads < 2;
     for (int pc = 0; pc < job->code->length; pc++)
-        is_ordered |= (job->code->ops[pc].effects & IN_ORDER) != 0;
+        is_ordered |= (job->code->ops[pc].effects & ORDERED_ACROSS_BLOCKS) != 0;
     return !is_ordered;
 }
 
-static bool can_start(const Evaluation *run) {
+static bool can_start(const FunctionalRun *run) {
     return run->work.blocks_started < run->blocks && run->resident < run->room;
 }
 
-static void start_block(Evaluation *run) {
+static void start_block(FunctionalRun *run) {
     if (run->resident == run->residences.count) {
-        Residence *added = residence_new(&run->runner, run->loader->arena);
-        *APPEND(run->loader->arena, run->residences) = added;
+        ResidentBlock *added = resident_block_new(&run->runner, run->errors->arena);
+        *APPEND(run->errors->arena, run->residences) = added;
     }
-    move_in(run->residences.items[run->resident++], run->work.blocks_started++);
+    resident_block_start(run->residences.items[run->resident++], run->work.blocks_started++);
 }
 
-static void end_block(Evaluation *run, int index) {
-    Residence **all = run->residences.items, *done = all[index];
-    move_out(done, run->work.blocks);
+static void end_block(FunctionalRun *run, int index) {
+    ResidentBlock **all = run->residences.items, *done = all[index];
+    resident_block_retire(done, run->work.blocks);
     run->issued += done->all_issued;
     run->work.blocks_done++;
     memmove(all + index, all + index + 1, (--run->resident - index) * sizeof *all);
@@ -49,37 +49,38 @@ static void end_block(Evaluation *run, int index) {
         run->runner.allowance = run->job->launch->max_instructions;
 }
 
-static Turn take_turn(Evaluation *run, Residence *residence) {
-    Patience patience = {0};
-    Turn turn = TURN_PAUSED;
+static TurnEnd take_turn(FunctionalRun *run, ResidentBlock *residence) {
+    SpinCounters patience = {0};
+    TurnEnd turn = TURN_PAUSED;
     while (turn == TURN_PAUSED) {
-        turn = run_block(&run->runner, residence, &patience);
+        turn = block_runner_run(&run->runner, residence, &patience);
         progress_report(run->job->progress, (double)run->work.blocks_done / (double)run->blocks,
                         NO_CYCLE);
     }
     return turn;
 }
 
-static void check_for_deadlock(const Evaluation *run) {
+static void check_for_deadlock(const FunctionalRun *run) {
     const Warp *culprit = NULL;
     int64_t waiting = run->blocks - run->work.blocks_started;
     for (int i = 0; i < run->resident; i++) {
         const Block *block = &run->residences.items[i]->block;
-        if (!block_is_stuck(block))
+        if (!deadlock_block_is_stuck(block))
             return;
         EACH_BIT (index, block->running | block->waiting)
-            culprit = culprit ? likelier_culprit(culprit, block_warp(block, index), waiting)
-                              : block_warp(block, index);
+            culprit = culprit
+                          ? deadlock_likelier_culprit(culprit, block_warp(block, index), waiting)
+                          : block_warp(block, index);
     }
     if (culprit)
-        report_spinning(culprit, waiting);
+        deadlock_report_spinning(culprit, waiting);
 }
 
 /* Starts a block, and goes on until none is resident. */
-static void run_next(Evaluation *run) {
+static void run_next(FunctionalRun *run) {
     start_block(run);
     for (int index = 0; run->resident && !run->runner.grid.state.outcome;) {
-        Turn turn = take_turn(run, run->residences.items[index]);
+        TurnEnd turn = take_turn(run, run->residences.items[index]);
         if (turn == TURN_FINISHED)
             end_block(run, index);
         else
@@ -96,23 +97,23 @@ static void run_next(Evaluation *run) {
     }
 }
 
-Work values_run(Loader *loader, const ValuesJob *job) {
+FunctionalResult functional_run(ErrorContext *errors, const FunctionalJob *job) {
     const Launch *launch = job->launch;
-    Evaluation run = {loader, job, .blocks = volume(launch->blocks),
-                      .room = launch->machine->sms * launch_occupancy(launch).blocks};
+    FunctionalRun run = {errors, job, .blocks = volume(launch->blocks),
+                         .room = launch->gpu->sms * launch_occupancy(launch).blocks};
     int64_t range = (int64_t)bit(block_range_shift(run.blocks));
-    runner_start(&run.runner, loader->arena, job);
-    run.work.blocks = NEW(loader->arena, BlockWork, divide_up(run.blocks, range));
+    block_runner_start(&run.runner, errors->arena, job);
+    run.work.blocks = NEW(errors->arena, BlockWork, divide_up(run.blocks, range));
     GridState *state = &run.runner.grid.state;
     for (bool may_try = may_spread(job); !state->outcome && run.work.blocks_done < run.blocks;) {
         int64_t done = run.work.blocks_done;
         if (!may_try || run.issued < INSTRUCTIONS_ALONE || done % range || run.blocks - done < 2)
             run_next(&run);
-        else if ((may_try = spread_blocks(loader, job, &run.runner, done, run.work.blocks)))
-            run.work = (Work){.blocks_started = run.blocks,
-                              .blocks_done = run.blocks,
-                              .blocks_spread = run.blocks - done,
-                              .blocks = run.work.blocks};
+        else if ((may_try = speculation_run(errors, job, &run.runner, done, run.work.blocks)))
+            run.work = (FunctionalResult){.blocks_started = run.blocks,
+                                          .blocks_done = run.blocks,
+                                          .blocks_in_parallel = run.blocks - done,
+                                          .blocks = run.work.blocks};
     }
     state->outcome = state->outcome ? state->outcome : OUTCOME_FINISHED;
     run.work.state = *state;

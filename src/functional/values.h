@@ -7,7 +7,7 @@
 
 typedef struct {
     int64_t issued, threads;
-} Count;
+} InstructionCount;
 
 /* Warp instructions: of all a block's warps, and of the one that issued the most. */
 typedef struct {
@@ -23,21 +23,21 @@ INLINE int block_range_shift(int64_t blocks) {
 
 typedef struct {
     Memory *memory;
-    const Code *code;
+    const LoweredCode *code;
     const Launch *launch;
     Observer *observers; /* which get no issues, and keep the run on one thread */
     int threads;
     ProgressHook progress;
-} ValuesJob;
+} FunctionalJob;
 
 typedef struct {
     GridState state;
     Printed printed;
     int64_t blocks_started, blocks_done;
-    int64_t blocks_spread; /* that ran side by side */
-    Count *counts;         /* for each instruction */
-    BlockWork *blocks;     /* for each range */
-} Work;
+    int64_t blocks_in_parallel; /* that ran side by side */
+    InstructionCount *counts;   /* for each instruction */
+    BlockWork *blocks;          /* for each range */
+} FunctionalResult;
 
 /* The result lies in the loader's arena. It fails only for lack of memory. */
-Work values_run(Loader *loader, const ValuesJob *job);
+FunctionalResult functional_run(ErrorContext *errors, const FunctionalJob *job);

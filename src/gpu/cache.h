@@ -4,7 +4,7 @@
 
 #include "gpu/machine.h"
 
-typedef enum __attribute__((packed)) { LEVEL_L1, LEVEL_L2, LEVEL_DRAM, LEVEL_COUNT } Level;
+typedef enum __attribute__((packed)) { LEVEL_L1, LEVEL_L2, LEVEL_DRAM, LEVEL_COUNT } MemoryLevel;
 
 typedef struct {
     int64_t sets, ways;
@@ -15,7 +15,7 @@ typedef struct {
     /* Sectors that are here or on their way, that await writing back, and that come at `arrives`.
      */
     uint8_t valid, dirty, coming;
-    Level source; /* of those that are coming */
+    MemoryLevel source; /* of those that are coming */
     Cycle arrives;
 } CacheLine;
 
@@ -25,15 +25,15 @@ typedef struct {
 } Cache;
 
 /* Neighbouring lines spread evenly, and so do strides of a power of two. */
-INLINE int64_t spread(uint64_t line, int64_t choices) {
+INLINE int64_t cache_hash(uint64_t line, int64_t choices) {
     return (int64_t)((line * GOLDEN_RATIO_64 >> 32) * (uint64_t)choices >> 32);
 }
 
 INLINE CacheLine *cache_set(Cache cache, uint32_t tag) {
-    return cache.lines + spread(tag, cache.shape.sets) * cache.shape.ways;
+    return cache.lines + cache_hash(tag, cache.shape.sets) * cache.shape.ways;
 }
 
-INLINE void move_to_front(CacheLine *set, int64_t ways, uint32_t tag) {
+INLINE void cache_move_to_front(CacheLine *set, int64_t ways, uint32_t tag) {
     /* As a vector, a line moves in one piece and not field by field. */
     typedef uint32_t Whole __attribute__((vector_size(sizeof(CacheLine)), aligned(8), may_alias));
     Whole displaced = {tag};
@@ -57,15 +57,16 @@ INLINE CacheLine *cache_touch(Cache cache, uint32_t tag) {
     if (set->tag == tag)
         return set;
     if (cache.shape.ways == 4)
-        move_to_front(set, 4, tag);
+        cache_move_to_front(set, 4, tag);
     else if (cache.shape.ways == 8)
-        move_to_front(set, 8, tag);
+        cache_move_to_front(set, 8, tag);
     else
-        move_to_front(set, cache.shape.ways, tag);
+        cache_move_to_front(set, cache.shape.ways, tag);
     return set;
 }
 
-INLINE void cache_fill(CacheLine *line, uint8_t sectors, Cycle now, Cycle arrives, Level source) {
+INLINE void cache_fill(CacheLine *line, uint8_t sectors, Cycle now, Cycle arrives,
+                       MemoryLevel source) {
     line->coming = line->arrives > now ? line->coming | sectors : sectors;
     line->valid |= sectors;
     if (arrives > line->arrives) {

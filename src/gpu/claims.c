@@ -14,18 +14,20 @@
 
 enum { WORD_BYTES = 4, GROUP_WORDS = 8 };
 /* An owner is a byte: 0, a reader's number, SEVERAL, or a writer's number plus WRITER. */
-enum { SEVERAL = MAX_CLAIMANTS + 1, WRITER = 0x80 };
+enum { SEVERAL = MAX_OWNERS + 1, WRITER = 0x80 };
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
 
-struct Owners {
+struct WordOwners {
     atomic_bool *is_page_saved;
     _Atomic uint64_t groups[];
 };
 
-Owners *owners_new(Arena *arena, const Allocation *allocation) {
+WordOwners *ownership_table_new(Arena *arena, const Allocation *allocation) {
     size_t groups = (size_t)divide_up(allocation->size, (int64_t)WORD_BYTES * GROUP_WORDS);
-    Owners *owners = arena_take_aligned(arena, sizeof(Owners) + groups * sizeof(uint64_t), 1);
-    owners->is_page_saved = NEW(arena, atomic_bool, divide_up(allocation->size, FORK_PAGE_BYTES));
+    WordOwners *owners =
+        arena_take_aligned(arena, sizeof(WordOwners) + groups * sizeof(uint64_t), 1);
+    owners->is_page_saved =
+        NEW(arena, atomic_bool, divide_up(allocation->size, SNAPSHOT_PAGE_BYTES));
     return owners;
 }
 
@@ -51,38 +53,38 @@ static bool next_owners(uint64_t owners, uint64_t mask, int own, bool stores, ui
 }
 
 /* A fork keeps a page's old bytes at the first write, which only one thread may do. */
-static void save_page(Claimant *claimant, Allocation *allocation, uint64_t offset) {
+static void save_page(OwnershipWorker *worker, Allocation *allocation, uint64_t offset) {
     atomic_bool *is_saved =
-        &claimant->owners[allocation->index]->is_page_saved[offset / FORK_PAGE_BYTES];
+        &worker->owners[allocation->index]->is_page_saved[offset / SNAPSHOT_PAGE_BYTES];
     if (atomic_load_explicit(is_saved, memory_order_acquire))
         return;
-    pthread_mutex_lock(claimant->lock);
-    memory_will_write(claimant->memory, allocation, allocation->address + offset);
+    pthread_mutex_lock(worker->lock);
+    memory_will_write(worker->memory, allocation, allocation->address + offset);
     atomic_store_explicit(is_saved, true, memory_order_release);
-    pthread_mutex_unlock(claimant->lock);
+    pthread_mutex_unlock(worker->lock);
 }
 
-bool claim_bytes(Claimant *claimant, Allocation *allocation, uint64_t address, int64_t bytes,
-                 bool stores) {
-    if (!claimant->owners[allocation->index]) {
-        claimant->unwatched = stores ? allocation : claimant->unwatched;
+bool ownership_claim(OwnershipWorker *worker, Allocation *allocation, uint64_t address,
+                     int64_t bytes, bool stores) {
+    if (!worker->owners[allocation->index]) {
+        worker->untracked = stores ? allocation : worker->untracked;
         return !stores;
     }
     uint64_t offset = address - allocation->address, end = (offset + bytes - 1) / WORD_BYTES + 1;
     for (uint64_t word = offset / WORD_BYTES; word < end;
          word += GROUP_WORDS - word % GROUP_WORDS) {
-        _Atomic uint64_t *group = &claimant->owners[allocation->index]->groups[word / GROUP_WORDS];
+        _Atomic uint64_t *group = &worker->owners[allocation->index]->groups[word / GROUP_WORDS];
         uint64_t mask = first_bits(8 * (int)MIN(end - word, GROUP_WORDS))
                         << 8 * (word % GROUP_WORDS),
                  owners = atomic_load_explicit(group, memory_order_relaxed), next = 0;
         do
-            if (!next_owners(owners, mask, claimant->number, stores, &next))
+            if (!next_owners(owners, mask, worker->number, stores, &next))
                 return false;
         while (next != owners && !atomic_compare_exchange_weak(group, &owners, next));
     }
     if (stores) {
-        save_page(claimant, allocation, offset);
-        save_page(claimant, allocation, offset + bytes - 1);
+        save_page(worker, allocation, offset);
+        save_page(worker, allocation, offset + bytes - 1);
     }
     return true;
 }

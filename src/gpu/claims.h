@@ -6,20 +6,20 @@
 
 #include <pthread.h>
 
-enum { MAX_CLAIMANTS = 126 };
+enum { MAX_OWNERS = 126 };
 
-typedef struct Owners Owners;
+typedef struct WordOwners WordOwners;
 
 typedef struct {
-    Owners *const *owners; /* by the index of each allocation; null for one that is only read */
+    WordOwners *const *owners; /* by the index of each allocation; null for one that is only read */
     Memory *memory;
     pthread_mutex_t *lock; /* the same for all claimants of the memory */
     int number;            /* from 1 */
-    Allocation *unwatched; /* that it was refused a store to */
-} Claimant;
+    Allocation *untracked; /* that it was refused a store to */
+} OwnershipWorker;
 
 /* For an allocation that may be written. No word of it has an owner yet. */
-Owners *owners_new(Arena *arena, const Allocation *allocation);
+WordOwners *ownership_table_new(Arena *arena, const Allocation *allocation);
 /* Whether the claimant may use the bytes, which lie in the allocation. */
-bool claim_bytes(Claimant *claimant, Allocation *allocation, uint64_t address, int64_t bytes,
-                 bool stores);
+bool ownership_claim(OwnershipWorker *owner, Allocation *allocation, uint64_t address,
+                     int64_t bytes, bool stores);

@@ -13,34 +13,33 @@ CacheShape device_cache_shape(const Device *device, int64_t bytes, int64_t ways)
     return (CacheShape){lines / ways, ways};
 }
 
-static void build(Loader *loader, void *context) {
+static void build(ErrorContext *errors, void *context) {
     Device *device = context;
-    const Machine *machine = &device->machine;
-    device->sector_shift = lowest_bit(machine->memory.sector);
+    const GpuConfig *gpu = &device->gpu;
+    device->sector_shift = lowest_bit(gpu->memory.sector);
     device->line_shift = CLAMP(lowest_bit(LINE_BYTES), device->sector_shift,
                                device->sector_shift + MOST_SECTORS_SHIFT);
-    device->l2 =
-        device_cache_shape(device, machine->l2.bytes / machine->l2.partitions, machine->l2.ways);
-    size_t parts = sizeof(DeviceState) + machine->dram.banks * sizeof(DramBank) +
-                   MAX(machine->atomics.units, 1) * sizeof(AtomicUnit);
+    device->l2 = device_cache_shape(device, gpu->l2.bytes / gpu->l2.partitions, gpu->l2.ways);
+    size_t parts = sizeof(DeviceState) + gpu->dram.banks * sizeof(DramBank) +
+                   MAX(gpu->atomics.units, 1) * sizeof(AtomicUnit);
     int64_t before_lines = round_up((int64_t)parts, HOST_LINE_BYTES),
-            lines = machine->l2.partitions * device->l2.sets * device->l2.ways;
+            lines = gpu->l2.partitions * device->l2.sets * device->l2.ways;
     device->state_bytes =
         (size_t)round_up(before_lines + lines * (int64_t)sizeof(CacheLine), COPIED_PAGE_BYTES);
-    device->state = arena_take_hot(loader->arena, device->state_bytes);
+    device->state = large_pages_take(errors->arena, device->state_bytes);
     device->dram_banks = (DramBank *)(device->state + 1);
-    device->atomic_units = (AtomicUnit *)(device->dram_banks + machine->dram.banks);
+    device->atomic_units = (AtomicUnit *)(device->dram_banks + gpu->dram.banks);
     device->l2_lines = (CacheLine *)((uint8_t *)device->state + before_lines);
 }
 
-Device *device_new(const Machine *machine, Error *error) {
+Device *device_new(const GpuConfig *gpu, Error *error) {
     Device *device = calloc(1, sizeof *device);
     if (!device) {
         error_set_no_memory(error);
         return NULL;
     }
-    device->machine = *machine;
-    if (attempt(&device->arena, error, build, device))
+    device->gpu = *gpu;
+    if (error_try(&device->arena, error, build, device))
         return device;
     device_free(device);
     return NULL;

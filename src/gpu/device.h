@@ -8,7 +8,7 @@
 typedef struct {
     Cycle cycle;
     int64_t used; /* bytes of that cycle */
-} Queue;
+} BandwidthQueue;
 
 typedef struct {
     Cycle free_at;
@@ -28,12 +28,12 @@ typedef struct {
     Cycle clock;       /* at which the next launch starts */
     Cycle idle;        /* when the queues are empty */
     Cycle reads_until; /* DRAM counts as serving reads before this */
-    Queue l2_queue, dram_queue;
+    BandwidthQueue l2_queue, dram_queue;
     /* The banks, the atomic units and the lines of L2 follow. */
 } DeviceState;
 
 typedef struct {
-    Machine machine;
+    GpuConfig gpu;
     Memory memory;
     int sector_shift, line_shift;
     CacheShape l2; /* of one partition */
@@ -46,6 +46,6 @@ typedef struct {
 } Device;
 
 /* Null if the host has no room. */
-Device *device_new(const Machine *machine, Error *error);
+Device *device_new(const GpuConfig *gpu, Error *error);
 void device_free(Device *device);
 CacheShape device_cache_shape(const Device *device, int64_t bytes, int64_t ways);

@@ -17,8 +17,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
-struct Page {
-    int forks;
+struct SnapshotPage {
+    int snapshots;
     bool is_lost; /* there was no room for its bytes */
     uint8_t *bytes;
 };
@@ -26,27 +26,27 @@ struct Page {
 typedef struct {
     Allocation *allocation;
     int64_t number;
-    Page *page;
-} ForkEntry;
+    SnapshotPage *page;
+} SnapshotEntry;
 
-struct Fork {
+struct MemorySnapshot {
     size_t count;
-    ForkEntry entries[];
+    SnapshotEntry entries[];
 };
 
 static int64_t page_bytes(const Allocation *allocation, int64_t number) {
-    return MIN(FORK_PAGE_BYTES, allocation->size - number * FORK_PAGE_BYTES);
+    return MIN(SNAPSHOT_PAGE_BYTES, allocation->size - number * SNAPSHOT_PAGE_BYTES);
 }
 
 void memory_save_page(Memory *memory, Allocation *allocation, int64_t number) {
-    Page *page = allocation->pages[number];
+    SnapshotPage *page = allocation->pages[number];
     if (page && !page->bytes && !page->is_lost) {
         int64_t size = page_bytes(allocation, number);
         if (!memory->saved_limit || memory->saved_bytes + size <= memory->saved_limit)
             page->bytes = malloc(size);
         page->is_lost = !page->bytes;
         if (page->bytes) {
-            memcpy(page->bytes, allocation->bytes + number * FORK_PAGE_BYTES, size);
+            memcpy(page->bytes, allocation->bytes + number * SNAPSHOT_PAGE_BYTES, size);
             memory->saved_bytes += size;
         }
     }
@@ -54,48 +54,49 @@ void memory_save_page(Memory *memory, Allocation *allocation, int64_t number) {
     allocation->dirty[number] = true;
 }
 
-static bool add_entry(Fork *fork, Allocation *allocation, int64_t number) {
-    Page **page = &allocation->pages[number];
+static bool add_entry(MemorySnapshot *snapshot, Allocation *allocation, int64_t number) {
+    SnapshotPage **page = &allocation->pages[number];
     if (allocation->dirty[number] && !(*page = calloc(1, sizeof **page)))
         return false;
     allocation->dirty[number] = false;
     if (*page)
-        (*page)->forks++;
-    fork->entries[fork->count++] = (ForkEntry){allocation, number, *page};
+        (*page)->snapshots++;
+    snapshot->entries[snapshot->count++] = (SnapshotEntry){allocation, number, *page};
     return true;
 }
 
-size_t fork_bytes(const Memory *memory) {
+size_t memory_snapshot_bytes(const Memory *memory) {
     size_t pages = 0;
     for (int i = 0; i < memory->count; i++)
-        pages += divide_up(memory->allocations[i]->size, FORK_PAGE_BYTES);
-    return sizeof(Fork) + pages * sizeof(ForkEntry);
+        pages += divide_up(memory->allocations[i]->size, SNAPSHOT_PAGE_BYTES);
+    return sizeof(MemorySnapshot) + pages * sizeof(SnapshotEntry);
 }
 
-Fork *memory_fork(Memory *memory) {
-    Fork *fork = calloc(1, fork_bytes(memory));
-    if (!fork)
+MemorySnapshot *memory_snapshot(Memory *memory) {
+    MemorySnapshot *snapshot = calloc(1, memory_snapshot_bytes(memory));
+    if (!snapshot)
         return NULL;
-    memory->forks++;
+    memory->snapshots++;
     for (int i = 0; i < memory->count; i++) {
         for (int64_t number = 0; page_bytes(memory->allocations[i], number) > 0; number++) {
-            if (add_entry(fork, memory->allocations[i], number))
+            if (add_entry(snapshot, memory->allocations[i], number))
                 continue;
-            fork_free(memory, fork);
+            memory_snapshot_free(memory, snapshot);
             return NULL;
         }
     }
-    return fork;
+    return snapshot;
 }
 
-static bool is_live(const ForkEntry *entry) {
+static bool is_live(const SnapshotEntry *entry) {
     return !entry->allocation->dirty[entry->number] &&
            entry->allocation->pages[entry->number] == entry->page;
 }
 
-static void restore_page(Memory *memory, const ForkEntry *entry) {
+static void restore_page(Memory *memory, const SnapshotEntry *entry) {
     Allocation *allocation = entry->allocation;
-    int64_t from = entry->number * FORK_PAGE_BYTES, size = page_bytes(allocation, entry->number);
+    int64_t from = entry->number * SNAPSHOT_PAGE_BYTES,
+            size = page_bytes(allocation, entry->number);
     memory_save_page(memory, allocation, entry->number);
     if (entry->page) {
         assert(entry->page->bytes);
@@ -109,21 +110,22 @@ static void restore_page(Memory *memory, const ForkEntry *entry) {
     allocation->dirty[entry->number] = false;
 }
 
-bool memory_restore(Memory *memory, const Fork *fork) {
-    for (size_t i = 0; i < fork->count; i++)
-        if (fork->entries[i].page && fork->entries[i].page->is_lost)
+bool memory_restore(Memory *memory, const MemorySnapshot *snapshot) {
+    for (size_t i = 0; i < snapshot->count; i++)
+        if (snapshot->entries[i].page && snapshot->entries[i].page->is_lost)
             return false;
-    for (size_t i = 0; i < fork->count; i++)
-        if (!is_live(&fork->entries[i]))
-            restore_page(memory, &fork->entries[i]);
+    for (size_t i = 0; i < snapshot->count; i++)
+        if (!is_live(&snapshot->entries[i]))
+            restore_page(memory, &snapshot->entries[i]);
     return true;
 }
 
-void fork_free(Memory *memory, Fork *fork) {
-    if (!fork)
+void memory_snapshot_free(Memory *memory, MemorySnapshot *snapshot) {
+    if (!snapshot)
         return;
-    for (const ForkEntry *entry = fork->entries; entry < fork->entries + fork->count; entry++) {
-        if (!entry->page || --entry->page->forks > 0)
+    for (const SnapshotEntry *entry = snapshot->entries;
+         entry < snapshot->entries + snapshot->count; entry++) {
+        if (!entry->page || --entry->page->snapshots > 0)
             continue;
         if (is_live(entry)) {
             entry->allocation->pages[entry->number] = NULL;
@@ -134,6 +136,6 @@ void fork_free(Memory *memory, Fork *fork) {
         free(entry->page->bytes);
         free(entry->page);
     }
-    memory->forks--;
-    free(fork);
+    memory->snapshots--;
+    free(snapshot);
 }

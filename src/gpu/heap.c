@@ -12,16 +12,16 @@ typedef struct {
     int64_t refused; /* the fewest units that were not to be had since the last free, or 0 */
 } Tail;
 
-static int64_t unit_count(const Allocation *heap) {
+static int64_t pipe_count(const Allocation *heap) {
     return (heap->size - HEAP_TAIL_BYTES) / (HEAP_UNIT + 1);
 }
 
 static const uint8_t *marks_of(const Allocation *heap) {
-    return heap->bytes + unit_count(heap) * HEAP_UNIT;
+    return heap->bytes + pipe_count(heap) * HEAP_UNIT;
 }
 
 static uint8_t *writable_marks(Memory *memory, Allocation *heap, int64_t first, int64_t count) {
-    return memory_writable(memory, heap, unit_count(heap) * HEAP_UNIT + first, count);
+    return memory_writable(memory, heap, pipe_count(heap) * HEAP_UNIT + first, count);
 }
 
 static Tail read_tail(const Allocation *heap) {
@@ -38,7 +38,7 @@ static void write_tail(Memory *memory, Allocation *heap, Tail tail) {
 /* The first run of so many free units from `from` on, or -1. */
 static int64_t find_room(const Allocation *heap, int64_t from, int64_t units) {
     const uint8_t *marks = marks_of(heap);
-    for (int64_t at = from, end = unit_count(heap), free_run = 0; at >= 0 && at < end; at++) {
+    for (int64_t at = from, end = pipe_count(heap), free_run = 0; at >= 0 && at < end; at++) {
         free_run = marks[at] ? 0 : free_run + 1;
         if (free_run == units)
             return at + 1 - units;
@@ -46,7 +46,7 @@ static int64_t find_room(const Allocation *heap, int64_t from, int64_t units) {
     return -1;
 }
 
-uint64_t heap_take(Memory *memory, Allocation *heap, uint64_t bytes) {
+uint64_t heap_malloc(Memory *memory, Allocation *heap, uint64_t bytes) {
     Tail tail = read_tail(heap);
     int64_t units = divide_up((int64_t)MIN(bytes, (uint64_t)heap->size), HEAP_UNIT) + 1;
     if (tail.refused && units >= tail.refused)
@@ -64,13 +64,13 @@ uint64_t heap_take(Memory *memory, Allocation *heap, uint64_t bytes) {
     return heap->address + first * HEAP_UNIT;
 }
 
-int64_t heap_give_back(Memory *memory, Allocation *heap, uint64_t address) {
+int64_t heap_free(Memory *memory, Allocation *heap, uint64_t address) {
     const uint8_t *marks = marks_of(heap);
     uint64_t first = (address - heap->address) / HEAP_UNIT, end = first;
-    if (address % HEAP_UNIT || first >= (uint64_t)unit_count(heap) || !(marks[first] & MARK_FIRST))
+    if (address % HEAP_UNIT || first >= (uint64_t)pipe_count(heap) || !(marks[first] & MARK_FIRST))
         return -1;
     int64_t bytes = 0;
-    while (end + 1 < (uint64_t)unit_count(heap) && (marks[end] & MARK_BYTES))
+    while (end + 1 < (uint64_t)pipe_count(heap) && (marks[end] & MARK_BYTES))
         bytes += marks[end++] & MARK_BYTES;
     int64_t units = (int64_t)(end + 1 - first);
     memset(writable_marks(memory, heap, (int64_t)first, units), 0, units);
@@ -80,7 +80,7 @@ int64_t heap_give_back(Memory *memory, Allocation *heap, uint64_t address) {
 
 int heap_bytes_at(const Allocation *heap, uint64_t address) {
     uint64_t unit = (address - heap->address) / HEAP_UNIT;
-    if (unit >= (uint64_t)unit_count(heap) - 1)
+    if (unit >= (uint64_t)pipe_count(heap) - 1)
         return 0;
     const uint8_t *mark = marks_of(heap) + unit;
     return (*mark & MARK_BYTES) < HEAP_UNIT ? *mark & MARK_BYTES

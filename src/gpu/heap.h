@@ -12,8 +12,8 @@ INLINE int64_t heap_span(int64_t capacity) {
 }
 
 /* The block's address, or 0 if there is no room. */
-uint64_t heap_take(Memory *memory, Allocation *heap, uint64_t bytes);
+uint64_t heap_malloc(Memory *memory, Allocation *heap, uint64_t bytes);
 /* The bytes of the block, or -1 if none starts at the address. */
-int64_t heap_give_back(Memory *memory, Allocation *heap, uint64_t address);
+int64_t heap_free(Memory *memory, Allocation *heap, uint64_t address);
 /* How many bytes from the start of the address's unit belong to a block, up to two units. */
 int heap_bytes_at(const Allocation *heap, uint64_t address);

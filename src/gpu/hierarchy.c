@@ -2,22 +2,22 @@
 
 typedef struct {
     Cycle at;
-    Level from;
-} Arrival;
+    MemoryLevel from;
+} DataArrival;
 
-INLINE Arrival later_of(Arrival a, Arrival b) {
+INLINE DataArrival later_of(DataArrival a, DataArrival b) {
     return b.at > a.at ? b : a;
 }
 
 /* Returns the cycle in which the last byte moves. */
-INLINE Cycle pass_queue(const Request *request, Level level, int64_t bytes) {
+INLINE Cycle pass_queue(const MemoryRequest *request, MemoryLevel level, int64_t bytes) {
     DeviceState *state = request->device->state;
-    Queue *queue = queue_of(request->device, level);
-    int64_t bandwidth = bandwidth_of(&request->device->machine, level);
+    BandwidthQueue *queue = hierarchy_queue(request->device, level);
+    int64_t bandwidth = hierarchy_bandwidth(&request->device->gpu, level);
     if (bandwidth == 0)
         return request->start;
     if (queue->cycle < request->start)
-        *queue = (Queue){request->start, 0};
+        *queue = (BandwidthQueue){request->start, 0};
     queue->used += bytes;
     if (queue->used > bandwidth) {
         int64_t full_cycles = queue->used > 2 * bandwidth ? (queue->used - 1) / bandwidth : 1;
@@ -30,57 +30,57 @@ INLINE Cycle pass_queue(const Request *request, Level level, int64_t bytes) {
 }
 
 /* Counts them as traffic, and returns their bytes. */
-INLINE int64_t move_sectors(const Request *request, Level level, uint8_t sectors) {
+INLINE int64_t move_sectors(const MemoryRequest *request, MemoryLevel level, uint8_t sectors) {
     request->traffic->moved[level] += count_bits(sectors);
     return (int64_t)count_bits(sectors) << request->device->sector_shift;
 }
 
-INLINE int64_t lose_bytes(const Request *request, Level level, int64_t bytes) {
+INLINE int64_t lose_bytes(const MemoryRequest *request, MemoryLevel level, int64_t bytes) {
     request->traffic->lost[level] += bytes;
     return bytes;
 }
 
 /* Unlike the sets of a cache, banks and partitions get no even share of a short run of lines. */
 INLINE int64_t scatter(uint32_t line, int64_t choices) {
-    return spread(hash_mix(0, line), choices);
+    return cache_hash(hash_mix(0, line), choices);
 }
 
-INLINE Arrival use_dram(const Request *request, Transaction wanted, bool writes) {
-    const Machine *machine = &request->device->machine;
+INLINE DataArrival use_dram(const MemoryRequest *request, LineRequest wanted, bool writes) {
+    const GpuConfig *gpu = &request->device->gpu;
     DeviceState *state = request->device->state;
     int64_t bytes = move_sectors(request, LEVEL_DRAM, wanted.sectors);
     /* Between reads, the bus has to turn round for a batch of writes, and back. */
     if (writes && request->start < state->reads_until)
-        bytes += lose_bytes(request, LEVEL_DRAM, bytes * machine->write_percent / 100);
+        bytes += lose_bytes(request, LEVEL_DRAM, bytes * gpu->write_percent / 100);
     Cycle moved = pass_queue(request, LEVEL_DRAM, bytes);
     if (!writes)
-        state->reads_until = moved + 2 * machine->memory.latency;
+        state->reads_until = moved + 2 * gpu->memory.latency;
     request->response->served[LEVEL_DRAM] += count_bits(wanted.sectors);
-    if (machine->dram.banks) {
-        DramBank *bank = &request->device->dram_banks[scatter(wanted.line, machine->dram.banks)];
-        moved = MAX(moved, bank->free_at + (bank->wrote != writes) * machine->dram.turnaround);
-        int64_t share = machine->dram.busy * count_bits(wanted.sectors) >>
+    if (gpu->dram.banks) {
+        DramBank *bank = &request->device->dram_banks[scatter(wanted.line, gpu->dram.banks)];
+        moved = MAX(moved, bank->free_at + (bank->wrote != writes) * gpu->dram.turnaround);
+        int64_t share = gpu->dram.busy * count_bits(wanted.sectors) >>
                         (request->device->line_shift - request->device->sector_shift);
         *bank = (DramBank){moved + share, writes};
         request->response->moved = MAX(request->response->moved, moved);
         state->idle = MAX(state->idle, moved + 1);
     }
-    return (Arrival){moved + machine->memory.latency, LEVEL_DRAM};
+    return (DataArrival){moved + gpu->memory.latency, LEVEL_DRAM};
 }
 
 /* Takes from `wanted` what the line has or is already getting. */
-INLINE Arrival serve(const Request *request, const CacheLine *line, Transaction *wanted,
-                     Level level, Cycle at) {
+INLINE DataArrival serve(const MemoryRequest *request, const CacheLine *line, LineRequest *wanted,
+                         MemoryLevel level, Cycle at) {
     uint8_t found = wanted->sectors & line->valid;
     if (!found)
-        return (Arrival){0, level};
+        return (DataArrival){0, level};
     wanted->sectors &= ~found;
     request->response->served[level] += count_bits(found);
     request->traffic->hits[level] += count_bits(found);
     if (!(found & line->coming) || line->arrives <= at)
-        return (Arrival){at, level};
+        return (DataArrival){at, level};
     request->response->merged += count_bits(found & line->coming);
-    return (Arrival){line->arrives, line->source};
+    return (DataArrival){line->arrives, line->source};
 }
 
 INLINE Cache l2_partition(const Device *device, int64_t partition) {
@@ -88,13 +88,13 @@ INLINE Cache l2_partition(const Device *device, int64_t partition) {
 }
 
 INLINE int64_t own_partition(const Device *device, int sm) {
-    if (device->machine.l2.partitions == 1)
+    if (device->gpu.l2.partitions == 1)
         return 0;
-    return (uint32_t)(sm * device->machine.l2.partitions) / (uint32_t)device->machine.sms;
+    return (uint32_t)(sm * device->gpu.l2.partitions) / (uint32_t)device->gpu.sms;
 }
 
 INLINE int64_t home_partition(const Device *device, uint32_t line) {
-    return device->machine.l2.partitions == 1 ? 0 : scatter(line, device->machine.l2.partitions);
+    return device->gpu.l2.partitions == 1 ? 0 : scatter(line, device->gpu.l2.partitions);
 }
 
 INLINE CacheLine *l2_line(const Device *device, int64_t partition, uint32_t line) {
@@ -102,7 +102,7 @@ INLINE CacheLine *l2_line(const Device *device, int64_t partition, uint32_t line
 }
 
 /* An SM asks its own partition, which asks the line's home, which asks DRAM. */
-INLINE Arrival load_from_l2(const Request *request, Transaction wanted) {
+INLINE DataArrival load_from_l2(const MemoryRequest *request, LineRequest wanted) {
     const Device *device = request->device;
     if (!device->l2.sets)
         return use_dram(request, wanted, false);
@@ -110,17 +110,17 @@ INLINE Arrival load_from_l2(const Request *request, Transaction wanted) {
     Cycle moved = pass_queue(request, LEVEL_L2, move_sectors(request, LEVEL_L2, wanted.sectors));
     int64_t own = own_partition(device, request->sm), home = home_partition(device, wanted.line);
     CacheLine *near = l2_line(device, own, wanted.line);
-    Arrival arrival = serve(request, near, &wanted, LEVEL_L2, moved + device->machine.l2.latency);
+    DataArrival arrival = serve(request, near, &wanted, LEVEL_L2, moved + device->gpu.l2.latency);
     uint8_t missed = wanted.sectors;
     CacheLine *far = missed && home != own ? l2_line(device, home, wanted.line) : NULL;
     if (far)
-        arrival = later_of(arrival, serve(request, far, &wanted, LEVEL_L2,
-                                          moved + MAX(device->machine.l2.far_latency,
-                                                      device->machine.l2.latency)));
+        arrival = later_of(arrival,
+                           serve(request, far, &wanted, LEVEL_L2,
+                                 moved + MAX(device->gpu.l2.far_latency, device->gpu.l2.latency)));
     if (wanted.sectors) {
         arrival =
             later_of(use_dram(request, wanted, false),
-                     later_of(arrival, (Arrival){moved + device->machine.l2.latency, LEVEL_DRAM}));
+                     later_of(arrival, (DataArrival){moved + device->gpu.l2.latency, LEVEL_DRAM}));
         if (far)
             cache_fill(far, wanted.sectors, request->start, arrival.at, arrival.from);
     }
@@ -129,17 +129,17 @@ INLINE Arrival load_from_l2(const Request *request, Transaction wanted) {
     return arrival;
 }
 
-INLINE Arrival load(const Request *request, Transaction wanted) {
-    Arrival arrival = {0};
+INLINE DataArrival load(const MemoryRequest *request, LineRequest wanted) {
+    DataArrival arrival = {0};
     CacheLine *line = request->through_l1 ? cache_touch(request->l1, wanted.line) : NULL;
     if (line) {
         request->traffic->lookups[LEVEL_L1] += count_bits(wanted.sectors);
         arrival = serve(request, line, &wanted, LEVEL_L1,
-                        request->start + request->device->machine.l1.latency);
+                        request->start + request->device->gpu.l1.latency);
     }
     if (!wanted.sectors)
         return arrival;
-    Arrival fetched = load_from_l2(request, wanted);
+    DataArrival fetched = load_from_l2(request, wanted);
     if (line)
         cache_fill(line, wanted.sectors, request->start, fetched.at, fetched.from);
     return later_of(arrival, fetched);
@@ -147,7 +147,7 @@ INLINE Arrival load(const Request *request, Transaction wanted) {
 
 /* L2 writes back. The write to DRAM is charged when a sector becomes dirty, not when it leaves.
  * An atomic has just loaded its sectors, so it does not pass the queue or count as served again. */
-INLINE void store(const Request *request, Transaction written) {
+INLINE void store(const MemoryRequest *request, LineRequest written) {
     const Device *device = request->device;
     if (request->keeps_stores)
         cache_touch(request->l1, written.line)->valid |= written.sectors;
@@ -167,7 +167,7 @@ INLINE void store(const Request *request, Transaction written) {
         request->response->served[LEVEL_DRAM] -= count_bits(written.sectors);
 }
 
-void prefetch_tags(const Device *device, int sm, Cache l1, uint64_t address) {
+void hierarchy_prefetch_tags(const Device *device, int sm, Cache l1, uint64_t address) {
     uint32_t line = (uint32_t)(address >> device->line_shift);
     if (l1.shape.sets)
         __builtin_prefetch(cache_set(l1, line));
@@ -176,14 +176,14 @@ void prefetch_tags(const Device *device, int sm, Cache l1, uint64_t address) {
         __builtin_prefetch(set);
         __builtin_prefetch(set + device->l2.ways - 1);
     }
-    __builtin_prefetch(&device->dram_banks[scatter(line, device->machine.dram.banks)]);
+    __builtin_prefetch(&device->dram_banks[scatter(line, device->gpu.dram.banks)]);
 }
 
-INLINE void serve_each(const Request *restrict request, const Transaction *transactions, int count,
-                       bool loads, bool stores) {
-    Response *response = request->response;
-    *response = (Response){.passes = response->passes, .moved = request->start};
-    Arrival arrival = {0, LEVEL_DRAM};
+INLINE void serve_each(const MemoryRequest *restrict request, const LineRequest *transactions,
+                       int count, bool loads, bool stores) {
+    MemoryResponse *response = request->response;
+    *response = (MemoryResponse){.passes = response->passes, .moved = request->start};
+    DataArrival arrival = {0, LEVEL_DRAM};
     for (int i = 0; i < count; i++) {
         response->sectors += count_bits(transactions[i].sectors);
         if (loads)
@@ -194,7 +194,7 @@ INLINE void serve_each(const Request *restrict request, const Transaction *trans
     if (stores && request->partial_sectors && request->device->l2.sets)
         pass_queue(request, LEVEL_L2,
                    lose_bytes(request, LEVEL_L2,
-                              request->partial_sectors * request->device->machine.partial_bytes));
+                              request->partial_sectors * request->device->gpu.partial_bytes));
     response->slowest = arrival.from;
     response->ready = arrival.at;
     if (request->through_l1)
@@ -202,42 +202,42 @@ INLINE void serve_each(const Request *restrict request, const Transaction *trans
 }
 
 /* A load or a store of one line is by far the commonest, and is worth a copy with no loop. */
-VECTORIZED static void load_line(const Request *request, const Transaction *transaction) {
+VECTORIZED static void load_line(const MemoryRequest *request, const LineRequest *transaction) {
     serve_each(request, transaction, 1, true, false);
 }
-VECTORIZED static void store_line(const Request *request, const Transaction *transaction) {
+VECTORIZED static void store_line(const MemoryRequest *request, const LineRequest *transaction) {
     serve_each(request, transaction, 1, false, true);
 }
-VECTORIZED static void serve_all(const Request *request, const Transaction *transactions,
+VECTORIZED static void serve_all(const MemoryRequest *request, const LineRequest *transactions,
                                  int count) {
     serve_each(request, transactions, count, request->loads, request->stores);
 }
 
-void serve_request(const Request *request, const Transaction *transactions, int count) {
+void hierarchy_serve(const MemoryRequest *request, const LineRequest *transactions, int count) {
     if (count == 1 && request->loads != request->stores)
         (request->loads ? load_line : store_line)(request, transactions);
     else
         serve_all(request, transactions, count);
 }
 
-void queue_atomic(const Request *request, uint64_t address, int turns) {
+void hierarchy_queue_atomic(const MemoryRequest *request, uint64_t address, int turns) {
     const Device *device = request->device;
-    const Machine *machine = &device->machine;
-    uint64_t span = address >> lowest_bit(MAX(machine->atomics.span, machine->memory.sector));
-    AtomicUnit *unit = &device->atomic_units[spread(span, MAX(machine->atomics.units, 1))];
+    const GpuConfig *gpu = &device->gpu;
+    uint64_t span = address >> lowest_bit(MAX(gpu->atomics.span, gpu->memory.sector));
+    AtomicUnit *unit = &device->atomic_units[cache_hash(span, MAX(gpu->atomics.units, 1))];
     bool is_far = own_partition(device, request->sm) !=
                   home_partition(device, (uint32_t)(address >> device->line_shift));
-    int64_t turn = machine->atomics.cycles + (is_far ? machine->atomics.far_cycles : 0),
+    int64_t turn = gpu->atomics.cycles + (is_far ? gpu->atomics.far_cycles : 0),
             held = turns * turn;
     *unit = (AtomicUnit){MAX(unit->free_at, request->start) + held, device->state->clock,
                          held + (unit->launch == device->state->clock ? unit->held : 0)};
-    request->traffic->atomic_held = MAX(request->traffic->atomic_held, unit->held);
+    request->traffic->atomic_busy_cycles = MAX(request->traffic->atomic_busy_cycles, unit->held);
     device->state->idle = MAX(device->state->idle, unit->free_at);
 
-    Response *response = request->response;
+    MemoryResponse *response = request->response;
     Cycle last_turn = unit->free_at - turn;
     response->queued = MAX(response->queued, last_turn - request->start);
     response->moved = MAX(response->moved, last_turn);
-    response->ready = MAX(response->ready, last_turn + (device->l2.sets ? machine->l2.latency
-                                                                        : machine->memory.latency));
+    response->ready =
+        MAX(response->ready, last_turn + (device->l2.sets ? gpu->l2.latency : gpu->memory.latency));
 }

@@ -2,18 +2,16 @@
 
 #include <stdlib.h>
 
-int machine_capability(const Machine *machine) {
+int gpu_capability(const GpuConfig *gpu) {
     char *dot = NULL;
-    long major = strtol(machine->capability, &dot, 10);
+    long major = strtol(gpu->capability, &dot, 10);
     return *dot == '.' ? (int)(10 * major + dot[1] - '0') : 0;
 }
 
-int64_t unit_hold(const Machine *machine, OpClass op_class, int unit) {
-    return machine->classes[op_class].passes *
-           divide_up(machine->warp_size, machine->units[unit].lanes);
+int64_t gpu_initiation_interval(const GpuConfig *gpu, OpClass op_class, int unit) {
+    return gpu->classes[op_class].passes * divide_up(gpu->warp_size, gpu->pipes[unit].lanes);
 }
 
-int unit_instances(const Machine *machine, int unit) {
-    return (int)(machine->units[unit].count *
-                 (machine->units[unit].per == PER_SM ? 1 : machine->schedulers));
+int gpu_pipe_instances(const GpuConfig *gpu, int unit) {
+    return (int)(gpu->pipes[unit].count * (gpu->pipes[unit].per == PER_SM ? 1 : gpu->schedulers));
 }

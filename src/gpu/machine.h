@@ -23,14 +23,14 @@ enum { PER_SCHEDULER, PER_SM };
 typedef struct {
     const char *name;
     int64_t count, lanes, per;
-} Unit;
+} PipeConfig;
 
 typedef struct {
-    int units[MAX_UNITS]; /* in order of preference */
-    int unit_count;
+    int pipes[MAX_PIPES]; /* in order of preference */
+    int pipe_count;
     int64_t latency, passes;
     bool follows; /* all of it is its parent's, as no key of its own was set */
-} Timing;
+} ClassTiming;
 
 typedef struct {
     const char *name, *about;
@@ -53,9 +53,9 @@ typedef struct {
     struct {
         int64_t banks, busy, turnaround;
     } dram;
-    Unit units[MAX_UNITS];
-    int unit_count;
-    Timing classes[CLASS_COUNT];
+    PipeConfig pipes[MAX_PIPES];
+    int pipe_count;
+    ClassTiming classes[CLASS_COUNT];
 
     /* From here on, a figure of 0 is off or unknown, and a description leaves it out. */
     const char *capability; /* such as "7.0", or empty */
@@ -75,12 +75,12 @@ typedef struct {
     int64_t pass_cycles, partial_bytes, write_percent;
     /* For machine code. */
     int64_t operand_latency, constant_cache, constant_miss;
-} Machine;
+} GpuConfig;
 
 /* 70 for compute capability 7.0, and 0 for a GPU that has none. */
-int machine_capability(const Machine *machine);
+int gpu_capability(const GpuConfig *gpu);
 
 /* The cycles for which an instruction of the class holds the unit. */
-int64_t unit_hold(const Machine *machine, OpClass op_class, int unit);
+int64_t gpu_initiation_interval(const GpuConfig *gpu, OpClass op_class, int unit);
 /* How many of the unit one SM has. */
-int unit_instances(const Machine *machine, int unit);
+int gpu_pipe_instances(const GpuConfig *gpu, int unit);

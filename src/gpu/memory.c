@@ -3,13 +3,13 @@
 #include <assert.h>
 #include <stdlib.h>
 
-static void allocate_bytes(Loader *loader, void *context) {
+static void allocate_bytes(ErrorContext *errors, void *context) {
     Allocation *allocation = context;
-    size_t pages = (size_t)divide_up(allocation->size, FORK_PAGE_BYTES);
-    allocation->dirty = NEW(loader->arena, bool, pages);
-    allocation->pages = NEW(loader->arena, Page *, pages);
+    size_t pages = (size_t)divide_up(allocation->size, SNAPSHOT_PAGE_BYTES);
+    allocation->dirty = NEW(errors->arena, bool, pages);
+    allocation->pages = NEW(errors->arena, SnapshotPage *, pages);
     if (!allocation->bytes)
-        allocation->bytes = arena_take_aligned(loader->arena, allocation->size, 1);
+        allocation->bytes = arena_take_aligned(errors->arena, allocation->size, 1);
 }
 
 static bool make_room(Memory *memory) {
@@ -54,7 +54,7 @@ static Allocation *insert(Memory *memory, Allocation wanted) {
     Error error;
     if (allocation)
         *allocation = wanted;
-    if (!allocation || !attempt(&allocation->arena, &error, allocate_bytes, allocation)) {
+    if (!allocation || !error_try(&allocation->arena, &error, allocate_bytes, allocation)) {
         free_allocation(allocation);
         return NULL;
     }
@@ -119,7 +119,7 @@ void memory_release(Memory *memory, Allocation *allocation) {
     memory->freed[latest].address = allocation->address;
     memory->freed[latest].size = (uint64_t)allocation->size;
     int after = allocation->index + 1;
-    assert(memory->forks == 0 && memory->allocations[after - 1] == allocation);
+    assert(memory->snapshots == 0 && memory->allocations[after - 1] == allocation);
     memmove(memory->allocations + after - 1, memory->allocations + after,
             (memory->count-- - after) * sizeof *memory->allocations);
     number_from(memory, after - 1);
@@ -145,7 +145,8 @@ Allocation *memory_nearest(const Memory *memory, uint64_t address) {
 
 uint8_t *memory_writable(Memory *memory, Allocation *allocation, int64_t offset, int64_t size) {
     assert(offset >= 0 && size <= allocation->size - offset);
-    for (int64_t at = offset; at < offset + size; at += FORK_PAGE_BYTES - at % FORK_PAGE_BYTES)
+    for (int64_t at = offset; at < offset + size;
+         at += SNAPSHOT_PAGE_BYTES - at % SNAPSHOT_PAGE_BYTES)
         memory_will_write(memory, allocation, allocation->address + at);
     return allocation->bytes + offset;
 }

@@ -4,11 +4,11 @@
 #include "isa/types.h"
 
 /* Small addresses are left unused, so that a null pointer or a shared address faults. */
-enum { GLOBAL_BASE = 32 << 20, ALLOCATION_UNIT = 4096, FORK_PAGE_BYTES = 64 << 10 };
+enum { GLOBAL_BASE = 32 << 20, ALLOCATION_UNIT = 4096, SNAPSHOT_PAGE_BYTES = 64 << 10 };
 
 #define GLOBAL_END (UINT64_C(1) << 56)
 
-typedef struct Page Page;
+typedef struct SnapshotPage SnapshotPage;
 
 typedef struct Allocation Allocation;
 
@@ -27,8 +27,8 @@ struct Allocation {
     /* An owner that fills the bytes before any fork can say how, and then no fork copies them. */
     Refill *refill;
     const void *context;
-    bool *dirty;  /* for each page: whether it was written since the last fork */
-    Page **pages; /* if not: what the forks know it as, or null if it was never written */
+    bool *dirty;          /* for each page: whether it was written since the last fork */
+    SnapshotPage **pages; /* if not: what the forks know it as, or null if it was never written */
     /* An allocation that starts unwritten has a bit for each byte; see written.h. */
     uint8_t *written;
     int64_t written_count;
@@ -44,7 +44,7 @@ typedef struct {
         uint64_t address, size;
     } freed[64]; /* the latest, as a ring, for messages */
     uint64_t freed_count;
-    int forks;
+    int snapshots;
     size_t saved_bytes; /* that only forks hold */
     size_t saved_limit; /* past which forks lose their pages instead; 0 for none */
 } Memory;
@@ -71,21 +71,21 @@ void memory_save_page(Memory *memory, Allocation *allocation, int64_t number) __
 
 /* Whoever writes a byte calls this first. */
 INLINE void memory_will_write(Memory *memory, Allocation *allocation, uint64_t address) {
-    int64_t page = (int64_t)((address - allocation->address) / FORK_PAGE_BYTES);
+    int64_t page = (int64_t)((address - allocation->address) / SNAPSHOT_PAGE_BYTES);
     if (!allocation->dirty[page])
         memory_save_page(memory, allocation, page);
 }
 /* The same for a range, whose bytes it returns. */
 uint8_t *memory_writable(Memory *memory, Allocation *allocation, int64_t offset, int64_t size);
 
-typedef struct Fork Fork;
+typedef struct MemorySnapshot MemorySnapshot;
 
 /* Copies no data. Null if the host has no room. A page that nobody has announced a write to counts
  * as zeros, so whoever maps bytes that others write announces them all before each fork. */
-Fork *memory_fork(Memory *memory);
+MemorySnapshot *memory_snapshot(Memory *memory);
 /* Makes the memory what the fork saw; other forks, later ones too, stay good. Returns false and
  * changes nothing if there was no room for a page that the fork needed. */
-bool memory_restore(Memory *memory, const Fork *fork);
+bool memory_restore(Memory *memory, const MemorySnapshot *snapshot);
 /* The bytes of a fork's own table. */
-size_t fork_bytes(const Memory *memory);
-void fork_free(Memory *memory, Fork *fork);
+size_t memory_snapshot_bytes(const Memory *memory);
+void memory_snapshot_free(Memory *memory, MemorySnapshot *snapshot);

@@ -7,7 +7,7 @@ typedef struct {
 } Descriptor;
 static const char MARK[8] = "texture";
 
-const char *texture_flaw(const Texture *texture) {
+const char *texture_check(const Texture *texture) {
     const uint64_t types =
         bit(U8) | bit(S8) | bit(U16) | bit(S16) | bit(U32) | bit(S32) | bit(F16) | bit(F32);
     Type type = texture->type;
@@ -52,5 +52,5 @@ Allocation *texture_find(const Memory *memory, uint64_t handle, Texture *texture
         memcmp(allocation->bytes, MARK, sizeof MARK) != 0)
         return NULL;
     memcpy(texture, allocation->bytes + offsetof(Descriptor, texture), sizeof *texture);
-    return texture_flaw(texture) ? NULL : allocation;
+    return texture_check(texture) ? NULL : allocation;
 }

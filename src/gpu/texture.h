@@ -38,7 +38,7 @@ INLINE int texel_bytes(const Texture *texture) {
 }
 
 /* Why no GPU has such a texture, or null if it is sound. */
-const char *texture_flaw(const Texture *texture);
+const char *texture_check(const Texture *texture);
 /* The handle is the allocation's address. Null if the host has no room. */
 Allocation *texture_create(Memory *memory, const Texture *texture);
 /* The allocation that texture_create gave, and its texture; null if the handle is none. In a

@@ -2,17 +2,17 @@
 
 #include <stdlib.h>
 
-bool start_unwritten(Allocation *allocation) {
+bool written_start_tracking(Allocation *allocation) {
     free(allocation->written);
     allocation->written_count = 0;
     allocation->written = calloc(allocation->size / 8 + 1, 1);
     return allocation->written;
 }
 
-void note_written(Allocation *allocation, int64_t offset, int64_t size) {
+void written_mark(Allocation *allocation, int64_t offset, int64_t size) {
     if (size == allocation->size)
         allocation->written_count = size;
-    for (int64_t at = offset, end = offset + size; has_unwritten(allocation) && at < end;) {
+    for (int64_t at = offset, end = offset + size; written_has_gaps(allocation) && at < end;) {
         int count = (int)MIN(8 - at % 8, end - at);
         uint8_t *bits = &allocation->written[at / 8],
                 fresh = (uint8_t)(first_bits(count) << at % 8 & ~*bits);
@@ -22,15 +22,15 @@ void note_written(Allocation *allocation, int64_t offset, int64_t size) {
     }
 }
 
-void note_unwritten(Allocation *allocation, int64_t offset, int64_t size) {
+void written_unmark(Allocation *allocation, int64_t offset, int64_t size) {
     for (int64_t at = offset; allocation->written && at < offset + size; at++) {
         allocation->written_count -= has_bit(allocation->written[at / 8], (int)(at % 8));
         allocation->written[at / 8] &= (uint8_t)~bit((int)(at % 8));
     }
 }
 
-bool is_written(const Allocation *allocation, int64_t offset, int64_t size) {
-    for (int64_t at = offset, end = offset + size; has_unwritten(allocation) && at < end;) {
+bool written_covers(const Allocation *allocation, int64_t offset, int64_t size) {
+    for (int64_t at = offset, end = offset + size; written_has_gaps(allocation) && at < end;) {
         int count = (int)MIN(8 - at % 8, end - at);
         if (first_bits(count) << at % 8 & ~allocation->written[at / 8])
             return false;
@@ -42,9 +42,9 @@ bool is_written(const Allocation *allocation, int64_t offset, int64_t size) {
 /* Makes the bits of an allocation that is all written say so. False if it can have none: the host
  * writes managed and pinned memory unseen. */
 static bool spell_out(Allocation *allocation) {
-    if (has_unwritten(allocation))
+    if (written_has_gaps(allocation))
         return true;
-    if (allocation->is_mapped || (!allocation->written && !start_unwritten(allocation)))
+    if (allocation->is_mapped || (!allocation->written && !written_start_tracking(allocation)))
         return false;
     memset(allocation->written, UINT8_MAX, allocation->size / 8 + 1);
     allocation->written_count = allocation->size;
@@ -53,8 +53,8 @@ static bool spell_out(Allocation *allocation) {
 
 void written_copy(Allocation *target, int64_t to, const Allocation *source, int64_t from,
                   int64_t size) {
-    if (is_written(source, from, size) || !spell_out(target)) {
-        note_written(target, to, size);
+    if (written_covers(source, from, size) || !spell_out(target)) {
+        written_mark(target, to, size);
         return;
     }
     /* Each step stays within one byte of both bitmaps. */

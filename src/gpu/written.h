@@ -4,13 +4,13 @@
 
 #include "gpu/memory.h"
 
-/* Makes every byte unwritten, until note_written says otherwise. False if the host has no room. */
-bool start_unwritten(Allocation *allocation);
-void note_written(Allocation *allocation, int64_t offset, int64_t size);
+/* Makes every byte unwritten, until written_mark says otherwise. False if the host has no room. */
+bool written_start_tracking(Allocation *allocation);
+void written_mark(Allocation *allocation, int64_t offset, int64_t size);
 /* Only in an allocation that has never been written whole. */
-void note_unwritten(Allocation *allocation, int64_t offset, int64_t size);
-bool is_written(const Allocation *allocation, int64_t offset, int64_t size);
-INLINE bool has_unwritten(const Allocation *allocation) {
+void written_unmark(Allocation *allocation, int64_t offset, int64_t size);
+bool written_covers(const Allocation *allocation, int64_t offset, int64_t size);
+INLINE bool written_has_gaps(const Allocation *allocation) {
     return allocation->written && allocation->written_count < allocation->size;
 }
 /* Gives each byte of the target the state of the byte that is copied to it. The host's

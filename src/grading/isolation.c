@@ -36,7 +36,7 @@ typedef struct {
     pid_t process;
     int index;
     FILE *file;
-} Worker;
+} JobProcess;
 
 typedef struct {
     json_t *results; /* null until the job has ended */
@@ -44,7 +44,7 @@ typedef struct {
     bool is_of_host;
 } Ending;
 
-static Worker workers[MOST_AT_ONCE];
+static JobProcess workers[MOST_AT_ONCE];
 static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 
 static void kill_workers(void) {
@@ -58,7 +58,7 @@ static void end_all(int number) {
     raise(number);
 }
 
-static _Noreturn void work(const IsolatedJobs *jobs, const Worker *worker) {
+static _Noreturn void work(const IsolatedJobs *jobs, const JobProcess *worker) {
     setpgid(0, 0);
     for (size_t i = 0; i < COUNT(SIGNALS); i++)
         signal(SIGNALS[i], SIG_DFL);
@@ -73,15 +73,15 @@ static _Noreturn void work(const IsolatedJobs *jobs, const Worker *worker) {
     _exit(ferror(worker->file) != 0);
 }
 
-static Phrase mishap_of(const Limits *limits, int status) {
+static Phrase mishap_of(const ProcessLimits *limits, int status) {
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
         return phrase("it did not end within the limit of %s",
-                      counted(limits->seconds, "second").text);
+                      phrase_count(limits->seconds, "second").text);
     if (WIFSIGNALED(status))
         return phrase("its process was ended: %s", strsignal(WTERMSIG(status)));
     if (WEXITSTATUS(status) == OUT_OF_MEMORY)
         return phrase("it ran out of memory, at the limit of %s MiB",
-                      grouped(limits->mebibytes).text);
+                      phrase_number(limits->mebibytes).text);
     return phrase("%s", WEXITSTATUS(status) ? "its results could not be written" : "");
 }
 
@@ -92,21 +92,21 @@ static bool blames_host(int status) {
                                : WEXITSTATUS(status) && WEXITSTATUS(status) != OUT_OF_MEMORY;
 }
 
-static Ending collect(Worker *worker, const char *mishap, bool is_of_host) {
+static Ending collect(JobProcess *worker, const char *mishap, bool is_of_host) {
     Ending ending = {
-        .results = json_array(), .mishap = clean_copy(mishap), .is_of_host = is_of_host};
+        .results = json_array(), .mishap = allocation_clean_text(mishap), .is_of_host = is_of_host};
     if (worker->file) {
         EACH_SPOOLED (result, worker->file)
             json_array_append(ending.results, result);
         fclose(worker->file);
     }
-    *worker = (Worker){0};
+    *worker = (JobProcess){0};
     return ending;
 }
 
-static void start(const IsolatedJobs *jobs, Worker *worker, int index, Ending *endings) {
+static void start(const IsolatedJobs *jobs, JobProcess *worker, int index, Ending *endings) {
     fflush(NULL);
-    *worker = (Worker){.index = index, .file = tmpfile()};
+    *worker = (JobProcess){.index = index, .file = tmpfile()};
     worker->process = worker->file ? fork() : -1;
     if (worker->process == 0)
         work(jobs, worker);
@@ -123,7 +123,7 @@ static void await_one(const IsolatedJobs *jobs, Ending *endings) {
     int status = 0;
     if (waitid(P_ALL, 0, &child, WEXITED | WNOWAIT) != 0)
         return;
-    Worker *worker = workers;
+    JobProcess *worker = workers;
     while (worker < workers + COUNT(workers) && worker->process != child.si_pid)
         worker++;
     if (worker < workers + COUNT(workers))
@@ -164,7 +164,7 @@ static void abandon(const IsolatedJobs *jobs, Ending *endings) {
         forget(&endings[i]);
 }
 
-void run_isolated(IsolatedJobs *jobs) {
+void isolation_run_jobs(IsolatedJobs *jobs) {
     Ending endings[MOST_AHEAD] = {0};
     signal(SIGCHLD, SIG_DFL);
     for (size_t i = 0; i < COUNT(SIGNALS); i++)

@@ -7,11 +7,11 @@
 
 typedef struct {
     int64_t seconds, mebibytes;
-} Limits;
+} ProcessLimits;
 
 typedef struct {
     int count, at_once;
-    Limits limits;
+    ProcessLimits limits;
     void *context;
     /* In the job's process. It adds its results to that spool. */
     void (*work)(void *context, int index, FILE *results);
@@ -24,4 +24,4 @@ typedef struct {
     int faulty_index; /* is then set */
 } IsolatedJobs;
 
-void run_isolated(IsolatedJobs *jobs);
+void isolation_run_jobs(IsolatedJobs *jobs);

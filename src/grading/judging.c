@@ -16,9 +16,9 @@ static bool run_scenario(const Judging *judging, Scenario *scenario, Results *re
         return false;
     if (judging->values_only || judging->assignments.submission)
         return scenario_run(scenario,
-                            (RunRequest){.budget = judging->values_only ? 0 : NEVER,
-                                         .threads = judging->threads,
-                                         .checks_hazards = checks},
+                            (LaunchRequest){.budget = judging->values_only ? 0 : NEVER,
+                                            .threads = judging->threads,
+                                            .checks_hazards = checks},
                             results, error);
     Sim *sim = scenario_start(scenario, error);
     if (!sim || (checks && !scenario_check(scenario, INT64_MAX, (ProgressHook){0}, error)))
@@ -34,7 +34,7 @@ static Verdict judge_findings(const Judging *judging, const Scenario *scenario,
     bool has_failed = verdict == VERDICT_FAILED;
     EACH (const Finding, finding, results->findings->list) {
         bool is_the_stop = results->totals.outcome != OUTCOME_FINISHED &&
-                           is_at_finding(results->launch->kernel, results->stopped_at, finding, 0);
+                           finding_is_at(results->launch->kernel, results->stopped_at, finding, 0);
         if (finding->kind == HAZARD_NOTE || (is_the_stop && finding->kind >= HAZARD_BARRIER))
             continue;
         bool is_unexpected =
@@ -50,19 +50,20 @@ static Phrase advice_on(const Results *results) {
     const Launch *launch = results->launch;
     int count = 0;
     LineCost *costs = line_costs(launch, results->lines, &count);
-    const LineCost *costliest = costliest_line(launch->kernel, costs, count);
-    Phrase text = phrase(
-        "The costliest line is %s, `%.80s`: %s.", line_label(launch->kernel, costliest).text,
-        line_text(launch->kernel, costliest).text, stall_reason(launch->kernel, costliest).text);
-    sort_by_waste(costs, count);
+    const LineCost *costliest = line_costs_worst(launch->kernel, costs, count);
+    Phrase text =
+        phrase("The costliest line is %s, `%.80s`: %s.", line_label(launch->kernel, costliest).text,
+               line_text(launch->kernel, costliest).text,
+               line_stall_reason(launch->kernel, costliest).text);
+    line_costs_sort_by_waste(costs, count);
     if (costs->waste > 0)
         phrase_add(&text, " On %s: %s", line_label(launch->kernel, costs).text,
-                   waste_reason(launch, costs).text);
+                   line_waste_reason(launch, costs).text);
     free(costs);
     return text;
 }
 
-json_t *failed_case(const char *name, bool loads, const char *details) {
+json_t *case_failed(const char *name, bool loads, const char *details) {
     json_t *text = json_string(details);
     return json_pack("{s:o, s:b, s:b, s:o, s:n, s:n, s:s, s:f}", "name", json_of_text(name),
                      "passed", false, "loads", loads, "details",
@@ -73,17 +74,17 @@ json_t *failed_case(const char *name, bool loads, const char *details) {
 static FILE *open_text(char **text, size_t *size) {
     FILE *out = open_memstream(text, size);
     if (!out)
-        out_of_memory();
+        allocation_fail();
     return out;
 }
 
-json_t *refused_case(const char *name, const Error *error) {
+json_t *case_refused(const char *name, const Error *error) {
     char *details = NULL;
     size_t size = 0;
     FILE *out = open_text(&details, &size);
     error_print(out, error);
     fclose(out);
-    json_t *one = failed_case(name, false, details);
+    json_t *one = case_failed(name, false, details);
     free(details);
     return one;
 }
@@ -95,14 +96,15 @@ static json_t *judge_results(const Judging *judging, const Scenario *scenario,
     FILE *out = open_text(&details, &size);
     Error error;
     Verdict verdict = expectations_judge(&scenario->expectations, results, out, &error);
-    if (verdict == VERDICT_PASSED && judging->assignments.submission && skips_arrays(results))
+    if (verdict == VERDICT_PASSED && judging->assignments.submission &&
+        expectations_skip_arrays(results))
         verdict = VERDICT_FAILED;
     if (verdict != VERDICT_BAD_INPUT && results->findings)
         verdict = judge_findings(judging, scenario, results, verdict, out);
     fclose(out);
     json_t *one = verdict == VERDICT_BAD_INPUT
-                      ? refused_case(scenario->variant->name, &error)
-                      : failed_case(scenario->variant->name, true, details);
+                      ? case_refused(scenario->variant->name, &error)
+                      : case_failed(scenario->variant->name, true, details);
     free(details);
     json_object_set_new(one, "passed", json_boolean(verdict == VERDICT_PASSED));
     if (results->findings)
@@ -114,8 +116,8 @@ static json_t *judge_results(const Judging *judging, const Scenario *scenario,
     return one;
 }
 
-json_t *judge_case(const Judging *judging, const Document *document, int variant) {
-    double started = seconds_now();
+json_t *case_judge(const Judging *judging, const Document *document, int variant) {
+    double started = clock_seconds();
     Error error;
     Results results;
     Scenario *scenario = scenario_build(document, variant, judging->assignments, &error);
@@ -123,14 +125,14 @@ json_t *judge_case(const Judging *judging, const Document *document, int variant
         expectations_drop_speedup(&scenario->expectations);
     bool has_run = scenario && run_scenario(judging, scenario, &results, &error);
     json_t *one = has_run ? judge_results(judging, scenario, &results)
-                          : refused_case(document->variants.items[variant].name, &error);
+                          : case_refused(document->variants.items[variant].name, &error);
     if (!has_run && error.is_of_host && judging->assignments.submission)
         json_object_set_new(one, "fault", json_of_text(error.message));
     for (size_t i = 0; i < COUNT(judging->outputs); i++)
         if (scenario && judging->outputs[i] && scenario_reads(scenario, judging->outputs[i]))
             json_object_set_new(one, "reads_output", json_true());
     scenario_free(scenario);
-    json_object_set_new(one, "seconds", json_real(seconds_now() - started));
+    json_object_set_new(one, "seconds", json_real(clock_seconds() - started));
     return one;
 }
 
@@ -145,7 +147,7 @@ Verdict case_verdict(const json_t *one) {
                                                          : VERDICT_BAD_INPUT;
 }
 
-void print_details(FILE *out, const json_t *one, const char *indent) {
+void case_print_details(FILE *out, const json_t *one, const char *indent) {
     for (const char *line = case_text(one, "details"); *line;) {
         int length = (int)strcspn(line, "\n");
         fprintf(out, "%s%.*s\n", indent, length, line);

@@ -16,12 +16,12 @@ typedef struct {
 /* An object with `name`, `passed`, `loads`, `details`, `cycles`, `hazards`, `advice` and `seconds`,
  * and `reads_output` if the case reads one of the outputs. A submission's case has `fault` if the
  * host is to blame for its failure. */
-json_t *judge_case(const Judging *judging, const Document *document, int variant);
+json_t *case_judge(const Judging *judging, const Document *document, int variant);
 /* The same for a case that could not be judged. `details` is whole lines. */
-json_t *failed_case(const char *name, bool loads, const char *details);
-json_t *refused_case(const char *name, const Error *error);
+json_t *case_failed(const char *name, bool loads, const char *details);
+json_t *case_refused(const char *name, const Error *error);
 
 const char *case_text(const json_t *one, const char *key);
 Verdict case_verdict(const json_t *one);
 /* Its details, each line after that indent. */
-void print_details(FILE *out, const json_t *one, const char *indent);
+void case_print_details(FILE *out, const json_t *one, const char *indent);

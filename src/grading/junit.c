@@ -8,7 +8,7 @@ static void write_lines(FILE *out, const char *text, bool only_first) {
         if (*text == '\n')
             fputc(*text++, out);
         else
-            character_print_xml(out, text_next(&text));
+            text_print_xml_character(out, text_next(&text));
     }
 }
 

@@ -44,7 +44,7 @@ static TableRow row_of(const json_t *student) {
 static void print_row(FILE *out, TableRow row, int name_width, bool as_csv) {
     char *cells[COLUMNS];
     for (int i = 0; i < COLUMNS; i++)
-        cells[i] = clean_copy(row.cells[i].text);
+        cells[i] = allocation_clean_text(row.cells[i].text);
     if (as_csv) {
         table_print_csv_row(out, &(Table){1, COLUMNS, cells}, 0);
     } else {
@@ -56,7 +56,7 @@ static void print_row(FILE *out, TableRow row, int name_width, bool as_csv) {
         free(cells[i]);
 }
 
-void print_class_table(FILE *out, FILE *class, bool as_csv) {
+void marks_print_table(FILE *out, FILE *class, bool as_csv) {
     const TableRow headings = {
         {{"submission"}, {"points"}, {"possible"}, {"hazards"}, {"cycles"}, {"first failure"}}};
     int name_width = text_width(headings.cells[0].text);
@@ -67,7 +67,7 @@ void print_class_table(FILE *out, FILE *class, bool as_csv) {
         print_row(out, row_of(student), name_width, as_csv);
 }
 
-void print_feedback(FILE *out, FILE *class) {
+void marks_print_feedback(FILE *out, FILE *class) {
     EACH_SPOOLED (student, class) {
         const json_t *cases = json_object_get(student, "cases");
         fprintf(out, "\n%s: %g of %g points\n", case_text(student, "submission"),
@@ -76,7 +76,7 @@ void print_feedback(FILE *out, FILE *class) {
             const json_t *one = json_array_get(cases, i);
             fprintf(out, "  %s  %s\n", case_verdict(one) == VERDICT_PASSED ? "ok  " : "FAIL",
                     case_text(one, "name"));
-            print_details(out, one, "        ");
+            case_print_details(out, one, "        ");
             if (*case_text(one, "advice"))
                 fprintf(out, "        %s\n", case_text(one, "advice"));
         }
@@ -90,7 +90,7 @@ static json_t *gradescope_test(const json_t *one, const char *owner) {
                      case_text(one, "details"), case_text(one, "advice"), "output_format", "text");
 }
 
-void print_gradescope(FILE *out, FILE *class) {
+void marks_print_gradescope(FILE *out, FILE *class) {
     int students = 0, tests = 0;
     double score = 0;
     EACH_SPOOLED (student, class) {

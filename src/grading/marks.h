@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-void print_class_table(FILE *out, FILE *class, bool as_csv);
-void print_feedback(FILE *out, FILE *class);
+void marks_print_table(FILE *out, FILE *class, bool as_csv);
+void marks_print_feedback(FILE *out, FILE *class);
 /* Gradescope's results.json. */
-void print_gradescope(FILE *out, FILE *class);
+void marks_print_gradescope(FILE *out, FILE *class);

@@ -17,9 +17,9 @@ typedef struct {
     const Document *task;
     const char *only; /* the name of the one variant to grade, or null */
     int64_t seconds;  /* that a submission has for a case */
-} Rehearsal;
+} TaskValidation;
 
-TaskCases rehearse_task(Loader *loader, const Rehearsal *rehearsal);
+TaskCases task_validate(ErrorContext *errors, const TaskValidation *rehearsal);
 /* Whether the case still loads and runs with the kernel that does nothing. If it does not, then no
  * submission is to blame for failing it. */
-bool rehearse_again(const Judging *judging, const Document *task, int variant, Error *error);
+bool task_case_still_runs(const Judging *judging, const Document *task, int variant, Error *error);

@@ -5,7 +5,7 @@
 enum { MOST_PIECES = 64, LONGEST_COPY_LOOP = 24, MOST_ROUNDS = 512 };
 
 static int64_t loaded_bytes(const Instruction *load) {
-    return (int64_t)type_bytes(load->form.type) * MAX(load->form.vector, 1);
+    return (int64_t)type_bytes(load->modifiers.type) * MAX(load->modifiers.vector, 1);
 }
 
 static bool is_same_operand(const Operand *a, const Operand *b) {
@@ -14,7 +14,7 @@ static bool is_same_operand(const Operand *a, const Operand *b) {
 
 /* Returns whether the aggregate has grown. */
 static bool add_piece(Aggregate *aggregate, const Instruction *load, const Instruction *other) {
-    if (other->opcode != OP_ld || other->origin != load->origin || load->array >= 0 ||
+    if (other->opcode != OP_ld || other->source_line != load->source_line || load->array >= 0 ||
         other->array >= 0 || !is_same_operand(other->sources.items, load->sources.items))
         return false;
     int64_t begin = other->offset - load->offset +

@@ -13,23 +13,23 @@
 
 enum { STEP_BITS = 3, BRANCHES = 1 << STEP_BITS };
 
-struct Clock {
+struct VectorClock {
     int64_t references;
-    Time bound;
-    Clock *below[BRANCHES]; /* the first links the spare nodes */
+    LogicalTime bound;
+    VectorClock *below[BRANCHES]; /* the first links the spare nodes */
 };
 
-Clocks clocks_new(Arena *arena, int thread_bits) {
-    return (Clocks){arena, NULL, (int)round_up(thread_bits, STEP_BITS)};
+VectorClockPool vector_clock_pool_new(Arena *arena, int thread_bits) {
+    return (VectorClockPool){arena, NULL, (int)round_up(thread_bits, STEP_BITS)};
 }
 
-static Clock *keep(Clock *clock) {
+static VectorClock *keep(VectorClock *clock) {
     if (clock)
         clock->references++;
     return clock;
 }
 
-static void drop(Clocks *clocks, Clock *clock) {
+static void drop(VectorClockPool *clocks, VectorClock *clock) {
     if (!clock || --clock->references > 0)
         return;
     for (int i = 0; i < BRANCHES; i++)
@@ -39,22 +39,22 @@ static void drop(Clocks *clocks, Clock *clock) {
 }
 
 /* Takes over the model's references. */
-static Clock *node_like(Clocks *clocks, const Clock *model) {
-    Clock *node = clocks->spare ? clocks->spare : NEW(clocks->arena, Clock, 1);
+static VectorClock *node_like(VectorClockPool *clocks, const VectorClock *model) {
+    VectorClock *node = clocks->spare ? clocks->spare : NEW(clocks->arena, VectorClock, 1);
     clocks->spare = node->below[0];
     *node = *model;
     node->references = 1;
     return node;
 }
 
-static Clock *merged(Clocks *clocks, Clock *a, Clock *b) {
+static VectorClock *merged(VectorClockPool *clocks, VectorClock *a, VectorClock *b) {
     if (!a || !b || a == b)
         return keep(a ? a : b);
-    Clock both = {.bound = MAX(a->bound, b->bound)};
+    VectorClock both = {.bound = MAX(a->bound, b->bound)};
     for (int i = 0; i < BRANCHES; i++)
         both.below[i] =
             a->below[i] || b->below[i] ? merged(clocks, a->below[i], b->below[i]) : NULL;
-    for (Clock *same = b; same; same = same == b ? a : NULL) {
+    for (VectorClock *same = b; same; same = same == b ? a : NULL) {
         if (same->bound != both.bound ||
             memcmp((void *)same->below, (void *)both.below, sizeof both.below) != 0)
             continue;
@@ -65,8 +65,9 @@ static Clock *merged(Clocks *clocks, Clock *a, Clock *b) {
     return node_like(clocks, &both);
 }
 
-Time clock_bound(const Clocks *clocks, const Clock *clock, Thread thread) {
-    Time bound = 0;
+LogicalTime vector_clock_get(const VectorClockPool *clocks, const VectorClock *clock,
+                             ThreadId thread) {
+    LogicalTime bound = 0;
     for (int bits = clocks->bits; clock; bits -= STEP_BITS) {
         bound = MAX(bound, clock->bound);
         clock = bits ? clock->below[thread >> (bits - STEP_BITS) & (BRANCHES - 1)] : NULL;
@@ -74,28 +75,29 @@ Time clock_bound(const Clocks *clocks, const Clock *clock, Thread thread) {
     return bound;
 }
 
-void clock_merge(Clocks *clocks, Clock **clock, Clock *other) {
+void vector_clock_merge(VectorClockPool *clocks, VectorClock **clock, VectorClock *other) {
     if (!other || other == *clock)
         return;
-    Clock *old = *clock;
+    VectorClock *old = *clock;
     *clock = merged(clocks, old, other);
     drop(clocks, old);
 }
 
-void clock_raise(Clocks *clocks, Clock **clock, Thread thread, Scope scope, Time bound) {
+void vector_clock_raise(VectorClockPool *clocks, VectorClock **clock, ThreadId thread,
+                        ThreadScope scope, LogicalTime bound) {
     if (bound == 0)
         return;
-    Clock *path = node_like(clocks, &(Clock){.bound = bound});
+    VectorClock *path = node_like(clocks, &(VectorClock){.bound = bound});
     for (int bits = (int)scope; bits < clocks->bits; bits += STEP_BITS) {
-        Clock above = {0};
+        VectorClock above = {0};
         above.below[thread >> bits & (BRANCHES - 1)] = path;
         path = node_like(clocks, &above);
     }
-    clock_merge(clocks, clock, path);
+    vector_clock_merge(clocks, clock, path);
     drop(clocks, path);
 }
 
-void clock_clear(Clocks *clocks, Clock **clock) {
+void vector_clock_clear(VectorClockPool *clocks, VectorClock **clock) {
     drop(clocks, *clock);
     *clock = NULL;
 }

@@ -5,26 +5,28 @@
 #include "base/bits.h"
 
 /* A thread is its block, warp and lane in one number. */
-typedef uint64_t Thread;
+typedef uint64_t ThreadId;
 /* Each block has a time of its own, which goes up whenever its threads synchronize. */
-typedef uint64_t Time;
+typedef uint64_t LogicalTime;
 
 /* How many low bits of a Thread tell apart the threads of each. */
-typedef enum { SCOPE_THREAD = 0, SCOPE_WARP = 6, SCOPE_BLOCK = 12 } Scope;
+typedef enum { SCOPE_THREAD = 0, SCOPE_WARP = 6, SCOPE_BLOCK = 12 } ThreadScope;
 
 /* Null knows of nothing. */
-typedef struct Clock Clock;
+typedef struct VectorClock VectorClock;
 
 typedef struct {
     Arena *arena;
-    Clock *spare;
+    VectorClock *spare;
     int bits; /* of a Thread, rounded up */
-} Clocks;
+} VectorClockPool;
 
-Clocks clocks_new(Arena *arena, int thread_bits);
+VectorClockPool vector_clock_pool_new(Arena *arena, int thread_bits);
 /* All that the thread did before this time is known. */
-Time clock_bound(const Clocks *clocks, const Clock *clock, Thread thread);
+LogicalTime vector_clock_get(const VectorClockPool *clocks, const VectorClock *clock,
+                             ThreadId thread);
 /* These change only the one reference that they are given. */
-void clock_raise(Clocks *clocks, Clock **clock, Thread thread, Scope scope, Time bound);
-void clock_merge(Clocks *clocks, Clock **clock, Clock *other);
-void clock_clear(Clocks *clocks, Clock **clock);
+void vector_clock_raise(VectorClockPool *clocks, VectorClock **clock, ThreadId thread,
+                        ThreadScope scope, LogicalTime bound);
+void vector_clock_merge(VectorClockPool *clocks, VectorClock **clock, VectorClock *other);
+void vector_clock_clear(VectorClockPool *clocks, VectorClock **clock);

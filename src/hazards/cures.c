@@ -2,38 +2,38 @@
  * on which races the same lines have. */
 #include "hazards/checker.h"
 
-static const Instruction *instruction_of(const Checker *checker, Party party) {
-    return &checker->kernel->code.items[party.pc];
+static const Instruction *instruction_of(const Checker *checker, RaceAccess access) {
+    return &checker->kernel->code.items[access.pc];
 }
 
-static bool writes(Party party) {
-    return party.kind == PLAIN_WRITE || party.kind == ATOMIC_WRITE;
+static bool writes(RaceAccess access) {
+    return access.kind == PLAIN_WRITE || access.kind == ATOMIC_WRITE;
 }
 
-static bool is_atomic(Party party) {
-    return party.kind == ATOMIC_READ || party.kind == ATOMIC_WRITE;
+static bool is_atomic(RaceAccess access) {
+    return access.kind == ATOMIC_READ || access.kind == ATOMIC_WRITE;
 }
 
 /* Where a line's code starts. Unrolling repeats the lines of a loop, but keeps their order. */
 static int start_of_line(const Checker *checker, int pc) {
     int start = 0;
-    while (line_key(checker, start) != line_key(checker, pc))
+    while (findings_line_key(checker, start) != findings_line_key(checker, pc))
         start++;
     return start;
 }
 
 /* Whether two threads have stored to one element on the instruction's line. */
 static bool line_collides(const Checker *checker, int pc) {
-    int line = line_key(checker, pc);
-    EACH (const Suspicion, other, checker->suspicions)
+    int line = findings_line_key(checker, pc);
+    EACH (const PendingFinding, other, checker->pending_findings)
         if (other->race.has_two_writers && other->finding.pcs[1] < 0 &&
-            line_key(checker, other->finding.pcs[0]) == line)
+            findings_line_key(checker, other->finding.pcs[0]) == line)
             return true;
     return false;
 }
 
 /* Whether the threads read an element and write it back, as in `count[bin]++`. */
-static bool updates_one_element(const Checker *checker, Party writer, Party other) {
+static bool updates_one_element(const Checker *checker, RaceAccess writer, RaceAccess other) {
     const Instruction *store = instruction_of(checker, writer),
                       *load = instruction_of(checker, other);
     bool has_one_address = store->sources.items[0].kind == load->sources.items[0].kind &&
@@ -41,26 +41,27 @@ static bool updates_one_element(const Checker *checker, Party writer, Party othe
                            store->sources.items[0].value == load->sources.items[0].value &&
                            store->offset == load->offset && store->array == load->array &&
                            !writes(other) && other.pc < writer.pc;
-    return (has_one_address || line_key(checker, writer.pc) == line_key(checker, other.pc)) &&
+    return (has_one_address ||
+            findings_line_key(checker, writer.pc) == findings_line_key(checker, other.pc)) &&
            line_collides(checker, writer.pc);
 }
 
 static bool has_signal(const Kernel *kernel) {
     EACH (const Instruction, instruction, kernel->code)
         if ((instruction->effects & STORES) && !instruction->in_library &&
-            (instruction->form.order || instruction->opcode == OP_atom ||
+            (instruction->modifiers.order || instruction->opcode == OP_atom ||
              instruction->opcode == OP_red))
             return true;
     return false;
 }
 
 static bool swaps(const Instruction *instruction) {
-    return instruction->opcode == OP_atom &&
-           (instruction->form.mode == REDUCE_CAS || instruction->form.mode == REDUCE_EXCH);
+    return instruction->opcode == OP_atom && (instruction->modifiers.mode == REDUCE_CAS ||
+                                              instruction->modifiers.mode == REDUCE_EXCH);
 }
 
 /* Whether the store lies between the taking of a lock and a release that no fence precedes. */
-static bool is_under_unfenced_lock(const Checker *checker, Party writer) {
+static bool is_under_unfenced_lock(const Checker *checker, RaceAccess writer) {
     const Instruction *code = checker->kernel->code.items;
     int taking = writer.pc - 1;
     while (taking >= 0 && !(swaps(&code[taking]) && checker->roles[taking] == ROLE_TICKET))
@@ -69,13 +70,14 @@ static bool is_under_unfenced_lock(const Checker *checker, Party writer) {
         if (code[pc].opcode == OP_membar || code[pc].opcode == OP_fence)
             return false;
         if (swaps(&code[pc]))
-            return (code[pc].form.mode == REDUCE_EXCH || checker->roles[pc] != ROLE_TICKET) &&
-                   code[pc].form.order != ORDER_RELEASE;
+            return (code[pc].modifiers.mode == REDUCE_EXCH || checker->roles[pc] != ROLE_TICKET) &&
+                   code[pc].modifiers.order != ORDER_RELEASE;
     }
     return false;
 }
 
-static const char *cure_between_blocks(const Checker *checker, Party writer, Party other) {
+static const char *cure_between_blocks(const Checker *checker, RaceAccess writer,
+                                       RaceAccess other) {
     if (is_atomic(writer) && !writes(other) && instruction_of(checker, writer)->opcode != OP_st)
         return "read it in a later launch, or use the value that the atomic returns";
     if (is_atomic(writer) != is_atomic(other))
@@ -83,7 +85,7 @@ static const char *cure_between_blocks(const Checker *checker, Party writer, Par
     if (writes(other) || updates_one_element(checker, writer, other))
         return "use an atomic, or give each its own element";
     return has_signal(checker->kernel) &&
-                   line_key(checker, writer.pc) != line_key(checker, other.pc)
+                   findings_line_key(checker, writer.pc) != findings_line_key(checker, other.pc)
                ? "use two launches, or __threadfence() before the atomic that signals"
                : "write the results to a second array, or use two launches";
 }
@@ -101,9 +103,9 @@ static int barrier_between(const Checker *checker, int first, int second) {
  * is on the path that has none: forwards through the code, or round a loop to its next round. */
 static Phrase place_barrier(Checker *checker, int first, int second, bool within_warp) {
     const char *sync = within_warp ? "__syncwarp()" : "__syncthreads()";
-    bool lacks_between = paths_avoid_barriers(&checker->search, first, second, within_warp),
-         lacks_after = paths_avoid_barriers(&checker->search, second, first, within_warp);
-    Phrase early = line_words(checker, first), late = line_words(checker, second);
+    bool lacks_between = path_search_avoids_barriers(&checker->search, first, second, within_warp),
+         lacks_after = path_search_avoids_barriers(&checker->search, second, first, within_warp);
+    Phrase early = findings_line_text(checker, first), late = findings_line_text(checker, second);
     int skipped = barrier_between(checker, first, second);
     if (!lacks_between && lacks_after)
         return phrase("The next round of the loop comes to %s too early: put a %s after %s, at the "
@@ -114,14 +116,15 @@ static Phrase place_barrier(Checker *checker, int first, int second, bool within
     if (skipped >= 0)
         return phrase("The barrier on %s can be skipped on the way from %s to %s: move it out of "
                       "its branch or loop",
-                      line_words(checker, skipped).text, early.text, late.text);
+                      findings_line_text(checker, skipped).text, early.text, late.text);
     return phrase("There is no %s between %s and %s%s", sync, early.text, late.text,
                   lacks_after ? ", nor at the end of each round of the loop" : "");
 }
 
-static Phrase cure_within_line(Checker *checker, Party writer, Party reader, bool within_warp) {
+static Phrase cure_within_line(Checker *checker, RaceAccess writer, RaceAccess reader,
+                               bool within_warp) {
     const char *sync = within_warp ? "__syncwarp()" : "__syncthreads()";
-    if (paths_avoid_barriers(&checker->search, writer.pc, reader.pc, within_warp))
+    if (path_search_avoids_barriers(&checker->search, writer.pc, reader.pc, within_warp))
         return phrase("Threads read what others write in another round: put a %s after the line, "
                       "where every thread reaches it",
                       sync);
@@ -130,11 +133,12 @@ static Phrase cure_within_line(Checker *checker, Party writer, Party reader, boo
                   sync);
 }
 
-static Phrase cure(Checker *checker, const Race *race, Space space) {
-    Party writer = writes(race->later) ? race->later : race->earlier,
-          other = writes(race->later) ? race->earlier : race->later;
-    Thread apart = writer.thread ^ other.thread;
-    bool is_one_line = line_key(checker, writer.pc) == line_key(checker, other.pc),
+static Phrase cure(Checker *checker, const Race *race, StateSpace space) {
+    RaceAccess writer = writes(race->later) ? race->later : race->earlier,
+               other = writes(race->later) ? race->earlier : race->later;
+    ThreadId apart = writer.thread ^ other.thread;
+    bool is_one_line =
+             findings_line_key(checker, writer.pc) == findings_line_key(checker, other.pc),
          within_warp = apart >> SCOPE_WARP == 0;
     if (instruction_of(checker, writer)->opcode == OP_cp_async_bulk && space == SPACE_SHARED)
         return phrase("Wait at the copy's mbarrier before using its data");
@@ -167,23 +171,25 @@ static Phrase cure(Checker *checker, const Race *race, Space space) {
                : place_barrier(checker, other.pc, writer.pc, within_warp);
 }
 
-static const char *verb(const Checker *checker, Party party) {
-    bool is_store = instruction_of(checker, party)->opcode == OP_st;
-    return !writes(party)                  ? "reads"
-           : is_atomic(party) && !is_store ? "atomically updates"
-                                           : "writes";
+static const char *verb(const Checker *checker, RaceAccess access) {
+    bool is_store = instruction_of(checker, access)->opcode == OP_st;
+    return !writes(access)                  ? "reads"
+           : is_atomic(access) && !is_store ? "atomically updates"
+                                            : "writes";
 }
 
-void cures_describe_race(Checker *checker, Suspicion *suspicion) {
-    Finding *finding = &suspicion->finding;
-    Party earlier = suspicion->race.earlier, later = suspicion->race.later;
-    describe(checker, finding, "%s %s %s on %s, and %s %s it on %s. %s.",
-             thread_words(checker, earlier.thread).text, verb(checker, earlier),
-             element_words(checker, later.pc, finding->space, finding->address).text,
-             line_words(checker, earlier.pc).text, thread_words(checker, later.thread).text,
-             verb(checker, later), line_words(checker, later.pc).text,
-             finding->kind == HAZARD_NOTE ? "They store the same value, which does no harm"
-                                          : cure(checker, &suspicion->race, finding->space).text);
+void cures_describe_race(Checker *checker, PendingFinding *pending_finding) {
+    Finding *finding = &pending_finding->finding;
+    RaceAccess earlier = pending_finding->race.earlier, later = pending_finding->race.later;
+    findings_describe(
+        checker, finding, "%s %s %s on %s, and %s %s it on %s. %s.",
+        findings_thread_text(checker, earlier.thread).text, verb(checker, earlier),
+        findings_element_text(checker, later.pc, finding->space, finding->address).text,
+        findings_line_text(checker, earlier.pc).text,
+        findings_thread_text(checker, later.thread).text, verb(checker, later),
+        findings_line_text(checker, later.pc).text,
+        finding->kind == HAZARD_NOTE ? "They store the same value, which does no harm"
+                                     : cure(checker, &pending_finding->race, finding->space).text);
 }
 
 /* A read that overtakes the write which is meant for it needs no further write. */
@@ -192,14 +198,14 @@ void cures_complete_uninitialized(Checker *checker, Finding *finding) {
     Phrase repair = phrase(finding->space == SPACE_GLOBAL
                                ? "Fresh memory is not zeros: set it or copy to it first"
                                : "It does not start as zeros: write it first");
-    EACH (const Suspicion, other, checker->suspicions) {
-        Party first = other->race.earlier, second = other->race.later;
+    EACH (const PendingFinding, other, checker->pending_findings) {
+        RaceAccess first = other->race.earlier, second = other->race.later;
         if (other->finding.kind == HAZARD_RACE && other->finding.space == finding->space &&
             first.kind != PLAIN_WRITE && second.kind == PLAIN_WRITE &&
-            line_key(checker, first.pc) == line_key(checker, read) &&
+            findings_line_key(checker, first.pc) == findings_line_key(checker, read) &&
             start_of_line(checker, second.pc) < start_of_line(checker, read))
             repair = phrase("The write on %s can come too late: mend that race first",
-                            line_words(checker, second.pc).text);
+                            findings_line_text(checker, second.pc).text);
     }
-    describe(checker, finding, "%s %s.", finding->message, repair.text);
+    findings_describe(checker, finding, "%s %s.", finding->message, repair.text);
 }

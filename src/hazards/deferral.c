@@ -12,83 +12,84 @@
 
 enum { MOST_READS = 1 << 16, MOST_PATTERNS = 1 << 10 };
 
-static Set parts_of(const Checker *checker, uint64_t first, uint64_t end) {
-    int shift = checker->deferral.part_shift;
+static Set segments_of(const Checker *checker, uint64_t first, uint64_t end) {
+    int shift = checker->deferred.segment_shift;
     return first_bits((int)((end - 1) >> shift) + 1) & ~first_bits((int)(first >> shift));
 }
 
-void start_deferral(Checker *checker) {
-    Deferral *deferral = &checker->deferral;
-    while (block_shared_bytes(checker->launch) > (int64_t)64 << deferral->part_shift)
-        deferral->part_shift++;
-    deferral->latest = NEW(checker->arena, int, checker->kernel->code.count);
+void deferred_reads_start(Checker *checker) {
+    DeferredReads *deferred = &checker->deferred;
+    while (block_shared_bytes(checker->launch) > (int64_t)64 << deferred->segment_shift)
+        deferred->segment_shift++;
+    deferred->latest = NEW(checker->arena, int, checker->kernel->code.count);
 }
 
-static void drop_reads(Deferral *deferral) {
-    deferral->reads.count = deferral->patterns.count = 0;
-    deferral->parts = 0;
+static void drop_reads(DeferredReads *deferred) {
+    deferred->reads.count = deferred->patterns.count = 0;
+    deferred->segments = 0;
 }
 
-void settle_reads(Checker *checker) {
-    Deferral *deferral = &checker->deferral;
-    if (!deferral->parts)
+void deferred_reads_check(Checker *checker) {
+    DeferredReads *deferred = &checker->deferred;
+    if (!deferred->segments)
         return;
     const Warp *warp = checker->warp;
     int pc = checker->pc;
-    EACH (const DeferredRead, read, deferral->reads) {
-        Access *access = &deferral->patterns.items[read->pattern];
+    EACH (const DeferredRead, read, deferred->reads) {
+        Access *access = &deferred->patterns.items[read->pattern];
         uint64_t moved = read->lowest - access->lowest;
         for (int lane = 0; lane < MAX_LANES; lane++)
             access->address[lane] += moved;
         access->lowest += moved;
-        attend(checker, read->warp);
+        checker_select_warp(checker, read->warp);
         checker->pc = read->pc;
-        check_plain_access(checker, access);
+        races_check_plain_access(checker, access);
     }
-    drop_reads(deferral);
-    attend(checker, warp);
+    drop_reads(deferred);
+    checker_select_warp(checker, warp);
     checker->pc = pc;
 }
 
 /* Of a pattern that an instruction repeats, one access is kept, and of the rest their places. */
 static int keep_pattern(Checker *checker, const Access *access) {
-    Deferral *deferral = &checker->deferral;
-    int *latest = &deferral->latest[checker->pc];
-    if (*latest >= deferral->patterns.count ||
-        deferral->patterns.items[*latest].pattern != access->pattern) {
-        *latest = deferral->patterns.count;
-        *APPEND(checker->arena, deferral->patterns) = *access;
+    DeferredReads *deferred = &checker->deferred;
+    int *latest = &deferred->latest[checker->pc];
+    if (*latest >= deferred->patterns.count ||
+        deferred->patterns.items[*latest].pattern != access->pattern) {
+        *latest = deferred->patterns.count;
+        *APPEND(checker->arena, deferred->patterns) = *access;
     }
     return *latest;
 }
 
-bool defer_read(Checker *checker, const Access *access, bool is_plain_read) {
-    Deferral *deferral = &checker->deferral;
-    BlockWatch *block = checker->block;
-    Set parts = parts_of(checker, access->lowest, access->highest + access->bytes);
-    if (!is_plain_read || !access->pattern || (parts & block->written_parts)) {
-        if (parts & deferral->parts)
-            settle_reads(checker);
-        block->written_parts |= access->stores ? parts : 0;
+bool deferred_reads_add(Checker *checker, const Access *access, bool is_plain_read) {
+    DeferredReads *deferred = &checker->deferred;
+    BlockShadow *block = checker->block;
+    Set segments = segments_of(checker, access->lowest, access->highest + access->bytes);
+    if (!is_plain_read || !access->pattern || (segments & block->written_segments)) {
+        if (segments & deferred->segments)
+            deferred_reads_check(checker);
+        block->written_segments |= access->stores ? segments : 0;
         return false;
     }
-    if (deferral->block != block || deferral->reads.count == MOST_READS ||
-        deferral->patterns.count == MOST_PATTERNS)
-        settle_reads(checker);
+    if (deferred->block != block || deferred->reads.count == MOST_READS ||
+        deferred->patterns.count == MOST_PATTERNS)
+        deferred_reads_check(checker);
     DeferredRead read = {checker->warp, access->lowest, checker->pc, keep_pattern(checker, access)};
-    *APPEND(checker->arena, deferral->reads) = read;
-    deferral->block = block;
-    deferral->parts |= parts;
+    *APPEND(checker->arena, deferred->reads) = read;
+    deferred->block = block;
+    deferred->segments |= segments;
     return true;
 }
 
 /* A copy that is still on its way counts as a write after the barrier too. */
-void pass_barrier(Checker *checker) {
-    BlockWatch *block = checker->block;
-    if (checker->deferral.block == block)
-        drop_reads(&checker->deferral);
-    block->written_parts = 0;
+void deferred_reads_pass_barrier(Checker *checker) {
+    BlockShadow *block = checker->block;
+    if (checker->deferred.block == block)
+        drop_reads(&checker->deferred);
+    block->written_segments = 0;
     for (int index = 0; index < block_warps(checker->launch); index++)
         EACH (const PendingCopy, copy, block->warps[index].copies)
-            block->written_parts |= parts_of(checker, copy->address, copy->address + copy->bytes);
+            block->written_segments |=
+                segments_of(checker, copy->address, copy->address + copy->bytes);
 }

@@ -11,16 +11,17 @@ enum { UNSEEN = -1, NUMBER = -2, UNKNOWN = -3 };
 
 typedef struct {
     Checker *checker;
-    LIST(Extent) extents;
+    LIST(ArrayExtent) extents;
     int *bases; /* for each register */
 } Derivation;
 
-static int base_for(Derivation *job, Space space, uint64_t begin, int64_t size, uint64_t pointer) {
-    Extent extent = {.space = space,
-                     .begin = begin,
-                     .size = (uint64_t)size,
-                     .pointer = pointer,
-                     .is_confirmed = pointer == begin};
+static int base_for(Derivation *job, StateSpace space, uint64_t begin, int64_t size,
+                    uint64_t pointer) {
+    ArrayExtent extent = {.space = space,
+                          .begin = begin,
+                          .size = (uint64_t)size,
+                          .pointer = pointer,
+                          .is_confirmed = pointer == begin};
     for (int i = 0; i < job->extents.count; i++)
         if (job->extents.items[i].pointer == extent.pointer &&
             job->extents.items[i].size == extent.size)
@@ -70,11 +71,11 @@ static int derive(Derivation *job, const Instruction *instruction) {
     return !is_arithmetic(opcode) && is_wide ? UNKNOWN : base;
 }
 
-Extent **find_extents(Checker *checker) {
+ArrayExtent **bounds_find_extents(Checker *checker) {
     enum { MOST_ROUNDS = 32 };
     const Kernel *kernel = checker->kernel;
     Derivation job = {checker, .bases = NEW(checker->arena, int, kernel->registers.count)};
-    Extent **extents = NEW(checker->arena, Extent *, kernel->code.count);
+    ArrayExtent **extents = NEW(checker->arena, ArrayExtent *, kernel->code.count);
     for (int reg = 0; reg < kernel->registers.count; reg++)
         job.bases[reg] = UNSEEN;
     bool changes = true;
@@ -105,16 +106,16 @@ Extent **find_extents(Checker *checker) {
     return extents;
 }
 
-bool find_targets(const Checker *checker) {
+bool bounds_find_stored_arrays(const Checker *checker) {
     const Kernel *kernel = checker->kernel;
     for (int pc = 0; pc < kernel->code.count; pc++) {
         const Instruction *instruction = &kernel->code.items[pc];
-        Extent extent = checker->extents[pc] ? *checker->extents[pc] : (Extent){0};
+        ArrayExtent extent = checker->extents[pc] ? *checker->extents[pc] : (ArrayExtent){0};
         if (instruction->array >= 0)
-            extent = (Extent){.space = kernel->symbols.list.items[instruction->array].space,
-                              .begin = checker->launch->addresses[instruction->array],
-                              .size = 1};
-        Space space = extent.size ? extent.space : instruction->form.space;
+            extent = (ArrayExtent){.space = kernel->symbols.list.items[instruction->array].space,
+                                   .begin = checker->launch->addresses[instruction->array],
+                                   .size = 1};
+        StateSpace space = extent.size ? extent.space : instruction->modifiers.space;
         if (!(instruction->effects & STORES) || space == SPACE_SHARED || space == SPACE_LOCAL ||
             instruction->opcode == OP_cp_async)
             continue;
@@ -125,8 +126,8 @@ bool find_targets(const Checker *checker) {
     return true;
 }
 
-void check_extent(Checker *checker, const Access *access) {
-    Extent *extent = checker->extents[checker->pc];
+void bounds_check_access(Checker *checker, const Access *access) {
+    ArrayExtent *extent = checker->extents[checker->pc];
     if (!extent || extent->space != access->space)
         return;
     uint64_t end = extent->begin + extent->size;
@@ -140,23 +141,26 @@ void check_extent(Checker *checker, const Access *access) {
             extent->is_confirmed = true;
             continue;
         }
-        Suspicion *suspicion = findings_suspect(checker, HAZARD_BOUNDS, checker->pc, -1);
-        if (suspicion->extent && (suspicion->extent->is_confirmed || !extent->is_confirmed))
+        PendingFinding *pending_finding = findings_count(checker, HAZARD_BOUNDS, checker->pc, -1);
+        if (pending_finding->extent &&
+            (pending_finding->extent->is_confirmed || !extent->is_confirmed))
             continue;
-        Finding *finding = &suspicion->finding;
-        suspicion->extent = extent;
-        Type type = checker->op->instruction->form.type;
-        Element first = nearest_element(checker->launch, checker->memory, access->space,
-                                        (int64_t)extent->begin, type);
+        Finding *finding = &pending_finding->finding;
+        pending_finding->extent = extent;
+        Type type = checker->op->instruction->modifiers.type;
+        ArrayElement first = array_element_near(checker->launch, checker->memory, access->space,
+                                                (int64_t)extent->begin, type);
         int64_t each = (int64_t)extent->size / MAX(first.length, 1);
         finding->space = access->space;
         finding->address = address;
-        describe(checker, finding,
-                 "%s %s %s[%ld] on %s, but the array has %s, so this lands on %s. Check the index.",
-                 thread_words(checker, thread_at(checker, lane)).text,
-                 access->stores ? "writes" : "reads", first.name.text,
-                 (long)((int64_t)(address - extent->begin) / MAX(each, 1)),
-                 line_words(checker, checker->pc).text, counted(first.length, "element").text,
-                 element_words(checker, checker->pc, access->space, address).text);
+        findings_describe(
+            checker, finding,
+            "%s %s %s[%ld] on %s, but the array has %s, so this lands on %s. Check the index.",
+            findings_thread_text(checker, checker_thread(checker, lane)).text,
+            access->stores ? "writes" : "reads", first.name.text,
+            (long)((int64_t)(address - extent->begin) / MAX(each, 1)),
+            findings_line_text(checker, checker->pc).text,
+            phrase_count(first.length, "element").text,
+            findings_element_text(checker, checker->pc, access->space, address).text);
     }
 }

@@ -11,69 +11,70 @@ const char *const HAZARD_NAMES[HAZARD_KINDS + 1] = {
 
 enum { MOST_FINDINGS_OF_A_KIND = 100 };
 
-int line_key(const Checker *checker, int pc) {
+int findings_line_key(const Checker *checker, int pc) {
     const Instruction *instruction = &checker->kernel->code.items[pc];
-    return instruction->origin >= 0  ? -1 - instruction->origin
-           : instruction->in_library ? LIBRARY_LINE
-                                     : instruction->line;
+    return instruction->source_line >= 0 ? -1 - instruction->source_line
+           : instruction->in_library     ? LIBRARY_LINE
+                                         : instruction->line;
 }
 
-Suspicion *findings_suspect(Checker *checker, HazardKind kind, int pc, int other_pc) {
-    int line = line_key(checker, pc), other = other_pc < 0 ? line : line_key(checker, other_pc);
+PendingFinding *findings_count(Checker *checker, HazardKind kind, int pc, int other_pc) {
+    int line = findings_line_key(checker, pc),
+        other = other_pc < 0 ? line : findings_line_key(checker, other_pc);
     int key[] = {(int)kind, MIN(line, other), MAX(line, other)};
     Span name = {.at = (const char *)key, .length = sizeof key};
     const Name *known = names_find(&checker->reported, name);
     if (known) {
-        checker->suspicions.items[known->value].finding.count++;
-        return &checker->suspicions.items[known->value];
+        checker->pending_findings.items[known->value].finding.count++;
+        return &checker->pending_findings.items[known->value];
     }
-    if (checker->suspected[kind]++ >= MOST_FINDINGS_OF_A_KIND)
+    if (checker->found_counts[kind]++ >= MOST_FINDINGS_OF_A_KIND)
         return &checker->unlisted;
     name.at = arena_string(checker->arena, name.at, name.length);
-    names_set(&checker->reported, checker->arena, name, checker->suspicions.count);
-    Suspicion *suspicion = APPEND(checker->arena, checker->suspicions);
-    suspicion->finding = (Finding){.kind = kind,
-                                   .message = "",
-                                   .pcs = {pc, line == other ? -1 : other_pc},
-                                   .count = 1,
-                                   .block = checker->warp->block->index,
-                                   .warp = checker->warp->index};
-    return suspicion;
+    names_set(&checker->reported, checker->arena, name, checker->pending_findings.count);
+    PendingFinding *pending_finding = APPEND(checker->arena, checker->pending_findings);
+    pending_finding->finding = (Finding){.kind = kind,
+                                         .message = "",
+                                         .pcs = {pc, line == other ? -1 : other_pc},
+                                         .count = 1,
+                                         .block = checker->warp->block->index,
+                                         .warp = checker->warp->index};
+    return pending_finding;
 }
 
-Finding *add_finding(Checker *checker, HazardKind kind, int pc, int other_pc) {
-    Finding *finding = &findings_suspect(checker, kind, pc, other_pc)->finding;
+Finding *findings_add(Checker *checker, HazardKind kind, int pc, int other_pc) {
+    Finding *finding = &findings_count(checker, kind, pc, other_pc)->finding;
     return finding->count == 1 ? finding : NULL;
 }
 
 /* Two threads that both turn 0 into 1 store the same value, but that is no comfort if the store
  * also races. */
 static bool is_outweighed(const Checker *checker, const Finding *note) {
-    int line = line_key(checker, note->pcs[0]);
-    EACH (const Suspicion, other, checker->suspicions)
+    int line = findings_line_key(checker, note->pcs[0]);
+    EACH (const PendingFinding, other, checker->pending_findings)
         if (other->finding.kind == HAZARD_RACE && note->pcs[1] < 0 &&
-            (line == line_key(checker, other->race.earlier.pc) ||
-             line == line_key(checker, other->race.later.pc)))
+            (line == findings_line_key(checker, other->race.earlier.pc) ||
+             line == findings_line_key(checker, other->race.later.pc)))
             return true;
     return false;
 }
 
-static bool stands(const Checker *checker, const Suspicion *suspicion) {
-    return suspicion->finding.kind == HAZARD_NOTE
-               ? !is_outweighed(checker, &suspicion->finding)
-               : !suspicion->extent || suspicion->extent->is_confirmed;
+static bool stands(const Checker *checker, const PendingFinding *pending_finding) {
+    return pending_finding->finding.kind == HAZARD_NOTE
+               ? !is_outweighed(checker, &pending_finding->finding)
+               : !pending_finding->extent || pending_finding->extent->is_confirmed;
 }
 
 void findings_conclude(Checker *checker, Findings *findings) {
-    EACH (Suspicion, suspicion, checker->suspicions) {
-        HazardKind kind = suspicion->finding.kind;
-        if (!stands(checker, suspicion))
+    EACH (PendingFinding, pending_finding, checker->pending_findings) {
+        HazardKind kind = pending_finding->finding.kind;
+        if (!stands(checker, pending_finding))
             continue;
-        if (suspicion->race.reach)
-            cures_describe_race(checker, suspicion);
+        if (pending_finding->race.distance)
+            cures_describe_race(checker, pending_finding);
         if (kind == HAZARD_UNINITIALIZED)
-            cures_complete_uninitialized(checker, &suspicion->finding);
-        *APPEND(checker->results, findings->list) = suspicion->finding;
+            cures_complete_uninitialized(checker, &pending_finding->finding);
+        *APPEND(checker->results, findings->list) = pending_finding->finding;
         if (kind != HAZARD_NOTE) {
             findings->counts[kind]++;
             findings->total++;
@@ -81,7 +82,7 @@ void findings_conclude(Checker *checker, Findings *findings) {
     }
 }
 
-void describe(Checker *checker, Finding *finding, const char *format, ...) {
+void findings_describe(Checker *checker, Finding *finding, const char *format, ...) {
     char text[2 * sizeof(Phrase)];
     va_list arguments;
     va_start(arguments, format);
@@ -90,15 +91,15 @@ void describe(Checker *checker, Finding *finding, const char *format, ...) {
     finding->message = arena_string(checker->results, text, strlen(text));
 }
 
-Phrase line_words(const Checker *checker, int pc) {
+Phrase findings_line_text(const Checker *checker, int pc) {
     const Kernel *kernel = checker->kernel;
-    int origin = kernel->code.items[pc].origin, first = kernel->code.items[0].origin;
-    if (origin < 0 && kernel->code.items[pc].in_library)
+    int source_line = kernel->code.items[pc].source_line, first = kernel->code.items[0].source_line;
+    if (source_line < 0 && kernel->code.items[pc].in_library)
         return phrase("a line of the library");
-    if (origin < 0)
+    if (source_line < 0)
         return phrase("line %d", kernel->code.items[pc].line);
-    const Origin *place = &kernel->origins.items[origin];
-    return first >= 0 && place->file != kernel->origins.items[first].file
+    const SourceLocation *place = &kernel->source_lines.items[source_line];
+    return first >= 0 && place->file != kernel->source_lines.items[first].file
                ? phrase("%s:%d", place->file, place->line)
                : phrase("line %d", place->line);
 }
@@ -111,18 +112,19 @@ static Phrase index_words(int64_t index, const int64_t size[3]) {
                          : phrase("%ld", x);
 }
 
-Phrase thread_words(const Checker *checker, Thread thread) {
+Phrase findings_thread_text(const Checker *checker, ThreadId thread) {
     const Launch *launch = checker->launch;
     int64_t warp = (int64_t)((thread & first_bits(SCOPE_BLOCK)) >> SCOPE_WARP),
             lane = (int64_t)(thread & first_bits(SCOPE_WARP));
     return phrase("thread %s of block %s",
-                  index_words(warp * launch->machine->warp_size + lane, launch->threads).text,
+                  index_words(warp * launch->gpu->warp_size + lane, launch->threads).text,
                   index_words((int64_t)(thread >> SCOPE_BLOCK), launch->blocks).text);
 }
 
-Phrase element_words(const Checker *checker, int pc, Space space, uint64_t address) {
-    Element element = nearest_element(checker->launch, checker->memory, space, (int64_t)address,
-                                      checker->kernel->code.items[pc].form.type);
+Phrase findings_element_text(const Checker *checker, int pc, StateSpace space, uint64_t address) {
+    ArrayElement element =
+        array_element_near(checker->launch, checker->memory, space, (int64_t)address,
+                           checker->kernel->code.items[pc].modifiers.type);
     return element.index >= 0 && element.index < element.length
                ? phrase("%s[%ld]", element.name.text, (long)element.index)
            : space == SPACE_GLOBAL ? phrase("address 0x%lx", (unsigned long)address)

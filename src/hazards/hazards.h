@@ -24,11 +24,12 @@ typedef struct {
     const char *message;
     int pcs[2]; /* in the PTX; the second is -1 if there is only one */
     int64_t count;
-    const Origin *caller; /* the line of host code that has launched a library's kernel, or null */
+    const SourceLocation
+        *caller; /* the line of host code that has launched a library's kernel, or null */
     /* Who came to pcs[0] then, and with which address, unless the space is generic. */
     int64_t block;
     int warp;
-    Space space;
+    StateSpace space;
     uint64_t address;
 } Finding;
 
@@ -39,20 +40,22 @@ typedef struct {
 } Findings;
 
 typedef struct {
-    Work work;
+    FunctionalResult work;
     const Findings *findings;
-} Checked;
+} CheckedRun;
 
-/* Runs the launch, as values_run does. It may have to go back to `before`, a fork of the memory as
- * it is now, and run it again; with `skips_endless`, not if it came to its limit. The findings lie
- * in the loader's arena. */
-Checked find_hazards(Loader *loader, const ValuesJob *job, const Fork *before, bool skips_endless);
+/* Runs the launch, as functional_run does. It may have to go back to `before`, a fork of the memory
+ * as it is now, and run it again; with `skips_endless`, not if it came to its limit. The findings
+ * lie in the loader's arena. */
+CheckedRun hazards_find(ErrorContext *errors, const FunctionalJob *job,
+                        const MemorySnapshot *before, bool skips_endless);
 
 /* Whether an instruction of the kernel that runs, which may be machine code, is at one of a
  * finding's places. */
-INLINE bool is_at_finding(const Kernel *kernel, int pc, const Finding *finding, int which) {
-    int place = finding->pcs[which], origin = kernel->code.items[pc].origin;
-    return !kernel->machine || place < 0
+INLINE bool finding_is_at(const Kernel *kernel, int pc, const Finding *finding, int which) {
+    int place = finding->pcs[which], source_line = kernel->code.items[pc].source_line;
+    return !kernel->sass || place < 0
                ? pc == place
-               : origin >= 0 && origin == ptx_of(kernel)->code.items[place].origin;
+               : source_line >= 0 &&
+                     source_line == kernel_ptx(kernel)->code.items[place].source_line;
 }

@@ -19,143 +19,147 @@
 #include "simt/control/exchange.h"
 #include "simt/control/paths.h"
 
-static void learn(Checker *checker, Knowledge *to, const Knowledge *from) {
-    for (int i = 0; i < VIEW_CLOCKS; i++)
-        clock_merge(&checker->clocks, &to->clocks[i], from->clocks[i]);
+static void merge_clocks(Checker *checker, ThreadClocks *to, const ThreadClocks *from) {
+    for (int i = 0; i < CLOCK_KINDS; i++)
+        vector_clock_merge(&checker->clocks, &to->clocks[i], from->clocks[i]);
 }
 
-static void forget(Checker *checker, Knowledge *knowledge) {
-    for (int i = 0; i < VIEW_CLOCKS; i++)
-        clock_clear(&checker->clocks, &knowledge->clocks[i]);
+static void clear_clocks(Checker *checker, ThreadClocks *clocks) {
+    for (int i = 0; i < CLOCK_KINDS; i++)
+        vector_clock_clear(&checker->clocks, &clocks->clocks[i]);
 }
 
-static void teach(Checker *checker, WarpWatch *watch, Set lanes, const Knowledge *lesson) {
-    if (!lesson->clocks[KNOWN] && !lesson->clocks[RELEASED_NEAR])
+static void acquire_in_lanes(Checker *checker, WarpShadow *warp_shadow, Set lanes,
+                             const ThreadClocks *acquired) {
+    if (!acquired->clocks[HAPPENS_BEFORE] && !acquired->clocks[RELEASED_TO_BLOCK])
         return;
-    settle_reads(checker);
+    deferred_reads_check(checker);
     EACH_BIT (lane, lanes)
-        learn(checker, &watch->lanes[lane], lesson);
-    watch->knowing |= lanes;
+        merge_clocks(checker, &warp_shadow->lanes[lane], acquired);
+    warp_shadow->lanes_with_clocks |= lanes;
 }
 
 static bool is_whole_warp(const Checker *checker, Set lanes) {
-    return !((live_lanes(checker->warp) | checker->warp->at_barrier) & ~lanes);
+    return !((simt_stack_live_lanes(checker->warp) | checker->warp->at_barrier) & ~lanes);
 }
 
 /* Adds all that the lanes have done, and what they know beyond their block's common knowledge. */
-static void gather(Checker *checker, Set lanes, Knowledge *to) {
-    const WarpWatch *watch = checker->watch;
-    settle_reads(checker);
-    Time now = ++checker->block->now;
+static void collect_clocks(Checker *checker, Set lanes, ThreadClocks *to) {
+    const WarpShadow *warp_shadow = checker->warp_shadow;
+    deferred_reads_check(checker);
+    LogicalTime now = ++checker->block->now;
     bool is_whole = is_whole_warp(checker, lanes) && count_bits(lanes) > 1;
-    EACH_BIT (lane, lanes & watch->knowing)
-        learn(checker, to, &watch->lanes[lane]);
-    clock_raise(&checker->clocks, &to->clocks[KNOWN], thread_at(checker, 0), SCOPE_WARP,
-                is_whole ? now : watch->synced);
+    EACH_BIT (lane, lanes & warp_shadow->lanes_with_clocks)
+        merge_clocks(checker, to, &warp_shadow->lanes[lane]);
+    vector_clock_raise(&checker->clocks, &to->clocks[HAPPENS_BEFORE], checker_thread(checker, 0),
+                       SCOPE_WARP, is_whole ? now : warp_shadow->last_sync);
     EACH_BIT (lane, is_whole ? 0 : lanes)
-        clock_raise(&checker->clocks, &to->clocks[KNOWN], thread_at(checker, lane), SCOPE_THREAD,
-                    now);
+        vector_clock_raise(&checker->clocks, &to->clocks[HAPPENS_BEFORE],
+                           checker_thread(checker, lane), SCOPE_THREAD, now);
 }
 
 static void sync_lanes(Checker *checker, Set lanes) {
-    WarpWatch *watch = checker->watch;
-    Knowledge all = {0};
+    WarpShadow *warp_shadow = checker->warp_shadow;
+    ThreadClocks all = {0};
     if (is_whole_warp(checker, lanes)) {
-        settle_reads(checker);
-        watch->synced = ++checker->block->now;
-        EACH_BIT (lane, watch->knowing)
-            learn(checker, &all, &watch->lanes[lane]);
+        deferred_reads_check(checker);
+        warp_shadow->last_sync = ++checker->block->now;
+        EACH_BIT (lane, warp_shadow->lanes_with_clocks)
+            merge_clocks(checker, &all, &warp_shadow->lanes[lane]);
     } else {
-        gather(checker, lanes, &all);
+        collect_clocks(checker, lanes, &all);
     }
-    teach(checker, watch, lanes & checker->warp->all_lanes, &all);
-    forget(checker, &all);
+    acquire_in_lanes(checker, warp_shadow, lanes & checker->warp->all_lanes, &all);
+    clear_clocks(checker, &all);
 }
 
 /* The caller clears it. */
-static Clock *all_known(Checker *checker, int lane) {
-    Knowledge own = {0};
-    Clock *clock = NULL;
-    gather(checker, bit(lane), &own);
-    clock_merge(&checker->clocks, &clock, own.clocks[KNOWN]);
-    clock_merge(&checker->clocks, &clock, checker->block->common.clocks[KNOWN]);
-    clock_raise(&checker->clocks, &clock, thread_at(checker, lane), SCOPE_BLOCK,
-                checker->block->synced);
-    forget(checker, &own);
+static VectorClock *current_clock(Checker *checker, int lane) {
+    ThreadClocks own = {0};
+    VectorClock *clock = NULL;
+    collect_clocks(checker, bit(lane), &own);
+    vector_clock_merge(&checker->clocks, &clock, own.clocks[HAPPENS_BEFORE]);
+    vector_clock_merge(&checker->clocks, &clock, checker->block->common.clocks[HAPPENS_BEFORE]);
+    vector_clock_raise(&checker->clocks, &clock, checker_thread(checker, lane), SCOPE_BLOCK,
+                       checker->block->last_sync);
+    clear_clocks(checker, &own);
     return clock;
 }
 
 static void fence(Checker *checker, int lane, bool within_block) {
-    Knowledge released = {0};
-    released.clocks[RELEASED_NEAR] = all_known(checker, lane);
-    clock_merge(&checker->clocks, &released.clocks[RELEASED_FAR],
-                within_block ? NULL : released.clocks[RELEASED_NEAR]);
-    teach(checker, checker->watch, bit(lane), &released);
-    forget(checker, &released);
+    ThreadClocks released = {0};
+    released.clocks[RELEASED_TO_BLOCK] = current_clock(checker, lane);
+    vector_clock_merge(&checker->clocks, &released.clocks[RELEASED_TO_GPU],
+                       within_block ? NULL : released.clocks[RELEASED_TO_BLOCK]);
+    acquire_in_lanes(checker, checker->warp_shadow, bit(lane), &released);
+    clear_clocks(checker, &released);
 }
 
 /* Null if there is none, unless it `opens` one. */
-static Clock **mailbox(Mailboxes *boxes, uint64_t address, bool opens) {
+static VectorClock **release_clock_at(ReleaseClocks *table, uint64_t address, bool opens) {
     Span key = {NULL, (const char *)&address, sizeof address};
-    const Name *known = boxes->clocks.count ? names_find(&boxes->places, key) : NULL;
+    const Name *known = table->clocks.count ? names_find(&table->places, key) : NULL;
     if (known || !opens)
-        return known ? &boxes->clocks.items[known->value] : NULL;
-    key.at = arena_string(boxes->arena, key.at, sizeof address);
-    names_set(&boxes->places, boxes->arena, key, boxes->clocks.count);
-    return APPEND(boxes->arena, boxes->clocks);
+        return known ? &table->clocks.items[known->value] : NULL;
+    key.at = arena_string(table->arena, key.at, sizeof address);
+    names_set(&table->places, table->arena, key, table->clocks.count);
+    return APPEND(table->arena, table->clocks);
 }
 
-static void post(Checker *checker, Mailboxes *boxes, uint64_t address, Clock *clock) {
+static void publish_clock(Checker *checker, ReleaseClocks *table, uint64_t address,
+                          VectorClock *clock) {
     if (clock)
-        clock_merge(&checker->clocks, mailbox(boxes, address, true), clock);
+        vector_clock_merge(&checker->clocks, release_clock_at(table, address, true), clock);
 }
 
-static void collect(Checker *checker, Mailboxes *boxes, uint64_t address, int lane) {
-    Clock **found = mailbox(boxes, address, false);
+static void acquire_clock(Checker *checker, ReleaseClocks *table, uint64_t address, int lane) {
+    VectorClock **found = release_clock_at(table, address, false);
     if (found)
-        teach(checker, checker->watch, bit(lane), &(Knowledge){{[KNOWN] = *found}});
+        acquire_in_lanes(checker, checker->warp_shadow, bit(lane),
+                         &(ThreadClocks){{[HAPPENS_BEFORE] = *found}});
 }
 
 /* Shared and global addresses never coincide, so a block's mailboxes serve both. */
-void acquire(Checker *checker, const Access *access, int lane) {
-    collect(checker, &checker->block->mailboxes, access->address[lane], lane);
+void order_acquire(Checker *checker, const Access *access, int lane) {
+    acquire_clock(checker, &checker->block->release_clocks, access->address[lane], lane);
     if (access->space == SPACE_GLOBAL)
-        collect(checker, &checker->mailboxes, access->address[lane], lane);
+        acquire_clock(checker, &checker->release_clocks, access->address[lane], lane);
 }
 
-void release(Checker *checker, const Access *access, int lane) {
-    const Form *form = &checker->op->instruction->form;
+void order_release(Checker *checker, const Access *access, int lane) {
+    const Modifiers *modifiers = &checker->op->instruction->modifiers;
     bool is_library_flag =
         checker->op->instruction->in_library && access->space == SPACE_GLOBAL && !access->loads;
     bool releases =
-        form->order == ORDER_RELEASE || (checker->op->effects & MBARRIER) || is_library_flag;
-    const Knowledge *own = &checker->watch->lanes[lane], *common = &checker->block->common;
-    Clock *now = releases ? all_known(checker, lane) : NULL;
-    for (int reach = RELEASED_NEAR;
-         reach <=
-         (access->space == SPACE_GLOBAL && !form->within_block ? RELEASED_FAR : RELEASED_NEAR);
-         reach++) {
-        Mailboxes *boxes = reach == RELEASED_FAR ? &checker->mailboxes : &checker->block->mailboxes;
-        post(checker, boxes, access->address[lane], own->clocks[reach]);
-        post(checker, boxes, access->address[lane], common->clocks[reach]);
-        post(checker, boxes, access->address[lane], now);
+        modifiers->order == ORDER_RELEASE || (checker->op->effects & MBARRIER) || is_library_flag;
+    const ThreadClocks *own = &checker->warp_shadow->lanes[lane], *common = &checker->block->common;
+    VectorClock *now = releases ? current_clock(checker, lane) : NULL;
+    for (int span = RELEASED_TO_BLOCK;
+         span <= (access->space == SPACE_GLOBAL && !modifiers->cta_scope ? RELEASED_TO_GPU
+                                                                         : RELEASED_TO_BLOCK);
+         span++) {
+        ReleaseClocks *table =
+            span == RELEASED_TO_GPU ? &checker->release_clocks : &checker->block->release_clocks;
+        publish_clock(checker, table, access->address[lane], own->clocks[span]);
+        publish_clock(checker, table, access->address[lane], common->clocks[span]);
+        publish_clock(checker, table, access->address[lane], now);
     }
-    clock_clear(&checker->clocks, &now);
+    vector_clock_clear(&checker->clocks, &now);
 }
 
 /* What free has taken back, malloc may give to another thread. The heap's mailbox is at null. */
 static void use_heap(Checker *checker, int lane, bool frees) {
-    Clock *known = frees ? all_known(checker, lane) : NULL;
-    post(checker, &checker->mailboxes, 0, known);
-    clock_clear(&checker->clocks, &known);
+    VectorClock *known = frees ? current_clock(checker, lane) : NULL;
+    publish_clock(checker, &checker->release_clocks, 0, known);
+    vector_clock_clear(&checker->clocks, &known);
     if (!frees)
-        collect(checker, &checker->mailboxes, 0, lane);
+        acquire_clock(checker, &checker->release_clocks, 0, lane);
 }
 
 void order_step(Checker *checker, Set enabled) {
     const Op *op = checker->op;
     const Instruction *instruction = op->instruction;
-    if (!checker->warp->grid->independent || (op->effects & WHOLE_WARP))
+    if (!checker->warp->grid->independent || (op->effects & WARP_MATRIX))
         sync_lanes(checker, ~(Set)0);
     for (Set left = enabled; left;) {
         int lane = lowest_bit(left);
@@ -168,20 +172,20 @@ void order_step(Checker *checker, Set enabled) {
         case OP_bar_warp:
             if (instruction->opcode != OP_bar_warp && !instruction->in_library)
                 return;
-            done |= op->has_members ? member_lanes(checker->warp, op, lane) : enabled;
+            done |= op->has_member_mask ? collective_member_mask(checker->warp, op, lane) : enabled;
             sync_lanes(checker, done & checker->warp->all_lanes);
             break;
         case OP_membar:
-        case OP_fence: fence(checker, lane, instruction->form.within_block); break;
+        case OP_fence: fence(checker, lane, instruction->modifiers.cta_scope); break;
         case OP_call_malloc:
         case OP_call_free: use_heap(checker, lane, instruction->opcode == OP_call_free); break;
-        case OP_cp_async_commit__group: checker->watch->groups[lane]++; break;
+        case OP_cp_async_commit__group: checker->warp_shadow->groups[lane]++; break;
         case OP_cp_async_wait__group:
-            complete_copies(checker, left,
-                            (int)MIN(instruction->sources.items[0].value, INT16_MAX));
+            races_complete_copies(checker, left,
+                                  (int)MIN(instruction->sources.items[0].value, INT16_MAX));
             return;
         case OP_cp_async_wait__all:
-        case OP_cp_async_mbarrier_arrive: complete_copies(checker, left, -1); return;
+        case OP_cp_async_mbarrier_arrive: races_complete_copies(checker, left, -1); return;
         default: return;
         }
         left &= ~done;
@@ -190,46 +194,47 @@ void order_step(Checker *checker, Set enabled) {
 
 /* Threads that have exited count as having arrived. */
 static void sync_block(Checker *checker) {
-    BlockWatch *block = checker->block;
-    pass_barrier(checker);
-    block->synced = ++block->now;
-    for (WarpWatch *watch = block->warps; watch < block->warps + block_warps(checker->launch);
-         watch++) {
-        EACH_BIT (lane, watch->knowing) {
-            learn(checker, &block->common, &watch->lanes[lane]);
-            forget(checker, &watch->lanes[lane]);
+    BlockShadow *block = checker->block;
+    deferred_reads_pass_barrier(checker);
+    block->last_sync = ++block->now;
+    for (WarpShadow *warp_shadow = block->warps;
+         warp_shadow < block->warps + block_warps(checker->launch); warp_shadow++) {
+        EACH_BIT (lane, warp_shadow->lanes_with_clocks) {
+            merge_clocks(checker, &block->common, &warp_shadow->lanes[lane]);
+            clear_clocks(checker, &warp_shadow->lanes[lane]);
         }
-        watch->knowing = 0;
+        warp_shadow->lanes_with_clocks = 0;
     }
 }
 
 /* A barrier lets all its warps go before any of them comes to it again. */
 void order_barrier(Checker *checker, const BarrierEvent *event, bool is_for_block) {
-    Knowledge *brought = &checker->block->barriers[event->barrier].brought;
+    ThreadClocks *arrived_clocks = &checker->block->barriers[event->barrier].arrived_clocks;
     bool *is_open = &checker->block->barriers[event->barrier].is_open;
     if (event->kind == BARRIER_ARRIVAL) {
         if (*is_open)
-            forget(checker, brought);
+            clear_clocks(checker, arrived_clocks);
         *is_open = false;
-        checker->watch->only_arrives = checker->op->effects & ARRIVES;
+        checker->warp_shadow->only_arrives = checker->op->effects & ARRIVES;
         if (!is_for_block)
-            gather(checker, event->lanes, brought);
-    } else if (!checker->watch->only_arrives) {
+            collect_clocks(checker, event->lanes, arrived_clocks);
+    } else if (!checker->warp_shadow->only_arrives) {
         if (!is_for_block)
-            teach(checker, checker->watch, checker->warp->all_lanes, brought);
+            acquire_in_lanes(checker, checker->warp_shadow, checker->warp->all_lanes,
+                             arrived_clocks);
         else if (!*is_open)
             sync_block(checker);
         *is_open = true;
     }
 }
 
-void forget_order(Checker *checker, BlockWatch *block) {
+void order_end_block(Checker *checker, BlockShadow *block) {
     sync_block(checker);
-    forget(checker, &block->common);
+    clear_clocks(checker, &block->common);
     for (int i = 0; i < checker->kernel->barriers; i++)
-        forget(checker, &block->barriers[i].brought);
-    EACH (Clock *, clock, block->mailboxes.clocks)
-        clock_clear(&checker->clocks, clock);
-    arena_free(block->mailboxes.arena);
-    block->mailboxes = (Mailboxes){.arena = block->mailboxes.arena};
+        clear_clocks(checker, &block->barriers[i].arrived_clocks);
+    EACH (VectorClock *, clock, block->release_clocks.clocks)
+        vector_clock_clear(&checker->clocks, clock);
+    arena_free(block->release_clocks.arena);
+    block->release_clocks = (ReleaseClocks){.arena = block->release_clocks.arena};
 }

@@ -1,6 +1,6 @@
 #include "hazards/paths.h"
 
-PathSearch paths_start(Arena *arena, const Kernel *kernel) {
+PathSearch path_search_start(Arena *arena, const Kernel *kernel) {
     return (PathSearch){.kernel = kernel,
                         .stack = NEW(arena, int, kernel->code.count + 2),
                         .visited = NEW(arena, int, kernel->code.count + 1)};
@@ -10,14 +10,14 @@ typedef struct {
     int goal;  /* an instruction, or -1 for any barrier of the block */
     int fence; /* an instruction at which every path ends, or -1 */
     bool ends_at_barriers, ends_at_warp_barriers;
-} Query;
+} PathQuery;
 
-static bool reaches(PathSearch *search, int from, Query query) {
+static bool reaches(PathSearch *search, int from, PathQuery query) {
     const Kernel *kernel = search->kernel;
     int depth = 0, next[2];
     search->searches++;
     for (search->stack[depth++] = from; depth > 0;) {
-        for (int i = successors(kernel, search->stack[--depth], next); i-- > 0;) {
+        for (int i = flow_successors(kernel, search->stack[--depth], next); i-- > 0;) {
             int pc = next[i];
             if (pc == query.fence || pc == kernel->code.count ||
                 search->visited[pc] == search->searches)
@@ -30,31 +30,32 @@ static bool reaches(PathSearch *search, int from, Query query) {
             bool ends = is_barrier
                             ? query.ends_at_barriers
                             : query.ends_at_warp_barriers && instruction->opcode == OP_bar_warp;
-            if (!ends || is_guarded(instruction))
+            if (!ends || is_predicated(instruction))
                 search->stack[depth++] = pc;
         }
     }
     return false;
 }
 
-bool paths_avoid_barriers(PathSearch *search, int from, int to, bool within_warp) {
+bool path_search_avoids_barriers(PathSearch *search, int from, int to, bool within_warp) {
     return reaches(search, from,
-                   (Query){.goal = to,
-                           .fence = -1,
-                           .ends_at_barriers = true,
-                           .ends_at_warp_barriers = within_warp});
+                   (PathQuery){.goal = to,
+                               .fence = -1,
+                               .ends_at_barriers = true,
+                               .ends_at_warp_barriers = within_warp});
 }
 
-bool paths_enclose_barrier(PathSearch *search, int branch, int barrier) {
-    return reaches(search, branch,
-                   (Query){.goal = barrier, .fence = search->kernel->code.items[branch].rejoin});
+bool path_search_encloses_barrier(PathSearch *search, int branch, int barrier) {
+    return reaches(
+        search, branch,
+        (PathQuery){.goal = barrier, .fence = search->kernel->code.items[branch].reconvergence_pc});
 }
 
-bool paths_lead_straight_out(const Kernel *kernel, int pc) {
+bool path_search_leads_straight_out(const Kernel *kernel, int pc) {
     int next[2];
     for (int steps = 0; pc < kernel->code.count && steps < kernel->code.count; steps++) {
         const Instruction *instruction = &kernel->code.items[pc];
-        int count = successors(kernel, pc, next);
+        int count = flow_successors(kernel, pc, next);
         if (count == 2 || (instruction->effects & SYNCS_BLOCK))
             return false;
         pc = count ? next[0] : kernel->code.count;

@@ -11,12 +11,12 @@ typedef struct {
     int searches;
 } PathSearch;
 
-PathSearch paths_start(Arena *arena, const Kernel *kernel);
+PathSearch path_search_start(Arena *arena, const Kernel *kernel);
 /* Whether a thread can get from one instruction to another with no barrier on the way.
  * __syncwarp counts as a barrier if `within_warp`. */
-bool paths_avoid_barriers(PathSearch *search, int from, int to, bool within_warp);
+bool path_search_avoids_barriers(PathSearch *search, int from, int to, bool within_warp);
 /* Whether a barrier lies between a branch and the point where its sides meet again. With -1, any
  * barrier will do. */
-bool paths_enclose_barrier(PathSearch *search, int branch, int barrier);
+bool path_search_encloses_barrier(PathSearch *search, int branch, int barrier);
 /* Whether the code from here on takes no further decision before it ends. */
-bool paths_lead_straight_out(const Kernel *kernel, int pc);
+bool path_search_leads_straight_out(const Kernel *kernel, int pc);

@@ -13,26 +13,26 @@ enum { LONGEST_SPIN_LOOP = 64, CAS_EXPECTED = 1 };
 typedef struct {
     int from, to; /* nodes */
     int pc;
-} Edge;
+} ValueEdge;
 
 typedef struct {
     Arena *arena;
     const Kernel *kernel;
     int nodes;
-    LIST(Edge) edges;
-    Lists into, out_of; /* the edges of each node */
+    LIST(ValueEdge) edges;
+    IntLists into, out_of; /* the edges of each node */
     /* Accesses that spell their address alike have one place: the number of the first of them. */
     int *places;
-} Graph;
+} ValueGraph;
 
-typedef bool Test(const Instruction *instruction);
+typedef bool InstructionTest(const Instruction *instruction);
 
 static bool is_atomic(const Instruction *instruction) {
     return instruction->opcode == OP_atom || instruction->opcode == OP_red;
 }
 
 static bool is_volatile_load(const Instruction *instruction) {
-    return instruction->opcode == OP_ld && instruction->form.order;
+    return instruction->opcode == OP_ld && instruction->modifiers.order;
 }
 
 static bool is_plain_access(const Instruction *instruction) {
@@ -40,7 +40,7 @@ static bool is_plain_access(const Instruction *instruction) {
 }
 
 static bool passes_argument(const Instruction *instruction) {
-    return instruction->form.space == SPACE_PARAM;
+    return instruction->modifiers.space == SPACE_PARAM;
 }
 
 static int node_of(const Operand *operand) {
@@ -52,16 +52,16 @@ typedef struct {
     int64_t kind, index;
     uint64_t offset;
     int64_t array;
-} Spelling;
+} SymbolicAddress;
 
-static Spelling spell(const Spelling *of_registers, const Operand *operand) {
+static SymbolicAddress symbolic_value(const SymbolicAddress *of_registers, const Operand *operand) {
     return node_of(operand) >= 0 && of_registers[operand->index].kind
                ? of_registers[operand->index]
-               : (Spelling){
+               : (SymbolicAddress){
                      .kind = operand->kind, .index = operand->index, .offset = operand->value};
 }
 
-static int place_of(Graph *graph, Names *places, Spelling address, int pc) {
+static int place_of(ValueGraph *graph, Names *places, SymbolicAddress address, int pc) {
     Span key = {.at = (const char *)&address, .length = sizeof address};
     const Name *known = names_find(places, key);
     if (known)
@@ -71,30 +71,30 @@ static int place_of(Graph *graph, Names *places, Spelling address, int pc) {
     return pc;
 }
 
-static void find_places(Graph *graph) {
+static void find_places(ValueGraph *graph) {
     const Kernel *kernel = graph->kernel;
-    Spelling *of_registers = NEW(graph->arena, Spelling, kernel->registers.count),
-             *of_arguments = NEW(graph->arena, Spelling, kernel->code.count);
+    SymbolicAddress *of_registers = NEW(graph->arena, SymbolicAddress, kernel->registers.count),
+                    *of_arguments = NEW(graph->arena, SymbolicAddress, kernel->code.count);
     Names places = {0};
     graph->places = NEW(graph->arena, int, kernel->code.count);
     for (int pc = 0; pc < kernel->code.count; pc++) {
         const Instruction *instruction = &kernel->code.items[pc];
         const Operand *sources = instruction->sources.items;
         Opcode opcode = instruction->opcode;
-        Spelling result = {0};
+        SymbolicAddress result = {0};
         if (is_plain_access(instruction)) {
-            Spelling address = spell(of_registers, sources);
+            SymbolicAddress address = symbolic_value(of_registers, sources);
             address.offset += (uint64_t)instruction->offset;
             address.array = instruction->array;
             int place = graph->places[pc] = place_of(graph, &places, address, pc);
             if (passes_argument(instruction) && opcode == OP_st)
-                of_arguments[place] = spell(of_registers, sources + 1);
+                of_arguments[place] = symbolic_value(of_registers, sources + 1);
             result = of_arguments[place];
         } else if (opcode == OP_add && sources[1].kind == OPERAND_CONSTANT) {
-            result = spell(of_registers, sources);
+            result = symbolic_value(of_registers, sources);
             result.offset += sources[1].value;
         } else if ((opcode == OP_mov || opcode == OP_cvta) && instruction->sources.count == 1) {
-            result = spell(of_registers, sources);
+            result = symbolic_value(of_registers, sources);
         }
         int reg = instruction->results.count == 1 ? node_of(instruction->results.items) : -1;
         if (reg >= 0 && kernel->registers.items[reg].writes == 1)
@@ -102,22 +102,22 @@ static void find_places(Graph *graph) {
     }
 }
 
-static void add_edge(Graph *graph, int from, int to, int pc) {
+static void add_edge(ValueGraph *graph, int from, int to, int pc) {
     if (from >= 0 && to >= 0)
-        *APPEND(graph->arena, graph->edges) = (Edge){.from = from, .to = to, .pc = pc};
+        *APPEND(graph->arena, graph->edges) = (ValueEdge){.from = from, .to = to, .pc = pc};
 }
 
-static Lists group_edges(const Graph *graph, bool by_target) {
+static IntLists group_edges(const ValueGraph *graph, bool by_target) {
     int(*pairs)[2] = arena_take(graph->arena, graph->edges.count, sizeof *pairs);
     for (int i = 0; i < graph->edges.count; i++) {
         pairs[i][0] = by_target ? graph->edges.items[i].to : graph->edges.items[i].from;
         pairs[i][1] = i;
     }
-    return group_pairs(graph->arena, graph->nodes, (const int(*)[2])pairs, graph->edges.count);
+    return flow_group_pairs(graph->arena, graph->nodes, (const int(*)[2])pairs, graph->edges.count);
 }
 
-static Graph graph_of(Arena *arena, const Kernel *kernel) {
-    Graph graph = {
+static ValueGraph graph_of(Arena *arena, const Kernel *kernel) {
+    ValueGraph graph = {
         .arena = arena, .kernel = kernel, .nodes = kernel->registers.count + kernel->code.count};
     find_places(&graph);
     int *last_store = NEW(arena, int, kernel->code.count); /* for each place, a node plus 1 */
@@ -143,7 +143,7 @@ static Graph graph_of(Arena *arena, const Kernel *kernel) {
 
 /* A set of nodes. */
 
-static bool *no_nodes(const Graph *graph) {
+static bool *no_nodes(const ValueGraph *graph) {
     return NEW(graph->arena, bool, graph->nodes);
 }
 
@@ -162,8 +162,9 @@ static bool holds_result(const bool *nodes, const Instruction *instruction) {
 }
 
 /* Adds all that the nodes flow from, or to, through the instructions that pass the test. */
-static const bool *spread(const Graph *graph, bool *nodes, bool backwards, Test *passes) {
-    const Lists *lists = backwards ? &graph->into : &graph->out_of;
+static const bool *propagate(const ValueGraph *graph, bool *nodes, bool backwards,
+                             InstructionTest *passes) {
+    const IntLists *lists = backwards ? &graph->into : &graph->out_of;
     int *stack = NEW(graph->arena, int, graph->nodes), depth = 0;
     for (int node = 0; node < graph->nodes; node++)
         if (nodes[node])
@@ -171,7 +172,7 @@ static const bool *spread(const Graph *graph, bool *nodes, bool backwards, Test 
     while (depth > 0) {
         int node = stack[--depth];
         for (int i = lists->starts[node]; i < lists->starts[node + 1]; i++) {
-            const Edge *edge = &graph->edges.items[lists->items[i]];
+            const ValueEdge *edge = &graph->edges.items[lists->items[i]];
             int next = backwards ? edge->from : edge->to;
             if (!nodes[next] && passes(&graph->kernel->code.items[edge->pc]))
                 nodes[stack[depth++] = next] = true;
@@ -196,7 +197,7 @@ static bool moves_bits(const Instruction *instruction) {
 }
 
 static bool tests_equality(const Instruction *instruction) {
-    int relations = instruction->form.mode & (IF_LESS | IF_EQUAL | IF_GREATER);
+    int relations = instruction->modifiers.mode & (IF_LESS | IF_EQUAL | IF_GREATER);
     return instruction->opcode == OP_setp &&
            (relations == IF_EQUAL || relations == (IF_LESS | IF_GREATER));
 }
@@ -207,9 +208,9 @@ typedef struct {
     const bool *equated;   /* compared by == or !=, with no arithmetic in between */
     const bool *addresses; /* it is part of an address */
     const bool *kept;      /* it is used for more than comparisons */
-} Uses;
+} ValueUses;
 
-static Uses find_uses(const Graph *graph) {
+static ValueUses find_uses(const ValueGraph *graph) {
     bool *compared = no_nodes(graph), *equated = no_nodes(graph), *addresses = no_nodes(graph),
          *kept = no_nodes(graph);
     EACH (const Instruction, instruction, graph->kernel->code) {
@@ -217,7 +218,7 @@ static Uses find_uses(const Graph *graph) {
         int count = instruction->sources.count;
         if (instruction->opcode == OP_setp)
             add_operands(compared, sources, count);
-        if (instruction->opcode == OP_st && instruction->form.space == SPACE_GENERIC)
+        if (instruction->opcode == OP_st && instruction->modifiers.space == SPACE_GENERIC)
             add_operands(compared, sources + 1, count - 1);
         if (tests_equality(instruction))
             add_operands(equated, sources, count);
@@ -226,27 +227,27 @@ static Uses find_uses(const Graph *graph) {
         if (is_access(instruction) && !passes_argument(instruction))
             add_operands(kept, sources, count);
     }
-    return (Uses){.compared = spread(graph, compared, true, is_anything),
-                  .equated = spread(graph, equated, true, moves_bits),
-                  .addresses = spread(graph, addresses, true, is_no_comparison),
-                  .kept = spread(graph, kept, true, is_no_comparison)};
+    return (ValueUses){.compared = propagate(graph, compared, true, is_anything),
+                       .equated = propagate(graph, equated, true, moves_bits),
+                       .addresses = propagate(graph, addresses, true, is_no_comparison),
+                       .kept = propagate(graph, kept, true, is_no_comparison)};
 }
 
 /* Whether the atomic does the right thing even if the test that led to it saw an old value. */
-static bool tests_again(const Instruction *atomic, const Uses *uses) {
-    int mode = atomic->form.mode;
+static bool tests_again(const Instruction *atomic, const ValueUses *uses) {
+    int mode = atomic->modifiers.mode;
     return mode == REDUCE_MIN || mode == REDUCE_MAX || holds_result(uses->compared, atomic);
 }
 
 /* Guesses are the first read of a CAS loop, and the test in `if (x > *top) atomicMax(top, x)`. */
-static void find_guesses(const Graph *graph, const Uses *uses, Role *roles) {
+static void find_guesses(const ValueGraph *graph, const ValueUses *uses, SyncRole *roles) {
     const Kernel *kernel = graph->kernel;
     bool *expected = no_nodes(graph),
          *is_tested_later = NEW(graph->arena, bool, kernel->code.count);
     EACH (const Instruction, atomic, kernel->code)
-        if (is_atomic(atomic) && atomic->form.mode == REDUCE_CAS && tests_again(atomic, uses))
+        if (is_atomic(atomic) && atomic->modifiers.mode == REDUCE_CAS && tests_again(atomic, uses))
             add_operands(expected, &atomic->sources.items[CAS_EXPECTED], 1);
-    spread(graph, expected, true, moves_bits);
+    propagate(graph, expected, true, moves_bits);
     for (int pc = kernel->code.count - 1; pc >= 0; pc--) {
         const Instruction *access = &kernel->code.items[pc];
         if (is_atomic(access))
@@ -260,7 +261,7 @@ static void find_guesses(const Graph *graph, const Uses *uses, Role *roles) {
 }
 
 /* An atomic whose result only picks an element to work on is no ticket. */
-static void find_tickets(const Graph *graph, const Uses *uses, Role *roles) {
+static void find_tickets(const ValueGraph *graph, const ValueUses *uses, SyncRole *roles) {
     for (int pc = 0; pc < graph->kernel->code.count; pc++) {
         const Instruction *atomic = &graph->kernel->code.items[pc];
         if (is_atomic(atomic) &&
@@ -285,7 +286,7 @@ static bool only_waits(const Instruction *first, const Instruction *last, const 
 }
 
 /* A compiler may put a loop's first load before the loop, so all loads of the place count. */
-static void find_spins(const Graph *graph, const Uses *uses, Role *roles) {
+static void find_spins(const ValueGraph *graph, const ValueUses *uses, SyncRole *roles) {
     const Instruction *code = graph->kernel->code.items;
     int count = graph->kernel->code.count;
     bool *is_awaited = NEW(graph->arena, bool, count);
@@ -303,36 +304,37 @@ static void find_spins(const Graph *graph, const Uses *uses, Role *roles) {
             roles[pc] = ROLE_SPIN;
 }
 
-static void find_updates(const Graph *graph, Role *roles) {
+static void find_updates(const ValueGraph *graph, SyncRole *roles) {
     const Kernel *kernel = graph->kernel;
     bool *loaded = no_nodes(graph), is_ranked = false;
     EACH (const Instruction, load, kernel->code)
         if (is_volatile_load(load))
             add_operands(loaded, load->results.items, load->results.count);
-    spread(graph, loaded, false, is_no_comparison);
+    propagate(graph, loaded, false, is_no_comparison);
     for (int pc = 0; pc < kernel->code.count; pc++) {
         const Instruction *instruction = &kernel->code.items[pc];
         const Operand *sources = instruction->sources.items;
         if (instruction->opcode == OP_setp &&
             (holds(loaded, sources) || holds(loaded, sources + 1)))
             is_ranked = !tests_equality(instruction);
-        if (instruction->opcode == OP_st && instruction->form.order && !instruction->in_library)
+        if (instruction->opcode == OP_st && instruction->modifiers.order &&
+            !instruction->in_library)
             roles[pc] = holds(loaded, sources + 1) ? ROLE_UPDATE
                         : is_ranked                ? ROLE_RANKED_UPDATE
                                                    : ROLE_NONE;
     }
 }
 
-const Role *roles_find(Arena *arena, const Kernel *kernel) {
-    Role *roles = NEW(arena, Role, kernel->code.count);
+const SyncRole *roles_find(Arena *arena, const Kernel *kernel) {
+    SyncRole *roles = NEW(arena, SyncRole, kernel->code.count);
     bool has_protocol = false;
     EACH (const Instruction, instruction, kernel->code)
         has_protocol |= instruction->opcode == OP_atom || is_volatile_load(instruction) ||
                         instruction->opcode == OP_red;
     if (!has_protocol)
         return roles;
-    Graph graph = graph_of(arena_scratch(arena), kernel);
-    Uses uses = find_uses(&graph);
+    ValueGraph graph = graph_of(arena_scratch(arena), kernel);
+    ValueUses uses = find_uses(&graph);
     find_guesses(&graph, &uses, roles);
     find_tickets(&graph, &uses, roles);
     find_spins(&graph, &uses, roles);

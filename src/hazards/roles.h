@@ -15,7 +15,7 @@ typedef enum __attribute__((packed)) {
     ROLE_UPDATE,
     /* Such a store that follows a comparison with the load, as in `if (x > *p) *p = x`. */
     ROLE_RANKED_UPDATE,
-} Role;
+} SyncRole;
 
 /* One for each instruction. */
-const Role *roles_find(Arena *arena, const Kernel *kernel);
+const SyncRole *roles_find(Arena *arena, const Kernel *kernel);

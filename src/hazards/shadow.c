@@ -1,11 +1,11 @@
 #include "hazards/shadow.h"
 
-ShadowPage *shared_shadow(Checker *checker) {
+ShadowPage *shadow_new_shared(Checker *checker) {
     return NEW(checker->arena, ShadowPage,
                divide_up(block_shared_bytes(checker->launch), PAGE_BYTES));
 }
 
-ShadowPage *global_page(Checker *checker, uint64_t number) {
+ShadowPage *shadow_global_page(Checker *checker, uint64_t number) {
     size_t slot = number % COUNT(checker->recent_pages);
     Span key = {NULL, (const char *)&number, sizeof number};
     const Name *known = names_find(&checker->pages, key);
@@ -20,19 +20,19 @@ ShadowPage *global_page(Checker *checker, uint64_t number) {
     return checker->recent_pages[slot].page = page;
 }
 
-void refine(Checker *checker, ShadowPage *page, int shift) {
-    int element_shift = page->by_rows ? page->shift - ROW_BITS : page->shift;
-    if (page->by_rows)
+void shadow_refine(Checker *checker, ShadowPage *page, int shift) {
+    int element_shift = page->is_per_warp ? page->shift - ROW_BITS : page->shift;
+    if (page->is_per_warp)
         shift = MIN(shift, element_shift);
-    for (int i = 0; i < 2 * TOUCH_KINDS; i++) {
-        Stamp **stamps = &page->stamps[i / 2][i % 2], *coarse = *stamps;
-        *stamps = coarse ? NEW(checker->arena, Stamp, PAGE_BYTES >> shift) : NULL;
+    for (int i = 0; i < 2 * ACCESS_KINDS; i++) {
+        Epoch **epochs = &page->epochs[i / 2][i % 2], *coarse = *epochs;
+        *epochs = coarse ? NEW(checker->arena, Epoch, PAGE_BYTES >> shift) : NULL;
         for (int cell = 0; coarse && cell < PAGE_BYTES >> shift; cell++) {
-            Stamp stamp = coarse[cell >> (page->shift - shift)];
-            int lane = page->by_rows ? (cell >> (element_shift - shift)) % ROW_LANES : 0;
-            (*stamps)[cell] = stamp ? stamp + lane : 0;
+            Epoch epoch = coarse[cell >> (page->shift - shift)];
+            int lane = page->is_per_warp ? (cell >> (element_shift - shift)) % VREG_LANES : 0;
+            (*epochs)[cell] = epoch ? epoch + lane : 0;
         }
     }
     page->shift = shift;
-    page->by_rows = false;
+    page->is_per_warp = false;
 }

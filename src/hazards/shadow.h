@@ -9,26 +9,26 @@
 #include "hazards/checker.h"
 
 /* A time, an instruction and a thread, from the high bits to the low. 0 is none. */
-typedef uint64_t Stamp;
+typedef uint64_t Epoch;
 
 enum { PAGE_BITS = 12, PAGE_BYTES = 1 << PAGE_BITS, ROW_BITS = 5, WIDEST_CELL = 16 };
 
 struct ShadowPage {
     int shift; /* a stamp stands for 1 << shift bytes */
-    bool by_rows;
+    bool is_per_warp;
     Set kinds; /* that have stamps */
-    Stamp *stamps[TOUCH_KINDS][2];
+    Epoch *epochs[ACCESS_KINDS][2];
 };
 
-ShadowPage *global_page(Checker *checker, uint64_t number);
+ShadowPage *shadow_global_page(Checker *checker, uint64_t number);
 
-INLINE ShadowPage *page_at(Checker *checker, Space space, uint64_t address) {
+INLINE ShadowPage *shadow_page_at(Checker *checker, StateSpace space, uint64_t address) {
     uint64_t number = address >> PAGE_BITS;
     size_t slot = number % COUNT(checker->recent_pages);
     return space == SPACE_SHARED                          ? &checker->block->shadow[number]
            : checker->recent_pages[slot].number == number ? checker->recent_pages[slot].page
-                                                          : global_page(checker, number);
+                                                          : shadow_global_page(checker, number);
 }
 
 /* Afterwards a stamp is one lane's, and stands for at most 1 << shift bytes. */
-void refine(Checker *checker, ShadowPage *page, int shift);
+void shadow_refine(Checker *checker, ShadowPage *page, int shift);

@@ -20,44 +20,45 @@ static uint64_t bits_of(Type type) {
     return type == PRED ? 1 : first_bits(type_bits(type));
 }
 
-Set taints_in_lanes(const WarpWatch *watch, const Operand *operand) {
-    return watch->tainted && operand->kind == OPERAND_REGISTER
-               ? watch->tainted_lanes[operand->index]
+Set taints_in_lanes(const WarpShadow *warp_shadow, const Operand *operand) {
+    return warp_shadow->tainted && operand->kind == OPERAND_REGISTER
+               ? warp_shadow->tainted_lanes[operand->index]
                : 0;
 }
 
-Taint taint_of(const WarpWatch *watch, const Operand *operand, int lane) {
-    if (!has_bit(taints_in_lanes(watch, operand), lane))
+Taint taint_of(const WarpShadow *warp_shadow, const Operand *operand, int lane) {
+    if (!has_bit(taints_in_lanes(warp_shadow, operand), lane))
         return (Taint){0};
-    Taint taint = watch->taints[operand->index][lane];
+    Taint taint = warp_shadow->taints[operand->index][lane];
     taint.bits &= operand->type ? bits_of(operand->type) : UINT64_MAX;
     return taint;
 }
 
 void taint_set(Checker *checker, const Operand *result, int lane, Taint taint) {
-    WarpWatch *watch = checker->watch;
-    if (result->kind != OPERAND_REGISTER || (!taint.bits && !watch->tainted))
+    WarpShadow *warp_shadow = checker->warp_shadow;
+    if (result->kind != OPERAND_REGISTER || (!taint.bits && !warp_shadow->tainted))
         return;
-    if (!watch->taints) {
-        watch->taints = NEW(checker->arena, Taint *, checker->kernel->registers.count);
-        watch->tainted_lanes = NEW(checker->arena, Set, checker->kernel->registers.count);
+    if (!warp_shadow->taints) {
+        warp_shadow->taints = NEW(checker->arena, Taint *, checker->kernel->registers.count);
+        warp_shadow->tainted_lanes = NEW(checker->arena, Set, checker->kernel->registers.count);
     }
-    Set *lanes = &watch->tainted_lanes[result->index];
-    watch->tainted -= *lanes != 0;
+    Set *lanes = &warp_shadow->tainted_lanes[result->index];
+    warp_shadow->tainted -= *lanes != 0;
     *lanes = taint.bits ? *lanes | bit(lane) : *lanes & ~bit(lane);
-    watch->tainted += *lanes != 0;
+    warp_shadow->tainted += *lanes != 0;
     if (!taint.bits)
         return;
     checker->observer.follows_arithmetic = true;
-    if (!watch->taints[result->index])
-        watch->taints[result->index] = NEW(checker->arena, Taint, MAX_LANES);
-    watch->taints[result->index][lane] = taint;
+    if (!warp_shadow->taints[result->index])
+        warp_shadow->taints[result->index] = NEW(checker->arena, Taint, MAX_LANES);
+    warp_shadow->taints[result->index][lane] = taint;
 }
 
-void taints_clear(const Checker *checker, WarpWatch *watch, Set lanes) {
-    for (int reg = 0; watch->tainted && reg < checker->kernel->registers.count; reg++) {
-        watch->tainted -= watch->tainted_lanes[reg] && !(watch->tainted_lanes[reg] & ~lanes);
-        watch->tainted_lanes[reg] &= ~lanes;
+void taints_clear(const Checker *checker, WarpShadow *warp_shadow, Set lanes) {
+    for (int reg = 0; warp_shadow->tainted && reg < checker->kernel->registers.count; reg++) {
+        warp_shadow->tainted -=
+            warp_shadow->tainted_lanes[reg] && !(warp_shadow->tainted_lanes[reg] & ~lanes);
+        warp_shadow->tainted_lanes[reg] &= ~lanes;
     }
 }
 
@@ -66,30 +67,33 @@ void taint_use(Checker *checker, Taint taint, int lane, const char *how) {
         return;
     bool is_shuffle = checker->kernel->code.items[taint.pc].opcode == OP_shfl;
     Finding *finding =
-        add_finding(checker, is_shuffle ? HAZARD_BARRIER : HAZARD_UNINITIALIZED, taint.pc, -1);
+        findings_add(checker, is_shuffle ? HAZARD_BARRIER : HAZARD_UNINITIALIZED, taint.pc, -1);
     if (!finding)
         return;
-    Phrase read = line_words(checker, taint.pc),
-           usage = phrase("%s %s on %s", thread_words(checker, thread_at(checker, lane)).text, how,
-                          line_words(checker, checker->pc).text);
+    Phrase read = findings_line_text(checker, taint.pc),
+           usage = phrase("%s %s on %s",
+                          findings_thread_text(checker, checker_thread(checker, lane)).text, how,
+                          findings_line_text(checker, checker->pc).text);
     if (is_shuffle) {
-        describe(checker, finding,
-                 "the shuffle on %s reads lane %d, which takes no part in it, and %s. Keep that "
-                 "lane running and in the mask, or drop the result.",
-                 read.text, (int)taint.address, usage.text);
+        findings_describe(
+            checker, finding,
+            "the shuffle on %s reads lane %d, which takes no part in it, and %s. Keep that "
+            "lane running and in the mask, or drop the result.",
+            read.text, (int)taint.address, usage.text);
         return;
     }
     finding->space = taint.space;
     finding->address = taint.address;
-    describe(checker, finding, "%s reads %s, %s, and %s.", read.text,
-             element_words(checker, taint.pc, taint.space, taint.address).text,
-             taint.is_partial ? "which is only partly written" : "which nothing has written",
-             usage.text);
+    findings_describe(checker, finding, "%s reads %s, %s, and %s.", read.text,
+                      findings_element_text(checker, taint.pc, taint.space, taint.address).text,
+                      taint.is_partial ? "which is only partly written"
+                                       : "which nothing has written",
+                      usage.text);
 }
 
 static void use_operand(Checker *checker, const Operand *operand, Set lanes, const char *how) {
-    EACH_BIT (lane, lanes & taints_in_lanes(checker->watch, operand))
-        taint_use(checker, taint_of(checker->watch, operand, lane), lane, how);
+    EACH_BIT (lane, lanes & taints_in_lanes(checker->warp_shadow, operand))
+        taint_use(checker, taint_of(checker->warp_shadow, operand, lane), lane, how);
 }
 
 /* Arithmetic. A rule gives the undefined bits of the results from those of the sources. */
@@ -98,18 +102,19 @@ typedef struct {
     const Instruction *instruction;
     uint64_t values[MAX_VECTOR], masks[MAX_VECTOR]; /* of the sources */
     uint64_t results[MAX_VECTOR];                   /* their masks */
-} Masks;
+} LaneMasks;
 
 static bool has_integer_type(const Instruction *instruction) {
-    Type type = instruction->form.type;
-    return type != PRED && !is_float(type) && !is_pair(type) && !instruction->form.saturate;
+    Type type = instruction->modifiers.type;
+    return type != PRED && !is_float(type) && !is_pair(type) && !instruction->modifiers.saturate;
 }
 
 /* How many of its first sources an instruction only moves the bits of; the rest say how. */
 static int moved_sources(const Instruction *instruction) {
     switch (instruction->opcode) {
-    case OP_mov: return instruction->form.type == PRED ? 0 : instruction->sources.count;
-    case OP_cvt: return has_integer_type(instruction) && !is_float(instruction->form.second_type);
+    case OP_mov: return instruction->modifiers.type == PRED ? 0 : instruction->sources.count;
+    case OP_cvt:
+        return has_integer_type(instruction) && !is_float(instruction->modifiers.second_type);
     case OP_shl:
     case OP_shr:
     case OP_bfe:
@@ -122,7 +127,7 @@ static int moved_sources(const Instruction *instruction) {
 }
 
 /* Such an instruction moves the masks just as it moves the values. */
-static bool move_masks(Masks *lane) {
+static bool move_masks(LaneMasks *lane) {
     int moved = moved_sources(lane->instruction);
     uint64_t operands[MAX_VECTOR] = {0};
     for (int i = 0; i < lane->instruction->sources.count; i++) {
@@ -130,12 +135,12 @@ static bool move_masks(Masks *lane) {
             return false;
         operands[i] = i < moved ? lane->masks[i] : lane->values[i];
     }
-    compute_one(lane->instruction, operands, lane->results);
+    compute_one_lane(lane->instruction, operands, lane->results);
     return true;
 }
 
 /* Returns false if the result is not defined in any bit that is worth working out. */
-static bool mask_integers(Masks *lane) {
+static bool mask_integers(LaneMasks *lane) {
     const Instruction *instruction = lane->instruction;
     uint64_t a = lane->values[0], b = lane->values[1], of_a = lane->masks[0], of_b = lane->masks[1],
              any = of_a | of_b | lane->masks[2], *result = lane->results;
@@ -151,13 +156,13 @@ static bool mask_integers(Masks *lane) {
     case OP_mad:
         /* A carry goes only upwards. */
         *result = any | -any;
-        return has_integer_type(instruction) && instruction->form.part != PART_HIGH &&
-               !instruction->form.carry;
+        return has_integer_type(instruction) && instruction->modifiers.part != PART_HIGH &&
+               !instruction->modifiers.carry;
     case OP_setp: {
-        int relations = instruction->form.mode & ~AS_UNSIGNED;
+        int relations = instruction->modifiers.mode & ~AS_UNSIGNED;
         return has_integer_type(instruction) && !lane->masks[2] &&
                (relations == IF_EQUAL || relations == (IF_LESS | IF_GREATER)) &&
-               ((a ^ b) & ~any & bits_of(instruction->form.type));
+               ((a ^ b) & ~any & bits_of(instruction->modifiers.type));
     }
     default: return false;
     }
@@ -169,11 +174,11 @@ static bool works_on_bytes(Opcode opcode) {
            (opcode >= OP_vadd && opcode <= OP_vset4);
 }
 
-static void mask_results(Masks *lane) {
+static void mask_results(LaneMasks *lane) {
     const Instruction *instruction = lane->instruction;
     if (move_masks(lane) || mask_integers(lane))
         return;
-    bool by_halves = is_pair(instruction->form.type) && instruction->opcode != OP_cvt &&
+    bool by_halves = is_pair(instruction->modifiers.type) && instruction->opcode != OP_cvt &&
                      instruction->opcode != OP_setp;
     uint64_t result = 0;
     for (int i = 0; i < instruction->sources.count; i++) {
@@ -192,17 +197,17 @@ static TaintKind kind_after(const Instruction *instruction, TaintKind kind) {
     bool keeps_in_place =
              opcode == OP_mov || opcode == OP_and || opcode == OP_or || opcode == OP_bfi,
          moves = moved_sources(instruction) || opcode == OP_xor || opcode == OP_lop3;
-    return keeps_in_place || (moves && kind == TAINT_FILLER) ? kind : TAINT_COMPUTED;
+    return keeps_in_place || (moves && kind == TAINT_PADDING) ? kind : TAINT_COMPUTED;
 }
 
 static void follow_arithmetic(Checker *checker, int lane) {
     const Instruction *instruction = checker->op->instruction;
-    Masks masks = {.instruction = instruction};
+    LaneMasks masks = {.instruction = instruction};
     Taint worst = {0}, taints[MAX_VECTOR] = {{0}};
     for (int i = 0; i < instruction->sources.count; i++) {
         const Operand *source = &instruction->sources.items[i];
-        uint64_t value = lane_value(checker->warp, checker->op->sources[i], lane);
-        taints[i] = taint_of(checker->watch, source, lane);
+        uint64_t value = warp_read_lane(checker->warp, checker->op->sources[i], lane);
+        taints[i] = taint_of(checker->warp_shadow, source, lane);
         masks.values[i] = source->type == PRED ? (value != 0) != source->negated : value;
         masks.masks[i] = taints[i].bits;
         worst = taint_worse(worst, taints[i]);
@@ -225,22 +230,23 @@ static void follow_arithmetic(Checker *checker, int lane) {
 static Set lanes_taking_part(const Checker *checker, Set enabled, int lane) {
     const Warp *warp = checker->warp;
     /* Lanes that were served on another side of a branch may have moved on since. */
-    Set present = !checker->op->has_members     ? enabled
-                  : has_bit(warp->served, lane) ? warp->all_lanes
-                                                : live_lanes(warp);
-    return present & member_lanes(warp, checker->op, lane);
+    Set present = !checker->op->has_member_mask    ? enabled
+                  : has_bit(warp->sync_done, lane) ? warp->all_lanes
+                                                   : simt_stack_live_lanes(warp);
+    return present & collective_member_mask(warp, checker->op, lane);
 }
 
 static Taint shuffled_taint(const Checker *checker, Set enabled, int lane) {
     const Op *op = checker->op;
-    int source = shuffle_source(checker->warp, op, lane);
+    int source = collective_shuffle_source(checker->warp, op, lane);
     source = source < 0 ? lane : source;
     if (source == lane || has_bit(lanes_taking_part(checker, enabled, lane), source))
-        return taint_of(checker->watch, op->instruction->sources.items, source);
-    return (Taint){.bits = has_bit(member_lanes(checker->warp, op, lane), lane) ? UINT32_MAX : 0,
-                   .address = (uint64_t)source,
-                   .pc = checker->pc,
-                   .kind = TAINT_COMPUTED};
+        return taint_of(checker->warp_shadow, op->instruction->sources.items, source);
+    return (Taint){
+        .bits = has_bit(collective_member_mask(checker->warp, op, lane), lane) ? UINT32_MAX : 0,
+        .address = (uint64_t)source,
+        .pc = checker->pc,
+        .kind = TAINT_COMPUTED};
 }
 
 /* A ballot is undefined only in the bits of the undefined voters, and one defined voter can settle
@@ -249,28 +255,28 @@ static Taint voted_taint(const Checker *checker, Set enabled, int lane) {
     const Instruction *vote = checker->op->instruction;
     Set voters = vote->opcode == OP_match ? bit(lane)
                                           : enabled & lanes_taking_part(checker, enabled, lane),
-        undefined = voters & taints_in_lanes(checker->watch, vote->sources.items);
+        undefined = voters & taints_in_lanes(checker->warp_shadow, vote->sources.items);
     if (!undefined)
         return (Taint){0};
-    Taint taint = taint_of(checker->watch, vote->sources.items, lowest_bit(undefined));
+    Taint taint = taint_of(checker->warp_shadow, vote->sources.items, lowest_bit(undefined));
     taint.kind = TAINT_COMPUTED;
     taint.bits = taint.bits ? UINT64_MAX : 0;
     if (vote->opcode != OP_vote)
         return taint;
-    Set ayes = true_source(checker->warp, checker->op, 0);
-    if (vote->form.mode == VOTE_BALLOT)
+    Set ayes = warp_true_source(checker->warp, checker->op, 0);
+    if (vote->modifiers.mode == VOTE_BALLOT)
         taint.bits &= undefined;
-    else if (vote->form.mode != VOTE_UNI &&
-             (voters & ~undefined & (vote->form.mode == VOTE_ANY ? ayes : ~ayes)))
+    else if (vote->modifiers.mode != VOTE_UNI &&
+             (voters & ~undefined & (vote->modifiers.mode == VOTE_ANY ? ayes : ~ayes)))
         taint.bits = 0;
     return taint;
 }
 
-Taint taint_of_fragment(const WarpWatch *watch, const Operand *registers, int count) {
+Taint taint_of_fragment(const WarpShadow *warp_shadow, const Operand *registers, int count) {
     for (int i = 0; i < count; i++)
-        if (taints_in_lanes(watch, &registers[i]) != first_bits(MATRIX_LANES))
+        if (taints_in_lanes(warp_shadow, &registers[i]) != first_bits(MATRIX_LANES))
             return (Taint){0};
-    Taint taint = taint_of(watch, registers, 0);
+    Taint taint = taint_of(warp_shadow, registers, 0);
     taint.bits = taint.bits ? UINT64_MAX : 0;
     taint.kind = TAINT_COMPUTED;
     return taint;
@@ -284,7 +290,7 @@ static Taint product_taint(const Checker *checker) {
     Taint taint = {0};
     for (MatrixRole role = MATRIX_A; role <= MATRIX_C; role++) {
         int count = fragment_of(product, role).registers;
-        taint = taint_worse(taint, taint_of_fragment(checker->watch, registers, count));
+        taint = taint_worse(taint, taint_of_fragment(checker->warp_shadow, registers, count));
         registers += count;
     }
     return taint;
@@ -294,7 +300,7 @@ static void follow_collective(Checker *checker, Set enabled) {
     const Instruction *instruction = checker->op->instruction;
     Opcode opcode = instruction->opcode;
     bool votes = opcode == OP_vote || opcode == OP_match || opcode == OP_redux;
-    Taint taints[MAX_LANES], common = is_product(instruction) ? product_taint(checker) : (Taint){0};
+    Taint taints[MAX_LANES], common = is_mma(instruction) ? product_taint(checker) : (Taint){0};
     EACH_BIT (lane, enabled)
         taints[lane] = opcode == OP_shfl ? shuffled_taint(checker, enabled, lane)
                        : votes           ? voted_taint(checker, enabled, lane)
@@ -310,12 +316,13 @@ void taints_follow(Checker *checker, Set enabled) {
     const Op *op = checker->op;
     const Instruction *instruction = op->instruction;
     Set involved = instruction->opcode == OP_shfl ? enabled : 0;
-    for (int i = 0; checker->watch->tainted && i < operand_count(instruction); i++)
-        involved |= taints_in_lanes(checker->watch, operand_at(instruction, i));
+    for (int i = 0; checker->warp_shadow->tainted && i < instruction_operand_count(instruction);
+         i++)
+        involved |= taints_in_lanes(checker->warp_shadow, instruction_operand(instruction, i));
     if (!involved)
         return;
     if (op->effects & (BRANCHES | STORES | SYNCS_BLOCK))
-        use_operand(checker, &instruction->guard, checker->warp->path.lanes,
+        use_operand(checker, &instruction->predicate, checker->warp->top.lanes,
                     "branches on the result");
     if (op->action == DO_ACCESS)
         use_operand(checker, instruction->sources.items, enabled, "makes an address of the result");

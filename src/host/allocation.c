@@ -6,29 +6,29 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void out_of_memory(void) {
+void allocation_fail(void) {
     fputs("warploom: out of memory\n", stderr);
     exit(2);
 }
 
 static void *or_exit(void *memory) {
     if (!memory)
-        out_of_memory();
+        allocation_fail();
     return memory;
 }
 
-void *allocate(size_t count, size_t size) {
+void *allocation_zeroed(size_t count, size_t size) {
     return or_exit(calloc(MAX(count, 1), MAX(size, 1)));
 }
 
 static void leave(__attribute__((unused)) void *context) {
-    out_of_memory();
+    allocation_fail();
 }
 
-Arena heap_arena(void) {
-    return (Arena){.exhaustion = {leave, NULL}};
+Arena allocation_arena(void) {
+    return (Arena){.on_out_of_memory = {leave, NULL}};
 }
 
-char *clean_copy(const char *text) {
+char *allocation_clean_text(const char *text) {
     return or_exit(text_clean(text));
 }

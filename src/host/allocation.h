@@ -4,9 +4,9 @@
 
 #include "base/arena.h"
 
-_Noreturn void out_of_memory(void);
-void *allocate(size_t count, size_t size);
+_Noreturn void allocation_fail(void);
+void *allocation_zeroed(size_t count, size_t size);
 /* An arena to use outside `attempt`. */
-Arena heap_arena(void);
+Arena allocation_arena(void);
 /* A copy of a user's text that is safe to print. The caller frees it. */
-char *clean_copy(const char *text);
+char *allocation_clean_text(const char *text);

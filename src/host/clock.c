@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-double seconds_now(void) {
+double clock_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;

@@ -2,4 +2,4 @@
 #pragma once
 
 /* Seconds on a clock that never goes back. */
-double seconds_now(void);
+double clock_seconds(void);

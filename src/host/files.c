@@ -11,7 +11,7 @@
 
 char *path_real(Arena *arena, const char *path) {
     char real[PATH_MAX];
-    return realpath(path, real) ? formatted(arena, "%s", real) : NULL;
+    return realpath(path, real) ? arena_format(arena, "%s", real) : NULL;
 }
 
 bool path_is_link(const char *path) {
@@ -19,7 +19,7 @@ bool path_is_link(const char *path) {
     return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
 }
 
-bool same_file(const char *path, const char *other) {
+bool file_is_same(const char *path, const char *other) {
     struct stat a, b;
     return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
            a.st_ino == b.st_ino;
@@ -47,7 +47,7 @@ bool file_close(FILE *file) {
 }
 
 bool folder_make(Arena *arena, const char *path) {
-    char *inside = formatted(arena, "%s/.", path);
+    char *inside = arena_format(arena, "%s/.", path);
     for (char *slash = strchr(inside + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         if (mkdir(inside, 0777) != 0 && errno != EEXIST)
@@ -69,7 +69,7 @@ void folder_remove(const char *path) {
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
-const char *temporary_folder(void) {
+const char *folder_for_temporaries(void) {
     const char *named = getenv("TMPDIR");
     return named && *named == '/' ? named : "/tmp";
 }

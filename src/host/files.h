@@ -8,7 +8,7 @@
 /* Absolute, and with no link in it. Null if there is no such file. */
 char *path_real(Arena *arena, const char *path);
 bool path_is_link(const char *path);
-bool same_file(const char *path, const char *other);
+bool file_is_same(const char *path, const char *other);
 
 /* A regular file, with a NUL after it. `at` is null, and errno set, if it cannot be read. */
 Bytes file_read(Arena *arena, const char *path);
@@ -19,4 +19,4 @@ bool file_close(FILE *file);
 bool folder_make(Arena *arena, const char *path);
 /* With all that it holds. */
 void folder_remove(const char *path);
-const char *temporary_folder(void);
+const char *folder_for_temporaries(void);

@@ -2,7 +2,7 @@
 
 #include <sys/mman.h>
 
-void *arena_take_hot(Arena *arena, size_t size) {
+void *large_pages_take(Arena *arena, size_t size) {
     char *bytes = arena_take_aligned(arena, size, 1);
 #ifdef MADV_HUGEPAGE
     enum { LARGE_PAGE = 2 << 20 };

@@ -31,7 +31,7 @@ static char *const *environment_with(Arena *arena, const char *const *variables)
     return (char *const *)all.items;
 }
 
-static int start(Arena *arena, const Child *child, pid_t *pid) {
+static int start(Arena *arena, const Process *child, pid_t *pid) {
     char *const *environment = environment_with(arena, child->variables);
     posix_spawn_file_actions_t files;
     posix_spawnattr_t attributes;
@@ -53,7 +53,7 @@ static int start(Arena *arena, const Child *child, pid_t *pid) {
     return problem;
 }
 
-int child_run(Arena *arena, const Child *child) {
+int process_run(Arena *arena, const Process *child) {
     pid_t pid = 0, ended = 0;
     int status = 0;
     if ((errno = start(arena, child, &pid)))

@@ -9,19 +9,19 @@ enum { BAR_WIDTH = 20 };
 #define QUIET_SECONDS 0.4
 #define REDRAW_SECONDS 0.1
 
-Progress progress_start(void) {
-    return (Progress){.started = seconds_now()};
+ProgressBar progress_bar_start(void) {
+    return (ProgressBar){.started = clock_seconds()};
 }
 
-bool progress_is_due(const Progress *progress) {
-    double now = seconds_now();
+bool progress_bar_is_due(const ProgressBar *progress) {
+    double now = clock_seconds();
     return now - progress->started >= QUIET_SECONDS && now - progress->drawn >= REDRAW_SECONDS;
 }
 
-void progress_show(Progress *progress, double share, const char *words) {
-    if (!progress_is_due(progress))
+void progress_bar_show(ProgressBar *progress, double share, const char *words) {
+    if (!progress_bar_is_due(progress))
         return;
-    progress->drawn = seconds_now();
+    progress->drawn = clock_seconds();
     if (!isatty(STDERR_FILENO))
         return;
     int filled = (int)(share * BAR_WIDTH);
@@ -30,20 +30,20 @@ void progress_show(Progress *progress, double share, const char *words) {
     progress->visible = true;
 }
 
-void progress_clear(Progress *progress) {
+void progress_bar_clear(ProgressBar *progress) {
     if (progress->visible)
         fprintf(stderr, "\r%78s\r", "");
     progress->visible = false;
 }
 
 static bool show_share(void *context, double share, int64_t cycle) {
-    Progress *progress = context;
+    ProgressBar *progress = context;
     (void)cycle;
-    progress_show(progress, share, progress->words);
+    progress_bar_show(progress, share, progress->words);
     return true;
 }
 
-ProgressHook progress_hook(Progress *progress, const char *words) {
+ProgressHook progress_bar_hook(ProgressBar *progress, const char *words) {
     progress->words = words;
     return (ProgressHook){.report = show_share, .context = progress};
 }

@@ -7,12 +7,12 @@ typedef struct {
     double started, drawn;
     bool visible;
     const char *words; /* that its hook shows */
-} Progress;
+} ProgressBar;
 
-Progress progress_start(void);
-/* Whether progress_show would draw anything now. */
-bool progress_is_due(const Progress *progress);
-void progress_show(Progress *progress, double share, const char *words);
-void progress_clear(Progress *progress);
+ProgressBar progress_bar_start(void);
+/* Whether progress_bar_show would draw anything now. */
+bool progress_bar_is_due(const ProgressBar *progress);
+void progress_bar_show(ProgressBar *progress, double share, const char *words);
+void progress_bar_clear(ProgressBar *progress);
 /* A hook that draws the bar with these words beside it. */
-ProgressHook progress_hook(Progress *progress, const char *words);
+ProgressHook progress_bar_hook(ProgressBar *progress, const char *words);

@@ -33,24 +33,24 @@ Phrase bundled_name(const BundledFile *file) {
     return phrase("%.*s", (int)strcspn(name, "."), name);
 }
 
-static void refuse_other_encodings(Loader *loader, const Source *source, const unsigned char *bytes,
-                                   size_t size) {
+static void refuse_other_encodings(ErrorContext *errors, const Source *source,
+                                   const unsigned char *bytes, size_t size) {
     Span start = {source, source->text, 0};
     bool marked = size >= 2 && ((bytes[0] == 0xff && bytes[1] == 0xfe) ||
                                 (bytes[0] == 0xfe && bytes[1] == 0xff));
     bool every_other =
         size >= 4 && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3] && !bytes[0] != !bytes[1];
     if (marked || every_other)
-        fail(loader, start, "this file is UTF-16; save it as UTF-8");
+        error_raise(errors, start, "this file is UTF-16; save it as UTF-8");
     if (memchr(bytes, 0, size))
-        fail(loader, start, "this is a binary file, not text: it holds a NUL byte");
+        error_raise(errors, start, "this is a binary file, not text: it holds a NUL byte");
 }
 
-Source *source_from_bytes(Loader *loader, const char *name, const void *bytes, size_t size) {
-    Source *source = NEW(loader->arena, Source, 1);
-    *source = (Source){arena_string(loader->arena, name, strlen(name)),
-                       NEW(loader->arena, char, size + 1), .is_file = true};
-    refuse_other_encodings(loader, source, bytes, size);
+Source *source_from_bytes(ErrorContext *errors, const char *name, const void *bytes, size_t size) {
+    Source *source = NEW(errors->arena, Source, 1);
+    *source = (Source){arena_string(errors->arena, name, strlen(name)),
+                       NEW(errors->arena, char, size + 1), .is_file = true};
+    refuse_other_encodings(errors, source, bytes, size);
     const char *in = bytes, *end = in + size;
     char *out = source->text;
     while (in < end) {
@@ -71,16 +71,17 @@ Source *source_from_bytes(Loader *loader, const char *name, const void *bytes, s
         }
     }
     const char *bad = source->text;
-    mbsrtowcs(NEW(loader->arena, wchar_t, size + 1), &bad, size + 1, &(mbstate_t){0});
+    mbsrtowcs(NEW(errors->arena, wchar_t, size + 1), &bad, size + 1, &(mbstate_t){0});
     if (bad)
-        fail(loader, (Span){source, bad, 1}, "this text is not UTF-8; save the file as UTF-8");
+        error_raise(errors, (Span){source, bad, 1},
+                    "this text is not UTF-8; save the file as UTF-8");
     if (span_trim(span_of(source)).length == 0)
-        fail(loader, span_of(source), "this file is empty");
+        error_raise(errors, span_of(source), "this file is empty");
     return source;
 }
 
-Source *source_from_bundle(Loader *loader, const BundledFile *file) {
-    Source *source = source_from_bytes(loader, file->path, file->bytes, file->size);
+Source *source_from_bundle(ErrorContext *errors, const BundledFile *file) {
+    Source *source = source_from_bytes(errors, file->path, file->bytes, file->size);
     source->bundled = true;
     return source;
 }
@@ -109,12 +110,12 @@ static const char *read_file(Arena *arena, const char *path, char **bytes, size_
     return problem;
 }
 
-static Source *read_source(Loader *loader, Span path, bool is_lenient) {
-    const char *full = path_resolve(loader->arena, path);
+static Source *read_source(ErrorContext *errors, Span path, bool is_lenient) {
+    const char *full = path_resolve(errors->arena, path);
     if (path.source && path.source->bundled)
         for (const BundledFile *file = bundled_files; file->path; file++)
             if (strcmp(file->path, full) == 0)
-                return source_from_bundle(loader, file);
+                return source_from_bundle(errors, file);
     char *bytes = NULL;
     size_t size = 0;
     /* Only the command line may name a pipe or a device, whose reading could block for ever. */
@@ -122,11 +123,12 @@ static Source *read_source(Loader *loader, Span path, bool is_lenient) {
     bool is_special = path.source && stat(full, &status) == 0 && !S_ISREG(status.st_mode) &&
                       !S_ISDIR(status.st_mode);
     const char *problem =
-        is_special ? "it is not a regular file" : read_file(loader->arena, full, &bytes, &size);
+        is_special ? "it is not a regular file" : read_file(errors->arena, full, &bytes, &size);
     if (problem && !path.source)
-        fail(loader, (Span){.source = &(Source){.name = full}}, "cannot read it: %s", problem);
+        error_raise(errors, (Span){.source = &(Source){.name = full}}, "cannot read it: %s",
+                    problem);
     if (problem)
-        fail(loader, path, "cannot read '%s': %s%s", full, problem, quotes_hint(path));
+        error_raise(errors, path, "cannot read '%s': %s%s", full, problem, error_quotes_hint(path));
     /* A NUL shows UTF-16 or a binary file, which is refused as it is. */
     is_lenient = is_lenient && size && !memchr(bytes, 0, size);
     for (size_t at = 0, length = 0; is_lenient && at < size; at += length) {
@@ -135,15 +137,15 @@ static Source *read_source(Loader *loader, Span path, bool is_lenient) {
             bytes[at] = '?';
         length = length > size - at ? 1 : MAX(length, 1);
     }
-    return source_from_bytes(loader, full, bytes, size);
+    return source_from_bytes(errors, full, bytes, size);
 }
 
-Source *source_read(Loader *loader, Span path) {
-    return read_source(loader, path, false);
+Source *source_read(ErrorContext *errors, Span path) {
+    return read_source(errors, path, false);
 }
 
-Source *source_read_leniently(Loader *loader, Span path) {
-    return read_source(loader, path, true);
+Source *source_read_leniently(ErrorContext *errors, Span path) {
+    return read_source(errors, path, true);
 }
 
 /* "NVIDIA GeForce RTX 4090" as "rtx4090": the letters and digits, with no maker and no brand. */
@@ -159,10 +161,10 @@ static Phrase model_name(Span typed) {
     return phrase("%s", model);
 }
 
-Source *source_find(Loader *loader, Span name, BundledKind kind) {
+Source *source_find(ErrorContext *errors, Span name, BundledKind kind) {
     static const char *const kinds[] = {"lesson", "GPU", "theme"};
     struct stat status;
-    bool exists = stat(path_resolve(loader->arena, name), &status) == 0;
+    bool exists = stat(path_resolve(errors->arena, name), &status) == 0;
     Nearest nearest = {.typed = name};
     /* A scenario is a file first; a GPU or a theme is a bundled name first. */
     if (kind != BUNDLED_LESSON || !exists || S_ISDIR(status.st_mode)) {
@@ -175,13 +177,13 @@ Source *source_find(Loader *loader, Span name, BundledKind kind) {
                  strcmp(model_name(name).text,
                         model_name(span_literal(bundled_name(file).text)).text) == 0) ||
                 span_is(name, phrase("%.*s", (int)strcspn(numbered, "."), numbered).text))
-                return source_from_bundle(loader, file);
+                return source_from_bundle(errors, file);
             nearest_offer(&nearest, bundled_name(file).text);
         }
     }
     if (!exists && !span_find(name, "/") && !span_find(name, "."))
-        fail(loader, name, "there is no file and no bundled %s called '%.*s'%s%s", kinds[kind],
-             QUOTE(name), quotes_hint(name),
-             *nearest.best ? nearest_hint(&nearest).text : "; see 'warploom list'");
-    return source_read(loader, name);
+        error_raise(errors, name, "there is no file and no bundled %s called '%.*s'%s%s",
+                    kinds[kind], QUOTE(name), error_quotes_hint(name),
+                    *nearest.best ? nearest_hint(&nearest).text : "; see 'warploom list'");
+    return source_read(errors, name);
 }

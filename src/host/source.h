@@ -19,12 +19,12 @@ BundledKind bundled_kind(const BundledFile *file);
 Phrase bundled_name(const BundledFile *file);
 
 /* All of these give UTF-8 text with "\n" line ends and no BOM, or fail and name the cause. */
-Source *source_from_bytes(Loader *loader, const char *name, const void *bytes, size_t size);
-Source *source_from_bundle(Loader *loader, const BundledFile *file);
+Source *source_from_bytes(ErrorContext *errors, const char *name, const void *bytes, size_t size);
+Source *source_from_bundle(ErrorContext *errors, const BundledFile *file);
 /* `path` is relative to the file that it stands in. */
-Source *source_read(Loader *loader, Span path);
+Source *source_read(ErrorContext *errors, Span path);
 /* For a text whose words are only shown or skipped: a byte that is no UTF-8 becomes a question
  * mark. */
-Source *source_read_leniently(Loader *loader, Span path);
+Source *source_read_leniently(ErrorContext *errors, Span path);
 /* `name` is a bundled name or a path. */
-Source *source_find(Loader *loader, Span name, BundledKind kind);
+Source *source_find(ErrorContext *errors, Span name, BundledKind kind);

@@ -10,15 +10,15 @@
 enum { STACK_BYTES = 8 << 20 };
 
 typedef struct {
-    const Jobs *jobs;
+    const ThreadJobs *jobs;
     pthread_mutex_t lock;
     bool *finished;
     int started, reported;
-} Pool;
+} ThreadPool;
 
 static void *work_until_none_left(void *context) {
-    Pool *pool = context;
-    const Jobs *jobs = pool->jobs;
+    ThreadPool *pool = context;
+    const ThreadJobs *jobs = pool->jobs;
     pthread_mutex_lock(&pool->lock);
     while (pool->started < jobs->count) {
         int index = pool->started++;
@@ -33,9 +33,10 @@ static void *work_until_none_left(void *context) {
     return NULL;
 }
 
-void run_jobs(const Jobs *jobs) {
-    Pool pool = {jobs, PTHREAD_MUTEX_INITIALIZER, allocate(jobs->count, sizeof(bool)), 0, 0};
-    pthread_t *helpers = allocate(jobs->threads, sizeof(pthread_t));
+void threads_run_jobs(const ThreadJobs *jobs) {
+    ThreadPool pool = {jobs, PTHREAD_MUTEX_INITIALIZER,
+                       allocation_zeroed(jobs->count, sizeof(bool)), 0, 0};
+    pthread_t *helpers = allocation_zeroed(jobs->threads, sizeof(pthread_t));
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
@@ -51,6 +52,6 @@ void run_jobs(const Jobs *jobs) {
     free(pool.finished);
 }
 
-int processor_count(void) {
+int threads_processor_count(void) {
     return (int)MAX(1, sysconf(_SC_NPROCESSORS_ONLN));
 }

@@ -7,7 +7,7 @@ typedef struct {
     void (*work)(void *context, int index);
     /* Called for each job in the order of the indices, never on two threads at once. */
     void (*done)(void *context, int index);
-} Jobs;
+} ThreadJobs;
 
-void run_jobs(const Jobs *jobs);
-int processor_count(void);
+void threads_run_jobs(const ThreadJobs *jobs);
+int threads_processor_count(void);

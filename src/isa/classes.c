@@ -16,9 +16,10 @@ const OpClass CLASS_PARENTS[CLASS_COUNT] = {
 
 /* Machine code reads a constant or a parameter at a fixed address as a plain operand. */
 static OpClass access_class(const Instruction *instruction) {
-    bool moves_tiles = instruction->form.tiles;
-    if (instruction->effects & REQUESTS)
-        return instruction->form.space == SPACE_SHARED || moves_tiles ? CLASS_SHARED : CLASS_GLOBAL;
+    bool moves_tiles = instruction->modifiers.tiles;
+    if (instruction->effects & MEMORY_REQUEST)
+        return instruction->modifiers.space == SPACE_SHARED || moves_tiles ? CLASS_SHARED
+                                                                           : CLASS_GLOBAL;
     bool in_frame = instruction->offset >> 32 == WINDOW_LOCAL; /* a subroutine's parameter */
     bool is_indexed = instruction->sources.items[0].kind < OPERAND_CONSTANT && !in_frame;
     return is_indexed && (instruction->effects & LOADS) ? CLASS_CONSTANT : CLASS_INT;
@@ -31,9 +32,9 @@ static OpClass float_class(Type type) {
 }
 
 /* Changing an integer's size, or only clamping a float, needs no converter. */
-static OpClass conversion_class(const Form *form) {
-    Type to = form->type, from = form->second_type;
-    if ((!is_float(to) && !is_float(from)) || (to == from && !form->whole))
+static OpClass conversion_class(const Modifiers *modifiers) {
+    Type to = modifiers->type, from = modifiers->second_type;
+    if ((!is_float(to) && !is_float(from)) || (to == from && !modifiers->rounds_to_integer))
         return CLASS_INT;
     if (type_bytes(to) == 8 || type_bytes(from) == 8)
         return CLASS_CONVERT64;
@@ -43,42 +44,42 @@ static OpClass conversion_class(const Form *form) {
 }
 
 /* Machine code builds these from several instructions. */
-static OpClass class_for_64_bits(OpClass op_class, const Form *form) {
+static OpClass class_for_64_bits(OpClass op_class, const Modifiers *modifiers) {
     switch (op_class) {
     case CLASS_IMUL: return CLASS_IMUL64;
-    case CLASS_DIVIDE: return form->type == F64 ? CLASS_FP64_DIVIDE : CLASS_DIVIDE64;
-    case CLASS_SFU: return form->ftz ? CLASS_SFU : CLASS_FP64_ROOT;
+    case CLASS_DIVIDE: return modifiers->type == F64 ? CLASS_FP64_DIVIDE : CLASS_DIVIDE64;
+    case CLASS_SFU: return modifiers->ftz ? CLASS_SFU : CLASS_FP64_ROOT;
     default: return op_class;
     }
 }
 
 /* A quotient or a root that is rounded exactly is an estimate with several steps after it. */
-static OpClass class_for_32_bits(OpClass op_class, const Form *form) {
+static OpClass class_for_32_bits(OpClass op_class, const Modifiers *modifiers) {
     if (op_class == CLASS_DIVIDE)
-        return !is_float(form->type)                   ? CLASS_INT_DIVIDE
-               : form->approximate || form->full_range ? CLASS_FAST_DIVIDE
-                                                       : CLASS_DIVIDE;
-    return op_class == CLASS_SFU && form->round ? CLASS_ROOT : op_class;
+        return !is_float(modifiers->type)                        ? CLASS_INT_DIVIDE
+               : modifiers->approximate || modifiers->full_range ? CLASS_FAST_DIVIDE
+                                                                 : CLASS_DIVIDE;
+    return op_class == CLASS_SFU && modifiers->round ? CLASS_ROOT : op_class;
 }
 
-OpClass class_of(const Instruction *instruction) {
+OpClass instruction_class(const Instruction *instruction) {
     const OpcodeInfo *info = &OPCODES[instruction->opcode];
-    const Form *form = &instruction->form;
+    const Modifiers *modifiers = &instruction->modifiers;
     if (is_access(instruction) && info->op_class == CLASS_GLOBAL)
         return access_class(instruction);
-    Type type = form->second_type ? form->second_type : form->type;
+    Type type = modifiers->second_type ? modifiers->second_type : modifiers->type;
     if (info->class_by_type && is_float(type))
         return float_class(type);
-    bool has_64_bits = type_bytes(form->type) == 8;
+    bool has_64_bits = type_bytes(modifiers->type) == 8;
     switch (instruction->opcode) {
-    case OP_cvt: return conversion_class(form);
+    case OP_cvt: return conversion_class(modifiers);
     case OP_clz:
     case OP_bfind: return CLASS_POPC;
     case OP_popc:
     case OP_brev: return has_64_bits ? CLASS_POPC64 : CLASS_POPC;
     case OP_fns: return CLASS_POPC64;
     default:
-        return has_64_bits ? class_for_64_bits(info->op_class, form)
-                           : class_for_32_bits(info->op_class, form);
+        return has_64_bits ? class_for_64_bits(info->op_class, modifiers)
+                           : class_for_32_bits(info->op_class, modifiers);
     }
 }

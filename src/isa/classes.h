@@ -29,4 +29,4 @@ extern const char *const CLASS_NAMES[CLASS_COUNT + 1];
 extern const OpClass CLASS_PARENTS[CLASS_COUNT];
 
 struct Instruction;
-OpClass class_of(const struct Instruction *instruction);
+OpClass instruction_class(const struct Instruction *instruction);

@@ -55,16 +55,16 @@ static Phrase demangle(Span mangled, int options) {
     return name;
 }
 
-Phrase full_name(Span mangled) {
+Phrase demangle_full(Span mangled) {
     return demangle(mangled, 0);
 }
 
-Phrase declared_name(Span mangled) {
+Phrase demangle_with_parameters(Span mangled) {
     return demangle(mangled, WITH_PARAMETERS | WITHOUT_RETURN_TYPE);
 }
 
-Phrase plain_name(Span mangled) {
-    Phrase full = full_name(mangled), plain = {""};
+Phrase demangle_plain(Span mangled) {
+    Phrase full = demangle_full(mangled), plain = {""};
     int depth = 0, used = 0;
     for (const char *at = full.text; *at; at++) {
         depth += *at == '<';
@@ -75,12 +75,12 @@ Phrase plain_name(Span mangled) {
     return plain;
 }
 
-bool is_declared_in_function(Span mangled) {
+bool demangle_is_function_local(Span mangled) {
     return mangled.length > 3 && strncmp(mangled.at, "_ZZ", 3) == 0;
 }
 
-Phrase variable_name(Span mangled) {
-    Phrase name = plain_name(mangled);
+Phrase demangle_variable(Span mangled) {
+    Phrase name = demangle_plain(mangled);
     const char *colon = strrchr(name.text, ':');
-    return colon && is_declared_in_function(mangled) ? phrase("%s", colon + 1) : name;
+    return colon && demangle_is_function_local(mangled) ? phrase("%s", colon + 1) : name;
 }

@@ -5,11 +5,11 @@
 #include "base/text.h"
 
 /* With its namespaces and template arguments: "scan::step<float, 256>". */
-Phrase full_name(Span mangled);
+Phrase demangle_full(Span mangled);
 /* The same with its parameters, which tell overloads apart. */
-Phrase declared_name(Span mangled);
+Phrase demangle_with_parameters(Span mangled);
 /* Without the template arguments: "scan::step". */
-Phrase plain_name(Span mangled);
+Phrase demangle_plain(Span mangled);
 /* A variable that a function declares goes by its own name: "tile" for "_ZZ9transposePfE4tile". */
-Phrase variable_name(Span mangled);
-bool is_declared_in_function(Span mangled);
+Phrase demangle_variable(Span mangled);
+bool demangle_is_function_local(Span mangled);

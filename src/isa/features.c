@@ -4,20 +4,20 @@
 #include "isa/matrices.h"
 #include "isa/video.h"
 
-static bool has_type(const Form *form, Type type) {
-    return element_type(form->type) == type || element_type(form->second_type) == type;
+static bool has_type(const Modifiers *modifiers, Type type) {
+    return element_type(modifiers->type) == type || element_type(modifiers->second_type) == type;
 }
 
 static Feature narrow_feature(const Instruction *instruction) {
-    const Form *form = &instruction->form;
+    const Modifiers *modifiers = &instruction->modifiers;
     Opcode opcode = instruction->opcode;
     if (opcode == OP_ld || opcode == OP_st || opcode == OP_mov || opcode == OP_selp)
         return (Feature){0};
-    if (has_type(form, BF16) || has_type(form, TF32))
-        return (Feature){has_type(form, BF16) ? "bf16" : "tf32", 80};
-    if (has_type(form, F16) && (opcode != OP_cvt || is_pair(form->type)))
+    if (has_type(modifiers, BF16) || has_type(modifiers, TF32))
+        return (Feature){has_type(modifiers, BF16) ? "bf16" : "tf32", 80};
+    if (has_type(modifiers, F16) && (opcode != OP_cvt || is_pair(modifiers->type)))
         return (Feature){"half-precision arithmetic", is_access(instruction) ? 60 : 53};
-    return is_pair(form->type) ? (Feature){"pairs of 16-bit integers", 90} : (Feature){0};
+    return is_pair(modifiers->type) ? (Feature){"pairs of 16-bit integers", 90} : (Feature){0};
 }
 
 Feature feature_of(const Instruction *instruction) {
@@ -40,18 +40,19 @@ Feature feature_of(const Instruction *instruction) {
     case OP_fence_mbarrier__init: return (Feature){"bulk copies", 90};
     default: break;
     }
-    if (instruction->effects & WHOLE_WARP)
+    if (instruction->effects & WARP_MATRIX)
         return (Feature){"tensor cores of this kind", matrix_capability(instruction)};
-    if (instruction->effects & COPIES)
+    if (instruction->effects & ASYNC_COPY)
         return (Feature){"asynchronous copies", 80};
     if (instruction->effects & MBARRIER)
-        return (Feature){
-            "asynchronous barriers of this kind",
-            instruction->opcode == OP_mbarrier_try__wait || instruction->form.expects_bytes ? 90
-                                                                                            : 80};
+        return (Feature){"asynchronous barriers of this kind",
+                         instruction->opcode == OP_mbarrier_try__wait ||
+                                 instruction->modifiers.expects_bytes
+                             ? 90
+                             : 80};
     if (instruction->effects & CALLS)
         return (Feature){"recursion or pointers to functions", 20};
-    if (instruction->effects & IN_ORDER)
+    if (instruction->effects & ORDERED_ACROSS_BLOCKS)
         return (Feature){"printf or malloc in a kernel", 20};
     if (instruction->effects & ARRIVES)
         return (Feature){"bar.arrive", 20};
@@ -63,7 +64,7 @@ Feature feature_of(const Instruction *instruction) {
                                               : narrow_feature(instruction);
 }
 
-const char *unmodelled_feature(Span word) {
+const char *feature_unmodelled(Span word) {
     static const char WARPGROUPS[] = "warpgroup matrices (wgmma)", CLUSTERS[] = "block clusters",
                       TENSORS[] = "tensor copies and bulk reductions (TMA)";
     /* clang-format off */

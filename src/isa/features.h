@@ -10,4 +10,4 @@ typedef struct {
 
 Feature feature_of(const Instruction *instruction);
 /* What Hopper has and Warploom lacks, if the mnemonic or special register needs that; else null. */
-const char *unmodelled_feature(Span word);
+const char *feature_unmodelled(Span word);

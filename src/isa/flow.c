@@ -1,19 +1,19 @@
 #include "isa/flow.h"
 
-int successors(const Kernel *kernel, int pc, int *next) {
+int flow_successors(const Kernel *kernel, int pc, int *next) {
     const Instruction *instruction = &kernel->code.items[pc];
     bool jumps = is_branch(instruction);
     int count = 0;
-    if (is_guarded(instruction) || !(jumps || (instruction->effects & TRAPS)))
+    if (is_predicated(instruction) || !(jumps || (instruction->effects & TRAPS)))
         next[count++] = pc + 1;
     /* The lanes that stay in a subroutine meet again before it returns, whoever has left. */
-    if (jumps && !(instruction->opcode == OP_exit && in_subroutine(kernel, pc)))
+    if (jumps && !(instruction->opcode == OP_exit && kernel_in_subroutine(kernel, pc)))
         next[count++] = instruction->target;
     return count;
 }
 
-Lists group_pairs(Arena *arena, int keys, const int (*pairs)[2], int count) {
-    Lists lists = {NEW(arena, int, keys + 1), NEW(arena, int, count)};
+IntLists flow_group_pairs(Arena *arena, int keys, const int (*pairs)[2], int count) {
+    IntLists lists = {NEW(arena, int, keys + 1), NEW(arena, int, count)};
     for (int i = 0; i < count; i++)
         lists.starts[pairs[i][0]]++;
     for (int key = 0; key < keys; key++)
@@ -23,17 +23,17 @@ Lists group_pairs(Arena *arena, int keys, const int (*pairs)[2], int count) {
     return lists;
 }
 
-Lists predecessors(Arena *arena, const Kernel *kernel) {
+IntLists flow_predecessors(Arena *arena, const Kernel *kernel) {
     int(*edges)[2] = arena_take(arena, kernel->code.count, 2 * sizeof *edges);
     int count = 0;
     for (int pc = 0; pc < kernel->code.count; pc++) {
         int next[2];
-        for (int i = successors(kernel, pc, next); i-- > 0; count++) {
+        for (int i = flow_successors(kernel, pc, next); i-- > 0; count++) {
             edges[count][0] = next[i];
             edges[count][1] = pc;
         }
     }
-    return group_pairs(arena, kernel->code.count + 1, (const int(*)[2])edges, count);
+    return flow_group_pairs(arena, kernel->code.count + 1, (const int(*)[2])edges, count);
 }
 
 /* Lengauer and Tarjan's dominators, on the reversed graph. Nodes are numbered from 1 in depth-first
@@ -43,7 +43,7 @@ typedef struct {
 } Node;
 
 static int number_nodes(const Kernel *kernel, Arena *arena, Node *nodes, int *numbers) {
-    Lists before = predecessors(arena, kernel);
+    IntLists before = flow_predecessors(arena, kernel);
     int *visited_edges = NEW(arena, int, kernel->code.count + 2);
     int count = 1;
     nodes[1] = (Node){.pc = kernel->code.count, .semi = 1, .best = 1};
@@ -77,7 +77,7 @@ static int least_ancestor(Node *nodes, int node, int *path) {
     return nodes[node].best;
 }
 
-void find_rejoin_points(Arena *arena, Kernel *kernel) {
+void flow_find_reconvergence_points(Arena *arena, Kernel *kernel) {
     Arena *scratch = arena_scratch(arena);
     int end = kernel->code.count;
     Node *nodes = NEW(scratch, Node, end + 2);
@@ -86,7 +86,7 @@ void find_rejoin_points(Arena *arena, Kernel *kernel) {
     for (int number = count; number > 1; number--) {
         Node *node = &nodes[number];
         int next[2];
-        for (int i = successors(kernel, node->pc, next); i-- > 0;) {
+        for (int i = flow_successors(kernel, node->pc, next); i-- > 0;) {
             int semi = numbers[next[i]] ? nodes[least_ancestor(nodes, numbers[next[i]], path)].semi
                                         : node->semi;
             node->semi = MIN(node->semi, semi);
@@ -106,6 +106,7 @@ void find_rejoin_points(Arena *arena, Kernel *kernel) {
         if (nodes[number].dominator != nodes[number].semi)
             nodes[number].dominator = nodes[nodes[number].dominator].dominator;
     for (int pc = 0; pc < end; pc++)
-        kernel->code.items[pc].rejoin = numbers[pc] ? nodes[nodes[numbers[pc]].dominator].pc : end;
+        kernel->code.items[pc].reconvergence_pc =
+            numbers[pc] ? nodes[nodes[numbers[pc]].dominator].pc : end;
     arena_free(scratch);
 }

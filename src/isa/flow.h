@@ -4,25 +4,25 @@
 #include "isa/kernel.h"
 
 /* Sets each branch's `rejoin` to its immediate post-dominator. */
-void find_rejoin_points(Arena *arena, Kernel *kernel);
+void flow_find_reconvergence_points(Arena *arena, Kernel *kernel);
 
 /* Instruction pc reads at position 2 pc and writes at 2 pc + 1. */
 typedef struct {
     int first, last;
     bool read_before_written;
-} Lifetime;
+} LiveRange;
 
-void find_lifetimes(Arena *arena, const Kernel *kernel, Lifetime *lifetimes);
+void liveness_find_ranges(Arena *arena, const Kernel *kernel, LiveRange *lifetimes);
 /* Marks the registers whose values a thread at `pc` may still read. */
-void find_live_registers(Arena *arena, const Kernel *kernel, int pc, bool *live);
+void liveness_find_live_registers(Arena *arena, const Kernel *kernel, int pc, bool *live);
 
 /* A list of integers for each key: the items from starts[key] up to starts[key + 1]. */
 typedef struct {
     int *starts, *items;
-} Lists;
+} IntLists;
 
 /* Writes at most two; the kernel's length stands for its end. A subroutine is a graph of its own:
  * a call leads to the next instruction, and a return to the end. */
-int successors(const Kernel *kernel, int pc, int *next);
-Lists predecessors(Arena *arena, const Kernel *kernel);
-Lists group_pairs(Arena *arena, int keys, const int (*pairs)[2], int count);
+int flow_successors(const Kernel *kernel, int pc, int *next);
+IntLists flow_predecessors(Arena *arena, const Kernel *kernel);
+IntLists flow_group_pairs(Arena *arena, int keys, const int (*pairs)[2], int count);

@@ -20,7 +20,7 @@ enum { F32_FRACTION_BITS = 23, F32_INFINITY = 0x7f800000, F32_MAGNITUDE = 0x7fff
 enum { F16_REBIAS = 127 - 15 };
 
 /* How many of a float's bits of fraction the type lacks. */
-INLINE int lacking_bits(Type type) {
+INLINE int narrow_missing_bits(Type type) {
     return type == BF16 ? 16 : 13;
 }
 
@@ -32,23 +32,24 @@ INLINE uint32_t narrow_infinity(Type type) {
     return type == F16 ? 0x7c00 : type == BF16 ? 0x7f80 : F32_INFINITY;
 }
 INLINE uint32_t narrow_largest(Type type) {
-    return narrow_infinity(type) - (type == TF32 ? 1U << lacking_bits(TF32) : 1);
+    return narrow_infinity(type) - (type == TF32 ? 1U << narrow_missing_bits(TF32) : 1);
 }
 
-INLINE float widen(Type type, uint32_t bits) {
+INLINE float narrow_to_float(Type type, uint32_t bits) {
     if (type != F16)
-        return as_f32(type == BF16 ? bits << 16 : bits & -(1U << lacking_bits(TF32)));
+        return as_f32(type == BF16 ? bits << 16 : bits & -(1U << narrow_missing_bits(TF32)));
     int32_t size = (int32_t)(bits & 0x7fff);
-    uint32_t normal = ((uint32_t)size << lacking_bits(F16)) + (F16_REBIAS << F32_FRACTION_BITS);
+    uint32_t normal =
+        ((uint32_t)size << narrow_missing_bits(F16)) + (F16_REBIAS << F32_FRACTION_BITS);
     uint32_t wide = size < 0x400 ? f32_bits((float)size * 0x1p-24F) : normal;
     return as_f32(wide | (size >= 0x7c00 ? F32_INFINITY : 0) | (bits & 0x8000) << 16);
 }
 
 /* `round` may be 0, for the nearest. */
-INLINE uint32_t narrow(Type type, float value, int round) {
+INLINE uint32_t narrow_from_float(Type type, float value, int round) {
     uint32_t negative = f32_bits(value) >> 31;
     int32_t size = (int32_t)(f32_bits(value) & F32_MAGNITUDE), fixed = size;
-    int shift = lacking_bits(type);
+    int shift = narrow_missing_bits(type);
     if (type == F16) {
         /* A subnormal result shows its leading bit, and loses one more for each step down. */
         int rebias = CLAMP((size >> F32_FRACTION_BITS) - 1, 0, F16_REBIAS);
@@ -81,7 +82,7 @@ INLINE float round_to_odd(double value, double rest) {
 }
 
 /* What a + b loses to rounding, by Knuth's TwoSum. */
-INLINE double rest_of_sum(double a, double b) {
+INLINE double two_sum_error(double a, double b) {
     double sum = a + b, part = sum - a;
     return (a - (sum - part)) + (b - part);
 }
@@ -89,7 +90,7 @@ INLINE double rest_of_sum(double a, double b) {
 /* a * b + c. A double holds the product exactly. */
 INLINE float fma_to_odd(float a, float b, float c) {
     double product = (double)a * b;
-    return round_to_odd(product + c, rest_of_sum(product, c));
+    return round_to_odd(product + c, two_sum_error(product, c));
 }
 
 /* A long double holds any 64-bit integer. */

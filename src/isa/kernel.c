@@ -34,7 +34,7 @@ const char *instruction_noun(const Instruction *instruction) {
     Effects effects = instruction->effects;
     if (effects & MBARRIER)
         return effects & LOADS ? "mbarrier test" : "mbarrier update";
-    if (effects & COPIES)
+    if (effects & ASYNC_COPY)
         return is_access(instruction)                             ? "asynchronous copy"
                : instruction->opcode == OP_cp_async_commit__group ? "end of a group of copies"
                                                                   : "wait for copies";
@@ -45,50 +45,52 @@ const char *instruction_noun(const Instruction *instruction) {
         if (op_class == CLASS_PARENTS[op_class])
             break;
     }
-    if (effects & REQUESTS)
+    if (effects & MEMORY_REQUEST)
         return accesses[instruction->op_class == CLASS_SHARED][!(effects & STORES) ? 0
                                                                : effects & LOADS   ? 2
                                                                                    : 1];
     return effects & BRANCHES                  ? "branch"
            : effects & (SYNCS_BLOCK | ARRIVES) ? "barrier"
-           : effects & EXCHANGES               ? "exchange between lanes"
+           : effects & WARP_COLLECTIVE         ? "exchange between lanes"
                                                : "arithmetic";
 }
 
-Phrase opcode_text(const Instruction *instruction) {
+Phrase instruction_mnemonic(const Instruction *instruction) {
     Phrase text = instruction_text(instruction, 0);
     const char *word =
         *text.text == '@' && strchr(text.text, ' ') ? strchr(text.text, ' ') + 1 : text.text;
     return phrase("%.*s", (int)strcspn(word, " "), word);
 }
 
-int awaited_counters(const MachineCode *machine, Control control, int registers[COUNTERS + 1]) {
+int sass_awaited_registers(const SassInfo *sass, ControlBits control,
+                           int registers[SCOREBOARD_BARRIERS + 1]) {
     int count = 0;
-    EACH_BIT (counter, control.awaited)
-        registers[count++] = machine->counters[counter].first;
-    if (control.lowered != NO_COUNTER)
-        registers[count++] = machine->counters[control.lowered].first + control.down_to;
+    EACH_BIT (counter, control.wait_mask)
+        registers[count++] = sass->scoreboard_barriers[counter].first;
+    if (control.depbar_barrier != NO_SCOREBOARD_BARRIER)
+        registers[count++] =
+            sass->scoreboard_barriers[control.depbar_barrier].first + control.depbar_count;
     return count;
 }
 
 Phrase instruction_place(const Kernel *kernel, int pc) {
     const Instruction *instruction = &kernel->code.items[pc];
-    if (instruction->origin < 0)
-        return kernel->machine ? phrase("at 0x%x", instruction->address)
-                               : phrase("line %d", instruction->line);
-    const Origin *origin = &kernel->origins.items[instruction->origin];
-    return instruction->text.source->is_compiled || kernel->machine
-               ? phrase("%s:%d", origin->file, origin->line)
-               : phrase("line %d (%s:%d)", instruction->line, origin->file, origin->line);
+    if (instruction->source_line < 0)
+        return kernel->sass ? phrase("at 0x%x", instruction->address)
+                            : phrase("line %d", instruction->line);
+    const SourceLocation *source_line = &kernel->source_lines.items[instruction->source_line];
+    return instruction->text.source->is_compiled || kernel->sass
+               ? phrase("%s:%d", source_line->file, source_line->line)
+               : phrase("line %d (%s:%d)", instruction->line, source_line->file, source_line->line);
 }
 
-Phrase signature_text(const Kernel *kernel) {
+Phrase kernel_signature_text(const Kernel *kernel) {
     Phrase text = phrase("%s(", kernel->name);
     for (int i = 0; i < kernel->parameters.count; i++) {
         const Parameter *parameter = &kernel->parameters.items[i];
         phrase_add(&text, "%s", i ? ", " : "");
         if (parameter->is_aggregate)
-            phrase_add(&text, "a structure of %s", counted(parameter->bytes, "byte").text);
+            phrase_add(&text, "a structure of %s", phrase_count(parameter->bytes, "byte").text);
         else
             phrase_add(&text, "%s%s", type_name(parameter->type),
                        parameter->is_pointer ? " pointer" : "");
@@ -97,7 +99,7 @@ Phrase signature_text(const Kernel *kernel) {
     return text;
 }
 
-Phrase parameter_label(const Kernel *kernel, int index) {
+Phrase kernel_parameter_name(const Kernel *kernel, int index) {
     Span label = kernel->parameters.items[index].label;
     return label.length ? phrase("%.*s", QUOTE(label)) : phrase("arg%d", index + 1);
 }

@@ -28,7 +28,7 @@ typedef enum {
     SPECIALS(X)
 #undef X
         SPECIAL_COUNT
-} Special;
+} SpecialRegister;
 
 typedef enum __attribute__((packed)) {
     OPERAND_NONE,
@@ -51,15 +51,15 @@ typedef struct {
     uint64_t value;
 } Operand;
 
-enum { FRAME_UNIT = 16 };
+enum { FRAME_ALIGNMENT = 16 };
 
 /* An argument or a result of a subroutine, and where it lies in each of the two frames. */
 typedef struct {
     int64_t in_caller, in_callee, bytes;
-} Passing;
+} PassedValue;
 
 typedef struct {
-    LIST(Passing) passed; /* the arguments, then the results */
+    LIST(PassedValue) passed; /* the arguments, then the results */
     int arguments;
     int64_t caller_bytes, callee_bytes; /* of the frames, as far as the call uses them */
 } Call;
@@ -68,29 +68,29 @@ typedef struct Instruction {
     Opcode opcode;
     OpClass op_class;
     Effects effects;
-    Form form;
+    Modifiers modifiers;
     bool packs;                     /* a mov with a list in braces */
     bool in_library;                /* it comes from Thrust, CUB or cooperative groups */
     LIST(Operand) results, sources; /* an address is the first source */
-    Operand guard, members;
-    int64_t offset;     /* of an address: elements with an array, else bytes */
-    int array;          /* the symbol x of x[i], or -1 */
-    int target, rejoin; /* of a branch; the kernel's length stands for the end */
-    const Call *call;   /* of a subroutine; the sources are the frame and the function's address */
+    Operand predicate, member_mask;
+    int64_t offset;               /* of an address: elements with an array, else bytes */
+    int array;                    /* the symbol x of x[i], or -1 */
+    int target, reconvergence_pc; /* of a branch; the kernel's length stands for the end */
+    const Call *call; /* of a subroutine; the sources are the frame and the function's address */
     int line;
-    int origin; /* in Kernel.origins, or -1 */
+    int source_line; /* in Kernel.origins, or -1 */
     Span text, label;
     /* Only in machine code. The parts are arithmetic that prepares the operands within the same
      * issue. They run first, in all the lanes of the path. */
-    LIST(struct Instruction) parts;
-    Control control;
+    LIST(struct Instruction) micro_ops;
+    ControlBits control;
     uint32_t address;
 } Instruction;
 
 typedef struct {
     Span name;
     Type type; /* of its first write */
-    bool wide, declared, predicate, loaded;
+    bool wide, declared, is_predicate, loaded;
     int writes;
 } Register;
 
@@ -99,7 +99,7 @@ typedef struct {
     const char *file;
     int line, indent;
     Span text;
-} Origin;
+} SourceLocation;
 
 typedef struct {
     Span name;
@@ -128,7 +128,7 @@ typedef struct Kernel {
     LIST(Instruction) code;
     LIST(Subroutine) subroutines; /* whose code follows the kernel's own, in this order */
     LIST(Register) registers;
-    LIST(Origin) origins; /* by file and line */
+    LIST(SourceLocation) source_lines; /* by file and line */
     LIST(Parameter) parameters;
     Symbols symbols;
     int heap, workspace; /* the symbols for malloc and for grid.sync, or -1 */
@@ -143,51 +143,51 @@ typedef struct Kernel {
     int64_t most_threads;                 /* from .maxntid or .reqntid, or 0 */
     int64_t required_threads[3];          /* from .reqntid, or 0 */
     int barriers;                         /* one more than the highest number that it names */
-    const MachineCode *machine;           /* null for PTX */
+    const SassInfo *sass;                 /* null for PTX */
 } Kernel;
 
 /* The kernel itself, or the one that it was made from. */
-INLINE const Kernel *ptx_of(const Kernel *kernel) {
-    return kernel->machine ? kernel->machine->ptx : kernel;
+INLINE const Kernel *kernel_ptx(const Kernel *kernel) {
+    return kernel->sass ? kernel->sass->ptx : kernel;
 }
 /* Where a launch's further shared bytes start, as a limit counts it. */
-INLINE int64_t static_shared_bytes(const Kernel *kernel) {
-    return kernel->dynamic_shared - (kernel->machine ? kernel->machine->shared_start : 0);
+INLINE int64_t kernel_static_shared_bytes(const Kernel *kernel) {
+    return kernel->dynamic_shared - (kernel->sass ? kernel->sass->shared_start : 0);
 }
 
 /* Operands count through the sources, the guard and the members, which are read, and the results.
  */
-INLINE int read_count(const Instruction *instruction) {
+INLINE int instruction_read_count(const Instruction *instruction) {
     return instruction->sources.count + 2;
 }
-INLINE int operand_count(const Instruction *instruction) {
-    return read_count(instruction) + instruction->results.count;
+INLINE int instruction_operand_count(const Instruction *instruction) {
+    return instruction_read_count(instruction) + instruction->results.count;
 }
-INLINE const Operand *operand_at(const Instruction *instruction, int index) {
+INLINE const Operand *instruction_operand(const Instruction *instruction, int index) {
     int past = index - instruction->sources.count;
     return past < 0    ? &instruction->sources.items[index]
-           : past == 0 ? &instruction->guard
-           : past == 1 ? &instruction->members
+           : past == 0 ? &instruction->predicate
+           : past == 1 ? &instruction->member_mask
                        : &instruction->results.items[past - 2];
 }
 
-INLINE bool in_subroutine(const Kernel *kernel, int pc) {
+INLINE bool kernel_in_subroutine(const Kernel *kernel, int pc) {
     return kernel->subroutines.count && pc >= kernel->subroutines.items[0].first &&
            pc < kernel->code.count;
 }
 
-INLINE bool stands_for_copies(const Kernel *kernel, int reg) {
+INLINE bool kernel_is_copy_group_register(const Kernel *kernel, int reg) {
     EACH (const int, group, kernel->copy_groups)
         if (*group == reg)
             return true;
     return false;
 }
 
-INLINE bool is_guarded(const Instruction *instruction) {
-    return instruction->guard.kind != OPERAND_NONE;
+INLINE bool is_predicated(const Instruction *instruction) {
+    return instruction->predicate.kind != OPERAND_NONE;
 }
-INLINE bool has_members(const Instruction *instruction) {
-    return instruction->members.kind != OPERAND_NONE;
+INLINE bool has_member_mask(const Instruction *instruction) {
+    return instruction->member_mask.kind != OPERAND_NONE;
 }
 INLINE bool is_access(const Instruction *instruction) {
     return instruction->effects & (LOADS | STORES);
@@ -201,12 +201,13 @@ Phrase instruction_text(const Instruction *instruction, int column);
 /* What it is in plain words: "shared load", "atomic", "matrix product", "arithmetic". */
 const char *instruction_noun(const Instruction *instruction);
 /* "fma.f32" */
-Phrase opcode_text(const Instruction *instruction);
+Phrase instruction_mnemonic(const Instruction *instruction);
 /* The registers that stand for the counters that an instruction of machine code waits for. */
-int awaited_counters(const MachineCode *machine, Control control, int registers[COUNTERS + 1]);
+int sass_awaited_registers(const SassInfo *sass, ControlBits control,
+                           int registers[SCOREBOARD_BARRIERS + 1]);
 /* "line 12", or "line 40 (scan.cu:7)", or "scan.cu:7" if the user has never seen the PTX. */
 Phrase instruction_place(const Kernel *kernel, int pc);
 /* "saxpy(u32, f32, u64 pointer)" */
-Phrase signature_text(const Kernel *kernel);
+Phrase kernel_signature_text(const Kernel *kernel);
 /* A parameter's name in the CUDA source if that is known, or else "arg3". */
-Phrase parameter_label(const Kernel *kernel, int index);
+Phrase kernel_parameter_name(const Kernel *kernel, int index);

@@ -6,7 +6,7 @@ enum { STEPS_FOR_EACH_INSTRUCTION = 200, SPARE_STEPS = 1000000 };
 typedef struct {
     const Kernel *kernel;
     Arena *arena;
-    Lists before, readers;
+    IntLists before, readers;
     int *seen; /* at each pc, the last register (plus one) found live on the way in */
     int *pending;
     int64_t steps_left;
@@ -19,33 +19,34 @@ static Walk start_walk(Arena *arena, const Kernel *kernel) {
                  .steps_left = (int64_t)length * STEPS_FOR_EACH_INSTRUCTION + SPARE_STEPS};
     size_t most = 0;
     EACH (const Instruction, instruction, kernel->code)
-        most += read_count(instruction);
+        most += instruction_read_count(instruction);
     int(*reads)[2] = arena_take(walk.arena, most, sizeof *reads);
     for (int pc = 0; pc < length; pc++) {
-        for (int i = 0; i < read_count(&kernel->code.items[pc]); i++) {
-            const Operand *read = operand_at(&kernel->code.items[pc], i);
+        for (int i = 0; i < instruction_read_count(&kernel->code.items[pc]); i++) {
+            const Operand *read = instruction_operand(&kernel->code.items[pc], i);
             if (read->kind != OPERAND_REGISTER)
                 continue;
             reads[count][0] = read->index;
             reads[count++][1] = pc;
         }
     }
-    walk.readers = group_pairs(walk.arena, kernel->registers.count, (const int(*)[2])reads, count);
-    walk.before = predecessors(walk.arena, kernel);
+    walk.readers =
+        flow_group_pairs(walk.arena, kernel->registers.count, (const int(*)[2])reads, count);
+    walk.before = flow_predecessors(walk.arena, kernel);
     walk.seen = NEW(walk.arena, int, length);
     walk.pending = NEW(walk.arena, int, length);
     return walk;
 }
 
 static bool overwrites(const Instruction *instruction, int reg) {
-    for (int i = 0; i < instruction->results.count && !is_guarded(instruction); i++)
+    for (int i = 0; i < instruction->results.count && !is_predicated(instruction); i++)
         if (instruction->results.items[i].kind == OPERAND_REGISTER &&
             instruction->results.items[i].index == reg)
             return true;
     return false;
 }
 
-static void cover(Lifetime *lifetime, int position) {
+static void cover(LiveRange *lifetime, int position) {
     lifetime->first = MIN(lifetime->first, position);
     lifetime->last = MAX(lifetime->last, position);
 }
@@ -63,10 +64,10 @@ static bool is_entrance(const Walk *walk, int pc) {
 }
 
 /* Goes back from each read of the register to the writes that feed it. */
-static Lifetime walk_back(Walk *walk, int reg) {
+static LiveRange walk_back(Walk *walk, int reg) {
     if (walk->steps_left < 0)
-        return (Lifetime){0, 2 * walk->kernel->code.count, true};
-    Lifetime lifetime = {INT32_MAX, -1, false};
+        return (LiveRange){0, 2 * walk->kernel->code.count, true};
+    LiveRange lifetime = {INT32_MAX, -1, false};
     int count = 0;
     for (int i = walk->readers.starts[reg]; i < walk->readers.starts[reg + 1]; i++)
         reach(walk, reg, walk->readers.items[i], &count);
@@ -85,7 +86,7 @@ static Lifetime walk_back(Walk *walk, int reg) {
     return lifetime;
 }
 
-void find_lifetimes(Arena *arena, const Kernel *kernel, Lifetime *lifetimes) {
+void liveness_find_ranges(Arena *arena, const Kernel *kernel, LiveRange *lifetimes) {
     Walk walk = start_walk(arena, kernel);
     for (int reg = 0; reg < kernel->registers.count; reg++)
         lifetimes[reg] = walk_back(&walk, reg);
@@ -98,7 +99,7 @@ void find_lifetimes(Arena *arena, const Kernel *kernel, Lifetime *lifetimes) {
     arena_free(walk.arena);
 }
 
-void find_live_registers(Arena *arena, const Kernel *kernel, int pc, bool *live) {
+void liveness_find_live_registers(Arena *arena, const Kernel *kernel, int pc, bool *live) {
     Walk walk = start_walk(arena, kernel);
     for (int reg = 0; reg < kernel->registers.count; reg++) {
         bool always = walk.steps_left < 0;

@@ -3,17 +3,19 @@
 
 #include "isa/types.h"
 
-enum { INSTRUCTION_BYTES = 16, COUNTERS = 6, NO_COUNTER = 7 };
+enum { INSTRUCTION_BYTES = 16, SCOREBOARD_BARRIERS = 6, NO_SCOREBOARD_BARRIER = 7 };
 
 /* The compiler's part in scheduling. The hardware has no other scoreboard: a result of fixed
  * latency is covered by the stall count, and any other raises a counter until it is in. */
 typedef struct {
-    uint8_t stall;              /* cycles before the warp may issue again */
-    bool yields;                /* the scheduler then prefers another warp */
-    uint8_t on_result, on_read; /* raised until the result is in, and until the sources are read */
-    uint8_t awaited;            /* a bit for each counter that must be zero first */
-    uint8_t lowered, down_to;   /* a counter that must only be down to so many, for DEPBAR */
-} Control;
+    uint8_t stall; /* cycles before the warp may issue again */
+    bool yields;   /* the scheduler then prefers another warp */
+    uint8_t write_barrier,
+        read_barrier;  /* raised until the result is in, and until the sources are read */
+    uint8_t wait_mask; /* a bit for each counter that must be zero first */
+    uint8_t depbar_barrier,
+        depbar_count; /* a counter that must only be down to so many, for DEPBAR */
+} ControlBits;
 
 /* A word of the constant banks that only a launch knows. */
 typedef struct {
@@ -27,7 +29,7 @@ typedef struct {
     } kind;
     int index;
     int64_t offset;
-} Patch;
+} ConstantPatch;
 
 typedef struct {
     int chip; /* 80 for sm_80 */
@@ -36,7 +38,7 @@ typedef struct {
     /* The constant banks, one after the other. They take the place of the parameters. */
     uint8_t *banks;
     int64_t bank_bytes;
-    LIST(Patch) patches;
+    LIST(ConstantPatch) patches;
     /* Shared memory that counts as the SM's own: before the kernel's, and after it. */
     int64_t shared_start, scratch_bytes;
     bool may_spin; /* it has a YIELD */
@@ -45,14 +47,14 @@ typedef struct {
     int stall_register;
     struct {
         int first, depth;
-    } counters[COUNTERS];
-} MachineCode;
+    } scoreboard_barriers[SCOREBOARD_BARRIERS];
+} SassInfo;
 
 /* The counter that a register stands for, or -1. */
-INLINE int counter_of(const MachineCode *machine, int reg) {
-    for (int counter = 0; counter < COUNTERS; counter++)
-        if ((unsigned)(reg - machine->counters[counter].first) <
-            (unsigned)machine->counters[counter].depth)
+INLINE int scoreboard_barrier_of(const SassInfo *sass, int reg) {
+    for (int counter = 0; counter < SCOREBOARD_BARRIERS; counter++)
+        if ((unsigned)(reg - sass->scoreboard_barriers[counter].first) <
+            (unsigned)sass->scoreboard_barriers[counter].depth)
             return counter;
     return -1;
 }

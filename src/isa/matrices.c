@@ -1,9 +1,9 @@
 #include "isa/matrices.h"
 
-const Shape SHAPES[SHAPE_COUNT] = {{0},
-                                   {TILE_ROWS, TILE_ROWS, 0},
+const MatrixShape SHAPES[SHAPE_COUNT] = {{0},
+                                         {TILE_ROWS, TILE_ROWS, 0},
 #define X(m, n, k) {m, n, k},
-                                   MATRIX_SHAPES(X)
+                                         MATRIX_SHAPES(X)
 #undef X
 };
 
@@ -42,21 +42,23 @@ static const struct {
 /* clang-format on */
 
 static Type type_of(const Instruction *instruction, MatrixRole role) {
-    const Form *form = &instruction->form;
-    const Type types[] = {form->second_type, form->third_type, form->fourth_type, form->type};
-    return is_product(instruction) ? types[role] : form->type;
+    const Modifiers *modifiers = &instruction->modifiers;
+    const Type types[] = {modifiers->second_type, modifiers->third_type, modifiers->fourth_type,
+                          modifiers->type};
+    return is_mma(instruction) ? types[role] : modifiers->type;
 }
 
 int matrix_capability(const Instruction *instruction) {
-    if (!is_product(instruction) && !moves_fragment(instruction)) {
-        bool exists = instruction->form.shape == SHAPE_TILE && instruction->form.type == B16;
+    if (!is_mma(instruction) && !is_wmma_load_or_store(instruction)) {
+        bool exists =
+            instruction->modifiers.shape == SHAPE_TILE && instruction->modifiers.type == B16;
         return !exists ? 0 : instruction->opcode == OP_stmatrix ? 90 : 75;
     }
     for (size_t i = 0; i < COUNT(FORMS); i++) {
         bool fits = FORMS[i].is_wmma == (instruction->opcode != OP_mma) &&
-                    FORMS[i].shape == instruction->form.shape;
+                    FORMS[i].shape == instruction->modifiers.shape;
         for (MatrixRole role = MATRIX_A; role <= MATRIX_D; role++)
-            if (is_product(instruction) || role == moved_role(instruction))
+            if (is_mma(instruction) || role == wmma_moved_matrix(instruction))
                 fits &= has_bit(role < MATRIX_C ? FORMS[i].factors : FORMS[i].sums,
                                 type_of(instruction, role));
         if (fits)
@@ -65,25 +67,25 @@ int matrix_capability(const Instruction *instruction) {
     return 0;
 }
 
-bool is_quad_product(const Instruction *instruction) {
-    return instruction->form.shape == SHAPE_8_8_4 && instruction->form.second_type == F16;
+bool matrix_is_quad_pair_mma(const Instruction *instruction) {
+    return instruction->modifiers.shape == SHAPE_8_8_4 && instruction->modifiers.second_type == F16;
 }
 
 Fragment fragment_of(const Instruction *instruction, MatrixRole role) {
-    Shape shape = SHAPES[instruction->form.shape];
+    MatrixShape shape = SHAPES[instruction->modifiers.shape];
     Fragment fragment = {role, type_of(instruction, role), role == MATRIX_B ? shape.n : shape.m,
                          .columns = role < MATRIX_C ? shape.k : shape.n};
     fragment.per_register = MAX(1, 32 / type_bits(fragment.type));
     fragment.per_tile = role < MATRIX_C ? fragment.per_register : 2;
     fragment.registers = fragment.distinct = fragment.rows * fragment.columns *
-                                             (is_quad_product(instruction) ? QUADS : 1) /
+                                             (matrix_is_quad_pair_mma(instruction) ? QUADS : 1) /
                                              MATRIX_LANES / fragment.per_register;
     if (instruction->opcode != OP_mma && role < MATRIX_C && fragment.type == F16)
         fragment.registers = WMMA_F16_REGISTERS;
     return fragment;
 }
 
-int fragment_place(const Fragment *fragment, int lane, int element) {
+int fragment_element_index(const Fragment *fragment, int lane, int element) {
     int tile = element / fragment->per_tile, width = 4 * fragment->per_tile;
     int down = fragment->rows / TILE_ROWS, across = fragment->columns / width;
     bool by_rows = fragment->role == MATRIX_B;
@@ -92,16 +94,17 @@ int fragment_place(const Fragment *fragment, int lane, int element) {
     return row * fragment->columns + column + element % fragment->per_tile;
 }
 
-int64_t multiply_adds(const Instruction *instruction) {
-    Shape shape = SHAPES[instruction->form.shape];
-    return (int64_t)shape.m * shape.n * shape.k * (is_quad_product(instruction) ? QUADS : 1) /
-           MAX(instruction->form.steps, 1);
+int64_t matrix_multiply_adds(const Instruction *instruction) {
+    MatrixShape shape = SHAPES[instruction->modifiers.shape];
+    return (int64_t)shape.m * shape.n * shape.k *
+           (matrix_is_quad_pair_mma(instruction) ? QUADS : 1) /
+           MAX(instruction->modifiers.steps, 1);
 }
 
 /* NVIDIA's A100 white paper: the rate doubles as a factor's size halves, but for f64, which has a
  * sixteenth of the rate of f16. */
-int64_t tensor_work(const Instruction *instruction) {
-    Type factor = instruction->form.second_type;
-    return factor == F64 ? 16 * multiply_adds(instruction)
-                         : multiply_adds(instruction) * type_bits(factor) / 16;
+int64_t matrix_tensor_work(const Instruction *instruction) {
+    Type factor = instruction->modifiers.second_type;
+    return factor == F64 ? 16 * matrix_multiply_adds(instruction)
+                         : matrix_multiply_adds(instruction) * type_bits(factor) / 16;
 }

@@ -33,8 +33,8 @@ enum {
 
 typedef struct {
     int m, n, k;
-} Shape;
-extern const Shape SHAPES[SHAPE_COUNT];
+} MatrixShape;
+extern const MatrixShape SHAPES[SHAPE_COUNT];
 
 enum { MATRIX_LANES = 32, TILE_ROWS = 8, TILE_ROW_BYTES = 16, MAX_MATRIX_ELEMENTS = 16 * 256 };
 
@@ -53,23 +53,23 @@ typedef struct {
 /* An instruction that multiplies has the types of D, A, B and C, in that order. */
 Fragment fragment_of(const Instruction *instruction, MatrixRole role);
 /* Where one of a lane's elements lies in the matrix, row by row. */
-int fragment_place(const Fragment *fragment, int lane, int element);
+int fragment_element_index(const Fragment *fragment, int lane, int element);
 
 /* The compute capability that brought the instruction's shape with its types, such as 75; or 0 if
  * there is no such instruction. */
 int matrix_capability(const Instruction *instruction);
 /* Volta's own mma, which is four products of 8 × 8 × 4, with fragments of another kind. */
-bool is_quad_product(const Instruction *instruction);
-int64_t multiply_adds(const Instruction *instruction);
+bool matrix_is_quad_pair_mma(const Instruction *instruction);
+int64_t matrix_multiply_adds(const Instruction *instruction);
 /* The same, counted as the number of f16 ones that keep a tensor core busy as long. */
-int64_t tensor_work(const Instruction *instruction);
+int64_t matrix_tensor_work(const Instruction *instruction);
 
-INLINE bool is_product(const Instruction *instruction) {
+INLINE bool is_mma(const Instruction *instruction) {
     return instruction->opcode == OP_mma || instruction->opcode == OP_wmma_mma;
 }
-INLINE bool moves_fragment(const Instruction *instruction) {
+INLINE bool is_wmma_load_or_store(const Instruction *instruction) {
     return instruction->opcode >= OP_wmma_load_a && instruction->opcode <= OP_wmma_store_d;
 }
-INLINE MatrixRole moved_role(const Instruction *instruction) {
+INLINE MatrixRole wmma_moved_matrix(const Instruction *instruction) {
     return (MatrixRole)(instruction->opcode - OP_wmma_load_a);
 }

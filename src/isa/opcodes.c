@@ -5,11 +5,12 @@
 #define by_type(id) CLASS_##id, true
 #define always(id) CLASS_##id, false
 const OpcodeInfo OPCODES[OPCODE_COUNT] = {
-#define X(name, operands, timing, types, modifiers) {#name, operands, timing, types, modifiers, 0},
+#define X(name, operands, timing, types, modifier_groups)                                          \
+    {#name, operands, timing, types, modifier_groups, 0},
     ARITHMETIC_OPCODES(X)
 #undef X
-#define X(name, operands, timing, types, modifiers, effects)                                       \
-    {#name, operands, timing, types, modifiers, effects},
+#define X(name, operands, timing, types, modifier_groups, effects)                                 \
+    {#name, operands, timing, types, modifier_groups, effects},
         OTHER_OPCODES(X)
 #undef X
 };
@@ -33,14 +34,14 @@ static Set match_name(const char *name, Span first, Span rest) {
     return name && !*name ? parts : 0;
 }
 
-Opcode find_opcode(Span mnemonic, Set *parts) {
+Opcode opcode_find(Span mnemonic, Set *parts) {
     Span first = span_cut(&mnemonic, ".");
     if (span_is(first, "barrier") || span_is(first, "ldu"))
         first.length = span_is(first, "ldu") ? 2 : 3;
     Opcode found = OPCODE_COUNT;
     *parts = 0;
     for (int opcode = 0; opcode < OPCODE_COUNT; opcode++) {
-        Set matched = OPCODES[opcode].types == MACHINE_ONLY
+        Set matched = OPCODES[opcode].types == SASS_ONLY
                           ? 0
                           : match_name(OPCODES[opcode].name, first, mnemonic);
         if (matched && count_bits(matched) > count_bits(*parts)) {
@@ -53,7 +54,7 @@ Opcode find_opcode(Span mnemonic, Set *parts) {
 
 Opcode opcode_named(Span name) {
     Set parts = 0;
-    Opcode opcode = find_opcode(name, &parts);
+    Opcode opcode = opcode_find(name, &parts);
     for (; name.at; parts >>= 1, span_cut(&name, "."))
         if (!(parts & 1))
             return OPCODE_COUNT;

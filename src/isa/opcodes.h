@@ -22,13 +22,13 @@ enum {
     MATRICES = FLOATS | 1 << F16 | 1 << BF16 | 1 << TF32 | 1 << S32 | 1 << U8 | 1 << S8 | 1 << U4 |
                1 << S4 | 1 << B1 | 1 << B16,
     UNTYPED = 1 << NO_TYPE,
-    MACHINE_ONLY = 0, /* PTX has no such opcode */
+    SASS_ONLY = 0, /* PTX has no such opcode */
 };
 
 /* The groups of modifiers that an opcode takes. One that takes a group of modes needs a mode. */
 enum {
     M_ROUND = 1 << 0,
-    M_WHOLE = 1 << 1,
+    M_ROUND_INTEGER = 1 << 1,
     M_FTZ = 1 << 2,
     M_SAT = 1 << 3,
     M_PART = 1 << 4,
@@ -137,15 +137,15 @@ enum {
     X(selp, "daaq", always(INT), ALL_NUMBERS, 0)                                                   \
     X(slct, "daas", always(INT), NUMBERS, M_FTZ)                                                   \
     X(mov, "da", always(INT), ALL_NUMBERS | LOGIC, M_VECTOR)                                       \
-    X(cvt, "ds?s", always(INT), STORED | 1 << TF32, M_FLOAT | M_WHOLE | M_RELU | M_NARROW)         \
+    X(cvt, "ds?s", always(INT), STORED | 1 << TF32, M_FLOAT | M_ROUND_INTEGER | M_RELU | M_NARROW) \
     X(cvt_pack, "uss?n", always(INT), PACKED, M_SAT)                                               \
     VIDEO_OPCODES(X)                                                                               \
-    X(fchk, "paa", always(SFU), MACHINE_ONLY, 0)                                                   \
+    X(fchk, "paa", always(SFU), SASS_ONLY, 0)                                                      \
     X(cvta, "da", always(INT), INT32_64, M_SPACE | M_TO)
 
 /* In the order of their ways, as isa/video.h needs. */
 /* clang-format off */
-#define VIDEO(X, name, modifiers) X(name, "daa?a", always(INT), WORDS, modifiers)
+#define VIDEO(X, name, modifier_groups) X(name, "daa?a", always(INT), WORDS, modifier_groups)
 #define VIDEO_FAMILY(X, ways) \
     VIDEO(X, vadd##ways, M_VIDEO) VIDEO(X, vsub##ways, M_VIDEO) VIDEO(X, vabsdiff##ways, M_VIDEO) \
     VIDEO(X, vmin##ways, M_VIDEO) VIDEO(X, vmax##ways, M_VIDEO)
@@ -160,39 +160,39 @@ enum {
 typedef enum __attribute__((packed)) {
     LOADS = 1 << 0,
     STORES = 1 << 1,
-    REQUESTS = 1 << 2, /* the access goes through the memory system */
+    MEMORY_REQUEST = 1 << 2, /* the access goes through the memory system */
     BRANCHES = 1 << 3,
-    EXCHANGES = 1 << 4, /* a lane's result depends on other lanes */
+    WARP_COLLECTIVE = 1 << 4, /* a lane's result depends on other lanes */
     SYNCS_BLOCK = 1 << 5,
     TRAPS = 1 << 6,
     ARRIVES = 1 << 7, /* at a barrier, but does not wait there */
     CALLS = 1 << 8,   /* a subroutine, which comes back to the next instruction */
     RETURNS = 1 << 9,
-    COPIES = 1 << 10,     /* starts asynchronous copies, or groups them, or waits for them */
-    MBARRIER = 1 << 11,   /* works on such an object in shared memory */
-    WHOLE_WARP = 1 << 12, /* all 32 lanes hold parts of its matrices */
-    IN_ORDER = 1 << 13,   /* its result depends on the order of all blocks */
-    JUMPS = 1 << 14,      /* to the address that its source gives */
+    ASYNC_COPY = 1 << 10,  /* starts asynchronous copies, or groups them, or waits for them */
+    MBARRIER = 1 << 11,    /* works on such an object in shared memory */
+    WARP_MATRIX = 1 << 12, /* all 32 lanes hold parts of its matrices */
+    ORDERED_ACROSS_BLOCKS = 1 << 13, /* its result depends on the order of all blocks */
+    JUMPS_INDIRECTLY = 1 << 14,      /* to the address that its source gives */
 } Effects;
 
 /* X(name, operands, class, types, modifiers, effects). One underscore in a name stands for a dot,
  * and two for an underscore. */
 /* clang-format off */
 #define MBARRIER_OPCODE(X, name, operands, effects) \
-    X(name, operands, always(SHARED), 1 << B64, M_MEMORY | M_PHASE, MBARRIER | REQUESTS | (effects))
+    X(name, operands, always(SHARED), 1 << B64, M_MEMORY | M_PHASE, MBARRIER | MEMORY_REQUEST | (effects))
 #define ARRIVAL_OPCODE(X, name) \
     X(name, "dm?n", always(SHARED), 1 << B64, M_MEMORY | M_PHASE | M_EXPECT, \
-      MBARRIER | REQUESTS | STORES)
+      MBARRIER | MEMORY_REQUEST | STORES)
 #define COPY_OPCODES(X) \
-    X(cp_async, "", always(GLOBAL), UNTYPED, M_COPY | M_ORDER, COPIES | LOADS | STORES | REQUESTS) \
-    X(cp_async_commit__group, "", always(INT), UNTYPED, 0, COPIES | REQUESTS) \
-    X(cp_async_wait__group, "n", always(INT), UNTYPED, 0, COPIES | REQUESTS) \
-    X(cp_async_wait__all, "", always(INT), UNTYPED, 0, COPIES | REQUESTS) \
+    X(cp_async, "", always(GLOBAL), UNTYPED, M_COPY | M_ORDER, ASYNC_COPY | LOADS | STORES | MEMORY_REQUEST) \
+    X(cp_async_commit__group, "", always(INT), UNTYPED, 0, ASYNC_COPY | MEMORY_REQUEST) \
+    X(cp_async_wait__group, "n", always(INT), UNTYPED, 0, ASYNC_COPY | MEMORY_REQUEST) \
+    X(cp_async_wait__all, "", always(INT), UNTYPED, 0, ASYNC_COPY | MEMORY_REQUEST) \
     X(cp_async_bulk, "", always(GLOBAL), UNTYPED, M_BULK | M_COPY | M_ORDER, \
-      COPIES | LOADS | STORES | REQUESTS) \
+      ASYNC_COPY | LOADS | STORES | MEMORY_REQUEST) \
     X(cp_async_bulk_commit__group, "", always(INT), UNTYPED, 0, 0) \
     X(cp_async_bulk_wait__group, "n", always(INT), UNTYPED, M_READ, 0) \
-    MBARRIER_OPCODE(X, cp_async_mbarrier_arrive, "m", COPIES | STORES) \
+    MBARRIER_OPCODE(X, cp_async_mbarrier_arrive, "m", ASYNC_COPY | STORES) \
     MBARRIER_OPCODE(X, mbarrier_init, "mn", STORES) \
     MBARRIER_OPCODE(X, mbarrier_inval, "m", STORES) \
     ARRIVAL_OPCODE(X, mbarrier_arrive) ARRIVAL_OPCODE(X, mbarrier_arrive__drop) \
@@ -201,19 +201,19 @@ typedef enum __attribute__((packed)) {
     MBARRIER_OPCODE(X, mbarrier_test__wait, "pma", LOADS) \
     MBARRIER_OPCODE(X, mbarrier_try__wait, "pma?n", LOADS) \
     X(mbarrier_pending__count, "ua", always(INT), 1 << B64, 0, 0)
-#define FRAGMENT_OPCODE(X, name, modifiers, effects) \
-    X(name, "", always(GLOBAL), MATRICES, M_MATRIX | M_SPACE | (modifiers), \
-      WHOLE_WARP | REQUESTS | (effects))
+#define FRAGMENT_OPCODE(X, name, modifier_groups, effects) \
+    X(name, "", always(GLOBAL), MATRICES, M_MATRIX | M_SPACE | (modifier_groups), \
+      WARP_MATRIX | MEMORY_REQUEST | (effects))
 #define MATRIX_OPCODES(X) \
-    X(mma, "", always(TENSOR), MATRICES, M_PRODUCT, WHOLE_WARP) \
-    X(wmma_mma, "", always(TENSOR), MATRICES, M_PRODUCT, WHOLE_WARP) \
+    X(mma, "", always(TENSOR), MATRICES, M_PRODUCT, WARP_MATRIX) \
+    X(wmma_mma, "", always(TENSOR), MATRICES, M_PRODUCT, WARP_MATRIX) \
     FRAGMENT_OPCODE(X, wmma_load_a, 0, LOADS) FRAGMENT_OPCODE(X, wmma_load_b, 0, LOADS) \
     FRAGMENT_OPCODE(X, wmma_load_c, 0, LOADS) FRAGMENT_OPCODE(X, wmma_store_d, 0, STORES) \
     FRAGMENT_OPCODE(X, ldmatrix, M_TILES, LOADS) FRAGMENT_OPCODE(X, stmatrix, M_TILES, STORES) \
-    X(movmatrix, "un", always(SHUFFLE), 1 << B16, M_MATRIX | M_TILES, WHOLE_WARP)
+    X(movmatrix, "un", always(SHUFFLE), 1 << B16, M_MATRIX | M_TILES, WARP_MATRIX)
 /* These advise the caches or a profiler, or order what is always in order here. */
-#define HINT_OPCODE(X, name, operands, modifiers) \
-    X(name, operands, always(INT), UNTYPED, modifiers, 0)
+#define HINT_OPCODE(X, name, operands, modifier_groups) \
+    X(name, operands, always(INT), UNTYPED, modifier_groups, 0)
 #define POLICY_OPCODE(X, name, operands) X(name, operands, always(INT), 1 << B64, M_MEMORY, 0)
 #define HINT_OPCODES(X) \
     HINT_OPCODE(X, prefetch, "m", M_MEMORY) HINT_OPCODE(X, prefetchu, "m", M_ORDER) \
@@ -227,24 +227,24 @@ typedef enum __attribute__((packed)) {
     HINT_OPCODE(X, fence_proxy_async, "", M_SPACE) HINT_OPCODE(X, fence_proxy_alias, "", 0) \
     HINT_OPCODE(X, fence_mbarrier__init, "", M_ORDER)
 #define OTHER_OPCODES(X) \
-    X(ld, "dm", always(GLOBAL), STORED, M_MEMORY | M_VECTOR, LOADS | REQUESTS) \
-    X(st, "mv", always(GLOBAL), STORED, M_MEMORY | M_VECTOR, STORES | REQUESTS) \
-    X(atom, "dma?a", always(GLOBAL), ALL_NUMBERS, M_ATOMIC, LOADS | STORES | REQUESTS) \
-    X(red, "ma", always(GLOBAL), ALL_NUMBERS, M_ATOMIC, LOADS | STORES | REQUESTS) \
-    X(shfl, "d|an?nk", always(SHUFFLE), INT32 | 1 << F32 | UNTYPED, M_SHUFFLE | M_SYNC, EXCHANGES) \
-    X(vote, "dq?k", always(SHUFFLE), INT32_64 | 1 << PRED | UNTYPED, M_VOTE | M_SYNC, EXCHANGES) \
-    X(match, "u|a?k", always(SHUFFLE), INT32_64, M_VOTE | M_SYNC, EXCHANGES) \
-    X(redux, "da?k", always(SHUFFLE), INT32, M_REDUCE | M_SYNC, EXCHANGES) \
-    X(elect, "u|k", always(SHUFFLE), UNTYPED, M_SYNC, EXCHANGES) \
-    X(activemask, "d", always(INT), INT32_64 | UNTYPED, 0, EXCHANGES) \
-    X(bar_warp, "?k", always(INT), UNTYPED, M_SYNC, EXCHANGES) \
+    X(ld, "dm", always(GLOBAL), STORED, M_MEMORY | M_VECTOR, LOADS | MEMORY_REQUEST) \
+    X(st, "mv", always(GLOBAL), STORED, M_MEMORY | M_VECTOR, STORES | MEMORY_REQUEST) \
+    X(atom, "dma?a", always(GLOBAL), ALL_NUMBERS, M_ATOMIC, LOADS | STORES | MEMORY_REQUEST) \
+    X(red, "ma", always(GLOBAL), ALL_NUMBERS, M_ATOMIC, LOADS | STORES | MEMORY_REQUEST) \
+    X(shfl, "d|an?nk", always(SHUFFLE), INT32 | 1 << F32 | UNTYPED, M_SHUFFLE | M_SYNC, WARP_COLLECTIVE) \
+    X(vote, "dq?k", always(SHUFFLE), INT32_64 | 1 << PRED | UNTYPED, M_VOTE | M_SYNC, WARP_COLLECTIVE) \
+    X(match, "u|a?k", always(SHUFFLE), INT32_64, M_VOTE | M_SYNC, WARP_COLLECTIVE) \
+    X(redux, "da?k", always(SHUFFLE), INT32, M_REDUCE | M_SYNC, WARP_COLLECTIVE) \
+    X(elect, "u|k", always(SHUFFLE), UNTYPED, M_SYNC, WARP_COLLECTIVE) \
+    X(activemask, "d", always(INT), INT32_64 | UNTYPED, 0, WARP_COLLECTIVE) \
+    X(bar_warp, "?k", always(INT), UNTYPED, M_SYNC, WARP_COLLECTIVE) \
     X(bar_red, "dn*nq", always(BARRIER), INT32 | 1 << PRED, M_REDUCE | M_SYNC, SYNCS_BLOCK) \
     X(bar, "?nn", always(BARRIER), UNTYPED, M_SYNC, SYNCS_BLOCK) \
     X(bar_arrive, "nn", always(BARRIER), UNTYPED, M_SYNC, SYNCS_BLOCK | ARRIVES) \
-    X(nop, "", always(INT), MACHINE_ONLY, 0, 0) \
-    X(break, "k", always(INT), MACHINE_ONLY, 0, 0) \
-    X(r2ur, "d|aq", always(INT), MACHINE_ONLY, 0, 0) \
-    X(unmodelled, "", always(INT), MACHINE_ONLY, 0, TRAPS) \
+    X(nop, "", always(INT), SASS_ONLY, 0, 0) \
+    X(break, "k", always(INT), SASS_ONLY, 0, 0) \
+    X(r2ur, "d|aq", always(INT), SASS_ONLY, 0, 0) \
+    X(unmodelled, "", always(INT), SASS_ONLY, 0, TRAPS) \
     X(membar, "", always(INT), UNTYPED, M_ORDER, 0) \
     X(fence, "", always(INT), UNTYPED, M_ORDER, 0) \
     X(nanosleep, "a", always(INT), INT32, 0, 0) \
@@ -252,12 +252,12 @@ typedef enum __attribute__((packed)) {
     X(trap, "", always(INT), UNTYPED, 0, TRAPS) \
     X(brkpt, "", always(INT), UNTYPED, 0, TRAPS) \
     X(call_assertfail, "aana", always(INT), 1 << U64, 0, TRAPS) \
-    X(call_vprintf, "uaa", always(INT), 1 << U64, 0, IN_ORDER) \
-    X(call_malloc, "da", always(INT), 1 << U64, 0, IN_ORDER) \
-    X(call_free, "a", always(INT), 1 << U64, 0, IN_ORDER) \
+    X(call_vprintf, "uaa", always(INT), 1 << U64, 0, ORDERED_ACROSS_BLOCKS) \
+    X(call_malloc, "da", always(INT), 1 << U64, 0, ORDERED_ACROSS_BLOCKS) \
+    X(call_free, "a", always(INT), 1 << U64, 0, ORDERED_ACROSS_BLOCKS) \
     COPY_OPCODES(X) MATRIX_OPCODES(X) HINT_OPCODES(X) \
-    X(tex, "", always(TEXTURE), TEXELS, M_VECTOR | M_GEOMETRY, LOADS | REQUESTS) \
-    X(tld4, "", always(TEXTURE), TEXELS, M_VECTOR | M_GEOMETRY | M_CHANNEL, LOADS | REQUESTS) \
+    X(tex, "", always(TEXTURE), TEXELS, M_VECTOR | M_GEOMETRY, LOADS | MEMORY_REQUEST) \
+    X(tld4, "", always(TEXTURE), TEXELS, M_VECTOR | M_GEOMETRY | M_CHANNEL, LOADS | MEMORY_REQUEST) \
     X(bra, "l", always(BRANCH), UNTYPED, M_SYNC, BRANCHES) \
     X(call, "", always(BRANCH), UNTYPED, M_SYNC, BRANCHES) \
     X(ret, "", always(BRANCH), UNTYPED, M_SYNC, BRANCHES) \
@@ -276,7 +276,7 @@ typedef struct {
     OpClass op_class;
     bool class_by_type;
     int types;
-    uint64_t modifiers;
+    uint64_t modifier_groups;
     Effects effects;
 } OpcodeInfo;
 
@@ -319,44 +319,45 @@ enum { LOD_LEVEL = 1, LOD_GRADIENTS };
 
 /* The sources of cp.async and cp.async.bulk. Only machine code gives the latter its mbarrier. */
 enum { COPY_TO, COPY_FROM, COPY_OFFSET, COPY_SIZE, COPY_READ, COPY_MBARRIER = COPY_READ };
-enum { BULK_UNIT = 16 }; /* the addresses and the size of a bulk copy are multiples of this */
+enum { BULK_ALIGNMENT = 16 }; /* the addresses and the size of a bulk copy are multiples of this */
 
 enum { MAX_VECTOR = 8 };
 
 /* All that follows an opcode's name. A field is 0 where nothing set it. */
 typedef struct {
     Type type, second_type, third_type, fourth_type;
-    Space space;
+    StateSpace space;
     uint8_t round, part, mode, combine, vector;
-    bool whole, ftz, saturate, carry, approximate, keep_nan, clamp, to_space, shift_amount;
-    bool full_range;                                   /* div.full */
-    bool relu, finite, absolute, xor_signs, has_third; /* the last three of min and max */
-    uint8_t scale, plus_one;                           /* of vmad */
+    bool rounds_to_integer, ftz, saturate, carry, approximate, keep_nan, clamp, to_space,
+        shift_amount;
+    bool full_range;                                      /* div.full */
+    bool relu, satfinite, absolute, xor_signs, has_third; /* the last three of min and max */
+    uint8_t scale, plus_one;                              /* of vmad */
     uint8_t order;
-    bool within_block, skips_l1; /* the first is the scope .cta */
-    bool has_policy; /* for the caches, as a last operand that makes no difference here */
-    bool by_parity, counts_itself; /* of an mbarrier: .parity and .noinc */
-    bool expects_bytes;            /* an arrival with .expect_tx, whose operand counts bytes */
+    bool cta_scope, skips_l1; /* the first is the scope .cta */
+    bool has_policy;          /* for the caches, as a last operand that makes no difference here */
+    bool by_parity, noinc;    /* of an mbarrier: .parity and .noinc */
+    bool expects_bytes;       /* an arrival with .expect_tx, whose operand counts bytes */
     uint8_t shape, layout, second_layout,
         tiles; /* of matrices; the shape counts from 1 in SHAPES */
     bool transposes;
     uint8_t dimensions, layered_dimensions, lod; /* of a texture */
     bool keeps_host_nan; /* in no instruction, but in the first try of a loop over the lanes */
     /* Of machine code. */
-    bool rejoins;      /* a BSYNC: a bar.warp.sync that gives way to any other wait */
+    bool is_bsync;     /* a BSYNC: a bar.warp.sync that gives way to any other wait */
     bool reports_swap; /* a cas whose result is whether it stored */
     bool counts_lanes; /* an atomic that adds for all the lanes on one word at once */
     uint8_t steps;     /* into which a product is cut, each with a part of the result */
-} Form;
+} Modifiers;
 
-INLINE bool is_volatile(const Form *form) {
-    return form->order == ORDER_VOLATILE || form->order == ORDER_RELAXED;
+INLINE bool is_volatile(const Modifiers *modifiers) {
+    return modifiers->order == ORDER_VOLATILE || modifiers->order == ORDER_RELAXED;
 }
 
 /* Of the opcodes whose names start the mnemonic and whose further parts follow in it, the one with
  * the most; OPCODE_COUNT if there is none. `parts` gets the places of those that the name takes: in
  * "bar.cta.red.popc", 0 and 2. */
-Opcode find_opcode(Span mnemonic, Set *parts);
+Opcode opcode_find(Span mnemonic, Set *parts);
 /* The same for a name with no modifiers. */
 Opcode opcode_named(Span name);
 /* As a kernel writes it. */

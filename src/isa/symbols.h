@@ -15,8 +15,8 @@ typedef struct {
 typedef struct {
     const char *name;
     Span declared;
-    Span stands_for; /* the module's variable, if that has another name */
-    Space space;     /* global or shared; constant data counts as global */
+    Span stands_for;  /* the module's variable, if that has another name */
+    StateSpace space; /* global or shared; constant data counts as global */
     bool is_constant;
     bool is_filled; /* by a scenario */
     bool is_hidden; /* the runtime's own, such as the heap */
@@ -40,7 +40,7 @@ INLINE int64_t symbol_bytes(const Symbol *symbol) {
 }
 
 /* Whether a user can look at it after a launch. */
-INLINE bool outlasts_launch(const Symbol *symbol) {
+INLINE bool symbol_outlasts_launch(const Symbol *symbol) {
     return symbol->space == SPACE_GLOBAL && !symbol->is_hidden;
 }
 
@@ -53,6 +53,6 @@ INLINE Type symbol_element(const Symbol *symbol) {
 extern const char HEAP_NAME[], WORKSPACE_NAME[];
 
 /* Returns the symbol's index. */
-int symbols_add(Loader *loader, Symbols *symbols, Symbol symbol, int64_t alignment);
+int symbols_add(ErrorContext *errors, Symbols *symbols, Symbol symbol, int64_t alignment);
 /* -1 if there is none. */
 int symbols_find(const Symbols *symbols, Span name);

@@ -12,14 +12,14 @@ Type type_named(Span name) {
     return NO_TYPE;
 }
 
-uint64_t number_to_bits(Type type, Number number, bool is_real) {
+uint64_t type_number_to_bits(Type type, Number number, bool is_real) {
     if (type == F32)
         return f32_bits(is_real ? (float)number.real : (float)number.integer);
     if (type == F64)
         return f64_bits(is_real ? number.real : (double)number.integer);
     if (is_narrow(type)) {
         float odd = is_real ? round_to_odd(number.real, 0) : integer_to_odd(number.integer);
-        return (uint64_t)narrow(element_type(type), odd, ROUND_NEAREST) *
+        return (uint64_t)narrow_from_float(element_type(type), odd, ROUND_NEAREST) *
                (is_pair(type) ? 0x10001 : 1);
     }
     if (!is_real)
@@ -28,34 +28,35 @@ uint64_t number_to_bits(Type type, Number number, bool is_real) {
                                               : (uint64_t)(int64_t)fmax(number.real, -0x1p63));
 }
 
-double bits_to_double(Type type, uint64_t bits) {
+double type_bits_to_double(Type type, uint64_t bits) {
     type = element_type(type);
     if (is_narrow(type))
-        return widen(type, (uint32_t)bits);
+        return narrow_to_float(type, (uint32_t)bits);
     if (is_float(type))
         return type == F32 ? as_f32(bits) : as_f64(bits);
     return is_signed(type) ? (double)(int64_t)extend(type, bits) : (double)extend(type, bits);
 }
 
-double nearest_in(Type type, double value) {
-    return bits_to_double(type, number_to_bits(type, (Number){.real = value}, true));
+double type_nearest_value(Type type, double value) {
+    return type_bits_to_double(type, type_number_to_bits(type, (Number){.real = value}, true));
 }
 
-Phrase bits_to_text(Type type, uint64_t bits) {
+Phrase type_bits_to_text(Type type, uint64_t bits) {
     if (is_pair(type))
-        return phrase("%s|%s", bits_to_text(element_type(type), bits).text,
-                      bits_to_text(element_type(type), bits >> 16).text);
+        return phrase("%s|%s", type_bits_to_text(element_type(type), bits).text,
+                      type_bits_to_text(element_type(type), bits >> 16).text);
     if (is_signed(type))
         return phrase("%" PRId64, (int64_t)extend(type, bits));
     if (!is_float(type))
         return phrase("%" PRIu64, extend(type, bits));
-    double value = bits_to_double(type, bits);
+    double value = type_bits_to_double(type, bits);
     if (value == floor(value) && fabs(value) < 1e15)
         return phrase("%.0f", value);
     for (int digits = type == F64 ? 15 : type == F32 ? 6 : 3;; digits++) {
         Phrase text = phrase("%.*g", digits, value);
-        if (digits == 17 || (type == F32 ? strtof(text.text, NULL)
-                                         : nearest_in(type, strtod(text.text, NULL))) == value)
+        if (digits == 17 ||
+            (type == F32 ? strtof(text.text, NULL)
+                         : type_nearest_value(type, strtod(text.text, NULL))) == value)
             return text;
     }
 }

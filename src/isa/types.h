@@ -131,13 +131,13 @@ INLINE void store_bits(uint8_t *to, uint64_t bits, int bytes) {
 Type type_named(Span name);
 /* Converts as C does, except that a decimal too large for an integer type saturates. Both halves of
  * a pair of floats get the number. */
-uint64_t number_to_bits(Type type, Number number, bool is_real);
+uint64_t type_number_to_bits(Type type, Number number, bool is_real);
 /* Of a pair, the first. */
-double bits_to_double(Type type, uint64_t bits);
+double type_bits_to_double(Type type, uint64_t bits);
 /* The value of a float type that lies nearest. */
-double nearest_in(Type type, double value);
+double type_nearest_value(Type type, double value);
 /* The shortest text that reads back as the same value. */
-Phrase bits_to_text(Type type, uint64_t bits);
+Phrase type_bits_to_text(Type type, uint64_t bits);
 
 typedef enum __attribute__((packed)) {
     SPACE_GENERIC,
@@ -146,12 +146,12 @@ typedef enum __attribute__((packed)) {
     SPACE_LOCAL,
     SPACE_CONST,
     SPACE_PARAM
-} Space;
+} StateSpace;
 
 /* The upper half of a generic address tells its memory. Global memory lies in all the others. */
 enum { WINDOW_SHARED = 1, WINDOW_LOCAL, WINDOW_PARAMETERS, WINDOW_COUNT };
 
-INLINE uint64_t window_of(Space space) {
+INLINE uint64_t space_window(StateSpace space) {
     return (uint64_t)(space == SPACE_SHARED  ? WINDOW_SHARED
                       : space == SPACE_LOCAL ? WINDOW_LOCAL
                                              : 0)

@@ -22,7 +22,7 @@
 enum { SLICES = 12, WINDOW_SLICES = 8, MOST_SLICES = SLICES + 2 * WINDOW_SLICES };
 
 static Cycle drained(const Sim *sim) {
-    return MAX(memory_idle(sim), sim->gpu->now);
+    return MAX(memory_idle(sim), sim->chip->now);
 }
 
 static int64_t l2_misses(const Totals *totals) {
@@ -39,17 +39,17 @@ static bool is_l2_filling(const Sim *sim, const Totals *start, int64_t instructi
     double to_come =
         (double)(l2_misses(&now) - l2_misses(start)) *
         ratio((double)(instructions - done), (double)(done - start->counters.instructions));
-    return bytes <= sim->machine.l2.bytes &&
-           ((double)l2_misses(&now) + to_come) * (double)sim->machine.memory.sector >
+    return bytes <= sim->gpu.l2.bytes &&
+           ((double)l2_misses(&now) + to_come) * (double)sim->gpu.memory.sector >
                1.1 * (double)bytes;
 }
 
-Warmed sim_sample(Arena *arena, Sim *sim, int64_t budget, int64_t instructions,
-                  ProgressHook progress) {
-    Warmed warmed = {.lines = NEW(arena, LineCounts, sim->grid.code.length)};
+WarmupCounts estimate_sample(Arena *arena, Sim *sim, int64_t budget, int64_t instructions,
+                             ProgressHook progress) {
+    WarmupCounts warmed = {.lines = NEW(arena, LineCounts, sim->grid.code.length)};
     for (int slice = 0, end = SLICES; slice < end && !sim_outcome(sim); slice++) {
         if (slice == end - WINDOW_SLICES) {
-            warmed = (Warmed){sim_totals(sim), warmed.lines, drained(sim)};
+            warmed = (WarmupCounts){sim_totals(sim), warmed.lines, drained(sim)};
             sim_line_counts(sim, warmed.lines);
         }
         sim_run(sim, NEVER, budget / SLICES + 1);
@@ -70,8 +70,8 @@ static void extend_counts(void *counts, const void *start, size_t bytes, double 
 }
 
 /* An instruction that the sample never came to gets the window's mean cost. */
-static void project_lines(const Sim *sim, const Warmed *warmed, const Work *work, double mean_wait,
-                          LineCounts *lines) {
+static void project_lines(const Sim *sim, const WarmupCounts *warmed, const FunctionalResult *work,
+                          double mean_wait, LineCounts *lines) {
     for (int pc = 0; pc < sim->grid.code.length; pc++) {
         LineCounts *line = &lines[pc];
         const LineCounts *start =
@@ -139,7 +139,7 @@ static bool is_sooner(const Residents *a, const Residents *b) {
     return fabs(a->next_end - b->next_end) < 1 ? a->ended < b->ended : a->next_end < b->next_end;
 }
 
-static BlockWork work_of(const Sim *sim, const Work *work, int64_t block) {
+static BlockWork work_of(const Sim *sim, const FunctionalResult *work, int64_t block) {
     int shift = block_range_shift(sim->blocks);
     int64_t count = MIN((int64_t)bit(shift), sim->blocks - (block >> shift << shift));
     const BlockWork *range = &work->blocks[block >> shift];
@@ -153,12 +153,13 @@ static Resident resident_of(const Pace *pace, BlockWork block, double share_left
 }
 
 /* Only the sum of what the running blocks have left is known, so each gets the same share. */
-static void settle_residents(const Sim *sim, const Work *work, const Pace *pace, Residents *sms) {
+static void settle_residents(const Sim *sim, const FunctionalResult *work, const Pace *pace,
+                             Residents *sms) {
     double left = (double)-sim_instructions(sim), whole = 0;
-    for (int64_t block = 0; block < sim->gpu->blocks_started; block++)
+    for (int64_t block = 0; block < sim->chip->blocks_started; block++)
         left += (double)work_of(sim, work, block).instructions;
     for (int pass = 0; pass < 2; pass++) {
-        for (const Sm *sm = sim->sms; sm < sim->sms + sim->machine.sms; sm++) {
+        for (const Sm *sm = sim->sms; sm < sim->sms + sim->gpu.sms; sm++) {
             for (int age = 0; age < sm->block_count; age++) {
                 BlockWork block = work_of(sim, work, sm->block_slots[sm->by_age[age]].block.index);
                 if (pass == 0)
@@ -172,14 +173,14 @@ static void settle_residents(const Sim *sim, const Work *work, const Pace *pace,
 }
 
 /* Returns the cycles until the last block ends, and adds those in which each SM has any. */
-static double place_blocks(Arena *arena, const Sim *sim, const Work *work, const Pace *pace,
-                           int64_t *sm_cycles) {
-    int count = (int)sim->machine.sms, room = sim->block_slot_count;
+static double place_blocks(Arena *arena, const Sim *sim, const FunctionalResult *work,
+                           const Pace *pace, int64_t *sm_cycles) {
+    int count = (int)sim->gpu.sms, room = sim->block_slot_count;
     Residents *sms = NEW(arena, Residents, count);
     settle_residents(sim, work, pace, sms);
     /* In the middle of a long grid every slot is always taken. */
     enum { LAST_WAVES = 8 };
-    int64_t slots = (int64_t)count * room, next = sim->gpu->blocks_started;
+    int64_t slots = (int64_t)count * room, next = sim->chip->blocks_started;
     double of_sms = 0, of_slots = 0;
     for (int64_t waves = (sim->blocks - next) / slots - LAST_WAVES, stop = next + waves * slots;
          next < stop; next++) {
@@ -191,7 +192,7 @@ static double place_blocks(Arena *arena, const Sim *sim, const Work *work, const
     for (Residents *sm = sms; sm < sms + count; sm++) {
         while (sm->count < room && next < sim->blocks)
             sm->items[sm->count++] = resident_of(pace, work_of(sim, work, next++), 1);
-        share_out(sim->machine.policy, sm);
+        share_out(sim->gpu.policy, sm);
     }
     for (;;) {
         Residents *first = NULL;
@@ -203,32 +204,31 @@ static double place_blocks(Arena *arena, const Sim *sim, const Work *work, const
         end_first(first);
         if (next < sim->blocks)
             first->items[first->count++] = resident_of(pace, work_of(sim, work, next++), 1);
-        share_out(sim->machine.policy, first);
+        share_out(sim->gpu.policy, first);
         *sm_cycles += first->count ? 0 : llround(skipped + end);
     }
 }
 
 /* The fewest cycles in which an SM's schedulers and units can pass one of the instructions that are
  * left. Those may be quite another mix than the window's. */
-static double least_cycles_each(const Sim *sim, const Work *work) {
-    const Machine *machine = &sim->machine;
-    double held[MAX_UNITS + 1] = {0}, left = 0, most = 0;
+static double least_cycles_each(const Sim *sim, const FunctionalResult *work) {
+    const GpuConfig *gpu = &sim->gpu;
+    double held[MAX_PIPES + 1] = {0}, left = 0, most = 0;
     for (int pc = 0; pc < sim->grid.code.length; pc++) {
-        const Ports *ports = &sim->ports[sim->grid.code.ops[pc].op_class];
+        const ClassPorts *ports = &sim->ports[sim->grid.code.ops[pc].op_class];
         double issues = (double)MAX(work->counts[pc].issued - sim->lines[pc].issued, 0);
         left += issues;
         if (ports->count == 1)
             held[ports->items->unit] += issues * (double)ports->items->hold;
     }
-    for (int unit = 0; unit < machine->unit_count; unit++)
-        most = MAX(most, ratio(held[unit], left * unit_instances(machine, unit)));
-    return MAX(most,
-               (double)machine->issue_interval / (double)(machine->schedulers * machine->dispatch));
+    for (int unit = 0; unit < gpu->pipe_count; unit++)
+        most = MAX(most, ratio(held[unit], left * gpu_pipe_instances(gpu, unit)));
+    return MAX(most, (double)gpu->issue_interval / (double)(gpu->schedulers * gpu->dispatch));
 }
 
 /* `all` has the projected states of the whole run. */
-static Pace pace_of(const Sim *sim, const Work *work, const Totals *start, const Totals *now,
-                    const Totals *all) {
+static Pace pace_of(const Sim *sim, const FunctionalResult *work, const Totals *start,
+                    const Totals *now, const Totals *all) {
     double left = (double)MAX(all->counters.instructions - now->counters.instructions, 1),
            cycles = (double)MAX(all->warp_cycles - now->warp_cycles, 0), own = cycles;
     static const WarpState held_up[] = {STATE_BARRIER, STATE_UNIT, STATE_READY};
@@ -236,14 +236,14 @@ static Pace pace_of(const Sim *sim, const Work *work, const Totals *start, const
         own -= (double)(all->states[held_up[i]] - now->states[held_up[i]]);
     double warps_in_sm =
         ratio((double)(now->warp_cycles - start->warp_cycles),
-              (double)((now->cycles - start->cycles) * MIN(sim->blocks, sim->machine.sms)));
+              (double)((now->cycles - start->cycles) * MIN(sim->blocks, sim->gpu.sms)));
     return (Pace){MAX(ratio(cycles / left, warps_in_sm), least_cycles_each(sim, work)),
                   MAX(own / left, 1)};
 }
 
 static void count_states(const Kernel *kernel, const LineCounts *lines, double ready_share,
                          Totals *totals) {
-    LineCounts all = total_work(kernel, lines, totals);
+    LineCounts all = totals_count_work(kernel, lines, totals);
     memcpy(&totals->states[STATE_BARRIER], all.waits, sizeof all.waits);
     totals->states[STATE_ISSUING] = totals->counters.issue_slots;
     totals->states[STATE_READY] = totals->counters.ready =
@@ -259,8 +259,8 @@ static double ready_share_of(const Totals *totals) {
                  (double)(totals->states[STATE_READY] + totals->states[STATE_UNIT]));
 }
 
-Totals sim_project(Arena *arena, Sim *sim, const Warmed *warmed, const Work *work,
-                   LineCounts *lines) {
+Totals estimate_project(Arena *arena, Sim *sim, const WarmupCounts *warmed,
+                        const FunctionalResult *work, LineCounts *lines) {
     const Kernel *kernel = sim_launch(sim)->kernel;
     const Totals now = sim_totals(sim), *start = &warmed->totals;
     double window = (double)(now.counters.instructions - start->counters.instructions);
@@ -268,22 +268,22 @@ Totals sim_project(Arena *arena, Sim *sim, const Warmed *warmed, const Work *wor
     project_lines(sim, warmed, work,
                   ratio((double)(now.warp_cycles - start->warp_cycles), window) - 1, lines);
     Totals all = now;
-    LineCounts sum = total_work(kernel, lines, &all);
+    LineCounts sum = totals_count_work(kernel, lines, &all);
     double left = (double)MAX(sum.issued - now.counters.instructions, 1),
            sectors = ratio((double)(sum.sectors - now.counters.global_sectors),
                            (double)(now.counters.global_sectors - start->counters.global_sectors));
     all.counters = now.counters;
     extend_counts(&all.counters, &start->counters, sizeof all.counters, ratio(left, window));
     all.counters.traffic = now.counters.traffic;
-    extend_counts(&all.counters.traffic, &start->counters.traffic, sizeof(Traffic), sectors);
+    extend_counts(&all.counters.traffic, &start->counters.traffic, sizeof(MemoryTraffic), sectors);
     count_states(kernel, lines, ready_share_of(&now), &all);
 
     Pace pace = pace_of(sim, work, start, &now, &all);
     all.counters.sm_cycles = now.counters.sm_cycles;
     all.cycles += llround(place_blocks(arena, sim, work, &pace, &all.counters.sm_cycles));
-    if (sim->machine.start_rate)
+    if (sim->gpu.start_rate)
         all.cycles = MAX(all.cycles, now.cycles + (sim->blocks - now.blocks_started) * 100 /
-                                                      sim->machine.start_rate);
+                                                      sim->gpu.start_rate);
     Cycle backlog = drained(sim) - now.cycles,
           growth = backlog - (warmed->memory_idle - start->cycles);
     if (growth > (now.cycles - start->cycles) / 16)
@@ -298,7 +298,7 @@ Totals sim_project(Arena *arena, Sim *sim, const Warmed *warmed, const Work *wor
     return all;
 }
 
-void scale_figures(Totals *totals, LineCounts *lines, int count, double factor) {
+void estimate_scale(Totals *totals, LineCounts *lines, int count, double factor) {
     for (int pc = 0; pc < count; pc++)
         extend_counts(&lines[pc], NULL, sizeof *lines, factor - 1);
     extend_counts(&totals->counters, NULL, sizeof totals->counters, factor - 1);

@@ -11,14 +11,14 @@ typedef struct {
     Totals totals;
     LineCounts *lines;
     Cycle memory_idle;
-} Warmed;
+} WarmupCounts;
 
 /* Runs a new `sim` for about `budget` of its `instructions`, or longer while L2 is filling. */
-Warmed sim_sample(Arena *arena, Sim *sim, int64_t budget, int64_t instructions,
-                  ProgressHook progress);
+WarmupCounts estimate_sample(Arena *arena, Sim *sim, int64_t budget, int64_t instructions,
+                             ProgressHook progress);
 /* For a sample that is still running, of work that finished. Moves the device's clock to the end.
  */
-Totals sim_project(Arena *arena, Sim *sim, const Warmed *warmed, const Work *work,
-                   LineCounts *lines);
+Totals estimate_project(Arena *arena, Sim *sim, const WarmupCounts *warmed,
+                        const FunctionalResult *work, LineCounts *lines);
 /* The same figures for so many times the work, in place. */
-void scale_figures(Totals *totals, LineCounts *lines, int count, double factor);
+void estimate_scale(Totals *totals, LineCounts *lines, int count, double factor);

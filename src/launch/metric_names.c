@@ -1,18 +1,18 @@
 /* The names of metrics: a family's members spelt out, and what a user has typed. */
 #include "launch/metrics.h"
 
-static int member_count(Family family, const Launch *launch) {
-    return family == ALONE        ? 1
-           : family == EACH_STATE ? STATE_COUNT
-           : family == EACH_UNIT  ? launch->machine->unit_count
-                                  : launch->kernel->symbols.list.count;
+static int member_count(MetricFamily family, const Launch *launch) {
+    return family == METRIC_SINGLE      ? 1
+           : family == METRIC_PER_STATE ? STATE_COUNT
+           : family == METRIC_PER_PIPE  ? launch->gpu->pipe_count
+                                        : launch->kernel->symbols.list.count;
 }
 
 static const char *member_name(Metric metric, const Launch *launch) {
     switch (metric.row->family) {
-    case ALONE: return "";
-    case EACH_STATE: return STATE_NAMES[metric.member];
-    case EACH_UNIT: return launch->machine->units[metric.member].name;
+    case METRIC_SINGLE: return "";
+    case METRIC_PER_STATE: return STATE_NAMES[metric.member];
+    case METRIC_PER_PIPE: return launch->gpu->pipes[metric.member].name;
     default: return launch->kernel->symbols.list.items[metric.member].name;
     }
 }
@@ -23,8 +23,8 @@ static bool step(Metric *metric, const Launch *launch) {
     while (metric->row->name) {
         if (metric->member >= member_count(metric->row->family, launch))
             *metric = (Metric){.row = metric->row + 1};
-        else if (metric->row->family >= EACH_ARRAY &&
-                 !outlasts_launch(&launch->kernel->symbols.list.items[metric->member]))
+        else if (metric->row->family >= METRIC_PER_ARRAY &&
+                 !symbol_outlasts_launch(&launch->kernel->symbols.list.items[metric->member]))
             metric->member++;
         else
             return true;
@@ -33,11 +33,11 @@ static bool step(Metric *metric, const Launch *launch) {
 }
 
 bool metric_next(Metric *metric, const Launch *launch) {
-    return step(metric, launch) && metric->row->family != EACH_ELEMENT;
+    return step(metric, launch) && metric->row->family != METRIC_PER_ELEMENT;
 }
 
 bool metric_needs_arrays(Metric metric) {
-    return metric.row->family >= EACH_ARRAY;
+    return metric.row->family >= METRIC_PER_ARRAY;
 }
 
 static Phrase plain_metric_name(Metric metric, const Launch *launch) {
@@ -49,7 +49,7 @@ static Phrase plain_metric_name(Metric metric, const Launch *launch) {
 
 Phrase metric_name(Metric metric, const Launch *launch) {
     Phrase name = plain_metric_name(metric, launch);
-    if (metric.row->family == EACH_ELEMENT)
+    if (metric.row->family == METRIC_PER_ELEMENT)
         phrase_add(&name, "[%ld]", (long)metric.index);
     return name;
 }
@@ -59,28 +59,28 @@ static bool is_called(Metric metric, const Launch *launch, Span name) {
     if (!span_is(name, plain_metric_name(metric, launch).text))
         return false;
     const char *member = member_name(metric, launch);
-    return metric.row->family < EACH_UNIT ||
+    return metric.row->family < METRIC_PER_PIPE ||
            strncmp(name.at + strcspn(metric.row->name, "*"), member, strlen(member)) == 0;
 }
 
-Metric metric_parse(Loader *loader, Span name, const Launch *launch, const Names *params) {
+Metric metric_parse(ErrorContext *errors, Span name, const Launch *launch, const Names *params) {
     Span index = name;
     Span plain = span_cut(&index, "[");
     if (index.at && (index.length == 0 || span_end(index)[-1] != ']'))
-        fail(loader, name, "'%.*s' has no closing ']'", QUOTE(name));
+        error_raise(errors, name, "'%.*s' has no closing ']'", QUOTE(name));
     for (Metric metric = {0}; step(&metric, launch);) {
-        if ((metric.row->family == EACH_ELEMENT) != (index.at != NULL) ||
+        if ((metric.row->family == METRIC_PER_ELEMENT) != (index.at != NULL) ||
             !is_called(metric, launch, plain))
             continue;
         index.length--;
         if (index.at)
             metric.index =
-                expr_in_range(loader, index, params, "the index", 0,
+                expr_in_range(errors, index, params, "the index", 0,
                               launch->kernel->symbols.list.items[metric.member].length - 1);
         return metric;
     }
     Nearest nearest = {.typed = name};
     for (Metric metric = {0}; step(&metric, launch);)
         nearest_offer(&nearest, metric_name(metric, launch).text);
-    fail(loader, name, "unknown metric '%.*s'%s", QUOTE(name), nearest_hint(&nearest).text);
+    error_raise(errors, name, "unknown metric '%.*s'%s", QUOTE(name), nearest_hint(&nearest).text);
 }

@@ -7,83 +7,84 @@
 static const char *const TRUTHS[] = {"false", "true", NULL};
 static const char *const CODE_NAMES[] = {"ptx", "machine", NULL};
 
-static Value integer(int64_t number) {
-    return (Value){.kind = VALUE_INTEGER, .number = (long double)number};
+static MetricValue integer(int64_t number) {
+    return (MetricValue){.kind = VALUE_INTEGER, .number = (long double)number};
 }
-static Value real(double number) {
-    return (Value){.kind = VALUE_REAL, .number = number};
+static MetricValue real(double number) {
+    return (MetricValue){.kind = VALUE_REAL, .number = number};
 }
-static Value word(const char *text) {
-    return (Value){.kind = VALUE_WORD, .word = text};
+static MetricValue word(const char *text) {
+    return (MetricValue){.kind = VALUE_WORD, .word = text};
 }
-static Value truth(bool holds) {
-    return (Value){.kind = VALUE_TRUTH, .number = holds, .word = TRUTHS[holds]};
+static MetricValue truth(bool holds) {
+    return (MetricValue){.kind = VALUE_TRUTH, .number = holds, .word = TRUTHS[holds]};
 }
 
-static Value sum_of(const Array *array) {
+static MetricValue sum_of(const Array *array) {
     double sum = array_sum(array);
     return is_float(array->symbol->type) || fabs(sum) > 0x1p53 ? real(sum) : integer((int64_t)sum);
 }
 
-Value array_element(const Array *array, int64_t index) {
+MetricValue array_element(const Array *array, int64_t index) {
     uint64_t bits = extend(array->symbol->type, array_bits(array, index));
     if (is_float(array->symbol->type))
-        return (Value){VALUE_REAL, bits_to_double(array->symbol->type, bits), NULL,
-                       array->symbol->type};
-    return (Value){VALUE_INTEGER,
-                   is_signed(array->symbol->type) ? (long double)(int64_t)bits : (long double)bits,
-                   NULL, array->symbol->type};
+        return (MetricValue){VALUE_REAL, type_bits_to_double(array->symbol->type, bits), NULL,
+                             array->symbol->type};
+    return (MetricValue){VALUE_INTEGER,
+                         is_signed(array->symbol->type) ? (long double)(int64_t)bits
+                                                        : (long double)bits,
+                         NULL, array->symbol->type};
 }
 
 /* X(id, name, family, what it needs, value). */
 /* clang-format off */
 #define METRICS(X) \
-    X(outcome, "outcome", ALONE, COUNTS, word(OUTCOME_NAMES[totals->outcome])) \
-    X(estimated, "estimated", ALONE, COUNTS, truth(results->is_estimated)) \
-    X(code, "code", ALONE, COUNTS, word(CODE_NAMES[launch->kernel->machine != NULL])) \
-    X(cycles, "cycles", ALONE, CLOCK, integer(totals->cycles)) \
-    X(microseconds, "microseconds", ALONE, CLOCK, real((double)totals->cycles / (double)machine->clock_mhz)) \
-    X(launch, "launch_microseconds", ALONE, CLOCK, real((double)machine->launch_ns / 1000)) \
-    X(warp_instructions, "warp_instructions", ALONE, COUNTS, integer(counters->instructions)) \
-    X(thread_instructions, "thread_instructions", ALONE, COUNTS, integer(totals->thread_instructions)) \
-    X(ipc, "ipc", ALONE, CLOCK, real(ratio((double)counters->instructions, (double)totals->cycles))) \
-    X(issue, "issue_utilization", ALONE, CLOCK, real(issue_utilization(launch, totals))) \
-    X(simd, "simd_efficiency", ALONE, COUNTS, real(simd_efficiency(launch, totals))) \
-    X(divergent, "divergent_branches", ALONE, COUNTS, integer(totals->divergent_branches)) \
-    X(states, "states.*", EACH_STATE, CLOCK, integer(totals->states[metric.member])) \
-    X(blocks, "occupancy.blocks_per_sm", ALONE, COUNTS, integer(launch_occupancy(launch).blocks)) \
-    X(warps, "occupancy.warps_per_sm", ALONE, COUNTS, integer(resident_warps(launch))) \
-    X(theoretical, "occupancy.theoretical", ALONE, COUNTS, real((double)resident_warps(launch) / (double)machine->limits.warps)) \
-    X(limiter, "occupancy.limiter", ALONE, COUNTS, word(LIMITER_NAMES[launch_occupancy(launch).limiter])) \
-    X(achieved, "occupancy.achieved", ALONE, CLOCK, real(achieved_occupancy(launch, totals))) \
-    X(global_requests, "global.requests", ALONE, CLOCK, integer(counters->global_requests)) \
-    X(global_sectors, "global.sectors", ALONE, CLOCK, integer(counters->global_sectors)) \
-    X(shared_requests, "shared.requests", ALONE, CLOCK, integer(counters->shared_requests)) \
-    X(shared_passes, "shared.passes", ALONE, CLOCK, integer(counters->shared_passes)) \
-    X(conflicts, "shared.conflicts", ALONE, CLOCK, integer(counters->shared_conflicts)) \
-    X(atomic_passes, "atomics.passes", ALONE, CLOCK, integer(counters->atomic_passes)) \
-    X(atomic_unit, "atomics.utilization", ALONE, CLOCK, real(atomic_utilization(totals))) \
-    X(l1_hits, "l1.hit_rate", ALONE, CLOCK, real(hit_rate(totals, LEVEL_L1))) \
-    X(l1_bytes, "l1.bytes", ALONE, CLOCK, integer(bytes_moved(launch, totals, LEVEL_L1))) \
-    X(l2_hits, "l2.hit_rate", ALONE, CLOCK, real(hit_rate(totals, LEVEL_L2))) \
-    X(l2_bytes, "l2.bytes", ALONE, CLOCK, integer(bytes_moved(launch, totals, LEVEL_L2))) \
-    X(dram_bytes, "dram.bytes", ALONE, CLOCK, integer(bytes_moved(launch, totals, LEVEL_DRAM))) \
-    X(dram_rate, "dram.gb_per_second", ALONE, CLOCK, real(dram_rate(launch, totals))) \
-    X(fp32, "flops.fp32", ALONE, COUNTS, integer(totals->flops[FLOPS_FP32])) \
-    X(fp64, "flops.fp64", ALONE, COUNTS, integer(totals->flops[FLOPS_FP64])) \
-    X(fp16, "flops.fp16", ALONE, COUNTS, integer(totals->flops[FLOPS_FP16])) \
-    X(tensor, "flops.tensor", ALONE, COUNTS, integer(totals->flops[FLOPS_TENSOR])) \
-    X(gflops, "gflops", ALONE, CLOCK, real(gflops(launch, totals))) \
-    X(intensity, "intensity", ALONE, CLOCK, real(intensity(launch, totals))) \
-    X(speedup, "speedup", ALONE, CLOCK, speedup(results)) \
-    X(hazards, "hazards.total", ALONE, CHECKER, integer(results->findings->total)) \
-    X(races, "hazards.race", ALONE, CHECKER, integer(results->findings->counts[HAZARD_RACE])) \
-    X(unwritten, "hazards.uninitialized", ALONE, CHECKER, integer(results->findings->counts[HAZARD_UNINITIALIZED])) \
-    X(meetings, "hazards.barrier", ALONE, CHECKER, integer(results->findings->counts[HAZARD_BARRIER])) \
-    X(strays, "hazards.bounds", ALONE, CHECKER, integer(results->findings->counts[HAZARD_BOUNDS])) \
-    X(units, "unit.*.utilization", EACH_UNIT, CLOCK, real(unit_utilization(launch, totals, metric.member))) \
-    X(sums, "array.*.sum", EACH_ARRAY, COUNTS, sum_of(&arrays[metric.member])) \
-    X(elements, "array.*", EACH_ELEMENT, COUNTS, array_element(&arrays[metric.member], metric.index))
+    X(outcome, "outcome", METRIC_SINGLE, COUNTS, word(OUTCOME_NAMES[totals->outcome])) \
+    X(estimated, "estimated", METRIC_SINGLE, COUNTS, truth(results->is_estimated)) \
+    X(code, "code", METRIC_SINGLE, COUNTS, word(CODE_NAMES[launch->kernel->sass != NULL])) \
+    X(cycles, "cycles", METRIC_SINGLE, CLOCK, integer(totals->cycles)) \
+    X(microseconds, "microseconds", METRIC_SINGLE, CLOCK, real((double)totals->cycles / (double)gpu->clock_mhz)) \
+    X(launch, "launch_microseconds", METRIC_SINGLE, CLOCK, real((double)gpu->launch_ns / 1000)) \
+    X(warp_instructions, "warp_instructions", METRIC_SINGLE, COUNTS, integer(counters->instructions)) \
+    X(thread_instructions, "thread_instructions", METRIC_SINGLE, COUNTS, integer(totals->thread_instructions)) \
+    X(ipc, "ipc", METRIC_SINGLE, CLOCK, real(ratio((double)counters->instructions, (double)totals->cycles))) \
+    X(issue, "issue_utilization", METRIC_SINGLE, CLOCK, real(totals_issue_utilization(launch, totals))) \
+    X(simd, "simd_efficiency", METRIC_SINGLE, COUNTS, real(totals_simd_efficiency(launch, totals))) \
+    X(divergent, "divergent_branches", METRIC_SINGLE, COUNTS, integer(totals->divergent_branches)) \
+    X(states, "states.*", METRIC_PER_STATE, CLOCK, integer(totals->states[metric.member])) \
+    X(blocks, "occupancy.blocks_per_sm", METRIC_SINGLE, COUNTS, integer(launch_occupancy(launch).blocks)) \
+    X(warps, "occupancy.warps_per_sm", METRIC_SINGLE, COUNTS, integer(resident_warps(launch))) \
+    X(theoretical, "occupancy.theoretical", METRIC_SINGLE, COUNTS, real((double)resident_warps(launch) / (double)gpu->limits.warps)) \
+    X(limiter, "occupancy.limiter", METRIC_SINGLE, COUNTS, word(LIMITER_NAMES[launch_occupancy(launch).limiter])) \
+    X(achieved, "occupancy.achieved", METRIC_SINGLE, CLOCK, real(totals_achieved_occupancy(launch, totals))) \
+    X(global_requests, "global.requests", METRIC_SINGLE, CLOCK, integer(counters->global_requests)) \
+    X(global_sectors, "global.sectors", METRIC_SINGLE, CLOCK, integer(counters->global_sectors)) \
+    X(shared_requests, "shared.requests", METRIC_SINGLE, CLOCK, integer(counters->shared_requests)) \
+    X(shared_passes, "shared.passes", METRIC_SINGLE, CLOCK, integer(counters->shared_passes)) \
+    X(conflicts, "shared.conflicts", METRIC_SINGLE, CLOCK, integer(counters->shared_conflicts)) \
+    X(atomic_passes, "atomics.passes", METRIC_SINGLE, CLOCK, integer(counters->atomic_passes)) \
+    X(atomic_unit, "atomics.utilization", METRIC_SINGLE, CLOCK, real(totals_atomic_utilization(totals))) \
+    X(l1_hits, "l1.hit_rate", METRIC_SINGLE, CLOCK, real(totals_hit_rate(totals, LEVEL_L1))) \
+    X(l1_bytes, "l1.bytes", METRIC_SINGLE, CLOCK, integer(totals_bytes_moved(launch, totals, LEVEL_L1))) \
+    X(l2_hits, "l2.hit_rate", METRIC_SINGLE, CLOCK, real(totals_hit_rate(totals, LEVEL_L2))) \
+    X(l2_bytes, "l2.bytes", METRIC_SINGLE, CLOCK, integer(totals_bytes_moved(launch, totals, LEVEL_L2))) \
+    X(dram_bytes, "dram.bytes", METRIC_SINGLE, CLOCK, integer(totals_bytes_moved(launch, totals, LEVEL_DRAM))) \
+    X(dram_rate, "dram.gb_per_second", METRIC_SINGLE, CLOCK, real(dram_rate(launch, totals))) \
+    X(fp32, "flops.fp32", METRIC_SINGLE, COUNTS, integer(totals->flops[FLOPS_FP32])) \
+    X(fp64, "flops.fp64", METRIC_SINGLE, COUNTS, integer(totals->flops[FLOPS_FP64])) \
+    X(fp16, "flops.fp16", METRIC_SINGLE, COUNTS, integer(totals->flops[FLOPS_FP16])) \
+    X(tensor, "flops.tensor", METRIC_SINGLE, COUNTS, integer(totals->flops[FLOPS_TENSOR])) \
+    X(gflops, "gflops", METRIC_SINGLE, CLOCK, real(totals_gflops(launch, totals))) \
+    X(intensity, "intensity", METRIC_SINGLE, CLOCK, real(totals_arithmetic_intensity(launch, totals))) \
+    X(speedup, "speedup", METRIC_SINGLE, CLOCK, speedup(results)) \
+    X(hazards, "hazards.total", METRIC_SINGLE, CHECKER, integer(results->findings->total)) \
+    X(races, "hazards.race", METRIC_SINGLE, CHECKER, integer(results->findings->counts[HAZARD_RACE])) \
+    X(unwritten, "hazards.uninitialized", METRIC_SINGLE, CHECKER, integer(results->findings->counts[HAZARD_UNINITIALIZED])) \
+    X(meetings, "hazards.barrier", METRIC_SINGLE, CHECKER, integer(results->findings->counts[HAZARD_BARRIER])) \
+    X(strays, "hazards.bounds", METRIC_SINGLE, CHECKER, integer(results->findings->counts[HAZARD_BOUNDS])) \
+    X(units, "unit.*.utilization", METRIC_PER_PIPE, CLOCK, real(totals_pipe_utilization(launch, totals, metric.member))) \
+    X(sums, "array.*.sum", METRIC_PER_ARRAY, COUNTS, sum_of(&arrays[metric.member])) \
+    X(elements, "array.*", METRIC_PER_ELEMENT, COUNTS, array_element(&arrays[metric.member], metric.index))
 /* clang-format on */
 
 typedef enum {
@@ -111,17 +112,17 @@ static int64_t resident_warps(const Launch *launch) {
 }
 
 static double dram_rate(const Launch *launch, const Totals *totals) {
-    return ratio((double)bytes_moved(launch, totals, LEVEL_DRAM), (double)totals->cycles) *
-           (double)launch->machine->clock_mhz / 1000;
+    return ratio((double)totals_bytes_moved(launch, totals, LEVEL_DRAM), (double)totals->cycles) *
+           (double)launch->gpu->clock_mhz / 1000;
 }
 
-static Value speedup(const Results *results) {
+static MetricValue speedup(const Results *results) {
     return results->model
                ? real(ratio((double)results->model->totals.cycles, (double)results->totals.cycles))
-               : (Value){.kind = VALUE_NULL, .number = NAN, .word = "null"};
+               : (MetricValue){.kind = VALUE_NULL, .number = NAN, .word = "null"};
 }
 
-Results results_of(const Sim *sim, const Arrays *arrays, LineCounts *lines) {
+Results results_from_sim(const Sim *sim, const Arrays *arrays, LineCounts *lines) {
     if (lines)
         sim_line_counts(sim, lines);
     return (Results){sim_launch(sim),
@@ -134,12 +135,12 @@ Results results_of(const Sim *sim, const Arrays *arrays, LineCounts *lines) {
                      .has_clock = true};
 }
 
-Value metric_value(Metric metric, const Results *results) {
+MetricValue metric_value(Metric metric, const Results *results) {
     if ((metric_needs_clock(metric) && !results->has_clock) ||
         (metric.row->needs_checker && !results->findings))
-        return (Value){.kind = VALUE_NULL, .number = NAN, .word = "null"};
+        return (MetricValue){.kind = VALUE_NULL, .number = NAN, .word = "null"};
     const Launch *launch = results->launch;
-    const Machine *machine = launch->machine;
+    const GpuConfig *gpu = launch->gpu;
     const Totals *totals = &results->totals;
     const Counters *counters = &totals->counters;
     const Array *arrays = results->arrays ? results->arrays->items : NULL;
@@ -166,11 +167,12 @@ const char *const *metric_words(Metric metric) {
     }
 }
 
-Phrase value_text(Value value) {
+Phrase metric_value_text(MetricValue value) {
     if (value.word)
         return phrase("%s", value.word);
     if (value.kind == VALUE_INTEGER)
         return phrase("%.0Lf", value.number);
     Type type = is_float(value.type) ? value.type : F64;
-    return bits_to_text(type, number_to_bits(type, (Number){.real = (double)value.number}, true));
+    return type_bits_to_text(
+        type, type_number_to_bits(type, (Number){.real = (double)value.number}, true));
 }

@@ -10,7 +10,7 @@ typedef struct {
     long double number; /* holds any 64-bit integer */
     const char *word;   /* of all that are no numbers */
     Type type;          /* of an array's element */
-} Value;
+} MetricValue;
 
 typedef struct Results {
     const Launch *launch;
@@ -28,11 +28,17 @@ typedef struct Results {
     const struct Results *model; /* or null */
 } Results;
 
-typedef enum { ALONE, EACH_STATE, EACH_UNIT, EACH_ARRAY, EACH_ELEMENT } Family;
+typedef enum {
+    METRIC_SINGLE,
+    METRIC_PER_STATE,
+    METRIC_PER_PIPE,
+    METRIC_PER_ARRAY,
+    METRIC_PER_ELEMENT
+} MetricFamily;
 
 typedef struct {
     const char *name; /* in a family, a member's name stands for the asterisk */
-    Family family;
+    MetricFamily family;
     bool needs_clock, needs_checker;
 } MetricRow;
 
@@ -46,8 +52,8 @@ typedef struct {
 } Metric;
 
 /* `lines` has room for each instruction, or is null. */
-Results results_of(const Sim *sim, const Arrays *arrays, LineCounts *lines);
-Metric metric_parse(Loader *loader, Span name, const Launch *launch, const Names *params);
+Results results_from_sim(const Sim *sim, const Arrays *arrays, LineCounts *lines);
+Metric metric_parse(ErrorContext *errors, Span name, const Launch *launch, const Names *params);
 /* Steps through every metric of the report, from a zeroed one. */
 bool metric_next(Metric *metric, const Launch *launch);
 /* Whether it is about a scenario's arrays. */
@@ -57,6 +63,6 @@ bool metric_needs_clock(Metric metric);
 Phrase metric_name(Metric metric, const Launch *launch);
 /* The words that the metric can be, or null if it is a number. */
 const char *const *metric_words(Metric metric);
-Value metric_value(Metric metric, const Results *results);
-Phrase value_text(Value value);
-Value array_element(const Array *array, int64_t index);
+MetricValue metric_value(Metric metric, const Results *results);
+Phrase metric_value_text(MetricValue value);
+MetricValue array_element(const Array *array, int64_t index);

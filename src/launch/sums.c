@@ -39,6 +39,6 @@ double array_sum(const Array *array) {
     for (; symbol->type == F32 && i < symbol->length; i++)
         sum += float_at(array->bytes, i);
     for (; i < symbol->length; i++)
-        sum += bits_to_double(symbol->type, array_bits(array, i));
+        sum += type_bits_to_double(symbol->type, array_bits(array, i));
     return sum;
 }

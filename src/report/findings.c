@@ -2,17 +2,17 @@
 
 #include "report/report.h"
 
-static Origin place_of(const Kernel *kernel, const Finding *finding, int which) {
-    const Instruction *instruction = &ptx_of(kernel)->code.items[finding->pcs[which]];
-    if (instruction->origin < 0 && finding->caller)
+static SourceLocation place_of(const Kernel *kernel, const Finding *finding, int which) {
+    const Instruction *instruction = &kernel_ptx(kernel)->code.items[finding->pcs[which]];
+    if (instruction->source_line < 0 && finding->caller)
         return *finding->caller;
-    return instruction->origin < 0
-               ? (Origin){instruction->text.source->name, instruction->line, 0, instruction->text}
-               : kernel->origins.items[instruction->origin];
+    return instruction->source_line < 0 ? (SourceLocation){instruction->text.source->name,
+                                                           instruction->line, 0, instruction->text}
+                                        : kernel->source_lines.items[instruction->source_line];
 }
 
 /* The earlier access comes first. */
-static int places_of(const Kernel *kernel, const Finding *finding, Origin *places) {
+static int places_of(const Kernel *kernel, const Finding *finding, SourceLocation *places) {
     int count = 0;
     for (int i = 1; i >= 0; i--)
         if (finding->pcs[i] >= 0)
@@ -20,15 +20,16 @@ static int places_of(const Kernel *kernel, const Finding *finding, Origin *place
     return count;
 }
 
-Phrase finding_tail(const Finding *finding) {
-    return finding->count > 1 ? phrase(" (%s times)", grouped(finding->count).text) : (Phrase){""};
+Phrase finding_count_suffix(const Finding *finding) {
+    return finding->count > 1 ? phrase(" (%s times)", phrase_number(finding->count).text)
+                              : (Phrase){""};
 }
 
 void finding_print(FILE *out, const Kernel *kernel, const Finding *finding) {
-    Origin places[2], last = place_of(kernel, finding, 0);
+    SourceLocation places[2], last = place_of(kernel, finding, 0);
     text_print(out, phrase("%s:%d: %s: ", last.file, last.line, HAZARD_NAMES[finding->kind]).text);
     text_print(out, finding->message);
-    fprintf(out, "%s\n", finding_tail(finding).text);
+    fprintf(out, "%s\n", finding_count_suffix(finding).text);
     for (int i = 0, count = places_of(kernel, finding, places); i < count; i++) {
         if (places[i].text.length == 0)
             continue;
@@ -44,7 +45,7 @@ json_t *json_of_findings(const Kernel *kernel, const Findings *findings, bool no
     EACH (const Finding, finding, findings->list) {
         if ((finding->kind == HAZARD_NOTE) != notes)
             continue;
-        Origin places[2];
+        SourceLocation places[2];
         json_t *list = json_array();
         for (int i = 0, count = places_of(kernel, finding, places); i < count; i++)
             json_array_append_new(list,

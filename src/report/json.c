@@ -9,13 +9,13 @@
 #include <stdlib.h>
 
 json_t *json_of_text(const char *text) {
-    char *clean = clean_copy(text);
+    char *clean = allocation_clean_text(text);
     json_t *string = json_string(clean);
     free(clean);
     return string;
 }
 
-json_t *json_of_value(Value value) {
+json_t *json_of_value(MetricValue value) {
     if (value.kind == VALUE_WORD)
         return json_string(value.word);
     if (value.kind == VALUE_TRUTH)
@@ -54,22 +54,24 @@ static json_t *json_of_lines(const Results *results) {
     int count = 0;
     LineCost *costs = line_costs(results->launch, results->lines, &count);
     for (const LineCost *cost = costs; cost < costs + count; cost++) {
-        const Origin *origin = cost->origin < 0 ? NULL : &kernel->origins.items[cost->origin];
+        const SourceLocation *source_line =
+            cost->source_line < 0 ? NULL : &kernel->source_lines.items[cost->source_line];
         const Source *source = kernel->code.items[cost->pc].text.source;
         json_array_append_new(
             lines,
             json_pack(
                 "{s:o, s:i, s:o, s:I, s:o, s:o, s:o, s:o}", "file",
-                json_of_text(origin ? origin->file : source->name), "line",
-                origin ? origin->line : cost->line, "text",
+                json_of_text(source_line ? source_line->file : source->name), "line",
+                source_line ? source_line->line : cost->line, "text",
                 json_of_text(line_text(kernel, cost).text), "issued",
                 (json_int_t)cost->counts.issued, "stall_cycles",
                 results->has_clock ? json_integer(cost->stalls) : json_null(), "active_lanes",
-                json_of_mean(cost->counts.issued, active_lanes(&cost->counts)),
+                json_of_mean(cost->counts.issued, line_active_lanes(&cost->counts)),
                 "sectors_per_request",
-                json_of_mean(cost->counts.global_requests, sectors_per_request(&cost->counts)),
+                json_of_mean(cost->counts.global_requests, line_sectors_per_request(&cost->counts)),
                 "passes_per_request",
-                json_of_mean(cost->counts.shared_requests, passes_per_request(&cost->counts))));
+                json_of_mean(cost->counts.shared_requests,
+                             line_passes_per_request(&cost->counts))));
     }
     free(costs);
     return lines;
@@ -78,7 +80,7 @@ static json_t *json_of_lines(const Results *results) {
 json_t *report_json(const char *title, const char *variant, const Results *results) {
     json_t *report =
         json_pack("{s:o, s:o, s:o}", "title", json_of_text(title), "variant", json_of_text(variant),
-                  "gpu", json_of_text(results->launch->machine->name));
+                  "gpu", json_of_text(results->launch->gpu->name));
     for (Metric metric = {0}; metric_next(&metric, results->launch);) {
         if (metric_needs_arrays(metric) && !results->arrays)
             continue;
@@ -87,15 +89,16 @@ json_t *report_json(const char *title, const char *variant, const Results *resul
     }
     json_object_set_new(report, "message", json_of_text(results->message));
     if (results->launch->kernel->prints) {
-        char *text = printed_text(results->printed);
+        char *text = summary_printf_output(results->printed);
         json_object_set_new(report, "output", json_string(text));
         json_object_set_new(report, "output_lost", json_integer(results->printed.lost));
         free(text);
     }
-    json_object_set_new(report, "bottleneck",
-                        results->has_clock
-                            ? json_of_text(bottleneck(results->launch, &results->totals).text)
-                            : json_null());
+    json_object_set_new(
+        report, "bottleneck",
+        results->has_clock
+            ? json_of_text(summary_bottleneck(results->launch, &results->totals).text)
+            : json_null());
     if (results->findings) {
         json_object_set_new(report, "findings",
                             json_of_findings(results->launch->kernel, results->findings, false));
@@ -117,7 +120,7 @@ void json_print(FILE *out, json_t *value) {
 void json_print_item(FILE *out, const json_t *item, int index, int depth) {
     char *text = json_dumps(item, LAYOUT), *rest = text;
     if (!text)
-        out_of_memory();
+        allocation_fail();
     fputc(index ? ',' : '[', out);
     while (rest)
         fprintf(out, "\n%*s%s", INDENT * (depth + 1), "", strsep(&rest, "\n"));

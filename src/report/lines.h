@@ -5,7 +5,7 @@
 
 /* The counts of all instructions that stand on one line, of the CUDA source if it is known. */
 typedef struct {
-    int pc, origin, line;
+    int pc, source_line, line;
     LineCounts counts;
     int64_t stalls;
     /* The instruction that wastes the most, and a measure of that: about the cycles that it adds.
@@ -24,29 +24,29 @@ typedef enum {
     WASTE_KINDS
 } Waste;
 
-int64_t stall_cycles(const LineCounts *counts);
+int64_t line_stall_cycles(const LineCounts *counts);
 /* STATE_UNIT stands for a unit or a scheduler. */
-WarpState main_stall(const LineCounts *counts);
+WarpState line_main_stall(const LineCounts *counts);
 /* 0 unless it is enough to speak of. */
-double wasted(const Launch *launch, const LineCounts *counts, Waste kind);
+double line_waste(const Launch *launch, const LineCounts *counts, Waste kind);
 
 /* Means. Each is 0 if the line has no instruction of that kind. */
-double active_lanes(const LineCounts *counts);
-double sectors_per_request(const LineCounts *counts);
-double passes_per_request(const LineCounts *counts);
+double line_active_lanes(const LineCounts *counts);
+double line_sectors_per_request(const LineCounts *counts);
+double line_passes_per_request(const LineCounts *counts);
 /* One of those as "32.0", or nothing for 0. */
-Phrase mean_text(double mean);
+Phrase line_mean_text(double mean);
 
 /* In the order of the lines. The caller frees it. */
 LineCost *line_costs(const Launch *launch, const LineCounts *lines, int *count);
-void sort_by_stalls(LineCost *costs, int count);
-void sort_by_waste(LineCost *costs, int count);
+void line_costs_sort_by_stalls(LineCost *costs, int count);
+void line_costs_sort_by_waste(LineCost *costs, int count);
 /* The one with the most stalls. If warps only wait there to end, the one that wastes most. */
-const LineCost *costliest_line(const Kernel *kernel, const LineCost *costs, int count);
+const LineCost *line_costs_worst(const Kernel *kernel, const LineCost *costs, int count);
 /* "scan.cu:7" or "line 12", and the text of that line. */
 Phrase line_label(const Kernel *kernel, const LineCost *cost);
 Phrase line_text(const Kernel *kernel, const LineCost *cost);
 /* "warps wait here for global memory" */
-Phrase stall_reason(const Kernel *kernel, const LineCost *cost);
+Phrase line_stall_reason(const Kernel *kernel, const LineCost *cost);
 /* "Its store is not coalesced: ...", or nothing. */
-Phrase waste_reason(const Launch *launch, const LineCost *cost);
+Phrase line_waste_reason(const Launch *launch, const LineCost *cost);

@@ -29,7 +29,7 @@ static int choose_x(const Table *table, int keys) {
         int values = 0;
         double number = 0, least = INFINITY, greatest = -INFINITY;
         for (int row = 1; row < table->rows && values >= 0; row++) {
-            if (!cell_number(*table_cell(table, row, key), &number))
+            if (!table_cell_number(*table_cell(table, row, key), &number))
                 values = -1;
             else
                 values += number < least || number > greatest;
@@ -45,8 +45,9 @@ static int choose_x(const Table *table, int keys) {
 
 bool plot_point(const Plot *plot, int row, double *x, double *y) {
     return strcmp(*table_cell(plot->table, row, plot->table->columns - 1), "finished") == 0 &&
-           cell_number(*table_cell(plot->table, row, plot->y_column), y) &&
-           (plot->x_column < 0 || cell_number(*table_cell(plot->table, row, plot->x_column), x));
+           table_cell_number(*table_cell(plot->table, row, plot->y_column), y) &&
+           (plot->x_column < 0 ||
+            table_cell_number(*table_cell(plot->table, row, plot->x_column), x));
 }
 
 static void print_bars(FILE *out, const Plot *plot, bool unicode) {

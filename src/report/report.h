@@ -8,11 +8,11 @@
 void report_text(FILE *out, const Scenario *scenario, const Results *results, bool unicode);
 void report_array(FILE *out, const Array *array);
 /* As a preset that has every key. */
-void machine_print(FILE *out, const Machine *machine);
+void gpu_keys_print(FILE *out, const GpuConfig *gpu);
 
 json_t *report_json(const char *title, const char *variant, const Results *results);
 json_t *json_of_array(const Array *array);
-json_t *json_of_value(Value value);
+json_t *json_of_value(MetricValue value);
 /* Any text, made valid UTF-8. */
 json_t *json_of_text(const char *text);
 /* Takes over the value. */

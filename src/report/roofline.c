@@ -12,7 +12,7 @@ static double roof_at(const Roofline *roofline, double intensity) {
 
 Roofline roofline_of(const Launch *launch, const Totals *totals, int columns, int rows) {
     Roofs roofs = launch_roofs(launch);
-    Roofline roofline = {gflops(launch, totals), intensity(launch, totals),
+    Roofline roofline = {totals_gflops(launch, totals), totals_arithmetic_intensity(launch, totals),
                          .bandwidth = roofs.dram_gb_per_second, .columns = columns, .rows = rows};
     /* Each kind has units of its own, so the one that takes the longest sets the peak. */
     double longest = 0, all = 0;
@@ -60,7 +60,7 @@ RoofMark roofline_mark(const Roofline *roofline, int column, int row) {
 }
 
 static Phrase figure_text(double figure) {
-    return figure >= 100 ? grouped(llround(figure)) : phrase("%.3g", figure);
+    return figure >= 100 ? phrase_number(llround(figure)) : phrase("%.3g", figure);
 }
 
 Phrase roofline_row_label(const Roofline *roofline, int row) {

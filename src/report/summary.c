@@ -13,31 +13,31 @@ int percent(double share) {
     return share > 0 && share < 1 ? CLAMP(rounded, 1, 99) : rounded;
 }
 
-static bool serves(const Machine *machine, OpClass op_class, int unit) {
-    return machine->classes[op_class].unit_count > 0 && machine->classes[op_class].units[0] == unit;
+static bool serves(const GpuConfig *gpu, OpClass op_class, int unit) {
+    return gpu->classes[op_class].pipe_count > 0 && gpu->classes[op_class].pipes[0] == unit;
 }
 
 static Phrase atomic_limit(const Totals *totals) {
-    if (atomic_utilization(totals) < 0.5)
+    if (totals_atomic_utilization(totals) < 0.5)
         return (Phrase){""};
     return phrase("Contended atomics are the limit: updates of one address take turns, and the "
                   "busiest atomic unit works %d%% of the time",
-                  percent(atomic_utilization(totals)));
+                  percent(totals_atomic_utilization(totals)));
 }
 
 /* Of a busy unit: that most of its passes repeat an access. A wide access needs several anyway. */
-static Phrase repeat_limit(const Machine *machine, const Counters *counters, int unit) {
+static Phrase repeat_limit(const GpuConfig *gpu, const Counters *counters, int unit) {
     double passes = ratio((double)counters->shared_passes, (double)counters->shared_requests),
            addresses =
                ratio((double)counters->constant_passes, (double)counters->constant_requests);
     int64_t repeats = counters->shared_conflicts + counters->atomic_passes;
-    if (repeats && 2 * repeats >= counters->shared_passes && serves(machine, CLASS_SHARED, unit))
+    if (repeats && 2 * repeats >= counters->shared_passes && serves(gpu, CLASS_SHARED, unit))
         return phrase(counters->atomic_passes > counters->shared_conflicts
                           ? "Contended atomics are the limit: lanes on one word take turns, so a "
                             "shared access takes %.1f passes"
                           : "Bank conflicts are the limit: a shared access takes %.1f passes",
                       passes);
-    if (addresses >= 2 && serves(machine, CLASS_CONSTANT, unit))
+    if (addresses >= 2 && serves(gpu, CLASS_CONSTANT, unit))
         return phrase("Constant memory is the limit: it serves one address at a time, a load asks "
                       "for %.1f",
                       addresses);
@@ -45,17 +45,17 @@ static Phrase repeat_limit(const Machine *machine, const Counters *counters, int
 }
 
 static Phrase bandwidth_limit(const Launch *launch, const Totals *totals) {
-    const Machine *machine = launch->machine;
-    double dram = bandwidth_utilization(launch, totals, LEVEL_DRAM, 0),
-           l2 = bandwidth_utilization(launch, totals, LEVEL_L2, 0);
+    const GpuConfig *gpu = launch->gpu;
+    double dram = totals_bandwidth_utilization(launch, totals, LEVEL_DRAM, 0),
+           l2 = totals_bandwidth_utilization(launch, totals, LEVEL_L2, 0);
     double used = ratio((double)totals->counters.global_bytes_asked,
-                        (double)(totals->counters.global_sectors * machine->memory.sector));
+                        (double)(totals->counters.global_sectors * gpu->memory.sector));
     if (MAX(dram, l2) < 0.75)
         return (Phrase){""};
     Phrase text = phrase("%s bandwidth is the limit: it is %d%% used", dram >= l2 ? "Memory" : "L2",
                          percent(MAX(dram, l2)));
     if (l2 > dram &&
-        totals->counters.traffic.lost[LEVEL_L2] > bytes_moved(launch, totals, LEVEL_L2))
+        totals->counters.traffic.lost[LEVEL_L2] > totals_bytes_moved(launch, totals, LEVEL_L2))
         phrase_add(&text, ", mostly to merge stores that fill only a part of a sector");
     else if (used < 0.7)
         phrase_add(&text, ", and the lanes want only %d%% of the bytes moved", percent(used));
@@ -66,25 +66,26 @@ static Phrase bandwidth_limit(const Launch *launch, const Totals *totals) {
 
 /* `busy` is the share of SM-cycles with a block; idle SMs say nothing about the units. */
 static Phrase throughput_limit(const Launch *launch, const Totals *totals, double busy) {
-    const Machine *machine = launch->machine;
+    const GpuConfig *gpu = launch->gpu;
     int busiest = 0;
-    for (int unit = 1; unit < machine->unit_count; unit++)
-        if (totals->counters.unit_held[unit] * (1.0 / unit_instances(machine, unit)) >
-            totals->counters.unit_held[busiest] * (1.0 / unit_instances(machine, busiest)))
+    for (int unit = 1; unit < gpu->pipe_count; unit++)
+        if (totals->counters.pipe_busy_cycles[unit] * (1.0 / gpu_pipe_instances(gpu, unit)) >
+            totals->counters.pipe_busy_cycles[busiest] * (1.0 / gpu_pipe_instances(gpu, busiest)))
             busiest = unit;
-    double held = machine->unit_count ? ratio(unit_utilization(launch, totals, busiest), busy) : 0,
-           issue = ratio(issue_utilization(launch, totals), busy);
-    Phrase repeats = repeat_limit(machine, &totals->counters, busiest);
+    double held =
+               gpu->pipe_count ? ratio(totals_pipe_utilization(launch, totals, busiest), busy) : 0,
+           issue = ratio(totals_issue_utilization(launch, totals), busy);
+    Phrase repeats = repeat_limit(gpu, &totals->counters, busiest);
     const char *time = busy < 0.9 ? "the SMs' busy time" : "the time";
     if (*repeats.text && held >= 0.5)
-        return phrase("%s, and %s is held %d%% of %s", repeats.text, machine->units[busiest].name,
+        return phrase("%s, and %s is held %d%% of %s", repeats.text, gpu->pipes[busiest].name,
                       percent(held), time);
     if (issue >= SATURATED && issue >= held - 0.02)
         return phrase("Issue is the limit: the schedulers use %d%% of their slots",
                       percent(MIN(issue, 1)));
     if (held >= SATURATED)
-        return phrase("The %s unit is the limit: it is held %d%% of %s",
-                      machine->units[busiest].name, percent(held), time);
+        return phrase("The %s unit is the limit: it is held %d%% of %s", gpu->pipes[busiest].name,
+                      percent(held), time);
     return (Phrase){""};
 }
 
@@ -111,37 +112,38 @@ static Phrase stall_limit(const Totals *totals) {
                   causes[worst][1]);
 }
 
-Phrase bottleneck(const Launch *launch, const Totals *totals) {
-    const Machine *machine = launch->machine;
+Phrase summary_bottleneck(const Launch *launch, const Totals *totals) {
+    const GpuConfig *gpu = launch->gpu;
     double busy =
-        ratio((double)totals->counters.sm_cycles, (double)totals->cycles * (double)machine->sms);
+        ratio((double)totals->counters.sm_cycles, (double)totals->cycles * (double)gpu->sms);
     Phrase text = bandwidth_limit(launch, totals);
     if (!*text.text)
         text = atomic_limit(totals);
     if (!*text.text && busy < 0.7 && volume(launch->blocks) > 1)
         text = phrase("Idle SMs are the limit: they hold no block %d%% of the time, %s",
                       percent(1 - busy),
-                      volume(launch->blocks) < machine->sms ? "as there are fewer blocks than SMs"
-                      : volume(launch->blocks) < 4 * machine->sms * launch_occupancy(launch).blocks
+                      volume(launch->blocks) < gpu->sms ? "as there are fewer blocks than SMs"
+                      : volume(launch->blocks) < 4 * gpu->sms * launch_occupancy(launch).blocks
                           ? "as the last wave of blocks leaves most of them empty"
                           : "as blocks finish faster than new ones start");
     if (!*text.text)
         text = throughput_limit(launch, totals, busy);
     if (!*text.text)
         text = stall_limit(totals);
-    if (simd_efficiency(launch, totals) < 0.7 && totals->counters.instructions > 0)
-        phrase_add(&text, "; only %d%% of lanes do work", percent(simd_efficiency(launch, totals)));
+    if (totals_simd_efficiency(launch, totals) < 0.7 && totals->counters.instructions > 0)
+        phrase_add(&text, "; only %d%% of lanes do work",
+                   percent(totals_simd_efficiency(launch, totals)));
     phrase_add(&text, ".");
     return text;
 }
 
-Phrase bottleneck_name(const char *sentence) {
+Phrase summary_bottleneck_name(const char *sentence) {
     const char *is = strstr(sentence, " is the limit"), *are = strstr(sentence, " are the limit");
     const char *end = is ? is : are ? are : sentence + strcspn(sentence, ";");
     return phrase("%.*s", (int)(end - sentence), sentence);
 }
 
-Phrase short_name(const char *name, int width) {
+Phrase summary_short_name(const char *name, int width) {
     for (const char *colons = NULL; (int)strlen(name) > width && (colons = strstr(name, "::")) &&
                                     colons < name + strcspn(name, "<(");)
         name = colons + 2;
@@ -155,31 +157,31 @@ static Phrase sides_text(const int64_t size[3]) {
     return text;
 }
 
-Phrase shape_text(const Launch *launch) {
+Phrase summary_launch_shape(const Launch *launch) {
     return phrase("<<<%s, %s>>>", sides_text(launch->blocks).text,
                   sides_text(launch->threads).text);
 }
 
-Phrase time_text(double microseconds) {
+Phrase summary_time(double microseconds) {
     return microseconds < 999.5    ? phrase("%.3g us", microseconds)
            : microseconds < 999500 ? phrase("%.3g ms", microseconds / 1e3)
                                    : phrase("%.2f s", microseconds / 1e6);
 }
 
-Phrase occupancy_summary(const Launch *launch) {
+Phrase summary_occupancy(const Launch *launch) {
     static const char *const limits[LIMITER_COUNT] = {"warp slots", "the number of blocks",
                                                       "registers", "shared memory"};
     Occupancy occupancy = launch_occupancy(launch);
     int warps = occupancy.blocks * block_warps(launch);
     return phrase("room for %s, %s (%.4g%%), limited by %s",
-                  counted(occupancy.blocks, "block").text, counted(warps, "warp").text,
-                  round(1000.0 * warps / (double)launch->machine->limits.warps) / 10,
+                  phrase_count(occupancy.blocks, "block").text, phrase_count(warps, "warp").text,
+                  round(1000.0 * warps / (double)launch->gpu->limits.warps) / 10,
                   limits[occupancy.limiter]);
 }
 
-char *printed_text(Printed printed) {
-    char *bytes = allocate(printed.bytes + 1, 1), *text = allocate(printed.bytes + 1, 1),
-         *to = text;
+char *summary_printf_output(Printed printed) {
+    char *bytes = allocation_zeroed(printed.bytes + 1, 1),
+         *text = allocation_zeroed(printed.bytes + 1, 1), *to = text;
     for (int64_t i = 0; i < printed.bytes; i++)
         bytes[i] = (char)(printed.text[i] ? printed.text[i] : '?');
     for (const char *at = bytes; *at;) {
@@ -196,8 +198,9 @@ char *printed_text(Printed printed) {
     return text;
 }
 
-Phrase lost_output(const Launch *launch, Printed printed) {
-    return printed.lost ? phrase("%s more did not fit in the limit of %s for printf",
-                                 byte_size(printed.lost).text, byte_size(launch->output_bytes).text)
-                        : (Phrase){""};
+Phrase summary_lost_output(const Launch *launch, Printed printed) {
+    return printed.lost
+               ? phrase("%s more did not fit in the limit of %s for printf",
+                        phrase_bytes(printed.lost).text, phrase_bytes(launch->output_bytes).text)
+               : (Phrase){""};
 }

@@ -4,21 +4,21 @@
 #include "timing/figures.h"
 
 /* One sentence that names what limits the run. */
-Phrase bottleneck(const Launch *launch, const Totals *totals);
+Phrase summary_bottleneck(const Launch *launch, const Totals *totals);
 /* Its subject alone, such as "Memory bandwidth". */
-Phrase bottleneck_name(const char *sentence);
+Phrase summary_bottleneck_name(const char *sentence);
 /* A C++ name that is too long loses its namespaces, and then its end. */
-Phrase short_name(const char *name, int width);
+Phrase summary_short_name(const char *name, int width);
 /* "<<<64x64, 16x16>>>" */
-Phrase shape_text(const Launch *launch);
+Phrase summary_launch_shape(const Launch *launch);
 /* "12.3 us", "4.56 ms" */
-Phrase time_text(double microseconds);
+Phrase summary_time(double microseconds);
 /* "room for 2 blocks, 8 warps (12.5%), limited by registers" */
-Phrase occupancy_summary(const Launch *launch);
+Phrase summary_occupancy(const Launch *launch);
 /* Rounds, but never shows 0% or 100% for what is not. */
 int percent(double share);
 
 /* Safe to show, with its lines and tabs kept. The caller frees it. */
-char *printed_text(Printed printed);
+char *summary_printf_output(Printed printed);
 /* Empty if nothing was lost. */
-Phrase lost_output(const Launch *launch, Printed printed);
+Phrase summary_lost_output(const Launch *launch, Printed printed);

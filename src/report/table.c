@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool cell_number(const char *text, double *number) {
+bool table_cell_number(const char *text, double *number) {
     char *end = NULL;
     *number = strtod(text, &end);
     return *text && !*end && isfinite(*number);
@@ -17,13 +17,13 @@ bool cell_number(const char *text, double *number) {
 
 static Phrase shortened(const char *cell) {
     double number = 0;
-    return cell_number(cell, &number) && strchr(cell, '.')
+    return table_cell_number(cell, &number) && strchr(cell, '.')
                ? phrase("%.*f", fabs(number) < 100 ? 3 : 1, number)
                : phrase("%s", cell);
 }
 
 void table_print(FILE *out, const Table *table) {
-    int *widths = allocate(table->columns, sizeof *widths);
+    int *widths = allocation_zeroed(table->columns, sizeof *widths);
     for (int row = 0; row < table->rows; row++) {
         for (int column = 0; column < table->columns; column++) {
             int width = text_width(shortened(*table_cell(table, row, column)).text);
@@ -41,13 +41,13 @@ void table_print(FILE *out, const Table *table) {
 
 static void print_csv_cell(FILE *out, const char *text) {
     double number = 0;
-    char *clean = clean_copy(text);
+    char *clean = allocation_clean_text(text);
     char first = clean[strspn(clean, " ")];
     bool quoted = strpbrk(clean, ",\"");
     if (quoted)
         fputc('"', out);
     /* A spreadsheet would run such a cell as a formula. */
-    if (first && strchr("=+-@", first) && (first != '-' || !cell_number(clean, &number)))
+    if (first && strchr("=+-@", first) && (first != '-' || !table_cell_number(clean, &number)))
         fputc('\'', out);
     for (const char *at = clean; *at; at++)
         fprintf(out, *at == '"' ? "%c\"" : "%c", *at);

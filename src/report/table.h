@@ -14,6 +14,6 @@ static inline char **table_cell(const Table *table, int row, int column) {
 }
 
 /* Whether the whole text is a finite decimal number. */
-bool cell_number(const char *text, double *number);
+bool table_cell_number(const char *text, double *number);
 void table_print(FILE *out, const Table *table);
 void table_print_csv_row(FILE *out, const Table *table, int row);

@@ -28,12 +28,12 @@ static void print_heading(FILE *out, const Scenario *scenario) {
                            0, WIDTH);
     text_print_wrapped(
         out,
-        phrase("%s: %s of %s on %s%s", launch->machine->name,
-               counted(volume(launch->blocks), "block").text,
-               counted(volume(launch->threads), "thread").text,
-               counted(launch->machine->sms, "SM").text,
-               launch->kernel->machine
-                   ? phrase(", as machine code for sm_%d", launch->kernel->machine->chip).text
+        phrase("%s: %s of %s on %s%s", launch->gpu->name,
+               phrase_count(volume(launch->blocks), "block").text,
+               phrase_count(volume(launch->threads), "thread").text,
+               phrase_count(launch->gpu->sms, "SM").text,
+               launch->kernel->sass
+                   ? phrase(", as machine code for sm_%d", launch->kernel->sass->chip).text
                    : "")
             .text,
         0, WIDTH);
@@ -42,8 +42,9 @@ static void print_heading(FILE *out, const Scenario *scenario) {
 
 static Phrase shared_summary(const Counters *counters) {
     double requests = (double)counters->shared_requests;
-    Phrase text = phrase("%s, %.1f passes each", counted(counters->shared_requests, "request").text,
-                         (double)counters->shared_passes / requests);
+    Phrase text =
+        phrase("%s, %.1f passes each", phrase_count(counters->shared_requests, "request").text,
+               (double)counters->shared_passes / requests);
     if (counters->shared_passes == counters->shared_requests + counters->shared_conflicts)
         return text;
     phrase_add(&text, "; %.1f for bank conflicts", (double)counters->shared_conflicts / requests);
@@ -56,67 +57,68 @@ static void print_lanes(FILE *out, const Results *results) {
     const Launch *launch = results->launch;
     const Totals *totals = &results->totals;
     print_line(out, "lanes",
-               phrase("%d%% at work; %s", percent(simd_efficiency(launch, totals)),
-                      counted(totals->divergent_branches, "divergent branch").text));
-    print_line(out, "occupancy", occupancy_summary(launch));
+               phrase("%d%% at work; %s", percent(totals_simd_efficiency(launch, totals)),
+                      phrase_count(totals->divergent_branches, "divergent branch").text));
+    print_line(out, "occupancy", summary_occupancy(launch));
 }
 
 static void print_figures(FILE *out, const Results *results) {
     const Launch *launch = results->launch;
     const Totals *totals = &results->totals;
-    const Machine *machine = launch->machine;
+    const GpuConfig *gpu = launch->gpu;
     const Counters *counters = &totals->counters;
     print_line(out, "cycles",
-               phrase("%s (%.4g microseconds at %ld MHz)%s", grouped(totals->cycles).text,
-                      (double)totals->cycles / (double)machine->clock_mhz, (long)machine->clock_mhz,
+               phrase("%s (%.4g microseconds at %ld MHz)%s", phrase_number(totals->cycles).text,
+                      (double)totals->cycles / (double)gpu->clock_mhz, (long)gpu->clock_mhz,
                       results->is_estimated ? ", estimated" : ""));
-    if (machine->launch_ns)
-        print_line(out, "launch",
-                   phrase("%.3g microseconds more", (double)machine->launch_ns / 1000));
+    if (gpu->launch_ns)
+        print_line(out, "launch", phrase("%.3g microseconds more", (double)gpu->launch_ns / 1000));
     print_line(out, "issued",
                phrase("%s, %.2f a cycle; %d%% of slots used",
-                      counted(counters->instructions, "warp instruction").text,
+                      phrase_count(counters->instructions, "warp instruction").text,
                       ratio((double)counters->instructions, (double)totals->cycles),
-                      percent(issue_utilization(launch, totals))));
+                      percent(totals_issue_utilization(launch, totals))));
     print_lanes(out, results);
     if (counters->global_requests)
         print_line(
             out, "global",
             phrase("%s, %.1f sectors each; DRAM moved %s",
-                   counted(counters->global_requests, "request").text,
+                   phrase_count(counters->global_requests, "request").text,
                    ratio((double)counters->global_sectors, (double)counters->global_requests),
-                   byte_size(bytes_moved(launch, totals, LEVEL_DRAM)).text));
+                   phrase_bytes(totals_bytes_moved(launch, totals, LEVEL_DRAM)).text));
     for (int level = 0; level < LEVEL_DRAM; level++)
         if (counters->traffic.lookups[level])
-            print_line(out, level == LEVEL_L1 ? "L1" : "L2",
-                       phrase("%d%% hits; moved %s", percent(hit_rate(totals, (Level)level)),
-                              byte_size(bytes_moved(launch, totals, (Level)level)).text));
+            print_line(
+                out, level == LEVEL_L1 ? "L1" : "L2",
+                phrase("%d%% hits; moved %s", percent(totals_hit_rate(totals, (MemoryLevel)level)),
+                       phrase_bytes(totals_bytes_moved(launch, totals, (MemoryLevel)level)).text));
     if (counters->shared_requests)
         print_line(out, "shared", shared_summary(counters));
-    if (counters->traffic.atomic_held)
+    if (counters->traffic.atomic_busy_cycles)
         print_line(out, "atomics",
                    phrase("the busiest unit in L2 works %d%% of the time",
-                          percent(atomic_utilization(totals))));
+                          percent(totals_atomic_utilization(totals))));
     if (counters->constant_passes > counters->constant_requests)
         print_line(
             out, "constant",
-            phrase("%s, %.1f addresses each", counted(counters->constant_requests, "load").text,
+            phrase("%s, %.1f addresses each",
+                   phrase_count(counters->constant_requests, "load").text,
                    ratio((double)counters->constant_passes, (double)counters->constant_requests)));
 }
 
 static void print_output(FILE *out, const Results *results) {
     if (results->printed.bytes == 0)
         return;
-    char *text = printed_text(results->printed);
+    char *text = summary_printf_output(results->printed);
     fprintf(out, "The kernel printed\n%s%s", text, text_ends_with(text, "\n") ? "" : "\n");
     free(text);
     if (results->printed.lost)
-        fprintf(out, "(%s)\n", lost_output(results->launch, results->printed).text);
+        fprintf(out, "(%s)\n", summary_lost_output(results->launch, results->printed).text);
     fputc('\n', out);
 }
 
 static void print_states(FILE *out, const Totals *totals, bool unicode) {
-    fprintf(out, "\nWhere the %s went\n", counted(totals->warp_cycles, "warp-cycle").text);
+    fprintf(out, "\nWhere the %s went\n", phrase_count(totals->warp_cycles, "warp-cycle").text);
     for (int state = 0; state < STATE_COUNT; state++) {
         double share = ratio((double)totals->states[state], (double)totals->warp_cycles);
         if (share == 0)
@@ -124,7 +126,7 @@ static void print_states(FILE *out, const Totals *totals, bool unicode) {
         fprintf(out, "  %-12s", STATE_NAMES[state]);
         for (int i = 0; i < BAR_WIDTH; i++)
             fputs(i >= share * BAR_WIDTH ? " " : unicode ? "\u2588" : "#", out);
-        fprintf(out, " %3d%%  %s\n", percent(share), STATE_MEANINGS[state]);
+        fprintf(out, " %3d%%  %s\n", percent(share), STATE_DESCRIPTIONS[state]);
     }
 }
 
@@ -133,27 +135,27 @@ static void print_costliest(FILE *out, const Results *results) {
     const Totals *totals = &results->totals;
     int count = 0, label_width = 0;
     LineCost *costs = line_costs(results->launch, results->lines, &count);
-    sort_by_stalls(costs, count);
+    line_costs_sort_by_stalls(costs, count);
     count = MIN(count, COSTLIEST_LINES);
     while (count > 0 && costs[count - 1].stalls == 0)
         count--;
     for (int i = 0; i < count; i++)
         label_width = MAX(label_width, text_width(line_label(kernel, &costs[i]).text));
-    int width = MAX(text_width(grouped(costs[0].stalls).text), 2);
+    int width = MAX(text_width(phrase_number(costs[0].stalls).text), 2);
     if (count > 0)
         fprintf(out,
                 "\nCostliest lines, by the warp-cycles stalled at them\n  %*s  %-11s lanes sectors "
                 "passes\n",
                 width + 5, "stalls", "mostly");
     for (int i = 0; i < count; i++) {
-        WarpState cause = main_stall(&costs[i].counts);
-        fprintf(out, "  %*s %3d%%  %-11s %5s %7s %6s  ", width, grouped(costs[i].stalls).text,
+        WarpState cause = line_main_stall(&costs[i].counts);
+        fprintf(out, "  %*s %3d%%  %-11s %5s %7s %6s  ", width, phrase_number(costs[i].stalls).text,
                 percent(ratio((double)costs[i].stalls,
                               (double)(totals->warp_cycles - totals->states[STATE_ISSUING]))),
                 cause == STATE_UNIT ? "unit, ready" : STATE_NAMES[cause],
-                mean_text(active_lanes(&costs[i].counts)).text,
-                mean_text(sectors_per_request(&costs[i].counts)).text,
-                mean_text(passes_per_request(&costs[i].counts)).text);
+                line_mean_text(line_active_lanes(&costs[i].counts)).text,
+                line_mean_text(line_sectors_per_request(&costs[i].counts)).text,
+                line_mean_text(line_passes_per_request(&costs[i].counts)).text);
         text_print_padded(out, line_label(kernel, &costs[i]).text, -label_width - 2);
         text_print(out, phrase("%.100s", line_text(kernel, &costs[i]).text).text);
         fputc('\n', out);
@@ -164,12 +166,12 @@ static void print_costliest(FILE *out, const Results *results) {
 static void print_waste(FILE *out, const Results *results) {
     int count = 0;
     LineCost *costs = line_costs(results->launch, results->lines, &count);
-    sort_by_waste(costs, count);
+    line_costs_sort_by_waste(costs, count);
     for (int i = 0; i < MIN(count, WASTEFUL_LINES) && costs[i].waste > 0; i++) {
         fputs(i ? "" : "\nLines that waste work\n", out);
         text_print_wrapped(out,
                            phrase("%s: %s", line_label(results->launch->kernel, &costs[i]).text,
-                                  waste_reason(results->launch, &costs[i]).text)
+                                  line_waste_reason(results->launch, &costs[i]).text)
                                .text,
                            2, WIDTH);
     }
@@ -205,7 +207,7 @@ void report_text(FILE *out, const Scenario *scenario, const Results *results, bo
     print_line(out, "outcome", phrase("%s", OUTCOME_NAMES[totals.outcome]));
     if (results->findings)
         print_line(out, "hazards",
-                   results->findings->total ? counted(results->findings->total, "finding")
+                   results->findings->total ? phrase_count(results->findings->total, "finding")
                                             : phrase("none found"));
     if (results->has_clock) {
         print_figures(out, results);
@@ -214,14 +216,14 @@ void report_text(FILE *out, const Scenario *scenario, const Results *results, bo
         print_waste(out, results);
         print_roofline(out, results, unicode);
     } else {
-        print_line(out, "issued", counted(totals.counters.instructions, "warp instruction"));
+        print_line(out, "issued", phrase_count(totals.counters.instructions, "warp instruction"));
         print_lanes(out, results);
     }
     fputc('\n', out);
     text_print_wrapped(out,
                        totals.outcome != OUTCOME_FINISHED
                            ? phrase("Stopped at %s.", results->message).text
-                       : results->has_clock ? bottleneck(&scenario->launch, &totals).text
+                       : results->has_clock ? summary_bottleneck(&scenario->launch, &totals).text
                                             : "This run had no clock, so it says nothing of time.",
                        0, WIDTH);
     for (int i = 0; results->findings && i < results->findings->list.count; i++) {
@@ -233,7 +235,7 @@ void report_text(FILE *out, const Scenario *scenario, const Results *results, bo
 void report_array(FILE *out, const Array *array) {
     for (int64_t i = 0; i < array->symbol->length && !ferror(out); i++)
         fprintf(out, "%s[%ld] = %s\n", array->symbol->name, (long)i,
-                bits_to_text(array->symbol->type, array_bits(array, i)).text);
+                type_bits_to_text(array->symbol->type, array_bits(array, i)).text);
 }
 
 typedef struct {
@@ -254,6 +256,6 @@ static void print_key(void *context, const char *header, const char *key, const 
     fputc('\n', printer->out);
 }
 
-void machine_print(FILE *out, const Machine *machine) {
-    gpu_describe(machine, print_key, &(KeyPrinter){.out = out});
+void gpu_keys_print(FILE *out, const GpuConfig *gpu) {
+    gpu_keys_visit(gpu, print_key, &(KeyPrinter){.out = out});
 }

@@ -6,29 +6,30 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static void write_csv_row(void *context, const Issue *issue) {
-    const Trace *trace = context;
+static void write_csv_row(void *context, const IssueEvent *issue) {
+    const IssueTrace *trace = context;
     fprintf(trace->out, "%" PRId64 ",%d,%d,%" PRId64 ",%d,%d,%0*" PRIx64 "\n", issue->cycle,
             issue->sm, issue->scheduler, issue->block, issue->warp,
             trace->launch->kernel->code.items[issue->pc].line,
-            (int)divide_up(trace->launch->machine->warp_size, 4), issue->lanes);
+            (int)divide_up(trace->launch->gpu->warp_size, 4), issue->lanes);
 }
 
-static void write_event(const Trace *trace, json_t *event) {
+static void write_event(const IssueTrace *trace, json_t *event) {
     fputs(",\n", trace->out);
     json_dumpf(event, trace->out, JSON_COMPACT);
     json_decref(event);
 }
 
-static void name_track(const Trace *trace, const char *kind, const Issue *issue, Phrase name) {
+static void name_track(const IssueTrace *trace, const char *kind, const IssueEvent *issue,
+                       Phrase name) {
     write_event(trace, json_pack("{s:s, s:s, s:i, s:i, s:{s:s}}", "ph", "M", "name", kind, "pid",
                                  issue->sm + 1, "tid", issue->slot + 1, "args", "name", name.text));
 }
 
 /* An SM is a process and a warp slot a thread; one cycle is shown as one microsecond. Perfetto
  * keeps the number 0 for the idle task, so both count from 1. */
-static void write_slice(void *context, const Issue *issue) {
-    Trace *trace = context;
+static void write_slice(void *context, const IssueEvent *issue) {
+    IssueTrace *trace = context;
     const Instruction *instruction = &trace->launch->kernel->code.items[issue->pc];
     if (!trace->named[issue->sm])
         name_track(trace, "process_name", issue, phrase("SM %d", issue->sm));
@@ -45,8 +46,8 @@ static void write_slice(void *context, const Issue *issue) {
                          phrase("%" PRIx64, issue->lanes).text, "ready", (json_int_t)issue->ready));
 }
 
-Trace *trace_start(FILE *out, TraceFormat format, Sim *sim) {
-    Trace *trace = allocate(1, sizeof *trace);
+IssueTrace *trace_start(FILE *out, TraceFormat format, Sim *sim) {
+    IssueTrace *trace = allocation_zeroed(1, sizeof *trace);
     trace->out = out;
     trace->format = format;
     trace->launch = sim_launch(sim);
@@ -60,7 +61,7 @@ Trace *trace_start(FILE *out, TraceFormat format, Sim *sim) {
     return trace;
 }
 
-void trace_finish(Trace *trace, Sim *sim) {
+void trace_finish(IssueTrace *trace, Sim *sim) {
     sim_stop_observing(sim, &trace->observer);
     if (trace->format == TRACE_CHROME)
         fputs("\n]}\n", trace->out);

@@ -11,7 +11,7 @@ typedef struct {
     const Launch *launch;
     Observer observer;
     Set named[MAX_SMS]; /* the warp slots that have a track */
-} Trace;
+} IssueTrace;
 
-Trace *trace_start(FILE *out, TraceFormat format, Sim *sim);
-void trace_finish(Trace *trace, Sim *sim);
+IssueTrace *trace_start(FILE *out, TraceFormat format, Sim *sim);
+void trace_finish(IssueTrace *trace, Sim *sim);

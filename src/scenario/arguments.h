@@ -9,7 +9,7 @@ typedef struct {
 } Argument;
 
 /* One for each parameter. `place` is for an error if there is no `args` at all. */
-const Argument *arguments_parse(Loader *loader, Span args, Span place, const Kernel *kernel,
+const Argument *arguments_parse(ErrorContext *errors, Span args, Span place, const Kernel *kernel,
                                 const Arrays *arrays, const Names *params);
 /* The bytes of the launch's parameters, once the arrays are filled. */
 const uint8_t *arguments_pack(Arena *arena, const Argument *arguments, const Kernel *kernel,

@@ -8,102 +8,104 @@ typedef struct {
     LastSettings keys;
 } DraftArray;
 
-static Type parse_type(Loader *loader, Span word) {
+static Type parse_type(ErrorContext *errors, Span word) {
     static const char *const names[] = {"u8",  "s8",  "u16", "s16", "u32",  "s32", "u64",
                                         "s64", "f32", "f64", "f16", "bf16", NULL};
-    choose_word(loader, word, "type", names);
+    names_choose_word(errors, word, "type", names);
     return type_named(word);
 }
 
 /* 1,024 would be 1 and the octal 024. */
-static void refuse_cut_number(Loader *loader, Span item, Span list) {
+static void refuse_cut_number(ErrorContext *errors, Span item, Span list) {
     if (item.at - list.at >= 2 && item.length >= 2 && isdigit((unsigned char)item.at[-2]) &&
         item.at[-1] == ',' && item.at[0] == '0' && isdigit((unsigned char)item.at[1]))
-        fail(
-            loader, item,
+        error_raise(
+            errors, item,
             "a comma separates two values; write a decimal point and nothing between thousands, or "
             "put a space after the comma");
 }
 
-static void parse_values(Loader *loader, Array *array, Symbol *symbol, Span list,
+static void parse_values(ErrorContext *errors, Array *array, Symbol *symbol, Span list,
                          const Names *params) {
     int64_t most = 1;
     for (int i = 0; i < list.length; i++)
         most += list.at[i] == ',' || list.at[i] == '\n';
-    uint64_t *values = NEW(loader->arena, uint64_t, MIN(most, MAX_VALUES));
+    uint64_t *values = NEW(errors->arena, uint64_t, MIN(most, MAX_VALUES));
     for (Span lines = list; lines.at;) {
         for (Span rest = span_cut(&lines, "\n"); rest.length;) {
             Span item = span_cut(&rest, ",");
             if (array->value_count == MAX_VALUES)
-                fail(loader, item, "this list has more values than the limit of %s",
-                     grouped(MAX_VALUES).text);
-            refuse_cut_number(loader, item, list);
+                error_raise(errors, item, "this list has more values than the limit of %s",
+                            phrase_number(MAX_VALUES).text);
+            refuse_cut_number(errors, item, list);
             bool is_real = false;
-            Number number = expr_number(loader, item, params, &is_real);
-            values[array->value_count++] = number_to_bits(symbol->type, number, is_real);
+            Number number = expr_number(errors, item, params, &is_real);
+            values[array->value_count++] = type_number_to_bits(symbol->type, number, is_real);
         }
     }
     if (array->value_count == 0)
-        fail(loader, list, "expected a list of numbers, with commas between");
+        error_raise(errors, list, "expected a list of numbers, with commas between");
     if (symbol->length == 0)
         symbol->length = array->value_count;
     if (array->value_count > symbol->length)
-        fail(loader, list, "there are %s for an array of %s",
-             counted(array->value_count, "value").text, counted(symbol->length, "element").text);
+        error_raise(errors, list, "there are %s for an array of %s",
+                    phrase_count(array->value_count, "value").text,
+                    phrase_count(symbol->length, "element").text);
     array->values = values;
 }
 
-static const Expr *parse_formula(Loader *loader, Span text, const Names *params,
-                                 const Indexables *arrays) {
-    Expr *expr = NEW(loader->arena, Expr, 1);
-    *expr = expr_compile(loader, text, params, arrays);
+static const Expr *parse_formula(ErrorContext *errors, Span text, const Names *params,
+                                 const ExprArrays *arrays) {
+    Expr *expr = NEW(errors->arena, Expr, 1);
+    *expr = expr_compile(errors, text, params, arrays);
     return expr;
 }
 
-static Tolerance parse_tolerance(Loader *loader, Span text, const Names *params) {
+static Tolerance parse_tolerance(ErrorContext *errors, Span text, const Names *params) {
     bool is_relative = text.length && span_end(text)[-1] == '%', is_real = false;
     text.length -= is_relative;
-    Number number = expr_number(loader, text, params, &is_real);
+    Number number = expr_number(errors, text, params, &is_real);
     double amount = is_real ? number.real : (double)number.integer;
     if (amount < 0)
-        fail(loader, text, "a tolerance cannot be negative");
+        error_raise(errors, text, "a tolerance cannot be negative");
     return is_relative ? (Tolerance){0, amount / 100} : (Tolerance){amount, 0};
 }
 
-static void read_expectation(Loader *loader, Array *array, const Symbol *symbol,
+static void read_expectation(ErrorContext *errors, Array *array, const Symbol *symbol,
                              const Setting *const *keys, const Names *params,
-                             const Indexables *arrays) {
+                             const ExprArrays *arrays) {
     const Setting *given = keys[KEY_EXPECT] ? keys[KEY_EXPECT] : keys[KEY_EXPECT_DATA];
     if (given && symbol->space == SPACE_SHARED)
-        fail(loader, given->name,
-             "a shared array is gone when its block leaves, so nothing can be expected of it");
+        error_raise(
+            errors, given->name,
+            "a shared array is gone when its block leaves, so nothing can be expected of it");
     if (keys[KEY_TOLERANCE])
-        array->tolerance = parse_tolerance(loader, keys[KEY_TOLERANCE]->value, params);
+        array->tolerance = parse_tolerance(errors, keys[KEY_TOLERANCE]->value, params);
     if (array->expect_file && array->expect_file->length != symbol->length)
-        fail(loader, array->expect_file->place, "the array has %s, but '%s' has %s",
-             counted(symbol->length, "element").text, array->expect_file->path,
-             grouped(array->expect_file->length).text);
+        error_raise(errors, array->expect_file->place, "the array has %s, but '%s' has %s",
+                    phrase_count(symbol->length, "element").text, array->expect_file->path,
+                    phrase_number(array->expect_file->length).text);
     if (!keys[KEY_EXPECT])
         return;
     Span rest = keys[KEY_EXPECT]->value;
-    array->expect = parse_formula(loader, span_cut(&rest, tolerance_sign(rest)), params, arrays);
+    array->expect = parse_formula(errors, span_cut(&rest, tolerance_sign(rest)), params, arrays);
     if (rest.at)
-        array->tolerance = parse_tolerance(loader, span_trim(rest), params);
+        array->tolerance = parse_tolerance(errors, span_trim(rest), params);
 }
 
-static const Texture *parse_texture(Loader *loader, Span words, const Symbol *symbol,
+static const Texture *parse_texture(ErrorContext *errors, Span words, const Symbol *symbol,
                                     int64_t width) {
     enum { POINT = ADDRESS_BORDER + 1, LINEAR, NORMALIZED, SCALED, BUFFER };
     static const char *const known[] = {"wrap",   "clamp",      "mirror", "border", "point",
                                         "linear", "normalized", "scaled", "buffer", NULL};
-    Texture *texture = NEW(loader->arena, Texture, 1);
+    Texture *texture = NEW(errors->arena, Texture, 1);
     *texture = (Texture){.size = {width, symbol->length / width, 1},
                          .pitch = width * type_bytes(symbol->type),
                          .type = symbol->type,
                          .channels = 1};
     int mode = ADDRESS_CLAMP;
     for (Span rest = words; rest.at;) {
-        int word = choose_word(loader, span_cut(&rest, ","), "word for a texture", known);
+        int word = names_choose_word(errors, span_cut(&rest, ","), "word for a texture", known);
         mode = word < POINT ? word : mode;
         texture->linear_filter |= word == LINEAR;
         texture->normalized_coordinates |= word == NORMALIZED;
@@ -115,106 +117,107 @@ static const Texture *parse_texture(Loader *loader, Span words, const Symbol *sy
         symbol->space == SPACE_SHARED ? "a texture lies in global memory"
         : (mode == ADDRESS_WRAP || mode == ADDRESS_MIRROR) && !texture->normalized_coordinates
             ? "'wrap' and 'mirror' work only with 'normalized' coordinates"
-            : texture_flaw(texture);
+            : texture_check(texture);
     if (flaw)
-        fail(loader, words, "%s", flaw);
+        error_raise(errors, words, "%s", flaw);
     return texture;
 }
 
-static int64_t parse_length(Loader *loader, const Setting *length, const Names *params, Type type) {
-    return expr_in_range(loader, length->value, params, "length", 1,
+static int64_t parse_length(ErrorContext *errors, const Setting *length, const Names *params,
+                            Type type) {
+    return expr_in_range(errors, length->value, params, "length", 1,
                          MAX_ARRAY_BYTES / type_bytes(type));
 }
 
 /* Gives the symbol its type and length: from their keys, or else from the first of its file, its
  * expected file and its values that tells them. */
-static Array read_contents(Loader *loader, Symbol *symbol, const Setting *const *keys,
+static Array read_contents(ErrorContext *errors, Symbol *symbol, const Setting *const *keys,
                            const Names *params) {
-    Type type = keys[KEY_TYPE] ? parse_type(loader, keys[KEY_TYPE]->value) : NO_TYPE;
+    Type type = keys[KEY_TYPE] ? parse_type(errors, keys[KEY_TYPE]->value) : NO_TYPE;
     int64_t length =
-        keys[KEY_LENGTH] ? parse_length(loader, keys[KEY_LENGTH], params, type ? type : U8) : 0;
+        keys[KEY_LENGTH] ? parse_length(errors, keys[KEY_LENGTH], params, type ? type : U8) : 0;
     Array array = {0};
     if (keys[KEY_DATA]) {
-        array.file = data_open(loader, keys[KEY_DATA]->value, type, length);
+        array.file = data_file_open(errors, keys[KEY_DATA]->value, type, length);
         if (length && length != array.file->length)
-            fail(loader, keys[KEY_LENGTH]->value, "the length is %s, but '%s' has %s",
-                 grouped(length).text, array.file->path,
-                 counted(array.file->length, "element").text);
+            error_raise(errors, keys[KEY_LENGTH]->value, "the length is %s, but '%s' has %s",
+                        phrase_number(length).text, array.file->path,
+                        phrase_count(array.file->length, "element").text);
         type = array.file->type;
         length = array.file->length;
     }
     if (keys[KEY_EXPECT_DATA])
-        array.expect_file = data_open(loader, keys[KEY_EXPECT_DATA]->value, type, length);
+        array.expect_file = data_file_open(errors, keys[KEY_EXPECT_DATA]->value, type, length);
     const DataFile *given = array.file ? array.file : array.expect_file;
     symbol->type = given ? given->type : type ? type : F32;
-    symbol->length = keys[KEY_LENGTH] ? parse_length(loader, keys[KEY_LENGTH], params, symbol->type)
+    symbol->length = keys[KEY_LENGTH] ? parse_length(errors, keys[KEY_LENGTH], params, symbol->type)
                      : given          ? given->length
                                       : 0;
     if (keys[KEY_VALUES])
-        parse_values(loader, &array, symbol, keys[KEY_VALUES]->value, params);
+        parse_values(errors, &array, symbol, keys[KEY_VALUES]->value, params);
     array.width = given && given->length == symbol->length ? given->width : 0;
     return array;
 }
 
-static void read_written(Loader *loader, Array *array, const Symbol *symbol, Span value) {
+static void read_written(ErrorContext *errors, Array *array, const Symbol *symbol, Span value) {
     if (symbol->space != SPACE_GLOBAL)
-        fail(loader, value, "'written' is for global arrays");
+        error_raise(errors, value, "'written' is for global arrays");
     array->has_unwritten_bytes = !span_equals(value, "yes");
     if (!array->has_unwritten_bytes || span_equals(value, "no"))
         return;
     int64_t length = divide_up(symbol_bytes(symbol), CHAR_BIT);
-    array->written_file = data_open(loader, value, U8, length);
+    array->written_file = data_file_open(errors, value, U8, length);
     if (array->written_file->length != length)
-        fail(loader, value, "a bit for each byte of the array makes %s, but '%s' has %s",
-             counted(length, "element").text, array->written_file->path,
-             grouped(array->written_file->length).text);
+        error_raise(errors, value, "a bit for each byte of the array makes %s, but '%s' has %s",
+                    phrase_count(length, "element").text, array->written_file->path,
+                    phrase_number(array->written_file->length).text);
 }
 
-static Array add_array(Loader *loader, Symbols *symbols, const DraftArray *draft,
-                       const Names *params, Indexables *earlier) {
+static Array add_array(ErrorContext *errors, Symbols *symbols, const DraftArray *draft,
+                       const Names *params, ExprArrays *earlier) {
     static const char *const spaces[] = {"global", "shared", NULL};
     const Setting *const *keys = draft->keys.of;
     if (names_find(params, draft->name))
-        fail(loader, draft->name, "'%.*s' is a parameter, so it cannot also be an array",
-             QUOTE(draft->name));
+        error_raise(errors, draft->name, "'%.*s' is a parameter, so it cannot also be an array",
+                    QUOTE(draft->name));
     if (!keys[KEY_LENGTH] && !keys[KEY_VALUES] && !keys[KEY_DATA] && !keys[KEY_EXPECT_DATA]) {
         Nearest nearest = {.typed = draft->name};
         nearest_offer_all(&nearest, &symbols->by_name);
-        fail(loader, draft->name, "array '%.*s' has no length%s", QUOTE(draft->name),
-             nearest_hint(&nearest).text);
+        error_raise(errors, draft->name, "array '%.*s' has no length%s", QUOTE(draft->name),
+                    nearest_hint(&nearest).text);
     }
     Symbol symbol = {.declared = draft->name, .space = SPACE_GLOBAL};
-    Array array = read_contents(loader, &symbol, keys, params);
+    Array array = read_contents(errors, &symbol, keys, params);
     symbol.is_filled = keys[KEY_FILL] || keys[KEY_VALUES] || keys[KEY_DATA];
-    if (keys[KEY_SPACE] && choose_word(loader, keys[KEY_SPACE]->value, "space", spaces))
+    if (keys[KEY_SPACE] && names_choose_word(errors, keys[KEY_SPACE]->value, "space", spaces))
         symbol.space = SPACE_SHARED;
     if (keys[KEY_ADDRESS])
-        symbol.address = (uint64_t)expr_in_range(loader, keys[KEY_ADDRESS]->value, params,
+        symbol.address = (uint64_t)expr_in_range(errors, keys[KEY_ADDRESS]->value, params,
                                                  "address", GLOBAL_BASE, GLOBAL_END);
     if (keys[KEY_WRITTEN])
-        read_written(loader, &array, &symbol, keys[KEY_WRITTEN]->value);
+        read_written(errors, &array, &symbol, keys[KEY_WRITTEN]->value);
     if (keys[KEY_WIDTH])
         array.width =
-            expr_in_range(loader, keys[KEY_WIDTH]->value, params, "width", 1, symbol.length);
+            expr_in_range(errors, keys[KEY_WIDTH]->value, params, "width", 1, symbol.length);
     if (keys[KEY_WIDTH] && symbol.length % array.width)
-        fail(loader, keys[KEY_WIDTH]->value, "%s do not make whole rows of this width",
-             counted(symbol.length, "element").text);
+        error_raise(errors, keys[KEY_WIDTH]->value, "%s do not make whole rows of this width",
+                    phrase_count(symbol.length, "element").text);
     if (keys[KEY_TEXTURE])
-        array.texture = parse_texture(loader, keys[KEY_TEXTURE]->value, &symbol,
+        array.texture = parse_texture(errors, keys[KEY_TEXTURE]->value, &symbol,
                                       array.width ? array.width : symbol.length);
     array.fill =
-        keys[KEY_FILL] ? parse_formula(loader, keys[KEY_FILL]->value, params, earlier) : NULL;
-    array.start = NEW(loader->arena, Operands, 1);
-    *array.start = (Operands){.length = symbol.length, .is_real = is_float(symbol.type)};
-    names_set(&earlier->by_name, loader->arena, draft->name, earlier->list.count);
-    *APPEND(loader->arena, earlier->list) = array.start;
-    int index = symbols_add(loader, symbols, symbol, type_bytes(symbol.type));
+        keys[KEY_FILL] ? parse_formula(errors, keys[KEY_FILL]->value, params, earlier) : NULL;
+    array.start = NEW(errors->arena, ExprArray, 1);
+    *array.start = (ExprArray){.length = symbol.length, .is_real = is_float(symbol.type)};
+    names_set(&earlier->by_name, errors->arena, draft->name, earlier->list.count);
+    *APPEND(errors->arena, earlier->list) = array.start;
+    int index = symbols_add(errors, symbols, symbol, type_bytes(symbol.type));
     if (keys[KEY_SYMBOL])
         symbols->list.items[index].stands_for = keys[KEY_SYMBOL]->value;
     return array;
 }
 
-Arrays arrays_build(Loader *loader, const Layer *layers, int count, const Names *params,
+Arrays arrays_build(ErrorContext *errors, const Layer *layers, int count, const Names *params,
                     Symbols *symbols) {
     LIST(DraftArray) drafts = {0};
     Names places = {0};
@@ -224,25 +227,25 @@ Arrays arrays_build(Loader *loader, const Layer *layers, int count, const Names 
                 continue;
             if (!names_find(&places, setting->owner)) {
                 if (drafts.count == MAX_ARRAYS)
-                    fail(loader, setting->owner, "there are more arrays than the limit of %d",
-                         MAX_ARRAYS);
-                names_set(&places, loader->arena, setting->owner, drafts.count);
-                APPEND(loader->arena, drafts)->name = setting->owner;
+                    error_raise(errors, setting->owner,
+                                "there are more arrays than the limit of %d", MAX_ARRAYS);
+                names_set(&places, errors->arena, setting->owner, drafts.count);
+                APPEND(errors->arena, drafts)->name = setting->owner;
             }
             if (setting->key)
-                choose_setting(loader,
-                               &drafts.items[names_find(&places, setting->owner)->value].keys,
-                               layer, setting);
+                last_settings_add(errors,
+                                  &drafts.items[names_find(&places, setting->owner)->value].keys,
+                                  layer, setting);
         }
     }
     Arrays arrays = {0};
-    Indexables indexables = {0};
+    ExprArrays indexables = {0};
     EACH (const DraftArray, draft, drafts) {
-        Array array = add_array(loader, symbols, draft, params, &indexables);
-        *APPEND(loader->arena, arrays) = array;
+        Array array = add_array(errors, symbols, draft, params, &indexables);
+        *APPEND(errors->arena, arrays) = array;
     }
     for (int i = 0; i < arrays.count; i++)
-        read_expectation(loader, &arrays.items[i], &symbols->list.items[i], drafts.items[i].keys.of,
+        read_expectation(errors, &arrays.items[i], &symbols->list.items[i], drafts.items[i].keys.of,
                          params, &indexables);
     return arrays;
 }
@@ -261,7 +264,7 @@ static void store_numbers(Type type, uint8_t *to, const Number *numbers, bool is
         return;
     }
     for (int i = 0; i < count; i++, to += type_bytes(type))
-        store_bits(to, number_to_bits(type, numbers[i], is_real), type_bytes(type));
+        store_bits(to, type_number_to_bits(type, numbers[i], is_real), type_bytes(type));
 }
 
 static bool compute_elements(const Array *array, int64_t first, int64_t end, Error *error) {
@@ -295,22 +298,22 @@ bool array_fill(const Array *array, int64_t first, int64_t end, Error *error) {
     return true;
 }
 
-void array_start(Loader *loader, Array *array) {
+void array_start(ErrorContext *errors, Array *array) {
     const Symbol *symbol = array->symbol;
     if (array->file)
-        data_read(loader, array->file, array->bytes);
-    if (!array_fill(array, 0, symbol->length, loader->error))
-        give_up(loader);
+        data_file_read(errors, array->file, array->bytes);
+    if (!array_fill(array, 0, symbol->length, errors->error))
+        error_propagate(errors);
     if (array->expect_file) {
-        array->expected = NEW(loader->arena, uint8_t, symbol_bytes(symbol));
-        data_read(loader, array->expect_file, array->expected);
+        array->expected = NEW(errors->arena, uint8_t, symbol_bytes(symbol));
+        data_file_read(errors, array->expect_file, array->expected);
     }
     if (!array->start || !array->start->is_used)
         return;
-    array->start->values = NEW(loader->arena, Number, symbol->length);
+    array->start->values = NEW(errors->arena, Number, symbol->length);
     for (int64_t i = 0; i < symbol->length; i++)
         array->start->values[i] =
             is_float(symbol->type)
-                ? (Number){.real = bits_to_double(symbol->type, array_bits(array, i))}
+                ? (Number){.real = type_bits_to_double(symbol->type, array_bits(array, i))}
                 : (Number){(int64_t)extend(symbol->type, array_bits(array, i))};
 }

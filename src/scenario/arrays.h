@@ -23,7 +23,7 @@ typedef struct {
     const DataFile *expect_file;
     uint8_t *expected; /* the bytes of that file, once the scenario has started */
     Tolerance tolerance;
-    Operands *start;        /* its first values, for formulas; null for a module's variable */
+    ExprArray *start;       /* its first values, for formulas; null for a module's variable */
     int64_t width;          /* of a row, or 0 */
     const Texture *texture; /* with no address yet, or null */
     uint8_t *bytes; /* once the scenario has started; of a shared array, as a block starts */
@@ -33,12 +33,12 @@ typedef struct {
 typedef LIST(Array) Arrays;
 
 /* Reads the sections through all layers, and declares a symbol for each. */
-Arrays arrays_build(Loader *loader, const Layer *layers, int count, const Names *params,
+Arrays arrays_build(ErrorContext *errors, const Layer *layers, int count, const Names *params,
                     Symbols *symbols);
 /* Ties each array to its symbol in the kernel, and adds one for each of the module's variables. */
 void arrays_adopt(Arena *arena, Arrays *arrays, const Kernel *kernel);
 /* Reads its files, fills it, and keeps the first values if a formula uses them. */
-void array_start(Loader *loader, Array *array);
+void array_start(ErrorContext *errors, Array *array);
 /* Writes the first values of elements `first` up to `end` into the array's zeroed bytes. */
 bool array_fill(const Array *array, int64_t first, int64_t end, Error *error);
 

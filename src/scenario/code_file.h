@@ -11,4 +11,4 @@ typedef struct {
 } CodeFile;
 
 /* `compilation` says how to compile CUDA source. It needs no path, and its capability may be 0. */
-CodeFile code_file_read(Loader *loader, Span path, Compilation compilation);
+CodeFile code_file_read(ErrorContext *errors, Span path, Compilation compilation);

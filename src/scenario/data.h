@@ -15,6 +15,6 @@ typedef struct {
 
 /* `type` and `length` are what is known of the array, or else NO_TYPE and 0. Of a .npy file, reads
  * only the header. */
-const DataFile *data_open(Loader *loader, Span path, Type type, int64_t length);
+const DataFile *data_file_open(ErrorContext *errors, Span path, Type type, int64_t length);
 /* All its elements, in the array's type, with the last index running fastest. */
-void data_read(Loader *loader, const DataFile *file, uint8_t *to);
+void data_file_read(ErrorContext *errors, const DataFile *file, uint8_t *to);

@@ -13,13 +13,15 @@ const char *const VIEW_NAMES[VIEW_COUNT + 1] = {
 #undef X
 };
 
-static void read_variant(Loader *loader, Document *document, Span name, const IniSection *section) {
+static void read_variant(ErrorContext *errors, Document *document, Span name,
+                         const IniSection *section) {
     if (span_is(name, "base") || span_is(name, "none"))
-        fail(loader, name, "a variant cannot be called '%.*s', which steps use", QUOTE(name));
+        error_raise(errors, name, "a variant cannot be called '%.*s', which steps use",
+                    QUOTE(name));
     if (names_find(&document->variant_names, name))
-        fail(loader, name, "variant '%.*s' is given twice", QUOTE(name));
-    names_set(&document->variant_names, loader->arena, name, document->variants.count);
-    Variant variant = {.name = span_string(loader->arena, name)};
+        error_raise(errors, name, "variant '%.*s' is given twice", QUOTE(name));
+    names_set(&document->variant_names, errors->arena, name, document->variants.count);
+    Variant variant = {.name = span_string(errors->arena, name)};
     Names seen = {0};
     EACH (const IniEntry, entry, section->entries) {
         bool is_title = span_is(entry->key, "title");
@@ -27,15 +29,15 @@ static void read_variant(Loader *loader, Document *document, Span name, const In
             is_title
                 ? (Setting){.section = SECTION_VARIANT, .name = entry->key, .line = entry->line}
             : span_is(entry->key, "points")
-                ? parse_setting(loader, SECTION_SCENARIO, (Span){0}, entry)
-                : parse_dotted_setting(loader, entry);
-        refuse_repeat(loader, &seen, &setting);
+                ? setting_parse(errors, SECTION_SCENARIO, (Span){0}, entry)
+                : setting_parse_dotted(errors, entry);
+        setting_refuse_repeat(errors, &seen, &setting);
         if (is_title)
-            variant.title = span_prose(loader->arena, entry->value);
+            variant.title = span_prose(errors->arena, entry->value);
         else
-            *APPEND(loader->arena, variant.layer) = setting;
+            *APPEND(errors->arena, variant.layer) = setting;
     }
-    *APPEND(loader->arena, document->variants) = variant;
+    *APPEND(errors->arena, document->variants) = variant;
 }
 
 static void fail_variant(const Document *document, Span name, Error *error) {
@@ -58,104 +60,104 @@ static int find_variant(const Document *document, Span name, Error *error) {
     return NO_VARIANT;
 }
 
-static int choose_variant(Loader *loader, const Document *document, Span name) {
-    int index = find_variant(document, name, loader->error);
+static int choose_variant(ErrorContext *errors, const Document *document, Span name) {
+    int index = find_variant(document, name, errors->error);
     if (index < 0)
-        give_up(loader);
+        error_propagate(errors);
     return index;
 }
 
-static void set_in_step(Loader *loader, const Document *document, const Names *params, Step *step,
-                        const Setting *setting) {
+static void set_in_step(ErrorContext *errors, const Document *document, const Names *params,
+                        LectureStep *step, const Setting *setting) {
     Span value = setting->value;
     switch (setting->key->kind) {
     case KEY_CYCLE:
         step->cycle = span_is(value, "end")
                           ? NEVER
-                          : expr_in_range(loader, value, params, "cycle", 0, NEVER - 1);
+                          : expr_in_range(errors, value, params, "cycle", 0, NEVER - 1);
         break;
-    case KEY_VIEW: step->view = (View)choose_word(loader, value, "view", VIEW_NAMES); break;
-    case KEY_VARIANT: step->variant = choose_variant(loader, document, value); break;
+    case KEY_VIEW: step->view = (View)names_choose_word(errors, value, "view", VIEW_NAMES); break;
+    case KEY_VARIANT: step->variant = choose_variant(errors, document, value); break;
     case KEY_COMPARE:
         step->compare =
-            span_is(value, "none") ? NO_VARIANT : choose_variant(loader, document, value);
+            span_is(value, "none") ? NO_VARIANT : choose_variant(errors, document, value);
         break;
     case KEY_WARP:
-        step->warp = (int)expr_in_range(loader, value, params, "warp", 0, MAX_WARPS - 1);
+        step->warp = (int)expr_in_range(errors, value, params, "warp", 0, MAX_WARPS - 1);
         break;
-    case KEY_SM: step->sm = (int)expr_in_range(loader, value, params, "sm", 0, MAX_SMS - 1); break;
+    case KEY_SM: step->sm = (int)expr_in_range(errors, value, params, "sm", 0, MAX_SMS - 1); break;
     case KEY_ARRAY: step->array = value; break;
     case KEY_DETAIL:
-        step->detail = (Detail)choose_word(loader, value, "detail", DETAIL_NAMES);
+        step->detail = (Detail)names_choose_word(errors, value, "detail", DETAIL_NAMES);
         step->has_detail = true;
         break;
     case KEY_COLUMNS:
-        step->columns = expr_in_range(loader, value, params, "columns", 1, MAX_COLUMNS);
+        step->columns = expr_in_range(errors, value, params, "columns", 1, MAX_COLUMNS);
         break;
     case KEY_ZOOM:
         step->zoom = span_is(value, "fit")
                          ? ZOOM_FIT
-                         : expr_in_range(loader, value, params, "zoom", 1, MAX_ZOOM);
+                         : expr_in_range(errors, value, params, "zoom", 1, MAX_ZOOM);
         break;
     default:
         if (step->words)
-            fail(loader, setting->name, "a step has 'say' or 'ask', not both");
-        step->words = span_prose(loader->arena, value);
+            error_raise(errors, setting->name, "a step has 'say' or 'ask', not both");
+        step->words = span_prose(errors->arena, value);
         step->asks = setting->key->kind == KEY_ASK;
     }
 }
 
 /* Steps come last, because they name variants and parameters from anywhere in the file. */
-static void read_steps(Loader *loader, Document *document, const IniFile *file) {
+static void read_steps(ErrorContext *errors, Document *document, const IniFile *file) {
     Params params = {0};
     Names names = {0};
-    Step step = {.compare = NO_VARIANT, .zoom = 1};
+    LectureStep step = {.compare = NO_VARIANT, .zoom = 1};
     EACH (const IniSection, section, *file) {
         Span name = {0};
-        if (parse_header(loader, section->name, &name) != SECTION_STEP)
+        if (section_parse_header(errors, section->name, &name) != SECTION_STEP)
             continue;
         if (names.count == 0)
-            params = params_resolve(loader, &document->layer, 1);
+            params = params_resolve(errors, &document->layer, 1);
         if (names_find(&names, name))
-            fail(loader, name, "step '%.*s' is given twice", QUOTE(name));
-        names_set(&names, loader->arena, name, 0);
-        step.name = span_string(loader->arena, name);
+            error_raise(errors, name, "step '%.*s' is given twice", QUOTE(name));
+        names_set(&names, errors->arena, name, 0);
+        step.name = span_string(errors->arena, name);
         step.words = NULL;
         step.asks = false;
         Names seen = {0};
         for (int i = 0; i < section->entries.count; i++) {
-            Setting setting = parse_setting(loader, SECTION_STEP, name, &section->entries.items[i]);
-            refuse_repeat(loader, &seen, &setting);
-            set_in_step(loader, document, &params.values, &step, &setting);
+            Setting setting = setting_parse(errors, SECTION_STEP, name, &section->entries.items[i]);
+            setting_refuse_repeat(errors, &seen, &setting);
+            set_in_step(errors, document, &params.values, &step, &setting);
         }
-        *APPEND(loader->arena, document->steps) = step;
+        *APPEND(errors->arena, document->steps) = step;
     }
 }
 
-void document_read(Loader *loader, Source *source, Document *document) {
-    IniFile file = ini_read(loader, source, is_prose_key);
+void document_read(ErrorContext *errors, Source *source, Document *document) {
+    IniFile file = ini_read(errors, source, setting_is_prose);
     Names seen = {0};
     document->source = source;
-    document->only_machine = file.count > 0;
-    APPEND(loader->arena, document->variants)->name = "base";
+    document->is_gpu_preset = file.count > 0;
+    APPEND(errors->arena, document->variants)->name = "base";
     EACH (const IniSection, section, file) {
         Span owner = {0};
-        Section kind = parse_header(loader, section->name, &owner);
-        document->only_machine &= is_machine_section(kind);
+        Section kind = section_parse_header(errors, section->name, &owner);
+        document->is_gpu_preset &= section_describes_gpu(kind);
         if (kind == SECTION_VARIANT)
-            read_variant(loader, document, owner, section);
+            read_variant(errors, document, owner, section);
         if (kind >= SECTION_VARIANT)
             continue;
         if (section->entries.count == 0 && (kind == SECTION_ARRAY || kind == SECTION_UNIT))
-            *APPEND(loader->arena, document->layer) =
+            *APPEND(errors->arena, document->layer) =
                 (Setting){.section = kind, .owner = owner, .name = owner};
         for (int i = 0; i < section->entries.count; i++) {
-            Setting setting = parse_setting(loader, kind, owner, &section->entries.items[i]);
-            refuse_repeat(loader, &seen, &setting);
-            *APPEND(loader->arena, document->layer) = setting;
+            Setting setting = setting_parse(errors, kind, owner, &section->entries.items[i]);
+            setting_refuse_repeat(errors, &seen, &setting);
+            *APPEND(errors->arena, document->layer) = setting;
         }
     }
-    read_steps(loader, document, &file);
+    read_steps(errors, document, &file);
 }
 
 typedef struct {
@@ -164,26 +166,26 @@ typedef struct {
     size_t size;
 } Opening;
 
-static void open_document(Loader *loader, void *context) {
+static void open_document(ErrorContext *errors, void *context) {
     const Opening *job = context;
-    Source *source = job->text ? source_from_bytes(loader, job->name, job->text, job->size)
-                               : source_find(loader, span_literal(job->name), BUNDLED_LESSON);
+    Source *source = job->text ? source_from_bytes(errors, job->name, job->text, job->size)
+                               : source_find(errors, span_literal(job->name), BUNDLED_LESSON);
     if (text_ends_with(source->name, ".cu"))
-        fail(loader, span_of(source),
-             "this is a CUDA program, not a scenario; 'warploom exec FILE' runs it, and "
-             "'warploom new FILE' writes a scenario for one kernel");
+        error_raise(errors, span_of(source),
+                    "this is a CUDA program, not a scenario; 'warploom exec FILE' runs it, and "
+                    "'warploom new FILE' writes a scenario for one kernel");
     if (text_ends_with(source->name, ".ptx"))
-        fail(
-            loader, span_of(source),
+        error_raise(
+            errors, span_of(source),
             "this is a kernel, not a scenario; 'warploom new KERNEL.ptx' writes a scenario for it");
-    document_read(loader, source, job->document);
+    document_read(errors, source, job->document);
 }
 
 Document *document_from_text(const char *name, const char *text, size_t size, Error *error) {
     Opening job = {calloc(1, sizeof(Document)), name, text, size};
     if (!job.document)
         error_set_no_memory(error);
-    else if (attempt(&job.document->arena, error, open_document, &job))
+    else if (error_try(&job.document->arena, error, open_document, &job))
         return job.document;
     document_free(job.document);
     return NULL;

@@ -42,7 +42,7 @@ typedef struct {
     Span array;      /* in the data view; empty to follow the warp */
     int64_t columns; /* in a row of the data view, or 0 for a width that suits the array */
     int64_t zoom;    /* cycles in a cell of the timeline, or ZOOM_FIT */
-} Step;
+} LectureStep;
 
 typedef struct {
     Arena arena;
@@ -50,8 +50,8 @@ typedef struct {
     Layer layer;
     LIST(Variant) variants; /* the first is the scenario itself */
     Names variant_names;
-    LIST(Step) steps;
-    bool only_machine;
+    LIST(LectureStep) steps;
+    bool is_gpu_preset;
 } Document;
 
 /* `name` is a path or a bundled lesson. Both return null on an error. */
@@ -59,7 +59,7 @@ Document *document_open(const char *name, Error *error);
 Document *document_from_text(const char *name, const char *text, size_t size, Error *error);
 void document_free(Document *document);
 /* Reads a source into a document whose memory is the loader's. */
-void document_read(Loader *loader, Source *source, Document *document);
+void document_read(ErrorContext *errors, Source *source, Document *document);
 
 /* These give -1 and an error that lists the last. `name` may be null, for the first. */
 int document_variant(const Document *document, const char *name, Error *error);

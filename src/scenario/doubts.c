@@ -12,17 +12,17 @@
 typedef struct {
     Span place;        /* `at` is null if there is no doubt */
     const char *cause; /* with its cure */
-} Doubt;
+} Ambiguity;
 
-static bool names_each_column(const Table *table, const Observations *seen) {
+static bool names_each_column(const CsvLayout *table, const CsvObservations *seen) {
     return seen->first_width > 1 &&
            (table->names == seen->first_width || table->heading_cells == seen->first_width);
 }
 
 /* The first row that would be cut in pieces, if every row can be read as one number. */
-static Span first_cut_number(const Table *table) {
+static Span first_cut_number(const CsvLayout *table) {
     Span cut = {0}, rest = table->body;
-    for (Span row; table_take_row(&rest, &row);) {
+    for (Span row; csv_take_row(&rest, &row);) {
         row = span_trim(row);
         if (row.length && !numeral_is_number(row))
             return (Span){0};
@@ -33,30 +33,31 @@ static Span first_cut_number(const Table *table) {
 }
 
 /* Commas or spaces that seem to separate the cells may stand inside the numbers of one column. */
-static Doubt marks_as_separators(const Table *table, const Observations *seen) {
+static Ambiguity marks_as_separators(const CsvLayout *table, const CsvObservations *seen) {
     bool is_suspect =
         table->names == 1 || seen->uneven_row.at || (seen->padded_cell.at && !seen->pads_first);
     Span place = seen->spaced_cell.at                            ? seen->spaced_cell
                  : is_suspect && !names_each_column(table, seen) ? first_cut_number(table)
                                                                  : (Span){0};
-    return (Doubt){place,
-                   "this may be one number, with a decimal comma or a mark between thousands; "
-                   "write a decimal point, and nothing between thousands"};
+    return (Ambiguity){place,
+                       "this may be one number, with a decimal comma or a mark between thousands; "
+                       "write a decimal point, and nothing between thousands"};
 }
 
 /* Where pandas prints a frame, the heading is indented past the index. */
-static Doubt index_as_data(const Table *table, const Observations *seen) {
+static Ambiguity index_as_data(const CsvLayout *table, const CsvObservations *seen) {
     bool lacks_name = table->names == seen->first_width - 1 && !names_each_column(table, seen);
     bool is_indented = table->names && *table->heading.at == ' ' && *table->body.at == '0';
     bool is_index = !table->labels && table->names && (lacks_name || is_indented) &&
                     seen->counts_rows && seen->count > seen->rows &&
                     seen->rows > (seen->later_reals ? 1 : 2);
-    return (Doubt){is_index ? seen->first_row : (Span){0},
-                   "the first column has no name and counts the rows; save the file with no index"};
+    return (Ambiguity){
+        is_index ? seen->first_row : (Span){0},
+        "the first column has no name and counts the rows; save the file with no index"};
 }
 
 /* The first row may hold the numbers that pandas gives unnamed columns, or the array's sizes. */
-static Doubt preamble_as_data(const Table *table, const Observations *seen) {
+static Ambiguity preamble_as_data(const CsvLayout *table, const CsvObservations *seen) {
     int64_t others = seen->count - seen->first_width;
     bool has_only_reals = others > 0 && seen->later_reals == others, counts_columns = true;
     double product = 1;
@@ -64,9 +65,9 @@ static Doubt preamble_as_data(const Table *table, const Observations *seen) {
     for (int column = 0; rest.at && column < seen->first_width; column++) {
         Numeral numeral;
         if (table->heading.at ||
-            !numeral_read(table_take_cell(&rest, table->separator).text, '.', &numeral) ||
+            !numeral_read(csv_take_cell(&rest, table->separator).text, '.', &numeral) ||
             numeral.is_real || numeral.is_negative)
-            return (Doubt){0};
+            return (Ambiguity){0};
         counts_columns &= numeral.magnitude == (uint64_t)column;
         product *= (double)numeral.magnitude;
     }
@@ -75,36 +76,36 @@ static Doubt preamble_as_data(const Table *table, const Observations *seen) {
     bool heads_index = *table->body.at == ' ' && seen->rows > 2 &&
                        others == (int64_t)(seen->rows - 1) * (seen->first_width + 1);
     if (counts_columns && (heads_floats || heads_index))
-        return (Doubt){seen->first_row,
-                       "this row may be the numbers of the columns, as pandas writes "
-                       "them; save the file with header=False"};
+        return (Ambiguity){seen->first_row,
+                           "this row may be the numbers of the columns, as pandas writes "
+                           "them; save the file with header=False"};
     bool stands_apart =
         has_only_reals || (seen->uneven_row.at && seen->last_width > seen->first_width);
-    return (Doubt){stands_apart && others > 1 && product == (double)others ? seen->first_row
-                                                                           : (Span){0},
-                   "this row may be the size of the data that follows; start it with '# '"};
+    return (Ambiguity){stands_apart && others > 1 && product == (double)others ? seen->first_row
+                                                                               : (Span){0},
+                       "this row may be the size of the data that follows; start it with '# '"};
 }
 
 /* A title's words and commas say nothing about the columns. */
-static Doubt heading_mismatch(const Table *table, const Observations *seen) {
+static Ambiguity heading_mismatch(const CsvLayout *table, const CsvObservations *seen) {
     bool is_prose = table->separator == ' ' ||
                     (span_find(table->heading, ", ") && !span_find(seen->first_row, ", "));
-    return (Doubt){table->names > 1 && !is_prose && !names_each_column(table, seen)
-                       ? seen->first_row
-                       : (Span){0},
-                   "this row has more or fewer numbers than the heading has names; give each "
-                   "column one name and one number, with a decimal point"};
+    return (Ambiguity){table->names > 1 && !is_prose && !names_each_column(table, seen)
+                           ? seen->first_row
+                           : (Span){0},
+                       "this row has more or fewer numbers than the heading has names; give each "
+                       "column one name and one number, with a decimal point"};
 }
 
 /* A list may be broken into lines anywhere, but the rows of a table are equally long. A short last
  * row passes, since a list with a fixed count of numbers to the line ends in one. */
-static Doubt missing_cells(const Table *table, const Observations *seen) {
+static Ambiguity missing_cells(const CsvLayout *table, const CsvObservations *seen) {
     bool is_list = table->separator == ' ' || span_find(seen->first_row, ", ") ||
                    span_end(seen->first_row)[-1] == table->separator;
     bool ends_short = seen->uneven_row.at == seen->last_row.at &&
                       seen->last_width < seen->first_width && table->decimal_mark == '.' &&
                       seen->last_row.at[-1] != '\t';
-    return (Doubt){
+    return (Ambiguity){
         names_each_column(table, seen) || !(is_list || ends_short) ? seen->uneven_row : (Span){0},
         "this row has more or fewer numbers than the first; give every row the same count"};
 }
@@ -116,7 +117,7 @@ static bool is_one_word(Span line) {
 }
 
 /* A spreadsheet saves an empty cell of a single column as an empty line. */
-static Doubt missing_rows(const Table *table, const Observations *seen) {
+static Ambiguity missing_rows(const CsvLayout *table, const CsvObservations *seen) {
     bool is_column = seen->count == seen->rows,
          is_double_spaced = seen->gaps > 1 && seen->gaps == seen->rows - 1;
     const char *name = table->body.source->name;
@@ -127,28 +128,29 @@ static Doubt missing_rows(const Table *table, const Observations *seen) {
         gap = below;
     bool has_cells = span_trim(gap).length ||
                      (is_column && !is_double_spaced && (is_from_sheet || table->names == 1));
-    return (Doubt){
+    return (Ambiguity){
         has_cells ? gap : (Span){0},
         "this row is empty, so values may be missing; fill it, with nan if need be, or remove it"};
 }
 
-static Doubt word_as_heading(const Table *table, const Observations *seen) {
+static Ambiguity word_as_heading(const CsvLayout *table, const CsvObservations *seen) {
     bool is_suspect =
         seen->count == seen->rows && is_one_word(table->title) && is_one_word(table->heading);
-    return (Doubt){is_suspect ? table->heading : (Span){0},
-                   "this word may be a bad value under the heading; put a number in its place, or "
-                   "start the line with '# '"};
+    return (Ambiguity){
+        is_suspect ? table->heading : (Span){0},
+        "this word may be a bad value under the heading; put a number in its place, or "
+        "start the line with '# '"};
 }
 
-void doubts_raise(Loader *loader, const Table *table, const Observations *seen) {
-    static Doubt (*const checks[])(const Table *, const Observations *) = {
+void ambiguities_refuse(ErrorContext *errors, const CsvLayout *table, const CsvObservations *seen) {
+    static Ambiguity (*const checks[])(const CsvLayout *, const CsvObservations *) = {
         marks_as_separators, index_as_data,   preamble_as_data, heading_mismatch,
         missing_cells,       word_as_heading, missing_rows};
     for (size_t i = 0; i < COUNT(checks); i++) {
-        Doubt doubt = checks[i](table, seen);
+        Ambiguity doubt = checks[i](table, seen);
         if (doubt.place.at)
-            fail(loader, doubt.place,
-                 "%s. If the file is right as it is, give the array 'length = %" PRId64 "'",
-                 doubt.cause, seen->count);
+            error_raise(errors, doubt.place,
+                        "%s. If the file is right as it is, give the array 'length = %" PRId64 "'",
+                        doubt.cause, seen->count);
     }
 }

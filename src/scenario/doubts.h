@@ -21,7 +21,7 @@ typedef struct {
     bool counts_rows;    /* the first column goes up by one from 0 or 1 */
     int64_t later_reals; /* the numbers after the first row that have a point or an exponent */
     bool writes_floats;  /* one of those is written as Python would: 2.0, or with all its digits */
-} Observations;
+} CsvObservations;
 
 /* Fails at the first sign, and says how to settle it. */
-void doubts_raise(Loader *loader, const Table *table, const Observations *seen);
+void ambiguities_refuse(ErrorContext *errors, const CsvLayout *table, const CsvObservations *seen);

@@ -6,41 +6,41 @@
 /* A ratio written out in decimals may differ from the computed one in its last bits. */
 #define ROUNDING_SLACK 1e-13L
 
-static long double parse_number(Loader *loader, Span text, const Names *params) {
+static long double parse_number(ErrorContext *errors, Span text, const Names *params) {
     bool is_real = false;
     if (text.length && span_end(text)[-1] == '%')
-        fail(loader, text, "ratios run from 0 to 1; a percentage goes only after '+-'");
-    Number number = expr_number(loader, text, params, &is_real);
+        error_raise(errors, text, "ratios run from 0 to 1; a percentage goes only after '+-'");
+    Number number = expr_number(errors, text, params, &is_real);
     return is_real ? (long double)number.real : (long double)number.integer;
 }
 
 /* range = value | [low] ".." [high] | value "+-" amount ["%"] */
-static void parse_range(Loader *loader, Expectation *expectation, const Names *params) {
+static void parse_range(ErrorContext *errors, Expectation *expectation, const Names *params) {
     Span text = expectation->text, rest = text;
     if (text.length && strchr("<>", *text.at))
-        fail(loader, text, "a bound is written as a range, as in '.. 100' or '100 ..'");
+        error_raise(errors, text, "a bound is written as a range, as in '.. 100' or '100 ..'");
     if (span_find(text, "..")) {
         Span low = span_cut(&rest, ".."), high = span_trim(rest);
         if (!low.length && !high.length)
-            fail(loader, text, "a range needs at least one end");
-        expectation->low = low.length ? parse_number(loader, low, params) : -INFINITY;
-        expectation->high = high.length ? parse_number(loader, high, params) : INFINITY;
+            error_raise(errors, text, "a range needs at least one end");
+        expectation->low = low.length ? parse_number(errors, low, params) : -INFINITY;
+        expectation->high = high.length ? parse_number(errors, high, params) : INFINITY;
     } else {
         const char *sign = tolerance_sign(text);
-        long double value = parse_number(loader, span_cut(&rest, sign), params), amount = 0;
+        long double value = parse_number(errors, span_cut(&rest, sign), params), amount = 0;
         rest = span_trim(rest);
         bool relative = rest.length && span_end(rest)[-1] == '%';
         rest.length -= relative;
         if (rest.at)
-            amount = parse_number(loader, rest, params) * (relative ? fabsl(value) / 100 : 1);
+            amount = parse_number(errors, rest, params) * (relative ? fabsl(value) / 100 : 1);
         expectation->low = value - amount;
         expectation->high = value + amount;
     }
     if (expectation->low > expectation->high)
-        fail(loader, text, "no value lies in this range");
+        error_raise(errors, text, "no value lies in this range");
 }
 
-Expectations expectations_build(Loader *loader, const Layer *layers, int count,
+Expectations expectations_build(ErrorContext *errors, const Layer *layers, int count,
                                 const Launch *launch, const Names *params) {
     Expectations all = {0};
     Names places = {0};
@@ -48,23 +48,23 @@ Expectations expectations_build(Loader *loader, const Layer *layers, int count,
         EACH (const Setting, setting, *layer) {
             if (setting->section != SECTION_EXPECT)
                 continue;
-            Expectation one = {.metric = metric_parse(loader, setting->name, launch, params),
+            Expectation one = {.metric = metric_parse(errors, setting->name, launch, params),
                                .name = setting->name,
                                .text = setting->value,
                                .line = setting->line};
             const char *const *words = metric_words(one.metric);
             if (words)
-                one.word = words[choose_word(loader, one.text, metric_name(one.metric, launch).text,
-                                             words)];
+                one.word = words[names_choose_word(errors, one.text,
+                                                   metric_name(one.metric, launch).text, words)];
             else
-                parse_range(loader, &one, params);
+                parse_range(errors, &one, params);
             Span name = span_literal(
-                span_string(loader->arena, span_literal(metric_name(one.metric, launch).text)));
+                span_string(errors->arena, span_literal(metric_name(one.metric, launch).text)));
             const Name *earlier = names_find(&places, name);
             if (!earlier)
-                names_set(&places, loader->arena, name, all.count);
+                names_set(&places, errors->arena, name, all.count);
             /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a known name has an item */
-            *(earlier ? &all.items[earlier->value] : APPEND(loader->arena, all)) = one;
+            *(earlier ? &all.items[earlier->value] : APPEND(errors->arena, all)) = one;
         }
     }
     return all;
@@ -90,12 +90,12 @@ void expectations_drop_speedup(Expectations *expectations) {
     expectations->count = kept;
 }
 
-static bool holds(const Expectation *expectation, Value value) {
+static bool holds(const Expectation *expectation, MetricValue value) {
     if (expectation->word)
         return strcmp(expectation->word, value.word) == 0;
     if (is_float(value.type) && value.type != F64)
-        return value.number >= nearest_in(value.type, (double)expectation->low) &&
-               value.number <= nearest_in(value.type, (double)expectation->high);
+        return value.number >= type_nearest_value(value.type, (double)expectation->low) &&
+               value.number <= type_nearest_value(value.type, (double)expectation->high);
     long double slack =
         value.kind == VALUE_REAL && isfinite(value.number) && value.number != floorl(value.number)
             ? fabsl(value.number) * ROUNDING_SLACK
@@ -114,7 +114,7 @@ static void print_failure(FILE *out, Span place, int line, const char *what, con
 
 static bool is_close(const Array *array, uint64_t expected, uint64_t actual) {
     Type type = array->symbol->type;
-    double wanted = bits_to_double(type, expected), got = bits_to_double(type, actual),
+    double wanted = type_bits_to_double(type, expected), got = type_bits_to_double(type, actual),
            slack = array->tolerance.absolute + array->tolerance.relative * fabs(wanted);
     return (is_float(type) ? wanted == got || (isnan(wanted) && isnan(got)) : expected == actual) ||
            (slack > 0 && isfinite(wanted) && fabs(got - wanted) <= slack);
@@ -133,23 +133,25 @@ static Verdict judge_array(const Array *array, const uint8_t *bytes, Span place,
             return VERDICT_BAD_INPUT;
         uint64_t expected =
                      bytes ? extend(type, load_bits(bytes + i * type_bytes(type), type_bytes(type)))
-                           : number_to_bits(type, numbers[i % EXPR_BATCH], array->expect->is_real),
+                           : type_number_to_bits(type, numbers[i % EXPR_BATCH],
+                                                 array->expect->is_real),
                  actual = extend(type, array_bits(array, i));
         if (!is_close(array, expected, actual) && differing++ < MOST_SHOWN)
             print_failure(out, place, span_line(place),
                           phrase("array.%s[%" PRId64 "]", array->symbol->name, i).text,
-                          bits_to_text(type, expected).text, bits_to_text(type, actual).text);
+                          type_bits_to_text(type, expected).text,
+                          type_bits_to_text(type, actual).text);
     }
     if (differing)
-        fprintf(out, "%s of the %s of %s %s\n", grouped(differing).text,
-                counted(length, "element").text, array->symbol->name,
+        fprintf(out, "%s of the %s of %s %s\n", phrase_number(differing).text,
+                phrase_count(length, "element").text, array->symbol->name,
                 differing == 1 ? "differs" : "differ");
     return differing ? VERDICT_FAILED : VERDICT_PASSED;
 }
 
 /* The scenario's own arrays come first, and are the same for the model. */
 static bool has_model(const Results *results, const Array *array) {
-    return results->model && array->start && outlasts_launch(array->symbol);
+    return results->model && array->start && symbol_outlasts_launch(array->symbol);
 }
 
 static Verdict judge_arrays(const Results *results, FILE *out, Error *error) {
@@ -168,7 +170,7 @@ static Verdict judge_arrays(const Results *results, FILE *out, Error *error) {
     return verdict;
 }
 
-bool skips_arrays(const Results *results) {
+bool expectations_skip_arrays(const Results *results) {
     EACH (const Array, array, *results->arrays)
         if (array->expect || array->expect_file || has_model(results, array))
             return results->totals.outcome != OUTCOME_FINISHED;
@@ -181,12 +183,12 @@ Verdict expectations_judge(const Expectations *expectations, const Results *resu
     const char *outcome = OUTCOME_NAMES[results->totals.outcome];
     bool finished = results->totals.outcome == OUTCOME_FINISHED, outcome_is_expected = false;
     EACH (const Expectation, at, *expectations) {
-        Value value = metric_value(at->metric, results);
+        MetricValue value = metric_value(at->metric, results);
         outcome_is_expected |= at->word == outcome;
         if (holds(at, value))
             continue;
         print_failure(out, at->name, at->line, metric_name(at->metric, results->launch).text,
-                      phrase("%.*s", QUOTE(at->text)).text, value_text(value).text);
+                      phrase("%.*s", QUOTE(at->text)).text, metric_value_text(value).text);
         verdict = VERDICT_FAILED;
     }
     if (!finished && !outcome_is_expected) {
@@ -195,7 +197,7 @@ Verdict expectations_judge(const Expectations *expectations, const Results *resu
         fputc('\n', out);
         verdict = VERDICT_FAILED;
     }
-    if (outcome_is_expected && skips_arrays(results))
+    if (outcome_is_expected && expectations_skip_arrays(results))
         fputs("the arrays were not checked, since the kernel did not finish\n", out);
     Verdict of_arrays = finished ? judge_arrays(results, out, error) : VERDICT_PASSED;
     return MAX(verdict, of_arrays);

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef LIST(Expectation) Expectations;
 
-Expectations expectations_build(Loader *loader, const Layer *layers, int count,
+Expectations expectations_build(ErrorContext *errors, const Layer *layers, int count,
                                 const Launch *launch, const Names *params);
 
 /* False, with an error, if one is about a metric that only the timed engine knows. */
@@ -28,7 +28,7 @@ bool expectations_name_hazards(const Expectations *expectations);
 bool expectations_cover(const Expectations *expectations, HazardKind kind);
 
 /* Whether something is expected of arrays that the run has not finished. */
-bool skips_arrays(const Results *results);
+bool expectations_skip_arrays(const Results *results);
 
 typedef enum { VERDICT_PASSED, VERDICT_FAILED, VERDICT_BAD_INPUT } Verdict;
 

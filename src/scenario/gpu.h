@@ -4,9 +4,9 @@
 #include "isa/kernel.h"
 #include "scenario/settings.h"
 
-typedef LIST(const Source *) Inputs;
+typedef LIST(const Source *) InputFiles;
 
 /* Starts from the toy, or from the last preset that a layer names. Notes the files that it reads.
  */
-Machine gpu_build(Loader *loader, const Layer *layers, int count, const Names *params,
-                  Inputs *inputs);
+GpuConfig gpu_sections_build(ErrorContext *errors, const Layer *layers, int count,
+                             const Names *params, InputFiles *inputs);

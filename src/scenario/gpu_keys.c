@@ -5,17 +5,17 @@
 #include <inttypes.h>
 
 static bool is_off(const Key *key, const void *field) {
-    if (key->section >= SECTION_UNIT || key->field < offsetof(Machine, capability))
+    if (key->section >= SECTION_UNIT || key->field < offsetof(GpuConfig, capability))
         return false;
     return key->kind == KEY_TEXT ? !**(const char *const *)field : !*(const int64_t *)field;
 }
 
-static void describe_section(const Machine *machine, Section section, const char *name,
+static void describe_section(const GpuConfig *gpu, Section section, const char *name,
                              const void *owner, KeyVisitor *visit, void *context) {
     Phrase header = phrase("%s%s%s", SECTION_NAMES[section], *name ? "." : "", name);
     for (const Key *key = KEYS; key->name; key++) {
-        bool is_memory_latency = owner == &machine->classes[CLASS_GLOBAL] &&
-                                 key->kind == KEY_NUMBER && key->field == offsetof(Timing, latency);
+        bool is_memory_latency = owner == &gpu->classes[CLASS_GLOBAL] && key->kind == KEY_NUMBER &&
+                                 key->field == offsetof(ClassTiming, latency);
         if (key->section != section || key->kind == KEY_PRESET || is_memory_latency)
             continue;
         const void *field = (const char *)owner + key->field;
@@ -23,9 +23,9 @@ static void describe_section(const Machine *machine, Section section, const char
             continue;
         Phrase value = {""};
         if (key->kind == KEY_UNIT) {
-            const Timing *timing = owner;
-            for (int i = 0; i < timing->unit_count; i++)
-                phrase_add(&value, "%s%s", i ? ", " : "", machine->units[timing->units[i]].name);
+            const ClassTiming *timing = owner;
+            for (int i = 0; i < timing->pipe_count; i++)
+                phrase_add(&value, "%s%s", i ? ", " : "", gpu->pipes[timing->pipes[i]].name);
             if (!*value.text)
                 value = phrase("none");
         } else if (key->kind == KEY_TEXT) {
@@ -38,14 +38,12 @@ static void describe_section(const Machine *machine, Section section, const char
     }
 }
 
-void gpu_describe(const Machine *machine, KeyVisitor *visit, void *context) {
+void gpu_keys_visit(const GpuConfig *gpu, KeyVisitor *visit, void *context) {
     for (int section = 0; section < SECTION_UNIT; section++)
-        describe_section(machine, (Section)section, "", machine, visit, context);
-    for (int i = 0; i < machine->unit_count; i++)
-        describe_section(machine, SECTION_UNIT, machine->units[i].name, &machine->units[i], visit,
-                         context);
+        describe_section(gpu, (Section)section, "", gpu, visit, context);
+    for (int i = 0; i < gpu->pipe_count; i++)
+        describe_section(gpu, SECTION_UNIT, gpu->pipes[i].name, &gpu->pipes[i], visit, context);
     for (int i = 0; i < CLASS_COUNT; i++)
-        if (!machine->classes[i].follows)
-            describe_section(machine, SECTION_OP, CLASS_NAMES[i], &machine->classes[i], visit,
-                             context);
+        if (!gpu->classes[i].follows)
+            describe_section(gpu, SECTION_OP, CLASS_NAMES[i], &gpu->classes[i], visit, context);
 }

@@ -5,4 +5,4 @@
 
 /* Calls `visit` for every key of the machine, with its header and its value as they are written. */
 typedef void KeyVisitor(void *context, const char *header, const char *key, const char *value);
-void gpu_describe(const Machine *machine, KeyVisitor *visit, void *context);
+void gpu_keys_visit(const GpuConfig *gpu, KeyVisitor *visit, void *context);

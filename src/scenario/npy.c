@@ -17,61 +17,62 @@ static Phrase code_of(Type type) {
     return phrase("%c%d", is_float(type) ? 'f' : is_signed(type) ? 'i' : 'u', type_bytes(type));
 }
 
-bool is_npy(Bytes start) {
+bool npy_has_magic(Bytes start) {
     return start.size >= MAGIC_BYTES && memcmp(start.at, MAGIC, MAGIC_BYTES) == 0;
 }
 
-static _Noreturn void fail_damaged(Loader *loader, Span place) {
-    fail(loader, place, "'%.*s' is no .npy file, or its header is damaged", QUOTE(place));
+static _Noreturn void fail_damaged(ErrorContext *errors, Span place) {
+    error_raise(errors, place, "'%.*s' is no .npy file, or its header is damaged", QUOTE(place));
 }
 
-static const char *value_of(Loader *loader, const char *header, const char *key, Span place) {
+static const char *value_of(ErrorContext *errors, const char *header, const char *key, Span place) {
     const char *at = strstr(header, key);
     if (!at || !(at = strchr(at, ':')))
-        fail_damaged(loader, place);
+        fail_damaged(errors, place);
     return at + 1 + strspn(at + 1, " ");
 }
 
-static Type read_type(Loader *loader, const char *text, Span place) {
+static Type read_type(ErrorContext *errors, const char *text, Span place) {
     int length = (int)strcspn(text + (*text != 0), "'\"");
     Phrase code = phrase("%.*s", MAX(length - 1, 0), length ? text + 2 : "");
     for (size_t i = 0; i < COUNT(TYPES); i++)
         if (strcmp(code.text, code_of(TYPES[i]).text) == 0)
             return TYPES[i];
     if (strcmp(code.text, "b1") != 0)
-        fail(loader, place,
-             "'%.*s' holds the type %.*s, but an array holds only integers or floats of up to 64 "
-             "bits; save it with %s",
-             QUOTE(place), (int)MIN(strcspn(text, ","), 20), text,
-             *code.text == 'c' ? ".view of a float type" : ".astype of such a type");
+        error_raise(
+            errors, place,
+            "'%.*s' holds the type %.*s, but an array holds only integers or floats of up to 64 "
+            "bits; save it with %s",
+            QUOTE(place), (int)MIN(strcspn(text, ","), 20), text,
+            *code.text == 'c' ? ".view of a float type" : ".astype of such a type");
     return U8;
 }
 
-NpyHeader npy_read_header(Loader *loader, Bytes start, int64_t size, Span place) {
+NpyHeader npy_read_header(ErrorContext *errors, Bytes start, int64_t size, Span place) {
     size_t count_bytes = start.size > MAGIC_BYTES && start.at[MAGIC_BYTES] > 1 ? 4 : 2,
            text = MAGIC_BYTES + 2 + count_bytes;
-    if (!is_npy(start) || start.size < text)
-        fail_damaged(loader, place);
+    if (!npy_has_magic(start) || start.size < text)
+        fail_damaged(errors, place);
     NpyHeader read = {.length = 1,
                       .header_bytes =
                           text + load_bits(start.at + text - count_bytes, (int)count_bytes)};
     if (read.header_bytes > start.size)
-        fail_damaged(loader, place);
+        fail_damaged(errors, place);
     const char *header =
-        arena_string(loader->arena, (const char *)start.at + text, read.header_bytes - text);
-    const char *type = value_of(loader, header, "descr", place);
-    read.type = read_type(loader, type, place);
+        arena_string(errors->arena, (const char *)start.at + text, read.header_bytes - text);
+    const char *type = value_of(errors, header, "descr", place);
+    read.type = read_type(errors, type, place);
     read.is_big_endian = type[1] == '>';
-    char *at = (char *)value_of(loader, header, "shape", place);
+    char *at = (char *)value_of(errors, header, "shape", place);
     int long_sides = 0;
     for (int axis = 0; *at && *(at += 1 + strspn(at + 1, " ")) != ')'; axis++) {
         int64_t side = strtoll(at, &at, 10);
         at += strspn(at, "L ");
         if (side < 0 || (*at != ',' && *at != ')'))
-            fail_damaged(loader, place);
+            fail_damaged(errors, place);
         if (side == 0 || side > MAX_ARRAY_BYTES / type_bytes(read.type) / read.length)
-            fail(loader, place, "'%.*s' must hold from one element up to %s", QUOTE(place),
-                 byte_size(MAX_ARRAY_BYTES).text);
+            error_raise(errors, place, "'%.*s' must hold from one element up to %s", QUOTE(place),
+                        phrase_bytes(MAX_ARRAY_BYTES).text);
         read.length *= side;
         read.width = axis ? side : 0;
         if (side > 1)
@@ -79,12 +80,12 @@ NpyHeader npy_read_header(Loader *loader, Bytes start, int64_t size, Span place)
         if (*at == ')')
             break;
     }
-    if (*value_of(loader, header, "fortran_order", place) == 'T' && long_sides > 1)
+    if (*value_of(errors, header, "fortran_order", place) == 'T' && long_sides > 1)
         read.column_rank = long_sides;
     if (size - (int64_t)read.header_bytes != read.length * type_bytes(read.type))
-        fail(loader, place, "'%.*s' should have %s of data, but has %s", QUOTE(place),
-             counted(read.length * type_bytes(read.type), "byte").text,
-             grouped(size - (int64_t)read.header_bytes).text);
+        error_raise(errors, place, "'%.*s' should have %s of data, but has %s", QUOTE(place),
+                    phrase_count(read.length * type_bytes(read.type), "byte").text,
+                    phrase_number(size - (int64_t)read.header_bytes).text);
     return read;
 }
 

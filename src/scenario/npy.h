@@ -19,9 +19,9 @@ typedef struct {
 
 enum { MAX_NPY_HEADER = 65536 + 10 };
 
-bool is_npy(Bytes start);
+bool npy_has_magic(Bytes start);
 /* `start` is the first bytes of a file of `size` bytes. Errors are about `place`. */
-NpyHeader npy_read_header(Loader *loader, Bytes start, int64_t size, Span place);
+NpyHeader npy_read_header(ErrorContext *errors, Bytes start, int64_t size, Span place);
 /* Makes the elements little-endian, with the last index running fastest. Unless the file is in
  * Fortran order, `from` may be `to`. */
 void npy_put_in_order(const NpyHeader *header, const uint8_t *from, uint8_t *to);

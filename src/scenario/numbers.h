@@ -9,7 +9,7 @@ typedef struct {
     const uint8_t *bytes;
     int64_t length;
     int64_t width; /* if there are several rows, all of that many; or else 0 */
-} Numbers;
+} TextArray;
 
 /* `type` and `length` are what the scenario says of the array, or else NO_TYPE and 0. */
-Numbers numbers_parse(Loader *loader, Span text, Type type, int64_t length);
+TextArray text_array_parse(ErrorContext *errors, Span text, Type type, int64_t length);

@@ -90,7 +90,7 @@ bool numeral_is_number(Span text) {
 Numeral numeral_from_bits(Type type, uint64_t bits) {
     if (is_float(type))
         return (Numeral){.is_real = true,
-                         .real = type == F64 ? as_f64(bits) : bits_to_double(type, bits)};
+                         .real = type == F64 ? as_f64(bits) : type_bits_to_double(type, bits)};
     bits = extend(type, bits);
     bool is_negative = is_signed(type) && (int64_t)bits < 0;
     return (Numeral){.is_negative = is_negative, .magnitude = is_negative ? -bits : bits};
@@ -104,9 +104,10 @@ static bool to_float_bits(Numeral numeral, Type type, uint64_t *bits) {
     /* An integer that goes through a double would be rounded twice. */
     bool is_direct = !numeral.is_real && numeral.magnitude > 0 && numeral.magnitude <= INT64_MAX;
     int64_t integer = (int64_t)(numeral.is_negative ? -numeral.magnitude : numeral.magnitude);
-    *bits = number_to_bits(type, is_direct ? (Number){.integer = integer} : (Number){.real = real},
-                           !is_direct);
-    return fabs(real) <= LARGEST_F16 || !isfinite(real) || isfinite(bits_to_double(type, *bits));
+    *bits = type_number_to_bits(
+        type, is_direct ? (Number){.integer = integer} : (Number){.real = real}, !is_direct);
+    return fabs(real) <= LARGEST_F16 || !isfinite(real) ||
+           isfinite(type_bits_to_double(type, *bits));
 }
 
 static bool is_whole(Numeral numeral) {

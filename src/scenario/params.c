@@ -1,6 +1,6 @@
 #include "scenario/params.h"
 
-Params params_resolve(Loader *loader, const Layer *layers, int count) {
+Params params_resolve(ErrorContext *errors, const Layer *layers, int count) {
     Params params = {0};
     Names places = {0};
     for (const Layer *layer = layers; layer < layers + count; layer++) {
@@ -14,23 +14,23 @@ Params params_resolve(Loader *loader, const Layer *layers, int count) {
                 continue;
             }
             if (params.settings.count == MAX_PARAMS)
-                fail(loader, setting->name, "there are more parameters than the limit of %d",
-                     MAX_PARAMS);
-            names_set(&places, loader->arena, setting->name, params.settings.count);
-            *APPEND(loader->arena, params.settings) = *setting;
+                error_raise(errors, setting->name, "there are more parameters than the limit of %d",
+                            MAX_PARAMS);
+            names_set(&places, errors->arena, setting->name, params.settings.count);
+            *APPEND(errors->arena, params.settings) = *setting;
         }
         if (layer == layers)
             params.in_file = params.settings.count;
     }
     for (int i = 0; i < params.settings.count; i++) {
         const Setting *setting = &params.settings.items[i];
-        names_set(&params.values, loader->arena, setting->name,
-                  expr_integer(loader, setting->value, &params.values));
+        names_set(&params.values, errors->arena, setting->name,
+                  expr_integer(errors, setting->value, &params.values));
     }
     return params;
 }
 
-void params_refuse_unused(Loader *loader, const Params *params) {
+void params_refuse_unused(ErrorContext *errors, const Params *params) {
     for (int i = params->in_file; i < params->settings.count; i++) {
         Span name = params->settings.items[i].name;
         if (names_find(&params->values, name)->used)
@@ -38,7 +38,7 @@ void params_refuse_unused(Loader *loader, const Params *params) {
         Nearest nearest = {.typed = name};
         for (int known = 0; known < params->in_file; known++)
             nearest_offer_span(&nearest, params->settings.items[known].name);
-        fail(loader, name, "'%.*s' is not in [params], and nothing uses it%s", QUOTE(name),
-             nearest_hint(&nearest).text);
+        error_raise(errors, name, "'%.*s' is not in [params], and nothing uses it%s", QUOTE(name),
+                    nearest_hint(&nearest).text);
     }
 }

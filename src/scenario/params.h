@@ -9,6 +9,6 @@ typedef struct {
     int in_file;            /* how many the first layer has */
 } Params;
 
-Params params_resolve(Loader *loader, const Layer *layers, int count);
+Params params_resolve(ErrorContext *errors, const Layer *layers, int count);
 /* A parameter that a later layer adds and nothing uses is most likely misspelt. */
-void params_refuse_unused(Loader *loader, const Params *params);
+void params_refuse_unused(ErrorContext *errors, const Params *params);

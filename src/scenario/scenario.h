@@ -18,7 +18,7 @@ typedef struct {
 } Assignments;
 
 /* These are known by their addresses: a kernel that does nothing, and [kernel] model. */
-extern const char SUBMIT_IDLE[], SUBMIT_MODEL[];
+extern const char SUBMIT_EMPTY_KERNEL[], SUBMIT_MODEL[];
 
 typedef struct Scenario {
     Arena arena;
@@ -26,17 +26,17 @@ typedef struct Scenario {
     const Variant *variant;
     const char *title, *about;
     double points;
-    struct Scenario *model;  /* the same with [kernel] model as its kernel, or null */
-    const Results *of_model; /* once it has started */
+    struct Scenario *model;       /* the same with [kernel] model as its kernel, or null */
+    const Results *model_results; /* once it has started */
     Params params;
-    Machine machine;
+    GpuConfig gpu;
     Arrays arrays;
     const Argument *arguments;
     Launch launch; /* which gets its data when the scenario starts */
     Span code;
     Expectations expectations;
-    Inputs inputs;
-    Code lowered;
+    InputFiles inputs;
+    LoweredCode lowered;
     Device *device;
     Sim *sim;
     LineCounts *lines;
@@ -52,7 +52,7 @@ Sim *scenario_start(Scenario *scenario, Error *error);
  * 0. */
 bool scenario_check(Scenario *scenario, int64_t instructions, ProgressHook progress, Error *error);
 /* In place of starting it: runs it to its end as the request says, which needs no launch. */
-bool scenario_run(Scenario *scenario, RunRequest request, Results *results, Error *error);
+bool scenario_run(Scenario *scenario, LaunchRequest request, Results *results, Error *error);
 /* As the run stands. They are good until the next call. */
 Results scenario_results(const Scenario *scenario);
 /* Null if there is none. */
@@ -62,5 +62,5 @@ void scenario_free(Scenario *scenario);
 bool scenario_reads(const Scenario *scenario, const char *path);
 
 /* The machine that a document of machine sections describes, with its texts in the arena. */
-bool machine_build(Arena *arena, const Document *document, Assignments assignments,
-                   Machine *machine, Error *error);
+bool gpu_config_from_settings(Arena *arena, const Document *document, Assignments assignments,
+                              GpuConfig *gpu, Error *error);

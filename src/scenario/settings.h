@@ -23,7 +23,7 @@ typedef enum {
 
 extern const char *const SECTION_NAMES[SECTION_COUNT + 1];
 
-INLINE bool is_machine_section(Section section) {
+INLINE bool section_describes_gpu(Section section) {
     return section <= SECTION_OP;
 }
 
@@ -106,22 +106,22 @@ typedef struct {
 typedef LIST(Setting) Layer;
 
 /* Reads "unit.alu" as a header. Returns the section, and sets its own name if it has one. */
-Section parse_header(Loader *loader, Span header, Span *owner);
-Setting parse_setting(Loader *loader, Section section, Span owner, const IniEntry *entry);
+Section section_parse_header(ErrorContext *errors, Span header, Span *owner);
+Setting setting_parse(ErrorContext *errors, Section section, Span owner, const IniEntry *entry);
 /* A key with its section before it, as in a variant or after --set. */
-Setting parse_dotted_setting(Loader *loader, const IniEntry *entry);
+Setting setting_parse_dotted(ErrorContext *errors, const IniEntry *entry);
 /* "SECTION.KEY=VALUE" */
-Setting parse_assignment(Loader *loader, Span text);
+Setting setting_parse_assignment(ErrorContext *errors, Span text);
 /* Fails if `seen` already has the setting. */
-void refuse_repeat(Loader *loader, Names *seen, const Setting *setting);
+void setting_refuse_repeat(ErrorContext *errors, Names *seen, const Setting *setting);
 /* The same for every way of writing one setting. */
 Phrase setting_name(const Setting *setting);
-bool is_prose_key(Span section, Span key);
+bool setting_is_prose(Span section, Span key);
 /* A key that is left out means no. */
-bool is_yes(Loader *loader, const Setting *setting);
+bool setting_is_yes(ErrorContext *errors, const Setting *setting);
 /* Both fail unless the name is one that a user may invent. */
-void check_label(Loader *loader, Span name);
-void check_identifier(Loader *loader, Span name);
+void setting_check_label(ErrorContext *errors, Span name);
+void check_identifier(ErrorContext *errors, Span name);
 
 /* Keeps the last setting of each kind. One of a group such as `code` and `file` drops the others.
  */
@@ -129,4 +129,5 @@ typedef struct {
     const Setting *of[KEY_KINDS];
     const Layer *layer_of[KEY_KINDS];
 } LastSettings;
-void choose_setting(Loader *loader, LastSettings *last, const Layer *layer, const Setting *setting);
+void last_settings_add(ErrorContext *errors, LastSettings *last, const Layer *layer,
+                       const Setting *setting);

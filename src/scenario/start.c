@@ -11,19 +11,20 @@ static void refill(const Allocation *allocation, int64_t from, int64_t to) {
     array_fill(array, from / size, to / size, &none);
 }
 
-static void bind_texture(Loader *loader, Memory *memory, Allocation *allocation, Texture texture) {
+static void bind_texture(ErrorContext *errors, Memory *memory, Allocation *allocation,
+                         Texture texture) {
     texture.address = allocation->address;
     const Allocation *object = texture_create(memory, &texture);
     if (!object)
-        fail_for_memory(loader);
+        error_raise_no_memory(errors);
     allocation->texture = object->address;
 }
 
-static void fill_arrays(Loader *loader, Scenario *scenario) {
+static void fill_arrays(ErrorContext *errors, Scenario *scenario) {
     Launch *launch = &scenario->launch;
     const Kernel *kernel = launch->kernel;
-    launch->addresses = link_kernel(loader, &scenario->device->memory, kernel);
-    uint8_t *shared = NEW(loader->arena, uint8_t, kernel->symbols.shared_bytes);
+    launch->addresses = link_kernel(errors, &scenario->device->memory, kernel);
+    uint8_t *shared = NEW(errors->arena, uint8_t, kernel->symbols.shared_bytes);
     launch->shared_contents = shared;
     for (int i = 0; i < scenario->arrays.count; i++) {
         Array *array = &scenario->arrays.items[i];
@@ -40,75 +41,76 @@ static void fill_arrays(Loader *loader, Scenario *scenario) {
                 allocation->context = array;
             }
             if (array->texture)
-                bind_texture(loader, &scenario->device->memory, allocation, *array->texture);
+                bind_texture(errors, &scenario->device->memory, allocation, *array->texture);
         }
-        array_start(loader, array);
+        array_start(errors, array);
     }
 }
 
-static void run_model(Loader *loader, Scenario *scenario, bool is_timed) {
-    Results *results = NEW(loader->arena, Results, 1);
-    if (!scenario_run(scenario->model, (RunRequest){.budget = is_timed ? NEVER : 0, .threads = 1},
-                      results, loader->error))
-        give_up(loader);
+static void run_model(ErrorContext *errors, Scenario *scenario, bool is_timed) {
+    Results *results = NEW(errors->arena, Results, 1);
+    if (!scenario_run(scenario->model,
+                      (LaunchRequest){.budget = is_timed ? NEVER : 0, .threads = 1}, results,
+                      errors->error))
+        error_propagate(errors);
     if (results->totals.outcome != OUTCOME_FINISHED)
-        fail(loader, scenario->model->launch.place, "the model does not finish (%s): %s",
-             OUTCOME_NAMES[results->totals.outcome], results->message);
-    scenario->of_model = results;
+        error_raise(errors, scenario->model->launch.place, "the model does not finish (%s): %s",
+                    OUTCOME_NAMES[results->totals.outcome], results->message);
+    scenario->model_results = results;
 }
 
-static void prepare(Loader *loader, Scenario *scenario, bool is_timed) {
+static void prepare(ErrorContext *errors, Scenario *scenario, bool is_timed) {
     if (scenario->model)
-        run_model(loader, scenario, is_timed);
+        run_model(errors, scenario, is_timed);
     Launch *launch = &scenario->launch;
-    scenario->lowered = lower_kernel(loader->arena, launch->kernel);
-    scenario->device = device_new(launch->machine, loader->error);
+    scenario->lowered = lower_kernel(errors->arena, launch->kernel);
+    scenario->device = device_new(launch->gpu, errors->error);
     if (!scenario->device ||
-        (is_timed && !sim_fits(scenario->device, &scenario->lowered, launch, loader->error)))
-        give_up(loader);
-    fill_arrays(loader, scenario);
+        (is_timed && !sim_fits(scenario->device, &scenario->lowered, launch, errors->error)))
+        error_propagate(errors);
+    fill_arrays(errors, scenario);
     launch->parameters =
-        arguments_pack(loader->arena, scenario->arguments, launch->kernel, launch->addresses);
+        arguments_pack(errors->arena, scenario->arguments, launch->kernel, launch->addresses);
 }
 
-static void start(Loader *loader, void *context) {
+static void start(ErrorContext *errors, void *context) {
     Scenario *scenario = context;
-    prepare(loader, scenario, true);
-    scenario->lines = NEW(loader->arena, LineCounts, scenario->lowered.length);
-    scenario->sim = sim_new(scenario->device, &scenario->lowered, &scenario->launch, loader->error);
+    prepare(errors, scenario, true);
+    scenario->lines = NEW(errors->arena, LineCounts, scenario->lowered.length);
+    scenario->sim = sim_new(scenario->device, &scenario->lowered, &scenario->launch, errors->error);
     if (!scenario->sim)
-        give_up(loader);
+        error_propagate(errors);
 }
 
 Sim *scenario_start(Scenario *scenario, Error *error) {
-    return attempt(&scenario->arena, error, start, scenario) ? scenario->sim : NULL;
+    return error_try(&scenario->arena, error, start, scenario) ? scenario->sim : NULL;
 }
 
 Results scenario_results(const Scenario *scenario) {
-    Results results = results_of(scenario->sim, &scenario->arrays, scenario->lines);
+    Results results = results_from_sim(scenario->sim, &scenario->arrays, scenario->lines);
     results.findings = scenario->findings;
-    results.model = scenario->of_model;
+    results.model = scenario->model_results;
     return results;
 }
 
 typedef struct {
     Scenario *scenario;
-    ValuesJob job;
-    const Fork *before;
+    FunctionalJob job;
+    const MemorySnapshot *before;
 } Check;
 
 /* Each check starts from the bytes that the scenario calls written. */
-static void mark_unwritten(Loader *loader, const Scenario *scenario) {
+static void mark_unwritten(ErrorContext *errors, const Scenario *scenario) {
     for (int i = 0; i < scenario->arrays.count; i++) {
         const Array *array = &scenario->arrays.items[i];
         if (!array->has_unwritten_bytes)
             continue;
         Allocation *allocation =
             memory_nearest(&scenario->device->memory, scenario->launch.addresses[i]);
-        if (!start_unwritten(allocation))
-            fail_for_memory(loader);
+        if (!written_start_tracking(allocation))
+            error_raise_no_memory(errors);
         if (array->written_file)
-            data_read(loader, array->written_file, allocation->written);
+            data_file_read(errors, array->written_file, allocation->written);
         for (int64_t at = 0; array->written_file && at < array->written_file->length; at++)
             allocation->written_count += count_bits(
                 allocation->written[at] & first_bits((int)MIN(allocation->size - 8 * at, 8)));
@@ -116,23 +118,23 @@ static void mark_unwritten(Loader *loader, const Scenario *scenario) {
 }
 
 /* Only PTX says which accesses are ordered, so that is what is checked. */
-static void check(Loader *loader, void *context) {
+static void check(ErrorContext *errors, void *context) {
     Check *work = context;
     if (!work->before)
-        fail_for_memory(loader);
-    const MachineCode *machine = work->job.launch->kernel->machine;
+        error_raise_no_memory(errors);
+    const SassInfo *sass = work->job.launch->kernel->sass;
     Launch launch;
-    Code code;
-    if (machine) {
-        launch = launch_as(loader->arena, work->job.launch, machine->ptx);
-        code = lower_kernel(loader->arena, machine->ptx);
+    LoweredCode code;
+    if (sass) {
+        launch = launch_with_kernel(errors->arena, work->job.launch, sass->ptx);
+        code = lower_kernel(errors->arena, sass->ptx);
         work->job.launch = &launch;
         work->job.code = &code;
     }
-    mark_unwritten(loader, work->scenario);
-    work->scenario->findings = find_hazards(loader, &work->job, work->before, false).findings;
+    mark_unwritten(errors, work->scenario);
+    work->scenario->findings = hazards_find(errors, &work->job, work->before, false).findings;
     if (!memory_restore(work->job.memory, work->before))
-        fail_for_memory(loader);
+        error_raise_no_memory(errors);
 }
 
 bool scenario_check(Scenario *scenario, int64_t instructions, ProgressHook progress, Error *error) {
@@ -141,41 +143,41 @@ bool scenario_check(Scenario *scenario, int64_t instructions, ProgressHook progr
     launch.max_instructions = MIN(launch.max_instructions, instructions);
     size_t saved_limit = memory->saved_limit;
     memory->saved_limit = 0;
-    Fork *before = memory_fork(memory);
-    bool is_checked = attempt(
+    MemorySnapshot *before = memory_snapshot(memory);
+    bool is_checked = error_try(
         &scenario->arena, error, check,
         &(Check){scenario, {memory, &scenario->lowered, &launch, NULL, 1, progress}, before});
-    fork_free(memory, before);
+    memory_snapshot_free(memory, before);
     memory->saved_limit = saved_limit;
     return is_checked;
 }
 
 typedef struct {
     Scenario *scenario;
-    RunRequest request;
+    LaunchRequest request;
     Results *results;
 } WholeRun;
 
-static void run_whole(Loader *loader, void *context) {
+static void run_whole(ErrorContext *errors, void *context) {
     WholeRun *job = context;
     Scenario *scenario = job->scenario;
-    prepare(loader, scenario, job->request.budget > 0);
+    prepare(errors, scenario, job->request.budget > 0);
     job->request.device = scenario->device;
     job->request.code = &scenario->lowered;
     job->request.launch = &scenario->launch;
-    bool checks_apart = job->request.checks_hazards && scenario->launch.kernel->machine;
-    if (checks_apart && !scenario_check(scenario, INT64_MAX, job->request.progress, loader->error))
-        give_up(loader);
+    bool checks_apart = job->request.checks_hazards && scenario->launch.kernel->sass;
+    if (checks_apart && !scenario_check(scenario, INT64_MAX, job->request.progress, errors->error))
+        error_propagate(errors);
     job->request.checks_hazards &= !checks_apart;
     if (job->request.checks_hazards)
-        mark_unwritten(loader, scenario);
-    *job->results = run_launch(loader, &job->request);
+        mark_unwritten(errors, scenario);
+    *job->results = launch_run(errors, &job->request);
     if (checks_apart)
         job->results->findings = scenario->findings;
     job->results->arrays = &scenario->arrays;
-    job->results->model = scenario->of_model;
+    job->results->model = scenario->model_results;
 }
 
-bool scenario_run(Scenario *scenario, RunRequest request, Results *results, Error *error) {
-    return attempt(&scenario->arena, error, run_whole, &(WholeRun){scenario, request, results});
+bool scenario_run(Scenario *scenario, LaunchRequest request, Results *results, Error *error) {
+    return error_try(&scenario->arena, error, run_whole, &(WholeRun){scenario, request, results});
 }

@@ -6,9 +6,9 @@
 #include "toolkit/nvcc.h"
 
 /* Reads [kernel] headers, which may be null, and adds the files to `inputs`. */
-TaskHeaders submission_headers(Loader *loader, const Setting *setting, Inputs *inputs);
+TaskHeaders submission_headers(ErrorContext *errors, const Setting *setting, InputFiles *inputs);
 /* Refuses a link that leads to one of the task's files, or to a file of another kind. */
-void submission_refuse_link(Loader *loader, const Scenario *task, const Setting *starter,
+void submission_refuse_link(ErrorContext *errors, const Scenario *task, const Setting *starter,
                             const char *path);
 /* The files whose lines its feedback may show. */
 const Paths *submission_quotable(Arena *arena, const char *path, const TaskHeaders *headers);
@@ -22,7 +22,7 @@ typedef struct {
 } TaskKernel;
 
 /* Which of the submission's kernels is meant, as an `entry`. */
-Span submission_entry(Loader *loader, const Scenario *task, const Module *module,
+Span submission_entry(ErrorContext *errors, const Scenario *task, const PtxModule *module,
                       const TaskKernel *wanted);
 /* Fails unless machine code can be made for the GPU just now. */
-void submission_require_assembler(Loader *loader, Span place, const Machine *machine);
+void submission_require_assembler(ErrorContext *errors, Span place, const GpuConfig *gpu);

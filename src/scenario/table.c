@@ -21,7 +21,7 @@ static bool holds(Span text, char c) {
     return text.length && memchr(text.at, c, text.length);
 }
 
-bool table_take_row(Span *rest, Span *row) {
+bool csv_take_row(Span *rest, Span *row) {
     while (rest->length) {
         const char *end = memchr(rest->at, '\n', rest->length);
         *row = span_between(*rest, rest->at, end ? end : span_end(*rest));
@@ -35,7 +35,7 @@ bool table_take_row(Span *rest, Span *row) {
     return false;
 }
 
-TableCell table_take_cell(Span *row, char separator) {
+CsvCell csv_take_cell(Span *row, char separator) {
     const char *at = row->at, *end = at + row->length;
     while (at < end && is_blank(*at) && (*at != separator || separator == ' '))
         at++;
@@ -47,7 +47,7 @@ TableCell table_take_cell(Span *row, char separator) {
     else
         while (at < end && (separator == ' ' ? !is_blank(*at) : *at != separator))
             at++;
-    TableCell cell = {.text = span_trim(span_between(*row, start, at)), .is_quoted = is_quoted};
+    CsvCell cell = {.text = span_trim(span_between(*row, start, at)), .is_quoted = is_quoted};
     at += is_quoted && at < end;
     while (at < end && is_blank(*at) && (*at != separator || separator == ' '))
         at++;
@@ -55,7 +55,7 @@ TableCell table_take_cell(Span *row, char separator) {
     return cell;
 }
 
-bool table_row_is_empty(Span row) {
+bool csv_row_is_empty(Span row) {
     return row.length == 0 || (int)strspn(row.at, " \t,;") >= row.length;
 }
 
@@ -66,7 +66,7 @@ static int count_of(Span text, int (*is_of_kind)(int)) {
     return count;
 }
 
-bool table_is_placeholder(Span word) {
+bool csv_is_placeholder(Span word) {
     static const char *const words[] = {
         "na",    "n/a", "n.a.", "<na>", "nat",    "null",   "none", "nil", "missing",  "true",
         "false", "#nv", "-",    "--",   "\u2013", "\u2014", ".",    "?",   "undefined"};
@@ -118,7 +118,7 @@ static bool is_row(Span line) {
         if (word.at == span_trim(line).at && numeral_is_number(word))
             return true;
         if (word.length && !numeral_is_number(word) && !resembles_number(word) &&
-            !table_is_placeholder(word))
+            !csv_is_placeholder(word))
             return false;
     }
     return true;
@@ -128,10 +128,10 @@ static bool is_row(Span line) {
 static bool numbers_columns(Span line, Span after) {
     char separator = line.at[strcspn(line.at, ",;\t\n")];
     if (!separator || separator == '\n' || *after.at == separator ||
-        table_take_cell(&line, separator).text.length)
+        csv_take_cell(&line, separator).text.length)
         return false;
     for (int column = 0; line.at; column++)
-        if (!span_equals(table_take_cell(&line, separator).text, phrase("%d", column).text))
+        if (!span_equals(csv_take_cell(&line, separator).text, phrase("%d", column).text))
             return false;
     return true;
 }
@@ -141,7 +141,7 @@ static char find_separator(Span text, Span body) {
     if (strncmp(text.at, "sep=", 4) == 0 && text.at[4] && strchr(",;\t|", text.at[4]))
         return text.at[4];
     bool has_tabs = false, has_commas = false, ends_in_semicolon = false;
-    for (Span row; table_take_row(&body, &row);) {
+    for (Span row; csv_take_row(&body, &row);) {
         row = span_trim(row);
         const char *semicolon = memchr(row.at, ';', row.length);
         if (semicolon && semicolon + 1 < span_end(row))
@@ -156,17 +156,17 @@ static char find_separator(Span text, Span body) {
 static int count_cells(Span row, char separator) {
     int count = 0;
     for (; row.at; count++)
-        table_take_cell(&row, separator);
+        csv_take_cell(&row, separator);
     return count;
 }
 
 /* pandas and R write each row's index or name first, and leave that column unnamed. R's
  * write.table leaves out even the empty cell, but puts the rows' names in quotes. */
-static void read_heading(Table *table, Span first_row) {
+static void read_heading(CsvLayout *table, Span first_row) {
     int unnamed = 0;
     bool is_indented = is_blank(*first_row.at);
     for (Span rest = is_indented ? span_trim(table->heading) : table->heading; rest.at;) {
-        Span name = table_take_cell(&rest, table->separator).text;
+        Span name = csv_take_cell(&rest, table->separator).text;
         unnamed += unnamed == table->heading_cells &&
                    (!name.length || strncmp(name.at, "Unnamed: ", 9) == 0);
         table->heading_cells++;
@@ -174,8 +174,8 @@ static void read_heading(Table *table, Span first_row) {
     }
     Span row = is_indented ? span_trim(first_row) : first_row;
     int cells = count_cells(row, table->separator);
-    bool quotes_first = table_take_cell(&row, table->separator).is_quoted && row.at &&
-                        !table_take_cell(&row, table->separator).is_quoted;
+    bool quotes_first = csv_take_cell(&row, table->separator).is_quoted && row.at &&
+                        !csv_take_cell(&row, table->separator).is_quoted;
     if (table->names == cells && unnamed < cells) {
         table->labels = unnamed;
         table->names -= unnamed;
@@ -185,13 +185,13 @@ static void read_heading(Table *table, Span first_row) {
 }
 
 /* 1,5 and 1.234,5 have a decimal comma, and 1,234.5 has none. 1,234 could have either. */
-static char find_decimal_mark(const Table *table) {
+static char find_decimal_mark(const CsvLayout *table) {
     Span rest = table->body;
     if (!holds(rest, ',') || (table->separator == ',' && !holds(rest, '"')))
         return '.';
-    for (Span row; table_take_row(&rest, &row);) {
+    for (Span row; csv_take_row(&rest, &row);) {
         for (int column = 0; row.at; column++) {
-            Span text = table_take_cell(&row, table->separator).text;
+            Span text = csv_take_cell(&row, table->separator).text;
             Numeral unused;
             if (column < table->labels || !holds(text, ','))
                 continue;
@@ -205,16 +205,18 @@ static char find_decimal_mark(const Table *table) {
 
 /* A line of words and numbers may be a title, or a row with a bad cell. "Run 3" is a title, unless
  * the rows have two cells with blanks between, or it stands under a heading. */
-static void refuse_rows_as_titles(Loader *loader, const Table *table, Span above, int width) {
-    for (Span line; table_take_row(&above, &line);) {
+static void refuse_rows_as_titles(ErrorContext *errors, const CsvLayout *table, Span above,
+                                  int width) {
+    for (Span line; csv_take_row(&above, &line);) {
         bool is_like_rows = table->separator == ' ' && width > 1 && count_cells(line, ' ') == width;
         bool is_last = line.at == table->heading.at && table->separator == ' ';
         for (Span rest = line; rest.length;) {
             Numeral numeral;
             if (numeral_read(take_until(&rest, " \t"), '.', &numeral) &&
                 (is_like_rows || (is_last && (numeral.is_real || table->title.at))))
-                fail(loader, span_trim(line),
-                     "this line has both words and numbers; if it is a title, start it with '# '");
+                error_raise(
+                    errors, span_trim(line),
+                    "this line has both words and numbers; if it is a title, start it with '# '");
         }
     }
 }
@@ -222,14 +224,14 @@ static void refuse_rows_as_titles(Loader *loader, const Table *table, Span above
 /* A writer of CSV puts an empty line in quotes, which may also stand between a title and a heading.
  */
 static bool is_spacer(Span line, Span after) {
-    return span_equals(line, "\"\"") && table_take_row(&after, &line) && !is_row(line);
+    return span_equals(line, "\"\"") && csv_take_row(&after, &line) && !is_row(line);
 }
 
-Table table_survey(Loader *loader, Span text) {
-    Table table = {0};
+CsvLayout csv_find_layout(ErrorContext *errors, Span text) {
+    CsvLayout table = {0};
     Span rest = text, line;
-    while (!table.body.at && table_take_row(&rest, &line)) {
-        if (table_row_is_empty(line) || is_spacer(line, rest)) {
+    while (!table.body.at && csv_take_row(&rest, &line)) {
+        if (csv_row_is_empty(line) || is_spacer(line, rest)) {
             if (table.heading.at && span_end(table.heading) + 1 == line.at)
                 table.below_heading = line;
             continue;
@@ -244,12 +246,12 @@ Table table_survey(Loader *loader, Span text) {
         }
     }
     if (!table.body.at)
-        fail(loader, text, "this file has no numbers, or has words in every row");
+        error_raise(errors, text, "this file has no numbers, or has words in every row");
     table.separator = find_separator(text, table.body);
     if (table.heading.at && strncmp(table.heading.at, "sep=", 4) != 0)
         read_heading(&table, line);
     if (!table.labels)
-        refuse_rows_as_titles(loader, &table, span_between(text, text.at, line.at),
+        refuse_rows_as_titles(errors, &table, span_between(text, text.at, line.at),
                               count_cells(line, ' '));
     table.decimal_mark = find_decimal_mark(&table);
     return table;

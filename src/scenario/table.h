@@ -13,19 +13,19 @@ typedef struct {
     int labels;         /* the cells at the start of each row that only name the row */
     char separator;     /* a space stands for any blanks */
     char decimal_mark;  /* 0 if no cell shows what a comma in a number means */
-} Table;
+} CsvLayout;
 
 typedef struct {
     Span text; /* with no quotes, and no blanks around it */
     bool is_quoted;
-} TableCell;
+} CsvCell;
 
-Table table_survey(Loader *loader, Span text);
+CsvLayout csv_find_layout(ErrorContext *errors, Span text);
 /* Takes the next line that is no comment, with all its blanks. False if there is none. */
-bool table_take_row(Span *rest, Span *row);
+bool csv_take_row(Span *rest, Span *row);
 /* After a row's last cell, `row->at` is null. */
-TableCell table_take_cell(Span *row, char separator);
+CsvCell csv_take_cell(Span *row, char separator);
 /* Whether the row has nothing but blanks and separators. */
-bool table_row_is_empty(Span row);
+bool csv_row_is_empty(Span row);
 /* Whether a spreadsheet, R or a person writes this word in the place of a missing value. */
-bool table_is_placeholder(Span word);
+bool csv_is_placeholder(Span word);

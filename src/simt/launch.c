@@ -3,27 +3,27 @@
 const char *const LIMITER_NAMES[LIMITER_COUNT + 1] = {"warps", "blocks", "registers", "shared"};
 
 static int64_t blocks_by_registers(const Launch *launch) {
-    const Machine *machine = launch->machine;
-    int64_t warps = block_warps(launch), group = machine->limits.warp_unit,
-            unit = machine->limits.register_unit;
-    int64_t for_warp = machine->warp_size * launch->registers;
+    const GpuConfig *gpu = launch->gpu;
+    int64_t warps = block_warps(launch), group = gpu->limits.warp_unit,
+            unit = gpu->limits.register_unit;
+    int64_t for_warp = gpu->warp_size * launch->registers;
     if (for_warp == 0)
         return NEVER;
-    if (machine->limits.register_owner == OWNER_BLOCK)
-        return machine->limits.registers / round_up(round_up(warps, group) * for_warp, unit);
-    return machine->limits.registers / group / round_up(for_warp, unit) * group / warps;
+    if (gpu->limits.register_owner == OWNER_BLOCK)
+        return gpu->limits.registers / round_up(round_up(warps, group) * for_warp, unit);
+    return gpu->limits.registers / group / round_up(for_warp, unit) * group / warps;
 }
 
 Occupancy launch_occupancy(const Launch *launch) {
-    const Machine *machine = launch->machine;
-    int64_t shared = round_up(block_shared_bytes(launch) + machine->limits.shared_reserved,
-                              machine->limits.shared_unit);
+    const GpuConfig *gpu = launch->gpu;
+    int64_t shared =
+        round_up(block_shared_bytes(launch) + gpu->limits.shared_reserved, gpu->limits.shared_unit);
     Occupancy occupancy = {
         .allowed = {
-            [LIMITER_WARPS] = machine->limits.warps / block_warps(launch),
-            [LIMITER_BLOCKS] = machine->limits.blocks,
+            [LIMITER_WARPS] = gpu->limits.warps / block_warps(launch),
+            [LIMITER_BLOCKS] = gpu->limits.blocks,
             [LIMITER_REGISTERS] = blocks_by_registers(launch),
-            [LIMITER_SHARED] = shared ? machine->limits.shared_bytes / shared : NEVER,
+            [LIMITER_SHARED] = shared ? gpu->limits.shared_bytes / shared : NEVER,
         }};
     for (int limiter = 0; limiter < LIMITER_COUNT; limiter++)
         if (occupancy.allowed[limiter] < occupancy.allowed[occupancy.limiter])

@@ -6,7 +6,7 @@
 #include "isa/kernel.h"
 
 typedef struct {
-    const Machine *machine;
+    const GpuConfig *gpu;
     const Kernel *kernel;
     int64_t threads[3], blocks[3];
     const uint8_t *parameters;
@@ -41,20 +41,20 @@ INLINE int64_t volume(const int64_t size[3]) {
     return size[0] * size[1] * size[2];
 }
 INLINE int block_warps(const Launch *launch) {
-    return (int)divide_up(volume(launch->threads), launch->machine->warp_size);
+    return (int)divide_up(volume(launch->threads), launch->gpu->warp_size);
 }
 INLINE int64_t block_shared_bytes(const Launch *launch) {
-    return static_shared_bytes(launch->kernel) + launch->shared_bytes;
+    return kernel_static_shared_bytes(launch->kernel) + launch->shared_bytes;
 }
 
 /* Where machine code has the shared memory of cooperative groups. */
-INLINE int64_t scratch_start(const Launch *launch) {
-    return round_up(launch->kernel->dynamic_shared + launch->shared_bytes, FRAME_UNIT);
+INLINE int64_t launch_scratch_start(const Launch *launch) {
+    return round_up(launch->kernel->dynamic_shared + launch->shared_bytes, FRAME_ALIGNMENT);
 }
 
 INLINE int64_t thread_local_bytes(const Launch *launch) {
     return launch->kernel->local_bytes +
-           (ptx_of(launch->kernel)->subroutines.count ? launch->stack_bytes : 0);
+           (kernel_ptx(launch->kernel)->subroutines.count ? launch->stack_bytes : 0);
 }
 
 Occupancy launch_occupancy(const Launch *launch);

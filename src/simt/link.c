@@ -22,25 +22,25 @@ static void copy_contents(const Allocation *allocation, int64_t from, int64_t to
     memcpy(allocation->bytes + from, (const uint8_t *)allocation->context + from, to - from);
 }
 
-static Allocation *place_symbol(Loader *loader, Memory *memory, const Symbol *symbol) {
+static Allocation *place_symbol(ErrorContext *errors, Memory *memory, const Symbol *symbol) {
     int64_t bytes = symbol_bytes(symbol);
     if (symbol->address && !memory_is_vacant(memory, symbol->address, bytes))
-        fail(loader, symbol->declared,
-             "at this address, '%s' overlaps another array or a window of "
-             "generic addresses",
-             symbol->name);
+        error_raise(errors, symbol->declared,
+                    "at this address, '%s' overlaps another array or a window of "
+                    "generic addresses",
+                    symbol->name);
     Allocation *allocation = symbol->address ? memory_map(memory, symbol->address, bytes, NULL)
                                              : memory_allocate(memory, bytes);
     if (!allocation)
-        fail_for_memory(loader);
+        error_raise_no_memory(errors);
     return allocation;
 }
 
-const uint64_t *link_kernel(Loader *loader, Memory *memory, const Kernel *kernel) {
+const uint64_t *link_kernel(ErrorContext *errors, Memory *memory, const Kernel *kernel) {
     int count = kernel->symbols.list.count;
     const Symbol *symbols = kernel->symbols.list.items;
-    uint64_t *addresses = NEW(loader->arena, uint64_t, count);
-    Allocation **added = NEW(loader->arena, Allocation *, count);
+    uint64_t *addresses = NEW(errors->arena, uint64_t, count);
+    Allocation **added = NEW(errors->arena, Allocation *, count);
     for (int i = 0; i < count; i++) {
         if (symbols[i].space == SPACE_SHARED) {
             addresses[i] = symbols[i].offset;
@@ -48,7 +48,7 @@ const uint64_t *link_kernel(Loader *loader, Memory *memory, const Kernel *kernel
         }
         Allocation *allocation = allocation_of(memory, &symbols[i]);
         if (!allocation) {
-            allocation = added[i] = place_symbol(loader, memory, &symbols[i]);
+            allocation = added[i] = place_symbol(errors, memory, &symbols[i]);
             allocation->name = symbols[i].declared;
             allocation->type = symbols[i].type;
         }
@@ -60,7 +60,7 @@ const uint64_t *link_kernel(Loader *loader, Memory *memory, const Kernel *kernel
     for (int i = 0; i < count; i++) {
         if (!added[i] || !symbols[i].contents)
             continue;
-        uint8_t *contents = NEW(loader->arena, uint8_t, added[i]->size);
+        uint8_t *contents = NEW(errors->arena, uint8_t, added[i]->size);
         symbol_initialize(kernel, addresses, &symbols[i], contents);
         added[i]->refill = copy_contents;
         added[i]->context = contents;
@@ -69,7 +69,7 @@ const uint64_t *link_kernel(Loader *loader, Memory *memory, const Kernel *kernel
     return addresses;
 }
 
-Launch launch_as(Arena *arena, const Launch *launch, const Kernel *kernel) {
+Launch launch_with_kernel(Arena *arena, const Launch *launch, const Kernel *kernel) {
     Launch other = *launch;
     uint64_t *addresses = NEW(arena, uint64_t, kernel->symbols.list.count);
     for (int i = 0; i < kernel->symbols.list.count; i++) {

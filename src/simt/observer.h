@@ -6,14 +6,14 @@
 
 /* What the addresses within each group of lanes have in common. */
 typedef enum __attribute__((packed)) {
-    GROUPS_SCATTER,
-    GROUPS_RUN,   /* they are those of words in a row */
-    GROUPS_REPEAT /* they are the same */
+    GROUPS_SCATTERED,
+    GROUPS_UNIT_STRIDE, /* they are those of words in a row */
+    GROUPS_UNIFORM      /* they are the same */
 } Grouping;
 
 /* One warp's load, store or atomic in one memory. */
 typedef struct {
-    Space space; /* global, shared, local or param */
+    StateSpace space; /* global, shared, local or param */
     Set lanes;
     int bytes; /* for each lane */
     bool loads, stores;
@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     Cycle cycle, ready;
-    int64_t hold, block;
+    int64_t initiation_interval, block;
     int sm, scheduler, slot, warp, pc;
     int order;          /* among the instructions that the scheduler issues in this cycle */
     int unit, instance; /* or -1; an SM's instances are numbered unit by unit */
@@ -37,8 +37,8 @@ typedef struct {
     bool diverged;
     int request_count; /* the accesses that went through the memory system */
     const Access *accesses;
-    const Response *responses;
-} Issue;
+    const MemoryResponse *responses;
+} IssueEvent;
 
 typedef struct {
     Cycle cycle;
@@ -70,7 +70,7 @@ struct Warp;
 struct Op;
 struct Observer {
     void *context;
-    void (*issue)(void *context, const Issue *event);
+    void (*issue)(void *context, const IssueEvent *event);
     void (*access)(void *context, const AccessEvent *event);
     void (*barrier)(void *context, const BarrierEvent *event);
     void (*block)(void *context, const BlockEvent *event);

@@ -9,44 +9,43 @@ enum { COOPERATIVE_CAPABILITY = 60 };
 
 #define REFUSE(why, ...) ((Refusal){.kind = REFUSAL_##why, .reason = phrase(__VA_ARGS__)})
 
-bool can_lack(Span word) {
+bool refusal_can_lack(Span word) {
     return type_named(word) || opcode_named(word) != OPCODE_COUNT;
 }
 
 static bool is_meant(Span word, const Instruction *instruction) {
     Type type = type_named(word);
-    return type ? instruction->form.type == type || instruction->form.second_type == type
+    return type ? instruction->modifiers.type == type || instruction->modifiers.second_type == type
                 : instruction->opcode == opcode_named(word);
 }
 
-static Refusal check_instructions(const Machine *machine, const Kernel *kernel) {
-    for (Span rest = span_literal(machine->lacks); rest.length;) {
+static Refusal check_instructions(const GpuConfig *gpu, const Kernel *kernel) {
+    for (Span rest = span_literal(gpu->lacks); rest.length;) {
         Span word = span_cut(&rest, ",");
         EACH (const Instruction, at, kernel->code)
             if (is_meant(word, at))
                 return (Refusal){REFUSAL_KERNEL, at->text,
-                                 phrase("the %s has no %.*s instructions%s", machine->name,
-                                        QUOTE(word),
+                                 phrase("the %s has no %.*s instructions%s", gpu->name, QUOTE(word),
                                         type_named(word) == F64 ? " (double precision)" : "")};
     }
     return (Refusal){0};
 }
 
-static Refusal check_features(const Machine *machine, const Kernel *kernel) {
-    int capability = machine_capability(machine);
+static Refusal check_features(const GpuConfig *gpu, const Kernel *kernel) {
+    int capability = gpu_capability(gpu);
     EACH (const Instruction, at, kernel->code) {
         Feature feature = feature_of(at);
         if (capability && capability < feature.capability)
             return (Refusal){REFUSAL_KERNEL, at->text,
                              phrase("the %s has no %s: that takes compute capability %d.%d, and it "
                                     "has %s",
-                                    machine->name, feature.name, feature.capability / 10,
-                                    feature.capability % 10, machine->capability)};
-        if ((at->effects & WHOLE_WARP) && machine->warp_size != MATRIX_LANES)
+                                    gpu->name, feature.name, feature.capability / 10,
+                                    feature.capability % 10, gpu->capability)};
+        if ((at->effects & WARP_MATRIX) && gpu->warp_size != MATRIX_LANES)
             return (Refusal){
                 REFUSAL_KERNEL, at->text,
                 phrase("tensor cores need warps of %d threads, and the %s has %" PRId64,
-                       MATRIX_LANES, machine->name, machine->warp_size)};
+                       MATRIX_LANES, gpu->name, gpu->warp_size)};
     }
     return (Refusal){0};
 }
@@ -62,39 +61,36 @@ static bool is_over(int64_t value, int64_t limit) {
     return limit && value > limit;
 }
 
-static Refusal check_kernel(const Machine *machine, const Kernel *kernel) {
+static Refusal check_kernel(const GpuConfig *gpu, const Kernel *kernel) {
     const struct {
         const char *what, *key;
         int64_t bytes, limit;
     } sizes[] = {
         {"static shared memory", "block_shared", kernel->symbols.shared_bytes,
-         machine->launch.block_shared},
-        {"parameters", "parameter_bytes", kernel->parameter_bytes, machine->launch.parameter_bytes},
-        {"constant memory", "constant_bytes", constant_bytes(kernel),
-         machine->launch.constant_bytes},
-        {"local memory for a thread", "local_bytes", kernel->local_bytes,
-         machine->launch.local_bytes},
+         gpu->launch.block_shared},
+        {"parameters", "parameter_bytes", kernel->parameter_bytes, gpu->launch.parameter_bytes},
+        {"constant memory", "constant_bytes", constant_bytes(kernel), gpu->launch.constant_bytes},
+        {"local memory for a thread", "local_bytes", kernel->local_bytes, gpu->launch.local_bytes},
     };
     for (size_t i = 0; i < COUNT(sizes); i++)
         if (is_over(sizes[i].bytes, sizes[i].limit))
-            return REFUSE(
-                KERNEL,
-                "the kernel's %" PRId64 " bytes of %s are over the %s's limit of %" PRId64
-                " (limits.%s)%s",
-                sizes[i].bytes, sizes[i].what, machine->name, sizes[i].limit, sizes[i].key,
-                i == 0 && machine->launch.shared_opt_in ? "; more has to be dynamic" : "");
-    if (is_over(kernel->barriers, machine->launch.barriers))
+            return REFUSE(KERNEL,
+                          "the kernel's %" PRId64 " bytes of %s are over the %s's limit of %" PRId64
+                          " (limits.%s)%s",
+                          sizes[i].bytes, sizes[i].what, gpu->name, sizes[i].limit, sizes[i].key,
+                          i == 0 && gpu->launch.shared_opt_in ? "; more has to be dynamic" : "");
+    if (is_over(kernel->barriers, gpu->launch.barriers))
         return REFUSE(
             KERNEL, "the kernel uses barrier %d, and the %s has only %s (limits.barriers)",
-            kernel->barriers - 1, machine->name, counted(machine->launch.barriers, "barrier").text);
-    Refusal refusal = check_instructions(machine, kernel);
-    return refusal.kind ? refusal : check_features(machine, kernel);
+            kernel->barriers - 1, gpu->name, phrase_count(gpu->launch.barriers, "barrier").text);
+    Refusal refusal = check_instructions(gpu, kernel);
+    return refusal.kind ? refusal : check_features(gpu, kernel);
 }
 
 /* Each size is held to a limit before any two are multiplied. */
 static Refusal check_block(const Launch *launch) {
-    const Machine *machine = launch->machine;
-    const int64_t *threads = launch->threads, most = machine->limits.block_threads;
+    const GpuConfig *gpu = launch->gpu;
+    const int64_t *threads = launch->threads, most = gpu->limits.block_threads;
     for (int axis = 0; axis < 3; axis++)
         if (threads[axis] < 1)
             return REFUSE(BLOCK, "a block has %" PRId64 " threads in %c, and needs at least 1",
@@ -105,29 +101,29 @@ static Refusal check_block(const Launch *launch) {
                           "a block of %.0f threads is over the limit of %" PRId64
                           " (limits.block_threads)",
                           (double)threads[0] * (double)threads[1] * (double)threads[2], most);
-    if (is_over(threads[2], machine->launch.block_z))
+    if (is_over(threads[2], gpu->launch.block_z))
         return REFUSE(BLOCK,
                       "a block of %" PRId64 " threads in z is over the %s's limit of %" PRId64
                       " (limits.block_z)",
-                      threads[2], machine->name, machine->launch.block_z);
+                      threads[2], gpu->name, gpu->launch.block_z);
     return (Refusal){0};
 }
 
 static Refusal check_grid(const Launch *launch) {
-    const Machine *machine = launch->machine;
+    const GpuConfig *gpu = launch->gpu;
     const int64_t *blocks = launch->blocks;
     for (int64_t axis = 0, count = 1; axis < 3; count *= blocks[axis++]) {
         char name = (char)('x' + axis);
         if (blocks[axis] < 1)
             return REFUSE(GRID, "the grid has %" PRId64 " blocks in %c, and needs at least 1",
                           blocks[axis], name);
-        if (is_over(blocks[axis], machine->launch.grid[axis]))
+        if (is_over(blocks[axis], gpu->launch.grid[axis]))
             return REFUSE(GRID, "a grid of %s in %c is over the %s's limit of %s (limits.grid_%c)",
-                          counted(blocks[axis], "block").text, name, machine->name,
-                          grouped(machine->launch.grid[axis]).text, name);
+                          phrase_count(blocks[axis], "block").text, name, gpu->name,
+                          phrase_number(gpu->launch.grid[axis]).text, name);
         if (blocks[axis] > MAX_BLOCKS / count)
             return REFUSE(GRID, "there are more blocks than the limit of %s",
-                          grouped(MAX_BLOCKS).text);
+                          phrase_number(MAX_BLOCKS).text);
     }
     return (Refusal){0};
 }
@@ -142,78 +138,78 @@ static Refusal check_bounds(const Launch *launch) {
                       required[0], required[1], required[2]);
     if (is_over(volume(launch->threads), kernel->most_threads))
         return REFUSE(BOUNDS, "the kernel was compiled for at most %s in a block (.maxntid)",
-                      counted(kernel->most_threads, "thread").text);
+                      phrase_count(kernel->most_threads, "thread").text);
     return (Refusal){0};
 }
 
-int64_t most_block_shared(const Machine *machine, bool opts_in) {
-    int64_t all = machine->limits.shared_bytes - machine->limits.shared_reserved;
-    bool is_capped = machine->launch.block_shared && !(opts_in && machine->launch.shared_opt_in);
-    return is_capped ? MIN(machine->launch.block_shared, all) : all;
+int64_t refusal_shared_limit(const GpuConfig *gpu, bool opts_in) {
+    int64_t all = gpu->limits.shared_bytes - gpu->limits.shared_reserved;
+    bool is_capped = gpu->launch.block_shared && !(opts_in && gpu->launch.shared_opt_in);
+    return is_capped ? MIN(gpu->launch.block_shared, all) : all;
 }
 
 static Refusal check_shared(const Launch *launch, bool opts_in) {
-    const Machine *machine = launch->machine;
+    const GpuConfig *gpu = launch->gpu;
     int64_t bytes =
-        static_shared_bytes(launch->kernel) + MIN((uint64_t)launch->shared_bytes, NEVER);
-    if (round_up(bytes + machine->limits.shared_reserved, machine->limits.shared_unit) >
-        machine->limits.shared_bytes)
+        kernel_static_shared_bytes(launch->kernel) + MIN((uint64_t)launch->shared_bytes, NEVER);
+    if (round_up(bytes + gpu->limits.shared_reserved, gpu->limits.shared_unit) >
+        gpu->limits.shared_bytes)
         return REFUSE(SHARED,
                       "a block fits on no SM: its %" PRId64
                       " bytes of shared memory are over the limit of %" PRId64
                       " (limits.shared_bytes)",
-                      bytes + machine->limits.shared_reserved, machine->limits.shared_bytes);
-    if (bytes > most_block_shared(machine, opts_in))
+                      bytes + gpu->limits.shared_reserved, gpu->limits.shared_bytes);
+    if (bytes > refusal_shared_limit(gpu, opts_in))
         return REFUSE(SHARED,
                       "a block's %" PRId64 " bytes of shared memory are over the %s's limit of "
                       "%" PRId64 " (limits.block_shared)%s",
-                      bytes, machine->name, machine->launch.block_shared,
-                      machine->launch.shared_opt_in
+                      bytes, gpu->name, gpu->launch.block_shared,
+                      gpu->launch.shared_opt_in
                           ? "; cudaFuncAttributeMaxDynamicSharedMemorySize raises it"
                           : "");
     return (Refusal){0};
 }
 
 static Refusal check_room(const Launch *launch) {
-    const Machine *machine = launch->machine;
-    if (launch->registers > machine->limits.thread_registers)
+    const GpuConfig *gpu = launch->gpu;
+    if (launch->registers > gpu->limits.thread_registers)
         return REFUSE(REGISTERS,
                       "%" PRId64 " registers for a thread are over the limit of %" PRId64
                       " (limits.thread_registers)",
-                      launch->registers, machine->limits.thread_registers);
+                      launch->registers, gpu->limits.thread_registers);
     Occupancy occupancy = launch_occupancy(launch);
     if (occupancy.allowed[LIMITER_WARPS] == 0)
         return REFUSE(BLOCK,
                       "a block fits on no SM: its %d warps are over the limit of %" PRId64
                       " (limits.warps)",
-                      block_warps(launch), machine->limits.warps);
+                      block_warps(launch), gpu->limits.warps);
     if (occupancy.allowed[LIMITER_REGISTERS] == 0)
         return REFUSE(REGISTERS,
                       "a block fits on no SM: %s with %" PRId64
                       " registers each, once rounded up, are over the limit of %" PRId64
                       " (limits.registers)",
-                      counted(volume(launch->threads), "thread").text, launch->registers,
-                      machine->limits.registers);
+                      phrase_count(volume(launch->threads), "thread").text, launch->registers,
+                      gpu->limits.registers);
     return (Refusal){0};
 }
 
 static Refusal check_cooperation(const Launch *launch) {
-    const Machine *machine = launch->machine;
-    int64_t room = machine->sms * launch_occupancy(launch).blocks;
-    if (*machine->capability && machine_capability(machine) < COOPERATIVE_CAPABILITY)
+    const GpuConfig *gpu = launch->gpu;
+    int64_t room = gpu->sms * launch_occupancy(launch).blocks;
+    if (*gpu->capability && gpu_capability(gpu) < COOPERATIVE_CAPABILITY)
         return REFUSE(UNCOOPERATIVE,
                       "the %s has no cooperative launches, which need compute capability 6.0",
-                      machine->name);
+                      gpu->name);
     if (volume(launch->blocks) > room)
         return REFUSE(COOPERATIVE,
                       "a cooperative launch needs all its %s at once, and the %s has room for %s",
-                      counted(volume(launch->blocks), "block").text, machine->name,
-                      grouped(room).text);
+                      phrase_count(volume(launch->blocks), "block").text, gpu->name,
+                      phrase_number(room).text);
     return (Refusal){0};
 }
 
 Refusal launch_refusal(const Launch *launch, bool opts_in) {
-    Refusal refusal = check_kernel(launch->machine, ptx_of(launch->kernel));
+    Refusal refusal = check_kernel(launch->gpu, kernel_ptx(launch->kernel));
     if (!refusal.kind)
         refusal = check_block(launch);
     if (!refusal.kind)

@@ -25,6 +25,6 @@ typedef struct {
  * has asked for more shared memory than a block gets by default. */
 Refusal launch_refusal(const Launch *launch, bool opts_in);
 /* The most shared bytes, static and dynamic together, that a block can have. */
-int64_t most_block_shared(const Machine *machine, bool opts_in);
+int64_t refusal_shared_limit(const GpuConfig *gpu, bool opts_in);
 /* Whether `lacks` may hold the word. */
-bool can_lack(Span word);
+bool refusal_can_lack(Span word);

@@ -2,12 +2,12 @@
 
 #include <inttypes.h>
 
-static Element element_at(Phrase name, Type type, int64_t bytes, int64_t offset) {
+static ArrayElement element_at(Phrase name, Type type, int64_t bytes, int64_t offset) {
     int size = MAX(type_bytes(type), 1);
-    return (Element){name, type, bytes / size, (offset - (offset < 0 ? size - 1 : 0)) / size};
+    return (ArrayElement){name, type, bytes / size, (offset - (offset < 0 ? size - 1 : 0)) / size};
 }
 
-static Element nearest_shared(const Launch *launch, int64_t address, Type otherwise) {
+static ArrayElement nearest_shared(const Launch *launch, int64_t address, Type otherwise) {
     const Kernel *kernel = launch->kernel;
     Symbol dynamic = kernel->dynamic;
     dynamic.space = dynamic.type ? SPACE_SHARED : SPACE_GENERIC;
@@ -26,33 +26,33 @@ static Element nearest_shared(const Launch *launch, int64_t address, Type otherw
         }
     }
     if (!nearest)
-        return (Element){0};
+        return (ArrayElement){0};
     Type type = symbol_element(nearest);
-    return element_at(variable_name(nearest->declared), type == B8 ? otherwise : type,
+    return element_at(demangle_variable(nearest->declared), type == B8 ? otherwise : type,
                       symbol_bytes(nearest), address - nearest->offset);
 }
 
 Phrase allocation_name(const Launch *launch, const Allocation *allocation) {
     if (allocation->name.length)
-        return variable_name(allocation->name);
+        return demangle_variable(allocation->name);
     const Kernel *kernel = launch->kernel;
     for (int i = 0; i < kernel->parameters.count; i++) {
         const Parameter *parameter = &kernel->parameters.items[i];
         if (parameter->bytes == 8 &&
             allocation_holds(allocation, load_bits(launch->parameters + parameter->offset, 8)))
-            return parameter_label(kernel, i);
+            return kernel_parameter_name(kernel, i);
     }
     return phrase("memory_%" PRIx64, allocation->address);
 }
 
-Element nearest_element(const Launch *launch, const Memory *memory, Space space, int64_t address,
-                        Type otherwise) {
+ArrayElement array_element_near(const Launch *launch, const Memory *memory, StateSpace space,
+                                int64_t address, Type otherwise) {
     if (space == SPACE_SHARED)
         return nearest_shared(launch, address, otherwise);
     const Allocation *found =
         space == SPACE_GLOBAL ? memory_nearest(memory, MAX(address, 0)) : NULL;
     if (!found)
-        return (Element){0};
+        return (ArrayElement){0};
     bool is_known = found->name.length && found->type != B8 && !found->is_heap;
     return element_at(allocation_name(launch, found), is_known ? found->type : otherwise,
                       found->size, address - (int64_t)found->address);

@@ -40,23 +40,23 @@ typedef struct {
     Phrase message;
 } GridState;
 
-typedef struct Pattern Pattern;
+typedef struct AddressPattern AddressPattern;
 
 typedef struct {
     const Launch *launch;
-    Code code;
+    LoweredCode code;
     Memory *memory;
     Observer *observers;
-    Claimant *claimant; /* if other threads run blocks on the same memory */
-    int warp_size, halves, block_warps, barriers;
+    OwnershipWorker *owner; /* if other threads run blocks on the same memory */
+    int warp_size, slices, block_warps, barriers;
     bool independent;                  /* how lanes diverge */
     bool skips_descriptions;           /* of plain loads, as no clock and no observer wants them */
     int64_t shared_bytes, local_bytes; /* of a block, and of a thread */
     size_t warp_stride;                /* the engine's, from one warp of a block to the next */
     Bytes parameters;                  /* for machine code, the constant banks */
-    Row *constants, *thread_rows;
-    Allocation **recent; /* for each instruction, the one that it last reached: a guess */
-    Pattern *patterns;   /* for each access, its last */
+    VectorRegister *constants, *thread_specials;
+    Allocation **last_allocation; /* for each instruction, the one that it last reached: a guess */
+    AddressPattern *patterns;     /* for each access, its last */
     uint64_t patterns_seen;
     char *output; /* of printf. A run only adds to it, so going back leaves it good. */
     GridState state;
@@ -84,7 +84,7 @@ typedef struct {
 typedef struct {
     Grid *grid;
     Warp *warps;
-    Row *rows;
+    VectorRegister *rows;
     uint8_t *shared;
     int64_t index;
     int sm;
@@ -95,10 +95,10 @@ typedef struct {
 /* Lanes of a warp that run together, up to the place where they wait for others. */
 typedef struct {
     int32_t pc;
-    uint32_t rejoin : 19;
+    uint32_t reconvergence_pc : 19;
     uint32_t calls : 13; /* that must return before `rejoin` counts */
     Set lanes;
-} Path;
+} SimtEntry;
 
 /* What shows that a warp goes round a loop to no effect; loops.c explains it. */
 typedef struct {
@@ -110,18 +110,18 @@ typedef struct {
     uint16_t barriers;         /* that it came to since the hash */
     uint16_t spinning_through; /* the barriers that the loop holds */
     bool spinning;
-} Loop;
+} SpinDetector;
 
 /* What the lanes of a warp that have come to a barrier bring with them. */
 typedef struct {
     uint8_t barrier;
     bool stays; /* or goes on as soon as it is counted */
     int16_t expected, votes, voters;
-} Arrival;
+} BarrierArrival;
 
 /* What every step needs comes first. */
 struct Warp {
-    Path path; /* the one that runs; `depth` more are on the stack */
+    SimtEntry top; /* the one that runs; `depth` more are on the stack */
     int32_t last_pc;
     uint8_t depth;
     uint8_t index; /* in its block */
@@ -129,18 +129,18 @@ struct Warp {
     Grid *grid;
     Block *block;
     Set all_lanes;
-    Frame frames[MAX_LANES / ROW_LANES];
+    RegisterFiles files[MAX_LANES / VREG_LANES];
     Set at_barrier;
-    Set parked; /* stand before a .sync instruction, and wait for its other members */
-    Set served; /* have their result of it, and have only to issue it */
-    Arrival arrival;
-    Path *stack;
+    Set at_sync;   /* stand before a .sync instruction, and wait for its other members */
+    Set sync_done; /* have their result of it, and have only to issue it */
+    BarrierArrival arrival;
+    SimtEntry *stack;
     uint8_t *local;
-    Loop loop;
+    SpinDetector loop;
 };
 
 /* Enough to ask for the sizes below. It can run once the launch's data is bound. */
-Grid grid_plan(Memory *memory, const Code *code, const Launch *launch);
+Grid grid_plan(Memory *memory, const LoweredCode *code, const Launch *launch);
 void grid_bind(Grid *grid, Arena *arena);
 
 /* What an engine provides: a block's data, a warp's registers, and the rest of a warp's data, which
@@ -153,56 +153,58 @@ size_t warp_data_bytes(const Grid *grid);
 void block_attach(Block *block, Grid *grid, Warp *warps, void *data);
 void warp_attach(Warp *warp, Block *block, int index, void *registers, void *data);
 void block_start(Block *block, int64_t index, int sm);
-void refresh_clock(Warp *warp) __attribute__((cold));
+void warp_refresh_clock(Warp *warp) __attribute__((cold));
 
 /* Ends the run, and starts its message with the thread and the line. */
-void stop_run(const Warp *warp, Outcome outcome, int lane, int pc, const char *format, ...)
+void warp_stop(const Warp *warp, Outcome outcome, int lane, int pc, const char *format, ...)
     PRINTF(5) __attribute__((cold));
 /* The same for a fault of the warp's next instruction. */
-void stop_at_fault(const Warp *warp, Fault fault, int lane, const char *format, ...) PRINTF(4)
+void warp_fault(const Warp *warp, Fault fault, int lane, const char *format, ...) PRINTF(4)
     __attribute__((cold));
-void stop_at_limit(const Warp *warp) __attribute__((cold));
+void warp_stop_at_limit(const Warp *warp) __attribute__((cold));
 
 INLINE Warp *block_warp(const Block *block, int index) {
     return (Warp *)((uint8_t *)block->warps + index * block->grid->warp_stride);
 }
-INLINE bool has_instructions(const Warp *warp) {
-    return warp->path.pc < warp->grid->code.length;
+INLINE bool warp_has_instructions(const Warp *warp) {
+    return warp->top.pc < warp->grid->code.length;
 }
-INLINE bool has_finished(const Block *block) {
+INLINE bool block_has_finished(const Block *block) {
     return !(block->running | block->waiting);
 }
-INLINE int64_t thread_of(const Warp *warp, int lane) {
+INLINE int64_t warp_thread_index(const Warp *warp, int lane) {
     return (int64_t)warp->index * warp->grid->warp_size + lane;
 }
 /* Each path on a stack has fewer lanes than the join below it, or is the other side of one. */
-INLINE int stack_room(const Grid *grid) {
+INLINE int simt_stack_capacity(const Grid *grid) {
     return 2 * grid->warp_size + 2;
 }
 
-INLINE uint64_t lane_value(const Warp *warp, Storage storage, int lane) {
-    return read_lane(&warp->frames[lane / ROW_LANES], storage, lane % ROW_LANES);
+INLINE uint64_t warp_read_lane(const Warp *warp, VregPair storage, int lane) {
+    return vreg_read_lane(&warp->files[lane / VREG_LANES], storage, lane % VREG_LANES);
 }
-INLINE void set_lane_value(const Warp *warp, Storage storage, int lane, uint64_t value) {
-    write_lane(&warp->frames[lane / ROW_LANES], storage, lane % ROW_LANES, value);
+INLINE void warp_write_lane(const Warp *warp, VregPair storage, int lane, uint64_t value) {
+    vreg_write_lane(&warp->files[lane / VREG_LANES], storage, lane % VREG_LANES, value);
 }
 
 /* The lanes in which a predicate is true. */
-INLINE Set true_lanes(const Warp *warp, Storage predicate, bool negated) {
+INLINE Set warp_true_lanes(const Warp *warp, VregPair predicate, bool negated) {
     Set lanes = 0;
-    for (int half = 0; half < warp->grid->halves; half++) {
-        const Row *row = row_at(&warp->frames[half], predicate.low);
+    for (int half = 0; half < warp->grid->slices; half++) {
+        const VectorRegister *row = vreg_at(&warp->files[half], predicate.low);
         uint32_t found = 0;
-        for (int lane = 0; lane < ROW_LANES; lane++)
+        for (int lane = 0; lane < VREG_LANES; lane++)
             found |= LANE_BIT[lane] & -(uint32_t)(row->lane[lane] != 0);
-        lanes |= (Set)found << ROW_LANES * half;
+        lanes |= (Set)found << VREG_LANES * half;
     }
     return negated ? ~lanes : lanes;
 }
 /* Those of `lanes` whose guard is true. */
-INLINE Set enabled_lanes(const Warp *warp, const Op *op, Set lanes) {
-    return op->guarded ? lanes & true_lanes(warp, op->guard, op->guard_negated) : lanes;
+INLINE Set warp_enabled_lanes(const Warp *warp, const Op *op, Set lanes) {
+    return op->predicated ? lanes & warp_true_lanes(warp, op->predicate, op->predicate_negated)
+                          : lanes;
 }
-INLINE Set true_source(const Warp *warp, const Op *op, int source) {
-    return true_lanes(warp, op->sources[source], op->instruction->sources.items[source].negated);
+INLINE Set warp_true_source(const Warp *warp, const Op *op, int source) {
+    return warp_true_lanes(warp, op->sources[source],
+                           op->instruction->sources.items[source].negated);
 }

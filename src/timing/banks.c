@@ -1,11 +1,11 @@
 #include "timing/banks.h"
 
-static Passes part_passes(const Access *access, Set lanes, int banks, int repeat) {
+static BankPasses part_passes(const Access *access, Set lanes, int banks, int repeat) {
     /* Each bank's different words form a chain through `words`. */
     uint64_t words[MAX_WORDS];
     int16_t next[MAX_WORDS], first[MAX_LANES], lengths[MAX_LANES] = {0}, repeats[MAX_LANES] = {0};
     int count = 0;
-    Passes passes = {0};
+    BankPasses passes = {0};
     bool power_of_two = (banks & (banks - 1)) == 0;
     memset(first, -1, sizeof first);
     EACH_BIT (lane, lanes) {
@@ -33,23 +33,24 @@ static Passes part_passes(const Access *access, Set lanes, int banks, int repeat
     return passes;
 }
 
-Passes count_passes(const Machine *machine, const Access *access, int part, int repeat) {
-    int banks = (int)machine->memory.banks;
-    bool is_plain = !repeat && spans_banks_once(access, banks);
-    Passes most = {0};
-    for (int group = 0; group < machine->warp_size; group += banks) {
+BankPasses count_passes(const GpuConfig *gpu, const Access *access, int part, int repeat) {
+    int banks = (int)gpu->memory.banks;
+    bool uses_fast_path = !repeat && spans_banks_once(access, banks);
+    BankPasses most = {0};
+    for (int group = 0; group < gpu->warp_size; group += banks) {
         Set in_group = access->lanes & first_bits(banks) << group;
-        Passes sum = {0};
+        BankPasses sum = {0};
         for (int first = group; first < MIN(group + banks, MAX_LANES); first += part) {
             Set lanes = in_group & first_bits(part) << first;
             if (!lanes)
                 continue;
-            Passes more = is_plain ? (Passes){1, 1, 1} : part_passes(access, lanes, banks, repeat);
-            sum = (Passes){sum.least + more.least, sum.banked + more.banked,
-                           sum.updated + more.updated};
+            BankPasses more =
+                uses_fast_path ? (BankPasses){1, 1, 1} : part_passes(access, lanes, banks, repeat);
+            sum = (BankPasses){sum.least + more.least, sum.banked + more.banked,
+                               sum.updated + more.updated};
         }
-        most = (Passes){MAX(most.least, sum.least), MAX(most.banked, sum.banked),
-                        MAX(most.updated, sum.updated)};
+        most = (BankPasses){MAX(most.least, sum.least), MAX(most.banked, sum.banked),
+                            MAX(most.updated, sum.updated)};
     }
     return most;
 }
@@ -65,19 +66,19 @@ static bool is_paired(const Access *access, int distance) {
     return true;
 }
 
-int part_lanes(const Machine *machine, const Access *access) {
-    int banks = (int)machine->memory.banks, words = access->bytes / WORD_BYTES;
-    if (!machine->splits_wide || words <= 1)
+int bank_phase_lanes(const GpuConfig *gpu, const Access *access) {
+    int banks = (int)gpu->memory.banks, words = access->bytes / WORD_BYTES;
+    if (!gpu->splits_wide || words <= 1)
         return banks;
     bool merges = !access->stores && (is_paired(access, 1) || is_paired(access, 2));
     return MAX(1, (merges ? 2 * banks : banks) / words);
 }
 
-Passes count_shared_passes(const Machine *machine, const Access *access) {
+BankPasses count_shared_passes(const GpuConfig *gpu, const Access *access) {
     int words = access->bytes / WORD_BYTES;
-    if (access->consecutive && words > 0 && machine->memory.banks == ROW_LANES &&
-        machine->warp_size % ROW_LANES == 0)
-        return (Passes){words, words, words};
-    return count_passes(machine, access, part_lanes(machine, access),
-                        access->loads && access->stores ? (int)machine->atomics.passes : 0);
+    if (access->consecutive && words > 0 && gpu->memory.banks == VREG_LANES &&
+        gpu->warp_size % VREG_LANES == 0)
+        return (BankPasses){words, words, words};
+    return count_passes(gpu, access, bank_phase_lanes(gpu, access),
+                        access->loads && access->stores ? (int)gpu->atomics.passes : 0);
 }

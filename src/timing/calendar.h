@@ -24,32 +24,32 @@ typedef struct {
     Set occupied;      /* the entries of the wheel that hold a member */
     Set later;         /* members too far off for the wheel */
     Cycle first_later; /* NEVER with none, as at the start */
-} Calendar;
+} TimingWheel;
 
 /* For a cycle that the wheel reaches. */
-INLINE void calendar_add_soon(Calendar *calendar, Set members, Cycle due) {
+INLINE void wheel_add_soon(TimingWheel *calendar, Set members, Cycle due) {
     calendar->wheel[due & (WHEEL - 1)] |= members;
     calendar->occupied |= bit((int)(due & (WHEEL - 1)));
 }
 
-INLINE void calendar_add(Calendar *calendar, int member, Cycle due, Cycle now) {
+INLINE void wheel_add(TimingWheel *calendar, int member, Cycle due, Cycle now) {
     if (UNLIKELY((uint64_t)(due - now) >= WHEEL)) {
         assert(due > now);
         calendar->first_later = MIN(calendar->first_later, due);
         calendar->later |= bit(member);
         calendar->due[member] = due;
     } else {
-        calendar_add_soon(calendar, bit(member), due);
+        wheel_add_soon(calendar, bit(member), due);
     }
 }
 
-INLINE Set calendar_take(Calendar *calendar, Cycle now) {
+INLINE Set wheel_take(TimingWheel *calendar, Cycle now) {
     if (UNLIKELY(calendar->first_later <= now)) {
         Cycle first = NEVER;
         EACH_BIT (member, calendar->later) {
             Cycle due = calendar->due[member];
             if (UNLIKELY(due < now + WHEEL)) {
-                calendar_add_soon(calendar, bit(member), due);
+                wheel_add_soon(calendar, bit(member), due);
                 calendar->later ^= bit(member);
             } else {
                 first = MIN(first, due);
@@ -66,7 +66,7 @@ INLINE Set calendar_take(Calendar *calendar, Cycle now) {
 
 /* The first cycle from `from` on in which a member is due, or NEVER. The host cannot guess whether
  * the wheel is empty, so there is no branch on that. */
-INLINE Cycle calendar_next(const Calendar *calendar, Cycle from) {
+INLINE Cycle wheel_next(const TimingWheel *calendar, Cycle from) {
     int entry = (int)(from & (WHEEL - 1));
     Set ahead = calendar->occupied >> entry | calendar->occupied << (-entry & (WHEEL - 1));
     Cycle soon = (from + lowest_bit(ahead | bit(WHEEL - 1))) | (NEVER & -(Cycle)(ahead == 0));

@@ -6,12 +6,12 @@
 
 /* By cache line, in the order of first touch. */
 typedef struct {
-    Transaction items[MAX_WORDS];
+    LineRequest items[MAX_WORDS];
     int count;
     uint32_t highest;
-} Transactions;
+} LineRequests;
 
-INLINE void add_bytes(const Device *device, Transactions *all, uint64_t from, uint64_t bytes) {
+INLINE void add_bytes(const Device *device, LineRequests *all, uint64_t from, uint64_t bytes) {
     int sectors_shift = device->line_shift - device->sector_shift;
     uint64_t last = (from + bytes - 1) >> device->sector_shift;
     for (uint64_t sector = from >> device->sector_shift; sector <= last;) {
@@ -22,7 +22,7 @@ INLINE void add_bytes(const Device *device, Transactions *all, uint64_t from, ui
         while (at >= 0 && all->items[at].line != line)
             at--;
         if (at < 0)
-            all->items[at = all->count++] = (Transaction){line, 0};
+            all->items[at = all->count++] = (LineRequest){line, 0};
         all->items[at].sectors |= (uint8_t)(bit((int)(end - start)) - bit((int)(sector - start)));
         all->highest = MAX(all->highest, line);
         sector = end;
@@ -32,8 +32,8 @@ INLINE void add_bytes(const Device *device, Transactions *all, uint64_t from, ui
 /* Hardware interleaves the threads' words of local memory, so the same variable coalesces across a
  * warp. `base` is where the warp's words start. */
 INLINE void coalesce_local(const Device *device, const Access *access, uint64_t base,
-                           Transactions *all) {
-    uint64_t row_bytes = (uint64_t)device->machine.warp_size * WORD_BYTES;
+                           LineRequests *all) {
+    uint64_t row_bytes = (uint64_t)device->gpu.warp_size * WORD_BYTES;
     for (int offset = 0; offset < access->bytes; offset += WORD_BYTES)
         EACH_BIT (lane, access->lanes)
             add_bytes(device, all,
@@ -42,12 +42,12 @@ INLINE void coalesce_local(const Device *device, const Access *access, uint64_t 
                       WORD_BYTES);
 }
 
-INLINE void coalesce_global(const Device *device, const Access *access, Transactions *all) {
+INLINE void coalesce_global(const Device *device, const Access *access, LineRequests *all) {
     bool has_no_gap = access->consecutive || access->lowest == access->highest;
     uint64_t last = access->highest + access->bytes - 1;
     if (has_no_gap && (access->lowest ^ last) >> device->line_shift == 0) {
         uint64_t in_line = bit(device->line_shift) - 1;
-        all->items[all->count++] = (Transaction){
+        all->items[all->count++] = (LineRequest){
             (uint32_t)(last >> device->line_shift),
             (uint8_t)(2 * bit((int)((last & in_line) >> device->sector_shift)) -
                       bit((int)((access->lowest & in_line) >> device->sector_shift)))};
@@ -57,7 +57,7 @@ INLINE void coalesce_global(const Device *device, const Access *access, Transact
         add_bytes(device, all, access->lowest, access->highest - access->lowest + access->bytes);
         return;
     }
-    if (access->grouping == GROUPS_RUN) {
+    if (access->grouping == GROUPS_UNIT_STRIDE) {
         for (int lane = 0, lanes = count_bits(access->lanes); lane < lanes;) {
             uint64_t from = access->address[lane], bytes = 0;
             for (; lane < lanes && access->address[lane] == from + bytes; lane += GROUP_LANES)
@@ -75,8 +75,8 @@ INLINE void coalesce_global(const Device *device, const Access *access, Transact
 }
 
 /* The sectors of which a store to global memory leaves some bytes as they are. */
-INLINE int partial_sectors(const Device *device, const Access *access, const Transactions *all) {
-    int64_t size = device->machine.memory.sector;
+INLINE int partial_sectors(const Device *device, const Access *access, const LineRequests *all) {
+    int64_t size = device->gpu.memory.sector;
     int sectors = 0, lanes = count_bits(access->lanes), shift = device->sector_shift;
     for (int i = 0; i < all->count; i++)
         sectors += count_bits(all->items[i].sectors);

@@ -15,13 +15,14 @@
 #include "timing/waits.h"
 
 /* DEPBAR can wait for all but the newest few, so those times move along by one entry. */
-INLINE void raise_counter(const Sim *sim, WarpSlot *slot, int counter, Wait wait, Cycle until) {
-    const MachineCode *machine = sim->grid.launch->kernel->machine;
-    Pending *entries =
-        &slot->scoreboard[sim->grid.code.registers[machine->counters[counter].first].entry];
-    for (int i = machine->counters[counter].depth - 1; i > 0; i--)
+INLINE void raise_counter(const Sim *sim, WarpSlot *slot, int counter, StallReason wait,
+                          Cycle until) {
+    const SassInfo *sass = sim->grid.launch->kernel->sass;
+    ScoreboardEntry *entries =
+        &slot->scoreboard[sim->grid.code.registers[sass->scoreboard_barriers[counter].first].entry];
+    for (int i = sass->scoreboard_barriers[counter].depth - 1; i > 0; i--)
         entries[i] = entries[i - 1];
-    entries[0] = MAX(entries[0], (Pending)until * WAIT_COUNT + wait);
+    entries[0] = MAX(entries[0], (ScoreboardEntry)until * STALL_REASONS + wait);
     note_latest(slot, wait, until);
 }
 
@@ -31,7 +32,7 @@ INLINE int64_t constant_delay(const Sim *sim, Sm *sm, int64_t offset, Cycle now)
     if (tag != sm->last_constants.tag) {
         CacheLine *line = cache_touch(sm->constants, tag);
         if (!line->valid)
-            cache_fill(line, 1, now, now + sim->machine.constant_miss, LEVEL_L2);
+            cache_fill(line, 1, now, now + sim->gpu.constant_miss, LEVEL_L2);
         sm->last_constants = *line;
     }
     return MAX(sm->last_constants.arrives - now, 0);
@@ -40,18 +41,20 @@ INLINE int64_t constant_delay(const Sim *sim, Sm *sm, int64_t offset, Cycle now)
 /* After an issue. A constant that is not at hand delays the result, or if that has no counter, the
  * warp. */
 INLINE void follow_control(const Sim *sim, Sm *sm, WarpSlot *slot, const Op *op,
-                           const Accesses *accesses, Cost *cost) {
-    const Control control = op->instruction->control;
+                           const Accesses *accesses, IssueCost *cost) {
+    const ControlBits control = op->instruction->control;
     Cycle now = sim->grid.state.now, stalls_until = now + MAX(control.stall, 1);
     bool is_indexed =
         accesses && op->op_class == CLASS_CONSTANT && op->action == DO_ACCESS && accesses->count;
     if (sim->constants.sets && (is_indexed || op->constant_offset >= 0))
-        *(control.on_result == NO_COUNTER ? &stalls_until : &cost->ready) += constant_delay(
-            sim, sm, is_indexed ? (int32_t)accesses->items->lowest : op->constant_offset, now);
-    if (control.on_result != NO_COUNTER)
-        raise_counter(sim, slot, control.on_result, cost->wait, cost->ready);
-    if (control.on_read != NO_COUNTER)
-        raise_counter(sim, slot, control.on_read, WAIT_RESULT,
-                      now + cost->hold + sim->machine.operand_latency);
-    slot->scoreboard[op->needs[0]] = (Pending)stalls_until * WAIT_COUNT + WAIT_RESULT;
+        *(control.write_barrier == NO_SCOREBOARD_BARRIER ? &stalls_until : &cost->ready) +=
+            constant_delay(
+                sim, sm, is_indexed ? (int32_t)accesses->items->lowest : op->constant_offset, now);
+    if (control.write_barrier != NO_SCOREBOARD_BARRIER)
+        raise_counter(sim, slot, control.write_barrier, cost->wait, cost->ready);
+    if (control.read_barrier != NO_SCOREBOARD_BARRIER)
+        raise_counter(sim, slot, control.read_barrier, STALL_RESULT,
+                      now + cost->hold + sim->gpu.operand_latency);
+    slot->scoreboard[op->dependences[0]] =
+        (ScoreboardEntry)stalls_until * STALL_REASONS + STALL_RESULT;
 }

@@ -7,7 +7,7 @@
  * cp.async.wait_group 1 waits for. Committing a group moves each time one register along. */
 #include "timing/copies.h"
 
-static Pending *group_entry(const Sim *sim, WarpSlot *slot, int index) {
+static ScoreboardEntry *group_entry(const Sim *sim, WarpSlot *slot, int index) {
     int reg = sim->grid.launch->kernel->copy_groups.items[index];
     return &slot->scoreboard[sim->grid.code.registers[reg].entry];
 }
@@ -24,28 +24,28 @@ static Cycle *arrival_at(const WarpSlot *slot, const Access *access) {
                                       COUNT(block_slot->copies_arrive)];
 }
 
-Cost track_copies(const Sim *sim, WarpSlot *slot, const Op *op, const Accesses *accesses,
-                  Cost cost) {
+IssueCost track_copies(const Sim *sim, WarpSlot *slot, const Op *op, const Accesses *accesses,
+                       IssueCost cost) {
     Opcode opcode = op->instruction->opcode;
     if (opcode == OP_cp_async || opcode == OP_cp_async_bulk) {
-        Pending *all = group_entry(sim, slot, 0);
-        *all = MAX(*all, (Pending)cost.ready * WAIT_COUNT + WAIT_MEMORY);
-        slot->latest[WAIT_MEMORY] = MAX(slot->latest[WAIT_MEMORY], cost.ready);
+        ScoreboardEntry *all = group_entry(sim, slot, 0);
+        *all = MAX(*all, (ScoreboardEntry)cost.ready * STALL_REASONS + STALL_MEMORY);
+        slot->latest[STALL_MEMORY] = MAX(slot->latest[STALL_MEMORY], cost.ready);
     }
     if (opcode == OP_cp_async_commit__group || opcode == OP_cp_async_wait__all) {
         commit(sim, slot);
         /* Machine code has a counter for the groups. */
-        if (op->has_control)
-            return (Cost){cost.hold,
-                          MAX(cost.ready, (Cycle)(*group_entry(sim, slot, 0) / WAIT_COUNT)),
-                          WAIT_MEMORY};
+        if (op->is_sass)
+            return (IssueCost){cost.hold,
+                               MAX(cost.ready, (Cycle)(*group_entry(sim, slot, 0) / STALL_REASONS)),
+                               STALL_MEMORY};
     } else if (!accesses->count || !(op->effects & MBARRIER)) {
         return cost;
-    } else if (op->effects & COPIES) {
+    } else if (op->effects & ASYNC_COPY) {
         Cycle *arrival = arrival_at(slot, accesses->items);
-        *arrival = MAX(*arrival, (Cycle)(*group_entry(sim, slot, 0) / WAIT_COUNT));
+        *arrival = MAX(*arrival, (Cycle)(*group_entry(sim, slot, 0) / STALL_REASONS));
     } else if (!(op->effects & STORES) && *arrival_at(slot, accesses->items) > cost.ready) {
-        return (Cost){cost.hold, *arrival_at(slot, accesses->items), WAIT_MEMORY};
+        return (IssueCost){cost.hold, *arrival_at(slot, accesses->items), STALL_MEMORY};
     }
     return cost;
 }

@@ -4,5 +4,5 @@
 #include "timing/lsu.h"
 
 /* For an instruction that has the effect COPIES or MBARRIER, and whose accesses cost so much. */
-Cost track_copies(const Sim *sim, WarpSlot *slot, const Op *op, const Accesses *accesses,
-                  Cost cost);
+IssueCost track_copies(const Sim *sim, WarpSlot *slot, const Op *op, const Accesses *accesses,
+                       IssueCost cost);

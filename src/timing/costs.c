@@ -16,32 +16,33 @@ static int different_addresses(const Access *access) {
     return count;
 }
 
-static Cost constant_cost(Sim *sim, LineCounts *line, int64_t hold, const Accesses *accesses) {
+static IssueCost constant_cost(Sim *sim, LineCounts *line, int64_t hold, const Accesses *accesses) {
     int passes = 0;
     for (int i = 0; i < accesses->count; i++)
         passes += different_addresses(&accesses->items[i]);
     line->constant_requests += passes > 0;
     line->constant_passes += passes;
     int64_t further = MAX(passes - 1, 0) * hold;
-    return (Cost){hold + further,
-                  sim->grid.state.now + MAX(sim->ports[CLASS_CONSTANT].latency, hold) + further,
-                  WAIT_RESULT};
+    return (IssueCost){hold + further,
+                       sim->grid.state.now + MAX(sim->ports[CLASS_CONSTANT].latency, hold) +
+                           further,
+                       STALL_RESULT};
 }
 
 /* A tensor unit's lanes are the multiply-adds that it does in a cycle. */
-static Cost product_cost(const Sim *sim, const Op *op, const Port *port) {
-    const Timing *timing = &sim->machine.classes[CLASS_TENSOR];
-    int64_t hold = port->count ? timing->passes * divide_up(tensor_work(op->instruction),
-                                                            sim->machine.units[port->unit].lanes)
+static IssueCost product_cost(const Sim *sim, const Op *op, const DispatchPort *port) {
+    const ClassTiming *timing = &sim->gpu.classes[CLASS_TENSOR];
+    int64_t hold = port->count ? timing->passes * divide_up(matrix_tensor_work(op->instruction),
+                                                            sim->gpu.pipes[port->unit].lanes)
                                : 1;
-    return (Cost){hold, sim->grid.state.now + MAX(timing->latency, hold), WAIT_RESULT};
+    return (IssueCost){hold, sim->grid.state.now + MAX(timing->latency, hold), STALL_RESULT};
 }
 
-Cost varying_cost(Sim *sim, const WarpSlot *slot, const Op *op, const Port *port,
-                  const Accesses *accesses) {
+IssueCost varying_cost(Sim *sim, const WarpSlot *slot, const Op *op, const DispatchPort *port,
+                       const Accesses *accesses) {
     if (op->op_class == CLASS_TENSOR)
         return product_cost(sim, op, port);
     if (op->action != DO_ACCESS)
-        return (Cost){port->hold, sim->grid.state.now + port->latency, WAIT_RESULT};
+        return (IssueCost){port->hold, sim->grid.state.now + port->latency, STALL_RESULT};
     return constant_cost(sim, &sim->lines[slot->warp.last_pc], port->hold, accesses);
 }

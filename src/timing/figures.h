@@ -3,22 +3,22 @@
 
 #include "timing/sim.h"
 
-double issue_utilization(const Launch *launch, const Totals *totals);
-double simd_efficiency(const Launch *launch, const Totals *totals);
-double achieved_occupancy(const Launch *launch, const Totals *totals);
-double unit_utilization(const Launch *launch, const Totals *totals, int unit);
-double hit_rate(const Totals *totals, Level level);
-int64_t bytes_moved(const Launch *launch, const Totals *totals, Level level);
+double totals_issue_utilization(const Launch *launch, const Totals *totals);
+double totals_simd_efficiency(const Launch *launch, const Totals *totals);
+double totals_achieved_occupancy(const Launch *launch, const Totals *totals);
+double totals_pipe_utilization(const Launch *launch, const Totals *totals, int unit);
+double totals_hit_rate(const Totals *totals, MemoryLevel level);
+int64_t totals_bytes_moved(const Launch *launch, const Totals *totals, MemoryLevel level);
 /* Of L2 or DRAM, with what is lost, and without so many bytes that still wait in its queue. */
-double bandwidth_utilization(const Launch *launch, const Totals *totals, Level level,
-                             int64_t queued);
+double totals_bandwidth_utilization(const Launch *launch, const Totals *totals, MemoryLevel level,
+                                    int64_t queued);
 /* Of the busiest atomic unit. In the middle of a run it counts the turns that are still to come. */
-double atomic_utilization(const Totals *totals);
+double totals_atomic_utilization(const Totals *totals);
 
 /* Of all kinds of operation together: 10^9 a second, and for each byte of DRAM; 0 if it moved none.
  */
-double gflops(const Launch *launch, const Totals *totals);
-double intensity(const Launch *launch, const Totals *totals);
+double totals_gflops(const Launch *launch, const Totals *totals);
+double totals_arithmetic_intensity(const Launch *launch, const Totals *totals);
 
 /* The most that the launch's machine can do. The tensor cores' roof is that for the kernel's type.
  */

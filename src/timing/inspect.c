@@ -7,8 +7,8 @@ static const WarpSlot *slot_at(const Sim *sim, int sm, int number) {
     return warp_slot(sim, &sim->sms[sm], number);
 }
 
-static WarpState wait_state(Wait wait) {
-    return (WarpState)(STATE_MEMORY + wait - WAIT_MEMORY);
+static WarpState wait_state(StallReason wait) {
+    return (WarpState)(STATE_MEMORY + wait - STALL_MEMORY);
 }
 
 int sim_warp_slots(const Sim *sim) {
@@ -18,33 +18,34 @@ int sim_block_slots(const Sim *sim) {
     return sim->block_slot_count;
 }
 
-static Status status_of(const Sim *sim, int sm, int number) {
+static WarpStatus status_of(const Sim *sim, int sm, int number) {
     const WarpSlot *slot = slot_at(sim, sm, number);
     Cycle now = sim_cycle(sim);
     if (!has_bit(sim->sms[sm].resident, number))
-        return (Status){STATE_NONE, NEVER};
+        return (WarpStatus){STATE_NONE, NEVER};
     if (slot->since > now)
-        return (Status){STATE_ISSUING, slot->since};
-    for (int wait = 0; wait < WAIT_COUNT; wait++)
+        return (WarpStatus){STATE_ISSUING, slot->since};
+    for (int wait = 0; wait < STALL_REASONS; wait++)
         if (slot->until[wait] > now)
-            return (Status){wait == WAIT_HELD ? slot->held_by : wait_state((Wait)wait),
-                            slot->until[wait]};
+            return (WarpStatus){wait == STALL_CONTROL ? slot->held_by
+                                                      : wait_state((StallReason)wait),
+                                slot->until[wait]};
     if (is_running(sim, slot))
-        return (Status){has_bit(sim->sms[sm].ready, number) ? STATE_READY : STATE_UNIT, NEVER};
-    return finish_time(slot) > now ? (Status){STATE_UNIT, finish_time(slot)}
-                                   : (Status){STATE_NONE, NEVER};
+        return (WarpStatus){has_bit(sim->sms[sm].ready, number) ? STATE_READY : STATE_UNIT, NEVER};
+    return finish_time(slot) > now ? (WarpStatus){STATE_UNIT, finish_time(slot)}
+                                   : (WarpStatus){STATE_NONE, NEVER};
 }
 
-Cycle sim_statuses(const Sim *sim, int sm, Status *statuses) {
-    const Gpu *gpu = sim->gpu;
-    Cycle visit = calendar_next(&gpu->visits[sm / 64], gpu->now),
-          departure = calendar_next(&gpu->departures[sm / 64], gpu->now);
-    Cycle change = MIN(MIN(visit, departure), gpu->next_start);
+Cycle sim_statuses(const Sim *sim, int sm, WarpStatus *statuses) {
+    const ChipState *chip = sim->chip;
+    Cycle visit = wheel_next(&chip->visits[sm / 64], chip->now),
+          departure = wheel_next(&chip->departures[sm / 64], chip->now);
+    Cycle change = MIN(MIN(visit, departure), chip->next_start);
     for (int slot = 0; slot < sim->warp_slot_count; slot++) {
         statuses[slot] = status_of(sim, sm, slot);
         change = MIN(change, statuses[slot].until);
     }
-    return MAX(change, gpu->now);
+    return MAX(change, chip->now);
 }
 
 WarpInfo sim_warp(const Sim *sim, int sm, int slot) {
@@ -52,16 +53,16 @@ WarpInfo sim_warp(const Sim *sim, int sm, int slot) {
     if (!has_bit(sim->sms[sm].resident, slot))
         return (WarpInfo){.status = {STATE_NONE, NEVER}};
     return (WarpInfo){.resident = true,
-                      .has_instructions = has_instructions(warp),
+                      .warp_has_instructions = warp_has_instructions(warp),
                       .status = status_of(sim, sm, slot),
                       .block = warp->block->index,
                       .last_issue = slot_at(sim, sm, slot)->since - 1,
                       .index = warp->index,
-                      .pc = warp->path.pc,
+                      .pc = warp->top.pc,
                       .last_pc = warp->last_pc,
-                      .lanes = has_instructions(warp) ? warp->path.lanes : 0,
+                      .lanes = warp_has_instructions(warp) ? warp->top.lanes : 0,
                       .all_lanes = warp->all_lanes,
-                      .live_lanes = live_lanes(warp)};
+                      .live_lanes = simt_stack_live_lanes(warp)};
 }
 
 BarrierInfo sim_barrier(const Sim *sim, int sm, int slot) {
@@ -73,15 +74,15 @@ BarrierInfo sim_barrier(const Sim *sim, int sm, int slot) {
                          absent << (slot - warp->index)};
 }
 
-int sim_sides(const Sim *sim, int sm, int slot, Side *sides) {
+int sim_simt_stack(const Sim *sim, int sm, int slot, SimtEntryInfo *sides) {
     const Warp *warp = &slot_at(sim, sm, slot)->warp;
-    if (!has_bit(sim->sms[sm].resident, slot) || !has_instructions(warp))
+    if (!has_bit(sim->sms[sm].resident, slot) || !warp_has_instructions(warp))
         return 0;
     Set above = 0;
     for (int i = 0; i <= warp->depth; i++) {
-        Path path = i == 0 ? warp->path : warp->stack[warp->depth - i];
-        sides[i] = (Side){path.pc, path.rejoin, path.lanes & ~above, path.lanes & above,
-                          path.lanes & ~above & warp->at_barrier};
+        SimtEntry path = i == 0 ? warp->top : warp->stack[warp->depth - i];
+        sides[i] = (SimtEntryInfo){path.pc, path.reconvergence_pc, path.lanes & ~above,
+                                   path.lanes & above, path.lanes & ~above & warp->at_barrier};
         above |= path.lanes;
     }
     return warp->depth + 1;
@@ -101,19 +102,21 @@ const uint8_t *sim_shared(const Sim *sim, int sm, int block_slot) {
     return sim->sms[sm].block_slots[block_slot].block.shared;
 }
 
-Status sim_pending(const Sim *sim, int sm, int slot, int reg) {
+WarpStatus sim_register_status(const Sim *sim, int sm, int slot, int reg) {
     const RegisterPlan *plan = &sim->grid.code.registers[reg];
-    int position = 2 * slot_at(sim, sm, slot)->warp.path.pc;
+    int position = 2 * slot_at(sim, sm, slot)->warp.top.pc;
     bool is_own =
         !plan->shares_entry || (position > plan->lifetime.first && position <= plan->lifetime.last);
-    Pending pending = is_own ? slot_at(sim, sm, slot)->scoreboard[plan->entry] : 0;
-    Cycle ready = (Cycle)(pending / WAIT_COUNT);
-    return (Status){ready > sim_cycle(sim) ? wait_state((Wait)(pending % WAIT_COUNT)) : STATE_NONE,
-                    ready};
+    ScoreboardEntry pending = is_own ? slot_at(sim, sm, slot)->scoreboard[plan->entry] : 0;
+    Cycle ready = (Cycle)(pending / STALL_REASONS);
+    return (WarpStatus){ready > sim_cycle(sim) ? wait_state((StallReason)(pending % STALL_REASONS))
+                                               : STATE_NONE,
+                        ready};
 }
 
 uint64_t sim_register(const Sim *sim, int sm, int slot, int reg, int lane) {
-    return lane_value(&slot_at(sim, sm, slot)->warp, sim->grid.code.registers[reg].storage, lane);
+    return warp_read_lane(&slot_at(sim, sm, slot)->warp, sim->grid.code.registers[reg].storage,
+                          lane);
 }
 
 bool sim_shares_storage(const Sim *sim, int reg) {
@@ -121,7 +124,7 @@ bool sim_shares_storage(const Sim *sim, int reg) {
 }
 
 Cycle sim_next_issue(const Sim *sim, int sm, int scheduler) {
-    if (!sim->is_plain)
+    if (!sim->uses_fast_path)
         return sim->sms[sm].schedulers[scheduler].next_issue;
     /* A plain machine's schedulers may issue in every cycle, so only its warps keep that time. */
     Cycle next = 0;
@@ -130,10 +133,10 @@ Cycle sim_next_issue(const Sim *sim, int sm, int scheduler) {
     return next;
 }
 
-Cycle sim_unit_free(const Sim *sim, int sm, int slot, int *unit) {
-    const Ports *ports = &sim->ports[next_op(sim, slot_at(sim, sm, slot))->op_class];
+Cycle sim_pipe_free_at(const Sim *sim, int sm, int slot, int *unit) {
+    const ClassPorts *ports = &sim->ports[next_op(sim, slot_at(sim, sm, slot))->op_class];
     Cycle first = NEVER;
-    for (int scheduler = 0; scheduler < sim->machine.schedulers; scheduler++) {
+    for (int scheduler = 0; scheduler < sim->gpu.schedulers; scheduler++) {
         for (int i = 0; i < ports->count && has_bit(sim->served[scheduler], slot); i++) {
             Cycle free_at = sim->sms[sm].pool_free[pool_of(&ports->items[i], scheduler)];
             if (free_at < first)
@@ -144,18 +147,18 @@ Cycle sim_unit_free(const Sim *sim, int sm, int slot, int *unit) {
     return first;
 }
 
-int64_t sim_queued_bytes(const Sim *sim, Level level) {
-    const Queue *queue = queue_of(sim->device, level);
-    Cycle ahead = queue->cycle - sim->epoch - sim->gpu->now;
-    return ahead < 0 ? 0 : ahead * bandwidth_of(&sim->machine, level) + queue->used;
+int64_t sim_queued_bytes(const Sim *sim, MemoryLevel level) {
+    const BandwidthQueue *queue = hierarchy_queue(sim->device, level);
+    Cycle ahead = queue->cycle - sim->epoch - sim->chip->now;
+    return ahead < 0 ? 0 : ahead * hierarchy_bandwidth(&sim->gpu, level) + queue->used;
 }
 
 int64_t sim_drain_cycles(const Sim *sim) {
-    return sim->gpu->blocks_done == sim->blocks ? MAX(0, memory_idle(sim) - sim_cycle(sim)) : 0;
+    return sim->chip->blocks_done == sim->blocks ? MAX(0, memory_idle(sim) - sim_cycle(sim)) : 0;
 }
 
 Set sim_live_lanes(const Sim *sim, int sm, int slot) {
-    return live_lanes(&slot_at(sim, sm, slot)->warp);
+    return simt_stack_live_lanes(&slot_at(sim, sm, slot)->warp);
 }
 
 Set sim_all_lanes(const Sim *sim, int sm, int slot) {

@@ -6,11 +6,11 @@
 typedef struct {
     WarpState state;
     Cycle until; /* the state lasts at least to the cycle before this; NEVER at an open barrier */
-} Status;
+} WarpStatus;
 
 typedef struct {
-    bool resident, has_instructions;
-    Status status;
+    bool resident, warp_has_instructions;
+    WarpStatus status;
     int64_t block;
     Cycle last_issue;
     int index; /* in its block */
@@ -20,10 +20,10 @@ typedef struct {
 
 /* Lanes that stand at one instruction, and the lanes that they wait for there. */
 typedef struct {
-    int pc, rejoin;
+    int pc, reconvergence_pc;
     Set lanes, awaited;
     bool at_barrier;
-} Side;
+} SimtEntryInfo;
 
 typedef struct {
     enum { BLOCK_NONE, BLOCK_RUNNING, BLOCK_TURNOVER } state;
@@ -38,13 +38,13 @@ typedef struct {
     Set absent; /* the slots of the block's warps that have not finished and are not there */
 } BarrierInfo;
 
-enum { MAX_SIDES = 2 * MAX_LANES + 2 };
+enum { MAX_SIMT_ENTRY_INFOS = 2 * MAX_LANES + 2 };
 
 /* The slots for warps and for blocks that this launch can use in each SM. */
 int sim_warp_slots(const Sim *sim);
 int sim_block_slots(const Sim *sim);
 /* Fills a status for each slot, and returns the first cycle in which any of them can change. */
-Cycle sim_statuses(const Sim *sim, int sm, Status *statuses);
+Cycle sim_statuses(const Sim *sim, int sm, WarpStatus *statuses);
 WarpInfo sim_warp(const Sim *sim, int sm, int slot);
 /* For a warp that waits at a barrier which is not yet full. */
 BarrierInfo sim_barrier(const Sim *sim, int sm, int slot);
@@ -52,21 +52,21 @@ BarrierInfo sim_barrier(const Sim *sim, int sm, int slot);
 Set sim_live_lanes(const Sim *sim, int sm, int slot);
 Set sim_all_lanes(const Sim *sim, int sm, int slot);
 /* The running side first. Returns how many there are. */
-int sim_sides(const Sim *sim, int sm, int slot, Side *sides);
+int sim_simt_stack(const Sim *sim, int sm, int slot, SimtEntryInfo *sides);
 BlockInfo sim_block(const Sim *sim, int sm, int block_slot);
 /* Null if no block has used the slot yet. */
 const uint8_t *sim_shared(const Sim *sim, int sm, int block_slot);
 
 /* What a register awaits and until when, or STATE_NONE. */
-Status sim_pending(const Sim *sim, int sm, int slot, int reg);
+WarpStatus sim_register_status(const Sim *sim, int sm, int slot, int reg);
 uint64_t sim_register(const Sim *sim, int sm, int slot, int reg, int lane);
 /* If so, the value is the register's own only in lanes in which it is live. */
 bool sim_shares_storage(const Sim *sim, int reg);
 
 Cycle sim_next_issue(const Sim *sim, int sm, int scheduler);
 /* When a unit that could take the warp's next instruction is next free, and which unit that is. */
-Cycle sim_unit_free(const Sim *sim, int sm, int slot, int *unit);
+Cycle sim_pipe_free_at(const Sim *sim, int sm, int slot, int *unit);
 /* The bytes that wait in the queue to L2 or to DRAM. */
-int64_t sim_queued_bytes(const Sim *sim, Level level);
+int64_t sim_queued_bytes(const Sim *sim, MemoryLevel level);
 /* Once all blocks are done, the cycles that memory still needs for what they left; else 0. */
 int64_t sim_drain_cycles(const Sim *sim);

@@ -8,15 +8,16 @@ void suspend(Sim *sim, Sm *sm, WarpSlot *slot, Cycle now) {
     bool passes = slot->warp.blocked && !slot->warp.arrival.stays;
     if (slot->warp.blocked && slot->warp.block->running == bit(slot->warp.index))
         prefetch_block(sim, sm, first / sim->grid.block_warps);
-    EACH_BIT (index, stop_running(&slot->warp)) {
+    EACH_BIT (index, barrier_warp_stops(&slot->warp)) {
         Cycle latency = passes && index == slot->warp.index ? 1 : sim->ports[CLASS_BARRIER].latency;
-        prepare_warp(sim, sm, warp_slot(sim, sm, first + index), now + latency, now, sim->is_plain);
+        prepare_warp(sim, sm, warp_slot(sim, sm, first + index), now + latency, now,
+                     sim->uses_fast_path);
     }
-    if (has_finished(slot->warp.block))
+    if (block_has_finished(slot->warp.block))
         book_departure(sim, sm, block_slot_of(slot), now);
 }
 
-void report_issue(Visit visit, const WarpSlot *slot, Issue *issue) {
+void report_issue(SmTick visit, const WarpSlot *slot, IssueEvent *issue) {
     issue->cycle = visit.now;
     issue->sm = visit.sm->index;
     issue->slot = slot->number;

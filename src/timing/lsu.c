@@ -4,38 +4,40 @@
 #include "timing/coalescer.h"
 #include "timing/copies.h"
 
-__attribute__((noinline)) static Passes find_passes(const Machine *machine, const Form *form,
-                                                    const Access *access) {
+__attribute__((noinline)) static BankPasses
+find_passes(const GpuConfig *gpu, const Modifiers *modifiers, const Access *access) {
     if (access->space == SPACE_SHARED &&
-        (access->bytes > WORD_BYTES || (access->loads && access->stores && !form->counts_lanes)))
-        return count_shared_passes(machine, access);
-    int ways = bank_ways(machine, access);
-    return (Passes){1, ways, ways};
+        (access->bytes > WORD_BYTES ||
+         (access->loads && access->stores && !modifiers->counts_lanes)))
+        return count_shared_passes(gpu, access);
+    int ways = bank_ways(gpu, access);
+    return (BankPasses){1, ways, ways};
 }
 
 /* Moving a pattern by whole words only turns the banks round, so its passes stay the same. */
-INLINE Passes bank_passes(const Sim *sim, const Op *op, const Access *access) {
+INLINE BankPasses bank_passes(const Sim *sim, const Op *op, const Access *access) {
     if (!access->pattern || access->bytes < WORD_BYTES)
-        return find_passes(&sim->machine, &op->instruction->form, access);
-    KnownPasses *known = &sim->known_passes[op->access_number];
+        return find_passes(&sim->gpu, &op->instruction->modifiers, access);
+    CachedPasses *known = &sim->known_passes[op->access_number];
     if (known->pattern != access->pattern || known->space != access->space)
-        *known = (KnownPasses){access->pattern, access->space,
-                               find_passes(&sim->machine, &op->instruction->form, access)};
+        *known = (CachedPasses){access->pattern, access->space,
+                                find_passes(&sim->gpu, &op->instruction->modifiers, access)};
     return known->passes;
 }
 
 INLINE int64_t pass_cycles(const Sim *sim, int64_t hold) {
-    return sim->machine.pass_cycles ? sim->machine.pass_cycles : hold;
+    return sim->gpu.pass_cycles ? sim->gpu.pass_cycles : hold;
 }
 
 /* One access of shared memory, with passes of so many cycles. */
-INLINE Response time_shared(const Sim *sim, Passes passes, int64_t cycles, LineCounts *line) {
-    Response response = {.passes = passes.updated,
-                         .conflicts = passes.banked - passes.least,
-                         .atomic_passes = passes.updated - passes.banked,
-                         .ready = sim->grid.state.now +
-                                  MAX(sim->ports[CLASS_SHARED].latency, cycles) +
-                                  (passes.updated - 1) * cycles};
+INLINE MemoryResponse time_shared(const Sim *sim, BankPasses passes, int64_t cycles,
+                                  LineCounts *line) {
+    MemoryResponse response = {.passes = passes.updated,
+                               .conflicts = passes.banked - passes.least,
+                               .atomic_passes = passes.updated - passes.banked,
+                               .ready = sim->grid.state.now +
+                                        MAX(sim->ports[CLASS_SHARED].latency, cycles) +
+                                        (passes.updated - 1) * cycles};
     line->shared_requests++;
     line->passes += response.passes;
     line->conflicts += response.conflicts;
@@ -45,7 +47,7 @@ INLINE Response time_shared(const Sim *sim, Passes passes, int64_t cycles, LineC
 
 /* A turn updates any different addresses of one sector, so a sector takes as many turns as its
  * busiest address has lanes. */
-static void queue_atomics(const Request *request, const Access *access) {
+static void queue_atomics(const MemoryRequest *request, const Access *access) {
     int shift = request->device->sector_shift, count = 0;
     struct {
         uint64_t address;
@@ -70,20 +72,20 @@ static void queue_atomics(const Request *request, const Access *access) {
     for (int i = 0; i < count; i++) {
         request->response->sharers = MAX(request->response->sharers, seen[i].turns);
         if (seen[i].turns)
-            queue_atomic(request, seen[i].address, seen[i].turns);
+            hierarchy_queue_atomic(request, seen[i].address, seen[i].turns);
     }
 }
 
 /* A pass looks up one aligned span of lines, and L1 has the banks of shared memory. */
 INLINE int global_passes(const Sim *sim, const Op *op, const Access *access,
-                         const Transactions *all) {
+                         const LineRequests *all) {
     int ways =
         sim->l1.sets && access->space != SPACE_LOCAL ? bank_passes(sim, op, access).banked : 1;
     if (all->count == 1)
         return ways;
     int spans = 0;
-    int shift = sim->machine.memory.pass_bytes
-                    ? MAX(0, lowest_bit(sim->machine.memory.pass_bytes) - sim->device->line_shift)
+    int shift = sim->gpu.memory.pass_bytes
+                    ? MAX(0, lowest_bit(sim->gpu.memory.pass_bytes) - sim->device->line_shift)
                     : -1;
     for (int i = 0; i < all->count && shift >= 0; i++) {
         int earlier = i - 1;
@@ -95,37 +97,37 @@ INLINE int global_passes(const Sim *sim, const Op *op, const Access *access,
 }
 
 INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
-                        const Access *access, Space space, int64_t hold, LineCounts *line,
-                        Response *response) {
-    const Form *form = &op->instruction->form;
-    Transactions all;
+                        const Access *access, StateSpace space, int64_t hold, LineCounts *line,
+                        MemoryResponse *response) {
+    const Modifiers *modifiers = &op->instruction->modifiers;
+    LineRequests all;
     all.count = 0;
     all.highest = 0;
     /* The caches see local memory in the window of shared memory, which they never hold. */
     if (space == SPACE_LOCAL)
         coalesce_local(sim->device, access,
-                       window_of(SPACE_SHARED) +
+                       space_window(SPACE_SHARED) +
                            warp_id(sim, sm, slot) * sim->grid.warp_size * sim->grid.local_bytes,
                        &all);
     else
         coalesce_global(sim->device, access, &all);
     response->passes = global_passes(sim, op, access, &all);
     Cycle start = sim->grid.state.now + (response->passes - 1) * hold;
-    Request request = {.device = sim->device,
-                       .traffic = &sim->gpu->counters.traffic,
-                       .sm = sm->index,
-                       .l1 = sm->l1,
-                       .loads = access->loads,
-                       .stores = access->stores,
-                       .through_l1 = sim->l1.sets && !(access->loads && access->stores) &&
-                                     !is_volatile(form) && !form->skips_l1,
-                       .keeps_stores = sim->l1.sets && space == SPACE_LOCAL,
-                       .start = sim->epoch + start,
-                       .response = response};
-    if (sim->machine.partial_bytes && !access->loads && space == SPACE_GLOBAL)
+    MemoryRequest request = {.device = sim->device,
+                             .traffic = &sim->chip->counters.traffic,
+                             .sm = sm->index,
+                             .l1 = sm->l1,
+                             .loads = access->loads,
+                             .stores = access->stores,
+                             .through_l1 = sim->l1.sets && !(access->loads && access->stores) &&
+                                           !is_volatile(modifiers) && !modifiers->skips_l1,
+                             .keeps_stores = sim->l1.sets && space == SPACE_LOCAL,
+                             .start = sim->epoch + start,
+                             .response = response};
+    if (sim->gpu.partial_bytes && !access->loads && space == SPACE_GLOBAL)
         request.partial_sectors = partial_sectors(sim->device, access, &all);
-    serve_request(&request, all.items, all.count);
-    if (access->loads && access->stores && sim->machine.atomics.cycles && space == SPACE_GLOBAL) {
+    hierarchy_serve(&request, all.items, all.count);
+    if (access->loads && access->stores && sim->gpu.atomics.cycles && space == SPACE_GLOBAL) {
         queue_atomics(&request, access);
         line->queued += response->queued;
     }
@@ -138,25 +140,25 @@ INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *
 }
 
 /* `space` is that of all of them, or SPACE_GENERIC if they may differ. */
-INLINE Cost time_first(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
-                       const Accesses *accesses, int count, Space space, int64_t hold,
-                       Response *responses) {
+INLINE IssueCost time_first(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
+                            const Accesses *accesses, int count, StateSpace space, int64_t hold,
+                            MemoryResponse *responses) {
     /* A load with no lane asks nothing of memory. */
     if (count == 0)
-        return (Cost){hold, sim->grid.state.now + hold,
-                      op->op_class == CLASS_SHARED ? WAIT_SHARED : WAIT_MEMORY};
-    Cost cost = {0, sim->grid.state.now + hold, WAIT_SHARED};
+        return (IssueCost){hold, sim->grid.state.now + hold,
+                           op->op_class == CLASS_SHARED ? STALL_SHARED : STALL_MEMORY};
+    IssueCost cost = {0, sim->grid.state.now + hold, STALL_SHARED};
     int64_t least = hold;
     hold = pass_cycles(sim, hold);
     LineCounts *line = &sim->lines[slot->warp.last_pc];
     for (int i = 0; i < count; i++) {
         const Access *access = &accesses->items[i];
-        Space its_space = space == SPACE_GENERIC ? access->space : space;
+        StateSpace its_space = space == SPACE_GENERIC ? access->space : space;
         if (its_space == SPACE_SHARED) {
             responses[i] = time_shared(sim, bank_passes(sim, op, access), hold, line);
         } else {
             time_global(sim, sm, slot, op, access, its_space, hold, line, &responses[i]);
-            cost.wait = WAIT_MEMORY;
+            cost.wait = STALL_MEMORY;
         }
         cost.hold += MAX(responses[i].passes * hold, least);
         cost.ready = MAX(cost.ready, responses[i].ready);
@@ -166,8 +168,9 @@ INLINE Cost time_first(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *o
 
 /* A single access of global or shared memory is worth a copy with no loop. */
 #define TIMER(name, count, space)                                                                  \
-    VECTORIZED static Cost name(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,        \
-                                const Accesses *accesses, int64_t hold, Response *responses) {     \
+    VECTORIZED static IssueCost name(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,   \
+                                     const Accesses *accesses, int64_t hold,                       \
+                                     MemoryResponse *responses) {                                  \
         return time_first(sim, sm, slot, op, accesses, count, space, hold, responses);             \
     }
 TIMER(time_one_global, 1, SPACE_GLOBAL)
@@ -176,19 +179,18 @@ TIMER(time_each, accesses->count, SPACE_GENERIC)
 
 /* The texture unit filters at its own rate. Its latency is that of a hit in L1, so only the rest of
  * it comes on top of the memory's. */
-static Cost time_fetch(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
-                       const Accesses *accesses, int64_t hold, Response *responses) {
-    Cost cost = time_each(sim, sm, slot, op, accesses, 1, responses);
-    int64_t filtering =
-        sim->l1.sets ? sim->ports[CLASS_TEXTURE].latency - sim->machine.l1.latency : 0;
+static IssueCost time_fetch(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
+                            const Accesses *accesses, int64_t hold, MemoryResponse *responses) {
+    IssueCost cost = time_each(sim, sm, slot, op, accesses, 1, responses);
+    int64_t filtering = sim->l1.sets ? sim->ports[CLASS_TEXTURE].latency - sim->gpu.l1.latency : 0;
     hold = MAX(hold, cost.hold);
-    return (Cost){hold, MAX(cost.ready + MAX(filtering, 0), sim->grid.state.now + hold),
-                  WAIT_MEMORY};
+    return (IssueCost){hold, MAX(cost.ready + MAX(filtering, 0), sim->grid.state.now + hold),
+                       STALL_MEMORY};
 }
 
-Cost time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
-                   const Accesses *accesses, int64_t hold, Response *responses) {
-    Space space = accesses->count == 1 ? accesses->items->space : SPACE_GENERIC;
+IssueCost time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
+                        const Accesses *accesses, int64_t hold, MemoryResponse *responses) {
+    StateSpace space = accesses->count == 1 ? accesses->items->space : SPACE_GENERIC;
     return (space == SPACE_GLOBAL   ? time_one_global
             : space == SPACE_SHARED ? time_one_shared
                                     : time_each)(sim, sm, slot, op, accesses, hold, responses);
@@ -198,37 +200,38 @@ Cost time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
  * the last of them has been moved. */
 static Cycle time_bulk_copy(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
                             BulkCopy copy) {
-    bool stores = op->instruction->form.space == SPACE_GLOBAL;
+    bool stores = op->instruction->modifiers.space == SPACE_GLOBAL;
     Accesses piece = {.count = 1};
     Access *access = piece.items;
     Cycle ready = 0;
-    for (uint32_t at = 0; at < copy.bytes; at += ROW_LANES * BULK_UNIT) {
-        int lanes = (int)MIN((copy.bytes - at) / BULK_UNIT, ROW_LANES);
+    for (uint32_t at = 0; at < copy.bytes; at += VREG_LANES * BULK_ALIGNMENT) {
+        int lanes = (int)MIN((copy.bytes - at) / BULK_ALIGNMENT, VREG_LANES);
         *access = (Access){.space = SPACE_GLOBAL,
                            .lanes = first_bits(lanes),
-                           .bytes = BULK_UNIT,
+                           .bytes = BULK_ALIGNMENT,
                            .loads = !stores,
                            .stores = stores,
                            .lowest = (stores ? copy.to : copy.from) + at};
         for (int lane = 0; lane < MAX_LANES; lane++)
             access->highest = access->address[lane] =
-                access->lowest + (uint64_t)MIN(lane, lanes - 1) * BULK_UNIT;
-        Response response;
-        Cost cost = time_one_global(sim, sm, slot, op, &piece, 1, &response);
+                access->lowest + (uint64_t)MIN(lane, lanes - 1) * BULK_ALIGNMENT;
+        MemoryResponse response;
+        IssueCost cost = time_one_global(sim, sm, slot, op, &piece, 1, &response);
         ready = MAX(ready, cost.ready);
     }
     return ready;
 }
 
-Cost time_rare_accesses(Sim *sim, const Sm *sm, WarpSlot *slot, const Op *op, Set enabled,
-                        const Accesses *accesses, int64_t hold, Response *responses) {
+IssueCost time_rare_accesses(Sim *sim, const Sm *sm, WarpSlot *slot, const Op *op, Set enabled,
+                             const Accesses *accesses, int64_t hold, MemoryResponse *responses) {
     if (op->op_class == CLASS_TEXTURE)
         return time_fetch(sim, sm, slot, op, accesses, hold, responses);
-    Cost cost = time_each(sim, sm, slot, op, accesses, hold, responses);
+    IssueCost cost = time_each(sim, sm, slot, op, accesses, hold, responses);
     if (op->instruction->opcode == OP_cp_async_bulk && !sim->grid.state.outcome)
         EACH_BIT (lane, bulk_copy_lanes(op, enabled)) {
             Cycle ready = time_bulk_copy(sim, sm, slot, op, bulk_copy_of(&slot->warp, op, lane));
             cost.ready = MAX(cost.ready, ready);
         }
-    return op->effects & (COPIES | MBARRIER) ? track_copies(sim, slot, op, accesses, cost) : cost;
+    return op->effects & (ASYNC_COPY | MBARRIER) ? track_copies(sim, slot, op, accesses, cost)
+                                                 : cost;
 }

@@ -7,12 +7,12 @@
 typedef struct {
     int64_t hold;
     Cycle ready;
-    Wait wait;
-} Cost;
+    StallReason wait;
+} IssueCost;
 
 /* `hold` is that of one pass. Counts the requests, and gives a response for each. */
-Cost time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
-                   const Accesses *accesses, int64_t hold, Response *responses);
+IssueCost time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
+                        const Accesses *accesses, int64_t hold, MemoryResponse *responses);
 /* The same for what is no ld, st, atom or red. */
-Cost time_rare_accesses(Sim *sim, const Sm *sm, WarpSlot *slot, const Op *op, Set enabled,
-                        const Accesses *accesses, int64_t hold, Response *responses);
+IssueCost time_rare_accesses(Sim *sim, const Sm *sm, WarpSlot *slot, const Op *op, Set enabled,
+                             const Accesses *accesses, int64_t hold, MemoryResponse *responses);

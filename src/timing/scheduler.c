@@ -22,9 +22,9 @@
 #include "timing/issue.h"
 
 /* The first unit of the class that is free for the scheduler, or null. */
-INLINE const Port *free_port(const Visit *visit, const Op *op, int scheduler) {
-    const Ports *ports = &visit->sim->ports[op->op_class];
-    const Port *port = ports->items;
+INLINE const DispatchPort *free_port(const SmTick *visit, const Op *op, int scheduler) {
+    const ClassPorts *ports = &visit->sim->ports[op->op_class];
+    const DispatchPort *port = ports->items;
     while (visit->sm->pool_free[pool_of(port, scheduler)] > visit->now)
         if (++port == ports->items + ports->count)
             return NULL;
@@ -32,40 +32,40 @@ INLINE const Port *free_port(const Visit *visit, const Op *op, int scheduler) {
 }
 
 /* The unit for one more instruction of the warp in this cycle, or null. */
-static const Port *follow_up(Visit visit, const WarpSlot *slot, int scheduler) {
+static const DispatchPort *follow_up(SmTick visit, const WarpSlot *slot, int scheduler) {
     const Sim *sim = visit.sim;
     if ((sim->grid.code.ops[slot->warp.last_pc].effects & (BRANCHES | SYNCS_BLOCK)) ||
         !is_running(sim, slot) || slot->warp.blocked || sim->grid.state.outcome)
         return NULL;
     const Op *op = next_op(sim, slot);
-    if ((Cycle)(last_needed(slot, op, op->need_count) / WAIT_COUNT) > visit.now)
+    if ((Cycle)(last_needed(slot, op, op->dependence_count) / STALL_REASONS) > visit.now)
         return NULL;
-    const Port *port = free_port(&visit, op, scheduler);
+    const DispatchPort *port = free_port(&visit, op, scheduler);
     return port && may_issue_more(sim, &slot->warp) ? port : NULL;
 }
 
-INLINE void run_warp(const Visit *visit, WarpSlot *slot, int scheduler, const Port *port) {
+INLINE void run_warp(const SmTick *visit, WarpSlot *slot, int scheduler, const DispatchPort *port) {
     Sim *sim = visit->sim;
-    visit->sm->schedulers[scheduler].next_issue = visit->now + sim->machine.issue_interval;
-    note_picks(visit, habit_of(visit, scheduler), sim->served[scheduler], bit(slot->number));
-    begin_turn(visit, slot, &sim->lines[slot->warp.path.pc]);
+    visit->sm->schedulers[scheduler].next_issue = visit->now + sim->gpu.issue_interval;
+    note_picks(visit, scheduler_state(visit, scheduler), sim->served[scheduler], bit(slot->number));
+    begin_turn(visit, slot, &sim->lines[slot->warp.top.pc]);
     toggle_wants(sim, visit->sm, slot, next_op(sim, slot));
     Cycle held_until = 0;
     for (int order = 0; port; order++) {
         held_until = issue(visit, slot, scheduler, port, order);
-        port = order + 1 < sim->machine.dispatch ? follow_up(*visit, slot, scheduler) : NULL;
+        port = order + 1 < sim->gpu.dispatch ? follow_up(*visit, slot, scheduler) : NULL;
     }
     end_turn(visit, slot, held_until);
 }
 
 /* Returns whether it may have taken a unit that other schedulers could have used. */
-INLINE bool run_scheduler(const Visit *visit, int index, Set warps, Set *picked) {
+INLINE bool run_scheduler(const SmTick *visit, int index, Set warps, Set *picked) {
     Sim *sim = visit->sim;
     const Scheduler *scheduler = &visit->sm->schedulers[index];
     while (warps && scheduler->next_issue <= visit->now) {
-        int number = lowest_bit(pick(visit, &scheduler->habit, sim->served[index], warps));
+        int number = lowest_bit(pick(visit, &scheduler->policy_state, sim->served[index], warps));
         WarpSlot *slot = warp_slot(sim, visit->sm, number);
-        const Port *port = free_port(visit, next_op(sim, slot), index);
+        const DispatchPort *port = free_port(visit, next_op(sim, slot), index);
         /* With a common pool, the unit that is free may be another scheduler's. */
         warps &= ~bit(number);
         if (!port)
@@ -80,29 +80,29 @@ INLINE bool run_scheduler(const Visit *visit, int index, Set warps, Set *picked)
 }
 
 VECTORIZED static void visit_sm(Sim *sim, Sm *sm, Cycle now) {
-    const Visit visit = {sim, sm, now, false};
-    int schedulers = (int)sim->machine.schedulers;
+    const SmTick visit = {sim, sm, now, false};
+    int schedulers = (int)sim->gpu.schedulers;
     Set ready = begin_visit(&visit), left = ready, picked = 0;
     for (int turn = 0, scheduler = sm->lead; turn < schedulers && left && !sim->grid.state.outcome;
          turn++) {
         Set own = left & sim->served[scheduler];
         bool took_shared_unit = run_scheduler(&visit, scheduler, own, &picked);
-        left &= ~(sim->machine.warp_pool == POOL_COMMON ? picked : own);
+        left &= ~(sim->gpu.warp_pool == POOL_COMMON ? picked : own);
         if (took_shared_unit && left)
             left &= with_free_unit(&visit);
         scheduler = scheduler + 1 < schedulers ? scheduler + 1 : 0;
     }
-    sim->gpu->counters.issue_slots += count_bits(picked);
+    sim->chip->counters.issue_slots += count_bits(picked);
     Cycle next = end_picks(&visit, ready, picked) ? now + 1 : next_visit(&visit);
-    book_visit(&sim->gpu->visits[sm->index / 64], sm->index % 64, next, now);
+    book_visit(&sim->chip->visits[sm->index / 64], sm->index % 64, next, now);
 }
 
 void schedule_sms(Sim *sim, Cycle now) {
-    if (sim->is_plain) {
+    if (sim->uses_fast_path) {
         visit_plain_sms(sim, now);
         return;
     }
     for (int group = 0; group < sim->sm_groups; group++)
-        EACH_BIT (member, calendar_take(&sim->gpu->visits[group], now))
+        EACH_BIT (member, wheel_take(&sim->chip->visits[group], now))
             visit_sm(sim, &sim->sms[group * 64 + member], now);
 }

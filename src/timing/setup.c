@@ -14,104 +14,104 @@ static Set used_units(const Sim *sim) {
     for (int pc = 0; pc < sim->grid.code.length; pc++)
         classes |= bit(sim->grid.code.ops[pc].op_class);
     EACH_BIT (op_class, classes)
-        for (int i = 0; i < sim->machine.classes[op_class].unit_count; i++)
-            units |= bit(sim->machine.classes[op_class].units[i]);
+        for (int i = 0; i < sim->gpu.classes[op_class].pipe_count; i++)
+            units |= bit(sim->gpu.classes[op_class].pipes[i]);
     return units;
 }
 
 /* Every visit to an SM looks at all its pools, so only the units that the kernel uses get any. */
 static void plan_pools(Sim *sim) {
-    const Machine *machine = &sim->machine;
+    const GpuConfig *gpu = &sim->gpu;
     Set used = used_units(sim);
     EACH_BIT (unit, used)
-        sim->shared_pools += machine->units[unit].per != PER_SCHEDULER;
+        sim->shared_pools += gpu->pipes[unit].per != PER_SCHEDULER;
     /* plain.c counts on the first being a shared one, if only one that no warp wants. */
     sim->pools = MAX(sim->shared_pools, 1);
-    for (int unit = 0, shared = 0; unit < machine->unit_count; unit++) {
-        bool per_scheduler = machine->units[unit].per == PER_SCHEDULER;
+    for (int unit = 0, shared = 0; unit < gpu->pipe_count; unit++) {
+        bool per_scheduler = gpu->pipes[unit].per == PER_SCHEDULER;
         if (has_bit(used, unit)) {
             sim->unit_ports[unit] =
-                (Port){unit, per_scheduler ? sim->pools : shared++, per_scheduler, sim->instances,
-                       .count = (int)machine->units[unit].count};
-            sim->pools += per_scheduler ? (int)machine->schedulers : 0;
+                (DispatchPort){unit, per_scheduler ? sim->pools : shared++, per_scheduler,
+                               sim->instances, .count = (int)gpu->pipes[unit].count};
+            sim->pools += per_scheduler ? (int)gpu->schedulers : 0;
         }
-        sim->instances += unit_instances(machine, unit);
+        sim->instances += gpu_pipe_instances(gpu, unit);
     }
-    sim->unit_ports[machine->unit_count] = (Port){.first_pool = sim->pools++, .hold = 1};
+    sim->unit_ports[gpu->pipe_count] = (DispatchPort){.first_pool = sim->pools++, .hold = 1};
     sim->pools = (int)round_up(MAX(sim->pools, LEAST_POOLS), POOL_GROUP);
 }
 
 static void plan_units(Sim *sim) {
-    const Machine *machine = &sim->machine;
+    const GpuConfig *gpu = &sim->gpu;
     plan_pools(sim);
     for (int op_class = 0; op_class < CLASS_COUNT; op_class++) {
-        const Timing *timing = &machine->classes[op_class];
-        Ports *ports = &sim->ports[op_class];
-        *ports = (Ports){.count = MAX(timing->unit_count, 1),
-                         .latency = timing->latency,
-                         .items = {sim->unit_ports[machine->unit_count]}};
-        for (int i = 0; i < timing->unit_count; i++) {
-            ports->items[i] = sim->unit_ports[timing->units[i]];
-            ports->items[i].hold = unit_hold(machine, (OpClass)op_class, timing->units[i]);
+        const ClassTiming *timing = &gpu->classes[op_class];
+        ClassPorts *ports = &sim->ports[op_class];
+        *ports = (ClassPorts){.count = MAX(timing->pipe_count, 1),
+                              .latency = timing->latency,
+                              .items = {sim->unit_ports[gpu->pipe_count]}};
+        for (int i = 0; i < timing->pipe_count; i++) {
+            ports->items[i] = sim->unit_ports[timing->pipes[i]];
+            ports->items[i].hold =
+                gpu_initiation_interval(gpu, (OpClass)op_class, timing->pipes[i]);
         }
-        for (Port *port = ports->items; port < ports->items + ports->count; port++) {
+        for (DispatchPort *port = ports->items; port < ports->items + ports->count; port++) {
             port->latency = MAX(timing->latency, port->hold);
-            port->varies = op_class == CLASS_TENSOR ||
-                           (op_class == CLASS_CONSTANT && machine->serial_constants);
+            port->varies =
+                op_class == CLASS_TENSOR || (op_class == CLASS_CONSTANT && gpu->serial_constants);
         }
     }
-    sim->is_plain = machine->schedulers == PLAIN_SCHEDULERS && machine->dispatch == 1 &&
-                    machine->issue_interval == 1 && machine->warp_pool == POOL_PARTITIONED;
+    sim->uses_fast_path = gpu->schedulers == FAST_SCHEDULERS && gpu->dispatch == 1 &&
+                          gpu->issue_interval == 1 && gpu->warp_pool == POOL_PARTITIONED;
     for (int pc = 0; pc < sim->grid.code.length; pc++) {
-        const Ports *ports = &sim->ports[sim->grid.code.ops[pc].op_class];
-        sim->is_plain &= ports->count == 1 && ports->items[0].count <= 1;
+        const ClassPorts *ports = &sim->ports[sim->grid.code.ops[pc].op_class];
+        sim->uses_fast_path &= ports->count == 1 && ports->items[0].count <= 1;
     }
-    if (machine->policy == POLICY_GREEDY_OLDEST || machine->policy == POLICY_GREEDY_YOUNGEST)
-        sim->may_be_favourites = ~(Set)0;
+    if (gpu->policy == POLICY_GREEDY_OLDEST || gpu->policy == POLICY_GREEDY_YOUNGEST)
+        sim->greedy_mask = ~(Set)0;
     for (int slot = 0; slot < MAX_WARPS; slot++)
-        for (int scheduler = 0; scheduler < machine->schedulers; scheduler++)
-            if (machine->warp_pool == POOL_COMMON || slot % machine->schedulers == scheduler)
+        for (int scheduler = 0; scheduler < gpu->schedulers; scheduler++)
+            if (gpu->warp_pool == POOL_COMMON || slot % gpu->schedulers == scheduler)
                 sim->served[scheduler] |= bit(slot);
 }
 
 static void plan_slots(Sim *sim) {
-    const Machine *machine = &sim->machine;
+    const GpuConfig *gpu = &sim->gpu;
     Grid *grid = &sim->grid;
     sim->block_slot_count = (int)MIN(launch_occupancy(grid->launch).blocks, sim->blocks);
     sim->warp_slot_count = sim->block_slot_count * grid->block_warps;
     assert(sim->block_slot_count > 0 && sim->warp_slot_count <= MAX_WARPS);
-    int64_t blocks = MIN(sim->block_slot_count, divide_up(sim->blocks, machine->sms));
-    sim->l1 = device_cache_shape(sim->device,
-                                 machine->l1.bytes -
-                                     (machine->l1.holds_shared ? blocks * grid->shared_bytes : 0),
-                                 machine->l1.ways);
-    if (grid->launch->kernel->machine)
-        sim->constants = (CacheShape){machine->constant_cache / CONSTANT_LINE_BYTES / CONSTANT_WAYS,
-                                      CONSTANT_WAYS};
+    int64_t blocks = MIN(sim->block_slot_count, divide_up(sim->blocks, gpu->sms));
+    sim->l1 = device_cache_shape(
+        sim->device, gpu->l1.bytes - (gpu->l1.holds_shared ? blocks * grid->shared_bytes : 0),
+        gpu->l1.ways);
+    if (grid->launch->kernel->sass)
+        sim->constants =
+            (CacheShape){gpu->constant_cache / CONSTANT_LINE_BYTES / CONSTANT_WAYS, CONSTANT_WAYS};
     sim->rows_offset = (size_t)round_up(
-        (int64_t)(offsetof(WarpSlot, scoreboard) + grid->code.entries * sizeof(Pending)),
-        _Alignof(Row));
+        (int64_t)(offsetof(WarpSlot, scoreboard) + grid->code.entries * sizeof(ScoreboardEntry)),
+        _Alignof(VectorRegister));
     /* An odd number of cache lines spreads the warps over the sets of the host's cache. */
-    grid->warp_stride = (sim->rows_offset + warp_register_bytes(grid)) | _Alignof(Row);
-    sim->block_bytes = block_data_bytes(grid) | _Alignof(Row);
-    int64_t resident = MIN(machine->sms * sim->block_slot_count, sim->blocks) * grid->block_warps;
+    grid->warp_stride = (sim->rows_offset + warp_register_bytes(grid)) | _Alignof(VectorRegister);
+    sim->block_bytes = block_data_bytes(grid) | _Alignof(VectorRegister);
+    int64_t resident = MIN(gpu->sms * sim->block_slot_count, sim->blocks) * grid->block_warps;
     sim->overflows_cache = resident * (int64_t)grid->warp_stride > HOST_CACHE_BYTES;
 }
 
 static void *carve(uint8_t *base, size_t *used, size_t count, size_t size) {
     uint8_t *start = base ? base + *used : NULL;
-    *used += (size_t)round_up((int64_t)(count * size), _Alignof(Row));
+    *used += (size_t)round_up((int64_t)(count * size), _Alignof(VectorRegister));
     return start;
 }
 
 /* While there is no `state`, this only measures. */
 static void carve_state(Sim *sim) {
-    size_t sms = sim->machine.sms, blocks = sms * sim->block_slot_count,
+    size_t sms = sim->gpu.sms, blocks = sms * sim->block_slot_count,
            warps = sms * sim->warp_slot_count, used = 0;
 #define CARVE(field, count) sim->field = carve(sim->state, &used, count, sizeof *sim->field)
-    CARVE(gpu, 1);
+    CARVE(chip, 1);
     CARVE(sms, sms);
-    CARVE(schedulers, sms * sim->machine.schedulers);
+    CARVE(schedulers, sms * sim->gpu.schedulers);
     CARVE(pools_of_sms, sms * 2 * sim->pools);
     CARVE(instance_free, sms * sim->instances);
     CARVE(lines, sim->grid.code.length);
@@ -127,13 +127,13 @@ static void carve_state(Sim *sim) {
 
 void start_state(Sim *sim) {
     for (int group = 0; group < sim->sm_groups; group++)
-        sim->gpu->visits[group].first_later = sim->gpu->departures[group].first_later = NEVER;
-    for (size_t index = 0; index < (size_t)sim->machine.sms; index++) {
+        sim->chip->visits[group].first_later = sim->chip->departures[group].first_later = NEVER;
+    for (size_t index = 0; index < (size_t)sim->gpu.sms; index++) {
         Sm *sm = &sim->sms[index];
         *sm = (Sm){.index = (int16_t)index,
                    .warp_slots =
                        sim->warp_slots + index * sim->warp_slot_count * sim->grid.warp_stride,
-                   .schedulers = sim->schedulers + index * sim->machine.schedulers,
+                   .schedulers = sim->schedulers + index * sim->gpu.schedulers,
                    .pool_free = sim->pools_of_sms + 2 * index * sim->pools,
                    .wants = (Set *)sim->pools_of_sms + (2 * index + 1) * sim->pools,
                    .wakes.first_later = NEVER,
@@ -142,54 +142,56 @@ void start_state(Sim *sim) {
                    .constants = {sim->constant_lines + index * sim->constants.sets * CONSTANT_WAYS,
                                  sim->constants},
                    .free_block_slots = first_bits(sim->block_slot_count)};
-        sim->gpu->with_room[index / 64] |= bit(sm->index % 64);
+        sim->chip->with_room[index / 64] |= bit(sm->index % 64);
         for (int i = 0; i < sim->block_slot_count; i++)
             sm->block_ends[i] = NEVER;
     }
 }
 
 /* Works out every size, and allocates nothing. */
-static bool plan(Sim *sim, Device *device, const Code *code, const Launch *launch, Error *error) {
+static bool plan(Sim *sim, Device *device, const LoweredCode *code, const Launch *launch,
+                 Error *error) {
     *sim = (Sim){.grid = grid_plan(&device->memory, code, launch),
-                 .machine = device->machine,
+                 .gpu = device->gpu,
                  .device = device,
                  .epoch = device->state->clock,
-                 .sm_groups = (int)divide_up(device->machine.sms, 64),
+                 .sm_groups = (int)divide_up(device->gpu.sms, 64),
                  .blocks = volume(launch->blocks),
                  .max_instructions = launch->max_instructions};
     plan_units(sim);
     plan_slots(sim);
     carve_state(sim);
-    if (snapshot_span(sim) > MAX_STATE_BYTES)
+    if (sim_snapshot_span(sim) > MAX_STATE_BYTES)
         error_set(error, launch->place,
                   "the registers and memories of the resident warps would take %s, more than the "
                   "limit of %s; use fewer SMs or blocks",
-                  byte_size((int64_t)snapshot_span(sim)).text, byte_size(MAX_STATE_BYTES).text);
-    return snapshot_span(sim) <= MAX_STATE_BYTES;
+                  phrase_bytes((int64_t)sim_snapshot_span(sim)).text,
+                  phrase_bytes(MAX_STATE_BYTES).text);
+    return sim_snapshot_span(sim) <= MAX_STATE_BYTES;
 }
 
-bool sim_fits(Device *device, const Code *code, const Launch *launch, Error *error) {
+bool sim_fits(Device *device, const LoweredCode *code, const Launch *launch, Error *error) {
     Sim sim;
     return plan(&sim, device, code, launch, error);
 }
 
-static void allocate_state(Loader *loader, void *context) {
+static void allocate_state(ErrorContext *errors, void *context) {
     Sim *sim = context;
-    grid_bind(&sim->grid, loader->arena);
-    sim->known_passes = NEW(loader->arena, KnownPasses, sim->grid.code.accesses);
-    sim->state = arena_take_hot(loader->arena, sim->state_bytes);
+    grid_bind(&sim->grid, errors->arena);
+    sim->known_passes = NEW(errors->arena, CachedPasses, sim->grid.code.accesses);
+    sim->state = large_pages_take(errors->arena, sim->state_bytes);
     carve_state(sim);
     start_state(sim);
-    if (sim->is_plain)
-        plan_routes(sim, loader->arena);
+    if (sim->uses_fast_path)
+        plan_routes(sim, errors->arena);
 }
 
-Sim *sim_new(Device *device, const Code *code, const Launch *launch, Error *error) {
+Sim *sim_new(Device *device, const LoweredCode *code, const Launch *launch, Error *error) {
     Sim *sim = malloc(sizeof *sim);
     if (!sim)
         error_set_no_memory(error);
     else if (plan(sim, device, code, launch, error) &&
-             attempt(&sim->arena, error, allocate_state, sim))
+             error_try(&sim->arena, error, allocate_state, sim))
         return sim;
     sim_free(sim);
     return NULL;

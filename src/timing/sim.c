@@ -11,49 +11,49 @@ const char *const STATE_NAMES[STATE_COUNT] = {
 #undef X
 };
 
-const char *const STATE_MEANINGS[STATE_COUNT] = {
+const char *const STATE_DESCRIPTIONS[STATE_COUNT] = {
 #define X(id, name, meaning) meaning,
     WARP_STATES(X)
 #undef X
 };
 
 static Cycle next_event(const Sim *sim) {
-    const Gpu *gpu = sim->gpu;
-    if (gpu->blocks_done == sim->blocks)
+    const ChipState *chip = sim->chip;
+    if (chip->blocks_done == sim->blocks)
         return memory_idle(sim);
-    Cycle next = gpu->next_start;
+    Cycle next = chip->next_start;
     for (int group = 0; group < sim->sm_groups; group++) {
-        Cycle visit = calendar_next(&gpu->visits[group], gpu->now),
-              departure = calendar_next(&gpu->departures[group], gpu->now);
+        Cycle visit = wheel_next(&chip->visits[group], chip->now),
+              departure = wheel_next(&chip->departures[group], chip->now);
         next = MIN(next, MIN(visit, departure));
     }
     return next;
 }
 
 static void run_cycle(Sim *sim, Cycle now) {
-    Gpu *gpu = sim->gpu;
+    ChipState *chip = sim->chip;
     GridState *grid = &sim->grid.state;
-    assert(now >= gpu->now);
+    assert(now >= chip->now);
     grid->now = now;
-    if (gpu->blocks_done < sim->blocks) {
+    if (chip->blocks_done < sim->blocks) {
         retire_blocks(sim, now);
         start_blocks(sim, now);
         schedule_sms(sim, now);
     }
-    gpu->now = now + 1;
-    if (gpu->blocks_done == sim->blocks && memory_idle(sim) <= now)
+    chip->now = now + 1;
+    if (chip->blocks_done == sim->blocks && memory_idle(sim) <= now)
         grid->outcome = OUTCOME_FINISHED;
     if (grid->outcome)
-        sim->device->state->clock = sim->epoch + gpu->now - (grid->outcome == OUTCOME_FINISHED);
+        sim->device->state->clock = sim->epoch + chip->now - (grid->outcome == OUTCOME_FINISHED);
 }
 
 void sim_run(Sim *sim, Cycle until, int64_t instructions) {
-    Gpu *gpu = sim->gpu;
-    for (int64_t before = gpu->counters.instructions;
-         !sim_outcome(sim) && gpu->counters.instructions - before < instructions;) {
+    ChipState *chip = sim->chip;
+    for (int64_t before = chip->counters.instructions;
+         !sim_outcome(sim) && chip->counters.instructions - before < instructions;) {
         Cycle now = next_event(sim);
         if (now >= until) {
-            gpu->now = MAX(gpu->now, until);
+            chip->now = MAX(chip->now, until);
             break;
         }
         run_cycle(sim, now);
@@ -78,13 +78,13 @@ void sim_stop_observing(Sim *sim, Observer *observer) {
 }
 
 Cycle sim_cycle(const Sim *sim) {
-    return sim->gpu->now - 1;
+    return sim->chip->now - 1;
 }
 Outcome sim_outcome(const Sim *sim) {
     return sim->grid.state.outcome;
 }
 int64_t sim_instructions(const Sim *sim) {
-    return sim->gpu->counters.instructions;
+    return sim->chip->counters.instructions;
 }
 const char *sim_message(const Sim *sim) {
     return sim->grid.state.message.text;
@@ -98,7 +98,7 @@ Printed sim_printed(const Sim *sim) {
 }
 
 double sim_progress(const Sim *sim) {
-    double blocks = (double)sim->gpu->blocks_done / (double)sim->blocks;
+    double blocks = (double)sim->chip->blocks_done / (double)sim->blocks;
     return MAX(blocks, (double)sim_instructions(sim) / (double)sim->max_instructions);
 }
 

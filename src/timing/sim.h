@@ -25,7 +25,7 @@ typedef enum __attribute__((packed)) {
 } WarpState;
 
 extern const char *const STATE_NAMES[STATE_COUNT];
-extern const char *const STATE_MEANINGS[STATE_COUNT];
+extern const char *const STATE_DESCRIPTIONS[STATE_COUNT];
 
 /* A wait is charged to the line that waits; a barrier's or a branch's to the line that holds. */
 typedef struct {
@@ -40,8 +40,8 @@ typedef struct {
     int64_t instructions, issue_slots, ready, sm_cycles;
     int64_t global_requests, global_sectors, global_bytes_asked, shared_requests, shared_passes;
     int64_t shared_conflicts, atomic_passes, atomic_queued, constant_requests, constant_passes;
-    Traffic traffic;
-    int64_t unit_held[MAX_UNITS + 1];
+    MemoryTraffic traffic;
+    int64_t pipe_busy_cycles[MAX_PIPES + 1];
 } Counters;
 
 typedef struct {
@@ -56,10 +56,10 @@ typedef struct {
 typedef struct Sim Sim;
 
 /* Whether the run's state stays within the limit. The launch needs no data yet. */
-bool sim_fits(Device *device, const Code *code, const Launch *launch, Error *error);
+bool sim_fits(Device *device, const LoweredCode *code, const Launch *launch, Error *error);
 /* Null on an error. The device, the launch and the code's arena must outlive it. Runs on one device
  * come one after the other, and each that ends moves the device's clock on. */
-Sim *sim_new(Device *device, const Code *code, const Launch *launch, Error *error);
+Sim *sim_new(Device *device, const LoweredCode *code, const Launch *launch, Error *error);
 void sim_free(Sim *sim);
 /* The observer stays the caller's. Each hears of an event in the order in which they were added. */
 void sim_observe(Sim *sim, Observer *observer);
@@ -83,7 +83,7 @@ Device *sim_device(const Sim *sim);
 /* The counts so far, in all and for each instruction. */
 Totals sim_totals(const Sim *sim);
 void sim_line_counts(const Sim *sim, LineCounts *lines);
-void add_line_counts(LineCounts *sum, const LineCounts *more);
+void line_counts_add(LineCounts *sum, const LineCounts *more);
 /* Sets the totals that count work, and not time, from the counts of the kernel's instructions.
  * Returns the sum of those. */
-LineCounts total_work(const Kernel *kernel, const LineCounts *lines, Totals *totals);
+LineCounts totals_count_work(const Kernel *kernel, const LineCounts *lines, Totals *totals);

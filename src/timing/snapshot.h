@@ -7,15 +7,15 @@
 
 typedef struct {
     GridState grid;
-    Pages state, device;
-    Fork *memory;
-} Snapshot;
+    CompressedCopy state, device;
+    MemorySnapshot *memory;
+} SimSnapshot;
 
 /* The bytes that taking one has to look through. */
-size_t snapshot_span(const Sim *sim);
+size_t sim_snapshot_span(const Sim *sim);
 /* What it takes, but for the pages of global memory that it holds. */
-size_t snapshot_bytes(const Snapshot *snapshot, const Sim *sim);
+size_t sim_snapshot_bytes(const SimSnapshot *snapshot, const Sim *sim);
 /* Both return false, and change nothing, if the host had no room. */
-bool snapshot_take(Snapshot *snapshot, Sim *sim);
-bool snapshot_restore(const Snapshot *snapshot, Sim *sim);
-void snapshot_free(Snapshot *snapshot, Sim *sim);
+bool sim_snapshot_take(SimSnapshot *snapshot, Sim *sim);
+bool sim_snapshot_restore(const SimSnapshot *snapshot, Sim *sim);
+void sim_snapshot_free(SimSnapshot *snapshot, Sim *sim);

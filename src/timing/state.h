@@ -8,36 +8,37 @@
 #include "timing/sim.h"
 
 /* What a warp can wait for, in the order of the states. */
-typedef enum { WAIT_HELD, WAIT_MEMORY, WAIT_SHARED, WAIT_RESULT, WAIT_COUNT } Wait;
+typedef enum { STALL_CONTROL, STALL_MEMORY, STALL_SHARED, STALL_RESULT, STALL_REASONS } StallReason;
 
-/* A scoreboard entry: the cycle in which a register is usable, times WAIT_COUNT, plus its Wait. */
-typedef uint64_t Pending;
+/* A scoreboard entry: the cycle in which a register is usable, times STALL_REASONS, plus its Wait.
+ */
+typedef uint64_t ScoreboardEntry;
 
 /* How a plain machine issues an instruction; routes.h explains it. An access whose chain is open
  * takes the route after its own. */
 typedef enum {
-    ROUTE_GENERAL,
-    ROUTE_ACCESS,
-    ROUTE_CHAINED, /* this and the next put their values off */
-    ROUTE_STRAIGHT,
-    ROUTE_COUNT
-} Route;
+    ISSUE_PATH_GENERAL,
+    ISSUE_PATH_ACCESS,
+    ISSUE_PATH_CHAINED, /* this and the next put their values off */
+    ISSUE_PATH_STRAIGHT,
+    ISSUE_PATH_COUNT
+} IssuePath;
 
-enum { PLAIN_SCHEDULERS = 4 };
+enum { FAST_SCHEDULERS = 4 };
 
 /* What the schedulers of a plain machine know of an instruction before they pick it: its pool,
  * times ROUTE_COUNT, plus its route. */
-typedef uint8_t Booking;
-_Static_assert((MAX_UNITS * PLAIN_SCHEDULERS + 1) * ROUTE_COUNT <= UINT8_MAX, "a Booking");
+typedef uint8_t IssueTag;
+_Static_assert((MAX_PIPES * FAST_SCHEDULERS + 1) * ISSUE_PATH_COUNT <= UINT8_MAX, "a Booking");
 
-INLINE Booking booking_for(size_t pool, Route route) {
-    return (Booking)(pool * ROUTE_COUNT + route);
+INLINE IssueTag booking_for(size_t pool, IssuePath route) {
+    return (IssueTag)(pool * ISSUE_PATH_COUNT + route);
 }
 INLINE size_t booked_pool(size_t booking) {
-    return booking / ROUTE_COUNT;
+    return booking / ISSUE_PATH_COUNT;
 }
-INLINE Route booked_route(size_t booking) {
-    return (Route)(booking % ROUTE_COUNT);
+INLINE IssuePath booked_route(size_t booking) {
+    return (IssuePath)(booking % ISSUE_PATH_COUNT);
 }
 
 enum { CHAINS = 4 };
@@ -47,13 +48,13 @@ typedef struct {
     uint16_t hold, latency, passes;
     uint8_t conflicts;
     Grouping grouping;
-} Chain;
+} ChainCost;
 
 /* One of an SM's places for a warp: the warp, and all that is known of its timing. */
 typedef struct {
     /* When each wait before the next instruction ends. One that it does not have lies in the past.
      */
-    _Alignas(64) Cycle until[WAIT_COUNT];
+    _Alignas(64) Cycle until[STALL_REASONS];
     Cycle since;    /* the cycle after its last issue, or that of its start */
     uint8_t number; /* in its SM */
     uint8_t home;   /* its scheduler, if warps are partitioned */
@@ -62,9 +63,9 @@ typedef struct {
     int32_t deferred;    /* how many of its last instructions have yet to be computed */
     Warp warp;
     /* The ends of its holds on units, and of its loads. The scoreboard knows of other results. */
-    _Alignas(64) Cycle latest[WAIT_RESULT];
-    Chain chains[CHAINS];
-    Pending scoreboard[]; /* its registers follow */
+    _Alignas(64) Cycle latest[STALL_RESULT];
+    ChainCost chains[CHAINS];
+    ScoreboardEntry scoreboard[]; /* its registers follow */
 } WarpSlot;
 
 typedef enum { BLOCK_SLOT_FREE, BLOCK_SLOT_RUNNING, BLOCK_SLOT_TURNING_OVER } BlockSlotState;
@@ -79,14 +80,14 @@ typedef struct {
 
 /* What a policy goes by. Schedulers with no warp in common can share one. */
 typedef struct {
-    Set last;      /* the slot that was picked last */
-    Set favourite; /* the same, as long as a greedy policy would stay with it */
-    Set yielding;  /* slots whose last instruction has asked to wait */
-} Habit;
+    Set last;        /* the slot that was picked last */
+    Set greedy_warp; /* the same, as long as a greedy policy would stay with it */
+    Set yielding;    /* slots whose last instruction has asked to wait */
+} SchedulerState;
 
 typedef struct {
     Cycle next_issue;
-    Habit habit;
+    SchedulerState policy_state;
 } Scheduler;
 
 /* In the order in which a visit needs it, so that one touches few lines of the host's cache. */
@@ -100,10 +101,11 @@ typedef struct {
      */
     Cycle *pool_free;
     Set *wants;
-    Set with_deferred_loads;     /* slots that may have some */
-    Booking bookings[MAX_WARPS]; /* on a plain machine, for the next instruction of each slot */
-    Calendar wakes;
-    Habit habit; /* of all schedulers of a plain machine, which needs nothing else of them */
+    Set with_deferred_loads;      /* slots that may have some */
+    IssueTag bookings[MAX_WARPS]; /* on a plain machine, for the next instruction of each slot */
+    TimingWheel wakes;
+    SchedulerState
+        policy_state; /* of all schedulers of a plain machine, which needs nothing else of them */
     uint8_t by_age[MAX_WARPS]; /* block slots */
     CacheLine last_constants;  /* a copy of the line that it touched last */
     Scheduler *schedulers;
@@ -124,8 +126,8 @@ typedef struct {
     int suspect;       /* the SM that last showed that there is no deadlock */
     Counters counters;
     Set with_room[SM_GROUPS]; /* SMs that have a free block slot */
-    Calendar visits[SM_GROUPS], departures[SM_GROUPS];
-} Gpu;
+    TimingWheel visits[SM_GROUPS], departures[SM_GROUPS];
+} ChipState;
 
 /* A way from a scheduler to one kind of unit. The instances that one owner, a scheduler or the SM,
  * has of it form a pool. */
@@ -133,29 +135,29 @@ typedef struct {
     int unit, first_pool, pool_step, first_instance, count;
     bool varies; /* in cost from one instruction to the next, though it makes no request */
     int64_t hold, latency; /* the second is never the shorter */
-} Port;
+} DispatchPort;
 
 /* The ports of a class, in order of preference. One with no unit gets a pool that is never held. */
 typedef struct {
     int count;
     int64_t latency;
-    Port items[MAX_UNITS];
-} Ports;
+    DispatchPort items[MAX_PIPES];
+} ClassPorts;
 
 typedef struct {
     uint64_t pattern;
-    Space space;
-    Passes passes;
-} KnownPasses;
+    StateSpace space;
+    BankPasses passes;
+} CachedPasses;
 
 /* All that a plain machine needs to issue one instruction, in one line of the host's cache. */
 typedef struct {
     _Alignas(64) const Op *op;
     LineCounts *line;
-    int64_t *unit_held;
-    int32_t hold, latency;       /* the second is that of `entry`, if it has one */
-    uint16_t needs[USUAL_NEEDS]; /* the op's first, nearer at hand */
-    Booking bookings[PLAIN_SCHEDULERS];
+    int64_t *pipe_busy_cycles;
+    int32_t hold, latency;                   /* the second is that of `entry`, if it has one */
+    uint16_t dependences[USUAL_DEPENDENCES]; /* the op's first, nearer at hand */
+    IssueTag bookings[FAST_SCHEDULERS];
     int32_t lowest, highest; /* of the offsets of the rest of its chain, counted from its own */
     /* Of the scoreboard, if it takes no more to say when its results are in; or 0. */
     uint16_t entry;
@@ -164,12 +166,12 @@ typedef struct {
     Awaits awaits;
     bool ends_run; /* of instructions that can be put off */
     bool yields, reads_constant, writes_shared;
-} PlainOp;
+} DecodedOp;
 
 /* Runs of deferred instructions that the lines have yet to count. */
 typedef struct {
     int64_t warps, threads;
-} Runs;
+} DeferredCounts;
 
 /* Pools are looked at in groups of this many, as vectors, and the first few with no loop. */
 enum { POOL_GROUP = 4, LEAST_POOLS = 12 };
@@ -178,7 +180,7 @@ enum { CONSTANT_LINE_BYTES = 64, CONSTANT_WAYS = 4 };
 
 struct Sim {
     Grid grid;
-    Machine machine;
+    GpuConfig gpu;
     Device *device;
     Cycle epoch; /* the device's clock in cycle 0 */
     Arena arena;
@@ -187,24 +189,26 @@ struct Sim {
     int block_slot_count, warp_slot_count, pools, instances; /* in each SM */
     int64_t blocks, max_instructions;
     size_t rows_offset, block_bytes;
-    Port unit_ports[MAX_UNITS + 1]; /* with no instance, if the kernel has no use for the unit */
-    Ports ports[CLASS_COUNT];
+    DispatchPort
+        unit_ports[MAX_PIPES + 1]; /* with no instance, if the kernel has no use for the unit */
+    ClassPorts ports[CLASS_COUNT];
     Set served[MAX_SCHEDULERS]; /* the slots that each scheduler may take */
     CacheShape l1, constants;
     /* Each instruction has one unit that it can use, and each of four schedulers its own warps and
      * one issue in each cycle. */
-    bool is_plain;
-    PlainOp *plain_ops;
-    int shared_pools;      /* the first so many belong to the whole SM */
-    Set may_be_favourites; /* all slots if the policy is greedy */
+    bool uses_fast_path;
+    DecodedOp *decoded_ops;
+    int shared_pools; /* the first so many belong to the whole SM */
+    Set greedy_mask;  /* all slots if the policy is greedy */
     bool has_deferred;
-    Runs *runs; /* for each instruction, those that begin with it, less those that end before it */
-    KnownPasses *known_passes; /* for each access, those of its last pattern */
-    bool overflows_cache;      /* of the host, by a rough guess */
+    DeferredCounts
+        *runs; /* for each instruction, those that begin with it, less those that end before it */
+    CachedPasses *known_passes; /* for each access, those of its last pattern */
+    bool overflows_cache;       /* of the host, by a rough guess */
 
     uint8_t *state;
     size_t state_bytes;
-    Gpu *gpu;
+    ChipState *chip;
     Sm *sms;
     Scheduler *schedulers;
     Cycle *pools_of_sms;  /* each SM's `pool_free`, and then its `wants` */
@@ -229,12 +233,12 @@ INLINE Set warp_slots_of(const Sim *sim, int block_slot) {
     return first_bits(sim->grid.block_warps) << block_slot * sim->grid.block_warps;
 }
 INLINE const Op *next_op(const Sim *sim, const WarpSlot *slot) {
-    return &sim->grid.code.ops[slot->warp.path.pc];
+    return &sim->grid.code.ops[slot->warp.top.pc];
 }
 INLINE bool is_running(const Sim *sim, const WarpSlot *slot) {
-    return slot->warp.path.pc < sim->grid.code.length;
+    return slot->warp.top.pc < sim->grid.code.length;
 }
-INLINE int pool_of(const Port *port, int scheduler) {
+INLINE int pool_of(const DispatchPort *port, int scheduler) {
     return port->first_pool + port->pool_step * scheduler;
 }
 /* The cycle of the launch in which the queues of memory are empty. */

@@ -6,25 +6,25 @@ static void add_open_counts(const Sim *sim, const Sm *sm, Totals *totals) {
     totals->counters.ready += count_bits(sm->ready) * (end - sm->visited);
     if (sm->block_count)
         totals->counters.sm_cycles += end - sm->busy_since;
-    for (int unit = 0; unit < sim->machine.unit_count; unit++) {
-        const Port *port = &sim->unit_ports[unit];
+    for (int unit = 0; unit < sim->gpu.pipe_count; unit++) {
+        const DispatchPort *port = &sim->unit_ports[unit];
         if (port->count == 0)
             continue;
         const Cycle *free_at =
             port->count == 1
                 ? sm->pool_free + port->first_pool
                 : sim->instance_free + (size_t)sm->index * sim->instances + port->first_instance;
-        for (int i = 0; i < unit_instances(&sim->machine, unit); i++)
-            totals->counters.unit_held[unit] -= MAX(0, free_at[i] - end);
+        for (int i = 0; i < gpu_pipe_instances(&sim->gpu, unit); i++)
+            totals->counters.pipe_busy_cycles[unit] -= MAX(0, free_at[i] - end);
     }
 }
 
 static Cycle cycles_so_far(const Sim *sim) {
-    return sim->gpu->now - (sim_outcome(sim) == OUTCOME_FINISHED);
+    return sim->chip->now - (sim_outcome(sim) == OUTCOME_FINISHED);
 }
 
 static void add_open_waits(const Sim *sim, LineCounts *lines, size_t stride) {
-    for (const Sm *sm = sim->sms; sm < sim->sms + sim->machine.sms; sm++)
+    for (const Sm *sm = sim->sms; sm < sim->sms + sim->gpu.sms; sm++)
         EACH_BIT (number, sm->resident)
             count_open_waits(sim, warp_slot(sim, sm, number), cycles_so_far(sim), lines, stride);
 }
@@ -34,7 +34,7 @@ void sim_line_counts(const Sim *sim, LineCounts *lines) {
     add_open_waits(sim, lines, 1);
 }
 
-void add_line_counts(LineCounts *sum, const LineCounts *more) {
+void line_counts_add(LineCounts *sum, const LineCounts *more) {
     sum->issued += more->issued;
     sum->threads += more->threads;
     sum->global_requests += more->global_requests;
@@ -51,13 +51,13 @@ void add_line_counts(LineCounts *sum, const LineCounts *more) {
         sum->waits[i] += more->waits[i];
 }
 
-LineCounts total_work(const Kernel *kernel, const LineCounts *lines, Totals *totals) {
+LineCounts totals_count_work(const Kernel *kernel, const LineCounts *lines, Totals *totals) {
     LineCounts all = {0};
     memset(totals->flops, 0, sizeof totals->flops);
     for (int pc = 0; pc < kernel->code.count; pc++) {
         Flops flops = flops_of(&kernel->code.items[pc]);
         totals->flops[flops.kind] += flops.count * lines[pc].threads;
-        add_line_counts(&all, &lines[pc]);
+        line_counts_add(&all, &lines[pc]);
     }
     Counters *counters = &totals->counters;
     totals->thread_instructions = all.threads;
@@ -76,16 +76,16 @@ LineCounts total_work(const Kernel *kernel, const LineCounts *lines, Totals *tot
 }
 
 Totals sim_totals(const Sim *sim) {
-    const Gpu *gpu = sim->gpu;
+    const ChipState *chip = sim->chip;
     Totals totals = {.outcome = sim_outcome(sim),
                      .cycles = cycles_so_far(sim),
-                     .counters = gpu->counters,
+                     .counters = chip->counters,
                      .divergent_branches = sim->grid.state.divergent_branches,
-                     .blocks_started = gpu->blocks_started,
-                     .blocks_done = gpu->blocks_done};
-    for (int sm = 0; sm < sim->machine.sms; sm++)
+                     .blocks_started = chip->blocks_started,
+                     .blocks_done = chip->blocks_done};
+    for (int sm = 0; sm < sim->gpu.sms; sm++)
         add_open_counts(sim, &sim->sms[sm], &totals);
-    LineCounts all = total_work(sim_launch(sim)->kernel, sim->lines, &totals);
+    LineCounts all = totals_count_work(sim_launch(sim)->kernel, sim->lines, &totals);
     add_open_waits(sim, &all, 0);
     memcpy(&totals.states[STATE_BARRIER], all.waits, sizeof all.waits);
     totals.states[STATE_ISSUING] = totals.counters.issue_slots;

@@ -1,8 +1,8 @@
 #include "timing/waits.h"
 
-INLINE void await_in_order(WarpSlot *slot, const Cycle ends[WAIT_COUNT], LineCounts *line,
+INLINE void await_in_order(WarpSlot *slot, const Cycle ends[STALL_REASONS], LineCounts *line,
                            Cycle from) {
-    for (Wait wait = WAIT_MEMORY; wait < WAIT_COUNT; wait++) {
+    for (StallReason wait = STALL_MEMORY; wait < STALL_REASONS; wait++) {
         Cycle until = MAX(from, ends[wait]);
         *stalls(line, wait) += until - from;
         slot->until[wait] = from = until;
@@ -10,24 +10,24 @@ INLINE void await_in_order(WarpSlot *slot, const Cycle ends[WAIT_COUNT], LineCou
 }
 
 void await_all_results(const Sim *sim, WarpSlot *slot, LineCounts *line, Cycle from) {
-    Pending last = 0;
+    ScoreboardEntry last = 0;
     for (int entry = 0; entry < sim->grid.code.entries; entry++)
         last = MAX(last, slot->scoreboard[entry]);
     await_in_order(slot,
-                   (Cycle[]){0, slot->latest[WAIT_MEMORY], slot->latest[WAIT_SHARED],
-                             (Cycle)(last / WAIT_COUNT)},
+                   (Cycle[]){0, slot->latest[STALL_MEMORY], slot->latest[STALL_SHARED],
+                             (Cycle)(last / STALL_REASONS)},
                    line, from);
-    *stalls(line, WAIT_COUNT) += finish_time(slot) - wake_time(slot);
+    *stalls(line, STALL_REASONS) += finish_time(slot) - wake_time(slot);
     BlockSlot *block_slot = block_slot_of(slot);
     block_slot->finish = MAX(block_slot->finish, finish_time(slot));
 }
 
 void await_each_kind(WarpSlot *slot, const Op *op, LineCounts *line, Cycle from) {
-    Cycle ends[WAIT_COUNT] = {0};
-    for (int i = 0; i < op->need_count; i++) {
-        Pending pending = slot->scoreboard[op->needs[i]];
-        Cycle *end = &ends[pending % WAIT_COUNT];
-        *end = MAX(*end, (Cycle)(pending / WAIT_COUNT));
+    Cycle ends[STALL_REASONS] = {0};
+    for (int i = 0; i < op->dependence_count; i++) {
+        ScoreboardEntry pending = slot->scoreboard[op->dependences[i]];
+        Cycle *end = &ends[pending % STALL_REASONS];
+        *end = MAX(*end, (Cycle)(pending / STALL_REASONS));
     }
     await_in_order(slot, ends, line, from);
 }
@@ -36,17 +36,17 @@ void count_open_waits(const Sim *sim, const WarpSlot *slot, Cycle end, LineCount
                       size_t stride) {
     bool runs = is_running(sim, slot);
     LineCounts *holder = lines + stride * slot->warp.last_pc,
-               *waiter = runs ? lines + stride * slot->warp.path.pc : holder;
-    if (slot->until[WAIT_HELD] == NEVER) {
+               *waiter = runs ? lines + stride * slot->warp.top.pc : holder;
+    if (slot->until[STALL_CONTROL] == NEVER) {
         *held_stalls(holder, slot) += end - slot->since;
         return;
     }
     Cycle at = end;
-    for (Wait wait = WAIT_HELD; wait < WAIT_COUNT; wait++) {
+    for (StallReason wait = STALL_CONTROL; wait < STALL_REASONS; wait++) {
         Cycle until = MAX(at, slot->until[wait]);
-        *(wait == WAIT_HELD ? held_stalls(holder, slot) : stalls(waiter, wait)) -= until - at;
+        *(wait == STALL_CONTROL ? held_stalls(holder, slot) : stalls(waiter, wait)) -= until - at;
         at = until;
     }
-    *stalls(waiter, WAIT_COUNT) +=
+    *stalls(waiter, STALL_REASONS) +=
         runs ? MAX(end - wake_time(slot), 0) : MIN(at - finish_time(slot), 0);
 }

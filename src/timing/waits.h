@@ -20,53 +20,54 @@
 
 #include "timing/state.h"
 
-INLINE void note_latest(WarpSlot *slot, Wait wait, Cycle end) {
-    if (wait != WAIT_RESULT)
+INLINE void note_latest(WarpSlot *slot, StallReason wait, Cycle end) {
+    if (wait != STALL_RESULT)
         slot->latest[wait] = MAX(slot->latest[wait], end);
 }
 
-INLINE void await_result(WarpSlot *slot, int entry, Wait wait, Cycle ready) {
-    slot->scoreboard[entry] = (Pending)ready * WAIT_COUNT + wait;
+INLINE void await_result(WarpSlot *slot, int entry, StallReason wait, Cycle ready) {
+    slot->scoreboard[entry] = (ScoreboardEntry)ready * STALL_REASONS + wait;
     note_latest(slot, wait, ready);
 }
 
-INLINE void await_results(WarpSlot *slot, const Op *op, Wait wait, Cycle ready) {
+INLINE void await_results(WarpSlot *slot, const Op *op, StallReason wait, Cycle ready) {
     for (int i = 0; i < op->write_count; i++)
-        await_result(slot, op->needs[i], wait, ready);
+        await_result(slot, op->dependences[i], wait, ready);
 }
 
 /* The last to arrive of what an instruction needs. */
-INLINE Pending last_needed(const WarpSlot *slot, const Op *op, int needs) {
-    Pending last = slot->scoreboard[op->needs[0]];
+INLINE ScoreboardEntry last_needed(const WarpSlot *slot, const Op *op, int dependences) {
+    ScoreboardEntry last = slot->scoreboard[op->dependences[0]];
 #pragma GCC unroll 4
-    for (int i = 1; i < needs; i++)
-        last = MAX(last, slot->scoreboard[op->needs[i]]);
+    for (int i = 1; i < dependences; i++)
+        last = MAX(last, slot->scoreboard[op->dependences[i]]);
     return last;
 }
 
 INLINE Cycle wake_time(const WarpSlot *slot) {
-    return slot->until[WAIT_RESULT];
+    return slot->until[STALL_RESULT];
 }
 
 /* For a warp that has no instruction left. */
 INLINE Cycle finish_time(const WarpSlot *slot) {
-    return MAX(wake_time(slot), slot->latest[WAIT_HELD]);
+    return MAX(wake_time(slot), slot->latest[STALL_CONTROL]);
 }
 
 INLINE void toggle_wants(const Sim *sim, Sm *sm, const WarpSlot *slot, const Op *op) {
-    const Ports *ports = &sim->ports[op->op_class];
-    for (const Port *port = ports->items; port < ports->items + ports->count; port++) {
-        bool all_pools = port->pool_step && sim->machine.warp_pool == POOL_COMMON;
+    const ClassPorts *ports = &sim->ports[op->op_class];
+    for (const DispatchPort *port = ports->items; port < ports->items + ports->count; port++) {
+        bool all_pools = port->pool_step && sim->gpu.warp_pool == POOL_COMMON;
         int first = all_pools ? 0 : slot->home,
-            end = all_pools ? (int)sim->machine.schedulers : first + 1;
+            end = all_pools ? (int)sim->gpu.schedulers : first + 1;
         for (int scheduler = first; scheduler < end; scheduler++)
             sm->wants[pool_of(port, scheduler)] ^= bit(slot->number);
     }
 }
 
-/* A line's count for a wait other than WAIT_HELD; with WAIT_COUNT, for a unit or a scheduler. */
-INLINE int64_t *stalls(LineCounts *line, Wait wait) {
-    return &line->waits[STATE_MEMORY - STATE_BARRIER + (wait - WAIT_MEMORY)];
+/* A line's count for a wait other than STALL_CONTROL; with STALL_REASONS, for a unit or a
+ * scheduler. */
+INLINE int64_t *stalls(LineCounts *line, StallReason wait) {
+    return &line->waits[STATE_MEMORY - STATE_BARRIER + (wait - STALL_MEMORY)];
 }
 
 INLINE int64_t *held_stalls(LineCounts *line, const WarpSlot *slot) {
@@ -80,17 +81,17 @@ void await_each_kind(WarpSlot *slot, const Op *op, LineCounts *line, Cycle from)
 
 /* `last` is that of the op's usual needs. Returns when the warp wakes. Mostly the whole wait is of
  * one kind, since no load of an earlier kind is under way. */
-INLINE Cycle await_operands(WarpSlot *slot, const Op *op, Awaits awaits, Pending last,
+INLINE Cycle await_operands(WarpSlot *slot, const Op *op, Awaits awaits, ScoreboardEntry last,
                             LineCounts *line, Cycle from) {
-    Cycle wake = MAX((Cycle)(last / WAIT_COUNT), from);
-    slot->until[WAIT_RESULT] = wake;
+    Cycle wake = MAX((Cycle)(last / STALL_REASONS), from);
+    slot->until[STALL_RESULT] = wake;
     if (awaits == AWAITS_RESULTS) {
-        *stalls(line, WAIT_RESULT) += wake - from;
+        *stalls(line, STALL_RESULT) += wake - from;
         return wake;
     }
-    Wait wait = (Wait)(last % WAIT_COUNT);
-    Cycle earlier = MAX(wait > WAIT_MEMORY ? slot->latest[WAIT_MEMORY] : 0,
-                        wait > WAIT_SHARED ? slot->latest[WAIT_SHARED] : 0);
+    StallReason wait = (StallReason)(last % STALL_REASONS);
+    Cycle earlier = MAX(wait > STALL_MEMORY ? slot->latest[STALL_MEMORY] : 0,
+                        wait > STALL_SHARED ? slot->latest[STALL_SHARED] : 0);
     if (UNLIKELY(MIN(earlier, wake) > from || awaits == AWAITS_MORE)) {
         await_each_kind(slot, op, line, from);
         return wake_time(slot);
@@ -103,31 +104,32 @@ INLINE Cycle await_operands(WarpSlot *slot, const Op *op, Awaits awaits, Pending
 INLINE void book_plain(Sm *sm, const WarpSlot *slot, size_t booking) {
     size_t number = slot->number;
     sm->wants[booked_pool(booking)] |= bit((int)number);
-    sm->bookings[number] = (Booking)booking;
+    sm->bookings[number] = (IssueTag)booking;
 }
 
 /* Works out what a warp waits for after a hold that lasts so long, and books its waking. */
 INLINE void prepare_warp(const Sim *sim, Sm *sm, WarpSlot *slot, Cycle held_until, Cycle now,
-                         bool is_plain) {
+                         bool uses_fast_path) {
     LineCounts *last_line = &sim->lines[slot->warp.last_pc];
-    slot->until[WAIT_HELD] = held_until;
+    slot->until[STALL_CONTROL] = held_until;
     *held_stalls(last_line, slot) += held_until - slot->since;
     if (!is_running(sim, slot)) {
         await_all_results(sim, slot, last_line, held_until);
         return;
     }
     const Op *op = next_op(sim, slot);
-    if (is_plain) {
-        Booking booking = sim->plain_ops[slot->warp.path.pc].bookings[slot->home];
+    if (uses_fast_path) {
+        IssueTag booking = sim->decoded_ops[slot->warp.top.pc].bookings[slot->home];
         book_plain(sm, slot,
-                   slot->warp.depth ? booking_for(booked_pool(booking), ROUTE_GENERAL) : booking);
+                   slot->warp.depth ? booking_for(booked_pool(booking), ISSUE_PATH_GENERAL)
+                                    : booking);
         slot->open_chains = 0;
     } else {
         toggle_wants(sim, sm, slot, op);
     }
-    Cycle wake = await_operands(slot, op, op->awaits, last_needed(slot, op, USUAL_NEEDS),
-                                &sim->lines[slot->warp.path.pc], held_until);
-    calendar_add(&sm->wakes, slot->number, wake, now);
+    Cycle wake = await_operands(slot, op, op->awaits, last_needed(slot, op, USUAL_DEPENDENCES),
+                                &sim->lines[slot->warp.top.pc], held_until);
+    wheel_add(&sm->wakes, slot->number, wake, now);
 }
 
 /* Makes the counts of a resident warp those of the cycles before `end`. With a `stride` of 0, one

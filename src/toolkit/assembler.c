@@ -19,25 +19,25 @@ enum { STAND_IN = 80, LONG_TEXT = 400 << 10 };
 static const char *const TOOLS[] = {"ptxas", "nvdisasm"};
 
 typedef struct {
-    Loader *loader;
+    ErrorContext *errors;
     const Assembly *assembly;
     Bytes cubin; /* if given, there is nothing to assemble */
     const char *work;
     int chip;
     Span version; /* the latest that ptxas knows, once it has refused a later one */
     const char *log;
-} Job;
+} AssemblerJob;
 
-Phrase missing_assembler(Arena *arena) {
+Phrase assembler_missing_tool(Arena *arena) {
     for (size_t i = 0; i < COUNT(TOOLS); i++)
-        if (!find_tool(arena, TOOLS[i]))
+        if (!tool_find(arena, TOOLS[i]))
             return phrase("%s is not on the PATH%s. It comes with NVIDIA's CUDA Toolkit, and with "
                           "'conda install -c conda-forge cuda-nvcc cuda-nvdisasm'",
                           TOOLS[i], tool_hint(TOOLS[i]).text);
     return (Phrase){""};
 }
 
-bool is_long_assembly(const Span *texts, int count) {
+bool assembler_prefers_one_kernel(const Span *texts, int count) {
     return count == 1 && texts->length > LONG_TEXT;
 }
 
@@ -62,9 +62,9 @@ static void replace_word(FILE *out, Span *rest, Span word, const char *other) {
 }
 
 /* ptxas refuses a text whose target is later than the chip, whatever the text uses. */
-static const char *write_text(const Job *job, int index) {
-    Arena *arena = job->loader->arena;
-    const char *path = formatted(arena, "%s/%d.ptx", job->work, index);
+static const char *write_text(const AssemblerJob *job, int index) {
+    Arena *arena = job->errors->arena;
+    const char *path = arena_format(arena, "%s/%d.ptx", job->work, index);
     Span rest = job->assembly->texts[index];
     FILE *out = fopen(path, "w");
     if (out) {
@@ -77,24 +77,25 @@ static const char *write_text(const Job *job, int index) {
         fwrite(rest.at, 1, rest.length, out);
     }
     if (!out || fclose(out) != 0)
-        fail(job->loader, job->assembly->place, "cannot write '%s': %s", path, strerror(errno));
+        error_raise(job->errors, job->assembly->place, "cannot write '%s': %s", path,
+                    strerror(errno));
     return path;
 }
 
 /* What the tool prints goes to the file `output` in the workplace. */
-static bool run_tool(Job *job, const char *const *command) {
-    Arena *arena = job->loader->arena;
-    const char *output = formatted(arena, "%s/output", job->work);
-    int status =
-        child_run(arena, &(Child){.file = *command, command, (const char *const[]){NULL}, output});
+static bool run_tool(AssemblerJob *job, const char *const *command) {
+    Arena *arena = job->errors->arena;
+    const char *output = arena_format(arena, "%s/output", job->work);
+    int status = process_run(
+        arena, &(Process){.file = *command, command, (const char *const[]){NULL}, output});
     if (status != 0)
-        job->log = status < 0 ? formatted(arena, "%s: %s", *command, strerror(errno))
+        job->log = status < 0 ? arena_format(arena, "%s: %s", *command, strerror(errno))
                               : (const char *)file_read(arena, output).at;
     return status == 0;
 }
 
-static bool run_ptxas(Job *job, int index, const char *chip, const char *cubin) {
-    Arena *arena = job->loader->arena;
+static bool run_ptxas(AssemblerJob *job, int index, const char *chip, const char *cubin) {
+    Arena *arena = job->errors->arena;
     const Assembly *assembly = job->assembly;
     const char *const always[] = {"ptxas", chip, "-lineinfo", write_text(job, index), "-o", cubin};
     Paths command = {0};
@@ -105,36 +106,37 @@ static bool run_ptxas(Job *job, int index, const char *chip, const char *cubin) 
         *APPEND(arena, command) = "-c";
     else if (assembly->entry.length)
         *APPEND(arena, command) =
-            formatted(arena, "--entry=%s", span_string(arena, assembly->entry));
+            arena_format(arena, "--entry=%s", span_string(arena, assembly->entry));
     *APPEND(arena, command) = NULL;
     return run_tool(job, command.items);
 }
 
-static bool make_cubin(Job *job, const char *cubin) {
-    Arena *arena = job->loader->arena;
+static bool make_cubin(AssemblerJob *job, const char *cubin) {
+    Arena *arena = job->errors->arena;
     int count = job->assembly->count;
-    const char *chip = formatted(arena, "-arch=sm_%d", job->chip);
+    const char *chip = arena_format(arena, "-arch=sm_%d", job->chip);
     if (count == 1)
         return run_ptxas(job, 0, chip, cubin);
     const char **linking = NEW(arena, const char *, count + 5);
     memcpy((void *)linking, (const void *)(const char *[]){"nvlink", chip, "-o", cubin},
            4 * sizeof *linking);
     for (int i = 0; i < count; i++) {
-        linking[4 + i] = formatted(arena, "%s/%d.cubin", job->work, i);
+        linking[4 + i] = arena_format(arena, "%s/%d.cubin", job->work, i);
         if (!run_ptxas(job, i, chip, linking[4 + i]))
             return false;
     }
     return run_tool(job, linking);
 }
 
-static void append_to_file(const Job *job, const char *path, Bytes bytes) {
+static void append_to_file(const AssemblerJob *job, const char *path, Bytes bytes) {
     FILE *out = fopen(path, "ab");
     if (!out || (fwrite(bytes.at, 1, bytes.size, out) != bytes.size) + (fclose(out) != 0))
-        fail(job->loader, job->assembly->place, "cannot write '%s': %s", path, strerror(errno));
+        error_raise(job->errors, job->assembly->place, "cannot write '%s': %s", path,
+                    strerror(errno));
 }
 
-static bool make_listing(Job *job) {
-    const char *cubin = formatted(job->loader->arena, "%s/all.cubin", job->work);
+static bool make_listing(AssemblerJob *job) {
+    const char *cubin = arena_format(job->errors->arena, "%s/all.cubin", job->work);
     if (job->cubin.size)
         append_to_file(job, cubin, job->cubin);
     else if (!make_cubin(job, cubin))
@@ -142,15 +144,15 @@ static bool make_listing(Job *job) {
     if (!run_tool(job, (const char *[]){"nvdisasm", "-hex", "-gi", cubin, NULL}))
         return false;
     /* nvdisasm succeeds on a full disk too. One more byte shows whether its listing was cut. */
-    append_to_file(job, formatted(job->loader->arena, "%s/output", job->work),
+    append_to_file(job, arena_format(job->errors->arena, "%s/output", job->work),
                    (Bytes){(const uint8_t *)"\n", 1});
     return true;
 }
 
 /* Returns whether the complaint is one that another try can meet. */
-static bool adapt(Job *job) {
+static bool adapt(AssemblerJob *job) {
     Span rest = span_literal(job->log ? job->log : "");
-    if (job->chip < OLDEST_CHIP_IN_13 && span_find(rest, "gpu-name")) {
+    if (job->chip < OLDEST_CAPABILITY_IN_CUDA_13 && span_find(rest, "gpu-name")) {
         job->chip = STAND_IN;
         return true;
     }
@@ -161,9 +163,9 @@ static bool adapt(Job *job) {
     return job->version.length > 0;
 }
 
-static void run_tools(Loader *loader, void *context) {
-    Job *job = context;
-    job->loader = loader;
+static void run_tools(ErrorContext *errors, void *context) {
+    AssemblerJob *job = context;
+    job->errors = errors;
     while (!make_listing(job)) {
         if (adapt(job))
             continue;
@@ -175,54 +177,55 @@ static void run_tools(Loader *loader, void *context) {
         Span after = line;
         span_cut(&after, ".ptx, ");
         line = after.at ? after : line;
-        fail(loader, job->assembly->place,
-             "NVIDIA's tools make no machine code for sm_%d of this PTX: %s", job->chip,
-             span_prose(loader->arena, line));
+        error_raise(errors, job->assembly->place,
+                    "NVIDIA's tools make no machine code for sm_%d of this PTX: %s", job->chip,
+                    span_prose(errors->arena, line));
     }
 }
 
 static uint64_t hash_assembly(Arena *arena, const Assembly *assembly, Bytes cubin) {
-    uint64_t hash = hash_bytes(assembly->chip, assembly->entry.at, assembly->entry.length);
+    uint64_t hash = bytes_hash(assembly->chip, assembly->entry.at, assembly->entry.length);
     for (size_t i = 0; i < COUNT(TOOLS); i++)
-        hash = hash_tool(hash, find_tool(arena, TOOLS[i]));
+        hash = tool_hash(hash, tool_find(arena, TOOLS[i]));
     for (int i = 0; i < assembly->count; i++)
-        hash = hash_bytes(hash, assembly->texts[i].at, assembly->texts[i].length);
-    return hash_bytes(hash, cubin.at, cubin.size);
+        hash = bytes_hash(hash, assembly->texts[i].at, assembly->texts[i].length);
+    return bytes_hash(hash, cubin.at, cubin.size);
 }
 
-static Span find_listing(Loader *loader, const Assembly *assembly, Bytes cubin) {
-    Arena *arena = loader->arena;
-    Phrase missing = missing_assembler(arena);
+static Span find_listing(ErrorContext *errors, const Assembly *assembly, Bytes cubin) {
+    Arena *arena = errors->arena;
+    Phrase missing = assembler_missing_tool(arena);
     if (*missing.text)
-        fail(loader, assembly->place, "machine code needs NVIDIA's tools, and %s", missing.text);
-    const char *cache = cache_folder(loader, assembly->place),
-               *path = formatted(arena, "%s/%016" PRIx64 ".sass", cache,
-                                 hash_assembly(arena, assembly, cubin));
+        error_raise(errors, assembly->place, "machine code needs NVIDIA's tools, and %s",
+                    missing.text);
+    const char *cache = cache_folder(errors, assembly->place),
+               *path = arena_format(arena, "%s/%016" PRIx64 ".sass", cache,
+                                    hash_assembly(arena, assembly, cubin));
     if (utimensat(AT_FDCWD, path, NULL, 0) != 0) {
-        Job job = {.assembly = assembly,
-                   .cubin = cubin,
-                   .work = cache_workplace(loader, assembly->place, cache),
-                   .chip = assembly->chip};
-        bool is_made = attempt(arena, loader->error, run_tools, &job);
+        AssemblerJob job = {.assembly = assembly,
+                            .cubin = cubin,
+                            .work = cache_work_folder(errors, assembly->place, cache),
+                            .chip = assembly->chip};
+        bool is_made = error_try(arena, errors->error, run_tools, &job);
         if (is_made)
-            rename(formatted(arena, "%s/output", job.work), path);
+            rename(arena_format(arena, "%s/output", job.work), path);
         folder_remove(job.work);
         if (!is_made)
-            give_up(loader);
+            error_propagate(errors);
         cache_drop_unused(arena, cache);
     }
     Source *source = NEW(arena, Source, 1);
     *source =
         (Source){path, (char *)file_read(arena, path).at, .is_file = true, .is_compiled = true};
     if (!source->text)
-        fail(loader, assembly->place, "cannot read '%s': %s", path, strerror(errno));
+        error_raise(errors, assembly->place, "cannot read '%s': %s", path, strerror(errno));
     return span_of(source);
 }
 
-Span assemble(Loader *loader, const Assembly *assembly) {
-    return find_listing(loader, assembly, (Bytes){0});
+Span assembler_list_ptx(ErrorContext *errors, const Assembly *assembly) {
+    return find_listing(errors, assembly, (Bytes){0});
 }
 
-Span assembler_list_cubin(Loader *loader, Bytes cubin, int chip) {
-    return find_listing(loader, &(Assembly){.chip = chip}, cubin);
+Span assembler_list_cubin(ErrorContext *errors, Bytes cubin, int chip) {
+    return find_listing(errors, &(Assembly){.chip = chip}, cubin);
 }

@@ -12,9 +12,9 @@ typedef struct {
 } Assembly;
 
 /* Why there can be no listing on this system, or nothing. */
-Phrase missing_assembler(Arena *arena);
+Phrase assembler_missing_tool(Arena *arena);
 /* Whether the texts are so long that one kernel at a time is the quicker way. */
-bool is_long_assembly(const Span *texts, int count);
-Span assemble(Loader *loader, const Assembly *assembly);
+bool assembler_prefers_one_kernel(const Span *texts, int count);
+Span assembler_list_ptx(ErrorContext *errors, const Assembly *assembly);
 /* The listing of a cubin that is already assembled. */
-Span assembler_list_cubin(Loader *loader, Bytes cubin, int chip);
+Span assembler_list_cubin(ErrorContext *errors, Bytes cubin, int chip);

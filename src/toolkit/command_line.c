@@ -14,15 +14,15 @@ enum { MAX_OPTIONS_FILES = 64 };
 
 typedef struct {
     Arena *arena;
-    CommandLine line;
+    NvccFlags line;
     int files_read;
-} Reader;
+} NvccFlagsReader;
 
-void arguments_add_split(Arena *arena, Arguments *arguments, const char *text) {
+void nvcc_flags_split(Arena *arena, CommandWords *arguments, const char *text) {
     char **words = buildargv(text);
     for (char **word = words; word && *word; word++)
         if (**word)
-            *APPEND(arena, *arguments) = formatted(arena, "%s", *word);
+            *APPEND(arena, *arguments) = arena_format(arena, "%s", *word);
     freeargv(words);
 }
 
@@ -37,7 +37,7 @@ static bool passes_next_on(const char *word) {
     return (strncmp(word, "-X", 2) == 0 && !strchr(word, '=')) || text_ends_with(word, "-options");
 }
 
-static void add_name(Reader *reader, const char *name, bool is_system) {
+static void add_name(NvccFlagsReader *reader, const char *name, bool is_system) {
     struct stat status;
     bool is_joined = name[0] == '-' && name[1] && strchr("ILl", name[1]);
     bool is_folder = is_joined && name[1] != 'l';
@@ -50,7 +50,7 @@ static void add_name(Reader *reader, const char *name, bool is_system) {
 }
 
 /* A path may stand anywhere in a flag, as in -Xlinker=-T,script or -Xcompiler @file. */
-static void add_names(Reader *reader, const char *word, bool is_system) {
+static void add_names(NvccFlagsReader *reader, const char *word, bool is_system) {
     static const char separators[] = "=,@ ";
     const char *value = strchr(word, '=');
     add_name(reader, *word == '-' && value ? value + 1 : word, is_system);
@@ -61,9 +61,9 @@ static void add_names(Reader *reader, const char *word, bool is_system) {
     }
 }
 
-static void read_text(Reader *reader, const char *text);
+static void read_text(NvccFlagsReader *reader, const char *text);
 
-static void read_options_files(Reader *reader, const char *paths) {
+static void read_options_files(NvccFlagsReader *reader, const char *paths) {
     for (Span rest = span_literal(paths); rest.at;) {
         const char *path = span_string(reader->arena, span_cut(&rest, ","));
         const char *text = reader->files_read++ < MAX_OPTIONS_FILES
@@ -73,14 +73,15 @@ static void read_options_files(Reader *reader, const char *paths) {
         if (text)
             read_text(reader, text);
         else
-            *APPEND(reader->arena, reader->line.all) = formatted(reader->arena, "-optf=%s", path);
+            *APPEND(reader->arena, reader->line.all) =
+                arena_format(reader->arena, "-optf=%s", path);
     }
 }
 
-static void read_text(Reader *reader, const char *text) {
-    CommandLine *line = &reader->line;
-    Arguments words = {0};
-    arguments_add_split(reader->arena, &words, text);
+static void read_text(NvccFlagsReader *reader, const char *text) {
+    NvccFlags *line = &reader->line;
+    CommandWords words = {0};
+    nvcc_flags_split(reader->arena, &words, text);
     for (int i = 0; i < words.count; i++) {
         const char *word = words.items[i], *before = i ? words.items[i - 1] : "";
         const char *equals = strchr(word, '=');
@@ -103,9 +104,9 @@ static void read_text(Reader *reader, const char *text) {
     }
 }
 
-CommandLine command_line_read(Arena *arena, const char *flags) {
-    Reader reader = {.arena = arena, .line = {.native_at = -1}};
-    arguments_add_split(arena, &reader.line.given, flags);
+NvccFlags nvcc_flags_read(Arena *arena, const char *flags) {
+    NvccFlagsReader reader = {.arena = arena, .line = {.native_at = -1}};
+    nvcc_flags_split(arena, &reader.line.given, flags);
     read_text(&reader, getenv("NVCC_PREPEND_FLAGS"));
     read_text(&reader, flags);
     read_text(&reader, getenv("NVCC_APPEND_FLAGS"));

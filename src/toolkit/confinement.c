@@ -3,13 +3,14 @@
 #include <ctype.h>
 #include <string.h>
 
-static _Noreturn void refuse(Loader *loader, const Compilation *compilation, const char *deed) {
+static _Noreturn void refuse(ErrorContext *errors, const Compilation *compilation,
+                             const char *deed) {
     Phrase allowed = {""};
     EACH (const char *, header, compilation->headers.files)
         phrase_add(&allowed, "%s%s", *allowed.text ? ", " : ", and ", path_name(*header));
-    fail(loader, (Span){.source = &(Source){.name = compilation->path}},
-         "it %s, but a submission may use only the toolkit's and the system's headers%s", deed,
-         allowed.text);
+    error_raise(errors, (Span){.source = &(Source){.name = compilation->path}},
+                "it %s, but a submission may use only the toolkit's and the system's headers%s",
+                deed, allowed.text);
 }
 
 /* The text with no blanks, and with its continued lines joined. */
@@ -29,8 +30,8 @@ static const char *squeezed(Arena *arena, Bytes text) {
 }
 
 /* No macro can spell a directive, but comments may stand before it and inside it. */
-void confinement_check_text(Loader *loader, const Compilation *compilation, Bytes text) {
-    const char *start = squeezed(loader->arena, text);
+void include_policy_check_text(ErrorContext *errors, const Compilation *compilation, Bytes text) {
+    const char *start = squeezed(errors->arena, text);
     for (const char *at = start; (at = strpbrk(at, "#%")); at++) {
         const char *name = at + 1 + (*at == '%' && at[1] == ':');
         bool starts_line = at == start || at[-1] == '\n' || at[-1] == '\xbf' /* a BOM's end */ ||
@@ -38,20 +39,20 @@ void confinement_check_text(Loader *loader, const Compilation *compilation, Byte
         while (starts_line && strncmp(name, "/*", 2) == 0 && strstr(name + 2, "*/"))
             name = strstr(name + 2, "*/") + 2;
         if (starts_line && strncmp(name, "embed", strlen("embed")) == 0)
-            refuse(loader, compilation, "uses #embed");
+            refuse(errors, compilation, "uses #embed");
     }
 }
 
 static bool is_named_by_task(const Compilation *compilation, const char *header) {
     EACH (const char *, named, compilation->headers.files)
-        if (same_file(*named, header))
+        if (file_is_same(*named, header))
             return true;
     return false;
 }
 
-void confinement_check_headers(Loader *loader, const Compilation *compilation,
-                               const IncludeTrace *trace) {
+void include_policy_check_headers(ErrorContext *errors, const Compilation *compilation,
+                                  const IncludeTrace *trace) {
     EACH (const char *, header, trace->headers)
         if (!include_trace_is_system(trace, *header) && !is_named_by_task(compilation, *header))
-            refuse(loader, compilation, phrase("includes '%s'", path_name(*header)).text);
+            refuse(errors, compilation, phrase("includes '%s'", path_name(*header)).text);
 }

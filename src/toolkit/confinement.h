@@ -5,7 +5,7 @@
 #include "toolkit/nvcc.h"
 
 /* Before it is compiled: refuses #embed, which reads a file and leaves no trace. */
-void confinement_check_text(Loader *loader, const Compilation *compilation, Bytes text);
+void include_policy_check_text(ErrorContext *errors, const Compilation *compilation, Bytes text);
 /* After it is compiled, with or without errors. */
-void confinement_check_headers(Loader *loader, const Compilation *compilation,
-                               const IncludeTrace *trace);
+void include_policy_check_headers(ErrorContext *errors, const Compilation *compilation,
+                                  const IncludeTrace *trace);

@@ -8,20 +8,20 @@
 static Bytes section_at(Bytes elf, const Elf64_Ehdr *file, int index, uint32_t *name) {
     Elf64_Shdr section;
     Bytes entry = bytes_part(elf, file->e_shoff + index * sizeof section, sizeof section);
-    take_bytes(&entry, &section, sizeof section);
+    bytes_take(&entry, &section, sizeof section);
     *name = section.sh_name;
     return bytes_part(elf, section.sh_offset, section.sh_size);
 }
 
 static Span string_at(Bytes table, uint32_t offset) {
     Bytes rest = bytes_part(table, offset, UINT64_MAX);
-    return take_string(&rest);
+    return bytes_take_string(&rest);
 }
 
 Bytes elf_section(Bytes elf, const char *name) {
     Elf64_Ehdr file;
     uint32_t offset = 0;
-    take_bytes(&(Bytes){elf.at, elf.size}, &file, sizeof file);
+    bytes_take(&(Bytes){elf.at, elf.size}, &file, sizeof file);
     Bytes names = section_at(elf, &file, file.e_shstrndx, &offset);
     int length = (int)strlen(name);
     for (int i = 0; i < file.e_shnum; i++) {
@@ -47,17 +47,17 @@ enum { FORMAT_SIZED = 4, ATTRIBUTE_FRAME = 0x11, ATTRIBUTE_REGISTERS = 0x2f };
 static uint32_t attribute_of(Bytes cubin, Span entry, int kind) {
     Bytes symbols = elf_section(cubin, ".symtab"), names = elf_section(cubin, ".strtab"),
           rest = elf_section(cubin, ".nv.info");
-    for (Attribute attribute; take_bytes(&rest, &attribute, sizeof attribute);) {
+    for (Attribute attribute; bytes_take(&rest, &attribute, sizeof attribute);) {
         if (attribute.format != FORMAT_SIZED)
             continue;
         struct {
             uint32_t symbol, count;
         } value;
-        take_bytes(&(Bytes){rest.at, rest.size}, &value, sizeof value);
+        bytes_take(&(Bytes){rest.at, rest.size}, &value, sizeof value);
         rest = bytes_part(rest, attribute.size, UINT64_MAX);
         Elf64_Sym symbol;
         Bytes row = bytes_part(symbols, value.symbol * sizeof symbol, sizeof symbol);
-        take_bytes(&row, &symbol, sizeof symbol);
+        bytes_take(&row, &symbol, sizeof symbol);
         Span name = string_at(names, symbol.st_name);
         if (attribute.kind == kind && name.length == entry.length &&
             memcmp(name.at, entry.at, entry.length) == 0)
@@ -85,7 +85,7 @@ typedef struct {
 Span cubin_options(Bytes cubin) {
     Bytes rest = elf_section(cubin, ".note.nv.tkinfo");
     ToolNote note;
-    return take_bytes(&rest, &note, sizeof note) ? string_at(rest, note.options) : (Span){0};
+    return bytes_take(&rest, &note, sizeof note) ? string_at(rest, note.options) : (Span){0};
 }
 
 /* The text is kept line by line, with an empty line for each comment, .loc and .file. Two tables
@@ -95,7 +95,7 @@ char *cubin_ptx(Arena *arena, Bytes cubin) {
     LIST(Span) lines = {0};
     Bytes rest = elf_section(cubin, ".nv_debug_ptx_txt");
     while (rest.size)
-        *APPEND(arena, lines) = take_string(&rest);
+        *APPEND(arena, lines) = bytes_take_string(&rest);
     if (lines.count == 0)
         return NULL;
     LineTable of_source = line_table_read(arena, cubin, ".debug_line"),
@@ -112,12 +112,12 @@ char *cubin_ptx(Arena *arena, Bytes cubin) {
         for (int at = 0; at < line->length; at++)
             depth += (line->at[at] == '{') - (line->at[at] == '}');
         if (line->length == 0 && depth > 0 && origins[i])
-            *line =
-                span_literal(formatted(arena, ".loc %d %d 0", origins[i]->file, origins[i]->line));
+            *line = span_literal(
+                arena_format(arena, ".loc %d %d 0", origins[i]->file, origins[i]->line));
     }
     for (int i = 0; i < of_source.files.count; i++)
         *APPEND(arena, lines) =
-            span_literal(formatted(arena, ".file %d \"%s\"", i + 1, of_source.files.items[i]));
+            span_literal(arena_format(arena, ".file %d \"%s\"", i + 1, of_source.files.items[i]));
     size_t size = 1;
     EACH (const Span, line, lines)
         size += line->length + 1;

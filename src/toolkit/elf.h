@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Copies `size` bytes off the front, or empties `from` and returns false. */
-INLINE bool take_bytes(Bytes *from, void *to, size_t size) {
+INLINE bool bytes_take(Bytes *from, void *to, size_t size) {
     bool fits = size <= from->size;
     memset(to, 0, size);
     if (fits && size)
@@ -22,7 +22,7 @@ INLINE Bytes bytes_part(Bytes all, uint64_t offset, uint64_t size) {
 }
 
 /* Takes the text up to the next NUL, and that too. */
-INLINE Span take_string(Bytes *from) {
+INLINE Span bytes_take_string(Bytes *from) {
     size_t length = from->size ? strnlen((const char *)from->at, from->size) : 0;
     Span text = {NULL, length ? (const char *)from->at : "", (int)length};
     *from = bytes_part(*from, length + 1, UINT64_MAX);

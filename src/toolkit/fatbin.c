@@ -40,28 +40,29 @@ Bytes fatbin_at(const void *start) {
     return (Bytes){start, header.magic == FATBIN_MAGIC ? header.header_bytes + header.bytes : 0};
 }
 
-static void require(Loader *loader, bool condition) {
+static void require(ErrorContext *errors, bool condition) {
     if (!condition)
-        fail(loader, (Span){0},
-             "the program's fat binary is damaged, or of a kind that CUDA 12 and 13 do not write");
+        error_raise(
+            errors, (Span){0},
+            "the program's fat binary is damaged, or of a kind that CUDA 12 and 13 do not write");
 }
 
-static Bytes unpack(Loader *loader, const Image *image) {
+static Bytes unpack(ErrorContext *errors, const Image *image) {
     const ImageHeader *header = &image->header;
     const uint8_t *packed = image->start + header->header_bytes;
     if (!(header->flags & (FLAG_LZ4 | FLAG_ZSTD)))
         return (Bytes){packed, header->bytes};
     if (header->unpacked_bytes > MAX_IMAGE_BYTES)
-        fail(loader, (Span){0}, "the code of one source file is larger than the limit of %s",
-             byte_size(MAX_IMAGE_BYTES).text);
-    require(loader, header->packed_bytes <= header->bytes && header->packed_bytes <= INT32_MAX);
+        error_raise(errors, (Span){0}, "the code of one source file is larger than the limit of %s",
+                    phrase_bytes(MAX_IMAGE_BYTES).text);
+    require(errors, header->packed_bytes <= header->bytes && header->packed_bytes <= INT32_MAX);
     size_t size = header->unpacked_bytes;
-    uint8_t *bytes = NEW(loader->arena, uint8_t, size);
+    uint8_t *bytes = NEW(errors->arena, uint8_t, size);
     size_t got = header->flags & FLAG_ZSTD
                      ? ZSTD_decompress(bytes, size, packed, header->packed_bytes)
                      : (size_t)LZ4_decompress_safe((const char *)packed, (char *)bytes,
                                                    (int)header->packed_bytes, (int)size);
-    require(loader, got == size);
+    require(errors, got == size);
     return (Bytes){bytes, size};
 }
 
@@ -92,23 +93,23 @@ static Image best_image(const ImageList *all, int kind, int64_t capability) {
     return best;
 }
 
-static ImageList list_images(Loader *loader, Bytes fatbin) {
+static ImageList list_images(ErrorContext *errors, Bytes fatbin) {
     FatbinHeader header;
-    require(loader, fatbin.size >= sizeof header);
+    require(errors, fatbin.size >= sizeof header);
     memcpy(&header, fatbin.at, sizeof header);
-    require(loader, header.magic == FATBIN_MAGIC && header.header_bytes <= fatbin.size &&
+    require(errors, header.magic == FATBIN_MAGIC && header.header_bytes <= fatbin.size &&
                         header.bytes <= fatbin.size - header.header_bytes);
     ImageList all = {0};
     for (size_t at = header.header_bytes, end = at + header.bytes; at < end;) {
         Image image = {.start = fatbin.at + at};
-        require(loader, end - at >= sizeof image.header);
+        require(errors, end - at >= sizeof image.header);
         memcpy(&image.header, image.start, sizeof image.header);
-        require(loader, image.header.header_bytes >= sizeof image.header &&
+        require(errors, image.header.header_bytes >= sizeof image.header &&
                             image.header.header_bytes <= end - at &&
                             image.header.bytes <= end - at - image.header.header_bytes);
         at += image.header.header_bytes + image.header.bytes;
         if (image.header.kind == KIND_PTX || image.header.kind == KIND_CUBIN)
-            *APPEND(loader->arena, all) = image;
+            *APPEND(errors->arena, all) = image;
     }
     return all;
 }
@@ -126,7 +127,7 @@ static Phrase name_targets(const ImageList *all) {
 
 static Span header_text(const Image *image, uint32_t offset, uint32_t size) {
     Bytes text = bytes_part((Bytes){image->start, image->header.header_bytes}, offset, size);
-    return take_string(&text);
+    return bytes_take_string(&text);
 }
 
 /* The header of a PTX image points at the place and the size of the options for ptxas. */
@@ -134,7 +135,7 @@ static Span ptx_options(const Image *image) {
     uint32_t place[2] = {0}, offset = image->header.options_offset;
     Bytes rest = bytes_part((Bytes){image->start, image->header.header_bytes}, offset, UINT64_MAX);
     if (offset)
-        take_bytes(&rest, place, sizeof place);
+        bytes_take(&rest, place, sizeof place);
     return header_text(image, place[0], place[1]);
 }
 
@@ -155,7 +156,7 @@ static Span source_name(const Image *image, const char *text) {
 static Source *ptx_source(Arena *arena, const Image *image, const char *folder, char *text) {
     const char *name = path_name(path_unescape(arena, source_name(image, text)));
     Source *source = NEW(arena, Source, 1);
-    *source = (Source){.name = formatted(arena, "%s%s (PTX)", folder, name),
+    *source = (Source){.name = arena_format(arena, "%s%s (PTX)", folder, name),
                        .text = text,
                        .is_file = true,
                        .is_compiled = true};
@@ -169,22 +170,24 @@ static bool any_runs_on(const ImageList *all, int64_t capability) {
     return false;
 }
 
-Images fatbin_read(Loader *loader, Bytes fatbin, int64_t capability, const char *folder) {
-    Arena *arena = loader->arena;
-    ImageList all = list_images(loader, fatbin);
-    int64_t chip = any_runs_on(&all, capability) ? capability : MAX(capability, OLDEST_CHIP_IN_13);
+FatbinContents fatbin_read(ErrorContext *errors, Bytes fatbin, int64_t capability,
+                           const char *folder) {
+    Arena *arena = errors->arena;
+    ImageList all = list_images(errors, fatbin);
+    int64_t chip =
+        any_runs_on(&all, capability) ? capability : MAX(capability, OLDEST_CAPABILITY_IN_CUDA_13);
     Image ptx = best_image(&all, KIND_PTX, chip), cubin = best_image(&all, KIND_CUBIN, chip);
-    Images images = {.cubin = cubin.start ? unpack(loader, &cubin) : (Bytes){0},
-                     .can_run = any_runs_on(&all, chip),
-                     .runs_cubin = runs_on(&cubin, capability),
-                     .targets = name_targets(&all)};
+    FatbinContents images = {.cubin = cubin.start ? unpack(errors, &cubin) : (Bytes){0},
+                             .can_run = any_runs_on(&all, chip),
+                             .runs_cubin = runs_on(&cubin, capability),
+                             .targets = name_targets(&all)};
     /* Makefiles often ask for PTX of their newest target only, while each cubin keeps its own. */
     bool needs_cubin =
         !ptx.start || (runs_on(&cubin, chip) && rank(&ptx, chip) != rank(&cubin, chip));
     char *text = needs_cubin ? cubin_ptx(arena, images.cubin) : NULL;
     const Image *chosen = text ? &cubin : &ptx;
     if (!text && ptx.start) {
-        Bytes bytes = unpack(loader, &ptx);
+        Bytes bytes = unpack(errors, &ptx);
         text = arena_string(arena, (const char *)bytes.at, bytes.size);
     }
     if (!text)

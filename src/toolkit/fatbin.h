@@ -6,7 +6,7 @@
 enum { FATBIN_MAGIC = (int)0xba55ed50, MAX_IMAGE_BYTES = 256 << 20 };
 
 /* CUDA 13 compiles for no older GPU, so an older preset takes code for this one too. */
-enum { OLDEST_CHIP_IN_13 = 75 };
+enum { OLDEST_CAPABILITY_IN_CUDA_13 = 75 };
 
 typedef struct {
     Source *ptx; /* null if there is none; it carries the options of ptxas */
@@ -16,11 +16,12 @@ typedef struct {
     bool runs_cubin;    /* whether it would take `cubin`, and not assemble the PTX */
     bool lacks_options; /* whether the options of ptxas were not recorded */
     Phrase targets;     /* of all images, as in "sm_90, compute_90" */
-} Images;
+} FatbinContents;
 
 /* The fat binary that starts there, in a program that the loader has mapped. */
 Bytes fatbin_at(const void *start);
 /* Chooses among the images as the driver of a GPU with that capability does. If none suits the
  * GPU, the earliest stands in. The PTX is called after its source file, in `folder`, which is empty
  * or ends with a slash. */
-Images fatbin_read(Loader *loader, Bytes fatbin, int64_t capability, const char *folder);
+FatbinContents fatbin_read(ErrorContext *errors, Bytes fatbin, int64_t capability,
+                           const char *folder);

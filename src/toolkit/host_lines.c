@@ -9,15 +9,15 @@
 #include <unistd.h>
 
 HostLine host_lines_find(Arena *arena, const char *folder, const char *binary, uint64_t address) {
-    const char *answer = formatted(arena, "%s/addr2line-%d", folder, (int)getpid()),
+    const char *answer = arena_format(arena, "%s/addr2line-%d", folder, (int)getpid()),
                *const command[] = {
-                   "addr2line", "--inlines", "-e", binary, formatted(arena, "%" PRIx64, address),
+                   "addr2line", "--inlines", "-e", binary, arena_format(arena, "%" PRIx64, address),
                    NULL};
-    Child child = {.file = *command,
-                   .arguments = command,
-                   .variables = (const char *const[]){NULL},
-                   .log = answer};
-    char *rest = child_run(arena, &child) ? NULL : (char *)file_read(arena, answer).at;
+    Process child = {.file = *command,
+                     .arguments = command,
+                     .variables = (const char *const[]){NULL},
+                     .log = answer};
+    char *rest = process_run(arena, &child) ? NULL : (char *)file_read(arena, answer).at;
     remove(answer);
     while (rest) {
         char *path = strsep(&rest, "\n"), *colon = strrchr(path, ':');
@@ -26,7 +26,7 @@ HostLine host_lines_find(Arena *arena, const char *folder, const char *binary, u
             continue;
         *colon = '\0';
         /* nvcc writes the stubs of the kernels into files of its own. */
-        if (!source_file_is_library(arena, path) && !text_ends_with(path, ".stub.c"))
+        if (!ptx_source_is_library(arena, path) && !text_ends_with(path, ".stub.c"))
             return (HostLine){.path = path, .line = line};
     }
     return (HostLine){0};

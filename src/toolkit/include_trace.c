@@ -13,13 +13,13 @@ typedef struct {
     Names seen;
     enum { IN_MESSAGES, IN_FOLDERS, IN_UNGUARDED } part;
     bool has_folders; /* The first list comes before any source is read, so none can forge it. */
-} Reader;
+} IncludeTraceReader;
 
 static const char *after(const char *line, const char *start) {
     return strncmp(line, start, strlen(start)) == 0 ? line + strlen(start) : NULL;
 }
 
-static void add_header(Reader *reader, const char *path) {
+static void add_header(IncludeTraceReader *reader, const char *path) {
     if (names_find(&reader->seen, span_literal(path)))
         return;
     names_set(&reader->seen, reader->arena, span_literal(path), 0);
@@ -27,18 +27,18 @@ static void add_header(Reader *reader, const char *path) {
 }
 
 /* The toolkit's and the usual folders stay the system's when a user names them again. */
-static bool is_system_folder(const Reader *reader, const char *folder) {
+static bool is_system_folder(const IncludeTraceReader *reader, const char *folder) {
     if (after(folder, "/usr/include") || after(folder, "/usr/local/include") ||
-        access(formatted(reader->arena, "%s/crt/host_defines.h", folder), F_OK) == 0)
+        access(arena_format(reader->arena, "%s/crt/host_defines.h", folder), F_OK) == 0)
         return true;
     EACH (const char *, own, *reader->own_folders)
-        if (same_file(*own, folder))
+        if (file_is_same(*own, folder))
             return false;
     return *folder == '/';
 }
 
 /* gcc names a system header by its real path when that is shorter, so both are kept. */
-static void add_folder(Reader *reader, const char *folder) {
+static void add_folder(IncludeTraceReader *reader, const char *folder) {
     if (reader->has_folders)
         return;
     *APPEND(reader->arena, reader->trace.folders) = folder;
@@ -55,7 +55,7 @@ static bool is_path(const char *line) {
 }
 
 /* Returns whether the line is a part of the trace. */
-static bool read_line(Reader *reader, const char *line) {
+static bool read_line(IncludeTraceReader *reader, const char *line) {
     size_t depth = strspn(line, ".");
     const char *missing = after(line, "ignoring nonexistent directory \"");
     if (reader->part == IN_UNGUARDED && !is_path(line))
@@ -83,7 +83,8 @@ static bool read_line(Reader *reader, const char *line) {
 
 IncludeTrace include_trace_read(Arena *arena, const char *log, const Paths *own_folders) {
     char *messages = NEW(arena, char, strlen(log) + 2);
-    Reader reader = {.arena = arena, .own_folders = own_folders, .trace = {.messages = messages}};
+    IncludeTraceReader reader = {
+        .arena = arena, .own_folders = own_folders, .trace = {.messages = messages}};
     while (*log) {
         size_t length = strcspn(log, "\n");
         const char *line = arena_string(arena, log, length);

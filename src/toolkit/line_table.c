@@ -12,7 +12,7 @@ typedef struct __attribute__((packed)) {
     uint8_t address_unit, is_statement;
     int8_t line_base;
     uint8_t line_range, first_special;
-} Header;
+} LineTableHeader;
 
 enum { EXTENDED, COPY, ADVANCE_ADDRESS, ADVANCE_LINE, SET_FILE, ADD_CONSTANT = 8, ADD_FIXED };
 enum { END_SEQUENCE = 1, SET_ADDRESS, NVIDIA_INLINED_CALL = 0x90 };
@@ -20,47 +20,47 @@ enum { END_SEQUENCE = 1, SET_ADDRESS, NVIDIA_INLINED_CALL = 0x90 };
 typedef struct {
     Arena *arena;
     Bytes section, relocations[2]; /* without addends, and with them */
-    Header header;
+    LineTableHeader header;
     Bytes operand_counts, rest;
     LineRow row;
     bool is_inlined;
     LineTable table;
-} Reader;
+} LineProgram;
 
 static uint64_t take_number(Bytes *from, bool is_signed) {
     uint64_t number = 0;
     int shift = 0;
     uint8_t byte = 0;
     do {
-        take_bytes(from, &byte, 1);
+        bytes_take(from, &byte, 1);
         number |= (uint64_t)(byte & 0x7f) << shift;
         shift += 7;
     } while (byte & 0x80 && shift < 63);
     return is_signed && byte & 0x40 ? number | ~first_bits(shift) : number;
 }
 
-static void read_files(Reader *reader, Bytes rest) {
+static void read_files(LineProgram *reader, Bytes rest) {
     LIST(Span) folders = {0};
-    for (Span name; (name = take_string(&rest)).length;)
+    for (Span name; (name = bytes_take_string(&rest)).length;)
         *APPEND(reader->arena, folders) = name;
-    for (Span name; (name = take_string(&rest)).length;) {
+    for (Span name; (name = bytes_take_string(&rest)).length;) {
         uint64_t folder = take_number(&rest, false) - 1;
         Span in = folder < (uint64_t)folders.count ? folders.items[folder] : span_literal(".");
         *APPEND(reader->arena, reader->table.files) =
-            formatted(reader->arena, "%.*s/%.*s", in.length, in.at, name.length, name.at);
+            arena_format(reader->arena, "%.*s/%.*s", in.length, in.at, name.length, name.at);
         take_number(&rest, false); /* its time */
         take_number(&rest, false); /* its size */
     }
 }
 
 /* Every function starts at 0, so only the relocation of the operand says which one it is. */
-static void set_address(Reader *reader, Bytes operand) {
+static void set_address(LineProgram *reader, Bytes operand) {
     uint64_t offset = (uint64_t)(operand.at - reader->section.at);
-    take_bytes(&operand, &reader->row.address, sizeof reader->row.address);
+    bytes_take(&operand, &reader->row.address, sizeof reader->row.address);
     for (int has_addend = 0; has_addend < 2; has_addend++) {
         Elf64_Rela entry = {0};
         Bytes rest = reader->relocations[has_addend];
-        while (take_bytes(&rest, &entry, has_addend ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel))) {
+        while (bytes_take(&rest, &entry, has_addend ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel))) {
             if (entry.r_offset == offset) {
                 reader->row.symbol = ELF64_R_SYM(entry.r_info);
                 reader->row.address += entry.r_addend;
@@ -69,12 +69,12 @@ static void set_address(Reader *reader, Bytes operand) {
     }
 }
 
-static void run_extended(Reader *reader) {
+static void run_extended(LineProgram *reader) {
     uint64_t size = take_number(&reader->rest, false);
     Bytes operand = bytes_part(reader->rest, 0, size);
     reader->rest = bytes_part(reader->rest, size, UINT64_MAX);
     uint8_t opcode = 0;
-    take_bytes(&operand, &opcode, 1);
+    bytes_take(&operand, &opcode, 1);
     if (opcode == SET_ADDRESS && operand.size)
         set_address(reader, operand);
     if (opcode == END_SEQUENCE)
@@ -83,13 +83,13 @@ static void run_extended(Reader *reader) {
         reader->is_inlined = take_number(&operand, false) != 0;
 }
 
-static void advance(Reader *reader, uint64_t units, uint64_t lines) {
+static void advance(LineProgram *reader, uint64_t units, uint64_t lines) {
     reader->row.address += units * reader->header.address_unit;
     reader->row.line = (int)(reader->row.line + lines);
 }
 
-static void run_opcode(Reader *reader, uint8_t opcode) {
-    const Header *header = &reader->header;
+static void run_opcode(LineProgram *reader, uint8_t opcode) {
+    const LineTableHeader *header = &reader->header;
     int special = opcode - header->first_special;
     uint16_t fixed = 0;
     if (special >= 0)
@@ -108,7 +108,7 @@ static void run_opcode(Reader *reader, uint8_t opcode) {
         advance(reader, (UINT8_MAX - header->first_special) / header->line_range, 0);
         break;
     case ADD_FIXED:
-        take_bytes(&reader->rest, &fixed, sizeof fixed);
+        bytes_take(&reader->rest, &fixed, sizeof fixed);
         reader->row.address += fixed;
         break;
     default:
@@ -129,22 +129,22 @@ static int compare_rows(const void *left, const void *right) {
 }
 
 LineTable line_table_read(Arena *arena, Bytes cubin, const char *section) {
-    Reader reader = {arena,
-                     elf_section(cubin, section),
-                     {elf_section(cubin, phrase(".rel%s", section).text),
-                      elf_section(cubin, phrase(".rela%s", section).text)},
-                     .row = {.file = 1, .line = 1}};
-    const Header *header = &reader.header;
+    LineProgram reader = {arena,
+                          elf_section(cubin, section),
+                          {elf_section(cubin, phrase(".rel%s", section).text),
+                           elf_section(cubin, phrase(".rela%s", section).text)},
+                          .row = {.file = 1, .line = 1}};
+    const LineTableHeader *header = &reader.header;
     Bytes rest = reader.section;
-    if (!take_bytes(&rest, &reader.header, sizeof *header) || header->line_range == 0 ||
+    if (!bytes_take(&rest, &reader.header, sizeof *header) || header->line_range == 0 ||
         header->first_special == 0 || header->first_special > rest.size)
         return reader.table;
     reader.operand_counts = rest;
     read_files(&reader, bytes_part(rest, header->first_special - 1, UINT64_MAX));
     Bytes unit = bytes_part(reader.section, 0, sizeof header->bytes + header->bytes);
-    reader.rest =
-        bytes_part(unit, offsetof(Header, address_unit) + header->header_bytes, UINT64_MAX);
-    for (uint8_t opcode = 0; take_bytes(&reader.rest, &opcode, 1);)
+    reader.rest = bytes_part(unit, offsetof(LineTableHeader, address_unit) + header->header_bytes,
+                             UINT64_MAX);
+    for (uint8_t opcode = 0; bytes_take(&reader.rest, &opcode, 1);)
         run_opcode(&reader, opcode);
     if (reader.table.rows.count)
         qsort(reader.table.rows.items, reader.table.rows.count, sizeof(LineRow), compare_rows);

@@ -18,10 +18,10 @@ static void add(Manifest *manifest, const char *path) {
 
 static void add_in_each(Manifest *manifest, const Paths *folders, const char *name) {
     EACH (const char *, folder, *folders)
-        add(manifest, *name == '/' ? name : formatted(manifest->arena, "%s/%s", *folder, name));
+        add(manifest, *name == '/' ? name : arena_format(manifest->arena, "%s/%s", *folder, name));
 }
 
-Paths included_names(Arena *arena, const char *path) {
+Paths manifest_included_names(Arena *arena, const char *path) {
     Paths names = {0};
     struct stat status;
     const char *text = stat(path, &status) == 0 && status.st_size <= MAX_HASHED_BYTES
@@ -39,7 +39,7 @@ Paths included_names(Arena *arena, const char *path) {
 
 /* A header is hidden by one of its name in a folder that is searched earlier. Which name was asked
  * for, and from where, is not known, so every likely pair is listed. */
-void manifest_add_sources(Manifest *manifest, const char *source, const CommandLine *line,
+void manifest_add_sources(Manifest *manifest, const char *source, const NvccFlags *line,
                           const IncludeTrace *trace, const Paths *headers) {
     Arena *arena = manifest->arena;
     Paths own_files = {0}, own_folders = {0};
@@ -47,7 +47,7 @@ void manifest_add_sources(Manifest *manifest, const char *source, const CommandL
     EACH (const char *, name, line->names)
         *APPEND(arena, own_files) = *name;
     EACH (const char *, folder, trace->folders)
-        if (!include_trace_is_system(trace, formatted(arena, "%s/.", *folder)))
+        if (!include_trace_is_system(trace, arena_format(arena, "%s/.", *folder)))
             *APPEND(arena, own_folders) = *folder;
     EACH (const char *, header, *headers) {
         add(manifest, *header);
@@ -65,7 +65,8 @@ void manifest_add_sources(Manifest *manifest, const char *source, const CommandL
                 *APPEND(arena, by_macro) = path_within(*file, *folder);
     EACH (const char *, file, own_files) {
         const char *folder = path_folder(arena, *file);
-        Paths beside = {.items = &folder, .count = 1}, names = included_names(arena, *file);
+        Paths beside = {.items = &folder, .count = 1},
+              names = manifest_included_names(arena, *file);
         add(manifest, *file);
         EACH (const char *, name, names) {
             add_in_each(manifest, &beside, *name);
@@ -76,7 +77,7 @@ void manifest_add_sources(Manifest *manifest, const char *source, const CommandL
     }
 }
 
-void manifest_add_libraries(Manifest *manifest, const CommandLine *line) {
+void manifest_add_libraries(Manifest *manifest, const NvccFlags *line) {
     static const char usual[] = "/usr/local/lib:/usr/local/lib64:/usr/lib:/usr/lib64:"
                                 "/usr/lib/x86_64-linux-gnu:/usr/lib/aarch64-linux-gnu";
     Arena *arena = manifest->arena;
@@ -88,8 +89,8 @@ void manifest_add_libraries(Manifest *manifest, const CommandLine *line) {
     paths_add_list(arena, &folders, variable);
     EACH (const char *, name, line->names) {
         add_in_each(manifest, &folders, *name);
-        add_in_each(manifest, &folders, formatted(arena, "lib%s.a", *name));
-        add_in_each(manifest, &folders, formatted(arena, "lib%s.so", *name));
+        add_in_each(manifest, &folders, arena_format(arena, "lib%s.a", *name));
+        add_in_each(manifest, &folders, arena_format(arena, "lib%s.so", *name));
     }
 }
 
@@ -113,11 +114,11 @@ static uint64_t hash_file(Arena *arena, uint64_t hash, const char *path,
     if (status->st_size > MAX_HASHED_BYTES) {
         int64_t marks[] = {status->st_size, (int64_t)status->st_ino, status->st_ctim.tv_sec,
                            status->st_ctim.tv_nsec};
-        return hash_bytes(hash, marks, sizeof marks);
+        return bytes_hash(hash, marks, sizeof marks);
     }
     Arena *scratch = arena_scratch(arena);
     Bytes bytes = file_read(scratch, path);
-    hash = hash_bytes(hash, bytes.at, bytes.size);
+    hash = bytes_hash(hash, bytes.at, bytes.size);
     arena_free(scratch);
     return hash;
 }
@@ -136,7 +137,7 @@ uint64_t manifest_hash(Arena *arena, uint64_t seed, const char *path,
             continue;
         if (since && is_after(status.st_ctim, since))
             return 0;
-        hash = hash_file(arena, hash_bytes(hash, name, strlen(name)), name, &status);
+        hash = hash_file(arena, bytes_hash(hash, name, strlen(name)), name, &status);
     }
     return hash;
 }

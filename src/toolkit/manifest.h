@@ -15,9 +15,9 @@ typedef struct {
 } Manifest;
 
 /* The source, the files that the flags name, the headers, and whatever could hide a header. */
-void manifest_add_sources(Manifest *manifest, const char *source, const CommandLine *line,
+void manifest_add_sources(Manifest *manifest, const char *source, const NvccFlags *line,
                           const IncludeTrace *trace, const Paths *headers);
-void manifest_add_libraries(Manifest *manifest, const CommandLine *line);
+void manifest_add_libraries(Manifest *manifest, const NvccFlags *line);
 
 bool manifest_write(const Manifest *manifest, const char *path);
 /* Of the present state of all that the manifest at `path` lists. 0 if there is no manifest, or if
@@ -26,4 +26,4 @@ uint64_t manifest_hash(Arena *arena, uint64_t seed, const char *path, const stru
 
 /* The names between quotation marks or angle brackets on a file's lines that speak of including,
  * as in #include and __has_include. */
-Paths included_names(Arena *arena, const char *path);
+Paths manifest_included_names(Arena *arena, const char *path);

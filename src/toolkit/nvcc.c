@@ -26,44 +26,45 @@
 enum { LATEST_DEFAULT_TARGET = 80 };
 
 typedef struct {
-    Loader *loader;
+    ErrorContext *errors;
     Arena *arena;
     Compilation *compilation;
     Bytes text;
-    CommandLine line;
+    NvccFlags line;
     const char *nvcc, *cache;
     uint64_t command_hash;
     struct timespec started;
     const char *work; /* a folder in the cache, while nvcc runs */
     const char *result;
-} Job;
+} NvccJob;
 
 /* One run of nvcc. */
 typedef struct {
     bool has_result;
     IncludeTrace trace;
-} Build;
+} NvccOutcome;
 
-bool is_cuda_source(const char *path) {
+bool nvcc_is_source(const char *path) {
     return path_has_ending(path, ".cu");
 }
 
-static const char *find_nvcc(const Job *job) {
-    const char *nvcc = find_tool(job->arena, "nvcc");
+static const char *find_nvcc(const NvccJob *job) {
+    const char *nvcc = tool_find(job->arena, "nvcc");
     if (!nvcc)
-        fail_for_host(job->loader, job->compilation->place,
-                      "compiling CUDA source needs nvcc, which is not on the PATH%s. It needs no "
-                      "GPU: install NVIDIA's CUDA Toolkit 12 or 13 without its driver, or run "
-                      "'conda install -c conda-forge cuda-nvcc'",
-                      tool_hint("nvcc").text);
+        error_raise_for_host(
+            job->errors, job->compilation->place,
+            "compiling CUDA source needs nvcc, which is not on the PATH%s. It needs no "
+            "GPU: install NVIDIA's CUDA Toolkit 12 or 13 without its driver, or run "
+            "'conda install -c conda-forge cuda-nvcc'",
+            tool_hint("nvcc").text);
     return nvcc;
 }
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
-    return hash_bytes(hash, text, text ? strlen(text) : 0);
+    return bytes_hash(hash, text, text ? strlen(text) : 0);
 }
 
-static uint64_t hash_command(const Job *job) {
+static uint64_t hash_command(const NvccJob *job) {
     static const char *const tools[] = {"nvcc", "ptxas", "gcc", "g++"};
     static const char *const variables[] = {
         "NVCC_CCBIN",   "CPATH",       "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
@@ -72,11 +73,11 @@ static uint64_t hash_command(const Job *job) {
     const Compilation *compilation = job->compilation;
     int64_t choices[] = {compilation->capability, compilation->is_program,
                          compilation->is_submission};
-    uint64_t hash = hash_bytes(0, choices, sizeof choices);
+    uint64_t hash = bytes_hash(0, choices, sizeof choices);
     hash = hash_text(hash_text(hash, path_real(job->arena, ".")), compilation->path);
     for (size_t i = 0; i < COUNT(tools); i++) {
-        const char *tool = find_tool(job->arena, tools[i]);
-        hash = tool ? hash_tool(hash_text(hash, tool), tool) : hash;
+        const char *tool = tool_find(job->arena, tools[i]);
+        hash = tool ? tool_hash(hash_text(hash, tool), tool) : hash;
     }
     for (size_t i = 0; i < COUNT(variables); i++)
         hash = hash_text(hash_text(hash, variables[i]), getenv(variables[i]));
@@ -89,15 +90,15 @@ static uint64_t hash_command(const Job *job) {
     return hash;
 }
 
-static const char *cached(const Job *job, uint64_t hash, const char *ending) {
-    return formatted(job->arena, "%s/%016" PRIx64 ".%s", job->cache, hash, ending);
+static const char *cached(const NvccJob *job, uint64_t hash, const char *ending) {
+    return arena_format(job->arena, "%s/%016" PRIx64 ".%s", job->cache, hash, ending);
 }
 
-static const char *in_work(const Job *job, const char *name) {
-    return formatted(job->arena, "%s/%s", job->work, name);
+static const char *in_work(const NvccJob *job, const char *name) {
+    return arena_format(job->arena, "%s/%s", job->work, name);
 }
 
-static const char *look_up(const Job *job) {
+static const char *look_up(const NvccJob *job) {
     const char *manifest = cached(job, job->command_hash, "inputs");
     uint64_t hash = manifest_hash(job->arena, job->command_hash, manifest, NULL);
     const char *result = cached(job, hash, "out"), *log = cached(job, hash, "log");
@@ -112,33 +113,33 @@ static const char *look_up(const Job *job) {
 
 /* Returns what nvcc printed. The flags of the environment are among the arguments already if
  * `has_all_flags` is set. */
-static const char *run_nvcc(const Job *job, const char *const *arguments, bool has_all_flags,
+static const char *run_nvcc(const NvccJob *job, const char *const *arguments, bool has_all_flags,
                             int *status) {
     const char *log = in_work(job, "log");
     /* The host compiler's messages are read, so they must be in English. */
-    const char *const variables[] = {formatted(job->arena, "TMPDIR=%s", job->work), "LANGUAGE=C",
+    const char *const variables[] = {arena_format(job->arena, "TMPDIR=%s", job->work), "LANGUAGE=C",
                                      has_all_flags ? "NVCC_PREPEND_FLAGS=" : NULL,
                                      "NVCC_APPEND_FLAGS=", NULL};
-    *status = child_run(job->arena, &(Child){.file = job->nvcc,
-                                             .arguments = arguments,
-                                             .variables = variables,
-                                             .log = log,
-                                             .watcher = job->compilation->watcher});
+    *status = process_run(job->arena, &(Process){.file = job->nvcc,
+                                                 .arguments = arguments,
+                                                 .variables = variables,
+                                                 .log = log,
+                                                 .watcher = job->compilation->watcher});
     const char *words = *status < 0 ? NULL : (const char *)file_read(job->arena, log).at;
     if (!words)
-        fail_for_host(job->loader, job->compilation->place, "cannot run '%s': %s", job->nvcc,
-                      strerror(errno));
+        error_raise_for_host(job->errors, job->compilation->place, "cannot run '%s': %s", job->nvcc,
+                             strerror(errno));
     return words;
 }
 
 /* The latest target of this nvcc that is no later than `wanted`, or else its earliest. */
-static long nearest_target(const Job *job, long wanted) {
+static long nearest_target(const NvccJob *job, long wanted) {
     int status = 0;
     const char *list =
         run_nvcc(job, (const char *[]){job->nvcc, "--list-gpu-arch", NULL}, true, &status);
     long best = 0;
     if (status > SIGNAL_STATUS)
-        fail_for_host(job->loader, job->compilation->place, "nvcc was stopped");
+        error_raise_for_host(job->errors, job->compilation->place, "nvcc was stopped");
     while ((list = strstr(list, "compute_"))) {
         long target = strtol(list += strlen("compute_"), NULL, 10);
         if (!best || (best > wanted ? target < best : target > best && target <= wanted))
@@ -148,31 +149,31 @@ static long nearest_target(const Job *job, long wanted) {
 }
 
 /* The flags stay where the user put them, unless "native" must be replaced in one. */
-static Arguments command_for(const Job *job, const NvccInput *input) {
+static CommandWords command_for(const NvccJob *job, const NvccInput *input) {
     Arena *arena = job->arena;
-    const CommandLine *line = &job->line;
+    const NvccFlags *line = &job->line;
     long capability = job->compilation->capability;
-    Arguments command = {0};
+    CommandWords command = {0};
     *APPEND(arena, command) = job->nvcc;
     *APPEND(arena, command) = input->path;
-    const Arguments *flags = line->native_at < 0 ? &line->given : &line->all;
+    const CommandWords *flags = line->native_at < 0 ? &line->given : &line->all;
     for (int i = 0; i < flags->count; i++) {
         const char *flag = flags->items[i];
         if (i == line->native_at)
-            flag = formatted(arena, "%.*ssm_%ld", (int)(strlen(flag) - strlen("native")), flag,
-                             nearest_target(job, capability));
+            flag = arena_format(arena, "%.*ssm_%ld", (int)(strlen(flag) - strlen("native")), flag,
+                                nearest_target(job, capability));
         *APPEND(arena, command) = flag;
     }
     if (!line->names_target)
-        *APPEND(arena, command) = formatted(
+        *APPEND(arena, command) = arena_format(
             arena, "-arch=sm_%ld", nearest_target(job, MIN(capability, LATEST_DEFAULT_TARGET)));
     if (!line->names_target || line->native_at >= 0)
         *APPEND(arena, command) = "-Wno-deprecated-gpu-targets";
     if (!line->debugs_device)
         *APPEND(arena, command) = "-lineinfo";
-    arguments_add_split(arena, &command, job->compilation->is_program ? LINKING_FLAGS : "-fatbin");
+    nvcc_flags_split(arena, &command, job->compilation->is_program ? LINKING_FLAGS : "-fatbin");
     const char *const ending[] = {"-Xcompiler",
-                                  formatted(arena, "\"@%s\"", input->host_options),
+                                  arena_format(arena, "\"@%s\"", input->host_options),
                                   "-MD",
                                   "-MF",
                                   in_work(job, "rule"),
@@ -184,8 +185,8 @@ static Arguments command_for(const Job *job, const NvccInput *input) {
     return command;
 }
 
-static Build build(const Job *job, Bytes text) {
-    NvccInput input = nvcc_input_write(job->loader, job->compilation, text, job->work);
+static NvccOutcome build(const NvccJob *job, Bytes text) {
+    NvccInput input = nvcc_input_write(job->errors, job->compilation, text, job->work);
     int status = 0;
     const char *log =
         run_nvcc(job, command_for(job, &input).items, job->line.native_at >= 0, &status);
@@ -194,64 +195,65 @@ static Build build(const Job *job, Bytes text) {
         *APPEND(job->arena, own_folders) = *folder;
     paths_add_list(job->arena, &own_folders, getenv("CPATH"));
     struct stat result;
-    Build made = {.has_result =
-                      status == 0 && stat(in_work(job, "out"), &result) == 0 && result.st_size > 0,
-                  .trace = include_trace_read(job->arena, log, &own_folders)};
+    NvccOutcome made = {.has_result = status == 0 && stat(in_work(job, "out"), &result) == 0 &&
+                                      result.st_size > 0,
+                        .trace = include_trace_read(job->arena, log, &own_folders)};
     made.trace.messages = nvcc_input_rename_in(job->arena, &input, made.trace.messages);
     return made;
 }
 
-static Build build_confined(const Job *job) {
-    Build made = build(job, job->text);
-    confinement_check_headers(job->loader, job->compilation, &made.trace);
+static NvccOutcome build_confined(const NvccJob *job) {
+    NvccOutcome made = build(job, job->text);
+    include_policy_check_headers(job->errors, job->compilation, &made.trace);
     if (made.has_result && !made.trace.folders.count)
-        fail_for_host(job->loader, job->compilation->place,
-                      "the host compiler does not say which headers it reads; use gcc or clang");
+        error_raise_for_host(
+            job->errors, job->compilation->place,
+            "the host compiler does not say which headers it reads; use gcc or clang");
     return made;
 }
 
 /* No message says for sure whose fault a failure is, since a submission can print any. So unless
  * the front end has refused it, the tools must prove themselves on a kernel that is right, and the
  * submission then gets a second try. */
-static Build build_submission(const Job *job) {
+static NvccOutcome build_submission(const NvccJob *job) {
     static const char right[] = "__global__ void kernel(int *x) { *x = 1; }\n";
-    Build made = build_confined(job);
+    NvccOutcome made = build_confined(job);
     Diagnostic first = diagnostic_first(made.trace.messages);
     if (made.has_result ||
         (first.is_of_front_end && span_equals(first.file, job->compilation->path)))
         return made;
-    cache_require_room(job->loader, job->compilation->place, job->cache);
-    Build proof = build(job, (Bytes){(const uint8_t *)right, strlen(right)});
+    cache_require_room(job->errors, job->compilation->place, job->cache);
+    NvccOutcome proof = build(job, (Bytes){(const uint8_t *)right, strlen(right)});
     if (!proof.has_result) {
         Span message = diagnostic_first(proof.trace.messages).message;
-        fail_for_host(job->loader, job->compilation->place,
-                      "nvcc cannot compile even a kernel that is right: %.*s", message.length,
-                      message.at);
+        error_raise_for_host(job->errors, job->compilation->place,
+                             "nvcc cannot compile even a kernel that is right: %.*s",
+                             message.length, message.at);
     }
     remove(in_work(job, "out"));
     return build_confined(job);
 }
 
 /* Only the start of the file is looked at, since nvcc takes any bytes in a comment. */
-static void refuse_utf16(Loader *loader, const char *path, Bytes text) {
+static void refuse_utf16(ErrorContext *errors, const char *path, Bytes text) {
     size_t start = MIN(text.size, 4);
     if (start && (text.at[0] >= 0xfe || memchr(text.at, 0, start)))
-        source_from_bytes(loader, path, text.at, start);
+        source_from_bytes(errors, path, text.at, start);
 }
 
-static _Noreturn void fail_as_logged(const Job *job, const IncludeTrace *trace) {
+static _Noreturn void fail_as_logged(const NvccJob *job, const IncludeTrace *trace) {
     EACH (const char *, header, trace->headers)
         if (!include_trace_is_system(trace, *header))
-            refuse_utf16(job->loader, *header, file_read(job->arena, *header));
+            refuse_utf16(job->errors, *header, file_read(job->arena, *header));
     Diagnostic first = diagnostic_first(trace->messages);
     if (job->compilation->is_submission && span_find(first.message, strerror(ENOENT)))
-        first.message = span_literal(
-            formatted(job->arena,
-                      "%.*s; a submission cannot include other files than headers that the task, "
-                      "the toolkit or the system provides",
-                      first.message.length, first.message.at));
-    diagnostic_set_error(job->arena, job->loader->error, job->compilation->place, &first);
-    give_up(job->loader);
+        first.message = span_literal(arena_format(
+            job->arena,
+            "%.*s; a submission cannot include other files than headers that the task, "
+            "the toolkit or the system provides",
+            first.message.length, first.message.at));
+    diagnostic_set_error(job->arena, job->errors->error, job->compilation->place, &first);
+    error_propagate(job->errors);
 }
 
 /* The next name in a rule for make, which writes a space in a name as "\ ". */
@@ -266,7 +268,7 @@ static const char *next_in_rule(Arena *arena, const char **rule) {
 
 /* The trace leaves out what is included before the source, as cuda_runtime.h is. nvcc's own list
  * has those, but garbles unusual names. */
-static Paths headers_read(const Job *job, const IncludeTrace *trace) {
+static Paths headers_read(const NvccJob *job, const IncludeTrace *trace) {
     Paths headers = {0};
     EACH (const char *, header, trace->headers)
         if (!path_within(*header, job->work))
@@ -280,7 +282,7 @@ static Paths headers_read(const Job *job, const IncludeTrace *trace) {
 }
 
 /* A result that cannot be found again is kept under the command's own hash. */
-static const char *keep(const Job *job, const IncludeTrace *trace) {
+static const char *keep(const NvccJob *job, const IncludeTrace *trace) {
     const char *inputs = in_work(job, "inputs"), *log = in_work(job, "log");
     Manifest manifest = {.arena = job->arena};
     Paths headers = headers_read(job, trace);
@@ -295,45 +297,46 @@ static const char *keep(const Job *job, const IncludeTrace *trace) {
                         : 0;
     const char *result = cached(job, hash ? hash : job->command_hash, "out");
     if (rename(in_work(job, "out"), result) != 0)
-        fail_for_host(job->loader, job->compilation->place, "cannot write '%s': %s", result,
-                      strerror(errno));
+        error_raise_for_host(job->errors, job->compilation->place, "cannot write '%s': %s", result,
+                             strerror(errno));
     if (hash && rename(log, cached(job, hash, "log")) == 0)
         rename(inputs, cached(job, job->command_hash, "inputs"));
     return result;
 }
 
-static void compile(Loader *loader, void *context) {
-    Job *job = context;
-    job->loader = loader;
-    Build made = job->compilation->is_submission ? build_submission(job) : build(job, job->text);
+static void compile(ErrorContext *errors, void *context) {
+    NvccJob *job = context;
+    job->errors = errors;
+    NvccOutcome made =
+        job->compilation->is_submission ? build_submission(job) : build(job, job->text);
     job->compilation->log = made.trace.messages;
     if (!made.has_result)
         fail_as_logged(job, &made.trace);
     job->result = keep(job, &made.trace);
 }
 
-const char *nvcc_compile(Loader *loader, Compilation *compilation) {
-    Job job = {.loader = loader, .arena = loader->arena, .compilation = compilation};
+const char *nvcc_compile(ErrorContext *errors, Compilation *compilation) {
+    NvccJob job = {.errors = errors, .arena = errors->arena, .compilation = compilation};
     clock_gettime(CLOCK_REALTIME, &job.started);
     job.text = file_read(job.arena, compilation->path);
     if (!job.text.at)
-        fail(loader, compilation->place, "cannot read '%s': %s", compilation->path,
-             strerror(errno));
-    refuse_utf16(loader, compilation->path, job.text);
+        error_raise(errors, compilation->place, "cannot read '%s': %s", compilation->path,
+                    strerror(errno));
+    refuse_utf16(errors, compilation->path, job.text);
     if (compilation->is_submission)
-        confinement_check_text(loader, compilation, job.text);
+        include_policy_check_text(errors, compilation, job.text);
     job.nvcc = find_nvcc(&job);
-    job.line = command_line_read(job.arena, compilation->flags);
-    job.cache = cache_folder(loader, compilation->place);
+    job.line = nvcc_flags_read(job.arena, compilation->flags);
+    job.cache = cache_folder(errors, compilation->place);
     job.command_hash = hash_command(&job);
     const char *found = look_up(&job);
     if (found)
         return found;
-    job.work = cache_workplace(loader, compilation->place, job.cache);
-    bool is_compiled = attempt(job.arena, loader->error, compile, &job);
+    job.work = cache_work_folder(errors, compilation->place, job.cache);
+    bool is_compiled = error_try(job.arena, errors->error, compile, &job);
     folder_remove(job.work);
     if (!is_compiled)
-        give_up(loader);
+        error_propagate(errors);
     cache_drop_unused(job.arena, job.cache);
     return job.result;
 }

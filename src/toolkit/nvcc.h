@@ -16,7 +16,7 @@ typedef struct {
     const char *flags;  /* the user's, as a shell would split them; or null */
     int64_t capability; /* of the GPU, as 80 for 8.0 */
     bool is_program;    /* linked with the shared runtime; or else a fat binary of its kernels */
-    Watcher watcher;
+    SignalSource watcher;
     const char *log; /* is set to what nvcc printed, if it ran, now or for the cache */
     TaskHeaders headers;
     bool is_submission; /* which may read no other files than those, and the system's headers */
@@ -27,8 +27,8 @@ typedef struct {
 #define LINKING_FLAGS "--cudart=shared -Xlinker=--enable-new-dtags"
 
 /* For a GPU that has none. */
-enum { USUAL_CAPABILITY = 80 };
+enum { DEFAULT_CAPABILITY = 80 };
 
-bool is_cuda_source(const char *path);
+bool nvcc_is_source(const char *path);
 /* Returns the result's path. An error is nvcc's first, or the host's fault. */
-const char *nvcc_compile(Loader *loader, Compilation *compilation);
+const char *nvcc_compile(ErrorContext *errors, Compilation *compilation);

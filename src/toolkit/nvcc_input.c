@@ -18,7 +18,7 @@ static const char *safe_name(Arena *arena, const char *path) {
     for (char *at = stem; *at; at++)
         if (isascii(*at) && !isalnum(*at) && !strchr("-+", *at))
             *at = '_';
-    return formatted(arena, "%s.cu", *stem && strlen(stem) <= MAX_STEM_BYTES ? stem : "source");
+    return arena_format(arena, "%s.cu", *stem && strlen(stem) <= MAX_STEM_BYTES ? stem : "source");
 }
 
 static bool fits_include(const char *path) {
@@ -49,7 +49,7 @@ static void print_option(FILE *out, const char *name, const char *value) {
 
 static bool add_folder(Arena *arena, NvccInput *input, const char *folder) {
     EACH (const char *, known, input->folders)
-        if (same_file(*known, folder))
+        if (file_is_same(*known, folder))
             return false;
     *APPEND(arena, input->folders) = folder;
     return true;
@@ -60,7 +60,7 @@ static void print_host_options(FILE *out, Arena *arena, const Compilation *compi
     const char *beside = path_folder(arena, compilation->path);
     fputs(INCLUDE_TRACE_FLAGS, out);
     if (*input->prefix)
-        print_option(out, "-fmacro-prefix-map=", formatted(arena, "%s=", input->prefix));
+        print_option(out, "-fmacro-prefix-map=", arena_format(arena, "%s=", input->prefix));
     EACH (const char *, folder, compilation->headers.folders)
         if (add_folder(arena, input, *folder))
             print_option(out, "-I", *folder);
@@ -72,19 +72,21 @@ static void print_host_options(FILE *out, Arena *arena, const Compilation *compi
         print_option(out, "-iquote ", beside);
 }
 
-static void require_written(Loader *loader, Span place, const char *path, bool is_written) {
-    if (!is_written)
-        fail_for_host(loader, place, "cannot write '%s': %s", path, strerror(errno));
+static void require_written(ErrorContext *errors, Span place, const char *path,
+                            bool written_covers) {
+    if (!written_covers)
+        error_raise_for_host(errors, place, "cannot write '%s': %s", path, strerror(errno));
 }
 
-NvccInput nvcc_input_write(Loader *loader, const Compilation *compilation, Bytes text,
+NvccInput nvcc_input_write(ErrorContext *errors, const Compilation *compilation, Bytes text,
                            const char *work) {
-    Arena *arena = loader->arena;
+    Arena *arena = errors->arena;
     const char *here = *compilation->path == '/' ? NULL : path_real(arena, ".");
-    NvccInput input = {.path = formatted(arena, "%s/%s", work, safe_name(arena, compilation->path)),
-                       .host_options = formatted(arena, "%s/host-options", work),
-                       .prefix = here ? formatted(arena, "%s%s", here, here[1] ? "/" : "./") : ""};
-    const char *whole = formatted(arena, "%s%s", input.prefix, compilation->path);
+    NvccInput input = {
+        .path = arena_format(arena, "%s/%s", work, safe_name(arena, compilation->path)),
+        .host_options = arena_format(arena, "%s/host-options", work),
+        .prefix = here ? arena_format(arena, "%s%s", here, here[1] ? "/" : "./") : ""};
+    const char *whole = arena_format(arena, "%s%s", input.prefix, compilation->path);
     bool is_copy = compilation->is_submission || !fits_include(whole);
 
     FILE *out = fopen(input.path, "we");
@@ -92,18 +94,18 @@ NvccInput nvcc_input_write(Loader *loader, const Compilation *compilation, Bytes
         print_copy(out, whole, text);
     else if (out)
         fprintf(out, "#include \"%s\"\n", whole);
-    require_written(loader, compilation->place, input.path, out && file_close(out));
+    require_written(errors, compilation->place, input.path, out && file_close(out));
 
     if ((out = fopen(input.host_options, "we")))
         print_host_options(out, arena, compilation, &input, is_copy);
-    require_written(loader, compilation->place, input.host_options, out && file_close(out));
+    require_written(errors, compilation->place, input.host_options, out && file_close(out));
     return input;
 }
 
 /* gcc ends its chain of "included from" lines with the input, which the user has never seen. */
 const char *nvcc_input_rename_in(Arena *arena, const NvccInput *input, const char *messages) {
-    char *renamed = formatted(arena, "%s", messages), *end = renamed;
-    const char *link = formatted(arena, " from %s:1:\n", input->path);
+    char *renamed = arena_format(arena, "%s", messages), *end = renamed;
+    const char *link = arena_format(arena, " from %s:1:\n", input->path);
     text_shorten(renamed, QUOTE_STAND_IN, "\"");
     for (const char *line = renamed, *next = NULL; *line; line = next) {
         next = line + strcspn(line, "\n");

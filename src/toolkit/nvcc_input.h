@@ -12,7 +12,7 @@ typedef struct {
 } NvccInput;
 
 /* Writes both files into the folder `work`. `text` is the source's. */
-NvccInput nvcc_input_write(Loader *loader, const Compilation *compilation, Bytes text,
+NvccInput nvcc_input_write(ErrorContext *errors, const Compilation *compilation, Bytes text,
                            const char *work);
 /* nvcc's messages, with the user's names for the files. */
 const char *nvcc_input_rename_in(Arena *arena, const NvccInput *input, const char *messages);

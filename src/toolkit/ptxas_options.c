@@ -64,8 +64,8 @@ static void add_known(Arena *arena, Span rest, Paths *words) {
         const PtxasOption *option = option_named(name);
         Span value = option && option->takes_value ? take_word(&rest) : span_literal("");
         if (option && option->takes_value == (value.length > 0))
-            *APPEND(arena, *words) = formatted(arena, "--%s%s%.*s", option->name,
-                                               value.length ? "=" : "", value.length, value.at);
+            *APPEND(arena, *words) = arena_format(arena, "--%s%s%.*s", option->name,
+                                                  value.length ? "=" : "", value.length, value.at);
     }
 }
 
@@ -74,8 +74,8 @@ char *ptxas_options_attach(Arena *arena, char *ptx, Span recorded) {
     const char *line = "";
     add_known(arena, recorded, &words);
     EACH (const char *, word, words)
-        line = formatted(arena, "%s %s", line, *word);
-    return *line ? formatted(arena, "%s\n" COMMENT "%s\n", ptx, line) : ptx;
+        line = arena_format(arena, "%s %s", line, *word);
+    return *line ? arena_format(arena, "%s\n" COMMENT "%s\n", ptx, line) : ptx;
 }
 
 void ptxas_options_add(Arena *arena, Span ptx, Paths *command) {

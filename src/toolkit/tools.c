@@ -15,11 +15,11 @@ enum { UNUSED_SECONDS = 7 * 24 * 60 * 60 };
 /* nvcc's temporary files for a source that includes all of CUB take less than this. */
 enum { ROOM_BYTES = 64 << 20 };
 
-const char *find_tool(Arena *arena, const char *name) {
+const char *tool_find(Arena *arena, const char *name) {
     Paths folders = {0};
     paths_add_list(arena, &folders, getenv("PATH"));
     EACH (const char *, folder, folders) {
-        const char *tool = formatted(arena, "%s/%s", *folder, name);
+        const char *tool = arena_format(arena, "%s/%s", *folder, name);
         if (access(tool, X_OK) == 0)
             return tool;
     }
@@ -32,41 +32,42 @@ Phrase tool_hint(const char *name) {
                                                                 : (Phrase){""};
 }
 
-uint64_t hash_tool(uint64_t hash, const char *path) {
+uint64_t tool_hash(uint64_t hash, const char *path) {
     struct stat status = {0};
     stat(path, &status);
     return hash_mix(hash_mix(hash, status.st_size), status.st_mtime);
 }
 
-const char *cache_folder(Loader *loader, Span place) {
-    Arena *arena = loader->arena;
+const char *cache_folder(ErrorContext *errors, Span place) {
+    Arena *arena = errors->arena;
     const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    const char *own = base && *base == '/'   ? formatted(arena, "%s/warploom", base)
-                      : home && *home == '/' ? formatted(arena, "%s/.cache/warploom", home)
+    const char *own = base && *base == '/'   ? arena_format(arena, "%s/warploom", base)
+                      : home && *home == '/' ? arena_format(arena, "%s/.cache/warploom", home)
                                              : "";
     /* nvcc works in the cache, and puts its paths into shell commands and lists with commas. */
     if (!strpbrk(own, ",$`\"\\") && folder_make(arena, own))
         return own;
     /* We run what the cache holds, so in a public place it must be ours alone. */
-    const char *spare = formatted(arena, "%s/warploom-cache-%u", temporary_folder(), getuid());
+    const char *spare =
+        arena_format(arena, "%s/warploom-cache-%u", folder_for_temporaries(), getuid());
     struct stat status;
     mkdir(spare, S_IRWXU);
     if (lstat(spare, &status) != 0 || status.st_uid != getuid() ||
         (status.st_mode & (S_IFMT | S_IRWXG | S_IRWXO)) != S_IFDIR)
-        fail_for_host(loader, place,
-                      "there is no folder for compiled programs; set XDG_CACHE_HOME to one");
+        error_raise_for_host(errors, place,
+                             "there is no folder for compiled programs; set XDG_CACHE_HOME to one");
     return spare;
 }
 
-const char *cache_workplace(Loader *loader, Span place, const char *cache) {
-    char *work = formatted(loader->arena, "%s/work-XXXXXX", cache);
+const char *cache_work_folder(ErrorContext *errors, Span place, const char *cache) {
+    char *work = arena_format(errors->arena, "%s/work-XXXXXX", cache);
     if (!mkdtemp(work))
-        fail_for_host(loader, place, "cannot write in '%s': %s", cache, strerror(errno));
+        error_raise_for_host(errors, place, "cannot write in '%s': %s", cache, strerror(errno));
     return work;
 }
 
-void cache_require_room(Loader *loader, Span place, const char *cache) {
-    char *path = formatted(loader->arena, "%s/room-XXXXXX", cache);
+void cache_require_room(ErrorContext *errors, Span place, const char *cache) {
+    char *path = arena_format(errors->arena, "%s/room-XXXXXX", cache);
     int file = mkstemp(path), problem = errno;
     if (file >= 0) {
         unlink(path);
@@ -74,14 +75,14 @@ void cache_require_room(Loader *loader, Span place, const char *cache) {
         close(file);
     }
     if (problem)
-        fail_for_host(loader, place, "cannot write %s in '%s': %s", byte_size(ROOM_BYTES).text,
-                      cache, strerror(problem));
+        error_raise_for_host(errors, place, "cannot write %s in '%s': %s",
+                             phrase_bytes(ROOM_BYTES).text, cache, strerror(problem));
 }
 
 void cache_drop_unused(Arena *arena, const char *cache) {
     struct dirent **entries = NULL;
     for (int count = scandir(cache, &entries, NULL, NULL); count-- > 0;) {
-        const char *path = formatted(arena, "%s/%s", cache, entries[count]->d_name);
+        const char *path = arena_format(arena, "%s/%s", cache, entries[count]->d_name);
         struct stat status;
         if (*path_name(path) != '.' && lstat(path, &status) == 0 &&
             status.st_mtime < time(NULL) - UNUSED_SECONDS)

@@ -27,12 +27,12 @@ void *__wrap_realloc(void *memory, size_t size) {
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 static bool run_with_snapshot(Sim *sim, Error *error) {
-    Snapshot snapshot;
+    SimSnapshot snapshot;
     sim_run(sim, NEVER, 50);
-    bool taken = snapshot_take(&snapshot, sim);
+    bool taken = sim_snapshot_take(&snapshot, sim);
     sim_run(sim, NEVER, 500);
-    bool restored = taken && snapshot_restore(&snapshot, sim);
-    snapshot_free(&snapshot, sim);
+    bool restored = taken && sim_snapshot_restore(&snapshot, sim);
+    sim_snapshot_free(&snapshot, sim);
     if (!restored)
         error_set_no_memory(error);
     return restored;

@@ -14,7 +14,7 @@ const char *program, *source;
 static char folder[] = "/tmp/warploom-bench-XXXXXX";
 
 Cost measure(Phrase command, int expected_status) {
-    double started = seconds_now();
+    double started = clock_seconds();
     pid_t child = fork();
     if (child == 0) {
         execl("/bin/sh", "sh", "-c", phrase("exec %s >out 2>err", command.text).text, (char *)NULL);
@@ -29,7 +29,7 @@ Cost measure(Phrase command, int expected_status) {
     }
     double processor = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
                        (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-    return (Cost){seconds_now() - started, processor, (double)usage.ru_maxrss / 1024};
+    return (Cost){clock_seconds() - started, processor, (double)usage.ru_maxrss / 1024};
 }
 
 Cost best(Cost a, Cost b) {

@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     const char *path;
     Span text, entry;
-    const Module *module;
+    const PtxModule *module;
     Names seen;
     LIST(Timed) forms;
 } Survey;
@@ -37,50 +37,51 @@ static bool reads_only_numbers(const Instruction *instruction) {
     return true;
 }
 
-static void add_kernel(Loader *loader, void *context) {
+static void add_kernel(ErrorContext *errors, void *context) {
     Survey *survey = context;
-    const Kernel *kernel = module_kernel(loader, survey->module, survey->entry);
-    Code code = lower_kernel(loader->arena, kernel);
+    const Kernel *kernel = ptx_module_kernel(errors, survey->module, survey->entry);
+    LoweredCode code = lower_kernel(errors->arena, kernel);
     for (const Op *op = code.ops; op < code.ops + code.length; op++) {
         Span line = op->instruction->text;
-        if (is_guarded(op->instruction) || !reads_only_numbers(op->instruction))
+        if (is_predicated(op->instruction) || !reads_only_numbers(op->instruction))
             continue;
         Span name = {line.source, line.at, (int)strcspn(line.at, " \t")};
         if (op->action != DO_COMPUTE || names_find(&survey->seen, name))
             continue;
-        names_set(&survey->seen, loader->arena, name, survey->forms.count);
-        *APPEND(loader->arena, survey->forms) =
-            (Timed){name,     kernel,  op, code.rows + code.constant_rows + 4 * SPECIAL_COUNT,
+        names_set(&survey->seen, errors->arena, name, survey->forms.count);
+        *APPEND(errors->arena, survey->forms) =
+            (Timed){name,     kernel,  op, code.rows + code.constant_vregs + 4 * SPECIAL_COUNT,
                     INFINITY, INFINITY};
     }
 }
 
-static void read_module(Loader *loader, void *context) {
+static void read_module(ErrorContext *errors, void *context) {
     Survey *survey = context;
-    survey->text = span_of(source_read(loader, span_literal(survey->path)));
+    survey->text = span_of(source_read(errors, span_literal(survey->path)));
     survey->module =
-        module_parse(loader, &(ModuleText){survey->text, 1, survey->text,
-                                           NEW(loader->arena, Names, 1), .linked = NULL});
+        ptx_module_parse(errors, &(PtxModuleText){survey->text, 1, survey->text,
+                                                  NEW(errors->arena, Names, 1), .linked = NULL});
 }
 
 /* Each result goes to a row of its own, so that no value drifts to where the host is slow. */
 static double time_bare(const Timed *form) {
-    Row *rows = aligned_alloc(_Alignof(Row), (form->rows + 2 * MAX_VECTOR) * sizeof(Row));
-    for (int i = 0; rows && i < form->rows * ROW_LANES; i++)
-        rows[i / ROW_LANES].lane[i % ROW_LANES] = f32_bits(1.5F) + i % ROW_LANES;
-    Frame frame = {{rows, rows, rows, rows}};
+    VectorRegister *rows = aligned_alloc(_Alignof(VectorRegister),
+                                         (form->rows + 2 * MAX_VECTOR) * sizeof(VectorRegister));
+    for (int i = 0; rows && i < form->rows * VREG_LANES; i++)
+        rows[i / VREG_LANES].lane[i % VREG_LANES] = f32_bits(1.5F) + i % VREG_LANES;
+    RegisterFiles frame = {{rows, rows, rows, rows}};
     Op op = *form->op;
-    Storage results[MAX_VECTOR];
+    VregPair results[MAX_VECTOR];
     for (int i = 0; i < op.instruction->results.count; i++)
         results[i] =
-            (Storage){row_ref(BANK_REGISTERS, form->rows + 2 * i),
-                      is_wide(op.results[i]) ? row_ref(BANK_REGISTERS, form->rows + 2 * i + 1)
-                                             : op.results[i].high};
+            (VregPair){vreg_ref(RF_GENERAL, form->rows + 2 * i),
+                       vreg_is_wide(op.results[i]) ? vreg_ref(RF_GENERAL, form->rows + 2 * i + 1)
+                                                   : op.results[i].high};
     op.results = results;
-    double started = seconds_now();
+    double started = clock_seconds();
     for (int call = 0; call < REPEATS; call++)
         op.compute(&op, &frame, UINT32_MAX);
-    double seconds = (seconds_now() - started) / REPEATS;
+    double seconds = (clock_seconds() - started) / REPEATS;
     free(rows);
     return seconds;
 }
@@ -118,10 +119,10 @@ static double time_in_run(const Timed *form) {
     Scenario *scenario =
         document ? scenario_build(document, BASE_VARIANT, (Assignments){0}, &error) : NULL;
     Sim *sim = scenario ? scenario_start(scenario, &error) : NULL;
-    double started = seconds_now();
+    double started = clock_seconds();
     if (sim)
         sim_run(sim, NEVER, INT64_MAX);
-    double seconds = sim ? (seconds_now() - started) / (double)sim_instructions(sim) : INFINITY;
+    double seconds = sim ? (clock_seconds() - started) / (double)sim_instructions(sim) : INFINITY;
     scenario_free(scenario);
     document_free(document);
     free(text);
@@ -147,10 +148,10 @@ void bench_forms(void) {
     /* Some of the files are there to be refused. */
     for (size_t i = 0; i < files.gl_pathc; i++) {
         survey.path = files.gl_pathv[i];
-        Span rest = attempt(&arena, &error, read_module, &survey) ? survey.text : (Span){0};
+        Span rest = error_try(&arena, &error, read_module, &survey) ? survey.text : (Span){0};
         for (span_cut(&rest, ".entry "); rest.at; span_cut(&rest, ".entry ")) {
             survey.entry = span_trim(span_cut(&rest, "("));
-            attempt(&arena, &error, add_kernel, &survey);
+            error_try(&arena, &error, add_kernel, &survey);
         }
     }
     for (int try = 0; try < TRIES; try++)

@@ -30,8 +30,9 @@ static void bench_commands(void) {
     double one = best_of_rounds(phrase("%s -j 1", sweep.text)).wall,
            all = best_of_rounds(sweep).wall;
     print_time("sweep on one core", one);
-    print_time(phrase("sweep on %d cores, %.2f times as fast", processor_count(), one / all).text,
-               all);
+    print_time(
+        phrase("sweep on %d cores, %.2f times as fast", threads_processor_count(), one / all).text,
+        all);
 }
 
 static void bench_grading(void) {
@@ -102,19 +103,19 @@ static void time_steps_back(const char *what, Cycle cycle, int halvings) {
     app_start(&app, (const char *const[]){"big.ini"}, 1, (Assignments){0});
     if (!theme_load(&app.theme, "default", &error) || !app_open(&app, 0, NULL, &error))
         exit(1);
-    go_to(&app, cycle);
+    app_go_to(&app, cycle);
     double step = 0, frame = 0;
     for (int i = 0; i < STEPS; i++) {
         if (i % 100 == 50 && halvings-- > 0)
-            go_to(&app, app.cycle / 2);
-        app_settle(&app);
-        double started = seconds_now();
-        press_key(&app, PRESS_LEFT, 0);
-        double stepped = seconds_now();
+            app_go_to(&app, app_cycle(&app) / 2);
+        app_sync_runs(&app);
+        double started = clock_seconds();
+        app_press_key(&app, PRESS_LEFT, 0);
+        double stepped = clock_seconds();
         Canvas canvas = app_draw(&app);
         canvas_free(&canvas);
         step = fmax(step, stepped - started);
-        frame = fmax(frame, seconds_now() - stepped);
+        frame = fmax(frame, clock_seconds() - stepped);
     }
     print_time(phrase("slowest step back %s", what).text, step);
     print_time("slowest frame in that run", frame);

@@ -58,7 +58,7 @@ START_TEST(every_name_is_in_the_manual) {
     for (const Key *key = KEYS; key->name; key++)
         ASSERT_CONTAINS(reference, text_of("`%s`", key->name));
     for (int i = 0; i < OPCODE_COUNT; i++)
-        if (strncmp(OPCODES[i].name, "call_", 5) != 0 && OPCODES[i].types != MACHINE_ONLY)
+        if (strncmp(OPCODES[i].name, "call_", 5) != 0 && OPCODES[i].types != SASS_ONLY)
             ASSERT_CONTAINS(kernels, text_of("`%s`", opcode_name((Opcode)i).text));
     for (const BundledFile *file = bundled_files; file->path; file++)
         if (bundled_kind(file) <= BUNDLED_GPU)

@@ -48,10 +48,10 @@ static const struct {
     {"sm_80 compute_80", 70, NULL},
 };
 
-static void check_choice(Loader *loader, void *context) {
+static void check_choice(ErrorContext *errors, void *context) {
     int row = *(int *)context;
-    Images images =
-        fatbin_read(loader, fatbin_of(CHOICES[row].images), CHOICES[row].capability, "");
+    FatbinContents images =
+        fatbin_read(errors, fatbin_of(CHOICES[row].images), CHOICES[row].capability, "");
     ck_assert(images.can_run == (CHOICES[row].chosen != NULL));
     if (images.can_run)
         ck_assert_str_eq(images.runs_cubin ? (const char *)images.cubin.at : images.ptx->text,
@@ -60,7 +60,7 @@ static void check_choice(Loader *loader, void *context) {
 
 START_TEST(gpu_takes_the_image_that_a_driver_would) {
     Error error;
-    ck_assert_msg(attempt(&scratch, &error, check_choice, &_i), "%s", error.message);
+    ck_assert_msg(error_try(&scratch, &error, check_choice, &_i), "%s", error.message);
 }
 END_TEST
 

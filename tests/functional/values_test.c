@@ -4,20 +4,21 @@
 typedef struct {
     Trial trial;
     int threads;
-    Work work;
+    FunctionalResult work;
 } Evaluated;
 
-static void evaluate(Loader *loader, void *context) {
+static void evaluate(ErrorContext *errors, void *context) {
     Evaluated *run = context;
     Scenario *scenario = run->trial.scenario;
-    run->work = values_run(loader, &(ValuesJob){&scenario->device->memory, &scenario->lowered,
+    run->work =
+        functional_run(errors, &(FunctionalJob){&scenario->device->memory, &scenario->lowered,
                                                 &scenario->launch, .threads = run->threads});
 }
 
 static Evaluated values_of(const char *text, const char *settings, int threads) {
     Evaluated run = {load_text(text, settings), .threads = threads};
     Error error;
-    REQUIRE(attempt(&scratch, &error, evaluate, &run), "%s", error.message);
+    REQUIRE(error_try(&scratch, &error, evaluate, &run), "%s", error.message);
     return run;
 }
 
@@ -57,9 +58,9 @@ START_TEST(threads_change_no_result) {
                   together = values_of(text, large, 2 + seed % 3);
         REQUIRE(same_memory(&alone.trial, &together.trial), "seed %d", seed);
         REQUIRE(memcmp(alone.work.counts, together.work.counts,
-                       alone.trial.scenario->lowered.length * sizeof(Count)) == 0,
+                       alone.trial.scenario->lowered.length * sizeof(InstructionCount)) == 0,
                 "seed %d", seed);
-        spread += together.work.blocks_spread > 0;
+        spread += together.work.blocks_in_parallel > 0;
         trial_free(&alone.trial);
         trial_free(&together.trial);
     }
@@ -110,7 +111,7 @@ START_TEST(waiting_and_failing_end_as_in_order) {
     Evaluated run = values_of(CASES[_i].text, CASES[_i].settings, 2);
     ck_assert_msg(run.work.state.outcome == CASES[_i].outcome, "%s", run.work.state.message.text);
     ck_assert_uint_eq(element(&run.trial, "x", 0), CASES[_i].first);
-    ck_assert_int_eq(run.work.blocks_spread > 0, CASES[_i].spreads);
+    ck_assert_int_eq(run.work.blocks_in_parallel > 0, CASES[_i].spreads);
     trial_free(&run.trial);
 }
 END_TEST
@@ -142,7 +143,7 @@ START_TEST(estimate_is_near_the_exact_time) {
     Results results;
     Scenario *scenario =
         scenario_build(exact.document, BASE_VARIANT, settings_of(settings), &error);
-    ck_assert(scenario_run(scenario, (RunRequest){.budget = sim_instructions(exact.sim) / 7},
+    ck_assert(scenario_run(scenario, (LaunchRequest){.budget = sim_instructions(exact.sim) / 7},
                            &results, &error));
     ck_assert(results.is_estimated);
     ck_assert_int_eq(results.totals.counters.instructions, sim_instructions(exact.sim));

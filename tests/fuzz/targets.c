@@ -19,11 +19,11 @@ enum { INSTRUCTIONS = 3000, MOST_BYTES = 1 << 20, MOST_SMS = 4 };
 static const char *const SHORT_RUN[] = {"kernel.max_instructions=3000"};
 
 static bool is_small(const Launch *launch) {
-    const Machine *machine = launch->machine;
-    return launch->kernel->symbols.global_bytes + machine->l1.bytes + machine->l2.bytes / 64 +
+    const GpuConfig *gpu = launch->gpu;
+    return launch->kernel->symbols.global_bytes + gpu->l1.bytes + gpu->l2.bytes / 64 +
                    block_shared_bytes(launch) + launch->kernel->local_bytes * 256 <
                MOST_BYTES &&
-           MIN(machine->sms, volume(launch->blocks)) <= MOST_SMS &&
+           MIN(gpu->sms, volume(launch->blocks)) <= MOST_SMS &&
            launch->kernel->code.count < INSTRUCTIONS;
 }
 
@@ -56,7 +56,7 @@ static void try_scenario(const char *text, size_t size) {
 
 /* Puts the input after `head`, as the continuation lines of its last key. */
 static void try_as_value(const char *head, const char *input, size_t size) {
-    char *text = allocate(strlen(head) + 2 * size + 1, 1), *end = stpcpy(text, head);
+    char *text = allocation_zeroed(strlen(head) + 2 * size + 1, 1), *end = stpcpy(text, head);
     for (size_t i = 0; i < size; i++) {
         *end++ = input[i];
         if (input[i] == '\n')
@@ -100,44 +100,45 @@ static void try_keys(const uint8_t *input, size_t size) {
         abort();
     for (size_t i = 1; i + 1 < MIN(size, MOST_KEYS); i++) {
         if (input[i] < RESIZE)
-            press_key(&app,
-                      input[i] < FIRST_SPECIAL ? input[i]
-                                               : PRESS_LEFT + (input[i] - FIRST_SPECIAL) %
-                                                                  (PRESS_OTHER - PRESS_LEFT + 1),
-                      (double)i);
+            app_press_key(&app,
+                          input[i] < FIRST_SPECIAL
+                              ? input[i]
+                              : PRESS_LEFT +
+                                    (input[i] - FIRST_SPECIAL) % (PRESS_OTHER - PRESS_LEFT + 1),
+                          (double)i);
         if (input[i] >= RESIZE && input[i] < CLICK) {
             app.height = input[i] - RESIZE + 1;
             app.width = input[++i] + 1;
         }
-        keep_playing(&app, (double)i + 0.5);
-        app_settle(&app);
+        app_keep_playing(&app, (double)i + 0.5);
+        app_sync_runs(&app);
         Canvas canvas = app_draw(&app);
         if (input[i] >= CLICK && i + 1 < size)
-            click_at(&app, &canvas, input[i + 1] % app.width, input[i] - CLICK);
+            app_click(&app, &canvas, input[i + 1] % app.width, input[i] - CLICK);
         canvas_free(&canvas);
     }
     app_free(&app);
 }
 
-static void read_npy(Loader *loader, void *context) {
+static void read_npy(ErrorContext *errors, void *context) {
     const Bytes *input = context;
-    if (!is_npy(*input))
+    if (!npy_has_magic(*input))
         return;
     NpyHeader header =
-        npy_read_header(loader, *input, (int64_t)input->size, span_literal("fuzz.npy"));
+        npy_read_header(errors, *input, (int64_t)input->size, span_literal("fuzz.npy"));
     npy_put_in_order(&header, input->at + header.header_bytes,
-                     NEW(loader->arena, uint8_t, input->size));
+                     NEW(errors->arena, uint8_t, input->size));
 }
 
-static void read_numbers(Loader *loader, void *context) {
+static void read_numbers(ErrorContext *errors, void *context) {
     static const Type types[] = {NO_TYPE, F64, F16, S8, U64};
     const Bytes *input = context;
-    numbers_parse(loader, span_of(source_from_bytes(loader, "fuzz.csv", input->at, input->size)),
-                  types[input->size % COUNT(types)], 0);
+    text_array_parse(errors, span_of(source_from_bytes(errors, "fuzz.csv", input->at, input->size)),
+                     types[input->size % COUNT(types)], 0);
 }
 
-static void read_fatbin(Loader *loader, void *context) {
-    cubin_registers(fatbin_read(loader, *(const Bytes *)context, 80, "").cubin,
+static void read_fatbin(ErrorContext *errors, void *context) {
+    cubin_registers(fatbin_read(errors, *(const Bytes *)context, 80, "").cubin,
                     span_literal("saxpy"));
 }
 
@@ -163,10 +164,10 @@ static void try_listing(const char *text, size_t size) {
     remove(path.text);
 }
 
-static void try_binary(void (*read)(Loader *loader, void *context), Bytes input) {
-    Arena arena = heap_arena();
+static void try_binary(void (*read)(ErrorContext *errors, void *context), Bytes input) {
+    Arena arena = allocation_arena();
     Error error;
-    attempt(&arena, &error, read, &input);
+    error_try(&arena, &error, read, &input);
     arena_free(&arena);
 }
 

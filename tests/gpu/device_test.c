@@ -17,45 +17,45 @@ static const char TWO_KERNELS[] =
 enum { THREADS = 64 };
 
 typedef struct {
-    Machine machine;
+    GpuConfig gpu;
     Device *device;
-    const Module *module;
+    const PtxModule *module;
     const char *entry;
     Launch launch;
-    Code code;
+    LoweredCode code;
 } Host;
 
-static void load_module(Loader *loader, void *context) {
+static void load_module(ErrorContext *errors, void *context) {
     static const Names none;
-    Span text = span_from_option(loader->arena, "module", TWO_KERNELS);
+    Span text = span_from_option(errors->arena, "module", TWO_KERNELS);
     ((Host *)context)->module =
-        module_parse(loader, &(ModuleText){.text = text, .line = 1, .constants = &none});
+        ptx_module_parse(errors, &(PtxModuleText){.text = text, .line = 1, .constants = &none});
 }
 
-static void load_kernel(Loader *loader, void *context) {
+static void load_kernel(ErrorContext *errors, void *context) {
     Host *host = context;
-    const Kernel *kernel = module_kernel(loader, host->module, span_literal(host->entry));
-    host->code = lower_kernel(loader->arena, kernel);
-    host->launch = (Launch){&host->machine,
+    const Kernel *kernel = ptx_module_kernel(errors, host->module, span_literal(host->entry));
+    host->code = lower_kernel(errors->arena, kernel);
+    host->launch = (Launch){&host->gpu,
                             kernel,
                             {THREADS, 1, 1},
                             {1, 1, 1},
-                            .addresses = link_kernel(loader, &host->device->memory, kernel),
+                            .addresses = link_kernel(errors, &host->device->memory, kernel),
                             .max_instructions = 1000};
 }
 
 static void start_host(Host *host) {
     Error error;
-    ck_assert(
-        machine_build(&scratch, NULL, settings_of("gpu.preset=v100"), &host->machine, &error));
-    host->device = device_new(&host->machine, &error);
-    ck_assert(attempt(&scratch, &error, load_module, host));
+    ck_assert(gpu_config_from_settings(&scratch, NULL, settings_of("gpu.preset=v100"), &host->gpu,
+                                       &error));
+    host->device = device_new(&host->gpu, &error);
+    ck_assert(error_try(&scratch, &error, load_module, host));
 }
 
 static bool choose(Host *host, const char *entry) {
     Error error;
     host->entry = entry;
-    return attempt(&scratch, &error, load_kernel, host);
+    return error_try(&scratch, &error, load_kernel, host);
 }
 
 static Totals launch(Host *host, uint64_t first, uint64_t second, Observer *observers, int count) {
@@ -112,7 +112,7 @@ START_TEST(l2_stays_warm_from_launch_to_launch) {
 }
 END_TEST
 
-static void note_issue(void *context, const Issue *event) {
+static void note_issue(void *context, const IssueEvent *event) {
     if (event->warp == 1)
         phrase_add(context, "%d", event->pc);
 }

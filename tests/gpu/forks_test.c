@@ -1,7 +1,7 @@
 /* Forks of global memory, against whole copies of it. */
 #include "support.h"
 
-enum { FORKS = 6, BYTES = 5 * FORK_PAGE_BYTES + 100 };
+enum { FORKS = 6, BYTES = 5 * SNAPSHOT_PAGE_BYTES + 100 };
 
 static void fill_with_ones(const Allocation *allocation, int64_t from, int64_t to) {
     memset(allocation->bytes + from, 1, to - from);
@@ -18,17 +18,17 @@ START_TEST(a_fork_is_memory_as_it_was) {
     Random random = {_i};
     Memory memory = {0};
     Allocation *allocation = allocate_ones(&memory);
-    Fork *forks[FORKS] = {0};
+    MemorySnapshot *forks[FORKS] = {0};
     uint8_t *copies = NEW(&scratch, uint8_t, FORKS * BYTES);
     for (int step = 0; step < 400; step++) {
         size_t which = random_below(&random, FORKS);
         int action = random_below(&random, 4), at = random_below(&random, BYTES),
-            size = random_below(&random, MIN(BYTES - at, 2 * FORK_PAGE_BYTES));
+            size = random_below(&random, MIN(BYTES - at, 2 * SNAPSHOT_PAGE_BYTES));
         if (action < 2) {
             memset(memory_writable(&memory, allocation, at, size), step, size);
         } else if (action == 2) {
-            fork_free(&memory, forks[which]);
-            forks[which] = memory_fork(&memory);
+            memory_snapshot_free(&memory, forks[which]);
+            forks[which] = memory_snapshot(&memory);
             memcpy(copies + which * BYTES, allocation->bytes, BYTES);
         } else if (forks[which]) {
             REQUIRE(memory_restore(&memory, forks[which]) &&
@@ -37,7 +37,7 @@ START_TEST(a_fork_is_memory_as_it_was) {
         }
     }
     for (int i = 0; i < FORKS; i++)
-        fork_free(&memory, forks[i]);
+        memory_snapshot_free(&memory, forks[i]);
     ck_assert_uint_eq(memory.saved_bytes, 0);
     memory_free(&memory);
 }
@@ -46,27 +46,27 @@ END_TEST
 START_TEST(a_page_is_copied_once_and_only_when_it_is_overwritten) {
     Memory memory = {0};
     Allocation *allocation = allocate_ones(&memory);
-    Fork *start = memory_fork(&memory);
+    MemorySnapshot *start = memory_snapshot(&memory);
     memset(memory_writable(&memory, allocation, 0, BYTES), 2, BYTES);
-    Fork *first = memory_fork(&memory), *second = memory_fork(&memory);
+    MemorySnapshot *first = memory_snapshot(&memory), *second = memory_snapshot(&memory);
     ck_assert_uint_eq(memory.saved_bytes, 0);
     *memory_writable(&memory, allocation, 10, 1) = 3;
     *memory_writable(&memory, allocation, 20, 1) = 3;
-    ck_assert_uint_eq(memory.saved_bytes, FORK_PAGE_BYTES);
+    ck_assert_uint_eq(memory.saved_bytes, SNAPSHOT_PAGE_BYTES);
 
-    memory.saved_limit = FORK_PAGE_BYTES;
-    *memory_writable(&memory, allocation, FORK_PAGE_BYTES, 1) = 3;
+    memory.saved_limit = SNAPSHOT_PAGE_BYTES;
+    *memory_writable(&memory, allocation, SNAPSHOT_PAGE_BYTES, 1) = 3;
     ck_assert(!memory_restore(&memory, first) && allocation->bytes[10] == 3);
     ck_assert(memory_restore(&memory, start) && allocation->bytes[10] == 1);
-    fork_free(&memory, start);
-    fork_free(&memory, first);
-    fork_free(&memory, second);
+    memory_snapshot_free(&memory, start);
+    memory_snapshot_free(&memory, first);
+    memory_snapshot_free(&memory, second);
     memory_free(&memory);
 }
 END_TEST
 
 START_TEST(allocations_keep_out_of_the_windows_of_other_memories) {
-    Memory memory = {.next_address = window_of(SPACE_SHARED) - ALLOCATION_UNIT};
+    Memory memory = {.next_address = space_window(SPACE_SHARED) - ALLOCATION_UNIT};
     ck_assert_uint_eq(memory_allocate(&memory, 2 * ALLOCATION_UNIT)->address >> 32, WINDOW_COUNT);
     memory_free(&memory);
 }

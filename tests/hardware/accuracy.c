@@ -76,7 +76,8 @@ static bool survey_whole_kernels(Survey *survey) {
     survey->count = whole_read(survey->folder, survey->whole);
     printf("%-10s %-13s %-23s %-4s %10s %8s %8s\n", "family", "variant", "gpu", "", "real",
            "machine", "PTX");
-    run_jobs(&(Jobs){survey->count, processor_count(), survey, simulate_whole, print_whole});
+    threads_run_jobs(&(ThreadJobs){survey->count, threads_processor_count(), survey, simulate_whole,
+                                   print_whole});
     printf("\n%26s %-23s %s\n", "", "machine code", "PTX");
     printf("%-10s %-4s %4s %5s %8s %7s %6s %8s %7s %6s\n", "family", "", "rows", "pairs", "mean",
            "worst", "right", "mean", "worst", "right");
@@ -103,7 +104,8 @@ static bool survey_counts(Survey *survey) {
     double worst[2] = {0};
     survey->count = counts_read(survey->folder, survey->counts);
     printf("\n%-33s %9s %9s\n", "warp instructions of machine code", "reference", "simulated");
-    run_jobs(&(Jobs){survey->count, processor_count(), survey, simulate_count, print_count});
+    threads_run_jobs(&(ThreadJobs){survey->count, threads_processor_count(), survey, simulate_count,
+                                   print_count});
     for (const CountRow *row = survey->counts; row < survey->counts + survey->count; row++)
         worst[row->diverges] =
             fmax(worst[row->diverges], fabs(row->simulated / row->published - 1));
@@ -147,7 +149,8 @@ static bool survey_microbenchmarks(Survey *survey) {
     survey->count = published_read(survey->folder, survey->rows);
     printf("%-13s %-10s %-35s %10s %10s %7s\n", "experiment", "gpu", "settings", "real",
            "simulated", "error");
-    run_jobs(&(Jobs){survey->count, processor_count(), survey, simulate, print_row});
+    threads_run_jobs(
+        &(ThreadJobs){survey->count, threads_processor_count(), survey, simulate, print_row});
     printf("\n%-13s %-10s %4s %7s %7s\n", "experiment", "gpu", "rows", "mean", "worst");
     for (const Measurement *row = survey->rows; row < survey->rows + survey->count; row++)
         if (row == survey->rows || strcmp(row->scenario, row[-1].scenario) != 0 ||

@@ -6,23 +6,23 @@
 #include <math.h>
 
 /* Results a cycle on one SM, from `chains` independent chains in each of `warps` warps. */
-static double rate(const char *gpu, const char *opcode, int warps, int chains) {
+static double rate(const char *preset, const char *opcode, int warps, int chains) {
     char *code = text_of("%s", "");
     for (int chain = 0; chain < chains; chain++)
         code = text_of("%s %s r%d, r%d, 3%s\n", code, opcode, chain, chain,
                        strstr(opcode, "fma") ? ", 1" : "");
-    int blocks = warps % 16 == 0 ? warps / 16 : 1, lanes = strcmp(gpu, "hd7970") == 0 ? 64 : 32;
+    int blocks = warps % 16 == 0 ? warps / 16 : 1, lanes = strcmp(preset, "hd7970") == 0 ? 64 : 32;
     Trial trial =
         run_text(text_of("[kernel]\nthreads = %d\nblocks = %d\ncode =\n .rept 600\n%s .endr\n",
                          lanes * warps / blocks, blocks, code),
-                 text_of("gpu.preset=%s gpu.sms=1", gpu));
+                 text_of("gpu.preset=%s gpu.sms=1", preset));
     double result = metric(&trial, "thread_instructions") / metric(&trial, "cycles");
     trial_free(&trial);
     return result;
 }
 
 static const struct {
-    const char *gpu, *opcode;
+    const char *preset, *opcode;
     int warps, chains;
     double rate;
 } RATES[] = {
@@ -66,13 +66,13 @@ static const struct {
 
 START_TEST(preset_reaches_its_rate) {
     ck_assert_double_eq_tol(
-        rate(RATES[_i].gpu, RATES[_i].opcode, RATES[_i].warps, RATES[_i].chains), RATES[_i].rate,
+        rate(RATES[_i].preset, RATES[_i].opcode, RATES[_i].warps, RATES[_i].chains), RATES[_i].rate,
         0.04 * RATES[_i].rate);
 }
 END_TEST
 
 static const struct {
-    const char *gpu;
+    const char *preset;
     int warps, schedulers, dispatch, warp_size;
 } SHAPES[] = {
     {"8800gtx", 24, 1, 1, 32}, {"gtx280", 32, 1, 1, 32}, {"gtx480", 48, 2, 1, 32},
@@ -84,14 +84,14 @@ static const struct {
 START_TEST(preset_has_its_shape_and_a_small_block_costs_a_whole_warp) {
     const char *text = "[kernel]\nthreads = 256\ncode =\n .rept 9\n add.f32 a, a, 1\n add.f32 b, "
                        "b, 1\n .endr\n",
-               *gpu = text_of("gpu.preset=%s", SHAPES[_i].gpu);
-    Trial full = run_text(text, gpu), eight = run_text(text, text_of("%s kernel.threads=8", gpu)),
-          warp = run_text(text, text_of("%s kernel.threads=32", gpu));
-    const Machine *machine = full.scenario->launch.machine;
+               *preset = text_of("gpu.preset=%s", SHAPES[_i].preset);
+    Trial full = run_text(text, preset),
+          eight = run_text(text, text_of("%s kernel.threads=8", preset)),
+          warp = run_text(text, text_of("%s kernel.threads=32", preset));
+    const GpuConfig *gpu = full.scenario->launch.gpu;
     ck_assert_double_eq(metric(&full, "occupancy.warps_per_sm"), SHAPES[_i].warps);
-    ck_assert(machine->schedulers == SHAPES[_i].schedulers &&
-              machine->dispatch == SHAPES[_i].dispatch &&
-              machine->warp_size == SHAPES[_i].warp_size);
+    ck_assert(gpu->schedulers == SHAPES[_i].schedulers && gpu->dispatch == SHAPES[_i].dispatch &&
+              gpu->warp_size == SHAPES[_i].warp_size);
     ck_assert_double_eq(metric(&eight, "cycles"), metric(&warp, "cycles"));
     trial_free(&full);
     trial_free(&eight);
@@ -105,13 +105,13 @@ START_TEST(occupancy_equals_nvidias_calculator) {
               *line = strtok_r(strchr(read_text(source_path("tests/hardware/occupancy.csv")), '\n'),
                                "\r\n", &rest);
          line; line = strtok_r(NULL, "\r\n", &rest), rows++) {
-        char gpu[16], threads[16], registers[16], shared[16], blocks[16];
-        ck_assert_int_eq(sscanf(line, "%15[^,],%15[^,],%15[^,],%15[^,],%15s", gpu, threads,
+        char preset[16], threads[16], registers[16], shared[16], blocks[16];
+        ck_assert_int_eq(sscanf(line, "%15[^,],%15[^,],%15[^,],%15[^,],%15s", preset, threads,
                                 registers, shared, blocks),
                          5);
         const char *text = text_of("[gpu]\npreset = %s\nsms = 1\n[kernel]\nthreads = %s\nregisters "
                                    "= %s\nshared_bytes = %s\ncode = exit\n",
-                                   gpu, threads, registers, shared);
+                                   preset, threads, registers, shared);
         if (strcmp(blocks, "0") == 0) {
             ASSERT_CONTAINS(error_of(text, ""), "(limits.");
             continue;

@@ -62,22 +62,23 @@ static bool run(const char *path, const char *variant, Phrase settings, bool jud
 }
 
 bool whole_simulate(const char *folder, WholeRow *row, bool as_machine_code, Error *error) {
-    Phrase gpu = phrase("gpu.preset=%s%s%s", strchr(row->gpu, '/') ? folder : "",
-                        strchr(row->gpu, '/') ? "/" : "", row->gpu);
-    Arena arena = heap_arena();
-    Machine machine;
+    Phrase preset = phrase("gpu.preset=%s%s%s", strchr(row->gpu, '/') ? folder : "",
+                           strchr(row->gpu, '/') ? "/" : "", row->gpu);
+    Arena arena = allocation_arena();
+    GpuConfig gpu;
     Totals totals;
     bool has_run =
-        machine_build(&arena, NULL, (Assignments){(const char *[]){gpu.text}, 1, NULL, NULL},
-                      &machine, error) &&
+        gpu_config_from_settings(&arena, NULL,
+                                 (Assignments){(const char *[]){preset.text}, 1, NULL, NULL}, &gpu,
+                                 error) &&
         run(phrase("%s/%s.ini", folder, row->family).text, row->variant,
-            phrase("%s %s kernel.machine_code=%s", gpu.text, row->settings,
-                   as_machine_code && !*machine_code_obstacle(&machine, false).text ? "yes" : "no"),
+            phrase("%s %s kernel.machine_code=%s", preset.text, row->settings,
+                   as_machine_code && !*assembler_gpu_obstacle(&gpu, false).text ? "yes" : "no"),
             true, &totals, error);
     if (has_run)
         row->simulated[as_machine_code] =
-            (double)totals.cycles / (double)machine.clock_mhz * row->scale +
-            (double)machine.launch_ns / 1000;
+            (double)totals.cycles / (double)gpu.clock_mhz * row->scale +
+            (double)gpu.launch_ns / 1000;
     arena_free(&arena);
     return has_run;
 }

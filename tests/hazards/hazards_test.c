@@ -185,7 +185,7 @@ typedef struct {
 typedef struct {
     int thread, time, pc;
     uint64_t address;
-    Space space;
+    StateSpace space;
     bool writes, is_atomic;
 } Touched;
 
@@ -214,7 +214,7 @@ static void meet(Plain *plain, Set threads) {
 
 static void plain_step(void *context, const Warp *warp, const Op *op) {
     Plain *plain = context;
-    Set threads = enabled_lanes(warp, op, warp->path.lanes)
+    Set threads = warp_enabled_lanes(warp, op, warp->top.lanes)
                   << (warp->block->index * BLOCK + (int64_t)warp->index * LANES);
     if (op->instruction->opcode == OP_bar_warp)
         meet(plain, threads);
@@ -302,9 +302,10 @@ typedef struct {
     Plain *plain;
 } Comparison;
 
-static void run_plainly(Loader *loader, void *context) {
+static void run_plainly(ErrorContext *errors, void *context) {
     const Comparison *job = context;
-    values_run(loader, &(ValuesJob){&job->scenario->device->memory,
+    functional_run(errors,
+                   &(FunctionalJob){&job->scenario->device->memory,
                                     &job->scenario->lowered,
                                     &job->scenario->launch,
                                     &(Observer){job->plain, .step = plain_step,
@@ -326,7 +327,7 @@ START_TEST(random_kernels_race_just_when_plain_clocks_say_so) {
         for (int thread = 0; thread < THREADS; thread++)
             plain->known[thread].of[thread] = 1;
         REQUIRE(scenario_check(trial.scenario, INT64_MAX, (ProgressHook){0}, &error) &&
-                    attempt(&scratch, &error, run_plainly, &(Comparison){trial.scenario, plain}),
+                    error_try(&scratch, &error, run_plainly, &(Comparison){trial.scenario, plain}),
                 "%s", error.message);
         const Findings *findings = trial.scenario->findings;
         /* Two stamps are enough only for barriers of whole blocks and warps. */

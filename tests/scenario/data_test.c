@@ -12,7 +12,8 @@ static const char *elements_of(const char *scenario) {
     Type type = array->symbol->type;
     Phrase text = {""};
     for (int64_t i = 0; i < array->symbol->length; i++)
-        phrase_add(&text, "%s%s", i ? " " : "", bits_to_text(type, element(&trial, "a", i)).text);
+        phrase_add(&text, "%s%s", i ? " " : "",
+                   type_bits_to_text(type, element(&trial, "a", i)).text);
     if (array->width)
         phrase_add(&text, " /%d", (int)array->width);
     trial_free(&trial);

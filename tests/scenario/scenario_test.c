@@ -74,11 +74,11 @@ START_TEST(a_layer_that_names_a_preset_starts_the_machine_afresh) {
     Trial changed = load_text(text, "gpu.sms=4 GPU.SMS=5"),
           fresh = load_text(text, "memory.latency=7 gpu.preset=V100"),
           plain = load_text(text, "gpu.preset=v100");
-    ck_assert_int_eq(changed.scenario->launch.machine->sms, 5);
-    ck_assert_str_eq(changed.scenario->launch.machine->name, "A100, modified");
-    ck_assert_int_eq(fresh.scenario->launch.machine->sms, 80);
-    ck_assert_int_eq(fresh.scenario->launch.machine->memory.latency, 7);
-    ck_assert_str_eq(plain.scenario->launch.machine->name, "V100");
+    ck_assert_int_eq(changed.scenario->launch.gpu->sms, 5);
+    ck_assert_str_eq(changed.scenario->launch.gpu->name, "A100, modified");
+    ck_assert_int_eq(fresh.scenario->launch.gpu->sms, 80);
+    ck_assert_int_eq(fresh.scenario->launch.gpu->memory.latency, 7);
+    ck_assert_str_eq(plain.scenario->launch.gpu->name, "V100");
     trial_free(&changed);
     trial_free(&fresh);
     trial_free(&plain);
@@ -88,9 +88,9 @@ END_TEST
 START_TEST(setting_a_unit_starts_passes_again) {
     Trial reset =
         load_text("[op.sfu]\nunit = lsu\n[op.divide]\npasses = 3\nunit = alu\n" KERNEL, "");
-    ck_assert_int_eq(reset.scenario->launch.machine->classes[CLASS_SFU].passes, 1);
-    ck_assert_int_eq(reset.scenario->launch.machine->classes[CLASS_DIVIDE].passes, 3);
-    ck_assert_int_eq(reset.scenario->launch.machine->classes[CLASS_FP64].passes, 2);
+    ck_assert_int_eq(reset.scenario->launch.gpu->classes[CLASS_SFU].passes, 1);
+    ck_assert_int_eq(reset.scenario->launch.gpu->classes[CLASS_DIVIDE].passes, 3);
+    ck_assert_int_eq(reset.scenario->launch.gpu->classes[CLASS_FP64].passes, 2);
     trial_free(&reset);
 }
 END_TEST
@@ -113,8 +113,8 @@ START_TEST(paths_are_relative_to_the_file_that_names_them) {
     write_text("a/s.ini", "[gpu]\npreset = b/mine.ini\n[kernel]\nfile = k.txt\n");
     Trial trial = run_file("a/s.ini", ""), other_file = run_file("a/s.ini", "kernel.file=one.txt"),
           code = run_file("a/s.ini", "kernel.code=exit");
-    const Machine *machine = trial.scenario->launch.machine;
-    ck_assert(machine->sms == 2 && machine->schedulers == 3 && machine->limits.warps == 32);
+    const GpuConfig *gpu = trial.scenario->launch.gpu;
+    ck_assert(gpu->sms == 2 && gpu->schedulers == 3 && gpu->limits.warps == 32);
     ck_assert(sim_instructions(trial.sim) == 2 && sim_instructions(other_file.sim) == 1 &&
               sim_instructions(code.sim) == 1);
     trial_free(&trial);

@@ -292,7 +292,7 @@ END_TEST
 
 START_TEST(every_arithmetic_opcode_has_a_case) {
     for (int opcode = 0; opcode <= OP_red; opcode++) {
-        bool found = OPCODES[opcode].types == MACHINE_ONLY;
+        bool found = OPCODES[opcode].types == SASS_ONLY;
         for (size_t i = 0; i < COUNT(CASES); i++) {
             const char *line = text_of("; %s", CASES[i].code);
             found |= strstr(line, text_of("; %s.", opcode_name((Opcode)opcode).text)) != NULL;

@@ -32,40 +32,40 @@ static bool is_flag(const Instruction *instruction, int source) {
 }
 
 static void compare(const Op *op, Random *random, uint32_t lanes) {
-    static Row before[ROWS], after[ROWS], zeros[ROWS];
+    static VectorRegister before[ROWS], after[ROWS], zeros[ROWS];
     const Instruction *instruction = op->instruction;
-    Frame old = {{before, zeros}}, new = {{after, zeros}};
+    RegisterFiles old = {{before, zeros}}, new = {{after, zeros}};
     for (int i = 0; i < instruction->sources.count; i++)
-        for (int lane = 0; lane < ROW_LANES; lane++)
-            if (op->sources[i].low % BANK_COUNT == BANK_REGISTERS)
-                write_lane(&old, op->sources[i], lane,
-                           is_flag(instruction, i)
-                               ? (uint64_t)random_below(random, 2)
-                               : (uint64_t)random_word(random) << 32 | random_word(random));
+        for (int lane = 0; lane < VREG_LANES; lane++)
+            if (op->sources[i].low % RF_COUNT == RF_GENERAL)
+                vreg_write_lane(&old, op->sources[i], lane,
+                                is_flag(instruction, i)
+                                    ? (uint64_t)random_below(random, 2)
+                                    : (uint64_t)random_word(random) << 32 | random_word(random));
     memcpy(after, before, sizeof after);
     op->compute(op, &new, lanes);
-    for (int lane = 0; lane < ROW_LANES; lane++) {
+    for (int lane = 0; lane < VREG_LANES; lane++) {
         uint64_t sources[LANE_OPERANDS], results[LANE_OPERANDS];
         for (int i = 0; i < LANE_OPERANDS; i++)
-            sources[i] = read_lane(&old, op->sources[i], lane);
-        compute_one(instruction, sources, results);
+            sources[i] = vreg_read_lane(&old, op->sources[i], lane);
+        compute_one_lane(instruction, sources, results);
         for (int i = 0; i < instruction->results.count && has_bit(lanes, lane); i++)
-            write_lane(&old, op->results[i], lane, results[i]);
+            vreg_write_lane(&old, op->results[i], lane, results[i]);
     }
     ck_assert_msg(memcmp(before, after, sizeof after) == 0, "%.*s", QUOTE(instruction->text));
 }
 
 typedef struct {
     const char *text;
-    Code code;
+    LoweredCode code;
 } Lowered;
 
-static void lower_text(Loader *loader, void *context) {
+static void lower_text(ErrorContext *errors, void *context) {
     Lowered *job = context;
-    Span text = span_of(source_from_bytes(loader, "test", job->text, strlen(job->text)));
-    const Module *module =
-        module_parse(loader, &(ModuleText){text, 1, text, &(Names){0}, .linked = NULL});
-    job->code = lower_kernel(loader->arena, module_kernel(loader, module, (Span){0}));
+    Span text = span_of(source_from_bytes(errors, "test", job->text, strlen(job->text)));
+    const PtxModule *module =
+        ptx_module_parse(errors, &(PtxModuleText){text, 1, text, &(Names){0}, .linked = NULL});
+    job->code = lower_kernel(errors->arena, ptx_module_kernel(errors, module, (Span){0}));
 }
 
 /* Returns whether there is such a form, with a loop. */
@@ -76,7 +76,7 @@ static bool try_form(const char *mnemonic, int sources, int rounds, Random *rand
     Arena arena = {0};
     Error error;
     const Op *op =
-        attempt(&arena, &error, lower_text, &job) ? &job.code.ops[job.code.length - 1] : NULL;
+        error_try(&arena, &error, lower_text, &job) ? &job.code.ops[job.code.length - 1] : NULL;
     bool has_loop = op && op->action == DO_COMPUTE && op->loop;
     for (int round = 0; has_loop && round < rounds; round++)
         compare(op, random, round ? UINT32_MAX : 0x5a5a1234);

@@ -59,19 +59,19 @@ typedef struct {
     int lane, element, value;
 } Placing;
 
-static void evaluate(Loader *loader, void *context) {
+static void evaluate(ErrorContext *errors, void *context) {
     Placing *at = context;
     Names names = {0};
     names_set(&names, &scratch, span_literal("g"), at->lane / 4);
     names_set(&names, &scratch, span_literal("t"), at->lane % 4);
     names_set(&names, &scratch, span_literal("e"), at->element);
-    at->value = (int)expr_integer(loader, span_literal(at->formula), &names);
+    at->value = (int)expr_integer(errors, span_literal(at->formula), &names);
 }
 
 static int place(const char *formula, const Part *part, int index) {
     Placing at = {formula, index / part->count, index % part->count, 0};
     Error error;
-    REQUIRE(attempt(&scratch, &error, evaluate, &at), "%s", error.message);
+    REQUIRE(error_try(&scratch, &error, evaluate, &at), "%s", error.message);
     return at.value;
 }
 

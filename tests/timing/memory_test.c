@@ -84,7 +84,7 @@ END_TEST
 
 static const struct {
     const char *text, *settings;
-    Level level;
+    MemoryLevel level;
     double busy_cycles;
 } QUEUES[] = {
     {STORE_AND_LOAD(1), PARTIAL, LEVEL_L2, 4 + 1},
@@ -97,7 +97,7 @@ START_TEST(lost_bandwidth_counts_as_used) {
     Trial trial = run_text(QUEUES[_i].text, QUEUES[_i].settings);
     Totals totals = sim_totals(trial.sim);
     ck_assert_double_eq_tol(
-        bandwidth_utilization(sim_launch(trial.sim), &totals, QUEUES[_i].level, 0),
+        totals_bandwidth_utilization(sim_launch(trial.sim), &totals, QUEUES[_i].level, 0),
         QUEUES[_i].busy_cycles / (double)totals.cycles, 1e-9);
     trial_free(&trial);
 }

@@ -10,7 +10,7 @@ typedef struct {
     int seen, seed;
 } Comparison;
 
-static void compare_issue(void *context, const Issue *issue) {
+static void compare_issue(void *context, const IssueEvent *issue) {
     Comparison *comparison = context;
     REQUIRE(comparison->seen < comparison->expected->trace.count, "seed %d: too many issues",
             comparison->seed);
@@ -48,8 +48,9 @@ static void compare_totals(const Trial *trial, const Reference *want, int seed) 
     for (int state = 0; state < STATE_COUNT; state++)
         REQUIRE(want->states[state] == got.states[state], "seed %d: state %s", seed,
                 STATE_NAMES[state]);
-    for (int unit = 0; unit < MAX_UNITS; unit++)
-        REQUIRE(want->held[unit] == got.counters.unit_held[unit], "seed %d: unit %d", seed, unit);
+    for (int unit = 0; unit < MAX_PIPES; unit++)
+        REQUIRE(want->held[unit] == got.counters.pipe_busy_cycles[unit], "seed %d: unit %d", seed,
+                unit);
     const Memory *memory = &trial->scenario->device->memory;
     for (int i = 0; i < memory->count; i++) {
         const Allocation *array = memory->allocations[i];
@@ -84,7 +85,7 @@ START_TEST(plain_machine_equals_reference) {
     for (int seed = 5000; seed < 5000 + 2 * CASES_IN_BATCH; seed++) {
         Trial trial = load_text(random_case(&(Random){seed}, true), PLAIN);
         Reference reference = reference_run(trial.scenario);
-        REQUIRE(trial.sim->is_plain, "seed %d", seed);
+        REQUIRE(trial.sim->uses_fast_path, "seed %d", seed);
         while (sim_outcome(trial.sim) == OUTCOME_RUNNING)
             sim_run(trial.sim, NEVER, 1 + seed % 7 * 100);
         compare_totals(&trial, &reference, seed);
@@ -101,11 +102,11 @@ START_TEST(plain_machine_knows_which_schedulers_have_issued) {
         const Issued *next = reference.trace.items, *end = next + reference.trace.count;
         for (Cycle now = 0; next < end; now++) {
             sim_run(trial.sim, now + 1, INT64_MAX);
-            for (int sm = 0; sm < trial.sim->machine.sms; sm++) {
+            for (int sm = 0; sm < trial.sim->gpu.sms; sm++) {
                 Set issued = 0, resting = 0;
                 for (; next < end && next->cycle == now && next->sm == sm; next++)
                     issued |= bit(next->scheduler);
-                for (int scheduler = 0; scheduler < PLAIN_SCHEDULERS; scheduler++)
+                for (int scheduler = 0; scheduler < FAST_SCHEDULERS; scheduler++)
                     resting |= sim_next_issue(trial.sim, sm, scheduler) > now ? bit(scheduler) : 0;
                 REQUIRE(issued == resting, "seed %d: cycle %ld", seed, (long)now);
             }
@@ -136,8 +137,8 @@ static void compare_runs(const Trial *one, const Trial *other, int seed) {
 /* The reference knows no faults and no control bits, so the general schedulers stand in for it. */
 static Outcome compare_with_general(const char *text, const char *settings, int seed) {
     Trial plain = run_text(text, settings), general = load_text(text, settings);
-    REQUIRE(plain.sim->is_plain, "seed %d", seed);
-    general.sim->is_plain = false;
+    REQUIRE(plain.sim->uses_fast_path, "seed %d", seed);
+    general.sim->uses_fast_path = false;
     sim_run(general.sim, NEVER, INT64_MAX);
     compare_runs(&plain, &general, seed);
     Outcome outcome = sim_outcome(plain.sim);
@@ -154,7 +155,7 @@ static Outcome compare_with_watched(const char *text, const char *settings, int 
     sim_run(watched.sim, NEVER, INT64_MAX);
     compare_runs(&alone, &watched, seed);
     for (int pc = 0; pc < alone.sim->grid.code.length; pc++)
-        *chained += alone.sim->plain_ops[pc].follows != 0;
+        *chained += alone.sim->decoded_ops[pc].follows != 0;
     Outcome outcome = sim_outcome(alone.sim);
     trial_free(&alone);
     trial_free(&watched);
@@ -259,7 +260,7 @@ START_TEST(loads_that_are_put_off_leave_missing_lanes_alone) {
         " shr.u32 p, %tid.x, 5\n mad.lo.s32 p, p, 4, 16\n ld.shared.s32 a, [p-16]\n"
         " ld.shared.s32 b, [p-8]\n mad.lo.s32 a, a, 10, b\n st.s32 out[%tid.x], a\n",
         "");
-    ck_assert(trial.sim->plain_ops[3].follows);
+    ck_assert(trial.sim->decoded_ops[3].follows);
     ck_assert_int_eq(element(&trial, "out", 0), 13);
     ck_assert_int_eq(element(&trial, "out", 39), 24);
     trial_free(&trial);
@@ -296,7 +297,7 @@ START_TEST(states_on_screen_add_up_to_the_counts_at_every_cycle) {
         int64_t seen[STATE_COUNT + 1] = {0};
         for (Cycle cycle = 0; sim_outcome(trial.sim) == OUTCOME_RUNNING; cycle++) {
             sim_run(trial.sim, cycle + 1, INT64_MAX);
-            for (int sm = 0; sm < trial.scenario->launch.machine->sms; sm++)
+            for (int sm = 0; sm < trial.scenario->launch.gpu->sms; sm++)
                 for (int slot = 0; slot < sim_warp_slots(trial.sim); slot++)
                     seen[sim_warp(trial.sim, sm, slot).status.state]++;
             Totals totals = sim_totals(trial.sim);
@@ -330,14 +331,14 @@ START_TEST(race_free_results_do_not_depend_on_the_machine) {
     for (int seed = 2000; seed < 2000 + 2 * CASES_IN_BATCH; seed++) {
         char *text = random_case(&(Random){seed}, false);
         Trial first = run_text(text, "");
-        for (size_t machine = 0; machine < COUNT(machines); machine++) {
-            Trial other = run_text(text, machines[machine]);
+        for (size_t gpu = 0; gpu < COUNT(machines); gpu++) {
+            Trial other = run_text(text, machines[gpu]);
             for (int i = 0; i < 7 * 320; i++)
                 REQUIRE(element(&first, "out", i) == element(&other, "out", i), "seed %d, %s", seed,
-                        machines[machine]);
+                        machines[gpu]);
             REQUIRE(strstr(text, " bar\n") ||
                         sim_instructions(first.sim) == sim_instructions(other.sim),
-                    "seed %d, %s: other instructions", seed, machines[machine]);
+                    "seed %d, %s: other instructions", seed, machines[gpu]);
             trial_free(&other);
         }
         trial_free(&first);

@@ -14,17 +14,17 @@ typedef struct {
 
 typedef struct {
     ModelWarp warps[MAX_WARPS];
-    Cycle slot_free[MAX_WARPS], unit_free[MAX_UNITS][SCHEDULERS][INSTANCES], may_issue[SCHEDULERS],
+    Cycle slot_free[MAX_WARPS], unit_free[MAX_PIPES][SCHEDULERS][INSTANCES], may_issue[SCHEDULERS],
         may_start;
     int last_slot[SCHEDULERS], last_age[SCHEDULERS], lead;
 } Sm;
 
 typedef struct {
     const Launch *launch;
-    const Machine *machine;
+    const GpuConfig *gpu;
     const Instruction *code;
     int length, started, ages;
-    int *rejoin;
+    int *reconvergence_pc;
     Sm *sms;
     Cycle now;
     ModelMemory *memory;
@@ -41,7 +41,7 @@ static bool must_pass(const Model *model, int from, int through) {
             const Instruction *at = &model->code[pc];
             bool jumps = is_branch(at);
             int next[2] = {jumps ? at->target : pc + 1,
-                           jumps && !is_guarded(at) ? at->target : pc + 1};
+                           jumps && !is_predicated(at) ? at->target : pc + 1};
             for (int i = 0; i < 2 && reached[pc] && pc != through; i++) {
                 grew |= !reached[next[i]];
                 reached[next[i]] = true;
@@ -65,8 +65,9 @@ static const Instruction *next_of(const Model *model, const ModelWarp *warp) {
 }
 
 static bool needs(const Instruction *next, int reg) {
-    for (int i = 0; next && i < operand_count(next); i++)
-        if (operand_at(next, i)->kind == OPERAND_REGISTER && operand_at(next, i)->index == reg)
+    for (int i = 0; next && i < instruction_operand_count(next); i++)
+        if (instruction_operand(next, i)->kind == OPERAND_REGISTER &&
+            instruction_operand(next, i)->index == reg)
             return true;
     return !next;
 }
@@ -83,22 +84,21 @@ static WarpState data_stall(const Model *model, const ModelWarp *warp) {
  * needed. */
 static Cycle *free_unit(const Model *model, Sm *sm, int scheduler, OpClass op_class, int *unit) {
     static Cycle never_held;
-    const Timing *timing = &model->machine->classes[op_class];
-    for (int i = 0; i < timing->unit_count; i++) {
-        *unit = timing->units[i];
+    const ClassTiming *timing = &model->gpu->classes[op_class];
+    for (int i = 0; i < timing->pipe_count; i++) {
+        *unit = timing->pipes[i];
         Cycle *instances =
-            sm->unit_free[*unit][model->machine->units[*unit].per == PER_SM ? 0 : scheduler];
-        for (int instance = 0; instance < model->machine->units[*unit].count; instance++)
+            sm->unit_free[*unit][model->gpu->pipes[*unit].per == PER_SM ? 0 : scheduler];
+        for (int instance = 0; instance < model->gpu->pipes[*unit].count; instance++)
             if (instances[instance] <= model->now)
                 return &instances[instance];
     }
     *unit = -1;
-    return timing->unit_count ? NULL : &never_held;
+    return timing->pipe_count ? NULL : &never_held;
 }
 
 static bool serves(const Model *model, int scheduler, int slot) {
-    return model->machine->warp_pool == POOL_COMMON ||
-           slot % model->machine->schedulers == scheduler;
+    return model->gpu->warp_pool == POOL_COMMON || slot % model->gpu->schedulers == scheduler;
 }
 
 static WarpState state_of(const Model *model, Sm *sm, int slot) {
@@ -113,7 +113,7 @@ static WarpState state_of(const Model *model, Sm *sm, int slot) {
         return data_stall(model, warp);
     if (!warp->lanes.depth)
         return warp->holds_end > model->now ? STATE_UNIT : STATE_NONE;
-    for (int scheduler = 0, unit = 0; scheduler < model->machine->schedulers; scheduler++)
+    for (int scheduler = 0, unit = 0; scheduler < model->gpu->schedulers; scheduler++)
         if (serves(model, scheduler, slot) &&
             free_unit(model, sm, scheduler, next_of(model, warp)->op_class, &unit))
             return STATE_READY;
@@ -130,7 +130,7 @@ static int32_t value_of(const Model *model, const ModelWarp *warp, const Operand
     case SPECIAL_LANEID: return lane;
     case SPECIAL_CTAID_X: return warp->block;
     case SPECIAL_NTID_X: return (int32_t)model->launch->threads[0];
-    default: return warp->index * (int32_t)model->machine->warp_size + lane;
+    default: return warp->index * (int32_t)model->gpu->warp_size + lane;
     }
 }
 
@@ -155,7 +155,7 @@ static int32_t arithmetic(Opcode opcode, uint32_t a, uint32_t b, uint32_t c) {
 static Cycle reach_memory(Model *model, const Sm *sm, ModelWarp *warp, const Instruction *at,
                           Set lanes, int64_t *hold) {
     ModelAccess access = {(int)(sm - model->sms), lanes, at->opcode != OP_st, at->opcode != OP_ld,
-                          .skips_l1 = at->form.skips_l1};
+                          .skips_l1 = at->modifiers.skips_l1};
     bool is_shared = at->op_class == CLASS_SHARED;
     EACH_BIT (lane, lanes) {
         int64_t address = access.addresses[lane] =
@@ -174,10 +174,10 @@ static Cycle reach_memory(Model *model, const Sm *sm, ModelWarp *warp, const Ins
         return model->now + *hold;
     if (!is_shared)
         return model_request(model->memory, &access, model->now, hold);
-    int passes = model_passes(model->machine, &access,
-                              access.loads && access.stores ? model->machine->atomics.passes : 0);
-    Cycle usable = model->now + MAX(model->machine->classes[CLASS_SHARED].latency, *hold) +
-                   (passes - 1) * *hold;
+    int passes = model_passes(model->gpu, &access,
+                              access.loads && access.stores ? model->gpu->atomics.passes : 0);
+    Cycle usable =
+        model->now + MAX(model->gpu->classes[CLASS_SHARED].latency, *hold) + (passes - 1) * *hold;
     model->result.shared_requests++;
     model->result.passes += passes;
     *hold *= passes;
@@ -191,29 +191,30 @@ static void follow(Model *model, ModelWarp *warp, const Instruction *at, Set tak
                     at->op_class == CLASS_BRANCH && taken ? at->target : running.pc + 1);
         return;
     }
-    if (model->rejoin[running.pc] == 0)
-        model->rejoin[running.pc] = post_dominator(model, running.pc);
-    lanes_diverge(&warp->lanes, taken, at->target, model->rejoin[running.pc]);
+    if (model->reconvergence_pc[running.pc] == 0)
+        model->reconvergence_pc[running.pc] = post_dominator(model, running.pc);
+    lanes_diverge(&warp->lanes, taken, at->target, model->reconvergence_pc[running.pc]);
     model->result.divergent++;
 }
 
 static void issue(Model *model, Sm *sm, int scheduler, ModelWarp *warp) {
     const Instruction *at = next_of(model, warp);
-    const Timing *timing = &model->machine->classes[at->op_class];
+    const ClassTiming *timing = &model->gpu->classes[at->op_class];
     Set active = warp->lanes.stack[warp->lanes.depth - 1].lanes, lanes = 0;
     *APPEND(&scratch, model->result.trace) =
         (Issued){model->now,  (int)(sm - model->sms),  scheduler, warp->block,
                  warp->index, (int)(at - model->code), active};
     EACH_BIT (lane, active) {
-        if (!is_guarded(at) || (value_of(model, warp, &at->guard, lane) != 0) != at->guard.negated)
+        if (!is_predicated(at) ||
+            (value_of(model, warp, &at->predicate, lane) != 0) != at->predicate.negated)
             lanes |= bit(lane);
     }
     model->result.threads += count_bits(is_branch(at) ? active : lanes);
     int unit = 0;
     Cycle *free_at = free_unit(model, sm, scheduler, at->op_class, &unit);
-    int64_t hold = unit < 0 ? 1
-                            : timing->passes * divide_up(model->machine->warp_size,
-                                                         model->machine->units[unit].lanes);
+    int64_t hold =
+        unit < 0 ? 1
+                 : timing->passes * divide_up(model->gpu->warp_size, model->gpu->pipes[unit].lanes);
     Cycle usable = at->array >= 0 ? reach_memory(model, sm, warp, at, lanes, &hold)
                                   : model->now + MAX(timing->latency, hold);
     EACH_BIT (lane, is_arithmetic(at->opcode) ? lanes : 0) {
@@ -244,11 +245,11 @@ static void issue(Model *model, Sm *sm, int scheduler, ModelWarp *warp) {
 /* The lower, the sooner the policy picks the warp. */
 static int rank(const Model *model, const Sm *sm, int scheduler, int slot) {
     int age = sm->warps[slot].age;
-    if (model->machine->policy == POLICY_ROUND_ROBIN)
+    if (model->gpu->policy == POLICY_ROUND_ROBIN)
         return (slot - sm->last_slot[scheduler] + MAX_WARPS - 1) % MAX_WARPS;
-    if (model->machine->policy != POLICY_OLDEST && age == sm->last_age[scheduler])
+    if (model->gpu->policy != POLICY_OLDEST && age == sm->last_age[scheduler])
         return INT32_MIN;
-    return model->machine->policy == POLICY_GREEDY_YOUNGEST ? -age : age;
+    return model->gpu->policy == POLICY_GREEDY_YOUNGEST ? -age : age;
 }
 
 static bool schedule(Model *model, Sm *sm, int scheduler) {
@@ -264,7 +265,7 @@ static bool schedule(Model *model, Sm *sm, int scheduler) {
         return false;
     ModelWarp *warp = &sm->warps[best];
     warp->state = STATE_ISSUING;
-    sm->may_issue[scheduler] = model->now + model->machine->issue_interval;
+    sm->may_issue[scheduler] = model->now + model->gpu->issue_interval;
     sm->last_slot[scheduler] = best;
     sm->last_age[scheduler] = warp->age;
     int sent = 0;
@@ -272,7 +273,7 @@ static bool schedule(Model *model, Sm *sm, int scheduler) {
     do {
         was_barrier = next_of(model, warp)->op_class == CLASS_BARRIER;
         issue(model, sm, scheduler, warp);
-    } while (++sent < model->machine->dispatch && warp->lanes.depth && !was_barrier &&
+    } while (++sent < model->gpu->dispatch && warp->lanes.depth && !was_barrier &&
              !lanes_have_arrived(&warp->lanes) && warp->branch_ends <= model->now &&
              data_stall(model, warp) == STATE_NONE &&
              free_unit(model, sm, scheduler, next_of(model, warp)->op_class, &unit));
@@ -289,13 +290,13 @@ static void release_barriers(const Model *model, Sm *sm) {
             if (!lanes_have_arrived(&other->lanes) || other->block != warp->block)
                 continue;
             lanes_leave_barrier(&other->lanes);
-            other->barrier_ends = model->now + model->machine->classes[CLASS_BARRIER].latency;
+            other->barrier_ends = model->now + model->gpu->classes[CLASS_BARRIER].latency;
         }
     }
 }
 
 static void run_sm(Model *model, Sm *sm) {
-    int schedulers = (int)model->machine->schedulers, present = 0;
+    int schedulers = (int)model->gpu->schedulers, present = 0;
     bool issued = false;
     for (int slot = 0; slot < MAX_WARPS; slot++)
         sm->warps[slot].state = state_of(model, sm, slot);
@@ -322,7 +323,7 @@ static int let_blocks_leave(const Model *model, Sm *sm) {
             done = sm->warps[other].block != sm->warps[slot].block ||
                    state_of(model, sm, other) == STATE_NONE;
         if (done)
-            sm->slot_free[slot] = model->now + model->machine->block_turnover;
+            sm->slot_free[slot] = model->now + model->gpu->block_turnover;
         sm->warps[slot].resident &= !done;
         left += sm->warps[slot].resident;
     }
@@ -339,9 +340,9 @@ static int count_slots(const Model *model, const Sm *sm, bool turning_over_too) 
 static bool start_block(Model *model) {
     int warps = block_warps(model->launch);
     Sm *chosen = NULL;
-    for (Sm *sm = model->sms; sm < model->sms + model->machine->sms; sm++)
+    for (Sm *sm = model->sms; sm < model->sms + model->gpu->sms; sm++)
         if (sm->may_start <= model->now &&
-            count_slots(model, sm, true) + warps <= model->machine->limits.warps &&
+            count_slots(model, sm, true) + warps <= model->gpu->limits.warps &&
             (!chosen || count_slots(model, sm, false) < count_slots(model, chosen, false)))
             chosen = sm;
     if (!chosen)
@@ -350,31 +351,30 @@ static bool start_block(Model *model) {
     for (int slot = 0, index = 0; index < warps; slot++) {
         if (chosen->warps[slot].resident || chosen->slot_free[slot] > model->now)
             continue;
-        Set lanes =
-            first_bits((int)MIN(model->machine->warp_size,
-                                model->launch->threads[0] - index * model->machine->warp_size));
+        Set lanes = first_bits((int)MIN(model->gpu->warp_size,
+                                        model->launch->threads[0] - index * model->gpu->warp_size));
         chosen->warps[slot] =
             (ModelWarp){.resident = true,
                         .block = model->started,
                         .index = index++,
                         .age = ++model->ages,
-                        .lanes = {model->machine->divergence == DIVERGENCE_INDEPENDENT,
+                        .lanes = {model->gpu->divergence == DIVERGENCE_INDEPENDENT,
                                   0,
                                   1,
                                   {{0, model->length, lanes}}},
                         .shared = shared};
     }
-    chosen->may_start = model->now + model->machine->block_interval;
+    chosen->may_start = model->now + model->gpu->block_interval;
     model->started++;
     return true;
 }
 
 Reference reference_run(const Scenario *scenario) {
     const Launch *launch = &scenario->launch;
-    Model model = {launch, launch->machine, launch->kernel->code.items, launch->kernel->code.count,
+    Model model = {launch, launch->gpu, launch->kernel->code.items, launch->kernel->code.count,
                    .sms = NEW(&scratch, Sm, SMS)};
-    model.memory = model_memory(launch->machine, &model.result);
-    model.rejoin = NEW(&scratch, int, model.length);
+    model.memory = model_memory(launch->gpu, &model.result);
+    model.reconvergence_pc = NEW(&scratch, int, model.length);
     model.result.memory =
         NEW(&scratch, int32_t, (scenario->device->memory.next_address - GLOBAL_BASE) / 4);
     const Array *data = scenario_array(scenario, span_literal("data"));
@@ -385,14 +385,14 @@ Reference reference_run(const Scenario *scenario) {
         memset(model.sms[sm].last_slot, -1, sizeof model.sms[sm].last_slot);
     for (;; model.now++) {
         int left = 0;
-        for (int sm = 0; sm < launch->machine->sms; sm++)
+        for (int sm = 0; sm < launch->gpu->sms; sm++)
             left += let_blocks_leave(&model, &model.sms[sm]);
         if (left == 0 && model.started == launch->blocks[0] &&
             model_idle(model.memory) <= model.now)
             break;
         while (model.started < launch->blocks[0] && start_block(&model))
             continue;
-        for (int sm = 0; sm < launch->machine->sms; sm++)
+        for (int sm = 0; sm < launch->gpu->sms; sm++)
             run_sm(&model, &model.sms[sm]);
     }
     model.result.cycles = model.now;

@@ -14,7 +14,7 @@ typedef struct {
     LIST(Issued) trace;
     Cycle cycles;
     int64_t states[STATE_COUNT], resident_warp_cycles, sm_cycles, threads, divergent;
-    int64_t global_requests, sectors, shared_requests, passes, held[MAX_UNITS];
+    int64_t global_requests, sectors, shared_requests, passes, held[MAX_PIPES];
     int64_t hits[LEVEL_DRAM], moved[LEVEL_COUNT]; /* sectors */
     int32_t *memory; /* all global arrays, by address / 4 from GLOBAL_BASE */
 } Reference;
@@ -27,7 +27,7 @@ Reference reference_run(const Scenario *scenario);
 enum { STACK_DEPTH = 256 };
 
 typedef struct {
-    int pc, rejoin;
+    int pc, reconvergence_pc;
     Set lanes;
 } Entry;
 
@@ -39,7 +39,7 @@ typedef struct {
 } ModelLanes;
 
 void lanes_go_to(ModelLanes *warp, int pc);
-void lanes_diverge(ModelLanes *warp, Set taken, int target, int rejoin);
+void lanes_diverge(ModelLanes *warp, Set taken, int target, int reconvergence_pc);
 bool lanes_have_arrived(const ModelLanes *warp);
 void lanes_leave_barrier(ModelLanes *warp);
 
@@ -54,8 +54,8 @@ typedef struct {
 
 typedef struct ModelMemory ModelMemory;
 
-ModelMemory *model_memory(const Machine *machine, Reference *result);
-int model_passes(const Machine *machine, const ModelAccess *access, int64_t for_repeat);
+ModelMemory *model_memory(const GpuConfig *gpu, Reference *result);
+int model_passes(const GpuConfig *gpu, const ModelAccess *access, int64_t for_repeat);
 /* Returns when the result is usable, and may lengthen the hold. */
 Cycle model_request(ModelMemory *memory, const ModelAccess *access, Cycle now, int64_t *hold);
 Cycle model_idle(const ModelMemory *memory);

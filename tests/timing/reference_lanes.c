@@ -28,7 +28,7 @@ static void drop_needless_entries(ModelLanes *warp) {
         for (int above = i + 1; above < warp->depth && !is_needless; above++) {
             is_needless = warp->stack[above].lanes == warp->stack[i].lanes;
             if (is_needless)
-                warp->stack[above].rejoin = warp->stack[i].rejoin;
+                warp->stack[above].reconvergence_pc = warp->stack[i].reconvergence_pc;
         }
         if (is_needless)
             remove_entry(warp, i--);
@@ -48,7 +48,7 @@ static int next_to_run(const ModelLanes *warp) {
 
 static void settle(ModelLanes *warp) {
     for (;;) {
-        while (warp->depth && top(warp)->pc == top(warp)->rejoin)
+        while (warp->depth && top(warp)->pc == top(warp)->reconvergence_pc)
             warp->depth--;
         if (!warp->is_independent || !warp->depth || !(top(warp)->lanes & warp->waiting))
             return;
@@ -68,18 +68,18 @@ void lanes_go_to(ModelLanes *warp, int pc) {
     settle(warp);
 }
 
-void lanes_diverge(ModelLanes *warp, Set taken, int target, int rejoin) {
+void lanes_diverge(ModelLanes *warp, Set taken, int target, int reconvergence_pc) {
     Entry whole = *top(warp);
     if (target == whole.pc + 1) {
         lanes_go_to(warp, target);
         return;
     }
-    top(warp)->pc = rejoin;
-    warp->depth -= rejoin == whole.rejoin && warp->depth > 1;
-    if (target != rejoin)
-        warp->stack[warp->depth++] = (Entry){target, rejoin, taken};
-    if (whole.pc + 1 != rejoin)
-        warp->stack[warp->depth++] = (Entry){whole.pc + 1, rejoin, whole.lanes & ~taken};
+    top(warp)->pc = reconvergence_pc;
+    warp->depth -= reconvergence_pc == whole.reconvergence_pc && warp->depth > 1;
+    if (target != reconvergence_pc)
+        warp->stack[warp->depth++] = (Entry){target, reconvergence_pc, taken};
+    if (whole.pc + 1 != reconvergence_pc)
+        warp->stack[warp->depth++] = (Entry){whole.pc + 1, reconvergence_pc, whole.lanes & ~taken};
     settle(warp);
 }
 

@@ -16,7 +16,7 @@ typedef struct {
 } ModelCache;
 
 struct ModelMemory {
-    const Machine *machine;
+    const GpuConfig *gpu;
     Reference *result;
     int64_t line_bytes, uses;
     ModelCache *l1, *l2;
@@ -38,19 +38,19 @@ static ModelCache *new_caches(int64_t count, int64_t lines, int64_t ways) {
     return caches;
 }
 
-ModelMemory *model_memory(const Machine *machine, Reference *result) {
+ModelMemory *model_memory(const GpuConfig *gpu, Reference *result) {
     ModelMemory *memory = NEW(&scratch, ModelMemory, 1);
-    int64_t line = CLAMP(128, machine->memory.sector, MOST_SECTORS * machine->memory.sector);
-    *memory = (ModelMemory){
-        machine,
-        result,
-        line,
-        .l1 = new_caches(machine->sms, machine->l1.bytes / line, machine->l1.ways),
-        .l2 = new_caches(machine->l2.partitions, machine->l2.bytes / machine->l2.partitions / line,
-                         machine->l2.ways),
-        .bank_free = NEW(&scratch, Cycle, machine->dram.banks),
-        .bank_wrote = NEW(&scratch, bool, machine->dram.banks),
-        .atomic_free = NEW(&scratch, Cycle, machine->atomics.units + 1)};
+    int64_t line = CLAMP(128, gpu->memory.sector, MOST_SECTORS * gpu->memory.sector);
+    *memory =
+        (ModelMemory){gpu,
+                      result,
+                      line,
+                      .l1 = new_caches(gpu->sms, gpu->l1.bytes / line, gpu->l1.ways),
+                      .l2 = new_caches(gpu->l2.partitions,
+                                       gpu->l2.bytes / gpu->l2.partitions / line, gpu->l2.ways),
+                      .bank_free = NEW(&scratch, Cycle, gpu->dram.banks),
+                      .bank_wrote = NEW(&scratch, bool, gpu->dram.banks),
+                      .atomic_free = NEW(&scratch, Cycle, gpu->atomics.units + 1)};
     return memory;
 }
 
@@ -69,8 +69,8 @@ static int count_different(const int64_t *numbers, int count) {
     return different;
 }
 
-int model_passes(const Machine *machine, const ModelAccess *access, int64_t for_repeat) {
-    int banks = (int)machine->memory.banks, passes = 1;
+int model_passes(const GpuConfig *gpu, const ModelAccess *access, int64_t for_repeat) {
+    int banks = (int)gpu->memory.banks, passes = 1;
     for (int group = 0; group < MAX_LANES; group += banks) {
         for (int bank = 0; bank < banks; bank++) {
             int64_t words[MAX_LANES];
@@ -93,7 +93,7 @@ static int count_wanted(const Wanted *request) {
 }
 
 static Way *touch(ModelMemory *memory, const ModelCache *cache, int64_t line) {
-    Way *set = cache->ways + spread(line, cache->sets) * cache->associativity, *chosen = set;
+    Way *set = cache->ways + cache_hash(line, cache->sets) * cache->associativity, *chosen = set;
     for (Way *way = set; way < set + cache->associativity && chosen->line != line; way++)
         if (way->line == line || way->last_use < chosen->last_use)
             chosen = way;
@@ -104,36 +104,35 @@ static Way *touch(ModelMemory *memory, const ModelCache *cache, int64_t line) {
 }
 
 /* Returns the cycle in which the last byte moves. */
-static Cycle pass(ModelMemory *memory, Level level, const Wanted *request) {
-    const Machine *machine = memory->machine;
+static Cycle pass(ModelMemory *memory, MemoryLevel level, const Wanted *request) {
+    const GpuConfig *gpu = memory->gpu;
     int64_t *queued = level == LEVEL_L2 ? &memory->l2_queued : &memory->dram_queued,
-            bandwidth = level == LEVEL_L2 ? machine->l2.bandwidth : machine->memory.bandwidth;
+            bandwidth = level == LEVEL_L2 ? gpu->l2.bandwidth : gpu->memory.bandwidth;
     memory->result->moved[level] += count_wanted(request);
     if (bandwidth == 0)
         return memory->start;
-    *queued =
-        MAX(*queued, memory->start * bandwidth) + count_wanted(request) * machine->memory.sector;
+    *queued = MAX(*queued, memory->start * bandwidth) + count_wanted(request) * gpu->memory.sector;
     memory->idle = MAX(memory->idle, divide_up(*queued, bandwidth));
     return (*queued - 1) / bandwidth;
 }
 
 static Cycle use_dram(ModelMemory *memory, const Wanted *request, bool writes) {
-    const Machine *machine = memory->machine;
+    const GpuConfig *gpu = memory->gpu;
     Cycle at = pass(memory, LEVEL_DRAM, request);
-    if (machine->dram.banks) {
-        int64_t bank = spread(hash_mix(0, request->line), machine->dram.banks);
+    if (gpu->dram.banks) {
+        int64_t bank = cache_hash(hash_mix(0, request->line), gpu->dram.banks);
         at = MAX(at, memory->bank_free[bank] +
-                         (memory->bank_wrote[bank] != writes) * machine->dram.turnaround);
-        memory->bank_free[bank] = at + machine->dram.busy * count_wanted(request) *
-                                           machine->memory.sector / memory->line_bytes;
+                         (memory->bank_wrote[bank] != writes) * gpu->dram.turnaround);
+        memory->bank_free[bank] =
+            at + gpu->dram.busy * count_wanted(request) * gpu->memory.sector / memory->line_bytes;
         memory->bank_wrote[bank] = writes;
         memory->idle = MAX(memory->idle, at + 1);
     }
-    return at + machine->memory.latency;
+    return at + gpu->memory.latency;
 }
 
 /* Takes what the line has out of the request, and returns when that is there, or 0. */
-static Cycle take_hits(ModelMemory *memory, Level level, const Way *way, Wanted *request,
+static Cycle take_hits(ModelMemory *memory, MemoryLevel level, const Way *way, Wanted *request,
                        Cycle hit) {
     Cycle at = 0;
     for (int i = 0; i < MOST_SECTORS; i++) {
@@ -157,15 +156,15 @@ static void fill(const ModelMemory *memory, Way *way, const Wanted *missed, Cycl
 }
 
 static const ModelCache *home_of(const ModelMemory *memory, int64_t line) {
-    return &memory->l2[spread(hash_mix(0, line), memory->machine->l2.partitions)];
+    return &memory->l2[cache_hash(hash_mix(0, line), memory->gpu->l2.partitions)];
 }
 
 static Cycle load_from_l2(ModelMemory *memory, int sm, Wanted request) {
-    const Machine *machine = memory->machine;
+    const GpuConfig *gpu = memory->gpu;
     if (!memory->l2->sets)
         return use_dram(memory, &request, false);
-    Cycle passed = pass(memory, LEVEL_L2, &request), hit = passed + machine->l2.latency;
-    const ModelCache *own = &memory->l2[sm * machine->l2.partitions / machine->sms],
+    Cycle passed = pass(memory, LEVEL_L2, &request), hit = passed + gpu->l2.latency;
+    const ModelCache *own = &memory->l2[sm * gpu->l2.partitions / gpu->sms],
                      *home = home_of(memory, request.line);
     Way *near = touch(memory, own, request.line), *far = NULL;
     Cycle at = take_hits(memory, LEVEL_L2, near, &request, hit);
@@ -173,7 +172,7 @@ static Cycle load_from_l2(ModelMemory *memory, int sm, Wanted request) {
     if (count_wanted(&request) && home != own) {
         far = touch(memory, home, request.line);
         Cycle from_far =
-            take_hits(memory, LEVEL_L2, far, &request, MAX(hit, passed + machine->l2.far_latency));
+            take_hits(memory, LEVEL_L2, far, &request, MAX(hit, passed + gpu->l2.far_latency));
         at = MAX(at, from_far);
     }
     if (count_wanted(&request)) {
@@ -191,8 +190,7 @@ static Cycle load(ModelMemory *memory, const ModelAccess *access, Wanted request
     if (!l1->sets || access->stores || access->skips_l1)
         return load_from_l2(memory, access->sm, request);
     Way *way = touch(memory, l1, request.line);
-    Cycle at = take_hits(memory, LEVEL_L1, way, &request,
-                         memory->start + memory->machine->l1.latency),
+    Cycle at = take_hits(memory, LEVEL_L1, way, &request, memory->start + memory->gpu->l1.latency),
           fetched = count_wanted(&request) ? load_from_l2(memory, access->sm, request) : 0;
     fill(memory, way, &request, fetched);
     return MAX(at, fetched);
@@ -218,8 +216,8 @@ static void store(ModelMemory *memory, Wanted request, bool is_atomic) {
 
 /* Returns when the result of the last turn is back. */
 static Cycle take_turns(ModelMemory *memory, const ModelAccess *access) {
-    const Machine *machine = memory->machine;
-    int64_t sector = machine->memory.sector;
+    const GpuConfig *gpu = memory->gpu;
+    int64_t sector = gpu->memory.sector;
     Cycle back = 0;
     for (Set left = access->lanes; left;) {
         int64_t first = access->addresses[lowest_bit(left)], turns = 0;
@@ -232,15 +230,15 @@ static Cycle take_turns(ModelMemory *memory, const ModelAccess *access) {
             turns = MAX(turns, sharers);
             left &= ~bit(lane);
         }
-        Cycle *free_at = &memory->atomic_free[spread(first / MAX(machine->atomics.span, sector),
-                                                     MAX(machine->atomics.units, 1))];
+        Cycle *free_at = &memory->atomic_free[cache_hash(first / MAX(gpu->atomics.span, sector),
+                                                         MAX(gpu->atomics.units, 1))];
         bool is_far = home_of(memory, first / memory->line_bytes) !=
-                      &memory->l2[access->sm * machine->l2.partitions / machine->sms];
-        int64_t turn = machine->atomics.cycles + is_far * machine->atomics.far_cycles;
+                      &memory->l2[access->sm * gpu->l2.partitions / gpu->sms];
+        int64_t turn = gpu->atomics.cycles + is_far * gpu->atomics.far_cycles;
         *free_at = MAX(*free_at, memory->start) + turns * turn;
         memory->idle = MAX(memory->idle, *free_at);
-        back = MAX(back, *free_at - turn +
-                             (memory->l2->sets ? machine->l2.latency : machine->memory.latency));
+        back =
+            MAX(back, *free_at - turn + (memory->l2->sets ? gpu->l2.latency : gpu->memory.latency));
     }
     return back;
 }
@@ -255,23 +253,23 @@ static int find_lines(const ModelMemory *memory, const ModelAccess *access, Want
                 at++;
             if (at == count)
                 lines[count++] = (Wanted){.line = byte / memory->line_bytes};
-            lines[at].wanted[byte % memory->line_bytes / memory->machine->memory.sector] = true;
+            lines[at].wanted[byte % memory->line_bytes / memory->gpu->memory.sector] = true;
         }
     }
     return count;
 }
 
 Cycle model_request(ModelMemory *memory, const ModelAccess *access, Cycle now, int64_t *hold) {
-    const Machine *machine = memory->machine;
+    const GpuConfig *gpu = memory->gpu;
     Wanted lines[MAX_LANES];
     int64_t spans[MAX_LANES];
     int count = find_lines(memory, access, lines);
     for (int i = 0; i < count; i++)
-        spans[i] = machine->memory.pass_bytes
-                       ? lines[i].line * memory->line_bytes / machine->memory.pass_bytes
+        spans[i] = gpu->memory.pass_bytes
+                       ? lines[i].line * memory->line_bytes / gpu->memory.pass_bytes
                        : 0;
     int passes =
-        MAX(count_different(spans, count), memory->l1->sets ? model_passes(machine, access, 0) : 1);
+        MAX(count_different(spans, count), memory->l1->sets ? model_passes(gpu, access, 0) : 1);
     memory->start = now + (passes - 1) * *hold;
     *hold *= passes;
     memory->result->global_requests++;
@@ -284,6 +282,6 @@ Cycle model_request(ModelMemory *memory, const ModelAccess *access, Cycle now, i
             store(memory, lines[i], access->loads);
     }
     Cycle turns_end =
-        access->loads && access->stores && machine->atomics.cycles ? take_turns(memory, access) : 0;
+        access->loads && access->stores && gpu->atomics.cycles ? take_turns(memory, access) : 0;
     return MAX(usable, turns_end);
 }

@@ -12,14 +12,14 @@ void driver_open(App *app, const char *scenario, const char *settings) {
                 (!scenario || app_open(app, app->position, NULL, &error)),
             "%s", error_summary(&error).text);
     if (scenario)
-        begin_lecture(app);
+        app_begin_lecture(app);
     else
         app->panel = PANEL_LESSONS;
-    app_settle(app);
+    app_sync_runs(app);
 }
 
 void press(App *app, int key) {
-    press_key(app, key, 0);
+    app_press_key(app, key, 0);
 }
 
 void type(App *app, const char *characters) {
@@ -31,7 +31,7 @@ char *screen_of(App *app) {
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
-    app_settle(app);
+    app_sync_runs(app);
     Canvas canvas = app_draw(app);
     export_text(out, &canvas, false);
     canvas_free(&canvas);

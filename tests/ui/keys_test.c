@@ -56,7 +56,7 @@ START_TEST(a_step_plays_to_its_cycle_and_a_second_press_jumps) {
     driver_open(&app, "policy", "");
     ASSERT_LACKS(screen_of(&app), "469");
     press(&app, PRESS_PAGE_DOWN);
-    keep_playing(&app, 1.25);
+    app_keep_playing(&app, 1.25);
     ck_assert_int_eq(app.cycle, 30);
     press(&app, PRESS_PAGE_DOWN);
     ASSERT_CONTAINS(screen_of(&app), "cycle 60 of 469");
@@ -72,10 +72,10 @@ START_TEST(playing_follows_the_clock_and_stops_at_the_end) {
     driver_open(&app, "policy", "");
     type(&app, " ");
     for (int frame = 1; frame <= 64; frame++)
-        keep_playing(&app, frame / 32.0);
+        app_keep_playing(&app, frame / 32.0);
     ck_assert_int_eq(app.cycle, 8);
     type(&app, "+++++++++++");
-    for (int frame = 65; keep_playing(&app, frame / 32.0) >= 0;)
+    for (int frame = 65; app_keep_playing(&app, frame / 32.0) >= 0;)
         frame++;
     ck_assert_int_eq(app.cycle, 469);
     app_free(&app);
@@ -102,7 +102,7 @@ START_TEST(a_click_selects_a_warp_and_a_cycle) {
     driver_open(&app, "two-fetch-units", "");
     type(&app, "g16\n");
     Canvas canvas = app_draw(&app);
-    click_at(&app, &canvas, 9 + 2 * 5, 9);
+    app_click(&app, &canvas, 9 + 2 * 5, 9);
     canvas_free(&canvas);
     ck_assert(app.warp == 2 && app.cycle == 5);
     app_free(&app);
@@ -128,7 +128,7 @@ START_TEST(a_long_jump_can_be_stopped) {
 END_TEST
 
 /* Everything that a view could show of a run. */
-static uint64_t fingerprint(Run *run) {
+static uint64_t fingerprint(Replay *run) {
     const Sim *sim = run->sim;
     Totals totals = sim_totals(sim);
     uint64_t hash = hash_mix(totals.cycles, totals.warp_cycles);
@@ -162,8 +162,8 @@ START_TEST(any_jump_equals_a_straight_run) {
         Cycle cycle = jump % 3 ? MAX(0, jumping.cycle - random_below(&random, 90))
                                : random_below(&random, 20000);
         straight.view = jumping.view = (View)random_below(&random, VIEW_COUNT);
-        go_to(&jumping, cycle);
-        go_to(&straight, cycle);
+        app_go_to(&jumping, cycle);
+        app_go_to(&straight, cycle);
         Error error;
         ck_assert(app_change(&straight, BASE_VARIANT, straight.given, &error));
         ck_assert_msg(strcmp(screen_of(&straight), screen_of(&jumping)) == 0 &&

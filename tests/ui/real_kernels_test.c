@@ -155,7 +155,7 @@ START_TEST(a_lull_is_folded_and_can_be_skipped) {
     ck_assert_int_eq(app.cycle, 1);
     type(&app, " ");
     for (int tick = 1; tick <= 12; tick++)
-        keep_playing(&app, tick / 4.0);
+        app_keep_playing(&app, tick / 4.0);
     ck_assert_int_ge(app.cycle, 400);
     app_free(&app);
 }
@@ -219,7 +219,7 @@ START_TEST(the_last_writer_follows_time) {
         type(&app, text_of("e%d\ng%d\n", element,
                            round % 3 ? random_between(&random, 0, 3000) : (int)app.cycle + 1));
         DataSelection data = app_data(&app);
-        const Write *write = last_write(&app.run->writers, data.array, element);
+        const ElementWrite *write = last_writers_get(&app.run->writers, data.array, element);
         int32_t value = (int32_t)array_bits(app.run->scenario->arrays.items, element);
         ck_assert_int_eq(write != NULL, value >= 0);
         /* The value is the cycle of the mov, which is a few before that of the store. */

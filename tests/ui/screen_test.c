@@ -107,12 +107,12 @@ START_TEST(every_lesson_plays_through_and_its_words_fit) {
     press(&app, PRESS_ENTER);
     int steps = 0;
     for (; !*app.notice.text; steps++) {
-        const Step *step = &app.document->steps.items[app.step];
-        ck_assert_msg(paragraph_rows(step->words, 78) <= 2 && (app.step > 0 || step->asks), "%s",
-                      step->words);
+        const LectureStep *step = &app.document->steps.items[app.step];
+        ck_assert_msg(canvas_paragraph_rows(step->words, 78) <= 2 && (app.step > 0 || step->asks),
+                      "%s", step->words);
         ASSERT_CONTAINS(screen_of(&app), text_of("%.30s", step->words));
         press(&app, PRESS_PAGE_DOWN);
-        keep_playing(&app, 3);
+        app_keep_playing(&app, 3);
         ck_assert(!app.playback.animating);
     }
     ck_assert_str_eq(app.notice.text, "This is the last step.");
@@ -161,8 +161,8 @@ END_TEST
 /* A colour that is left to the terminal must do on black and on white alike. */
 START_TEST(every_role_of_every_theme_can_be_read) {
     enum { BLACK = 0x000000, WHITE = 0xffffff };
-    ck_assert_double_eq_tol(contrast(BLACK, WHITE), 21, 1e-9);
-    ck_assert_double_eq_tol(contrast(0x767676, WHITE), 4.54, 0.005);
+    ck_assert_double_eq_tol(color_contrast(BLACK, WHITE), 21, 1e-9);
+    ck_assert_double_eq_tol(color_contrast(0x767676, WHITE), 4.54, 0.005);
     for (const BundledFile *file = bundled_files; file->path; file++) {
         Theme theme;
         Error error;
@@ -170,13 +170,13 @@ START_TEST(every_role_of_every_theme_can_be_read) {
             continue;
         ck_assert(theme_load(&theme, bundled_name(file).text, &error));
         for (int i = 0; i < 2 * ROLE_COUNT; i++) {
-            Style style = theme_style(&theme, (Role)(i / 2), false);
+            Style style = theme_style(&theme, (ThemeRole)(i / 2), false);
             uint32_t own = i % 2 ? WHITE : BLACK,
                      ink = style.foreground == DEFAULT_COLOR ? own ^ WHITE
                                                              : color_rgb(style.foreground),
                      paper = style.background == DEFAULT_COLOR ? own : color_rgb(style.background);
-            REQUIRE(contrast(ink, paper) >= LEAST_CONTRAST, "%s: role %d has %.2f", file->path,
-                    i / 2, contrast(ink, paper));
+            REQUIRE(color_contrast(ink, paper) >= LEAST_CONTRAST, "%s: role %d has %.2f",
+                    file->path, i / 2, color_contrast(ink, paper));
         }
     }
 }

@@ -10,11 +10,11 @@ typedef enum {
 #define X(code, name, text) cuda##name = (code),
 #include "cuda/cudart/errors.inc"
 #undef X
-} Status;
+} CudaError;
 
-typedef struct Stream Stream;
-typedef struct Event Event;
-typedef struct TexelArray TexelArray;
+typedef struct CudaStream CudaStream;
+typedef struct CudaEvent CudaEvent;
+typedef struct CudaArray CudaArray;
 
 typedef struct {
     unsigned x, y, z;
@@ -23,54 +23,54 @@ typedef struct {
 /* Also a position. */
 typedef struct {
     size_t width, height, depth;
-} Extent;
+} CudaExtent;
 
 typedef struct {
     void *ptr;
     size_t pitch, xsize, ysize;
-} PitchedPointer;
+} CudaPitchedPtr;
 
-enum { HOST_TO_HOST, HOST_TO_DEVICE, DEVICE_TO_HOST, DEVICE_TO_DEVICE, ANY_DIRECTION };
+enum { HOST_TO_HOST, HOST_TO_DEVICE, DEVICE_TO_HOST, DEVICE_TO_DEVICE, MEMCPY_DEFAULT };
 
 typedef struct {
-    TexelArray *srcArray;
-    Extent srcPos;
-    PitchedPointer srcPtr;
-    TexelArray *dstArray;
-    Extent dstPos;
-    PitchedPointer dstPtr;
-    Extent extent;
+    CudaArray *srcArray;
+    CudaExtent srcPos;
+    CudaPitchedPtr srcPtr;
+    CudaArray *dstArray;
+    CudaExtent dstPos;
+    CudaPitchedPtr dstPtr;
+    CudaExtent extent;
     int kind;
-} Copy3D;
+} CudaMemcpy3DParms;
 
 enum { MEMORY_UNREGISTERED, MEMORY_HOST, MEMORY_DEVICE, MEMORY_MANAGED };
 
 typedef struct {
     int type, device;
     void *devicePointer, *hostPointer;
-} PointerAttributes;
+} CudaPointerAttributes;
 
 enum { LOCATION_DEVICE = 1, LOCATION_HOST = 2, CPU_DEVICE = -1 };
 
 typedef struct {
     int type, id;
-} MemoryLocation;
+} CudaMemLocation;
 
 enum { CHANNEL_SIGNED, CHANNEL_UNSIGNED, CHANNEL_FLOAT };
 
 typedef struct {
     int x, y, z, w, f;
-} ChannelFormat;
+} CudaChannelFormatDesc;
 
 enum { RESOURCE_ARRAY, RESOURCE_MIPMAPS, RESOURCE_LINEAR, RESOURCE_PITCHED };
 
 typedef struct {
     int resType;
-    void *data; /* a TexelArray, or device memory, which the rest describes */
-    ChannelFormat desc;
+    void *data; /* a CudaArray, or device memory, which the rest describes */
+    CudaChannelFormatDesc desc;
     size_t width; /* of linear memory, in bytes */
     size_t height, pitchInBytes;
-} Resource;
+} CudaResourceDesc;
 
 typedef struct {
     int addressMode[3], filterMode, readMode, sRGB;
@@ -80,16 +80,16 @@ typedef struct {
     int mipmapFilterMode;
     float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
     int disableTrilinearOptimization, seamlessCubemap;
-} Sampling;
+} CudaTextureDesc;
 
-enum { MOST_DYNAMIC_SHARED = 8, SHARED_CARVEOUT = 9 };
+enum { ATTRIBUTE_MAX_DYNAMIC_SHARED = 8, ATTRIBUTE_SHARED_CARVEOUT = 9 };
 
 typedef struct {
     size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
     int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, cacheModeCA;
     int maxDynamicSharedSizeBytes, preferredShmemCarveout;
     int of_clusters[6], reserved[16];
-} FunctionAttributes;
+} CudaFuncAttributes;
 
 enum { LAUNCH_COOPERATIVE = 2, LAUNCH_CLUSTER = 4, LAUNCH_EVENT = 7, LAUNCH_BEGUN_EVENT = 12 };
 
@@ -100,15 +100,15 @@ typedef struct {
         Dim3 clusterDim;
         uint64_t pad[8];
     } val;
-} LaunchAttribute;
+} CudaLaunchAttribute;
 
 typedef struct {
     Dim3 gridDim, blockDim;
     size_t dynamicSmemBytes;
-    Stream *stream;
-    LaunchAttribute *attrs;
+    CudaStream *stream;
+    CudaLaunchAttribute *attrs;
     unsigned numAttrs;
-} LaunchConfig;
+} CudaLaunchConfig;
 
 enum { LIMIT_STACK, LIMIT_PRINTF, LIMIT_HEAP, LIMIT_FETCH = 5, LIMIT_COUNT = 7 };
 
@@ -123,33 +123,33 @@ typedef struct {
 /* NOLINTBEGIN(bugprone-reserved-identifier): nvcc's code calls them so */
 
 /* runtime.c */
-Status cudaGetLastError(void);
-Status cudaPeekAtLastError(void);
-const char *cudaGetErrorName(Status status);
-const char *cudaGetErrorString(Status status);
+CudaError cudaGetLastError(void);
+CudaError cudaPeekAtLastError(void);
+const char *cudaGetErrorName(CudaError status);
+const char *cudaGetErrorString(CudaError status);
 
 /* devices.c */
-Status cudaGetDeviceCount(int *count);
-Status cudaGetDevice(int *device);
-Status cudaSetDevice(int device);
-Status cudaInitDevice(int device, unsigned device_flags, unsigned flags);
-Status cudaChooseDevice(int *device, const void *properties);
-Status cudaSetDeviceFlags(unsigned flags);
-Status cudaGetDeviceFlags(unsigned *flags);
-Status cudaDeviceReset(void);
-Status cudaDeviceGetAttribute(int *value, int attribute, int device);
-Status cudaDeviceGetPCIBusId(char *text, int size, int device);
-Status cudaDeviceSetLimit(int limit, size_t value);
-Status cudaDeviceGetLimit(size_t *value, int limit);
-Status cudaDeviceSetCacheConfig(int preference);
-Status cudaDeviceGetCacheConfig(int *preference);
-Status cudaDeviceSetSharedMemConfig(int preference);
-Status cudaDeviceGetSharedMemConfig(int *preference);
-Status cudaDeviceCanAccessPeer(int *can, int device, int peer);
-Status cudaRuntimeGetVersion(int *version);
-Status cudaDriverGetVersion(int *version);
-Status cudaProfilerStart(void);
-Status cudaProfilerStop(void);
+CudaError cudaGetDeviceCount(int *count);
+CudaError cudaGetDevice(int *device);
+CudaError cudaSetDevice(int device);
+CudaError cudaInitDevice(int device, unsigned device_flags, unsigned flags);
+CudaError cudaChooseDevice(int *device, const void *properties);
+CudaError cudaSetDeviceFlags(unsigned flags);
+CudaError cudaGetDeviceFlags(unsigned *flags);
+CudaError cudaDeviceReset(void);
+CudaError cudaDeviceGetAttribute(int *value, int attribute, int device);
+CudaError cudaDeviceGetPCIBusId(char *text, int size, int device);
+CudaError cudaDeviceSetLimit(int limit, size_t value);
+CudaError cudaDeviceGetLimit(size_t *value, int limit);
+CudaError cudaDeviceSetCacheConfig(int preference);
+CudaError cudaDeviceGetCacheConfig(int *preference);
+CudaError cudaDeviceSetSharedMemConfig(int preference);
+CudaError cudaDeviceGetSharedMemConfig(int *preference);
+CudaError cudaDeviceCanAccessPeer(int *can, int device, int peer);
+CudaError cudaRuntimeGetVersion(int *version);
+CudaError cudaDriverGetVersion(int *version);
+CudaError cudaProfilerStart(void);
+CudaError cudaProfilerStop(void);
 
 /* modules.c */
 void **__cudaRegisterFatBinary(void *wrapper);
@@ -163,166 +163,171 @@ void __cudaRegisterVar(void **binary, const char *host, const char *device, cons
 void __cudaRegisterManagedVar(void **binary, void **host, const char *device, const char *name,
                               int is_extern, size_t size, int is_constant, int is_global);
 char __cudaInitModule(void **binary);
-Status cudaGetSymbolAddress(void **address, const void *symbol);
-Status cudaGetSymbolSize(size_t *size, const void *symbol);
+CudaError cudaGetSymbolAddress(void **address, const void *symbol);
+CudaError cudaGetSymbolSize(size_t *size, const void *symbol);
 
 /* functions.c */
-Status __cudaGetKernel(const void **kernel, const void *function);
-Status cudaGetKernel(const void **kernel, const void *function);
-Status cudaFuncGetName(const char **name, const void *function);
-Status cudaFuncGetAttributes(FunctionAttributes *attributes, const void *function);
-Status cudaFuncSetAttribute(const void *function, int attribute, int value);
-Status cudaFuncSetCacheConfig(const void *function, int preference);
-Status cudaFuncSetSharedMemConfig(const void *function, int preference);
-Status cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *function, int threads,
-                                                     size_t shared_bytes);
-Status cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *function,
-                                                              int threads, size_t shared_bytes,
-                                                              unsigned flags);
-Status cudaOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, const void *function, int blocks,
-                                                 int threads);
+CudaError __cudaGetKernel(const void **kernel, const void *function);
+CudaError cudaGetKernel(const void **kernel, const void *function);
+CudaError cudaFuncGetName(const char **name, const void *function);
+CudaError cudaFuncGetAttributes(CudaFuncAttributes *attributes, const void *function);
+CudaError cudaFuncSetAttribute(const void *function, int attribute, int value);
+CudaError cudaFuncSetCacheConfig(const void *function, int preference);
+CudaError cudaFuncSetSharedMemConfig(const void *function, int preference);
+CudaError cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *function,
+                                                        int threads, size_t shared_bytes);
+CudaError cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *function,
+                                                                 int threads, size_t shared_bytes,
+                                                                 unsigned flags);
+CudaError cudaOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, const void *function, int blocks,
+                                                    int threads);
 
 /* launches.c */
 unsigned __cudaPushCallConfiguration(Dim3 blocks, Dim3 threads, size_t shared_bytes,
-                                     Stream *stream);
-Status __cudaPopCallConfiguration(Dim3 *blocks, Dim3 *threads, size_t *shared_bytes, void *stream);
-Status __cudaLaunchKernel(const void *function, Dim3 blocks, Dim3 threads, void **arguments,
-                          size_t shared_bytes, Stream *stream);
-Status cudaLaunchKernel(const void *function, Dim3 blocks, Dim3 threads, void **arguments,
-                        size_t shared_bytes, Stream *stream);
-Status cudaLaunchCooperativeKernel(const void *function, Dim3 blocks, Dim3 threads,
-                                   void **arguments, size_t shared_bytes, Stream *stream);
-Status cudaLaunchKernelExC(const LaunchConfig *config, const void *function, void **arguments);
+                                     CudaStream *stream);
+CudaError __cudaPopCallConfiguration(Dim3 *blocks, Dim3 *threads, size_t *shared_bytes,
+                                     void *stream);
+CudaError __cudaLaunchKernel(const void *function, Dim3 blocks, Dim3 threads, void **arguments,
+                             size_t shared_bytes, CudaStream *stream);
+CudaError cudaLaunchKernel(const void *function, Dim3 blocks, Dim3 threads, void **arguments,
+                           size_t shared_bytes, CudaStream *stream);
+CudaError cudaLaunchCooperativeKernel(const void *function, Dim3 blocks, Dim3 threads,
+                                      void **arguments, size_t shared_bytes, CudaStream *stream);
+CudaError cudaLaunchKernelExC(const CudaLaunchConfig *config, const void *function,
+                              void **arguments);
 
 /* regions.c */
-Status cudaMalloc(void **pointer, size_t size);
-Status cudaMallocAsync(void **pointer, size_t size, Stream *stream);
-Status cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height);
-Status cudaMalloc3D(PitchedPointer *pointer, Extent extent);
-Status cudaMallocManaged(void **pointer, size_t size, unsigned flags);
-Status cudaMallocHost(void **pointer, size_t size);
-Status cudaHostAlloc(void **pointer, size_t size, unsigned flags);
-Status cudaHostRegister(void *pointer, size_t size, unsigned flags);
-Status cudaFree(void *pointer);
-Status cudaFreeAsync(void *pointer, Stream *stream);
-Status cudaFreeHost(void *pointer);
-Status cudaHostUnregister(void *pointer);
-Status cudaHostGetDevicePointer(void **device_pointer, void *pointer, unsigned flags);
-Status cudaHostGetFlags(unsigned *flags, void *pointer);
-Status cudaPointerGetAttributes(PointerAttributes *attributes, const void *pointer);
-Status cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes);
-Status cudaStreamAttachMemAsync(Stream *stream, void *pointer, size_t size, unsigned flags);
+CudaError cudaMalloc(void **pointer, size_t size);
+CudaError cudaMallocAsync(void **pointer, size_t size, CudaStream *stream);
+CudaError cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height);
+CudaError cudaMalloc3D(CudaPitchedPtr *pointer, CudaExtent extent);
+CudaError cudaMallocManaged(void **pointer, size_t size, unsigned flags);
+CudaError cudaMallocHost(void **pointer, size_t size);
+CudaError cudaHostAlloc(void **pointer, size_t size, unsigned flags);
+CudaError cudaHostRegister(void *pointer, size_t size, unsigned flags);
+CudaError cudaFree(void *pointer);
+CudaError cudaFreeAsync(void *pointer, CudaStream *stream);
+CudaError cudaFreeHost(void *pointer);
+CudaError cudaHostUnregister(void *pointer);
+CudaError cudaHostGetDevicePointer(void **device_pointer, void *pointer, unsigned flags);
+CudaError cudaHostGetFlags(unsigned *flags, void *pointer);
+CudaError cudaPointerGetAttributes(CudaPointerAttributes *attributes, const void *pointer);
+CudaError cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes);
+CudaError cudaStreamAttachMemAsync(CudaStream *stream, void *pointer, size_t size, unsigned flags);
 
 /* copies.c */
-Status cudaMemcpy(void *to, const void *from, size_t size, int direction);
-Status cudaMemcpyAsync(void *to, const void *from, size_t size, int direction, Stream *stream);
-Status cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device, size_t size);
-Status cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device, size_t size,
-                           Stream *stream);
-Status cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
-                    size_t height, int direction);
-Status cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
-                         size_t width, size_t height, int direction, Stream *stream);
-Status cudaMemcpy3D(const Copy3D *copy);
-Status cudaMemcpy3DAsync(const Copy3D *copy, Stream *stream);
-Status cudaMemcpyToSymbol(const void *symbol, const void *from, size_t size, size_t offset,
-                          int direction);
-Status cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t size, size_t offset,
-                               int direction, Stream *stream);
-Status cudaMemcpyFromSymbol(void *to, const void *symbol, size_t size, size_t offset,
+CudaError cudaMemcpy(void *to, const void *from, size_t size, int direction);
+CudaError cudaMemcpyAsync(void *to, const void *from, size_t size, int direction,
+                          CudaStream *stream);
+CudaError cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device, size_t size);
+CudaError cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device,
+                              size_t size, CudaStream *stream);
+CudaError cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
+                       size_t height, int direction);
+CudaError cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                            size_t width, size_t height, int direction, CudaStream *stream);
+CudaError cudaMemcpy3D(const CudaMemcpy3DParms *copy);
+CudaError cudaMemcpy3DAsync(const CudaMemcpy3DParms *copy, CudaStream *stream);
+CudaError cudaMemcpyToSymbol(const void *symbol, const void *from, size_t size, size_t offset,
+                             int direction);
+CudaError cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t size, size_t offset,
+                                  int direction, CudaStream *stream);
+CudaError cudaMemcpyFromSymbol(void *to, const void *symbol, size_t size, size_t offset,
+                               int direction);
+CudaError cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size, size_t offset,
+                                    int direction, CudaStream *stream);
+CudaError cudaMemcpy2DToArray(CudaArray *to, size_t x, size_t y, const void *from, size_t pitch,
+                              size_t width, size_t height, int direction);
+CudaError cudaMemcpy2DToArrayAsync(CudaArray *to, size_t x, size_t y, const void *from,
+                                   size_t pitch, size_t width, size_t height, int direction,
+                                   CudaStream *stream);
+CudaError cudaMemcpy2DFromArray(void *to, size_t pitch, const CudaArray *from, size_t x, size_t y,
+                                size_t width, size_t height, int direction);
+CudaError cudaMemcpy2DFromArrayAsync(void *to, size_t pitch, const CudaArray *from, size_t x,
+                                     size_t y, size_t width, size_t height, int direction,
+                                     CudaStream *stream);
+CudaError cudaMemcpy2DArrayToArray(CudaArray *to, size_t to_x, size_t to_y, const CudaArray *from,
+                                   size_t from_x, size_t from_y, size_t width, size_t height,
+                                   int direction);
+CudaError cudaMemcpyToArray(CudaArray *to, size_t x, size_t y, const void *from, size_t size,
                             int direction);
-Status cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size, size_t offset,
-                                 int direction, Stream *stream);
-Status cudaMemcpy2DToArray(TexelArray *to, size_t x, size_t y, const void *from, size_t pitch,
-                           size_t width, size_t height, int direction);
-Status cudaMemcpy2DToArrayAsync(TexelArray *to, size_t x, size_t y, const void *from, size_t pitch,
-                                size_t width, size_t height, int direction, Stream *stream);
-Status cudaMemcpy2DFromArray(void *to, size_t pitch, const TexelArray *from, size_t x, size_t y,
-                             size_t width, size_t height, int direction);
-Status cudaMemcpy2DFromArrayAsync(void *to, size_t pitch, const TexelArray *from, size_t x,
-                                  size_t y, size_t width, size_t height, int direction,
-                                  Stream *stream);
-Status cudaMemcpy2DArrayToArray(TexelArray *to, size_t to_x, size_t to_y, const TexelArray *from,
-                                size_t from_x, size_t from_y, size_t width, size_t height,
-                                int direction);
-Status cudaMemcpyToArray(TexelArray *to, size_t x, size_t y, const void *from, size_t size,
-                         int direction);
-Status cudaMemcpyToArrayAsync(TexelArray *to, size_t x, size_t y, const void *from, size_t size,
-                              int direction, Stream *stream);
-Status cudaMemcpyFromArray(void *to, const TexelArray *from, size_t x, size_t y, size_t size,
-                           int direction);
-Status cudaMemcpyFromArrayAsync(void *to, const TexelArray *from, size_t x, size_t y, size_t size,
-                                int direction, Stream *stream);
-Status cudaMemset(void *to, int value, size_t size);
-Status cudaMemsetAsync(void *to, int value, size_t size, Stream *stream);
-Status cudaMemset2D(void *to, size_t pitch, int value, size_t width, size_t height);
-Status cudaMemset2DAsync(void *to, size_t pitch, int value, size_t width, size_t height,
-                         Stream *stream);
-Status cudaMemset3D(PitchedPointer to, int value, Extent extent);
-Status cudaMemset3DAsync(PitchedPointer to, int value, Extent extent, Stream *stream);
+CudaError cudaMemcpyToArrayAsync(CudaArray *to, size_t x, size_t y, const void *from, size_t size,
+                                 int direction, CudaStream *stream);
+CudaError cudaMemcpyFromArray(void *to, const CudaArray *from, size_t x, size_t y, size_t size,
+                              int direction);
+CudaError cudaMemcpyFromArrayAsync(void *to, const CudaArray *from, size_t x, size_t y, size_t size,
+                                   int direction, CudaStream *stream);
+CudaError cudaMemset(void *to, int value, size_t size);
+CudaError cudaMemsetAsync(void *to, int value, size_t size, CudaStream *stream);
+CudaError cudaMemset2D(void *to, size_t pitch, int value, size_t width, size_t height);
+CudaError cudaMemset2DAsync(void *to, size_t pitch, int value, size_t width, size_t height,
+                            CudaStream *stream);
+CudaError cudaMemset3D(CudaPitchedPtr to, int value, CudaExtent extent);
+CudaError cudaMemset3DAsync(CudaPitchedPtr to, int value, CudaExtent extent, CudaStream *stream);
 
 /* streams.c */
-Status cudaDeviceSynchronize(void);
-Status cudaDeviceGetStreamPriorityRange(int *least, int *greatest);
-Status cudaStreamCreate(Stream **stream);
-Status cudaStreamCreateWithFlags(Stream **stream, unsigned flags);
-Status cudaStreamCreateWithPriority(Stream **stream, unsigned flags, int priority);
-Status cudaStreamDestroy(Stream *stream);
-Status cudaStreamSynchronize(Stream *stream);
-Status cudaStreamQuery(Stream *stream);
-Status cudaStreamGetFlags(Stream *stream, unsigned *flags);
-Status cudaStreamGetPriority(Stream *stream, int *priority);
-Status cudaStreamGetId(Stream *stream, unsigned long long *id);
-Status cudaStreamGetDevice(Stream *stream, int *device);
-Status cudaStreamIsCapturing(Stream *stream, int *state);
-Status cudaStreamWaitEvent(Stream *stream, Event *event, unsigned flags);
-Status cudaStreamAddCallback(Stream *stream, void (*call)(Stream *, Status, void *), void *data,
-                             unsigned flags);
-Status cudaLaunchHostFunc(Stream *stream, void (*call)(void *), void *data);
-Status cudaEventCreate(Event **event);
-Status cudaEventCreateWithFlags(Event **event, unsigned flags);
-Status cudaEventDestroy(Event *event);
-Status cudaEventRecord(Event *event, Stream *stream);
-Status cudaEventRecordWithFlags(Event *event, Stream *stream, unsigned flags);
-Status cudaEventSynchronize(Event *event);
-Status cudaEventQuery(Event *event);
-Status cudaEventElapsedTime(float *milliseconds, Event *start, Event *end);
+CudaError cudaDeviceSynchronize(void);
+CudaError cudaDeviceGetStreamPriorityRange(int *least, int *greatest);
+CudaError cudaStreamCreate(CudaStream **stream);
+CudaError cudaStreamCreateWithFlags(CudaStream **stream, unsigned flags);
+CudaError cudaStreamCreateWithPriority(CudaStream **stream, unsigned flags, int priority);
+CudaError cudaStreamDestroy(CudaStream *stream);
+CudaError cudaStreamSynchronize(CudaStream *stream);
+CudaError cudaStreamQuery(CudaStream *stream);
+CudaError cudaStreamGetFlags(CudaStream *stream, unsigned *flags);
+CudaError cudaStreamGetPriority(CudaStream *stream, int *priority);
+CudaError cudaStreamGetId(CudaStream *stream, unsigned long long *id);
+CudaError cudaStreamGetDevice(CudaStream *stream, int *device);
+CudaError cudaStreamIsCapturing(CudaStream *stream, int *state);
+CudaError cudaStreamWaitEvent(CudaStream *stream, CudaEvent *event, unsigned flags);
+CudaError cudaStreamAddCallback(CudaStream *stream, void (*call)(CudaStream *, CudaError, void *),
+                                void *data, unsigned flags);
+CudaError cudaLaunchHostFunc(CudaStream *stream, void (*call)(void *), void *data);
+CudaError cudaEventCreate(CudaEvent **event);
+CudaError cudaEventCreateWithFlags(CudaEvent **event, unsigned flags);
+CudaError cudaEventDestroy(CudaEvent *event);
+CudaError cudaEventRecord(CudaEvent *event, CudaStream *stream);
+CudaError cudaEventRecordWithFlags(CudaEvent *event, CudaStream *stream, unsigned flags);
+CudaError cudaEventSynchronize(CudaEvent *event);
+CudaError cudaEventQuery(CudaEvent *event);
+CudaError cudaEventElapsedTime(float *milliseconds, CudaEvent *start, CudaEvent *end);
 
 /* textures.c */
-ChannelFormat cudaCreateChannelDesc(int x, int y, int z, int w, int kind);
-Status cudaMallocArray(TexelArray **array, const ChannelFormat *format, size_t width, size_t height,
-                       unsigned flags);
-Status cudaMalloc3DArray(TexelArray **array, const ChannelFormat *format, Extent extent,
-                         unsigned flags);
-Status cudaFreeArray(TexelArray *array);
-Status cudaGetChannelDesc(ChannelFormat *format, const TexelArray *array);
-Status cudaArrayGetInfo(ChannelFormat *format, Extent *extent, unsigned *flags, TexelArray *array);
-Status cudaCreateTextureObject(unsigned long long *texture, const Resource *resource,
-                               const Sampling *sampling, const void *view);
-Status cudaDestroyTextureObject(unsigned long long texture);
-Status cudaGetTextureObjectResourceDesc(Resource *resource, unsigned long long texture);
-Status cudaGetTextureObjectTextureDesc(Sampling *sampling, unsigned long long texture);
+CudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, int kind);
+CudaError cudaMallocArray(CudaArray **array, const CudaChannelFormatDesc *format, size_t width,
+                          size_t height, unsigned flags);
+CudaError cudaMalloc3DArray(CudaArray **array, const CudaChannelFormatDesc *format,
+                            CudaExtent extent, unsigned flags);
+CudaError cudaFreeArray(CudaArray *array);
+CudaError cudaGetChannelDesc(CudaChannelFormatDesc *format, const CudaArray *array);
+CudaError cudaArrayGetInfo(CudaChannelFormatDesc *format, CudaExtent *extent, unsigned *flags,
+                           CudaArray *array);
+CudaError cudaCreateTextureObject(unsigned long long *texture, const CudaResourceDesc *resource,
+                                  const CudaTextureDesc *sampling, const void *view);
+CudaError cudaDestroyTextureObject(unsigned long long texture);
+CudaError cudaGetTextureObjectResourceDesc(CudaResourceDesc *resource, unsigned long long texture);
+CudaError cudaGetTextureObjectTextureDesc(CudaTextureDesc *sampling, unsigned long long texture);
 
 /* cuda12.c and cuda13.c: each library has one of them. */
-Status cudaGetDeviceProperties(void *properties, int device);
+CudaError cudaGetDeviceProperties(void *properties, int device);
 #if CUDA_MAJOR == 12
-Status cudaGetDeviceProperties_v2(void *properties, int device);
-Status cudaEventElapsedTime_v2(float *milliseconds, Event *start, Event *end);
-Status cudaMemAdvise(const void *pointer, size_t size, int advice, int device);
-Status cudaMemAdvise_v2(const void *pointer, size_t size, int advice, MemoryLocation location);
-Status cudaMemPrefetchAsync(const void *pointer, size_t size, int device, Stream *stream);
-Status cudaMemPrefetchAsync_v2(const void *pointer, size_t size, MemoryLocation location,
-                               unsigned flags, Stream *stream);
-Status cudaThreadSynchronize(void);
-Status cudaThreadExit(void);
-Status cudaThreadSetLimit(int limit, size_t value);
-Status cudaThreadGetLimit(size_t *value, int limit);
-Status cudaThreadSetCacheConfig(int preference);
-Status cudaThreadGetCacheConfig(int *preference);
+CudaError cudaGetDeviceProperties_v2(void *properties, int device);
+CudaError cudaEventElapsedTime_v2(float *milliseconds, CudaEvent *start, CudaEvent *end);
+CudaError cudaMemAdvise(const void *pointer, size_t size, int advice, int device);
+CudaError cudaMemAdvise_v2(const void *pointer, size_t size, int advice, CudaMemLocation location);
+CudaError cudaMemPrefetchAsync(const void *pointer, size_t size, int device, CudaStream *stream);
+CudaError cudaMemPrefetchAsync_v2(const void *pointer, size_t size, CudaMemLocation location,
+                                  unsigned flags, CudaStream *stream);
+CudaError cudaThreadSynchronize(void);
+CudaError cudaThreadExit(void);
+CudaError cudaThreadSetLimit(int limit, size_t value);
+CudaError cudaThreadGetLimit(size_t *value, int limit);
+CudaError cudaThreadSetCacheConfig(int preference);
+CudaError cudaThreadGetCacheConfig(int *preference);
 #else
-Status cudaMemAdvise(const void *pointer, size_t size, int advice, MemoryLocation location);
-Status cudaMemPrefetchAsync(const void *pointer, size_t size, MemoryLocation location,
-                            unsigned flags, Stream *stream);
+CudaError cudaMemAdvise(const void *pointer, size_t size, int advice, CudaMemLocation location);
+CudaError cudaMemPrefetchAsync(const void *pointer, size_t size, CudaMemLocation location,
+                               unsigned flags, CudaStream *stream);
 #endif
 
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -4,22 +4,22 @@
 
 const int RUNTIME_MAJOR = 13;
 
-Status cudaGetDeviceProperties(void *properties, int device) {
+CudaError cudaGetDeviceProperties(void *properties, int device) {
     return CALL_ALWAYS(device_properties(properties, device));
 }
 
-Status cudaMemAdvise(const void *pointer, size_t size, int advice, MemoryLocation location) {
+CudaError cudaMemAdvise(const void *pointer, size_t size, int advice, CudaMemLocation location) {
     (void)advice;
     return CALL(check_hint(pointer, size, location));
 }
 
-Status cudaMemPrefetchAsync(const void *pointer, size_t size, MemoryLocation location,
-                            unsigned flags, Stream *stream) {
+CudaError cudaMemPrefetchAsync(const void *pointer, size_t size, CudaMemLocation location,
+                               unsigned flags, CudaStream *stream) {
     (void)flags;
     return CALL(stream_of(stream) ? check_hint(pointer, size, location)
                                   : cudaErrorInvalidResourceHandle);
 }
-ALSO(cudaMemPrefetchAsync, ptsz);
+ALIAS(cudaMemPrefetchAsync, ptsz);
 
 #define ONLY_12(name)
 #define ONLY_13 UNSUPPORTED

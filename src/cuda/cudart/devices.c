@@ -21,36 +21,36 @@ static int64_t known_or(int64_t figure, int64_t otherwise) {
 }
 
 int64_t device_capacity(void) {
-    return known_or(runtime.machine.board.bytes, INT64_C(16) << 30);
+    return known_or(runtime.gpu.board.bytes, INT64_C(16) << 30);
 }
 
 int device_capability(void) {
-    return (int)known_or(machine_capability(&runtime.machine), USUAL_CAPABILITY);
+    return (int)known_or(gpu_capability(&runtime.gpu), DEFAULT_CAPABILITY);
 }
 
-static int64_t bus_bits(const Machine *gpu) {
+static int64_t bus_bits(const GpuConfig *gpu) {
     return known_or(gpu->board.bus_bits, 256);
 }
 
 /* Programs work out the peak as twice this times the bus, and so get the preset's bandwidth. */
-static int64_t memory_kilohertz(const Machine *gpu) {
+static int64_t memory_kilohertz(const GpuConfig *gpu) {
     return gpu->memory.bandwidth * gpu->clock_mhz * 1000 * 8 / 2 / bus_bits(gpu);
 }
 
-static double class_rate(const Machine *gpu, OpClass op_class) {
-    const Timing *timing = &gpu->classes[op_class];
+static double class_rate(const GpuConfig *gpu, OpClass op_class) {
+    const ClassTiming *timing = &gpu->classes[op_class];
     double rate = 0;
-    for (int i = 0; i < timing->unit_count; i++)
-        rate += ratio(unit_instances(gpu, timing->units[i]),
-                      (double)unit_hold(gpu, op_class, timing->units[i]));
+    for (int i = 0; i < timing->pipe_count; i++)
+        rate += ratio(gpu_pipe_instances(gpu, timing->pipes[i]),
+                      (double)gpu_initiation_interval(gpu, op_class, timing->pipes[i]));
     return rate;
 }
 
-static int64_t double_precision_ratio(const Machine *gpu) {
+static int64_t double_precision_ratio(const GpuConfig *gpu) {
     return known_or((int64_t)ratio(class_rate(gpu, CLASS_FP32), class_rate(gpu, CLASS_FP64)), 1);
 }
 
-static bool can_cooperate(const Machine *gpu) {
+static bool can_cooperate(const GpuConfig *gpu) {
     Launch launch = {gpu, &(Kernel){.name = ""}, {1, 1, 1}, {1, 1, 1}, .is_cooperative = true};
     return launch_refusal(&launch, false).kind != REFUSAL_UNCOOPERATIVE;
 }
@@ -59,14 +59,14 @@ typedef struct {
     int64_t value;
     int bytes, count, attribute;
     bool is_old;
-} Property;
+} DeviceProperty;
 
 enum { MAX_PROPERTIES = 96 };
 
 /* Up to one with no bytes. */
-static void list_properties(Property list[MAX_PROPERTIES]) {
-    const Machine *gpu = &runtime.machine;
-    const Property all[MAX_PROPERTIES] = {
+static void list_properties(DeviceProperty list[MAX_PROPERTIES]) {
+    const GpuConfig *gpu = &runtime.gpu;
+    const DeviceProperty all[MAX_PROPERTIES] = {
 #define FIELD(type, name, attribute, value) {value, sizeof(type), 1, attribute, false},
 #define OLD_FIELD(type, name, attribute, value) {value, sizeof(type), 1, attribute, true},
 #define ZEROS(name, count) {0, sizeof(int), count, 0, false},
@@ -75,19 +75,19 @@ static void list_properties(Property list[MAX_PROPERTIES]) {
     memcpy(list, all, sizeof all);
 }
 
-Status check_device(int device) {
+CudaError check_device(int device) {
     return device == 0 ? cudaSuccess : cudaErrorInvalidDevice;
 }
 
-Status device_properties(void *properties, int device) {
+CudaError device_properties(void *properties, int device) {
     if (!properties || device)
         return properties ? cudaErrorInvalidDevice : cudaErrorInvalidValue;
-    Property list[MAX_PROPERTIES];
+    DeviceProperty list[MAX_PROPERTIES];
     list_properties(list);
     memset(properties, 0, RUNTIME_MAJOR == 12 ? PROPERTY_BYTES_12 : PROPERTY_BYTES_13);
-    snprintf(properties, NAME_BYTES, "%s", runtime.machine.name);
+    snprintf(properties, NAME_BYTES, "%s", runtime.gpu.name);
     int64_t offset = NAME_BYTES + IDENTIFIER_BYTES;
-    for (const Property *field = list; field->bytes; field++) {
+    for (const DeviceProperty *field = list; field->bytes; field++) {
         if (field->is_old && RUNTIME_MAJOR > 12)
             continue;
         offset = round_up(offset, field->bytes);
@@ -97,18 +97,18 @@ Status device_properties(void *properties, int device) {
     return cudaSuccess;
 }
 
-static Status give_attribute(int *value, int attribute) {
+static CudaError give_attribute(int *value, int attribute) {
     if (attribute < 1 || attribute > LAST_ATTRIBUTE)
         return cudaErrorInvalidValue;
-    Property list[MAX_PROPERTIES];
+    DeviceProperty list[MAX_PROPERTIES];
     list_properties(list);
-    const Property *field = list;
+    const DeviceProperty *field = list;
     while (field->bytes && field->attribute != attribute)
         field++;
-    return GIVE(value, (int)MIN(field->value, INT32_MAX));
+    return RETURN_THROUGH(value, (int)MIN(field->value, INT32_MAX));
 }
 
-Status cudaDeviceGetAttribute(int *value, int attribute, int device) {
+CudaError cudaDeviceGetAttribute(int *value, int attribute, int device) {
     return CALL_ALWAYS(device ? cudaErrorInvalidDevice : give_attribute(value, attribute));
 }
 
@@ -117,8 +117,8 @@ void device_start(void) {
     uint64_t next_address = runtime.device ? runtime.device->memory.next_address : DEVICE_BASE;
     Error error;
     device_free(runtime.device);
-    if (!(runtime.device = device_new(&runtime.machine, &error)))
-        out_of_memory();
+    if (!(runtime.device = device_new(&runtime.gpu, &error)))
+        allocation_fail();
     runtime.device->memory.next_address = next_address;
     runtime.heap = NULL;
     runtime.unseen = runtime.sticky = cudaSuccess;
@@ -133,70 +133,70 @@ void device_start(void) {
     memset(&settings, 0, sizeof settings);
 }
 
-static Status reset(void) {
+static CudaError reset(void) {
     wait_for_device();
-    for (int kind = OBJECT_REGION; kind < OBJECT_KINDS; kind++)
+    for (int kind = OBJECT_BUFFER; kind < OBJECT_KINDS; kind++)
         for (void *object = NULL; (object = object_any((ObjectKind)kind));)
-            kind == OBJECT_REGION ? region_free(object) : object_free(object);
+            kind == OBJECT_BUFFER ? region_free(object) : object_free(object);
     device_start();
     runtime.resets++;
     restore_managed_variables();
     return cudaSuccess;
 }
 
-Status cudaDeviceReset(void) {
-    Status status = CALL_ALWAYS(reset());
+CudaError cudaDeviceReset(void) {
+    CudaError status = CALL_ALWAYS(reset());
     call_clear_last_error();
     return status;
 }
 
-Status cudaGetDeviceCount(int *count) {
-    return CALL_ALWAYS(GIVE(count, 1));
+CudaError cudaGetDeviceCount(int *count) {
+    return CALL_ALWAYS(RETURN_THROUGH(count, 1));
 }
 
-Status cudaGetDevice(int *device) {
-    return CALL_ALWAYS(GIVE(device, 0));
+CudaError cudaGetDevice(int *device) {
+    return CALL_ALWAYS(RETURN_THROUGH(device, 0));
 }
 
-Status cudaSetDevice(int device) {
+CudaError cudaSetDevice(int device) {
     return CALL_ALWAYS(check_device(device));
 }
 
-static Status set_flags(unsigned flags) {
+static CudaError set_flags(unsigned flags) {
     if (flags > ALL_DEVICE_FLAGS)
         return cudaErrorInvalidValue;
     settings.flags = flags;
     return cudaSuccess;
 }
 
-Status cudaInitDevice(int device, unsigned device_flags, unsigned flags) {
+CudaError cudaInitDevice(int device, unsigned device_flags, unsigned flags) {
     return CALL(device || !flags ? check_device(device) : set_flags(device_flags));
 }
 
-Status cudaChooseDevice(int *device, const void *properties) {
-    return CALL_ALWAYS(properties ? GIVE(device, 0) : cudaErrorInvalidValue);
+CudaError cudaChooseDevice(int *device, const void *properties) {
+    return CALL_ALWAYS(properties ? RETURN_THROUGH(device, 0) : cudaErrorInvalidValue);
 }
 
-Status cudaSetDeviceFlags(unsigned flags) {
+CudaError cudaSetDeviceFlags(unsigned flags) {
     return CALL(set_flags(flags));
 }
 
-Status cudaGetDeviceFlags(unsigned *flags) {
-    return CALL(GIVE(flags, settings.flags | MAP_HOST));
+CudaError cudaGetDeviceFlags(unsigned *flags) {
+    return CALL(RETURN_THROUGH(flags, settings.flags | MAP_HOST));
 }
 
-static Status give_bus_id(char *text, int size) {
+static CudaError give_bus_id(char *text, int size) {
     if (!text || size <= 0)
         return cudaErrorInvalidValue;
     snprintf(text, size, "0000:00:00.0");
     return cudaSuccess;
 }
 
-Status cudaDeviceGetPCIBusId(char *text, int size, int device) {
+CudaError cudaDeviceGetPCIBusId(char *text, int size, int device) {
     return CALL(device ? cudaErrorInvalidDevice : give_bus_id(text, size));
 }
 
-Status cudaDeviceSetLimit(int limit, size_t value) {
+CudaError cudaDeviceSetLimit(int limit, size_t value) {
     return CALL((unsigned)limit >= LIMIT_COUNT ? cudaErrorUnsupportedLimit
                 : (limit == LIMIT_STACK && value > MAX_LOCAL_BYTES) ||
                         value > (size_t)device_capacity() ||
@@ -205,51 +205,51 @@ Status cudaDeviceSetLimit(int limit, size_t value) {
                     : (runtime.limits[limit] = value, cudaSuccess));
 }
 
-Status cudaDeviceGetLimit(size_t *value, int limit) {
-    return CALL((unsigned)limit < LIMIT_COUNT ? GIVE(value, runtime.limits[limit])
+CudaError cudaDeviceGetLimit(size_t *value, int limit) {
+    return CALL((unsigned)limit < LIMIT_COUNT ? RETURN_THROUGH(value, runtime.limits[limit])
                                               : cudaErrorUnsupportedLimit);
 }
 
 /* A GPU is free to ignore these preferences, and this one does. */
-Status cudaDeviceSetCacheConfig(int preference) {
+CudaError cudaDeviceSetCacheConfig(int preference) {
     return CALL((unsigned)preference <= LAST_CACHE_PREFERENCE
                     ? (settings.cache_preference = preference, cudaSuccess)
                     : cudaErrorInvalidValue);
 }
 
-Status cudaDeviceGetCacheConfig(int *preference) {
-    return CALL(GIVE(preference, settings.cache_preference));
+CudaError cudaDeviceGetCacheConfig(int *preference) {
+    return CALL(RETURN_THROUGH(preference, settings.cache_preference));
 }
 
-Status cudaDeviceSetSharedMemConfig(int preference) {
+CudaError cudaDeviceSetSharedMemConfig(int preference) {
     return CALL((unsigned)preference <= 2 ? cudaSuccess : cudaErrorInvalidValue);
 }
 
-Status cudaDeviceGetSharedMemConfig(int *preference) {
-    return CALL(GIVE(preference, FOUR_BYTE_BANKS));
+CudaError cudaDeviceGetSharedMemConfig(int *preference) {
+    return CALL(RETURN_THROUGH(preference, FOUR_BYTE_BANKS));
 }
 
-Status cudaDeviceCanAccessPeer(int *can, int device, int peer) {
-    return CALL(device || peer ? cudaErrorInvalidDevice : GIVE(can, 0));
+CudaError cudaDeviceCanAccessPeer(int *can, int device, int peer) {
+    return CALL(device || peer ? cudaErrorInvalidDevice : RETURN_THROUGH(can, 0));
 }
 
 static int version_number(void) {
     return RUNTIME_MAJOR == 12 ? 12090 : 13000;
 }
 
-Status cudaRuntimeGetVersion(int *version) {
-    return CALL_ALWAYS(GIVE(version, version_number()));
+CudaError cudaRuntimeGetVersion(int *version) {
+    return CALL_ALWAYS(RETURN_THROUGH(version, version_number()));
 }
 
-Status cudaDriverGetVersion(int *version) {
-    return CALL_ALWAYS(GIVE(version, version_number()));
+CudaError cudaDriverGetVersion(int *version) {
+    return CALL_ALWAYS(RETURN_THROUGH(version, version_number()));
 }
 
 /* As with no profiler attached. */
-Status cudaProfilerStart(void) {
+CudaError cudaProfilerStart(void) {
     return CALL(cudaSuccess);
 }
 
-Status cudaProfilerStop(void) {
+CudaError cudaProfilerStop(void) {
     return CALL(cudaSuccess);
 }

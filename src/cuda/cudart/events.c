@@ -3,31 +3,31 @@
 
 enum { EVENT_NO_TIMING = 2, ALL_EVENT_FLAGS = 7 };
 
-struct Event {
-    Object object;
+struct CudaEvent {
+    DriverObject object;
     double time;
     unsigned flags;
     bool is_recorded;
 };
 
-static Event *event_of(Event *handle) {
+static CudaEvent *event_of(CudaEvent *handle) {
     return object_find(OBJECT_EVENT, address_of(handle));
 }
 
-static Status wait_in_stream(Stream *stream, const Event *event) {
+static CudaError wait_in_stream(CudaStream *stream, const CudaEvent *event) {
     if (!stream || !event)
         return cudaErrorInvalidResourceHandle;
     stream_wait_until(stream, event->time);
     return cudaSuccess;
 }
 
-Status cudaStreamWaitEvent(Stream *stream, Event *event, unsigned flags) {
+CudaError cudaStreamWaitEvent(CudaStream *stream, CudaEvent *event, unsigned flags) {
     return CALL(flags ? unsupported("with flags")
                       : wait_in_stream(stream_of(stream), event_of(event)));
 }
-ALSO(cudaStreamWaitEvent, ptsz);
+ALIAS(cudaStreamWaitEvent, ptsz);
 
-static Status create_event(Event **handle, unsigned flags) {
+static CudaError create_event(CudaEvent **handle, unsigned flags) {
     if (!handle || flags > ALL_EVENT_FLAGS)
         return cudaErrorInvalidValue;
     *handle = object_new(OBJECT_EVENT, sizeof **handle, 0, 0);
@@ -35,19 +35,19 @@ static Status create_event(Event **handle, unsigned flags) {
     return cudaSuccess;
 }
 
-Status cudaEventCreate(Event **event) {
+CudaError cudaEventCreate(CudaEvent **event) {
     return CALL(create_event(event, 0));
 }
 
-Status cudaEventCreateWithFlags(Event **event, unsigned flags) {
+CudaError cudaEventCreateWithFlags(CudaEvent **event, unsigned flags) {
     return CALL(create_event(event, flags));
 }
 
-Status cudaEventDestroy(Event *event) {
+CudaError cudaEventDestroy(CudaEvent *event) {
     return CALL(object_destroy(OBJECT_EVENT, event));
 }
 
-static Status record(Event *event, Stream *stream) {
+static CudaError record(CudaEvent *event, CudaStream *stream) {
     if (!stream || !event)
         return cudaErrorInvalidResourceHandle;
     event->time = stream_wait_until(stream, 0);
@@ -55,31 +55,31 @@ static Status record(Event *event, Stream *stream) {
     return cudaSuccess;
 }
 
-Status cudaEventRecord(Event *event, Stream *stream) {
+CudaError cudaEventRecord(CudaEvent *event, CudaStream *stream) {
     return CALL(record(event_of(event), stream_of(stream)));
 }
-ALSO(cudaEventRecord, ptsz);
+ALIAS(cudaEventRecord, ptsz);
 
-Status cudaEventRecordWithFlags(Event *event, Stream *stream, unsigned flags) {
+CudaError cudaEventRecordWithFlags(CudaEvent *event, CudaStream *stream, unsigned flags) {
     return CALL(flags ? unsupported("with flags") : record(event_of(event), stream_of(stream)));
 }
-ALSO(cudaEventRecordWithFlags, ptsz);
+ALIAS(cudaEventRecordWithFlags, ptsz);
 
-Status cudaEventSynchronize(Event *event) {
+CudaError cudaEventSynchronize(CudaEvent *event) {
     return CALL(event_of(event) ? wait_until(event->time) : cudaErrorInvalidResourceHandle);
 }
 
-Status cudaEventQuery(Event *event) {
+CudaError cudaEventQuery(CudaEvent *event) {
     return CALL(event_of(event) ? wait_until(event->time) : cudaErrorInvalidResourceHandle);
 }
 
-static bool has_time(const Event *event) {
+static bool has_time(const CudaEvent *event) {
     return event && event->is_recorded && !(event->flags & EVENT_NO_TIMING);
 }
 
-Status cudaEventElapsedTime(float *milliseconds, Event *start, Event *end) {
+CudaError cudaEventElapsedTime(float *milliseconds, CudaEvent *start, CudaEvent *end) {
     return CALL(has_time(event_of(start)) && has_time(event_of(end))
-                    ? GIVE(milliseconds, (float)((end->time - start->time) / 1000))
+                    ? RETURN_THROUGH(milliseconds, (float)((end->time - start->time) / 1000))
                     : refuse(cudaErrorInvalidResourceHandle,
                              "both events must have been recorded, with timing on"));
 }

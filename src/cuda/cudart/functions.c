@@ -6,42 +6,42 @@
 enum { LAST_PREFERENCE = 3, WHOLE_CARVEOUT = 100 };
 
 /* A handle is the stub's own address. */
-Status __cudaGetKernel(const void **kernel, const void *function) {
-    return GIVE(kernel, function);
+CudaError __cudaGetKernel(const void **kernel, const void *function) {
+    return RETURN_THROUGH(kernel, function);
 }
 
-Status cudaGetKernel(const void **kernel, const void *function) {
+CudaError cudaGetKernel(const void **kernel, const void *function) {
     return CALL(object_find(OBJECT_FUNCTION, address_of(function))
-                    ? GIVE(kernel, function)
+                    ? RETURN_THROUGH(kernel, function)
                     : cudaErrorInvalidDeviceFunction);
 }
 
-Status cudaFuncGetName(const char **name, const void *function) {
-    const Function *found = NULL;
+CudaError cudaFuncGetName(const char **name, const void *function) {
+    const CudaFunction *found = NULL;
     return CALL((found = object_find(OBJECT_FUNCTION, address_of(function)))
-                    ? GIVE(name, found->name.at)
+                    ? RETURN_THROUGH(name, found->name.at)
                     : cudaErrorInvalidDeviceFunction);
 }
 
-int64_t most_dynamic_shared(const Function *function) {
+int64_t most_dynamic_shared(const CudaFunction *function) {
     return function->most_dynamic_shared >= 0
                ? function->most_dynamic_shared
-               : most_block_shared(&runtime.machine, false) - function->kernel->dynamic_shared;
+               : refusal_shared_limit(&runtime.gpu, false) - function->kernel->dynamic_shared;
 }
 
 static int most_threads(Launch launch) {
-    const Machine *machine = launch.machine;
+    const GpuConfig *gpu = launch.gpu;
     launch.threads[0] = launch.kernel->most_threads
-                            ? MIN(launch.kernel->most_threads, machine->limits.block_threads)
-                            : machine->limits.block_threads;
-    while (launch.threads[0] > machine->warp_size &&
+                            ? MIN(launch.kernel->most_threads, gpu->limits.block_threads)
+                            : gpu->limits.block_threads;
+    while (launch.threads[0] > gpu->warp_size &&
            launch_occupancy(&launch).allowed[LIMITER_REGISTERS] == 0)
-        launch.threads[0] -= machine->warp_size;
+        launch.threads[0] -= gpu->warp_size;
     return (int)launch.threads[0];
 }
 
 /* Only machine code has spills. */
-static int64_t local_bytes(const Function *function) {
+static int64_t local_bytes(const CudaFunction *function) {
     const Kernel *kernel = function->kernel;
     return function->machine_kernel
                ? function->machine_kernel->local_bytes
@@ -49,14 +49,14 @@ static int64_t local_bytes(const Function *function) {
                      cubin_frame_bytes(function->binary->images.cubin, kernel->entry));
 }
 
-static Status give_attributes(FunctionAttributes *attributes, const void *stub) {
-    Function *function = NULL;
-    Status status = function_find(stub, &function);
+static CudaError give_attributes(CudaFuncAttributes *attributes, const void *stub) {
+    CudaFunction *function = NULL;
+    CudaError status = function_find(stub, &function);
     if (status)
         return status;
     const Kernel *kernel = function->kernel;
     Launch launch = launch_of(function);
-    FunctionAttributes found = {.sharedSizeBytes = kernel->symbols.shared_bytes,
+    CudaFuncAttributes found = {.sharedSizeBytes = kernel->symbols.shared_bytes,
                                 .localSizeBytes = local_bytes(function),
                                 .maxThreadsPerBlock = most_threads(launch),
                                 .numRegs = (int)launch.registers,
@@ -68,52 +68,53 @@ static Status give_attributes(FunctionAttributes *attributes, const void *stub) 
         found.constSizeBytes += symbol->is_constant ? symbol_bytes(symbol) : 0;
     /* Each version of CUDA has another number of spare fields after these. */
     if (attributes)
-        memcpy(attributes, &found, offsetof(FunctionAttributes, reserved));
+        memcpy(attributes, &found, offsetof(CudaFuncAttributes, reserved));
     return attributes ? cudaSuccess : cudaErrorInvalidValue;
 }
 
-Status cudaFuncGetAttributes(FunctionAttributes *attributes, const void *function) {
+CudaError cudaFuncGetAttributes(CudaFuncAttributes *attributes, const void *function) {
     return CALL(give_attributes(attributes, function));
 }
 
-static Status set_attribute(const void *stub, int attribute, int value) {
-    Function *function = NULL;
-    Status status = function_find(stub, &function);
+static CudaError set_attribute(const void *stub, int attribute, int value) {
+    CudaFunction *function = NULL;
+    CudaError status = function_find(stub, &function);
     if (status)
         return status;
-    int64_t most = most_block_shared(&runtime.machine, true) - function->kernel->dynamic_shared;
-    if (attribute == MOST_DYNAMIC_SHARED && (value < 0 || value > most))
+    int64_t most = refusal_shared_limit(&runtime.gpu, true) - function->kernel->dynamic_shared;
+    if (attribute == ATTRIBUTE_MAX_DYNAMIC_SHARED && (value < 0 || value > most))
         return refuse(cudaErrorInvalidValue,
                       "this kernel can have up to %s of dynamic shared memory on the %s",
-                      counted(most, "byte").text, runtime.machine.name);
-    if (attribute == SHARED_CARVEOUT && (value < -1 || value > WHOLE_CARVEOUT))
+                      phrase_count(most, "byte").text, runtime.gpu.name);
+    if (attribute == ATTRIBUTE_SHARED_CARVEOUT && (value < -1 || value > WHOLE_CARVEOUT))
         return cudaErrorInvalidValue;
-    if (attribute != MOST_DYNAMIC_SHARED && attribute != SHARED_CARVEOUT)
+    if (attribute != ATTRIBUTE_MAX_DYNAMIC_SHARED && attribute != ATTRIBUTE_SHARED_CARVEOUT)
         return unsupported("for clusters");
-    *(attribute == SHARED_CARVEOUT ? &function->carveout : &function->most_dynamic_shared) = value;
+    *(attribute == ATTRIBUTE_SHARED_CARVEOUT ? &function->carveout
+                                             : &function->most_dynamic_shared) = value;
     return cudaSuccess;
 }
 
-Status cudaFuncSetAttribute(const void *function, int attribute, int value) {
+CudaError cudaFuncSetAttribute(const void *function, int attribute, int value) {
     return CALL(set_attribute(function, attribute, value));
 }
 
 /* A GPU is free to ignore these preferences, and this one does. */
-static Status check_preference(const void *stub, int preference) {
+static CudaError check_preference(const void *stub, int preference) {
     return !object_find(OBJECT_FUNCTION, address_of(stub)) ? cudaErrorInvalidDeviceFunction
            : (unsigned)preference <= LAST_PREFERENCE       ? cudaSuccess
                                                            : cudaErrorInvalidValue;
 }
 
-Status cudaFuncSetCacheConfig(const void *function, int preference) {
+CudaError cudaFuncSetCacheConfig(const void *function, int preference) {
     return CALL(check_preference(function, preference));
 }
 
-Status cudaFuncSetSharedMemConfig(const void *function, int preference) {
+CudaError cudaFuncSetSharedMemConfig(const void *function, int preference) {
     return CALL(check_preference(function, preference));
 }
 
-static int resident_blocks(const Function *function, int threads, size_t shared_bytes) {
+static int resident_blocks(const CudaFunction *function, int threads, size_t shared_bytes) {
     Launch launch = launch_of(function);
     if (threads > most_threads(launch) ||
         shared_bytes > (size_t)MAX(most_dynamic_shared(function), 0))
@@ -123,37 +124,38 @@ static int resident_blocks(const Function *function, int threads, size_t shared_
     return launch_occupancy(&launch).blocks;
 }
 
-static Status give_blocks(int *blocks, const void *stub, int threads, size_t shared_bytes) {
-    Function *function = NULL;
-    Status status = threads > 0 ? function_find(stub, &function) : cudaErrorInvalidValue;
-    return status ? status : GIVE(blocks, resident_blocks(function, threads, shared_bytes));
+static CudaError give_blocks(int *blocks, const void *stub, int threads, size_t shared_bytes) {
+    CudaFunction *function = NULL;
+    CudaError status = threads > 0 ? function_find(stub, &function) : cudaErrorInvalidValue;
+    return status ? status
+                  : RETURN_THROUGH(blocks, resident_blocks(function, threads, shared_bytes));
 }
 
-Status cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *function, int threads,
-                                                     size_t shared_bytes) {
+CudaError cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *function,
+                                                        int threads, size_t shared_bytes) {
     return CALL(give_blocks(blocks, function, threads, shared_bytes));
 }
 
-Status cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *function,
-                                                              int threads, size_t shared_bytes,
-                                                              unsigned flags) {
+CudaError cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *function,
+                                                                 int threads, size_t shared_bytes,
+                                                                 unsigned flags) {
     return CALL(flags > 1 ? cudaErrorInvalidValue
                           : give_blocks(blocks, function, threads, shared_bytes));
 }
 
-static Status give_spare_shared(size_t *bytes, const void *stub, int blocks, int threads) {
-    Function *function = NULL;
-    Status status =
+static CudaError give_spare_shared(size_t *bytes, const void *stub, int blocks, int threads) {
+    CudaFunction *function = NULL;
+    CudaError status =
         threads > 0 && blocks > 0 ? function_find(stub, &function) : cudaErrorInvalidValue;
     if (status || resident_blocks(function, threads, 0) < blocks)
         return status ? status : cudaErrorInvalidValue;
     size_t most = 0;
     for (size_t step = MAX_SHARED_BYTES; step; step /= 2)
         most += resident_blocks(function, threads, most + step) >= blocks ? step : 0;
-    return GIVE(bytes, most);
+    return RETURN_THROUGH(bytes, most);
 }
 
-Status cudaOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, const void *function, int blocks,
-                                                 int threads) {
+CudaError cudaOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, const void *function, int blocks,
+                                                    int threads) {
     return CALL(give_spare_shared(bytes, function, blocks, threads));
 }

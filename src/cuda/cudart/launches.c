@@ -8,41 +8,42 @@
 
 /* The arguments of a <<< >>> may themselves launch kernels. */
 enum { MOST_NESTED = 16 };
-static _Thread_local LaunchConfig pushed[MOST_NESTED];
+static _Thread_local CudaLaunchConfig pushed[MOST_NESTED];
 static _Thread_local const void *pushed_from[MOST_NESTED];
 static _Thread_local int pushed_count;
 /* The host's code with the <<< >>> whose launch comes next, or null. */
 static _Thread_local const void *popped_from;
 
 unsigned __cudaPushCallConfiguration(Dim3 blocks, Dim3 threads, size_t shared_bytes,
-                                     Stream *stream) {
+                                     CudaStream *stream) {
     if (pushed_count == MOST_NESTED)
         return CALL(unsupported("within the arguments of 16 other launches"));
     pushed_from[pushed_count] = __builtin_return_address(0);
-    pushed[pushed_count++] = (LaunchConfig){blocks, threads, shared_bytes, .stream = stream};
+    pushed[pushed_count++] = (CudaLaunchConfig){blocks, threads, shared_bytes, .stream = stream};
     return 0;
 }
 
-Status __cudaPopCallConfiguration(Dim3 *blocks, Dim3 *threads, size_t *shared_bytes, void *stream) {
+CudaError __cudaPopCallConfiguration(Dim3 *blocks, Dim3 *threads, size_t *shared_bytes,
+                                     void *stream) {
     if (pushed_count == 0)
         return CALL(cudaErrorMissingConfiguration);
-    const LaunchConfig *config = &pushed[--pushed_count];
+    const CudaLaunchConfig *config = &pushed[--pushed_count];
     popped_from = pushed_from[pushed_count];
     *blocks = config->gridDim;
     *threads = config->blockDim;
     *shared_bytes = config->dynamicSmemBytes;
-    *(Stream **)stream = config->stream;
+    *(CudaStream **)stream = config->stream;
     return cudaSuccess;
 }
 
-static Status check_launch(Function *function, const Launch *launch) {
-    static const Status statuses[] = {[REFUSAL_BLOCK] = cudaErrorInvalidConfiguration,
-                                      [REFUSAL_GRID] = cudaErrorInvalidConfiguration,
-                                      [REFUSAL_BOUNDS] = cudaErrorInvalidValue,
-                                      [REFUSAL_REGISTERS] = cudaErrorLaunchOutOfResources,
-                                      [REFUSAL_SHARED] = cudaErrorInvalidValue,
-                                      [REFUSAL_COOPERATIVE] = cudaErrorCooperativeLaunchTooLarge,
-                                      [REFUSAL_UNCOOPERATIVE] = cudaErrorNotSupported};
+static CudaError check_launch(CudaFunction *function, const Launch *launch) {
+    static const CudaError statuses[] = {[REFUSAL_BLOCK] = cudaErrorInvalidConfiguration,
+                                         [REFUSAL_GRID] = cudaErrorInvalidConfiguration,
+                                         [REFUSAL_BOUNDS] = cudaErrorInvalidValue,
+                                         [REFUSAL_REGISTERS] = cudaErrorLaunchOutOfResources,
+                                         [REFUSAL_SHARED] = cudaErrorInvalidValue,
+                                         [REFUSAL_COOPERATIVE] = cudaErrorCooperativeLaunchTooLarge,
+                                         [REFUSAL_UNCOOPERATIVE] = cudaErrorNotSupported};
     Refusal refusal = launch_refusal(launch, function->most_dynamic_shared >= 0);
     if (refusal.kind == REFUSAL_KERNEL) {
         Error error;
@@ -60,11 +61,11 @@ static Status check_launch(Function *function, const Launch *launch) {
     return statuses[refusal.kind];
 }
 
-static Status try_launch(const LaunchConfig *config, const void *stub, void **arguments,
-                         bool is_cooperative) {
-    Function *function = NULL;
-    Stream *stream = stream_of(config->stream);
-    Status status = stream ? function_find(stub, &function) : cudaErrorInvalidResourceHandle;
+static CudaError try_launch(const CudaLaunchConfig *config, const void *stub, void **arguments,
+                            bool is_cooperative) {
+    CudaFunction *function = NULL;
+    CudaStream *stream = stream_of(config->stream);
+    CudaError status = stream ? function_find(stub, &function) : cudaErrorInvalidResourceHandle;
     if (status)
         return status;
     Launch launch = launch_of(function);
@@ -93,18 +94,18 @@ static Status try_launch(const LaunchConfig *config, const void *stub, void **ar
 }
 
 /* The board names the kernel meanwhile, in case the program is ended in it. */
-static Status launch(const LaunchConfig *config, const void *stub, void **arguments,
-                     bool is_cooperative) {
-    Board *board = runtime.session.board;
-    const Function *function = object_find(OBJECT_FUNCTION, address_of(stub));
+static CudaError launch(const CudaLaunchConfig *config, const void *stub, void **arguments,
+                        bool is_cooperative) {
+    ControlBlock *control = runtime.session.control;
+    const CudaFunction *function = object_find(OBJECT_FUNCTION, address_of(stub));
     const void *caller = popped_from;
     popped_from = NULL;
     Phrase name = !function          ? phrase("a function that is no kernel")
                   : function->kernel ? phrase("%s", function->kernel->name)
-                                     : plain_name(function->name);
-    snprintf(board->running, sizeof board->running, "%.255s", name.text);
-    Status status = try_launch(config, stub, arguments, is_cooperative);
-    *board->running = '\0';
+                                     : demangle_plain(function->name);
+    snprintf(control->running_kernel, sizeof control->running_kernel, "%.255s", name.text);
+    CudaError status = try_launch(config, stub, arguments, is_cooperative);
+    *control->running_kernel = '\0';
     /* A kernel that Warploom cannot run is no fault of the program's. */
     if (status && caller && !(function && function->problem))
         launch_errors_note(name.text, status, caller);
@@ -112,24 +113,25 @@ static Status launch(const LaunchConfig *config, const void *stub, void **argume
 }
 
 #define LAUNCHING(name, is_cooperative)                                                            \
-    Status name(const void *function, Dim3 blocks, Dim3 threads, void **arguments,                 \
-                size_t shared_bytes, Stream *stream) {                                             \
-        return CALL(launch(&(LaunchConfig){blocks, threads, shared_bytes, .stream = stream},       \
+    CudaError name(const void *function, Dim3 blocks, Dim3 threads, void **arguments,              \
+                   size_t shared_bytes, CudaStream *stream) {                                      \
+        return CALL(launch(&(CudaLaunchConfig){blocks, threads, shared_bytes, .stream = stream},   \
                            function, arguments, is_cooperative));                                  \
     }                                                                                              \
-    ALSO(name, ptsz)
+    ALIAS(name, ptsz)
 
 LAUNCHING(__cudaLaunchKernel, false);
 LAUNCHING(cudaLaunchKernel, false);
 LAUNCHING(cudaLaunchCooperativeKernel, true);
 
 /* The other attributes are hints. */
-static Status launch_as_configured(const LaunchConfig *config, const void *stub, void **arguments) {
+static CudaError launch_as_configured(const CudaLaunchConfig *config, const void *stub,
+                                      void **arguments) {
     if (!config)
         return cudaErrorInvalidValue;
     bool is_cooperative = false;
     for (unsigned i = 0; i < config->numAttrs; i++) {
-        const LaunchAttribute *attribute = &config->attrs[i];
+        const CudaLaunchAttribute *attribute = &config->attrs[i];
         const Dim3 *cluster = &attribute->val.clusterDim;
         is_cooperative |= attribute->id == LAUNCH_COOPERATIVE && attribute->val.cooperative;
         if (attribute->id == LAUNCH_CLUSTER && cluster->x * cluster->y * cluster->z > 1)
@@ -140,7 +142,8 @@ static Status launch_as_configured(const LaunchConfig *config, const void *stub,
     return launch(config, stub, arguments, is_cooperative);
 }
 
-Status cudaLaunchKernelExC(const LaunchConfig *config, const void *function, void **arguments) {
+CudaError cudaLaunchKernelExC(const CudaLaunchConfig *config, const void *function,
+                              void **arguments) {
     return CALL(launch_as_configured(config, function, arguments));
 }
-ALSO(cudaLaunchKernelExC, ptsz);
+ALIAS(cudaLaunchKernelExC, ptsz);

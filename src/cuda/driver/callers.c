@@ -17,23 +17,23 @@ HostCall callers_locate(Arena *arena, const void *return_address) {
         return (HostCall){0};
     char *path = realpath(*object->l_name ? object->l_name : "/proc/self/exe", NULL);
     /* The byte before a return address belongs to the call. */
-    HostCall call = {.binary = formatted(arena, "%s", path ? path : symbol.dli_fname),
+    HostCall call = {.binary = arena_format(arena, "%s", path ? path : symbol.dli_fname),
                      .address = address_of(return_address) - 1 - object->l_addr};
     free(path);
     return call;
 }
 
-static const Origin *quote(Arena *arena, HostLine place) {
-    Origin *origin = NEW(arena, Origin, 1);
-    *origin = (Origin){.file = path_name(place.path), .line = place.line};
+static const SourceLocation *quote(Arena *arena, HostLine place) {
+    SourceLocation *source_line = NEW(arena, SourceLocation, 1);
+    *source_line = (SourceLocation){.file = path_name(place.path), .line = place.line};
     const char *text = (const char *)file_read(arena, place.path).at;
     Span rest = text ? span_literal(text) : (Span){0};
     for (int line = 1; line <= place.line; line++)
-        origin->text = rest.at ? span_cut(&rest, "\n") : span_literal("");
-    return origin;
+        source_line->text = rest.at ? span_cut(&rest, "\n") : span_literal("");
+    return source_line;
 }
 
-const Origin *callers_find_line(Arena *arena) {
+const SourceLocation *callers_find_line(Arena *arena) {
     void *frames[MOST_FRAMES];
     int count = runtime.session.folder ? backtrace(frames, MOST_FRAMES) : 0;
     const char *own = callers_locate(arena, &runtime).binary;

@@ -10,4 +10,4 @@ typedef struct {
 
 HostCall callers_locate(Arena *arena, const void *return_address);
 /* The innermost line of the user's own that has led to the present call, or null. */
-const Origin *callers_find_line(Arena *arena);
+const SourceLocation *callers_find_line(Arena *arena);

@@ -12,7 +12,7 @@ static _Thread_local struct {
     int count;
 } noted;
 
-void launch_errors_note(const char *kernel, Status status, const void *caller) {
+void launch_errors_note(const char *kernel, CudaError status, const void *caller) {
     for (int i = 0; i < noted.count; i++)
         if (noted.callers[i] == caller)
             return;
@@ -22,7 +22,7 @@ void launch_errors_note(const char *kernel, Status status, const void *caller) {
     if (!call.binary)
         return;
     if (noted.count == 0)
-        noted.thread = ++runtime.session.board->threads_with_errors;
+        noted.thread = ++runtime.session.control->threads_with_errors;
     noted.callers[noted.count++] = caller;
     IgnoredLaunch launch = {.kernel = kernel,
                             .error = cudaGetErrorName(status),

@@ -5,6 +5,6 @@
 #include "cuda/driver/runtime.h"
 
 /* `caller` is the return address of a call that the launch's own line made. */
-void launch_errors_note(const char *kernel, Status status, const void *caller);
+void launch_errors_note(const char *kernel, CudaError status, const void *caller);
 /* The calling thread has asked for its last error. */
 void launch_errors_forget(void);

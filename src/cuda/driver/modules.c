@@ -7,23 +7,23 @@
 #include "simt/link.h"
 #include "toolkit/cubin.h"
 
-struct Variable {
-    Object
+struct DeviceVariable {
+    DriverObject
         object; /* by the address of its shadow on the host, which for a managed one is a pointer */
-    Binary *binary;
+    CudaModule *binary;
     Span name;
-    const Kernel *holder; /* as module_variable gives it */
+    const Kernel *holder; /* as ptx_module_variable gives it */
     int symbol;
     Allocation *allocation;
     int linked_after; /* so many resets */
 };
 
-static Binary *binaries;
+static CudaModule *binaries;
 
 void **__cudaRegisterFatBinary(void *wrapper) {
     call_begin(__func__);
-    Binary *binary = NEW(&runtime.arena, Binary, 1);
-    *binary = (Binary){wrapper, .next = binaries};
+    CudaModule *binary = NEW(&runtime.arena, CudaModule, 1);
+    *binary = (CudaModule){wrapper, .next = binaries};
     binaries = binary;
     call_end(cudaSuccess);
     return (void **)binary;
@@ -36,12 +36,12 @@ void __cudaRegisterFatBinaryEnd(void **binary) {
 /* Its library may be about to leave, with the pointers to its managed variables. */
 void __cudaUnregisterFatBinary(void **binary) {
     call_begin(__func__);
-    ((Binary *)binary)->managed.count = 0;
+    ((CudaModule *)binary)->managed.count = 0;
     call_end(cudaSuccess);
 }
 
 static Span kept(const char *name) {
-    return span_literal(formatted(&runtime.arena, "%s", name));
+    return span_literal(arena_format(&runtime.arena, "%s", name));
 }
 
 /* Every file that uses a template has a copy of its kernel, and the linker leaves them one stub. */
@@ -51,15 +51,15 @@ void __cudaRegisterFunction(void **binary, const char *host, const char *device,
     (void)device, (void)thread_limit, (void)thread, (void)block, (void)threads, (void)blocks,
         (void)warp_size;
     call_begin(__func__);
-    Function *function = object_new(OBJECT_FUNCTION, sizeof *function, address_of(host), 1);
-    *function = (Function){function->object, (Binary *)binary, kept(name),
-                           .most_dynamic_shared = -1, .carveout = -1};
+    CudaFunction *function = object_new(OBJECT_FUNCTION, sizeof *function, address_of(host), 1);
+    *function = (CudaFunction){function->object, (CudaModule *)binary, kept(name),
+                               .most_dynamic_shared = -1, .carveout = -1};
     call_end(cudaSuccess);
 }
 
-static Variable *add_variable(void **binary, const void *host, const char *name) {
-    Variable *variable = object_new(OBJECT_VARIABLE, sizeof *variable, address_of(host), 1);
-    *variable = (Variable){variable->object, (Binary *)binary, .name = kept(name)};
+static DeviceVariable *add_variable(void **binary, const void *host, const char *name) {
+    DeviceVariable *variable = object_new(OBJECT_VARIABLE, sizeof *variable, address_of(host), 1);
+    *variable = (DeviceVariable){variable->object, (CudaModule *)binary, .name = kept(name)};
     return variable;
 }
 
@@ -75,68 +75,68 @@ void __cudaRegisterManagedVar(void **binary, void **host, const char *device, co
                               int is_extern, size_t size, int is_constant, int is_global) {
     (void)device, (void)is_extern, (void)size, (void)is_constant, (void)is_global;
     call_begin(__func__);
-    Variable *variable = add_variable(binary, (const void *)host, name);
-    *APPEND(&runtime.arena, ((Binary *)binary)->managed) = variable;
+    DeviceVariable *variable = add_variable(binary, (const void *)host, name);
+    *APPEND(&runtime.arena, ((CudaModule *)binary)->managed) = variable;
     call_end(cudaSuccess);
 }
 
-static const Symbol *symbol_of(Loader *loader, Variable *variable) {
+static const Symbol *symbol_of(ErrorContext *errors, DeviceVariable *variable) {
     if (!variable->holder)
-        variable->holder =
-            module_variable(loader, variable->binary->module, variable->name, &variable->symbol);
+        variable->holder = ptx_module_variable(errors, variable->binary->module, variable->name,
+                                               &variable->symbol);
     if (!variable->holder)
-        fail(loader, (Span){0}, "the program's PTX has no variable '%s'",
-             plain_name(variable->name).text);
+        error_raise(errors, (Span){0}, "the program's PTX has no variable '%s'",
+                    demangle_plain(variable->name).text);
     return &variable->holder->symbols.list.items[variable->symbol];
 }
 
 /* All get their memory first, since one may point at another. Linking then finds it by its name. */
-static void place_managed(Loader *loader, void *context) {
-    const Binary *binary = context;
-    EACH (Variable *, each, binary->managed) {
-        const Symbol *symbol = symbol_of(loader, *each);
+static void place_managed(ErrorContext *errors, void *context) {
+    const CudaModule *binary = context;
+    EACH (DeviceVariable *, each, binary->managed) {
+        const Symbol *symbol = symbol_of(errors, *each);
         void **pointer = pointer_to((*each)->object.first);
         *pointer = (*each)->allocation ? *pointer : shared_pages(symbol_bytes(symbol));
-        Region *region = *pointer ? object_find(OBJECT_REGION, address_of(*pointer)) : NULL;
+        CudaBuffer *region = *pointer ? object_find(OBJECT_BUFFER, address_of(*pointer)) : NULL;
         if (!*pointer ||
-            (!region && !(region = region_over(REGION_VARIABLE, *pointer, symbol_bytes(symbol)))))
-            fail_for_memory(loader);
+            (!region && !(region = region_over(BUFFER_VARIABLE, *pointer, symbol_bytes(symbol)))))
+            error_raise_no_memory(errors);
         (*each)->allocation = region->allocation;
         region->allocation->name = symbol->declared;
     }
-    EACH (Variable *, each, binary->managed) {
+    EACH (DeviceVariable *, each, binary->managed) {
         const Allocation *allocation = (*each)->allocation;
         memset(allocation->bytes, 0, allocation->size);
         symbol_initialize((*each)->holder,
-                          link_kernel(loader, &runtime.device->memory, (*each)->holder),
-                          symbol_of(loader, *each), allocation->bytes);
+                          link_kernel(errors, &runtime.device->memory, (*each)->holder),
+                          symbol_of(errors, *each), allocation->bytes);
     }
 }
 
 void restore_managed_variables(void) {
     Error error;
-    for (Binary *binary = binaries; binary; binary = binary->next)
-        if (binary->module && !attempt(&runtime.arena, &error, place_managed, binary))
+    for (CudaModule *binary = binaries; binary; binary = binary->next)
+        if (binary->module && !error_try(&runtime.arena, &error, place_managed, binary))
             error_print(stderr, &error);
 }
 
 /* After separate compilation the linked fat binary has machine code alone, and the PTX is in those
  * of the objects. NVIDIA's own, for launches from a kernel, is left out. */
-static void read_images(Loader *loader, void *context) {
-    Binary *binary = context;
+static void read_images(ErrorContext *errors, void *context) {
+    CudaModule *binary = context;
     if (binary->has_images)
         return;
     const FatbinWrapper *wrapper = binary->wrapper;
-    Images *whole = &binary->images;
-    *whole = fatbin_read(loader, fatbin_at(wrapper->data), device_capability(), "");
+    FatbinContents *whole = &binary->images;
+    *whole = fatbin_read(errors, fatbin_at(wrapper->data), device_capability(), "");
     binary->texts.count = 0;
     bool all_parts_run = true;
     for (const void *const *part = wrapper->version == 2 ? wrapper->filename_or_fatbins : NULL;
          part && *part; part++) {
-        Images images = fatbin_read(loader, fatbin_at(*part), device_capability(), "");
+        FatbinContents images = fatbin_read(errors, fatbin_at(*part), device_capability(), "");
         if (!images.ptx || strstr(images.ptx->text, "cnpLaunchDevice"))
             continue;
-        *APPEND(loader->arena, binary->texts) = span_of(images.ptx);
+        *APPEND(errors->arena, binary->texts) = span_of(images.ptx);
         whole->ptx_capability = images.ptx_capability;
         whole->lacks_options = images.lacks_options;
         all_parts_run &= images.can_run;
@@ -144,31 +144,32 @@ static void read_images(Loader *loader, void *context) {
     /* A driver links the objects anew if the linked code is for another GPU. */
     whole->can_run |= binary->texts.count && all_parts_run;
     if (binary->texts.count == 0 && whole->ptx)
-        *APPEND(loader->arena, binary->texts) = span_of(whole->ptx);
+        *APPEND(errors->arena, binary->texts) = span_of(whole->ptx);
     binary->has_images = true;
 }
 
-static void read_binary(Loader *loader, void *context) {
-    Binary *binary = context;
+static void read_binary(ErrorContext *errors, void *context) {
+    CudaModule *binary = context;
     if (binary->module)
         return;
-    read_images(loader, binary);
+    read_images(errors, binary);
     if (binary->texts.count == 0)
-        fail(loader, (Span){0},
-             "the program has only machine code, and no PTX. Build it again under 'warploom exec', "
-             "as in "
-             "\"warploom exec make -B\", or give nvcc -arch=sm_80 in place of -gencode");
+        error_raise(
+            errors, (Span){0},
+            "the program has only machine code, and no PTX. Build it again under 'warploom exec', "
+            "as in "
+            "\"warploom exec make -B\", or give nvcc -arch=sm_80 in place of -gencode");
     const Span *texts = binary->texts.items;
-    binary->module = module_parse(loader, &(ModuleText){texts[0],
-                                                        1,
-                                                        {.source = texts[0].source},
-                                                        NEW(loader->arena, Names, 1),
-                                                        .linked = texts + 1,
-                                                        binary->texts.count - 1});
-    place_managed(loader, binary);
+    binary->module = ptx_module_parse(errors, &(PtxModuleText){texts[0],
+                                                               1,
+                                                               {.source = texts[0].source},
+                                                               NEW(errors->arena, Names, 1),
+                                                               .linked = texts + 1,
+                                                               binary->texts.count - 1});
+    place_managed(errors, binary);
 }
 
-static Status complain(Status status, const Error *error) {
+static CudaError complain(CudaError status, const Error *error) {
     fflush(stdout);
     error_print(stderr, error);
     session_refuse(&runtime.session, error->message);
@@ -176,60 +177,60 @@ static Status complain(Status status, const Error *error) {
 }
 
 /* A GPU with no compute capability takes any code. A damaged binary is reported when it is read. */
-static Status check_images(Binary *binary) {
+static CudaError check_images(CudaModule *binary) {
     Error error;
-    int capability = machine_capability(&runtime.machine);
-    if (!capability || !attempt(&runtime.arena, &error, read_images, binary) ||
+    int capability = gpu_capability(&runtime.gpu);
+    if (!capability || !error_try(&runtime.arena, &error, read_images, binary) ||
         binary->images.can_run)
         return cudaSuccess;
     return refuse(cudaErrorNoKernelImageForDevice,
                   "the code was built for %s, and the %s has compute capability %s; give nvcc "
                   "-arch=native, or choose another GPU with --gpu",
-                  binary->images.targets.text, runtime.machine.name, runtime.machine.capability);
+                  binary->images.targets.text, runtime.gpu.name, runtime.gpu.capability);
 }
 
 /* The host calls this before it first touches a managed variable. */
 char __cudaInitModule(void **binary) {
     Error error;
     call_begin(__func__);
-    bool is_read = attempt(&runtime.arena, &error, read_binary, (void *)binary);
+    bool is_read = error_try(&runtime.arena, &error, read_binary, (void *)binary);
     return (char)!call_end(is_read ? cudaSuccess
                                    : complain(cudaErrorNoKernelImageForDevice, &error));
 }
 
-Status give_up_on(Function *function, Status status, const Error *error) {
+CudaError give_up_on(CudaFunction *function, CudaError status, const Error *error) {
     Error named = *error;
     snprintf(named.message, sizeof named.message, "the kernel %.200s cannot run: %.700s",
-             plain_name(function->name).text, error->message);
+             demangle_plain(function->name).text, error->message);
     return function->problem = complain(status, &named);
 }
 
-static void make_heap(Loader *loader) {
+static void make_heap(ErrorContext *errors) {
     runtime.heap = memory_allocate(&runtime.device->memory,
                                    heap_span((int64_t)runtime.limits[LIMIT_HEAP] + HEAP_UNIT));
     if (!runtime.heap)
-        fail_for_memory(loader);
+        error_raise_no_memory(errors);
     runtime.heap->name = span_literal(HEAP_NAME);
 }
 
-static void prepare_function(Loader *loader, void *context) {
-    Function *function = context;
-    read_binary(loader, function->binary);
+static void prepare_function(ErrorContext *errors, void *context) {
+    CudaFunction *function = context;
+    read_binary(errors, function->binary);
     if (!function->kernel) {
-        const Kernel *kernel = module_kernel(loader, function->binary->module, function->name);
-        function->code = lower_kernel(loader->arena, kernel);
+        const Kernel *kernel = ptx_module_kernel(errors, function->binary->module, function->name);
+        function->code = lower_kernel(errors->arena, kernel);
         function->registers = cubin_registers(function->binary->images.cubin, kernel->entry);
         function->kernel = kernel;
         find_machine_code(function);
     }
     if (function->kernel->heap >= 0 && !runtime.heap)
-        make_heap(loader);
-    function->addresses = link_kernel(loader, &runtime.device->memory, function->kernel);
+        make_heap(errors);
+    function->addresses = link_kernel(errors, &runtime.device->memory, function->kernel);
     function->linked_after = runtime.resets;
 }
 
-Status function_find(const void *stub, Function **found) {
-    Function *function = *found = object_find(OBJECT_FUNCTION, address_of(stub));
+CudaError function_find(const void *stub, CudaFunction **found) {
+    CudaFunction *function = *found = object_find(OBJECT_FUNCTION, address_of(stub));
     Error error;
     if (!function)
         return refuse(cudaErrorInvalidDeviceFunction, "%p is no kernel", stub);
@@ -237,7 +238,7 @@ Status function_find(const void *stub, Function **found) {
         return function->problem;
     if (check_images(function->binary))
         return cudaErrorNoKernelImageForDevice;
-    if (attempt(&runtime.arena, &error, prepare_function, function))
+    if (error_try(&runtime.arena, &error, prepare_function, function))
         return cudaSuccess;
     return give_up_on(function,
                       function->binary->texts.count ? cudaErrorNotSupported
@@ -245,17 +246,17 @@ Status function_find(const void *stub, Function **found) {
                       &error);
 }
 
-Launch launch_of(const Function *function) {
-    const SessionSettings *settings = &runtime.session.board->settings;
-    int64_t stack = round_up((int64_t)runtime.limits[LIMIT_STACK] * STACK_GROWTH, FRAME_UNIT);
-    return (Launch){&runtime.machine,
+Launch launch_of(const CudaFunction *function) {
+    const SessionSettings *settings = &runtime.session.control->settings;
+    int64_t stack = round_up((int64_t)runtime.limits[LIMIT_STACK] * STACK_GROWTH, FRAME_ALIGNMENT);
+    return (Launch){&runtime.gpu,
                     function->kernel,
                     {1, 1, 1},
                     {1, 1, 1},
                     .addresses = function->addresses,
                     .registers = settings->registers ? settings->registers
                                                      : MIN(function->registers,
-                                                           runtime.machine.limits.thread_registers),
+                                                           runtime.gpu.limits.thread_registers),
                     .max_instructions = settings->max_instructions,
                     .limits_each_block = true,
                     .stack_bytes = CLAMP(stack, DEFAULT_STACK_BYTES, MAX_STACK_BYTES),
@@ -263,22 +264,22 @@ Launch launch_of(const Function *function) {
                                                    DEFAULT_OUTPUT_BYTES, INT32_MAX / 2)};
 }
 
-static void prepare_variable(Loader *loader, void *context) {
-    Variable *variable = context;
-    read_binary(loader, variable->binary);
-    symbol_of(loader, variable);
+static void prepare_variable(ErrorContext *errors, void *context) {
+    DeviceVariable *variable = context;
+    read_binary(errors, variable->binary);
+    symbol_of(errors, variable);
     Memory *memory = &runtime.device->memory;
     variable->allocation =
-        memory_nearest(memory, link_kernel(loader, memory, variable->holder)[variable->symbol]);
+        memory_nearest(memory, link_kernel(errors, memory, variable->holder)[variable->symbol]);
     variable->linked_after = runtime.resets;
 }
 
-Status variable_find(const void *symbol, Allocation **allocation) {
-    Variable *variable = object_find(OBJECT_VARIABLE, address_of(symbol));
-    const Region *managed = object_find(OBJECT_REGION, address_of(symbol));
+CudaError variable_find(const void *symbol, Allocation **allocation) {
+    DeviceVariable *variable = object_find(OBJECT_VARIABLE, address_of(symbol));
+    const CudaBuffer *managed = object_find(OBJECT_BUFFER, address_of(symbol));
     Error error;
-    if (!variable && managed && managed->kind == REGION_VARIABLE)
-        return GIVE(allocation, managed->allocation);
+    if (!variable && managed && managed->kind == BUFFER_VARIABLE)
+        return RETURN_THROUGH(allocation, managed->allocation);
     if (!variable)
         return refuse(cudaErrorInvalidSymbol,
                       "%p is no __device__ or __constant__ variable; pass the variable itself",
@@ -286,23 +287,23 @@ Status variable_find(const void *symbol, Allocation **allocation) {
     if (!variable->allocation && check_images(variable->binary))
         return cudaErrorNoKernelImageForDevice;
     if ((!variable->allocation || variable->linked_after != runtime.resets) &&
-        !attempt(&runtime.arena, &error, prepare_variable, variable))
+        !error_try(&runtime.arena, &error, prepare_variable, variable))
         return complain(cudaErrorInvalidSymbol, &error);
-    return GIVE(allocation, variable->allocation);
+    return RETURN_THROUGH(allocation, variable->allocation);
 }
 
-static Status describe_symbol(const void *symbol, void **address, size_t *size) {
+static CudaError describe_symbol(const void *symbol, void **address, size_t *size) {
     Allocation *allocation = NULL;
-    Status status = variable_find(symbol, &allocation);
+    CudaError status = variable_find(symbol, &allocation);
     return status || !allocation ? status
-           : address             ? GIVE(address, pointer_to(allocation->address))
-                                 : GIVE(size, (size_t)allocation->size);
+           : address             ? RETURN_THROUGH(address, pointer_to(allocation->address))
+                                 : RETURN_THROUGH(size, (size_t)allocation->size);
 }
 
-Status cudaGetSymbolAddress(void **address, const void *symbol) {
+CudaError cudaGetSymbolAddress(void **address, const void *symbol) {
     return CALL(describe_symbol(symbol, address, NULL));
 }
 
-Status cudaGetSymbolSize(size_t *size, const void *symbol) {
+CudaError cudaGetSymbolSize(size_t *size, const void *symbol) {
     return CALL(describe_symbol(symbol, NULL, size));
 }

@@ -4,32 +4,32 @@
 #include "cuda/driver/runtime.h"
 #include "toolkit/fatbin.h"
 
-typedef struct Variable Variable;
+typedef struct DeviceVariable DeviceVariable;
 
 /* One source file, or several that were compiled apart and linked. */
-typedef struct Binary {
+typedef struct CudaModule {
     const FatbinWrapper *wrapper;
-    LIST(Variable *) managed;
-    Images images;
+    LIST(DeviceVariable *) managed;
+    FatbinContents images;
     LIST(Span) texts;
     bool has_images;                   /* whether `images` and `texts` have been read */
-    const struct Module *module;       /* null until it is read */
+    const struct PtxModule *module;    /* null until it is read */
     const struct Disassembly *listing; /* of all its kernels, once one has been timed */
     bool has_no_listing;
-    struct Binary *next;
-} Binary;
+    struct CudaModule *next;
+} CudaModule;
 
 typedef struct Series Series;
 
 typedef struct {
-    Object object; /* by the address of its stub on the host */
-    Binary *binary;
+    DriverObject object; /* by the address of its stub on the host */
+    CudaModule *binary;
     Span name;
     const Kernel *kernel; /* null until it is read */
-    Status problem;       /* why it cannot be */
-    Code code;
+    CudaError problem;    /* why it cannot be */
+    LoweredCode code;
     const Kernel *machine_kernel; /* null if it is timed as PTX */
-    Code machine_code;
+    LoweredCode machine_code;
     Span listing;
     int registers;
     const uint64_t *addresses;
@@ -38,15 +38,15 @@ typedef struct {
     int carveout;
     Names shapes; /* of its launches, which lead into `series` */
     LIST(Series *) series;
-} Function;
+} CudaFunction;
 
 /* Reads the kernel, and gives its variables their memory. */
-Status function_find(const void *stub, Function **found);
-Status variable_find(const void *symbol, Allocation **allocation);
+CudaError function_find(const void *stub, CudaFunction **found);
+CudaError variable_find(const void *symbol, Allocation **allocation);
 /* After a reset. The host still has their addresses. */
 void restore_managed_variables(void);
 /* Says why a kernel cannot be run here, and makes `exec` fail. */
-Status give_up_on(Function *function, Status status, const Error *error);
+CudaError give_up_on(CudaFunction *function, CudaError status, const Error *error);
 /* With the sizes of one thread. */
-Launch launch_of(const Function *function);
-int64_t most_dynamic_shared(const Function *function);
+Launch launch_of(const CudaFunction *function);
+int64_t most_dynamic_shared(const CudaFunction *function);

@@ -27,7 +27,7 @@ void hold_output(Printed printed) {
     if (printed.bytes == 0)
         return;
     if (!held.file && !(held.file = open_memstream(&held.text, &held.size)))
-        out_of_memory();
+        allocation_fail();
     fwrite(printed.text, 1, printed.bytes, held.file);
     if (ftell(held.file) > MOST_HELD_BYTES)
         print_held_output();

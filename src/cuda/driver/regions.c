@@ -29,41 +29,41 @@ void *shared_pages(size_t size) {
     return pages;
 }
 
-static Region *adopt(RegionKind kind, Allocation *allocation) {
+static CudaBuffer *adopt(BufferKind kind, Allocation *allocation) {
     if (!allocation)
         return NULL;
-    Region *region =
-        object_new(OBJECT_REGION, sizeof *region, allocation->address, allocation->size);
+    CudaBuffer *region =
+        object_new(OBJECT_BUFFER, sizeof *region, allocation->address, allocation->size);
     region->kind = kind;
     region->allocation = allocation;
-    device_bytes += kind < REGION_MANAGED ? allocation->size : 0;
+    device_bytes += kind < BUFFER_MANAGED ? allocation->size : 0;
     return region;
 }
 
-Region *region_over(RegionKind kind, void *bytes, size_t size) {
+CudaBuffer *region_over(BufferKind kind, void *bytes, size_t size) {
     return adopt(kind,
                  memory_map(&runtime.device->memory, address_of(bytes), (int64_t)size, bytes));
 }
 
-Region *region_new(RegionKind kind, size_t size) {
+CudaBuffer *region_new(BufferKind kind, size_t size) {
     if (size > MOST_BYTES)
         return NULL;
-    if (kind < REGION_MANAGED)
+    if (kind < BUFFER_MANAGED)
         return (int64_t)size > device_capacity() - device_bytes
                    ? NULL
                    : adopt(kind, memory_allocate(&runtime.device->memory, (int64_t)size));
     void *pages = shared_pages(size);
-    Region *region = pages ? region_over(kind, pages, size) : NULL;
+    CudaBuffer *region = pages ? region_over(kind, pages, size) : NULL;
     if (pages && !region)
         munmap(pages, size);
     return region;
 }
 
-void region_free(Region *region) {
+void region_free(CudaBuffer *region) {
     Allocation *allocation = region->allocation;
-    if (region->kind == REGION_MANAGED || region->kind == REGION_PINNED)
+    if (region->kind == BUFFER_MANAGED || region->kind == BUFFER_PINNED)
         munmap(allocation->bytes, allocation->size);
-    device_bytes -= region->kind < REGION_MANAGED ? allocation->size : 0;
+    device_bytes -= region->kind < BUFFER_MANAGED ? allocation->size : 0;
     memory_release(&runtime.device->memory, allocation);
     object_free(region);
 }
@@ -94,34 +94,34 @@ void explain_host_faults(void) {
         sigaction(SIGSEGV, &action, NULL);
 }
 
-static Status reserve(void **pointer, RegionKind kind, size_t size, unsigned flags) {
+static CudaError reserve(void **pointer, BufferKind kind, size_t size, unsigned flags) {
     if (!pointer)
         return cudaErrorInvalidValue;
     *pointer = NULL;
     if (size == 0)
         return cudaSuccess;
-    Region *region = region_new(kind, size);
+    CudaBuffer *region = region_new(kind, size);
     if (!region)
         return refuse(cudaErrorMemoryAllocation, "there is no room for %zu bytes", size);
     /* With no room to follow its bytes, they all count as written. */
-    if (kind == REGION_DEVICE && !runtime.session.board->settings.skips_hazards)
-        start_unwritten(region->allocation);
+    if (kind == BUFFER_DEVICE && !runtime.session.control->settings.skips_hazards)
+        written_start_tracking(region->allocation);
     region->flags = flags;
     *pointer = pointer_to(region->allocation->address);
     return cudaSuccess;
 }
 
-Status cudaMalloc(void **pointer, size_t size) {
-    return CALL(reserve(pointer, REGION_DEVICE, size, 0));
+CudaError cudaMalloc(void **pointer, size_t size) {
+    return CALL(reserve(pointer, BUFFER_DEVICE, size, 0));
 }
 
-Status cudaMallocAsync(void **pointer, size_t size, Stream *stream) {
-    return CALL(stream_of(stream) ? reserve(pointer, REGION_DEVICE, size, 0)
+CudaError cudaMallocAsync(void **pointer, size_t size, CudaStream *stream) {
+    return CALL(stream_of(stream) ? reserve(pointer, BUFFER_DEVICE, size, 0)
                                   : cudaErrorInvalidResourceHandle);
 }
-ALSO(cudaMallocAsync, ptsz);
+ALIAS(cudaMallocAsync, ptsz);
 
-static Status reserve_pitched(void **pointer, size_t *pitch, Extent extent) {
+static CudaError reserve_pitched(void **pointer, size_t *pitch, CudaExtent extent) {
     size_t size = (size_t)round_up((int64_t)MIN(extent.width, MOST_BYTES), PITCH_UNIT);
     if (!pitch)
         return cudaErrorInvalidValue;
@@ -129,36 +129,36 @@ static Status reserve_pitched(void **pointer, size_t *pitch, Extent extent) {
     if (__builtin_mul_overflow(size, extent.height, &size) ||
         __builtin_mul_overflow(size, extent.depth, &size))
         size = SIZE_MAX;
-    return reserve(pointer, REGION_DEVICE, size, 0);
+    return reserve(pointer, BUFFER_DEVICE, size, 0);
 }
 
-Status cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height) {
-    return CALL(reserve_pitched(pointer, pitch, (Extent){width, height, 1}));
+CudaError cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height) {
+    return CALL(reserve_pitched(pointer, pitch, (CudaExtent){width, height, 1}));
 }
 
-Status cudaMalloc3D(PitchedPointer *pointer, Extent extent) {
+CudaError cudaMalloc3D(CudaPitchedPtr *pointer, CudaExtent extent) {
     if (pointer)
-        *pointer = (PitchedPointer){.xsize = extent.width, .ysize = extent.height};
+        *pointer = (CudaPitchedPtr){.xsize = extent.width, .ysize = extent.height};
     return CALL(pointer ? reserve_pitched(&pointer->ptr, &pointer->pitch, extent)
                         : cudaErrorInvalidValue);
 }
 
-Status cudaMallocManaged(void **pointer, size_t size, unsigned flags) {
+CudaError cudaMallocManaged(void **pointer, size_t size, unsigned flags) {
     return CALL(flags == ATTACH_GLOBAL || flags == ATTACH_HOST
-                    ? reserve(pointer, REGION_MANAGED, size, flags)
+                    ? reserve(pointer, BUFFER_MANAGED, size, flags)
                     : cudaErrorInvalidValue);
 }
 
-Status cudaMallocHost(void **pointer, size_t size) {
-    return CALL(reserve(pointer, REGION_PINNED, size, 0));
+CudaError cudaMallocHost(void **pointer, size_t size) {
+    return CALL(reserve(pointer, BUFFER_PINNED, size, 0));
 }
 
-Status cudaHostAlloc(void **pointer, size_t size, unsigned flags) {
-    return CALL(flags <= ALL_HOST_FLAGS ? reserve(pointer, REGION_PINNED, size, flags)
+CudaError cudaHostAlloc(void **pointer, size_t size, unsigned flags) {
+    return CALL(flags <= ALL_HOST_FLAGS ? reserve(pointer, BUFFER_PINNED, size, flags)
                                         : cudaErrorInvalidValue);
 }
 
-static Status register_host(void *pointer, size_t size, unsigned flags) {
+static CudaError register_host(void *pointer, size_t size, unsigned flags) {
     uint64_t address = address_of(pointer);
     if (!pointer || size == 0 || size > MOST_BYTES || flags > ALL_REGISTER_FLAGS ||
         is_device_address(address))
@@ -167,23 +167,23 @@ static Status register_host(void *pointer, size_t size, unsigned flags) {
         return unsupported("of memory at so low an address (link with -pie)");
     if (!memory_is_vacant(&runtime.device->memory, address, (int64_t)size))
         return cudaErrorHostMemoryAlreadyRegistered;
-    Region *region = region_over(REGION_REGISTERED, pointer, size);
+    CudaBuffer *region = region_over(BUFFER_REGISTERED, pointer, size);
     if (region)
         region->flags = flags;
     return region ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
-Status cudaHostRegister(void *pointer, size_t size, unsigned flags) {
+CudaError cudaHostRegister(void *pointer, size_t size, unsigned flags) {
     return CALL(register_host(pointer, size, flags));
 }
 
-static Region *region_of(const void *pointer, Set kinds) {
-    Region *region = object_find(OBJECT_REGION, address_of(pointer));
+static CudaBuffer *region_of(const void *pointer, Set kinds) {
+    CudaBuffer *region = object_find(OBJECT_BUFFER, address_of(pointer));
     return region && has_bit(kinds, region->kind) ? region : NULL;
 }
 
-static Status release(void *pointer, Set kinds, const char *giver, Status otherwise) {
-    Region *region = region_of(pointer, kinds);
+static CudaError release(void *pointer, Set kinds, const char *giver, CudaError otherwise) {
+    CudaBuffer *region = region_of(pointer, kinds);
     if (region && region->object.first == address_of(pointer))
         region_free(region);
     else if (pointer)
@@ -192,62 +192,62 @@ static Status release(void *pointer, Set kinds, const char *giver, Status otherw
     return cudaSuccess;
 }
 
-static Status release_device(void *pointer) {
-    return release(pointer, bit(REGION_DEVICE) | bit(REGION_MANAGED),
+static CudaError release_device(void *pointer) {
+    return release(pointer, bit(BUFFER_DEVICE) | bit(BUFFER_MANAGED),
                    "cudaMalloc or cudaMallocManaged", cudaErrorInvalidValue);
 }
 
-Status cudaFree(void *pointer) {
+CudaError cudaFree(void *pointer) {
     return CALL(wait_for_device() ? runtime.sticky : release_device(pointer));
 }
 
-Status cudaFreeAsync(void *pointer, Stream *stream) {
+CudaError cudaFreeAsync(void *pointer, CudaStream *stream) {
     return CALL(stream_of(stream) ? release_device(pointer) : cudaErrorInvalidResourceHandle);
 }
-ALSO(cudaFreeAsync, ptsz);
+ALIAS(cudaFreeAsync, ptsz);
 
-Status cudaFreeHost(void *pointer) {
+CudaError cudaFreeHost(void *pointer) {
     return CALL(wait_for_device()
                     ? runtime.sticky
-                    : release(pointer, bit(REGION_PINNED), "cudaMallocHost or cudaHostAlloc",
+                    : release(pointer, bit(BUFFER_PINNED), "cudaMallocHost or cudaHostAlloc",
                               cudaErrorInvalidValue));
 }
 
-Status cudaHostUnregister(void *pointer) {
-    return CALL(pointer ? release(pointer, bit(REGION_REGISTERED), "cudaHostRegister",
+CudaError cudaHostUnregister(void *pointer) {
+    return CALL(pointer ? release(pointer, bit(BUFFER_REGISTERED), "cudaHostRegister",
                                   cudaErrorHostMemoryNotRegistered)
                         : cudaErrorInvalidValue);
 }
 
-static const Region *pinned_region(const void *pointer) {
-    return region_of(pointer, bit(REGION_PINNED) | bit(REGION_REGISTERED));
+static const CudaBuffer *pinned_region(const void *pointer) {
+    return region_of(pointer, bit(BUFFER_PINNED) | bit(BUFFER_REGISTERED));
 }
 
-Status cudaHostGetDevicePointer(void **device_pointer, void *pointer, unsigned flags) {
-    return CALL(pinned_region(pointer) && flags == 0 ? GIVE(device_pointer, pointer)
+CudaError cudaHostGetDevicePointer(void **device_pointer, void *pointer, unsigned flags) {
+    return CALL(pinned_region(pointer) && flags == 0 ? RETURN_THROUGH(device_pointer, pointer)
                                                      : cudaErrorInvalidValue);
 }
 
-Status cudaHostGetFlags(unsigned *flags, void *pointer) {
-    return CALL(pinned_region(pointer) ? GIVE(flags, pinned_region(pointer)->flags)
+CudaError cudaHostGetFlags(unsigned *flags, void *pointer) {
+    return CALL(pinned_region(pointer) ? RETURN_THROUGH(flags, pinned_region(pointer)->flags)
                                        : cudaErrorInvalidValue);
 }
 
-static PointerAttributes attributes_of(void *pointer) {
+static CudaPointerAttributes attributes_of(void *pointer) {
     enum { NO_DEVICE = -2 };
     if (!allocation_at(address_of(pointer)))
-        return (PointerAttributes){MEMORY_UNREGISTERED, NO_DEVICE, NULL, pointer};
+        return (CudaPointerAttributes){MEMORY_UNREGISTERED, NO_DEVICE, NULL, pointer};
     if (is_device_address(address_of(pointer)))
-        return (PointerAttributes){MEMORY_DEVICE, 0, pointer, NULL};
-    return (PointerAttributes){pinned_region(pointer) ? MEMORY_HOST : MEMORY_MANAGED, 0, pointer,
-                               pointer};
+        return (CudaPointerAttributes){MEMORY_DEVICE, 0, pointer, NULL};
+    return (CudaPointerAttributes){pinned_region(pointer) ? MEMORY_HOST : MEMORY_MANAGED, 0,
+                                   pointer, pointer};
 }
 
-Status cudaPointerGetAttributes(PointerAttributes *attributes, const void *pointer) {
-    return CALL(GIVE(attributes, attributes_of((void *)pointer)));
+CudaError cudaPointerGetAttributes(CudaPointerAttributes *attributes, const void *pointer) {
+    return CALL(RETURN_THROUGH(attributes, attributes_of((void *)pointer)));
 }
 
-static Status memory_info(size_t *free_bytes, size_t *total_bytes) {
+static CudaError memory_info(size_t *free_bytes, size_t *total_bytes) {
     if (free_bytes)
         *free_bytes = (size_t)(device_capacity() - device_bytes);
     if (total_bytes)
@@ -255,21 +255,21 @@ static Status memory_info(size_t *free_bytes, size_t *total_bytes) {
     return cudaSuccess;
 }
 
-Status cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
+CudaError cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
     return CALL(memory_info(free_bytes, total_bytes));
 }
 
-Status check_hint(const void *pointer, size_t size, MemoryLocation location) {
-    const Region *region = region_of(pointer, bit(REGION_MANAGED) | bit(REGION_VARIABLE));
+CudaError check_hint(const void *pointer, size_t size, CudaMemLocation location) {
+    const CudaBuffer *region = region_of(pointer, bit(BUFFER_MANAGED) | bit(BUFFER_VARIABLE));
     if (!region || size > region->object.last - address_of(pointer) + 1)
         return refuse(cudaErrorInvalidValue, "the %zu bytes at %p are not all managed memory", size,
                       pointer);
     return location.type == LOCATION_DEVICE ? check_device(location.id) : cudaSuccess;
 }
 
-Status cudaStreamAttachMemAsync(Stream *stream, void *pointer, size_t size, unsigned flags) {
+CudaError cudaStreamAttachMemAsync(CudaStream *stream, void *pointer, size_t size, unsigned flags) {
     (void)flags;
-    return CALL(stream_of(stream) ? check_hint(pointer, size, (MemoryLocation){0})
+    return CALL(stream_of(stream) ? check_hint(pointer, size, (CudaMemLocation){0})
                                   : cudaErrorInvalidResourceHandle);
 }
-ALSO(cudaStreamAttachMemAsync, ptsz);
+ALIAS(cudaStreamAttachMemAsync, ptsz);

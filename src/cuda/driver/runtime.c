@@ -13,10 +13,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-Runtime runtime;
+CudaContext runtime;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static _Thread_local Status last_error;
+static _Thread_local CudaError last_error;
 static void *objects;
 
 /* The call under way. The program's locale and rounding must not reach the parser or the lanes. */
@@ -24,21 +24,22 @@ static const char *call_name;
 static locale_t own_locale, program_locale;
 static fenv_t program_rounding;
 
-static void join(Loader *loader, void *context) {
+static void join(ErrorContext *errors, void *context) {
     (void)context;
-    runtime.session = session_join(loader);
-    const char *text = runtime.session.machine_text;
+    runtime.session = session_join(errors);
+    const char *text = runtime.session.gpu_section;
     Document document = {0};
-    document_read(loader, source_from_bytes(loader, "gpu.ini", text, strlen(text)), &document);
-    if (!machine_build(loader->arena, &document, (Assignments){0}, &runtime.machine, loader->error))
-        give_up(loader);
+    document_read(errors, source_from_bytes(errors, "gpu.ini", text, strlen(text)), &document);
+    if (!gpu_config_from_settings(errors->arena, &document, (Assignments){0}, &runtime.gpu,
+                                  errors->error))
+        error_propagate(errors);
 }
 
 static void start(void) {
     enum { BAD_INPUT = 2 };
     Error error;
-    runtime.arena = heap_arena();
-    if (!attempt(&runtime.arena, &error, join, NULL)) {
+    runtime.arena = allocation_arena();
+    if (!error_try(&runtime.arena, &error, join, NULL)) {
         error_print(stderr, &error);
         _exit(BAD_INPUT);
     }
@@ -46,7 +47,7 @@ static void start(void) {
     explain_host_faults();
 }
 
-Status call_begin(const char *name) {
+CudaError call_begin(const char *name) {
     pthread_mutex_lock(&lock);
     call_name = name + strspn(name, "_");
     if (!own_locale)
@@ -59,7 +60,7 @@ Status call_begin(const char *name) {
     return runtime.sticky;
 }
 
-Status call_end(Status status) {
+CudaError call_end(CudaError status) {
     fesetenv(&program_rounding);
     uselocale(program_locale);
     pthread_mutex_unlock(&lock);
@@ -72,38 +73,38 @@ void call_clear_last_error(void) {
     last_error = cudaSuccess;
 }
 
-Status cudaPeekAtLastError(void) {
+CudaError cudaPeekAtLastError(void) {
     launch_errors_forget();
     return CALL(last_error);
 }
 
-Status cudaGetLastError(void) {
-    Status status = cudaPeekAtLastError();
+CudaError cudaGetLastError(void) {
+    CudaError status = cudaPeekAtLastError();
     call_clear_last_error();
     return status;
 }
 
 static const struct {
     const char *name, *text;
-    Status status;
+    CudaError status;
 } ERRORS[] = {
 #define X(code, name, text) {"cuda" #name, text, cuda##name},
 #include "cuda/cudart/errors.inc"
 #undef X
     {"unrecognized error code", "unrecognized error code", cudaSuccess}};
 
-static size_t error_index(Status status) {
+static size_t error_index(CudaError status) {
     size_t index = 0;
     while (index + 1 < COUNT(ERRORS) && ERRORS[index].status != status)
         index++;
     return index;
 }
 
-const char *cudaGetErrorName(Status status) {
+const char *cudaGetErrorName(CudaError status) {
     return ERRORS[error_index(status)].name;
 }
 
-const char *cudaGetErrorString(Status status) {
+const char *cudaGetErrorString(CudaError status) {
     return ERRORS[error_index(status)].text;
 }
 
@@ -113,7 +114,7 @@ void say(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    char *clean = clean_copy(text);
+    char *clean = allocation_clean_text(text);
     fflush(stdout);
     fprintf(stderr, "warploom: %s\n", clean);
     free(clean);
@@ -124,11 +125,11 @@ bool is_news(const char *topic) {
     Phrase key = phrase("%s %s", call_name, topic);
     if (names_find(&said, span_literal(key.text)))
         return false;
-    names_set(&said, &runtime.arena, span_literal(formatted(&runtime.arena, "%s", key.text)), 0);
+    names_set(&said, &runtime.arena, span_literal(arena_format(&runtime.arena, "%s", key.text)), 0);
     return true;
 }
 
-Status refuse(Status status, const char *format, ...) {
+CudaError refuse(CudaError status, const char *format, ...) {
     Phrase reason;
     va_list arguments;
     va_start(arguments, format);
@@ -139,7 +140,7 @@ Status refuse(Status status, const char *format, ...) {
     return status;
 }
 
-Status unsupported(const char *what) {
+CudaError unsupported(const char *what) {
     if (is_news(what ? what : ""))
         say("%s%s%s is not supported", call_name, what ? " " : "", what ? what : "");
     return cudaErrorNotSupported;
@@ -147,34 +148,34 @@ Status unsupported(const char *what) {
 
 /* Objects that overlap are equal, so any address in one finds it. */
 static int compare_objects(const void *left, const void *right) {
-    const Object *a = left, *b = right;
+    const DriverObject *a = left, *b = right;
     return a->kind != b->kind ? (int)a->kind - (int)b->kind
                               : (a->first > b->last) - (a->last < b->first);
 }
 
 void *object_new(ObjectKind kind, size_t bytes, uint64_t address, uint64_t size) {
-    Object *object = allocate(1, bytes);
-    *object = size ? (Object){kind, address, address + size - 1}
-                   : (Object){kind, address_of(object), address_of(object)};
-    Object **slot = tsearch(object, &objects, compare_objects);
+    DriverObject *object = allocation_zeroed(1, bytes);
+    *object = size ? (DriverObject){kind, address, address + size - 1}
+                   : (DriverObject){kind, address_of(object), address_of(object)};
+    DriverObject **slot = tsearch(object, &objects, compare_objects);
     if (!slot)
-        out_of_memory();
+        allocation_fail();
     /* A library that is loaded may take the addresses of one that was unloaded. */
     *slot = object;
     return object;
 }
 
-static void *find(Object wanted) {
+static void *find(DriverObject wanted) {
     void *const *slot = tfind(&wanted, &objects, compare_objects);
     return slot ? *slot : NULL;
 }
 
 void *object_find(ObjectKind kind, uint64_t address) {
-    return find((Object){kind, address, address});
+    return find((DriverObject){kind, address, address});
 }
 
 void *object_any(ObjectKind kind) {
-    return find((Object){kind, 0, UINT64_MAX});
+    return find((DriverObject){kind, 0, UINT64_MAX});
 }
 
 void object_free(void *object) {
@@ -182,7 +183,7 @@ void object_free(void *object) {
     free(object);
 }
 
-Status object_destroy(ObjectKind kind, void *handle) {
+CudaError object_destroy(ObjectKind kind, void *handle) {
     if (!object_find(kind, address_of(handle)))
         return cudaErrorInvalidResourceHandle;
     object_free(handle);

@@ -20,16 +20,16 @@
 typedef struct {
     Session session;
     Arena arena; /* lasts as long as the process */
-    Machine machine;
+    GpuConfig gpu;
     Device *device;
     Allocation *heap; /* once a kernel has needed it */
     int resets;
-    Status unseen; /* of a kernel that the host has not waited for yet */
-    Status sticky;
+    CudaError unseen; /* of a kernel that the host has not waited for yet */
+    CudaError sticky;
     size_t limits[LIMIT_COUNT];
-} Runtime;
+} CudaContext;
 
-extern Runtime runtime;
+extern CudaContext runtime;
 /* A frame here is several times as large as on a GPU, and so is a stack. */
 enum { STACK_GROWTH = 8 };
 /* The memPitch that the device reports. */
@@ -38,28 +38,28 @@ enum { MAX_COPY_PITCH = INT32_MAX };
 extern const int RUNTIME_MAJOR;
 
 /* Takes the lock, and returns the sticky error. */
-Status call_begin(const char *name);
+CudaError call_begin(const char *name);
 /* Notes an error as the thread's last. */
-Status call_end(Status status);
+CudaError call_end(CudaError status);
 void call_clear_last_error(void);
-#define CALL(work) call_end(call_begin(__func__) ? runtime.sticky : (Status)(work))
+#define CALL(work) call_end(call_begin(__func__) ? runtime.sticky : (CudaError)(work))
 /* For the calls that still work after a fault. */
-#define CALL_ALWAYS(work) call_end((call_begin(__func__), (Status)(work)))
-#define GIVE(pointer, value)                                                                       \
+#define CALL_ALWAYS(work) call_end((call_begin(__func__), (CudaError)(work)))
+#define RETURN_THROUGH(pointer, value)                                                             \
     ((pointer) ? (*(pointer) = (value), cudaSuccess) : cudaErrorInvalidValue)
 
 /* With --default-stream=per-thread, a program calls these names instead. */
-#define ALSO(name, ending)                                                                         \
+#define ALIAS(name, ending)                                                                        \
     extern __typeof__(name) name##_##ending __attribute__((alias(#name), visibility("default")))
 #define UNSUPPORTED(name)                                                                          \
-    __attribute__((visibility("default"))) Status name(void) {                                     \
+    __attribute__((visibility("default"))) CudaError name(void) {                                  \
         return CALL_ALWAYS(unsupported(NULL));                                                     \
     }
 
 /* Programs seldom look at errors, so these also say why on standard error, once for each call and
  * format. `what` is the part of the call that is not supported, or null for all of it. */
-Status refuse(Status status, const char *format, ...) PRINTF(2);
-Status unsupported(const char *what);
+CudaError refuse(CudaError status, const char *format, ...) PRINTF(2);
+CudaError unsupported(const char *what);
 /* Whether this call has not yet spoken of the topic. */
 bool is_news(const char *topic);
 void say(const char *format, ...) PRINTF(1);
@@ -68,7 +68,7 @@ void say(const char *format, ...) PRINTF(1);
 typedef enum {
     OBJECT_FUNCTION,
     OBJECT_VARIABLE,
-    OBJECT_REGION, /* from here on they end with a reset */
+    OBJECT_BUFFER, /* from here on they end with a reset */
     OBJECT_STREAM,
     OBJECT_EVENT,
     OBJECT_ARRAY,
@@ -79,7 +79,7 @@ typedef enum {
 typedef struct {
     ObjectKind kind;
     uint64_t first, last; /* the addresses that it is known by */
-} Object;
+} DriverObject;
 
 /* Zeroed but for its Object. With a size of 0, it is known by its own address. */
 void *object_new(ObjectKind kind, size_t bytes, uint64_t address, uint64_t size);
@@ -88,7 +88,7 @@ void *object_find(ObjectKind kind, uint64_t address);
 void *object_any(ObjectKind kind);
 void object_free(void *object);
 /* The same for a handle that the program gives, which may be none. */
-Status object_destroy(ObjectKind kind, void *handle);
+CudaError object_destroy(ObjectKind kind, void *handle);
 
 INLINE uint64_t address_of(const void *pointer) {
     return (uintptr_t)pointer;
@@ -99,8 +99,8 @@ INLINE void *pointer_to(uint64_t address) {
 
 /* A new, empty device. */
 void device_start(void);
-Status check_device(int device);
+CudaError check_device(int device);
 int64_t device_capacity(void);
 /* 80 for 8.0. */
 int device_capability(void);
-Status device_properties(void *properties, int device);
+CudaError device_properties(void *properties, int device);

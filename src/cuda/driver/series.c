@@ -31,39 +31,40 @@ struct Series {
 };
 
 typedef struct {
-    Function *function;
+    CudaFunction *function;
     const Launch *launch;
     Series *series;
     int64_t number;
-    Progress progress;
-    Fork *before; /* if only a failure is to be saved */
+    ProgressBar progress;
+    MemorySnapshot *before; /* if only a failure is to be saved */
     bool is_saved;
     Results results;
-} Job;
+} LaunchJob;
 
-static Series *series_of(Function *function, const Launch *launch) {
-    Phrase key = phrase("%s %ld", shape_text(launch).text, (long)launch->shared_bytes);
+static Series *series_of(CudaFunction *function, const Launch *launch) {
+    Phrase key = phrase("%s %ld", summary_launch_shape(launch).text, (long)launch->shared_bytes);
     const Name *known = names_find(&function->shapes, span_literal(key.text));
     if (known)
         return function->series.items[known->value];
     names_set(&function->shapes, &runtime.arena,
-              span_literal(formatted(&runtime.arena, "%s", key.text)), function->series.count);
+              span_literal(arena_format(&runtime.arena, "%s", key.text)), function->series.count);
     Series *series = NEW(&runtime.arena, Series, 1);
     series->scenario = "";
     return *APPEND(&runtime.arena, function->series) = series;
 }
 
-static bool show(Job *job, const char *doing, double share) {
-    Board *board = runtime.session.board;
-    if (board->is_stopped) {
-        progress_clear(&job->progress);
+static bool show(LaunchJob *job, const char *doing, double share) {
+    ControlBlock *control = runtime.session.control;
+    if (control->is_stopped) {
+        progress_bar_clear(&job->progress);
         raise(SIGKILL);
     }
-    if (!*board->running)
-        snprintf(board->running, sizeof board->running, "%s", job->launch->kernel->name);
-    if (progress_is_due(&job->progress))
-        progress_show(&job->progress, share,
-                      phrase("%s %s", doing, job->launch->kernel->name).text);
+    if (!*control->running_kernel)
+        snprintf(control->running_kernel, sizeof control->running_kernel, "%s",
+                 job->launch->kernel->name);
+    if (progress_bar_is_due(&job->progress))
+        progress_bar_show(&job->progress, share,
+                          phrase("%s %s", doing, job->launch->kernel->name).text);
     return true;
 }
 
@@ -77,69 +78,70 @@ static bool show_timing(void *job, double share, Cycle cycle) {
     return show(job, "timing", share);
 }
 
-static void save(Job *job) {
-    const Binary *binary = job->function->binary;
-    Saving saving = {&runtime.session,    job->launch, &runtime.device->memory, binary->texts.items,
-                     binary->texts.count, job->number, job->function->listing,  NULL};
+static void save(LaunchJob *job) {
+    const CudaModule *binary = job->function->binary;
+    SaveRequest saving = {
+        &runtime.session,    job->launch, &runtime.device->memory, binary->texts.items,
+        binary->texts.count, job->number, job->function->listing,  NULL};
     Arena arena = {0};
     Error error;
-    job->is_saved = attempt(&arena, &error, save_launch, &saving);
+    job->is_saved = error_try(&arena, &error, launch_saving_write, &saving);
     if (job->is_saved)
-        job->series->scenario = formatted(&runtime.arena, "%s", saving.name);
+        job->series->scenario = arena_format(&runtime.arena, "%s", saving.name);
     else if (is_news(error.message))
         say("a launch of %s is not saved: %s", job->launch->kernel->name, error.message);
     job->series->saved++;
-    runtime.session.board->saved++;
+    runtime.session.control->saved++;
     arena_free(&arena);
 }
 
 /* Past the limits, a kernel's first launch is still saved, and so is one that fails. */
-static bool is_due_for_saving(const Job *job) {
-    const Board *board = runtime.session.board;
-    const SaveLimits *limits = &board->settings.saving;
+static bool is_due_for_saving(const LaunchJob *job) {
+    const ControlBlock *control = runtime.session.control;
+    const SaveLimits *limits = &control->settings.saving;
     bool is_first = job->function->series.count == 1 && job->series->saved == 0;
-    return is_first || (job->series->saved < limits->of_each && board->saved < limits->launches &&
-                        board->saved_bytes < limits->bytes);
+    return is_first || (job->series->saved < limits->per_series &&
+                        control->saved < limits->launches && control->saved_bytes < limits->bytes);
 }
 
 static void keep_sample(Series *series, const Results *results) {
     size_t bytes = results->launch->kernel->code.count * sizeof(LineCounts);
     bool has_room = series->sample.lines &&
-                    series->is_of_machine_code == (results->launch->kernel->machine != NULL);
+                    series->is_of_machine_code == (results->launch->kernel->sass != NULL);
     LineCounts *lines =
         has_room ? (LineCounts *)series->sample.lines : arena_take(&runtime.arena, bytes, 1);
     series->sample = (Results){.totals = results->totals,
                                .lines = memcpy(lines, results->lines, bytes),
                                .ptx_instructions = results->ptx_instructions};
-    series->is_of_machine_code = results->launch->kernel->machine;
+    series->is_of_machine_code = results->launch->kernel->sass;
 }
 
-static void run(Loader *loader, void *context) {
-    Job *job = context;
+static void run(ErrorContext *errors, void *context) {
+    LaunchJob *job = context;
     Series *series = job->series;
-    const SessionSettings *settings = &runtime.session.board->settings;
+    const SessionSettings *settings = &runtime.session.control->settings;
     bool borrows = settings->budget < NEVER && series->spent >= SERIES_BUDGET;
-    const Function *function = job->function;
-    const RunRequest request = {runtime.device,
-                                &function->code,
-                                job->launch,
-                                borrows ? 0 : settings->budget,
-                                settings->threads,
-                                !settings->skips_hazards,
-                                .progress = {show_running, job},
-                                {show_timing, job}};
-    Launch *as_machine_code = NEW(loader->arena, Launch, 1);
+    const CudaFunction *function = job->function;
+    const LaunchRequest request = {runtime.device,
+                                   &function->code,
+                                   job->launch,
+                                   borrows ? 0 : settings->budget,
+                                   settings->threads,
+                                   !settings->skips_hazards,
+                                   .progress = {show_running, job},
+                                   {show_timing, job}};
+    Launch *as_machine_code = NEW(errors->arena, Launch, 1);
     if (function->machine_kernel)
-        *as_machine_code = launch_as(loader->arena, job->launch, function->machine_kernel);
+        *as_machine_code = launch_with_kernel(errors->arena, job->launch, function->machine_kernel);
     Results *results = &job->results;
     *results =
         request.budget && function->machine_kernel
-            ? run_with_machine_code(loader, &request, as_machine_code, &function->machine_code)
-            : run_launch(loader, &request);
+            ? launch_run_with_sass(errors, &request, as_machine_code, &function->machine_code)
+            : launch_run(errors, &request);
     int64_t instructions = results->totals.counters.instructions;
     if (borrows && results->totals.outcome == OUTCOME_FINISHED) {
-        borrow_times(loader->arena, results, &series->sample,
-                     series->is_of_machine_code ? as_machine_code : job->launch);
+        launch_borrow_times(errors->arena, results, &series->sample,
+                            series->is_of_machine_code ? as_machine_code : job->launch);
         if (fabs(ratio((double)results->ptx_instructions, (double)series->sample.ptx_instructions) -
                  1) > MOST_DRIFT)
             series->spent = SERIES_BUDGET / 2;
@@ -150,16 +152,16 @@ static void run(Loader *loader, void *context) {
     }
 }
 
-static void record(const Job *job, double microseconds) {
+static void record(const LaunchJob *job, double microseconds) {
     const Results *results = &job->results;
     const Kernel *kernel = results->launch->kernel;
     int count = 0;
     LineCost *costs = line_costs(results->launch, results->lines, &count);
-    const LineCost *costliest = costliest_line(kernel, costs, count);
-    Phrase shape = shape_text(job->launch), line = line_label(kernel, costliest),
+    const LineCost *costliest = line_costs_worst(kernel, costs, count);
+    Phrase shape = summary_launch_shape(job->launch), line = line_label(kernel, costliest),
            text = line_text(kernel, costliest),
-           limit =
-               results->has_clock ? bottleneck(results->launch, &results->totals) : (Phrase){""};
+           limit = results->has_clock ? summary_bottleneck(results->launch, &results->totals)
+                                      : (Phrase){""};
     free(costs);
     LaunchRecord record = {job->number,
                            kernel->name,
@@ -169,43 +171,42 @@ static void record(const Job *job, double microseconds) {
                            results->has_clock,
                            results->is_estimated,
                            microseconds,
-                           achieved_occupancy(job->launch, &results->totals),
+                           totals_achieved_occupancy(job->launch, &results->totals),
                            limit.text,
                            line.text,
                            text.text,
                            job->series->scenario,
                            job->is_saved,
                            NULL};
-    if (runtime.session.board->settings.has_report) {
+    if (runtime.session.control->settings.has_report) {
         const int64_t *blocks = job->launch->blocks, *threads = job->launch->threads;
         record.report = json_pack("{s:o, s:[iii], s:[iii]}", "kernel", json_of_text(kernel->name),
                                   "blocks", (int)blocks[0], (int)blocks[1], (int)blocks[2],
                                   "threads", (int)threads[0], (int)threads[1], (int)threads[2]);
         json_object_update_new(record.report, report_json(kernel->name, "base", results));
     }
-    if (!session_add(&runtime.session, &record) && is_news("full")) {
+    if (!session_add_record(&runtime.session, &record) && is_news("full")) {
         say("cannot write in '%s', so launches are missing from the results",
             runtime.session.folder);
-        runtime.session.board->has_refused = true;
+        runtime.session.control->has_refused = true;
     }
 }
 
-static void finish(Job *job, Stream *stream) {
+static void finish(LaunchJob *job, CudaStream *stream) {
     const Results *results = &job->results;
     double microseconds =
-        results->has_clock ? (double)results->totals.cycles / (double)runtime.machine.clock_mhz : 0;
+        results->has_clock ? (double)results->totals.cycles / (double)runtime.gpu.clock_mhz : 0;
     stream_launch(stream, volume(job->launch->blocks),
-                  microseconds +
-                      (results->has_clock ? (double)runtime.machine.launch_ns / 1000 : 0));
+                  microseconds + (results->has_clock ? (double)runtime.gpu.launch_ns / 1000 : 0));
     const Kernel *kernel = results->launch->kernel;
-    if (!kernel->machine && job->function->machine_kernel &&
+    if (!kernel->sass && job->function->machine_kernel &&
         results->totals.outcome == OUTCOME_FINISHED &&
         is_news(phrase("%p as PTX", (void *)job->function).text))
         say("a launch of %s is timed as PTX, since its machine code does not finish", kernel->name);
     hold_output(results->printed);
     if (results->printed.lost && is_news("lost"))
         say("%s; cudaLimitPrintfFifoSize raises it",
-            lost_output(job->launch, results->printed).text);
+            summary_lost_output(job->launch, results->printed).text);
     report_findings(results);
     if (results->totals.outcome != OUTCOME_FINISHED)
         runtime.unseen = report_stop(results);
@@ -214,23 +215,23 @@ static void finish(Job *job, Stream *stream) {
     record(job, microseconds);
 }
 
-Status run_in_series(Function *function, const Launch *launch, Stream *stream) {
-    Board *board = runtime.session.board;
-    Job job = {function, launch, series_of(function, launch), ++board->launches,
-               .progress = progress_start()};
+CudaError run_in_series(CudaFunction *function, const Launch *launch, CudaStream *stream) {
+    ControlBlock *control = runtime.session.control;
+    LaunchJob job = {function, launch, series_of(function, launch), ++control->launches,
+                     .progress = progress_bar_start()};
     announce_host_writes();
-    if (*board->settings.saving.folder && is_due_for_saving(&job))
+    if (*control->settings.saving.folder && is_due_for_saving(&job))
         save(&job);
-    else if (*board->settings.saving.folder)
-        job.before = memory_fork(&runtime.device->memory);
+    else if (*control->settings.saving.folder)
+        job.before = memory_snapshot(&runtime.device->memory);
     Arena arena = {0};
     Error error;
-    bool has_run = attempt(&arena, &error, run, &job);
-    progress_clear(&job.progress);
-    *board->running = '\0';
+    bool has_run = error_try(&arena, &error, run, &job);
+    progress_bar_clear(&job.progress);
+    *control->running_kernel = '\0';
     if (has_run)
         finish(&job, stream);
-    fork_free(&runtime.device->memory, job.before);
+    memory_snapshot_free(&runtime.device->memory, job.before);
     arena_free(&arena);
     return has_run ? cudaSuccess : give_up_on(function, cudaErrorLaunchOutOfResources, &error);
 }

@@ -4,4 +4,4 @@
 #include "cuda/driver/modules.h"
 
 /* A kernel's fault is not the result: the host sees that when it next waits. */
-Status run_in_series(Function *function, const Launch *launch, Stream *stream);
+CudaError run_in_series(CudaFunction *function, const Launch *launch, CudaStream *stream);

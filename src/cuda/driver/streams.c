@@ -8,16 +8,16 @@ enum { NON_BLOCKING = 1, GREATEST_PRIORITY = -5, LEGACY_HANDLE = 1, PER_THREAD_H
 /* About what 16 lanes of PCI Express 4.0 reach. */
 #define HOST_BYTES_A_MICROSECOND 25000.0
 
-struct Stream {
-    Object object;
+struct CudaStream {
+    DriverObject object;
     double ready;
     unsigned flags;
     int priority;
     uint64_t id;
 };
 
-static Stream legacy = {.id = LEGACY_HANDLE};
-static _Thread_local Stream per_thread = {.id = PER_THREAD_HANDLE};
+static CudaStream legacy = {.id = LEGACY_HANDLE};
+static _Thread_local CudaStream per_thread = {.id = PER_THREAD_HANDLE};
 
 static struct {
     double host;
@@ -25,36 +25,36 @@ static struct {
     double uploads, downloads, sms[MAX_SMS];
 } times;
 
-Stream *stream_of(Stream *handle) {
+CudaStream *stream_of(CudaStream *handle) {
     return address_of(handle) <= LEGACY_HANDLE ? &legacy
            : address_of(handle) == PER_THREAD_HANDLE
                ? &per_thread
                : object_find(OBJECT_STREAM, address_of(handle));
 }
 
-static double ready_time(const Stream *stream) {
+static double ready_time(const CudaStream *stream) {
     double others = stream == &legacy              ? times.blocking
                     : stream->flags & NON_BLOCKING ? 0
                                                    : legacy.ready;
     return fmax(fmax(stream->ready, others), times.host);
 }
 
-static void occupy(Stream *stream, double until) {
+static void occupy(CudaStream *stream, double until) {
     stream->ready = fmax(until, ready_time(stream));
     times.device = fmax(times.device, stream->ready);
     if (!(stream->flags & NON_BLOCKING))
         times.blocking = fmax(times.blocking, stream->ready);
 }
 
-double stream_wait_until(Stream *stream, double time) {
+double stream_wait_until(CudaStream *stream, double time) {
     occupy(stream, time);
     return stream->ready;
 }
 
-void stream_copy(Stream *stream, int direction, double bytes) {
-    const Machine *machine = &runtime.machine;
+void stream_copy(CudaStream *stream, int direction, double bytes) {
+    const GpuConfig *gpu = &runtime.gpu;
     if (direction == DEVICE_TO_DEVICE) {
-        double rate = (double)machine->memory.bandwidth * (double)machine->clock_mhz;
+        double rate = (double)gpu->memory.bandwidth * (double)gpu->clock_mhz;
         occupy(stream, ready_time(stream) + ratio(2 * bytes, rate));
     } else if (direction != HOST_TO_HOST) {
         double *engine = direction == HOST_TO_DEVICE ? &times.uploads : &times.downloads;
@@ -64,8 +64,8 @@ void stream_copy(Stream *stream, int direction, double bytes) {
 }
 
 /* A kernel has an SM to itself for each of its blocks, or all of them. */
-void stream_launch(Stream *stream, int64_t blocks, double microseconds) {
-    int64_t sms = runtime.machine.sms, taken = MIN(blocks, sms), at = 0;
+void stream_launch(CudaStream *stream, int64_t blocks, double microseconds) {
+    int64_t sms = runtime.gpu.sms, taken = MIN(blocks, sms), at = 0;
     double end = fmax(times.sms[taken - 1], ready_time(stream)) + microseconds;
     /* The SMs stay in the order in which they come free. */
     for (; at + taken < sms && times.sms[at + taken] < end; at++)
@@ -75,25 +75,25 @@ void stream_launch(Stream *stream, int64_t blocks, double microseconds) {
     occupy(stream, end);
 }
 
-Status wait_until(double time) {
+CudaError wait_until(double time) {
     times.host = fmax(times.host, time);
     print_held_output();
     return runtime.sticky = runtime.unseen;
 }
 
-Status wait_for_stream(const Stream *stream) {
+CudaError wait_for_stream(const CudaStream *stream) {
     return stream ? wait_until(ready_time(stream)) : cudaErrorInvalidResourceHandle;
 }
 
-Status wait_for_device(void) {
+CudaError wait_for_device(void) {
     return wait_until(times.device);
 }
 
-Status cudaDeviceSynchronize(void) {
+CudaError cudaDeviceSynchronize(void) {
     return CALL(wait_for_device());
 }
 
-Status cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
+CudaError cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
     if (least)
         *least = 0;
     if (greatest)
@@ -101,73 +101,74 @@ Status cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
     return CALL(cudaSuccess);
 }
 
-static Status create_stream(Stream **handle, unsigned flags, int priority) {
+static CudaError create_stream(CudaStream **handle, unsigned flags, int priority) {
     static uint64_t last_id = PER_THREAD_HANDLE;
     if (!handle || flags > NON_BLOCKING)
         return cudaErrorInvalidValue;
-    Stream *stream = *handle = object_new(OBJECT_STREAM, sizeof *stream, 0, 0);
-    *stream = (Stream){stream->object, 0, flags, CLAMP(priority, GREATEST_PRIORITY, 0), ++last_id};
+    CudaStream *stream = *handle = object_new(OBJECT_STREAM, sizeof *stream, 0, 0);
+    *stream =
+        (CudaStream){stream->object, 0, flags, CLAMP(priority, GREATEST_PRIORITY, 0), ++last_id};
     return cudaSuccess;
 }
 
-Status cudaStreamCreate(Stream **stream) {
+CudaError cudaStreamCreate(CudaStream **stream) {
     return CALL(create_stream(stream, 0, 0));
 }
 
-Status cudaStreamCreateWithFlags(Stream **stream, unsigned flags) {
+CudaError cudaStreamCreateWithFlags(CudaStream **stream, unsigned flags) {
     return CALL(create_stream(stream, flags, 0));
 }
 
-Status cudaStreamCreateWithPriority(Stream **stream, unsigned flags, int priority) {
+CudaError cudaStreamCreateWithPriority(CudaStream **stream, unsigned flags, int priority) {
     return CALL(create_stream(stream, flags, priority));
 }
 
-Status cudaStreamDestroy(Stream *stream) {
+CudaError cudaStreamDestroy(CudaStream *stream) {
     return CALL(object_destroy(OBJECT_STREAM, stream));
 }
 
-Status cudaStreamSynchronize(Stream *stream) {
+CudaError cudaStreamSynchronize(CudaStream *stream) {
     return CALL(wait_for_stream(stream_of(stream)));
 }
-ALSO(cudaStreamSynchronize, ptsz);
+ALIAS(cudaStreamSynchronize, ptsz);
 
 /* The work is done by now, so a host that polls has waited for it. */
-Status cudaStreamQuery(Stream *stream) {
+CudaError cudaStreamQuery(CudaStream *stream) {
     return CALL(wait_for_stream(stream_of(stream)));
 }
-ALSO(cudaStreamQuery, ptsz);
+ALIAS(cudaStreamQuery, ptsz);
 
 #define GIVE_OF_STREAM(pointer, value)                                                             \
-    ((stream = stream_of(stream)) ? GIVE(pointer, value) : cudaErrorInvalidResourceHandle)
+    ((stream = stream_of(stream)) ? RETURN_THROUGH(pointer, value) : cudaErrorInvalidResourceHandle)
 
-Status cudaStreamGetFlags(Stream *stream, unsigned *flags) {
+CudaError cudaStreamGetFlags(CudaStream *stream, unsigned *flags) {
     return CALL(GIVE_OF_STREAM(flags, stream->flags));
 }
-ALSO(cudaStreamGetFlags, ptsz);
+ALIAS(cudaStreamGetFlags, ptsz);
 
-Status cudaStreamGetPriority(Stream *stream, int *priority) {
+CudaError cudaStreamGetPriority(CudaStream *stream, int *priority) {
     return CALL(GIVE_OF_STREAM(priority, stream->priority));
 }
-ALSO(cudaStreamGetPriority, ptsz);
+ALIAS(cudaStreamGetPriority, ptsz);
 
-Status cudaStreamGetId(Stream *stream, unsigned long long *id) {
+CudaError cudaStreamGetId(CudaStream *stream, unsigned long long *id) {
     return CALL(GIVE_OF_STREAM(id, stream->id));
 }
-ALSO(cudaStreamGetId, ptsz);
+ALIAS(cudaStreamGetId, ptsz);
 
-Status cudaStreamGetDevice(Stream *stream, int *device) {
-    return CALL(stream_of(stream) ? GIVE(device, 0) : cudaErrorInvalidResourceHandle);
+CudaError cudaStreamGetDevice(CudaStream *stream, int *device) {
+    return CALL(stream_of(stream) ? RETURN_THROUGH(device, 0) : cudaErrorInvalidResourceHandle);
 }
-ALSO(cudaStreamGetDevice, ptsz);
+ALIAS(cudaStreamGetDevice, ptsz);
 
 /* No stream can be made to capture. */
-Status cudaStreamIsCapturing(Stream *stream, int *state) {
-    return CALL(stream_of(stream) ? GIVE(state, 0) : cudaErrorInvalidResourceHandle);
+CudaError cudaStreamIsCapturing(CudaStream *stream, int *state) {
+    return CALL(stream_of(stream) ? RETURN_THROUGH(state, 0) : cudaErrorInvalidResourceHandle);
 }
-ALSO(cudaStreamIsCapturing, ptsz);
+ALIAS(cudaStreamIsCapturing, ptsz);
 
 /* The host function runs at once and with no lock, but the host's time stays where it is. */
-static Status before_host_function(const Stream *stream, bool is_given, Status *fault) {
+static CudaError before_host_function(const CudaStream *stream, bool is_given, CudaError *fault) {
     print_held_output();
     *fault = runtime.unseen;
     return !stream    ? cudaErrorInvalidResourceHandle
@@ -175,21 +176,21 @@ static Status before_host_function(const Stream *stream, bool is_given, Status *
                       : cudaErrorInvalidValue;
 }
 
-Status cudaStreamAddCallback(Stream *stream, void (*call)(Stream *, Status, void *), void *data,
-                             unsigned flags) {
-    Status fault = cudaSuccess,
-           status = CALL(before_host_function(stream_of(stream), call && !flags, &fault));
+CudaError cudaStreamAddCallback(CudaStream *stream, void (*call)(CudaStream *, CudaError, void *),
+                                void *data, unsigned flags) {
+    CudaError fault = cudaSuccess,
+              status = CALL(before_host_function(stream_of(stream), call && !flags, &fault));
     if (!status && call)
         call(stream, fault, data);
     return status;
 }
-ALSO(cudaStreamAddCallback, ptsz);
+ALIAS(cudaStreamAddCallback, ptsz);
 
-Status cudaLaunchHostFunc(Stream *stream, void (*call)(void *), void *data) {
-    Status fault = cudaSuccess,
-           status = CALL(before_host_function(stream_of(stream), call, &fault));
+CudaError cudaLaunchHostFunc(CudaStream *stream, void (*call)(void *), void *data) {
+    CudaError fault = cudaSuccess,
+              status = CALL(before_host_function(stream_of(stream), call, &fault));
     if (!status && !fault && call)
         call(data);
     return status;
 }
-ALSO(cudaLaunchHostFunc, ptsz);
+ALIAS(cudaLaunchHostFunc, ptsz);

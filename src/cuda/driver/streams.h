@@ -5,13 +5,13 @@
 #include "cuda/driver/runtime.h"
 
 /* The stream that a handle stands for; null if it is none. */
-Stream *stream_of(Stream *handle);
-/* `direction` is not ANY_DIRECTION. */
-void stream_copy(Stream *stream, int direction, double bytes);
-void stream_launch(Stream *stream, int64_t blocks, double microseconds);
+CudaStream *stream_of(CudaStream *handle);
+/* `direction` is not MEMCPY_DEFAULT. */
+void stream_copy(CudaStream *stream, int direction, double bytes);
+void stream_launch(CudaStream *stream, int64_t blocks, double microseconds);
 /* Returns when the stream is then ready. */
-double stream_wait_until(Stream *stream, double time);
+double stream_wait_until(CudaStream *stream, double time);
 /* The host waits. These return the sticky error. */
-Status wait_until(double time);
-Status wait_for_stream(const Stream *stream);
-Status wait_for_device(void);
+CudaError wait_until(double time);
+CudaError wait_for_stream(const CudaStream *stream);
+CudaError wait_for_device(void);

@@ -8,17 +8,17 @@ enum { LINEAR_FILTER = 1, NORMALIZED_READS = 1 };
 enum { ARRAY_LAYERED = 1, ARRAY_CUBEMAP = 4, ARRAY_GATHER = 8, CUBE_FACES = 6 };
 
 typedef struct {
-    Object object;
+    DriverObject object;
     Allocation *descriptor;
-    Resource resource;
-    Sampling sampling;
+    CudaResourceDesc resource;
+    CudaTextureDesc sampling;
 } TextureObject;
 
-ChannelFormat cudaCreateChannelDesc(int x, int y, int z, int w, int kind) {
-    return (ChannelFormat){x, y, z, w, kind};
+CudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, int kind) {
+    return (CudaChannelFormatDesc){x, y, z, w, kind};
 }
 
-static Status read_format(const ChannelFormat *format, Texture *texture) {
+static CudaError read_format(const CudaChannelFormatDesc *format, Texture *texture) {
     static const Type types[][3] = {[CHANNEL_SIGNED] = {S8, S16, S32},
                                     [CHANNEL_UNSIGNED] = {U8, U16, U32},
                                     [CHANNEL_FLOAT] = {NO_TYPE, F16, F32}};
@@ -36,27 +36,27 @@ static Status read_format(const ChannelFormat *format, Texture *texture) {
                                   "a texel has 1, 2 or 4 equal channels of 8, 16 or 32 bits");
 }
 
-TexelArray *array_of(const TexelArray *handle) {
+CudaArray *array_of(const CudaArray *handle) {
     return object_find(OBJECT_ARRAY, address_of(handle));
 }
 
-static Extent largest_array(Extent extent, unsigned flags) {
+static CudaExtent largest_array(CudaExtent extent, unsigned flags) {
     const size_t side = TEXTURE_MAX_LAYER_SIDE;
     if (flags & ARRAY_CUBEMAP)
-        return (Extent){side, side,
-                        flags & ARRAY_LAYERED ? TEXTURE_MAX_CUBEMAP_LAYERS : CUBE_FACES};
+        return (CudaExtent){side, side,
+                            flags & ARRAY_LAYERED ? TEXTURE_MAX_CUBEMAP_LAYERS : CUBE_FACES};
     if (flags & ARRAY_LAYERED)
-        return (Extent){side, side, TEXTURE_MAX_LAYERS};
+        return (CudaExtent){side, side, TEXTURE_MAX_LAYERS};
     if (flags & ARRAY_GATHER)
-        return (Extent){side, side, 0};
+        return (CudaExtent){side, side, 0};
     if (extent.depth == 0)
-        return (Extent){TEXTURE_MAX_WIDTH, TEXTURE_MAX_HEIGHT, 0};
+        return (CudaExtent){TEXTURE_MAX_WIDTH, TEXTURE_MAX_HEIGHT, 0};
     return extent.depth > TEXTURE_MAX_3D_SIDE
-               ? (Extent){TEXTURE_MAX_DEEP_SIDE, TEXTURE_MAX_DEEP_SIDE, TEXTURE_MAX_DEEP_DEPTH}
-               : (Extent){TEXTURE_MAX_3D_SIDE, TEXTURE_MAX_3D_SIDE, TEXTURE_MAX_3D_SIDE};
+               ? (CudaExtent){TEXTURE_MAX_DEEP_SIDE, TEXTURE_MAX_DEEP_SIDE, TEXTURE_MAX_DEEP_DEPTH}
+               : (CudaExtent){TEXTURE_MAX_3D_SIDE, TEXTURE_MAX_3D_SIDE, TEXTURE_MAX_3D_SIDE};
 }
 
-static Status check_extent(Extent extent, Extent most) {
+static CudaError check_extent(CudaExtent extent, CudaExtent most) {
     if (extent.width <= most.width && extent.height <= most.height && extent.depth <= most.depth)
         return cudaSuccess;
     return refuse(
@@ -65,7 +65,7 @@ static Status check_extent(Extent extent, Extent most) {
         extent.width, extent.height, extent.depth, most.width, most.height, most.depth);
 }
 
-static Status check_array(Extent extent, unsigned flags) {
+static CudaError check_array(CudaExtent extent, unsigned flags) {
     bool is_layered = flags & ARRAY_LAYERED;
     if (extent.width == 0 || (is_layered ? !extent.depth : extent.depth && !extent.height))
         return refuse(cudaErrorInvalidValue, "a size of 0 does not suit this kind of array");
@@ -75,37 +75,37 @@ static Status check_array(Extent extent, unsigned flags) {
     return check_extent(extent, largest_array(extent, flags));
 }
 
-static Status create_array(TexelArray **handle, const ChannelFormat *format, Extent extent,
-                           unsigned flags) {
+static CudaError create_array(CudaArray **handle, const CudaChannelFormatDesc *format,
+                              CudaExtent extent, unsigned flags) {
     if (!handle || !format || check_array(extent, flags))
         return cudaErrorInvalidValue;
     Texture texture = {0};
-    Status status = read_format(format, &texture);
+    CudaError status = read_format(format, &texture);
     if (status)
         return status;
     size_t texel = (size_t)texel_bytes(&texture);
-    Region *region = region_new(REGION_ARRAY, texel * extent.width * MAX(extent.height, 1) *
-                                                  MAX(extent.depth, 1));
+    CudaBuffer *region = region_new(BUFFER_ARRAY, texel * extent.width * MAX(extent.height, 1) *
+                                                      MAX(extent.depth, 1));
     if (!region)
         return cudaErrorMemoryAllocation;
     region->allocation->name = span_literal("texels");
     region->allocation->type = texture.type;
-    TexelArray *array = *handle = object_new(OBJECT_ARRAY, sizeof *array, 0, 0);
-    *array = (TexelArray){array->object, region, *format, extent, flags, texel};
+    CudaArray *array = *handle = object_new(OBJECT_ARRAY, sizeof *array, 0, 0);
+    *array = (CudaArray){array->object, region, *format, extent, flags, texel};
     return cudaSuccess;
 }
 
-Status cudaMallocArray(TexelArray **array, const ChannelFormat *format, size_t width, size_t height,
-                       unsigned flags) {
-    return CALL(create_array(array, format, (Extent){width, height, 0}, flags));
+CudaError cudaMallocArray(CudaArray **array, const CudaChannelFormatDesc *format, size_t width,
+                          size_t height, unsigned flags) {
+    return CALL(create_array(array, format, (CudaExtent){width, height, 0}, flags));
 }
 
-Status cudaMalloc3DArray(TexelArray **array, const ChannelFormat *format, Extent extent,
-                         unsigned flags) {
+CudaError cudaMalloc3DArray(CudaArray **array, const CudaChannelFormatDesc *format,
+                            CudaExtent extent, unsigned flags) {
     return CALL(create_array(array, format, extent, flags));
 }
 
-static Status destroy_array(TexelArray *array) {
+static CudaError destroy_array(CudaArray *array) {
     if (!array_of(array))
         return array ? cudaErrorInvalidValue : cudaSuccess;
     region_free(array->region);
@@ -113,16 +113,17 @@ static Status destroy_array(TexelArray *array) {
     return cudaSuccess;
 }
 
-Status cudaFreeArray(TexelArray *array) {
+CudaError cudaFreeArray(CudaArray *array) {
     return CALL(wait_for_device() ? runtime.sticky : destroy_array(array));
 }
 
-Status cudaGetChannelDesc(ChannelFormat *format, const TexelArray *array) {
-    return CALL(array_of(array) ? GIVE(format, array->format) : cudaErrorInvalidResourceHandle);
+CudaError cudaGetChannelDesc(CudaChannelFormatDesc *format, const CudaArray *array) {
+    return CALL(array_of(array) ? RETURN_THROUGH(format, array->format)
+                                : cudaErrorInvalidResourceHandle);
 }
 
-static Status describe_array(const TexelArray *array, ChannelFormat *format, Extent *extent,
-                             unsigned *flags) {
+static CudaError describe_array(const CudaArray *array, CudaChannelFormatDesc *format,
+                                CudaExtent *extent, unsigned *flags) {
     if (!array)
         return cudaErrorInvalidResourceHandle;
     if (format)
@@ -134,7 +135,8 @@ static Status describe_array(const TexelArray *array, ChannelFormat *format, Ext
     return cudaSuccess;
 }
 
-Status cudaArrayGetInfo(ChannelFormat *format, Extent *extent, unsigned *flags, TexelArray *array) {
+CudaError cudaArrayGetInfo(CudaChannelFormatDesc *format, CudaExtent *extent, unsigned *flags,
+                           CudaArray *array) {
     return CALL(describe_array(array_of(array), format, extent, flags));
 }
 
@@ -143,35 +145,36 @@ static int64_t texels(size_t count) {
 }
 
 /* For a texture over memory that is no CUDA array. */
-static Status check_layout(const Resource *resource, Extent extent) {
+static CudaError check_layout(const CudaResourceDesc *resource, CudaExtent extent) {
     if (address_of(resource->data) % TEXTURE_ALIGNMENT)
         return refuse(cudaErrorInvalidValue,
                       "%p is not a multiple of textureAlignment, which is %d", resource->data,
                       TEXTURE_ALIGNMENT);
     if (resource->resType == RESOURCE_LINEAR)
-        return check_extent(extent, (Extent){TEXTURE_MAX_LINEAR, 1, 1});
+        return check_extent(extent, (CudaExtent){TEXTURE_MAX_LINEAR, 1, 1});
     if (resource->pitchInBytes % TEXTURE_PITCH_ALIGNMENT ||
         resource->pitchInBytes > TEXTURE_MAX_PITCH)
         return refuse(cudaErrorInvalidValue,
                       "the pitch is %zu bytes, and must be a multiple of %d up to %d; "
                       "cudaMallocPitch gives one",
                       resource->pitchInBytes, TEXTURE_PITCH_ALIGNMENT, TEXTURE_MAX_PITCH);
-    return check_extent(extent, (Extent){TEXTURE_MAX_WIDTH, TEXTURE_MAX_PITCHED_HEIGHT, 1});
+    return check_extent(extent, (CudaExtent){TEXTURE_MAX_WIDTH, TEXTURE_MAX_PITCHED_HEIGHT, 1});
 }
 
-static Status read_resource(const Resource *resource, Texture *texture) {
-    const TexelArray *array = resource->resType == RESOURCE_ARRAY ? array_of(resource->data) : NULL;
+static CudaError read_resource(const CudaResourceDesc *resource, Texture *texture) {
+    const CudaArray *array = resource->resType == RESOURCE_ARRAY ? array_of(resource->data) : NULL;
     if (resource->resType == RESOURCE_MIPMAPS)
         return unsupported("with mipmaps");
     if (!array && resource->resType != RESOURCE_LINEAR && resource->resType != RESOURCE_PITCHED)
         return resource->resType ? cudaErrorInvalidValue : cudaErrorInvalidResourceHandle;
-    Status status = read_format(array ? &array->format : &resource->desc, texture);
+    CudaError status = read_format(array ? &array->format : &resource->desc, texture);
     if (status)
         return status;
     texture->is_buffer = resource->resType == RESOURCE_LINEAR;
-    Extent extent = array                ? array->extent
-                    : texture->is_buffer ? (Extent){resource->width / texel_bytes(texture), 1, 1}
-                                         : (Extent){resource->width, resource->height, 1};
+    CudaExtent extent = array ? array->extent
+                        : texture->is_buffer
+                            ? (CudaExtent){resource->width / texel_bytes(texture), 1, 1}
+                            : (CudaExtent){resource->width, resource->height, 1};
     texture->address = array ? array->region->object.first : address_of(resource->data);
     texture->size[0] = texels(extent.width);
     texture->size[1] = texels(MAX(extent.height, 1));
@@ -184,31 +187,31 @@ static Status read_resource(const Resource *resource, Texture *texture) {
     return array ? cudaSuccess : check_layout(resource, extent);
 }
 
-static Status read_sampling(const Sampling *sampling, Texture *texture) {
+static CudaError read_sampling(const CudaTextureDesc *sampling, Texture *texture) {
     for (size_t axis = 0; axis < COUNT(texture->address_modes); axis++)
         texture->address_modes[axis] =
             (AddressMode)MIN((unsigned)sampling->addressMode[axis], ADDRESS_BORDER + 1U);
     memcpy(texture->border, sampling->borderColor, sizeof texture->border);
     texture->normalized_coordinates = sampling->normalizedCoords != 0;
     texture->srgb = sampling->sRGB != 0;
-    const char *flaw = texture_flaw(texture);
+    const char *flaw = texture_check(texture);
     if (flaw)
         return refuse(cudaErrorInvalidValue, "%s", flaw);
     texture->normalized_reads = sampling->readMode == NORMALIZED_READS;
-    if ((flaw = texture_flaw(texture)))
+    if ((flaw = texture_check(texture)))
         return refuse(cudaErrorInvalidNormSetting, "%s", flaw);
     texture->linear_filter = sampling->filterMode == LINEAR_FILTER;
-    if ((flaw = texture_flaw(texture)))
+    if ((flaw = texture_check(texture)))
         return refuse(cudaErrorInvalidFilterSetting, "%s", flaw);
     return cudaSuccess;
 }
 
-static Status create_texture(unsigned long long *handle, const Resource *resource,
-                             const Sampling *sampling) {
+static CudaError create_texture(unsigned long long *handle, const CudaResourceDesc *resource,
+                                const CudaTextureDesc *sampling) {
     if (!handle || !resource || !sampling)
         return cudaErrorInvalidValue;
     Texture texture = {0};
-    Status status = read_resource(resource, &texture);
+    CudaError status = read_resource(resource, &texture);
     if (status || (status = read_sampling(sampling, &texture)))
         return status;
     Allocation *descriptor = texture_create(&runtime.device->memory, &texture);
@@ -220,13 +223,13 @@ static Status create_texture(unsigned long long *handle, const Resource *resourc
     return cudaSuccess;
 }
 
-Status cudaCreateTextureObject(unsigned long long *texture, const Resource *resource,
-                               const Sampling *sampling, const void *view) {
+CudaError cudaCreateTextureObject(unsigned long long *texture, const CudaResourceDesc *resource,
+                                  const CudaTextureDesc *sampling, const void *view) {
     return CALL(view ? unsupported("with a resource view")
                      : create_texture(texture, resource, sampling));
 }
 
-static Status destroy_texture(uint64_t handle) {
+static CudaError destroy_texture(uint64_t handle) {
     TextureObject *object = object_find(OBJECT_TEXTURE, handle);
     if (!object)
         return handle ? cudaErrorInvalidValue : cudaSuccess;
@@ -235,18 +238,20 @@ static Status destroy_texture(uint64_t handle) {
     return cudaSuccess;
 }
 
-Status cudaDestroyTextureObject(unsigned long long texture) {
+CudaError cudaDestroyTextureObject(unsigned long long texture) {
     return CALL(destroy_texture(texture));
 }
 
-Status cudaGetTextureObjectResourceDesc(Resource *resource, unsigned long long texture) {
+CudaError cudaGetTextureObjectResourceDesc(CudaResourceDesc *resource, unsigned long long texture) {
     const TextureObject *object = NULL;
-    return CALL((object = object_find(OBJECT_TEXTURE, texture)) ? GIVE(resource, object->resource)
-                                                                : cudaErrorInvalidValue);
+    return CALL((object = object_find(OBJECT_TEXTURE, texture))
+                    ? RETURN_THROUGH(resource, object->resource)
+                    : cudaErrorInvalidValue);
 }
 
-Status cudaGetTextureObjectTextureDesc(Sampling *sampling, unsigned long long texture) {
+CudaError cudaGetTextureObjectTextureDesc(CudaTextureDesc *sampling, unsigned long long texture) {
     const TextureObject *object = NULL;
-    return CALL((object = object_find(OBJECT_TEXTURE, texture)) ? GIVE(sampling, object->sampling)
-                                                                : cudaErrorInvalidValue);
+    return CALL((object = object_find(OBJECT_TEXTURE, texture))
+                    ? RETURN_THROUGH(sampling, object->sampling)
+                    : cudaErrorInvalidValue);
 }

@@ -3,14 +3,14 @@
 
 #include "cuda/driver/regions.h"
 
-struct TexelArray {
-    Object object;
-    Region *region;
-    ChannelFormat format;
-    Extent extent; /* as it was asked for, with 0 for a dimension that it lacks */
+struct CudaArray {
+    DriverObject object;
+    CudaBuffer *region;
+    CudaChannelFormatDesc format;
+    CudaExtent extent; /* as it was asked for, with 0 for a dimension that it lacks */
     unsigned flags;
     size_t texel_bytes;
 };
 
 /* Null if the handle is none. */
-TexelArray *array_of(const TexelArray *handle);
+CudaArray *array_of(const CudaArray *handle);

@@ -3,20 +3,20 @@
 #include "cuda/driver/callers.h"
 #include "report/findings.h"
 
-Status report_stop(const Results *results) {
-    static const Status statuses[] = {[FAULT_ADDRESS] = cudaErrorIllegalAddress,
-                                      [FAULT_MISALIGNED] = cudaErrorMisalignedAddress,
-                                      [FAULT_ASSERT] = cudaErrorAssert,
-                                      [FAULT_TRAP] = cudaErrorLaunchFailure,
-                                      [FAULT_STACK] = cudaErrorIllegalAddress,
-                                      [FAULT_INSTRUCTION] = cudaErrorIllegalInstruction};
+CudaError report_stop(const Results *results) {
+    static const CudaError statuses[] = {[FAULT_ADDRESS] = cudaErrorIllegalAddress,
+                                         [FAULT_MISALIGNED] = cudaErrorMisalignedAddress,
+                                         [FAULT_ASSERT] = cudaErrorAssert,
+                                         [FAULT_TRAP] = cudaErrorLaunchFailure,
+                                         [FAULT_STACK] = cudaErrorIllegalAddress,
+                                         [FAULT_INSTRUCTION] = cudaErrorIllegalInstruction};
     const Kernel *kernel = results->launch->kernel;
-    int origin = kernel->code.items[results->stopped_at].origin;
+    int source_line = kernel->code.items[results->stopped_at].source_line;
     Outcome outcome = results->totals.outcome;
     say("%s in the kernel %s: %s", outcome == OUTCOME_LIMIT ? "no end" : OUTCOME_NAMES[outcome],
         kernel->name, results->message);
-    if (origin >= 0 && kernel->origins.items[origin].text.length) {
-        Span text = kernel->origins.items[origin].text;
+    if (source_line >= 0 && kernel->source_lines.items[source_line].text.length) {
+        Span text = kernel->source_lines.items[source_line].text;
         text_print(stderr, phrase("    %.*s", text.length, text.at).text);
         fputc('\n', stderr);
     }
@@ -28,12 +28,12 @@ Status report_stop(const Results *results) {
 }
 
 static bool lies_in_library(const Kernel *kernel, int pc) {
-    const Instruction *code = ptx_of(kernel)->code.items;
-    return pc >= 0 && code[pc].in_library && code[pc].origin < 0;
+    const Instruction *code = kernel_ptx(kernel)->code.items;
+    return pc >= 0 && code[pc].in_library && code[pc].source_line < 0;
 }
 
 /* Asking for the line takes a while, so a loop that repeats a hazard asks only a few times. */
-static const Origin *find_caller(void) {
+static const SourceLocation *find_caller(void) {
     enum { MOST_SEARCHES = 32 };
     static int searches;
     return searches++ < MOST_SEARCHES ? callers_find_line(&runtime.arena) : NULL;
@@ -43,7 +43,7 @@ static const Origin *find_caller(void) {
  */
 void report_findings(const Results *results) {
     const Kernel *kernel = results->launch->kernel;
-    const Origin *caller = NULL;
+    const SourceLocation *caller = NULL;
     bool has_heading = false;
     for (int i = 0; results->findings && i < results->findings->list.count; i++) {
         Finding *finding = &results->findings->list.items[i];
@@ -55,11 +55,11 @@ void report_findings(const Results *results) {
                 phrase("%d %d %d %s", finding->kind, finding->pcs[0], finding->pcs[1], kernel->name)
                     .text))
             continue;
-        runtime.session.board->findings += finding->kind != HAZARD_NOTE;
+        runtime.session.control->findings += finding->kind != HAZARD_NOTE;
         if (is_the_stop && finding->kind >= HAZARD_BARRIER && finding->kind != HAZARD_NOTE)
             continue;
         if (!has_heading)
-            say("in the kernel %s:", caller ? plain_name(kernel->entry).text : kernel->name);
+            say("in the kernel %s:", caller ? demangle_plain(kernel->entry).text : kernel->name);
         has_heading = true;
         finding_print(stderr, kernel, finding);
     }

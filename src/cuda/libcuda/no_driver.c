@@ -14,7 +14,7 @@ enum { BAD_INPUT = 2 };
 
 static bool has_name(Bytes names, const char *start) {
     while (names.size)
-        if (strncmp(take_string(&names).at, start, strlen(start)) == 0)
+        if (strncmp(bytes_take_string(&names).at, start, strlen(start)) == 0)
             return true;
     return false;
 }
@@ -28,10 +28,10 @@ static bool is_probe(const char *path) {
 
 /* The build folder of CMake that holds the file, or null. */
 static const char *cmake_folder(Arena *arena, const char *path) {
-    char *folder = formatted(arena, "%s", path);
+    char *folder = arena_format(arena, "%s", path);
     for (char *slash = NULL; (slash = strrchr(folder, '/'));) {
         *slash = '\0';
-        if (access(formatted(arena, "%s/CMakeCache.txt", folder), F_OK) == 0)
+        if (access(arena_format(arena, "%s/CMakeCache.txt", folder), F_OK) == 0)
             return folder;
     }
     return NULL;
@@ -45,10 +45,10 @@ static const char *advice_for_static(Arena *arena, const char *path) {
         return "Build it again under 'warploom exec', as in \"warploom exec make -B\", or give "
                "nvcc '-cudart shared'. If another compiler links it, give that -lcudart in place "
                "of -lcudart_static";
-    Bytes cache = file_read(arena, formatted(arena, "%s/CMakeCache.txt", folder));
+    Bytes cache = file_read(arena, arena_format(arena, "%s/CMakeCache.txt", folder));
     bool uses_find_cuda =
         cache.at && strstr((const char *)cache.at, "CUDA_USE_STATIC_CUDA_RUNTIME");
-    return formatted(
+    return arena_format(
         arena,
         "Run \"cmake -D%s '%s'\", and then \"warploom exec cmake --build '%s' "
         "--clean-first\". If CMakeLists.txt asks for the static runtime, change that first",
@@ -94,31 +94,31 @@ static const char *obstacle(Arena *arena, const char *path) {
         return "the program uses CUDA's driver API, and only the runtime API is supported";
     const char *culprit = has_static_runtime(program) ? path : library_with_static_runtime(arena);
     if (culprit)
-        return formatted(arena,
-                         "'%s' is statically linked with NVIDIA's runtime, which needs a GPU. %s",
-                         path_name(culprit), advice_for_static(arena, culprit));
+        return arena_format(
+            arena, "'%s' is statically linked with NVIDIA's runtime, which needs a GPU. %s",
+            path_name(culprit), advice_for_static(arena, culprit));
     return uses_shared_runtime(program)
                ? "the program uses a library that needs NVIDIA's driver, such as cuBLAS; only its "
                  "own kernels can run here"
                : NULL;
 }
 
-static void explain(Loader *loader, void *context) {
+static void explain(ErrorContext *errors, void *context) {
     (void)context;
     char path[PATH_MAX];
     if (!realpath("/proc/self/exe", path))
         return;
     if (is_probe(path)) {
-        dprintf(STDOUT_FILENO, "%d", session_join(loader).board->native_chip);
+        dprintf(STDOUT_FILENO, "%d", session_join(errors).control->native_capability);
         _exit(0);
     }
-    const char *why = obstacle(loader->arena, path);
+    const char *why = obstacle(errors->arena, path);
     if (!why)
         return;
     fputs("warploom: ", stderr);
     text_print(stderr, why);
     fputc('\n', stderr);
-    Session session = session_join(loader);
+    Session session = session_join(errors);
     session_refuse(&session, why);
     fflush(NULL);
     _exit(BAD_INPUT);
@@ -127,6 +127,6 @@ static void explain(Loader *loader, void *context) {
 __attribute__((constructor)) static void refuse(void) {
     Arena arena = {0};
     Error error;
-    attempt(&arena, &error, explain, NULL);
+    error_try(&arena, &error, explain, NULL);
     arena_free(&arena);
 }

@@ -31,10 +31,10 @@ static void note_signal(int number, siginfo_t *details, void *context) {
 typedef struct {
     Execution *execution;
     bool is_in_our_group;
-} Watch;
+} ChildWatch;
 
 static int look(void *context) {
-    Watch *watch = context;
+    ChildWatch *watch = context;
     Execution *execution = watch->execution;
     int own = caught, number = own;
     if (own) {
@@ -46,107 +46,109 @@ static int look(void *context) {
     }
     bool has_it = own && watch->is_in_our_group && !is_for_us_alone;
     /* A shell in between would not pass it on. */
-    if (number && !has_it && execution->session.board)
-        execution->session.board->is_stopped = true;
+    if (number && !has_it && execution->session.control)
+        execution->session.control->is_stopped = true;
     return has_it ? 0 : number;
 }
 
 /* Beside the program in a build folder, or where `make install` puts it. */
-static const char *find_runtime(Loader *loader) {
+static const char *find_runtime(ErrorContext *errors) {
     char *program = realpath("/proc/self/exe", NULL);
     char *moved = program ? make_relative_prefix(program, BINDIR "/", RUNTIMEDIR "/") : NULL;
-    const char *const places[] = {program ? formatted(loader->arena, "%.*sruntime",
-                                                      (int)(path_name(program) - program), program)
-                                          : RUNTIMEDIR,
-                                  formatted(loader->arena, "%s", moved ? moved : RUNTIMEDIR),
-                                  RUNTIMEDIR};
+    const char *const places[] = {
+        program ? arena_format(errors->arena, "%.*sruntime", (int)(path_name(program) - program),
+                               program)
+                : RUNTIMEDIR,
+        arena_format(errors->arena, "%s", moved ? moved : RUNTIMEDIR), RUNTIMEDIR};
     free(program);
     free(moved);
     for (size_t i = 0; i < COUNT(places); i++)
-        if (access(formatted(loader->arena, "%s/libcudart.so.13", places[i]), R_OK) == 0)
+        if (access(arena_format(errors->arena, "%s/libcudart.so.13", places[i]), R_OK) == 0)
             return places[i];
-    fail(loader, (Span){0}, "Warploom's CUDA runtime is not in '%s'; install Warploom again",
-         places[1]);
+    error_raise(errors, (Span){0}, "Warploom's CUDA runtime is not in '%s'; install Warploom again",
+                places[1]);
 }
 
 /* Takes the keys of [kernel] that make sense for every launch, and returns those of the machine. */
-static Assignments sort_assignments(Loader *loader, Execution *execution, Span *only_preset) {
+static Assignments sort_assignments(ErrorContext *errors, Execution *execution, Span *only_preset) {
     LIST(const char *) of_machine = {0};
-    *APPEND(loader->arena, of_machine) = "gpu.preset=a100";
+    *APPEND(errors->arena, of_machine) = "gpu.preset=a100";
     *only_preset = span_literal("a100");
     bool has_others = false;
     for (int i = 0; i < execution->assignments.count; i++) {
         const char *text = execution->assignments.items[i];
-        Setting setting = parse_assignment(loader, span_from_option(loader->arena, "--set", text));
+        Setting setting =
+            setting_parse_assignment(errors, span_from_option(errors->arena, "--set", text));
         KeyKind kind = setting.key ? setting.key->kind : KEY_KINDS;
         if (kind == KEY_MAX_INSTRUCTIONS || kind == KEY_REGISTERS) {
             *(kind == KEY_REGISTERS ? &execution->settings.registers
                                     : &execution->settings.max_instructions) =
-                expr_in_range(loader, setting.value, &(Names){0}, setting.key->name, 1,
+                expr_in_range(errors, setting.value, &(Names){0}, setting.key->name, 1,
                               kind == KEY_REGISTERS ? 1 << 20 : INT64_MAX);
             continue;
         }
         if (kind == KEY_MACHINE_CODE) {
-            execution->settings.keeps_ptx = !is_yes(loader, &setting);
+            execution->settings.times_ptx = !setting_is_yes(errors, &setting);
             continue;
         }
-        if (!is_machine_section(setting.section))
-            fail(loader, setting.name,
-                 "a program makes its own launches, so only the GPU's keys, kernel.registers, "
-                 "kernel.machine_code and kernel.max_instructions can be set");
-        *APPEND(loader->arena, of_machine) = text;
+        if (!section_describes_gpu(setting.section))
+            error_raise(
+                errors, setting.name,
+                "a program makes its own launches, so only the GPU's keys, kernel.registers, "
+                "kernel.machine_code and kernel.max_instructions can be set");
+        *APPEND(errors->arena, of_machine) = text;
         has_others |= kind != KEY_PRESET;
         *only_preset = kind == KEY_PRESET ? setting.value : *only_preset;
     }
-    if (has_others || !source_find(loader, *only_preset, BUNDLED_GPU)->bundled)
+    if (has_others || !source_find(errors, *only_preset, BUNDLED_GPU)->bundled)
         *only_preset = (Span){0};
     return (Assignments){of_machine.items, of_machine.count, NULL, NULL};
 }
 
-static const char *describe_machine(Loader *loader, Execution *execution, Machine *machine) {
+static const char *describe_machine(ErrorContext *errors, Execution *execution, GpuConfig *gpu) {
     Span preset;
-    if (!machine_build(loader->arena, NULL, sort_assignments(loader, execution, &preset), machine,
-                       loader->error))
-        give_up(loader);
+    if (!gpu_config_from_settings(errors->arena, NULL, sort_assignments(errors, execution, &preset),
+                                  gpu, errors->error))
+        error_propagate(errors);
     if (preset.length)
-        return formatted(loader->arena, "[gpu]\npreset = %.*s\n", preset.length, preset.at);
+        return arena_format(errors->arena, "[gpu]\npreset = %.*s\n", preset.length, preset.at);
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
     if (!out)
-        fail_for_memory(loader);
-    machine_print(out, machine);
+        error_raise_no_memory(errors);
+    gpu_keys_print(out, gpu);
     fclose(out);
-    const char *kept = arena_string(loader->arena, text, size);
+    const char *kept = arena_string(errors->arena, text, size);
     free(text);
     return kept;
 }
 
-static void compile(Loader *loader, void *context) {
+static void compile(ErrorContext *errors, void *context) {
     Compilation *compilation = context;
-    compilation->path = nvcc_compile(loader, compilation);
+    compilation->path = nvcc_compile(errors, compilation);
 }
 
-static const char *compile_program(Loader *loader, Execution *execution, int capability) {
+static const char *compile_program(ErrorContext *errors, Execution *execution, int capability) {
     const char *flags = execution->assignments.nvcc_flags;
     Compilation compilation = {
         .path = execution->command[0],
-        .flags = formatted(loader->arena, HOST_LINES_FLAGS " %s", flags ? flags : ""),
+        .flags = arena_format(errors->arena, HOST_LINES_FLAGS " %s", flags ? flags : ""),
         .capability = capability,
         .is_program = true,
-        .watcher = {look, &(Watch){execution, false}}};
-    bool is_compiled = attempt(loader->arena, loader->error, compile, &compilation);
+        .watcher = {look, &(ChildWatch){execution, false}}};
+    bool is_compiled = error_try(errors->arena, errors->error, compile, &compilation);
     for (Span rest = span_literal(compilation.log ? compilation.log : "");
          execution->has_terminal && rest.length;) {
         const char *start = rest.at;
         Span line = span_cut(&rest, "\n");
-        text_print(stderr, line.length ? span_string(loader->arena,
+        text_print(stderr, line.length ? span_string(errors->arena,
                                                      span_between(line, start, span_end(line)))
                                        : "");
         fputc('\n', stderr);
     }
     if (!is_compiled)
-        give_up(loader);
+        error_propagate(errors);
     return compilation.path;
 }
 
@@ -155,65 +157,65 @@ static const char *variable_or_empty(const char *name) {
     return value ? value : "";
 }
 
-static const char *const *make_environment(Loader *loader, const Execution *execution) {
-    Arena *arena = loader->arena;
-    const char *runtime = find_runtime(loader), *path = variable_or_empty("LD_LIBRARY_PATH"),
+static const char *const *make_environment(ErrorContext *errors, const Execution *execution) {
+    Arena *arena = errors->arena;
+    const char *runtime = find_runtime(errors), *path = variable_or_empty("LD_LIBRARY_PATH"),
                *own = execution->assignments.nvcc_flags;
     const char *const variables[] = {
-        formatted(arena, SESSION_VARIABLE "=%s", execution->session.folder),
-        formatted(arena, "WARPLOOM_RUNTIME=%s", runtime),
-        formatted(arena, "LD_LIBRARY_PATH=%s%s%s", runtime, *path ? ":" : "", path),
-        formatted(arena, "NVCC_PREPEND_FLAGS=" HOST_LINES_FLAGS " %s",
-                  variable_or_empty("NVCC_PREPEND_FLAGS")),
-        formatted(arena, "NVCC_APPEND_FLAGS=%s %s " LINKING_FLAGS " " DEVICE_LINES_FLAGS,
-                  variable_or_empty("NVCC_APPEND_FLAGS"), own ? own : ""),
+        arena_format(arena, SESSION_VARIABLE "=%s", execution->session.folder),
+        arena_format(arena, "WARPLOOM_RUNTIME=%s", runtime),
+        arena_format(arena, "LD_LIBRARY_PATH=%s%s%s", runtime, *path ? ":" : "", path),
+        arena_format(arena, "NVCC_PREPEND_FLAGS=" HOST_LINES_FLAGS " %s",
+                     variable_or_empty("NVCC_PREPEND_FLAGS")),
+        arena_format(arena, "NVCC_APPEND_FLAGS=%s %s " LINKING_FLAGS " " DEVICE_LINES_FLAGS,
+                     variable_or_empty("NVCC_APPEND_FLAGS"), own ? own : ""),
         NULL};
     return memcpy((void *)NEW(arena, const char *, COUNT(variables)), (const void *)variables,
                   sizeof variables);
 }
 
-static void run(Loader *loader, void *context) {
+static void run(ErrorContext *errors, void *context) {
     Execution *execution = context;
-    Machine machine;
-    const char *machine_text = describe_machine(loader, execution, &machine),
+    GpuConfig gpu;
+    const char *gpu_section = describe_machine(errors, execution, &gpu),
                *name = execution->command[0];
-    int capability = machine_capability(&machine) ? machine_capability(&machine) : USUAL_CAPABILITY;
-    const char *file = is_cuda_source(name) ? compile_program(loader, execution, capability) : name;
-    execution->gpu = machine.name;
-    session_create(loader, &execution->session, &execution->settings, machine_text);
-    execution->session.board->native_chip = MAX(capability, OLDEST_CHIP_IN_13);
-    char *saving = execution->session.board->settings.saving.folder;
+    int capability = gpu_capability(&gpu) ? gpu_capability(&gpu) : DEFAULT_CAPABILITY;
+    const char *file = nvcc_is_source(name) ? compile_program(errors, execution, capability) : name;
+    execution->gpu = gpu.name;
+    session_create(errors, &execution->session, &execution->settings, gpu_section);
+    execution->session.control->native_capability = MAX(capability, OLDEST_CAPABILITY_IN_CUDA_13);
+    char *saving = execution->session.control->settings.saving.folder;
     if (strcmp(saving, ".") == 0)
         snprintf(saving, PATH_MAX, "%s", execution->session.folder);
-    Child child = {file,
-                   execution->command,
-                   make_environment(loader, execution),
-                   execution->has_terminal
-                       ? NULL
-                       : formatted(loader->arena, "%s/output", execution->session.folder),
-                   {look, &(Watch){execution, execution->has_terminal}}};
+    Process child = {file,
+                     execution->command,
+                     make_environment(errors, execution),
+                     execution->has_terminal
+                         ? NULL
+                         : arena_format(errors->arena, "%s/output", execution->session.folder),
+                     {look, &(ChildWatch){execution, execution->has_terminal}}};
     fflush(NULL);
-    execution->status = child_run(loader->arena, &child);
+    execution->status = process_run(errors->arena, &child);
     if (execution->status < 0)
-        fail(loader, (Span){0}, "cannot run '%s': %s%s", name, strerror(errno),
-             errno == ENOENT && access(name, X_OK) == 0
-                 ? phrase("; for the file here, write ./%s", name).text
-                 : "");
-    Bytes output = child.log ? file_read(loader->arena, child.log) : (Bytes){0};
+        error_raise(errors, (Span){0}, "cannot run '%s': %s%s", name, strerror(errno),
+                    errno == ENOENT && access(name, X_OK) == 0
+                        ? phrase("; for the file here, write ./%s", name).text
+                        : "");
+    Bytes output = child.log ? file_read(errors->arena, child.log) : (Bytes){0};
     execution->output = output.at ? (const char *)output.at : "";
 }
 
-void execute_program(Loader *loader, Execution *execution) {
+void execution_run(ErrorContext *errors, Execution *execution) {
     struct sigaction action = {.sa_sigaction = note_signal, .sa_flags = SA_SIGINFO},
                      old[COUNT(SIGNALS)];
     for (size_t i = 0; i < COUNT(SIGNALS); i++)
         if (sigaction(SIGNALS[i], NULL, &old[i]) == 0 && old[i].sa_handler != SIG_IGN)
             sigaction(SIGNALS[i], &action, NULL);
-    bool has_run = attempt(loader->arena, loader->error, run, execution);
+    bool has_run = error_try(errors->arena, errors->error, run, execution);
     for (size_t i = 0; i < COUNT(SIGNALS); i++)
         sigaction(SIGNALS[i], &old[i], NULL);
     execution->signal = caught ? caught : execution->signal;
     caught = 0;
     if (!has_run)
-        give_up(loader);
+        error_propagate(errors);
 }

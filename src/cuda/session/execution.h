@@ -23,4 +23,4 @@ typedef struct {
 } Execution;
 
 /* The session lasts until the caller ends it, after an error too. */
-void execute_program(Loader *loader, Execution *execution);
+void execution_run(ErrorContext *errors, Execution *execution);

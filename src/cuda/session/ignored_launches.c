@@ -36,7 +36,7 @@ void ignored_launches_clear(const Session *session, int64_t thread) {
 /* "app.cu:12", or the binary's name if it has no line table or addr2line is missing. */
 static const char *source_line(Arena *arena, const Session *session, const IgnoredLaunch *launch) {
     HostLine place = host_lines_find(arena, session->folder, launch->binary, launch->address);
-    return place.path ? formatted(arena, "%s:%d", path_name(place.path), place.line)
+    return place.path ? arena_format(arena, "%s:%d", path_name(place.path), place.line)
                       : path_name(launch->binary);
 }
 
@@ -47,11 +47,11 @@ static int is_list(const struct dirent *entry) {
 static void print_list(FILE *out, Arena *arena, const Session *session, Bytes rest, Names *said) {
     while (rest.size) {
         IgnoredLaunch launch;
-        launch.kernel = take_string(&rest).at;
-        launch.error = take_string(&rest).at;
-        launch.binary = take_string(&rest).at;
-        launch.address = strtoull(take_string(&rest).at, NULL, 16);
-        Span text = span_literal(formatted(
+        launch.kernel = bytes_take_string(&rest).at;
+        launch.error = bytes_take_string(&rest).at;
+        launch.binary = bytes_take_string(&rest).at;
+        launch.address = strtoull(bytes_take_string(&rest).at, NULL, 16);
+        Span text = span_literal(arena_format(
             arena,
             "%s: the launch of %s gave %s and did not run, and the program never asked for the "
             "error; check cudaGetLastError() after the launch",
@@ -69,7 +69,7 @@ bool ignored_launches_print(FILE *out, Arena *arena, const Session *session) {
     Names said = {0};
     int count = scandir(session->folder, &lists, is_list, alphasort);
     for (int i = 0; i < count; i++) {
-        const char *path = formatted(arena, "%s/%s", session->folder, lists[i]->d_name);
+        const char *path = arena_format(arena, "%s/%s", session->folder, lists[i]->d_name);
         print_list(out, arena, session, file_read(arena, path), &said);
         free(lists[i]);
     }

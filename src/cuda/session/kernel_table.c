@@ -6,7 +6,7 @@
 
 enum { COLUMNS = 8, WIDEST_NAME = 40 };
 
-LaunchRecord record_copy(Arena *arena, const LaunchRecord *record) {
+LaunchRecord launch_record_copy(Arena *arena, const LaunchRecord *record) {
     LaunchRecord copy = *record;
     const char **const texts[] = {&copy.kernel, &copy.shape,     &copy.message, &copy.bottleneck,
                                   &copy.line,   &copy.line_text, &copy.scenario};
@@ -23,7 +23,7 @@ void kernel_table_add(KernelTable *table, const LaunchRecord *record) {
     if (!known ||
         (row->longest.outcome == OUTCOME_FINISHED &&
          (record->outcome != OUTCOME_FINISHED || record->microseconds > row->longest.microseconds)))
-        row->longest = record_copy(table->arena, record);
+        row->longest = launch_record_copy(table->arena, record);
     if (!known)
         names_set(&table->by_name, table->arena, span_literal(row->longest.kernel),
                   table->rows.count - 1);
@@ -55,13 +55,14 @@ static Phrase cell(const KernelTable *table, int index, int column) {
     if (column == 6 && longest->outcome != OUTCOME_FINISHED)
         return phrase("(%s)", OUTCOME_NAMES[longest->outcome]);
     switch (column < 3 || longest->has_clock ? column : COLUMNS) {
-    case 0: return short_name(longest->kernel, WIDEST_NAME);
-    case 1: return grouped(row->launches);
+    case 0: return summary_short_name(longest->kernel, WIDEST_NAME);
+    case 1: return phrase_number(row->launches);
     case 2: return phrase("%s%s", longest->shape, row->has_other_shapes ? ", ..." : "");
-    case 3: return phrase("%s%s", row->is_estimated ? "~" : "", time_text(row->microseconds).text);
+    case 3:
+        return phrase("%s%s", row->is_estimated ? "~" : "", summary_time(row->microseconds).text);
     case 4: return phrase("%d%%", percent(ratio(row->microseconds, table->microseconds)));
     case 5: return phrase("%d%%", percent(ratio(row->occupied, row->microseconds)));
-    case 6: return bottleneck_name(longest->bottleneck);
+    case 6: return summary_bottleneck_name(longest->bottleneck);
     case 7: return phrase("%s  %.48s", longest->line, longest->line_text);
     default: return phrase("-");
     }
@@ -79,11 +80,11 @@ void kernel_table_print(FILE *out, KernelTable *table, const char *gpu) {
         for (int column = 0; column + 1 < COLUMNS; column++)
             widths[column] = MAX(widths[column], text_width(cell(table, index, column).text));
     }
-    fprintf(out, "\nwarploom: %s on the ", counted(table->launches, "launch").text);
+    fprintf(out, "\nwarploom: %s on the ", phrase_count(table->launches, "launch").text);
     text_print(out, gpu);
     fprintf(out, "%s%s\n",
             table->microseconds > 0
-                ? phrase(", %s in all", time_text(table->microseconds).text).text
+                ? phrase(", %s in all", summary_time(table->microseconds).text).text
                 : "",
             is_estimated ? " (~ is estimated; --exact times everything)" : "");
     for (int index = -1; index < table->rows.count; index++) {

@@ -19,6 +19,6 @@ typedef struct {
 } KernelTable;
 
 /* With its own copies of the texts, and no report. */
-LaunchRecord record_copy(Arena *arena, const LaunchRecord *record);
+LaunchRecord launch_record_copy(Arena *arena, const LaunchRecord *record);
 void kernel_table_add(KernelTable *table, const LaunchRecord *record);
 void kernel_table_print(FILE *out, KernelTable *table, const char *gpu);

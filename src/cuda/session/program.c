@@ -14,38 +14,38 @@ static void add_launch(void *context, const LaunchRecord *record) {
     program->microseconds += record->microseconds;
     if (!*record->scenario || (program->launches.count >= MOST_LISTED && !record->is_saved))
         return;
-    LaunchRecord copy = record_copy(&program->arena, record);
+    LaunchRecord copy = launch_record_copy(&program->arena, record);
     copy.scenario =
-        formatted(&program->arena, "%s/%s", program->execution.session.folder, copy.scenario);
+        arena_format(&program->arena, "%s/%s", program->execution.session.folder, copy.scenario);
     *APPEND(&program->arena, program->launches) = copy;
 }
 
-static void run(Loader *loader, void *context) {
+static void run(ErrorContext *errors, void *context) {
     Program *program = context;
     Execution *execution = &program->execution;
-    execute_program(loader, execution);
-    session_read(loader->arena, &execution->session, add_launch, program);
+    execution_run(errors, execution);
+    session_read_records(errors->arena, &execution->session, add_launch, program);
     const char *last = execution->output + strlen(execution->output);
     for (last -= last > execution->output; last > execution->output && last[-1] != '\n';)
         last--;
     if (execution->is_cancelled || (execution->signal && program->launches.count == 0))
-        fail(loader, (Span){0}, "%s was stopped%s%s", execution->command[0], *last ? ": " : "",
-             last);
+        error_raise(errors, (Span){0}, "%s was stopped%s%s", execution->command[0],
+                    *last ? ": " : "", last);
     if (program->launches.count == 0)
-        fail(loader, (Span){0}, "%s launched no kernel that can be shown%s%s",
-             execution->command[0], *last ? ": " : "", last);
+        error_raise(errors, (Span){0}, "%s launched no kernel that can be shown%s%s",
+                    execution->command[0], *last ? ": " : "", last);
 }
 
 Program *program_run(const Execution *request, Error *error) {
-    Program *program = allocate(1, sizeof *program);
-    program->execution =
-        (Execution){request->command,
-                    request->assignments,
-                    {ESTIMATE_BUDGET, DEFAULT_MAX_INSTRUCTIONS, .threads = processor_count(),
-                     .saving = {".", KEPT_OF_EACH, MOST_KEPT, MAX_ARRAY_BYTES}},
-                    request->has_terminal,
-                    .progress = request->progress};
-    bool has_run = attempt(&program->arena, error, run, program);
+    Program *program = allocation_zeroed(1, sizeof *program);
+    program->execution = (Execution){request->command,
+                                     request->assignments,
+                                     {ESTIMATE_BUDGET, DEFAULT_MAX_INSTRUCTIONS,
+                                      .threads = threads_processor_count(),
+                                      .saving = {".", KEPT_OF_EACH, MOST_KEPT, MAX_ARRAY_BYTES}},
+                                     request->has_terminal,
+                                     .progress = request->progress};
+    bool has_run = error_try(&program->arena, error, run, program);
     /* Ctrl-C before the visualizer opens stops only the program. Any other signal ends us too. */
     int signal = program->execution.signal == SIGINT && request->has_terminal
                      ? 0

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *path_of(Loader *loader, const Session *session, const char *name) {
-    return formatted(loader->arena, "%s/%s", session->board->settings.saving.folder, name);
+static const char *path_of(ErrorContext *errors, const Session *session, const char *name) {
+    return arena_format(errors->arena, "%s/%s", session->control->settings.saving.folder, name);
 }
 
 /* A link that leads nowhere exists too. */
@@ -17,23 +17,24 @@ static bool exists(const char *path) {
     return lstat(path, &status) == 0;
 }
 
-static _Noreturn void fail_to_write(Loader *loader, const Session *session, const char *path,
+static _Noreturn void fail_to_write(ErrorContext *errors, const Session *session, const char *path,
                                     const char *reason) {
-    error_set(loader->error, (Span){0}, "cannot write '%s': %s", path, reason);
-    session_refuse(session, loader->error->message);
-    give_up(loader);
+    error_set(errors->error, (Span){0}, "cannot write '%s': %s", path, reason);
+    session_refuse(session, errors->error->message);
+    error_propagate(errors);
 }
 
-static _Noreturn void fail_to_replace(Loader *loader, const Session *session, const char *path) {
-    fail_to_write(loader, session, path,
+static _Noreturn void fail_to_replace(ErrorContext *errors, const Session *session,
+                                      const char *path) {
+    fail_to_write(errors, session, path,
                   "it is not as Warploom saved it, so it will not be overwritten; save in another "
                   "folder");
 }
 
 /* The file gets another name first, so that nobody sees half of it. With a type, it is a .npy. */
-static void write_file(Loader *loader, const Session *session, const char *path, Type type,
+static void write_file(ErrorContext *errors, const Session *session, const char *path, Type type,
                        Bytes data) {
-    const char *draft = formatted(loader->arena, "%s.draft-%d", path, (int)getpid());
+    const char *draft = arena_format(errors->arena, "%s.draft-%d", path, (int)getpid());
     FILE *file = fopen(draft, "wbe");
     if (file && type)
         npy_write(file, type, data.at, (int64_t)data.size / type_bytes(type));
@@ -42,37 +43,38 @@ static void write_file(Loader *loader, const Session *session, const char *path,
     if (!file || (ferror(file) != 0) + (fclose(file) != 0) || rename(draft, path) != 0) {
         const char *reason = strerror(errno);
         remove(draft);
-        fail_to_write(loader, session, path, reason);
+        fail_to_write(errors, session, path, reason);
     }
 }
 
-void saved_files_add_array(Loader *loader, const Session *session, const char *name, Type type,
-                           Bytes data) {
-    const char *path = path_of(loader, session, name);
+void saved_files_add_array(ErrorContext *errors, const Session *session, const char *name,
+                           Type type, Bytes data) {
+    const char *path = path_of(errors, session, name);
     if (exists(path))
         return;
-    write_file(loader, session, path, type, data);
-    session->board->saved_bytes += (int64_t)data.size;
+    write_file(errors, session, path, type, data);
+    session->control->saved_bytes += (int64_t)data.size;
 }
 
-void saved_files_add_code(Loader *loader, const Session *session, const char *name, Span text) {
-    const char *path = path_of(loader, session, name);
+void saved_files_add_code(ErrorContext *errors, const Session *session, const char *name,
+                          Span text) {
+    const char *path = path_of(errors, session, name);
     /* Only the subfolder is made. A program that outlives its session must not bring that back. */
     if (strchr(name, '/'))
-        mkdir(arena_string(loader->arena, path, path_name(path) - path), 0777);
+        mkdir(arena_string(errors->arena, path, path_name(path) - path), 0777);
     if (!exists(path)) {
-        write_file(loader, session, path, NO_TYPE, (Bytes){(const uint8_t *)text.at, text.length});
+        write_file(errors, session, path, NO_TYPE, (Bytes){(const uint8_t *)text.at, text.length});
         return;
     }
-    Bytes old = file_read(loader->arena, path);
+    Bytes old = file_read(errors->arena, path);
     if (!old.at || old.size != (size_t)text.length || memcmp(old.at, text.at, old.size) != 0)
-        fail_to_replace(loader, session, path);
+        fail_to_replace(errors, session, path);
 }
 
 /* A scenario's first line has the hash of the rest, which shows whether somebody has edited it. */
 static const char *with_checksum(Arena *arena, const char *text) {
-    return formatted(arena, "; Saved by warploom exec, with the checksum %016" PRIx64 ".\n%s",
-                     hash_bytes(0, text, strlen(text)), text);
+    return arena_format(arena, "; Saved by warploom exec, with the checksum %016" PRIx64 ".\n%s",
+                        bytes_hash(0, text, strlen(text)), text);
 }
 
 static bool is_unedited(Arena *arena, const char *path) {
@@ -81,10 +83,10 @@ static bool is_unedited(Arena *arena, const char *path) {
     return line_end && strcmp(whole, with_checksum(arena, line_end + 1)) == 0;
 }
 
-void saved_files_add_scenario(Loader *loader, const Session *session, const char *name,
+void saved_files_add_scenario(ErrorContext *errors, const Session *session, const char *name,
                               const char *text) {
-    const char *path = path_of(loader, session, name), *whole = with_checksum(loader->arena, text);
-    if (exists(path) && !is_unedited(loader->arena, path))
-        fail_to_replace(loader, session, path);
-    write_file(loader, session, path, NO_TYPE, (Bytes){(const uint8_t *)whole, strlen(whole)});
+    const char *path = path_of(errors, session, name), *whole = with_checksum(errors->arena, text);
+    if (exists(path) && !is_unedited(errors->arena, path))
+        fail_to_replace(errors, session, path);
+    write_file(errors, session, path, NO_TYPE, (Bytes){(const uint8_t *)whole, strlen(whole)});
 }

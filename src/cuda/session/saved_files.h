@@ -6,9 +6,10 @@
 
 /* Data and code have the hash of their contents in their names, so a second save finds them there.
  * The name of code may start with one subfolder. */
-void saved_files_add_array(Loader *loader, const Session *session, const char *name, Type type,
-                           Bytes data);
-void saved_files_add_code(Loader *loader, const Session *session, const char *name, Span text);
+void saved_files_add_array(ErrorContext *errors, const Session *session, const char *name,
+                           Type type, Bytes data);
+void saved_files_add_code(ErrorContext *errors, const Session *session, const char *name,
+                          Span text);
 /* A scenario replaces the one that an earlier save left, unless that was edited since. */
-void saved_files_add_scenario(Loader *loader, const Session *session, const char *name,
+void saved_files_add_scenario(ErrorContext *errors, const Session *session, const char *name,
                               const char *text);

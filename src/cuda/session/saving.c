@@ -24,8 +24,8 @@ typedef struct {
 } SavedArray;
 
 typedef struct {
-    Loader *loader;
-    const Saving *saving;
+    ErrorContext *errors;
+    const SaveRequest *saving;
     const Launch *launch;
     const Kernel *kernel;
     LIST(SavedArray) arrays;
@@ -35,15 +35,15 @@ typedef struct {
 } Saver;
 
 #define ADD(saver, format, ...)                                                                    \
-    ((saver)->text = formatted((saver)->loader->arena, "%s" format, (saver)->text, __VA_ARGS__))
+    ((saver)->text = arena_format((saver)->errors->arena, "%s" format, (saver)->text, __VA_ARGS__))
 
 static const char *unused_name(Saver *saver, const char *wanted) {
     Phrase base = phrase("%.30s", span_is_name(span_literal(wanted)) ? wanted : "data"),
            name = base;
     for (int count = 2; names_find(&saver->names, span_literal(name.text)); count++)
         name = phrase("%s_%d", base.text, count);
-    const char *kept = formatted(saver->loader->arena, "%s", name.text);
-    names_set(&saver->names, saver->loader->arena, span_literal(kept), 0);
+    const char *kept = arena_format(saver->errors->arena, "%s", name.text);
+    names_set(&saver->names, saver->errors->arena, span_literal(kept), 0);
     return kept;
 }
 
@@ -61,10 +61,11 @@ static SavedArray *reach(Saver *saver, uint64_t address) {
     if (saver->arrays.count + saver->kernel->symbols.list.count + saver->kernel->parameters.count >=
             MAX_ARRAYS ||
         saver->bytes > MAX_ARRAY_BYTES)
-        fail(saver->loader, (Span){0}, "its data is more than a scenario's limit of %s or of %s",
-             counted(MAX_ARRAYS, "array").text, byte_size(MAX_ARRAY_BYTES).text);
-    names_set(&saver->addresses, saver->loader->arena, key, saver->arrays.count);
-    SavedArray *array = APPEND(saver->loader->arena, saver->arrays);
+        error_raise(saver->errors, (Span){0},
+                    "its data is more than a scenario's limit of %s or of %s",
+                    phrase_count(MAX_ARRAYS, "array").text, phrase_bytes(MAX_ARRAY_BYTES).text);
+    names_set(&saver->addresses, saver->errors->arena, key, saver->arrays.count);
+    SavedArray *array = APPEND(saver->errors->arena, saver->arrays);
     array->allocation = found;
     return array;
 }
@@ -116,8 +117,8 @@ static void find_arrays(Saver *saver) {
     const Kernel *kernel = saver->kernel;
     for (int i = 0; i < kernel->symbols.list.count; i++) {
         const Symbol *symbol = &kernel->symbols.list.items[i];
-        const char *name =
-            unused_name(saver, i == kernel->heap ? "heap" : variable_name(symbol->declared).text);
+        const char *name = unused_name(
+            saver, i == kernel->heap ? "heap" : demangle_variable(symbol->declared).text);
         SavedArray *array = symbol->space == SPACE_GLOBAL && !has_namesake(kernel, symbol)
                                 ? reach(saver, saver->launch->addresses[i])
                                 : NULL;
@@ -130,7 +131,7 @@ static void find_arrays(Saver *saver) {
             parameter->bytes == 8 ? reach(saver, argument_bits(saver, parameter)) : NULL;
         if (array && !array->name)
             *array = (SavedArray){array->allocation, NULL,
-                                  unused_name(saver, parameter_label(kernel, i).text),
+                                  unused_name(saver, kernel_parameter_name(kernel, i).text),
                                   parameter->element};
     }
     EACH (const Parameter, parameter, kernel->parameters)
@@ -144,8 +145,8 @@ static void find_arrays(Saver *saver) {
 
 /* Returns the name of the file. */
 static Phrase write_array(const Saver *saver, const char *name, Type type, Bytes data) {
-    Phrase file = phrase("%s-%012" PRIx64 ".npy", name, hash_bytes(type, data.at, data.size) >> 16);
-    saved_files_add_array(saver->loader, saver->saving->session, file.text, type, data);
+    Phrase file = phrase("%s-%012" PRIx64 ".npy", name, bytes_hash(type, data.at, data.size) >> 16);
+    saved_files_add_array(saver->errors, saver->saving->session, file.text, type, data);
     return file;
 }
 
@@ -164,13 +165,13 @@ static void add_array(Saver *saver, SavedArray *array) {
     const Allocation *allocation = array->allocation;
     Type type = type_for(array);
     if (!array->name)
-        array->name =
-            unused_name(saver, allocation->name.length ? variable_name(allocation->name).text : "");
+        array->name = unused_name(
+            saver, allocation->name.length ? demangle_variable(allocation->name).text : "");
     Phrase file =
         write_array(saver, array->name, type, (Bytes){allocation->bytes, allocation->size});
     ADD(saver, "\n[array.%s]\nfile = %s\naddress = 0x%" PRIx64 "\n", array->name, file.text,
         allocation->address);
-    if (has_unwritten(allocation)) {
+    if (written_has_gaps(allocation)) {
         Bytes bits = {allocation->written, divide_up(allocation->size, 8)};
         ADD(saver, "written = %s\n",
             allocation->written_count ? write_array(saver, "written", U8, bits).text : "no");
@@ -182,7 +183,7 @@ static void add_array(Saver *saver, SavedArray *array) {
 static const char *structure_argument(Saver *saver, int index) {
     const Parameter *parameter = &saver->kernel->parameters.items[index];
     const uint8_t *bytes = saver->launch->parameters + parameter->offset;
-    const char *name = unused_name(saver, parameter_label(saver->kernel, index).text);
+    const char *name = unused_name(saver, kernel_parameter_name(saver->kernel, index).text);
     Phrase file = write_array(saver, name, U8, (Bytes){bytes, parameter->bytes});
     ADD(saver, "\n[array.%s]\n; The bytes of a structure that is passed by value.\nfile = %s\n",
         name, file.text);
@@ -195,8 +196,8 @@ static Phrase argument_text(Saver *saver, int index) {
     if (parameter->is_aggregate)
         return phrase("%s", structure_argument(saver, index));
     if (is_float(parameter->type)) {
-        bool is_plain = isnormal(bits_to_double(parameter->type, bits)) || bits == 0;
-        return is_plain ? bits_to_text(parameter->type, bits)
+        bool is_plain = isnormal(type_bits_to_double(parameter->type, bits)) || bits == 0;
+        return is_plain ? type_bits_to_text(parameter->type, bits)
                         : phrase("0%c%0*" PRIX64, parameter->bytes == 8 ? 'd' : 'f',
                                  2 * (int)parameter->bytes, bits);
     }
@@ -218,11 +219,12 @@ static Phrase file_stem(const char *name, const char *ends) {
 }
 
 /* Whether this is the first line of the kernel from a readable source file of that name. */
-static bool starts_source(const Kernel *kernel, const Origin *origin) {
-    for (const Origin *next = origin; origin->text.source && next > kernel->origins.items; next--)
-        if (next[-1].text.source && strcmp(next[-1].file, origin->file) == 0)
+static bool starts_source(const Kernel *kernel, const SourceLocation *source_line) {
+    for (const SourceLocation *next = source_line;
+         source_line->text.source && next > kernel->source_lines.items; next--)
+        if (next[-1].text.source && strcmp(next[-1].file, source_line->file) == 0)
             return false;
-    return origin->text.source;
+    return source_line->text.source;
 }
 
 /* A copy of a source keeps its name, by which the PTX finds it. So the PTX and its sources get a
@@ -230,37 +232,38 @@ static bool starts_source(const Kernel *kernel, const Origin *origin) {
 static Phrase code_folder(const Saver *saver) {
     uint64_t hash = 0;
     for (int i = 0; i < saver->saving->text_count; i++)
-        hash = hash_bytes(hash, saver->saving->texts[i].at, saver->saving->texts[i].length);
-    EACH (const Origin, origin, saver->kernel->origins)
-        if (starts_source(saver->kernel, origin))
-            hash = hash_bytes(hash, origin->text.source->text, strlen(origin->text.source->text));
+        hash = bytes_hash(hash, saver->saving->texts[i].at, saver->saving->texts[i].length);
+    EACH (const SourceLocation, source_line, saver->kernel->source_lines)
+        if (starts_source(saver->kernel, source_line))
+            hash = bytes_hash(hash, source_line->text.source->text,
+                              strlen(source_line->text.source->text));
     return phrase("code-%012" PRIx64, hash >> 16);
 }
 
 static void add_code(Saver *saver) {
-    const Saving *saving = saver->saving;
+    const SaveRequest *saving = saver->saving;
     Phrase folder = code_folder(saver);
     for (int i = 0; i < saving->text_count; i++) {
         Span text = saving->texts[i];
         Phrase file = phrase("%s/%s-%d.ptx", folder.text,
                              file_stem(path_name(text.source->name), ". ").text, i + 1);
-        saved_files_add_code(saver->loader, saving->session, file.text, text);
+        saved_files_add_code(saver->errors, saving->session, file.text, text);
         ADD(saver, "%s%s", i == 0 ? "file = " : i == 1 ? "\nlink = " : ", ", file.text);
     }
-    EACH (const Origin, origin, saver->kernel->origins)
-        if (starts_source(saver->kernel, origin))
-            saved_files_add_code(saver->loader, saving->session,
-                                 phrase("%s/%s", folder.text, origin->file).text,
-                                 span_of(origin->text.source));
+    EACH (const SourceLocation, source_line, saver->kernel->source_lines)
+        if (starts_source(saver->kernel, source_line))
+            saved_files_add_code(saver->errors, saving->session,
+                                 phrase("%s/%s", folder.text, source_line->file).text,
+                                 span_of(source_line->text.source));
 }
 
 /* One that is too long to be read as a file has to be made again. */
 static void add_listing(Saver *saver, Span listing) {
     Phrase file =
-        phrase("code-%012" PRIx64 ".sass", hash_bytes(0, listing.at, listing.length) >> 16);
+        phrase("code-%012" PRIx64 ".sass", bytes_hash(0, listing.at, listing.length) >> 16);
     bool is_kept = listing.length <= MAX_FILE_BYTES;
     if (is_kept)
-        saved_files_add_code(saver->loader, saver->saving->session, file.text, listing);
+        saved_files_add_code(saver->errors, saver->saving->session, file.text, listing);
     ADD(saver, "machine_code = %s\n", is_kept ? file.text : "yes");
 }
 
@@ -285,23 +288,23 @@ static void add_kernel(Saver *saver, const char *arguments) {
         ADD(saver, "max_instructions = %" PRId64 "\n", launch->max_instructions);
 }
 
-void save_launch(Loader *loader, void *context) {
-    Saving *saving = context;
-    Saver saver = {loader, saving, saving->launch, saving->launch->kernel, .text = ""};
+void launch_saving_write(ErrorContext *errors, void *context) {
+    SaveRequest *saving = context;
+    Saver saver = {errors, saving, saving->launch, saving->launch->kernel, .text = ""};
     const Kernel *kernel = saver.kernel;
     ADD(&saver, "[scenario]\ntitle = %s, launch %" PRId64 "\n\n%s", kernel->name, saving->number,
-        saving->session->machine_text);
+        saving->session->gpu_section);
     find_arrays(&saver);
     EACH (SavedArray, array, saver.arrays)
         add_array(&saver, array);
     const char *arguments = "";
     for (int i = 0; i < kernel->parameters.count; i++)
-        arguments = formatted(loader->arena, "%s%s%s", arguments, i ? ", " : "",
-                              argument_text(&saver, i).text);
+        arguments = arena_format(errors->arena, "%s%s%s", arguments, i ? ", " : "",
+                                 argument_text(&saver, i).text);
     add_kernel(&saver, arguments);
-    Phrase plain = plain_name(kernel->entry);
+    Phrase plain = demangle_plain(kernel->entry);
     const char *colon = strrchr(plain.text, ':');
-    saving->name = formatted(loader->arena, "%04" PRId64 "-%s.ini", saving->number,
-                             file_stem(colon ? colon + 1 : plain.text, "").text);
-    saved_files_add_scenario(loader, saving->session, saving->name, saver.text);
+    saving->name = arena_format(errors->arena, "%04" PRId64 "-%s.ini", saving->number,
+                                file_stem(colon ? colon + 1 : plain.text, "").text);
+    saved_files_add_scenario(errors, saving->session, saving->name, saver.text);
 }

@@ -12,7 +12,7 @@ typedef struct {
     int64_t number;
     Span listing;     /* of its machine code, if it was timed as that */
     const char *name; /* is set to that of its file */
-} Saving;
+} SaveRequest;
 
 /* For `attempt`, with a Saving. */
-void save_launch(Loader *loader, void *context);
+void launch_saving_write(ErrorContext *errors, void *context);

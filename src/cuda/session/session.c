@@ -10,62 +10,64 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static Board *map_board(Loader *loader, const char *folder) {
+static ControlBlock *map_control_block(ErrorContext *errors, const char *folder) {
     int file =
-        open(formatted(loader->arena, "%s/board", folder), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    int problem = file < 0 ? errno : posix_fallocate(file, 0, sizeof(Board));
-    Board *board = problem ? MAP_FAILED
-                           : mmap(NULL, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+        open(arena_format(errors->arena, "%s/board", folder), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    int problem = file < 0 ? errno : posix_fallocate(file, 0, sizeof(ControlBlock));
+    ControlBlock *control =
+        problem ? MAP_FAILED
+                : mmap(NULL, sizeof(ControlBlock), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     problem = problem ? problem : errno;
     if (file >= 0)
         close(file);
-    if (board == MAP_FAILED)
-        fail(loader, (Span){0}, "cannot use the folder '%s': %s", folder, strerror(problem));
-    return board;
+    if (control == MAP_FAILED)
+        error_raise(errors, (Span){0}, "cannot use the folder '%s': %s", folder, strerror(problem));
+    return control;
 }
 
-void session_create(Loader *loader, Session *session, const SessionSettings *settings,
-                    const char *machine_text) {
-    char *folder = formatted(loader->arena, "%s/warploom-XXXXXX", temporary_folder());
+void session_create(ErrorContext *errors, Session *session, const SessionSettings *settings,
+                    const char *gpu_section) {
+    char *folder = arena_format(errors->arena, "%s/warploom-XXXXXX", folder_for_temporaries());
     if (!mkdtemp(folder))
-        fail(loader, (Span){0}, "cannot make a folder in '%s': %s; set TMPDIR to another",
-             temporary_folder(), strerror(errno));
-    *session = (Session){.folder = folder, .machine_text = machine_text};
+        error_raise(errors, (Span){0}, "cannot make a folder in '%s': %s; set TMPDIR to another",
+                    folder_for_temporaries(), strerror(errno));
+    *session = (Session){.folder = folder, .gpu_section = gpu_section};
     if (!janitor_start(&session->janitor, folder))
-        fail(loader, (Span){0}, "cannot start a process: %s", strerror(errno));
-    FILE *file = fopen(formatted(loader->arena, "%s/gpu.ini", folder), "w");
-    if (!file || (fputs(machine_text, file) < 0) + (fclose(file) != 0))
-        fail(loader, (Span){0}, "cannot write in '%s'; set TMPDIR to another folder",
-             temporary_folder());
-    session->board = map_board(loader, folder);
-    *session->board = (Board){.version = PACKAGE_VERSION, .settings = *settings, .owner = getpid()};
+        error_raise(errors, (Span){0}, "cannot start a process: %s", strerror(errno));
+    FILE *file = fopen(arena_format(errors->arena, "%s/gpu.ini", folder), "w");
+    if (!file || (fputs(gpu_section, file) < 0) + (fclose(file) != 0))
+        error_raise(errors, (Span){0}, "cannot write in '%s'; set TMPDIR to another folder",
+                    folder_for_temporaries());
+    session->control = map_control_block(errors, folder);
+    *session->control =
+        (ControlBlock){.version = PACKAGE_VERSION, .settings = *settings, .owner = getpid()};
 }
 
-Session session_join(Loader *loader) {
+Session session_join(ErrorContext *errors) {
     const char *folder = getenv(SESSION_VARIABLE);
     if (!folder) {
-        Board *board = NEW(loader->arena, Board, 1);
-        board->settings = (SessionSettings){ESTIMATE_BUDGET, DEFAULT_MAX_INSTRUCTIONS,
-                                            .threads = processor_count()};
-        board->native_chip = USUAL_CAPABILITY;
-        return (Session){.board = board, .machine_text = "[gpu]\npreset = a100\n"};
+        ControlBlock *control = NEW(errors->arena, ControlBlock, 1);
+        control->settings = (SessionSettings){ESTIMATE_BUDGET, DEFAULT_MAX_INSTRUCTIONS,
+                                              .threads = threads_processor_count()};
+        control->native_capability = DEFAULT_CAPABILITY;
+        return (Session){.control = control, .gpu_section = "[gpu]\npreset = a100\n"};
     }
     Session session = {
-        .folder = formatted(loader->arena, "%s", folder),
-        .board = map_board(loader, folder),
-        .machine_text =
-            (const char *)file_read(loader->arena, formatted(loader->arena, "%s/gpu.ini", folder))
-                .at};
-    if (strcmp(session.board->version, PACKAGE_VERSION) != 0 || !session.machine_text)
-        fail(loader, (Span){0},
-             "this runtime, version %s, does not belong to the warploom that started it",
-             PACKAGE_VERSION);
+        .folder = arena_format(errors->arena, "%s", folder),
+        .control = map_control_block(errors, folder),
+        .gpu_section = (const char *)file_read(errors->arena,
+                                               arena_format(errors->arena, "%s/gpu.ini", folder))
+                           .at};
+    if (strcmp(session.control->version, PACKAGE_VERSION) != 0 || !session.gpu_section)
+        error_raise(errors, (Span){0},
+                    "this runtime, version %s, does not belong to the warploom that started it",
+                    PACKAGE_VERSION);
     return session;
 }
 
 void session_end(Session *session) {
-    if (session->board)
-        munmap(session->board, sizeof(Board));
+    if (session->control)
+        munmap(session->control, sizeof(ControlBlock));
     if (session->folder)
         folder_remove(session->folder);
     janitor_dismiss(&session->janitor);
@@ -73,13 +75,13 @@ void session_end(Session *session) {
 }
 
 void session_refuse(const Session *session, const char *reason) {
-    Board *board = session->board;
-    if (!atomic_exchange(&board->has_refused, true) &&
-        !same_file("/proc/self/fd/2", phrase("/proc/%d/fd/2", (int)board->owner).text))
-        snprintf(board->unheard, sizeof board->unheard, "%s", reason);
+    ControlBlock *control = session->control;
+    if (!atomic_exchange(&control->has_refused, true) &&
+        !file_is_same("/proc/self/fd/2", phrase("/proc/%d/fd/2", (int)control->owner).text))
+        snprintf(control->hidden_reason, sizeof control->hidden_reason, "%s", reason);
 }
 
-bool session_add(const Session *session, const LaunchRecord *record) {
+bool session_add_record(const Session *session, const LaunchRecord *record) {
     json_t *row = json_pack(
         "[I, o, s, i, o, b, b, f, f, o, o, o, s, b, o?]", (json_int_t)record->number,
         json_of_text(record->kernel), record->shape, record->outcome, json_of_text(record->message),
@@ -95,16 +97,16 @@ bool session_add(const Session *session, const LaunchRecord *record) {
     size_t size = strlen(text) + 1;
     text[size - 1] = '\n';
     int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
-    bool is_written = file >= 0 && write(file, text, size) == (ssize_t)size;
+    bool written_covers = file >= 0 && write(file, text, size) == (ssize_t)size;
     if (file >= 0)
         close(file);
     free(text);
-    return is_written;
+    return written_covers;
 }
 
-void session_read(Arena *arena, const Session *session,
-                  void (*visit)(void *context, const LaunchRecord *record), void *context) {
-    FILE *file = fopen(formatted(arena, "%s/launches", session->folder), "r");
+void session_read_records(Arena *arena, const Session *session,
+                          void (*visit)(void *context, const LaunchRecord *record), void *context) {
+    FILE *file = fopen(arena_format(arena, "%s/launches", session->folder), "r");
     char *line = NULL;
     for (size_t room = 0; file && getline(&line, &room, file) > 0;) {
         json_t *row = json_loads(line, 0, NULL);

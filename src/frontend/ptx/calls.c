@@ -6,13 +6,13 @@
 #include "frontend/ptx/parser.h"
 
 static void add_slots(Parser *parser, Slots *slots, Lexer list) {
-    for (list = lexer_resume(parser->loader, list); next_in_list(&list);) {
+    for (list = lexer_resume(parser->errors, list); next_in_list(&list);) {
         Variable formal = parse_variable(parser, &list);
         *APPEND(parser->arena, slots->all) = formal;
     }
 }
 
-Slots parse_formals(Parser *parser, const Function *function) {
+Slots parse_formals(Parser *parser, const PtxFunction *function) {
     Slots formals = {0};
     add_slots(parser, &formals, function->parameters);
     formals.arguments = formals.all.count;
@@ -36,7 +36,7 @@ bool slots_match(const Slots *formals, const Slots *actuals) {
 static void move_slot(Parser *parser, const Instruction *site, Opcode opcode, Variable slot,
                       Operand value) {
     Instruction move = helper_of(site, opcode, value.type);
-    move.form.space = SPACE_PARAM;
+    move.modifiers.space = SPACE_PARAM;
     Operand base = variable_address(parser, &slot);
     move.offset = (int64_t)base.value;
     base.value = 0;
@@ -95,7 +95,8 @@ static void parse_actuals(Parser *parser, CallSite *call, Lexer list, bool are_r
         const Variable *named =
             find_register(parser, name) < 0 ? find_variable(parser, name) : NULL;
         if (named && (named->space != SPACE_PARAM || named->parameter >= 0))
-            fail(parser->loader, name, "a call takes .param variables, registers and constants");
+            error_raise(parser->errors, name,
+                        "a call takes .param variables, registers and constants");
         Variable slot = {.space = SPACE_PARAM, .length = 1, .parameter = -1, .name = name};
         Operand value = {0};
         if (named) {
@@ -119,11 +120,11 @@ static void move_values(Parser *parser, const CallSite *call, Opcode opcode) {
                       call->values.items[i]);
 }
 
-static void expand(Parser *parser, CallSite *call, const Function *function) {
+static void expand(Parser *parser, CallSite *call, const PtxFunction *function) {
     /* The body follows, so a plain call jumps to the next line, and a guarded one past the body. */
     Instruction jump = call->site, inside = call->site;
-    jump.guard.negated ^= is_guarded(&jump);
-    inside.guard = (Operand){0};
+    jump.predicate.negated ^= is_predicated(&jump);
+    inside.predicate = (Operand){0};
     int pc = parser->kernel.code.count;
     add_instruction(parser, jump);
     Parser before = *parser;
@@ -143,7 +144,8 @@ static void expand(Parser *parser, CallSite *call, const Function *function) {
     parse_body(parser, function);
     resolve_returns(parser, pc, parser->kernel.code.count);
     leave_formals(parser, &inside, &call->formals);
-    parser->kernel.code.items[pc].target = is_guarded(&jump) ? parser->kernel.code.count : pc + 1;
+    parser->kernel.code.items[pc].target =
+        is_predicated(&jump) ? parser->kernel.code.count : pc + 1;
     parser->scope = before.scope;
     parser->location = before.location;
     parser->repeating = before.repeating;
@@ -167,7 +169,8 @@ static void call_builtin(Parser *parser, const CallSite *call, Opcode opcode) {
     Type result = *role == 'u' ? U32 : *role == 'd' ? U64 : NO_TYPE;
     role += result != NO_TYPE;
     if (call->actuals.arguments < (int)strlen(role))
-        fail(parser->loader, call->name, "this call does not match the function's parameters");
+        error_raise(parser->errors, call->name,
+                    "this call does not match the function's parameters");
     for (int i = 0; role[i]; i++) {
         Operand value = written_register(parser, temporary_register(parser, "argument"),
                                          role[i] == 'n' ? U32 : U64);
@@ -186,28 +189,30 @@ static void call_builtin(Parser *parser, const CallSite *call, Opcode opcode) {
 static _Noreturn void fail_missing_function(Parser *parser, Span name) {
     bool launches =
         name.length > 4 && (strncmp(name.at, "cuda", 4) == 0 || span_find(name, "cudaCDP"));
-    fail(parser->loader, name, "cannot call '%s': %s", plain_name(name).text,
-         launches ? "dynamic parallelism, and the rest of the runtime inside a kernel, is not "
-                    "supported"
-                  : "its code is not in this module");
+    error_raise(parser->errors, name, "cannot call '%s': %s", demangle_plain(name).text,
+                launches
+                    ? "dynamic parallelism, and the rest of the runtime inside a kernel, is not "
+                      "supported"
+                    : "its code is not in this module");
 }
 
-static bool is_expanding(const Parser *parser, const Function *function) {
+static bool is_expanding(const Parser *parser, const PtxFunction *function) {
     const Expansion *at = parser->expansion;
     while (at && at->function != function)
         at = at->caller;
     return at;
 }
 
-static void call_function(Parser *parser, CallSite *call, const Function *function) {
+static void call_function(Parser *parser, CallSite *call, const PtxFunction *function) {
     if (!slots_match(&call->formals, &call->actuals))
-        fail(parser->loader, call->name, "this call does not match the function's parameters");
+        error_raise(parser->errors, call->name,
+                    "this call does not match the function's parameters");
     if (!is_expanding(parser, function) && !is_subroutine(parser, function)) {
         expand(parser, call, function);
         return;
     }
     if (function->is_entry)
-        fail(parser->loader, call->name, "a kernel cannot be called");
+        error_raise(parser->errors, call->name, "a kernel cannot be called");
     add_subroutine(parser, function);
     call_subroutine(parser, call->site, function_address(parser, function), &call->actuals);
 }
@@ -225,7 +230,7 @@ void parse_call(Parser *parser, Instruction *site) {
         lexer_expect(lexer, TOKEN_WORD, "a prototype or a list of targets");
     call.site.text = span_between(site->text, site->text.at, lexer->taken);
 
-    const Function *function = pointer < 0 ? find_function(parser, call.name) : NULL;
+    const PtxFunction *function = pointer < 0 ? find_function(parser, call.name) : NULL;
     bool is_defined = function && function->length;
     Opcode builtin = builtin_named(call.name);
     if (pointer < 0 && !is_defined && builtin == OPCODE_COUNT)

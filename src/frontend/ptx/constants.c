@@ -14,7 +14,7 @@ static Type parse_float_bits(Span text, uint64_t *bits) {
     return text.length == 2 + 2 * type_bytes(type) && end == span_end(text) ? type : NO_TYPE;
 }
 
-bool is_float_bits(Span text) {
+bool ptx_is_float_bits(Span text) {
     return parse_float_bits(text, &(uint64_t){0});
 }
 
@@ -32,7 +32,7 @@ static bool parse_literal(Span text, int64_t *value) {
     return errno == 0 && end + (*end == 'U') == span_end(text);
 }
 
-uint64_t constant_bits(Loader *loader, Span text, const Names *names, Type type) {
+uint64_t ptx_constant_bits(ErrorContext *errors, Span text, const Names *names, Type type) {
     Number number = {0};
     bool is_real = false;
     uint64_t bits = 0;
@@ -40,23 +40,24 @@ uint64_t constant_bits(Loader *loader, Span text, const Names *names, Type type)
     if (spelled && type_bytes(spelled) == type_bytes(type))
         return bits;
     if (spelled) {
-        number.real = bits_to_double(spelled, bits);
+        number.real = type_bits_to_double(spelled, bits);
         is_real = true;
     } else if (!parse_literal(text, &number.integer)) {
-        number = expr_number(loader, text, names, &is_real);
+        number = expr_number(errors, text, names, &is_real);
     }
     if (is_real && (type == B32 || type == B64))
         type = type == B32 ? F32 : F64;
     if (is_float(type))
-        return number_to_bits(type, number, is_real);
+        return type_number_to_bits(type, number, is_real);
     if (is_real)
-        fail(loader, text, "a value of type %s is an integer, not '%.*s'", type_name(type),
-             QUOTE(text));
+        error_raise(errors, text, "a value of type %s is an integer, not '%.*s'", type_name(type),
+                    QUOTE(text));
     if (type == PRED)
         return number.integer != 0;
     int width = type_bits(type);
     if (width < 64 &&
         (number.integer >= (int64_t)bit(width) || number.integer < -(int64_t)bit(width - 1)))
-        fail(loader, text, "overflow: '%.*s' does not fit in %s", QUOTE(text), type_name(type));
+        error_raise(errors, text, "overflow: '%.*s' does not fit in %s", QUOTE(text),
+                    type_name(type));
     return (uint64_t)number.integer;
 }

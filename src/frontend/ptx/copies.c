@@ -1,8 +1,8 @@
 /* The operands of cp.async and cp.async.bulk, and of the instructions that wait for them. */
 #include "frontend/ptx/parser.h"
 
-static void parse_bracketed(Parser *parser, Instruction *access, Space space) {
-    access->form.space = space;
+static void parse_bracketed(Parser *parser, Instruction *access, StateSpace space) {
+    access->modifiers.space = space;
     if (parser->lexer.kind != '[')
         lexer_fail(&parser->lexer, "an address in brackets");
     parse_address(parser, access);
@@ -10,8 +10,8 @@ static void parse_bracketed(Parser *parser, Instruction *access, Space space) {
 
 /* addresses = "[" to "]" "," "[" from "]" ","
  * The second address keeps its offset as a source, since an instruction has room for just one. */
-static void parse_addresses(Parser *parser, Instruction *copy, Space to) {
-    Instruction load = helper_of(copy, OP_ld, copy->form.type);
+static void parse_addresses(Parser *parser, Instruction *copy, StateSpace to) {
+    Instruction load = helper_of(copy, OP_ld, copy->modifiers.type);
     parse_bracketed(parser, copy, to);
     lexer_expect(&parser->lexer, ',', "','");
     parse_bracketed(parser, &load, to == SPACE_SHARED ? SPACE_GLOBAL : SPACE_SHARED);
@@ -23,13 +23,13 @@ static void parse_addresses(Parser *parser, Instruction *copy, Space to) {
 /* operands = addresses size ["," "[" mbarrier "]"] ["," policy]
  * The ISA defines the end of a copy to shared memory as a complete_tx of its size. */
 Instruction parse_bulk_copy_operands(Parser *parser, Instruction *copy) {
-    parse_addresses(parser, copy, copy->form.space);
+    parse_addresses(parser, copy, copy->modifiers.space);
     add_operand(parser, copy, false, U32);
-    copy->form.skips_l1 = true;
-    if (copy->form.space == SPACE_GLOBAL)
+    copy->modifiers.skips_l1 = true;
+    if (copy->modifiers.space == SPACE_GLOBAL)
         return (Instruction){0};
     Instruction completion = helper_of(copy, OP_mbarrier_complete__tx, B64);
-    completion.effects |= COPIES;
+    completion.effects |= ASYNC_COPY;
     lexer_expect(&parser->lexer, ',', "',' and an mbarrier");
     parse_bracketed(parser, &completion, SPACE_SHARED);
     *APPEND(parser->arena, completion.sources) = copy->sources.items[COPY_SIZE];
@@ -41,24 +41,25 @@ Instruction parse_bulk_copy_operands(Parser *parser, Instruction *copy) {
 void parse_copy_operands(Parser *parser, Instruction *copy) {
     Lexer *lexer = &parser->lexer;
     parse_addresses(parser, copy, SPACE_SHARED);
-    copy->form.space = SPACE_GLOBAL;
+    copy->modifiers.space = SPACE_GLOBAL;
     Span text = lexer->token;
     int64_t size = parse_integer(parser, lexer, "the size of a copy", 4, 16);
-    if ((size & (size - 1)) || (copy->form.skips_l1 && size != 16))
-        fail(parser->loader, text, "cp.async.ca copies 4, 8 or 16 bytes, and cp.async.cg 16");
+    if ((size & (size - 1)) || (copy->modifiers.skips_l1 && size != 16))
+        error_raise(parser->errors, text,
+                    "cp.async.ca copies 4, 8 or 16 bytes, and cp.async.cg 16");
     Operand whole = constant(U32, (uint64_t)size);
     *APPEND(parser->arena, copy->sources) = whole;
     Lexer ahead = *lexer;
     if (lexer_accept(&ahead, ','))
         lexer_take_operand(&ahead);
-    if (lexer->kind != ',' || (copy->form.has_policy && ahead.kind != ',')) {
+    if (lexer->kind != ',' || (copy->modifiers.has_policy && ahead.kind != ',')) {
         *APPEND(parser->arena, copy->sources) = whole;
         return;
     }
     lexer_take(lexer);
     int reg = find_register(parser, lexer->token);
     bool is_predicate =
-        lexer->kind == '!' || (reg >= 0 && parser->kernel.registers.items[reg].predicate);
+        lexer->kind == '!' || (reg >= 0 && parser->kernel.registers.items[reg].is_predicate);
     add_operand(parser, copy, false, is_predicate ? PRED : U32);
 }
 
@@ -78,7 +79,7 @@ void await_copy_groups(Parser *parser, Instruction *instruction) {
     if (instruction->opcode == OP_cp_async_wait__group) {
         Operand newest = instruction->sources.items[0];
         if (newest.kind != OPERAND_CONSTANT)
-            fail(parser->loader, instruction->text, "cp.async.wait_group takes a constant");
+            error_raise(parser->errors, instruction->text, "cp.async.wait_group takes a constant");
         index = 1 + (int)MIN((uint32_t)newest.value, MAX_COPY_GROUPS);
     }
     Operand group = register_operand(group_register(parser, index), U32);

@@ -8,11 +8,11 @@ void set_opcode(Instruction *instruction, Opcode opcode) {
 }
 
 Instruction helper_of(const Instruction *site, Opcode opcode, Type type) {
-    Instruction helper = {.form.type = type,
-                          .guard = site->guard,
+    Instruction helper = {.modifiers.type = type,
+                          .predicate = site->predicate,
                           .array = -1,
                           .line = site->line,
-                          .origin = site->origin,
+                          .source_line = site->source_line,
                           .text = site->text};
     set_opcode(&helper, opcode);
     return helper;
@@ -34,7 +34,7 @@ static void add_offsets(Parser *parser, Instruction *instruction) {
             return;
         }
         Instruction add = helper_of(instruction, OP_add, source.type);
-        add.guard = (Operand){0};
+        add.predicate = (Operand){0};
         *APPEND(parser->arena, add.sources) = source;
         *APPEND(parser->arena, add.sources) = offset;
         *APPEND(parser->arena, add.results) = instruction->sources.items[i] =
@@ -58,13 +58,13 @@ static void note_uses(Parser *parser, const Instruction *instruction) {
 void add_instruction(Parser *parser, Instruction instruction) {
     add_offsets(parser, &instruction);
     if (parser->kernel.code.count == MAX_INSTRUCTIONS)
-        fail(parser->loader, instruction.text,
-             "this kernel has more instructions than the limit of %s",
-             grouped(MAX_INSTRUCTIONS).text);
+        error_raise(parser->errors, instruction.text,
+                    "this kernel has more instructions than the limit of %s",
+                    phrase_number(MAX_INSTRUCTIONS).text);
     /* Machine code reads parameters and constants as plain operands. */
-    if (instruction.form.space == SPACE_PARAM || instruction.form.space == SPACE_CONST)
-        instruction.effects &= ~REQUESTS;
-    instruction.op_class = class_of(&instruction);
+    if (instruction.modifiers.space == SPACE_PARAM || instruction.modifiers.space == SPACE_CONST)
+        instruction.effects &= ~MEMORY_REQUEST;
+    instruction.op_class = instruction_class(&instruction);
     instruction.label = parser->label;
     parser->label = (Span){0};
     note_uses(parser, &instruction);

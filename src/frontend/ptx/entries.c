@@ -5,14 +5,14 @@
 
 typedef Phrase Naming(Span mangled);
 /* From the shortest. */
-static Naming *const NAMINGS[] = {plain_name, full_name, declared_name};
+static Naming *const NAMINGS[] = {demangle_plain, demangle_full, demangle_with_parameters};
 
 /* The shortest of its names that no other kernel of the module has. */
-static Phrase distinct_name(const Parser *parser, const Function *entry) {
+static Phrase distinct_name(const Parser *parser, const PtxFunction *entry) {
     for (size_t i = 0; i < COUNT(NAMINGS); i++) {
         Phrase name = NAMINGS[i](entry->name);
         int bearers = 0;
-        EACH (const Function, other, parser->functions)
+        EACH (const PtxFunction, other, parser->functions)
             bearers += other->is_entry && strcmp(NAMINGS[i](other->name).text, name.text) == 0;
         if (bearers == 1)
             return name;
@@ -31,8 +31,8 @@ static bool equal_but_for_spaces(Span typed, const char *name) {
 }
 
 /* Its namespaces may be left out. */
-static bool is_named(const Function *function, Span typed) {
-    Phrase plain = plain_name(function->name);
+static bool is_named(const PtxFunction *function, Span typed) {
+    Phrase plain = demangle_plain(function->name);
     const char *colon = strrchr(plain.text, ':');
     size_t scope = colon ? (size_t)(colon + 1 - plain.text) : 0;
     for (size_t i = 0; i < COUNT(NAMINGS); i++) {
@@ -45,17 +45,17 @@ static bool is_named(const Function *function, Span typed) {
 }
 
 /* Merely including CUB or Thrust adds a kernel to a module. */
-static bool is_library_kernel(const Function *function) {
-    Phrase name = plain_name(function->name);
+static bool is_library_kernel(const PtxFunction *function) {
+    Phrase name = demangle_plain(function->name);
     Span rest = span_literal(name.text), outermost = span_cut(&rest, "::");
     return rest.at && (span_equals(outermost, "cub") || span_equals(outermost, "thrust"));
 }
 
 /* Whether the kernel is among those that are meant when no name is given. */
-static bool is_candidate(const Parser *parser, const Function *function) {
+static bool is_candidate(const Parser *parser, const PtxFunction *function) {
     if (!is_library_kernel(function))
         return true;
-    EACH (const Function, other, parser->functions)
+    EACH (const PtxFunction, other, parser->functions)
         if (other->is_entry && !is_library_kernel(other))
             return false;
     return true;
@@ -64,25 +64,25 @@ static bool is_candidate(const Parser *parser, const Function *function) {
 /* As many as a message has room for, of those that have the name; of all if it is empty. */
 static Phrase list_entries(const Parser *parser, Span typed) {
     Phrase list = {""};
-    EACH (const Function, function, parser->functions)
+    EACH (const PtxFunction, function, parser->functions)
         if (function->is_entry && strlen(list.text) + 1 < sizeof list.text &&
             (typed.length ? is_named(function, typed) : is_candidate(parser, function)))
             phrase_add(&list, "%s%s", *list.text ? ", " : "", distinct_name(parser, function).text);
     return list;
 }
 
-static const Function *choose_entry(Parser *parser, Span wanted, Span place) {
-    EACH (const Function, function, parser->functions)
+static const PtxFunction *choose_entry(Parser *parser, Span wanted, Span place) {
+    EACH (const PtxFunction, function, parser->functions)
         if (function->is_entry && function->name.length == wanted.length &&
             memcmp(function->name.at, wanted.at, wanted.length) == 0)
             return function;
-    const Function *chosen = NULL;
+    const PtxFunction *chosen = NULL;
     int matches = 0;
     Nearest nearest = {.typed = wanted};
-    EACH (const Function, function, parser->functions) {
+    EACH (const PtxFunction, function, parser->functions) {
         if (!function->is_entry)
             continue;
-        nearest_offer(&nearest, plain_name(function->name).text);
+        nearest_offer(&nearest, demangle_plain(function->name).text);
         if (wanted.length ? is_named(function, wanted) : is_candidate(parser, function)) {
             chosen = function;
             matches++;
@@ -92,15 +92,15 @@ static const Function *choose_entry(Parser *parser, Span wanted, Span place) {
         return chosen;
     Phrase all = list_entries(parser, (Span){0});
     if (!*all.text)
-        fail(parser->loader, place, "this module has no kernel (no .entry)");
+        error_raise(parser->errors, place, "this module has no kernel (no .entry)");
     if (!wanted.length)
-        fail(parser->loader, place, "this module has several kernels; choose one with 'entry': %s",
-             all.text);
+        error_raise(parser->errors, place,
+                    "this module has several kernels; choose one with 'entry': %s", all.text);
     if (matches > 1)
-        fail(parser->loader, wanted, "'%.*s' names several kernels; choose one of %s",
-             QUOTE(wanted), list_entries(parser, wanted).text);
-    fail(parser->loader, wanted, "there is no kernel called '%.*s' (the module has %s)%s",
-         QUOTE(wanted), all.text, nearest_hint(&nearest).text);
+        error_raise(parser->errors, wanted, "'%.*s' names several kernels; choose one of %s",
+                    QUOTE(wanted), list_entries(parser, wanted).text);
+    error_raise(parser->errors, wanted, "there is no kernel called '%.*s' (the module has %s)%s",
+                QUOTE(wanted), all.text, nearest_hint(&nearest).text);
 }
 
 static bool same_part(Naming *naming, Span mangled, Span other) {
@@ -108,18 +108,18 @@ static bool same_part(Naming *naming, Span mangled, Span other) {
 }
 
 static Phrase unqualified_name(Span mangled) {
-    Phrase name = plain_name(mangled);
+    Phrase name = demangle_plain(mangled);
     const char *colon = strrchr(name.text, ':');
     return colon ? phrase("%s", colon + 1) : name;
 }
 
 static Phrase parameter_types(Span mangled) {
-    Phrase name = declared_name(mangled);
+    Phrase name = demangle_with_parameters(mangled);
     const char *bracket = strchr(name.text, '(');
     return bracket ? phrase("%s", bracket) : name;
 }
 
-static int count_parameters(const Function *function) {
+static int count_parameters(const PtxFunction *function) {
     Span rest = function->parameters.token;
     if (function->parameters.kind == TOKEN_END)
         return 0;
@@ -132,7 +132,7 @@ static int count_parameters(const Function *function) {
 
 /* Each sign outweighs all that follow it. A mangled `entry` also spells the parameters' types,
  * which a right kernel may declare otherwise. */
-static int likeness(const Function *function, const EntryWish *wish) {
+static int likeness(const PtxFunction *function, const EntryHints *wish) {
     bool is_mangled = wish->entry.length && span_find(wish->entry, "_Z") == wish->entry.at;
     Span name = function->name, like = is_mangled ? wish->entry : wish->like;
     bool has_name = same_part(unqualified_name, name, like);
@@ -140,17 +140,17 @@ static int likeness(const Function *function, const EntryWish *wish) {
         (is_mangled ? !has_name : wish->entry.length && !is_named(function, wish->entry)))
         return -1;
     bool signs[] = {has_name, count_parameters(function) == wish->parameter_count,
-                    same_part(full_name, name, like), same_part(parameter_types, name, like)};
+                    same_part(demangle_full, name, like), same_part(parameter_types, name, like)};
     int score = 0;
     for (size_t i = 0; i < COUNT(signs); i++)
         score = 2 * score + signs[i];
     return score;
 }
 
-Span module_likeliest_entry(const Module *module, const EntryWish *wish) {
+Span ptx_module_likeliest_entry(const PtxModule *module, const EntryHints *wish) {
     Span chosen = {0};
     int best = -1;
-    EACH (const Function, function, module->top.functions) {
+    EACH (const PtxFunction, function, module->top.functions) {
         int score = likeness(function, wish);
         if (score >= best)
             chosen = score > best ? function->name : (Span){0};
@@ -169,13 +169,14 @@ static void parse_tuning(Parser *parser, Lexer lexer) {
         Lexer numbers = lexer;
         Span word = lexer_take(&numbers);
         if (span_find(word, "cluster"))
-            fail(parser->loader, word,
-                 "'%.*s' is not supported: Warploom does not model block clusters", QUOTE(word));
-        int directive = choose_word(parser->loader, word, "directive", known);
+            error_raise(parser->errors, word,
+                        "'%.*s' is not supported: Warploom does not model block clusters",
+                        QUOTE(word));
+        int directive = names_choose_word(parser->errors, word, "directive", known);
         int64_t size[3] = {1, 1, 1}, product = 1;
         for (int axis = 0; axis < 3 && numbers.kind == TOKEN_NUMBER; axis++) {
             product *= size[axis] =
-                expr_in_range(parser->loader, lexer_take(&numbers), parser->constants,
+                expr_in_range(parser->errors, lexer_take(&numbers), parser->constants,
                               "this number", 1, INT32_MAX / product);
             lexer_accept(&numbers, ',');
         }
@@ -189,8 +190,8 @@ static void parse_tuning(Parser *parser, Lexer lexer) {
 static void declare_parameter(Parser *parser, Variable variable) {
     Kernel *kernel = &parser->kernel;
     if (kernel->parameters.count == MAX_ARGUMENTS)
-        fail(parser->loader, variable.name, "this kernel has more parameters than the limit of %d",
-             MAX_ARGUMENTS);
+        error_raise(parser->errors, variable.name,
+                    "this kernel has more parameters than the limit of %d", MAX_ARGUMENTS);
     Parameter parameter = {.name = variable.name,
                            .type = variable.type,
                            .offset = round_up(kernel->parameter_bytes, variable.alignment),
@@ -198,8 +199,8 @@ static void declare_parameter(Parser *parser, Variable variable) {
                            .is_aggregate = variable.is_aggregate};
     kernel->parameter_bytes = parameter.offset + parameter.bytes;
     if (kernel->parameter_bytes > MAX_ARRAY_BYTES)
-        fail(parser->loader, variable.name, "the parameters take more than the limit of %s",
-             byte_size(MAX_ARRAY_BYTES).text);
+        error_raise(parser->errors, variable.name, "the parameters take more than the limit of %s",
+                    phrase_bytes(MAX_ARRAY_BYTES).text);
     variable.parameter = kernel->parameters.count;
     variable.offset = (uint64_t)parameter.offset;
     declare_variable(parser, variable);
@@ -207,13 +208,13 @@ static void declare_parameter(Parser *parser, Variable variable) {
 }
 
 void parse_entry(Parser *parser, Span name, Span place) {
-    const Function *entry = choose_entry(parser, name, place);
+    const PtxFunction *entry = choose_entry(parser, name, place);
     parser->kernel.entry = entry->name;
     parser->kernel.name =
         span_string(parser->arena, span_literal(distinct_name(parser, entry).text));
-    parse_tuning(parser, lexer_resume(parser->loader, entry->tuning));
+    parse_tuning(parser, lexer_resume(parser->errors, entry->tuning));
     open_scope(parser, entry->translation->scope);
-    for (Lexer list = lexer_resume(parser->loader, entry->parameters); next_in_list(&list);)
+    for (Lexer list = lexer_resume(parser->errors, entry->parameters); next_in_list(&list);)
         declare_parameter(parser, parse_variable(parser, &list));
     read_mangled_types(&parser->kernel);
     parse_body(parser, entry);

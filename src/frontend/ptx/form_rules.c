@@ -4,70 +4,72 @@
 
 enum { MOST_VECTOR_BYTES = 32 };
 
-static bool mode_suits(Opcode opcode, const Form *form) {
-    bool bitwise = form->mode >= REDUCE_AND && form->mode <= REDUCE_XOR;
+static bool mode_suits(Opcode opcode, const Modifiers *modifiers) {
+    bool bitwise = modifiers->mode >= REDUCE_AND && modifiers->mode <= REDUCE_XOR;
     switch (opcode) {
     case OP_atom:
     case OP_red:
-        if (form->mode == REDUCE_POPC || (opcode == OP_red && form->mode >= REDUCE_EXCH))
+        if (modifiers->mode == REDUCE_POPC || (opcode == OP_red && modifiers->mode >= REDUCE_EXCH))
             return false;
-        if (form->vector && (!is_float(form->type) || form->mode > REDUCE_MAX))
+        if (modifiers->vector && (!is_float(modifiers->type) || modifiers->mode > REDUCE_MAX))
             return false;
-        return !is_float(form->type) || form->mode <= REDUCE_MAX || form->mode >= REDUCE_EXCH;
-    case OP_redux: return form->mode <= REDUCE_XOR;
+        return !is_float(modifiers->type) || modifiers->mode <= REDUCE_MAX ||
+               modifiers->mode >= REDUCE_EXCH;
+    case OP_redux: return modifiers->mode <= REDUCE_XOR;
     case OP_bar_red:
-        return form->type == PRED ? bitwise && form->mode != REDUCE_XOR : form->mode == REDUCE_POPC;
-    case OP_match: return form->mode <= VOTE_ANY;
-    case OP_vote: return (form->mode == VOTE_BALLOT) == (form->type != PRED);
+        return modifiers->type == PRED ? bitwise && modifiers->mode != REDUCE_XOR
+                                       : modifiers->mode == REDUCE_POPC;
+    case OP_match: return modifiers->mode <= VOTE_ANY;
+    case OP_vote: return (modifiers->mode == VOTE_BALLOT) == (modifiers->type != PRED);
     case OP_cp_async_bulk:
     case OP_cvta:
-    case OP_isspacep: return form->space != SPACE_GENERIC;
-    case OP_mov: return form->vector <= 4;
-    case OP_st: return form->space != SPACE_CONST;
-    case OP_cvt_pack: return form->second_type == S32 && form->saturate;
+    case OP_isspacep: return modifiers->space != SPACE_GENERIC;
+    case OP_mov: return modifiers->vector <= 4;
+    case OP_st: return modifiers->space != SPACE_CONST;
+    case OP_cvt_pack: return modifiers->second_type == S32 && modifiers->saturate;
     default:
-        return !is_video(opcode) || video_ways(opcode) == 1 || !form->combine ||
-               (form->combine == REDUCE_ADD && !form->saturate);
+        return !is_video(opcode) || video_ways(opcode) == 1 || !modifiers->combine ||
+               (modifiers->combine == REDUCE_ADD && !modifiers->saturate);
     }
 }
 
 /* What only some of the narrow floats and the pairs take, and what they do not take. */
-static bool narrow_modifiers_suit(Opcode opcode, const Form *form) {
-    Type type = form->type, source = form->second_type;
-    if (form->relu &&
-        (form->saturate ||
+static bool narrow_modifiers_suit(Opcode opcode, const Modifiers *modifiers) {
+    Type type = modifiers->type, source = modifiers->second_type;
+    if (modifiers->relu &&
+        (modifiers->saturate ||
          !(opcode == OP_min || opcode == OP_max ? type == S32 || type == S16X2 : is_narrow(type))))
         return false;
-    if (form->xor_signs && !form->absolute)
+    if (modifiers->xor_signs && !modifiers->absolute)
         return false;
     if (opcode == OP_set && (is_pair(type) || is_pair(source)))
         return is_pair(source) && (type == source || has_bit(INT32, type));
     if (opcode != OP_cvt)
-        return !is_narrow(type) || form->round <= ROUND_NEAREST;
+        return !is_narrow(type) || modifiers->round <= ROUND_NEAREST;
     if (is_pair(source) || source == TF32 || ((is_pair(type) || type == TF32) && source != F32))
         return false;
-    return (!form->finite || is_narrow(type)) &&
-           (form->round != ROUND_NEAREST_AWAY || type == TF32);
+    return (!modifiers->satfinite || is_narrow(type)) &&
+           (modifiers->round != ROUND_NEAREST_AWAY || type == TF32);
 }
 
-static bool modifiers_suit_type(Opcode opcode, const Form *form) {
-    bool real = is_float(form->type) || is_float(form->second_type);
-    if (real ? form->part || form->carry
-             : form->round || form->ftz || form->approximate || form->absolute)
+static bool modifiers_suit_type(Opcode opcode, const Modifiers *modifiers) {
+    bool real = is_float(modifiers->type) || is_float(modifiers->second_type);
+    if (real ? modifiers->part || modifiers->carry
+             : modifiers->round || modifiers->ftz || modifiers->approximate || modifiers->absolute)
         return false;
-    if (form->part == PART_WIDE &&
-        (type_bytes(form->type) == 8 || form->carry || (opcode != OP_mul && opcode != OP_mad)))
+    if (modifiers->part == PART_WIDE && (type_bytes(modifiers->type) == 8 || modifiers->carry ||
+                                         (opcode != OP_mul && opcode != OP_mad)))
         return false;
-    if (form->vector * type_bytes(form->type) > MOST_VECTOR_BYTES ||
-        (form->carry && is_pair(form->type)))
+    if (modifiers->vector * type_bytes(modifiers->type) > MOST_VECTOR_BYTES ||
+        (modifiers->carry && is_pair(modifiers->type)))
         return false;
-    return real || !form->saturate || opcode == OP_cvt || opcode == OP_cvt_pack ||
-           is_video(opcode) || form->type == S32;
+    return real || !modifiers->saturate || opcode == OP_cvt || opcode == OP_cvt_pack ||
+           is_video(opcode) || modifiers->type == S32;
 }
 
-bool modifiers_go_together(Opcode opcode, const Form *form) {
-    return mode_suits(opcode, form) && modifiers_suit_type(opcode, form) &&
-           narrow_modifiers_suit(opcode, form);
+bool modifiers_go_together(Opcode opcode, const Modifiers *modifiers) {
+    return mode_suits(opcode, modifiers) && modifiers_suit_type(opcode, modifiers) &&
+           narrow_modifiers_suit(opcode, modifiers);
 }
 
 static Phrase types_in(int types) {
@@ -77,37 +79,39 @@ static Phrase types_in(int types) {
     return list;
 }
 
-int types_given(const Form *form) {
-    return !!form->type + !!form->second_type + !!form->third_type + !!form->fourth_type;
+int types_given(const Modifiers *modifiers) {
+    return !!modifiers->type + !!modifiers->second_type + !!modifiers->third_type +
+           !!modifiers->fourth_type;
 }
 
 /* An untyped opcode may have none. */
-static int types_wanted(Opcode opcode, const Form *form) {
+static int types_wanted(Opcode opcode, const Modifiers *modifiers) {
     if (is_video(opcode))
-        return OPCODES[opcode].modifiers & M_COMPARE ? 2 : 3;
+        return OPCODES[opcode].modifier_groups & M_COMPARE ? 2 : 3;
     if (opcode == OP_cvt_pack)
-        return type_bits(form->type) == 16 ? 2 : 3;
+        return type_bits(modifiers->type) == 16 ? 2 : 3;
     if (OPCODES[opcode].op_class == CLASS_TENSOR)
-        return opcode == OP_wmma_mma && types_given(form) == 2 ? 2 : 4;
+        return opcode == OP_wmma_mma && types_given(modifiers) == 2 ? 2 : 4;
     return strchr(OPCODES[opcode].operands, 's') || OPCODES[opcode].op_class == CLASS_TEXTURE ? 2
                                                                                               : 1;
 }
 
-void check_types(Loader *loader, Span word, Opcode opcode, const Form *form) {
+void check_types(ErrorContext *errors, Span word, Opcode opcode, const Modifiers *modifiers) {
     static const char *const counts[] = {
         [1] = "takes only one type",
         [2] = "needs two types, as in cvt.f32.s32: the result's, then the source's",
         [3] = "needs three types: the result's, then the sources'",
         [4] = "needs four types: those of D, A, B and C"};
-    int types = OPCODES[opcode].types, wanted = types_wanted(opcode, form);
+    int types = OPCODES[opcode].types, wanted = types_wanted(opcode, modifiers);
     int of_sources = (opcode == OP_cvt_pack ? INT32 : types) | UNTYPED;
-    if (!has_bit(types, form->type) || (wanted > 1 && !(has_bit(of_sources, form->second_type) &&
-                                                        has_bit(of_sources, form->third_type))))
-        fail(loader, word,
-             types == UNTYPED ? "'%s' takes no type%s" : "'%s' needs one of the types%s",
-             opcode_name(opcode).text, types_in(types).text);
-    if (MAX(types_given(form), 1) != wanted)
-        fail(loader, word, "'%s' %s", opcode_name(opcode).text,
-             is_video(opcode) && wanted == 2 ? "needs two types: those of its sources"
-                                             : counts[wanted]);
+    if (!has_bit(types, modifiers->type) ||
+        (wanted > 1 && !(has_bit(of_sources, modifiers->second_type) &&
+                         has_bit(of_sources, modifiers->third_type))))
+        error_raise(errors, word,
+                    types == UNTYPED ? "'%s' takes no type%s" : "'%s' needs one of the types%s",
+                    opcode_name(opcode).text, types_in(types).text);
+    if (MAX(types_given(modifiers), 1) != wanted)
+        error_raise(errors, word, "'%s' %s", opcode_name(opcode).text,
+                    is_video(opcode) && wanted == 2 ? "needs two types: those of its sources"
+                                                    : counts[wanted]);
 }

@@ -15,9 +15,9 @@ void parse_function(Parser *parser, bool is_entry, Linkage linkage) {
     Lexer *lexer = &parser->lexer;
     if (lexer_accept_directive(lexer, ".attribute"))
         lexer_take_group(lexer, '(');
-    Function function = {.is_entry = is_entry,
-                         .results = lexer_take_group(lexer, '('),
-                         .translation = parser->translation};
+    PtxFunction function = {.is_entry = is_entry,
+                            .results = lexer_take_group(lexer, '('),
+                            .translation = parser->translation};
     function.name = lexer_expect(lexer, TOKEN_WORD, "the function's name");
     function.parameters = lexer_take_group(lexer, '(');
     function.tuning = *lexer;
@@ -34,12 +34,12 @@ void parse_function(Parser *parser, bool is_entry, Linkage linkage) {
     *APPEND(parser->arena, parser->functions) = function;
 }
 
-const Function *find_function(const Parser *parser, Span name) {
+const PtxFunction *find_function(const Parser *parser, Span name) {
     const Name *found = FIND_IN_SCOPES(parser->scope, functions, name);
     return found ? &parser->functions.items[found->value] : NULL;
 }
 
-Operand function_address(const Parser *parser, const Function *function) {
+Operand function_address(const Parser *parser, const PtxFunction *function) {
     int64_t number = function - parser->functions.items;
     return constant(U64, function->length ? FUNCTION_BASE + number * FUNCTION_STEP : 0);
 }
@@ -55,14 +55,14 @@ bool next_in_list(Lexer *list) {
     return true;
 }
 
-void parse_body(Parser *parser, const Function *function) {
+void parse_body(Parser *parser, const PtxFunction *function) {
     Lexer caller = parser->lexer;
     Scope *outer_body = parser->body;
     parser->work += function->length;
     parser->body = parser->scope;
-    const Translation *outer_text = parser->current;
+    const TranslationUnit *outer_text = parser->current;
     parser->current = function->translation;
-    parser->lexer = lexer_resume(parser->loader, function->body);
+    parser->lexer = lexer_resume(parser->errors, function->body);
     Expansion expansion = {function, parser->expansion, parser->location.in_library};
     parser->expansion = &expansion;
     lexer_take(&parser->lexer);

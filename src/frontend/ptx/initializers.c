@@ -9,15 +9,15 @@ static Operand parse_pointer(Parser *parser, Lexer *lexer) {
         lexer_expect(lexer, ')', "')'");
     }
     Variable *target = find_variable(parser, name);
-    const Function *function = find_function(parser, name);
+    const PtxFunction *function = find_function(parser, name);
     if (!target && function)
         return function_address(parser, function);
     if (!target)
-        fail(parser->loader, name, "'%.*s' is no variable and no function", QUOTE(name));
+        error_raise(parser->errors, name, "'%.*s' is no variable and no function", QUOTE(name));
     enter_nesting(parser, name);
     Operand pointer = variable_address(parser, target);
     parser->nesting--;
-    pointer.value |= window_of(target->space);
+    pointer.value |= space_window(target->space);
     if (lexer->kind == '+')
         pointer.value += (uint64_t)parse_integer(parser, lexer, "an offset", INT32_MIN, INT32_MAX);
     return pointer;
@@ -34,7 +34,8 @@ static Operand parse_value(Parser *parser, Lexer *lexer, Type type, int *shift) 
     uint64_t mask = parse_constant(parser, word, U64);
     *shift = mask ? lowest_bit(mask) : 0;
     if (*shift % 8 || mask >> *shift != UINT8_MAX || type_bytes(type) != 1)
-        fail(parser->loader, word, "a mask takes one byte for an array of bytes, as 0xFF00 does");
+        error_raise(parser->errors, word,
+                    "a mask takes one byte for an array of bytes, as 0xFF00 does");
     Lexer inside = lexer_take_group(lexer, '(');
     inside.end = lexer->taken - 1;
     lexer_take(&inside);
@@ -45,18 +46,19 @@ static Operand parse_value(Parser *parser, Lexer *lexer, Type type, int *shift) 
 
 void initialize(Parser *parser, const Variable *variable) {
     if (variable->length > MAX_FILE_BYTES)
-        fail(parser->loader, variable->name, "a variable with an initializer is limited to %s",
-             counted(MAX_FILE_BYTES, "element").text);
+        error_raise(parser->errors, variable->name,
+                    "a variable with an initializer is limited to %s",
+                    phrase_count(MAX_FILE_BYTES, "element").text);
     int size = type_bytes(variable->type), depth = 0;
     uint8_t *contents = arena_take(parser->arena, variable->length, size);
-    Lexer lexer = lexer_resume(parser->loader, variable->initializer);
+    Lexer lexer = lexer_resume(parser->errors, variable->initializer);
     int64_t count = 0;
     do {
         while (lexer_accept(&lexer, '{'))
             depth++;
         if (count == variable->length)
-            fail(parser->loader, lexer.token, "there are more values than '%.*s' holds",
-                 QUOTE(variable->name));
+            error_raise(parser->errors, lexer.token, "there are more values than '%.*s' holds",
+                        QUOTE(variable->name));
         int shift = 0;
         Operand value = parse_value(parser, &lexer, variable->type, &shift);
         if (value.kind == OPERAND_ADDRESS)

@@ -9,7 +9,7 @@ enum { MOST_PACKED = 4 };
 static Instruction blank_instruction(Parser *parser) {
     return (Instruction){.array = -1,
                          .line = parser->lexer.line,
-                         .origin = current_origin(parser),
+                         .source_line = current_origin(parser),
                          .text = parser->lexer.token};
 }
 
@@ -28,14 +28,14 @@ static int count_listed(Lexer lexer) {
 /* values = operand | list */
 static void parse_values(Parser *parser, Instruction *instruction, bool is_result, Type type) {
     Lexer *lexer = &parser->lexer;
-    int count = instruction->form.vector;
+    int count = instruction->modifiers.vector;
     int listed = lexer->kind == '{'              ? count_listed(*lexer)
                  : instruction->opcode == OP_mov ? vector_width(parser, lexer->token)
                                                  : 0;
     if (instruction->opcode == OP_mov && listed && !count && !instruction->packs) {
         count = listed;
         if ((count != 2 && count != 4) || type_bytes(type) < count)
-            fail(parser->loader, lexer->token, "mov packs or unpacks 2 or 4 values");
+            error_raise(parser->errors, lexer->token, "mov packs or unpacks 2 or 4 values");
         instruction->packs = true;
         type = (Type)(B8 + lowest_bit(type_bytes(type) / count));
     }
@@ -46,23 +46,23 @@ static void parse_values(Parser *parser, Instruction *instruction, bool is_resul
 }
 
 static void parse_operand(Parser *parser, Instruction *instruction, char role) {
-    const Form *form = &instruction->form;
-    Type widened = form->part == PART_WIDE ? type_doubled(form->type) : form->type;
+    const Modifiers *modifiers = &instruction->modifiers;
+    Type widened = modifiers->part == PART_WIDE ? type_doubled(modifiers->type) : modifiers->type;
     switch (role) {
     case 'd': parse_values(parser, instruction, true, widened); break;
     case 'u': add_operand(parser, instruction, true, U32); break;
     case 'p': add_operand(parser, instruction, true, PRED); break;
     case 'w': add_operand(parser, instruction, false, widened); break;
-    case 's': add_operand(parser, instruction, false, form->second_type); break;
+    case 's': add_operand(parser, instruction, false, modifiers->second_type); break;
     case 'n': add_operand(parser, instruction, false, U32); break;
     case 'f': add_operand(parser, instruction, false, F32); break;
     case 'q': add_operand(parser, instruction, false, PRED); break;
-    case 'k': instruction->members = parse_source(parser, U32); break;
+    case 'k': instruction->member_mask = parse_source(parser, U32); break;
     case 'l':
         add_jump(parser, instruction, lexer_expect(&parser->lexer, TOKEN_WORD, "a label"));
         break;
     case 'm': parse_address(parser, instruction); break;
-    default: parse_values(parser, instruction, false, form->type);
+    default: parse_values(parser, instruction, false, modifiers->type);
     }
 }
 
@@ -75,9 +75,10 @@ static _Noreturn void fail_operand_count(Parser *parser, const Instruction *inst
         least -= *role == '*';
         least += !strchr("|?c*", *role) && !memchr(info->operands, '?', role - info->operands);
     }
-    fail(parser->loader, where, "'%s' takes %s%s, with commas between",
-         opcode_name(instruction->opcode).text, least < most ? phrase("%d to ", least).text : "",
-         counted(most, "operand").text);
+    error_raise(parser->errors, where, "'%s' takes %s%s, with commas between",
+                opcode_name(instruction->opcode).text,
+                least < most ? phrase("%d to ", least).text : "",
+                phrase_count(most, "operand").text);
 }
 
 static bool two_operands_follow(Lexer lexer) {
@@ -93,7 +94,7 @@ static void parse_operands(Parser *parser, Instruction *instruction) {
     for (const char *role = OPCODES[instruction->opcode].operands; *role; role++) {
         if (*role == '?') {
             optional = true;
-            if (instruction->form.has_policy && !two_operands_follow(*lexer))
+            if (instruction->modifiers.has_policy && !two_operands_follow(*lexer))
                 break;
         } else if (*role == '*') {
             role += !two_operands_follow(*lexer);
@@ -115,9 +116,9 @@ static void parse_operands(Parser *parser, Instruction *instruction) {
             lexer_fail(lexer, "','");
         }
     }
-    if (lexer->kind == ',' && !instruction->form.has_policy)
+    if (lexer->kind == ',' && !instruction->modifiers.has_policy)
         fail_operand_count(parser, instruction, lexer->token);
-    if (instruction->form.carry)
+    if (instruction->modifiers.carry)
         *APPEND(parser->arena, instruction->results) =
             written_register(parser, hidden_register(parser, CARRY), U32);
 }
@@ -125,53 +126,55 @@ static void parse_operands(Parser *parser, Instruction *instruction) {
 static void note_barrier(Parser *parser, const Instruction *instruction) {
     Operand number = instruction->sources.count ? instruction->sources.items[0] : constant(U32, 0);
     if (number.kind == OPERAND_CONSTANT && number.value >= MAX_BARRIERS)
-        fail(parser->loader, instruction->text, "a block's barriers are numbered 0 to %d",
-             MAX_BARRIERS - 1);
+        error_raise(parser->errors, instruction->text, "a block's barriers are numbered 0 to %d",
+                    MAX_BARRIERS - 1);
     int count = number.kind == OPERAND_CONSTANT ? (int)number.value + 1 : MAX_BARRIERS;
     parser->kernel.barriers = MAX(parser->kernel.barriers, count);
 }
 
 static void check_operands(Parser *parser, Instruction *instruction) {
-    Form *form = &instruction->form;
+    Modifiers *modifiers = &instruction->modifiers;
     int sources = instruction->sources.count;
     if (instruction->effects & SYNCS_BLOCK)
         note_barrier(parser, instruction);
-    if ((instruction->effects & MBARRIER) && form->space && form->space != SPACE_SHARED)
-        fail(parser->loader, instruction->text, "an mbarrier lies in shared memory");
-    if (instruction->opcode == OP_cvt && (sources == 2) != is_pair(form->type))
-        fail(parser->loader, instruction->text,
-             "a cvt to f16x2 or bf16x2 takes two values, and every other cvt takes one");
-    if (instruction->opcode == OP_cvt_pack && (sources == 3) != (form->third_type != NO_TYPE))
-        fail(parser->loader, instruction->text,
-             "cvt.pack takes two values to 16 bits, and three to fewer");
-    form->has_third =
+    if ((instruction->effects & MBARRIER) && modifiers->space && modifiers->space != SPACE_SHARED)
+        error_raise(parser->errors, instruction->text, "an mbarrier lies in shared memory");
+    if (instruction->opcode == OP_cvt && (sources == 2) != is_pair(modifiers->type))
+        error_raise(parser->errors, instruction->text,
+                    "a cvt to f16x2 or bf16x2 takes two values, and every other cvt takes one");
+    if (instruction->opcode == OP_cvt_pack && (sources == 3) != (modifiers->third_type != NO_TYPE))
+        error_raise(parser->errors, instruction->text,
+                    "cvt.pack takes two values to 16 bits, and three to fewer");
+    modifiers->has_third =
         (instruction->opcode == OP_min || instruction->opcode == OP_max) && sources == 3;
-    if (form->has_third && form->type != F32)
-        fail(parser->loader, instruction->text, "only the min and max of f32 take three values");
-    if (instruction->opcode == OP_setp && is_pair(form->type) && instruction->results.count != 2)
-        fail(parser->loader, instruction->text,
-             "a comparison of pairs sets two predicates, as in p|q");
+    if (modifiers->has_third && modifiers->type != F32)
+        error_raise(parser->errors, instruction->text,
+                    "only the min and max of f32 take three values");
+    if (instruction->opcode == OP_setp && is_pair(modifiers->type) &&
+        instruction->results.count != 2)
+        error_raise(parser->errors, instruction->text,
+                    "a comparison of pairs sets two predicates, as in p|q");
     if ((instruction->opcode == OP_setp || instruction->opcode == OP_set) &&
-        (sources == 3) != (form->combine != 0))
-        fail(parser->loader, instruction->text,
-             "a third source goes with .and, .or or .xor, and only with them");
+        (sources == 3) != (modifiers->combine != 0))
+        error_raise(parser->errors, instruction->text,
+                    "a third source goes with .and, .or or .xor, and only with them");
     if (instruction->opcode == OP_atom &&
-        (sources > 1 + MAX(form->vector, 1)) != (form->mode == REDUCE_CAS))
-        fail(parser->loader, instruction->text,
-             "atom.cas takes two values, and every other atom takes one");
+        (sources > 1 + MAX(modifiers->vector, 1)) != (modifiers->mode == REDUCE_CAS))
+        error_raise(parser->errors, instruction->text,
+                    "atom.cas takes two values, and every other atom takes one");
 }
 
 /* "brx.idx" index "," table becomes a compare and a branch for each entry but the last. */
 static void parse_indexed_branch(Parser *parser, Instruction branch) {
-    if (is_guarded(&branch))
-        fail(parser->loader, branch.text, "a guarded brx is not supported");
+    if (is_predicated(&branch))
+        error_raise(parser->errors, branch.text, "a guarded brx is not supported");
     Instruction blank = branch;
     Operand selector = parse_source(parser, U32);
     lexer_expect(&parser->lexer, ',', "','");
     Span name = lexer_expect(&parser->lexer, TOKEN_WORD, "a list of branch targets");
     const Name *table = FIND_IN_SCOPES(parser->scope, tables, name);
     if (!table)
-        fail(parser->loader, name, "'%.*s' is not a list of .branchtargets", QUOTE(name));
+        error_raise(parser->errors, name, "'%.*s' is not a list of .branchtargets", QUOTE(name));
     Lexer targets = parser->tables.items[table->value];
     set_opcode(&branch, OP_bra);
     for (uint64_t index = 0;; index++) {
@@ -181,13 +184,13 @@ static void parse_indexed_branch(Parser *parser, Instruction branch) {
         if (more) {
             Instruction compare = blank;
             set_opcode(&compare, OP_setp);
-            compare.form = (Form){.type = U32, .mode = IF_EQUAL};
+            compare.modifiers = (Modifiers){.type = U32, .mode = IF_EQUAL};
             *APPEND(parser->arena, compare.results) = match;
             *APPEND(parser->arena, compare.sources) = selector;
             *APPEND(parser->arena, compare.sources) = constant(U32, index);
             emit(parser, &compare);
         }
-        branch.guard = more ? match : (Operand){0};
+        branch.predicate = more ? match : (Operand){0};
         add_jump(parser, &branch, label);
         emit(parser, &branch);
         if (!more)
@@ -197,13 +200,13 @@ static void parse_indexed_branch(Parser *parser, Instruction branch) {
 
 /* The mnemonic, or else the first special register after it, that needs what Warploom lacks. */
 static Span unmodelled_word(Lexer lexer, Span mnemonic) {
-    if (unmodelled_feature(mnemonic))
+    if (feature_unmodelled(mnemonic))
         return mnemonic;
     /* Only a mov or a cvt can read a special register. */
     Span opcode = span_cut(&mnemonic, ".");
     bool may_read = span_is(opcode, "mov") || span_is(opcode, "cvt");
     for (; may_read && !lexer_at_statement_end(&lexer); lexer_take(&lexer))
-        if (lexer.kind == TOKEN_WORD && *lexer.token.at == '%' && unmodelled_feature(lexer.token))
+        if (lexer.kind == TOKEN_WORD && *lexer.token.at == '%' && feature_unmodelled(lexer.token))
             return lexer.token;
     return (Span){0};
 }
@@ -211,9 +214,9 @@ static Span unmodelled_word(Lexer lexer, Span mnemonic) {
 /* A library may hold such an instruction on a path that the program never takes. So in a module,
  * one that a branch or a guard may skip stops the run only when a lane reaches it. */
 static void parse_unmodelled(Parser *parser, Instruction instruction, Span word) {
-    if (!parser->is_module || (parser->jumps.count == 0 && !is_guarded(&instruction)))
-        fail(parser->loader, word, "'%.*s' is not supported: Warploom does not model %s",
-             QUOTE(word), unmodelled_feature(word));
+    if (!parser->is_module || (parser->jumps.count == 0 && !is_predicated(&instruction)))
+        error_raise(parser->errors, word, "'%.*s' is not supported: Warploom does not model %s",
+                    QUOTE(word), feature_unmodelled(word));
     while (parser->lexer.kind != ';' && parser->lexer.kind != TOKEN_END)
         lexer_take(&parser->lexer);
     set_opcode(&instruction, OP_unmodelled);
@@ -227,9 +230,9 @@ void parse_instruction(Parser *parser) {
     Instruction instruction = blank_instruction(parser);
     if (lexer_accept(lexer, '@')) {
         bool negated = lexer_accept(lexer, '!');
-        int guard = use_register(parser, lexer_expect(lexer, TOKEN_WORD, "a predicate"));
-        instruction.guard =
-            (Operand){.kind = OPERAND_REGISTER, .type = PRED, .negated = negated, .index = guard};
+        int predicate = use_register(parser, lexer_expect(lexer, TOKEN_WORD, "a predicate"));
+        instruction.predicate = (Operand){
+            .kind = OPERAND_REGISTER, .type = PRED, .negated = negated, .index = predicate};
     }
     Span word = lexer_expect(lexer, TOKEN_WORD, "an instruction");
     if (span_is(word, "brx.idx") || span_is(word, "brx.idx.uni")) {
@@ -237,14 +240,15 @@ void parse_instruction(Parser *parser) {
         return;
     }
     if (lexer->kind == '=')
-        fail(parser->loader, word,
-             "'%.*s' is indented deeper than 'code', so it is read as an instruction", QUOTE(word));
+        error_raise(parser->errors, word,
+                    "'%.*s' is indented deeper than 'code', so it is read as an instruction",
+                    QUOTE(word));
     Span unmodelled = unmodelled_word(*lexer, word);
     if (unmodelled.at) {
         parse_unmodelled(parser, instruction, unmodelled);
         return;
     }
-    set_opcode(&instruction, parse_mnemonic(parser->loader, word, &instruction.form));
+    set_opcode(&instruction, parse_mnemonic(parser->errors, word, &instruction.modifiers));
     if (instruction.opcode == OP_call) {
         parse_call(parser, &instruction);
         return;
@@ -256,7 +260,7 @@ void parse_instruction(Parser *parser) {
     Instruction completion = {0};
     if (is_video(instruction.opcode))
         parse_video_operands(parser, &instruction);
-    else if (instruction.effects & WHOLE_WARP)
+    else if (instruction.effects & WARP_MATRIX)
         parse_matrix_operands(parser, &instruction);
     else if (OPCODES[instruction.opcode].op_class == CLASS_TEXTURE)
         parse_texture_operands(parser, &instruction);
@@ -266,9 +270,9 @@ void parse_instruction(Parser *parser) {
         completion = parse_bulk_copy_operands(parser, &instruction);
     else
         parse_operands(parser, &instruction);
-    if (instruction.effects & COPIES)
+    if (instruction.effects & ASYNC_COPY)
         await_copy_groups(parser, &instruction);
-    if (instruction.form.has_policy && lexer_accept(lexer, ','))
+    if (instruction.modifiers.has_policy && lexer_accept(lexer, ','))
         lexer_take_operand(lexer);
     check_operands(parser, &instruction);
     if (!lexer_at_statement_end(lexer))

@@ -49,16 +49,17 @@ static int read_names(const char *at, Span *names, int room) {
 
 void label_parameters(Kernel *kernel) {
     int first = 0;
-    while (first < kernel->code.count && kernel->code.items[first].origin < 0)
+    while (first < kernel->code.count && kernel->code.items[first].source_line < 0)
         first++;
-    const Origin *origin = first < kernel->code.count
-                               ? &kernel->origins.items[kernel->code.items[first].origin]
-                               : NULL;
-    if (!origin || !origin->text.source)
+    const SourceLocation *source_line =
+        first < kernel->code.count
+            ? &kernel->source_lines.items[kernel->code.items[first].source_line]
+            : NULL;
+    if (!source_line || !source_line->text.source)
         return;
-    Phrase name = plain_name(kernel->entry);
+    Phrase name = demangle_plain(kernel->entry);
     const char *colon = strrchr(name.text, ':');
-    const char *heading = find_heading(origin->text.source->text, span_end(origin->text),
+    const char *heading = find_heading(source_line->text.source->text, span_end(source_line->text),
                                        colon ? colon + 1 : name.text);
     Span names[MAX_ARGUMENTS + 1] = {{0}};
     if (!heading || read_names(heading, names, COUNT(names)) != kernel->parameters.count)

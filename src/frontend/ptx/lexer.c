@@ -15,8 +15,8 @@ static const char *skip_block_comment(Lexer *lexer, const char *start) {
     const char *at = start + 2;
     for (; !starts(lexer, at, "*/"); at++) {
         if (at >= lexer->end)
-            fail(lexer->loader, span_between(lexer->token, start, start + 2),
-                 "this comment has no end");
+            error_raise(lexer->errors, span_between(lexer->token, start, start + 2),
+                        "this comment has no end");
         lexer->line += *at == '\n';
     }
     return at + 2;
@@ -55,8 +55,8 @@ static char kind_at(const Lexer *lexer, const char *at) {
         return TOKEN_STRING;
     if (!ispunct((unsigned char)*at)) {
         Span text = span_between(lexer->token, at, at + (lexer->end - at < 3 ? 1 : 3));
-        fail(lexer->loader, text, "kernel code is plain ASCII outside its comments%s",
-             quotes_hint(text));
+        error_raise(lexer->errors, text, "kernel code is plain ASCII outside its comments%s",
+                    error_quotes_hint(text));
     }
     return *at;
 }
@@ -94,15 +94,15 @@ static void advance(Lexer *lexer, bool starts_line) {
     lexer->token = span_between(lexer->token, start, token_end(lexer, start));
 }
 
-Lexer lexer_start(Loader *loader, Span text, int line) {
+Lexer lexer_start(ErrorContext *errors, Span text, int line) {
     Lexer lexer = {
-        .loader = loader, .end = span_end(text), .token = {text.source, text.at, 0}, .line = line};
+        .errors = errors, .end = span_end(text), .token = {text.source, text.at, 0}, .line = line};
     advance(&lexer, true);
     return lexer;
 }
 
-Lexer lexer_resume(Loader *loader, Lexer kept) {
-    kept.loader = loader;
+Lexer lexer_resume(ErrorContext *errors, Lexer kept) {
+    kept.errors = errors;
     return kept;
 }
 
@@ -126,9 +126,10 @@ bool lexer_accept_directive(Lexer *lexer, const char *name) {
 
 void lexer_fail(const Lexer *lexer, const char *expected) {
     if (lexer->kind == TOKEN_END)
-        fail(lexer->loader, span_between(lexer->token, lexer->taken, lexer->taken),
-             "expected %s before the end of the code", expected);
-    fail(lexer->loader, lexer->token, "expected %s, not '%.*s'", expected, QUOTE(lexer->token));
+        error_raise(lexer->errors, span_between(lexer->token, lexer->taken, lexer->taken),
+                    "expected %s before the end of the code", expected);
+    error_raise(lexer->errors, lexer->token, "expected %s, not '%.*s'", expected,
+                QUOTE(lexer->token));
 }
 
 Span lexer_expect(Lexer *lexer, char kind, const char *what) {
@@ -164,7 +165,7 @@ void lexer_skip_group(Lexer *lexer) {
     int depth = 0;
     do {
         if (lexer->kind == TOKEN_END)
-            fail(lexer->loader, start, "this '%c' has no closing '%c'", open, close);
+            error_raise(lexer->errors, start, "this '%c' has no closing '%c'", open, close);
         depth += (lexer->kind == open) - (lexer->kind == close);
         lexer_take(lexer);
     } while (depth > 0);

@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct {
-    Loader *loader;
+    ErrorContext *errors;
     const char *end;
     char kind; /* of the current token */
     Span token;
@@ -22,9 +22,9 @@ typedef struct {
     const char *taken; /* where the token before it ended */
 } Lexer;
 
-Lexer lexer_start(Loader *loader, Span text, int line);
+Lexer lexer_start(ErrorContext *errors, Span text, int line);
 /* A copy that was kept by another loader. */
-Lexer lexer_resume(Loader *loader, Lexer kept);
+Lexer lexer_resume(ErrorContext *errors, Lexer kept);
 /* Returns the current token and moves past it. */
 Span lexer_take(Lexer *lexer);
 bool lexer_accept(Lexer *lexer, char kind);

@@ -35,14 +35,14 @@ static void parse_matrix_address(Parser *parser, Instruction *instruction) {
 }
 
 static void parse_fragment_move(Parser *parser, Instruction *move) {
-    MatrixRole role = moved_role(move);
+    MatrixRole role = wmma_moved_matrix(move);
     if (role != MATRIX_D) {
         parse_fragment(parser, move, role, true);
         comma(parser);
     }
     parse_matrix_address(parser, move);
     Fragment fragment = fragment_of(move, role);
-    bool along_rows = (move->form.layout == ROW_MAJOR) != (role == MATRIX_B);
+    bool along_rows = (move->modifiers.layout == ROW_MAJOR) != (role == MATRIX_B);
     *APPEND(parser->arena, move->sources) =
         constant(U32, along_rows ? fragment.columns : fragment.rows);
     if (role == MATRIX_D) {
@@ -61,10 +61,10 @@ static void parse_tiles(Parser *parser, Instruction *move) {
         parse_matrix_address(parser, move);
         comma(parser);
     }
-    if (move->form.tiles <= 1 && parser->lexer.kind != '{')
+    if (move->modifiers.tiles <= 1 && parser->lexer.kind != '{')
         add_operand(parser, move, loads, B32);
     else
-        parse_list(parser, move, loads, B32, MAX(move->form.tiles, 1));
+        parse_list(parser, move, loads, B32, MAX(move->modifiers.tiles, 1));
     if (loads)
         comma(parser);
     if (move->opcode == OP_movmatrix)
@@ -74,38 +74,40 @@ static void parse_tiles(Parser *parser, Instruction *move) {
 }
 
 static bool has_its_modifiers(const Instruction *instruction) {
-    const Form *form = &instruction->form;
-    Type factor = is_product(instruction) ? form->second_type : form->type;
-    if (is_product(instruction)) {
-        bool any_layout = instruction->opcode == OP_wmma_mma || is_quad_product(instruction);
-        return form->second_layout && (factor == B1) == (form->combine != 0) &&
-               (any_layout || (form->layout == ROW_MAJOR && form->second_layout == COLUMN_MAJOR));
+    const Modifiers *modifiers = &instruction->modifiers;
+    Type factor = is_mma(instruction) ? modifiers->second_type : modifiers->type;
+    if (is_mma(instruction)) {
+        bool any_layout =
+            instruction->opcode == OP_wmma_mma || matrix_is_quad_pair_mma(instruction);
+        return modifiers->second_layout && (factor == B1) == (modifiers->combine != 0) &&
+               (any_layout ||
+                (modifiers->layout == ROW_MAJOR && modifiers->second_layout == COLUMN_MAJOR));
     }
-    if (moves_fragment(instruction))
-        return form->layout &&
+    if (is_wmma_load_or_store(instruction))
+        return modifiers->layout &&
                (type_bits(factor) >= 8 ||
-                (form->layout == ROW_MAJOR) == (moved_role(instruction) == MATRIX_A));
+                (modifiers->layout == ROW_MAJOR) == (wmma_moved_matrix(instruction) == MATRIX_A));
     if (instruction->opcode == OP_movmatrix)
-        return form->transposes && !form->tiles;
-    return form->tiles && (!form->space || form->space == SPACE_SHARED);
+        return modifiers->transposes && !modifiers->tiles;
+    return modifiers->tiles && (!modifiers->space || modifiers->space == SPACE_SHARED);
 }
 
 void parse_matrix_operands(Parser *parser, Instruction *instruction) {
-    Form *form = &instruction->form;
+    Modifiers *modifiers = &instruction->modifiers;
     /* With factors of f16, wmma names only the types of D and C. */
-    if (instruction->opcode == OP_wmma_mma && !form->third_type) {
-        form->fourth_type = form->second_type;
-        form->second_type = form->third_type = F16;
+    if (instruction->opcode == OP_wmma_mma && !modifiers->third_type) {
+        modifiers->fourth_type = modifiers->second_type;
+        modifiers->second_type = modifiers->third_type = F16;
     }
     if (!matrix_capability(instruction) || !has_its_modifiers(instruction) ||
-        form->space > SPACE_SHARED)
-        fail(parser->loader, instruction->text,
-             "the PTX ISA has no '%s' with this shape, these layouts and these types",
-             opcode_name(instruction->opcode).text);
-    instruction->members = constant(U32, UINT32_MAX);
-    if (is_product(instruction))
+        modifiers->space > SPACE_SHARED)
+        error_raise(parser->errors, instruction->text,
+                    "the PTX ISA has no '%s' with this shape, these layouts and these types",
+                    opcode_name(instruction->opcode).text);
+    instruction->member_mask = constant(U32, UINT32_MAX);
+    if (is_mma(instruction))
         parse_product(parser, instruction);
-    else if (moves_fragment(instruction))
+    else if (is_wmma_load_or_store(instruction))
         parse_fragment_move(parser, instruction);
     else
         parse_tiles(parser, instruction);

@@ -9,18 +9,18 @@ typedef struct {
     const char *name;
     uint64_t group;
     uint8_t field, value;
-} Modifier;
+} ModifierInfo;
 
-#define SETS(field, value) offsetof(Form, field), value
+#define SETS(field, value) offsetof(Modifiers, field), value
 /* Accepted, but makes no difference here. */
 #define HINT 0, 0
 
 /* clang-format off */
-static const Modifier MODIFIERS[] = {
+static const ModifierInfo MODIFIERS[] = {
     {"rn", M_ROUND, SETS(round, ROUND_NEAREST)},  {"rz", M_ROUND, SETS(round, ROUND_ZERO)},
     {"rm", M_ROUND, SETS(round, ROUND_DOWN)},     {"rp", M_ROUND, SETS(round, ROUND_UP)},
-    {"rni", M_WHOLE, SETS(round, ROUND_NEAREST)}, {"rzi", M_WHOLE, SETS(round, ROUND_ZERO)},
-    {"rmi", M_WHOLE, SETS(round, ROUND_DOWN)},    {"rpi", M_WHOLE, SETS(round, ROUND_UP)},
+    {"rni", M_ROUND_INTEGER, SETS(round, ROUND_NEAREST)}, {"rzi", M_ROUND_INTEGER, SETS(round, ROUND_ZERO)},
+    {"rmi", M_ROUND_INTEGER, SETS(round, ROUND_DOWN)},    {"rpi", M_ROUND_INTEGER, SETS(round, ROUND_UP)},
     {"ftz", M_FTZ, SETS(ftz, true)},              {"sat", M_SAT, SETS(saturate, true)},
     {"lo", M_PART, SETS(part, PART_LOW)},         {"hi", M_PART, SETS(part, PART_HIGH)},
     {"wide", M_PART, SETS(part, PART_WIDE)},      {"cc", M_CARRY, SETS(carry, true)},
@@ -29,7 +29,7 @@ static const Modifier MODIFIERS[] = {
     {"clamp", M_CLAMP, SETS(clamp, true)},        {"wrap", M_CLAMP, HINT},
     {"l", M_SHIFT, SETS(mode, SHIFT_LEFT)},       {"r", M_SHIFT, SETS(mode, SHIFT_RIGHT)},
     {"relu", M_RELU, SETS(relu, true)},           {"noftz", M_NOFTZ, HINT},
-    {"satfinite", M_NARROW, SETS(finite, true)},  {"rna", M_NARROW, SETS(round, ROUND_NEAREST_AWAY)},
+    {"satfinite", M_NARROW, SETS(satfinite, true)},  {"rna", M_NARROW, SETS(round, ROUND_NEAREST_AWAY)},
     {"abs", M_NAN, SETS(absolute, true)},         {"xorsign", M_NAN, SETS(xor_signs, true)},
 
     {"add", M_SECOND, SETS(combine, REDUCE_ADD)}, {"min", M_SECOND, SETS(combine, REDUCE_MIN)},
@@ -96,7 +96,7 @@ static const Modifier MODIFIERS[] = {
     {"volatile", M_ORDER, SETS(order, ORDER_VOLATILE)}, {"cv", M_ORDER, SETS(order, ORDER_VOLATILE)},
     {"relaxed", M_ORDER, SETS(order, ORDER_RELAXED)},   {"acquire", M_ORDER, SETS(order, ORDER_RELAXED)},
     {"release", M_ORDER, SETS(order, ORDER_RELEASE)},   {"acq_rel", M_ORDER, SETS(order, ORDER_RELEASE)},
-    {"sc", M_ORDER, SETS(order, ORDER_RELEASE)},        {"cta", M_ORDER, SETS(within_block, true)},
+    {"sc", M_ORDER, SETS(order, ORDER_RELEASE)},        {"cta", M_ORDER, SETS(cta_scope, true)},
     {"cg", M_ORDER, SETS(skips_l1, true)},          {"L1::no_allocate", M_ORDER, SETS(skips_l1, true)},
     {"weak", M_ORDER, HINT},    {"gpu", M_ORDER, HINT},
     {"gl", M_ORDER, HINT},      {"sys", M_ORDER, HINT},     {"nc", M_ORDER, HINT},
@@ -111,7 +111,7 @@ static const Modifier MODIFIERS[] = {
     {"mmio", M_ORDER, HINT},                {"L2::cache_hint", M_ORDER, SETS(has_policy, true)},
 
     {"shared", M_COPY, HINT}, {"shared::cta", M_COPY, HINT}, {"global", M_COPY, HINT},
-    {"parity", M_PHASE, SETS(by_parity, true)},     {"noinc", M_PHASE, SETS(counts_itself, true)},
+    {"parity", M_PHASE, SETS(by_parity, true)},     {"noinc", M_PHASE, SETS(noinc, true)},
     {"noComplete", M_PHASE, HINT},                  {"expect_tx", M_EXPECT, SETS(expects_bytes, true)},
     /* How a bulk copy reports its end tells which memory it writes. */
     {"mbarrier::complete_tx::bytes", M_BULK, SETS(space, SPACE_SHARED)},
@@ -150,13 +150,13 @@ static const struct { const char *word, *feature; } UNSUPPORTED[] = {
 };
 /* clang-format on */
 
-static void refuse_unsupported(Loader *loader, Span word) {
+static void refuse_unsupported(ErrorContext *errors, Span word) {
     for (Span rest = word; rest.at;) {
         Span part = span_cut(&rest, ".");
         for (size_t i = 0; i < COUNT(UNSUPPORTED); i++)
             if (span_is(part, UNSUPPORTED[i].word))
-                fail(loader, word, "'%.*s' is not supported: Warploom does not model %s",
-                     QUOTE(word), UNSUPPORTED[i].feature);
+                error_raise(errors, word, "'%.*s' is not supported: Warploom does not model %s",
+                            QUOTE(word), UNSUPPORTED[i].feature);
     }
 }
 
@@ -168,59 +168,62 @@ static Phrase modifiers_in(uint64_t groups) {
     return list;
 }
 
-static void apply_modifier(Loader *loader, Span word, Span part, Opcode opcode, Form *form) {
+static void apply_modifier(ErrorContext *errors, Span word, Span part, Opcode opcode,
+                           Modifiers *modifiers) {
     const OpcodeInfo *info = &OPCODES[opcode];
-    for (const Modifier *modifier = MODIFIERS; modifier < MODIFIERS + COUNT(MODIFIERS);
+    for (const ModifierInfo *modifier = MODIFIERS; modifier < MODIFIERS + COUNT(MODIFIERS);
          modifier++) {
-        if (!(modifier->group & info->modifiers) || !span_is(part, modifier->name))
+        if (!(modifier->group & info->modifier_groups) || !span_is(part, modifier->name))
             continue;
-        uint8_t *field = (uint8_t *)form + modifier->field;
+        uint8_t *field = (uint8_t *)modifiers + modifier->field;
         /* A product names the layout of A and then that of B. */
-        if (field == &form->layout && *field && (info->modifiers & M_BITWISE))
-            field = &form->second_layout;
+        if (field == &modifiers->layout && *field && (info->modifier_groups & M_BITWISE))
+            field = &modifiers->second_layout;
         if (modifier->value && *field)
-            fail(loader, part, "'.%.*s' conflicts with an earlier modifier", QUOTE(part));
+            error_raise(errors, part, "'.%.*s' conflicts with an earlier modifier", QUOTE(part));
         if (modifier->value)
             *field = modifier->value;
-        form->whole |= modifier->group == M_WHOLE;
+        modifiers->rounds_to_integer |= modifier->group == M_ROUND_INTEGER;
         return;
     }
-    refuse_unsupported(loader, word);
+    refuse_unsupported(errors, word);
     Nearest nearest = {.typed = part};
     for (size_t i = 0; i < COUNT(MODIFIERS); i++)
-        if (MODIFIERS[i].group & info->modifiers)
+        if (MODIFIERS[i].group & info->modifier_groups)
             nearest_offer(&nearest, MODIFIERS[i].name);
     EACH_BIT (type, info->types & ~UNTYPED)
         nearest_offer(&nearest, type_name((Type)type));
-    fail(loader, part, "'%s' has no type or modifier '.%.*s'%s", opcode_name(opcode).text,
-         QUOTE(part), nearest_hint(&nearest).text);
+    error_raise(errors, part, "'%s' has no type or modifier '.%.*s'%s", opcode_name(opcode).text,
+                QUOTE(part), nearest_hint(&nearest).text);
 }
 
-static void check_form(Loader *loader, Span word, Opcode opcode, Form *form) {
+static void check_form(ErrorContext *errors, Span word, Opcode opcode, Modifiers *modifiers) {
     const OpcodeInfo *info = &OPCODES[opcode];
-    check_types(loader, word, opcode, form);
-    if ((info->modifiers & M_MODES) && !form->mode)
-        fail(loader, word, "'%s' needs one of%s", opcode_name(opcode).text,
-             modifiers_in(info->modifiers & M_MODES).text);
-    if (!form->type)
-        form->type = opcode == OP_vote && form->mode != VOTE_BALLOT ? PRED
-                     : opcode == OP_isspacep                        ? U64
-                                                                    : B32;
-    if (is_video(opcode) && !form->third_type) {
-        form->third_type = form->second_type;
-        form->second_type = form->type;
-        form->type = U32;
+    check_types(errors, word, opcode, modifiers);
+    if ((info->modifier_groups & M_MODES) && !modifiers->mode)
+        error_raise(errors, word, "'%s' needs one of%s", opcode_name(opcode).text,
+                    modifiers_in(info->modifier_groups & M_MODES).text);
+    if (!modifiers->type)
+        modifiers->type = opcode == OP_vote && modifiers->mode != VOTE_BALLOT ? PRED
+                          : opcode == OP_isspacep                             ? U64
+                                                                              : B32;
+    if (is_video(opcode) && !modifiers->third_type) {
+        modifiers->third_type = modifiers->second_type;
+        modifiers->second_type = modifiers->type;
+        modifiers->type = U32;
     }
-    if (info->effects & WHOLE_WARP)
+    if (info->effects & WARP_MATRIX)
         return;
-    if (!modifiers_go_together(opcode, form))
-        fail(loader, word, "the modifiers and the type of '%.*s' do not go together", QUOTE(word));
-    if (opcode == OP_cvt && is_float(form->second_type) && !is_float(form->type) && !form->round)
-        form->round = ROUND_ZERO;
+    if (!modifiers_go_together(opcode, modifiers))
+        error_raise(errors, word, "the modifiers and the type of '%.*s' do not go together",
+                    QUOTE(word));
+    if (opcode == OP_cvt && is_float(modifiers->second_type) && !is_float(modifiers->type) &&
+        !modifiers->round)
+        modifiers->round = ROUND_ZERO;
 }
 
-static _Noreturn void fail_unknown(Loader *loader, Span word) {
-    refuse_unsupported(loader, word);
+static _Noreturn void fail_unknown(ErrorContext *errors, Span word) {
+    refuse_unsupported(errors, word);
     Span rest = word;
     Nearest nearest = {.typed = span_cut(&rest, ".")};
     Phrase family = {""};
@@ -228,7 +231,7 @@ static _Noreturn void fail_unknown(Loader *loader, Span word) {
         Phrase name = opcode_name((Opcode)i);
         Span parts = span_literal(name.text);
         Span first = span_cut(&parts, ".");
-        if (OPCODES[i].types == MACHINE_ONLY)
+        if (OPCODES[i].types == SASS_ONLY)
             continue;
         if (!parts.at)
             nearest_offer(&nearest, name.text);
@@ -237,30 +240,30 @@ static _Noreturn void fail_unknown(Loader *loader, Span word) {
             phrase_add(&family, "%s%s", *family.text ? ", " : "", name.text);
     }
     if (*family.text)
-        fail(loader, word, "unknown instruction '%.*s'; of its kind there are %s", QUOTE(word),
-             family.text);
-    fail(loader, word, "unknown instruction '%.*s'%s", QUOTE(nearest.typed),
-         nearest_hint(&nearest).text);
+        error_raise(errors, word, "unknown instruction '%.*s'; of its kind there are %s",
+                    QUOTE(word), family.text);
+    error_raise(errors, word, "unknown instruction '%.*s'%s", QUOTE(nearest.typed),
+                nearest_hint(&nearest).text);
 }
 
-Opcode parse_mnemonic(Loader *loader, Span word, Form *form) {
+Opcode parse_mnemonic(ErrorContext *errors, Span word, Modifiers *modifiers) {
     Set name_parts = 0;
-    Opcode opcode = find_opcode(word, &name_parts);
+    Opcode opcode = opcode_find(word, &name_parts);
     if (opcode == OPCODE_COUNT)
-        fail_unknown(loader, word);
-    *form = (Form){0};
+        fail_unknown(errors, word);
+    *modifiers = (Modifiers){0};
     for (Span rest = word; rest.at; name_parts >>= 1) {
         Span part = span_cut(&rest, ".");
         if (name_parts & 1)
             continue;
         Type type = type_named(part);
-        Type *const types[] = {&form->type, &form->second_type, &form->third_type,
-                               &form->fourth_type};
-        if (type && !form->fourth_type)
-            *types[types_given(form)] = type;
+        Type *const types[] = {&modifiers->type, &modifiers->second_type, &modifiers->third_type,
+                               &modifiers->fourth_type};
+        if (type && !modifiers->fourth_type)
+            *types[types_given(modifiers)] = type;
         else
-            apply_modifier(loader, word, part, opcode, form);
+            apply_modifier(errors, word, part, opcode, modifiers);
     }
-    check_form(loader, word, opcode, form);
+    check_form(errors, word, opcode, modifiers);
     return opcode;
 }

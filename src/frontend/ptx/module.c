@@ -16,8 +16,8 @@ static Linkage parse_linkage(Lexer *lexer) {
     static const char *const words[] = {".visible", ".weak", ".extern", ".common", NULL};
     static const Linkage linkages[] = {LINKAGE_VISIBLE, LINKAGE_WEAK, LINKAGE_EXTERN, LINKAGE_WEAK};
     Linkage linkage = LINKAGE_NONE;
-    while (word_index(lexer->token, words) >= 0)
-        linkage = linkages[word_index(lexer_take(lexer), words)];
+    while (names_word_index(lexer->token, words) >= 0)
+        linkage = linkages[names_word_index(lexer_take(lexer), words)];
     return linkage;
 }
 
@@ -38,7 +38,7 @@ static bool parse_item(Parser *parser) {
         return true;
     }
     Span word = lexer_expect(lexer, TOKEN_DIRECTIVE, "a directive, such as .entry");
-    switch (choose_word(parser->loader, word, "directive", known)) {
+    switch (names_choose_word(parser->errors, word, "directive", known)) {
     case ENTRY: parse_function(parser, true, linkage); break;
     case FUNCTION: parse_function(parser, false, linkage); break;
     case SOURCE_FILE: parse_file_directive(parser); break;
@@ -48,7 +48,7 @@ static bool parse_item(Parser *parser) {
         break;
     case ADDRESS_SIZE:
         if (!span_equals(lexer_take(lexer), "64"))
-            fail(parser->loader, word, "only 64-bit addresses are supported");
+            error_raise(parser->errors, word, "only 64-bit addresses are supported");
         break;
     default:
         while (!lexer_at_statement_end(lexer) && lexer->kind != TOKEN_DIRECTIVE)
@@ -58,27 +58,27 @@ static bool parse_item(Parser *parser) {
 }
 
 static void parse_text(Parser *parser, Span text, int line) {
-    parser->lexer = lexer_start(parser->loader, text, line);
+    parser->lexer = lexer_start(parser->errors, text, line);
     parser->is_module |= defines_function(parser->lexer);
     parser->work = 0;
     open_scope(parser, parser->linked);
-    parser->current = parser->translation = NEW(parser->arena, Translation, 1);
+    parser->current = parser->translation = NEW(parser->arena, TranslationUnit, 1);
     parser->translation->scope = parser->scope;
     while (parser->is_module && parse_item(parser))
         continue;
 }
 
-const Module *module_parse(Loader *loader, const ModuleText *text) {
-    Module *module = NEW(loader->arena, Module, 1);
+const PtxModule *ptx_module_parse(ErrorContext *errors, const PtxModuleText *text) {
+    PtxModule *module = NEW(errors->arena, PtxModule, 1);
     module->text = *text;
     Parser *parser = &module->top;
-    *parser = (Parser){.loader = loader,
-                       .arena = loader->arena,
+    *parser = (Parser){.errors = errors,
+                       .arena = errors->arena,
                        .kernel = {.name = "", .heap = -1, .workspace = -1},
                        .subroutine = -1,
                        .constants = text->constants,
-                       .externs = NEW(loader->arena, Scope, 1),
-                       .linked = NEW(loader->arena, Scope, 1)};
+                       .externs = NEW(errors->arena, Scope, 1),
+                       .linked = NEW(errors->arena, Scope, 1)};
     parser->linked->parent = parser->externs;
     parse_text(parser, text->text, text->line);
     for (int i = 0; i < text->linked_count; i++)
@@ -86,21 +86,21 @@ const Module *module_parse(Loader *loader, const ModuleText *text) {
     return module;
 }
 
-bool module_is_short_form(const Module *module) {
+bool ptx_module_is_short_form(const PtxModule *module) {
     return !module->top.is_module;
 }
 
 /* Goes on from the end of the module, with copies of all that reading a kernel changes. */
-static Parser resume_parser(Loader *loader, const Module *module) {
+static Parser resume_parser(ErrorContext *errors, const PtxModule *module) {
     Parser parser = module->top;
-    parser.loader = loader;
-    parser.arena = loader->arena;
-    parser.lexer = lexer_resume(loader, parser.lexer);
+    parser.errors = errors;
+    parser.arena = errors->arena;
+    parser.lexer = lexer_resume(errors, parser.lexer);
     parser.variables.count = parser.variables.room = 0;
     EACH (const Variable, variable, module->top.variables)
         *APPEND(parser.arena, parser.variables) = *variable;
     EACH (const Symbol, symbol, module->text.variables.list)
-        symbols_add(loader, &parser.kernel.symbols, *symbol, type_bytes(symbol->type));
+        symbols_add(errors, &parser.kernel.symbols, *symbol, type_bytes(symbol->type));
     parser.predeclared = parser.kernel.symbols.list.count;
     open_scope(&parser, parser.scope);
     parser.work = 0;
@@ -117,16 +117,16 @@ static void widen_registers(Kernel *kernel) {
                 kernel->registers.items[instruction->sources.items[i].index].wide = true;
 }
 
-const Kernel *module_kernel(Loader *loader, const Module *module, Span entry) {
-    Parser parser = resume_parser(loader, module);
+const Kernel *ptx_module_kernel(ErrorContext *errors, const PtxModule *module, Span entry) {
+    Parser parser = resume_parser(errors, module);
     Kernel *kernel = &parser.kernel;
     if (parser.is_module)
         parse_entry(&parser, entry, module->text.place);
     else
         parse_statements(&parser, TOKEN_END);
     if (kernel->code.count == 0)
-        fail(loader, parser.is_module ? kernel->entry : module->text.place,
-             "the kernel has no instructions");
+        error_raise(errors, parser.is_module ? kernel->entry : module->text.place,
+                    "the kernel has no instructions");
     resolve_jumps(&parser);
     check_registers(&parser);
     kernel->dynamic_shared =
@@ -135,23 +135,24 @@ const Kernel *module_kernel(Loader *loader, const Module *module, Span entry) {
     load_origins(&parser);
     /* A submission is no library's kernel, whatever its line directives claim. */
     EACH (Instruction, instruction, kernel->code)
-        instruction->in_library &= !module->text.quotable || instruction->origin >= 0;
+        instruction->in_library &= !module->text.quotable || instruction->source_line >= 0;
     source_files_quote(parser.arena, kernel, parser.files.items, module->text.quotable);
     label_parameters(kernel);
-    find_rejoin_points(loader->arena, kernel);
-    return memcpy(NEW(loader->arena, Kernel, 1), kernel, sizeof *kernel);
+    flow_find_reconvergence_points(errors->arena, kernel);
+    return memcpy(NEW(errors->arena, Kernel, 1), kernel, sizeof *kernel);
 }
 
-const Kernel *module_variable(Loader *loader, const Module *module, Span name, int *symbol) {
-    Parser parser = resume_parser(loader, module);
-    const char *wanted = span_string(loader->arena, name);
+const Kernel *ptx_module_variable(ErrorContext *errors, const PtxModule *module, Span name,
+                                  int *symbol) {
+    Parser parser = resume_parser(errors, module);
+    const char *wanted = span_string(errors->arena, name);
     EACH (Variable, variable, parser.variables) {
         if (variable->is_extern || variable->space == SPACE_SHARED ||
             !span_equals(variable->name, wanted))
             continue;
         parser.scope = variable->home;
         *symbol = variable_address(&parser, find_variable(&parser, name)).index;
-        return memcpy(NEW(loader->arena, Kernel, 1), &parser.kernel, sizeof parser.kernel);
+        return memcpy(NEW(errors->arena, Kernel, 1), &parser.kernel, sizeof parser.kernel);
     }
     return NULL;
 }

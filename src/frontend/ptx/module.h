@@ -16,24 +16,25 @@ typedef struct {
     const Span *linked; /* further texts, which were compiled apart; each has a Source of its own */
     int linked_count;
     const Paths *quotable; /* the only source files whose lines may be shown; null for any */
-} ModuleText;
+} PtxModuleText;
 
-typedef struct Module Module;
+typedef struct PtxModule PtxModule;
 
-const Module *module_parse(Loader *loader, const ModuleText *text);
-bool module_is_short_form(const Module *module);
+const PtxModule *ptx_module_parse(ErrorContext *errors, const PtxModuleText *text);
+bool ptx_module_is_short_form(const PtxModule *module);
 /* `entry` is a plain or a mangled name, or empty if the module has just one kernel. */
-const Kernel *module_kernel(Loader *loader, const Module *module, Span entry);
+const Kernel *ptx_module_kernel(ErrorContext *errors, const PtxModule *module, Span entry);
 
 /* What is known of a kernel that someone else was to write. */
 typedef struct {
     Span entry; /* the name that it must have, or empty */
     Span like;  /* the mangled name of a kernel that does the same work, or empty */
     int parameter_count;
-} EntryWish;
+} EntryHints;
 
 /* The mangled name of the one kernel that fits best, or empty if there is none or a tie. */
-Span module_likeliest_entry(const Module *module, const EntryWish *wish);
+Span ptx_module_likeliest_entry(const PtxModule *module, const EntryHints *wish);
 /* A kernel with no code that names one variable, as its `symbol`, and those that it points at, for
  * link_kernel to place. Null if the module defines no such variable. */
-const Kernel *module_variable(Loader *loader, const Module *module, Span name, int *symbol);
+const Kernel *ptx_module_variable(ErrorContext *errors, const PtxModule *module, Span name,
+                                  int *symbol);

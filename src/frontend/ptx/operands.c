@@ -11,11 +11,11 @@ Operand symbol_address(int symbol) {
 }
 
 uint64_t parse_constant(Parser *parser, Span text, Type type) {
-    return constant_bits(parser->loader, text, parser->constants, type);
+    return ptx_constant_bits(parser->errors, text, parser->constants, type);
 }
 
 int64_t parse_integer(Parser *parser, Lexer *lexer, const char *what, int64_t low, int64_t high) {
-    return expr_in_range(parser->loader, lexer_take_operand(lexer), parser->constants, what, low,
+    return expr_in_range(parser->errors, lexer_take_operand(lexer), parser->constants, what, low,
                          high);
 }
 
@@ -45,7 +45,7 @@ static Operand parse_name(Parser *parser, Type type) {
     int known = find_register(parser, name);
     if (known >= 0)
         return register_operand(known, type);
-    Special special = special_named(name);
+    SpecialRegister special = special_named(name);
     if (special == SPECIAL_WORKSPACE_HIGH || special == SPECIAL_WORKSPACE_LOW)
         parser->kernel.workspace =
             hidden_symbol(parser, WORKSPACE_NAME, SPACE_GLOBAL, WORKSPACE_BYTES);
@@ -61,12 +61,13 @@ static Operand parse_name(Parser *parser, Type type) {
         return variable_address(parser, variable);
     int array = symbols_find(&parser->kernel.symbols, name);
     if (array >= 0 && parser->lexer.kind == '[')
-        fail(parser->loader, name,
-             "only ld, st and atom reach into an array; load '%s[...]' into a register first",
-             parser->kernel.symbols.list.items[array].name);
+        error_raise(
+            parser->errors, name,
+            "only ld, st and atom reach into an array; load '%s[...]' into a register first",
+            parser->kernel.symbols.list.items[array].name);
     if (array >= 0)
         return symbol_address(array);
-    const Function *function = find_function(parser, name);
+    const PtxFunction *function = find_function(parser, name);
     if (function)
         return function_address(parser, function);
     return register_operand(use_register(parser, name), type);
@@ -83,10 +84,11 @@ static int64_t parse_offset(Parser *parser) {
     for (int i = 0, depth = 0; i < text.length; i++) {
         depth += (text.at[i] == '(') - (text.at[i] == ')');
         if (depth == 0 && strchr("<>&|^", text.at[i]))
-            fail(parser->loader, text,
-                 "an address only adds a constant to a register; put the constant in parentheses");
+            error_raise(
+                parser->errors, text,
+                "an address only adds a constant to a register; put the constant in parentheses");
     }
-    return expr_in_range(parser->loader, text, parser->constants, "an offset", INT32_MIN,
+    return expr_in_range(parser->errors, text, parser->constants, "an offset", INT32_MIN,
                          INT32_MAX);
 }
 
@@ -110,7 +112,7 @@ Operand written_register(Parser *parser, int index, Type type) {
     if (reg->writes++ == 0)
         reg->type = type;
     reg->wide |= type_bytes(type) == 8;
-    reg->predicate |= type == PRED;
+    reg->is_predicate |= type == PRED;
     return register_operand(index, type);
 }
 
@@ -176,7 +178,7 @@ static void parse_base(Parser *parser, Instruction *instruction, Type type) {
         } while (!adds_register && lexer->kind != ']' && !lexer_at_statement_end(lexer));
         int64_t value = (int64_t)parse_constant(parser, text, S64);
         if (value != (int32_t)value && (adds_register || type == S32))
-            fail(parser->loader, text, "overflow: an index is a signed 32-bit value");
+            error_raise(parser->errors, text, "overflow: an index is a signed 32-bit value");
         *base = adds_register ? parse_name(parser, type) : constant(type, (uint64_t)value);
         instruction->offset = adds_register ? value + parse_offset(parser) : 0;
     }
@@ -194,37 +196,37 @@ static void parse_element(Parser *parser, Instruction *instruction) {
     if (instruction->array < 0) {
         Nearest nearest = {.typed = name};
         nearest_offer_all(&nearest, &symbols->by_name);
-        fail(parser->loader, name,
-             parser->lexer.kind == '[' ? "there is no array called '%.*s'%s"
-                                       : "expected an address, such as x[i], not '%.*s'%s",
-             QUOTE(name), nearest_hint(&nearest).text);
+        error_raise(parser->errors, name,
+                    parser->lexer.kind == '[' ? "there is no array called '%.*s'%s"
+                                              : "expected an address, such as x[i], not '%.*s'%s",
+                    QUOTE(name), nearest_hint(&nearest).text);
     }
     const Symbol *array = &symbols->list.items[instruction->array];
-    Form *form = &instruction->form;
-    if (form->space && form->space != array->space && form->space != SPACE_CONST)
-        fail(parser->loader, name, "'%s' is in %s memory", array->name,
-             array->space == SPACE_SHARED ? "shared" : "global");
-    if (type_bytes(form->type) != type_bytes(array->type))
-        fail(parser->loader, name,
-             "'%s' holds %s values, which differ in size from this instruction's %s", array->name,
-             type_name(array->type), type_name(form->type));
-    form->space = array->space;
+    Modifiers *modifiers = &instruction->modifiers;
+    if (modifiers->space && modifiers->space != array->space && modifiers->space != SPACE_CONST)
+        error_raise(parser->errors, name, "'%s' is in %s memory", array->name,
+                    array->space == SPACE_SHARED ? "shared" : "global");
+    if (type_bytes(modifiers->type) != type_bytes(array->type))
+        error_raise(parser->errors, name,
+                    "'%s' holds %s values, which differ in size from this instruction's %s",
+                    array->name, type_name(array->type), type_name(modifiers->type));
+    modifiers->space = array->space;
     lexer_expect(&parser->lexer, '[', "'[' and an index");
     parse_base(parser, instruction, S32);
 }
 
 /* A kernel's parameters are known before the run, so loading one is a mov. */
 static bool parse_parameter(Parser *parser, Instruction *instruction, const Variable *variable) {
-    if (instruction->opcode != OP_ld || instruction->form.vector || variable->parameter < 0)
+    if (instruction->opcode != OP_ld || instruction->modifiers.vector || variable->parameter < 0)
         return false;
     Span name = lexer_take(&parser->lexer);
     int64_t offset = parse_offset(parser);
-    if (offset < 0 || offset + type_bytes(instruction->form.type) > variable_bytes(variable))
-        fail(parser->loader, name, "this reads outside the parameter");
+    if (offset < 0 || offset + type_bytes(instruction->modifiers.type) > variable_bytes(variable))
+        error_raise(parser->errors, name, "this reads outside the parameter");
     lexer_expect(&parser->lexer, ']', "']'");
     set_opcode(instruction, OP_mov);
     *APPEND(parser->arena, instruction->sources) = (Operand){.kind = OPERAND_PARAMETER,
-                                                             .type = instruction->form.type,
+                                                             .type = instruction->modifiers.type,
                                                              .index = variable->parameter,
                                                              .value = variable->offset + offset};
     return true;
@@ -242,7 +244,8 @@ void parse_address(Parser *parser, Instruction *instruction) {
         return;
     const Symbols *symbols = &parser->kernel.symbols;
     int array = find_register(parser, name) < 0 ? symbols_find(symbols, name) : -1;
-    if (!instruction->form.space && (variable || array >= 0))
-        instruction->form.space = variable ? variable->space : symbols->list.items[array].space;
+    if (!instruction->modifiers.space && (variable || array >= 0))
+        instruction->modifiers.space =
+            variable ? variable->space : symbols->list.items[array].space;
     parse_base(parser, instruction, U64);
 }

@@ -49,7 +49,7 @@ void parse_file_directive(Parser *parser) {
         file++;
     if (file == MAX_SOURCE_FILES || parser->translation->file_numbers.count == MAX_SOURCE_FILES)
         return;
-    if (source_file_is_library(parser->arena, path.at)) {
+    if (ptx_source_is_library(parser->arena, path.at)) {
         if (!holds_algorithms(path.at))
             return;
         file = LIBRARY_FILE;
@@ -127,7 +127,7 @@ static int compare_locations(const void *left, const void *right) {
 
 /* With no line information, only its namespace tells that a kernel is a library's. */
 static void mark_library_kernel(Kernel *kernel) {
-    Phrase name = plain_name(kernel->entry);
+    Phrase name = demangle_plain(kernel->entry);
     if (strncmp(name.text, "cub::", 5) == 0 || strncmp(name.text, "thrust::", 8) == 0)
         EACH (Instruction, instruction, kernel->code)
             instruction->in_library = true;
@@ -148,18 +148,18 @@ void load_origins(Parser *parser) {
         Location location = sorted[i];
         if (!location.line || (count > 0 && compare_locations(&location, &sorted[count - 1]) == 0))
             continue;
-        *APPEND(parser->arena, kernel->origins) =
-            (Origin){.file = parser->files.items[location.file].at,
-                     .line = location.line,
-                     .text = span_literal("")};
+        *APPEND(parser->arena, kernel->source_lines) =
+            (SourceLocation){.file = parser->files.items[location.file].at,
+                             .line = location.line,
+                             .text = span_literal("")};
         sorted[count++] = location;
     }
     EACH (Instruction, instruction, kernel->code) {
-        if (instruction->origin < 0)
+        if (instruction->source_line < 0)
             continue;
-        const Location *location = &parser->locations.items[instruction->origin],
+        const Location *location = &parser->locations.items[instruction->source_line],
                        *found = bsearch(location, sorted, count, sizeof *sorted, compare_locations);
         instruction->in_library = location->in_library;
-        instruction->origin = found ? (int)(found - sorted) : -1;
+        instruction->source_line = found ? (int)(found - sorted) : -1;
     }
 }

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     Scope *scope; /* of the names that only it sees; around that lies the module's */
     LIST(FileNumber) file_numbers;
-} Translation;
+} TranslationUnit;
 
 /* Who sees a name that is declared at the top of a text. */
 typedef enum { LINKAGE_NONE, LINKAGE_VISIBLE, LINKAGE_WEAK, LINKAGE_EXTERN } Linkage;
@@ -23,7 +23,7 @@ typedef enum { LINKAGE_NONE, LINKAGE_VISIBLE, LINKAGE_WEAK, LINKAGE_EXTERN } Lin
 /* A name in memory: a module's variable, a local array, or a parameter. */
 typedef struct {
     Span name;
-    Space space;
+    StateSpace space;
     Type type;
     int64_t length, alignment;
     bool is_extern, is_aggregate;
@@ -47,12 +47,12 @@ typedef struct {
     Lexer results, parameters, body; /* each at its opening bracket, or TOKEN_END */
     int length;                      /* of the body, in bytes */
     Lexer tuning;                    /* at its first directive, if it has any */
-    const Translation *translation;
-} Function;
+    const TranslationUnit *translation;
+} PtxFunction;
 
 /* The functions that are being expanded, from the innermost outwards. */
 typedef struct Expansion {
-    const Function *function;
+    const PtxFunction *function;
     const struct Expansion *caller;
     bool is_called_by_library;
 } Expansion;
@@ -73,18 +73,18 @@ typedef struct {
 } Location;
 
 typedef struct {
-    Loader *loader;
+    ErrorContext *errors;
     Arena *arena;
     const Names *constants;
     Lexer lexer;
     Kernel kernel;
-    Translation *translation; /* while its top level is read */
-    const Translation *current;
+    TranslationUnit *translation; /* while its top level is read */
+    const TranslationUnit *current;
     Scope *externs, *linked; /* around every text's scope, in this order */
     Scope *hidden, *scope, *body;
     const Expansion *expansion;
     LIST(Variable) variables;
-    LIST(Function) functions;
+    LIST(PtxFunction) functions;
     LIST(Lexer) tables; /* of .branchtargets */
     LIST(Jump) jumps;
     LIST(Span) files; /* of the user's sources */
@@ -103,8 +103,8 @@ typedef struct {
     bool is_module;
 } Parser;
 
-struct Module {
-    ModuleText text;
+struct PtxModule {
+    PtxModuleText text;
     Parser top; /* as it stands after the last item */
 };
 
@@ -115,12 +115,12 @@ enum { FUNCTION_BASE = 1 << 20, FUNCTION_STEP = 16 };
 enum { TARGET_RETURN = -1, TARGET_EXIT = -2, TARGET_LABEL = -3 };
 
 /* mnemonics.c */
-Opcode parse_mnemonic(Loader *loader, Span word, Form *form);
+Opcode parse_mnemonic(ErrorContext *errors, Span word, Modifiers *modifiers);
 
 /* form_rules.c */
-int types_given(const Form *form);
-void check_types(Loader *loader, Span word, Opcode opcode, const Form *form);
-bool modifiers_go_together(Opcode opcode, const Form *form);
+int types_given(const Modifiers *modifiers);
+void check_types(ErrorContext *errors, Span word, Opcode opcode, const Modifiers *modifiers);
+bool modifiers_go_together(Opcode opcode, const Modifiers *modifiers);
 
 /* scopes.c */
 void open_scope(Parser *parser, Scope *parent);
@@ -142,7 +142,7 @@ int temporary_register(Parser *parser, const char *name);
 /* 2 or 4 if the name is a vector register, else 0. */
 int vector_width(const Parser *parser, Span name);
 int vector_component(Parser *parser, Span name, int component);
-Special special_named(Span name);
+SpecialRegister special_named(Span name);
 void refuse_taken_name(Parser *parser, Span name, const char *use);
 void check_registers(Parser *parser);
 
@@ -155,7 +155,7 @@ void parse_variables(Parser *parser);
 void parse_module_variable(Parser *parser, Linkage linkage);
 Variable *find_variable(Parser *parser, Span name);
 Operand variable_address(Parser *parser, Variable *variable);
-int hidden_symbol(Parser *parser, const char *name, Space space, int64_t bytes);
+int hidden_symbol(Parser *parser, const char *name, StateSpace space, int64_t bytes);
 
 /* initializers.c */
 void initialize(Parser *parser, const Variable *variable);
@@ -202,12 +202,12 @@ void resolve_jumps(Parser *parser);
 /* functions.c */
 void parse_function(Parser *parser, bool is_entry, Linkage linkage);
 /* Null if there is none of that name; one that is only declared has no body. */
-const Function *find_function(const Parser *parser, Span name);
-Operand function_address(const Parser *parser, const Function *function);
+const PtxFunction *find_function(const Parser *parser, Span name);
+Operand function_address(const Parser *parser, const PtxFunction *function);
 void skip_tuning(Lexer *lexer);
 bool next_in_list(Lexer *list);
 /* In the scope of its parameters. Its returns are left as TARGET_RETURN. */
-void parse_body(Parser *parser, const Function *function);
+void parse_body(Parser *parser, const PtxFunction *function);
 void resolve_returns(Parser *parser, int first, int target);
 
 /* entries.c */
@@ -218,7 +218,7 @@ typedef struct {
     LIST(Variable) all;
     int arguments;
 } Slots;
-Slots parse_formals(Parser *parser, const Function *function);
+Slots parse_formals(Parser *parser, const PtxFunction *function);
 bool slots_match(const Slots *formals, const Slots *actuals);
 /* Around a body. The formals' offsets say where their values lie. */
 void enter_formals(Parser *parser, const Instruction *site, const Slots *formals);
@@ -226,14 +226,14 @@ void leave_formals(Parser *parser, const Instruction *site, const Slots *formals
 void parse_call(Parser *parser, Instruction *site);
 
 /* subroutines.c */
-bool is_subroutine(const Parser *parser, const Function *function);
-void add_subroutine(Parser *parser, const Function *function);
+bool is_subroutine(const Parser *parser, const PtxFunction *function);
+void add_subroutine(Parser *parser, const PtxFunction *function);
 /* Those that a call through a pointer may reach. */
 void add_possible_callees(Parser *parser, const Slots *actuals);
 void call_subroutine(Parser *parser, Instruction call, Operand address, const Slots *actuals);
 Operand frame_register(Parser *parser);
 /* After the kernel's own code. */
-void parse_subroutines(Parser *parser, const Function *entry);
+void parse_subroutines(Parser *parser, const PtxFunction *entry);
 
 /* signature.c */
 void read_mangled_types(Kernel *kernel);

@@ -17,8 +17,8 @@ enum { MAX_DECLARATIONS = 2 * MAX_REGISTERS, DECLARATION_WORK = 128 };
 static void charge(Parser *parser, Span where) {
     parser->work += DECLARATION_WORK;
     if (parser->work > (int64_t)MAX_DECLARATIONS * DECLARATION_WORK)
-        fail(parser->loader, where,
-             "with its calls expanded, this kernel is larger than the limit");
+        error_raise(parser->errors, where,
+                    "with its calls expanded, this kernel is larger than the limit");
 }
 
 void open_scope(Parser *parser, Scope *parent) {
@@ -31,8 +31,8 @@ void declare_name(Parser *parser, Names *names, Span name, int64_t value) {
     charge(parser, name);
     const Name *earlier = names_find(names, name);
     if (earlier)
-        fail(parser->loader, name, "'%.*s' is already defined, on line %d", QUOTE(name),
-             span_line(earlier->name));
+        error_raise(parser->errors, name, "'%.*s' is already defined, on line %d", QUOTE(name),
+                    span_line(earlier->name));
     names_set(names, parser->arena, name, value);
 }
 
@@ -93,8 +93,9 @@ void declare_registers(Parser *parser) {
 
 int temporary_register(Parser *parser, const char *name) {
     if (parser->kernel.registers.count == MAX_REGISTERS)
-        fail(parser->loader, parser->lexer.token,
-             "this kernel has more registers than the limit of %s", grouped(MAX_REGISTERS).text);
+        error_raise(parser->errors, parser->lexer.token,
+                    "this kernel has more registers than the limit of %s",
+                    phrase_number(MAX_REGISTERS).text);
     *APPEND(parser->arena, parser->kernel.registers) =
         (Register){.name = span_literal(name), .declared = true};
     return parser->kernel.registers.count - 1;
@@ -163,14 +164,15 @@ int find_register(Parser *parser, Span name) {
     int64_t value = 0;
     Scope *scope = find_declaration(parser, name, &value);
     if (scope && value < UNUSED)
-        fail(parser->loader, name, "'%.*s' is a vector; name one of its parts, such as %.*s.x",
-             QUOTE(name), QUOTE(name));
+        error_raise(parser->errors, name,
+                    "'%.*s' is a vector; name one of its parts, such as %.*s.x", QUOTE(name),
+                    QUOTE(name));
     return !scope ? -1 : value == UNUSED ? add_register(parser, scope, name, true) : (int)value;
 }
 
-Special special_named(Span name) {
-    int index = word_index(name, SPECIAL_NAMES);
-    return index < 0 ? SPECIAL_COUNT : (Special)index;
+SpecialRegister special_named(Span name) {
+    int index = names_word_index(name, SPECIAL_NAMES);
+    return index < 0 ? SPECIAL_COUNT : (SpecialRegister)index;
 }
 
 void refuse_taken_name(Parser *parser, Span name, const char *use) {
@@ -182,8 +184,8 @@ void refuse_taken_name(Parser *parser, Span name, const char *use) {
         : FIND_IN_SCOPES(parser->scope, labels, key) ? "a label"
                                                      : NULL;
     if (other)
-        fail(parser->loader, name, "'%.*s' is %s, so it cannot also be %s", QUOTE(name), other,
-             use);
+        error_raise(parser->errors, name, "'%.*s' is %s, so it cannot also be %s", QUOTE(name),
+                    other, use);
 }
 
 static _Noreturn void fail_unwritten(Parser *parser, Span name) {
@@ -195,8 +197,8 @@ static _Noreturn void fail_unwritten(Parser *parser, Span name) {
         nearest_offer(&nearest, SPECIAL_NAMES[i]);
     nearest_offer_all(&nearest, parser->constants);
     nearest_offer_all(&nearest, &parser->kernel.symbols.by_name);
-    fail(parser->loader, name, "'%.*s' is read, but no line writes it%s", QUOTE(name),
-         nearest_hint(&nearest).text);
+    error_raise(parser->errors, name, "'%.*s' is read, but no line writes it%s", QUOTE(name),
+                nearest_hint(&nearest).text);
 }
 
 int use_register(Parser *parser, Span name) {
@@ -208,8 +210,9 @@ int use_register(Parser *parser, Span name) {
         Nearest nearest = {.typed = name};
         for (int i = 0; i < SPECIAL_COUNT; i++)
             nearest_offer(&nearest, SPECIAL_NAMES[i]);
-        fail(parser->loader, name, "'%.*s' is no special register, and other names hold no dots%s",
-             QUOTE(name), nearest_hint(&nearest).text);
+        error_raise(parser->errors, name,
+                    "'%.*s' is no special register, and other names hold no dots%s", QUOTE(name),
+                    nearest_hint(&nearest).text);
     }
     return add_register(parser, parser->body, name, false);
 }
@@ -230,14 +233,14 @@ void check_registers(Parser *parser) {
     }
     for (int pc = 0; pc < kernel->code.count; pc++) {
         const Instruction *instruction = &kernel->code.items[pc];
-        for (int i = 0; i < read_count(instruction); i++) {
-            const Operand *read = operand_at(instruction, i);
+        for (int i = 0; i < instruction_read_count(instruction); i++) {
+            const Operand *read = instruction_operand(instruction, i);
             const Register *reg =
                 read->kind == OPERAND_REGISTER ? &kernel->registers.items[read->index] : NULL;
-            if (reg && read->type == PRED && reg->writes && !reg->predicate)
-                fail(parser->loader, instruction->text,
-                     "'%.*s' holds a number, not a predicate; make one with setp",
-                     QUOTE(reg->name));
+            if (reg && read->type == PRED && reg->writes && !reg->is_predicate)
+                error_raise(parser->errors, instruction->text,
+                            "'%.*s' holds a number, not a predicate; make one with setp",
+                            QUOTE(reg->name));
         }
     }
 }

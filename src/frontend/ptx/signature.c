@@ -53,26 +53,27 @@ void read_mangled_types(Kernel *kernel) {
 typedef struct {
     int parameter; /* plus one, that a register's value comes from */
     bool certain;  /* it went through cvta, so it is an address */
-} Trace;
+} PointerTrace;
 
-static Trace trace_source(const Trace *traces, const Instruction *instruction, int index) {
+static PointerTrace trace_source(const PointerTrace *traces, const Instruction *instruction,
+                                 int index) {
     if (index >= instruction->sources.count)
-        return (Trace){0};
+        return (PointerTrace){0};
     const Operand *source = &instruction->sources.items[index];
     if (source->kind == OPERAND_PARAMETER && type_bytes(source->type) == 8)
-        return (Trace){source->index + 1, false};
-    return source->kind == OPERAND_REGISTER ? traces[source->index] : (Trace){0};
+        return (PointerTrace){source->index + 1, false};
+    return source->kind == OPERAND_REGISTER ? traces[source->index] : (PointerTrace){0};
 }
 
 /* Follows each 64-bit parameter through moves and additions to the accesses that it addresses. */
 void trace_pointers(Parser *parser) {
     Kernel *kernel = &parser->kernel;
-    Trace *traces = NEW(parser->arena, Trace, kernel->registers.count);
+    PointerTrace *traces = NEW(parser->arena, PointerTrace, kernel->registers.count);
     EACH (const Instruction, at, kernel->code) {
-        Trace trace = trace_source(traces, at, 0);
-        Trace other = trace_source(traces, at, at->opcode == OP_mad ? 2 : 1);
+        PointerTrace trace = trace_source(traces, at, 0);
+        PointerTrace other = trace_source(traces, at, at->opcode == OP_mad ? 2 : 1);
         bool copies_in = at->opcode == OP_cp_async ||
-                         (at->opcode == OP_cp_async_bulk && at->form.space == SPACE_SHARED);
+                         (at->opcode == OP_cp_async_bulk && at->modifiers.space == SPACE_SHARED);
         if (at->opcode == OP_mad || copies_in ||
             (at->opcode == OP_add && !trace.certain && (other.certain || !trace.parameter)))
             trace = other;
@@ -83,8 +84,8 @@ void trace_pointers(Parser *parser) {
         parameter->is_pointer |= trace.certain;
         parameter->is_address |= is_access(at) && at->op_class != CLASS_TEXTURE;
         parameter->is_texture |= at->op_class == CLASS_TEXTURE;
-        if (is_access(at) && !parameter->element && !(at->effects & COPIES))
-            parameter->element = at->form.type;
+        if (is_access(at) && !parameter->element && !(at->effects & ASYNC_COPY))
+            parameter->element = at->modifiers.type;
         bool carries = at->opcode == OP_mov || at->opcode == OP_cvta || at->opcode == OP_add ||
                        at->opcode == OP_mad;
         if (carries && at->results.items[0].kind == OPERAND_REGISTER)
@@ -117,8 +118,8 @@ void trace_symbols(Parser *parser) {
         Symbol *symbol = NULL;
         for (int i = 0; i < (is_access(at) ? 1 : at->sources.count) && !symbol; i++)
             symbol = symbol_in(kernel, traces, &at->sources.items[i]);
-        if (symbol && is_access(at) && !(at->effects & COPIES) && at->array < 0)
-            note_element(symbol, at->form.type);
+        if (symbol && is_access(at) && !(at->effects & ASYNC_COPY) && at->array < 0)
+            note_element(symbol, at->modifiers.type);
         bool carries = at->opcode == OP_mov || at->opcode == OP_cvta || at->opcode == OP_cvt ||
                        at->opcode == OP_add || at->opcode == OP_mad;
         if (at->results.count && at->results.items[0].kind == OPERAND_REGISTER)

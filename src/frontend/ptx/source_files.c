@@ -58,13 +58,13 @@ static bool matches_any(const char *path, const char *const *patterns) {
 static bool lies_in_toolkit(Arena *arena, const char *path) {
     for (const char *slash = path; (slash = strstr(slash, "include/")); slash++)
         if (!strstr(slash, "/../") &&
-            access(formatted(arena, "%.*sinclude/crt/host_defines.h", (int)(slash - path), path),
+            access(arena_format(arena, "%.*sinclude/crt/host_defines.h", (int)(slash - path), path),
                    F_OK) == 0)
             return true;
     return false;
 }
 
-bool source_file_is_library(Arena *arena, const char *path) {
+bool ptx_source_is_library(Arena *arena, const char *path) {
     return matches_any(path, LIBRARY_FOLDERS) ||
            (access(path, F_OK) == 0 ? lies_in_toolkit(arena, path)
                                     : matches_any(path, TOOLKIT_HEADERS));
@@ -74,16 +74,16 @@ typedef struct {
     Span path, text;
 } Lookup;
 
-static void read_source(Loader *loader, void *context) {
+static void read_source(ErrorContext *errors, void *context) {
     Lookup *lookup = context;
-    lookup->text = span_of(source_read_leniently(loader, lookup->path));
+    lookup->text = span_of(source_read_leniently(errors, lookup->path));
 }
 
 /* Empty if the file cannot be read. */
 static Span text_at(Arena *arena, Span path) {
     Lookup lookup = {.path = path};
     Error ignored;
-    attempt(arena, &ignored, read_source, &lookup);
+    error_try(arena, &ignored, read_source, &lookup);
     return lookup.text;
 }
 
@@ -93,13 +93,13 @@ static bool is_source_name(const char *path) {
                                           ".hxx", ".c",   ".cc",  ".cpp", ".cxx",
                                           ".inc", ".inl", ".ipp", ".tpp", NULL};
     const char *ending = strrchr(path, '.');
-    return ending && word_index(span_literal(ending), endings) >= 0;
+    return ending && names_word_index(span_literal(ending), endings) >= 0;
 }
 
 static Span find_text(Arena *arena, Span path, const Paths *quotable) {
     if (quotable) {
         EACH (const char *, allowed, *quotable)
-            if (same_file(*allowed, path.at))
+            if (file_is_same(*allowed, path.at))
                 return text_at(arena, span_literal(*allowed));
         return (Span){0};
     }
@@ -115,21 +115,21 @@ void source_files_quote(Arena *arena, Kernel *kernel, const Span *files, const P
     const char *path = NULL;
     Span rest = {0};
     int lines_read = 0;
-    EACH (Origin, origin, kernel->origins) {
-        if (origin->file != path) {
-            path = origin->file;
+    EACH (SourceLocation, source_line, kernel->source_lines) {
+        if (source_line->file != path) {
+            path = source_line->file;
             while (files->at != path)
                 files++;
             rest = find_text(arena, *files, quotable);
             lines_read = 0;
         }
-        origin->file = path_name(path);
-        while (lines_read < origin->line && rest.at) {
+        source_line->file = path_name(path);
+        while (lines_read < source_line->line && rest.at) {
             const char *start = rest.at;
             Span text = span_cut(&rest, "\n");
-            if (++lines_read == origin->line) {
-                origin->indent = (int)(text.at - start);
-                origin->text = text;
+            if (++lines_read == source_line->line) {
+                source_line->indent = (int)(text.at - start);
+                source_line->text = text;
             }
         }
     }

@@ -6,7 +6,7 @@
 
 /* Whether the file is a header of NVIDIA's or of the system, here or on the machine that compiled
  * the module. */
-bool source_file_is_library(Arena *arena, const char *path);
+bool ptx_source_is_library(Arena *arena, const char *path);
 /* Gives each origin the text of its line, and shortens its file to a name. `files` are the paths
  * that the origins point at, in the same order. If `quotable` is given, no other file is read. */
 void source_files_quote(Arena *arena, Kernel *kernel, const Span *files, const Paths *quotable);

@@ -3,7 +3,7 @@
 
 void enter_nesting(Parser *parser, Span where) {
     if (++parser->nesting > MAX_NESTING)
-        fail(parser->loader, where, "this nests deeper than the limit of %d", MAX_NESTING);
+        error_raise(parser->errors, where, "this nests deeper than the limit of %d", MAX_NESTING);
 }
 
 static void parse_label(Parser *parser) {
@@ -25,14 +25,14 @@ static void parse_label(Parser *parser) {
         return;
     }
     if (parser->repeating)
-        fail(parser->loader, name,
-             "label '%.*s' stands inside .rept, so it would be defined more than once",
-             QUOTE(name));
+        error_raise(parser->errors, name,
+                    "label '%.*s' stands inside .rept, so it would be defined more than once",
+                    QUOTE(name));
     if (!parser->is_module && !names_find(&parser->scope->labels, name)) {
         refuse_taken_name(parser, name, "a label");
         if (find_register(parser, name) >= 0)
-            fail(parser->loader, name, "'%.*s' is a register, so it cannot also be a label",
-                 QUOTE(name));
+            error_raise(parser->errors, name, "'%.*s' is a register, so it cannot also be a label",
+                        QUOTE(name));
     }
     declare_name(parser, &parser->scope->labels, name, parser->kernel.code.count);
     parser->last_label = parser->kernel.code.count;
@@ -59,7 +59,7 @@ static void copy_code(Parser *parser, int first, int length, int first_jump, int
 /* repeat = ".rept" count statement* ".endr" */
 static void parse_repeat(Parser *parser, Span directive) {
     if (lexer_at_statement_end(&parser->lexer))
-        fail(parser->loader, directive, ".rept needs a count");
+        error_raise(parser->errors, directive, ".rept needs a count");
     int64_t count =
         parse_integer(parser, &parser->lexer, "the count of .rept", 0, MAX_INSTRUCTIONS);
     int first = parser->kernel.code.count, first_jump = parser->jumps.count;
@@ -70,12 +70,12 @@ static void parse_repeat(Parser *parser, Span directive) {
     parser->repeating -= count != 1;
     parser->nesting--;
     if (!lexer_accept_directive(&parser->lexer, ".endr"))
-        fail(parser->loader, directive, "this .rept has no .endr");
+        error_raise(parser->errors, directive, "this .rept has no .endr");
     int length = parser->kernel.code.count - first, jump_count = parser->jumps.count - first_jump;
     if (first + count * length > MAX_INSTRUCTIONS)
-        fail(parser->loader, directive,
-             "this .rept expands to more instructions than the limit of %s",
-             grouped(MAX_INSTRUCTIONS).text);
+        error_raise(parser->errors, directive,
+                    "this .rept expands to more instructions than the limit of %s",
+                    phrase_number(MAX_INSTRUCTIONS).text);
     if (count == 0) {
         parser->work += (int64_t)length * (int64_t)sizeof(Instruction) / 8;
         parser->kernel.code.count = first;
@@ -107,12 +107,12 @@ static void parse_directive(Parser *parser) {
         return;
     }
     Span word = lexer_take(lexer);
-    switch (choose_word(parser->loader, word, "directive", known)) {
+    switch (names_choose_word(parser->errors, word, "directive", known)) {
     case REPEAT: parse_repeat(parser, word); break;
     case REGISTERS: declare_registers(parser); break;
     case LOCATION: parse_location(parser); break;
     case PRAGMA: lexer_take_operand(lexer); break;
-    default: fail(parser->loader, word, "this .endr has no .rept");
+    default: error_raise(parser->errors, word, "this .endr has no .rept");
     }
 }
 
@@ -145,8 +145,8 @@ void resolve_jumps(Parser *parser) {
             Nearest nearest = {.typed = jump->label};
             for (const Scope *scope = jump->scope; scope; scope = scope->parent)
                 nearest_offer_all(&nearest, &scope->labels);
-            fail(parser->loader, jump->label, "there is no label '%.*s'%s", QUOTE(jump->label),
-                 nearest_hint(&nearest).text);
+            error_raise(parser->errors, jump->label, "there is no label '%.*s'%s",
+                        QUOTE(jump->label), nearest_hint(&nearest).text);
         }
         code[jump->pc].target = (int)label->value;
         if (label->value < end)

@@ -7,18 +7,18 @@
  * fill it knowing only their sizes. */
 #include "frontend/ptx/parser.h"
 
-static const Function *function_of(const Parser *parser, const Subroutine *subroutine) {
+static const PtxFunction *function_of(const Parser *parser, const Subroutine *subroutine) {
     return &parser->functions.items[(subroutine->address - FUNCTION_BASE) / FUNCTION_STEP];
 }
 
-bool is_subroutine(const Parser *parser, const Function *function) {
+bool is_subroutine(const Parser *parser, const PtxFunction *function) {
     EACH (const Subroutine, known, parser->kernel.subroutines)
         if (function_of(parser, known) == function)
             return true;
     return false;
 }
 
-void add_subroutine(Parser *parser, const Function *function) {
+void add_subroutine(Parser *parser, const PtxFunction *function) {
     parser->work += parser->kernel.subroutines.count;
     if (!is_subroutine(parser, function))
         *APPEND(parser->arena, parser->kernel.subroutines) = (Subroutine){
@@ -28,7 +28,7 @@ void add_subroutine(Parser *parser, const Function *function) {
 /* Marks each function that the text names other than in a call. */
 static void find_pointers_in(Parser *parser, Lexer lexer, const Scope *scope, const char *end) {
     bool in_call = false;
-    for (lexer = lexer_resume(parser->loader, lexer);
+    for (lexer = lexer_resume(parser->errors, lexer);
          lexer.kind != TOKEN_END && lexer.token.at < end; lexer_take(&lexer)) {
         in_call &= lexer.kind != ';';
         if (lexer.kind != TOKEN_WORD)
@@ -43,7 +43,7 @@ static void find_pointers_in(Parser *parser, Lexer lexer, const Scope *scope, co
 /* In the whole module, since a pointer may come from another kernel. */
 static void find_pointers(Parser *parser) {
     parser->has_pointer = NEW(parser->arena, bool, parser->functions.count);
-    EACH (const Function, function, parser->functions)
+    EACH (const PtxFunction, function, parser->functions)
         if (function->length)
             find_pointers_in(parser, function->body, function->translation->scope,
                              function->body.token.at + function->length);
@@ -56,7 +56,7 @@ void add_possible_callees(Parser *parser, const Slots *actuals) {
     if (!parser->has_pointer)
         find_pointers(parser);
     for (int i = 0; i < parser->functions.count; i++) {
-        const Function *function = &parser->functions.items[i];
+        const PtxFunction *function = &parser->functions.items[i];
         if (!parser->has_pointer[i] || !function->length || function->is_entry ||
             is_subroutine(parser, function))
             continue;
@@ -72,19 +72,20 @@ Operand frame_register(Parser *parser) {
 
 void call_subroutine(Parser *parser, Instruction call, Operand address, const Slots *actuals) {
     if (++parser->subroutine_calls > MAX_SUBROUTINE_CALLS)
-        fail(parser->loader, call.text,
-             "more calls are recursive or go through a pointer than the limit of %s",
-             grouped(MAX_SUBROUTINE_CALLS).text);
+        error_raise(parser->errors, call.text,
+                    "more calls are recursive or go through a pointer than the limit of %s",
+                    phrase_number(MAX_SUBROUTINE_CALLS).text);
     Call *plan = NEW(parser->arena, Call, 1);
     *plan = (Call){.arguments = actuals->arguments,
-                   .caller_bytes = round_up(parser->local_top, FRAME_UNIT)};
+                   .caller_bytes = round_up(parser->local_top, FRAME_ALIGNMENT)};
     EACH (const Variable, actual, actuals->all) {
         int64_t bytes = variable_bytes(actual);
         if (actual->in_frame != (parser->subroutine >= 0))
-            fail(parser->loader, actual->name, "a call's variables must be its function's own");
+            error_raise(parser->errors, actual->name,
+                        "a call's variables must be its function's own");
         *APPEND(parser->arena, plan->passed) =
-            (Passing){(int64_t)actual->offset, plan->callee_bytes, bytes};
-        plan->callee_bytes += round_up(bytes, FRAME_UNIT);
+            (PassedValue){(int64_t)actual->offset, plan->callee_bytes, bytes};
+        plan->callee_bytes += round_up(bytes, FRAME_ALIGNMENT);
     }
     call.call = plan;
     call.effects |= CALLS;
@@ -95,12 +96,12 @@ void call_subroutine(Parser *parser, Instruction call, Operand address, const Sl
 }
 
 /* Stands at the function's closing brace. */
-static Instruction closing_instruction(Parser *parser, const Function *function, Opcode opcode) {
+static Instruction closing_instruction(Parser *parser, const PtxFunction *function, Opcode opcode) {
     const char *end = function->body.token.at + function->length;
     Instruction closing = {.array = -1,
                            .target = TARGET_EXIT,
                            .line = function->body.line,
-                           .origin = current_origin(parser),
+                           .source_line = current_origin(parser),
                            .text = span_between(function->body.token, end - 1, end)};
     for (const char *at = function->body.token.at; at < end; at++)
         closing.line += *at == '\n';
@@ -110,14 +111,14 @@ static Instruction closing_instruction(Parser *parser, const Function *function,
 
 static void parse_subroutine(Parser *parser, int index) {
     Kernel *kernel = &parser->kernel;
-    const Function *function = function_of(parser, &kernel->subroutines.items[index]);
+    const PtxFunction *function = function_of(parser, &kernel->subroutines.items[index]);
     int first = kernel->subroutines.items[index].first = kernel->code.count;
     parser->subroutine = index;
     parser->local_top = 0;
     open_scope(parser, function->translation->scope);
     Slots formals = parse_formals(parser, function);
     EACH (Variable, formal, formals.all) {
-        formal->alignment = FRAME_UNIT;
+        formal->alignment = FRAME_ALIGNMENT;
         place_local(parser, formal);
     }
     Instruction closing = closing_instruction(parser, function, OP_ret);
@@ -127,7 +128,7 @@ static void parse_subroutine(Parser *parser, int index) {
     /* A last ret can be the one that all others lead to. */
     const Instruction *last = &kernel->code.items[kernel->code.count - 1];
     if (kernel->code.count > MAX(first, parser->last_label) && last->target == TARGET_RETURN &&
-        !is_guarded(last))
+        !is_predicated(last))
         closing = kernel->code.items[--kernel->code.count];
     resolve_returns(parser, first, kernel->code.count);
     leave_formals(parser, &closing, &formals);
@@ -137,7 +138,7 @@ static void parse_subroutine(Parser *parser, int index) {
     add_instruction(parser, closing);
 }
 
-void parse_subroutines(Parser *parser, const Function *entry) {
+void parse_subroutines(Parser *parser, const PtxFunction *entry) {
     if (parser->kernel.subroutines.count == 0)
         return;
     resolve_returns(parser, 0, TARGET_EXIT);

@@ -19,36 +19,39 @@ static void parse_coordinates(Parser *parser, Instruction *fetch, Type type, int
             lexer_expect(lexer, '}', "'}'");
     }
     if (fetch->sources.count < kept)
-        fail(parser->loader, start, "this texture takes %s", counted(count, "coordinate").text);
+        error_raise(parser->errors, start, "this texture takes %s",
+                    phrase_count(count, "coordinate").text);
     fetch->sources.count = kept;
 }
 
 /* operands = list ["|" predicate] "," "[" texture "," coordinates "]" ["," detail] ["," offsets] */
 void parse_texture_operands(Parser *parser, Instruction *fetch) {
     Lexer *lexer = &parser->lexer;
-    Form *form = &fetch->form;
-    form->dimensions = MAX(form->dimensions, form->layered_dimensions);
+    Modifiers *modifiers = &fetch->modifiers;
+    modifiers->dimensions = MAX(modifiers->dimensions, modifiers->layered_dimensions);
     bool gathers = fetch->opcode == OP_tld4;
-    if (!form->dimensions || form->vector != 4 ||
-        (form->second_type != S32 && form->second_type != F32) ||
-        (gathers && (!form->mode || form->dimensions != TEXTURE_2D || form->second_type != F32)))
-        fail(parser->loader, fetch->text, "expected a form such as %s",
-             gathers ? "tld4.r.2d.v4.f32.f32" : "tex.2d.v4.f32.f32");
-    parse_list(parser, fetch, true, form->type, form->vector);
+    if (!modifiers->dimensions || modifiers->vector != 4 ||
+        (modifiers->second_type != S32 && modifiers->second_type != F32) ||
+        (gathers && (!modifiers->mode || modifiers->dimensions != TEXTURE_2D ||
+                     modifiers->second_type != F32)))
+        error_raise(parser->errors, fetch->text, "expected a form such as %s",
+                    gathers ? "tld4.r.2d.v4.f32.f32" : "tex.2d.v4.f32.f32");
+    parse_list(parser, fetch, true, modifiers->type, modifiers->vector);
     if (lexer_accept(lexer, '|'))
         add_operand(parser, fetch, true, PRED);
     lexer_expect(lexer, ',', "','");
     lexer_expect(lexer, '[', "'[' and a texture");
     add_operand(parser, fetch, false, U64);
     lexer_expect(lexer, ',', "','");
-    int layers = form->layered_dimensions > 0;
-    parse_coordinates(parser, fetch, form->second_type, layers, layers + form->dimensions);
+    int layers = modifiers->layered_dimensions > 0;
+    parse_coordinates(parser, fetch, modifiers->second_type, layers,
+                      layers + modifiers->dimensions);
     lexer_expect(lexer, ']', "']'");
     /* A texture here has one level of detail. */
-    for (int i = 0; i < form->lod; i++) {
+    for (int i = 0; i < modifiers->lod; i++) {
         lexer_expect(lexer, ',', "','");
-        parse_coordinates(parser, fetch, form->second_type, 0, 0);
+        parse_coordinates(parser, fetch, modifiers->second_type, 0, 0);
     }
     if (lexer_accept(lexer, ','))
-        parse_coordinates(parser, fetch, S32, 0, form->dimensions);
+        parse_coordinates(parser, fetch, S32, 0, modifiers->dimensions);
 }

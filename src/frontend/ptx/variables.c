@@ -6,22 +6,22 @@ static const char *const SPACE_DIRECTIVES[] = {".global", ".shared", ".local",
 
 bool at_variable(const Parser *parser) {
     Span token = parser->lexer.token;
-    return span_is(token, ".extern") || word_index(token, SPACE_DIRECTIVES) >= 0;
+    return span_is(token, ".extern") || names_word_index(token, SPACE_DIRECTIVES) >= 0;
 }
 
 static void parse_attribute(Parser *parser, Lexer *lexer, Variable *variable) {
     Span word = lexer_take(lexer);
-    int space = word_index(word, SPACE_DIRECTIVES);
+    int space = names_word_index(word, SPACE_DIRECTIVES);
     Type type = type_named(span_between(word, word.at + 1, span_end(word)));
     if (space >= 0) {
         /* A second space only says where a pointer points. */
         if (!variable->space)
-            variable->space = (Space)(SPACE_GLOBAL + space);
+            variable->space = (StateSpace)(SPACE_GLOBAL + space);
     } else if (type) {
         variable->type = type;
     } else if (span_is(word, ".align")) {
         Span bytes = lexer_expect(lexer, TOKEN_NUMBER, "an alignment");
-        variable->alignment = expr_in_range(parser->loader, bytes, parser->constants,
+        variable->alignment = expr_in_range(parser->errors, bytes, parser->constants,
                                             "an alignment", 1, MAX_ALIGNMENT);
     } else if (span_is(word, ".v2") || span_is(word, ".v4")) {
         variable->length = word.at[2] - '0';
@@ -30,7 +30,8 @@ static void parse_attribute(Parser *parser, Lexer *lexer, Variable *variable) {
     } else if (span_is(word, ".attribute") && lexer->kind == '(') {
         lexer_skip_group(lexer);
     } else if (!span_is(word, ".ptr")) {
-        fail(parser->loader, word, "a variable of type '%.*s' is not supported", QUOTE(word));
+        error_raise(parser->errors, word, "a variable of type '%.*s' is not supported",
+                    QUOTE(word));
     }
 }
 
@@ -81,15 +82,17 @@ void declare_variable(Parser *parser, Variable variable) {
 void place_local(Parser *parser, Variable *variable) {
     Kernel *kernel = &parser->kernel;
     /* A vector access to a parameter may be wider than its declared alignment. */
-    variable->offset = (uint64_t)round_up(parser->local_top, MAX(variable->alignment, FRAME_UNIT));
+    variable->offset =
+        (uint64_t)round_up(parser->local_top, MAX(variable->alignment, FRAME_ALIGNMENT));
     variable->in_frame = parser->subroutine >= 0;
     parser->local_top = (int64_t)variable->offset + variable_bytes(variable);
     int64_t *most = variable->in_frame ? &kernel->subroutines.items[parser->subroutine].frame_bytes
                                        : &kernel->local_bytes;
-    *most = MAX(*most, round_up(parser->local_top, FRAME_UNIT));
+    *most = MAX(*most, round_up(parser->local_top, FRAME_ALIGNMENT));
     if (parser->local_top > MAX_LOCAL_BYTES)
-        fail(parser->loader, variable->name, "a thread's local data is larger than the limit of %s",
-             byte_size(MAX_LOCAL_BYTES).text);
+        error_raise(parser->errors, variable->name,
+                    "a thread's local data is larger than the limit of %s",
+                    phrase_bytes(MAX_LOCAL_BYTES).text);
 }
 
 void parse_variables(Parser *parser) {
@@ -119,11 +122,11 @@ Variable *find_variable(Parser *parser, Span name) {
 }
 
 /* One that was declared before the text stands in, as the host's cudaMemcpyToSymbol would. */
-static bool adopt_symbol(Parser *parser, Variable *variable, Space space) {
+static bool adopt_symbol(Parser *parser, Variable *variable, StateSpace space) {
     Symbols *symbols = &parser->kernel.symbols;
     int index = symbols_find(symbols, variable->name);
-    if (index < 0 && !is_declared_in_function(variable->name))
-        index = symbols_find(symbols, span_literal(plain_name(variable->name).text));
+    if (index < 0 && !demangle_is_function_local(variable->name))
+        index = symbols_find(symbols, span_literal(demangle_plain(variable->name).text));
     if (index < 0 || index >= parser->predeclared)
         return false;
     Symbol *array = &symbols->list.items[index];
@@ -131,22 +134,22 @@ static bool adopt_symbol(Parser *parser, Variable *variable, Space space) {
         return false;
     int64_t bytes = variable_bytes(variable);
     if (symbol_bytes(array) < bytes)
-        fail(parser->loader, array->declared,
-             "array '%s' stands for the module's variable of that name, so it needs %s",
-             array->name, counted(bytes, "byte").text);
+        error_raise(parser->errors, array->declared,
+                    "array '%s' stands for the module's variable of that name, so it needs %s",
+                    array->name, phrase_count(bytes, "byte").text);
     variable->symbol = index;
     array->is_constant = variable->space == SPACE_CONST;
     return true;
 }
 
 static void add_symbol(Parser *parser, Variable *variable) {
-    Space space = variable->space == SPACE_SHARED ? SPACE_SHARED : SPACE_GLOBAL;
+    StateSpace space = variable->space == SPACE_SHARED ? SPACE_SHARED : SPACE_GLOBAL;
     if (adopt_symbol(parser, variable, space))
         return;
     if (variable->is_extern || variable->length == 0)
-        fail(parser->loader, variable->name,
-             "'%.*s' is defined in another module; give the scenario an array of that name",
-             QUOTE(variable->name));
+        error_raise(parser->errors, variable->name,
+                    "'%.*s' is defined in another module; give the scenario an array of that name",
+                    QUOTE(variable->name));
     /* A function that is expanded again declares its variables again. */
     EACH (const Symbol, known, parser->kernel.symbols.list)
         if (known->declared.at == variable->name.at)
@@ -159,7 +162,7 @@ static void add_symbol(Parser *parser, Variable *variable) {
                      .type = variable->type,
                      .length = variable->length};
     variable->symbol =
-        symbols_add(parser->loader, &parser->kernel.symbols, symbol, variable->alignment);
+        symbols_add(parser->errors, &parser->kernel.symbols, symbol, variable->alignment);
     if (variable->initializer.kind == TOKEN_END)
         return;
     Scope *user = parser->scope;
@@ -168,7 +171,7 @@ static void add_symbol(Parser *parser, Variable *variable) {
     parser->scope = user;
 }
 
-int hidden_symbol(Parser *parser, const char *name, Space space, int64_t bytes) {
+int hidden_symbol(Parser *parser, const char *name, StateSpace space, int64_t bytes) {
     Symbols *symbols = &parser->kernel.symbols;
     int known = symbols_find(symbols, span_literal(name));
     Symbol symbol = {.declared = span_literal(name),
@@ -176,7 +179,7 @@ int hidden_symbol(Parser *parser, const char *name, Space space, int64_t bytes) 
                      .is_hidden = true,
                      .type = U8,
                      .length = bytes};
-    return known >= 0 ? known : symbols_add(parser->loader, symbols, symbol, FRAME_UNIT);
+    return known >= 0 ? known : symbols_add(parser->errors, symbols, symbol, FRAME_ALIGNMENT);
 }
 
 Operand variable_address(Parser *parser, Variable *variable) {
@@ -187,7 +190,7 @@ Operand variable_address(Parser *parser, Variable *variable) {
     if (variable->space == SPACE_LOCAL || variable->space == SPACE_PARAM) {
         Operand address = variable->in_frame ? frame_register(parser) : constant(U64, 0);
         address.value =
-            variable->offset | (variable->space == SPACE_PARAM ? window_of(SPACE_LOCAL) : 0);
+            variable->offset | (variable->space == SPACE_PARAM ? space_window(SPACE_LOCAL) : 0);
         return address;
     }
     if (variable->space == SPACE_SHARED && variable->is_extern) {

@@ -47,17 +47,18 @@ static Suffix parse_suffixed(Parser *parser, Instruction *instruction, bool is_r
         (!is_result && suffix.count < ways) ||
         !parts_are_below(suffix, ways > 1 && !is_result ? 2 * in_word : in_word) ||
         (is_result && instruction->opcode == OP_vmad))
-        fail(parser->loader, suffix.text, "'%.*s' picks no parts that this operand of '%s' has",
-             QUOTE(suffix.text), opcode_name(instruction->opcode).text);
+        error_raise(parser->errors, suffix.text,
+                    "'%.*s' picks no parts that this operand of '%s' has", QUOTE(suffix.text),
+                    opcode_name(instruction->opcode).text);
     return suffix;
 }
 
 /* With no suffix, source 0 or 1 picks all of itself. */
 static Suffix parse_selection(Parser *parser, Instruction *instruction, int source) {
-    const Form *form = &instruction->form;
+    const Modifiers *modifiers = &instruction->modifiers;
     int ways = video_ways(instruction->opcode);
-    Suffix suffix =
-        parse_suffixed(parser, instruction, false, source ? form->third_type : form->second_type);
+    Suffix suffix = parse_suffixed(parser, instruction, false,
+                                   source ? modifiers->third_type : modifiers->second_type);
     bool counts_from_itself = ways == 1 || !suffix.count;
     if (!suffix.count)
         suffix = (Suffix){.width = 32 / ways, .parts = 0x3210 & first_bits(4 * ways)};
@@ -69,17 +70,17 @@ static Suffix parse_selection(Parser *parser, Instruction *instruction, int sour
 /* Only vmad negates registers. A minus before a number is that number's own. */
 static bool accept_minus(Parser *parser, const Instruction *instruction) {
     Lexer *lexer = &parser->lexer;
-    return instruction->opcode == OP_vmad && !instruction->form.plus_one && lexer->kind == '-' &&
-           lexer_peek(lexer) == TOKEN_WORD && lexer_accept(lexer, '-');
+    return instruction->opcode == OP_vmad && !instruction->modifiers.plus_one &&
+           lexer->kind == '-' && lexer_peek(lexer) == TOKEN_WORD && lexer_accept(lexer, '-');
 }
 
 /* operands = result [suffix] "," ["-"] source [suffix] "," ["-"] source [suffix] ["," ["-"] source]
  */
 void parse_video_operands(Parser *parser, Instruction *instruction) {
     Lexer *lexer = &parser->lexer;
-    const Form *form = &instruction->form;
+    const Modifiers *modifiers = &instruction->modifiers;
     int ways = video_ways(instruction->opcode);
-    Suffix result = parse_suffixed(parser, instruction, true, form->type), sources[2];
+    Suffix result = parse_suffixed(parser, instruction, true, modifiers->type), sources[2];
     VideoControl control = {.bits = 0};
     control.result_width = (uint8_t)(result.count ? result.width : 32 / ways);
     control.result_parts = result.count ? 0 : first_bits(ways);
@@ -95,13 +96,13 @@ void parse_video_operands(Parser *parser, Instruction *instruction) {
     control.b_parts = sources[1].parts;
     control.b_width = (uint8_t)sources[1].width;
     Operand third = constant(U32, 0);
-    if (ways > 1 || result.count || form->combine || instruction->opcode == OP_vmad) {
+    if (ways > 1 || result.count || modifiers->combine || instruction->opcode == OP_vmad) {
         lexer_expect(lexer, ',', "',' and a third source");
         control.negates_addend = accept_minus(parser, instruction);
-        third = parse_source(parser, form->type);
+        third = parse_source(parser, modifiers->type);
     }
-    if (ways == 1 && result.count && form->combine)
-        fail(parser->loader, result.text, "a result is merged or accumulated, but not both");
+    if (ways == 1 && result.count && modifiers->combine)
+        error_raise(parser->errors, result.text, "a result is merged or accumulated, but not both");
     *APPEND(parser->arena, instruction->sources) = third;
     *APPEND(parser->arena, instruction->sources) = constant(B64, control.bits);
 }

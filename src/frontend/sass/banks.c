@@ -32,7 +32,7 @@ static const struct {
 /* clang-format on */
 
 static bool is_hopper(const Translator *t) {
-    return t->machine->chip >= HOPPER;
+    return t->sass->chip >= HOPPER;
 }
 
 /* Before Hopper the driver keeps words of its own behind the room for small parameters, so large
@@ -49,14 +49,14 @@ static int driver_offset(const Translator *t, size_t row) {
 }
 
 static void add_patch(Translator *t, int kind, int index, int64_t offset) {
-    *APPEND(t->loader->arena, t->machine->patches) = (Patch){kind, index, offset};
+    *APPEND(t->errors->arena, t->sass->patches) = (ConstantPatch){kind, index, offset};
 }
 
 /* A scenario's array may stand for a variable under its name in C++. */
 static int symbol_called(const Translator *t, Span name) {
     int index = symbols_find(&t->kernel->symbols, name);
     return index >= 0 ? index
-                      : symbols_find(&t->kernel->symbols, span_literal(plain_name(name).text));
+                      : symbols_find(&t->kernel->symbols, span_literal(demangle_plain(name).text));
 }
 
 /* Its kind is OPERAND_NONE if it names what this kernel does not have. */
@@ -91,7 +91,7 @@ Operand symbol_value(Translator *t, Span text) {
 }
 
 static void fill_driver_words(Translator *t) {
-    uint8_t *bank = t->machine->banks;
+    uint8_t *bank = t->sass->banks;
     for (size_t row = 0; row < COUNT(DRIVER_WORDS); row++) {
         int kind = DRIVER_WORDS[row].kind, index = (int)DRIVER_WORDS[row].value;
         bool is_workspace = kind == PATCH_SPECIAL &&
@@ -110,7 +110,7 @@ static void fill_driver_words(Translator *t) {
 static void fill_bank(Translator *t, const ConstantBank *bank) {
     EACH (const Datum, datum, bank->segment->data) {
         Operand value = evaluate(t, datum->text);
-        store_bits(t->machine->banks + bank->start + datum->offset, value.value, datum->bytes);
+        store_bits(t->sass->banks + bank->start + datum->offset, value.value, datum->bytes);
         if (value.kind == OPERAND_ADDRESS && datum->bytes == 8)
             add_patch(t, PATCH_ADDRESS, value.index, bank->start + datum->offset);
     }
@@ -128,27 +128,28 @@ static void fill_variables(Translator *t, const ConstantBank *bank) {
 }
 
 void build_banks(Translator *t) {
-    Arena *arena = t->loader->arena;
-    MachineCode *machine = t->machine;
+    Arena *arena = t->errors->arena;
+    SassInfo *sass = t->sass;
     for (int number = 0; number < BANKS; number++) {
         Phrase name = phrase(".nv.constant%d", number);
-        const Segment *own = find_segment(arena, t->all, phrase("%s.", name.text).text,
-                                          t->kernel->entry),
-                      *segment =
-                          own ? own : find_segment(arena, t->all, name.text, span_literal(""));
+        const SassSection *own = find_segment(arena, t->all, phrase("%s.", name.text).text,
+                                              t->kernel->entry),
+                          *segment =
+                              own ? own : find_segment(arena, t->all, name.text, span_literal(""));
         int64_t size = number == 0 ? parameters_start(t) + t->kernel->parameter_bytes
                        : segment   ? segment->size
                                    : 0;
         if (number == 0 && segment && segment->size != size)
-            fail(t->loader, segment->name,
-                 "the listing's kernel has %s of parameters, not %d: it was made from other PTX, "
-                 "or a parameter is aligned to more than 16 bytes",
-                 counted(segment->size - parameters_start(t), "byte").text,
-                 (int)t->kernel->parameter_bytes);
-        t->banks[number] = (ConstantBank){machine->bank_bytes, round_up(size, 8), segment};
-        machine->bank_bytes += round_up(size, BANK_ALIGNMENT);
+            error_raise(
+                t->errors, segment->name,
+                "the listing's kernel has %s of parameters, not %d: it was made from other PTX, "
+                "or a parameter is aligned to more than 16 bytes",
+                phrase_count(segment->size - parameters_start(t), "byte").text,
+                (int)t->kernel->parameter_bytes);
+        t->banks[number] = (ConstantBank){sass->bank_bytes, round_up(size, 8), segment};
+        sass->bank_bytes += round_up(size, BANK_ALIGNMENT);
     }
-    machine->banks = NEW(arena, uint8_t, machine->bank_bytes);
+    sass->banks = NEW(arena, uint8_t, sass->bank_bytes);
     fill_driver_words(t);
     for (int number = 1; number < BANKS; number++)
         if (t->banks[number].segment)
@@ -208,19 +209,19 @@ Span routine_at(const Translator *t, int64_t offset) {
 /* Unless it was linked, the code keeps a function within the kernel, as $kernel$function, and a
  * pointer to it is its place in a table in bank 2. Returns -1 if there is none. */
 static int64_t pointer_to_function(Translator *t, Span name, bool is_index) {
-    const char *inner = formatted(t->loader->arena, "$%.*s$%.*s", t->kernel->entry.length,
-                                  t->kernel->entry.at, name.length, name.at);
+    const char *inner = arena_format(t->errors->arena, "$%.*s$%.*s", t->kernel->entry.length,
+                                     t->kernel->entry.at, name.length, name.at);
     Operand address = evaluate(t, is_index ? span_literal(inner) : name);
     const ConstantBank *table = &t->banks[2];
     for (int64_t at = 0; address.kind == OPERAND_CONSTANT && is_index && at < table->size; at += 8)
-        if (load_bits(t->machine->banks + table->start + at, 8) == address.value)
+        if (load_bits(t->sass->banks + table->start + at, 8) == address.value)
             return at;
     return address.kind == OPERAND_CONSTANT && !is_index ? (int64_t)address.value : -1;
 }
 
 Operand native_pointer(Translator *t, Operand pointer, bool is_index) {
     Operand native = pointer;
-    EACH (const Subroutine, function, t->machine->ptx->subroutines) {
+    EACH (const Subroutine, function, t->sass->ptx->subroutines) {
         int64_t own = pointer_to_function(t, function->name, is_index);
         if (own >= 0)
             native = choice(

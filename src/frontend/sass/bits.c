@@ -38,10 +38,10 @@ void sass_logic(Translator *t) {
         in[i] = take_source(t, U32);
     uint64_t table = take_number(t, UINT8_MAX);
     Operand other = take_predicate(t), value = by_table(t, in, table);
-    Form test = {U32, .mode = IF_LESS | IF_GREATER,
-                 .combine = is_literal(other, ands) ? 0
-                            : ands                  ? REDUCE_AND
-                                                    : REDUCE_OR};
+    Modifiers test = {U32, .mode = IF_LESS | IF_GREATER,
+                      .combine = is_literal(other, ands) ? 0
+                                 : ands                  ? REDUCE_AND
+                                                         : REDUCE_OR};
     give_all(t, OPERANDS(result, flag),
              (OperandList){
                  (Operand[]){value,
@@ -88,15 +88,15 @@ void sass_funnel_shift(Translator *t) {
 }
 
 void sass_permute(Translator *t) {
-    Form form = {U32, .mode = (uint8_t)takes_one_of(t, "F4E B4E RC8 ECL ECR RC16")};
+    Modifiers modifiers = {U32, .mode = (uint8_t)takes_one_of(t, "F4E B4E RC8 ECL ECR RC16")};
     Operand result = take_result(t, U32), a = take_source(t, U32), selector = take_source(t, U32),
             b = take_source(t, U32);
-    give(t, result, PART(t, prmt, form, a, b, selector));
+    give(t, result, PART(t, prmt, modifiers, a, b, selector));
 }
 
-static void of_one_source(Translator *t, Opcode opcode, Form form) {
+static void of_one_source(Translator *t, Opcode opcode, Modifiers modifiers) {
     Operand result = take_result(t, U32), a = take_source(t, U32);
-    give(t, result, add_part(t, opcode, form, OPERANDS(a)));
+    give(t, result, add_part(t, opcode, modifiers, OPERANDS(a)));
 }
 
 void sass_count_ones(Translator *t) {
@@ -113,11 +113,11 @@ void sass_reverse(Translator *t) {
 }
 
 void sass_bit_field(Translator *t) {
-    Form form = {.type = takes_type(t, WORDS, S32)};
-    form.clamp = !takes(t, "W");
+    Modifiers modifiers = {.type = takes_type(t, WORDS, S32)};
+    modifiers.clamp = !takes(t, "W");
     Operand result = take_result(t, U32), a = take_source(t, U32), b = take_source(t, U32);
     give(t, result,
-         add_part(t, span_equals(t->name, "BMSK") ? OP_bmsk : OP_szext, form, OPERANDS(a, b)));
+         add_part(t, span_equals(t->name, "BMSK") ? OP_bmsk : OP_szext, modifiers, OPERANDS(a, b)));
 }
 
 static void take_all_predicates(Translator *t) {
@@ -156,7 +156,7 @@ void sass_to_uniform(Translator *t) {
     bool keeps_flag = takes(t, "OR");
     Operand flag = optional_predicate_result(t), result = take_result(t, U32),
             value = take_source(t, U32);
-    if (flag.kind || t->made.guard.kind)
+    if (flag.kind || t->made.predicate.kind)
         become(t, OP_r2ur, AS(U32), OPERANDS(result, flag),
                OPERANDS(value, keeps_flag && flag.kind ? flag : literal(PRED, 0)));
     else
@@ -165,7 +165,7 @@ void sass_to_uniform(Translator *t) {
 
 void sass_read_special(Translator *t) {
     /* clang-format off */
-    static const struct { const char *name; Special special; } specials[] = {
+    static const struct { const char *name; SpecialRegister special; } specials[] = {
         {"TID.X", SPECIAL_TID_X}, {"TID.Y", SPECIAL_TID_Y}, {"TID.Z", SPECIAL_TID_Z},
         {"CTAID.X", SPECIAL_CTAID_X}, {"CTAID.Y", SPECIAL_CTAID_Y}, {"CTAID.Z", SPECIAL_CTAID_Z},
         {"LANEID", SPECIAL_LANEID}, {"EQMASK", SPECIAL_LANEMASK_EQ}, {"LTMASK", SPECIAL_LANEMASK_LT},

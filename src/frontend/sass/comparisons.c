@@ -32,13 +32,13 @@ static void give_verdict(Translator *t, const Operand results[2], int combinatio
 
 /* With .EX these are the upper halves of 64 bits, and the lower ones decide if they are equal. */
 void sass_compare_integers(Translator *t) {
-    Form form = {.mode = take_relations(t)};
-    form.type = takes_type(t, WORDS, S32);
+    Modifiers modifiers = {.mode = take_relations(t)};
+    modifiers.type = takes_type(t, WORDS, S32);
     int combination = take_combination(t);
     Operand first = take_result(t, PRED), second = take_result(t, PRED), a = take_source(t, U32),
             b = take_source(t, U32), other = take_predicate(t),
             of_lower = takes(t, "EX") ? take_condition(t) : (Operand){0},
-            holds = PART(t, setp, form, a, b);
+            holds = PART(t, setp, modifiers, a, b);
     if (of_lower.kind)
         holds = choice(t, of_lower, holds, PART(t, setp, AS(U32, .mode = IF_EQUAL), a, b));
     give_verdict(t, (Operand[]){first, second}, combination, holds, other);
@@ -57,33 +57,33 @@ static void find_extreme(Translator *t, Opcode opcode) {
 }
 
 /* The result is a mask, or with .BF the number 1. */
-static void compare_to_value(Translator *t, Form form) {
-    form.second_type = form.type;
-    form.type = takes(t, "BF") ? form.type : U32;
-    form.combine = take_combination(t);
-    Operand result = take_result(t, U32), a = take_real(t, form.second_type),
-            b = take_real(t, form.second_type), other = take_predicate(t);
-    give(t, result, PART(t, set, form, a, b, other));
+static void compare_to_value(Translator *t, Modifiers modifiers) {
+    modifiers.second_type = modifiers.type;
+    modifiers.type = takes(t, "BF") ? modifiers.type : U32;
+    modifiers.combine = take_combination(t);
+    Operand result = take_result(t, U32), a = take_real(t, modifiers.second_type),
+            b = take_real(t, modifiers.second_type), other = take_predicate(t);
+    give(t, result, PART(t, set, modifiers, a, b, other));
 }
 
 void sass_compare_reals(Translator *t) {
-    Form form = {.type = real_type(t)};
-    int extreme = form.type == F64 ? takes_one_of(t, "MIN MAX") : 0;
+    Modifiers modifiers = {.type = real_type(t)};
+    int extreme = modifiers.type == F64 ? takes_one_of(t, "MIN MAX") : 0;
     if (extreme) {
         find_extreme(t, extreme == 1 ? OP_min : OP_max);
         return;
     }
-    form.mode = take_relations(t);
-    form.ftz = takes(t, "FTZ");
+    modifiers.mode = take_relations(t);
+    modifiers.ftz = takes(t, "FTZ");
     if (!span_find(t->name, "SETP")) {
-        compare_to_value(t, form);
+        compare_to_value(t, modifiers);
         return;
     }
     int combination = take_combination(t);
     Operand first = take_result(t, PRED), second = take_result(t, PRED),
-            a = take_real(t, form.type), b = take_real(t, form.type), other = take_predicate(t),
-            holds = PART(t, setp, form, a, b);
-    if (!is_pair(form.type)) {
+            a = take_real(t, modifiers.type), b = take_real(t, modifiers.type),
+            other = take_predicate(t), holds = PART(t, setp, modifiers, a, b);
+    if (!is_pair(modifiers.type)) {
         give_verdict(t, (Operand[]){first, second}, combination, holds, other);
         return;
     }
@@ -100,13 +100,13 @@ void sass_compare_reals(Translator *t) {
 
 /* The last operand is true for the least. */
 void sass_extreme_real(Translator *t) {
-    Form form = {.type = real_type(t)};
-    form.ftz = takes(t, "FTZ");
-    form.keep_nan = takes(t, "NAN");
-    Operand result = take_result(t, U32), a = take_real(t, form.type), b = take_real(t, form.type),
-            wants_least = take_condition(t),
-            least = is_literal(wants_least, 0) ? a : PART(t, min, form, a, b),
-            greatest = is_literal(wants_least, 1) ? a : PART(t, max, form, a, b);
+    Modifiers modifiers = {.type = real_type(t)};
+    modifiers.ftz = takes(t, "FTZ");
+    modifiers.keep_nan = takes(t, "NAN");
+    Operand result = take_result(t, U32), a = take_real(t, modifiers.type),
+            b = take_real(t, modifiers.type), wants_least = take_condition(t),
+            least = is_literal(wants_least, 0) ? a : PART(t, min, modifiers, a, b),
+            greatest = is_literal(wants_least, 1) ? a : PART(t, max, modifiers, a, b);
     give(t, result, choice(t, least, greatest, wants_least));
 }
 

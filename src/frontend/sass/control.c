@@ -5,10 +5,10 @@
 void take_second_guard(Translator *t) {
     if (!at_predicate(t))
         return;
-    Operand second = take_condition(t), *guard = &t->made.guard;
-    *guard = !guard->kind ? second
-                          : choice(t, choice(t, literal(U32, 1), literal(U32, 0), second),
-                                   literal(U32, 0), *guard);
+    Operand second = take_condition(t), *predicate = &t->made.predicate;
+    *predicate = !predicate->kind ? second
+                                  : choice(t, choice(t, literal(U32, 1), literal(U32, 0), second),
+                                           literal(U32, 0), *predicate);
 }
 
 static uint64_t code_address(Translator *t, Span text) {
@@ -19,25 +19,25 @@ static uint64_t code_address(Translator *t, Span text) {
     return address.value;
 }
 
-static void branch_to(Translator *t, Form form, OperandList sources, Span label) {
-    become(t, OP_bra, form, NO_OPERANDS, sources);
+static void branch_to(Translator *t, Modifiers modifiers, OperandList sources, Span label) {
+    become(t, OP_bra, modifiers, NO_OPERANDS, sources);
     t->made.target = (int)(code_address(t, label) / INSTRUCTION_BYTES);
 }
 
 void sass_branch(Translator *t) {
-    Form form = {.mode = takes(t, "U") ? BRANCH_IF_ALL + takes(t, "ANY") : 0};
+    Modifiers modifiers = {.mode = takes(t, "U") ? BRANCH_IF_ALL + takes(t, "ANY") : 0};
     int test = takes_one_of(t, "DIV CONV");
-    form.mode = test ? (uint8_t)(BRANCH_IF_DIVERGED - 1 + test) : form.mode;
+    modifiers.mode = test ? (uint8_t)(BRANCH_IF_DIVERGED - 1 + test) : modifiers.mode;
     take_second_guard(t);
-    Operand members =
+    Operand member_mask =
         test && t->word_count - t->next_word == 2 ? take_source(t, U32) : literal(U32, UINT32_MAX);
-    branch_to(t, form, (OperandList){&members, test != 0}, take_text(t));
+    branch_to(t, modifiers, (OperandList){&member_mask, test != 0}, take_text(t));
 }
 
 /* For the control flow graph, a call leads to the next instruction, and the others to the end. */
 static void jump_to(Translator *t, Opcode opcode, Operand address) {
-    become(t, opcode, (Form){0}, NO_OPERANDS, OPERANDS(address));
-    t->made.effects |= JUMPS;
+    become(t, opcode, (Modifiers){0}, NO_OPERANDS, OPERANDS(address));
+    t->made.effects |= JUMPS_INDIRECTLY;
     t->made.target = opcode == OP_call ? t->pc + 1 : t->kernel->code.count;
 }
 
@@ -92,7 +92,7 @@ void sass_call_function(Translator *t) {
             jump_to(t, OP_call, native_pointer(t, address, false));
     } else if (take_prefix(&name, ".L")) {
         /* The way out of a long loop, which never returns. */
-        branch_to(t, (Form){0}, NO_OPERANDS, text);
+        branch_to(t, (Modifiers){0}, NO_OPERANDS, text);
     } else if (!call_routine(t, span_cut(&name, ")"))) {
         jump_to(t, OP_call, literal(U32, code_address(t, text)));
     }
@@ -107,14 +107,14 @@ void sass_return_from_call(Translator *t) {
 
 void sass_end_thread(Translator *t) {
     take_second_guard(t);
-    become(t, OP_exit, (Form){0}, NO_OPERANDS, NO_OPERANDS);
+    become(t, OP_exit, (Modifiers){0}, NO_OPERANDS, NO_OPERANDS);
     t->made.target = t->kernel->code.count;
 }
 
 void sass_break_point(Translator *t) {
     needs_one_of(t, "TRAP INT");
     t->next_word = t->word_count;
-    become(t, OP_trap, (Form){0}, NO_OPERANDS, NO_OPERANDS);
+    become(t, OP_trap, (Modifiers){0}, NO_OPERANDS, NO_OPERANDS);
 }
 
 void sass_read_address(Translator *t) {
@@ -126,8 +126,8 @@ void sass_read_address(Translator *t) {
 
 /* Every access here takes effect at once, so a fence has nothing to do. */
 void sass_no_effect(Translator *t) {
-    t->machine->may_spin |= place_in(t->name, "YIELD NANOSLEEP") != 0;
+    t->sass->may_spin |= place_in(t->name, "YIELD NANOSLEEP") != 0;
     t->untaken = 0;
     t->next_word = t->word_count;
-    become(t, OP_nop, (Form){0}, NO_OPERANDS, NO_OPERANDS);
+    become(t, OP_nop, (Modifiers){0}, NO_OPERANDS, NO_OPERANDS);
 }

@@ -12,9 +12,9 @@ static const char *const FACT_NAMES[FACT_COUNT + 1] = {"EIATTR_REGCOUNT", "EIATT
                                                        "EIATTR_MIN_STACK_SIZE"};
 
 typedef struct {
-    Loader *loader;
+    ErrorContext *errors;
     Disassembly *all;
-    Segment *segment;
+    SassSection *segment;
     enum { IN_OTHER, IN_TEXT, IN_BANK, IN_SHARED, IN_INFO } inside;
     int line, fact;
     Span subject, label, places;
@@ -51,15 +51,16 @@ bool read_integer(Span text, int64_t *number) {
 static int64_t number_up_to(const Reading *reading, Span text, int64_t most) {
     int64_t number = 0;
     if (!read_integer(text, &number) || number < 0 || number > most)
-        fail(reading->loader, text, "expected a number up to %s", grouped(most).text);
+        error_raise(reading->errors, text, "expected a number up to %s", phrase_number(most).text);
     return number;
 }
 
 static void open_segment(Reading *reading, Span rest) {
     Disassembly *all = reading->all;
     Span name = span_cut(&rest, ","), start = name;
-    names_set(&all->segment_named, reading->loader->arena, name, all->segments.count);
-    *(reading->segment = APPEND(reading->loader->arena, all->segments)) = (Segment){.name = name};
+    names_set(&all->segment_named, reading->errors->arena, name, all->segments.count);
+    *(reading->segment = APPEND(reading->errors->arena, all->segments)) =
+        (SassSection){.name = name};
     reading->inside = take_prefix(&start, ".text.")         ? IN_TEXT
                       : take_prefix(&start, ".nv.constant") ? IN_BANK
                       : take_prefix(&start, ".nv.shared.")  ? IN_SHARED
@@ -72,8 +73,8 @@ static void open_segment(Reading *reading, Span rest) {
 
 static void add_label(Reading *reading, Span name) {
     Disassembly *all = reading->all;
-    names_set(&all->label_named, reading->loader->arena, name, all->labels.count);
-    *APPEND(reading->loader->arena, all->labels) =
+    names_set(&all->label_named, reading->errors->arena, name, all->labels.count);
+    *APPEND(reading->errors->arena, all->labels) =
         (Label){name, all->segments.count - 1, reading->segment->size};
     reading->label = reading->segment->size ? name : (Span){0};
 }
@@ -84,20 +85,21 @@ static uint64_t read_word(const Reading *reading, Span text) {
     uint64_t word = 0;
     if (!take_prefix(&rest, "/*") || !take_prefix(&rest, "0x") ||
         !read_digits(span_cut(&rest, "*/"), 16, &word))
-        fail(reading->loader, text,
-             "an instruction needs its two words of bits; make the listing with nvdisasm -hex");
+        error_raise(
+            reading->errors, text,
+            "an instruction needs its two words of bits; make the listing with nvdisasm -hex");
     return word;
 }
 
 static void add_instruction(Reading *reading, uint64_t address, Span rest) {
-    Segment *segment = reading->segment;
+    SassSection *segment = reading->segment;
     Span text = span_cut(&rest, ";");
     if (address != (uint64_t)segment->size || text.length == 0)
-        fail(reading->loader, text, "expected an instruction with the address 0x%x",
-             (unsigned)segment->size);
+        error_raise(reading->errors, text, "expected an instruction with the address 0x%x",
+                    (unsigned)segment->size);
     if (reading->places.source)
-        reading->places = span_literal(path_unescape(reading->loader->arena, reading->places));
-    *APPEND(reading->loader->arena, segment->lines) =
+        reading->places = span_literal(path_unescape(reading->errors->arena, reading->places));
+    *APPEND(reading->errors->arena, segment->lines) =
         (Line){text,
                reading->label,
                reading->places,
@@ -111,7 +113,7 @@ static void add_instruction(Reading *reading, uint64_t address, Span rest) {
 
 static void add_data(Reading *reading, Span text) {
     static const char *const sizes[] = {".byte", ".short", ".word", ".dword"};
-    Segment *segment = reading->segment;
+    SassSection *segment = reading->segment;
     int64_t most = reading->inside == IN_BANK ? MAX_BANK_BYTES : MAX_SHARED_BYTES;
     if (take_prefix(&text, ".zero"))
         segment->size += number_up_to(reading, text, most);
@@ -121,24 +123,24 @@ static void add_data(Reading *reading, Span text) {
         Span rest = text;
         for (bool has_size = take_prefix(&rest, sizes[i]); has_size && rest.at;
              segment->size += 1 << i)
-            *APPEND(reading->loader->arena, segment->data) =
+            *APPEND(reading->errors->arena, segment->data) =
                 (Datum){span_cut(&rest, ","), segment->size, 1 << i};
     }
     if (segment->size > most)
-        fail(reading->loader, text, "this section is larger than the limit of %s",
-             byte_size(most).text);
+        error_raise(reading->errors, text, "this section is larger than the limit of %s",
+                    phrase_bytes(most).text);
 }
 
 /* A fact is a comment with its name, a word for its function, and one for its value. */
 static void read_fact(Reading *reading, Span text) {
     if (take_prefix(&text, "//-----") && take_prefix(&text, "nvinfo") && take_prefix(&text, ":")) {
-        reading->fact = word_index(text, FACT_NAMES);
+        reading->fact = names_word_index(text, FACT_NAMES);
         reading->subject = (Span){0};
     } else if (reading->fact >= 0 && take_prefix(&text, ".word")) {
         if (take_prefix(&text, "index@("))
             reading->subject = span_cut(&text, ")");
         else if (reading->subject.length)
-            names_set(&reading->all->facts[reading->fact], reading->loader->arena, reading->subject,
+            names_set(&reading->all->facts[reading->fact], reading->errors->arena, reading->subject,
                       number_up_to(reading, text, UINT32_MAX));
     }
 }
@@ -190,9 +192,9 @@ static void read_line(Reading *reading, Span text) {
     }
 }
 
-const Disassembly *disassembly_read(Loader *loader, Span text) {
-    Disassembly *all = NEW(loader->arena, Disassembly, 1);
-    Reading reading = {loader, all, .fact = -1};
+const Disassembly *disassembly_read(ErrorContext *errors, Span text) {
+    Disassembly *all = NEW(errors->arena, Disassembly, 1);
+    Reading reading = {errors, all, .fact = -1};
     all->text = text;
     for (Span rest = text; rest.at;) {
         Span line = span_cut(&rest, "\n");
@@ -203,15 +205,17 @@ const Disassembly *disassembly_read(Loader *loader, Span text) {
     if (reading.needs_word)
         read_word(&reading, span_between(text, span_end(text), span_end(text)));
     if (!all->chip)
-        fail(loader, text,
-             "this is no listing of machine code: it names no chip, as nvdisasm does at its start");
+        error_raise(
+            errors, text,
+            "this is no listing of machine code: it names no chip, as nvdisasm does at its start");
     return all;
 }
 
-const Segment *find_segment(Arena *arena, const Disassembly *all, const char *prefix, Span name) {
+const SassSection *find_segment(Arena *arena, const Disassembly *all, const char *prefix,
+                                Span name) {
     const Name *found =
         names_find(&all->segment_named,
-                   span_literal(formatted(arena, "%s%.*s", prefix, name.length, name.at)));
+                   span_literal(arena_format(arena, "%s%.*s", prefix, name.length, name.at)));
     return found ? &all->segments.items[found->value] : NULL;
 }
 

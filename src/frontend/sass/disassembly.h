@@ -24,7 +24,7 @@ typedef struct {
     int64_t size;
     LIST(Line) lines; /* of .text.NAME */
     LIST(Datum) data; /* of a constant bank */
-} Segment;
+} SassSection;
 
 typedef struct {
     Span name;
@@ -32,20 +32,21 @@ typedef struct {
     int64_t offset;
 } Label;
 
-typedef enum { FACT_REGISTERS, FACT_FRAME, FACT_STACK, FACT_COUNT } Fact;
+typedef enum { FACT_REGISTERS, FACT_FRAME, FACT_STACK, FACT_COUNT } NvInfoAttribute;
 
 typedef struct Disassembly {
     Span text;
     int chip;
-    LIST(Segment) segments;
+    LIST(SassSection) segments;
     LIST(Label) labels;
     Names segment_named, label_named;
     Names facts[FACT_COUNT]; /* by function */
 } Disassembly;
 
-const Disassembly *disassembly_read(Loader *loader, Span text);
+const Disassembly *disassembly_read(ErrorContext *errors, Span text);
 /* `prefix` and `name` together; null if there is none. */
-const Segment *find_segment(Arena *arena, const Disassembly *all, const char *prefix, Span name);
+const SassSection *find_segment(Arena *arena, const Disassembly *all, const char *prefix,
+                                Span name);
 const Label *find_label(const Disassembly *all, Span name);
 /* Takes the start of the text if it is that. */
 bool take_prefix(Span *text, const char *prefix);

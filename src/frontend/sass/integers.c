@@ -157,7 +157,7 @@ void sass_shift_and_add(Translator *t) {
 void sass_multiply_and_add(Translator *t) {
     ignore(t, "MOV IADD SHL");
     int width = takes_one_of(t, "WIDE HI");
-    Form form = {takes_type(t, WORDS, S32), .part = width ? PART_WIDE : 0};
+    Modifiers modifiers = {takes_type(t, WORDS, S32), .part = width ? PART_WIDE : 0};
     Type type = width ? U64 : U32;
     Sum sum = start_sum(t, width == 1 ? U64 : U32);
     Operand a = take_source(t, U32), b = take_source(t, U32);
@@ -165,10 +165,10 @@ void sass_multiply_and_add(Translator *t) {
     take_carries(t, &sum);
     bool is_zero = is_literal(a, 0) || is_literal(b, 0), is_plain = !width && is_literal(b, 1);
     if (!is_zero && !is_plain && !carries(&sum) && !sum.in_count && !c.is_negated) {
-        add_term(t, &sum, (Addend){PART(t, mad, form, a, b, c.value), false});
+        add_term(t, &sum, (Addend){PART(t, mad, modifiers, a, b, c.value), false});
     } else {
         if (!is_zero)
-            add_term(t, &sum, (Addend){is_plain ? a : PART(t, mul, form, a, b), false});
+            add_term(t, &sum, (Addend){is_plain ? a : PART(t, mul, modifiers, a, b), false});
         add_term(t, &sum, c);
     }
     give_sum(t, &sum, type, width == 2);
@@ -177,12 +177,12 @@ void sass_multiply_and_add(Translator *t) {
 void sass_dot_bytes(Translator *t) {
     const int narrow = 1 << U8 | 1 << S8 | 1 << U16 | 1 << S16;
     bool has_four = needs_one_of(t, "2A 4A") == 2;
-    Form form = {.part = has_four ? 0 : (uint8_t)needs_one_of(t, "LO HI")};
-    form.type = is_signed(takes_type(t, narrow, NO_TYPE)) ? S32 : U32;
-    form.second_type = is_signed(takes_type(t, narrow, NO_TYPE)) ? S32 : U32;
+    Modifiers modifiers = {.part = has_four ? 0 : (uint8_t)needs_one_of(t, "LO HI")};
+    modifiers.type = is_signed(takes_type(t, narrow, NO_TYPE)) ? S32 : U32;
+    modifiers.second_type = is_signed(takes_type(t, narrow, NO_TYPE)) ? S32 : U32;
     Operand result = take_result(t, U32), a = take_source(t, U32), b = take_source(t, U32),
             c = take_source(t, U32);
-    give(t, result, add_part(t, has_four ? OP_dp4a : OP_dp2a, form, OPERANDS(a, b, c)));
+    give(t, result, add_part(t, has_four ? OP_dp4a : OP_dp2a, modifiers, OPERANDS(a, b, c)));
 }
 
 void sass_magnitude(Translator *t) {
@@ -192,24 +192,24 @@ void sass_magnitude(Translator *t) {
 
 /* The last operand is true for the least. */
 void sass_extreme_integer(Translator *t) {
-    Form form = {.type = lane_type(t)};
-    form.relu = takes(t, "RELU");
+    Modifiers modifiers = {.type = lane_type(t)};
+    modifiers.relu = takes(t, "RELU");
     Operand result = take_result(t, U32), values[3], both[2];
     int count = 0;
     while (!at_predicate(t) && count < 3)
-        values[count++] = take_lanes(t, form.type);
+        values[count++] = take_lanes(t, modifiers.type);
     if (count != (place_in(t->name, "IMNMX VIMNMX") ? 2 : 3))
         refuse_instruction(t);
     if (span_equals(t->name, "VIADDMNMX")) {
-        values[0] = PART(t, add, AS(form.type), values[0], values[1]);
+        values[0] = PART(t, add, AS(modifiers.type), values[0], values[1]);
         values[1] = values[--count];
     }
     Operand wants_least = take_condition(t);
     for (int is_least = 0; is_least < 2; is_least++) {
         both[is_least] = values[0];
         for (int i = 1; i < count && !is_literal(wants_least, !is_least); i++)
-            both[is_least] =
-                add_part(t, is_least ? OP_min : OP_max, form, OPERANDS(both[is_least], values[i]));
+            both[is_least] = add_part(t, is_least ? OP_min : OP_max, modifiers,
+                                      OPERANDS(both[is_least], values[i]));
     }
     give(t, result, choice(t, both[1], both[0], wants_least));
 }
@@ -223,9 +223,9 @@ void sass_difference(Translator *t) {
 
 void sass_byte_differences(Translator *t) {
     Type type = takes_type(t, 1 << U8 | 1 << S8, S8) == U8 ? U32 : S32;
-    Form form = {U32, type, type, .combine = takes(t, "ACC") ? REDUCE_ADD : 0};
+    Modifiers modifiers = {U32, type, type, .combine = takes(t, "ACC") ? REDUCE_ADD : 0};
     VideoControl bytes = {.a_parts = 0x3210, 0x7654, 8, 8, 8, 15, 0, 0};
     Operand result = take_result(t, U32), a = take_source(t, U32), b = take_source(t, U32),
             c = take_source(t, U32);
-    give(t, result, PART(t, vabsdiff4, form, a, b, c, literal(U64, bytes.bits)));
+    give(t, result, PART(t, vabsdiff4, modifiers, a, b, c, literal(U64, bytes.bits)));
 }

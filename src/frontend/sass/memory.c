@@ -40,17 +40,17 @@ Address take_address(Translator *t, bool is_wide) {
     return address;
 }
 
-void become_access(Translator *t, Opcode opcode, Form form, Address address, OperandList results,
-                   OperandList values) {
+void become_access(Translator *t, Opcode opcode, Modifiers modifiers, Address address,
+                   OperandList results, OperandList values) {
     Operand sources[1 + MAX_VECTOR] = {address.base};
     for (int i = 0; i < values.count; i++)
         sources[1 + i] = values.items[i];
-    become(t, opcode, form, results, (OperandList){sources, 1 + values.count});
+    become(t, opcode, modifiers, results, (OperandList){sources, 1 + values.count});
     t->made.offset = address.offset;
 }
 
 /* By the last letter of the opcode. */
-static Space space_of(const Translator *t) {
+static StateSpace space_of(const Translator *t) {
     char letter = t->name.at[t->name.length - 1];
     return letter == 'G'   ? SPACE_GLOBAL
            : letter == 'S' ? SPACE_SHARED
@@ -58,49 +58,49 @@ static Space space_of(const Translator *t) {
                            : SPACE_GENERIC;
 }
 
-static bool has_wide_addresses(Space space) {
+static bool has_wide_addresses(StateSpace space) {
     return space == SPACE_GLOBAL || space == SPACE_GENERIC;
 }
 
-static Form access_form(Translator *t) {
-    Form form = {.type = takes_type(t, NARROW, B32), .space = space_of(t)};
-    form.vector = (uint8_t)(2 * takes_one_of(t, "64 128"));
-    form.order = takes_one_of(t, "STRONG MMIO") ? ORDER_RELAXED : 0;
-    form.skips_l1 = takes(t, "NA");
+static Modifiers access_form(Translator *t) {
+    Modifiers modifiers = {.type = takes_type(t, NARROW, B32), .space = space_of(t)};
+    modifiers.vector = (uint8_t)(2 * takes_one_of(t, "64 128"));
+    modifiers.order = takes_one_of(t, "STRONG MMIO") ? ORDER_RELAXED : 0;
+    modifiers.skips_l1 = takes(t, "NA");
     ignore(t, HINTS);
-    return form;
+    return modifiers;
 }
 
-static OperandList in_a_row(Translator *t, Operand first, Form form, Operand *registers) {
-    for (int i = 0; i < MAX(form.vector, 1); i++)
+static OperandList in_a_row(Translator *t, Operand first, Modifiers modifiers, Operand *registers) {
+    for (int i = 0; i < MAX(modifiers.vector, 1); i++)
         registers[i] = register_after(t, first, i);
-    return (OperandList){registers, MAX(form.vector, 1)};
+    return (OperandList){registers, MAX(modifiers.vector, 1)};
 }
 
 /* Before sm_90 an mbarrier is tested by a plain load, and then by its top bit. */
 static bool tests_phase(const Translator *t) {
     for (const Line *line = t->line + 1; line < MIN(t->line + 3, t->end); line++)
         if (span_find(line->text, "LOP3.LUT P") && span_find(line->text, "0x80000000"))
-            return ptx_of(t->kernel)->has_mbarriers;
+            return kernel_ptx(t->kernel)->has_mbarriers;
     return false;
 }
 
 void sass_load(Translator *t) {
-    Form form = access_form(t);
+    Modifiers modifiers = access_form(t);
     Operand registers[MAX_VECTOR];
-    OperandList results = in_a_row(t, take_result(t, form.type), form, registers);
-    become_access(t, OP_ld, form, take_address(t, has_wide_addresses(form.space)), results,
-                  NO_OPERANDS);
-    if (form.space == SPACE_SHARED && tests_phase(t))
+    OperandList results = in_a_row(t, take_result(t, modifiers.type), modifiers, registers);
+    become_access(t, OP_ld, modifiers, take_address(t, has_wide_addresses(modifiers.space)),
+                  results, NO_OPERANDS);
+    if (modifiers.space == SPACE_SHARED && tests_phase(t))
         t->made.effects |= MBARRIER;
 }
 
 void sass_store(Translator *t) {
-    Form form = access_form(t);
-    Address address = take_address(t, has_wide_addresses(form.space));
+    Modifiers modifiers = access_form(t);
+    Address address = take_address(t, has_wide_addresses(modifiers.space));
     Operand registers[MAX_VECTOR];
-    become_access(t, OP_st, form, address, NO_OPERANDS,
-                  in_a_row(t, take_source(t, U32), form, registers));
+    become_access(t, OP_st, modifiers, address, NO_OPERANDS,
+                  in_a_row(t, take_source(t, U32), modifiers, registers));
 }
 
 void sass_load_constant(Translator *t) {
@@ -121,64 +121,67 @@ void sass_load_constant(Translator *t) {
     Address address = {PART(t, add, AS(U32), index, literal(U32, offset)),
                        (int64_t)WINDOW_PARAMETERS << 32};
     become_access(t, OP_ld, AS(type, .space = SPACE_PARAM), address, OPERANDS(result), NO_OPERANDS);
-    t->made.effects &= ~REQUESTS;
+    t->made.effects &= ~MEMORY_REQUEST;
 }
 
-static Form atomic_form(Translator *t) {
-    Form form = {.space = space_of(t)};
-    form.reports_swap = takes(t, "CAST");
-    form.counts_lanes = takes(t, "POPC") && takes(t, "INC");
-    form.mode = form.reports_swap   ? REDUCE_CAS
-                : form.counts_lanes ? REDUCE_ADD
-                : takes(t, "ARRIVE")
-                    ? REDUCE_ARRIVE
-                    : (uint8_t)needs_one_of(t, "ADD MIN MAX AND OR XOR INC DEC EXCH CAS");
-    form.vector = (uint8_t)(2 * takes_one_of(t, "F32x2 F32x4"));
-    form.type = form.vector ? F32
-                : takes(t, "64")
-                    ? U64
-                    : takes_type(t, ALL_NUMBERS & ~(1 << B16 | 1 << B32 | 1 << B64), U32);
+static Modifiers atomic_form(Translator *t) {
+    Modifiers modifiers = {.space = space_of(t)};
+    modifiers.reports_swap = takes(t, "CAST");
+    modifiers.counts_lanes = takes(t, "POPC") && takes(t, "INC");
+    modifiers.mode = modifiers.reports_swap   ? REDUCE_CAS
+                     : modifiers.counts_lanes ? REDUCE_ADD
+                     : takes(t, "ARRIVE")
+                         ? REDUCE_ARRIVE
+                         : (uint8_t)needs_one_of(t, "ADD MIN MAX AND OR XOR INC DEC EXCH CAS");
+    modifiers.vector = (uint8_t)(2 * takes_one_of(t, "F32x2 F32x4"));
+    modifiers.type = modifiers.vector ? F32
+                     : takes(t, "64")
+                         ? U64
+                         : takes_type(t, ALL_NUMBERS & ~(1 << B16 | 1 << B32 | 1 << B64), U32);
     ignore(t, HINTS);
     ignore(t, "STRONG SPIN RN FTZ 32");
-    return form;
+    return modifiers;
 }
 
 /* The predicate tells that the memory could do it, and here every memory can. */
 static void set_success(Translator *t, Operand flag) {
-    Operand *guard = &t->made.guard;
-    if (guard->kind)
-        *guard = choice(t, literal(U32, 1), literal(U32, 0), *guard);
-    PART(t, or, AS(PRED), flag, guard->kind ? *guard : literal(PRED, 1));
-    t->made.parts.items[t->made.parts.count - 1].results.items[0] = flag;
+    Operand *predicate = &t->made.predicate;
+    if (predicate->kind)
+        *predicate = choice(t, literal(U32, 1), literal(U32, 0), *predicate);
+    PART(t, or, AS(PRED), flag, predicate->kind ? *predicate : literal(PRED, 1));
+    t->made.micro_ops.items[t->made.micro_ops.count - 1].results.items[0] = flag;
 }
 
 void sass_atomic(Translator *t) {
-    Form form = atomic_form(t);
+    Modifiers modifiers = atomic_form(t);
     bool has_result = *t->name.at == 'A';
     Operand flag = optional_predicate_result(t), values[MAX_VECTOR] = {literal(U32, 1)},
-            results[MAX_VECTOR], result = has_result ? take_result(t, form.type) : (Operand){0};
-    Address address = take_address(t, has_wide_addresses(form.space));
-    int count = form.mode == REDUCE_CAS ? 2 : 1;
-    for (int i = 0; i < count && !form.counts_lanes && (form.mode != REDUCE_ARRIVE || has_word(t));
+            results[MAX_VECTOR],
+            result = has_result ? take_result(t, modifiers.type) : (Operand){0};
+    Address address = take_address(t, has_wide_addresses(modifiers.space));
+    int count = modifiers.mode == REDUCE_CAS ? 2 : 1;
+    for (int i = 0;
+         i < count && !modifiers.counts_lanes && (modifiers.mode != REDUCE_ARRIVE || has_word(t));
          i++)
-        values[i] = take_source(t, form.type);
-    if (form.vector)
-        count = in_a_row(t, values[0], form, values).count;
+        values[i] = take_source(t, modifiers.type);
+    if (modifiers.vector)
+        count = in_a_row(t, values[0], modifiers, values).count;
     if (flag.kind)
         set_success(t, flag);
-    become_access(t, result.kind ? OP_atom : OP_red, form, address,
-                  result.kind ? in_a_row(t, result, form, results) : NO_OPERANDS,
+    become_access(t, result.kind ? OP_atom : OP_red, modifiers, address,
+                  result.kind ? in_a_row(t, result, modifiers, results) : NO_OPERANDS,
                   (OperandList){values, count});
 }
 
 void sass_query_space(Translator *t) {
     needs_one_of(t, "E");
     /* D is the shared memory of the cluster, in which a block is alone. */
-    Form form = {.space = takes(t, "D") ? SPACE_SHARED : (Space)needs_one_of(t, "G S L")};
+    Modifiers modifiers = {.space =
+                               takes(t, "D") ? SPACE_SHARED : (StateSpace)needs_one_of(t, "G S L")};
     Operand flag = take_result(t, PRED);
     if (take_result(t, U32).kind)
         refuse_instruction(t);
     Address address = take_address(t, true);
     Operand sum = PART(t, add, AS(U64), address.base, literal(U64, address.offset));
-    become(t, OP_isspacep, form, OPERANDS(flag), OPERANDS(sum));
+    become(t, OP_isspacep, modifiers, OPERANDS(flag), OPERANDS(sum));
 }

@@ -13,7 +13,7 @@ int place_in(Span word, const char *names) {
 
 int takes_one_of(Translator *t, const char *names) {
     EACH_BIT (index, t->untaken) {
-        int place = place_in(t->modifiers[index], names);
+        int place = place_in(t->modifier_words[index], names);
         if (place) {
             t->untaken &= ~bit(index);
             return place;
@@ -40,7 +40,7 @@ void ignore(Translator *t, const char *names) {
 
 Type takes_type(Translator *t, int types, Type otherwise) {
     EACH_BIT (index, t->untaken) {
-        Type type = type_named(t->modifiers[index]);
+        Type type = type_named(t->modifier_words[index]);
         if (type && has_bit((Set)types, type)) {
             t->untaken &= ~bit(index);
             return type;
@@ -51,10 +51,10 @@ Type takes_type(Translator *t, int types, Type otherwise) {
     return otherwise;
 }
 
-Form float_form(Translator *t, Type type) {
-    Form form = {.type = type};
-    form.round = (uint8_t)takes_one_of(t, "RN RZ RM RP");
-    form.ftz = takes(t, "FTZ");
-    form.saturate = takes(t, "SAT");
-    return form;
+Modifiers float_form(Translator *t, Type type) {
+    Modifiers modifiers = {.type = type};
+    modifiers.round = (uint8_t)takes_one_of(t, "RN RZ RM RP");
+    modifiers.ftz = takes(t, "FTZ");
+    modifiers.saturate = takes(t, "SAT");
+    return modifiers;
 }

@@ -17,8 +17,9 @@ static const struct {
 };
 
 _Noreturn void refuse_instruction(const Translator *t) {
-    fail(t->loader, t->line->text, "the machine code has a %.*s that Warploom cannot read: %s",
-         QUOTE(t->name), instruction_text(&t->made, 0).text);
+    error_raise(t->errors, t->line->text,
+                "the machine code has a %.*s that Warploom cannot read: %s", QUOTE(t->name),
+                instruction_text(&t->made, 0).text);
 }
 
 static Span take_token(Span *rest) {
@@ -37,7 +38,7 @@ static void split_line(Translator *t, Span rest) {
     for (int i = 0; mnemonic.at; t->untaken |= bit(i++)) {
         if (i == MAX_WORDS_IN_LINE)
             refuse_instruction(t);
-        t->modifiers[i] = span_cut(&mnemonic, ".");
+        t->modifier_words[i] = span_cut(&mnemonic, ".");
     }
     /* Notes such as a table's targets, and DEPBAR's list, have commas of their own. */
     const char *note = span_find(rest, "(*");
@@ -49,24 +50,29 @@ static void split_line(Translator *t, Span rest) {
     }
 }
 
-static Control control_of(const Translator *t) {
+static ControlBits control_of(const Translator *t) {
     uint32_t bits = (uint32_t)(t->line->words[1] >> 41);
-    Control control = {
-        bits & 15, !(bits >> 4 & 1), bits >> 5 & 7, bits >> 8 & 7, bits >> 11 & 63, NO_COUNTER, 0};
-    if (control.on_result == COUNTERS || control.on_read == COUNTERS)
+    ControlBits control = {bits & 15,
+                           !(bits >> 4 & 1),
+                           bits >> 5 & 7,
+                           bits >> 8 & 7,
+                           bits >> 11 & 63,
+                           NO_SCOREBOARD_BARRIER,
+                           0};
+    if (control.write_barrier == SCOREBOARD_BARRIERS || control.read_barrier == SCOREBOARD_BARRIERS)
         refuse_instruction(t);
     return control;
 }
 
 void translate(Translator *t) {
     Span rest = t->line->text;
-    Word guard = take_prefix(&rest, "@") ? parse_word(take_token(&rest)) : (Word){0};
+    Word predicate = take_prefix(&rest, "@") ? parse_word(take_token(&rest)) : (Word){0};
     t->temporaries = 0;
     split_line(t, rest);
     t->made.control = control_of(t);
-    if (guard.core.at) {
-        t->made.guard = word_value(t, guard, PRED);
-        t->made.guard.negated = guard.inverted;
+    if (predicate.core.at) {
+        t->made.predicate = word_value(t, predicate, PRED);
+        t->made.predicate.negated = predicate.inverted;
     }
     size_t row = 0;
     while (row < COUNT(ROWS) && !span_equals(t->name, ROWS[row].name))

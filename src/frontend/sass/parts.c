@@ -9,34 +9,34 @@ static Operand temporary(Translator *t, Type type) {
     return operand;
 }
 
-static void fill(Translator *t, Instruction *instruction, Opcode opcode, Form form,
+static void fill(Translator *t, Instruction *instruction, Opcode opcode, Modifiers modifiers,
                  OperandList results, OperandList sources) {
     instruction->opcode = opcode;
     instruction->effects = OPCODES[opcode].effects;
-    instruction->form = form;
-    instruction->results.items = NEW(t->loader->arena, Operand, results.count + 1);
-    instruction->sources.items = NEW(t->loader->arena, Operand, sources.count);
+    instruction->modifiers = modifiers;
+    instruction->results.items = NEW(t->errors->arena, Operand, results.count + 1);
+    instruction->sources.items = NEW(t->errors->arena, Operand, sources.count);
     for (int i = 0; i < results.count; i++)
         instruction->results.items[instruction->results.count++] = results.items[i];
     for (int i = 0; i < sources.count; i++)
         instruction->sources.items[instruction->sources.count++] = sources.items[i];
 }
 
-Operand add_part(Translator *t, Opcode opcode, Form form, OperandList sources) {
+Operand add_part(Translator *t, Opcode opcode, Modifiers modifiers, OperandList sources) {
     char kind = *OPCODES[opcode].operands;
-    Operand result = temporary(t, kind == 'p'              ? PRED
-                                  : kind == 'u'            ? U32
-                                  : form.part == PART_WIDE ? type_doubled(form.type)
-                                                           : form.type);
-    Instruction part = {.array = -1, .control.lowered = NO_COUNTER};
-    fill(t, &part, opcode, form, OPERANDS(result), sources);
+    Operand result = temporary(t, kind == 'p'                   ? PRED
+                                  : kind == 'u'                 ? U32
+                                  : modifiers.part == PART_WIDE ? type_doubled(modifiers.type)
+                                                                : modifiers.type);
+    Instruction part = {.array = -1, .control.depbar_barrier = NO_SCOREBOARD_BARRIER};
+    fill(t, &part, opcode, modifiers, OPERANDS(result), sources);
     part.packs = opcode == OP_mov && sources.count > 1;
-    *APPEND(t->loader->arena, t->made.parts) = part;
+    *APPEND(t->errors->arena, t->made.micro_ops) = part;
     return result;
 }
 
 static Instruction *last_part(const Translator *t) {
-    return t->made.parts.count ? &t->made.parts.items[t->made.parts.count - 1] : NULL;
+    return t->made.micro_ops.count ? &t->made.micro_ops.items[t->made.micro_ops.count - 1] : NULL;
 }
 
 Operand second_result(Translator *t) {
@@ -44,8 +44,9 @@ Operand second_result(Translator *t) {
     return part->results.items[part->results.count++] = temporary(t, PRED);
 }
 
-void become(Translator *t, Opcode opcode, Form form, OperandList results, OperandList sources) {
-    fill(t, &t->made, opcode, form, results, sources);
+void become(Translator *t, Opcode opcode, Modifiers modifiers, OperandList results,
+            OperandList sources) {
+    fill(t, &t->made, opcode, modifiers, results, sources);
 }
 
 static bool are_results_of(const Instruction *part, OperandList values) {
@@ -68,19 +69,19 @@ void give_all(Translator *t, OperandList results, OperandList values) {
     }
     const Instruction *part = last_part(t);
     if (count == 0) {
-        become(t, OP_nop, (Form){0}, NO_OPERANDS, NO_OPERANDS);
+        become(t, OP_nop, (Modifiers){0}, NO_OPERANDS, NO_OPERANDS);
     } else if (are_results_of(part, (OperandList){given, count})) {
         for (int i = 0; i < count; i++)
             wanted[i].type = part->results.items[i].type;
-        become(t, part->opcode, part->form, (OperandList){wanted, count},
+        become(t, part->opcode, part->modifiers, (OperandList){wanted, count},
                (OperandList){part->sources.items, part->sources.count});
         t->made.packs = part->packs;
-        t->made.parts.count--;
+        t->made.micro_ops.count--;
     } else {
-        Form form = {.type = wanted[0].paired ? U64 : U32,
-                     .vector = (uint8_t)(count > 1 ? count : 0)};
-        wanted[0].type = form.type;
-        become(t, OP_mov, form, (OperandList){wanted, count}, (OperandList){given, count});
+        Modifiers modifiers = {.type = wanted[0].paired ? U64 : U32,
+                               .vector = (uint8_t)(count > 1 ? count : 0)};
+        wanted[0].type = modifiers.type;
+        become(t, OP_mov, modifiers, (OperandList){wanted, count}, (OperandList){given, count});
     }
 }
 

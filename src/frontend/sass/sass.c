@@ -5,19 +5,19 @@
 
 enum { RESERVED_ON_HOPPER = 1024, ALL_REGISTERS = FIRST_TEMPORARY + MAX_TEMPORARIES };
 
-typedef LIST(const Segment *) Segments;
+typedef LIST(const SassSection *) Segments;
 
-static void add_segment(Translator *t, Segments *segments, const Segment *segment) {
+static void add_segment(Translator *t, Segments *segments, const SassSection *segment) {
     int64_t *base = &t->bases[segment - t->all->segments.items];
     if (*base >= 0 || segment->lines.count == 0)
         return;
     *base = (int64_t)t->kernel->code.count * INSTRUCTION_BYTES;
-    *APPEND(t->loader->arena, *segments) = segment;
+    *APPEND(t->errors->arena, *segments) = segment;
     t->kernel->code.count += segment->lines.count;
     if (t->kernel->code.count > MAX_INSTRUCTIONS)
-        fail(t->loader, segment->name,
-             "the machine code has more instructions than the limit of %s",
-             grouped(MAX_INSTRUCTIONS).text);
+        error_raise(t->errors, segment->name,
+                    "the machine code has more instructions than the limit of %s",
+                    phrase_number(MAX_INSTRUCTIONS).text);
 }
 
 static void add_function(Translator *t, Segments *segments, Span name) {
@@ -29,14 +29,14 @@ static void add_function(Translator *t, Segments *segments, Span name) {
 /* In linked code each function has a segment of its own. Those that the kernel may call follow it.
  */
 static Segments find_code(Translator *t) {
-    const Kernel *ptx = t->machine->ptx;
-    const Segment *own = find_segment(t->loader->arena, t->all, ".text.", ptx->entry);
+    const Kernel *ptx = t->sass->ptx;
+    const SassSection *own = find_segment(t->errors->arena, t->all, ".text.", ptx->entry);
     Segments segments = {0};
-    t->bases = NEW(t->loader->arena, int64_t, t->all->segments.count);
+    t->bases = NEW(t->errors->arena, int64_t, t->all->segments.count);
     memset(t->bases, -1, t->all->segments.count * sizeof *t->bases);
     if (!own || own->lines.count == 0)
-        fail(t->loader, t->all->text, "the listing has no code for the kernel '%.*s'",
-             QUOTE(ptx->entry));
+        error_raise(t->errors, t->all->text, "the listing has no code for the kernel '%.*s'",
+                    QUOTE(ptx->entry));
     add_segment(t, &segments, own);
     EACH (const Subroutine, function, ptx->subroutines)
         add_function(t, &segments, function->name);
@@ -63,25 +63,25 @@ static int origin_of(const Kernel *kernel, Span places) {
         for (int i = 0;
              rest.at && i < MIN(rest.length, 9) && rest.at[i] >= '0' && rest.at[i] <= '9'; i++)
             line = 10 * line + rest.at[i] - '0';
-        EACH (const Origin, origin, kernel->origins)
-            if (line && origin->line == line && span_equals(file, origin->file))
-                return (int)(origin - kernel->origins.items);
+        EACH (const SourceLocation, source_line, kernel->source_lines)
+            if (line && source_line->line == line && span_equals(file, source_line->file))
+                return (int)(source_line - kernel->source_lines.items);
     }
     return -1;
 }
 
-static void translate_segment(Translator *t, const Segment *segment) {
-    int origin = -1;
+static void translate_segment(Translator *t, const SassSection *segment) {
+    int source_line = -1;
     t->end = segment->lines.items + segment->lines.count;
     for (t->line = segment->lines.items; t->line < t->end; t->line++) {
         const Line *line = t->line;
         /* A line that is not the user's, such as one of a division, goes with the last that is. */
         bool moves = line == segment->lines.items || line->places.at != line[-1].places.at;
         int own = moves ? origin_of(t->kernel, line->places) : -1;
-        origin = own < 0 ? origin : own;
+        source_line = own < 0 ? source_line : own;
         t->made = (Instruction){.array = -1,
                                 .line = line->line,
-                                .origin = origin,
+                                .source_line = source_line,
                                 .text = line->text,
                                 .label = line->label,
                                 .address = line->address};
@@ -97,7 +97,7 @@ static void drop_padding(Kernel *kernel) {
     while (end > 1 && code[end - 1].opcode == OP_nop)
         end--;
     if (end < 2 || code[end - 1].opcode != OP_bra || code[end - 1].target != end - 1 ||
-        !is_branch(&code[end - 2]) || is_guarded(&code[end - 2]))
+        !is_branch(&code[end - 2]) || is_predicated(&code[end - 2]))
         return;
     for (int pc = 0; pc < end - 1; pc++)
         if (code[pc].target >= end - 1 && code[pc].target < count)
@@ -109,10 +109,10 @@ static void drop_padding(Kernel *kernel) {
 
 static void visit_registers(Instruction *instruction, void (*visit)(Operand *, void *),
                             void *context) {
-    for (int i = 0; i < operand_count(instruction); i++)
-        if (operand_at(instruction, i)->kind == OPERAND_REGISTER)
-            visit((Operand *)operand_at(instruction, i), context);
-    EACH (Instruction, part, instruction->parts)
+    for (int i = 0; i < instruction_operand_count(instruction); i++)
+        if (instruction_operand(instruction, i)->kind == OPERAND_REGISTER)
+            visit((Operand *)instruction_operand(instruction, i), context);
+    EACH (Instruction, part, instruction->micro_ops)
         visit_registers(part, visit, context);
 }
 
@@ -130,17 +130,17 @@ static void renumber(Operand *operand, void *context) {
 }
 
 static int add_register(Translator *t, const char *name, Type type) {
-    *APPEND(t->loader->arena, t->kernel->registers) = (Register){.name = span_literal(name), type};
+    *APPEND(t->errors->arena, t->kernel->registers) = (Register){.name = span_literal(name), type};
     return t->kernel->registers.count - 1;
 }
 
 /* Those that the listing does not show have no name. */
 static const char *register_name(Arena *arena, int number) {
-    return number < FIRST_UNIFORM             ? formatted(arena, "R%d", number)
-           : number < FIRST_PREDICATE         ? formatted(arena, "UR%d", number - FIRST_UNIFORM)
-           : number < FIRST_UNIFORM_PREDICATE ? formatted(arena, "P%d", number - FIRST_PREDICATE)
-           : number < FIRST_BARRIER  ? formatted(arena, "UP%d", number - FIRST_UNIFORM_PREDICATE)
-           : number < BARRIER_RESULT ? formatted(arena, "B%d", number - FIRST_BARRIER)
+    return number < FIRST_UNIFORM             ? arena_format(arena, "R%d", number)
+           : number < FIRST_PREDICATE         ? arena_format(arena, "UR%d", number - FIRST_UNIFORM)
+           : number < FIRST_UNIFORM_PREDICATE ? arena_format(arena, "P%d", number - FIRST_PREDICATE)
+           : number < FIRST_BARRIER  ? arena_format(arena, "UP%d", number - FIRST_UNIFORM_PREDICATE)
+           : number < BARRIER_RESULT ? arena_format(arena, "B%d", number - FIRST_BARRIER)
                                      : "";
 }
 
@@ -152,25 +152,25 @@ static void keep_used_registers(Translator *t) {
     for (int number = 0; number < ALL_REGISTERS; number++)
         if (types[number])
             numbers[number] =
-                add_register(t, register_name(t->loader->arena, number), types[number]);
+                add_register(t, register_name(t->errors->arena, number), types[number]);
     EACH (Instruction, instruction, t->kernel->code)
         visit_registers(instruction, renumber, numbers);
 }
 
 static void add_waits(Translator *t) {
-    MachineCode *machine = t->machine;
-    machine->stall_register = add_register(t, "", NO_TYPE);
-    for (int counter = 0; counter < COUNTERS; counter++) {
+    SassInfo *sass = t->sass;
+    sass->stall_register = add_register(t, "", NO_TYPE);
+    for (int counter = 0; counter < SCOREBOARD_BARRIERS; counter++) {
         int depth = 1;
         EACH (const Instruction, instruction, t->kernel->code)
-            if (instruction->control.lowered == counter)
-                depth = MAX(depth, instruction->control.down_to + 1);
-        machine->counters[counter].first = t->kernel->registers.count;
-        for (machine->counters[counter].depth = depth; depth > 0; depth--)
+            if (instruction->control.depbar_barrier == counter)
+                depth = MAX(depth, instruction->control.depbar_count + 1);
+        sass->scoreboard_barriers[counter].first = t->kernel->registers.count;
+        for (sass->scoreboard_barriers[counter].depth = depth; depth > 0; depth--)
             add_register(t, "", NO_TYPE);
     }
     int copies = add_register(t, "", NO_TYPE);
-    *APPEND(t->loader->arena, t->kernel->copy_groups) = copies;
+    *APPEND(t->errors->arena, t->kernel->copy_groups) = copies;
 }
 
 /* ptxas lays shared variables out as they are declared, and nvlink by alignment and then by size.
@@ -185,24 +185,25 @@ static bool lies_before(const Symbol *a, const Symbol *b, bool is_linked) {
 /* The listing gives only the sum, so the places are a guess, which no value depends on. */
 static void place_shared(Translator *t, bool is_linked) {
     Kernel *kernel = t->kernel;
-    MachineCode *machine = t->machine;
-    const Segment *segment = find_segment(t->loader->arena, t->all, ".nv.shared.", kernel->entry);
-    Symbol *symbols = NEW(t->loader->arena, Symbol, kernel->symbols.list.count);
+    SassInfo *sass = t->sass;
+    const SassSection *segment =
+        find_segment(t->errors->arena, t->all, ".nv.shared.", kernel->entry);
+    Symbol *symbols = NEW(t->errors->arena, Symbol, kernel->symbols.list.count);
     LIST(Symbol *) order = {0};
     for (int i = 0; i < kernel->symbols.list.count; i++) {
         Symbol *symbol = memcpy(&symbols[i], &kernel->symbols.list.items[i], sizeof *symbol);
         if (symbol->space != SPACE_SHARED)
             continue;
-        machine->scratch_bytes += symbol->is_hidden ? symbol_bytes(symbol) : 0;
+        sass->scratch_bytes += symbol->is_hidden ? symbol_bytes(symbol) : 0;
         symbol->length = symbol->is_hidden ? 0 : symbol->length;
-        Symbol **at = APPEND(t->loader->arena, order);
+        Symbol **at = APPEND(t->errors->arena, order);
         for (; at > order.items && lies_before(symbol, at[-1], is_linked); at--)
             at[0] = at[-1];
         *at = symbol;
     }
     kernel->symbols.list.items = symbols;
-    machine->shared_start = machine->chip >= HOPPER ? RESERVED_ON_HOPPER : 0;
-    int64_t next = machine->shared_start, end = MAX(segment ? segment->size : 0, next);
+    sass->shared_start = sass->chip >= HOPPER ? RESERVED_ON_HOPPER : 0;
+    int64_t next = sass->shared_start, end = MAX(segment ? segment->size : 0, next);
     EACH (Symbol *, at, order) {
         Symbol *symbol = *at;
         next = round_up(next, symbol->alignment);
@@ -215,7 +216,7 @@ static void place_shared(Translator *t, bool is_linked) {
     kernel->dynamic_shared = round_up(end, MAX(kernel->dynamic_alignment, 1));
 }
 
-static int64_t fact_of(const Translator *t, Fact fact) {
+static int64_t fact_of(const Translator *t, NvInfoAttribute fact) {
     const Name *found = names_find(&t->all->facts[fact], t->kernel->entry);
     return found ? found->value : 0;
 }
@@ -223,47 +224,47 @@ static int64_t fact_of(const Translator *t, Fact fact) {
 static void read_facts(Translator *t) {
     /* With recursion there is no least size of the stack, and the launch adds one. */
     int64_t stack = fact_of(t, FACT_STACK) < UINT32_MAX ? fact_of(t, FACT_STACK) : 0;
-    t->kernel->local_bytes = round_up(MAX(stack, fact_of(t, FACT_FRAME)), FRAME_UNIT);
-    t->machine->registers = (int)MIN(fact_of(t, FACT_REGISTERS), FIRST_UNIFORM);
-    if (!t->machine->registers)
-        fail(
-            t->loader, t->all->text,
+    t->kernel->local_bytes = round_up(MAX(stack, fact_of(t, FACT_FRAME)), FRAME_ALIGNMENT);
+    t->sass->registers = (int)MIN(fact_of(t, FACT_REGISTERS), FIRST_UNIFORM);
+    if (!t->sass->registers)
+        error_raise(
+            t->errors, t->all->text,
             "the listing does not give the kernel's count of registers; keep its section .nv.info");
     if (t->kernel->local_bytes > MAX_LOCAL_BYTES)
-        fail(t->loader, t->all->text, "a thread's local data is larger than the limit of %s",
-             byte_size(MAX_LOCAL_BYTES).text);
+        error_raise(t->errors, t->all->text, "a thread's local data is larger than the limit of %s",
+                    phrase_bytes(MAX_LOCAL_BYTES).text);
 }
 
-const Kernel *sass_kernel(Loader *loader, const Disassembly *all, const Kernel *ptx) {
-    if (all->chip < FIRST_CHIP || all->chip > LAST_CHIP)
-        fail(loader, all->text,
-             "this is machine code for sm_%d, and Warploom reads that for sm_%d to sm_%d",
-             all->chip, FIRST_CHIP, LAST_CHIP);
-    Arena *scratch = arena_scratch(loader->arena);
+const Kernel *sass_kernel(ErrorContext *errors, const Disassembly *all, const Kernel *ptx) {
+    if (all->chip < SASS_FIRST_CHIP || all->chip > SASS_LAST_CHIP)
+        error_raise(errors, all->text,
+                    "this is machine code for sm_%d, and Warploom reads that for sm_%d to sm_%d",
+                    all->chip, SASS_FIRST_CHIP, SASS_LAST_CHIP);
+    Arena *scratch = arena_scratch(errors->arena);
     Translator *t = NEW(scratch, Translator, 1);
-    *t = (Translator){.loader = loader,
+    *t = (Translator){.errors = errors,
                       .all = all,
-                      .kernel = NEW(loader->arena, Kernel, 1),
-                      .machine = NEW(loader->arena, MachineCode, 1)};
+                      .kernel = NEW(errors->arena, Kernel, 1),
+                      .sass = NEW(errors->arena, SassInfo, 1)};
     Kernel *kernel = t->kernel;
-    *t->machine = (MachineCode){.chip = all->chip, .ptx = ptx};
+    *t->sass = (SassInfo){.chip = all->chip, .ptx = ptx};
     *kernel = *ptx;
     memset(&kernel->code, 0, sizeof kernel->code);
     memset(&kernel->registers, 0, sizeof kernel->registers);
     memset(&kernel->subroutines, 0, sizeof kernel->subroutines);
     memset(&kernel->copy_groups, 0, sizeof kernel->copy_groups);
-    kernel->machine = t->machine;
+    kernel->sass = t->sass;
     Segments segments = find_code(t);
-    kernel->code.items = NEW(loader->arena, Instruction, kernel->code.count);
+    kernel->code.items = NEW(errors->arena, Instruction, kernel->code.count);
     read_facts(t);
     place_shared(t, segments.count > 1);
     build_banks(t);
-    EACH (const Segment *, segment, segments)
+    EACH (const SassSection *, segment, segments)
         translate_segment(t, *segment);
     drop_padding(kernel);
     keep_used_registers(t);
     add_waits(t);
-    find_rejoin_points(loader->arena, kernel);
+    flow_find_reconvergence_points(errors->arena, kernel);
     arena_free(scratch);
     return kernel;
 }

@@ -4,8 +4,8 @@
 #include "frontend/sass/disassembly.h"
 #include "isa/kernel.h"
 
-enum { FIRST_CHIP = 70, LAST_CHIP = 90 };
+enum { SASS_FIRST_CHIP = 70, SASS_LAST_CHIP = 90 };
 
 /* The machine code of a PTX kernel, which gives it its parameters, variables and source lines. It
  * fails at the first instruction that it cannot read. */
-const Kernel *sass_kernel(Loader *loader, const Disassembly *all, const Kernel *ptx);
+const Kernel *sass_kernel(ErrorContext *errors, const Disassembly *all, const Kernel *ptx);

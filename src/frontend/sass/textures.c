@@ -30,14 +30,14 @@ void sass_fetch_texture(Translator *t) {
             sources[2 + TEXTURE_3D] = {is_bindless || at_shape(t) ? second : take_handle(t)},
             results[CHANNELS] = {{0}};
     int shape = place_in(take_text(t), "1D 2D 3D ARRAY_1D ARRAY_2D"), layers = shape > TEXTURE_3D;
-    Form form = {F32, span_equals(t->name, "TLD") ? S32 : F32, .vector = CHANNELS,
-                 .dimensions = (uint8_t)(shape - layers * TEXTURE_3D)};
-    form.layered_dimensions = layers ? form.dimensions : 0;
+    Modifiers modifiers = {F32, span_equals(t->name, "TLD") ? S32 : F32, .vector = CHANNELS,
+                           .dimensions = (uint8_t)(shape - layers * TEXTURE_3D)};
+    modifiers.layered_dimensions = layers ? modifiers.dimensions : 0;
     if (!shape)
         refuse_instruction(t);
     /* With .SCR all the sources are dealt to the two operands; else the first has the coordinates.
      */
-    int count = layers + form.dimensions,
+    int count = layers + modifiers.dimensions,
         in_first = is_scalar ? (count + is_bindless + has_level + 1) / 2 : count;
     for (int i = 0; i < count + is_bindless; i++)
         sources[i < count ? 1 + i : 0] =
@@ -47,5 +47,6 @@ void sass_fetch_texture(Translator *t) {
         results[channel] = register_after(t, taken < 2 ? lower : upper, taken % 2);
         taken++;
     }
-    become(t, OP_tex, form, (OperandList){results, CHANNELS}, (OperandList){sources, 1 + count});
+    become(t, OP_tex, modifiers, (OperandList){results, CHANNELS},
+           (OperandList){sources, 1 + count});
 }

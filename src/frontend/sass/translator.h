@@ -29,15 +29,15 @@ enum {
 enum { MAX_WORDS_IN_LINE = 16, BANKS = 5, HOPPER = 90 };
 
 typedef struct {
-    int64_t start, size; /* in MachineCode.banks */
-    const Segment *segment;
+    int64_t start, size; /* in SassInfo.banks */
+    const SassSection *segment;
 } ConstantBank;
 
 typedef struct {
-    Loader *loader;
+    ErrorContext *errors;
     const Disassembly *all;
     Kernel *kernel;
-    MachineCode *machine;
+    SassInfo *sass;
     int64_t *bases; /* of each segment in the kernel's code, or -1 */
     ConstantBank banks[BANKS];
     Operand collective; /* the members, between WARPSYNC.COLLECTIVE and its end */
@@ -52,7 +52,7 @@ typedef struct {
     const Line *line, *end; /* the second is the end of its segment */
     int pc;
     Instruction made;
-    Span name, modifiers[MAX_WORDS_IN_LINE], words[MAX_WORDS_IN_LINE];
+    Span name, modifier_words[MAX_WORDS_IN_LINE], words[MAX_WORDS_IN_LINE];
     Set untaken; /* modifiers */
     int word_count, next_word, temporaries;
 } Translator;
@@ -70,7 +70,7 @@ void ignore(Translator *t, const char *names);
 int place_in(Span word, const char *names);
 Type takes_type(Translator *t, int types, Type otherwise);
 /* FTZ, SAT and the rounding. */
-Form float_form(Translator *t, Type type);
+Modifiers float_form(Translator *t, Type type);
 
 /* operands.c */
 
@@ -124,14 +124,15 @@ typedef struct {
 #define OPERANDS(...)                                                                              \
     ((OperandList){(const Operand[]){__VA_ARGS__}, (int)COUNT(((const Operand[]){__VA_ARGS__}))})
 #define NO_OPERANDS ((OperandList){0})
-#define AS(...) ((Form){.type = __VA_ARGS__})
+#define AS(...) ((Modifiers){.type = __VA_ARGS__})
 
-Operand add_part(Translator *t, Opcode opcode, Form form, OperandList sources);
-#define PART(t, opcode, form, ...) add_part(t, OP_##opcode, form, OPERANDS(__VA_ARGS__))
+Operand add_part(Translator *t, Opcode opcode, Modifiers modifiers, OperandList sources);
+#define PART(t, opcode, modifiers, ...) add_part(t, OP_##opcode, modifiers, OPERANDS(__VA_ARGS__))
 /* The carry, or the other predicate, of the part that was just added. */
 Operand second_result(Translator *t);
 /* The instruction is that, with whatever parts it has by now. */
-void become(Translator *t, Opcode opcode, Form form, OperandList results, OperandList sources);
+void become(Translator *t, Opcode opcode, Modifiers modifiers, OperandList results,
+            OperandList sources);
 /* The instruction puts the values in the results. */
 void give(Translator *t, Operand result, Operand value);
 void give_all(Translator *t, OperandList results, OperandList values);
@@ -155,8 +156,8 @@ typedef struct {
     int64_t offset;
 } Address;
 Address take_address(Translator *t, bool is_wide);
-void become_access(Translator *t, Opcode opcode, Form form, Address address, OperandList results,
-                   OperandList values);
+void become_access(Translator *t, Opcode opcode, Modifiers modifiers, Address address,
+                   OperandList results, OperandList values);
 
 /* The functions of the opcodes, by file. X(name, class, function); a name that also comes with a U
  * before it, for the uniform datapath, is marked. */
@@ -194,7 +195,7 @@ void become_access(Translator *t, Opcode opcode, Form form, Address address, Ope
     /* copies.c */ \
     X(LDGSTS, GLOBAL, copy_async) X(LDGDEPBAR, INT, commit_copies) X(DEPBAR, INT, await_counter) \
     X(ARRIVES, SHARED, arrive_after_copies) X(SYNCS, SHARED, use_barrier) \
-    X(UBLKCP, GLOBAL, copy_in_bulk) \
+    X(UBLKCP, GLOBAL, bulk_copy_execute) \
     /* textures.c and matrices.c */ \
     X(TEX, TEXTURE, fetch_texture) X(TLD, TEXTURE, fetch_texture) \
     X(HMMA, TENSOR, multiply_tiles) X(IMMA, TENSOR, multiply_tiles) X(DMMA, TENSOR, multiply_tiles) \

@@ -27,37 +27,38 @@ static void notify(const Warp *warp, int kind, Set lanes) {
 }
 
 /* Returns false after a fault. */
-static bool read_operands(const Warp *warp, const Op *op, int lane, Arrival *arrival) {
+static bool read_operands(const Warp *warp, const Op *op, int lane, BarrierArrival *arrival) {
     const Grid *grid = warp->grid;
     int numbers = op->instruction->sources.count - (op->instruction->opcode == OP_bar_red);
-    uint32_t barrier = (uint32_t)lane_value(warp, op->sources[0], lane),
-             threads = numbers == 2 ? (uint32_t)lane_value(warp, op->sources[1], lane) : 0;
+    uint32_t barrier = (uint32_t)warp_read_lane(warp, op->sources[0], lane),
+             threads = numbers == 2 ? (uint32_t)warp_read_lane(warp, op->sources[1], lane) : 0;
     if (barrier >= MAX_BARRIERS)
-        stop_at_fault(warp, FAULT_INSTRUCTION, lane,
-                      "there is no barrier %" PRIu32 "; a block has barriers 0 to %d", barrier,
-                      MAX_BARRIERS - 1);
+        warp_fault(warp, FAULT_INSTRUCTION, lane,
+                   "there is no barrier %" PRIu32 "; a block has barriers 0 to %d", barrier,
+                   MAX_BARRIERS - 1);
     else if (threads % grid->warp_size)
-        stop_at_fault(warp, FAULT_INSTRUCTION, lane,
-                      "a barrier counts whole warps, and %s are no multiple of %d",
-                      counted(threads, "thread").text, grid->warp_size);
+        warp_fault(warp, FAULT_INSTRUCTION, lane,
+                   "a barrier counts whole warps, and %s are no multiple of %d",
+                   phrase_count(threads, "thread").text, grid->warp_size);
     int64_t warps = MIN(threads / grid->warp_size, INT16_MAX);
     arrival->barrier = (uint8_t)barrier;
     arrival->expected = (int16_t)warps;
     return !grid->state.outcome;
 }
 
-void reach_barrier(Warp *warp, const Op *op, Set lanes) {
+void barrier_execute(Warp *warp, const Op *op, Set lanes) {
     const Instruction *instruction = op->instruction;
-    Arrival arrival = warp->at_barrier ? warp->arrival : (Arrival){0};
+    BarrierArrival arrival = warp->at_barrier ? warp->arrival : (BarrierArrival){0};
     if (!lanes || !read_operands(warp, op, lowest_bit(lanes), &arrival))
         return;
     if (warp->at_barrier && arrival.barrier != warp->arrival.barrier) {
-        report_split_barrier(warp, lowest_bit(lanes), arrival.barrier);
+        deadlock_report_split_barrier(warp, lowest_bit(lanes), arrival.barrier);
         return;
     }
     arrival.stays |= !(op->effects & ARRIVES);
     if (instruction->opcode == OP_bar_red) {
-        arrival.votes += count_bits(lanes & true_source(warp, op, instruction->sources.count - 1));
+        arrival.votes +=
+            count_bits(lanes & warp_true_source(warp, op, instruction->sources.count - 1));
         arrival.voters += count_bits(lanes);
     }
     warp->arrival = arrival;
@@ -69,23 +70,23 @@ void reach_barrier(Warp *warp, const Op *op, Set lanes) {
 /* Each lane gets the result that its own instruction asks for. */
 static void announce_votes(const Warp *warp, const Barrier *barrier) {
     EACH_BIT (lane, warp->at_barrier) {
-        const Op *op = &warp->grid->code.ops[lane_pc(warp, lane) - 1];
+        const Op *op = &warp->grid->code.ops[simt_stack_lane_pc(warp, lane) - 1];
         if (op->instruction->opcode != OP_bar_red)
             continue;
-        int mode = op->instruction->form.mode;
-        set_lane_value(warp, op->results[0], lane,
-                       mode == REDUCE_POPC  ? barrier->votes
-                       : mode == REDUCE_AND ? barrier->votes == barrier->voters
-                                            : barrier->votes > 0);
+        int mode = op->instruction->modifiers.mode;
+        warp_write_lane(warp, op->results[0], lane,
+                        mode == REDUCE_POPC  ? barrier->votes
+                        : mode == REDUCE_AND ? barrier->votes == barrier->voters
+                                             : barrier->votes > 0);
     }
 }
 
 static void let_go(Warp *warp) {
     Block *block = warp->block;
     notify(warp, BARRIER_RELEASE, warp->at_barrier);
-    leave_barrier(warp);
+    simt_stack_leave_barrier(warp);
     block->waiting &= ~bit(warp->index);
-    block->running |= has_instructions(warp) ? bit(warp->index) : 0;
+    block->running |= warp_has_instructions(warp) ? bit(warp->index) : 0;
 }
 
 static Set release(Block *block, Barrier *barrier) {
@@ -126,7 +127,7 @@ static Set arrive(Warp *warp) {
     return 0;
 }
 
-Set stop_running(Warp *warp) {
+Set barrier_warp_stops(Warp *warp) {
     Block *block = warp->block;
     assert(has_bit(block->running, warp->index));
     block->running &= ~bit(warp->index);
@@ -139,6 +140,6 @@ Set stop_running(Warp *warp) {
         }
     }
     if (block->waiting && !block->running)
-        report_dead_barrier(block);
+        deadlock_report_dead_barrier(block);
     return released;
 }

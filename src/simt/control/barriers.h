@@ -4,8 +4,8 @@
 #include "simt/warp.h"
 
 /* The lanes have issued bar.sync, bar.red or bar.arrive. */
-void reach_barrier(Warp *warp, const Op *op, Set lanes);
+void barrier_execute(Warp *warp, const Op *op, Set lanes);
 
 /* For a warp that is blocked, or has run out of instructions. Returns the warps of its block that
  * a barrier has let go, which can include itself. */
-Set stop_running(Warp *warp);
+Set barrier_warp_stops(Warp *warp);

@@ -3,7 +3,7 @@
 
 #include "simt/warp.h"
 
-void call_or_return(Warp *warp, const Op *op, Set enabled);
+void call_stack_execute(Warp *warp, const Op *op, Set enabled);
 
 /* Where the two frames of a call lie in a lane's local memory. */
 typedef struct {
@@ -12,4 +12,4 @@ typedef struct {
 } CallFrames;
 
 /* Those of the call that the lane is about to make, or to return from. */
-CallFrames calls_frames(const Warp *warp, const Op *op, int lane);
+CallFrames call_stack_frames(const Warp *warp, const Op *op, int lane);

@@ -7,7 +7,7 @@ static bool spins(const Warp *warp) {
     return warp->loop.spinning && warp->loop.changes == warp->grid->state.changes;
 }
 
-bool block_is_stuck(const Block *block) {
+bool deadlock_block_is_stuck(const Block *block) {
     Set spinners = 0, reached_by_some = 0, reached_by_all = ~(Set)0;
     EACH_BIT (index, block->running | block->waiting) {
         const Warp *warp = block_warp(block, index);
@@ -38,16 +38,16 @@ static bool in_loop(const Warp *warp, int pc) {
 static bool polls_global_memory(const Warp *warp) {
     for (int pc = warp->loop.closes_at; in_loop(warp, pc); pc--) {
         const Instruction *instruction = warp->grid->code.ops[pc].instruction;
-        if ((instruction->effects & LOADS) && instruction->form.space <= SPACE_GLOBAL)
+        if ((instruction->effects & LOADS) && instruction->modifiers.space <= SPACE_GLOBAL)
             return true;
     }
     return false;
 }
 
 /* The nearest path with lanes that stand still while the warp spins, under `stack`; or null. */
-static const Path *held_path(const Warp *warp) {
+static const SimtEntry *held_path(const Warp *warp) {
     for (int i = warp->grid->independent ? -1 : warp->depth - 1; i >= 0; i--)
-        if (warp->stack[i].lanes & ~warp->path.lanes)
+        if (warp->stack[i].lanes & ~warp->top.lanes)
             return &warp->stack[i];
     return NULL;
 }
@@ -58,9 +58,9 @@ typedef enum { CAUSE_UNKNOWN, CAUSE_NO_ROOM, CAUSE_DIVERGENCE } Cause;
  * it. Lanes that have left the same loop, as with a lock, or whose side is yet to run, may well
  * hold what it waits for. */
 static Cause cause_of(const Warp *warp, int64_t waiting_blocks) {
-    const Path *held = held_path(warp);
+    const SimtEntry *held = held_path(warp);
     bool merely_wait =
-        held && (held->lanes & warp->path.lanes) && !in_loop(warp, warp->loop.split_at);
+        held && (held->lanes & warp->top.lanes) && !in_loop(warp, warp->loop.split_at);
     if (waiting_blocks && (!held || merely_wait) && polls_global_memory(warp))
         return CAUSE_NO_ROOM;
     bool at_barrier = held && (warp->grid->code.ops[held->pc].effects & SYNCS_BLOCK);
@@ -71,58 +71,59 @@ static int rank(const Warp *warp, int64_t waiting_blocks) {
     return spins(warp) ? (int)cause_of(warp, waiting_blocks) : -1;
 }
 
-const Warp *likelier_culprit(const Warp *one, const Warp *other, int64_t waiting_blocks) {
+const Warp *deadlock_likelier_culprit(const Warp *one, const Warp *other, int64_t waiting_blocks) {
     return rank(other, waiting_blocks) > rank(one, waiting_blocks) ? other : one;
 }
 
-void report_spinning(const Warp *warp, int64_t waiting_blocks) {
+void deadlock_report_spinning(const Warp *warp, int64_t waiting_blocks) {
     Phrase reason = phrase("it loops and nothing changes any more");
     int64_t blocks = volume(warp->grid->launch->blocks);
     if (rank(warp, waiting_blocks) == CAUSE_NO_ROOM) {
         phrase_add(&reason,
                    "; %s of the grid's %s cannot start until others end, because no more fit on "
                    "the GPU at once, so a barrier across the grid never fills",
-                   grouped(waiting_blocks).text, counted(blocks, "block").text);
+                   phrase_number(waiting_blocks).text, phrase_count(blocks, "block").text);
     } else if (rank(warp, waiting_blocks) == CAUSE_DIVERGENCE) {
-        const Path *held = held_path(warp);
+        const SimtEntry *held = held_path(warp);
         phrase_add(
             &reason,
             "; thread %d of its warp waits at %s until the loop ends, because divergence = stack",
-            (int)thread_of(warp, lowest_bit(held->lanes & ~warp->path.lanes)),
+            (int)warp_thread_index(warp, lowest_bit(held->lanes & ~warp->top.lanes)),
             place_of(warp, held->pc).text);
     }
-    stop_run(warp, OUTCOME_DEADLOCK, lowest_bit(warp->path.lanes), warp->loop.closes_at, "%s",
-             reason.text);
+    warp_stop(warp, OUTCOME_DEADLOCK, lowest_bit(warp->top.lanes), warp->loop.closes_at, "%s",
+              reason.text);
 }
 
-void report_missing_member(const Warp *warp) {
-    int lane = lowest_bit(warp->parked), other = lowest_bit(missing_members(warp, lane));
-    int pc = lane_pc(warp, lane);
+void deadlock_report_missing_member(const Warp *warp) {
+    int lane = lowest_bit(warp->at_sync), other = lowest_bit(collective_missing_lanes(warp, lane));
+    int pc = simt_stack_lane_pc(warp, lane);
     bool at_barrier = has_bit(warp->at_barrier, other);
-    stop_run(warp, OUTCOME_DEADLOCK, lane, pc,
-             "the mask of its %s names thread %d, which never comes: it waits at %s, at %s",
-             opcode_text(warp->grid->code.ops[pc].instruction).text, (int)thread_of(warp, other),
-             at_barrier ? "a barrier" : "a .sync instruction of another kind or mask",
-             place_of(warp, lane_pc(warp, other) - at_barrier).text);
+    warp_stop(warp, OUTCOME_DEADLOCK, lane, pc,
+              "the mask of its %s names thread %d, which never comes: it waits at %s, at %s",
+              instruction_mnemonic(warp->grid->code.ops[pc].instruction).text,
+              (int)warp_thread_index(warp, other),
+              at_barrier ? "a barrier" : "a .sync instruction of another kind or mask",
+              place_of(warp, simt_stack_lane_pc(warp, other) - at_barrier).text);
 }
 
-void report_split_barrier(const Warp *warp, int lane, int barrier) {
+void deadlock_report_split_barrier(const Warp *warp, int lane, int barrier) {
     int other = lowest_bit(warp->at_barrier);
-    stop_run(warp, OUTCOME_DEADLOCK, lane, warp->path.pc,
-             "it waits at barrier %d, but thread %d of its warp waits at barrier %d, at %s, and a "
-             "warp arrives only as a whole",
-             barrier, (int)thread_of(warp, other), warp->arrival.barrier,
-             place_of(warp, lane_pc(warp, other) - 1).text);
+    warp_stop(warp, OUTCOME_DEADLOCK, lane, warp->top.pc,
+              "it waits at barrier %d, but thread %d of its warp waits at barrier %d, at %s, and a "
+              "warp arrives only as a whole",
+              barrier, (int)warp_thread_index(warp, other), warp->arrival.barrier,
+              place_of(warp, simt_stack_lane_pc(warp, other) - 1).text);
 }
 
-void report_dead_barrier(const Block *block) {
+void deadlock_report_dead_barrier(const Block *block) {
     const Warp *warp = block_warp(block, lowest_bit(block->waiting));
     const Barrier *barrier = &block->barriers[warp->arrival.barrier];
     int warp_size = block->grid->warp_size, lane = lowest_bit(warp->at_barrier);
     Phrase reason = phrase("it waits at barrier %d for ", warp->arrival.barrier);
     if (barrier->expected)
         phrase_add(&reason, "%s, of which %d have come",
-                   counted((int64_t)barrier->expected * warp_size, "thread").text,
+                   phrase_count((int64_t)barrier->expected * warp_size, "thread").text,
                    barrier->arrived * warp_size);
     else
         phrase_add(&reason, "all the block's threads");
@@ -131,10 +132,10 @@ void report_dead_barrier(const Block *block) {
         const Warp *other = block_warp(block, lowest_bit(elsewhere));
         int theirs = lowest_bit(other->at_barrier);
         phrase_add(&reason, ", but thread %d waits at barrier %d, at %s",
-                   (int)thread_of(other, theirs), other->arrival.barrier,
-                   place_of(other, lane_pc(other, theirs) - 1).text);
+                   (int)warp_thread_index(other, theirs), other->arrival.barrier,
+                   place_of(other, simt_stack_lane_pc(other, theirs) - 1).text);
     } else {
         phrase_add(&reason, ", and the block has no more that could");
     }
-    stop_run(warp, OUTCOME_DEADLOCK, lane, lane_pc(warp, lane) - 1, "%s", reason.text);
+    warp_stop(warp, OUTCOME_DEADLOCK, lane, simt_stack_lane_pc(warp, lane) - 1, "%s", reason.text);
 }

@@ -4,17 +4,17 @@
 #include "simt/warp.h"
 
 /* Its warps all spin, or wait at a barrier that those never fill. */
-bool block_is_stuck(const Block *block);
+bool deadlock_block_is_stuck(const Block *block);
 
 /* Of two spinning warps, the one that says more about a deadlock. `waiting_blocks` have found no
  * room to start. */
-const Warp *likelier_culprit(const Warp *one, const Warp *other, int64_t waiting_blocks);
+const Warp *deadlock_likelier_culprit(const Warp *one, const Warp *other, int64_t waiting_blocks);
 
 /* Each of these ends the run. */
-void report_spinning(const Warp *warp, int64_t waiting_blocks);
+void deadlock_report_spinning(const Warp *warp, int64_t waiting_blocks);
 /* No lane of the warp can run, and some are parked. */
-void report_missing_member(const Warp *warp);
+void deadlock_report_missing_member(const Warp *warp);
 /* A lane has come to another barrier than the one at which lanes of its warp wait. */
-void report_split_barrier(const Warp *warp, int lane, int barrier);
+void deadlock_report_split_barrier(const Warp *warp, int lane, int barrier);
 /* All the block's warps wait at barriers. */
-void report_dead_barrier(const Block *block);
+void deadlock_report_dead_barrier(const Block *block);

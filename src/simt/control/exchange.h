@@ -3,22 +3,22 @@
 
 #include "simt/memory/access.h"
 
-void exchange(Warp *warp, const Op *op, Set enabled);
+void collective_execute(Warp *warp, const Op *op, Set enabled);
 /* The running path has come to a .sync instruction. If members are elsewhere, it waits. */
-void park_lanes(Warp *warp);
+void collective_arrive(Warp *warp);
 /* Gives their results to the parked lanes whose members have all come. Returns the lanes that the
  * running path still waits for. */
-Set serve_parked_lanes(Warp *warp);
+Set collective_complete(Warp *warp);
 /* The lanes that a parked lane waits for. */
-Set missing_members(const Warp *warp, int lane);
+Set collective_missing_lanes(const Warp *warp, int lane);
 /* The lanes that an instruction's member mask names for one lane; all, if it has none. */
-Set member_lanes(const Warp *warp, const Op *op, int lane);
+Set collective_member_mask(const Warp *warp, const Op *op, int lane);
 /* The lane that a shuffle reads, or -1 if that lies outside the lane's segment. */
-int shuffle_source(const Warp *warp, const Op *op, int lane);
+int collective_shuffle_source(const Warp *warp, const Op *op, int lane);
 /* BREAK: the others no longer wait for these lanes at their BSYNC. */
-void leave_members(Warp *warp, const Op *op, Set lanes, Accesses *accesses);
+void collective_break(Warp *warp, const Op *op, Set lanes, Accesses *accesses);
 /* R2UR: all the lanes of the path get the value of the first enabled lane. The second result says
  * that a lane's own value differs, or that its second source is true. */
-void broadcast_uniform(Warp *warp, const Op *op, Set enabled, Accesses *accesses);
+void collective_r2ur(Warp *warp, const Op *op, Set enabled, Accesses *accesses);
 /* Lets the lanes at the innermost BSYNC go on. False if none are parked at one. */
-bool give_up_rejoining(Warp *warp);
+bool collective_abandon_bsync(Warp *warp);

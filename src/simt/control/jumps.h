@@ -5,6 +5,6 @@
 
 /* A call, a return or a jump through a table. The stack and the return address are the code's own
  * business, so each lane just goes to the address that it has. */
-void jump(Warp *warp, const Op *op, Set enabled);
+void sass_branch_indirect(Warp *warp, const Op *op, Set enabled);
 /* The lanes that take a branch which has a mode: all of the path, or none. */
-Set branching_together(const Warp *warp, const Op *op, Set enabled);
+Set sass_branch_taken_lanes(const Warp *warp, const Op *op, Set enabled);

@@ -29,22 +29,22 @@ enum {
 };
 
 static uint64_t hash_warp(const Warp *warp) {
-    const uint8_t *bytes = (const uint8_t *)warp->frames[0].banks[BANK_REGISTERS];
+    const uint8_t *bytes = (const uint8_t *)warp->files[0].banks[RF_GENERAL];
     const uint8_t *end = bytes + warp_register_bytes(warp->grid);
     /* Four chains, which the processor can work on at once. */
-    uint64_t chains[4] = {0}, hash = hash_mix(warp->path.lanes, warp->path.pc);
+    uint64_t chains[4] = {0}, hash = hash_mix(warp->top.lanes, warp->top.pc);
     while (bytes < end)
         for (size_t i = 0; i < COUNT(chains); i++, bytes += sizeof *chains)
             chains[i] = hash_mix(chains[i], load_bits(bytes, sizeof *chains));
     for (size_t i = 0; i < COUNT(chains); i++)
         hash = hash_mix(hash, chains[i]);
-    for (const Path *path = warp->stack; path < warp->stack + warp->depth; path++)
+    for (const SimtEntry *path = warp->stack; path < warp->stack + warp->depth; path++)
         hash = hash_mix(hash_mix(hash, path->lanes), path->pc);
     return hash;
 }
 
 /* Brent's method: the state at each power of two is compared with a few of those that follow. */
-static bool repeats_itself(const Warp *warp, Loop *loop, Set lanes) {
+static bool repeats_itself(const Warp *warp, SpinDetector *loop, Set lanes) {
     if (++loop->rounds < FIRST_CHECKED_ROUND)
         return false;
     int64_t saved_round = (int64_t)bit(highest_bit(loop->rounds));
@@ -59,7 +59,7 @@ static bool repeats_itself(const Warp *warp, Loop *loop, Set lanes) {
            hash_warp(warp) == loop->saved_hash;
 }
 
-static void give_way_if_due(Warp *warp, Loop *loop, bool repeats) {
+static void give_way_if_due(Warp *warp, SpinDetector *loop, bool repeats) {
     bool polls_in_vain = loop->polled && loop->polled == loop->last_polled;
     if (loop->polled)
         loop->last_polled = loop->polled;
@@ -70,12 +70,12 @@ static void give_way_if_due(Warp *warp, Loop *loop, bool repeats) {
         loop->rounds = 0;
     loop->rounds_apart = 0;
     loop->last_polled = 0;
-    yield_path(warp);
+    simt_stack_yield(warp);
 }
 
-bool go_round(Warp *warp, Set lanes) {
+bool spin_check_back_edge(Warp *warp, Set lanes) {
     const Grid *grid = warp->grid;
-    Loop *loop = &warp->loop;
+    SpinDetector *loop = &warp->loop;
     if (loop->changes != grid->state.changes) {
         loop->changes = grid->state.changes;
         loop->rounds = 0;
@@ -88,13 +88,12 @@ bool go_round(Warp *warp, Set lanes) {
         loop->stuck |= loop->looped;
         loop->closes_at = warp->last_pc;
         loop->spinning_through = loop->barriers;
-        loop->spinning =
-            !takes_turns || !(live_lanes(warp) & ~(loop->stuck | warp->at_barrier | warp->parked));
+        loop->spinning = !takes_turns || !(simt_stack_live_lanes(warp) &
+                                           ~(loop->stuck | warp->at_barrier | warp->at_sync));
     }
     /* Machine code counts on its lanes' rejoining, unless it says that they may have to yield. */
-    const MachineCode *machine = grid->launch->kernel->machine;
-    loop->rounds_apart =
-        takes_turns && (!machine || machine->may_spin) ? loop->rounds_apart + 1 : 0;
+    const SassInfo *sass = grid->launch->kernel->sass;
+    loop->rounds_apart = takes_turns && (!sass || sass->may_spin) ? loop->rounds_apart + 1 : 0;
     if (takes_turns)
         give_way_if_due(warp, loop, repeats);
     return repeats && loop->spinning;

@@ -5,10 +5,10 @@
 
 /* Called when `lanes` have taken a branch backwards. Returns whether that shows that the warp as a
  * whole spins. */
-bool go_round(Warp *warp, Set lanes);
+bool spin_check_back_edge(Warp *warp, Set lanes);
 
 /* Called for an atomic or a volatile load that left memory as it was. */
-INLINE void note_poll(Warp *warp, uint64_t address, uint64_t value) {
-    Loop *loop = &warp->loop;
+INLINE void spin_note_poll(Warp *warp, uint64_t address, uint64_t value) {
+    SpinDetector *loop = &warp->loop;
     loop->polled = hash_mix(hash_mix(loop->polled + 1, address), value);
 }

@@ -31,71 +31,71 @@
 
 /* A warp's paths in one array, the running one last. */
 typedef struct {
-    Path *paths;
+    SimtEntry *paths;
     int count;
 } Stack;
 
 static Stack open_stack(Warp *warp) {
     Stack stack = {warp->stack, warp->depth + 1};
-    stack.paths[stack.count - 1] = warp->path;
+    stack.paths[stack.count - 1] = warp->top;
     return stack;
 }
 
-static Path *top(const Stack *stack) {
+static SimtEntry *top(const Stack *stack) {
     return &stack->paths[stack->count - 1];
 }
 
 static void close_stack(Warp *warp, const Stack *stack) {
-    assert(stack->count > 0 && stack->count <= stack_room(warp->grid));
-    warp->path = *top(stack);
+    assert(stack->count > 0 && stack->count <= simt_stack_capacity(warp->grid));
+    warp->top = *top(stack);
     warp->depth = (uint8_t)(stack->count - 1);
 }
 
-void split_path(Warp *warp, int rejoin) {
-    assert(warp->depth + 2 <= stack_room(warp->grid));
+void simt_stack_split(Warp *warp, int reconvergence_pc) {
+    assert(warp->depth + 2 <= simt_stack_capacity(warp->grid));
     /* Sides that would meet where the whole path ends need no join of their own. */
-    if (rejoin != warp->path.rejoin || warp->path.calls) {
-        warp->stack[warp->depth] = warp->path;
-        warp->stack[warp->depth++].pc = rejoin;
+    if (reconvergence_pc != warp->top.reconvergence_pc || warp->top.calls) {
+        warp->stack[warp->depth] = warp->top;
+        warp->stack[warp->depth++].pc = reconvergence_pc;
     }
-    warp->loop.split_at = warp->path.pc;
-    warp->path = (Path){.rejoin = rejoin};
+    warp->loop.split_at = warp->top.pc;
+    warp->top = (SimtEntry){.reconvergence_pc = reconvergence_pc};
 }
 
-void add_side(Warp *warp, int pc, int calls, Set lanes) {
-    if (warp->path.lanes)
-        warp->stack[warp->depth++] = warp->path;
-    assert(warp->depth < stack_room(warp->grid));
-    warp->path = (Path){pc, warp->path.rejoin, calls, lanes};
+void simt_stack_push(Warp *warp, int pc, int calls, Set lanes) {
+    if (warp->top.lanes)
+        warp->stack[warp->depth++] = warp->top;
+    assert(warp->depth < simt_stack_capacity(warp->grid));
+    warp->top = (SimtEntry){pc, warp->top.reconvergence_pc, calls, lanes};
 }
 
-void diverge(Warp *warp, const Op *op, Set taken) {
-    Path whole = warp->path;
+void simt_stack_diverge(Warp *warp, const Op *op, Set taken) {
+    SimtEntry whole = warp->top;
     assert(taken && taken != whole.lanes && !(taken & ~whole.lanes));
-    int target = op->instruction->target, rejoin = op->instruction->rejoin;
+    int target = op->instruction->target, reconvergence_pc = op->instruction->reconvergence_pc;
     warp->grid->state.divergent_branches++;
     if (target == whole.pc + 1) {
-        warp->path.pc = target;
+        warp->top.pc = target;
         return;
     }
-    split_path(warp, rejoin);
-    if (target != rejoin)
-        add_side(warp, target, 0, taken);
-    if (whole.pc + 1 != rejoin)
-        add_side(warp, whole.pc + 1, 0, whole.lanes & ~taken);
+    simt_stack_split(warp, reconvergence_pc);
+    if (target != reconvergence_pc)
+        simt_stack_push(warp, target, 0, taken);
+    if (whole.pc + 1 != reconvergence_pc)
+        simt_stack_push(warp, whole.pc + 1, 0, whole.lanes & ~taken);
 }
 
-int lane_pc(const Warp *warp, int lane) {
-    if (has_bit(warp->path.lanes, lane))
-        return warp->path.pc;
+int simt_stack_lane_pc(const Warp *warp, int lane) {
+    if (has_bit(warp->top.lanes, lane))
+        return warp->top.pc;
     for (int i = warp->depth - 1; i >= 0; i--)
         if (has_bit(warp->stack[i].lanes, lane))
             return warp->stack[i].pc;
     return warp->grid->code.length;
 }
 
-Set live_lanes(const Warp *warp) {
-    Set lanes = has_instructions(warp) ? warp->path.lanes : 0;
+Set simt_stack_live_lanes(const Warp *warp) {
+    Set lanes = warp_has_instructions(warp) ? warp->top.lanes : 0;
     for (int i = 0; i < warp->depth; i++)
         lanes |= warp->stack[i].lanes;
     return lanes;
@@ -113,12 +113,12 @@ static Set present_lanes(const Stack *stack, int index) {
 static void tidy(Stack *stack) {
     int kept = 0;
     for (int i = 0; i < stack->count; i++) {
-        Path path = stack->paths[i];
+        SimtEntry path = stack->paths[i];
         int twin = i + 1;
         while (twin < stack->count && stack->paths[twin].lanes != path.lanes)
             twin++;
         if (twin < stack->count) {
-            stack->paths[twin].rejoin = path.rejoin;
+            stack->paths[twin].reconvergence_pc = path.reconvergence_pc;
             stack->paths[twin].calls += path.calls;
         } else if (path.lanes) {
             stack->paths[kept++] = path;
@@ -139,7 +139,7 @@ static bool take_turn(Stack *stack, Set allowed) {
     }
     if (chosen < 0)
         return false;
-    Path turn = stack->paths[chosen];
+    SimtEntry turn = stack->paths[chosen];
     turn.lanes = present_lanes(stack, chosen) & allowed;
     stack->paths[chosen].lanes &= ~turn.lanes;
     stack->paths[stack->count++] = turn;
@@ -150,14 +150,14 @@ static bool take_turn(Stack *stack, Set allowed) {
 /* Lanes that stand at the same instruction as the top path join it, unless that is in a subroutine,
  * which they may have called from elsewhere. */
 static void gather(const Warp *warp, Stack *stack, Set allowed) {
-    Path leader = *top(stack);
-    if (in_subroutine(warp->grid->launch->kernel, leader.pc))
+    SimtEntry leader = *top(stack);
+    if (kernel_in_subroutine(warp->grid->launch->kernel, leader.pc))
         return;
     Set gathered = 0;
     for (int i = 0; i + 1 < stack->count; i++)
         if (stack->paths[i].pc == leader.pc && !(stack->paths[i].lanes & leader.lanes))
             gathered |= present_lanes(stack, i) & allowed;
-    for (Path *path = stack->paths; gathered && path < stack->paths + stack->count; path++)
+    for (SimtEntry *path = stack->paths; gathered && path < stack->paths + stack->count; path++)
         path->lanes = path->lanes & leader.lanes ? path->lanes | gathered : path->lanes & ~gathered;
     if (gathered)
         tidy(stack);
@@ -166,8 +166,8 @@ static void gather(const Warp *warp, Stack *stack, Set allowed) {
 /* Pops the paths that have come to their end. */
 static void rejoin_paths(Stack *stack, int end) {
     while (stack->count > 1) {
-        Path path = *top(stack);
-        bool rejoins = path.pc == path.rejoin && !path.calls;
+        SimtEntry path = *top(stack);
+        bool rejoins = path.pc == path.reconvergence_pc && !path.calls;
         if (!rejoins && path.pc != end)
             return;
         stack->count--;
@@ -185,19 +185,19 @@ static void rejoin_paths(Stack *stack, int end) {
 static Set await_members(Warp *warp, Stack *stack) {
     Set lanes = top(stack)->lanes;
     const Op *op = &warp->grid->code.ops[top(stack)->pc];
-    bool arrives =
-        op->has_members && !(lanes & warp->at_barrier) && (lanes & ~(warp->parked | warp->served));
-    if (!arrives && !warp->parked)
+    bool arrives = op->has_member_mask && !(lanes & warp->at_barrier) &&
+                   (lanes & ~(warp->at_sync | warp->sync_done));
+    if (!arrives && !warp->at_sync)
         return 0;
     if (arrives)
         gather(warp, stack,
-               ~warp->at_barrier &
-                   (op->instruction->form.rejoins ? member_lanes(warp, op, lowest_bit(lanes))
-                                                  : ~(Set)0));
+               ~warp->at_barrier & (op->instruction->modifiers.is_bsync
+                                        ? collective_member_mask(warp, op, lowest_bit(lanes))
+                                        : ~(Set)0));
     close_stack(warp, stack);
     if (arrives)
-        park_lanes(warp);
-    return warp->parked ? serve_parked_lanes(warp) : 0;
+        collective_arrive(warp);
+    return warp->at_sync ? collective_complete(warp) : 0;
 }
 
 static void settle(Warp *warp, Stack *stack) {
@@ -206,37 +206,37 @@ static void settle(Warp *warp, Stack *stack) {
         rejoin_paths(stack, warp->grid->code.length);
         if (!warp->grid->independent)
             break;
-        Set missing = await_members(warp, stack), held = warp->at_barrier | warp->parked;
+        Set missing = await_members(warp, stack), held = warp->at_barrier | warp->at_sync;
         blocked = (top(stack)->lanes & held) || (held && top(stack)->pc == warp->grid->code.length);
         if (!(top(stack)->lanes & held) ||
             !(take_turn(stack, missing & ~held) || take_turn(stack, ~held) ||
-              (warp->parked && give_up_rejoining(warp))))
+              (warp->at_sync && collective_abandon_bsync(warp))))
             break;
     }
     close_stack(warp, stack);
     if (warp->grid->independent)
-        warp->blocked = blocked && !warp->parked;
-    if (blocked && warp->parked)
-        report_missing_member(warp);
+        warp->blocked = blocked && !warp->at_sync;
+    if (blocked && warp->at_sync)
+        deadlock_report_missing_member(warp);
 }
 
-void settle_paths(Warp *warp) {
-    const Code *code = &warp->grid->code;
-    int pc = warp->path.pc;
-    if (pc != warp->path.rejoin && pc != code->length && !code->ops[pc].has_members &&
-        !(warp->path.lanes & (warp->at_barrier | warp->parked)))
+void simt_stack_update(Warp *warp) {
+    const LoweredCode *code = &warp->grid->code;
+    int pc = warp->top.pc;
+    if (pc != warp->top.reconvergence_pc && pc != code->length && !code->ops[pc].has_member_mask &&
+        !(warp->top.lanes & (warp->at_barrier | warp->at_sync)))
         return;
     Stack stack = open_stack(warp);
     settle(warp, &stack);
 }
 
-void yield_path(Warp *warp) {
-    Loop *loop = &warp->loop;
-    if (warp->parked)
-        give_up_rejoining(warp);
+void simt_stack_yield(Warp *warp) {
+    SpinDetector *loop = &warp->loop;
+    if (warp->at_sync)
+        collective_abandon_bsync(warp);
     Stack stack = open_stack(warp);
-    Set others = ~(warp->path.lanes | warp->at_barrier | warp->parked);
-    loop->yielded |= warp->path.lanes;
+    Set others = ~(warp->top.lanes | warp->at_barrier | warp->at_sync);
+    loop->yielded |= warp->top.lanes;
     /* Every side has a turn, and every join is opened, before any side has a second one. */
     if (!take_turn(&stack, others & ~loop->yielded)) {
         loop->yielded = 0;
@@ -245,10 +245,10 @@ void yield_path(Warp *warp) {
     settle(warp, &stack);
 }
 
-void leave_barrier(Warp *warp) {
+void simt_stack_leave_barrier(Warp *warp) {
     warp->at_barrier = 0;
     warp->blocked = false;
-    if (!warp->grid->independent || !(warp->depth || warp->grid->code.has_guarded_sync))
+    if (!warp->grid->independent || !(warp->depth || warp->grid->code.has_predicated_sync))
         return;
     Stack stack = open_stack(warp);
     gather(warp, &stack, ~(Set)0);

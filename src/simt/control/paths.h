@@ -3,17 +3,17 @@
 
 #include "simt/warp.h"
 
-void diverge(Warp *warp, const Op *op, Set taken);
+void simt_stack_diverge(Warp *warp, const Op *op, Set taken);
 /* Any split of the running path: it becomes a join, and then its sides are added, the one that is
  * to run first last. `calls` is 1 for a side that starts in a subroutine. */
-void split_path(Warp *warp, int rejoin);
-void add_side(Warp *warp, int pc, int calls, Set lanes);
+void simt_stack_split(Warp *warp, int reconvergence_pc);
+void simt_stack_push(Warp *warp, int pc, int calls, Set lanes);
 /* After the top path has moved: rejoins, and finds lanes that can run. */
-void settle_paths(Warp *warp);
+void simt_stack_update(Warp *warp);
 /* Under `independent`: lets other lanes run in place of the top path, which is getting nowhere. */
-void yield_path(Warp *warp);
-void leave_barrier(Warp *warp);
+void simt_stack_yield(Warp *warp);
+void simt_stack_leave_barrier(Warp *warp);
 /* The lanes that have instructions left. */
-Set live_lanes(const Warp *warp);
+Set simt_stack_live_lanes(const Warp *warp);
 /* A lane's next instruction. */
-int lane_pc(const Warp *warp, int lane);
+int simt_stack_lane_pc(const Warp *warp, int lane);

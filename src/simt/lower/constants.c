@@ -4,12 +4,14 @@
 #include "simt/lower/specials.h"
 #include "simt/semantics/lanes.h"
 
-static void apply_patch(const Grid *grid, Patch patch, uint8_t *to) {
+static void apply_patch(const Grid *grid, ConstantPatch patch, uint8_t *to) {
     const Launch *launch = grid->launch;
     const Kernel *kernel = launch->kernel;
     switch (patch.kind) {
     case PATCH_SPECIAL:
-        store_bits(to, special_value(launch, (Special)patch.index, (ThreadPosition){0}), 4);
+        store_bits(
+            to, special_register_value(launch, (SpecialRegister)patch.index, (ThreadPosition){0}),
+            4);
         break;
     case PATCH_ADDRESS: store_bits(to, load_bits(to, 8) + launch->addresses[patch.index], 8); break;
     case PATCH_CONTENTS: {
@@ -20,19 +22,19 @@ static void apply_patch(const Grid *grid, Patch patch, uint8_t *to) {
     }
     case PATCH_PARAMETERS: memcpy(to, launch->parameters, kernel->parameter_bytes); break;
     case PATCH_STACK: store_bits(to, grid->local_bytes, 4); break;
-    case PATCH_SCRATCH: store_bits(to, scratch_start(launch), 4); break;
+    case PATCH_SCRATCH: store_bits(to, launch_scratch_start(launch), 4); break;
     }
 }
 
 static void bind_parameters(Arena *arena, Grid *grid) {
     const Kernel *kernel = grid->launch->kernel;
     grid->parameters = (Bytes){grid->launch->parameters, kernel->parameter_bytes};
-    if (!kernel->machine)
+    if (!kernel->sass)
         return;
-    size_t size = kernel->machine->bank_bytes;
-    uint8_t *banks = memcpy(NEW(arena, uint8_t, size), kernel->machine->banks, size);
+    size_t size = kernel->sass->bank_bytes;
+    uint8_t *banks = memcpy(NEW(arena, uint8_t, size), kernel->sass->banks, size);
     grid->parameters = (Bytes){banks, size};
-    EACH (const Patch, patch, kernel->machine->patches)
+    EACH (const ConstantPatch, patch, kernel->sass->patches)
         apply_patch(grid, *patch, banks + patch->offset);
 }
 
@@ -47,30 +49,30 @@ static uint64_t input_value(const Grid *grid, const Operand *operand) {
     }
 }
 
-static void broadcast(const Frame *frame, RowRef row, uint32_t value) {
-    for (int lane = 0; row != ZERO_ROW && lane < ROW_LANES; lane++)
-        row_at(frame, row)->lane[lane] = value;
+static void broadcast(const RegisterFiles *frame, VregRef row, uint32_t value) {
+    for (int lane = 0; row != ZERO_VREG && lane < VREG_LANES; lane++)
+        vreg_at(frame, row)->lane[lane] = value;
 }
 
-static void set_constant(const Frame *frame, Storage storage, uint64_t value) {
+static void set_constant(const RegisterFiles *frame, VregPair storage, uint64_t value) {
     broadcast(frame, storage.low, (uint32_t)value);
     broadcast(frame, storage.high, (uint32_t)(value >> 32));
 }
 
-void bind_constants(Arena *arena, Grid *grid) {
-    const Code *code = &grid->code;
+void launch_constants_bind(Arena *arena, Grid *grid) {
+    const LoweredCode *code = &grid->code;
     bind_parameters(arena, grid);
-    Frame frame = {.banks[BANK_CONSTANTS] =
-                       arena_take_aligned(arena, code->constant_rows, sizeof(Row))};
-    EACH (const Input, input, code->inputs)
+    RegisterFiles frame = {.banks[RF_CONSTANTS] = arena_take_aligned(arena, code->constant_vregs,
+                                                                     sizeof(VectorRegister))};
+    EACH (const ConstantInput, input, code->inputs)
         set_constant(&frame, input->storage, input_value(grid, &input->operand));
     EACH (const int, pc, code->folded) {
         const Op *op = &code->ops[*pc];
         uint64_t sources[LANE_OPERANDS], results[LANE_OPERANDS];
         for (int i = 0; i < LANE_OPERANDS; i++)
-            sources[i] = read_lane(&frame, op->sources[i], 0);
-        compute_one(op->instruction, sources, results);
+            sources[i] = vreg_read_lane(&frame, op->sources[i], 0);
+        compute_one_lane(op->instruction, sources, results);
         set_constant(&frame, op->results[0], results[0]);
     }
-    grid->constants = frame.banks[BANK_CONSTANTS];
+    grid->constants = frame.banks[RF_CONSTANTS];
 }

@@ -4,4 +4,4 @@
 #include "simt/warp.h"
 
 /* Sets the grid's parameters, and its rows of literals, arguments, addresses and folded results. */
-void bind_constants(Arena *arena, Grid *grid);
+void launch_constants_bind(Arena *arena, Grid *grid);

@@ -10,19 +10,19 @@
 typedef struct {
     Arena *arena, *scratch;
     const Kernel *kernel;
-    Code code;
+    LoweredCode code;
     Names inputs; /* by the bytes of their operands */
 } Lowering;
 
-static const Storage ZERO = {ZERO_ROW, ZERO_ROW};
+static const VregPair ZERO = {ZERO_VREG, ZERO_VREG};
 
-static Storage add_constant(Code *code, bool wide) {
-    RowRef low = row_ref(BANK_CONSTANTS, code->constant_rows++);
-    return (Storage){low, wide ? row_ref(BANK_CONSTANTS, code->constant_rows++) : ZERO_ROW};
+static VregPair add_constant(LoweredCode *code, bool wide) {
+    VregRef low = vreg_ref(RF_CONSTANTS, code->constant_vregs++);
+    return (VregPair){low, wide ? vreg_ref(RF_CONSTANTS, code->constant_vregs++) : ZERO_VREG};
 }
 
-static Storage input_storage(Lowering *lowering, const Operand *operand) {
-    Code *code = &lowering->code;
+static VregPair input_storage(Lowering *lowering, const Operand *operand) {
+    LoweredCode *code = &lowering->code;
     bool is_literal = operand->kind == OPERAND_CONSTANT;
     int bytes = operand->kind == OPERAND_PARAMETER ? type_bytes(operand->type) : 8;
     uint64_t identity[] = {operand->kind << 8 | bytes, operand->index, operand->value};
@@ -32,26 +32,27 @@ static Storage input_storage(Lowering *lowering, const Operand *operand) {
         return code->inputs.items[known->value].storage;
     key.at = arena_string(lowering->scratch, key.at, key.length);
     names_set(&lowering->inputs, lowering->scratch, key, code->inputs.count);
-    Storage storage = add_constant(code, is_literal ? operand->value > UINT32_MAX : bytes == 8);
-    *APPEND(lowering->arena, code->inputs) = (Input){*operand, storage};
+    VregPair storage = add_constant(code, is_literal ? operand->value > UINT32_MAX : bytes == 8);
+    *APPEND(lowering->arena, code->inputs) = (ConstantInput){*operand, storage};
     return storage;
 }
 
-static Storage special_storage(Lowering *lowering, const Operand *operand) {
-    SpecialRows wanted = {(Special)operand->index, is_float(operand->type) ? operand->type : U64};
-    Bank bank = wanted.special >= SPECIAL_CTAID_X ? BANK_BLOCK : BANK_THREAD;
+static VregPair special_storage(Lowering *lowering, const Operand *operand) {
+    SpecialInput wanted = {(SpecialRegister)operand->index,
+                           is_float(operand->type) ? operand->type : U64};
+    RegisterFileKind bank = wanted.special >= SPECIAL_CTAID_X ? RF_BLOCK : RF_THREAD;
     int index = 0;
     for (; index < lowering->code.specials[bank].count; index++) {
-        SpecialRows known = lowering->code.specials[bank].items[index];
+        SpecialInput known = lowering->code.specials[bank].items[index];
         if (known.special == wanted.special && known.type == wanted.type)
             break;
     }
     if (index == lowering->code.specials[bank].count)
         *APPEND(lowering->arena, lowering->code.specials[bank]) = wanted;
-    return (Storage){row_ref(bank, 2 * index), row_ref(bank, 2 * index + 1)};
+    return (VregPair){vreg_ref(bank, 2 * index), vreg_ref(bank, 2 * index + 1)};
 }
 
-static bool is_constant(const Code *code, const Operand *operand) {
+static bool is_constant(const LoweredCode *code, const Operand *operand) {
     return operand->kind == OPERAND_REGISTER ? code->registers[operand->index].is_constant
                                              : operand->kind >= OPERAND_CONSTANT;
 }
@@ -59,10 +60,10 @@ static bool is_constant(const Code *code, const Operand *operand) {
 /* A register that only ever gets one value, the same in every thread, needs no rows and no work:
  * kernel arguments and most addresses made from them. Its instruction still issues. */
 static void fold_constant(Lowering *lowering, int pc) {
-    Code *code = &lowering->code;
+    LoweredCode *code = &lowering->code;
     const Instruction *instruction = &lowering->kernel->code.items[pc];
     const Operand *result = instruction->results.items;
-    if (!is_arithmetic(instruction->opcode) || is_guarded(instruction) ||
+    if (!is_arithmetic(instruction->opcode) || is_predicated(instruction) ||
         instruction->results.count != 1 || result->kind != OPERAND_REGISTER)
         return;
     const Register *reg = &lowering->kernel->registers.items[result->index];
@@ -77,12 +78,12 @@ static void fold_constant(Lowering *lowering, int pc) {
     *APPEND(lowering->arena, code->folded) = pc;
 }
 
-static Storage storage_of(Lowering *lowering, const Operand *operand, Storage if_absent) {
+static VregPair storage_of(Lowering *lowering, const Operand *operand, VregPair if_absent) {
     switch (operand->kind) {
     case OPERAND_NONE: return if_absent;
     case OPERAND_REGISTER: {
         const RegisterPlan *plan = &lowering->code.registers[operand->index];
-        return operand->paired ? (Storage){plan[0].storage.low, plan[1].storage.low}
+        return operand->paired ? (VregPair){plan[0].storage.low, plan[1].storage.low}
                                : plan->storage;
     }
     case OPERAND_SPECIAL: return special_storage(lowering, operand);
@@ -90,23 +91,24 @@ static Storage storage_of(Lowering *lowering, const Operand *operand, Storage if
     }
 }
 
-static Action action_of(const Code *code, const Instruction *instruction) {
+static OpAction action_of(const LoweredCode *code, const Instruction *instruction) {
     if (is_arithmetic(instruction->opcode))
         return is_constant(code, instruction->results.items) ? DO_NOTHING : DO_COMPUTE;
     Effects effects = instruction->effects;
-    return PERFORM[instruction->opcode]                                              ? DO_PERFORM
-           : is_access(instruction)                                                  ? DO_ACCESS
-           : effects & (CALLS | RETURNS)                                             ? DO_CALL
-           : (effects & JUMPS) || (is_branch(instruction) && instruction->form.mode) ? DO_JUMP
-           : effects & BRANCHES                                                      ? DO_BRANCH
-           : effects & SYNCS_BLOCK                                                   ? DO_BARRIER
-           : effects & EXCHANGES                                                     ? DO_EXCHANGE
-                                                                                     : DO_NOTHING;
+    return OP_HANDLERS[instruction->opcode] ? DO_HANDLER
+           : is_access(instruction)         ? DO_ACCESS
+           : effects & (CALLS | RETURNS)    ? DO_CALL
+           : (effects & JUMPS_INDIRECTLY) || (is_branch(instruction) && instruction->modifiers.mode)
+               ? DO_JUMP
+           : effects & BRANCHES        ? DO_BRANCH
+           : effects & SYNCS_BLOCK     ? DO_BARRIER
+           : effects & WARP_COLLECTIVE ? DO_COLLECTIVE
+                                       : DO_NOTHING;
 }
 
 static void lower_operands(Lowering *lowering, const Instruction *instruction, Op *op) {
     int results = instruction->results.count, sources = instruction->sources.count;
-    Storage *storage = NEW(lowering->arena, Storage, results + MAX(sources, LANE_OPERANDS));
+    VregPair *storage = NEW(lowering->arena, VregPair, results + MAX(sources, LANE_OPERANDS));
     op->results = storage;
     op->sources = storage + results;
     EACH (const Operand, result, instruction->results)
@@ -114,114 +116,118 @@ static void lower_operands(Lowering *lowering, const Instruction *instruction, O
     for (int i = 0; i < MAX(sources, LANE_OPERANDS); i++)
         storage[i] =
             i < sources ? storage_of(lowering, &instruction->sources.items[i], ZERO) : ZERO;
-    op->guard = storage_of(lowering, &instruction->guard, ZERO);
-    op->members = storage_of(lowering, &instruction->members, ZERO);
+    op->predicate = storage_of(lowering, &instruction->predicate, ZERO);
+    op->member_mask = storage_of(lowering, &instruction->member_mask, ZERO);
     for (int i = 0; i < sources; i++) {
         const Operand *source = &instruction->sources.items[i];
         op->reads_clock |= source->kind == OPERAND_SPECIAL && source->index >= SPECIAL_CLOCK;
-        if (source->kind == OPERAND_PARAMETER && lowering->kernel->machine)
+        if (source->kind == OPERAND_PARAMETER && lowering->kernel->sass)
             op->constant_offset = (int32_t)source->value;
     }
 }
 
 static void find_needs(const Lowering *lowering, const Instruction *instruction, Op *op) {
-    int count = operand_count(instruction);
-    int32_t *needs = NEW(lowering->arena, int32_t, MAX(count, USUAL_NEEDS));
+    int count = instruction_operand_count(instruction);
+    int32_t *dependences = NEW(lowering->arena, int32_t, MAX(count, USUAL_DEPENDENCES));
     for (int i = 0; i < count; i++) {
-        const Operand *operand = operand_at(instruction, (read_count(instruction) + i) % count);
+        const Operand *operand =
+            instruction_operand(instruction, (instruction_read_count(instruction) + i) % count);
         if (operand->kind != OPERAND_REGISTER)
             continue;
-        needs[op->need_count++] = lowering->code.registers[operand->index].entry;
+        dependences[op->dependence_count++] = lowering->code.registers[operand->index].entry;
         op->write_count += i < instruction->results.count;
         if (lowering->kernel->registers.items[operand->index].loaded)
             op->awaits = AWAITS_LOADS;
     }
-    for (int i = op->need_count; i < USUAL_NEEDS; i++)
-        needs[i] = needs[0];
-    op->needs = needs;
+    for (int i = op->dependence_count; i < USUAL_DEPENDENCES; i++)
+        dependences[i] = dependences[0];
+    op->dependences = dependences;
 }
 
 /* Machine code waits for nothing but its stall count and its counters. */
 static void find_counters(const Lowering *lowering, const Instruction *instruction, Op *op) {
-    const MachineCode *machine = lowering->kernel->machine;
-    int registers[COUNTERS + 2] = {machine->stall_register};
-    op->need_count = (uint16_t)(1 + awaited_counters(machine, instruction->control, registers + 1));
-    int32_t *needs = NEW(lowering->arena, int32_t, MAX(op->need_count, USUAL_NEEDS));
-    for (int i = 0; i < op->need_count; i++)
-        needs[i] = lowering->code.registers[registers[i]].entry;
-    op->needs = needs;
-    op->awaits = op->need_count > 1 ? AWAITS_LOADS : AWAITS_RESULTS;
-    op->has_control = true;
+    const SassInfo *sass = lowering->kernel->sass;
+    int registers[SCOREBOARD_BARRIERS + 2] = {sass->stall_register};
+    op->dependence_count =
+        (uint16_t)(1 + sass_awaited_registers(sass, instruction->control, registers + 1));
+    int32_t *dependences =
+        NEW(lowering->arena, int32_t, MAX(op->dependence_count, USUAL_DEPENDENCES));
+    for (int i = 0; i < op->dependence_count; i++)
+        dependences[i] = lowering->code.registers[registers[i]].entry;
+    op->dependences = dependences;
+    op->awaits = op->dependence_count > 1 ? AWAITS_LOADS : AWAITS_RESULTS;
+    op->is_sass = true;
 }
 
 static Op lower_instruction(Lowering *lowering, const Instruction *instruction) {
     Op op = {.action = action_of(&lowering->code, instruction),
              .op_class = instruction->op_class,
              .effects = instruction->effects,
-             .guarded = is_guarded(instruction),
-             .guard_negated = instruction->guard.negated,
-             .has_members = has_members(instruction),
+             .predicated = is_predicated(instruction),
+             .predicate_negated = instruction->predicate.negated,
+             .has_member_mask = has_member_mask(instruction),
              .polls = instruction->opcode == OP_atom ||
-                      (instruction->opcode == OP_ld && is_volatile(&instruction->form)) ||
+                      (instruction->opcode == OP_ld && is_volatile(&instruction->modifiers)) ||
                       (instruction->effects & (MBARRIER | STORES)) == MBARRIER,
              .instruction = instruction,
              .constant_offset = -1};
     lower_operands(lowering, instruction, &op);
-    (lowering->kernel->machine ? find_counters : find_needs)(lowering, instruction, &op);
-    if (op.need_count > USUAL_NEEDS)
+    (lowering->kernel->sass ? find_counters : find_needs)(lowering, instruction, &op);
+    if (op.dependence_count > USUAL_DEPENDENCES)
         op.awaits = AWAITS_MORE;
-    Op *parts =
-        instruction->parts.count ? NEW(lowering->arena, Op, instruction->parts.count) : NULL;
-    for (int i = 0; i < instruction->parts.count; i++) {
-        parts[i] = lower_instruction(lowering, &instruction->parts.items[i]);
-        op.constant_offset = MAX(op.constant_offset, parts[i].constant_offset);
+    Op *micro_ops = instruction->micro_ops.count
+                        ? NEW(lowering->arena, Op, instruction->micro_ops.count)
+                        : NULL;
+    for (int i = 0; i < instruction->micro_ops.count; i++) {
+        micro_ops[i] = lower_instruction(lowering, &instruction->micro_ops.items[i]);
+        op.constant_offset = MAX(op.constant_offset, micro_ops[i].constant_offset);
     }
-    op.parts = parts;
-    op.part_count = (uint16_t)instruction->parts.count;
-    op.prepares = parts || op.reads_clock;
+    op.micro_ops = micro_ops;
+    op.micro_op_count = (uint16_t)instruction->micro_ops.count;
+    op.has_prologue = micro_ops || op.reads_clock;
     if (op.action == DO_COMPUTE)
-        plan_compute(lowering->arena, &op);
+        compute_plan(lowering->arena, &op);
     if (op.action == DO_ACCESS) {
-        plan_access(&op);
+        access_plan(&op);
         op.access_number = lowering->code.accesses++;
     }
     return op;
 }
 
 /* A warp that has not diverged needs no look at its paths, but for these. */
-static void find_splits(Code *code, const Kernel *kernel) {
+static void find_splits(LoweredCode *code, const Kernel *kernel) {
     for (int pc = 0; pc < code->length; pc++) {
         Op *op = &code->ops[pc];
         int next[2];
-        op->may_split = op->guarded && (op->effects & SYNCS_BLOCK);
-        for (int i = successors(kernel, pc, next); i-- > 0;)
-            op->may_split |= code->ops[next[i]].guarded && code->ops[next[i]].has_members;
-        code->has_guarded_sync |= op->guarded && op->has_members;
+        op->may_split = op->predicated && (op->effects & SYNCS_BLOCK);
+        for (int i = flow_successors(kernel, pc, next); i-- > 0;)
+            op->may_split |= code->ops[next[i]].predicated && code->ops[next[i]].has_member_mask;
+        code->has_predicated_sync |= op->predicated && op->has_member_mask;
     }
 }
 
-static void find_flows(Code *code) {
+static void find_flows(LoweredCode *code) {
     for (int pc = code->length - 1; pc-- > 0;) {
         Op *op = &code->ops[pc];
         bool computes = is_arithmetic(op->instruction->opcode);
-        op->flows = !op->guarded && !op->reads_clock && !op->may_split &&
-                    (computes || (op->action == DO_ACCESS && !op->polls));
-        op->straight = op->flows && computes ? MIN(op[1].straight + 1, UINT8_MAX) : 0;
+        op->is_straight_line = !op->predicated && !op->reads_clock && !op->may_split &&
+                               (computes || (op->action == DO_ACCESS && !op->polls));
+        op->alu_run = op->is_straight_line && computes ? MIN(op[1].alu_run + 1, UINT8_MAX) : 0;
     }
 }
 
-static void note_touched(Op *op, Storage storage, size_t *count) {
-    const RowRef rows[] = {storage.low, storage.high};
+static void note_touched(Op *op, VregPair storage, size_t *count) {
+    const VregRef rows[] = {storage.low, storage.high};
     for (size_t i = 0; i < COUNT(rows); i++) {
         size_t at = 0;
-        while (at < *count && op->touched[at] != rows[i])
+        while (at < *count && op->prefetched[at] != rows[i])
             at++;
-        if (rows[i] % BANK_COUNT == BANK_REGISTERS && at == *count && at < COUNT(op->touched))
-            op->touched[(*count)++] = rows[i];
+        if (rows[i] % RF_COUNT == RF_GENERAL && at == *count && at < COUNT(op->prefetched))
+            op->prefetched[(*count)++] = rows[i];
     }
 }
 
-static void find_touched(Code *code) {
+static void find_touched(LoweredCode *code) {
     enum { FURTHEST = 8 };
     for (int pc = 0, first = 0; pc < code->length; pc++) {
         Op *op = &code->ops[pc];
@@ -231,14 +237,14 @@ static void find_touched(Code *code) {
                 note_touched(op, user->sources[i], &count);
             if (user->instruction->results.count)
                 note_touched(op, user->results[0], &count);
-            note_touched(op, user->guard, &count);
+            note_touched(op, user->predicate, &count);
         }
-        first = op->straight ? first : pc + 1;
+        first = op->alu_run ? first : pc + 1;
     }
 }
 
 /* A subroutine may use the rows of its caller's registers, and if it calls itself it must. */
-static Lists plan_saves(const Lowering *lowering) {
+static IntLists plan_saves(const Lowering *lowering) {
     typedef struct {
         int pc, row;
     } Save;
@@ -252,36 +258,36 @@ static Lists plan_saves(const Lowering *lowering) {
                 plan->lifetime.first > 2 * pc + 1 || plan->lifetime.last <= 2 * pc + 1)
                 continue;
             *APPEND(lowering->scratch, saves) = (Save){pc, (int)plan->storage.low};
-            if (is_wide(plan->storage))
+            if (vreg_is_wide(plan->storage))
                 *APPEND(lowering->scratch, saves) = (Save){pc, (int)plan->storage.high};
         }
     }
-    return group_pairs(lowering->arena, kernel->code.count, (const int(*)[2])saves.items,
-                       saves.count);
+    return flow_group_pairs(lowering->arena, kernel->code.count, (const int(*)[2])saves.items,
+                            saves.count);
 }
 
 static void allocate_registers(Lowering *lowering) {
     const Kernel *kernel = lowering->kernel;
-    Lifetime *lifetimes = NEW(lowering->scratch, Lifetime, kernel->registers.count);
-    find_lifetimes(lowering->scratch, kernel, lifetimes);
+    LiveRange *lifetimes = NEW(lowering->scratch, LiveRange, kernel->registers.count);
+    liveness_find_ranges(lowering->scratch, kernel, lifetimes);
     for (int reg = 0; reg < kernel->registers.count; reg++)
         lowering->code.registers[reg].lifetime = lifetimes[reg];
     for (int pc = 0; pc < kernel->code.count; pc++)
         fold_constant(lowering, pc);
-    plan_storage(lowering->scratch, &lowering->code, kernel);
+    regalloc_linear_scan(lowering->scratch, &lowering->code, kernel);
 }
 
-Code lower_kernel(Arena *arena, const Kernel *kernel) {
-    static const int32_t no_needs[USUAL_NEEDS];
+LoweredCode lower_kernel(Arena *arena, const Kernel *kernel) {
+    static const int32_t no_needs[USUAL_DEPENDENCES];
     int registers = kernel->registers.count, length = kernel->code.count;
     Lowering lowering = {.arena = arena, .scratch = arena_scratch(arena), .kernel = kernel};
-    Code *code = &lowering.code;
-    *code = (Code){.ops = NEW(arena, Op, length + 1),
-                   .length = length,
-                   .registers = NEW(arena, RegisterPlan, registers),
-                   .constant_rows = 1};
-    if (kernel->machine)
-        keep_registers(code, kernel);
+    LoweredCode *code = &lowering.code;
+    *code = (LoweredCode){.ops = NEW(arena, Op, length + 1),
+                          .length = length,
+                          .registers = NEW(arena, RegisterPlan, registers),
+                          .constant_vregs = 1};
+    if (kernel->sass)
+        regalloc_keep_sass(code, kernel);
     else
         allocate_registers(&lowering);
     for (int pc = 0; pc < length; pc++) {
@@ -289,7 +295,7 @@ Code lower_kernel(Arena *arena, const Kernel *kernel) {
         code->ops[pc] = lower_instruction(&lowering, instruction);
         code->has_loop |= is_branch(instruction) && instruction->target <= pc;
     }
-    code->ops[length].needs = no_needs;
+    code->ops[length].dependences = no_needs;
     find_splits(code, kernel);
     find_flows(code);
     find_touched(code);

@@ -5,54 +5,55 @@
 
 /* One 32-bit value for each of 32 lanes. A 64-bit value takes two rows, and a warp of more than 32
  * lanes has a second half with rows of its own. */
-enum { ROW_LANES = 32 };
+enum { VREG_LANES = 32 };
 typedef struct {
-    _Alignas(64) uint32_t lane[ROW_LANES];
-} Row;
+    _Alignas(64) uint32_t lane[VREG_LANES];
+} VectorRegister;
 
 /* As many lanes as one of the host's vectors holds. memcpy would move them in halves, and a load of
  * the whole vector that follows would then stall. */
 enum { GROUP_LANES = 8 };
 typedef uint32_t LaneGroup __attribute__((vector_size(4 * GROUP_LANES), aligned(1), may_alias));
 
-typedef enum { BANK_REGISTERS, BANK_CONSTANTS, BANK_THREAD, BANK_BLOCK, BANK_COUNT } Bank;
+typedef enum { RF_GENERAL, RF_CONSTANTS, RF_THREAD, RF_BLOCK, RF_COUNT } RegisterFileKind;
 
 /* A row's offset in bytes, with its bank in the lowest bits. */
-typedef uint32_t RowRef;
+typedef uint32_t VregRef;
 typedef struct {
-    RowRef low, high;
-} Storage;
+    VregRef low, high;
+} VregPair;
 
 /* The first constant. */
-enum { ZERO_ROW = BANK_CONSTANTS };
+enum { ZERO_VREG = RF_CONSTANTS };
 
-INLINE RowRef row_ref(Bank bank, int row) {
-    return (RowRef)row * (RowRef)sizeof(Row) + bank;
+INLINE VregRef vreg_ref(RegisterFileKind bank, int row) {
+    return (VregRef)row * (VregRef)sizeof(VectorRegister) + bank;
 }
 
 /* Where one half of one warp finds its rows. */
 typedef struct {
-    Row *banks[BANK_COUNT];
-} Frame;
+    VectorRegister *banks[RF_COUNT];
+} RegisterFiles;
 
-INLINE Row *row_at(const Frame *frame, RowRef ref) {
-    return (Row *)((char *)frame->banks[ref % BANK_COUNT] + (ref & -(RowRef)BANK_COUNT));
+INLINE VectorRegister *vreg_at(const RegisterFiles *frame, VregRef ref) {
+    return (VectorRegister *)((char *)frame->banks[ref % RF_COUNT] + (ref & -(VregRef)RF_COUNT));
 }
 
-INLINE uint64_t read_lane(const Frame *frame, Storage storage, int lane) {
-    return row_at(frame, storage.low)->lane[lane] |
-           (uint64_t)row_at(frame, storage.high)->lane[lane] << 32;
+INLINE uint64_t vreg_read_lane(const RegisterFiles *frame, VregPair storage, int lane) {
+    return vreg_at(frame, storage.low)->lane[lane] |
+           (uint64_t)vreg_at(frame, storage.high)->lane[lane] << 32;
 }
 
 /* The high row of a narrow register is the constant zero. */
-INLINE bool is_wide(Storage storage) {
-    return storage.high % BANK_COUNT == BANK_REGISTERS;
+INLINE bool vreg_is_wide(VregPair storage) {
+    return storage.high % RF_COUNT == RF_GENERAL;
 }
 
-INLINE void write_lane(const Frame *frame, Storage storage, int lane, uint64_t value) {
-    row_at(frame, storage.low)->lane[lane] = (uint32_t)value;
-    if (is_wide(storage))
-        row_at(frame, storage.high)->lane[lane] = (uint32_t)(value >> 32);
+INLINE void vreg_write_lane(const RegisterFiles *frame, VregPair storage, int lane,
+                            uint64_t value) {
+    vreg_at(frame, storage.low)->lane[lane] = (uint32_t)value;
+    if (vreg_is_wide(storage))
+        vreg_at(frame, storage.high)->lane[lane] = (uint32_t)(value >> 32);
 }
 
 /* Before a loop whose result may share a row with a source, but never a lane with another lane. */
@@ -68,8 +69,8 @@ INLINE void write_lane(const Frame *frame, Storage storage, int lane, uint64_t v
 
 /* A table, because a shift by the lane's number does not vectorize everywhere. */
 #define BITS_4(n) 1U << (n), 2U << (n), 4U << (n), 8U << (n)
-static const uint32_t LANE_BIT[ROW_LANES] = {BITS_4(0),  BITS_4(4),  BITS_4(8),  BITS_4(12),
-                                             BITS_4(16), BITS_4(20), BITS_4(24), BITS_4(28)};
+static const uint32_t LANE_BIT[VREG_LANES] = {BITS_4(0),  BITS_4(4),  BITS_4(8),  BITS_4(12),
+                                              BITS_4(16), BITS_4(20), BITS_4(24), BITS_4(28)};
 
 INLINE uint32_t choose_lane(uint32_t lanes, int lane, uint32_t if_member, uint32_t otherwise) {
     if (__builtin_constant_p(lanes) && lanes == UINT32_MAX)
@@ -78,17 +79,18 @@ INLINE uint32_t choose_lane(uint32_t lanes, int lane, uint32_t if_member, uint32
     return (if_member & member) | (otherwise & ~member);
 }
 
-INLINE void write_row(Row *restrict to, const Row *restrict from, uint32_t lanes) {
+INLINE void vreg_write(VectorRegister *restrict to, const VectorRegister *restrict from,
+                       uint32_t lanes) {
     if (lanes == UINT32_MAX) {
 #pragma GCC unroll 32
-        for (int lane = 0; lane < ROW_LANES; lane++)
+        for (int lane = 0; lane < VREG_LANES; lane++)
             to->lane[lane] = from->lane[lane];
     } else {
-        for (int lane = 0; lane < ROW_LANES; lane++)
+        for (int lane = 0; lane < VREG_LANES; lane++)
             to->lane[lane] = choose_lane(lanes, lane, from->lane[lane], to->lane[lane]);
     }
 }
 
-INLINE uint32_t half_of(Set lanes, int half) {
-    return (uint32_t)(half ? lanes >> ROW_LANES : lanes);
+INLINE uint32_t slice_lanes(Set lanes, int half) {
+    return (uint32_t)(half ? lanes >> VREG_LANES : lanes);
 }

@@ -11,6 +11,7 @@ typedef struct {
 } ThreadPosition;
 
 /* The rows of one bank, whose first lane is at `first`. */
-void fill_specials(const Launch *launch, const Code *code, Bank bank, ThreadPosition first,
-                   Row *rows);
-uint64_t special_value(const Launch *launch, Special special, ThreadPosition where);
+void special_registers_fill(const Launch *launch, const LoweredCode *code, RegisterFileKind bank,
+                            ThreadPosition first, VectorRegister *rows);
+uint64_t special_register_value(const Launch *launch, SpecialRegister special,
+                                ThreadPosition where);

@@ -34,9 +34,9 @@ static void give_back(FreeList *list, int number) {
     list->returned[list->count++] = number;
 }
 
-static Storage take_rows(FreeList *rows, bool wide) {
-    RowRef low = row_ref(BANK_REGISTERS, take(rows));
-    return (Storage){low, wide ? row_ref(BANK_REGISTERS, take(rows)) : ZERO_ROW};
+static VregPair take_rows(FreeList *rows, bool wide) {
+    VregRef low = vreg_ref(RF_GENERAL, take(rows));
+    return (VregPair){low, wide ? vreg_ref(RF_GENERAL, take(rows)) : ZERO_VREG};
 }
 
 /* Numbers the basic blocks: the code that a warp runs through without turning to other lanes. */
@@ -45,9 +45,9 @@ static int *number_blocks(Arena *arena, const Kernel *kernel) {
     for (int pc = 0; pc < kernel->code.count; pc++) {
         const Instruction *instruction = &kernel->code.items[pc];
         if (is_branch(instruction))
-            blocks[instruction->target] = blocks[instruction->rejoin] = 1;
+            blocks[instruction->target] = blocks[instruction->reconvergence_pc] = 1;
         blocks[pc + 1] |= (instruction->effects & (BRANCHES | SYNCS_BLOCK)) != 0;
-        blocks[pc] |= has_members(instruction);
+        blocks[pc] |= has_member_mask(instruction);
     }
     for (int pc = 0; pc < kernel->code.count; pc++)
         blocks[pc + 1] += blocks[pc];
@@ -56,22 +56,22 @@ static int *number_blocks(Arena *arena, const Kernel *kernel) {
 
 /* Pending results belong to the warp, so an entry is free again only if a read is sure to wait for
  * it. */
-static bool is_soon_awaited(const Register *reg, Lifetime lifetime, const int *blocks) {
+static bool is_soon_awaited(const Register *reg, LiveRange lifetime, const int *blocks) {
     return reg->writes == 1 && !lifetime.read_before_written && lifetime.first % 2 == 1 &&
            lifetime.last % 2 == 0 && blocks[lifetime.first / 2] == blocks[lifetime.last / 2];
 }
 
-static void share(Code *code, const Kernel *kernel, Arena *arena) {
+static void share(LoweredCode *code, const Kernel *kernel, Arena *arena) {
     int registers = kernel->registers.count, times = 4 * code->length + 4, count = 0;
     int(*events)[2] = arena_take(arena, registers, 2 * sizeof *events);
     for (int reg = 0; reg < registers; reg++) {
-        Lifetime lifetime = code->registers[reg].lifetime;
+        LiveRange lifetime = code->registers[reg].lifetime;
         if (lifetime.last < 0)
             continue;
         memcpy(events[count++], (int[]){2 * lifetime.first, reg}, sizeof *events);
         memcpy(events[count++], (int[]){2 * lifetime.last + 1, reg}, sizeof *events);
     }
-    Lists by_time = group_pairs(arena, times, (const int(*)[2])events, count);
+    IntLists by_time = flow_group_pairs(arena, times, (const int(*)[2])events, count);
     FreeList rows = {arena_take(arena, registers, 2 * sizeof(int)), 0, &code->rows},
              entries = {NEW(arena, int, registers), 0, &code->entries};
     for (int time = 0; time < times; time++) {
@@ -85,14 +85,14 @@ static void share(Code *code, const Kernel *kernel, Arena *arena) {
             if (plan->shares_storage && begins)
                 plan->storage = take_rows(&rows, wide);
             if (plan->shares_storage && !begins && wide)
-                give_back(&rows, (int)(plan->storage.high / sizeof(Row)));
+                give_back(&rows, (int)(plan->storage.high / sizeof(VectorRegister)));
             if (plan->shares_storage && !begins)
-                give_back(&rows, (int)(plan->storage.low / sizeof(Row)));
+                give_back(&rows, (int)(plan->storage.low / sizeof(VectorRegister)));
         }
     }
 }
 
-void plan_storage(Arena *arena, Code *code, const Kernel *kernel) {
+void regalloc_linear_scan(Arena *arena, LoweredCode *code, const Kernel *kernel) {
     bool sharing = kernel->entry.length || kernel->registers.count > MOST_UNSHARED_REGISTERS;
     const int *blocks = number_blocks(arena, kernel);
     FreeList fresh = {.next = &code->rows};
@@ -107,22 +107,23 @@ void plan_storage(Arena *arena, Code *code, const Kernel *kernel) {
         if (!plan->shares_entry)
             plan->entry = code->entries++;
         if (!plan->shares_storage && !plan->is_constant)
-            plan->storage = is_used ? take_rows(&fresh, info->wide) : (Storage){ZERO_ROW, ZERO_ROW};
+            plan->storage =
+                is_used ? take_rows(&fresh, info->wide) : (VregPair){ZERO_VREG, ZERO_VREG};
     }
-    code->zeroed_rows = code->rows;
+    code->zeroed_vregs = code->rows;
     share(code, kernel, arena);
     code->sink = take_rows(&fresh, false);
 }
 
-void keep_registers(Code *code, const Kernel *kernel) {
+void regalloc_keep_sass(LoweredCode *code, const Kernel *kernel) {
     FreeList fresh = {.next = &code->rows};
     code->entries = 1;
     for (int reg = 0; reg < kernel->registers.count; reg++) {
-        bool is_wait = reg >= kernel->machine->stall_register;
+        bool is_wait = reg >= kernel->sass->stall_register;
         code->registers[reg].entry = is_wait ? code->entries++ : 0;
         code->registers[reg].storage =
-            is_wait ? (Storage){ZERO_ROW, ZERO_ROW} : take_rows(&fresh, false);
+            is_wait ? (VregPair){ZERO_VREG, ZERO_VREG} : take_rows(&fresh, false);
     }
-    code->zeroed_rows = code->rows;
+    code->zeroed_vregs = code->rows;
     code->sink = take_rows(&fresh, false);
 }

@@ -4,6 +4,6 @@
 #include "simt/lower/code.h"
 
 /* The arena is for temporary data. The lifetimes and the constants are already known. */
-void plan_storage(Arena *arena, Code *code, const Kernel *kernel);
+void regalloc_linear_scan(Arena *arena, LoweredCode *code, const Kernel *kernel);
 /* For machine code, whose compiler has allocated them. */
-void keep_registers(Code *code, const Kernel *kernel);
+void regalloc_keep_sass(LoweredCode *code, const Kernel *kernel);

@@ -13,10 +13,10 @@ struct Accesses {
 };
 
 /* For an op whose operands have their rows. */
-void plan_access(Op *op);
+void access_plan(Op *op);
 
 /* After a fault there are none. */
-INLINE void access_memory(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {
+INLINE void access_execute(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {
     accesses->count = 0;
     if (lanes)
         op->access(warp, op, lanes, accesses);

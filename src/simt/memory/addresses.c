@@ -7,11 +7,11 @@
 /* Linux puts a program, its heap and its stack above this. */
 #define HOST_ADDRESSES (UINT64_C(1) << 46)
 
-static Phrase describe_stray(const Warp *warp, Target target) {
-    Space space = target.region.space;
+static Phrase describe_stray(const Warp *warp, ResolvedAddress target) {
+    StateSpace space = target.region.space;
     if (space == SPACE_PARAM)
         return phrase("byte %" PRId32 " is outside the kernel's %s of parameters",
-                      (int32_t)target.address, counted(target.region.size, "byte").text);
+                      (int32_t)target.address, phrase_count(target.region.size, "byte").text);
     const Allocation *allocation = target.region.allocation;
     if (allocation && allocation->is_heap && allocation_holds(allocation, target.address))
         return phrase("address 0x%" PRIx64 " is in the heap, but past the end of what malloc gave, "
@@ -21,78 +21,80 @@ static Phrase describe_stray(const Warp *warp, Target target) {
     for (size_t i = 0; space == SPACE_GLOBAL && i < COUNT(memory->freed); i++)
         if (target.address - memory->freed[i].address < memory->freed[i].size)
             return phrase("address 0x%" PRIx64 " is in an allocation of %s that was freed",
-                          target.address, counted((int64_t)memory->freed[i].size, "byte").text);
+                          target.address,
+                          phrase_count((int64_t)memory->freed[i].size, "byte").text);
     int64_t address = space == SPACE_GLOBAL ? CLAMP((int64_t)target.address, -NEVER, NEVER)
                                             : (int32_t)target.address;
     Phrase text = phrase("address 0x%" PRIx64 " is outside every array", address);
     if (space != SPACE_GLOBAL)
         text = phrase("byte %" PRId64 " is outside the %s %s of %s memory", address,
                       space == SPACE_SHARED ? "block's" : "thread's",
-                      counted(target.region.size, "byte").text,
+                      phrase_count(target.region.size, "byte").text,
                       space == SPACE_SHARED ? "shared" : "local");
     if (space == SPACE_GLOBAL && target.address >= HOST_ADDRESSES &&
         target.address < 2 * HOST_ADDRESSES)
         return phrase("%s; it looks like a pointer to host memory, which a kernel cannot use",
                       text.text);
     const Launch *launch = warp->grid->launch;
-    Type type = launch->kernel->code.items[warp->path.pc].form.type;
-    Element nearest = nearest_element(launch, warp->grid->memory, space, address, type);
+    Type type = launch->kernel->code.items[warp->top.pc].modifiers.type;
+    ArrayElement nearest = array_element_near(launch, warp->grid->memory, space, address, type);
     if (nearest.length)
         phrase_add(&text, "; the nearest array is %s, with %s, and this would be %s[%" PRId64 "]",
-                   nearest.name.text, counted(nearest.length, "element").text, nearest.name.text,
-                   nearest.index);
+                   nearest.name.text, phrase_count(nearest.length, "element").text,
+                   nearest.name.text, nearest.index);
     return text;
 }
 
-bool check_target(const Warp *warp, int lane, Target target, int bytes, int alignment,
-                  bool stores) {
+bool address_check(const Warp *warp, int lane, ResolvedAddress target, int bytes, int alignment,
+                   bool stores) {
     if (!region_holds(&target.region, target.address, bytes))
-        stop_at_fault(warp, FAULT_ADDRESS, lane, "%s", describe_stray(warp, target).text);
+        warp_fault(warp, FAULT_ADDRESS, lane, "%s", describe_stray(warp, target).text);
     else if (target.address % alignment)
-        stop_at_fault(warp, FAULT_MISALIGNED, lane,
-                      "address 0x%" PRIx64 " is misaligned: it is not a multiple of %d",
-                      target.address, alignment);
+        warp_fault(warp, FAULT_MISALIGNED, lane,
+                   "address 0x%" PRIx64 " is misaligned: it is not a multiple of %d",
+                   target.address, alignment);
     else if (stores && target.region.space == SPACE_PARAM)
-        stop_at_fault(warp, FAULT_ADDRESS, lane, "a kernel's parameters cannot be written");
-    else if (warp->grid->claimant && target.region.allocation &&
-             !claim_bytes(warp->grid->claimant, target.region.allocation, target.address, bytes,
-                          stores))
-        stop_run(warp, OUTCOME_LIMIT, lane, warp->path.pc,
-                 "another thread has claimed its address");
+        warp_fault(warp, FAULT_ADDRESS, lane, "a kernel's parameters cannot be written");
+    else if (warp->grid->owner && target.region.allocation &&
+             !ownership_claim(warp->grid->owner, target.region.allocation, target.address, bytes,
+                              stores))
+        warp_stop(warp, OUTCOME_LIMIT, lane, warp->top.pc,
+                  "another thread has claimed its address");
     else
         return true;
     return false;
 }
 
 static bool check_element(const Warp *warp, const Op *op, int lane, uint64_t operand,
-                          Target target) {
+                          ResolvedAddress target) {
     if (op->instruction->array < 0 ||
         region_holds(&target.region, target.address, op->access_bytes))
         return true;
     const Symbol *array = &warp->grid->launch->kernel->symbols.list.items[op->instruction->array];
-    stop_at_fault(warp, FAULT_ADDRESS, lane, "%s[%" PRId64 "] is outside the array, which has %s",
-                  variable_name(array->declared).text, element_index(op->instruction, operand),
-                  counted(array->length, "element").text);
+    warp_fault(warp, FAULT_ADDRESS, lane, "%s[%" PRId64 "] is outside the array, which has %s",
+               demangle_variable(array->declared).text,
+               address_element_index(op->instruction, operand),
+               phrase_count(array->length, "element").text);
     return false;
 }
 
-void fill_idle_lanes(Access *access) {
+void access_fill_inactive_lanes(Access *access) {
     EACH_BIT (lane, ~access->lanes)
         access->address[lane] = access->lowest;
 }
 
-bool find_lane_by_lane(const Warp *warp, const Op *op, Set lanes, Access *access) {
+bool access_resolve_each_lane(const Warp *warp, const Op *op, Set lanes, Access *access) {
     access->lanes = 0;
     access->lowest = UINT64_MAX;
     access->highest = 0;
     access->consecutive = false;
-    access->grouping = GROUPS_SCATTER;
+    access->grouping = GROUPS_SCATTERED;
     access->pattern = 0;
     EACH_BIT (lane, lanes) {
-        uint64_t operand = lane_value(warp, op->sources[0], lane);
-        Target target = locate(warp, op->instruction, operand);
+        uint64_t operand = warp_read_lane(warp, op->sources[0], lane);
+        ResolvedAddress target = address_resolve_operand(warp, op->instruction, operand);
         if (!check_element(warp, op, lane, operand, target) ||
-            !check_target(warp, lane, target, op->access_bytes, op->access_bytes, access->stores))
+            !address_check(warp, lane, target, op->access_bytes, op->access_bytes, access->stores))
             return false;
         if (access->lanes && target.region.space != access->space)
             continue;
@@ -102,6 +104,6 @@ bool find_lane_by_lane(const Warp *warp, const Op *op, Set lanes, Access *access
         access->lowest = MIN(access->lowest, target.address);
         access->highest = MAX(access->highest, target.address);
     }
-    fill_idle_lanes(access);
+    access_fill_inactive_lanes(access);
     return true;
 }

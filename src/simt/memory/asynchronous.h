@@ -3,7 +3,7 @@
 
 #include "simt/semantics/perform.h"
 
-Perform copy_to_shared, copy_in_bulk, use_mbarrier, count_pending;
+OpHandler async_copy_to_shared, bulk_copy_execute, mbarrier_execute, mbarrier_read_pending_count;
 
 /* What one lane's cp.async.bulk moves. */
 typedef struct {
@@ -15,5 +15,5 @@ BulkCopy bulk_copy_of(const Warp *warp, const Op *op, int lane);
 
 /* Machine code starts one copy for the whole warp, from its uniform registers. */
 INLINE Set bulk_copy_lanes(const Op *op, Set enabled) {
-    return op->has_control ? enabled & -enabled : enabled;
+    return op->is_sass ? enabled & -enabled : enabled;
 }

@@ -12,8 +12,9 @@
 
 #include "simt/warp.h"
 
-struct Pattern {
-    Row distances[MAX_LANES / ROW_LANES]; /* of the operands; 0 in a lane that takes no part */
+struct AddressPattern {
+    VectorRegister
+        distances[MAX_LANES / VREG_LANES]; /* of the operands; 0 in a lane that takes no part */
     Set lanes;
     int32_t least, most; /* of the distances */
     int64_t below, span; /* bytes from the lowest address to the first lane's, and to the highest */
@@ -24,13 +25,14 @@ struct Pattern {
 };
 
 /* False if the operands' upper halves differ. `first` is the operand of the lowest lane. */
-bool measure_pattern(Pattern *pattern, const Warp *warp, const Op *op, Set lanes, uint64_t first);
+bool pattern_measure(AddressPattern *pattern, const Warp *warp, const Op *op, Set lanes,
+                     uint64_t first);
 
-INLINE uint32_t misfits(const Frame *frame, Storage operand, uint32_t lanes, uint64_t first,
-                        bool has_high, const Row *distances) {
-    const Row *lows = row_at(frame, operand.low), *highs = row_at(frame, operand.high);
+INLINE uint32_t pattern_mismatches(const RegisterFiles *frame, VregPair operand, uint32_t lanes,
+                                   uint64_t first, bool has_high, const VectorRegister *distances) {
+    const VectorRegister *lows = vreg_at(frame, operand.low), *highs = vreg_at(frame, operand.high);
     uint32_t bits = 0;
-    INDEPENDENT_LANES for (int lane = 0; lane < ROW_LANES; lane++) bits |=
+    INDEPENDENT_LANES for (int lane = 0; lane < VREG_LANES; lane++) bits |=
         choose_lane(lanes, lane,
                     ((lows->lane[lane] - distances->lane[lane]) ^ (uint32_t)first) |
                         (has_high ? highs->lane[lane] ^ (uint32_t)(first >> 32) : 0),
@@ -38,16 +40,16 @@ INLINE uint32_t misfits(const Frame *frame, Storage operand, uint32_t lanes, uin
     return bits;
 }
 
-INLINE bool has_pattern(const Warp *warp, const Op *op, Set lanes, uint64_t first, bool has_high,
-                        const Pattern *pattern) {
+INLINE bool pattern_matches(const Warp *warp, const Op *op, Set lanes, uint64_t first,
+                            bool has_high, const AddressPattern *pattern) {
     if (lanes != pattern->lanes)
         return false;
     if (lanes == UINT32_MAX)
-        return !misfits(warp->frames, op->sources[0], UINT32_MAX, first, has_high,
-                        pattern->distances);
+        return !pattern_mismatches(warp->files, op->sources[0], UINT32_MAX, first, has_high,
+                                   pattern->distances);
     uint32_t bits = 0;
-    for (int half = 0; half < warp->grid->halves; half++)
-        bits |= misfits(&warp->frames[half], op->sources[0], half_of(lanes, half), first, has_high,
-                        &pattern->distances[half]);
+    for (int half = 0; half < warp->grid->slices; half++)
+        bits |= pattern_mismatches(&warp->files[half], op->sources[0], slice_lanes(lanes, half),
+                                   first, has_high, &pattern->distances[half]);
     return !bits;
 }

@@ -37,7 +37,7 @@ static int64_t apply_mode(const Texture *texture, int axis, int64_t texel) {
 static Between find_texels(const Sample *sample, int axis, Type type, uint64_t bits,
                            int32_t offset) {
     const Texture *texture = &sample->texture;
-    double position = bits_to_double(type, bits);
+    double position = type_bits_to_double(type, bits);
     if (type == F32 && texture->normalized_coordinates)
         position *= (double)texture->size[axis];
     position = isnan(position) ? 0 : CLAMP(position, -0x1p40, 0x1p40);
@@ -49,30 +49,32 @@ static Between find_texels(const Sample *sample, int axis, Type type, uint64_t b
 }
 
 static bool start_sample(const Warp *warp, const Op *op, int lane, Sample *sample) {
-    const Form *form = &op->instruction->form;
-    uint64_t handle = lane_value(warp, op->sources[0], lane);
+    const Modifiers *modifiers = &op->instruction->modifiers;
+    uint64_t handle = warp_read_lane(warp, op->sources[0], lane);
     *sample = (Sample){0};
     /* Machine code keeps only the lower half of a handle. */
     const Memory *memory = warp->grid->memory;
-    for (int i = 0; warp->grid->launch->kernel->machine && i < memory->count; i++)
+    for (int i = 0; warp->grid->launch->kernel->sass && i < memory->count; i++)
         if ((uint32_t)memory->allocations[i]->address == handle)
             handle = memory->allocations[i]->address;
     if (!texture_find(memory, handle, &sample->texture)) {
-        stop_at_fault(warp, FAULT_ADDRESS, lane, "0x%" PRIx64 " is no texture object", handle);
+        warp_fault(warp, FAULT_ADDRESS, lane, "0x%" PRIx64 " is no texture object", handle);
         return false;
     }
     const Texture *texture = &sample->texture;
-    sample->blends = op->instruction->opcode == OP_tld4 ||
-                     (texture->linear_filter && !texture->is_buffer && form->second_type == F32);
-    int first = 1 + (form->layered_dimensions > 0), offsets = first + form->dimensions;
-    for (int axis = 0; axis < form->dimensions; axis++)
-        sample->axes[axis] = find_texels(
-            sample, axis, form->second_type, lane_value(warp, op->sources[first + axis], lane),
-            offsets < op->instruction->sources.count
-                ? (int32_t)lane_value(warp, op->sources[offsets + axis], lane)
-                : 0);
-    if (form->layered_dimensions) {
-        int64_t layer = (int32_t)lane_value(warp, op->sources[1], lane);
+    sample->blends =
+        op->instruction->opcode == OP_tld4 ||
+        (texture->linear_filter && !texture->is_buffer && modifiers->second_type == F32);
+    int first = 1 + (modifiers->layered_dimensions > 0), offsets = first + modifiers->dimensions;
+    for (int axis = 0; axis < modifiers->dimensions; axis++)
+        sample->axes[axis] =
+            find_texels(sample, axis, modifiers->second_type,
+                        warp_read_lane(warp, op->sources[first + axis], lane),
+                        offsets < op->instruction->sources.count
+                            ? (int32_t)warp_read_lane(warp, op->sources[offsets + axis], lane)
+                            : 0);
+    if (modifiers->layered_dimensions) {
+        int64_t layer = (int32_t)warp_read_lane(warp, op->sources[1], lane);
         sample->axes[AXES - 1].texels[0] = CLAMP(layer, 0, texture->size[AXES - 1] - 1);
     }
     return true;
@@ -92,7 +94,7 @@ static uint32_t channel_of(const Texture *texture, const uint8_t *texel, int cha
     uint64_t bits = load_bits(texel + (ptrdiff_t)channel * type_bytes(type), type_bytes(type));
     if (type == F32 || !gives_floats(texture))
         return (uint32_t)extend(type, bits);
-    double value = bits_to_double(type, bits);
+    double value = type_bits_to_double(type, bits);
     if (!is_float(type))
         value = MAX(value / (double)first_bits(type_bits(type) - is_signed(type)), -1);
     if (texture->srgb && type == U8 && channel < MAX_CHANNELS - 1)
@@ -119,12 +121,13 @@ static bool add_corner(Warp *warp, const Op *op, Access *access, int lane, int c
                        at[0] * texel_bytes(texture);
     access->bytes = texel_bytes(texture);
     const uint8_t *texel =
-        is_inside ? reach(warp, access, lane, SPACE_GLOBAL, address, access->bytes) : NULL;
+        is_inside ? lane_access_add(warp, access, lane, SPACE_GLOBAL, address, access->bytes)
+                  : NULL;
     if (gathers) {
         /* Anticlockwise from the lower left. */
         static const int results[] = {3, 2, 0, 1};
         sample->results[results[corner]] =
-            channel_of(texture, texel, op->instruction->form.mode - 1);
+            channel_of(texture, texel, op->instruction->modifiers.mode - 1);
     }
     for (int channel = 0; channel < MAX_CHANNELS && !gathers; channel++) {
         uint32_t bits = channel_of(texture, texel, channel);
@@ -134,7 +137,7 @@ static bool add_corner(Warp *warp, const Op *op, Access *access, int lane, int c
     return texel || !is_inside;
 }
 
-void sample_texture(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+void texture_fetch(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     const Instruction *fetch = op->instruction;
     Sample samples[MAX_LANES];
     bool blends = false;
@@ -143,8 +146,8 @@ void sample_texture(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
             return;
         blends |= samples[lane].blends;
     }
-    for (int corner = 0; corner < (blends ? 1 << fetch->form.dimensions : 1); corner++) {
-        Access *access = begin_access(accesses, 1, false);
+    for (int corner = 0; corner < (blends ? 1 << fetch->modifiers.dimensions : 1); corner++) {
+        Access *access = lane_access_begin(accesses, 1, false);
         int least = MAX_CHANNELS * sizeof(float);
         EACH_BIT (lane, enabled) {
             if (!add_corner(warp, op, access, lane, corner, &samples[lane]))
@@ -153,14 +156,15 @@ void sample_texture(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
         }
         /* The lanes may read different textures. */
         access->bytes = least;
-        end_access(warp, accesses);
+        lane_access_end(warp, accesses);
     }
     EACH_BIT (lane, enabled) {
         for (int i = 0; i < fetch->results.count; i++) {
             uint32_t bits = i < MAX_CHANNELS ? samples[lane].results[i] : true;
-            set_lane_value(warp, op->results[i], lane,
-                           fetch->results.items[i].type == F16 ? narrow(F16, as_f32(bits), 0)
-                                                               : bits);
+            warp_write_lane(warp, op->results[i], lane,
+                            fetch->results.items[i].type == F16
+                                ? narrow_from_float(F16, as_f32(bits), 0)
+                                : bits);
         }
     }
 }

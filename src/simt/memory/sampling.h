@@ -3,4 +3,4 @@
 
 #include "simt/semantics/perform.h"
 
-Perform sample_texture;
+OpHandler texture_fetch;

@@ -8,67 +8,69 @@
 
 enum { LONGEST_QUOTE = 200 };
 
-void test_space(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+void builtin_isspacep(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     (void)accesses;
-    Space wanted = op->instruction->form.space;
+    StateSpace wanted = op->instruction->modifiers.space;
     EACH_BIT (lane, enabled) {
-        uint64_t address = lane_value(warp, op->sources[0], lane);
-        Region region = locate_address(warp, SPACE_GENERIC, address).region;
+        uint64_t address = warp_read_lane(warp, op->sources[0], lane);
+        MemoryRegion region = address_resolve(warp, SPACE_GENERIC, address).region;
         bool is_constant =
             allocation_holds(region.allocation, address) && region.allocation->is_constant;
-        Space space = is_constant ? SPACE_CONST : region.space;
+        StateSpace space = is_constant ? SPACE_CONST : region.space;
         /* The ISA puts a kernel's parameters within the window of global memory. */
-        set_lane_value(warp, op->results[0], lane,
-                       space == wanted || (space == SPACE_PARAM && wanted == SPACE_GLOBAL));
+        warp_write_lane(warp, op->results[0], lane,
+                        space == wanted || (space == SPACE_PARAM && wanted == SPACE_GLOBAL));
     }
 }
 
-void trap(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+void builtin_trap(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     (void)op, (void)accesses;
     const Launch *launch = warp->grid->launch;
     bool may_be_sync = launch->kernel->workspace >= 0 && !launch->may_sync_grid;
-    stop_at_fault(warp, FAULT_TRAP, lowest_bit(enabled),
-                  "an assertion failed, or the kernel reached a trap%s",
-                  may_be_sync ? "; grid.sync() traps unless the kernel is launched by "
-                                "cudaLaunchCooperativeKernel"
-                              : "");
+    warp_fault(warp, FAULT_TRAP, lowest_bit(enabled),
+               "an assertion failed, or the kernel reached a trap%s",
+               may_be_sync ? "; grid.sync() traps unless the kernel is launched by "
+                             "cudaLaunchCooperativeKernel"
+                           : "");
 }
 
-void fail_assertion(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+void builtin_assert_fail(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     (void)accesses;
     int lane = lowest_bit(enabled);
-    Span claim = peek_text(warp, lane, lane_value(warp, op->sources[0], lane), LONGEST_QUOTE),
-         file = peek_text(warp, lane, lane_value(warp, op->sources[1], lane), LONGEST_QUOTE);
-    stop_at_fault(warp, FAULT_ASSERT, lane, "the assertion `%.*s` failed, at %.*s:%" PRIu32,
-                  claim.length, claim.at, file.length, file.at,
-                  (uint32_t)lane_value(warp, op->sources[2], lane));
+    Span claim = lane_access_peek_text(warp, lane, warp_read_lane(warp, op->sources[0], lane),
+                                       LONGEST_QUOTE),
+         file = lane_access_peek_text(warp, lane, warp_read_lane(warp, op->sources[1], lane),
+                                      LONGEST_QUOTE);
+    warp_fault(warp, FAULT_ASSERT, lane, "the assertion `%.*s` failed, at %.*s:%" PRIu32,
+               claim.length, claim.at, file.length, file.at,
+               (uint32_t)warp_read_lane(warp, op->sources[2], lane));
 }
 
 static Allocation *heap_of(const Grid *grid) {
     return memory_nearest(grid->memory, grid->launch->addresses[grid->launch->kernel->heap]);
 }
 
-void take_from_heap(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+void builtin_malloc(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     (void)accesses;
     Grid *grid = warp->grid;
     EACH_BIT (lane, enabled) {
         uint64_t address =
-            heap_take(grid->memory, heap_of(grid), lane_value(warp, op->sources[0], lane));
+            heap_malloc(grid->memory, heap_of(grid), warp_read_lane(warp, op->sources[0], lane));
         grid->state.changes += address != 0;
-        set_lane_value(warp, op->results[0], lane, address);
+        warp_write_lane(warp, op->results[0], lane, address);
     }
 }
 
-void give_back_to_heap(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+void builtin_free(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     (void)accesses;
     Grid *grid = warp->grid;
     EACH_BIT (lane, enabled) {
-        uint64_t address = lane_value(warp, op->sources[0], lane);
+        uint64_t address = warp_read_lane(warp, op->sources[0], lane);
         grid->state.changes += address != 0;
-        if (address && heap_give_back(grid->memory, heap_of(grid), address) < 0)
-            stop_at_fault(warp, FAULT_ADDRESS, lane,
-                          "it frees address 0x%" PRIx64 ", which malloc did not give, or which is "
-                          "already free",
-                          address);
+        if (address && heap_free(grid->memory, heap_of(grid), address) < 0)
+            warp_fault(warp, FAULT_ADDRESS, lane,
+                       "it frees address 0x%" PRIx64 ", which malloc did not give, or which is "
+                       "already free",
+                       address);
     }
 }

@@ -3,4 +3,4 @@
 
 #include "simt/semantics/perform.h"
 
-Perform test_space, trap, fail_assertion, take_from_heap, give_back_to_heap;
+OpHandler builtin_isspacep, builtin_trap, builtin_assert_fail, builtin_malloc, builtin_free;

@@ -25,10 +25,10 @@
 #define AS_RZ_FTZ AS_RZ, AS_FTZ
 #define AS_RM_FTZ AS_RM, AS_FTZ
 #define AS_RP_FTZ AS_RP, AS_FTZ
-#define AS_RNI .whole = true, .round = ROUND_NEAREST
-#define AS_RZI .whole = true, .round = ROUND_ZERO
-#define AS_RMI .whole = true, .round = ROUND_DOWN
-#define AS_RPI .whole = true, .round = ROUND_UP
+#define AS_RNI .rounds_to_integer = true, .round = ROUND_NEAREST
+#define AS_RZI .rounds_to_integer = true, .round = ROUND_ZERO
+#define AS_RMI .rounds_to_integer = true, .round = ROUND_DOWN
+#define AS_RPI .rounds_to_integer = true, .round = ROUND_UP
 #define AS_RNI_FTZ AS_RNI, AS_FTZ
 #define AS_RZI_FTZ AS_RZI, AS_FTZ
 #define AS_RMI_FTZ AS_RMI, AS_FTZ
@@ -44,10 +44,10 @@
 #define AS_TO_WINDOW .space = SPACE_SHARED, .to_space = true
 
 /* X(opcode, type, second type, modifiers, type of the result) */
-#define ON(X, name, type, modifiers) X(name, type, 0, modifiers, type)
+#define ON(X, name, type, variant) X(name, type, 0, variant, type)
 #define ON_BITS(X, name) ON(X, name, U32, PLAIN) ON(X, name, U64, PLAIN)
 #define ON_SHORTS(X, name) ON(X, name, U16, PLAIN) ON(X, name, S16, PLAIN)
-#define ON_WORDS(X, name, modifiers) ON(X, name, U32, modifiers) ON(X, name, S32, modifiers)
+#define ON_WORDS(X, name, variant) ON(X, name, U32, variant) ON(X, name, S32, variant)
 #define ON_INTEGERS(X, name) ON_WORDS(X, name, PLAIN) ON(X, name, U64, PLAIN) ON(X, name, S64, PLAIN)
 #define ON_FLOATS(X, name) ON(X, name, F32, PLAIN) ON(X, name, F32, FTZ) ON(X, name, F64, PLAIN)
 #define ON_HALVES(X, name) \
@@ -59,8 +59,8 @@
     X(name, S16, 0, WIDE, S32) X(name, U16, 0, WIDE, U32)
 #define CARRIES(X, name) ON(X, name, U32, CARRY) ON(X, name, U64, CARRY)
 #define FUNCTION(X, name) ON(X, name, F32, PLAIN) ON(X, name, F32, FTZ)
-#define TEST(X, type, modifiers) X(setp, type, 0, modifiers, PRED)
-#define CVT(X, to, from, modifiers) X(cvt, to, from, modifiers, to)
+#define TEST(X, type, variant) X(setp, type, 0, variant, PRED)
+#define CVT(X, to, from, variant) X(cvt, to, from, variant, to)
 #define TO_WHOLE(X, to, from) CVT(X, to, from, RNI) CVT(X, to, from, RZI) CVT(X, to, from, RMI) CVT(X, to, from, RPI)
 #define TO_WHOLE_FTZ(X, to) \
     CVT(X, to, F32, RNI_FTZ) CVT(X, to, F32, RZI_FTZ) CVT(X, to, F32, RMI_FTZ) CVT(X, to, F32, RPI_FTZ)
@@ -111,14 +111,14 @@ typedef union {
     uint64_t lane[GROUP_LANES];
 } WideGroup;
 
-INLINE void join(WideGroup *to, const Row *const rows[2], bool has_high, int first) {
+INLINE void join(WideGroup *to, const VectorRegister *const rows[2], bool has_high, int first) {
     LaneGroup low = *(const LaneGroup *)&rows[0]->lane[first],
               high = has_high ? *(const LaneGroup *)&rows[1]->lane[first] : (LaneGroup){0};
     to->halves[0] = SHUFFLE(low, high, 0, 8, 1, 9, 4, 12, 5, 13);
     to->halves[1] = SHUFFLE(low, high, 2, 10, 3, 11, 6, 14, 7, 15);
 }
 
-INLINE void split(const WideGroup *from, Row *low, Row *high, int first) {
+INLINE void split(const WideGroup *from, VectorRegister *low, VectorRegister *high, int first) {
     *(LaneGroup *)&low->lane[first] =
         SHUFFLE(from->halves[0], from->halves[1], 0, 2, 8, 10, 4, 6, 12, 14);
     if (high)
@@ -134,32 +134,32 @@ INLINE bool has_nan(const WideGroup *group) {
 }
 
 /* A loop computes all 32 lanes, so those that take no part get their old values back. */
-VECTORIZED static void compute_some(const Op *op, const Frame *frame, uint32_t lanes) {
-    Row old[3], *results[3] = {row_at(frame, op->results[0].low)};
+VECTORIZED static void compute_some(const Op *op, const RegisterFiles *frame, uint32_t lanes) {
+    VectorRegister old[3], *results[3] = {vreg_at(frame, op->results[0].low)};
     int count = 1;
-    if (is_wide(op->results[0]))
-        results[count++] = row_at(frame, op->results[0].high);
+    if (vreg_is_wide(op->results[0]))
+        results[count++] = vreg_at(frame, op->results[0].high);
     if (op->instruction->results.count > 1)
-        results[count++] = row_at(frame, op->results[1].low);
+        results[count++] = vreg_at(frame, op->results[1].low);
     for (int i = 0; i < count; i++)
-        write_row(&old[i], results[i], UINT32_MAX);
+        vreg_write(&old[i], results[i], UINT32_MAX);
     op->loop(op, frame, UINT32_MAX);
     for (int i = 0; i < count; i++)
-        write_row(results[i], &old[i], ~lanes);
+        vreg_write(results[i], &old[i], ~lanes);
 }
 
 typedef struct {
-    const Row *in[LANE_OPERANDS][2];
-    Row *low, *high, *carry;
+    const VectorRegister *in[LANE_OPERANDS][2];
+    VectorRegister *low, *high, *carry;
 } Rows;
 
-INLINE Rows rows_of(const Op *op, const Frame *frame, bool carries) {
+INLINE Rows rows_of(const Op *op, const RegisterFiles *frame, bool carries) {
 #define SOURCE(i)                                                                                  \
-    { row_at(frame, op->sources[i].low), row_at(frame, op->sources[i].high) }
+    { vreg_at(frame, op->sources[i].low), vreg_at(frame, op->sources[i].high) }
     return (Rows){{SOURCE(0), SOURCE(1), SOURCE(2), SOURCE(3)},
-                  row_at(frame, op->results[0].low),
-                  row_at(frame, op->results[0].high),
-                  carries ? row_at(frame, op->results[1].low) : NULL};
+                  vreg_at(frame, op->results[0].low),
+                  vreg_at(frame, op->results[0].high),
+                  carries ? vreg_at(frame, op->results[1].low) : NULL};
 }
 
 /* As constants, so that the compiler drops the other loop at once. */
@@ -168,59 +168,59 @@ enum { BITS_0, TYPES(X) };
 #undef X
 
 /* For sources of up to 32 bits. */
-#define NARROW_LOOP(meaning, opcode, result)                                                       \
-    INDEPENDENT_LANES for (int lane = 0; lane < ROW_LANES; lane++) {                               \
-        Lane x = {rows.in[0][0]->lane[lane], rows.in[1][0]->lane[lane], rows.in[2][0]->lane[lane], \
-                  rows.in[3][0]->lane[lane], 0};                                                   \
-        uint64_t value = extend(result, EVALUATE(meaning, opcode, form, &x));                      \
+#define NARROW_LOOP(semantics, opcode, result)                                                     \
+    INDEPENDENT_LANES for (int lane = 0; lane < VREG_LANES; lane++) {                              \
+        LaneOperands x = {rows.in[0][0]->lane[lane], rows.in[1][0]->lane[lane],                    \
+                          rows.in[2][0]->lane[lane], rows.in[3][0]->lane[lane], 0};                \
+        uint64_t value = extend(result, EVALUATE(semantics, opcode, modifiers, &x));               \
         rows.low->lane[lane] = (uint32_t)value;                                                    \
         if (BITS_##result == 64)                                                                   \
             rows.high->lane[lane] = (uint32_t)(value >> 32);                                       \
-        if (form.carry)                                                                            \
+        if (modifiers.carry)                                                                       \
             rows.carry->lane[lane] = (uint32_t)x.second;                                           \
     }
 
-#define WIDE_GROUP(meaning, form, result)                                                          \
+#define WIDE_GROUP(semantics, modifiers, result)                                                   \
     for (int i = 0; i < GROUP_LANES; i++) {                                                        \
-        Lane x = {a.lane[i], b.lane[i], c.lane[i], d.lane[i], 0};                                  \
-        value.lane[i] = extend(result, meaning(form, &x));                                         \
+        LaneOperands x = {a.lane[i], b.lane[i], c.lane[i], d.lane[i], 0};                          \
+        value.lane[i] = extend(result, semantics(modifiers, &x));                                  \
         carry.lane[i] = x.second;                                                                  \
     }
 
 /* To choose a NaN's bits costs more than the arithmetic, so the first try leaves that out. */
-#define WIDE_LOOP(meaning, result, is_wide_in)                                                     \
-    Form first_try = form;                                                                         \
+#define WIDE_LOOP(semantics, result, is_wide_in)                                                   \
+    Modifiers first_try = modifiers;                                                               \
     first_try.keeps_host_nan = true;                                                               \
-    _Pragma("GCC unroll 4") for (int group = 0; group < ROW_LANES; group += GROUP_LANES) {         \
+    _Pragma("GCC unroll 4") for (int group = 0; group < VREG_LANES; group += GROUP_LANES) {        \
         WideGroup a, b, c, d, value, carry;                                                        \
         join(&a, rows.in[0], is_wide_in, group);                                                   \
         join(&b, rows.in[1], is_wide_in, group);                                                   \
         join(&c, rows.in[2], type_bytes(result) == 8, group);                                      \
         join(&d, rows.in[3], false, group);                                                        \
-        WIDE_GROUP(meaning, first_try, result)                                                     \
+        WIDE_GROUP(semantics, first_try, result)                                                   \
         if ((result) == F64 && UNLIKELY(has_nan(&value)))                                          \
-            WIDE_GROUP(meaning, form, result)                                                      \
+            WIDE_GROUP(semantics, modifiers, result)                                               \
         split(&value, rows.low, type_bytes(result) == 8 ? rows.high : NULL, group);                \
-        if (form.carry)                                                                            \
+        if (modifiers.carry)                                                                       \
             split(&carry, rows.carry, NULL, group);                                                \
     }
 
-#define LOOP(name, first, second, modifiers, result)                                               \
-    static void name##_##first##_##second##_##modifiers(const Op *op, const Frame *frame,          \
-                                                        uint32_t lanes) {                          \
-        Form form = {.type = (first), .second_type = (second), AS_##modifiers};                    \
+#define LOOP(name, first, second, variant, result)                                                 \
+    static void name##_##first##_##second##_##variant(const Op *op, const RegisterFiles *frame,    \
+                                                      uint32_t lanes) {                            \
+        Modifiers modifiers = {.type = (first), .second_type = (second), AS_##variant};            \
         if (OP_##name == OP_setp)                                                                  \
-            form.mode = op->instruction->form.mode & ~AS_UNSIGNED;                                 \
+            modifiers.mode = op->instruction->modifiers.mode & ~AS_UNSIGNED;                       \
         if (UNLIKELY(lanes != UINT32_MAX)) {                                                       \
             compute_some(op, frame, lanes);                                                        \
             return;                                                                                \
         }                                                                                          \
-        const Rows rows = rows_of(op, frame, form.carry);                                          \
+        const Rows rows = rows_of(op, frame, modifiers.carry);                                     \
         enum { IS_WIDE_IN = BITS_##second == 64 || (BITS_##first == 64 && !BITS_##second) };       \
         if (!IS_WIDE_IN && (BITS_##result < 64 || (OP_##name != OP_mad && (result) != F64))) {     \
-            NARROW_LOOP(meaning_##name, OP_##name, result)                                         \
+            NARROW_LOOP(semantics_##name, OP_##name, result)                                       \
         } else {                                                                                   \
-            WIDE_LOOP(meaning_##name, result, IS_WIDE_IN)                                          \
+            WIDE_LOOP(semantics_##name, result, IS_WIDE_IN)                                        \
         }                                                                                          \
     }
 
@@ -233,15 +233,15 @@ FUSED_FORMS(X)
 
 static const struct {
     Opcode opcode;
-    Form form;
+    Modifiers modifiers;
     Type result;
-    Compute *compute;
+    ComputeFunction *compute;
 } LOOPS[] = {
-#define X(name, first, second, modifiers, result)                                                  \
+#define X(name, first, second, variant, result)                                                    \
     {OP_##name,                                                                                    \
-     {.type = (first), .second_type = (second), AS_##modifiers},                                   \
+     {.type = (first), .second_type = (second), AS_##variant},                                     \
      result,                                                                                       \
-     name##_##first##_##second##_##modifiers},
+     name##_##first##_##second##_##variant},
     COMMON_FORMS(X) FUSED_FORMS(X)
 #undef X
 };
@@ -254,15 +254,16 @@ static Type unsigned_type(Type type) {
 }
 
 /* Whether the bits of the result are the same for any kind of type of that size. */
-static bool ignores_kind(Opcode opcode, const Form *form) {
-    bool is_word = type_bytes(form->type) >= 4;
+static bool ignores_kind(Opcode opcode, const Modifiers *modifiers) {
+    bool is_word = type_bytes(modifiers->type) >= 4;
     switch (opcode) {
     case OP_mov:
-    case OP_selp: return is_word || !is_signed(form->type);
+    case OP_selp: return is_word || !is_signed(modifiers->type);
     case OP_setp:
-        return !is_float(form->type) && !is_pair(form->type) && (form->mode & AS_UNSIGNED);
+        return !is_float(modifiers->type) && !is_pair(modifiers->type) &&
+               (modifiers->mode & AS_UNSIGNED);
     case OP_cvt:
-        if (is_float(form->second_type))
+        if (is_float(modifiers->second_type))
             return false;
         /* fall through */
     case OP_add:
@@ -278,37 +279,40 @@ static bool ignores_kind(Opcode opcode, const Form *form) {
     case OP_xor:
     case OP_not:
     case OP_shl:
-        return is_word && is_signed(form->type) && !is_pair(form->type) && !form->saturate &&
-               form->part <= PART_LOW;
+        return is_word && is_signed(modifiers->type) && !is_pair(modifiers->type) &&
+               !modifiers->saturate && modifiers->part <= PART_LOW;
     default: return false;
     }
 }
 
 /* Of the forms that compute the same, the one that the table would have. */
-static Form usual_form(Opcode opcode, Form form) {
-    if (TYPE_INFO[form.type].kind == 'b' || ignores_kind(opcode, &form))
-        form.type = unsigned_type(form.type);
-    form.part = form.part == PART_LOW ? 0 : form.part;
-    form.round = form.round == ROUND_NEAREST && !form.whole ? 0 : form.round;
-    form.mode = opcode == OP_setp ? 0 : form.mode;
-    form.approximate &= opcode == OP_div || is_gross(form);
-    form.full_range = false;
-    form.third_type = opcode == OP_cvt_pack ? NO_TYPE : form.third_type;
-    form.to_space &= window_of(form.space) != 0;
-    form.space = form.to_space ? SPACE_SHARED : window_of(form.space) ? form.space : SPACE_GENERIC;
-    return form;
+static Modifiers usual_form(Opcode opcode, Modifiers modifiers) {
+    if (TYPE_INFO[modifiers.type].kind == 'b' || ignores_kind(opcode, &modifiers))
+        modifiers.type = unsigned_type(modifiers.type);
+    modifiers.part = modifiers.part == PART_LOW ? 0 : modifiers.part;
+    modifiers.round =
+        modifiers.round == ROUND_NEAREST && !modifiers.rounds_to_integer ? 0 : modifiers.round;
+    modifiers.mode = opcode == OP_setp ? 0 : modifiers.mode;
+    modifiers.approximate &= opcode == OP_div || is_gross(modifiers);
+    modifiers.full_range = false;
+    modifiers.third_type = opcode == OP_cvt_pack ? NO_TYPE : modifiers.third_type;
+    modifiers.to_space &= space_window(modifiers.space) != 0;
+    modifiers.space = modifiers.to_space              ? SPACE_SHARED
+                      : space_window(modifiers.space) ? modifiers.space
+                                                      : SPACE_GENERIC;
+    return modifiers;
 }
 
-Compute *loop_for(const Op *op, Form form) {
+ComputeFunction *vector_loop_find(const Op *op, Modifiers modifiers) {
     const Instruction *instruction = op->instruction;
-    form = usual_form(instruction->opcode, form);
+    modifiers = usual_form(instruction->opcode, modifiers);
     EACH (const Operand, source, instruction->sources)
         if (source->negated)
             return NULL;
-    for (size_t i = 0; i < COUNT(LOOPS) && instruction->results.count == 1 + form.carry; i++)
+    for (size_t i = 0; i < COUNT(LOOPS) && instruction->results.count == 1 + modifiers.carry; i++)
         if (LOOPS[i].opcode == instruction->opcode &&
-            memcmp(&LOOPS[i].form, &form, sizeof form) == 0 &&
-            (type_bytes(LOOPS[i].result) == 8) == is_wide(op->results[0]))
+            memcmp(&LOOPS[i].modifiers, &modifiers, sizeof modifiers) == 0 &&
+            (type_bytes(LOOPS[i].result) == 8) == vreg_is_wide(op->results[0]))
             return LOOPS[i].compute;
     return NULL;
 }

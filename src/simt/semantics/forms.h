@@ -3,4 +3,4 @@
 #include "simt/lower/code.h"
 
 /* The loop over 32 lanes for the op in that form, or null if the form is too rare to have one. */
-Compute *loop_for(const Op *op, Form form);
+ComputeFunction *vector_loop_find(const Op *op, Modifiers modifiers);

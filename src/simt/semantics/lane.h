@@ -9,9 +9,10 @@ __extension__ typedef unsigned __int128 Uint128;
 typedef struct {
     uint64_t a, b, c, d;
     uint64_t second; /* result: a carry, or setp's other predicate */
-} Lane;
+} LaneOperands;
 
-#define MEANING(name) INLINE uint64_t meaning_##name(__attribute__((unused)) Form f, Lane *x)
+#define SEMANTICS(name)                                                                            \
+    INLINE uint64_t semantics_##name(__attribute__((unused)) Modifiers f, LaneOperands *x)
 
 INLINE uint64_t sign_bit(Type type) {
     return bit(type_bits(type) - 1);
@@ -46,26 +47,26 @@ INLINE uint64_t clamp_to(Type type, Int128 value) {
 /* An instruction on pairs, such as add.f16x2, is its meaning for the element, once for each half.
  * So no meaning knows of pairs. */
 
-INLINE bool works_on_pairs(Opcode opcode, Form f) {
+INLINE bool works_on_pairs(Opcode opcode, Modifiers f) {
     return (is_pair(f.type) || is_pair(f.second_type)) && opcode != OP_mov && opcode != OP_selp;
 }
 
-INLINE Form element_form(Form f) {
+INLINE Modifiers element_form(Modifiers f) {
     f.type = is_pair(f.type) ? element_type(f.type) : U16; /* set.u32.f16x2 */
     f.second_type = element_type(f.second_type);
     return f;
 }
 
-INLINE Lane pair_half(Opcode opcode, const Lane *x, int half) {
+INLINE LaneOperands pair_half(Opcode opcode, const LaneOperands *x, int half) {
     if (opcode == OP_cvt)
-        return (Lane){.a = half ? x->a : x->b};
+        return (LaneOperands){.a = half ? x->a : x->b};
     int shift = 16 * half;
-    return (Lane){.a = (uint32_t)x->a >> shift,
-                  .b = (uint32_t)x->b >> shift,
-                  .c = opcode == OP_fma ? (uint32_t)x->c >> shift : x->c};
+    return (LaneOperands){.a = (uint32_t)x->a >> shift,
+                          .b = (uint32_t)x->b >> shift,
+                          .c = opcode == OP_fma ? (uint32_t)x->c >> shift : x->c};
 }
 
-INLINE uint64_t join_pair(Opcode opcode, Lane *x, uint64_t low, uint64_t high) {
+INLINE uint64_t join_pair(Opcode opcode, LaneOperands *x, uint64_t low, uint64_t high) {
     x->second = high;
     return opcode == OP_setp ? low : (uint16_t)low | (uint32_t)high << 16;
 }

@@ -5,18 +5,18 @@
 
 #include <fenv.h>
 
-typedef uint64_t Meaning(Form form, Lane *lane);
+typedef uint64_t Semantics(Modifiers modifiers, LaneOperands *lane);
 
 /* Calls through this table also keep the arithmetic between the changes of rounding mode. */
-#define X(name, operands, timing, types, modifiers)                                                \
-    static uint64_t call_##name(Form form, Lane *lane) {                                           \
-        return meaning_##name(form, lane);                                                         \
+#define X(name, operands, timing, types, modifier_groups)                                          \
+    static uint64_t call_##name(Modifiers modifiers, LaneOperands *lane) {                         \
+        return semantics_##name(modifiers, lane);                                                  \
     }
 ARITHMETIC_OPCODES(X)
 #undef X
 
-static Meaning *const MEANINGS[] = {
-#define X(name, operands, timing, types, modifiers) call_##name,
+static Semantics *const SEMANTICS_BY_OPCODE[] = {
+#define X(name, operands, timing, types, modifier_groups) call_##name,
     ARITHMETIC_OPCODES(X)
 #undef X
 };
@@ -24,10 +24,10 @@ static Meaning *const MEANINGS[] = {
 /* mov.b64 d, {a, b} and mov.b64 {a, b}, d */
 static void repack(const Instruction *instruction, const uint64_t *sources, uint64_t *results) {
     uint64_t whole = 0;
-    int width = type_bits(instruction->form.type) / instruction->sources.count;
+    int width = type_bits(instruction->modifiers.type) / instruction->sources.count;
     for (int i = 0; i < instruction->sources.count; i++)
         whole |= (sources[i] & first_bits(width)) << i * width;
-    width = type_bits(instruction->form.type) / instruction->results.count;
+    width = type_bits(instruction->modifiers.type) / instruction->results.count;
     for (int i = 0; i < instruction->results.count; i++)
         results[i] = whole >> i * width & first_bits(width);
 }
@@ -35,85 +35,88 @@ static void repack(const Instruction *instruction, const uint64_t *sources, uint
 static const int HOST_MODES[] = {
     [ROUND_ZERO] = FE_TOWARDZERO, [ROUND_DOWN] = FE_DOWNWARD, [ROUND_UP] = FE_UPWARD};
 
-static bool is_directed(const Form *form) {
-    return form->round > ROUND_NEAREST && form->round <= ROUND_UP && !rounds_only_to_whole(*form);
+static bool is_directed(const Modifiers *modifiers) {
+    return modifiers->round > ROUND_NEAREST && modifiers->round <= ROUND_UP &&
+           !rounds_only_to_whole(*modifiers);
 }
 
 /* What is left for the meaning to do once the host's direction is set. The host rounds in any
  * direction, but only its own types, and only in one step. */
-static Form form_for_host(const Instruction *instruction) {
-    Form form = instruction->form;
-    if (is_directed(&form) && (form.type == F32 || form.type == F64) &&
+static Modifiers form_for_host(const Instruction *instruction) {
+    Modifiers modifiers = instruction->modifiers;
+    if (is_directed(&modifiers) && (modifiers.type == F32 || modifiers.type == F64) &&
         instruction->opcode != OP_cvt)
-        form.round = ROUND_NEAREST;
-    return form;
+        modifiers.round = ROUND_NEAREST;
+    return modifiers;
 }
 
-void compute_one(const Instruction *instruction, const uint64_t *sources, uint64_t *results) {
+void compute_one_lane(const Instruction *instruction, const uint64_t *sources, uint64_t *results) {
     if (instruction->packs) {
         repack(instruction, sources, results);
         return;
     }
-    if (instruction->form.vector) {
-        memcpy(results, sources, instruction->form.vector * sizeof *results);
+    if (instruction->modifiers.vector) {
+        memcpy(results, sources, instruction->modifiers.vector * sizeof *results);
         return;
     }
     uint64_t in[LANE_OPERANDS] = {0};
     for (int i = 0; i < instruction->sources.count; i++)
         in[i] = instruction->sources.items[i].negated ? !is_true(sources[i]) : sources[i];
-    Lane lane = {in[0], in[1], in[2], in[3], 0};
-    bool directed = is_directed(&instruction->form);
+    LaneOperands lane = {in[0], in[1], in[2], in[3], 0};
+    bool directed = is_directed(&instruction->modifiers);
     if (directed)
-        fesetround(HOST_MODES[instruction->form.round]);
-    Form form = form_for_host(instruction);
-    results[0] = extend(instruction->results.items[0].type,
-                        EVALUATE(MEANINGS[instruction->opcode], instruction->opcode, form, &lane));
+        fesetround(HOST_MODES[instruction->modifiers.round]);
+    Modifiers modifiers = form_for_host(instruction);
+    results[0] = extend(
+        instruction->results.items[0].type,
+        EVALUATE(SEMANTICS_BY_OPCODE[instruction->opcode], instruction->opcode, modifiers, &lane));
     if (directed)
         fesetround(FE_TONEAREST);
     results[1] = lane.second;
 }
 
-static void compute_each_lane(const Op *op, const Frame *frame, uint32_t lanes) {
+static void compute_each_lane(const Op *op, const RegisterFiles *frame, uint32_t lanes) {
     const Instruction *instruction = op->instruction;
     EACH_BIT (lane, lanes) {
         uint64_t sources[MAX_VECTOR] = {0}, results[MAX_VECTOR] = {0};
         for (int i = 0; i < instruction->sources.count; i++)
-            sources[i] = read_lane(frame, op->sources[i], lane);
-        compute_one(instruction, sources, results);
+            sources[i] = vreg_read_lane(frame, op->sources[i], lane);
+        compute_one_lane(instruction, sources, results);
         for (int i = 0; i < instruction->results.count; i++)
-            write_lane(frame, op->results[i], lane, results[i]);
+            vreg_write_lane(frame, op->results[i], lane, results[i]);
     }
 }
 
-static void compute_directed(const Op *op, const Frame *frame, uint32_t lanes) {
-    fesetround(HOST_MODES[op->instruction->form.round]);
+static void compute_directed(const Op *op, const RegisterFiles *frame, uint32_t lanes) {
+    fesetround(HOST_MODES[op->instruction->modifiers.round]);
     op->loop(op, frame, lanes);
     fesetround(FE_TONEAREST);
 }
 
 /* Half-precision code moves between pairs and their halves all the time. */
-VECTORIZED static void pack_halves(const Op *op, const Frame *frame, uint32_t lanes) {
-    const Row *low = row_at(frame, op->sources[0].low), *high = row_at(frame, op->sources[1].low);
-    Row pair;
-    for (int lane = 0; lane < ROW_LANES; lane++)
+VECTORIZED static void pack_halves(const Op *op, const RegisterFiles *frame, uint32_t lanes) {
+    const VectorRegister *low = vreg_at(frame, op->sources[0].low),
+                         *high = vreg_at(frame, op->sources[1].low);
+    VectorRegister pair;
+    for (int lane = 0; lane < VREG_LANES; lane++)
         pair.lane[lane] = (low->lane[lane] & UINT16_MAX) | high->lane[lane] << 16;
-    write_row(row_at(frame, op->results[0].low), &pair, lanes);
+    vreg_write(vreg_at(frame, op->results[0].low), &pair, lanes);
 }
 
-VECTORIZED static void unpack_halves(const Op *op, const Frame *frame, uint32_t lanes) {
-    Row pair = *row_at(frame, op->sources[0].low), half;
+VECTORIZED static void unpack_halves(const Op *op, const RegisterFiles *frame, uint32_t lanes) {
+    VectorRegister pair = *vreg_at(frame, op->sources[0].low), half;
     for (int i = 0; i < 2; i++) {
-        for (int lane = 0; lane < ROW_LANES; lane++)
+        for (int lane = 0; lane < VREG_LANES; lane++)
             half.lane[lane] = pair.lane[lane] >> 16 * i & UINT16_MAX;
-        write_row(row_at(frame, op->results[i].low), &half, lanes);
+        vreg_write(vreg_at(frame, op->results[i].low), &half, lanes);
     }
 }
 
 /* The rows that some values take, in order. 0 if a value has a row more or less than its bits. */
-static int rows_of(const Storage *values, int count, int bits, bool are_results, RowRef *rows) {
+static int rows_of(const VregPair *values, int count, int bits, bool are_results, VregRef *rows) {
     int used = 0;
     for (int i = 0; i < count; i++) {
-        if (are_results && is_wide(values[i]) != (bits == 64))
+        if (are_results && vreg_is_wide(values[i]) != (bits == 64))
             return 0;
         rows[used++] = values[i].low;
         if (bits == 64)
@@ -123,25 +126,25 @@ static int rows_of(const Storage *values, int count, int bits, bool are_results,
 }
 
 /* A mov of several words: all are read before any is written. */
-VECTORIZED static void move_words(const Op *op, const Frame *frame, uint32_t lanes) {
-    Row words[MAX_MOVED_ROWS];
+VECTORIZED static void move_words(const Op *op, const RegisterFiles *frame, uint32_t lanes) {
+    VectorRegister words[MAX_MOVED_VREGS];
     for (int i = 0; i < op->moves->count; i++)
-        write_row(&words[i], row_at(frame, op->moves->from[i]), UINT32_MAX);
+        vreg_write(&words[i], vreg_at(frame, op->moves->from[i]), UINT32_MAX);
     for (int i = 0; i < op->moves->count; i++)
-        write_row(row_at(frame, op->moves->to[i]), &words[i], lanes);
+        vreg_write(vreg_at(frame, op->moves->to[i]), &words[i], lanes);
 }
 
-static Compute *plan_move(Arena *arena, Op *op) {
+static ComputeFunction *plan_move(Arena *arena, Op *op) {
     const Instruction *instruction = op->instruction;
     int results = instruction->results.count, sources = instruction->sources.count,
-        bits = type_bits(instruction->form.type),
+        bits = type_bits(instruction->modifiers.type),
         source_bits = instruction->packs ? bits / sources : bits,
         result_bits = instruction->packs ? bits / results : bits;
-    if (bits == 32 && instruction->packs && results + sources == 3 && !is_wide(op->results[0]) &&
-        !is_wide(op->results[results - 1]))
+    if (bits == 32 && instruction->packs && results + sources == 3 &&
+        !vreg_is_wide(op->results[0]) && !vreg_is_wide(op->results[results - 1]))
         return results == 1 ? pack_halves : unpack_halves;
-    Moves *moves = NEW(arena, Moves, 1);
-    if (MIN(source_bits, result_bits) < 32 || sources * source_bits > 32 * MAX_MOVED_ROWS)
+    VregMoves *moves = NEW(arena, VregMoves, 1);
+    if (MIN(source_bits, result_bits) < 32 || sources * source_bits > 32 * MAX_MOVED_VREGS)
         return compute_each_lane;
     moves->count = rows_of(op->sources, sources, source_bits, false, moves->from);
     op->moves = moves;
@@ -150,15 +153,15 @@ static Compute *plan_move(Arena *arena, Op *op) {
                : compute_each_lane;
 }
 
-void plan_compute(Arena *arena, Op *op) {
+void compute_plan(Arena *arena, Op *op) {
     const Instruction *instruction = op->instruction;
-    if (instruction->packs || instruction->form.vector) {
+    if (instruction->packs || instruction->modifiers.vector) {
         op->compute = plan_move(arena, op);
         return;
     }
-    op->compute = op->loop = loop_for(op, instruction->form);
+    op->compute = op->loop = vector_loop_find(op, instruction->modifiers);
     if (!op->loop) {
-        op->loop = loop_for(op, form_for_host(instruction));
+        op->loop = vector_loop_find(op, form_for_host(instruction));
         op->compute = op->loop ? compute_directed : compute_each_lane;
     }
 }

@@ -4,6 +4,6 @@
 #include "simt/lower/code.h"
 
 /* One lane, from plain values. Both arrays have LANE_OPERANDS. */
-void compute_one(const Instruction *instruction, const uint64_t *sources, uint64_t *results);
+void compute_one_lane(const Instruction *instruction, const uint64_t *sources, uint64_t *results);
 /* Gives an op whose operands have their rows the quickest `compute` that there is for it. */
-void plan_compute(Arena *arena, Op *op);
+void compute_plan(Arena *arena, Op *op);

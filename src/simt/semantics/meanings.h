@@ -8,7 +8,7 @@
 /* Sums and products */
 
 /* a + b + carry, with the carry that comes out. */
-INLINE uint64_t sum(Form f, Lane *x, uint64_t a, uint64_t b, uint64_t carry) {
+INLINE uint64_t sum(Modifiers f, LaneOperands *x, uint64_t a, uint64_t b, uint64_t carry) {
     if (f.saturate)
         return clamp_to(f.type, exact(f.type, a) + exact(f.type, b) + carry);
     uint64_t total = a + b + carry;
@@ -17,7 +17,7 @@ INLINE uint64_t sum(Form f, Lane *x, uint64_t a, uint64_t b, uint64_t carry) {
     return total;
 }
 
-INLINE uint64_t product(Form f, const Lane *x) {
+INLINE uint64_t product(Modifiers f, const LaneOperands *x) {
     if (f.part == PART_HIGH && type_bytes(f.type) <= 4)
         return extend(f.type, x->a) * extend(f.type, x->b) >> type_bits(f.type);
     if (f.part == PART_HIGH)
@@ -26,39 +26,39 @@ INLINE uint64_t product(Form f, const Lane *x) {
     return extend(f.type, x->a) * extend(f.type, x->b);
 }
 
-MEANING(add) {
+SEMANTICS(add) {
     return is_float(f.type) ? REAL_BINARY(+) : sum(f, x, x->a, x->b, 0);
 }
 /* The hardware subtracts by adding the complement and a carry, so after sub.cc the flag says that
  * there was no borrow. */
-MEANING(sub) {
+SEMANTICS(sub) {
     return is_float(f.type) ? REAL_BINARY(-) : sum(f, x, x->a, ~x->b, 1);
 }
-MEANING(addc) {
+SEMANTICS(addc) {
     return sum(f, x, x->a, x->b, x->c);
 }
-MEANING(subc) {
+SEMANTICS(subc) {
     return sum(f, x, x->a, ~x->b, x->c);
 }
-MEANING(mul) {
+SEMANTICS(mul) {
     return is_float(f.type) ? REAL_BINARY(*) : product(f, x);
 }
-MEANING(mad) {
-    return is_float(f.type) ? meaning_fma(f, x) : sum(f, x, product(f, x), x->c, 0);
+SEMANTICS(mad) {
+    return is_float(f.type) ? semantics_fma(f, x) : sum(f, x, product(f, x), x->c, 0);
 }
-MEANING(madc) {
+SEMANTICS(madc) {
     return sum(f, x, product(f, x), x->c, x->d);
 }
 
-MEANING(mul24) {
+SEMANTICS(mul24) {
     return (uint64_t)(field(f.type, x->a, 0, 24) * field(f.type, x->b, 0, 24)) >>
            (f.part == PART_HIGH ? 16 : 0);
 }
-MEANING(mad24) {
-    return sum(f, x, meaning_mul24(f, x), x->c, 0);
+SEMANTICS(mad24) {
+    return sum(f, x, semantics_mul24(f, x), x->c, 0);
 }
 
-INLINE uint64_t dot_product(Form f, const Lane *x, int terms, int first_byte) {
+INLINE uint64_t dot_product(Modifiers f, const LaneOperands *x, int terms, int first_byte) {
     uint64_t total = x->c;
     for (int i = 0; i < terms; i++)
         total += field(f.type, x->a, 32 / terms * i, 32 / terms) *
@@ -66,14 +66,14 @@ INLINE uint64_t dot_product(Form f, const Lane *x, int terms, int first_byte) {
     return total;
 }
 
-MEANING(dp4a) {
+SEMANTICS(dp4a) {
     return dot_product(f, x, 4, 0);
 }
-MEANING(dp2a) {
+SEMANTICS(dp2a) {
     return dot_product(f, x, 2, f.part == PART_HIGH ? 2 : 0);
 }
 
-MEANING(div) {
+SEMANTICS(div) {
     if (f.type == F32 && f.approximate && fabsf(as_f32(x->b)) > 0x1p126F)
         return out32(f, in32(f, x->a) * copysignf(0, as_f32(x->b)));
     if (is_float(f.type))
@@ -94,8 +94,8 @@ MEANING(div) {
     return b == UINT64_MAX ? -a : (uint64_t)((int64_t)a / (int64_t)b);
 }
 
-MEANING(rem) {
-    return x->a - meaning_div(f, x) * x->b;
+SEMANTICS(rem) {
+    return x->a - semantics_div(f, x) * x->b;
 }
 
 /* Comparisons */
@@ -112,7 +112,7 @@ MEANING(rem) {
      FLIP_IF((Word)((a) > (b)), IF_GREATER, IF_UNORDERED))
 
 /* 1 if a and b stand in one of the relations, or else 0. */
-INLINE uint64_t holds(Form f, Type type, uint64_t a, uint64_t b, uint32_t relations) {
+INLINE uint64_t holds(Modifiers f, Type type, uint64_t a, uint64_t b, uint32_t relations) {
     if (type == F64)
         return REALS_HOLD(uint64_t, as_f64(a), as_f64(b));
     if (is_float(type))
@@ -131,25 +131,25 @@ INLINE bool is_true(uint64_t predicate) {
     return (uint32_t)predicate != 0;
 }
 
-INLINE uint64_t combined(Form f, uint64_t own, uint64_t other) {
+INLINE uint64_t combined(Modifiers f, uint64_t own, uint64_t other) {
     return f.combine == REDUCE_AND   ? own & is_true(other)
            : f.combine == REDUCE_OR  ? own | is_true(other)
            : f.combine == REDUCE_XOR ? own ^ is_true(other)
                                      : own;
 }
 
-MEANING(setp) {
+SEMANTICS(setp) {
     uint64_t own = holds(f, f.type, x->a, x->b, f.mode);
     x->second = combined(f, own ^ 1, x->c);
     return combined(f, own, x->c);
 }
 
-MEANING(set) {
+SEMANTICS(set) {
     bool all = combined(f, holds(f, f.second_type, x->a, x->b, f.mode), x->c);
     return is_float(f.type) ? out_real(f, all, 0) : -(uint64_t)all;
 }
 
-INLINE uint64_t extreme(Form f, const Lane *x, int wanted) {
+INLINE uint64_t extreme(Modifiers f, const LaneOperands *x, int wanted) {
     if (is_float(f.type)) {
         uint64_t of_two = real_extreme(f, x->a, x->b, wanted);
         return f.has_third ? real_extreme(f, of_two, x->c, wanted) : of_two;
@@ -158,52 +158,52 @@ INLINE uint64_t extreme(Form f, const Lane *x, int wanted) {
     return f.relu && (value & sign_bit(f.type)) ? 0 : value;
 }
 
-MEANING(min) {
+SEMANTICS(min) {
     return extreme(f, x, IF_LESS);
 }
-MEANING(max) {
+SEMANTICS(max) {
     return extreme(f, x, IF_GREATER);
 }
-MEANING(sad) {
-    return x->c + meaning_max(f, x) - meaning_min(f, x);
+SEMANTICS(sad) {
+    return x->c + semantics_max(f, x) - semantics_min(f, x);
 }
-MEANING(selp) {
+SEMANTICS(selp) {
     return is_true(x->c) ? x->a : x->b;
 }
-MEANING(slct) {
+SEMANTICS(slct) {
     return holds(f, f.second_type, x->c, 0, IF_GREATER | IF_EQUAL) ? x->a : x->b;
 }
 
-MEANING(abs) {
+SEMANTICS(abs) {
     return is_float(f.type)                                 ? with_sign(f, x->a, 0)
            : is_signed(f.type) && (x->a & sign_bit(f.type)) ? -x->a
                                                             : x->a;
 }
-MEANING(neg) {
+SEMANTICS(neg) {
     return is_float(f.type) ? with_sign(f, x->a, ~x->a) : -x->a;
 }
 
 /* Bits */
 
-MEANING(and) {
+SEMANTICS(and) {
     return x->a & x->b;
 }
-MEANING(or) {
+SEMANTICS(or) {
     return x->a | x->b;
 }
-MEANING(xor) {
+SEMANTICS(xor) {
     return x->a ^ x->b;
 }
-MEANING(not ) {
+SEMANTICS(not ) {
     return f.type == PRED ? !is_true(x->a) : ~x->a;
 }
-MEANING(cnot) {
+SEMANTICS(cnot) {
     return plain_bits(f.type, x->a) == 0;
 }
-MEANING(popc) {
+SEMANTICS(popc) {
     return count_bits(plain_bits(f.type, x->a));
 }
-MEANING(clz) {
+SEMANTICS(clz) {
     return type_bits(f.type) -
            (plain_bits(f.type, x->a) ? highest_bit(plain_bits(f.type, x->a)) + 1 : 0);
 }
@@ -214,24 +214,24 @@ INLINE uint32_t either(uint64_t which, uint32_t if_one, uint32_t if_zero) {
 }
 
 /* The two rows of the table from `row` on, chosen by c. */
-INLINE uint32_t by_last(const Lane *x, int row) {
+INLINE uint32_t by_last(const LaneOperands *x, int row) {
     return either(x->c, -((uint32_t)x->d >> (row + 1) & 1), -((uint32_t)x->d >> row & 1));
 }
 
-MEANING(lop3) {
+SEMANTICS(lop3) {
     return either(x->a, either(x->b, by_last(x, 6), by_last(x, 4)),
                   either(x->b, by_last(x, 2), by_last(x, 0)));
 }
 
 /* The 32-bit cases stand apart so that they vectorize. */
-MEANING(shl) {
+SEMANTICS(shl) {
     uint32_t by = (uint32_t)x->b;
     if (type_bytes(f.type) <= 4)
         return ((uint32_t)x->a << (by & 31)) & -(uint32_t)(by < 32);
     return by < 64 ? x->a << by : 0;
 }
 
-MEANING(shr) {
+SEMANTICS(shr) {
     uint32_t by = (uint32_t)x->b;
     uint64_t a = extend(f.type, x->a);
     if (type_bytes(f.type) <= 4)
@@ -240,18 +240,18 @@ MEANING(shr) {
     return is_signed(f.type) ? (uint64_t)((int64_t)a >> MIN(by, 63)) : by < 64 ? a >> by : 0;
 }
 
-INLINE int bit_count(Form f, uint64_t bits) {
+INLINE int bit_count(Modifiers f, uint64_t bits) {
     return (int)(f.clamp ? MIN((uint32_t)bits, 32) : bits & 31);
 }
 
-MEANING(shf) {
+SEMANTICS(shf) {
     int by = bit_count(f, x->c);
     uint32_t down = f.mode == SHIFT_LEFT ? 32 - by : by;
     return ((uint32_t)x->a >> (down & 31) & -(uint32_t)(down < 32)) |
            ((uint32_t)x->b << ((32 - down) & 31) & -(uint32_t)(down > 0));
 }
 
-MEANING(bfind) {
+SEMANTICS(bfind) {
     uint64_t bits =
         plain_bits(f.type, is_signed(f.type) && (x->a & sign_bit(f.type)) ? ~x->a : x->a);
     return !bits ? UINT32_MAX
@@ -259,7 +259,7 @@ MEANING(bfind) {
                                              : highest_bit(bits));
 }
 
-MEANING(fns) {
+SEMANTICS(fns) {
     int64_t offset = (int32_t)x->c, left = offset < 0 ? -offset : offset;
     for (uint32_t at = (uint32_t)x->b; at < 32; at += offset < 0 ? -1 : 1) {
         if (has_bit(x->a, (int)at) && --left <= 0)
@@ -270,26 +270,27 @@ MEANING(fns) {
     return UINT32_MAX;
 }
 
-MEANING(bmsk) {
+SEMANTICS(bmsk) {
     return first_bits(bit_count(f, x->b)) << bit_count(f, x->a);
 }
-MEANING(szext) {
+SEMANTICS(szext) {
     return bit_count(f, x->b) ? (uint64_t)field(f.type, x->a, 0, bit_count(f, x->b)) : 0;
 }
 
-MEANING(brev) {
+SEMANTICS(brev) {
     uint64_t result = 0;
     EACH_BIT (index, plain_bits(f.type, x->a))
         result |= sign_bit(f.type) >> index;
     return result;
 }
 
-MEANING(bfe) {
+SEMANTICS(bfe) {
     int position = (int)(x->b & 0xff), width = (int)(x->c & 0xff);
     if (type_bytes(f.type) == 4) {
         uint32_t above = (uint32_t)MAX(32 - position - width, 0);
-        Lane moved = {.a = meaning_shl(f, &(Lane){.a = x->a, .b = above}), .b = above + position};
-        return (uint32_t)meaning_shr(f, &moved) & -(uint32_t)(width != 0);
+        LaneOperands moved = {.a = semantics_shl(f, &(LaneOperands){.a = x->a, .b = above}),
+                              .b = above + position};
+        return (uint32_t)semantics_shr(f, &moved) & -(uint32_t)(width != 0);
     }
     if (width == 0 || (position > 63 && !is_signed(f.type)))
         return 0;
@@ -297,10 +298,10 @@ MEANING(bfe) {
     return (uint64_t)field(f.type, extend(f.type, x->a), position, MIN(width, 64 - position));
 }
 
-MEANING(bfi) {
+SEMANTICS(bfi) {
     if (type_bytes(f.type) == 4) {
-        uint64_t ones = meaning_shl(f, &(Lane){.a = 1, .b = x->d & 0xff}) - 1;
-        return either(meaning_shl(f, &(Lane){.a = ones, .b = x->c & 0xff}),
+        uint64_t ones = semantics_shl(f, &(LaneOperands){.a = 1, .b = x->d & 0xff}) - 1;
+        return either(semantics_shl(f, &(LaneOperands){.a = ones, .b = x->c & 0xff}),
                       (uint32_t)x->a << (x->c & 31), (uint32_t)x->b);
     }
     /* Flips the bits of the field that differ. A position or a width has 8 bits, of which the
@@ -310,7 +311,7 @@ MEANING(bfi) {
     return x->b ^ ((differing ^ beyond) << at & -(uint64_t)((x->c & 0xc0) == 0));
 }
 
-MEANING(prmt) {
+SEMANTICS(prmt) {
     /* Each named mode is four ordinary selectors, one for each value of c. */
     static const uint16_t selectors[][4] = {
         [PERMUTE_F4E] = {0x3210, 0x4321, 0x5432, 0x6543},
@@ -331,11 +332,11 @@ MEANING(prmt) {
 
 /* Moves */
 
-MEANING(mov) {
+SEMANTICS(mov) {
     return x->a;
 }
-MEANING(cvta) {
-    return f.to_space && window_of(f.space) ? (uint32_t)x->a : x->a | window_of(f.space);
+SEMANTICS(cvta) {
+    return f.to_space && space_window(f.space) ? (uint32_t)x->a : x->a | space_window(f.space);
 }
 
 /* The upper word counts up to its top bit, which is the phase. The lower one has its first value.
@@ -347,12 +348,12 @@ INLINE uint64_t count_arrivals(uint64_t barrier, uint32_t arrivals) {
     return (uint64_t)high << 32 | low;
 }
 
-INLINE uint64_t reduce_element(Form f, Lane *x) {
+INLINE uint64_t reduce_element(Modifiers f, LaneOperands *x) {
     uint64_t old = plain_bits(f.type, x->a), operand = plain_bits(f.type, x->b);
     switch (f.mode) {
-    case REDUCE_ADD: return meaning_add(f, x);
-    case REDUCE_MIN: return meaning_min(f, x);
-    case REDUCE_MAX: return meaning_max(f, x);
+    case REDUCE_ADD: return semantics_add(f, x);
+    case REDUCE_MIN: return semantics_min(f, x);
+    case REDUCE_MAX: return semantics_max(f, x);
     case REDUCE_AND: return old & operand;
     case REDUCE_OR: return old | operand;
     case REDUCE_XOR: return old ^ operand;
@@ -365,21 +366,22 @@ INLINE uint64_t reduce_element(Form f, Lane *x) {
 }
 
 /* What atom, red and redux make of two values. `c` is the value that cas stores. */
-INLINE uint64_t reduce(Form f, Lane *x) {
+INLINE uint64_t reduce(Modifiers f, LaneOperands *x) {
     if (!is_pair(f.type) || f.mode > REDUCE_MAX)
         return reduce_element(f, x);
     uint64_t results[2];
     for (int half = 0; half < 2; half++) {
-        Lane values = pair_half(OP_atom, x, half);
+        LaneOperands values = pair_half(OP_atom, x, half);
         results[half] = reduce_element(element_form(f), &values);
     }
     return join_pair(OP_atom, x, results[0], results[1]);
 }
 
 /* A macro, so that a lane loop can inline its meaning. */
-#define EVALUATE(meaning, opcode, form, lane)                                                      \
-    (works_on_pairs(opcode, form)                                                                  \
-         ? join_pair(opcode, lane,                                                                 \
-                     meaning(element_form(form), (Lane[]){pair_half(opcode, lane, 0)}),            \
-                     meaning(element_form(form), (Lane[]){pair_half(opcode, lane, 1)}))            \
-         : meaning(form, lane))
+#define EVALUATE(semantics, opcode, modifiers, lane)                                               \
+    (works_on_pairs(opcode, modifiers)                                                             \
+         ? join_pair(                                                                              \
+               opcode, lane,                                                                       \
+               semantics(element_form(modifiers), (LaneOperands[]){pair_half(opcode, lane, 0)}),   \
+               semantics(element_form(modifiers), (LaneOperands[]){pair_half(opcode, lane, 1)}))   \
+         : semantics(modifiers, lane))

@@ -18,70 +18,70 @@ static void pass(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
 static void create_policy(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     (void)accesses;
     EACH_BIT (lane, enabled)
-        set_lane_value(warp, op->results[0], lane, 0);
+        warp_write_lane(warp, op->results[0], lane, 0);
 }
 
 static void stop_at_unmodelled(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     (void)accesses;
     Span word = op->instruction->text;
-    stop_at_fault(warp, FAULT_INSTRUCTION, lowest_bit(enabled),
-                  "'%.*s' is not supported: Warploom does not model %s", QUOTE(word),
-                  unmodelled_feature(word));
+    warp_fault(warp, FAULT_INSTRUCTION, lowest_bit(enabled),
+               "'%.*s' is not supported: Warploom does not model %s", QUOTE(word),
+               feature_unmodelled(word));
 }
 
-Perform *const PERFORM[OPCODE_COUNT] = {
-    [OP_isspacep] = test_space,
-    [OP_break] = leave_members,
-    [OP_r2ur] = broadcast_uniform,
+OpHandler *const OP_HANDLERS[OPCODE_COUNT] = {
+    [OP_isspacep] = builtin_isspacep,
+    [OP_break] = collective_break,
+    [OP_r2ur] = collective_r2ur,
     [OP_createpolicy_fractional] = create_policy,
     [OP_createpolicy_range] = create_policy,
     [OP_createpolicy_cvt] = create_policy,
     [OP_unmodelled] = stop_at_unmodelled,
-    [OP_trap] = trap,
-    [OP_brkpt] = trap,
-    [OP_call_assertfail] = fail_assertion,
-    [OP_call_vprintf] = print,
-    [OP_call_malloc] = take_from_heap,
-    [OP_call_free] = give_back_to_heap,
-    [OP_cp_async] = copy_to_shared,
-    [OP_cp_async_bulk] = copy_in_bulk,
+    [OP_trap] = builtin_trap,
+    [OP_brkpt] = builtin_trap,
+    [OP_call_assertfail] = builtin_assert_fail,
+    [OP_call_vprintf] = device_printf,
+    [OP_call_malloc] = builtin_malloc,
+    [OP_call_free] = builtin_free,
+    [OP_cp_async] = async_copy_to_shared,
+    [OP_cp_async_bulk] = bulk_copy_execute,
     [OP_cp_async_commit__group] = pass,
     [OP_cp_async_wait__group] = pass,
     [OP_cp_async_wait__all] = pass,
-    [OP_cp_async_mbarrier_arrive] = use_mbarrier,
-    [OP_mbarrier_init] = use_mbarrier,
-    [OP_mbarrier_inval] = use_mbarrier,
-    [OP_mbarrier_arrive] = use_mbarrier,
-    [OP_mbarrier_arrive__drop] = use_mbarrier,
-    [OP_mbarrier_expect__tx] = use_mbarrier,
-    [OP_mbarrier_complete__tx] = use_mbarrier,
-    [OP_mbarrier_test__wait] = use_mbarrier,
-    [OP_mbarrier_try__wait] = use_mbarrier,
-    [OP_mbarrier_pending__count] = count_pending,
-    [OP_mma] = multiply_matrices,
-    [OP_wmma_mma] = multiply_matrices,
-    [OP_wmma_load_a] = move_fragment,
-    [OP_wmma_load_b] = move_fragment,
-    [OP_wmma_load_c] = move_fragment,
-    [OP_wmma_store_d] = move_fragment,
-    [OP_ldmatrix] = move_tiles,
-    [OP_stmatrix] = move_tiles,
-    [OP_movmatrix] = transpose_tile,
-    [OP_tex] = sample_texture,
-    [OP_tld4] = sample_texture,
+    [OP_cp_async_mbarrier_arrive] = mbarrier_execute,
+    [OP_mbarrier_init] = mbarrier_execute,
+    [OP_mbarrier_inval] = mbarrier_execute,
+    [OP_mbarrier_arrive] = mbarrier_execute,
+    [OP_mbarrier_arrive__drop] = mbarrier_execute,
+    [OP_mbarrier_expect__tx] = mbarrier_execute,
+    [OP_mbarrier_complete__tx] = mbarrier_execute,
+    [OP_mbarrier_test__wait] = mbarrier_execute,
+    [OP_mbarrier_try__wait] = mbarrier_execute,
+    [OP_mbarrier_pending__count] = mbarrier_read_pending_count,
+    [OP_mma] = tensor_mma,
+    [OP_wmma_mma] = tensor_mma,
+    [OP_wmma_load_a] = tensor_load_store_fragment,
+    [OP_wmma_load_b] = tensor_load_store_fragment,
+    [OP_wmma_load_c] = tensor_load_store_fragment,
+    [OP_wmma_store_d] = tensor_load_store_fragment,
+    [OP_ldmatrix] = tensor_load_store_tiles,
+    [OP_stmatrix] = tensor_load_store_tiles,
+    [OP_movmatrix] = tensor_movmatrix,
+    [OP_tex] = texture_fetch,
+    [OP_tld4] = texture_fetch,
 };
 
-void perform(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+void op_handler_run(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     accesses->count = 0;
-    warp->served &= ~warp->path.lanes;
+    warp->sync_done &= ~warp->top.lanes;
     if (!enabled)
         return;
-    if ((op->effects & WHOLE_WARP) && enabled != first_bits(MATRIX_LANES))
-        stop_at_fault(warp, FAULT_INSTRUCTION, lowest_bit(enabled),
-                      "all %d lanes of a warp must run %s together, and here %d do", MATRIX_LANES,
-                      opcode_name(op->instruction->opcode).text, count_bits(enabled));
+    if ((op->effects & WARP_MATRIX) && enabled != first_bits(MATRIX_LANES))
+        warp_fault(warp, FAULT_INSTRUCTION, lowest_bit(enabled),
+                   "all %d lanes of a warp must run %s together, and here %d do", MATRIX_LANES,
+                   opcode_name(op->instruction->opcode).text, count_bits(enabled));
     else
-        PERFORM[op->instruction->opcode](warp, op, enabled, accesses);
+        OP_HANDLERS[op->instruction->opcode](warp, op, enabled, accesses);
     if (warp->grid->state.outcome)
         accesses->count = 0;
 }

@@ -5,9 +5,9 @@
 
 /* Some lane is enabled, and `accesses` starts empty. The warp then goes on to its next instruction.
  */
-typedef void Perform(Warp *warp, const Op *op, Set enabled, Accesses *accesses);
+typedef void OpHandler(Warp *warp, const Op *op, Set enabled, Accesses *accesses);
 
 /* Null for the other opcodes. */
-extern Perform *const PERFORM[OPCODE_COUNT];
+extern OpHandler *const OP_HANDLERS[OPCODE_COUNT];
 
-void perform(Warp *warp, const Op *op, Set enabled, Accesses *accesses);
+void op_handler_run(Warp *warp, const Op *op, Set enabled, Accesses *accesses);

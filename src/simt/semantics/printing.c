@@ -27,7 +27,7 @@ typedef struct {
 
 static uint64_t take_argument(Printing *job, int bytes) {
     job->next = (job->next + bytes - 1) & -(uint64_t)bytes;
-    const uint8_t *at = peek(job->warp, job->lane, job->next, bytes);
+    const uint8_t *at = lane_access_peek(job->warp, job->lane, job->next, bytes);
     if (job->listed && job->arguments < MOST_PRINTED_ARGUMENTS)
         job->listed[job->arguments] = (PrintedArgument){.address = job->next, .bytes = bytes};
     job->next += bytes;
@@ -91,8 +91,8 @@ static void convert(Printing *job, Conversion c) {
     if (c.letter == 's') {
         uint64_t address = take_argument(job, 8);
         int most = c.precision < 0 ? INT32_MAX : c.precision;
-        Span text =
-            address ? peek_text(job->warp, job->lane, address, most) : span_literal("(null)");
+        Span text = address ? lane_access_peek_text(job->warp, job->lane, address, most)
+                            : span_literal("(null)");
         add(job, strchr(c.flags, '-') ? "%-*.*s" : "%*.*s", c.width, text.length, text.at);
     } else if (c.letter == 'c') {
         add(job, strchr(c.flags, '-') ? "%-*c" : "%*c", c.width, (uint8_t)take_argument(job, 4));
@@ -112,13 +112,13 @@ static void convert(Printing *job, Conversion c) {
 
 /* Returns the number of arguments, or -1 for no format. */
 static int print_lane(const Warp *warp, const Op *op, int lane, PrintedArgument *listed) {
-    uint64_t format = lane_value(warp, op->sources[0], lane);
+    uint64_t format = warp_read_lane(warp, op->sources[0], lane);
     if (!format)
         return -1;
     Printing *job = &(Printing){.warp = warp,
                                 .lane = lane,
-                                .format = peek_text(warp, lane, format, INT32_MAX),
-                                .next = lane_value(warp, op->sources[1], lane),
+                                .format = lane_access_peek_text(warp, lane, format, INT32_MAX),
+                                .next = warp_read_lane(warp, op->sources[1], lane),
                                 .listed = listed};
     while (job->format.length && !warp->grid->state.outcome) {
         const char *start = job->format.at;
@@ -138,13 +138,13 @@ static int print_lane(const Warp *warp, const Op *op, int lane, PrintedArgument 
     return job->arguments;
 }
 
-void print(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+void device_printf(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     (void)accesses;
     EACH_BIT (lane, enabled)
-        set_lane_value(warp, op->results[0], lane, (uint32_t)print_lane(warp, op, lane, NULL));
+        warp_write_lane(warp, op->results[0], lane, (uint32_t)print_lane(warp, op, lane, NULL));
 }
 
-int printing_arguments(const Warp *warp, const Op *op, int lane, PrintedArgument *arguments) {
+int device_printf_arguments(const Warp *warp, const Op *op, int lane, PrintedArgument *arguments) {
     int count = print_lane(warp, op, lane, arguments);
     return CLAMP(count, 0, MOST_PRINTED_ARGUMENTS);
 }

@@ -3,7 +3,7 @@
 
 #include "simt/semantics/perform.h"
 
-Perform print;
+OpHandler device_printf;
 
 enum { MOST_PRINTED_ARGUMENTS = 32 };
 
@@ -13,4 +13,4 @@ typedef struct {
 } PrintedArgument;
 
 /* Finds the arguments that a lane's printf is about to read. Returns how many there are. */
-int printing_arguments(const Warp *warp, const Op *op, int lane, PrintedArgument *arguments);
+int device_printf_arguments(const Warp *warp, const Op *op, int lane, PrintedArgument *arguments);

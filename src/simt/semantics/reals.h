@@ -7,34 +7,35 @@
 
 /* Operands */
 
-INLINE float flush(Form f, float value) {
+INLINE float flush(Modifiers f, float value) {
     uint32_t bits = f32_bits(value), is_tiny = -(uint32_t)((bits & F32_INFINITY) == 0);
     return f.ftz ? as_f32(bits & ~(is_tiny >> 1)) : value;
 }
-INLINE uint32_t flush_narrow(Form f, Type type, uint32_t bits) {
+INLINE uint32_t flush_narrow(Modifiers f, Type type, uint32_t bits) {
     return f.ftz && !(bits & narrow_infinity(type)) ? bits & (uint32_t)sign_bit(type) : bits;
 }
-INLINE float in32(Form f, uint64_t bits) {
+INLINE float in32(Modifiers f, uint64_t bits) {
     return flush(f, as_f32(bits));
 }
 /* Any type but f64. */
-INLINE float in_float(Form f, Type type, uint64_t bits) {
-    return is_narrow(type) ? widen(type, flush_narrow(f, type, (uint32_t)bits)) : in32(f, bits);
+INLINE float in_float(Modifiers f, Type type, uint64_t bits) {
+    return is_narrow(type) ? narrow_to_float(type, flush_narrow(f, type, (uint32_t)bits))
+                           : in32(f, bits);
 }
-INLINE double in_real(Form f, Type type, uint64_t bits) {
+INLINE double in_real(Modifiers f, Type type, uint64_t bits) {
     return type == F64 ? as_f64(bits) : in_float(f, type, bits);
 }
 
 /* Results. A NaN's bits never come from the host, so that every processor gives the same. */
 
-INLINE uint64_t out32(Form f, float value) {
+INLINE uint64_t out32(Modifiers f, float value) {
     if (f.saturate)
         value = value > 0 ? MIN(value, 1) : 0;
     return isnan(value) ? F32_MAGNITUDE : f32_bits(flush(f, value));
 }
 
 /* Only double precision passes on the payload of an operand that is a NaN. */
-INLINE uint64_t out64(Form f, double value, double operand) {
+INLINE uint64_t out64(Modifiers f, double value, double operand) {
     if (f.saturate)
         value = value > 0 ? MIN(value, 1) : 0;
     uint64_t quiet = bit(51), nan = isnan(operand) ? f64_bits(operand) : f64_bits(-INFINITY);
@@ -46,22 +47,22 @@ INLINE double first_nan(double a, double b) {
 }
 
 /* `value` is exact, or else rounded so that rounding it again does no harm: see halves.h. */
-INLINE uint64_t out_narrow(Form f, float value) {
+INLINE uint64_t out_narrow(Modifiers f, float value) {
     if (f.saturate)
         value = value > 0 ? MIN(value, 1) : 0;
     if (f.relu)
         value = value <= 0 ? 0 : value;
-    uint32_t bits = flush_narrow(f, f.type, narrow(f.type, value, f.round));
+    uint32_t bits = flush_narrow(f, f.type, narrow_from_float(f.type, value, f.round));
     uint32_t sign = bits & (uint32_t)sign_bit(f.type);
-    return f.finite && (bits ^ sign) == narrow_infinity(f.type) ? narrow_largest(f.type) | sign
-                                                                : bits;
+    return f.satfinite && (bits ^ sign) == narrow_infinity(f.type) ? narrow_largest(f.type) | sign
+                                                                   : bits;
 }
 
-INLINE uint64_t out_float(Form f, float value) {
+INLINE uint64_t out_float(Modifiers f, float value) {
     return is_narrow(f.type) ? out_narrow(f, value) : out32(f, value);
 }
 
-INLINE uint64_t out_real(Form f, double value, double operand) {
+INLINE uint64_t out_real(Modifiers f, double value, double operand) {
     return f.type == F64 ? out64(f, value, operand)
                          : out_float(f, is_narrow(f.type) ? round_to_odd(value, 0) : (float)value);
 }
@@ -80,7 +81,7 @@ INLINE uint64_t out_real(Form f, double value, double operand) {
 INLINE float fma_directed(float a, float b, float c, int round) {
     double product = (double)a * b, sum = product + c;
     float near = (float)sum;
-    double excess = excess_over_float(sum, rest_of_sum(product, c));
+    double excess = excess_over_float(sum, two_sum_error(product, c));
     uint32_t is_short = excess > 0, is_long = excess < 0,
              goes_out = round == (f32_bits(near) >> 31 ? ROUND_DOWN : ROUND_UP),
              bits = f32_bits(near) + (goes_out ? is_short : -is_long);
@@ -88,7 +89,7 @@ INLINE float fma_directed(float a, float b, float c, int round) {
     return round == ROUND_DOWN && sum == 0 ? -(float)(-product - c) : as_f32(bits);
 }
 
-MEANING(fma) {
+SEMANTICS(fma) {
     if (f.type == F64) {
         double a = as_f64(x->a), b = as_f64(x->b), c = as_f64(x->c);
         return out64(f, fma(a, b, c), first_nan(a, first_nan(b, c)));
@@ -101,7 +102,7 @@ MEANING(fma) {
 }
 
 /* rcp and rsqrt, as .approx.ftz.f64, work on the upper 32 bits alone. */
-INLINE bool is_gross(Form f) {
+INLINE bool is_gross(Modifiers f) {
     return f.type == F64 && f.approximate && f.ftz;
 }
 INLINE double gross(double value) {
@@ -111,37 +112,37 @@ INLINE uint64_t out_gross(double value) {
     return isnan(value) ? UINT64_C(0x7fffffff00000000) : f64_bits(gross(value));
 }
 
-MEANING(rcp) {
+SEMANTICS(rcp) {
     if (is_gross(f))
         return out_gross(1 / gross(as_f64(x->a)));
     return f.type == F32 ? out32(f, 1 / in32(f, x->a)) : out64(f, 1 / as_f64(x->a), as_f64(x->a));
 }
-MEANING(rsqrt) {
+SEMANTICS(rsqrt) {
     return is_gross(f) ? out_gross(1 / sqrt(gross(as_f64(x->a)))) : REAL_FUNCTION(1 / sqrt);
 }
-MEANING(sqrt) {
+SEMANTICS(sqrt) {
     return f.type == F32 ? out32(f, sqrtf(in32(f, x->a))) : REAL_FUNCTION(sqrt);
 }
-MEANING(sin) {
+SEMANTICS(sin) {
     return REAL_FUNCTION(sin);
 }
-MEANING(cos) {
+SEMANTICS(cos) {
     return REAL_FUNCTION(cos);
 }
-MEANING(lg2) {
+SEMANTICS(lg2) {
     return REAL_FUNCTION(log2);
 }
-MEANING(ex2) {
+SEMANTICS(ex2) {
     return REAL_FUNCTION(exp2);
 }
-MEANING(tanh) {
+SEMANTICS(tanh) {
     return REAL_FUNCTION(tanh);
 }
-MEANING(copysign) {
+SEMANTICS(copysign) {
     return (x->a & sign_bit(f.type)) | (x->b & ~sign_bit(f.type));
 }
 
-MEANING(testp) {
+SEMANTICS(testp) {
     double size = fabs(in_real(f, f.type, x->a));
     int kind = isnan(size)                                     ? TEST_NAN
                : isinf(size)                                   ? TEST_INFINITE
@@ -152,13 +153,13 @@ MEANING(testp) {
 }
 
 /* Whether a / b is too near the ends of the range for the quick way that the compiler emits. */
-MEANING(fchk) {
+SEMANTICS(fchk) {
     int a = (int)((uint32_t)x->a >> 23 & 0xff) - 127, b = (int)((uint32_t)x->b >> 23 & 0xff) - 127;
     return (a <= -103) | (a >= 128) | (b <= -126) | (b >= 125) | (a - b <= -125) | (a - b >= 127);
 }
 
 /* abs and neg. Those of f32 and f64 change a NaN's sign too. */
-INLINE uint64_t with_sign(Form f, uint64_t bits, uint64_t sign) {
+INLINE uint64_t with_sign(Modifiers f, uint64_t bits, uint64_t sign) {
     bits = (bits & ~sign_bit(f.type)) | (sign & sign_bit(f.type));
     return is_narrow(f.type)        ? out_narrow(f, in_float(f, f.type, bits))
            : f.type == F32 && f.ftz ? f32_bits(in32(f, bits))
@@ -166,7 +167,7 @@ INLINE uint64_t with_sign(Form f, uint64_t bits, uint64_t sign) {
 }
 
 /* min and max. -0 counts as less than +0. */
-INLINE uint64_t real_extreme(Form f, uint64_t first, uint64_t second, int wanted) {
+INLINE uint64_t real_extreme(Modifiers f, uint64_t first, uint64_t second, int wanted) {
     if (f.type == F32 && !f.absolute && !f.xor_signs && !f.keep_nan) {
         float a = in32(f, first), b = in32(f, second);
         uint32_t tie = wanted == IF_LESS ? f32_bits(a) | f32_bits(b) : f32_bits(a) & f32_bits(b);
@@ -190,8 +191,9 @@ INLINE uint64_t real_extreme(Form f, uint64_t first, uint64_t second, int wanted
 /* Conversions */
 
 /* Such a conversion names its own direction, and leaves the host's alone. */
-INLINE bool rounds_only_to_whole(Form f) {
-    return f.whole && is_float(f.second_type) && (!is_float(f.type) || f.type == f.second_type);
+INLINE bool rounds_only_to_whole(Modifiers f) {
+    return f.rounds_to_integer && is_float(f.second_type) &&
+           (!is_float(f.type) || f.type == f.second_type);
 }
 
 #define WHOLE(suffix, value)                                                                       \
@@ -201,7 +203,7 @@ INLINE bool rounds_only_to_whole(Form f) {
                                                           : ceil##suffix(value))
 
 /* `whole` has no fraction. */
-INLINE uint64_t real_to_integer(Form f, double whole) {
+INLINE uint64_t real_to_integer(Modifiers f, double whole) {
     if (f.type == S32)
         return (uint32_t)(int32_t)(isnan(whole) ? INT32_MIN : CLAMP(whole, INT32_MIN, INT32_MAX));
     if (isnan(whole))
@@ -210,7 +212,7 @@ INLINE uint64_t real_to_integer(Form f, double whole) {
 }
 
 /* The same in 32 bits, of which a vector holds twice as many. */
-INLINE uint64_t float_to_word(Form f, float whole) {
+INLINE uint64_t float_to_word(Modifiers f, float whole) {
     if (is_signed(f.type))
         return (uint32_t)(int32_t)(fabsf(whole) < 0x1p31F ? whole : 0) |
                (whole >= 0x1p31F ? INT32_MAX : 0) | (whole <= -0x1p31F ? 1U << 31 : 0);
@@ -218,18 +220,18 @@ INLINE uint64_t float_to_word(Form f, float whole) {
 }
 
 /* Here .ftz speaks only of f32. A bf16 is subnormal just where its f32 is. */
-INLINE uint64_t convert_real(Form f, uint64_t bits) {
+INLINE uint64_t convert_real(Modifiers f, uint64_t bits) {
     Type from = f.second_type;
-    Form in = f, out = f;
+    Modifiers in = f, out = f;
     in.ftz &= from == F32;
     out.ftz &= f.type == F32;
     if (from != F64 && f.type != F64 && (is_float(f.type) || type_bytes(f.type) == 4)) {
         float value = in_float(in, from, bits);
-        return is_float(f.type) ? out_float(out, f.whole ? WHOLE(f, value) : value)
+        return is_float(f.type) ? out_float(out, f.rounds_to_integer ? WHOLE(f, value) : value)
                                 : float_to_word(f, WHOLE(f, value));
     }
     double value = in_real(in, from, bits);
-    return is_float(f.type) ? out_real(out, f.whole ? WHOLE(, value) : value, value)
+    return is_float(f.type) ? out_real(out, f.rounds_to_integer ? WHOLE(, value) : value, value)
                             : real_to_integer(f, WHOLE(, value));
 }
 
@@ -242,7 +244,7 @@ INLINE double long_to_double(uint64_t value, bool has_sign) {
     return value ? high - (0x1p84 + 0x1p52 + (has_sign ? 0x1p63 : 0)) + low : 0;
 }
 
-MEANING(cvt) {
+SEMANTICS(cvt) {
     Type from = f.second_type;
     if (is_float(from))
         return convert_real(f, x->a);
@@ -269,7 +271,7 @@ INLINE uint32_t clamp_word(Type type, int32_t word) {
     return (uint32_t)plain_bits(type, (uint32_t)CLAMP(word, least, most));
 }
 
-MEANING(cvt_pack) {
+SEMANTICS(cvt_pack) {
     int width = type_bits(f.type);
     return ((uint32_t)x->c << width | clamp_word(f.type, (int32_t)x->a)) << width |
            clamp_word(f.type, (int32_t)x->b);

@@ -3,4 +3,4 @@
 
 #include "simt/semantics/perform.h"
 
-Perform multiply_matrices, move_fragment, move_tiles, transpose_tile;
+OpHandler tensor_mma, tensor_load_store_fragment, tensor_load_store_tiles, tensor_movmatrix;

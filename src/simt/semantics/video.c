@@ -2,7 +2,7 @@
 
 #include "isa/video.h"
 
-static Int128 operate(Opcode opcode, Form f, int64_t a, int64_t b) {
+static Int128 operate(Opcode opcode, Modifiers f, int64_t a, int64_t b) {
     int by = (int)(f.clamp ? MIN(b, 32) : b & 31);
     /* clang-format off */
     switch (opcode) {
@@ -21,7 +21,7 @@ static Int128 operate(Opcode opcode, Form f, int64_t a, int64_t b) {
 }
 
 /* vmad's own types and signs say whether the sum has a sign; that of the result does not. */
-static uint64_t scaled_sum(Form f, VideoControl control, Int128 product, uint64_t c) {
+static uint64_t scaled_sum(Modifiers f, VideoControl control, Int128 product, uint64_t c) {
     bool has_sign = is_signed(f.second_type) || is_signed(f.third_type) ||
                     control.negates_product || control.negates_addend;
     Type type = has_sign ? S32 : U32;
@@ -30,7 +30,7 @@ static uint64_t scaled_sum(Form f, VideoControl control, Int128 product, uint64_
     return f.saturate ? clamp_to(type, sum >> f.scale) : (uint64_t)(sum >> f.scale);
 }
 
-uint64_t video_result(Opcode opcode, Form f, const Lane *x) {
+uint64_t video_result(Opcode opcode, Modifiers f, const LaneOperands *x) {
     VideoControl control = {.bits = x->d};
     uint64_t sources = x->b << 32 | (uint32_t)x->a;
     int width = control.result_width;

@@ -3,10 +3,10 @@
 
 #include "simt/semantics/lane.h"
 
-uint64_t video_result(Opcode opcode, Form f, const Lane *x);
+uint64_t video_result(Opcode opcode, Modifiers f, const LaneOperands *x);
 
 #define X(name, ...)                                                                               \
-    MEANING(name) {                                                                                \
+    SEMANTICS(name) {                                                                              \
         return video_result(OP_##name, f, x);                                                      \
     }
 VIDEO_OPCODES(X)

@@ -37,12 +37,12 @@ INLINE bool has_picks(const Batch *batch, QueueName queue) {
 /* An observer must hear of each issue, and near the limit each must be counted, so then no short
  * route is taken. */
 INLINE void sort_picks(const Sim *sim, const Picks *picks, Batch *restrict batch) {
-    static const uint8_t ALL_ORDERED[ROUTE_COUNT] = {ORDERED},
-                         BY_ROUTE[ROUTE_COUNT] = {
-                             [ROUTE_CHAINED] = CHAINED, [ROUTE_STRAIGHT] = STRAIGHT};
+    static const uint8_t ALL_ORDERED[ISSUE_PATH_COUNT] = {ORDERED},
+                         BY_ROUTE[ISSUE_PATH_COUNT] = {
+                             [ISSUE_PATH_CHAINED] = CHAINED, [ISSUE_PATH_STRAIGHT] = STRAIGHT};
     batch->is_watched =
         sim->grid.observers ||
-        sim->max_instructions - sim->gpu->counters.instructions < (int64_t)picks->count;
+        sim->max_instructions - sim->chip->counters.instructions < (int64_t)picks->count;
     const uint8_t *queue_of_route = batch->is_watched ? ALL_ORDERED : BY_ROUTE;
     for (int queue = 0; queue < QUEUES; queue++)
         batch->ends[queue] = batch->queues[queue];
@@ -59,8 +59,8 @@ INLINE void sort_picks(const Sim *sim, const Picks *picks, Batch *restrict batch
 
 /* Its place among all picks of the cycle. The SM's lead has moved on by now. */
 static int turn_of(const Pick *pick) {
-    return pick->sm->index * PLAIN_SCHEDULERS +
-           (pick->slot->home - (pick->sm->lead - 1) + PLAIN_SCHEDULERS) % PLAIN_SCHEDULERS;
+    return pick->sm->index * FAST_SCHEDULERS +
+           (pick->slot->home - (pick->sm->lead - 1) + FAST_SCHEDULERS) % FAST_SCHEDULERS;
 }
 
 /* The run has ended, so the picks from that turn on stay ready. */
@@ -69,7 +69,7 @@ static void cut_batch(Sim *sim, Batch *batch, int turn) {
         while (has_picks(batch, queue) && turn_of(batch->ends[queue] - 1) >= turn) {
             const Pick *pick = --batch->ends[queue];
             pick->sm->ready |= bit(pick->slot->number);
-            sim->gpu->counters.issue_slots--;
+            sim->chip->counters.issue_slots--;
         }
     }
 }
@@ -80,7 +80,7 @@ VECTORIZED static void prepare_ordered(Sim *sim, const Batch *batch) {
             prefetch_operands(sim, pick->slot);
     EACH_PICK (pick, batch, ORDERED) {
         WarpSlot *slot = pick->slot;
-        const PlainOp *plain = next_plain_op(sim, slot);
+        const DecodedOp *plain = next_plain_op(sim, slot);
         catch_up(sim, slot);
         if (plain->writes_shared) {
             Set block = first_bits(sim->grid.block_warps) << (slot->number - slot->warp.index);
@@ -90,8 +90,8 @@ VECTORIZED static void prepare_ordered(Sim *sim, const Batch *batch) {
     }
 }
 
-VECTORIZED static void issue_generally(Sim *sim, Pick pick, const PlainOp *plain, Cycle now) {
-    const Visit visit = {sim, pick.sm, now, true};
+VECTORIZED static void issue_generally(Sim *sim, Pick pick, const DecodedOp *plain, Cycle now) {
+    const SmTick visit = {sim, pick.sm, now, true};
     WarpSlot *slot = pick.slot;
     begin_turn(&visit, slot, plain->line);
     end_turn(&visit, slot,
@@ -101,9 +101,10 @@ VECTORIZED static void issue_generally(Sim *sim, Pick pick, const PlainOp *plain
 VECTORIZED static void issue_ordered(Sim *sim, Batch *batch, Cycle now) {
     EACH_PICK (pick, batch, ORDERED) {
         WarpSlot *slot = pick->slot;
-        const PlainOp *plain = next_plain_op(sim, slot);
-        if (!batch->is_watched && booked_route(pick->sm->bookings[slot->number]) == ROUTE_ACCESS) {
-            issue_access(&(Visit){sim, pick->sm, now, true}, slot, plain);
+        const DecodedOp *plain = next_plain_op(sim, slot);
+        if (!batch->is_watched &&
+            booked_route(pick->sm->bookings[slot->number]) == ISSUE_PATH_ACCESS) {
+            issue_access(&(SmTick){sim, pick->sm, now, true}, slot, plain);
         } else if (may_issue_more(sim, &slot->warp)) {
             issue_generally(sim, *pick, plain, now);
         } else {
@@ -117,29 +118,27 @@ VECTORIZED static void issue_ordered(Sim *sim, Batch *batch, Cycle now) {
     }
 }
 
-INLINE void defer_queue(Sim *sim, const Batch *batch, QueueName queue, bool has_control,
-                        Cycle now) {
+INLINE void defer_queue(Sim *sim, const Batch *batch, QueueName queue, bool is_sass, Cycle now) {
     const WarpSlot *to_catch_up[MOST_PICKS], **last = to_catch_up;
-    const PlainOp *ops = sim->plain_ops;
+    const DecodedOp *ops = sim->decoded_ops;
     EACH_PICK (pick, batch, queue) {
         WarpSlot *slot = pick->slot;
-        const PlainOp *plain = &ops[slot->warp.path.pc];
+        const DecodedOp *plain = &ops[slot->warp.top.pc];
         *last = slot;
         last += plain->ends_run;
-        issue_deferred(&(Visit){sim, pick->sm, now, true}, slot, plain, queue == CHAINED,
-                       has_control);
+        issue_deferred(&(SmTick){sim, pick->sm, now, true}, slot, plain, queue == CHAINED, is_sass);
     }
     /* A warp that must catch up next mostly does so a few cycles on, which is time for a fetch. */
     for (const WarpSlot **slot = to_catch_up; sim->overflows_cache && slot < last; slot++)
         prefetch_operands(sim, *slot);
-    sim->gpu->counters.instructions += batch->ends[queue] - batch->queues[queue];
+    sim->chip->counters.instructions += batch->ends[queue] - batch->queues[queue];
     sim->has_deferred = true;
 }
 
 /* Each loop has a function to itself, and so keeps all that it needs in registers. */
-#define DEFER(name, queue, has_control)                                                            \
+#define DEFER(name, queue, is_sass)                                                                \
     VECTORIZED static void name(Sim *sim, const Batch *batch, Cycle now) {                         \
-        defer_queue(sim, batch, queue, has_control, now);                                          \
+        defer_queue(sim, batch, queue, is_sass, now);                                              \
     }
 DEFER(defer_straight, STRAIGHT, false)
 DEFER(defer_chained, CHAINED, false)
@@ -149,18 +148,18 @@ DEFER(defer_chained_with_control, CHAINED, true)
 VECTORIZED static void issue_batch(Sim *sim, const Picks *picks, Cycle now) {
     Batch batch;
     sort_picks(sim, picks, &batch);
-    sim->gpu->counters.issue_slots += (int64_t)picks->count;
+    sim->chip->counters.issue_slots += (int64_t)picks->count;
     if (UNLIKELY(sim->grid.state.outcome))
         cut_batch(sim, &batch, 0);
     if (has_picks(&batch, ORDERED)) {
         prepare_ordered(sim, &batch);
         issue_ordered(sim, &batch, now);
     }
-    bool has_control = sim->grid.code.ops->has_control;
+    bool is_sass = sim->grid.code.ops->is_sass;
     if (has_picks(&batch, STRAIGHT))
-        (has_control ? defer_straight_with_control : defer_straight)(sim, &batch, now);
+        (is_sass ? defer_straight_with_control : defer_straight)(sim, &batch, now);
     if (has_picks(&batch, CHAINED))
-        (has_control ? defer_chained_with_control : defer_chained)(sim, &batch, now);
+        (is_sass ? defer_chained_with_control : defer_chained)(sim, &batch, now);
 }
 
 void issue_picks(Sim *sim, Picks *picks, Cycle now) {

@@ -3,7 +3,7 @@
 #include "timing/state.h"
 
 /* Fewer picks than the first wait for those of the next 64 SMs. */
-enum { LEAST_BATCH = 48, MOST_PICKS = LEAST_BATCH + 64 * PLAIN_SCHEDULERS };
+enum { LEAST_BATCH = 48, MOST_PICKS = LEAST_BATCH + 64 * FAST_SCHEDULERS };
 
 /* Of one cycle on a plain machine, in the order of the SMs and of their schedulers' turns. */
 typedef struct {

@@ -11,28 +11,28 @@
 __attribute__((noinline)) static void load_scattered(Sim *sim, Warp *warp, const Op *op) {
     Accesses unseen;
     sim->grid.skips_descriptions = true;
-    access_flowing(warp, op, &unseen);
+    execute_straight_line_access(warp, op, &unseen);
     sim->grid.skips_descriptions = false;
 }
 
 VECTORIZED static void compute_run(Sim *sim, WarpSlot *slot) {
     Warp *warp = &slot->warp;
-    const PlainOp *end = next_plain_op(sim, slot);
-    for (const PlainOp *plain = end - slot->deferred; plain < end; plain++) {
+    const DecodedOp *end = next_plain_op(sim, slot);
+    for (const DecodedOp *plain = end - slot->deferred; plain < end; plain++) {
         if (plain->chain < 0) {
-            compute_straight(warp, plain->op, 1);
-        } else if (slot->chains[plain->chain].grouping == GROUPS_SCATTER) {
+            execute_alu_run(warp, plain->op, 1);
+        } else if (slot->chains[plain->chain].grouping == GROUPS_SCATTERED) {
             load_scattered(sim, warp, plain->op);
         } else {
-            compute_parts(warp, plain->op);
-            load_shared_groups(warp, plain->op, slot->chains[plain->chain].grouping);
+            execute_micro_ops(warp, plain->op);
+            transfer_load_shared_groups(warp, plain->op, slot->chains[plain->chain].grouping);
         }
     }
-    int64_t threads = count_bits(warp->path.lanes);
-    Runs *last = &sim->runs[warp->path.pc], *first = last - slot->deferred;
-    *first = (Runs){first->warps + 1, first->threads + threads};
-    *last = (Runs){last->warps - 1, last->threads - threads};
-    warp->last_pc = warp->path.pc - 1;
+    int64_t threads = count_bits(warp->top.lanes);
+    DeferredCounts *last = &sim->runs[warp->top.pc], *first = last - slot->deferred;
+    *first = (DeferredCounts){first->warps + 1, first->threads + threads};
+    *last = (DeferredCounts){last->warps - 1, last->threads - threads};
+    warp->last_pc = warp->top.pc - 1;
     slot->deferred = 0;
 }
 
@@ -49,21 +49,22 @@ void catch_up_all(Sim *sim, Sm *sm, Set slots) {
 
 /* A chain's hold differs from warp to warp, so that was counted at the issue. */
 static void count_runs(Sim *sim) {
-    Runs open = {0};
+    DeferredCounts open = {0};
     for (int pc = 0; pc < sim->grid.code.length; pc++) {
-        const PlainOp *plain = &sim->plain_ops[pc];
-        open = (Runs){open.warps + sim->runs[pc].warps, open.threads + sim->runs[pc].threads};
-        sim->runs[pc] = (Runs){0};
+        const DecodedOp *plain = &sim->decoded_ops[pc];
+        open = (DeferredCounts){open.warps + sim->runs[pc].warps,
+                                open.threads + sim->runs[pc].threads};
+        sim->runs[pc] = (DeferredCounts){0};
         plain->line->issued += open.warps;
         plain->line->threads += open.threads;
-        *plain->unit_held += plain->chain < 0 ? open.warps * plain->hold : 0;
+        *plain->pipe_busy_cycles += plain->chain < 0 ? open.warps * plain->hold : 0;
     }
 }
 
 void settle_deferred(Sim *sim) {
     if (!sim->has_deferred)
         return;
-    for (Sm *sm = sim->sms; sm < sim->sms + sim->machine.sms; sm++)
+    for (Sm *sm = sim->sms; sm < sim->sms + sim->gpu.sms; sm++)
         catch_up_all(sim, sm, sm->resident);
     count_runs(sim);
     sim->has_deferred = false;

@@ -22,7 +22,7 @@ VECTORIZED static Set find_ready(Sim *sim, Sm *sms, Set due, Cycle now) {
     Set picking = 0;
     EACH_BIT (member, due) {
         Sm *sm = &sms[member];
-        sm->ready = begin_visit(&(Visit){sim, sm, now, true});
+        sm->ready = begin_visit(&(SmTick){sim, sm, now, true});
         picking |= (Set)(sm->ready != 0) << member;
     }
     return picking;
@@ -31,7 +31,7 @@ VECTORIZED static Set find_ready(Sim *sim, Sm *sms, Set due, Cycle now) {
 /* All slots of the schedulers that picked these. The first product adds up the sixteen groups of
  * four slots in the highest one. */
 INLINE Set served_with(Set picked) {
-    return (picked * EVERY_FOURTH >> (MAX_WARPS - PLAIN_SCHEDULERS)) * EVERY_FOURTH;
+    return (picked * EVERY_FOURTH >> (MAX_WARPS - FAST_SCHEDULERS)) * EVERY_FOURTH;
 }
 
 /* Once the choice has taken a unit, no other warp that wants it can issue. */
@@ -41,13 +41,13 @@ INLINE Set without_rivals(Set warps, Set choice, Set wanting) {
 
 /* Every scheduler takes its turn, as that costs less than asking whether it has a warp. One that
  * has none adds an empty pick, which the next overwrites. */
-INLINE Set pick_warps(const Visit *visit, Picks *restrict picks) {
+INLINE Set pick_warps(const SmTick *visit, Picks *restrict picks) {
     Sm *sm = visit->sm;
     Set left = sm->ready, picked = 0, served = EVERY_FOURTH << sm->lead, wanting = sm->wants[0];
     size_t count = picks->count;
 #pragma GCC unroll 4
-    for (int turn = 0; turn < PLAIN_SCHEDULERS; turn++, served = served << 1 | served >> 63) {
-        Set choice = pick(visit, &sm->habit, served, left & served);
+    for (int turn = 0; turn < FAST_SCHEDULERS; turn++, served = served << 1 | served >> 63) {
+        Set choice = pick(visit, &sm->policy_state, served, left & served);
         picked |= choice;
         left = without_rivals(left, choice, wanting);
         for (int pool = 1; UNLIKELY(pool < visit->sim->shared_pools); pool++)
@@ -57,7 +57,7 @@ INLINE Set pick_warps(const Visit *visit, Picks *restrict picks) {
         count += choice != 0;
     }
     picks->count = count;
-    note_picks(visit, &sm->habit, served_with(picked), picked);
+    note_picks(visit, &sm->policy_state, served_with(picked), picked);
     return picked;
 }
 
@@ -65,7 +65,7 @@ INLINE Set pick_warps(const Visit *visit, Picks *restrict picks) {
 VECTORIZED static Set pick_in_each(Sim *sim, Sm *sms, Set picking, Picks *picks, Cycle now) {
     Set busy = 0;
     EACH_BIT (member, picking) {
-        const Visit visit = {sim, &sms[member], now, true};
+        const SmTick visit = {sim, &sms[member], now, true};
         Set ready = visit.sm->ready;
         busy |= (Set)end_picks(&visit, ready, pick_warps(&visit, picks)) << member;
     }
@@ -77,22 +77,22 @@ VECTORIZED static void visit_all(Sim *sim, Cycle now) {
     picks.count = 0;
     Set resting[SM_GROUPS]; /* SMs with no warp left awake */
     for (int group = 0; group < sim->sm_groups; group++) {
-        Calendar *visits = &sim->gpu->visits[group];
+        TimingWheel *visits = &sim->chip->visits[group];
         Sm *sms = sim->sms + (size_t)group * 64;
-        Set due = calendar_take(visits, now), picking = due ? find_ready(sim, sms, due, now) : 0,
+        Set due = wheel_take(visits, now), picking = due ? find_ready(sim, sms, due, now) : 0,
             busy = picking ? pick_in_each(sim, sms, picking, &picks, now) : 0;
         if (picks.count >= (group + 1 < sim->sm_groups ? LEAST_BATCH : 1))
             issue_picks(sim, &picks, now);
         if (busy)
-            calendar_add_soon(visits, busy, now + 1);
+            wheel_add_soon(visits, busy, now + 1);
         EACH_BIT (member, due ^ picking)
-            book_visit(visits, member, next_visit(&(Visit){sim, &sms[member], now, true}), now);
+            book_visit(visits, member, next_visit(&(SmTick){sim, &sms[member], now, true}), now);
         resting[group] = picking ^ busy;
     }
     for (int group = 0; group < sim->sm_groups; group++) {
         const Sm *sms = sim->sms + (size_t)group * 64;
         EACH_BIT (member, resting[group])
-            book_visit(&sim->gpu->visits[group], member, calendar_next(&sms[member].wakes, now + 1),
+            book_visit(&sim->chip->visits[group], member, wheel_next(&sms[member].wakes, now + 1),
                        now);
     }
 }

@@ -21,7 +21,7 @@ INLINE void prefetch_block(const Sim *sim, const Sm *sm, int block_slot) {
     EACH_BIT (number, warp_slots_of(sim, block_slot)) {
         const WarpSlot *slot = warp_slot(sim, sm, number);
         prefetch_slot(sim, slot);
-        __builtin_prefetch(slot->warp.frames);
+        __builtin_prefetch(slot->warp.files);
         __builtin_prefetch(&slot->warp.at_barrier);
     }
 }
@@ -30,35 +30,37 @@ INLINE void prefetch_operands(const Sim *sim, const WarpSlot *slot) {
     const Op *op = next_plain_op(sim, slot)->op;
     const char *rows = (const char *)slot + sim->rows_offset;
 #pragma GCC unroll 8
-    for (size_t i = 0; i < COUNT(op->touched); i++) {
-        __builtin_prefetch(rows + op->touched[i]);
-        __builtin_prefetch(rows + op->touched[i] + CACHE_LINE);
+    for (size_t i = 0; i < COUNT(op->prefetched); i++) {
+        __builtin_prefetch(rows + op->prefetched[i]);
+        __builtin_prefetch(rows + op->prefetched[i] + CACHE_LINE);
     }
-    __builtin_prefetch(slot->warp.frames);
+    __builtin_prefetch(slot->warp.files);
 }
 
 INLINE void prefetch_global(const Sim *sim, const Sm *sm, const WarpSlot *slot, uint64_t address) {
-    const Allocation *recent = sim->grid.recent[slot->warp.path.pc];
-    prefetch_tags(sim->device, sm->index, sm->l1, address);
-    if (allocation_holds(recent, address)) {
-        __builtin_prefetch(recent->bytes + (address - recent->address));
-        __builtin_prefetch(recent->bytes + (address - recent->address) + CACHE_LINE);
+    const Allocation *last_allocation = sim->grid.last_allocation[slot->warp.top.pc];
+    hierarchy_prefetch_tags(sim->device, sm->index, sm->l1, address);
+    if (allocation_holds(last_allocation, address)) {
+        __builtin_prefetch(last_allocation->bytes + (address - last_allocation->address));
+        __builtin_prefetch(last_allocation->bytes + (address - last_allocation->address) +
+                           CACHE_LINE);
     }
 }
 
 /* What the op needs besides its registers. Of an access, that is a guess from two of its lanes. */
 INLINE void prefetch_data(const Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op) {
     const Warp *warp = &slot->warp;
-    if (!op->flows) {
+    if (!op->is_straight_line) {
         __builtin_prefetch(warp->block);
         __builtin_prefetch(warp->block->barriers);
         __builtin_prefetch(&block_slot_of(slot)->finish);
         __builtin_prefetch(&warp->at_barrier);
         __builtin_prefetch(&warp->loop);
         __builtin_prefetch(&warp->loop.barriers);
-    } else if ((op->effects & REQUESTS) && !op->part_count) {
-        uint64_t first = lane_value(warp, op->sources[0], 0) + op->instruction->offset,
-                 last = lane_value(warp, op->sources[0], ROW_LANES - 1) + op->instruction->offset;
+    } else if ((op->effects & MEMORY_REQUEST) && !op->micro_op_count) {
+        uint64_t first = warp_read_lane(warp, op->sources[0], 0) + op->instruction->offset,
+                 last =
+                     warp_read_lane(warp, op->sources[0], VREG_LANES - 1) + op->instruction->offset;
         if (op->op_class == CLASS_GLOBAL) {
             prefetch_global(sim, sm, slot, first);
             if ((first ^ last) >> sim->device->line_shift)

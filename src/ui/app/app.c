@@ -17,7 +17,7 @@ enum { CHECKED_INSTRUCTIONS = 1500000 };
 const double SPEEDS[SPEED_COUNT] = {1, 2, 4, 8, 16, 32, 64, 256, 1024, 8192, 65536, FULL_SPEED};
 
 void app_start(App *app, const char *const *names, int count, Assignments given) {
-    *app = (App){.arena = heap_arena(),
+    *app = (App){.arena = allocation_arena(),
                  .given = given,
                  .previous = {.variant = NO_VARIANT},
                  .step = -1,
@@ -48,15 +48,15 @@ void app_start(App *app, const char *const *names, int count, Assignments given)
 }
 
 void app_stop_comparing(App *app) {
-    run_free(app->other);
+    replay_free(app->other);
     app->other = NULL;
 }
 
 static void close_document(App *app) {
     app_stop_comparing(app);
-    run_free(app->run);
+    replay_free(app->run);
     document_free(app->document);
-    config_free(&app->previous);
+    run_config_free(&app->previous);
     app->previous_total = (Phrase){""};
 }
 
@@ -66,15 +66,16 @@ void app_free(App *app) {
     arena_free(&app->arena);
 }
 
-static Run *open_run(const Document *document, int variant, Assignments assignments, Error *error) {
-    Run *run = variant == NO_VARIANT ? NULL : run_open(document, variant, assignments, error);
-    if (run && !run_check(run, CHECKED_INSTRUCTIONS, error)) {
-        run_free(run);
+static Replay *open_run(const Document *document, int variant, Assignments assignments,
+                        Error *error) {
+    Replay *run = variant == NO_VARIANT ? NULL : replay_open(document, variant, assignments, error);
+    if (run && !replay_check_hazards(run, CHECKED_INSTRUCTIONS, error)) {
+        replay_free(run);
         return NULL;
     }
     if (run) {
-        run_seek(run, 0, (ProgressHook){0});
-        run_look_ahead(run, QUICK_INSTRUCTIONS);
+        replay_seek(run, 0, (ProgressHook){0});
+        replay_look_ahead(run, QUICK_INSTRUCTIONS);
     }
     return run;
 }
@@ -82,9 +83,9 @@ static Run *open_run(const Document *document, int variant, Assignments assignme
 /* Takes over the document, and keeps it only if the run opens. */
 static bool replace_document(App *app, Document *document, const char *variant,
                              Assignments assignments, Error *error) {
-    Run *run = document ? open_run(document, document_variant(document, variant, error),
-                                   assignments, error)
-                        : NULL;
+    Replay *run = document ? open_run(document, document_variant(document, variant, error),
+                                      assignments, error)
+                           : NULL;
     if (!run) {
         document_free(document);
         return false;
@@ -121,7 +122,7 @@ bool app_show_program(App *app, Program *program, int position, Error *error) {
     if (!program)
         return false;
     position = MIN(position, program->launches.count - 1);
-    Assignments knobs = app->run ? config_assignments(&app->run->config) : app->given;
+    Assignments knobs = app->run ? run_config_assignments(&app->run->config) : app->given;
     if (!replace_document(app, document_open(program->launches.items[position].scenario, error),
                           NULL, knobs, error)) {
         program_free(program);
@@ -144,34 +145,34 @@ bool app_reload(App *app, Error *error) {
     if (app->program)
         return rerun_program(app, error);
     Phrase other_name = phrase("%s", app->other ? app->other->scenario->variant->name : "");
-    RunConfig other =
-        app->other ? config_copy(0, config_assignments(&app->other->config)) : (RunConfig){0};
+    RunConfig other = app->other ? run_config_copy(0, run_config_assignments(&app->other->config))
+                                 : (RunConfig){0};
     Document *document = document_open(app->playlist.items[app->position], error);
     const char *variant = app->run->scenario->variant->name;
     if (document && document_variant(document, variant, error) == NO_VARIANT)
         variant = NULL;
     bool reloaded =
-        replace_document(app, document, variant, config_assignments(&app->run->config), error);
+        replace_document(app, document, variant, run_config_assignments(&app->run->config), error);
     Error ignored; /* the comparison just ends if its variant is gone */
     if (reloaded && *other_name.text)
         app_compare(app, document_variant(document, other_name.text, &ignored),
-                    config_assignments(&other), &ignored);
+                    run_config_assignments(&other), &ignored);
     app->step = MIN(app->step, app->document->steps.count - 1);
-    config_free(&other);
+    run_config_free(&other);
     return reloaded;
 }
 
 bool app_change(App *app, int variant, Assignments assignments, Error *error) {
-    Run *run = open_run(app->document, variant, assignments, error);
+    Replay *run = open_run(app->document, variant, assignments, error);
     if (!run)
         return false;
-    run_free(app->run);
+    replay_free(app->run);
     app->run = run;
     return true;
 }
 
 bool app_compare(App *app, int variant, Assignments assignments, Error *error) {
-    Run *run = open_run(app->document, variant, assignments, error);
+    Replay *run = open_run(app->document, variant, assignments, error);
     if (!run)
         return false;
     app_stop_comparing(app);
@@ -194,8 +195,8 @@ void app_complain(App *app, const Error *error) {
 }
 
 bool app_find_ends(App *app) {
-    return (app->run->has_end || run_seek(app->run, NEVER, app->progress)) &&
-           (!app->other || app->other->has_end || run_seek(app->other, NEVER, app->progress));
+    return (app->run->has_end || replay_seek(app->run, NEVER, app->progress)) &&
+           (!app->other || app->other->has_end || replay_seek(app->other, NEVER, app->progress));
 }
 
 Cycle app_last_cycle(const App *app) {
@@ -212,11 +213,11 @@ int64_t app_scale(const App *app) {
         return app->zoom;
     Cycle last = app_last_cycle(app);
     return divide_up((last == NEVER || app_hides_totals(app) ? app->cycle : last) + 1,
-                     MAX(1, strip_columns(app->width, app->run, app->other)));
+                     MAX(1, timeline_rows_cell_count(app->width, app->run, app->other)));
 }
 
 DataSelection app_data(const App *app) {
-    return select_data(app->run, app->sm, app->warp, &app->data, app->width);
+    return data_selection_of(app->run, app->sm, app->warp, &app->data, app->width);
 }
 
 void app_select_element(App *app, int64_t element) {
@@ -226,7 +227,7 @@ void app_select_element(App *app, int64_t element) {
 }
 
 bool app_choose_array(App *app, Span name, Error *error) {
-    int index = array_named(&app->run->arrays, name, error);
+    int index = data_array_named(&app->run->arrays, name, error);
     if (index >= 0)
         app->data = (DataChoice){phrase("%s", app->run->arrays.items[index].name), 0, -1};
     return index >= 0;
@@ -236,48 +237,49 @@ bool app_hides_totals(const App *app) {
     return app->step >= 0 && app->document->steps.items[app->step].asks;
 }
 
-static bool settle_run(App *app, Run *run, ProgressHook progress) {
-    int sm = (int)MIN(app->sm, run->launch->machine->sms - 1);
-    int slot = CLAMP(app->warp, 0, run_warp_rows(run, sm) - 1);
+static bool settle_run(App *app, Replay *run, ProgressHook progress) {
+    int sm = (int)MIN(app->sm, run->launch->gpu->sms - 1);
+    int slot = CLAMP(app->warp, 0, replay_warp_rows(run, sm) - 1);
     if (PANES[app->view].timeline != TIMELINE_NONE)
-        return run_seek_recording(run, app->cycle, sm, app_scale(app), app->width,
-                                  folds_lulls(app->other, app_scale(app)), progress);
+        return replay_seek_with_timeline(run, app->cycle, sm, app_scale(app), app->width,
+                                         timeline_rows_fold_idle(app->other, app_scale(app)),
+                                         progress);
     if (app->view == VIEW_LANES)
-        return run_seek_trail(run, app->cycle, sm, slot, progress);
-    if (!run_seek(run, app->cycle, progress))
+        return replay_seek_with_trace(run, app->cycle, sm, slot, progress);
+    if (!replay_seek(run, app->cycle, progress))
         return false;
-    DataSelection data = select_data(run, sm, slot, &app->data, app->width);
+    DataSelection data = data_selection_of(run, sm, slot, &app->data, app->width);
     return app->view != VIEW_DATA || !data.array ||
-           run_find_writer(run, sm, slot, data.array, data.element, progress);
+           replay_find_writer(run, sm, slot, data.array, data.element, progress);
 }
 
 /* Stays where a stopped run has got to, at a zoom that needs little further work. */
-static void stay_at(App *app, Run *run) {
+static void stay_at(App *app, Replay *run) {
     app->playback.playing = app->playback.animating = false;
     app->cycle = MAX(0, sim_cycle(run->sim));
     if (run == app->other)
         app->cycle = MIN(app->cycle, sim_cycle(app->run->sim));
     app->zoom = 1;
     app->view = app->view == VIEW_DATA || app->view == VIEW_LANES ? VIEW_SM : app->view;
-    app_notify(app, "Stopped at cycle %s.", grouped(app->cycle).text);
+    app_notify(app, "Stopped at cycle %s.", phrase_number(app->cycle).text);
 }
 
-void app_settle(App *app) {
+void app_sync_runs(App *app) {
     if (!app->run)
         return;
-    app->sm = (int)CLAMP(app->sm, 0, app->run->launch->machine->sms - 1);
+    app->sm = (int)CLAMP(app->sm, 0, app->run->launch->gpu->sms - 1);
     ProgressHook progress = app->progress;
     for (bool settled = false; !settled;) {
         Cycle last = app_last_cycle(app);
         app->cycle = CLAMP(app->cycle, 0, MIN(last, NEVER - 2));
-        Run *stopped = !settle_run(app, app->run, progress)                   ? app->run
-                       : app->other && !settle_run(app, app->other, progress) ? app->other
-                                                                              : NULL;
+        Replay *stopped = !settle_run(app, app->run, progress)                   ? app->run
+                          : app->other && !settle_run(app, app->other, progress) ? app->other
+                                                                                 : NULL;
         if (stopped)
             stay_at(app, stopped);
         settled = !stopped && app->cycle <= app_last_cycle(app);
     }
-    int rows = run_warp_rows(app->run, app->sm),
-        other_rows = app->other ? run_warp_rows(app->other, 0) : 0;
+    int rows = replay_warp_rows(app->run, app->sm),
+        other_rows = app->other ? replay_warp_rows(app->other, 0) : 0;
     app->warp = CLAMP(app->warp, 0, MAX(rows, other_rows) - 1);
 }

@@ -25,8 +25,8 @@ typedef struct {
     Assignments given;     /* on the command line, for every scenario */
     Program *program;      /* whose launches the playlist is, or null */
     Document *document;
-    Run *run, *other;   /* `other` is the one to compare with, or null */
-    RunConfig previous; /* before the last change; its variant is NO_VARIANT if there was none */
+    Replay *run, *other; /* `other` is the one to compare with, or null */
+    RunConfig previous;  /* before the last change; its variant is NO_VARIANT if there was none */
     Phrase previous_total;
 
     Cycle cycle;
@@ -44,7 +44,7 @@ typedef struct {
     Theme theme;
     bool unicode, monochrome;
     int width, height;
-    bool hides_keys, hides_words;
+    bool hides_keys, hides_narration;
     Panel panel;
     int cursor;        /* the panel's chosen row */
     int gpu_knob;      /* which bundled GPU it was last turned to */
@@ -60,6 +60,9 @@ typedef struct {
 /* With no names, the playlist is the bundled lessons. So it is with one that names a lesson. */
 void app_start(App *app, const char *const *names, int count, Assignments given);
 void app_free(App *app);
+INLINE Cycle app_cycle(const App *app) {
+    return app->cycle;
+}
 
 /* These leave everything as it was when they fail. */
 bool app_open(App *app, int position, const char *variant, Error *error);
@@ -75,7 +78,7 @@ void app_notify(App *app, const char *format, ...) PRINTF(2);
 void app_complain(App *app, const Error *error);
 
 /* Brings the runs to `cycle`, which it keeps within them, and records what the view needs. */
-void app_settle(App *app);
+void app_sync_runs(App *app);
 /* Finds where the runs end. Returns false if it was stopped. */
 bool app_find_ends(App *app);
 /* NEVER unless the ends are known. */

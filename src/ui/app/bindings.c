@@ -3,14 +3,14 @@
 #include "ui/views/panes.h"
 
 /* The key that opens a view or a panel is in PANES; here it has only its line of help. */
-const Binding BINDINGS[] = {
+const KeyBinding BINDINGS[] = {
     {{{0}, {' '}}, CMD_PLAY, "space", "play or pause"},
     {{{'-', '_'}, {'+', '='}}, CMD_CHANGE_SPEED, "- +", "slower, faster"},
     {{{PRESS_LEFT, 'h'}, {PRESS_RIGHT, 'l'}}, CMD_STEP_CYCLE, "← → h l", "one cycle back, forward"},
     {{{PRESS_HOME}, {PRESS_END}}, CMD_JUMP, "Home End", "to cycle 0, to the end"},
     {{{0}, {'g'}}, CMD_ASK_CYCLE, "g", "go to a cycle"},
     {{{'N'}, {'n'}}, CMD_FIND_CHANGE, "N n", "the warp's last, next state"},
-    {{{'S'}, {'s'}}, CMD_SKIP_LULL, "S s", "the SM's last, next issue"},
+    {{{'S'}, {'s'}}, CMD_SKIP_IDLE, "S s", "the SM's last, next issue"},
     {{{'X'}, {'x'}}, CMD_NEXT_HAZARD, "X x", "the last, next hazard"},
     {{{0}, {'w'}}, CMD_BACK_TO_CAUSE, "w", "back to what it waits for"},
     {{{0}, {'B'}}, CMD_REPEAT_BREAKPOINT, "b B", "run to a breakpoint; again"},
@@ -42,11 +42,11 @@ const Binding BINDINGS[] = {
 
 const int BINDING_COUNT = COUNT(BINDINGS);
 
-UiCommand command_for_key(int key) {
+UiCommand bindings_command(int key) {
     for (int pane = 0; pane < PANE_COUNT; pane++)
         if (PANES[pane].key == key)
             return (UiCommand){CMD_OPEN_PANE, pane};
-    for (const Binding *binding = BINDINGS; key && binding < BINDINGS + BINDING_COUNT; binding++)
+    for (const KeyBinding *binding = BINDINGS; key && binding < BINDINGS + BINDING_COUNT; binding++)
         for (int side = 0; side < 2; side++)
             for (size_t i = 0; i < COUNT(binding->keys[side]); i++)
                 if (binding->keys[side][i] == key)

@@ -3,8 +3,8 @@
 
 #include "ui/views/command.h"
 
-extern const Binding BINDINGS[];
+extern const KeyBinding BINDINGS[];
 extern const int BINDING_COUNT;
 
 /* CMD_NONE for a key that is not bound. */
-UiCommand command_for_key(int key);
+UiCommand bindings_command(int key);

@@ -15,10 +15,11 @@ static void change(App *app, int variant, Assignments assignments, const char *w
     bool valid = trial;
     scenario_free(trial);
     bool found_ends = valid && app_find_ends(app);
-    RunConfig before = config_copy(app->run->config.variant, config_assignments(&app->run->config));
-    Phrase total = total_text(app->run);
+    RunConfig before =
+        run_config_copy(app->run->config.variant, run_config_assignments(&app->run->config));
+    Phrase total = replay_total_text(app->run);
     if (!valid || !app_change(app, variant, assignments, &error)) {
-        config_free(&before);
+        run_config_free(&before);
         app_complain(app, &error);
         return;
     }
@@ -28,7 +29,7 @@ static void change(App *app, int variant, Assignments assignments, const char *w
         app->previous_total = total;
         before = older;
     }
-    config_free(&before);
+    run_config_free(&before);
     app->knobs_turned = app->panel == PANEL_KNOBS;
     app->playback.animating = false;
     if (found_ends)
@@ -36,18 +37,18 @@ static void change(App *app, int variant, Assignments assignments, const char *w
     if (app_hides_totals(app))
         app->step = -1;
     app_notify(app, "%s: was %s, now %s. c compares the two.", what, app->previous_total.text,
-               total_text(app->run).text);
+               replay_total_text(app->run).text);
 }
 
 static bool is_machine_key(const char *assignment) {
     int section =
-        word_index((Span){NULL, assignment, (int)strcspn(assignment, ".")}, SECTION_NAMES);
-    return section >= 0 && is_machine_section((Section)section);
+        names_word_index((Span){NULL, assignment, (int)strcspn(assignment, ".")}, SECTION_NAMES);
+    return section >= 0 && section_describes_gpu((Section)section);
 }
 
-void apply_assignment(App *app, const char *assignment) {
+void app_apply_assignment(App *app, const char *assignment) {
     const RunConfig *config = &app->run->config;
-    const char **all = allocate(config->count + 1, sizeof *all);
+    const char **all = allocation_zeroed(config->count + 1, sizeof *all);
     Span rest = span_literal(assignment);
     bool new_gpu = span_is(span_cut(&rest, "="), "gpu.preset");
     int count = 0;
@@ -59,8 +60,8 @@ void apply_assignment(App *app, const char *assignment) {
     free((void *)all);
 }
 
-void start_knobs(App *app) {
-    const Inputs *inputs = &app->run->scenario->inputs;
+void app_start_knobs(App *app) {
+    const InputFiles *inputs = &app->run->scenario->inputs;
     int index = 0;
     /* The first file that a scenario reads, after its own, is its preset. */
     for (const BundledFile *file = bundled_files; file->path; file++) {
@@ -84,41 +85,41 @@ static Phrase neighbouring_gpu(App *app, int direction) {
     return bundled_name(file);
 }
 
-void turn_knob(App *app, int index, Turn turn) {
+void app_turn_knob(App *app, int index, KnobTurn turn) {
     Knob knob = knob_at(app->run, index);
     int direction = turn == TURN_UP || turn == TURN_DOUBLE ? 1 : -1;
     const Launch *launch = app->run->launch;
     bool by_warps = knob.kind == KNOB_THREADS && volume(launch->threads) == knob.number;
     int64_t number = CLAMP(knob.number, -NEVER, NEVER);
-    number = turn == TURN_DOUBLE ? number * 2
-             : turn == TURN_HALVE
-                 ? number / 2
-                 : number + direction * (by_warps ? launch->machine->warp_size : 1);
+    number = turn == TURN_DOUBLE  ? number * 2
+             : turn == TURN_HALVE ? number / 2
+                                  : number + direction * (by_warps ? launch->gpu->warp_size : 1);
     Phrase value = phrase("%" PRId64, number);
     if (knob.kind == KNOB_THREADS)
-        value = size_text((int64_t[]){number, launch->threads[1], launch->threads[2]});
+        value =
+            scenario_diff_size_text((int64_t[]){number, launch->threads[1], launch->threads[2]});
     if (knob.kind == KNOB_POLICY)
         value = phrase("%s", POLICY_NAMES[(knob.number + direction + POLICY_COUNT) % POLICY_COUNT]);
     if (knob.kind == KNOB_GPU)
         value = neighbouring_gpu(app, direction);
-    apply_assignment(app, phrase("%s=%s", knob.key.text, value.text).text);
+    app_apply_assignment(app, phrase("%s=%s", knob.key.text, value.text).text);
 }
 
-void undo_knobs(App *app) {
+void app_undo_knobs(App *app) {
     change(app, app->run->config.variant, app->given, "As written");
 }
 
-void switch_variant(App *app, int direction) {
+void app_switch_variant(App *app, int direction) {
     int count = app->document->variants.count,
         index = (app->run->config.variant + direction + count) % count;
     if (count == 1)
         app_notify(app, "This scenario has no variants; o opens the knobs.");
     else
-        change(app, index, config_assignments(&app->run->config),
+        change(app, index, run_config_assignments(&app->run->config),
                phrase("Variant %s", app->document->variants.items[index].name).text);
 }
 
-void toggle_comparing(App *app) {
+void app_toggle_comparing(App *app) {
     Error error;
     const RunConfig *config = &app->run->config;
     int count = app->document->variants.count;
@@ -128,6 +129,6 @@ void toggle_comparing(App *app) {
     else if (!changed && count == 1)
         app_notify(app, "There is nothing to compare with yet: turn a knob first, with o.");
     else if (!app_compare(app, changed ? app->previous.variant : (config->variant + 1) % count,
-                          config_assignments(changed ? &app->previous : config), &error))
+                          run_config_assignments(changed ? &app->previous : config), &error))
         app_complain(app, &error);
 }

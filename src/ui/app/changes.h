@@ -4,11 +4,11 @@
 #include "ui/app/app.h"
 #include "ui/panels/knobs.h"
 
-void start_knobs(App *app);
-void turn_knob(App *app, int index, Turn turn);
+void app_start_knobs(App *app);
+void app_turn_knob(App *app, int index, KnobTurn turn);
 /* SECTION.KEY=VALUE. One that is refused leaves the run as it was, and says why. */
-void apply_assignment(App *app, const char *assignment);
-void undo_knobs(App *app);
-void switch_variant(App *app, int direction);
+void app_apply_assignment(App *app, const char *assignment);
+void app_undo_knobs(App *app);
+void app_switch_variant(App *app, int direction);
 /* With the run before the last change, or else with the next variant. */
-void toggle_comparing(App *app);
+void app_toggle_comparing(App *app);

@@ -14,16 +14,16 @@ static void change_speed(App *app, int direction) {
 
 static void jump(App *app, int direction) {
     if (direction < 0)
-        go_to(app, 0);
+        app_go_to(app, 0);
     else
-        go_to_end(app);
+        app_go_to_end(app);
 }
 
 static void step_lecture(App *app, int direction, double now) {
     if (direction < 0)
-        previous_step(app);
+        app_previous_step(app);
     else
-        next_step(app, now);
+        app_next_step(app, now);
 }
 
 static void scroll_code(App *app, int direction) {
@@ -33,11 +33,11 @@ static void scroll_code(App *app, int direction) {
 
 static void scroll_lanes(App *app, int direction) {
     app->first_lane = (int)CLAMP(app->first_lane + LANES_TO_SCROLL * direction, 0,
-                                 app->run->launch->machine->warp_size - 1);
+                                 app->run->launch->gpu->warp_size - 1);
 }
 
 static void open_lines(App *app) {
-    Detail last = app->run->launch->kernel->machine ? DETAIL_IN_ORDER : DETAIL_UNDER_LINES;
+    Detail last = app->run->launch->kernel->sass ? DETAIL_IN_ORDER : DETAIL_UNDER_LINES;
     app->detail = app->detail < last ? app->detail + 1 : DETAIL_SOURCE;
     app->scroll = 0;
     if (app->run->listing.lines.count == 0)
@@ -102,7 +102,7 @@ static void open_lesson(App *app, int position) {
         return;
     }
     app->panel = PANEL_NONE;
-    begin_lecture(app);
+    app_begin_lecture(app);
 }
 
 static void edit_knob(App *app) {
@@ -116,7 +116,7 @@ static void set_breakpoint(App *app, Breakpoint breakpoint) {
         app->prompt = PROMPT_LINE;
     } else {
         app->breakpoint = breakpoint;
-        run_to_breakpoint(app);
+        app_run_to_breakpoint(app);
     }
 }
 
@@ -124,7 +124,7 @@ static void repeat_breakpoint(App *app, double now) {
     if (app->breakpoint == BREAK_NONE)
         open_pane(app, PANEL_BREAKPOINTS, now);
     else
-        run_to_breakpoint(app);
+        app_run_to_breakpoint(app);
 }
 
 static void next_theme(App *app) {
@@ -159,13 +159,13 @@ void app_perform(App *app, UiCommand command, double now) {
     int value = command.value;
     switch (command.kind) {
     case CMD_NONE: break;
-    case CMD_PLAY: toggle_playing(app, now); break;
-    case CMD_BACK_TO_CAUSE: go_to_cause(app); break;
+    case CMD_PLAY: app_toggle_playing(app, now); break;
+    case CMD_BACK_TO_CAUSE: app_go_to_cause(app); break;
     case CMD_FIT: fit(app); break;
     case CMD_EDIT_KNOB: edit_knob(app); break;
-    case CMD_START_KNOBS: start_knobs(app); break;
-    case CMD_UNDO_KNOBS: undo_knobs(app); break;
-    case CMD_COMPARE: toggle_comparing(app); break;
+    case CMD_START_KNOBS: app_start_knobs(app); break;
+    case CMD_UNDO_KNOBS: app_undo_knobs(app); break;
+    case CMD_COMPARE: app_toggle_comparing(app); break;
     case CMD_RELOAD: reload(app); break;
     case CMD_ASK_CYCLE: app->prompt = PROMPT_CYCLE; break;
     case CMD_ASK_SETTING: app->prompt = PROMPT_SETTING; break;
@@ -177,11 +177,11 @@ void app_perform(App *app, UiCommand command, double now) {
     case CMD_QUIT: app->quit = true; break;
 
     case CMD_CHANGE_SPEED: change_speed(app, value); break;
-    case CMD_STEP_CYCLE: go_to(app, app->cycle + value * app_scale(app)); break;
+    case CMD_STEP_CYCLE: app_go_to(app, app->cycle + value * app_scale(app)); break;
     case CMD_JUMP: jump(app, value); break;
-    case CMD_FIND_CHANGE: go_to_change(app, value); break;
-    case CMD_SKIP_LULL: go_to_issue(app, value); break;
-    case CMD_NEXT_HAZARD: go_to_hazard(app, value); break;
+    case CMD_FIND_CHANGE: app_go_to_state_change(app, value); break;
+    case CMD_SKIP_IDLE: app_go_to_issue(app, value); break;
+    case CMD_NEXT_HAZARD: app_go_to_hazard(app, value); break;
     case CMD_STEP_LECTURE: step_lecture(app, value, now); break;
     case CMD_SCROLL:
     case CMD_SELECT_WARP: app->warp += value; break;
@@ -190,7 +190,7 @@ void app_perform(App *app, UiCommand command, double now) {
     case CMD_SCROLL_LANES: scroll_lanes(app, value); break;
     case CMD_NEXT_VIEW: app->view = (View)((app->view + value + VIEW_COUNT) % VIEW_COUNT); break;
     case CMD_ZOOM: zoom(app, value); break;
-    case CMD_NEXT_VARIANT: switch_variant(app, value); break;
+    case CMD_NEXT_VARIANT: app_switch_variant(app, value); break;
     case CMD_NEXT_ARRAY: next_array(app, value); break;
     case CMD_NEXT_ELEMENT: move_in_data(app, 0, value); break;
     case CMD_NEXT_DATA_ROW: move_in_data(app, value, 0); break;
@@ -198,7 +198,7 @@ void app_perform(App *app, UiCommand command, double now) {
     case CMD_OPEN_PANE: open_pane(app, value, now); break;
     case CMD_MOVE_CURSOR: app->cursor = value; break;
     case CMD_OPEN_LESSON: open_lesson(app, value); break;
-    case CMD_TURN_KNOB: turn_knob(app, app->cursor, (Turn)value); break;
+    case CMD_TURN_KNOB: app_turn_knob(app, app->cursor, (KnobTurn)value); break;
     case CMD_SET_BREAKPOINT: set_breakpoint(app, (Breakpoint)value); break;
     }
 }

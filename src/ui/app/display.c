@@ -8,7 +8,7 @@ ScreenState app_screen_state(const App *app) {
         .width = app->width,
         .height = app->height,
         .hides_keys = app->hides_keys,
-        .hides_words = app->hides_words,
+        .hides_narration = app->hides_narration,
         .theme = &app->theme,
         .unicode = app->unicode,
         .playlist = app->playlist.items,
@@ -48,5 +48,5 @@ ScreenState app_screen_state(const App *app) {
 
 Canvas app_draw(const App *app) {
     ScreenState state = app_screen_state(app);
-    return draw_screen(&state);
+    return screen_draw(&state);
 }

@@ -33,9 +33,9 @@ static bool press_in_panel(App *app, KeyPress press, double now) {
 }
 
 static void dispatch_key(App *app, int key, double now) {
-    KeyPress press = {key, command_for_key(key)};
+    KeyPress press = {key, bindings_command(key)};
     if (app->prompt) {
-        press_in_prompt(app, key);
+        app_press_in_prompt(app, key);
         return;
     }
     if (app->panel != PANEL_NONE && press_in_panel(app, press, now))
@@ -44,15 +44,15 @@ static void dispatch_key(App *app, int key, double now) {
         app_perform(app, press.usual, now);
 }
 
-void press_key(App *app, int key, double now) {
+void app_press_key(App *app, int key, double now) {
     app->notice = (Phrase){""};
     if (key)
         dispatch_key(app, key, now);
-    app_settle(app);
-    follow_lecture(app);
+    app_sync_runs(app);
+    app_follow_lecture(app);
 }
 
-void click_at(App *app, const Canvas *canvas, int x, int y) {
+void app_click(App *app, const Canvas *canvas, int x, int y) {
     app->notice = (Phrase){""};
     EACH (const ClickTarget, target, canvas->targets) {
         Rect rect = target->rect;
@@ -66,7 +66,7 @@ void click_at(App *app, const Canvas *canvas, int x, int y) {
         case CLICK_ELEMENT: app_select_element(app, target->value); break;
         case CLICK_VIEW: app->view = (View)target->value; break;
         case CLICK_CYCLE:
-            go_to(app, target->value + (x - rect.x) / target->cell_width * target->step);
+            app_go_to(app, target->value + (x - rect.x) / target->cell_width * target->step);
             break;
         case CLICK_ROW:
             if (app->cursor == target->value)
@@ -75,5 +75,5 @@ void click_at(App *app, const Canvas *canvas, int x, int y) {
                 app->cursor = (int)target->value;
         }
     }
-    app_settle(app);
+    app_sync_runs(app);
 }

@@ -6,5 +6,5 @@
 #include "ui/canvas/canvas.h"
 
 /* `key` is a character or a code of keycodes.h, and `now` is in seconds. */
-void press_key(App *app, int key, double now);
-void click_at(App *app, const Canvas *canvas, int x, int y);
+void app_press_key(App *app, int key, double now);
+void app_click(App *app, const Canvas *canvas, int x, int y);

@@ -7,18 +7,18 @@
 #define ANIMATION_SPEED 6.0
 #define LONGEST_ANIMATION 2.5
 
-static bool is_configured(const App *app, const Run *run, int variant) {
+static bool is_configured(const App *app, const Replay *run, int variant) {
     return run ? run->config.variant == variant && run->config.count == app->given.count
                : variant == NO_VARIANT;
 }
 
-static bool is_configured_for(const App *app, const Step *step) {
+static bool is_configured_for(const App *app, const LectureStep *step) {
     return is_configured(app, app->run, step->variant) &&
            is_configured(app, app->other, step->compare);
 }
 
-bool show_step(App *app, int index, Error *error) {
-    const Step *step = &app->document->steps.items[index];
+bool app_show_step(App *app, int index, Error *error) {
+    const LectureStep *step = &app->document->steps.items[index];
     app->step = index;
     app->previous_total = (Phrase){""};
     if (!is_configured(app, app->run, step->variant) &&
@@ -41,19 +41,19 @@ bool show_step(App *app, int index, Error *error) {
     if (app->other || app->zoom == ZOOM_FIT)
         app_find_ends(app);
     if (step->cycle == NEVER)
-        go_to_end(app);
+        app_go_to_end(app);
     else
-        go_to(app, MIN(step->cycle, app_last_cycle(app)));
+        app_go_to(app, MIN(step->cycle, app_last_cycle(app)));
     return true;
 }
 
 static void show_or_complain(App *app, int index) {
     Error error;
-    if (!show_step(app, index, &error))
+    if (!app_show_step(app, index, &error))
         app_complain(app, &error);
 }
 
-void begin_lecture(App *app) {
+void app_begin_lecture(App *app) {
     if (app->document->steps.count > 0 && app->document->steps.items[0].cycle == 0)
         show_or_complain(app, 0);
 }
@@ -74,15 +74,15 @@ static bool open_neighbour(App *app, int direction) {
     return opened;
 }
 
-void next_step(App *app, double now) {
+void app_next_step(App *app, double now) {
     Playback *playback = &app->playback;
     if (playback->animating) {
-        go_to(app, playback->animation_to);
+        app_go_to(app, playback->animation_to);
         return;
     }
     if (app->step + 1 >= app->document->steps.count) {
         if (open_neighbour(app, 1))
-            begin_lecture(app);
+            app_begin_lecture(app);
         return;
     }
     Cycle from =
@@ -100,7 +100,7 @@ void next_step(App *app, double now) {
     app->cycle = from;
 }
 
-void previous_step(App *app) {
+void app_previous_step(App *app) {
     if (app->step > 0)
         show_or_complain(app, app->step - 1);
     else if (app->cycle > 0 && app->step == 0 && app->document->steps.items[0].cycle == 0)
@@ -109,10 +109,10 @@ void previous_step(App *app) {
         show_or_complain(app, app->document->steps.count - 1);
 }
 
-void follow_lecture(App *app) {
+void app_follow_lecture(App *app) {
     if (!app->run || app->playback.animating)
         return;
-    const Step *steps = app->document->steps.items;
+    const LectureStep *steps = app->document->steps.items;
     Cycle last = app_last_cycle(app);
     if (app->step >= 0 && MIN(steps[app->step].cycle, last) == app->cycle)
         return;

@@ -8,25 +8,25 @@
 
 #define FRAME_SECONDS (1.0 / 30)
 
-void go_to(App *app, Cycle cycle) {
+void app_go_to(App *app, Cycle cycle) {
     app->playback.playing = app->playback.animating = false;
     app->cycle = cycle;
     app->scroll = 0;
 }
 
-void go_to_end(App *app) {
+void app_go_to_end(App *app) {
     if (app_find_ends(app)) {
-        go_to(app, app_last_cycle(app));
+        app_go_to(app, app_last_cycle(app));
         return;
     }
-    go_to(app, sim_cycle(app->run->has_end ? app->other->sim : app->run->sim));
-    app_notify(app, "Stopped at cycle %s.", grouped(app->cycle).text);
+    app_go_to(app, sim_cycle(app->run->has_end ? app->other->sim : app->run->sim));
+    app_notify(app, "Stopped at cycle %s.", phrase_number(app->cycle).text);
 }
 
-void toggle_playing(App *app, double now) {
+void app_toggle_playing(App *app, double now) {
     Playback *playback = &app->playback;
     bool was_moving = playback->playing || playback->animating;
-    go_to(app, !was_moving && app->cycle >= app_last_cycle(app) ? 0 : app->cycle);
+    app_go_to(app, !was_moving && app->cycle >= app_last_cycle(app) ? 0 : app->cycle);
     *playback =
         (Playback){.playing = !was_moving, .speed = playback->speed, .clock = now, .stride = 1};
 }
@@ -39,20 +39,21 @@ static double animate(App *app, double now) {
         share < 1 ? playback->animation_from +
                         (Cycle)(share * (double)(playback->animation_to - playback->animation_from))
                   : playback->animation_to;
-    app_settle(app);
+    app_sync_runs(app);
     return playback->animating ? FRAME_SECONDS : -1;
 }
 
 /* Play shows a fold for a moment, and then goes to its end. 0 outside one. */
 static Cycle end_of_fold(const App *app) {
     enum { CYCLES_SHOWN = 4 };
-    TimeCell lull = present_lull(&app->run->journal, app->sm);
+    TimeCell lull = folds_current_idle_span(&app->run->journal, app->sm);
     bool skips = lull.is_fold && lull.end < NEVER && app->cycle - lull.first >= CYCLES_SHOWN &&
-                 folds_lulls(app->other, app_scale(app)) && !PANES[app->view].shows_waiting;
+                 timeline_rows_fold_idle(app->other, app_scale(app)) &&
+                 !PANES[app->view].shows_waiting;
     return skips ? lull.end : 0;
 }
 
-double keep_playing(App *app, double now) {
+double app_keep_playing(App *app, double now) {
     Playback *playback = &app->playback;
     if (playback->animating)
         return animate(app, now);
@@ -67,9 +68,9 @@ double keep_playing(App *app, double now) {
     app->cycle = MAX(app->cycle + cycles, cycles ? end_of_fold(app) : 0);
 
     /* The stride finds the most cycles that the engine manages in a frame, so keys still answer. */
-    double before = seconds_now();
-    app_settle(app);
-    double took = seconds_now() - before;
+    double before = clock_seconds();
+    app_sync_runs(app);
+    double took = clock_seconds() - before;
     if (took > 2 * FRAME_SECONDS)
         playback->stride = MAX(1, playback->stride / 2);
     else if (took < FRAME_SECONDS && cycles == playback->stride)

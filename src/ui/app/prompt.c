@@ -24,11 +24,11 @@ static bool typed_number(App *app, const char *text, int64_t *number) {
 static void submit(App *app, Prompt prompt, const char *text) {
     int64_t number = 0;
     if (prompt == PROMPT_SETTING) {
-        apply_assignment(app, text);
+        app_apply_assignment(app, text);
     } else if (prompt == PROMPT_CYCLE && span_is(span_literal(text), "end")) {
-        go_to_end(app);
+        app_go_to_end(app);
     } else if (prompt == PROMPT_CYCLE && typed_number(app, text, &number)) {
-        go_to(app, number);
+        app_go_to(app, number);
     } else if (prompt == PROMPT_COLUMNS && typed_number(app, text, &number)) {
         app->data.columns = number;
     } else if (prompt == PROMPT_ELEMENT && typed_number(app, text, &number)) {
@@ -36,11 +36,11 @@ static void submit(App *app, Prompt prompt, const char *text) {
     } else if (prompt == PROMPT_LINE && typed_number(app, text, &number)) {
         app->breakpoint = BREAK_LINE;
         app->break_line = (int)MIN(number, INT32_MAX);
-        run_to_breakpoint(app);
+        app_run_to_breakpoint(app);
     }
 }
 
-void press_in_prompt(App *app, int key) {
+void app_press_in_prompt(App *app, int key) {
     size_t length = strlen(app->typed.text);
     if (key == PRESS_ENTER || key == PRESS_ESCAPE) {
         Phrase text = app->typed;

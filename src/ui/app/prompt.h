@@ -3,4 +3,4 @@
 
 #include "ui/app/app.h"
 
-void press_in_prompt(App *app, int key);
+void app_press_in_prompt(App *app, int key);

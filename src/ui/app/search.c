@@ -18,14 +18,14 @@ static bool may_continue(const App *app, int64_t steps) {
 /* Goes forward from where the run stands, up to `limit`. Returns the first or the last cycle in
  * which the warp changes its state, or -1. */
 static Cycle scan_changes(App *app, Cycle limit, bool wants_first, bool *stopped) {
-    Run *run = app->run;
-    Status statuses[MAX_WARPS];
+    Replay *run = app->run;
+    WarpStatus statuses[MAX_WARPS];
     Cycle next = sim_statuses(run->sim, app->sm, statuses), found = -1;
     for (int64_t steps = 1; next <= limit && sim_outcome(run->sim) == OUTCOME_RUNNING &&
                             !(wants_first && found >= 0) && !*stopped;
          steps++) {
         WarpState before = statuses[selected_slot(app)].state;
-        run_seek(run, next, (ProgressHook){0});
+        replay_seek(run, next, (ProgressHook){0});
         next = sim_statuses(run->sim, app->sm, statuses);
         if (statuses[selected_slot(app)].state != before)
             found = sim_cycle(run->sim);
@@ -34,41 +34,42 @@ static Cycle scan_changes(App *app, Cycle limit, bool wants_first, bool *stopped
     return found;
 }
 
-void go_to_change(App *app, int direction) {
+void app_go_to_state_change(App *app, int direction) {
     bool stopped = false;
     Cycle found = direction > 0 ? scan_changes(app, NEVER, true, &stopped) : -1;
     for (Cycle window = FIRST_WINDOW, end = app->cycle - 1;
          direction < 0 && found < 0 && end > 0 && !stopped; end -= window, window *= 4) {
-        stopped = !run_seek(app->run, MAX(0, end - window), app->progress);
+        stopped = !replay_seek(app->run, MAX(0, end - window), app->progress);
         found = scan_changes(app, end, false, &stopped);
     }
     if (stopped && (direction < 0 || found < 0))
-        go_to(app, sim_cycle(app->run->sim));
+        app_go_to(app, sim_cycle(app->run->sim));
     else if (found >= 0 || direction < 0)
-        go_to(app, MAX(found, 0));
+        app_go_to(app, MAX(found, 0));
     else
         app_notify(app, "W%d does not change its state again.", app->warp);
 }
 
-void go_to_issue(App *app, int direction) {
-    Run *run = app->run;
-    const Lull *open = &run->journal.sms[app->sm].open;
+void app_go_to_issue(App *app, int direction) {
+    Replay *run = app->run;
+    const IdleSpan *open = &run->journal.sms[app->sm].open;
     if (direction < 0) {
-        if (run_seek(run, MAX(0, app->cycle - 1), app->progress))
-            go_to(app, MAX(0, open->first - 1));
+        if (replay_seek(run, MAX(0, app->cycle - 1), app->progress))
+            app_go_to(app, MAX(0, open->first - 1));
         return;
     }
     /* A lull's end is only the first cycle in which a warp could issue. */
     bool goes_on = true;
     while (goes_on && open->first <= app->cycle + 1 && sim_outcome(run->sim) == OUTCOME_RUNNING)
-        goes_on = run_seek(run, present_lull(&run->journal, app->sm).end, app->progress);
-    go_to(app, MAX(app->cycle, sim_cycle(run->sim)));
+        goes_on =
+            replay_seek(run, folds_current_idle_span(&run->journal, app->sm).end, app->progress);
+    app_go_to(app, MAX(app->cycle, sim_cycle(run->sim)));
 }
 
-void go_to_cause(App *app) {
-    Cycle cause = cause_of_wait(app->run, app->sm, selected_slot(app));
+void app_go_to_cause(App *app) {
+    Cycle cause = explain_cause_cycle(app->run, app->sm, selected_slot(app));
     if (cause >= 0)
-        go_to(app, cause);
+        app_go_to(app, cause);
     else
         app_notify(app, "W%d is not waiting for anything that it issued.", app->warp);
 }
@@ -78,13 +79,14 @@ typedef struct {
     int slot;
 } BreakpointWatch;
 
-static void watch_issue(void *context, const Issue *issue) {
+static void watch_issue(void *context, const IssueEvent *issue) {
     BreakpointWatch *watch = context;
     const App *app = watch->app;
     const Kernel *kernel = app->run->launch->kernel;
     const Instruction *instruction = &kernel->code.items[issue->pc];
-    int line = instruction->origin < 0 ? instruction->line
-                                       : kernel->origins.items[instruction->origin].line;
+    int line = instruction->source_line < 0
+                   ? instruction->line
+                   : kernel->source_lines.items[instruction->source_line].line;
     bool matches = app->breakpoint == BREAK_LINE ? line == app->break_line
                    : app->breakpoint == BREAK_DIVERGENCE
                        ? issue->diverged
@@ -98,16 +100,16 @@ static bool has_empty_slot(const App *app) {
     bool has_block = false, is_idle = false;
     for (int place = 0; place < sim_block_slots(sim); place++)
         has_block |= sim_block(sim, app->sm, place).state == BLOCK_RUNNING;
-    for (int scheduler = 0; scheduler < app->run->launch->machine->schedulers; scheduler++)
+    for (int scheduler = 0; scheduler < app->run->launch->gpu->schedulers; scheduler++)
         is_idle |= sim_next_issue(sim, app->sm, scheduler) <= sim_cycle(sim);
     return has_block && is_idle;
 }
 
 static Cycle next_chance_of_empty_slot(const App *app) {
     const Sim *sim = app->run->sim;
-    Status statuses[MAX_WARPS];
+    WarpStatus statuses[MAX_WARPS];
     Cycle next = sim_statuses(sim, app->sm, statuses);
-    for (int scheduler = 0; scheduler < app->run->launch->machine->schedulers; scheduler++) {
+    for (int scheduler = 0; scheduler < app->run->launch->gpu->schedulers; scheduler++) {
         Cycle may_issue = sim_next_issue(sim, app->sm, scheduler);
         if (may_issue > sim_cycle(sim))
             next = MIN(next, may_issue);
@@ -115,15 +117,15 @@ static Cycle next_chance_of_empty_slot(const App *app) {
     return has_empty_slot(app) ? sim_cycle(sim) + 1 : MIN(next, NEVER - 1);
 }
 
-void run_to_breakpoint(App *app) {
-    Run *run = app->run;
+void app_run_to_breakpoint(App *app) {
+    Replay *run = app->run;
     BreakpointWatch watch = {app, -1};
     bool wants_slot = app->breakpoint == BREAK_EMPTY_SLOT, found = false, stopped = false;
     Observer observer = {&watch, .issue = watch_issue};
     sim_observe(run->sim, &observer);
     for (int64_t steps = 1; !found && !stopped && sim_outcome(run->sim) == OUTCOME_RUNNING;
          steps++) {
-        run_advance(run, wants_slot ? next_chance_of_empty_slot(app) : NEVER - 1, 1);
+        replay_advance(run, wants_slot ? next_chance_of_empty_slot(app) : NEVER - 1, 1);
         found = wants_slot ? has_empty_slot(app) : watch.slot >= 0;
         stopped = !may_continue(app, steps);
     }
@@ -131,7 +133,7 @@ void run_to_breakpoint(App *app) {
     Phrase what = app->breakpoint == BREAK_LINE ? phrase("line %d", app->break_line)
                                                 : phrase("%s", BREAKPOINT_NAMES[app->breakpoint]);
     if (found || stopped)
-        go_to(app, sim_cycle(run->sim));
+        app_go_to(app, sim_cycle(run->sim));
     if (watch.slot >= 0)
         app->warp = watch.slot;
     if (found)

@@ -7,7 +7,7 @@
 #include <string.h>
 
 Canvas canvas_new(int width, int height, const Theme *theme, bool unicode) {
-    Canvas canvas = {.arena = heap_arena(),
+    Canvas canvas = {.arena = allocation_arena(),
                      .width = width,
                      .height = height,
                      .theme = theme,
@@ -22,37 +22,37 @@ void canvas_free(Canvas *canvas) {
     arena_free(&canvas->arena);
 }
 
-void canvas_target(Canvas *canvas, ClickTarget target) {
+void canvas_add_target(Canvas *canvas, ClickTarget target) {
     *APPEND(&canvas->arena, canvas->targets) = target;
 }
 
-Rect cut_top(Rect *rect, int rows) {
+Rect rect_cut_top(Rect *rect, int rows) {
     Rect part = {rect->x, rect->y, rect->width, CLAMP(rows, 0, rect->height)};
     rect->y += part.height;
     rect->height -= part.height;
     return part;
 }
 
-Rect cut_bottom(Rect *rect, int rows) {
+Rect rect_cut_bottom(Rect *rect, int rows) {
     rows = CLAMP(rows, 0, rect->height);
     rect->height -= rows;
     return (Rect){rect->x, rect->y + rect->height, rect->width, rows};
 }
 
-Rect cut_left(Rect *rect, int columns) {
+Rect rect_cut_left(Rect *rect, int columns) {
     Rect part = {rect->x, rect->y, CLAMP(columns, 0, rect->width), rect->height};
     rect->x += part.width;
     rect->width -= part.width;
     return part;
 }
 
-Rect cut_right(Rect *rect, int columns) {
+Rect rect_cut_right(Rect *rect, int columns) {
     columns = CLAMP(columns, 0, rect->width);
     rect->width -= columns;
     return (Rect){rect->x + rect->width, rect->y, columns, rect->height};
 }
 
-Rect inset(Rect rect, int columns, int rows) {
+Rect rect_inset(Rect rect, int columns, int rows) {
     return (Rect){rect.x + columns, rect.y + rows, MAX(0, rect.width - 2 * columns),
                   MAX(0, rect.height - 2 * rows)};
 }
@@ -65,7 +65,7 @@ Pen pen_at(Canvas *canvas, Rect rect, int row) {
 }
 
 Pen pen_next(Canvas *canvas, Rect *rect) {
-    return pen_at(canvas, cut_top(rect, 1), 0);
+    return pen_at(canvas, rect_cut_top(rect, 1), 0);
 }
 
 void pen_move(Pen *pen, int column) {
@@ -96,7 +96,7 @@ static void set_cell(Canvas *canvas, int x, int y, Cell cell) {
 }
 
 static void put_cell(Pen *pen, Cell cell) {
-    int width = character_width(cell.glyph);
+    int width = text_character_width(cell.glyph);
     if (width == 0) {
         Cell *before = pen->x > pen->left && pen->x <= pen->right
                            ? canvas_cell(pen->canvas, pen->x - 1, pen->y)
@@ -116,34 +116,34 @@ static void put_cell(Pen *pen, Cell cell) {
     pen->x += width;
 }
 
-void put_glyph(Pen *pen, Role role, wchar_t glyph, int count) {
+void pen_glyph(Pen *pen, ThemeRole role, wchar_t glyph, int count) {
     while (count-- > 0)
         put_cell(pen, (Cell){.glyph = glyph, .role = role});
 }
 
-void put_solid(Pen *pen, Role role, wchar_t glyph, int count) {
+void pen_solid(Pen *pen, ThemeRole role, wchar_t glyph, int count) {
     while (count-- > 0)
         put_cell(pen, (Cell){.glyph = glyph, .role = role, .solid = true});
 }
 
-void put_mark(Pen *pen, Role role, int count) {
-    put_glyph(pen, role, pen->canvas->theme->glyphs[role][pen->canvas->unicode], count);
+void pen_mark(Pen *pen, ThemeRole role, int count) {
+    pen_glyph(pen, role, pen->canvas->theme->glyphs[role][pen->canvas->unicode], count);
 }
 
-static void put_text(Pen *pen, Role role, const char *text, const char *end, bool cut_short) {
+static void put_text(Pen *pen, ThemeRole role, const char *text, const char *end, bool cut_short) {
     while (text < end) {
         wchar_t glyph = text_next(&text);
-        if (cut_short && character_width(glyph) >= pen_room(pen))
+        if (cut_short && text_character_width(glyph) >= pen_room(pen))
             break;
-        put_glyph(pen, role, glyph, 1);
+        pen_glyph(pen, role, glyph, 1);
     }
     if (!cut_short)
         return;
-    put_glyph(pen, role, L'…', 1);
+    pen_glyph(pen, role, L'…', 1);
     pen->x = MAX(pen->x, pen->right);
 }
 
-void put(Pen *pen, Role role, const char *format, ...) {
+void pen_print(Pen *pen, ThemeRole role, const char *format, ...) {
     char text[2048];
     va_list arguments;
     va_start(arguments, format);
@@ -155,7 +155,7 @@ void put(Pen *pen, Role role, const char *format, ...) {
     put_text(pen, role, text, text + strlen(text), text_width(text) - spaces > pen_room(pen));
 }
 
-void put_right(Pen *pen, Role role, const char *format, ...) {
+void pen_print_right(Pen *pen, ThemeRole role, const char *format, ...) {
     Phrase text;
     va_list arguments;
     va_start(arguments, format);
@@ -164,52 +164,52 @@ void put_right(Pen *pen, Role role, const char *format, ...) {
     Pen end = *pen;
     end.x += MAX(0, pen_room(pen) - text_width(text.text));
     pen->right = MIN(pen->right, end.x);
-    put(&end, role, "%s", text.text);
+    pen_print(&end, role, "%s", text.text);
 }
 
-void put_bar(Pen *pen, Role role, double share, int width) {
+void pen_bar(Pen *pen, ThemeRole role, double share, int width) {
     int filled = (int)lround(CLAMP(share, 0, 1) * width);
     if (filled == 0 && share > 0 && width > 0) {
-        put_solid(pen, role, L'▌', 1);
+        pen_solid(pen, role, L'▌', 1);
         width--;
     }
-    put_solid(pen, role, L'█', filled);
-    put_glyph(pen, ROLE_FRAME, L'·', width - filled);
+    pen_solid(pen, role, L'█', filled);
+    pen_glyph(pen, ROLE_FRAME, L'·', width - filled);
 }
 
-void put_level(Pen *pen, Role role, double share) {
-    put_solid(pen, role, L" ▁▂▃▄▅▆▇█"[(int)ceil(CLAMP(share, 0, 1) * 8 - 1e-9)], 1);
+void pen_level(Pen *pen, ThemeRole role, double share) {
+    pen_solid(pen, role, L" ▁▂▃▄▅▆▇█"[(int)ceil(CLAMP(share, 0, 1) * 8 - 1e-9)], 1);
 }
 
-void fill(Canvas *canvas, Rect rect, Role role) {
+void canvas_fill(Canvas *canvas, Rect rect, ThemeRole role) {
     for (int row = 0; row < rect.height; row++) {
         Pen pen = pen_at(canvas, rect, row);
-        put_glyph(&pen, role, ' ', pen_room(&pen));
+        pen_glyph(&pen, role, ' ', pen_room(&pen));
     }
 }
 
-Rect draw_box(Canvas *canvas, Rect rect, Role role, const char *title) {
-    fill(canvas, rect, ROLE_TEXT);
+Rect canvas_box(Canvas *canvas, Rect rect, ThemeRole role, const char *title) {
+    canvas_fill(canvas, rect, ROLE_TEXT);
     for (int row = 0; row < rect.height; row++) {
         const wchar_t *glyphs = row == 0 ? L"╭─╮" : row == rect.height - 1 ? L"╰─╯" : L"│ │";
         Pen pen = pen_at(canvas, rect, row);
-        put_glyph(&pen, role, glyphs[0], 1);
-        put_glyph(&pen, role, glyphs[1], rect.width - 2);
-        put_glyph(&pen, role, glyphs[2], 1);
+        pen_glyph(&pen, role, glyphs[0], 1);
+        pen_glyph(&pen, role, glyphs[1], rect.width - 2);
+        pen_glyph(&pen, role, glyphs[2], 1);
     }
-    Pen pen = pen_at(canvas, inset(rect, 2, 0), 0);
+    Pen pen = pen_at(canvas, rect_inset(rect, 2, 0), 0);
     if (*title)
-        put(&pen, role == ROLE_FRAME ? ROLE_STRONG : role, " %s ", title);
-    return inset(rect, 2, 1);
+        pen_print(&pen, role == ROLE_FRAME ? ROLE_STRONG : role, " %s ", title);
+    return rect_inset(rect, 2, 1);
 }
 
-void draw_heading(Canvas *canvas, Rect *rect, const char *title) {
+void canvas_heading(Canvas *canvas, Rect *rect, const char *title) {
     Pen pen = pen_next(canvas, rect);
-    put(&pen, ROLE_STRONG, "%s ", title);
-    put_glyph(&pen, ROLE_FRAME, L'─', pen_room(&pen));
+    pen_print(&pen, ROLE_STRONG, "%s ", title);
+    pen_glyph(&pen, ROLE_FRAME, L'─', pen_room(&pen));
 }
 
-int paragraph_rows(const char *text, int width) {
+int canvas_paragraph_rows(const char *text, int width) {
     int rows = 0;
     for (; *text; rows++) {
         text += text_line_length(text, width);
@@ -218,7 +218,7 @@ int paragraph_rows(const char *text, int width) {
     return rows;
 }
 
-void draw_paragraph(Canvas *canvas, Rect rect, Role role, const char *text) {
+void canvas_paragraph(Canvas *canvas, Rect rect, ThemeRole role, const char *text) {
     for (int row = 0; row < rect.height && *text; row++) {
         const char *end = text + text_line_length(text, rect.width), *next = end + strspn(end, " ");
         Pen pen = pen_at(canvas, rect, row);

@@ -8,7 +8,7 @@
 typedef struct {
     wchar_t glyph;  /* 0 in the second column of a wide character */
     wchar_t accent; /* a combining character, or 0 */
-    Role role;
+    ThemeRole role;
     bool solid;
 } Cell;
 
@@ -39,14 +39,14 @@ void canvas_free(Canvas *canvas);
 INLINE Cell *canvas_cell(const Canvas *canvas, int x, int y) {
     return &canvas->cells[(size_t)y * canvas->width + x];
 }
-void canvas_target(Canvas *canvas, ClickTarget target);
+void canvas_add_target(Canvas *canvas, ClickTarget target);
 
 /* Each takes as much as it can from one side of `rect`, and returns that part. */
-Rect cut_top(Rect *rect, int rows);
-Rect cut_bottom(Rect *rect, int rows);
-Rect cut_left(Rect *rect, int columns);
-Rect cut_right(Rect *rect, int columns);
-Rect inset(Rect rect, int columns, int rows);
+Rect rect_cut_top(Rect *rect, int rows);
+Rect rect_cut_bottom(Rect *rect, int rows);
+Rect rect_cut_left(Rect *rect, int columns);
+Rect rect_cut_right(Rect *rect, int columns);
+Rect rect_inset(Rect rect, int columns, int rows);
 
 /* Writes along one row of a rectangle. */
 typedef struct {
@@ -64,22 +64,22 @@ void pen_move(Pen *pen, int column);
 /* A pen for the next `width` columns, which this one skips. */
 Pen pen_split(Pen *pen, int width);
 /* Text that does not fit ends in an ellipsis. */
-void put(Pen *pen, Role role, const char *format, ...) PRINTF(3);
+void pen_print(Pen *pen, ThemeRole role, const char *format, ...) PRINTF(3);
 /* At the right end, which the pen then no longer reaches. */
-void put_right(Pen *pen, Role role, const char *format, ...) PRINTF(3);
-void put_glyph(Pen *pen, Role role, wchar_t glyph, int count);
+void pen_print_right(Pen *pen, ThemeRole role, const char *format, ...) PRINTF(3);
+void pen_glyph(Pen *pen, ThemeRole role, wchar_t glyph, int count);
 /* The theme's glyph for the role. */
-void put_mark(Pen *pen, Role role, int count);
-void put_solid(Pen *pen, Role role, wchar_t glyph, int count);
+void pen_mark(Pen *pen, ThemeRole role, int count);
+void pen_solid(Pen *pen, ThemeRole role, wchar_t glyph, int count);
 /* A bar that takes `width` columns, filled to `share`. */
-void put_bar(Pen *pen, Role role, double share, int width);
+void pen_bar(Pen *pen, ThemeRole role, double share, int width);
 /* One cell of a column chart, filled from below. */
-void put_level(Pen *pen, Role role, double share);
+void pen_level(Pen *pen, ThemeRole role, double share);
 
-void fill(Canvas *canvas, Rect rect, Role role);
+void canvas_fill(Canvas *canvas, Rect rect, ThemeRole role);
 /* Returns the inside, with a margin at the left and the right. */
-Rect draw_box(Canvas *canvas, Rect rect, Role role, const char *title);
+Rect canvas_box(Canvas *canvas, Rect rect, ThemeRole role, const char *title);
 /* A heading with a rule after it, on the next row of `rect`. */
-void draw_heading(Canvas *canvas, Rect *rect, const char *title);
-int paragraph_rows(const char *text, int width);
-void draw_paragraph(Canvas *canvas, Rect rect, Role role, const char *text);
+void canvas_heading(Canvas *canvas, Rect *rect, const char *title);
+int canvas_paragraph_rows(const char *text, int width);
+void canvas_paragraph(Canvas *canvas, Rect rect, ThemeRole role, const char *text);

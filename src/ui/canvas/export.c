@@ -69,10 +69,10 @@ typedef struct {
     wchar_t glyph;
     int left, top, width, height;
     double opacity;
-} Shape;
+} GlyphShape;
 
-static const Shape *shape_of(wchar_t glyph) {
-    static const Shape shapes[] = {
+static const GlyphShape *shape_of(wchar_t glyph) {
+    static const GlyphShape shapes[] = {
         {L'█', 0, 0, 9, 18, 1}, {L'▒', 0, 0, 9, 18, 0.5}, {L'░', 0, 0, 9, 18, 0.22},
         {L'▌', 0, 0, 4, 18, 1}, {L'▀', 0, 0, 9, 9, 1},    {L'▁', 0, 16, 9, 2, 1},
         {L'▂', 0, 13, 9, 5, 1}, {L'▃', 0, 11, 9, 7, 1},   {L'▄', 0, 9, 9, 9, 1},
@@ -105,15 +105,15 @@ static void print_words(FILE *out, const Cell *cell, int count, Rect place, Styl
             style.underline ? " text-decoration=\"underline\"" : "");
     for (int i = 0; i < count; i++) {
         if (cell[i].glyph)
-            character_print_xml(out, cell[i].glyph);
+            text_print_xml_character(out, cell[i].glyph);
         if (cell[i].accent)
-            character_print_xml(out, cell[i].accent);
+            text_print_xml_character(out, cell[i].accent);
     }
     fputs("</text>\n", out);
 }
 
 static bool continues_run(const Cell *first, const Cell *next) {
-    const Shape *shape = shape_of(first->glyph);
+    const GlyphShape *shape = shape_of(first->glyph);
     if (!next->glyph)
         return true;
     return same_look(first, next) && shape == shape_of(next->glyph) &&
@@ -133,7 +133,7 @@ void export_svg_row(FILE *out, const Canvas *canvas, int y) {
         Style style = style_of(canvas, cell);
         Colors colors = colors_of(style, usual);
         Rect place = {MARGIN + x * CELL_WIDTH, MARGIN, count * CELL_WIDTH, CELL_HEIGHT};
-        const Shape *shape = shape_of(cell->glyph);
+        const GlyphShape *shape = shape_of(cell->glyph);
         if (colors.paper != usual.paper)
             print_rectangle(out, place, colors.paper, 1);
         if (shape)

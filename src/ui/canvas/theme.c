@@ -16,12 +16,12 @@ static const char *const ROLE_NAMES[ROLE_COUNT + 1] = {
 
 enum { BASIC_BLACK = 0, BASIC_WHITE = 7, FIRST_CUBE = 16, FIRST_GREY = 232 };
 
-static int parse_color(Loader *loader, Span word) {
+static int parse_color(ErrorContext *errors, Span word) {
     static const char *const names[] = {"default", "black",   "red",  "green", "yellow",
                                         "blue",    "magenta", "cyan", "white", NULL};
     if (span_is_name(word))
-        return choose_word(loader, word, "colour", names) - 1;
-    return (int)expr_in_range(loader, word, &(Names){0}, "a colour", 0, 255);
+        return names_choose_word(errors, word, "colour", names) - 1;
+    return (int)expr_in_range(errors, word, &(Names){0}, "a colour", 0, 255);
 }
 
 static Span next_word(Span *rest) {
@@ -33,22 +33,22 @@ static Span next_word(Span *rest) {
 }
 
 /* style = (colour | "on" colour | "bold" | "reverse" | "underline")* */
-static Style parse_style(Loader *loader, Span rest) {
+static Style parse_style(ErrorContext *errors, Span rest) {
     Style style = {.foreground = DEFAULT_COLOR, .background = DEFAULT_COLOR};
     bool has_color = false;
     do {
         Span word = next_word(&rest);
         if (span_is(word, "on")) {
-            style.background = parse_color(loader, next_word(&rest));
+            style.background = parse_color(errors, next_word(&rest));
         } else if (span_is(word, "bold") || span_is(word, "reverse") ||
                    span_is(word, "underline")) {
             *(span_is(word, "bold")      ? &style.bold
               : span_is(word, "reverse") ? &style.reverse
                                          : &style.underline) = true;
         } else {
-            style.foreground = parse_color(loader, word);
+            style.foreground = parse_color(errors, word);
             if (has_color)
-                fail(loader, word, "a second colour needs 'on' before it");
+                error_raise(errors, word, "a second colour needs 'on' before it");
             has_color = true;
         }
     } while (rest.length);
@@ -56,15 +56,15 @@ static Style parse_style(Loader *loader, Span rest) {
 }
 
 /* glyphs = ASCII [UNICODE] */
-static void parse_glyphs(Loader *loader, Span rest, wchar_t glyphs[2]) {
+static void parse_glyphs(ErrorContext *errors, Span rest, wchar_t glyphs[2]) {
     for (int i = 0; i < 2; i++) {
         Span word = next_word(&rest);
         const char *at = word.at;
         glyphs[i] = word.length ? text_next(&at) : i ? glyphs[0] : 0;
-        if (!glyphs[i] || at != span_end(word) || character_width(glyphs[i]) != 1 ||
+        if (!glyphs[i] || at != span_end(word) || text_character_width(glyphs[i]) != 1 ||
             glyphs[0] > '~' || (i == 1 && rest.length))
-            fail(
-                loader, word,
+            error_raise(
+                errors, word,
                 "expected one ASCII character, and maybe one narrow character for UTF-8 terminals");
     }
 }
@@ -73,30 +73,31 @@ static bool is_prose(Span section, Span key) {
     return span_is(section, "theme") && span_is(key, "about");
 }
 
-static void read_theme(Loader *loader, Source *source, Theme *theme) {
+static void read_theme(ErrorContext *errors, Source *source, Theme *theme) {
     static const char *const sections[] = {"theme", "colors", "glyphs", NULL};
     static const char *const theme_keys[] = {"about", NULL};
     if (!source->bundled || !text_ends_with(source->name, "/default.ini"))
-        read_theme(loader, source_find(loader, span_literal("default"), BUNDLED_THEME), theme);
-    IniFile file = ini_read(loader, source, is_prose);
+        read_theme(errors, source_find(errors, span_literal("default"), BUNDLED_THEME), theme);
+    IniFile file = ini_read(errors, source, is_prose);
     if (file.count == 0)
-        fail(loader, span_of(source), "this is no theme: it has no [theme], [colors] or [glyphs]");
+        error_raise(errors, span_of(source),
+                    "this is no theme: it has no [theme], [colors] or [glyphs]");
     int first_lines[COUNT(sections)][ROLE_COUNT] = {{0}};
     EACH (const IniSection, section, file) {
-        int kind = choose_word(loader, section->name, "section", sections);
+        int kind = names_choose_word(errors, section->name, "section", sections);
         EACH (const IniEntry, entry, section->entries) {
-            int key = kind ? choose_word(loader, entry->key, "role", ROLE_NAMES)
-                           : choose_word(loader, entry->key, "key", theme_keys);
+            int key = kind ? names_choose_word(errors, entry->key, "role", ROLE_NAMES)
+                           : names_choose_word(errors, entry->key, "key", theme_keys);
             if (first_lines[kind][key])
-                fail(loader, entry->key, "'%.*s' is given twice; the first is on line %d",
-                     QUOTE(entry->key), first_lines[kind][key]);
+                error_raise(errors, entry->key, "'%.*s' is given twice; the first is on line %d",
+                            QUOTE(entry->key), first_lines[kind][key]);
             first_lines[kind][key] = entry->line;
             if (kind == 0)
-                theme->about = phrase("%s", span_prose(loader->arena, entry->value));
+                theme->about = phrase("%s", span_prose(errors->arena, entry->value));
             else if (kind == 1)
-                theme->styles[key] = parse_style(loader, entry->value);
+                theme->styles[key] = parse_style(errors, entry->value);
             else
-                parse_glyphs(loader, entry->value, theme->glyphs[key]);
+                parse_glyphs(errors, entry->value, theme->glyphs[key]);
         }
     }
 }
@@ -107,20 +108,20 @@ typedef struct {
     size_t size;
 } ThemeJob;
 
-static void load(Loader *loader, void *context) {
+static void load(ErrorContext *errors, void *context) {
     ThemeJob *job = context;
     for (int role = 0; role < ROLE_COUNT; role++)
         job->theme.glyphs[role][0] = job->theme.glyphs[role][1] = ' ';
     job->theme.name = phrase("%s", job->name);
-    read_theme(loader,
-               job->text ? source_from_bytes(loader, job->name, job->text, job->size)
-                         : source_find(loader, span_literal(job->name), BUNDLED_THEME),
+    read_theme(errors,
+               job->text ? source_from_bytes(errors, job->name, job->text, job->size)
+                         : source_find(errors, span_literal(job->name), BUNDLED_THEME),
                &job->theme);
 }
 
 static bool load_into(Theme *theme, ThemeJob job, Error *error) {
     Arena arena = {0};
-    bool loaded = attempt(&arena, error, load, &job);
+    bool loaded = error_try(&arena, error, load, &job);
     arena_free(&arena);
     if (loaded)
         *theme = job.theme;
@@ -142,7 +143,7 @@ void theme_remove_color(Theme *theme) {
         memcpy(theme->styles, mono.styles, sizeof mono.styles);
 }
 
-Style theme_style(const Theme *theme, Role role, bool solid) {
+Style theme_style(const Theme *theme, ThemeRole role, bool solid) {
     Style style = theme->styles[role];
     /* Black or white text has no hue, so then the background must have it. */
     bool is_tinted = style.background != DEFAULT_COLOR && style.foreground != DEFAULT_COLOR &&
@@ -181,7 +182,7 @@ static double luminance(uint32_t rgb) {
     return sum;
 }
 
-double contrast(uint32_t first, uint32_t second) {
+double color_contrast(uint32_t first, uint32_t second) {
     double a = luminance(first) + 0.05, b = luminance(second) + 0.05;
     return fmax(a, b) / fmin(a, b);
 }
@@ -208,13 +209,14 @@ Style style_in_8_colors(Style style, bool is_shape) {
     style.background = color_of_8(style.background, true);
     int ink = style.foreground == DEFAULT_COLOR ? BASIC_WHITE : style.foreground,
         paper = style.background == DEFAULT_COLOR ? BASIC_BLACK : style.background;
-    if (is_shape ? ink != paper : contrast(color_rgb(ink), color_rgb(paper)) >= LEAST_CONTRAST)
+    if (is_shape ? ink != paper
+                 : color_contrast(color_rgb(ink), color_rgb(paper)) >= LEAST_CONTRAST)
         return style;
     /* A dark hue cannot be read on black, nor a bright one on white, so it goes behind the text. */
     if (paper == BASIC_BLACK)
         style.background = paper = ink;
-    style.foreground = contrast(color_rgb(BASIC_WHITE), color_rgb(paper)) >
-                               contrast(color_rgb(BASIC_BLACK), color_rgb(paper))
+    style.foreground = color_contrast(color_rgb(BASIC_WHITE), color_rgb(paper)) >
+                               color_contrast(color_rgb(BASIC_BLACK), color_rgb(paper))
                            ? BASIC_WHITE
                            : BASIC_BLACK;
     return style;

@@ -21,7 +21,7 @@ typedef enum __attribute__((packed)) {
     ROLES(X)
 #undef X
         ROLE_COUNT
-} Role;
+} ThemeRole;
 
 /* Colours are xterm's 256. */
 enum { DEFAULT_COLOR = -1 };
@@ -45,10 +45,10 @@ bool theme_from_text(Theme *theme, const char *text, size_t size, Error *error);
 void theme_remove_color(Theme *theme);
 
 /* With `solid`, the style in which a block glyph shows the role's hue, for bars. */
-Style theme_style(const Theme *theme, Role role, bool solid);
+Style theme_style(const Theme *theme, ThemeRole role, bool solid);
 uint32_t color_rgb(int color);
 /* The ratio that WCAG defines for two colours as 0xrrggbb: from 1 to 21. */
-double contrast(uint32_t first, uint32_t second);
+double color_contrast(uint32_t first, uint32_t second);
 #define LEAST_CONTRAST 4.5
 /* The nearest style in the 8 basic colours that can still be read. The terminal's own background is
  * taken to be black. A shape, unlike a letter, just keeps its hue. */

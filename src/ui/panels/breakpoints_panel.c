@@ -8,15 +8,15 @@ const char *const BREAKPOINT_NAMES[BREAK_NONE] = {"line", "divergence", "barrier
 void draw_breakpoints_panel(const Scene *scene, Rect area) {
     Canvas *canvas = scene->canvas;
     const ScreenState *state = scene->state;
-    Rect box = corner_box(area, 36, BREAK_NONE + 2),
+    Rect box = menu_corner_box(area, 36, BREAK_NONE + 2),
          inside =
-             draw_box(canvas, box, ROLE_ACCENT, phrase("Run SM %d to the next", state->sm).text);
+             canvas_box(canvas, box, ROLE_ACCENT, phrase("Run SM %d to the next", state->sm).text);
     for (int i = 0; i < BREAK_NONE; i++) {
         Pen pen = menu_row(canvas, state, &inside, i);
-        put(&pen, menu_role(state, i, ROLE_ACCENT), "%c  ", *BREAKPOINT_NAMES[i]);
-        put(&pen, menu_role(state, i, ROLE_TEXT), "%s", BREAKPOINT_NAMES[i]);
+        pen_print(&pen, menu_role(state, i, ROLE_ACCENT), "%c  ", *BREAKPOINT_NAMES[i]);
+        pen_print(&pen, menu_role(state, i, ROLE_TEXT), "%s", BREAKPOINT_NAMES[i]);
     }
-    put_footnote(canvas, box, "Enter or the letter; Esc");
+    menu_put_footnote(canvas, box, "Enter or the letter; Esc");
 }
 
 UiCommand handle_breakpoints_panel(const ScreenState *state, KeyPress press) {

@@ -16,30 +16,30 @@ void draw_help_panel(const Scene *scene, Rect box) {
     static const Set lanes = 1 << ROLE_LANE_ACTIVE | 1 << ROLE_LANE_WAITING |
                              1 << ROLE_LANE_MASKED | 1 << ROLE_LANE_EXITED | 1 << ROLE_LANE_ABSENT;
     const Set legends[] = {issues, data_waits, other_waits, lanes};
-    Rect area = draw_box(canvas, box, ROLE_ACCENT, "Keys");
+    Rect area = canvas_box(canvas, box, ROLE_ACCENT, "Keys");
     int count = state->binding_count;
     int columns = CLAMP(area.width / COLUMN_WIDTH, 1, 2), rows = (int)divide_up(count, columns);
     int first = CLAMP(state->cursor, 0, MAX(0, rows - area.height)),
         width = MIN(area.width / columns, 50);
-    Rect table = cut_top(&area, rows + (area.height > rows + (int)COUNT(legends) + 1));
+    Rect table = rect_cut_top(&area, rows + (area.height > rows + (int)COUNT(legends) + 1));
     for (int i = 0; i < count; i++) {
         Pen pen = pen_at(
                 canvas,
                 (Rect){table.x + i / rows * width, table.y, width - (i < rows), table.height},
                 i % rows - first),
             label = pen_split(&pen, KEY_WIDTH);
-        put(&label, ROLE_ACCENT, "%s", state->bindings[i].label);
-        put(&pen, ROLE_TEXT, "%s", state->bindings[i].help);
+        pen_print(&label, ROLE_ACCENT, "%s", state->bindings[i].label);
+        pen_print(&pen, ROLE_TEXT, "%s", state->bindings[i].help);
     }
     Pen pen = pen_next(canvas, &area);
     for (int view = 0; view < VIEW_COUNT; view++)
-        put(&pen, ROLE_TEXT, "%c %s  ", PANES[view].key, PANES[view].name);
-    cut_top(&area, area.height > (int)COUNT(legends));
+        pen_print(&pen, ROLE_TEXT, "%c %s  ", PANES[view].key, PANES[view].name);
+    rect_cut_top(&area, area.height > (int)COUNT(legends));
     for (size_t i = 0; i < COUNT(legends); i++)
-        draw_legend(canvas, cut_top(&area, 1), legends[i]);
-    put_footnote(canvas, box,
-                 rows > table.height ? "↑ ↓ scroll; Esc closes"
-                                     : "A click selects a warp, a cycle or an SM. Esc closes");
+        legend_draw(canvas, rect_cut_top(&area, 1), legends[i]);
+    menu_put_footnote(canvas, box,
+                      rows > table.height ? "↑ ↓ scroll; Esc closes"
+                                          : "A click selects a warp, a cycle or an SM. Esc closes");
 }
 
 /* The cursor is the first row that shows. */

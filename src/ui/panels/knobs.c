@@ -6,7 +6,7 @@
 
 enum { MACHINE_KNOBS = 5 };
 
-int knob_count(const Run *run) {
+int knob_count(const Replay *run) {
     return run->scenario->params.settings.count + MACHINE_KNOBS;
 }
 
@@ -14,10 +14,10 @@ static Knob number_knob(Phrase key, int64_t number) {
     return (Knob){KNOB_NUMBER, key, phrase("%" PRId64, number), number};
 }
 
-Knob knob_at(const Run *run, int index) {
+Knob knob_at(const Replay *run, int index) {
     const Params *params = &run->scenario->params;
     const Launch *launch = run->launch;
-    const Machine *machine = launch->machine;
+    const GpuConfig *gpu = launch->gpu;
     if (index < params->settings.count) {
         Span name = params->settings.items[index].name;
         return number_knob(phrase("params.%.*s", QUOTE(name)),
@@ -25,15 +25,15 @@ Knob knob_at(const Run *run, int index) {
     }
     switch (index - params->settings.count) {
     case 0:
-        return (Knob){
-            KNOB_THREADS, {"kernel.threads"}, size_text(launch->threads), launch->threads[0]};
-    case 1: return number_knob(phrase("gpu.schedulers"), machine->schedulers);
+        return (Knob){KNOB_THREADS,
+                      {"kernel.threads"},
+                      scenario_diff_size_text(launch->threads),
+                      launch->threads[0]};
+    case 1: return number_knob(phrase("gpu.schedulers"), gpu->schedulers);
     case 2:
-        return (Knob){KNOB_POLICY,
-                      {"gpu.policy"},
-                      phrase("%s", POLICY_NAMES[machine->policy]),
-                      machine->policy};
-    case 3: return number_knob(phrase("memory.latency"), machine->memory.latency);
-    default: return (Knob){KNOB_GPU, {"gpu.preset"}, phrase("%s", machine->name), 0};
+        return (Knob){
+            KNOB_POLICY, {"gpu.policy"}, phrase("%s", POLICY_NAMES[gpu->policy]), gpu->policy};
+    case 3: return number_knob(phrase("memory.latency"), gpu->memory.latency);
+    default: return (Knob){KNOB_GPU, {"gpu.preset"}, phrase("%s", gpu->name), 0};
     }
 }

@@ -9,7 +9,7 @@ typedef struct {
     int64_t number;
 } Knob;
 
-typedef enum { TURN_DOWN, TURN_UP, TURN_HALVE, TURN_DOUBLE } Turn;
+typedef enum { TURN_DOWN, TURN_UP, TURN_HALVE, TURN_DOUBLE } KnobTurn;
 
-int knob_count(const Run *run);
-Knob knob_at(const Run *run, int index);
+int knob_count(const Replay *run);
+Knob knob_at(const Replay *run, int index);

@@ -8,22 +8,22 @@ void draw_knobs_panel(const Scene *scene, Rect area) {
     Canvas *canvas = scene->canvas;
     const ScreenState *state = scene->state;
     int count = knob_count(state->run);
-    Rect box = corner_box(area, 54, count + 3),
-         inside = draw_box(canvas, box, ROLE_ACCENT, "Knobs");
-    Pen pen = pen_at(canvas, cut_bottom(&inside, 1), 0);
+    Rect box = menu_corner_box(area, 54, count + 3),
+         inside = canvas_box(canvas, box, ROLE_ACCENT, "Knobs");
+    Pen pen = pen_at(canvas, rect_cut_bottom(&inside, 1), 0);
     if (*state->previous_total)
-        put(&pen, ROLE_TEXT, "was %s, now ", state->previous_total);
+        pen_print(&pen, ROLE_TEXT, "was %s, now ", state->previous_total);
     if (state->run->has_end && !state->hides_totals)
-        put(&pen, ROLE_STRONG, "%s", total_text(state->run).text);
-    for (int i = page_start(state->cursor, inside.height, count); i < count && inside.height > 0;
-         i++) {
+        pen_print(&pen, ROLE_STRONG, "%s", replay_total_text(state->run).text);
+    for (int i = menu_page_start(state->cursor, inside.height, count);
+         i < count && inside.height > 0; i++) {
         Knob knob = knob_at(state->run, i);
         pen = menu_row(canvas, state, &inside, i);
-        put_right(&pen, menu_role(state, i, ROLE_STRONG), i == state->cursor ? "◂ %s ▸" : "%s  ",
-                  knob.value.text);
-        put(&pen, menu_role(state, i, ROLE_TEXT), "%s", knob.key.text);
+        pen_print_right(&pen, menu_role(state, i, ROLE_STRONG),
+                        i == state->cursor ? "◂ %s ▸" : "%s  ", knob.value.text);
+        pen_print(&pen, menu_role(state, i, ROLE_TEXT), "%s", knob.key.text);
     }
-    put_footnote(canvas, box, "← → turn  / halve  * double  Enter type  Esc");
+    menu_put_footnote(canvas, box, "← → turn  / halve  * double  Enter type  Esc");
 }
 
 UiCommand handle_knobs_panel(const ScreenState *state, KeyPress press) {

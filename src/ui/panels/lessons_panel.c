@@ -11,27 +11,28 @@ void draw_lessons_panel(const Scene *scene, Rect box) {
     Canvas *canvas = scene->canvas;
     const ScreenState *state = scene->state;
     if (state->program) {
-        draw_launches_panel(scene, box);
+        launches_panel_draw(scene, box);
         return;
     }
-    Rect area = draw_box(canvas, box, ROLE_ACCENT, "Warploom: how a GPU schedules warps");
-    Rect about = cut_bottom(&area, area.width < 150 ? 4 : 3);
-    int count = state->playlist_count, first = page_start(state->cursor, area.height, count);
+    Rect area = canvas_box(canvas, box, ROLE_ACCENT, "Warploom: how a GPU schedules warps");
+    Rect about = rect_cut_bottom(&area, area.width < 150 ? 4 : 3);
+    int count = state->playlist_count, first = menu_page_start(state->cursor, area.height, count);
     Phrase words = phrase("%s", state->notice);
     for (int i = first; i < count && area.height > 0; i++) {
         Error error;
         Document *document = document_open(state->playlist[i], &error);
         Pen pen = menu_row(canvas, state, &area, i), name = pen_split(&pen, 24);
-        put(&name, menu_role(state, i, ROLE_MUTED), "%2d %s", i + 1, state->playlist[i]);
-        put(&pen, menu_role(state, i, ROLE_TEXT), "%s", prose_of(canvas, document, KEY_TITLE).text);
+        pen_print(&name, menu_role(state, i, ROLE_MUTED), "%2d %s", i + 1, state->playlist[i]);
+        pen_print(&pen, menu_role(state, i, ROLE_TEXT), "%s",
+                  prose_of(canvas, document, KEY_TITLE).text);
         if (i == state->cursor && !*words.text)
             words = prose_of(canvas, document, KEY_ABOUT);
         document_free(document);
     }
     Pen rule = pen_next(canvas, &about);
-    put_glyph(&rule, ROLE_FRAME, L'─', pen_room(&rule));
-    draw_paragraph(canvas, about, *state->notice ? ROLE_ERROR : ROLE_TEXT, words.text);
-    put_footnote(
+    pen_glyph(&rule, ROLE_FRAME, L'─', pen_room(&rule));
+    canvas_paragraph(canvas, about, *state->notice ? ROLE_ERROR : ROLE_TEXT, words.text);
+    menu_put_footnote(
         canvas, box,
         phrase("%d of %d   ↑ ↓ choose   Enter opens   q quits", state->cursor + 1, count).text);
 }

@@ -1,32 +1,32 @@
 #include "ui/panels/menu.h"
 
-int page_start(int wanted, int shown, int total) {
+int menu_page_start(int wanted, int shown, int total) {
     int overlap = shown >= 3, page = MAX(1, shown - 2 * overlap - (shown >= 8 ? shown / 3 : 0));
     return CLAMP(wanted / page * page - overlap, 0, MAX(0, total - shown));
 }
 
-Rect corner_box(Rect area, int width, int height) {
-    Rect band = cut_bottom(&area, height);
-    return cut_right(&band, width);
+Rect menu_corner_box(Rect area, int width, int height) {
+    Rect band = rect_cut_bottom(&area, height);
+    return rect_cut_right(&band, width);
 }
 
-void put_footnote(Canvas *canvas, Rect box, const char *text) {
-    Pen pen = pen_at(canvas, inset(box, 2, 0), box.height - 1);
-    put_right(&pen, ROLE_MUTED, " %s ", text);
+void menu_put_footnote(Canvas *canvas, Rect box, const char *text) {
+    Pen pen = pen_at(canvas, rect_inset(box, 2, 0), box.height - 1);
+    pen_print_right(&pen, ROLE_MUTED, " %s ", text);
 }
 
 Pen menu_row(Canvas *canvas, const ScreenState *state, Rect *area, int index) {
-    Rect row = cut_top(area, 1);
+    Rect row = rect_cut_top(area, 1);
     if (index == state->cursor)
-        fill(canvas, row, ROLE_SELECTED);
-    canvas_target(canvas, (ClickTarget){.rect = row, .kind = CLICK_ROW, .value = index});
+        canvas_fill(canvas, row, ROLE_SELECTED);
+    canvas_add_target(canvas, (ClickTarget){.rect = row, .kind = CLICK_ROW, .value = index});
     Pen pen = pen_at(canvas, row, 0);
-    put(&pen, index == state->cursor ? ROLE_SELECTED : ROLE_TEXT, "%s",
-        index == state->cursor ? "▶ " : "  ");
+    pen_print(&pen, index == state->cursor ? ROLE_SELECTED : ROLE_TEXT, "%s",
+              index == state->cursor ? "▶ " : "  ");
     return pen;
 }
 
-Role menu_role(const ScreenState *state, int index, Role role) {
+ThemeRole menu_role(const ScreenState *state, int index, ThemeRole role) {
     return index == state->cursor ? ROLE_SELECTED : role;
 }
 

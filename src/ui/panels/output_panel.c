@@ -18,35 +18,36 @@ static void draw_lines(Canvas *canvas, Rect area, Printed printed, int skipped) 
         stop = stop ? stop : end;
         if (skipped <= 0) {
             Pen pen = pen_next(canvas, &area);
-            put(&pen, ROLE_TEXT, "%.*s", (int)(stop - line), line);
+            pen_print(&pen, ROLE_TEXT, "%.*s", (int)(stop - line), line);
         }
         line = stop + (stop < end);
     }
 }
 
-void draw_last_output(const Scene *scene, Rect row) {
+void output_panel_draw_last_line(const Scene *scene, Rect row) {
     Printed printed = sim_printed(scene->sim);
     int count = line_count(printed);
     Pen pen = pen_at(scene->canvas, row, 0);
-    put(&pen, ROLE_ACCENT, "printf ");
-    put_right(&pen, ROLE_MUTED, " %s",
-              count ? phrase("%s; p shows all", counted(count, "line").text).text : "nothing yet");
+    pen_print(&pen, ROLE_ACCENT, "printf ");
+    pen_print_right(&pen, ROLE_MUTED, " %s",
+                    count ? phrase("%s; p shows all", phrase_count(count, "line").text).text
+                          : "nothing yet");
     draw_lines(scene->canvas, (Rect){pen.x, row.y, pen_room(&pen), row.height}, printed, count - 1);
 }
 
 void draw_output_panel(const Scene *scene, Rect box) {
     Printed printed = sim_printed(scene->sim);
     int count = line_count(printed);
-    Rect area = draw_box(scene->canvas, box, ROLE_ACCENT,
-                         phrase("The kernel has printed %s by cycle %s",
-                                counted(count, "line").text, grouped(scene->now).text)
-                             .text);
+    Rect area = canvas_box(scene->canvas, box, ROLE_ACCENT,
+                           phrase("The kernel has printed %s by cycle %s",
+                                  phrase_count(count, "line").text, phrase_number(scene->now).text)
+                               .text);
     if (printed.lost)
-        draw_paragraph(scene->canvas, cut_bottom(&area, 1), ROLE_WARNING,
-                       lost_output(scene->run->launch, printed).text);
+        canvas_paragraph(scene->canvas, rect_cut_bottom(&area, 1), ROLE_WARNING,
+                         summary_lost_output(scene->run->launch, printed).text);
     draw_lines(scene->canvas, area, printed,
                CLAMP(scene->state->cursor, 0, MAX(0, count - area.height)));
-    put_footnote(scene->canvas, box, "↑ ↓ scroll; Esc closes");
+    menu_put_footnote(scene->canvas, box, "↑ ↓ scroll; Esc closes");
 }
 
 /* The cursor is the first line that shows. */

@@ -17,7 +17,7 @@ static char *row_text(void (*print)(FILE *out, const Canvas *canvas, int y), con
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
     if (!out)
-        out_of_memory();
+        allocation_fail();
     print(out, canvas, y);
     fclose(out);
     return text;
@@ -29,14 +29,14 @@ static void print_json(FILE *out, json_t *value) {
     json_decref(value);
 }
 
-void write_cast(FILE *out, const Film *film) {
+void recording_write_asciicast(FILE *out, const Recording *film) {
     const App *app = film->app;
     print_json(out, json_pack("{s:i, s:i, s:i, s:o}", "version", 2, "width", app->width, "height",
                               app->height, "title", json_of_text(app->run->scenario->title)));
     print_json(out, json_pack("[f, s, s]", 0.0, "o", "\033[?25l\033[2J"));
-    char **shown = allocate(app->height, sizeof *shown);
+    char **shown = allocation_zeroed(app->height, sizeof *shown);
     double now = 0;
-    EACH (const Shot, shot, film->shots) {
+    EACH (const RecordedFrame, shot, film->shots) {
         for (int y = 0; y < app->height; y++) {
             char *row = row_text(export_colored_row, &shot->canvas, y);
             if (!shown[y] || strcmp(shown[y], row) != 0)
@@ -92,24 +92,24 @@ static json_t *print_rows(FILE *out, Stock *stock, const Canvas *canvas) {
     return numbers;
 }
 
-static void print_film(FILE *out, const Film *film) {
-    Stock stock = {heap_arena(), .row_list = json_array()};
+static void print_film(FILE *out, const Recording *film) {
+    Stock stock = {allocation_arena(), .row_list = json_array()};
     json_t *shots = json_array();
     export_svg_start(out, &film->shots.items->canvas);
     fputs("<g id=\"screen\"></g></svg></div>\n<template id=\"parts\"><svg>\n", out);
-    EACH (const Shot, shot, film->shots)
+    EACH (const RecordedFrame, shot, film->shots)
         json_array_append_new(shots, json_pack("{s:o, s:i, s:b, s:f}", "rows",
                                                print_rows(out, &stock, &shot->canvas), "step",
                                                MAX(shot->step, 0), "stop", shot->is_stop, "seconds",
                                                shot->seconds));
     fputs("</svg></template>\n<div id=\"words\" aria-live=\"polite\">\n", out);
-    EACH (const Shot, shot, film->shots) {
+    EACH (const RecordedFrame, shot, film->shots) {
         if (!shot->is_stop && (shot->step >= 0 || shot > film->shots.items))
             continue;
         fprintf(out, "<p hidden class=\"%s\">",
                 shot->step >= 0 && film->app->document->steps.items[shot->step].asks ? "ask"
                                                                                      : "say");
-        text_print_xml(out, shot_words(film, shot));
+        text_print_xml(out, recording_narration(film, shot));
         fputs("</p>\n", out);
     }
     fprintf(out, "</div>\n<script>\nconst rowHeight = %d, shots = ", SVG_ROW_HEIGHT);
@@ -121,7 +121,7 @@ static void print_film(FILE *out, const Film *film) {
 }
 
 /* The template has a mark for the title, and one for the film. */
-void write_page(FILE *out, const Film *film) {
+void recording_write_page(FILE *out, const Recording *film) {
     const BundledFile *page = bundled_files;
     while (!text_ends_with(page->path, "/page.html"))
         page++;

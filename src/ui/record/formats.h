@@ -3,5 +3,5 @@
 
 #include "ui/record/film.h"
 
-void write_page(FILE *out, const Film *film);
-void write_cast(FILE *out, const Film *film);
+void recording_write_page(FILE *out, const Recording *film);
+void recording_write_asciicast(FILE *out, const Recording *film);

@@ -18,18 +18,19 @@ static int64_t likely_width(const Launch *launch, const DataArray *array) {
 static void add_array(Arena *arena, DataArrays *arrays, const Launch *launch, const Symbol *symbol,
                       uint64_t address, int64_t width) {
     Type type = symbol_element(symbol);
-    DataArray array = {formatted(arena, "%s", variable_name(span_literal(symbol->name)).text),
-                       symbol->space,
-                       type,
-                       address,
-                       symbol_bytes(symbol) / type_bytes(type),
-                       width};
+    DataArray array = {
+        arena_format(arena, "%s", demangle_variable(span_literal(symbol->name)).text),
+        symbol->space,
+        type,
+        address,
+        symbol_bytes(symbol) / type_bytes(type),
+        width};
     array.width = width ? width : likely_width(launch, &array);
     if (array.length > 0 && !symbol->is_hidden)
         *APPEND(arena, *arrays) = array;
 }
 
-DataArrays data_arrays(Arena *arena, const Scenario *scenario) {
+DataArrays data_arrays_list(Arena *arena, const Scenario *scenario) {
     const Launch *launch = &scenario->launch;
     const Kernel *kernel = launch->kernel;
     DataArrays arrays = {0};
@@ -45,15 +46,15 @@ DataArrays data_arrays(Arena *arena, const Scenario *scenario) {
     return arrays;
 }
 
-const DataArray *array_at(const DataArrays *arrays, Space space, uint64_t address) {
+const DataArray *data_array_at(const DataArrays *arrays, StateSpace space, uint64_t address) {
     EACH (const DataArray, array, *arrays)
         if (array->space == (space == SPACE_CONST ? SPACE_GLOBAL : space) &&
-            address >= array->address && element_at(array, address) < array->length)
+            address >= array->address && data_array_index(array, address) < array->length)
             return array;
     return NULL;
 }
 
-int array_named(const DataArrays *arrays, Span name, Error *error) {
+int data_array_named(const DataArrays *arrays, Span name, Error *error) {
     Nearest nearest = {.typed = name};
     Phrase all = {""};
     for (int i = 0; i < arrays->count; i++) {

@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *name;
-    Space space;
+    StateSpace space;
     Type type;
     uint64_t address; /* global, or within the block's shared memory */
     int64_t length;
@@ -16,12 +16,12 @@ typedef struct {
 typedef LIST(DataArray) DataArrays;
 
 /* The scenario has started. */
-DataArrays data_arrays(Arena *arena, const Scenario *scenario);
+DataArrays data_arrays_list(Arena *arena, const Scenario *scenario);
 /* The one that holds the address, or null. */
-const DataArray *array_at(const DataArrays *arrays, Space space, uint64_t address);
+const DataArray *data_array_at(const DataArrays *arrays, StateSpace space, uint64_t address);
 /* Its index, or -1 and an error that lists the choices. */
-int array_named(const DataArrays *arrays, Span name, Error *error);
+int data_array_named(const DataArrays *arrays, Span name, Error *error);
 
-INLINE int64_t element_at(const DataArray *array, uint64_t address) {
+INLINE int64_t data_array_index(const DataArray *array, uint64_t address) {
     return (int64_t)(address - array->address) / type_bytes(array->type);
 }

@@ -10,6 +10,6 @@ typedef struct {
     const char *nvcc_flags;
 } RunConfig;
 
-RunConfig config_copy(int variant, Assignments assignments);
-Assignments config_assignments(const RunConfig *config);
-void config_free(RunConfig *config);
+RunConfig run_config_copy(int variant, Assignments assignments);
+Assignments run_config_assignments(const RunConfig *config);
+void run_config_free(RunConfig *config);

@@ -1,44 +1,46 @@
 #include "ui/replay/counters.h"
 
-int raiser_of(const Kernel *kernel, int pc, int counter) {
+int control_barrier_setter(const Kernel *kernel, int pc, int counter) {
     int count = kernel->code.count;
     for (int back = 1; back <= count; back++) {
         int at = (pc - back + count) % count;
-        Control control = kernel->code.items[at].control;
-        if (control.on_result == counter || control.on_read == counter)
+        ControlBits control = kernel->code.items[at].control;
+        if (control.write_barrier == counter || control.read_barrier == counter)
             return at;
     }
     return -1;
 }
 
-Phrase counter_text(const Kernel *kernel, int counter, int raiser) {
+Phrase control_barrier_text(const Kernel *kernel, int counter, int raiser) {
     if (raiser < 0)
         return phrase("counter %d", counter);
     const Instruction *instruction = &kernel->code.items[raiser];
     const char *noun = instruction_noun(instruction);
-    bool is_plain = !(instruction->effects & (LOADS | STORES | COPIES));
+    bool is_plain = !(instruction->effects & (LOADS | STORES | ASYNC_COPY));
     return phrase("counter %d, %sthe %s at 0x%x", counter,
-                  instruction->control.on_result == counter ? "" : "the sources of ",
-                  is_plain ? opcode_text(instruction).text : noun, instruction->address);
+                  instruction->control.write_barrier == counter ? "" : "the sources of ",
+                  is_plain ? instruction_mnemonic(instruction).text : noun, instruction->address);
 }
 
-Phrase counters_text(const Kernel *kernel, int pc) {
-    Control control = kernel->code.items[pc].control;
+Phrase control_scoreboard_text(const Kernel *kernel, int pc) {
+    ControlBits control = kernel->code.items[pc].control;
     Phrase text = {""};
-    EACH_BIT (counter, control.awaited)
-        phrase_add(&text, "%s %s", *text.text ? ", and" : "waits for",
-                   counter_text(kernel, counter, raiser_of(kernel, pc, counter)).text);
-    if (control.lowered != NO_COUNTER)
+    EACH_BIT (counter, control.wait_mask)
+        phrase_add(
+            &text, "%s %s", *text.text ? ", and" : "waits for",
+            control_barrier_text(kernel, counter, control_barrier_setter(kernel, pc, counter))
+                .text);
+    if (control.depbar_barrier != NO_SCOREBOARD_BARRIER)
         phrase_add(&text, "%swaits until counter %d is down to %d", *text.text ? "; " : "",
-                   control.lowered, control.down_to);
-    if (control.on_result != NO_COUNTER)
-        phrase_add(&text, "%sraises counter %d", *text.text ? "; " : "", control.on_result);
-    if (control.on_read != NO_COUNTER)
+                   control.depbar_barrier, control.depbar_count);
+    if (control.write_barrier != NO_SCOREBOARD_BARRIER)
+        phrase_add(&text, "%sraises counter %d", *text.text ? "; " : "", control.write_barrier);
+    if (control.read_barrier != NO_SCOREBOARD_BARRIER)
         phrase_add(&text, "%sraises counter %d until it has read its sources",
-                   *text.text ? "; " : "", control.on_read);
+                   *text.text ? "; " : "", control.read_barrier);
     return text;
 }
 
-Phrase stall_text(Control control) {
+Phrase control_stall_text(ControlBits control) {
     return phrase("stall %d%s", control.stall, control.yields ? ", yields" : "");
 }

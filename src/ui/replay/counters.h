@@ -5,10 +5,10 @@
 
 /* The nearest instruction before `pc` that raises the counter, going round past the start; or -1.
  */
-int raiser_of(const Kernel *kernel, int pc, int counter);
+int control_barrier_setter(const Kernel *kernel, int pc, int counter);
 /* "counter 2, the load at 0x90" */
-Phrase counter_text(const Kernel *kernel, int counter, int raiser);
+Phrase control_barrier_text(const Kernel *kernel, int counter, int raiser);
 /* "waits for counter 2, the load at 0x90; raises counter 3"; nothing if it uses no counter. */
-Phrase counters_text(const Kernel *kernel, int pc);
+Phrase control_scoreboard_text(const Kernel *kernel, int pc);
 /* "stall 4", or "stall 1, yields" */
-Phrase stall_text(Control control);
+Phrase control_stall_text(ControlBits control);

@@ -8,18 +8,18 @@ enum { MOST_ISSUES_SHOWN = 100000 };
 
 static Cycle wake_of(const Sim *sim, int sm, int slot) {
     WarpInfo warp = sim_warp(sim, sm, slot);
-    if (!warp.has_instructions)
+    if (!warp.warp_has_instructions)
         return NEVER;
     if (warp.status.state >= STATE_UNIT) {
         int unit = 0;
-        return sim_unit_free(sim, sm, slot, &unit);
+        return sim_pipe_free_at(sim, sm, slot, &unit);
     }
     const Instruction *next = &sim_launch(sim)->kernel->code.items[warp.pc];
     Cycle wake = warp.status.until;
-    for (int i = 0; i < operand_count(next); i++) {
-        const Operand *operand = operand_at(next, i);
+    for (int i = 0; i < instruction_operand_count(next); i++) {
+        const Operand *operand = instruction_operand(next, i);
         if (operand->kind == OPERAND_REGISTER)
-            wake = MAX(wake, sim_pending(sim, sm, slot, operand->index).until);
+            wake = MAX(wake, sim_register_status(sim, sm, slot, operand->index).until);
     }
     return wake;
 }
@@ -30,11 +30,11 @@ static Cycle next_block_at(const Journal *journal, int sm, int place) {
     if (journal->residency->started == volume(launch->blocks))
         return block.state == BLOCK_RUNNING ? block.until : NEVER;
     return block.state == BLOCK_NONE      ? 0
-           : block.state == BLOCK_RUNNING ? block.until + launch->machine->block_turnover
+           : block.state == BLOCK_RUNNING ? block.until + launch->gpu->block_turnover
                                           : block.until;
 }
 
-TimeCell present_lull(const Journal *journal, int sm) {
+TimeCell folds_current_idle_span(const Journal *journal, int sm) {
     const Sim *sim = journal->sim;
     Cycle now = sim_cycle(sim), first = journal->sms[sm].open.first, end = NEVER;
     for (int slot = 0; slot < sim_warp_slots(sim); slot++) {
@@ -50,17 +50,17 @@ TimeCell present_lull(const Journal *journal, int sm) {
                       first <= now && (end < NEVER ? end : now + 1) - first >= LEAST_FOLD};
 }
 
-int fold_time(const Journal *journal, int sm, int width, int cell_width, TimeCell *cells) {
+int folds_lay_out(const Journal *journal, int sm, int width, int cell_width, TimeCell *cells) {
     const SmNotes *notes = &journal->sms[sm];
     Cycle now = sim_cycle(journal->sim), end = now + 1;
     int64_t next = notes->fold_count - 1;
     int count = 0;
-    TimeCell present = present_lull(journal, sm);
+    TimeCell present = folds_current_idle_span(journal, sm);
     while (end > 0 && next >= notes->fold_count - FOLDS_KEPT) {
-        const Lull *closed = &notes->folds[MAX(next, 0) % FOLDS_KEPT];
-        const Lull *lull = end > now && present.is_fold      ? &notes->open
-                           : next >= 0 && closed->end == end ? closed
-                                                             : NULL;
+        const IdleSpan *closed = &notes->folds[MAX(next, 0) % FOLDS_KEPT];
+        const IdleSpan *lull = end > now && present.is_fold      ? &notes->open
+                               : next >= 0 && closed->end == end ? closed
+                                                                 : NULL;
         width -= lull ? FOLD_WIDTH : cell_width;
         if (width < 0)
             break;

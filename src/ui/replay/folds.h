@@ -13,6 +13,6 @@ typedef struct {
 } TimeCell;
 
 /* The lull that the present lies in. It ends when a warp can first issue again, or NEVER. */
-TimeCell present_lull(const Journal *journal, int sm);
+TimeCell folds_current_idle_span(const Journal *journal, int sm);
 /* Fills `width` columns backwards from the present, and returns how many cells that takes. */
-int fold_time(const Journal *journal, int sm, int width, int cell_width, TimeCell *cells);
+int folds_lay_out(const Journal *journal, int sm, int width, int cell_width, TimeCell *cells);

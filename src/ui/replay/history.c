@@ -34,17 +34,17 @@ enum { LEAST_SPACING = 1 << 14, BYTES_FOR_AN_INSTRUCTION = 256 };
 
 void history_start(History *history, Sim *sim, Journal *journal) {
     *history = (History){.sim = sim, .journal = journal, .budget = HISTORY_BUDGET};
-    history->spacing = MAX(LEAST_SPACING, (int64_t)(snapshot_span(sim) + journal->size) /
+    history->spacing = MAX(LEAST_SPACING, (int64_t)(sim_snapshot_span(sim) + journal->size) /
                                               BYTES_FOR_AN_INSTRUCTION);
     history->start.cycle = sim_cycle(sim);
     assert(history->start.cycle < 0);
-    if (!snapshot_take(&history->start.snapshot, sim))
-        out_of_memory();
+    if (!sim_snapshot_take(&history->start.snapshot, sim))
+        allocation_fail();
 }
 
 static void free_checkpoint(const History *history, Checkpoint *checkpoint) {
-    snapshot_free(&checkpoint->snapshot, history->sim);
-    pages_free(&checkpoint->journal);
+    sim_snapshot_free(&checkpoint->snapshot, history->sim);
+    compressed_copy_free(&checkpoint->journal);
 }
 
 static void drop(History *history, int index) {
@@ -136,9 +136,9 @@ static void take_checkpoint(History *history, int64_t gap) {
         return;
     }
     Checkpoint taken = {.cycle = sim_cycle(sim), .instructions = history->last};
-    bool is_taken = snapshot_take(&taken.snapshot, sim) &&
-                    pages_save(&taken.journal, journal->bytes, journal->size);
-    size_t bytes = taken.bytes = snapshot_bytes(&taken.snapshot, sim) + taken.journal.size;
+    bool is_taken = sim_snapshot_take(&taken.snapshot, sim) &&
+                    compressed_copy_save(&taken.journal, journal->bytes, journal->size);
+    size_t bytes = taken.bytes = sim_snapshot_bytes(&taken.snapshot, sim) + taken.journal.size;
     if (!is_taken || !make_room(history, bytes)) {
         free_checkpoint(history, &taken);
         return;
@@ -158,10 +158,10 @@ void history_jump(History *history, Cycle cycle) {
         checkpoint = count ? &history->checkpoints[count - 1] : &history->start;
         if (checkpoint->cycle <= sim_cycle(history->sim) && sim_cycle(history->sim) <= cycle)
             return;
-        if (snapshot_restore(&checkpoint->snapshot, history->sim))
+        if (sim_snapshot_restore(&checkpoint->snapshot, history->sim))
             break;
     }
-    pages_restore(&checkpoint->journal, history->journal->bytes, history->journal->size);
+    compressed_copy_restore(&checkpoint->journal, history->journal->bytes, history->journal->size);
     history->last = sim_instructions(history->sim);
     assert(sim_cycle(history->sim) == checkpoint->cycle &&
            history->last == checkpoint->instructions);

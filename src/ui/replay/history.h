@@ -10,8 +10,8 @@ enum { HISTORY_BUDGET = 112 << 20, MAX_CHECKPOINTS = 256 };
 typedef struct {
     Cycle cycle;
     int64_t instructions;
-    Snapshot snapshot;
-    Pages journal;
+    SimSnapshot snapshot;
+    CompressedCopy journal;
     size_t bytes;
 } Checkpoint;
 

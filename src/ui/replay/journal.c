@@ -13,9 +13,8 @@ static WarpNotes *notes_at(const Journal *journal, int sm, int slot) {
 }
 
 static IssueRecord *dispatcher_at(const Journal *journal, int sm, int scheduler, int order) {
-    return &journal
-                ->dispatched[sm * journal->dispatchers +
-                             scheduler * (int)sim_launch(journal->sim)->machine->dispatch + order];
+    return &journal->dispatched[sm * journal->dispatchers +
+                                scheduler * (int)sim_launch(journal->sim)->gpu->dispatch + order];
 }
 
 static void count_issue(IssueHistogram *histogram, Cycle cycle) {
@@ -28,15 +27,15 @@ static void count_issue(IssueHistogram *histogram, Cycle cycle) {
     histogram->total++;
 }
 
-static Repeats repeats_of(const Launch *launch, const Issue *issue) {
-    const Machine *machine = launch->machine;
-    Repeats repeats = {0};
+static Serialization repeats_of(const Launch *launch, const IssueEvent *issue) {
+    const GpuConfig *gpu = launch->gpu;
+    Serialization repeats = {0};
     if (launch->kernel->code.items[issue->pc].op_class == CLASS_CONSTANT && issue->unit >= 0)
         repeats.addresses =
-            (int32_t)(issue->hold / machine->classes[CLASS_CONSTANT].passes /
-                      divide_up(machine->warp_size, machine->units[issue->unit].lanes));
+            (int32_t)(issue->initiation_interval / gpu->classes[CLASS_CONSTANT].passes /
+                      divide_up(gpu->warp_size, gpu->pipes[issue->unit].lanes));
     for (int i = 0; i < issue->request_count; i++) {
-        const Response *response = &issue->responses[i];
+        const MemoryResponse *response = &issue->responses[i];
         if (issue->accesses[i].space == SPACE_SHARED) {
             repeats.passes = (int16_t)(repeats.passes + response->passes);
             repeats.conflicts = (int16_t)(repeats.conflicts + response->conflicts);
@@ -49,13 +48,13 @@ static Repeats repeats_of(const Launch *launch, const Issue *issue) {
     return repeats;
 }
 
-static void note_in_flight(WarpNotes *notes, const Issue *issue, const Kernel *kernel,
-                           Repeats repeats) {
+static void note_in_flight(WarpNotes *notes, const IssueEvent *issue, const Kernel *kernel,
+                           Serialization repeats) {
     const Instruction *instruction = &kernel->code.items[issue->pc];
-    bool is_machine_code = kernel->machine;
+    bool is_machine_code = kernel->sass;
     int last = issue->request_count - 1;
     if (last < 0 && instruction->results.count == 0 &&
-        !(is_machine_code && instruction->control.on_result != NO_COUNTER))
+        !(is_machine_code && instruction->control.write_barrier != NO_SCOREBOARD_BARRIER))
         return;
     InFlightOp *op = notes->in_flight;
     for (InFlightOp *other = op + 1;
@@ -68,7 +67,7 @@ static void note_in_flight(WarpNotes *notes, const Issue *issue, const Kernel *k
                        .pc = issue->pc,
                        .repeats = repeats};
     for (int i = 0; i <= last; i++) {
-        const Response *response = &issue->responses[i];
+        const MemoryResponse *response = &issue->responses[i];
         if (issue->accesses[i].space == SPACE_SHARED) {
             op->space = op->space == SPACE_GENERIC ? SPACE_SHARED : op->space;
             continue;
@@ -86,10 +85,10 @@ static void end_lull(SmNotes *notes, Cycle cycle, int64_t issues) {
     notes->open.end = cycle;
     if (cycle - notes->open.first >= LEAST_FOLD)
         notes->folds[notes->fold_count++ % FOLDS_KEPT] = notes->open;
-    notes->open = (Lull){.first = cycle + 1, .issues_before = issues};
+    notes->open = (IdleSpan){.first = cycle + 1, .issues_before = issues};
 }
 
-static Written *written_at(const Journal *journal, uint64_t address) {
+static WriteInterval *written_at(const Journal *journal, uint64_t address) {
     return &journal->written[MIN((address - journal->written_base) >> journal->written_shift,
                                  WRITTEN_PARTS - 1)];
 }
@@ -101,7 +100,7 @@ static void note_access(void *context, const AccessEvent *event) {
         return;
     bool is_one_part = written_at(journal, access->lowest) == written_at(journal, access->highest);
     EACH_BIT (lane, is_one_part ? bit(lowest_bit(access->lanes)) : access->lanes) {
-        Written *part = written_at(journal, access->address[lane]);
+        WriteInterval *part = written_at(journal, access->address[lane]);
         part->last = event->cycle + 1;
         part->first = part->first ? part->first : part->last;
     }
@@ -111,22 +110,22 @@ static void note_block(void *context, const BlockEvent *event) {
     residency_note(((Journal *)context)->residency, event);
 }
 
-static void note_issue(void *context, const Issue *issue) {
+static void note_issue(void *context, const IssueEvent *issue) {
     Journal *journal = context;
     /* A hold of 0 marks a record that was never written. */
-    assert(issue->hold > 0 && issue->instance < journal->instances);
+    assert(issue->initiation_interval > 0 && issue->instance < journal->instances);
     WarpNotes *notes = notes_at(journal, issue->sm, issue->slot);
     if (notes->block != issue->block || notes->issues == 0)
         *notes = (WarpNotes){.block = issue->block,
                              .first_issue = issue->cycle,
                              .trail = {issue->cycle, issue->cycle}};
     notes->scheduler = issue->scheduler;
-    if (++notes->issues % TRAIL_ISSUES == 0) {
+    if (++notes->issues % TRACE_ISSUES == 0) {
         notes->trail[0] = notes->trail[1];
         notes->trail[1] = issue->cycle;
     }
     const Launch *launch = sim_launch(journal->sim);
-    Repeats repeats = repeats_of(launch, issue);
+    Serialization repeats = repeats_of(launch, issue);
     note_in_flight(notes, issue, launch->kernel, repeats);
     for (int i = 0; i < issue->request_count; i++)
         *(issue->accesses[i].space == SPACE_SHARED ? &notes->shared : &notes->global) =
@@ -149,24 +148,24 @@ static void note_issue(void *context, const Issue *issue) {
 }
 
 void journal_start(Journal *journal, Sim *sim) {
-    const Machine *machine = sim_launch(sim)->machine;
-    *journal = (Journal){.sim = sim, .dispatchers = (int)(machine->schedulers * machine->dispatch)};
-    for (int unit = 0; unit < machine->unit_count; unit++)
-        journal->instances += unit_instances(machine, unit);
-    size_t sms = machine->sms, dispatchers = sms * journal->dispatchers,
+    const GpuConfig *gpu = sim_launch(sim)->gpu;
+    *journal = (Journal){.sim = sim, .dispatchers = (int)(gpu->schedulers * gpu->dispatch)};
+    for (int unit = 0; unit < gpu->pipe_count; unit++)
+        journal->instances += gpu_pipe_instances(gpu, unit);
+    size_t sms = gpu->sms, dispatchers = sms * journal->dispatchers,
            instances = sms * journal->instances;
     journal->size = (size_t)round_up(
         (int64_t)(sizeof(IssueHistogram) + (dispatchers + instances) * sizeof(IssueRecord) +
                   sms * (sim_warp_slots(sim) * sizeof(WarpNotes) + sizeof(SmNotes)) +
-                  WRITTEN_PARTS * sizeof(Written) + residency_bytes((int)sms)),
+                  WRITTEN_PARTS * sizeof(WriteInterval) + residency_bytes((int)sms)),
         COPIED_PAGE_BYTES);
-    journal->histogram = allocate(journal->size, 1);
+    journal->histogram = allocation_zeroed(journal->size, 1);
     journal->bytes = (uint8_t *)journal->histogram;
     journal->dispatched = (IssueRecord *)(journal->histogram + 1);
     journal->held = journal->dispatched + dispatchers;
     journal->warps = (WarpNotes *)(journal->held + instances);
     journal->sms = (SmNotes *)(journal->warps + sms * sim_warp_slots(sim));
-    journal->written = (Written *)(journal->sms + sms);
+    journal->written = (WriteInterval *)(journal->sms + sms);
     journal->residency = (Residency *)(journal->written + WRITTEN_PARTS);
     const Memory *memory = &sim_device(sim)->memory;
     if (memory->count) {
@@ -192,7 +191,7 @@ const WarpNotes *journal_warp(const Journal *journal, int sm, int slot) {
     return notes->issues && (!warp.resident || notes->block == warp.block) ? notes : NULL;
 }
 
-const AccessNote *last_access(const WarpNotes *notes) {
+const AccessNote *journal_last_access(const WarpNotes *notes) {
     if (!notes || !(notes->global.access.lanes | notes->shared.access.lanes))
         return NULL;
     bool is_shared = notes->shared.access.lanes &&
@@ -200,24 +199,26 @@ const AccessNote *last_access(const WarpNotes *notes) {
     return is_shared ? &notes->shared : &notes->global;
 }
 
-Written journal_written(const Journal *journal, uint64_t begin, uint64_t end) {
-    Written all = {0};
-    for (const Written *part = written_at(journal, begin); part <= written_at(journal, end - 1);
-         part++)
+WriteInterval journal_written(const Journal *journal, uint64_t begin, uint64_t end) {
+    WriteInterval all = {0};
+    for (const WriteInterval *part = written_at(journal, begin);
+         part <= written_at(journal, end - 1); part++)
         if (part->first)
-            all = (Written){all.first ? MIN(all.first, part->first) : part->first,
-                            MAX(all.last, part->last)};
+            all = (WriteInterval){all.first ? MIN(all.first, part->first) : part->first,
+                                  MAX(all.last, part->last)};
     return all;
 }
 
 const IssueRecord *journal_dispatched(const Journal *journal, int sm, int scheduler, int order) {
     const IssueRecord *first = dispatcher_at(journal, sm, scheduler, 0), *record = first + order;
-    return record->issue.hold && record->issue.cycle == first->issue.cycle ? record : NULL;
+    return record->issue.initiation_interval && record->issue.cycle == first->issue.cycle ? record
+                                                                                          : NULL;
 }
 
 const IssueRecord *journal_holder(const Journal *journal, int sm, int instance) {
     const IssueRecord *record = &journal->held[sm * journal->instances + instance];
-    return record->issue.cycle + record->issue.hold > sim_cycle(journal->sim) && record->issue.hold
+    return record->issue.cycle + record->issue.initiation_interval > sim_cycle(journal->sim) &&
+                   record->issue.initiation_interval
                ? record
                : NULL;
 }
@@ -225,15 +226,15 @@ const IssueRecord *journal_holder(const Journal *journal, int sm, int instance) 
 const InFlightOp *journal_producer(const Journal *journal, int sm, int slot, int reg) {
     const WarpNotes *notes = journal_warp(journal, sm, slot);
     const Kernel *kernel = sim_launch(journal->sim)->kernel;
-    Cycle ready = sim_pending(journal->sim, sm, slot, reg).until;
+    Cycle ready = sim_register_status(journal->sim, sm, slot, reg).until;
     for (int i = 0; notes && i < MAX_IN_FLIGHT; i++) {
         const InFlightOp *op = &notes->in_flight[i];
         const Instruction *instruction = &kernel->code.items[op->pc];
         if (op->ready == ready && instruction->opcode == OP_cp_async &&
-            stands_for_copies(kernel, reg))
+            kernel_is_copy_group_register(kernel, reg))
             return op;
-        if (op->ready == ready && kernel->machine &&
-            instruction->control.on_result == counter_of(kernel->machine, reg))
+        if (op->ready == ready && kernel->sass &&
+            instruction->control.write_barrier == scoreboard_barrier_of(kernel->sass, reg))
             return op;
         for (int result = 0; op->ready == ready && result < instruction->results.count; result++)
             if (instruction->results.items[result].kind == OPERAND_REGISTER &&

@@ -11,24 +11,25 @@ typedef struct {
     int16_t global_passes;
     int32_t addresses; /* of a load of constants */
     int32_t queued;    /* cycles behind other atomics */
-} Repeats;
+} Serialization;
 
 /* An instruction whose result, or whose store, may still be on its way. */
 typedef struct {
     Cycle issued, moved, ready;
     int32_t pc;
-    Space space; /* SPACE_GENERIC unless it is an access; of one to two memories, the global one */
-    Level level;
+    StateSpace
+        space; /* SPACE_GENERIC unless it is an access; of one to two memories, the global one */
+    MemoryLevel level;
     bool merged;
-    Repeats repeats;
+    Serialization repeats;
 } InFlightOp;
 
-enum { MAX_IN_FLIGHT = 24, HISTOGRAM_BINS = 1024, TRAIL_ISSUES = 256 };
+enum { MAX_IN_FLIGHT = 24, HISTOGRAM_BINS = 1024, TRACE_ISSUES = 256 };
 
 /* One that has no lanes has not happened. */
 typedef struct {
     Access access;
-    Response response;
+    MemoryResponse response;
     Cycle cycle;
     int pc;
 } AccessNote;
@@ -42,7 +43,7 @@ typedef struct {
     int64_t block; /* that all this is about */
     int64_t issues;
     Cycle first_issue;
-    Cycle trail[2]; /* the last two cycles in which its issues reached a multiple of TRAIL_ISSUES */
+    Cycle trail[2]; /* the last two cycles in which its issues reached a multiple of TRACE_ISSUES */
 } WarpNotes;
 
 /* Cycles in which an SM issues nothing. So many in a row are folded in a timeline. */
@@ -50,11 +51,11 @@ enum { LEAST_FOLD = 40, FOLDS_KEPT = 24 };
 typedef struct {
     Cycle first, end;
     int64_t issues_before; /* of the whole GPU */
-} Lull;
+} IdleSpan;
 
 typedef struct {
-    Lull open;              /* since its last issue; it has no end yet */
-    Lull folds[FOLDS_KEPT]; /* a ring */
+    IdleSpan open;              /* since its last issue; it has no end yet */
+    IdleSpan folds[FOLDS_KEPT]; /* a ring */
     int64_t fold_count;
 } SmNotes;
 
@@ -62,13 +63,13 @@ typedef struct {
 enum { WRITTEN_PARTS = 4096 };
 typedef struct {
     Cycle first, last;
-} Written;
+} WriteInterval;
 
 /* An issue, with the warp's lanes as they were then. One with `hold` 0 has not happened. */
 typedef struct {
-    Issue issue;
+    IssueEvent issue;
     Set live_lanes, all_lanes;
-    Repeats repeats;
+    Serialization repeats;
 } IssueRecord;
 
 /* Issues against time. When the run outgrows the bins, they merge in pairs. */
@@ -87,7 +88,7 @@ typedef struct {
     IssueRecord *dispatched, *held;
     WarpNotes *warps;
     SmNotes *sms;
-    Written *written;
+    WriteInterval *written;
     uint64_t written_base;
     int written_shift; /* a part has 1 << written_shift bytes */
     Residency *residency;
@@ -100,9 +101,9 @@ void journal_free(Journal *journal);
 /* Null if the warp now in the slot has issued nothing yet. */
 const WarpNotes *journal_warp(const Journal *journal, int sm, int slot);
 /* The later of its two accesses, or null. */
-const AccessNote *last_access(const WarpNotes *notes);
+const AccessNote *journal_last_access(const WarpNotes *notes);
 /* When any of the global bytes from `begin` up to `end` may have been written. */
-Written journal_written(const Journal *journal, uint64_t begin, uint64_t end);
+WriteInterval journal_written(const Journal *journal, uint64_t begin, uint64_t end);
 /* What the dispatch unit issued in the last cycle in which its scheduler issued, or null. */
 const IssueRecord *journal_dispatched(const Journal *journal, int sm, int scheduler, int order);
 /* What holds one instance of a unit in this cycle, or null. */

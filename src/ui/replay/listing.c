@@ -4,9 +4,10 @@
 
 enum { WIDEST_OPCODE = 13, TAB_WIDTH = 4, LONGEST_HEADING = 6, ADDRESS_WIDTH = 5 };
 
-static bool uses_counters(Control control) {
-    return control.awaited ||
-           MIN(control.lowered, MIN(control.on_result, control.on_read)) != NO_COUNTER;
+static bool uses_counters(ControlBits control) {
+    return control.wait_mask ||
+           MIN(control.depbar_barrier, MIN(control.write_barrier, control.read_barrier)) !=
+               NO_SCOREBOARD_BARRIER;
 }
 
 static int indent_of(const char *start, const char *text) {
@@ -17,8 +18,8 @@ static int indent_of(const char *start, const char *text) {
 }
 
 /* Adds the file of the origins from `first` up to `end`, and notes the line of each. */
-static void add_file(Arena *arena, Listing *listing, const Origin *first, const Origin *end,
-                     int *line_of) {
+static void add_file(Arena *arena, Listing *listing, const SourceLocation *first,
+                     const SourceLocation *end, int *line_of) {
     *APPEND(arena, listing->lines) = (SourceLine){.file = first->file};
     Span rest = first->text.source ? span_of(first->text.source) : (Span){0};
     for (int number = 1; rest.length > 0 || first < end; number++) {
@@ -55,20 +56,20 @@ static void find_kernel_lines(Listing *listing, int first, int last) {
 }
 
 static void add_source(Arena *arena, Listing *listing, const Kernel *kernel) {
-    const Origin *origins = kernel->origins.items;
-    int count = kernel->origins.count, *line_of = NEW(arena, int, count);
+    const SourceLocation *source_lines = kernel->source_lines.items;
+    int count = kernel->source_lines.count, *line_of = NEW(arena, int, count);
     if (count == 0)
         return;
     for (int first = 0, end = 0; first < count; first = end) {
-        while (end < count && origins[end].file == origins[first].file)
+        while (end < count && source_lines[end].file == source_lines[first].file)
             end++;
-        add_file(arena, listing, origins + first, origins + end, line_of + first);
+        add_file(arena, listing, source_lines + first, source_lines + end, line_of + first);
     }
     /* An instruction with no line of its own counts with the next one that has. */
     listing->line_of = NEW(arena, int, kernel->code.count);
     for (int pc = kernel->code.count - 1, line = line_of[count - 1]; pc >= 0; pc--) {
-        int origin = kernel->code.items[pc].origin;
-        listing->line_of[pc] = line = origin < 0 ? line : line_of[origin];
+        int source_line = kernel->code.items[pc].source_line;
+        listing->line_of[pc] = line = source_line < 0 ? line : line_of[source_line];
     }
     find_kernel_lines(listing, line_of[0], line_of[count - 1]);
 }
@@ -88,20 +89,20 @@ Listing listing_build(Arena *arena, const Kernel *kernel) {
             *APPEND(arena, listing.rows) = (ListingRow){pc, 0, ROW_INSTRUCTION};
             Phrase text = instruction_text(instruction, 0);
             int opcode = (int)strcspn(text.text, " ") + 1;
-            if (!is_guarded(instruction) && text.text[opcode - 1])
+            if (!is_predicated(instruction) && text.text[opcode - 1])
                 listing.opcode_width = CLAMP(opcode, listing.opcode_width, WIDEST_OPCODE);
         }
         listing.row_of[pc] = known ? (int)known->value : listing.rows.count - 1;
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a known name has an item */
         listing.rows.items[listing.row_of[pc]].copies++;
-        if (kernel->machine && uses_counters(instruction->control))
-            *APPEND(arena, listing.rows) = (ListingRow){pc, 0, ROW_COUNTERS};
+        if (kernel->sass && uses_counters(instruction->control))
+            *APPEND(arena, listing.rows) = (ListingRow){pc, 0, ROW_SCOREBOARD};
     }
     for (int row = 0; row < listing.rows.count; row++) {
-        int width = listing.rows.items[row].kind == ROW_COUNTERS
+        int width = listing.rows.items[row].kind == ROW_SCOREBOARD
                         ? 0
                         : text_width(listing_text(&listing, kernel, row).text) +
-                              (kernel->machine ? STALL_WIDTH : 0);
+                              (kernel->sass ? STALL_WIDTH : 0);
         listing.text_width = MAX(listing.text_width, width);
     }
     add_source(arena, &listing, kernel);
@@ -113,21 +114,21 @@ Phrase listing_text(const Listing *listing, const Kernel *kernel, int row) {
     const Instruction *instruction = &kernel->code.items[at->pc];
     if (at->kind == ROW_LABEL)
         return phrase("%.*s:", QUOTE(instruction->label));
-    if (at->kind == ROW_COUNTERS)
-        return phrase("%*s%s", ADDRESS_WIDTH + 4, "", counters_text(kernel, at->pc).text);
+    if (at->kind == ROW_SCOREBOARD)
+        return phrase("%*s%s", ADDRESS_WIDTH + 4, "", control_scoreboard_text(kernel, at->pc).text);
     Phrase text = instruction_text(instruction, listing->opcode_width);
-    return kernel->machine
-               ? phrase("%*s %s", ADDRESS_WIDTH, instruction_name(kernel, at->pc).text, text.text)
-               : text;
+    return kernel->sass ? phrase("%*s %s", ADDRESS_WIDTH,
+                                 listing_instruction_name(kernel, at->pc).text, text.text)
+                        : text;
 }
 
-Phrase instruction_name(const Kernel *kernel, int pc) {
+Phrase listing_instruction_name(const Kernel *kernel, int pc) {
     const Instruction *instruction = &kernel->code.items[pc];
-    return kernel->machine ? phrase("0x%x", instruction->address)
-                           : phrase("line %d", instruction->line);
+    return kernel->sass ? phrase("0x%x", instruction->address)
+                        : phrase("line %d", instruction->line);
 }
 
-Phrase line_name(const Listing *listing, int line) {
+Phrase listing_line_name(const Listing *listing, int line) {
     const SourceLine *at = &listing->lines.items[line];
     return at->file == listing->lines.items[listing->line_of[0]].file
                ? phrase("line %d", at->number)

@@ -7,7 +7,7 @@
 typedef struct {
     int pc, copies;
     /* A label stands before its instruction, and the counters of machine code after it. */
-    enum { ROW_INSTRUCTION, ROW_LABEL, ROW_COUNTERS } kind;
+    enum { ROW_INSTRUCTION, ROW_LABEL, ROW_SCOREBOARD } kind;
 } ListingRow;
 
 /* A line of the CUDA source; with the number 0, the name of the file that starts there. */
@@ -35,6 +35,6 @@ enum { STALL_WIDTH = 17 };
 Listing listing_build(Arena *arena, const Kernel *kernel);
 Phrase listing_text(const Listing *listing, const Kernel *kernel, int row);
 /* "line 12" of the kernel's text, or "0x90" in machine code. */
-Phrase instruction_name(const Kernel *kernel, int pc);
+Phrase listing_instruction_name(const Kernel *kernel, int pc);
 /* "line 6", or "util.cuh:6" outside the file in which the kernel starts. */
-Phrase line_name(const Listing *listing, int line);
+Phrase listing_line_name(const Listing *listing, int line);

@@ -13,39 +13,39 @@ enum {
     NEAR_CYCLES = 1024
 };
 
-Run *run_open(const Document *document, int variant, Assignments assignments, Error *error) {
+Replay *replay_open(const Document *document, int variant, Assignments assignments, Error *error) {
     Scenario *scenario = scenario_build(document, variant, assignments, error);
     Sim *sim = scenario ? scenario_start(scenario, error) : NULL;
     if (!sim) {
         scenario_free(scenario);
         return NULL;
     }
-    Run *run = allocate(1, sizeof *run);
-    run->config = config_copy(variant, assignments);
+    Replay *run = allocation_zeroed(1, sizeof *run);
+    run->config = run_config_copy(variant, assignments);
     run->scenario = scenario;
     run->launch = &scenario->launch;
     run->sim = sim;
-    run->arena = heap_arena();
+    run->arena = allocation_arena();
     run->listing = listing_build(&run->arena, scenario->launch.kernel);
-    run->arrays = data_arrays(&run->arena, scenario);
+    run->arrays = data_arrays_list(&run->arena, scenario);
     journal_start(&run->journal, sim);
     history_start(&run->history, sim, &run->journal);
-    run_seek(run, 0, (ProgressHook){0});
+    replay_seek(run, 0, (ProgressHook){0});
     return run;
 }
 
-void run_free(Run *run) {
+void replay_free(Replay *run) {
     if (!run)
         return;
     history_free(&run->history);
     journal_free(&run->journal);
     scenario_free(run->scenario);
     arena_free(&run->arena);
-    config_free(&run->config);
+    run_config_free(&run->config);
     free(run);
 }
 
-void run_advance(Run *run, Cycle limit, int64_t instructions) {
+void replay_advance(Replay *run, Cycle limit, int64_t instructions) {
     history_advance(&run->history, limit, instructions);
     if (sim_cycle(run->sim) >= run->furthest) {
         run->furthest = sim_cycle(run->sim);
@@ -65,11 +65,11 @@ void run_advance(Run *run, Cycle limit, int64_t instructions) {
     run->totals = sim_totals(run->sim);
 }
 
-static bool is_short_of(const Run *run, Cycle cycle) {
+static bool is_short_of(const Replay *run, Cycle cycle) {
     return sim_cycle(run->sim) < cycle && sim_outcome(run->sim) == OUTCOME_RUNNING;
 }
 
-static bool keep_going(const Run *run, Cycle from, Cycle to, ProgressHook progress) {
+static bool keep_going(const Replay *run, Cycle from, Cycle to, ProgressHook progress) {
     Cycle now = sim_cycle(run->sim);
     if (run->has_end)
         to = MIN(to, run->end);
@@ -78,11 +78,11 @@ static bool keep_going(const Run *run, Cycle from, Cycle to, ProgressHook progre
     return progress_report(progress, share, now);
 }
 
-static bool run_forward(Run *run, Cycle cycle, ProgressHook progress) {
+static bool run_forward(Replay *run, Cycle cycle, ProgressHook progress) {
     Cycle goal = MIN(cycle, run->has_end ? run->end : NEVER - 1), stop = goal;
     for (Cycle from = sim_cycle(run->sim); is_short_of(run, cycle);) {
         stop = stop == goal ? history_approach(&run->history, goal) : stop;
-        run_advance(run, stop, INSTRUCTIONS_BETWEEN_REPORTS);
+        replay_advance(run, stop, INSTRUCTIONS_BETWEEN_REPORTS);
         if (stop < goal && sim_cycle(run->sim) == stop) {
             history_mark(&run->history);
             stop = goal;
@@ -93,13 +93,14 @@ static bool run_forward(Run *run, Cycle cycle, ProgressHook progress) {
     return true;
 }
 
-bool run_seek(Run *run, Cycle cycle, ProgressHook progress) {
+bool replay_seek(Replay *run, Cycle cycle, ProgressHook progress) {
     history_jump(&run->history, cycle);
     return run_forward(run, cycle, progress);
 }
 
-bool run_replay(Run *run, Cycle first, Cycle last, Observer *observer, ProgressHook progress) {
-    if (!run_seek(run, first - 1, progress))
+bool replay_observe(Replay *run, Cycle first, Cycle last, Observer *observer,
+                    ProgressHook progress) {
+    if (!replay_seek(run, first - 1, progress))
         return false;
     sim_observe(run->sim, observer);
     bool arrived = run_forward(run, last, progress);
@@ -108,14 +109,14 @@ bool run_replay(Run *run, Cycle first, Cycle last, Observer *observer, ProgressH
 }
 
 /* The earliest cycle whose marks a folded timeline shows. Those of a fold are of its last cycle. */
-static Cycle first_unfolded(const Run *run, int sm, int columns) {
+static Cycle first_unfolded(const Replay *run, int sm, int columns) {
     TimeCell cells[TIMELINE_COLUMNS / 2];
-    int count = fold_time(&run->journal, sm, columns, 1, cells);
+    int count = folds_lay_out(&run->journal, sm, columns, 1, cells);
     return MIN(count ? cells[count - 1].end - 1 : NEVER, sim_cycle(run->sim));
 }
 
-bool run_seek_recording(Run *run, Cycle cycle, int sm, int64_t scale, int columns, bool folds,
-                        ProgressHook progress) {
+bool replay_seek_with_timeline(Replay *run, Cycle cycle, int sm, int64_t scale, int columns,
+                               bool folds, ProgressHook progress) {
     Timeline *timeline = &run->timeline;
     columns = MIN(columns, TIMELINE_COLUMNS / 2);
     bool same = timeline->sm == sm && timeline->scale == scale;
@@ -126,7 +127,7 @@ bool run_seek_recording(Run *run, Cycle cycle, int sm, int64_t scale, int column
     if (folds && goes_on) {
         first = timeline->from;
     } else if (folds) {
-        if (!run_seek(run, cycle, progress))
+        if (!replay_seek(run, cycle, progress))
             return false;
         first = first_unfolded(run, sm, columns);
     }
@@ -137,7 +138,7 @@ bool run_seek_recording(Run *run, Cycle cycle, int sm, int64_t scale, int column
                                                         : first);
     for (int64_t count = 1; timeline->to <= cycle && !(run->has_end && timeline->to > run->end);
          count++) {
-        if (!run_seek(run, timeline->to, count == 1 ? progress : (ProgressHook){0}))
+        if (!replay_seek(run, timeline->to, count == 1 ? progress : (ProgressHook){0}))
             return false;
         if (sim_cycle(run->sim) == timeline->to)
             timeline_record(timeline, &run->journal,
@@ -145,12 +146,13 @@ bool run_seek_recording(Run *run, Cycle cycle, int sm, int64_t scale, int column
         if (count % RECORDS_BETWEEN_REPORTS == 0 && !keep_going(run, first, cycle, progress))
             return false;
     }
-    return run_seek(run, cycle, progress) &&
+    return replay_seek(run, cycle, progress) &&
            (!folds || !goes_on ||
-            run_seek_recording(run, sim_cycle(run->sim), sm, scale, columns, true, progress));
+            replay_seek_with_timeline(run, sim_cycle(run->sim), sm, scale, columns, true,
+                                      progress));
 }
 
-bool run_check(Run *run, int64_t instructions, Error *error) {
+bool replay_check_hazards(Replay *run, int64_t instructions, Error *error) {
     history_jump(&run->history, -1);
     if (!scenario_check(run->scenario, instructions, (ProgressHook){0}, error))
         return false;
@@ -158,17 +160,17 @@ bool run_check(Run *run, int64_t instructions, Error *error) {
     return true;
 }
 
-void run_look_ahead(Run *run, int64_t instructions) {
+void replay_look_ahead(Replay *run, int64_t instructions) {
     /* Each warp issues at least once, so with this many the end is out of reach. */
     if (volume(run->launch->blocks) * block_warps(run->launch) > instructions)
         return;
     while (!run->has_end && sim_instructions(run->sim) < instructions)
-        run_advance(run, NEVER - 1, instructions - sim_instructions(run->sim));
+        replay_advance(run, NEVER - 1, instructions - sim_instructions(run->sim));
 }
 
-int run_warp_rows(const Run *run, int sm) {
+int replay_warp_rows(const Replay *run, int sm) {
     int blocks = (int)MIN(sim_block_slots(run->sim),
-                          divide_up(volume(run->launch->blocks), run->launch->machine->sms));
+                          divide_up(volume(run->launch->blocks), run->launch->gpu->sms));
     for (int slot = blocks; slot < sim_block_slots(run->sim); slot++)
         if (sim_block(run->sim, sm, slot).state == BLOCK_RUNNING)
             blocks = slot + 1;

@@ -20,8 +20,8 @@ typedef struct {
     Journal journal;
     History history;
     Timeline timeline;
-    Trail trail;
-    Writers writers;
+    WarpTrace trail;
+    LastWriters writers;
     Listing listing;
     DataArrays arrays;
     IssueHistogram overview; /* of all that has ever been run, which is up to `furthest` */
@@ -31,31 +31,32 @@ typedef struct {
     bool has_end;
     Cycle end; /* the last cycle that it can stand at */
     Totals totals;
-} Run;
+} Replay;
 
 /* At cycle 0, or null on an error. */
-Run *run_open(const Document *document, int variant, Assignments assignments, Error *error);
-void run_free(Run *run);
+Replay *replay_open(const Document *document, int variant, Assignments assignments, Error *error);
+void replay_free(Replay *run);
 
 /* These return false if they were stopped, and then leave the run wherever it had got to.
  * A cycle past the end stands for the end. */
-bool run_seek(Run *run, Cycle cycle, ProgressHook progress);
+bool replay_seek(Replay *run, Cycle cycle, ProgressHook progress);
 /* These also find out what a view needs of the past. The first makes the timeline hold the
  * `columns` that end at the cycle, with lulls folded if `folds`. */
-bool run_seek_recording(Run *run, Cycle cycle, int sm, int64_t scale, int columns, bool folds,
-                        ProgressHook progress);
-bool run_seek_trail(Run *run, Cycle cycle, int sm, int slot, ProgressHook progress);
+bool replay_seek_with_timeline(Replay *run, Cycle cycle, int sm, int64_t scale, int columns,
+                               bool folds, ProgressHook progress);
+bool replay_seek_with_trace(Replay *run, Cycle cycle, int sm, int slot, ProgressHook progress);
 /* The run stands at a cycle, and returns there. The element is in the shared memory of the warp's
  * block, or in global memory. */
-bool run_find_writer(Run *run, int sm, int slot, const DataArray *array, int64_t element,
-                     ProgressHook progress);
+bool replay_find_writer(Replay *run, int sm, int slot, const DataArray *array, int64_t element,
+                        ProgressHook progress);
 /* Lets the observer hear the cycles from `first` to `last`, and leaves the run at `last`. */
-bool run_replay(Run *run, Cycle first, Cycle last, Observer *observer, ProgressHook progress);
+bool replay_observe(Replay *run, Cycle first, Cycle last, Observer *observer,
+                    ProgressHook progress);
 /* Runs on to `limit`, or through the cycle that spends the instructions. */
-void run_advance(Run *run, Cycle limit, int64_t instructions);
+void replay_advance(Replay *run, Cycle limit, int64_t instructions);
 /* Looks for hazards in so many instructions at most, and moves the run to before its start. */
-bool run_check(Run *run, int64_t instructions, Error *error);
+bool replay_check_hazards(Replay *run, int64_t instructions, Error *error);
 /* Finds the end, if it comes within that many instructions. Moves the run. */
-void run_look_ahead(Run *run, int64_t instructions);
+void replay_look_ahead(Replay *run, int64_t instructions);
 /* The warp slots that are worth a row. */
-int run_warp_rows(const Run *run, int sm);
+int replay_warp_rows(const Replay *run, int sm);

@@ -7,37 +7,38 @@
 _Static_assert((int)ROLE_READY == (int)STATE_READY && (int)ROLE_TEXT == (int)STATE_NONE,
                "a stall is its own role");
 
-Role issue_role(const Instruction *instruction) {
+ThemeRole mark_of_instruction(const Instruction *instruction) {
     Effects effects = instruction->effects;
     if (effects & MBARRIER)
         return ROLE_ARRIVE;
-    if (effects & COPIES)
+    if (effects & ASYNC_COPY)
         return instruction->opcode == OP_cp_async ? ROLE_LOAD : ROLE_ARITHMETIC;
-    if (effects & REQUESTS)
+    if (effects & MEMORY_REQUEST)
         return !(effects & STORES) ? ROLE_LOAD : effects & LOADS ? ROLE_ATOMIC : ROLE_STORE;
     return effects & BRANCHES                  ? ROLE_JUMP
            : effects & (SYNCS_BLOCK | ARRIVES) ? ROLE_ARRIVE
                                                : ROLE_ARITHMETIC;
 }
 
-Role warp_role(const Sim *sim, int sm, int slot, WarpState state) {
+ThemeRole mark_of_warp(const Sim *sim, int sm, int slot, WarpState state) {
     return state == STATE_ISSUING
-               ? issue_role(&sim_launch(sim)->kernel->code.items[sim_warp(sim, sm, slot).last_pc])
-               : (Role)state;
+               ? mark_of_instruction(
+                     &sim_launch(sim)->kernel->code.items[sim_warp(sim, sm, slot).last_pc])
+               : (ThemeRole)state;
 }
 
-static int issue_weight(Role role) {
+static int issue_weight(ThemeRole role) {
     static const int weights[ROLE_COUNT] = {
         [ROLE_ARITHMETIC] = 1, [ROLE_JUMP] = 2, [ROLE_ARRIVE] = 3,
         [ROLE_STORE] = 4,      [ROLE_LOAD] = 5, [ROLE_ATOMIC] = 6};
     return weights[role];
 }
 
-bool is_issue(Role role) {
+bool mark_is_issue(ThemeRole role) {
     return issue_weight(role) > 0;
 }
 
-Role weightier_issue(Role first, Role second) {
+ThemeRole mark_more_notable(ThemeRole first, ThemeRole second) {
     return issue_weight(second) > issue_weight(first) ? second : first;
 }
 
@@ -52,14 +53,13 @@ void timeline_restart(Timeline *timeline, int sm, int64_t scale, Cycle from) {
 /* Returns how many schedulers issue. */
 static int find_picks(const Timeline *timeline, const Journal *journal, int8_t *picks) {
     int issues = 0;
-    for (int scheduler = 0; scheduler < sim_launch(journal->sim)->machine->schedulers;
-         scheduler++) {
+    for (int scheduler = 0; scheduler < sim_launch(journal->sim)->gpu->schedulers; scheduler++) {
         const IssueRecord *record = journal_dispatched(journal, timeline->sm, scheduler, 0);
         bool issued = record && record->issue.cycle == timeline->to;
         picks[scheduler] =
             (int8_t)(issued ? record->issue.slot
                      : sim_next_issue(journal->sim, timeline->sm, scheduler) > timeline->to
-                         ? PICK_RESTING
+                         ? PICK_BETWEEN_ISSUES
                          : PICK_NONE);
         issues += issued;
     }
@@ -83,9 +83,9 @@ static void start_column(Timeline *timeline, int slots) {
 }
 
 /* Adds cycles that all lie in one column. */
-static void add_cycles(Timeline *timeline, const Journal *journal, const Role *marks,
+static void add_cycles(Timeline *timeline, const Journal *journal, const ThemeRole *marks,
                        int64_t cycles) {
-    const Machine *machine = sim_launch(journal->sim)->machine;
+    const GpuConfig *gpu = sim_launch(journal->sim)->gpu;
     int8_t picks[MAX_SCHEDULERS] = {0};
     int slots = sim_warp_slots(journal->sim), issues = find_picks(timeline, journal, picks);
     bool repeats = timeline->scale == 1 && timeline->count > 0 && issues == 0 &&
@@ -100,31 +100,31 @@ static void add_cycles(Timeline *timeline, const Journal *journal, const Role *m
         tally[marks[slot]] += cycles;
         if (tally[marks[slot]] > tally[column->marks[slot]])
             column->marks[slot] = marks[slot];
-        column->issues[slot] = weightier_issue(column->issues[slot], marks[slot]);
+        column->issues[slot] = mark_more_notable(column->issues[slot], marks[slot]);
     }
     memcpy(column->picks, picks, sizeof picks);
     timeline->issues += issues;
     timeline->to += cycles;
     column->used =
         (float)ratio((double)timeline->issues,
-                     (double)machine->schedulers *
-                         (double)divide_up(timeline->to - column->first, machine->issue_interval));
+                     (double)gpu->schedulers *
+                         (double)divide_up(timeline->to - column->first, gpu->issue_interval));
 }
 
 void timeline_record(Timeline *timeline, const Journal *journal, Cycle last) {
     const Sim *sim = journal->sim;
     assert(sim_cycle(sim) == timeline->to);
-    Status statuses[MAX_WARPS];
-    Role marks[MAX_WARPS] = {0};
+    WarpStatus statuses[MAX_WARPS];
+    ThemeRole marks[MAX_WARPS] = {0};
     Cycle end = sim_statuses(sim, timeline->sm, statuses);
     end = MIN(end, last + 1);
-    for (int scheduler = 0; scheduler < sim_launch(sim)->machine->schedulers; scheduler++) {
+    for (int scheduler = 0; scheduler < sim_launch(sim)->gpu->schedulers; scheduler++) {
         Cycle rested = sim_next_issue(sim, timeline->sm, scheduler);
         end = rested > timeline->to ? MIN(end, rested) : end;
     }
     assert(end > timeline->to);
     for (int slot = 0; slot < sim_warp_slots(sim); slot++)
-        marks[slot] = warp_role(sim, timeline->sm, slot, statuses[slot].state);
+        marks[slot] = mark_of_warp(sim, timeline->sm, slot, statuses[slot].state);
     while (timeline->to < end) {
         int64_t room =
             timeline->scale == 1 ? NEVER : timeline->scale - timeline->to % timeline->scale;

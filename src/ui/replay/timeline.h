@@ -9,13 +9,13 @@ enum { TIMELINE_COLUMNS = 4096 };
 
 typedef struct {
     Cycle first;
-    Role issues[MAX_WARPS];       /* the most telling of each warp's issues, or ROLE_TEXT */
-    Role marks[MAX_WARPS];        /* what each warp did most; ROLE_TEXT if it was not there */
+    ThemeRole issues[MAX_WARPS];  /* the most telling of each warp's issues, or ROLE_TEXT */
+    ThemeRole marks[MAX_WARPS];   /* what each warp did most; ROLE_TEXT if it was not there */
     int8_t picks[MAX_SCHEDULERS]; /* the slot that each scheduler last took, or one of these: */
     float used;                   /* the share of issue slots that were used */
 } TimelineColumn;
 
-enum { PICK_NONE = -1, PICK_RESTING = -2 };
+enum { PICK_NONE = -1, PICK_BETWEEN_ISSUES = -2 };
 
 typedef struct {
     int sm;
@@ -35,8 +35,8 @@ void timeline_record(Timeline *timeline, const Journal *journal, Cycle last);
 const TimelineColumn *timeline_at(const Timeline *timeline, Cycle cycle);
 
 /* Of two issues, or ROLE_TEXT for none, the one that says more: an access before arithmetic. */
-Role weightier_issue(Role first, Role second);
-bool is_issue(Role role);
+ThemeRole mark_more_notable(ThemeRole first, ThemeRole second);
+bool mark_is_issue(ThemeRole role);
 /* The mark for issuing an instruction. */
-Role issue_role(const Instruction *instruction);
-Role warp_role(const Sim *sim, int sm, int slot, WarpState state);
+ThemeRole mark_of_instruction(const Instruction *instruction);
+ThemeRole mark_of_warp(const Sim *sim, int sm, int slot, WarpState state);

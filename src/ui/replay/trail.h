@@ -8,15 +8,15 @@ typedef struct {
     int pc;
     Set working, running, live; /* after the guard, before it, and all that had not exited */
     bool diverged;
-} TrailIssue;
+} TracedIssue;
 
-enum { TRAIL_ROOM = 4 * TRAIL_ISSUES };
+enum { TRACE_CAPACITY = 4 * TRACE_ISSUES };
 
 typedef struct {
     const Sim *sim;
     int sm, slot;
     int64_t block;
     Cycle from, to; /* it holds the cycles from `from` up to `to` */
-    TrailIssue issues[TRAIL_ROOM];
+    TracedIssue issues[TRACE_CAPACITY];
     int count;
-} Trail;
+} WarpTrace;

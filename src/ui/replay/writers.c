@@ -11,7 +11,7 @@
 enum { FIRST_STRETCH = 256 };
 
 static void note_access(void *context, const AccessEvent *event) {
-    Writers *writers = context;
+    LastWriters *writers = context;
     const DataArray *array = writers->array;
     const Access *access = event->access;
     if (!access->stores || access->space != array->space ||
@@ -21,18 +21,18 @@ static void note_access(void *context, const AccessEvent *event) {
         uint64_t address = access->address[lane];
         if (address < array->address)
             continue;
-        int64_t last = element_at(array, address + access->bytes - 1) - writers->first;
-        for (int64_t i = MAX(0, element_at(array, address) - writers->first);
+        int64_t last = data_array_index(array, address + access->bytes - 1) - writers->first;
+        for (int64_t i = MAX(0, data_array_index(array, address) - writers->first);
              i <= MIN(last, WRITERS_KEPT - 1); i++)
             if (writers->last[i].cycle <= event->cycle + 1)
                 writers->last[i] =
-                    (Write){event->cycle + 1, event->block, event->warp, lane, event->pc};
+                    (ElementWrite){event->cycle + 1, event->block, event->warp, lane, event->pc};
     }
 }
 
 /* A block's shared memory may have been written ever since its first issue. */
-static Written written_in_block(const Run *run, int sm, int slot, int64_t *block) {
-    Written written = {0};
+static WriteInterval written_in_block(const Replay *run, int sm, int slot, int64_t *block) {
+    WriteInterval written = {0};
     EACH_BIT (member, sim_block(run->sim, sm, slot / block_warps(run->launch)).slots) {
         const WarpNotes *notes = journal_warp(&run->journal, sm, member);
         if (!notes)
@@ -44,28 +44,30 @@ static Written written_in_block(const Run *run, int sm, int slot, int64_t *block
     return written;
 }
 
-static bool listen(Run *run, Written written, Cycle from, Cycle to, ProgressHook progress) {
+static bool listen(Replay *run, WriteInterval written, Cycle from, Cycle to,
+                   ProgressHook progress) {
     from = MAX(from, written.first - 1);
     to = MIN(to, written.last);
-    return from >= to || run_replay(run, from, to - 1,
-                                    &(Observer){&run->writers, .access = note_access}, progress);
+    return from >= to ||
+           replay_observe(run, from, to - 1, &(Observer){&run->writers, .access = note_access},
+                          progress);
 }
 
-bool run_find_writer(Run *run, int sm, int slot, const DataArray *array, int64_t element,
-                     ProgressHook progress) {
-    Writers *writers = &run->writers;
+bool replay_find_writer(Replay *run, int sm, int slot, const DataArray *array, int64_t element,
+                        ProgressHook progress) {
+    LastWriters *writers = &run->writers;
     Cycle now = sim_cycle(run->sim);
     int64_t first = element / WRITERS_KEPT * WRITERS_KEPT, block = -1,
             size = type_bytes(array->type);
-    Written written =
+    WriteInterval written =
         array->space == SPACE_SHARED
             ? written_in_block(run, sm, slot, &block)
             : journal_written(&run->journal, array->address + first * size,
                               array->address + MIN(first + WRITERS_KEPT, array->length) * size);
-    const Write *found = &writers->last[element - first];
+    const ElementWrite *found = &writers->last[element - first];
     if (writers->array != array || writers->block != block || writers->first != first ||
         found->cycle > now + 1 || writers->from > now + 1)
-        *writers = (Writers){array, block, first, .from = written.last, .to = written.last};
+        *writers = (LastWriters){array, block, first, .from = written.last, .to = written.last};
     if (!listen(run, written, writers->to, now + 1, progress))
         return false;
     writers->to = MAX(writers->to, now + 1);
@@ -77,10 +79,11 @@ bool run_find_writer(Run *run, int sm, int slot, const DataArray *array, int64_t
         }
         writers->from -= stretch;
     }
-    return run_seek(run, now, progress);
+    return replay_seek(run, now, progress);
 }
 
-const Write *last_write(const Writers *writers, const DataArray *array, int64_t element) {
+const ElementWrite *last_writers_get(const LastWriters *writers, const DataArray *array,
+                                     int64_t element) {
     int64_t index = element - writers->first;
     bool is_known = writers->array == array && index >= 0 && index < WRITERS_KEPT;
     return is_known && writers->last[index].cycle ? &writers->last[index] : NULL;

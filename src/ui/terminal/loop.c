@@ -18,8 +18,8 @@ typedef struct {
 } EventLoop;
 
 /* -1 or 1 for a key that steps a cycle, or else 0. */
-static int step_of(const App *app, Event event) {
-    UiCommand command = command_for_key(event.kind == EVENT_KEY ? event.key : 0);
+static int step_of(const App *app, TerminalEvent event) {
+    UiCommand command = bindings_command(event.kind == EVENT_KEY ? event.key : 0);
     return command.kind == CMD_STEP_CYCLE && !app->prompt && app->panel == PANEL_NONE
                ? command.value
                : 0;
@@ -28,7 +28,7 @@ static int step_of(const App *app, Event event) {
 static bool keep_going(void *context, double share, Cycle cycle) {
     enum { BAR_WIDTH = 20 };
     EventLoop *loop = context;
-    double now = seconds_now();
+    double now = clock_seconds();
     if (now - loop->started < QUIET_SECONDS || now - loop->shown < PROGRESS_SECONDS)
         return true;
     loop->shown = now;
@@ -36,9 +36,9 @@ static bool keep_going(void *context, double share, Cycle cycle) {
     terminal_show_progress(cycle == NO_CYCLE ? " compiling and running the program   any key stops"
                                              : phrase(" [%-*.*s] %3d%%  cycle %s   any key stops",
                                                       BAR_WIDTH, filled, "####################",
-                                                      (int)(share * 100), grouped(cycle).text)
+                                                      (int)(share * 100), phrase_number(cycle).text)
                                                    .text);
-    Event event = terminal_wait(0);
+    TerminalEvent event = terminal_wait(0);
     for (; loop->is_stepping && step_of(loop->app, event); event = terminal_wait(0))
         loop->steps += step_of(loop->app, event);
     loop->app->quit |= event.kind == EVENT_GONE || event.key == 'q';
@@ -47,35 +47,35 @@ static bool keep_going(void *context, double share, Cycle cycle) {
     return !loop->app->quit && event.kind != EVENT_KEY;
 }
 
-static void handle(EventLoop *loop, const Canvas *shown, Event event) {
+static void handle(EventLoop *loop, const Canvas *shown, TerminalEvent event) {
     App *app = loop->app;
-    loop->started = seconds_now();
+    loop->started = clock_seconds();
     app->quit |= event.kind == EVENT_GONE;
     loop->is_stepping = step_of(app, event) != 0;
     if (event.kind == EVENT_KEY)
-        press_key(app, event.key, loop->started);
+        app_press_key(app, event.key, loop->started);
     while (loop->steps && !app->quit) {
-        go_to(app, app->cycle + loop->steps * app_scale(app));
+        app_go_to(app, app->cycle + loop->steps * app_scale(app));
         loop->steps = 0;
-        app_settle(app);
+        app_sync_runs(app);
     }
     loop->is_stepping = false;
     if (event.kind == EVENT_CLICK)
-        click_at(app, shown, event.x, event.y);
+        app_click(app, shown, event.x, event.y);
 }
 
-bool run_event_loop(App *app, bool (*prepare)(App *app, void *context), void *context) {
-    EventLoop loop = {.app = app, .started = seconds_now()};
+bool event_loop_run(App *app, bool (*prepare)(App *app, void *context), void *context) {
+    EventLoop loop = {.app = app, .started = clock_seconds()};
     app->progress = (ProgressHook){keep_going, &loop};
     terminal_size(&app->width, &app->height);
     bool prepared = prepare(app, context);
     while (prepared && !app->quit) {
-        loop.started = seconds_now();
+        loop.started = clock_seconds();
         terminal_size(&app->width, &app->height);
-        double wait = keep_playing(app, loop.started);
-        app_settle(app);
+        double wait = app_keep_playing(app, loop.started);
+        app_sync_runs(app);
         if (wait < 0)
-            follow_lecture(app);
+            app_follow_lecture(app);
         Canvas canvas = app_draw(app);
         terminal_show(&canvas);
         if (!app->quit)

@@ -4,4 +4,4 @@
 #include "ui/app/app.h"
 
 /* `prepare` runs once the screen can show its progress. If it fails, so does the loop. */
-bool run_event_loop(App *app, bool (*prepare)(App *app, void *context), void *context);
+bool event_loop_run(App *app, bool (*prepare)(App *app, void *context), void *context);

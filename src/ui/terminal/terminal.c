@@ -146,22 +146,22 @@ void terminal_show_progress(const char *text) {
     update_screen();
 }
 
-static Event mouse_event(void) {
+static TerminalEvent mouse_event(void) {
     MEVENT mouse;
     if (getmouse(&mouse) != OK)
-        return (Event){.kind = EVENT_NONE};
+        return (TerminalEvent){.kind = EVENT_NONE};
     if (mouse.bstate & BUTTON1_PRESSED)
-        return (Event){EVENT_CLICK, 0, mouse.x, mouse.y};
+        return (TerminalEvent){EVENT_CLICK, 0, mouse.x, mouse.y};
     if (mouse.bstate & BUTTON4_PRESSED)
-        return (Event){.kind = EVENT_KEY, .key = PRESS_WHEEL_UP};
+        return (TerminalEvent){.kind = EVENT_KEY, .key = PRESS_WHEEL_UP};
 #ifdef BUTTON5_PRESSED
     if (mouse.bstate & BUTTON5_PRESSED)
-        return (Event){.kind = EVENT_KEY, .key = PRESS_WHEEL_DOWN};
+        return (TerminalEvent){.kind = EVENT_KEY, .key = PRESS_WHEEL_DOWN};
 #endif
-    return (Event){.kind = EVENT_NONE};
+    return (TerminalEvent){.kind = EVENT_NONE};
 }
 
-static Event translate(wint_t code, bool is_function_key) {
+static TerminalEvent translate(wint_t code, bool is_function_key) {
     static const int keys[][2] = {
         {KEY_LEFT, PRESS_LEFT},     {KEY_RIGHT, PRESS_RIGHT},         {KEY_UP, PRESS_UP},
         {KEY_DOWN, PRESS_DOWN},     {KEY_HOME, PRESS_HOME},           {KEY_END, PRESS_END},
@@ -169,22 +169,22 @@ static Event translate(wint_t code, bool is_function_key) {
         {KEY_ENTER, PRESS_ENTER},   {KEY_BACKSPACE, PRESS_BACKSPACE},
     };
     if (!is_function_key)
-        return (Event){.kind = EVENT_KEY,
-                       .key = code == '\b'   ? PRESS_BACKSPACE
-                              : code == '\r' ? PRESS_ENTER
-                                             : (int)code};
+        return (TerminalEvent){.kind = EVENT_KEY,
+                               .key = code == '\b'   ? PRESS_BACKSPACE
+                                      : code == '\r' ? PRESS_ENTER
+                                                     : (int)code};
     if (code == KEY_RESIZE)
-        return (Event){.kind = EVENT_RESIZE};
+        return (TerminalEvent){.kind = EVENT_RESIZE};
     if (code == KEY_MOUSE)
         return mouse_event();
     for (size_t i = 0; i < COUNT(keys); i++)
         if ((wint_t)keys[i][0] == code)
-            return (Event){.kind = EVENT_KEY, .key = keys[i][1]};
-    return (Event){.kind = EVENT_KEY, .key = PRESS_OTHER};
+            return (TerminalEvent){.kind = EVENT_KEY, .key = keys[i][1]};
+    return (TerminalEvent){.kind = EVENT_KEY, .key = PRESS_OTHER};
 }
 
 /* A sequence that terminfo does not list must not act as the keys that it is spelt with. */
-static Event finish_escape(void) {
+static TerminalEvent finish_escape(void) {
     static const struct {
         const char *tail;
         int key;
@@ -198,7 +198,7 @@ static Event finish_escape(void) {
     if (next != '[' && next != 'O') {
         if (next != ERR)
             ungetch(next);
-        return (Event){.kind = EVENT_KEY, .key = PRESS_ESCAPE};
+        return (TerminalEvent){.kind = EVENT_KEY, .key = PRESS_ESCAPE};
     }
     for (size_t length = 0; next != ERR && length + 1 < sizeof tail; next = getch()) {
         tail[length++] = (char)next;
@@ -207,11 +207,11 @@ static Event finish_escape(void) {
     }
     for (size_t i = 0; i < COUNT(common); i++)
         if (strcmp(tail, common[i].tail) == 0)
-            return (Event){.kind = EVENT_KEY, .key = common[i].key};
-    return (Event){.kind = EVENT_KEY, .key = PRESS_OTHER};
+            return (TerminalEvent){.kind = EVENT_KEY, .key = common[i].key};
+    return (TerminalEvent){.kind = EVENT_KEY, .key = PRESS_OTHER};
 }
 
-static bool read_event(Event *event) {
+static bool read_event(TerminalEvent *event) {
     wint_t code = 0;
     int kind = get_wch(&code);
     if (kind != ERR)
@@ -226,7 +226,7 @@ static bool has_hung_up(void) {
     return poll(&input, 1, 0) > 0 && (input.revents & (POLLHUP | POLLERR | POLLNVAL));
 }
 
-Event terminal_wait(double seconds) {
+TerminalEvent terminal_wait(double seconds) {
     /* Signals wait until the sleep begins, so that none is missed just before it. */
     sigset_t held, usual;
     sigemptyset(&held);
@@ -234,7 +234,7 @@ Event terminal_wait(double seconds) {
     for (size_t i = 0; i < COUNT(ENDING_SIGNALS); i++)
         sigaddset(&held, ENDING_SIGNALS[i]);
     sigprocmask(SIG_BLOCK, &held, &usual);
-    Event event = {.kind = EVENT_NONE};
+    TerminalEvent event = {.kind = EVENT_NONE};
     if (!ending_signal && !read_event(&event) && !has_hung_up()) {
         fd_set input = {0};
         FD_SET(STDIN_FILENO, &input);
@@ -244,5 +244,5 @@ Event terminal_wait(double seconds) {
         read_event(&event);
     }
     sigprocmask(SIG_SETMASK, &usual, NULL);
-    return ending_signal || has_hung_up() ? (Event){.kind = EVENT_GONE} : event;
+    return ending_signal || has_hung_up() ? (TerminalEvent){.kind = EVENT_GONE} : event;
 }

@@ -6,7 +6,7 @@
 typedef struct {
     enum { EVENT_NONE, EVENT_KEY, EVENT_CLICK, EVENT_RESIZE, EVENT_GONE } kind;
     int key, x, y;
-} Event;
+} TerminalEvent;
 
 /* Why the visualizer cannot run here, or null. */
 const char *terminal_open(void);
@@ -19,4 +19,4 @@ void terminal_size(int *width, int *height);
 void terminal_show(const Canvas *canvas);
 void terminal_show_progress(const char *text);
 /* Sleeps until something happens, or for that long unless it is negative. */
-Event terminal_wait(double seconds);
+TerminalEvent terminal_wait(double seconds);

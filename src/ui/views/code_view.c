@@ -7,7 +7,7 @@ enum { NOTE_WIDTH = 11, ROW_OF_LANES = 32, WIDTH_FOR_FIGURES = 120 };
 
 typedef struct {
     Set lanes;
-    Role role;
+    ThemeRole role;
     Phrase full, brief;
 } LaneNote;
 
@@ -17,11 +17,11 @@ static int first_row_of(const Listing *listing, int pc) {
 }
 
 /* The selected warp's lanes that have to do with the row. */
-static LaneNote lane_note_at(const Scene *scene, const Side *sides, int count, int row) {
+static LaneNote lane_note_at(const Scene *scene, const SimtEntryInfo *sides, int count, int row) {
     const Listing *listing = &scene->run->listing;
     const WarpNotes *notes = journal_warp(&scene->run->journal, scene->sm, scene->slot);
-    Set running = running_lanes(scene);
-    if (row == row_of_warp(scene, scene->slot) && running)
+    Set running = scene_active_lanes(scene);
+    if (row == scene_row_of_warp(scene, scene->slot) && running)
         return (LaneNote){running, ROLE_LANE_ACTIVE, phrase("%d running", count_bits(running)),
                           phrase("%d running", count_bits(running))};
     for (int i = 0; i < count; i++) {
@@ -51,19 +51,19 @@ static LaneNote lane_note_at(const Scene *scene, const Side *sides, int count, i
 static void put_lane_note(Pen *pen, Pen *text, const Scene *scene, const LaneNote *note) {
     WarpInfo warp = sim_warp(scene->sim, scene->sm, scene->slot);
     LaneRoles lanes =
-        lanes_of(note->lanes, note->role, warp.live_lanes | note->lanes, warp.all_lanes);
+        lane_row_roles(note->lanes, note->role, warp.live_lanes | note->lanes, warp.all_lanes);
     if (note->lanes) {
-        Pen cells = pen_split(pen, MIN(lanes_width(scene, false), pen_room(pen) - NOTE_WIDTH));
-        put_lanes(&cells, scene, &lanes, false);
+        Pen cells = pen_split(pen, MIN(lane_row_width(scene, false), pen_room(pen) - NOTE_WIDTH));
+        lane_row_put(&cells, scene, &lanes, false);
         pen->x++;
     }
     int width = text_width(note->full.text);
     if (width <= pen_room(pen))
-        put(pen, ROLE_STRONG, "%s", note->full.text);
+        pen_print(pen, ROLE_STRONG, "%s", note->full.text);
     else if (width + 2 <= pen_room(text))
-        put_right(text, ROLE_STRONG, "%s", note->full.text);
+        pen_print_right(text, ROLE_STRONG, "%s", note->full.text);
     else
-        put(pen, ROLE_STRONG, "%s", note->brief.text);
+        pen_print(pen, ROLE_STRONG, "%s", note->brief.text);
 }
 
 static LineCounts *counts_by_row(const Scene *scene, int64_t *most) {
@@ -73,98 +73,98 @@ static LineCounts *counts_by_row(const Scene *scene, int64_t *most) {
     sim_line_counts(scene->sim, lines);
     for (int pc = 0; pc < scene->kernel->code.count; pc++) {
         LineCounts *row = &rows[listing->row_of[pc]];
-        add_line_counts(row, &lines[pc]);
-        *most = MAX(*most, stall_cycles(row));
+        line_counts_add(row, &lines[pc]);
+        *most = MAX(*most, line_stall_cycles(row));
     }
     return rows;
 }
 
 static void draw_listing(const Scene *scene, Rect area) {
     const Listing *listing = &scene->run->listing;
-    Side sides[MAX_SIDES];
-    int side_count = sim_sides(scene->sim, scene->sm, scene->slot, sides),
-        current = row_of_warp(scene, scene->slot), total = listing->rows.count;
-    FigureColumns columns = figure_columns(scene, area.width >= WIDTH_FOR_FIGURES);
+    SimtEntryInfo sides[MAX_SIMT_ENTRY_INFOS];
+    int side_count = sim_simt_stack(scene->sim, scene->sm, scene->slot, sides),
+        current = scene_row_of_warp(scene, scene->slot), total = listing->rows.count;
+    LineStatColumns columns = line_stats_columns(scene, area.width >= WIDTH_FOR_FIGURES);
     const LineCounts *counts = counts_by_row(scene, &columns.most_stalls);
-    bool numbered = area.width >= 100 && !scene->kernel->machine;
+    bool numbered = area.width >= 100 && !scene->kernel->sass;
     int shown = area.height - 1 - 2 * columns.in_full,
-        first = CLAMP(page_start(MAX(current, 0), shown, total) + scene->state->scroll, 0,
+        first = CLAMP(menu_page_start(MAX(current, 0), shown, total) + scene->state->scroll, 0,
                       MAX(0, total - shown));
-    draw_heading(scene->canvas, &area,
-                 phrase("Stalls, code, and the lanes of W%d%s", scene->slot,
-                        total > shown
-                            ? phrase("; rows %d-%d of %d", first + 1, first + shown, total).text
-                            : "")
-                     .text);
+    canvas_heading(scene->canvas, &area,
+                   phrase("Stalls, code, and the lanes of W%d%s", scene->slot,
+                          total > shown
+                              ? phrase("; rows %d-%d of %d", first + 1, first + shown, total).text
+                              : "")
+                       .text);
     for (int row = 0; row < 2 && columns.in_full; row++) {
         Pen pen = pen_next(scene->canvas, &area);
-        put_figure_headings(&pen, columns, row);
+        line_stats_put_headings(&pen, columns, row);
     }
     for (int row = first; row < total && area.height > 0; row++) {
         Pen pen = pen_next(scene->canvas, &area);
         const ListingRow *at = &listing->rows.items[row];
         LaneNote note = lane_note_at(scene, sides, side_count, row);
-        put_figures(&pen, scene, columns, &counts[row]);
+        line_stats_put(&pen, scene, columns, &counts[row]);
         if (numbered)
-            put(&pen, ROLE_MUTED, "%4s ",
-                at->kind != ROW_INSTRUCTION
-                    ? ""
-                    : phrase("%d", scene->kernel->code.items[at->pc].line).text);
-        int beside = MIN(lanes_width(scene, false), ROW_OF_LANES) + NOTE_WIDTH + 1;
+            pen_print(&pen, ROLE_MUTED, "%4s ",
+                      at->kind != ROW_INSTRUCTION
+                          ? ""
+                          : phrase("%d", scene->kernel->code.items[at->pc].line).text);
+        int beside = MIN(lane_row_width(scene, false), ROW_OF_LANES) + NOTE_WIDTH + 1;
         Pen text = pen_split(&pen, MIN(listing->text_width + 8, pen_room(&pen) - beside));
         /* A long line runs on where no lanes are drawn. */
         if (!*note.full.text)
             text.right = MAX(text.right, pen.right - 8);
-        put_line(&text, scene, row, row == current);
+        code_lines_put_row(&text, scene, row, row == current);
         pen.x = MAX(pen.x, text.x);
         pen.x += *note.full.text != 0;
         if (*note.full.text)
             put_lane_note(&pen, &text, scene, &note);
-        put_warps(&pen, scene, warps_at(scene, row_of_warp, row));
+        code_lines_put_warps(&pen, scene, scene_warps_at(scene, scene_row_of_warp, row));
     }
 }
 
 static void draw_compiled(const Scene *scene, Rect area) {
     enum { FINDING_ROWS = 4, DETAIL_ROWS = 4, ROWS_FOR_PANELS = 9 };
-    int rows = MIN(source_rows(scene, area.width),
+    int rows = MIN(annotated_source_height(scene, area.width),
                    MAX(area.height * 2 / 3, area.height - 2 * ROWS_FOR_PANELS));
     if (area.height - rows > ROWS_FOR_PANELS) {
-        draw_source(scene, cut_top(&area, rows));
-        cut_top(&area, 1);
-        draw_extras(scene, area,
-                    (const Extra[]){EXTRA_REGISTERS, EXTRA_FINDINGS, EXTRA_ACCESS, EXTRA_STATES,
-                                    EXTRA_BLOCKS, EXTRA_RATE, EXTRA_END});
+        annotated_source_draw(scene, rect_cut_top(&area, rows));
+        rect_cut_top(&area, 1);
+        fillers_draw(scene, area,
+                     (const Filler[]){FILLER_REGISTERS, FILLER_DIAGNOSIS, FILLER_ACCESS,
+                                      FILLER_STATES, FILLER_BLOCKS, FILLER_RATE, FILLER_END});
         return;
     }
     if (!scene->in_source && area.height > 3 * DETAIL_ROWS) {
-        draw_warp_details(scene, cut_bottom(&area, DETAIL_ROWS));
+        warp_details_draw(scene, rect_cut_bottom(&area, DETAIL_ROWS));
     } else if (area.height > 3 * FINDING_ROWS && !scene->state->hides_totals) {
-        Rect below = cut_bottom(&area, FINDING_ROWS);
+        Rect below = rect_cut_bottom(&area, FINDING_ROWS);
         Pen rule = pen_next(scene->canvas, &below);
-        put_glyph(&rule, ROLE_FRAME, L'─', pen_room(&rule));
-        draw_findings(scene, below);
+        pen_glyph(&rule, ROLE_FRAME, L'─', pen_room(&rule));
+        line_stats_draw_diagnosis(scene, below);
     }
-    draw_source(scene, area);
+    annotated_source_draw(scene, area);
 }
 
 void draw_code_view(const Scene *scene, Rect area) {
     enum { DETAIL_ROWS = 5, ROWS_FOR_PANELS = 14 };
-    area = inset(area, 1, 0);
+    area = rect_inset(area, 1, 0);
     int rows = scene->run->listing.rows.count + 1 + 2 * (area.width >= WIDTH_FOR_FIGURES);
     if (scene->run->listing.lines.count && scene->state->detail != DETAIL_IN_ORDER) {
         draw_compiled(scene, area);
     } else if (area.height - rows >= ROWS_FOR_PANELS) {
-        draw_listing(scene, cut_top(&area, rows + 1));
-        draw_extras(scene, area,
-                    (const Extra[]){EXTRA_REGISTERS, EXTRA_STATES, EXTRA_ACCESS, EXTRA_UNITS,
-                                    EXTRA_RATE, EXTRA_END});
+        draw_listing(scene, rect_cut_top(&area, rows + 1));
+        fillers_draw(scene, area,
+                     (const Filler[]){FILLER_REGISTERS, FILLER_STATES, FILLER_ACCESS, FILLER_UNITS,
+                                      FILLER_RATE, FILLER_END});
     } else {
         if (area.height >= 2 * DETAIL_ROWS - 1)
-            draw_warp_details(scene,
-                              cut_bottom(&area, MAX(area.height - rows,
-                                                    area.height - rows == DETAIL_ROWS - 1
-                                                        ? DETAIL_ROWS - 1
-                                                        : MAX(DETAIL_ROWS, area.height / 3))));
+            warp_details_draw(scene,
+                              rect_cut_bottom(&area, MAX(area.height - rows,
+                                                         area.height - rows == DETAIL_ROWS - 1
+                                                             ? DETAIL_ROWS - 1
+                                                             : MAX(DETAIL_ROWS, area.height / 3))));
         draw_listing(scene, area);
     }
 }

@@ -27,7 +27,7 @@ typedef enum {
     CMD_STEP_CYCLE,
     CMD_JUMP,
     CMD_FIND_CHANGE,
-    CMD_SKIP_LULL,
+    CMD_SKIP_IDLE,
     CMD_NEXT_HAZARD,
     CMD_STEP_LECTURE,
     CMD_SELECT_WARP,
@@ -65,4 +65,4 @@ typedef struct {
     int keys[2][3]; /* back, then forward; a command with no direction has only the second */
     CommandKind command;
     const char *label, *help;
-} Binding;
+} KeyBinding;

@@ -6,12 +6,12 @@
 
 enum { ROWS_FOR_TWO_SM_VIEWS = 36, LEAST_LABEL = 20 };
 
-static int64_t threads_of(const Run *run) {
+static int64_t threads_of(const Replay *run) {
     return volume(run->launch->threads) * volume(run->launch->blocks);
 }
 
 /* A run that takes longer for more threads' work is not slower. */
-static Phrase verdict(const Run *first, const Run *second) {
+static Phrase verdict(const Replay *first, const Replay *second) {
     double time = ratio((double)second->totals.cycles, (double)first->totals.cycles),
            work = ratio((double)second->totals.thread_instructions,
                         (double)first->totals.thread_instructions);
@@ -25,48 +25,48 @@ static Phrase verdict(const Run *first, const Run *second) {
 
 static void draw_run_heading(const Scene *scene, Rect row, const char *label) {
     const ScreenState *state = scene->state;
-    const Run *run = scene->run, *first = state->run;
-    Pen pen = pen_at(scene->canvas, inset(row, 1, 0), 0);
+    const Replay *run = scene->run, *first = state->run;
+    Pen pen = pen_at(scene->canvas, rect_inset(row, 1, 0), 0);
     if (run->has_end && !state->hides_totals) {
         if (run != first && first->has_end && first->totals.outcome == OUTCOME_FINISHED &&
             run->totals.outcome == OUTCOME_FINISHED)
-            put_right(&pen, ROLE_ACCENT, ": %s", verdict(first, run).text);
+            pen_print_right(&pen, ROLE_ACCENT, ": %s", verdict(first, run).text);
         Phrase slots =
-            phrase(", %d%% of slots %s", percent_of_slots(run->launch, &run->totals),
-                   run->launch->machine->sms > 1 ? slots_scope(run->launch).text + 1 : "used");
+            phrase(", %d%% of slots %s", issue_slots_percent(run->launch, &run->totals),
+                   run->launch->gpu->sms > 1 ? issue_slots_scope(run->launch).text + 1 : "used");
         int room = pen_room(&pen) - MIN(text_width(label), LEAST_LABEL) -
-                   text_width(total_text(run).text) - 2;
-        put_right(&pen, ROLE_STRONG, " %s%s", total_text(run).text,
-                  text_width(slots.text) <= room ? slots.text : "");
+                   text_width(replay_total_text(run).text) - 2;
+        pen_print_right(&pen, ROLE_STRONG, " %s%s", replay_total_text(run).text,
+                        text_width(slots.text) <= room ? slots.text : "");
     }
-    put(&pen, ROLE_ACCENT, "%s ", label);
-    put_glyph(&pen, ROLE_FRAME, L'─', pen_room(&pen));
+    pen_print(&pen, ROLE_ACCENT, "%s ", label);
+    pen_glyph(&pen, ROLE_FRAME, L'─', pen_room(&pen));
 }
 
-void draw_comparison(Canvas *canvas, const ScreenState *state, Rect area) {
-    Difference difference = difference_of(state->run->scenario, state->other->scenario);
-    Pen pen = pen_at(canvas, inset(cut_top(&area, 1), 1, 0), 0);
+void run_comparison_draw(Canvas *canvas, const ScreenState *state, Rect area) {
+    ScenarioDiff difference = scenario_diff(state->run->scenario, state->other->scenario);
+    Pen pen = pen_at(canvas, rect_inset(rect_cut_top(&area, 1), 1, 0), 0);
     View view = state->view == VIEW_SM && (area.height < ROWS_FOR_TWO_SM_VIEWS || state->scale > 1)
                     ? VIEW_TIMELINE
                     : state->view;
     if (view == VIEW_TIMELINE && state->scale > 1)
-        put_right(&pen, ROLE_MUTED, " %s a cell", counted(state->scale, "cycle").text);
-    put(&pen, ROLE_TEXT, "They differ in %s", difference.summary.text);
+        pen_print_right(&pen, ROLE_MUTED, " %s a cell", phrase_count(state->scale, "cycle").text);
+    pen_print(&pen, ROLE_TEXT, "They differ in %s", difference.summary.text);
     Set seen = 0;
     Scene scenes[2] = {scene_of(canvas, state, state->run), scene_of(canvas, state, state->other)};
     int rows[2] = {(area.height + 1) / 2, area.height / 2};
     if (view == VIEW_TIMELINE) {
-        int room = area.height - legend_rows(&scenes[0], area.width - 4), wanted[2];
+        int room = area.height - legend_height_for_kernel(&scenes[0], area.width - 4), wanted[2];
         for (int i = 0; i < 2; i++)
-            wanted[i] = 1 + strips_rows(&scenes[i], (StripStyle){.with_ruler = i == 0});
+            wanted[i] = 1 + timeline_rows_height(&scenes[i], (TimelineStyle){.with_ruler = i == 0});
         rows[1] = MIN(wanted[1], MAX(room / 2, room - wanted[0]));
         rows[0] = MIN(wanted[0] + 1, room - rows[1]);
     }
     for (int i = 0; i < 2; i++) {
-        Rect part = cut_top(&area, rows[i]);
+        Rect part = rect_cut_top(&area, rows[i]);
         scenes[i].seen = &seen;
-        draw_run_heading(&scenes[i], cut_top(&part, 1), difference.labels[i].text);
+        draw_run_heading(&scenes[i], rect_cut_top(&part, 1), difference.labels[i].text);
         PANES[view].draw(&scenes[i], part);
     }
-    draw_legend(canvas, inset(area, 2, 0), seen);
+    legend_draw(canvas, rect_inset(area, 2, 0), seen);
 }

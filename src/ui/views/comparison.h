@@ -3,4 +3,4 @@
 
 #include "ui/views/scene.h"
 
-void draw_comparison(Canvas *canvas, const ScreenState *state, Rect area);
+void run_comparison_draw(Canvas *canvas, const ScreenState *state, Rect area);

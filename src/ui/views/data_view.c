@@ -29,9 +29,9 @@ static const uint8_t *bytes_of(const Scene *scene, const DataArray *array) {
 static Phrase element_text(const Sheet *sheet, int64_t element, int width) {
     Type type = sheet->selection.array->type;
     uint64_t bits = load_bits(sheet->bytes + element * type_bytes(type), type_bytes(type));
-    Phrase text = bits_to_text(type, bits);
+    Phrase text = type_bits_to_text(type, bits);
     for (int digits = 6; digits > 0 && (int)strlen(text.text) > width; digits--)
-        text = phrase("%.*g", digits, bits_to_double(type, bits));
+        text = phrase("%.*g", digits, type_bits_to_double(type, bits));
     return text;
 }
 
@@ -44,22 +44,22 @@ static int column_width(const Sheet *sheet, int64_t column, bool *has_tags) {
         if (element >= selection->array->length)
             break;
         width = MAX(width, (int)strlen(element_text(sheet, element, WIDEST_VALUE).text));
-        *has_tags |= lanes_on(selection, element) != 0;
+        *has_tags |= data_selection_lanes(selection, element) != 0;
     }
     return MAX(width, 2) + *has_tags * TAG_WIDTH;
 }
 
 /* Whether a finding names it. */
 static bool is_contested(const Sheet *sheet, int64_t element) {
-    const Run *run = sheet->scene->run;
+    const Replay *run = sheet->scene->run;
     const DataArray *array = sheet->selection.array;
     for (int i = 0; run->scenario->findings && !sheet->scene->state->hides_totals &&
                     i < run->scenario->findings->list.count;
          i++) {
         const Finding *finding = &run->scenario->findings->list.items[i];
         if (finding->kind != HAZARD_NOTE &&
-            array_at(&run->arrays, finding->space, finding->address) == array &&
-            element_at(array, finding->address) == element)
+            data_array_at(&run->arrays, finding->space, finding->address) == array &&
+            data_array_index(array, finding->address) == element)
             return true;
     }
     return false;
@@ -71,24 +71,25 @@ static Set draw_column(const Sheet *sheet, Rect area, int64_t column) {
     const Scene *scene = sheet->scene;
     Set shown = 0;
     Pen pen = pen_next(scene->canvas, &area);
-    put_right(&pen, ROLE_MUTED, "%ld", (long)column);
+    pen_print_right(&pen, ROLE_MUTED, "%ld", (long)column);
     for (int64_t element = sheet->first_row * selection->columns + column;
          area.height > 0 && element < selection->array->length; element += selection->columns) {
-        Set lanes = lanes_on(selection, element);
-        Role lit = lanes ? issue_role(&scene->kernel->code.items[selection->note->pc]) : ROLE_TEXT;
-        Rect cell = cut_top(&area, 1);
-        canvas_target(scene->canvas,
-                      (ClickTarget){.rect = cell, .kind = CLICK_ELEMENT, .value = element});
-        fill(scene->canvas, cell, lit);
+        Set lanes = data_selection_lanes(selection, element);
+        ThemeRole lit = lanes ? mark_of_instruction(&scene->kernel->code.items[selection->note->pc])
+                              : ROLE_TEXT;
+        Rect cell = rect_cut_top(&area, 1);
+        canvas_add_target(scene->canvas,
+                          (ClickTarget){.rect = cell, .kind = CLICK_ELEMENT, .value = element});
+        canvas_fill(scene->canvas, cell, lit);
         pen = pen_at(scene->canvas, cell, 0);
-        put_right(&pen,
-                  is_contested(sheet, element)    ? ROLE_ERROR
-                  : element == selection->element ? ROLE_SELECTED
-                                                  : lit,
-                  "%s", element_text(sheet, element, WIDEST_VALUE).text);
+        pen_print_right(&pen,
+                        is_contested(sheet, element)    ? ROLE_ERROR
+                        : element == selection->element ? ROLE_SELECTED
+                                                        : lit,
+                        "%s", element_text(sheet, element, WIDEST_VALUE).text);
         if (lanes)
-            put(&pen, lit, "%*d%c", TAG_WIDTH - 1, lowest_bit(lanes),
-                count_bits(lanes) > 1 ? '+' : ':');
+            pen_print(&pen, lit, "%*d%c", TAG_WIDTH - 1, lowest_bit(lanes),
+                      count_bits(lanes) > 1 ? '+' : ':');
         shown |= lanes;
     }
     return shown;
@@ -113,12 +114,13 @@ static int64_t first_column(const Sheet *sheet, int room) {
 
 static Set draw_sheet(const Sheet *sheet, Rect area) {
     const DataSelection *selection = &sheet->selection;
-    Rect labels = cut_left(&area, text_width(grouped(selection->array->length).text) + 1);
+    Rect labels =
+        rect_cut_left(&area, text_width(phrase_number(selection->array->length).text) + 1);
     Pen corner = pen_next(sheet->scene->canvas, &labels);
-    put_right(&corner, ROLE_MUTED, "+ ");
+    pen_print_right(&corner, ROLE_MUTED, "+ ");
     for (int64_t row = sheet->first_row; row < sheet->first_row + sheet->rows; row++) {
         Pen pen = pen_next(sheet->scene->canvas, &labels);
-        put_right(&pen, ROLE_MUTED, "%s ", grouped(row * selection->columns).text);
+        pen_print_right(&pen, ROLE_MUTED, "%s ", phrase_number(row * selection->columns).text);
     }
     Set shown = 0;
     for (int64_t column = first_column(sheet, area.width); column < selection->columns; column++) {
@@ -126,44 +128,46 @@ static Set draw_sheet(const Sheet *sheet, Rect area) {
         int width = column_width(sheet, column, &has_tags);
         if (width >= area.width)
             break;
-        cut_left(&area, 1);
-        shown |= draw_column(sheet, cut_left(&area, width), column);
+        rect_cut_left(&area, 1);
+        shown |= draw_column(sheet, rect_cut_left(&area, width), column);
     }
     return shown;
 }
 
 static Phrase place_text(const Scene *scene, int pc) {
     const Listing *listing = &scene->run->listing;
-    return listing->lines.count ? line_name(listing, listing->line_of[pc])
-                                : instruction_name(scene->kernel, pc);
+    return listing->lines.count ? listing_line_name(listing, listing->line_of[pc])
+                                : listing_instruction_name(scene->kernel, pc);
 }
 
 static void put_touches(Pen *pen, const Sheet *sheet, Set shown) {
     const Scene *scene = sheet->scene;
     const AccessNote *note = sheet->selection.note;
     if (!note) {
-        put(pen, ROLE_MUTED, "The last access of W%d was not to this array.", scene->slot);
+        pen_print(pen, ROLE_MUTED, "The last access of W%d was not to this array.", scene->slot);
         return;
     }
     const Instruction *instruction = &scene->kernel->code.items[note->pc];
-    put(pen, issue_role(instruction), "lane:value");
-    put(pen, ROLE_TEXT, " W%d's %s on %s, in cycle %s", scene->slot, instruction_noun(instruction),
-        place_text(scene, note->pc).text, grouped(note->cycle).text);
+    pen_print(pen, mark_of_instruction(instruction), "lane:value");
+    pen_print(pen, ROLE_TEXT, " W%d's %s on %s, in cycle %s", scene->slot,
+              instruction_noun(instruction), place_text(scene, note->pc).text,
+              phrase_number(note->cycle).text);
     if (note->access.lanes & ~shown)
-        put(pen, ROLE_MUTED, "; %d off screen", count_bits(note->access.lanes & ~shown));
+        pen_print(pen, ROLE_MUTED, "; %d off screen", count_bits(note->access.lanes & ~shown));
 }
 
 static Phrase writer_text(const Sheet *sheet) {
     const Scene *scene = sheet->scene;
     const DataSelection *selection = &sheet->selection;
-    const Write *write = last_write(&scene->run->writers, selection->array, selection->element);
+    const ElementWrite *write =
+        last_writers_get(&scene->run->writers, selection->array, selection->element);
     Phrase text = phrase("%s[%ld] = %s. ", selection->array->name, (long)selection->element,
                          element_text(sheet, selection->element, INT32_MAX).text);
     if (write)
         phrase_add(&text, "Thread %ld of block %s wrote it on %s, in cycle %s.",
-                   (long)(write->warp * scene->machine->warp_size + write->lane),
-                   grouped(write->block).text, place_text(scene, write->pc).text,
-                   grouped(write->cycle - 1).text);
+                   (long)(write->warp * scene->gpu->warp_size + write->lane),
+                   phrase_number(write->block).text, place_text(scene, write->pc).text,
+                   phrase_number(write->cycle - 1).text);
     else
         phrase_add(&text, "No thread has written it.");
     return text;
@@ -171,48 +175,49 @@ static Phrase writer_text(const Sheet *sheet) {
 
 void draw_data_view(const Scene *scene, Rect area) {
     enum { WORD_ROWS = 2, ROWS_FOR_PANELS = 30 };
-    area = inset(area, 1, 0);
-    Sheet sheet = {
-        scene,
-        select_data(scene->run, scene->sm, scene->slot, &scene->state->data, scene->state->width),
-        NULL, 0, 0};
+    area = rect_inset(area, 1, 0);
+    Sheet sheet = {scene,
+                   data_selection_of(scene->run, scene->sm, scene->slot, &scene->state->data,
+                                     scene->state->width),
+                   NULL, 0, 0};
     const DataArray *array = sheet.selection.array;
     sheet.bytes = array ? bytes_of(scene, array) : NULL;
     if (!sheet.bytes) {
-        draw_paragraph(scene->canvas, area, ROLE_MUTED,
-                       array ? "No block has used this warp's slot yet."
-                             : "This kernel has no arrays.");
+        canvas_paragraph(scene->canvas, area, ROLE_MUTED,
+                         array ? "No block has used this warp's slot yet."
+                               : "This kernel has no arrays.");
         return;
     }
     BlockInfo block =
         sim_block(scene->sim, scene->sm, scene->slot / block_warps(scene->run->launch));
-    Rect heading = cut_top(&area, 1);
+    Rect heading = rect_cut_top(&area, 1);
     if (!scene->state->hides_keys) {
         Pen keys = pen_at(scene->canvas, heading, 0);
-        put_right(&keys, ROLE_MUTED, " a array  W width  e J K < > element");
+        pen_print_right(&keys, ROLE_MUTED, " a array  W width  e J K < > element");
         heading.width = pen_room(&keys);
     }
-    draw_heading(scene->canvas, &heading,
-                 phrase("%s: %s %s%s, rows of %s", array->name, grouped(array->length).text,
-                        type_name(array->type),
-                        array->space == SPACE_SHARED
-                            ? phrase(", shared in B%ld", (long)block.block).text
-                            : "",
-                        grouped(sheet.selection.columns).text)
-                     .text);
+    canvas_heading(scene->canvas, &heading,
+                   phrase("%s: %s %s%s, rows of %s", array->name, phrase_number(array->length).text,
+                          type_name(array->type),
+                          array->space == SPACE_SHARED
+                              ? phrase(", shared in B%ld", (long)block.block).text
+                              : "",
+                          phrase_number(sheet.selection.columns).text)
+                       .text);
     int64_t rows = divide_up(array->length, sheet.selection.columns);
     int room = area.height - WORD_ROWS - 1;
     sheet.rows = CLAMP(room >= ROWS_FOR_PANELS && rows > room ? room * 3 / 4 : room, 0, rows);
     sheet.first_row =
         CLAMP(sheet.selection.element / sheet.selection.columns / MAX(sheet.rows, 1) * sheet.rows,
               0, rows - sheet.rows);
-    Set shown = draw_sheet(&sheet, cut_top(&area, (int)sheet.rows + 1));
+    Set shown = draw_sheet(&sheet, rect_cut_top(&area, (int)sheet.rows + 1));
     Pen pen = pen_next(scene->canvas, &area);
     put_touches(&pen, &sheet, shown);
-    draw_paragraph(scene->canvas, cut_top(&area, WORD_ROWS), ROLE_STRONG, writer_text(&sheet).text);
-    draw_extras(scene, area,
-                (const Extra[]){EXTRA_CODE, EXTRA_ACCESS, EXTRA_REGISTERS, EXTRA_STATES, EXTRA_RATE,
-                                EXTRA_END});
+    canvas_paragraph(scene->canvas, rect_cut_top(&area, WORD_ROWS), ROLE_STRONG,
+                     writer_text(&sheet).text);
+    fillers_draw(scene, area,
+                 (const Filler[]){FILLER_CODE, FILLER_ACCESS, FILLER_REGISTERS, FILLER_STATES,
+                                  FILLER_RATE, FILLER_END});
 }
 
 UiCommand handle_data_view(const ScreenState *state, KeyPress press) {

@@ -7,15 +7,16 @@
 
 typedef struct {
     const char *key, *value;
-} Fact;
+} ComparedSetting;
 typedef struct {
     Arena *arena;
-    LIST(Fact) list;
-} Facts;
+    LIST(ComparedSetting) list;
+} ComparedSettings;
 
-static void add_fact(Facts *facts, const char *key, const char *value) {
-    *APPEND(facts->arena, facts->list) = (Fact){span_string(facts->arena, span_literal(key)),
-                                                span_string(facts->arena, span_literal(value))};
+static void add_fact(ComparedSettings *facts, const char *key, const char *value) {
+    *APPEND(facts->arena, facts->list) =
+        (ComparedSetting){span_string(facts->arena, span_literal(key)),
+                          span_string(facts->arena, span_literal(value))};
 }
 
 static void add_machine_key(void *context, const char *header, const char *key, const char *value) {
@@ -23,7 +24,7 @@ static void add_machine_key(void *context, const char *header, const char *key, 
         add_fact(context, phrase("%s.%s", header, key).text, value);
 }
 
-Phrase size_text(const int64_t size[3]) {
+Phrase scenario_diff_size_text(const int64_t size[3]) {
     Phrase text = phrase("%" PRId64, size[0]);
     for (int axis = 1; axis < 3 && size[axis] * size[2] > 1; axis++)
         phrase_add(&text, ", %" PRId64, size[axis]);
@@ -31,27 +32,27 @@ Phrase size_text(const int64_t size[3]) {
 }
 
 /* The likeliest causes first: a parameter often changes other settings too. */
-static Facts facts_of(Arena *arena, const Scenario *scenario) {
+static ComparedSettings facts_of(Arena *arena, const Scenario *scenario) {
     const Launch *launch = &scenario->launch;
-    Facts facts = {.arena = arena};
+    ComparedSettings facts = {.arena = arena};
     for (int i = 0; i < scenario->params.settings.count; i++) {
         Span name = scenario->params.settings.items[i].name;
         add_fact(&facts, phrase("params.%.*s", QUOTE(name)).text,
                  phrase("%" PRId64, names_find(&scenario->params.values, name)->value).text);
     }
     add_fact(&facts, "gpu",
-             phrase("%.*s", (int)strcspn(launch->machine->name, ","), launch->machine->name).text);
-    gpu_describe(launch->machine, add_machine_key, &facts);
-    add_fact(&facts, "code", launch->kernel->machine ? "machine code" : "PTX");
+             phrase("%.*s", (int)strcspn(launch->gpu->name, ","), launch->gpu->name).text);
+    gpu_keys_visit(launch->gpu, add_machine_key, &facts);
+    add_fact(&facts, "code", launch->kernel->sass ? "machine code" : "PTX");
     add_fact(&facts, "kernel.entry", launch->kernel->name ? launch->kernel->name : "");
-    add_fact(&facts, "kernel.threads", size_text(launch->threads).text);
-    add_fact(&facts, "kernel.blocks", size_text(launch->blocks).text);
+    add_fact(&facts, "kernel.threads", scenario_diff_size_text(launch->threads).text);
+    add_fact(&facts, "kernel.blocks", scenario_diff_size_text(launch->blocks).text);
     add_fact(&facts, "kernel.registers", phrase("%" PRId64, launch->registers).text);
     add_fact(&facts, "kernel.shared_bytes", phrase("%" PRId64, launch->shared_bytes).text);
     return facts;
 }
 
-static const char *value_in(const Facts *facts, const char *key) {
+static const char *value_in(const ComparedSettings *facts, const char *key) {
     for (int i = 0; i < facts->list.count; i++)
         if (strcmp(facts->list.items[i].key, key) == 0)
             return facts->list.items[i].value;
@@ -70,12 +71,12 @@ static Phrase label_of(const Scenario *scenario, const Scenario *other, const ch
                : phrase("%s = %s", dot && strncmp(key, "params.", 7) == 0 ? dot + 1 : key, value);
 }
 
-Difference difference_of(const Scenario *first, const Scenario *second) {
-    Arena arena = heap_arena();
-    Facts ours = facts_of(&arena, first), theirs = facts_of(&arena, second);
-    Difference difference = {0};
+ScenarioDiff scenario_diff(const Scenario *first, const Scenario *second) {
+    Arena arena = allocation_arena();
+    ComparedSettings ours = facts_of(&arena, first), theirs = facts_of(&arena, second);
+    ScenarioDiff difference = {0};
     const char *key = "";
-    EACH (const Fact, fact, ours.list) {
+    EACH (const ComparedSetting, fact, ours.list) {
         const char *other = value_in(&theirs, fact->key);
         if (strcmp(fact->value, other) == 0)
             continue;

@@ -6,8 +6,8 @@
 typedef struct {
     Phrase summary;   /* "gpu.policy (oldest / round-robin)" */
     Phrase labels[2]; /* a short name for each */
-} Difference;
+} ScenarioDiff;
 
-Difference difference_of(const Scenario *first, const Scenario *second);
+ScenarioDiff scenario_diff(const Scenario *first, const Scenario *second);
 /* "x", "x, y" or "x, y, z" */
-Phrase size_text(const int64_t size[3]);
+Phrase scenario_diff_size_text(const int64_t size[3]);

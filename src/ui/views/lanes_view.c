@@ -6,14 +6,14 @@
 enum { CYCLE_WIDTH = 9, WIDTH_FOR_PANELS = 150 };
 
 typedef struct {
-    const TrailIssue *first;
+    const TracedIssue *first;
     int issues;
     bool diverges;
 } Stretch;
 typedef LIST(Stretch) Stretches;
 
 static Stretches stretches_of(const Scene *scene) {
-    const Trail *trail = &scene->run->trail;
+    const WarpTrace *trail = &scene->run->trail;
     const Listing *listing = &scene->run->listing;
     const WarpNotes *notes = journal_warp(&scene->run->journal, scene->sm, scene->slot);
     const int *place_of = scene->in_source ? listing->line_of : listing->row_of;
@@ -22,7 +22,7 @@ static Stretches stretches_of(const Scene *scene) {
         trail->block != notes->block)
         return all;
     Stretch *last = NULL;
-    for (const TrailIssue *issue = trail->issues;
+    for (const TracedIssue *issue = trail->issues;
          issue < trail->issues + trail->count && issue->cycle <= scene->now; issue++) {
         if (!last || last->first->working != issue->working || last->first->live != issue->live ||
             place_of[last->first->pc] != place_of[issue->pc])
@@ -33,9 +33,9 @@ static Stretches stretches_of(const Scene *scene) {
     return all;
 }
 
-static LaneRoles roles_of(const Scene *scene, const TrailIssue *issue) {
-    LaneRoles lanes = lanes_of(issue->working, ROLE_LANE_ACTIVE, issue->live,
-                               sim_all_lanes(scene->sim, scene->sm, scene->slot));
+static LaneRoles roles_of(const Scene *scene, const TracedIssue *issue) {
+    LaneRoles lanes = lane_row_roles(issue->working, ROLE_LANE_ACTIVE, issue->live,
+                                     sim_all_lanes(scene->sim, scene->sm, scene->slot));
     EACH_BIT (lane, issue->live & ~issue->running)
         lanes.of[lane] = ROLE_LANE_NEXT;
     return lanes;
@@ -43,23 +43,23 @@ static LaneRoles roles_of(const Scene *scene, const TrailIssue *issue) {
 
 static void draw_stretch(const Scene *scene, Rect *area, const Stretch *stretch, int width,
                          bool rejoins) {
-    canvas_target(scene->canvas,
-                  (ClickTarget){{area->x, area->y, area->width, MIN(area->height, 1)},
-                                CLICK_CYCLE,
-                                stretch->first->cycle,
-                                0,
-                                1});
+    canvas_add_target(scene->canvas,
+                      (ClickTarget){{area->x, area->y, area->width, MIN(area->height, 1)},
+                                    CLICK_CYCLE,
+                                    stretch->first->cycle,
+                                    0,
+                                    1});
     LaneRoles lanes = roles_of(scene, stretch->first);
     Pen pen = pen_next(scene->canvas, area);
-    put(&pen, ROLE_MUTED, "%*s ", CYCLE_WIDTH - 1, grouped(stretch->first->cycle).text);
+    pen_print(&pen, ROLE_MUTED, "%*s ", CYCLE_WIDTH - 1, phrase_number(stretch->first->cycle).text);
     Pen cells = pen_split(&pen, width);
-    put_lanes(&cells, scene, &lanes, false);
-    put(&pen, ROLE_STRONG, " %2d  ", count_bits(stretch->first->working));
+    lane_row_put(&cells, scene, &lanes, false);
+    pen_print(&pen, ROLE_STRONG, " %2d  ", count_bits(stretch->first->working));
     if (stretch->diverges || rejoins)
-        put_right(&pen, ROLE_ACCENT, " %s", stretch->diverges ? "splits" : "rejoined");
-    put(&pen, ROLE_TEXT, "%s", shown_text(scene, stretch->first->pc).text);
+        pen_print_right(&pen, ROLE_ACCENT, " %s", stretch->diverges ? "splits" : "rejoined");
+    pen_print(&pen, ROLE_TEXT, "%s", scene_code_text(scene, stretch->first->pc).text);
     if (stretch->issues > 1 && !scene->in_source && pen_room(&pen) > 5)
-        put(&pen, ROLE_MUTED, " ×%d", stretch->issues);
+        pen_print(&pen, ROLE_MUTED, " ×%d", stretch->issues);
 }
 
 /* A longer past, with time across and a pair of lanes in each cell. */
@@ -67,55 +67,56 @@ static void draw_history(const Scene *scene, Rect area, Stretches all) {
     enum { LABEL_WIDTH = 3 };
     int shown = MIN(all.count, area.width - LABEL_WIDTH),
         width = CLAMP((area.width - LABEL_WIDTH) / MAX(shown, 1), 1, 2);
-    draw_heading(scene->canvas, &area, "Lanes down, and time across");
-    for (int lane = 0; lane < scene->machine->warp_size; lane += 2) {
+    canvas_heading(scene->canvas, &area, "Lanes down, and time across");
+    for (int lane = 0; lane < scene->gpu->warp_size; lane += 2) {
         Pen pen = pen_next(scene->canvas, &area);
-        put(&pen, ROLE_MUTED, "%-*s", LABEL_WIDTH, lane % 8 ? "" : phrase("%d", lane).text);
+        pen_print(&pen, ROLE_MUTED, "%-*s", LABEL_WIDTH, lane % 8 ? "" : phrase("%d", lane).text);
         for (int i = all.count - shown; i < all.count; i++)
-            put_solid(&pen, ROLE_LANE_ACTIVE, L" ▀▄█"[all.items[i].first->working >> lane & 3],
+            pen_solid(&pen, ROLE_LANE_ACTIVE, L" ▀▄█"[all.items[i].first->working >> lane & 3],
                       width);
     }
 }
 
 void draw_lanes_view(const Scene *scene, Rect area) {
-    area = inset(area, 1, 0);
+    area = rect_inset(area, 1, 0);
     Stretches all = stretches_of(scene);
     if (area.width >= WIDTH_FOR_PANELS) {
-        Rect beside = cut_right(&area, area.width / 2 - 5);
-        cut_right(&area, 2);
-        draw_history(scene, cut_top(&beside, (int)scene->machine->warp_size / 2 + 2), all);
-        draw_extras(scene, beside,
-                    (const Extra[]){EXTRA_CODE, EXTRA_FINDINGS, EXTRA_REGISTERS, EXTRA_STATES,
-                                    EXTRA_RATE, EXTRA_END});
+        Rect beside = rect_cut_right(&area, area.width / 2 - 5);
+        rect_cut_right(&area, 2);
+        draw_history(scene, rect_cut_top(&beside, (int)scene->gpu->warp_size / 2 + 2), all);
+        fillers_draw(scene, beside,
+                     (const Filler[]){FILLER_CODE, FILLER_DIAGNOSIS, FILLER_REGISTERS,
+                                      FILLER_STATES, FILLER_RATE, FILLER_END});
     }
     int64_t issues = 0, working = 0;
     EACH (const Stretch, stretch, all) {
         issues += stretch->issues;
         working += (int64_t)stretch->issues * count_bits(stretch->first->working);
     }
-    draw_heading(scene->canvas, &area,
-                 (issues ? phrase("W%d: %.1f of %ld lanes were active in its last %s", scene->slot,
-                                  (double)working / (double)issues, (long)scene->machine->warp_size,
-                                  counted(issues, "instruction").text)
-                         : phrase("W%d has issued nothing yet", scene->slot))
-                     .text);
-    int width = lanes_width(scene, false);
+    canvas_heading(scene->canvas, &area,
+                   (issues
+                        ? phrase("W%d: %.1f of %ld lanes were active in its last %s", scene->slot,
+                                 (double)working / (double)issues, (long)scene->gpu->warp_size,
+                                 phrase_count(issues, "instruction").text)
+                        : phrase("W%d has issued nothing yet", scene->slot))
+                       .text);
+    int width = lane_row_width(scene, false);
     width /= width > area.width * 3 / 5 ? 2 : 1;
     Pen pen = pen_next(scene->canvas, &area);
-    put(&pen, ROLE_MUTED, "%*s lane 0%*ld on  %s", CYCLE_WIDTH - 1, "cycle", MAX(width - 6, 2),
-        (long)scene->machine->warp_size - 1,
-        scene->run->listing.lines.count ? "line" : "instruction");
-    pen = pen_at(scene->canvas, cut_bottom(&area, 1), 0);
+    pen_print(&pen, ROLE_MUTED, "%*s lane 0%*ld on  %s", CYCLE_WIDTH - 1, "cycle",
+              MAX(width - 6, 2), (long)scene->gpu->warp_size - 1,
+              scene->run->listing.lines.count ? "line" : "instruction");
+    pen = pen_at(scene->canvas, rect_cut_bottom(&area, 1), 0);
     static const struct {
-        Role role;
+        ThemeRole role;
         const char *words;
     } legend[] = {{ROLE_LANE_ACTIVE, "active"},
                   {ROLE_LANE_NEXT, "on another side"},
                   {ROLE_LANE_MASKED, "masked by a guard"},
                   {ROLE_LANE_EXITED, "exited"}};
     for (size_t i = 0; i < COUNT(legend); i++) {
-        put_mark(&pen, legend[i].role, 1);
-        put(&pen, ROLE_MUTED, " %s  ", legend[i].words);
+        pen_mark(&pen, legend[i].role, 1);
+        pen_print(&pen, ROLE_MUTED, " %s  ", legend[i].words);
     }
     for (int i = MAX(0, all.count - area.height); i < all.count; i++) {
         Set before = i ? all.items[i - 1].first->running : 0, now = all.items[i].first->running;

@@ -43,7 +43,7 @@ UiCommand handle_help_panel(const ScreenState *state, KeyPress press);
 
 void draw_lessons_panel(const Scene *scene, Rect box);
 /* In its place, for a program. */
-void draw_launches_panel(const Scene *scene, Rect box);
+void launches_panel_draw(const Scene *scene, Rect box);
 UiCommand handle_lessons_panel(const ScreenState *state, KeyPress press);
 UiCommand open_lessons_panel(const ScreenState *state);
 

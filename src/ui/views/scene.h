@@ -8,9 +8,9 @@
 typedef struct {
     Canvas *canvas;
     const ScreenState *state;
-    const Run *run;
+    const Replay *run;
     const Sim *sim;
-    const Machine *machine;
+    const GpuConfig *gpu;
     const Kernel *kernel;
     int sm, slot;
     Cycle now;
@@ -19,4 +19,4 @@ typedef struct {
 } Scene;
 
 /* With no run, only `canvas` and `state` are set. */
-Scene scene_of(Canvas *canvas, const ScreenState *state, const Run *run);
+Scene scene_of(Canvas *canvas, const ScreenState *state, const Replay *run);

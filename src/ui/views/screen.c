@@ -10,37 +10,39 @@ enum { LEAST_WIDTH = 60, LEAST_HEIGHT = 16, WIDTH_FOR_ONE_LINE = 170 };
 static void draw_run(const Scene *scene, Rect area) {
     Canvas *canvas = scene->canvas;
     const ScreenState *state = scene->state;
-    draw_title(canvas, state, cut_top(&area, 1));
+    bars_draw_title(canvas, state, rect_cut_top(&area, 1));
     if (!state->hides_keys)
-        draw_keys(canvas, state, cut_bottom(&area, 1));
-    if (!state->hides_words)
-        draw_words(canvas, state, &area);
+        bars_draw_key_hints(canvas, state, rect_cut_bottom(&area, 1));
+    if (!state->hides_narration)
+        bars_draw_narration(canvas, state, &area);
     bool has_failed = sim_outcome(scene->sim) > OUTCOME_FINISHED || state->notice_is_error;
     int rows = area.width < WIDTH_FOR_ONE_LINE ? 2 : 1,
-        needed = paragraph_rows(*state->notice ? state->notice : sim_message(scene->sim),
-                                area.width - 12);
-    draw_status(scene, inset(cut_bottom(&area, has_failed ? CLAMP(needed, rows, 3) : rows), 1, 0));
+        needed = canvas_paragraph_rows(*state->notice ? state->notice : sim_message(scene->sim),
+                                       area.width - 12);
+    bars_draw_status(
+        scene,
+        rect_inset(rect_cut_bottom(&area, has_failed ? CLAMP(needed, rows, 3) : rows), 1, 0));
     if (scene->kernel->prints)
-        draw_last_output(scene, inset(cut_bottom(&area, 1), 1, 0));
+        output_panel_draw_last_line(scene, rect_inset(rect_cut_bottom(&area, 1), 1, 0));
     if (state->other) {
-        draw_comparison(canvas, state, area);
+        run_comparison_draw(canvas, state, area);
     } else {
-        draw_machine(scene, &area);
+        bars_draw_gpu_summary(scene, &area);
         PANES[state->view].draw(scene, area);
     }
     if (state->panel != PANEL_NONE)
         PANES[state->panel].draw(scene, area);
 }
 
-Canvas draw_screen(const ScreenState *state) {
+Canvas screen_draw(const ScreenState *state) {
     Canvas canvas = canvas_new(state->width, state->height, state->theme, state->unicode);
     Scene scene = scene_of(&canvas, state, state->run);
     Rect area = {0, 0, state->width, state->height};
     if (state->width < LEAST_WIDTH || state->height < LEAST_HEIGHT)
-        draw_paragraph(&canvas, area, ROLE_STRONG,
-                       phrase("Terminal too small: %dx%d; Warploom needs %dx%d.", state->width,
-                              state->height, LEAST_WIDTH, LEAST_HEIGHT)
-                           .text);
+        canvas_paragraph(&canvas, area, ROLE_STRONG,
+                         phrase("Terminal too small: %dx%d; Warploom needs %dx%d.", state->width,
+                                state->height, LEAST_WIDTH, LEAST_HEIGHT)
+                             .text);
     else if (state->panel != PANEL_NONE && PANES[state->panel].fills_screen)
         PANES[state->panel].draw(&scene, area);
     else

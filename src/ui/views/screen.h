@@ -5,4 +5,4 @@
 #include "ui/views/state.h"
 
 /* The caller frees the canvas. */
-Canvas draw_screen(const ScreenState *state);
+Canvas screen_draw(const ScreenState *state);

@@ -2,19 +2,19 @@
 
 #include "timing/inspect.h"
 
-static const DataArray *touched_array(const Run *run, const AccessNote *note) {
+static const DataArray *touched_array(const Replay *run, const AccessNote *note) {
     return note && note->access.lanes
-               ? array_at(&run->arrays, note->access.space,
-                          note->access.address[lowest_bit(note->access.lanes)])
+               ? data_array_at(&run->arrays, note->access.space,
+                               note->access.address[lowest_bit(note->access.lanes)])
                : NULL;
 }
 
-DataSelection select_data(const Run *run, int sm, int slot, const DataChoice *choice,
-                          int screen_width) {
+DataSelection data_selection_of(const Replay *run, int sm, int slot, const DataChoice *choice,
+                                int screen_width) {
     enum { USUAL_CELL = 8 };
     const WarpNotes *notes =
         journal_warp(&run->journal, sm, MIN(slot, sim_warp_slots(run->sim) - 1));
-    DataSelection selection = {.array = touched_array(run, last_access(notes))};
+    DataSelection selection = {.array = touched_array(run, journal_last_access(notes))};
     EACH (const DataArray, array, run->arrays)
         if (!selection.array || strcmp(array->name, choice->array.text) == 0)
             selection.array = array;
@@ -32,12 +32,13 @@ DataSelection select_data(const Run *run, int sm, int slot, const DataChoice *ch
     selection.columns = MIN(selection.columns, array->length);
     selection.element =
         choice->element >= 0 ? MIN(choice->element, array->length - 1)
-        : selection.note ? element_at(array, note->access.address[lowest_bit(note->access.lanes)])
-                         : 0;
+        : selection.note
+            ? data_array_index(array, note->access.address[lowest_bit(note->access.lanes)])
+            : 0;
     return selection;
 }
 
-Set lanes_on(const DataSelection *selection, int64_t element) {
+Set data_selection_lanes(const DataSelection *selection, int64_t element) {
     if (!selection->note)
         return 0;
     const Access *access = &selection->note->access;

@@ -9,7 +9,7 @@ typedef struct {
     int64_t columns, element;
 } DataSelection;
 
-DataSelection select_data(const Run *run, int sm, int slot, const DataChoice *choice,
-                          int screen_width);
+DataSelection data_selection_of(const Replay *run, int sm, int slot, const DataChoice *choice,
+                                int screen_width);
 /* The lanes of that access that touch the element. */
-Set lanes_on(const DataSelection *selection, int64_t element);
+Set data_selection_lanes(const DataSelection *selection, int64_t element);

@@ -7,13 +7,13 @@ enum { LEAST_CODE_ROWS = 3, ROWS_FOR_PANELS = 8 };
 /* The kinds of lane that this kernel can show, other than plain active ones. */
 static Set lane_roles(const Scene *scene) {
     Set roles = 0;
-    for (int scheduler = 0; scheduler < scene->machine->schedulers; scheduler++) {
+    for (int scheduler = 0; scheduler < scene->gpu->schedulers; scheduler++) {
         const IssueRecord *record =
             journal_dispatched(&scene->run->journal, scene->sm, scheduler, 0);
-        if (!record || record->issue.cycle + record->issue.hold <= scene->now)
+        if (!record || record->issue.cycle + record->issue.initiation_interval <= scene->now)
             continue;
-        LaneRoles lanes = lanes_in_pass(scene, record);
-        for (int lane = 0; lane < scene->machine->warp_size; lane++)
+        LaneRoles lanes = lane_row_roles_in_pass(scene, record);
+        for (int lane = 0; lane < scene->gpu->warp_size; lane++)
             roles |= lanes.of[lane] >= ROLE_LANE_MASKED ? bit(lanes.of[lane]) : 0;
     }
     return roles;
@@ -23,20 +23,21 @@ void draw_sm_view(const Scene *scene, Rect area) {
     enum { ROWS_FOR_GROUPS = 7, TALL = 24 };
     Canvas *canvas = scene->canvas;
     Set seen = lane_roles(scene);
-    bool crowded = is_crowded(scene->run);
-    StripStyle strips = {
+    bool crowded = timeline_rows_are_crowded(scene->run);
+    TimelineStyle strips = {
         .cell_width = crowded ? 1 : 2, .with_status = true, .with_ruler = true, .seen = &seen};
     Totals totals = sim_totals(scene->sim);
-    draw_schedulers(scene, &area, MAX(7, area.height * 2 / 5));
-    area = inset(area, 1, 0);
-    Pen progress = pen_at(canvas, cut_bottom(&area, 1), 0);
-    put_progress_line(&progress, scene, &totals);
+    scheduler_boxes_draw(scene, &area, MAX(7, area.height * 2 / 5));
+    area = rect_inset(area, 1, 0);
+    Pen progress = pen_at(canvas, rect_cut_bottom(&area, 1), 0);
+    run_progress_put_line(&progress, scene, &totals);
 
-    int wanted = strips_rows(scene, strips), for_legend = legend_rows(scene, area.width - 2),
+    int wanted = timeline_rows_height(scene, strips),
+        for_legend = legend_height_for_kernel(scene, area.width - 2),
         spare = area.height - for_legend;
     bool shows_overview = spare >= TALL;
     /* The way to memory gives up its row if that lets all the warps and some code fit. */
-    bool shows_memory = uses_class(scene, CLASS_GLOBAL) &&
+    bool shows_memory = scene_uses_class(scene, CLASS_GLOBAL) &&
                         spare >= (crowded ? ROWS_FOR_GROUPS + LEAST_CODE_ROWS + 1 : 9) &&
                         spare != wanted + LEAST_CODE_ROWS;
     spare -= shows_memory + shows_overview;
@@ -44,22 +45,24 @@ void draw_sm_view(const Scene *scene, Rect area) {
                     : crowded      ? CLAMP(spare - ROWS_FOR_GROUPS, 1, LEAST_CODE_ROWS)
                     : spare >= MIN(wanted, 8) + LEAST_CODE_ROWS ? LEAST_CODE_ROWS
                                                                 : spare != wanted;
-    cut_top(&area, draw_strips(scene, (Rect){area.x, area.y, area.width, MAX(0, spare - code_rows)},
-                               strips));
+    rect_cut_top(&area,
+                 timeline_rows_draw(
+                     scene, (Rect){area.x, area.y, area.width, MAX(0, spare - code_rows)}, strips));
     if (shows_overview)
-        draw_run_overview(scene, &area);
+        run_progress_draw_overview(scene, &area);
     if (shows_memory) {
         Pen pen = pen_next(canvas, &area);
-        put_memory_path(&pen, scene);
+        in_flight_put_memory_path(&pen, scene);
     }
-    draw_legend(canvas, inset(cut_top(&area, legend_height(seen, area.width - 2)), 1, 0), seen);
-    if (area.height > MIN(short_listing_rows(scene), 2 * LEAST_CODE_ROWS))
-        cut_top(&area, 1);
+    legend_draw(canvas, rect_inset(rect_cut_top(&area, legend_height(seen, area.width - 2)), 1, 0),
+                seen);
+    if (area.height > MIN(code_lines_height(scene), 2 * LEAST_CODE_ROWS))
+        rect_cut_top(&area, 1);
     if (area.height < ROWS_FOR_PANELS)
-        draw_short_listing(scene, area);
+        code_lines_draw(scene, area);
     else
-        draw_extras(scene, area,
-                    (const Extra[]){EXTRA_CODE, EXTRA_UNITS, EXTRA_STATES, EXTRA_FINDINGS,
-                                    EXTRA_ACCESS, EXTRA_REGISTERS, EXTRA_REQUESTS, EXTRA_RATE,
-                                    EXTRA_END});
+        fillers_draw(scene, area,
+                     (const Filler[]){FILLER_CODE, FILLER_UNITS, FILLER_STATES, FILLER_DIAGNOSIS,
+                                      FILLER_ACCESS, FILLER_REGISTERS, FILLER_REQUESTS, FILLER_RATE,
+                                      FILLER_END});
 }

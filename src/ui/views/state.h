@@ -46,7 +46,7 @@ typedef struct {
 
 typedef struct {
     int width, height;
-    bool hides_keys, hides_words; /* in a recording */
+    bool hides_keys, hides_narration; /* in a recording */
     const Theme *theme;
     bool unicode;
 
@@ -54,7 +54,8 @@ typedef struct {
     int playlist_count, position;
     const Program *program; /* whose launches the playlist is, or null */
     const Document *document;
-    const Run *run, *other; /* `run` is null until a lesson is chosen; `other` unless comparing */
+    const Replay *run,
+        *other; /* `run` is null until a lesson is chosen; `other` unless comparing */
     const char *previous_total; /* of the run before the last change, or empty */
     int step;                   /* -1 outside the lecture */
     bool hides_totals;          /* since they would answer the step's question */
@@ -72,7 +73,7 @@ typedef struct {
 
     Panel panel;
     int cursor; /* the panel's chosen row */
-    const Binding *bindings;
+    const KeyBinding *bindings;
     int binding_count;
 
     Prompt prompt;

@@ -6,38 +6,41 @@ enum { NAME_WIDTH = 11, WIDTH_FOR_MEANINGS = 70 };
 
 /* SMs that the launch has no block for would only hide how busy the others are. */
 static int64_t sms_in_use(const Launch *launch) {
-    return MIN(launch->machine->sms, volume(launch->blocks));
+    return MIN(launch->gpu->sms, volume(launch->blocks));
 }
 
-int percent_of_slots(const Launch *launch, const Totals *totals) {
-    return percent(issue_utilization(launch, totals) * (double)launch->machine->sms /
+int issue_slots_percent(const Launch *launch, const Totals *totals) {
+    return percent(totals_issue_utilization(launch, totals) * (double)launch->gpu->sms /
                    (double)sms_in_use(launch));
 }
 
-Phrase slots_scope(const Launch *launch) {
-    return launch->machine->sms > 1 ? phrase(" on %s", counted(sms_in_use(launch), "SM").text)
-                                    : (Phrase){""};
+Phrase issue_slots_scope(const Launch *launch) {
+    return launch->gpu->sms > 1 ? phrase(" on %s", phrase_count(sms_in_use(launch), "SM").text)
+                                : (Phrase){""};
 }
 
-Phrase slots_used(const Scene *scene, const Totals *totals) {
+Phrase issue_slots_text(const Scene *scene, const Totals *totals) {
     const Launch *launch = scene->run->launch;
-    double slots = (double)(sms_in_use(launch) * scene->machine->schedulers) *
-                   (double)divide_up(totals->cycles, scene->machine->issue_interval);
-    return phrase("Issue slots used%s: %s of %s (%d%%)", slots_scope(launch).text,
-                  grouped(totals->states[STATE_ISSUING]).text,
-                  grouped((int64_t)MIN(slots, 0x1p62)).text, percent_of_slots(launch, totals));
+    double slots = (double)(sms_in_use(launch) * scene->gpu->schedulers) *
+                   (double)divide_up(totals->cycles, scene->gpu->issue_interval);
+    return phrase("Issue slots used%s: %s of %s (%d%%)", issue_slots_scope(launch).text,
+                  phrase_number(totals->states[STATE_ISSUING]).text,
+                  phrase_number((int64_t)MIN(slots, 0x1p62)).text,
+                  issue_slots_percent(launch, totals));
 }
 
-void put_share(Pen *pen, const char *name, Role role, double share) {
+void charts_put_share(Pen *pen, const char *name, ThemeRole role, double share) {
     Pen label = pen_split(pen, NAME_WIDTH);
-    put(&label, ROLE_TEXT, "%s", name);
-    put_right(pen, ROLE_STRONG, share > 0 && share < 0.005 ? "  <%d%%" : " %3d%%", percent(share));
-    put_bar(pen, role, share, pen_room(pen));
+    pen_print(&label, ROLE_TEXT, "%s", name);
+    pen_print_right(pen, ROLE_STRONG, share > 0 && share < 0.005 ? "  <%d%%" : " %3d%%",
+                    percent(share));
+    pen_bar(pen, role, share, pen_room(pen));
 }
 
-void draw_state_bars(const Scene *scene, Rect *area, const Totals *totals) {
-    draw_heading(scene->canvas, area,
-                 phrase("Where %s went", counted(totals->warp_cycles, "warp-cycle").text).text);
+void charts_draw_states(const Scene *scene, Rect *area, const Totals *totals) {
+    canvas_heading(
+        scene->canvas, area,
+        phrase("Where %s went", phrase_count(totals->warp_cycles, "warp-cycle").text).text);
     bool all_fit = area->height >= STATE_COUNT;
     int room = area->height;
     for (int state = 0; state < STATE_COUNT; state++) {
@@ -48,58 +51,58 @@ void draw_state_bars(const Scene *scene, Rect *area, const Totals *totals) {
             continue;
         Pen pen = pen_next(scene->canvas, area);
         if (area->width >= WIDTH_FOR_MEANINGS)
-            put_right(&pen, ROLE_MUTED, "  %-23s", STATE_MEANINGS[state]);
-        put_share(&pen, STATE_NAMES[state], (Role)state,
-                  ratio((double)totals->states[state], (double)totals->warp_cycles));
+            pen_print_right(&pen, ROLE_MUTED, "  %-23s", STATE_DESCRIPTIONS[state]);
+        charts_put_share(&pen, STATE_NAMES[state], (ThemeRole)state,
+                         ratio((double)totals->states[state], (double)totals->warp_cycles));
     }
 }
 
 void put_time_axis(Pen *pen, Cycle span) {
-    int width = pen_room(pen), start = pen->x, longest = text_width(grouped(span).text);
+    int width = pen_room(pen), start = pen->x, longest = text_width(phrase_number(span).text);
     Cycle every = 1;
     for (int turn = 0; (double)every * width < (double)span * (longest + 4) && every < span; turn++)
         every = turn % 3 == 1 ? every / 2 * 5 : every * 2;
     for (Cycle cycle = 0; cycle < span; cycle += every) {
         pen->x = start + (int)((double)cycle / (double)span * width);
         if (pen_room(pen) >= longest)
-            put(pen, ROLE_MUTED, "%s", grouped(cycle).text);
+            pen_print(pen, ROLE_MUTED, "%s", phrase_number(cycle).text);
     }
 }
 
-double issue_rate(const Scene *scene, const IssueHistogram *histogram, Cycle from, Cycle to) {
-    const Machine *machine = scene->machine;
+double issue_slots_rate(const Scene *scene, const IssueHistogram *histogram, Cycle from, Cycle to) {
+    const GpuConfig *gpu = scene->gpu;
     int64_t first = from >> histogram->shift, issues = 0,
-            end = MAX(first + divide_up(machine->issue_interval, (int64_t)bit(histogram->shift)),
+            end = MAX(first + divide_up(gpu->issue_interval, (int64_t)bit(histogram->shift)),
                       to >> histogram->shift);
     for (int64_t bin = first; bin < MIN(end, HISTOGRAM_BINS); bin++)
         issues += histogram->issues[bin];
-    return ratio((double)issues, (double)(machine->sms * machine->schedulers) *
+    return ratio((double)issues, (double)(gpu->sms * gpu->schedulers) *
                                      (double)((end - first) << histogram->shift) /
-                                     (double)machine->issue_interval);
+                                     (double)gpu->issue_interval);
 }
 
-void draw_issue_rate(const Scene *scene, Rect area, Cycle cycles) {
+void charts_draw_issue_rate(const Scene *scene, Rect area, Cycle cycles) {
     enum { AXIS_WIDTH = 5 };
-    draw_heading(scene->canvas, &area,
-                 phrase("Issue slots used, from cycle 0 to %s", grouped(cycles).text).text);
+    canvas_heading(scene->canvas, &area,
+                   phrase("Issue slots used, from cycle 0 to %s", phrase_number(cycles).text).text);
     double step = (double)cycles / MAX(1, area.width - AXIS_WIDTH);
     for (int row = 0; row < area.height; row++) {
         Pen pen = pen_at(scene->canvas, area, row);
-        put(&pen, ROLE_MUTED, "%4s ", row == 0 ? "100%" : row + 1 == area.height ? "0" : "");
+        pen_print(&pen, ROLE_MUTED, "%4s ", row == 0 ? "100%" : row + 1 == area.height ? "0" : "");
         for (int x = 0; x < area.width - AXIS_WIDTH; x++)
-            put_level(&pen, ROLE_LANE_ACTIVE,
-                      issue_rate(scene, scene->run->journal.histogram, (Cycle)(x * step),
-                                 (Cycle)((x + 1) * step)) *
+            pen_level(&pen, ROLE_LANE_ACTIVE,
+                      issue_slots_rate(scene, scene->run->journal.histogram, (Cycle)(x * step),
+                                       (Cycle)((x + 1) * step)) *
                               area.height -
                           (area.height - 1 - row));
     }
 }
 
-bool draw_roofline(const Scene *scene, Rect area, const Totals *totals) {
+bool charts_draw_roofline(const Scene *scene, Rect area, const Totals *totals) {
     enum { AXIS_WIDTH = 8, WIDEST = 100 };
     static const struct {
         wchar_t glyph;
-        Role role;
+        ThemeRole role;
     } marks[ROOF_MARKS] = {{L' ', ROLE_TEXT},
                            {L'░', ROLE_FRAME},
                            {L'▒', ROLE_LOAD},
@@ -111,18 +114,18 @@ bool draw_roofline(const Scene *scene, Rect area, const Totals *totals) {
                     area.height - 2 - for_words);
     if (roofline.gflops == 0)
         return false;
-    draw_heading(scene->canvas, &area, "Roofline: GFLOP/s against flops a byte");
+    canvas_heading(scene->canvas, &area, "Roofline: GFLOP/s against flops a byte");
     for (int row = 0; row < roofline.rows; row++) {
         Pen pen = pen_next(scene->canvas, &area);
-        put(&pen, ROLE_MUTED, "%*s│", AXIS_WIDTH, roofline_row_label(&roofline, row).text);
+        pen_print(&pen, ROLE_MUTED, "%*s│", AXIS_WIDTH, roofline_row_label(&roofline, row).text);
         for (int column = 0; column < roofline.columns; column++) {
             RoofMark mark = roofline_mark(&roofline, column, row);
-            (mark == ROOF_KERNEL ? put_glyph : put_solid)(&pen, marks[mark].role, marks[mark].glyph,
+            (mark == ROOF_KERNEL ? pen_glyph : pen_solid)(&pen, marks[mark].role, marks[mark].glyph,
                                                           1);
         }
     }
     Pen pen = pen_next(scene->canvas, &area);
-    put(&pen, ROLE_MUTED, "%*s %s", AXIS_WIDTH, "", roofline_axis(&roofline).text);
-    draw_paragraph(scene->canvas, area, ROLE_TEXT, roofline_words(&roofline).text);
+    pen_print(&pen, ROLE_MUTED, "%*s %s", AXIS_WIDTH, "", roofline_axis(&roofline).text);
+    canvas_paragraph(scene->canvas, area, ROLE_TEXT, roofline_words(&roofline).text);
     return true;
 }

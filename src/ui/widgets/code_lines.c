@@ -3,34 +3,37 @@
 #include "ui/replay/counters.h"
 #include "ui/widgets/widgets.h"
 
-int row_of_warp(const Scene *scene, int slot) {
+int scene_row_of_warp(const Scene *scene, int slot) {
     if (sim_warp(scene->sim, scene->sm, slot).status.state == STATE_NONE)
         return -1;
-    return scene->run->listing.row_of[shown_pc(scene->run, scene->sm, slot)];
+    return scene->run->listing.row_of[replay_shown_pc(scene->run, scene->sm, slot)];
 }
 
-int line_of_warp(const Scene *scene, int slot) {
+int scene_line_of_warp(const Scene *scene, int slot) {
     if (sim_warp(scene->sim, scene->sm, slot).status.state == STATE_NONE)
         return -1;
-    return scene->run->listing.line_of[shown_pc(scene->run, scene->sm, slot)];
+    return scene->run->listing.line_of[replay_shown_pc(scene->run, scene->sm, slot)];
 }
 
-bool has_hazard(const Scene *scene, const int *place_of, int place) {
+bool scene_has_hazard(const Scene *scene, const int *place_of, int place) {
     const Findings *findings = scene->run->scenario->findings;
     for (int i = 0; findings && !scene->state->hides_totals && i < 2 * findings->list.count; i++) {
         const Finding *finding = &findings->list.items[i / 2];
         for (int pc = 0; finding->kind != HAZARD_NOTE && pc < scene->kernel->code.count; pc++)
-            if (place_of[pc] == place && is_at_finding(scene->kernel, pc, finding, i % 2))
+            if (place_of[pc] == place && finding_is_at(scene->kernel, pc, finding, i % 2))
                 return true;
     }
     return false;
 }
 
-void put_pointer(Pen *pen, bool is_current, bool is_hazard) {
-    put(pen, is_hazard ? ROLE_ERROR : ROLE_ACCENT, "%s", is_current ? "▶" : is_hazard ? "!" : " ");
+void code_lines_put_pointer(Pen *pen, bool is_current, bool is_hazard) {
+    pen_print(pen, is_hazard ? ROLE_ERROR : ROLE_ACCENT, "%s",
+              is_current  ? "▶"
+              : is_hazard ? "!"
+                          : " ");
 }
 
-Phrase shown_text(const Scene *scene, int pc) {
+Phrase scene_code_text(const Scene *scene, int pc) {
     const Listing *listing = &scene->run->listing;
     Phrase instruction = instruction_text(&scene->kernel->code.items[pc], 0);
     if (listing->lines.count == 0)
@@ -40,54 +43,54 @@ Phrase shown_text(const Scene *scene, int pc) {
                             : phrase("%d: %s", line->number, instruction.text);
 }
 
-Set warps_at(const Scene *scene, int (*place_of)(const Scene *scene, int slot), int place) {
+Set scene_warps_at(const Scene *scene, int (*place_of)(const Scene *scene, int slot), int place) {
     Set here = 0;
     for (int slot = 0; slot < sim_warp_slots(scene->sim); slot++)
         here |= place_of(scene, slot) == place ? bit(slot) : 0;
     return here;
 }
 
-void put_warps(Pen *pen, const Scene *scene, Set here) {
+void code_lines_put_warps(Pen *pen, const Scene *scene, Set here) {
     int left = count_bits(here);
     EACH_BIT (slot, here) {
         if (pen_room(pen) < (left > 1 ? 8 : 4))
             break;
         pen->x++;
-        put(pen,
-            warp_role(scene->sim, scene->sm, slot,
-                      sim_warp(scene->sim, scene->sm, slot).status.state),
-            "W%d", slot);
+        pen_print(pen,
+                  mark_of_warp(scene->sim, scene->sm, slot,
+                               sim_warp(scene->sim, scene->sm, slot).status.state),
+                  "W%d", slot);
         left--;
     }
     if (left && pen_room(pen) >= 4)
-        put(pen, ROLE_MUTED, " +%d", left);
+        pen_print(pen, ROLE_MUTED, " +%d", left);
 }
 
-void put_line(Pen *pen, const Scene *scene, int row, bool is_current) {
+void code_lines_put_row(Pen *pen, const Scene *scene, int row, bool is_current) {
     const ListingRow *at = &scene->run->listing.rows.items[row];
     const Listing *listing = &scene->run->listing;
     Phrase text = listing_text(listing, scene->kernel, row);
     if (at->kind != ROW_INSTRUCTION) {
-        put(pen, at->kind == ROW_LABEL ? ROLE_ACCENT : ROLE_MUTED, "%s", text.text);
+        pen_print(pen, at->kind == ROW_LABEL ? ROLE_ACCENT : ROLE_MUTED, "%s", text.text);
         return;
     }
-    put_pointer(pen, is_current, has_hazard(scene, listing->row_of, row));
+    code_lines_put_pointer(pen, is_current, scene_has_hazard(scene, listing->row_of, row));
     int start = ++pen->x;
     const Instruction *instruction = &scene->kernel->code.items[at->pc];
-    if (text_width(text.text) > pen_room(pen) && !scene->kernel->machine)
+    if (text_width(text.text) > pen_room(pen) && !scene->kernel->sass)
         text = instruction_text(instruction, 0);
-    put(pen, is_current ? ROLE_STRONG : ROLE_TEXT, "%s", text.text);
-    if (scene->kernel->machine) {
-        Phrase stall = stall_text(instruction->control);
+    pen_print(pen, is_current ? ROLE_STRONG : ROLE_TEXT, "%s", text.text);
+    if (scene->kernel->sass) {
+        Phrase stall = control_stall_text(instruction->control);
         pen->x = MAX(pen->x, MIN(start + listing->text_width, pen->right) - STALL_WIDTH);
         if (pen_room(pen) > text_width(stall.text))
-            put(pen, ROLE_MUTED, " %s", stall.text);
+            pen_print(pen, ROLE_MUTED, " %s", stall.text);
     }
     if (at->copies > 1 && pen_room(pen) > 6)
-        put(pen, ROLE_MUTED, " ×%d", at->copies);
+        pen_print(pen, ROLE_MUTED, " ×%d", at->copies);
 }
 
-int short_listing_rows(const Scene *scene) {
+int code_lines_height(const Scene *scene) {
     const Listing *listing = &scene->run->listing;
     return scene->in_source ? listing->last_line - listing->first_line + 1 : listing->rows.count;
 }
@@ -95,38 +98,40 @@ int short_listing_rows(const Scene *scene) {
 static void draw_short_source(const Scene *scene, Rect area) {
     enum { WARPS_WIDTH = 14 };
     const Listing *listing = &scene->run->listing;
-    int current = line_of_warp(scene, scene->slot),
-        first = listing->first_line + page_start(MAX(current - listing->first_line, 0), area.height,
-                                                 short_listing_rows(scene));
+    int current = scene_line_of_warp(scene, scene->slot),
+        first = listing->first_line + menu_page_start(MAX(current - listing->first_line, 0),
+                                                      area.height, code_lines_height(scene));
     for (int index = first; index <= listing->last_line && area.height > 0; index++) {
         const SourceLine *line = &listing->lines.items[index];
-        Set here = warps_at(scene, line_of_warp, index);
+        Set here = scene_warps_at(scene, scene_line_of_warp, index);
         Pen pen = pen_next(scene->canvas, &area);
-        put_pointer(&pen, index == current, has_hazard(scene, listing->line_of, index));
-        put(&pen, ROLE_MUTED, "%3s ", line->number ? phrase("%d", line->number).text : line->file);
+        code_lines_put_pointer(&pen, index == current,
+                               scene_has_hazard(scene, listing->line_of, index));
+        pen_print(&pen, ROLE_MUTED, "%3s ",
+                  line->number ? phrase("%d", line->number).text : line->file);
         Pen text = pen_split(&pen, pen_room(&pen) - (here ? WARPS_WIDTH : 0));
-        put(&text,
-            index == current ? ROLE_STRONG
-            : line->has_code ? ROLE_TEXT
-                             : ROLE_MUTED,
-            "%*s%.*s", line->indent / 2, "", line->text.length, line->text.at);
+        pen_print(&text,
+                  index == current ? ROLE_STRONG
+                  : line->has_code ? ROLE_TEXT
+                                   : ROLE_MUTED,
+                  "%*s%.*s", line->indent / 2, "", line->text.length, line->text.at);
         pen.x = MIN(pen.x, text.x + 1);
-        put_warps(&pen, scene, here);
+        code_lines_put_warps(&pen, scene, here);
     }
 }
 
-void draw_short_listing(const Scene *scene, Rect area) {
+void code_lines_draw(const Scene *scene, Rect area) {
     const Listing *listing = &scene->run->listing;
     if (scene->in_source) {
         draw_short_source(scene, area);
         return;
     }
-    int current = row_of_warp(scene, scene->slot),
-        first = page_start(MAX(current, 0), area.height, listing->rows.count);
+    int current = scene_row_of_warp(scene, scene->slot),
+        first = menu_page_start(MAX(current, 0), area.height, listing->rows.count);
     for (int row = first; row < listing->rows.count && area.height > 0; row++) {
         Pen pen = pen_next(scene->canvas, &area),
             text = pen_split(&pen, MIN(listing->text_width + 8, area.width - 12));
-        put_line(&text, scene, row, row == current);
-        put_warps(&pen, scene, warps_at(scene, row_of_warp, row));
+        code_lines_put_row(&text, scene, row, row == current);
+        code_lines_put_warps(&pen, scene, scene_warps_at(scene, scene_row_of_warp, row));
     }
 }

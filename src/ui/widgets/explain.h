@@ -5,15 +5,15 @@
 
 /* A sentence or two: what it waits for, and until when. `in_source` speaks of CUDA lines, and not
  * of instructions and registers. */
-Phrase explain_warp(const Run *run, int sm, int slot, bool in_source);
+Phrase explain_warp(const Replay *run, int sm, int slot, bool in_source);
 /* A few words, for the end of its row. */
 enum { BRIEF_WIDTH = 23 };
-Phrase brief_status(const Run *run, int sm, int slot);
+Phrase explain_briefly(const Replay *run, int sm, int slot);
 /* The cycle in which it issued what it now waits for, or -1. */
-Cycle cause_of_wait(const Run *run, int sm, int slot);
+Cycle explain_cause_cycle(const Replay *run, int sm, int slot);
 /* The instruction that a warp is shown at: the one it issues or is held by, else its next. */
-int shown_pc(const Run *run, int sm, int slot);
+int replay_shown_pc(const Replay *run, int sm, int slot);
 /* "L1", "L2" or "DRAM"; just "memory" on a GPU without caches. */
-const char *level_name(const Machine *machine, Level level);
+const char *explain_level_name(const GpuConfig *gpu, MemoryLevel level);
 /* "104 cycles", with the outcome if that is not `finished`. */
-Phrase total_text(const Run *run);
+Phrase replay_total_text(const Replay *run);

@@ -3,15 +3,16 @@
 #include "ui/widgets/warp_context.h"
 
 static bool needs_register(const Kernel *kernel, const Instruction *instruction, int reg) {
-    if (kernel->machine) {
-        int registers[COUNTERS + 1];
-        for (int i = awaited_counters(kernel->machine, instruction->control, registers); i-- > 0;)
+    if (kernel->sass) {
+        int registers[SCOREBOARD_BARRIERS + 1];
+        for (int i = sass_awaited_registers(kernel->sass, instruction->control, registers);
+             i-- > 0;)
             if (registers[i] == reg)
                 return true;
-        return reg == kernel->machine->stall_register;
+        return reg == kernel->sass->stall_register;
     }
-    for (int i = 0; i < operand_count(instruction); i++) {
-        const Operand *operand = operand_at(instruction, i);
+    for (int i = 0; i < instruction_operand_count(instruction); i++) {
+        const Operand *operand = instruction_operand(instruction, i);
         if (operand->kind == OPERAND_REGISTER && operand->index == reg)
             return true;
     }
@@ -19,31 +20,31 @@ static bool needs_register(const Kernel *kernel, const Instruction *instruction,
 }
 
 /* The register whose arrival ends the warp's state, or -1. */
-static int awaited_register(const WarpContext *it) {
+static int awaited_register(const ExplainedWarp *it) {
     for (int reg = 0; reg < it->kernel->registers.count; reg++) {
-        Status pending = sim_pending(it->run->sim, it->sm, it->slot, reg);
+        WarpStatus pending = sim_register_status(it->run->sim, it->sm, it->slot, reg);
         if (pending.state == it->warp.status.state && pending.until == it->warp.status.until &&
-            (!it->warp.has_instructions ||
+            (!it->warp.warp_has_instructions ||
              needs_register(it->kernel, &it->kernel->code.items[it->warp.pc], reg)))
             return reg;
     }
     return -1;
 }
 
-Cycle cause_of_wait(const Run *run, int sm, int slot) {
-    WarpContext it = context_of(run, sm, slot);
+Cycle explain_cause_cycle(const Replay *run, int sm, int slot) {
+    ExplainedWarp it = explained_warp(run, sm, slot);
     if (it.warp.status.state == STATE_BARRIER || it.warp.status.state == STATE_BRANCH)
         return it.warp.last_issue;
     int reg = it.warp.status.state >= STATE_MEMORY && it.warp.status.state <= STATE_DEPENDENCY
                   ? awaited_register(&it)
                   : -1;
-    if (it.kernel->machine && reg == it.kernel->machine->stall_register)
+    if (it.kernel->sass && reg == it.kernel->sass->stall_register)
         return it.warp.last_issue;
     const InFlightOp *op = reg < 0 ? NULL : journal_producer(&run->journal, sm, slot, reg);
     return op ? op->issued : -1;
 }
 
-Phrase repeats_text(Repeats repeats) {
+Phrase explain_serialization(Serialization repeats) {
     if (repeats.atomic_passes > repeats.conflicts)
         return phrase("%d passes, as lanes on one word take turns", repeats.passes);
     if (repeats.conflicts)
@@ -57,10 +58,10 @@ Phrase repeats_text(Repeats repeats) {
     return (Phrase){""};
 }
 
-static Phrase origin_text(const WarpContext *it, const InFlightOp *op) {
+static Phrase origin_text(const ExplainedWarp *it, const InFlightOp *op) {
     bool is_global = op->space == SPACE_GLOBAL || op->space == SPACE_LOCAL;
-    return is_global && (it->machine->l1.bytes || it->machine->l2.bytes)
-               ? phrase(", from %s%s", level_name(it->machine, op->level),
+    return is_global && (it->gpu->l1.bytes || it->gpu->l2.bytes)
+               ? phrase(", from %s%s", explain_level_name(it->gpu, op->level),
                         op->merged ? " (already on its way)" : "")
                : (Phrase){""};
 }
@@ -69,11 +70,11 @@ static Phrase origin_text(const WarpContext *it, const InFlightOp *op) {
 static Phrase delay_text(const InFlightOp *op) {
     if (op->repeats.queued)
         return phrase("%s behind other atomics on its address",
-                      counted(op->repeats.queued, "cycle").text);
+                      phrase_count(op->repeats.queued, "cycle").text);
     if (op->space != SPACE_GLOBAL && op->space != SPACE_LOCAL)
-        return repeats_text(op->repeats);
+        return explain_serialization(op->repeats);
     return op->moved > op->issued
-               ? phrase("%s in the queue", counted(op->moved - op->issued, "cycle").text)
+               ? phrase("%s in the queue", phrase_count(op->moved - op->issued, "cycle").text)
                : (Phrase){""};
 }
 
@@ -82,24 +83,26 @@ static void add_delay(Phrase *text, const InFlightOp *op) {
         phrase_add(text, " Its time includes %s.", delay_text(op).text);
 }
 
-static Phrase explain_result_in_source(const WarpContext *it, const InFlightOp *op) {
-    Phrase left = cycles_left(it, it->warp.status.until);
+static Phrase explain_result_in_source(const ExplainedWarp *it, const InFlightOp *op) {
+    Phrase left = explained_cycles_left(it, it->warp.status.until);
     if (!op)
         return phrase("W%d waits for a result%s, %s.", it->slot,
-                      on_line(it, shown_pc(it->run, it->sm, it->slot)).text, left.text);
-    Phrase text = phrase("W%d waits for %s%s, %s.", it->slot, source_of(it, op->pc).text,
+                      explained_on_line(it, replay_shown_pc(it->run, it->sm, it->slot)).text,
+                      left.text);
+    Phrase text = phrase("W%d waits for %s%s, %s.", it->slot, explained_source(it, op->pc).text,
                          origin_text(it, op).text, left.text);
     add_delay(&text, op);
-    if (it->warp.has_instructions &&
+    if (it->warp.warp_has_instructions &&
         it->run->listing.line_of[op->pc] != it->run->listing.line_of[it->warp.pc])
-        phrase_add(&text, " The result is needed%s.", on_line(it, it->warp.pc).text);
+        phrase_add(&text, " The result is needed%s.", explained_on_line(it, it->warp.pc).text);
     return text;
 }
 
-static Phrase explain_stall(const WarpContext *it) {
+static Phrase explain_stall(const ExplainedWarp *it) {
     const Instruction *last = &it->kernel->code.items[it->warp.last_pc];
-    Phrase what = phrase("the %s at 0x%x", opcode_at(it, it->warp.last_pc).text, last->address),
-           left = cycles_left(it, it->warp.status.until);
+    Phrase what =
+               phrase("the %s at 0x%x", explained_opcode(it, it->warp.last_pc).text, last->address),
+           left = explained_cycles_left(it, it->warp.status.until);
     if (it->warp.status.until - it->warp.last_issue > MAX(last->control.stall, 1))
         return phrase("W%d waits for the constant cache, which %s missed, %s.", it->slot, what.text,
                       left.text);
@@ -107,47 +110,50 @@ static Phrase explain_stall(const WarpContext *it) {
                   last->control.stall, what.text, left.text);
 }
 
-static Phrase explain_counter(const WarpContext *it, int counter, const InFlightOp *op) {
-    Phrase text =
-        phrase("W%d %s %s%s, %s.", it->slot,
-               it->warp.has_instructions ? "waits for" : "has no instruction left, but awaits",
-               counter_text(it->kernel, counter,
-                            op ? op->pc : raiser_of(it->kernel, it->warp.last_pc + 1, counter))
-                   .text,
-               op ? origin_text(it, op).text : "", cycles_left(it, it->warp.status.until).text);
+static Phrase explain_counter(const ExplainedWarp *it, int counter, const InFlightOp *op) {
+    Phrase text = phrase(
+        "W%d %s %s%s, %s.", it->slot,
+        it->warp.warp_has_instructions ? "waits for" : "has no instruction left, but awaits",
+        control_barrier_text(it->kernel, counter,
+                             op ? op->pc
+                                : control_barrier_setter(it->kernel, it->warp.last_pc + 1, counter))
+            .text,
+        op ? origin_text(it, op).text : "", explained_cycles_left(it, it->warp.status.until).text);
     add_delay(&text, op);
     return text;
 }
 
-Phrase explain_result(const WarpContext *it) {
+Phrase explain_result(const ExplainedWarp *it) {
     int reg = awaited_register(it);
     const InFlightOp *op =
         reg < 0 ? NULL : journal_producer(&it->run->journal, it->sm, it->slot, reg);
     if (it->in_source)
         return explain_result_in_source(it, op);
-    const MachineCode *machine = it->kernel->machine;
-    if (machine && reg == machine->stall_register)
+    const SassInfo *sass = it->kernel->sass;
+    if (sass && reg == sass->stall_register)
         return explain_stall(it);
-    if (machine && counter_of(machine, reg) >= 0)
-        return explain_counter(it, counter_of(machine, reg), op);
+    if (sass && scoreboard_barrier_of(sass, reg) >= 0)
+        return explain_counter(it, scoreboard_barrier_of(sass, reg), op);
     Phrase what = reg < 0 ? phrase("a result")
-                  : stands_for_copies(it->kernel, reg)
+                  : kernel_is_copy_group_register(it->kernel, reg)
                       ? phrase("its copies")
                       : phrase("register %.*s", QUOTE(it->kernel->registers.items[reg].name));
-    Phrase text = phrase(it->warp.has_instructions ? "W%d needs %s. "
-                                                   : "W%d has no instruction left, but awaits %s. ",
-                         it->slot, what.text);
+    Phrase text =
+        phrase(it->warp.warp_has_instructions ? "W%d needs %s. "
+                                              : "W%d has no instruction left, but awaits %s. ",
+               it->slot, what.text);
     if (!op)
         return phrase("%sThe wait ends in cycle %s.", text.text,
-                      grouped(it->warp.status.until).text);
+                      phrase_number(it->warp.status.until).text);
     const Instruction *producer = &it->kernel->code.items[op->pc];
     bool is_load = it->warp.status.state != STATE_DEPENDENCY && producer->opcode == OP_ld;
     phrase_add(&text, "The %s it issued in cycle %s delivers in cycle %s%s%s%s.",
-               !is_load                                ? opcode_at(it, op->pc).text
+               !is_load                                ? explained_opcode(it, op->pc).text
                : it->warp.status.state == STATE_SHARED ? "shared load"
                                                        : "load",
-               grouped(op->issued).text, grouped(op->ready).text, origin_text(it, op).text,
-               *delay_text(op).text ? ", after " : "", delay_text(op).text);
+               phrase_number(op->issued).text, phrase_number(op->ready).text,
+               origin_text(it, op).text, *delay_text(op).text ? ", after " : "",
+               delay_text(op).text);
     if (producer->effects & MBARRIER && it->warp.status.state == STATE_MEMORY)
         phrase_add(&text, " It is held until the copies arrive.");
     return text;

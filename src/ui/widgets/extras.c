@@ -6,74 +6,76 @@
 enum { COLUMN_WIDTH = 72, MOST_COLUMNS = 4, GAP = 2 };
 
 static void draw_code(const Scene *scene, Rect area) {
-    draw_heading(scene->canvas, &area, "Code");
-    draw_short_listing(scene, area);
+    canvas_heading(scene->canvas, &area, "Code");
+    code_lines_draw(scene, area);
 }
 
 static void draw_found(const Scene *scene, Rect area) {
-    draw_heading(scene->canvas, &area,
-                 sim_outcome(scene->sim) == OUTCOME_RUNNING ? "What costs most so far"
-                                                            : "What costs most");
-    draw_findings(scene, area);
+    canvas_heading(scene->canvas, &area,
+                   sim_outcome(scene->sim) == OUTCOME_RUNNING ? "What costs most so far"
+                                                              : "What costs most");
+    line_stats_draw_diagnosis(scene, area);
 }
 
 static void draw_last_access(const Scene *scene, Rect area) {
-    draw_access(scene, &area);
+    access_diagram_draw(scene, &area);
 }
 
 static void draw_states(const Scene *scene, Rect area) {
     Totals totals = sim_totals(scene->sim);
-    draw_state_bars(scene, &area, &totals);
+    charts_draw_states(scene, &area, &totals);
 }
 
 static void draw_held_units(const Scene *scene, Rect area) {
-    draw_units(scene, &area);
+    execution_units_draw(scene, &area);
 }
 
 static void draw_rate(const Scene *scene, Rect area) {
-    draw_issue_rate(scene, area, sim_totals(scene->sim).cycles);
+    charts_draw_issue_rate(scene, area, sim_totals(scene->sim).cycles);
 }
 
 typedef struct {
     void (*draw)(const Scene *scene, Rect area);
     int least, most; /* rows; none if the run has no use for it */
     bool stretches;
-} Shape;
+} FillerLayout;
 
-static Shape shape_of(const Scene *scene, Extra extra) {
-    bool has_global = uses_class(scene, CLASS_GLOBAL), has_source = scene->run->listing.lines.count;
-    int units = used_units(scene) + 1, lines = short_listing_rows(scene) + 1;
-    const Shape shapes[EXTRA_COUNT] = {
-        [EXTRA_CODE] = {draw_code, MIN(lines, 5), lines, false},
-        [EXTRA_FINDINGS] = {draw_found, 4, has_source && !scene->state->hides_totals ? 7 : 0,
-                            false},
-        [EXTRA_ACCESS] = {draw_last_access, 6,
-                          has_global || uses_class(scene, CLASS_SHARED) ? 9 : 0, false},
-        [EXTRA_STATES] = {draw_states, 6, STATE_COUNT + 1, false},
-        [EXTRA_UNITS] = {draw_held_units, units, units > 1 ? units : 0, false},
-        [EXTRA_REGISTERS] = {draw_warp_details, 4,
-                             scene->in_source ? 0
-                                              : CLAMP(scene->kernel->registers.count + 3, 4, 10),
-                             false},
-        [EXTRA_REQUESTS] = {draw_requests, 5, has_global ? 9 : 0, true},
-        [EXTRA_BLOCKS] = {draw_waves, 6,
-                          volume(scene->run->launch->blocks) > 1 ? CLAMP(waves_rows(scene), 6, 12)
-                                                                 : 0,
-                          true},
-        [EXTRA_RATE] = {draw_rate, 3, 6, true},
+static FillerLayout shape_of(const Scene *scene, Filler extra) {
+    bool has_global = scene_uses_class(scene, CLASS_GLOBAL),
+         has_source = scene->run->listing.lines.count;
+    int units = execution_units_used(scene) + 1, lines = code_lines_height(scene) + 1;
+    const FillerLayout shapes[FILLER_COUNT] = {
+        [FILLER_CODE] = {draw_code, MIN(lines, 5), lines, false},
+        [FILLER_DIAGNOSIS] = {draw_found, 4, has_source && !scene->state->hides_totals ? 7 : 0,
+                              false},
+        [FILLER_ACCESS] = {draw_last_access, 6,
+                           has_global || scene_uses_class(scene, CLASS_SHARED) ? 9 : 0, false},
+        [FILLER_STATES] = {draw_states, 6, STATE_COUNT + 1, false},
+        [FILLER_UNITS] = {draw_held_units, units, units > 1 ? units : 0, false},
+        [FILLER_REGISTERS] = {warp_details_draw, 4,
+                              scene->in_source ? 0
+                                               : CLAMP(scene->kernel->registers.count + 3, 4, 10),
+                              false},
+        [FILLER_REQUESTS] = {in_flight_draw_requests, 5, has_global ? 9 : 0, true},
+        [FILLER_BLOCKS] = {waves_draw, 6,
+                           volume(scene->run->launch->blocks) > 1
+                               ? CLAMP(waves_height(scene), 6, 12)
+                               : 0,
+                           true},
+        [FILLER_RATE] = {draw_rate, 3, 6, true},
     };
     return shapes[extra];
 }
 
-void draw_extras(const Scene *scene, Rect area, const Extra *wanted) {
+void fillers_draw(const Scene *scene, Rect area, const Filler *wanted) {
     struct {
-        Shape shape;
+        FillerLayout shape;
         int column, rows;
-    } placed[EXTRA_COUNT];
+    } placed[FILLER_COUNT];
     int columns = CLAMP((area.width + GAP) / (COLUMN_WIDTH + GAP), 1, MOST_COLUMNS), count = 0,
         used[MOST_COLUMNS] = {0};
-    for (; *wanted != EXTRA_END; wanted++) {
-        Shape shape = shape_of(scene, *wanted);
+    for (; *wanted != FILLER_END; wanted++) {
+        FillerLayout shape = shape_of(scene, *wanted);
         int column = 0;
         for (int other = 1; other < columns; other++)
             column = used[other] < used[column] ? other : column;
@@ -86,16 +88,17 @@ void draw_extras(const Scene *scene, Rect area, const Extra *wanted) {
         used[column] += rows + 1;
     }
     for (int column = 0; column < columns; column++) {
-        Rect band = cut_left(&area, (area.width + GAP) / (columns - column) - GAP);
+        Rect band = rect_cut_left(&area, (area.width + GAP) / (columns - column) - GAP);
         int spare = MAX(0, band.height + 1 - used[column]);
-        cut_left(&area, GAP);
+        rect_cut_left(&area, GAP);
         for (int i = 0; i < count; i++) {
             if (placed[i].column != column)
                 continue;
             placed[i].shape.draw(
-                scene, cut_top(&band, placed[i].rows + (placed[i].shape.stretches ? spare : 0)));
+                scene,
+                rect_cut_top(&band, placed[i].rows + (placed[i].shape.stretches ? spare : 0)));
             spare *= !placed[i].shape.stretches;
-            cut_top(&band, 1);
+            rect_cut_top(&band, 1);
         }
     }
 }

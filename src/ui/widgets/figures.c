@@ -12,26 +12,26 @@ enum {
     PASSES_WIDTH = 7
 };
 
-FigureColumns figure_columns(const Scene *scene, bool in_full) {
-    return (FigureColumns){in_full, in_full && uses_class(scene, CLASS_GLOBAL),
-                           in_full && uses_class(scene, CLASS_SHARED), 0};
+LineStatColumns line_stats_columns(const Scene *scene, bool in_full) {
+    return (LineStatColumns){in_full, in_full && scene_uses_class(scene, CLASS_GLOBAL),
+                             in_full && scene_uses_class(scene, CLASS_SHARED), 0};
 }
 
-int figures_width(FigureColumns columns) {
+int line_stats_width(LineStatColumns columns) {
     return (columns.in_full ? COUNT_WIDTH + CAUSE_WIDTH + LANES_WIDTH : BRIEF_COUNT_WIDTH + 2) +
            columns.with_sectors * SECTORS_WIDTH + columns.with_passes * PASSES_WIDTH + 1;
 }
 
-void put_figure_headings(Pen *pen, FigureColumns columns, int row) {
-    Pen part = pen_split(pen, figures_width(columns));
-    Role role = row ? ROLE_MUTED : ROLE_TEXT;
-    put(&part, role, "%*s %-*s", COUNT_WIDTH, row ? "cycles" : "Stalls", CAUSE_WIDTH - 1,
-        row ? "mostly" : "");
-    put(&part, role, "%*s", LANES_WIDTH, row ? "mean" : "Lanes");
+void line_stats_put_headings(Pen *pen, LineStatColumns columns, int row) {
+    Pen part = pen_split(pen, line_stats_width(columns));
+    ThemeRole role = row ? ROLE_MUTED : ROLE_TEXT;
+    pen_print(&part, role, "%*s %-*s", COUNT_WIDTH, row ? "cycles" : "Stalls", CAUSE_WIDTH - 1,
+              row ? "mostly" : "");
+    pen_print(&part, role, "%*s", LANES_WIDTH, row ? "mean" : "Lanes");
     if (columns.with_sectors)
-        put(&part, role, "%*s", SECTORS_WIDTH, row ? "/req." : "Sectors");
+        pen_print(&part, role, "%*s", SECTORS_WIDTH, row ? "/req." : "Sectors");
     if (columns.with_passes)
-        put(&part, role, "%*s", PASSES_WIDTH, row ? "/req." : "Passes");
+        pen_print(&part, role, "%*s", PASSES_WIDTH, row ? "/req." : "Passes");
 }
 
 static Phrase short_count(int64_t count) {
@@ -44,96 +44,101 @@ static Phrase short_count(int64_t count) {
 }
 
 static void put_mean(Pen *pen, int width, double mean, bool is_wasteful) {
-    Phrase text = mean_text(mean);
+    Phrase text = line_mean_text(mean);
     pen->x += width - (int)strlen(text.text);
-    put(pen, is_wasteful ? ROLE_WARNING : ROLE_TEXT, "%s", text.text);
+    pen_print(pen, is_wasteful ? ROLE_WARNING : ROLE_TEXT, "%s", text.text);
 }
 
-void put_figures(Pen *pen, const Scene *scene, FigureColumns columns, const LineCounts *counts) {
+void line_stats_put(Pen *pen, const Scene *scene, LineStatColumns columns,
+                    const LineCounts *counts) {
     static const char *const causes[STATE_COUNT] = {
         [STATE_BARRIER] = "barrier", [STATE_BRANCH] = "branch",     [STATE_MEMORY] = "memory",
         [STATE_SHARED] = "shared",   [STATE_DEPENDENCY] = "result", [STATE_UNIT] = "unit"};
     const Launch *launch = scene->run->launch;
-    Pen part = pen_split(pen, figures_width(columns));
-    int64_t stalls = stall_cycles(counts);
+    Pen part = pen_split(pen, line_stats_width(columns));
+    int64_t stalls = line_stall_cycles(counts);
     bool is_much = stalls && stalls * 3 >= columns.most_stalls;
-    WarpState cause = main_stall(counts);
-    put(&part, is_much ? ROLE_STRONG : ROLE_MUTED, "%*s ",
-        columns.in_full ? COUNT_WIDTH : BRIEF_COUNT_WIDTH, stalls ? short_count(stalls).text : "");
+    WarpState cause = line_main_stall(counts);
+    pen_print(&part, is_much ? ROLE_STRONG : ROLE_MUTED, "%*s ",
+              columns.in_full ? COUNT_WIDTH : BRIEF_COUNT_WIDTH,
+              stalls ? short_count(stalls).text : "");
     if (!columns.in_full) {
-        put_mark(&part, stalls ? (Role)cause : ROLE_TEXT, 1);
+        pen_mark(&part, stalls ? (ThemeRole)cause : ROLE_TEXT, 1);
         return;
     }
-    put(&part, is_much ? (Role)cause : ROLE_MUTED, "%-*s", CAUSE_WIDTH - 1,
-        stalls ? causes[cause] : "");
-    put_mean(&part, LANES_WIDTH, active_lanes(counts), wasted(launch, counts, WASTE_LANES) > 0);
+    pen_print(&part, is_much ? (ThemeRole)cause : ROLE_MUTED, "%-*s", CAUSE_WIDTH - 1,
+              stalls ? causes[cause] : "");
+    put_mean(&part, LANES_WIDTH, line_active_lanes(counts),
+             line_waste(launch, counts, WASTE_LANES) > 0);
     if (columns.with_sectors)
-        put_mean(&part, SECTORS_WIDTH, sectors_per_request(counts),
-                 wasted(launch, counts, WASTE_SECTORS) > 0);
+        put_mean(&part, SECTORS_WIDTH, line_sectors_per_request(counts),
+                 line_waste(launch, counts, WASTE_SECTORS) > 0);
     if (columns.with_passes)
-        put_mean(&part, PASSES_WIDTH, passes_per_request(counts),
+        put_mean(&part, PASSES_WIDTH, line_passes_per_request(counts),
                  counts->conflicts + counts->atomic_passes > 0 &&
-                     wasted(launch, counts, WASTE_BANKS) + wasted(launch, counts, WASTE_ATOMICS) >
+                     line_waste(launch, counts, WASTE_BANKS) +
+                             line_waste(launch, counts, WASTE_ATOMICS) >
                          0);
 }
 
-static void draw_finding(const Scene *scene, Rect *area, const LineCost *cost, Role role,
+static void draw_finding(const Scene *scene, Rect *area, const LineCost *cost, ThemeRole role,
                          const char *words) {
     const Listing *listing = &scene->run->listing;
-    Phrase name = cost->origin < 0 ? line_label(scene->kernel, cost)
-                                   : line_name(listing, listing->line_of[cost->pc]);
+    Phrase name = cost->source_line < 0 ? line_label(scene->kernel, cost)
+                                        : listing_line_name(listing, listing->line_of[cost->pc]);
     Rect text = *area;
-    Pen pen = pen_at(scene->canvas, cut_left(&text, text_width(name.text) + 1), 0);
-    put(&pen, role, "%s", name.text);
-    draw_paragraph(scene->canvas, text, ROLE_STRONG, words);
-    cut_top(area, paragraph_rows(words, text.width));
+    Pen pen = pen_at(scene->canvas, rect_cut_left(&text, text_width(name.text) + 1), 0);
+    pen_print(&pen, role, "%s", name.text);
+    canvas_paragraph(scene->canvas, text, ROLE_STRONG, words);
+    rect_cut_top(area, canvas_paragraph_rows(words, text.width));
 }
 
 /* Waste comes first, since it is the cause, and stalls often show only on a later line. */
-void draw_findings(const Scene *scene, Rect area) {
+void line_stats_draw_diagnosis(const Scene *scene, Rect area) {
     enum { MOST_WASTEFUL = 2, NEGLIGIBLE = 16 };
     const Launch *launch = scene->run->launch;
     int count = 0;
     int64_t stalls = 0;
     LineCost *costs = line_costs(launch, scenario_results(scene->run->scenario).lines, &count);
-    sort_by_waste(costs, count);
+    line_costs_sort_by_waste(costs, count);
     for (int i = 0; i < count; i++) {
         stalls += costs[i].stalls;
         if (i < MOST_WASTEFUL && costs[i].waste > costs[0].waste / NEGLIGIBLE &&
             (i == 0 || area.height > 3))
             draw_finding(scene, &area, &costs[i], ROLE_WARNING,
-                         waste_reason(launch, &costs[i]).text);
+                         line_waste_reason(launch, &costs[i]).text);
     }
-    sort_by_stalls(costs, count);
+    line_costs_sort_by_stalls(costs, count);
     if (stalls)
-        draw_finding(scene, &area, costs, (Role)main_stall(&costs->counts),
+        draw_finding(scene, &area, costs, (ThemeRole)line_main_stall(&costs->counts),
                      phrase("It has %d%% of all stalls: %s.",
                             percent((double)costs->stalls / (double)stalls),
-                            stall_reason(scene->kernel, costs).text)
+                            line_stall_reason(scene->kernel, costs).text)
                          .text);
     free(costs);
 }
 
-void draw_costliest(const Scene *scene, Rect area) {
+void line_stats_draw_costliest(const Scene *scene, Rect area) {
     int count = 0, label_width = 0;
     LineCost *costs =
         line_costs(scene->run->launch, scenario_results(scene->run->scenario).lines, &count);
-    sort_by_stalls(costs, count);
-    FigureColumns columns = figure_columns(scene, true);
+    line_costs_sort_by_stalls(costs, count);
+    LineStatColumns columns = line_stats_columns(scene, true);
     columns.most_stalls = costs[0].stalls;
-    draw_heading(scene->canvas, &area, "Costliest lines");
+    canvas_heading(scene->canvas, &area, "Costliest lines");
     for (int row = 0; row < 2; row++) {
         Pen pen = pen_next(scene->canvas, &area);
-        put_figure_headings(&pen, columns, row);
+        line_stats_put_headings(&pen, columns, row);
     }
     count = MIN(count, area.height);
     for (int i = 0; i < count; i++)
         label_width = MAX(label_width, text_width(line_label(scene->kernel, &costs[i]).text));
     for (int i = 0; i < count && costs[i].stalls > 0; i++) {
         Pen pen = pen_next(scene->canvas, &area);
-        put_figures(&pen, scene, columns, &costs[i].counts);
-        put(&pen, ROLE_MUTED, " %-*s  ", label_width, line_label(scene->kernel, &costs[i]).text);
-        put(&pen, ROLE_TEXT, "%s", line_text(scene->kernel, &costs[i]).text);
+        line_stats_put(&pen, scene, columns, &costs[i].counts);
+        pen_print(&pen, ROLE_MUTED, " %-*s  ", label_width,
+                  line_label(scene->kernel, &costs[i]).text);
+        pen_print(&pen, ROLE_TEXT, "%s", line_text(scene->kernel, &costs[i]).text);
     }
     free(costs);
 }

@@ -3,11 +3,11 @@
 
 enum { LARGEST_GROUP = 16 };
 
-WarpGroup *group_warps(const Scene *scene, int rows, int *count) {
-    int total = run_warp_rows(scene->run, scene->sm), each = block_warps(scene->run->launch),
-        schedulers = (int)scene->machine->schedulers;
+WarpGroup *warp_groups_make(const Scene *scene, int rows, int *count) {
+    int total = replay_warp_rows(scene->run, scene->sm), each = block_warps(scene->run->launch),
+        schedulers = (int)scene->gpu->schedulers;
     bool by_block = each > 1 && each < total && each <= LARGEST_GROUP && total / each <= rows,
-         by_scheduler = !by_block && scene->machine->warp_pool == POOL_PARTITIONED &&
+         by_scheduler = !by_block && scene->gpu->warp_pool == POOL_PARTITIONED &&
                         schedulers <= rows && total <= schedulers * LARGEST_GROUP && schedulers > 1;
     if (!by_block)
         for (each = 2; each * MAX(rows, 1) < total;)
@@ -26,23 +26,24 @@ WarpGroup *group_warps(const Scene *scene, int rows, int *count) {
     return groups;
 }
 
-void put_warp_marks(Pen *pen, const Scene *scene, Set slots, Set *seen) {
+void warp_groups_put_marks(Pen *pen, const Scene *scene, Set slots, Set *seen) {
     int in_cell = (int)divide_up(count_bits(slots), MAX(1, pen_room(pen))), taken = 0, shown = 0;
-    Role role = ROLE_TEXT;
+    ThemeRole role = ROLE_TEXT;
     EACH_BIT (slot, slots) {
-        Role own = warp_role(scene->sim, scene->sm, slot,
-                             sim_warp(scene->sim, scene->sm, slot).status.state);
-        if (role == ROLE_TEXT || is_issue(own)) {
+        ThemeRole own = mark_of_warp(scene->sim, scene->sm, slot,
+                                     sim_warp(scene->sim, scene->sm, slot).status.state);
+        if (role == ROLE_TEXT || mark_is_issue(own)) {
             role = own;
             shown = slot;
         }
         if (++taken % in_cell && slot != highest_bit(slots))
             continue;
-        canvas_target(scene->canvas, (ClickTarget){.rect = {pen->x, pen->y, pen_room(pen) > 0, 1},
-                                                   .kind = CLICK_WARP,
-                                                   .value = shown});
+        canvas_add_target(scene->canvas,
+                          (ClickTarget){.rect = {pen->x, pen->y, pen_room(pen) > 0, 1},
+                                        .kind = CLICK_WARP,
+                                        .value = shown});
         role = role == ROLE_TEXT ? ROLE_EMPTY_SLOT : role;
-        put_mark(pen, role, 1);
+        pen_mark(pen, role, 1);
         *seen |= bit(role);
         role = ROLE_TEXT;
     }

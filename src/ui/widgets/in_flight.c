@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-bool uses_class(const Scene *scene, OpClass op_class) {
+bool scene_uses_class(const Scene *scene, OpClass op_class) {
     return has_bit(scene->run->listing.classes, op_class);
 }
 
@@ -30,8 +30,8 @@ WarpOps ops_in_flight(const Scene *scene, bool global, Set slots) {
     return found;
 }
 
-static Role role_of(const Scene *scene, const WarpOp *entry) {
-    return issue_role(&scene->kernel->code.items[entry->op.pc]);
+static ThemeRole role_of(const Scene *scene, const WarpOp *entry) {
+    return mark_of_instruction(&scene->kernel->code.items[entry->op.pc]);
 }
 
 static double progress(const Scene *scene, Cycle from, Cycle to) {
@@ -56,8 +56,8 @@ static int find_room(bool *taken, int width, int wanted, int length) {
 static void put_track(Pen *pen, const Scene *scene, WarpOps all, Leg leg, int width) {
     Pen track = pen_split(pen, width), line = track;
     bool *taken = NEW(&scene->canvas->arena, bool, MAX(width, 0));
-    put_glyph(&line, ROLE_FRAME, L'·', width);
-    Cycle longest_wait = scene->machine->memory.bandwidth ? scene->machine->memory.latency / 2 : 0;
+    pen_glyph(&line, ROLE_FRAME, L'·', width);
+    Cycle longest_wait = scene->gpu->memory.bandwidth ? scene->gpu->memory.latency / 2 : 0;
     for (int i = 0; i < all.count; i++)
         longest_wait = MAX(longest_wait, all.items[i].op.moved - scene->now);
     EACH (const WarpOp, at, all) {
@@ -73,42 +73,43 @@ static void put_track(Pen *pen, const Scene *scene, WarpOps all, Leg leg, int wi
             place = find_room(taken, width, (int)(share * (width - length)), length);
         pen_move(&track, place);
         if (place >= 0 && named)
-            put(&track, role_of(scene, at), "W%d", at->slot);
+            pen_print(&track, role_of(scene, at), "W%d", at->slot);
         else if (place >= 0)
-            put_mark(&track, role_of(scene, at), 1);
+            pen_mark(&track, role_of(scene, at), 1);
     }
 }
 
-static void put_progress(Pen *pen, Role role, double share, int width) {
+static void put_progress(Pen *pen, ThemeRole role, double share, int width) {
     int done = (int)(share * width);
-    put_solid(pen, role, L'━', done);
-    put_solid(pen, role, L'╸', done < width);
-    put_glyph(pen, ROLE_FRAME, L'·', width - done - 1);
+    pen_solid(pen, role, L'━', done);
+    pen_solid(pen, role, L'╸', done < width);
+    pen_glyph(pen, ROLE_FRAME, L'·', width - done - 1);
 }
 
-void put_pipeline(Pen *pen, const Scene *scene, WarpOps results) {
+void in_flight_put_results(Pen *pen, const Scene *scene, WarpOps results) {
     enum { WIDTH_OF_ONE = 30 };
     if (results.count * WIDTH_OF_ONE > pen_room(pen)) {
-        put_right(pen, ROLE_TEXT, " %2d results", results.count);
+        pen_print_right(pen, ROLE_TEXT, " %2d results", results.count);
         put_track(pen, scene, results, LEG_WHOLE, pen_room(pen));
         return;
     }
     int width = MIN(pen_room(pen) / MAX(results.count, 2), 40);
     EACH (const WarpOp, at, results) {
         Pen part = pen_split(pen, width);
-        put(&part, ROLE_STRONG, "W%d ", at->slot);
-        put_right(&part, ROLE_TEXT, " %2s to go  ", grouped(at->op.ready - scene->now).text);
+        pen_print(&part, ROLE_STRONG, "W%d ", at->slot);
+        pen_print_right(&part, ROLE_TEXT, " %2s to go  ",
+                        phrase_number(at->op.ready - scene->now).text);
         put_progress(&part, role_of(scene, at), progress(scene, at->op.issued, at->op.ready),
                      pen_room(&part));
     }
 }
 
-void put_memory_path(Pen *pen, const Scene *scene) {
+void in_flight_put_memory_path(Pen *pen, const Scene *scene) {
     WarpOps all = ops_in_flight(scene, true, ~(Set)0);
-    put(pen, ROLE_MUTED, " out ▸  ");
-    put_right(pen, ROLE_MUTED, " ▸ back, %2d in flight", all.count);
+    pen_print(pen, ROLE_MUTED, " out ▸  ");
+    pen_print_right(pen, ROLE_MUTED, " ▸ back, %2d in flight", all.count);
     put_track(pen, scene, all, LEG_OUT, (pen_room(pen) - 8) / 3);
-    put(pen, ROLE_STRONG, " memory ");
+    pen_print(pen, ROLE_STRONG, " memory ");
     put_track(pen, scene, all, LEG_BACK, pen_room(pen));
 }
 
@@ -119,28 +120,30 @@ static void draw_request(const Scene *scene, Pen pen, const WarpOp *at) {
     const char *phase = scene->now == op->issued                       ? "leaving"
                         : scene->now <= op->moved + op->repeats.queued ? "queued"
                                                                        : "returning";
-    put(&pen, at->slot == scene->slot ? ROLE_SELECTED : ROLE_TEXT, "W%-3d", at->slot);
+    pen_print(&pen, at->slot == scene->slot ? ROLE_SELECTED : ROLE_TEXT, "W%-3d", at->slot);
     Pen text = pen_split(&pen, MIN(pen_room(&pen) / 4 + 1, 34));
-    put(&text, ROLE_TEXT, " %s", shown_text(scene, op->pc).text);
-    put(&pen, ROLE_STRONG, " %-10s", phase);
-    put_right(&pen, ROLE_MUTED, " %-7s", returns ? level_name(scene->machine, op->level) : "");
-    put_right(&pen, ROLE_TEXT, " %5s to go", grouped(op->ready - scene->now).text);
+    pen_print(&text, ROLE_TEXT, " %s", scene_code_text(scene, op->pc).text);
+    pen_print(&pen, ROLE_STRONG, " %-10s", phase);
+    pen_print_right(&pen, ROLE_MUTED, " %-7s",
+                    returns ? explain_level_name(scene->gpu, op->level) : "");
+    pen_print_right(&pen, ROLE_TEXT, " %5s to go", phrase_number(op->ready - scene->now).text);
     put_progress(
         &pen, scene->now <= op->moved && scene->now > op->issued ? ROLE_UNIT : role_of(scene, at),
         progress(scene, op->issued, op->ready), pen_room(&pen));
 }
 
-void draw_requests(const Scene *scene, Rect area) {
+void in_flight_draw_requests(const Scene *scene, Rect area) {
     WarpOps all = ops_in_flight(scene, true, ~(Set)0);
     int room = area.height - 1, shown = MIN(all.count, MAX(room, 0)), first = 0;
     while (first + shown < all.count &&
            all.items[first + shown - (shown > 0)].op.issued < scene->now &&
            all.items[first].slot != scene->slot)
         first++;
-    draw_heading(scene->canvas, &area,
-                 phrase("Requests in flight from SM %d: %d%s", scene->sm, all.count,
-                        shown < all.count ? phrase(", %d off screen", all.count - shown).text : "")
-                     .text);
+    canvas_heading(
+        scene->canvas, &area,
+        phrase("Requests in flight from SM %d: %d%s", scene->sm, all.count,
+               shown < all.count ? phrase(", %d off screen", all.count - shown).text : "")
+            .text);
     for (int i = first; i < first + shown; i++)
         draw_request(scene, pen_next(scene->canvas, &area), &all.items[i]);
 }

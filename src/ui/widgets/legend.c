@@ -2,7 +2,7 @@
 #include "ui/widgets/widgets.h"
 
 static const struct {
-    Role role;
+    ThemeRole role;
     const char *words[2];
 } ENTRIES[] = {
     {ROLE_ARITHMETIC, {"arithmetic", "arithmetic"}},
@@ -50,14 +50,14 @@ int legend_height(Set roles, int width) {
     return rows_for(roles, width, true);
 }
 
-int legend_rows(const Scene *scene, int width) {
+int legend_height_for_kernel(const Scene *scene, int width) {
     Set roles = bit(ROLE_READY) | bit(ROLE_EMPTY_SLOT);
     for (int row = 0; row < scene->run->listing.rows.count; row++) {
         const Instruction *instruction =
             &scene->kernel->code.items[scene->run->listing.rows.items[row].pc];
-        Role role = issue_role(instruction);
-        const Timing *timing = &scene->machine->classes[instruction->op_class];
-        roles |= bit(role) | (timing->unit_count ? bit(ROLE_UNIT) : 0);
+        ThemeRole role = mark_of_instruction(instruction);
+        const ClassTiming *timing = &scene->gpu->classes[instruction->op_class];
+        roles |= bit(role) | (timing->pipe_count ? bit(ROLE_UNIT) : 0);
         if (role != ROLE_STORE && instruction->op_class != CLASS_GLOBAL && timing->latency > 1)
             roles |= bit(role == ROLE_JUMP                       ? ROLE_BRANCH
                          : instruction->op_class == CLASS_SHARED ? ROLE_SHARED
@@ -69,7 +69,7 @@ int legend_rows(const Scene *scene, int width) {
     return rows_for(roles, width, true);
 }
 
-void draw_legend(Canvas *canvas, Rect area, Set roles) {
+void legend_draw(Canvas *canvas, Rect area, Set roles) {
     bool is_brief = rows_for(roles, area.width, false) > area.height;
     int width = area.width;
     Pen pen = pen_next(canvas, &area);
@@ -78,8 +78,8 @@ void draw_legend(Canvas *canvas, Rect area, Set roles) {
             continue;
         if (pen.x - pen.left + entry_width(i, is_brief) > width)
             pen = pen_next(canvas, &area);
-        put_mark(&pen, ENTRIES[i].role, 1);
-        put(&pen, ROLE_MUTED, " %s", ENTRIES[i].words[is_brief]);
+        pen_mark(&pen, ENTRIES[i].role, 1);
+        pen_print(&pen, ROLE_MUTED, " %s", ENTRIES[i].words[is_brief]);
         pen.x += GAP;
     }
 }

@@ -1,7 +1,8 @@
 /* A long run at a glance: the stretches in which nothing issues, and the whole of it in one row. */
 #include "ui/widgets/widgets.h"
 
-Phrase lull_text(const Scene *scene, const TimelineColumn *column, Role *commonest) {
+Phrase run_progress_idle_text(const Scene *scene, const TimelineColumn *column,
+                              ThemeRole *commonest) {
     static const char *const causes[STATE_COUNT] = {
         [STATE_BARRIER] = "at a barrier",   [STATE_BRANCH] = "for a branch",
         [STATE_MEMORY] = "for memory",      [STATE_SHARED] = "for shared memory",
@@ -18,7 +19,7 @@ Phrase lull_text(const Scene *scene, const TimelineColumn *column, Role *commone
     /* A barrier only passes on the wait of the warps that are not there yet. */
     for (int state = STATE_BRANCH; state < STATE_COUNT; state++)
         most = counts[state] > (most == STATE_BARRIER ? 0 : counts[most]) ? state : most;
-    *commonest = present ? (Role)most : ROLE_MUTED;
+    *commonest = present ? (ThemeRole)most : ROLE_MUTED;
     if (present == 0)
         return phrase("the SM has no warps");
     Phrase who = present == 1 ? phrase("the warp")
@@ -28,46 +29,48 @@ Phrase lull_text(const Scene *scene, const TimelineColumn *column, Role *commone
     return phrase("%s %s %s", who.text, counts[most] == 1 ? "waits" : "wait", causes[most]);
 }
 
-void put_progress_line(Pen *pen, const Scene *scene, const Totals *totals) {
-    TimeCell lull = present_lull(&scene->run->journal, scene->sm);
+void run_progress_put_line(Pen *pen, const Scene *scene, const Totals *totals) {
+    TimeCell lull = folds_current_idle_span(&scene->run->journal, scene->sm);
     if (!lull.is_fold || lull.end == NEVER || sim_outcome(scene->sim) != OUTCOME_RUNNING ||
-        !folds_lulls(scene->state->other, scene->state->scale)) {
-        put(pen, ROLE_TEXT, "%s", slots_used(scene, totals).text);
+        !timeline_rows_fold_idle(scene->state->other, scene->state->scale)) {
+        pen_print(pen, ROLE_TEXT, "%s", issue_slots_text(scene, totals).text);
         return;
     }
-    Role role = ROLE_TEXT;
-    put(pen, ROLE_STRONG, "%s: %s.", counted(lull.end - lull.first, "cycle").text,
-        lull_text(scene, timeline_at(&scene->run->timeline, scene->now), &role).text);
+    ThemeRole role = ROLE_TEXT;
+    pen_print(
+        pen, ROLE_STRONG, "%s: %s.", phrase_count(lull.end - lull.first, "cycle").text,
+        run_progress_idle_text(scene, timeline_at(&scene->run->timeline, scene->now), &role).text);
     if (!scene->state->hides_keys)
-        put(pen, ROLE_MUTED, " s skips them");
+        pen_print(pen, ROLE_MUTED, " s skips them");
 }
 
-void draw_run_overview(const Scene *scene, Rect *area) {
+void run_progress_draw_overview(const Scene *scene, Rect *area) {
     enum { LABEL_WIDTH = 8 };
-    const Run *run = scene->run;
+    const Replay *run = scene->run;
     bool knows_end = run->has_end && !scene->state->hides_totals;
     Cycle known = (scene->state->hides_totals ? scene->now : run->furthest) + 1,
           span = run->has_end || scene->state->hides_totals
                      ? known
                      : (Cycle)MIN((double)known / MAX(run->furthest_share, 0.05), 0x1p60);
     Pen pen = pen_next(scene->canvas, area);
-    put(&pen, ROLE_MUTED, "%-*s", LABEL_WIDTH, " run");
-    put_right(&pen, ROLE_MUTED, " %s", knows_end ? grouped(run->end).text : "end?");
+    pen_print(&pen, ROLE_MUTED, "%-*s", LABEL_WIDTH, " run");
+    pen_print_right(&pen, ROLE_MUTED, " %s", knows_end ? phrase_number(run->end).text : "end?");
     int cells = pen_room(&pen);
     double step = (double)span / MAX(cells, 1), peak = 0;
     for (int x = 0; x < cells; x++)
-        peak = MAX(peak,
-                   issue_rate(scene, &run->overview, (Cycle)(x * step), (Cycle)((x + 1) * step)));
+        peak = MAX(peak, issue_slots_rate(scene, &run->overview, (Cycle)(x * step),
+                                          (Cycle)((x + 1) * step)));
     for (int x = 0; x < cells; x++) {
         Cycle from = (Cycle)(x * step);
         double level =
-            ratio(issue_rate(scene, &run->overview, from, (Cycle)((x + 1) * step)), peak);
-        canvas_target(scene->canvas, (ClickTarget){{pen.x, pen.y, 1, 1}, CLICK_CYCLE, from, 0, 1});
+            ratio(issue_slots_rate(scene, &run->overview, from, (Cycle)((x + 1) * step)), peak);
+        canvas_add_target(scene->canvas,
+                          (ClickTarget){{pen.x, pen.y, 1, 1}, CLICK_CYCLE, from, 0, 1});
         if (x == MIN((int)((double)scene->now / step), cells - 1))
-            put_glyph(&pen, ROLE_SELECTED, L'▲', 1);
+            pen_glyph(&pen, ROLE_SELECTED, L'▲', 1);
         else if (from >= known || level == 0)
-            put_glyph(&pen, ROLE_FRAME, from >= known ? L'·' : L'─', 1);
+            pen_glyph(&pen, ROLE_FRAME, from >= known ? L'·' : L'─', 1);
         else
-            put_level(&pen, ROLE_ACCENT, level);
+            pen_level(&pen, ROLE_ACCENT, level);
     }
 }

@@ -4,24 +4,27 @@
 
 enum { NAME_WIDTH = 8, MOST_SIDES_TRACED = 8 };
 
-static void draw_stack(const Scene *scene, Rect *area, const Side *sides, int count) {
+static void draw_stack(const Scene *scene, Rect *area, const SimtEntryInfo *sides, int count) {
     Pen pen = pen_next(scene->canvas, area);
-    put(&pen, ROLE_MUTED, "%-*s", NAME_WIDTH, "stack");
+    pen_print(&pen, ROLE_MUTED, "%-*s", NAME_WIDTH, "stack");
     for (int i = 0; i < count; i++) {
         int end = scene->kernel->code.count, lanes = count_bits(sides[i].lanes | sides[i].awaited);
         const Instruction *at = sides[i].pc < end ? &scene->kernel->code.items[sides[i].pc] : NULL;
         Phrase place = !at                ? phrase("the end")
                        : at->label.length ? phrase("%.*s", QUOTE(at->label))
-                                          : instruction_name(scene->kernel, sides[i].pc);
+                                          : listing_instruction_name(scene->kernel, sides[i].pc);
         if (at && scene->run->listing.lines.count)
-            place = line_name(&scene->run->listing, scene->run->listing.line_of[sides[i].pc]);
-        put(&pen, i ? ROLE_TEXT : ROLE_STRONG, "%s%s %s %s", i ? "; " : "",
-            counted(lanes, "lane").text, sides[i].awaited ? "rejoin at" : "at", place.text);
+            place =
+                listing_line_name(&scene->run->listing, scene->run->listing.line_of[sides[i].pc]);
+        pen_print(&pen, i ? ROLE_TEXT : ROLE_STRONG, "%s%s %s %s", i ? "; " : "",
+                  phrase_count(lanes, "lane").text, sides[i].awaited ? "rejoin at" : "at",
+                  place.text);
     }
 }
 
 /* For each register, the lanes in which its storage holds its own value. */
-static Set *trusted_lanes(const Scene *scene, const Side *sides, int count, Set all_lanes) {
+static Set *trusted_lanes(const Scene *scene, const SimtEntryInfo *sides, int count,
+                          Set all_lanes) {
     int registers = scene->kernel->registers.count;
     Set *trusted = NEW(&scene->canvas->arena, Set, registers);
     bool *live = NEW(&scene->canvas->arena, bool, registers), any_shared = false;
@@ -31,7 +34,7 @@ static Set *trusted_lanes(const Scene *scene, const Side *sides, int count, Set 
         trusted[reg] = scene->kernel->registers.items[reg].name.length ? trusted[reg] : 0;
     }
     for (int i = 0; any_shared && i < MIN(count, MOST_SIDES_TRACED); i++) {
-        find_live_registers(&scene->canvas->arena, scene->kernel, sides[i].pc, live);
+        liveness_find_live_registers(&scene->canvas->arena, scene->kernel, sides[i].pc, live);
         for (int reg = 0; reg < registers; reg++)
             trusted[reg] |= live[reg] ? sides[i].lanes : 0;
     }
@@ -44,9 +47,9 @@ static Phrase value_in_cell(Type type, uint64_t bits, int width) {
     Phrase text =
         type == U64 || type == B64 || (type == S64 && bits >= GLOBAL_BASE && bits < bit(40))
             ? phrase(bits < GLOBAL_BASE ? "%lu" : "x%lx", (unsigned long)bits)
-            : bits_to_text(type, bits);
+            : type_bits_to_text(type, bits);
     for (int digits = 6; digits > 0 && (int)strlen(text.text) >= width; digits--)
-        text = phrase("%.*g", digits, bits_to_double(type, bits));
+        text = phrase("%.*g", digits, type_bits_to_double(type, bits));
     return text;
 }
 
@@ -59,19 +62,19 @@ static bool writes(const Instruction *instruction, int reg) {
 }
 
 /* Machine code has no scoreboard of registers, so there the journal tells what is on its way. */
-static Status pending_of(const Scene *scene, int reg) {
-    if (!scene->kernel->machine)
-        return sim_pending(scene->sim, scene->sm, scene->slot, reg);
+static WarpStatus pending_of(const Scene *scene, int reg) {
+    if (!scene->kernel->sass)
+        return sim_register_status(scene->sim, scene->sm, scene->slot, reg);
     const WarpNotes *notes = journal_warp(&scene->run->journal, scene->sm, scene->slot);
     for (int i = 0; notes && i < MAX_IN_FLIGHT; i++) {
         const InFlightOp *op = &notes->in_flight[i];
         if (op->ready > scene->now && writes(&scene->kernel->code.items[op->pc], reg))
-            return (Status){op->space == SPACE_SHARED ? STATE_SHARED
-                            : op->space               ? STATE_MEMORY
-                                                      : STATE_DEPENDENCY,
-                            op->ready};
+            return (WarpStatus){op->space == SPACE_SHARED ? STATE_SHARED
+                                : op->space               ? STATE_MEMORY
+                                                          : STATE_DEPENDENCY,
+                                op->ready};
     }
-    return (Status){STATE_NONE, 0};
+    return (WarpStatus){STATE_NONE, 0};
 }
 
 typedef struct {
@@ -80,17 +83,17 @@ typedef struct {
 
 static void draw_register(const Scene *scene, Pen pen, int reg, Set trusted, LaneColumns lanes) {
     const Register *info = &scene->kernel->registers.items[reg];
-    Status pending = pending_of(scene, reg);
+    WarpStatus pending = pending_of(scene, reg);
     Set running = sim_warp(scene->sim, scene->sm, scene->slot).lanes;
     Pen name = pen_split(&pen, NAME_WIDTH);
-    put(&name, ROLE_STRONG, "%.*s", QUOTE(info->name));
+    pen_print(&name, ROLE_STRONG, "%.*s", QUOTE(info->name));
     if (pending.state != STATE_NONE) {
-        put_mark(&pen, (Role)pending.state, 1);
-        put(&pen, ROLE_TEXT, " pending until cycle %s", grouped(pending.until).text);
+        pen_mark(&pen, (ThemeRole)pending.state, 1);
+        pen_print(&pen, ROLE_TEXT, " pending until cycle %s", phrase_number(pending.until).text);
         return;
     }
     if (!trusted)
-        put(&pen, ROLE_MUTED, "not live here");
+        pen_print(&pen, ROLE_MUTED, "not live here");
     for (int lane = lanes.first; trusted && lane < lanes.first + lanes.count; lane++) {
         Phrase text =
             has_bit(trusted, lane)
@@ -98,14 +101,15 @@ static void draw_register(const Scene *scene, Pen pen, int reg, Set trusted, Lan
                                 sim_register(scene->sim, scene->sm, scene->slot, reg, lane),
                                 lanes.width)
                 : phrase("-");
-        put(&pen, has_bit(running, lane) ? ROLE_TEXT : ROLE_MUTED, "%*s", lanes.width, text.text);
+        pen_print(&pen, has_bit(running, lane) ? ROLE_TEXT : ROLE_MUTED, "%*s", lanes.width,
+                  text.text);
     }
 }
 
 /* Those of the instruction at hand come first, then those that are pending, then the others. */
 static int choose_registers(const Scene *scene, const Set *trusted, int *chosen, int room) {
     const Instruction *at =
-        &scene->kernel->code.items[shown_pc(scene->run, scene->sm, scene->slot)];
+        &scene->kernel->code.items[replay_shown_pc(scene->run, scene->sm, scene->slot)];
     int registers = scene->kernel->registers.count, count = 0;
     uint8_t *urgency = NEW(&scene->canvas->arena, uint8_t, registers);
     for (int reg = 0; reg < registers; reg++)
@@ -113,8 +117,8 @@ static int choose_registers(const Scene *scene, const Set *trusted, int *chosen,
                                pending_of(scene, reg).state != STATE_NONE
                            ? 2
                            : trusted[reg] != 0;
-    for (int i = 0; i < operand_count(at); i++) {
-        const Operand *operand = operand_at(at, i);
+    for (int i = 0; i < instruction_operand_count(at); i++) {
+        const Operand *operand = instruction_operand(at, i);
         if (operand->kind == OPERAND_REGISTER && urgency[operand->index])
             urgency[operand->index] = 3;
     }
@@ -131,28 +135,29 @@ static int choose_registers(const Scene *scene, const Set *trusted, int *chosen,
     return count;
 }
 
-void draw_warp_details(const Scene *scene, Rect area) {
+void warp_details_draw(const Scene *scene, Rect area) {
     WarpInfo warp = sim_warp(scene->sim, scene->sm, scene->slot);
     if (area.height < 2 || !warp.resident)
         return;
-    Side sides[MAX_SIDES];
-    int side_count = sim_sides(scene->sim, scene->sm, scene->slot, sides),
-        warp_size = (int)scene->machine->warp_size;
+    SimtEntryInfo sides[MAX_SIMT_ENTRY_INFOS];
+    int side_count = sim_simt_stack(scene->sim, scene->sm, scene->slot, sides),
+        warp_size = (int)scene->gpu->warp_size;
     LaneColumns lanes = {.width = scene->kernel->entry.length ? 9 : 6};
     lanes.count = CLAMP((area.width - NAME_WIDTH) / lanes.width, 1, warp_size);
     lanes.first = MIN(scene->state->first_lane, warp_size - lanes.count);
-    draw_heading(scene->canvas, &area,
-                 phrase("W%d, warp %d of block %s: lanes %d-%d%s", scene->slot, warp.index,
-                        grouped(warp.block).text, lanes.first, lanes.first + lanes.count - 1,
-                        lanes.count < warp_size ? " (< > for others)" : "")
-                     .text);
+    canvas_heading(scene->canvas, &area,
+                   phrase("W%d, warp %d of block %s: lanes %d-%d%s", scene->slot, warp.index,
+                          phrase_number(warp.block).text, lanes.first,
+                          lanes.first + lanes.count - 1,
+                          lanes.count < warp_size ? " (< > for others)" : "")
+                       .text);
     if (side_count > 1)
         draw_stack(scene, &area, sides, side_count);
     if (area.height > 1) {
         Pen pen = pen_next(scene->canvas, &area);
-        put(&pen, ROLE_MUTED, "%-*s", NAME_WIDTH, "lane");
+        pen_print(&pen, ROLE_MUTED, "%-*s", NAME_WIDTH, "lane");
         for (int lane = lanes.first; lane < lanes.first + lanes.count; lane++)
-            put(&pen, ROLE_MUTED, "%*d", lanes.width, lane);
+            pen_print(&pen, ROLE_MUTED, "%*d", lanes.width, lane);
     }
     Set *trusted = trusted_lanes(scene, sides, side_count, warp.all_lanes);
     int *chosen = NEW(&scene->canvas->arena, int, area.height),

@@ -11,14 +11,15 @@ typedef struct {
     Set lanes;
     int pass;
     uint8_t used;
-} Segment;
+} AccessSegment;
 typedef struct {
-    Segment items[MAX_SEGMENTS];
+    AccessSegment items[MAX_SEGMENTS];
     int count;
-} Segments;
+} AccessSegments;
 
 /* In the order of their addresses. */
-void find_segments(Segments *segments, const Access *access, Set lanes, uint32_t size);
+void access_segments_find(AccessSegments *segments, const Access *access, Set lanes, uint32_t size);
 /* Each takes the rows that it needs, and returns the sentence that goes under them. */
-Phrase draw_banks(const Scene *scene, Rect *area, const AccessNote *note, const char *verb);
-Phrase draw_sectors(const Scene *scene, Rect *area, const AccessNote *note, const char *verb);
+Phrase bank_diagram_draw(const Scene *scene, Rect *area, const AccessNote *note, const char *verb);
+Phrase sector_diagram_draw(const Scene *scene, Rect *area, const AccessNote *note,
+                           const char *verb);

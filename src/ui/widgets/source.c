@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     LIST(SourceRow) rows;
     int first, end; /* the kernel's own */
-    FigureColumns columns;
+    LineStatColumns columns;
     int now_width, text_width, spare_width;
 } SourceLayout;
 
@@ -44,11 +44,11 @@ static void add_line(Arena *arena, SourceLayout *layout, const SourceLine *line,
 static SourceLayout lay_out(const Scene *scene, int width) {
     const Listing *listing = &scene->run->listing;
     Arena *arena = &scene->canvas->arena;
-    SourceLayout layout = {.columns = figure_columns(scene, true)};
+    SourceLayout layout = {.columns = line_stats_columns(scene, true)};
     layout.now_width =
         NOW_WIDTH +
-        (width >= WIDTH_FOR_LANES ? MIN(lanes_width(scene, false), 32) + 1 + WARPS_WIDTH : 0);
-    layout.text_width = width - figures_width(layout.columns) - NUMBER_WIDTH - layout.now_width;
+        (width >= WIDTH_FOR_LANES ? MIN(lane_row_width(scene, false), 32) + 1 + WARPS_WIDTH : 0);
+    layout.text_width = width - line_stats_width(layout.columns) - NUMBER_WIDTH - layout.now_width;
     int longest = scene->in_source ? 0 : listing->text_width + 2 * NUMBER_WIDTH;
     for (int line = listing->first_line; line <= listing->last_line; line++)
         longest = MAX(longest, listing->lines.items[line].indent / 2 +
@@ -74,7 +74,7 @@ static SourceLayout lay_out(const Scene *scene, int width) {
     return layout;
 }
 
-int source_rows(const Scene *scene, int width) {
+int annotated_source_height(const Scene *scene, int width) {
     SourceLayout layout = lay_out(scene, width);
     return layout.end - layout.first + 2;
 }
@@ -85,28 +85,28 @@ static void put_now(Pen *pen, const Scene *scene, const SourceRow *row) {
     const int *place_of = is_line ? listing->line_of : listing->row_of;
     int place = is_line ? row->line : row->listing_row;
     WarpInfo warp = sim_warp(scene->sim, scene->sm, scene->slot);
-    Side sides[MAX_SIDES];
-    Set running = running_lanes(scene), waiting = 0;
-    for (int i = sim_sides(scene->sim, scene->sm, scene->slot, sides) - 1; i >= 0; i--)
+    SimtEntryInfo sides[MAX_SIMT_ENTRY_INFOS];
+    Set running = scene_active_lanes(scene), waiting = 0;
+    for (int i = sim_simt_stack(scene->sim, scene->sm, scene->slot, sides) - 1; i >= 0; i--)
         waiting |= place_of[MIN(sides[i].pc, scene->kernel->code.count - 1)] == place
                        ? sides[i].lanes & ~running
                        : 0;
-    Set warps = warps_at(scene, is_line ? line_of_warp : row_of_warp, place);
+    Set warps = scene_warps_at(scene, is_line ? scene_line_of_warp : scene_row_of_warp, place);
     running = has_bit(warps, scene->slot) ? running : 0;
     if (pen_room(pen) > NOW_WIDTH)
-        put_right(pen, ROLE_MUTED, "%*s", WARPS_WIDTH,
-                  warps ? grouped(count_bits(warps)).text : "");
+        pen_print_right(pen, ROLE_MUTED, "%*s", WARPS_WIDTH,
+                        warps ? phrase_number(count_bits(warps)).text : "");
     if (!(running | waiting))
         return;
-    Role role = running ? ROLE_LANE_ACTIVE : ROLE_LANE_WAITING;
-    put_right(pen, role, " %2d", count_bits(running ? running : waiting));
+    ThemeRole role = running ? ROLE_LANE_ACTIVE : ROLE_LANE_WAITING;
+    pen_print_right(pen, role, " %2d", count_bits(running ? running : waiting));
     LaneRoles lanes =
-        lanes_of(running, ROLE_LANE_ACTIVE, warp.live_lanes | running, warp.all_lanes);
+        lane_row_roles(running, ROLE_LANE_ACTIVE, warp.live_lanes | running, warp.all_lanes);
     EACH_BIT (lane, waiting)
         lanes.of[lane] = ROLE_LANE_WAITING;
     pen->x++;
     if (pen_room(pen) > 0)
-        put_lanes(pen, scene, &lanes, false);
+        lane_row_put(pen, scene, &lanes, false);
 }
 
 static void draw_headings(const Scene *scene, Rect *area, const SourceLayout *layout,
@@ -114,41 +114,44 @@ static void draw_headings(const Scene *scene, Rect *area, const SourceLayout *la
     for (int row = 0; row < 2; row++) {
         Pen pen = pen_next(scene->canvas, area);
         if (layout->now_width > NOW_WIDTH) {
-            put_right(&pen, ROLE_MUTED, "%*s", WARPS_WIDTH, row ? "here" : "warps");
-            put_right(&pen, ROLE_MUTED, " %-*s", layout->now_width - WARPS_WIDTH - 1,
-                      row ? phrase("lanes of W%d now", scene->slot).text : "");
-        } else if (line_of_warp(scene, scene->slot) >= 0) {
-            put_right(&pen, ROLE_MUTED, " %s",
-                      row ? "now" : phrase("lanes of W%d", scene->slot).text);
+            pen_print_right(&pen, ROLE_MUTED, "%*s", WARPS_WIDTH, row ? "here" : "warps");
+            pen_print_right(&pen, ROLE_MUTED, " %-*s", layout->now_width - WARPS_WIDTH - 1,
+                            row ? phrase("lanes of W%d now", scene->slot).text : "");
+        } else if (scene_line_of_warp(scene, scene->slot) >= 0) {
+            pen_print_right(&pen, ROLE_MUTED, " %s",
+                            row ? "now" : phrase("lanes of W%d", scene->slot).text);
         }
-        put_figure_headings(&pen, layout->columns, row);
-        put(&pen, ROLE_STRONG, " %s", row ? file : "");
+        line_stats_put_headings(&pen, layout->columns, row);
+        pen_print(&pen, ROLE_STRONG, " %s", row ? file : "");
     }
 }
 
-void draw_source(const Scene *scene, Rect area) {
+void annotated_source_draw(const Scene *scene, Rect area) {
     const Listing *listing = &scene->run->listing;
     SourceLayout layout = lay_out(scene, area.width);
-    cut_right(&area, layout.spare_width);
+    rect_cut_right(&area, layout.spare_width);
     const LineCounts *counts = scenario_results(scene->run->scenario).lines;
     LineCounts *of_lines = NEW(&scene->canvas->arena, LineCounts, listing->lines.count),
                *of_rows = NEW(&scene->canvas->arena, LineCounts, listing->rows.count);
-    int current = line_of_warp(scene, scene->slot), costliest = listing->first_line,
-        current_row = scene->in_source ? -1 : row_of_warp(scene, scene->slot), focus = layout.first;
+    int current = scene_line_of_warp(scene, scene->slot), costliest = listing->first_line,
+        current_row = scene->in_source ? -1 : scene_row_of_warp(scene, scene->slot),
+        focus = layout.first;
     for (int pc = 0; pc < scene->kernel->code.count; pc++) {
         int line = listing->line_of[pc];
-        add_line_counts(&of_lines[line], &counts[pc]);
-        add_line_counts(&of_rows[listing->row_of[pc]], &counts[pc]);
-        costliest =
-            stall_cycles(&of_lines[line]) > stall_cycles(&of_lines[costliest]) ? line : costliest;
+        line_counts_add(&of_lines[line], &counts[pc]);
+        line_counts_add(&of_rows[listing->row_of[pc]], &counts[pc]);
+        costliest = line_stall_cycles(&of_lines[line]) > line_stall_cycles(&of_lines[costliest])
+                        ? line
+                        : costliest;
     }
-    layout.columns.most_stalls = stall_cycles(&of_lines[costliest]);
+    layout.columns.most_stalls = line_stall_cycles(&of_lines[costliest]);
     for (int i = layout.rows.count - 1; i >= 0; i--)
         if (layout.rows.items[i].line == (current < 0 ? costliest : current) &&
             layout.rows.items[i].listing_row == current_row)
             focus = i;
     int shown = area.height - 2, own = layout.end - layout.first,
-        first = layout.first + (own > shown ? page_start(focus - layout.first, shown, own) : 0);
+        first =
+            layout.first + (own > shown ? menu_page_start(focus - layout.first, shown, own) : 0);
     first = CLAMP(first + scene->state->scroll, 0, MAX(first, layout.rows.count - shown));
     draw_headings(scene, &area, &layout, listing->lines.items[layout.rows.items[first].line].file);
     for (int i = first; i < layout.rows.count && area.height > 0; i++) {
@@ -157,28 +160,28 @@ void draw_source(const Scene *scene, Rect area) {
         bool is_line = row->listing_row < 0,
              is_label = !is_line && listing->rows.items[row->listing_row].kind != ROW_INSTRUCTION;
         Pen pen = pen_next(scene->canvas, &area);
-        put_figures(&pen, scene, layout.columns,
-                    row->continues ? &(LineCounts){0}
-                    : is_line      ? &of_lines[row->line]
-                                   : &of_rows[row->listing_row]);
+        line_stats_put(&pen, scene, layout.columns,
+                       row->continues ? &(LineCounts){0}
+                       : is_line      ? &of_lines[row->line]
+                                      : &of_rows[row->listing_row]);
         bool is_numbered = is_line && !row->continues && line->number;
-        put_pointer(&pen, is_numbered && row->line == current,
-                    is_numbered && has_hazard(scene, listing->line_of, row->line));
-        put(&pen, ROLE_MUTED, "%*s ", NUMBER_WIDTH - 2,
-            is_numbered ? phrase("%d", line->number).text : "");
+        code_lines_put_pointer(&pen, is_numbered && row->line == current,
+                               is_numbered && scene_has_hazard(scene, listing->line_of, row->line));
+        pen_print(&pen, ROLE_MUTED, "%*s ", NUMBER_WIDTH - 2,
+                  is_numbered ? phrase("%d", line->number).text : "");
         Pen text = pen_split(&pen, pen_room(&pen) - (is_label ? 0 : layout.now_width));
         if (!is_line) {
             text.x += 2;
-            put_line(&text, scene, row->listing_row, row->listing_row == current_row);
+            code_lines_put_row(&text, scene, row->listing_row, row->listing_row == current_row);
         } else if (line->number) {
-            put(&text,
-                row->line == current || (line->has_code && !scene->in_source) ? ROLE_STRONG
-                : line->has_code                                              ? ROLE_TEXT
-                                                                              : ROLE_MUTED,
-                "%*s%.*s", line->indent / 2 + 2 * row->continues, "", row->text.length,
-                row->text.at);
+            pen_print(&text,
+                      row->line == current || (line->has_code && !scene->in_source) ? ROLE_STRONG
+                      : line->has_code                                              ? ROLE_TEXT
+                                                                                    : ROLE_MUTED,
+                      "%*s%.*s", line->indent / 2 + 2 * row->continues, "", row->text.length,
+                      row->text.at);
         } else {
-            put(&text, ROLE_ACCENT, "%s", line->file);
+            pen_print(&text, ROLE_ACCENT, "%s", line->file);
         }
         if (!row->continues && !is_label)
             put_now(&pen, scene, row);

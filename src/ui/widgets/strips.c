@@ -12,38 +12,38 @@ enum {
 
 typedef struct {
     const Scene *scene;
-    StripStyle style;
+    TimelineStyle style;
     int64_t scale;
     int width;       /* of all cells */
     TimeCell *cells; /* from the left */
     int count;
 } Window;
 
-bool is_crowded(const Run *run) {
-    return run && run_warp_rows(run, 0) > FEW_WARPS;
+bool timeline_rows_are_crowded(const Replay *run) {
+    return run && replay_warp_rows(run, 0) > FEW_WARPS;
 }
 
-bool folds_lulls(const Run *other, int64_t scale) {
+bool timeline_rows_fold_idle(const Replay *other, int64_t scale) {
     return !other && scale == 1;
 }
 
-int strip_columns(int screen_width, const Run *run, const Run *other) {
+int timeline_rows_cell_count(int screen_width, const Replay *run, const Replay *other) {
     return screen_width - 2 - LABEL_WIDTH -
-           (screen_width >= WIDTH_FOR_STATUS       ? STATUS_WIDTH
-            : is_crowded(run) || is_crowded(other) ? MARKS_WIDTH
-                                                   : 0);
+           (screen_width >= WIDTH_FOR_STATUS                                     ? STATUS_WIDTH
+            : timeline_rows_are_crowded(run) || timeline_rows_are_crowded(other) ? MARKS_WIDTH
+                                                                                 : 0);
 }
 
 /* A scheduler's row names warps, which needs a cell for each cycle and numbers of one digit. */
 static int unit_rows(const Scene *scene) {
-    bool names_fit = run_warp_rows(scene->run, scene->sm) <= 10;
+    bool names_fit = replay_warp_rows(scene->run, scene->sm) <= 10;
     bool each = scene->state->scale == 1 && !scene->state->other && names_fit &&
-                scene->machine->schedulers <= MOST_UNIT_ROWS;
-    return each ? (int)scene->machine->schedulers : 0;
+                scene->gpu->schedulers <= MOST_UNIT_ROWS;
+    return each ? (int)scene->gpu->schedulers : 0;
 }
 
-int strips_rows(const Scene *scene, StripStyle strips) {
-    return strips.with_ruler + run_warp_rows(scene->run, scene->sm) + MAX(1, unit_rows(scene));
+int timeline_rows_height(const Scene *scene, TimelineStyle strips) {
+    return strips.with_ruler + replay_warp_rows(scene->run, scene->sm) + MAX(1, unit_rows(scene));
 }
 
 static int width_of(const Window *window, const TimeCell *cell) {
@@ -55,13 +55,13 @@ static const TimelineColumn *column_of(const Window *window, const TimeCell *cel
                        cell->is_fold ? MIN(cell->end - 1, window->scene->now) : cell->first);
 }
 
-static Window open_window(const Scene *scene, StripStyle style, int width) {
+static Window open_window(const Scene *scene, TimelineStyle style, int width) {
     const ScreenState *state = scene->state;
     Window window = {scene, style, state->scale, width, NEW(&scene->canvas->arena, TimeCell, width),
                      0};
-    if (folds_lulls(state->other, state->scale)) {
+    if (timeline_rows_fold_idle(state->other, state->scale)) {
         window.count =
-            fold_time(&scene->run->journal, scene->sm, width, style.cell_width, window.cells);
+            folds_lay_out(&scene->run->journal, scene->sm, width, style.cell_width, window.cells);
     } else {
         for (int64_t index = state->cycle / state->scale;
              index >= 0 && window.count < width / style.cell_width; index--)
@@ -76,17 +76,17 @@ static Window open_window(const Scene *scene, StripStyle style, int width) {
     return window;
 }
 
-static Pen start_row(const Window *window, Rect *area, Role role, const char *label) {
+static Pen start_row(const Window *window, Rect *area, ThemeRole role, const char *label) {
     Pen pen = pen_next(window->scene->canvas, area),
         label_pen = pen_split(&pen, LABEL_WIDTH - (strlen(label) < LABEL_WIDTH));
-    put(&label_pen, role, "%-*s", LABEL_WIDTH - 1, label);
+    pen_print(&label_pen, role, "%-*s", LABEL_WIDTH - 1, label);
     pen_move(&pen, LABEL_WIDTH);
     return pen;
 }
 
-static void put_cell(Pen *pen, const Window *window, Role style, Role mark) {
-    put_glyph(pen, style, pen->canvas->theme->glyphs[mark][pen->canvas->unicode], 1);
-    put_glyph(pen, style, ' ', window->style.cell_width - 1);
+static void put_cell(Pen *pen, const Window *window, ThemeRole style, ThemeRole mark) {
+    pen_glyph(pen, style, pen->canvas->theme->glyphs[mark][pen->canvas->unicode], 1);
+    pen_glyph(pen, style, ' ', window->style.cell_width - 1);
     *window->style.seen |= bit(style) | bit(mark);
 }
 
@@ -96,7 +96,7 @@ static void draw_ruler(const Window *window, Rect *area) {
     pen.right = MIN(pen.right, end);
     Cycle next = window->count ? window->cells[0].first : 0;
     int longest = text_width(
-        grouped(window->scene->state->cycle + window->width / width * window->scale).text);
+        phrase_number(window->scene->state->cycle + window->width / width * window->scale).text);
     while (every * width < longest + 2 || every * width < 10)
         every *= 2;
     for (int i = 0, x = pen.x; x + width <= end; i++) {
@@ -104,13 +104,13 @@ static void draw_ruler(const Window *window, Rect *area) {
             i < window->count ? window->cells[i] : (TimeCell){next, next + window->scale, false};
         if (cell.end == NEVER)
             break;
-        Phrase label = grouped(cell.first);
+        Phrase label = phrase_number(cell.first);
         bool follows_fold = i > 0 && i <= window->count && window->cells[i - 1].is_fold;
         pen.x = x;
         if (x >= free &&
             (cell.is_fold || follows_fold || cell.first / window->scale % every == 0) &&
             pen_room(&pen) >= text_width(label.text)) {
-            put(&pen, ROLE_MUTED, "%s", label.text);
+            pen_print(&pen, ROLE_MUTED, "%s", label.text);
             free = pen.x + 1;
         }
         x += width_of(window, &cell);
@@ -125,21 +125,21 @@ static void put_strip(Pen *pen, const Window *window, Set slots) {
     for (const TimeCell *cell = window->cells; cell < window->cells + window->count; cell++) {
         const TimelineColumn *column = column_of(window, cell);
         int counts[ROLE_COUNT] = {0};
-        Role issue = ROLE_TEXT, usual = ROLE_TEXT;
+        ThemeRole issue = ROLE_TEXT, usual = ROLE_TEXT;
         EACH_BIT (slot, column ? slots : 0) {
-            Role mark = column->marks[slot];
-            issue = weightier_issue(issue, column->issues[slot]);
+            ThemeRole mark = column->marks[slot];
+            issue = mark_more_notable(issue, column->issues[slot]);
             counts[mark] += mark != ROLE_TEXT;
             usual = counts[mark] > counts[usual] ? mark : usual;
         }
         bool is_long =
-            window->scale > MAX(window->scene->machine->memory.latency / count_bits(slots), 1) &&
+            window->scale > MAX(window->scene->gpu->memory.latency / count_bits(slots), 1) &&
             usual != ROLE_TEXT;
         if (cell->is_fold)
             pen->x += FOLD_WIDTH;
         else
-            put_cell(pen, window, is_issue(issue) && !is_long ? issue : usual,
-                     is_issue(issue) ? issue : usual);
+            put_cell(pen, window, mark_is_issue(issue) && !is_long ? issue : usual,
+                     mark_is_issue(issue) ? issue : usual);
     }
     pen->x = end + 1;
 }
@@ -147,31 +147,32 @@ static void put_strip(Pen *pen, const Window *window, Set slots) {
 static void draw_warp(const Window *window, Rect *area, int slot) {
     const Scene *scene = window->scene;
     bool selected = slot == scene->state->warp;
-    canvas_target(scene->canvas,
-                  (ClickTarget){.rect = {area->x, area->y, area->width, MIN(area->height, 1)},
-                                .kind = CLICK_WARP,
-                                .value = slot});
+    canvas_add_target(scene->canvas,
+                      (ClickTarget){.rect = {area->x, area->y, area->width, MIN(area->height, 1)},
+                                    .kind = CLICK_WARP,
+                                    .value = slot});
     Pen pen = start_row(window, area, selected ? ROLE_SELECTED : ROLE_TEXT,
                         phrase("%sW%d", selected ? "▶" : " ", slot).text);
     put_strip(&pen, window, bit(slot));
     WarpState state = sim_warp(scene->sim, scene->sm, slot).status.state;
-    Phrase status = brief_status(scene->run, scene->sm, slot);
+    Phrase status = explain_briefly(scene->run, scene->sm, slot);
     if (text_width(status.text) > pen_room(&pen))
         status.text[strcspn(status.text, ",")] = '\0';
     if (pen_room(&pen) >= MARKS_WIDTH - 1)
-        put(&pen, state == STATE_ISSUING || selected ? ROLE_STRONG : ROLE_TEXT, "%s", status.text);
+        pen_print(&pen, state == STATE_ISSUING || selected ? ROLE_STRONG : ROLE_TEXT, "%s",
+                  status.text);
 }
 
 /* The selected warp's group opens if there is room, and otherwise that warp has a row under it. */
 static void draw_groups(const Window *window, Rect *area, int rows) {
     const Scene *scene = window->scene;
     int count = 0;
-    const WarpGroup *groups = group_warps(scene, rows - 1, &count);
+    const WarpGroup *groups = warp_groups_make(scene, rows - 1, &count);
     int spare = rows - count;
     for (const WarpGroup *group = groups; group < groups + count; group++) {
         Pen pen = start_row(window, area, ROLE_ACCENT, group->name.text);
         put_strip(&pen, window, group->slots);
-        put_warp_marks(&pen, scene, group->slots, window->style.seen);
+        warp_groups_put_marks(&pen, scene, group->slots, window->style.seen);
         Set open = count_bits(group->slots) <= spare ? group->slots : bit(scene->slot);
         EACH_BIT (slot, has_bit(group->slots, scene->slot) ? open : 0)
             draw_warp(window, area, slot);
@@ -185,16 +186,16 @@ static void draw_slots(const Window *window, Rect *area, int scheduler) {
     int width = window->style.cell_width;
     for (const TimeCell *cell = window->cells; cell < window->cells + window->count; cell++) {
         const TimelineColumn *column = column_of(window, cell);
-        int pick = column ? column->picks[MAX(scheduler, 0)] : PICK_RESTING;
+        int pick = column ? column->picks[MAX(scheduler, 0)] : PICK_BETWEEN_ISSUES;
         if (cell->is_fold) {
             pen.x += FOLD_WIDTH;
         } else if (column && scheduler < 0 && column->used > 0) {
             for (int i = 0; i < width; i++)
-                put_level(&pen, ROLE_LANE_ACTIVE, column->used);
+                pen_level(&pen, ROLE_LANE_ACTIVE, column->used);
         } else if (pick >= 0) {
-            put(&pen, ROLE_STRONG, "%-*d", width, pick);
+            pen_print(&pen, ROLE_STRONG, "%-*d", width, pick);
         } else {
-            Role role =
+            ThemeRole role =
                 pick == PICK_NONE || (column && window->scale > 1) ? ROLE_EMPTY_SLOT : ROLE_TEXT;
             put_cell(&pen, window, role, role);
         }
@@ -204,52 +205,55 @@ static void draw_slots(const Window *window, Rect *area, int scheduler) {
 /* The warps that have no row still show their state in this cycle. */
 static void draw_all_warps(const Window *window, Rect *area, int total, int shown) {
     Pen pen = start_row(window, area, ROLE_MUTED, phrase(" all %d", total).text);
-    put_right(&pen, ROLE_MUTED,
-              pen_room(&pen) - total >= 20 ? " %d warps off screen" : " %d off screen",
-              total - shown);
-    put_warp_marks(&pen, window->scene, first_bits(total), window->style.seen);
+    pen_print_right(&pen, ROLE_MUTED,
+                    pen_room(&pen) - total >= 20 ? " %d warps off screen" : " %d off screen",
+                    total - shown);
+    warp_groups_put_marks(&pen, window->scene, first_bits(total), window->style.seen);
 }
 
 /* `strips` is all rows under the ruler. A fold has its words in the place of marks. */
 static void draw_folds(const Window *window, Rect strips) {
     const Scene *scene = window->scene;
-    cut_left(&strips, LABEL_WIDTH);
+    rect_cut_left(&strips, LABEL_WIDTH);
     for (const TimeCell *cell = window->cells; cell < window->cells + window->count; cell++) {
-        Rect place = cut_left(&strips, width_of(window, cell));
-        canvas_target(scene->canvas,
-                      (ClickTarget){place, CLICK_CYCLE, cell->first, 0, place.width});
+        Rect place = rect_cut_left(&strips, width_of(window, cell));
+        canvas_add_target(scene->canvas,
+                          (ClickTarget){place, CLICK_CYCLE, cell->first, 0, place.width});
         if (!cell->is_fold)
             continue;
-        Role role = ROLE_TEXT;
-        Phrase words = lull_text(scene, column_of(window, cell), &role);
-        fill(scene->canvas, place, role);
-        place = inset(place, 1, 0);
-        cut_top(&place, (place.height - paragraph_rows(words.text, place.width) - 1) / 2);
+        ThemeRole role = ROLE_TEXT;
+        Phrase words = run_progress_idle_text(scene, column_of(window, cell), &role);
+        canvas_fill(scene->canvas, place, role);
+        place = rect_inset(place, 1, 0);
+        rect_cut_top(&place,
+                     (place.height - canvas_paragraph_rows(words.text, place.width) - 1) / 2);
         Cycle cycles = (cell->end < NEVER ? cell->end : scene->now + 1) - cell->first;
-        draw_paragraph(
-            scene->canvas, cut_top(&place, 1), role,
-            (cycles < 10000 ? counted(cycles, "cycle") : phrase("%s cy.", grouped(cycles).text))
-                .text);
-        draw_paragraph(scene->canvas, place, role, words.text);
+        canvas_paragraph(scene->canvas, rect_cut_top(&place, 1), role,
+                         (cycles < 10000 ? phrase_count(cycles, "cycle")
+                                         : phrase("%s cy.", phrase_number(cycles).text))
+                             .text);
+        canvas_paragraph(scene->canvas, place, role, words.text);
     }
 }
 
-int draw_strips(const Scene *scene, Rect area, StripStyle strips) {
+int timeline_rows_draw(const Scene *scene, Rect area, TimelineStyle strips) {
     int top = area.y;
-    int total = run_warp_rows(scene->run, scene->sm), units = unit_rows(scene);
-    bool has_groups = is_crowded(scene->run) || total > block_warps(scene->run->launch) ||
-                      (scene->machine->schedulers > 1 && total > scene->machine->schedulers),
+    int total = replay_warp_rows(scene->run, scene->sm), units = unit_rows(scene);
+    bool has_groups = timeline_rows_are_crowded(scene->run) ||
+                      total > block_warps(scene->run->launch) ||
+                      (scene->gpu->schedulers > 1 && total > scene->gpu->schedulers),
          is_grouped = has_groups && strips.with_ruler + total + 1 > area.height;
-    int width = strips.with_status && !is_crowded(scene->run)
-                    ? area.width - LABEL_WIDTH - STATUS_WIDTH
-                    : strip_columns(area.width + 2, scene->state->run, scene->state->other);
+    int width =
+        strips.with_status && !timeline_rows_are_crowded(scene->run)
+            ? area.width - LABEL_WIDTH - STATUS_WIDTH
+            : timeline_rows_cell_count(area.width + 2, scene->state->run, scene->state->other);
     Window window = open_window(scene, strips, MAX(width, 1));
     if (strips.with_ruler) {
         Pen pen = pen_at(scene->canvas, area, 0);
         pen_move(&pen, LABEL_WIDTH + window.width + 1);
         draw_ruler(&window, &area);
-        put(&pen, ROLE_MUTED, "%s",
-            is_grouped && pen_room(&pen) >= MARKS_WIDTH - 1 ? "each warp now" : "");
+        pen_print(&pen, ROLE_MUTED, "%s",
+                  is_grouped && pen_room(&pen) >= MARKS_WIDTH - 1 ? "each warp now" : "");
     }
     if (total + units > area.height && (has_groups || area.height < 3 * units + 1))
         units = 0;

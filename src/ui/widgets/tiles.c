@@ -6,17 +6,18 @@ enum { NARROWEST_TILE = 6 };
 static void put_block(Pen *pen, const Scene *scene, int sm, BlockInfo block, bool with_warps,
                       Set *seen) {
     if (block.state != BLOCK_RUNNING) {
-        put(pen, ROLE_MUTED, "%s ",
-            block.state == BLOCK_TURNOVER &&
-                    scene->run->journal.residency->started < volume(scene->run->launch->blocks)
-                ? "next…"
-                : "free");
+        pen_print(pen, ROLE_MUTED, "%s ",
+                  block.state == BLOCK_TURNOVER && scene->run->journal.residency->started <
+                                                       volume(scene->run->launch->blocks)
+                      ? "next…"
+                      : "free");
         return;
     }
-    put(pen, ROLE_STRONG, "B%ld ", (long)block.block);
+    pen_print(pen, ROLE_STRONG, "B%ld ", (long)block.block);
     EACH_BIT (slot, with_warps ? block.slots : 0) {
-        Role role = warp_role(scene->sim, sm, slot, sim_warp(scene->sim, sm, slot).status.state);
-        put_mark(pen, role, 1);
+        ThemeRole role =
+            mark_of_warp(scene->sim, sm, slot, sim_warp(scene->sim, sm, slot).status.state);
+        pen_mark(pen, role, 1);
         *seen |= bit(role);
     }
     pen->x += with_warps;
@@ -24,7 +25,7 @@ static void put_block(Pen *pen, const Scene *scene, int sm, BlockInfo block, boo
 
 /* With too little room for names: how full the SM is, bright if it issues in this cycle. */
 static void put_fullness(Pen *pen, const Scene *scene, int sm, int width) {
-    Status statuses[MAX_WARPS];
+    WarpStatus statuses[MAX_WARPS];
     int present = 0, issuing = 0;
     sim_statuses(scene->sim, sm, statuses);
     for (int slot = 0; slot < sim_warp_slots(scene->sim); slot++) {
@@ -32,8 +33,8 @@ static void put_fullness(Pen *pen, const Scene *scene, int sm, int width) {
         issuing += statuses[slot].state == STATE_ISSUING;
     }
     int filled = (int)divide_up((int64_t)present * width, sim_warp_slots(scene->sim));
-    put_mark(pen, issuing ? ROLE_LANE_ACTIVE : ROLE_LANE_WAITING, filled);
-    put_mark(pen, ROLE_LANE_MASKED, width - filled);
+    pen_mark(pen, issuing ? ROLE_LANE_ACTIVE : ROLE_LANE_WAITING, filled);
+    pen_mark(pen, ROLE_LANE_MASKED, width - filled);
 }
 
 typedef struct {
@@ -43,9 +44,8 @@ typedef struct {
 static TileContent tile_content(const Scene *scene) {
     int64_t blocks = volume(scene->run->launch->blocks);
     int name_width = MAX(6, 2 + text_width(phrase("%ld", (long)blocks).text));
-    return (TileContent){
-        (int)MIN(sim_block_slots(scene->sim), divide_up(blocks, scene->machine->sms)), name_width,
-        name_width + block_warps(scene->run->launch) + 1};
+    return (TileContent){(int)MIN(sim_block_slots(scene->sim), divide_up(blocks, scene->gpu->sms)),
+                         name_width, name_width + block_warps(scene->run->launch) + 1};
 }
 
 /* Returns whether there was room to name them. */
@@ -70,18 +70,19 @@ static bool draw_blocks(const Scene *scene, Rect tile, int sm, Set *seen) {
 }
 
 static bool draw_tile(const Scene *scene, Rect tile, int sm, Set *seen) {
-    canvas_target(scene->canvas, (ClickTarget){.rect = tile, .kind = CLICK_SM, .value = sm});
+    canvas_add_target(scene->canvas, (ClickTarget){.rect = tile, .kind = CLICK_SM, .value = sm});
     Pen pen = pen_at(scene->canvas, tile, 0);
-    put(&pen, sm == scene->sm ? ROLE_SELECTED : ROLE_MUTED, tile.width >= 16 ? "SM %-*d" : "%*d",
-        text_width(phrase("%ld", (long)scene->machine->sms - 1).text), sm);
-    cut_left(&tile, pen.x - tile.x + (tile.width > NARROWEST_TILE));
+    pen_print(&pen, sm == scene->sm ? ROLE_SELECTED : ROLE_MUTED,
+              tile.width >= 16 ? "SM %-*d" : "%*d",
+              text_width(phrase("%ld", (long)scene->gpu->sms - 1).text), sm);
+    rect_cut_left(&tile, pen.x - tile.x + (tile.width > NARROWEST_TILE));
     return draw_blocks(scene, tile, sm, seen);
 }
 
 /* A box for each SM, if all fit with all their warps. Returns the rows that they take, or 0. */
 static int draw_boxes(const Scene *scene, Rect area, Set *seen) {
     TileContent content = tile_content(scene);
-    int sms = (int)scene->machine->sms;
+    int sms = (int)scene->gpu->sms;
     for (int across = MIN(sms, area.width / MAX(16, content.block_width + 4)); across > 0;
          across--) {
         int width = area.width / across,
@@ -90,10 +91,11 @@ static int draw_boxes(const Scene *scene, Rect area, Set *seen) {
             continue;
         for (int sm = 0; sm < sms; sm++) {
             Rect box = {area.x + sm % across * width, area.y + sm / across * height, width, height};
-            canvas_target(scene->canvas, (ClickTarget){.rect = box, .kind = CLICK_SM, .value = sm});
+            canvas_add_target(scene->canvas,
+                              (ClickTarget){.rect = box, .kind = CLICK_SM, .value = sm});
             draw_blocks(scene,
-                        draw_box(scene->canvas, box, sm == scene->sm ? ROLE_ACCENT : ROLE_FRAME,
-                                 phrase("SM %d", sm).text),
+                        canvas_box(scene->canvas, box, sm == scene->sm ? ROLE_ACCENT : ROLE_FRAME,
+                                   phrase("SM %d", sm).text),
                         sm, seen);
         }
         return (int)divide_up(sms, across) * height;
@@ -101,8 +103,8 @@ static int draw_boxes(const Scene *scene, Rect area, Set *seen) {
     return 0;
 }
 
-int draw_sms(const Scene *scene, Rect area) {
-    int sms = (int)scene->machine->sms, rows = MAX(1, area.height - 1),
+int sm_tiles_draw(const Scene *scene, Rect area) {
+    int sms = (int)scene->gpu->sms, rows = MAX(1, area.height - 1),
         across = (int)MIN(divide_up(sms, rows), MAX(1, area.width / NARROWEST_TILE)),
         down = (int)MIN(divide_up(sms, across), rows);
     int shown = MIN(sms, across * down), first = scene->sm / shown * shown;
@@ -119,17 +121,17 @@ int draw_sms(const Scene *scene, Rect area) {
     }
     Pen pen = pen_at(scene->canvas, area, used);
     if (shown < sms)
-        put_right(&pen, ROLE_MUTED, " %d SMs off screen", sms - shown);
+        pen_print_right(&pen, ROLE_MUTED, " %d SMs off screen", sms - shown);
     if (named) {
-        put(&pen, ROLE_MUTED, "%s", seen ? "Each warp: " : "");
-        draw_legend(scene->canvas, (Rect){pen.x, pen.y, pen_room(&pen), 1}, seen);
+        pen_print(&pen, ROLE_MUTED, "%s", seen ? "Each warp: " : "");
+        legend_draw(scene->canvas, (Rect){pen.x, pen.y, pen_room(&pen), 1}, seen);
         return used + 1;
     }
-    put_mark(&pen, ROLE_LANE_ACTIVE, 1);
-    put(&pen, ROLE_MUTED, " warps of an SM that issues  ");
-    put_mark(&pen, ROLE_LANE_WAITING, 1);
-    put(&pen, ROLE_MUTED, " of one that waits  ");
-    put_mark(&pen, ROLE_LANE_MASKED, 1);
-    put(&pen, ROLE_MUTED, " free");
+    pen_mark(&pen, ROLE_LANE_ACTIVE, 1);
+    pen_print(&pen, ROLE_MUTED, " warps of an SM that issues  ");
+    pen_mark(&pen, ROLE_LANE_WAITING, 1);
+    pen_print(&pen, ROLE_MUTED, " of one that waits  ");
+    pen_mark(&pen, ROLE_LANE_MASKED, 1);
+    pen_print(&pen, ROLE_MUTED, " free");
     return used + 1;
 }

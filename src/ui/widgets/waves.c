@@ -5,36 +5,36 @@
 
 enum { LABEL_WIDTH = 11, FRAME_ROWS = 3 };
 
-static const Role WAVE_ROLES[] = {ROLE_LOAD, ROLE_STORE, ROLE_ARITHMETIC, ROLE_JUMP};
+static const ThemeRole WAVE_ROLES[] = {ROLE_LOAD, ROLE_STORE, ROLE_ARITHMETIC, ROLE_JUMP};
 
 /* The blocks that an SM holds at once in this launch. */
 static int sm_room(const Scene *scene) {
     return (int)MIN(sim_block_slots(scene->sim),
-                    divide_up(volume(scene->run->launch->blocks), scene->machine->sms));
+                    divide_up(volume(scene->run->launch->blocks), scene->gpu->sms));
 }
 
 static int busy_sms(const Scene *scene) {
-    return (int)MIN(scene->machine->sms, volume(scene->run->launch->blocks));
+    return (int)MIN(scene->gpu->sms, volume(scene->run->launch->blocks));
 }
 
-static Role wave_role(const Scene *scene, double block) {
-    return WAVE_ROLES[(int64_t)(block / (double)(scene->machine->sms * sm_room(scene))) %
+static ThemeRole wave_role(const Scene *scene, double block) {
+    return WAVE_ROLES[(int64_t)(block / (double)(scene->gpu->sms * sm_room(scene))) %
                       (int64_t)COUNT(WAVE_ROLES)];
 }
 
-int waves_rows(const Scene *scene) {
+int waves_height(const Scene *scene) {
     return FRAME_ROWS + busy_sms(scene) *
                             (volume(scene->run->launch->blocks) <= SPANS_KEPT ? sm_room(scene) : 1);
 }
 
 static Pen start_row(const Scene *scene, Rect *area, int first, int last) {
-    canvas_target(scene->canvas,
-                  (ClickTarget){.rect = {area->x, area->y, LABEL_WIDTH, MIN(area->height, 1)},
-                                .kind = CLICK_SM,
-                                .value = first});
+    canvas_add_target(scene->canvas,
+                      (ClickTarget){.rect = {area->x, area->y, LABEL_WIDTH, MIN(area->height, 1)},
+                                    .kind = CLICK_SM,
+                                    .value = first});
     Pen pen = pen_next(scene->canvas, area);
-    put(&pen, first <= scene->sm && scene->sm <= last ? ROLE_SELECTED : ROLE_MUTED,
-        first == last ? "SM %d" : "SM %d-%d", first, last);
+    pen_print(&pen, first <= scene->sm && scene->sm <= last ? ROLE_SELECTED : ROLE_MUTED,
+              first == last ? "SM %d" : "SM %d-%d", first, last);
     pen_move(&pen, LABEL_WIDTH);
     return pen;
 }
@@ -42,9 +42,9 @@ static Pen start_row(const Scene *scene, Rect *area, int first, int last) {
 static void draw_bars(const Scene *scene, Rect *area, int sm, double step) {
     const Residency *residency = scene->run->journal.residency;
     Cycle free_at[MAX_WARPS] = {0};
-    Rect rows = cut_top(area, sm_room(scene)), label = rows;
+    Rect rows = rect_cut_top(area, sm_room(scene)), label = rows;
     start_row(scene, &label, sm, sm);
-    cut_left(&rows, LABEL_WIDTH);
+    rect_cut_left(&rows, LABEL_WIDTH);
     for (int block = 0; block < residency->started; block++) {
         const BlockSpan *span = &residency->spans[block];
         int row = 0;
@@ -58,8 +58,8 @@ static void draw_bars(const Scene *scene, Rect *area, int sm, double step) {
         int width =
             MAX(1, (int)((double)MIN(span->end, scene->now + 1) / step) - (pen.x - pen.left));
         Phrase name = phrase("B%d", block);
-        put(&pen, wave_role(scene, block), "%-*s", width - (span->end < NEVER && width > 4),
-            (int)strlen(name.text) <= width ? name.text : "");
+        pen_print(&pen, wave_role(scene, block), "%-*s", width - (span->end < NEVER && width > 4),
+                  (int)strlen(name.text) <= width ? name.text : "");
     }
 }
 
@@ -75,23 +75,23 @@ static void draw_levels(const Scene *scene, Rect *area, int first, int end, doub
             numbers += load.numbers;
         }
         /* The top eighth stays empty, to keep the rows apart. */
-        put_level(&pen, wave_role(scene, ratio(numbers, blocks)),
+        pen_level(&pen, wave_role(scene, ratio(numbers, blocks)),
                   MIN(blocks / (double)((to - from) * (end - first) * sm_room(scene)), 1) * 7 / 8);
     }
 }
 
-void draw_waves(const Scene *scene, Rect area) {
-    int64_t blocks = volume(scene->run->launch->blocks),
-            wave = scene->machine->sms * sm_room(scene);
+void waves_draw(const Scene *scene, Rect area) {
+    int64_t blocks = volume(scene->run->launch->blocks), wave = scene->gpu->sms * sm_room(scene);
     Cycle last = scene->state->last_cycle,
           span = (last < NEVER && !scene->state->hides_totals ? last : scene->now) + 1;
-    bool has_bars = blocks <= SPANS_KEPT && waves_rows(scene) <= area.height;
-    draw_heading(scene->canvas, &area,
-                 phrase("Blocks on SMs against time: %.3g %s of %s", (double)blocks / (double)wave,
-                        blocks == wave ? "wave" : "waves", grouped(wave).text)
-                     .text);
+    bool has_bars = blocks <= SPANS_KEPT && waves_height(scene) <= area.height;
+    canvas_heading(scene->canvas, &area,
+                   phrase("Blocks on SMs against time: %.3g %s of %s",
+                          (double)blocks / (double)wave, blocks == wave ? "wave" : "waves",
+                          phrase_number(wave).text)
+                       .text);
     Pen pen = pen_next(scene->canvas, &area);
-    put(&pen, ROLE_MUTED, "%-*s", LABEL_WIDTH, "cycle");
+    pen_print(&pen, ROLE_MUTED, "%-*s", LABEL_WIDTH, "cycle");
     span = last < NEVER && !scene->state->hides_totals ? span : MAX(span, pen_room(&pen));
     double step = (double)span / MAX(1, pen_room(&pen));
     put_time_axis(&pen, span);
@@ -105,8 +105,8 @@ void draw_waves(const Scene *scene, Rect area) {
     pen = pen_next(scene->canvas, &area);
     pen_move(&pen, LABEL_WIDTH);
     for (int64_t i = 0; i < MIN(divide_up(blocks, wave), (int64_t)COUNT(WAVE_ROLES)); i++) {
-        put_solid(&pen, WAVE_ROLES[i], L'■', 1);
-        put(&pen, ROLE_MUTED, " wave %d  ", (int)i + 1);
+        pen_solid(&pen, WAVE_ROLES[i], L'■', 1);
+        pen_print(&pen, ROLE_MUTED, " wave %d  ", (int)i + 1);
     }
-    put(&pen, ROLE_MUTED, "%s", has_bars ? "" : "height: how full");
+    pen_print(&pen, ROLE_MUTED, "%s", has_bars ? "" : "height: how full");
 }

@@ -23,7 +23,7 @@ START_TEST(a_header_is_the_toolkits_by_where_it_lies) {
     write_text("a", "");
     shell("mkdir -p kit/include/crt own/include; touch kit/include/crt/host_defines.h "
           "kit/include/new_in_this_release.h own/include/vector_types.h");
-    ck_assert_int_eq(source_file_is_library(&scratch, HEADERS[_i].path), HEADERS[_i].is_library);
+    ck_assert_int_eq(ptx_source_is_library(&scratch, HEADERS[_i].path), HEADERS[_i].is_library);
 }
 END_TEST
 

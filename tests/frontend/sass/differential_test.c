@@ -31,7 +31,7 @@ static const Build BUILDS[] = {
     {89, ""}, {75, "-use_fast_math -DFAST"}, {80, ""}, {90, ""}, {70, ""}};
 
 typedef struct {
-    Machine machine;
+    GpuConfig gpu;
     const char *ptx;
     int chip, kernels;
     Phrase differences;
@@ -50,7 +50,8 @@ static uint64_t random_real(Random *random, Type type) {
     case 1: value = special[random_below(random, COUNT(special))]; break;
     default: break;
     }
-    return number_to_bits(type, (Number){.real = random_below(random, 3) ? value : -value}, true);
+    return type_number_to_bits(type, (Number){.real = random_below(random, 3) ? value : -value},
+                               true);
 }
 
 static uint64_t random_input(Random *random, const char *name) {
@@ -66,12 +67,12 @@ typedef struct {
     const char *printed;
 } Words;
 
-static Words *run_kernel(Loader *loader, const Machine *machine, const Kernel *kernel) {
-    Words *words = NEW(loader->arena, Words, 1);
+static Words *run_kernel(ErrorContext *errors, const GpuConfig *gpu, const Kernel *kernel) {
+    Words *words = NEW(errors->arena, Words, 1);
     Random random = {17};
     for (int i = 0; i < WORDS_IN; i++)
         words->in[i] = random_input(&random, kernel->name);
-    Device *device = device_new(machine, loader->error);
+    Device *device = device_new(gpu, errors->error);
     Memory *memory = &device->memory;
     Allocation *in = memory_allocate(memory, sizeof words->in),
                *out = memory_allocate(memory, sizeof words->out);
@@ -79,24 +80,25 @@ static Words *run_kernel(Loader *loader, const Machine *machine, const Kernel *k
     uint64_t parameters[PARAMETER_WORDS] = {in->address, out->address};
     for (int i = 2; i < PARAMETER_WORDS; i++)
         parameters[i] = random_bits(&random);
-    Launch launch = {machine,
+    Launch launch = {gpu,
                      kernel,
                      {THREADS, 1, 1},
                      {BLOCKS, 1, 1},
                      (const uint8_t *)parameters,
-                     link_kernel(loader, memory, kernel),
+                     link_kernel(errors, memory, kernel),
                      .shared_bytes = 1024,
                      .max_instructions = 10000000,
                      .stack_bytes = DEFAULT_STACK_BYTES,
                      .output_bytes = 4096,
                      .may_sync_grid = true};
-    Code code = lower_kernel(loader->arena, kernel);
-    Work work = values_run(loader, &(ValuesJob){memory, &code, &launch, .threads = 1});
+    LoweredCode code = lower_kernel(errors->arena, kernel);
+    FunctionalResult work =
+        functional_run(errors, &(FunctionalJob){memory, &code, &launch, .threads = 1});
     memcpy(words->out, out->bytes, sizeof words->out);
     words->printed =
         work.state.outcome == OUTCOME_FINISHED
-            ? arena_string(loader->arena, work.printed.text, work.printed.bytes)
-            : text_of("%s: %s", kernel->machine ? "machine code" : "PTX", work.state.message.text);
+            ? arena_string(errors->arena, work.printed.text, work.printed.bytes)
+            : text_of("%s: %s", kernel->sass ? "machine code" : "PTX", work.state.message.text);
     device_free(device);
     return words;
 }
@@ -104,7 +106,7 @@ static Words *run_kernel(Loader *loader, const Machine *machine, const Kernel *k
 static bool are_near(Type type, uint64_t a, uint64_t b) {
     a &= first_bits(type_bits(type));
     b &= first_bits(type_bits(type));
-    double x = bits_to_double(type, a), y = bits_to_double(type, b);
+    double x = type_bits_to_double(type, a), y = type_bits_to_double(type, b);
     return isnan(x) || isnan(y) ? isnan(x) && isnan(y)
                                 : MAX(a, b) - MIN(a, b) <= (is_half(type) ? 0 : MOST_ULPS);
 }
@@ -115,50 +117,52 @@ static bool agree(const char *name, uint64_t a, uint64_t b) {
            (type && are_near(type, a, b) && (!is_half(type) || are_near(type, a >> 16, b >> 16)));
 }
 
-static void compare_kernel(Loader *loader, Comparison *job, const Kernel *ptx,
+static void compare_kernel(ErrorContext *errors, Comparison *job, const Kernel *ptx,
                            const Disassembly *listing) {
-    const Words *expected = run_kernel(loader, &job->machine, ptx),
-                *got = run_kernel(loader, &job->machine, sass_kernel(loader, listing, ptx));
+    const Words *expected = run_kernel(errors, &job->gpu, ptx),
+                *got = run_kernel(errors, &job->gpu, sass_kernel(errors, listing, ptx));
     int at = 0, written = 0;
     for (; at < WORDS_OUT && agree(ptx->name, expected->out[at], got->out[at]); at++)
         written += got->out[at] != 0;
     if (strcmp(expected->printed, got->printed) != 0)
-        fail(loader, (Span){0}, "'%s' against '%s'", got->printed, expected->printed);
+        error_raise(errors, (Span){0}, "'%s' against '%s'", got->printed, expected->printed);
     if (at < WORDS_OUT)
-        fail(loader, (Span){0}, "result %d is %lx, not %lx, of %lx, %lx and %lx", at, got->out[at],
-             expected->out[at], got->in[at % (WORDS_IN / 3)],
-             got->in[at % (WORDS_IN / 3) + WORDS_IN / 3],
-             got->in[at % (WORDS_IN / 3) + 2 * WORDS_IN / 3]);
+        error_raise(errors, (Span){0}, "result %d is %lx, not %lx, of %lx, %lx and %lx", at,
+                    got->out[at], expected->out[at], got->in[at % (WORDS_IN / 3)],
+                    got->in[at % (WORDS_IN / 3) + WORDS_IN / 3],
+                    got->in[at % (WORDS_IN / 3) + 2 * WORDS_IN / 3]);
     if (!written)
-        fail(loader, (Span){0}, "all its results are 0");
+        error_raise(errors, (Span){0}, "all its results are 0");
 }
 
 typedef struct {
     Comparison *all;
-    const Module *module;
+    const PtxModule *module;
     const Disassembly *listing;
     Span entry;
 } OneKernel;
 
-static void try_kernel(Loader *loader, void *context) {
+static void try_kernel(ErrorContext *errors, void *context) {
     const OneKernel *job = context;
-    compare_kernel(loader, job->all, module_kernel(loader, job->module, job->entry), job->listing);
+    compare_kernel(errors, job->all, ptx_module_kernel(errors, job->module, job->entry),
+                   job->listing);
 }
 
-static void compare_module(Loader *loader, void *context) {
+static void compare_module(ErrorContext *errors, void *context) {
     Comparison *job = context;
-    Span text = span_of(source_from_bytes(loader, "test.ptx", job->ptx, strlen(job->ptx)));
+    Span text = span_of(source_from_bytes(errors, "test.ptx", job->ptx, strlen(job->ptx)));
     OneKernel one = {
         job,
-        module_parse(loader, &(ModuleText){text, 1, text, &(Names){0}, .linked = NULL}),
-        disassembly_read(loader, assemble(loader, &(Assembly){text, &text, 1, job->chip, {0}})),
+        ptx_module_parse(errors, &(PtxModuleText){text, 1, text, &(Names){0}, .linked = NULL}),
+        disassembly_read(errors,
+                         assembler_list_ptx(errors, &(Assembly){text, &text, 1, job->chip, {0}})),
         {0}};
     ck_assert_int_eq(one.listing->chip, job->chip);
     for (span_cut(&text, ".entry "); text.at; span_cut(&text, ".entry "), job->kernels++) {
-        Arena *own = arena_scratch(loader->arena);
+        Arena *own = arena_scratch(errors->arena);
         Error error;
         one.entry = span_cut(&text, "(");
-        if (!attempt(own, &error, try_kernel, &one)) {
+        if (!error_try(own, &error, try_kernel, &one)) {
             fprintf(stderr, "sm_%d, %.*s: %s\n", job->chip, QUOTE(one.entry), error.message);
             phrase_add(&job->differences, " %.*s", QUOTE(one.entry));
         }
@@ -169,9 +173,9 @@ static void compare_module(Loader *loader, void *context) {
 static void assert_same_values(const char *ptx, int chip, int least_kernels) {
     Comparison job = {.ptx = ptx, .chip = chip};
     Error error;
-    ck_assert(machine_build(&scratch, NULL, settings_of("gpu.preset=h100 gpu.sms=3 l2.bytes=0"),
-                            &job.machine, &error));
-    ck_assert_msg(attempt(&scratch, &error, compare_module, &job), "%s",
+    ck_assert(gpu_config_from_settings(
+        &scratch, NULL, settings_of("gpu.preset=h100 gpu.sms=3 l2.bytes=0"), &job.gpu, &error));
+    ck_assert_msg(error_try(&scratch, &error, compare_module, &job), "%s",
                   error_summary(&error).text);
     ck_assert_msg(!*job.differences.text, "these differ:%s", job.differences.text);
     ck_assert_int_ge(job.kernels, least_kernels);

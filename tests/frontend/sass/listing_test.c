@@ -45,7 +45,7 @@ static void write_kernel(const char *listing) {
     write_text("k.sass", listing);
 }
 
-static void note_issue(void *context, const Issue *issue) {
+static void note_issue(void *context, const IssueEvent *issue) {
     if (issue->warp == 0)
         phrase_add(context, " %" PRId64 "%s", issue->cycle, issue->lanes == UINT32_MAX ? "" : "*");
 }
