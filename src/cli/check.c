@@ -1,10 +1,10 @@
 /* warploom check */
-#include "cli/cases.h"
+#include "cli/case_files.h"
 #include "cli/commands.h"
 #include "grading/judging.h"
 #include "grading/junit.h"
-#include "grading/spool.h"
 #include "host/allocation.h"
+#include "host/spool.h"
 #include "report/report.h"
 #include "ui/canvas/theme.h"
 

@@ -1,6 +1,6 @@
 /* warploom exec */
 #include "cli/commands.h"
-#include "cli/output.h"
+#include "cli/output_file.h"
 #include "cuda/session/execution.h"
 #include "cuda/session/ignored_launches.h"
 #include "cuda/session/kernel_table.h"

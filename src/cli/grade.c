@@ -3,8 +3,8 @@
 #include "grading/judging.h"
 #include "grading/junit.h"
 #include "grading/marks.h"
-#include "grading/rehearsal.h"
-#include "grading/spool.h"
+#include "grading/task_validation.h"
+#include "host/spool.h"
 #include "report/report.h"
 
 #include <math.h>

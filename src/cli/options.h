@@ -1,7 +1,7 @@
 /* The command line: commands, options, and the help that both tables generate. */
 #pragma once
 
-#include "grading/isolation.h"
+#include "host/isolation.h"
 #include "scenario/scenario.h"
 
 typedef enum { STATUS_OK, STATUS_FAILED, STATUS_BAD_INPUT, STATUS_UNFINISHED } ExitStatus;

@@ -1,7 +1,7 @@
 /* warploom record */
+#include "cli/app_setup.h"
 #include "cli/commands.h"
-#include "cli/staging.h"
-#include "ui/record/formats.h"
+#include "ui/record/recording_formats.h"
 
 typedef struct {
     App app;

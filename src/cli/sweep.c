@@ -1,6 +1,6 @@
 /* warploom sweep */
-#include "cli/axes.h"
 #include "cli/commands.h"
+#include "cli/sweep_axes.h"
 #include "host/allocation.h"
 #include "host/threads.h"
 #include "report/plot.h"

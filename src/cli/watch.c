@@ -1,9 +1,9 @@
 /* warploom SCENARIO and warploom frame: the same screen, on a terminal or printed. */
+#include "cli/app_setup.h"
 #include "cli/commands.h"
-#include "cli/staging.h"
 #include "ui/app/display.h"
 #include "ui/canvas/export.h"
-#include "ui/terminal/loop.h"
+#include "ui/terminal/event_loop.h"
 #include "ui/terminal/terminal.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
  * It decides timing only: values always come from memory itself. */
 #pragma once
 
-#include "gpu/machine.h"
+#include "gpu/config.h"
 
 typedef enum __attribute__((packed)) { LEVEL_L1, LEVEL_L2, LEVEL_DRAM, LEVEL_COUNT } MemoryLevel;
 

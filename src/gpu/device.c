@@ -1,6 +1,6 @@
 #include "gpu/device.h"
 
-#include "base/pages.h"
+#include "base/compressed_copy.h"
 #include "host/large_pages.h"
 
 #include <stdlib.h>

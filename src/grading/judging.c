@@ -3,7 +3,7 @@
 #include "host/allocation.h"
 #include "host/clock.h"
 #include "report/findings.h"
-#include "report/lines.h"
+#include "report/line_costs.h"
 #include "report/report.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "grading/junit.h"
 
 #include "grading/judging.h"
-#include "grading/spool.h"
+#include "host/spool.h"
 
 static void write_lines(FILE *out, const char *text, bool only_first) {
     while (*text && !(only_first && *text == '\n')) {

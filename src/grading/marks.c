@@ -1,8 +1,8 @@
 #include "grading/marks.h"
 
 #include "grading/judging.h"
-#include "grading/spool.h"
 #include "host/allocation.h"
+#include "host/spool.h"
 #include "report/report.h"
 #include "report/table.h"
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "hazards/aggregates.h"
-#include "hazards/clocks.h"
 #include "hazards/hazards.h"
-#include "hazards/paths.h"
+#include "hazards/path_search.h"
 #include "hazards/roles.h"
+#include "hazards/vector_clock.h"
 
 /* What is ordered before the present of one thread, or of all in a block. The two that a fence has
  * released are what an atomic store would pass on: within the block, and to the whole GPU. */

@@ -7,8 +7,8 @@
 #include "gpu/written.h"
 #include "hazards/checker.h"
 #include "isa/matrices.h"
-#include "simt/control/calls.h"
-#include "simt/semantics/printing.h"
+#include "simt/control/call_stack.h"
+#include "simt/semantics/device_printf.h"
 
 enum { DEFINED, UNWRITTEN, TAINTED };
 enum { WORD_BYTES = sizeof(uint64_t) };

@@ -1,5 +1,5 @@
 #include "hazards/checker.h"
-#include "simt/variables.h"
+#include "simt/address_names.h"
 
 #include <stdarg.h>
 

@@ -2,7 +2,7 @@
  * It listens to a run of the values engine, so its verdict depends on no policy and no timing. */
 #pragma once
 
-#include "functional/values.h"
+#include "functional/functional.h"
 
 #define HAZARDS(X)                                                                                 \
     X(RACE, race) X(UNINITIALIZED, uninitialized) X(BARRIER, barrier) X(BOUNDS, bounds)

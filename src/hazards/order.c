@@ -16,8 +16,8 @@
  * Thrust, CUB and cooperative groups rely on two more, which hold only within their code: a store
  * to a flag releases with no fence, and any warp collective orders its lanes as __syncwarp does. */
 #include "hazards/checker.h"
-#include "simt/control/exchange.h"
-#include "simt/control/paths.h"
+#include "simt/control/collectives.h"
+#include "simt/control/simt_stack.h"
 
 static void merge_clocks(Checker *checker, ThreadClocks *to, const ThreadClocks *from) {
     for (int i = 0; i < CLOCK_KINDS; i++)

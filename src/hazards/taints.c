@@ -12,9 +12,9 @@
  * taints that lie in memory. */
 #include "hazards/checker.h"
 #include "isa/matrices.h"
-#include "simt/control/exchange.h"
-#include "simt/control/paths.h"
-#include "simt/semantics/lanes.h"
+#include "simt/control/collectives.h"
+#include "simt/control/simt_stack.h"
+#include "simt/semantics/compute.h"
 
 static uint64_t bits_of(Type type) {
     return type == PRED ? 1 : first_bits(type_bits(type));

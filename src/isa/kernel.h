@@ -4,8 +4,8 @@
 #pragma once
 
 #include "isa/demangle.h"
-#include "isa/machine_code.h"
 #include "isa/opcodes.h"
+#include "isa/sass_info.h"
 #include "isa/symbols.h"
 
 /* X(ID, name). Those from CTAID_X on change from block to block, and from CLOCK on with time. */

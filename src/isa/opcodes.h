@@ -2,7 +2,7 @@
 #pragma once
 
 #include "isa/classes.h"
-#include "isa/halves.h"
+#include "isa/narrow_floats.h"
 
 /* The sets of types that an opcode takes. */
 enum {

@@ -1,6 +1,6 @@
 #include "isa/types.h"
 
-#include "isa/halves.h"
+#include "isa/narrow_floats.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

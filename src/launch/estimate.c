@@ -14,7 +14,7 @@
  * backlog is projected by itself, and the later of the two ends counts. */
 #include "launch/estimate.h"
 
-#include "timing/figures.h"
+#include "timing/rates.h"
 #include "timing/state.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* The time of a long launch, from a timed start and the exact counts of a values run. */
 #pragma once
 
-#include "functional/values.h"
+#include "functional/functional.h"
 #include "timing/sim.h"
 
 enum { ESTIMATE_BUDGET = 4000000 }; /* warp instructions: about a second */

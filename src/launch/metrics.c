@@ -1,6 +1,6 @@
 #include "launch/metrics.h"
 
-#include "launch/sums.h"
+#include "launch/array_sum.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "hazards/hazards.h"
-#include "scenario/arrays.h"
-#include "timing/figures.h"
+#include "scenario/array_sections.h"
+#include "timing/rates.h"
 
 typedef struct {
     enum { VALUE_INTEGER, VALUE_REAL, VALUE_WORD, VALUE_TRUTH, VALUE_NULL } kind;

@@ -2,7 +2,7 @@
  * logarithmic, so DRAM's bandwidth is a slope and the units' peak a level. */
 #pragma once
 
-#include "timing/figures.h"
+#include "timing/rates.h"
 
 typedef struct {
     double gflops, intensity; /* the second is 0 if DRAM moved nothing */

@@ -1,7 +1,7 @@
 /* A run in words and figures that both the report and the screen use. */
 #pragma once
 
-#include "timing/figures.h"
+#include "timing/rates.h"
 
 /* One sentence that names what limits the run. */
 Phrase summary_bottleneck(const Launch *launch, const Totals *totals);

@@ -1,6 +1,6 @@
 #include "scenario/arguments.h"
 
-#include "frontend/ptx/constants.h"
+#include "frontend/ptx/literals.h"
 
 typedef struct {
     ErrorContext *errors;

@@ -1,7 +1,7 @@
 /* A scenario's `args`, converted to the kernel's parameters. */
 #pragma once
 
-#include "scenario/arrays.h"
+#include "scenario/array_sections.h"
 
 typedef struct {
     const Array *array; /* its address, or its bytes for a structure; or else null, and */

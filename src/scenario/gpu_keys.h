@@ -1,7 +1,7 @@
 /* From a machine back to the text of its keys. */
 #pragma once
 
-#include "gpu/machine.h"
+#include "gpu/config.h"
 
 /* Calls `visit` for every key of the machine, with its header and its value as they are written. */
 typedef void KeyVisitor(void *context, const char *header, const char *key, const char *value);

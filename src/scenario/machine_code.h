@@ -1,7 +1,7 @@
 /* [kernel] machine_code: from a kernel of PTX to what a GPU runs. */
 #pragma once
 
-#include "scenario/gpu.h"
+#include "scenario/gpu_sections.h"
 #include "toolkit/assembler.h"
 
 /* Why the GPU can run no machine code, or nothing. With a stored listing its chip does not matter.

@@ -1,11 +1,11 @@
 /* One variant of a document with any further settings: checked, and ready to run. */
 #pragma once
 
-#include "launch/run.h"
+#include "launch/launcher.h"
 #include "scenario/arguments.h"
 #include "scenario/document.h"
 #include "scenario/expect.h"
-#include "scenario/gpu.h"
+#include "scenario/gpu_sections.h"
 #include "scenario/params.h"
 
 /* Texts of the form SECTION.KEY=VALUE. They form the last layer, in which a later one wins. */

@@ -36,7 +36,7 @@ enum { MANY = 1 << 30 };
     { SECTION_##section, KEY_##kind, name, 0, 0, 0, NULL }
 
 const Key KEYS[] = {
-#include "scenario/machine_keys.inc"
+#include "scenario/gpu_keys.inc"
     OWN(SCENARIO, TITLE, "title"),
     OWN(SCENARIO, ABOUT, "about"),
     OWN(SCENARIO, POINTS, "points"),

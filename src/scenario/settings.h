@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/ini.h"
-#include "gpu/machine.h"
+#include "gpu/config.h"
 
 /* X(ID, name, whether the header has a name of its own). The machine's come first. */
 /* clang-format off */

@@ -1,7 +1,7 @@
 /* One launch: a kernel, a grid, and the bytes of its parameters. It owns none of them. */
 #pragma once
 
-#include "gpu/machine.h"
+#include "gpu/config.h"
 #include "gpu/memory.h"
 #include "isa/kernel.h"
 

@@ -1,7 +1,7 @@
 #include "simt/warp.h"
 
-#include "simt/lower/constants.h"
-#include "simt/lower/specials.h"
+#include "simt/lower/launch_constants.h"
+#include "simt/lower/special_registers.h"
 #include "simt/memory/patterns.h"
 
 #include <inttypes.h>

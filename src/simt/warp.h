@@ -4,9 +4,9 @@
 #pragma once
 
 #include "base/bytes.h"
-#include "gpu/claims.h"
+#include "gpu/ownership.h"
 #include "simt/launch.h"
-#include "simt/lower/code.h"
+#include "simt/lower/lower.h"
 #include "simt/observer.h"
 
 typedef enum {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "simt/memory/patterns.h"
-#include "timing/banks.h"
+#include "timing/bank_conflicts.h"
 
 /* By cache line, in the order of first touch. */
 typedef struct {

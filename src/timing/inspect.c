@@ -1,7 +1,7 @@
 #include "timing/inspect.h"
 
-#include "simt/control/paths.h"
-#include "timing/waits.h"
+#include "simt/control/simt_stack.h"
+#include "timing/scoreboard.h"
 
 static const WarpSlot *slot_at(const Sim *sim, int sm, int number) {
     return warp_slot(sim, &sim->sms[sm], number);

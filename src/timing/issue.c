@@ -1,6 +1,6 @@
 #include "timing/issue.h"
 
-#include "timing/blocks.h"
+#include "timing/block_scheduler.h"
 #include "timing/fast/prefetch.h"
 
 void suspend(Sim *sim, Sm *sm, WarpSlot *slot, Cycle now) {

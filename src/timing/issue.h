@@ -1,11 +1,11 @@
 /* What happens when a scheduler issues from a warp: the step itself, its cost, and the counts. */
 #pragma once
 
-#include "simt/execute.h"
-#include "timing/control.h"
-#include "timing/costs.h"
-#include "timing/visit.h"
-#include "timing/waits.h"
+#include "simt/execute_inline.h"
+#include "timing/control_bits.h"
+#include "timing/scoreboard.h"
+#include "timing/sm_tick.h"
+#include "timing/variable_costs.h"
 #include "timing/watchdog.h"
 
 /* The warp waits at the barrier or has no instruction left, which may let others of its block go

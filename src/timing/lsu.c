@@ -1,8 +1,8 @@
 #include "timing/lsu.h"
 
-#include "simt/memory/asynchronous.h"
+#include "simt/memory/bulk_copy.h"
+#include "timing/async_copy_waits.h"
 #include "timing/coalescer.h"
-#include "timing/copies.h"
 
 __attribute__((noinline)) static BankPasses
 find_passes(const GpuConfig *gpu, const Modifiers *modifiers, const Access *access) {

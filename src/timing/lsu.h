@@ -1,7 +1,7 @@
 /* The load/store unit: how long an instruction's accesses hold it, and when their data is back. */
 #pragma once
 
-#include "simt/memory/access.h"
+#include "simt/memory/load_store.h"
 #include "timing/state.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Makes a run ready for cycle 0. */
 #include "host/large_pages.h"
-#include "timing/fast/routes.h"
-#include "timing/snapshot.h"
+#include "timing/fast/issue_paths.h"
+#include "timing/sim_snapshot.h"
 #include "timing/state.h"
 
 #include <assert.h>

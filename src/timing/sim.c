@@ -1,7 +1,7 @@
 /* The loop over the cycles in which something happens. */
-#include "timing/blocks.h"
+#include "timing/block_scheduler.h"
 #include "timing/fast/deferred.h"
-#include "timing/scheduler.h"
+#include "timing/warp_scheduler.h"
 
 #include <assert.h>
 

@@ -3,9 +3,9 @@
  * places in the same run. */
 #pragma once
 
-#include "timing/banks.h"
-#include "timing/calendar.h"
+#include "timing/bank_conflicts.h"
 #include "timing/sim.h"
+#include "timing/wheel.h"
 
 /* What a warp can wait for, in the order of the states. */
 typedef enum { STALL_CONTROL, STALL_MEMORY, STALL_SHARED, STALL_RESULT, STALL_REASONS } StallReason;

@@ -1,5 +1,5 @@
 /* The counts at any moment of a run: what the counters hold, plus the waits that are under way. */
-#include "timing/waits.h"
+#include "timing/scoreboard.h"
 
 static void add_open_counts(const Sim *sim, const Sm *sm, Totals *totals) {
     Cycle end = totals->cycles;

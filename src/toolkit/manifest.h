@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/names.h"
-#include "toolkit/command_line.h"
 #include "toolkit/include_trace.h"
+#include "toolkit/nvcc_flags.h"
 
 #include <time.h>
 

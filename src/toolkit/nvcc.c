@@ -8,8 +8,8 @@
 
 #include "base/bits.h"
 #include "host/source.h"
-#include "toolkit/confinement.h"
 #include "toolkit/diagnostics.h"
+#include "toolkit/include_policy.h"
 #include "toolkit/manifest.h"
 #include "toolkit/nvcc_input.h"
 #include "toolkit/tools.h"

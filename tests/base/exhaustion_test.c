@@ -1,7 +1,7 @@
 /* The core reports a lack of memory, wherever that strikes, and leaves the program running.
  * The linker sends the project's own allocations through the functions here. */
 #include "support.h"
-#include "timing/snapshot.h"
+#include "timing/sim_snapshot.h"
 
 /* Allocations fail once this has counted down to 0; never while it is negative. */
 static long allowed = -1;

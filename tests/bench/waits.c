@@ -4,8 +4,8 @@
 #include "host/clock.h"
 #include "host/source.h"
 #include "ui/app/display.h"
-#include "ui/app/keys.h"
-#include "ui/app/navigation.h"
+#include "ui/app/input.h"
+#include "ui/app/playback.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,13 +3,13 @@
 #include "host/source.h"
 
 #include "report/report.h"
-#include "scenario/npy.h"
-#include "scenario/numbers.h"
+#include "scenario/data/npy.h"
+#include "scenario/data/text_array.h"
 #include "toolkit/cubin.h"
 #include "toolkit/fatbin.h"
 #include "ui/app/display.h"
-#include "ui/app/keys.h"
-#include "ui/app/navigation.h"
+#include "ui/app/input.h"
+#include "ui/app/playback.h"
 
 #include <stdlib.h>
 #include <unistd.h>

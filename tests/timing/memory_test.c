@@ -1,6 +1,6 @@
 /* Caches, passes, DRAM banks and block turnover, on runs small enough to work out on paper. */
 #include "support.h"
-#include "timing/figures.h"
+#include "timing/rates.h"
 
 #define KERNEL(code)                                                                               \
     "[array.x]\ntype = s32\nlength = 4096\n[l1]\nlatency = 3\n[l2]\nlatency = "                    \

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support.h"
-#include "ui/app/keys.h"
+#include "ui/app/input.h"
 
 /* `scenario` is a bundled name or a path; null starts at the list of lessons. */
 void driver_open(App *app, const char *scenario, const char *settings);

@@ -1,7 +1,7 @@
 /* What the keys do, and going back in time. */
 #include "timing/inspect.h"
 #include "ui/app/display.h"
-#include "ui/app/navigation.h"
+#include "ui/app/playback.h"
 #include "ui/driver.h"
 
 static const struct {

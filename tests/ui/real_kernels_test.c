@@ -1,6 +1,6 @@
 /* What the screens say of compiled kernels, of long runs, and of each kind of wait. */
 #include "ui/app/display.h"
-#include "ui/app/navigation.h"
+#include "ui/app/playback.h"
 #include "ui/driver.h"
 
 #include <jansson.h>

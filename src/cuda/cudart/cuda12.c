@@ -1,7 +1,7 @@
 /* What libcudart.so.12 has, and libcudart.so.13 lacks or declares otherwise. */
 #define CUDA_MAJOR 12
 
-#include "cuda/driver/regions.h"
+#include "cuda/driver/buffers.h"
 #include "cuda/driver/streams.h"
 
 const int RUNTIME_MAJOR = CUDA_MAJOR;

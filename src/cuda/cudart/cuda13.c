@@ -1,5 +1,5 @@
 /* What libcudart.so.13 has, and libcudart.so.12 lacks or declares otherwise. */
-#include "cuda/driver/regions.h"
+#include "cuda/driver/buffers.h"
 #include "cuda/driver/streams.h"
 
 const int RUNTIME_MAJOR = 13;

@@ -1,7 +1,7 @@
 /* Where in the program a call of the runtime comes from. */
 #pragma once
 
-#include "cuda/driver/runtime.h"
+#include "cuda/driver/context.h"
 
 typedef struct {
     const char *binary; /* the path of the program or library; null if it is not known */

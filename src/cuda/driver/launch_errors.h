@@ -2,7 +2,7 @@
  * <<< >>> returns nothing, so only cudaGetLastError or cudaPeekAtLastError can tell of it. */
 #pragma once
 
-#include "cuda/driver/runtime.h"
+#include "cuda/driver/context.h"
 
 /* `caller` is the return address of a call that the launch's own line made. */
 void launch_errors_note(const char *kernel, CudaError status, const void *caller);

@@ -1,7 +1,7 @@
 #include "cuda/driver/modules.h"
 
-#include "cuda/driver/assembling.h"
-#include "cuda/driver/regions.h"
+#include "cuda/driver/buffers.h"
+#include "cuda/driver/sass_loading.h"
 #include "frontend/ptx/module.h"
 #include "gpu/heap.h"
 #include "simt/link.h"

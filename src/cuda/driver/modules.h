@@ -1,7 +1,7 @@
 /* The kernels and variables that a program registers. Their PTX is read when it is first needed. */
 #pragma once
 
-#include "cuda/driver/runtime.h"
+#include "cuda/driver/context.h"
 #include "toolkit/fatbin.h"
 
 typedef struct DeviceVariable DeviceVariable;

@@ -1,6 +1,6 @@
 #include "cuda/driver/streams.h"
 
-#include "cuda/driver/output.h"
+#include "cuda/driver/printf_buffer.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
  * stream is ready, and its copy engine or its SMs are free. The host itself takes no time. */
 #pragma once
 
-#include "cuda/driver/runtime.h"
+#include "cuda/driver/context.h"
 
 /* The stream that a handle stands for; null if it is none. */
 CudaStream *stream_of(CudaStream *handle);

@@ -1,6 +1,6 @@
 #include "cuda/session/saved_files.h"
 
-#include "scenario/npy.h"
+#include "scenario/data/npy.h"
 
 #include <errno.h>
 #include <inttypes.h>

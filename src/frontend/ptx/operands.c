@@ -1,5 +1,5 @@
 /* Registers, constants and addresses as operands. */
-#include "frontend/ptx/constants.h"
+#include "frontend/ptx/literals.h"
 #include "frontend/ptx/parser.h"
 
 Operand constant(Type type, uint64_t value) {

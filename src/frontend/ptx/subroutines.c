@@ -3,8 +3,8 @@
  *
  * Each is read once, after the kernel's own code, and ends in a single instruction that returns.
  * Its local variables count from a hidden register, the frame, which a call moves up the thread's
- * stack (simt/control/calls.c). A frame starts with the arguments and the results, so a caller can
- * fill it knowing only their sizes. */
+ * stack (simt/control/call_stack.c). A frame starts with the arguments and the results, so a caller
+ * can fill it knowing only their sizes. */
 #include "frontend/ptx/parser.h"
 
 static const PtxFunction *function_of(const Parser *parser, const Subroutine *subroutine) {

@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "host/files.h"
-#include "isa/machine_code.h"
+#include "isa/sass_info.h"
 
 #include <ctype.h>
 

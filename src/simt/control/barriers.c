@@ -14,7 +14,7 @@
 #include "simt/control/barriers.h"
 
 #include "simt/control/deadlock.h"
-#include "simt/control/paths.h"
+#include "simt/control/simt_stack.h"
 
 #include <assert.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "simt/control/deadlock.h"
 
-#include "simt/control/exchange.h"
-#include "simt/control/paths.h"
+#include "simt/control/collectives.h"
+#include "simt/control/simt_stack.h"
 
 static bool spins(const Warp *warp) {
     return warp->loop.spinning && warp->loop.changes == warp->grid->state.changes;

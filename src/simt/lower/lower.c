@@ -1,11 +1,11 @@
 /* Lowering: gives each operand its rows, folds what is the same in every thread, and picks each
  * instruction's loop over the lanes. */
-#include "simt/lower/code.h"
+#include "simt/lower/lower.h"
 
-#include "simt/lower/storage.h"
-#include "simt/memory/access.h"
-#include "simt/semantics/lanes.h"
-#include "simt/semantics/perform.h"
+#include "simt/lower/regalloc.h"
+#include "simt/memory/load_store.h"
+#include "simt/op_handlers.h"
+#include "simt/semantics/compute.h"
 
 typedef struct {
     Arena *arena, *scratch;

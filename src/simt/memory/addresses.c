@@ -1,6 +1,6 @@
 #include "simt/memory/addresses.h"
 
-#include "simt/variables.h"
+#include "simt/address_names.h"
 
 #include <inttypes.h>
 

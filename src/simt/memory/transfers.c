@@ -1,6 +1,6 @@
 #include "simt/memory/transfers.h"
 
-#include "simt/semantics/meanings.h"
+#include "simt/semantics/arithmetic_inline.h"
 
 static uint64_t update_lane(const Warp *warp, const Op *op, StateSpace space, uint8_t *bytes,
                             int lane) {

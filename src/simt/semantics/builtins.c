@@ -2,7 +2,7 @@
 
 #include "gpu/heap.h"
 #include "simt/memory/addresses.h"
-#include "simt/memory/reach.h"
+#include "simt/memory/lane_access.h"
 
 #include <inttypes.h>
 

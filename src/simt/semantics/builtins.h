@@ -1,6 +1,6 @@
 /* What the driver or the hardware provides: traps, assertions, malloc and free. */
 #pragma once
 
-#include "simt/semantics/perform.h"
+#include "simt/op_handlers.h"
 
 OpHandler builtin_isspacep, builtin_trap, builtin_assert_fail, builtin_malloc, builtin_free;

@@ -1,7 +1,7 @@
 /* The meanings of the video instructions. They are too rare to need a copy each. */
 #pragma once
 
-#include "simt/semantics/lane.h"
+#include "simt/semantics/lane_operands.h"
 
 uint64_t video_result(Opcode opcode, Modifiers f, const LaneOperands *x);
 

@@ -2,7 +2,7 @@
 
 #include "host/allocation.h"
 #include "host/source.h"
-#include "ui/views/panes.h"
+#include "ui/screen/panes.h"
 #include "ui/widgets/widgets.h"
 
 #include <signal.h>

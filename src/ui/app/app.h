@@ -1,7 +1,7 @@
 /* The visualizer's state. It knows no terminal: keys go in, and app_draw shows the result. */
 #pragma once
 
-#include "ui/views/selection.h"
+#include "ui/state/data_selection.h"
 
 enum { FIRST_SPEED = 2, SPEED_COUNT = 12 };
 /* Cycles a second; the last is as fast as the engine goes. */

@@ -1,7 +1,7 @@
 #include "ui/app/display.h"
 
-#include "ui/app/bindings.h"
-#include "ui/views/screen.h"
+#include "ui/screen/bindings.h"
+#include "ui/screen/screen.h"
 
 ScreenState app_screen_state(const App *app) {
     return (ScreenState){

@@ -1,5 +1,5 @@
 /* The [step]s of a scenario, and the way from one scenario to the next. */
-#include "ui/app/navigation.h"
+#include "ui/app/playback.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Time that moves by itself. */
+#include "ui/app/playback.h"
 #include "host/clock.h"
-#include "ui/app/navigation.h"
-#include "ui/views/panes.h"
+#include "ui/screen/panes.h"
 #include "ui/widgets/widgets.h"
 
 #include <math.h>

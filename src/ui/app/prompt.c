@@ -1,7 +1,7 @@
 #include "ui/app/prompt.h"
 
-#include "ui/app/changes.h"
-#include "ui/app/navigation.h"
+#include "ui/app/playback.h"
+#include "ui/app/run_changes.h"
 
 #include <stdlib.h>
 

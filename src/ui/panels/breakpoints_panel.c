@@ -1,6 +1,6 @@
 /* What to run to. Each kind is also chosen by the first letter of its name. */
-#include "ui/panels/menu.h"
-#include "ui/views/panes.h"
+#include "ui/screen/panes.h"
+#include "ui/widgets/menu.h"
 
 const char *const BREAKPOINT_NAMES[BREAK_NONE] = {"line", "divergence", "barrier",
                                                   "empty issue slot"};

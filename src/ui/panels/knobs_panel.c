@@ -1,8 +1,8 @@
 /* The knobs, and what turning them did to the total. */
-#include "ui/panels/knobs.h"
-#include "ui/panels/menu.h"
-#include "ui/views/panes.h"
+#include "ui/screen/panes.h"
+#include "ui/state/knobs.h"
 #include "ui/widgets/explain.h"
+#include "ui/widgets/menu.h"
 
 void draw_knobs_panel(const Scene *scene, Rect area) {
     Canvas *canvas = scene->canvas;

@@ -1,7 +1,7 @@
 /* The playlist of a CUDA program: its launches, with a few words on the chosen one. */
 #include "report/summary.h"
-#include "ui/panels/menu.h"
-#include "ui/views/panes.h"
+#include "ui/screen/panes.h"
+#include "ui/widgets/menu.h"
 
 enum {
     NUMBER_WIDTH = 7,

@@ -1,6 +1,6 @@
 /* The playlist, with a few words on the chosen lesson. */
-#include "ui/panels/menu.h"
-#include "ui/views/panes.h"
+#include "ui/screen/panes.h"
+#include "ui/widgets/menu.h"
 
 static Phrase prose_of(Canvas *canvas, const Document *document, KeyKind kind) {
     const Setting *setting = document ? document_prose(document, kind) : NULL;

@@ -1,6 +1,6 @@
 /* What the kernel has printed so far. */
-#include "ui/panels/menu.h"
-#include "ui/views/panes.h"
+#include "ui/screen/panes.h"
+#include "ui/widgets/menu.h"
 #include "ui/widgets/widgets.h"
 
 static int line_count(Printed printed) {

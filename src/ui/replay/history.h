@@ -1,7 +1,7 @@
 /* Checkpoints of a run, within a budget, so that it can go back in time. See history.c. */
 #pragma once
 
-#include "timing/snapshot.h"
+#include "timing/sim_snapshot.h"
 #include "ui/replay/journal.h"
 
 /* Two runs may be open at once, and together they stay within 256 MiB. */

@@ -1,6 +1,6 @@
 #include "ui/replay/journal.h"
 
-#include "base/pages.h"
+#include "base/compressed_copy.h"
 #include "host/allocation.h"
 #include "timing/inspect.h"
 

@@ -1,6 +1,6 @@
 #include "ui/replay/listing.h"
 
-#include "ui/replay/counters.h"
+#include "ui/replay/control_text.h"
 
 enum { WIDEST_OPCODE = 13, TAB_WIDTH = 4, LONGEST_HEADING = 6, ADDRESS_WIDTH = 5 };
 

@@ -1,6 +1,6 @@
 /* The kernel, with each warp's place, each line's stalls, and the selected warp's lanes. */
-#include "ui/panels/menu.h"
-#include "ui/views/panes.h"
+#include "ui/screen/panes.h"
+#include "ui/widgets/menu.h"
 #include "ui/widgets/widgets.h"
 
 enum { NOTE_WIDTH = 11, ROW_OF_LANES = 32, WIDTH_FOR_FIGURES = 120 };

@@ -1,8 +1,8 @@
 /* An array as a grid of its values in this cycle. The elements that the selected warp last touched
  * are lit, each with its lane. */
-#include "ui/panels/menu.h"
-#include "ui/views/panes.h"
-#include "ui/views/selection.h"
+#include "ui/screen/panes.h"
+#include "ui/state/data_selection.h"
+#include "ui/widgets/menu.h"
 #include "ui/widgets/widgets.h"
 
 enum { WIDEST_VALUE = 8, TAG_WIDTH = 3 };

@@ -1,5 +1,5 @@
 /* Every SM with its blocks, the blocks that wait, and the limit on occupancy. */
-#include "ui/views/panes.h"
+#include "ui/screen/panes.h"
 #include "ui/widgets/widgets.h"
 
 enum { BAR_WIDTH = 16 };

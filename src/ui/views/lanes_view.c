@@ -1,6 +1,6 @@
 /* One warp's lanes against time, so that divergence and rejoining are a shape. Time runs down, and
  * issues that follow each other on one line with the same lanes share a row. */
-#include "ui/views/panes.h"
+#include "ui/screen/panes.h"
 #include "ui/widgets/widgets.h"
 
 enum { CYCLE_WIDTH = 9, WIDTH_FOR_PANELS = 150 };

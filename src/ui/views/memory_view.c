@@ -1,5 +1,5 @@
 /* The selected warp's last access, and all that is on its way to memory and back. */
-#include "ui/views/panes.h"
+#include "ui/screen/panes.h"
 #include "ui/widgets/widgets.h"
 
 static void draw_cache(const Scene *scene, Rect *area, const Totals *totals, MemoryLevel level) {

@@ -1,5 +1,5 @@
 /* The first view: one SM, with who issues and who waits. */
-#include "ui/views/panes.h"
+#include "ui/screen/panes.h"
 #include "ui/widgets/widgets.h"
 
 enum { LEAST_CODE_ROWS = 3, ROWS_FOR_PANELS = 8 };

@@ -1,5 +1,5 @@
 /* Where the cycles went, so far, and what limits the run. */
-#include "ui/views/panes.h"
+#include "ui/screen/panes.h"
 #include "ui/widgets/widgets.h"
 
 #include <math.h>

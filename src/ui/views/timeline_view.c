@@ -1,5 +1,5 @@
 /* Every warp of an SM against time. */
-#include "ui/views/panes.h"
+#include "ui/screen/panes.h"
 #include "ui/widgets/widgets.h"
 
 void draw_timeline_view(const Scene *scene, Rect area) {

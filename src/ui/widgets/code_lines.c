@@ -1,6 +1,6 @@
 /* Lines of the kernel, with the warps that stand at them. */
-#include "ui/panels/menu.h"
-#include "ui/replay/counters.h"
+#include "ui/replay/control_text.h"
+#include "ui/widgets/menu.h"
 #include "ui/widgets/widgets.h"
 
 int scene_row_of_warp(const Scene *scene, int slot) {

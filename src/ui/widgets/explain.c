@@ -1,6 +1,6 @@
 #include "ui/widgets/explain.h"
 
-#include "ui/widgets/warp_context.h"
+#include "ui/widgets/explained_warp.h"
 
 const char *explain_level_name(const GpuConfig *gpu, MemoryLevel level) {
     return level == LEVEL_L1                ? "L1"

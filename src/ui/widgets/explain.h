@@ -1,7 +1,7 @@
 /* A run in words: above all, why a warp is doing what it does. */
 #pragma once
 
-#include "ui/replay/run.h"
+#include "ui/replay/replay.h"
 
 /* A sentence or two: what it waits for, and until when. `in_source` speaks of CUDA lines, and not
  * of instructions and registers. */

@@ -1,6 +1,6 @@
 /* Why a warp waits for a result: which one, what makes it, and what delays it. */
-#include "ui/replay/counters.h"
-#include "ui/widgets/warp_context.h"
+#include "ui/replay/control_text.h"
+#include "ui/widgets/explained_warp.h"
 
 static bool needs_register(const Kernel *kernel, const Instruction *instruction, int reg) {
     if (kernel->sass) {

@@ -1,10 +1,10 @@
 /* The pictures that views are put together from. */
 #pragma once
 
-#include "report/lines.h"
+#include "report/line_costs.h"
 #include "report/summary.h"
 #include "timing/inspect.h"
-#include "ui/views/scene.h"
+#include "ui/state/scene.h"
 #include "ui/widgets/explain.h"
 
 /* lanes.c */

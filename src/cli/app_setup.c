@@ -1,0 +1,141 @@
+#include "cli/app_setup.h"
+
+#include "timing/inspect.h"
+#include "toolkit/nvcc.h"
+#include "ui/app/playback.h"
+
+#include <stdlib.h>
+
+enum { LARGEST_SIDE = 1000 };
+
+/* The words after a .cu file are its program's. The saved launches have the GPU in them. */
+static bool open_program(App *app, const Options *options, Error *error) {
+    const char **command = NEW(&app->arena, const char *, options->operands.count + 1);
+    memcpy((void *)command, (const void *)options->operands.items,
+           options->operands.count * sizeof *command);
+    Execution request = {command, app->given, .has_terminal = options->command == COMMAND_watch};
+    app->given = (Assignments){0};
+    if (!app_show_program(app, program_run(&request, error), 0, error))
+        return false;
+    if (app->playlist.count > 1 && !option(options, OPTION_VIEW) && !option(options, OPTION_CYCLE))
+        app->panel = PANEL_LESSONS;
+    return true;
+}
+
+static bool read_size(App *app, const char *text, Error *error) {
+    char *end = NULL;
+    long width = strtol(text, &end, 10),
+         height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
+    app->width = (int)CLAMP(width, 1, LARGEST_SIDE);
+    app->height = (int)CLAMP(height, 1, LARGEST_SIDE);
+    if (!*end && app->width == width && app->height == height)
+        return true;
+    error_set(error, (Span){0},
+              "--size takes columns and rows from 1 to the limit of %d, as in 80x24, not '%s'",
+              LARGEST_SIDE, text);
+    return false;
+}
+
+bool app_setup_open(App *app, const Options *options, Error *error) {
+    const char *theme = option(options, OPTION_THEME), *no_color = getenv("NO_COLOR");
+    app_start(app, options->operands.items, options->operands.count, option_assignments(options));
+    bool is_for_file = option(options, OPTION_SVG) || options->command == COMMAND_record;
+    app->unicode = options->unicode || (is_for_file && !option(options, OPTION_ASCII));
+    app->monochrome = no_color && *no_color && options->command == COMMAND_watch;
+    if (option(options, OPTION_SIZE) && !read_size(app, option(options, OPTION_SIZE), error))
+        return false;
+    if (!theme_load(&app->theme, theme ? theme : "default", error))
+        return false;
+    if (options->operands.count == 0) {
+        app->panel = PANEL_LESSONS;
+        return true;
+    }
+    if (nvcc_is_source(options->operands.items[0]))
+        return open_program(app, options, error);
+    /* A misspelt name is better found now than in the middle of the lecture. */
+    for (int i = 1; i < options->operands.count; i++) {
+        Document *document = document_open(options->operands.items[i], error);
+        if (!document)
+            return false;
+        document_free(document);
+    }
+    return app_open(app, app->position, option(options, OPTION_VARIANT), error);
+}
+
+static bool is_word(const Options *options, Option which, const char *word) {
+    return option(options, which) && span_is(span_literal(option(options, which)), word);
+}
+
+static void check(ErrorContext *errors, bool succeeded) {
+    if (!succeeded)
+        error_propagate(errors);
+}
+
+static int64_t number_or(ErrorContext *errors, const Options *options, Option which, int64_t low,
+                         int64_t high, int64_t otherwise) {
+    check(errors, option_number(options, which, low, high, &otherwise, errors->error));
+    return otherwise;
+}
+
+typedef struct {
+    App *app;
+    const Options *options;
+} Staging;
+
+static void choose_runs(ErrorContext *errors, App *app, const Options *options) {
+    const char *step = option(options, OPTION_STEP), *compare = option(options, OPTION_COMPARE),
+               *variant = option(options, OPTION_VARIANT);
+    if (step) {
+        int index = document_step(app->document, step, errors->error);
+        check(errors, index >= 0 && app_show_step(app, index, errors->error));
+        check(errors,
+              !variant || app_change(app, document_variant(app->document, variant, errors->error),
+                                     app->given, errors->error));
+    } else if (!variant && !compare && !option(options, OPTION_CYCLE) &&
+               !option(options, OPTION_VIEW)) {
+        app_begin_lecture(app);
+    }
+    if (is_word(options, OPTION_COMPARE, "none"))
+        app_stop_comparing(app);
+    else if (compare)
+        check(errors, app_compare(app, document_variant(app->document, compare, errors->error),
+                                  app->given, errors->error));
+}
+
+static void stage(ErrorContext *errors, void *context) {
+    const Staging *staging = context;
+    App *app = staging->app;
+    const Options *options = staging->options;
+    const char *view = option(options, OPTION_VIEW);
+    choose_runs(errors, app, options);
+    if (view)
+        app->view = (View)names_choose_word(errors, span_literal(view), "view", VIEW_NAMES);
+    app->sm =
+        (int)number_or(errors, options, OPTION_SM, 0, app->run->launch->gpu->sms - 1, app->sm);
+    app->warp = (int)number_or(errors, options, OPTION_WARP, 0, sim_warp_slots(app->run->sim) - 1,
+                               app->warp);
+    if (option(options, OPTION_ARRAY))
+        check(errors,
+              app_choose_array(app, span_literal(option(options, OPTION_ARRAY)), errors->error));
+    app->data.columns =
+        number_or(errors, options, OPTION_COLUMNS, 1, MAX_COLUMNS, app->data.columns);
+    app->detail = option(options, OPTION_INSTRUCTIONS) ? DETAIL_UNDER_LINES : app->detail;
+    app->zoom = is_word(options, OPTION_ZOOM, "fit")
+                    ? ZOOM_FIT
+                    : number_or(errors, options, OPTION_ZOOM, 1, MAX_ZOOM, app->zoom);
+    if (app->zoom == ZOOM_FIT)
+        app_find_ends(app);
+    if (is_word(options, OPTION_CYCLE, "end"))
+        app_go_to_end(app);
+    else
+        app->cycle = number_or(errors, options, OPTION_CYCLE, 0, INT64_MAX, app->cycle);
+    app_sync_runs(app);
+    if (!option(options, OPTION_STEP))
+        app_follow_lecture(app);
+}
+
+bool app_setup_seek(App *app, const Options *options, Error *error) {
+    if (app->monochrome)
+        theme_remove_color(&app->theme);
+    return !app->run || error_try(&app->arena, error, stage, &(Staging){app, options});
+}

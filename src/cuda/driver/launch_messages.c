@@ -1,0 +1,66 @@
+#include "cuda/driver/launch_messages.h"
+
+#include "cuda/driver/callers.h"
+#include "report/findings.h"
+
+CudaError report_stop(const Results *results) {
+    static const CudaError statuses[] = {[FAULT_ADDRESS] = cudaErrorIllegalAddress,
+                                         [FAULT_MISALIGNED] = cudaErrorMisalignedAddress,
+                                         [FAULT_ASSERT] = cudaErrorAssert,
+                                         [FAULT_TRAP] = cudaErrorLaunchFailure,
+                                         [FAULT_STACK] = cudaErrorIllegalAddress,
+                                         [FAULT_INSTRUCTION] = cudaErrorIllegalInstruction};
+    const Kernel *kernel = results->launch->kernel;
+    int source_line = kernel->code.items[results->stopped_at].source_line;
+    Outcome outcome = results->totals.outcome;
+    say("%s in the kernel %s: %s", outcome == OUTCOME_LIMIT ? "no end" : OUTCOME_NAMES[outcome],
+        kernel->name, results->message);
+    if (source_line >= 0 && kernel->source_lines.items[source_line].text.length) {
+        Span text = kernel->source_lines.items[source_line].text;
+        text_print(stderr, phrase("    %.*s", text.length, text.at).text);
+        fputc('\n', stderr);
+    }
+    if (kernel->code.items[results->stopped_at].opcode == OP_unmodelled) {
+        session_refuse(&runtime.session, results->message);
+        return cudaErrorNotSupported;
+    }
+    return outcome == OUTCOME_FAULT ? statuses[results->fault] : cudaErrorLaunchTimeout;
+}
+
+static bool lies_in_library(const Kernel *kernel, int pc) {
+    const Instruction *code = kernel_ptx(kernel)->code.items;
+    return pc >= 0 && code[pc].in_library && code[pc].source_line < 0;
+}
+
+/* Asking for the line takes a while, so a loop that repeats a hazard asks only a few times. */
+static const SourceLocation *find_caller(void) {
+    enum { MOST_SEARCHES = 32 };
+    static int searches;
+    return searches++ < MOST_SEARCHES ? callers_find_line(&runtime.arena) : NULL;
+}
+
+/* The finding that comes with a fault or a deadlock is not printed, as report_stop says the same.
+ */
+void report_findings(const Results *results) {
+    const Kernel *kernel = results->launch->kernel;
+    const SourceLocation *caller = NULL;
+    bool has_heading = false;
+    for (int i = 0; results->findings && i < results->findings->list.count; i++) {
+        Finding *finding = &results->findings->list.items[i];
+        if (lies_in_library(kernel, finding->pcs[0]) || lies_in_library(kernel, finding->pcs[1]))
+            finding->caller = caller = caller ? caller : find_caller();
+        bool is_the_stop =
+            results->totals.outcome != OUTCOME_FINISHED && finding->pcs[0] == results->stopped_at;
+        if (!is_news(
+                phrase("%d %d %d %s", finding->kind, finding->pcs[0], finding->pcs[1], kernel->name)
+                    .text))
+            continue;
+        runtime.session.control->findings += finding->kind != HAZARD_NOTE;
+        if (is_the_stop && finding->kind >= HAZARD_BARRIER && finding->kind != HAZARD_NOTE)
+            continue;
+        if (!has_heading)
+            say("in the kernel %s:", caller ? demangle_plain(kernel->entry).text : kernel->name);
+        has_heading = true;
+        finding_print(stderr, kernel, finding);
+    }
+}

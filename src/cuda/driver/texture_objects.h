@@ -1,0 +1,16 @@
+/* CUDA arrays. Their texels lie row by row in device memory, with no gaps. */
+#pragma once
+
+#include "cuda/driver/buffers.h"
+
+struct CudaArray {
+    DriverObject object;
+    CudaBuffer *region;
+    CudaChannelFormatDesc format;
+    CudaExtent extent; /* as it was asked for, with 0 for a dimension that it lacks */
+    unsigned flags;
+    size_t texel_bytes;
+};
+
+/* Null if the handle is none. */
+CudaArray *array_of(const CudaArray *handle);

@@ -1,0 +1,123 @@
+/* Blocks run one after the other, each to its end. Only when one seems to wait for another does the
+ * next start beside it, up to as many as the GPU holds, and those then take turns. So a barrier
+ * across the grid works just when it would on that GPU. */
+#include "functional/functional.h"
+
+#include "functional/speculation.h"
+#include "simt/control/deadlock.h"
+
+/* Less work than this is not worth starting threads for. */
+enum { INSTRUCTIONS_ALONE = 1 << 15 };
+
+typedef struct {
+    ErrorContext *errors;
+    const FunctionalJob *job;
+    BlockRunner runner;
+    FunctionalResult work;
+    int64_t blocks, room, issued;
+    LIST(ResidentBlock *) residences; /* the first `resident` hold a block */
+    int resident;
+} FunctionalRun;
+
+static bool may_spread(const FunctionalJob *job) {
+    bool is_ordered = job->observers || job->threads < 2;
+    for (int pc = 0; pc < job->code->length; pc++)
+        is_ordered |= (job->code->ops[pc].effects & ORDERED_ACROSS_BLOCKS) != 0;
+    return !is_ordered;
+}
+
+static bool can_start(const FunctionalRun *run) {
+    return run->work.blocks_started < run->blocks && run->resident < run->room;
+}
+
+static void start_block(FunctionalRun *run) {
+    if (run->resident == run->residences.count) {
+        ResidentBlock *added = resident_block_new(&run->runner, run->errors->arena);
+        *APPEND(run->errors->arena, run->residences) = added;
+    }
+    resident_block_start(run->residences.items[run->resident++], run->work.blocks_started++);
+}
+
+static void end_block(FunctionalRun *run, int index) {
+    ResidentBlock **all = run->residences.items, *done = all[index];
+    resident_block_retire(done, run->work.blocks);
+    run->issued += done->all_issued;
+    run->work.blocks_done++;
+    memmove(all + index, all + index + 1, (--run->resident - index) * sizeof *all);
+    all[run->resident] = done;
+    if (run->job->launch->limits_each_block)
+        run->runner.allowance = run->job->launch->max_instructions;
+}
+
+static TurnEnd take_turn(FunctionalRun *run, ResidentBlock *residence) {
+    SpinCounters patience = {0};
+    TurnEnd turn = TURN_PAUSED;
+    while (turn == TURN_PAUSED) {
+        turn = block_runner_run(&run->runner, residence, &patience);
+        progress_report(run->job->progress, (double)run->work.blocks_done / (double)run->blocks,
+                        NO_CYCLE);
+    }
+    return turn;
+}
+
+static void check_for_deadlock(const FunctionalRun *run) {
+    const Warp *culprit = NULL;
+    int64_t waiting = run->blocks - run->work.blocks_started;
+    for (int i = 0; i < run->resident; i++) {
+        const Block *block = &run->residences.items[i]->block;
+        if (!deadlock_block_is_stuck(block))
+            return;
+        EACH_BIT (index, block->running | block->waiting)
+            culprit = culprit
+                          ? deadlock_likelier_culprit(culprit, block_warp(block, index), waiting)
+                          : block_warp(block, index);
+    }
+    if (culprit)
+        deadlock_report_spinning(culprit, waiting);
+}
+
+/* Starts a block, and goes on until none is resident. */
+static void run_next(FunctionalRun *run) {
+    start_block(run);
+    for (int index = 0; run->resident && !run->runner.grid.state.outcome;) {
+        TurnEnd turn = take_turn(run, run->residences.items[index]);
+        if (turn == TURN_FINISHED)
+            end_block(run, index);
+        else
+            index++;
+        if (index < run->resident || turn == TURN_STOPPED)
+            continue;
+        if (turn == TURN_WAITS && can_start(run)) {
+            start_block(run);
+            continue;
+        }
+        if (!can_start(run))
+            check_for_deadlock(run);
+        index = 0;
+    }
+}
+
+FunctionalResult functional_run(ErrorContext *errors, const FunctionalJob *job) {
+    const Launch *launch = job->launch;
+    FunctionalRun run = {errors, job, .blocks = volume(launch->blocks),
+                         .room = launch->gpu->sms * launch_occupancy(launch).blocks};
+    int64_t range = (int64_t)bit(block_range_shift(run.blocks));
+    block_runner_start(&run.runner, errors->arena, job);
+    run.work.blocks = NEW(errors->arena, BlockWork, divide_up(run.blocks, range));
+    GridState *state = &run.runner.grid.state;
+    for (bool may_try = may_spread(job); !state->outcome && run.work.blocks_done < run.blocks;) {
+        int64_t done = run.work.blocks_done;
+        if (!may_try || run.issued < INSTRUCTIONS_ALONE || done % range || run.blocks - done < 2)
+            run_next(&run);
+        else if ((may_try = speculation_run(errors, job, &run.runner, done, run.work.blocks)))
+            run.work = (FunctionalResult){.blocks_started = run.blocks,
+                                          .blocks_done = run.blocks,
+                                          .blocks_in_parallel = run.blocks - done,
+                                          .blocks = run.work.blocks};
+    }
+    state->outcome = state->outcome ? state->outcome : OUTCOME_FINISHED;
+    run.work.state = *state;
+    run.work.printed = grid_printed(&run.runner.grid);
+    run.work.counts = run.runner.counts;
+    return run.work;
+}

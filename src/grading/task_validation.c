@@ -1,0 +1,111 @@
+#include "grading/task_validation.h"
+
+static Span whole_file(const Document *task) {
+    return (Span){.source = task->source};
+}
+
+/* Null on an error. */
+static Scenario *build_idle(const Judging *judging, const Document *task, int variant,
+                            Error *error) {
+    Assignments assignments = judging->assignments;
+    assignments.submission = SUBMIT_EMPTY_KERNEL;
+    Scenario *scenario = scenario_build(task, variant, assignments, error);
+    Results results;
+    if (scenario && scenario_run(scenario, (LaunchRequest){.threads = 1}, &results, error))
+        return scenario;
+    scenario_free(scenario);
+    return NULL;
+}
+
+bool task_case_still_runs(const Judging *judging, const Document *task, int variant, Error *error) {
+    Scenario *scenario = build_idle(judging, task, variant, error);
+    bool has_run = scenario;
+    scenario_free(scenario);
+    return has_run;
+}
+
+static bool expects_anything(const Scenario *scenario) {
+    EACH (const Array, array, scenario->arrays)
+        if (array->expect || array->expect_file)
+            return true;
+    return scenario->model || scenario->expectations.count;
+}
+
+typedef struct {
+    Verdict verdict;
+    Phrase reason; /* the first, if it fails */
+    double seconds;
+} Tryout;
+
+static Tryout try_kernel(Judging judging, const Document *task, int variant, const char *kernel) {
+    judging.assignments.submission = kernel;
+    json_t *one = case_judge(&judging, task, variant);
+    const char *details = case_text(one, "details");
+    Tryout tryout = {.verdict = case_verdict(one),
+                     .reason = phrase("%.*s", (int)strcspn(details, "\n"), details),
+                     .seconds = json_number_value(json_object_get(one, "seconds"))};
+    json_decref(one);
+    return tryout;
+}
+
+static void try_model(ErrorContext *errors, const TaskValidation *rehearsal, int variant) {
+    const Document *task = rehearsal->task;
+    const char *name = task->variants.items[variant].name;
+    Tryout model = try_kernel(*rehearsal->judging, task, variant, SUBMIT_MODEL);
+    if (model.verdict != VERDICT_PASSED)
+        error_raise(errors, whole_file(task), "the model fails the case '%s': %s", name,
+                    model.reason.text);
+    if (model.seconds > (double)rehearsal->seconds)
+        error_raise(errors, whole_file(task),
+                    "the model itself takes %.1f seconds on the case '%s'; raise --time-limit",
+                    model.seconds, name);
+}
+
+/* Returns whether the kernel that does nothing fails the case. */
+static bool rehearse_case(ErrorContext *errors, const TaskValidation *rehearsal,
+                          TaskCase *task_case) {
+    const Judging *judging = rehearsal->judging;
+    const Document *task = rehearsal->task;
+    const char *name = task->variants.items[task_case->variant].name;
+    Scenario *scenario = build_idle(judging, task, task_case->variant, errors->error);
+    if (!scenario)
+        error_propagate(errors);
+    bool has_model = scenario->model, checks = expects_anything(scenario);
+    task_case->points = scenario->points;
+    for (size_t i = 0; i < COUNT(judging->outputs); i++)
+        task_case->reads_output[i] =
+            judging->outputs[i] && scenario_reads(scenario, judging->outputs[i]);
+    scenario_free(scenario);
+    if (!checks && task_case->points > 0)
+        error_raise(errors, whole_file(task),
+                    "the case '%s' checks nothing, so any kernel would earn its points; give it "
+                    "[kernel] model, an array's 'expect' or [expect], or else 'points = 0'",
+                    name);
+    if (has_model)
+        try_model(errors, rehearsal, task_case->variant);
+    Tryout idle = try_kernel(*judging, task, task_case->variant, SUBMIT_EMPTY_KERNEL);
+    if (idle.verdict == VERDICT_BAD_INPUT)
+        error_raise(errors, whole_file(task), "the case '%s' cannot be judged: %s", name,
+                    idle.reason.text);
+    return idle.verdict == VERDICT_FAILED;
+}
+
+/* Doing nothing may be right for one case, such as that of an empty input, but not for all. */
+TaskCases task_validate(ErrorContext *errors, const TaskValidation *rehearsal) {
+    const Document *task = rehearsal->task;
+    const char *only = rehearsal->only;
+    TaskCases cases = {0};
+    bool stops_idle = false;
+    for (int variant = 0; variant < task->variants.count; variant++) {
+        if (only && strcmp(only, task->variants.items[variant].name) != 0)
+            continue;
+        TaskCase task_case = {.variant = variant};
+        stops_idle |= rehearse_case(errors, rehearsal, &task_case);
+        *APPEND(errors->arena, cases) = task_case;
+    }
+    if (!stops_idle && cases.count == task->variants.count)
+        error_raise(
+            errors, whole_file(task),
+            "this task checks nothing that a kernel has to do: an empty kernel passes every case");
+    return cases;
+}

@@ -1,0 +1,185 @@
+/* A job leads a group of processes, so that its compiler ends with it. It puts its results in a
+ * spool, which still holds them if it is killed. */
+#include "host/isolation.h"
+
+#include "base/bits.h"
+#include "host/allocation.h"
+#include "host/spool.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#ifndef __has_feature
+#define __has_feature(feature) 0 /* NOLINT(bugprone-reserved-identifier) */
+#endif
+
+/* These sanitizers need terabytes of addresses for themselves. */
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer) ||                         \
+    defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__
+#define IS_SANITIZED 1
+#else
+#define IS_SANITIZED 0
+#endif
+
+enum {
+    MOST_AT_ONCE = 256,
+    MOST_AHEAD = 512, /* jobs that may start after one that has not ended, and wait in memory */
+    OUT_OF_MEMORY = 2
+};
+
+typedef struct {
+    pid_t process;
+    int index;
+    FILE *file;
+} JobProcess;
+
+typedef struct {
+    json_t *results; /* null until the job has ended */
+    char *mishap;
+    bool is_of_host;
+} Ending;
+
+static JobProcess workers[MOST_AT_ONCE];
+static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
+
+static void kill_workers(void) {
+    for (size_t i = 0; i < COUNT(workers); i++)
+        if (workers[i].process > 0)
+            kill(-workers[i].process, SIGKILL);
+}
+
+static void end_all(int number) {
+    kill_workers();
+    raise(number);
+}
+
+static _Noreturn void work(const IsolatedJobs *jobs, const JobProcess *worker) {
+    setpgid(0, 0);
+    for (size_t i = 0; i < COUNT(SIGNALS); i++)
+        signal(SIGNALS[i], SIG_DFL);
+#if !IS_SANITIZED
+    rlim_t bytes = (rlim_t)jobs->limits.mebibytes << 20;
+    setrlimit(RLIMIT_DATA, &(struct rlimit){bytes, bytes});
+#endif
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    signal(SIGALRM, SIG_DFL);
+    alarm((unsigned)jobs->limits.seconds);
+    jobs->work(jobs->context, worker->index, worker->file);
+    _exit(ferror(worker->file) != 0);
+}
+
+static Phrase mishap_of(const ProcessLimits *limits, int status) {
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+        return phrase("it did not end within the limit of %s",
+                      phrase_count(limits->seconds, "second").text);
+    if (WIFSIGNALED(status))
+        return phrase("its process was ended: %s", strsignal(WTERMSIG(status)));
+    if (WEXITSTATUS(status) == OUT_OF_MEMORY)
+        return phrase("it ran out of memory, at the limit of %s MiB",
+                      phrase_number(limits->mebibytes).text);
+    return phrase("%s", WEXITSTATUS(status) ? "its results could not be written" : "");
+}
+
+/* Only the limits are a job's own doing. Any signal but theirs comes from the host or from a
+ * defect of ours. */
+static bool blames_host(int status) {
+    return WIFSIGNALED(status) ? WTERMSIG(status) != SIGALRM
+                               : WEXITSTATUS(status) && WEXITSTATUS(status) != OUT_OF_MEMORY;
+}
+
+static Ending collect(JobProcess *worker, const char *mishap, bool is_of_host) {
+    Ending ending = {
+        .results = json_array(), .mishap = allocation_clean_text(mishap), .is_of_host = is_of_host};
+    if (worker->file) {
+        EACH_SPOOLED (result, worker->file)
+            json_array_append(ending.results, result);
+        fclose(worker->file);
+    }
+    *worker = (JobProcess){0};
+    return ending;
+}
+
+static void start(const IsolatedJobs *jobs, JobProcess *worker, int index, Ending *endings) {
+    fflush(NULL);
+    *worker = (JobProcess){.index = index, .file = tmpfile()};
+    worker->process = worker->file ? fork() : -1;
+    if (worker->process == 0)
+        work(jobs, worker);
+    if (worker->process > 0) /* It may be killed before it has made its group itself. */
+        setpgid(worker->process, worker->process);
+    else
+        endings[index % MOST_AHEAD] = collect(
+            worker, phrase("no process could be started for it: %s", strerror(errno)).text, true);
+}
+
+/* Its number stays taken until we have ended the rest of its group. */
+static void await_one(const IsolatedJobs *jobs, Ending *endings) {
+    siginfo_t child = {0};
+    int status = 0;
+    if (waitid(P_ALL, 0, &child, WEXITED | WNOWAIT) != 0)
+        return;
+    JobProcess *worker = workers;
+    while (worker < workers + COUNT(workers) && worker->process != child.si_pid)
+        worker++;
+    if (worker < workers + COUNT(workers))
+        kill(-child.si_pid, SIGKILL);
+    waitpid(child.si_pid, &status, 0);
+    if (worker < workers + COUNT(workers)) {
+        int index = worker->index;
+        endings[index % MOST_AHEAD] =
+            collect(worker, mishap_of(&jobs->limits, status).text, blames_host(status));
+    }
+}
+
+static bool has_fault(const IsolatedJobs *jobs) {
+    return jobs->fault && *jobs->fault->message;
+}
+
+static void forget(Ending *ending) {
+    json_decref(ending->results);
+    free(ending->mishap);
+    *ending = (Ending){0};
+}
+
+static void report(IsolatedJobs *jobs, int index, Ending *ending) {
+    jobs->faulty_index = index;
+    if (jobs->fault && ending->is_of_host)
+        error_set(jobs->fault, (Span){0}, "%s", ending->mishap);
+    else
+        jobs->done(jobs->context, index, ending->results, ending->mishap);
+    forget(ending);
+}
+
+static void abandon(const IsolatedJobs *jobs, Ending *endings) {
+    kill_workers();
+    for (size_t i = 0; i < COUNT(workers); i++)
+        while (workers[i].process > 0)
+            await_one(jobs, endings);
+    for (int i = 0; i < MOST_AHEAD; i++)
+        forget(&endings[i]);
+}
+
+void isolation_run_jobs(IsolatedJobs *jobs) {
+    Ending endings[MOST_AHEAD] = {0};
+    signal(SIGCHLD, SIG_DFL);
+    for (size_t i = 0; i < COUNT(SIGNALS); i++)
+        if (signal(SIGNALS[i], SIG_IGN) != SIG_IGN)
+            sigaction(SIGNALS[i],
+                      &(struct sigaction){.sa_handler = end_all, .sa_flags = (int)SA_RESETHAND},
+                      NULL);
+    for (int started = 0, finished = 0; finished < jobs->count && !has_fault(jobs);) {
+        int last = MIN(jobs->count, finished + MOST_AHEAD);
+        for (int i = 0; i < CLAMP(jobs->at_once, 1, MOST_AT_ONCE) && started < last; i++)
+            if (workers[i].process == 0)
+                start(jobs, &workers[i], started++, endings);
+        await_one(jobs, endings);
+        for (; !has_fault(jobs) && endings[finished % MOST_AHEAD].results; finished++)
+            report(jobs, finished, &endings[finished % MOST_AHEAD]);
+    }
+    abandon(jobs, endings);
+}

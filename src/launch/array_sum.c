@@ -1,0 +1,44 @@
+/* Each addition of a long sum waits for the one before, and another order would round otherwise.
+ * But whole numbers up to 2^53 do not round at all, and many arrays of floats hold nothing else. So
+ * as long as it finds only those, the sum goes in integers and vectors, with the same result. */
+#include "launch/array_sum.h"
+
+#include <math.h>
+
+enum { BATCH = 256, LARGEST = INT32_MAX / BATCH };
+_Static_assert(MAX_ARRAY_BYTES / sizeof(float) * LARGEST <= INT64_C(1) << 53,
+               "a sum must not round");
+
+/* Not through load_bits, whose 64 bits keep gcc from making vectors of the loop. */
+INLINE float float_at(const uint8_t *bytes, int64_t index) {
+    float value;
+    memcpy(&value, bytes + index * sizeof value, sizeof value);
+    return value;
+}
+
+/* Adds a batch; or returns false, unless all are whole and small enough. */
+VECTORIZED static bool add_wholes(const uint8_t *bytes, int64_t *sum) {
+    int32_t total = 0, misfits = 0;
+    for (int i = 0; i < BATCH; i++) {
+        float value = float_at(bytes, i);
+        int32_t whole = (int32_t)(fabsf(value) <= LARGEST ? value : 0);
+        misfits |= (float)whole != value;
+        total += whole;
+    }
+    *sum += misfits ? 0 : total;
+    return !misfits;
+}
+
+double array_sum(const Array *array) {
+    const Symbol *symbol = array->symbol;
+    int64_t i = 0, wholes = 0;
+    while (symbol->type == F32 && i + BATCH <= symbol->length &&
+           add_wholes(array->bytes + i * sizeof(float), &wholes))
+        i += BATCH;
+    double sum = (double)wholes;
+    for (; symbol->type == F32 && i < symbol->length; i++)
+        sum += float_at(array->bytes, i);
+    for (; i < symbol->length; i++)
+        sum += type_bits_to_double(symbol->type, array_bits(array, i));
+    return sum;
+}

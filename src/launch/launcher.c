@@ -1,0 +1,212 @@
+#include "launch/launcher.h"
+
+typedef struct {
+    const LaunchRequest *request;
+    Launch timed; /* with no limit but the budget, if the values engine limits each block */
+    Sim *sim;
+    MemorySnapshot *before, *after;
+    Results results;
+    const Findings *findings;
+} Running;
+
+static void set_counts(Results *results, LineCounts *lines, const InstructionCount *counts) {
+    for (int pc = 0; pc < results->launch->kernel->code.count; pc++) {
+        lines[pc].issued = counts[pc].issued;
+        lines[pc].threads = counts[pc].threads;
+    }
+    totals_count_work(results->launch->kernel, lines, &results->totals);
+    results->lines = lines;
+}
+
+static MemorySnapshot *fork_memory(ErrorContext *errors, Memory *memory) {
+    MemorySnapshot *fork = memory_snapshot(memory);
+    if (!fork)
+        error_raise_no_memory(errors);
+    return fork;
+}
+
+/* Goes back or forward to a fork, and drops it. */
+static void return_to(ErrorContext *errors, Memory *memory, MemorySnapshot **fork) {
+    if (!memory_restore(memory, *fork))
+        error_raise_no_memory(errors);
+    memory_snapshot_free(memory, *fork);
+    *fork = NULL;
+}
+
+/* An endless kernel has no findings. */
+static FunctionalResult find_values(ErrorContext *errors, Running *run) {
+    const LaunchRequest *request = run->request;
+    FunctionalJob job = {&request->device->memory, request->code,    request->launch, NULL,
+                         request->threads,         request->progress};
+    if (!request->checks_hazards)
+        return functional_run(errors, &job);
+    CheckedRun checked = hazards_find(errors, &job, run->before, true);
+    run->findings = checked.findings->is_whole ? checked.findings : NEW(errors->arena, Findings, 1);
+    return checked.work;
+}
+
+static int64_t instructions_of(const LaunchRequest *request, const FunctionalResult *work) {
+    int64_t instructions = 0;
+    for (int pc = 0; pc < request->code->length; pc++)
+        instructions += work->counts[pc].issued;
+    return instructions;
+}
+
+/* Warps that wait in loops issue more with a clock than `instructions`, but not without end. */
+static void time_whole(Running *run, int64_t instructions) {
+    const LaunchRequest *request = run->request;
+    while (!sim_outcome(run->sim) &&
+           sim_instructions(run->sim) - instructions < request->launch->max_instructions) {
+        sim_run(run->sim, NEVER, ESTIMATE_BUDGET / 8);
+        progress_report(request->timing_progress,
+                        MIN(ratio((double)sim_instructions(run->sim), (double)instructions), 1),
+                        sim_cycle(run->sim));
+    }
+}
+
+/* Runs the launch again from the memory that it began with, and leaves the values engine's. A
+ * sample that would end near the launch's end says little, and by then the end is cheap. */
+static WarmupCounts find_times(ErrorContext *errors, Running *run, const FunctionalResult *work) {
+    const LaunchRequest *request = run->request;
+    Memory *memory = &request->device->memory;
+    int64_t instructions = instructions_of(request, work);
+    WarmupCounts warmed = {0};
+    run->after = fork_memory(errors, memory);
+    return_to(errors, memory, &run->before);
+    if (instructions / 2 <= request->budget)
+        time_whole(run, instructions);
+    else
+        warmed = estimate_sample(errors->arena, run->sim, request->budget, instructions,
+                                 request->timing_progress);
+    return_to(errors, memory, &run->after);
+    return warmed;
+}
+
+static void run_both(ErrorContext *errors, void *context) {
+    Running *run = context;
+    const LaunchRequest *request = run->request;
+    const Launch *launch = request->launch;
+    WarmupCounts warmed = {0};
+    if (request->budget) {
+        run->sim = sim_new(request->device, request->code, &run->timed, errors->error);
+        if (!run->sim)
+            error_propagate(errors);
+    }
+    if (request->budget || request->checks_hazards)
+        run->before = fork_memory(errors, &request->device->memory);
+    /* The values engine goes first, since it is the quicker to see that a kernel is endless. */
+    FunctionalResult work = find_values(errors, run);
+    if (run->sim && work.state.outcome != OUTCOME_LIMIT)
+        warmed = find_times(errors, run, &work);
+    Results *results = &run->results;
+    LineCounts *lines = NEW(errors->arena, LineCounts, request->code->length);
+    *results = (Results){
+        launch,
+        .totals = {work.state.outcome, .divergent_branches = work.state.divergent_branches,
+                   .blocks_started = work.blocks_started, .blocks_done = work.blocks_done},
+        .lines = lines,
+        .message = span_string(errors->arena, span_literal(work.state.message.text)),
+        .stopped_at = work.state.stopped_at,
+        .fault = work.state.fault,
+        .printed = work.printed,
+        .findings = run->findings,
+        .ptx_instructions = instructions_of(request, &work)};
+    Outcome timed = run->sim ? sim_outcome(run->sim) : OUTCOME_RUNNING;
+    if (timed == work.state.outcome) {
+        results->totals = sim_totals(run->sim);
+        sim_line_counts(run->sim, lines);
+    } else if (warmed.lines && work.state.outcome == OUTCOME_FINISHED) {
+        results->totals = estimate_project(errors->arena, run->sim, &warmed, &work, lines);
+        results->is_estimated = true;
+    } else {
+        set_counts(results, lines, work.counts);
+        return;
+    }
+    results->has_clock = true;
+}
+
+Results launch_run(ErrorContext *errors, const LaunchRequest *request) {
+    Running run = {request, .timed = *request->launch};
+    if (run.timed.limits_each_block)
+        run.timed.max_instructions = INT64_MAX;
+    bool succeeded = error_try(errors->arena, errors->error, run_both, &run);
+    memory_snapshot_free(&request->device->memory, run.before);
+    memory_snapshot_free(&request->device->memory, run.after);
+    sim_free(run.sim);
+    if (!succeeded)
+        error_propagate(errors);
+    return run.results;
+}
+
+typedef struct {
+    const LaunchRequest *request, *of_machine;
+    MemorySnapshot *before, *after;
+    Results results;
+} Retiming;
+
+static void run_both_codes(ErrorContext *errors, void *context) {
+    Retiming *run = context;
+    Memory *memory = &run->request->device->memory;
+    LaunchRequest untimed = *run->request;
+    untimed.budget = 0;
+    run->before = fork_memory(errors, memory);
+    Results of_ptx = run->results = launch_run(errors, &untimed);
+    if (of_ptx.totals.outcome == OUTCOME_LIMIT)
+        return;
+    run->after = fork_memory(errors, memory);
+    bool is_timed = of_ptx.totals.outcome == OUTCOME_FINISHED;
+    if (is_timed) {
+        return_to(errors, memory, &run->before);
+        run->before = fork_memory(errors, memory);
+        run->results = launch_run(errors, run->of_machine);
+        is_timed = run->results.totals.outcome == OUTCOME_FINISHED;
+    }
+    /* A launch that stops is timed as the code that tells why. */
+    if (!is_timed) {
+        LaunchRequest unchecked = *run->request;
+        unchecked.checks_hazards = false;
+        return_to(errors, memory, &run->before);
+        run->results = launch_run(errors, &unchecked);
+    }
+    return_to(errors, memory, &run->after);
+    run->results.printed = of_ptx.printed;
+    run->results.findings = of_ptx.findings;
+    run->results.ptx_instructions = of_ptx.totals.counters.instructions;
+}
+
+Results launch_run_with_sass(ErrorContext *errors, const LaunchRequest *request,
+                             const Launch *launch, const LoweredCode *code) {
+    LaunchRequest of_machine = *request;
+    of_machine.launch = launch;
+    of_machine.code = code;
+    of_machine.checks_hazards = false;
+    Retiming run = {request, &of_machine, .before = NULL};
+    bool succeeded = error_try(errors->arena, errors->error, run_both_codes, &run);
+    memory_snapshot_free(&request->device->memory, run.before);
+    memory_snapshot_free(&request->device->memory, run.after);
+    if (!succeeded)
+        error_propagate(errors);
+    return run.results;
+}
+
+void launch_borrow_times(Arena *arena, Results *results, const Results *earlier,
+                         const Launch *launch) {
+    int count = launch->kernel->code.count;
+    Totals own = results->totals;
+    LineCounts *lines =
+        memcpy(NEW(arena, LineCounts, count), earlier->lines, count * sizeof *lines);
+    results->totals = earlier->totals;
+    estimate_scale(&results->totals, lines, count,
+                   ratio((double)results->ptx_instructions, (double)earlier->ptx_instructions));
+    /* Only the counts of the PTX are known exactly. */
+    for (int pc = 0; pc < count && !launch->kernel->sass; pc++) {
+        lines[pc].issued = results->lines[pc].issued;
+        lines[pc].threads = results->lines[pc].threads;
+    }
+    if (!launch->kernel->sass)
+        results->totals.divergent_branches = own.divergent_branches;
+    totals_count_work(launch->kernel, lines, &results->totals);
+    results->launch = launch;
+    results->lines = lines;
+    results->has_clock = results->is_estimated = true;
+}

@@ -1,0 +1,156 @@
+/* Some files can be read in two ways. Under one heading, the rows 1,5 and 2,25 are two numbers from
+ * a German spreadsheet, or four under a title. The two readings differ in their count of elements.
+ * So such a file is refused, unless the scenario gives the array a length that is the count of the
+ * plain reading. */
+#include "scenario/data/ambiguities.h"
+
+#include "scenario/data/numerals.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+typedef struct {
+    Span place;        /* `at` is null if there is no doubt */
+    const char *cause; /* with its cure */
+} Ambiguity;
+
+static bool names_each_column(const CsvLayout *table, const CsvObservations *seen) {
+    return seen->first_width > 1 &&
+           (table->names == seen->first_width || table->heading_cells == seen->first_width);
+}
+
+/* The first row that would be cut in pieces, if every row can be read as one number. */
+static Span first_cut_number(const CsvLayout *table) {
+    Span cut = {0}, rest = table->body;
+    for (Span row; csv_take_row(&rest, &row);) {
+        row = span_trim(row);
+        if (row.length && !numeral_is_number(row))
+            return (Span){0};
+        if (!cut.at && row.length && memchr(row.at, table->separator, row.length))
+            cut = row;
+    }
+    return cut;
+}
+
+/* Commas or spaces that seem to separate the cells may stand inside the numbers of one column. */
+static Ambiguity marks_as_separators(const CsvLayout *table, const CsvObservations *seen) {
+    bool is_suspect =
+        table->names == 1 || seen->uneven_row.at || (seen->padded_cell.at && !seen->pads_first);
+    Span place = seen->spaced_cell.at                            ? seen->spaced_cell
+                 : is_suspect && !names_each_column(table, seen) ? first_cut_number(table)
+                                                                 : (Span){0};
+    return (Ambiguity){place,
+                       "this may be one number, with a decimal comma or a mark between thousands; "
+                       "write a decimal point, and nothing between thousands"};
+}
+
+/* Where pandas prints a frame, the heading is indented past the index. */
+static Ambiguity index_as_data(const CsvLayout *table, const CsvObservations *seen) {
+    bool lacks_name = table->names == seen->first_width - 1 && !names_each_column(table, seen);
+    bool is_indented = table->names && *table->heading.at == ' ' && *table->body.at == '0';
+    bool is_index = !table->labels && table->names && (lacks_name || is_indented) &&
+                    seen->counts_rows && seen->count > seen->rows &&
+                    seen->rows > (seen->later_reals ? 1 : 2);
+    return (Ambiguity){
+        is_index ? seen->first_row : (Span){0},
+        "the first column has no name and counts the rows; save the file with no index"};
+}
+
+/* The first row may hold the numbers that pandas gives unnamed columns, or the array's sizes. */
+static Ambiguity preamble_as_data(const CsvLayout *table, const CsvObservations *seen) {
+    int64_t others = seen->count - seen->first_width;
+    bool has_only_reals = others > 0 && seen->later_reals == others, counts_columns = true;
+    double product = 1;
+    Span rest = seen->first_row;
+    for (int column = 0; rest.at && column < seen->first_width; column++) {
+        Numeral numeral;
+        if (table->heading.at ||
+            !numeral_read(csv_take_cell(&rest, table->separator).text, '.', &numeral) ||
+            numeral.is_real || numeral.is_negative)
+            return (Ambiguity){0};
+        counts_columns &= numeral.magnitude == (uint64_t)column;
+        product *= (double)numeral.magnitude;
+    }
+    bool heads_floats =
+        !seen->uneven_row.at && (seen->writes_floats || (has_only_reals && seen->first_width > 1));
+    bool heads_index = *table->body.at == ' ' && seen->rows > 2 &&
+                       others == (int64_t)(seen->rows - 1) * (seen->first_width + 1);
+    if (counts_columns && (heads_floats || heads_index))
+        return (Ambiguity){seen->first_row,
+                           "this row may be the numbers of the columns, as pandas writes "
+                           "them; save the file with header=False"};
+    bool stands_apart =
+        has_only_reals || (seen->uneven_row.at && seen->last_width > seen->first_width);
+    return (Ambiguity){stands_apart && others > 1 && product == (double)others ? seen->first_row
+                                                                               : (Span){0},
+                       "this row may be the size of the data that follows; start it with '# '"};
+}
+
+/* A title's words and commas say nothing about the columns. */
+static Ambiguity heading_mismatch(const CsvLayout *table, const CsvObservations *seen) {
+    bool is_prose = table->separator == ' ' ||
+                    (span_find(table->heading, ", ") && !span_find(seen->first_row, ", "));
+    return (Ambiguity){table->names > 1 && !is_prose && !names_each_column(table, seen)
+                           ? seen->first_row
+                           : (Span){0},
+                       "this row has more or fewer numbers than the heading has names; give each "
+                       "column one name and one number, with a decimal point"};
+}
+
+/* A list may be broken into lines anywhere, but the rows of a table are equally long. A short last
+ * row passes, since a list with a fixed count of numbers to the line ends in one. */
+static Ambiguity missing_cells(const CsvLayout *table, const CsvObservations *seen) {
+    bool is_list = table->separator == ' ' || span_find(seen->first_row, ", ") ||
+                   span_end(seen->first_row)[-1] == table->separator;
+    bool ends_short = seen->uneven_row.at == seen->last_row.at &&
+                      seen->last_width < seen->first_width && table->decimal_mark == '.' &&
+                      seen->last_row.at[-1] != '\t';
+    return (Ambiguity){
+        names_each_column(table, seen) || !(is_list || ends_short) ? seen->uneven_row : (Span){0},
+        "this row has more or fewer numbers than the first; give every row the same count"};
+}
+
+static bool is_one_word(Span line) {
+    line = span_trim(line);
+    return line.length && isalnum((unsigned char)line.at[*line.at == '"']) &&
+           (int)strcspn(line.at, " \t,;:/=\n") >= line.length;
+}
+
+/* A spreadsheet saves an empty cell of a single column as an empty line. */
+static Ambiguity missing_rows(const CsvLayout *table, const CsvObservations *seen) {
+    bool is_column = seen->count == seen->rows,
+         is_double_spaced = seen->gaps > 1 && seen->gaps == seen->rows - 1;
+    const char *name = table->body.source->name;
+    bool is_from_sheet = text_ends_with(name, ".csv") || text_ends_with(name, ".CSV");
+    Span gap = seen->gap, below = table->below_heading;
+    if (below.at && (is_column ? is_from_sheet && is_one_word(table->heading) && !is_double_spaced
+                               : table->names == seen->first_width && span_trim(below).length))
+        gap = below;
+    bool has_cells = span_trim(gap).length ||
+                     (is_column && !is_double_spaced && (is_from_sheet || table->names == 1));
+    return (Ambiguity){
+        has_cells ? gap : (Span){0},
+        "this row is empty, so values may be missing; fill it, with nan if need be, or remove it"};
+}
+
+static Ambiguity word_as_heading(const CsvLayout *table, const CsvObservations *seen) {
+    bool is_suspect =
+        seen->count == seen->rows && is_one_word(table->title) && is_one_word(table->heading);
+    return (Ambiguity){
+        is_suspect ? table->heading : (Span){0},
+        "this word may be a bad value under the heading; put a number in its place, or "
+        "start the line with '# '"};
+}
+
+void ambiguities_refuse(ErrorContext *errors, const CsvLayout *table, const CsvObservations *seen) {
+    static Ambiguity (*const checks[])(const CsvLayout *, const CsvObservations *) = {
+        marks_as_separators, index_as_data,   preamble_as_data, heading_mismatch,
+        missing_cells,       word_as_heading, missing_rows};
+    for (size_t i = 0; i < COUNT(checks); i++) {
+        Ambiguity doubt = checks[i](table, seen);
+        if (doubt.place.at)
+            error_raise(errors, doubt.place,
+                        "%s. If the file is right as it is, give the array 'length = %" PRId64 "'",
+                        doubt.cause, seen->count);
+    }
+}

@@ -1,0 +1,20 @@
+/* A file that holds an array's elements. */
+#pragma once
+
+#include "scenario/data/npy.h"
+
+typedef struct {
+    Span place;
+    const char *path;
+    Type type; /* of the array */
+    int64_t length;
+    int64_t width;           /* of a row, or 0 */
+    const uint8_t *elements; /* of a text file; null for a .npy file */
+    NpyHeader npy;
+} DataFile;
+
+/* `type` and `length` are what is known of the array, or else NO_TYPE and 0. Of a .npy file, reads
+ * only the header. */
+const DataFile *data_file_open(ErrorContext *errors, Span path, Type type, int64_t length);
+/* All its elements, in the array's type, with the last index running fastest. */
+void data_file_read(ErrorContext *errors, const DataFile *file, uint8_t *to);

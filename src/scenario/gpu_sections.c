@@ -1,0 +1,260 @@
+#include "scenario/gpu_sections.h"
+
+#include "host/files.h"
+#include "host/source.h"
+#include "scenario/document.h"
+#include "simt/refusal.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+enum { MAX_UNIT_NAMES = 256 };
+
+typedef struct {
+    PipeConfig unit;
+    bool has_section;
+    Span orphaned; /* where a scenario set it while no class named it */
+    Span named;
+} DraftUnit;
+
+/* The keys of a class that some layer has set. */
+typedef struct {
+    bool unit, latency, passes;
+} OwnKeys;
+
+/* Until the end, a class's units count in `units`, where units that do not exist are too. */
+typedef struct {
+    ErrorContext *errors;
+    const Names *params;
+    InputFiles *inputs;
+    GpuConfig gpu;
+    LIST(DraftUnit) pipes;
+    OwnKeys own[CLASS_COUNT];
+    bool modified, renamed;
+} Draft;
+
+static int unit_called(Draft *draft, Span name) {
+    for (int i = 0; i < draft->pipes.count; i++)
+        if (span_equals(name, draft->pipes.items[i].unit.name))
+            return i;
+    if (draft->pipes.count == MAX_UNIT_NAMES)
+        error_raise(draft->errors, name, "there are more units than the limit of %d", MAX_PIPES);
+    setting_check_label(draft->errors, name);
+    *APPEND(draft->errors->arena, draft->pipes) = (DraftUnit){
+        .unit = {span_string(draft->errors->arena, name), 1, 32, PER_SCHEDULER}, .named = name};
+    return draft->pipes.count - 1;
+}
+
+static ClassTiming *timing_of(Draft *draft, const Setting *setting) {
+    return &draft->gpu.classes[names_word_index(setting->owner, CLASS_NAMES)];
+}
+
+static void note_own_key(Draft *draft, const Setting *setting) {
+    OwnKeys *own = &draft->own[names_word_index(setting->owner, CLASS_NAMES)];
+    if (setting->key->kind == KEY_UNIT)
+        own->unit = own->passes = true;
+    else if (setting->key->field == offsetof(ClassTiming, latency))
+        own->latency = true;
+    else
+        own->passes = true;
+}
+
+static void inherit_timings(Draft *draft) {
+    for (int op_class = 0; op_class < CLASS_COUNT; op_class++) {
+        if (CLASS_PARENTS[op_class] == op_class)
+            continue;
+        ClassTiming *timing = &draft->gpu.classes[op_class], set = *timing,
+                    parent = draft->gpu.classes[CLASS_PARENTS[op_class]];
+        OwnKeys own = draft->own[op_class];
+        *timing = own.unit ? set : parent;
+        /* [op.global] has no latency to pass on. */
+        timing->latency = own.latency ? set.latency : MAX(parent.latency, 1);
+        timing->passes = own.passes ? set.passes : parent.passes;
+        timing->follows = !own.latency && !own.passes;
+    }
+}
+
+static void set_units(Draft *draft, const Setting *setting) {
+    ClassTiming *timing = timing_of(draft, setting), before = *timing;
+    timing->pipe_count = 0;
+    timing->passes = 1;
+    for (Span rest = setting->value; rest.at && !span_is(setting->value, "none");) {
+        Span name = span_cut(&rest, ",");
+        if (name.length == 0 || span_find(name, " "))
+            error_raise(draft->errors, name,
+                        "expected the names of units with commas between, or 'none'");
+        if (timing->pipe_count == MAX_PIPES)
+            error_raise(draft->errors, name, "there are more units than the limit of %d",
+                        MAX_PIPES);
+        int unit = unit_called(draft, name);
+        for (int i = 0; i < timing->pipe_count; i++)
+            if (timing->pipes[i] == unit)
+                error_raise(draft->errors, name, "unit '%.*s' is listed twice", QUOTE(name));
+        timing->pipes[timing->pipe_count++] = unit;
+    }
+    draft->modified |= before.pipe_count != timing->pipe_count || before.passes != 1 ||
+                       memcmp(before.pipes, timing->pipes, sizeof before.pipes) != 0;
+}
+
+static void check_lacks(ErrorContext *errors, Span list) {
+    for (Span rest = list; rest.length;) {
+        Span word = span_cut(&rest, ",");
+        if (!refusal_can_lack(word))
+            error_raise(errors, word, "'%.*s' is no opcode and no type", QUOTE(word));
+    }
+}
+
+static void check_capability(ErrorContext *errors, Span text) {
+    int digits = 0;
+    while (digits < text.length && isdigit((unsigned char)text.at[digits]))
+        digits++;
+    if (text.length && (digits < 1 || digits > 2 || *text.at == '0' || text.length != digits + 2 ||
+                        text.at[digits] != '.' || !isdigit((unsigned char)text.at[digits + 1])))
+        error_raise(errors, text,
+                    "expected a compute capability such as 7.5, or nothing, not '%.*s'",
+                    QUOTE(text));
+}
+
+static void set_field(Draft *draft, const Setting *setting, char *owner) {
+    const Key *key = setting->key;
+    ErrorContext *errors = draft->errors;
+    if (key->kind == KEY_TEXT) {
+        if (key->field == offsetof(GpuConfig, lacks))
+            check_lacks(errors, setting->value);
+        if (key->field == offsetof(GpuConfig, capability))
+            check_capability(errors, setting->value);
+        *(const char **)(owner + key->field) = span_prose(errors->arena, setting->value);
+        draft->renamed |= key->field == offsetof(GpuConfig, name);
+        return;
+    }
+    int64_t *field = (int64_t *)(owner + key->field);
+    int64_t value =
+        key->kind == KEY_WORD
+            ? names_choose_word(errors, setting->value, key->name, key->words)
+            : expr_in_range(errors, setting->value, draft->params, key->name, key->low, key->high);
+    if (key->kind == KEY_POWER_OF_TWO && (value & (value - 1)))
+        error_raise(errors, setting->value, "%s must be a power of two, not %" PRId64, key->name,
+                    value);
+    draft->modified |= *field != value;
+    *field = value;
+}
+
+static bool is_named(const Draft *draft, int unit) {
+    for (const ClassTiming *timing = draft->gpu.classes; timing < draft->gpu.classes + CLASS_COUNT;
+         timing++)
+        for (int i = 0; i < timing->pipe_count; i++)
+            if (timing->pipes[i] == unit)
+                return true;
+    return false;
+}
+
+static void apply_layer(Draft *draft, const Layer *layer, bool is_preset) {
+    /* `unit` first, wherever it stands, since it starts `passes` again. */
+    EACH (const Setting, setting, *layer)
+        if (setting->key && setting->key->kind == KEY_UNIT)
+            set_units(draft, setting);
+    EACH (const Setting, setting, *layer) {
+        char *owner = setting->section == SECTION_OP ? (char *)timing_of(draft, setting)
+                                                     : (char *)&draft->gpu;
+        if (setting->section == SECTION_UNIT) {
+            int index = unit_called(draft, setting->owner);
+            DraftUnit *unit = &draft->pipes.items[index];
+            unit->has_section = true;
+            if (!is_preset && !is_named(draft, index))
+                unit->orphaned = setting->owner;
+            owner = (char *)&unit->unit;
+        }
+        if (setting->key && setting->section == SECTION_OP)
+            note_own_key(draft, setting);
+        if (setting->key && setting->key->kind <= KEY_TEXT)
+            set_field(draft, setting, owner);
+    }
+}
+
+static const Setting *preset_in(const Layer *layer) {
+    for (int i = layer->count; i-- > 0;)
+        if (layer->items[i].key && layer->items[i].key->kind == KEY_PRESET)
+            return &layer->items[i];
+    return NULL;
+}
+
+static void apply_preset(Draft *draft, Span name, int depth) {
+    ErrorContext *errors = draft->errors;
+    if (depth == MAX_PRESET_CHAIN)
+        error_raise(errors, name,
+                    "presets name each other in a cycle, or in a chain longer than the limit of %d",
+                    MAX_PRESET_CHAIN);
+    Source *source = source_find(errors, name, BUNDLED_GPU);
+    *APPEND(errors->arena, *draft->inputs) = source;
+    Document document = {0};
+    document_read(errors, source, &document);
+    if (!document.is_gpu_preset)
+        error_raise(errors, name,
+                    "'%s' is no preset: a preset holds machine sections and nothing else",
+                    source->name);
+    const Setting *parent = preset_in(&document.layer);
+    if (parent)
+        apply_preset(draft, parent->value, depth + 1);
+    else if (!source->bundled || strcmp(path_name(source->name), "toy.ini") != 0)
+        apply_preset(draft, span_literal("toy"), 0);
+    apply_layer(draft, &document.layer, true);
+}
+
+static Nearest nearest_unit(const Draft *draft, Span name) {
+    Nearest nearest = {.typed = name};
+    for (int i = 0; i < draft->pipes.count; i++)
+        if (is_named(draft, i) && !span_equals(name, draft->pipes.items[i].unit.name))
+            nearest_offer(&nearest, draft->pipes.items[i].unit.name);
+    return nearest;
+}
+
+/* Keeps the units that a class names. */
+static void finish_units(Draft *draft) {
+    GpuConfig *gpu = &draft->gpu;
+    int kept_as[MAX_UNIT_NAMES];
+    for (int i = 0; i < draft->pipes.count; i++) {
+        const DraftUnit *unit = &draft->pipes.items[i];
+        if (!is_named(draft, i)) {
+            if (!unit->orphaned.at)
+                continue;
+            Nearest nearest = nearest_unit(draft, unit->orphaned);
+            error_raise(draft->errors, unit->orphaned,
+                        "no class names unit '%s', so it does not exist%s", unit->unit.name,
+                        nearest_hint(&nearest).text);
+        }
+        Nearest nearest = unit->has_section ? (Nearest){0} : nearest_unit(draft, unit->named);
+        if (*nearest.best && nearest.distance <= 1)
+            error_raise(draft->errors, unit->named, "there is no [unit.%s]%s", unit->unit.name,
+                        nearest_hint(&nearest).text);
+        if (gpu->pipe_count == MAX_PIPES)
+            error_raise(draft->errors, unit->named, "there are more units than the limit of %d",
+                        MAX_PIPES);
+        kept_as[i] = gpu->pipe_count;
+        gpu->pipes[gpu->pipe_count++] = unit->unit;
+    }
+    for (ClassTiming *timing = gpu->classes; timing < gpu->classes + CLASS_COUNT; timing++)
+        for (int i = 0; i < timing->pipe_count; i++)
+            timing->pipes[i] = kept_as[timing->pipes[i]];
+}
+
+GpuConfig gpu_sections_build(ErrorContext *errors, const Layer *layers, int count,
+                             const Names *params, InputFiles *inputs) {
+    Draft draft = {.errors = errors, .params = params, .inputs = inputs};
+    for (int i = 0; i < CLASS_COUNT; i++)
+        draft.gpu.classes[i].passes = 1;
+    int first = count - 1;
+    while (first > 0 && !preset_in(&layers[first]))
+        first--;
+    const Setting *preset = preset_in(&layers[first]);
+    apply_preset(&draft, preset ? preset->value : span_literal("toy"), 0);
+    draft.modified = draft.renamed = false;
+    for (int i = first; i < count; i++)
+        apply_layer(&draft, &layers[i], false);
+    inherit_timings(&draft);
+    finish_units(&draft);
+    if (preset && draft.modified && !draft.renamed) {
+        Phrase name = phrase("%s, modified", draft.gpu.name);
+        draft.gpu.name = arena_string(errors->arena, name.text, strlen(name.text));
+    }
+    return draft.gpu;
+}

@@ -1,0 +1,182 @@
+/* A thread's stack lies in its local memory, above the kernel's own variables. A call adds
+ *
+ *     the caller's frame | its live registers | a link | the callee's frame
+ *
+ * and copies the arguments into the new frame. The return copies the results out, and puts the
+ * registers back. None of that takes any time: the model charges a call as it does a branch.
+ *
+ * Lanes that call different functions diverge, and rejoin after the call. A path counts the calls
+ * that it has made, so that lanes deep in a recursion do not take an instruction for their rejoin
+ * point when it is that of an outer call. */
+#include "simt/control/call_stack.h"
+
+#include "simt/control/simt_stack.h"
+#include "simt/memory/lane_access.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    uint32_t call; /* its instruction */
+    uint32_t caller_frame;
+} Link;
+
+typedef struct {
+    const int *rows;
+    int count;
+} Saved;
+
+static Saved saved_at(const Grid *grid, int pc) {
+    const IntLists *all = &grid->code.saved;
+    return (Saved){all->items + all->starts[pc], all->starts[pc + 1] - all->starts[pc]};
+}
+
+/* From the caller's frame to the callee's. It is never less than two units, so that Path.calls can
+ * count all that fit on a stack. */
+static int64_t frame_distance(const Call *call, Saved saved) {
+    return MAX(call->caller_bytes, FRAME_ALIGNMENT) +
+           round_up(saved.count * (int64_t)sizeof(uint32_t) + (int64_t)sizeof(Link),
+                    FRAME_ALIGNMENT);
+}
+
+static uint32_t *cell(const Warp *warp, int row, int lane) {
+    return &vreg_at(&warp->files[lane / VREG_LANES], (VregRef)row)->lane[lane % VREG_LANES];
+}
+
+CallFrames call_stack_frames(const Warp *warp, const Op *op, int lane) {
+    const Grid *grid = warp->grid;
+    int64_t frame = (uint32_t)warp_read_lane(warp, op->sources[0], lane);
+    if (op->effects & CALLS)
+        return (CallFrames){
+            .pc = warp->top.pc,
+            .caller = frame,
+            .callee = frame + frame_distance(op->instruction->call, saved_at(grid, warp->top.pc))};
+    Link link = {UINT32_MAX, 0};
+    if (frame >= (int64_t)sizeof link)
+        memcpy(&link, warp->local + lane * grid->local_bytes + frame - sizeof link, sizeof link);
+    const Call *call = link.call < (uint32_t)grid->code.length
+                           ? grid->code.ops[link.call].instruction->call
+                           : NULL;
+    bool is_whole =
+        call && link.caller_frame + frame_distance(call, saved_at(grid, (int)link.call)) == frame &&
+        frame + call->callee_bytes <= grid->local_bytes;
+    return (CallFrames){
+        .pc = is_whole ? (int)link.call : -1, .caller = link.caller_frame, .callee = frame};
+}
+
+/* What it saves counts as a change of memory, or a loop with its counter there would seem stuck. */
+static bool push_frame(Warp *warp, const Op *op, int lane, const Subroutine *callee) {
+    const Grid *grid = warp->grid;
+    const Call *call = op->instruction->call;
+    Saved saved = saved_at(grid, warp->top.pc);
+    CallFrames frames = call_stack_frames(warp, op, lane);
+    int64_t old = frames.caller, frame = frames.callee,
+            bytes = MAX(callee->frame_bytes, call->callee_bytes);
+    if (frame + bytes >= grid->local_bytes) {
+        warp_fault(warp, FAULT_STACK, lane,
+                   "this call of %s overflows the thread's stack of %s; see stack_bytes",
+                   demangle_plain(callee->name).text, phrase_bytes(grid->launch->stack_bytes).text);
+        return false;
+    }
+    uint8_t *local = warp->local + lane * grid->local_bytes;
+    for (int i = 0; i < saved.count; i++)
+        lane_access_write(warp, local + old + call->caller_bytes + i * sizeof(uint32_t),
+                          cell(warp, saved.rows[i], lane), sizeof(uint32_t));
+    lane_access_write(warp, local + frame - sizeof(Link), &(Link){warp->top.pc, (uint32_t)old},
+                      sizeof(Link));
+    memset(local + frame, 0, bytes);
+    for (const PassedValue *at = call->passed.items;
+         at && at < call->passed.items + call->arguments; at++)
+        memcpy(local + frame + at->in_callee, local + old + at->in_caller, at->bytes);
+    warp_write_lane(warp, op->sources[0], lane, frame);
+    return true;
+}
+
+static const Subroutine *callee_at(const Warp *warp, int lane, uint64_t address) {
+    EACH (const Subroutine, subroutine, warp->grid->launch->kernel->subroutines)
+        if (subroutine->address == address)
+            return subroutine;
+    warp_fault(warp, FAULT_ADDRESS, lane,
+               "it calls address 0x%" PRIx64 ", where no function with these parameters is; a "
+               "pointer to a function, or an object with virtual ones, must be made on the device",
+               address);
+    return NULL;
+}
+
+static void call(Warp *warp, const Op *op, Set enabled) {
+    SimtEntry whole = warp->top;
+    struct {
+        int first;
+        Set lanes;
+    } sides[MAX_LANES];
+    int count = 0;
+    for (Set left = enabled; left; left &= ~sides[count++].lanes) {
+        uint64_t address = warp_read_lane(warp, op->sources[1], lowest_bit(left));
+        const Subroutine *callee = callee_at(warp, lowest_bit(left), address);
+        if (!callee)
+            return;
+        sides[count].first = callee->first;
+        sides[count].lanes = 0;
+        EACH_BIT (lane, left) {
+            if (warp_read_lane(warp, op->sources[1], lane) != address)
+                continue;
+            if (!push_frame(warp, op, lane, callee))
+                return;
+            sides[count].lanes |= bit(lane);
+        }
+    }
+    if (count == 0) {
+        warp->top.pc++;
+    } else if (sides[0].lanes == whole.lanes) {
+        warp->top.pc = sides[0].first;
+        warp->top.calls++;
+    } else {
+        warp->grid->state.divergent_branches++;
+        simt_stack_split(warp, whole.pc + 1);
+        while (count-- > 0)
+            simt_stack_push(warp, sides[count].first, 1, sides[count].lanes);
+    }
+}
+
+/* Returns the call's instruction, or -1 if a stray store has damaged the link. */
+static int pop_frame(Warp *warp, const Op *op, int lane) {
+    const Grid *grid = warp->grid;
+    uint8_t *local = warp->local + lane * grid->local_bytes;
+    CallFrames frames = call_stack_frames(warp, op, lane);
+    if (frames.pc < 0)
+        return -1;
+    const Call *call = grid->code.ops[frames.pc].instruction->call;
+    Saved saved = saved_at(grid, frames.pc);
+    uint8_t *old = local + frames.caller;
+    for (int i = call->arguments; i < call->passed.count; i++) {
+        PassedValue result = call->passed.items[i];
+        memcpy(old + result.in_caller, local + frames.callee + result.in_callee, result.bytes);
+    }
+    for (int i = 0; i < saved.count; i++)
+        memcpy(cell(warp, saved.rows[i], lane), old + call->caller_bytes + i * sizeof(uint32_t),
+               sizeof(uint32_t));
+    warp_write_lane(warp, op->sources[0], lane, frames.caller);
+    return frames.pc;
+}
+
+static void return_to_caller(Warp *warp, const Op *op) {
+    int first = -1;
+    EACH_BIT (lane, warp->top.lanes) {
+        int call = pop_frame(warp, op, lane);
+        if (call < 0 || (first >= 0 && call != first)) {
+            warp_fault(warp, FAULT_STACK, lane,
+                       "it cannot return, as a store past a local array has damaged its stack");
+            return;
+        }
+        first = call;
+    }
+    warp->top.pc = first + 1;
+    warp->top.calls -= warp->top.calls > 0;
+}
+
+void call_stack_execute(Warp *warp, const Op *op, Set enabled) {
+    if (op->effects & CALLS)
+        call(warp, op, enabled);
+    else
+        return_to_caller(warp, op);
+    simt_stack_update(warp);
+}

@@ -1,0 +1,255 @@
+/* Instructions whose result in one lane depends on other lanes.
+ *
+ * Nearly always the lanes that a .sync instruction's mask names stand on one path, and it simply
+ * runs. But from Volta on they may be on different sides of a branch, and even at different
+ * instructions, so long as these are of the same kind and have the same mask. Each lane then waits
+ * until all its members have come, or have exited.
+ *
+ * Such lanes are parked before their instruction, and other paths run (paths.c). When the last
+ * member comes, the values are exchanged at once, each lane reading and writing the registers that
+ * its own instruction names. Those lanes are now served: each side still issues its instruction in
+ * its turn, to no further effect. In
+ *
+ *     @p bra high
+ *           shfl.sync.bfly b, a, 16, 31, -1       lanes 0 to 15 park here
+ *           bra done
+ *     high: shfl.sync.bfly d, c, 16, 31, -1       the others come, and all are served
+ *
+ * lane 0 gets lane 16's c in b, and lane 16 gets lane 0's a in d.
+ *
+ * In machine code, BSSY notes the lanes that are together, and BSYNC waits for them in just this
+ * way. Mostly the SIMT stack has joined them by then. But a BSYNC is only a wish: if nothing else
+ * can run, or other lanes spin, its lanes go on alone. */
+#include "simt/control/collectives.h"
+
+#include "simt/control/simt_stack.h"
+#include "simt/semantics/arithmetic_inline.h"
+
+typedef struct {
+    uint64_t value;
+    bool flag;
+} Answer;
+
+/* Lanes that take part in an exchange, each with its instruction. */
+typedef struct {
+    Set lanes;
+    const Op *ops[MAX_LANES];
+} Meeting;
+
+Set collective_member_mask(const Warp *warp, const Op *op, int lane) {
+    if (!op->has_member_mask)
+        return ~(Set)0;
+    return (Set)(uint32_t)warp_read_lane(warp, op->member_mask, lane)
+           << lane / VREG_LANES * VREG_LANES;
+}
+
+int collective_shuffle_source(const Warp *warp, const Op *op, int lane) {
+    int mode = op->instruction->modifiers.mode, warp_size = warp->grid->warp_size;
+    int lane_bits = warp_size > VREG_LANES ? MAX_LANES - 1 : VREG_LANES - 1;
+    int clamp = mode == SHUFFLE_UP ? 0 : warp_size - 1, segment = 0;
+    if (op->instruction->sources.count == 3) {
+        /* PTX's control word speaks of 32 lanes, so a wider warp is two segments at least. */
+        uint64_t control = warp_read_lane(warp, op->sources[2], lane);
+        clamp = (int)(control & 31);
+        segment = (int)(control >> 8 & 31) | VREG_LANES;
+        lane_bits = VREG_LANES - 1;
+    }
+    int by = (int)(warp_read_lane(warp, op->sources[1], lane) & lane_bits);
+    int bound = (lane & segment) | (clamp & ~segment);
+    if (mode == SHUFFLE_UP)
+        return lane - by >= bound ? lane - by : -1;
+    int source = mode == SHUFFLE_DOWN   ? lane + by
+                 : mode == SHUFFLE_BFLY ? lane ^ by
+                                        : (lane & segment) | (by & ~segment);
+    return source <= bound ? source : -1;
+}
+
+/* A mask of 32 bits speaks of the lane's own half of the warp. */
+static uint64_t as_mask(const Op *op, Set lanes, int lane) {
+    return type_bytes(op->instruction->results.items[0].type) == 8
+               ? lanes
+               : slice_lanes(lanes, lane / VREG_LANES);
+}
+
+/* With two results, it gives the ballot too. */
+static Answer vote(const Op *op, Set members, Set yes, int lane) {
+    int mode = op->instruction->modifiers.mode;
+    bool holds = mode == VOTE_ANY ? yes != 0 : yes == members || (mode == VOTE_UNI && yes == 0);
+    bool has_ballot = mode == VOTE_BALLOT || op->instruction->results.count == 2;
+    return (Answer){has_ballot ? as_mask(op, yes, lane) : holds, holds};
+}
+
+static Answer match(const Op *op, Set members, const uint64_t *values, int lane) {
+    Set same = 0;
+    EACH_BIT (other, members)
+        same |= values[other] == values[lane] ? bit(other) : 0;
+    bool found = op->instruction->modifiers.mode == VOTE_ANY || same == members;
+    return (Answer){found ? as_mask(op, same, lane) : 0, found};
+}
+
+static Answer reduce_lanes(const Op *op, Set members, const uint64_t *values, int lane) {
+    uint64_t total = values[lane];
+    EACH_BIT (other, members & ~bit(lane))
+        total = reduce(op->instruction->modifiers, &(LaneOperands){.a = total, .b = values[other]});
+    return (Answer){.value = total};
+}
+
+static Answer answer(const Warp *warp, const Op *op, Set present, const uint64_t *values, Set yes,
+                     int lane) {
+    if (op->instruction->opcode == OP_shfl) {
+        int source = collective_shuffle_source(warp, op, lane);
+        return (Answer){values[source < 0 ? lane : source], source >= 0};
+    }
+    Set members = present & collective_member_mask(warp, op, lane);
+    switch (op->instruction->opcode) {
+    case OP_vote: return vote(op, members, yes & members, lane);
+    case OP_match: return match(op, members, values, lane);
+    case OP_redux: return reduce_lanes(op, members, values, lane);
+    case OP_elect: {
+        int leader = lowest_bit(members ? members : bit(lane));
+        return (Answer){.value = (uint64_t)leader % VREG_LANES, .flag = leader == lane};
+    }
+    default: return (Answer){.value = as_mask(op, present, lane)};
+    }
+}
+
+/* Writes the results of `takers`, from the values of all that have met. */
+static void exchange_values(const Warp *warp, const Meeting *meeting, Set takers) {
+    /* The ISA leaves the value from an inactive lane undefined. Here it is 0. */
+    uint64_t values[MAX_LANES] = {0};
+    Answer answers[MAX_LANES];
+    Set yes = 0;
+    EACH_BIT (lane, meeting->lanes) {
+        const Instruction *instruction = meeting->ops[lane]->instruction;
+        values[lane] = extend(instruction->modifiers.type,
+                              warp_read_lane(warp, meeting->ops[lane]->sources[0], lane));
+        if (instruction->opcode == OP_vote &&
+            (values[lane] != 0) != instruction->sources.items[0].negated)
+            yes |= bit(lane);
+        if (instruction->results.count == 0 || !(instruction->effects & WARP_COLLECTIVE))
+            takers &= ~bit(lane);
+    }
+    EACH_BIT (lane, takers)
+        answers[lane] = answer(warp, meeting->ops[lane], meeting->lanes, values, yes, lane);
+    EACH_BIT (lane, takers) {
+        const Op *op = meeting->ops[lane];
+        warp_write_lane(warp, op->results[0], lane,
+                        extend(op->instruction->results.items[0].type, answers[lane].value));
+        if (op->instruction->results.count == 2)
+            warp_write_lane(warp, op->results[1], lane, answers[lane].flag);
+    }
+}
+
+void collective_execute(Warp *warp, const Op *op, Set enabled) {
+    Meeting meeting;
+    meeting.lanes = enabled & ~warp->sync_done;
+    warp->sync_done &= ~warp->top.lanes;
+    if (op->instruction->results.count == 0)
+        return;
+    for (int lane = 0; lane < warp->grid->warp_size; lane++)
+        meeting.ops[lane] = op;
+    exchange_values(warp, &meeting, meeting.lanes);
+}
+
+/* Lanes whose last instruction was a barrier have not exited yet. */
+static Set lanes_to_wait_for(const Warp *warp) {
+    return simt_stack_live_lanes(warp) | warp->at_barrier;
+}
+
+void collective_arrive(Warp *warp) {
+    const Op *op = &warp->grid->code.ops[warp->top.pc];
+    Set lanes = warp->top.lanes & ~warp->sync_done, enabled = warp_enabled_lanes(warp, op, lanes),
+        members = 0;
+    EACH_BIT (lane, enabled)
+        members |= collective_member_mask(warp, op, lane);
+    if (!(members & lanes_to_wait_for(warp) & ~enabled) && !warp->at_sync)
+        return;
+    warp->at_sync |= enabled;
+    warp->sync_done |= lanes & ~enabled;
+}
+
+static Meeting parked_lanes(const Warp *warp) {
+    Meeting meeting = {.lanes = warp->at_sync};
+    EACH_BIT (lane, warp->at_sync)
+        meeting.ops[lane] = &warp->grid->code.ops[simt_stack_lane_pc(warp, lane)];
+    return meeting;
+}
+
+static bool are_alike(const Instruction *one, const Instruction *other) {
+    return one->opcode == other->opcode && one->modifiers.mode == other->modifiers.mode &&
+           type_bytes(one->modifiers.type) == type_bytes(other->modifiers.type) &&
+           !one->modifiers.is_bsync && !other->modifiers.is_bsync;
+}
+
+static Set missing_from(const Warp *warp, const Meeting *meeting, int lane) {
+    const Op *op = meeting->ops[lane];
+    Set members = collective_member_mask(warp, op, lane),
+        missing = members & lanes_to_wait_for(warp);
+    EACH_BIT (other, members & meeting->lanes) {
+        const Op *theirs = meeting->ops[other];
+        if (theirs == op || (are_alike(op->instruction, theirs->instruction) &&
+                             collective_member_mask(warp, theirs, other) == members))
+            missing &= ~bit(other);
+    }
+    return missing;
+}
+
+Set collective_missing_lanes(const Warp *warp, int lane) {
+    Meeting meeting = parked_lanes(warp);
+    return missing_from(warp, &meeting, lane);
+}
+
+Set collective_complete(Warp *warp) {
+    Meeting meeting = parked_lanes(warp);
+    Set complete = 0, awaited = 0;
+    EACH_BIT (lane, meeting.lanes) {
+        Set missing = missing_from(warp, &meeting, lane);
+        complete |= missing ? 0 : bit(lane);
+        awaited |= has_bit(warp->top.lanes, lane) ? missing : 0;
+    }
+    if (complete)
+        exchange_values(warp, &meeting, complete);
+    warp->at_sync &= ~complete;
+    warp->sync_done |= complete;
+    return awaited;
+}
+
+void collective_break(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {
+    (void)accesses;
+    VregPair mask = op->has_member_mask ? op->member_mask : op->sources[0];
+    EACH_BIT (lane, warp_read_lane(warp, mask, lowest_bit(lanes)) & warp->all_lanes)
+        warp_write_lane(warp, mask, lane, warp_read_lane(warp, mask, lane) & ~lanes);
+}
+
+void collective_r2ur(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+    (void)accesses;
+    uint64_t value = warp_read_lane(warp, op->sources[0], lowest_bit(enabled));
+    EACH_BIT (lane, enabled)
+        warp_write_lane(warp, op->results[1], lane,
+                        warp_read_lane(warp, op->sources[0], lane) != value ||
+                            warp_read_lane(warp, op->sources[1], lane));
+    EACH_BIT (lane, warp->top.lanes)
+        warp_write_lane(warp, op->results[0], lane, value);
+}
+
+bool collective_abandon_bsync(Warp *warp) {
+    Meeting meeting = parked_lanes(warp);
+    const Op *innermost = NULL;
+    Set fewest = ~(Set)0;
+    EACH_BIT (lane, meeting.lanes) {
+        Set members = collective_member_mask(warp, meeting.ops[lane], lane) | bit(lane);
+        if (meeting.ops[lane]->instruction->modifiers.is_bsync &&
+            count_bits(members) < count_bits(fewest)) {
+            innermost = meeting.ops[lane];
+            fewest = members;
+        }
+    }
+    Set leaving = 0;
+    EACH_BIT (lane, meeting.lanes & fewest)
+        leaving |= meeting.ops[lane] == innermost ? bit(lane) : 0;
+    if (innermost)
+        collective_break(warp, innermost, leaving, NULL);
+    warp->at_sync &= ~leaving;
+    warp->sync_done |= leaving;
+    return leaving != 0;
+}

@@ -1,0 +1,45 @@
+#include "simt/control/sass_branches.h"
+
+#include "simt/control/simt_stack.h"
+
+#include <inttypes.h>
+
+void sass_branch_indirect(Warp *warp, const Op *op, Set enabled) {
+    const SimtEntry whole = warp->top;
+    SimtEntry sides[MAX_LANES + 1] = {{whole.pc + 1, .lanes = whole.lanes & ~enabled}};
+    int count = sides[0].lanes != 0;
+    EACH_BIT (lane, enabled) {
+        uint32_t address = (uint32_t)warp_read_lane(warp, op->sources[0], lane);
+        int pc = (int)(address / INSTRUCTION_BYTES), side = 0;
+        if (address % INSTRUCTION_BYTES || pc >= warp->grid->code.length) {
+            warp_fault(warp, FAULT_ADDRESS, lane,
+                       "it jumps to 0x%" PRIx32 ", where no instruction is", address);
+            return;
+        }
+        while (side < count && sides[side].pc != pc)
+            side++;
+        if (side == count)
+            sides[count++] = (SimtEntry){.pc = pc};
+        sides[side].lanes |= bit(lane);
+    }
+    if (count == 1) {
+        warp->top.pc = sides[0].pc;
+    } else {
+        warp->grid->state.divergent_branches++;
+        simt_stack_split(warp, op->instruction->opcode == OP_call ? whole.pc + 1
+                                                                  : whole.reconvergence_pc);
+        while (count-- > 0)
+            simt_stack_push(warp, sides[count].pc, 0, sides[count].lanes);
+    }
+    simt_stack_update(warp);
+}
+
+Set sass_branch_taken_lanes(const Warp *warp, const Op *op, Set enabled) {
+    Set lanes = warp->top.lanes;
+    int mode = op->instruction->modifiers.mode;
+    if (mode == BRANCH_IF_ALL || mode == BRANCH_IF_ANY)
+        return (mode == BRANCH_IF_ALL ? enabled == lanes : enabled != 0) ? lanes : 0;
+    bool has_diverged = warp_read_lane(warp, op->sources[0], lowest_bit(lanes)) &
+                        simt_stack_live_lanes(warp) & ~lanes;
+    return has_diverged == (mode == BRANCH_IF_DIVERGED) ? enabled : 0;
+}

@@ -1,0 +1,256 @@
+/* Divergence, by a SIMT stack.
+ *
+ * A warp issues one instruction at a time for all its lanes. When they disagree at a branch, it has
+ * to run one side after the other, and should run them together again as soon as it can.
+ *
+ * A path is some lanes, their next instruction, and the instruction at which they are to rejoin
+ * others. A warp keeps a stack of paths and runs the top one. At a divergent branch that path
+ * becomes a join: it moves to the branch's rejoin point, the first instruction that both sides must
+ * reach, and a path for each side goes on top. A side that reaches its rejoin point is popped. With
+ * four lanes, of which 2 and 3 jump,
+ *
+ *     1  @p bra else        the stack after line 1, top first:
+ *     2  add ...                lanes 0 1      at 2, until 5     runs lines 2 and 3
+ *     3  bra done               lanes 2 3      at 4, until 5     then runs line 4
+ *     4  else: mul ...          lanes 0 1 2 3  at 5              the join, which runs last
+ *     5  done: st ...
+ *
+ * Under `divergence = stack`, as on GPUs before Volta, that is all: only the top path ever runs, so
+ * a side that spins until the other one acts spins for ever.
+ *
+ * Under `independent` the order is the same until the top path cannot go on: it is at a barrier,
+ * needs lanes that are elsewhere for a .sync instruction (exchange.c), or spins (loops.c). Then
+ * other lanes take a turn on top: a waiting side if there is one, or else the lanes that stand at a
+ * join, which then go on without the rest. */
+#include "simt/control/simt_stack.h"
+
+#include "simt/control/collectives.h"
+#include "simt/control/deadlock.h"
+
+#include <assert.h>
+
+/* A warp's paths in one array, the running one last. */
+typedef struct {
+    SimtEntry *paths;
+    int count;
+} Stack;
+
+static Stack open_stack(Warp *warp) {
+    Stack stack = {warp->stack, warp->depth + 1};
+    stack.paths[stack.count - 1] = warp->top;
+    return stack;
+}
+
+static SimtEntry *top(const Stack *stack) {
+    return &stack->paths[stack->count - 1];
+}
+
+static void close_stack(Warp *warp, const Stack *stack) {
+    assert(stack->count > 0 && stack->count <= simt_stack_capacity(warp->grid));
+    warp->top = *top(stack);
+    warp->depth = (uint8_t)(stack->count - 1);
+}
+
+void simt_stack_split(Warp *warp, int reconvergence_pc) {
+    assert(warp->depth + 2 <= simt_stack_capacity(warp->grid));
+    /* Sides that would meet where the whole path ends need no join of their own. */
+    if (reconvergence_pc != warp->top.reconvergence_pc || warp->top.calls) {
+        warp->stack[warp->depth] = warp->top;
+        warp->stack[warp->depth++].pc = reconvergence_pc;
+    }
+    warp->loop.split_at = warp->top.pc;
+    warp->top = (SimtEntry){.reconvergence_pc = reconvergence_pc};
+}
+
+void simt_stack_push(Warp *warp, int pc, int calls, Set lanes) {
+    if (warp->top.lanes)
+        warp->stack[warp->depth++] = warp->top;
+    assert(warp->depth < simt_stack_capacity(warp->grid));
+    warp->top = (SimtEntry){pc, warp->top.reconvergence_pc, calls, lanes};
+}
+
+void simt_stack_diverge(Warp *warp, const Op *op, Set taken) {
+    SimtEntry whole = warp->top;
+    assert(taken && taken != whole.lanes && !(taken & ~whole.lanes));
+    int target = op->instruction->target, reconvergence_pc = op->instruction->reconvergence_pc;
+    warp->grid->state.divergent_branches++;
+    if (target == whole.pc + 1) {
+        warp->top.pc = target;
+        return;
+    }
+    simt_stack_split(warp, reconvergence_pc);
+    if (target != reconvergence_pc)
+        simt_stack_push(warp, target, 0, taken);
+    if (whole.pc + 1 != reconvergence_pc)
+        simt_stack_push(warp, whole.pc + 1, 0, whole.lanes & ~taken);
+}
+
+int simt_stack_lane_pc(const Warp *warp, int lane) {
+    if (has_bit(warp->top.lanes, lane))
+        return warp->top.pc;
+    for (int i = warp->depth - 1; i >= 0; i--)
+        if (has_bit(warp->stack[i].lanes, lane))
+            return warp->stack[i].pc;
+    return warp->grid->code.length;
+}
+
+Set simt_stack_live_lanes(const Warp *warp) {
+    Set lanes = warp_has_instructions(warp) ? warp->top.lanes : 0;
+    for (int i = 0; i < warp->depth; i++)
+        lanes |= warp->stack[i].lanes;
+    return lanes;
+}
+
+/* The lanes that stand at this path's place, and are not away on a path above it. */
+static Set present_lanes(const Stack *stack, int index) {
+    Set lanes = stack->paths[index].lanes;
+    for (int above = index + 1; above < stack->count; above++)
+        lanes &= ~stack->paths[above].lanes;
+    return lanes;
+}
+
+/* Drops empty paths, and joins that only one path is left to reach. */
+static void tidy(Stack *stack) {
+    int kept = 0;
+    for (int i = 0; i < stack->count; i++) {
+        SimtEntry path = stack->paths[i];
+        int twin = i + 1;
+        while (twin < stack->count && stack->paths[twin].lanes != path.lanes)
+            twin++;
+        if (twin < stack->count) {
+            stack->paths[twin].reconvergence_pc = path.reconvergence_pc;
+            stack->paths[twin].calls += path.calls;
+        } else if (path.lanes) {
+            stack->paths[kept++] = path;
+        }
+    }
+    stack->count = kept;
+}
+
+/* Puts some of the `allowed` lanes on top: a waiting side if there is one, else lanes at a join. */
+static bool take_turn(Stack *stack, Set allowed) {
+    int chosen = -1;
+    for (int i = 0; i < stack->count; i++) {
+        Set present = present_lanes(stack, i);
+        if (present & allowed)
+            chosen = i;
+        if ((present & allowed) && present == stack->paths[i].lanes)
+            break;
+    }
+    if (chosen < 0)
+        return false;
+    SimtEntry turn = stack->paths[chosen];
+    turn.lanes = present_lanes(stack, chosen) & allowed;
+    stack->paths[chosen].lanes &= ~turn.lanes;
+    stack->paths[stack->count++] = turn;
+    tidy(stack);
+    return true;
+}
+
+/* Lanes that stand at the same instruction as the top path join it, unless that is in a subroutine,
+ * which they may have called from elsewhere. */
+static void gather(const Warp *warp, Stack *stack, Set allowed) {
+    SimtEntry leader = *top(stack);
+    if (kernel_in_subroutine(warp->grid->launch->kernel, leader.pc))
+        return;
+    Set gathered = 0;
+    for (int i = 0; i + 1 < stack->count; i++)
+        if (stack->paths[i].pc == leader.pc && !(stack->paths[i].lanes & leader.lanes))
+            gathered |= present_lanes(stack, i) & allowed;
+    for (SimtEntry *path = stack->paths; gathered && path < stack->paths + stack->count; path++)
+        path->lanes = path->lanes & leader.lanes ? path->lanes | gathered : path->lanes & ~gathered;
+    if (gathered)
+        tidy(stack);
+}
+
+/* Pops the paths that have come to their end. */
+static void rejoin_paths(Stack *stack, int end) {
+    while (stack->count > 1) {
+        SimtEntry path = *top(stack);
+        bool rejoins = path.pc == path.reconvergence_pc && !path.calls;
+        if (!rejoins && path.pc != end)
+            return;
+        stack->count--;
+        /* Lanes that exit in a subroutine never come to the joins that wait for them. */
+        for (int i = 0; i < stack->count && !rejoins; i++)
+            stack->paths[i].lanes &= ~path.lanes;
+        if (!rejoins)
+            tidy(stack);
+        if (stack->count == 0)
+            stack->paths[stack->count++] = path;
+    }
+}
+
+/* Returns the members that the top path waits for, if it stands before a .sync instruction. */
+static Set await_members(Warp *warp, Stack *stack) {
+    Set lanes = top(stack)->lanes;
+    const Op *op = &warp->grid->code.ops[top(stack)->pc];
+    bool arrives = op->has_member_mask && !(lanes & warp->at_barrier) &&
+                   (lanes & ~(warp->at_sync | warp->sync_done));
+    if (!arrives && !warp->at_sync)
+        return 0;
+    if (arrives)
+        gather(warp, stack,
+               ~warp->at_barrier & (op->instruction->modifiers.is_bsync
+                                        ? collective_member_mask(warp, op, lowest_bit(lanes))
+                                        : ~(Set)0));
+    close_stack(warp, stack);
+    if (arrives)
+        collective_arrive(warp);
+    return warp->at_sync ? collective_complete(warp) : 0;
+}
+
+static void settle(Warp *warp, Stack *stack) {
+    bool blocked = false;
+    for (;;) {
+        rejoin_paths(stack, warp->grid->code.length);
+        if (!warp->grid->independent)
+            break;
+        Set missing = await_members(warp, stack), held = warp->at_barrier | warp->at_sync;
+        blocked = (top(stack)->lanes & held) || (held && top(stack)->pc == warp->grid->code.length);
+        if (!(top(stack)->lanes & held) ||
+            !(take_turn(stack, missing & ~held) || take_turn(stack, ~held) ||
+              (warp->at_sync && collective_abandon_bsync(warp))))
+            break;
+    }
+    close_stack(warp, stack);
+    if (warp->grid->independent)
+        warp->blocked = blocked && !warp->at_sync;
+    if (blocked && warp->at_sync)
+        deadlock_report_missing_member(warp);
+}
+
+void simt_stack_update(Warp *warp) {
+    const LoweredCode *code = &warp->grid->code;
+    int pc = warp->top.pc;
+    if (pc != warp->top.reconvergence_pc && pc != code->length && !code->ops[pc].has_member_mask &&
+        !(warp->top.lanes & (warp->at_barrier | warp->at_sync)))
+        return;
+    Stack stack = open_stack(warp);
+    settle(warp, &stack);
+}
+
+void simt_stack_yield(Warp *warp) {
+    SpinDetector *loop = &warp->loop;
+    if (warp->at_sync)
+        collective_abandon_bsync(warp);
+    Stack stack = open_stack(warp);
+    Set others = ~(warp->top.lanes | warp->at_barrier | warp->at_sync);
+    loop->yielded |= warp->top.lanes;
+    /* Every side has a turn, and every join is opened, before any side has a second one. */
+    if (!take_turn(&stack, others & ~loop->yielded)) {
+        loop->yielded = 0;
+        take_turn(&stack, others);
+    }
+    settle(warp, &stack);
+}
+
+void simt_stack_leave_barrier(Warp *warp) {
+    warp->at_barrier = 0;
+    warp->blocked = false;
+    if (!warp->grid->independent || !(warp->depth || warp->grid->code.has_predicated_sync))
+        return;
+    Stack stack = open_stack(warp);
+    gather(warp, &stack, ~(Set)0);
+    settle(warp, &stack);
+}

@@ -1,0 +1,100 @@
+/* Finding a warp that spins.
+ *
+ * A loop that waits for a lock or a flag ends only if some other thread runs. If that thread is in
+ * the same warp, the spinning lanes have to give way to it. If it does not exist, the run should
+ * end as a deadlock, and not after half a billion instructions.
+ *
+ * A loop is in vain if the warp comes back to the very same registers and paths while no store,
+ * anywhere, has changed memory: from then on it can only repeat itself. To keep that cheap, the
+ * warp is hashed at its 8th, 16th, 32nd... backward branch since the last change, and compared with
+ * the few rounds that follow each (Brent's method). In
+ *
+ *     wait: ld.volatile f, flag[0]
+ *           setp.eq down, f, 0
+ *           @down bra wait
+ *
+ * round 9 has the hash of round 8, so the warp spins until some store changes memory.
+ *
+ * Under `independent`, lanes that have diverged give way sooner than that: as soon as two rounds
+ * have polled the same values, even if the loop also counts its rounds. The warp as a whole spins
+ * only once every lane that could run has been seen to. */
+#include "simt/control/spin_detection.h"
+
+#include "simt/control/simt_stack.h"
+
+enum {
+    FIRST_CHECKED_ROUND = 8,
+    CHECKED_SHARE = 16,     /* of the rounds, one in this many is hashed */
+    LONGEST_TURN = 1 << 16, /* rounds, after which even a busy side gives way */
+};
+
+static uint64_t hash_warp(const Warp *warp) {
+    const uint8_t *bytes = (const uint8_t *)warp->files[0].banks[RF_GENERAL];
+    const uint8_t *end = bytes + warp_register_bytes(warp->grid);
+    /* Four chains, which the processor can work on at once. */
+    uint64_t chains[4] = {0}, hash = hash_mix(warp->top.lanes, warp->top.pc);
+    while (bytes < end)
+        for (size_t i = 0; i < COUNT(chains); i++, bytes += sizeof *chains)
+            chains[i] = hash_mix(chains[i], load_bits(bytes, sizeof *chains));
+    for (size_t i = 0; i < COUNT(chains); i++)
+        hash = hash_mix(hash, chains[i]);
+    for (const SimtEntry *path = warp->stack; path < warp->stack + warp->depth; path++)
+        hash = hash_mix(hash_mix(hash, path->lanes), path->pc);
+    return hash;
+}
+
+/* Brent's method: the state at each power of two is compared with a few of those that follow. */
+static bool repeats_itself(const Warp *warp, SpinDetector *loop, Set lanes) {
+    if (++loop->rounds < FIRST_CHECKED_ROUND)
+        return false;
+    int64_t saved_round = (int64_t)bit(highest_bit(loop->rounds));
+    if (loop->rounds == saved_round) {
+        loop->saved_hash = hash_warp(warp);
+        loop->barriers = 0;
+        loop->looped = 0;
+        return false;
+    }
+    loop->looped |= lanes;
+    return loop->rounds - saved_round <= saved_round / CHECKED_SHARE + 1 &&
+           hash_warp(warp) == loop->saved_hash;
+}
+
+static void give_way_if_due(Warp *warp, SpinDetector *loop, bool repeats) {
+    bool polls_in_vain = loop->polled && loop->polled == loop->last_polled;
+    if (loop->polled)
+        loop->last_polled = loop->polled;
+    loop->polled = 0;
+    if (loop->spinning || !(repeats || polls_in_vain || loop->rounds_apart >= LONGEST_TURN))
+        return;
+    if (repeats)
+        loop->rounds = 0;
+    loop->rounds_apart = 0;
+    loop->last_polled = 0;
+    simt_stack_yield(warp);
+}
+
+bool spin_check_back_edge(Warp *warp, Set lanes) {
+    const Grid *grid = warp->grid;
+    SpinDetector *loop = &warp->loop;
+    if (loop->changes != grid->state.changes) {
+        loop->changes = grid->state.changes;
+        loop->rounds = 0;
+        loop->stuck = 0;
+        loop->spinning = false;
+    }
+    bool repeats = repeats_itself(warp, loop, lanes);
+    bool takes_turns = warp->depth > 0 && grid->independent;
+    if (repeats) {
+        loop->stuck |= loop->looped;
+        loop->closes_at = warp->last_pc;
+        loop->spinning_through = loop->barriers;
+        loop->spinning = !takes_turns || !(simt_stack_live_lanes(warp) &
+                                           ~(loop->stuck | warp->at_barrier | warp->at_sync));
+    }
+    /* Machine code counts on its lanes' rejoining, unless it says that they may have to yield. */
+    const SassInfo *sass = grid->launch->kernel->sass;
+    loop->rounds_apart = takes_turns && (!sass || sass->may_spin) ? loop->rounds_apart + 1 : 0;
+    if (takes_turns)
+        give_way_if_due(warp, loop, repeats);
+    return repeats && loop->spinning;
+}

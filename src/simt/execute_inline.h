@@ -1,0 +1,89 @@
+/* One step of a warp: what its next instruction does to values and to its place in the code.
+ * Nothing here knows how long that takes. */
+#pragma once
+
+#include "simt/control/barriers.h"
+#include "simt/control/call_stack.h"
+#include "simt/control/collectives.h"
+#include "simt/control/sass_branches.h"
+#include "simt/control/simt_stack.h"
+#include "simt/control/spin_detection.h"
+#include "simt/memory/load_store.h"
+#include "simt/op_handlers.h"
+
+typedef struct {
+    Set enabled; /* the lanes whose guard is true */
+    bool spins;  /* the warp has turned out to loop in vain, so the engine looks for a deadlock */
+} StepResult;
+
+INLINE void execute_arithmetic(const Warp *warp, const Op *op, Set enabled) {
+    op->compute(op, &warp->files[0], slice_lanes(enabled, 0));
+    if (enabled > UINT32_MAX)
+        op->compute(op, &warp->files[1], slice_lanes(enabled, 1));
+}
+
+INLINE void execute_micro_ops(const Warp *warp, const Op *op) {
+    for (int i = 0; i < op->micro_op_count; i++)
+        op->micro_ops[i].compute(&op->micro_ops[i], warp->files, slice_lanes(warp->top.lanes, 0));
+}
+
+/* That many straight ops, which need none of what `execute` looks at. */
+INLINE void execute_alu_run(const Warp *warp, const Op *op, int count) {
+    for (const Op *end = op + count; op < end; op++) {
+        execute_micro_ops(warp, op);
+        if (op->action == DO_COMPUTE)
+            op->compute(op, warp->files, slice_lanes(warp->top.lanes, 0));
+    }
+}
+
+/* The same for one access that flows. */
+INLINE void execute_straight_line_access(Warp *warp, const Op *op, Accesses *accesses) {
+    execute_micro_ops(warp, op);
+    access_execute(warp, op, warp->top.lanes, accesses);
+}
+
+INLINE void execute_prologue(Warp *warp, const Op *op) {
+    if (op->reads_clock)
+        warp_refresh_clock(warp);
+    execute_micro_ops(warp, op);
+}
+
+INLINE bool execute_branch(Warp *warp, const Op *op, Set taken) {
+    int pc = warp->top.pc, target = op->instruction->target;
+    if (taken == 0 || taken == warp->top.lanes)
+        warp->top.pc = taken ? target : pc + 1;
+    else
+        simt_stack_diverge(warp, op, taken);
+    if (warp->depth | op->may_split)
+        simt_stack_update(warp);
+    return taken && target <= pc && spin_check_back_edge(warp, taken);
+}
+
+/* `op` is the warp's next. If that reaches memory, `accesses` gets where. */
+INLINE StepResult warp_execute(Warp *warp, const Op *op, Accesses *accesses) {
+    if (op->has_prologue)
+        execute_prologue(warp, op);
+    Set enabled = warp_enabled_lanes(warp, op, warp->top.lanes);
+    warp->last_pc = warp->top.pc;
+    switch (op->action) {
+    case DO_NOTHING: break;
+    case DO_COMPUTE: execute_arithmetic(warp, op, enabled); break;
+    case DO_ACCESS: access_execute(warp, op, enabled, accesses); break;
+    case DO_COLLECTIVE: collective_execute(warp, op, enabled); break;
+    case DO_BARRIER: barrier_execute(warp, op, enabled); break;
+    case DO_BRANCH: return (StepResult){enabled, execute_branch(warp, op, enabled)};
+    case DO_JUMP:
+        if (op->effects & JUMPS_INDIRECTLY) {
+            sass_branch_indirect(warp, op, enabled);
+            return (StepResult){enabled, false};
+        }
+        enabled = sass_branch_taken_lanes(warp, op, enabled);
+        return (StepResult){enabled, execute_branch(warp, op, enabled)};
+    case DO_CALL: call_stack_execute(warp, op, enabled); return (StepResult){enabled, false};
+    case DO_HANDLER: op_handler_run(warp, op, enabled, accesses); break;
+    }
+    warp->top.pc++;
+    if (warp->depth | op->may_split)
+        simt_stack_update(warp);
+    return (StepResult){enabled, false};
+}

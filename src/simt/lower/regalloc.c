@@ -1,0 +1,129 @@
+/* Register allocation, for the host's sake.
+ *
+ * A compiler gives every value of a PTX kernel a register of its own, hundreds in all. Each takes a
+ * row of 128 bytes in every resident warp, so a whole GPU's warps would fall out of the host's
+ * cache. But few of those values are needed at any one time.
+ *
+ * So registers whose lifetimes do not overlap share rows, by linear scan: walk through the code,
+ * take a row from a free list where a lifetime begins, and give it back where it ends. In
+ *
+ *     ld   a, x[i]        a takes row 0
+ *     mul  b, a, 3        a is read for the last time, so b takes row 0 too
+ *     add  c, b, i        and so does c
+ *
+ * three registers need one row. Lanes that have diverged do not disturb each other, since an
+ * instruction writes only its own lanes.
+ *
+ * Scoreboard entries are shared in the same way, but more warily: an entry belongs to the whole
+ * warp, and reusing one must not change what any instruction waits for. A short kernel that a
+ * person wrote shares nothing, so that the screen can always show all its registers. */
+#include "simt/lower/regalloc.h"
+
+enum { MOST_UNSHARED_REGISTERS = 32 };
+
+/* Hands out numbers, the most recently returned one first. */
+typedef struct {
+    int *returned, count, *next;
+} FreeList;
+
+static int take(FreeList *list) {
+    return list->count ? list->returned[--list->count] : (*list->next)++;
+}
+
+static void give_back(FreeList *list, int number) {
+    list->returned[list->count++] = number;
+}
+
+static VregPair take_rows(FreeList *rows, bool wide) {
+    VregRef low = vreg_ref(RF_GENERAL, take(rows));
+    return (VregPair){low, wide ? vreg_ref(RF_GENERAL, take(rows)) : ZERO_VREG};
+}
+
+/* Numbers the basic blocks: the code that a warp runs through without turning to other lanes. */
+static int *number_blocks(Arena *arena, const Kernel *kernel) {
+    int *blocks = NEW(arena, int, kernel->code.count + 1);
+    for (int pc = 0; pc < kernel->code.count; pc++) {
+        const Instruction *instruction = &kernel->code.items[pc];
+        if (is_branch(instruction))
+            blocks[instruction->target] = blocks[instruction->reconvergence_pc] = 1;
+        blocks[pc + 1] |= (instruction->effects & (BRANCHES | SYNCS_BLOCK)) != 0;
+        blocks[pc] |= has_member_mask(instruction);
+    }
+    for (int pc = 0; pc < kernel->code.count; pc++)
+        blocks[pc + 1] += blocks[pc];
+    return blocks;
+}
+
+/* Pending results belong to the warp, so an entry is free again only if a read is sure to wait for
+ * it. */
+static bool is_soon_awaited(const Register *reg, LiveRange lifetime, const int *blocks) {
+    return reg->writes == 1 && !lifetime.read_before_written && lifetime.first % 2 == 1 &&
+           lifetime.last % 2 == 0 && blocks[lifetime.first / 2] == blocks[lifetime.last / 2];
+}
+
+static void share(LoweredCode *code, const Kernel *kernel, Arena *arena) {
+    int registers = kernel->registers.count, times = 4 * code->length + 4, count = 0;
+    int(*events)[2] = arena_take(arena, registers, 2 * sizeof *events);
+    for (int reg = 0; reg < registers; reg++) {
+        LiveRange lifetime = code->registers[reg].lifetime;
+        if (lifetime.last < 0)
+            continue;
+        memcpy(events[count++], (int[]){2 * lifetime.first, reg}, sizeof *events);
+        memcpy(events[count++], (int[]){2 * lifetime.last + 1, reg}, sizeof *events);
+    }
+    IntLists by_time = flow_group_pairs(arena, times, (const int(*)[2])events, count);
+    FreeList rows = {arena_take(arena, registers, 2 * sizeof(int)), 0, &code->rows},
+             entries = {NEW(arena, int, registers), 0, &code->entries};
+    for (int time = 0; time < times; time++) {
+        for (int i = by_time.starts[time]; i < by_time.starts[time + 1]; i++) {
+            RegisterPlan *plan = &code->registers[by_time.items[i]];
+            bool begins = time % 2 == 0, wide = kernel->registers.items[by_time.items[i]].wide;
+            if (plan->shares_entry && begins)
+                plan->entry = take(&entries);
+            if (plan->shares_entry && !begins)
+                give_back(&entries, plan->entry);
+            if (plan->shares_storage && begins)
+                plan->storage = take_rows(&rows, wide);
+            if (plan->shares_storage && !begins && wide)
+                give_back(&rows, (int)(plan->storage.high / sizeof(VectorRegister)));
+            if (plan->shares_storage && !begins)
+                give_back(&rows, (int)(plan->storage.low / sizeof(VectorRegister)));
+        }
+    }
+}
+
+void regalloc_linear_scan(Arena *arena, LoweredCode *code, const Kernel *kernel) {
+    bool sharing = kernel->entry.length || kernel->registers.count > MOST_UNSHARED_REGISTERS;
+    const int *blocks = number_blocks(arena, kernel);
+    FreeList fresh = {.next = &code->rows};
+    code->entries = 1;
+    for (int reg = 0; reg < kernel->registers.count; reg++) {
+        RegisterPlan *plan = &code->registers[reg];
+        const Register *info = &kernel->registers.items[reg];
+        bool is_used = plan->lifetime.last >= 0;
+        plan->shares_storage =
+            sharing && is_used && !plan->is_constant && !plan->lifetime.read_before_written;
+        plan->shares_entry = sharing && is_used && is_soon_awaited(info, plan->lifetime, blocks);
+        if (!plan->shares_entry)
+            plan->entry = code->entries++;
+        if (!plan->shares_storage && !plan->is_constant)
+            plan->storage =
+                is_used ? take_rows(&fresh, info->wide) : (VregPair){ZERO_VREG, ZERO_VREG};
+    }
+    code->zeroed_vregs = code->rows;
+    share(code, kernel, arena);
+    code->sink = take_rows(&fresh, false);
+}
+
+void regalloc_keep_sass(LoweredCode *code, const Kernel *kernel) {
+    FreeList fresh = {.next = &code->rows};
+    code->entries = 1;
+    for (int reg = 0; reg < kernel->registers.count; reg++) {
+        bool is_wait = reg >= kernel->sass->stall_register;
+        code->registers[reg].entry = is_wait ? code->entries++ : 0;
+        code->registers[reg].storage =
+            is_wait ? (VregPair){ZERO_VREG, ZERO_VREG} : take_rows(&fresh, false);
+    }
+    code->zeroed_vregs = code->rows;
+    code->sink = take_rows(&fresh, false);
+}

@@ -1,0 +1,71 @@
+#include "simt/lower/special_registers.h"
+
+static int64_t coordinate(const int64_t size[3], int64_t index, int axis) {
+    for (int i = 0; i < axis; i++)
+        index /= size[i];
+    return index % size[axis];
+}
+
+/* In nanoseconds. */
+static uint64_t timer(const Launch *launch, Cycle now) {
+    return (uint64_t)(now / launch->gpu->clock_mhz * 1000 +
+                      now % launch->gpu->clock_mhz * 1000 / launch->gpu->clock_mhz);
+}
+
+static uint64_t workspace(const Launch *launch) {
+    return launch->may_sync_grid ? launch->addresses[launch->kernel->workspace] : 0;
+}
+
+uint64_t special_register_value(const Launch *launch, SpecialRegister special,
+                                ThreadPosition where) {
+    int warp_size = (int)launch->gpu->warp_size, lane = where.thread % warp_size;
+    if (special <= SPECIAL_TID_Z)
+        return coordinate(launch->threads, where.thread, (int)special - SPECIAL_TID_X);
+    if (special <= SPECIAL_NTID_Z)
+        return launch->threads[special - SPECIAL_NTID_X];
+    if (special <= SPECIAL_NCTAID_Z)
+        return launch->blocks[special - SPECIAL_NCTAID_X];
+    switch (special) {
+    case SPECIAL_LANEID: return lane;
+    case SPECIAL_WARPID: return where.thread / warp_size;
+    case SPECIAL_WARP_SZ: return warp_size;
+    case SPECIAL_NSMID: return launch->gpu->sms;
+    case SPECIAL_LANEMASK_EQ: return bit(lane);
+    case SPECIAL_LANEMASK_LT: return first_bits(lane);
+    case SPECIAL_LANEMASK_LE: return first_bits(lane + 1);
+    case SPECIAL_LANEMASK_GT: return first_bits(warp_size) & ~first_bits(lane + 1);
+    case SPECIAL_LANEMASK_GE: return first_bits(warp_size) & ~first_bits(lane);
+    case SPECIAL_DYNAMIC_SMEM: return launch->shared_bytes;
+    case SPECIAL_TOTAL_SMEM: return block_shared_bytes(launch);
+    case SPECIAL_NWARPID: return launch->gpu->limits.warps;
+    case SPECIAL_WORKSPACE_HIGH: return workspace(launch) >> 32;
+    case SPECIAL_WORKSPACE_LOW: return (uint32_t)workspace(launch);
+    case SPECIAL_CLOCK_HIGH: return where.now >> 32;
+    case SPECIAL_TIMER: return timer(launch, where.now);
+    case SPECIAL_TIMER_LOW: return (uint32_t)timer(launch, where.now);
+    case SPECIAL_TIMER_HIGH: return timer(launch, where.now) >> 32;
+    case SPECIAL_SMID: return where.sm;
+    case SPECIAL_CLOCK: return (uint32_t)where.now;
+    case SPECIAL_CLOCK64: return where.now;
+    default: return coordinate(launch->blocks, where.block, (int)special - SPECIAL_CTAID_X);
+    }
+}
+
+void special_registers_fill(const Launch *launch, const LoweredCode *code, RegisterFileKind bank,
+                            ThreadPosition first, VectorRegister *rows) {
+    for (int i = 0; i < code->specials[bank].count; i++, rows += 2) {
+        SpecialInput wanted = code->specials[bank].items[i];
+        uint64_t bits = 0;
+        for (int lane = 0; lane < VREG_LANES; lane++) {
+            if (lane == 0 || bank == RF_THREAD) {
+                ThreadPosition here = first;
+                here.thread += lane;
+                bits = type_number_to_bits(
+                    wanted.type,
+                    (Number){(int64_t)special_register_value(launch, wanted.special, here)}, false);
+            }
+            rows[0].lane[lane] = (uint32_t)bits;
+            rows[1].lane[lane] = (uint32_t)(bits >> 32);
+        }
+    }
+}

@@ -1,0 +1,242 @@
+#include "simt/memory/bulk_copy.h"
+
+#include "simt/control/spin_detection.h"
+#include "simt/memory/addresses.h"
+#include "simt/memory/lane_access.h"
+
+#include <inttypes.h>
+
+enum { MOST_COPIED = 16 };
+
+/* What a lane does not read becomes zeros. */
+static int bytes_to_read(const Warp *warp, const Op *op, int lane, int size) {
+    const Operand *operand = &op->instruction->sources.items[COPY_READ];
+    uint32_t value = (uint32_t)warp_read_lane(warp, op->sources[COPY_READ], lane);
+    if (operand->type == PRED)
+        return (value != 0) != operand->negated ? 0 : size;
+    if (value > (uint32_t)size)
+        warp_fault(warp, FAULT_INSTRUCTION, lane, "it reads %" PRIu32 " bytes for a copy of %d",
+                   value, size);
+    return (int)MIN(value, (uint32_t)size);
+}
+
+void async_copy_to_shared(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+    const Instruction *copy = op->instruction;
+    int size = (int)copy->sources.items[COPY_SIZE].value;
+    uint8_t data[MAX_LANES][MOST_COPIED] = {{0}};
+    Access *access = lane_access_begin(accesses, size, false);
+    EACH_BIT (lane, enabled) {
+        int bytes = bytes_to_read(warp, op, lane, size);
+        uint64_t address = warp_read_lane(warp, op->sources[COPY_FROM], lane) +
+                           copy->sources.items[COPY_OFFSET].value;
+        const uint8_t *from =
+            bytes ? lane_access_add(warp, access, lane, SPACE_GLOBAL, address, bytes) : NULL;
+        if (from)
+            memcpy(data[lane], from, bytes);
+    }
+    if (warp->grid->state.outcome)
+        return;
+    lane_access_end(warp, accesses);
+    access = lane_access_begin(accesses, size, true);
+    EACH_BIT (lane, enabled) {
+        uint64_t address = warp_read_lane(warp, op->sources[COPY_TO], lane) + copy->offset;
+        uint8_t *to = lane_access_add(warp, access, lane, SPACE_SHARED, address, size);
+        if (!to)
+            return;
+        lane_access_write(warp, to, data[lane], size);
+    }
+    lane_access_end(warp, accesses);
+}
+
+/* The ISA leaves the 64 bits of an mbarrier open. These are Hopper's, whose machine code builds an
+ * mbarrier and reads its phase by itself. An arrival's result is a copy from before it. */
+typedef struct {
+    uint64_t is_used : 1; /* Warploom's own, for when all that were expected have dropped out */
+    uint64_t minus_expected : 20;
+    uint64_t
+        transactions : 21; /* bytes still to come; below 0 if a copy ends before it is expected */
+    uint64_t unused : 1;
+    uint64_t minus_pending : 20;
+    uint64_t phase : 1;
+} Mbarrier;
+
+enum { MOST_ARRIVALS = (1 << 20) - 1 };
+
+typedef union {
+    Mbarrier fields;
+    uint64_t bits;
+} MbarrierBits;
+
+static uint32_t pending_count(Mbarrier barrier) {
+    return -(uint32_t)barrier.minus_pending & MOST_ARRIVALS;
+}
+
+/* Counts so many arrivals, and expects so many more bytes. */
+static void update(const Warp *warp, int lane, Mbarrier *barrier, uint32_t arrivals,
+                   uint32_t bytes) {
+    if (arrivals > pending_count(*barrier))
+        warp_fault(warp, FAULT_INSTRUCTION, lane,
+                   "it counts %s at an mbarrier that awaits only %" PRIu32 " more",
+                   phrase_count(arrivals, "arrival").text, pending_count(*barrier));
+    barrier->is_used = true;
+    barrier->minus_pending += arrivals;
+    barrier->transactions += bytes;
+    if (barrier->minus_pending == 0 && barrier->transactions == 0) {
+        barrier->minus_pending = barrier->minus_expected;
+        barrier->phase ^= 1;
+    }
+}
+
+/* Returns the instruction's result. */
+static uint64_t apply(Warp *warp, const Op *op, int lane, MbarrierBits *object) {
+    const Instruction *instruction = op->instruction;
+    Mbarrier *barrier = &object->fields;
+    uint64_t before = object->bits, operand = warp_read_lane(warp, op->sources[1], lane);
+    uint32_t count = instruction->sources.count > 1 ? (uint32_t)operand : 1;
+    if (instruction->opcode != OP_mbarrier_init && !barrier->minus_expected && !barrier->is_used)
+        warp_fault(warp, FAULT_INSTRUCTION, lane, "no mbarrier.init has set up this mbarrier");
+    switch (instruction->opcode) {
+    case OP_mbarrier_init:
+        if (count < 1 || count > MOST_ARRIVALS)
+            warp_fault(warp, FAULT_INSTRUCTION, lane, "an mbarrier counts from 1 to %s",
+                       phrase_count(MOST_ARRIVALS, "arrival").text);
+        *barrier = (Mbarrier){.minus_expected = -count, .minus_pending = -count};
+        return 0;
+    case OP_mbarrier_inval: return object->bits = 0;
+    case OP_mbarrier_test__wait:
+    case OP_mbarrier_try__wait:
+        return instruction->modifiers.by_parity
+                   ? (barrier->phase ^ operand) & 1
+                   : barrier->phase != (MbarrierBits){.bits = operand}.fields.phase;
+    case OP_cp_async_mbarrier_arrive:
+        /* Without .noinc it adds an arrival to wait for, and is that arrival. */
+        if (instruction->modifiers.noinc)
+            update(warp, lane, barrier, 1, 0);
+        return 0;
+    case OP_mbarrier_expect__tx: update(warp, lane, barrier, 0, count); return 0;
+    case OP_mbarrier_complete__tx: update(warp, lane, barrier, 0, -count); return 0;
+    case OP_cp_async_bulk:
+        update(warp, lane, barrier, 0, -bulk_copy_of(warp, op, lane).bytes);
+        return 0;
+    default: {
+        uint32_t arrivals = instruction->modifiers.expects_bytes ? 1 : count;
+        barrier->minus_expected += instruction->opcode == OP_mbarrier_arrive__drop ? arrivals : 0;
+        update(warp, lane, barrier, arrivals, instruction->modifiers.expects_bytes ? count : 0);
+        return before;
+    }
+    }
+}
+
+static uint64_t mbarrier_address(const Warp *warp, const Op *op, int lane) {
+    const Instruction *instruction = op->instruction;
+    if (instruction->opcode == OP_cp_async_bulk)
+        return warp_read_lane(warp, op->sources[COPY_MBARRIER], lane);
+    uint64_t address = warp_read_lane(warp, op->sources[0], lane) + instruction->offset;
+    return instruction->array < 0 ? address
+                                  : warp->grid->launch->addresses[instruction->array] +
+                                        (int32_t)address * sizeof(Mbarrier);
+}
+
+void mbarrier_execute(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+    const Instruction *instruction = op->instruction;
+    Access *access = lane_access_begin(accesses, sizeof(Mbarrier), op->effects & STORES);
+    EACH_BIT (lane, enabled) {
+        uint64_t address = mbarrier_address(warp, op, lane);
+        uint8_t *bytes = lane_access_add(warp, access, lane, instruction->modifiers.space, address,
+                                         sizeof(Mbarrier));
+        if (bytes && access->space != SPACE_SHARED)
+            warp_fault(warp, FAULT_ADDRESS, lane, "an mbarrier lies in shared memory");
+        if (!bytes || warp->grid->state.outcome)
+            return;
+        MbarrierBits object = {.bits = load_bits(bytes, sizeof object)};
+        uint64_t result = apply(warp, op, lane, &object);
+        lane_access_write(warp, bytes, &object, sizeof object);
+        if (instruction->results.count)
+            warp_write_lane(warp, op->results[0], lane, result);
+        if (access->loads && warp->depth)
+            spin_note_poll(warp, address, object.bits);
+    }
+    lane_access_end(warp, accesses);
+}
+
+void mbarrier_read_pending_count(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+    (void)accesses;
+    EACH_BIT (lane, enabled)
+        warp_write_lane(
+            warp, op->results[0], lane,
+            pending_count(
+                (MbarrierBits){.bits = warp_read_lane(warp, op->sources[0], lane)}.fields));
+}
+
+BulkCopy bulk_copy_of(const Warp *warp, const Op *op, int lane) {
+    const Instruction *copy = op->instruction;
+    return (BulkCopy){.to = warp_read_lane(warp, op->sources[COPY_TO], lane) + copy->offset,
+                      .from = warp_read_lane(warp, op->sources[COPY_FROM], lane) +
+                              copy->sources.items[COPY_OFFSET].value,
+                      .bytes = (uint32_t)warp_read_lane(warp, op->sources[COPY_SIZE], lane)};
+}
+
+/* Returns the bytes, or null after a fault. `first` becomes the access to the first piece. */
+static uint8_t *reach_range(Warp *warp, int lane, StateSpace space, uint64_t address, int bytes,
+                            bool stores, Access *first) {
+    ResolvedAddress target = address_resolve(warp, space, address);
+    ResolvedAddress last = {.address = target.address + bytes - BULK_ALIGNMENT,
+                            .region = target.region};
+    if (!address_check(warp, lane, target, BULK_ALIGNMENT, BULK_ALIGNMENT, stores) ||
+        !address_check(warp, lane, last, BULK_ALIGNMENT, BULK_ALIGNMENT, stores) ||
+        !address_check(warp, lane, target, bytes, BULK_ALIGNMENT, stores))
+        return NULL;
+    Allocation *allocation = target.region.allocation;
+    if (stores && allocation)
+        memory_writable(warp->grid->memory, allocation,
+                        (int64_t)(target.address - allocation->address), bytes);
+    *first = (Access){.space = target.region.space,
+                      .lanes = bit(lane),
+                      .bytes = BULK_ALIGNMENT,
+                      .loads = !stores,
+                      .stores = stores,
+                      .lowest = target.address};
+    return region_bytes(&target.region, target.address, lane);
+}
+
+static void tell_of_piece(Warp *warp, Access piece, int offset) {
+    piece.lowest = piece.highest = piece.address[lowest_bit(piece.lanes)] = piece.lowest + offset;
+    access_fill_inactive_lanes(&piece);
+    access_notify(warp, &piece);
+}
+
+/* An access has few bytes for each lane, so observers hear of the copy piece by piece. */
+static void move_bulk(Warp *warp, int lane, BulkCopy copy, StateSpace space) {
+    if (copy.bytes % BULK_ALIGNMENT || copy.bytes > INT32_MAX) {
+        warp_fault(warp, FAULT_INSTRUCTION, lane,
+                   "a bulk copy moves a multiple of %d bytes, not %" PRId32, BULK_ALIGNMENT,
+                   (int32_t)copy.bytes);
+        return;
+    }
+    Access read, write;
+    const uint8_t *from =
+        reach_range(warp, lane, space == SPACE_SHARED ? SPACE_GLOBAL : SPACE_SHARED, copy.from,
+                    (int)copy.bytes, false, &read);
+    uint8_t *to =
+        from ? reach_range(warp, lane, space, copy.to, (int)copy.bytes, true, &write) : NULL;
+    if (!to)
+        return;
+    for (int at = 0; warp->grid->observers && at < (int)copy.bytes; at += BULK_ALIGNMENT) {
+        tell_of_piece(warp, read, at);
+        tell_of_piece(warp, write, at);
+    }
+    lane_access_write(warp, to, from, copy.bytes);
+}
+
+void bulk_copy_execute(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+    Set lanes = bulk_copy_lanes(op, enabled);
+    EACH_BIT (lane, lanes) {
+        BulkCopy copy = bulk_copy_of(warp, op, lane);
+        if (copy.bytes)
+            move_bulk(warp, lane, copy, op->instruction->modifiers.space);
+        if (warp->grid->state.outcome)
+            return;
+    }
+    if (op->effects & MBARRIER)
+        mbarrier_execute(warp, op, lanes, accesses);
+}

@@ -1,0 +1,147 @@
+#include "simt/memory/load_store.h"
+
+#include "simt/control/spin_detection.h"
+#include "simt/memory/transfers.h"
+
+#include <assert.h>
+
+INLINE void note_unchanged(const Warp *warp, const Op *op, Access *access,
+                           const Footprint *footprint) {
+    if (warp->grid->observers && warp->grid->observers->step)
+        access->unchanged = op->instruction->opcode == OP_st
+                                ? transfer_silent_stores(warp, op, access, footprint)
+                                : 0;
+}
+
+INLINE Access *add_access(Accesses *accesses, const Op *op) {
+    assert(accesses->count < MAX_ACCESSES);
+    Access *access = &accesses->items[accesses->count++];
+    access->bytes = op->access_bytes;
+    access->loads = op->effects & LOADS;
+    access->stores = op->effects & STORES;
+    return access;
+}
+
+static void finish_access(Warp *warp, const Op *op, const Access *access, uint64_t changed) {
+    Grid *grid = warp->grid;
+    grid->state.changes += changed != 0;
+    if (op->polls && !changed && warp->depth)
+        EACH_BIT (lane, access->lanes)
+            spin_note_poll(warp, access->address[lane], warp_read_lane(warp, op->results[0], lane));
+    access_notify(warp, access);
+}
+
+__attribute__((noinline)) static void access_each_memory(Warp *warp, const Op *op, Set lanes,
+                                                         Accesses *accesses) {
+    for (accesses->count = 0; lanes; lanes &= ~accesses->items[accesses->count - 1].lanes) {
+        Access *access = add_access(accesses, op);
+        if (!access_resolve_each_lane(warp, op, lanes, access)) {
+            accesses->count = 0;
+            return;
+        }
+        note_unchanged(warp, op, access, &(Footprint){0});
+        finish_access(warp, op, access, transfer_each_lane(warp, op, access, (MemoryRegion){0}));
+    }
+}
+
+/* If this fails, so does going lane by lane, and that stops the run. */
+INLINE bool claim_all(OwnershipWorker *owner, const Op *op, const Footprint *footprint) {
+    const AddressPattern *pattern = footprint->pattern;
+    Allocation *allocation = footprint->region.allocation;
+    bool stores = op->effects & STORES;
+    if (!owner || !allocation || !(stores || owner->owners[allocation->index]))
+        return true;
+    if (pattern->consecutive || pattern->span == 0)
+        return ownership_claim(owner, allocation, footprint->lowest,
+                               pattern->span + op->access_bytes, stores);
+    EACH_BIT (lane, pattern->lanes)
+        if (!ownership_claim(owner, allocation, footprint->lowest + pattern->offsets[lane],
+                             op->access_bytes, stores))
+            return false;
+    return true;
+}
+
+VECTORIZED static void access_lanes(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {
+    Footprint footprint;
+    if (!footprint_find(warp, op, lanes, false, &footprint) ||
+        (footprint.region.space == SPACE_PARAM && (op->effects & STORES)) ||
+        !claim_all(warp->grid->owner, op, &footprint)) {
+        access_each_memory(warp, op, lanes, accesses);
+        return;
+    }
+    Access *access = add_access(accesses, op);
+    footprint_describe(&footprint, lanes, warp->grid->slices, access);
+    note_unchanged(warp, op, access, &footprint);
+    finish_access(warp, op, access,
+                  op->moves_vregs && !footprint.region.stride
+                      ? transfer_vregs(warp, op, access, &footprint)
+                      : transfer_each_lane(warp, op, access, footprint.region));
+}
+
+/* The commonest accesses have functions to themselves, which keep all that they need in registers.
+ */
+INLINE void load_words(Warp *warp, const Op *op, Set lanes, bool is_shared, int size,
+                       Accesses *accesses) {
+    Footprint footprint;
+    if (UNLIKELY(lanes != UINT32_MAX ||
+                 !footprint_find(warp, op, UINT32_MAX, is_shared, &footprint) ||
+                 footprint.region.stride || !claim_all(warp->grid->owner, op, &footprint))) {
+        access_lanes(warp, op, lanes, accesses);
+        return;
+    }
+    transfer_load_full_warp(warp, op, size, &footprint);
+    if (warp->grid->skips_descriptions)
+        return;
+    Access *access = add_access(accesses, op);
+    footprint_describe(&footprint, UINT32_MAX, 1, access);
+    access_notify(warp, access);
+}
+
+#define LOAD(name, is_shared, size)                                                                \
+    VECTORIZED static void name(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {         \
+        load_words(warp, op, lanes, is_shared, size, accesses);                                    \
+    }
+LOAD(load_any_word, false, sizeof(uint32_t))
+LOAD(load_any_words, false, op->access_bytes)
+LOAD(load_shared_word, true, sizeof(uint32_t))
+LOAD(load_shared_words, true, op->access_bytes)
+
+VECTORIZED static void store_word(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {
+    Footprint footprint;
+    if (UNLIKELY(lanes != UINT32_MAX || warp->grid->observers ||
+                 !footprint_find(warp, op, UINT32_MAX, false, &footprint) ||
+                 footprint.region.stride || footprint.region.space == SPACE_PARAM ||
+                 !claim_all(warp->grid->owner, op, &footprint))) {
+        access_lanes(warp, op, lanes, accesses);
+        return;
+    }
+    Access *access = add_access(accesses, op);
+    footprint_describe(&footprint, UINT32_MAX, 1, access);
+    if (footprint.region.allocation)
+        transfer_prepare_store(warp, access, footprint.region.allocation);
+    warp->grid->state.changes +=
+        transfer_store_vreg(footprint.pattern, footprint_lowest_byte(&footprint), 0,
+                            vreg_at(warp->files, op->sources[1].low)) != 0;
+}
+
+void access_plan(Op *op) {
+    const Instruction *instruction = op->instruction;
+    const Modifiers *modifiers = &instruction->modifiers;
+    int size = type_bytes(modifiers->type);
+    op->access_bytes = (uint8_t)(size * MAX(modifiers->vector, 1));
+    op->moves_vregs = size >= 4 && !(op->effects & LOADS) != !(op->effects & STORES);
+    for (int i = 0; i < instruction->results.count; i++)
+        op->moves_vregs &= vreg_is_wide(op->results[i]) == (size == 8);
+    bool loads_words = op->moves_vregs && (op->effects & LOADS) && !is_volatile(modifiers);
+    bool is_shared = modifiers->space == SPACE_SHARED && instruction->array < 0 &&
+                     op->sources[0].high == ZERO_VREG;
+    op->loads_shared = loads_words && is_shared;
+    bool is_word = op->access_bytes == sizeof(uint32_t);
+    if (loads_words && is_word)
+        op->access = is_shared ? load_shared_word : load_any_word;
+    else if (loads_words)
+        op->access = is_shared ? load_shared_words : load_any_words;
+    else
+        op->access =
+            op->moves_vregs && (op->effects & STORES) && is_word ? store_word : access_lanes;
+}

@@ -1,6 +1,0 @@
-/* Texture fetches, after the appendix "Texture Fetching" of the CUDA Programming Guide. */
-#pragma once
-
-#include "simt/semantics/perform.h"
-
-OpHandler texture_fetch;

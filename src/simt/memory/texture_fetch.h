@@ -1,0 +1,6 @@
+/* Texture fetches, after the appendix "Texture Fetching" of the CUDA Programming Guide. */
+#pragma once
+
+#include "simt/op_handlers.h"
+
+OpHandler texture_fetch;

@@ -1,0 +1,318 @@
+/* A loop for each common form of an opcode.
+ *
+ * A meaning looks at its form: the type, .ftz, .sat and so on. Done in each lane, that costs far
+ * more than the arithmetic. So each row of the table below compiles the meaning once more, in a
+ * loop over 32 lanes with the form as a constant. The tests then fold away, and the loop
+ * vectorizes. X(add, F32, 0, FTZ, F32) is the loop of add.ftz.f32 and of add.rn.ftz.f32. */
+#include "simt/semantics/vector_loops.h"
+
+#include "simt/semantics/arithmetic_inline.h"
+
+/* clang-format off */
+#define AS_PLAIN .part = 0
+#define AS_WIDE .part = PART_WIDE
+#define AS_HIGH .part = PART_HIGH
+#define AS_CARRY .carry = true
+#define AS_HIGH_CARRY AS_HIGH, AS_CARRY
+#define AS_FTZ .ftz = true
+#define AS_SAT .saturate = true
+#define AS_FTZ_SAT AS_FTZ, AS_SAT
+#define AS_APPROX .approximate = true
+#define AS_APPROX_FTZ AS_APPROX, AS_FTZ
+#define AS_RZ .round = ROUND_ZERO
+#define AS_RM .round = ROUND_DOWN
+#define AS_RP .round = ROUND_UP
+#define AS_RZ_FTZ AS_RZ, AS_FTZ
+#define AS_RM_FTZ AS_RM, AS_FTZ
+#define AS_RP_FTZ AS_RP, AS_FTZ
+#define AS_RNI .rounds_to_integer = true, .round = ROUND_NEAREST
+#define AS_RZI .rounds_to_integer = true, .round = ROUND_ZERO
+#define AS_RMI .rounds_to_integer = true, .round = ROUND_DOWN
+#define AS_RPI .rounds_to_integer = true, .round = ROUND_UP
+#define AS_RNI_FTZ AS_RNI, AS_FTZ
+#define AS_RZI_FTZ AS_RZI, AS_FTZ
+#define AS_RMI_FTZ AS_RMI, AS_FTZ
+#define AS_RPI_FTZ AS_RPI, AS_FTZ
+#define AS_LEFT .mode = SHIFT_LEFT
+#define AS_RIGHT .mode = SHIFT_RIGHT
+#define AS_LEFT_CLAMP AS_LEFT, .clamp = true
+#define AS_RIGHT_CLAMP AS_RIGHT, .clamp = true
+#define AS_AND .combine = REDUCE_AND
+#define AS_OR .combine = REDUCE_OR
+#define AS_SHARED .space = SPACE_SHARED
+#define AS_LOCAL .space = SPACE_LOCAL
+#define AS_TO_WINDOW .space = SPACE_SHARED, .to_space = true
+
+/* X(opcode, type, second type, modifiers, type of the result) */
+#define ON(X, name, type, variant) X(name, type, 0, variant, type)
+#define ON_BITS(X, name) ON(X, name, U32, PLAIN) ON(X, name, U64, PLAIN)
+#define ON_SHORTS(X, name) ON(X, name, U16, PLAIN) ON(X, name, S16, PLAIN)
+#define ON_WORDS(X, name, variant) ON(X, name, U32, variant) ON(X, name, S32, variant)
+#define ON_INTEGERS(X, name) ON_WORDS(X, name, PLAIN) ON(X, name, U64, PLAIN) ON(X, name, S64, PLAIN)
+#define ON_FLOATS(X, name) ON(X, name, F32, PLAIN) ON(X, name, F32, FTZ) ON(X, name, F64, PLAIN)
+#define ON_HALVES(X, name) \
+    ON(X, name, F16, PLAIN) ON(X, name, F16X2, PLAIN) ON(X, name, BF16, PLAIN) ON(X, name, BF16X2, PLAIN)
+#define ARITHMETIC(X, name) ON_BITS(X, name) ON_SHORTS(X, name) ON_FLOATS(X, name)
+#define LOGICAL(X, name) ON_BITS(X, name) ON(X, name, U16, PLAIN) ON(X, name, PRED, PLAIN)
+#define PRODUCTS(X, name) \
+    ON_WORDS(X, name, HIGH) X(name, S32, 0, WIDE, S64) X(name, U32, 0, WIDE, U64) \
+    X(name, S16, 0, WIDE, S32) X(name, U16, 0, WIDE, U32)
+#define CARRIES(X, name) ON(X, name, U32, CARRY) ON(X, name, U64, CARRY)
+#define FUNCTION(X, name) ON(X, name, F32, PLAIN) ON(X, name, F32, FTZ)
+#define TEST(X, type, variant) X(setp, type, 0, variant, PRED)
+#define CVT(X, to, from, variant) X(cvt, to, from, variant, to)
+#define TO_WHOLE(X, to, from) CVT(X, to, from, RNI) CVT(X, to, from, RZI) CVT(X, to, from, RMI) CVT(X, to, from, RPI)
+#define TO_WHOLE_FTZ(X, to) \
+    CVT(X, to, F32, RNI_FTZ) CVT(X, to, F32, RZI_FTZ) CVT(X, to, F32, RMI_FTZ) CVT(X, to, F32, RPI_FTZ)
+#define FROM_INTEGERS(X, to) \
+    CVT(X, to, U8, PLAIN) CVT(X, to, S8, PLAIN) CVT(X, to, U16, PLAIN) CVT(X, to, S16, PLAIN) \
+    CVT(X, to, U32, PLAIN) CVT(X, to, S32, PLAIN) CVT(X, to, U64, PLAIN) CVT(X, to, S64, PLAIN)
+
+#define FUSED_FORMS(X) ON_FLOATS(X, fma) ON_FLOATS(X, mad) ON(X, fma, F32, SAT)
+#define COMMON_FORMS(X) \
+    ARITHMETIC(X, add) ARITHMETIC(X, sub) ARITHMETIC(X, mul) ON_BITS(X, mad) ON_SHORTS(X, mad) ARITHMETIC(X, neg) \
+    ON_HALVES(X, add) ON_HALVES(X, sub) ON_HALVES(X, mul) ON_HALVES(X, fma) \
+    ON(X, fma, F32, RZ) ON(X, fma, F32, RM) ON(X, fma, F32, RP) \
+    ON(X, fma, F32, RZ_FTZ) ON(X, fma, F32, RM_FTZ) ON(X, fma, F32, RP_FTZ) \
+    ON(X, add, F32, SAT) PRODUCTS(X, mul) PRODUCTS(X, mad) ON(X, mul, U64, HIGH) \
+    CARRIES(X, add) CARRIES(X, sub) CARRIES(X, addc) CARRIES(X, subc) ON_BITS(X, addc) ON_BITS(X, subc) \
+    ON(X, mad, U32, CARRY) ON(X, mad, U32, HIGH_CARRY) ON(X, madc, U32, PLAIN) ON(X, madc, U32, CARRY) \
+    ON(X, madc, U32, HIGH) ON(X, madc, U32, HIGH_CARRY) ON_WORDS(X, mul24, PLAIN) \
+    ON_INTEGERS(X, div) ON_INTEGERS(X, rem) ON_FLOATS(X, div) ON(X, div, F32, APPROX) ON(X, div, F32, APPROX_FTZ) \
+    ON_FLOATS(X, sqrt) ON_FLOATS(X, rsqrt) ON_FLOATS(X, rcp) ON(X, rcp, F64, APPROX_FTZ) ON(X, rsqrt, F64, APPROX_FTZ) \
+    FUNCTION(X, ex2) FUNCTION(X, lg2) FUNCTION(X, sin) FUNCTION(X, cos) ON(X, tanh, F32, PLAIN) X(fchk, F32, 0, PLAIN, PRED) \
+    ON_INTEGERS(X, min) ON_INTEGERS(X, max) ON_FLOATS(X, min) ON_FLOATS(X, max) \
+    ON(X, abs, S32, PLAIN) ON_FLOATS(X, abs) ON(X, copysign, F32, PLAIN) ON(X, copysign, F64, PLAIN) \
+    LOGICAL(X, mov) LOGICAL(X, selp) LOGICAL(X, and) LOGICAL(X, or) LOGICAL(X, xor) LOGICAL(X, not) \
+    ON_BITS(X, shl) ON_SHORTS(X, shl) ON_INTEGERS(X, shr) ON_SHORTS(X, shr) ON(X, lop3, U32, PLAIN) \
+    ON(X, shf, U32, LEFT) ON(X, shf, U32, RIGHT) ON(X, shf, U32, LEFT_CLAMP) ON(X, shf, U32, RIGHT_CLAMP) \
+    ON_WORDS(X, bfe, PLAIN) ON(X, bfe, U64, PLAIN) ON_BITS(X, bfi) ON(X, prmt, U32, PLAIN) ON_WORDS(X, bfind, PLAIN) \
+    ON(X, popc, U32, PLAIN) ON(X, clz, U32, PLAIN) X(popc, U64, 0, PLAIN, U32) X(clz, U64, 0, PLAIN, U32) \
+    TEST(X, U16, PLAIN) TEST(X, S16, PLAIN) TEST(X, U32, PLAIN) TEST(X, S32, PLAIN) TEST(X, U64, PLAIN) \
+    TEST(X, S64, PLAIN) TEST(X, F16, PLAIN) TEST(X, F32, PLAIN) TEST(X, F32, FTZ) TEST(X, F64, PLAIN) \
+    TEST(X, U32, AND) TEST(X, S32, AND) TEST(X, F32, AND) TEST(X, U32, OR) TEST(X, S32, OR) TEST(X, F32, OR) \
+    FROM_INTEGERS(X, U32) FROM_INTEGERS(X, U64) FROM_INTEGERS(X, F32) FROM_INTEGERS(X, F64) \
+    CVT(X, U16, U32, PLAIN) CVT(X, U16, U64, PLAIN) \
+    TO_WHOLE(X, S32, F32) TO_WHOLE(X, F32, F32) TO_WHOLE(X, S32, F64) TO_WHOLE(X, F64, F64) \
+    TO_WHOLE_FTZ(X, S32) TO_WHOLE_FTZ(X, F32) CVT(X, U32, F32, RZI) CVT(X, U32, F32, RZI_FTZ) CVT(X, U32, F32, RNI) \
+    CVT(X, F32, F32, SAT) CVT(X, F32, F32, FTZ_SAT) \
+    CVT(X, F64, F32, PLAIN) CVT(X, F64, F32, FTZ) CVT(X, F32, F64, PLAIN) CVT(X, F32, F64, FTZ) \
+    CVT(X, F32, F16, PLAIN) CVT(X, F16, F32, PLAIN) CVT(X, F16X2, F32, PLAIN) \
+    CVT(X, F32, BF16, PLAIN) CVT(X, BF16, F32, PLAIN) CVT(X, BF16X2, F32, PLAIN) \
+    X(cvt_pack, S16, S32, SAT, U32) X(cvt_pack, U16, S32, SAT, U32) \
+    X(cvt_pack, S8, S32, SAT, U32) X(cvt_pack, U8, S32, SAT, U32) \
+    ON(X, cvta, U64, PLAIN) ON(X, cvta, U64, SHARED) ON(X, cvta, U64, LOCAL) ON(X, cvta, U64, TO_WINDOW)
+/* clang-format on */
+
+/* A group of lanes as 64-bit values. They are in the order that costs the host least, which is the
+ * same for all operands, and which `split` undoes. */
+typedef union {
+    LaneGroup halves[2];
+    uint64_t lane[GROUP_LANES];
+} WideGroup;
+
+INLINE void join(WideGroup *to, const VectorRegister *const rows[2], bool has_high, int first) {
+    LaneGroup low = *(const LaneGroup *)&rows[0]->lane[first],
+              high = has_high ? *(const LaneGroup *)&rows[1]->lane[first] : (LaneGroup){0};
+    to->halves[0] = SHUFFLE(low, high, 0, 8, 1, 9, 4, 12, 5, 13);
+    to->halves[1] = SHUFFLE(low, high, 2, 10, 3, 11, 6, 14, 7, 15);
+}
+
+INLINE void split(const WideGroup *from, VectorRegister *low, VectorRegister *high, int first) {
+    *(LaneGroup *)&low->lane[first] =
+        SHUFFLE(from->halves[0], from->halves[1], 0, 2, 8, 10, 4, 6, 12, 14);
+    if (high)
+        *(LaneGroup *)&high->lane[first] =
+            SHUFFLE(from->halves[0], from->halves[1], 1, 3, 9, 11, 5, 7, 13, 15);
+}
+
+INLINE bool has_nan(const WideGroup *group) {
+    typedef double Reals __attribute__((vector_size(sizeof(LaneGroup))));
+    __auto_type are_numbers =
+        ((Reals)group->halves[0] <= INFINITY) & ((Reals)group->halves[1] <= INFINITY);
+    return !(are_numbers[0] & are_numbers[1] & are_numbers[2] & are_numbers[3]);
+}
+
+/* A loop computes all 32 lanes, so those that take no part get their old values back. */
+VECTORIZED static void compute_some(const Op *op, const RegisterFiles *frame, uint32_t lanes) {
+    VectorRegister old[3], *results[3] = {vreg_at(frame, op->results[0].low)};
+    int count = 1;
+    if (vreg_is_wide(op->results[0]))
+        results[count++] = vreg_at(frame, op->results[0].high);
+    if (op->instruction->results.count > 1)
+        results[count++] = vreg_at(frame, op->results[1].low);
+    for (int i = 0; i < count; i++)
+        vreg_write(&old[i], results[i], UINT32_MAX);
+    op->loop(op, frame, UINT32_MAX);
+    for (int i = 0; i < count; i++)
+        vreg_write(results[i], &old[i], ~lanes);
+}
+
+typedef struct {
+    const VectorRegister *in[LANE_OPERANDS][2];
+    VectorRegister *low, *high, *carry;
+} Rows;
+
+INLINE Rows rows_of(const Op *op, const RegisterFiles *frame, bool carries) {
+#define SOURCE(i)                                                                                  \
+    { vreg_at(frame, op->sources[i].low), vreg_at(frame, op->sources[i].high) }
+    return (Rows){{SOURCE(0), SOURCE(1), SOURCE(2), SOURCE(3)},
+                  vreg_at(frame, op->results[0].low),
+                  vreg_at(frame, op->results[0].high),
+                  carries ? vreg_at(frame, op->results[1].low) : NULL};
+}
+
+/* As constants, so that the compiler drops the other loop at once. */
+#define X(id, name, bits, kind, element) BITS_##id = (bits),
+enum { BITS_0, TYPES(X) };
+#undef X
+
+/* For sources of up to 32 bits. */
+#define NARROW_LOOP(semantics, opcode, result)                                                     \
+    INDEPENDENT_LANES for (int lane = 0; lane < VREG_LANES; lane++) {                              \
+        LaneOperands x = {rows.in[0][0]->lane[lane], rows.in[1][0]->lane[lane],                    \
+                          rows.in[2][0]->lane[lane], rows.in[3][0]->lane[lane], 0};                \
+        uint64_t value = extend(result, EVALUATE(semantics, opcode, modifiers, &x));               \
+        rows.low->lane[lane] = (uint32_t)value;                                                    \
+        if (BITS_##result == 64)                                                                   \
+            rows.high->lane[lane] = (uint32_t)(value >> 32);                                       \
+        if (modifiers.carry)                                                                       \
+            rows.carry->lane[lane] = (uint32_t)x.second;                                           \
+    }
+
+#define WIDE_GROUP(semantics, modifiers, result)                                                   \
+    for (int i = 0; i < GROUP_LANES; i++) {                                                        \
+        LaneOperands x = {a.lane[i], b.lane[i], c.lane[i], d.lane[i], 0};                          \
+        value.lane[i] = extend(result, semantics(modifiers, &x));                                  \
+        carry.lane[i] = x.second;                                                                  \
+    }
+
+/* To choose a NaN's bits costs more than the arithmetic, so the first try leaves that out. */
+#define WIDE_LOOP(semantics, result, is_wide_in)                                                   \
+    Modifiers first_try = modifiers;                                                               \
+    first_try.keeps_host_nan = true;                                                               \
+    _Pragma("GCC unroll 4") for (int group = 0; group < VREG_LANES; group += GROUP_LANES) {        \
+        WideGroup a, b, c, d, value, carry;                                                        \
+        join(&a, rows.in[0], is_wide_in, group);                                                   \
+        join(&b, rows.in[1], is_wide_in, group);                                                   \
+        join(&c, rows.in[2], type_bytes(result) == 8, group);                                      \
+        join(&d, rows.in[3], false, group);                                                        \
+        WIDE_GROUP(semantics, first_try, result)                                                   \
+        if ((result) == F64 && UNLIKELY(has_nan(&value)))                                          \
+            WIDE_GROUP(semantics, modifiers, result)                                               \
+        split(&value, rows.low, type_bytes(result) == 8 ? rows.high : NULL, group);                \
+        if (modifiers.carry)                                                                       \
+            split(&carry, rows.carry, NULL, group);                                                \
+    }
+
+#define LOOP(name, first, second, variant, result)                                                 \
+    static void name##_##first##_##second##_##variant(const Op *op, const RegisterFiles *frame,    \
+                                                      uint32_t lanes) {                            \
+        Modifiers modifiers = {.type = (first), .second_type = (second), AS_##variant};            \
+        if (OP_##name == OP_setp)                                                                  \
+            modifiers.mode = op->instruction->modifiers.mode & ~AS_UNSIGNED;                       \
+        if (UNLIKELY(lanes != UINT32_MAX)) {                                                       \
+            compute_some(op, frame, lanes);                                                        \
+            return;                                                                                \
+        }                                                                                          \
+        const Rows rows = rows_of(op, frame, modifiers.carry);                                     \
+        enum { IS_WIDE_IN = BITS_##second == 64 || (BITS_##first == 64 && !BITS_##second) };       \
+        if (!IS_WIDE_IN && (BITS_##result < 64 || (OP_##name != OP_mad && (result) != F64))) {     \
+            NARROW_LOOP(semantics_##name, OP_##name, result)                                       \
+        } else {                                                                                   \
+            WIDE_LOOP(semantics_##name, result, IS_WIDE_IN)                                        \
+        }                                                                                          \
+    }
+
+#define X(...) VECTORIZED LOOP(__VA_ARGS__)
+COMMON_FORMS(X)
+#undef X
+#define X(...) VECTORIZED_FMA LOOP(__VA_ARGS__)
+FUSED_FORMS(X)
+#undef X
+
+static const struct {
+    Opcode opcode;
+    Modifiers modifiers;
+    Type result;
+    ComputeFunction *compute;
+} LOOPS[] = {
+#define X(name, first, second, variant, result)                                                    \
+    {OP_##name,                                                                                    \
+     {.type = (first), .second_type = (second), AS_##variant},                                     \
+     result,                                                                                       \
+     name##_##first##_##second##_##variant},
+    COMMON_FORMS(X) FUSED_FORMS(X)
+#undef X
+};
+
+static Type unsigned_type(Type type) {
+    return type_bits(type) == 16   ? U16
+           : type_bits(type) == 32 ? U32
+           : type_bits(type) == 64 ? U64
+                                   : type;
+}
+
+/* Whether the bits of the result are the same for any kind of type of that size. */
+static bool ignores_kind(Opcode opcode, const Modifiers *modifiers) {
+    bool is_word = type_bytes(modifiers->type) >= 4;
+    switch (opcode) {
+    case OP_mov:
+    case OP_selp: return is_word || !is_signed(modifiers->type);
+    case OP_setp:
+        return !is_float(modifiers->type) && !is_pair(modifiers->type) &&
+               (modifiers->mode & AS_UNSIGNED);
+    case OP_cvt:
+        if (is_float(modifiers->second_type))
+            return false;
+        /* fall through */
+    case OP_add:
+    case OP_sub:
+    case OP_addc:
+    case OP_subc:
+    case OP_mul:
+    case OP_mad:
+    case OP_madc:
+    case OP_neg:
+    case OP_and:
+    case OP_or:
+    case OP_xor:
+    case OP_not:
+    case OP_shl:
+        return is_word && is_signed(modifiers->type) && !is_pair(modifiers->type) &&
+               !modifiers->saturate && modifiers->part <= PART_LOW;
+    default: return false;
+    }
+}
+
+/* Of the forms that compute the same, the one that the table would have. */
+static Modifiers usual_form(Opcode opcode, Modifiers modifiers) {
+    if (TYPE_INFO[modifiers.type].kind == 'b' || ignores_kind(opcode, &modifiers))
+        modifiers.type = unsigned_type(modifiers.type);
+    modifiers.part = modifiers.part == PART_LOW ? 0 : modifiers.part;
+    modifiers.round =
+        modifiers.round == ROUND_NEAREST && !modifiers.rounds_to_integer ? 0 : modifiers.round;
+    modifiers.mode = opcode == OP_setp ? 0 : modifiers.mode;
+    modifiers.approximate &= opcode == OP_div || is_gross(modifiers);
+    modifiers.full_range = false;
+    modifiers.third_type = opcode == OP_cvt_pack ? NO_TYPE : modifiers.third_type;
+    modifiers.to_space &= space_window(modifiers.space) != 0;
+    modifiers.space = modifiers.to_space              ? SPACE_SHARED
+                      : space_window(modifiers.space) ? modifiers.space
+                                                      : SPACE_GENERIC;
+    return modifiers;
+}
+
+ComputeFunction *vector_loop_find(const Op *op, Modifiers modifiers) {
+    const Instruction *instruction = op->instruction;
+    modifiers = usual_form(instruction->opcode, modifiers);
+    EACH (const Operand, source, instruction->sources)
+        if (source->negated)
+            return NULL;
+    for (size_t i = 0; i < COUNT(LOOPS) && instruction->results.count == 1 + modifiers.carry; i++)
+        if (LOOPS[i].opcode == instruction->opcode &&
+            memcmp(&LOOPS[i].modifiers, &modifiers, sizeof modifiers) == 0 &&
+            (type_bytes(LOOPS[i].result) == 8) == vreg_is_wide(op->results[0]))
+            return LOOPS[i].compute;
+    return NULL;
+}

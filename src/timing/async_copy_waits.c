@@ -1,0 +1,51 @@
+/* A cp.async is a load with no register to wait for. So the kernel has a few registers that stand
+ * for copies (Kernel.copy_groups), and the instructions that wait read those. The scoreboard does
+ * the rest.
+ *
+ * Say group A arrives in cycle 500 and the newer group B in 520. Then the register for "all groups"
+ * is pending until 520, and that for "all but the newest" until 500, which is what
+ * cp.async.wait_group 1 waits for. Committing a group moves each time one register along. */
+#include "timing/async_copy_waits.h"
+
+static ScoreboardEntry *group_entry(const Sim *sim, WarpSlot *slot, int index) {
+    int reg = sim->grid.launch->kernel->copy_groups.items[index];
+    return &slot->scoreboard[sim->grid.code.registers[reg].entry];
+}
+
+static void commit(const Sim *sim, WarpSlot *slot) {
+    for (int index = sim->grid.launch->kernel->copy_groups.count - 1; index > 0; index--)
+        *group_entry(sim, slot, index) = *group_entry(sim, slot, index - 1);
+}
+
+/* The mbarrier has already counted the copies' arrival, so a test of it is held back instead. */
+static Cycle *arrival_at(const WarpSlot *slot, const Access *access) {
+    BlockSlot *block_slot = block_slot_of(slot);
+    return &block_slot->copies_arrive[access->lowest / sizeof(uint64_t) %
+                                      COUNT(block_slot->copies_arrive)];
+}
+
+IssueCost track_copies(const Sim *sim, WarpSlot *slot, const Op *op, const Accesses *accesses,
+                       IssueCost cost) {
+    Opcode opcode = op->instruction->opcode;
+    if (opcode == OP_cp_async || opcode == OP_cp_async_bulk) {
+        ScoreboardEntry *all = group_entry(sim, slot, 0);
+        *all = MAX(*all, (ScoreboardEntry)cost.ready * STALL_REASONS + STALL_MEMORY);
+        slot->latest[STALL_MEMORY] = MAX(slot->latest[STALL_MEMORY], cost.ready);
+    }
+    if (opcode == OP_cp_async_commit__group || opcode == OP_cp_async_wait__all) {
+        commit(sim, slot);
+        /* Machine code has a counter for the groups. */
+        if (op->is_sass)
+            return (IssueCost){cost.hold,
+                               MAX(cost.ready, (Cycle)(*group_entry(sim, slot, 0) / STALL_REASONS)),
+                               STALL_MEMORY};
+    } else if (!accesses->count || !(op->effects & MBARRIER)) {
+        return cost;
+    } else if (op->effects & ASYNC_COPY) {
+        Cycle *arrival = arrival_at(slot, accesses->items);
+        *arrival = MAX(*arrival, (Cycle)(*group_entry(sim, slot, 0) / STALL_REASONS));
+    } else if (!(op->effects & STORES) && *arrival_at(slot, accesses->items) > cost.ready) {
+        return (IssueCost){cost.hold, *arrival_at(slot, accesses->items), STALL_MEMORY};
+    }
+    return cost;
+}

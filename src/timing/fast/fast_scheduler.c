@@ -1,0 +1,102 @@
+/* The schedulers of a plain machine, which is what every recent GPU is. The result is that of
+ * scheduler.c, only sooner.
+ *
+ * An engine that picks a warp and at once issues from it keeps the host waiting: for memory, as a
+ * whole GPU's warps overflow its cache, and after wrong guesses at branches, as each SM is up to
+ * something else than the one before. But here each warp has one scheduler and needs one unit, so
+ * no pick depends on what another instruction of that cycle does, only on which unit it takes.
+ *
+ * So a cycle goes in rounds, each a short loop with hardly a branch in it. First every SM finds its
+ * ready warps. Then each picks, from its own few words. The picks issue in batches (batch.c). At
+ * the end each SM books its next visit. */
+#include "timing/fast/fast_scheduler.h"
+
+#include "timing/fast/batch.h"
+#include "timing/sm_tick.h"
+
+/* The slots of the first scheduler. */
+#define EVERY_FOURTH UINT64_C(0x1111111111111111)
+
+/* Returns the SMs that have a ready warp. */
+VECTORIZED static Set find_ready(Sim *sim, Sm *sms, Set due, Cycle now) {
+    Set picking = 0;
+    EACH_BIT (member, due) {
+        Sm *sm = &sms[member];
+        sm->ready = begin_visit(&(SmTick){sim, sm, now, true});
+        picking |= (Set)(sm->ready != 0) << member;
+    }
+    return picking;
+}
+
+/* All slots of the schedulers that picked these. The first product adds up the sixteen groups of
+ * four slots in the highest one. */
+INLINE Set served_with(Set picked) {
+    return (picked * EVERY_FOURTH >> (MAX_WARPS - FAST_SCHEDULERS)) * EVERY_FOURTH;
+}
+
+/* Once the choice has taken a unit, no other warp that wants it can issue. */
+INLINE Set without_rivals(Set warps, Set choice, Set wanting) {
+    return choice & wanting ? warps & ~wanting : warps;
+}
+
+/* Every scheduler takes its turn, as that costs less than asking whether it has a warp. One that
+ * has none adds an empty pick, which the next overwrites. */
+INLINE Set pick_warps(const SmTick *visit, Picks *restrict picks) {
+    Sm *sm = visit->sm;
+    Set left = sm->ready, picked = 0, served = EVERY_FOURTH << sm->lead, wanting = sm->wants[0];
+    size_t count = picks->count;
+#pragma GCC unroll 4
+    for (int turn = 0; turn < FAST_SCHEDULERS; turn++, served = served << 1 | served >> 63) {
+        Set choice = pick(visit, &sm->policy_state, served, left & served);
+        picked |= choice;
+        left = without_rivals(left, choice, wanting);
+        for (int pool = 1; UNLIKELY(pool < visit->sim->shared_pools); pool++)
+            left = without_rivals(left, choice, sm->wants[pool]);
+        picks->sms[count] = sm;
+        picks->slots[count] = choice;
+        count += choice != 0;
+    }
+    picks->count = count;
+    note_picks(visit, &sm->policy_state, served_with(picked), picked);
+    return picked;
+}
+
+/* Returns the SMs that are sure to be due in the next cycle. */
+VECTORIZED static Set pick_in_each(Sim *sim, Sm *sms, Set picking, Picks *picks, Cycle now) {
+    Set busy = 0;
+    EACH_BIT (member, picking) {
+        const SmTick visit = {sim, &sms[member], now, true};
+        Set ready = visit.sm->ready;
+        busy |= (Set)end_picks(&visit, ready, pick_warps(&visit, picks)) << member;
+    }
+    return busy;
+}
+
+VECTORIZED static void visit_all(Sim *sim, Cycle now) {
+    Picks picks;
+    picks.count = 0;
+    Set resting[SM_GROUPS]; /* SMs with no warp left awake */
+    for (int group = 0; group < sim->sm_groups; group++) {
+        TimingWheel *visits = &sim->chip->visits[group];
+        Sm *sms = sim->sms + (size_t)group * 64;
+        Set due = wheel_take(visits, now), picking = due ? find_ready(sim, sms, due, now) : 0,
+            busy = picking ? pick_in_each(sim, sms, picking, &picks, now) : 0;
+        if (picks.count >= (group + 1 < sim->sm_groups ? LEAST_BATCH : 1))
+            issue_picks(sim, &picks, now);
+        if (busy)
+            wheel_add_soon(visits, busy, now + 1);
+        EACH_BIT (member, due ^ picking)
+            book_visit(visits, member, next_visit(&(SmTick){sim, &sms[member], now, true}), now);
+        resting[group] = picking ^ busy;
+    }
+    for (int group = 0; group < sim->sm_groups; group++) {
+        const Sm *sms = sim->sms + (size_t)group * 64;
+        EACH_BIT (member, resting[group])
+            book_visit(&sim->chip->visits[group], member, wheel_next(&sms[member].wakes, now + 1),
+                       now);
+    }
+}
+
+void visit_plain_sms(Sim *sim, Cycle now) {
+    visit_all(sim, now);
+}

@@ -1,0 +1,48 @@
+#include "timing/variable_costs.h"
+
+#include "isa/matrices.h"
+
+static int different_addresses(const Access *access) {
+    if (access->lowest == access->highest)
+        return 1;
+    uint64_t seen[MAX_LANES];
+    int count = 0;
+    EACH_BIT (lane, access->lanes) {
+        int at = 0;
+        for (seen[count] = access->address[lane]; seen[at] != seen[count];)
+            at++;
+        count += at == count;
+    }
+    return count;
+}
+
+static IssueCost constant_cost(Sim *sim, LineCounts *line, int64_t hold, const Accesses *accesses) {
+    int passes = 0;
+    for (int i = 0; i < accesses->count; i++)
+        passes += different_addresses(&accesses->items[i]);
+    line->constant_requests += passes > 0;
+    line->constant_passes += passes;
+    int64_t further = MAX(passes - 1, 0) * hold;
+    return (IssueCost){hold + further,
+                       sim->grid.state.now + MAX(sim->ports[CLASS_CONSTANT].latency, hold) +
+                           further,
+                       STALL_RESULT};
+}
+
+/* A tensor unit's lanes are the multiply-adds that it does in a cycle. */
+static IssueCost product_cost(const Sim *sim, const Op *op, const DispatchPort *port) {
+    const ClassTiming *timing = &sim->gpu.classes[CLASS_TENSOR];
+    int64_t hold = port->count ? timing->passes * divide_up(matrix_tensor_work(op->instruction),
+                                                            sim->gpu.pipes[port->unit].lanes)
+                               : 1;
+    return (IssueCost){hold, sim->grid.state.now + MAX(timing->latency, hold), STALL_RESULT};
+}
+
+IssueCost varying_cost(Sim *sim, const WarpSlot *slot, const Op *op, const DispatchPort *port,
+                       const Accesses *accesses) {
+    if (op->op_class == CLASS_TENSOR)
+        return product_cost(sim, op, port);
+    if (op->action != DO_ACCESS)
+        return (IssueCost){port->hold, sim->grid.state.now + port->latency, STALL_RESULT};
+    return constant_cost(sim, &sim->lines[slot->warp.last_pc], port->hold, accesses);
+}

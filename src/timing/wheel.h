@@ -1,0 +1,74 @@
+/* The cycles at which each of 64 members next needs attention: a timing wheel. An SM has one for
+ * its warps, and the GPU has one for every 64 SMs.
+ *
+ * A member that is due within 64 cycles is a bit in the wheel's entry for that cycle modulo 64, and
+ * one more word says which entries are in use, so adding, taking and finding the next are a few
+ * instructions. Those that are due later wait in a set, and are sorted in when the first of them is
+ * due. The owner must take every cycle that calendar_next names. A booking is never cancelled, so a
+ * member whose time has changed also comes up at the old one, and the owner then finds nothing
+ * to do.
+ *
+ * In cycle 10, say warp 1 is due in 14 and warp 2 in 410. Entry 14 gets bit 1, and warp 2 goes in
+ * the set. The next cycle is then 14, and the one after it 410; none in between is looked at. */
+#pragma once
+
+#include "gpu/config.h"
+
+#include <assert.h>
+
+enum { WHEEL = 64 };
+
+typedef struct {
+    Set wheel[WHEEL];
+    Cycle due[64];
+    Set occupied;      /* the entries of the wheel that hold a member */
+    Set later;         /* members too far off for the wheel */
+    Cycle first_later; /* NEVER with none, as at the start */
+} TimingWheel;
+
+/* For a cycle that the wheel reaches. */
+INLINE void wheel_add_soon(TimingWheel *calendar, Set members, Cycle due) {
+    calendar->wheel[due & (WHEEL - 1)] |= members;
+    calendar->occupied |= bit((int)(due & (WHEEL - 1)));
+}
+
+INLINE void wheel_add(TimingWheel *calendar, int member, Cycle due, Cycle now) {
+    if (UNLIKELY((uint64_t)(due - now) >= WHEEL)) {
+        assert(due > now);
+        calendar->first_later = MIN(calendar->first_later, due);
+        calendar->later |= bit(member);
+        calendar->due[member] = due;
+    } else {
+        wheel_add_soon(calendar, bit(member), due);
+    }
+}
+
+INLINE Set wheel_take(TimingWheel *calendar, Cycle now) {
+    if (UNLIKELY(calendar->first_later <= now)) {
+        Cycle first = NEVER;
+        EACH_BIT (member, calendar->later) {
+            Cycle due = calendar->due[member];
+            if (UNLIKELY(due < now + WHEEL)) {
+                wheel_add_soon(calendar, bit(member), due);
+                calendar->later ^= bit(member);
+            } else {
+                first = MIN(first, due);
+            }
+        }
+        calendar->first_later = first;
+    }
+    int entry = (int)(now & (WHEEL - 1));
+    Set due = calendar->wheel[entry];
+    calendar->wheel[entry] = 0;
+    calendar->occupied &= ~bit(entry);
+    return due;
+}
+
+/* The first cycle from `from` on in which a member is due, or NEVER. The host cannot guess whether
+ * the wheel is empty, so there is no branch on that. */
+INLINE Cycle wheel_next(const TimingWheel *calendar, Cycle from) {
+    int entry = (int)(from & (WHEEL - 1));
+    Set ahead = calendar->occupied >> entry | calendar->occupied << (-entry & (WHEEL - 1));
+    Cycle soon = (from + lowest_bit(ahead | bit(WHEEL - 1))) | (NEVER & -(Cycle)(ahead == 0));
+    return MIN(soon, calendar->first_later);
+}

@@ -1,0 +1,114 @@
+#include "toolkit/nvcc_flags.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* From libiberty, whose header has another path on each system. They split words as a shell does.
+ */
+char **buildargv(const char *text);
+void freeargv(char **words);
+
+/* Options files may name each other in a ring, which nvcc will report. */
+enum { MAX_OPTIONS_FILES = 64 };
+
+typedef struct {
+    Arena *arena;
+    NvccFlags line;
+    int files_read;
+} NvccFlagsReader;
+
+void nvcc_flags_split(Arena *arena, CommandWords *arguments, const char *text) {
+    char **words = buildargv(text);
+    for (char **word = words; word && *word; word++)
+        if (**word)
+            *APPEND(arena, *arguments) = arena_format(arena, "%s", *word);
+    freeargv(words);
+}
+
+/* Whether the word is that option, alone or with "=VALUE". */
+static bool is_option(const char *word, const char *short_name, const char *long_name) {
+    Span name = {.at = word, .length = (int)strcspn(word, "=")};
+    return span_equals(name, short_name) || span_equals(name, long_name);
+}
+
+/* The word after such an option is another tool's flag. */
+static bool passes_next_on(const char *word) {
+    return (strncmp(word, "-X", 2) == 0 && !strchr(word, '=')) || text_ends_with(word, "-options");
+}
+
+static void add_name(NvccFlagsReader *reader, const char *name, bool is_system) {
+    struct stat status;
+    bool is_joined = name[0] == '-' && name[1] && strchr("ILl", name[1]);
+    bool is_folder = is_joined && name[1] != 'l';
+    name += is_joined ? 2 + (name[2] == ':') : 0;
+    if (!*name || *name == '-')
+        return;
+    *APPEND(reader->arena, reader->line.names) = name;
+    if (!is_system && (is_folder || (stat(name, &status) == 0 && S_ISDIR(status.st_mode))))
+        *APPEND(reader->arena, reader->line.folders) = name;
+}
+
+/* A path may stand anywhere in a flag, as in -Xlinker=-T,script or -Xcompiler @file. */
+static void add_names(NvccFlagsReader *reader, const char *word, bool is_system) {
+    static const char separators[] = "=,@ ";
+    const char *value = strchr(word, '=');
+    add_name(reader, *word == '-' && value ? value + 1 : word, is_system);
+    for (const char *at = strpbrk(word, separators) ? word : ""; *at; at += *at != '\0') {
+        size_t length = strcspn(at, separators);
+        add_name(reader, arena_string(reader->arena, at, length), is_system);
+        at += length;
+    }
+}
+
+static void read_text(NvccFlagsReader *reader, const char *text);
+
+static void read_options_files(NvccFlagsReader *reader, const char *paths) {
+    for (Span rest = span_literal(paths); rest.at;) {
+        const char *path = span_string(reader->arena, span_cut(&rest, ","));
+        const char *text = reader->files_read++ < MAX_OPTIONS_FILES
+                               ? (const char *)file_read(reader->arena, path).at
+                               : NULL;
+        add_name(reader, path, false);
+        if (text)
+            read_text(reader, text);
+        else
+            *APPEND(reader->arena, reader->line.all) =
+                arena_format(reader->arena, "-optf=%s", path);
+    }
+}
+
+static void read_text(NvccFlagsReader *reader, const char *text) {
+    NvccFlags *line = &reader->line;
+    CommandWords words = {0};
+    nvcc_flags_split(reader->arena, &words, text);
+    for (int i = 0; i < words.count; i++) {
+        const char *word = words.items[i], *before = i ? words.items[i - 1] : "";
+        const char *equals = strchr(word, '=');
+        const char *value = equals ? equals + 1 : i + 1 < words.count ? words.items[i + 1] : "";
+        bool is_for_nvcc = !passes_next_on(before);
+        if (is_for_nvcc && *value && is_option(word, "-optf", "--options-file")) {
+            read_options_files(reader, value);
+            i += !equals;
+            continue;
+        }
+        if (is_for_nvcc && is_option(word, "-arch", "--gpu-architecture")) {
+            line->names_target = true;
+            line->native_at = strcmp(value, "native") == 0 ? line->all.count + !equals : -1;
+        }
+        line->names_target |= is_for_nvcc && is_option(word, "-gencode", "--generate-code");
+        line->debugs_device |= is_for_nvcc && is_option(word, "-G", "--device-debug");
+        add_names(reader, word,
+                  is_option(*word == '-' ? word : before, "-isystem", "--system-include"));
+        *APPEND(reader->arena, line->all) = word;
+    }
+}
+
+NvccFlags nvcc_flags_read(Arena *arena, const char *flags) {
+    NvccFlagsReader reader = {.arena = arena, .line = {.native_at = -1}};
+    nvcc_flags_split(arena, &reader.line.given, flags);
+    read_text(&reader, getenv("NVCC_PREPEND_FLAGS"));
+    read_text(&reader, flags);
+    read_text(&reader, getenv("NVCC_APPEND_FLAGS"));
+    return reader.line;
+}

@@ -1,0 +1,204 @@
+#include "ui/app/command_handlers.h"
+
+#include "host/source.h"
+#include "ui/app/display.h"
+#include "ui/app/playback.h"
+#include "ui/app/run_changes.h"
+#include "ui/screen/panes.h"
+
+enum { ROWS_TO_SCROLL = 3, LANES_TO_SCROLL = 4 };
+
+static void change_speed(App *app, int direction) {
+    app->playback.speed = CLAMP(app->playback.speed + direction, 0, SPEED_COUNT - 1);
+}
+
+static void jump(App *app, int direction) {
+    if (direction < 0)
+        app_go_to(app, 0);
+    else
+        app_go_to_end(app);
+}
+
+static void step_lecture(App *app, int direction, double now) {
+    if (direction < 0)
+        app_previous_step(app);
+    else
+        app_next_step(app, now);
+}
+
+static void scroll_code(App *app, int direction) {
+    int rows = app->run->listing.rows.count + 2 * app->run->listing.lines.count;
+    app->scroll = CLAMP(app->scroll + ROWS_TO_SCROLL * direction, -rows, rows);
+}
+
+static void scroll_lanes(App *app, int direction) {
+    app->first_lane = (int)CLAMP(app->first_lane + LANES_TO_SCROLL * direction, 0,
+                                 app->run->launch->gpu->warp_size - 1);
+}
+
+static void open_lines(App *app) {
+    Detail last = app->run->launch->kernel->sass ? DETAIL_IN_ORDER : DETAIL_UNDER_LINES;
+    app->detail = app->detail < last ? app->detail + 1 : DETAIL_SOURCE;
+    app->scroll = 0;
+    if (app->run->listing.lines.count == 0)
+        app_notify(app, "This kernel has no CUDA lines, so its instructions always show.");
+}
+
+/* After the last array, the view follows the warp's accesses again. */
+static void next_array(App *app, int direction) {
+    const DataArrays *arrays = &app->run->arrays;
+    int index = arrays->count;
+    for (int i = 0; i < arrays->count; i++)
+        index = strcmp(arrays->items[i].name, app->data.array.text) == 0 ? i : index;
+    index = (index + direction + arrays->count + 1) % (arrays->count + 1);
+    app->view = VIEW_DATA;
+    app->data =
+        (DataChoice){phrase("%s", index < arrays->count ? arrays->items[index].name : ""), 0, -1};
+    if (index == arrays->count)
+        app_notify(app, "The view follows the accesses of the selected warp.");
+}
+
+static void move_in_data(App *app, int rows, int columns) {
+    DataSelection data = app_data(app);
+    int64_t element = data.element + rows * data.columns + columns;
+    if (data.array && element >= 0 && element < data.array->length)
+        app_select_element(app, element);
+}
+
+static void ask_of_data(App *app, Prompt prompt) {
+    app->view = VIEW_DATA;
+    app->prompt = prompt;
+}
+
+static void zoom(App *app, int direction) {
+    app->view = VIEW_TIMELINE;
+    int64_t scale = app_scale(app);
+    app->zoom = CLAMP(direction > 0 ? scale * 2 : scale / 2, 1, MAX_ZOOM);
+}
+
+static void fit(App *app) {
+    app->view = VIEW_TIMELINE;
+    app->zoom = app->zoom == ZOOM_FIT || !app_find_ends(app) ? 1 : ZOOM_FIT;
+}
+
+static void open_pane(App *app, int pane, double now) {
+    if (pane < VIEW_COUNT) {
+        app->view = (View)pane;
+        return;
+    }
+    app->panel = (Panel)pane;
+    app->cursor = 0;
+    app->knobs_turned = false;
+    if (PANES[pane].on_open) {
+        ScreenState state = app_screen_state(app);
+        app_perform(app, PANES[pane].on_open(&state), now);
+    }
+}
+
+static void open_lesson(App *app, int position) {
+    Error error;
+    if (!app_open(app, position, NULL, &error)) {
+        app_complain(app, &error);
+        return;
+    }
+    app->panel = PANEL_NONE;
+    app_begin_lecture(app);
+}
+
+static void edit_knob(App *app) {
+    app->prompt = PROMPT_SETTING;
+    app->typed = phrase("%s=", knob_at(app->run, app->cursor).key.text);
+}
+
+static void set_breakpoint(App *app, Breakpoint breakpoint) {
+    app->panel = PANEL_NONE;
+    if (breakpoint == BREAK_LINE) {
+        app->prompt = PROMPT_LINE;
+    } else {
+        app->breakpoint = breakpoint;
+        app_run_to_breakpoint(app);
+    }
+}
+
+static void repeat_breakpoint(App *app, double now) {
+    if (app->breakpoint == BREAK_NONE)
+        open_pane(app, PANEL_BREAKPOINTS, now);
+    else
+        app_run_to_breakpoint(app);
+}
+
+static void next_theme(App *app) {
+    const BundledFile *first = NULL, *next = NULL;
+    bool passed = false;
+    for (const BundledFile *file = bundled_files; file->path && !next; file++) {
+        if (bundled_kind(file) != BUNDLED_THEME)
+            continue;
+        if (passed)
+            next = file;
+        if (!first)
+            first = file;
+        passed = strcmp(bundled_name(file).text, app->theme.name.text) == 0;
+    }
+    Error error;
+    if (first && theme_load(&app->theme, bundled_name(next ? next : first).text, &error))
+        app_notify(app, "Theme %s: %s.", app->theme.name.text, app->theme.about.text);
+    if (app->monochrome)
+        theme_remove_color(&app->theme);
+}
+
+static void reload(App *app) {
+    Error error;
+    if (app_reload(app, &error))
+        app_notify(app,
+                   app->program ? "Compiled and run again. L lists the launches." : "Reloaded.");
+    else
+        app_complain(app, &error);
+}
+
+void app_perform(App *app, UiCommand command, double now) {
+    int value = command.value;
+    switch (command.kind) {
+    case CMD_NONE: break;
+    case CMD_PLAY: app_toggle_playing(app, now); break;
+    case CMD_BACK_TO_CAUSE: app_go_to_cause(app); break;
+    case CMD_FIT: fit(app); break;
+    case CMD_EDIT_KNOB: edit_knob(app); break;
+    case CMD_START_KNOBS: app_start_knobs(app); break;
+    case CMD_UNDO_KNOBS: app_undo_knobs(app); break;
+    case CMD_COMPARE: app_toggle_comparing(app); break;
+    case CMD_RELOAD: reload(app); break;
+    case CMD_ASK_CYCLE: app->prompt = PROMPT_CYCLE; break;
+    case CMD_ASK_SETTING: app->prompt = PROMPT_SETTING; break;
+    case CMD_REPEAT_BREAKPOINT: repeat_breakpoint(app, now); break;
+    case CMD_NEXT_THEME: next_theme(app); break;
+    case CMD_OPEN_LINES: open_lines(app); break;
+    case CMD_ASK_COLUMNS: ask_of_data(app, PROMPT_COLUMNS); break;
+    case CMD_ASK_ELEMENT: ask_of_data(app, PROMPT_ELEMENT); break;
+    case CMD_QUIT: app->quit = true; break;
+
+    case CMD_CHANGE_SPEED: change_speed(app, value); break;
+    case CMD_STEP_CYCLE: app_go_to(app, app->cycle + value * app_scale(app)); break;
+    case CMD_JUMP: jump(app, value); break;
+    case CMD_FIND_CHANGE: app_go_to_state_change(app, value); break;
+    case CMD_SKIP_IDLE: app_go_to_issue(app, value); break;
+    case CMD_NEXT_HAZARD: app_go_to_hazard(app, value); break;
+    case CMD_STEP_LECTURE: step_lecture(app, value, now); break;
+    case CMD_SCROLL:
+    case CMD_SELECT_WARP: app->warp += value; break;
+    case CMD_SELECT_SM: app->sm += value; break;
+    case CMD_SCROLL_CODE: scroll_code(app, value); break;
+    case CMD_SCROLL_LANES: scroll_lanes(app, value); break;
+    case CMD_NEXT_VIEW: app->view = (View)((app->view + value + VIEW_COUNT) % VIEW_COUNT); break;
+    case CMD_ZOOM: zoom(app, value); break;
+    case CMD_NEXT_VARIANT: app_switch_variant(app, value); break;
+    case CMD_NEXT_ARRAY: next_array(app, value); break;
+    case CMD_NEXT_ELEMENT: move_in_data(app, 0, value); break;
+    case CMD_NEXT_DATA_ROW: move_in_data(app, value, 0); break;
+
+    case CMD_OPEN_PANE: open_pane(app, value, now); break;
+    case CMD_MOVE_CURSOR: app->cursor = value; break;
+    case CMD_OPEN_LESSON: open_lesson(app, value); break;
+    case CMD_TURN_KNOB: app_turn_knob(app, app->cursor, (KnobTurn)value); break;
+    case CMD_SET_BREAKPOINT: set_breakpoint(app, (Breakpoint)value); break;
+    }
+}

@@ -1,0 +1,77 @@
+/* From a finding to its moment. The checker has no clock, so a replay looks for the instruction. */
+#include "timing/inspect.h"
+#include "ui/app/playback.h"
+
+typedef struct {
+    const Kernel *kernel;
+    const Finding *finding;
+    IssueEvent issue; /* with a hold of 0 until one is seen */
+    bool is_certain;
+} Sighting;
+
+static bool touches(const IssueEvent *issue, const Finding *finding) {
+    for (const Access *access = issue->accesses; access < issue->accesses + issue->request_count;
+         access++)
+        EACH_BIT (lane, access->space == finding->space ? access->lanes : 0)
+            if (finding->address - access->address[lane] < (uint64_t)access->bytes)
+                return true;
+    return false;
+}
+
+/* In another order the warp may not come there at all, so any other of its block will do then. */
+static void watch_issue(void *context, const IssueEvent *issue) {
+    Sighting *sighting = context;
+    const Finding *finding = sighting->finding;
+    if (sighting->is_certain || issue->block != finding->block ||
+        !finding_is_at(sighting->kernel, issue->pc, finding, 0))
+        return;
+    sighting->is_certain = issue->warp == finding->warp &&
+                           (finding->space == SPACE_GENERIC || touches(issue, finding));
+    if (sighting->is_certain || !sighting->issue.initiation_interval)
+        sighting->issue = *issue;
+}
+
+static Sighting find_moment(App *app, const Finding *finding) {
+    enum { STRIDE = 1 << 14 };
+    Replay *run = app->run;
+    Sighting sighting = {run->launch->kernel, finding, .is_certain = false};
+    Observer observer = {&sighting, .issue = watch_issue};
+    history_jump(&run->history, -1);
+    sim_observe(run->sim, &observer);
+    while (!sighting.is_certain && sim_outcome(run->sim) == OUTCOME_RUNNING &&
+           progress_report(app->progress, sim_progress(run->sim), MAX(0, sim_cycle(run->sim))))
+        replay_advance(run, NEVER - 1, STRIDE);
+    sim_stop_observing(run->sim, &observer);
+    return sighting;
+}
+
+void app_go_to_hazard(App *app, int direction) {
+    Replay *run = app->run;
+    Error error;
+    if (!run->is_checked && !run->scenario->findings->list.count &&
+        !replay_check_hazards(run, INT64_MAX, &error)) {
+        app_complain(app, &error);
+        return;
+    }
+    int count = run->scenario->findings->list.count;
+    if (count == 0) {
+        app_notify(app, "The checker finds no hazard in this run.");
+        return;
+    }
+    app->finding = (MAX(app->finding, -(direction > 0)) + direction + count) % count;
+    const Finding *finding = &run->scenario->findings->list.items[app->finding];
+    Sighting sighting = find_moment(app, finding);
+    app_go_to(app, sighting.issue.initiation_interval ? sighting.issue.cycle : sim_cycle(run->sim));
+    if (sighting.issue.initiation_interval) {
+        app->sm = sighting.issue.sm;
+        app->warp = sighting.issue.slot;
+    }
+    const DataArray *array = data_array_at(&run->arrays, finding->space, finding->address);
+    if (array)
+        app->data = (DataChoice){phrase("%s", array->name), app->data.columns,
+                                 data_array_index(array, finding->address)};
+    app->view = app->view == VIEW_DATA ? VIEW_DATA : VIEW_CODE;
+    app_notify(app, "%s %d of %d: %s%s", HAZARD_NAMES[finding->kind], app->finding + 1, count,
+               finding->message, array && app->view != VIEW_DATA ? " 7 shows the element." : "");
+    app->notice_is_error = finding->kind != HAZARD_NOTE;
+}

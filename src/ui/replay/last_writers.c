@@ -1,0 +1,90 @@
+/* The last writer of an element.
+ *
+ * A record for every element would be larger than the arrays, and every checkpoint would have to
+ * hold it. So we replay the run instead, backwards in ever longer stretches, and listen for stores
+ * until one hits the element. The journal knows between which cycles each part of memory was
+ * written, so an input array needs no replay at all, and an output seldom a long one. What a replay
+ * hears of the neighbours is kept too, since the selection will move to them next. */
+#include "timing/inspect.h"
+#include "ui/replay/replay.h"
+
+enum { FIRST_STRETCH = 256 };
+
+static void note_access(void *context, const AccessEvent *event) {
+    LastWriters *writers = context;
+    const DataArray *array = writers->array;
+    const Access *access = event->access;
+    if (!access->stores || access->space != array->space ||
+        (writers->block >= 0 && event->block != writers->block))
+        return;
+    EACH_BIT (lane, access->lanes) {
+        uint64_t address = access->address[lane];
+        if (address < array->address)
+            continue;
+        int64_t last = data_array_index(array, address + access->bytes - 1) - writers->first;
+        for (int64_t i = MAX(0, data_array_index(array, address) - writers->first);
+             i <= MIN(last, WRITERS_KEPT - 1); i++)
+            if (writers->last[i].cycle <= event->cycle + 1)
+                writers->last[i] =
+                    (ElementWrite){event->cycle + 1, event->block, event->warp, lane, event->pc};
+    }
+}
+
+/* A block's shared memory may have been written ever since its first issue. */
+static WriteInterval written_in_block(const Replay *run, int sm, int slot, int64_t *block) {
+    WriteInterval written = {0};
+    EACH_BIT (member, sim_block(run->sim, sm, slot / block_warps(run->launch)).slots) {
+        const WarpNotes *notes = journal_warp(&run->journal, sm, member);
+        if (!notes)
+            continue;
+        *block = notes->block;
+        written.first = MIN(written.first ? written.first : NEVER, notes->first_issue + 1);
+        written.last = MAX(written.last, MAX(notes->shared.cycle, notes->global.cycle) + 1);
+    }
+    return written;
+}
+
+static bool listen(Replay *run, WriteInterval written, Cycle from, Cycle to,
+                   ProgressHook progress) {
+    from = MAX(from, written.first - 1);
+    to = MIN(to, written.last);
+    return from >= to ||
+           replay_observe(run, from, to - 1, &(Observer){&run->writers, .access = note_access},
+                          progress);
+}
+
+bool replay_find_writer(Replay *run, int sm, int slot, const DataArray *array, int64_t element,
+                        ProgressHook progress) {
+    LastWriters *writers = &run->writers;
+    Cycle now = sim_cycle(run->sim);
+    int64_t first = element / WRITERS_KEPT * WRITERS_KEPT, block = -1,
+            size = type_bytes(array->type);
+    WriteInterval written =
+        array->space == SPACE_SHARED
+            ? written_in_block(run, sm, slot, &block)
+            : journal_written(&run->journal, array->address + first * size,
+                              array->address + MIN(first + WRITERS_KEPT, array->length) * size);
+    const ElementWrite *found = &writers->last[element - first];
+    if (writers->array != array || writers->block != block || writers->first != first ||
+        found->cycle > now + 1 || writers->from > now + 1)
+        *writers = (LastWriters){array, block, first, .from = written.last, .to = written.last};
+    if (!listen(run, written, writers->to, now + 1, progress))
+        return false;
+    writers->to = MAX(writers->to, now + 1);
+    for (Cycle stretch = FIRST_STRETCH;
+         !found->cycle && written.first && writers->from >= written.first; stretch *= 4) {
+        if (!listen(run, written, writers->from - stretch, writers->from, progress)) {
+            writers->array = NULL;
+            return false;
+        }
+        writers->from -= stretch;
+    }
+    return replay_seek(run, now, progress);
+}
+
+const ElementWrite *last_writers_get(const LastWriters *writers, const DataArray *array,
+                                     int64_t element) {
+    int64_t index = element - writers->first;
+    bool is_known = writers->array == array && index >= 0 && index < WRITERS_KEPT;
+    return is_known && writers->last[index].cycle ? &writers->last[index] : NULL;
+}

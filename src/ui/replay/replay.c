@@ -1,0 +1,178 @@
+#include "ui/replay/replay.h"
+
+#include "host/allocation.h"
+#include "timing/inspect.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+enum {
+    INSTRUCTIONS_BETWEEN_REPORTS = 1 << 14,
+    RECORDS_BETWEEN_REPORTS = 1 << 8,
+    SPARE_COLUMNS = 64,
+    NEAR_CYCLES = 1024
+};
+
+Replay *replay_open(const Document *document, int variant, Assignments assignments, Error *error) {
+    Scenario *scenario = scenario_build(document, variant, assignments, error);
+    Sim *sim = scenario ? scenario_start(scenario, error) : NULL;
+    if (!sim) {
+        scenario_free(scenario);
+        return NULL;
+    }
+    Replay *run = allocation_zeroed(1, sizeof *run);
+    run->config = run_config_copy(variant, assignments);
+    run->scenario = scenario;
+    run->launch = &scenario->launch;
+    run->sim = sim;
+    run->arena = allocation_arena();
+    run->listing = listing_build(&run->arena, scenario->launch.kernel);
+    run->arrays = data_arrays_list(&run->arena, scenario);
+    journal_start(&run->journal, sim);
+    history_start(&run->history, sim, &run->journal);
+    replay_seek(run, 0, (ProgressHook){0});
+    return run;
+}
+
+void replay_free(Replay *run) {
+    if (!run)
+        return;
+    history_free(&run->history);
+    journal_free(&run->journal);
+    scenario_free(run->scenario);
+    arena_free(&run->arena);
+    run_config_free(&run->config);
+    free(run);
+}
+
+void replay_advance(Replay *run, Cycle limit, int64_t instructions) {
+    history_advance(&run->history, limit, instructions);
+    if (sim_cycle(run->sim) >= run->furthest) {
+        run->furthest = sim_cycle(run->sim);
+        run->furthest_share = sim_progress(run->sim);
+        if (run->overview.total != run->journal.histogram->total)
+            run->overview = *run->journal.histogram;
+    }
+    if (sim_outcome(run->sim) == OUTCOME_RUNNING)
+        return;
+    if (run->has_end) {
+        /* Checkpoints are sound only if every replay does just what the first pass did. */
+        assert(sim_cycle(run->sim) == run->end && sim_outcome(run->sim) == run->totals.outcome);
+        return;
+    }
+    run->has_end = true;
+    run->end = sim_cycle(run->sim);
+    run->totals = sim_totals(run->sim);
+}
+
+static bool is_short_of(const Replay *run, Cycle cycle) {
+    return sim_cycle(run->sim) < cycle && sim_outcome(run->sim) == OUTCOME_RUNNING;
+}
+
+static bool keep_going(const Replay *run, Cycle from, Cycle to, ProgressHook progress) {
+    Cycle now = sim_cycle(run->sim);
+    if (run->has_end)
+        to = MIN(to, run->end);
+    double share =
+        to < NEVER ? ratio((double)(now - from), (double)(to - from)) : sim_progress(run->sim);
+    return progress_report(progress, share, now);
+}
+
+static bool run_forward(Replay *run, Cycle cycle, ProgressHook progress) {
+    Cycle goal = MIN(cycle, run->has_end ? run->end : NEVER - 1), stop = goal;
+    for (Cycle from = sim_cycle(run->sim); is_short_of(run, cycle);) {
+        stop = stop == goal ? history_approach(&run->history, goal) : stop;
+        replay_advance(run, stop, INSTRUCTIONS_BETWEEN_REPORTS);
+        if (stop < goal && sim_cycle(run->sim) == stop) {
+            history_mark(&run->history);
+            stop = goal;
+        }
+        if (is_short_of(run, cycle) && !keep_going(run, from, cycle, progress))
+            return false;
+    }
+    return true;
+}
+
+bool replay_seek(Replay *run, Cycle cycle, ProgressHook progress) {
+    history_jump(&run->history, cycle);
+    return run_forward(run, cycle, progress);
+}
+
+bool replay_observe(Replay *run, Cycle first, Cycle last, Observer *observer,
+                    ProgressHook progress) {
+    if (!replay_seek(run, first - 1, progress))
+        return false;
+    sim_observe(run->sim, observer);
+    bool arrived = run_forward(run, last, progress);
+    sim_stop_observing(run->sim, observer);
+    return arrived;
+}
+
+/* The earliest cycle whose marks a folded timeline shows. Those of a fold are of its last cycle. */
+static Cycle first_unfolded(const Replay *run, int sm, int columns) {
+    TimeCell cells[TIMELINE_COLUMNS / 2];
+    int count = folds_lay_out(&run->journal, sm, columns, 1, cells);
+    return MIN(count ? cells[count - 1].end - 1 : NEVER, sim_cycle(run->sim));
+}
+
+bool replay_seek_with_timeline(Replay *run, Cycle cycle, int sm, int64_t scale, int columns,
+                               bool folds, ProgressHook progress) {
+    Timeline *timeline = &run->timeline;
+    columns = MIN(columns, TIMELINE_COLUMNS / 2);
+    bool same = timeline->sm == sm && timeline->scale == scale;
+    Cycle first = MAX(0, cycle / scale - columns + 1) * scale;
+    /* Where the folds are is known only at the cycle itself. A short way there is just recorded. */
+    bool goes_on = same && cycle >= timeline->to && cycle - timeline->to < NEAR_CYCLES &&
+                   sim_cycle(run->sim) + 1 >= timeline->to && timeline->from <= first;
+    if (folds && goes_on) {
+        first = timeline->from;
+    } else if (folds) {
+        if (!replay_seek(run, cycle, progress))
+            return false;
+        first = first_unfolded(run, sm, columns);
+    }
+    /* Going back, spare columns save the next steps from replaying the whole width. */
+    if (!same || first < timeline->from || first > timeline->to)
+        timeline_restart(timeline, sm, scale,
+                         same && first < timeline->from ? MAX(0, first - SPARE_COLUMNS * scale)
+                                                        : first);
+    for (int64_t count = 1; timeline->to <= cycle && !(run->has_end && timeline->to > run->end);
+         count++) {
+        if (!replay_seek(run, timeline->to, count == 1 ? progress : (ProgressHook){0}))
+            return false;
+        if (sim_cycle(run->sim) == timeline->to)
+            timeline_record(timeline, &run->journal,
+                            sim_outcome(run->sim) == OUTCOME_RUNNING ? cycle : timeline->to);
+        if (count % RECORDS_BETWEEN_REPORTS == 0 && !keep_going(run, first, cycle, progress))
+            return false;
+    }
+    return replay_seek(run, cycle, progress) &&
+           (!folds || !goes_on ||
+            replay_seek_with_timeline(run, sim_cycle(run->sim), sm, scale, columns, true,
+                                      progress));
+}
+
+bool replay_check_hazards(Replay *run, int64_t instructions, Error *error) {
+    history_jump(&run->history, -1);
+    if (!scenario_check(run->scenario, instructions, (ProgressHook){0}, error))
+        return false;
+    run->is_checked = run->scenario->findings->is_whole || instructions == INT64_MAX;
+    return true;
+}
+
+void replay_look_ahead(Replay *run, int64_t instructions) {
+    /* Each warp issues at least once, so with this many the end is out of reach. */
+    if (volume(run->launch->blocks) * block_warps(run->launch) > instructions)
+        return;
+    while (!run->has_end && sim_instructions(run->sim) < instructions)
+        replay_advance(run, NEVER - 1, instructions - sim_instructions(run->sim));
+}
+
+int replay_warp_rows(const Replay *run, int sm) {
+    int blocks = (int)MIN(sim_block_slots(run->sim),
+                          divide_up(volume(run->launch->blocks), run->launch->gpu->sms));
+    for (int slot = blocks; slot < sim_block_slots(run->sim); slot++)
+        if (sim_block(run->sim, sm, slot).state == BLOCK_RUNNING)
+            blocks = slot + 1;
+    return blocks * block_warps(run->launch);
+}

@@ -1,0 +1,44 @@
+#include "timing/inspect.h"
+#include "ui/replay/replay.h"
+
+static void note_issue(void *context, const IssueEvent *issue) {
+    WarpTrace *trail = context;
+    if (issue->sm != trail->sm || issue->slot != trail->slot || trail->count == TRACE_CAPACITY)
+        return;
+    const Instruction *instruction = &sim_launch(trail->sim)->kernel->code.items[issue->pc];
+    trail->issues[trail->count++] =
+        (TracedIssue){issue->cycle,
+                      issue->pc,
+                      is_branch(instruction) ? issue->lanes : issue->enabled,
+                      issue->lanes,
+                      sim_live_lanes(trail->sim, issue->sm, issue->slot) | issue->lanes,
+                      issue->diverged};
+}
+
+static bool extend_to(Replay *run, Cycle last, ProgressHook progress) {
+    WarpTrace *trail = &run->trail;
+    bool arrived =
+        replay_observe(run, trail->to, last, &(Observer){trail, .issue = note_issue}, progress);
+    trail->to = MAX(trail->to, sim_cycle(run->sim) + 1);
+    return arrived;
+}
+
+bool replay_seek_with_trace(Replay *run, Cycle cycle, int sm, int slot, ProgressHook progress) {
+    WarpTrace *trail = &run->trail;
+    bool same = trail->sim && trail->sm == sm && trail->slot == slot;
+    /* Time that moves on from the end of the trail need not be run twice. */
+    if (same && cycle >= trail->to && sim_cycle(run->sim) + 1 == trail->to &&
+        !extend_to(run, cycle, progress))
+        return false;
+    if (!replay_seek(run, cycle, progress))
+        return false;
+    const WarpNotes *notes = journal_warp(&run->journal, sm, slot);
+    if (!notes)
+        return true;
+    if (!same || trail->block != notes->block || trail->from != notes->trail[0] ||
+        trail->count == TRACE_CAPACITY)
+        *trail =
+            (WarpTrace){run->sim, sm, slot, notes->block, notes->trail[0], .to = notes->trail[0]};
+    Cycle now = sim_cycle(run->sim);
+    return now < trail->to || extend_to(run, now, progress);
+}

@@ -1,0 +1,6 @@
+/* Two runs in the same view, one above the other. */
+#pragma once
+
+#include "ui/state/scene.h"
+
+void run_comparison_draw(Canvas *canvas, const ScreenState *state, Rect area);

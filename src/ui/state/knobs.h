@@ -1,0 +1,15 @@
+/* Settings that can be turned while the run is on the screen. */
+#pragma once
+
+#include "ui/replay/replay.h"
+
+typedef struct {
+    enum { KNOB_NUMBER, KNOB_THREADS, KNOB_POLICY, KNOB_GPU } kind;
+    Phrase key, value;
+    int64_t number;
+} Knob;
+
+typedef enum { TURN_DOWN, TURN_UP, TURN_HALVE, TURN_DOUBLE } KnobTurn;
+
+int knob_count(const Replay *run);
+Knob knob_at(const Replay *run, int index);

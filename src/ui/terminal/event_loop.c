@@ -1,0 +1,87 @@
+#include "ui/terminal/event_loop.h"
+
+#include "host/clock.h"
+#include "ui/app/display.h"
+#include "ui/app/input.h"
+#include "ui/app/playback.h"
+#include "ui/screen/bindings.h"
+#include "ui/terminal/terminal.h"
+
+#define QUIET_SECONDS 0.25
+#define PROGRESS_SECONDS 0.05
+
+typedef struct {
+    App *app;
+    double started, shown;
+    bool is_stepping; /* the work at hand is for a press of Left or Right */
+    int steps;        /* further such presses that came during it */
+} EventLoop;
+
+/* -1 or 1 for a key that steps a cycle, or else 0. */
+static int step_of(const App *app, TerminalEvent event) {
+    UiCommand command = bindings_command(event.kind == EVENT_KEY ? event.key : 0);
+    return command.kind == CMD_STEP_CYCLE && !app->prompt && app->panel == PANEL_NONE
+               ? command.value
+               : 0;
+}
+
+static bool keep_going(void *context, double share, Cycle cycle) {
+    enum { BAR_WIDTH = 20 };
+    EventLoop *loop = context;
+    double now = clock_seconds();
+    if (now - loop->started < QUIET_SECONDS || now - loop->shown < PROGRESS_SECONDS)
+        return true;
+    loop->shown = now;
+    int filled = (int)(CLAMP(share, 0, 1) * BAR_WIDTH);
+    terminal_show_progress(cycle == NO_CYCLE ? " compiling and running the program   any key stops"
+                                             : phrase(" [%-*.*s] %3d%%  cycle %s   any key stops",
+                                                      BAR_WIDTH, filled, "####################",
+                                                      (int)(share * 100), phrase_number(cycle).text)
+                                                   .text);
+    TerminalEvent event = terminal_wait(0);
+    for (; loop->is_stepping && step_of(loop->app, event); event = terminal_wait(0))
+        loop->steps += step_of(loop->app, event);
+    loop->app->quit |= event.kind == EVENT_GONE || event.key == 'q';
+    if (loop->app->quit)
+        loop->shown = 0;
+    return !loop->app->quit && event.kind != EVENT_KEY;
+}
+
+static void handle(EventLoop *loop, const Canvas *shown, TerminalEvent event) {
+    App *app = loop->app;
+    loop->started = clock_seconds();
+    app->quit |= event.kind == EVENT_GONE;
+    loop->is_stepping = step_of(app, event) != 0;
+    if (event.kind == EVENT_KEY)
+        app_press_key(app, event.key, loop->started);
+    while (loop->steps && !app->quit) {
+        app_go_to(app, app->cycle + loop->steps * app_scale(app));
+        loop->steps = 0;
+        app_sync_runs(app);
+    }
+    loop->is_stepping = false;
+    if (event.kind == EVENT_CLICK)
+        app_click(app, shown, event.x, event.y);
+}
+
+bool event_loop_run(App *app, bool (*prepare)(App *app, void *context), void *context) {
+    EventLoop loop = {.app = app, .started = clock_seconds()};
+    app->progress = (ProgressHook){keep_going, &loop};
+    terminal_size(&app->width, &app->height);
+    bool prepared = prepare(app, context);
+    while (prepared && !app->quit) {
+        loop.started = clock_seconds();
+        terminal_size(&app->width, &app->height);
+        double wait = app_keep_playing(app, loop.started);
+        app_sync_runs(app);
+        if (wait < 0)
+            app_follow_lecture(app);
+        Canvas canvas = app_draw(app);
+        terminal_show(&canvas);
+        if (!app->quit)
+            handle(&loop, &canvas, terminal_wait(wait));
+        canvas_free(&canvas);
+    }
+    app->progress = (ProgressHook){0};
+    return prepared;
+}

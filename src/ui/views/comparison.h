@@ -1,6 +1,0 @@
-/* Two runs in the same view, one above the other. */
-#pragma once
-
-#include "ui/views/scene.h"
-
-void run_comparison_draw(Canvas *canvas, const ScreenState *state, Rect area);
