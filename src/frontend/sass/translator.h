@@ -195,7 +195,7 @@ void become_access(Translator *t, Opcode opcode, Modifiers modifiers, Address ad
     /* copies.c */ \
     X(LDGSTS, GLOBAL, copy_async) X(LDGDEPBAR, INT, commit_copies) X(DEPBAR, INT, await_counter) \
     X(ARRIVES, SHARED, arrive_after_copies) X(SYNCS, SHARED, use_barrier) \
-    X(UBLKCP, GLOBAL, bulk_copy_execute) \
+    X(UBLKCP, GLOBAL, copy_in_bulk) \
     /* textures.c and matrices.c */ \
     X(TEX, TEXTURE, fetch_texture) X(TLD, TEXTURE, fetch_texture) \
     X(HMMA, TENSOR, multiply_tiles) X(IMMA, TENSOR, multiply_tiles) X(DMMA, TENSOR, multiply_tiles) \
