@@ -40,22 +40,22 @@ IntLists flow_predecessors(Arena *arena, const Kernel *kernel) {
  * order from the end; an instruction that never reaches the end has the number 0. */
 typedef struct {
     int pc, parent, semi, ancestor, best, dominator, bucket, next_in_bucket;
-} Node;
+} DominatorNode;
 
-static int number_nodes(const Kernel *kernel, Arena *arena, Node *nodes, int *numbers) {
-    IntLists before = flow_predecessors(arena, kernel);
+static int number_nodes(const Kernel *kernel, Arena *arena, DominatorNode *nodes, int *numbers) {
+    IntLists predecessors = flow_predecessors(arena, kernel);
     int *visited_edges = NEW(arena, int, kernel->code.count + 2);
     int count = 1;
-    nodes[1] = (Node){.pc = kernel->code.count, .semi = 1, .best = 1};
+    nodes[1] = (DominatorNode){.pc = kernel->code.count, .semi = 1, .best = 1};
     numbers[kernel->code.count] = 1;
     for (int node = 1; node;) {
-        int edge = before.starts[nodes[node].pc] + visited_edges[node]++;
-        if (edge == before.starts[nodes[node].pc + 1]) {
+        int edge = predecessors.starts[nodes[node].pc] + visited_edges[node]++;
+        if (edge == predecessors.starts[nodes[node].pc + 1]) {
             node = nodes[node].parent;
-        } else if (!numbers[before.items[edge]]) {
-            numbers[before.items[edge]] = ++count;
-            nodes[count] =
-                (Node){.pc = before.items[edge], .parent = node, .semi = count, .best = count};
+        } else if (!numbers[predecessors.items[edge]]) {
+            numbers[predecessors.items[edge]] = ++count;
+            nodes[count] = (DominatorNode){
+                .pc = predecessors.items[edge], .parent = node, .semi = count, .best = count};
             node = count;
         }
     }
@@ -63,13 +63,13 @@ static int number_nodes(const Kernel *kernel, Arena *arena, Node *nodes, int *nu
 }
 
 /* The ancestor with the least semidominator, shortening the path on the way. */
-static int least_ancestor(Node *nodes, int node, int *path) {
+static int least_ancestor(DominatorNode *nodes, int node, int *path) {
     int length = 0;
     for (int at = node; nodes[nodes[at].ancestor].ancestor; at = nodes[at].ancestor)
         path[length++] = at;
     while (length > 0) {
-        Node *at = &nodes[path[--length]];
-        const Node *above = &nodes[at->ancestor];
+        DominatorNode *at = &nodes[path[--length]];
+        const DominatorNode *above = &nodes[at->ancestor];
         if (nodes[above->best].semi < nodes[at->best].semi)
             at->best = above->best;
         at->ancestor = above->ancestor;
@@ -80,11 +80,11 @@ static int least_ancestor(Node *nodes, int node, int *path) {
 void flow_find_reconvergence_points(Arena *arena, Kernel *kernel) {
     Arena *scratch = arena_scratch(arena);
     int end = kernel->code.count;
-    Node *nodes = NEW(scratch, Node, end + 2);
+    DominatorNode *nodes = NEW(scratch, DominatorNode, end + 2);
     int *numbers = NEW(scratch, int, end + 1), *path = NEW(scratch, int, end + 1);
     int count = number_nodes(kernel, scratch, nodes, numbers);
     for (int number = count; number > 1; number--) {
-        Node *node = &nodes[number];
+        DominatorNode *node = &nodes[number];
         int next[2];
         for (int i = flow_successors(kernel, node->pc, next); i-- > 0;) {
             int semi = numbers[next[i]] ? nodes[least_ancestor(nodes, numbers[next[i]], path)].semi

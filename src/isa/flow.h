@@ -12,7 +12,7 @@ typedef struct {
     bool read_before_written;
 } LiveRange;
 
-void liveness_find_ranges(Arena *arena, const Kernel *kernel, LiveRange *lifetimes);
+void liveness_find_ranges(Arena *arena, const Kernel *kernel, LiveRange *ranges);
 /* Marks the registers whose values a thread at `pc` may still read. */
 void liveness_find_live_registers(Arena *arena, const Kernel *kernel, int pc, bool *live);
 

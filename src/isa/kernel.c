@@ -65,8 +65,8 @@ Phrase instruction_mnemonic(const Instruction *instruction) {
 int sass_awaited_registers(const SassInfo *sass, ControlBits control,
                            int registers[SCOREBOARD_BARRIERS + 1]) {
     int count = 0;
-    EACH_BIT (counter, control.wait_mask)
-        registers[count++] = sass->scoreboard_barriers[counter].first;
+    EACH_BIT (barrier, control.wait_mask)
+        registers[count++] = sass->scoreboard_barriers[barrier].first;
     if (control.depbar_barrier != NO_SCOREBOARD_BARRIER)
         registers[count++] =
             sass->scoreboard_barriers[control.depbar_barrier].first + control.depbar_count;

@@ -6,17 +6,17 @@ enum { STEPS_FOR_EACH_INSTRUCTION = 200, SPARE_STEPS = 1000000 };
 typedef struct {
     const Kernel *kernel;
     Arena *arena;
-    IntLists before, readers;
+    IntLists predecessors, readers;
     int *seen; /* at each pc, the last register (plus one) found live on the way in */
     int *pending;
     int64_t steps_left;
-} Walk;
+} LivenessWalk;
 
-static Walk start_walk(Arena *arena, const Kernel *kernel) {
+static LivenessWalk start_walk(Arena *arena, const Kernel *kernel) {
     int length = kernel->code.count, count = 0;
-    Walk walk = {.kernel = kernel,
-                 .arena = arena_scratch(arena),
-                 .steps_left = (int64_t)length * STEPS_FOR_EACH_INSTRUCTION + SPARE_STEPS};
+    LivenessWalk walk = {.kernel = kernel,
+                         .arena = arena_scratch(arena),
+                         .steps_left = (int64_t)length * STEPS_FOR_EACH_INSTRUCTION + SPARE_STEPS};
     size_t most = 0;
     EACH (const Instruction, instruction, kernel->code)
         most += instruction_read_count(instruction);
@@ -32,7 +32,7 @@ static Walk start_walk(Arena *arena, const Kernel *kernel) {
     }
     walk.readers =
         flow_group_pairs(walk.arena, kernel->registers.count, (const int(*)[2])reads, count);
-    walk.before = flow_predecessors(walk.arena, kernel);
+    walk.predecessors = flow_predecessors(walk.arena, kernel);
     walk.seen = NEW(walk.arena, int, length);
     walk.pending = NEW(walk.arena, int, length);
     return walk;
@@ -46,61 +46,61 @@ static bool overwrites(const Instruction *instruction, int reg) {
     return false;
 }
 
-static void cover(LiveRange *lifetime, int position) {
-    lifetime->first = MIN(lifetime->first, position);
-    lifetime->last = MAX(lifetime->last, position);
+static void extend_range(LiveRange *range, int position) {
+    range->first = MIN(range->first, position);
+    range->last = MAX(range->last, position);
 }
 
-static void reach(Walk *walk, int reg, int pc, int *count) {
+static void mark_live(LivenessWalk *walk, int reg, int pc, int *count) {
     if (walk->seen[pc] == reg + 1)
         return;
     walk->seen[pc] = reg + 1;
     walk->pending[(*count)++] = pc;
 }
 
-static bool is_entrance(const Walk *walk, int pc) {
+static bool is_entry_point(const LivenessWalk *walk, int pc) {
     return pc == 0 || (walk->kernel->code.items[pc - 1].effects & RETURNS) ||
            (walk->kernel->subroutines.count && pc == walk->kernel->subroutines.items[0].first);
 }
 
 /* Goes back from each read of the register to the writes that feed it. */
-static LiveRange walk_back(Walk *walk, int reg) {
+static LiveRange walk_back(LivenessWalk *walk, int reg) {
     if (walk->steps_left < 0)
         return (LiveRange){0, 2 * walk->kernel->code.count, true};
-    LiveRange lifetime = {INT32_MAX, -1, false};
+    LiveRange range = {INT32_MAX, -1, false};
     int count = 0;
     for (int i = walk->readers.starts[reg]; i < walk->readers.starts[reg + 1]; i++)
-        reach(walk, reg, walk->readers.items[i], &count);
+        mark_live(walk, reg, walk->readers.items[i], &count);
     while (count > 0) {
         int pc = walk->pending[--count];
-        cover(&lifetime, 2 * pc);
-        lifetime.read_before_written |= is_entrance(walk, pc);
-        for (int i = walk->before.starts[pc]; i < walk->before.starts[pc + 1];
+        extend_range(&range, 2 * pc);
+        range.read_before_written |= is_entry_point(walk, pc);
+        for (int i = walk->predecessors.starts[pc]; i < walk->predecessors.starts[pc + 1];
              i++, walk->steps_left--) {
-            int earlier = walk->before.items[i];
-            cover(&lifetime, 2 * earlier + 1);
+            int earlier = walk->predecessors.items[i];
+            extend_range(&range, 2 * earlier + 1);
             if (!overwrites(&walk->kernel->code.items[earlier], reg))
-                reach(walk, reg, earlier, &count);
+                mark_live(walk, reg, earlier, &count);
         }
     }
-    return lifetime;
+    return range;
 }
 
-void liveness_find_ranges(Arena *arena, const Kernel *kernel, LiveRange *lifetimes) {
-    Walk walk = start_walk(arena, kernel);
+void liveness_find_ranges(Arena *arena, const Kernel *kernel, LiveRange *ranges) {
+    LivenessWalk walk = start_walk(arena, kernel);
     for (int reg = 0; reg < kernel->registers.count; reg++)
-        lifetimes[reg] = walk_back(&walk, reg);
+        ranges[reg] = walk_back(&walk, reg);
     for (int pc = 0; pc < kernel->code.count; pc++) {
         const Instruction *instruction = &kernel->code.items[pc];
         for (int i = 0; i < instruction->results.count; i++)
             if (instruction->results.items[i].kind == OPERAND_REGISTER)
-                cover(&lifetimes[instruction->results.items[i].index], 2 * pc + 1);
+                extend_range(&ranges[instruction->results.items[i].index], 2 * pc + 1);
     }
     arena_free(walk.arena);
 }
 
 void liveness_find_live_registers(Arena *arena, const Kernel *kernel, int pc, bool *live) {
-    Walk walk = start_walk(arena, kernel);
+    LivenessWalk walk = start_walk(arena, kernel);
     for (int reg = 0; reg < kernel->registers.count; reg++) {
         bool always = walk.steps_left < 0;
         walk_back(&walk, reg);

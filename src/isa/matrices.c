@@ -8,10 +8,10 @@ const MatrixShape SHAPES[SHAPE_COUNT] = {{0},
 };
 
 enum {
-    F16_SUMS = 1 << F16 | 1 << F32,
+    F16_ACCUMULATORS = 1 << F16 | 1 << F32,
     BYTES = 1 << U8 | 1 << S8,
     NIBBLES = 1 << U4 | 1 << S4,
-    QUADS = 4,
+    QUAD_PAIRS = 4,
     WMMA_F16_REGISTERS = 8,
 };
 
@@ -19,10 +19,10 @@ enum {
 /* clang-format off */
 static const struct {
     bool is_wmma;
-    int shape, factors, sums, capability;
-} FORMS[] = {
-    {false, SHAPE_8_8_4, 1 << F16, F16_SUMS, 70},    {false, SHAPE_16_8_8, 1 << F16, F16_SUMS, 75},
-    {false, SHAPE_16_8_16, 1 << F16, F16_SUMS, 80},  {false, SHAPE_16_8_8, 1 << BF16, 1 << F32, 80},
+    int shape, input_types, accumulator_types, capability;
+} MMA_VARIANTS[] = {
+    {false, SHAPE_8_8_4, 1 << F16, F16_ACCUMULATORS, 70},    {false, SHAPE_16_8_8, 1 << F16, F16_ACCUMULATORS, 75},
+    {false, SHAPE_16_8_16, 1 << F16, F16_ACCUMULATORS, 80},  {false, SHAPE_16_8_8, 1 << BF16, 1 << F32, 80},
     {false, SHAPE_16_8_16, 1 << BF16, 1 << F32, 80}, {false, SHAPE_16_8_4, 1 << TF32, 1 << F32, 80},
     {false, SHAPE_16_8_8, 1 << TF32, 1 << F32, 80},  {false, SHAPE_8_8_4, 1 << F64, 1 << F64, 80},
     {false, SHAPE_16_8_4, 1 << F64, 1 << F64, 90},   {false, SHAPE_16_8_8, 1 << F64, 1 << F64, 90},
@@ -31,8 +31,8 @@ static const struct {
     {false, SHAPE_8_8_32, NIBBLES, 1 << S32, 75},    {false, SHAPE_16_8_32, NIBBLES, 1 << S32, 80},
     {false, SHAPE_16_8_64, NIBBLES, 1 << S32, 80},   {false, SHAPE_8_8_128, 1 << B1, 1 << S32, 75},
     {false, SHAPE_16_8_128, 1 << B1, 1 << S32, 80},  {false, SHAPE_16_8_256, 1 << B1, 1 << S32, 80},
-    {true, SHAPE_16_16_16, 1 << F16, F16_SUMS, 70},  {true, SHAPE_8_32_16, 1 << F16, F16_SUMS, 70},
-    {true, SHAPE_32_8_16, 1 << F16, F16_SUMS, 70},   {true, SHAPE_16_16_16, BYTES, 1 << S32, 72},
+    {true, SHAPE_16_16_16, 1 << F16, F16_ACCUMULATORS, 70},  {true, SHAPE_8_32_16, 1 << F16, F16_ACCUMULATORS, 70},
+    {true, SHAPE_32_8_16, 1 << F16, F16_ACCUMULATORS, 70},   {true, SHAPE_16_16_16, BYTES, 1 << S32, 72},
     {true, SHAPE_8_32_16, BYTES, 1 << S32, 72},      {true, SHAPE_32_8_16, BYTES, 1 << S32, 72},
     {true, SHAPE_16_16_16, 1 << BF16, 1 << F32, 80}, {true, SHAPE_8_32_16, 1 << BF16, 1 << F32, 80},
     {true, SHAPE_32_8_16, 1 << BF16, 1 << F32, 80},  {true, SHAPE_16_16_8, 1 << TF32, 1 << F32, 80},
@@ -54,15 +54,16 @@ int matrix_capability(const Instruction *instruction) {
             instruction->modifiers.shape == SHAPE_TILE && instruction->modifiers.type == B16;
         return !exists ? 0 : instruction->opcode == OP_stmatrix ? 90 : 75;
     }
-    for (size_t i = 0; i < COUNT(FORMS); i++) {
-        bool fits = FORMS[i].is_wmma == (instruction->opcode != OP_mma) &&
-                    FORMS[i].shape == instruction->modifiers.shape;
+    for (size_t i = 0; i < COUNT(MMA_VARIANTS); i++) {
+        bool fits = MMA_VARIANTS[i].is_wmma == (instruction->opcode != OP_mma) &&
+                    MMA_VARIANTS[i].shape == instruction->modifiers.shape;
         for (MatrixRole role = MATRIX_A; role <= MATRIX_D; role++)
             if (is_mma(instruction) || role == wmma_moved_matrix(instruction))
-                fits &= has_bit(role < MATRIX_C ? FORMS[i].factors : FORMS[i].sums,
+                fits &= has_bit(role < MATRIX_C ? MMA_VARIANTS[i].input_types
+                                                : MMA_VARIANTS[i].accumulator_types,
                                 type_of(instruction, role));
         if (fits)
-            return FORMS[i].capability;
+            return MMA_VARIANTS[i].capability;
     }
     return 0;
 }
@@ -77,9 +78,9 @@ Fragment fragment_of(const Instruction *instruction, MatrixRole role) {
                          .columns = role < MATRIX_C ? shape.k : shape.n};
     fragment.per_register = MAX(1, 32 / type_bits(fragment.type));
     fragment.per_tile = role < MATRIX_C ? fragment.per_register : 2;
-    fragment.registers = fragment.distinct = fragment.rows * fragment.columns *
-                                             (matrix_is_quad_pair_mma(instruction) ? QUADS : 1) /
-                                             MATRIX_LANES / fragment.per_register;
+    fragment.registers = fragment.distinct =
+        fragment.rows * fragment.columns * (matrix_is_quad_pair_mma(instruction) ? QUAD_PAIRS : 1) /
+        MATRIX_LANES / fragment.per_register;
     if (instruction->opcode != OP_mma && role < MATRIX_C && fragment.type == F16)
         fragment.registers = WMMA_F16_REGISTERS;
     return fragment;
@@ -97,7 +98,7 @@ int fragment_element_index(const Fragment *fragment, int lane, int element) {
 int64_t matrix_multiply_adds(const Instruction *instruction) {
     MatrixShape shape = SHAPES[instruction->modifiers.shape];
     return (int64_t)shape.m * shape.n * shape.k *
-           (matrix_is_quad_pair_mma(instruction) ? QUADS : 1) /
+           (matrix_is_quad_pair_mma(instruction) ? QUAD_PAIRS : 1) /
            MAX(instruction->modifiers.steps, 1);
 }
 

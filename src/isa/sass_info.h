@@ -52,9 +52,9 @@ typedef struct {
 
 /* The counter that a register stands for, or -1. */
 INLINE int scoreboard_barrier_of(const SassInfo *sass, int reg) {
-    for (int counter = 0; counter < SCOREBOARD_BARRIERS; counter++)
-        if ((unsigned)(reg - sass->scoreboard_barriers[counter].first) <
-            (unsigned)sass->scoreboard_barriers[counter].depth)
-            return counter;
+    for (int barrier = 0; barrier < SCOREBOARD_BARRIERS; barrier++)
+        if ((unsigned)(reg - sass->scoreboard_barriers[barrier].first) <
+            (unsigned)sass->scoreboard_barriers[barrier].depth)
+            return barrier;
     return -1;
 }

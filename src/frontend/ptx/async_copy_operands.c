@@ -1,34 +1,34 @@
 /* The operands of cp.async and cp.async.bulk, and of the instructions that wait for them. */
 #include "frontend/ptx/parser.h"
 
-static void parse_bracketed(Parser *parser, Instruction *access, StateSpace space) {
+static void parse_bracketed(PtxParser *parser, Instruction *access, StateSpace space) {
     access->modifiers.space = space;
     if (parser->lexer.kind != '[')
         lexer_fail(&parser->lexer, "an address in brackets");
-    parse_address(parser, access);
+    ptx_parse_address(parser, access);
 }
 
 /* addresses = "[" to "]" "," "[" from "]" ","
  * The second address keeps its offset as a source, since an instruction has room for just one. */
-static void parse_addresses(Parser *parser, Instruction *copy, StateSpace to) {
-    Instruction load = helper_of(copy, OP_ld, copy->modifiers.type);
+static void parse_addresses(PtxParser *parser, Instruction *copy, StateSpace to) {
+    Instruction load = ptx_implied_instruction(copy, OP_ld, copy->modifiers.type);
     parse_bracketed(parser, copy, to);
     lexer_expect(&parser->lexer, ',', "','");
     parse_bracketed(parser, &load, to == SPACE_SHARED ? SPACE_GLOBAL : SPACE_SHARED);
     lexer_expect(&parser->lexer, ',', "','");
     *APPEND(parser->arena, copy->sources) = load.sources.items[0];
-    *APPEND(parser->arena, copy->sources) = constant(U64, (uint64_t)load.offset);
+    *APPEND(parser->arena, copy->sources) = operand_constant(U64, (uint64_t)load.offset);
 }
 
 /* operands = addresses size ["," "[" mbarrier "]"] ["," policy]
  * The ISA defines the end of a copy to shared memory as a complete_tx of its size. */
-Instruction parse_bulk_copy_operands(Parser *parser, Instruction *copy) {
+Instruction ptx_parse_bulk_copy_operands(PtxParser *parser, Instruction *copy) {
     parse_addresses(parser, copy, copy->modifiers.space);
-    add_operand(parser, copy, false, U32);
+    ptx_parse_operand(parser, copy, false, U32);
     copy->modifiers.skips_l1 = true;
     if (copy->modifiers.space == SPACE_GLOBAL)
         return (Instruction){0};
-    Instruction completion = helper_of(copy, OP_mbarrier_complete__tx, B64);
+    Instruction completion = ptx_implied_instruction(copy, OP_mbarrier_complete__tx, B64);
     completion.effects |= ASYNC_COPY;
     lexer_expect(&parser->lexer, ',', "',' and an mbarrier");
     parse_bracketed(parser, &completion, SPACE_SHARED);
@@ -38,16 +38,16 @@ Instruction parse_bulk_copy_operands(Parser *parser, Instruction *copy) {
 
 /* operands = addresses size ["," (bytes to read | skip)] ["," policy]
  * The sources are to, from, from's offset, the size, and the bytes to read or the predicate. */
-void parse_copy_operands(Parser *parser, Instruction *copy) {
+void ptx_parse_async_copy_operands(PtxParser *parser, Instruction *copy) {
     Lexer *lexer = &parser->lexer;
     parse_addresses(parser, copy, SPACE_SHARED);
     copy->modifiers.space = SPACE_GLOBAL;
     Span text = lexer->token;
-    int64_t size = parse_integer(parser, lexer, "the size of a copy", 4, 16);
+    int64_t size = ptx_parse_integer(parser, lexer, "the size of a copy", 4, 16);
     if ((size & (size - 1)) || (copy->modifiers.skips_l1 && size != 16))
         error_raise(parser->errors, text,
                     "cp.async.ca copies 4, 8 or 16 bytes, and cp.async.cg 16");
-    Operand whole = constant(U32, (uint64_t)size);
+    Operand whole = operand_constant(U32, (uint64_t)size);
     *APPEND(parser->arena, copy->sources) = whole;
     Lexer ahead = *lexer;
     if (lexer_accept(&ahead, ','))
@@ -57,16 +57,16 @@ void parse_copy_operands(Parser *parser, Instruction *copy) {
         return;
     }
     lexer_take(lexer);
-    int reg = find_register(parser, lexer->token);
+    int reg = ptx_find_register(parser, lexer->token);
     bool is_predicate =
         lexer->kind == '!' || (reg >= 0 && parser->kernel.registers.items[reg].is_predicate);
-    add_operand(parser, copy, false, is_predicate ? PRED : U32);
+    ptx_parse_operand(parser, copy, false, is_predicate ? PRED : U32);
 }
 
-static int group_register(Parser *parser, int index) {
+static int group_register(PtxParser *parser, int index) {
     Kernel *kernel = &parser->kernel;
     while (kernel->copy_groups.count <= index) {
-        int reg = temporary_register(parser, "async copies");
+        int reg = ptx_temporary_register(parser, "async copies");
         kernel->registers.items[reg].loaded = true;
         *APPEND(parser->arena, kernel->copy_groups) = reg;
     }
@@ -74,7 +74,7 @@ static int group_register(Parser *parser, int index) {
 }
 
 /* A wait reads the register that stands for the copies that it means. */
-void await_copy_groups(Parser *parser, Instruction *instruction) {
+void ptx_await_copy_groups(PtxParser *parser, Instruction *instruction) {
     int index = 0;
     if (instruction->opcode == OP_cp_async_wait__group) {
         Operand newest = instruction->sources.items[0];
@@ -82,7 +82,7 @@ void await_copy_groups(Parser *parser, Instruction *instruction) {
             error_raise(parser->errors, instruction->text, "cp.async.wait_group takes a constant");
         index = 1 + (int)MIN((uint32_t)newest.value, MAX_COPY_GROUPS);
     }
-    Operand group = register_operand(group_register(parser, index), U32);
+    Operand group = ptx_register_operand(group_register(parser, index), U32);
     if (instruction->opcode == OP_cp_async_wait__group ||
         instruction->opcode == OP_cp_async_wait__all)
         *APPEND(parser->arena, instruction->sources) = group;

@@ -5,24 +5,24 @@
  * in a call is first put in such a variable, and a parameter declared .reg is loaded from one. */
 #include "frontend/ptx/parser.h"
 
-static void add_slots(Parser *parser, Slots *slots, Lexer list) {
-    for (list = lexer_resume(parser->errors, list); next_in_list(&list);) {
-        Variable formal = parse_variable(parser, &list);
-        *APPEND(parser->arena, slots->all) = formal;
+static void add_formals(PtxParser *parser, CallParameters *parameters, Lexer list) {
+    for (list = lexer_resume(parser->errors, list); ptx_next_in_list(&list);) {
+        PtxVariable formal = ptx_parse_variable(parser, &list);
+        *APPEND(parser->arena, parameters->all) = formal;
     }
 }
 
-Slots parse_formals(Parser *parser, const PtxFunction *function) {
-    Slots formals = {0};
-    add_slots(parser, &formals, function->parameters);
+CallParameters ptx_parse_formals(PtxParser *parser, const PtxFunction *function) {
+    CallParameters formals = {0};
+    add_formals(parser, &formals, function->parameters);
     formals.arguments = formals.all.count;
-    add_slots(parser, &formals, function->results);
-    parser->work += formals.all.count * (int64_t)sizeof(Variable);
+    add_formals(parser, &formals, function->results);
+    parser->work += formals.all.count * (int64_t)sizeof(PtxVariable);
     return formals;
 }
 
 /* A call need not take the results. */
-bool slots_match(const Slots *formals, const Slots *actuals) {
+bool ptx_call_matches(const CallParameters *formals, const CallParameters *actuals) {
     bool fits =
         formals->arguments == actuals->arguments &&
         (formals->all.count == actuals->all.count || actuals->all.count == actuals->arguments);
@@ -33,11 +33,11 @@ bool slots_match(const Slots *formals, const Slots *actuals) {
 }
 
 /* `opcode` is ld or st. */
-static void move_slot(Parser *parser, const Instruction *site, Opcode opcode, Variable slot,
-                      Operand value) {
-    Instruction move = helper_of(site, opcode, value.type);
+static void emit_parameter_move(PtxParser *parser, const Instruction *site, Opcode opcode,
+                                PtxVariable storage, Operand value) {
+    Instruction move = ptx_implied_instruction(site, opcode, value.type);
     move.modifiers.space = SPACE_PARAM;
-    Operand base = variable_address(parser, &slot);
+    Operand base = ptx_variable_address(parser, &storage);
     move.offset = (int64_t)base.value;
     base.value = 0;
     *APPEND(parser->arena, move.sources) = base;
@@ -45,40 +45,43 @@ static void move_slot(Parser *parser, const Instruction *site, Opcode opcode, Va
         *APPEND(parser->arena, move.sources) = value;
     else
         *APPEND(parser->arena, move.results) = value;
-    add_instruction(parser, move);
+    ptx_append_instruction(parser, move);
 }
 
-void enter_formals(Parser *parser, const Instruction *site, const Slots *formals) {
+void ptx_bind_formals(PtxParser *parser, const Instruction *site, const CallParameters *formals) {
     for (int i = 0; i < formals->all.count; i++) {
-        Variable formal = formals->all.items[i];
+        PtxVariable formal = formals->all.items[i];
         if (!formal.is_register) {
-            declare_variable(parser, formal);
+            ptx_declare_variable(parser, formal);
             continue;
         }
-        int reg = temporary_register(parser, span_string(parser->arena, formal.name));
-        declare_name(parser, &parser->scope->registers, formal.name, reg);
+        int reg = ptx_temporary_register(parser, span_string(parser->arena, formal.name));
+        ptx_declare_name(parser, &parser->scope->registers, formal.name, reg);
         if (i < formals->arguments)
-            move_slot(parser, site, OP_ld, formal, written_register(parser, reg, formal.type));
+            emit_parameter_move(parser, site, OP_ld, formal,
+                                ptx_result_operand(parser, reg, formal.type));
     }
 }
 
-void leave_formals(Parser *parser, const Instruction *site, const Slots *formals) {
+void ptx_store_register_results(PtxParser *parser, const Instruction *site,
+                                const CallParameters *formals) {
     for (int i = formals->arguments; i < formals->all.count; i++) {
-        Variable formal = formals->all.items[i];
+        PtxVariable formal = formals->all.items[i];
         if (formal.is_register)
-            move_slot(parser, site, OP_st, formal,
-                      register_operand(find_register(parser, formal.name), formal.type));
+            emit_parameter_move(
+                parser, site, OP_st, formal,
+                ptx_register_operand(ptx_find_register(parser, formal.name), formal.type));
     }
 }
 
 typedef struct {
     Instruction site;
     Span name;
-    Slots formals, actuals;
+    CallParameters formals, actuals;
     LIST(Operand) values; /* for each actual, its register or constant; none for a variable */
 } CallSite;
 
-static void parse_actuals(Parser *parser, CallSite *call, Lexer list, bool are_results) {
+static void parse_actuals(PtxParser *parser, CallSite *call, Lexer list, bool are_results) {
     Lexer after = parser->lexer;
     if (list.kind == TOKEN_END)
         return;
@@ -92,63 +95,65 @@ static void parse_actuals(Parser *parser, CallSite *call, Lexer list, bool are_r
             lexer_expect(&parser->lexer, ',', "',' or ')'");
         int index = call->actuals.all.count;
         Span name = parser->lexer.token;
-        const Variable *named =
-            find_register(parser, name) < 0 ? find_variable(parser, name) : NULL;
+        const PtxVariable *named =
+            ptx_find_register(parser, name) < 0 ? ptx_find_variable(parser, name) : NULL;
         if (named && (named->space != SPACE_PARAM || named->parameter >= 0))
             error_raise(parser->errors, name,
                         "a call takes .param variables, registers and constants");
-        Variable slot = {.space = SPACE_PARAM, .length = 1, .parameter = -1, .name = name};
+        PtxVariable storage = {.space = SPACE_PARAM, .length = 1, .parameter = -1, .name = name};
         Operand value = {0};
         if (named) {
-            slot = *named;
+            storage = *named;
             lexer_take(&parser->lexer);
         } else {
-            slot.type = index < call->formals.all.count ? call->formals.all.items[index].type : B64;
-            place_local(parser, &slot);
-            value = are_results ? parse_result(parser, slot.type) : parse_source(parser, slot.type);
+            storage.type =
+                index < call->formals.all.count ? call->formals.all.items[index].type : B64;
+            ptx_allocate_local(parser, &storage);
+            value = are_results ? ptx_parse_result(parser, storage.type)
+                                : ptx_parse_source(parser, storage.type);
         }
-        *APPEND(parser->arena, call->actuals.all) = slot;
+        *APPEND(parser->arena, call->actuals.all) = storage;
         *APPEND(parser->arena, call->values) = value;
     }
     parser->lexer = after;
 }
 
-static void move_values(Parser *parser, const CallSite *call, Opcode opcode) {
+static void move_actuals(PtxParser *parser, const CallSite *call, Opcode opcode) {
     for (int i = 0; i < call->values.count; i++)
         if (call->values.items[i].kind && (opcode == OP_st) == (i < call->actuals.arguments))
-            move_slot(parser, &call->site, opcode, call->actuals.all.items[i],
-                      call->values.items[i]);
+            emit_parameter_move(parser, &call->site, opcode, call->actuals.all.items[i],
+                                call->values.items[i]);
 }
 
-static void expand(Parser *parser, CallSite *call, const PtxFunction *function) {
+static void inline_call(PtxParser *parser, CallSite *call, const PtxFunction *function) {
     /* The body follows, so a plain call jumps to the next line, and a guarded one past the body. */
     Instruction jump = call->site, inside = call->site;
     jump.predicate.negated ^= is_predicated(&jump);
     inside.predicate = (Operand){0};
     int pc = parser->kernel.code.count;
-    add_instruction(parser, jump);
-    Parser before = *parser;
-    enter_nesting(parser, call->name);
-    open_scope(parser, function->translation->scope);
+    ptx_append_instruction(parser, jump);
+    PtxParser before = *parser;
+    ptx_enter_nesting(parser, call->name);
+    ptx_open_scope(parser, function->unit->scope);
     for (int i = 0; i < call->formals.all.count; i++) {
-        Variable *formal = &call->formals.all.items[i];
+        PtxVariable *formal = &call->formals.all.items[i];
         if (i < call->actuals.all.count) {
             formal->offset = call->actuals.all.items[i].offset;
             formal->in_frame = call->actuals.all.items[i].in_frame;
         } else {
-            place_local(parser, formal);
+            ptx_allocate_local(parser, formal);
         }
     }
-    enter_formals(parser, &inside, &call->formals);
-    parser->repeating = 0;
-    parse_body(parser, function);
-    resolve_returns(parser, pc, parser->kernel.code.count);
-    leave_formals(parser, &inside, &call->formals);
+    ptx_bind_formals(parser, &inside, &call->formals);
+    parser->repeat_depth = 0;
+    ptx_parse_body(parser, function);
+    ptx_resolve_returns(parser, pc, parser->kernel.code.count);
+    ptx_store_register_results(parser, &inside, &call->formals);
     parser->kernel.code.items[pc].target =
         is_predicated(&jump) ? parser->kernel.code.count : pc + 1;
     parser->scope = before.scope;
     parser->location = before.location;
-    parser->repeating = before.repeating;
+    parser->repeat_depth = before.repeat_depth;
     parser->nesting--;
 }
 
@@ -163,8 +168,8 @@ static Opcode builtin_named(Span name) {
     return OPCODE_COUNT;
 }
 
-static void call_builtin(Parser *parser, const CallSite *call, Opcode opcode) {
-    Instruction builtin = helper_of(&call->site, opcode, U64);
+static void call_builtin(PtxParser *parser, const CallSite *call, Opcode opcode) {
+    Instruction builtin = ptx_implied_instruction(&call->site, opcode, U64);
     const char *role = OPCODES[opcode].operands;
     Type result = *role == 'u' ? U32 : *role == 'd' ? U64 : NO_TYPE;
     role += result != NO_TYPE;
@@ -172,21 +177,22 @@ static void call_builtin(Parser *parser, const CallSite *call, Opcode opcode) {
         error_raise(parser->errors, call->name,
                     "this call does not match the function's parameters");
     for (int i = 0; role[i]; i++) {
-        Operand value = written_register(parser, temporary_register(parser, "argument"),
-                                         role[i] == 'n' ? U32 : U64);
-        move_slot(parser, &call->site, OP_ld, call->actuals.all.items[i], value);
+        Operand value = ptx_result_operand(parser, ptx_temporary_register(parser, "argument"),
+                                           role[i] == 'n' ? U32 : U64);
+        emit_parameter_move(parser, &call->site, OP_ld, call->actuals.all.items[i], value);
         *APPEND(parser->arena, builtin.sources) = value;
     }
     if (result)
         *APPEND(parser->arena, builtin.results) =
-            written_register(parser, temporary_register(parser, "result"), result);
-    add_instruction(parser, builtin);
+            ptx_result_operand(parser, ptx_temporary_register(parser, "result"), result);
+    ptx_append_instruction(parser, builtin);
     if (result && call->actuals.all.count > call->actuals.arguments)
-        move_slot(parser, &call->site, OP_st, call->actuals.all.items[call->actuals.arguments],
-                  builtin.results.items[0]);
+        emit_parameter_move(parser, &call->site, OP_st,
+                            call->actuals.all.items[call->actuals.arguments],
+                            builtin.results.items[0]);
 }
 
-static _Noreturn void fail_missing_function(Parser *parser, Span name) {
+static _Noreturn void fail_missing_function(PtxParser *parser, Span name) {
     bool launches =
         name.length > 4 && (strncmp(name.at, "cuda", 4) == 0 || span_find(name, "cudaCDP"));
     error_raise(parser->errors, name, "cannot call '%s': %s", demangle_plain(name).text,
@@ -196,61 +202,61 @@ static _Noreturn void fail_missing_function(Parser *parser, Span name) {
                     : "its code is not in this module");
 }
 
-static bool is_expanding(const Parser *parser, const PtxFunction *function) {
-    const Expansion *at = parser->expansion;
+static bool is_being_inlined(const PtxParser *parser, const PtxFunction *function) {
+    const InlineFrame *at = parser->inline_frame;
     while (at && at->function != function)
         at = at->caller;
     return at;
 }
 
-static void call_function(Parser *parser, CallSite *call, const PtxFunction *function) {
-    if (!slots_match(&call->formals, &call->actuals))
+static void call_function(PtxParser *parser, CallSite *call, const PtxFunction *function) {
+    if (!ptx_call_matches(&call->formals, &call->actuals))
         error_raise(parser->errors, call->name,
                     "this call does not match the function's parameters");
-    if (!is_expanding(parser, function) && !is_subroutine(parser, function)) {
-        expand(parser, call, function);
+    if (!is_being_inlined(parser, function) && !ptx_is_subroutine(parser, function)) {
+        inline_call(parser, call, function);
         return;
     }
     if (function->is_entry)
         error_raise(parser->errors, call->name, "a kernel cannot be called");
-    add_subroutine(parser, function);
-    call_subroutine(parser, call->site, function_address(parser, function), &call->actuals);
+    ptx_add_subroutine(parser, function);
+    ptx_call_subroutine(parser, call->site, ptx_function_address(parser, function), &call->actuals);
 }
 
 /* call = "call" ["(" results ")" ","] (name | register) ["," "(" arguments ")"] ["," prototype] */
-void parse_call(Parser *parser, Instruction *site) {
+void ptx_parse_call(PtxParser *parser, Instruction *site) {
     Lexer *lexer = &parser->lexer;
     Lexer results = lexer_take_group(lexer, '(');
     lexer_accept(lexer, ',');
     CallSite call = {*site, .name = lexer_expect(lexer, TOKEN_WORD, "a function's name")};
     Lexer arguments = lexer_accept(lexer, ',') ? lexer_take_group(lexer, '(') : (Lexer){0};
-    int pointer = find_register(parser, call.name);
+    int pointer = ptx_find_register(parser, call.name);
     /* The arguments say as much about the callee as its prototype does. */
     if (pointer >= 0 && (arguments.kind == TOKEN_END || lexer_accept(lexer, ',')))
         lexer_expect(lexer, TOKEN_WORD, "a prototype or a list of targets");
     call.site.text = span_between(site->text, site->text.at, lexer->taken);
 
-    const PtxFunction *function = pointer < 0 ? find_function(parser, call.name) : NULL;
+    const PtxFunction *function = pointer < 0 ? ptx_find_function(parser, call.name) : NULL;
     bool is_defined = function && function->length;
     Opcode builtin = builtin_named(call.name);
     if (pointer < 0 && !is_defined && builtin == OPCODE_COUNT)
         fail_missing_function(parser, call.name);
     if (function)
-        call.formals = parse_formals(parser, function);
+        call.formals = ptx_parse_formals(parser, function);
     int64_t local_top = parser->local_top;
     parse_actuals(parser, &call, arguments, false);
     call.actuals.arguments = call.actuals.all.count;
     parse_actuals(parser, &call, results, true);
 
-    move_values(parser, &call, OP_st);
+    move_actuals(parser, &call, OP_st);
     if (pointer >= 0) {
-        add_possible_callees(parser, &call.actuals);
-        call_subroutine(parser, call.site, register_operand(pointer, U64), &call.actuals);
+        ptx_add_possible_callees(parser, &call.actuals);
+        ptx_call_subroutine(parser, call.site, ptx_register_operand(pointer, U64), &call.actuals);
     } else if (is_defined) {
         call_function(parser, &call, function);
     } else {
         call_builtin(parser, &call, builtin);
     }
-    move_values(parser, &call, OP_ld);
+    move_actuals(parser, &call, OP_ld);
     parser->local_top = local_top;
 }

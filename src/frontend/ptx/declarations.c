@@ -4,12 +4,12 @@
 static const char *const SPACE_DIRECTIVES[] = {".global", ".shared", ".local",
                                                ".const",  ".param",  NULL};
 
-bool at_variable(const Parser *parser) {
+bool ptx_at_variable(const PtxParser *parser) {
     Span token = parser->lexer.token;
     return span_is(token, ".extern") || names_word_index(token, SPACE_DIRECTIVES) >= 0;
 }
 
-static void parse_attribute(Parser *parser, Lexer *lexer, Variable *variable) {
+static void parse_attribute(PtxParser *parser, Lexer *lexer, PtxVariable *variable) {
     Span word = lexer_take(lexer);
     int space = names_word_index(word, SPACE_DIRECTIVES);
     Type type = type_named(span_between(word, word.at + 1, span_end(word)));
@@ -43,8 +43,9 @@ static int64_t count_initializers(Lexer lexer) {
 }
 
 /* variable = attribute* name ("[" [length] "]")* ["=" initializer] */
-Variable parse_variable(Parser *parser, Lexer *lexer) {
-    Variable variable = {.length = 1, .home = parser->scope, .symbol = -1, .parameter = -1};
+PtxVariable ptx_parse_variable(PtxParser *parser, Lexer *lexer) {
+    PtxVariable variable = {
+        .length = 1, .declaring_scope = parser->scope, .symbol = -1, .parameter = -1};
     variable.is_register = lexer_accept_directive(lexer, ".reg");
     variable.space = variable.is_register ? SPACE_PARAM : SPACE_GENERIC;
     while (lexer->kind == TOKEN_DIRECTIVE)
@@ -57,7 +58,7 @@ Variable parse_variable(Parser *parser, Lexer *lexer) {
         variable.is_aggregate = true;
         int64_t most = MAX_ARRAY_BYTES / MAX(variable.length, 1);
         variable.length *=
-            lexer->kind == ']' ? 0 : parse_integer(parser, lexer, "a length", 0, most);
+            lexer->kind == ']' ? 0 : ptx_parse_integer(parser, lexer, "a length", 0, most);
         lexer_expect(lexer, ']', "']'");
     }
     if (lexer_accept(lexer, '=')) {
@@ -73,13 +74,13 @@ Variable parse_variable(Parser *parser, Lexer *lexer) {
     return variable;
 }
 
-void declare_variable(Parser *parser, Variable variable) {
-    declare_name(parser, &parser->scope->variables, variable.name, parser->variables.count);
+void ptx_declare_variable(PtxParser *parser, PtxVariable variable) {
+    ptx_declare_name(parser, &parser->scope->variables, variable.name, parser->variables.count);
     parser->work += (int64_t)sizeof variable;
     *APPEND(parser->arena, parser->variables) = variable;
 }
 
-void place_local(Parser *parser, Variable *variable) {
+void ptx_allocate_local(PtxParser *parser, PtxVariable *variable) {
     Kernel *kernel = &parser->kernel;
     /* A vector access to a parameter may be wider than its declared alignment. */
     variable->offset =
@@ -95,34 +96,34 @@ void place_local(Parser *parser, Variable *variable) {
                     phrase_bytes(MAX_LOCAL_BYTES).text);
 }
 
-void parse_variables(Parser *parser) {
-    Variable variable = parse_variable(parser, &parser->lexer);
+void ptx_parse_body_variable(PtxParser *parser) {
+    PtxVariable variable = ptx_parse_variable(parser, &parser->lexer);
     if (variable.space == SPACE_LOCAL || variable.space == SPACE_PARAM)
-        place_local(parser, &variable);
-    declare_variable(parser, variable);
+        ptx_allocate_local(parser, &variable);
+    ptx_declare_variable(parser, variable);
 }
 
-void parse_module_variable(Parser *parser, Linkage linkage) {
+void ptx_parse_module_variable(PtxParser *parser, Linkage linkage) {
     if (span_is(parser->lexer.token, ".local") || span_is(parser->lexer.token, ".param")) {
-        parse_variables(parser);
+        ptx_parse_body_variable(parser);
         return;
     }
-    Variable variable = parse_variable(parser, &parser->lexer);
+    PtxVariable variable = ptx_parse_variable(parser, &parser->lexer);
     variable.is_extern |= linkage == LINKAGE_EXTERN;
     /* Shared memory that a launch adds is each text's own to declare. */
     bool is_dynamic = variable.is_extern && variable.space == SPACE_SHARED && variable.length == 0;
-    LINK_NAME(parser, variables, variable.name, parser->variables.count,
-              is_dynamic ? LINKAGE_NONE : linkage);
+    PTX_LINK_NAME(parser, variables, variable.name, parser->variables.count,
+                  is_dynamic ? LINKAGE_NONE : linkage);
     *APPEND(parser->arena, parser->variables) = variable;
 }
 
-Variable *find_variable(Parser *parser, Span name) {
-    const Name *found = FIND_IN_SCOPES(parser->scope, variables, name);
+PtxVariable *ptx_find_variable(PtxParser *parser, Span name) {
+    const Name *found = PTX_FIND_IN_SCOPES(parser->scope, variables, name);
     return found ? &parser->variables.items[found->value] : NULL;
 }
 
 /* One that was declared before the text stands in, as the host's cudaMemcpyToSymbol would. */
-static bool adopt_symbol(Parser *parser, Variable *variable, StateSpace space) {
+static bool adopt_symbol(PtxParser *parser, PtxVariable *variable, StateSpace space) {
     Symbols *symbols = &parser->kernel.symbols;
     int index = symbols_find(symbols, variable->name);
     if (index < 0 && !demangle_is_function_local(variable->name))
@@ -142,7 +143,7 @@ static bool adopt_symbol(Parser *parser, Variable *variable, StateSpace space) {
     return true;
 }
 
-static void add_symbol(Parser *parser, Variable *variable) {
+static void add_symbol(PtxParser *parser, PtxVariable *variable) {
     StateSpace space = variable->space == SPACE_SHARED ? SPACE_SHARED : SPACE_GLOBAL;
     if (adopt_symbol(parser, variable, space))
         return;
@@ -165,13 +166,13 @@ static void add_symbol(Parser *parser, Variable *variable) {
         symbols_add(parser->errors, &parser->kernel.symbols, symbol, variable->alignment);
     if (variable->initializer.kind == TOKEN_END)
         return;
-    Scope *user = parser->scope;
-    parser->scope = variable->home;
-    initialize(parser, variable);
+    PtxScope *user = parser->scope;
+    parser->scope = variable->declaring_scope;
+    ptx_initialize_variable(parser, variable);
     parser->scope = user;
 }
 
-int hidden_symbol(Parser *parser, const char *name, StateSpace space, int64_t bytes) {
+int ptx_hidden_symbol(PtxParser *parser, const char *name, StateSpace space, int64_t bytes) {
     Symbols *symbols = &parser->kernel.symbols;
     int known = symbols_find(symbols, span_literal(name));
     Symbol symbol = {.declared = span_literal(name),
@@ -182,13 +183,14 @@ int hidden_symbol(Parser *parser, const char *name, StateSpace space, int64_t by
     return known >= 0 ? known : symbols_add(parser->errors, symbols, symbol, FRAME_ALIGNMENT);
 }
 
-Operand variable_address(Parser *parser, Variable *variable) {
+Operand ptx_variable_address(PtxParser *parser, PtxVariable *variable) {
     Kernel *kernel = &parser->kernel;
     /* Parameters are reached by generic addresses. A function's live in local memory. */
     if (variable->parameter >= 0)
-        return constant(U64, variable->offset | (uint64_t)WINDOW_PARAMETERS << 32);
+        return operand_constant(U64, variable->offset | (uint64_t)WINDOW_PARAMETERS << 32);
     if (variable->space == SPACE_LOCAL || variable->space == SPACE_PARAM) {
-        Operand address = variable->in_frame ? frame_register(parser) : constant(U64, 0);
+        Operand address =
+            variable->in_frame ? ptx_frame_register(parser) : operand_constant(U64, 0);
         address.value =
             variable->offset | (variable->space == SPACE_PARAM ? space_window(SPACE_LOCAL) : 0);
         return address;
@@ -197,9 +199,9 @@ Operand variable_address(Parser *parser, Variable *variable) {
         kernel->dynamic.declared = variable->name;
         kernel->dynamic.type = variable->type;
         kernel->dynamic_alignment = MAX(kernel->dynamic_alignment, MAX(variable->alignment, 16));
-        return symbol_address(DYNAMIC_SHARED);
+        return ptx_symbol_address(DYNAMIC_SHARED);
     }
     if (variable->symbol < 0)
         add_symbol(parser, variable);
-    return symbol_address(variable->symbol);
+    return ptx_symbol_address(variable->symbol);
 }

@@ -2,60 +2,60 @@
 #include "frontend/ptx/parser.h"
 #include "gpu/heap.h"
 
-void set_opcode(Instruction *instruction, Opcode opcode) {
+void instruction_set_opcode(Instruction *instruction, Opcode opcode) {
     instruction->opcode = opcode;
     instruction->effects = OPCODES[opcode].effects;
 }
 
-Instruction helper_of(const Instruction *site, Opcode opcode, Type type) {
+Instruction ptx_implied_instruction(const Instruction *site, Opcode opcode, Type type) {
     Instruction helper = {.modifiers.type = type,
                           .predicate = site->predicate,
                           .array = -1,
                           .line = site->line,
                           .source_line = site->source_line,
                           .text = site->text};
-    set_opcode(&helper, opcode);
+    instruction_set_opcode(&helper, opcode);
     return helper;
 }
 
 /* A source such as %r1+4 needs an add, unless a mov can become one. */
-static void add_offsets(Parser *parser, Instruction *instruction) {
+static void add_offsets(PtxParser *parser, Instruction *instruction) {
     for (int i = 0; i < instruction->sources.count; i++) {
         Operand source = instruction->sources.items[i],
-                offset = constant(source.type, source.value);
+                offset = operand_constant(source.type, source.value);
         if (source.kind >= OPERAND_CONSTANT || !source.value)
             continue;
         source.value = 0;
         if (instruction->opcode == OP_mov && instruction->sources.count == 1 &&
             !instruction->packs) {
-            set_opcode(instruction, OP_add);
+            instruction_set_opcode(instruction, OP_add);
             instruction->sources.items[0] = source;
             *APPEND(parser->arena, instruction->sources) = offset;
             return;
         }
-        Instruction add = helper_of(instruction, OP_add, source.type);
+        Instruction add = ptx_implied_instruction(instruction, OP_add, source.type);
         add.predicate = (Operand){0};
         *APPEND(parser->arena, add.sources) = source;
         *APPEND(parser->arena, add.sources) = offset;
         *APPEND(parser->arena, add.results) = instruction->sources.items[i] =
-            written_register(parser, temporary_register(parser, "sum"), source.type);
-        add_instruction(parser, add);
+            ptx_result_operand(parser, ptx_temporary_register(parser, "sum"), source.type);
+        ptx_append_instruction(parser, add);
     }
 }
 
-static void note_uses(Parser *parser, const Instruction *instruction) {
+static void record_kernel_needs(PtxParser *parser, const Instruction *instruction) {
     Kernel *kernel = &parser->kernel;
     kernel->has_mbarriers |= (instruction->effects & MBARRIER) != 0;
     kernel->prints |= instruction->opcode == OP_call_vprintf;
     if (instruction->opcode == OP_call_malloc || instruction->opcode == OP_call_free)
         kernel->heap =
-            hidden_symbol(parser, HEAP_NAME, SPACE_GLOBAL, heap_span(DEFAULT_HEAP_BYTES));
+            ptx_hidden_symbol(parser, HEAP_NAME, SPACE_GLOBAL, heap_span(DEFAULT_HEAP_BYTES));
     EACH (const Operand, result, instruction->results)
         if (result->kind == OPERAND_REGISTER && is_access(instruction))
             kernel->registers.items[result->index].loaded = true;
 }
 
-void add_instruction(Parser *parser, Instruction instruction) {
+void ptx_append_instruction(PtxParser *parser, Instruction instruction) {
     add_offsets(parser, &instruction);
     if (parser->kernel.code.count == MAX_INSTRUCTIONS)
         error_raise(parser->errors, instruction.text,
@@ -67,12 +67,12 @@ void add_instruction(Parser *parser, Instruction instruction) {
     instruction.op_class = instruction_class(&instruction);
     instruction.label = parser->label;
     parser->label = (Span){0};
-    note_uses(parser, &instruction);
+    record_kernel_needs(parser, &instruction);
     *APPEND(parser->arena, parser->kernel.code) = instruction;
 }
 
-void emit(Parser *parser, const Instruction *instruction) {
+void ptx_emit(PtxParser *parser, const Instruction *instruction) {
     Instruction whole = *instruction;
     whole.text = span_between(whole.text, whole.text.at, parser->lexer.taken);
-    add_instruction(parser, whole);
+    ptx_append_instruction(parser, whole);
 }

@@ -3,24 +3,24 @@
 
 #include <ctype.h>
 
-typedef Phrase Naming(Span mangled);
+typedef Phrase Demangler(Span mangled);
 /* From the shortest. */
-static Naming *const NAMINGS[] = {demangle_plain, demangle_full, demangle_with_parameters};
+static Demangler *const DEMANGLERS[] = {demangle_plain, demangle_full, demangle_with_parameters};
 
 /* The shortest of its names that no other kernel of the module has. */
-static Phrase distinct_name(const Parser *parser, const PtxFunction *entry) {
-    for (size_t i = 0; i < COUNT(NAMINGS); i++) {
-        Phrase name = NAMINGS[i](entry->name);
-        int bearers = 0;
+static Phrase distinct_name(const PtxParser *parser, const PtxFunction *entry) {
+    for (size_t i = 0; i < COUNT(DEMANGLERS); i++) {
+        Phrase name = DEMANGLERS[i](entry->name);
+        int matches = 0;
         EACH (const PtxFunction, other, parser->functions)
-            bearers += other->is_entry && strcmp(NAMINGS[i](other->name).text, name.text) == 0;
-        if (bearers == 1)
+            matches += other->is_entry && strcmp(DEMANGLERS[i](other->name).text, name.text) == 0;
+        if (matches == 1)
             return name;
     }
     return phrase("%.*s", entry->name.length, entry->name.at);
 }
 
-static bool equal_but_for_spaces(Span typed, const char *name) {
+static bool equal_ignoring_spaces(Span typed, const char *name) {
     for (const char *at = typed.at;; at++, name++) {
         while (at < span_end(typed) && isspace((unsigned char)*at))
             at++;
@@ -35,10 +35,10 @@ static bool is_named(const PtxFunction *function, Span typed) {
     Phrase plain = demangle_plain(function->name);
     const char *colon = strrchr(plain.text, ':');
     size_t scope = colon ? (size_t)(colon + 1 - plain.text) : 0;
-    for (size_t i = 0; i < COUNT(NAMINGS); i++) {
-        Phrase name = NAMINGS[i](function->name);
-        if (equal_but_for_spaces(typed, name.text) ||
-            (scope <= strlen(name.text) && equal_but_for_spaces(typed, name.text + scope)))
+    for (size_t i = 0; i < COUNT(DEMANGLERS); i++) {
+        Phrase name = DEMANGLERS[i](function->name);
+        if (equal_ignoring_spaces(typed, name.text) ||
+            (scope <= strlen(name.text) && equal_ignoring_spaces(typed, name.text + scope)))
             return true;
     }
     return false;
@@ -52,7 +52,7 @@ static bool is_library_kernel(const PtxFunction *function) {
 }
 
 /* Whether the kernel is among those that are meant when no name is given. */
-static bool is_candidate(const Parser *parser, const PtxFunction *function) {
+static bool is_candidate(const PtxParser *parser, const PtxFunction *function) {
     if (!is_library_kernel(function))
         return true;
     EACH (const PtxFunction, other, parser->functions)
@@ -62,7 +62,7 @@ static bool is_candidate(const Parser *parser, const PtxFunction *function) {
 }
 
 /* As many as a message has room for, of those that have the name; of all if it is empty. */
-static Phrase list_entries(const Parser *parser, Span typed) {
+static Phrase list_entries(const PtxParser *parser, Span typed) {
     Phrase list = {""};
     EACH (const PtxFunction, function, parser->functions)
         if (function->is_entry && strlen(list.text) + 1 < sizeof list.text &&
@@ -71,7 +71,7 @@ static Phrase list_entries(const Parser *parser, Span typed) {
     return list;
 }
 
-static const PtxFunction *choose_entry(Parser *parser, Span wanted, Span place) {
+static const PtxFunction *choose_entry(PtxParser *parser, Span wanted, Span place) {
     EACH (const PtxFunction, function, parser->functions)
         if (function->is_entry && function->name.length == wanted.length &&
             memcmp(function->name.at, wanted.at, wanted.length) == 0)
@@ -103,8 +103,8 @@ static const PtxFunction *choose_entry(Parser *parser, Span wanted, Span place) 
                 QUOTE(wanted), all.text, nearest_hint(&nearest).text);
 }
 
-static bool same_part(Naming *naming, Span mangled, Span other) {
-    return other.length && strcmp(naming(mangled).text, naming(other).text) == 0;
+static bool same_name_part(Demangler *demangler, Span mangled, Span other) {
+    return other.length && strcmp(demangler(mangled).text, demangler(other).text) == 0;
 }
 
 static Phrase unqualified_name(Span mangled) {
@@ -132,26 +132,27 @@ static int count_parameters(const PtxFunction *function) {
 
 /* Each sign outweighs all that follow it. A mangled `entry` also spells the parameters' types,
  * which a right kernel may declare otherwise. */
-static int likeness(const PtxFunction *function, const EntryHints *wish) {
-    bool is_mangled = wish->entry.length && span_find(wish->entry, "_Z") == wish->entry.at;
-    Span name = function->name, like = is_mangled ? wish->entry : wish->like;
-    bool has_name = same_part(unqualified_name, name, like);
+static int match_score(const PtxFunction *function, const EntryHints *hints) {
+    bool is_mangled = hints->entry.length && span_find(hints->entry, "_Z") == hints->entry.at;
+    Span name = function->name, like = is_mangled ? hints->entry : hints->like;
+    bool has_name = same_name_part(unqualified_name, name, like);
     if (!function->is_entry || is_library_kernel(function) ||
-        (is_mangled ? !has_name : wish->entry.length && !is_named(function, wish->entry)))
+        (is_mangled ? !has_name : hints->entry.length && !is_named(function, hints->entry)))
         return -1;
-    bool signs[] = {has_name, count_parameters(function) == wish->parameter_count,
-                    same_part(demangle_full, name, like), same_part(parameter_types, name, like)};
+    bool criteria[] = {has_name, count_parameters(function) == hints->parameter_count,
+                       same_name_part(demangle_full, name, like),
+                       same_name_part(parameter_types, name, like)};
     int score = 0;
-    for (size_t i = 0; i < COUNT(signs); i++)
-        score = 2 * score + signs[i];
+    for (size_t i = 0; i < COUNT(criteria); i++)
+        score = 2 * score + criteria[i];
     return score;
 }
 
-Span ptx_module_likeliest_entry(const PtxModule *module, const EntryHints *wish) {
+Span ptx_module_likeliest_entry(const PtxModule *module, const EntryHints *hints) {
     Span chosen = {0};
     int best = -1;
     EACH (const PtxFunction, function, module->top.functions) {
-        int score = likeness(function, wish);
+        int score = match_score(function, hints);
         if (score >= best)
             chosen = score > best ? function->name : (Span){0};
         best = MAX(best, score);
@@ -160,12 +161,12 @@ Span ptx_module_likeliest_entry(const PtxModule *module, const EntryHints *wish)
 }
 
 /* Read only for the kernel that is asked for, so that another's cannot stop it. */
-static void parse_tuning(Parser *parser, Lexer lexer) {
+static void parse_tuning_directives(PtxParser *parser, Lexer lexer) {
     enum { REQUIRED_THREADS, MOST_THREADS };
     static const char *const known[] = {".reqntid", ".maxntid",  ".minnctapersm", ".maxnctapersm",
                                         ".maxnreg", ".noreturn", ".pragma",       NULL};
     Kernel *kernel = &parser->kernel;
-    for (; lexer.kind == TOKEN_DIRECTIVE; skip_tuning(&lexer)) {
+    for (; lexer.kind == TOKEN_DIRECTIVE; ptx_skip_tuning_directive(&lexer)) {
         Lexer numbers = lexer;
         Span word = lexer_take(&numbers);
         if (span_find(word, "cluster"))
@@ -187,7 +188,7 @@ static void parse_tuning(Parser *parser, Lexer lexer) {
     }
 }
 
-static void declare_parameter(Parser *parser, Variable variable) {
+static void declare_parameter(PtxParser *parser, PtxVariable variable) {
     Kernel *kernel = &parser->kernel;
     if (kernel->parameters.count == MAX_ARGUMENTS)
         error_raise(parser->errors, variable.name,
@@ -203,22 +204,22 @@ static void declare_parameter(Parser *parser, Variable variable) {
                     phrase_bytes(MAX_ARRAY_BYTES).text);
     variable.parameter = kernel->parameters.count;
     variable.offset = (uint64_t)parameter.offset;
-    declare_variable(parser, variable);
+    ptx_declare_variable(parser, variable);
     *APPEND(parser->arena, kernel->parameters) = parameter;
 }
 
-void parse_entry(Parser *parser, Span name, Span place) {
+void ptx_parse_entry(PtxParser *parser, Span name, Span place) {
     const PtxFunction *entry = choose_entry(parser, name, place);
     parser->kernel.entry = entry->name;
     parser->kernel.name =
         span_string(parser->arena, span_literal(distinct_name(parser, entry).text));
-    parse_tuning(parser, lexer_resume(parser->errors, entry->tuning));
-    open_scope(parser, entry->translation->scope);
-    for (Lexer list = lexer_resume(parser->errors, entry->parameters); next_in_list(&list);)
-        declare_parameter(parser, parse_variable(parser, &list));
-    read_mangled_types(&parser->kernel);
-    parse_body(parser, entry);
-    parse_subroutines(parser, entry);
-    trace_pointers(parser);
-    trace_symbols(parser);
+    parse_tuning_directives(parser, lexer_resume(parser->errors, entry->tuning));
+    ptx_open_scope(parser, entry->unit->scope);
+    for (Lexer list = lexer_resume(parser->errors, entry->parameters); ptx_next_in_list(&list);)
+        declare_parameter(parser, ptx_parse_variable(parser, &list));
+    ptx_read_mangled_types(&parser->kernel);
+    ptx_parse_body(parser, entry);
+    ptx_parse_subroutines(parser, entry);
+    ptx_infer_parameter_types(parser);
+    ptx_infer_symbol_types(parser);
 }

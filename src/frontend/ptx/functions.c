@@ -1,7 +1,7 @@
 /* A module's functions and kernels. A body is passed over at first, and read where it is needed. */
 #include "frontend/ptx/parser.h"
 
-void skip_tuning(Lexer *lexer) {
+void ptx_skip_tuning_directive(Lexer *lexer) {
     lexer_take(lexer);
     if (lexer_accept(lexer, TOKEN_STRING))
         lexer_accept(lexer, ';');
@@ -11,18 +11,17 @@ void skip_tuning(Lexer *lexer) {
 
 /* function = (".entry" | ".func" ["(" results ")"]) name ["(" parameters ")"] tuning* (body | ";")
  */
-void parse_function(Parser *parser, bool is_entry, Linkage linkage) {
+void ptx_parse_function(PtxParser *parser, bool is_entry, Linkage linkage) {
     Lexer *lexer = &parser->lexer;
     if (lexer_accept_directive(lexer, ".attribute"))
         lexer_take_group(lexer, '(');
-    PtxFunction function = {.is_entry = is_entry,
-                            .results = lexer_take_group(lexer, '('),
-                            .translation = parser->translation};
+    PtxFunction function = {
+        .is_entry = is_entry, .results = lexer_take_group(lexer, '('), .unit = parser->unit};
     function.name = lexer_expect(lexer, TOKEN_WORD, "the function's name");
     function.parameters = lexer_take_group(lexer, '(');
     function.tuning = *lexer;
     while (lexer->kind == TOKEN_DIRECTIVE && (is_entry || span_is(lexer->token, ".noreturn")))
-        skip_tuning(lexer);
+        ptx_skip_tuning_directive(lexer);
     function.body = lexer_take_group(lexer, '{');
     if (function.body.kind == TOKEN_END) {
         function.is_entry = false;
@@ -30,21 +29,21 @@ void parse_function(Parser *parser, bool is_entry, Linkage linkage) {
     } else {
         function.length = (int)(lexer->taken - function.body.token.at);
     }
-    LINK_NAME(parser, functions, function.name, parser->functions.count, linkage);
+    PTX_LINK_NAME(parser, functions, function.name, parser->functions.count, linkage);
     *APPEND(parser->arena, parser->functions) = function;
 }
 
-const PtxFunction *find_function(const Parser *parser, Span name) {
-    const Name *found = FIND_IN_SCOPES(parser->scope, functions, name);
+const PtxFunction *ptx_find_function(const PtxParser *parser, Span name) {
+    const Name *found = PTX_FIND_IN_SCOPES(parser->scope, functions, name);
     return found ? &parser->functions.items[found->value] : NULL;
 }
 
-Operand function_address(const Parser *parser, const PtxFunction *function) {
+Operand ptx_function_address(const PtxParser *parser, const PtxFunction *function) {
     int64_t number = function - parser->functions.items;
-    return constant(U64, function->length ? FUNCTION_BASE + number * FUNCTION_STEP : 0);
+    return operand_constant(U64, function->length ? FUNCTION_BASE + number * FUNCTION_STEP : 0);
 }
 
-bool next_in_list(Lexer *list) {
+bool ptx_next_in_list(Lexer *list) {
     if (list->kind == TOKEN_END)
         return false;
     if (lexer_accept(list, '('))
@@ -55,25 +54,25 @@ bool next_in_list(Lexer *list) {
     return true;
 }
 
-void parse_body(Parser *parser, const PtxFunction *function) {
+void ptx_parse_body(PtxParser *parser, const PtxFunction *function) {
     Lexer caller = parser->lexer;
-    Scope *outer_body = parser->body;
+    PtxScope *outer_body = parser->body;
     parser->work += function->length;
     parser->body = parser->scope;
-    const TranslationUnit *outer_text = parser->current;
-    parser->current = function->translation;
+    const TranslationUnit *outer_text = parser->current_unit;
+    parser->current_unit = function->unit;
     parser->lexer = lexer_resume(parser->errors, function->body);
-    Expansion expansion = {function, parser->expansion, parser->location.in_library};
-    parser->expansion = &expansion;
+    InlineFrame inline_frame = {function, parser->inline_frame, parser->location.in_library};
+    parser->inline_frame = &inline_frame;
     lexer_take(&parser->lexer);
-    parse_statements(parser, '}');
-    parser->expansion = expansion.caller;
+    ptx_parse_statements(parser, '}');
+    parser->inline_frame = inline_frame.caller;
     parser->lexer = caller;
     parser->body = outer_body;
-    parser->current = outer_text;
+    parser->current_unit = outer_text;
 }
 
-void resolve_returns(Parser *parser, int first, int target) {
+void ptx_resolve_returns(PtxParser *parser, int first, int target) {
     for (int pc = first; pc < parser->kernel.code.count; pc++)
         if (parser->kernel.code.items[pc].target == TARGET_RETURN)
             parser->kernel.code.items[pc].target = target;

@@ -2,36 +2,37 @@
 #include "frontend/ptx/parser.h"
 
 /* pointer = (name | "generic" "(" name ")") ["+" number] */
-static Operand parse_pointer(Parser *parser, Lexer *lexer) {
+static Operand parse_pointer(PtxParser *parser, Lexer *lexer) {
     Span name = lexer_expect(lexer, TOKEN_WORD, "a variable");
     if (span_equals(name, "generic") && lexer_accept(lexer, '(')) {
         name = lexer_expect(lexer, TOKEN_WORD, "a variable");
         lexer_expect(lexer, ')', "')'");
     }
-    Variable *target = find_variable(parser, name);
-    const PtxFunction *function = find_function(parser, name);
+    PtxVariable *target = ptx_find_variable(parser, name);
+    const PtxFunction *function = ptx_find_function(parser, name);
     if (!target && function)
-        return function_address(parser, function);
+        return ptx_function_address(parser, function);
     if (!target)
         error_raise(parser->errors, name, "'%.*s' is no variable and no function", QUOTE(name));
-    enter_nesting(parser, name);
-    Operand pointer = variable_address(parser, target);
+    ptx_enter_nesting(parser, name);
+    Operand pointer = ptx_variable_address(parser, target);
     parser->nesting--;
     pointer.value |= space_window(target->space);
     if (lexer->kind == '+')
-        pointer.value += (uint64_t)parse_integer(parser, lexer, "an offset", INT32_MIN, INT32_MAX);
+        pointer.value +=
+            (uint64_t)ptx_parse_integer(parser, lexer, "an offset", INT32_MIN, INT32_MAX);
     return pointer;
 }
 
 /* value = constant | pointer | mask "(" (pointer | constant) ")"
  * A mask such as 0xFF00 takes one byte of what it encloses. */
-static Operand parse_value(Parser *parser, Lexer *lexer, Type type, int *shift) {
+static Operand parse_value(PtxParser *parser, Lexer *lexer, Type type, int *shift) {
     if (lexer->kind == TOKEN_WORD)
         return parse_pointer(parser, lexer);
     if (lexer->kind != TOKEN_NUMBER || lexer_peek(lexer) != '(')
-        return constant(type, parse_constant(parser, lexer_take_operand(lexer), type));
+        return operand_constant(type, ptx_parse_constant(parser, lexer_take_operand(lexer), type));
     Span word = lexer_take(lexer);
-    uint64_t mask = parse_constant(parser, word, U64);
+    uint64_t mask = ptx_parse_constant(parser, word, U64);
     *shift = mask ? lowest_bit(mask) : 0;
     if (*shift % 8 || mask >> *shift != UINT8_MAX || type_bytes(type) != 1)
         error_raise(parser->errors, word,
@@ -41,10 +42,11 @@ static Operand parse_value(Parser *parser, Lexer *lexer, Type type, int *shift) 
     lexer_take(&inside);
     return inside.kind == TOKEN_WORD
                ? parse_pointer(parser, &inside)
-               : constant(U64, parse_constant(parser, lexer_take_operand(&inside), U64));
+               : operand_constant(U64,
+                                  ptx_parse_constant(parser, lexer_take_operand(&inside), U64));
 }
 
-void initialize(Parser *parser, const Variable *variable) {
+void ptx_initialize_variable(PtxParser *parser, const PtxVariable *variable) {
     if (variable->length > MAX_FILE_BYTES)
         error_raise(parser->errors, variable->name,
                     "a variable with an initializer is limited to %s",

@@ -4,33 +4,35 @@
 #include "isa/video.h"
 
 static const char CARRY[] = "carry flag";
-enum { MOST_PACKED = 4 };
+enum { MAX_PACKED_VALUES = 4 };
 
-static Instruction blank_instruction(Parser *parser) {
+static Instruction blank_instruction(PtxParser *parser) {
     return (Instruction){.array = -1,
                          .line = parser->lexer.line,
-                         .source_line = current_origin(parser),
+                         .source_line = ptx_current_source_line(parser),
                          .text = parser->lexer.token};
 }
 
-static void add_jump(Parser *parser, Instruction *instruction, Span label) {
+static void add_pending_branch(PtxParser *parser, Instruction *instruction, Span label) {
     instruction->target = TARGET_LABEL;
-    *APPEND(parser->arena, parser->jumps) = (Jump){parser->kernel.code.count, label, parser->scope};
+    *APPEND(parser->arena, parser->branches) =
+        (PendingBranch){parser->kernel.code.count, label, parser->scope};
 }
 
 static int count_listed(Lexer lexer) {
     int count = 1;
-    for (; lexer.kind != '}' && lexer.kind != TOKEN_END && count <= MOST_PACKED; lexer_take(&lexer))
+    for (; lexer.kind != '}' && lexer.kind != TOKEN_END && count <= MAX_PACKED_VALUES;
+         lexer_take(&lexer))
         count += lexer.kind == ',';
     return count;
 }
 
 /* values = operand | list */
-static void parse_values(Parser *parser, Instruction *instruction, bool is_result, Type type) {
+static void parse_values(PtxParser *parser, Instruction *instruction, bool is_result, Type type) {
     Lexer *lexer = &parser->lexer;
     int count = instruction->modifiers.vector;
     int listed = lexer->kind == '{'              ? count_listed(*lexer)
-                 : instruction->opcode == OP_mov ? vector_width(parser, lexer->token)
+                 : instruction->opcode == OP_mov ? ptx_vector_width(parser, lexer->token)
                                                  : 0;
     if (instruction->opcode == OP_mov && listed && !count && !instruction->packs) {
         count = listed;
@@ -40,33 +42,34 @@ static void parse_values(Parser *parser, Instruction *instruction, bool is_resul
         type = (Type)(B8 + lowest_bit(type_bytes(type) / count));
     }
     if (count == 0 && (!listed || !is_access(instruction)))
-        add_operand(parser, instruction, is_result, type);
+        ptx_parse_operand(parser, instruction, is_result, type);
     else
-        parse_list(parser, instruction, is_result, type, MAX(count, 1));
+        ptx_parse_operand_list(parser, instruction, is_result, type, MAX(count, 1));
 }
 
-static void parse_operand(Parser *parser, Instruction *instruction, char role) {
+static void parse_operand_for_role(PtxParser *parser, Instruction *instruction, char role) {
     const Modifiers *modifiers = &instruction->modifiers;
     Type widened = modifiers->part == PART_WIDE ? type_doubled(modifiers->type) : modifiers->type;
     switch (role) {
     case 'd': parse_values(parser, instruction, true, widened); break;
-    case 'u': add_operand(parser, instruction, true, U32); break;
-    case 'p': add_operand(parser, instruction, true, PRED); break;
-    case 'w': add_operand(parser, instruction, false, widened); break;
-    case 's': add_operand(parser, instruction, false, modifiers->second_type); break;
-    case 'n': add_operand(parser, instruction, false, U32); break;
-    case 'f': add_operand(parser, instruction, false, F32); break;
-    case 'q': add_operand(parser, instruction, false, PRED); break;
-    case 'k': instruction->member_mask = parse_source(parser, U32); break;
+    case 'u': ptx_parse_operand(parser, instruction, true, U32); break;
+    case 'p': ptx_parse_operand(parser, instruction, true, PRED); break;
+    case 'w': ptx_parse_operand(parser, instruction, false, widened); break;
+    case 's': ptx_parse_operand(parser, instruction, false, modifiers->second_type); break;
+    case 'n': ptx_parse_operand(parser, instruction, false, U32); break;
+    case 'f': ptx_parse_operand(parser, instruction, false, F32); break;
+    case 'q': ptx_parse_operand(parser, instruction, false, PRED); break;
+    case 'k': instruction->member_mask = ptx_parse_source(parser, U32); break;
     case 'l':
-        add_jump(parser, instruction, lexer_expect(&parser->lexer, TOKEN_WORD, "a label"));
+        add_pending_branch(parser, instruction,
+                           lexer_expect(&parser->lexer, TOKEN_WORD, "a label"));
         break;
-    case 'm': parse_address(parser, instruction); break;
+    case 'm': ptx_parse_address(parser, instruction); break;
     default: parse_values(parser, instruction, false, modifiers->type);
     }
 }
 
-static _Noreturn void fail_operand_count(Parser *parser, const Instruction *instruction,
+static _Noreturn void fail_operand_count(PtxParser *parser, const Instruction *instruction,
                                          Span where) {
     const OpcodeInfo *info = &OPCODES[instruction->opcode];
     int least = 0, most = 0;
@@ -88,7 +91,7 @@ static bool two_operands_follow(Lexer lexer) {
     return lexer.kind == ',';
 }
 
-static void parse_operands(Parser *parser, Instruction *instruction) {
+static void parse_operands(PtxParser *parser, Instruction *instruction) {
     Lexer *lexer = &parser->lexer;
     bool optional = false, first = true;
     for (const char *role = OPCODES[instruction->opcode].operands; *role; role++) {
@@ -100,13 +103,13 @@ static void parse_operands(Parser *parser, Instruction *instruction) {
             role += !two_operands_follow(*lexer);
         } else if (*role == '|') {
             if (lexer_accept(lexer, '|'))
-                add_operand(parser, instruction, true, PRED);
+                ptx_parse_operand(parser, instruction, true, PRED);
         } else if (*role == 'c') {
             *APPEND(parser->arena, instruction->sources) = (Operand){
-                .kind = OPERAND_REGISTER, .type = U32, .index = hidden_register(parser, CARRY)};
+                .kind = OPERAND_REGISTER, .type = U32, .index = ptx_hidden_register(parser, CARRY)};
         } else if ((first || lexer_accept(lexer, ',')) &&
                    (!lexer_at_statement_end(lexer) || (!first && parser->is_module))) {
-            parse_operand(parser, instruction, *role);
+            parse_operand_for_role(parser, instruction, *role);
             first = false;
         } else if (optional && lexer->taken[-1] != ',') {
             break;
@@ -120,11 +123,12 @@ static void parse_operands(Parser *parser, Instruction *instruction) {
         fail_operand_count(parser, instruction, lexer->token);
     if (instruction->modifiers.carry)
         *APPEND(parser->arena, instruction->results) =
-            written_register(parser, hidden_register(parser, CARRY), U32);
+            ptx_result_operand(parser, ptx_hidden_register(parser, CARRY), U32);
 }
 
-static void note_barrier(Parser *parser, const Instruction *instruction) {
-    Operand number = instruction->sources.count ? instruction->sources.items[0] : constant(U32, 0);
+static void note_barrier(PtxParser *parser, const Instruction *instruction) {
+    Operand number =
+        instruction->sources.count ? instruction->sources.items[0] : operand_constant(U32, 0);
     if (number.kind == OPERAND_CONSTANT && number.value >= MAX_BARRIERS)
         error_raise(parser->errors, instruction->text, "a block's barriers are numbered 0 to %d",
                     MAX_BARRIERS - 1);
@@ -132,7 +136,7 @@ static void note_barrier(Parser *parser, const Instruction *instruction) {
     parser->kernel.barriers = MAX(parser->kernel.barriers, count);
 }
 
-static void check_operands(Parser *parser, Instruction *instruction) {
+static void check_operands(PtxParser *parser, Instruction *instruction) {
     Modifiers *modifiers = &instruction->modifiers;
     int sources = instruction->sources.count;
     if (instruction->effects & SYNCS_BLOCK)
@@ -165,34 +169,34 @@ static void check_operands(Parser *parser, Instruction *instruction) {
 }
 
 /* "brx.idx" index "," table becomes a compare and a branch for each entry but the last. */
-static void parse_indexed_branch(Parser *parser, Instruction branch) {
+static void parse_indexed_branch(PtxParser *parser, Instruction branch) {
     if (is_predicated(&branch))
         error_raise(parser->errors, branch.text, "a guarded brx is not supported");
     Instruction blank = branch;
-    Operand selector = parse_source(parser, U32);
+    Operand selector = ptx_parse_source(parser, U32);
     lexer_expect(&parser->lexer, ',', "','");
     Span name = lexer_expect(&parser->lexer, TOKEN_WORD, "a list of branch targets");
-    const Name *table = FIND_IN_SCOPES(parser->scope, tables, name);
+    const Name *table = PTX_FIND_IN_SCOPES(parser->scope, branch_tables, name);
     if (!table)
         error_raise(parser->errors, name, "'%.*s' is not a list of .branchtargets", QUOTE(name));
-    Lexer targets = parser->tables.items[table->value];
-    set_opcode(&branch, OP_bra);
+    Lexer targets = parser->branch_tables.items[table->value];
+    instruction_set_opcode(&branch, OP_bra);
     for (uint64_t index = 0;; index++) {
         Span label = lexer_take(&targets);
         bool more = lexer_accept(&targets, ',');
-        Operand match = written_register(parser, hidden_register(parser, "brx match"), PRED);
+        Operand match = ptx_result_operand(parser, ptx_hidden_register(parser, "brx match"), PRED);
         if (more) {
             Instruction compare = blank;
-            set_opcode(&compare, OP_setp);
+            instruction_set_opcode(&compare, OP_setp);
             compare.modifiers = (Modifiers){.type = U32, .mode = IF_EQUAL};
             *APPEND(parser->arena, compare.results) = match;
             *APPEND(parser->arena, compare.sources) = selector;
-            *APPEND(parser->arena, compare.sources) = constant(U32, index);
-            emit(parser, &compare);
+            *APPEND(parser->arena, compare.sources) = operand_constant(U32, index);
+            ptx_emit(parser, &compare);
         }
         branch.predicate = more ? match : (Operand){0};
-        add_jump(parser, &branch, label);
-        emit(parser, &branch);
+        add_pending_branch(parser, &branch, label);
+        ptx_emit(parser, &branch);
         if (!more)
             return;
     }
@@ -213,24 +217,24 @@ static Span unmodelled_word(Lexer lexer, Span mnemonic) {
 
 /* A library may hold such an instruction on a path that the program never takes. So in a module,
  * one that a branch or a guard may skip stops the run only when a lane reaches it. */
-static void parse_unmodelled(Parser *parser, Instruction instruction, Span word) {
-    if (!parser->is_module || (parser->jumps.count == 0 && !is_predicated(&instruction)))
+static void parse_unmodelled(PtxParser *parser, Instruction instruction, Span word) {
+    if (!parser->is_module || (parser->branches.count == 0 && !is_predicated(&instruction)))
         error_raise(parser->errors, word, "'%.*s' is not supported: Warploom does not model %s",
                     QUOTE(word), feature_unmodelled(word));
     while (parser->lexer.kind != ';' && parser->lexer.kind != TOKEN_END)
         lexer_take(&parser->lexer);
-    set_opcode(&instruction, OP_unmodelled);
+    instruction_set_opcode(&instruction, OP_unmodelled);
     instruction.text = word;
-    add_instruction(parser, instruction);
+    ptx_append_instruction(parser, instruction);
 }
 
 /* instruction = ["@" ["!"] predicate] mnemonic [operand ("," operand)*] */
-void parse_instruction(Parser *parser) {
+void ptx_parse_instruction(PtxParser *parser) {
     Lexer *lexer = &parser->lexer;
     Instruction instruction = blank_instruction(parser);
     if (lexer_accept(lexer, '@')) {
         bool negated = lexer_accept(lexer, '!');
-        int predicate = use_register(parser, lexer_expect(lexer, TOKEN_WORD, "a predicate"));
+        int predicate = ptx_use_register(parser, lexer_expect(lexer, TOKEN_WORD, "a predicate"));
         instruction.predicate = (Operand){
             .kind = OPERAND_REGISTER, .type = PRED, .negated = negated, .index = predicate};
     }
@@ -248,9 +252,10 @@ void parse_instruction(Parser *parser) {
         parse_unmodelled(parser, instruction, unmodelled);
         return;
     }
-    set_opcode(&instruction, parse_mnemonic(parser->errors, word, &instruction.modifiers));
+    instruction_set_opcode(&instruction,
+                           ptx_parse_mnemonic(parser->errors, word, &instruction.modifiers));
     if (instruction.opcode == OP_call) {
-        parse_call(parser, &instruction);
+        ptx_parse_call(parser, &instruction);
         return;
     }
     if (instruction.opcode == OP_ret)
@@ -259,25 +264,25 @@ void parse_instruction(Parser *parser) {
         instruction.target = TARGET_EXIT;
     Instruction completion = {0};
     if (is_video(instruction.opcode))
-        parse_video_operands(parser, &instruction);
+        ptx_parse_video_operands(parser, &instruction);
     else if (instruction.effects & WARP_MATRIX)
-        parse_matrix_operands(parser, &instruction);
+        ptx_parse_matrix_operands(parser, &instruction);
     else if (OPCODES[instruction.opcode].op_class == CLASS_TEXTURE)
-        parse_texture_operands(parser, &instruction);
+        ptx_parse_texture_operands(parser, &instruction);
     else if (instruction.opcode == OP_cp_async)
-        parse_copy_operands(parser, &instruction);
+        ptx_parse_async_copy_operands(parser, &instruction);
     else if (instruction.opcode == OP_cp_async_bulk)
-        completion = parse_bulk_copy_operands(parser, &instruction);
+        completion = ptx_parse_bulk_copy_operands(parser, &instruction);
     else
         parse_operands(parser, &instruction);
     if (instruction.effects & ASYNC_COPY)
-        await_copy_groups(parser, &instruction);
+        ptx_await_copy_groups(parser, &instruction);
     if (instruction.modifiers.has_policy && lexer_accept(lexer, ','))
         lexer_take_operand(lexer);
     check_operands(parser, &instruction);
     if (!lexer_at_statement_end(lexer))
         lexer_fail(lexer, "the end of the instruction");
-    emit(parser, &instruction);
+    ptx_emit(parser, &instruction);
     if (completion.effects)
-        emit(parser, &completion);
+        ptx_emit(parser, &completion);
 }

@@ -7,12 +7,13 @@
 
 enum { MAX_SOURCE_FILES = 1024, LIBRARY_FILE = -1 };
 
-static int parse_number(Parser *parser) {
-    return (int)parse_constant(parser, lexer_expect(&parser->lexer, TOKEN_NUMBER, "a number"), S32);
+static int parse_number(PtxParser *parser) {
+    return (int)ptx_parse_constant(parser, lexer_expect(&parser->lexer, TOKEN_NUMBER, "a number"),
+                                   S32);
 }
 
 /* The path gets a text of its own, but stays relative to the module that it stands in. */
-static Span parse_path(Parser *parser) {
+static Span parse_path(PtxParser *parser) {
     Lexer *lexer = &parser->lexer;
     Span token = lexer->token;
     /* The lexer knows no escapes, and so ends a string at a quotation mark in a file's name. */
@@ -28,7 +29,7 @@ static Span parse_path(Parser *parser) {
     return span_of(source);
 }
 
-static bool holds_algorithms(const char *toolkit_path) {
+static bool is_algorithm_library(const char *toolkit_path) {
     return strstr(toolkit_path, "/thrust/") || strstr(toolkit_path, "/cub/") ||
            strstr(toolkit_path, "/cooperative_groups");
 }
@@ -36,7 +37,7 @@ static bool holds_algorithms(const char *toolkit_path) {
 /* file = ".file" number [folder] path ["," timestamp "," size]
  *
  * The lines of a file of the toolkit are charged to the user's line that called them. */
-void parse_file_directive(Parser *parser) {
+void ptx_parse_file_directive(PtxParser *parser) {
     Lexer *lexer = &parser->lexer;
     int number = parse_number(parser);
     Span path = parse_path(parser);
@@ -47,24 +48,24 @@ void parse_file_directive(Parser *parser) {
     int file = 0;
     while (file < parser->files.count && !span_equals(parser->files.items[file], path.at))
         file++;
-    if (file == MAX_SOURCE_FILES || parser->translation->file_numbers.count == MAX_SOURCE_FILES)
+    if (file == MAX_SOURCE_FILES || parser->unit->file_numbers.count == MAX_SOURCE_FILES)
         return;
     if (ptx_source_is_library(parser->arena, path.at)) {
-        if (!holds_algorithms(path.at))
+        if (!is_algorithm_library(path.at))
             return;
         file = LIBRARY_FILE;
     }
     if (file == parser->files.count)
         *APPEND(parser->arena, parser->files) = path;
-    *APPEND(parser->arena, parser->translation->file_numbers) = (FileNumber){number, file};
+    *APPEND(parser->arena, parser->unit->file_numbers) = (FileNumber){number, file};
 }
 
 typedef struct {
     int file, line, column;
-} Position;
+} LocPosition;
 
-static Position parse_position(Parser *parser) {
-    Position position;
+static LocPosition parse_position(PtxParser *parser) {
+    LocPosition position;
     position.file = parse_number(parser);
     position.line = parse_number(parser);
     position.column = parse_number(parser);
@@ -72,18 +73,18 @@ static Position parse_position(Parser *parser) {
 }
 
 /* Where code at a position stands, given the location of the call that leads to it. */
-static Location locate(const Parser *parser, Position position, Location caller) {
-    EACH (const FileNumber, known, parser->current->file_numbers) {
+static UserLocation locate(const PtxParser *parser, LocPosition position, UserLocation caller) {
+    EACH (const FileNumber, known, parser->current_unit->file_numbers) {
         if (known->number != position.file)
             continue;
         if (known->file == LIBRARY_FILE)
-            return (Location){.file = caller.file, .line = caller.line, .in_library = true};
-        return position.line ? (Location){.file = known->file, .line = position.line} : caller;
+            return (UserLocation){.file = caller.file, .line = caller.line, .in_library = true};
+        return position.line ? (UserLocation){.file = known->file, .line = position.line} : caller;
     }
     return caller;
 }
 
-static Span position_key(const Position *position) {
+static Span position_key(const LocPosition *position) {
     return (Span){.at = (const char *)position, .length = sizeof *position};
 }
 
@@ -91,29 +92,29 @@ static Span position_key(const Position *position) {
  *
  * A directive names only the innermost call. The calls around that one stand in the latest
  * directive for the position of the call. */
-void parse_location(Parser *parser) {
-    Position position = parse_position(parser);
-    Location caller = parser->location;
+void ptx_parse_loc_directive(PtxParser *parser) {
+    LocPosition position = parse_position(parser);
+    UserLocation caller = parser->location;
     if (position.line)
-        caller.in_library = parser->expansion && parser->expansion->is_called_by_library;
+        caller.in_library = parser->inline_frame && parser->inline_frame->is_called_by_library;
     while (!lexer_at_statement_end(&parser->lexer)) {
         if (!span_equals(lexer_take(&parser->lexer), "inlined_at"))
             continue;
-        Position call = parse_position(parser);
+        LocPosition call = parse_position(parser);
         const Name *seen = names_find(&parser->positions, position_key(&call));
         caller =
             locate(parser, call, seen ? parser->position_locations.items[seen->value] : caller);
     }
     parser->location = locate(parser, position, caller);
-    Position *kept = NEW(parser->arena, Position, 1);
+    LocPosition *kept = NEW(parser->arena, LocPosition, 1);
     *kept = position;
     names_set(&parser->positions, parser->arena, position_key(kept),
               parser->position_locations.count);
     *APPEND(parser->arena, parser->position_locations) = parser->location;
 }
 
-/* Until load_origins, an instruction's origin is an index into `locations`. */
-int current_origin(Parser *parser) {
+/* Until ptx_resolve_source_lines, an instruction's origin is an index into `locations`. */
+int ptx_current_source_line(PtxParser *parser) {
     if (parser->location.line == 0 && !parser->location.in_library)
         return -1;
     *APPEND(parser->arena, parser->locations) = parser->location;
@@ -121,7 +122,7 @@ int current_origin(Parser *parser) {
 }
 
 static int compare_locations(const void *left, const void *right) {
-    const Location *a = left, *b = right;
+    const UserLocation *a = left, *b = right;
     return a->file != b->file ? a->file - b->file : a->line - b->line;
 }
 
@@ -133,19 +134,19 @@ static void mark_library_kernel(Kernel *kernel) {
             instruction->in_library = true;
 }
 
-/* The origins get whole paths and no text; source_files_quote completes them. */
-void load_origins(Parser *parser) {
+/* The origins get whole paths and no text; ptx_source_load_lines completes them. */
+void ptx_resolve_source_lines(PtxParser *parser) {
     Kernel *kernel = &parser->kernel;
     if (parser->locations.count == 0) {
         mark_library_kernel(kernel);
         return;
     }
-    Location *sorted = NEW(parser->arena, Location, parser->locations.count);
+    UserLocation *sorted = NEW(parser->arena, UserLocation, parser->locations.count);
     memcpy(sorted, parser->locations.items, parser->locations.count * sizeof *sorted);
     qsort(sorted, parser->locations.count, sizeof *sorted, compare_locations);
     int count = 0;
     for (int i = 0; i < parser->locations.count; i++) {
-        Location location = sorted[i];
+        UserLocation location = sorted[i];
         if (!location.line || (count > 0 && compare_locations(&location, &sorted[count - 1]) == 0))
             continue;
         *APPEND(parser->arena, kernel->source_lines) =
@@ -157,8 +158,9 @@ void load_origins(Parser *parser) {
     EACH (Instruction, instruction, kernel->code) {
         if (instruction->source_line < 0)
             continue;
-        const Location *location = &parser->locations.items[instruction->source_line],
-                       *found = bsearch(location, sorted, count, sizeof *sorted, compare_locations);
+        const UserLocation *location = &parser->locations.items[instruction->source_line],
+                           *found =
+                               bsearch(location, sorted, count, sizeof *sorted, compare_locations);
         instruction->in_library = location->in_library;
         instruction->source_line = found ? (int)(found - sorted) : -1;
     }

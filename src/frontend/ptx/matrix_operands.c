@@ -4,23 +4,23 @@
 
 #include "frontend/ptx/parser.h"
 
-static void parse_fragment(Parser *parser, Instruction *instruction, MatrixRole role,
+static void parse_fragment(PtxParser *parser, Instruction *instruction, MatrixRole role,
                            bool is_result) {
     Fragment fragment = fragment_of(instruction, role);
     Type type = fragment.per_register == 1 && fragment.type != TF32 ? fragment.type
                 : fragment.type == F16                              ? F16X2
                                                                     : B32;
     if (fragment.registers == 1 && parser->lexer.kind != '{')
-        add_operand(parser, instruction, is_result, type);
+        ptx_parse_operand(parser, instruction, is_result, type);
     else
-        parse_list(parser, instruction, is_result, type, fragment.registers);
+        ptx_parse_operand_list(parser, instruction, is_result, type, fragment.registers);
 }
 
-static void comma(Parser *parser) {
+static void comma(PtxParser *parser) {
     lexer_expect(&parser->lexer, ',', "','");
 }
 
-static void parse_product(Parser *parser, Instruction *product) {
+static void parse_mma_operands(PtxParser *parser, Instruction *product) {
     parse_fragment(parser, product, MATRIX_D, true);
     for (MatrixRole role = MATRIX_A; role <= MATRIX_C; role++) {
         comma(parser);
@@ -28,13 +28,13 @@ static void parse_product(Parser *parser, Instruction *product) {
     }
 }
 
-static void parse_matrix_address(Parser *parser, Instruction *instruction) {
+static void parse_matrix_address(PtxParser *parser, Instruction *instruction) {
     if (parser->lexer.kind != '[')
         lexer_fail(&parser->lexer, "an address in brackets");
-    parse_address(parser, instruction);
+    ptx_parse_address(parser, instruction);
 }
 
-static void parse_fragment_move(Parser *parser, Instruction *move) {
+static void parse_wmma_move_operands(PtxParser *parser, Instruction *move) {
     MatrixRole role = wmma_moved_matrix(move);
     if (role != MATRIX_D) {
         parse_fragment(parser, move, role, true);
@@ -44,36 +44,36 @@ static void parse_fragment_move(Parser *parser, Instruction *move) {
     Fragment fragment = fragment_of(move, role);
     bool along_rows = (move->modifiers.layout == ROW_MAJOR) != (role == MATRIX_B);
     *APPEND(parser->arena, move->sources) =
-        constant(U32, along_rows ? fragment.columns : fragment.rows);
+        operand_constant(U32, along_rows ? fragment.columns : fragment.rows);
     if (role == MATRIX_D) {
         comma(parser);
         parse_fragment(parser, move, role, false);
     }
     if (lexer_accept(&parser->lexer, ',')) {
-        Operand stride = parse_source(parser, U32);
+        Operand stride = ptx_parse_source(parser, U32);
         move->sources.items[1] = stride;
     }
 }
 
-static void parse_tiles(Parser *parser, Instruction *move) {
+static void parse_tile_move_operands(PtxParser *parser, Instruction *move) {
     bool loads = move->opcode != OP_stmatrix;
     if (!loads) {
         parse_matrix_address(parser, move);
         comma(parser);
     }
     if (move->modifiers.tiles <= 1 && parser->lexer.kind != '{')
-        add_operand(parser, move, loads, B32);
+        ptx_parse_operand(parser, move, loads, B32);
     else
-        parse_list(parser, move, loads, B32, MAX(move->modifiers.tiles, 1));
+        ptx_parse_operand_list(parser, move, loads, B32, MAX(move->modifiers.tiles, 1));
     if (loads)
         comma(parser);
     if (move->opcode == OP_movmatrix)
-        add_operand(parser, move, false, B32);
+        ptx_parse_operand(parser, move, false, B32);
     else if (loads)
         parse_matrix_address(parser, move);
 }
 
-static bool has_its_modifiers(const Instruction *instruction) {
+static bool has_valid_modifiers(const Instruction *instruction) {
     const Modifiers *modifiers = &instruction->modifiers;
     Type factor = is_mma(instruction) ? modifiers->second_type : modifiers->type;
     if (is_mma(instruction)) {
@@ -92,23 +92,23 @@ static bool has_its_modifiers(const Instruction *instruction) {
     return modifiers->tiles && (!modifiers->space || modifiers->space == SPACE_SHARED);
 }
 
-void parse_matrix_operands(Parser *parser, Instruction *instruction) {
+void ptx_parse_matrix_operands(PtxParser *parser, Instruction *instruction) {
     Modifiers *modifiers = &instruction->modifiers;
     /* With factors of f16, wmma names only the types of D and C. */
     if (instruction->opcode == OP_wmma_mma && !modifiers->third_type) {
         modifiers->fourth_type = modifiers->second_type;
         modifiers->second_type = modifiers->third_type = F16;
     }
-    if (!matrix_capability(instruction) || !has_its_modifiers(instruction) ||
+    if (!matrix_capability(instruction) || !has_valid_modifiers(instruction) ||
         modifiers->space > SPACE_SHARED)
         error_raise(parser->errors, instruction->text,
                     "the PTX ISA has no '%s' with this shape, these layouts and these types",
                     opcode_name(instruction->opcode).text);
-    instruction->member_mask = constant(U32, UINT32_MAX);
+    instruction->member_mask = operand_constant(U32, UINT32_MAX);
     if (is_mma(instruction))
-        parse_product(parser, instruction);
+        parse_mma_operands(parser, instruction);
     else if (is_wmma_load_or_store(instruction))
-        parse_fragment_move(parser, instruction);
+        parse_wmma_move_operands(parser, instruction);
     else
-        parse_tiles(parser, instruction);
+        parse_tile_move_operands(parser, instruction);
 }

@@ -13,7 +13,7 @@ typedef struct {
 
 #define SETS(field, value) offsetof(Modifiers, field), value
 /* Accepted, but makes no difference here. */
-#define HINT 0, 0
+#define NO_EFFECT 0, 0
 
 /* clang-format off */
 static const ModifierInfo MODIFIERS[] = {
@@ -26,9 +26,9 @@ static const ModifierInfo MODIFIERS[] = {
     {"wide", M_PART, SETS(part, PART_WIDE)},      {"cc", M_CARRY, SETS(carry, true)},
     {"approx", M_APPROX, SETS(approximate, true)}, {"full", M_APPROX, SETS(full_range, true)},
     {"nan", M_NAN, SETS(keep_nan, true)},         {"shiftamt", M_AMOUNT, SETS(shift_amount, true)},
-    {"clamp", M_CLAMP, SETS(clamp, true)},        {"wrap", M_CLAMP, HINT},
+    {"clamp", M_CLAMP, SETS(clamp, true)},        {"wrap", M_CLAMP, NO_EFFECT},
     {"l", M_SHIFT, SETS(mode, SHIFT_LEFT)},       {"r", M_SHIFT, SETS(mode, SHIFT_RIGHT)},
-    {"relu", M_RELU, SETS(relu, true)},           {"noftz", M_NOFTZ, HINT},
+    {"relu", M_RELU, SETS(relu, true)},           {"noftz", M_NOFTZ, NO_EFFECT},
     {"satfinite", M_NARROW, SETS(satfinite, true)},  {"rna", M_NARROW, SETS(round, ROUND_NEAREST_AWAY)},
     {"abs", M_NAN, SETS(absolute, true)},         {"xorsign", M_NAN, SETS(xor_signs, true)},
 
@@ -80,13 +80,13 @@ static const ModifierInfo MODIFIERS[] = {
     {"bfly", M_SHUFFLE, SETS(mode, SHUFFLE_BFLY)}, {"idx", M_SHUFFLE, SETS(mode, SHUFFLE_IDX)},
     {"all", M_VOTE, SETS(mode, VOTE_ALL)},         {"any", M_VOTE, SETS(mode, VOTE_ANY)},
     {"uni", M_VOTE, SETS(mode, VOTE_UNI)},         {"ballot", M_VOTE, SETS(mode, VOTE_BALLOT)},
-    {"sync", M_SYNC, HINT}, {"aligned", M_SYNC, HINT}, {"uni", M_SYNC, HINT}, {"cta", M_SYNC, HINT},
+    {"sync", M_SYNC, NO_EFFECT}, {"aligned", M_SYNC, NO_EFFECT}, {"uni", M_SYNC, NO_EFFECT}, {"cta", M_SYNC, NO_EFFECT},
 
     {"global", M_SPACE, SETS(space, SPACE_GLOBAL)}, {"local", M_SPACE, SETS(space, SPACE_LOCAL)},
     {"shared", M_SPACE, SETS(space, SPACE_SHARED)}, {"const", M_SPACE, SETS(space, SPACE_CONST)},
     {"param", M_SPACE, SETS(space, SPACE_PARAM)},   {"shared::cta", M_SPACE, SETS(space, SPACE_SHARED)},
     /* A block is alone in its cluster. */
-    {"shared::cluster", M_SPACE, SETS(space, SPACE_SHARED)}, {"cluster", M_ORDER, HINT},
+    {"shared::cluster", M_SPACE, SETS(space, SPACE_SHARED)}, {"cluster", M_ORDER, NO_EFFECT},
     {"param::entry", M_SPACE, SETS(space, SPACE_PARAM)},
     {"param::func", M_SPACE, SETS(space, SPACE_PARAM)},
     {"to", M_TO, SETS(to_space, true)},
@@ -98,25 +98,25 @@ static const ModifierInfo MODIFIERS[] = {
     {"release", M_ORDER, SETS(order, ORDER_RELEASE)},   {"acq_rel", M_ORDER, SETS(order, ORDER_RELEASE)},
     {"sc", M_ORDER, SETS(order, ORDER_RELEASE)},        {"cta", M_ORDER, SETS(cta_scope, true)},
     {"cg", M_ORDER, SETS(skips_l1, true)},          {"L1::no_allocate", M_ORDER, SETS(skips_l1, true)},
-    {"weak", M_ORDER, HINT},    {"gpu", M_ORDER, HINT},
-    {"gl", M_ORDER, HINT},      {"sys", M_ORDER, HINT},     {"nc", M_ORDER, HINT},
-    {"ca", M_ORDER, HINT},      {"cs", M_ORDER, HINT},      {"lu", M_ORDER, HINT},
-    {"wb", M_ORDER, HINT},      {"wt", M_ORDER, HINT},      {"L1", M_ORDER, HINT},
-    {"L2", M_ORDER, HINT},      {"L2::64B", M_ORDER, HINT}, {"L2::128B", M_ORDER, HINT},
-    {"L2::256B", M_ORDER, HINT},         {"L1::evict_first", M_ORDER, HINT},
-    {"L1::evict_last", M_ORDER, HINT},   {"L1::evict_normal", M_ORDER, HINT},
-    {"L1::evict_unchanged", M_ORDER, HINT}, {"L2::evict_last", M_ORDER, HINT},
-    {"L2::evict_normal", M_ORDER, HINT},    {"L2::evict_first", M_ORDER, HINT},
-    {"L2::evict_unchanged", M_ORDER, HINT},
-    {"mmio", M_ORDER, HINT},                {"L2::cache_hint", M_ORDER, SETS(has_policy, true)},
+    {"weak", M_ORDER, NO_EFFECT},    {"gpu", M_ORDER, NO_EFFECT},
+    {"gl", M_ORDER, NO_EFFECT},      {"sys", M_ORDER, NO_EFFECT},     {"nc", M_ORDER, NO_EFFECT},
+    {"ca", M_ORDER, NO_EFFECT},      {"cs", M_ORDER, NO_EFFECT},      {"lu", M_ORDER, NO_EFFECT},
+    {"wb", M_ORDER, NO_EFFECT},      {"wt", M_ORDER, NO_EFFECT},      {"L1", M_ORDER, NO_EFFECT},
+    {"L2", M_ORDER, NO_EFFECT},      {"L2::64B", M_ORDER, NO_EFFECT}, {"L2::128B", M_ORDER, NO_EFFECT},
+    {"L2::256B", M_ORDER, NO_EFFECT},         {"L1::evict_first", M_ORDER, NO_EFFECT},
+    {"L1::evict_last", M_ORDER, NO_EFFECT},   {"L1::evict_normal", M_ORDER, NO_EFFECT},
+    {"L1::evict_unchanged", M_ORDER, NO_EFFECT}, {"L2::evict_last", M_ORDER, NO_EFFECT},
+    {"L2::evict_normal", M_ORDER, NO_EFFECT},    {"L2::evict_first", M_ORDER, NO_EFFECT},
+    {"L2::evict_unchanged", M_ORDER, NO_EFFECT},
+    {"mmio", M_ORDER, NO_EFFECT},                {"L2::cache_hint", M_ORDER, SETS(has_policy, true)},
 
-    {"shared", M_COPY, HINT}, {"shared::cta", M_COPY, HINT}, {"global", M_COPY, HINT},
+    {"shared", M_COPY, NO_EFFECT}, {"shared::cta", M_COPY, NO_EFFECT}, {"global", M_COPY, NO_EFFECT},
     {"parity", M_PHASE, SETS(by_parity, true)},     {"noinc", M_PHASE, SETS(noinc, true)},
-    {"noComplete", M_PHASE, HINT},                  {"expect_tx", M_EXPECT, SETS(expects_bytes, true)},
+    {"noComplete", M_PHASE, NO_EFFECT},                  {"expect_tx", M_EXPECT, SETS(expects_bytes, true)},
     /* How a bulk copy reports its end tells which memory it writes. */
     {"mbarrier::complete_tx::bytes", M_BULK, SETS(space, SPACE_SHARED)},
     {"bulk_group", M_BULK, SETS(space, SPACE_GLOBAL)},
-    {"shared::cluster", M_BULK, HINT},              {"read", M_READ, HINT},
+    {"shared::cluster", M_BULK, NO_EFFECT},              {"read", M_READ, NO_EFFECT},
 
 #define X(m, n, k) {"m" #m "n" #n "k" #k, M_SHAPE, SETS(shape, SHAPE_##m##_##n##_##k)},
     MATRIX_SHAPES(X)
@@ -125,13 +125,13 @@ static const ModifierInfo MODIFIERS[] = {
     {"row", M_SHAPE, SETS(layout, ROW_MAJOR)},      {"col", M_SHAPE, SETS(layout, COLUMN_MAJOR)},
     {"x1", M_TILES, SETS(tiles, 1)}, {"x2", M_TILES, SETS(tiles, 2)}, {"x4", M_TILES, SETS(tiles, 4)},
     {"xor", M_BITWISE, SETS(combine, REDUCE_XOR)},  {"and", M_BITWISE, SETS(combine, REDUCE_AND)},
-    {"popc", M_BITWISE, HINT},
+    {"popc", M_BITWISE, NO_EFFECT},
 
     {"1d", M_GEOMETRY, SETS(dimensions, TEXTURE_1D)}, {"2d", M_GEOMETRY, SETS(dimensions, TEXTURE_2D)},
     {"3d", M_GEOMETRY, SETS(dimensions, TEXTURE_3D)},
     {"a1d", M_GEOMETRY, SETS(layered_dimensions, TEXTURE_1D)},
     {"a2d", M_GEOMETRY, SETS(layered_dimensions, TEXTURE_2D)},
-    {"base", M_GEOMETRY, HINT}, {"level", M_GEOMETRY, SETS(lod, LOD_LEVEL)},
+    {"base", M_GEOMETRY, NO_EFFECT}, {"level", M_GEOMETRY, SETS(lod, LOD_LEVEL)},
     {"grad", M_GEOMETRY, SETS(lod, LOD_GRADIENTS)},
     {"r", M_CHANNEL, SETS(mode, 1)}, {"g", M_CHANNEL, SETS(mode, 2)},
     {"b", M_CHANNEL, SETS(mode, 3)}, {"a", M_CHANNEL, SETS(mode, 4)},
@@ -197,9 +197,10 @@ static void apply_modifier(ErrorContext *errors, Span word, Span part, Opcode op
                 QUOTE(part), nearest_hint(&nearest).text);
 }
 
-static void check_form(ErrorContext *errors, Span word, Opcode opcode, Modifiers *modifiers) {
+static void complete_modifiers(ErrorContext *errors, Span word, Opcode opcode,
+                               Modifiers *modifiers) {
     const OpcodeInfo *info = &OPCODES[opcode];
-    check_types(errors, word, opcode, modifiers);
+    ptx_check_types(errors, word, opcode, modifiers);
     if ((info->modifier_groups & M_MODES) && !modifiers->mode)
         error_raise(errors, word, "'%s' needs one of%s", opcode_name(opcode).text,
                     modifiers_in(info->modifier_groups & M_MODES).text);
@@ -214,7 +215,7 @@ static void check_form(ErrorContext *errors, Span word, Opcode opcode, Modifiers
     }
     if (info->effects & WARP_MATRIX)
         return;
-    if (!modifiers_go_together(opcode, modifiers))
+    if (!ptx_modifiers_are_compatible(opcode, modifiers))
         error_raise(errors, word, "the modifiers and the type of '%.*s' do not go together",
                     QUOTE(word));
     if (opcode == OP_cvt && is_float(modifiers->second_type) && !is_float(modifiers->type) &&
@@ -246,7 +247,7 @@ static _Noreturn void fail_unknown(ErrorContext *errors, Span word) {
                 nearest_hint(&nearest).text);
 }
 
-Opcode parse_mnemonic(ErrorContext *errors, Span word, Modifiers *modifiers) {
+Opcode ptx_parse_mnemonic(ErrorContext *errors, Span word, Modifiers *modifiers) {
     Set name_parts = 0;
     Opcode opcode = opcode_find(word, &name_parts);
     if (opcode == OPCODE_COUNT)
@@ -260,10 +261,10 @@ Opcode parse_mnemonic(ErrorContext *errors, Span word, Modifiers *modifiers) {
         Type *const types[] = {&modifiers->type, &modifiers->second_type, &modifiers->third_type,
                                &modifiers->fourth_type};
         if (type && !modifiers->fourth_type)
-            *types[types_given(modifiers)] = type;
+            *types[ptx_count_types(modifiers)] = type;
         else
             apply_modifier(errors, word, part, opcode, modifiers);
     }
-    check_form(errors, word, opcode, modifiers);
+    complete_modifiers(errors, word, opcode, modifiers);
     return opcode;
 }

@@ -2,9 +2,9 @@
 #include "frontend/ptx/parser.h"
 #include "isa/video.h"
 
-enum { MOST_VECTOR_BYTES = 32 };
+enum { MAX_VECTOR_BYTES = 32 };
 
-static bool mode_suits(Opcode opcode, const Modifiers *modifiers) {
+static bool mode_is_valid(Opcode opcode, const Modifiers *modifiers) {
     bool bitwise = modifiers->mode >= REDUCE_AND && modifiers->mode <= REDUCE_XOR;
     switch (opcode) {
     case OP_atom:
@@ -34,7 +34,7 @@ static bool mode_suits(Opcode opcode, const Modifiers *modifiers) {
 }
 
 /* What only some of the narrow floats and the pairs take, and what they do not take. */
-static bool narrow_modifiers_suit(Opcode opcode, const Modifiers *modifiers) {
+static bool narrow_modifiers_are_valid(Opcode opcode, const Modifiers *modifiers) {
     Type type = modifiers->type, source = modifiers->second_type;
     if (modifiers->relu &&
         (modifiers->saturate ||
@@ -52,24 +52,25 @@ static bool narrow_modifiers_suit(Opcode opcode, const Modifiers *modifiers) {
            (modifiers->round != ROUND_NEAREST_AWAY || type == TF32);
 }
 
-static bool modifiers_suit_type(Opcode opcode, const Modifiers *modifiers) {
-    bool real = is_float(modifiers->type) || is_float(modifiers->second_type);
-    if (real ? modifiers->part || modifiers->carry
-             : modifiers->round || modifiers->ftz || modifiers->approximate || modifiers->absolute)
+static bool modifiers_fit_type(Opcode opcode, const Modifiers *modifiers) {
+    bool has_float = is_float(modifiers->type) || is_float(modifiers->second_type);
+    if (has_float
+            ? modifiers->part || modifiers->carry
+            : modifiers->round || modifiers->ftz || modifiers->approximate || modifiers->absolute)
         return false;
     if (modifiers->part == PART_WIDE && (type_bytes(modifiers->type) == 8 || modifiers->carry ||
                                          (opcode != OP_mul && opcode != OP_mad)))
         return false;
-    if (modifiers->vector * type_bytes(modifiers->type) > MOST_VECTOR_BYTES ||
+    if (modifiers->vector * type_bytes(modifiers->type) > MAX_VECTOR_BYTES ||
         (modifiers->carry && is_pair(modifiers->type)))
         return false;
-    return real || !modifiers->saturate || opcode == OP_cvt || opcode == OP_cvt_pack ||
+    return has_float || !modifiers->saturate || opcode == OP_cvt || opcode == OP_cvt_pack ||
            is_video(opcode) || modifiers->type == S32;
 }
 
-bool modifiers_go_together(Opcode opcode, const Modifiers *modifiers) {
-    return mode_suits(opcode, modifiers) && modifiers_suit_type(opcode, modifiers) &&
-           narrow_modifiers_suit(opcode, modifiers);
+bool ptx_modifiers_are_compatible(Opcode opcode, const Modifiers *modifiers) {
+    return mode_is_valid(opcode, modifiers) && modifiers_fit_type(opcode, modifiers) &&
+           narrow_modifiers_are_valid(opcode, modifiers);
 }
 
 static Phrase types_in(int types) {
@@ -79,7 +80,7 @@ static Phrase types_in(int types) {
     return list;
 }
 
-int types_given(const Modifiers *modifiers) {
+int ptx_count_types(const Modifiers *modifiers) {
     return !!modifiers->type + !!modifiers->second_type + !!modifiers->third_type +
            !!modifiers->fourth_type;
 }
@@ -91,12 +92,12 @@ static int types_wanted(Opcode opcode, const Modifiers *modifiers) {
     if (opcode == OP_cvt_pack)
         return type_bits(modifiers->type) == 16 ? 2 : 3;
     if (OPCODES[opcode].op_class == CLASS_TENSOR)
-        return opcode == OP_wmma_mma && types_given(modifiers) == 2 ? 2 : 4;
+        return opcode == OP_wmma_mma && ptx_count_types(modifiers) == 2 ? 2 : 4;
     return strchr(OPCODES[opcode].operands, 's') || OPCODES[opcode].op_class == CLASS_TEXTURE ? 2
                                                                                               : 1;
 }
 
-void check_types(ErrorContext *errors, Span word, Opcode opcode, const Modifiers *modifiers) {
+void ptx_check_types(ErrorContext *errors, Span word, Opcode opcode, const Modifiers *modifiers) {
     static const char *const counts[] = {
         [1] = "takes only one type",
         [2] = "needs two types, as in cvt.f32.s32: the result's, then the source's",
@@ -110,7 +111,7 @@ void check_types(ErrorContext *errors, Span word, Opcode opcode, const Modifiers
         error_raise(errors, word,
                     types == UNTYPED ? "'%s' takes no type%s" : "'%s' needs one of the types%s",
                     opcode_name(opcode).text, types_in(types).text);
-    if (MAX(types_given(modifiers), 1) != wanted)
+    if (MAX(ptx_count_types(modifiers), 1) != wanted)
         error_raise(errors, word, "'%s' %s", opcode_name(opcode).text,
                     is_video(opcode) && wanted == 2 ? "needs two types: those of its sources"
                                                     : counts[wanted]);

@@ -22,7 +22,7 @@ static Linkage parse_linkage(Lexer *lexer) {
 }
 
 /* Reads one item at the top of a module, and returns whether there was one. */
-static bool parse_item(Parser *parser) {
+static bool parse_item(PtxParser *parser) {
     enum { ENTRY, FUNCTION, SOURCE_FILE, SECTION, ADDRESS_SIZE };
     static const char *const known[] = {".entry",   ".func",         ".file",
                                         ".section", ".address_size", ".version",
@@ -33,15 +33,15 @@ static bool parse_item(Parser *parser) {
     Linkage linkage = parse_linkage(lexer);
     if (lexer->kind == TOKEN_END)
         return false;
-    if (at_variable(parser)) {
-        parse_module_variable(parser, linkage);
+    if (ptx_at_variable(parser)) {
+        ptx_parse_module_variable(parser, linkage);
         return true;
     }
     Span word = lexer_expect(lexer, TOKEN_DIRECTIVE, "a directive, such as .entry");
     switch (names_choose_word(parser->errors, word, "directive", known)) {
-    case ENTRY: parse_function(parser, true, linkage); break;
-    case FUNCTION: parse_function(parser, false, linkage); break;
-    case SOURCE_FILE: parse_file_directive(parser); break;
+    case ENTRY: ptx_parse_function(parser, true, linkage); break;
+    case FUNCTION: ptx_parse_function(parser, false, linkage); break;
+    case SOURCE_FILE: ptx_parse_file_directive(parser); break;
     case SECTION:
         lexer_take(lexer);
         lexer_take_group(lexer, '{');
@@ -57,13 +57,13 @@ static bool parse_item(Parser *parser) {
     return true;
 }
 
-static void parse_text(Parser *parser, Span text, int line) {
+static void parse_translation_unit(PtxParser *parser, Span text, int line) {
     parser->lexer = lexer_start(parser->errors, text, line);
     parser->is_module |= defines_function(parser->lexer);
     parser->work = 0;
-    open_scope(parser, parser->linked);
-    parser->current = parser->translation = NEW(parser->arena, TranslationUnit, 1);
-    parser->translation->scope = parser->scope;
+    ptx_open_scope(parser, parser->linked);
+    parser->current_unit = parser->unit = NEW(parser->arena, TranslationUnit, 1);
+    parser->unit->scope = parser->scope;
     while (parser->is_module && parse_item(parser))
         continue;
 }
@@ -71,18 +71,18 @@ static void parse_text(Parser *parser, Span text, int line) {
 const PtxModule *ptx_module_parse(ErrorContext *errors, const PtxModuleText *text) {
     PtxModule *module = NEW(errors->arena, PtxModule, 1);
     module->text = *text;
-    Parser *parser = &module->top;
-    *parser = (Parser){.errors = errors,
-                       .arena = errors->arena,
-                       .kernel = {.name = "", .heap = -1, .workspace = -1},
-                       .subroutine = -1,
-                       .constants = text->constants,
-                       .externs = NEW(errors->arena, Scope, 1),
-                       .linked = NEW(errors->arena, Scope, 1)};
+    PtxParser *parser = &module->top;
+    *parser = (PtxParser){.errors = errors,
+                          .arena = errors->arena,
+                          .kernel = {.name = "", .heap = -1, .workspace = -1},
+                          .subroutine = -1,
+                          .constants = text->constants,
+                          .externs = NEW(errors->arena, PtxScope, 1),
+                          .linked = NEW(errors->arena, PtxScope, 1)};
     parser->linked->parent = parser->externs;
-    parse_text(parser, text->text, text->line);
+    parse_translation_unit(parser, text->text, text->line);
     for (int i = 0; i < text->linked_count; i++)
-        parse_text(parser, text->linked[i], 1);
+        parse_translation_unit(parser, text->linked[i], 1);
     return module;
 }
 
@@ -91,18 +91,18 @@ bool ptx_module_is_short_form(const PtxModule *module) {
 }
 
 /* Goes on from the end of the module, with copies of all that reading a kernel changes. */
-static Parser resume_parser(ErrorContext *errors, const PtxModule *module) {
-    Parser parser = module->top;
+static PtxParser resume_parser(ErrorContext *errors, const PtxModule *module) {
+    PtxParser parser = module->top;
     parser.errors = errors;
     parser.arena = errors->arena;
     parser.lexer = lexer_resume(errors, parser.lexer);
     parser.variables.count = parser.variables.room = 0;
-    EACH (const Variable, variable, module->top.variables)
+    EACH (const PtxVariable, variable, module->top.variables)
         *APPEND(parser.arena, parser.variables) = *variable;
     EACH (const Symbol, symbol, module->text.variables.list)
         symbols_add(errors, &parser.kernel.symbols, *symbol, type_bytes(symbol->type));
     parser.predeclared = parser.kernel.symbols.list.count;
-    open_scope(&parser, parser.scope);
+    ptx_open_scope(&parser, parser.scope);
     parser.work = 0;
     parser.hidden = parser.body = parser.scope;
     return parser;
@@ -118,40 +118,40 @@ static void widen_registers(Kernel *kernel) {
 }
 
 const Kernel *ptx_module_kernel(ErrorContext *errors, const PtxModule *module, Span entry) {
-    Parser parser = resume_parser(errors, module);
+    PtxParser parser = resume_parser(errors, module);
     Kernel *kernel = &parser.kernel;
     if (parser.is_module)
-        parse_entry(&parser, entry, module->text.place);
+        ptx_parse_entry(&parser, entry, module->text.place);
     else
-        parse_statements(&parser, TOKEN_END);
+        ptx_parse_statements(&parser, TOKEN_END);
     if (kernel->code.count == 0)
         error_raise(errors, parser.is_module ? kernel->entry : module->text.place,
                     "the kernel has no instructions");
-    resolve_jumps(&parser);
-    check_registers(&parser);
+    ptx_resolve_branches(&parser);
+    ptx_check_registers(&parser);
     kernel->dynamic_shared =
         round_up(kernel->symbols.shared_bytes, MAX(kernel->dynamic_alignment, 1));
     widen_registers(kernel);
-    load_origins(&parser);
+    ptx_resolve_source_lines(&parser);
     /* A submission is no library's kernel, whatever its line directives claim. */
     EACH (Instruction, instruction, kernel->code)
         instruction->in_library &= !module->text.quotable || instruction->source_line >= 0;
-    source_files_quote(parser.arena, kernel, parser.files.items, module->text.quotable);
-    label_parameters(kernel);
+    ptx_source_load_lines(parser.arena, kernel, parser.files.items, module->text.quotable);
+    ptx_find_parameter_names(kernel);
     flow_find_reconvergence_points(errors->arena, kernel);
     return memcpy(NEW(errors->arena, Kernel, 1), kernel, sizeof *kernel);
 }
 
 const Kernel *ptx_module_variable(ErrorContext *errors, const PtxModule *module, Span name,
                                   int *symbol) {
-    Parser parser = resume_parser(errors, module);
+    PtxParser parser = resume_parser(errors, module);
     const char *wanted = span_string(errors->arena, name);
-    EACH (Variable, variable, parser.variables) {
+    EACH (PtxVariable, variable, parser.variables) {
         if (variable->is_extern || variable->space == SPACE_SHARED ||
             !span_equals(variable->name, wanted))
             continue;
-        parser.scope = variable->home;
-        *symbol = variable_address(&parser, find_variable(&parser, name)).index;
+        parser.scope = variable->declaring_scope;
+        *symbol = ptx_variable_address(&parser, ptx_find_variable(&parser, name)).index;
         return memcpy(NEW(errors->arena, Kernel, 1), &parser.kernel, sizeof parser.kernel);
     }
     return NULL;

@@ -33,7 +33,7 @@ typedef struct {
 } EntryHints;
 
 /* The mangled name of the one kernel that fits best, or empty if there is none or a tie. */
-Span ptx_module_likeliest_entry(const PtxModule *module, const EntryHints *wish);
+Span ptx_module_likeliest_entry(const PtxModule *module, const EntryHints *hints);
 /* A kernel with no code that names one variable, as its `symbol`, and those that it points at, for
  * link_kernel to place. Null if the module defines no such variable. */
 const Kernel *ptx_module_variable(ErrorContext *errors, const PtxModule *module, Span name,

@@ -2,32 +2,33 @@
 #include "frontend/ptx/literals.h"
 #include "frontend/ptx/parser.h"
 
-Operand constant(Type type, uint64_t value) {
+Operand operand_constant(Type type, uint64_t value) {
     return (Operand){.kind = OPERAND_CONSTANT, .type = type, .value = value};
 }
 
-Operand symbol_address(int symbol) {
+Operand ptx_symbol_address(int symbol) {
     return (Operand){.kind = OPERAND_ADDRESS, .type = U64, .index = symbol};
 }
 
-uint64_t parse_constant(Parser *parser, Span text, Type type) {
+uint64_t ptx_parse_constant(PtxParser *parser, Span text, Type type) {
     return ptx_constant_bits(parser->errors, text, parser->constants, type);
 }
 
-int64_t parse_integer(Parser *parser, Lexer *lexer, const char *what, int64_t low, int64_t high) {
+int64_t ptx_parse_integer(PtxParser *parser, Lexer *lexer, const char *what, int64_t low,
+                          int64_t high) {
     return expr_in_range(parser->errors, lexer_take_operand(lexer), parser->constants, what, low,
                          high);
 }
 
-static bool at_constant(Parser *parser) {
+static bool at_constant(PtxParser *parser) {
     const Lexer *lexer = &parser->lexer;
     if (lexer->kind != TOKEN_WORD)
         return true;
-    return names_find(parser->constants, lexer->token) && find_register(parser, lexer->token) < 0 &&
-           !find_variable(parser, lexer->token);
+    return names_find(parser->constants, lexer->token) &&
+           ptx_find_register(parser, lexer->token) < 0 && !ptx_find_variable(parser, lexer->token);
 }
 
-Operand register_operand(int index, Type type) {
+Operand ptx_register_operand(int index, Type type) {
     return (Operand){.kind = OPERAND_REGISTER, .type = type, .index = index};
 }
 
@@ -40,25 +41,25 @@ static bool is_driver_register(Span name) {
     return name.length > (int)length && strncmp(name.at, "%envreg", length) == 0;
 }
 
-static Operand parse_name(Parser *parser, Type type) {
+static Operand parse_name(PtxParser *parser, Type type) {
     Span name = lexer_take(&parser->lexer);
-    int known = find_register(parser, name);
+    int known = ptx_find_register(parser, name);
     if (known >= 0)
-        return register_operand(known, type);
-    SpecialRegister special = special_named(name);
+        return ptx_register_operand(known, type);
+    SpecialRegister special = ptx_special_register_named(name);
     if (special == SPECIAL_WORKSPACE_HIGH || special == SPECIAL_WORKSPACE_LOW)
         parser->kernel.workspace =
-            hidden_symbol(parser, WORKSPACE_NAME, SPACE_GLOBAL, WORKSPACE_BYTES);
+            ptx_hidden_symbol(parser, WORKSPACE_NAME, SPACE_GLOBAL, WORKSPACE_BYTES);
     if (special != SPECIAL_COUNT)
         return (Operand){.kind = OPERAND_SPECIAL, .type = type, .index = special};
     if (span_equals(name, "%reserved_smem_offset_1"))
-        return symbol_address(
-            hidden_symbol(parser, "group scratch", SPACE_SHARED, GROUP_SCRATCH_BYTES));
+        return ptx_symbol_address(
+            ptx_hidden_symbol(parser, "group scratch", SPACE_SHARED, GROUP_SCRATCH_BYTES));
     if (is_driver_register(name))
-        return constant(type, 0);
-    Variable *variable = find_variable(parser, name);
+        return operand_constant(type, 0);
+    PtxVariable *variable = ptx_find_variable(parser, name);
     if (variable)
-        return variable_address(parser, variable);
+        return ptx_variable_address(parser, variable);
     int array = symbols_find(&parser->kernel.symbols, name);
     if (array >= 0 && parser->lexer.kind == '[')
         error_raise(
@@ -66,18 +67,18 @@ static Operand parse_name(Parser *parser, Type type) {
             "only ld, st and atom reach into an array; load '%s[...]' into a register first",
             parser->kernel.symbols.list.items[array].name);
     if (array >= 0)
-        return symbol_address(array);
-    const PtxFunction *function = find_function(parser, name);
+        return ptx_symbol_address(array);
+    const PtxFunction *function = ptx_find_function(parser, name);
     if (function)
-        return function_address(parser, function);
-    return register_operand(use_register(parser, name), type);
+        return ptx_function_address(parser, function);
+    return ptx_register_operand(ptx_use_register(parser, name), type);
 }
 
 static bool at_offset(const Lexer *lexer) {
     return !lexer->starts_line && (lexer->kind == '+' || lexer->kind == '-');
 }
 
-static int64_t parse_offset(Parser *parser) {
+static int64_t parse_offset(PtxParser *parser) {
     if (!at_offset(&parser->lexer))
         return 0;
     Span text = lexer_take_operand(&parser->lexer);
@@ -94,11 +95,11 @@ static int64_t parse_offset(Parser *parser) {
 
 /* source = ["!"] register | special | (array | variable) ["+" offset] | constant
  * In a module a register may have an offset too. In the short form that would hide an add. */
-Operand parse_source(Parser *parser, Type type) {
+Operand ptx_parse_source(PtxParser *parser, Type type) {
     bool negated = type == PRED && lexer_accept(&parser->lexer, '!');
     if (at_constant(parser))
-        return constant(type,
-                        parse_constant(parser, lexer_take_operand(&parser->lexer), type) ^ negated);
+        return operand_constant(
+            type, ptx_parse_constant(parser, lexer_take_operand(&parser->lexer), type) ^ negated);
     Operand operand = parse_name(parser, type);
     operand.negated = negated;
     bool adds = parser->is_module && !is_float(type) && type != PRED;
@@ -107,25 +108,25 @@ Operand parse_source(Parser *parser, Type type) {
     return operand;
 }
 
-Operand written_register(Parser *parser, int index, Type type) {
+Operand ptx_result_operand(PtxParser *parser, int index, Type type) {
     Register *reg = &parser->kernel.registers.items[index];
     if (reg->writes++ == 0)
         reg->type = type;
     reg->wide |= type_bytes(type) == 8;
     reg->is_predicate |= type == PRED;
-    return register_operand(index, type);
+    return ptx_register_operand(index, type);
 }
 
 /* result = register | "_" */
-Operand parse_result(Parser *parser, Type type) {
+Operand ptx_parse_result(PtxParser *parser, Type type) {
     Span name = lexer_expect(&parser->lexer, TOKEN_WORD, "a register for the result");
     if (span_equals(name, "_"))
         return (Operand){.type = type};
-    return written_register(parser, use_register(parser, name), type);
+    return ptx_result_operand(parser, ptx_use_register(parser, name), type);
 }
 
-void add_operand(Parser *parser, Instruction *instruction, bool is_result, Type type) {
-    Operand operand = is_result ? parse_result(parser, type) : parse_source(parser, type);
+void ptx_parse_operand(PtxParser *parser, Instruction *instruction, bool is_result, Type type) {
+    Operand operand = is_result ? ptx_parse_result(parser, type) : ptx_parse_source(parser, type);
     if (is_result)
         *APPEND(parser->arena, instruction->results) = operand;
     else
@@ -133,16 +134,18 @@ void add_operand(Parser *parser, Instruction *instruction, bool is_result, Type 
 }
 
 /* list = "{" operand ("," operand)* "}" | vector */
-void parse_list(Parser *parser, Instruction *instruction, bool is_result, Type type, int count) {
+void ptx_parse_operand_list(PtxParser *parser, Instruction *instruction, bool is_result, Type type,
+                            int count) {
     Lexer *lexer = &parser->lexer;
-    if (vector_width(parser, lexer->token) == count) {
+    if (ptx_vector_width(parser, lexer->token) == count) {
         Span name = lexer_take(lexer);
         for (int i = 0; i < count; i++) {
-            int reg = vector_component(parser, name, i);
+            int reg = ptx_vector_component(parser, name, i);
             if (is_result)
-                *APPEND(parser->arena, instruction->results) = written_register(parser, reg, type);
+                *APPEND(parser->arena, instruction->results) =
+                    ptx_result_operand(parser, reg, type);
             else
-                *APPEND(parser->arena, instruction->sources) = register_operand(reg, type);
+                *APPEND(parser->arena, instruction->sources) = ptx_register_operand(reg, type);
         }
         return;
     }
@@ -150,13 +153,13 @@ void parse_list(Parser *parser, Instruction *instruction, bool is_result, Type t
     for (int i = 0; i < count; i++) {
         if (i > 0)
             lexer_expect(lexer, ',', "','");
-        add_operand(parser, instruction, is_result, type);
+        ptx_parse_operand(parser, instruction, is_result, type);
     }
     lexer_expect(lexer, '}', "'}'");
 }
 
 /* base = register ["+" offset] | constant ["+" register] */
-static void parse_base(Parser *parser, Instruction *instruction, Type type) {
+static void parse_base(PtxParser *parser, Instruction *instruction, Type type) {
     Lexer *lexer = &parser->lexer;
     Operand *base = APPEND(parser->arena, instruction->sources);
     if (!at_constant(parser)) {
@@ -176,21 +179,21 @@ static void parse_base(Parser *parser, Instruction *instruction, Type type) {
             if (!adds_register)
                 *lexer = before;
         } while (!adds_register && lexer->kind != ']' && !lexer_at_statement_end(lexer));
-        int64_t value = (int64_t)parse_constant(parser, text, S64);
+        int64_t value = (int64_t)ptx_parse_constant(parser, text, S64);
         if (value != (int32_t)value && (adds_register || type == S32))
             error_raise(parser->errors, text, "overflow: an index is a signed 32-bit value");
-        *base = adds_register ? parse_name(parser, type) : constant(type, (uint64_t)value);
+        *base = adds_register ? parse_name(parser, type) : operand_constant(type, (uint64_t)value);
         instruction->offset = adds_register ? value + parse_offset(parser) : 0;
     }
     lexer_expect(lexer, ']', "']': an address is a register plus a constant");
 }
 
-static void parse_element(Parser *parser, Instruction *instruction) {
+static void parse_array_element(PtxParser *parser, Instruction *instruction) {
     const Symbols *symbols = &parser->kernel.symbols;
     Span name = lexer_expect(&parser->lexer, TOKEN_WORD, "an address, such as x[i]");
-    Variable *variable = find_variable(parser, name);
+    PtxVariable *variable = ptx_find_variable(parser, name);
     if (variable)
-        variable_address(parser, variable);
+        ptx_variable_address(parser, variable);
     instruction->array =
         variable && variable->symbol >= 0 ? variable->symbol : symbols_find(symbols, name);
     if (instruction->array < 0) {
@@ -216,7 +219,8 @@ static void parse_element(Parser *parser, Instruction *instruction) {
 }
 
 /* A kernel's parameters are known before the run, so loading one is a mov. */
-static bool parse_parameter(Parser *parser, Instruction *instruction, const Variable *variable) {
+static bool parse_parameter_load(PtxParser *parser, Instruction *instruction,
+                                 const PtxVariable *variable) {
     if (instruction->opcode != OP_ld || instruction->modifiers.vector || variable->parameter < 0)
         return false;
     Span name = lexer_take(&parser->lexer);
@@ -224,7 +228,7 @@ static bool parse_parameter(Parser *parser, Instruction *instruction, const Vari
     if (offset < 0 || offset + type_bytes(instruction->modifiers.type) > variable_bytes(variable))
         error_raise(parser->errors, name, "this reads outside the parameter");
     lexer_expect(&parser->lexer, ']', "']'");
-    set_opcode(instruction, OP_mov);
+    instruction_set_opcode(instruction, OP_mov);
     *APPEND(parser->arena, instruction->sources) = (Operand){.kind = OPERAND_PARAMETER,
                                                              .type = instruction->modifiers.type,
                                                              .index = variable->parameter,
@@ -233,17 +237,18 @@ static bool parse_parameter(Parser *parser, Instruction *instruction, const Vari
 }
 
 /* address = array "[" base "]" | "[" base "]" */
-void parse_address(Parser *parser, Instruction *instruction) {
+void ptx_parse_address(PtxParser *parser, Instruction *instruction) {
     if (!lexer_accept(&parser->lexer, '[')) {
-        parse_element(parser, instruction);
+        parse_array_element(parser, instruction);
         return;
     }
     Span name = parser->lexer.token;
-    const Variable *variable = find_register(parser, name) < 0 ? find_variable(parser, name) : NULL;
-    if (variable && parse_parameter(parser, instruction, variable))
+    const PtxVariable *variable =
+        ptx_find_register(parser, name) < 0 ? ptx_find_variable(parser, name) : NULL;
+    if (variable && parse_parameter_load(parser, instruction, variable))
         return;
     const Symbols *symbols = &parser->kernel.symbols;
-    int array = find_register(parser, name) < 0 ? symbols_find(symbols, name) : -1;
+    int array = ptx_find_register(parser, name) < 0 ? symbols_find(symbols, name) : -1;
     if (!instruction->modifiers.space && (variable || array >= 0))
         instruction->modifiers.space =
             variable ? variable->space : symbols->list.items[array].space;

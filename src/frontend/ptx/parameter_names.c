@@ -8,7 +8,7 @@ static bool in_name(char character) {
 }
 
 /* The bracket after the last "__global__ ... name" that starts before `limit`, or null. */
-static const char *find_heading(const char *text, const char *limit, const char *name) {
+static const char *find_signature(const char *text, const char *limit, const char *name) {
     const char *found = NULL;
     size_t length = strlen(name);
     for (const char *at = text; (at = strstr(at, "__global__")) && (at < limit || !found); at++) {
@@ -47,7 +47,7 @@ static int read_names(const char *at, Span *names, int room) {
     return count + 1;
 }
 
-void label_parameters(Kernel *kernel) {
+void ptx_find_parameter_names(Kernel *kernel) {
     int first = 0;
     while (first < kernel->code.count && kernel->code.items[first].source_line < 0)
         first++;
@@ -59,8 +59,8 @@ void label_parameters(Kernel *kernel) {
         return;
     Phrase name = demangle_plain(kernel->entry);
     const char *colon = strrchr(name.text, ':');
-    const char *heading = find_heading(source_line->text.source->text, span_end(source_line->text),
-                                       colon ? colon + 1 : name.text);
+    const char *heading = find_signature(
+        source_line->text.source->text, span_end(source_line->text), colon ? colon + 1 : name.text);
     Span names[MAX_ARGUMENTS + 1] = {{0}};
     if (!heading || read_names(heading, names, COUNT(names)) != kernel->parameters.count)
         return;

@@ -14,21 +14,21 @@ static const char *const SPECIAL_NAMES[SPECIAL_COUNT + 1] = {
 enum { UNUSED = -1 };
 enum { MAX_DECLARATIONS = 2 * MAX_REGISTERS, DECLARATION_WORK = 128 };
 
-static void charge(Parser *parser, Span where) {
+static void charge_work(PtxParser *parser, Span where) {
     parser->work += DECLARATION_WORK;
     if (parser->work > (int64_t)MAX_DECLARATIONS * DECLARATION_WORK)
         error_raise(parser->errors, where,
                     "with its calls expanded, this kernel is larger than the limit");
 }
 
-void open_scope(Parser *parser, Scope *parent) {
-    charge(parser, parser->lexer.token);
-    parser->scope = NEW(parser->arena, Scope, 1);
+void ptx_open_scope(PtxParser *parser, PtxScope *parent) {
+    charge_work(parser, parser->lexer.token);
+    parser->scope = NEW(parser->arena, PtxScope, 1);
     parser->scope->parent = parent;
 }
 
-void declare_name(Parser *parser, Names *names, Span name, int64_t value) {
-    charge(parser, name);
+void ptx_declare_name(PtxParser *parser, Names *names, Span name, int64_t value) {
+    charge_work(parser, name);
     const Name *earlier = names_find(names, name);
     if (earlier)
         error_raise(parser->errors, name, "'%.*s' is already defined, on line %d", QUOTE(name),
@@ -36,11 +36,11 @@ void declare_name(Parser *parser, Names *names, Span name, int64_t value) {
     names_set(names, parser->arena, name, value);
 }
 
-static Names *table_of(Scope *scope, size_t table) {
+static Names *table_of(PtxScope *scope, size_t table) {
     return (Names *)((char *)scope + table);
 }
 
-void link_name(Parser *parser, size_t table, Span name, int64_t value, Linkage linkage) {
+void ptx_link_name(PtxParser *parser, size_t table, Span name, int64_t value, Linkage linkage) {
     Names *names = table_of(linkage == LINKAGE_NONE     ? parser->scope
                             : linkage == LINKAGE_EXTERN ? parser->externs
                                                         : parser->linked,
@@ -50,12 +50,12 @@ void link_name(Parser *parser, size_t table, Span name, int64_t value, Linkage l
     bool may_repeat = linkage == LINKAGE_EXTERN ||
                       (earlier && linkage != LINKAGE_NONE && earlier->name.source != name.source);
     if (!earlier || !may_repeat)
-        declare_name(parser, names, name, value);
+        ptx_declare_name(parser, names, name, value);
     else if (linkage == LINKAGE_VISIBLE)
         names_set(names, parser->arena, name, value);
 }
 
-const Name *find_in_scopes(const Scope *scope, size_t table, Span name) {
+const Name *ptx_find_in_scopes(const PtxScope *scope, size_t table, Span name) {
     for (; scope; scope = scope->parent) {
         const Name *found = names_find((const Names *)((const char *)scope + table), name);
         if (found)
@@ -65,14 +65,14 @@ const Name *find_in_scopes(const Scope *scope, size_t table, Span name) {
 }
 
 /* In the short form, %a and a are one register. */
-static Span register_key(const Parser *parser, Span name) {
+static Span register_key(const PtxParser *parser, Span name) {
     return !parser->is_module && *name.at == '%' ? span_between(name, name.at + 1, span_end(name))
                                                  : name;
 }
 
 /* registers = ".reg" [".v2" | ".v4"] type name ["<" count ">"] ("," name ["<" count ">"])*
  * In a scope's table of registers a vector has minus its width, and in a range the upper half. */
-void declare_registers(Parser *parser) {
+void ptx_declare_registers(PtxParser *parser) {
     Lexer *lexer = &parser->lexer;
     int64_t width = lexer_accept_directive(lexer, ".v2")   ? 2
                     : lexer_accept_directive(lexer, ".v4") ? 4
@@ -82,16 +82,16 @@ void declare_registers(Parser *parser) {
         Span name = register_key(parser, lexer_expect(lexer, TOKEN_WORD, "a register's name"));
         if (lexer_accept(lexer, '<')) {
             Span count = lexer_expect(lexer, TOKEN_NUMBER, "a count");
-            declare_name(parser, &parser->scope->ranges, name,
-                         width << 32 | (uint32_t)parse_constant(parser, count, U32));
+            ptx_declare_name(parser, &parser->scope->ranges, name,
+                             width << 32 | (uint32_t)ptx_parse_constant(parser, count, U32));
             lexer_expect(lexer, '>', "'>'");
         } else {
-            declare_name(parser, &parser->scope->registers, name, width ? -width : UNUSED);
+            ptx_declare_name(parser, &parser->scope->registers, name, width ? -width : UNUSED);
         }
     } while (lexer_accept(lexer, ','));
 }
 
-int temporary_register(Parser *parser, const char *name) {
+int ptx_temporary_register(PtxParser *parser, const char *name) {
     if (parser->kernel.registers.count == MAX_REGISTERS)
         error_raise(parser->errors, parser->lexer.token,
                     "this kernel has more registers than the limit of %s",
@@ -101,14 +101,14 @@ int temporary_register(Parser *parser, const char *name) {
     return parser->kernel.registers.count - 1;
 }
 
-static int add_register(Parser *parser, Scope *scope, Span name, bool declared) {
-    int index = temporary_register(parser, "");
+static int add_register(PtxParser *parser, PtxScope *scope, Span name, bool declared) {
+    int index = ptx_temporary_register(parser, "");
     parser->kernel.registers.items[index] = (Register){.name = name, .declared = declared};
     names_set(&scope->registers, parser->arena, register_key(parser, name), index);
     return index;
 }
 
-static const Name *range_of(const Scope *scope, Span name) {
+static const Name *range_of(const PtxScope *scope, Span name) {
     Span prefix = name;
     while (prefix.length > 0 && isdigit((unsigned char)prefix.at[prefix.length - 1]))
         prefix.length--;
@@ -117,9 +117,9 @@ static const Name *range_of(const Scope *scope, Span name) {
 }
 
 /* The innermost scope that declares the name, or null. */
-static Scope *find_declaration(const Parser *parser, Span name, int64_t *value) {
+static PtxScope *find_declaration(const PtxParser *parser, Span name, int64_t *value) {
     Span key = register_key(parser, name);
-    for (Scope *scope = parser->scope; scope; scope = scope->parent) {
+    for (PtxScope *scope = parser->scope; scope; scope = scope->parent) {
         const Name *found = names_find(&scope->registers, key);
         const Name *range = found ? NULL : range_of(scope, key);
         *value = found                         ? found->value
@@ -131,15 +131,15 @@ static Scope *find_declaration(const Parser *parser, Span name, int64_t *value) 
     return NULL;
 }
 
-int vector_width(const Parser *parser, Span name) {
+int ptx_vector_width(const PtxParser *parser, Span name) {
     int64_t value = 0;
     return find_declaration(parser, name, &value) && value < UNUSED ? (int)-value : 0;
 }
 
 /* Each is a register of its own, called "v.x" and so on. */
-int vector_component(Parser *parser, Span name, int component) {
+int ptx_vector_component(PtxParser *parser, Span name, int component) {
     int64_t value = 0;
-    Scope *scope = find_declaration(parser, name, &value);
+    PtxScope *scope = find_declaration(parser, name, &value);
     Phrase full = phrase("%.*s.%c", name.length, name.at, "xyzw"[component]);
     const Name *found =
         names_find(&scope->registers, register_key(parser, span_literal(full.text)));
@@ -149,20 +149,21 @@ int vector_component(Parser *parser, Span name, int component) {
                                 true);
 }
 
-static int find_component(Parser *parser, Span name) {
+static int find_component(PtxParser *parser, Span name) {
     static const char letters[] = "xyzwrgba";
     Span vector = span_between(name, name.at, span_end(name) - 2);
     const char *letter = strchr(letters, span_end(name)[-1]);
     int component = letter ? (int)(letter - letters) % 4 : MAX_VECTOR;
-    return component < vector_width(parser, vector) ? vector_component(parser, vector, component)
-                                                    : -1;
+    return component < ptx_vector_width(parser, vector)
+               ? ptx_vector_component(parser, vector, component)
+               : -1;
 }
 
-int find_register(Parser *parser, Span name) {
+int ptx_find_register(PtxParser *parser, Span name) {
     if (name.length > 2 && span_end(name)[-2] == '.')
         return find_component(parser, name);
     int64_t value = 0;
-    Scope *scope = find_declaration(parser, name, &value);
+    PtxScope *scope = find_declaration(parser, name, &value);
     if (scope && value < UNUSED)
         error_raise(parser->errors, name,
                     "'%.*s' is a vector; name one of its parts, such as %.*s.x", QUOTE(name),
@@ -170,25 +171,26 @@ int find_register(Parser *parser, Span name) {
     return !scope ? -1 : value == UNUSED ? add_register(parser, scope, name, true) : (int)value;
 }
 
-SpecialRegister special_named(Span name) {
+SpecialRegister ptx_special_register_named(Span name) {
     int index = names_word_index(name, SPECIAL_NAMES);
     return index < 0 ? SPECIAL_COUNT : (SpecialRegister)index;
 }
 
-void refuse_taken_name(Parser *parser, Span name, const char *use) {
+void ptx_reject_name_in_use(PtxParser *parser, Span name, const char *use) {
     Span key = register_key(parser, name);
     const char *other =
         names_find(parser->constants, key) ? "a parameter"
-        : symbols_find(&parser->kernel.symbols, key) >= 0 || find_variable(parser, key) ? "an array"
-        : special_named(name) != SPECIAL_COUNT       ? "a special register"
-        : FIND_IN_SCOPES(parser->scope, labels, key) ? "a label"
-                                                     : NULL;
+        : symbols_find(&parser->kernel.symbols, key) >= 0 || ptx_find_variable(parser, key)
+            ? "an array"
+        : ptx_special_register_named(name) != SPECIAL_COUNT ? "a special register"
+        : PTX_FIND_IN_SCOPES(parser->scope, labels, key)    ? "a label"
+                                                            : NULL;
     if (other)
         error_raise(parser->errors, name, "'%.*s' is %s, so it cannot also be %s", QUOTE(name),
                     other, use);
 }
 
-static _Noreturn void fail_unwritten(Parser *parser, Span name) {
+static _Noreturn void fail_unwritten(PtxParser *parser, Span name) {
     Nearest nearest = {.typed = name};
     for (int i = 0; i < parser->kernel.registers.count; i++)
         if (parser->kernel.registers.items[i].writes)
@@ -201,11 +203,11 @@ static _Noreturn void fail_unwritten(Parser *parser, Span name) {
                 nearest_hint(&nearest).text);
 }
 
-int use_register(Parser *parser, Span name) {
-    int index = find_register(parser, name);
+int ptx_use_register(PtxParser *parser, Span name) {
+    int index = ptx_find_register(parser, name);
     if (index >= 0)
         return index;
-    refuse_taken_name(parser, name, "a register");
+    ptx_reject_name_in_use(parser, name, "a register");
     if (span_find(name, ".")) {
         Nearest nearest = {.typed = name};
         for (int i = 0; i < SPECIAL_COUNT; i++)
@@ -218,13 +220,13 @@ int use_register(Parser *parser, Span name) {
 }
 
 /* Its name is one that no kernel can write. */
-int hidden_register(Parser *parser, const char *name) {
+int ptx_hidden_register(PtxParser *parser, const char *name) {
     const Name *found = names_find(&parser->hidden->registers, span_literal(name));
     return found ? (int)found->value
                  : add_register(parser, parser->hidden, span_literal(name), true);
 }
 
-void check_registers(Parser *parser) {
+void ptx_check_registers(PtxParser *parser) {
     const Kernel *kernel = &parser->kernel;
     for (int i = 0; i < kernel->registers.count; i++) {
         const Register *reg = &kernel->registers.items[i];

@@ -55,7 +55,7 @@ static bool matches_any(const char *path, const char *const *patterns) {
     return *patterns;
 }
 
-static bool lies_in_toolkit(Arena *arena, const char *path) {
+static bool is_in_installed_toolkit(Arena *arena, const char *path) {
     for (const char *slash = path; (slash = strstr(slash, "include/")); slash++)
         if (!strstr(slash, "/../") &&
             access(arena_format(arena, "%.*sinclude/crt/host_defines.h", (int)(slash - path), path),
@@ -66,22 +66,22 @@ static bool lies_in_toolkit(Arena *arena, const char *path) {
 
 bool ptx_source_is_library(Arena *arena, const char *path) {
     return matches_any(path, LIBRARY_FOLDERS) ||
-           (access(path, F_OK) == 0 ? lies_in_toolkit(arena, path)
+           (access(path, F_OK) == 0 ? is_in_installed_toolkit(arena, path)
                                     : matches_any(path, TOOLKIT_HEADERS));
 }
 
 typedef struct {
     Span path, text;
-} Lookup;
+} SourceLookup;
 
 static void read_source(ErrorContext *errors, void *context) {
-    Lookup *lookup = context;
+    SourceLookup *lookup = context;
     lookup->text = span_of(source_read_leniently(errors, lookup->path));
 }
 
 /* Empty if the file cannot be read. */
 static Span text_at(Arena *arena, Span path) {
-    Lookup lookup = {.path = path};
+    SourceLookup lookup = {.path = path};
     Error ignored;
     error_try(arena, &ignored, read_source, &lookup);
     return lookup.text;
@@ -111,7 +111,7 @@ static Span find_text(Arena *arena, Span path, const Paths *quotable) {
     return text.at ? text : text_at(arena, path.source->is_compiled ? beside : path);
 }
 
-void source_files_quote(Arena *arena, Kernel *kernel, const Span *files, const Paths *quotable) {
+void ptx_source_load_lines(Arena *arena, Kernel *kernel, const Span *files, const Paths *quotable) {
     const char *path = NULL;
     Span rest = {0};
     int lines_read = 0;

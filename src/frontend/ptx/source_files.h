@@ -9,4 +9,4 @@
 bool ptx_source_is_library(Arena *arena, const char *path);
 /* Gives each origin the text of its line, and shortens its file to a name. `files` are the paths
  * that the origins point at, in the same order. If `quotable` is given, no other file is read. */
-void source_files_quote(Arena *arena, Kernel *kernel, const Span *files, const Paths *quotable);
+void ptx_source_load_lines(Arena *arena, Kernel *kernel, const Span *files, const Paths *quotable);

@@ -7,26 +7,27 @@
  * can fill it knowing only their sizes. */
 #include "frontend/ptx/parser.h"
 
-static const PtxFunction *function_of(const Parser *parser, const Subroutine *subroutine) {
+static const PtxFunction *function_of(const PtxParser *parser, const Subroutine *subroutine) {
     return &parser->functions.items[(subroutine->address - FUNCTION_BASE) / FUNCTION_STEP];
 }
 
-bool is_subroutine(const Parser *parser, const PtxFunction *function) {
+bool ptx_is_subroutine(const PtxParser *parser, const PtxFunction *function) {
     EACH (const Subroutine, known, parser->kernel.subroutines)
         if (function_of(parser, known) == function)
             return true;
     return false;
 }
 
-void add_subroutine(Parser *parser, const PtxFunction *function) {
+void ptx_add_subroutine(PtxParser *parser, const PtxFunction *function) {
     parser->work += parser->kernel.subroutines.count;
-    if (!is_subroutine(parser, function))
+    if (!ptx_is_subroutine(parser, function))
         *APPEND(parser->arena, parser->kernel.subroutines) = (Subroutine){
-            .name = function->name, .address = function_address(parser, function).value};
+            .name = function->name, .address = ptx_function_address(parser, function).value};
 }
 
 /* Marks each function that the text names other than in a call. */
-static void find_pointers_in(Parser *parser, Lexer lexer, const Scope *scope, const char *end) {
+static void find_pointers_in(PtxParser *parser, Lexer lexer, const PtxScope *scope,
+                             const char *end) {
     bool in_call = false;
     for (lexer = lexer_resume(parser->errors, lexer);
          lexer.kind != TOKEN_END && lexer.token.at < end; lexer_take(&lexer)) {
@@ -34,43 +35,45 @@ static void find_pointers_in(Parser *parser, Lexer lexer, const Scope *scope, co
         if (lexer.kind != TOKEN_WORD)
             continue;
         in_call |= span_equals(lexer.token, "call") || span_equals(lexer.token, "call.uni");
-        const Name *found = in_call ? NULL : FIND_IN_SCOPES(scope, functions, lexer.token);
+        const Name *found = in_call ? NULL : PTX_FIND_IN_SCOPES(scope, functions, lexer.token);
         if (found)
-            parser->has_pointer[found->value] = true;
+            parser->address_taken[found->value] = true;
     }
 }
 
 /* In the whole module, since a pointer may come from another kernel. */
-static void find_pointers(Parser *parser) {
-    parser->has_pointer = NEW(parser->arena, bool, parser->functions.count);
+static void find_pointers(PtxParser *parser) {
+    parser->address_taken = NEW(parser->arena, bool, parser->functions.count);
     EACH (const PtxFunction, function, parser->functions)
         if (function->length)
-            find_pointers_in(parser, function->body, function->translation->scope,
+            find_pointers_in(parser, function->body, function->unit->scope,
                              function->body.token.at + function->length);
-    EACH (const Variable, variable, parser->variables)
+    EACH (const PtxVariable, variable, parser->variables)
         if (variable->initializer.kind != TOKEN_END)
-            find_pointers_in(parser, variable->initializer, variable->home, variable->end);
+            find_pointers_in(parser, variable->initializer, variable->declaring_scope,
+                             variable->end);
 }
 
-void add_possible_callees(Parser *parser, const Slots *actuals) {
-    if (!parser->has_pointer)
+void ptx_add_possible_callees(PtxParser *parser, const CallParameters *actuals) {
+    if (!parser->address_taken)
         find_pointers(parser);
     for (int i = 0; i < parser->functions.count; i++) {
         const PtxFunction *function = &parser->functions.items[i];
-        if (!parser->has_pointer[i] || !function->length || function->is_entry ||
-            is_subroutine(parser, function))
+        if (!parser->address_taken[i] || !function->length || function->is_entry ||
+            ptx_is_subroutine(parser, function))
             continue;
-        Slots formals = parse_formals(parser, function);
-        if (slots_match(&formals, actuals))
-            add_subroutine(parser, function);
+        CallParameters formals = ptx_parse_formals(parser, function);
+        if (ptx_call_matches(&formals, actuals))
+            ptx_add_subroutine(parser, function);
     }
 }
 
-Operand frame_register(Parser *parser) {
-    return register_operand(hidden_register(parser, "stack frame"), U64);
+Operand ptx_frame_register(PtxParser *parser) {
+    return ptx_register_operand(ptx_hidden_register(parser, "stack frame"), U64);
 }
 
-void call_subroutine(Parser *parser, Instruction call, Operand address, const Slots *actuals) {
+void ptx_call_subroutine(PtxParser *parser, Instruction call, Operand address,
+                         const CallParameters *actuals) {
     if (++parser->subroutine_calls > MAX_SUBROUTINE_CALLS)
         error_raise(parser->errors, call.text,
                     "more calls are recursive or go through a pointer than the limit of %s",
@@ -78,7 +81,7 @@ void call_subroutine(Parser *parser, Instruction call, Operand address, const Sl
     Call *plan = NEW(parser->arena, Call, 1);
     *plan = (Call){.arguments = actuals->arguments,
                    .caller_bytes = round_up(parser->local_top, FRAME_ALIGNMENT)};
-    EACH (const Variable, actual, actuals->all) {
+    EACH (const PtxVariable, actual, actuals->all) {
         int64_t bytes = variable_bytes(actual);
         if (actual->in_frame != (parser->subroutine >= 0))
             error_raise(parser->errors, actual->name,
@@ -90,59 +93,60 @@ void call_subroutine(Parser *parser, Instruction call, Operand address, const Sl
     call.call = plan;
     call.effects |= CALLS;
     call.target = parser->kernel.code.count + 1;
-    *APPEND(parser->arena, call.sources) = frame_register(parser);
+    *APPEND(parser->arena, call.sources) = ptx_frame_register(parser);
     *APPEND(parser->arena, call.sources) = address;
-    add_instruction(parser, call);
+    ptx_append_instruction(parser, call);
 }
 
 /* Stands at the function's closing brace. */
-static Instruction closing_instruction(Parser *parser, const PtxFunction *function, Opcode opcode) {
+static Instruction closing_instruction(PtxParser *parser, const PtxFunction *function,
+                                       Opcode opcode) {
     const char *end = function->body.token.at + function->length;
     Instruction closing = {.array = -1,
                            .target = TARGET_EXIT,
                            .line = function->body.line,
-                           .source_line = current_origin(parser),
+                           .source_line = ptx_current_source_line(parser),
                            .text = span_between(function->body.token, end - 1, end)};
     for (const char *at = function->body.token.at; at < end; at++)
         closing.line += *at == '\n';
-    set_opcode(&closing, opcode);
+    instruction_set_opcode(&closing, opcode);
     return closing;
 }
 
-static void parse_subroutine(Parser *parser, int index) {
+static void parse_subroutine(PtxParser *parser, int index) {
     Kernel *kernel = &parser->kernel;
     const PtxFunction *function = function_of(parser, &kernel->subroutines.items[index]);
     int first = kernel->subroutines.items[index].first = kernel->code.count;
     parser->subroutine = index;
     parser->local_top = 0;
-    open_scope(parser, function->translation->scope);
-    Slots formals = parse_formals(parser, function);
-    EACH (Variable, formal, formals.all) {
+    ptx_open_scope(parser, function->unit->scope);
+    CallParameters formals = ptx_parse_formals(parser, function);
+    EACH (PtxVariable, formal, formals.all) {
         formal->alignment = FRAME_ALIGNMENT;
-        place_local(parser, formal);
+        ptx_allocate_local(parser, formal);
     }
     Instruction closing = closing_instruction(parser, function, OP_ret);
-    enter_formals(parser, &closing, &formals);
-    parse_body(parser, function);
+    ptx_bind_formals(parser, &closing, &formals);
+    ptx_parse_body(parser, function);
 
     /* A last ret can be the one that all others lead to. */
     const Instruction *last = &kernel->code.items[kernel->code.count - 1];
     if (kernel->code.count > MAX(first, parser->last_label) && last->target == TARGET_RETURN &&
         !is_predicated(last))
         closing = kernel->code.items[--kernel->code.count];
-    resolve_returns(parser, first, kernel->code.count);
-    leave_formals(parser, &closing, &formals);
+    ptx_resolve_returns(parser, first, kernel->code.count);
+    ptx_store_register_results(parser, &closing, &formals);
     closing.target = TARGET_EXIT;
     closing.effects |= RETURNS;
-    *APPEND(parser->arena, closing.sources) = frame_register(parser);
-    add_instruction(parser, closing);
+    *APPEND(parser->arena, closing.sources) = ptx_frame_register(parser);
+    ptx_append_instruction(parser, closing);
 }
 
-void parse_subroutines(Parser *parser, const PtxFunction *entry) {
+void ptx_parse_subroutines(PtxParser *parser, const PtxFunction *entry) {
     if (parser->kernel.subroutines.count == 0)
         return;
-    resolve_returns(parser, 0, TARGET_EXIT);
-    add_instruction(parser, closing_instruction(parser, entry, OP_exit));
+    ptx_resolve_returns(parser, 0, TARGET_EXIT);
+    ptx_append_instruction(parser, closing_instruction(parser, entry, OP_exit));
     for (int index = 0; index < parser->kernel.subroutines.count; index++)
         parse_subroutine(parser, index);
 }

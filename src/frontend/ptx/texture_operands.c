@@ -3,17 +3,17 @@
 #include "frontend/ptx/parser.h"
 
 /* A list has 1, 2 or 4 places, so some may be spare. The first `integers` are of that kind. */
-static void parse_coordinates(Parser *parser, Instruction *fetch, Type type, int integers,
+static void parse_coordinates(PtxParser *parser, Instruction *fetch, Type type, int integers,
                               int count) {
     Lexer *lexer = &parser->lexer;
-    int kept = fetch->sources.count + count, width = vector_width(parser, lexer->token);
+    int kept = fetch->sources.count + count, width = ptx_vector_width(parser, lexer->token);
     Span start = lexer->token;
     if (width) {
-        parse_list(parser, fetch, false, type, width);
+        ptx_parse_operand_list(parser, fetch, false, type, width);
     } else {
         bool is_list = lexer_accept(lexer, '{');
         do
-            add_operand(parser, fetch, false, integers-- > 0 ? U32 : type);
+            ptx_parse_operand(parser, fetch, false, integers-- > 0 ? U32 : type);
         while (is_list && lexer_accept(lexer, ','));
         if (is_list)
             lexer_expect(lexer, '}', "'}'");
@@ -25,7 +25,7 @@ static void parse_coordinates(Parser *parser, Instruction *fetch, Type type, int
 }
 
 /* operands = list ["|" predicate] "," "[" texture "," coordinates "]" ["," detail] ["," offsets] */
-void parse_texture_operands(Parser *parser, Instruction *fetch) {
+void ptx_parse_texture_operands(PtxParser *parser, Instruction *fetch) {
     Lexer *lexer = &parser->lexer;
     Modifiers *modifiers = &fetch->modifiers;
     modifiers->dimensions = MAX(modifiers->dimensions, modifiers->layered_dimensions);
@@ -36,12 +36,12 @@ void parse_texture_operands(Parser *parser, Instruction *fetch) {
                      modifiers->second_type != F32)))
         error_raise(parser->errors, fetch->text, "expected a form such as %s",
                     gathers ? "tld4.r.2d.v4.f32.f32" : "tex.2d.v4.f32.f32");
-    parse_list(parser, fetch, true, modifiers->type, modifiers->vector);
+    ptx_parse_operand_list(parser, fetch, true, modifiers->type, modifiers->vector);
     if (lexer_accept(lexer, '|'))
-        add_operand(parser, fetch, true, PRED);
+        ptx_parse_operand(parser, fetch, true, PRED);
     lexer_expect(lexer, ',', "','");
     lexer_expect(lexer, '[', "'[' and a texture");
-    add_operand(parser, fetch, false, U64);
+    ptx_parse_operand(parser, fetch, false, U64);
     lexer_expect(lexer, ',', "','");
     int layers = modifiers->layered_dimensions > 0;
     parse_coordinates(parser, fetch, modifiers->second_type, layers,

@@ -13,7 +13,7 @@ static Type builtin_type(char code) {
 
 /* Reads as far as the parameters of a plain C++ function are built-in types and pointers to them.
  */
-void read_mangled_types(Kernel *kernel) {
+void ptx_read_mangled_types(Kernel *kernel) {
     Phrase name = phrase("%.*s", kernel->entry.length, kernel->entry.at);
     if (strncmp(name.text, "_Z", 2) != 0 || !isdigit((unsigned char)name.text[2]))
         return;
@@ -66,7 +66,7 @@ static PointerTrace trace_source(const PointerTrace *traces, const Instruction *
 }
 
 /* Follows each 64-bit parameter through moves and additions to the accesses that it addresses. */
-void trace_pointers(Parser *parser) {
+void ptx_infer_parameter_types(PtxParser *parser) {
     Kernel *kernel = &parser->kernel;
     PointerTrace *traces = NEW(parser->arena, PointerTrace, kernel->registers.count);
     EACH (const Instruction, at, kernel->code) {
@@ -86,9 +86,9 @@ void trace_pointers(Parser *parser) {
         parameter->is_texture |= at->op_class == CLASS_TEXTURE;
         if (is_access(at) && !parameter->element && !(at->effects & ASYNC_COPY))
             parameter->element = at->modifiers.type;
-        bool carries = at->opcode == OP_mov || at->opcode == OP_cvta || at->opcode == OP_add ||
-                       at->opcode == OP_mad;
-        if (carries && at->results.items[0].kind == OPERAND_REGISTER)
+        bool propagates = at->opcode == OP_mov || at->opcode == OP_cvta || at->opcode == OP_add ||
+                          at->opcode == OP_mad;
+        if (propagates && at->results.items[0].kind == OPERAND_REGISTER)
             traces[at->results.items[0].index] = trace;
     }
 }
@@ -111,7 +111,7 @@ static void note_element(Symbol *symbol, Type type) {
 }
 
 /* The same for the address of each variable. */
-void trace_symbols(Parser *parser) {
+void ptx_infer_symbol_types(PtxParser *parser) {
     Kernel *kernel = &parser->kernel;
     Symbol **traces = NEW(parser->arena, Symbol *, kernel->registers.count);
     EACH (const Instruction, at, kernel->code) {
@@ -120,9 +120,9 @@ void trace_symbols(Parser *parser) {
             symbol = symbol_in(kernel, traces, &at->sources.items[i]);
         if (symbol && is_access(at) && !(at->effects & ASYNC_COPY) && at->array < 0)
             note_element(symbol, at->modifiers.type);
-        bool carries = at->opcode == OP_mov || at->opcode == OP_cvta || at->opcode == OP_cvt ||
-                       at->opcode == OP_add || at->opcode == OP_mad;
+        bool propagates = at->opcode == OP_mov || at->opcode == OP_cvta || at->opcode == OP_cvt ||
+                          at->opcode == OP_add || at->opcode == OP_mad;
         if (at->results.count && at->results.items[0].kind == OPERAND_REGISTER)
-            traces[at->results.items[0].index] = carries ? symbol : NULL;
+            traces[at->results.items[0].index] = propagates ? symbol : NULL;
     }
 }

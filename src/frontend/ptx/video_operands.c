@@ -8,37 +8,38 @@ typedef struct {
     Span text;
     int width, count;
     uint16_t parts; /* the digits, as hexadecimal ones */
-} Suffix;
+} VideoSelector;
 
 /* Cuts the suffix off the current word, and leaves it to be the next token. */
-static Suffix split_suffix(Lexer *lexer) {
+static VideoSelector split_suffix(Lexer *lexer) {
     const char *end = span_end(lexer->token), *at = end;
     while (at > lexer->token.at && at[-1] >= '0' && at[-1] <= '9')
         at--;
     if (lexer->kind != TOKEN_WORD || at == end || at - lexer->token.at < 3 || at[-2] != '.' ||
         !strchr("bBhH", at[-1]))
-        return (Suffix){0};
-    Suffix suffix = {span_between(lexer->token, at - 2, end), strchr("bB", at[-1]) ? 8 : 16,
-                     (int)(end - at), 0};
+        return (VideoSelector){0};
+    VideoSelector suffix = {span_between(lexer->token, at - 2, end), strchr("bB", at[-1]) ? 8 : 16,
+                            (int)(end - at), 0};
     for (; at < end; at++)
         suffix.parts = (uint16_t)(suffix.parts << 4 | (*at - '0'));
     lexer->token.length -= suffix.text.length;
     return suffix;
 }
 
-static bool parts_are_below(Suffix suffix, int limit) {
+static bool parts_are_below(VideoSelector suffix, int limit) {
     for (int i = 0; i < suffix.count; i++)
         if ((suffix.parts >> 4 * i & 15) >= limit)
             return false;
     return true;
 }
 
-static Suffix parse_suffixed(Parser *parser, Instruction *instruction, bool is_result, Type type) {
-    Suffix suffix = split_suffix(&parser->lexer);
+static VideoSelector parse_suffixed(PtxParser *parser, Instruction *instruction, bool is_result,
+                                    Type type) {
+    VideoSelector suffix = split_suffix(&parser->lexer);
     if (is_result)
-        *APPEND(parser->arena, instruction->results) = parse_result(parser, type);
+        *APPEND(parser->arena, instruction->results) = ptx_parse_result(parser, type);
     else
-        *APPEND(parser->arena, instruction->sources) = parse_source(parser, type);
+        *APPEND(parser->arena, instruction->sources) = ptx_parse_source(parser, type);
     if (!suffix.count)
         return suffix;
     lexer_take(&parser->lexer);
@@ -54,21 +55,21 @@ static Suffix parse_suffixed(Parser *parser, Instruction *instruction, bool is_r
 }
 
 /* With no suffix, source 0 or 1 picks all of itself. */
-static Suffix parse_selection(Parser *parser, Instruction *instruction, int source) {
+static VideoSelector parse_selection(PtxParser *parser, Instruction *instruction, int source) {
     const Modifiers *modifiers = &instruction->modifiers;
     int ways = video_ways(instruction->opcode);
-    Suffix suffix = parse_suffixed(parser, instruction, false,
-                                   source ? modifiers->third_type : modifiers->second_type);
+    VideoSelector suffix = parse_suffixed(parser, instruction, false,
+                                          source ? modifiers->third_type : modifiers->second_type);
     bool counts_from_itself = ways == 1 || !suffix.count;
     if (!suffix.count)
-        suffix = (Suffix){.width = 32 / ways, .parts = 0x3210 & first_bits(4 * ways)};
+        suffix = (VideoSelector){.width = 32 / ways, .parts = 0x3210 & first_bits(4 * ways)};
     if (counts_from_itself)
         suffix.parts += source * 32 / suffix.width * (0x1111 & first_bits(4 * ways));
     return suffix;
 }
 
 /* Only vmad negates registers. A minus before a number is that number's own. */
-static bool accept_minus(Parser *parser, const Instruction *instruction) {
+static bool accept_minus(PtxParser *parser, const Instruction *instruction) {
     Lexer *lexer = &parser->lexer;
     return instruction->opcode == OP_vmad && !instruction->modifiers.plus_one &&
            lexer->kind == '-' && lexer_peek(lexer) == TOKEN_WORD && lexer_accept(lexer, '-');
@@ -76,11 +77,11 @@ static bool accept_minus(Parser *parser, const Instruction *instruction) {
 
 /* operands = result [suffix] "," ["-"] source [suffix] "," ["-"] source [suffix] ["," ["-"] source]
  */
-void parse_video_operands(Parser *parser, Instruction *instruction) {
+void ptx_parse_video_operands(PtxParser *parser, Instruction *instruction) {
     Lexer *lexer = &parser->lexer;
     const Modifiers *modifiers = &instruction->modifiers;
     int ways = video_ways(instruction->opcode);
-    Suffix result = parse_suffixed(parser, instruction, true, modifiers->type), sources[2];
+    VideoSelector result = parse_suffixed(parser, instruction, true, modifiers->type), sources[2];
     VideoControl control = {.bits = 0};
     control.result_width = (uint8_t)(result.count ? result.width : 32 / ways);
     control.result_parts = result.count ? 0 : first_bits(ways);
@@ -95,14 +96,14 @@ void parse_video_operands(Parser *parser, Instruction *instruction) {
     control.a_width = (uint8_t)sources[0].width;
     control.b_parts = sources[1].parts;
     control.b_width = (uint8_t)sources[1].width;
-    Operand third = constant(U32, 0);
+    Operand third = operand_constant(U32, 0);
     if (ways > 1 || result.count || modifiers->combine || instruction->opcode == OP_vmad) {
         lexer_expect(lexer, ',', "',' and a third source");
         control.negates_addend = accept_minus(parser, instruction);
-        third = parse_source(parser, modifiers->type);
+        third = ptx_parse_source(parser, modifiers->type);
     }
     if (ways == 1 && result.count && modifiers->combine)
         error_raise(parser->errors, result.text, "a result is merged or accumulated, but not both");
     *APPEND(parser->arena, instruction->sources) = third;
-    *APPEND(parser->arena, instruction->sources) = constant(B64, control.bits);
+    *APPEND(parser->arena, instruction->sources) = operand_constant(B64, control.bits);
 }

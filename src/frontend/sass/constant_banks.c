@@ -31,47 +31,47 @@ static const struct {
 };
 /* clang-format on */
 
-static bool is_hopper(const Translator *t) {
+static bool is_hopper(const SassTranslator *t) {
     return t->sass->chip >= HOPPER;
 }
 
 /* Before Hopper the driver keeps words of its own behind the room for small parameters, so large
  * ones start after those. */
-static int64_t parameters_start(const Translator *t) {
+static int64_t parameters_start(const SassTranslator *t) {
     enum { SMALL_PARAMETER_BYTES = 0x1100 };
     return is_hopper(t)                                          ? 0x210
            : t->kernel->parameter_bytes <= SMALL_PARAMETER_BYTES ? 0x160
                                                                  : 0x1a80;
 }
 
-static int driver_offset(const Translator *t, size_t row) {
+static int driver_offset(const SassTranslator *t, size_t row) {
     return is_hopper(t) ? DRIVER_WORDS[row].on_hopper : DRIVER_WORDS[row].offset;
 }
 
-static void add_patch(Translator *t, int kind, int index, int64_t offset) {
+static void add_patch(SassTranslator *t, int kind, int index, int64_t offset) {
     *APPEND(t->errors->arena, t->sass->patches) = (ConstantPatch){kind, index, offset};
 }
 
 /* A scenario's array may stand for a variable under its name in C++. */
-static int symbol_called(const Translator *t, Span name) {
+static int symbol_called(const SassTranslator *t, Span name) {
     int index = symbols_find(&t->kernel->symbols, name);
     return index >= 0 ? index
                       : symbols_find(&t->kernel->symbols, span_literal(demangle_plain(name).text));
 }
 
 /* Its kind is OPERAND_NONE if it names what this kernel does not have. */
-static Operand evaluate(const Translator *t, Span text) {
-    Operand sum = literal(U64, 0);
-    take_prefix(&text, "`");
+static Operand evaluate(const SassTranslator *t, Span text) {
+    Operand sum = operand_constant(U64, 0);
+    sass_take_prefix(&text, "`");
     while (text.length > 1 && *text.at == '(')
         text = span_between(text, text.at + 1, span_end(text) - 1);
     while (text.at) {
         Span term = span_cut(&text, "+"), name = span_cut(&term, "@");
-        const Label *label = find_label(t->all, name);
+        const SassLabel *label = disassembly_find_label(t->listing, name);
         int64_t number = 0;
-        if (label && t->bases[label->segment] >= 0) {
-            number = label->offset + (term.at ? 0 : t->bases[label->segment]);
-        } else if (!read_integer(name, &number)) {
+        if (label && t->section_starts[label->section] >= 0) {
+            number = label->offset + (term.at ? 0 : t->section_starts[label->section]);
+        } else if (!sass_read_integer(name, &number)) {
             sum.index = symbol_called(t, name);
             sum.kind = OPERAND_ADDRESS;
             if (sum.index < 0)
@@ -83,14 +83,14 @@ static Operand evaluate(const Translator *t, Span text) {
     return sum;
 }
 
-Operand symbol_value(Translator *t, Span text) {
+Operand sass_symbol_value(SassTranslator *t, Span text) {
     Operand value = evaluate(t, text);
     if (!value.kind)
-        refuse_instruction(t);
+        sass_reject(t);
     return value;
 }
 
-static void fill_driver_words(Translator *t) {
+static void fill_driver_words(SassTranslator *t) {
     uint8_t *bank = t->sass->banks;
     for (size_t row = 0; row < COUNT(DRIVER_WORDS); row++) {
         int kind = DRIVER_WORDS[row].kind, index = (int)DRIVER_WORDS[row].value;
@@ -107,8 +107,8 @@ static void fill_driver_words(Translator *t) {
     add_patch(t, PATCH_PARAMETERS, 0, parameters_start(t));
 }
 
-static void fill_bank(Translator *t, const ConstantBank *bank) {
-    EACH (const Datum, datum, bank->segment->data) {
+static void fill_bank(SassTranslator *t, const ConstantBank *bank) {
+    EACH (const SassDatum, datum, bank->section->data) {
         Operand value = evaluate(t, datum->text);
         store_bits(t->sass->banks + bank->start + datum->offset, value.value, datum->bytes);
         if (value.kind == OPERAND_ADDRESS && datum->bytes == 8)
@@ -117,9 +117,9 @@ static void fill_bank(Translator *t, const ConstantBank *bank) {
 }
 
 /* What the host has put in a variable counts, and not its first contents. */
-static void fill_variables(Translator *t, const ConstantBank *bank) {
-    EACH (const Label, label, t->all->labels) {
-        int symbol = &t->all->segments.items[label->segment] == bank->segment
+static void fill_variables(SassTranslator *t, const ConstantBank *bank) {
+    EACH (const SassLabel, label, t->listing->labels) {
+        int symbol = &t->listing->sections.items[label->section] == bank->section
                          ? symbol_called(t, label->name)
                          : -1;
         if (symbol >= 0 && t->kernel->symbols.list.items[symbol].space == SPACE_GLOBAL)
@@ -127,88 +127,90 @@ static void fill_variables(Translator *t, const ConstantBank *bank) {
     }
 }
 
-void build_banks(Translator *t) {
+void sass_build_constant_banks(SassTranslator *t) {
     Arena *arena = t->errors->arena;
     SassInfo *sass = t->sass;
-    for (int number = 0; number < BANKS; number++) {
+    for (int number = 0; number < CONSTANT_BANKS; number++) {
         Phrase name = phrase(".nv.constant%d", number);
-        const SassSection *own = find_segment(arena, t->all, phrase("%s.", name.text).text,
-                                              t->kernel->entry),
-                          *segment =
-                              own ? own : find_segment(arena, t->all, name.text, span_literal(""));
+        const SassSection *own = disassembly_find_section(
+                              arena, t->listing, phrase("%s.", name.text).text, t->kernel->entry),
+                          *section = own ? own
+                                         : disassembly_find_section(arena, t->listing, name.text,
+                                                                    span_literal(""));
         int64_t size = number == 0 ? parameters_start(t) + t->kernel->parameter_bytes
-                       : segment   ? segment->size
+                       : section   ? section->size
                                    : 0;
-        if (number == 0 && segment && segment->size != size)
+        if (number == 0 && section && section->size != size)
             error_raise(
-                t->errors, segment->name,
+                t->errors, section->name,
                 "the listing's kernel has %s of parameters, not %d: it was made from other PTX, "
                 "or a parameter is aligned to more than 16 bytes",
-                phrase_count(segment->size - parameters_start(t), "byte").text,
+                phrase_count(section->size - parameters_start(t), "byte").text,
                 (int)t->kernel->parameter_bytes);
-        t->banks[number] = (ConstantBank){sass->bank_bytes, round_up(size, 8), segment};
+        t->banks[number] = (ConstantBank){sass->bank_bytes, round_up(size, 8), section};
         sass->bank_bytes += round_up(size, BANK_ALIGNMENT);
     }
     sass->banks = NEW(arena, uint8_t, sass->bank_bytes);
     fill_driver_words(t);
-    for (int number = 1; number < BANKS; number++)
-        if (t->banks[number].segment)
+    for (int number = 1; number < CONSTANT_BANKS; number++)
+        if (t->banks[number].section)
             (number == 3 ? fill_variables : fill_bank)(t, &t->banks[number]);
 }
 
-static bool is_known_word(const Translator *t, int64_t offset) {
+static bool is_known_word(const SassTranslator *t, int64_t offset) {
     bool is_known = offset >= parameters_start(t);
     for (size_t row = 0; row < COUNT(DRIVER_WORDS); row++)
         is_known |= driver_offset(t, row) == offset / 4 * 4;
     return is_known;
 }
 
-Operand bank_address(Translator *t, Span text, int bytes, int64_t *offset) {
+Operand sass_constant_address(SassTranslator *t, Span text, int bytes, int64_t *offset) {
     int64_t number = 0, within = 0;
-    if (!take_prefix(&text, "c[") || !read_integer(span_cut(&text, "]"), &number) || number < 0 ||
-        number >= BANKS || !text.at)
-        refuse_instruction(t);
+    if (!sass_take_prefix(&text, "c[") || !sass_read_integer(span_cut(&text, "]"), &number) ||
+        number < 0 || number >= CONSTANT_BANKS || !text.at)
+        sass_reject(t);
     text = span_trim(text);
-    if (!take_prefix(&text, "["))
-        refuse_instruction(t);
-    Operand index = literal(U32, 0);
+    if (!sass_take_prefix(&text, "["))
+        sass_reject(t);
+    Operand index = operand_constant(U32, 0);
     for (Span rest = span_cut(&text, "]"); rest.at;) {
         Span term = span_cut(&rest, "+");
         if (!term.length || !strchr("RU", *term.at)
-                ? !read_integer(term, &within)
-                : !(index = word_value(t, parse_word(term), U32)).kind)
-            refuse_instruction(t);
+                ? !sass_read_integer(term, &within)
+                : !(index = sass_operand_value(t, sass_split_operand(term), U32)).kind)
+            sass_reject(t);
     }
     const ConstantBank *bank = &t->banks[number];
-    bool is_fixed = is_literal(index, 0);
+    bool is_fixed = operand_equals(index, 0);
     /* Addresses have 16 bits, and an offset in the upper half of a bank is printed as negative. */
     if (within < 0 && within >= INT16_MIN && bank->size > INT16_MAX) {
         within += UINT16_MAX + 1;
         if (!is_fixed) {
-            index = PART(t, and, AS(U32), PART(t, add, AS(U32), index, literal(U32, within)),
-                         literal(U32, UINT16_MAX));
+            index = MICRO_OP(t, and, MODIFIERS(U32),
+                             MICRO_OP(t, add, MODIFIERS(U32), index, operand_constant(U32, within)),
+                             operand_constant(U32, UINT16_MAX));
             within = 0;
         }
     }
     if (within < (is_fixed ? 0 : INT16_MIN) ||
         within > (is_fixed ? bank->size - bytes : UINT16_MAX) ||
         (is_fixed && number == 0 && !is_known_word(t, within)))
-        refuse_instruction(t);
+        sass_reject(t);
     *offset = bank->start + within;
     return index;
 }
 
-Span routine_at(const Translator *t, int64_t offset) {
+Span sass_driver_routine_at(const SassTranslator *t, int64_t offset) {
     const ConstantBank *bank = &t->banks[4];
-    for (int i = 0; bank->segment && i < bank->segment->data.count; i++)
-        if (bank->start + bank->segment->data.items[i].offset == offset)
-            return bank->segment->data.items[i].text;
+    for (int i = 0; bank->section && i < bank->section->data.count; i++)
+        if (bank->start + bank->section->data.items[i].offset == offset)
+            return bank->section->data.items[i].text;
     return span_literal("");
 }
 
 /* Unless it was linked, the code keeps a function within the kernel, as $kernel$function, and a
  * pointer to it is its place in a table in bank 2. Returns -1 if there is none. */
-static int64_t pointer_to_function(Translator *t, Span name, bool is_index) {
+static int64_t pointer_to_function(SassTranslator *t, Span name, bool is_index) {
     const char *inner = arena_format(t->errors->arena, "$%.*s$%.*s", t->kernel->entry.length,
                                      t->kernel->entry.at, name.length, name.at);
     Operand address = evaluate(t, is_index ? span_literal(inner) : name);
@@ -219,14 +221,14 @@ static int64_t pointer_to_function(Translator *t, Span name, bool is_index) {
     return address.kind == OPERAND_CONSTANT && !is_index ? (int64_t)address.value : -1;
 }
 
-Operand native_pointer(Translator *t, Operand pointer, bool is_index) {
+Operand sass_convert_function_pointer(SassTranslator *t, Operand pointer, bool is_index) {
     Operand native = pointer;
     EACH (const Subroutine, function, t->sass->ptx->subroutines) {
         int64_t own = pointer_to_function(t, function->name, is_index);
         if (own >= 0)
-            native = choice(
-                t, literal(U32, own), native,
-                PART(t, setp, AS(U32, .mode = IF_EQUAL), pointer, literal(U32, function->address)));
+            native = sass_select(t, operand_constant(U32, own), native,
+                                 MICRO_OP(t, setp, MODIFIERS(U32, .mode = IF_EQUAL), pointer,
+                                          operand_constant(U32, function->address)));
     }
     return native;
 }

@@ -8,20 +8,20 @@
 
 enum { MAX_BANK_BYTES = 1 << 20 };
 
-static const char *const FACT_NAMES[FACT_COUNT + 1] = {"EIATTR_REGCOUNT", "EIATTR_FRAME_SIZE",
-                                                       "EIATTR_MIN_STACK_SIZE"};
+static const char *const NV_INFO_NAMES[NV_INFO_COUNT + 1] = {"EIATTR_REGCOUNT", "EIATTR_FRAME_SIZE",
+                                                             "EIATTR_MIN_STACK_SIZE"};
 
 typedef struct {
     ErrorContext *errors;
-    Disassembly *all;
-    SassSection *segment;
+    Disassembly *listing;
+    SassSection *section;
     enum { IN_OTHER, IN_TEXT, IN_BANK, IN_SHARED, IN_INFO } inside;
-    int line, fact;
-    Span subject, label, places;
-    bool continues_places, needs_word;
-} Reading;
+    int line, attribute;
+    Span subject, label, line_comments;
+    bool continues_line_comments, needs_second_word;
+} ListingReader;
 
-bool take_prefix(Span *text, const char *prefix) {
+bool sass_take_prefix(Span *text, const char *prefix) {
     int length = (int)strlen(prefix);
     if (text->length < length || memcmp(text->at, prefix, length) != 0)
         return false;
@@ -40,113 +40,115 @@ static bool read_digits(Span text, int base, uint64_t *number) {
     return text.length > 0 && text.length <= 16;
 }
 
-bool read_integer(Span text, int64_t *number) {
-    bool is_negative = take_prefix(&text, "-"), is_hex = take_prefix(&text, "0x");
+bool sass_read_integer(Span text, int64_t *number) {
+    bool is_negative = sass_take_prefix(&text, "-"), is_hex = sass_take_prefix(&text, "0x");
     uint64_t bits = 0;
     bool is_read = read_digits(text, is_hex ? 16 : 10, &bits);
     *number = (int64_t)(is_negative ? -bits : bits);
     return is_read;
 }
 
-static int64_t number_up_to(const Reading *reading, Span text, int64_t most) {
+static int64_t number_up_to(const ListingReader *reader, Span text, int64_t most) {
     int64_t number = 0;
-    if (!read_integer(text, &number) || number < 0 || number > most)
-        error_raise(reading->errors, text, "expected a number up to %s", phrase_number(most).text);
+    if (!sass_read_integer(text, &number) || number < 0 || number > most)
+        error_raise(reader->errors, text, "expected a number up to %s", phrase_number(most).text);
     return number;
 }
 
-static void open_segment(Reading *reading, Span rest) {
-    Disassembly *all = reading->all;
+static void open_section(ListingReader *reader, Span rest) {
+    Disassembly *listing = reader->listing;
     Span name = span_cut(&rest, ","), start = name;
-    names_set(&all->segment_named, reading->errors->arena, name, all->segments.count);
-    *(reading->segment = APPEND(reading->errors->arena, all->segments)) =
+    names_set(&listing->section_named, reader->errors->arena, name, listing->sections.count);
+    *(reader->section = APPEND(reader->errors->arena, listing->sections)) =
         (SassSection){.name = name};
-    reading->inside = take_prefix(&start, ".text.")         ? IN_TEXT
-                      : take_prefix(&start, ".nv.constant") ? IN_BANK
-                      : take_prefix(&start, ".nv.shared.")  ? IN_SHARED
-                      : span_equals(name, ".nv.info")       ? IN_INFO
-                                                            : IN_OTHER;
+    reader->inside = sass_take_prefix(&start, ".text.")         ? IN_TEXT
+                     : sass_take_prefix(&start, ".nv.constant") ? IN_BANK
+                     : sass_take_prefix(&start, ".nv.shared.")  ? IN_SHARED
+                     : span_equals(name, ".nv.info")            ? IN_INFO
+                                                                : IN_OTHER;
     /* The places carry on, since nvdisasm does not repeat a line when the next function starts on
      * it, as the instances of a one-line template do. */
-    reading->label = (Span){0};
+    reader->label = (Span){0};
 }
 
-static void add_label(Reading *reading, Span name) {
-    Disassembly *all = reading->all;
-    names_set(&all->label_named, reading->errors->arena, name, all->labels.count);
-    *APPEND(reading->errors->arena, all->labels) =
-        (Label){name, all->segments.count - 1, reading->segment->size};
-    reading->label = reading->segment->size ? name : (Span){0};
+static void add_label(ListingReader *reader, Span name) {
+    Disassembly *listing = reader->listing;
+    names_set(&listing->label_named, reader->errors->arena, name, listing->labels.count);
+    *APPEND(reader->errors->arena, listing->labels) =
+        (SassLabel){name, listing->sections.count - 1, reader->section->size};
+    reader->label = reader->section->size ? name : (Span){0};
 }
 
 /* The 64 bits in a comment. */
-static uint64_t read_word(const Reading *reading, Span text) {
+static uint64_t read_word(const ListingReader *reader, Span text) {
     Span rest = span_trim(text);
     uint64_t word = 0;
-    if (!take_prefix(&rest, "/*") || !take_prefix(&rest, "0x") ||
+    if (!sass_take_prefix(&rest, "/*") || !sass_take_prefix(&rest, "0x") ||
         !read_digits(span_cut(&rest, "*/"), 16, &word))
         error_raise(
-            reading->errors, text,
+            reader->errors, text,
             "an instruction needs its two words of bits; make the listing with nvdisasm -hex");
     return word;
 }
 
-static void add_instruction(Reading *reading, uint64_t address, Span rest) {
-    SassSection *segment = reading->segment;
+static void add_instruction(ListingReader *reader, uint64_t address, Span rest) {
+    SassSection *section = reader->section;
     Span text = span_cut(&rest, ";");
-    if (address != (uint64_t)segment->size || text.length == 0)
-        error_raise(reading->errors, text, "expected an instruction with the address 0x%x",
-                    (unsigned)segment->size);
-    if (reading->places.source)
-        reading->places = span_literal(path_unescape(reading->errors->arena, reading->places));
-    *APPEND(reading->errors->arena, segment->lines) =
-        (Line){text,
-               reading->label,
-               reading->places,
-               {read_word(reading, rest.at ? rest : text)},
-               (uint32_t)address,
-               reading->line};
-    segment->size += INSTRUCTION_BYTES;
-    reading->label = (Span){0};
-    reading->needs_word = true;
+    if (address != (uint64_t)section->size || text.length == 0)
+        error_raise(reader->errors, text, "expected an instruction with the address 0x%x",
+                    (unsigned)section->size);
+    if (reader->line_comments.source)
+        reader->line_comments =
+            span_literal(path_unescape(reader->errors->arena, reader->line_comments));
+    *APPEND(reader->errors->arena, section->lines) =
+        (SassLine){text,
+                   reader->label,
+                   reader->line_comments,
+                   {read_word(reader, rest.at ? rest : text)},
+                   (uint32_t)address,
+                   reader->line};
+    section->size += INSTRUCTION_BYTES;
+    reader->label = (Span){0};
+    reader->needs_second_word = true;
 }
 
-static void add_data(Reading *reading, Span text) {
+static void add_data(ListingReader *reader, Span text) {
     static const char *const sizes[] = {".byte", ".short", ".word", ".dword"};
-    SassSection *segment = reading->segment;
-    int64_t most = reading->inside == IN_BANK ? MAX_BANK_BYTES : MAX_SHARED_BYTES;
-    if (take_prefix(&text, ".zero"))
-        segment->size += number_up_to(reading, text, most);
-    else if (take_prefix(&text, ".align"))
-        segment->size = round_up(segment->size, MAX(number_up_to(reading, text, most), 1));
+    SassSection *section = reader->section;
+    int64_t most = reader->inside == IN_BANK ? MAX_BANK_BYTES : MAX_SHARED_BYTES;
+    if (sass_take_prefix(&text, ".zero"))
+        section->size += number_up_to(reader, text, most);
+    else if (sass_take_prefix(&text, ".align"))
+        section->size = round_up(section->size, MAX(number_up_to(reader, text, most), 1));
     for (size_t i = 0; i < COUNT(sizes); i++) {
         Span rest = text;
-        for (bool has_size = take_prefix(&rest, sizes[i]); has_size && rest.at;
-             segment->size += 1 << i)
-            *APPEND(reading->errors->arena, segment->data) =
-                (Datum){span_cut(&rest, ","), segment->size, 1 << i};
+        for (bool has_size = sass_take_prefix(&rest, sizes[i]); has_size && rest.at;
+             section->size += 1 << i)
+            *APPEND(reader->errors->arena, section->data) =
+                (SassDatum){span_cut(&rest, ","), section->size, 1 << i};
     }
-    if (segment->size > most)
-        error_raise(reading->errors, text, "this section is larger than the limit of %s",
+    if (section->size > most)
+        error_raise(reader->errors, text, "this section is larger than the limit of %s",
                     phrase_bytes(most).text);
 }
 
 /* A fact is a comment with its name, a word for its function, and one for its value. */
-static void read_fact(Reading *reading, Span text) {
-    if (take_prefix(&text, "//-----") && take_prefix(&text, "nvinfo") && take_prefix(&text, ":")) {
-        reading->fact = names_word_index(text, FACT_NAMES);
-        reading->subject = (Span){0};
-    } else if (reading->fact >= 0 && take_prefix(&text, ".word")) {
-        if (take_prefix(&text, "index@("))
-            reading->subject = span_cut(&text, ")");
-        else if (reading->subject.length)
-            names_set(&reading->all->facts[reading->fact], reading->errors->arena, reading->subject,
-                      number_up_to(reading, text, UINT32_MAX));
+static void read_attribute(ListingReader *reader, Span text) {
+    if (sass_take_prefix(&text, "//-----") && sass_take_prefix(&text, "nvinfo") &&
+        sass_take_prefix(&text, ":")) {
+        reader->attribute = names_word_index(text, NV_INFO_NAMES);
+        reader->subject = (Span){0};
+    } else if (reader->attribute >= 0 && sass_take_prefix(&text, ".word")) {
+        if (sass_take_prefix(&text, "index@("))
+            reader->subject = span_cut(&text, ")");
+        else if (reader->subject.length)
+            names_set(&reader->listing->attributes[reader->attribute], reader->errors->arena,
+                      reader->subject, number_up_to(reader, text, UINT32_MAX));
     }
 }
 
 /* CUDA 13 writes ".target sm_80", and CUDA 12 may have only the header's flags. */
-static void read_chip(Reading *reading, Span text) {
+static void read_chip(ListingReader *reader, Span text) {
     const char *at = span_find(text, "sm_");
     at = at                                     ? at + strlen("sm_")
          : (at = span_find(text, "EF_CUDA_SM")) ? at + strlen("EF_CUDA_SM")
@@ -154,72 +156,72 @@ static void read_chip(Reading *reading, Span text) {
     int chip = 0;
     for (; at && at < span_end(text) && isdigit((unsigned char)*at) && chip < 1000; at++)
         chip = 10 * chip + *at - '0';
-    reading->all->chip = chip ? chip : reading->all->chip;
+    reader->listing->chip = chip ? chip : reader->listing->chip;
 }
 
-static void read_line(Reading *reading, Span text) {
+static void read_line(ListingReader *reader, Span text) {
     Span rest = text;
     uint64_t address = 0;
-    bool continues_places = reading->continues_places;
-    reading->continues_places = false;
-    if (reading->needs_word) {
-        reading->segment->lines.items[reading->segment->lines.count - 1].words[1] =
-            read_word(reading, text);
-        reading->needs_word = false;
-    } else if (take_prefix(&rest, ".section") && rest.at > text.at + strlen(".section")) {
-        open_segment(reading, rest);
-    } else if (!reading->segment) {
+    bool continues_line_comments = reader->continues_line_comments;
+    reader->continues_line_comments = false;
+    if (reader->needs_second_word) {
+        reader->section->lines.items[reader->section->lines.count - 1].words[1] =
+            read_word(reader, text);
+        reader->needs_second_word = false;
+    } else if (sass_take_prefix(&rest, ".section") && rest.at > text.at + strlen(".section")) {
+        open_section(reader, rest);
+    } else if (!reader->section) {
         if (*text.at == '.')
-            read_chip(reading, text);
-    } else if (reading->inside == IN_OTHER) {
+            read_chip(reader, text);
+    } else if (reader->inside == IN_OTHER) {
         return;
-    } else if (take_prefix(&rest, "//##")) {
-        reading->places =
-            span_between(text, continues_places ? reading->places.at : text.at, span_end(text));
-        reading->continues_places = true;
+    } else if (sass_take_prefix(&rest, "//##")) {
+        reader->line_comments = span_between(
+            text, continues_line_comments ? reader->line_comments.at : text.at, span_end(text));
+        reader->continues_line_comments = true;
     } else if (text.at[text.length - 1] == ':') {
-        add_label(reading, span_between(text, text.at, span_end(text) - 1));
+        add_label(reader, span_between(text, text.at, span_end(text) - 1));
     } else {
-        bool has_address =
-            take_prefix(&rest, "/*") && read_digits(span_cut(&rest, "*/"), 16, &address) && rest.at;
+        bool has_address = sass_take_prefix(&rest, "/*") &&
+                           read_digits(span_cut(&rest, "*/"), 16, &address) && rest.at;
         rest = has_address ? span_trim(rest) : text;
-        if (reading->inside == IN_INFO)
-            read_fact(reading, rest);
-        else if (reading->inside != IN_TEXT)
-            add_data(reading, rest);
+        if (reader->inside == IN_INFO)
+            read_attribute(reader, rest);
+        else if (reader->inside != IN_TEXT)
+            add_data(reader, rest);
         else if (has_address)
-            add_instruction(reading, address, rest);
+            add_instruction(reader, address, rest);
     }
 }
 
 const Disassembly *disassembly_read(ErrorContext *errors, Span text) {
-    Disassembly *all = NEW(errors->arena, Disassembly, 1);
-    Reading reading = {errors, all, .fact = -1};
-    all->text = text;
+    Disassembly *listing = NEW(errors->arena, Disassembly, 1);
+    ListingReader reader = {errors, listing, .attribute = -1};
+    listing->text = text;
     for (Span rest = text; rest.at;) {
         Span line = span_cut(&rest, "\n");
-        reading.line++;
+        reader.line++;
         if (line.length)
-            read_line(&reading, line);
+            read_line(&reader, line);
     }
-    if (reading.needs_word)
-        read_word(&reading, span_between(text, span_end(text), span_end(text)));
-    if (!all->chip)
+    if (reader.needs_second_word)
+        read_word(&reader, span_between(text, span_end(text), span_end(text)));
+    if (!listing->chip)
         error_raise(
             errors, text,
             "this is no listing of machine code: it names no chip, as nvdisasm does at its start");
-    return all;
+    return listing;
 }
 
-const SassSection *find_segment(Arena *arena, const Disassembly *all, const char *prefix,
-                                Span name) {
+const SassSection *disassembly_find_section(Arena *arena, const Disassembly *listing,
+                                            const char *prefix, Span name) {
     const Name *found =
-        names_find(&all->segment_named,
+        names_find(&listing->section_named,
                    span_literal(arena_format(arena, "%s%.*s", prefix, name.length, name.at)));
-    return found ? &all->segments.items[found->value] : NULL;
+    return found ? &listing->sections.items[found->value] : NULL;
 }
 
-const Label *find_label(const Disassembly *all, Span name) {
-    const Name *found = names_find(&all->label_named, name);
-    return found ? &all->labels.items[found->value] : NULL;
+const SassLabel *disassembly_find_label(const Disassembly *listing, Span name) {
+    const Name *found = names_find(&listing->label_named, name);
+    return found ? &listing->labels.items[found->value] : NULL;
 }

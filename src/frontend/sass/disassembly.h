@@ -6,49 +6,54 @@
 
 typedef struct {
     Span text, label;
-    Span places; /* the comments on source lines that it comes under */
+    Span line_comments; /* the comments on source lines that it comes under */
     uint64_t words[2];
     uint32_t address;
     int line;
-} Line;
+} SassLine;
 
 /* A number, or an expression with a symbol in it. */
 typedef struct {
     Span text;
     int64_t offset;
     int bytes;
-} Datum;
+} SassDatum;
 
 typedef struct {
     Span name;
     int64_t size;
-    LIST(Line) lines; /* of .text.NAME */
-    LIST(Datum) data; /* of a constant bank */
+    LIST(SassLine) lines; /* of .text.NAME */
+    LIST(SassDatum) data; /* of a constant bank */
 } SassSection;
 
 typedef struct {
     Span name;
-    int segment;
+    int section;
     int64_t offset;
-} Label;
+} SassLabel;
 
-typedef enum { FACT_REGISTERS, FACT_FRAME, FACT_STACK, FACT_COUNT } NvInfoAttribute;
+typedef enum {
+    NV_INFO_REGISTERS,
+    NV_INFO_FRAME_SIZE,
+    NV_INFO_MIN_STACK_SIZE,
+    NV_INFO_COUNT
+} NvInfoAttribute;
 
 typedef struct Disassembly {
     Span text;
     int chip;
-    LIST(SassSection) segments;
-    LIST(Label) labels;
-    Names segment_named, label_named;
-    Names facts[FACT_COUNT]; /* by function */
+    LIST(SassSection) sections;
+    LIST(SassLabel) labels;
+    Names section_named, label_named;
+    Names attributes[NV_INFO_COUNT]; /* by function */
 } Disassembly;
 
 const Disassembly *disassembly_read(ErrorContext *errors, Span text);
 /* `prefix` and `name` together; null if there is none. */
-const SassSection *find_segment(Arena *arena, const Disassembly *all, const char *prefix,
-                                Span name);
-const Label *find_label(const Disassembly *all, Span name);
+const SassSection *disassembly_find_section(Arena *arena, const Disassembly *listing,
+                                            const char *prefix, Span name);
+const SassLabel *disassembly_find_label(const Disassembly *listing, Span name);
 /* Takes the start of the text if it is that. */
-bool take_prefix(Span *text, const char *prefix);
+bool sass_take_prefix(Span *text, const char *prefix);
 /* "0x1f" or "-12", whole. */
-bool read_integer(Span text, int64_t *number);
+bool sass_read_integer(Span text, int64_t *number);

@@ -6,20 +6,20 @@
 static const struct {
     const char *name;
     OpClass op_class;
-    void (*translate)(Translator *t);
-} ROWS[] = {
+    void (*translate)(SassTranslator *t);
+} SASS_OPCODE_TABLE[] = {
 #define X(name, op_class, function) {#name, CLASS_##op_class, sass_##function},
 #define UNIFORM_TOO(name, op_class, function)                                                      \
     X(name, op_class, function) X(U##name, UNIFORM, function)
-    MACHINE_OPCODES(X, UNIFORM_TOO)
+    SASS_OPCODES(X, UNIFORM_TOO)
 #undef UNIFORM_TOO
 #undef X
 };
 
-_Noreturn void refuse_instruction(const Translator *t) {
+_Noreturn void sass_reject(const SassTranslator *t) {
     error_raise(t->errors, t->line->text,
                 "the machine code has a %.*s that Warploom cannot read: %s", QUOTE(t->name),
-                instruction_text(&t->made, 0).text);
+                instruction_text(&t->instruction, 0).text);
 }
 
 static Span take_token(Span *rest) {
@@ -31,26 +31,26 @@ static Span take_token(Span *rest) {
     return token;
 }
 
-static void split_line(Translator *t, Span rest) {
+static void split_line(SassTranslator *t, Span rest) {
     Span mnemonic = take_token(&rest);
     t->name = span_cut(&mnemonic, ".");
-    t->untaken = 0;
-    for (int i = 0; mnemonic.at; t->untaken |= bit(i++)) {
-        if (i == MAX_WORDS_IN_LINE)
-            refuse_instruction(t);
+    t->unread_modifiers = 0;
+    for (int i = 0; mnemonic.at; t->unread_modifiers |= bit(i++)) {
+        if (i == MAX_LINE_ITEMS)
+            sass_reject(t);
         t->modifier_words[i] = span_cut(&mnemonic, ".");
     }
     /* Notes such as a table's targets, and DEPBAR's list, have commas of their own. */
     const char *note = span_find(rest, "(*");
     rest = span_trim(span_between(rest, rest.at, note ? note : span_end(rest)));
-    for (t->word_count = t->next_word = 0; rest.at && rest.length;) {
-        if (t->word_count == MAX_WORDS_IN_LINE)
-            refuse_instruction(t);
-        t->words[t->word_count++] = span_cut(&rest, *span_trim(rest).at == '{' ? ";" : ",");
+    for (t->operand_count = t->next_operand = 0; rest.at && rest.length;) {
+        if (t->operand_count == MAX_LINE_ITEMS)
+            sass_reject(t);
+        t->operands[t->operand_count++] = span_cut(&rest, *span_trim(rest).at == '{' ? ";" : ",");
     }
 }
 
-static ControlBits control_of(const Translator *t) {
+static ControlBits decode_control_bits(const SassTranslator *t) {
     uint32_t bits = (uint32_t)(t->line->words[1] >> 41);
     ControlBits control = {bits & 15,
                            !(bits >> 4 & 1),
@@ -60,30 +60,31 @@ static ControlBits control_of(const Translator *t) {
                            NO_SCOREBOARD_BARRIER,
                            0};
     if (control.write_barrier == SCOREBOARD_BARRIERS || control.read_barrier == SCOREBOARD_BARRIERS)
-        refuse_instruction(t);
+        sass_reject(t);
     return control;
 }
 
-void translate(Translator *t) {
+void sass_translate_line(SassTranslator *t) {
     Span rest = t->line->text;
-    Word predicate = take_prefix(&rest, "@") ? parse_word(take_token(&rest)) : (Word){0};
+    OperandText predicate =
+        sass_take_prefix(&rest, "@") ? sass_split_operand(take_token(&rest)) : (OperandText){0};
     t->temporaries = 0;
     split_line(t, rest);
-    t->made.control = control_of(t);
-    if (predicate.core.at) {
-        t->made.predicate = word_value(t, predicate, PRED);
-        t->made.predicate.negated = predicate.inverted;
+    t->instruction.control = decode_control_bits(t);
+    if (predicate.base.at) {
+        t->instruction.predicate = sass_operand_value(t, predicate, PRED);
+        t->instruction.predicate.negated = predicate.inverted;
     }
     size_t row = 0;
-    while (row < COUNT(ROWS) && !span_equals(t->name, ROWS[row].name))
+    while (row < COUNT(SASS_OPCODE_TABLE) && !span_equals(t->name, SASS_OPCODE_TABLE[row].name))
         row++;
-    if (row == COUNT(ROWS))
-        refuse_instruction(t);
-    t->made.op_class = ROWS[row].op_class;
-    if (t->made.op_class == CLASS_UNIFORM)
-        take_prefix(&t->name, "U");
-    ROWS[row].translate(t);
-    if (t->untaken || has_word(t))
-        refuse_instruction(t);
-    sass_expire_members(t);
+    if (row == COUNT(SASS_OPCODE_TABLE))
+        sass_reject(t);
+    t->instruction.op_class = SASS_OPCODE_TABLE[row].op_class;
+    if (t->instruction.op_class == CLASS_UNIFORM)
+        sass_take_prefix(&t->name, "U");
+    SASS_OPCODE_TABLE[row].translate(t);
+    if (t->unread_modifiers || sass_has_operand(t))
+        sass_reject(t);
+    sass_expire_exclusive_mask(t);
 }

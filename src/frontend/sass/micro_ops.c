@@ -1,16 +1,16 @@
 /* Building an instruction out of PTX. */
 #include "frontend/sass/translator.h"
 
-static Operand temporary(Translator *t, Type type) {
-    Operand operand = numbered(FIRST_TEMPORARY + t->temporaries, type);
+static Operand new_temporary(SassTranslator *t, Type type) {
+    Operand operand = sass_register(FIRST_TEMPORARY + t->temporaries, type);
     t->temporaries += 1 + operand.paired;
     if (t->temporaries > MAX_TEMPORARIES)
-        refuse_instruction(t);
+        sass_reject(t);
     return operand;
 }
 
-static void fill(Translator *t, Instruction *instruction, Opcode opcode, Modifiers modifiers,
-                 OperandList results, OperandList sources) {
+static void fill_instruction(SassTranslator *t, Instruction *instruction, Opcode opcode,
+                             Modifiers modifiers, OperandList results, OperandList sources) {
     instruction->opcode = opcode;
     instruction->effects = OPCODES[opcode].effects;
     instruction->modifiers = modifiers;
@@ -22,44 +22,47 @@ static void fill(Translator *t, Instruction *instruction, Opcode opcode, Modifie
         instruction->sources.items[instruction->sources.count++] = sources.items[i];
 }
 
-Operand add_part(Translator *t, Opcode opcode, Modifiers modifiers, OperandList sources) {
+Operand sass_add_micro_op(SassTranslator *t, Opcode opcode, Modifiers modifiers,
+                          OperandList sources) {
     char kind = *OPCODES[opcode].operands;
-    Operand result = temporary(t, kind == 'p'                   ? PRED
-                                  : kind == 'u'                 ? U32
-                                  : modifiers.part == PART_WIDE ? type_doubled(modifiers.type)
-                                                                : modifiers.type);
-    Instruction part = {.array = -1, .control.depbar_barrier = NO_SCOREBOARD_BARRIER};
-    fill(t, &part, opcode, modifiers, OPERANDS(result), sources);
-    part.packs = opcode == OP_mov && sources.count > 1;
-    *APPEND(t->errors->arena, t->made.micro_ops) = part;
+    Operand result = new_temporary(t, kind == 'p'                   ? PRED
+                                      : kind == 'u'                 ? U32
+                                      : modifiers.part == PART_WIDE ? type_doubled(modifiers.type)
+                                                                    : modifiers.type);
+    Instruction micro_op = {.array = -1, .control.depbar_barrier = NO_SCOREBOARD_BARRIER};
+    fill_instruction(t, &micro_op, opcode, modifiers, OPERANDS(result), sources);
+    micro_op.packs = opcode == OP_mov && sources.count > 1;
+    *APPEND(t->errors->arena, t->instruction.micro_ops) = micro_op;
     return result;
 }
 
-static Instruction *last_part(const Translator *t) {
-    return t->made.micro_ops.count ? &t->made.micro_ops.items[t->made.micro_ops.count - 1] : NULL;
+static Instruction *last_micro_op(const SassTranslator *t) {
+    return t->instruction.micro_ops.count
+               ? &t->instruction.micro_ops.items[t->instruction.micro_ops.count - 1]
+               : NULL;
 }
 
-Operand second_result(Translator *t) {
-    Instruction *part = last_part(t);
-    return part->results.items[part->results.count++] = temporary(t, PRED);
+Operand sass_second_result(SassTranslator *t) {
+    Instruction *micro_op = last_micro_op(t);
+    return micro_op->results.items[micro_op->results.count++] = new_temporary(t, PRED);
 }
 
-void become(Translator *t, Opcode opcode, Modifiers modifiers, OperandList results,
-            OperandList sources) {
-    fill(t, &t->made, opcode, modifiers, results, sources);
+void sass_emit(SassTranslator *t, Opcode opcode, Modifiers modifiers, OperandList results,
+               OperandList sources) {
+    fill_instruction(t, &t->instruction, opcode, modifiers, results, sources);
 }
 
-static bool are_results_of(const Instruction *part, OperandList values) {
-    bool are_all = part && values.count <= part->results.count;
+static bool are_results_of(const Instruction *micro_op, OperandList values) {
+    bool are_all = micro_op && values.count <= micro_op->results.count;
     for (int i = 0; are_all && i < values.count; i++)
         are_all = values.items[i].kind == OPERAND_REGISTER &&
-                  values.items[i].index == part->results.items[i].index &&
-                  values.items[i].paired == part->results.items[i].paired;
+                  values.items[i].index == micro_op->results.items[i].index &&
+                  values.items[i].paired == micro_op->results.items[i].paired;
     return are_all;
 }
 
 /* Mostly the last part can write the results itself. */
-void give_all(Translator *t, OperandList results, OperandList values) {
+void sass_assign_all(SassTranslator *t, OperandList results, OperandList values) {
     Operand wanted[MAX_VECTOR], given[MAX_VECTOR];
     int count = 0;
     for (int i = 0; i < results.count; i++) {
@@ -67,38 +70,38 @@ void give_all(Translator *t, OperandList results, OperandList values) {
         given[count] = values.items[i];
         count += results.items[i].kind != OPERAND_NONE;
     }
-    const Instruction *part = last_part(t);
+    const Instruction *micro_op = last_micro_op(t);
     if (count == 0) {
-        become(t, OP_nop, (Modifiers){0}, NO_OPERANDS, NO_OPERANDS);
-    } else if (are_results_of(part, (OperandList){given, count})) {
+        sass_emit(t, OP_nop, (Modifiers){0}, NO_OPERANDS, NO_OPERANDS);
+    } else if (are_results_of(micro_op, (OperandList){given, count})) {
         for (int i = 0; i < count; i++)
-            wanted[i].type = part->results.items[i].type;
-        become(t, part->opcode, part->modifiers, (OperandList){wanted, count},
-               (OperandList){part->sources.items, part->sources.count});
-        t->made.packs = part->packs;
-        t->made.micro_ops.count--;
+            wanted[i].type = micro_op->results.items[i].type;
+        sass_emit(t, micro_op->opcode, micro_op->modifiers, (OperandList){wanted, count},
+                  (OperandList){micro_op->sources.items, micro_op->sources.count});
+        t->instruction.packs = micro_op->packs;
+        t->instruction.micro_ops.count--;
     } else {
         Modifiers modifiers = {.type = wanted[0].paired ? U64 : U32,
                                .vector = (uint8_t)(count > 1 ? count : 0)};
         wanted[0].type = modifiers.type;
-        become(t, OP_mov, modifiers, (OperandList){wanted, count}, (OperandList){given, count});
+        sass_emit(t, OP_mov, modifiers, (OperandList){wanted, count}, (OperandList){given, count});
     }
 }
 
-void give(Translator *t, Operand result, Operand value) {
-    give_all(t, OPERANDS(result), OPERANDS(value));
+void sass_assign(SassTranslator *t, Operand result, Operand value) {
+    sass_assign_all(t, OPERANDS(result), OPERANDS(value));
 }
 
-Operand inverse(Translator *t, Operand predicate) {
-    return predicate.kind == OPERAND_CONSTANT ? literal(PRED, !predicate.value)
-                                              : PART(t, not, AS(PRED), predicate);
+Operand sass_not(SassTranslator *t, Operand predicate) {
+    return predicate.kind == OPERAND_CONSTANT ? operand_constant(PRED, !predicate.value)
+                                              : MICRO_OP(t, not, MODIFIERS(PRED), predicate);
 }
 
-Operand choice(Translator *t, Operand if_true, Operand if_false, Operand condition) {
+Operand sass_select(SassTranslator *t, Operand if_true, Operand if_false, Operand condition) {
     if (condition.kind == OPERAND_CONSTANT)
         return condition.value ? if_true : if_false;
     bool swaps = condition.negated;
     condition.negated = false;
-    return PART(t, selp, AS(type_bytes(if_true.type) == 8 ? U64 : U32), swaps ? if_false : if_true,
-                swaps ? if_true : if_false, condition);
+    return MICRO_OP(t, selp, MODIFIERS(type_bytes(if_true.type) == 8 ? U64 : U32),
+                    swaps ? if_false : if_true, swaps ? if_true : if_false, condition);
 }

@@ -1,7 +1,7 @@
 /* The words after an opcode's dots. Each can be taken once. */
 #include "frontend/sass/translator.h"
 
-int place_in(Span word, const char *names) {
+int sass_word_position(Span word, const char *names) {
     Span rest = span_literal(names);
     for (int place = 1; rest.at; place++) {
         Span name = span_cut(&rest, " ");
@@ -11,50 +11,50 @@ int place_in(Span word, const char *names) {
     return 0;
 }
 
-int takes_one_of(Translator *t, const char *names) {
-    EACH_BIT (index, t->untaken) {
-        int place = place_in(t->modifier_words[index], names);
+int sass_accept_one_of(SassTranslator *t, const char *names) {
+    EACH_BIT (index, t->unread_modifiers) {
+        int place = sass_word_position(t->modifier_words[index], names);
         if (place) {
-            t->untaken &= ~bit(index);
+            t->unread_modifiers &= ~bit(index);
             return place;
         }
     }
     return 0;
 }
 
-bool takes(Translator *t, const char *name) {
-    return takes_one_of(t, name) != 0;
+bool sass_accept(SassTranslator *t, const char *name) {
+    return sass_accept_one_of(t, name) != 0;
 }
 
-int needs_one_of(Translator *t, const char *names) {
-    int place = takes_one_of(t, names);
+int sass_expect_one_of(SassTranslator *t, const char *names) {
+    int place = sass_accept_one_of(t, names);
     if (!place)
-        refuse_instruction(t);
+        sass_reject(t);
     return place;
 }
 
-void ignore(Translator *t, const char *names) {
-    while (takes_one_of(t, names))
+void sass_ignore(SassTranslator *t, const char *names) {
+    while (sass_accept_one_of(t, names))
         continue;
 }
 
-Type takes_type(Translator *t, int types, Type otherwise) {
-    EACH_BIT (index, t->untaken) {
+Type sass_accept_type(SassTranslator *t, int types, Type otherwise) {
+    EACH_BIT (index, t->unread_modifiers) {
         Type type = type_named(t->modifier_words[index]);
         if (type && has_bit((Set)types, type)) {
-            t->untaken &= ~bit(index);
+            t->unread_modifiers &= ~bit(index);
             return type;
         }
     }
     if (!otherwise)
-        refuse_instruction(t);
+        sass_reject(t);
     return otherwise;
 }
 
-Modifiers float_form(Translator *t, Type type) {
+Modifiers sass_accept_float_modifiers(SassTranslator *t, Type type) {
     Modifiers modifiers = {.type = type};
-    modifiers.round = (uint8_t)takes_one_of(t, "RN RZ RM RP");
-    modifiers.ftz = takes(t, "FTZ");
-    modifiers.saturate = takes(t, "SAT");
+    modifiers.round = (uint8_t)sass_accept_one_of(t, "RN RZ RM RP");
+    modifiers.ftz = sass_accept(t, "FTZ");
+    modifiers.saturate = sass_accept(t, "SAT");
     return modifiers;
 }

@@ -5,56 +5,57 @@
 
 enum { RESERVED_ON_HOPPER = 1024, ALL_REGISTERS = FIRST_TEMPORARY + MAX_TEMPORARIES };
 
-typedef LIST(const SassSection *) Segments;
+typedef LIST(const SassSection *) SassSections;
 
-static void add_segment(Translator *t, Segments *segments, const SassSection *segment) {
-    int64_t *base = &t->bases[segment - t->all->segments.items];
-    if (*base >= 0 || segment->lines.count == 0)
+static void add_section(SassTranslator *t, SassSections *sections, const SassSection *section) {
+    int64_t *base = &t->section_starts[section - t->listing->sections.items];
+    if (*base >= 0 || section->lines.count == 0)
         return;
     *base = (int64_t)t->kernel->code.count * INSTRUCTION_BYTES;
-    *APPEND(t->errors->arena, *segments) = segment;
-    t->kernel->code.count += segment->lines.count;
+    *APPEND(t->errors->arena, *sections) = section;
+    t->kernel->code.count += section->lines.count;
     if (t->kernel->code.count > MAX_INSTRUCTIONS)
-        error_raise(t->errors, segment->name,
+        error_raise(t->errors, section->name,
                     "the machine code has more instructions than the limit of %s",
                     phrase_number(MAX_INSTRUCTIONS).text);
 }
 
-static void add_function(Translator *t, Segments *segments, Span name) {
-    const Label *label = find_label(t->all, name);
+static void add_function(SassTranslator *t, SassSections *sections, Span name) {
+    const SassLabel *label = disassembly_find_label(t->listing, name);
     if (label)
-        add_segment(t, segments, &t->all->segments.items[label->segment]);
+        add_section(t, sections, &t->listing->sections.items[label->section]);
 }
 
 /* In linked code each function has a segment of its own. Those that the kernel may call follow it.
  */
-static Segments find_code(Translator *t) {
+static SassSections find_code(SassTranslator *t) {
     const Kernel *ptx = t->sass->ptx;
-    const SassSection *own = find_segment(t->errors->arena, t->all, ".text.", ptx->entry);
-    Segments segments = {0};
-    t->bases = NEW(t->errors->arena, int64_t, t->all->segments.count);
-    memset(t->bases, -1, t->all->segments.count * sizeof *t->bases);
+    const SassSection *own =
+        disassembly_find_section(t->errors->arena, t->listing, ".text.", ptx->entry);
+    SassSections sections = {0};
+    t->section_starts = NEW(t->errors->arena, int64_t, t->listing->sections.count);
+    memset(t->section_starts, -1, t->listing->sections.count * sizeof *t->section_starts);
     if (!own || own->lines.count == 0)
-        error_raise(t->errors, t->all->text, "the listing has no code for the kernel '%.*s'",
+        error_raise(t->errors, t->listing->text, "the listing has no code for the kernel '%.*s'",
                     QUOTE(ptx->entry));
-    add_segment(t, &segments, own);
+    add_section(t, &sections, own);
     EACH (const Subroutine, function, ptx->subroutines)
-        add_function(t, &segments, function->name);
-    for (int i = 0; i < segments.count; i++) {
-        EACH (const Line, line, segments.items[i]->lines) {
+        add_function(t, &sections, function->name);
+    for (int i = 0; i < sections.count; i++) {
+        EACH (const SassLine, line, sections.items[i]->lines) {
             Span rest = line->text;
             span_cut(&rest, "`(");
             if (rest.at)
-                add_function(t, &segments, span_cut(&rest, ")"));
+                add_function(t, &sections, span_cut(&rest, ")"));
         }
     }
-    return segments;
+    return sections;
 }
 
 /* The comments go from the innermost line outwards, and the PTX knows which of them are the user's.
  */
-static int origin_of(const Kernel *kernel, Span places) {
-    for (Span rest = places; rest.at;) {
+static int find_source_line(const Kernel *kernel, Span line_comments) {
+    for (Span rest = line_comments; rest.at;) {
         span_cut(&rest, "\"");
         Span path = rest.at ? span_cut(&rest, "\", line ") : rest, file = path;
         while (path.at)
@@ -70,23 +71,24 @@ static int origin_of(const Kernel *kernel, Span places) {
     return -1;
 }
 
-static void translate_segment(Translator *t, const SassSection *segment) {
+static void translate_section(SassTranslator *t, const SassSection *section) {
     int source_line = -1;
-    t->end = segment->lines.items + segment->lines.count;
-    for (t->line = segment->lines.items; t->line < t->end; t->line++) {
-        const Line *line = t->line;
+    t->end = section->lines.items + section->lines.count;
+    for (t->line = section->lines.items; t->line < t->end; t->line++) {
+        const SassLine *line = t->line;
         /* A line that is not the user's, such as one of a division, goes with the last that is. */
-        bool moves = line == segment->lines.items || line->places.at != line[-1].places.at;
-        int own = moves ? origin_of(t->kernel, line->places) : -1;
+        bool moves =
+            line == section->lines.items || line->line_comments.at != line[-1].line_comments.at;
+        int own = moves ? find_source_line(t->kernel, line->line_comments) : -1;
         source_line = own < 0 ? source_line : own;
-        t->made = (Instruction){.array = -1,
-                                .line = line->line,
-                                .source_line = source_line,
-                                .text = line->text,
-                                .label = line->label,
-                                .address = line->address};
-        translate(t);
-        t->kernel->code.items[t->pc++] = t->made;
+        t->instruction = (Instruction){.array = -1,
+                                       .line = line->line,
+                                       .source_line = source_line,
+                                       .text = line->text,
+                                       .label = line->label,
+                                       .address = line->address};
+        sass_translate_line(t);
+        t->kernel->code.items[t->pc++] = t->instruction;
     }
 }
 
@@ -129,7 +131,7 @@ static void renumber(Operand *operand, void *context) {
     operand->index = ((const int *)context)[operand->index];
 }
 
-static int add_register(Translator *t, const char *name, Type type) {
+static int add_register(SassTranslator *t, const char *name, Type type) {
     *APPEND(t->errors->arena, t->kernel->registers) = (Register){.name = span_literal(name), type};
     return t->kernel->registers.count - 1;
 }
@@ -139,12 +141,14 @@ static const char *register_name(Arena *arena, int number) {
     return number < FIRST_UNIFORM             ? arena_format(arena, "R%d", number)
            : number < FIRST_PREDICATE         ? arena_format(arena, "UR%d", number - FIRST_UNIFORM)
            : number < FIRST_UNIFORM_PREDICATE ? arena_format(arena, "P%d", number - FIRST_PREDICATE)
-           : number < FIRST_BARRIER  ? arena_format(arena, "UP%d", number - FIRST_UNIFORM_PREDICATE)
-           : number < BARRIER_RESULT ? arena_format(arena, "B%d", number - FIRST_BARRIER)
-                                     : "";
+           : number < FIRST_CONVERGENCE_BARRIER
+               ? arena_format(arena, "UP%d", number - FIRST_UNIFORM_PREDICATE)
+           : number < BARRIER_RESULT
+               ? arena_format(arena, "B%d", number - FIRST_CONVERGENCE_BARRIER)
+               : "";
 }
 
-static void keep_used_registers(Translator *t) {
+static void keep_used_registers(SassTranslator *t) {
     Type types[ALL_REGISTERS] = {0};
     int numbers[ALL_REGISTERS] = {0};
     EACH (Instruction, instruction, t->kernel->code)
@@ -157,16 +161,16 @@ static void keep_used_registers(Translator *t) {
         visit_registers(instruction, renumber, numbers);
 }
 
-static void add_waits(Translator *t) {
+static void add_wait_registers(SassTranslator *t) {
     SassInfo *sass = t->sass;
     sass->stall_register = add_register(t, "", NO_TYPE);
-    for (int counter = 0; counter < SCOREBOARD_BARRIERS; counter++) {
+    for (int barrier = 0; barrier < SCOREBOARD_BARRIERS; barrier++) {
         int depth = 1;
         EACH (const Instruction, instruction, t->kernel->code)
-            if (instruction->control.depbar_barrier == counter)
+            if (instruction->control.depbar_barrier == barrier)
                 depth = MAX(depth, instruction->control.depbar_count + 1);
-        sass->scoreboard_barriers[counter].first = t->kernel->registers.count;
-        for (sass->scoreboard_barriers[counter].depth = depth; depth > 0; depth--)
+        sass->scoreboard_barriers[barrier].first = t->kernel->registers.count;
+        for (sass->scoreboard_barriers[barrier].depth = depth; depth > 0; depth--)
             add_register(t, "", NO_TYPE);
     }
     int copies = add_register(t, "", NO_TYPE);
@@ -175,7 +179,7 @@ static void add_waits(Translator *t) {
 
 /* ptxas lays shared variables out as they are declared, and nvlink by alignment and then by size.
  */
-static bool lies_before(const Symbol *a, const Symbol *b, bool is_linked) {
+static bool is_placed_before(const Symbol *a, const Symbol *b, bool is_linked) {
     if (is_linked && (a->alignment != b->alignment || symbol_bytes(a) != symbol_bytes(b)))
         return a->alignment != b->alignment ? a->alignment > b->alignment
                                             : symbol_bytes(a) < symbol_bytes(b);
@@ -183,11 +187,11 @@ static bool lies_before(const Symbol *a, const Symbol *b, bool is_linked) {
 }
 
 /* The listing gives only the sum, so the places are a guess, which no value depends on. */
-static void place_shared(Translator *t, bool is_linked) {
+static void place_shared(SassTranslator *t, bool is_linked) {
     Kernel *kernel = t->kernel;
     SassInfo *sass = t->sass;
-    const SassSection *segment =
-        find_segment(t->errors->arena, t->all, ".nv.shared.", kernel->entry);
+    const SassSection *section =
+        disassembly_find_section(t->errors->arena, t->listing, ".nv.shared.", kernel->entry);
     Symbol *symbols = NEW(t->errors->arena, Symbol, kernel->symbols.list.count);
     LIST(Symbol *) order = {0};
     for (int i = 0; i < kernel->symbols.list.count; i++) {
@@ -197,13 +201,13 @@ static void place_shared(Translator *t, bool is_linked) {
         sass->scratch_bytes += symbol->is_hidden ? symbol_bytes(symbol) : 0;
         symbol->length = symbol->is_hidden ? 0 : symbol->length;
         Symbol **at = APPEND(t->errors->arena, order);
-        for (; at > order.items && lies_before(symbol, at[-1], is_linked); at--)
+        for (; at > order.items && is_placed_before(symbol, at[-1], is_linked); at--)
             at[0] = at[-1];
         *at = symbol;
     }
     kernel->symbols.list.items = symbols;
     sass->shared_start = sass->chip >= HOPPER ? RESERVED_ON_HOPPER : 0;
-    int64_t next = sass->shared_start, end = MAX(segment ? segment->size : 0, next);
+    int64_t next = sass->shared_start, end = MAX(section ? section->size : 0, next);
     EACH (Symbol *, at, order) {
         Symbol *symbol = *at;
         next = round_up(next, symbol->alignment);
@@ -216,54 +220,58 @@ static void place_shared(Translator *t, bool is_linked) {
     kernel->dynamic_shared = round_up(end, MAX(kernel->dynamic_alignment, 1));
 }
 
-static int64_t fact_of(const Translator *t, NvInfoAttribute fact) {
-    const Name *found = names_find(&t->all->facts[fact], t->kernel->entry);
+static int64_t attribute_of(const SassTranslator *t, NvInfoAttribute attribute) {
+    const Name *found = names_find(&t->listing->attributes[attribute], t->kernel->entry);
     return found ? found->value : 0;
 }
 
-static void read_facts(Translator *t) {
+static void read_attributes(SassTranslator *t) {
     /* With recursion there is no least size of the stack, and the launch adds one. */
-    int64_t stack = fact_of(t, FACT_STACK) < UINT32_MAX ? fact_of(t, FACT_STACK) : 0;
-    t->kernel->local_bytes = round_up(MAX(stack, fact_of(t, FACT_FRAME)), FRAME_ALIGNMENT);
-    t->sass->registers = (int)MIN(fact_of(t, FACT_REGISTERS), FIRST_UNIFORM);
+    int64_t stack = attribute_of(t, NV_INFO_MIN_STACK_SIZE) < UINT32_MAX
+                        ? attribute_of(t, NV_INFO_MIN_STACK_SIZE)
+                        : 0;
+    t->kernel->local_bytes =
+        round_up(MAX(stack, attribute_of(t, NV_INFO_FRAME_SIZE)), FRAME_ALIGNMENT);
+    t->sass->registers = (int)MIN(attribute_of(t, NV_INFO_REGISTERS), FIRST_UNIFORM);
     if (!t->sass->registers)
         error_raise(
-            t->errors, t->all->text,
+            t->errors, t->listing->text,
             "the listing does not give the kernel's count of registers; keep its section .nv.info");
     if (t->kernel->local_bytes > MAX_LOCAL_BYTES)
-        error_raise(t->errors, t->all->text, "a thread's local data is larger than the limit of %s",
+        error_raise(t->errors, t->listing->text,
+                    "a thread's local data is larger than the limit of %s",
                     phrase_bytes(MAX_LOCAL_BYTES).text);
 }
 
-const Kernel *sass_kernel(ErrorContext *errors, const Disassembly *all, const Kernel *ptx) {
-    if (all->chip < SASS_FIRST_CHIP || all->chip > SASS_LAST_CHIP)
-        error_raise(errors, all->text,
+const Kernel *sass_kernel(ErrorContext *errors, const Disassembly *listing, const Kernel *ptx) {
+    if (listing->chip < SASS_FIRST_CHIP || listing->chip > SASS_LAST_CHIP)
+        error_raise(errors, listing->text,
                     "this is machine code for sm_%d, and Warploom reads that for sm_%d to sm_%d",
-                    all->chip, SASS_FIRST_CHIP, SASS_LAST_CHIP);
+                    listing->chip, SASS_FIRST_CHIP, SASS_LAST_CHIP);
     Arena *scratch = arena_scratch(errors->arena);
-    Translator *t = NEW(scratch, Translator, 1);
-    *t = (Translator){.errors = errors,
-                      .all = all,
-                      .kernel = NEW(errors->arena, Kernel, 1),
-                      .sass = NEW(errors->arena, SassInfo, 1)};
+    SassTranslator *t = NEW(scratch, SassTranslator, 1);
+    *t = (SassTranslator){.errors = errors,
+                          .listing = listing,
+                          .kernel = NEW(errors->arena, Kernel, 1),
+                          .sass = NEW(errors->arena, SassInfo, 1)};
     Kernel *kernel = t->kernel;
-    *t->sass = (SassInfo){.chip = all->chip, .ptx = ptx};
+    *t->sass = (SassInfo){.chip = listing->chip, .ptx = ptx};
     *kernel = *ptx;
     memset(&kernel->code, 0, sizeof kernel->code);
     memset(&kernel->registers, 0, sizeof kernel->registers);
     memset(&kernel->subroutines, 0, sizeof kernel->subroutines);
     memset(&kernel->copy_groups, 0, sizeof kernel->copy_groups);
     kernel->sass = t->sass;
-    Segments segments = find_code(t);
+    SassSections sections = find_code(t);
     kernel->code.items = NEW(errors->arena, Instruction, kernel->code.count);
-    read_facts(t);
-    place_shared(t, segments.count > 1);
-    build_banks(t);
-    EACH (const SassSection *, segment, segments)
-        translate_segment(t, *segment);
+    read_attributes(t);
+    place_shared(t, sections.count > 1);
+    sass_build_constant_banks(t);
+    EACH (const SassSection *, section, sections)
+        translate_section(t, *section);
     drop_padding(kernel);
     keep_used_registers(t);
-    add_waits(t);
+    add_wait_registers(t);
     flow_find_reconvergence_points(errors->arena, kernel);
     arena_free(scratch);
     return kernel;

@@ -2,132 +2,137 @@
 #include "frontend/sass/translator.h"
 
 /* A branch may have a predicate besides its guard. */
-void take_second_guard(Translator *t) {
-    if (!at_predicate(t))
+void sass_take_branch_condition(SassTranslator *t) {
+    if (!sass_at_predicate(t))
         return;
-    Operand second = take_condition(t), *predicate = &t->made.predicate;
+    Operand second = sass_take_condition(t), *predicate = &t->instruction.predicate;
     *predicate = !predicate->kind ? second
-                                  : choice(t, choice(t, literal(U32, 1), literal(U32, 0), second),
-                                           literal(U32, 0), *predicate);
+                                  : sass_select(t,
+                                                sass_select(t, operand_constant(U32, 1),
+                                                            operand_constant(U32, 0), second),
+                                                operand_constant(U32, 0), *predicate);
 }
 
-static uint64_t code_address(Translator *t, Span text) {
-    Operand address = symbol_value(t, text);
+static uint64_t code_address(SassTranslator *t, Span text) {
+    Operand address = sass_symbol_value(t, text);
     if (address.kind != OPERAND_CONSTANT ||
         address.value >= (uint64_t)t->kernel->code.count * INSTRUCTION_BYTES)
-        refuse_instruction(t);
+        sass_reject(t);
     return address.value;
 }
 
-static void branch_to(Translator *t, Modifiers modifiers, OperandList sources, Span label) {
-    become(t, OP_bra, modifiers, NO_OPERANDS, sources);
-    t->made.target = (int)(code_address(t, label) / INSTRUCTION_BYTES);
+static void branch_to(SassTranslator *t, Modifiers modifiers, OperandList sources, Span label) {
+    sass_emit(t, OP_bra, modifiers, NO_OPERANDS, sources);
+    t->instruction.target = (int)(code_address(t, label) / INSTRUCTION_BYTES);
 }
 
-void sass_branch(Translator *t) {
-    Modifiers modifiers = {.mode = takes(t, "U") ? BRANCH_IF_ALL + takes(t, "ANY") : 0};
-    int test = takes_one_of(t, "DIV CONV");
+void sass_translate_bra(SassTranslator *t) {
+    Modifiers modifiers = {.mode = sass_accept(t, "U") ? BRANCH_IF_ALL + sass_accept(t, "ANY") : 0};
+    int test = sass_accept_one_of(t, "DIV CONV");
     modifiers.mode = test ? (uint8_t)(BRANCH_IF_DIVERGED - 1 + test) : modifiers.mode;
-    take_second_guard(t);
-    Operand member_mask =
-        test && t->word_count - t->next_word == 2 ? take_source(t, U32) : literal(U32, UINT32_MAX);
-    branch_to(t, modifiers, (OperandList){&member_mask, test != 0}, take_text(t));
+    sass_take_branch_condition(t);
+    Operand member_mask = test && t->operand_count - t->next_operand == 2
+                              ? sass_take_source(t, U32)
+                              : operand_constant(U32, UINT32_MAX);
+    branch_to(t, modifiers, (OperandList){&member_mask, test != 0}, sass_take_text(t));
 }
 
 /* For the control flow graph, a call leads to the next instruction, and the others to the end. */
-static void jump_to(Translator *t, Opcode opcode, Operand address) {
-    become(t, opcode, (Modifiers){0}, NO_OPERANDS, OPERANDS(address));
-    t->made.effects |= JUMPS_INDIRECTLY;
-    t->made.target = opcode == OP_call ? t->pc + 1 : t->kernel->code.count;
+static void jump_to(SassTranslator *t, Opcode opcode, Operand address) {
+    sass_emit(t, opcode, (Modifiers){0}, NO_OPERANDS, OPERANDS(address));
+    t->instruction.effects |= JUMPS_INDIRECTLY;
+    t->instruction.target = opcode == OP_call ? t->pc + 1 : t->kernel->code.count;
 }
 
 /* "R20 `(kernel)" or "R20 0x0": a register, and what it counts from. */
-static Operand relative_address(Translator *t, Span text, uint64_t start) {
-    Operand value = word_value(t, parse_word(span_cut(&text, " ")), U32);
+static Operand relative_address(SassTranslator *t, Span text, uint64_t start) {
+    Operand value = sass_operand_value(t, sass_split_operand(span_cut(&text, " ")), U32);
     int64_t offset = 0;
-    if (text.at && !read_integer(span_trim(text), &offset))
+    if (text.at && !sass_read_integer(span_trim(text), &offset))
         offset = (int64_t)code_address(t, span_trim(text));
     start = (uint32_t)(start + offset);
-    return start ? PART(t, add, AS(U32), value, literal(U32, start)) : value;
+    return start ? MICRO_OP(t, add, MODIFIERS(U32), value, operand_constant(U32, start)) : value;
 }
 
-void sass_branch_by_table(Translator *t) {
+void sass_translate_brx(SassTranslator *t) {
     jump_to(t, OP_bra,
-            relative_address(t, take_text(t), (uint64_t)(t->pc + 1) * INSTRUCTION_BYTES));
+            relative_address(t, sass_take_text(t), (uint64_t)(t->pc + 1) * INSTRUCTION_BYTES));
 }
 
 /* The driver's routines take their arguments from R4 on, and leave their result there. */
-static bool call_routine(Translator *t, Span name) {
-    Operand first = numbered(4, U64), second = numbered(6, U64);
-    switch (place_in(name, "vprintf malloc free __assertfail")) {
+static bool call_routine(SassTranslator *t, Span name) {
+    Operand first = sass_register(4, U64), second = sass_register(6, U64);
+    switch (sass_word_position(name, "vprintf malloc free __assertfail")) {
     case 1:
-        become(t, OP_call_vprintf, AS(U64), OPERANDS(lower_half(first)), OPERANDS(first, second));
+        sass_emit(t, OP_call_vprintf, MODIFIERS(U64), OPERANDS(sass_low_word(first)),
+                  OPERANDS(first, second));
         break;
-    case 2: become(t, OP_call_malloc, AS(U64), OPERANDS(first), OPERANDS(first)); break;
-    case 3: become(t, OP_call_free, AS(U64), NO_OPERANDS, OPERANDS(first)); break;
+    case 2: sass_emit(t, OP_call_malloc, MODIFIERS(U64), OPERANDS(first), OPERANDS(first)); break;
+    case 3: sass_emit(t, OP_call_free, MODIFIERS(U64), NO_OPERANDS, OPERANDS(first)); break;
     case 4:
-        become(t, OP_call_assertfail, AS(U64), NO_OPERANDS,
-               OPERANDS(first, second, numbered(8, U32)));
+        sass_emit(t, OP_call_assertfail, MODIFIERS(U64), NO_OPERANDS,
+                  OPERANDS(first, second, sass_register(8, U32)));
         break;
     default: return false;
     }
-    if (t->kernel->heap < 0 && (t->made.opcode == OP_call_malloc || t->made.opcode == OP_call_free))
-        refuse_instruction(t);
-    t->kernel->prints |= t->made.opcode == OP_call_vprintf;
-    t->made.op_class = CLASS_INT;
+    if (t->kernel->heap < 0 &&
+        (t->instruction.opcode == OP_call_malloc || t->instruction.opcode == OP_call_free))
+        sass_reject(t);
+    t->kernel->prints |= t->instruction.opcode == OP_call_vprintf;
+    t->instruction.op_class = CLASS_INT;
     return true;
 }
 
-void sass_call_function(Translator *t) {
-    bool is_absolute = needs_one_of(t, "REL ABS") == 2;
-    needs_one_of(t, "NOINC");
-    take_second_guard(t);
-    Span text = take_text(t), name = text;
-    if (!take_prefix(&name, "`(")) {
+void sass_translate_call(SassTranslator *t) {
+    bool is_absolute = sass_expect_one_of(t, "REL ABS") == 2;
+    sass_expect_one_of(t, "NOINC");
+    sass_take_branch_condition(t);
+    Span text = sass_take_text(t), name = text;
+    if (!sass_take_prefix(&name, "`(")) {
         Operand address = relative_address(t, text, 0);
         if (!is_absolute)
             jump_to(t, OP_call, address);
         else if (address.kind != OPERAND_REGISTER || address.index >= FIRST_UNIFORM ||
                  !call_routine(t, t->known[address.index].routine))
-            jump_to(t, OP_call, native_pointer(t, address, false));
-    } else if (take_prefix(&name, ".L")) {
+            jump_to(t, OP_call, sass_convert_function_pointer(t, address, false));
+    } else if (sass_take_prefix(&name, ".L")) {
         /* The way out of a long loop, which never returns. */
         branch_to(t, (Modifiers){0}, NO_OPERANDS, text);
     } else if (!call_routine(t, span_cut(&name, ")"))) {
-        jump_to(t, OP_call, literal(U32, code_address(t, text)));
+        jump_to(t, OP_call, operand_constant(U32, code_address(t, text)));
     }
 }
 
-void sass_return_from_call(Translator *t) {
-    needs_one_of(t, "REL ABS");
-    needs_one_of(t, "NODEC");
-    take_second_guard(t);
-    jump_to(t, OP_ret, relative_address(t, take_text(t), 0));
+void sass_translate_ret(SassTranslator *t) {
+    sass_expect_one_of(t, "REL ABS");
+    sass_expect_one_of(t, "NODEC");
+    sass_take_branch_condition(t);
+    jump_to(t, OP_ret, relative_address(t, sass_take_text(t), 0));
 }
 
-void sass_end_thread(Translator *t) {
-    take_second_guard(t);
-    become(t, OP_exit, (Modifiers){0}, NO_OPERANDS, NO_OPERANDS);
-    t->made.target = t->kernel->code.count;
+void sass_translate_exit(SassTranslator *t) {
+    sass_take_branch_condition(t);
+    sass_emit(t, OP_exit, (Modifiers){0}, NO_OPERANDS, NO_OPERANDS);
+    t->instruction.target = t->kernel->code.count;
 }
 
-void sass_break_point(Translator *t) {
-    needs_one_of(t, "TRAP INT");
-    t->next_word = t->word_count;
-    become(t, OP_trap, (Modifiers){0}, NO_OPERANDS, NO_OPERANDS);
+void sass_translate_bpt(SassTranslator *t) {
+    sass_expect_one_of(t, "TRAP INT");
+    t->next_operand = t->operand_count;
+    sass_emit(t, OP_trap, (Modifiers){0}, NO_OPERANDS, NO_OPERANDS);
 }
 
-void sass_read_address(Translator *t) {
-    Operand result = take_result(t, U64);
-    give(t, result,
-         literal(U64, has_word(t) ? code_address(t, take_text(t))
-                                  : (uint64_t)t->pc * INSTRUCTION_BYTES));
+void sass_translate_lepc(SassTranslator *t) {
+    Operand result = sass_take_result(t, U64);
+    sass_assign(t, result,
+                operand_constant(U64, sass_has_operand(t) ? code_address(t, sass_take_text(t))
+                                                          : (uint64_t)t->pc * INSTRUCTION_BYTES));
 }
 
 /* Every access here takes effect at once, so a fence has nothing to do. */
-void sass_no_effect(Translator *t) {
-    t->sass->may_spin |= place_in(t->name, "YIELD NANOSLEEP") != 0;
-    t->untaken = 0;
-    t->next_word = t->word_count;
-    become(t, OP_nop, (Modifiers){0}, NO_OPERANDS, NO_OPERANDS);
+void sass_translate_nop(SassTranslator *t) {
+    t->sass->may_spin |= sass_word_position(t->name, "YIELD NANOSLEEP") != 0;
+    t->unread_modifiers = 0;
+    t->next_operand = t->operand_count;
+    sass_emit(t, OP_nop, (Modifiers){0}, NO_OPERANDS, NO_OPERANDS);
 }

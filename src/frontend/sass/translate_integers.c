@@ -15,217 +15,228 @@ typedef struct {
     int term_count, in_count;
 } Sum;
 
-static Addend take_term(Translator *t, Type type) {
-    Word word = parse_word(take_text(t));
-    bool is_negated = word.minus;
-    if (word.suffix.length)
-        refuse_instruction(t);
-    word.minus = false;
-    return (Addend){signed_value(t, word, word_value(t, word, type)), is_negated};
+static Addend take_term(SassTranslator *t, Type type) {
+    OperandText written = sass_split_operand(sass_take_text(t));
+    bool is_negated = written.minus;
+    if (written.suffix.length)
+        sass_reject(t);
+    written.minus = false;
+    return (Addend){sass_apply_signs(t, written, sass_operand_value(t, written, type)), is_negated};
 }
 
-static void add_carry(const Translator *t, Sum *sum, Operand carry) {
-    if (!is_literal(carry, 0) && sum->in_count == (int)COUNT(sum->in))
-        refuse_instruction(t);
-    if (!is_literal(carry, 0))
+static void add_carry(const SassTranslator *t, Sum *sum, Operand carry) {
+    if (!operand_equals(carry, 0) && sum->in_count == (int)COUNT(sum->in))
+        sass_reject(t);
+    if (!operand_equals(carry, 0))
         sum->in[sum->in_count++] = carry;
 }
 
-static bool carries(const Sum *sum) {
+static bool has_carry_out(const Sum *sum) {
     return sum->out[0].kind || sum->out[1].kind;
 }
 
 /* A negated term is its complement plus one, which can carry. */
-static void add_term(Translator *t, Sum *sum, Addend term) {
-    if (term.is_negated && carries(sum)) {
-        term = (Addend){signed_value(t, (Word){.inverted = true}, term.value), false};
-        add_carry(t, sum, literal(PRED, 1));
+static void add_term(SassTranslator *t, Sum *sum, Addend term) {
+    if (term.is_negated && has_carry_out(sum)) {
+        term = (Addend){sass_apply_signs(t, (OperandText){.inverted = true}, term.value), false};
+        add_carry(t, sum, operand_constant(PRED, 1));
     }
-    if (!is_literal(term.value, 0))
+    if (!operand_equals(term.value, 0))
         sum->terms[sum->term_count++] = term;
 }
 
-static Operand plain_sum(Translator *t, Sum *sum, Type type) {
+static Operand emit_sum_without_carry_out(SassTranslator *t, Sum *sum, Type type) {
     if (sum->terms[0].is_negated && sum->term_count > 1) {
         Addend first = sum->terms[0];
         sum->terms[0] = sum->terms[1];
         sum->terms[1] = first;
     }
-    Operand total = literal(type, 0);
+    Operand total = operand_constant(type, 0);
     int in = 0;
     for (const Addend *term = sum->terms; term < sum->terms + sum->term_count; term++)
-        total = term->is_negated     ? PART(t, sub, AS(type), total, term->value)
+        total = term->is_negated     ? MICRO_OP(t, sub, MODIFIERS(type), total, term->value)
                 : term == sum->terms ? term->value
                 : in == sum->in_count
-                    ? PART(t, add, AS(type), total, term->value)
-                    : add_part(t, OP_addc, AS(type),
-                               (OperandList){(Operand[]){total, term->value, sum->in[in++]}, 3});
+                    ? MICRO_OP(t, add, MODIFIERS(type), total, term->value)
+                    : sass_add_micro_op(
+                          t, OP_addc, MODIFIERS(type),
+                          (OperandList){(Operand[]){total, term->value, sum->in[in++]}, 3});
     for (; in < sum->in_count; in++)
-        total = PART(t, add, AS(type), total, sum->in[in]);
+        total = MICRO_OP(t, add, MODIFIERS(type), total, sum->in[in]);
     return total;
 }
 
 /* Returns the value, and sets the carries that the results want. */
-static Operand work_out(Translator *t, Sum *sum, Type type, Operand out[2]) {
-    out[0] = out[1] = literal(PRED, 0);
-    if (!carries(sum))
-        return plain_sum(t, sum, type);
-    Operand total = sum->term_count ? sum->terms[0].value : literal(type, 0);
+static Operand emit_sum(SassTranslator *t, Sum *sum, Type type, Operand out[2]) {
+    out[0] = out[1] = operand_constant(PRED, 0);
+    if (!has_carry_out(sum))
+        return emit_sum_without_carry_out(t, sum, type);
+    Operand total = sum->term_count ? sum->terms[0].value : operand_constant(type, 0);
     int additions = MAX(MAX(sum->term_count - 1, sum->in_count), 1);
     for (int i = 0; i < additions; i++) {
-        total = PART(t, addc, AS(type, .carry = true), total,
-                     i + 1 < sum->term_count ? sum->terms[i + 1].value : literal(type, 0),
-                     i < sum->in_count ? sum->in[i] : literal(PRED, 0));
-        out[i] = second_result(t);
+        total =
+            MICRO_OP(t, addc, MODIFIERS(type, .carry = true), total,
+                     i + 1 < sum->term_count ? sum->terms[i + 1].value : operand_constant(type, 0),
+                     i < sum->in_count ? sum->in[i] : operand_constant(PRED, 0));
+        out[i] = sass_second_result(t);
     }
     if (additions == 2 && !sum->out[1].kind)
-        out[0] = PART(t, or, AS(PRED), out[0], out[1]);
+        out[0] = MICRO_OP(t, or, MODIFIERS(PRED), out[0], out[1]);
     return total;
 }
 
-static void give_sum(Translator *t, Sum *sum, Type type, bool is_upper) {
-    Operand out[2], total = work_out(t, sum, type, out);
+static void assign_sum(SassTranslator *t, Sum *sum, Type type, bool is_upper) {
+    Operand out[2], total = emit_sum(t, sum, type, out);
     if (is_upper)
-        total = upper_half(total.paired ? total : PART(t, mov, AS(U64), total));
-    give_all(t, OPERANDS(sum->result, sum->out[0], sum->out[1]), OPERANDS(total, out[0], out[1]));
+        total = sass_high_word(total.paired ? total : MICRO_OP(t, mov, MODIFIERS(U64), total));
+    sass_assign_all(t, OPERANDS(sum->result, sum->out[0], sum->out[1]),
+                    OPERANDS(total, out[0], out[1]));
 }
 
-static Sum start_sum(Translator *t, Type type) {
-    Sum sum = {.result = take_result(t, type)};
+static Sum start_sum(SassTranslator *t, Type type) {
+    Sum sum = {.result = sass_take_result(t, type)};
     for (size_t i = 0; i < COUNT(sum.out); i++)
-        sum.out[i] = optional_predicate_result(t);
+        sum.out[i] = sass_take_optional_predicate_result(t);
     return sum;
 }
 
-static void take_carries(Translator *t, Sum *sum) {
-    for (bool is_extended = takes(t, "X"); is_extended && has_word(t);)
-        add_carry(t, sum, take_predicate(t));
+static void take_carries(SassTranslator *t, Sum *sum) {
+    for (bool is_extended = sass_accept(t, "X"); is_extended && sass_has_operand(t);)
+        add_carry(t, sum, sass_take_predicate(t));
 }
 
-void sass_add_three(Translator *t) {
-    Type type = takes(t, "64") ? U64 : U32;
+void sass_translate_iadd3(SassTranslator *t) {
+    Type type = sass_accept(t, "64") ? U64 : U32;
     Sum sum = start_sum(t, type);
     for (int i = 0; i < 3; i++)
         add_term(t, &sum, take_term(t, type));
     take_carries(t, &sum);
-    give_sum(t, &sum, type, false);
+    assign_sum(t, &sum, type, false);
 }
 
-static Type lane_type(Translator *t) {
-    return takes(t, "16x2") ? U16X2 : takes_type(t, WORDS | INT_PAIRS, S32);
+static Type packed_type(SassTranslator *t) {
+    return sass_accept(t, "16x2") ? U16X2 : sass_accept_type(t, WORDS | INT_PAIRS, S32);
 }
 
 /* A minus sign negates each half of a pair by itself. */
-static Operand take_lanes(Translator *t, Type type) {
+static Operand take_packed(SassTranslator *t, Type type) {
     Addend term = take_term(t, U32);
-    return term.is_negated ? PART(t, neg, AS(is_pair(type) ? S16X2 : S32), term.value) : term.value;
+    return term.is_negated ? MICRO_OP(t, neg, MODIFIERS(is_pair(type) ? S16X2 : S32), term.value)
+                           : term.value;
 }
 
-void sass_add_two(Translator *t) {
-    Type type = lane_type(t);
-    Operand result = take_result(t, U32), a = take_lanes(t, type), b = take_lanes(t, type);
-    give(t, result, PART(t, add, AS(type), a, b));
+void sass_translate_viadd(SassTranslator *t) {
+    Type type = packed_type(t);
+    Operand result = sass_take_result(t, U32), a = take_packed(t, type), b = take_packed(t, type);
+    sass_assign(t, result, MICRO_OP(t, add, MODIFIERS(type), a, b));
 }
 
 /* (a << shift) + b. With .HI it is the upper half of a 64-bit shift. A sign is the shifted value's.
  */
-void sass_shift_and_add(Translator *t) {
-    bool is_upper = takes(t, "HI"), extends = takes(t, "SX32");
+void sass_translate_lea(SassTranslator *t) {
+    bool is_upper = sass_accept(t, "HI"), extends = sass_accept(t, "SX32");
     Sum sum = start_sum(t, U32);
-    Word word = parse_word(take_text(t));
-    Operand a = word_value(t, word, U32);
+    OperandText written = sass_split_operand(sass_take_text(t));
+    Operand a = sass_operand_value(t, written, U32);
     Addend b = take_term(t, U32);
-    Operand high = is_upper && !extends ? take_source(t, U32) : a;
-    uint64_t shift = take_number(t, 31);
+    Operand high = is_upper && !extends ? sass_take_source(t, U32) : a;
+    uint64_t shift = sass_take_number(t, 31);
     take_carries(t, &sum);
-    if (!is_upper && !carries(&sum) && !sum.in_count && !word.minus && !word.inverted &&
+    if (!is_upper && !has_carry_out(&sum) && !sum.in_count && !written.minus && !written.inverted &&
         !b.is_negated) {
-        give(t, sum.result, PART(t, mad, AS(U32), a, literal(U32, bit((int)shift)), b.value));
+        sass_assign(
+            t, sum.result,
+            MICRO_OP(t, mad, MODIFIERS(U32), a, operand_constant(U32, bit((int)shift)), b.value));
         return;
     }
-    Operand shifted = !is_upper ? PART(t, shl, AS(U32), a, literal(U32, shift))
+    Operand shifted = !is_upper ? MICRO_OP(t, shl, MODIFIERS(U32), a, operand_constant(U32, shift))
                       : extends
-                          ? PART(t, shr, AS(S32), a, literal(U32, 32 - shift))
-                          : PART(t, shf, AS(U32, .mode = SHIFT_LEFT), a, high, literal(U32, shift));
+                          ? MICRO_OP(t, shr, MODIFIERS(S32), a, operand_constant(U32, 32 - shift))
+                          : MICRO_OP(t, shf, MODIFIERS(U32, .mode = SHIFT_LEFT), a, high,
+                                     operand_constant(U32, shift));
     add_term(t, &sum,
-             (Addend){signed_value(t, (Word){.inverted = word.inverted}, shifted), word.minus});
+             (Addend){sass_apply_signs(t, (OperandText){.inverted = written.inverted}, shifted),
+                      written.minus});
     add_term(t, &sum, b);
-    give_sum(t, &sum, U32, false);
+    assign_sum(t, &sum, U32, false);
 }
 
 /* With .HI the addend has 64 bits too, and the result is the upper half of the sum. */
-void sass_multiply_and_add(Translator *t) {
-    ignore(t, "MOV IADD SHL");
-    int width = takes_one_of(t, "WIDE HI");
-    Modifiers modifiers = {takes_type(t, WORDS, S32), .part = width ? PART_WIDE : 0};
+void sass_translate_imad(SassTranslator *t) {
+    sass_ignore(t, "MOV IADD SHL");
+    int width = sass_accept_one_of(t, "WIDE HI");
+    Modifiers modifiers = {sass_accept_type(t, WORDS, S32), .part = width ? PART_WIDE : 0};
     Type type = width ? U64 : U32;
     Sum sum = start_sum(t, width == 1 ? U64 : U32);
-    Operand a = take_source(t, U32), b = take_source(t, U32);
+    Operand a = sass_take_source(t, U32), b = sass_take_source(t, U32);
     Addend c = take_term(t, type);
     take_carries(t, &sum);
-    bool is_zero = is_literal(a, 0) || is_literal(b, 0), is_plain = !width && is_literal(b, 1);
-    if (!is_zero && !is_plain && !carries(&sum) && !sum.in_count && !c.is_negated) {
-        add_term(t, &sum, (Addend){PART(t, mad, modifiers, a, b, c.value), false});
+    bool is_zero = operand_equals(a, 0) || operand_equals(b, 0),
+         is_plain = !width && operand_equals(b, 1);
+    if (!is_zero && !is_plain && !has_carry_out(&sum) && !sum.in_count && !c.is_negated) {
+        add_term(t, &sum, (Addend){MICRO_OP(t, mad, modifiers, a, b, c.value), false});
     } else {
         if (!is_zero)
-            add_term(t, &sum, (Addend){is_plain ? a : PART(t, mul, modifiers, a, b), false});
+            add_term(t, &sum, (Addend){is_plain ? a : MICRO_OP(t, mul, modifiers, a, b), false});
         add_term(t, &sum, c);
     }
-    give_sum(t, &sum, type, width == 2);
+    assign_sum(t, &sum, type, width == 2);
 }
 
-void sass_dot_bytes(Translator *t) {
+void sass_translate_idp(SassTranslator *t) {
     const int narrow = 1 << U8 | 1 << S8 | 1 << U16 | 1 << S16;
-    bool has_four = needs_one_of(t, "2A 4A") == 2;
-    Modifiers modifiers = {.part = has_four ? 0 : (uint8_t)needs_one_of(t, "LO HI")};
-    modifiers.type = is_signed(takes_type(t, narrow, NO_TYPE)) ? S32 : U32;
-    modifiers.second_type = is_signed(takes_type(t, narrow, NO_TYPE)) ? S32 : U32;
-    Operand result = take_result(t, U32), a = take_source(t, U32), b = take_source(t, U32),
-            c = take_source(t, U32);
-    give(t, result, add_part(t, has_four ? OP_dp4a : OP_dp2a, modifiers, OPERANDS(a, b, c)));
+    bool has_four = sass_expect_one_of(t, "2A 4A") == 2;
+    Modifiers modifiers = {.part = has_four ? 0 : (uint8_t)sass_expect_one_of(t, "LO HI")};
+    modifiers.type = is_signed(sass_accept_type(t, narrow, NO_TYPE)) ? S32 : U32;
+    modifiers.second_type = is_signed(sass_accept_type(t, narrow, NO_TYPE)) ? S32 : U32;
+    Operand result = sass_take_result(t, U32), a = sass_take_source(t, U32),
+            b = sass_take_source(t, U32), c = sass_take_source(t, U32);
+    sass_assign(t, result,
+                sass_add_micro_op(t, has_four ? OP_dp4a : OP_dp2a, modifiers, OPERANDS(a, b, c)));
 }
 
-void sass_magnitude(Translator *t) {
-    Operand result = take_result(t, U32), a = take_source(t, U32);
-    give(t, result, PART(t, abs, AS(S32), a));
+void sass_translate_iabs(SassTranslator *t) {
+    Operand result = sass_take_result(t, U32), a = sass_take_source(t, U32);
+    sass_assign(t, result, MICRO_OP(t, abs, MODIFIERS(S32), a));
 }
 
 /* The last operand is true for the least. */
-void sass_extreme_integer(Translator *t) {
-    Modifiers modifiers = {.type = lane_type(t)};
-    modifiers.relu = takes(t, "RELU");
-    Operand result = take_result(t, U32), values[3], both[2];
+void sass_translate_imnmx(SassTranslator *t) {
+    Modifiers modifiers = {.type = packed_type(t)};
+    modifiers.relu = sass_accept(t, "RELU");
+    Operand result = sass_take_result(t, U32), values[3], both[2];
     int count = 0;
-    while (!at_predicate(t) && count < 3)
-        values[count++] = take_lanes(t, modifiers.type);
-    if (count != (place_in(t->name, "IMNMX VIMNMX") ? 2 : 3))
-        refuse_instruction(t);
+    while (!sass_at_predicate(t) && count < 3)
+        values[count++] = take_packed(t, modifiers.type);
+    if (count != (sass_word_position(t->name, "IMNMX VIMNMX") ? 2 : 3))
+        sass_reject(t);
     if (span_equals(t->name, "VIADDMNMX")) {
-        values[0] = PART(t, add, AS(modifiers.type), values[0], values[1]);
+        values[0] = MICRO_OP(t, add, MODIFIERS(modifiers.type), values[0], values[1]);
         values[1] = values[--count];
     }
-    Operand wants_least = take_condition(t);
-    for (int is_least = 0; is_least < 2; is_least++) {
-        both[is_least] = values[0];
-        for (int i = 1; i < count && !is_literal(wants_least, !is_least); i++)
-            both[is_least] = add_part(t, is_least ? OP_min : OP_max, modifiers,
-                                      OPERANDS(both[is_least], values[i]));
+    Operand wants_min = sass_take_condition(t);
+    for (int is_min = 0; is_min < 2; is_min++) {
+        both[is_min] = values[0];
+        for (int i = 1; i < count && !operand_equals(wants_min, !is_min); i++)
+            both[is_min] = sass_add_micro_op(t, is_min ? OP_min : OP_max, modifiers,
+                                             OPERANDS(both[is_min], values[i]));
     }
-    give(t, result, choice(t, both[1], both[0], wants_least));
+    sass_assign(t, result, sass_select(t, both[1], both[0], wants_min));
 }
 
-void sass_difference(Translator *t) {
-    Type type = takes_type(t, WORDS, S32);
-    Operand result = take_result(t, U32), a = take_source(t, U32), b = take_source(t, U32),
-            c = take_source(t, U32);
-    give(t, result, PART(t, sad, AS(type), a, b, c));
+void sass_translate_vabsdiff(SassTranslator *t) {
+    Type type = sass_accept_type(t, WORDS, S32);
+    Operand result = sass_take_result(t, U32), a = sass_take_source(t, U32),
+            b = sass_take_source(t, U32), c = sass_take_source(t, U32);
+    sass_assign(t, result, MICRO_OP(t, sad, MODIFIERS(type), a, b, c));
 }
 
-void sass_byte_differences(Translator *t) {
-    Type type = takes_type(t, 1 << U8 | 1 << S8, S8) == U8 ? U32 : S32;
-    Modifiers modifiers = {U32, type, type, .combine = takes(t, "ACC") ? REDUCE_ADD : 0};
+void sass_translate_vabsdiff4(SassTranslator *t) {
+    Type type = sass_accept_type(t, 1 << U8 | 1 << S8, S8) == U8 ? U32 : S32;
+    Modifiers modifiers = {U32, type, type, .combine = sass_accept(t, "ACC") ? REDUCE_ADD : 0};
     VideoControl bytes = {.a_parts = 0x3210, 0x7654, 8, 8, 8, 15, 0, 0};
-    Operand result = take_result(t, U32), a = take_source(t, U32), b = take_source(t, U32),
-            c = take_source(t, U32);
-    give(t, result, PART(t, vabsdiff4, modifiers, a, b, c, literal(U64, bytes.bits)));
+    Operand result = sass_take_result(t, U32), a = sass_take_source(t, U32),
+            b = sass_take_source(t, U32), c = sass_take_source(t, U32);
+    sass_assign(t, result,
+                MICRO_OP(t, vabsdiff4, modifiers, a, b, c, operand_constant(U64, bytes.bits)));
 }

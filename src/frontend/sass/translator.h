@@ -21,27 +21,28 @@ enum {
     FIRST_UNIFORM = 256,
     FIRST_PREDICATE = FIRST_UNIFORM + 64,
     FIRST_UNIFORM_PREDICATE = FIRST_PREDICATE + 8,
-    FIRST_BARRIER = FIRST_UNIFORM_PREDICATE + 8,
-    BARRIER_RESULT = FIRST_BARRIER + 16,
+    FIRST_CONVERGENCE_BARRIER = FIRST_UNIFORM_PREDICATE + 8,
+    BARRIER_RESULT = FIRST_CONVERGENCE_BARRIER + 16,
     FIRST_TEMPORARY,
     MAX_TEMPORARIES = 1024
 };
-enum { MAX_WORDS_IN_LINE = 16, BANKS = 5, HOPPER = 90 };
+enum { MAX_LINE_ITEMS = 16, CONSTANT_BANKS = 5, HOPPER = 90 };
 
 typedef struct {
     int64_t start, size; /* in SassInfo.banks */
-    const SassSection *segment;
+    const SassSection *section;
 } ConstantBank;
 
 typedef struct {
     ErrorContext *errors;
-    const Disassembly *all;
+    const Disassembly *listing;
     Kernel *kernel;
     SassInfo *sass;
-    int64_t *bases; /* of each segment in the kernel's code, or -1 */
-    ConstantBank banks[BANKS];
-    Operand collective; /* the members, between WARPSYNC.COLLECTIVE and its end */
-    Operand exclusive; /* the members, between WARPSYNC.EXCLUSIVE and the exchange that it is for */
+    int64_t *section_starts; /* of each segment in the kernel's code, or -1 */
+    ConstantBank banks[CONSTANT_BANKS];
+    Operand collective_mask; /* the members, between WARPSYNC.COLLECTIVE and its end */
+    Operand exclusive_mask;  /* the members, between WARPSYNC.EXCLUSIVE and the exchange that it is
+                                for */
     /* What was last put in each register, as far as that shows which routine a call means. */
     struct {
         uint32_t number;
@@ -49,71 +50,71 @@ typedef struct {
     } known[FIRST_UNIFORM];
 
     /* The instruction at hand. */
-    const Line *line, *end; /* the second is the end of its segment */
+    const SassLine *line, *end; /* the second is the end of its segment */
     int pc;
-    Instruction made;
-    Span name, modifier_words[MAX_WORDS_IN_LINE], words[MAX_WORDS_IN_LINE];
-    Set untaken; /* modifiers */
-    int word_count, next_word, temporaries;
-} Translator;
+    Instruction instruction;
+    Span name, modifier_words[MAX_LINE_ITEMS], operands[MAX_LINE_ITEMS];
+    Set unread_modifiers; /* modifiers */
+    int operand_count, next_operand, temporaries;
+} SassTranslator;
 
 /* opcodes.c */
-void translate(Translator *t);
-_Noreturn void refuse_instruction(const Translator *t);
+void sass_translate_line(SassTranslator *t);
+_Noreturn void sass_reject(const SassTranslator *t);
 
 /* modifiers.c. `names` has spaces between them, and the result counts from 1, or is 0 for none. */
-bool takes(Translator *t, const char *name);
-int takes_one_of(Translator *t, const char *names);
-int needs_one_of(Translator *t, const char *names);
-void ignore(Translator *t, const char *names);
+bool sass_accept(SassTranslator *t, const char *name);
+int sass_accept_one_of(SassTranslator *t, const char *names);
+int sass_expect_one_of(SassTranslator *t, const char *names);
+void sass_ignore(SassTranslator *t, const char *names);
 /* Its place among the names, from 1; or 0. */
-int place_in(Span word, const char *names);
-Type takes_type(Translator *t, int types, Type otherwise);
+int sass_word_position(Span word, const char *names);
+Type sass_accept_type(SassTranslator *t, int types, Type otherwise);
 /* FTZ, SAT and the rounding. */
-Modifiers float_form(Translator *t, Type type);
+Modifiers sass_accept_float_modifiers(SassTranslator *t, Type type);
 
 /* operands.c */
 
 /* An operand as it is written: -|R4|.H1_H1, ~c[0x0][0x160], !P0 */
 typedef struct {
-    Span core, suffix;
+    Span base, suffix;
     bool minus, absolute, inverted;
-} Word;
+} OperandText;
 
-bool has_word(const Translator *t);
-bool at_predicate(const Translator *t);
-Span take_text(Translator *t);
-Word parse_word(Span text);
+bool sass_has_operand(const SassTranslator *t);
+bool sass_at_predicate(const SassTranslator *t);
+Span sass_take_text(SassTranslator *t);
+OperandText sass_split_operand(Span text);
 /* Without its signs. RZ is the constant 0, and PT the constant 1. */
-Operand word_value(Translator *t, Word word, Type type);
+Operand sass_operand_value(SassTranslator *t, OperandText word, Type type);
 /* With them. */
-Operand signed_value(Translator *t, Word word, Operand value);
-Operand take_source(Translator *t, Type type);
+Operand sass_apply_signs(SassTranslator *t, OperandText word, Operand value);
+Operand sass_take_source(SassTranslator *t, Type type);
 /* Only as Operand.negated says that it is inverted. */
-Operand take_condition(Translator *t);
+Operand sass_take_condition(SassTranslator *t);
 /* 0 or 1. */
-Operand take_predicate(Translator *t);
+Operand sass_take_predicate(SassTranslator *t);
 /* OPERAND_NONE for RZ and PT. */
-Operand take_result(Translator *t, Type type);
-Operand optional_predicate_result(Translator *t);
-int64_t take_number(Translator *t, int64_t most);
+Operand sass_take_result(SassTranslator *t, Type type);
+Operand sass_take_optional_predicate_result(SassTranslator *t);
+int64_t sass_take_number(SassTranslator *t, int64_t most);
 /* The register so many after it; a constant or no operand stays as it is. */
-Operand register_after(const Translator *t, Operand first, int count);
+Operand sass_register_after(const SassTranslator *t, Operand first, int count);
 
-INLINE Operand literal(Type type, uint64_t value) {
+INLINE Operand operand_constant(Type type, uint64_t value) {
     return (Operand){OPERAND_CONSTANT, type, .value = value};
 }
-INLINE Operand numbered(int number, Type type) {
+INLINE Operand sass_register(int number, Type type) {
     return (Operand){OPERAND_REGISTER, type, .paired = type_bytes(type) == 8, number};
 }
-INLINE bool is_literal(Operand operand, uint64_t value) {
+INLINE bool operand_equals(Operand operand, uint64_t value) {
     return operand.kind == OPERAND_CONSTANT && operand.value == value;
 }
-INLINE Operand lower_half(Operand pair) {
-    return pair.paired ? numbered(pair.index, U32) : pair;
+INLINE Operand sass_low_word(Operand pair) {
+    return pair.paired ? sass_register(pair.index, U32) : pair;
 }
-INLINE Operand upper_half(Operand pair) {
-    return numbered(pair.index + 1, U32);
+INLINE Operand sass_high_word(Operand pair) {
+    return sass_register(pair.index + 1, U32);
 }
 
 /* parts.c */
@@ -124,107 +125,109 @@ typedef struct {
 #define OPERANDS(...)                                                                              \
     ((OperandList){(const Operand[]){__VA_ARGS__}, (int)COUNT(((const Operand[]){__VA_ARGS__}))})
 #define NO_OPERANDS ((OperandList){0})
-#define AS(...) ((Modifiers){.type = __VA_ARGS__})
+#define MODIFIERS(...) ((Modifiers){.type = __VA_ARGS__})
 
-Operand add_part(Translator *t, Opcode opcode, Modifiers modifiers, OperandList sources);
-#define PART(t, opcode, modifiers, ...) add_part(t, OP_##opcode, modifiers, OPERANDS(__VA_ARGS__))
+Operand sass_add_micro_op(SassTranslator *t, Opcode opcode, Modifiers modifiers,
+                          OperandList sources);
+#define MICRO_OP(t, opcode, modifiers, ...)                                                        \
+    sass_add_micro_op(t, OP_##opcode, modifiers, OPERANDS(__VA_ARGS__))
 /* The carry, or the other predicate, of the part that was just added. */
-Operand second_result(Translator *t);
+Operand sass_second_result(SassTranslator *t);
 /* The instruction is that, with whatever parts it has by now. */
-void become(Translator *t, Opcode opcode, Modifiers modifiers, OperandList results,
-            OperandList sources);
+void sass_emit(SassTranslator *t, Opcode opcode, Modifiers modifiers, OperandList results,
+               OperandList sources);
 /* The instruction puts the values in the results. */
-void give(Translator *t, Operand result, Operand value);
-void give_all(Translator *t, OperandList results, OperandList values);
-Operand inverse(Translator *t, Operand predicate);
-Operand choice(Translator *t, Operand if_true, Operand if_false, Operand condition);
+void sass_assign(SassTranslator *t, Operand result, Operand value);
+void sass_assign_all(SassTranslator *t, OperandList results, OperandList values);
+Operand sass_not(SassTranslator *t, Operand predicate);
+Operand sass_select(SassTranslator *t, Operand if_true, Operand if_false, Operand condition);
 
 /* banks.c */
-void build_banks(Translator *t);
+void sass_build_constant_banks(SassTranslator *t);
 /* "c[0x3][R2+0x10]": the index, or the constant 0, and the offset in all the banks. */
-Operand bank_address(Translator *t, Span text, int bytes, int64_t *offset);
+Operand sass_constant_address(SassTranslator *t, Span text, int bytes, int64_t *offset);
 /* The routine of the driver whose address stands there, or an empty span. */
-Span routine_at(const Translator *t, int64_t offset);
+Span sass_driver_routine_at(const SassTranslator *t, int64_t offset);
 /* "`(.L_x_3)", or "(kernel + .L_x_3@srel)", or a variable: an address. */
-Operand symbol_value(Translator *t, Span text);
+Operand sass_symbol_value(SassTranslator *t, Span text);
 /* The pointer that machine code has for a function, for one that its PTX made. */
-Operand native_pointer(Translator *t, Operand pointer, bool is_index);
+Operand sass_convert_function_pointer(SassTranslator *t, Operand pointer, bool is_index);
 
 /* memory.c */
 typedef struct {
     Operand base;
     int64_t offset;
-} Address;
-Address take_address(Translator *t, bool is_wide);
-void become_access(Translator *t, Opcode opcode, Modifiers modifiers, Address address,
-                   OperandList results, OperandList values);
+} SassAddress;
+SassAddress sass_take_address(SassTranslator *t, bool is_wide);
+void sass_emit_access(SassTranslator *t, Opcode opcode, Modifiers modifiers, SassAddress address,
+                      OperandList results, OperandList values);
 
 /* The functions of the opcodes, by file. X(name, class, function); a name that also comes with a U
  * before it, for the uniform datapath, is marked. */
 /* clang-format off */
-#define MACHINE_OPCODES(X, UNIFORM_TOO) \
+#define SASS_OPCODES(X, UNIFORM_TOO) \
     /* integers.c */ \
-    UNIFORM_TOO(IADD3, INT, add_three) X(VIADD, INT, add_two) UNIFORM_TOO(LEA, INT, shift_and_add) \
-    UNIFORM_TOO(IMAD, IMUL, multiply_and_add) X(IDP, IMUL, dot_bytes) X(IABS, INT, magnitude) \
-    X(IMNMX, INT, extreme_integer) X(VIMNMX, INT, extreme_integer) X(VIMNMX3, INT, extreme_integer) \
-    X(VIADDMNMX, INT, extreme_integer) X(VABSDIFF, INT, difference) X(VABSDIFF4, INT, byte_differences) \
+    UNIFORM_TOO(IADD3, INT, translate_iadd3) X(VIADD, INT, translate_viadd) UNIFORM_TOO(LEA, INT, translate_lea) \
+    UNIFORM_TOO(IMAD, IMUL, translate_imad) X(IDP, IMUL, translate_idp) X(IABS, INT, translate_iabs) \
+    X(IMNMX, INT, translate_imnmx) X(VIMNMX, INT, translate_imnmx) X(VIMNMX3, INT, translate_imnmx) \
+    X(VIADDMNMX, INT, translate_imnmx) X(VABSDIFF, INT, translate_vabsdiff) X(VABSDIFF4, INT, translate_vabsdiff4) \
     /* bits.c */ \
-    UNIFORM_TOO(MOV, INT, move) UNIFORM_TOO(SEL, INT, select_value) X(FSEL, INT, select_value) \
-    UNIFORM_TOO(LOP3, INT, logic) UNIFORM_TOO(PLOP3, INT, predicate_logic) \
-    UNIFORM_TOO(SHF, INT, funnel_shift) UNIFORM_TOO(PRMT, INT, permute) \
-    UNIFORM_TOO(POPC, POPC, count_ones) UNIFORM_TOO(FLO, POPC, find_one) UNIFORM_TOO(BREV, POPC, reverse) \
-    UNIFORM_TOO(BMSK, INT, bit_field) UNIFORM_TOO(SGXT, INT, bit_field) \
-    X(R2P, INT, bits_to_predicates) X(P2R, INT, predicates_to_bits) X(R2UR, UNIFORM, to_uniform) \
-    X(S2R, SPECIAL, read_special) X(S2UR, SPECIAL, read_special) X(CS2R, INT, read_special) \
+    UNIFORM_TOO(MOV, INT, translate_mov) UNIFORM_TOO(SEL, INT, translate_sel) X(FSEL, INT, translate_sel) \
+    UNIFORM_TOO(LOP3, INT, translate_lop3) UNIFORM_TOO(PLOP3, INT, translate_plop3) \
+    UNIFORM_TOO(SHF, INT, translate_shf) UNIFORM_TOO(PRMT, INT, translate_prmt) \
+    UNIFORM_TOO(POPC, POPC, translate_popc) UNIFORM_TOO(FLO, POPC, translate_flo) UNIFORM_TOO(BREV, POPC, translate_brev) \
+    UNIFORM_TOO(BMSK, INT, translate_bmsk_sgxt) UNIFORM_TOO(SGXT, INT, translate_bmsk_sgxt) \
+    X(R2P, INT, translate_r2p) X(P2R, INT, translate_p2r) X(R2UR, UNIFORM, translate_r2ur) \
+    X(S2R, SPECIAL, translate_s2r) X(S2UR, SPECIAL, translate_s2r) X(CS2R, INT, translate_s2r) \
     /* comparisons.c */ \
-    UNIFORM_TOO(ISETP, INT, compare_integers) X(FSETP, INT, compare_reals) X(FSET, INT, compare_reals) \
-    X(DSETP, FP64, compare_reals) X(HSETP2, FP16, compare_reals) X(HSET2, FP16, compare_reals) \
-    X(FMNMX, INT, extreme_real) X(HMNMX2, INT, extreme_real) X(FCHK, SFU, check_division) \
+    UNIFORM_TOO(ISETP, INT, translate_isetp) X(FSETP, INT, translate_float_compare) X(FSET, INT, translate_float_compare) \
+    X(DSETP, FP64, translate_float_compare) X(HSETP2, FP16, translate_float_compare) X(HSET2, FP16, translate_float_compare) \
+    X(FMNMX, INT, translate_fmnmx) X(HMNMX2, INT, translate_fmnmx) X(FCHK, SFU, translate_fchk) \
     /* reals.c */ \
-    X(FADD, FP32, calculate) X(FMUL, FP32, calculate) X(FFMA, FP32, calculate) \
-    X(DADD, FP64, calculate) X(DMUL, FP64, calculate) X(DFMA, FP64, calculate) \
-    X(HADD2, FP16, calculate) X(HMUL2, FP16, calculate) X(HFMA2, FP16, calculate) \
-    X(MUFU, SFU, approximate) X(F2F, CONVERT, convert) X(FRND, CONVERT, convert) X(F2I, CONVERT, convert) \
-    X(I2F, CONVERT, convert) X(I2FP, INT, convert) X(I2I, INT, convert) \
-    X(F2FP, CONVERT16, pack_reals) X(I2IP, INT, pack_integers) \
+    X(FADD, FP32, translate_float_arithmetic) X(FMUL, FP32, translate_float_arithmetic) X(FFMA, FP32, translate_float_arithmetic) \
+    X(DADD, FP64, translate_float_arithmetic) X(DMUL, FP64, translate_float_arithmetic) X(DFMA, FP64, translate_float_arithmetic) \
+    X(HADD2, FP16, translate_float_arithmetic) X(HMUL2, FP16, translate_float_arithmetic) X(HFMA2, FP16, translate_float_arithmetic) \
+    X(MUFU, SFU, translate_mufu) X(F2F, CONVERT, translate_conversion) X(FRND, CONVERT, translate_conversion) X(F2I, CONVERT, translate_conversion) \
+    X(I2F, CONVERT, translate_conversion) X(I2FP, INT, translate_conversion) X(I2I, INT, translate_conversion) \
+    X(F2FP, CONVERT16, translate_f2fp) X(I2IP, INT, translate_i2ip) \
     /* memory.c */ \
-    X(LD, GLOBAL, load) X(LDG, GLOBAL, load) X(LDL, GLOBAL, load) X(LDS, SHARED, load) \
-    X(ST, GLOBAL, store) X(STG, GLOBAL, store) X(STL, GLOBAL, store) X(STS, SHARED, store) \
-    UNIFORM_TOO(LDC, CONSTANT, load_constant) X(ATOM, GLOBAL, atomic) X(ATOMG, GLOBAL, atomic) \
-    X(ATOMS, SHARED, atomic) X(RED, GLOBAL, atomic) X(REDG, GLOBAL, atomic) X(QSPC, INT, query_space) \
+    X(LD, GLOBAL, translate_load) X(LDG, GLOBAL, translate_load) X(LDL, GLOBAL, translate_load) X(LDS, SHARED, translate_load) \
+    X(ST, GLOBAL, translate_store) X(STG, GLOBAL, translate_store) X(STL, GLOBAL, translate_store) X(STS, SHARED, translate_store) \
+    UNIFORM_TOO(LDC, CONSTANT, translate_ldc) X(ATOM, GLOBAL, translate_atomic) X(ATOMG, GLOBAL, translate_atomic) \
+    X(ATOMS, SHARED, translate_atomic) X(RED, GLOBAL, translate_atomic) X(REDG, GLOBAL, translate_atomic) X(QSPC, INT, translate_qspc) \
     /* copies.c */ \
-    X(LDGSTS, GLOBAL, copy_async) X(LDGDEPBAR, INT, commit_copies) X(DEPBAR, INT, await_counter) \
-    X(ARRIVES, SHARED, arrive_after_copies) X(SYNCS, SHARED, use_barrier) \
-    X(UBLKCP, GLOBAL, copy_in_bulk) \
+    X(LDGSTS, GLOBAL, translate_ldgsts) X(LDGDEPBAR, INT, translate_ldgdepbar) X(DEPBAR, INT, translate_depbar) \
+    X(ARRIVES, SHARED, translate_arrives) X(SYNCS, SHARED, translate_syncs) \
+    X(UBLKCP, GLOBAL, translate_ublkcp) \
     /* textures.c and matrices.c */ \
-    X(TEX, TEXTURE, fetch_texture) X(TLD, TEXTURE, fetch_texture) \
-    X(HMMA, TENSOR, multiply_tiles) X(IMMA, TENSOR, multiply_tiles) X(DMMA, TENSOR, multiply_tiles) \
-    X(BMMA, TENSOR, multiply_tiles) X(LDSM, SHARED, move_matrix) X(STSM, SHARED, move_matrix) \
-    X(MOVM, SHUFFLE, move_matrix) \
+    X(TEX, TEXTURE, translate_tex) X(TLD, TEXTURE, translate_tex) \
+    X(HMMA, TENSOR, translate_mma) X(IMMA, TENSOR, translate_mma) X(DMMA, TENSOR, translate_mma) \
+    X(BMMA, TENSOR, translate_mma) X(LDSM, SHARED, translate_matrix_move) X(STSM, SHARED, translate_matrix_move) \
+    X(MOVM, SHUFFLE, translate_matrix_move) \
     /* control.c */ \
-    X(BRA, JUMP, branch) X(BRX, JUMP, branch_by_table) X(CALL, JUMP, call_function) \
-    X(RET, JUMP, return_from_call) X(EXIT, JUMP, end_thread) X(BPT, INT, break_point) \
-    X(LEPC, INT, read_address) X(NOP, INT, no_effect) X(YIELD, INT, no_effect) X(NANOSLEEP, INT, no_effect) \
-    X(MEMBAR, INT, no_effect) X(FENCE, INT, no_effect) X(ERRBAR, INT, no_effect) \
-    X(CGAERRBAR, INT, no_effect) X(CCTL, INT, no_effect) X(PMTRIG, INT, no_effect) \
-    X(ACQBULK, INT, no_effect) X(PREEXIT, INT, no_effect) X(UBLKPF, INT, no_effect) \
-    X(UTMACMDFLUSH, INT, no_effect) \
+    X(BRA, JUMP, translate_bra) X(BRX, JUMP, translate_brx) X(CALL, JUMP, translate_call) \
+    X(RET, JUMP, translate_ret) X(EXIT, JUMP, translate_exit) X(BPT, INT, translate_bpt) \
+    X(LEPC, INT, translate_lepc) X(NOP, INT, translate_nop) X(YIELD, INT, translate_nop) X(NANOSLEEP, INT, translate_nop) \
+    X(MEMBAR, INT, translate_nop) X(FENCE, INT, translate_nop) X(ERRBAR, INT, translate_nop) \
+    X(CGAERRBAR, INT, translate_nop) X(CCTL, INT, translate_nop) X(PMTRIG, INT, translate_nop) \
+    X(ACQBULK, INT, translate_nop) X(PREEXIT, INT, translate_nop) X(UBLKPF, INT, translate_nop) \
+    X(UTMACMDFLUSH, INT, translate_nop) \
     /* meetings.c */ \
-    X(BSSY, INT, note_lanes) X(BSYNC, INT, rejoin_lanes) X(BREAK, INT, release_lanes) X(BMOV, INT, move) \
-    X(WARPSYNC, INT, sync_warp) X(ENDCOLLECTIVE, INT, end_collective) X(BAR, BARRIER, sync_block) \
-    X(B2R, SPECIAL, read_votes) X(SHFL, SHUFFLE, shuffle_lanes) X(VOTE, INT, vote_lanes) \
-    X(VOTEU, INT, vote_lanes) X(MATCH, SHUFFLE, match_lanes) X(REDUX, SHUFFLE, reduce_warp) \
-    X(ELECT, INT, elect_lane)
+    X(BSSY, INT, translate_bssy) X(BSYNC, INT, translate_bsync) X(BREAK, INT, translate_break) X(BMOV, INT, translate_mov) \
+    X(WARPSYNC, INT, translate_warpsync) X(ENDCOLLECTIVE, INT, translate_endcollective) X(BAR, BARRIER, translate_bar) \
+    X(B2R, SPECIAL, translate_b2r) X(SHFL, SHUFFLE, translate_shfl) X(VOTE, INT, translate_vote) \
+    X(VOTEU, INT, translate_vote) X(MATCH, SHUFFLE, translate_match) X(REDUX, SHUFFLE, translate_redux) \
+    X(ELECT, INT, translate_elect)
 /* clang-format on */
 
-#define X(name, op_class, function) void sass_##function(Translator *t);
-MACHINE_OPCODES(X, X)
+#define X(name, op_class, function) void sass_##function(SassTranslator *t);
+SASS_OPCODES(X, X)
 #undef X
 
 /* reals.c: the type that the opcode's first letter and its modifiers give, and a source of it. */
-Type real_type(Translator *t);
-Operand take_real(Translator *t, Type type);
+Type sass_float_type(SassTranslator *t);
+Operand sass_take_float(SassTranslator *t, Type type);
 /* meetings.c: called after each instruction. */
-void sass_expire_members(Translator *t);
+void sass_expire_exclusive_mask(SassTranslator *t);
 /* control.c */
-void take_second_guard(Translator *t);
+void sass_take_branch_condition(SassTranslator *t);
