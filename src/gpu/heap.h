@@ -3,13 +3,7 @@
 #pragma once
 
 #include "gpu/memory.h"
-
-enum { HEAP_UNIT = 16, HEAP_TAIL_BYTES = 16 };
-
-/* The size of the allocation for a heap of so many bytes. */
-INLINE int64_t heap_span(int64_t capacity) {
-    return divide_up(capacity, HEAP_UNIT) * (HEAP_UNIT + 1) + HEAP_TAIL_BYTES;
-}
+#include "isa/heap_layout.h"
 
 /* The block's address, or 0 if there is no room. */
 uint64_t heap_malloc(Memory *memory, Allocation *heap, uint64_t bytes);

@@ -79,8 +79,13 @@ bool demangle_is_function_local(Span mangled) {
     return mangled.length > 3 && strncmp(mangled.at, "_ZZ", 3) == 0;
 }
 
-Phrase demangle_variable(Span mangled) {
+Phrase demangle_unqualified(Span mangled) {
     Phrase name = demangle_plain(mangled);
     const char *colon = strrchr(name.text, ':');
-    return colon && demangle_is_function_local(mangled) ? phrase("%s", colon + 1) : name;
+    return colon ? phrase("%s", colon + 1) : name;
+}
+
+Phrase demangle_variable(Span mangled) {
+    return demangle_is_function_local(mangled) ? demangle_unqualified(mangled)
+                                               : demangle_plain(mangled);
 }

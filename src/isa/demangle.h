@@ -10,6 +10,7 @@ Phrase demangle_full(Span mangled);
 Phrase demangle_with_parameters(Span mangled);
 /* Without the template arguments: "scan::step". */
 Phrase demangle_plain(Span mangled);
+Phrase demangle_unqualified(Span mangled);
 /* A variable that a function declares goes by its own name: "tile" for "_ZZ9transposePfE4tile". */
 Phrase demangle_variable(Span mangled);
 bool demangle_is_function_local(Span mangled);

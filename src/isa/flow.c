@@ -13,7 +13,7 @@ int flow_successors(const Kernel *kernel, int pc, int *next) {
 }
 
 IntLists flow_group_pairs(Arena *arena, int keys, const int (*pairs)[2], int count) {
-    IntLists lists = {NEW(arena, int, keys + 1), NEW(arena, int, count)};
+    IntLists lists = {.starts = NEW(arena, int, keys + 1), .items = NEW(arena, int, count)};
     for (int i = 0; i < count; i++)
         lists.starts[pairs[i][0]]++;
     for (int key = 0; key < keys; key++)

@@ -1,20 +1,10 @@
 /* Control flow: where divergent lanes meet again, and how long each register's value is needed. */
 #pragma once
 
-#include "isa/kernel.h"
+#include "isa/liveness.h"
 
 /* Sets each branch's `rejoin` to its immediate post-dominator. */
 void flow_find_reconvergence_points(Arena *arena, Kernel *kernel);
-
-/* Instruction pc reads at position 2 pc and writes at 2 pc + 1. */
-typedef struct {
-    int first, last;
-    bool read_before_written;
-} LiveRange;
-
-void liveness_find_ranges(Arena *arena, const Kernel *kernel, LiveRange *ranges);
-/* Marks the registers whose values a thread at `pc` may still read. */
-void liveness_find_live_registers(Arena *arena, const Kernel *kernel, int pc, bool *live);
 
 /* A list of integers for each key: the items from starts[key] up to starts[key + 1]. */
 typedef struct {

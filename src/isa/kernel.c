@@ -1,5 +1,7 @@
 #include "isa/kernel.h"
 
+#include "base/limits.h"
+
 #include <ctype.h>
 
 Phrase instruction_text(const Instruction *instruction, int column) {
@@ -102,4 +104,10 @@ Phrase kernel_signature_text(const Kernel *kernel) {
 Phrase kernel_parameter_name(const Kernel *kernel, int index) {
     Span label = kernel->parameters.items[index].label;
     return label.length ? phrase("%.*s", QUOTE(label)) : phrase("arg%d", index + 1);
+}
+
+void kernel_note_barrier(Kernel *kernel, Operand number) {
+    int count =
+        number.kind == OPERAND_CONSTANT ? (int)MIN(number.value + 1, MAX_BARRIERS) : MAX_BARRIERS;
+    kernel->barriers = MAX(kernel->barriers, count);
 }

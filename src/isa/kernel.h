@@ -51,6 +51,10 @@ typedef struct {
     uint64_t value;
 } Operand;
 
+INLINE Operand operand_constant(Type type, uint64_t value) {
+    return (Operand){.kind = OPERAND_CONSTANT, .type = type, .value = value};
+}
+
 enum { FRAME_ALIGNMENT = 16 };
 
 /* An argument or a result of a subroutine, and where it lies in each of the two frames. */
@@ -69,29 +73,35 @@ typedef struct Instruction {
     OpClass op_class;
     Effects effects;
     Modifiers modifiers;
-    bool packs;                     /* a mov with a list in braces */
+    bool packs;                     /* a mov that packs or unpacks a list in braces */
     bool in_library;                /* it comes from Thrust, CUB or cooperative groups */
     LIST(Operand) results, sources; /* an address is the first source */
-    Operand predicate, member_mask;
-    int64_t offset;               /* of an address: elements with an array, else bytes */
-    int array;                    /* the symbol x of x[i], or -1 */
-    int target, reconvergence_pc; /* of a branch; the kernel's length stands for the end */
-    const Call *call; /* of a subroutine; the sources are the frame and the function's address */
-    int line;
-    int source_line; /* in Kernel.origins, or -1 */
+    Operand predicate;              /* the p of @p, or OPERAND_NONE */
+    Operand member_mask;            /* the lanes of a .sync instruction, or OPERAND_NONE */
+    int64_t offset; /* of an address: in elements if `array` is set, else in bytes */
+    int array;      /* the symbol x of x[i], or -1 */
+    /* Where a branch goes, and where its lanes meet again. The kernel's length means its end. */
+    int target, reconvergence_pc;
+    const Call *call; /* of a subroutine, whose frame pointer and address are the sources */
+    int line;         /* in the PTX or in the SASS listing */
+    int source_line;  /* an index into Kernel.source_lines, or -1 */
     Span text, label;
-    /* Only in machine code. The parts are arithmetic that prepares the operands within the same
-     * issue. They run first, in all the lanes of the path. */
+    /* The remaining fields are for SASS only. The micro-ops are arithmetic that prepares the
+     * operands within the instruction's one issue. They run first, in all active lanes, whatever
+     * the predicate is. */
     LIST(struct Instruction) micro_ops;
     ControlBits control;
-    uint32_t address;
+    uint32_t address; /* in its section of the listing */
 } Instruction;
 
 typedef struct {
     Span name;
-    Type type; /* of its first write */
-    bool wide, declared, is_predicate, loaded;
-    int writes;
+    Type type;     /* of its first write */
+    bool wide;     /* it holds 64 bits */
+    bool declared; /* by .reg, so reading it with no write is no error */
+    bool is_predicate;
+    bool loaded; /* a memory access writes it */
+    int writes;  /* how many instructions write it */
 } Register;
 
 /* A line of the CUDA source. */
@@ -102,15 +112,15 @@ typedef struct {
 } SourceLocation;
 
 typedef struct {
-    Span name;
-    Span label; /* in the CUDA source, or empty */
+    Span name;  /* in the PTX */
+    Span label; /* its name in the CUDA source, or empty */
     Type type;
     int64_t offset, bytes;
     bool is_aggregate; /* a structure, passed by value */
-    bool is_pointer;   /* for certain */
-    bool is_address;   /* a pointer, or else an offset that is added to one */
+    bool is_pointer;   /* it is certainly a pointer */
+    bool is_address;   /* it is a pointer, or an offset that is added to a pointer */
     bool is_texture;
-    Type element; /* what it is seen to point at, if anything */
+    Type element; /* the inferred type that it points at, if any */
 } Parameter;
 
 /* A function that cannot be expanded where it is called, because it calls itself or is called
@@ -123,27 +133,29 @@ typedef struct {
 } Subroutine;
 
 typedef struct Kernel {
-    Span entry;       /* empty in the short form */
-    const char *name; /* the same in C++, with as much as tells it from the module's others */
+    Span entry;       /* the mangled name; empty in the short form, which has no .entry */
+    const char *name; /* the shortest demangled name that is unique in the module */
     LIST(Instruction) code;
-    LIST(Subroutine) subroutines; /* whose code follows the kernel's own, in this order */
+    LIST(Subroutine) subroutines; /* their code follows the kernel's own code, in this order */
     LIST(Register) registers;
-    LIST(SourceLocation) source_lines; /* by file and line */
+    LIST(SourceLocation) source_lines; /* sorted by file and line */
     LIST(Parameter) parameters;
     Symbols symbols;
-    int heap, workspace; /* the symbols for malloc and for grid.sync, or -1 */
-    /* Registers that stand for asynchronous copies, so that a wait for them is one for a result:
-     * all copies, then all groups, then all but the newest group, and so on. */
+    int heap, workspace; /* the hidden symbols for malloc and for grid.sync, or -1 */
+    /* Pseudo-registers that stand for pending asynchronous copies, so that a wait for copies is an
+     * ordinary wait on the scoreboard. Entry 0 stands for all copies, entry 1 for all committed
+     * groups, entry 2 for all groups but the newest, and so on. */
     LIST(int) copy_groups;
     bool prints, has_mbarriers;
-    int64_t parameter_bytes, local_bytes; /* the second without the stack of subroutines */
-    Symbol dynamic;                       /* only its name and types */
-    int64_t dynamic_alignment;            /* 0 if the kernel declares no dynamic shared memory */
-    int64_t dynamic_shared;               /* where the launch's further shared bytes start */
-    int64_t most_threads;                 /* from .maxntid or .reqntid, or 0 */
-    int64_t required_threads[3];          /* from .reqntid, or 0 */
-    int barriers;                         /* one more than the highest number that it names */
-    const SassInfo *sass;                 /* null for PTX */
+    int64_t parameter_bytes;
+    int64_t local_bytes;         /* of each thread, without the stack for subroutines */
+    Symbol dynamic;              /* the dynamic shared array; only its name and types are set */
+    int64_t dynamic_alignment;   /* 0 if the kernel declares no dynamic shared memory */
+    int64_t dynamic_shared;      /* the offset at which dynamic shared memory starts */
+    int64_t most_threads;        /* from .maxntid or .reqntid, or 0 */
+    int64_t required_threads[3]; /* from .reqntid, or 0 */
+    int barriers;                /* one more than the highest block barrier that it uses */
+    const SassInfo *sass;        /* null for PTX */
 } Kernel;
 
 /* The kernel itself, or the one that it was made from. */
@@ -183,6 +195,11 @@ INLINE bool kernel_is_copy_group_register(const Kernel *kernel, int reg) {
     return false;
 }
 
+INLINE void instruction_set_opcode(Instruction *instruction, Opcode opcode) {
+    instruction->opcode = opcode;
+    instruction->effects = OPCODES[opcode].effects;
+}
+
 INLINE bool is_predicated(const Instruction *instruction) {
     return instruction->predicate.kind != OPERAND_NONE;
 }
@@ -211,3 +228,4 @@ Phrase instruction_place(const Kernel *kernel, int pc);
 Phrase kernel_signature_text(const Kernel *kernel);
 /* A parameter's name in the CUDA source if that is known, or else "arg3". */
 Phrase kernel_parameter_name(const Kernel *kernel, int index);
+void kernel_note_barrier(Kernel *kernel, Operand number);

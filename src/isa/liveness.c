@@ -1,3 +1,5 @@
+#include "isa/liveness.h"
+
 #include "isa/flow.h"
 
 /* Keeps loading linear: once these steps are spent, the other registers count as always live. */
@@ -39,10 +41,9 @@ static LivenessWalk start_walk(Arena *arena, const Kernel *kernel) {
 }
 
 static bool overwrites(const Instruction *instruction, int reg) {
-    for (int i = 0; i < instruction->results.count && !is_predicated(instruction); i++)
-        if (instruction->results.items[i].kind == OPERAND_REGISTER &&
-            instruction->results.items[i].index == reg)
-            return true;
+    EACH (const Operand, result, instruction->results)
+        if (result->kind == OPERAND_REGISTER && result->index == reg)
+            return !is_predicated(instruction);
     return false;
 }
 
@@ -66,8 +67,9 @@ static bool is_entry_point(const LivenessWalk *walk, int pc) {
 /* Goes back from each read of the register to the writes that feed it. */
 static LiveRange walk_back(LivenessWalk *walk, int reg) {
     if (walk->steps_left < 0)
-        return (LiveRange){0, 2 * walk->kernel->code.count, true};
-    LiveRange range = {INT32_MAX, -1, false};
+        return (LiveRange){
+            .first = 0, .last = 2 * walk->kernel->code.count, .read_before_written = true};
+    LiveRange range = {.first = INT32_MAX, .last = -1, .read_before_written = false};
     int count = 0;
     for (int i = walk->readers.starts[reg]; i < walk->readers.starts[reg + 1]; i++)
         mark_live(walk, reg, walk->readers.items[i], &count);
@@ -90,12 +92,10 @@ void liveness_find_ranges(Arena *arena, const Kernel *kernel, LiveRange *ranges)
     LivenessWalk walk = start_walk(arena, kernel);
     for (int reg = 0; reg < kernel->registers.count; reg++)
         ranges[reg] = walk_back(&walk, reg);
-    for (int pc = 0; pc < kernel->code.count; pc++) {
-        const Instruction *instruction = &kernel->code.items[pc];
-        for (int i = 0; i < instruction->results.count; i++)
-            if (instruction->results.items[i].kind == OPERAND_REGISTER)
-                extend_range(&ranges[instruction->results.items[i].index], 2 * pc + 1);
-    }
+    for (int pc = 0; pc < kernel->code.count; pc++)
+        EACH (const Operand, result, kernel->code.items[pc].results)
+            if (result->kind == OPERAND_REGISTER)
+                extend_range(&ranges[result->index], 2 * pc + 1);
     arena_free(walk.arena);
 }
 

@@ -74,7 +74,9 @@ bool matrix_is_quad_pair_mma(const Instruction *instruction) {
 
 Fragment fragment_of(const Instruction *instruction, MatrixRole role) {
     MatrixShape shape = SHAPES[instruction->modifiers.shape];
-    Fragment fragment = {role, type_of(instruction, role), role == MATRIX_B ? shape.n : shape.m,
+    Fragment fragment = {.role = role,
+                         .type = type_of(instruction, role),
+                         .rows = role == MATRIX_B ? shape.n : shape.m,
                          .columns = role < MATRIX_C ? shape.k : shape.n};
     fragment.per_register = MAX(1, 32 / type_bits(fragment.type));
     fragment.per_tile = role < MATRIX_C ? fragment.per_register : 2;

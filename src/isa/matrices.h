@@ -47,7 +47,7 @@ typedef struct {
     int per_register;  /* elements */
     int per_tile;      /* of one lane's elements */
     int distinct;      /* registers; wmma gives f16 more, which repeat these */
-    int registers;
+    int registers;     /* more than `distinct` for wmma on f16, which repeats them */
 } Fragment;
 
 /* An instruction that multiplies has the types of D, A, B and C, in that order. */

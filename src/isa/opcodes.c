@@ -2,18 +2,21 @@
 
 #include <ctype.h>
 
-#define by_type(id) CLASS_##id, true
-#define always(id) CLASS_##id, false
+#define by_type(id) .op_class = CLASS_##id, .class_by_type = true
+#define always(id) .op_class = CLASS_##id
+/* clang-format off */
 const OpcodeInfo OPCODES[OPCODE_COUNT] = {
-#define X(name, operands, timing, types, modifier_groups)                                          \
-    {#name, operands, timing, types, modifier_groups, 0},
+#define X(opcode, roles, timing, type_set, groups) \
+    {.name = #opcode, .operands = (roles), timing, .types = (type_set), .modifier_groups = (groups)},
     ARITHMETIC_OPCODES(X)
 #undef X
-#define X(name, operands, timing, types, modifier_groups, effects)                                 \
-    {#name, operands, timing, types, modifier_groups, effects},
-        OTHER_OPCODES(X)
+#define X(opcode, roles, timing, type_set, groups, effect_set) \
+    {.name = #opcode, .operands = (roles), timing, .types = (type_set), .modifier_groups = (groups), \
+     .effects = (effect_set)},
+    OTHER_OPCODES(X)
 #undef X
 };
+/* clang-format on */
 
 /* What is left of the name if it starts with the part, else null. */
 static const char *after_part(const char *name, Span part) {

@@ -323,31 +323,42 @@ enum { BULK_ALIGNMENT = 16 }; /* the addresses and the size of a bulk copy are m
 
 enum { MAX_VECTOR = 8 };
 
-/* All that follows an opcode's name. A field is 0 where nothing set it. */
+/* The types and modifiers that follow an opcode's name. A field is 0 if the mnemonic does not set
+ * it. */
 typedef struct {
-    Type type, second_type, third_type, fourth_type;
+    Type type, second_type, third_type, fourth_type; /* in the order of the mnemonic */
     StateSpace space;
-    uint8_t round, part, mode, combine, vector;
+    uint8_t round; /* a ROUND_ mode */
+    uint8_t part;  /* of a product: a PART_ value for .lo, .hi or .wide */
+    uint8_t mode;  /* the opcode's own choice: a comparison, or a REDUCE_, SHUFFLE_ or VOTE_ value,
+                      and so on */
+    uint8_t combine; /* a REDUCE_ value for a second operation, such as the .and of setp */
+    uint8_t vector;  /* .v2, .v4 or .v8 */
+    /* .rni and its kin, .ftz, .sat, .cc, .approx, .NaN, .clamp, .to and .shiftamt */
     bool rounds_to_integer, ftz, saturate, carry, approximate, keep_nan, clamp, to_space,
         shift_amount;
-    bool full_range;                                      /* div.full */
-    bool relu, satfinite, absolute, xor_signs, has_third; /* the last three of min and max */
-    uint8_t scale, plus_one;                              /* of vmad */
-    uint8_t order;
-    bool cta_scope, skips_l1; /* the first is the scope .cta */
-    bool has_policy;          /* for the caches, as a last operand that makes no difference here */
-    bool by_parity, noinc;    /* of an mbarrier: .parity and .noinc */
-    bool expects_bytes;       /* an arrival with .expect_tx, whose operand counts bytes */
-    uint8_t shape, layout, second_layout,
-        tiles; /* of matrices; the shape counts from 1 in SHAPES */
+    bool full_range; /* div.full */
+    bool relu, satfinite;
+    bool absolute, xor_signs, has_third; /* min and max with .abs, .xorsign or three sources */
+    uint8_t scale, plus_one;             /* vmad with .shr7 or .shr15, and with .po */
+    uint8_t order;                       /* an ORDER_ value */
+    bool cta_scope, skips_l1;            /* .cta; and .cg or .L1::no_allocate */
+    bool has_policy;                     /* .L2::cache_hint, whose operand is parsed and dropped */
+    bool by_parity, noinc;               /* an mbarrier's .parity and .noinc */
+    bool expects_bytes; /* an arrival with .expect_tx, whose operand counts bytes */
+    /* For matrices: an index into SHAPES, the layouts of A and B, and .x1, .x2 or .x4. */
+    uint8_t shape, layout, second_layout, tiles;
     bool transposes;
-    uint8_t dimensions, layered_dimensions, lod; /* of a texture */
-    bool keeps_host_nan; /* in no instruction, but in the first try of a loop over the lanes */
-    /* Of machine code. */
-    bool is_bsync;     /* a BSYNC: a bar.warp.sync that gives way to any other wait */
+    /* For textures: .1d to .3d, .a1d or .a2d, and a LOD_ value. */
+    uint8_t dimensions, layered_dimensions, lod;
+    /* No instruction has this flag. A vectorized loop sets it on its first try, to leave NaNs as
+     * the host's arithmetic makes them. */
+    bool keeps_host_nan;
+    /* The remaining fields are for SASS only. */
+    bool is_bsync;     /* a bar.warp.sync that gives way to any other wait */
     bool reports_swap; /* a cas whose result is whether it stored */
-    bool counts_lanes; /* an atomic that adds for all the lanes on one word at once */
-    uint8_t steps;     /* into which a product is cut, each with a part of the result */
+    bool counts_lanes; /* an atomic that adds the count of all lanes on one word at once */
+    uint8_t steps;     /* the HMMA steps of a Volta mma, each with a part of the result */
 } Modifiers;
 
 INLINE bool is_volatile(const Modifiers *modifiers) {

@@ -5,45 +5,48 @@
 
 enum { INSTRUCTION_BYTES = 16, SCOREBOARD_BARRIERS = 6, NO_SCOREBOARD_BARRIER = 7 };
 
-/* The compiler's part in scheduling. The hardware has no other scoreboard: a result of fixed
- * latency is covered by the stall count, and any other raises a counter until it is in. */
+/* The control bits, through which the compiler schedules each instruction. The hardware tracks no
+ * registers. A result of fixed latency is covered by the stall count. Any other result raises one
+ * of six scoreboard barriers, which are counters, until the result arrives. */
 typedef struct {
-    uint8_t stall; /* cycles before the warp may issue again */
-    bool yields;   /* the scheduler then prefers another warp */
-    uint8_t write_barrier,
-        read_barrier;  /* raised until the result is in, and until the sources are read */
-    uint8_t wait_mask; /* a bit for each counter that must be zero first */
+    uint8_t stall;         /* the cycles before the warp may issue again */
+    bool yields;           /* the scheduler then prefers another warp */
+    uint8_t write_barrier; /* raised until the result arrives, or NO_SCOREBOARD_BARRIER */
+    uint8_t read_barrier;  /* raised until the sources are read, or NO_SCOREBOARD_BARRIER */
+    uint8_t wait_mask;     /* a bit for each barrier that must be zero before the issue */
     uint8_t depbar_barrier,
-        depbar_count; /* a counter that must only be down to so many, for DEPBAR */
+        depbar_count; /* DEPBAR.LE waits until the barrier is down to the count */
 } ControlBits;
 
-/* A word of the constant banks that only a launch knows. */
+/* A place in the constant banks whose value is known only at launch. */
 typedef struct {
     enum {
-        PATCH_SPECIAL,    /* number `index` */
-        PATCH_ADDRESS,    /* that of symbol `index`, in two words */
-        PATCH_CONTENTS,   /* all of that symbol */
-        PATCH_PARAMETERS, /* all of them */
+        PATCH_SPECIAL,    /* special register `index` */
+        PATCH_ADDRESS,    /* the 64-bit address of symbol `index` */
+        PATCH_CONTENTS,   /* the contents of symbol `index` */
+        PATCH_PARAMETERS, /* all of the launch's parameters */
         PATCH_STACK,      /* where a thread's stack starts */
         PATCH_SCRATCH     /* where the shared memory of cooperative groups lies */
     } kind;
     int index;
-    int64_t offset;
+    int64_t offset; /* in SassInfo.banks */
 } ConstantPatch;
 
 typedef struct {
-    int chip; /* 80 for sm_80 */
-    const struct Kernel *ptx;
-    int registers;
-    /* The constant banks, one after the other. They take the place of the parameters. */
+    int chip;                 /* the target architecture: 80 for sm_80 */
+    const struct Kernel *ptx; /* the kernel that the SASS was assembled from */
+    int registers;            /* for each thread, as ptxas allocated them */
+    /* The constant banks, one after another. They take the place of a PTX kernel's parameters. */
     uint8_t *banks;
     int64_t bank_bytes;
     LIST(ConstantPatch) patches;
-    /* Shared memory that counts as the SM's own: before the kernel's, and after it. */
+    /* The shared memory that the system reserves: `shared_start` bytes before the kernel's own, and
+     * `scratch_bytes` after it. */
     int64_t shared_start, scratch_bytes;
-    bool may_spin; /* it has a YIELD */
-    /* Registers that stand for waits. A counter has `depth` in a row: for all that raised it, for
-     * all but the newest, and so on. */
+    bool may_spin; /* it has a YIELD or a NANOSLEEP, as a spin loop does */
+    /* The timing engine waits for pseudo-registers. The stall count has one. A scoreboard barrier
+     * has `depth` of them from `first` on: one for all instructions that raised the barrier, the
+     * next for all but the newest, and so on. */
     int stall_register;
     struct {
         int first, depth;

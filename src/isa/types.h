@@ -88,33 +88,26 @@ INLINE uint64_t extend(Type type, uint64_t bits) {
     }
 }
 
+typedef union {
+    uint32_t bits;
+    float real;
+} F32Bits;
+typedef union {
+    uint64_t bits;
+    double real;
+} F64Bits;
+
 INLINE float as_f32(uint64_t bits) {
-    return (union {
-               uint32_t bits;
-               float real;
-           }){(uint32_t)bits}
-        .real;
+    return (F32Bits){.bits = (uint32_t)bits}.real;
 }
 INLINE double as_f64(uint64_t bits) {
-    return (union {
-               uint64_t bits;
-               double real;
-           }){bits}
-        .real;
+    return (F64Bits){.bits = bits}.real;
 }
 INLINE uint32_t f32_bits(float real) {
-    return (union {
-               float real;
-               uint32_t bits;
-           }){real}
-        .bits;
+    return (F32Bits){.real = real}.bits;
 }
 INLINE uint64_t f64_bits(double real) {
-    return (union {
-               double real;
-               uint64_t bits;
-           }){real}
-        .bits;
+    return (F64Bits){.real = real}.bits;
 }
 
 /* Simulated memory is little-endian, as the host is taken to be. */

@@ -1,11 +1,12 @@
-/* The operands of cp.async and cp.async.bulk, and of the instructions that wait for them. */
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/async_copy_operands.h"
+
+#include "frontend/ptx/emit.h"
+#include "frontend/ptx/operands.h"
+#include "frontend/ptx/scopes.h"
 
 static void parse_bracketed(PtxParser *parser, Instruction *access, StateSpace space) {
     access->modifiers.space = space;
-    if (parser->lexer.kind != '[')
-        lexer_fail(&parser->lexer, "an address in brackets");
-    ptx_parse_address(parser, access);
+    ptx_parse_bracketed_address(parser, access);
 }
 
 /* addresses = "[" to "]" "," "[" from "]" ","
@@ -73,7 +74,6 @@ static int group_register(PtxParser *parser, int index) {
     return kernel->copy_groups.items[index];
 }
 
-/* A wait reads the register that stands for the copies that it means. */
 void ptx_await_copy_groups(PtxParser *parser, Instruction *instruction) {
     int index = 0;
     if (instruction->opcode == OP_cp_async_wait__group) {

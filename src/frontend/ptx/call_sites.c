@@ -1,9 +1,12 @@
-/* Calls. Most are expanded in place, as the assembler would; subroutines.c has the others.
- *
- * A compiler passes values in .param variables, which here lie in the thread's local memory, so an
- * expanded function just gets the caller's variables under its own names. A register or a constant
- * in a call is first put in such a variable, and a parameter declared .reg is loaded from one. */
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/call_sites.h"
+
+#include "frontend/ptx/declarations.h"
+#include "frontend/ptx/emit.h"
+#include "frontend/ptx/functions.h"
+#include "frontend/ptx/operands.h"
+#include "frontend/ptx/scopes.h"
+#include "frontend/ptx/statements.h"
+#include "frontend/ptx/subroutines.h"
 
 static void add_formals(PtxParser *parser, CallParameters *parameters, Lexer list) {
     for (list = lexer_resume(parser->errors, list); ptx_next_in_list(&list);) {
@@ -21,7 +24,6 @@ CallParameters ptx_parse_formals(PtxParser *parser, const PtxFunction *function)
     return formals;
 }
 
-/* A call need not take the results. */
 bool ptx_call_matches(const CallParameters *formals, const CallParameters *actuals) {
     bool fits =
         formals->arguments == actuals->arguments &&
@@ -228,7 +230,7 @@ void ptx_parse_call(PtxParser *parser, Instruction *site) {
     Lexer *lexer = &parser->lexer;
     Lexer results = lexer_take_group(lexer, '(');
     lexer_accept(lexer, ',');
-    CallSite call = {*site, .name = lexer_expect(lexer, TOKEN_WORD, "a function's name")};
+    CallSite call = {.site = *site, .name = lexer_expect(lexer, TOKEN_WORD, "a function's name")};
     Lexer arguments = lexer_accept(lexer, ',') ? lexer_take_group(lexer, '(') : (Lexer){0};
     int pointer = ptx_find_register(parser, call.name);
     /* The arguments say as much about the callee as its prototype does. */

@@ -1,5 +1,9 @@
-/* Declarations of memory. A variable takes space only once the kernel uses it. */
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/declarations.h"
+
+#include "frontend/ptx/initializers.h"
+#include "frontend/ptx/operands.h"
+#include "frontend/ptx/scopes.h"
+#include "frontend/ptx/subroutines.h"
 
 static const char *const SPACE_DIRECTIVES[] = {".global", ".shared", ".local",
                                                ".const",  ".param",  NULL};

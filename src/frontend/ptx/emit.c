@@ -1,11 +1,9 @@
-/* Adds instructions to the kernel, with the further ones that their text stands for. */
-#include "frontend/ptx/parser.h"
-#include "gpu/heap.h"
+#include "frontend/ptx/emit.h"
 
-void instruction_set_opcode(Instruction *instruction, Opcode opcode) {
-    instruction->opcode = opcode;
-    instruction->effects = OPCODES[opcode].effects;
-}
+#include "frontend/ptx/declarations.h"
+#include "frontend/ptx/operands.h"
+#include "frontend/ptx/scopes.h"
+#include "isa/heap_layout.h"
 
 Instruction ptx_implied_instruction(const Instruction *site, Opcode opcode, Type type) {
     Instruction helper = {.modifiers.type = type,

@@ -1,5 +1,10 @@
-/* The kernel that is asked for: finding it by name, and reading its heading. */
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/entries.h"
+
+#include "frontend/ptx/declarations.h"
+#include "frontend/ptx/functions.h"
+#include "frontend/ptx/scopes.h"
+#include "frontend/ptx/subroutines.h"
+#include "frontend/ptx/type_inference.h"
 
 #include <ctype.h>
 
@@ -32,9 +37,8 @@ static bool equal_ignoring_spaces(Span typed, const char *name) {
 
 /* Its namespaces may be left out. */
 static bool is_named(const PtxFunction *function, Span typed) {
-    Phrase plain = demangle_plain(function->name);
-    const char *colon = strrchr(plain.text, ':');
-    size_t scope = colon ? (size_t)(colon + 1 - plain.text) : 0;
+    size_t scope = strlen(demangle_plain(function->name).text) -
+                   strlen(demangle_unqualified(function->name).text);
     for (size_t i = 0; i < COUNT(DEMANGLERS); i++) {
         Phrase name = DEMANGLERS[i](function->name);
         if (equal_ignoring_spaces(typed, name.text) ||
@@ -44,19 +48,18 @@ static bool is_named(const PtxFunction *function, Span typed) {
     return false;
 }
 
-/* Merely including CUB or Thrust adds a kernel to a module. */
-static bool is_library_kernel(const PtxFunction *function) {
-    Phrase name = demangle_plain(function->name);
+bool ptx_is_library_kernel(Span mangled) {
+    Phrase name = demangle_plain(mangled);
     Span rest = span_literal(name.text), outermost = span_cut(&rest, "::");
     return rest.at && (span_equals(outermost, "cub") || span_equals(outermost, "thrust"));
 }
 
 /* Whether the kernel is among those that are meant when no name is given. */
 static bool is_candidate(const PtxParser *parser, const PtxFunction *function) {
-    if (!is_library_kernel(function))
+    if (!ptx_is_library_kernel(function->name))
         return true;
     EACH (const PtxFunction, other, parser->functions)
-        if (other->is_entry && !is_library_kernel(other))
+        if (other->is_entry && !ptx_is_library_kernel(other->name))
             return false;
     return true;
 }
@@ -107,12 +110,6 @@ static bool same_name_part(Demangler *demangler, Span mangled, Span other) {
     return other.length && strcmp(demangler(mangled).text, demangler(other).text) == 0;
 }
 
-static Phrase unqualified_name(Span mangled) {
-    Phrase name = demangle_plain(mangled);
-    const char *colon = strrchr(name.text, ':');
-    return colon ? phrase("%s", colon + 1) : name;
-}
-
 static Phrase parameter_types(Span mangled) {
     Phrase name = demangle_with_parameters(mangled);
     const char *bracket = strchr(name.text, '(');
@@ -135,8 +132,8 @@ static int count_parameters(const PtxFunction *function) {
 static int match_score(const PtxFunction *function, const EntryHints *hints) {
     bool is_mangled = hints->entry.length && span_find(hints->entry, "_Z") == hints->entry.at;
     Span name = function->name, like = is_mangled ? hints->entry : hints->like;
-    bool has_name = same_name_part(unqualified_name, name, like);
-    if (!function->is_entry || is_library_kernel(function) ||
+    bool has_name = same_name_part(demangle_unqualified, name, like);
+    if (!function->is_entry || ptx_is_library_kernel(function->name) ||
         (is_mangled ? !has_name : hints->entry.length && !is_named(function, hints->entry)))
         return -1;
     bool criteria[] = {has_name, count_parameters(function) == hints->parameter_count,

@@ -1,5 +1,7 @@
-/* A module's functions and kernels. A body is passed over at first, and read where it is needed. */
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/functions.h"
+
+#include "frontend/ptx/scopes.h"
+#include "frontend/ptx/statements.h"
 
 void ptx_skip_tuning_directive(Lexer *lexer) {
     lexer_take(lexer);
@@ -62,7 +64,9 @@ void ptx_parse_body(PtxParser *parser, const PtxFunction *function) {
     const TranslationUnit *outer_text = parser->current_unit;
     parser->current_unit = function->unit;
     parser->lexer = lexer_resume(parser->errors, function->body);
-    InlineFrame inline_frame = {function, parser->inline_frame, parser->location.in_library};
+    InlineFrame inline_frame = {.function = function,
+                                .caller = parser->inline_frame,
+                                .is_called_by_library = parser->location.in_library};
     parser->inline_frame = &inline_frame;
     lexer_take(&parser->lexer);
     ptx_parse_statements(parser, '}');

@@ -1,5 +1,9 @@
-/* The first contents of a module's variables: numbers, and the addresses of other things. */
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/initializers.h"
+
+#include "frontend/ptx/declarations.h"
+#include "frontend/ptx/functions.h"
+#include "frontend/ptx/operands.h"
+#include "frontend/ptx/statements.h"
 
 /* pointer = (name | "generic" "(" name ")") ["+" number] */
 static Operand parse_pointer(PtxParser *parser, Lexer *lexer) {
@@ -66,7 +70,11 @@ void ptx_initialize_variable(PtxParser *parser, const PtxVariable *variable) {
         if (value.kind == OPERAND_ADDRESS)
             *APPEND(parser->arena,
                     parser->kernel.symbols.list.items[variable->symbol].relocations) =
-                (Relocation){count * size, size, shift, value.index, value.value};
+                (Relocation){.offset = count * size,
+                             .bytes = size,
+                             .shift = shift,
+                             .symbol = value.index,
+                             .addend = value.value};
         store_bits(contents + count++ * size, value.value >> shift, size);
         while (depth > 0 && lexer_accept(&lexer, '}'))
             depth--;

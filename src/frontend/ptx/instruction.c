@@ -1,5 +1,15 @@
-/* One instruction, read by its opcode's row in the table. */
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/instruction.h"
+
+#include "frontend/ptx/async_copy_operands.h"
+#include "frontend/ptx/call_sites.h"
+#include "frontend/ptx/emit.h"
+#include "frontend/ptx/line_directives.h"
+#include "frontend/ptx/matrix_operands.h"
+#include "frontend/ptx/mnemonics.h"
+#include "frontend/ptx/operands.h"
+#include "frontend/ptx/scopes.h"
+#include "frontend/ptx/texture_operands.h"
+#include "frontend/ptx/video_operands.h"
 #include "isa/features.h"
 #include "isa/video.h"
 
@@ -16,7 +26,7 @@ static Instruction blank_instruction(PtxParser *parser) {
 static void add_pending_branch(PtxParser *parser, Instruction *instruction, Span label) {
     instruction->target = TARGET_LABEL;
     *APPEND(parser->arena, parser->branches) =
-        (PendingBranch){parser->kernel.code.count, label, parser->scope};
+        (PendingBranch){.pc = parser->kernel.code.count, .label = label, .scope = parser->scope};
 }
 
 static int count_listed(Lexer lexer) {
@@ -105,8 +115,8 @@ static void parse_operands(PtxParser *parser, Instruction *instruction) {
             if (lexer_accept(lexer, '|'))
                 ptx_parse_operand(parser, instruction, true, PRED);
         } else if (*role == 'c') {
-            *APPEND(parser->arena, instruction->sources) = (Operand){
-                .kind = OPERAND_REGISTER, .type = U32, .index = ptx_hidden_register(parser, CARRY)};
+            *APPEND(parser->arena, instruction->sources) =
+                ptx_register_operand(ptx_hidden_register(parser, CARRY), U32);
         } else if ((first || lexer_accept(lexer, ',')) &&
                    (!lexer_at_statement_end(lexer) || (!first && parser->is_module))) {
             parse_operand_for_role(parser, instruction, *role);
@@ -132,8 +142,7 @@ static void note_barrier(PtxParser *parser, const Instruction *instruction) {
     if (number.kind == OPERAND_CONSTANT && number.value >= MAX_BARRIERS)
         error_raise(parser->errors, instruction->text, "a block's barriers are numbered 0 to %d",
                     MAX_BARRIERS - 1);
-    int count = number.kind == OPERAND_CONSTANT ? (int)number.value + 1 : MAX_BARRIERS;
-    parser->kernel.barriers = MAX(parser->kernel.barriers, count);
+    kernel_note_barrier(&parser->kernel, number);
 }
 
 static void check_operands(PtxParser *parser, Instruction *instruction) {

@@ -1,7 +1,9 @@
-/* The CUDA source lines that .file and .loc tie instructions to. */
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/line_directives.h"
+
+#include "base/path.h"
+#include "frontend/ptx/entries.h"
+#include "frontend/ptx/operands.h"
 #include "frontend/ptx/source_files.h"
-#include "host/files.h"
 
 #include <stdlib.h>
 
@@ -57,7 +59,8 @@ void ptx_parse_file_directive(PtxParser *parser) {
     }
     if (file == parser->files.count)
         *APPEND(parser->arena, parser->files) = path;
-    *APPEND(parser->arena, parser->unit->file_numbers) = (FileNumber){number, file};
+    *APPEND(parser->arena, parser->unit->file_numbers) =
+        (FileNumber){.number = number, .file = file};
 }
 
 typedef struct {
@@ -113,7 +116,6 @@ void ptx_parse_loc_directive(PtxParser *parser) {
     *APPEND(parser->arena, parser->position_locations) = parser->location;
 }
 
-/* Until ptx_resolve_source_lines, an instruction's origin is an index into `locations`. */
 int ptx_current_source_line(PtxParser *parser) {
     if (parser->location.line == 0 && !parser->location.in_library)
         return -1;
@@ -128,13 +130,11 @@ static int compare_locations(const void *left, const void *right) {
 
 /* With no line information, only its namespace tells that a kernel is a library's. */
 static void mark_library_kernel(Kernel *kernel) {
-    Phrase name = demangle_plain(kernel->entry);
-    if (strncmp(name.text, "cub::", 5) == 0 || strncmp(name.text, "thrust::", 8) == 0)
+    if (ptx_is_library_kernel(kernel->entry))
         EACH (Instruction, instruction, kernel->code)
             instruction->in_library = true;
 }
 
-/* The origins get whole paths and no text; ptx_source_load_lines completes them. */
 void ptx_resolve_source_lines(PtxParser *parser) {
     Kernel *kernel = &parser->kernel;
     if (parser->locations.count == 0) {

@@ -1,8 +1,7 @@
-/* The operands of the tensor cores' instructions, whose number follows from a shape and its types.
- * An address comes first among the sources, and a stride second. */
-#include "isa/matrices.h"
+#include "frontend/ptx/matrix_operands.h"
 
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/operands.h"
+#include "isa/matrices.h"
 
 static void parse_fragment(PtxParser *parser, Instruction *instruction, MatrixRole role,
                            bool is_result) {
@@ -28,19 +27,13 @@ static void parse_mma_operands(PtxParser *parser, Instruction *product) {
     }
 }
 
-static void parse_matrix_address(PtxParser *parser, Instruction *instruction) {
-    if (parser->lexer.kind != '[')
-        lexer_fail(&parser->lexer, "an address in brackets");
-    ptx_parse_address(parser, instruction);
-}
-
 static void parse_wmma_move_operands(PtxParser *parser, Instruction *move) {
     MatrixRole role = wmma_moved_matrix(move);
     if (role != MATRIX_D) {
         parse_fragment(parser, move, role, true);
         comma(parser);
     }
-    parse_matrix_address(parser, move);
+    ptx_parse_bracketed_address(parser, move);
     Fragment fragment = fragment_of(move, role);
     bool along_rows = (move->modifiers.layout == ROW_MAJOR) != (role == MATRIX_B);
     *APPEND(parser->arena, move->sources) =
@@ -58,7 +51,7 @@ static void parse_wmma_move_operands(PtxParser *parser, Instruction *move) {
 static void parse_tile_move_operands(PtxParser *parser, Instruction *move) {
     bool loads = move->opcode != OP_stmatrix;
     if (!loads) {
-        parse_matrix_address(parser, move);
+        ptx_parse_bracketed_address(parser, move);
         comma(parser);
     }
     if (move->modifiers.tiles <= 1 && parser->lexer.kind != '{')
@@ -70,7 +63,7 @@ static void parse_tile_move_operands(PtxParser *parser, Instruction *move) {
     if (move->opcode == OP_movmatrix)
         ptx_parse_operand(parser, move, false, B32);
     else if (loads)
-        parse_matrix_address(parser, move);
+        ptx_parse_bracketed_address(parser, move);
 }
 
 static bool has_valid_modifiers(const Instruction *instruction) {

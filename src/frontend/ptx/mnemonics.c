@@ -1,5 +1,6 @@
-/* An opcode with its modifiers and types, such as ld.global.v4.f32. */
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/mnemonics.h"
+
+#include "frontend/ptx/modifier_rules.h"
 #include "isa/matrices.h"
 #include "isa/video.h"
 

@@ -1,5 +1,5 @@
-/* Which types an opcode takes, and which modifiers go with them. */
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/modifier_rules.h"
+
 #include "isa/video.h"
 
 enum { MAX_VECTOR_BYTES = 32 };

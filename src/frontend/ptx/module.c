@@ -1,6 +1,15 @@
 /* The top level of a module, and the steps that make a kernel of one of its entries. */
+#include "frontend/ptx/module.h"
+
+#include "frontend/ptx/declarations.h"
+#include "frontend/ptx/entries.h"
+#include "frontend/ptx/functions.h"
+#include "frontend/ptx/line_directives.h"
+#include "frontend/ptx/parameter_names.h"
 #include "frontend/ptx/parser.h"
+#include "frontend/ptx/scopes.h"
 #include "frontend/ptx/source_files.h"
+#include "frontend/ptx/statements.h"
 #include "isa/flow.h"
 
 static bool defines_function(Lexer lexer) {

@@ -3,7 +3,7 @@
  * is a module whose whole text is the body of its one kernel. */
 #pragma once
 
-#include "host/files.h"
+#include "base/path.h"
 #include "isa/kernel.h"
 
 typedef struct {

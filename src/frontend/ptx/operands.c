@@ -1,10 +1,9 @@
-/* Registers, constants and addresses as operands. */
-#include "frontend/ptx/literals.h"
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/operands.h"
 
-Operand operand_constant(Type type, uint64_t value) {
-    return (Operand){.kind = OPERAND_CONSTANT, .type = type, .value = value};
-}
+#include "frontend/ptx/declarations.h"
+#include "frontend/ptx/functions.h"
+#include "frontend/ptx/literals.h"
+#include "frontend/ptx/scopes.h"
 
 Operand ptx_symbol_address(int symbol) {
     return (Operand){.kind = OPERAND_ADDRESS, .type = U64, .index = symbol};
@@ -253,4 +252,10 @@ void ptx_parse_address(PtxParser *parser, Instruction *instruction) {
         instruction->modifiers.space =
             variable ? variable->space : symbols->list.items[array].space;
     parse_base(parser, instruction, U64);
+}
+
+void ptx_parse_bracketed_address(PtxParser *parser, Instruction *instruction) {
+    if (parser->lexer.kind != '[')
+        lexer_fail(&parser->lexer, "an address in brackets");
+    ptx_parse_address(parser, instruction);
 }

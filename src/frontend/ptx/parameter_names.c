@@ -1,5 +1,6 @@
-/* The names of a kernel's parameters, which PTX drops, from its heading in the CUDA source. */
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/parameter_names.h"
+
+#include "base/limits.h"
 
 #include <ctype.h>
 
@@ -57,10 +58,9 @@ void ptx_find_parameter_names(Kernel *kernel) {
             : NULL;
     if (!source_line || !source_line->text.source)
         return;
-    Phrase name = demangle_plain(kernel->entry);
-    const char *colon = strrchr(name.text, ':');
-    const char *heading = find_signature(
-        source_line->text.source->text, span_end(source_line->text), colon ? colon + 1 : name.text);
+    const char *heading =
+        find_signature(source_line->text.source->text, span_end(source_line->text),
+                       demangle_unqualified(kernel->entry).text);
     Span names[MAX_ARGUMENTS + 1] = {{0}};
     if (!heading || read_names(heading, names, COUNT(names)) != kernel->parameters.count)
         return;

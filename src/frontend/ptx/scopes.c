@@ -1,5 +1,7 @@
-/* Scopes, and the registers in them. */
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/scopes.h"
+
+#include "frontend/ptx/declarations.h"
+#include "frontend/ptx/operands.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -136,7 +138,6 @@ int ptx_vector_width(const PtxParser *parser, Span name) {
     return find_declaration(parser, name, &value) && value < UNUSED ? (int)-value : 0;
 }
 
-/* Each is a register of its own, called "v.x" and so on. */
 int ptx_vector_component(PtxParser *parser, Span name, int component) {
     int64_t value = 0;
     PtxScope *scope = find_declaration(parser, name, &value);
@@ -190,13 +191,17 @@ void ptx_reject_name_in_use(PtxParser *parser, Span name, const char *use) {
                     other, use);
 }
 
+static void offer_special_registers(Nearest *nearest) {
+    for (int i = 0; i < SPECIAL_COUNT; i++)
+        nearest_offer(nearest, SPECIAL_NAMES[i]);
+}
+
 static _Noreturn void fail_unwritten(PtxParser *parser, Span name) {
     Nearest nearest = {.typed = name};
-    for (int i = 0; i < parser->kernel.registers.count; i++)
-        if (parser->kernel.registers.items[i].writes)
-            nearest_offer_span(&nearest, parser->kernel.registers.items[i].name);
-    for (int i = 0; i < SPECIAL_COUNT; i++)
-        nearest_offer(&nearest, SPECIAL_NAMES[i]);
+    EACH (const Register, reg, parser->kernel.registers)
+        if (reg->writes)
+            nearest_offer_span(&nearest, reg->name);
+    offer_special_registers(&nearest);
     nearest_offer_all(&nearest, parser->constants);
     nearest_offer_all(&nearest, &parser->kernel.symbols.by_name);
     error_raise(parser->errors, name, "'%.*s' is read, but no line writes it%s", QUOTE(name),
@@ -210,8 +215,7 @@ int ptx_use_register(PtxParser *parser, Span name) {
     ptx_reject_name_in_use(parser, name, "a register");
     if (span_find(name, ".")) {
         Nearest nearest = {.typed = name};
-        for (int i = 0; i < SPECIAL_COUNT; i++)
-            nearest_offer(&nearest, SPECIAL_NAMES[i]);
+        offer_special_registers(&nearest);
         error_raise(parser->errors, name,
                     "'%.*s' is no special register, and other names hold no dots%s", QUOTE(name),
                     nearest_hint(&nearest).text);
@@ -219,7 +223,6 @@ int ptx_use_register(PtxParser *parser, Span name) {
     return add_register(parser, parser->body, name, false);
 }
 
-/* Its name is one that no kernel can write. */
 int ptx_hidden_register(PtxParser *parser, const char *name) {
     const Name *found = names_find(&parser->hidden->registers, span_literal(name));
     return found ? (int)found->value
@@ -228,13 +231,10 @@ int ptx_hidden_register(PtxParser *parser, const char *name) {
 
 void ptx_check_registers(PtxParser *parser) {
     const Kernel *kernel = &parser->kernel;
-    for (int i = 0; i < kernel->registers.count; i++) {
-        const Register *reg = &kernel->registers.items[i];
+    EACH (const Register, reg, kernel->registers)
         if (!reg->declared && reg->writes == 0)
             fail_unwritten(parser, reg->name);
-    }
-    for (int pc = 0; pc < kernel->code.count; pc++) {
-        const Instruction *instruction = &kernel->code.items[pc];
+    EACH (const Instruction, instruction, kernel->code) {
         for (int i = 0; i < instruction_read_count(instruction); i++) {
             const Operand *read = instruction_operand(instruction, i);
             const Register *reg =

@@ -1,9 +1,9 @@
 #include "frontend/ptx/source_files.h"
 
+#include "host/files.h"
 #include "host/source.h"
 
 #include <fnmatch.h>
-#include <unistd.h>
 
 /* Folders that hold only a library's headers, on any machine. */
 static const char *const LIBRARY_FOLDERS[] = {
@@ -58,16 +58,16 @@ static bool matches_any(const char *path, const char *const *patterns) {
 static bool is_in_installed_toolkit(Arena *arena, const char *path) {
     for (const char *slash = path; (slash = strstr(slash, "include/")); slash++)
         if (!strstr(slash, "/../") &&
-            access(arena_format(arena, "%.*sinclude/crt/host_defines.h", (int)(slash - path), path),
-                   F_OK) == 0)
+            path_real(arena, arena_format(arena, "%.*sinclude/crt/host_defines.h",
+                                          (int)(slash - path), path)))
             return true;
     return false;
 }
 
 bool ptx_source_is_library(Arena *arena, const char *path) {
     return matches_any(path, LIBRARY_FOLDERS) ||
-           (access(path, F_OK) == 0 ? is_in_installed_toolkit(arena, path)
-                                    : matches_any(path, TOOLKIT_HEADERS));
+           (path_real(arena, path) ? is_in_installed_toolkit(arena, path)
+                                   : matches_any(path, TOOLKIT_HEADERS));
 }
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* The files that a module's .file directives name: whose they are, and what their lines say. */
 #pragma once
 
-#include "host/files.h"
+#include "base/path.h"
 #include "isa/kernel.h"
 
 /* Whether the file is a header of NVIDIA's or of the system, here or on the machine that compiled

@@ -1,5 +1,10 @@
-/* The body of a kernel: labels, blocks, .rept and directives. */
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/statements.h"
+
+#include "frontend/ptx/declarations.h"
+#include "frontend/ptx/instruction.h"
+#include "frontend/ptx/line_directives.h"
+#include "frontend/ptx/operands.h"
+#include "frontend/ptx/scopes.h"
 
 void ptx_enter_nesting(PtxParser *parser, Span where) {
     if (++parser->nesting > MAX_NESTING)
@@ -154,7 +159,7 @@ void ptx_resolve_branches(PtxParser *parser) {
         if (label->value < end)
             code[label->value].label = label->name;
     }
-    for (int pc = 0; pc < end; pc++)
-        if (code[pc].target < 0)
-            code[pc].target = end;
+    EACH (Instruction, instruction, parser->kernel.code)
+        if (instruction->target < 0)
+            instruction->target = end;
 }

@@ -1,11 +1,12 @@
-/* The functions that cannot be expanded in place: those that call themselves, and those that are
- * called through a pointer.
- *
- * Each is read once, after the kernel's own code, and ends in a single instruction that returns.
- * Its local variables count from a hidden register, the frame, which a call moves up the thread's
- * stack (simt/control/call_stack.c). A frame starts with the arguments and the results, so a caller
- * can fill it knowing only their sizes. */
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/subroutines.h"
+
+#include "frontend/ptx/call_sites.h"
+#include "frontend/ptx/declarations.h"
+#include "frontend/ptx/emit.h"
+#include "frontend/ptx/functions.h"
+#include "frontend/ptx/line_directives.h"
+#include "frontend/ptx/operands.h"
+#include "frontend/ptx/scopes.h"
 
 static const PtxFunction *function_of(const PtxParser *parser, const Subroutine *subroutine) {
     return &parser->functions.items[(subroutine->address - FUNCTION_BASE) / FUNCTION_STEP];
@@ -57,10 +58,9 @@ static void find_pointers(PtxParser *parser) {
 void ptx_add_possible_callees(PtxParser *parser, const CallParameters *actuals) {
     if (!parser->address_taken)
         find_pointers(parser);
-    for (int i = 0; i < parser->functions.count; i++) {
-        const PtxFunction *function = &parser->functions.items[i];
-        if (!parser->address_taken[i] || !function->length || function->is_entry ||
-            ptx_is_subroutine(parser, function))
+    EACH (const PtxFunction, function, parser->functions) {
+        if (!parser->address_taken[function - parser->functions.items] || !function->length ||
+            function->is_entry || ptx_is_subroutine(parser, function))
             continue;
         CallParameters formals = ptx_parse_formals(parser, function);
         if (ptx_call_matches(&formals, actuals))
@@ -86,8 +86,8 @@ void ptx_call_subroutine(PtxParser *parser, Instruction call, Operand address,
         if (actual->in_frame != (parser->subroutine >= 0))
             error_raise(parser->errors, actual->name,
                         "a call's variables must be its function's own");
-        *APPEND(parser->arena, plan->passed) =
-            (PassedValue){(int64_t)actual->offset, plan->callee_bytes, bytes};
+        *APPEND(parser->arena, plan->passed) = (PassedValue){
+            .in_caller = (int64_t)actual->offset, .in_callee = plan->callee_bytes, .bytes = bytes};
         plan->callee_bytes += round_up(bytes, FRAME_ALIGNMENT);
     }
     call.call = plan;

@@ -1,6 +1,7 @@
-/* The operands of tex and tld4. The sources are the texture, a layer if it has any, the
- * coordinates, and then any offsets in texels. */
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/texture_operands.h"
+
+#include "frontend/ptx/operands.h"
+#include "frontend/ptx/scopes.h"
 
 /* A list has 1, 2 or 4 places, so some may be spare. The first `integers` are of that kind. */
 static void parse_coordinates(PtxParser *parser, Instruction *fetch, Type type, int integers,

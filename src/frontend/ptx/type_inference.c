@@ -1,5 +1,4 @@
-/* The types that PTX has dropped: it calls every pointer a u64, and every array one of bytes. */
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/type_inference.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -11,8 +10,6 @@ static Type builtin_type(char code) {
     return found ? types[found - codes] : NO_TYPE;
 }
 
-/* Reads as far as the parameters of a plain C++ function are built-in types and pointers to them.
- */
 void ptx_read_mangled_types(Kernel *kernel) {
     Phrase name = phrase("%.*s", kernel->entry.length, kernel->entry.at);
     if (strncmp(name.text, "_Z", 2) != 0 || !isdigit((unsigned char)name.text[2]))
@@ -61,11 +58,10 @@ static PointerTrace trace_source(const PointerTrace *traces, const Instruction *
         return (PointerTrace){0};
     const Operand *source = &instruction->sources.items[index];
     if (source->kind == OPERAND_PARAMETER && type_bytes(source->type) == 8)
-        return (PointerTrace){source->index + 1, false};
+        return (PointerTrace){.parameter = source->index + 1, .certain = false};
     return source->kind == OPERAND_REGISTER ? traces[source->index] : (PointerTrace){0};
 }
 
-/* Follows each 64-bit parameter through moves and additions to the accesses that it addresses. */
 void ptx_infer_parameter_types(PtxParser *parser) {
     Kernel *kernel = &parser->kernel;
     PointerTrace *traces = NEW(parser->arena, PointerTrace, kernel->registers.count);
@@ -110,7 +106,6 @@ static void note_element(Symbol *symbol, Type type) {
         symbol->element = type;
 }
 
-/* The same for the address of each variable. */
 void ptx_infer_symbol_types(PtxParser *parser) {
     Kernel *kernel = &parser->kernel;
     Symbol **traces = NEW(parser->arena, Symbol *, kernel->registers.count);

@@ -1,7 +1,7 @@
-/* The operands of a video instruction, such as vadd4.u32.u32.u32 d.b10, a.b3210, b.b4444, c. */
-#include "isa/video.h"
+#include "frontend/ptx/video_operands.h"
 
-#include "frontend/ptx/parser.h"
+#include "frontend/ptx/operands.h"
+#include "isa/video.h"
 
 /* ".b3210" is four bytes, and ".h1" one half-word. */
 typedef struct {
@@ -18,8 +18,10 @@ static VideoSelector split_suffix(Lexer *lexer) {
     if (lexer->kind != TOKEN_WORD || at == end || at - lexer->token.at < 3 || at[-2] != '.' ||
         !strchr("bBhH", at[-1]))
         return (VideoSelector){0};
-    VideoSelector suffix = {span_between(lexer->token, at - 2, end), strchr("bB", at[-1]) ? 8 : 16,
-                            (int)(end - at), 0};
+    VideoSelector suffix = {.text = span_between(lexer->token, at - 2, end),
+                            .width = strchr("bB", at[-1]) ? 8 : 16,
+                            .count = (int)(end - at),
+                            .parts = 0};
     for (; at < end; at++)
         suffix.parts = (uint16_t)(suffix.parts << 4 | (*at - '0'));
     lexer->token.length -= suffix.text.length;
@@ -36,10 +38,7 @@ static bool parts_are_below(VideoSelector suffix, int limit) {
 static VideoSelector parse_suffixed(PtxParser *parser, Instruction *instruction, bool is_result,
                                     Type type) {
     VideoSelector suffix = split_suffix(&parser->lexer);
-    if (is_result)
-        *APPEND(parser->arena, instruction->results) = ptx_parse_result(parser, type);
-    else
-        *APPEND(parser->arena, instruction->sources) = ptx_parse_source(parser, type);
+    ptx_parse_operand(parser, instruction, is_result, type);
     if (!suffix.count)
         return suffix;
     lexer_take(&parser->lexer);

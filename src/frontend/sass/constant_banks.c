@@ -1,10 +1,8 @@
-/* The constant banks, and the symbols that they and the code name.
- *
- * Bank 0 has what the driver tells a kernel, and then its parameters. Bank 2 has literals and the
- * tables of jumps, 3 the __constant__ variables, and 4 the addresses of the others. */
-#include "frontend/sass/translator.h"
+#include "frontend/sass/constant_banks.h"
 
-#include "host/files.h"
+#include "frontend/sass/dispatch.h"
+#include "frontend/sass/micro_ops.h"
+#include "frontend/sass/operand_reader.h"
 
 enum { BANK_ALIGNMENT = 256, VALUE = -1 };
 
@@ -49,7 +47,8 @@ static int driver_offset(const SassTranslator *t, size_t row) {
 }
 
 static void add_patch(SassTranslator *t, int kind, int index, int64_t offset) {
-    *APPEND(t->errors->arena, t->sass->patches) = (ConstantPatch){kind, index, offset};
+    *APPEND(t->errors->arena, t->sass->patches) =
+        (ConstantPatch){.kind = kind, .index = index, .offset = offset};
 }
 
 /* A scenario's array may stand for a variable under its name in C++. */
@@ -147,7 +146,8 @@ void sass_build_constant_banks(SassTranslator *t) {
                 "or a parameter is aligned to more than 16 bytes",
                 phrase_count(section->size - parameters_start(t), "byte").text,
                 (int)t->kernel->parameter_bytes);
-        t->banks[number] = (ConstantBank){sass->bank_bytes, round_up(size, 8), section};
+        t->banks[number] = (ConstantBank){
+            .start = sass->bank_bytes, .size = round_up(size, 8), .section = section};
         sass->bank_bytes += round_up(size, BANK_ALIGNMENT);
     }
     sass->banks = NEW(arena, uint8_t, sass->bank_bytes);
@@ -202,9 +202,10 @@ Operand sass_constant_address(SassTranslator *t, Span text, int bytes, int64_t *
 
 Span sass_driver_routine_at(const SassTranslator *t, int64_t offset) {
     const ConstantBank *bank = &t->banks[4];
-    for (int i = 0; bank->section && i < bank->section->data.count; i++)
-        if (bank->start + bank->section->data.items[i].offset == offset)
-            return bank->section->data.items[i].text;
+    if (bank->section)
+        EACH (const SassDatum, datum, bank->section->data)
+            if (bank->start + datum->offset == offset)
+                return datum->text;
     return span_literal("");
 }
 

@@ -1,7 +1,6 @@
 #include "frontend/sass/disassembly.h"
 
 #include "base/limits.h"
-#include "host/files.h"
 #include "isa/sass_info.h"
 
 #include <ctype.h>
@@ -74,8 +73,8 @@ static void open_section(ListingReader *reader, Span rest) {
 static void add_label(ListingReader *reader, Span name) {
     Disassembly *listing = reader->listing;
     names_set(&listing->label_named, reader->errors->arena, name, listing->labels.count);
-    *APPEND(reader->errors->arena, listing->labels) =
-        (SassLabel){name, listing->sections.count - 1, reader->section->size};
+    *APPEND(reader->errors->arena, listing->labels) = (SassLabel){
+        .name = name, .section = listing->sections.count - 1, .offset = reader->section->size};
     reader->label = reader->section->size ? name : (Span){0};
 }
 
@@ -101,12 +100,12 @@ static void add_instruction(ListingReader *reader, uint64_t address, Span rest) 
         reader->line_comments =
             span_literal(path_unescape(reader->errors->arena, reader->line_comments));
     *APPEND(reader->errors->arena, section->lines) =
-        (SassLine){text,
-                   reader->label,
-                   reader->line_comments,
-                   {read_word(reader, rest.at ? rest : text)},
-                   (uint32_t)address,
-                   reader->line};
+        (SassLine){.text = text,
+                   .label = reader->label,
+                   .line_comments = reader->line_comments,
+                   .words = {read_word(reader, rest.at ? rest : text)},
+                   .address = (uint32_t)address,
+                   .line = reader->line};
     section->size += INSTRUCTION_BYTES;
     reader->label = (Span){0};
     reader->needs_second_word = true;
@@ -125,7 +124,7 @@ static void add_data(ListingReader *reader, Span text) {
         for (bool has_size = sass_take_prefix(&rest, sizes[i]); has_size && rest.at;
              section->size += 1 << i)
             *APPEND(reader->errors->arena, section->data) =
-                (SassDatum){span_cut(&rest, ","), section->size, 1 << i};
+                (SassDatum){.text = span_cut(&rest, ","), .offset = section->size, .bytes = 1 << i};
     }
     if (section->size > most)
         error_raise(reader->errors, text, "this section is larger than the limit of %s",
@@ -196,7 +195,7 @@ static void read_line(ListingReader *reader, Span text) {
 
 const Disassembly *disassembly_read(ErrorContext *errors, Span text) {
     Disassembly *listing = NEW(errors->arena, Disassembly, 1);
-    ListingReader reader = {errors, listing, .attribute = -1};
+    ListingReader reader = {.errors = errors, .listing = listing, .attribute = -1};
     listing->text = text;
     for (Span rest = text; rest.at;) {
         Span line = span_cut(&rest, "\n");

@@ -1,5 +1,16 @@
-/* One line of a listing: its guard, its opcode, and the function that knows that. */
-#include "frontend/sass/translator.h"
+#include "frontend/sass/dispatch.h"
+
+#include "frontend/sass/operand_reader.h"
+#include "frontend/sass/translate_async_copies.h"
+#include "frontend/sass/translate_bits.h"
+#include "frontend/sass/translate_branches.h"
+#include "frontend/sass/translate_collectives.h"
+#include "frontend/sass/translate_comparisons.h"
+#include "frontend/sass/translate_floats.h"
+#include "frontend/sass/translate_integers.h"
+#include "frontend/sass/translate_matrices.h"
+#include "frontend/sass/translate_memory.h"
+#include "frontend/sass/translate_textures.h"
 
 #include <ctype.h>
 
@@ -8,10 +19,21 @@ static const struct {
     OpClass op_class;
     void (*translate)(SassTranslator *t);
 } SASS_OPCODE_TABLE[] = {
-#define X(name, op_class, function) {#name, CLASS_##op_class, sass_##function},
+#define X(name, op_class, function) {#name, CLASS_##op_class, function},
 #define UNIFORM_TOO(name, op_class, function)                                                      \
     X(name, op_class, function) X(U##name, UNIFORM, function)
-    SASS_OPCODES(X, UNIFORM_TOO)
+    /* clang-format off */
+    SASS_ASYNC_COPY_OPCODES(X, UNIFORM_TOO)
+    SASS_BIT_OPCODES(X, UNIFORM_TOO)
+    SASS_BRANCH_OPCODES(X, UNIFORM_TOO)
+    SASS_COLLECTIVE_OPCODES(X, UNIFORM_TOO)
+    SASS_COMPARISON_OPCODES(X, UNIFORM_TOO)
+    SASS_FLOAT_OPCODES(X, UNIFORM_TOO)
+    SASS_INTEGER_OPCODES(X, UNIFORM_TOO)
+    SASS_MATRIX_OPCODES(X, UNIFORM_TOO)
+    SASS_MEMORY_OPCODES(X, UNIFORM_TOO)
+    SASS_TEXTURE_OPCODES(X, UNIFORM_TOO)
+/* clang-format on */
 #undef UNIFORM_TOO
 #undef X
 };
@@ -52,13 +74,13 @@ static void split_line(SassTranslator *t, Span rest) {
 
 static ControlBits decode_control_bits(const SassTranslator *t) {
     uint32_t bits = (uint32_t)(t->line->words[1] >> 41);
-    ControlBits control = {bits & 15,
-                           !(bits >> 4 & 1),
-                           bits >> 5 & 7,
-                           bits >> 8 & 7,
-                           bits >> 11 & 63,
-                           NO_SCOREBOARD_BARRIER,
-                           0};
+    ControlBits control = {.stall = bits & 15,
+                           .yields = !(bits >> 4 & 1),
+                           .write_barrier = bits >> 5 & 7,
+                           .read_barrier = bits >> 8 & 7,
+                           .wait_mask = bits >> 11 & 63,
+                           .depbar_barrier = NO_SCOREBOARD_BARRIER,
+                           .depbar_count = 0};
     if (control.write_barrier == SCOREBOARD_BARRIERS || control.read_barrier == SCOREBOARD_BARRIERS)
         sass_reject(t);
     return control;

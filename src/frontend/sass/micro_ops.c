@@ -1,5 +1,7 @@
-/* Building an instruction out of PTX. */
-#include "frontend/sass/translator.h"
+#include "frontend/sass/micro_ops.h"
+
+#include "frontend/sass/dispatch.h"
+#include "frontend/sass/operand_reader.h"
 
 static Operand new_temporary(SassTranslator *t, Type type) {
     Operand operand = sass_register(FIRST_TEMPORARY + t->temporaries, type);
@@ -11,15 +13,14 @@ static Operand new_temporary(SassTranslator *t, Type type) {
 
 static void fill_instruction(SassTranslator *t, Instruction *instruction, Opcode opcode,
                              Modifiers modifiers, OperandList results, OperandList sources) {
-    instruction->opcode = opcode;
-    instruction->effects = OPCODES[opcode].effects;
+    instruction_set_opcode(instruction, opcode);
     instruction->modifiers = modifiers;
     instruction->results.items = NEW(t->errors->arena, Operand, results.count + 1);
     instruction->sources.items = NEW(t->errors->arena, Operand, sources.count);
-    for (int i = 0; i < results.count; i++)
-        instruction->results.items[instruction->results.count++] = results.items[i];
-    for (int i = 0; i < sources.count; i++)
-        instruction->sources.items[instruction->sources.count++] = sources.items[i];
+    EACH (const Operand, result, results)
+        instruction->results.items[instruction->results.count++] = *result;
+    EACH (const Operand, source, sources)
+        instruction->sources.items[instruction->sources.count++] = *source;
 }
 
 Operand sass_add_micro_op(SassTranslator *t, Opcode opcode, Modifiers modifiers,
@@ -90,6 +91,13 @@ void sass_assign_all(SassTranslator *t, OperandList results, OperandList values)
 
 void sass_assign(SassTranslator *t, Operand result, Operand value) {
     sass_assign_all(t, OPERANDS(result), OPERANDS(value));
+}
+
+void sass_translate_simple(SassTranslator *t, Opcode opcode, Modifiers modifiers, int count) {
+    Operand result = sass_take_result(t, U32), sources[3];
+    for (int i = 0; i < count; i++)
+        sources[i] = sass_take_source(t, U32);
+    sass_assign(t, result, sass_add_micro_op(t, opcode, modifiers, (OperandList){sources, count}));
 }
 
 Operand sass_not(SassTranslator *t, Operand predicate) {

@@ -1,5 +1,6 @@
-/* The words after an opcode's dots. Each can be taken once. */
-#include "frontend/sass/translator.h"
+#include "frontend/sass/modifier_reader.h"
+
+#include "frontend/sass/dispatch.h"
 
 int sass_word_position(Span word, const char *names) {
     Span rest = span_literal(names);

@@ -1,5 +1,9 @@
-/* Registers, constants and their signs. */
-#include "frontend/sass/translator.h"
+#include "frontend/sass/operand_reader.h"
+
+#include "frontend/sass/constant_banks.h"
+#include "frontend/sass/dispatch.h"
+#include "frontend/sass/micro_ops.h"
+#include "frontend/sass/modifier_reader.h"
 
 #include <ctype.h>
 
@@ -112,7 +116,7 @@ Operand sass_operand_value(SassTranslator *t, OperandText written, Type type) {
     if (type == PRED ||
         !operand_equals(sass_constant_address(t, written.base, type_bytes(type), &offset), 0))
         sass_reject(t);
-    return (Operand){OPERAND_PARAMETER, type, .value = (uint64_t)offset};
+    return (Operand){.kind = OPERAND_PARAMETER, .type = type, .value = (uint64_t)offset};
 }
 
 static Operand apply_mask(SassTranslator *t, Opcode opcode, Operand value, uint64_t mask) {
@@ -144,7 +148,6 @@ Operand sass_apply_signs(SassTranslator *t, OperandText written, Operand value) 
                             : value;
 }
 
-/* A narrow source may name its byte or its half of the register. */
 Operand sass_take_source(SassTranslator *t, Type type) {
     OperandText written = sass_split_operand(sass_take_text(t));
     int place = sass_word_position(written.suffix, "B0 B1 B2 B3 H0 H0_H0 H1 H1_H1"),

@@ -1,6 +1,9 @@
 /* From the segments of a listing to a kernel. */
+#include "frontend/sass/sass.h"
+
+#include "frontend/sass/constant_banks.h"
+#include "frontend/sass/dispatch.h"
 #include "frontend/sass/translator.h"
-#include "host/files.h"
 #include "isa/flow.h"
 
 enum { RESERVED_ON_HOPPER = 1024, ALL_REGISTERS = FIRST_TEMPORARY + MAX_TEMPORARIES };
@@ -132,7 +135,8 @@ static void renumber(Operand *operand, void *context) {
 }
 
 static int add_register(SassTranslator *t, const char *name, Type type) {
-    *APPEND(t->errors->arena, t->kernel->registers) = (Register){.name = span_literal(name), type};
+    *APPEND(t->errors->arena, t->kernel->registers) =
+        (Register){.name = span_literal(name), .type = type};
     return t->kernel->registers.count - 1;
 }
 

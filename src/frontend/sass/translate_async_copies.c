@@ -1,5 +1,10 @@
-/* Asynchronous copies, and the waits for them. */
-#include "frontend/sass/translator.h"
+#include "frontend/sass/translate_async_copies.h"
+
+#include "frontend/sass/dispatch.h"
+#include "frontend/sass/micro_ops.h"
+#include "frontend/sass/modifier_reader.h"
+#include "frontend/sass/operand_reader.h"
+#include "frontend/sass/translate_memory.h"
 
 /* With .ZFILL the lowest bits of the global address count the bytes that are not read. */
 void sass_translate_ldgsts(SassTranslator *t) {
@@ -99,7 +104,7 @@ void sass_translate_syncs(SassTranslator *t) {
     Operand result = kind == DROP ? (Operand){0} : sass_take_result(t, kind == TEST ? PRED : U64);
     SassAddress address = sass_take_address(t, false);
     Operand value = kind == DROP ? result : sass_take_source(t, kind == SET ? U64 : U32);
-    Modifiers modifiers = {U64, .space = SPACE_SHARED};
+    Modifiers modifiers = {.type = U64, .space = SPACE_SHARED};
     if (kind == SET) {
         modifiers.mode = REDUCE_EXCH;
         sass_emit_access(t, OP_atom, modifiers, address, OPERANDS(result), OPERANDS(value));

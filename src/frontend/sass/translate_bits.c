@@ -1,5 +1,9 @@
-/* Moves, logic and shifts. */
-#include "frontend/sass/translator.h"
+#include "frontend/sass/translate_bits.h"
+
+#include "frontend/sass/dispatch.h"
+#include "frontend/sass/micro_ops.h"
+#include "frontend/sass/modifier_reader.h"
+#include "frontend/sass/operand_reader.h"
 
 enum { PREDICATES = 7 };
 
@@ -39,7 +43,8 @@ void sass_translate_lop3(SassTranslator *t) {
         in[i] = sass_take_source(t, U32);
     uint64_t table = sass_take_number(t, UINT8_MAX);
     Operand other = sass_take_predicate(t), value = emit_lookup_table(t, in, table);
-    Modifiers test = {U32, .mode = IF_LESS | IF_GREATER,
+    Modifiers test = {.type = U32,
+                      .mode = IF_LESS | IF_GREATER,
                       .combine = operand_equals(other, ands) ? 0
                                  : ands                      ? REDUCE_AND
                                                              : REDUCE_OR};
@@ -96,38 +101,30 @@ void sass_translate_shf(SassTranslator *t) {
 }
 
 void sass_translate_prmt(SassTranslator *t) {
-    Modifiers modifiers = {U32, .mode = (uint8_t)sass_accept_one_of(t, "F4E B4E RC8 ECL ECR RC16")};
+    Modifiers modifiers = {.type = U32,
+                           .mode = (uint8_t)sass_accept_one_of(t, "F4E B4E RC8 ECL ECR RC16")};
     Operand result = sass_take_result(t, U32), a = sass_take_source(t, U32),
             selector = sass_take_source(t, U32), b = sass_take_source(t, U32);
     sass_assign(t, result, MICRO_OP(t, prmt, modifiers, a, b, selector));
 }
 
-static void translate_unary(SassTranslator *t, Opcode opcode, Modifiers modifiers) {
-    Operand result = sass_take_result(t, U32), a = sass_take_source(t, U32);
-    sass_assign(t, result, sass_add_micro_op(t, opcode, modifiers, OPERANDS(a)));
-}
-
 void sass_translate_popc(SassTranslator *t) {
-    translate_unary(t, OP_popc, MODIFIERS(U32));
+    sass_translate_simple(t, OP_popc, MODIFIERS(U32), 1);
 }
 
 void sass_translate_flo(SassTranslator *t) {
     Type type = sass_accept_type(t, WORDS, S32);
-    translate_unary(t, OP_bfind, MODIFIERS(type, .shift_amount = sass_accept(t, "SH")));
+    sass_translate_simple(t, OP_bfind, MODIFIERS(type, .shift_amount = sass_accept(t, "SH")), 1);
 }
 
 void sass_translate_brev(SassTranslator *t) {
-    translate_unary(t, OP_brev, MODIFIERS(U32));
+    sass_translate_simple(t, OP_brev, MODIFIERS(U32), 1);
 }
 
 void sass_translate_bmsk_sgxt(SassTranslator *t) {
     Modifiers modifiers = {.type = sass_accept_type(t, WORDS, S32)};
     modifiers.clamp = !sass_accept(t, "W");
-    Operand result = sass_take_result(t, U32), a = sass_take_source(t, U32),
-            b = sass_take_source(t, U32);
-    sass_assign(t, result,
-                sass_add_micro_op(t, span_equals(t->name, "BMSK") ? OP_bmsk : OP_szext, modifiers,
-                                  OPERANDS(a, b)));
+    sass_translate_simple(t, span_equals(t->name, "BMSK") ? OP_bmsk : OP_szext, modifiers, 2);
 }
 
 static void take_all_predicates(SassTranslator *t) {
@@ -193,10 +190,10 @@ void sass_translate_s2r(SassTranslator *t) {
     sass_take_prefix(&name, "SR_");
     for (size_t i = 0; i < COUNT(specials); i++)
         if (span_equals(name, specials[i].name))
-            value = (Operand){OPERAND_SPECIAL, type, .index = specials[i].special};
+            value = (Operand){.kind = OPERAND_SPECIAL, .type = type, .index = specials[i].special};
     if (span_equals(name, "VIRTID"))
         value = MICRO_OP(t, shl, MODIFIERS(U32),
-                         (Operand){OPERAND_SPECIAL, U32, .index = SPECIAL_WARPID},
+                         (Operand){.kind = OPERAND_SPECIAL, .type = U32, .index = SPECIAL_WARPID},
                          operand_constant(U32, 8));
     if (!value.kind)
         sass_reject(t);

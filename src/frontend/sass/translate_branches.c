@@ -1,7 +1,11 @@
-/* Branches, calls, and what has no effect on values. */
-#include "frontend/sass/translator.h"
+#include "frontend/sass/translate_branches.h"
 
-/* A branch may have a predicate besides its guard. */
+#include "frontend/sass/constant_banks.h"
+#include "frontend/sass/dispatch.h"
+#include "frontend/sass/micro_ops.h"
+#include "frontend/sass/modifier_reader.h"
+#include "frontend/sass/operand_reader.h"
+
 void sass_take_branch_condition(SassTranslator *t) {
     if (!sass_at_predicate(t))
         return;

@@ -1,5 +1,10 @@
-/* Where lanes and warps meet. The registers B0 to B15 hold sets of lanes. */
-#include "frontend/sass/translator.h"
+#include "frontend/sass/translate_collectives.h"
+
+#include "frontend/sass/dispatch.h"
+#include "frontend/sass/micro_ops.h"
+#include "frontend/sass/modifier_reader.h"
+#include "frontend/sass/operand_reader.h"
+#include "frontend/sass/translate_branches.h"
 
 void sass_translate_bssy(SassTranslator *t) {
     Operand lanes = sass_take_result(t, U32);
@@ -66,7 +71,8 @@ void sass_translate_bar(SassTranslator *t) {
     static const uint8_t modes[] = {REDUCE_AND, REDUCE_OR, REDUCE_POPC};
     Opcode opcode = opcodes[sass_expect_one_of(t, "SYNC ARV RED") - 1];
     Modifiers modifiers = {
-        U32, .mode = opcode == OP_bar_red ? modes[sass_expect_one_of(t, "AND OR POPC") - 1] : 0};
+        .type = U32,
+        .mode = opcode == OP_bar_red ? modes[sass_expect_one_of(t, "AND OR POPC") - 1] : 0};
     sass_ignore(t, "DEFER_BLOCKING");
     Operand sources[3] = {sass_take_source(t, U32)}, votes = sass_register(BARRIER_RESULT, U32);
     int count = 1;
@@ -80,9 +86,7 @@ void sass_translate_bar(SassTranslator *t) {
     }
     if (opcode == OP_bar_red)
         sources[count++] = sass_take_condition(t);
-    int named = sources[0].kind == OPERAND_CONSTANT ? (int)MIN(sources[0].value + 1, MAX_BARRIERS)
-                                                    : MAX_BARRIERS;
-    t->kernel->barriers = MAX(t->kernel->barriers, named);
+    kernel_note_barrier(t->kernel, sources[0]);
     sass_emit(t, opcode, modifiers, (OperandList){&votes, opcode == OP_bar_red},
               (OperandList){sources, count});
 }
@@ -105,7 +109,7 @@ static void emit_collective(SassTranslator *t, Opcode opcode, Modifiers modifier
 }
 
 void sass_translate_shfl(SassTranslator *t) {
-    Modifiers modifiers = {U32, .mode = (uint8_t)sass_expect_one_of(t, "UP DOWN BFLY IDX")};
+    Modifiers modifiers = {.type = U32, .mode = (uint8_t)sass_expect_one_of(t, "UP DOWN BFLY IDX")};
     Operand flag = sass_take_result(t, PRED), result = sass_take_result(t, U32),
             value = sass_take_source(t, U32), lane = sass_take_source(t, U32),
             bounds = sass_take_source(t, U32);
@@ -113,7 +117,7 @@ void sass_translate_shfl(SassTranslator *t) {
 }
 
 void sass_translate_vote(SassTranslator *t) {
-    Modifiers modifiers = {U32, .mode = (uint8_t)sass_expect_one_of(t, "ALL ANY EQ")};
+    Modifiers modifiers = {.type = U32, .mode = (uint8_t)sass_expect_one_of(t, "ALL ANY EQ")};
     Operand ballot = sass_at_predicate(t) ? (Operand){.type = U32} : sass_take_result(t, U32),
             outcome = sass_take_result(t, PRED), vote = sass_take_condition(t);
     modifiers.mode = outcome.kind ? modifiers.mode : VOTE_BALLOT;
@@ -130,7 +134,7 @@ void sass_translate_match(SassTranslator *t) {
 
 void sass_translate_redux(SassTranslator *t) {
     int mode = sass_accept_one_of(t, "SUM MIN MAX AND OR XOR");
-    Modifiers modifiers = {sass_accept_type(t, WORDS, U32),
+    Modifiers modifiers = {.type = sass_accept_type(t, WORDS, U32),
                            .mode = mode ? (uint8_t)mode : REDUCE_AND};
     Operand result = sass_take_result(t, U32), value = sass_take_source(t, U32);
     emit_collective(t, OP_redux, modifiers, result, (Operand){0}, OPERANDS(value));

@@ -1,5 +1,10 @@
-/* Comparisons, and the least or greatest of floats. */
-#include "frontend/sass/translator.h"
+#include "frontend/sass/translate_comparisons.h"
+
+#include "frontend/sass/dispatch.h"
+#include "frontend/sass/micro_ops.h"
+#include "frontend/sass/modifier_reader.h"
+#include "frontend/sass/operand_reader.h"
+#include "frontend/sass/translate_floats.h"
 
 /* In the order of the relations for which they hold. */
 static uint8_t take_comparison(SassTranslator *t) {

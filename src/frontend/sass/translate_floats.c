@@ -1,9 +1,13 @@
-/* Floating-point arithmetic and conversions. */
-#include "frontend/sass/translator.h"
+#include "frontend/sass/translate_floats.h"
+
+#include "frontend/sass/dispatch.h"
+#include "frontend/sass/micro_ops.h"
+#include "frontend/sass/modifier_reader.h"
+#include "frontend/sass/operand_reader.h"
 
 enum {
     FLOAT_TYPES = 1 << F16 | 1 << BF16 | FLOATS,
-    INTEGERS = WORDS | 1 << U64 | 1 << S64 | 1 << U16 | 1 << S16 | 1 << U8 | 1 << S8
+    INTEGERS = WORDS | 1 << U64 | 1 << S64 | SUB_WORD_INTEGERS
 };
 
 Type sass_float_type(SassTranslator *t) {
@@ -13,7 +17,6 @@ Type sass_float_type(SassTranslator *t) {
                                        : F16X2;
 }
 
-/* A pair may be made of either half of a register, of two numbers, or on Volta of a float. */
 Operand sass_take_float(SassTranslator *t, Type type) {
     static const uint16_t selectors[] = {0, 0, 0x1010, 0x3232, 0x1032};
     if (!is_pair(type))
@@ -27,7 +30,8 @@ Operand sass_take_float(SassTranslator *t, Type type) {
     if (value.kind == OPERAND_CONSTANT && !sass_word_position(written.base, "RZ URZ"))
         sass_take_text(t);
     else if (is_single)
-        value = MICRO_OP(t, cvt, MODIFIERS(type, F32, .round = ROUND_ZERO), value, value);
+        value = MICRO_OP(t, cvt, MODIFIERS(type, .second_type = F32, .round = ROUND_ZERO), value,
+                         value);
     else if (selectors[swizzle] && value.kind != OPERAND_CONSTANT)
         value = MICRO_OP(t, prmt, MODIFIERS(U32), value, value,
                          operand_constant(U32, selectors[swizzle]));
@@ -55,7 +59,8 @@ void sass_translate_float_arithmetic(SassTranslator *t) {
         sass_reject(t);
     if (widens)
         sass_assign(t, result,
-                    MICRO_OP(t, cvt, MODIFIERS(F32, F16, .saturate = modifiers.saturate),
+                    MICRO_OP(t, cvt,
+                             MODIFIERS(F32, .second_type = F16, .saturate = modifiers.saturate),
                              in[operand_equals(in[0], negative_zeros)]));
     else if (is_pair(modifiers.type) && count == 3 && operand_equals(in[0], negative_zeros) &&
              operand_equals(in[1], 0) && in[2].kind == OPERAND_CONSTANT)
@@ -71,7 +76,8 @@ void sass_translate_mufu(SassTranslator *t) {
     static const float turn = 6.283185307179586F;
     int which = sass_expect_one_of(t, "SIN COS EX2 LG2 RCP RSQ SQRT TANH RCP64H RSQ64H") - 1;
     Opcode opcode = opcodes[which];
-    Modifiers modifiers = {sass_accept_type(t, 1 << F16 | 1 << BF16, F32), .approximate = true};
+    Modifiers modifiers = {.type = sass_accept_type(t, 1 << F16 | 1 << BF16, F32),
+                           .approximate = true};
     modifiers.ftz = modifiers.type != F16 && opcode != OP_tanh;
     Operand result = sass_take_result(t, U32), a = sass_take_source(t, modifiers.type);
     if (opcode == OP_sin || opcode == OP_cos)
@@ -121,7 +127,5 @@ void sass_translate_i2ip(SassTranslator *t) {
     Modifiers modifiers = {.type = sass_accept_type(t, PACKED, NO_TYPE)};
     modifiers.second_type = sass_accept_type(t, 1 << S32, NO_TYPE);
     modifiers.saturate = sass_expect_one_of(t, "SAT");
-    Operand result = sass_take_result(t, U32), a = sass_take_source(t, U32),
-            b = sass_take_source(t, U32), c = sass_take_source(t, U32);
-    sass_assign(t, result, MICRO_OP(t, cvt_pack, modifiers, a, b, c));
+    sass_translate_simple(t, OP_cvt_pack, modifiers, 3);
 }

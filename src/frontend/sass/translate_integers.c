@@ -1,5 +1,9 @@
-/* Sums and products of integers. A carry is a predicate. */
-#include "frontend/sass/translator.h"
+#include "frontend/sass/translate_integers.h"
+
+#include "frontend/sass/dispatch.h"
+#include "frontend/sass/micro_ops.h"
+#include "frontend/sass/modifier_reader.h"
+#include "frontend/sass/operand_reader.h"
 #include "isa/video.h"
 
 typedef struct {
@@ -165,7 +169,7 @@ void sass_translate_lea(SassTranslator *t) {
 void sass_translate_imad(SassTranslator *t) {
     sass_ignore(t, "MOV IADD SHL");
     int width = sass_accept_one_of(t, "WIDE HI");
-    Modifiers modifiers = {sass_accept_type(t, WORDS, S32), .part = width ? PART_WIDE : 0};
+    Modifiers modifiers = {.type = sass_accept_type(t, WORDS, S32), .part = width ? PART_WIDE : 0};
     Type type = width ? U64 : U32;
     Sum sum = start_sum(t, width == 1 ? U64 : U32);
     Operand a = sass_take_source(t, U32), b = sass_take_source(t, U32);
@@ -184,20 +188,16 @@ void sass_translate_imad(SassTranslator *t) {
 }
 
 void sass_translate_idp(SassTranslator *t) {
-    const int narrow = 1 << U8 | 1 << S8 | 1 << U16 | 1 << S16;
+
     bool has_four = sass_expect_one_of(t, "2A 4A") == 2;
     Modifiers modifiers = {.part = has_four ? 0 : (uint8_t)sass_expect_one_of(t, "LO HI")};
-    modifiers.type = is_signed(sass_accept_type(t, narrow, NO_TYPE)) ? S32 : U32;
-    modifiers.second_type = is_signed(sass_accept_type(t, narrow, NO_TYPE)) ? S32 : U32;
-    Operand result = sass_take_result(t, U32), a = sass_take_source(t, U32),
-            b = sass_take_source(t, U32), c = sass_take_source(t, U32);
-    sass_assign(t, result,
-                sass_add_micro_op(t, has_four ? OP_dp4a : OP_dp2a, modifiers, OPERANDS(a, b, c)));
+    modifiers.type = is_signed(sass_accept_type(t, SUB_WORD_INTEGERS, NO_TYPE)) ? S32 : U32;
+    modifiers.second_type = is_signed(sass_accept_type(t, SUB_WORD_INTEGERS, NO_TYPE)) ? S32 : U32;
+    sass_translate_simple(t, has_four ? OP_dp4a : OP_dp2a, modifiers, 3);
 }
 
 void sass_translate_iabs(SassTranslator *t) {
-    Operand result = sass_take_result(t, U32), a = sass_take_source(t, U32);
-    sass_assign(t, result, MICRO_OP(t, abs, MODIFIERS(S32), a));
+    sass_translate_simple(t, OP_abs, MODIFIERS(S32), 1);
 }
 
 /* The last operand is true for the least. */
@@ -226,15 +226,23 @@ void sass_translate_imnmx(SassTranslator *t) {
 
 void sass_translate_vabsdiff(SassTranslator *t) {
     Type type = sass_accept_type(t, WORDS, S32);
-    Operand result = sass_take_result(t, U32), a = sass_take_source(t, U32),
-            b = sass_take_source(t, U32), c = sass_take_source(t, U32);
-    sass_assign(t, result, MICRO_OP(t, sad, MODIFIERS(type), a, b, c));
+    sass_translate_simple(t, OP_sad, MODIFIERS(type), 3);
 }
 
 void sass_translate_vabsdiff4(SassTranslator *t) {
     Type type = sass_accept_type(t, 1 << U8 | 1 << S8, S8) == U8 ? U32 : S32;
-    Modifiers modifiers = {U32, type, type, .combine = sass_accept(t, "ACC") ? REDUCE_ADD : 0};
-    VideoControl bytes = {.a_parts = 0x3210, 0x7654, 8, 8, 8, 15, 0, 0};
+    Modifiers modifiers = {.type = U32,
+                           .second_type = type,
+                           .third_type = type,
+                           .combine = sass_accept(t, "ACC") ? REDUCE_ADD : 0};
+    VideoControl bytes = {.a_parts = 0x3210,
+                          .b_parts = 0x7654,
+                          .a_width = 8,
+                          .b_width = 8,
+                          .result_width = 8,
+                          .result_parts = 15,
+                          .negates_product = 0,
+                          .negates_addend = 0};
     Operand result = sass_take_result(t, U32), a = sass_take_source(t, U32),
             b = sass_take_source(t, U32), c = sass_take_source(t, U32);
     sass_assign(t, result,

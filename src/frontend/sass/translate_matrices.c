@@ -1,5 +1,10 @@
-/* The tensor cores. A fragment lies in registers in a row, as PTX's mma has it. */
-#include "frontend/sass/translator.h"
+#include "frontend/sass/translate_matrices.h"
+
+#include "frontend/sass/dispatch.h"
+#include "frontend/sass/micro_ops.h"
+#include "frontend/sass/modifier_reader.h"
+#include "frontend/sass/operand_reader.h"
+#include "frontend/sass/translate_memory.h"
 #include "isa/matrices.h"
 
 enum { MAX_MMA_REGISTERS = 32 };
@@ -87,7 +92,9 @@ void sass_translate_mma(SassTranslator *t) {
 
 void sass_translate_matrix_move(SassTranslator *t) {
     sass_expect_one_of(t, "16");
-    Modifiers modifiers = {B16, .space = SPACE_SHARED, .shape = SHAPE_TILE,
+    Modifiers modifiers = {.type = B16,
+                           .space = SPACE_SHARED,
+                           .shape = SHAPE_TILE,
                            .transposes = sass_expect_one_of(t, "M88 MT88") == 2};
     modifiers.tiles = (uint8_t)(1 << sass_accept_one_of(t, "2 4"));
     bool stores = *t->name.at == 'S';

@@ -1,7 +1,12 @@
-/* Loads, stores and atomics. */
-#include "frontend/sass/translator.h"
+#include "frontend/sass/translate_memory.h"
 
-enum { NARROW = 1 << U8 | 1 << S8 | 1 << U16 | 1 << S16, MAX_OFFSET = 1 << 24 };
+#include "frontend/sass/constant_banks.h"
+#include "frontend/sass/dispatch.h"
+#include "frontend/sass/micro_ops.h"
+#include "frontend/sass/modifier_reader.h"
+#include "frontend/sass/operand_reader.h"
+
+enum { MAX_OFFSET = 1 << 24 };
 
 static const char HINTS[] =
     "E U LU EF EL EU EN NA CONSTANT PRIVATE CTA SM GPU SYS LTC64B LTC128B LTC256B";
@@ -15,7 +20,7 @@ SassAddress sass_take_address(SassTranslator *t, bool is_wide) {
     if (!text.at || !sass_take_prefix(&text, "["))
         sass_reject(t);
     Type type = is_wide ? U64 : U32;
-    SassAddress address = {operand_constant(type, 0), 0};
+    SassAddress address = {.base = operand_constant(type, 0), .offset = 0};
     bool has_base = false;
     for (Span rest = span_cut(&text, "]"); rest.at;) {
         Span term = span_cut(&rest, "+");
@@ -45,8 +50,8 @@ SassAddress sass_take_address(SassTranslator *t, bool is_wide) {
 void sass_emit_access(SassTranslator *t, Opcode opcode, Modifiers modifiers, SassAddress address,
                       OperandList results, OperandList values) {
     Operand sources[1 + MAX_VECTOR] = {address.base};
-    for (int i = 0; i < values.count; i++)
-        sources[1 + i] = values.items[i];
+    EACH (const Operand, value, values)
+        sources[1 + (value - values.items)] = *value;
     sass_emit(t, opcode, modifiers, results, (OperandList){sources, 1 + values.count});
     t->instruction.offset = address.offset;
 }
@@ -65,7 +70,8 @@ static bool has_wide_addresses(StateSpace space) {
 }
 
 static Modifiers access_modifiers(SassTranslator *t) {
-    Modifiers modifiers = {.type = sass_accept_type(t, NARROW, B32), .space = space_of(t)};
+    Modifiers modifiers = {.type = sass_accept_type(t, SUB_WORD_INTEGERS, B32),
+                           .space = space_of(t)};
     modifiers.vector = (uint8_t)(2 * sass_accept_one_of(t, "64 128"));
     modifiers.order = sass_accept_one_of(t, "STRONG MMIO") ? ORDER_RELAXED : 0;
     modifiers.skips_l1 = sass_accept(t, "NA");
@@ -108,7 +114,7 @@ void sass_translate_store(SassTranslator *t) {
 }
 
 void sass_translate_ldc(SassTranslator *t) {
-    Type type = sass_accept(t, "64") ? U64 : sass_accept_type(t, NARROW, U32);
+    Type type = sass_accept(t, "64") ? U64 : sass_accept_type(t, SUB_WORD_INTEGERS, U32);
     Operand result = sass_take_result(t, type);
     int64_t offset = 0;
     Operand index = sass_constant_address(t, sass_take_text(t), type_bytes(type), &offset);
@@ -116,15 +122,17 @@ void sass_translate_ldc(SassTranslator *t) {
         t->known[result.index].routine = sass_driver_routine_at(
             t, offset + (index.kind == OPERAND_REGISTER ? t->known[index.index].number : 0));
     if (operand_equals(index, 0)) {
-        Operand value = {OPERAND_PARAMETER, type, .value = (uint64_t)offset};
+        Operand value = {.kind = OPERAND_PARAMETER, .type = type, .value = (uint64_t)offset};
         sass_assign(t, result,
-                    is_signed(type) ? MICRO_OP(t, cvt, MODIFIERS(S32, type), value) : value);
+                    is_signed(type) ? MICRO_OP(t, cvt, MODIFIERS(S32, .second_type = type), value)
+                                    : value);
         return;
     }
     if (type == U64 && offset == t->banks[2].start)
         index = sass_convert_function_pointer(t, index, true);
-    SassAddress address = {MICRO_OP(t, add, MODIFIERS(U32), index, operand_constant(U32, offset)),
-                           (int64_t)WINDOW_PARAMETERS << 32};
+    SassAddress address = {
+        .base = MICRO_OP(t, add, MODIFIERS(U32), index, operand_constant(U32, offset)),
+        .offset = (int64_t)WINDOW_PARAMETERS << 32};
     sass_emit_access(t, OP_ld, MODIFIERS(type, .space = SPACE_PARAM), address, OPERANDS(result),
                      NO_OPERANDS);
     t->instruction.effects &= ~MEMORY_REQUEST;

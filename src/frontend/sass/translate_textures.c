@@ -1,6 +1,9 @@
-/* TEX and TLD. Two operands name the registers of the results, and two those of the coordinates,
- * the handle and the level of detail. */
-#include "frontend/sass/translator.h"
+#include "frontend/sass/translate_textures.h"
+
+#include "frontend/sass/dispatch.h"
+#include "frontend/sass/micro_ops.h"
+#include "frontend/sass/modifier_reader.h"
+#include "frontend/sass/operand_reader.h"
 
 enum { CHANNELS = 4 };
 
@@ -32,7 +35,9 @@ void sass_translate_tex(SassTranslator *t) {
             results[CHANNELS] = {{0}};
     int shape = sass_word_position(sass_take_text(t), "1D 2D 3D ARRAY_1D ARRAY_2D"),
         layers = shape > TEXTURE_3D;
-    Modifiers modifiers = {F32, span_equals(t->name, "TLD") ? S32 : F32, .vector = CHANNELS,
+    Modifiers modifiers = {.type = F32,
+                           .second_type = span_equals(t->name, "TLD") ? S32 : F32,
+                           .vector = CHANNELS,
                            .dimensions = (uint8_t)(shape - layers * TEXTURE_3D)};
     modifiers.layered_dimensions = layers ? modifiers.dimensions : 0;
     if (!shape)

@@ -1,0 +1,14 @@
+/* Translates the SASS texture fetches TEX and TLD. Two operands name the registers of the
+ * results. Two more name the registers of the coordinates, the texture's handle and the level of
+ * detail. */
+#pragma once
+
+#include "frontend/sass/translator.h"
+
+/* clang-format off */
+#define SASS_TEXTURE_OPCODES(X, UNIFORM_TOO) \
+    X(TEX, TEXTURE, sass_translate_tex) \
+    X(TLD, TEXTURE, sass_translate_tex)
+/* clang-format on */
+
+SASS_TEXTURE_OPCODES(SASS_DECLARE, SASS_DECLARE)
