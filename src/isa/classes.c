@@ -14,13 +14,14 @@ const OpClass CLASS_PARENTS[CLASS_COUNT] = {
 #undef X
 };
 
-/* Machine code reads a constant or a parameter at a fixed address as a plain operand. */
+/* SASS reads a constant or a parameter at a fixed address as a plain operand, so such a load is
+ * timed as integer arithmetic. */
 static OpClass access_class(const Instruction *instruction) {
     bool moves_tiles = instruction->modifiers.tiles;
     if (instruction->effects & MEMORY_REQUEST)
         return instruction->modifiers.space == SPACE_SHARED || moves_tiles ? CLASS_SHARED
                                                                            : CLASS_GLOBAL;
-    bool in_frame = instruction->offset >> 32 == WINDOW_LOCAL; /* a subroutine's parameter */
+    bool in_frame = instruction->offset >> 32 == WINDOW_LOCAL; /* a parameter of a subroutine */
     bool is_indexed = instruction->sources.items[0].kind < OPERAND_CONSTANT && !in_frame;
     return is_indexed && (instruction->effects & LOADS) ? CLASS_CONSTANT : CLASS_INT;
 }
@@ -31,7 +32,8 @@ static OpClass float_class(Type type) {
     return type == F64 ? CLASS_FP64 : CLASS_FP32;
 }
 
-/* Changing an integer's size, or only clamping a float, needs no converter. */
+/* A cvt that changes an integer's size, or only clamps a float, does not use the conversion
+ * pipe. */
 static OpClass conversion_class(const Modifiers *modifiers) {
     Type to = modifiers->type, from = modifiers->second_type;
     if ((!is_float(to) && !is_float(from)) || (to == from && !modifiers->rounds_to_integer))
@@ -43,7 +45,8 @@ static OpClass conversion_class(const Modifiers *modifiers) {
     return from == F32 && is_narrow(to) ? CLASS_CONVERT16 : CLASS_CONVERT;
 }
 
-/* Machine code builds these from several instructions. */
+/* SASS builds a 64-bit multiply, divide or root from several instructions, so each has a slower
+ * class. */
 static OpClass class_for_64_bits(OpClass op_class, const Modifiers *modifiers) {
     switch (op_class) {
     case CLASS_IMUL: return CLASS_IMUL64;
@@ -53,7 +56,8 @@ static OpClass class_for_64_bits(OpClass op_class, const Modifiers *modifiers) {
     }
 }
 
-/* A quotient or a root that is rounded exactly is an estimate with several steps after it. */
+/* In SASS an exactly rounded quotient or root is an estimate followed by refinement steps, so it
+ * is slower than the approximate form. */
 static OpClass class_for_32_bits(OpClass op_class, const Modifiers *modifiers) {
     if (op_class == CLASS_DIVIDE)
         return !is_float(modifiers->type)                        ? CLASS_INT_DIVIDE

@@ -1,8 +1,10 @@
-/* The classes by which a machine times instructions. */
+/* Timing classes. Every instruction belongs to one class, and a GPU's configuration gives each
+ * class its execution pipes, its latency and its initiation interval. */
 #pragma once
 
-/* X(ID, name, parent). A class has its parent's timing but for the keys that a machine sets for
- * it. A parent comes before its children, and the first twelve are their own. */
+/* X(ID, name, parent). A class inherits its parent's timing, except for the keys that a GPU's
+ * configuration sets for the class itself. A parent is listed before its children. The first
+ * twelve classes are roots, and name themselves as their parents. */
 /* clang-format off */
 #define CLASSES(X) \
     X(INT, int, INT) X(IMUL, imul, IMUL) X(MUL24, mul24, MUL24) X(FP32, fp32, FP32) \
@@ -29,4 +31,5 @@ extern const char *const CLASS_NAMES[CLASS_COUNT + 1];
 extern const OpClass CLASS_PARENTS[CLASS_COUNT];
 
 struct Instruction;
+/* The timing class of a PTX instruction, which depends on its opcode, types and modifiers. */
 OpClass instruction_class(const struct Instruction *instruction);

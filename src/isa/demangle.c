@@ -4,28 +4,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* From libiberty, whose header has another path on each system. */
+/* libiberty's demangler is declared here because its header has a different path on each system. */
 int cplus_demangle_v3_callback(const char *mangled, int options,
                                void (*add)(const char *text, size_t length, void *context),
                                void *context);
 enum { WITH_PARAMETERS = 1 << 0, WITHOUT_RETURN_TYPE = 1 << 6 };
 
-/* The library takes no longer name. */
+/* libiberty refuses names that are longer than this limit. */
 enum { MAX_MANGLED_BYTES = 1024 };
 
 static void add_text(const char *text, size_t length, void *context) {
     phrase_add(context, "%.*s", (int)length, text);
 }
 
-/* Drops each namespace whose name starts so. */
+/* Removes from `text` each namespace whose name begins with `start`. */
 static void drop_namespaces(char *text, const char *start) {
     for (char *at = strstr(text, start), *end = NULL; at && (end = strstr(at, "::"));
          at = strstr(at, start))
         memmove(at, end + 2, strlen(end + 2) + 1);
 }
 
-/* The namespaces and the name that start a mangled template, as "_ZN3cub4sortI" does. The library
- * gives up on the long arguments of Thrust's kernels. Empty for anything else. */
+/* Reads only the namespaces and the name at the start of a mangled template, such as
+ * "_ZN3cub4sortI". This is the fallback for Thrust's kernels, whose template arguments are too
+ * long for libiberty. Returns an empty name for anything but a template in a namespace. */
 static Phrase qualified_name(const char *mangled) {
     Phrase name = {""};
     char *at = (char *)mangled + (strncmp(mangled, "_ZN", 3) == 0 ? 3 : strlen(mangled));
@@ -42,14 +43,14 @@ static Phrase demangle(Span mangled, int options) {
     char copy[MAX_MANGLED_BYTES + 1];
     Phrase name = {""};
     snprintf(copy, sizeof copy, "%.*s", mangled.length, mangled.length ? mangled.at : "");
-    /* Separate compilation puts a mark of the file before what is static in it. */
+    /* Separate compilation puts a prefix that identifies the file before each static name. */
     const char *own =
         strncmp(copy, "__nv_static_", strlen("__nv_static_")) == 0 ? strstr(copy, "__Z") : NULL;
     if (!cplus_demangle_v3_callback(own ? own + 1 : copy, options, add_text, &name))
         name = qualified_name(own ? own + 1 : copy);
     if (!*name.text)
         return phrase("%s", copy);
-    /* Nobody typed these. The second is nvcc's, for what is static in a file. */
+    /* The author typed neither of these namespaces. nvcc adds _INTERNAL_ around static names. */
     drop_namespaces(name.text, "(anonymous namespace)");
     drop_namespaces(name.text, "_INTERNAL_");
     return name;

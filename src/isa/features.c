@@ -1,4 +1,4 @@
-/* The figures are from the PTX ISA's notes on targets. */
+/* The compute capabilities here come from the "Target ISA Notes" of the PTX ISA. */
 #include "isa/features.h"
 
 #include "isa/matrices.h"
@@ -8,6 +8,8 @@ static bool has_type(const Modifiers *modifiers, Type type) {
     return element_type(modifiers->type) == type || element_type(modifiers->second_type) == type;
 }
 
+/* The feature needed by an instruction that computes with f16, bf16, tf32 or packed 16-bit
+ * integers. */
 static Feature narrow_feature(const Instruction *instruction) {
     const Modifiers *modifiers = &instruction->modifiers;
     Opcode opcode = instruction->opcode;

@@ -1,4 +1,4 @@
-/* Floating-point operations, counted as a roofline counts them: adds and multiplies only. */
+/* Counts floating-point operations as a roofline model does: only adds and multiplies count. */
 #pragma once
 
 #include "isa/kernel.h"
@@ -12,5 +12,6 @@ typedef struct {
     int count;
 } Flops;
 
-/* Those of one thread. A fused multiply-add is two, and a pair of halves counts twice. */
+/* The operations that one thread does in the instruction. A fused multiply-add counts as two,
+ * and an instruction on a packed pair of halves counts twice. */
 Flops flops_of(const Instruction *instruction);

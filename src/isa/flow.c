@@ -6,7 +6,8 @@ int flow_successors(const Kernel *kernel, int pc, int *next) {
     int count = 0;
     if (is_predicated(instruction) || !(jumps || (instruction->effects & TRAPS)))
         next[count++] = pc + 1;
-    /* The lanes that stay in a subroutine meet again before it returns, whoever has left. */
+    /* An exit inside a subroutine is no edge, so that the remaining lanes still reconverge
+     * before the subroutine returns. */
     if (jumps && !(instruction->opcode == OP_exit && kernel_in_subroutine(kernel, pc)))
         next[count++] = instruction->target;
     return count;
@@ -36,8 +37,10 @@ IntLists flow_predecessors(Arena *arena, const Kernel *kernel) {
     return flow_group_pairs(arena, kernel->code.count + 1, (const int(*)[2])edges, count);
 }
 
-/* Lengauer and Tarjan's dominators, on the reversed graph. Nodes are numbered from 1 in depth-first
- * order from the end; an instruction that never reaches the end has the number 0. */
+/* A node of Lengauer and Tarjan's dominator algorithm, which finds post-dominators when it runs
+ * on the reversed graph. `semi` is the semidominator, and `best` is the paper's "label". Nodes
+ * are numbered from 1 in depth-first order from the kernel's end. An instruction that never
+ * reaches the end has the number 0. */
 typedef struct {
     int pc, parent, semi, ancestor, best, dominator, bucket, next_in_bucket;
 } DominatorNode;
@@ -62,7 +65,7 @@ static int number_nodes(const Kernel *kernel, Arena *arena, DominatorNode *nodes
     return count;
 }
 
-/* The ancestor with the least semidominator, shortening the path on the way. */
+/* The paper's EVAL with path compression: returns the ancestor with the least semidominator. */
 static int least_ancestor(DominatorNode *nodes, int node, int *path) {
     int length = 0;
     for (int at = node; nodes[nodes[at].ancestor].ancestor; at = nodes[at].ancestor)

@@ -1,3 +1,4 @@
+/* Describes kernels and their instructions in words, and answers small questions about them. */
 #include "isa/kernel.h"
 
 #include "base/limits.h"

@@ -1,6 +1,6 @@
-/* A kernel as any front end leaves it: one flat list of instructions, with calls and .rept
- * expanded. It knows its parameters and variables by name only, so it serves any number of
- * launches. */
+/* A kernel as the PTX and SASS front ends produce it: one flat list of instructions, with calls
+ * inlined and .rept expanded. A kernel refers to its parameters and variables by name and not by
+ * address, so any number of launches can share it. */
 #pragma once
 
 #include "isa/demangle.h"
@@ -8,7 +8,9 @@
 #include "isa/sass_info.h"
 #include "isa/symbols.h"
 
-/* X(ID, name). Those from CTAID_X on change from block to block, and from CLOCK on with time. */
+/* The special registers, as X(ID, name). The registers from CTAID_X on differ from block to
+ * block, and the registers from CLOCK on change with time. WORKSPACE_HIGH and WORKSPACE_LOW hold
+ * the address of the memory that grid.sync uses. */
 /* clang-format off */
 #define SPECIALS(X) \
     X(TID_X, "%tid.x") X(TID_Y, "%tid.y") X(TID_Z, "%tid.z") X(NTID_X, "%ntid.x") \
@@ -32,21 +34,21 @@ typedef enum {
 
 typedef enum __attribute__((packed)) {
     OPERAND_NONE,
-    OPERAND_REGISTER,  /* number `index`; while it is being read, plus `value` */
-    OPERAND_SPECIAL,   /* number `index` */
-    OPERAND_CONSTANT,  /* `value`; from here on they are the same in every thread */
-    OPERAND_ADDRESS,   /* that of symbol `index`, plus `value` */
-    OPERAND_PARAMETER, /* number `index`, read at byte `value` of the launch's parameters */
+    OPERAND_REGISTER,  /* register `index`; the parser also adds `value` to it */
+    OPERAND_SPECIAL,   /* special register `index` */
+    OPERAND_CONSTANT,  /* `value`; this kind and the later kinds are equal in all threads */
+    OPERAND_ADDRESS,   /* the address of symbol `index`, plus `value` */
+    OPERAND_PARAMETER, /* parameter `index`, at byte `value` of the launch's parameters */
 } OperandKind;
 
-/* Stands for a symbol: the shared memory that a launch adds. */
+/* The symbol index that stands for the dynamic shared memory of a launch. */
 enum { DYNAMIC_SHARED = -1 };
 
 typedef struct {
     OperandKind kind;
     Type type;
     bool negated;
-    bool paired; /* the register and the next hold 64 bits */
+    bool paired; /* a SASS register pair: this register and the next hold 64 bits */
     int index;
     uint64_t value;
 } Operand;
@@ -57,7 +59,8 @@ INLINE Operand operand_constant(Type type, uint64_t value) {
 
 enum { FRAME_ALIGNMENT = 16 };
 
-/* An argument or a result of a subroutine, and where it lies in each of the two frames. */
+/* An argument or a result of a subroutine, with its offsets in the caller's and the callee's
+ * frames. */
 typedef struct {
     int64_t in_caller, in_callee, bytes;
 } PassedValue;
@@ -65,7 +68,7 @@ typedef struct {
 typedef struct {
     LIST(PassedValue) passed; /* the arguments, then the results */
     int arguments;
-    int64_t caller_bytes, callee_bytes; /* of the frames, as far as the call uses them */
+    int64_t caller_bytes, callee_bytes; /* how much of each frame the call uses */
 } Call;
 
 typedef struct Instruction {
@@ -123,12 +126,11 @@ typedef struct {
     Type element; /* the inferred type that it points at, if any */
 } Parameter;
 
-/* A function that cannot be expanded where it is called, because it calls itself or is called
- * through a pointer. */
+/* A function that cannot be inlined, because it is recursive or is called through a pointer. */
 typedef struct {
     Span name;
     uint64_t address;
-    int first; /* instruction */
+    int first; /* the pc of its first instruction */
     int64_t frame_bytes;
 } Subroutine;
 
@@ -158,17 +160,18 @@ typedef struct Kernel {
     const SassInfo *sass;        /* null for PTX */
 } Kernel;
 
-/* The kernel itself, or the one that it was made from. */
+/* A PTX kernel itself, or the PTX kernel that a SASS kernel was assembled from. */
 INLINE const Kernel *kernel_ptx(const Kernel *kernel) {
     return kernel->sass ? kernel->sass->ptx : kernel;
 }
-/* Where a launch's further shared bytes start, as a limit counts it. */
+/* The kernel's static shared memory as a GPU's limit counts it: without the bytes that the
+ * system reserves. */
 INLINE int64_t kernel_static_shared_bytes(const Kernel *kernel) {
     return kernel->dynamic_shared - (kernel->sass ? kernel->sass->shared_start : 0);
 }
 
-/* Operands count through the sources, the guard and the members, which are read, and the results.
- */
+/* An instruction's operands are numbered in this order: the sources, the predicate, the member
+ * mask, and the results. All but the results are read. */
 INLINE int instruction_read_count(const Instruction *instruction) {
     return instruction->sources.count + 2;
 }
@@ -213,19 +216,25 @@ INLINE bool is_branch(const Instruction *instruction) {
     return instruction->effects & BRANCHES;
 }
 
-/* The instruction on one line, with single spaces, its operands starting at `column` or later. */
+/* The instruction's text on one line, with single spaces. The operands start at `column` or
+ * later. */
 Phrase instruction_text(const Instruction *instruction, int column);
-/* What it is in plain words: "shared load", "atomic", "matrix product", "arithmetic". */
+/* The kind of instruction in plain words: "shared load", "atomic", "matrix product",
+ * "arithmetic". */
 const char *instruction_noun(const Instruction *instruction);
-/* "fma.f32" */
+/* The opcode with its modifiers, as it was written: "fma.f32". */
 Phrase instruction_mnemonic(const Instruction *instruction);
-/* The registers that stand for the counters that an instruction of machine code waits for. */
+/* Writes the pseudo-registers of the scoreboard barriers that a SASS instruction waits for, and
+ * returns their number. */
 int sass_awaited_registers(const SassInfo *sass, ControlBits control,
                            int registers[SCOREBOARD_BARRIERS + 1]);
-/* "line 12", or "line 40 (scan.cu:7)", or "scan.cu:7" if the user has never seen the PTX. */
+/* Where an instruction is, for messages: "line 12", "line 40 (scan.cu:7)", or just "scan.cu:7"
+ * if the user has never seen the PTX. */
 Phrase instruction_place(const Kernel *kernel, int pc);
-/* "saxpy(u32, f32, u64 pointer)" */
+/* The kernel's name and parameter types: "saxpy(u32, f32, u64 pointer)". */
 Phrase kernel_signature_text(const Kernel *kernel);
-/* A parameter's name in the CUDA source if that is known, or else "arg3". */
+/* A parameter's name in the CUDA source, or "arg3" if the name is not known. */
 Phrase kernel_parameter_name(const Kernel *kernel, int index);
+/* Records that the kernel uses the block barrier `number`. A number in a register may be any
+ * barrier. */
 void kernel_note_barrier(Kernel *kernel, Operand number);

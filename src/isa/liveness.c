@@ -2,14 +2,15 @@
 
 #include "isa/flow.h"
 
-/* Keeps loading linear: once these steps are spent, the other registers count as always live. */
+/* A budget of steps keeps the analysis linear in the kernel's length. Once the budget is spent,
+ * the remaining registers count as always live. */
 enum { STEPS_FOR_EACH_INSTRUCTION = 200, SPARE_STEPS = 1000000 };
 
 typedef struct {
     const Kernel *kernel;
     Arena *arena;
     IntLists predecessors, readers;
-    int *seen; /* at each pc, the last register (plus one) found live on the way in */
+    int *seen; /* for each pc, one plus the last register that was found live on entry */
     int *pending;
     int64_t steps_left;
 } LivenessWalk;
@@ -64,7 +65,8 @@ static bool is_entry_point(const LivenessWalk *walk, int pc) {
            (walk->kernel->subroutines.count && pc == walk->kernel->subroutines.items[0].first);
 }
 
-/* Goes back from each read of the register to the writes that feed it. */
+/* Finds a register's live range by walking back from each read to the writes that reach the
+ * read. */
 static LiveRange walk_back(LivenessWalk *walk, int reg) {
     if (walk->steps_left < 0)
         return (LiveRange){

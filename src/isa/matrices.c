@@ -15,7 +15,8 @@ enum {
     WMMA_F16_REGISTERS = 8,
 };
 
-/* From the notes on targets in the PTX ISA. */
+/* The shapes and types of mma and wmma, from the "Target ISA Notes" of the PTX ISA. The types
+ * are bit sets. */
 /* clang-format off */
 static const struct {
     bool is_wmma;
@@ -104,8 +105,8 @@ int64_t matrix_multiply_adds(const Instruction *instruction) {
            MAX(instruction->modifiers.steps, 1);
 }
 
-/* NVIDIA's A100 white paper: the rate doubles as a factor's size halves, but for f64, which has a
- * sixteenth of the rate of f16. */
+/* NVIDIA's A100 white paper gives the rates: the rate doubles when the inputs' size halves. The
+ * exception is f64, which has a sixteenth of the rate of f16. */
 int64_t matrix_tensor_work(const Instruction *instruction) {
     Type factor = instruction->modifiers.second_type;
     return factor == F64 ? 16 * matrix_multiply_adds(instruction)

@@ -1,16 +1,16 @@
 /* How the 32 lanes of a warp hold the matrices of D = A × B + C, for the tensor cores.
  *
  * A lane's share of a matrix is a fragment. The matrix is cut into tiles of 8 rows, and each
- * register of the fragment stands for one tile. Lanes 4 r to 4 r + 3 hold the tile's row r, each
- * with as many elements in a row as its register has room for. So a tile of f16 is 8 × 8, and with
- * an A of 16 × 16, lane 5 holds
+ * register of the fragment belongs to one tile. Lanes 4 r to 4 r + 3 hold the tile's row r, and
+ * each lane holds as many adjacent elements as fit in its register. So a tile of f16 is 8 × 8,
+ * and if A is 16 × 16, lane 5 holds
  *
  *     register 0: row 1, columns 2 and 3        register 2: row 1, columns 10 and 11
  *     register 1: row 9, columns 2 and 3        register 3: row 9, columns 10 and 11
  *
- * B is held as its transpose is, and a lane has two elements of each tile of C and D, whatever
- * their size. The PTX ISA gives this for mma and leaves it open for wmma, which follows it here
- * too. */
+ * B is held as its transpose would be. A lane has two elements of each tile of C and D, whatever
+ * their size. The PTX ISA defines this layout for mma. It leaves the layout of wmma open, and
+ * Warploom gives wmma the layout of mma. */
 #pragma once
 
 #include "isa/kernel.h"
@@ -24,7 +24,7 @@
 /* clang-format on */
 
 enum {
-    SHAPE_TILE = 1, /* m8n8, of ldmatrix */
+    SHAPE_TILE = 1, /* m8n8, the shape of ldmatrix */
 #define X(m, n, k) SHAPE_##m##_##n##_##k,
     MATRIX_SHAPES(X)
 #undef X
@@ -43,25 +43,29 @@ typedef enum { MATRIX_A, MATRIX_B, MATRIX_C, MATRIX_D } MatrixRole;
 typedef struct {
     MatrixRole role;
     Type type;
-    int rows, columns; /* of B's transpose */
-    int per_register;  /* elements */
-    int per_tile;      /* of one lane's elements */
-    int distinct;      /* registers; wmma gives f16 more, which repeat these */
+    int rows, columns; /* for B, those of its transpose */
+    int per_register;  /* the elements in one register */
+    int per_tile;      /* the elements that one lane holds of one tile */
+    int distinct;      /* the registers that hold different elements */
     int registers;     /* more than `distinct` for wmma on f16, which repeats them */
 } Fragment;
 
-/* An instruction that multiplies has the types of D, A, B and C, in that order. */
+/* The fragment of one of an instruction's matrices. An mma lists the types of D, A, B and C, in
+ * that order. */
 Fragment fragment_of(const Instruction *instruction, MatrixRole role);
-/* Where one of a lane's elements lies in the matrix, row by row. */
+/* The row-major index in the matrix of one of a lane's elements. */
 int fragment_element_index(const Fragment *fragment, int lane, int element);
 
-/* The compute capability that brought the instruction's shape with its types, such as 75; or 0 if
- * there is no such instruction. */
+/* The first compute capability, such as 75, that has the instruction's shape with its types.
+ * Returns 0 if the PTX ISA has no such instruction. */
 int matrix_capability(const Instruction *instruction);
-/* Volta's own mma, which is four products of 8 × 8 × 4, with fragments of another kind. */
+/* Whether the instruction is Volta's mma.m8n8k4 on f16. Each of the warp's four quad pairs
+ * computes a separate product, and the fragments have a different layout. */
 bool matrix_is_quad_pair_mma(const Instruction *instruction);
+/* The multiply-adds that the whole warp does in one mma. */
 int64_t matrix_multiply_adds(const Instruction *instruction);
-/* The same, counted as the number of f16 ones that keep a tensor core busy as long. */
+/* The number of f16 multiply-adds that would keep a tensor core busy for as long as the
+ * instruction does. */
 int64_t matrix_tensor_work(const Instruction *instruction);
 
 INLINE bool is_mma(const Instruction *instruction) {

@@ -1,12 +1,14 @@
-/* The floats that are narrower than f32: f16, bf16 and tf32.
+/* Conversions for the floats that are narrower than f32: f16, bf16 and tf32.
  *
- * Each fits in a float exactly, so arithmetic widens them, works in float, and narrows the result.
- * That rounds twice. It does no harm to a sum or a product, since a float has more than twice their
- * precision. Other results are first rounded "to odd": an inexact float gets its last bit set, so
- * that it cannot be taken for a tie. 1 + 2^-11 + 2^-40 lies just above the middle between two f16
- * values. The nearest float is that middle itself, and would go down to 1; the odd one goes up.
+ * Each fits in a float exactly, so arithmetic widens the operands, works in float, and narrows
+ * the result. The result is therefore rounded twice. Double rounding does no harm to a sum or a
+ * product, since a float has more than twice the precision of these types. Other results are
+ * first rounded "to odd": an inexact float gets its last bit set, so that it cannot be taken for
+ * a tie. For example, 1 + 2^-11 + 2^-40 lies just above the midpoint of two f16 values. The
+ * nearest float is the midpoint itself, which would round down to 1. The odd float rounds up, as
+ * it should.
  *
- * Nothing here branches on a value, so that the lane loops vectorize. */
+ * Nothing here branches on a value, so that loops over a warp's lanes vectorize. */
 #pragma once
 
 #include "isa/types.h"
@@ -16,15 +18,16 @@
 enum { ROUND_NEAREST = 1, ROUND_ZERO, ROUND_DOWN, ROUND_UP, ROUND_NEAREST_AWAY };
 
 enum { F32_FRACTION_BITS = 23, F32_INFINITY = 0x7f800000, F32_MAGNITUDE = 0x7fffffff };
-/* The difference between the exponents' biases of f32 and f16. */
+/* The exponent bias of f32 minus the exponent bias of f16. */
 enum { F16_REBIAS = 127 - 15 };
 
-/* How many of a float's bits of fraction the type lacks. */
+/* How many fewer fraction bits the type has than an f32. */
 INLINE int narrow_missing_bits(Type type) {
     return type == BF16 ? 16 : 13;
 }
 
-/* These three speak of a value without its sign. A tf32 stands in the upper bits of a word. */
+/* The bits of the type's NaN, infinity and largest finite value, with the sign bit clear. A tf32
+ * lies in the upper bits of a 32-bit word. */
 INLINE uint32_t narrow_nan(Type type) {
     return type == TF32 ? F32_MAGNITUDE : 0x7fff;
 }
@@ -45,13 +48,14 @@ INLINE float narrow_to_float(Type type, uint32_t bits) {
     return as_f32(wide | (size >= 0x7c00 ? F32_INFINITY : 0) | (bits & 0x8000) << 16);
 }
 
-/* `round` may be 0, for the nearest. */
+/* Rounds a float to the type. `round` is a ROUND_ mode, and 0 means ROUND_NEAREST. */
 INLINE uint32_t narrow_from_float(Type type, float value, int round) {
     uint32_t negative = f32_bits(value) >> 31;
     int32_t size = (int32_t)(f32_bits(value) & F32_MAGNITUDE), fixed = size;
     int shift = narrow_missing_bits(type);
     if (type == F16) {
-        /* A subnormal result shows its leading bit, and loses one more for each step down. */
+        /* A subnormal result has an explicit leading bit, and loses one more fraction bit for
+         * each step that its exponent is below the normal range. */
         int rebias = CLAMP((size >> F32_FRACTION_BITS) - 1, 0, F16_REBIAS);
         fixed = size - (rebias << F32_FRACTION_BITS);
         shift = MIN(shift + F16_REBIAS - rebias, 30);
@@ -70,8 +74,8 @@ INLINE uint32_t narrow_from_float(Type type, float value, int round) {
                                : MIN(bits, most) | negative << (type_bits(type) - 1);
 }
 
-/* The exact value is `value` + `rest`, where `rest` is too small to show in a double. This is how
- * much further from zero it lies than the nearest float. */
+/* The exact value is `value` + `rest`, where `rest` is too small to show in a double. Returns
+ * how much further from zero the exact value lies than the nearest float. */
 INLINE double excess_over_float(double value, double rest) {
     return (value - (float)value + rest) * copysign(1, value);
 }
@@ -81,19 +85,19 @@ INLINE float round_to_odd(double value, double rest) {
     return as_f32((f32_bits((float)value) - (excess < 0)) | (excess < 0 || excess > 0));
 }
 
-/* What a + b loses to rounding, by Knuth's TwoSum. */
+/* The rounding error of a + b, by Knuth's TwoSum. */
 INLINE double two_sum_error(double a, double b) {
     double sum = a + b, part = sum - a;
     return (a - (sum - part)) + (b - part);
 }
 
-/* a * b + c. A double holds the product exactly. */
+/* Computes a * b + c, rounded to odd. A double holds the product exactly. */
 INLINE float fma_to_odd(float a, float b, float c) {
     double product = (double)a * b;
     return round_to_odd(product + c, two_sum_error(product, c));
 }
 
-/* A long double holds any 64-bit integer. */
+/* Rounds an integer to odd. A long double holds any 64-bit integer exactly. */
 INLINE float integer_to_odd(long double value) {
     return round_to_odd((double)value, (double)(value - (double)value));
 }

@@ -18,7 +18,8 @@ const OpcodeInfo OPCODES[OPCODE_COUNT] = {
 };
 /* clang-format on */
 
-/* What is left of the name if it starts with the part, else null. */
+/* If the opcode's `name` starts with the dotted part `part`, returns the rest of the name.
+ * Otherwise returns null. */
 static const char *after_part(const char *name, Span part) {
     for (int i = 0; i < part.length; i++, name++)
         if ((*name == '_' && *++name != '_') || *name != tolower((unsigned char)part.at[i]))
@@ -26,6 +27,8 @@ static const char *after_part(const char *name, Span part) {
     return !*name ? name : name[0] == '_' && name[1] != '_' ? name + 1 : NULL;
 }
 
+/* The positions of the mnemonic's parts that spell `name`, or the empty set if they do not spell
+ * it. */
 static Set match_name(const char *name, Span first, Span rest) {
     Set parts = 1;
     name = after_part(name, first);

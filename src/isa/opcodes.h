@@ -1,10 +1,12 @@
-/* The instruction set: each opcode's operands, types and modifiers, and the class that times it. */
+/* The instruction set, as a table: each opcode's operands, types and modifiers, its side
+ * effects, and the class that times it. The opcodes are those of PTX, with a few more that only
+ * SASS needs. */
 #pragma once
 
 #include "isa/classes.h"
 #include "isa/narrow_floats.h"
 
-/* The sets of types that an opcode takes. */
+/* Bit sets of the types that an opcode accepts. */
 enum {
     INT32 = 1 << B32 | 1 << U32 | 1 << S32,
     INT32_64 = INT32 | 1 << B64 | 1 << U64 | 1 << S64,
@@ -25,7 +27,8 @@ enum {
     SASS_ONLY = 0, /* PTX has no such opcode */
 };
 
-/* The groups of modifiers that an opcode takes. One that takes a group of modes needs a mode. */
+/* The groups of modifiers that an opcode accepts; frontend/ptx/mnemonics.c lists the members of
+ * each group. An opcode that accepts a group in M_MODES must be given a modifier of that group. */
 enum {
     M_ROUND = 1 << 0,
     M_ROUND_INTEGER = 1 << 1,
@@ -62,7 +65,7 @@ enum {
     M_ATOMIC = M_MEMORY | M_REDUCE | M_VECTOR | M_NOFTZ,
     M_VIDEO = M_SAT | M_SECOND,
 };
-/* An enum holds no more. */
+/* The remaining groups are macros, because an enum constant has only the bits of an int. */
 #define M_COPY (UINT64_C(1) << 28)
 #define M_PHASE (UINT64_C(1) << 29)
 #define M_SHAPE (UINT64_C(1) << 30)
@@ -76,13 +79,16 @@ enum {
 #define M_MATRIX (M_SHAPE | M_SYNC)
 #define M_PRODUCT (M_MATRIX | M_BITWISE | M_ROUND | M_NARROW)
 
-/* X(name, operands, class, types, modifiers). `by_type` is the class unless the type is a float.
+/* X(name, operands, class, types, modifier groups). `by_type(C)` gives the class C for integers,
+ * and the float's own class for floats. `operands` has a letter for each operand:
  *
- * Results:  d of the type (doubled by .wide)   u 32 bits   p a predicate   | and maybe "|p"
- * Sources:  a of the type   w doubled by .wide   s of the second type   n 32 bits   q a predicate
- *           m an address   v a value to store   k a member mask   l a label   c the carry flag
- *           f an f32
- * Those after a ? may be left out, and so may the one after a *. */
+ * Results:  d the instruction's type (doubled by .wide)   u 32 bits   p a predicate
+ *           | an optional second result "|p"
+ * Sources:  a the instruction's type   w the type doubled by .wide   s the second type
+ *           n 32 bits   f an f32   q a predicate   m an address   v a value to store
+ *           k a member mask   l a label   c the implicit carry flag
+ *
+ * All operands after a ? are optional, and so is the one operand after a *. */
 #define ARITHMETIC_OPCODES(X)                                                                      \
     X(add, "daa", by_type(INT), ALL_NUMBERS | INT_PAIRS, M_FLOAT | M_CARRY)                        \
     X(sub, "daa", by_type(INT), ALL_NUMBERS, M_FLOAT | M_CARRY)                                    \
@@ -143,7 +149,8 @@ enum {
     X(fchk, "paa", always(SFU), SASS_ONLY, 0)                                                      \
     X(cvta, "da", always(INT), INT32_64, M_SPACE | M_TO)
 
-/* In the order of their ways, as isa/video.h needs. */
+/* isa/video.h relies on this order: the scalar opcodes, then the 2-way, then the 4-way SIMD
+ * opcodes. */
 /* clang-format off */
 #define VIDEO(X, name, modifier_groups) X(name, "daa?a", always(INT), WORDS, modifier_groups)
 #define VIDEO_FAMILY(X, ways) \
@@ -156,7 +163,7 @@ enum {
     VIDEO_FAMILY(X, 4) VIDEO(X, vavrg4, M_VIDEO) VIDEO(X, vset4, M_COMPARE | M_SECOND)
 /* clang-format on */
 
-/* What an instruction does besides computing its results. None of them says how long that takes. */
+/* What an instruction does besides computing its results. Effects say nothing about timing. */
 typedef enum __attribute__((packed)) {
     LOADS = 1 << 0,
     STORES = 1 << 1,
@@ -165,18 +172,18 @@ typedef enum __attribute__((packed)) {
     WARP_COLLECTIVE = 1 << 4, /* a lane's result depends on other lanes */
     SYNCS_BLOCK = 1 << 5,
     TRAPS = 1 << 6,
-    ARRIVES = 1 << 7, /* at a barrier, but does not wait there */
-    CALLS = 1 << 8,   /* a subroutine, which comes back to the next instruction */
+    ARRIVES = 1 << 7, /* at a block barrier, without waiting there */
+    CALLS = 1 << 8,   /* a subroutine, which returns to the next instruction */
     RETURNS = 1 << 9,
-    ASYNC_COPY = 1 << 10,  /* starts asynchronous copies, or groups them, or waits for them */
-    MBARRIER = 1 << 11,    /* works on such an object in shared memory */
-    WARP_MATRIX = 1 << 12, /* all 32 lanes hold parts of its matrices */
-    ORDERED_ACROSS_BLOCKS = 1 << 13, /* its result depends on the order of all blocks */
-    JUMPS_INDIRECTLY = 1 << 14,      /* to the address that its source gives */
+    ASYNC_COPY = 1 << 10,            /* starts, commits or waits for asynchronous copies */
+    MBARRIER = 1 << 11,              /* works on an mbarrier object in shared memory */
+    WARP_MATRIX = 1 << 12,           /* all 32 lanes hold fragments of its matrices */
+    ORDERED_ACROSS_BLOCKS = 1 << 13, /* the order in which blocks run changes its result */
+    JUMPS_INDIRECTLY = 1 << 14,      /* to the address in its source operand */
 } Effects;
 
-/* X(name, operands, class, types, modifiers, effects). One underscore in a name stands for a dot,
- * and two for an underscore. */
+/* X(name, operands, class, types, modifier groups, effects). In a name, one underscore stands
+ * for a dot, and two stand for an underscore. */
 /* clang-format off */
 #define MBARRIER_OPCODE(X, name, operands, effects) \
     X(name, operands, always(SHARED), 1 << B64, M_MEMORY | M_PHASE, MBARRIER | MEMORY_REQUEST | (effects))
@@ -211,7 +218,8 @@ typedef enum __attribute__((packed)) {
     FRAGMENT_OPCODE(X, wmma_load_c, 0, LOADS) FRAGMENT_OPCODE(X, wmma_store_d, 0, STORES) \
     FRAGMENT_OPCODE(X, ldmatrix, M_TILES, LOADS) FRAGMENT_OPCODE(X, stmatrix, M_TILES, STORES) \
     X(movmatrix, "un", always(SHUFFLE), 1 << B16, M_MATRIX | M_TILES, WARP_MATRIX)
-/* These advise the caches or a profiler, or order what is always in order here. */
+/* These opcodes have no effect in Warploom. They advise the caches or a profiler, or they order
+ * operations that Warploom never reorders. */
 #define HINT_OPCODE(X, name, operands, modifier_groups) \
     X(name, operands, always(INT), UNTYPED, modifier_groups, 0)
 #define POLICY_OPCODE(X, name, operands) X(name, operands, always(INT), 1 << B64, M_MEMORY, 0)
@@ -301,9 +309,9 @@ enum {
     REDUCE_EXCH,
     REDUCE_CAS,
     REDUCE_POPC,
-    REDUCE_ARRIVE /* at an mbarrier, as machine code before sm_90 lays it out */
+    REDUCE_ARRIVE /* an arrival at an mbarrier, in the layout that SASS uses before sm_90 */
 };
-/* Branches of machine code that all lanes take, or none. */
+/* The modes of SASS branches that either all lanes take or no lane takes. */
 enum { BRANCH_IF_ALL = 1, BRANCH_IF_ANY, BRANCH_IF_DIVERGED, BRANCH_IF_CONVERGED };
 enum { SHUFFLE_UP = 1, SHUFFLE_DOWN, SHUFFLE_BFLY, SHUFFLE_IDX };
 enum { VOTE_ALL = 1, VOTE_ANY, VOTE_UNI, VOTE_BALLOT };
@@ -317,9 +325,10 @@ enum { ROW_MAJOR = 1, COLUMN_MAJOR };
 enum { TEXTURE_1D = 1, TEXTURE_2D, TEXTURE_3D };
 enum { LOD_LEVEL = 1, LOD_GRADIENTS };
 
-/* The sources of cp.async and cp.async.bulk. Only machine code gives the latter its mbarrier. */
+/* The positions of the sources of cp.async and cp.async.bulk. Only in SASS does cp.async.bulk
+ * have its mbarrier as a source. */
 enum { COPY_TO, COPY_FROM, COPY_OFFSET, COPY_SIZE, COPY_READ, COPY_MBARRIER = COPY_READ };
-enum { BULK_ALIGNMENT = 16 }; /* the addresses and the size of a bulk copy are multiples of this */
+enum { BULK_ALIGNMENT = 16 }; /* of a bulk copy's addresses and size */
 
 enum { MAX_VECTOR = 8 };
 
@@ -365,11 +374,12 @@ INLINE bool is_volatile(const Modifiers *modifiers) {
     return modifiers->order == ORDER_VOLATILE || modifiers->order == ORDER_RELAXED;
 }
 
-/* Of the opcodes whose names start the mnemonic and whose further parts follow in it, the one with
- * the most; OPCODE_COUNT if there is none. `parts` gets the places of those that the name takes: in
- * "bar.cta.red.popc", 0 and 2. */
+/* Finds the opcode of a mnemonic, or returns OPCODE_COUNT. The mnemonic must start with the
+ * first dotted part of the opcode's name and hold the other parts in order; the match with the
+ * most parts wins. `parts` gets the positions of the parts that make up the name: 0 and 2 in
+ * "bar.cta.red.popc". */
 Opcode opcode_find(Span mnemonic, Set *parts);
-/* The same for a name with no modifiers. */
+/* Finds the opcode whose whole name, with no modifiers, is `name`; or returns OPCODE_COUNT. */
 Opcode opcode_named(Span name);
-/* As a kernel writes it. */
+/* The opcode's name as PTX writes it, with dots. */
 Phrase opcode_name(Opcode opcode);

@@ -1,4 +1,5 @@
-/* What a kernel of NVIDIA's machine code has beyond one of PTX. */
+/* What a kernel of SASS, NVIDIA's machine code, has that a kernel of PTX lacks: control bits,
+ * scoreboard barriers and constant banks. */
 #pragma once
 
 #include "isa/types.h"
@@ -53,7 +54,7 @@ typedef struct {
     } scoreboard_barriers[SCOREBOARD_BARRIERS];
 } SassInfo;
 
-/* The counter that a register stands for, or -1. */
+/* The scoreboard barrier that the pseudo-register `reg` stands for, or -1. */
 INLINE int scoreboard_barrier_of(const SassInfo *sass, int reg) {
     for (int barrier = 0; barrier < SCOREBOARD_BARRIERS; barrier++)
         if ((unsigned)(reg - sass->scoreboard_barriers[barrier].first) <

@@ -1,10 +1,11 @@
-/* The variables in memory that a kernel names. Where a global one lies is known only once a device
- * has it; a shared one has its place in every block from the start. */
+/* Symbols: the variables in global, constant and shared memory that a kernel names. A global
+ * symbol gets its address only when it is placed on a device. A shared symbol gets its offset,
+ * which is equal in all blocks, when it is added. */
 #pragma once
 
 #include "isa/types.h"
 
-/* A place in a variable's first contents that holds another variable's address. */
+/* A place in a variable's initial contents that holds the address of another variable. */
 typedef struct {
     int64_t offset;
     int bytes, shift; /* a pointer in a packed structure is given byte by byte */
@@ -15,17 +16,17 @@ typedef struct {
 typedef struct {
     const char *name;
     Span declared;
-    Span stands_for;  /* the module's variable, if that has another name */
+    Span stands_for;  /* the module's variable that it replaces, if the names differ */
     StateSpace space; /* global or shared; constant data counts as global */
     bool is_constant;
-    bool is_filled; /* by a scenario */
-    bool is_hidden; /* the runtime's own, such as the heap */
+    bool is_filled; /* a scenario gives its contents */
+    bool is_hidden; /* it belongs to the runtime, as the device heap does */
     Type type;
-    Type element; /* what a compiler's array of bytes is seen to hold, if anything */
+    Type element; /* for a compiler's array of bytes, the inferred element type, if any */
     int64_t length;
     uint32_t offset, alignment; /* in shared memory */
-    uint64_t address;           /* in global memory, or 0 to leave that to the device */
-    const uint8_t *contents;    /* at the start, or null for zeros */
+    uint64_t address;           /* in global memory, or 0 to let the device choose */
+    const uint8_t *contents;    /* the initial contents, or null for zeros */
     LIST(Relocation) relocations;
 } Symbol;
 
@@ -39,7 +40,7 @@ INLINE int64_t symbol_bytes(const Symbol *symbol) {
     return symbol->length * type_bytes(symbol->type);
 }
 
-/* Whether a user can look at it after a launch. */
+/* Whether a user can look at the symbol's contents after a launch. */
 INLINE bool symbol_outlasts_launch(const Symbol *symbol) {
     return symbol->space == SPACE_GLOBAL && !symbol->is_hidden;
 }
@@ -48,11 +49,11 @@ INLINE Type symbol_element(const Symbol *symbol) {
     return symbol->element ? symbol->element : symbol->type;
 }
 
-/* The names of the hidden symbols. Their texts have one place in all modules, which so share them.
- */
+/* The names of the hidden symbols. Each name has one address in the host's memory, so all
+ * modules that declare the name share one symbol. */
 extern const char HEAP_NAME[], WORKSPACE_NAME[];
 
-/* Returns the symbol's index. */
+/* Adds a symbol and returns its index. */
 int symbols_add(ErrorContext *errors, Symbols *symbols, Symbol symbol, int64_t alignment);
-/* -1 if there is none. */
+/* Returns the index of the symbol called `name`, or -1. */
 int symbols_find(const Symbols *symbols, Span name);

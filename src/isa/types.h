@@ -1,4 +1,4 @@
-/* The types of values, and the memories that hold them. */
+/* PTX's data types and state spaces, and conversions between values and their bits. */
 #pragma once
 
 #include "base/bits.h"
@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* X(ID, name, bits, kind, element). A type with an element is a pair of them, the first lowest.
- * Those of less than a byte appear only in matrices and in cvt.pack. */
+/* X(ID, name, bits, kind, element). A type with an element type is a packed pair, with its first
+ * element in the low bits. Types of less than a byte appear only in matrices and in cvt.pack. */
 /* clang-format off */
 #define TYPES(X) \
     X(PRED, pred, 8, 'p', 0) X(B8, b8, 8, 'b', 0) X(B16, b16, 16, 'b', 0) X(B32, b32, 32, 'b', 0) \
@@ -36,7 +36,7 @@ typedef struct {
     Type element;
 } TypeInfo;
 
-/* In the header, so that a constant type folds away in the lane loops. */
+/* The table is in the header so that the compiler can fold a constant type in loops over lanes. */
 static const TypeInfo TYPE_INFO[TYPE_COUNT] = {{"", 0, 0, 0, 0},
 #define X(id, name, bits, kind, element) {#name, bits, ((bits) + 7) / 8, kind, element},
                                                TYPES(X)
@@ -61,15 +61,15 @@ INLINE bool is_signed(Type type) {
 INLINE bool is_pair(Type type) {
     return TYPE_INFO[type].element != NO_TYPE;
 }
-/* The type of each half of a pair, or else the type itself. */
+/* The type of each element of a packed pair. Any other type is its own element type. */
 INLINE Type element_type(Type type) {
     return is_pair(type) ? TYPE_INFO[type].element : type;
 }
-/* f16 or bf16, alone or in a pair. */
+/* Whether the type is f16 or bf16, alone or in a packed pair. */
 INLINE bool is_half(Type type) {
     return element_type(type) == F16 || element_type(type) == BF16;
 }
-/* A float with less precision than f32. */
+/* Whether the type is a float with less precision than f32. */
 INLINE bool is_narrow(Type type) {
     return is_half(type) || type == TF32;
 }
@@ -78,7 +78,7 @@ INLINE Type type_doubled(Type type) {
     return (Type)(type + 1);
 }
 
-/* A value of `type`, widened to 64 bits with or without its sign. */
+/* Sign-extends or zero-extends a value of `type` to 64 bits. */
 INLINE uint64_t extend(Type type, uint64_t bits) {
     switch (type_bytes(type)) {
     case 1: return is_signed(type) ? (uint64_t)(int8_t)bits : (uint8_t)bits;
@@ -122,14 +122,14 @@ INLINE void store_bits(uint8_t *to, uint64_t bits, int bytes) {
 }
 
 Type type_named(Span name);
-/* Converts as C does, except that a decimal too large for an integer type saturates. Both halves of
- * a pair of floats get the number. */
+/* Converts a number as C does, except that a float that is too large for an integer type
+ * saturates. Both elements of a packed pair of floats get the number. */
 uint64_t type_number_to_bits(Type type, Number number, bool is_real);
-/* Of a pair, the first. */
+/* The value that the bits stand for. For a packed pair, returns the first element. */
 double type_bits_to_double(Type type, uint64_t bits);
-/* The value of a float type that lies nearest. */
+/* The value of the float type that is nearest to `value`. */
 double type_nearest_value(Type type, double value);
-/* The shortest text that reads back as the same value. */
+/* The shortest text that reads back as the given value. */
 Phrase type_bits_to_text(Type type, uint64_t bits);
 
 typedef enum __attribute__((packed)) {
@@ -141,9 +141,11 @@ typedef enum __attribute__((packed)) {
     SPACE_PARAM
 } StateSpace;
 
-/* The upper half of a generic address tells its memory. Global memory lies in all the others. */
+/* The upper 32 bits of a generic address select a window, and so a state space. Every value that
+ * is not listed here selects global memory. */
 enum { WINDOW_SHARED = 1, WINDOW_LOCAL, WINDOW_PARAMETERS, WINDOW_COUNT };
 
+/* The generic address at which a state space starts. */
 INLINE uint64_t space_window(StateSpace space) {
     return (uint64_t)(space == SPACE_SHARED  ? WINDOW_SHARED
                       : space == SPACE_LOCAL ? WINDOW_LOCAL

@@ -1,5 +1,6 @@
-/* The video instructions, which work on bytes and half-words of their operands: one of each, as
- * vadd, or two or four side by side, as vadd2 and vadd4. */
+/* PTX's video instructions, which work on bytes and half-words of their operands. A scalar
+ * instruction such as vadd takes one part of each operand. The SIMD instructions such as vadd2
+ * and vadd4 take two or four parts side by side. */
 #pragma once
 
 #include "isa/opcodes.h"
@@ -7,13 +8,15 @@
 INLINE bool is_video(Opcode opcode) {
     return opcode >= OP_vadd && opcode <= OP_vset4;
 }
+/* The SIMD width of a video instruction: 1, 2 or 4. */
 INLINE int video_ways(Opcode opcode) {
     return opcode >= OP_vadd4 ? 4 : opcode >= OP_vadd2 ? 2 : 1;
 }
 
-/* What the operands' suffixes pick. The instruction has this as its fourth source. Parts of a width
- * are numbered from the lowest of a to the highest of b, and a source names one in four bits for
- * each way. The result has a bit for each of its parts that is written. */
+/* The parts that the operands' selectors, such as .b3210, pick. An instruction holds this union
+ * as its fourth source. The parts of one width are numbered from the lowest part of source a to
+ * the highest part of source b. `a_parts` and `b_parts` give a part's number in four bits for
+ * each SIMD way. `result_parts` has a bit for each part of the result that is written. */
 typedef union {
     struct {
         uint16_t a_parts, b_parts;

@@ -10,7 +10,7 @@ static void parse_bracketed(PtxParser *parser, Instruction *access, StateSpace s
 }
 
 /* addresses = "[" to "]" "," "[" from "]" ","
- * The second address keeps its offset as a source, since an instruction has room for just one. */
+ * An instruction has room for only one offset, so the offset of `from` becomes a source. */
 static void parse_addresses(PtxParser *parser, Instruction *copy, StateSpace to) {
     Instruction load = ptx_implied_instruction(copy, OP_ld, copy->modifiers.type);
     parse_bracketed(parser, copy, to);
@@ -22,7 +22,7 @@ static void parse_addresses(PtxParser *parser, Instruction *copy, StateSpace to)
 }
 
 /* operands = addresses size ["," "[" mbarrier "]"] ["," policy]
- * The ISA defines the end of a copy to shared memory as a complete_tx of its size. */
+ * The PTX ISA defines the end of a copy to shared memory as an mbarrier.complete_tx of its size. */
 Instruction ptx_parse_bulk_copy_operands(PtxParser *parser, Instruction *copy) {
     parse_addresses(parser, copy, copy->modifiers.space);
     ptx_parse_operand(parser, copy, false, U32);
@@ -37,8 +37,7 @@ Instruction ptx_parse_bulk_copy_operands(PtxParser *parser, Instruction *copy) {
     return completion;
 }
 
-/* operands = addresses size ["," (bytes to read | skip)] ["," policy]
- * The sources are to, from, from's offset, the size, and the bytes to read or the predicate. */
+/* operands = addresses size ["," (src-size | ignore-src)] ["," policy] */
 void ptx_parse_async_copy_operands(PtxParser *parser, Instruction *copy) {
     Lexer *lexer = &parser->lexer;
     parse_addresses(parser, copy, SPACE_SHARED);
@@ -64,6 +63,7 @@ void ptx_parse_async_copy_operands(PtxParser *parser, Instruction *copy) {
     ptx_parse_operand(parser, copy, false, is_predicate ? PRED : U32);
 }
 
+/* Returns entry `index` of Kernel.copy_groups, and creates the entries up to it. */
 static int group_register(PtxParser *parser, int index) {
     Kernel *kernel = &parser->kernel;
     while (kernel->copy_groups.count <= index) {

@@ -34,7 +34,7 @@ bool ptx_call_matches(const CallParameters *formals, const CallParameters *actua
     return fits;
 }
 
-/* `opcode` is ld or st. */
+/* Emits an ld.param or an st.param, as `opcode` says, between a parameter's storage and `value`. */
 static void emit_parameter_move(PtxParser *parser, const Instruction *site, Opcode opcode,
                                 PtxVariable storage, Operand value) {
     Instruction move = ptx_implied_instruction(site, opcode, value.type);
@@ -80,14 +80,15 @@ typedef struct {
     Instruction site;
     Span name;
     CallParameters formals, actuals;
-    LIST(Operand) values; /* for each actual, its register or constant; none for a variable */
+    LIST(Operand) values; /* each actual's register or constant; OPERAND_NONE for a variable */
 } CallSite;
 
 static void parse_actuals(PtxParser *parser, CallSite *call, Lexer list, bool are_results) {
     Lexer after = parser->lexer;
     if (list.kind == TOKEN_END)
         return;
-    /* The closing bracket would count as part of a constant. */
+    /* The list is cut before its closing bracket, which would otherwise count as part of a
+     * constant. */
     Lexer past = list;
     lexer_skip_group(&past);
     list.end = past.taken - 1;
@@ -120,6 +121,8 @@ static void parse_actuals(PtxParser *parser, CallSite *call, Lexer list, bool ar
     parser->lexer = after;
 }
 
+/* With OP_st, stores the register and constant arguments. With OP_ld, loads the register
+ * results. */
 static void move_actuals(PtxParser *parser, const CallSite *call, Opcode opcode) {
     for (int i = 0; i < call->values.count; i++)
         if (call->values.items[i].kind && (opcode == OP_st) == (i < call->actuals.arguments))
@@ -128,7 +131,8 @@ static void move_actuals(PtxParser *parser, const CallSite *call, Opcode opcode)
 }
 
 static void inline_call(PtxParser *parser, CallSite *call, const PtxFunction *function) {
-    /* The body follows, so a plain call jumps to the next line, and a guarded one past the body. */
+    /* The inlined body follows the call. So an unpredicated call jumps to the next instruction,
+     * and a predicated call becomes a jump past the body under the opposite predicate. */
     Instruction jump = call->site, inside = call->site;
     jump.predicate.negated ^= is_predicated(&jump);
     inside.predicate = (Operand){0};
@@ -159,7 +163,8 @@ static void inline_call(PtxParser *parser, CallSite *call, const PtxFunction *fu
     parser->nesting--;
 }
 
-/* The functions that the driver provides. Each is one instruction. */
+/* The opcode of a function that the driver provides, or OPCODE_COUNT. Each such function is one
+ * instruction. */
 static Opcode builtin_named(Span name) {
     static const char *const names[] = {"vprintf", "malloc", "free", "__assertfail"};
     static const Opcode opcodes[] = {OP_call_vprintf, OP_call_malloc, OP_call_free,
@@ -233,7 +238,7 @@ void ptx_parse_call(PtxParser *parser, Instruction *site) {
     CallSite call = {.site = *site, .name = lexer_expect(lexer, TOKEN_WORD, "a function's name")};
     Lexer arguments = lexer_accept(lexer, ',') ? lexer_take_group(lexer, '(') : (Lexer){0};
     int pointer = ptx_find_register(parser, call.name);
-    /* The arguments say as much about the callee as its prototype does. */
+    /* The prototype is skipped, since the arguments say as much about the callee. */
     if (pointer >= 0 && (arguments.kind == TOKEN_END || lexer_accept(lexer, ',')))
         lexer_expect(lexer, TOKEN_WORD, "a prototype or a list of targets");
     call.site.text = span_between(site->text, site->text.at, lexer->taken);

@@ -18,7 +18,7 @@ static void parse_attribute(PtxParser *parser, Lexer *lexer, PtxVariable *variab
     int space = names_word_index(word, SPACE_DIRECTIVES);
     Type type = type_named(span_between(word, word.at + 1, span_end(word)));
     if (space >= 0) {
-        /* A second space only says where a pointer points. */
+        /* A second state space, as in ".param .ptr.global", only says where a pointer points. */
         if (!variable->space)
             variable->space = (StateSpace)(SPACE_GLOBAL + space);
     } else if (type) {
@@ -114,7 +114,8 @@ void ptx_parse_module_variable(PtxParser *parser, Linkage linkage) {
     }
     PtxVariable variable = ptx_parse_variable(parser, &parser->lexer);
     variable.is_extern |= linkage == LINKAGE_EXTERN;
-    /* Shared memory that a launch adds is each text's own to declare. */
+    /* Each translation unit declares dynamic shared memory for itself, so the name is not
+     * linked. */
     bool is_dynamic = variable.is_extern && variable.space == SPACE_SHARED && variable.length == 0;
     PTX_LINK_NAME(parser, variables, variable.name, parser->variables.count,
                   is_dynamic ? LINKAGE_NONE : linkage);
@@ -126,7 +127,8 @@ PtxVariable *ptx_find_variable(PtxParser *parser, Span name) {
     return found ? &parser->variables.items[found->value] : NULL;
 }
 
-/* One that was declared before the text stands in, as the host's cudaMemcpyToSymbol would. */
+/* If a symbol of the variable's name was declared before the text, as a scenario's array is,
+ * that symbol stands in for the variable. The effect is that of the host's cudaMemcpyToSymbol. */
 static bool adopt_symbol(PtxParser *parser, PtxVariable *variable, StateSpace space) {
     Symbols *symbols = &parser->kernel.symbols;
     int index = symbols_find(symbols, variable->name);
@@ -155,7 +157,8 @@ static void add_symbol(PtxParser *parser, PtxVariable *variable) {
         error_raise(parser->errors, variable->name,
                     "'%.*s' is defined in another module; give the scenario an array of that name",
                     QUOTE(variable->name));
-    /* A function that is expanded again declares its variables again. */
+    /* A function that is inlined again declares its variables again, but they keep their
+     * symbols. */
     EACH (const Symbol, known, parser->kernel.symbols.list)
         if (known->declared.at == variable->name.at)
             variable->symbol = (int)(known - parser->kernel.symbols.list.items);
@@ -189,7 +192,7 @@ int ptx_hidden_symbol(PtxParser *parser, const char *name, StateSpace space, int
 
 Operand ptx_variable_address(PtxParser *parser, PtxVariable *variable) {
     Kernel *kernel = &parser->kernel;
-    /* Parameters are reached by generic addresses. A function's live in local memory. */
+    /* Parameters are reached by generic addresses. A function's parameters lie in local memory. */
     if (variable->parameter >= 0)
         return operand_constant(U64, variable->offset | (uint64_t)WINDOW_PARAMETERS << 32);
     if (variable->space == SPACE_LOCAL || variable->space == SPACE_PARAM) {

@@ -16,7 +16,7 @@ Instruction ptx_implied_instruction(const Instruction *site, Opcode opcode, Type
     return helper;
 }
 
-/* A source such as %r1+4 needs an add, unless a mov can become one. */
+/* A source such as %r1+4 needs an add before the instruction. A mov simply becomes that add. */
 static void add_offsets(PtxParser *parser, Instruction *instruction) {
     for (int i = 0; i < instruction->sources.count; i++) {
         Operand source = instruction->sources.items[i],
@@ -59,7 +59,7 @@ void ptx_append_instruction(PtxParser *parser, Instruction instruction) {
         error_raise(parser->errors, instruction.text,
                     "this kernel has more instructions than the limit of %s",
                     phrase_number(MAX_INSTRUCTIONS).text);
-    /* Machine code reads parameters and constants as plain operands. */
+    /* SASS reads parameters and constants as plain operands, so they make no memory request. */
     if (instruction.modifiers.space == SPACE_PARAM || instruction.modifiers.space == SPACE_CONST)
         instruction.effects &= ~MEMORY_REQUEST;
     instruction.op_class = instruction_class(&instruction);

@@ -9,10 +9,10 @@
 #include <ctype.h>
 
 typedef Phrase Demangler(Span mangled);
-/* From the shortest. */
+/* The ways to write a kernel's name, from the shortest to the longest. */
 static Demangler *const DEMANGLERS[] = {demangle_plain, demangle_full, demangle_with_parameters};
 
-/* The shortest of its names that no other kernel of the module has. */
+/* The shortest form of the entry's name that no other kernel of the module shares. */
 static Phrase distinct_name(const PtxParser *parser, const PtxFunction *entry) {
     for (size_t i = 0; i < COUNT(DEMANGLERS); i++) {
         Phrase name = DEMANGLERS[i](entry->name);
@@ -35,7 +35,7 @@ static bool equal_ignoring_spaces(Span typed, const char *name) {
     }
 }
 
-/* Its namespaces may be left out. */
+/* Whether `typed` is a name of the function. The user may leave out the namespaces. */
 static bool is_named(const PtxFunction *function, Span typed) {
     size_t scope = strlen(demangle_plain(function->name).text) -
                    strlen(demangle_unqualified(function->name).text);
@@ -54,7 +54,8 @@ bool ptx_is_library_kernel(Span mangled) {
     return rest.at && (span_equals(outermost, "cub") || span_equals(outermost, "thrust"));
 }
 
-/* Whether the kernel is among those that are meant when no name is given. */
+/* Whether the kernel can be meant when the user gives no name. A library's kernel can be meant
+ * only if the module has no kernel of the user's. */
 static bool is_candidate(const PtxParser *parser, const PtxFunction *function) {
     if (!ptx_is_library_kernel(function->name))
         return true;
@@ -64,7 +65,8 @@ static bool is_candidate(const PtxParser *parser, const PtxFunction *function) {
     return true;
 }
 
-/* As many as a message has room for, of those that have the name; of all if it is empty. */
+/* Lists the kernels that `typed` names, or all candidates if `typed` is empty, as far as a
+ * message has room. */
 static Phrase list_entries(const PtxParser *parser, Span typed) {
     Phrase list = {""};
     EACH (const PtxFunction, function, parser->functions)
@@ -127,8 +129,9 @@ static int count_parameters(const PtxFunction *function) {
     return count;
 }
 
-/* Each sign outweighs all that follow it. A mangled `entry` also spells the parameters' types,
- * which a right kernel may declare otherwise. */
+/* Scores how well a kernel fits the hints, or returns -1 if it cannot be meant. Each criterion
+ * outweighs all the later criteria together. A mangled `hints->entry` is matched by its name
+ * alone, because it also spells parameter types that a correct kernel may declare differently. */
 static int match_score(const PtxFunction *function, const EntryHints *hints) {
     bool is_mangled = hints->entry.length && span_find(hints->entry, "_Z") == hints->entry.at;
     Span name = function->name, like = is_mangled ? hints->entry : hints->like;
@@ -157,7 +160,8 @@ Span ptx_module_likeliest_entry(const PtxModule *module, const EntryHints *hints
     return chosen;
 }
 
-/* Read only for the kernel that is asked for, so that another's cannot stop it. */
+/* Parses the performance-tuning directives, such as .maxntid. Only the chosen kernel's
+ * directives are parsed, so that an unsupported directive of another kernel does no harm. */
 static void parse_tuning_directives(PtxParser *parser, Lexer lexer) {
     enum { REQUIRED_THREADS, MOST_THREADS };
     static const char *const known[] = {".reqntid", ".maxntid",  ".minnctapersm", ".maxnctapersm",

@@ -29,7 +29,7 @@ static Operand parse_pointer(PtxParser *parser, Lexer *lexer) {
 }
 
 /* value = constant | pointer | mask "(" (pointer | constant) ")"
- * A mask such as 0xFF00 takes one byte of what it encloses. */
+ * A mask such as 0xFF00 selects one byte of the value in the parentheses. */
 static Operand parse_value(PtxParser *parser, Lexer *lexer, Type type, int *shift) {
     if (lexer->kind == TOKEN_WORD)
         return parse_pointer(parser, lexer);

@@ -57,6 +57,7 @@ static void parse_values(PtxParser *parser, Instruction *instruction, bool is_re
         ptx_parse_operand_list(parser, instruction, is_result, type, MAX(count, 1));
 }
 
+/* `role` is one of the operand letters that isa/opcodes.h explains. */
 static void parse_operand_for_role(PtxParser *parser, Instruction *instruction, char role) {
     const Modifiers *modifiers = &instruction->modifiers;
     Type widened = modifiers->part == PART_WIDE ? type_doubled(modifiers->type) : modifiers->type;
@@ -177,7 +178,8 @@ static void check_operands(PtxParser *parser, Instruction *instruction) {
                     "atom.cas takes two values, and every other atom takes one");
 }
 
-/* "brx.idx" index "," table becomes a compare and a branch for each entry but the last. */
+/* "brx.idx" index "," table
+ * The instruction becomes a setp and a bra for each target. The last target needs no setp. */
 static void parse_indexed_branch(PtxParser *parser, Instruction branch) {
     if (is_predicated(&branch))
         error_raise(parser->errors, branch.text, "a guarded brx is not supported");
@@ -211,7 +213,8 @@ static void parse_indexed_branch(PtxParser *parser, Instruction branch) {
     }
 }
 
-/* The mnemonic, or else the first special register after it, that needs what Warploom lacks. */
+/* Returns the mnemonic if it needs a feature that Warploom does not model, or else the first
+ * special register of the instruction that needs such a feature, or else an empty span. */
 static Span unmodelled_word(Lexer lexer, Span mnemonic) {
     if (feature_unmodelled(mnemonic))
         return mnemonic;
@@ -224,8 +227,9 @@ static Span unmodelled_word(Lexer lexer, Span mnemonic) {
     return (Span){0};
 }
 
-/* A library may hold such an instruction on a path that the program never takes. So in a module,
- * one that a branch or a guard may skip stops the run only when a lane reaches it. */
+/* A library may have an unmodelled instruction on a path that the program never takes. So in a
+ * module, such an instruction is accepted if a branch or a predicate may skip it, and it stops
+ * the run only when a lane reaches it. */
 static void parse_unmodelled(PtxParser *parser, Instruction instruction, Span word) {
     if (!parser->is_module || (parser->branches.count == 0 && !is_predicated(&instruction)))
         error_raise(parser->errors, word, "'%.*s' is not supported: Warploom does not model %s",

@@ -14,11 +14,12 @@ static int parse_number(PtxParser *parser) {
                                    S32);
 }
 
-/* The path gets a text of its own, but stays relative to the module that it stands in. */
+/* The unescaped path gets a Source of its own, but stays relative to the module that names it. */
 static Span parse_path(PtxParser *parser) {
     Lexer *lexer = &parser->lexer;
     Span token = lexer->token;
-    /* The lexer knows no escapes, and so ends a string at a quotation mark in a file's name. */
+    /* The lexer knows no escapes, so it ends a string early if the file's name has a quotation
+     * mark. The token is extended to its true end here. */
     const char *end = token.at + 1;
     while (lexer->kind == TOKEN_STRING && end < lexer->end && *end != '"' && *end != '\n')
         end += *end == '\\' && end + 1 < lexer->end && end[1] != '\n' ? 2 : 1;
@@ -36,9 +37,7 @@ static bool is_algorithm_library(const char *toolkit_path) {
            strstr(toolkit_path, "/cooperative_groups");
 }
 
-/* file = ".file" number [folder] path ["," timestamp "," size]
- *
- * The lines of a file of the toolkit are charged to the user's line that called them. */
+/* file = ".file" number [folder] path ["," timestamp "," size] */
 void ptx_parse_file_directive(PtxParser *parser) {
     Lexer *lexer = &parser->lexer;
     int number = parse_number(parser);
@@ -75,7 +74,8 @@ static LocPosition parse_position(PtxParser *parser) {
     return position;
 }
 
-/* Where code at a position stands, given the location of the call that leads to it. */
+/* The user's location for code at `position`. Code outside the user's files gets the location of
+ * `caller`, the call that leads to it. */
 static UserLocation locate(const PtxParser *parser, LocPosition position, UserLocation caller) {
     EACH (const FileNumber, known, parser->current_unit->file_numbers) {
         if (known->number != position.file)
@@ -93,8 +93,8 @@ static Span position_key(const LocPosition *position) {
 
 /* location = ".loc" position ["," "function_name" label "," "inlined_at" position]
  *
- * A directive names only the innermost call. The calls around that one stand in the latest
- * directive for the position of the call. */
+ * A .loc names only the innermost inlined call. The outer calls are found from the latest
+ * earlier .loc for the position of that call. */
 void ptx_parse_loc_directive(PtxParser *parser) {
     LocPosition position = parse_position(parser);
     UserLocation caller = parser->location;
@@ -128,7 +128,7 @@ static int compare_locations(const void *left, const void *right) {
     return a->file != b->file ? a->file - b->file : a->line - b->line;
 }
 
-/* With no line information, only its namespace tells that a kernel is a library's. */
+/* With no line information, only a kernel's namespace shows that it belongs to a library. */
 static void mark_library_kernel(Kernel *kernel) {
     if (ptx_is_library_kernel(kernel->entry))
         EACH (Instruction, instruction, kernel->code)

@@ -4,7 +4,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
-/* 0f3F800000 and 0d3FF0000000000000 give a float's bits. */
+/* Reads a float that is written as its bits, such as 0f3F800000 or 0d3FF0000000000000. Returns
+ * its type, or NO_TYPE for any other text. */
 static Type parse_float_bits(Span text, uint64_t *bits) {
     if (text.length < 3 || *text.at != '0')
         return NO_TYPE;
@@ -18,7 +19,8 @@ bool ptx_is_float_bits(Span text) {
     return parse_float_bits(text, &(uint64_t){0});
 }
 
-/* Unlike an expression, a lone literal may use all 64 bits, and PTX's 0b and U. */
+/* Reads a lone integer. Unlike an expression, it may use all 64 bits, and PTX's prefix 0b and
+ * suffix U. */
 static bool parse_literal(Span text, int64_t *value) {
     bool negative = *text.at == '-';
     const char *digits = text.at + negative;

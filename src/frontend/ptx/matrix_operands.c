@@ -87,7 +87,7 @@ static bool has_valid_modifiers(const Instruction *instruction) {
 
 void ptx_parse_matrix_operands(PtxParser *parser, Instruction *instruction) {
     Modifiers *modifiers = &instruction->modifiers;
-    /* With factors of f16, wmma names only the types of D and C. */
+    /* If A and B are f16, wmma.mma names only the types of D and C. */
     if (instruction->opcode == OP_wmma_mma && !modifiers->third_type) {
         modifiers->fourth_type = modifiers->second_type;
         modifiers->second_type = modifiers->third_type = F16;

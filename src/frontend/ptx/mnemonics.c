@@ -13,7 +13,7 @@ typedef struct {
 } ModifierInfo;
 
 #define SETS(field, value) offsetof(Modifiers, field), value
-/* Accepted, but makes no difference here. */
+/* A modifier that is accepted, but has no effect in Warploom. */
 #define NO_EFFECT 0, 0
 
 /* clang-format off */
@@ -86,7 +86,7 @@ static const ModifierInfo MODIFIERS[] = {
     {"global", M_SPACE, SETS(space, SPACE_GLOBAL)}, {"local", M_SPACE, SETS(space, SPACE_LOCAL)},
     {"shared", M_SPACE, SETS(space, SPACE_SHARED)}, {"const", M_SPACE, SETS(space, SPACE_CONST)},
     {"param", M_SPACE, SETS(space, SPACE_PARAM)},   {"shared::cta", M_SPACE, SETS(space, SPACE_SHARED)},
-    /* A block is alone in its cluster. */
+    /* Every cluster has one block, so the cluster's shared memory is the block's. */
     {"shared::cluster", M_SPACE, SETS(space, SPACE_SHARED)}, {"cluster", M_ORDER, NO_EFFECT},
     {"param::entry", M_SPACE, SETS(space, SPACE_PARAM)},
     {"param::func", M_SPACE, SETS(space, SPACE_PARAM)},
@@ -114,7 +114,7 @@ static const ModifierInfo MODIFIERS[] = {
     {"shared", M_COPY, NO_EFFECT}, {"shared::cta", M_COPY, NO_EFFECT}, {"global", M_COPY, NO_EFFECT},
     {"parity", M_PHASE, SETS(by_parity, true)},     {"noinc", M_PHASE, SETS(noinc, true)},
     {"noComplete", M_PHASE, NO_EFFECT},                  {"expect_tx", M_EXPECT, SETS(expects_bytes, true)},
-    /* How a bulk copy reports its end tells which memory it writes. */
+    /* A bulk copy's completion mechanism tells which state space it writes. */
     {"mbarrier::complete_tx::bytes", M_BULK, SETS(space, SPACE_SHARED)},
     {"bulk_group", M_BULK, SETS(space, SPACE_GLOBAL)},
     {"shared::cluster", M_BULK, NO_EFFECT},              {"read", M_READ, NO_EFFECT},
@@ -138,7 +138,7 @@ static const ModifierInfo MODIFIERS[] = {
     {"b", M_CHANNEL, SETS(mode, 3)}, {"a", M_CHANNEL, SETS(mode, 4)},
 };
 
-/* Parts of PTX that are refused by name, as an opcode or as a modifier. */
+/* The opcodes and modifiers that Warploom refuses, each with the feature that the message names. */
 static const struct { const char *word, *feature; } UNSUPPORTED[] = {
     {"tcgen05", "Blackwell's tensor cores"},
     {"sp", "sparse matrices"},      {"sp::ordered_metadata", "sparse matrices"},
@@ -177,7 +177,7 @@ static void apply_modifier(ErrorContext *errors, Span word, Span part, Opcode op
         if (!(modifier->group & info->modifier_groups) || !span_is(part, modifier->name))
             continue;
         uint8_t *field = (uint8_t *)modifiers + modifier->field;
-        /* A product names the layout of A and then that of B. */
+        /* An mma names the layout of A and then the layout of B. */
         if (field == &modifiers->layout && *field && (info->modifier_groups & M_BITWISE))
             field = &modifiers->second_layout;
         if (modifier->value && *field)
@@ -198,6 +198,7 @@ static void apply_modifier(ErrorContext *errors, Span word, Span part, Opcode op
                 QUOTE(part), nearest_hint(&nearest).text);
 }
 
+/* Checks the types and modifiers, and fills in those that the mnemonic only implies. */
 static void complete_modifiers(ErrorContext *errors, Span word, Opcode opcode,
                                Modifiers *modifiers) {
     const OpcodeInfo *info = &OPCODES[opcode];

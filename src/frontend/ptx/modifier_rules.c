@@ -33,7 +33,8 @@ static bool mode_is_valid(Opcode opcode, const Modifiers *modifiers) {
     }
 }
 
-/* What only some of the narrow floats and the pairs take, and what they do not take. */
+/* Checks the rules for f16, bf16, tf32 and packed pairs, and for the modifiers that only some of
+ * those types take. */
 static bool narrow_modifiers_are_valid(Opcode opcode, const Modifiers *modifiers) {
     Type type = modifiers->type, source = modifiers->second_type;
     if (modifiers->relu &&
@@ -85,7 +86,8 @@ int ptx_count_types(const Modifiers *modifiers) {
            !!modifiers->fourth_type;
 }
 
-/* An untyped opcode may have none. */
+/* How many types the opcode takes. An untyped opcode counts as taking one, which it may leave
+ * out. */
 static int types_wanted(Opcode opcode, const Modifiers *modifiers) {
     if (is_video(opcode))
         return OPCODES[opcode].modifier_groups & M_COMPARE ? 2 : 3;

@@ -1,4 +1,5 @@
-/* The top level of a module, and the steps that make a kernel of one of its entries. */
+/* Parses the top level of a module, and runs the steps that build a kernel from one of its
+ * entries. */
 #include "frontend/ptx/module.h"
 
 #include "frontend/ptx/declarations.h"
@@ -30,7 +31,7 @@ static Linkage parse_linkage(Lexer *lexer) {
     return linkage;
 }
 
-/* Reads one item at the top of a module, and returns whether there was one. */
+/* Parses one directive or declaration at the top level. Returns false at the end of the text. */
 static bool parse_item(PtxParser *parser) {
     enum { ENTRY, FUNCTION, SOURCE_FILE, SECTION, ADDRESS_SIZE };
     static const char *const known[] = {".entry",   ".func",         ".file",
@@ -99,7 +100,8 @@ bool ptx_module_is_short_form(const PtxModule *module) {
     return !module->top.is_module;
 }
 
-/* Goes on from the end of the module, with copies of all that reading a kernel changes. */
+/* Returns a parser that continues from the end of the module. It has its own copy of everything
+ * that parsing a kernel changes, so the module stays as it is. */
 static PtxParser resume_parser(ErrorContext *errors, const PtxModule *module) {
     PtxParser parser = module->top;
     parser.errors = errors;
@@ -117,7 +119,8 @@ static PtxParser resume_parser(ErrorContext *errors, const PtxModule *module) {
     return parser;
 }
 
-/* What is read as 64 bits has 64: a compiler loads an s32 straight into such a register. */
+/* Marks each register that is read as 64 bits as wide. Its writes do not always show that,
+ * because a compiler loads an s32 straight into a 64-bit register. */
 static void widen_registers(Kernel *kernel) {
     EACH (const Instruction, instruction, kernel->code)
         for (int i = is_access(instruction); i < instruction->sources.count; i++)
@@ -142,7 +145,7 @@ const Kernel *ptx_module_kernel(ErrorContext *errors, const PtxModule *module, S
         round_up(kernel->symbols.shared_bytes, MAX(kernel->dynamic_alignment, 1));
     widen_registers(kernel);
     ptx_resolve_source_lines(&parser);
-    /* A submission is no library's kernel, whatever its line directives claim. */
+    /* A student's submission does not count as library code, whatever its .loc directives claim. */
     EACH (Instruction, instruction, kernel->code)
         instruction->in_library &= !module->text.quotable || instruction->source_line >= 0;
     ptx_source_load_lines(parser.arena, kernel, parser.files.items, module->text.quotable);

@@ -31,8 +31,8 @@ Operand ptx_register_operand(int index, Type type) {
     return (Operand){.kind = OPERAND_REGISTER, .type = type, .index = index};
 }
 
-/* What the driver gives cooperative groups: a barrier for the grid, and room in shared memory for
- * tiles of several warps. It leaves its other registers 0. */
+/* The driver gives cooperative groups a workspace for the grid's barrier, and scratch space in
+ * shared memory for tiles of several warps. The other %envreg registers read as 0. */
 enum { WORKSPACE_BYTES = 16, GROUP_SCRATCH_BYTES = 512 };
 
 static bool is_driver_register(Span name) {
@@ -93,7 +93,8 @@ static int64_t parse_offset(PtxParser *parser) {
 }
 
 /* source = ["!"] register | special | (array | variable) ["+" offset] | constant
- * In a module a register may have an offset too. In the short form that would hide an add. */
+ * In a module a register may have an offset too. The short form forbids that offset, because it
+ * would hide an add from the reader. */
 Operand ptx_parse_source(PtxParser *parser, Type type) {
     bool negated = type == PRED && lexer_accept(&parser->lexer, '!');
     if (at_constant(parser))
@@ -217,7 +218,8 @@ static void parse_array_element(PtxParser *parser, Instruction *instruction) {
     parse_base(parser, instruction, S32);
 }
 
-/* A kernel's parameters are known before the run, so loading one is a mov. */
+/* A kernel's parameters are known before the launch, so an ld.param of a parameter becomes a
+ * mov. Returns false for any other access. */
 static bool parse_parameter_load(PtxParser *parser, Instruction *instruction,
                                  const PtxVariable *variable) {
     if (instruction->opcode != OP_ld || instruction->modifiers.vector || variable->parameter < 0)

@@ -8,7 +8,8 @@ static bool in_name(char character) {
     return isalnum((unsigned char)character) || character == '_';
 }
 
-/* The bracket after the last "__global__ ... name" that starts before `limit`, or null. */
+/* Returns the opening parenthesis after the last "__global__ ... name" that starts before
+ * `limit`, or null. */
 static const char *find_signature(const char *text, const char *limit, const char *name) {
     const char *found = NULL;
     size_t length = strlen(name);
@@ -24,8 +25,8 @@ static const char *find_signature(const char *text, const char *limit, const cha
     return found;
 }
 
-/* Each parameter's name is its last word outside brackets, comments and a default value. Returns
- * how many there are. */
+/* Reads the parameters' names, and returns how many parameters there are. A name is the
+ * parameter's last word outside brackets, comments and a default value. */
 static int read_names(const char *at, Span *names, int room) {
     int count = 0;
     bool has_default = false;

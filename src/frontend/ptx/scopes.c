@@ -12,10 +12,11 @@ static const char *const SPECIAL_NAMES[SPECIAL_COUNT + 1] = {
 #undef X
 };
 
-/* Declared, but not yet used: only registers that are used get a number. */
+/* The value of a register that is declared but not yet used, and so has no number. */
 enum { UNUSED = -1 };
 enum { MAX_DECLARATIONS = 2 * MAX_REGISTERS, DECLARATION_WORK = 128 };
 
+/* Counts one declaration against the limit on the work that inlining may cause. */
 static void charge_work(PtxParser *parser, Span where) {
     parser->work += DECLARATION_WORK;
     if (parser->work > (int64_t)MAX_DECLARATIONS * DECLARATION_WORK)
@@ -48,7 +49,8 @@ void ptx_link_name(PtxParser *parser, size_t table, Span name, int64_t value, Li
                                                         : parser->linked,
                             table);
     const Name *earlier = names_find(names, name);
-    /* Each text that uses a template or an inline function has a copy, and the first is kept. */
+    /* Each translation unit that uses a template or an inline function has a copy of it. The
+     * first copy is kept. */
     bool may_repeat = linkage == LINKAGE_EXTERN ||
                       (earlier && linkage != LINKAGE_NONE && earlier->name.source != name.source);
     if (!earlier || !may_repeat)
@@ -73,7 +75,8 @@ static Span register_key(const PtxParser *parser, Span name) {
 }
 
 /* registers = ".reg" [".v2" | ".v4"] type name ["<" count ">"] ("," name ["<" count ">"])*
- * In a scope's table of registers a vector has minus its width, and in a range the upper half. */
+ * In scope->registers a vector's value is minus its width. In scope->ranges the upper 32 bits of
+ * a value hold the width, and the lower 32 bits the count. */
 void ptx_declare_registers(PtxParser *parser) {
     Lexer *lexer = &parser->lexer;
     int64_t width = lexer_accept_directive(lexer, ".v2")   ? 2

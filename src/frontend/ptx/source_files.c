@@ -5,7 +5,7 @@
 
 #include <fnmatch.h>
 
-/* Folders that hold only a library's headers, on any machine. */
+/* Folders that hold only a library's headers, on any host. */
 static const char *const LIBRARY_FOLDERS[] = {
     "/usr/include/*",
     "*/sysroot/usr/include/*",
@@ -26,8 +26,8 @@ static const char *const LIBRARY_FOLDERS[] = {
     NULL,
 };
 
-/* The toolkit's headers with device code in them. A user may have a file of such a name too, so
- * these count only for a file that is not on this machine. */
+/* The CUDA toolkit's headers that hold device code. A user's file may have such a name too, so
+ * these patterns count only for a file that does not exist on this host. */
 static const char *const TOOLKIT_HEADERS[] = {
     "*/bin/../include/*",
     "/usr/local/cuda*/include/*",
@@ -79,7 +79,7 @@ static void read_source(ErrorContext *errors, void *context) {
     lookup->text = span_of(source_read_leniently(errors, lookup->path));
 }
 
-/* Empty if the file cannot be read. */
+/* The file's text, or an empty span if the file cannot be read. */
 static Span text_at(Arena *arena, Span path) {
     SourceLookup lookup = {.path = path};
     Error ignored;
@@ -87,7 +87,8 @@ static Span text_at(Arena *arena, Span path) {
     return lookup.text;
 }
 
-/* A module must not make us print just any file. */
+/* Only files named like C++ sources are read, so that a module cannot make Warploom print just
+ * any file. */
 static bool is_source_name(const char *path) {
     static const char *const endings[] = {".cu",  ".cuh", ".h",   ".hh",  ".hpp",
                                           ".hxx", ".c",   ".cc",  ".cpp", ".cxx",
@@ -105,7 +106,8 @@ static Span find_text(Arena *arena, Span path, const Paths *quotable) {
     }
     if (!is_source_name(path.at))
         return (Span){0};
-    /* A source travels with its PTX, but PTX that came out of a compiler just now has no folder. */
+    /* A source file usually travels with its PTX file, so the PTX's folder is tried first. PTX
+     * that has just come out of a compiler has no folder, so there the full path is tried first. */
     Span beside = span_between(path, path_name(path.at), span_end(path));
     Span text = text_at(arena, path.source->is_compiled ? path : beside);
     return text.at ? text : text_at(arena, path.source->is_compiled ? beside : path);

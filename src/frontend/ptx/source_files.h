@@ -1,12 +1,14 @@
-/* The files that a module's .file directives name: whose they are, and what their lines say. */
+/* The source files that a module's .file directives name: whether they are the user's, and the
+ * text of their lines. */
 #pragma once
 
 #include "base/path.h"
 #include "isa/kernel.h"
 
-/* Whether the file is a header of NVIDIA's or of the system, here or on the machine that compiled
- * the module. */
+/* Whether the file is a header of NVIDIA's or of the system, on this host or on the host that
+ * compiled the module. */
 bool ptx_source_is_library(Arena *arena, const char *path);
-/* Gives each origin the text of its line, and shortens its file to a name. `files` are the paths
- * that the origins point at, in the same order. If `quotable` is given, no other file is read. */
+/* Gives each of the kernel's source lines its text, and shortens its path to a file name.
+ * `files` are the paths that the source lines point at, in the order of the lines. If `quotable`
+ * is not null, only the files that it lists are read. */
 void ptx_source_load_lines(Arena *arena, Kernel *kernel, const Span *files, const Paths *quotable);

@@ -123,8 +123,7 @@ static void parse_directive(PtxParser *parser) {
     }
 }
 
-/* statement = label ":" | "{" statement* "}" | directive | instruction | ";"
- * Stops at the token kind `until`, of which a directive means ".endr". */
+/* statement = label ":" | "{" statement* "}" | directive | instruction | ";" */
 void ptx_parse_statements(PtxParser *parser, char until) {
     Lexer *lexer = &parser->lexer;
     while (lexer->kind != TOKEN_END) {

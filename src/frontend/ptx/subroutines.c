@@ -26,7 +26,7 @@ void ptx_add_subroutine(PtxParser *parser, const PtxFunction *function) {
             .name = function->name, .address = ptx_function_address(parser, function).value};
 }
 
-/* Marks each function that the text names other than in a call. */
+/* Marks each function whose address is taken: each function that the text names outside a call. */
 static void find_pointers_in(PtxParser *parser, Lexer lexer, const PtxScope *scope,
                              const char *end) {
     bool in_call = false;
@@ -42,7 +42,7 @@ static void find_pointers_in(PtxParser *parser, Lexer lexer, const PtxScope *sco
     }
 }
 
-/* In the whole module, since a pointer may come from another kernel. */
+/* Searches the whole module, since a function pointer may come from another kernel. */
 static void find_pointers(PtxParser *parser) {
     parser->address_taken = NEW(parser->arena, bool, parser->functions.count);
     EACH (const PtxFunction, function, parser->functions)
@@ -98,7 +98,7 @@ void ptx_call_subroutine(PtxParser *parser, Instruction call, Operand address,
     ptx_append_instruction(parser, call);
 }
 
-/* Stands at the function's closing brace. */
+/* Returns an instruction whose text is the function's closing brace. */
 static Instruction closing_instruction(PtxParser *parser, const PtxFunction *function,
                                        Opcode opcode) {
     const char *end = function->body.token.at + function->length;
@@ -129,7 +129,8 @@ static void parse_subroutine(PtxParser *parser, int index) {
     ptx_bind_formals(parser, &closing, &formals);
     ptx_parse_body(parser, function);
 
-    /* A last ret can be the one that all others lead to. */
+    /* If the body ends in an unpredicated ret, that ret becomes the single ret that all others
+     * branch to. */
     const Instruction *last = &kernel->code.items[kernel->code.count - 1];
     if (kernel->code.count > MAX(first, parser->last_label) && last->target == TARGET_RETURN &&
         !is_predicated(last))

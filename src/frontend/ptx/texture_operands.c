@@ -3,7 +3,8 @@
 #include "frontend/ptx/operands.h"
 #include "frontend/ptx/scopes.h"
 
-/* A list has 1, 2 or 4 places, so some may be spare. The first `integers` are of that kind. */
+/* Parses a list and keeps its first `count` operands, since PTX pads a list to 1, 2 or 4. The
+ * first `integers` operands are u32, and the others have `type`. */
 static void parse_coordinates(PtxParser *parser, Instruction *fetch, Type type, int integers,
                               int count) {
     Lexer *lexer = &parser->lexer;
@@ -48,7 +49,8 @@ void ptx_parse_texture_operands(PtxParser *parser, Instruction *fetch) {
     parse_coordinates(parser, fetch, modifiers->second_type, layers,
                       layers + modifiers->dimensions);
     lexer_expect(lexer, ']', "']'");
-    /* A texture here has one level of detail. */
+    /* Warploom's textures have one level of detail, so the level or the gradients are parsed and
+     * dropped. */
     for (int i = 0; i < modifiers->lod; i++) {
         lexer_expect(lexer, ',', "','");
         parse_coordinates(parser, fetch, modifiers->second_type, 0, 0);

@@ -48,8 +48,8 @@ void ptx_read_mangled_types(Kernel *kernel) {
 }
 
 typedef struct {
-    int parameter; /* plus one, that a register's value comes from */
-    bool certain;  /* it went through cvta, so it is an address */
+    int parameter; /* one plus the parameter that the register's value comes from, or 0 */
+    bool certain;  /* the value went through cvta, so it is an address */
 } PointerTrace;
 
 static PointerTrace trace_source(const PointerTrace *traces, const Instruction *instruction,
@@ -96,7 +96,8 @@ static Symbol *symbol_in(Kernel *kernel, Symbol *const *traces, const Operand *o
     return operand->kind == OPERAND_REGISTER ? traces[operand->index] : NULL;
 }
 
-/* A compiler may move several elements at once, or a float as plain bits. */
+/* A compiler may move several elements at once, or move a float as plain bits. So the smallest
+ * type wins, and a float wins over another type of its size. */
 static void note_element(Symbol *symbol, Type type) {
     Type known = symbol->element;
     type = element_type(type);

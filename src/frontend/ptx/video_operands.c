@@ -3,14 +3,15 @@
 #include "frontend/ptx/operands.h"
 #include "isa/video.h"
 
-/* ".b3210" is four bytes, and ".h1" one half-word. */
+/* The suffix that selects parts of an operand: ".b3210" selects four bytes, and ".h1" one
+ * half-word. */
 typedef struct {
     Span text;
     int width, count;
-    uint16_t parts; /* the digits, as hexadecimal ones */
+    uint16_t parts; /* the selector's digits, four bits each */
 } VideoSelector;
 
-/* Cuts the suffix off the current word, and leaves it to be the next token. */
+/* Cuts the selector off the current word, so that the selector becomes the next token. */
 static VideoSelector split_suffix(Lexer *lexer) {
     const char *end = span_end(lexer->token), *at = end;
     while (at > lexer->token.at && at[-1] >= '0' && at[-1] <= '9')
@@ -53,7 +54,7 @@ static VideoSelector parse_suffixed(PtxParser *parser, Instruction *instruction,
     return suffix;
 }
 
-/* With no suffix, source 0 or 1 picks all of itself. */
+/* Parses source 0 or 1. A source with no selector selects all of its own parts. */
 static VideoSelector parse_selection(PtxParser *parser, Instruction *instruction, int source) {
     const Modifiers *modifiers = &instruction->modifiers;
     int ways = video_ways(instruction->opcode);
@@ -67,7 +68,7 @@ static VideoSelector parse_selection(PtxParser *parser, Instruction *instruction
     return suffix;
 }
 
-/* Only vmad negates registers. A minus before a number is that number's own. */
+/* Only vmad can negate a register. A minus before a number belongs to the number. */
 static bool accept_minus(PtxParser *parser, const Instruction *instruction) {
     Lexer *lexer = &parser->lexer;
     return instruction->opcode == OP_vmad && !instruction->modifiers.plus_one &&

@@ -6,8 +6,8 @@
 
 enum { BANK_ALIGNMENT = 256, VALUE = -1 };
 
-/* The words of bank 0 whose meaning shows in what ptxas makes of PTX. `kind` is a Patch's, or
- * VALUE. */
+/* The words of bank 0 whose purpose can be seen in the code that ptxas generates. `kind` is the
+ * kind of a ConstantPatch, or VALUE for a fixed value. */
 /* clang-format off */
 static const struct {
     int16_t offset, on_hopper, kind;
@@ -19,12 +19,12 @@ static const struct {
     {0x18, 0x18, VALUE, 0}, {0x1c, 0x1c, VALUE, WINDOW_SHARED},
     {0x20, 0x20, VALUE, 0}, {0x24, 0x24, VALUE, WINDOW_LOCAL},
     {0x28, 0x28, PATCH_STACK, 0}, {0x2c, 0x2c, PATCH_SPECIAL, SPECIAL_DYNAMIC_SMEM},
-    /* The generic addresses of bank 0, which on Hopper is that of the parameters, and of bank 3. */
+    /* The generic addresses of bank 0 (on Hopper, of the parameters) and of bank 3. */
     {0x40, 0x198, VALUE, 0}, {0x44, 0x19c, VALUE, WINDOW_PARAMETERS},
     {0x50, 0xd0, VALUE, 0}, {0x54, 0xd4, VALUE, WINDOW_PARAMETERS},
     {0x8c, 0x44, PATCH_SPECIAL, SPECIAL_WORKSPACE_HIGH}, {0x90, 0x48, PATCH_SPECIAL, SPECIAL_WORKSPACE_LOW},
     {0x10c, 0x10c, PATCH_SPECIAL, SPECIAL_NSMID}, {0x124, 0x6c, PATCH_SCRATCH, 0},
-    /* A descriptor of global memory. */
+    /* The descriptor that global accesses name, as in desc[UR4]. */
     {0x118, 0x208, VALUE, 0}, {0x11c, 0x20c, VALUE, 0},
 };
 /* clang-format on */
@@ -33,8 +33,8 @@ static bool is_hopper(const SassTranslator *t) {
     return t->sass->chip >= HOPPER;
 }
 
-/* Before Hopper the driver keeps words of its own behind the room for small parameters, so large
- * ones start after those. */
+/* Where the parameters start in bank 0. Before Hopper the driver keeps more words behind the
+ * room for small parameters, so large parameters start after those words. */
 static int64_t parameters_start(const SassTranslator *t) {
     enum { SMALL_PARAMETER_BYTES = 0x1100 };
     return is_hopper(t)                                          ? 0x210
@@ -51,14 +51,16 @@ static void add_patch(SassTranslator *t, int kind, int index, int64_t offset) {
         (ConstantPatch){.kind = kind, .index = index, .offset = offset};
 }
 
-/* A scenario's array may stand for a variable under its name in C++. */
+/* The index of a symbol, or -1. A scenario's array may stand in for a variable under its
+ * demangled name. */
 static int symbol_called(const SassTranslator *t, Span name) {
     int index = symbols_find(&t->kernel->symbols, name);
     return index >= 0 ? index
                       : symbols_find(&t->kernel->symbols, span_literal(demangle_plain(name).text));
 }
 
-/* Its kind is OPERAND_NONE if it names what this kernel does not have. */
+/* Evaluates a sum of labels, symbols and numbers. The result's kind is OPERAND_NONE if the sum
+ * names something that this kernel does not have. */
 static Operand evaluate(const SassTranslator *t, Span text) {
     Operand sum = operand_constant(U64, 0);
     sass_take_prefix(&text, "`");
@@ -115,7 +117,8 @@ static void fill_bank(SassTranslator *t, const ConstantBank *bank) {
     }
 }
 
-/* What the host has put in a variable counts, and not its first contents. */
+/* Each __constant__ variable is copied into the bank at launch, because the host may have
+ * changed its initial contents. */
 static void fill_variables(SassTranslator *t, const ConstantBank *bank) {
     EACH (const SassLabel, label, t->listing->labels) {
         int symbol = &t->listing->sections.items[label->section] == bank->section
@@ -182,7 +185,8 @@ Operand sass_constant_address(SassTranslator *t, Span text, int bytes, int64_t *
     }
     const ConstantBank *bank = &t->banks[number];
     bool is_fixed = operand_equals(index, 0);
-    /* Addresses have 16 bits, and an offset in the upper half of a bank is printed as negative. */
+    /* Constant addresses have 16 bits, and nvdisasm prints an offset in the upper half of a bank
+     * as negative. */
     if (within < 0 && within >= INT16_MIN && bank->size > INT16_MAX) {
         within += UINT16_MAX + 1;
         if (!is_fixed) {
@@ -209,8 +213,9 @@ Span sass_driver_routine_at(const SassTranslator *t, int64_t offset) {
     return span_literal("");
 }
 
-/* Unless it was linked, the code keeps a function within the kernel, as $kernel$function, and a
- * pointer to it is its place in a table in bank 2. Returns -1 if there is none. */
+/* The SASS pointer to a function, or -1 if there is none. Unlinked code keeps a copy of the
+ * function inside the kernel, named $kernel$function, and a pointer is then the function's
+ * offset in a table in bank 2. */
 static int64_t pointer_to_function(SassTranslator *t, Span name, bool is_index) {
     const char *inner = arena_format(t->errors->arena, "$%.*s$%.*s", t->kernel->entry.length,
                                      t->kernel->entry.at, name.length, name.at);

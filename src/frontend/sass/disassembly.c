@@ -65,8 +65,8 @@ static void open_section(ListingReader *reader, Span rest) {
                      : sass_take_prefix(&start, ".nv.shared.")  ? IN_SHARED
                      : span_equals(name, ".nv.info")            ? IN_INFO
                                                                 : IN_OTHER;
-    /* The places carry on, since nvdisasm does not repeat a line when the next function starts on
-     * it, as the instances of a one-line template do. */
+    /* The line comments carry over into the new section. nvdisasm does not repeat a source line
+     * when the next function starts on it, as the instances of a one-line template do. */
     reader->label = (Span){0};
 }
 
@@ -78,7 +78,7 @@ static void add_label(ListingReader *reader, Span name) {
     reader->label = reader->section->size ? name : (Span){0};
 }
 
-/* The 64 bits in a comment. */
+/* Reads 64 bits of an instruction's encoding from the comment that holds them. */
 static uint64_t read_word(const ListingReader *reader, Span text) {
     Span rest = span_trim(text);
     uint64_t word = 0;
@@ -131,7 +131,8 @@ static void add_data(ListingReader *reader, Span text) {
                     phrase_bytes(most).text);
 }
 
-/* A fact is a comment with its name, a word for its function, and one for its value. */
+/* In .nv.info, an attribute is a comment with its name, a .word for its function, and a .word
+ * for its value. */
 static void read_attribute(ListingReader *reader, Span text) {
     if (sass_take_prefix(&text, "//-----") && sass_take_prefix(&text, "nvinfo") &&
         sass_take_prefix(&text, ":")) {
@@ -146,7 +147,8 @@ static void read_attribute(ListingReader *reader, Span text) {
     }
 }
 
-/* CUDA 13 writes ".target sm_80", and CUDA 12 may have only the header's flags. */
+/* Reads the target architecture. CUDA 13 writes ".target sm_80", and CUDA 12 may give it only in
+ * the header's flags. */
 static void read_chip(ListingReader *reader, Span text) {
     const char *at = span_find(text, "sm_");
     at = at                                     ? at + strlen("sm_")

@@ -1,18 +1,18 @@
-/* The text that `nvdisasm -hex` prints, cut into sections, labels, data and instructions. Nothing
- * here knows what an instruction means. */
+/* Splits the listing that `nvdisasm -hex` prints into sections, labels, data and instructions.
+ * Nothing here knows what an instruction does. */
 #pragma once
 
 #include "base/names.h"
 
 typedef struct {
     Span text, label;
-    Span line_comments; /* the comments on source lines that it comes under */
+    Span line_comments; /* the "//##" comments that give its source lines */
     uint64_t words[2];
     uint32_t address;
     int line;
 } SassLine;
 
-/* A number, or an expression with a symbol in it. */
+/* An item of data: a number, or an expression with a symbol in it. */
 typedef struct {
     Span text;
     int64_t offset;
@@ -22,8 +22,8 @@ typedef struct {
 typedef struct {
     Span name;
     int64_t size;
-    LIST(SassLine) lines; /* of .text.NAME */
-    LIST(SassDatum) data; /* of a constant bank */
+    LIST(SassLine) lines; /* if the section is .text.NAME */
+    LIST(SassDatum) data; /* if the section is a constant bank */
 } SassSection;
 
 typedef struct {
@@ -45,15 +45,15 @@ typedef struct Disassembly {
     LIST(SassSection) sections;
     LIST(SassLabel) labels;
     Names section_named, label_named;
-    Names attributes[NV_INFO_COUNT]; /* by function */
+    Names attributes[NV_INFO_COUNT]; /* each maps a function's name to its value */
 } Disassembly;
 
 const Disassembly *disassembly_read(ErrorContext *errors, Span text);
-/* `prefix` and `name` together; null if there is none. */
+/* The section whose name is `prefix` followed by `name`, or null. */
 const SassSection *disassembly_find_section(Arena *arena, const Disassembly *listing,
                                             const char *prefix, Span name);
 const SassLabel *disassembly_find_label(const Disassembly *listing, Span name);
-/* Takes the start of the text if it is that. */
+/* If the text starts with `prefix`, removes the prefix and any spaces after it. */
 bool sass_take_prefix(Span *text, const char *prefix);
-/* "0x1f" or "-12", whole. */
+/* Reads a text that is wholly an integer, such as "0x1f" or "-12". */
 bool sass_read_integer(Span text, int64_t *number);

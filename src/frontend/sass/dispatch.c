@@ -62,7 +62,8 @@ static void split_line(SassTranslator *t, Span rest) {
             sass_reject(t);
         t->modifier_words[i] = span_cut(&mnemonic, ".");
     }
-    /* Notes such as a table's targets, and DEPBAR's list, have commas of their own. */
+    /* nvdisasm's notes, such as the targets of a jump table, are dropped. A note and DEPBAR's
+     * list in braces have commas that separate no operands. */
     const char *note = span_find(rest, "(*");
     rest = span_trim(span_between(rest, rest.at, note ? note : span_end(rest)));
     for (t->operand_count = t->next_operand = 0; rest.at && rest.length;) {
@@ -72,6 +73,7 @@ static void split_line(SassTranslator *t, Span rest) {
     }
 }
 
+/* The control bits start at bit 105 of the 128-bit instruction. */
 static ControlBits decode_control_bits(const SassTranslator *t) {
     uint32_t bits = (uint32_t)(t->line->words[1] >> 41);
     ControlBits control = {.stall = bits & 15,

@@ -62,7 +62,8 @@ static bool are_results_of(const Instruction *micro_op, OperandList values) {
     return are_all;
 }
 
-/* Mostly the last part can write the results itself. */
+/* Usually the values are the results of the last micro-op, which then becomes the instruction
+ * itself. Otherwise the instruction is a mov. */
 void sass_assign_all(SassTranslator *t, OperandList results, OperandList values) {
     Operand wanted[MAX_VECTOR], given[MAX_VECTOR];
     int count = 0;

@@ -7,7 +7,8 @@
 
 #include <ctype.h>
 
-/* The one after the last of a kind reads as zero or as true. */
+/* The register files. Each has a further register, such as RZ or PT, that always reads as zero
+ * or as true. */
 static const struct {
     const char *prefix, *constant_suffix;
     int first, count;
@@ -46,7 +47,7 @@ OperandText sass_split_operand(Span text) {
         depth += (*end == '[' || *end == '(') - (*end == ']' || *end == ')');
     written.base = span_between(text, text.at, end);
     written.suffix = span_between(text, end, span_end(text));
-    /* The operand cache changes no value. */
+    /* .reuse steers the operand reuse cache, which changes no value. */
     while (sass_take_prefix(&written.suffix, "|") || sass_take_prefix(&written.suffix, ".") ||
            sass_take_prefix(&written.suffix, "reuse"))
         continue;
@@ -62,7 +63,7 @@ bool sass_at_predicate(const SassTranslator *t) {
     return base.length == 2 && *base.at == 'P' && base.at[1] != 'R';
 }
 
-/* Its kind is OPERAND_NONE if the text is no register. */
+/* The result's kind is OPERAND_NONE if the text is not a register. */
 static Operand register_named(const SassTranslator *t, Span text, Type type) {
     for (size_t i = 0; i < COUNT(REGISTER_FILES); i++) {
         Span rest = text;
@@ -90,7 +91,8 @@ Operand sass_register_after(const SassTranslator *t, Operand first, int count) {
     return first;
 }
 
-/* A float is printed in decimals, and a NaN with no payload, so its bits come from the encoding. */
+/* nvdisasm prints a float in decimal, and a NaN without its payload, so a float's bits are taken
+ * from the instruction's encoding. */
 static Operand immediate_value(SassTranslator *t, Span text, Type type) {
     int64_t number = 0;
     if (sass_take_prefix(&text, "32@lo") || sass_take_prefix(&text, "32@hi")) {

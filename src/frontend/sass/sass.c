@@ -1,4 +1,5 @@
-/* From the segments of a listing to a kernel. */
+/* Builds a kernel from the sections of a SASS listing: finds its code, lays out its shared
+ * memory, translates each line, and numbers its registers. */
 #include "frontend/sass/sass.h"
 
 #include "frontend/sass/constant_banks.h"
@@ -29,8 +30,8 @@ static void add_function(SassTranslator *t, SassSections *sections, Span name) {
         add_section(t, sections, &t->listing->sections.items[label->section]);
 }
 
-/* In linked code each function has a segment of its own. Those that the kernel may call follow it.
- */
+/* In linked code each function has its own section. The sections of the functions that the
+ * kernel may call are placed after the kernel's section. */
 static SassSections find_code(SassTranslator *t) {
     const Kernel *ptx = t->sass->ptx;
     const SassSection *own =
@@ -55,8 +56,9 @@ static SassSections find_code(SassTranslator *t) {
     return sections;
 }
 
-/* The comments go from the innermost line outwards, and the PTX knows which of them are the user's.
- */
+/* The index of the first source line in the comments that the PTX kernel also has, or -1. The
+ * comments go from the innermost inlined line outwards, and the PTX kernel has only the user's
+ * lines. */
 static int find_source_line(const Kernel *kernel, Span line_comments) {
     for (Span rest = line_comments; rest.at;) {
         span_cut(&rest, "\"");
@@ -79,7 +81,8 @@ static void translate_section(SassTranslator *t, const SassSection *section) {
     t->end = section->lines.items + section->lines.count;
     for (t->line = section->lines.items; t->line < t->end; t->line++) {
         const SassLine *line = t->line;
-        /* A line that is not the user's, such as one of a division, goes with the last that is. */
+        /* Code with no line of the user's, such as a division routine, is charged to the user's
+         * latest line. */
         bool moves =
             line == section->lines.items || line->line_comments.at != line[-1].line_comments.at;
         int own = moves ? find_source_line(t->kernel, line->line_comments) : -1;
@@ -95,7 +98,8 @@ static void translate_section(SassTranslator *t, const SassSection *section) {
     }
 }
 
-/* The code ends with a branch to itself and some NOPs, which nothing reaches. */
+/* Drops the padding at the end of the code: a branch to itself and some NOPs, which nothing
+ * reaches. */
 static void drop_padding(Kernel *kernel) {
     Instruction *code = kernel->code.items;
     int count = kernel->code.count, end = count;
@@ -140,7 +144,7 @@ static int add_register(SassTranslator *t, const char *name, Type type) {
     return t->kernel->registers.count - 1;
 }
 
-/* Those that the listing does not show have no name. */
+/* A register that the listing does not show, such as a temporary, has an empty name. */
 static const char *register_name(Arena *arena, int number) {
     return number < FIRST_UNIFORM             ? arena_format(arena, "R%d", number)
            : number < FIRST_PREDICATE         ? arena_format(arena, "UR%d", number - FIRST_UNIFORM)
@@ -165,6 +169,8 @@ static void keep_used_registers(SassTranslator *t) {
         visit_registers(instruction, renumber, numbers);
 }
 
+/* Adds the pseudo-registers through which the timing engine waits for stall counts, scoreboard
+ * barriers and asynchronous copies. */
 static void add_wait_registers(SassTranslator *t) {
     SassInfo *sass = t->sass;
     sass->stall_register = add_register(t, "", NO_TYPE);
@@ -181,8 +187,8 @@ static void add_wait_registers(SassTranslator *t) {
     *APPEND(t->errors->arena, t->kernel->copy_groups) = copies;
 }
 
-/* ptxas lays shared variables out as they are declared, and nvlink by alignment and then by size.
- */
+/* ptxas lays shared variables out in the order of their declarations. nvlink sorts them by
+ * alignment and then by size. */
 static bool is_placed_before(const Symbol *a, const Symbol *b, bool is_linked) {
     if (is_linked && (a->alignment != b->alignment || symbol_bytes(a) != symbol_bytes(b)))
         return a->alignment != b->alignment ? a->alignment > b->alignment
@@ -190,7 +196,8 @@ static bool is_placed_before(const Symbol *a, const Symbol *b, bool is_linked) {
     return a->declared.at < b->declared.at;
 }
 
-/* The listing gives only the sum, so the places are a guess, which no value depends on. */
+/* The listing gives only the total of shared memory, so the variables' offsets are a guess. No
+ * computed value depends on the guess. */
 static void place_shared(SassTranslator *t, bool is_linked) {
     Kernel *kernel = t->kernel;
     SassInfo *sass = t->sass;
@@ -230,7 +237,7 @@ static int64_t attribute_of(const SassTranslator *t, NvInfoAttribute attribute) 
 }
 
 static void read_attributes(SassTranslator *t) {
-    /* With recursion there is no least size of the stack, and the launch adds one. */
+    /* A recursive kernel has no minimum stack size, and the launch adds a stack for it. */
     int64_t stack = attribute_of(t, NV_INFO_MIN_STACK_SIZE) < UINT32_MAX
                         ? attribute_of(t, NV_INFO_MIN_STACK_SIZE)
                         : 0;

@@ -1,4 +1,4 @@
-/* The front end for machine code, which NVIDIA calls SASS. */
+/* The front end for SASS, NVIDIA's machine code. translator.h explains how it works. */
 #pragma once
 
 #include "frontend/sass/disassembly.h"
@@ -6,6 +6,7 @@
 
 enum { SASS_FIRST_CHIP = 70, SASS_LAST_CHIP = 90 };
 
-/* The machine code of a PTX kernel, which gives it its parameters, variables and source lines. It
- * fails at the first instruction that it cannot read. */
+/* Builds the SASS kernel that was assembled from the kernel `ptx`, which supplies the
+ * parameters, variables and source lines. Raises an error at the first instruction that cannot
+ * be read. */
 const Kernel *sass_kernel(ErrorContext *errors, const Disassembly *listing, const Kernel *ptx);

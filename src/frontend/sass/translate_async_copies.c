@@ -6,7 +6,8 @@
 #include "frontend/sass/operand_reader.h"
 #include "frontend/sass/translate_memory.h"
 
-/* With .ZFILL the lowest bits of the global address count the bytes that are not read. */
+/* LDGSTS is cp.async. With .ZFILL, the lowest bits of the global address count the bytes that
+ * are filled with zeros and not read. */
 void sass_translate_ldgsts(SassTranslator *t) {
     Modifiers modifiers = {.space = SPACE_GLOBAL, .skips_l1 = sass_accept(t, "BYPASS")};
     sass_ignore(t, "E LTC64B LTC128B LTC256B");
@@ -25,12 +26,14 @@ void sass_translate_ldgsts(SassTranslator *t) {
                      OPERANDS(from.base, operand_constant(U64, from.offset), whole, bytes));
 }
 
-/* Its counter stays up until the copies so far have arrived. */
+/* LDGDEPBAR is cp.async.commit_group. Its scoreboard barrier stays raised until all earlier
+ * copies have arrived. */
 void sass_translate_ldgdepbar(SassTranslator *t) {
     sass_emit(t, OP_cp_async_commit__group, (Modifiers){0}, NO_OPERANDS, NO_OPERANDS);
 }
 
-/* DEPBAR.LE SB0, 0x1, {2,1} */
+/* "DEPBAR.LE SB0, 0x1, {2,1}" waits until scoreboard barrier 0 is down to 1, and barriers 2 and
+ * 1 are down to 0. */
 void sass_translate_depbar(SassTranslator *t) {
     ControlBits *control = &t->instruction.control;
     if (sass_accept(t, "LE")) {
@@ -46,8 +49,10 @@ void sass_translate_depbar(SassTranslator *t) {
     sass_emit(t, OP_nop, (Modifiers){0}, NO_OPERANDS, NO_OPERANDS);
 }
 
-/* UBLKCP.S.G [UR4], [UR6], UR8 copies so many units from UR6 and UR7 to UR4, and tells the mbarrier
- * at UR5. The upper half of UR8 names other blocks of a cluster. */
+/* UBLKCP is cp.async.bulk. "UBLKCP.S.G [UR4], [UR6], UR8" copies from the global address in UR6
+ * and UR7 to the shared address in UR4, and signals the mbarrier whose address is in UR5. The
+ * lower half of UR8 gives the size in units of 16 bytes. Its upper half names other blocks of a
+ * cluster. */
 void sass_translate_ublkcp(SassTranslator *t) {
     bool to_shared = sass_expect_one_of(t, "G S") == 2;
     sass_expect_one_of(t, to_shared ? "G" : "S");
@@ -69,7 +74,8 @@ void sass_translate_ublkcp(SassTranslator *t) {
     t->instruction.effects |= to_shared ? MBARRIER : 0;
 }
 
-/* With .TRANSCNT it takes back the one transaction that a SYNCS has told the mbarrier to expect. */
+/* ARRIVES is cp.async.mbarrier.arrive. With .TRANSCNT it completes the one transaction that an
+ * earlier SYNCS has told the mbarrier to expect. */
 void sass_translate_arrives(SassTranslator *t) {
     sass_expect_one_of(t, "LDGSTSBAR");
     sass_ignore(t, "64 ARVCNT");
@@ -81,8 +87,9 @@ void sass_translate_arrives(SassTranslator *t) {
     t->instruction.effects |= ASYNC_COPY | MBARRIER;
 }
 
-/* The modifier gives the arrivals after A and the transactions after T. R stands for the operand,
- * and X for its negative. With no such modifier it is A1TR. */
+/* A modifier such as A1T0 gives the number of arrivals after the A, and the number of
+ * transactions after the T. R stands for the operand, and X for its negative. The default is
+ * A1TR. */
 static void translate_syncs_arrive(SassTranslator *t, Operand result, SassAddress address,
                                    Operand value) {
     enum { A1TR, A1T0, ART0, A0T1, A0TR, A0TX };
@@ -97,6 +104,8 @@ static void translate_syncs_arrive(SassTranslator *t, Operand result, SassAddres
                      OPERANDS(counts == A1T0 || counts == A0T1 ? operand_constant(U32, 1) : value));
 }
 
+/* SYNCS is Hopper's instruction for mbarriers: it initializes, arrives at, tests or invalidates
+ * one. */
 void sass_translate_syncs(SassTranslator *t) {
     enum { SET = 1, ARRIVE, TEST, DROP };
     int kind = sass_expect_one_of(t, "EXCH ARRIVE PHASECHK CCTL");

@@ -22,7 +22,8 @@ void sass_translate_sel(SassTranslator *t) {
     sass_assign(t, result, sass_select(t, a, b, sass_take_condition(t)));
 }
 
-/* The commonest tables have a quicker opcode. */
+/* Emits a three-input logic function. The truth tables of a AND b, a OR b and a XOR b get their
+ * own opcodes, which run faster than lop3. */
 static Operand emit_lookup_table(SassTranslator *t, const Operand in[3], uint64_t table) {
     static const struct {
         uint8_t table;
@@ -34,7 +35,7 @@ static Operand emit_lookup_table(SassTranslator *t, const Operand in[3], uint64_
     return MICRO_OP(t, lop3, MODIFIERS(U32), in[0], in[1], in[2], operand_constant(U32, table));
 }
 
-/* The predicate tells whether the result is not zero. */
+/* LOP3's optional predicate result tells whether the result is not zero. */
 void sass_translate_lop3(SassTranslator *t) {
     sass_expect_one_of(t, "LUT");
     bool ands = sass_accept(t, "PAND");
@@ -73,7 +74,8 @@ void sass_translate_plop3(SassTranslator *t) {
     sass_assign_all(t, (OperandList){results, 2}, (OperandList){values, 2});
 }
 
-/* Shifts high:low, and gives one half. The type sets the longest shift, and the sign. */
+/* SHF, the funnel shift, shifts the 64 bits high:low and gives one half of them. The type sets
+ * the longest shift and whether the shift is signed. */
 void sass_translate_shf(SassTranslator *t) {
     bool is_left = sass_expect_one_of(t, "L R") == 1, wraps = sass_accept(t, "W"),
          is_upper = sass_accept(t, "HI");
@@ -157,9 +159,9 @@ void sass_translate_p2r(SassTranslator *t) {
     sass_assign(t, result, value);
 }
 
-/* The predicate would mark the lanes whose value is another, but here each keeps its own. */
-/* An R2UR with a guard or a predicate stands in a loop that takes the lanes' values in turn.
- * Elsewhere the compiler knows that all lanes have one value. */
+/* R2UR copies a register to a uniform register. An R2UR that is predicated or has a predicate
+ * result is part of a loop that takes the lanes' values in turn. Elsewhere the compiler knows
+ * that all lanes have one value, so each lane can simply keep its own copy. */
 void sass_translate_r2ur(SassTranslator *t) {
     bool keeps_flag = sass_accept(t, "OR");
     Operand flag = sass_take_optional_predicate_result(t), result = sass_take_result(t, U32),
@@ -184,7 +186,7 @@ void sass_translate_s2r(SassTranslator *t) {
     Type type = *t->name.at == 'C' && !sass_accept(t, "32") ? U64 : U32;
     Operand result = sass_take_result(t, type), value = {0};
     Span name = sass_take_text(t);
-    /* A block is alone in its cluster, and a stack may grow down to address 0. */
+    /* Every cluster has one block, and a stack may grow down to address 0. */
     if (sass_word_position(name, "SRZ SR_CgaCtaId SR_LMEMHIOFF SR_SWINHI"))
         value = operand_constant(type, span_equals(name, "SR_SWINHI") ? WINDOW_SHARED : 0);
     sass_take_prefix(&name, "SR_");

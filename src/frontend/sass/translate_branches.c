@@ -41,14 +41,16 @@ void sass_translate_bra(SassTranslator *t) {
     branch_to(t, modifiers, (OperandList){&member_mask, test != 0}, sass_take_text(t));
 }
 
-/* For the control flow graph, a call leads to the next instruction, and the others to the end. */
+/* Emits an indirect jump. In the control flow graph a call leads to the next instruction, and
+ * any other indirect jump leads to the kernel's end. */
 static void jump_to(SassTranslator *t, Opcode opcode, Operand address) {
     sass_emit(t, opcode, (Modifiers){0}, NO_OPERANDS, OPERANDS(address));
     t->instruction.effects |= JUMPS_INDIRECTLY;
     t->instruction.target = opcode == OP_call ? t->pc + 1 : t->kernel->code.count;
 }
 
-/* "R20 `(kernel)" or "R20 0x0": a register, and what it counts from. */
+/* Parses "R20 `(kernel)" or "R20 0x0": a register, and the address that the register counts
+ * from. */
 static Operand relative_address(SassTranslator *t, Span text, uint64_t start) {
     Operand value = sass_operand_value(t, sass_split_operand(span_cut(&text, " ")), U32);
     int64_t offset = 0;
@@ -63,7 +65,8 @@ void sass_translate_brx(SassTranslator *t) {
             relative_address(t, sass_take_text(t), (uint64_t)(t->pc + 1) * INSTRUCTION_BYTES));
 }
 
-/* The driver's routines take their arguments from R4 on, and leave their result there. */
+/* Emits a call of one of the driver's routines, or returns false if `name` is no such routine.
+ * The routines take their arguments from R4 on, and leave their result in R4. */
 static bool call_routine(SassTranslator *t, Span name) {
     Operand first = sass_register(4, U64), second = sass_register(6, U64);
     switch (sass_word_position(name, "vprintf malloc free __assertfail")) {
@@ -100,7 +103,7 @@ void sass_translate_call(SassTranslator *t) {
                  !call_routine(t, t->known[address.index].routine))
             jump_to(t, OP_call, sass_convert_function_pointer(t, address, false));
     } else if (sass_take_prefix(&name, ".L")) {
-        /* The way out of a long loop, which never returns. */
+        /* ptxas leaves a long loop by a CALL to a local label, which never returns. */
         branch_to(t, (Modifiers){0}, NO_OPERANDS, text);
     } else if (!call_routine(t, span_cut(&name, ")"))) {
         jump_to(t, OP_call, operand_constant(U32, code_address(t, text)));
@@ -133,7 +136,8 @@ void sass_translate_lepc(SassTranslator *t) {
                                                           : (uint64_t)t->pc * INSTRUCTION_BYTES));
 }
 
-/* Every access here takes effect at once, so a fence has nothing to do. */
+/* Every access takes effect at once in Warploom, so fences and cache controls have nothing to
+ * do. */
 void sass_translate_nop(SassTranslator *t) {
     t->sass->may_spin |= sass_word_position(t->name, "YIELD NANOSLEEP") != 0;
     t->unread_modifiers = 0;

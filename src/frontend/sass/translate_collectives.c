@@ -30,7 +30,8 @@ void sass_translate_break(SassTranslator *t) {
     sass_emit(t, OP_break, (Modifiers){0}, NO_OPERANDS, OPERANDS(lanes));
 }
 
-/* Lanes wait before they run an instruction's parts, so one that waits can have none. */
+/* Lanes wait for the member mask before they run any micro-op, so an instruction with a mask can
+ * have no micro-ops. */
 static void set_member_mask(SassTranslator *t, Operand member_mask) {
     if (member_mask.kind && t->instruction.micro_ops.count)
         sass_reject(t);
@@ -49,8 +50,9 @@ void sass_translate_warpsync(SassTranslator *t) {
     }
 }
 
-/* After WARPSYNC.EXCLUSIVE a GPU runs the lanes of each mask by themselves. Here they stay on one
- * path, so the next exchange takes the mask, as long as its register still holds that. */
+/* After WARPSYNC.EXCLUSIVE a GPU runs the lanes of each mask separately. Warploom keeps the
+ * lanes together, and gives the mask to the next collective instead, provided that the mask's
+ * register has not been overwritten. */
 void sass_expire_exclusive_mask(SassTranslator *t) {
     bool expires = is_branch(&t->instruction) ||
                    ((t->instruction.effects & WARP_COLLECTIVE) && t->instruction.results.count);
@@ -78,7 +80,8 @@ void sass_translate_bar(SassTranslator *t) {
     int count = 1;
     if (sass_has_operand(t) && !sass_at_predicate(t))
         sources[count++] = sass_take_source(t, U32);
-    /* One register may hold both the barrier and, in its upper half, the count of threads. */
+    /* One register may hold both the barrier's number and, in its upper half, the count of
+     * threads. */
     if (count == 2 && sources[0].kind == OPERAND_REGISTER && sources[1].kind == OPERAND_REGISTER) {
         sources[0] =
             MICRO_OP(t, and, MODIFIERS(U32), sources[0], operand_constant(U32, MAX_BARRIERS - 1));
@@ -91,6 +94,7 @@ void sass_translate_bar(SassTranslator *t) {
               (OperandList){sources, count});
 }
 
+/* B2R.RESULT reads the result of the last BAR.RED. */
 void sass_translate_b2r(SassTranslator *t) {
     sass_expect_one_of(t, "RESULT");
     Operand count = sass_take_result(t, U32), outcome = sass_take_optional_predicate_result(t),
@@ -98,7 +102,7 @@ void sass_translate_b2r(SassTranslator *t) {
     sass_assign_all(t, OPERANDS(count, outcome), OPERANDS(votes, votes));
 }
 
-/* The second result is left out if nothing reads it. */
+/* Emits a warp collective. The predicate result `flag` is left out if it is discarded. */
 static void emit_collective(SassTranslator *t, Opcode opcode, Modifiers modifiers, Operand result,
                             Operand flag, OperandList sources) {
     sass_emit(t, opcode, modifiers, (OperandList){(Operand[]){result, flag}, flag.kind ? 2 : 1},

@@ -6,7 +6,8 @@
 #include "frontend/sass/operand_reader.h"
 #include "frontend/sass/translate_floats.h"
 
-/* In the order of the relations for which they hold. */
+/* The names are ordered so that a name's position is its set of IF_LESS, IF_EQUAL, IF_GREATER
+ * and IF_UNORDERED bits. */
 static uint8_t take_comparison(SassTranslator *t) {
     return (
         uint8_t)(sass_expect_one_of(t, "F LT EQ LE GT NE GE NUM NAN LTU EQU LEU GTU NEU GEU T") -
@@ -17,6 +18,7 @@ static uint8_t take_combination(SassTranslator *t) {
     return (uint8_t)(REDUCE_AND - 1 + sass_expect_one_of(t, "AND OR XOR"));
 }
 
+/* Whether combining with `other` changes nothing: AND with true, or OR or XOR with false. */
 static bool is_neutral(int combination, Operand other) {
     return operand_equals(other, combination == REDUCE_AND);
 }
@@ -29,7 +31,8 @@ static Operand combine(SassTranslator *t, int combination, Operand holds, Operan
                                    OPERANDS(holds, other));
 }
 
-/* The second result is that of the opposite comparison. */
+/* Assigns the two predicate results. The second result combines `other` with the opposite of the
+ * comparison. */
 static void assign_comparison(SassTranslator *t, const Operand results[2], int combination,
                               Operand holds, Operand other) {
     Operand opposite =
@@ -38,7 +41,8 @@ static void assign_comparison(SassTranslator *t, const Operand results[2], int c
                     (OperandList){(Operand[]){combine(t, combination, holds, other), opposite}, 2});
 }
 
-/* With .EX these are the upper halves of 64 bits, and the lower ones decide if they are equal. */
+/* With .EX, ISETP compares the upper halves of 64-bit values. If the upper halves are equal, the
+ * result is an extra predicate operand, which holds the comparison of the lower halves. */
 void sass_translate_isetp(SassTranslator *t) {
     Modifiers modifiers = {.mode = take_comparison(t)};
     modifiers.type = sass_accept_type(t, WORDS, S32);
@@ -54,7 +58,8 @@ void sass_translate_isetp(SassTranslator *t) {
     assign_comparison(t, (Operand[]){first, second}, combination, holds, other);
 }
 
-/* DSETP.MIN and .MAX: whether the first is the one, and whether both are NaNs. */
+/* DSETP.MIN and DSETP.MAX set two predicates: whether the first source is the minimum or
+ * maximum, and whether both sources are NaNs. */
 static void translate_dsetp_min_max(SassTranslator *t, Opcode opcode) {
     int combination = take_combination(t);
     Operand first = sass_take_result(t, PRED), second = sass_take_result(t, PRED),
@@ -67,7 +72,7 @@ static void translate_dsetp_min_max(SassTranslator *t, Opcode opcode) {
     sass_assign_all(t, OPERANDS(first, second), OPERANDS(is_first, is_nan));
 }
 
-/* The result is a mask, or with .BF the number 1. */
+/* FSET and HSET2 write a mask of ones for true, or with .BF the float 1. */
 static void translate_set(SassTranslator *t, Modifiers modifiers) {
     modifiers.second_type = modifiers.type;
     modifiers.type = sass_accept(t, "BF") ? modifiers.type : U32;
@@ -109,7 +114,7 @@ void sass_translate_float_compare(SassTranslator *t) {
                                       2});
 }
 
-/* The last operand is true for the least. */
+/* The last operand of FMNMX and HMNMX2 is true for the minimum, and false for the maximum. */
 void sass_translate_fmnmx(SassTranslator *t) {
     Modifiers modifiers = {.type = sass_float_type(t)};
     modifiers.ftz = sass_accept(t, "FTZ");
@@ -121,6 +126,7 @@ void sass_translate_fmnmx(SassTranslator *t) {
     sass_assign(t, result, sass_select(t, minimum, maximum, wants_min));
 }
 
+/* FCHK tells whether a division needs the slow path. */
 void sass_translate_fchk(SassTranslator *t) {
     Operand result = sass_take_result(t, PRED), a = sass_take_source(t, F32),
             b = sass_take_source(t, F32);

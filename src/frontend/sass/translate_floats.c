@@ -54,7 +54,7 @@ void sass_translate_float_arithmetic(SassTranslator *t) {
         in[i] = sass_take_float(t, modifiers.type);
     if (modifiers.type == BF16X2)
         t->instruction.op_class = CLASS_BF16;
-    /* The compiler converts a half by adding -0, and loads a constant as -0 × 0 + c. */
+    /* ptxas converts a half to a float by adding -0, and loads a constant c as -0 × 0 + c. */
     if (widens && !operand_equals(in[0], negative_zeros) && !operand_equals(in[1], negative_zeros))
         sass_reject(t);
     if (widens)
@@ -69,7 +69,8 @@ void sass_translate_float_arithmetic(SassTranslator *t) {
         sass_assign(t, result, sass_add_micro_op(t, opcode, modifiers, (OperandList){in, count}));
 }
 
-/* The angle of a sine is in turns. The forms for doubles take and give the upper half. */
+/* MUFU is the special function unit's instruction. It takes the angle of a sine or cosine in
+ * turns, not radians. RCP64H and RSQ64H take and give the upper half of a double. */
 void sass_translate_mufu(SassTranslator *t) {
     static const Opcode opcodes[] = {OP_sin,   OP_cos,  OP_ex2,  OP_lg2, OP_rcp,
                                      OP_rsqrt, OP_sqrt, OP_tanh, OP_rcp, OP_rsqrt};

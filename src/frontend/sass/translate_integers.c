@@ -11,7 +11,7 @@ typedef struct {
     bool is_negated;
 } Addend;
 
-/* A sum of up to three terms and two carries. It has as many carries out as it has additions. */
+/* A sum of up to three terms and two carries in. It has one carry out for each addition. */
 typedef struct {
     Operand result, out[2];
     Addend terms[3];
@@ -39,7 +39,8 @@ static bool has_carry_out(const Sum *sum) {
     return sum->out[0].kind || sum->out[1].kind;
 }
 
-/* A negated term is its complement plus one, which can carry. */
+/* If the sum has a carry out, a negated term is added as its complement plus one, because adding
+ * the one can carry. */
 static void add_term(SassTranslator *t, Sum *sum, Addend term) {
     if (term.is_negated && has_carry_out(sum)) {
         term = (Addend){sass_apply_signs(t, (OperandText){.inverted = true}, term.value), false};
@@ -70,7 +71,7 @@ static Operand emit_sum_without_carry_out(SassTranslator *t, Sum *sum, Type type
     return total;
 }
 
-/* Returns the value, and sets the carries that the results want. */
+/* Emits the additions, and returns the total. `out` gets the carries out. */
 static Operand emit_sum(SassTranslator *t, Sum *sum, Type type, Operand out[2]) {
     out[0] = out[1] = operand_constant(PRED, 0);
     if (!has_carry_out(sum))
@@ -122,7 +123,7 @@ static Type packed_type(SassTranslator *t) {
     return sass_accept(t, "16x2") ? U16X2 : sass_accept_type(t, WORDS | INT_PAIRS, S32);
 }
 
-/* A minus sign negates each half of a pair by itself. */
+/* Takes a source that may be a packed pair. A minus sign negates each element separately. */
 static Operand take_packed(SassTranslator *t, Type type) {
     Addend term = take_term(t, U32);
     return term.is_negated ? MICRO_OP(t, neg, MODIFIERS(is_pair(type) ? S16X2 : S32), term.value)
@@ -135,8 +136,8 @@ void sass_translate_viadd(SassTranslator *t) {
     sass_assign(t, result, MICRO_OP(t, add, MODIFIERS(type), a, b));
 }
 
-/* (a << shift) + b. With .HI it is the upper half of a 64-bit shift. A sign is the shifted value's.
- */
+/* LEA computes (a << shift) + b. With .HI the shifted value is the upper half of a 64-bit shift.
+ * A minus or ~ before a applies after the shift. */
 void sass_translate_lea(SassTranslator *t) {
     bool is_upper = sass_accept(t, "HI"), extends = sass_accept(t, "SX32");
     Sum sum = start_sum(t, U32);
@@ -165,7 +166,8 @@ void sass_translate_lea(SassTranslator *t) {
     assign_sum(t, &sum, U32, false);
 }
 
-/* With .HI the addend has 64 bits too, and the result is the upper half of the sum. */
+/* IMAD computes a * b + c. With .WIDE or .HI, c has 64 bits, and with .HI the result is the
+ * upper half of the sum. */
 void sass_translate_imad(SassTranslator *t) {
     sass_ignore(t, "MOV IADD SHL");
     int width = sass_accept_one_of(t, "WIDE HI");
@@ -200,7 +202,8 @@ void sass_translate_iabs(SassTranslator *t) {
     sass_translate_simple(t, OP_abs, MODIFIERS(S32), 1);
 }
 
-/* The last operand is true for the least. */
+/* The last operand is true for the minimum, and false for the maximum. VIADDMNMX first adds its
+ * first two sources. */
 void sass_translate_imnmx(SassTranslator *t) {
     Modifiers modifiers = {.type = packed_type(t)};
     modifiers.relu = sass_accept(t, "RELU");

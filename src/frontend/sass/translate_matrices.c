@@ -46,7 +46,8 @@ static Modifiers mma_modifiers(SassTranslator *t) {
     return modifiers;
 }
 
-/* Volta's product takes several steps, each with two registers of C and of D. */
+/* Writes a fragment's registers to `to`, and returns their number. Volta's HMMA takes several
+ * steps, each with two registers of C and of D. `step` is -1 for any other mma. */
 static int add_fragment(SassTranslator *t, MatrixRole role, Operand first, int step, Operand *to) {
     Fragment fragment = fragment_of(&t->instruction, role);
     bool is_cut = step >= 0 && role >= MATRIX_C;

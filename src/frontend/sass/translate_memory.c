@@ -12,7 +12,8 @@ static const char HINTS[] =
     "E U LU EF EL EU EN NA CONSTANT PRIVATE CTA SM GPU SYS LTC64B LTC128B LTC256B";
 
 /* address = ["desc[" register "]"] "[" term ("+" term)* "]"
- * A register says its size or a factor, as in R2.64, R2.U32 and R2.X4. Before sm_80 it need not. */
+ * A register's suffix gives its size or a scale, as in R2.64, R2.U32 and R2.X4. Before sm_80 the
+ * size may be left out. */
 SassAddress sass_take_address(SassTranslator *t, bool is_wide) {
     Span text = sass_take_text(t);
     if (sass_take_prefix(&text, "desc["))
@@ -56,7 +57,7 @@ void sass_emit_access(SassTranslator *t, Opcode opcode, Modifiers modifiers, Sas
     t->instruction.offset = address.offset;
 }
 
-/* By the last letter of the opcode. */
+/* The last letter of the opcode gives the state space, as in LDG, LDS and LDL. */
 static StateSpace space_of(const SassTranslator *t) {
     char letter = t->name.at[t->name.length - 1];
     return letter == 'G'   ? SPACE_GLOBAL
@@ -86,7 +87,8 @@ static OperandList consecutive_registers(SassTranslator *t, Operand first, Modif
     return (OperandList){registers, MAX(modifiers.vector, 1)};
 }
 
-/* Before sm_90 an mbarrier is tested by a plain load, and then by its top bit. */
+/* Whether the load tests an mbarrier's phase. Before sm_90 such a test is a plain load, followed
+ * by a test of the top bit. */
 static bool tests_phase(const SassTranslator *t) {
     for (const SassLine *line = t->line + 1; line < MIN(t->line + 3, t->end); line++)
         if (span_find(line->text, "LOP3.LUT P") && span_find(line->text, "0x80000000"))
@@ -159,7 +161,8 @@ static Modifiers atomic_modifiers(SassTranslator *t) {
     return modifiers;
 }
 
-/* The predicate tells that the memory could do it, and here every memory can. */
+/* An atomic's predicate result tells that the memory supports the operation, which in Warploom
+ * every memory does. */
 static void set_success(SassTranslator *t, Operand flag) {
     Operand *predicate = &t->instruction.predicate;
     if (predicate->kind)
@@ -193,7 +196,8 @@ void sass_translate_atomic(SassTranslator *t) {
 
 void sass_translate_qspc(SassTranslator *t) {
     sass_expect_one_of(t, "E");
-    /* D is the shared memory of the cluster, in which a block is alone. */
+    /* .D is distributed shared memory. Every cluster has one block, so it is the block's shared
+     * memory. */
     Modifiers modifiers = {
         .space = sass_accept(t, "D") ? SPACE_SHARED : (StateSpace)sass_expect_one_of(t, "G S L")};
     Operand flag = sass_take_result(t, PRED);

@@ -7,7 +7,8 @@
 
 enum { CHANNELS = 4 };
 
-/* The two numbers after the sources are a bank and a word in it, or a uniform register and 0. */
+/* Takes the two operands that locate the texture's handle: a constant bank and a word in the
+ * bank, or a uniform register and 0. */
 static Operand take_handle(SassTranslator *t) {
     Operand first = sass_take_source(t, U32);
     int64_t word = sass_take_number(t, INT16_MAX);
@@ -17,6 +18,7 @@ static Operand take_handle(SassTranslator *t) {
     return sass_operand_value(t, (OperandText){.base = span_literal(place.text)}, U32);
 }
 
+/* Whether the next operand is the texture's geometry, such as 2D. */
 static bool at_shape(const SassTranslator *t) {
     Span word = sass_has_operand(t) ? t->operands[t->next_operand] : span_literal("D");
     return word.length && word.at[word.length - 1] == 'D';
@@ -42,8 +44,8 @@ void sass_translate_tex(SassTranslator *t) {
     modifiers.layered_dimensions = layers ? modifiers.dimensions : 0;
     if (!shape)
         sass_reject(t);
-    /* With .SCR all the sources are dealt to the two operands; else the first has the coordinates.
-     */
+    /* With .SCR the sources are divided evenly between the two source operands. Otherwise the
+     * first operand has all the coordinates. */
     int count = layers + modifiers.dimensions,
         in_first = is_scalar ? (count + is_bindless + has_level + 1) / 2 : count;
     for (int i = 0; i < count + is_bindless; i++)

@@ -1,22 +1,25 @@
-/* Machine code in the terms of PTX.
+/* The state that all files of the SASS front end share, and the idea behind them.
  *
- * NVIDIA names the opcodes of its machine code, but does not say what they compute. PTX is
- * documented, and each of its meanings is tested here. So an instruction of machine code becomes
- * one of PTX, with as many hidden parts before it as it takes. It still issues once. So
+ * NVIDIA names the opcodes of SASS, but does not say what they compute. PTX is documented, and
+ * Warploom tests the semantics of each PTX opcode. So a SASS instruction is translated into one
+ * PTX instruction, after as many hidden micro-ops as it needs. The whole still issues once. For
+ * example,
  *
  *     LEA.HI.X R5, R0, R3, R1, 0x2, P0
  *
- * becomes the part `shf.l t, R0, R1, 2` and the instruction `addc R5, t, R3, P0`.
+ * becomes the micro-op `shf.l t, R0, R1, 2` and the instruction `addc R5, t, R3, P0`.
  *
- * An opcode's function takes the modifiers and operands that it knows, builds its value out of
- * parts, and gives it to the result. Whatever it leaves untaken refuses the kernel, so that nothing
- * is guessed. A uniform register is an ordinary one here: each lane has a copy. */
+ * An opcode's translation function consumes the modifiers and operands that it knows, computes
+ * its value with micro-ops, and assigns the value to the result. If any modifier or operand is
+ * left over, the kernel is rejected, so that nothing is guessed. A uniform register is treated
+ * as an ordinary register: each lane has a copy. */
 #pragma once
 
 #include "base/limits.h"
 #include "frontend/sass/sass.h"
 
-/* Registers have these numbers until the unused ones are dropped. */
+/* All register files share one numbering, which starts with R0 to R254, until the unused
+ * registers are dropped. BARRIER_RESULT holds the result of BAR.RED. */
 enum {
     FIRST_UNIFORM = 256,
     FIRST_PREDICATE = FIRST_UNIFORM + 64,
