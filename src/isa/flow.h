@@ -2,6 +2,7 @@
  * again. */
 #pragma once
 
+#include "isa/kernel.h"
 #include "isa/liveness.h"
 
 /* Sets each branch's `reconvergence_pc` to its immediate post-dominator. */

@@ -294,6 +294,7 @@ INLINE bool is_arithmetic(Opcode opcode) {
     return opcode < OP_ld;
 }
 
+/* The values of the fields of Modifiers. Each list starts at 1, since 0 means "not given". */
 enum { PART_LOW = 1, PART_HIGH, PART_WIDE };
 /* A comparison is the set of relations for which it holds. */
 enum { IF_LESS = 1, IF_EQUAL = 2, IF_GREATER = 4, IF_UNORDERED = 8, AS_UNSIGNED = 16 };
@@ -337,21 +338,26 @@ enum { MAX_VECTOR = 8 };
 typedef struct {
     Type type, second_type, third_type, fourth_type; /* in the order of the mnemonic */
     StateSpace space;
-    uint8_t round; /* a ROUND_ mode */
-    uint8_t part;  /* of a product: a PART_ value for .lo, .hi or .wide */
-    uint8_t mode;  /* the opcode's own choice: a comparison, or a REDUCE_, SHUFFLE_ or VOTE_ value,
-                      and so on */
-    uint8_t combine; /* a REDUCE_ value for a second operation, such as the .and of setp */
-    uint8_t vector;  /* .v2, .v4 or .v8 */
-    /* .rni and its kin, .ftz, .sat, .cc, .approx, .NaN, .clamp, .to and .shiftamt */
-    bool rounds_to_integer, ftz, saturate, carry, approximate, keep_nan, clamp, to_space,
-        shift_amount;
-    bool full_range; /* div.full */
+    uint8_t round;          /* a ROUND_ mode */
+    uint8_t part;           /* of a product: a PART_ value for .lo, .hi or .wide */
+    uint8_t mode;           /* a comparison, or a REDUCE_, SHUFFLE_, VOTE_ or similar value */
+    uint8_t combine;        /* a REDUCE_ value for a second operation, such as the .and of setp */
+    uint8_t vector;         /* .v2, .v4 or .v8 */
+    bool rounds_to_integer; /* .rni, .rzi, .rmi or .rpi */
+    bool ftz, saturate;
+    bool carry; /* .cc */
+    bool approximate;
+    bool keep_nan; /* .NaN */
+    bool clamp;
+    bool to_space;     /* cvta.to */
+    bool shift_amount; /* bfind.shiftamt */
+    bool full_range;   /* div.full */
     bool relu, satfinite;
     bool absolute, xor_signs, has_third; /* min and max with .abs, .xorsign or three sources */
     uint8_t scale, plus_one;             /* vmad with .shr7 or .shr15, and with .po */
     uint8_t order;                       /* an ORDER_ value */
-    bool cta_scope, skips_l1;            /* .cta; and .cg or .L1::no_allocate */
+    bool cta_scope;                      /* .cta */
+    bool skips_l1;                       /* .cg or .L1::no_allocate */
     bool has_policy;                     /* .L2::cache_hint, whose operand is parsed and dropped */
     bool by_parity, noinc;               /* an mbarrier's .parity and .noinc */
     bool expects_bytes; /* an arrival with .expect_tx, whose operand counts bytes */

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    Span declared;
+    Span declared;    /* the name, where it stands in its declaration */
     Span stands_for;  /* the module's variable that it replaces, if the names differ */
     StateSpace space; /* global or shared; constant data counts as global */
     bool is_constant;

@@ -41,6 +41,8 @@ static void add_offsets(PtxParser *parser, Instruction *instruction) {
     }
 }
 
+/* Records what the instruction needs from the launch: mbarriers, a printf buffer or a heap. Also
+ * marks the registers that it loads. */
 static void record_kernel_needs(PtxParser *parser, const Instruction *instruction) {
     Kernel *kernel = &parser->kernel;
     kernel->has_mbarriers |= (instruction->effects & MBARRIER) != 0;

@@ -6,6 +6,7 @@
 
 #include <strings.h>
 
+/* A modifier of an M_ group sets the byte at offset `field` of a Modifiers to `value`. */
 typedef struct {
     const char *name;
     uint64_t group;

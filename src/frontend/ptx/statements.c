@@ -45,6 +45,7 @@ static void parse_label(PtxParser *parser) {
         parser->label = name;
 }
 
+/* Appends one more copy of the instructions of a .rept, with their pending branches. */
 static void copy_code(PtxParser *parser, int first, int length, int first_branch,
                       int branch_count) {
     int shift = parser->kernel.code.count - first;

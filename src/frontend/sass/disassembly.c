@@ -1,6 +1,7 @@
 #include "frontend/sass/disassembly.h"
 
 #include "base/limits.h"
+#include "base/path.h"
 #include "isa/sass_info.h"
 
 #include <ctype.h>

@@ -4,10 +4,11 @@
 
 #include "base/names.h"
 
+/* One instruction of the listing. */
 typedef struct {
     Span text, label;
     Span line_comments; /* the "//##" comments that give its source lines */
-    uint64_t words[2];
+    uint64_t words[2];  /* the instruction's 128 bits, with the low word first */
     uint32_t address;
     int line;
 } SassLine;
@@ -32,6 +33,7 @@ typedef struct {
     int64_t offset;
 } SassLabel;
 
+/* What the section .nv.info says about each function. */
 typedef enum {
     NV_INFO_REGISTERS,
     NV_INFO_FRAME_SIZE,
@@ -41,7 +43,7 @@ typedef enum {
 
 typedef struct Disassembly {
     Span text;
-    int chip;
+    int chip; /* the target architecture: 80 for sm_80 */
     LIST(SassSection) sections;
     LIST(SassLabel) labels;
     Names section_named, label_named;

@@ -81,8 +81,7 @@ static ControlBits decode_control_bits(const SassTranslator *t) {
                            .write_barrier = bits >> 5 & 7,
                            .read_barrier = bits >> 8 & 7,
                            .wait_mask = bits >> 11 & 63,
-                           .depbar_barrier = NO_SCOREBOARD_BARRIER,
-                           .depbar_count = 0};
+                           .depbar_barrier = NO_SCOREBOARD_BARRIER};
     if (control.write_barrier == SCOREBOARD_BARRIERS || control.read_barrier == SCOREBOARD_BARRIERS)
         sass_reject(t);
     return control;

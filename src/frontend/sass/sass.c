@@ -7,6 +7,7 @@
 #include "frontend/sass/translator.h"
 #include "isa/flow.h"
 
+/* Hopper reserves the first bytes of each block's shared memory for the system. */
 enum { RESERVED_ON_HOPPER = 1024, ALL_REGISTERS = FIRST_TEMPORARY + MAX_TEMPORARIES };
 
 typedef LIST(const SassSection *) SassSections;
@@ -156,6 +157,7 @@ static const char *register_name(Arena *arena, int number) {
                : "";
 }
 
+/* Gives the kernel only the registers that its code names, and renumbers the operands to match. */
 static void keep_used_registers(SassTranslator *t) {
     Type types[ALL_REGISTERS] = {0};
     int numbers[ALL_REGISTERS] = {0};

@@ -4,6 +4,7 @@
 #include "frontend/sass/disassembly.h"
 #include "isa/kernel.h"
 
+/* The architectures whose SASS can be read: sm_70 to sm_90. */
 enum { SASS_FIRST_CHIP = 70, SASS_LAST_CHIP = 90 };
 
 /* Builds the SASS kernel that was assembled from the kernel `ptx`, which supplies the

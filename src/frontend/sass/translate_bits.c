@@ -57,6 +57,7 @@ void sass_translate_lop3(SassTranslator *t) {
                       2});
 }
 
+/* PLOP3 is LOP3 on predicates. It has two results, each with its own truth table. */
 void sass_translate_plop3(SassTranslator *t) {
     sass_expect_one_of(t, "LUT");
     Operand results[2], in[3], values[2];
@@ -114,6 +115,7 @@ void sass_translate_popc(SassTranslator *t) {
     sass_translate_simple(t, OP_popc, MODIFIERS(U32), 1);
 }
 
+/* FLO finds the leading one. */
 void sass_translate_flo(SassTranslator *t) {
     Type type = sass_accept_type(t, WORDS, S32);
     sass_translate_simple(t, OP_bfind, MODIFIERS(type, .shift_amount = sass_accept(t, "SH")), 1);
@@ -123,17 +125,20 @@ void sass_translate_brev(SassTranslator *t) {
     sass_translate_simple(t, OP_brev, MODIFIERS(U32), 1);
 }
 
+/* BMSK makes a bit mask, and SGXT sign-extends or zero-extends a bit field. */
 void sass_translate_bmsk_sgxt(SassTranslator *t) {
     Modifiers modifiers = {.type = sass_accept_type(t, WORDS, S32)};
     modifiers.clamp = !sass_accept(t, "W");
     sass_translate_simple(t, span_equals(t->name, "BMSK") ? OP_bmsk : OP_szext, modifiers, 2);
 }
 
+/* Takes the operand PR, which names all predicate registers together. */
 static void take_all_predicates(SassTranslator *t) {
     if (!span_equals(sass_take_text(t), "PR"))
         sass_reject(t);
 }
 
+/* R2P copies bits of a register to the predicates P0 to P6 that its mask selects. */
 void sass_translate_r2p(SassTranslator *t) {
     take_all_predicates(t);
     Operand byte = sass_take_source(t, U8), results[PREDICATES], values[PREDICATES];
@@ -147,6 +152,7 @@ void sass_translate_r2p(SassTranslator *t) {
     sass_assign_all(t, (OperandList){results, count}, (OperandList){values, count});
 }
 
+/* P2R copies the predicates that its mask selects to bits of a register. */
 void sass_translate_p2r(SassTranslator *t) {
     int first = 8 * sass_accept_one_of(t, "B1 B2 B3");
     Operand result = sass_take_result(t, U32);
@@ -173,6 +179,7 @@ void sass_translate_r2ur(SassTranslator *t) {
         sass_assign(t, result, value);
 }
 
+/* S2R, S2UR and CS2R read a special register. CS2R reads 64 bits unless it has .32. */
 void sass_translate_s2r(SassTranslator *t) {
     /* clang-format off */
     static const struct { const char *name; SpecialRegister special; } specials[] = {

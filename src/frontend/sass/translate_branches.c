@@ -60,6 +60,7 @@ static Operand relative_address(SassTranslator *t, Span text, uint64_t start) {
     return start ? MICRO_OP(t, add, MODIFIERS(U32), value, operand_constant(U32, start)) : value;
 }
 
+/* BRX jumps by an offset in a register, which counts from the next instruction. */
 void sass_translate_brx(SassTranslator *t) {
     jump_to(t, OP_bra,
             relative_address(t, sass_take_text(t), (uint64_t)(t->pc + 1) * INSTRUCTION_BYTES));
@@ -129,6 +130,7 @@ void sass_translate_bpt(SassTranslator *t) {
     sass_emit(t, OP_trap, (Modifiers){0}, NO_OPERANDS, NO_OPERANDS);
 }
 
+/* LEPC loads a code address: that of a label, or else its own. */
 void sass_translate_lepc(SassTranslator *t) {
     Operand result = sass_take_result(t, U64);
     sass_assign(t, result,

@@ -91,6 +91,8 @@ void sass_translate_mufu(SassTranslator *t) {
     sass_assign(t, result, value.paired ? sass_high_word(value) : value);
 }
 
+/* F2F, F2I, I2F, I2FP and I2I convert between floats (F) and integers (I). FRND rounds a float
+ * to an integral value. */
 void sass_translate_conversion(SassTranslator *t) {
     bool rounds = span_equals(t->name, "FRND"), from_float = *t->name.at == 'F',
          to_float = !span_find(t->name, "2I");
@@ -110,6 +112,7 @@ void sass_translate_conversion(SassTranslator *t) {
     sass_assign(t, result, MICRO_OP(t, cvt, modifiers, a));
 }
 
+/* F2FP converts two floats to a packed pair, or one float to tf32. */
 void sass_translate_f2fp(SassTranslator *t) {
     Type type = sass_accept_type(t, 1 << F16 | 1 << BF16 | 1 << TF32, F16);
     Modifiers modifiers = sass_accept_float_modifiers(t, type == F16    ? F16X2
@@ -124,6 +127,7 @@ void sass_translate_f2fp(SassTranslator *t) {
     sass_assign(t, result, MICRO_OP(t, cvt, modifiers, a, b));
 }
 
+/* I2IP is cvt.pack. */
 void sass_translate_i2ip(SassTranslator *t) {
     Modifiers modifiers = {.type = sass_accept_type(t, PACKED, NO_TYPE)};
     modifiers.second_type = sass_accept_type(t, 1 << S32, NO_TYPE);

@@ -130,6 +130,7 @@ static Operand take_packed(SassTranslator *t, Type type) {
                            : term.value;
 }
 
+/* VIADD is Hopper's two-input add, which also adds packed pairs. */
 void sass_translate_viadd(SassTranslator *t) {
     Type type = packed_type(t);
     Operand result = sass_take_result(t, U32), a = take_packed(t, type), b = take_packed(t, type);
@@ -169,11 +170,12 @@ void sass_translate_lea(SassTranslator *t) {
 /* IMAD computes a * b + c. With .WIDE or .HI, c has 64 bits, and with .HI the result is the
  * upper half of the sum. */
 void sass_translate_imad(SassTranslator *t) {
+    enum { WIDE = 1, HIGH };
     sass_ignore(t, "MOV IADD SHL");
     int width = sass_accept_one_of(t, "WIDE HI");
     Modifiers modifiers = {.type = sass_accept_type(t, WORDS, S32), .part = width ? PART_WIDE : 0};
     Type type = width ? U64 : U32;
-    Sum sum = start_sum(t, width == 1 ? U64 : U32);
+    Sum sum = start_sum(t, width == WIDE ? U64 : U32);
     Operand a = sass_take_source(t, U32), b = sass_take_source(t, U32);
     Addend c = take_term(t, type);
     take_carries(t, &sum);
@@ -186,11 +188,11 @@ void sass_translate_imad(SassTranslator *t) {
             add_term(t, &sum, (Addend){is_plain ? a : MICRO_OP(t, mul, modifiers, a, b), false});
         add_term(t, &sum, c);
     }
-    assign_sum(t, &sum, type, width == 2);
+    assign_sum(t, &sum, type, width == HIGH);
 }
 
+/* IDP is the dot product of bytes: dp4a or dp2a in PTX. */
 void sass_translate_idp(SassTranslator *t) {
-
     bool has_four = sass_expect_one_of(t, "2A 4A") == 2;
     Modifiers modifiers = {.part = has_four ? 0 : (uint8_t)sass_expect_one_of(t, "LO HI")};
     modifiers.type = is_signed(sass_accept_type(t, SUB_WORD_INTEGERS, NO_TYPE)) ? S32 : U32;
@@ -243,9 +245,7 @@ void sass_translate_vabsdiff4(SassTranslator *t) {
                           .a_width = 8,
                           .b_width = 8,
                           .result_width = 8,
-                          .result_parts = 15,
-                          .negates_product = 0,
-                          .negates_addend = 0};
+                          .result_parts = 15};
     Operand result = sass_take_result(t, U32), a = sass_take_source(t, U32),
             b = sass_take_source(t, U32), c = sass_take_source(t, U32);
     sass_assign(t, result,

@@ -19,6 +19,8 @@ static uint8_t take_shape(SassTranslator *t) {
     sass_reject(t);
 }
 
+/* The first letter of HMMA, DMMA, BMMA or IMMA gives the inputs: halves, doubles, bits or
+ * integers. */
 static Modifiers mma_modifiers(SassTranslator *t) {
     const int integers = 1 << U8 | 1 << S8 | 1 << U4 | 1 << S4, sums = 1 << F16 | 1 << F32;
     Modifiers modifiers = {.shape = take_shape(t)};
@@ -91,6 +93,7 @@ void sass_translate_mma(SassTranslator *t) {
               (OperandList){sources, count});
 }
 
+/* LDSM, STSM and MOVM are ldmatrix, stmatrix and movmatrix. */
 void sass_translate_matrix_move(SassTranslator *t) {
     sass_expect_one_of(t, "16");
     Modifiers modifiers = {.type = B16,

@@ -115,6 +115,7 @@ void sass_translate_store(SassTranslator *t) {
                      consecutive_registers(t, sass_take_source(t, U32), modifiers, registers));
 }
 
+/* LDC loads from a constant bank. With no index register it is a move of a constant operand. */
 void sass_translate_ldc(SassTranslator *t) {
     Type type = sass_accept(t, "64") ? U64 : sass_accept_type(t, SUB_WORD_INTEGERS, U32);
     Operand result = sass_take_result(t, type);
@@ -194,6 +195,7 @@ void sass_translate_atomic(SassTranslator *t) {
                      (OperandList){values, count});
 }
 
+/* QSPC is isspacep: it asks whether a generic address lies in a state space. */
 void sass_translate_qspc(SassTranslator *t) {
     sass_expect_one_of(t, "E");
     /* .D is distributed shared memory. Every cluster has one block, so it is the block's shared
