@@ -87,6 +87,7 @@ static const char *const SPELLINGS[] = {
     " st.L2::cache_hint.s32 x[5], 7, p\n griddepcontrol.launch_dependents",
     ".entry k() { bra over; wgmma.fence.sync.aligned; mov.u32 a, %cluster_ctarank;\n over: "
     "st.s32 x[5], 7; }",
+    ".entry k() { setp.eq.s32 p, 1, 2; @p wgmma.fence.sync.aligned; st.s32 x[5], 7; }",
     "mov.s32 %a, 7; mov.s32 i, 1;\n st.s32 x[i + n], a ; a comment",
     "mov.s32 i, 9\n st.s32 x[i - n], 2 * n - 1 // a comment",
     "mov.s32 i, -3\n st.s32 x[2 * n + i], 7",

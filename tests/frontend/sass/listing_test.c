@@ -68,7 +68,13 @@ static const struct {
     {TWO_LOADS("r2") "FADD R0, R2, R2; 1 w2\nEXIT; 1", "", " 0 1 5 8 28 29"},
     {TWO_LOADS("r2") "DEPBAR.LE SB2, 0x1; 1\nDEPBAR.LE SB2, 0x0; 1\nEXIT; 1", "",
      " 0 1 5 8 25 28 29"},
-    /* The store holds its unit for a cycle, and has read its sources 8 later. */
+    /* The stall count has four bits. */
+    {"MOV R0, RZ; 15\nEXIT; 1", "", " 0 15"},
+    /* A DEPBAR also waits for the barriers in its list. The load of barrier 3 is in at cycle 28. */
+    {TWO_LOADS("r3") "DEPBAR.LE SB2, 0x0, {3}; 1\nEXIT; 1", "", " 0 1 5 8 28 29"},
+    /* Reading a special register has the latency of the class `special`. */
+    {"S2R R0, SR_TID.X; 1 r0\nMOV R1, R0; 1 w0\nEXIT; 1", "op.special.latency=11", " 0 11 12"},
+    /* The store occupies its pipe for a cycle, and has read its sources 8 cycles later. */
     {ADDRESS "STG.E.SYS [R4], R0; 1 s0\nMOV R0, RZ; 1 w0\nEXIT; 1", "gpu.operand_latency=8",
      " 0 1 5 14 15"},
     /* Both words lie in one line of the cache, and the third in another. */
