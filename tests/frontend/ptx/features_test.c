@@ -37,7 +37,7 @@ START_TEST(printed_text_is_limited_and_harmless) {
 }
 END_TEST
 
-START_TEST(assertion_speaks_its_words) {
+START_TEST(failed_assertion_quotes_its_condition) {
     const char *message = message_of(_i, "insist", "array.out.fill=i");
     ASSERT_CONTAINS(message, "thread 5 of block 0");
     ASSERT_CONTAINS(message, "the assertion `out[threadIdx.x] < 5` failed, at features.cu:");
@@ -47,7 +47,7 @@ END_TEST
 static const char *const DIVERGENCES[] = {"gpu.divergence=stack", "gpu.divergence=independent"};
 
 /* Ackermann's function is n + 1, n + 2 and 2 n + 3 for m = 0, 1 and 2. */
-START_TEST(recursion_returns_and_rejoins) {
+START_TEST(recursion_returns_and_reconverges) {
     Trial trial = run_text(scenario_for(_i % 2, "recurse"), DIVERGENCES[_i / 2]);
     for (int i = 0, n = 0; i < 32; n = ++i / 3)
         REQUIRE(element(&trial, "out", i) == 32000U + (i % 3 == 2 ? 2 * n + 3 : n + 1 + i % 3),
@@ -98,7 +98,7 @@ START_TEST(heap_catches_misuse) {
 }
 END_TEST
 
-START_TEST(messages_speak_cpp) {
+START_TEST(messages_use_demangled_names) {
     ASSERT_CONTAINS(error_of(scenario_for(_i, "stage"), ""),
                     "choose one of stage<int, 16>, stage<int, 32>");
     ck_assert_str_eq(message_of(_i, "stage<int,32>", ""), "");
@@ -111,10 +111,10 @@ END_TEST
 SUITE("features") {
     TEST_EACH(printf_formats_as_c_does, MODULES);
     TEST_EACH(printed_text_is_limited_and_harmless, MODULES);
-    TEST_EACH(assertion_speaks_its_words, MODULES);
-    tcase_add_loop_test(tests, recursion_returns_and_rejoins, 0, 4);
+    TEST_EACH(failed_assertion_quotes_its_condition, MODULES);
+    tcase_add_loop_test(tests, recursion_returns_and_reconverges, 0, 4);
     TEST_EACH(each_call_has_its_own_locals, MODULES);
     tcase_add_loop_test(tests, virtual_functions_pick_their_code, 0, 4);
     TEST_EACH(heap_catches_misuse, MODULES);
-    TEST_EACH(messages_speak_cpp, MODULES);
+    TEST_EACH(messages_use_demangled_names, MODULES);
 }

@@ -1,3 +1,4 @@
+/* The PTX parser: the message for each mistake, and the spellings that it accepts. */
 #include "support.h"
 
 /* The code starts on line 8. */
@@ -80,7 +81,7 @@ START_TEST(mistake_is_named) {
 }
 END_TEST
 
-/* Each puts 7 in x[5]. */
+/* Each kernel stores 7 in x[5]. */
 static const char *const SPELLINGS[] = {
     "ST.S32 x[5], 7",
     "createpolicy.fractional.L2::evict_last.b64 p, 0.25\n pmevent 3\n griddepcontrol.wait\n"

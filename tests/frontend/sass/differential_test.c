@@ -1,4 +1,5 @@
-/* The values of machine code against those of its PTX, on library.cu and on random kernels.
+/* Compares the values that SASS computes with the values of its PTX, on library.cu and on random
+ * kernels.
  *
  * Floats may differ a little, since an approximate instruction of PTX is several in machine code.
  * All other results must have the same bits. */
@@ -41,7 +42,7 @@ static uint64_t random_bits(Random *random) {
     return hash_mix(hash_mix(random_below(random, INT32_MAX), 1), random_below(random, INT32_MAX));
 }
 
-static uint64_t random_real(Random *random, Type type) {
+static uint64_t random_float(Random *random, Type type) {
     static const double special[] = {0,     1,      0.5,  2,     3,    INFINITY, NAN,
                                      1e-40, 1e-310, 3e38, 1e308, 88.5, 1e9,      0x1p31};
     double value = ldexp(random_below(random, 1 << 30), random_between(random, -34, -25));
@@ -56,7 +57,7 @@ static uint64_t random_real(Random *random, Type type) {
 
 static uint64_t random_input(Random *random, const char *name) {
     if (strstr(name, "f32_") || strstr(name, "f64_"))
-        return random_real(random, strstr(name, "f32_") ? F32 : F64);
+        return random_float(random, strstr(name, "f32_") ? F32 : F64);
     uint64_t bits = random_bits(random), small = bits >> random_below(random, 64);
     return (uint64_t[]){
         bits, bits, small, -small, bit((int)(bits % 64)), bits % 3}[random_below(random, 6)];
@@ -65,10 +66,10 @@ static uint64_t random_input(Random *random, const char *name) {
 typedef struct {
     uint64_t in[WORDS_IN], out[WORDS_OUT];
     const char *printed;
-} Words;
+} KernelData;
 
-static Words *run_kernel(ErrorContext *errors, const GpuConfig *gpu, const Kernel *kernel) {
-    Words *words = NEW(errors->arena, Words, 1);
+static KernelData *run_kernel(ErrorContext *errors, const GpuConfig *gpu, const Kernel *kernel) {
+    KernelData *words = NEW(errors->arena, KernelData, 1);
     Random random = {17};
     for (int i = 0; i < WORDS_IN; i++)
         words->in[i] = random_input(&random, kernel->name);
@@ -119,8 +120,8 @@ static bool agree(const char *name, uint64_t a, uint64_t b) {
 
 static void compare_kernel(ErrorContext *errors, Comparison *job, const Kernel *ptx,
                            const Disassembly *listing) {
-    const Words *expected = run_kernel(errors, &job->gpu, ptx),
-                *got = run_kernel(errors, &job->gpu, sass_kernel(errors, listing, ptx));
+    const KernelData *expected = run_kernel(errors, &job->gpu, ptx),
+                     *got = run_kernel(errors, &job->gpu, sass_kernel(errors, listing, ptx));
     int at = 0, written = 0;
     for (; at < WORDS_OUT && agree(ptx->name, expected->out[at], got->out[at]); at++)
         written += got->out[at] != 0;
@@ -214,7 +215,7 @@ SUITE("differential") {
     int builds = (int)COUNT(BUILDS) -
                  !can_run("\"$CUDA_12/bin/nvdisasm\" --version",
                           "machine code for sm_70, as CUDA_12 names no toolkit with nvdisasm");
-    /* What sm_89 has beyond sm_80, sm_90 has too. */
+    /* The build for sm_89 is skipped: sm_90 has everything that sm_89 adds to sm_80. */
     tcase_add_loop_test(tests, library_has_the_values_of_its_ptx, 1, builds);
     tcase_add_loop_test(tests, random_kernels_have_the_values_of_their_ptx, 0, builds);
 }

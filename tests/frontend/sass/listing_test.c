@@ -11,18 +11,19 @@
     ".target sm_75\n.section .nv.info\n//----- nvinfo : EIATTR_REGCOUNT\n.word index@(k)\n"        \
     ".word 0x40\n.section .text.k\nk:\n"
 
-/* After its `;` an instruction has its stall count, and then any of: y for yields, r and a counter
- * for its result, s and one for its sources, w and one to wait for. */
+/* Encodes the control bits that follow the `;` of a test instruction: the stall count, and then
+ * any of y (yield), rN (write barrier N), sN (read barrier N) and wN (wait for barrier N). */
 static uint64_t control_bits(const char *words) {
     char *rest = NULL;
-    uint64_t stall = strtoul(words, &rest, 10), stays = 1, result = 7, sources = 7, awaited = 0;
+    uint64_t stall = strtoul(words, &rest, 10), stays = 1, write_barrier = 7, read_barrier = 7,
+             wait_mask = 0;
     for (; *rest; rest++) {
         stays &= *rest != 'y';
-        result = *rest == 'r' ? strtoul(rest + 1, NULL, 10) : result;
-        sources = *rest == 's' ? strtoul(rest + 1, NULL, 10) : sources;
-        awaited |= *rest == 'w' ? bit(rest[1] - '0') : 0;
+        write_barrier = *rest == 'r' ? strtoul(rest + 1, NULL, 10) : write_barrier;
+        read_barrier = *rest == 's' ? strtoul(rest + 1, NULL, 10) : read_barrier;
+        wait_mask |= *rest == 'w' ? bit(rest[1] - '0') : 0;
     }
-    return (stall | stays << 4 | result << 5 | sources << 8 | awaited << 11) << 41;
+    return (stall | stays << 4 | write_barrier << 5 | read_barrier << 8 | wait_mask << 11) << 41;
 }
 
 static char *listing_of(const char *code) {
@@ -77,7 +78,8 @@ static const struct {
     /* The store occupies its pipe for a cycle, and has read its sources 8 cycles later. */
     {ADDRESS "STG.E.SYS [R4], R0; 1 s0\nMOV R0, RZ; 1 w0\nEXIT; 1", "gpu.operand_latency=8",
      " 0 1 5 14 15"},
-    /* Both words lie in one line of the cache, and the third in another. */
+    /* Both words of the address lie in one line of the constant cache, and c[0x0][0x0] in another.
+     */
     {ADDRESS "MOV R0, c[0x0][0x0]; 1\nEXIT; 1",
      "memory.constant_cache=1024 memory.constant_miss=30", " 0 31 35 66"},
     {"MOV R0, RZ; 1\nMOV R1, RZ; 1\nEXIT; 1", TWO_WARPS, " 0 1 2"},
@@ -106,12 +108,12 @@ START_TEST(control_bits_give_the_worked_out_cycles) {
 }
 END_TEST
 
-START_TEST(lanes_rejoin_at_bsync) {
+START_TEST(lanes_reconverge_at_bsync) {
     Phrase cycles = issues_of(
         "S2R R0, SR_TID.X; 1\nISETP.LT.AND P0, PT, R0, 0x10, PT; 1\nBSSY B0, `(.L_1); 1\n"
         "@P0 BRA `(.L_0); 1\nMOV R1, RZ; 1\n.L_0:\nBSYNC B0; 1\n.L_1:\nMOV R2, RZ; 1\nEXIT; 1",
         "");
-    /* The four up to the branch, and at least the last two, have all their lanes. */
+    /* The four instructions up to the branch, and at least the last two, run with all lanes. */
     int skipped = 0;
     ck_assert_msg(strncmp(cycles.text, " 0 1 2 3 ", 9) == 0, "%s", cycles.text);
     for (const char *at = strrchr(cycles.text, '*'); at && *at; at++)
@@ -181,7 +183,7 @@ END_TEST
 
 SUITE("listing") {
     TEST_EACH(control_bits_give_the_worked_out_cycles, TIMES);
-    TEST(lanes_rejoin_at_bsync);
+    TEST(lanes_reconverge_at_bsync);
     TEST(occupancy_uses_the_listings_registers);
     TEST(listing_as_people_save_it_gives_the_same);
     TEST_EACH(what_cannot_be_read_is_refused, REFUSALS);
