@@ -12,8 +12,6 @@
 
 #include <math.h>
 
-#undef fail /* Check has one too */
-
 enum {
     THREADS = 64,
     BLOCKS = 4,
@@ -81,12 +79,12 @@ static KernelData *run_kernel(ErrorContext *errors, const GpuConfig *gpu, const 
     uint64_t parameters[PARAMETER_WORDS] = {in->address, out->address};
     for (int i = 2; i < PARAMETER_WORDS; i++)
         parameters[i] = random_bits(&random);
-    Launch launch = {gpu,
-                     kernel,
-                     {THREADS, 1, 1},
-                     {BLOCKS, 1, 1},
-                     (const uint8_t *)parameters,
-                     link_kernel(errors, memory, kernel),
+    Launch launch = {.gpu = gpu,
+                     .kernel = kernel,
+                     .threads = {THREADS, 1, 1},
+                     .blocks = {BLOCKS, 1, 1},
+                     .parameters = (const uint8_t *)parameters,
+                     .addresses = link_kernel(errors, memory, kernel),
                      .shared_bytes = 1024,
                      .max_instructions = 10000000,
                      .stack_bytes = DEFAULT_STACK_BYTES,
@@ -152,12 +150,11 @@ static void try_kernel(ErrorContext *errors, void *context) {
 static void compare_module(ErrorContext *errors, void *context) {
     Comparison *job = context;
     Span text = span_of(source_from_bytes(errors, "test.ptx", job->ptx, strlen(job->ptx)));
-    OneKernel one = {
-        job,
-        ptx_module_parse(errors, &(PtxModuleText){text, 1, text, &(Names){0}, .linked = NULL}),
-        disassembly_read(errors,
-                         assembler_list_ptx(errors, &(Assembly){text, &text, 1, job->chip, {0}})),
-        {0}};
+    PtxModuleText module_text = {.text = text, .line = 1, .place = text, .constants = &(Names){0}};
+    Assembly assembly = {.place = text, .texts = &text, .count = 1, .chip = job->chip};
+    OneKernel one = {.all = job,
+                     .module = ptx_module_parse(errors, &module_text),
+                     .listing = disassembly_read(errors, assembler_list_ptx(errors, &assembly))};
     ck_assert_int_eq(one.listing->chip, job->chip);
     for (span_cut(&text, ".entry "); text.at; span_cut(&text, ".entry "), job->kernels++) {
         Arena *own = arena_scratch(errors->arena);
