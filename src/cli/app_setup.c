@@ -2,6 +2,7 @@
 
 #include "timing/inspect.h"
 #include "toolkit/nvcc.h"
+#include "ui/app/display.h"
 #include "ui/app/playback.h"
 
 #include <stdlib.h>
@@ -17,8 +18,9 @@ static bool open_program(App *app, const Options *options, Error *error) {
     app->given = (Assignments){0};
     if (!app_show_program(app, program_run(&request, error), 0, error))
         return false;
-    if (app->playlist.count > 1 && !option(options, OPTION_VIEW) && !option(options, OPTION_CYCLE))
-        app->panel = PANEL_LESSONS;
+    if (app->screen.playlist.count > 1 && !option(options, OPTION_VIEW) &&
+        !option(options, OPTION_CYCLE))
+        app->screen.panel = PANEL_LESSONS;
     return true;
 }
 
@@ -26,9 +28,9 @@ static bool read_size(App *app, const char *text, Error *error) {
     char *end = NULL;
     long width = strtol(text, &end, 10),
          height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
-    app->width = (int)CLAMP(width, 1, LARGEST_SIDE);
-    app->height = (int)CLAMP(height, 1, LARGEST_SIDE);
-    if (!*end && app->width == width && app->height == height)
+    app->screen.width = (int)CLAMP(width, 1, LARGEST_SIDE);
+    app->screen.height = (int)CLAMP(height, 1, LARGEST_SIDE);
+    if (!*end && app->screen.width == width && app->screen.height == height)
         return true;
     error_set(error, (Span){0},
               "--size takes columns and rows from 1 to the limit of %d, as in 80x24, not '%s'",
@@ -47,7 +49,7 @@ bool app_setup_open(App *app, const Options *options, Error *error) {
     if (!theme_load(&app->theme, theme ? theme : "default", error))
         return false;
     if (options->operands.count == 0) {
-        app->panel = PANEL_LESSONS;
+        app->screen.panel = PANEL_LESSONS;
         return true;
     }
     if (nvcc_is_source(options->operands.items[0]))
@@ -59,7 +61,7 @@ bool app_setup_open(App *app, const Options *options, Error *error) {
             return false;
         document_free(document);
     }
-    return app_open(app, app->position, option(options, OPTION_VARIANT), error);
+    return app_open(app, app->screen.position, option(options, OPTION_VARIANT), error);
 }
 
 static bool is_word(const Options *options, Option which, const char *word) {
@@ -86,11 +88,12 @@ static void choose_runs(ErrorContext *errors, App *app, const Options *options) 
     const char *step = option(options, OPTION_STEP), *compare = option(options, OPTION_COMPARE),
                *variant = option(options, OPTION_VARIANT);
     if (step) {
-        int index = document_step(app->document, step, errors->error);
+        int index = document_step(app->screen.document, step, errors->error);
         check(errors, index >= 0 && app_show_step(app, index, errors->error));
         check(errors,
-              !variant || app_change(app, document_variant(app->document, variant, errors->error),
-                                     app->given, errors->error));
+              !variant ||
+                  app_change(app, document_variant(app->screen.document, variant, errors->error),
+                             app->given, errors->error));
     } else if (!variant && !compare && !option(options, OPTION_CYCLE) &&
                !option(options, OPTION_VIEW)) {
         app_begin_lecture(app);
@@ -98,8 +101,9 @@ static void choose_runs(ErrorContext *errors, App *app, const Options *options) 
     if (is_word(options, OPTION_COMPARE, "none"))
         app_stop_comparing(app);
     else if (compare)
-        check(errors, app_compare(app, document_variant(app->document, compare, errors->error),
-                                  app->given, errors->error));
+        check(errors,
+              app_compare(app, document_variant(app->screen.document, compare, errors->error),
+                          app->given, errors->error));
 }
 
 static void stage(ErrorContext *errors, void *context) {
@@ -109,26 +113,28 @@ static void stage(ErrorContext *errors, void *context) {
     const char *view = option(options, OPTION_VIEW);
     choose_runs(errors, app, options);
     if (view)
-        app->view = (View)names_choose_word(errors, span_literal(view), "view", VIEW_NAMES);
-    app->sm =
-        (int)number_or(errors, options, OPTION_SM, 0, app->run->launch->gpu->sms - 1, app->sm);
-    app->warp = (int)number_or(errors, options, OPTION_WARP, 0, sim_warp_slots(app->run->sim) - 1,
-                               app->warp);
+        app->screen.view = (View)names_choose_word(errors, span_literal(view), "view", VIEW_NAMES);
+    app->screen.sm = (int)number_or(errors, options, OPTION_SM, 0,
+                                    app->screen.run->launch->gpu->sms - 1, app->screen.sm);
+    app->screen.warp = (int)number_or(errors, options, OPTION_WARP, 0,
+                                      sim_warp_slots(app->screen.run->sim) - 1, app->screen.warp);
     if (option(options, OPTION_ARRAY))
         check(errors,
               app_choose_array(app, span_literal(option(options, OPTION_ARRAY)), errors->error));
-    app->data.columns =
-        number_or(errors, options, OPTION_COLUMNS, 1, MAX_COLUMNS, app->data.columns);
-    app->detail = option(options, OPTION_INSTRUCTIONS) ? DETAIL_UNDER_LINES : app->detail;
-    app->zoom = is_word(options, OPTION_ZOOM, "fit")
-                    ? ZOOM_FIT
-                    : number_or(errors, options, OPTION_ZOOM, 1, MAX_ZOOM, app->zoom);
-    if (app->zoom == ZOOM_FIT)
+    app->screen.data.columns =
+        number_or(errors, options, OPTION_COLUMNS, 1, MAX_COLUMNS, app->screen.data.columns);
+    app->screen.detail =
+        option(options, OPTION_INSTRUCTIONS) ? DETAIL_UNDER_LINES : app->screen.detail;
+    app->screen.zoom = is_word(options, OPTION_ZOOM, "fit")
+                           ? ZOOM_FIT
+                           : number_or(errors, options, OPTION_ZOOM, 1, MAX_ZOOM, app->screen.zoom);
+    if (app->screen.zoom == ZOOM_FIT)
         app_find_ends(app);
     if (is_word(options, OPTION_CYCLE, "end"))
         app_go_to_end(app);
     else
-        app->cycle = number_or(errors, options, OPTION_CYCLE, 0, INT64_MAX, app->cycle);
+        app->screen.cycle =
+            number_or(errors, options, OPTION_CYCLE, 0, INT64_MAX, app->screen.cycle);
     app_sync_runs(app);
     if (!option(options, OPTION_STEP))
         app_follow_lecture(app);
@@ -137,5 +143,5 @@ static void stage(ErrorContext *errors, void *context) {
 bool app_setup_seek(App *app, const Options *options, Error *error) {
     if (app->monochrome)
         theme_remove_color(&app->theme);
-    return !app->run || error_try(&app->arena, error, stage, &(Staging){app, options});
+    return !app->screen.run || error_try(&app->arena, error, stage, &(Staging){app, options});
 }

@@ -14,13 +14,13 @@ static void read_script(ErrorContext *errors, void *context) {
     const Options *options = job->options;
     const char *range = option(options, OPTION_CYCLES);
     job->script = (RecordingPlan){.last = NEVER};
-    job->script.is_lecture = job->app.document->steps.count > 0;
+    job->script.is_lecture = job->app.screen.document->steps.count > 0;
     static const Option stagings[] = {OPTION_CYCLES,  OPTION_CYCLE,   OPTION_STEP,   OPTION_VIEW,
                                       OPTION_VARIANT, OPTION_COMPARE, OPTION_ZOOM,   OPTION_WARP,
                                       OPTION_SM,      OPTION_ARRAY,   OPTION_COLUMNS};
     for (size_t i = 0; i < COUNT(stagings); i++)
         job->script.is_lecture &= !option(options, stagings[i]);
-    job->script.first = job->app.cycle;
+    job->script.first = job->app.screen.cycle;
     if (!range)
         return;
     Span text = span_from_option(errors->arena, "--cycles", range);
@@ -39,12 +39,12 @@ static void read_script(ErrorContext *errors, void *context) {
 
 static bool write_recording(RecordJob *job, const char *path, Error *error) {
     bool is_page = text_ends_with(path, ".html");
-    if (scenario_reads(job->app.run->scenario, path)) {
+    if (scenario_reads(job->app.screen.run->scenario, path)) {
         output_refuse_overwrite(path, error);
         return false;
     }
-    job->app.hides_keys = true;
-    job->app.hides_narration = is_page;
+    job->app.screen.hides_keys = true;
+    job->app.screen.hides_narration = is_page;
     Recording film;
     bool succeeded = recording_capture(&film, &job->app, job->script, error);
     FILE *out = succeeded ? output_open(path, error) : NULL;

@@ -1,7 +1,7 @@
 #include "fuzz/targets.h"
+
 #include "host/allocation.h"
 #include "host/source.h"
-
 #include "report/report.h"
 #include "scenario/data/npy.h"
 #include "scenario/data/text_array.h"
@@ -10,6 +10,7 @@
 #include "ui/app/display.h"
 #include "ui/app/input.h"
 #include "ui/app/playback.h"
+#include "ui/canvas/keycodes.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -93,10 +94,11 @@ static void try_keys(const uint8_t *input, size_t size) {
     int looks = 0;
     app_start(&app, &lessons[size ? *input % COUNT(lessons) : 0], 1,
               (Assignments){SHORT_RUN, 1, NULL, NULL});
-    app.playlist.count = app.position + 1;
+    app.screen.playlist.count = app.screen.position + 1;
     app.progress = (ProgressHook){for_a_while, &looks};
     app.unicode = size % 2;
-    if (!theme_load(&app.theme, "default", &error) || !app_open(&app, app.position, NULL, &error))
+    if (!theme_load(&app.theme, "default", &error) ||
+        !app_open(&app, app.screen.position, NULL, &error))
         abort();
     for (size_t i = 1; i + 1 < MIN(size, MOST_KEYS); i++) {
         if (input[i] < RESIZE)
@@ -107,14 +109,14 @@ static void try_keys(const uint8_t *input, size_t size) {
                                     (input[i] - FIRST_SPECIAL) % (PRESS_OTHER - PRESS_LEFT + 1),
                           (double)i);
         if (input[i] >= RESIZE && input[i] < CLICK) {
-            app.height = input[i] - RESIZE + 1;
-            app.width = input[++i] + 1;
+            app.screen.height = input[i] - RESIZE + 1;
+            app.screen.width = input[++i] + 1;
         }
         app_keep_playing(&app, (double)i + 0.5);
         app_sync_runs(&app);
         Canvas canvas = app_draw(&app);
         if (input[i] >= CLICK && i + 1 < size)
-            app_click(&app, &canvas, input[i + 1] % app.width, input[i] - CLICK);
+            app_click(&app, &canvas, input[i + 1] % app.screen.width, input[i] - CLICK);
         canvas_free(&canvas);
     }
     app_free(&app);

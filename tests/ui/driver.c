@@ -9,12 +9,12 @@ void driver_open(App *app, const char *scenario, const char *settings) {
     app_start(app, &scenario, scenario != NULL, settings_of(settings));
     app->unicode = true;
     REQUIRE(theme_load(&app->theme, "default", &error) &&
-                (!scenario || app_open(app, app->position, NULL, &error)),
+                (!scenario || app_open(app, app->screen.position, NULL, &error)),
             "%s", error_summary(&error).text);
     if (scenario)
         app_begin_lecture(app);
     else
-        app->panel = PANEL_LESSONS;
+        app->screen.panel = PANEL_LESSONS;
     app_sync_runs(app);
 }
 

@@ -2,6 +2,7 @@
 #include "timing/inspect.h"
 #include "ui/app/display.h"
 #include "ui/app/playback.h"
+#include "ui/canvas/keycodes.h"
 #include "ui/driver.h"
 
 static const struct {
@@ -44,7 +45,7 @@ START_TEST(keys_lead_to_the_screen) {
     App app;
     driver_open(&app, SCRIPTS[_i].lesson, "");
     type(&app, SCRIPTS[_i].keys);
-    ck_assert_int_eq(app.cycle, SCRIPTS[_i].cycle);
+    ck_assert_int_eq(app.screen.cycle, SCRIPTS[_i].cycle);
     ASSERT_CONTAINS(screen_of(&app), SCRIPTS[_i].shows);
     ck_assert(!app.quit);
     app_free(&app);
@@ -57,7 +58,7 @@ START_TEST(a_step_plays_to_its_cycle_and_a_second_press_jumps) {
     ASSERT_LACKS(screen_of(&app), "469");
     press(&app, PRESS_PAGE_DOWN);
     app_keep_playing(&app, 1.25);
-    ck_assert_int_eq(app.cycle, 30);
+    ck_assert_int_eq(app.screen.cycle, 30);
     press(&app, PRESS_PAGE_DOWN);
     ASSERT_CONTAINS(screen_of(&app), "cycle 60 of 469");
     press(&app, PRESS_PAGE_UP);
@@ -73,11 +74,11 @@ START_TEST(playing_follows_the_clock_and_stops_at_the_end) {
     type(&app, " ");
     for (int frame = 1; frame <= 64; frame++)
         app_keep_playing(&app, frame / 32.0);
-    ck_assert_int_eq(app.cycle, 8);
+    ck_assert_int_eq(app.screen.cycle, 8);
     type(&app, "+++++++++++");
     for (int frame = 65; app_keep_playing(&app, frame / 32.0) >= 0;)
         frame++;
-    ck_assert_int_eq(app.cycle, 469);
+    ck_assert_int_eq(app.screen.cycle, 469);
     app_free(&app);
 }
 END_TEST
@@ -90,7 +91,7 @@ START_TEST(reloading_keeps_the_cycle_or_the_last_good_run) {
     type(&app, "lllr");
     write_text("s.ini", "[kernel]\ncode = tan.f32 a, a\n");
     type(&app, "r");
-    ck_assert_int_eq(app.cycle, 3);
+    ck_assert_int_eq(app.screen.cycle, 3);
     ASSERT_CONTAINS(screen_of(&app), "s.ini:2: unknown instruction 'tan'");
     ASSERT_CONTAINS(screen_of(&app), "cos.f32");
     app_free(&app);
@@ -104,7 +105,7 @@ START_TEST(a_click_selects_a_warp_and_a_cycle) {
     Canvas canvas = app_draw(&app);
     app_click(&app, &canvas, 9 + 2 * 5, 9);
     canvas_free(&canvas);
-    ck_assert(app.warp == 2 && app.cycle == 5);
+    ck_assert(app.screen.warp == 2 && app.screen.cycle == 5);
     app_free(&app);
 }
 END_TEST
@@ -122,7 +123,7 @@ START_TEST(a_long_jump_can_be_stopped) {
     driver_open(&app, "s.ini", "");
     app.progress = (ProgressHook){stop_at_once, &reached};
     press(&app, PRESS_END);
-    ck_assert(reached > 0 && app.cycle == reached);
+    ck_assert(reached > 0 && app.screen.cycle == reached);
     app_free(&app);
 }
 END_TEST
@@ -152,26 +153,27 @@ START_TEST(any_jump_equals_a_straight_run) {
     App straight, jumping;
     driver_open(&straight, "cuda-transpose", settings);
     driver_open(&jumping, "cuda-transpose", settings);
-    history_jump(&jumping.run->history, -1);
-    history_free(&jumping.run->history);
-    history_start(&jumping.run->history, jumping.run->sim, &jumping.run->journal);
-    jumping.run->history.spacing = 200;
-    jumping.run->history.budget = SMALL_BUDGET;
+    history_jump(&jumping.screen.run->history, -1);
+    history_free(&jumping.screen.run->history);
+    history_start(&jumping.screen.run->history, jumping.screen.run->sim,
+                  &jumping.screen.run->journal);
+    jumping.screen.run->history.spacing = 200;
+    jumping.screen.run->history.budget = SMALL_BUDGET;
     Random random = {7};
     for (int jump = 0; jump < JUMPS; jump++) {
-        Cycle cycle = jump % 3 ? MAX(0, jumping.cycle - random_below(&random, 90))
+        Cycle cycle = jump % 3 ? MAX(0, jumping.screen.cycle - random_below(&random, 90))
                                : random_below(&random, 20000);
-        straight.view = jumping.view = (View)random_below(&random, VIEW_COUNT);
+        straight.screen.view = jumping.screen.view = (View)random_below(&random, VIEW_COUNT);
         app_go_to(&jumping, cycle);
         app_go_to(&straight, cycle);
         Error error;
         ck_assert(app_change(&straight, BASE_VARIANT, straight.given, &error));
         ck_assert_msg(strcmp(screen_of(&straight), screen_of(&jumping)) == 0 &&
-                          fingerprint(straight.run) == fingerprint(jumping.run),
+                          fingerprint(straight.screen.run) == fingerprint(jumping.screen.run),
                       "cycle %ld", (long)cycle);
-        ck_assert_uint_le(history_bytes(&jumping.run->history), SMALL_BUDGET);
+        ck_assert_uint_le(history_bytes(&jumping.screen.run->history), SMALL_BUDGET);
     }
-    ck_assert_int_gt(jumping.run->history.count, 1);
+    ck_assert_int_gt(jumping.screen.run->history.count, 1);
     app_free(&straight);
     app_free(&jumping);
 }

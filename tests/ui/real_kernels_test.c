@@ -1,7 +1,7 @@
 /* What the screens say of compiled kernels, of long runs, and of each kind of wait. */
-#include "ui/app/display.h"
 #include "ui/app/playback.h"
 #include "ui/driver.h"
+#include "ui/screen/bindings.h"
 
 #include <jansson.h>
 
@@ -149,14 +149,14 @@ START_TEST(a_lull_is_folded_and_can_be_skipped) {
     type(&app, "lll");
     ASSERT_CONTAINS(screen_of(&app), "398 cycles: both warps wait for memory");
     type(&app, "s");
-    ck_assert_int_eq(app.cycle, 400);
+    ck_assert_int_eq(app.screen.cycle, 400);
     ASSERT_CONTAINS(screen_of(&app), "L m  398 cycles   S");
     type(&app, "S");
-    ck_assert_int_eq(app.cycle, 1);
+    ck_assert_int_eq(app.screen.cycle, 1);
     type(&app, " ");
     for (int tick = 1; tick <= 12; tick++)
         app_keep_playing(&app, tick / 4.0);
-    ck_assert_int_ge(app.cycle, 400);
+    ck_assert_int_ge(app.screen.cycle, 400);
     app_free(&app);
 }
 END_TEST
@@ -178,7 +178,7 @@ START_TEST(each_wait_is_explained) {
     App app;
     write_text("a.ini", WAITS[_i].kernel);
     driver_open(&app, "a.ini", "");
-    app.width = 200;
+    app.screen.width = 200;
     type(&app, WAITS[_i].keys);
     ASSERT_CONTAINS(screen_of(&app), WAITS[_i].shows);
     app_free(&app);
@@ -216,11 +216,12 @@ START_TEST(the_last_writer_follows_time) {
     type(&app, "a");
     for (int round = 0; round < 60; round++) {
         int element = random_between(&random, 0, 95);
-        type(&app, text_of("e%d\ng%d\n", element,
-                           round % 3 ? random_between(&random, 0, 3000) : (int)app.cycle + 1));
+        type(&app,
+             text_of("e%d\ng%d\n", element,
+                     round % 3 ? random_between(&random, 0, 3000) : (int)app.screen.cycle + 1));
         DataSelection data = app_data(&app);
-        const ElementWrite *write = last_writers_get(&app.run->writers, data.array, element);
-        int32_t value = (int32_t)array_bits(app.run->scenario->arrays.items, element);
+        const ElementWrite *write = last_writers_get(&app.screen.run->writers, data.array, element);
+        int32_t value = (int32_t)array_bits(app.screen.run->scenario->arrays.items, element);
         ck_assert_int_eq(write != NULL, value >= 0);
         /* The value is the cycle of the mov, which is a few before that of the store. */
         ck_assert(!write || (write->warp * 32 + write->lane == element &&
@@ -246,10 +247,10 @@ START_TEST(a_key_goes_to_a_hazard) {
     App app;
     driver_open(&app, "race", "");
     ASSERT_LACKS(screen_of(&app), "hazard");
-    app.step = -1;
+    app.screen.step = -1;
     type(&app, "x");
     const char *screen = screen_of(&app);
-    ck_assert(app.warp == 1 && app.cycle == 7);
+    ck_assert(app.screen.warp == 1 && app.screen.cycle == 7);
     ASSERT_CONTAINS(screen, "1 hazard: x");
     ASSERT_CONTAINS(screen, "! @!reader st.s32");
     ASSERT_CONTAINS(screen, "race 1 of 1: thread 0 of block 0 writes mail[0]");
@@ -280,9 +281,9 @@ START_TEST(help_keeps_its_entries_apart) {
     driver_open(&app, "policy", "");
     type(&app, "?");
     const char *screen = screen_of(&app);
-    ScreenState state = app_screen_state(&app);
-    for (int i = 0; i < state.binding_count; i++)
-        ASSERT_CONTAINS(screen, text_of("%s ", state.bindings[i].help));
+
+    for (int i = 0; i < BINDING_COUNT; i++)
+        ASSERT_CONTAINS(screen, text_of("%s ", BINDINGS[i].help));
     app_free(&app);
 }
 END_TEST

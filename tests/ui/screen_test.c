@@ -1,6 +1,7 @@
 /* What the screens show. */
 #include "host/source.h"
 #include "ui/app/playback.h"
+#include "ui/canvas/keycodes.h"
 #include "ui/driver.h"
 
 #define EXAMPLE(name) "\"$SOURCE\"/tests/examples/" name ".ini "
@@ -61,8 +62,8 @@ START_TEST(view_matches_its_screens) {
 END_TEST
 
 static void assert_fits(App *app, int width, int height) {
-    app->width = width;
-    app->height = height;
+    app->screen.width = width;
+    app->screen.height = height;
     int rows = 0;
     for (Span rest = span_literal(screen_of(app)); rest.length; rows++) {
         const char *start = rest.at;
@@ -89,8 +90,8 @@ START_TEST(no_size_breaks_a_view) {
     driver_open(&app, MACHINES[_i][0], MACHINES[_i][1]);
     type(&app, "g14\n");
     for (int size = 1; size <= 100; size++) {
-        app.view = (View)(size % VIEW_COUNT);
-        app.step = -1;
+        app.screen.view = (View)(size % VIEW_COUNT);
+        app.screen.step = -1;
         app.unicode = size % 5;
         assert_fits(&app, size, size / 4 + 1);
         int width = random_between(&random, 60, 250);
@@ -106,18 +107,19 @@ START_TEST(every_lesson_plays_through_and_its_words_fit) {
     ASSERT_CONTAINS(screen_of(&app), "A thread is one iteration");
     press(&app, PRESS_ENTER);
     int steps = 0;
-    for (; !*app.notice.text; steps++) {
-        const LectureStep *step = &app.document->steps.items[app.step];
-        ck_assert_msg(canvas_paragraph_rows(step->words, 78) <= 2 && (app.step > 0 || step->asks),
+    for (; !*app.screen.notice.text; steps++) {
+        const LectureStep *step = &app.screen.document->steps.items[app.screen.step];
+        ck_assert_msg(canvas_paragraph_rows(step->words, 78) <= 2 &&
+                          (app.screen.step > 0 || step->asks),
                       "%s", step->words);
         ASSERT_CONTAINS(screen_of(&app), text_of("%.30s", step->words));
         press(&app, PRESS_PAGE_DOWN);
         app_keep_playing(&app, 3);
-        ck_assert(!app.playback.animating);
+        ck_assert(!app.screen.animating);
     }
-    ck_assert_str_eq(app.notice.text, "This is the last step.");
-    ck_assert(app.position + 1 == app.playlist.count && app.playlist.count >= 26 &&
-              steps > 3 * app.playlist.count);
+    ck_assert_str_eq(app.screen.notice.text, "This is the last step.");
+    ck_assert(app.screen.position + 1 == app.screen.playlist.count &&
+              app.screen.playlist.count >= 26 && steps > 3 * app.screen.playlist.count);
     app_free(&app);
 }
 END_TEST
@@ -131,8 +133,8 @@ START_TEST(a_register_never_shows_anothers_value) {
         *storing = NULL;
     App app;
     driver_open(&app, "cuda-saxpy", "");
-    app.width = 200;
-    app.height = 70;
+    app.screen.width = 200;
+    app.screen.height = 70;
     type(&app, "ibl5\n");
     while (!strstr(storing = screen_of(&app), "issues st.global"))
         type(&app, "n");

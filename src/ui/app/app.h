@@ -1,93 +1,66 @@
-/* The visualizer's state. It knows no terminal: keys go in, and app_draw shows the result. */
+/* The visualizer as an application that knows no terminal: keys go in (input.h), and a canvas comes
+ * out (display.h). This file opens, reloads and replaces the runs that the screen shows. */
 #pragma once
 
 #include "ui/state/data_selection.h"
 
-enum { FIRST_SPEED = 2, SPEED_COUNT = 12 };
-/* Cycles a second; the last is as fast as the engine goes. */
-extern const double SPEEDS[SPEED_COUNT];
-
+/* The clocks of time that moves by itself. Times are in seconds. */
 typedef struct {
-    bool playing;
-    int speed;
-    double clock, owed; /* when time last moved, and the part of a cycle that is due */
-    int64_t stride;     /* the most cycles that one frame has time for */
-    /* A step plays from one cycle to another in a set time. */
-    bool animating;
+    double clock;   /* when playback last moved */
+    double owed;    /* the cycles that are due but not yet shown, mostly a fraction of one */
+    int64_t stride; /* the most cycles that one frame has time for */
+    /* The way to a lecture step is animated from one cycle to another in a set time. */
     Cycle animation_from, animation_to;
     double animation_start, animation_seconds;
 } Playback;
 
 typedef struct {
+    ScreenState screen; /* the app owns the program, the document and the runs in it */
     Arena arena;
-    LIST(const char *) playlist;
-    int position, skipped; /* in the playlist; and how far from there the files did not load */
-    Assignments given;     /* on the command line, for every scenario */
-    Program *program;      /* whose launches the playlist is, or null */
-    Document *document;
-    Replay *run, *other; /* `other` is the one to compare with, or null */
-    RunConfig previous;  /* before the last change; its variant is NO_VARIANT if there was none */
-    Phrase previous_total;
-
-    Cycle cycle;
-    View view;
-    int sm, warp, step; /* `step` is -1 outside the lecture */
-    int64_t zoom;
-    int scroll, first_lane;
-    Detail detail;
-    DataChoice data;
-    int finding; /* that was last gone to */
+    Assignments given; /* these apply to every scenario */
+    int skipped; /* how many scenarios beside the open one failed to load; negative if before it */
+    RunConfig previous; /* the run before the last change, or a variant of NO_VARIANT */
+    int finding;        /* the hazard that the user last went to, or -1 */
     Playback playback;
     Breakpoint breakpoint;
     int break_line;
-
     Theme theme;
     bool unicode, monochrome;
-    int width, height;
-    bool hides_keys, hides_narration;
-    Panel panel;
-    int cursor;        /* the panel's chosen row */
-    int gpu_knob;      /* which bundled GPU it was last turned to */
-    bool knobs_turned; /* since their panel opened */
-    Prompt prompt;
-    Phrase typed;
-    Phrase notice; /* shown until the next key */
-    bool notice_is_error;
+    int gpu_knob;      /* the bundled GPU that the preset knob stands at */
+    bool knobs_turned; /* a knob has been turned since its panel opened */
     ProgressHook progress;
     bool quit;
 } App;
 
-/* With no names, the playlist is the bundled lessons. So it is with one that names a lesson. */
+/* The playlist is `names`. If there are no names, or the only name is a bundled lesson, the
+ * playlist is all bundled lessons. */
 void app_start(App *app, const char *const *names, int count, Assignments given);
 void app_free(App *app);
 INLINE Cycle app_cycle(const App *app) {
-    return app->cycle;
+    return app->screen.cycle;
 }
 
-/* These leave everything as it was when they fail. */
-bool app_open(App *app, int position, const char *variant, Error *error);
-bool app_change(App *app, int variant, Assignments assignments, Error *error);
-bool app_compare(App *app, int variant, Assignments assignments, Error *error);
-/* Takes over the program, and opens the launch at that position or else its last. */
-bool app_show_program(App *app, Program *program, int position, Error *error);
-/* A program is compiled and run again. */
-bool app_reload(App *app, Error *error);
-void app_stop_comparing(App *app);
+/* The next five functions leave the app as it was when they fail. */
 
+/* Opens the scenario at that position of the playlist. `variant` may be null. */
+bool app_open(App *app, int position, const char *variant, Error *error);
+/* Replaces the run by another run of the open scenario. */
+bool app_change(App *app, int variant, Assignments assignments, Error *error);
+/* Opens a second run of the open scenario, to compare with. */
+bool app_compare(App *app, int variant, Assignments assignments, Error *error);
+/* Takes ownership of the program, and opens the launch at that position or else the last launch. */
+bool app_show_program(App *app, Program *program, int position, Error *error);
+/* Reads the scenario's file again, or compiles and runs the CUDA program again. */
+bool app_reload(App *app, Error *error);
+
+void app_stop_comparing(App *app);
+/* These put a notice or an error on the status line, until the next key. */
 void app_notify(App *app, const char *format, ...) PRINTF(2);
 void app_complain(App *app, const Error *error);
 
-/* Brings the runs to `cycle`, which it keeps within them, and records what the view needs. */
-void app_sync_runs(App *app);
-/* Finds where the runs end. Returns false if it was stopped. */
+/* Finds the last cycle of each run, by running it. Returns false if the user stops the search. */
 bool app_find_ends(App *app);
-/* NEVER unless the ends are known. */
-Cycle app_last_cycle(const App *app);
 DataSelection app_data(const App *app);
-/* In the array that shows, which then stays. */
+/* Selects an element of the array that the data view shows. The view then stays on that array. */
 void app_select_element(App *app, int64_t element);
-/* By its name. */
 bool app_choose_array(App *app, Span name, Error *error);
-/* The cycles in a cell of the timeline. */
-int64_t app_scale(const App *app);
-bool app_hides_totals(const App *app);

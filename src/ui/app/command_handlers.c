@@ -1,15 +1,15 @@
 #include "ui/app/command_handlers.h"
 
 #include "host/source.h"
-#include "ui/app/display.h"
 #include "ui/app/playback.h"
 #include "ui/app/run_changes.h"
 #include "ui/screen/panes.h"
+#include "ui/screen/screen.h"
 
 enum { ROWS_TO_SCROLL = 3, LANES_TO_SCROLL = 4 };
 
 static void change_speed(App *app, int direction) {
-    app->playback.speed = CLAMP(app->playback.speed + direction, 0, SPEED_COUNT - 1);
+    app->screen.speed = CLAMP(app->screen.speed + direction, 0, SPEED_COUNT - 1);
 }
 
 static void jump(App *app, int direction) {
@@ -27,32 +27,32 @@ static void step_lecture(App *app, int direction, double now) {
 }
 
 static void scroll_code(App *app, int direction) {
-    int rows = app->run->listing.rows.count + 2 * app->run->listing.lines.count;
-    app->scroll = CLAMP(app->scroll + ROWS_TO_SCROLL * direction, -rows, rows);
+    int rows = app->screen.run->listing.rows.count + 2 * app->screen.run->listing.lines.count;
+    app->screen.scroll = CLAMP(app->screen.scroll + ROWS_TO_SCROLL * direction, -rows, rows);
 }
 
 static void scroll_lanes(App *app, int direction) {
-    app->first_lane = (int)CLAMP(app->first_lane + LANES_TO_SCROLL * direction, 0,
-                                 app->run->launch->gpu->warp_size - 1);
+    app->screen.first_lane = (int)CLAMP(app->screen.first_lane + LANES_TO_SCROLL * direction, 0,
+                                        app->screen.run->launch->gpu->warp_size - 1);
 }
 
 static void open_lines(App *app) {
-    Detail last = app->run->launch->kernel->sass ? DETAIL_IN_ORDER : DETAIL_UNDER_LINES;
-    app->detail = app->detail < last ? app->detail + 1 : DETAIL_SOURCE;
-    app->scroll = 0;
-    if (app->run->listing.lines.count == 0)
+    Detail last = app->screen.run->launch->kernel->sass ? DETAIL_IN_ORDER : DETAIL_UNDER_LINES;
+    app->screen.detail = app->screen.detail < last ? app->screen.detail + 1 : DETAIL_SOURCE;
+    app->screen.scroll = 0;
+    if (app->screen.run->listing.lines.count == 0)
         app_notify(app, "This kernel has no CUDA lines, so its instructions always show.");
 }
 
 /* After the last array, the view follows the warp's accesses again. */
 static void next_array(App *app, int direction) {
-    const DataArrays *arrays = &app->run->arrays;
+    const DataArrays *arrays = &app->screen.run->arrays;
     int index = arrays->count;
     for (int i = 0; i < arrays->count; i++)
-        index = strcmp(arrays->items[i].name, app->data.array.text) == 0 ? i : index;
+        index = strcmp(arrays->items[i].name, app->screen.data.array.text) == 0 ? i : index;
     index = (index + direction + arrays->count + 1) % (arrays->count + 1);
-    app->view = VIEW_DATA;
-    app->data =
+    app->screen.view = VIEW_DATA;
+    app->screen.data =
         (DataChoice){phrase("%s", index < arrays->count ? arrays->items[index].name : ""), 0, -1};
     if (index == arrays->count)
         app_notify(app, "The view follows the accesses of the selected warp.");
@@ -66,33 +66,31 @@ static void move_in_data(App *app, int rows, int columns) {
 }
 
 static void ask_of_data(App *app, Prompt prompt) {
-    app->view = VIEW_DATA;
-    app->prompt = prompt;
+    app->screen.view = VIEW_DATA;
+    app->screen.prompt = prompt;
 }
 
 static void zoom(App *app, int direction) {
-    app->view = VIEW_TIMELINE;
-    int64_t scale = app_scale(app);
-    app->zoom = CLAMP(direction > 0 ? scale * 2 : scale / 2, 1, MAX_ZOOM);
+    app->screen.view = VIEW_TIMELINE;
+    int64_t scale = screen_scale(&app->screen);
+    app->screen.zoom = CLAMP(direction > 0 ? scale * 2 : scale / 2, 1, MAX_ZOOM);
 }
 
 static void fit(App *app) {
-    app->view = VIEW_TIMELINE;
-    app->zoom = app->zoom == ZOOM_FIT || !app_find_ends(app) ? 1 : ZOOM_FIT;
+    app->screen.view = VIEW_TIMELINE;
+    app->screen.zoom = app->screen.zoom == ZOOM_FIT || !app_find_ends(app) ? 1 : ZOOM_FIT;
 }
 
 static void open_pane(App *app, int pane, double now) {
     if (pane < VIEW_COUNT) {
-        app->view = (View)pane;
+        app->screen.view = (View)pane;
         return;
     }
-    app->panel = (Panel)pane;
-    app->cursor = 0;
+    app->screen.panel = (Panel)pane;
+    app->screen.cursor = 0;
     app->knobs_turned = false;
-    if (PANES[pane].on_open) {
-        ScreenState state = app_screen_state(app);
-        app_perform(app, PANES[pane].on_open(&state), now);
-    }
+    if (PANES[pane]->on_open)
+        app_perform(app, PANES[pane]->on_open(&app->screen), now);
 }
 
 static void open_lesson(App *app, int position) {
@@ -101,19 +99,19 @@ static void open_lesson(App *app, int position) {
         app_complain(app, &error);
         return;
     }
-    app->panel = PANEL_NONE;
+    app->screen.panel = PANEL_NONE;
     app_begin_lecture(app);
 }
 
 static void edit_knob(App *app) {
-    app->prompt = PROMPT_SETTING;
-    app->typed = phrase("%s=", knob_at(app->run, app->cursor).key.text);
+    app->screen.prompt = PROMPT_SETTING;
+    app->screen.typed = phrase("%s=", knob_at(app->screen.run, app->screen.cursor).key.text);
 }
 
 static void set_breakpoint(App *app, Breakpoint breakpoint) {
-    app->panel = PANEL_NONE;
+    app->screen.panel = PANEL_NONE;
     if (breakpoint == BREAK_LINE) {
-        app->prompt = PROMPT_LINE;
+        app->screen.prompt = PROMPT_LINE;
     } else {
         app->breakpoint = breakpoint;
         app_run_to_breakpoint(app);
@@ -149,8 +147,8 @@ static void next_theme(App *app) {
 static void reload(App *app) {
     Error error;
     if (app_reload(app, &error))
-        app_notify(app,
-                   app->program ? "Compiled and run again. L lists the launches." : "Reloaded.");
+        app_notify(app, app->screen.program ? "Compiled and run again. L lists the launches."
+                                            : "Reloaded.");
     else
         app_complain(app, &error);
 }
@@ -167,8 +165,8 @@ void app_perform(App *app, UiCommand command, double now) {
     case CMD_UNDO_KNOBS: app_undo_knobs(app); break;
     case CMD_COMPARE: app_toggle_comparing(app); break;
     case CMD_RELOAD: reload(app); break;
-    case CMD_ASK_CYCLE: app->prompt = PROMPT_CYCLE; break;
-    case CMD_ASK_SETTING: app->prompt = PROMPT_SETTING; break;
+    case CMD_ASK_CYCLE: app->screen.prompt = PROMPT_CYCLE; break;
+    case CMD_ASK_SETTING: app->screen.prompt = PROMPT_SETTING; break;
     case CMD_REPEAT_BREAKPOINT: repeat_breakpoint(app, now); break;
     case CMD_NEXT_THEME: next_theme(app); break;
     case CMD_OPEN_LINES: open_lines(app); break;
@@ -177,18 +175,22 @@ void app_perform(App *app, UiCommand command, double now) {
     case CMD_QUIT: app->quit = true; break;
 
     case CMD_CHANGE_SPEED: change_speed(app, value); break;
-    case CMD_STEP_CYCLE: app_go_to(app, app->cycle + value * app_scale(app)); break;
+    case CMD_STEP_CYCLE:
+        app_go_to(app, app->screen.cycle + value * screen_scale(&app->screen));
+        break;
     case CMD_JUMP: jump(app, value); break;
     case CMD_FIND_CHANGE: app_go_to_state_change(app, value); break;
     case CMD_SKIP_IDLE: app_go_to_issue(app, value); break;
     case CMD_NEXT_HAZARD: app_go_to_hazard(app, value); break;
     case CMD_STEP_LECTURE: step_lecture(app, value, now); break;
     case CMD_SCROLL:
-    case CMD_SELECT_WARP: app->warp += value; break;
-    case CMD_SELECT_SM: app->sm += value; break;
+    case CMD_SELECT_WARP: app->screen.warp += value; break;
+    case CMD_SELECT_SM: app->screen.sm += value; break;
     case CMD_SCROLL_CODE: scroll_code(app, value); break;
     case CMD_SCROLL_LANES: scroll_lanes(app, value); break;
-    case CMD_NEXT_VIEW: app->view = (View)((app->view + value + VIEW_COUNT) % VIEW_COUNT); break;
+    case CMD_NEXT_VIEW:
+        app->screen.view = (View)((app->screen.view + value + VIEW_COUNT) % VIEW_COUNT);
+        break;
     case CMD_ZOOM: zoom(app, value); break;
     case CMD_NEXT_VARIANT: app_switch_variant(app, value); break;
     case CMD_NEXT_ARRAY: next_array(app, value); break;
@@ -196,9 +198,9 @@ void app_perform(App *app, UiCommand command, double now) {
     case CMD_NEXT_DATA_ROW: move_in_data(app, value, 0); break;
 
     case CMD_OPEN_PANE: open_pane(app, value, now); break;
-    case CMD_MOVE_CURSOR: app->cursor = value; break;
+    case CMD_MOVE_CURSOR: app->screen.cursor = value; break;
     case CMD_OPEN_LESSON: open_lesson(app, value); break;
-    case CMD_TURN_KNOB: app_turn_knob(app, app->cursor, (KnobTurn)value); break;
+    case CMD_TURN_KNOB: app_turn_knob(app, app->screen.cursor, (KnobTurn)value); break;
     case CMD_SET_BREAKPOINT: set_breakpoint(app, (Breakpoint)value); break;
     }
 }

@@ -6,11 +6,11 @@
 enum { STEPS_BETWEEN_REPORTS = 256, FIRST_WINDOW = 256 };
 
 static int selected_slot(const App *app) {
-    return MIN(app->warp, sim_warp_slots(app->run->sim) - 1);
+    return MIN(app->screen.warp, sim_warp_slots(app->screen.run->sim) - 1);
 }
 
 static bool may_continue(const App *app, int64_t steps) {
-    const Sim *sim = app->run->sim;
+    const Sim *sim = app->screen.run->sim;
     return steps % STEPS_BETWEEN_REPORTS ||
            progress_report(app->progress, sim_progress(sim), sim_cycle(sim));
 }
@@ -18,15 +18,15 @@ static bool may_continue(const App *app, int64_t steps) {
 /* Goes forward from where the run stands, up to `limit`. Returns the first or the last cycle in
  * which the warp changes its state, or -1. */
 static Cycle scan_changes(App *app, Cycle limit, bool wants_first, bool *stopped) {
-    Replay *run = app->run;
+    Replay *run = app->screen.run;
     WarpStatus statuses[MAX_WARPS];
-    Cycle next = sim_statuses(run->sim, app->sm, statuses), found = -1;
+    Cycle next = sim_statuses(run->sim, app->screen.sm, statuses), found = -1;
     for (int64_t steps = 1; next <= limit && sim_outcome(run->sim) == OUTCOME_RUNNING &&
                             !(wants_first && found >= 0) && !*stopped;
          steps++) {
         WarpState before = statuses[selected_slot(app)].state;
         replay_seek(run, next, (ProgressHook){0});
-        next = sim_statuses(run->sim, app->sm, statuses);
+        next = sim_statuses(run->sim, app->screen.sm, statuses);
         if (statuses[selected_slot(app)].state != before)
             found = sim_cycle(run->sim);
         *stopped = !may_continue(app, steps);
@@ -37,41 +37,42 @@ static Cycle scan_changes(App *app, Cycle limit, bool wants_first, bool *stopped
 void app_go_to_state_change(App *app, int direction) {
     bool stopped = false;
     Cycle found = direction > 0 ? scan_changes(app, NEVER, true, &stopped) : -1;
-    for (Cycle window = FIRST_WINDOW, end = app->cycle - 1;
+    for (Cycle window = FIRST_WINDOW, end = app->screen.cycle - 1;
          direction < 0 && found < 0 && end > 0 && !stopped; end -= window, window *= 4) {
-        stopped = !replay_seek(app->run, MAX(0, end - window), app->progress);
+        stopped = !replay_seek(app->screen.run, MAX(0, end - window), app->progress);
         found = scan_changes(app, end, false, &stopped);
     }
     if (stopped && (direction < 0 || found < 0))
-        app_go_to(app, sim_cycle(app->run->sim));
+        app_go_to(app, sim_cycle(app->screen.run->sim));
     else if (found >= 0 || direction < 0)
         app_go_to(app, MAX(found, 0));
     else
-        app_notify(app, "W%d does not change its state again.", app->warp);
+        app_notify(app, "W%d does not change its state again.", app->screen.warp);
 }
 
 void app_go_to_issue(App *app, int direction) {
-    Replay *run = app->run;
-    const IdleSpan *open = &run->journal.sms[app->sm].open;
+    Replay *run = app->screen.run;
+    const IdleSpan *open = &run->journal.sms[app->screen.sm].open;
     if (direction < 0) {
-        if (replay_seek(run, MAX(0, app->cycle - 1), app->progress))
+        if (replay_seek(run, MAX(0, app->screen.cycle - 1), app->progress))
             app_go_to(app, MAX(0, open->first - 1));
         return;
     }
     /* A lull's end is only the first cycle in which a warp could issue. */
     bool goes_on = true;
-    while (goes_on && open->first <= app->cycle + 1 && sim_outcome(run->sim) == OUTCOME_RUNNING)
-        goes_on =
-            replay_seek(run, folds_current_idle_span(&run->journal, app->sm).end, app->progress);
-    app_go_to(app, MAX(app->cycle, sim_cycle(run->sim)));
+    while (goes_on && open->first <= app->screen.cycle + 1 &&
+           sim_outcome(run->sim) == OUTCOME_RUNNING)
+        goes_on = replay_seek(run, folds_current_idle_span(&run->journal, app->screen.sm).end,
+                              app->progress);
+    app_go_to(app, MAX(app->screen.cycle, sim_cycle(run->sim)));
 }
 
 void app_go_to_cause(App *app) {
-    Cycle cause = explain_cause_cycle(app->run, app->sm, selected_slot(app));
+    Cycle cause = explain_cause_cycle(app->screen.run, app->screen.sm, selected_slot(app));
     if (cause >= 0)
         app_go_to(app, cause);
     else
-        app_notify(app, "W%d is not waiting for anything that it issued.", app->warp);
+        app_notify(app, "W%d is not waiting for anything that it issued.", app->screen.warp);
 }
 
 typedef struct {
@@ -82,7 +83,7 @@ typedef struct {
 static void watch_issue(void *context, const IssueEvent *issue) {
     BreakpointWatch *watch = context;
     const App *app = watch->app;
-    const Kernel *kernel = app->run->launch->kernel;
+    const Kernel *kernel = app->screen.run->launch->kernel;
     const Instruction *instruction = &kernel->code.items[issue->pc];
     int line = instruction->source_line < 0
                    ? instruction->line
@@ -91,26 +92,26 @@ static void watch_issue(void *context, const IssueEvent *issue) {
                    : app->breakpoint == BREAK_DIVERGENCE
                        ? issue->diverged
                        : app->breakpoint == BREAK_BARRIER && (instruction->effects & SYNCS_BLOCK);
-    if (matches && issue->sm == app->sm && watch->slot < 0)
+    if (matches && issue->sm == app->screen.sm && watch->slot < 0)
         watch->slot = issue->slot;
 }
 
 static bool has_empty_slot(const App *app) {
-    const Sim *sim = app->run->sim;
+    const Sim *sim = app->screen.run->sim;
     bool has_block = false, is_idle = false;
     for (int place = 0; place < sim_block_slots(sim); place++)
-        has_block |= sim_block(sim, app->sm, place).state == BLOCK_RUNNING;
-    for (int scheduler = 0; scheduler < app->run->launch->gpu->schedulers; scheduler++)
-        is_idle |= sim_next_issue(sim, app->sm, scheduler) <= sim_cycle(sim);
+        has_block |= sim_block(sim, app->screen.sm, place).state == BLOCK_RUNNING;
+    for (int scheduler = 0; scheduler < app->screen.run->launch->gpu->schedulers; scheduler++)
+        is_idle |= sim_next_issue(sim, app->screen.sm, scheduler) <= sim_cycle(sim);
     return has_block && is_idle;
 }
 
 static Cycle next_chance_of_empty_slot(const App *app) {
-    const Sim *sim = app->run->sim;
+    const Sim *sim = app->screen.run->sim;
     WarpStatus statuses[MAX_WARPS];
-    Cycle next = sim_statuses(sim, app->sm, statuses);
-    for (int scheduler = 0; scheduler < app->run->launch->gpu->schedulers; scheduler++) {
-        Cycle may_issue = sim_next_issue(sim, app->sm, scheduler);
+    Cycle next = sim_statuses(sim, app->screen.sm, statuses);
+    for (int scheduler = 0; scheduler < app->screen.run->launch->gpu->schedulers; scheduler++) {
+        Cycle may_issue = sim_next_issue(sim, app->screen.sm, scheduler);
         if (may_issue > sim_cycle(sim))
             next = MIN(next, may_issue);
     }
@@ -118,7 +119,7 @@ static Cycle next_chance_of_empty_slot(const App *app) {
 }
 
 void app_run_to_breakpoint(App *app) {
-    Replay *run = app->run;
+    Replay *run = app->screen.run;
     BreakpointWatch watch = {app, -1};
     bool wants_slot = app->breakpoint == BREAK_EMPTY_SLOT, found = false, stopped = false;
     Observer observer = {&watch, .issue = watch_issue};
@@ -135,9 +136,9 @@ void app_run_to_breakpoint(App *app) {
     if (found || stopped)
         app_go_to(app, sim_cycle(run->sim));
     if (watch.slot >= 0)
-        app->warp = watch.slot;
+        app->screen.warp = watch.slot;
     if (found)
         app_notify(app, "Breakpoint: %s. B runs to the next.", what.text);
     else if (!stopped)
-        app_notify(app, "The rest of the run has no %s on SM %d.", what.text, app->sm);
+        app_notify(app, "The rest of the run has no %s on SM %d.", what.text, app->screen.sm);
 }

@@ -1,52 +1,61 @@
 #include "ui/app/display.h"
 
-#include "ui/screen/bindings.h"
+#include "ui/screen/panes.h"
 #include "ui/screen/screen.h"
+#include "ui/widgets/widgets.h"
 
-ScreenState app_screen_state(const App *app) {
-    return (ScreenState){
-        .width = app->width,
-        .height = app->height,
-        .hides_keys = app->hides_keys,
-        .hides_narration = app->hides_narration,
-        .theme = &app->theme,
-        .unicode = app->unicode,
-        .playlist = app->playlist.items,
-        .playlist_count = app->playlist.count,
-        .position = app->position,
-        .program = app->program,
-        .document = app->document,
-        .run = app->run,
-        .other = app->other,
-        .previous_total = app->previous_total.text,
-        .step = app->step,
-        .hides_totals = app_hides_totals(app),
-        .cycle = app->cycle,
-        .last_cycle = app->run ? app_last_cycle(app) : NEVER,
-        .playing = app->playback.playing,
-        .animating = app->playback.animating,
-        .is_usual_speed = app->playback.speed == FIRST_SPEED,
-        .speed = SPEEDS[app->playback.speed],
-        .view = app->view,
-        .sm = app->sm,
-        .warp = app->warp,
-        .scale = app->run ? app_scale(app) : 1,
-        .scroll = app->scroll,
-        .first_lane = app->first_lane,
-        .detail = app->detail,
-        .data = app->data,
-        .panel = app->panel,
-        .cursor = app->cursor,
-        .bindings = BINDINGS,
-        .binding_count = BINDING_COUNT,
-        .prompt = app->prompt,
-        .typed = app->typed.text,
-        .notice = app->notice.text,
-        .notice_is_error = app->notice_is_error,
-    };
+static bool settle_run(App *app, Replay *run, ProgressHook progress) {
+    int sm = (int)MIN(app->screen.sm, run->launch->gpu->sms - 1);
+    int slot = CLAMP(app->screen.warp, 0, replay_warp_rows(run, sm) - 1);
+    if (PANES[app->screen.view]->timeline != TIMELINE_NONE)
+        return replay_seek_with_timeline(
+            run, app->screen.cycle, sm, screen_scale(&app->screen), app->screen.width,
+            timeline_rows_fold_idle(app->screen.other, screen_scale(&app->screen)), progress);
+    if (app->screen.view == VIEW_LANES)
+        return replay_seek_with_trace(run, app->screen.cycle, sm, slot, progress);
+    if (!replay_seek(run, app->screen.cycle, progress))
+        return false;
+    DataSelection data = data_selection_of(run, sm, slot, &app->screen.data, app->screen.width);
+    return app->screen.view != VIEW_DATA || !data.array ||
+           replay_find_writer(run, sm, slot, data.array, data.element, progress);
+}
+
+/* Stays where a stopped run has got to, at a zoom that needs little further work. */
+static void stay_at(App *app, Replay *run) {
+    app->screen.playing = app->screen.animating = false;
+    app->screen.cycle = MAX(0, sim_cycle(run->sim));
+    if (run == app->screen.other)
+        app->screen.cycle = MIN(app->screen.cycle, sim_cycle(app->screen.run->sim));
+    app->screen.zoom = 1;
+    app->screen.view = app->screen.view == VIEW_DATA || app->screen.view == VIEW_LANES
+                           ? VIEW_SM
+                           : app->screen.view;
+    app_notify(app, "Stopped at cycle %s.", phrase_number(app->screen.cycle).text);
+}
+
+void app_sync_runs(App *app) {
+    if (!app->screen.run)
+        return;
+    app->screen.sm = (int)CLAMP(app->screen.sm, 0, app->screen.run->launch->gpu->sms - 1);
+    ProgressHook progress = app->progress;
+    for (bool settled = false; !settled;) {
+        Cycle last = screen_last_cycle(&app->screen);
+        app->screen.cycle = CLAMP(app->screen.cycle, 0, MIN(last, NEVER - 2));
+        Replay *stopped = !settle_run(app, app->screen.run, progress) ? app->screen.run
+                          : app->screen.other && !settle_run(app, app->screen.other, progress)
+                              ? app->screen.other
+                              : NULL;
+        if (stopped)
+            stay_at(app, stopped);
+        settled = !stopped && app->screen.cycle <= screen_last_cycle(&app->screen);
+    }
+    int rows = replay_warp_rows(app->screen.run, app->screen.sm),
+        other_rows = app->screen.other ? replay_warp_rows(app->screen.other, 0) : 0;
+    app->screen.warp = CLAMP(app->screen.warp, 0, MAX(rows, other_rows) - 1);
 }
 
 Canvas app_draw(const App *app) {
-    ScreenState state = app_screen_state(app);
-    return screen_draw(&state);
+    Canvas canvas = canvas_new(app->screen.width, app->screen.height, &app->theme, app->unicode);
+    screen_draw(&canvas, &app->screen);
+    return canvas;
 }

@@ -1,5 +1,4 @@
 /* From a finding to its moment. The checker has no clock, so a replay looks for the instruction. */
-#include "timing/inspect.h"
 #include "ui/app/playback.h"
 
 typedef struct {
@@ -33,7 +32,7 @@ static void watch_issue(void *context, const IssueEvent *issue) {
 
 static Sighting find_moment(App *app, const Finding *finding) {
     enum { STRIDE = 1 << 14 };
-    Replay *run = app->run;
+    Replay *run = app->screen.run;
     Sighting sighting = {run->launch->kernel, finding, .is_certain = false};
     Observer observer = {&sighting, .issue = watch_issue};
     history_jump(&run->history, -1);
@@ -46,7 +45,7 @@ static Sighting find_moment(App *app, const Finding *finding) {
 }
 
 void app_go_to_hazard(App *app, int direction) {
-    Replay *run = app->run;
+    Replay *run = app->screen.run;
     Error error;
     if (!run->is_checked && !run->scenario->findings->list.count &&
         !replay_check_hazards(run, INT64_MAX, &error)) {
@@ -63,15 +62,16 @@ void app_go_to_hazard(App *app, int direction) {
     Sighting sighting = find_moment(app, finding);
     app_go_to(app, sighting.issue.initiation_interval ? sighting.issue.cycle : sim_cycle(run->sim));
     if (sighting.issue.initiation_interval) {
-        app->sm = sighting.issue.sm;
-        app->warp = sighting.issue.slot;
+        app->screen.sm = sighting.issue.sm;
+        app->screen.warp = sighting.issue.slot;
     }
     const DataArray *array = data_array_at(&run->arrays, finding->space, finding->address);
     if (array)
-        app->data = (DataChoice){phrase("%s", array->name), app->data.columns,
-                                 data_array_index(array, finding->address)};
-    app->view = app->view == VIEW_DATA ? VIEW_DATA : VIEW_CODE;
+        app->screen.data = (DataChoice){phrase("%s", array->name), app->screen.data.columns,
+                                        data_array_index(array, finding->address)};
+    app->screen.view = app->screen.view == VIEW_DATA ? VIEW_DATA : VIEW_CODE;
     app_notify(app, "%s %d of %d: %s%s", HAZARD_NAMES[finding->kind], app->finding + 1, count,
-               finding->message, array && app->view != VIEW_DATA ? " 7 shows the element." : "");
-    app->notice_is_error = finding->kind != HAZARD_NOTE;
+               finding->message,
+               array && app->screen.view != VIEW_DATA ? " 7 shows the element." : "");
+    app->screen.notice_is_error = finding->kind != HAZARD_NOTE;
 }

@@ -7,45 +7,42 @@
 #include "ui/screen/bindings.h"
 #include "ui/screen/panes.h"
 
-/* Returns whether the view or the panel had a use for the key. */
-static bool offer_key(App *app, const Pane *pane, KeyPress press, double now) {
-    if (!pane->handle)
-        return false;
-    ScreenState state = app_screen_state(app);
-    UiCommand command = pane->handle(&state, press);
+/* Returns whether the key is used up. A key that the panel has no use for closes the panel, and
+ * then has its usual effect. */
+static bool press_in_panel(App *app, int key, double now) {
+    const Pane *panel = PANES[app->screen.panel];
+    UiCommand command = panel->handle(&app->screen, key);
     app_perform(app, command, now);
-    return command.kind != CMD_NONE;
-}
-
-/* A key that the panel has no use for closes it, and then does what it always does. */
-static bool press_in_panel(App *app, KeyPress press, double now) {
-    const Pane *panel = &PANES[app->panel];
-    if (offer_key(app, panel, press, now))
+    if (command.kind != CMD_NONE)
         return true;
     app->knobs_turned = false;
-    if (!app->run) {
-        /* Until a lesson is chosen, there is nothing behind the list of them. */
-        app->quit |= press.usual.kind == CMD_QUIT;
+    if (!app->screen.run) {
+        /* Until a lesson is chosen there is no view behind the menu, so the menu stays open. */
+        app->quit |= bindings_command(key).kind == CMD_QUIT;
         return true;
     }
-    app->panel = PANEL_NONE;
-    return press.key == panel->key;
+    app->screen.panel = PANEL_NONE;
+    return key == panel->key;
+}
+
+/* A view may give the keys that scroll a command of its own. */
+static UiCommand command_in_view(const Pane *view, int key) {
+    UiCommand usual = bindings_command(key);
+    CommandKind own = usual.kind == CMD_SCROLL         ? view->scroll
+                      : usual.kind == CMD_SCROLL_LANES ? view->scroll_lanes
+                                                       : CMD_NONE;
+    return own == CMD_NONE ? usual : (UiCommand){own, usual.value};
 }
 
 static void dispatch_key(App *app, int key, double now) {
-    KeyPress press = {key, bindings_command(key)};
-    if (app->prompt) {
+    if (app->screen.prompt)
         app_press_in_prompt(app, key);
-        return;
-    }
-    if (app->panel != PANEL_NONE && press_in_panel(app, press, now))
-        return;
-    if (app->run && !offer_key(app, &PANES[app->view], press, now))
-        app_perform(app, press.usual, now);
+    else if ((app->screen.panel == PANEL_NONE || !press_in_panel(app, key, now)) && app->screen.run)
+        app_perform(app, command_in_view(PANES[app->screen.view], key), now);
 }
 
 void app_press_key(App *app, int key, double now) {
-    app->notice = (Phrase){""};
+    app->screen.notice = (Phrase){""};
     if (key)
         dispatch_key(app, key, now);
     app_sync_runs(app);
@@ -53,26 +50,27 @@ void app_press_key(App *app, int key, double now) {
 }
 
 void app_click(App *app, const Canvas *canvas, int x, int y) {
-    app->notice = (Phrase){""};
+    app->screen.notice = (Phrase){""};
     EACH (const ClickTarget, target, canvas->targets) {
         Rect rect = target->rect;
         bool inside =
             x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
-        if (!inside || app->prompt || (target->kind == CLICK_ROW) != (app->panel != PANEL_NONE))
+        if (!inside || app->screen.prompt ||
+            (target->kind == CLICK_ROW) != (app->screen.panel != PANEL_NONE))
             continue;
         switch (target->kind) {
-        case CLICK_WARP: app->warp = (int)target->value; break;
-        case CLICK_SM: app->sm = (int)target->value; break;
+        case CLICK_WARP: app->screen.warp = (int)target->value; break;
+        case CLICK_SM: app->screen.sm = (int)target->value; break;
         case CLICK_ELEMENT: app_select_element(app, target->value); break;
-        case CLICK_VIEW: app->view = (View)target->value; break;
+        case CLICK_VIEW: app->screen.view = (View)target->value; break;
         case CLICK_CYCLE:
             app_go_to(app, target->value + (x - rect.x) / target->cell_width * target->step);
             break;
         case CLICK_ROW:
-            if (app->cursor == target->value)
+            if (app->screen.cursor == target->value)
                 dispatch_key(app, PRESS_ENTER, 0);
             else
-                app->cursor = (int)target->value;
+                app->screen.cursor = (int)target->value;
         }
     }
     app_sync_runs(app);

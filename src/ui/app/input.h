@@ -4,6 +4,7 @@
 
 #include "ui/app/app.h"
 #include "ui/canvas/canvas.h"
+#include "ui/canvas/keycodes.h"
 
 /* `key` is a character or a code of keycodes.h, and `now` is in seconds. */
 void app_press_key(App *app, int key, double now);

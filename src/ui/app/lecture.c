@@ -13,37 +13,37 @@ static bool is_configured(const App *app, const Replay *run, int variant) {
 }
 
 static bool is_configured_for(const App *app, const LectureStep *step) {
-    return is_configured(app, app->run, step->variant) &&
-           is_configured(app, app->other, step->compare);
+    return is_configured(app, app->screen.run, step->variant) &&
+           is_configured(app, app->screen.other, step->compare);
 }
 
 bool app_show_step(App *app, int index, Error *error) {
-    const LectureStep *step = &app->document->steps.items[index];
-    app->step = index;
-    app->previous_total = (Phrase){""};
-    if (!is_configured(app, app->run, step->variant) &&
+    const LectureStep *step = &app->screen.document->steps.items[index];
+    app->screen.step = index;
+    app->screen.previous_total = (Phrase){""};
+    if (!is_configured(app, app->screen.run, step->variant) &&
         !app_change(app, step->variant, app->given, error))
         return false;
     if (step->compare == NO_VARIANT)
         app_stop_comparing(app);
-    else if (!is_configured(app, app->other, step->compare) &&
+    else if (!is_configured(app, app->screen.other, step->compare) &&
              !app_compare(app, step->compare, app->given, error))
         return false;
-    app->view = step->view;
-    app->detail = step->has_detail ? step->detail : app->detail;
-    app->sm = step->sm;
-    app->warp = step->warp;
-    app->data = (DataChoice){.element = -1};
+    app->screen.view = step->view;
+    app->screen.detail = step->has_detail ? step->detail : app->screen.detail;
+    app->screen.sm = step->sm;
+    app->screen.warp = step->warp;
+    app->screen.data = (DataChoice){.element = -1};
     if (step->array.length && !app_choose_array(app, step->array, error))
         return false;
-    app->data.columns = step->columns;
-    app->zoom = step->zoom;
-    if (app->other || app->zoom == ZOOM_FIT)
+    app->screen.data.columns = step->columns;
+    app->screen.zoom = step->zoom;
+    if (app->screen.other || app->screen.zoom == ZOOM_FIT)
         app_find_ends(app);
     if (step->cycle == NEVER)
         app_go_to_end(app);
     else
-        app_go_to(app, MIN(step->cycle, app_last_cycle(app)));
+        app_go_to(app, MIN(step->cycle, screen_last_cycle(&app->screen)));
     return true;
 }
 
@@ -54,15 +54,15 @@ static void show_or_complain(App *app, int index) {
 }
 
 void app_begin_lecture(App *app) {
-    if (app->document->steps.count > 0 && app->document->steps.items[0].cycle == 0)
+    if (app->screen.document->steps.count > 0 && app->screen.document->steps.items[0].cycle == 0)
         show_or_complain(app, 0);
 }
 
 /* One that does not load is stepped over by the next press. */
 static bool open_neighbour(App *app, int direction) {
     Error error;
-    int position = app->position + direction + app->skipped;
-    if (position < 0 || position >= app->playlist.count) {
+    int position = app->screen.position + direction + app->skipped;
+    if (position < 0 || position >= app->screen.playlist.count) {
         app_notify(app, direction > 0 ? "This is the last step." : "This is the first step.");
         app->skipped = 0;
         return false;
@@ -75,51 +75,54 @@ static bool open_neighbour(App *app, int direction) {
 }
 
 void app_next_step(App *app, double now) {
-    Playback *playback = &app->playback;
-    if (playback->animating) {
-        app_go_to(app, playback->animation_to);
+
+    if (app->screen.animating) {
+        app_go_to(app, app->playback.animation_to);
         return;
     }
-    if (app->step + 1 >= app->document->steps.count) {
+    if (app->screen.step + 1 >= app->screen.document->steps.count) {
         if (open_neighbour(app, 1))
             app_begin_lecture(app);
         return;
     }
-    Cycle from =
-        is_configured_for(app, &app->document->steps.items[app->step + 1]) ? app->cycle : 0;
-    show_or_complain(app, app->step + 1);
-    if (app->cycle <= from)
+    Cycle from = is_configured_for(app, &app->screen.document->steps.items[app->screen.step + 1])
+                     ? app->screen.cycle
+                     : 0;
+    show_or_complain(app, app->screen.step + 1);
+    if (app->screen.cycle <= from)
         return;
-    *playback = (Playback){.speed = playback->speed,
-                           .animating = true,
-                           .animation_from = from,
-                           .animation_to = app->cycle,
-                           .animation_start = now,
-                           .animation_seconds = fmin(
-                               LONGEST_ANIMATION, (double)(app->cycle - from) / ANIMATION_SPEED)};
-    app->cycle = from;
+    app->screen.playing = false;
+    app->screen.animating = true;
+    app->playback =
+        (Playback){.animation_from = from,
+                   .animation_to = app->screen.cycle,
+                   .animation_start = now,
+                   .animation_seconds = fmin(LONGEST_ANIMATION,
+                                             (double)(app->screen.cycle - from) / ANIMATION_SPEED)};
+    app->screen.cycle = from;
 }
 
 void app_previous_step(App *app) {
-    if (app->step > 0)
-        show_or_complain(app, app->step - 1);
-    else if (app->cycle > 0 && app->step == 0 && app->document->steps.items[0].cycle == 0)
+    if (app->screen.step > 0)
+        show_or_complain(app, app->screen.step - 1);
+    else if (app->screen.cycle > 0 && app->screen.step == 0 &&
+             app->screen.document->steps.items[0].cycle == 0)
         show_or_complain(app, 0);
-    else if (open_neighbour(app, -1) && app->document->steps.count > 0)
-        show_or_complain(app, app->document->steps.count - 1);
+    else if (open_neighbour(app, -1) && app->screen.document->steps.count > 0)
+        show_or_complain(app, app->screen.document->steps.count - 1);
 }
 
 void app_follow_lecture(App *app) {
-    if (!app->run || app->playback.animating)
+    if (!app->screen.run || app->screen.animating)
         return;
-    const LectureStep *steps = app->document->steps.items;
-    Cycle last = app_last_cycle(app);
-    if (app->step >= 0 && MIN(steps[app->step].cycle, last) == app->cycle)
+    const LectureStep *steps = app->screen.document->steps.items;
+    Cycle last = screen_last_cycle(&app->screen);
+    if (app->screen.step >= 0 && MIN(steps[app->screen.step].cycle, last) == app->screen.cycle)
         return;
-    for (int index = app->step + 1; index < app->document->steps.count; index++) {
-        if (MIN(steps[index].cycle, last) == app->cycle && is_configured_for(app, &steps[index]) &&
-            steps[index].view == app->view) {
-            app->step = index;
+    for (int index = app->screen.step + 1; index < app->screen.document->steps.count; index++) {
+        if (MIN(steps[index].cycle, last) == app->screen.cycle &&
+            is_configured_for(app, &steps[index]) && steps[index].view == app->screen.view) {
+            app->screen.step = index;
             return;
         }
     }

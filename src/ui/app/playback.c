@@ -1,7 +1,10 @@
 /* Time that moves by itself. */
 #include "ui/app/playback.h"
+
 #include "host/clock.h"
+#include "ui/app/display.h"
 #include "ui/screen/panes.h"
+#include "ui/screen/screen.h"
 #include "ui/widgets/widgets.h"
 
 #include <math.h>
@@ -9,63 +12,66 @@
 #define FRAME_SECONDS (1.0 / 30)
 
 void app_go_to(App *app, Cycle cycle) {
-    app->playback.playing = app->playback.animating = false;
-    app->cycle = cycle;
-    app->scroll = 0;
+    app->screen.playing = app->screen.animating = false;
+    app->screen.cycle = cycle;
+    app->screen.scroll = 0;
 }
 
 void app_go_to_end(App *app) {
     if (app_find_ends(app)) {
-        app_go_to(app, app_last_cycle(app));
+        app_go_to(app, screen_last_cycle(&app->screen));
         return;
     }
-    app_go_to(app, sim_cycle(app->run->has_end ? app->other->sim : app->run->sim));
-    app_notify(app, "Stopped at cycle %s.", phrase_number(app->cycle).text);
+    app_go_to(app,
+              sim_cycle(app->screen.run->has_end ? app->screen.other->sim : app->screen.run->sim));
+    app_notify(app, "Stopped at cycle %s.", phrase_number(app->screen.cycle).text);
 }
 
 void app_toggle_playing(App *app, double now) {
-    Playback *playback = &app->playback;
-    bool was_moving = playback->playing || playback->animating;
-    app_go_to(app, !was_moving && app->cycle >= app_last_cycle(app) ? 0 : app->cycle);
-    *playback =
-        (Playback){.playing = !was_moving, .speed = playback->speed, .clock = now, .stride = 1};
+    bool was_moving = app->screen.playing || app->screen.animating;
+    app_go_to(app, !was_moving && app->screen.cycle >= screen_last_cycle(&app->screen)
+                       ? 0
+                       : app->screen.cycle);
+    app->screen.playing = !was_moving;
+    app->playback = (Playback){.clock = now, .stride = 1};
 }
 
 static double animate(App *app, double now) {
     Playback *playback = &app->playback;
     double share = (now - playback->animation_start) / playback->animation_seconds;
-    playback->animating = share < 1;
-    app->cycle =
+    app->screen.animating = share < 1;
+    app->screen.cycle =
         share < 1 ? playback->animation_from +
                         (Cycle)(share * (double)(playback->animation_to - playback->animation_from))
                   : playback->animation_to;
     app_sync_runs(app);
-    return playback->animating ? FRAME_SECONDS : -1;
+    return app->screen.animating ? FRAME_SECONDS : -1;
 }
 
 /* Play shows a fold for a moment, and then goes to its end. 0 outside one. */
 static Cycle end_of_fold(const App *app) {
     enum { CYCLES_SHOWN = 4 };
-    TimeCell lull = folds_current_idle_span(&app->run->journal, app->sm);
-    bool skips = lull.is_fold && lull.end < NEVER && app->cycle - lull.first >= CYCLES_SHOWN &&
-                 timeline_rows_fold_idle(app->other, app_scale(app)) &&
-                 !PANES[app->view].shows_waiting;
+    TimeCell lull = folds_current_idle_span(&app->screen.run->journal, app->screen.sm);
+    bool skips = lull.is_fold && lull.end < NEVER &&
+                 app->screen.cycle - lull.first >= CYCLES_SHOWN &&
+                 timeline_rows_fold_idle(app->screen.other, screen_scale(&app->screen)) &&
+                 !PANES[app->screen.view]->shows_waiting;
     return skips ? lull.end : 0;
 }
 
 double app_keep_playing(App *app, double now) {
     Playback *playback = &app->playback;
-    if (playback->animating)
+    if (app->screen.animating)
         return animate(app, now);
-    if (!playback->playing)
+    if (!app->screen.playing)
         return -1;
-    double speed = SPEEDS[playback->speed];
+    double speed = SPEEDS[app->screen.speed];
     playback->owed =
         fmin(playback->owed + (now - playback->clock) * speed, (double)playback->stride + 0.5);
     playback->clock = now;
     Cycle cycles = (Cycle)playback->owed;
     playback->owed -= (double)cycles;
-    app->cycle = MAX(app->cycle + cycles, cycles ? end_of_fold(app) : 0);
+    app->screen.cycle = MAX(app->screen.cycle + cycles, cycles ? end_of_fold(app) : 0);
 
     /* The stride finds the most cycles that the engine manages in a frame, so keys still answer. */
     double before = clock_seconds();
@@ -75,7 +81,7 @@ double app_keep_playing(App *app, double now) {
         playback->stride = MAX(1, playback->stride / 2);
     else if (took < FRAME_SECONDS && cycles == playback->stride)
         playback->stride = MIN(playback->stride * 2, MAX_ZOOM);
-    playback->playing &= app->cycle < app_last_cycle(app);
-    return playback->playing ? fmax((1 - playback->owed) / speed, fmax(0, FRAME_SECONDS - took))
-                             : -1;
+    app->screen.playing &= app->screen.cycle < screen_last_cycle(&app->screen);
+    return app->screen.playing ? fmax((1 - playback->owed) / speed, fmax(0, FRAME_SECONDS - took))
+                               : -1;
 }

@@ -2,6 +2,7 @@
 
 #include "ui/app/playback.h"
 #include "ui/app/run_changes.h"
+#include "ui/canvas/keycodes.h"
 
 #include <stdlib.h>
 
@@ -17,7 +18,7 @@ static bool typed_number(App *app, const char *text, int64_t *number) {
     if (!*end && end > digits.text && *number >= 0)
         return true;
     app_notify(app, "'%s' is not a number.", text);
-    app->notice_is_error = true;
+    app->screen.notice_is_error = true;
     return false;
 }
 
@@ -30,7 +31,7 @@ static void submit(App *app, Prompt prompt, const char *text) {
     } else if (prompt == PROMPT_CYCLE && typed_number(app, text, &number)) {
         app_go_to(app, number);
     } else if (prompt == PROMPT_COLUMNS && typed_number(app, text, &number)) {
-        app->data.columns = number;
+        app->screen.data.columns = number;
     } else if (prompt == PROMPT_ELEMENT && typed_number(app, text, &number)) {
         app_select_element(app, number);
     } else if (prompt == PROMPT_LINE && typed_number(app, text, &number)) {
@@ -41,19 +42,19 @@ static void submit(App *app, Prompt prompt, const char *text) {
 }
 
 void app_press_in_prompt(App *app, int key) {
-    size_t length = strlen(app->typed.text);
+    size_t length = strlen(app->screen.typed.text);
     if (key == PRESS_ENTER || key == PRESS_ESCAPE) {
-        Phrase text = app->typed;
-        Prompt prompt = app->prompt;
-        app->typed = (Phrase){""};
-        app->prompt = PROMPT_NONE;
+        Phrase text = app->screen.typed;
+        Prompt prompt = app->screen.prompt;
+        app->screen.typed = (Phrase){""};
+        app->screen.prompt = PROMPT_NONE;
         if (key == PRESS_ENTER && length > 0)
             submit(app, prompt, text.text);
     } else if (key == PRESS_BACKSPACE) {
-        while (length > 0 && (app->typed.text[--length] & 0xc0) == 0x80)
+        while (length > 0 && (app->screen.typed.text[--length] & 0xc0) == 0x80)
             continue;
-        app->typed.text[length] = '\0';
+        app->screen.typed.text[length] = '\0';
     } else if (key >= ' ' && key < PRESS_LEFT && length < LONGEST_TYPED) {
-        phrase_add(&app->typed, "%lc", (wint_t)key);
+        phrase_add(&app->screen.typed, "%lc", (wint_t)key);
     }
 }

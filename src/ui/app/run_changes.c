@@ -11,13 +11,13 @@
 /* All turns while the panel is open count as one change, from the run that it opened on. */
 static void change(App *app, int variant, Assignments assignments, const char *what) {
     Error error;
-    Scenario *trial = scenario_build(app->document, variant, assignments, &error);
+    Scenario *trial = scenario_build(app->screen.document, variant, assignments, &error);
     bool valid = trial;
     scenario_free(trial);
     bool found_ends = valid && app_find_ends(app);
-    RunConfig before =
-        run_config_copy(app->run->config.variant, run_config_assignments(&app->run->config));
-    Phrase total = replay_total_text(app->run);
+    RunConfig before = run_config_copy(app->screen.run->config.variant,
+                                       run_config_assignments(&app->screen.run->config));
+    Phrase total = replay_total_text(app->screen.run);
     if (!valid || !app_change(app, variant, assignments, &error)) {
         run_config_free(&before);
         app_complain(app, &error);
@@ -26,18 +26,18 @@ static void change(App *app, int variant, Assignments assignments, const char *w
     if (!app->knobs_turned) {
         RunConfig older = app->previous;
         app->previous = before;
-        app->previous_total = total;
+        app->screen.previous_total = total;
         before = older;
     }
     run_config_free(&before);
-    app->knobs_turned = app->panel == PANEL_KNOBS;
-    app->playback.animating = false;
+    app->knobs_turned = app->screen.panel == PANEL_KNOBS;
+    app->screen.animating = false;
     if (found_ends)
         app_find_ends(app);
-    if (app_hides_totals(app))
-        app->step = -1;
-    app_notify(app, "%s: was %s, now %s. c compares the two.", what, app->previous_total.text,
-               replay_total_text(app->run).text);
+    if (screen_hides_totals(&app->screen))
+        app->screen.step = -1;
+    app_notify(app, "%s: was %s, now %s. c compares the two.", what,
+               app->screen.previous_total.text, replay_total_text(app->screen.run).text);
 }
 
 static bool is_machine_key(const char *assignment) {
@@ -47,7 +47,7 @@ static bool is_machine_key(const char *assignment) {
 }
 
 void app_apply_assignment(App *app, const char *assignment) {
-    const RunConfig *config = &app->run->config;
+    const RunConfig *config = &app->screen.run->config;
     const char **all = allocation_zeroed(config->count + 1, sizeof *all);
     Span rest = span_literal(assignment);
     bool new_gpu = span_is(span_cut(&rest, "="), "gpu.preset");
@@ -61,7 +61,7 @@ void app_apply_assignment(App *app, const char *assignment) {
 }
 
 void app_start_knobs(App *app) {
-    const InputFiles *inputs = &app->run->scenario->inputs;
+    const InputFiles *inputs = &app->screen.run->scenario->inputs;
     int index = 0;
     /* The first file that a scenario reads, after its own, is its preset. */
     for (const BundledFile *file = bundled_files; file->path; file++) {
@@ -86,9 +86,9 @@ static Phrase neighbouring_gpu(App *app, int direction) {
 }
 
 void app_turn_knob(App *app, int index, KnobTurn turn) {
-    Knob knob = knob_at(app->run, index);
+    Knob knob = knob_at(app->screen.run, index);
     int direction = turn == TURN_UP || turn == TURN_DOUBLE ? 1 : -1;
-    const Launch *launch = app->run->launch;
+    const Launch *launch = app->screen.run->launch;
     bool by_warps = knob.kind == KNOB_THREADS && volume(launch->threads) == knob.number;
     int64_t number = CLAMP(knob.number, -NEVER, NEVER);
     number = turn == TURN_DOUBLE  ? number * 2
@@ -106,25 +106,25 @@ void app_turn_knob(App *app, int index, KnobTurn turn) {
 }
 
 void app_undo_knobs(App *app) {
-    change(app, app->run->config.variant, app->given, "As written");
+    change(app, app->screen.run->config.variant, app->given, "As written");
 }
 
 void app_switch_variant(App *app, int direction) {
-    int count = app->document->variants.count,
-        index = (app->run->config.variant + direction + count) % count;
+    int count = app->screen.document->variants.count,
+        index = (app->screen.run->config.variant + direction + count) % count;
     if (count == 1)
         app_notify(app, "This scenario has no variants; o opens the knobs.");
     else
-        change(app, index, run_config_assignments(&app->run->config),
-               phrase("Variant %s", app->document->variants.items[index].name).text);
+        change(app, index, run_config_assignments(&app->screen.run->config),
+               phrase("Variant %s", app->screen.document->variants.items[index].name).text);
 }
 
 void app_toggle_comparing(App *app) {
     Error error;
-    const RunConfig *config = &app->run->config;
-    int count = app->document->variants.count;
+    const RunConfig *config = &app->screen.run->config;
+    int count = app->screen.document->variants.count;
     bool changed = app->previous.variant != NO_VARIANT;
-    if (app->other)
+    if (app->screen.other)
         app_stop_comparing(app);
     else if (!changed && count == 1)
         app_notify(app, "There is nothing to compare with yet: turn a knob first, with o.");

@@ -1,11 +1,8 @@
 /* What to run to. Each kind is also chosen by the first letter of its name. */
-#include "ui/screen/panes.h"
+#include "ui/state/pane.h"
 #include "ui/widgets/menu.h"
 
-const char *const BREAKPOINT_NAMES[BREAK_NONE] = {"line", "divergence", "barrier",
-                                                  "empty issue slot"};
-
-void draw_breakpoints_panel(const Scene *scene, Rect area) {
+static void draw_breakpoints_panel(const Scene *scene, Rect area) {
     Canvas *canvas = scene->canvas;
     const ScreenState *state = scene->state;
     Rect box = menu_corner_box(area, 36, BREAK_NONE + 2),
@@ -19,11 +16,16 @@ void draw_breakpoints_panel(const Scene *scene, Rect area) {
     menu_put_footnote(canvas, box, "Enter or the letter; Esc");
 }
 
-UiCommand handle_breakpoints_panel(const ScreenState *state, KeyPress press) {
-    if (press.key == PRESS_ENTER)
+static UiCommand handle_breakpoints_panel(const ScreenState *state, int key) {
+    if (key == PRESS_ENTER)
         return (UiCommand){CMD_SET_BREAKPOINT, state->cursor};
     for (int i = 0; i < BREAK_NONE; i++)
-        if (press.key == *BREAKPOINT_NAMES[i])
+        if (key == *BREAKPOINT_NAMES[i])
             return (UiCommand){CMD_SET_BREAKPOINT, i};
-    return menu_move(state, press.key, BREAK_NONE);
+    return menu_move(state, key, BREAK_NONE);
 }
+
+const Pane BREAKPOINTS_PANEL = {.key = 'b',
+                                .draw = draw_breakpoints_panel,
+                                .name = "breakpoints",
+                                .handle = handle_breakpoints_panel};

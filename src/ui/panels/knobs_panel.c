@@ -1,19 +1,19 @@
 /* The knobs, and what turning them did to the total. */
-#include "ui/screen/panes.h"
 #include "ui/state/knobs.h"
+#include "ui/state/pane.h"
 #include "ui/widgets/explain.h"
 #include "ui/widgets/menu.h"
 
-void draw_knobs_panel(const Scene *scene, Rect area) {
+static void draw_knobs_panel(const Scene *scene, Rect area) {
     Canvas *canvas = scene->canvas;
     const ScreenState *state = scene->state;
     int count = knob_count(state->run);
     Rect box = menu_corner_box(area, 54, count + 3),
          inside = canvas_box(canvas, box, ROLE_ACCENT, "Knobs");
     Pen pen = pen_at(canvas, rect_cut_bottom(&inside, 1), 0);
-    if (*state->previous_total)
-        pen_print(&pen, ROLE_TEXT, "was %s, now ", state->previous_total);
-    if (state->run->has_end && !state->hides_totals)
+    if (*state->previous_total.text)
+        pen_print(&pen, ROLE_TEXT, "was %s, now ", state->previous_total.text);
+    if (state->run->has_end && !scene->hides_totals)
         pen_print(&pen, ROLE_STRONG, "%s", replay_total_text(state->run).text);
     for (int i = menu_page_start(state->cursor, inside.height, count);
          i < count && inside.height > 0; i++) {
@@ -26,8 +26,8 @@ void draw_knobs_panel(const Scene *scene, Rect area) {
     menu_put_footnote(canvas, box, "← → turn  / halve  * double  Enter type  Esc");
 }
 
-UiCommand handle_knobs_panel(const ScreenState *state, KeyPress press) {
-    switch (press.key) {
+static UiCommand handle_knobs_panel(const ScreenState *state, int key) {
+    switch (key) {
     case PRESS_LEFT:
     case 'h':
     case '-': return (UiCommand){CMD_TURN_KNOB, TURN_DOWN};
@@ -38,11 +38,17 @@ UiCommand handle_knobs_panel(const ScreenState *state, KeyPress press) {
     case '*': return (UiCommand){CMD_TURN_KNOB, TURN_DOUBLE};
     case 'u': return (UiCommand){.kind = CMD_UNDO_KNOBS};
     case PRESS_ENTER: return (UiCommand){.kind = CMD_EDIT_KNOB};
-    default: return menu_move(state, press.key, knob_count(state->run));
+    default: return menu_move(state, key, knob_count(state->run));
     }
 }
 
-UiCommand open_knobs_panel(const ScreenState *state) {
+static UiCommand open_knobs_panel(const ScreenState *state) {
     (void)state;
     return (UiCommand){.kind = CMD_START_KNOBS};
 }
+
+const Pane KNOBS_PANEL = {.key = 'o',
+                          .draw = draw_knobs_panel,
+                          .name = "knobs",
+                          .handle = handle_knobs_panel,
+                          .on_open = open_knobs_panel};

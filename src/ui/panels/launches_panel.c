@@ -1,6 +1,6 @@
-/* The playlist of a CUDA program: its launches, with a few words on the chosen one. */
+#include "ui/panels/launches_panel.h"
+
 #include "report/summary.h"
-#include "ui/screen/panes.h"
 #include "ui/widgets/menu.h"
 
 enum {
@@ -75,8 +75,9 @@ void launches_panel_draw(const Scene *scene, Rect box) {
         draw_launch(scene, &area, i);
     Pen rule = pen_next(canvas, &about);
     pen_glyph(&rule, ROLE_FRAME, L'─', pen_room(&rule));
-    canvas_paragraph(
-        canvas, about, state->notice_is_error && *state->notice ? ROLE_ERROR : ROLE_TEXT,
-        *state->notice ? state->notice : words_on(&program->launches.items[state->cursor]).text);
+    canvas_paragraph(canvas, about,
+                     state->notice_is_error && *state->notice.text ? ROLE_ERROR : ROLE_TEXT,
+                     *state->notice.text ? state->notice.text
+                                         : words_on(&program->launches.items[state->cursor]).text);
     menu_put_footnote(canvas, box, "↑ ↓ choose   Enter opens   L comes back   r reruns   q quits");
 }

@@ -1,5 +1,6 @@
 /* The playlist, with a few words on the chosen lesson. */
-#include "ui/screen/panes.h"
+#include "ui/panels/launches_panel.h"
+#include "ui/state/pane.h"
 #include "ui/widgets/menu.h"
 
 static Phrase prose_of(Canvas *canvas, const Document *document, KeyKind kind) {
@@ -7,7 +8,7 @@ static Phrase prose_of(Canvas *canvas, const Document *document, KeyKind kind) {
     return phrase("%s", setting ? span_prose(&canvas->arena, setting->value) : "");
 }
 
-void draw_lessons_panel(const Scene *scene, Rect box) {
+static void draw_lessons_panel(const Scene *scene, Rect box) {
     Canvas *canvas = scene->canvas;
     const ScreenState *state = scene->state;
     if (state->program) {
@@ -16,13 +17,14 @@ void draw_lessons_panel(const Scene *scene, Rect box) {
     }
     Rect area = canvas_box(canvas, box, ROLE_ACCENT, "Warploom: how a GPU schedules warps");
     Rect about = rect_cut_bottom(&area, area.width < 150 ? 4 : 3);
-    int count = state->playlist_count, first = menu_page_start(state->cursor, area.height, count);
-    Phrase words = phrase("%s", state->notice);
+    int count = state->playlist.count, first = menu_page_start(state->cursor, area.height, count);
+    Phrase words = phrase("%s", state->notice.text);
     for (int i = first; i < count && area.height > 0; i++) {
         Error error;
-        Document *document = document_open(state->playlist[i], &error);
+        Document *document = document_open(state->playlist.items[i], &error);
         Pen pen = menu_row(canvas, state, &area, i), name = pen_split(&pen, 24);
-        pen_print(&name, menu_role(state, i, ROLE_MUTED), "%2d %s", i + 1, state->playlist[i]);
+        pen_print(&name, menu_role(state, i, ROLE_MUTED), "%2d %s", i + 1,
+                  state->playlist.items[i]);
         pen_print(&pen, menu_role(state, i, ROLE_TEXT), "%s",
                   prose_of(canvas, document, KEY_TITLE).text);
         if (i == state->cursor && !*words.text)
@@ -31,22 +33,29 @@ void draw_lessons_panel(const Scene *scene, Rect box) {
     }
     Pen rule = pen_next(canvas, &about);
     pen_glyph(&rule, ROLE_FRAME, L'─', pen_room(&rule));
-    canvas_paragraph(canvas, about, *state->notice ? ROLE_ERROR : ROLE_TEXT, words.text);
+    canvas_paragraph(canvas, about, *state->notice.text ? ROLE_ERROR : ROLE_TEXT, words.text);
     menu_put_footnote(
         canvas, box,
         phrase("%d of %d   ↑ ↓ choose   Enter opens   q quits", state->cursor + 1, count).text);
 }
 
-UiCommand handle_lessons_panel(const ScreenState *state, KeyPress press) {
-    switch (press.key) {
+static UiCommand handle_lessons_panel(const ScreenState *state, int key) {
+    switch (key) {
     case PRESS_ENTER:
     case PRESS_PAGE_DOWN:
     case PRESS_RIGHT:
     case ' ': return (UiCommand){CMD_OPEN_LESSON, state->cursor};
-    default: return menu_move(state, press.key, state->playlist_count);
+    default: return menu_move(state, key, state->playlist.count);
     }
 }
 
-UiCommand open_lessons_panel(const ScreenState *state) {
+static UiCommand open_lessons_panel(const ScreenState *state) {
     return (UiCommand){CMD_MOVE_CURSOR, state->position};
 }
+
+const Pane LESSONS_PANEL = {.key = 'L',
+                            .draw = draw_lessons_panel,
+                            .name = "lessons",
+                            .handle = handle_lessons_panel,
+                            .on_open = open_lessons_panel,
+                            .fills_screen = true};

@@ -1,7 +1,8 @@
-/* What the kernel has printed so far. */
-#include "ui/screen/panes.h"
+#include "ui/panels/output_panel.h"
+
+#include "report/summary.h"
+#include "ui/state/pane.h"
 #include "ui/widgets/menu.h"
-#include "ui/widgets/widgets.h"
 
 static int line_count(Printed printed) {
     int count = 0;
@@ -35,7 +36,7 @@ void output_panel_draw_last_line(const Scene *scene, Rect row) {
     draw_lines(scene->canvas, (Rect){pen.x, row.y, pen_room(&pen), row.height}, printed, count - 1);
 }
 
-void draw_output_panel(const Scene *scene, Rect box) {
+static void draw_output_panel(const Scene *scene, Rect box) {
     Printed printed = sim_printed(scene->sim);
     int count = line_count(printed);
     Rect area = canvas_box(scene->canvas, box, ROLE_ACCENT,
@@ -51,9 +52,15 @@ void draw_output_panel(const Scene *scene, Rect box) {
 }
 
 /* The cursor is the first line that shows. */
-UiCommand handle_output_panel(const ScreenState *state, KeyPress press) {
+static UiCommand handle_output_panel(const ScreenState *state, int key) {
     enum { FRAME_ROWS = 3 };
     return menu_move(
-        state, press.key,
+        state, key,
         MAX(1, line_count(sim_printed(state->run->sim)) - state->height + FRAME_ROWS + 1));
 }
+
+const Pane OUTPUT_PANEL = {.key = 'p',
+                           .draw = draw_output_panel,
+                           .name = "printf",
+                           .handle = handle_output_panel,
+                           .fills_screen = true};

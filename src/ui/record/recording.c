@@ -11,8 +11,8 @@ enum { LECTURE_CELLS = 400 * 80 * 24, RANGE_CELLS = 2000 * 80 * 24 };
 #define SECONDS_A_CHARACTER 0.05
 
 const char *recording_narration(const Recording *film, const RecordedFrame *shot) {
-    const char *words = shot->step < 0 ? film->app->run->scenario->about
-                                       : film->app->document->steps.items[shot->step].words;
+    const char *words = shot->step < 0 ? film->app->screen.run->scenario->about
+                                       : film->app->screen.document->steps.items[shot->step].words;
     return words ? words : "";
 }
 
@@ -20,20 +20,20 @@ static RecordedFrame *shoot(Recording *film, App *app, Cycle cycle, double secon
     app_go_to(app, cycle);
     app_sync_runs(app);
     RecordedFrame *shot = APPEND(&film->arena, film->shots);
-    *shot = (RecordedFrame){app_draw(app), app->step, false, seconds};
+    *shot = (RecordedFrame){app_draw(app), app->screen.step, false, seconds};
     return shot;
 }
 
 /* As PageDown does, it plays on from the step before, or from the start of another run. */
 static bool shoot_step(Recording *film, App *app, int index, int64_t most, Error *error) {
-    const LectureStep *step = &app->document->steps.items[index];
+    const LectureStep *step = &app->screen.document->steps.items[index];
     Cycle from = index && step->variant == step[-1].variant && step->compare == step[-1].compare
-                     ? app->cycle + 1
+                     ? app->screen.cycle + 1
                      : 0;
     if (!app_show_step(app, index, error))
         return false;
     app_sync_runs(app);
-    Cycle to = app->cycle, stride = MAX(1, divide_up(to - from, most));
+    Cycle to = app->screen.cycle, stride = MAX(1, divide_up(to - from, most));
     double seconds = MIN(SHOT_SECONDS, ratio(LONGEST_MOVE * (double)stride, (double)(to - from)));
     for (Cycle cycle = from; cycle < to; cycle += stride)
         shoot(film, app, cycle, seconds);
@@ -45,19 +45,19 @@ static bool shoot_step(Recording *film, App *app, int index, int64_t most, Error
 
 bool recording_capture(Recording *film, App *app, RecordingPlan script, Error *error) {
     *film = (Recording){allocation_arena(), app, .stride = 1};
-    int steps = app->document->steps.count, cells = app->width * app->height;
-    app->panel = PANEL_NONE;
+    int steps = app->screen.document->steps.count, cells = app->screen.width * app->screen.height;
+    app->screen.panel = PANEL_NONE;
     for (int step = 0; step < steps && script.is_lecture; step++)
         if (!shoot_step(film, app, step, MAX(1, LECTURE_CELLS / cells / steps), error))
             return false;
     if (script.is_lecture)
         return true;
-    app->step = -1;
+    app->screen.step = -1;
     if (script.last == NEVER)
         app_find_ends(app);
     app_go_to(app, script.last);
     app_sync_runs(app);
-    Cycle last = app->cycle;
+    Cycle last = app->screen.cycle;
     if (script.first > last) {
         error_set(error, (Span){0}, "the run ends in cycle %s, before cycle %s",
                   phrase_number(last).text, phrase_number(script.first).text);

@@ -31,13 +31,14 @@ static void print_json(FILE *out, json_t *value) {
 
 void recording_write_asciicast(FILE *out, const Recording *film) {
     const App *app = film->app;
-    print_json(out, json_pack("{s:i, s:i, s:i, s:o}", "version", 2, "width", app->width, "height",
-                              app->height, "title", json_of_text(app->run->scenario->title)));
+    print_json(out, json_pack("{s:i, s:i, s:i, s:o}", "version", 2, "width", app->screen.width,
+                              "height", app->screen.height, "title",
+                              json_of_text(app->screen.run->scenario->title)));
     print_json(out, json_pack("[f, s, s]", 0.0, "o", "\033[?25l\033[2J"));
-    char **shown = allocation_zeroed(app->height, sizeof *shown);
+    char **shown = allocation_zeroed(app->screen.height, sizeof *shown);
     double now = 0;
     EACH (const RecordedFrame, shot, film->shots) {
-        for (int y = 0; y < app->height; y++) {
+        for (int y = 0; y < app->screen.height; y++) {
             char *row = row_text(export_colored_row, &shot->canvas, y);
             if (!shown[y] || strcmp(shown[y], row) != 0)
                 print_json(
@@ -48,7 +49,7 @@ void recording_write_asciicast(FILE *out, const Recording *film) {
         now += shot->seconds;
     }
     print_json(out, json_pack("[f, s, s]", now, "o", "\033[?25h\r\n"));
-    for (int y = 0; y < app->height; y++)
+    for (int y = 0; y < app->screen.height; y++)
         free(shown[y]);
     free((void *)shown);
 }
@@ -107,8 +108,9 @@ static void print_film(FILE *out, const Recording *film) {
         if (!shot->is_stop && (shot->step >= 0 || shot > film->shots.items))
             continue;
         fprintf(out, "<p hidden class=\"%s\">",
-                shot->step >= 0 && film->app->document->steps.items[shot->step].asks ? "ask"
-                                                                                     : "say");
+                shot->step >= 0 && film->app->screen.document->steps.items[shot->step].asks
+                    ? "ask"
+                    : "say");
         text_print_xml(out, recording_narration(film, shot));
         fputs("</p>\n", out);
     }
@@ -129,7 +131,7 @@ void recording_write_page(FILE *out, const Recording *film) {
         if (page->bytes[i] != '$')
             fputc(page->bytes[i], out);
         else if (page->bytes[++i] == 'T')
-            text_print_xml(out, film->app->run->scenario->title);
+            text_print_xml(out, film->app->screen.run->scenario->title);
         else
             print_film(out, film);
     }

@@ -5,6 +5,8 @@
  * until one hits the element. The journal knows between which cycles each part of memory was
  * written, so an input array needs no replay at all, and an output seldom a long one. What a replay
  * hears of the neighbours is kept too, since the selection will move to them next. */
+#include "ui/replay/last_writers.h"
+
 #include "timing/inspect.h"
 #include "ui/replay/replay.h"
 

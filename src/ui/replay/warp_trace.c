@@ -1,3 +1,5 @@
+#include "ui/replay/warp_trace.h"
+
 #include "timing/inspect.h"
 #include "ui/replay/replay.h"
 

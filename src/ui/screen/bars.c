@@ -10,25 +10,26 @@ static Phrase motion_text(const ScreenState *state) {
     if (state->animating)
         return phrase("playing");
     if (state->playing)
-        return state->speed == FULL_SPEED
+        return SPEEDS[state->speed] == FULL_SPEED
                    ? phrase("▶ full speed")
-                   : phrase("▶ %s/s", phrase_number((int64_t)state->speed).text);
-    Phrase text = phrase("%s", outcome != OUTCOME_RUNNING && state->cycle == state->last_cycle
-                                   ? OUTCOME_NAMES[outcome]
-                                   : "paused");
-    if (!state->is_usual_speed)
-        phrase_add(&text, state->speed == FULL_SPEED ? ", full speed" : ", %s/s",
-                   phrase_number((int64_t)state->speed).text);
+                   : phrase("▶ %s/s", phrase_number((int64_t)SPEEDS[state->speed]).text);
+    Phrase text =
+        phrase("%s", outcome != OUTCOME_RUNNING && state->cycle == screen_last_cycle(state)
+                         ? OUTCOME_NAMES[outcome]
+                         : "paused");
+    if (state->speed != FIRST_SPEED)
+        phrase_add(&text, SPEEDS[state->speed] == FULL_SPEED ? ", full speed" : ", %s/s",
+                   phrase_number((int64_t)SPEEDS[state->speed]).text);
     return text;
 }
 
 void bars_draw_title(Canvas *canvas, const ScreenState *state, Rect row) {
     canvas_fill(canvas, row, ROLE_TITLE);
     Pen pen = pen_at(canvas, rect_inset(row, 1, 0), 0);
-    Cycle last = state->last_cycle;
+    Cycle last = screen_last_cycle(state);
     pen_print_right(&pen, ROLE_TITLE, "  %s", motion_text(state).text);
     pen_print_right(&pen, ROLE_TITLE, "  cycle %s%s", phrase_number(state->cycle).text,
-                    last < NEVER && !state->hides_totals
+                    last < NEVER && !screen_hides_totals(state)
                         ? phrase(" of %s", phrase_number(last).text).text
                         : "");
     const Variant *variant = state->run->scenario->variant;
@@ -68,7 +69,7 @@ void bars_draw_gpu_summary(const Scene *scene, Rect *area) {
             phrase(gpu->warp_pool == POOL_COMMON ? "common warp pool" : "partitioned warps");
     Pen pen = pen_at(scene->canvas, rect_inset(rect_cut_top(area, 1), 1, 0), 0);
     const Findings *findings = scene->run->scenario->findings;
-    if (findings && findings->total && !scene->state->hides_totals)
+    if (findings && findings->total && !scene->hides_totals)
         pen_print_right(&pen, ROLE_ERROR, " %s%s ", phrase_count(findings->total, "hazard").text,
                         scene->state->hides_keys ? "" : ": x");
     pen_print(&pen, ROLE_TEXT, "%s, SM %d of %ld:", gpu->name, scene->sm, (long)gpu->sms);
@@ -80,9 +81,9 @@ void bars_draw_gpu_summary(const Scene *scene, Rect *area) {
 void bars_draw_status(const Scene *scene, Rect area) {
     const ScreenState *state = scene->state;
     Outcome outcome = sim_outcome(scene->sim);
-    if (*state->notice) {
+    if (*state->notice.text) {
         canvas_paragraph(scene->canvas, area, state->notice_is_error ? ROLE_ERROR : ROLE_ACCENT,
-                         state->notice);
+                         state->notice.text);
     } else if (outcome == OUTCOME_RUNNING && sim_drain_cycles(scene->sim)) {
         canvas_paragraph(scene->canvas, area, ROLE_STRONG,
                          phrase("Every warp has finished, but their stores or atomics are still "
@@ -95,7 +96,7 @@ void bars_draw_status(const Scene *scene, Rect area) {
     } else if (outcome != OUTCOME_FINISHED) {
         canvas_paragraph(scene->canvas, area, ROLE_ERROR,
                          phrase("%s: %s.", OUTCOME_NAMES[outcome], sim_message(scene->sim)).text);
-    } else if (state->hides_totals || state->other || PANES[state->view].gives_verdict) {
+    } else if (screen_hides_totals(state) || state->other || PANES[state->view]->gives_verdict) {
         canvas_paragraph(scene->canvas, area, ROLE_STRONG, "Every warp has finished.");
     } else {
         canvas_paragraph(scene->canvas, area, ROLE_STRONG,
@@ -131,7 +132,7 @@ static void put_hint(Pen *pen, const char *key, const char *action) {
 }
 
 static void put_panel_hint(Pen *pen, Panel panel) {
-    put_hint(pen, phrase("%c", PANES[panel].key).text, PANES[panel].name);
+    put_hint(pen, phrase("%c", PANES[panel]->key).text, PANES[panel]->name);
 }
 
 void bars_draw_key_hints(Canvas *canvas, const ScreenState *state, Rect row) {
@@ -142,18 +143,18 @@ void bars_draw_key_hints(Canvas *canvas, const ScreenState *state, Rect row) {
                                           [PROMPT_ELEMENT] = "Go to element"};
     Pen pen = pen_at(canvas, rect_inset(row, 1, 0), 0);
     if (state->prompt) {
-        if (!*state->typed)
+        if (!*state->typed.text)
             pen_print_right(&pen, ROLE_MUTED, "%sEnter confirms, Esc cancels",
                             state->prompt == PROMPT_SETTING ? "as in memory.latency=40; " : "");
         pen_print(&pen, ROLE_ACCENT, "%s: ", prompts[state->prompt]);
-        pen_print(&pen, ROLE_STRONG, "%s", state->typed);
+        pen_print(&pen, ROLE_STRONG, "%s", state->typed.text);
         pen_glyph(&pen, ROLE_SELECTED, '_', 1);
         return;
     }
     for (int view = VIEW_COUNT - 1; view >= 0 && row.width >= WIDTH_FOR_TABS; view--) {
         int right = pen.right;
         pen_print_right(&pen, view == (int)state->view ? ROLE_SELECTED : ROLE_MUTED, " %c %s ",
-                        PANES[view].key, PANES[view].name);
+                        PANES[view]->key, VIEW_NAMES[view]);
         canvas_add_target(canvas, (ClickTarget){.rect = {pen.right, row.y, right - pen.right, 1},
                                                 .kind = CLICK_VIEW,
                                                 .value = view});

@@ -3,6 +3,14 @@
 
 #include "ui/state/ui_command.h"
 
+/* The keys that give a command, and their line in the help. */
+typedef struct {
+    int back[3];    /* keys that give the command with the value -1 */
+    int forward[3]; /* keys that give it with 1, or the keys of a command that has no direction */
+    CommandKind command;
+    const char *label, *help;
+} KeyBinding;
+
 extern const KeyBinding BINDINGS[];
 extern const int BINDING_COUNT;
 

@@ -1,9 +1,10 @@
 /* The keys, the views, and what the marks mean. */
+#include "ui/screen/bindings.h"
 #include "ui/screen/panes.h"
 #include "ui/widgets/menu.h"
 #include "ui/widgets/widgets.h"
 
-void draw_help_panel(const Scene *scene, Rect box) {
+static void draw_help_panel(const Scene *scene, Rect box) {
     Canvas *canvas = scene->canvas;
     const ScreenState *state = scene->state;
     enum { COLUMN_WIDTH = 38, KEY_WIDTH = 10 };
@@ -17,7 +18,7 @@ void draw_help_panel(const Scene *scene, Rect box) {
                              1 << ROLE_LANE_MASKED | 1 << ROLE_LANE_EXITED | 1 << ROLE_LANE_ABSENT;
     const Set legends[] = {issues, data_waits, other_waits, lanes};
     Rect area = canvas_box(canvas, box, ROLE_ACCENT, "Keys");
-    int count = state->binding_count;
+    int count = BINDING_COUNT;
     int columns = CLAMP(area.width / COLUMN_WIDTH, 1, 2), rows = (int)divide_up(count, columns);
     int first = CLAMP(state->cursor, 0, MAX(0, rows - area.height)),
         width = MIN(area.width / columns, 50);
@@ -28,12 +29,12 @@ void draw_help_panel(const Scene *scene, Rect box) {
                 (Rect){table.x + i / rows * width, table.y, width - (i < rows), table.height},
                 i % rows - first),
             label = pen_split(&pen, KEY_WIDTH);
-        pen_print(&label, ROLE_ACCENT, "%s", state->bindings[i].label);
-        pen_print(&pen, ROLE_TEXT, "%s", state->bindings[i].help);
+        pen_print(&label, ROLE_ACCENT, "%s", BINDINGS[i].label);
+        pen_print(&pen, ROLE_TEXT, "%s", BINDINGS[i].help);
     }
     Pen pen = pen_next(canvas, &area);
     for (int view = 0; view < VIEW_COUNT; view++)
-        pen_print(&pen, ROLE_TEXT, "%c %s  ", PANES[view].key, PANES[view].name);
+        pen_print(&pen, ROLE_TEXT, "%c %s  ", PANES[view]->key, VIEW_NAMES[view]);
     rect_cut_top(&area, area.height > (int)COUNT(legends));
     for (size_t i = 0; i < COUNT(legends); i++)
         legend_draw(canvas, rect_cut_top(&area, 1), legends[i]);
@@ -43,7 +44,13 @@ void draw_help_panel(const Scene *scene, Rect box) {
 }
 
 /* The cursor is the first row that shows. */
-UiCommand handle_help_panel(const ScreenState *state, KeyPress press) {
+static UiCommand handle_help_panel(const ScreenState *state, int key) {
     enum { MOST_ROWS = 64 };
-    return menu_move(state, press.key, MOST_ROWS);
+    return menu_move(state, key, MOST_ROWS);
 }
+
+const Pane HELP_PANEL = {.key = '?',
+                         .draw = draw_help_panel,
+                         .name = "help",
+                         .handle = handle_help_panel,
+                         .fills_screen = true};

@@ -24,10 +24,9 @@ static Phrase verdict(const Replay *first, const Replay *second) {
 }
 
 static void draw_run_heading(const Scene *scene, Rect row, const char *label) {
-    const ScreenState *state = scene->state;
-    const Replay *run = scene->run, *first = state->run;
+    const Replay *run = scene->run, *first = scene->state->run;
     Pen pen = pen_at(scene->canvas, rect_inset(row, 1, 0), 0);
-    if (run->has_end && !state->hides_totals) {
+    if (run->has_end && !scene->hides_totals) {
         if (run != first && first->has_end && first->totals.outcome == OUTCOME_FINISHED &&
             run->totals.outcome == OUTCOME_FINISHED)
             pen_print_right(&pen, ROLE_ACCENT, ": %s", verdict(first, run).text);
@@ -43,17 +42,19 @@ static void draw_run_heading(const Scene *scene, Rect row, const char *label) {
     pen_glyph(&pen, ROLE_FRAME, L'─', pen_room(&pen));
 }
 
-void run_comparison_draw(Canvas *canvas, const ScreenState *state, Rect area) {
+void run_comparison_draw(const Scene *scene, Rect area) {
+    Canvas *canvas = scene->canvas;
+    const ScreenState *state = scene->state;
     ScenarioDiff difference = scenario_diff(state->run->scenario, state->other->scenario);
     Pen pen = pen_at(canvas, rect_inset(rect_cut_top(&area, 1), 1, 0), 0);
-    View view = state->view == VIEW_SM && (area.height < ROWS_FOR_TWO_SM_VIEWS || state->scale > 1)
+    View view = state->view == VIEW_SM && (area.height < ROWS_FOR_TWO_SM_VIEWS || scene->scale > 1)
                     ? VIEW_TIMELINE
                     : state->view;
-    if (view == VIEW_TIMELINE && state->scale > 1)
-        pen_print_right(&pen, ROLE_MUTED, " %s a cell", phrase_count(state->scale, "cycle").text);
+    if (view == VIEW_TIMELINE && scene->scale > 1)
+        pen_print_right(&pen, ROLE_MUTED, " %s a cell", phrase_count(scene->scale, "cycle").text);
     pen_print(&pen, ROLE_TEXT, "They differ in %s", difference.summary.text);
     Set seen = 0;
-    Scene scenes[2] = {scene_of(canvas, state, state->run), scene_of(canvas, state, state->other)};
+    Scene scenes[2] = {*scene, scene_of(canvas, state, state->other, scene->scale)};
     int rows[2] = {(area.height + 1) / 2, area.height / 2};
     if (view == VIEW_TIMELINE) {
         int room = area.height - legend_height_for_kernel(&scenes[0], area.width - 4), wanted[2];
@@ -66,7 +67,7 @@ void run_comparison_draw(Canvas *canvas, const ScreenState *state, Rect area) {
         Rect part = rect_cut_top(&area, rows[i]);
         scenes[i].seen = &seen;
         draw_run_heading(&scenes[i], rect_cut_top(&part, 1), difference.labels[i].text);
-        PANES[view].draw(&scenes[i], part);
+        PANES[view]->draw(&scenes[i], part);
     }
     legend_draw(canvas, rect_inset(area, 2, 0), seen);
 }

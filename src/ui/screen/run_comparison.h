@@ -3,4 +3,4 @@
 
 #include "ui/state/scene.h"
 
-void run_comparison_draw(Canvas *canvas, const ScreenState *state, Rect area);
+void run_comparison_draw(const Scene *scene, Rect area);

@@ -2,6 +2,7 @@
 
 #include "host/allocation.h"
 #include "scenario/gpu_keys.h"
+#include "ui/replay/data_arrays.h"
 
 #include <inttypes.h>
 

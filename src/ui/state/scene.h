@@ -13,10 +13,12 @@ typedef struct {
     const GpuConfig *gpu;
     const Kernel *kernel;
     int sm, slot;
-    Cycle now;
+    Cycle now, last_cycle;
+    int64_t scale;
+    bool hides_totals;
     bool in_source; /* it speaks of CUDA lines, and not of instructions */
     Set *seen;      /* when two runs are compared, the roles for the legend that they share */
 } Scene;
 
 /* With no run, only `canvas` and `state` are set. */
-Scene scene_of(Canvas *canvas, const ScreenState *state, const Replay *run);
+Scene scene_of(Canvas *canvas, const ScreenState *state, const Replay *run, int64_t scale);

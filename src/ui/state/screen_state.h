@@ -1,11 +1,12 @@
-/* All that the screen shows. The application fills one in; views and panels only read it. */
+/* Everything that decides what the screen shows. The application holds one ScreenState and changes
+ * it; views and panels only read it. */
 #pragma once
 
 #include "cuda/session/program.h"
 #include "ui/replay/replay.h"
-#include "ui/state/ui_command.h"
 
-/* Panels are numbered on from the views, since one table holds both. */
+/* A panel opens on top of the view. Panels are numbered on from the views, because one table,
+ * PANES, holds both. */
 typedef enum {
     PANEL_NONE = -1,
     PANEL_HELP = VIEW_COUNT,
@@ -16,6 +17,7 @@ typedef enum {
     PANE_COUNT
 } Panel;
 
+/* What the user is being asked to type. */
 typedef enum {
     PROMPT_NONE,
     PROMPT_CYCLE,
@@ -24,6 +26,7 @@ typedef enum {
     PROMPT_COLUMNS,
     PROMPT_ELEMENT
 } Prompt;
+
 typedef enum {
     BREAK_LINE,
     BREAK_DIVERGENCE,
@@ -34,49 +37,54 @@ typedef enum {
 
 extern const char *const BREAKPOINT_NAMES[BREAK_NONE];
 
-/* Cycles a second that stand for as fast as the engine goes. */
+/* The speeds of playback, in cycles a second. The last, FULL_SPEED, is as fast as the engine goes.
+ */
 #define FULL_SPEED 1e18
+enum { FIRST_SPEED = 2, SPEED_COUNT = 12 };
+extern const double SPEEDS[SPEED_COUNT];
 
-/* What the user has chosen in the data view. The rest follows the selected warp. */
+/* What the user has chosen in the data view. Whatever is not chosen follows the selected warp. */
 typedef struct {
-    Phrase array;    /* its name, or empty */
-    int64_t columns; /* or 0 */
-    int64_t element; /* or -1 */
+    Phrase array;    /* the array's name, or empty */
+    int64_t columns; /* the elements in a row, or 0 */
+    int64_t element; /* the selected element, or -1 */
 } DataChoice;
 
 typedef struct {
     int width, height;
-    bool hides_keys, hides_narration; /* in a recording */
-    const Theme *theme;
-    bool unicode;
+    bool hides_keys, hides_narration; /* a recording leaves these rows out */
 
-    const char *const *playlist;
-    int playlist_count, position;
-    const Program *program; /* whose launches the playlist is, or null */
-    const Document *document;
-    const Replay *run,
-        *other; /* `run` is null until a lesson is chosen; `other` unless comparing */
-    const char *previous_total; /* of the run before the last change, or empty */
-    int step;                   /* -1 outside the lecture */
-    bool hides_totals;          /* since they would answer the step's question */
+    LIST(const char *) playlist; /* the scenarios that can be opened, by name or path */
+    int position;                /* of the open scenario in the playlist */
+    Program *program;            /* the CUDA program whose launches are the playlist, or null */
+    Document *document;          /* the open scenario's file */
+    Replay *run;                 /* null until a scenario is opened */
+    Replay *other;               /* the run that `run` is compared with, or null */
+    Phrase previous_total;       /* the total cycles before the last change, or empty */
+    int step;                    /* the step of the lecture, or -1 */
 
-    Cycle cycle, last_cycle; /* the last is NEVER unless it is known */
-    bool playing, animating, is_usual_speed;
-    double speed; /* cycles a second */
+    Cycle cycle;
+    bool playing;   /* time moves at `speed` */
+    bool animating; /* time moves to the cycle of a lecture step */
+    int speed;      /* an index into SPEEDS */
 
     View view;
-    int sm, warp;
-    int64_t scale; /* the cycles in a cell of the timeline */
-    int scroll, first_lane;
-    Detail detail;
+    int sm, warp;   /* the selected SM and warp slot */
+    int64_t zoom;   /* the cycles in a cell of the timeline, or ZOOM_FIT */
+    int scroll;     /* the rows by which the user has scrolled the code */
+    int first_lane; /* the first lane whose registers show */
+    Detail detail;  /* whether the code shows as CUDA lines or as instructions */
     DataChoice data;
 
     Panel panel;
     int cursor; /* the panel's chosen row */
-    const KeyBinding *bindings;
-    int binding_count;
-
     Prompt prompt;
-    const char *typed, *notice;
+    Phrase typed;  /* at the prompt so far */
+    Phrase notice; /* a message that shows until the next key */
     bool notice_is_error;
 } ScreenState;
+
+/* The last cycle of the longer run, or NEVER while the end of a run is unknown. */
+Cycle screen_last_cycle(const ScreenState *state);
+/* Whether the lecture step asks a question, which the totals would answer. */
+bool screen_hides_totals(const ScreenState *state);

@@ -53,16 +53,3 @@ typedef struct {
     CommandKind kind;
     int value;
 } UiCommand;
-
-/* A key, with the command that it gives unless a view or a panel has its own use for it. */
-typedef struct {
-    int key;
-    UiCommand usual;
-} KeyPress;
-
-/* The keys that give a command, and their line in the help. */
-typedef struct {
-    int keys[2][3]; /* back, then forward; a command with no direction has only the second */
-    CommandKind command;
-    const char *label, *help;
-} KeyBinding;

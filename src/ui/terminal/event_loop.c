@@ -5,6 +5,7 @@
 #include "ui/app/input.h"
 #include "ui/app/playback.h"
 #include "ui/screen/bindings.h"
+#include "ui/screen/screen.h"
 #include "ui/terminal/terminal.h"
 
 #define QUIET_SECONDS 0.25
@@ -20,7 +21,7 @@ typedef struct {
 /* -1 or 1 for a key that steps a cycle, or else 0. */
 static int step_of(const App *app, TerminalEvent event) {
     UiCommand command = bindings_command(event.kind == EVENT_KEY ? event.key : 0);
-    return command.kind == CMD_STEP_CYCLE && !app->prompt && app->panel == PANEL_NONE
+    return command.kind == CMD_STEP_CYCLE && !app->screen.prompt && app->screen.panel == PANEL_NONE
                ? command.value
                : 0;
 }
@@ -55,7 +56,7 @@ static void handle(EventLoop *loop, const Canvas *shown, TerminalEvent event) {
     if (event.kind == EVENT_KEY)
         app_press_key(app, event.key, loop->started);
     while (loop->steps && !app->quit) {
-        app_go_to(app, app->cycle + loop->steps * app_scale(app));
+        app_go_to(app, app->screen.cycle + loop->steps * screen_scale(&app->screen));
         loop->steps = 0;
         app_sync_runs(app);
     }
@@ -67,11 +68,11 @@ static void handle(EventLoop *loop, const Canvas *shown, TerminalEvent event) {
 bool event_loop_run(App *app, bool (*prepare)(App *app, void *context), void *context) {
     EventLoop loop = {.app = app, .started = clock_seconds()};
     app->progress = (ProgressHook){keep_going, &loop};
-    terminal_size(&app->width, &app->height);
+    terminal_size(&app->screen.width, &app->screen.height);
     bool prepared = prepare(app, context);
     while (prepared && !app->quit) {
         loop.started = clock_seconds();
-        terminal_size(&app->width, &app->height);
+        terminal_size(&app->screen.width, &app->screen.height);
         double wait = app_keep_playing(app, loop.started);
         app_sync_runs(app);
         if (wait < 0)

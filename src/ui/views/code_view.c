@@ -1,5 +1,5 @@
 /* The kernel, with each warp's place, each line's stalls, and the selected warp's lanes. */
-#include "ui/screen/panes.h"
+#include "ui/state/pane.h"
 #include "ui/widgets/menu.h"
 #include "ui/widgets/widgets.h"
 
@@ -138,7 +138,7 @@ static void draw_compiled(const Scene *scene, Rect area) {
     }
     if (!scene->in_source && area.height > 3 * DETAIL_ROWS) {
         warp_details_draw(scene, rect_cut_bottom(&area, DETAIL_ROWS));
-    } else if (area.height > 3 * FINDING_ROWS && !scene->state->hides_totals) {
+    } else if (area.height > 3 * FINDING_ROWS && !scene->hides_totals) {
         Rect below = rect_cut_bottom(&area, FINDING_ROWS);
         Pen rule = pen_next(scene->canvas, &below);
         pen_glyph(&rule, ROLE_FRAME, L'─', pen_room(&rule));
@@ -147,7 +147,7 @@ static void draw_compiled(const Scene *scene, Rect area) {
     annotated_source_draw(scene, area);
 }
 
-void draw_code_view(const Scene *scene, Rect area) {
+static void draw_code_view(const Scene *scene, Rect area) {
     enum { DETAIL_ROWS = 5, ROWS_FOR_PANELS = 14 };
     area = rect_inset(area, 1, 0);
     int rows = scene->run->listing.rows.count + 1 + 2 * (area.width >= WIDTH_FOR_FIGURES);
@@ -169,8 +169,4 @@ void draw_code_view(const Scene *scene, Rect area) {
     }
 }
 
-UiCommand handle_code_view(const ScreenState *state, KeyPress press) {
-    (void)state;
-    return (UiCommand){press.usual.kind == CMD_SCROLL ? CMD_SCROLL_CODE : CMD_NONE,
-                       press.usual.value};
-}
+const Pane CODE_VIEW = {.key = '3', .draw = draw_code_view, .scroll = CMD_SCROLL_CODE};

@@ -1,8 +1,7 @@
 /* An array as a grid of its values in this cycle. The elements that the selected warp last touched
  * are lit, each with its lane. */
-#include "ui/screen/panes.h"
 #include "ui/state/data_selection.h"
-#include "ui/widgets/menu.h"
+#include "ui/state/pane.h"
 #include "ui/widgets/widgets.h"
 
 enum { WIDEST_VALUE = 8, TAG_WIDTH = 3 };
@@ -53,7 +52,7 @@ static int column_width(const Sheet *sheet, int64_t column, bool *has_tags) {
 static bool is_contested(const Sheet *sheet, int64_t element) {
     const Replay *run = sheet->scene->run;
     const DataArray *array = sheet->selection.array;
-    for (int i = 0; run->scenario->findings && !sheet->scene->state->hides_totals &&
+    for (int i = 0; run->scenario->findings && !sheet->scene->hides_totals &&
                     i < run->scenario->findings->list.count;
          i++) {
         const Finding *finding = &run->scenario->findings->list.items[i];
@@ -173,7 +172,7 @@ static Phrase writer_text(const Sheet *sheet) {
     return text;
 }
 
-void draw_data_view(const Scene *scene, Rect area) {
+static void draw_data_view(const Scene *scene, Rect area) {
     enum { WORD_ROWS = 2, ROWS_FOR_PANELS = 30 };
     area = rect_inset(area, 1, 0);
     Sheet sheet = {scene,
@@ -220,10 +219,7 @@ void draw_data_view(const Scene *scene, Rect area) {
                                   FILLER_RATE, FILLER_END});
 }
 
-UiCommand handle_data_view(const ScreenState *state, KeyPress press) {
-    (void)state;
-    return (UiCommand){press.usual.kind == CMD_SCROLL         ? CMD_NEXT_DATA_ROW
-                       : press.usual.kind == CMD_SCROLL_LANES ? CMD_NEXT_ELEMENT
-                                                              : CMD_NONE,
-                       press.usual.value};
-}
+const Pane DATA_VIEW = {.key = '7',
+                        .draw = draw_data_view,
+                        .scroll = CMD_NEXT_DATA_ROW,
+                        .scroll_lanes = CMD_NEXT_ELEMENT};

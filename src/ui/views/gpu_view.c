@@ -1,5 +1,5 @@
 /* Every SM with its blocks, the blocks that wait, and the limit on occupancy. */
-#include "ui/screen/panes.h"
+#include "ui/state/pane.h"
 #include "ui/widgets/widgets.h"
 
 enum { BAR_WIDTH = 16 };
@@ -61,7 +61,7 @@ static void draw_grid_progress(const Scene *scene, Rect *area) {
     }
 }
 
-void draw_gpu_view(const Scene *scene, Rect area) {
+static void draw_gpu_view(const Scene *scene, Rect area) {
     enum { FEW_SMS = 4, FEW_ROWS = 4, TALL = 26, TILE_WIDTH = 12 };
     area = rect_inset(area, 1, 0);
     int sms = (int)scene->gpu->sms;
@@ -91,8 +91,5 @@ void draw_gpu_view(const Scene *scene, Rect area) {
                  (const Filler[]){FILLER_RATE, FILLER_STATES, FILLER_CODE, FILLER_END});
 }
 
-UiCommand handle_gpu_view(const ScreenState *state, KeyPress press) {
-    (void)state;
-    return (UiCommand){press.usual.kind == CMD_SCROLL ? CMD_SELECT_SM : CMD_NONE,
-                       press.usual.value};
-}
+const Pane GPU_VIEW = {
+    .key = '5', .draw = draw_gpu_view, .scroll = CMD_SELECT_SM, .shows_waiting = true};

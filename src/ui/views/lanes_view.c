@@ -1,6 +1,6 @@
 /* One warp's lanes against time, so that divergence and rejoining are a shape. Time runs down, and
  * issues that follow each other on one line with the same lanes share a row. */
-#include "ui/screen/panes.h"
+#include "ui/state/pane.h"
 #include "ui/widgets/widgets.h"
 
 enum { CYCLE_WIDTH = 9, WIDTH_FOR_PANELS = 150 };
@@ -77,7 +77,7 @@ static void draw_history(const Scene *scene, Rect area, Stretches all) {
     }
 }
 
-void draw_lanes_view(const Scene *scene, Rect area) {
+static void draw_lanes_view(const Scene *scene, Rect area) {
     area = rect_inset(area, 1, 0);
     Stretches all = stretches_of(scene);
     if (area.width >= WIDTH_FOR_PANELS) {
@@ -124,3 +124,5 @@ void draw_lanes_view(const Scene *scene, Rect area) {
                      i && now != before && (now & before) == before);
     }
 }
+
+const Pane LANES_VIEW = {.key = '8', .draw = draw_lanes_view};

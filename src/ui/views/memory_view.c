@@ -1,5 +1,5 @@
 /* The selected warp's last access, and all that is on its way to memory and back. */
-#include "ui/screen/panes.h"
+#include "ui/state/pane.h"
 #include "ui/widgets/widgets.h"
 
 static void draw_cache(const Scene *scene, Rect *area, const Totals *totals, MemoryLevel level) {
@@ -53,7 +53,7 @@ static void draw_atomics(const Scene *scene, Rect *area, const Totals *totals) {
     pen_print(&pen, ROLE_MUTED, "; the unit that has the most contended address");
 }
 
-void draw_memory_view(const Scene *scene, Rect area) {
+static void draw_memory_view(const Scene *scene, Rect area) {
     enum { WIDTH_FOR_PANELS = 150, ROWS_FOR_PANELS = 30 };
     static const Filler extras[] = {FILLER_CODE, FILLER_DIAGNOSIS, FILLER_STATES, FILLER_RATE,
                                     FILLER_END};
@@ -86,3 +86,5 @@ void draw_memory_view(const Scene *scene, Rect area) {
         code_lines_draw(scene, area);
     }
 }
+
+const Pane MEMORY_VIEW = {.key = '4', .draw = draw_memory_view, .shows_waiting = true};

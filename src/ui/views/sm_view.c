@@ -1,5 +1,5 @@
 /* The first view: one SM, with who issues and who waits. */
-#include "ui/screen/panes.h"
+#include "ui/state/pane.h"
 #include "ui/widgets/widgets.h"
 
 enum { LEAST_CODE_ROWS = 3, ROWS_FOR_PANELS = 8 };
@@ -19,7 +19,7 @@ static Set lane_roles(const Scene *scene) {
     return roles;
 }
 
-void draw_sm_view(const Scene *scene, Rect area) {
+static void draw_sm_view(const Scene *scene, Rect area) {
     enum { ROWS_FOR_GROUPS = 7, TALL = 24 };
     Canvas *canvas = scene->canvas;
     Set seen = lane_roles(scene);
@@ -66,3 +66,5 @@ void draw_sm_view(const Scene *scene, Rect area) {
                                       FILLER_ACCESS, FILLER_REGISTERS, FILLER_REQUESTS, FILLER_RATE,
                                       FILLER_END});
 }
+
+const Pane SM_VIEW = {.key = '1', .draw = draw_sm_view, .timeline = TIMELINE_FIXED};

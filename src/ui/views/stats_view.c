@@ -1,5 +1,5 @@
 /* Where the cycles went, so far, and what limits the run. */
-#include "ui/screen/panes.h"
+#include "ui/state/pane.h"
 #include "ui/widgets/widgets.h"
 
 #include <math.h>
@@ -55,9 +55,9 @@ static void draw_use(const Scene *scene, Rect *area, const Totals *totals) {
     }
 }
 
-void draw_stats_view(const Scene *scene, Rect area) {
+static void draw_stats_view(const Scene *scene, Rect area) {
     area = rect_inset(area, 1, 0);
-    if (scene->state->hides_totals) {
+    if (scene->hides_totals) {
         canvas_paragraph(scene->canvas, rect_inset(area, 0, area.height > 2), ROLE_MUTED,
                          "The totals stay hidden until the next step gives the answer.");
         return;
@@ -93,3 +93,6 @@ void draw_stats_view(const Scene *scene, Rect area) {
     if (area.height >= 2)
         charts_draw_issue_rate(scene, area, totals.cycles);
 }
+
+const Pane STATS_VIEW = {
+    .key = '6', .draw = draw_stats_view, .shows_waiting = true, .gives_verdict = true};

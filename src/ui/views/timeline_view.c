@@ -1,15 +1,15 @@
 /* Every warp of an SM against time. */
-#include "ui/screen/panes.h"
+#include "ui/state/pane.h"
 #include "ui/widgets/widgets.h"
 
-void draw_timeline_view(const Scene *scene, Rect area) {
+static void draw_timeline_view(const Scene *scene, Rect area) {
     const ScreenState *state = scene->state;
     Set seen = 0;
     area = rect_inset(area, 1, 0);
     int columns = timeline_rows_cell_count(state->width, state->run, state->other),
         for_legend = legend_height_for_kernel(scene, area.width - 2);
     TimelineStyle strips = {.cell_width =
-                                state->scale == 1 && state->last_cycle < (columns + 1) / 2 ? 2 : 1,
+                                scene->scale == 1 && scene->last_cycle < (columns + 1) / 2 ? 2 : 1,
                             .with_ruler = !scene->seen || scene->run == state->run,
                             .seen = scene->seen ? scene->seen : &seen};
     if (scene->seen) {
@@ -18,14 +18,14 @@ void draw_timeline_view(const Scene *scene, Rect area) {
     }
     Totals totals = sim_totals(scene->sim);
     Rect room = area;
-    bool is_all_shown = state->last_cycle / state->scale < columns && !state->hides_totals;
+    bool is_all_shown = scene->last_cycle / scene->scale < columns && !scene->hides_totals;
     rect_cut_bottom(&room, 1 + !is_all_shown + for_legend);
     rect_cut_top(&area, timeline_rows_draw(scene, room, strips));
     if (!is_all_shown)
         run_progress_draw_overview(scene, &area);
     legend_draw(scene->canvas, rect_inset(rect_cut_top(&area, for_legend), 1, 0), seen);
     Pen pen = pen_next(scene->canvas, &area);
-    pen_print_right(&pen, ROLE_MUTED, " %s a cell", phrase_count(state->scale, "cycle").text);
+    pen_print_right(&pen, ROLE_MUTED, " %s a cell", phrase_count(scene->scale, "cycle").text);
     pen.x++;
     run_progress_put_line(&pen, scene, &totals);
     if (pen_room(&pen) > 14 && !state->hides_keys)
@@ -35,3 +35,5 @@ void draw_timeline_view(const Scene *scene, Rect area) {
                  (const Filler[]){FILLER_STATES, FILLER_CODE, FILLER_DIAGNOSIS, FILLER_BLOCKS,
                                   FILLER_RATE, FILLER_END});
 }
+
+const Pane TIMELINE_VIEW = {.key = '2', .draw = draw_timeline_view, .timeline = TIMELINE_ZOOMED};

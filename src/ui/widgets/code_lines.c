@@ -17,7 +17,7 @@ int scene_line_of_warp(const Scene *scene, int slot) {
 
 bool scene_has_hazard(const Scene *scene, const int *place_of, int place) {
     const Findings *findings = scene->run->scenario->findings;
-    for (int i = 0; findings && !scene->state->hides_totals && i < 2 * findings->list.count; i++) {
+    for (int i = 0; findings && !scene->hides_totals && i < 2 * findings->list.count; i++) {
         const Finding *finding = &findings->list.items[i / 2];
         for (int pc = 0; finding->kind != HAZARD_NOTE && pc < scene->kernel->code.count; pc++)
             if (place_of[pc] == place && finding_is_at(scene->kernel, pc, finding, i % 2))

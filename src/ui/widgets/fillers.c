@@ -46,8 +46,7 @@ static FillerLayout shape_of(const Scene *scene, Filler extra) {
     int units = execution_units_used(scene) + 1, lines = code_lines_height(scene) + 1;
     const FillerLayout shapes[FILLER_COUNT] = {
         [FILLER_CODE] = {draw_code, MIN(lines, 5), lines, false},
-        [FILLER_DIAGNOSIS] = {draw_found, 4, has_source && !scene->state->hides_totals ? 7 : 0,
-                              false},
+        [FILLER_DIAGNOSIS] = {draw_found, 4, has_source && !scene->hides_totals ? 7 : 0, false},
         [FILLER_ACCESS] = {draw_last_access, 6,
                            has_global || scene_uses_class(scene, CLASS_SHARED) ? 9 : 0, false},
         [FILLER_STATES] = {draw_states, 6, STATE_COUNT + 1, false},

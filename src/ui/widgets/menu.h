@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/state/scene.h"
+#include "ui/state/ui_command.h"
 
 /* The first of `shown` rows, so that `wanted` is among them and rows move as seldom as may be. */
 int menu_page_start(int wanted, int shown, int total);

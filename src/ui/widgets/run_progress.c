@@ -32,7 +32,7 @@ Phrase run_progress_idle_text(const Scene *scene, const TimelineColumn *column,
 void run_progress_put_line(Pen *pen, const Scene *scene, const Totals *totals) {
     TimeCell lull = folds_current_idle_span(&scene->run->journal, scene->sm);
     if (!lull.is_fold || lull.end == NEVER || sim_outcome(scene->sim) != OUTCOME_RUNNING ||
-        !timeline_rows_fold_idle(scene->state->other, scene->state->scale)) {
+        !timeline_rows_fold_idle(scene->state->other, scene->scale)) {
         pen_print(pen, ROLE_TEXT, "%s", issue_slots_text(scene, totals).text);
         return;
     }
@@ -47,9 +47,9 @@ void run_progress_put_line(Pen *pen, const Scene *scene, const Totals *totals) {
 void run_progress_draw_overview(const Scene *scene, Rect *area) {
     enum { LABEL_WIDTH = 8 };
     const Replay *run = scene->run;
-    bool knows_end = run->has_end && !scene->state->hides_totals;
-    Cycle known = (scene->state->hides_totals ? scene->now : run->furthest) + 1,
-          span = run->has_end || scene->state->hides_totals
+    bool knows_end = run->has_end && !scene->hides_totals;
+    Cycle known = (scene->hides_totals ? scene->now : run->furthest) + 1,
+          span = run->has_end || scene->hides_totals
                      ? known
                      : (Cycle)MIN((double)known / MAX(run->furthest_share, 0.05), 0x1p60);
     Pen pen = pen_next(scene->canvas, area);

@@ -37,7 +37,7 @@ int timeline_rows_cell_count(int screen_width, const Replay *run, const Replay *
 /* A scheduler's row names warps, which needs a cell for each cycle and numbers of one digit. */
 static int unit_rows(const Scene *scene) {
     bool names_fit = replay_warp_rows(scene->run, scene->sm) <= 10;
-    bool each = scene->state->scale == 1 && !scene->state->other && names_fit &&
+    bool each = scene->scale == 1 && !scene->state->other && names_fit &&
                 scene->gpu->schedulers <= MOST_UNIT_ROWS;
     return each ? (int)scene->gpu->schedulers : 0;
 }
@@ -57,16 +57,16 @@ static const TimelineColumn *column_of(const Window *window, const TimeCell *cel
 
 static Window open_window(const Scene *scene, TimelineStyle style, int width) {
     const ScreenState *state = scene->state;
-    Window window = {scene, style, state->scale, width, NEW(&scene->canvas->arena, TimeCell, width),
+    Window window = {scene, style, scene->scale, width, NEW(&scene->canvas->arena, TimeCell, width),
                      0};
-    if (timeline_rows_fold_idle(state->other, state->scale)) {
+    if (timeline_rows_fold_idle(state->other, scene->scale)) {
         window.count =
             folds_lay_out(&scene->run->journal, scene->sm, width, style.cell_width, window.cells);
     } else {
-        for (int64_t index = state->cycle / state->scale;
+        for (int64_t index = state->cycle / scene->scale;
              index >= 0 && window.count < width / style.cell_width; index--)
             window.cells[window.count++] =
-                (TimeCell){index * state->scale, (index + 1) * state->scale, false};
+                (TimeCell){index * scene->scale, (index + 1) * scene->scale, false};
     }
     for (int i = 0; i < window.count / 2; i++) {
         TimeCell later = window.cells[i];

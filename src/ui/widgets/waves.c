@@ -82,8 +82,8 @@ static void draw_levels(const Scene *scene, Rect *area, int first, int end, doub
 
 void waves_draw(const Scene *scene, Rect area) {
     int64_t blocks = volume(scene->run->launch->blocks), wave = scene->gpu->sms * sm_room(scene);
-    Cycle last = scene->state->last_cycle,
-          span = (last < NEVER && !scene->state->hides_totals ? last : scene->now) + 1;
+    Cycle last = scene->last_cycle,
+          span = (last < NEVER && !scene->hides_totals ? last : scene->now) + 1;
     bool has_bars = blocks <= SPANS_KEPT && waves_height(scene) <= area.height;
     canvas_heading(scene->canvas, &area,
                    phrase("Blocks on SMs against time: %.3g %s of %s",
@@ -92,7 +92,7 @@ void waves_draw(const Scene *scene, Rect area) {
                        .text);
     Pen pen = pen_next(scene->canvas, &area);
     pen_print(&pen, ROLE_MUTED, "%-*s", LABEL_WIDTH, "cycle");
-    span = last < NEVER && !scene->state->hides_totals ? span : MAX(span, pen_room(&pen));
+    span = last < NEVER && !scene->hides_totals ? span : MAX(span, pen_room(&pen));
     double step = (double)span / MAX(1, pen_room(&pen));
     put_time_axis(&pen, span);
     int sms = busy_sms(scene), in_row = (int)divide_up(sms, MAX(1, area.height - 1));

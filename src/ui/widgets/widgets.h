@@ -154,9 +154,6 @@ int sm_tiles_draw(const Scene *scene, Rect area);
 void waves_draw(const Scene *scene, Rect area);
 int waves_height(const Scene *scene);
 
-/* output_panel.c */
-void output_panel_draw_last_line(const Scene *scene, Rect row);
-
 /* registers.c */
 void warp_details_draw(const Scene *scene, Rect area);
 

@@ -1,0 +1,15 @@
+#include "ui/state/screen_state.h"
+
+const double SPEEDS[SPEED_COUNT] = {1, 2, 4, 8, 16, 32, 64, 256, 1024, 8192, 65536, FULL_SPEED};
+const char *const BREAKPOINT_NAMES[BREAK_NONE] = {"line", "divergence", "barrier",
+                                                  "empty issue slot"};
+
+Cycle screen_last_cycle(const ScreenState *state) {
+    if (!state->run->has_end || (state->other && !state->other->has_end))
+        return NEVER;
+    return MAX(state->run->end, state->other ? state->other->end : 0);
+}
+
+bool screen_hides_totals(const ScreenState *state) {
+    return state->step >= 0 && state->document->steps.items[state->step].asks;
+}
