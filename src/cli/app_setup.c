@@ -3,6 +3,7 @@
 #include "timing/inspect.h"
 #include "toolkit/nvcc.h"
 #include "ui/app/display.h"
+#include "ui/app/lecture.h"
 #include "ui/app/playback.h"
 
 #include <stdlib.h>

@@ -10,7 +10,6 @@
 #include "ui/app/display.h"
 #include "ui/app/input.h"
 #include "ui/app/playback.h"
-#include "ui/canvas/keycodes.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "ui/driver.h"
 
 #include "ui/app/display.h"
-#include "ui/app/playback.h"
+#include "ui/app/lecture.h"
 #include "ui/canvas/export.h"
 
 void driver_open(App *app, const char *scenario, const char *settings) {

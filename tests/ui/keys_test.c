@@ -2,7 +2,6 @@
 #include "timing/inspect.h"
 #include "ui/app/display.h"
 #include "ui/app/playback.h"
-#include "ui/canvas/keycodes.h"
 #include "ui/driver.h"
 
 static const struct {

@@ -1,7 +1,6 @@
 /* What the screens show. */
 #include "host/source.h"
 #include "ui/app/playback.h"
-#include "ui/canvas/keycodes.h"
 #include "ui/driver.h"
 
 #define EXAMPLE(name) "\"$SOURCE\"/tests/examples/" name ".ini "

@@ -1,6 +1,9 @@
 #include "ui/app/command_handlers.h"
 
 #include "host/source.h"
+#include "ui/app/cycle_search.h"
+#include "ui/app/hazard_search.h"
+#include "ui/app/lecture.h"
 #include "ui/app/playback.h"
 #include "ui/app/run_changes.h"
 #include "ui/screen/panes.h"

@@ -1,7 +1,7 @@
-/* Finding a cycle: a change of state, the cause of a wait, a breakpoint. */
-#include "timing/inspect.h"
+#include "ui/app/cycle_search.h"
+
 #include "ui/app/playback.h"
-#include "ui/widgets/explain.h"
+#include "ui/widgets/explain_results.h"
 
 enum { STEPS_BETWEEN_REPORTS = 256, FIRST_WINDOW = 256 };
 

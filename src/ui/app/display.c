@@ -2,7 +2,7 @@
 
 #include "ui/screen/panes.h"
 #include "ui/screen/screen.h"
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/timeline_rows.h"
 
 static bool settle_run(App *app, Replay *run, ProgressHook progress) {
     int sm = (int)MIN(app->screen.sm, run->launch->gpu->sms - 1);
@@ -12,12 +12,12 @@ static bool settle_run(App *app, Replay *run, ProgressHook progress) {
             run, app->screen.cycle, sm, screen_scale(&app->screen), app->screen.width,
             timeline_rows_fold_idle(app->screen.other, screen_scale(&app->screen)), progress);
     if (app->screen.view == VIEW_LANES)
-        return replay_seek_with_trace(run, app->screen.cycle, sm, slot, progress);
+        return warp_trace_seek(run, app->screen.cycle, sm, slot, progress);
     if (!replay_seek(run, app->screen.cycle, progress))
         return false;
     DataSelection data = data_selection_of(run, sm, slot, &app->screen.data, app->screen.width);
     return app->screen.view != VIEW_DATA || !data.array ||
-           replay_find_writer(run, sm, slot, data.array, data.element, progress);
+           last_writers_find(run, sm, slot, data.array, data.element, progress);
 }
 
 /* Stays where a stopped run has got to, at a zoom that needs little further work. */

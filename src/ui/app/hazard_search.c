@@ -1,4 +1,5 @@
-/* From a finding to its moment. The checker has no clock, so a replay looks for the instruction. */
+#include "ui/app/hazard_search.h"
+
 #include "ui/app/playback.h"
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "ui/app/command_handlers.h"
 #include "ui/app/display.h"
+#include "ui/app/lecture.h"
 #include "ui/app/playback.h"
 #include "ui/app/prompt.h"
 #include "ui/screen/bindings.h"

@@ -1,4 +1,5 @@
-/* The [step]s of a scenario, and the way from one scenario to the next. */
+#include "ui/app/lecture.h"
+
 #include "ui/app/playback.h"
 
 #include <math.h>

@@ -1,11 +1,10 @@
-/* Time that moves by itself. */
 #include "ui/app/playback.h"
 
 #include "host/clock.h"
 #include "ui/app/display.h"
 #include "ui/screen/panes.h"
 #include "ui/screen/screen.h"
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/timeline_rows.h"
 
 #include <math.h>
 

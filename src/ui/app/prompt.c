@@ -1,5 +1,6 @@
 #include "ui/app/prompt.h"
 
+#include "ui/app/cycle_search.h"
 #include "ui/app/playback.h"
 #include "ui/app/run_changes.h"
 #include "ui/canvas/keycodes.h"

@@ -3,7 +3,6 @@
 #include "host/allocation.h"
 #include "host/source.h"
 #include "ui/state/scenario_diff.h"
-#include "ui/widgets/explain.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 /* The knobs, and what turning them did to the total. */
 #include "ui/state/knobs.h"
 #include "ui/state/pane.h"
-#include "ui/widgets/explain.h"
 #include "ui/widgets/menu.h"
 
 static void draw_knobs_panel(const Scene *scene, Rect area) {

@@ -2,6 +2,7 @@
 
 #include "host/allocation.h"
 #include "ui/app/display.h"
+#include "ui/app/lecture.h"
 #include "ui/app/playback.h"
 
 /* In cells of all shots together. The first keeps a lesson's page well under 2 MB. */

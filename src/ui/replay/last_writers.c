@@ -55,8 +55,8 @@ static bool listen(Replay *run, WriteInterval written, Cycle from, Cycle to,
                           progress);
 }
 
-bool replay_find_writer(Replay *run, int sm, int slot, const DataArray *array, int64_t element,
-                        ProgressHook progress) {
+bool last_writers_find(Replay *run, int sm, int slot, const DataArray *array, int64_t element,
+                       ProgressHook progress) {
     LastWriters *writers = &run->writers;
     Cycle now = sim_cycle(run->sim);
     int64_t first = element / WRITERS_KEPT * WRITERS_KEPT, block = -1,

@@ -1,10 +1,14 @@
-/* Who last wrote the elements near the selected one. See writers.c. */
+/* Which thread last wrote each array element near the selected one. last_writers.c explains the
+ * method. */
 #pragma once
 
+#include "base/progress.h"
 #include "ui/replay/data_arrays.h"
 
+typedef struct Replay Replay;
+
 typedef struct {
-    Cycle cycle; /* plus 1, so that 0 stands for none */
+    Cycle cycle; /* plus 1, so that 0 means no write */
     int64_t block;
     int warp, lane, pc;
 } ElementWrite;
@@ -13,12 +17,17 @@ enum { WRITERS_KEPT = 4096 };
 
 typedef struct {
     const DataArray *array;
-    int64_t block;  /* whose shared memory it is, or -1 */
-    int64_t first;  /* element */
-    Cycle from, to; /* the cycles from `from` up to `to` have been looked through */
+    int64_t block;  /* the block whose shared memory holds the array, or -1 */
+    int64_t first;  /* the element that last[0] is about */
+    Cycle from, to; /* the cycles from `from` up to `to` have been searched */
     ElementWrite last[WRITERS_KEPT];
 } LastWriters;
 
-/* Null if nothing has written the element. replay_find_writer must have looked for it. */
+/* Searches the past for the element's last write, and returns the run to its current cycle. The
+ * array is in global memory, or in the shared memory of the given warp's block. Returns false if
+ * `progress` stops the search. */
+bool last_writers_find(Replay *run, int sm, int slot, const DataArray *array, int64_t element,
+                       ProgressHook progress);
+/* The write that last_writers_find has found, or null if no thread has written the element. */
 const ElementWrite *last_writers_get(const LastWriters *writers, const DataArray *array,
                                      int64_t element);

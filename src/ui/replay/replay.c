@@ -176,3 +176,18 @@ int replay_warp_rows(const Replay *run, int sm) {
             blocks = slot + 1;
     return blocks * block_warps(run->launch);
 }
+
+int replay_shown_pc(const Replay *run, int sm, int slot) {
+    WarpInfo warp = sim_warp(run->sim, sm, slot);
+    return warp.status.state <= STATE_BRANCH || !warp.warp_has_instructions ? warp.last_pc
+                                                                            : warp.pc;
+}
+
+Phrase replay_total_text(const Replay *run) {
+    if (!run->has_end)
+        return phrase("an unknown time");
+    Phrase text = phrase_count(run->totals.cycles, "cycle");
+    if (run->totals.outcome != OUTCOME_FINISHED)
+        phrase_add(&text, " (%s)", OUTCOME_NAMES[run->totals.outcome]);
+    return text;
+}

@@ -1,4 +1,6 @@
-/* One run as the screen sees it: it can stand at any cycle. */
+/* One run of a scenario that can stand at any cycle. The timing engine only runs forward, so going
+ * back restores a checkpoint and runs on from there (see history.c). A Replay also holds all that
+ * the views need to know of the run. */
 #pragma once
 
 #include "scenario/scenario.h"
@@ -11,7 +13,7 @@
 #include "ui/replay/timeline.h"
 #include "ui/replay/warp_trace.h"
 
-typedef struct {
+typedef struct Replay {
     Arena arena;
     RunConfig config;
     Scenario *scenario;
@@ -24,39 +26,43 @@ typedef struct {
     LastWriters writers;
     Listing listing;
     DataArrays arrays;
-    IssueHistogram overview; /* of all that has ever been run, which is up to `furthest` */
-    Cycle furthest;
-    double furthest_share; /* a guess at how much of the run that is */
-    bool is_checked;       /* whole; its scenario may have the findings of a part */
-    bool has_end;
-    Cycle end; /* the last cycle that it can stand at */
+    IssueHistogram overview; /* the issues of all cycles up to `furthest` */
+    Cycle furthest;          /* the latest cycle that the run has ever reached */
+    double furthest_share;   /* an estimate of the share of the run that lies before `furthest` */
+    bool is_checked;         /* the hazard checker has seen the whole run, and not just its start */
+    bool has_end;            /* the run has reached its end once, so `end` and `totals` are known */
+    Cycle end;               /* the last cycle that the run can stand at */
     Totals totals;
 } Replay;
 
-/* At cycle 0, or null on an error. */
+/* Returns the run at cycle 0, or null on an error. */
 Replay *replay_open(const Document *document, int variant, Assignments assignments, Error *error);
 void replay_free(Replay *run);
 
-/* These return false if they were stopped, and then leave the run wherever it had got to.
- * A cycle past the end stands for the end. */
+/* The functions that take a ProgressHook return false if the hook stops them, and then leave the
+ * run wherever it has got to. A cycle past the end of the run means the end. */
 bool replay_seek(Replay *run, Cycle cycle, ProgressHook progress);
-/* These also find out what a view needs of the past. The first makes the timeline hold the
- * `columns` that end at the cycle, with lulls folded if `folds`. */
+/* As replay_seek, and makes the timeline hold the `columns` that end at the cycle. With `folds`,
+ * the timeline reaches as far back as it shows once its idle spans are folded. */
 bool replay_seek_with_timeline(Replay *run, Cycle cycle, int sm, int64_t scale, int columns,
                                bool folds, ProgressHook progress);
-bool replay_seek_with_trace(Replay *run, Cycle cycle, int sm, int slot, ProgressHook progress);
-/* The run stands at a cycle, and returns there. The element is in the shared memory of the warp's
- * block, or in global memory. */
-bool replay_find_writer(Replay *run, int sm, int slot, const DataArray *array, int64_t element,
-                        ProgressHook progress);
-/* Lets the observer hear the cycles from `first` to `last`, and leaves the run at `last`. */
+/* Runs the cycles from `first` to `last` with the observer attached, and leaves the run at
+ * `last`. */
 bool replay_observe(Replay *run, Cycle first, Cycle last, Observer *observer,
                     ProgressHook progress);
-/* Runs on to `limit`, or through the cycle that spends the instructions. */
+
+/* Runs on to the cycle `limit`, but stops after the cycle in which `instructions` are used up. */
 void replay_advance(Replay *run, Cycle limit, int64_t instructions);
-/* Looks for hazards in so many instructions at most, and moves the run to before its start. */
+/* Checks at most that many instructions for hazards. Leaves the run before its first cycle. */
 bool replay_check_hazards(Replay *run, int64_t instructions, Error *error);
-/* Finds the end, if it comes within that many instructions. Moves the run. */
+/* Finds the end of the run, if the end comes within that many instructions. Moves the run. */
 void replay_look_ahead(Replay *run, int64_t instructions);
-/* The warp slots that are worth a row. */
+
+/* The number of warp slots that need a row on the screen: those that the launch's blocks can
+ * fill. */
 int replay_warp_rows(const Replay *run, int sm);
+/* The instruction that a warp is shown at: the one that it issues, the branch or barrier that holds
+ * it, or else its next instruction. */
+int replay_shown_pc(const Replay *run, int sm, int slot);
+/* The length of the run, as in "104 cycles", with the outcome if the run did not finish. */
+Phrase replay_total_text(const Replay *run);

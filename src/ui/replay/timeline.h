@@ -2,8 +2,8 @@
  * for each run of cycles that are all alike. */
 #pragma once
 
-#include "ui/canvas/theme.h"
 #include "ui/replay/journal.h"
+#include "ui/replay/marks.h"
 
 enum { TIMELINE_COLUMNS = 4096 };
 
@@ -33,10 +33,3 @@ void timeline_restart(Timeline *timeline, int sm, int64_t scale, Cycle from);
 void timeline_record(Timeline *timeline, const Journal *journal, Cycle last);
 /* Null outside what it holds. */
 const TimelineColumn *timeline_at(const Timeline *timeline, Cycle cycle);
-
-/* Of two issues, or ROLE_TEXT for none, the one that says more: an access before arithmetic. */
-ThemeRole mark_more_notable(ThemeRole first, ThemeRole second);
-bool mark_is_issue(ThemeRole role);
-/* The mark for issuing an instruction. */
-ThemeRole mark_of_instruction(const Instruction *instruction);
-ThemeRole mark_of_warp(const Sim *sim, int sm, int slot, WarpState state);

@@ -25,7 +25,7 @@ static bool extend_to(Replay *run, Cycle last, ProgressHook progress) {
     return arrived;
 }
 
-bool replay_seek_with_trace(Replay *run, Cycle cycle, int sm, int slot, ProgressHook progress) {
+bool warp_trace_seek(Replay *run, Cycle cycle, int sm, int slot, ProgressHook progress) {
     WarpTrace *trail = &run->trail;
     bool same = trail->sim && trail->sm == sm && trail->slot == slot;
     /* Time that moves on from the end of the trail need not be run twice. */

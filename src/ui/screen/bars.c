@@ -1,7 +1,9 @@
 #include "ui/screen/bars.h"
 
+#include "report/summary.h"
+#include "timing/inspect.h"
 #include "ui/screen/panes.h"
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/explain.h"
 
 enum { WIDTH_FOR_TABS = 144 };
 

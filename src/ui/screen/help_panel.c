@@ -1,8 +1,8 @@
 /* The keys, the views, and what the marks mean. */
 #include "ui/screen/bindings.h"
 #include "ui/screen/panes.h"
+#include "ui/widgets/legend.h"
 #include "ui/widgets/menu.h"
-#include "ui/widgets/widgets.h"
 
 static void draw_help_panel(const Scene *scene, Rect box) {
     Canvas *canvas = scene->canvas;

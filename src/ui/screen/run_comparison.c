@@ -2,7 +2,9 @@
 
 #include "ui/screen/panes.h"
 #include "ui/state/scenario_diff.h"
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/issue_slots.h"
+#include "ui/widgets/legend.h"
+#include "ui/widgets/timeline_rows.h"
 
 enum { ROWS_FOR_TWO_SM_VIEWS = 36, LEAST_LABEL = 20 };
 

@@ -4,7 +4,7 @@
 #include "ui/screen/bars.h"
 #include "ui/screen/panes.h"
 #include "ui/screen/run_comparison.h"
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/timeline_rows.h"
 
 enum { LEAST_WIDTH = 60, LEAST_HEIGHT = 16, WIDTH_FOR_ONE_LINE = 170 };
 

@@ -1,24 +1,43 @@
-/* What a view or a panel draws from, and on. */
+/* What a view, panel or widget draws from and on: one run at its current cycle, the screen's state,
+ * and the canvas. Also the questions about a scene that several widgets ask. */
 #pragma once
 
 #include "ui/canvas/canvas.h"
 #include "ui/state/screen_state.h"
 
-/* One run, as a view is to draw it. */
 typedef struct {
     Canvas *canvas;
     const ScreenState *state;
-    const Replay *run;
+    const Replay *run; /* the run to draw, which may be either of two compared runs */
     const Sim *sim;
     const GpuConfig *gpu;
     const Kernel *kernel;
-    int sm, slot;
-    Cycle now, last_cycle;
-    int64_t scale;
-    bool hides_totals;
-    bool in_source; /* it speaks of CUDA lines, and not of instructions */
-    Set *seen;      /* when two runs are compared, the roles for the legend that they share */
+    int sm, slot;      /* the selected SM and warp slot, clamped to those of this run */
+    Cycle now;         /* the cycle at which this run stands */
+    Cycle last_cycle;  /* as screen_last_cycle gives it */
+    int64_t scale;     /* the cycles in one cell of the timeline */
+    bool hides_totals; /* totals would answer the question that the lecture is asking */
+    bool in_source;    /* the code shows as CUDA lines instead of instructions */
+    Set *seen; /* null unless two runs are compared; collects the roles for their one legend */
 } Scene;
 
-/* With no run, only `canvas` and `state` are set. */
+/* If `run` is null, only `canvas` and `state` are set. */
 Scene scene_of(Canvas *canvas, const ScreenState *state, const Replay *run, int64_t scale);
+
+/* Whether the kernel has an instruction of that class. */
+bool scene_uses_class(const Scene *scene, OpClass op_class);
+/* The row of the listing that the warp is shown at, or -1 if the slot has no running warp. */
+int scene_row_of_warp(const Scene *scene, int slot);
+/* The CUDA line that the warp is shown at, or -1 if the slot has no running warp. */
+int scene_line_of_warp(const Scene *scene, int slot);
+/* The warp slots that are at a row or a line. `place_of` is scene_row_of_warp or
+ * scene_line_of_warp. */
+Set scene_warps_at(const Scene *scene, int (*place_of)(const Scene *scene, int slot), int place);
+/* Whether the hazard checker has a finding at a row or a line. `place_of` is the listing's `row_of`
+ * or `line_of`. */
+bool scene_has_hazard(const Scene *scene, const int *place_of, int place);
+/* An instruction as the screen shows it: its CUDA line, as in "6: y[i] += x[i];", or its own
+ * text. */
+Phrase scene_code_text(const Scene *scene, int pc);
+/* The selected warp's active mask at the instruction that the warp is shown at. */
+Set scene_active_lanes(const Scene *scene);

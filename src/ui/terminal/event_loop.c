@@ -3,6 +3,7 @@
 #include "host/clock.h"
 #include "ui/app/display.h"
 #include "ui/app/input.h"
+#include "ui/app/lecture.h"
 #include "ui/app/playback.h"
 #include "ui/screen/bindings.h"
 #include "ui/screen/screen.h"

@@ -1,7 +1,13 @@
 /* The kernel, with each warp's place, each line's stalls, and the selected warp's lanes. */
+#include "timing/inspect.h"
 #include "ui/state/pane.h"
+#include "ui/widgets/annotated_source.h"
+#include "ui/widgets/code_lines.h"
+#include "ui/widgets/fillers.h"
+#include "ui/widgets/lane_row.h"
+#include "ui/widgets/line_stats.h"
 #include "ui/widgets/menu.h"
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/warp_details.h"
 
 enum { NOTE_WIDTH = 11, ROW_OF_LANES = 32, WIDTH_FOR_FIGURES = 120 };
 

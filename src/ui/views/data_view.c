@@ -1,8 +1,9 @@
 /* An array as a grid of its values in this cycle. The elements that the selected warp last touched
  * are lit, each with its lane. */
+#include "timing/inspect.h"
 #include "ui/state/data_selection.h"
 #include "ui/state/pane.h"
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/fillers.h"
 
 enum { WIDEST_VALUE = 8, TAG_WIDTH = 3 };
 

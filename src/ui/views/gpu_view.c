@@ -1,6 +1,9 @@
 /* Every SM with its blocks, the blocks that wait, and the limit on occupancy. */
+#include "report/summary.h"
 #include "ui/state/pane.h"
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/fillers.h"
+#include "ui/widgets/sm_tiles.h"
+#include "ui/widgets/waves.h"
 
 enum { BAR_WIDTH = 16 };
 

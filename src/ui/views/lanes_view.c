@@ -1,7 +1,9 @@
 /* One warp's lanes against time, so that divergence and rejoining are a shape. Time runs down, and
  * issues that follow each other on one line with the same lanes share a row. */
+#include "timing/inspect.h"
 #include "ui/state/pane.h"
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/fillers.h"
+#include "ui/widgets/lane_row.h"
 
 enum { CYCLE_WIDTH = 9, WIDTH_FOR_PANELS = 150 };
 

@@ -1,6 +1,12 @@
 /* The selected warp's last access, and all that is on its way to memory and back. */
+#include "report/summary.h"
+#include "timing/inspect.h"
 #include "ui/state/pane.h"
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/access_diagram.h"
+#include "ui/widgets/code_lines.h"
+#include "ui/widgets/explain.h"
+#include "ui/widgets/fillers.h"
+#include "ui/widgets/in_flight.h"
 
 static void draw_cache(const Scene *scene, Rect *area, const Totals *totals, MemoryLevel level) {
     int64_t bytes = level == LEVEL_L1 ? scene->gpu->l1.bytes : scene->gpu->l2.bytes;

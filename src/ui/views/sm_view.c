@@ -1,6 +1,13 @@
 /* The first view: one SM, with who issues and who waits. */
 #include "ui/state/pane.h"
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/code_lines.h"
+#include "ui/widgets/fillers.h"
+#include "ui/widgets/in_flight.h"
+#include "ui/widgets/lane_row.h"
+#include "ui/widgets/legend.h"
+#include "ui/widgets/run_progress.h"
+#include "ui/widgets/scheduler_boxes.h"
+#include "ui/widgets/timeline_rows.h"
 
 enum { LEAST_CODE_ROWS = 3, ROWS_FOR_PANELS = 8 };
 

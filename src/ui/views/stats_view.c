@@ -1,6 +1,10 @@
 /* Where the cycles went, so far, and what limits the run. */
+#include "report/summary.h"
+#include "timing/inspect.h"
 #include "ui/state/pane.h"
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/charts.h"
+#include "ui/widgets/explain.h"
+#include "ui/widgets/line_stats.h"
 
 #include <math.h>
 

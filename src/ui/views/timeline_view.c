@@ -1,6 +1,9 @@
 /* Every warp of an SM against time. */
 #include "ui/state/pane.h"
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/fillers.h"
+#include "ui/widgets/legend.h"
+#include "ui/widgets/run_progress.h"
+#include "ui/widgets/timeline_rows.h"
 
 static void draw_timeline_view(const Scene *scene, Rect area) {
     const ScreenState *state = scene->state;

@@ -1,25 +1,24 @@
-/* What the two pictures of an access share. */
+/* Splits a warp's memory access into the aligned segments that it touches: the words of shared
+ * memory, or the sectors of global memory. */
 #pragma once
 
-#include "ui/widgets/widgets.h"
+#include "timing/sim.h"
 
+/* A sector is drawn as SECTOR_CELLS cells. */
 enum { MAX_SEGMENTS = 512, SECTOR_CELLS = 8 };
 
-/* A word of shared memory or a sector of global memory, and the lanes that want it. */
 typedef struct {
-    uint64_t number;
-    Set lanes;
-    int pass;
-    uint8_t used;
+    uint64_t number; /* the segment's address, divided by its size */
+    Set lanes;       /* the lanes that touch the segment */
+    int pass;        /* for a word of shared memory, the pass that serves it */
+    uint8_t used;    /* a bit for each of the SECTOR_CELLS parts that a lane touches */
 } AccessSegment;
+
 typedef struct {
     AccessSegment items[MAX_SEGMENTS];
     int count;
 } AccessSegments;
 
-/* In the order of their addresses. */
+/* Lists the segments of `size` bytes that the given lanes touch, in the order of their
+ * addresses. */
 void access_segments_find(AccessSegments *segments, const Access *access, Set lanes, uint32_t size);
-/* Each takes the rows that it needs, and returns the sentence that goes under them. */
-Phrase bank_diagram_draw(const Scene *scene, Rect *area, const AccessNote *note, const char *verb);
-Phrase sector_diagram_draw(const Scene *scene, Rect *area, const AccessNote *note,
-                           const char *verb);

@@ -1,7 +1,10 @@
-/* The CUDA source, whole, with each line's figures and the lanes that are on it now. A long line
- * goes on in the next row, and a key opens each line's instructions under it. */
+#include "ui/widgets/annotated_source.h"
+
+#include "timing/inspect.h"
+#include "ui/widgets/code_lines.h"
+#include "ui/widgets/lane_row.h"
+#include "ui/widgets/line_stats.h"
 #include "ui/widgets/menu.h"
-#include "ui/widgets/widgets.h"
 
 enum {
     NUMBER_WIDTH = 5,

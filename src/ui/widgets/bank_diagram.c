@@ -1,4 +1,5 @@
-/* An access to shared memory: its lanes, stacked on the banks that they want. */
+#include "ui/widgets/bank_diagram.h"
+
 #include "timing/bank_conflicts.h"
 #include "ui/widgets/access_segments.h"
 

@@ -1,53 +1,14 @@
-/* Lines of the kernel, with the warps that stand at them. */
+#include "ui/widgets/code_lines.h"
+
+#include "timing/inspect.h"
 #include "ui/replay/control_text.h"
 #include "ui/widgets/menu.h"
-#include "ui/widgets/widgets.h"
-
-int scene_row_of_warp(const Scene *scene, int slot) {
-    if (sim_warp(scene->sim, scene->sm, slot).status.state == STATE_NONE)
-        return -1;
-    return scene->run->listing.row_of[replay_shown_pc(scene->run, scene->sm, slot)];
-}
-
-int scene_line_of_warp(const Scene *scene, int slot) {
-    if (sim_warp(scene->sim, scene->sm, slot).status.state == STATE_NONE)
-        return -1;
-    return scene->run->listing.line_of[replay_shown_pc(scene->run, scene->sm, slot)];
-}
-
-bool scene_has_hazard(const Scene *scene, const int *place_of, int place) {
-    const Findings *findings = scene->run->scenario->findings;
-    for (int i = 0; findings && !scene->hides_totals && i < 2 * findings->list.count; i++) {
-        const Finding *finding = &findings->list.items[i / 2];
-        for (int pc = 0; finding->kind != HAZARD_NOTE && pc < scene->kernel->code.count; pc++)
-            if (place_of[pc] == place && finding_is_at(scene->kernel, pc, finding, i % 2))
-                return true;
-    }
-    return false;
-}
 
 void code_lines_put_pointer(Pen *pen, bool is_current, bool is_hazard) {
     pen_print(pen, is_hazard ? ROLE_ERROR : ROLE_ACCENT, "%s",
               is_current  ? "▶"
               : is_hazard ? "!"
                           : " ");
-}
-
-Phrase scene_code_text(const Scene *scene, int pc) {
-    const Listing *listing = &scene->run->listing;
-    Phrase instruction = instruction_text(&scene->kernel->code.items[pc], 0);
-    if (listing->lines.count == 0)
-        return instruction;
-    const SourceLine *line = &listing->lines.items[listing->line_of[pc]];
-    return scene->in_source ? phrase("%d: %.*s", line->number, line->text.length, line->text.at)
-                            : phrase("%d: %s", line->number, instruction.text);
-}
-
-Set scene_warps_at(const Scene *scene, int (*place_of)(const Scene *scene, int slot), int place) {
-    Set here = 0;
-    for (int slot = 0; slot < sim_warp_slots(scene->sim); slot++)
-        here |= place_of(scene, slot) == place ? bit(slot) : 0;
-    return here;
 }
 
 void code_lines_put_warps(Pen *pen, const Scene *scene, Set here) {

@@ -1,5 +1,4 @@
-/* The execution units that the kernel uses, with the warp that holds each. */
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/execution_units.h"
 
 static bool is_used(const Scene *scene, int unit) {
     EACH_BIT (op_class, scene->run->listing.classes)

@@ -1,18 +1,12 @@
 #include "ui/widgets/explain.h"
 
-#include "ui/widgets/explained_warp.h"
+#include "ui/widgets/explain_results.h"
 
 const char *explain_level_name(const GpuConfig *gpu, MemoryLevel level) {
     return level == LEVEL_L1                ? "L1"
            : level == LEVEL_L2              ? "L2"
            : gpu->l1.bytes || gpu->l2.bytes ? "DRAM"
                                             : "memory";
-}
-
-int replay_shown_pc(const Replay *run, int sm, int slot) {
-    WarpInfo warp = sim_warp(run->sim, sm, slot);
-    return warp.status.state <= STATE_BRANCH || !warp.warp_has_instructions ? warp.last_pc
-                                                                            : warp.pc;
 }
 
 static Phrase explain_barrier(const ExplainedWarp *it) {
@@ -189,13 +183,4 @@ Phrase explain_briefly(const Replay *run, int sm, int slot) {
     return strlen(text.text) <= BRIEF_WIDTH
                ? text
                : phrase("%s, %s more", STATE_NAMES[status.state], phrase_number(left).text);
-}
-
-Phrase replay_total_text(const Replay *run) {
-    if (!run->has_end)
-        return phrase("an unknown time");
-    Phrase text = phrase_count(run->totals.cycles, "cycle");
-    if (run->totals.outcome != OUTCOME_FINISHED)
-        phrase_add(&text, " (%s)", OUTCOME_NAMES[run->totals.outcome]);
-    return text;
 }

@@ -1,6 +1,7 @@
-/* Why a warp waits for a result: which one, what makes it, and what delays it. */
+#include "ui/widgets/explain_results.h"
+
 #include "ui/replay/control_text.h"
-#include "ui/widgets/explained_warp.h"
+#include "ui/widgets/explain.h"
 
 static bool needs_register(const Kernel *kernel, const Instruction *instruction, int reg) {
     if (kernel->sass) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "timing/inspect.h"
-#include "ui/widgets/explain.h"
+#include "ui/replay/replay.h"
 
 typedef struct {
     const Replay *run;
@@ -42,8 +42,3 @@ static inline Phrase explained_cycles_left(const ExplainedWarp *it, Cycle until)
     return until - it->now > 1 ? phrase_count(until - it->now - 1, "more cycle")
                                : phrase("until the next cycle");
 }
-
-/* explain_results.c */
-/* "32 passes for bank conflicts", or nothing for a plain access. */
-Phrase explain_serialization(Serialization repeats);
-Phrase explain_result(const ExplainedWarp *it);

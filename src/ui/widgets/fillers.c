@@ -1,7 +1,13 @@
-/* A large terminal has room for more than one view. The rest is cut into columns, and each further
- * panel goes where most room is left. A panel's height depends only on the run and not on the
- * cycle, so nothing jumps while time moves. */
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/fillers.h"
+
+#include "ui/widgets/access_diagram.h"
+#include "ui/widgets/charts.h"
+#include "ui/widgets/code_lines.h"
+#include "ui/widgets/execution_units.h"
+#include "ui/widgets/in_flight.h"
+#include "ui/widgets/line_stats.h"
+#include "ui/widgets/warp_details.h"
+#include "ui/widgets/waves.h"
 
 enum { COLUMN_WIDTH = 72, MOST_COLUMNS = 4, GAP = 2 };
 

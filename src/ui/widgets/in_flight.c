@@ -1,11 +1,19 @@
-/* Things on their way: results in the pipeline, and requests to memory and back. */
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/in_flight.h"
+
+#include "timing/inspect.h"
+#include "ui/widgets/explain.h"
 
 #include <stdlib.h>
 
-bool scene_uses_class(const Scene *scene, OpClass op_class) {
-    return has_bit(scene->run->listing.classes, op_class);
-}
+typedef struct {
+    InFlightOp op;
+    int slot;
+} WarpOp;
+
+typedef struct {
+    WarpOp *items;
+    int count;
+} WarpOps;
 
 static int by_issue(const void *left, const void *right) {
     const WarpOp *a = left, *b = right;
@@ -14,10 +22,12 @@ static int by_issue(const void *left, const void *right) {
                                         : a->op.pc - b->op.pc;
 }
 
-WarpOps ops_in_flight(const Scene *scene, bool global, Set slots) {
+/* The SM's operations in flight, oldest first: its global accesses if `global`, or else all others.
+ */
+static WarpOps ops_in_flight(const Scene *scene, bool global) {
     WarpOps found = {
         NEW(&scene->canvas->arena, WarpOp, (size_t)sim_warp_slots(scene->sim) * MAX_IN_FLIGHT), 0};
-    EACH_BIT (slot, slots & first_bits(sim_warp_slots(scene->sim))) {
+    EACH_BIT (slot, first_bits(sim_warp_slots(scene->sim))) {
         const WarpNotes *notes = journal_warp(&scene->run->journal, scene->sm, slot);
         for (int i = 0; notes && i < MAX_IN_FLIGHT; i++) {
             const InFlightOp *op = &notes->in_flight[i];
@@ -86,8 +96,9 @@ static void put_progress(Pen *pen, ThemeRole role, double share, int width) {
     pen_glyph(pen, ROLE_FRAME, L'·', width - done - 1);
 }
 
-void in_flight_put_results(Pen *pen, const Scene *scene, WarpOps results) {
+void in_flight_put_results(Pen *pen, const Scene *scene) {
     enum { WIDTH_OF_ONE = 30 };
+    WarpOps results = ops_in_flight(scene, false);
     if (results.count * WIDTH_OF_ONE > pen_room(pen)) {
         pen_print_right(pen, ROLE_TEXT, " %2d results", results.count);
         put_track(pen, scene, results, LEG_WHOLE, pen_room(pen));
@@ -105,7 +116,7 @@ void in_flight_put_results(Pen *pen, const Scene *scene, WarpOps results) {
 }
 
 void in_flight_put_memory_path(Pen *pen, const Scene *scene) {
-    WarpOps all = ops_in_flight(scene, true, ~(Set)0);
+    WarpOps all = ops_in_flight(scene, true);
     pen_print(pen, ROLE_MUTED, " out ▸  ");
     pen_print_right(pen, ROLE_MUTED, " ▸ back, %2d in flight", all.count);
     put_track(pen, scene, all, LEG_OUT, (pen_room(pen) - 8) / 3);
@@ -133,7 +144,7 @@ static void draw_request(const Scene *scene, Pen pen, const WarpOp *at) {
 }
 
 void in_flight_draw_requests(const Scene *scene, Rect area) {
-    WarpOps all = ops_in_flight(scene, true, ~(Set)0);
+    WarpOps all = ops_in_flight(scene, true);
     int room = area.height - 1, shown = MIN(all.count, MAX(room, 0)), first = 0;
     while (first + shown < all.count &&
            all.items[first + shown - (shown > 0)].op.issued < scene->now &&

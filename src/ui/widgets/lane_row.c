@@ -1,5 +1,4 @@
-/* A row of SIMD lanes. */
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/lane_row.h"
 
 enum { GROUP = 8 };
 
@@ -68,18 +67,4 @@ void lane_row_put(Pen *pen, const Scene *scene, const LaneRoles *lanes, bool gro
             pen->x++;
         pen_mark(pen, role, 1);
     }
-}
-
-Set scene_active_lanes(const Scene *scene) {
-    const WarpNotes *notes = journal_warp(&scene->run->journal, scene->sm, scene->slot);
-    WarpInfo warp = sim_warp(scene->sim, scene->sm, scene->slot);
-    SimtEntryInfo sides[MAX_SIMT_ENTRY_INFOS];
-    if (warp.status.state == STATE_ISSUING)
-        return journal_dispatched(&scene->run->journal, scene->sm, notes->scheduler, 0)
-            ->issue.lanes;
-    bool is_at_branch =
-        warp.status.state <= STATE_BRANCH && notes && notes->branch_pc == warp.last_pc;
-    return is_at_branch && sim_simt_stack(scene->sim, scene->sm, scene->slot, sides) > 1
-               ? notes->branch_lanes
-               : warp.lanes;
 }

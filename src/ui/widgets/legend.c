@@ -1,5 +1,4 @@
-/* What the marks mean. The words are the longest that fit, and go on in the next row if need be. */
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/legend.h"
 
 static const struct {
     ThemeRole role;

@@ -1,5 +1,6 @@
-/* What the lines of a kernel have cost so far: as columns beside them, and in words. */
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/line_stats.h"
+
+#include "report/summary.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,8 @@
-/* A long run at a glance: the stretches in which nothing issues, and the whole of it in one row. */
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/run_progress.h"
+
+#include "timing/inspect.h"
+#include "ui/widgets/issue_slots.h"
+#include "ui/widgets/timeline_rows.h"
 
 Phrase run_progress_idle_text(const Scene *scene, const TimelineColumn *column,
                               ThemeRole *commonest) {

@@ -1,5 +1,8 @@
-/* The fetch/decode units, with the warps that they picked and the lanes at work. */
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/scheduler_boxes.h"
+
+#include "timing/inspect.h"
+#include "ui/widgets/in_flight.h"
+#include "ui/widgets/lane_row.h"
 
 enum { LABEL_WIDTH = 12, LEAST_BOX_WIDTH = 39, WIDE_BOX = 76 };
 
@@ -131,7 +134,7 @@ static void draw_in_full(const Scene *scene, Rect inside) {
     if (inside.height >= 3)
         draw_wires(scene, &inside, record);
     pen = labelled_row(scene, &inside, "in flight");
-    in_flight_put_results(&pen, scene, ops_in_flight(scene, false, ~(Set)0));
+    in_flight_put_results(&pen, scene);
 }
 
 static void draw_dispatch_units(const Scene *scene, Rect inside, int scheduler) {

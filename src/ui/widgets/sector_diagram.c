@@ -1,5 +1,8 @@
-/* An access to global memory: the sectors that it moves, and the bytes that it uses of them. */
+#include "ui/widgets/sector_diagram.h"
+
+#include "report/summary.h"
 #include "ui/widgets/access_segments.h"
+#include "ui/widgets/explain.h"
 
 static Phrase lane_range(Set lanes) {
     int low = lowest_bit(lanes), high = highest_bit(lanes), count = count_bits(lanes);

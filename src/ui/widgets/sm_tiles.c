@@ -1,5 +1,7 @@
-/* Every SM as it is in this cycle: a box or a row with its blocks, or just how full it is. */
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/sm_tiles.h"
+
+#include "timing/inspect.h"
+#include "ui/widgets/legend.h"
 
 enum { NARROWEST_TILE = 6 };
 

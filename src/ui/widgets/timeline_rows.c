@@ -1,5 +1,9 @@
-/* Warps against time: the ruler, a strip for each warp or group of warps, and the issue slots. */
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/timeline_rows.h"
+
+#include "timing/inspect.h"
+#include "ui/widgets/explain.h"
+#include "ui/widgets/run_progress.h"
+#include "ui/widgets/warp_groups.h"
 
 enum {
     LABEL_WIDTH = 8,

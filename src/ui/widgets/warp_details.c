@@ -1,6 +1,7 @@
-/* The selected warp in detail: its reconvergence stack, and its registers lane by lane. */
+#include "ui/widgets/warp_details.h"
+
 #include "isa/flow.h"
-#include "ui/widgets/widgets.h"
+#include "timing/inspect.h"
 
 enum { NAME_WIDTH = 8, MOST_SIDES_TRACED = 8 };
 

@@ -1,5 +1,6 @@
-/* Warps that share a row, when there are too many for one each. */
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/warp_groups.h"
+
+#include "timing/inspect.h"
 
 enum { LARGEST_GROUP = 16 };
 

@@ -1,7 +1,6 @@
-/* Blocks on SMs against time, so that waves and the tail are one picture. A few blocks are named
- * bars. With many, a row stands for several SMs: its height is how full they are, and its colour
- * the wave that their blocks belong to. */
-#include "ui/widgets/widgets.h"
+#include "ui/widgets/waves.h"
+
+#include "timing/inspect.h"
 
 enum { LABEL_WIDTH = 11, FRAME_ROWS = 3 };
 
@@ -25,6 +24,19 @@ static ThemeRole wave_role(const Scene *scene, double block) {
 int waves_height(const Scene *scene) {
     return FRAME_ROWS + busy_sms(scene) *
                             (volume(scene->run->launch->blocks) <= SPANS_KEPT ? sm_room(scene) : 1);
+}
+
+/* Labels the cycles from 0 to `span` across the rest of the pen's row. */
+static void put_time_axis(Pen *pen, Cycle span) {
+    int width = pen_room(pen), start = pen->x, longest = text_width(phrase_number(span).text);
+    Cycle every = 1;
+    for (int turn = 0; (double)every * width < (double)span * (longest + 4) && every < span; turn++)
+        every = turn % 3 == 1 ? every / 2 * 5 : every * 2;
+    for (Cycle cycle = 0; cycle < span; cycle += every) {
+        pen->x = start + (int)((double)cycle / (double)span * width);
+        if (pen_room(pen) >= longest)
+            pen_print(pen, ROLE_MUTED, "%s", phrase_number(cycle).text);
+    }
 }
 
 static Pen start_row(const Scene *scene, Rect *area, int first, int last) {
