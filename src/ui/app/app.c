@@ -107,13 +107,6 @@ bool app_open(App *app, int position, const char *variant, Error *error) {
     return true;
 }
 
-static void list_launches(App *app, Program *program) {
-    app->screen.program = program;
-    app->screen.playlist.count = 0;
-    EACH (const LaunchRecord, launch, program->launches)
-        *APPEND(&app->arena, app->screen.playlist) = launch->scenario;
-}
-
 bool app_show_program(App *app, Program *program, int position, Error *error) {
     if (!program)
         return false;
@@ -126,7 +119,10 @@ bool app_show_program(App *app, Program *program, int position, Error *error) {
         return false;
     }
     program_free(app->screen.program);
-    list_launches(app, program);
+    app->screen.program = program;
+    app->screen.playlist.count = 0;
+    EACH (const LaunchRecord, launch, program->launches)
+        *APPEND(&app->arena, app->screen.playlist) = launch->scenario;
     app->screen.position = position;
     return true;
 }

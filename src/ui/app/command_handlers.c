@@ -11,10 +11,6 @@
 
 enum { ROWS_TO_SCROLL = 3, LANES_TO_SCROLL = 4 };
 
-static void change_speed(App *app, int direction) {
-    app->screen.speed = CLAMP(app->screen.speed + direction, 0, SPEED_COUNT - 1);
-}
-
 static void jump(App *app, int direction) {
     if (direction < 0)
         app_go_to(app, 0);
@@ -177,7 +173,9 @@ void app_perform(App *app, UiCommand command, double now) {
     case CMD_ASK_ELEMENT: ask_of_data(app, PROMPT_ELEMENT); break;
     case CMD_QUIT: app->quit = true; break;
 
-    case CMD_CHANGE_SPEED: change_speed(app, value); break;
+    case CMD_CHANGE_SPEED:
+        app->screen.speed = CLAMP(app->screen.speed + value, 0, SPEED_COUNT - 1);
+        break;
     case CMD_STEP_CYCLE:
         app_go_to(app, app->screen.cycle + value * screen_scale(&app->screen));
         break;

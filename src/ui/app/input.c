@@ -64,9 +64,7 @@ void app_click(App *app, const Canvas *canvas, int x, int y) {
         case CLICK_SM: app->screen.sm = (int)target->value; break;
         case CLICK_ELEMENT: app_select_element(app, target->value); break;
         case CLICK_VIEW: app->screen.view = (View)target->value; break;
-        case CLICK_CYCLE:
-            app_go_to(app, target->value + (x - rect.x) / target->cell_width * target->step);
-            break;
+        case CLICK_CYCLE: app_go_to(app, target->value); break;
         case CLICK_ROW:
             if (app->screen.cursor == target->value)
                 dispatch_key(app, PRESS_ENTER, 0);

@@ -21,8 +21,7 @@ typedef enum { CLICK_WARP, CLICK_CYCLE, CLICK_SM, CLICK_VIEW, CLICK_ROW, CLICK_E
 typedef struct {
     Rect rect;
     ClickKind kind;
-    int64_t value, step;
-    int cell_width;
+    int64_t value;
 } ClickTarget;
 
 typedef struct {

@@ -24,6 +24,11 @@ typedef struct {
     Serialization repeats;
 } InFlightOp;
 
+/* Local memory lies in global memory, and takes the same way through the caches. */
+INLINE bool in_flight_is_global(const InFlightOp *op) {
+    return op->space == SPACE_GLOBAL || op->space == SPACE_LOCAL;
+}
+
 enum { MAX_IN_FLIGHT = 24, HISTOGRAM_BINS = 1024, TRACE_ISSUES = 256 };
 
 /* One that has no lanes has not happened. */

@@ -168,9 +168,17 @@ void replay_look_ahead(Replay *run, int64_t instructions) {
         replay_advance(run, NEVER - 1, instructions - sim_instructions(run->sim));
 }
 
+int replay_blocks_per_sm(const Replay *run) {
+    return (int)MIN(sim_block_slots(run->sim),
+                    divide_up(volume(run->launch->blocks), run->launch->gpu->sms));
+}
+
+int replay_sms_in_use(const Replay *run) {
+    return (int)MIN(run->launch->gpu->sms, volume(run->launch->blocks));
+}
+
 int replay_warp_rows(const Replay *run, int sm) {
-    int blocks = (int)MIN(sim_block_slots(run->sim),
-                          divide_up(volume(run->launch->blocks), run->launch->gpu->sms));
+    int blocks = replay_blocks_per_sm(run);
     for (int slot = blocks; slot < sim_block_slots(run->sim); slot++)
         if (sim_block(run->sim, sm, slot).state == BLOCK_RUNNING)
             blocks = slot + 1;

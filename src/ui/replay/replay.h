@@ -58,6 +58,10 @@ bool replay_check_hazards(Replay *run, int64_t instructions, Error *error);
 /* Finds the end of the run, if the end comes within that many instructions. Moves the run. */
 void replay_look_ahead(Replay *run, int64_t instructions);
 
+/* The most blocks of this launch that an SM holds at once, if they are spread evenly. */
+int replay_blocks_per_sm(const Replay *run);
+/* The SMs that the launch has a block for. */
+int replay_sms_in_use(const Replay *run);
 /* The number of warp slots that need a row on the screen: those that the launch's blocks can
  * fill. */
 int replay_warp_rows(const Replay *run, int sm);

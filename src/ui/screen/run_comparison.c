@@ -32,9 +32,8 @@ static void draw_run_heading(const Scene *scene, Rect row, const char *label) {
         if (run != first && first->has_end && first->totals.outcome == OUTCOME_FINISHED &&
             run->totals.outcome == OUTCOME_FINISHED)
             pen_print_right(&pen, ROLE_ACCENT, ": %s", verdict(first, run).text);
-        Phrase slots =
-            phrase(", %d%% of slots %s", issue_slots_percent(run->launch, &run->totals),
-                   run->launch->gpu->sms > 1 ? issue_slots_scope(run->launch).text + 1 : "used");
+        Phrase slots = phrase(", %d%% of slots %s", issue_slots_percent(run, &run->totals),
+                              run->launch->gpu->sms > 1 ? issue_slots_scope(run).text + 1 : "used");
         int room = pen_room(&pen) - MIN(text_width(label), LEAST_LABEL) -
                    text_width(replay_total_text(run).text) - 2;
         pen_print_right(&pen, ROLE_STRONG, " %s%s", replay_total_text(run).text,

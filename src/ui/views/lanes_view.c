@@ -48,9 +48,7 @@ static void draw_stretch(const Scene *scene, Rect *area, const Stretch *stretch,
     canvas_add_target(scene->canvas,
                       (ClickTarget){{area->x, area->y, area->width, MIN(area->height, 1)},
                                     CLICK_CYCLE,
-                                    stretch->first->cycle,
-                                    0,
-                                    1});
+                                    stretch->first->cycle});
     LaneRoles lanes = roles_of(scene, stretch->first);
     Pen pen = pen_next(scene->canvas, area);
     pen_print(&pen, ROLE_MUTED, "%*s ", CYCLE_WIDTH - 1, phrase_number(stretch->first->cycle).text);

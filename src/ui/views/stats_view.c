@@ -28,24 +28,20 @@ static void draw_use(const Scene *scene, Rect *area, const Totals *totals) {
                      phrase_number(llround(bytes_a_cycle * (double)gpu->clock_mhz / 1e3)).text)
                   .text
             : "How much is used");
-    Pen pen = pen_next(scene->canvas, area);
-    charts_put_share(&pen, "slots", ROLE_ARITHMETIC, totals_issue_utilization(launch, totals));
-    pen = pen_next(scene->canvas, area);
-    charts_put_share(&pen, "lanes", ROLE_ARITHMETIC, totals_simd_efficiency(launch, totals));
-    if (has_traffic) {
-        pen = pen_next(scene->canvas, area);
-        charts_put_share(&pen, explain_level_name(gpu, LEVEL_DRAM), ROLE_LOAD, of_dram);
-    }
-    if (of_l2 > of_dram) {
-        pen = pen_next(scene->canvas, area);
-        charts_put_share(&pen, "L2", ROLE_LOAD, of_l2);
-    }
-    if (totals->counters.traffic.atomic_busy_cycles) {
-        pen = pen_next(scene->canvas, area);
-        charts_put_share(&pen, "atomics", ROLE_ATOMIC, totals_atomic_utilization(totals));
-    }
-    pen = pen_next(scene->canvas, area);
-    charts_put_share(&pen, "occupancy", ROLE_READY, totals_achieved_occupancy(launch, totals));
+    charts_put_share(pen_next(scene->canvas, area), "slots", ROLE_ARITHMETIC,
+                     totals_issue_utilization(launch, totals));
+    charts_put_share(pen_next(scene->canvas, area), "lanes", ROLE_ARITHMETIC,
+                     totals_simd_efficiency(launch, totals));
+    if (has_traffic)
+        charts_put_share(pen_next(scene->canvas, area), explain_level_name(gpu, LEVEL_DRAM),
+                         ROLE_LOAD, of_dram);
+    if (of_l2 > of_dram)
+        charts_put_share(pen_next(scene->canvas, area), "L2", ROLE_LOAD, of_l2);
+    if (totals->counters.traffic.atomic_busy_cycles)
+        charts_put_share(pen_next(scene->canvas, area), "atomics", ROLE_ATOMIC,
+                         totals_atomic_utilization(totals));
+    charts_put_share(pen_next(scene->canvas, area), "occupancy", ROLE_READY,
+                     totals_achieved_occupancy(launch, totals));
     for (int unit = 0, room = area->height; unit < gpu->pipe_count; unit++) {
         int busier = 0;
         for (int other = 0; other < gpu->pipe_count; other++)
@@ -53,8 +49,8 @@ static void draw_use(const Scene *scene, Rect *area, const Totals *totals) {
                       totals_pipe_utilization(launch, totals, unit);
         if (totals->counters.pipe_busy_cycles[unit] == 0 || busier >= room)
             continue;
-        pen = pen_next(scene->canvas, area);
-        charts_put_share(&pen, phrase("%s unit", gpu->pipes[unit].name).text, ROLE_UNIT,
+        charts_put_share(pen_next(scene->canvas, area),
+                         phrase("%s unit", gpu->pipes[unit].name).text, ROLE_UNIT,
                          totals_pipe_utilization(launch, totals, unit));
     }
 }

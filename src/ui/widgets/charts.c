@@ -6,12 +6,12 @@
 
 enum { NAME_WIDTH = 11, WIDTH_FOR_MEANINGS = 70 };
 
-void charts_put_share(Pen *pen, const char *name, ThemeRole role, double share) {
-    Pen label = pen_split(pen, NAME_WIDTH);
+void charts_put_share(Pen pen, const char *name, ThemeRole role, double share) {
+    Pen label = pen_split(&pen, NAME_WIDTH);
     pen_print(&label, ROLE_TEXT, "%s", name);
-    pen_print_right(pen, ROLE_STRONG, share > 0 && share < 0.005 ? "  <%d%%" : " %3d%%",
+    pen_print_right(&pen, ROLE_STRONG, share > 0 && share < 0.005 ? "  <%d%%" : " %3d%%",
                     percent(share));
-    pen_bar(pen, role, share, pen_room(pen));
+    pen_bar(&pen, role, share, pen_room(&pen));
 }
 
 void charts_draw_states(const Scene *scene, Rect *area, const Totals *totals) {
@@ -29,7 +29,7 @@ void charts_draw_states(const Scene *scene, Rect *area, const Totals *totals) {
         Pen pen = pen_next(scene->canvas, area);
         if (area->width >= WIDTH_FOR_MEANINGS)
             pen_print_right(&pen, ROLE_MUTED, "  %-23s", STATE_DESCRIPTIONS[state]);
-        charts_put_share(&pen, STATE_NAMES[state], (ThemeRole)state,
+        charts_put_share(pen, STATE_NAMES[state], (ThemeRole)state,
                          ratio((double)totals->states[state], (double)totals->warp_cycles));
     }
 }

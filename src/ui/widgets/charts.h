@@ -5,7 +5,7 @@
 #include "ui/state/scene.h"
 
 /* Draws a name, a bar and a percentage. `share` is from 0 to 1. */
-void charts_put_share(Pen *pen, const char *name, ThemeRole role, double share);
+void charts_put_share(Pen pen, const char *name, ThemeRole role, double share);
 /* Takes the rows that it needs from the top of `area`. */
 void charts_draw_states(const Scene *scene, Rect *area, const Totals *totals);
 /* Draws the share of issue slots used, from cycle 0 to `cycles`. */

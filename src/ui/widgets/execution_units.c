@@ -15,16 +15,16 @@ int execution_units_used(const Scene *scene) {
     return count;
 }
 
-void execution_units_draw(const Scene *scene, Rect *area) {
+void execution_units_draw(const Scene *scene, Rect area) {
     const GpuConfig *gpu = scene->gpu;
-    canvas_heading(scene->canvas, area, "Execution units");
+    canvas_heading(scene->canvas, &area, "Execution units");
     for (int unit = 0, instance = 0; unit < gpu->pipe_count; unit++) {
         int count = gpu_pipe_instances(gpu, unit), lanes = (int)gpu->pipes[unit].lanes;
         if (!is_used(scene, unit)) {
             instance += count;
             continue;
         }
-        Pen pen = pen_next(scene->canvas, area);
+        Pen pen = pen_next(scene->canvas, &area);
         pen_print(&pen, ROLE_TEXT, "%-8s", gpu->pipes[unit].name);
         pen_print(&pen, ROLE_MUTED, " %d×%-4d", count, lanes);
         int width = MIN(pen_room(&pen) / count, lanes + 5);

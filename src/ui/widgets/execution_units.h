@@ -6,4 +6,4 @@
 
 /* The number of kinds of pipe that the kernel uses. Each kind takes one row. */
 int execution_units_used(const Scene *scene);
-void execution_units_draw(const Scene *scene, Rect *area);
+void execution_units_draw(const Scene *scene, Rect area);

@@ -60,8 +60,8 @@ Phrase explain_serialization(Serialization repeats) {
 }
 
 static Phrase origin_text(const ExplainedWarp *it, const InFlightOp *op) {
-    bool is_global = op->space == SPACE_GLOBAL || op->space == SPACE_LOCAL;
-    return is_global && (it->gpu->l1.bytes || it->gpu->l2.bytes)
+
+    return in_flight_is_global(op) && (it->gpu->l1.bytes || it->gpu->l2.bytes)
                ? phrase(", from %s%s", explain_level_name(it->gpu, op->level),
                         op->merged ? " (already on its way)" : "")
                : (Phrase){""};
@@ -72,7 +72,7 @@ static Phrase delay_text(const InFlightOp *op) {
     if (op->repeats.queued)
         return phrase("%s behind other atomics on its address",
                       phrase_count(op->repeats.queued, "cycle").text);
-    if (op->space != SPACE_GLOBAL && op->space != SPACE_LOCAL)
+    if (!in_flight_is_global(op))
         return explain_serialization(op->repeats);
     return op->moved > op->issued
                ? phrase("%s in the queue", phrase_count(op->moved - op->issued, "cycle").text)

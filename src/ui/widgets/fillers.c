@@ -32,10 +32,6 @@ static void draw_states(const Scene *scene, Rect area) {
     charts_draw_states(scene, &area, &totals);
 }
 
-static void draw_held_units(const Scene *scene, Rect area) {
-    execution_units_draw(scene, &area);
-}
-
 static void draw_rate(const Scene *scene, Rect area) {
     charts_draw_issue_rate(scene, area, sim_totals(scene->sim).cycles);
 }
@@ -56,7 +52,7 @@ static FillerLayout shape_of(const Scene *scene, Filler extra) {
         [FILLER_ACCESS] = {draw_last_access, 6,
                            has_global || scene_uses_class(scene, CLASS_SHARED) ? 9 : 0, false},
         [FILLER_STATES] = {draw_states, 6, STATE_COUNT + 1, false},
-        [FILLER_UNITS] = {draw_held_units, units, units > 1 ? units : 0, false},
+        [FILLER_UNITS] = {execution_units_draw, units, units > 1 ? units : 0, false},
         [FILLER_REGISTERS] = {warp_details_draw, 4,
                               scene->in_source ? 0
                                                : CLAMP(scene->kernel->registers.count + 3, 4, 10),

@@ -31,8 +31,8 @@ static WarpOps ops_in_flight(const Scene *scene, bool global) {
         const WarpNotes *notes = journal_warp(&scene->run->journal, scene->sm, slot);
         for (int i = 0; notes && i < MAX_IN_FLIGHT; i++) {
             const InFlightOp *op = &notes->in_flight[i];
-            bool is_global = op->space == SPACE_GLOBAL || op->space == SPACE_LOCAL;
-            if (is_global == global && op->ready > scene->now)
+
+            if (in_flight_is_global(op) == global && op->ready > scene->now)
                 found.items[found.count++] = (WarpOp){*op, slot};
         }
     }

@@ -2,29 +2,26 @@
 
 #include "report/summary.h"
 
-/* SMs that the launch has no block for would only hide how busy the others are. */
-static int64_t sms_in_use(const Launch *launch) {
-    return MIN(launch->gpu->sms, volume(launch->blocks));
+/* The SMs that have no block are left out, since they would hide how busy the others are. */
+int issue_slots_percent(const Replay *run, const Totals *totals) {
+    return percent(totals_issue_utilization(run->launch, totals) * (double)run->launch->gpu->sms /
+                   (double)replay_sms_in_use(run));
 }
 
-int issue_slots_percent(const Launch *launch, const Totals *totals) {
-    return percent(totals_issue_utilization(launch, totals) * (double)launch->gpu->sms /
-                   (double)sms_in_use(launch));
-}
-
-Phrase issue_slots_scope(const Launch *launch) {
-    return launch->gpu->sms > 1 ? phrase(" on %s", phrase_count(sms_in_use(launch), "SM").text)
-                                : (Phrase){""};
+Phrase issue_slots_scope(const Replay *run) {
+    return run->launch->gpu->sms > 1
+               ? phrase(" on %s", phrase_count(replay_sms_in_use(run), "SM").text)
+               : (Phrase){""};
 }
 
 Phrase issue_slots_text(const Scene *scene, const Totals *totals) {
-    const Launch *launch = scene->run->launch;
-    double slots = (double)(sms_in_use(launch) * scene->gpu->schedulers) *
+
+    double slots = (double)(replay_sms_in_use(scene->run) * scene->gpu->schedulers) *
                    (double)divide_up(totals->cycles, scene->gpu->issue_interval);
-    return phrase("Issue slots used%s: %s of %s (%d%%)", issue_slots_scope(launch).text,
+    return phrase("Issue slots used%s: %s of %s (%d%%)", issue_slots_scope(scene->run).text,
                   phrase_number(totals->states[STATE_ISSUING]).text,
                   phrase_number((int64_t)MIN(slots, 0x1p62)).text,
-                  issue_slots_percent(launch, totals));
+                  issue_slots_percent(scene->run, totals));
 }
 
 double issue_slots_rate(const Scene *scene, const IssueHistogram *histogram, Cycle from, Cycle to) {

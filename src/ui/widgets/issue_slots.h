@@ -5,10 +5,10 @@
 #include "ui/state/scene.h"
 
 /* The percentage of issue slots that were used, on the SMs that the launch has a block for. */
-int issue_slots_percent(const Launch *launch, const Totals *totals);
+int issue_slots_percent(const Replay *run, const Totals *totals);
 /* Names the SMs that issue_slots_percent counts, as in " on 3 SMs". The text is empty if the GPU
  * has one SM. */
-Phrase issue_slots_scope(const Launch *launch);
+Phrase issue_slots_scope(const Replay *run);
 /* As in "Issue slots used: 26 of 34 (76%)". */
 Phrase issue_slots_text(const Scene *scene, const Totals *totals);
 /* The share of the whole GPU's issue slots that were used in the cycles from `from` up to `to`. */

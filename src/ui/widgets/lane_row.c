@@ -22,11 +22,15 @@ static Set threads_in_pass(const Scene *scene, const IssueEvent *issue, int64_t 
     return first_bits(width) << *group * width & first_bits((int)scene->gpu->warp_size);
 }
 
+Set lane_row_working(const Scene *scene, const IssueEvent *issue) {
+    return scene->kernel->code.items[issue->pc].op_class == CLASS_BRANCH ? issue->lanes
+                                                                         : issue->enabled;
+}
+
 LaneRoles lane_row_roles_in_pass(const Scene *scene, const IssueRecord *record) {
     const IssueEvent *issue = &record->issue;
     int64_t group = 0, groups = 0;
-    Set working = scene->kernel->code.items[issue->pc].op_class == CLASS_BRANCH ? issue->lanes
-                                                                                : issue->enabled;
+    Set working = lane_row_working(scene, issue);
     Set current = threads_in_pass(scene, issue, &group, &groups);
     LaneRoles lanes =
         lane_row_roles(working, ROLE_LANE_ACTIVE, record->live_lanes, record->all_lanes);

@@ -41,12 +41,11 @@ static void put_instruction(Pen *pen, const Scene *scene, const IssueRecord *rec
                             bool with_warp) {
     const IssueEvent *issue = &record->issue;
     bool fresh = issue->cycle == scene->now;
-    Set working =
-        instruction_of(scene, record)->op_class == CLASS_BRANCH ? issue->lanes : issue->enabled;
+
     if (pen_room(pen) >= 34)
         pen_print_right(pen, ROLE_MUTED, " %s %d/%d",
                         issue->unit < 0 ? "" : scene->gpu->pipes[issue->unit].name,
-                        count_bits(working), (int)scene->gpu->warp_size);
+                        count_bits(lane_row_working(scene, issue)), (int)scene->gpu->warp_size);
     if (with_warp)
         pen_print(pen, fresh ? mark_of_instruction(instruction_of(scene, record)) : ROLE_MUTED,
                   "W%d", issue->slot);

@@ -46,8 +46,8 @@ typedef struct {
 static TileContent tile_content(const Scene *scene) {
     int64_t blocks = volume(scene->run->launch->blocks);
     int name_width = MAX(6, 2 + text_width(phrase("%ld", (long)blocks).text));
-    return (TileContent){(int)MIN(sim_block_slots(scene->sim), divide_up(blocks, scene->gpu->sms)),
-                         name_width, name_width + block_warps(scene->run->launch) + 1};
+    return (TileContent){replay_blocks_per_sm(scene->run), name_width,
+                         name_width + block_warps(scene->run->launch) + 1};
 }
 
 /* Returns whether there was room to name them. */

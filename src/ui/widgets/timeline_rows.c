@@ -221,8 +221,7 @@ static void draw_folds(const Window *window, Rect strips) {
     rect_cut_left(&strips, LABEL_WIDTH);
     for (const TimeCell *cell = window->cells; cell < window->cells + window->count; cell++) {
         Rect place = rect_cut_left(&strips, width_of(window, cell));
-        canvas_add_target(scene->canvas,
-                          (ClickTarget){place, CLICK_CYCLE, cell->first, 0, place.width});
+        canvas_add_target(scene->canvas, (ClickTarget){place, CLICK_CYCLE, cell->first});
         if (!cell->is_fold)
             continue;
         ThemeRole role = ROLE_TEXT;

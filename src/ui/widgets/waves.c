@@ -1,29 +1,20 @@
 #include "ui/widgets/waves.h"
 
-#include "timing/inspect.h"
-
 enum { LABEL_WIDTH = 11, FRAME_ROWS = 3 };
 
 static const ThemeRole WAVE_ROLES[] = {ROLE_LOAD, ROLE_STORE, ROLE_ARITHMETIC, ROLE_JUMP};
 
-/* The blocks that an SM holds at once in this launch. */
-static int sm_room(const Scene *scene) {
-    return (int)MIN(sim_block_slots(scene->sim),
-                    divide_up(volume(scene->run->launch->blocks), scene->gpu->sms));
-}
-
-static int busy_sms(const Scene *scene) {
-    return (int)MIN(scene->gpu->sms, volume(scene->run->launch->blocks));
-}
-
 static ThemeRole wave_role(const Scene *scene, double block) {
-    return WAVE_ROLES[(int64_t)(block / (double)(scene->gpu->sms * sm_room(scene))) %
+    return WAVE_ROLES[(int64_t)(block /
+                                (double)(scene->gpu->sms * replay_blocks_per_sm(scene->run))) %
                       (int64_t)COUNT(WAVE_ROLES)];
 }
 
 int waves_height(const Scene *scene) {
-    return FRAME_ROWS + busy_sms(scene) *
-                            (volume(scene->run->launch->blocks) <= SPANS_KEPT ? sm_room(scene) : 1);
+    return FRAME_ROWS +
+           replay_sms_in_use(scene->run) * (volume(scene->run->launch->blocks) <= SPANS_KEPT
+                                                ? replay_blocks_per_sm(scene->run)
+                                                : 1);
 }
 
 /* Labels the cycles from 0 to `span` across the rest of the pen's row. */
@@ -54,7 +45,7 @@ static Pen start_row(const Scene *scene, Rect *area, int first, int last) {
 static void draw_bars(const Scene *scene, Rect *area, int sm, double step) {
     const Residency *residency = scene->run->journal.residency;
     Cycle free_at[MAX_WARPS] = {0};
-    Rect rows = rect_cut_top(area, sm_room(scene)), label = rows;
+    Rect rows = rect_cut_top(area, replay_blocks_per_sm(scene->run)), label = rows;
     start_row(scene, &label, sm, sm);
     rect_cut_left(&rows, LABEL_WIDTH);
     for (int block = 0; block < residency->started; block++) {
@@ -87,13 +78,17 @@ static void draw_levels(const Scene *scene, Rect *area, int first, int end, doub
             numbers += load.numbers;
         }
         /* The top eighth stays empty, to keep the rows apart. */
-        pen_level(&pen, wave_role(scene, ratio(numbers, blocks)),
-                  MIN(blocks / (double)((to - from) * (end - first) * sm_room(scene)), 1) * 7 / 8);
+        pen_level(
+            &pen, wave_role(scene, ratio(numbers, blocks)),
+            MIN(blocks / (double)((to - from) * (end - first) * replay_blocks_per_sm(scene->run)),
+                1) *
+                7 / 8);
     }
 }
 
 void waves_draw(const Scene *scene, Rect area) {
-    int64_t blocks = volume(scene->run->launch->blocks), wave = scene->gpu->sms * sm_room(scene);
+    int64_t blocks = volume(scene->run->launch->blocks),
+            wave = scene->gpu->sms * replay_blocks_per_sm(scene->run);
     Cycle last = scene->last_cycle,
           span = (last < NEVER && !scene->hides_totals ? last : scene->now) + 1;
     bool has_bars = blocks <= SPANS_KEPT && waves_height(scene) <= area.height;
@@ -107,7 +102,7 @@ void waves_draw(const Scene *scene, Rect area) {
     span = last < NEVER && !scene->hides_totals ? span : MAX(span, pen_room(&pen));
     double step = (double)span / MAX(1, pen_room(&pen));
     put_time_axis(&pen, span);
-    int sms = busy_sms(scene), in_row = (int)divide_up(sms, MAX(1, area.height - 1));
+    int sms = replay_sms_in_use(scene->run), in_row = (int)divide_up(sms, MAX(1, area.height - 1));
     for (int sm = 0; sm < sms; sm += in_row) {
         if (has_bars)
             draw_bars(scene, &area, sm, step);
