@@ -15,7 +15,9 @@ static bool open_program(App *app, const Options *options, Error *error) {
     const char **command = NEW(&app->arena, const char *, options->operands.count + 1);
     memcpy((void *)command, (const void *)options->operands.items,
            options->operands.count * sizeof *command);
-    Execution request = {command, app->given, .has_terminal = options->command == COMMAND_watch};
+    Execution request = {.command = command,
+                         .assignments = app->given,
+                         .has_terminal = options->command == COMMAND_watch};
     app->given = (Assignments){0};
     if (!app_show_program(app, program_run(&request, error), 0, error))
         return false;

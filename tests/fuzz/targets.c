@@ -46,7 +46,7 @@ static void try_scenario(const char *text, size_t size) {
     Document *document = document_from_text("no-such-folder/fuzz.ini", text, size, &error);
     for (int i = 0; document && i < MIN(document->variants.count, 3); i++) {
         Scenario *scenario =
-            scenario_build(document, i, (Assignments){SHORT_RUN, 1, NULL, NULL}, &error);
+            scenario_build(document, i, (Assignments){.items = SHORT_RUN, .count = 1}, &error);
         if (scenario)
             run_and_report(scenario);
         scenario_free(scenario);
@@ -92,7 +92,7 @@ static void try_keys(const uint8_t *input, size_t size) {
     Error error;
     int looks = 0;
     app_start(&app, &lessons[size ? *input % COUNT(lessons) : 0], 1,
-              (Assignments){SHORT_RUN, 1, NULL, NULL});
+              (Assignments){.items = SHORT_RUN, .count = 1});
     app.screen.playlist.count = app.screen.position + 1;
     app.progress = (ProgressHook){for_a_while, &looks};
     app.unicode = size % 2;
@@ -156,7 +156,8 @@ static void try_listing(const char *text, size_t size) {
     Document *document = document_open("machine-code", &error);
     Scenario *scenario = scenario_build(
         document, BASE_VARIANT,
-        (Assignments){(const char *[]){SHORT_RUN[0], "l2.bytes=4096", setting.text}, 3, NULL, NULL},
+        (Assignments){.items = (const char *[]){SHORT_RUN[0], "l2.bytes=4096", setting.text},
+                      .count = 3},
         &error);
     if (scenario)
         run_and_report(scenario);

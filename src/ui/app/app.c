@@ -209,7 +209,7 @@ void app_select_element(App *app, int64_t element) {
 bool app_choose_array(App *app, Span name, Error *error) {
     int index = data_array_named(&app->screen.run->arrays, name, error);
     if (index >= 0)
-        app->screen.data =
-            (DataChoice){phrase("%s", app->screen.run->arrays.items[index].name), 0, -1};
+        app->screen.data = (DataChoice){
+            .array = phrase("%s", app->screen.run->arrays.items[index].name), .element = -1};
     return index >= 0;
 }

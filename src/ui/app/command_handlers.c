@@ -52,7 +52,8 @@ static void next_array(App *app, int direction) {
     index = (index + direction + arrays->count + 1) % (arrays->count + 1);
     app->screen.view = VIEW_DATA;
     app->screen.data =
-        (DataChoice){phrase("%s", index < arrays->count ? arrays->items[index].name : ""), 0, -1};
+        (DataChoice){.array = phrase("%s", index < arrays->count ? arrays->items[index].name : ""),
+                     .element = -1};
     if (index == arrays->count)
         app_notify(app, "The view follows the accesses of the selected warp.");
 }

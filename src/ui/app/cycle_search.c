@@ -122,7 +122,7 @@ void app_run_to_breakpoint(App *app) {
     Replay *run = app->screen.run;
     BreakpointWatch watch = {app, -1};
     bool wants_slot = app->breakpoint == BREAK_EMPTY_SLOT, found = false, stopped = false;
-    Observer observer = {&watch, .issue = watch_issue};
+    Observer observer = {.context = &watch, .issue = watch_issue};
     sim_observe(run->sim, &observer);
     for (int64_t steps = 1; !found && !stopped && sim_outcome(run->sim) == OUTCOME_RUNNING;
          steps++) {

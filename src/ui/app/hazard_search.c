@@ -34,8 +34,8 @@ static void watch_issue(void *context, const IssueEvent *issue) {
 static Sighting find_moment(App *app, const Finding *finding) {
     enum { STRIDE = 1 << 14 };
     Replay *run = app->screen.run;
-    Sighting sighting = {run->launch->kernel, finding, .is_certain = false};
-    Observer observer = {&sighting, .issue = watch_issue};
+    Sighting sighting = {.kernel = run->launch->kernel, .finding = finding, .is_certain = false};
+    Observer observer = {.context = &sighting, .issue = watch_issue};
     history_jump(&run->history, -1);
     sim_observe(run->sim, &observer);
     while (!sighting.is_certain && sim_outcome(run->sim) == OUTCOME_RUNNING &&
@@ -68,8 +68,9 @@ void app_go_to_hazard(App *app, int direction) {
     }
     const DataArray *array = data_array_at(&run->arrays, finding->space, finding->address);
     if (array)
-        app->screen.data = (DataChoice){phrase("%s", array->name), app->screen.data.columns,
-                                        data_array_index(array, finding->address)};
+        app->screen.data = (DataChoice){.array = phrase("%s", array->name),
+                                        .columns = app->screen.data.columns,
+                                        .element = data_array_index(array, finding->address)};
     app->screen.view = app->screen.view == VIEW_DATA ? VIEW_DATA : VIEW_CODE;
     app_notify(app, "%s %d of %d: %s%s", HAZARD_NAMES[finding->kind], app->finding + 1, count,
                finding->message,

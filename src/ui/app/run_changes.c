@@ -55,7 +55,9 @@ void app_apply_assignment(App *app, const char *assignment) {
         if (!new_gpu || !is_machine_key(config->assignments[i]))
             all[count++] = config->assignments[i];
     all[count++] = assignment;
-    change(app, config->variant, (Assignments){all, count, config->nvcc_flags, NULL}, assignment);
+    change(app, config->variant,
+           (Assignments){.items = all, .count = count, .nvcc_flags = config->nvcc_flags},
+           assignment);
     free((void *)all);
 }
 

@@ -27,7 +27,8 @@ void canvas_add_target(Canvas *canvas, ClickTarget target) {
 }
 
 Rect rect_cut_top(Rect *rect, int rows) {
-    Rect part = {rect->x, rect->y, rect->width, CLAMP(rows, 0, rect->height)};
+    Rect part = {
+        .x = rect->x, .y = rect->y, .width = rect->width, .height = CLAMP(rows, 0, rect->height)};
     rect->y += part.height;
     rect->height -= part.height;
     return part;
@@ -36,11 +37,14 @@ Rect rect_cut_top(Rect *rect, int rows) {
 Rect rect_cut_bottom(Rect *rect, int rows) {
     rows = CLAMP(rows, 0, rect->height);
     rect->height -= rows;
-    return (Rect){rect->x, rect->y + rect->height, rect->width, rows};
+    return (Rect){.x = rect->x, .y = rect->y + rect->height, .width = rect->width, .height = rows};
 }
 
 Rect rect_cut_left(Rect *rect, int columns) {
-    Rect part = {rect->x, rect->y, CLAMP(columns, 0, rect->width), rect->height};
+    Rect part = {.x = rect->x,
+                 .y = rect->y,
+                 .width = CLAMP(columns, 0, rect->width),
+                 .height = rect->height};
     rect->x += part.width;
     rect->width -= part.width;
     return part;
@@ -49,19 +53,25 @@ Rect rect_cut_left(Rect *rect, int columns) {
 Rect rect_cut_right(Rect *rect, int columns) {
     columns = CLAMP(columns, 0, rect->width);
     rect->width -= columns;
-    return (Rect){rect->x + rect->width, rect->y, columns, rect->height};
+    return (Rect){
+        .x = rect->x + rect->width, .y = rect->y, .width = columns, .height = rect->height};
 }
 
 Rect rect_inset(Rect rect, int columns, int rows) {
-    return (Rect){rect.x + columns, rect.y + rows, MAX(0, rect.width - 2 * columns),
-                  MAX(0, rect.height - 2 * rows)};
+    return (Rect){.x = rect.x + columns,
+                  .y = rect.y + rows,
+                  .width = MAX(0, rect.width - 2 * columns),
+                  .height = MAX(0, rect.height - 2 * rows)};
 }
 
 Pen pen_at(Canvas *canvas, Rect rect, int row) {
     int y = rect.y + row;
     bool inside = row >= 0 && row < rect.height && y >= 0 && y < canvas->height && rect.x >= 0;
-    return (Pen){canvas, rect.x, y, rect.x,
-                 inside ? MIN(rect.x + rect.width, canvas->width) : rect.x};
+    return (Pen){.canvas = canvas,
+                 .x = rect.x,
+                 .y = y,
+                 .left = rect.x,
+                 .right = inside ? MIN(rect.x + rect.width, canvas->width) : rect.x};
 }
 
 Pen pen_next(Canvas *canvas, Rect *rect) {
@@ -73,7 +83,11 @@ void pen_move(Pen *pen, int column) {
 }
 
 Pen pen_split(Pen *pen, int width) {
-    Pen part = {pen->canvas, pen->x, pen->y, pen->x, pen->x + CLAMP(width, 0, pen_room(pen))};
+    Pen part = {.canvas = pen->canvas,
+                .x = pen->x,
+                .y = pen->y,
+                .left = pen->x,
+                .right = pen->x + CLAMP(width, 0, pen_room(pen))};
     pen->x += MAX(width, 0);
     return part;
 }

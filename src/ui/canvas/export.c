@@ -73,12 +73,22 @@ typedef struct {
 
 static const GlyphShape *shape_of(wchar_t glyph) {
     static const GlyphShape shapes[] = {
-        {L'█', 0, 0, 9, 18, 1}, {L'▒', 0, 0, 9, 18, 0.5}, {L'░', 0, 0, 9, 18, 0.22},
-        {L'▌', 0, 0, 4, 18, 1}, {L'▀', 0, 0, 9, 9, 1},    {L'▁', 0, 16, 9, 2, 1},
-        {L'▂', 0, 13, 9, 5, 1}, {L'▃', 0, 11, 9, 7, 1},   {L'▄', 0, 9, 9, 9, 1},
-        {L'▅', 0, 7, 9, 11, 1}, {L'▆', 0, 4, 9, 14, 1},   {L'▇', 0, 2, 9, 16, 1},
-        {L'─', 0, 9, 9, 1, 1},  {L'━', 0, 8, 9, 3, 1},    {L'╸', 0, 8, 5, 3, 1},
-        {L'│', 4, 0, 1, 18, 1},
+        {.glyph = L'█', .width = 9, .height = 18, .opacity = 1},
+        {.glyph = L'▒', .width = 9, .height = 18, .opacity = 0.5},
+        {.glyph = L'░', .width = 9, .height = 18, .opacity = 0.22},
+        {.glyph = L'▌', .width = 4, .height = 18, .opacity = 1},
+        {.glyph = L'▀', .width = 9, .height = 9, .opacity = 1},
+        {.glyph = L'▁', .top = 16, .width = 9, .height = 2, .opacity = 1},
+        {.glyph = L'▂', .top = 13, .width = 9, .height = 5, .opacity = 1},
+        {.glyph = L'▃', .top = 11, .width = 9, .height = 7, .opacity = 1},
+        {.glyph = L'▄', .top = 9, .width = 9, .height = 9, .opacity = 1},
+        {.glyph = L'▅', .top = 7, .width = 9, .height = 11, .opacity = 1},
+        {.glyph = L'▆', .top = 4, .width = 9, .height = 14, .opacity = 1},
+        {.glyph = L'▇', .top = 2, .width = 9, .height = 16, .opacity = 1},
+        {.glyph = L'─', .top = 9, .width = 9, .height = 1, .opacity = 1},
+        {.glyph = L'━', .top = 8, .width = 9, .height = 3, .opacity = 1},
+        {.glyph = L'╸', .top = 8, .width = 5, .height = 3, .opacity = 1},
+        {.glyph = L'│', .left = 4, .width = 1, .height = 18, .opacity = 1},
     };
     for (size_t i = 0; i < COUNT(shapes); i++)
         if (shapes[i].glyph == glyph)
@@ -132,14 +142,19 @@ void export_svg_row(FILE *out, const Canvas *canvas, int y) {
             count++;
         Style style = style_of(canvas, cell);
         Colors colors = colors_of(style, usual);
-        Rect place = {MARGIN + x * CELL_WIDTH, MARGIN, count * CELL_WIDTH, CELL_HEIGHT};
+        Rect place = {.x = MARGIN + x * CELL_WIDTH,
+                      .y = MARGIN,
+                      .width = count * CELL_WIDTH,
+                      .height = CELL_HEIGHT};
         const GlyphShape *shape = shape_of(cell->glyph);
         if (colors.paper != usual.paper)
             print_rectangle(out, place, colors.paper, 1);
         if (shape)
             print_rectangle(out,
-                            (Rect){place.x + shape->left, place.y + shape->top,
-                                   count * shape->width, shape->height},
+                            (Rect){.x = place.x + shape->left,
+                                   .y = place.y + shape->top,
+                                   .width = count * shape->width,
+                                   .height = shape->height},
                             colors.ink, shape->opacity);
         else
             print_words(out, cell, count, place, style, colors.ink);
@@ -155,7 +170,7 @@ void export_svg_start(FILE *out, const Canvas *canvas) {
             "font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\" font-size=\"14.95\" "
             "shape-rendering=\"crispEdges\">\n",
             width, height, width, height);
-    print_rectangle(out, (Rect){0, 0, width, height}, usual_colors(canvas).paper, 1);
+    print_rectangle(out, (Rect){.width = width, .height = height}, usual_colors(canvas).paper, 1);
 }
 
 void export_svg(FILE *out, const Canvas *canvas) {

@@ -33,7 +33,9 @@ void output_panel_draw_last_line(const Scene *scene, Rect row) {
     pen_print_right(&pen, ROLE_MUTED, " %s",
                     count ? phrase("%s; p shows all", phrase_count(count, "line").text).text
                           : "nothing yet");
-    draw_lines(scene->canvas, (Rect){pen.x, row.y, pen_room(&pen), row.height}, printed, count - 1);
+    draw_lines(scene->canvas,
+               (Rect){.x = pen.x, .y = row.y, .width = pen_room(&pen), .height = row.height},
+               printed, count - 1);
 }
 
 static void draw_output_panel(const Scene *scene, Rect box) {

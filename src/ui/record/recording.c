@@ -21,7 +21,7 @@ static RecordedFrame *shoot(Recording *film, App *app, Cycle cycle, double secon
     app_go_to(app, cycle);
     app_sync_runs(app);
     RecordedFrame *shot = APPEND(&film->arena, film->shots);
-    *shot = (RecordedFrame){app_draw(app), app->screen.step, false, seconds};
+    *shot = (RecordedFrame){.canvas = app_draw(app), .step = app->screen.step, .seconds = seconds};
     return shot;
 }
 
@@ -45,7 +45,7 @@ static bool shoot_step(Recording *film, App *app, int index, int64_t most, Error
 }
 
 bool recording_capture(Recording *film, App *app, RecordingPlan script, Error *error) {
-    *film = (Recording){allocation_arena(), app, .stride = 1};
+    *film = (Recording){.arena = allocation_arena(), .app = app, .stride = 1};
     int steps = app->screen.document->steps.count, cells = app->screen.width * app->screen.height;
     app->screen.panel = PANEL_NONE;
     for (int step = 0; step < steps && script.is_lecture; step++)

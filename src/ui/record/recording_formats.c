@@ -94,7 +94,7 @@ static json_t *print_rows(FILE *out, Stock *stock, const Canvas *canvas) {
 }
 
 static void print_film(FILE *out, const Recording *film) {
-    Stock stock = {allocation_arena(), .row_list = json_array()};
+    Stock stock = {.arena = allocation_arena(), .row_list = json_array()};
     json_t *shots = json_array();
     export_svg_start(out, &film->shots.items->canvas);
     fputs("<g id=\"screen\"></g></svg></div>\n<template id=\"parts\"><svg>\n", out);

@@ -19,12 +19,12 @@ static void add_array(Arena *arena, DataArrays *arrays, const Launch *launch, co
                       uint64_t address, int64_t width) {
     Type type = symbol_element(symbol);
     DataArray array = {
-        arena_format(arena, "%s", demangle_variable(span_literal(symbol->name)).text),
-        symbol->space,
-        type,
-        address,
-        symbol_bytes(symbol) / type_bytes(type),
-        width};
+        .name = arena_format(arena, "%s", demangle_variable(span_literal(symbol->name)).text),
+        .space = symbol->space,
+        .type = type,
+        .address = address,
+        .length = symbol_bytes(symbol) / type_bytes(type),
+        .width = width};
     array.width = width ? width : likely_width(launch, &array);
     if (array.length > 0 && !symbol->is_hidden)
         *APPEND(arena, *arrays) = array;
@@ -38,8 +38,9 @@ DataArrays data_arrays_list(Arena *arena, const Scenario *scenario) {
         add_array(arena, &arrays, launch, &kernel->symbols.list.items[i], launch->addresses[i],
                   i < scenario->arrays.count ? scenario->arrays.items[i].width : 0);
     add_array(arena, &arrays, launch,
-              &(Symbol){kernel->dynamic.name ? kernel->dynamic.name : "shared",
-                        .space = SPACE_SHARED, .type = U8,
+              &(Symbol){.name = kernel->dynamic.name ? kernel->dynamic.name : "shared",
+                        .space = SPACE_SHARED,
+                        .type = U8,
                         .element = kernel->dynamic.element ? kernel->dynamic.element : S32,
                         .length = launch->shared_bytes},
               (uint64_t)kernel->dynamic_shared, 0);

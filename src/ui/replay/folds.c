@@ -46,8 +46,10 @@ TimeCell folds_current_idle_span(const Journal *journal, int sm) {
         end = MIN(end, start);
     }
     end = MAX(end, now + 1);
-    return (TimeCell){first, end,
-                      first <= now && (end < NEVER ? end : now + 1) - first >= LEAST_FOLD};
+    return (TimeCell){.first = first,
+                      .end = end,
+                      .is_fold =
+                          first <= now && (end < NEVER ? end : now + 1) - first >= LEAST_FOLD};
 }
 
 int folds_lay_out(const Journal *journal, int sm, int width, int cell_width, TimeCell *cells) {
@@ -65,7 +67,9 @@ int folds_lay_out(const Journal *journal, int sm, int width, int cell_width, Tim
         if (width < 0)
             break;
         cells[count++] =
-            lull == &notes->open ? present : (TimeCell){lull ? lull->first : end - 1, end, lull};
+            lull == &notes->open
+                ? present
+                : (TimeCell){.first = lull ? lull->first : end - 1, .end = end, .is_fold = lull};
         next -= lull == closed;
         end = cells[count - 1].first;
         if (lull && journal->histogram->total - lull->issues_before > MOST_ISSUES_SHOWN)

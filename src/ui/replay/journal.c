@@ -129,14 +129,19 @@ static void note_issue(void *context, const IssueEvent *issue) {
     note_in_flight(notes, issue, launch->kernel, repeats);
     for (int i = 0; i < issue->request_count; i++)
         *(issue->accesses[i].space == SPACE_SHARED ? &notes->shared : &notes->global) =
-            (AccessNote){issue->accesses[i], issue->responses[i], issue->cycle, issue->pc};
+            (AccessNote){.access = issue->accesses[i],
+                         .response = issue->responses[i],
+                         .cycle = issue->cycle,
+                         .pc = issue->pc};
     if (issue->diverged) {
         notes->branch_lanes = issue->lanes;
         notes->branch_pc = issue->pc;
     }
-    IssueRecord record = {*issue,
-                          sim_live_lanes(journal->sim, issue->sm, issue->slot) | issue->lanes,
-                          sim_all_lanes(journal->sim, issue->sm, issue->slot), repeats};
+    IssueRecord record = {.issue = *issue,
+                          .live_lanes =
+                              sim_live_lanes(journal->sim, issue->sm, issue->slot) | issue->lanes,
+                          .all_lanes = sim_all_lanes(journal->sim, issue->sm, issue->slot),
+                          .repeats = repeats};
     record.issue.request_count = 0;
     *dispatcher_at(journal, issue->sm, issue->scheduler, issue->order) = record;
     if (issue->instance >= 0)
@@ -176,8 +181,8 @@ void journal_start(Journal *journal, Sim *sim) {
                         ALLOCATION_UNIT) +
             1;
     }
-    journal->observer =
-        (Observer){journal, .issue = note_issue, .access = note_access, .block = note_block};
+    journal->observer = (Observer){
+        .context = journal, .issue = note_issue, .access = note_access, .block = note_block};
     sim_observe(sim, &journal->observer);
 }
 

@@ -27,8 +27,11 @@ static void note_access(void *context, const AccessEvent *event) {
         for (int64_t i = MAX(0, data_array_index(array, address) - writers->first);
              i <= MIN(last, WRITERS_KEPT - 1); i++)
             if (writers->last[i].cycle <= event->cycle + 1)
-                writers->last[i] =
-                    (ElementWrite){event->cycle + 1, event->block, event->warp, lane, event->pc};
+                writers->last[i] = (ElementWrite){.cycle = event->cycle + 1,
+                                                  .block = event->block,
+                                                  .warp = event->warp,
+                                                  .lane = lane,
+                                                  .pc = event->pc};
     }
 }
 
@@ -51,8 +54,8 @@ static bool listen(Replay *run, WriteInterval written, Cycle from, Cycle to,
     from = MAX(from, written.first - 1);
     to = MIN(to, written.last);
     return from >= to ||
-           replay_observe(run, from, to - 1, &(Observer){&run->writers, .access = note_access},
-                          progress);
+           replay_observe(run, from, to - 1,
+                          &(Observer){.context = &run->writers, .access = note_access}, progress);
 }
 
 bool last_writers_find(Replay *run, int sm, int slot, const DataArray *array, int64_t element,
@@ -69,7 +72,11 @@ bool last_writers_find(Replay *run, int sm, int slot, const DataArray *array, in
     const ElementWrite *found = &writers->last[element - first];
     if (writers->array != array || writers->block != block || writers->first != first ||
         found->cycle > now + 1 || writers->from > now + 1)
-        *writers = (LastWriters){array, block, first, .from = written.last, .to = written.last};
+        *writers = (LastWriters){.array = array,
+                                 .block = block,
+                                 .first = first,
+                                 .from = written.last,
+                                 .to = written.last};
     if (!listen(run, written, writers->to, now + 1, progress))
         return false;
     writers->to = MAX(writers->to, now + 1);

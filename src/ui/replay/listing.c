@@ -84,9 +84,9 @@ Listing listing_build(Arena *arena, const Kernel *kernel) {
         listing.classes |= bit(instruction->op_class);
         if (!known) {
             if (instruction->label.length)
-                *APPEND(arena, listing.rows) = (ListingRow){pc, 0, ROW_LABEL};
+                *APPEND(arena, listing.rows) = (ListingRow){.pc = pc, .kind = ROW_LABEL};
             names_set(&rows_by_text, arena, address, listing.rows.count);
-            *APPEND(arena, listing.rows) = (ListingRow){pc, 0, ROW_INSTRUCTION};
+            *APPEND(arena, listing.rows) = (ListingRow){.pc = pc, .kind = ROW_INSTRUCTION};
             Phrase text = instruction_text(instruction, 0);
             int opcode = (int)strcspn(text.text, " ") + 1;
             if (!is_predicated(instruction) && text.text[opcode - 1])
@@ -96,7 +96,7 @@ Listing listing_build(Arena *arena, const Kernel *kernel) {
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a known name has an item */
         listing.rows.items[listing.row_of[pc]].copies++;
         if (kernel->sass && uses_counters(instruction->control))
-            *APPEND(arena, listing.rows) = (ListingRow){pc, 0, ROW_SCOREBOARD};
+            *APPEND(arena, listing.rows) = (ListingRow){.pc = pc, .kind = ROW_SCOREBOARD};
     }
     for (int row = 0; row < listing.rows.count; row++) {
         int width = listing.rows.items[row].kind == ROW_SCOREBOARD

@@ -40,7 +40,8 @@ void residency_note(Residency *residency, const BlockEvent *event) {
     sm->numbers += change * event->block;
     residency->started += event->kind == BLOCK_STARTS;
     if (event->block < SPANS_KEPT && event->kind == BLOCK_STARTS)
-        residency->spans[event->block] = (BlockSpan){event->cycle, NEVER, event->sm};
+        residency->spans[event->block] =
+            (BlockSpan){.start = event->cycle, .end = NEVER, .sm = event->sm};
     else if (event->block < SPANS_KEPT)
         residency->spans[event->block].end = event->cycle;
 }

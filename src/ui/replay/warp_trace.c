@@ -9,18 +9,18 @@ static void note_issue(void *context, const IssueEvent *issue) {
         return;
     const Instruction *instruction = &sim_launch(trail->sim)->kernel->code.items[issue->pc];
     trail->issues[trail->count++] =
-        (TracedIssue){issue->cycle,
-                      issue->pc,
-                      is_branch(instruction) ? issue->lanes : issue->enabled,
-                      issue->lanes,
-                      sim_live_lanes(trail->sim, issue->sm, issue->slot) | issue->lanes,
-                      issue->diverged};
+        (TracedIssue){.cycle = issue->cycle,
+                      .pc = issue->pc,
+                      .working = is_branch(instruction) ? issue->lanes : issue->enabled,
+                      .running = issue->lanes,
+                      .live = sim_live_lanes(trail->sim, issue->sm, issue->slot) | issue->lanes,
+                      .diverged = issue->diverged};
 }
 
 static bool extend_to(Replay *run, Cycle last, ProgressHook progress) {
     WarpTrace *trail = &run->trail;
-    bool arrived =
-        replay_observe(run, trail->to, last, &(Observer){trail, .issue = note_issue}, progress);
+    bool arrived = replay_observe(run, trail->to, last,
+                                  &(Observer){.context = trail, .issue = note_issue}, progress);
     trail->to = MAX(trail->to, sim_cycle(run->sim) + 1);
     return arrived;
 }
@@ -39,8 +39,12 @@ bool warp_trace_seek(Replay *run, Cycle cycle, int sm, int slot, ProgressHook pr
         return true;
     if (!same || trail->block != notes->block || trail->from != notes->trail[0] ||
         trail->count == TRACE_CAPACITY)
-        *trail =
-            (WarpTrace){run->sim, sm, slot, notes->block, notes->trail[0], .to = notes->trail[0]};
+        *trail = (WarpTrace){.sim = run->sim,
+                             .sm = sm,
+                             .slot = slot,
+                             .block = notes->block,
+                             .from = notes->trail[0],
+                             .to = notes->trail[0]};
     Cycle now = sim_cycle(run->sim);
     return now < trail->to || extend_to(run, now, progress);
 }

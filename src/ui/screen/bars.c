@@ -157,9 +157,12 @@ void bars_draw_key_hints(Canvas *canvas, const ScreenState *state, Rect row) {
         int right = pen.right;
         pen_print_right(&pen, view == (int)state->view ? ROLE_SELECTED : ROLE_MUTED, " %c %s ",
                         PANES[view]->key, VIEW_NAMES[view]);
-        canvas_add_target(canvas, (ClickTarget){.rect = {pen.right, row.y, right - pen.right, 1},
-                                                .kind = CLICK_VIEW,
-                                                .value = view});
+        canvas_add_target(
+            canvas,
+            (ClickTarget){
+                .rect = {.x = pen.right, .y = row.y, .width = right - pen.right, .height = 1},
+                .kind = CLICK_VIEW,
+                .value = view});
     }
     put_panel_hint(&pen, PANEL_HELP);
     put_hint(&pen, "q", "quit");

@@ -24,10 +24,12 @@ static void draw_help_panel(const Scene *scene, Rect box) {
         width = MIN(area.width / columns, 50);
     Rect table = rect_cut_top(&area, rows + (area.height > rows + (int)COUNT(legends) + 1));
     for (int i = 0; i < count; i++) {
-        Pen pen = pen_at(
-                canvas,
-                (Rect){table.x + i / rows * width, table.y, width - (i < rows), table.height},
-                i % rows - first),
+        Pen pen = pen_at(canvas,
+                         (Rect){.x = table.x + i / rows * width,
+                                .y = table.y,
+                                .width = width - (i < rows),
+                                .height = table.height},
+                         i % rows - first),
             label = pen_split(&pen, KEY_WIDTH);
         pen_print(&label, ROLE_ACCENT, "%s", BINDINGS[i].label);
         pen_print(&pen, ROLE_TEXT, "%s", BINDINGS[i].help);

@@ -37,7 +37,7 @@ static void draw_run(const Scene *scene, Rect area) {
 
 void screen_draw(Canvas *canvas, const ScreenState *state) {
     Scene scene = scene_of(canvas, state, state->run, state->run ? screen_scale(state) : 1);
-    Rect area = {0, 0, state->width, state->height};
+    Rect area = {.width = state->width, .height = state->height};
     if (state->width < LEAST_WIDTH || state->height < LEAST_HEIGHT)
         canvas_paragraph(canvas, area, ROLE_STRONG,
                          phrase("Terminal too small: %dx%d; Warploom needs %dx%d.", state->width,

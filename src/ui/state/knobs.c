@@ -11,7 +11,8 @@ int knob_count(const Replay *run) {
 }
 
 static Knob number_knob(Phrase key, int64_t number) {
-    return (Knob){KNOB_NUMBER, key, phrase("%" PRId64, number), number};
+    return (Knob){
+        .kind = KNOB_NUMBER, .key = key, .value = phrase("%" PRId64, number), .number = number};
 }
 
 Knob knob_at(const Replay *run, int index) {
@@ -25,15 +26,18 @@ Knob knob_at(const Replay *run, int index) {
     }
     switch (index - params->settings.count) {
     case 0:
-        return (Knob){KNOB_THREADS,
-                      {"kernel.threads"},
-                      scenario_diff_size_text(launch->threads),
-                      launch->threads[0]};
+        return (Knob){.kind = KNOB_THREADS,
+                      .key = {"kernel.threads"},
+                      .value = scenario_diff_size_text(launch->threads),
+                      .number = launch->threads[0]};
     case 1: return number_knob(phrase("gpu.schedulers"), gpu->schedulers);
     case 2:
-        return (Knob){
-            KNOB_POLICY, {"gpu.policy"}, phrase("%s", POLICY_NAMES[gpu->policy]), gpu->policy};
+        return (Knob){.kind = KNOB_POLICY,
+                      .key = {"gpu.policy"},
+                      .value = phrase("%s", POLICY_NAMES[gpu->policy]),
+                      .number = gpu->policy};
     case 3: return number_knob(phrase("memory.latency"), gpu->memory.latency);
-    default: return (Knob){KNOB_GPU, {"gpu.preset"}, phrase("%s", gpu->name), 0};
+    default:
+        return (Knob){.kind = KNOB_GPU, .key = {"gpu.preset"}, .value = phrase("%s", gpu->name)};
     }
 }

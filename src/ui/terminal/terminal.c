@@ -151,7 +151,7 @@ static TerminalEvent mouse_event(void) {
     if (getmouse(&mouse) != OK)
         return (TerminalEvent){.kind = EVENT_NONE};
     if (mouse.bstate & BUTTON1_PRESSED)
-        return (TerminalEvent){EVENT_CLICK, 0, mouse.x, mouse.y};
+        return (TerminalEvent){.kind = EVENT_CLICK, .x = mouse.x, .y = mouse.y};
     if (mouse.bstate & BUTTON4_PRESSED)
         return (TerminalEvent){.kind = EVENT_KEY, .key = PRESS_WHEEL_UP};
 #ifdef BUTTON5_PRESSED

@@ -28,29 +28,34 @@ static LaneNote lane_note_at(const Scene *scene, const SimtEntryInfo *sides, int
     const WarpNotes *notes = journal_warp(&scene->run->journal, scene->sm, scene->slot);
     Set running = scene_active_lanes(scene);
     if (row == scene_row_of_warp(scene, scene->slot) && running)
-        return (LaneNote){running, ROLE_LANE_ACTIVE, phrase("%d running", count_bits(running)),
-                          phrase("%d running", count_bits(running))};
+        return (LaneNote){.lanes = running,
+                          .role = ROLE_LANE_ACTIVE,
+                          .full = phrase("%d running", count_bits(running)),
+                          .brief = phrase("%d running", count_bits(running))};
     for (int i = 0; i < count; i++) {
         Set lanes = sides[i].lanes & ~running;
         if (first_row_of(listing, MIN(sides[i].pc, scene->kernel->code.count - 1)) != row ||
             (!lanes && !sides[i].awaited))
             continue;
         if (!lanes)
-            return (LaneNote){0, ROLE_TEXT, {"both sides meet here"}, {"meet here"}};
+            return (LaneNote){
+                .role = ROLE_TEXT, .full = {"both sides meet here"}, .brief = {"meet here"}};
         const char *verb = count_bits(lanes) == 1 ? "waits" : "wait";
-        return (LaneNote){lanes, ROLE_LANE_WAITING,
-                          phrase("%d %s %s", count_bits(lanes), verb,
-                                 sides[i].at_barrier      ? "at the barrier"
-                                 : sides[i].awaited       ? "for the rest"
-                                 : count_bits(lanes) == 1 ? "its turn"
-                                                          : "their turn"),
-                          phrase("%d %s", count_bits(lanes), verb)};
+        return (LaneNote){.lanes = lanes,
+                          .role = ROLE_LANE_WAITING,
+                          .full = phrase("%d %s %s", count_bits(lanes), verb,
+                                         sides[i].at_barrier      ? "at the barrier"
+                                         : sides[i].awaited       ? "for the rest"
+                                         : count_bits(lanes) == 1 ? "its turn"
+                                                                  : "their turn"),
+                          .brief = phrase("%d %s", count_bits(lanes), verb)};
     }
     if (count > 1 && notes && notes->branch_lanes && listing->row_of[notes->branch_pc] == row &&
         scene->kernel->code.items[notes->branch_pc].target > notes->branch_pc)
-        return (LaneNote){notes->branch_lanes, ROLE_LANE_ACTIVE,
-                          phrase("%d came here", count_bits(notes->branch_lanes)),
-                          phrase("%d lanes", count_bits(notes->branch_lanes))};
+        return (LaneNote){.lanes = notes->branch_lanes,
+                          .role = ROLE_LANE_ACTIVE,
+                          .full = phrase("%d came here", count_bits(notes->branch_lanes)),
+                          .brief = phrase("%d lanes", count_bits(notes->branch_lanes))};
     return (LaneNote){0};
 }
 

@@ -176,10 +176,9 @@ static Phrase writer_text(const Sheet *sheet) {
 static void draw_data_view(const Scene *scene, Rect area) {
     enum { WORD_ROWS = 2, ROWS_FOR_PANELS = 30 };
     area = rect_inset(area, 1, 0);
-    Sheet sheet = {scene,
-                   data_selection_of(scene->run, scene->sm, scene->slot, &scene->state->data,
-                                     scene->state->width),
-                   NULL, 0, 0};
+    Sheet sheet = {.scene = scene,
+                   .selection = data_selection_of(scene->run, scene->sm, scene->slot,
+                                                  &scene->state->data, scene->state->width)};
     const DataArray *array = sheet.selection.array;
     sheet.bytes = array ? bytes_of(scene, array) : NULL;
     if (!sheet.bytes) {

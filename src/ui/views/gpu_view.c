@@ -84,8 +84,10 @@ static void draw_gpu_view(const Scene *scene, Rect area) {
                   : sim_totals(scene->sim).blocks_done ? 0
                                                        : area.height;
     if (for_sms)
-        rect_cut_top(&area, sm_tiles_draw(scene, (Rect){area.x, area.y, area.width,
-                                                        MIN(for_sms, area.height)}) +
+        rect_cut_top(&area, sm_tiles_draw(scene, (Rect){.x = area.x,
+                                                        .y = area.y,
+                                                        .width = area.width,
+                                                        .height = MIN(for_sms, area.height)}) +
                                 (area.height >= TALL));
     if (area.height >= FEW_ROWS)
         waves_draw(scene, rect_cut_top(&area, waves_height(scene)));

@@ -28,7 +28,7 @@ static Stretches stretches_of(const Scene *scene) {
          issue < trail->issues + trail->count && issue->cycle <= scene->now; issue++) {
         if (!last || last->first->working != issue->working || last->first->live != issue->live ||
             place_of[last->first->pc] != place_of[issue->pc])
-            *(last = APPEND(&scene->canvas->arena, all)) = (Stretch){issue, 0, false};
+            *(last = APPEND(&scene->canvas->arena, all)) = (Stretch){.first = issue};
         last->issues++;
         last->diverges |= issue->diverged;
     }
@@ -45,10 +45,12 @@ static LaneRoles roles_of(const Scene *scene, const TracedIssue *issue) {
 
 static void draw_stretch(const Scene *scene, Rect *area, const Stretch *stretch, int width,
                          bool rejoins) {
-    canvas_add_target(scene->canvas,
-                      (ClickTarget){{area->x, area->y, area->width, MIN(area->height, 1)},
-                                    CLICK_CYCLE,
-                                    stretch->first->cycle});
+    canvas_add_target(scene->canvas, (ClickTarget){.rect = {.x = area->x,
+                                                            .y = area->y,
+                                                            .width = area->width,
+                                                            .height = MIN(area->height, 1)},
+                                                   .kind = CLICK_CYCLE,
+                                                   .value = stretch->first->cycle});
     LaneRoles lanes = roles_of(scene, stretch->first);
     Pen pen = pen_next(scene->canvas, area);
     pen_print(&pen, ROLE_MUTED, "%*s ", CYCLE_WIDTH - 1, phrase_number(stretch->first->cycle).text);

@@ -52,9 +52,12 @@ static void draw_sm_view(const Scene *scene, Rect area) {
                     : crowded      ? CLAMP(spare - ROWS_FOR_GROUPS, 1, LEAST_CODE_ROWS)
                     : spare >= MIN(wanted, 8) + LEAST_CODE_ROWS ? LEAST_CODE_ROWS
                                                                 : spare != wanted;
-    rect_cut_top(&area,
-                 timeline_rows_draw(
-                     scene, (Rect){area.x, area.y, area.width, MAX(0, spare - code_rows)}, strips));
+    rect_cut_top(&area, timeline_rows_draw(scene,
+                                           (Rect){.x = area.x,
+                                                  .y = area.y,
+                                                  .width = area.width,
+                                                  .height = MAX(0, spare - code_rows)},
+                                           strips));
     if (shows_overview)
         run_progress_draw_overview(scene, &area);
     if (shows_memory) {

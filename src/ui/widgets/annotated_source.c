@@ -36,12 +36,14 @@ static void add_line(Arena *arena, SourceLayout *layout, const SourceLine *line,
     for (; wraps && *text && part < MOST_WRAPS; part++) {
         int room = MAX(8, layout->text_width - line->indent / 2 - (part ? 2 : 0)),
             length = (int)(part + 1 < MOST_WRAPS ? text_line_length(text, room) : strlen(text));
-        *APPEND(arena, layout->rows) = (SourceRow){index, -1, {NULL, text, length}, part > 0};
+        *APPEND(arena, layout->rows) = (SourceRow){
+            .line = index, .listing_row = -1, .text = {NULL, text, length}, .continues = part > 0};
         text += length;
         text += strspn(text, " ");
     }
     if (part == 0)
-        *APPEND(arena, layout->rows) = (SourceRow){index, -1, line->text, false};
+        *APPEND(arena, layout->rows) =
+            (SourceRow){.line = index, .listing_row = -1, .text = line->text};
 }
 
 static SourceLayout lay_out(const Scene *scene, int width) {
@@ -71,7 +73,7 @@ static SourceLayout lay_out(const Scene *scene, int width) {
         add_line(arena, &layout, &listing->lines.items[line], line,
                  line >= listing->first_line && line <= listing->last_line);
         for (int link = first[line]; link; link = next[link - 1])
-            *APPEND(arena, layout.rows) = (SourceRow){line, link - 1, {0}, false};
+            *APPEND(arena, layout.rows) = (SourceRow){.line = line, .listing_row = link - 1};
         layout.end = line == listing->last_line ? layout.rows.count : layout.end;
     }
     return layout;

@@ -15,8 +15,13 @@ typedef struct {
 } ExplainedWarp;
 
 static inline ExplainedWarp explained_warp(const Replay *run, int sm, int slot) {
-    return (ExplainedWarp){run,  run->launch->gpu,    run->launch->kernel,          sm,
-                           slot, sim_cycle(run->sim), sim_warp(run->sim, sm, slot), false};
+    return (ExplainedWarp){.run = run,
+                           .gpu = run->launch->gpu,
+                           .kernel = run->launch->kernel,
+                           .sm = sm,
+                           .slot = slot,
+                           .now = sim_cycle(run->sim),
+                           .warp = sim_warp(run->sim, sm, slot)};
 }
 
 static inline Phrase explained_opcode(const ExplainedWarp *it, int pc) {

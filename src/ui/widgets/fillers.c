@@ -47,23 +47,33 @@ static FillerLayout shape_of(const Scene *scene, Filler extra) {
          has_source = scene->run->listing.lines.count;
     int units = execution_units_used(scene) + 1, lines = code_lines_height(scene) + 1;
     const FillerLayout shapes[FILLER_COUNT] = {
-        [FILLER_CODE] = {draw_code, MIN(lines, 5), lines, false},
-        [FILLER_DIAGNOSIS] = {draw_found, 4, has_source && !scene->hides_totals ? 7 : 0, false},
-        [FILLER_ACCESS] = {draw_last_access, 6,
-                           has_global || scene_uses_class(scene, CLASS_SHARED) ? 9 : 0, false},
-        [FILLER_STATES] = {draw_states, 6, STATE_COUNT + 1, false},
-        [FILLER_UNITS] = {execution_units_draw, units, units > 1 ? units : 0, false},
-        [FILLER_REGISTERS] = {warp_details_draw, 4,
-                              scene->in_source ? 0
-                                               : CLAMP(scene->kernel->registers.count + 3, 4, 10),
-                              false},
-        [FILLER_REQUESTS] = {in_flight_draw_requests, 5, has_global ? 9 : 0, true},
-        [FILLER_BLOCKS] = {waves_draw, 6,
-                           volume(scene->run->launch->blocks) > 1
-                               ? CLAMP(waves_height(scene), 6, 12)
-                               : 0,
-                           true},
-        [FILLER_RATE] = {draw_rate, 3, 6, true},
+        [FILLER_CODE] = {.draw = draw_code, .least = MIN(lines, 5), .most = lines},
+        [FILLER_DIAGNOSIS] = {.draw = draw_found,
+                              .least = 4,
+                              .most = has_source && !scene->hides_totals ? 7 : 0},
+        [FILLER_ACCESS] = {.draw = draw_last_access,
+                           .least = 6,
+                           .most = has_global || scene_uses_class(scene, CLASS_SHARED) ? 9 : 0},
+        [FILLER_STATES] = {.draw = draw_states, .least = 6, .most = STATE_COUNT + 1},
+        [FILLER_UNITS] = {.draw = execution_units_draw,
+                          .least = units,
+                          .most = units > 1 ? units : 0},
+        [FILLER_REGISTERS] = {.draw = warp_details_draw,
+                              .least = 4,
+                              .most = scene->in_source
+                                          ? 0
+                                          : CLAMP(scene->kernel->registers.count + 3, 4, 10)},
+        [FILLER_REQUESTS] = {.draw = in_flight_draw_requests,
+                             .least = 5,
+                             .most = has_global ? 9 : 0,
+                             .stretches = true},
+        [FILLER_BLOCKS] = {.draw = waves_draw,
+                           .least = 6,
+                           .most = volume(scene->run->launch->blocks) > 1
+                                       ? CLAMP(waves_height(scene), 6, 12)
+                                       : 0,
+                           .stretches = true},
+        [FILLER_RATE] = {.draw = draw_rate, .least = 3, .most = 6, .stretches = true},
     };
     return shapes[extra];
 }

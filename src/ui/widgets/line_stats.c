@@ -14,8 +14,9 @@ enum {
 };
 
 LineStatColumns line_stats_columns(const Scene *scene, bool in_full) {
-    return (LineStatColumns){in_full, in_full && scene_uses_class(scene, CLASS_GLOBAL),
-                             in_full && scene_uses_class(scene, CLASS_SHARED), 0};
+    return (LineStatColumns){.in_full = in_full,
+                             .with_sectors = in_full && scene_uses_class(scene, CLASS_GLOBAL),
+                             .with_passes = in_full && scene_uses_class(scene, CLASS_SHARED)};
 }
 
 int line_stats_width(LineStatColumns columns) {

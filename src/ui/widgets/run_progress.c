@@ -67,7 +67,10 @@ void run_progress_draw_overview(const Scene *scene, Rect *area) {
         Cycle from = (Cycle)(x * step);
         double level =
             ratio(issue_slots_rate(scene, &run->overview, from, (Cycle)((x + 1) * step)), peak);
-        canvas_add_target(scene->canvas, (ClickTarget){{pen.x, pen.y, 1, 1}, CLICK_CYCLE, from});
+        canvas_add_target(scene->canvas,
+                          (ClickTarget){.rect = {.x = pen.x, .y = pen.y, .width = 1, .height = 1},
+                                        .kind = CLICK_CYCLE,
+                                        .value = from});
         if (x == MIN((int)((double)scene->now / step), cells - 1))
             pen_glyph(&pen, ROLE_SELECTED, L'▲', 1);
         else if (from >= known || level == 0)

@@ -46,8 +46,9 @@ typedef struct {
 static TileContent tile_content(const Scene *scene) {
     int64_t blocks = volume(scene->run->launch->blocks);
     int name_width = MAX(6, 2 + text_width(phrase("%ld", (long)blocks).text));
-    return (TileContent){replay_blocks_per_sm(scene->run), name_width,
-                         name_width + block_warps(scene->run->launch) + 1};
+    return (TileContent){.blocks = replay_blocks_per_sm(scene->run),
+                         .name_width = name_width,
+                         .block_width = name_width + block_warps(scene->run->launch) + 1};
 }
 
 /* Returns whether there was room to name them. */
@@ -92,7 +93,10 @@ static int draw_boxes(const Scene *scene, Rect area, Set *seen) {
         if (divide_up(sms, across) * height > area.height)
             continue;
         for (int sm = 0; sm < sms; sm++) {
-            Rect box = {area.x + sm % across * width, area.y + sm / across * height, width, height};
+            Rect box = {.x = area.x + sm % across * width,
+                        .y = area.y + sm / across * height,
+                        .width = width,
+                        .height = height};
             canvas_add_target(scene->canvas,
                               (ClickTarget){.rect = box, .kind = CLICK_SM, .value = sm});
             draw_blocks(scene,
@@ -112,13 +116,16 @@ int sm_tiles_draw(const Scene *scene, Rect area) {
     int shown = MIN(sms, across * down), first = scene->sm / shown * shown;
     Set seen = 0;
     bool named = true;
-    int boxed = draw_boxes(scene, (Rect){area.x, area.y, area.width, rows}, &seen),
+    int boxed = draw_boxes(
+            scene, (Rect){.x = area.x, .y = area.y, .width = area.width, .height = rows}, &seen),
         used = boxed ? boxed : down;
     for (int sm = first; sm < MIN(sms, first + shown) && !boxed; sm++) {
         int index = sm - first;
         named &= draw_tile(scene,
-                           (Rect){area.x + index / down * (area.width / across),
-                                  area.y + index % down, area.width / across, MIN(1, area.height)},
+                           (Rect){.x = area.x + index / down * (area.width / across),
+                                  .y = area.y + index % down,
+                                  .width = area.width / across,
+                                  .height = MIN(1, area.height)},
                            sm, &seen);
     }
     Pen pen = pen_at(scene->canvas, area, used);
@@ -126,7 +133,8 @@ int sm_tiles_draw(const Scene *scene, Rect area) {
         pen_print_right(&pen, ROLE_MUTED, " %d SMs off screen", sms - shown);
     if (named) {
         pen_print(&pen, ROLE_MUTED, "%s", seen ? "Each warp: " : "");
-        legend_draw(scene->canvas, (Rect){pen.x, pen.y, pen_room(&pen), 1}, seen);
+        legend_draw(scene->canvas,
+                    (Rect){.x = pen.x, .y = pen.y, .width = pen_room(&pen), .height = 1}, seen);
         return used + 1;
     }
     pen_mark(&pen, ROLE_LANE_ACTIVE, 1);

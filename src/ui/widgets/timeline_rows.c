@@ -61,8 +61,11 @@ static const TimelineColumn *column_of(const Window *window, const TimeCell *cel
 
 static Window open_window(const Scene *scene, TimelineStyle style, int width) {
     const ScreenState *state = scene->state;
-    Window window = {scene, style, scene->scale, width, NEW(&scene->canvas->arena, TimeCell, width),
-                     0};
+    Window window = {.scene = scene,
+                     .style = style,
+                     .scale = scene->scale,
+                     .width = width,
+                     .cells = NEW(&scene->canvas->arena, TimeCell, width)};
     if (timeline_rows_fold_idle(state->other, scene->scale)) {
         window.count =
             folds_lay_out(&scene->run->journal, scene->sm, width, style.cell_width, window.cells);
@@ -70,7 +73,7 @@ static Window open_window(const Scene *scene, TimelineStyle style, int width) {
         for (int64_t index = state->cycle / scene->scale;
              index >= 0 && window.count < width / style.cell_width; index--)
             window.cells[window.count++] =
-                (TimeCell){index * scene->scale, (index + 1) * scene->scale, false};
+                (TimeCell){.first = index * scene->scale, .end = (index + 1) * scene->scale};
     }
     for (int i = 0; i < window.count / 2; i++) {
         TimeCell later = window.cells[i];
@@ -104,8 +107,8 @@ static void draw_ruler(const Window *window, Rect *area) {
     while (every * width < longest + 2 || every * width < 10)
         every *= 2;
     for (int i = 0, x = pen.x; x + width <= end; i++) {
-        TimeCell cell =
-            i < window->count ? window->cells[i] : (TimeCell){next, next + window->scale, false};
+        TimeCell cell = i < window->count ? window->cells[i]
+                                          : (TimeCell){.first = next, .end = next + window->scale};
         if (cell.end == NEVER)
             break;
         Phrase label = phrase_number(cell.first);
@@ -151,10 +154,12 @@ static void put_strip(Pen *pen, const Window *window, Set slots) {
 static void draw_warp(const Window *window, Rect *area, int slot) {
     const Scene *scene = window->scene;
     bool selected = slot == scene->state->warp;
-    canvas_add_target(scene->canvas,
-                      (ClickTarget){.rect = {area->x, area->y, area->width, MIN(area->height, 1)},
-                                    .kind = CLICK_WARP,
-                                    .value = slot});
+    canvas_add_target(scene->canvas, (ClickTarget){.rect = {.x = area->x,
+                                                            .y = area->y,
+                                                            .width = area->width,
+                                                            .height = MIN(area->height, 1)},
+                                                   .kind = CLICK_WARP,
+                                                   .value = slot});
     Pen pen = start_row(window, area, selected ? ROLE_SELECTED : ROLE_TEXT,
                         phrase("%sW%d", selected ? "▶" : " ", slot).text);
     put_strip(&pen, window, bit(slot));
@@ -221,7 +226,8 @@ static void draw_folds(const Window *window, Rect strips) {
     rect_cut_left(&strips, LABEL_WIDTH);
     for (const TimeCell *cell = window->cells; cell < window->cells + window->count; cell++) {
         Rect place = rect_cut_left(&strips, width_of(window, cell));
-        canvas_add_target(scene->canvas, (ClickTarget){place, CLICK_CYCLE, cell->first});
+        canvas_add_target(scene->canvas,
+                          (ClickTarget){.rect = place, .kind = CLICK_CYCLE, .value = cell->first});
         if (!cell->is_fold)
             continue;
         ThemeRole role = ROLE_TEXT;

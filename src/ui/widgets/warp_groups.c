@@ -39,10 +39,12 @@ void warp_groups_put_marks(Pen *pen, const Scene *scene, Set slots, Set *seen) {
         }
         if (++taken % in_cell && slot != highest_bit(slots))
             continue;
-        canvas_add_target(scene->canvas,
-                          (ClickTarget){.rect = {pen->x, pen->y, pen_room(pen) > 0, 1},
-                                        .kind = CLICK_WARP,
-                                        .value = shown});
+        canvas_add_target(
+            scene->canvas,
+            (ClickTarget){
+                .rect = {.x = pen->x, .y = pen->y, .width = pen_room(pen) > 0, .height = 1},
+                .kind = CLICK_WARP,
+                .value = shown});
         role = role == ROLE_TEXT ? ROLE_EMPTY_SLOT : role;
         pen_mark(pen, role, 1);
         *seen |= bit(role);

@@ -31,10 +31,12 @@ static void put_time_axis(Pen *pen, Cycle span) {
 }
 
 static Pen start_row(const Scene *scene, Rect *area, int first, int last) {
-    canvas_add_target(scene->canvas,
-                      (ClickTarget){.rect = {area->x, area->y, LABEL_WIDTH, MIN(area->height, 1)},
-                                    .kind = CLICK_SM,
-                                    .value = first});
+    canvas_add_target(scene->canvas, (ClickTarget){.rect = {.x = area->x,
+                                                            .y = area->y,
+                                                            .width = LABEL_WIDTH,
+                                                            .height = MIN(area->height, 1)},
+                                                   .kind = CLICK_SM,
+                                                   .value = first});
     Pen pen = pen_next(scene->canvas, area);
     pen_print(&pen, first <= scene->sm && scene->sm <= last ? ROLE_SELECTED : ROLE_MUTED,
               first == last ? "SM %d" : "SM %d-%d", first, last);
