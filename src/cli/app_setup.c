@@ -10,7 +10,9 @@
 
 enum { LARGEST_SIDE = 1000 };
 
-/* The words after a .cu file are its program's. The saved launches have the GPU in them. */
+/* Runs a CUDA program and lists its launches. The operands after the .cu file are the program's
+ * arguments. The saved launches already hold the GPU's settings, so the command line's assignments
+ * are not applied a second time. */
 static bool open_program(App *app, const Options *options, Error *error) {
     const char **command = NEW(&app->arena, const char *, options->operands.count + 1);
     memcpy((void *)command, (const void *)options->operands.items,
@@ -57,7 +59,8 @@ bool app_setup_open(App *app, const Options *options, Error *error) {
     }
     if (nvcc_is_source(options->operands.items[0]))
         return open_program(app, options, error);
-    /* A misspelt name is better found now than in the middle of the lecture. */
+    /* Open the later scenarios once now, so that a misspelt name does not turn up in the middle of
+     * the lecture. */
     for (int i = 1; i < options->operands.count; i++) {
         Document *document = document_open(options->operands.items[i], error);
         if (!document)

@@ -1,10 +1,12 @@
-/* The visualizer, set up as the options say: for the terminal, a frame or a recording. */
+/* Sets the visualizer up as the command line's options say. The terminal, `frame` and `record` all
+ * start here. */
 #pragma once
 
 #include "cli/options.h"
 #include "ui/app/app.h"
 
-/* The caller frees the app, after an error too. */
+/* Opens the theme and the first scenario or program. The caller frees the app, after an error
+ * too. */
 bool app_setup_open(App *app, const Options *options, Error *error);
-/* Goes to the step, the view and the cycle, which can take long. */
+/* Goes to the step, the view and the cycle that the options name, which can take long. */
 bool app_setup_seek(App *app, const Options *options, Error *error);

@@ -1,4 +1,5 @@
-/* warploom record */
+/* The command `warploom record`, which writes a lecture or a range of cycles as a web page or an
+ * asciicast. */
 #include "cli/app_setup.h"
 #include "cli/commands.h"
 #include "ui/record/recording_formats.h"

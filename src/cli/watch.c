@@ -1,4 +1,5 @@
-/* warploom SCENARIO and warploom frame: the same screen, on a terminal or printed. */
+/* The commands `warploom SCENARIO`, which shows the visualizer on a terminal, and `warploom frame`,
+ * which prints one screen of the visualizer. */
 #include "cli/app_setup.h"
 #include "cli/commands.h"
 #include "ui/app/display.h"

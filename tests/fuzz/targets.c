@@ -1,3 +1,5 @@
+/* The fuzz targets. The first byte of an input chooses what reads the rest: a parser, or the
+ * visualizer as a sequence of keys. */
 #include "fuzz/targets.h"
 
 #include "host/allocation.h"
@@ -78,11 +80,14 @@ static void try_kernel(const char *input, size_t size) {
                  input, size);
 }
 
+/* A progress hook that stops the work at every second call, as an impatient user would. */
 static bool for_a_while(void *context, double share, Cycle cycle) {
     (void)share, (void)cycle;
     return ++*(int *)context % 2;
 }
 
+/* The first byte chooses a lesson. Each later byte is a character, a special key, a resize or a
+ * click. */
 static void try_keys(const uint8_t *input, size_t size) {
     static const char *const lessons[] = {"two-fetch-units", "if-else", "spin-lock",
                                           "caches",          "waves",   "dispatch-units",
@@ -143,7 +148,7 @@ static void read_fatbin(ErrorContext *errors, void *context) {
                     span_literal("saxpy"));
 }
 
-/* The listing is for the lesson's kernel. */
+/* Reads the input as the SASS listing of the kernel in the lesson `machine-code`. */
 static void try_listing(const char *text, size_t size) {
     Phrase path = phrase("/tmp/warploom-fuzz-%d.sass", (int)getpid()),
            setting = phrase("kernel.machine_code=%s", path.text);

@@ -1,4 +1,4 @@
-/* The visualizer with no terminal: keys in, screens out. */
+/* Drives the visualizer with no terminal: tests press keys, and read the screen as text. */
 #pragma once
 
 #include "support.h"

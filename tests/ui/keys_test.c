@@ -1,4 +1,4 @@
-/* What the keys do, and going back in time. */
+/* Tests what the keys do, and that going back in time gives the same state as running forward. */
 #include "timing/inspect.h"
 #include "ui/app/display.h"
 #include "ui/app/playback.h"
@@ -127,7 +127,7 @@ START_TEST(a_long_jump_can_be_stopped) {
 }
 END_TEST
 
-/* Everything that a view could show of a run. */
+/* A hash of everything that a view could show of a run. */
 static uint64_t fingerprint(Replay *run) {
     const Sim *sim = run->sim;
     Totals totals = sim_totals(sim);

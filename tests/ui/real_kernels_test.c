@@ -1,4 +1,4 @@
-/* What the screens say of compiled kernels, of long runs, and of each kind of wait. */
+/* Tests what the screens say of compiled kernels, of long runs, and of each kind of stall. */
 #include "ui/app/playback.h"
 #include "ui/driver.h"
 #include "ui/screen/bindings.h"

@@ -1,4 +1,4 @@
-/* Lectures as web pages and asciicasts, and plots as SVG. */
+/* Tests lectures recorded as web pages and asciicasts, and plots drawn as SVG. */
 #include "support.h"
 
 #include <jansson.h>
@@ -68,7 +68,8 @@ START_TEST(bad_usage_is_refused) {
 }
 END_TEST
 
-/* Runs the script after the page's own, and returns what it has passed to `note`. */
+/* Runs `script` after the page's own script. Returns the page, which lists what `script` passed to
+ * `note`. */
 static char *in_browser(const char *page, const char *script) {
     write_text(
         "driven.html",

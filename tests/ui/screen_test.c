@@ -1,4 +1,4 @@
-/* What the screens show. */
+/* Tests what the screens show, at many sizes and in every theme. */
 #include "host/source.h"
 #include "ui/app/playback.h"
 #include "ui/driver.h"
@@ -123,7 +123,8 @@ START_TEST(every_lesson_plays_through_and_its_words_fit) {
 }
 END_TEST
 
-/* The address of x[i] is dead by the time of the store, and its rows hold another register. */
+/* The address of x[i] is dead by the time of the store, and its storage then holds another
+ * register. */
 START_TEST(a_register_never_shows_anothers_value) {
     const char
         *loading =

@@ -1,5 +1,5 @@
-/* The real program on a real terminal: in tmux for its screens, on a bare pseudo-terminal for the
- * rest. */
+/* Tests the real program on a terminal: in tmux for its screens, and on a bare pseudo-terminal for
+ * signals and terminal modes. */
 #include "ui/driver.h"
 
 #include <fcntl.h>
@@ -174,7 +174,7 @@ START_TEST(ctrl_z_works_while_a_reload_compiles) {
 END_TEST
 
 START_TEST(a_terminal_that_goes_away_ends_the_program) {
-    /* In a session of its own it gets no SIGHUP, and has to notice by itself. */
+    /* In its own session the program gets no SIGHUP, so it has to notice the hang-up by itself. */
     Terminal *terminal = start("trap '' HUP; setsid warploom policy; exit $?");
     await_output(terminal, "quit");
     close(terminal->master);

@@ -6,9 +6,11 @@
 
 #include <stdarg.h>
 
-/* A run this short is taken to its end when it opens, so that its totals can be shown at once. */
+/* A run of at most this many instructions is run to its end when it opens, so that its totals can
+ * be shown at once. */
 enum { QUICK_INSTRUCTIONS = 100000 };
-/* So much is checked for hazards then, which takes under a second. A key checks the rest. */
+/* When a run opens, this many instructions are checked for hazards, which takes under a second. The
+ * key that goes to a hazard checks the rest. */
 enum { CHECKED_INSTRUCTIONS = 1500000 };
 
 void app_start(App *app, const char *const *names, int count, Assignments given) {
@@ -75,7 +77,8 @@ static Replay *open_run(const Document *document, int variant, Assignments assig
     return run;
 }
 
-/* Takes over the document, and keeps it only if the run opens. */
+/* Takes ownership of `document`, which may be null. The document replaces the open one if its run
+ * opens, and is freed otherwise. */
 static bool replace_document(App *app, Document *document, const char *variant,
                              Assignments assignments, Error *error) {
     Replay *run = document ? open_run(document, document_variant(document, variant, error),
@@ -148,7 +151,7 @@ bool app_reload(App *app, Error *error) {
         variant = NULL;
     bool reloaded = replace_document(app, document, variant,
                                      run_config_assignments(&app->screen.run->config), error);
-    Error ignored; /* the comparison just ends if its variant is gone */
+    Error ignored; /* the comparison just ends if its variant no longer exists */
     if (reloaded && *other_name.text)
         app_compare(app, document_variant(document, other_name.text, &ignored),
                     run_config_assignments(&other), &ignored);

@@ -35,6 +35,8 @@ static void scroll_lanes(App *app, int direction) {
                                         app->screen.run->launch->gpu->warp_size - 1);
 }
 
+/* Goes to the next level of detail: CUDA lines, instructions under their lines, or SASS in
+ * order. */
 static void open_lines(App *app) {
     Detail last = app->screen.run->launch->kernel->sass ? DETAIL_IN_ORDER : DETAIL_UNDER_LINES;
     app->screen.detail = app->screen.detail < last ? app->screen.detail + 1 : DETAIL_SOURCE;
@@ -43,7 +45,7 @@ static void open_lines(App *app) {
         app_notify(app, "This kernel has no CUDA lines, so its instructions always show.");
 }
 
-/* After the last array, the view follows the warp's accesses again. */
+/* After the last array, the data view follows the selected warp's accesses again. */
 static void next_array(App *app, int direction) {
     const DataArrays *arrays = &app->screen.run->arrays;
     int index = arrays->count;

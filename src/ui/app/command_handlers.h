@@ -1,8 +1,8 @@
-/* Carries out what a key, a view or a panel asks for. */
+/* Carries out the commands that keys, views and panels give. */
 #pragma once
 
 #include "ui/app/app.h"
 #include "ui/state/ui_command.h"
 
-/* `now` is in seconds. The app must settle before it is drawn again. */
+/* `now` is in seconds. Call app_sync_runs before the app is drawn again. */
 void app_perform(App *app, UiCommand command, double now);

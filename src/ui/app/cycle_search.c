@@ -15,8 +15,8 @@ static bool may_continue(const App *app, int64_t steps) {
            progress_report(app->progress, sim_progress(sim), sim_cycle(sim));
 }
 
-/* Goes forward from where the run stands, up to `limit`. Returns the first or the last cycle in
- * which the warp changes its state, or -1. */
+/* Runs forward up to `limit`. Returns the first or the last cycle in which the selected warp
+ * changes its state, or -1 if there is no change. */
 static Cycle scan_changes(App *app, Cycle limit, bool wants_first, bool *stopped) {
     Replay *run = app->screen.run;
     WarpStatus statuses[MAX_WARPS];
@@ -58,7 +58,8 @@ void app_go_to_issue(App *app, int direction) {
             app_go_to(app, MAX(0, open->first - 1));
         return;
     }
-    /* A lull's end is only the first cycle in which a warp could issue. */
+    /* The end of an idle span is only the first cycle in which a warp could issue, so go on until a
+     * warp really does. */
     bool goes_on = true;
     while (goes_on && open->first <= app->screen.cycle + 1 &&
            sim_outcome(run->sim) == OUTCOME_RUNNING)

@@ -2,11 +2,12 @@
 
 #include "ui/app/playback.h"
 
+/* The search for the issue that a finding is about. */
 typedef struct {
     const Kernel *kernel;
     const Finding *finding;
-    IssueEvent issue; /* with a hold of 0 until one is seen */
-    bool is_certain;
+    IssueEvent issue; /* its initiation interval is 0 until a candidate is seen */
+    bool is_certain;  /* `issue` is by the finding's own warp, at the finding's address */
 } Sighting;
 
 static bool touches(const IssueEvent *issue, const Finding *finding) {
@@ -18,7 +19,9 @@ static bool touches(const IssueEvent *issue, const Finding *finding) {
     return false;
 }
 
-/* In another order the warp may not come there at all, so any other of its block will do then. */
+/* The timing engine may run the warps in another order than the checker did, so the finding's warp
+ * may never reach the instruction. Then the first issue of that instruction in the same block is
+ * used. */
 static void watch_issue(void *context, const IssueEvent *issue) {
     Sighting *sighting = context;
     const Finding *finding = sighting->finding;

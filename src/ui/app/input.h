@@ -1,5 +1,5 @@
-/* Keys and clicks. A key goes to the first that has a use for it: the prompt, the open panel, the
- * view, and then the bindings. */
+/* Routes keys and clicks. A key goes to the first of these that has a use for it: the prompt, the
+ * open panel, the view, and the table of key bindings. */
 #pragma once
 
 #include "ui/app/app.h"

@@ -59,7 +59,8 @@ void app_begin_lecture(App *app) {
         show_or_complain(app, 0);
 }
 
-/* One that does not load is stepped over by the next press. */
+/* Opens the next or the previous scenario of the playlist. If that scenario does not load, the next
+ * press of the key skips it. */
 static bool open_neighbour(App *app, int direction) {
     Error error;
     int position = app->screen.position + direction + app->skipped;

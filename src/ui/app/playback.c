@@ -47,7 +47,8 @@ static double animate(App *app, double now) {
     return app->screen.animating ? FRAME_SECONDS : -1;
 }
 
-/* Play shows a fold for a moment, and then goes to its end. 0 outside one. */
+/* Playback shows the first few cycles of a folded idle span, and then skips the rest. Returns the
+ * cycle to skip to, or 0 if there is nothing to skip. */
 static Cycle end_of_fold(const App *app) {
     enum { CYCLES_SHOWN = 4 };
     TimeCell lull = folds_current_idle_span(&app->screen.run->journal, app->screen.sm);
@@ -72,7 +73,8 @@ double app_keep_playing(App *app, double now) {
     playback->owed -= (double)cycles;
     app->screen.cycle = MAX(app->screen.cycle + cycles, cycles ? end_of_fold(app) : 0);
 
-    /* The stride finds the most cycles that the engine manages in a frame, so keys still answer. */
+    /* Adapt the stride to the most cycles that the engine manages in one frame, so that the screen
+     * stays responsive. */
     double before = clock_seconds();
     app_sync_runs(app);
     double took = clock_seconds() - before;

@@ -1,4 +1,4 @@
-/* A line that is being typed: a cycle, a line number or a setting. */
+/* The prompt on the bottom row, in which the user types a number or a setting. */
 #pragma once
 
 #include "ui/app/app.h"

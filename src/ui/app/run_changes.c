@@ -7,7 +7,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* All turns while the panel is open count as one change, from the run that it opened on. */
+/* Replaces the run, and tells the old and the new total. All knob turns while the panel stays open
+ * count as one change, so the old run is the one on which the panel opened. */
 static void change(App *app, int variant, Assignments assignments, const char *what) {
     Error error;
     Scenario *trial = scenario_build(app->screen.document, variant, assignments, &error);
@@ -64,7 +65,7 @@ void app_apply_assignment(App *app, const char *assignment) {
 void app_start_knobs(App *app) {
     const InputFiles *inputs = &app->screen.run->scenario->inputs;
     int index = 0;
-    /* The first file that a scenario reads, after its own, is its preset. */
+    /* The first input of a scenario is its own file, and the second input is its GPU preset. */
     for (const BundledFile *file = bundled_files; file->path; file++) {
         if (bundled_kind(file) != BUNDLED_GPU)
             continue;
@@ -74,7 +75,7 @@ void app_start_knobs(App *app) {
     }
 }
 
-/* The bundled GPU that is `direction` away from the one last turned to. */
+/* Turns the preset knob to the next or the previous bundled GPU, and returns that GPU's name. */
 static Phrase neighbouring_gpu(App *app, int direction) {
     int count = 0;
     for (const BundledFile *file = bundled_files; file->path; file++)

@@ -99,7 +99,7 @@ static wchar_t in_ascii(wchar_t glyph) {
     return glyph < 128 ? glyph : found ? (wchar_t)plain[found - drawn] : '?';
 }
 
-/* Writing over half of a wide character blanks its other half. */
+/* Writing over one half of a wide character blanks the other half. */
 static void set_cell(Canvas *canvas, int x, int y, Cell cell) {
     Cell *at = canvas_cell(canvas, x, y);
     if (at->glyph == 0 && cell.glyph != 0)
@@ -109,6 +109,7 @@ static void set_cell(Canvas *canvas, int x, int y, Cell cell) {
     *at = cell;
 }
 
+/* A character of width 0 is a combining accent, which joins the cell before the pen. */
 static void put_cell(Pen *pen, Cell cell) {
     int width = text_character_width(cell.glyph);
     if (width == 0) {

@@ -1,5 +1,5 @@
-/* A screen in memory. Views draw on it; the terminal and `frame` show it. Drawing is always
- * clipped. */
+/* A screen in memory: a grid of character cells. Views draw on a canvas, and the terminal or the
+ * `frame` command then shows it. All drawing is clipped, so no caller has to check its bounds. */
 #pragma once
 
 #include "base/bits.h"
@@ -9,15 +9,17 @@ typedef struct {
     wchar_t glyph;  /* 0 in the second column of a wide character */
     wchar_t accent; /* a combining character, or 0 */
     ThemeRole role;
-    bool solid;
+    bool solid; /* a block glyph that shows the role's hue, as in a bar */
 } Cell;
 
 typedef struct {
     int x, y, width, height;
 } Rect;
 
-/* What a click does. In a span of cycles, `value` is the first and `step` those in a cell. */
+/* What a mouse click selects. */
 typedef enum { CLICK_WARP, CLICK_CYCLE, CLICK_SM, CLICK_VIEW, CLICK_ROW, CLICK_ELEMENT } ClickKind;
+/* A rectangle that answers to clicks. `value` is the number of the warp, cycle, SM, view, menu row
+ * or array element that a click selects. */
 typedef struct {
     Rect rect;
     ClickKind kind;
@@ -29,7 +31,7 @@ typedef struct {
     Cell *cells;
     const Theme *theme;
     bool unicode;
-    Arena arena; /* for what lasts one frame */
+    Arena arena; /* holds the cells, and all scratch memory of one frame */
     LIST(ClickTarget) targets;
 } Canvas;
 
@@ -40,45 +42,52 @@ INLINE Cell *canvas_cell(const Canvas *canvas, int x, int y) {
 }
 void canvas_add_target(Canvas *canvas, ClickTarget target);
 
-/* Each takes as much as it can from one side of `rect`, and returns that part. */
+/* Each of these four removes up to that many rows or columns from one side of `rect`, and returns
+ * the removed part. */
 Rect rect_cut_top(Rect *rect, int rows);
 Rect rect_cut_bottom(Rect *rect, int rows);
 Rect rect_cut_left(Rect *rect, int columns);
 Rect rect_cut_right(Rect *rect, int columns);
+/* Shrinks the rectangle by a margin on every side. */
 Rect rect_inset(Rect rect, int columns, int rows);
 
-/* Writes along one row of a rectangle. */
+/* A cursor that writes from left to right along one row, between the columns `left` and `right`. */
 typedef struct {
     Canvas *canvas;
     int x, y, left, right;
 } Pen;
 
 Pen pen_at(Canvas *canvas, Rect rect, int row);
-/* A pen for the next row of `rect`, which loses that row. */
+/* Removes the top row of `rect`, and returns a pen for that row. */
 Pen pen_next(Canvas *canvas, Rect *rect);
+/* The columns that are left to write in. */
 INLINE int pen_room(const Pen *pen) {
     return MAX(0, pen->right - pen->x);
 }
+/* `column` counts from the pen's left edge. */
 void pen_move(Pen *pen, int column);
-/* A pen for the next `width` columns, which this one skips. */
+/* Returns a new pen for the next `width` columns, and moves `pen` past those columns. */
 Pen pen_split(Pen *pen, int width);
 /* Text that does not fit ends in an ellipsis. */
 void pen_print(Pen *pen, ThemeRole role, const char *format, ...) PRINTF(3);
-/* At the right end, which the pen then no longer reaches. */
+/* Writes against the right edge, and moves the pen's right edge to the start of that text. */
 void pen_print_right(Pen *pen, ThemeRole role, const char *format, ...) PRINTF(3);
 void pen_glyph(Pen *pen, ThemeRole role, wchar_t glyph, int count);
-/* The theme's glyph for the role. */
+/* Writes the glyph that the theme gives to the role. */
 void pen_mark(Pen *pen, ThemeRole role, int count);
+/* Writes a block or line glyph in the role's hue, with no background. */
 void pen_solid(Pen *pen, ThemeRole role, wchar_t glyph, int count);
-/* A bar that takes `width` columns, filled to `share`. */
+/* Draws a bar of `width` columns, filled to `share`, which is from 0 to 1. */
 void pen_bar(Pen *pen, ThemeRole role, double share, int width);
-/* One cell of a column chart, filled from below. */
+/* Draws one cell of a column chart, filled from below to `share`. */
 void pen_level(Pen *pen, ThemeRole role, double share);
 
 void canvas_fill(Canvas *canvas, Rect rect, ThemeRole role);
-/* Returns the inside, with a margin at the left and the right. */
+/* Draws a frame. Returns the inside, less a margin at the left and the right. */
 Rect canvas_box(Canvas *canvas, Rect rect, ThemeRole role, const char *title);
-/* A heading with a rule after it, on the next row of `rect`. */
+/* Draws a title and a horizontal line on the top row of `rect`, and removes that row from
+ * `rect`. */
 void canvas_heading(Canvas *canvas, Rect *rect, const char *title);
+/* The rows that the text takes when it is wrapped to that width. */
 int canvas_paragraph_rows(const char *text, int width);
 void canvas_paragraph(Canvas *canvas, Rect rect, ThemeRole role, const char *text);

@@ -63,8 +63,8 @@ static Colors colors_of(Style style, Colors usual) {
     return style.reverse ? (Colors){colors.paper, colors.ink} : colors;
 }
 
-/* Blocks and lines are drawn as shapes, in pixels within a cell, so that they join in every font.
- */
+/* SVG draws block and line glyphs as rectangles, so that they join up in every font. The measures
+ * are pixels within one cell. */
 typedef struct {
     wchar_t glyph;
     int left, top, width, height;
@@ -122,6 +122,7 @@ static void print_words(FILE *out, const Cell *cell, int count, Rect place, Styl
     fputs("</text>\n", out);
 }
 
+/* Whether one SVG element can draw both cells. */
 static bool continues_run(const Cell *first, const Cell *next) {
     const GlyphShape *shape = shape_of(first->glyph);
     if (!next->glyph)

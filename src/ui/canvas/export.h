@@ -1,4 +1,4 @@
-/* A canvas as text, as text with colour codes, or as SVG. */
+/* Prints a canvas as plain text, as text with terminal colour codes, or as SVG. */
 #pragma once
 
 #include "ui/canvas/canvas.h"
@@ -8,7 +8,8 @@ void export_svg(FILE *out, const Canvas *canvas);
 
 enum { SVG_ROW_HEIGHT = 18 };
 
-/* The parts of those. A row of SVG lies at the top of the picture, which stays open. */
+/* These print a canvas piece by piece, for recordings. export_svg_start leaves the <svg> element
+ * open. export_svg_row draws at the top of the picture, so the caller must translate the row. */
 void export_colored_row(FILE *out, const Canvas *canvas, int y);
 void export_svg_start(FILE *out, const Canvas *canvas);
 void export_svg_row(FILE *out, const Canvas *canvas, int y);

@@ -1,7 +1,7 @@
-/* Keys as the terminal reports them and the panels read them. */
+/* The codes of keys. The terminal produces them, and the key bindings and panels read them. */
 #pragma once
 
-/* A key is a character, or one of these. */
+/* A key is a Unicode character or one of these codes. 0x110000 is the first number past Unicode. */
 enum {
     PRESS_ENTER = '\n',
     PRESS_TAB = '\t',

@@ -145,13 +145,13 @@ void theme_remove_color(Theme *theme) {
 
 Style theme_style(const Theme *theme, ThemeRole role, bool solid) {
     Style style = theme->styles[role];
-    /* Black or white text has no hue, so then the background must have it. */
+    /* Black or white text has no hue, so the role's hue is then its background. */
     bool is_tinted = style.background != DEFAULT_COLOR && style.foreground != DEFAULT_COLOR &&
                      color_rgb(style.foreground) % 0xffffff == 0;
     if (solid)
         style = (Style){.foreground = is_tinted ? style.background : style.foreground,
                         .background = DEFAULT_COLOR};
-    /* `text` stands in for the terminal's own colours. */
+    /* The colours of ROLE_TEXT replace the terminal's default colours. */
     if (style.foreground == DEFAULT_COLOR)
         style.foreground = theme->styles[ROLE_TEXT].foreground;
     if (style.background == DEFAULT_COLOR)
@@ -187,7 +187,7 @@ double color_contrast(uint32_t first, uint32_t second) {
     return fmax(a, b) / fmin(a, b);
 }
 
-/* A grey text becomes the default one. */
+/* Maps a colour to the 8 basic ones. Grey text gets the terminal's default colour. */
 static int color_of_8(int color, bool is_background) {
     enum { DARK = 0x70, LIGHT = 0xc0 };
     if (color < FIRST_CUBE)
@@ -212,7 +212,8 @@ Style style_in_8_colors(Style style, bool is_shape) {
     if (is_shape ? ink != paper
                  : color_contrast(color_rgb(ink), color_rgb(paper)) >= LEAST_CONTRAST)
         return style;
-    /* A dark hue cannot be read on black, nor a bright one on white, so it goes behind the text. */
+    /* A dark hue cannot be read on black, nor a bright hue on white. So the hue becomes the
+     * background, under black or white text. */
     if (paper == BASIC_BLACK)
         style.background = paper = ink;
     style.foreground = color_contrast(color_rgb(BASIC_WHITE), color_rgb(paper)) >

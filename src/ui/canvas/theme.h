@@ -1,9 +1,12 @@
-/* Drawing code names roles; a theme gives each its colours and its glyph. */
+/* Colour themes. Drawing code names only the role of what it draws, such as ROLE_LOAD or
+ * ROLE_ERROR. The theme gives each role its colours, and the glyph that is its mark in a
+ * timeline. */
 #pragma once
 
 #include "base/error.h"
 
-/* X(ID, name). The marks of a timeline come first, with the stalls in the order of WarpState. */
+/* X(ID, name in a theme file). The marks of a timeline come first. The stalls are in the order of
+ * WarpState, so a WarpState can be cast to its role. */
 /* clang-format off */
 #define ROLES(X) \
     X(ARITHMETIC, arithmetic) X(BARRIER, barrier) X(BRANCH, branch) X(MEMORY, memory) \
@@ -23,7 +26,7 @@ typedef enum __attribute__((packed)) {
         ROLE_COUNT
 } ThemeRole;
 
-/* Colours are xterm's 256. */
+/* A colour is a number in xterm's palette of 256, or DEFAULT_COLOR for the terminal's own. */
 enum { DEFAULT_COLOR = -1 };
 
 typedef struct {
@@ -37,19 +40,19 @@ typedef struct {
     wchar_t glyphs[ROLE_COUNT][2]; /* ASCII, then Unicode */
 } Theme;
 
-/* `name` is a bundled theme or a path. What a theme leaves out comes from `default`. */
+/* `name` is a bundled theme or a path. What the theme leaves out comes from the theme `default`. */
 bool theme_load(Theme *theme, const char *name, Error *error);
 bool theme_from_text(Theme *theme, const char *text, size_t size, Error *error);
-/* For NO_COLOR and terminals without any: the glyphs stay, and the styles become those of `mono`.
- */
+/* Keeps the glyphs, and takes the styles of the theme `mono`. This is for NO_COLOR, and for
+ * terminals that have no colours. */
 void theme_remove_color(Theme *theme);
 
-/* With `solid`, the style in which a block glyph shows the role's hue, for bars. */
+/* With `solid`, returns the style in which a block glyph, as in a bar, shows the role's hue. */
 Style theme_style(const Theme *theme, ThemeRole role, bool solid);
 uint32_t color_rgb(int color);
-/* The ratio that WCAG defines for two colours as 0xrrggbb: from 1 to 21. */
+/* The contrast ratio that WCAG defines, from 1 to 21, of two colours given as 0xrrggbb. */
 double color_contrast(uint32_t first, uint32_t second);
 #define LEAST_CONTRAST 4.5
-/* The nearest style in the 8 basic colours that can still be read. The terminal's own background is
- * taken to be black. A shape, unlike a letter, just keeps its hue. */
+/* The nearest style in the 8 basic colours that can still be read, if the terminal's own background
+ * is black. A block or line glyph (`is_shape`) needs no contrast, so it keeps its hue. */
 Style style_in_8_colors(Style style, bool is_shape);

@@ -1,4 +1,4 @@
-/* What to run to. Each kind is also chosen by the first letter of its name. */
+/* The menu of breakpoints to run to. The first letter of a breakpoint's name also chooses it. */
 #include "ui/state/pane.h"
 #include "ui/widgets/menu.h"
 

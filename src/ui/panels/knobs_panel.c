@@ -1,4 +1,5 @@
-/* The knobs, and what turning them did to the total. */
+/* The panel of knobs, which are the settings that arrow keys change (see knobs.h). Its last row
+ * shows the run's total cycles before and after a change. */
 #include "ui/state/knobs.h"
 #include "ui/state/pane.h"
 #include "ui/widgets/menu.h"

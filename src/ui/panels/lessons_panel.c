@@ -1,4 +1,5 @@
-/* The playlist, with a few words on the chosen lesson. */
+/* The menu of the lessons or scenarios in the playlist, with a description of the chosen one. For a
+ * CUDA program, launches_panel.c draws the menu instead. */
 #include "ui/panels/launches_panel.h"
 #include "ui/state/pane.h"
 #include "ui/widgets/menu.h"

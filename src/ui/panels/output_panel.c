@@ -11,7 +11,7 @@ static int line_count(Printed printed) {
     return count;
 }
 
-/* Leaves out the first lines. */
+/* Draws the printed text without its first `skipped` lines. */
 static void draw_lines(Canvas *canvas, Rect area, Printed printed, int skipped) {
     const char *end = (const char *)printed.text + printed.bytes;
     for (const char *line = (const char *)printed.text; line < end && area.height > 0; skipped--) {
@@ -53,7 +53,7 @@ static void draw_output_panel(const Scene *scene, Rect box) {
     menu_put_footnote(scene->canvas, box, "↑ ↓ scroll; Esc closes");
 }
 
-/* The cursor is the first line that shows. */
+/* The panel has no chosen row, so the cursor holds the first line that shows. */
 static UiCommand handle_output_panel(const ScreenState *state, int key) {
     enum { FRAME_ROWS = 3 };
     return menu_move(

@@ -5,7 +5,8 @@
 #include "ui/app/lecture.h"
 #include "ui/app/playback.h"
 
-/* In cells of all shots together. The first keeps a lesson's page well under 2 MB. */
+/* The most character cells in all frames together. LECTURE_CELLS keeps a lesson's page well under 2
+ * MB. */
 enum { LECTURE_CELLS = 400 * 80 * 24, RANGE_CELLS = 2000 * 80 * 24 };
 #define SHOT_SECONDS 0.2
 #define LONGEST_MOVE 5.0
@@ -25,7 +26,8 @@ static RecordedFrame *shoot(Recording *film, App *app, Cycle cycle, double secon
     return shot;
 }
 
-/* As PageDown does, it plays on from the step before, or from the start of another run. */
+/* Records the way to a step in at most `most` frames, and then the step itself. As with PageDown,
+ * the way starts at the previous step, or at cycle 0 if the step shows another run. */
 static bool shoot_step(Recording *film, App *app, int index, int64_t most, Error *error) {
     const LectureStep *step = &app->screen.document->steps.items[index];
     Cycle from = index && step->variant == step[-1].variant && step->compare == step[-1].compare

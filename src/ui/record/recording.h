@@ -1,30 +1,33 @@
-/* A lecture, or a range of cycles, as the screens that the visualizer would show. */
+/* Records a lecture, or a range of cycles, as the frames that the visualizer would show. */
 #pragma once
 
 #include "ui/app/app.h"
 #include "ui/canvas/canvas.h"
 
+/* What to record. */
 typedef struct {
     bool is_lecture;
-    Cycle first, last; /* otherwise; the last may be NEVER */
+    Cycle first, last; /* the cycles, if it is no lecture; `last` may be NEVER */
 } RecordingPlan;
 
 typedef struct {
     Canvas canvas;
-    int step;       /* that it shows or leads to, or -1 */
-    bool is_stop;   /* the step's own frame */
-    double seconds; /* for which it stays when the film plays */
+    int step;       /* the lecture step that the frame shows or leads up to, or -1 */
+    bool is_stop;   /* the frame is the one at which its step pauses */
+    double seconds; /* how long the frame stays when the recording plays */
 } RecordedFrame;
 
 typedef struct {
     Arena arena;
     const App *app;
     LIST(RecordedFrame) shots;
-    int64_t stride; /* the cycles from one shot of a range to the next */
+    int64_t stride; /* in a range of cycles, the cycles from one frame to the next */
 } Recording;
 
-/* Moves the app, which must outlive the film. The caller frees it, after an error too. */
+/* Moves the app through the frames. The app must outlive the recording. The caller frees the
+ * recording, after an error too. */
 bool recording_capture(Recording *film, App *app, RecordingPlan script, Error *error);
 void recording_free(Recording *film);
-/* What is said at the shot. */
+/* The words that go with the frame: those of its lecture step, or else the scenario's
+ * description. */
 const char *recording_narration(const Recording *film, const RecordedFrame *shot);

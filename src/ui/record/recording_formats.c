@@ -1,6 +1,6 @@
-/* Most rows of a screen are like those of the one before. So the cast sends only the rows that
- * change. The page holds each different row once, as a list of parts of the SVG that `frame --svg`
- * draws, and each different part once. */
+/* Both formats use the fact that most rows of a frame equal those of the frame before. The
+ * asciicast sends only the rows that change. The web page holds each distinct row once, as a list
+ * of the SVG elements that `frame --svg` would draw, and it holds each distinct element once. */
 #include "ui/record/recording_formats.h"
 
 #include "host/allocation.h"
@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-/* What the function prints of a row, which the caller frees. */
+/* Returns what `print` prints for row `y`. The caller frees the text. */
 static char *row_text(void (*print)(FILE *out, const Canvas *canvas, int y), const Canvas *canvas,
                       int y) {
     char *text = NULL;
@@ -54,6 +54,7 @@ void recording_write_asciicast(FILE *out, const Recording *film) {
     free((void *)shown);
 }
 
+/* The distinct SVG elements (`parts`) and rows so far, each mapped from its text to its number. */
 typedef struct {
     Arena arena;
     Names parts, rows;
@@ -61,7 +62,7 @@ typedef struct {
     json_t *row_list;
 } Stock;
 
-/* Prints the parts that are new, and returns the row's list of them. */
+/* Prints the row's SVG elements that are new. Returns the numbers of all the row's elements. */
 static json_t *print_parts(FILE *out, Stock *stock, Span row) {
     json_t *numbers = json_array();
     while (row.length) {
@@ -76,7 +77,7 @@ static json_t *print_parts(FILE *out, Stock *stock, Span row) {
     return numbers;
 }
 
-/* Returns the numbers of the screen's rows. */
+/* Prints the frame's SVG elements that are new. Returns the numbers of the frame's rows. */
 static json_t *print_rows(FILE *out, Stock *stock, const Canvas *canvas) {
     json_t *numbers = json_array();
     for (int y = 0; y < canvas->height; y++) {
@@ -122,7 +123,7 @@ static void print_film(FILE *out, const Recording *film) {
     arena_free(&stock.arena);
 }
 
-/* The template has a mark for the title, and one for the film. */
+/* In the template, page.html, $T stands for the title and $F for the frames. */
 void recording_write_page(FILE *out, const Recording *film) {
     const BundledFile *page = bundled_files;
     while (!text_ends_with(page->path, "/page.html"))

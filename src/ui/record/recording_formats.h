@@ -1,4 +1,4 @@
-/* A film as one web page that needs nothing else, or as an asciicast of version 2. */
+/* Writes a recording as one self-contained web page, or as an asciicast of version 2. */
 #pragma once
 
 #include "ui/record/recording.h"

@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-/* Rows are not declared in PTX, but a grid of two dimensions mostly works on a square matrix, and
- * its blocks on tiles as wide as they are, perhaps with one more column. */
+/* Guesses the length of an array's rows, which PTX does not declare. A two-dimensional grid mostly
+ * works on a square matrix. Its blocks mostly work on shared tiles as wide as the block, perhaps
+ * with one column of padding. */
 static int64_t likely_width(const Launch *launch, const DataArray *array) {
     int64_t across = launch->threads[0], side = llround(sqrt((double)array->length));
     if (launch->threads[1] == 1 && launch->blocks[1] == 1)

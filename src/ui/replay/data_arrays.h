@@ -1,5 +1,5 @@
-/* The arrays that the data view can show: those of the scenario, the module's variables, and the
- * shared memory that the launch adds. */
+/* The arrays that the data view can show: the scenario's arrays, the module's variables, and the
+ * launch's dynamic shared memory. */
 #pragma once
 
 #include "scenario/scenario.h"
@@ -8,20 +8,21 @@ typedef struct {
     const char *name;
     StateSpace space;
     Type type;
-    uint64_t address; /* global, or within the block's shared memory */
+    uint64_t address; /* a global address, or an offset in the block's shared memory */
     int64_t length;
-    int64_t width; /* of its rows, or 0 if it seems to have none */
+    int64_t width; /* the elements in a row, or 0 if the array seems to be no matrix */
 } DataArray;
 
 typedef LIST(DataArray) DataArrays;
 
-/* The scenario has started. */
+/* The scenario must have been started, so that its arrays have addresses. */
 DataArrays data_arrays_list(Arena *arena, const Scenario *scenario);
-/* The one that holds the address, or null. */
+/* The array that holds the address, or null. */
 const DataArray *data_array_at(const DataArrays *arrays, StateSpace space, uint64_t address);
-/* Its index, or -1 and an error that lists the choices. */
+/* The index of the array with that name, or -1 and an error that lists the names. */
 int data_array_named(const DataArrays *arrays, Span name, Error *error);
 
+/* The index of the element that holds the address. */
 INLINE int64_t data_array_index(const DataArray *array, uint64_t address) {
     return (int64_t)(address - array->address) / type_bytes(array->type);
 }

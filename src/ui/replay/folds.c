@@ -2,10 +2,11 @@
 
 #include "timing/inspect.h"
 
-/* All that is shown has to be replayed, on every SM, so the past ends where that would take long.
- */
+/* Every cycle on the screen has to be replayed, on all SMs. So the timeline reaches back only as
+ * far as this many issues of the whole GPU. */
 enum { MOST_ISSUES_SHOWN = 100000 };
 
+/* The first cycle in which the warp could issue again. */
 static Cycle wake_of(const Sim *sim, int sm, int slot) {
     WarpInfo warp = sim_warp(sim, sm, slot);
     if (!warp.warp_has_instructions)
@@ -24,6 +25,7 @@ static Cycle wake_of(const Sim *sim, int sm, int slot) {
     return wake;
 }
 
+/* The first cycle in which the block slot could change: its block leaves, or a new block starts. */
 static Cycle next_block_at(const Journal *journal, int sm, int place) {
     const Launch *launch = sim_launch(journal->sim);
     BlockInfo block = sim_block(journal->sim, sm, place);

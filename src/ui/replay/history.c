@@ -74,7 +74,8 @@ static int count_until(const History *history, Cycle cycle) {
     return count;
 }
 
-/* The one whose loss leaves the smallest gap, for its distance from the present. */
+/* The checkpoint whose loss leaves the smallest gap, relative to its distance from the current
+ * cycle. */
 static int cheapest_to_drop(const History *history) {
     int64_t now = sim_instructions(history->sim);
     int chosen = 0;
@@ -103,7 +104,8 @@ static int farthest(const History *history) {
                : last;
 }
 
-/* An eighth of the budget stays free for the pages that the run overwrites before the next one. */
+/* Drops checkpoints until one of `bytes` fits. An eighth of the budget stays free for the pages of
+ * global memory that the run overwrites before the next checkpoint. */
 static bool make_room(History *history, size_t bytes) {
     size_t own_budget = history->budget / 4 * 3, whole_budget = history->budget / 8 * 7;
     if (bytes > own_budget)
@@ -124,13 +126,13 @@ static inline bool is_in_order(const History *history) {
     return true;
 }
 
-/* Unless an earlier one is within so many instructions. */
+/* Takes a checkpoint, unless an earlier one lies within `gap` instructions. */
 static void take_checkpoint(History *history, int64_t gap) {
     Sim *sim = history->sim;
     const Journal *journal = history->journal;
     int before = count_until(history, sim_cycle(sim));
     history->last = sim_instructions(sim);
-    /* A replay passes checkpoints that an earlier pass took. */
+    /* A replay comes by the checkpoints that an earlier run through these cycles took. */
     if (before > 0 && history->last - history->checkpoints[before - 1].instructions < gap) {
         history->last = history->checkpoints[before - 1].instructions;
         return;
@@ -172,7 +174,7 @@ void history_advance(History *history, Cycle cycle, int64_t instructions) {
     if (sim_instructions(sim) - history->last >= history->spacing)
         take_checkpoint(history, history->spacing);
     int64_t until_due = history->last + history->spacing - sim_instructions(sim);
-    /* With nothing to spend the run would not move, and a seek would never end. */
+    /* With no instructions to spend the run would not move, and a seek would never end. */
     assert(instructions > 0 && until_due > 0);
     sim_run(sim, cycle + 1, MIN(instructions, until_due));
 }

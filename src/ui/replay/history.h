@@ -1,10 +1,11 @@
-/* Checkpoints of a run, within a budget, so that it can go back in time. See history.c. */
+/* Checkpoints of a run, kept within a memory budget, so that the run can go back in time. history.c
+ * explains the method. */
 #pragma once
 
 #include "timing/sim_snapshot.h"
 #include "ui/replay/journal.h"
 
-/* Two runs may be open at once, and together they stay within 256 MiB. */
+/* Two runs are open while they are compared, and together they must stay within 256 MiB. */
 enum { HISTORY_BUDGET = 112 << 20, MAX_CHECKPOINTS = 256 };
 
 typedef struct {
@@ -18,22 +19,25 @@ typedef struct {
 typedef struct {
     Sim *sim;
     Journal *journal;
-    Checkpoint start; /* which holds no page of memory, and so is never lost */
-    Checkpoint checkpoints[MAX_CHECKPOINTS]; /* by cycle */
+    Checkpoint start; /* needs no saved page of memory, so it is never lost */
+    Checkpoint checkpoints[MAX_CHECKPOINTS]; /* sorted by cycle */
     int count;
-    size_t bytes, budget; /* `bytes` leaves out the pages of memory */
-    int64_t spacing;      /* instructions between checkpoints */
-    int64_t last;         /* the instructions at which one was last considered */
+    size_t bytes; /* of the checkpoints, without the saved pages of global memory */
+    size_t budget;
+    int64_t spacing; /* instructions between checkpoints */
+    int64_t last;    /* the instruction count when a checkpoint was last due */
 } History;
 
 void history_start(History *history, Sim *sim, Journal *journal);
 void history_free(History *history);
 size_t history_bytes(const History *history);
-/* Moves to the latest known moment at or before `cycle`; that may be where the run already is. */
+/* Restores the latest checkpoint at or before `cycle`, unless the run is already nearer to
+ * `cycle`. */
 void history_jump(History *history, Cycle cycle);
-/* Runs towards `cycle` for at most about that many instructions, and takes checkpoints when due. */
+/* Runs towards `cycle` for about `instructions` at most, and takes a checkpoint if one is due. */
 void history_advance(History *history, Cycle cycle, int64_t instructions);
-/* The cycle on the way to `goal` at which to call history_mark, so that steps back from there are
- * quick; or the goal itself if there is no need. */
+/* The cycle, shortly before `goal`, at which the caller should stop and call history_mark, so that
+ * steps back from the goal are quick. Returns `goal` if no such checkpoint is needed. */
 Cycle history_approach(const History *history, Cycle goal);
+/* Takes a checkpoint now, unless there is one shortly before. */
 void history_mark(History *history);

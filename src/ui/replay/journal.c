@@ -48,6 +48,7 @@ static Serialization repeats_of(const Launch *launch, const IssueEvent *issue) {
     return repeats;
 }
 
+/* The new entry replaces one that has finished, or else the one that finishes first. */
 static void note_in_flight(WarpNotes *notes, const IssueEvent *issue, const Kernel *kernel,
                            Serialization repeats) {
     const Instruction *instruction = &kernel->code.items[issue->pc];
@@ -112,7 +113,7 @@ static void note_block(void *context, const BlockEvent *event) {
 
 static void note_issue(void *context, const IssueEvent *issue) {
     Journal *journal = context;
-    /* A hold of 0 marks a record that was never written. */
+    /* An initiation interval of 0 marks a record that was never written. */
     assert(issue->initiation_interval > 0 && issue->instance < journal->instances);
     WarpNotes *notes = notes_at(journal, issue->sm, issue->slot);
     if (notes->block != issue->block || notes->issues == 0)

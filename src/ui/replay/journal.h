@@ -1,26 +1,30 @@
-/* What the screen needs to know of the past and the engine does not keep: who issued what, and
- * when. It listens to a run, and is one block of memory that checkpoints save along with the run.
- */
+/* The facts about the past that the screen needs and the timing engine does not keep: which warp
+ * issued what, and when. The journal observes a run. All its records lie in one block of memory,
+ * which each checkpoint saves together with the engine's state. */
 #pragma once
 
 #include "ui/replay/residency.h"
 
-/* Why an access took longer than a plain one. */
+/* Why a memory access was serialized, and so took longer than its latency. A pass is one round of
+ * shared memory or L1, which NVIDIA's profiler calls a wavefront. */
 typedef struct {
-    int16_t passes, conflicts, atomic_passes; /* in shared memory */
-    int16_t global_passes;
-    int32_t addresses; /* of a load of constants */
-    int32_t queued;    /* cycles behind other atomics */
+    int16_t passes;        /* all passes through shared memory */
+    int16_t conflicts;     /* the passes that bank conflicts added */
+    int16_t atomic_passes; /* the passes added by lanes that update one word */
+    int16_t global_passes; /* the passes through L1 */
+    int32_t addresses;     /* the different addresses of a constant load */
+    int32_t queued;        /* the cycles that an atomic queued behind other atomics */
 } Serialization;
 
 /* An instruction whose result, or whose store, may still be on its way. */
 typedef struct {
-    Cycle issued, moved, ready;
+    Cycle issued;
+    Cycle moved; /* when the request leaves the memory queue */
+    Cycle ready; /* when the result arrives, or the store is done */
     int32_t pc;
-    StateSpace
-        space; /* SPACE_GENERIC unless it is an access; of one to two memories, the global one */
-    MemoryLevel level;
-    bool merged;
+    StateSpace space;  /* SPACE_GENERIC if it is no access; global if it touches two memories */
+    MemoryLevel level; /* the slowest level that serves it */
+    bool merged;       /* it joined a miss that was already outstanding */
     Serialization repeats;
 } InFlightOp;
 
@@ -31,7 +35,7 @@ INLINE bool in_flight_is_global(const InFlightOp *op) {
 
 enum { MAX_IN_FLIGHT = 24, HISTOGRAM_BINS = 1024, TRACE_ISSUES = 256 };
 
-/* One that has no lanes has not happened. */
+/* A past memory access of a warp. If the access has no lanes, the note is unused. */
 typedef struct {
     Access access;
     MemoryResponse response;
@@ -39,45 +43,50 @@ typedef struct {
     int pc;
 } AccessNote;
 
+/* The recent past of the warp in one warp slot. */
 typedef struct {
-    InFlightOp in_flight[MAX_IN_FLIGHT]; /* those that end last; an unused one has `ready` 0 */
-    AccessNote global, shared;           /* its last access to each */
+    InFlightOp in_flight[MAX_IN_FLIGHT]; /* the latest to finish; `ready` is 0 if unused */
+    AccessNote global, shared;           /* the warp's last access to each memory */
     int scheduler;
-    Set branch_lanes; /* at its last divergent branch */
+    Set branch_lanes; /* the active mask at the warp's last divergent branch */
     int branch_pc;
-    int64_t block; /* that all this is about */
+    int64_t block; /* the block of the warp that these notes describe */
     int64_t issues;
     Cycle first_issue;
-    Cycle trail[2]; /* the last two cycles in which its issues reached a multiple of TRACE_ISSUES */
+    Cycle trail[2]; /* the last two cycles in which `issues` became a multiple of TRACE_ISSUES */
 } WarpNotes;
 
-/* Cycles in which an SM issues nothing. So many in a row are folded in a timeline. */
+/* A timeline folds an idle span of at least LEAST_FOLD cycles; see folds.h. */
 enum { LEAST_FOLD = 40, FOLDS_KEPT = 24 };
+/* Consecutive cycles in which an SM issues nothing. */
 typedef struct {
     Cycle first, end;
-    int64_t issues_before; /* of the whole GPU */
+    int64_t issues_before; /* the issues of the whole GPU before the span */
 } IdleSpan;
 
 typedef struct {
-    IdleSpan open;              /* since its last issue; it has no end yet */
-    IdleSpan folds[FOLDS_KEPT]; /* a ring */
+    IdleSpan open;              /* the span since the SM's last issue, which has no end yet */
+    IdleSpan folds[FOLDS_KEPT]; /* a ring buffer of the latest spans that are long enough to fold */
     int64_t fold_count;
 } SmNotes;
 
-/* The first and the last cycle in which a part of global memory was written, each plus 1. */
+/* Global memory is divided into this many equal parts, and each has a WriteInterval. */
 enum { WRITTEN_PARTS = 4096 };
+/* The first and the last cycle in which some memory was written. Each is stored plus 1, so that 0
+ * means never. */
 typedef struct {
     Cycle first, last;
 } WriteInterval;
 
-/* An issue, with the warp's lanes as they were then. One with `hold` 0 has not happened. */
+/* An issue, with the warp's lanes as they were then. If its initiation interval is 0, the record is
+ * unused. */
 typedef struct {
     IssueEvent issue;
     Set live_lanes, all_lanes;
     Serialization repeats;
 } IssueRecord;
 
-/* Issues against time. When the run outgrows the bins, they merge in pairs. */
+/* The issues of the whole GPU against time. When the run outgrows the bins, they merge in pairs. */
 typedef struct {
     int64_t issues[HISTOGRAM_BINS];
     int64_t total;
@@ -86,16 +95,17 @@ typedef struct {
 
 typedef struct {
     const Sim *sim;
-    uint8_t *bytes;
+    uint8_t *bytes; /* the one block of memory, into which the pointers below lead */
     size_t size;
-    int instances, dispatchers; /* in each SM */
+    int instances, dispatchers; /* the execution pipes and the dispatch units of one SM */
     IssueHistogram *histogram;
-    IssueRecord *dispatched, *held;
-    WarpNotes *warps;
+    IssueRecord *dispatched; /* the last issue of each dispatch unit */
+    IssueRecord *held;       /* the last issue to each execution pipe */
+    WarpNotes *warps;        /* for each warp slot of each SM */
     SmNotes *sms;
-    WriteInterval *written;
-    uint64_t written_base;
-    int written_shift; /* a part has 1 << written_shift bytes */
+    WriteInterval *written; /* for each part of global memory */
+    uint64_t written_base;  /* the address of the first part */
+    int written_shift;      /* a part has 1 << written_shift bytes */
     Residency *residency;
     Observer observer;
 } Journal;
@@ -103,15 +113,17 @@ typedef struct {
 void journal_start(Journal *journal, Sim *sim);
 void journal_free(Journal *journal);
 
-/* Null if the warp now in the slot has issued nothing yet. */
+/* The notes on the warp that is now in the slot, or null if that warp has issued nothing yet. */
 const WarpNotes *journal_warp(const Journal *journal, int sm, int slot);
-/* The later of its two accesses, or null. */
+/* The later of a warp's last global and last shared access, or null. `notes` may be null. */
 const AccessNote *journal_last_access(const WarpNotes *notes);
-/* When any of the global bytes from `begin` up to `end` may have been written. */
+/* The cycles between which any global byte from `begin` up to `end` may have been written. */
 WriteInterval journal_written(const Journal *journal, uint64_t begin, uint64_t end);
-/* What the dispatch unit issued in the last cycle in which its scheduler issued, or null. */
+/* What dispatch unit number `order` issued in the last cycle in which its scheduler issued, or
+ * null. */
 const IssueRecord *journal_dispatched(const Journal *journal, int sm, int scheduler, int order);
-/* What holds one instance of a unit in this cycle, or null. */
+/* The instruction that occupies one execution pipe of the SM in the current cycle, or null. */
 const IssueRecord *journal_holder(const Journal *journal, int sm, int instance);
-/* The instruction whose result the register awaits, or null if too many others have followed. */
+/* The instruction whose result the register awaits, or null if later instructions have pushed it
+ * out of the notes. */
 const InFlightOp *journal_producer(const Journal *journal, int sm, int slot, int reg);

@@ -1,10 +1,14 @@
-/* The last writer of an element.
+/* Finds the thread that last wrote an array element.
  *
  * A record for every element would be larger than the arrays, and every checkpoint would have to
- * hold it. So we replay the run instead, backwards in ever longer stretches, and listen for stores
- * until one hits the element. The journal knows between which cycles each part of memory was
- * written, so an input array needs no replay at all, and an output seldom a long one. What a replay
- * hears of the neighbours is kept too, since the selection will move to them next. */
+ * hold it. So we replay the run instead, in ever longer windows that go back from the current
+ * cycle, and observe the stores until one hits the element. The journal knows between which cycles
+ * each part of memory was written, so an input array needs no replay at all, and an output array
+ * seldom needs a long one. The stores to neighbouring elements are kept too, since the user will
+ * probably select those next.
+ *
+ * For example, at cycle 2,000 we replay the last 256 cycles, then the 1,024 before those, then the
+ * rest, and stop after the first window that holds a store to the element. */
 #include "ui/replay/last_writers.h"
 
 #include "timing/inspect.h"
@@ -35,7 +39,8 @@ static void note_access(void *context, const AccessEvent *event) {
     }
 }
 
-/* A block's shared memory may have been written ever since its first issue. */
+/* When the shared memory of the warp's block may have been written: from the block's first issue to
+ * its last memory access. Also gives the block's index. */
 static WriteInterval written_in_block(const Replay *run, int sm, int slot, int64_t *block) {
     WriteInterval written = {0};
     EACH_BIT (member, sim_block(run->sim, sm, slot / block_warps(run->launch)).slots) {
@@ -49,6 +54,7 @@ static WriteInterval written_in_block(const Replay *run, int sm, int slot, int64
     return written;
 }
 
+/* Replays those cycles from `from` up to `to` that lie in `written`, and notes their stores. */
 static bool listen(Replay *run, WriteInterval written, Cycle from, Cycle to,
                    ProgressHook progress) {
     from = MAX(from, written.first - 1);

@@ -17,7 +17,8 @@ static int indent_of(const char *start, const char *text) {
     return indent;
 }
 
-/* Adds the file of the origins from `first` up to `end`, and notes the line of each. */
+/* Adds every line of one source file. The source locations from `first` up to `end` lie in that
+ * file, and `line_of` receives the index of each location's line. */
 static void add_file(Arena *arena, Listing *listing, const SourceLocation *first,
                      const SourceLocation *end, int *line_of) {
     *APPEND(arena, listing->lines) = (SourceLine){.file = first->file};
@@ -42,7 +43,8 @@ static void add_file(Arena *arena, Listing *listing, const SourceLocation *first
     }
 }
 
-/* From the start of the function that holds the first line of code, to the end of the last one. */
+/* Widens the lines of code from `first` to `last` to take in the function's signature above them
+ * and its closing brace below. */
 static void find_kernel_lines(Listing *listing, int first, int last) {
     const SourceLine *lines = listing->lines.items;
     listing->first_line = first;
@@ -65,7 +67,8 @@ static void add_source(Arena *arena, Listing *listing, const Kernel *kernel) {
             end++;
         add_file(arena, listing, source_lines + first, source_lines + end, line_of + first);
     }
-    /* An instruction with no line of its own counts with the next one that has. */
+    /* An instruction with no source line belongs to the line of the next instruction that has
+     * one. */
     listing->line_of = NEW(arena, int, kernel->code.count);
     for (int pc = kernel->code.count - 1, line = line_of[count - 1]; pc >= 0; pc--) {
         int source_line = kernel->code.items[pc].source_line;

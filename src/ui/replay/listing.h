@@ -1,16 +1,17 @@
-/* A kernel as rows to show: each written line once, however often .rept or calls repeat it, and
- * the CUDA source, whole. */
+/* A kernel's code as rows to show. The listing has each written instruction once, however often
+ * .rept or inlined calls repeat it. It also holds the whole CUDA source, if the kernel has one. */
 #pragma once
 
 #include "isa/kernel.h"
 
+/* `copies` counts the instructions of the kernel that share the row. */
 typedef struct {
     int pc, copies;
-    /* A label stands before its instruction, and the counters of machine code after it. */
+    /* A label's row comes before its instruction, and the scoreboard row of SASS after it. */
     enum { ROW_INSTRUCTION, ROW_LABEL, ROW_SCOREBOARD } kind;
 } ListingRow;
 
-/* A line of the CUDA source; with the number 0, the name of the file that starts there. */
+/* A line of the CUDA source. A line with the number 0 is a heading that names the next file. */
 typedef struct {
     const char *file;
     int number, indent;
@@ -20,21 +21,21 @@ typedef struct {
 
 typedef struct {
     LIST(ListingRow) rows;
-    int *row_of; /* for each instruction */
+    int *row_of; /* for each pc, its index in `rows` */
     int opcode_width, text_width;
-    Set classes; /* that the kernel uses */
+    Set classes; /* the instruction classes that the kernel uses */
 
-    LIST(SourceLine) lines;    /* none unless the kernel has line information */
-    int *line_of;              /* for each instruction */
-    int first_line, last_line; /* the kernel's part, from its heading to its last brace */
+    LIST(SourceLine) lines;    /* empty unless the kernel has line information */
+    int *line_of;              /* for each pc, its index in `lines` */
+    int first_line, last_line; /* the kernel's lines, from its signature to its last brace */
 } Listing;
 
-/* The room for a stall count, beside an instruction of machine code. */
+/* The columns for the stall count beside a SASS instruction. */
 enum { STALL_WIDTH = 17 };
 
 Listing listing_build(Arena *arena, const Kernel *kernel);
 Phrase listing_text(const Listing *listing, const Kernel *kernel, int row);
-/* "line 12" of the kernel's text, or "0x90" in machine code. */
+/* Names an instruction: "line 12" in the kernel's text, or "0x90" in SASS. */
 Phrase listing_instruction_name(const Kernel *kernel, int pc);
-/* "line 6", or "util.cuh:6" outside the file in which the kernel starts. */
+/* Names a CUDA line: "line 6", or "util.cuh:6" outside the file in which the kernel starts. */
 Phrase listing_line_name(const Listing *listing, int line);

@@ -56,7 +56,7 @@ void replay_advance(Replay *run, Cycle limit, int64_t instructions) {
     if (sim_outcome(run->sim) == OUTCOME_RUNNING)
         return;
     if (run->has_end) {
-        /* Checkpoints are sound only if every replay does just what the first pass did. */
+        /* Checkpoints are sound only if every replay does exactly what the first run did. */
         assert(sim_cycle(run->sim) == run->end && sim_outcome(run->sim) == run->totals.outcome);
         return;
     }
@@ -69,6 +69,7 @@ static bool is_short_of(const Replay *run, Cycle cycle) {
     return sim_cycle(run->sim) < cycle && sim_outcome(run->sim) == OUTCOME_RUNNING;
 }
 
+/* Reports how far the run has come from `from` to `to`. Returns false if the user stops it. */
 static bool keep_going(const Replay *run, Cycle from, Cycle to, ProgressHook progress) {
     Cycle now = sim_cycle(run->sim);
     if (run->has_end)
@@ -108,7 +109,8 @@ bool replay_observe(Replay *run, Cycle first, Cycle last, Observer *observer,
     return arrived;
 }
 
-/* The earliest cycle whose marks a folded timeline shows. Those of a fold are of its last cycle. */
+/* The earliest cycle whose marks a folded timeline shows. A fold needs only the marks of its last
+ * cycle. */
 static Cycle first_unfolded(const Replay *run, int sm, int columns) {
     TimeCell cells[TIMELINE_COLUMNS / 2];
     int count = folds_lay_out(&run->journal, sm, columns, 1, cells);
@@ -121,7 +123,8 @@ bool replay_seek_with_timeline(Replay *run, Cycle cycle, int sm, int64_t scale, 
     columns = MIN(columns, TIMELINE_COLUMNS / 2);
     bool same = timeline->sm == sm && timeline->scale == scale;
     Cycle first = MAX(0, cycle / scale - columns + 1) * scale;
-    /* Where the folds are is known only at the cycle itself. A short way there is just recorded. */
+    /* The folds, and so the first cycle on the screen, are known only once the run is at `cycle`.
+     * If `cycle` is near, it is cheaper to record all the way there and to look afterwards. */
     bool goes_on = same && cycle >= timeline->to && cycle - timeline->to < NEAR_CYCLES &&
                    sim_cycle(run->sim) + 1 >= timeline->to && timeline->from <= first;
     if (folds && goes_on) {
@@ -131,7 +134,8 @@ bool replay_seek_with_timeline(Replay *run, Cycle cycle, int sm, int64_t scale, 
             return false;
         first = first_unfolded(run, sm, columns);
     }
-    /* Going back, spare columns save the next steps from replaying the whole width. */
+    /* When going back, record some spare columns, so that the next steps back need not replay the
+     * whole width again. */
     if (!same || first < timeline->from || first > timeline->to)
         timeline_restart(timeline, sm, scale,
                          same && first < timeline->from ? MAX(0, first - SPARE_COLUMNS * scale)
@@ -161,7 +165,7 @@ bool replay_check_hazards(Replay *run, int64_t instructions, Error *error) {
 }
 
 void replay_look_ahead(Replay *run, int64_t instructions) {
-    /* Each warp issues at least once, so with this many the end is out of reach. */
+    /* Each warp issues at least once, so a launch with more warps cannot end within the limit. */
     if (volume(run->launch->blocks) * block_warps(run->launch) > instructions)
         return;
     while (!run->has_end && sim_instructions(run->sim) < instructions)

@@ -1,4 +1,5 @@
-/* Which blocks were on which SM, and when. It is a part of the journal, and starts as zeros. */
+/* Records which blocks were resident on which SM, and when. A Residency lies inside the journal's
+ * memory, and starts as zeros. */
 #pragma once
 
 #include "timing/sim.h"
@@ -6,24 +7,26 @@
 enum { RESIDENCY_BINS = 512, SPANS_KEPT = 256 };
 
 typedef struct {
-    Cycle start, end; /* the end is NEVER while it runs */
+    Cycle start, end; /* `end` is NEVER while the block runs */
     int sm;
 } BlockSpan;
 
-/* Sums over cycles: of the blocks that were there, and of their numbers. */
+/* Two sums over cycles: of the count of resident blocks, and of those blocks' indices in the grid.
+ * Their ratio is the mean block index, which tells the wave. */
 typedef struct {
     float blocks, numbers;
 } BlockLoad;
 
 typedef struct {
-    Cycle since; /* the first cycle that the bins do not hold */
-    int64_t blocks, numbers;
+    Cycle since;     /* the first cycle that is not yet counted in the bins */
+    int64_t blocks;  /* the blocks that are resident now */
+    int64_t numbers; /* the sum of those blocks' indices */
     BlockLoad bins[RESIDENCY_BINS];
 } SmResidency;
 
 typedef struct {
-    BlockSpan spans[SPANS_KEPT]; /* of the first blocks */
-    int64_t started;
+    BlockSpan spans[SPANS_KEPT]; /* of the first blocks of the grid */
+    int64_t started;             /* the blocks that have started so far */
     int sms_seen;
     int shift; /* a bin holds 1 << shift cycles */
     SmResidency sms[];
@@ -31,5 +34,6 @@ typedef struct {
 
 size_t residency_bytes(int sms);
 void residency_note(Residency *residency, const BlockEvent *event);
-/* Over the cycles from `from` up to `to`, none of which is later than the present. */
+/* The sums for one SM over the cycles from `from` up to `to`. None of those cycles may lie in the
+ * future. */
 BlockLoad residency_load(const Residency *residency, int number, Cycle from, Cycle to);

@@ -1,4 +1,5 @@
-/* What makes one run of a document differ from another. */
+/* The choices that turn a scenario file into one run: the variant, and the SECTION.KEY=VALUE
+ * assignments on top of it. A RunConfig owns copies of its assignments. */
 #pragma once
 
 #include "scenario/scenario.h"

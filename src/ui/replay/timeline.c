@@ -12,7 +12,7 @@ void timeline_restart(Timeline *timeline, int sm, int64_t scale, Cycle from) {
     timeline->from = timeline->to = from / scale * scale;
 }
 
-/* Returns how many schedulers issue. */
+/* Fills in each scheduler's pick for the current cycle. Returns how many schedulers issue. */
 static int find_picks(const Timeline *timeline, const Journal *journal, int8_t *picks) {
     int issues = 0;
     for (int scheduler = 0; scheduler < sim_launch(journal->sim)->gpu->schedulers; scheduler++) {
@@ -44,7 +44,7 @@ static void start_column(Timeline *timeline, int slots) {
         timeline->from = timeline->columns[timeline->count % TIMELINE_COLUMNS].first;
 }
 
-/* Adds cycles that all lie in one column. */
+/* Adds cycles that all have the same marks, and that all lie in one column. */
 static void add_cycles(Timeline *timeline, const Journal *journal, const ThemeRole *marks,
                        int64_t cycles) {
     const GpuConfig *gpu = sim_launch(journal->sim)->gpu;

@@ -1,5 +1,5 @@
-/* The recent timeline of one SM: a column for each group of `scale` cycles, or at a scale of 1
- * for each run of cycles that are all alike. */
+/* The recent timeline of one SM: what each warp did in each cycle. A column covers `scale` cycles.
+ * At a scale of 1, consecutive cycles that look alike share a column. */
 #pragma once
 
 #include "ui/replay/journal.h"
@@ -9,27 +9,28 @@ enum { TIMELINE_COLUMNS = 4096 };
 
 typedef struct {
     Cycle first;
-    ThemeRole issues[MAX_WARPS];  /* the most telling of each warp's issues, or ROLE_TEXT */
-    ThemeRole marks[MAX_WARPS];   /* what each warp did most; ROLE_TEXT if it was not there */
-    int8_t picks[MAX_SCHEDULERS]; /* the slot that each scheduler last took, or one of these: */
+    ThemeRole issues[MAX_WARPS];  /* each warp's most notable issue, or ROLE_TEXT */
+    ThemeRole marks[MAX_WARPS];   /* each warp's commonest mark, or ROLE_TEXT */
+    int8_t picks[MAX_SCHEDULERS]; /* each scheduler's last warp slot, or a PICK_ value */
     float used;                   /* the share of issue slots that were used */
 } TimelineColumn;
 
+/* A scheduler that picked no warp either found none ready, or was within its issue interval. */
 enum { PICK_NONE = -1, PICK_BETWEEN_ISSUES = -2 };
 
 typedef struct {
     int sm;
     int64_t scale;
-    Cycle from, to;                           /* what it holds; `from` starts a column */
-    TimelineColumn columns[TIMELINE_COLUMNS]; /* a ring */
+    Cycle from, to;                           /* the recorded cycles; `from` starts a column */
+    TimelineColumn columns[TIMELINE_COLUMNS]; /* a ring buffer */
     int64_t count;
-    int64_t tally[MAX_WARPS][ROLE_EMPTY_SLOT]; /* of the column that is being filled */
+    int64_t tally[MAX_WARPS][ROLE_EMPTY_SLOT]; /* the cycles of each mark in the last column */
     int64_t issues;
 } Timeline;
 
 void timeline_restart(Timeline *timeline, int sm, int64_t scale, Cycle from);
-/* The run stands at the cycle `to`. Records that, and the cycles up to `last` that are just like
- * it. */
+/* Records the current cycle, which must be `timeline->to`, and the following cycles up to `last` in
+ * which nothing changes. */
 void timeline_record(Timeline *timeline, const Journal *journal, Cycle last);
-/* Null outside what it holds. */
+/* The column that holds the cycle, or null if the cycle is not recorded. */
 const TimelineColumn *timeline_at(const Timeline *timeline, Cycle cycle);

@@ -28,7 +28,8 @@ static bool extend_to(Replay *run, Cycle last, ProgressHook progress) {
 bool warp_trace_seek(Replay *run, Cycle cycle, int sm, int slot, ProgressHook progress) {
     WarpTrace *trail = &run->trail;
     bool same = trail->sim && trail->sm == sm && trail->slot == slot;
-    /* Time that moves on from the end of the trail need not be run twice. */
+    /* If the run stands at the end of the trace, extend the trace on the way, and so avoid running
+     * those cycles twice. */
     if (same && cycle >= trail->to && sim_cycle(run->sim) + 1 == trail->to &&
         !extend_to(run, cycle, progress))
         return false;

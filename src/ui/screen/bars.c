@@ -43,7 +43,7 @@ void bars_draw_title(Canvas *canvas, const ScreenState *state, Rect row) {
         pen_print(&pen, ROLE_TITLE, "%s%s", is_variant ? " │ " : "", state->run->scenario->title);
 }
 
-/* The facts are in order of weight, and show for as long as there is room. */
+/* The facts are in order of importance, and each is shown only if there is room for it. */
 void bars_draw_gpu_summary(const Scene *scene, Rect *area) {
     const GpuConfig *gpu = scene->gpu;
     Phrase facts[16];
@@ -108,7 +108,8 @@ void bars_draw_status(const Scene *scene, Rect area) {
     }
 }
 
-/* The room is that of the longest step, so that the picture stays put from step to step. */
+/* The narration always gets the rows that the longest step needs, so that the view above it does
+ * not move from step to step. */
 void bars_draw_narration(Canvas *canvas, const ScreenState *state, Rect *area) {
     const LectureStep *steps = state->document->steps.items;
     const char *words = state->step < 0            ? state->run->scenario->about

@@ -2,7 +2,7 @@
 
 #include "ui/screen/panes.h"
 
-/* The key that opens a view or a panel is in PANES; here it has only its line of help. */
+/* The key that opens a view or a panel is in its Pane. Its row here is only a line of help. */
 const KeyBinding BINDINGS[] = {
     {.forward = {' '}, .command = CMD_PLAY, .label = "space", .help = "play or pause"},
     {.back = {'-', '_'},

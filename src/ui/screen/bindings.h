@@ -1,4 +1,4 @@
-/* Which key gives which command. The help is made from the same table. */
+/* The table of which key gives which command. The help screen is made from the same table. */
 #pragma once
 
 #include "ui/state/ui_command.h"
@@ -14,5 +14,5 @@ typedef struct {
 extern const KeyBinding BINDINGS[];
 extern const int BINDING_COUNT;
 
-/* CMD_NONE for a key that is not bound. */
+/* Returns CMD_NONE for a key that is not bound. */
 UiCommand bindings_command(int key);

@@ -1,4 +1,5 @@
-/* The keys, the views, and what the marks mean. */
+/* The help screen: the keys, the views, and what the marks mean. It is in this folder because it
+ * lists the tables of bindings.c and panes.c. */
 #include "ui/screen/bindings.h"
 #include "ui/screen/panes.h"
 #include "ui/widgets/legend.h"
@@ -45,7 +46,7 @@ static void draw_help_panel(const Scene *scene, Rect box) {
                                           : "A click selects a warp, a cycle or an SM. Esc closes");
 }
 
-/* The cursor is the first row that shows. */
+/* The help has no chosen row, so the cursor holds the first row that shows. */
 static UiCommand handle_help_panel(const ScreenState *state, int key) {
     enum { MOST_ROWS = 64 };
     return menu_move(state, key, MOST_ROWS);

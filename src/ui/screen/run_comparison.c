@@ -12,7 +12,8 @@ static int64_t threads_of(const Replay *run) {
     return volume(run->launch->threads) * volume(run->launch->blocks);
 }
 
-/* A run that takes longer for more threads' work is not slower. */
+/* Compares the time of `second` with that of `first`. A run that takes longer because its threads
+ * do more work is not called slower. */
 static Phrase verdict(const Replay *first, const Replay *second) {
     double time = ratio((double)second->totals.cycles, (double)first->totals.cycles),
            work = ratio((double)second->totals.thread_instructions,

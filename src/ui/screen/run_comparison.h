@@ -1,4 +1,4 @@
-/* Two runs in the same view, one above the other. */
+/* Draws two runs in the same view, one above the other, with what differs and which is faster. */
 #pragma once
 
 #include "ui/state/scene.h"

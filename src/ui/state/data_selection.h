@@ -1,15 +1,16 @@
-/* What the data view shows: the user's choices, with the rest taken from the selected warp. */
+/* Decides which array and element the data view shows. Whatever the user has not chosen follows the
+ * last access of the selected warp. */
 #pragma once
 
 #include "ui/state/screen_state.h"
 
 typedef struct {
-    const DataArray *array; /* null if the kernel has none */
-    const AccessNote *note; /* the warp's last access to that memory, or null */
+    const DataArray *array; /* null if the kernel has no arrays */
+    const AccessNote *note; /* the warp's last access if it was to this array, or null */
     int64_t columns, element;
 } DataSelection;
 
 DataSelection data_selection_of(const Replay *run, int sm, int slot, const DataChoice *choice,
                                 int screen_width);
-/* The lanes of that access that touch the element. */
+/* The lanes of the selection's access that touch the element. */
 Set data_selection_lanes(const DataSelection *selection, int64_t element);

@@ -1,4 +1,5 @@
-/* Settings that can be turned while the run is on the screen. */
+/* Knobs are the settings that the user can change with the arrow keys while a run is on the screen:
+ * the scenario's parameters, the block size, and a few settings of the GPU. */
 #pragma once
 
 #include "ui/replay/replay.h"

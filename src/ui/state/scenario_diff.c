@@ -32,7 +32,8 @@ Phrase scenario_diff_size_text(const int64_t size[3]) {
     return text;
 }
 
-/* The likeliest causes first: a parameter often changes other settings too. */
+/* Lists the settings with the likeliest causes of a difference first, since a parameter often
+ * changes other settings too. */
 static ComparedSettings facts_of(Arena *arena, const Scenario *scenario) {
     const Launch *launch = &scenario->launch;
     ComparedSettings facts = {.arena = arena};

@@ -1,4 +1,5 @@
-/* What a key asks of the application. Views and panels return these, and change nothing. */
+/* The commands that keys give to the application. A view or a panel returns a command, and changes
+ * nothing itself. */
 #pragma once
 
 #include "ui/canvas/keycodes.h"
@@ -22,7 +23,7 @@ typedef enum {
     CMD_ASK_ELEMENT,
     CMD_QUIT,
 
-    /* The value is a direction: negative is back, and positive is forward. */
+    /* For these commands the value is a direction: negative is back, and positive is forward. */
     CMD_CHANGE_SPEED,
     CMD_STEP_CYCLE,
     CMD_JUMP,
@@ -32,7 +33,7 @@ typedef enum {
     CMD_STEP_LECTURE,
     CMD_SELECT_WARP,
     CMD_SELECT_SM,
-    CMD_SCROLL, /* through the warps, unless the view has something else to scroll */
+    CMD_SCROLL, /* moves through the warps, unless the view has something else to scroll */
     CMD_SCROLL_CODE,
     CMD_SCROLL_LANES,
     CMD_NEXT_VIEW,
@@ -43,10 +44,10 @@ typedef enum {
     CMD_NEXT_DATA_ROW,
 
     CMD_OPEN_PANE,     /* the value is a View or a Panel */
-    CMD_MOVE_CURSOR,   /* a row of the panel */
-    CMD_OPEN_LESSON,   /* a position in the playlist */
-    CMD_TURN_KNOB,     /* a Turn */
-    CMD_SET_BREAKPOINT /* a Breakpoint */
+    CMD_MOVE_CURSOR,   /* the value is a row of the panel */
+    CMD_OPEN_LESSON,   /* the value is a position in the playlist */
+    CMD_TURN_KNOB,     /* the value is a KnobTurn */
+    CMD_SET_BREAKPOINT /* the value is a Breakpoint */
 } CommandKind;
 
 typedef struct {

@@ -14,12 +14,13 @@
 
 typedef struct {
     App *app;
-    double started, shown;
-    bool is_stepping; /* the work at hand is for a press of Left or Right */
-    int steps;        /* further such presses that came during it */
+    double started;   /* when the current work began */
+    double shown;     /* when its progress was last shown */
+    bool is_stepping; /* the current work is for a press of Left or Right */
+    int steps;        /* presses of Right, less presses of Left, during that work */
 } EventLoop;
 
-/* -1 or 1 for a key that steps a cycle, or else 0. */
+/* Returns -1 for a key that steps a cycle back, 1 for a key that steps forward, and otherwise 0. */
 static int step_of(const App *app, TerminalEvent event) {
     UiCommand command = bindings_command(event.kind == EVENT_KEY ? event.key : 0);
     return command.kind == CMD_STEP_CYCLE && !app->screen.prompt && app->screen.panel == PANEL_NONE
@@ -27,6 +28,8 @@ static int step_of(const App *app, TerminalEvent event) {
                : 0;
 }
 
+/* The progress hook of long work. After a moment it shows a progress bar. Any key stops the work,
+ * except that presses of Left and Right add up while a step is under way. */
 static bool keep_going(void *context, double share, Cycle cycle) {
     enum { BAR_WIDTH = 20 };
     EventLoop *loop = context;

@@ -23,7 +23,7 @@ static void note_signal(int number) {
 const char *terminal_open(void) {
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         return "the visualizer needs a terminal";
-    /* Exported, these would freeze the size. */
+    /* If these variables are set, curses takes the size from them and ignores resizing. */
     unsetenv("LINES");
     unsetenv("COLUMNS");
     struct sigaction action = {.sa_handler = note_signal};
@@ -72,7 +72,8 @@ void terminal_size(int *width, int *height) {
     *height = MAX(LINES, 1);
 }
 
-/* A direct-colour terminal takes 0xrrggbb, but the lowest numbers may name its palette. */
+/* A direct-colour terminal takes 0xrrggbb, but it may read the lowest numbers as palette
+ * entries. */
 static int terminal_color(int color) {
     enum { DIRECT_COLORS = 1 << 24, PALETTE = 256 };
     if (COLORS < DIRECT_COLORS || color < 8)
@@ -81,7 +82,8 @@ static int terminal_color(int color) {
     return rgb < PALETTE ? rgb + PALETTE : rgb;
 }
 
-/* Pairs keep their meaning while the theme does, so an unchanged cell is never sent again. */
+/* The curses colour pair for a style. A pair keeps its colours as long as the theme stays, so
+ * curses never sends an unchanged cell again. */
 static short pair_for(Style style, bool is_shape) {
     static struct { int foreground, background; } pairs[MOST_PAIRS];
     static short count = 1, oldest = 1;
@@ -111,7 +113,7 @@ static bool is_block(wchar_t glyph) {
     return glyph >= L'─' && glyph <= L'▟';
 }
 
-/* curses ignores Ctrl-Z while it writes to the terminal, so the signal is held back meanwhile. */
+/* curses ignores Ctrl-Z while it writes to the terminal, so SIGTSTP is blocked during the write. */
 static void update_screen(void) {
     sigset_t held, usual;
     sigemptyset(&held);
@@ -183,7 +185,8 @@ static TerminalEvent translate(wint_t code, bool is_function_key) {
     return (TerminalEvent){.kind = EVENT_KEY, .key = PRESS_OTHER};
 }
 
-/* A sequence that terminfo does not list must not act as the keys that it is spelt with. */
+/* Reads the rest of an escape sequence that terminfo does not list. Otherwise the sequence's
+ * characters would act as keys. */
 static TerminalEvent finish_escape(void) {
     static const struct {
         const char *tail;
@@ -220,14 +223,15 @@ static bool read_event(TerminalEvent *event) {
     return kind != ERR;
 }
 
-/* curses cannot tell a terminal that has gone from one that is quiet. */
+/* curses cannot tell a terminal that has hung up from a terminal that sends nothing. */
 static bool has_hung_up(void) {
     struct pollfd input = {STDIN_FILENO, POLLIN, 0};
     return poll(&input, 1, 0) > 0 && (input.revents & (POLLHUP | POLLERR | POLLNVAL));
 }
 
 TerminalEvent terminal_wait(double seconds) {
-    /* Signals wait until the sleep begins, so that none is missed just before it. */
+    /* Signals are blocked until pselect sleeps, so that a signal just before the sleep is not
+     * missed. */
     sigset_t held, usual;
     sigemptyset(&held);
     sigaddset(&held, SIGWINCH);

@@ -1,4 +1,5 @@
-/* The kernel, with each warp's place, each line's stalls, and the selected warp's lanes. */
+/* The code view: the kernel's instructions or its CUDA source, with each line's stalls, the warps
+ * that are at each line, and the lanes of the selected warp. */
 #include "timing/inspect.h"
 #include "ui/state/pane.h"
 #include "ui/widgets/annotated_source.h"
@@ -11,6 +12,7 @@
 
 enum { NOTE_WIDTH = 11, ROW_OF_LANES = 32, WIDTH_FOR_FIGURES = 120 };
 
+/* What to show beside a row of code: some lanes, and a long and a short text on them. */
 typedef struct {
     Set lanes;
     ThemeRole role;
@@ -22,7 +24,7 @@ static int first_row_of(const Listing *listing, int pc) {
     return row > 0 && listing->rows.items[row - 1].kind == ROW_LABEL ? row - 1 : row;
 }
 
-/* The selected warp's lanes that have to do with the row. */
+/* The note on the selected warp's lanes that run at the row, wait at it, or diverged at it. */
 static LaneNote lane_note_at(const Scene *scene, const SimtEntryInfo *sides, int count, int row) {
     const Listing *listing = &scene->run->listing;
     const WarpNotes *notes = journal_warp(&scene->run->journal, scene->sm, scene->slot);
@@ -59,6 +61,8 @@ static LaneNote lane_note_at(const Scene *scene, const SimtEntryInfo *sides, int
     return (LaneNote){0};
 }
 
+/* If the long text does not fit beside the lanes, it goes into the spare room of the code's pen,
+ * `text`. */
 static void put_lane_note(Pen *pen, Pen *text, const Scene *scene, const LaneNote *note) {
     WarpInfo warp = sim_warp(scene->sim, scene->sm, scene->slot);
     LaneRoles lanes =
@@ -123,7 +127,7 @@ static void draw_listing(const Scene *scene, Rect area) {
                           : phrase("%d", scene->kernel->code.items[at->pc].line).text);
         int beside = MIN(lane_row_width(scene, false), ROW_OF_LANES) + NOTE_WIDTH + 1;
         Pen text = pen_split(&pen, MIN(listing->text_width + 8, pen_room(&pen) - beside));
-        /* A long line runs on where no lanes are drawn. */
+        /* A long instruction may use the room of the lanes, if its row shows none. */
         if (!*note.full.text)
             text.right = MAX(text.right, pen.right - 8);
         code_lines_put_row(&text, scene, row, row == current);

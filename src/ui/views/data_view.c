@@ -1,5 +1,5 @@
-/* An array as a grid of its values in this cycle. The elements that the selected warp last touched
- * are lit, each with its lane. */
+/* The data view: an array as a grid of its values in the current cycle. The elements that the
+ * selected warp last accessed are highlighted, and each is tagged with its lane. */
 #include "timing/inspect.h"
 #include "ui/state/data_selection.h"
 #include "ui/state/pane.h"
@@ -11,10 +11,10 @@ typedef struct {
     const Scene *scene;
     DataSelection selection;
     const uint8_t *bytes;
-    int64_t first_row, rows; /* that show */
+    int64_t first_row, rows; /* the rows that are on the screen */
 } Sheet;
 
-/* Null for the shared memory of a slot that no block has used. */
+/* The array's bytes, or null for the shared memory of a block slot that no block has used yet. */
 static const uint8_t *bytes_of(const Scene *scene, const DataArray *array) {
     if (array->space != SPACE_SHARED) {
         const Allocation *allocation =
@@ -49,7 +49,7 @@ static int column_width(const Sheet *sheet, int64_t column, bool *has_tags) {
     return MAX(width, 2) + *has_tags * TAG_WIDTH;
 }
 
-/* Whether a finding names it. */
+/* Whether the hazard checker has a finding on the element. */
 static bool is_contested(const Sheet *sheet, int64_t element) {
     const Replay *run = sheet->scene->run;
     const DataArray *array = sheet->selection.array;
@@ -65,7 +65,7 @@ static bool is_contested(const Sheet *sheet, int64_t element) {
     return false;
 }
 
-/* Returns the lanes that it shows. */
+/* Returns the lanes whose elements the column shows. */
 static Set draw_column(const Sheet *sheet, Rect area, int64_t column) {
     const DataSelection *selection = &sheet->selection;
     const Scene *scene = sheet->scene;
@@ -95,7 +95,8 @@ static Set draw_column(const Sheet *sheet, Rect area, int64_t column) {
     return shown;
 }
 
-/* Pages are as wide as they can be, and the one with the selected element shows. */
+/* A wide array scrolls sideways by pages, each with as many columns as fit. Returns the first
+ * column of the page that holds the selected element. */
 static int64_t first_column(const Sheet *sheet, int room) {
     enum { MOST_PAGED = 256 };
     int64_t wanted = sheet->selection.element % sheet->selection.columns,

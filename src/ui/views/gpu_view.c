@@ -1,4 +1,5 @@
-/* Every SM with its blocks, the blocks that wait, and the limit on occupancy. */
+/* The GPU view: what limits occupancy, every SM with its resident blocks, and the blocks against
+ * time. */
 #include "report/summary.h"
 #include "ui/state/pane.h"
 #include "ui/widgets/fillers.h"
@@ -28,7 +29,8 @@ static void draw_limits(const Scene *scene, Rect *area, bool in_full) {
     Occupancy occupancy = launch_occupancy(launch);
     canvas_heading(scene->canvas, area,
                    phrase("An SM has %s", summary_occupancy(launch).text).text);
-    /* A bar is how much of the limit those blocks take, so the one that binds is full. */
+    /* Each bar shows how much of one resource the resident blocks take. The full bar is the limit
+     * that applies. */
     for (int limiter = 0; limiter < LIMITER_COUNT && in_full; limiter++) {
         bool binds = limiter == (int)occupancy.limiter;
         int64_t allowed = occupancy.allowed[limiter];
@@ -76,7 +78,8 @@ static void draw_gpu_view(const Scene *scene, Rect area) {
     }
     draw_limits(scene, &area, area.height >= LIMITER_COUNT + (sms == 1 ? 3 : 2 + 2 * FEW_ROWS));
     draw_grid_progress(scene, &area);
-    /* Where only one of the two pictures fits, time has little to show until a block is done. */
+    /* A small screen with many SMs has room for only one picture. It shows the SMs until the first
+     * block ends, and then the blocks against time, which have little to show before that. */
     int for_sms = area.height >= TALL
                       ? (int)MIN(MAX(divide_up(sms, area.width / TILE_WIDTH), 2 * FEW_SMS) + 1,
                                  area.height / 2)

@@ -1,5 +1,5 @@
-/* One warp's lanes against time, so that divergence and rejoining are a shape. Time runs down, and
- * issues that follow each other on one line with the same lanes share a row. */
+/* The lanes view: one warp's active mask against time, so that divergence and reconvergence show as
+ * a shape. Time runs down the screen. */
 #include "timing/inspect.h"
 #include "ui/state/pane.h"
 #include "ui/widgets/fillers.h"
@@ -7,6 +7,7 @@
 
 enum { CYCLE_WIDTH = 9, WIDTH_FOR_PANELS = 150 };
 
+/* One row of the view: consecutive issues from one line of code with the same active mask. */
 typedef struct {
     const TracedIssue *first;
     int issues;
@@ -64,7 +65,7 @@ static void draw_stretch(const Scene *scene, Rect *area, const Stretch *stretch,
         pen_print(&pen, ROLE_MUTED, " ×%d", stretch->issues);
 }
 
-/* A longer past, with time across and a pair of lanes in each cell. */
+/* Shows a longer past on a wide screen. Time runs across, and each cell holds two lanes. */
 static void draw_history(const Scene *scene, Rect area, Stretches all) {
     enum { LABEL_WIDTH = 3 };
     int shown = MIN(all.count, area.width - LABEL_WIDTH),

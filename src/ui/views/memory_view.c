@@ -1,4 +1,5 @@
-/* The selected warp's last access, and all that is on its way to memory and back. */
+/* The memory view: the selected warp's last access, the caches' hit rates, and the requests that
+ * are on their way to memory and back. */
 #include "report/summary.h"
 #include "timing/inspect.h"
 #include "ui/state/pane.h"
@@ -28,7 +29,7 @@ static int64_t queue_cycles(const Scene *scene, MemoryLevel level) {
                      MAX(hierarchy_bandwidth(scene->gpu, level), 1));
 }
 
-/* The longer of the queues to L2 and to DRAM. */
+/* Draws the queue to L2 or the queue to DRAM, whichever takes longer. */
 static void draw_queue(const Scene *scene, Rect *area) {
     MemoryLevel level =
         queue_cycles(scene, LEVEL_L2) > queue_cycles(scene, LEVEL_DRAM) ? LEVEL_L2 : LEVEL_DRAM;
@@ -40,7 +41,7 @@ static void draw_queue(const Scene *scene, Rect *area) {
                   phrase_count(scene->gpu->memory.latency, "cycle").text);
         return;
     }
-    /* The bar is half full when the queue takes as long as the memory itself. */
+    /* The bar is half full when the wait in the queue equals the latency of memory. */
     pen_bar(&pen, ROLE_UNIT, ratio((double)cycles, (double)(cycles + scene->gpu->memory.latency)),
             16);
     pen_print(&pen, ROLE_TEXT, " %s wait%s, %s",

@@ -1,4 +1,5 @@
-/* The first view: one SM, with who issues and who waits. */
+/* The SM view, which is the first to open: one SM's schedulers, and which warps issue and which
+ * wait. */
 #include "ui/state/pane.h"
 #include "ui/widgets/code_lines.h"
 #include "ui/widgets/fillers.h"
@@ -11,7 +12,8 @@
 
 enum { LEAST_CODE_ROWS = 3, ROWS_FOR_PANELS = 8 };
 
-/* The kinds of lane that this kernel can show, other than plain active ones. */
+/* The roles, for the legend, of the inactive lanes (masked, exited or absent) that the schedulers'
+ * boxes show in this cycle. */
 static Set lane_roles(const Scene *scene) {
     Set roles = 0;
     for (int scheduler = 0; scheduler < scene->gpu->schedulers; scheduler++) {
@@ -43,7 +45,7 @@ static void draw_sm_view(const Scene *scene, Rect area) {
         for_legend = legend_height_for_kernel(scene, area.width - 2),
         spare = area.height - for_legend;
     bool shows_overview = spare >= TALL;
-    /* The way to memory gives up its row if that lets all the warps and some code fit. */
+    /* The row of requests in flight is left out if that lets all the warps and some code fit. */
     bool shows_memory = scene_uses_class(scene, CLASS_GLOBAL) &&
                         spare >= (crowded ? ROWS_FOR_GROUPS + LEAST_CODE_ROWS + 1 : 9) &&
                         spare != wanted + LEAST_CODE_ROWS;

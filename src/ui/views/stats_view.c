@@ -1,4 +1,5 @@
-/* Where the cycles went, so far, and what limits the run. */
+/* The stats view: where the cycles have gone so far, how busy each resource is, and what limits the
+ * run. */
 #include "report/summary.h"
 #include "timing/inspect.h"
 #include "ui/state/pane.h"

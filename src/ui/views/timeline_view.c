@@ -1,4 +1,4 @@
-/* Every warp of an SM against time. */
+/* The timeline view: every warp of an SM against time, at any zoom. */
 #include "ui/state/pane.h"
 #include "ui/widgets/fillers.h"
 #include "ui/widgets/legend.h"

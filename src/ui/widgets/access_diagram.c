@@ -33,7 +33,8 @@ void access_diagram_draw(const Scene *scene, Rect *area) {
         phrase(scene->run->listing.lines.count ? "W%d, cycle %s, line %s" : "W%d, cycle %s: %s",
                scene->slot, phrase_number(note->cycle).text, scene_code_text(scene, note->pc).text)
             .text);
-    /* One instruction can touch both memories: a generic access, or a copy. */
+    /* One instruction can touch both global and shared memory: a generic access, or an asynchronous
+     * copy. */
     bool has_both = notes->shared.access.lanes && notes->global.access.lanes &&
                     notes->shared.cycle == notes->global.cycle;
     Rect part = *area;

@@ -17,14 +17,14 @@ enum {
 
 typedef struct {
     int line;
-    int listing_row; /* of an instruction under the line, or -1 */
+    int listing_row; /* the row of an instruction under the line, or -1 for the line itself */
     Span text;
-    bool continues;
+    bool continues; /* the row is a later part of a wrapped line */
 } SourceRow;
 
 typedef struct {
     LIST(SourceRow) rows;
-    int first, end; /* the kernel's own */
+    int first, end; /* the rows that belong to the kernel */
     LineStatColumns columns;
     int now_width, text_width, spare_width;
 } SourceLayout;
@@ -60,7 +60,8 @@ static SourceLayout lay_out(const Scene *scene, int width) {
                                    listing->lines.items[line].text.length);
     layout.spare_width = MAX(0, layout.text_width - MAX(longest, USUAL_TEXT_WIDTH));
     layout.text_width -= layout.spare_width;
-    /* Each line's instructions form a chain, in their order. */
+    /* Link each line's instructions into a list, in program order. A link is a row of the listing
+     * plus 1, so that 0 ends the list. */
     int *first = NEW(arena, int, listing->lines.count),
         *next = NEW(arena, int, listing->rows.count);
     for (int row = listing->rows.count - 1; row >= 0 && !scene->in_source; row--) {
@@ -84,6 +85,8 @@ int annotated_source_height(const Scene *scene, int width) {
     return layout.end - layout.first + 2;
 }
 
+/* Draws the selected warp's lanes that run or wait at the row, and how many warps are at the
+ * row. */
 static void put_now(Pen *pen, const Scene *scene, const SourceRow *row) {
     const Listing *listing = &scene->run->listing;
     bool is_line = row->listing_row < 0;

@@ -5,7 +5,8 @@
 
 enum { LABEL_WIDTH = 8, BANK_WIDTH = 3 };
 
-/* Gives each word its pass, lowest lane first. Returns the bank that needs the most. */
+/* Assigns each word to a pass, lowest lane first, with one word of a bank in each pass. Returns the
+ * bank that needs the most passes, and gives that number in `passes`. */
 static int stack_words(AccessSegments *words, uint32_t banks, int *passes) {
     int heights[MAX_LANES] = {0}, worst = 0;
     for (int lane = 0; lane < MAX_LANES; lane++) {
@@ -28,7 +29,8 @@ static const AccessSegment *word_at(const AccessSegments *words, int banks, int 
     return NULL;
 }
 
-/* In cells of two columns, a number that would touch the one before gives way to a mark. */
+/* Draws the lane that each bank serves in the pass, or for pass 0 the banks' numbers. If a bank has
+ * only two columns, a number that would touch its left neighbour is replaced by a square. */
 static void put_bank_row(Pen *pen, const AccessSegments *words, int banks, int first, int end,
                          int pass) {
     bool is_tight = (end - first) * BANK_WIDTH > pen_room(pen), follows_number = false;
@@ -89,7 +91,8 @@ Phrase bank_diagram_draw(const Scene *scene, Rect *area, const AccessNote *note,
     int banks = (int)scene->gpu->memory.banks, part = bank_phase_lanes(scene->gpu, access),
         passes = 0, worst = 0;
     AccessSegments words = {0}, others = {0};
-    /* Lanes are served in groups; the picture is of the first group that takes the most passes. */
+    /* Shared memory serves a wide access in phases, each for a group of lanes. The diagram shows
+     * the first phase that takes the most passes. */
     for (int first = 0; first < scene->gpu->warp_size; first += part) {
         int ways = 0;
         access_segments_find(&others, access, access->lanes & first_bits(part) << first,

@@ -33,7 +33,8 @@ static Phrase explain_barrier(const ExplainedWarp *it) {
                   missing == 1 ? "arrives" : "arrive");
 }
 
-/* What holds the unit until then, if that is no plain instruction. */
+/* A sentence on the serialized access that keeps the execution pipe busy until `free_at`. The text
+ * is empty if an ordinary instruction does. */
 static Phrase holder_text(const ExplainedWarp *it, int unit, Cycle free_at) {
     for (int instance = 0; instance < it->run->journal.instances; instance++) {
         const IssueRecord *record = journal_holder(&it->run->journal, it->sm, instance);

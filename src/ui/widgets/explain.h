@@ -1,14 +1,15 @@
-/* A run in words: above all, why a warp is doing what it does. */
+/* Explains in words what a warp is doing in the current cycle, and why. */
 #pragma once
 
 #include "ui/replay/replay.h"
 
-/* A sentence or two: what it waits for, and until when. `in_source` speaks of CUDA lines, and not
- * of instructions and registers. */
+/* A sentence or two on what the warp waits for, and until when. With `in_source` the text speaks of
+ * CUDA lines instead of instructions and registers. */
 Phrase explain_warp(const Replay *run, int sm, int slot, bool in_source);
-/* A few words, for the end of its row. */
+/* The length that explain_briefly aims to stay within. */
 enum { BRIEF_WIDTH = 23 };
+/* A few words on the warp's state, for the end of its row in a timeline. */
 Phrase explain_briefly(const Replay *run, int sm, int slot);
 
-/* "L1", "L2" or "DRAM"; just "memory" on a GPU without caches. */
+/* Returns "L1", "L2" or "DRAM", or just "memory" on a GPU without caches. */
 const char *explain_level_name(const GpuConfig *gpu, MemoryLevel level);

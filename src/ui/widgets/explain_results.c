@@ -20,7 +20,7 @@ static bool needs_register(const Kernel *kernel, const Instruction *instruction,
     return false;
 }
 
-/* The register whose arrival ends the warp's state, or -1. */
+/* The register whose result ends the warp's stall, or -1. */
 static int awaited_register(const ExplainedWarp *it) {
     for (int reg = 0; reg < it->kernel->registers.count; reg++) {
         WarpStatus pending = sim_register_status(it->run->sim, it->sm, it->slot, reg);
@@ -67,7 +67,7 @@ static Phrase origin_text(const ExplainedWarp *it, const InFlightOp *op) {
                : (Phrase){""};
 }
 
-/* What made the instruction take longer than its latency. */
+/* What made the instruction take longer than its latency, or an empty text. */
 static Phrase delay_text(const InFlightOp *op) {
     if (op->repeats.queued)
         return phrase("%s behind other atomics on its address",

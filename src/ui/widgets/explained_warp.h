@@ -1,4 +1,4 @@
-/* The warp that is being explained, and the phrases that all its explanations use. */
+/* The warp that explain.c and explain_results.c describe, and the phrases that both files use. */
 #pragma once
 
 #include "timing/inspect.h"
@@ -32,13 +32,13 @@ static inline Phrase explained_line(const ExplainedWarp *it, int pc) {
     return listing_line_name(&it->run->listing, it->run->listing.line_of[pc]);
 }
 
-/* "the load on line 6" */
+/* Names an instruction by its CUDA line, as in "the load on line 6". */
 static inline Phrase explained_source(const ExplainedWarp *it, int pc) {
     return phrase("the %s on %s", instruction_noun(&it->kernel->code.items[pc]),
                   explained_line(it, pc).text);
 }
 
-/* " on line 6", or nothing. */
+/* Returns " on line 6" if the text speaks of CUDA lines, and otherwise an empty text. */
 static inline Phrase explained_on_line(const ExplainedWarp *it, int pc) {
     return it->in_source ? phrase(" on %s", explained_line(it, pc).text) : (Phrase){""};
 }

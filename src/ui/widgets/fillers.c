@@ -38,8 +38,9 @@ static void draw_rate(const Scene *scene, Rect area) {
 
 typedef struct {
     void (*draw)(const Scene *scene, Rect area);
-    int least, most; /* rows; none if the run has no use for it */
-    bool stretches;
+    int least;      /* the fewest rows in which the filler is worth drawing */
+    int most;       /* the most rows that it can use, or 0 if this run has no use for it */
+    bool stretches; /* it also takes the rows that are left over in its column */
 } FillerLayout;
 
 static FillerLayout shape_of(const Scene *scene, Filler extra) {

@@ -48,9 +48,12 @@ static double progress(const Scene *scene, Cycle from, Cycle to) {
     return ratio((double)(scene->now - from), (double)(to - from));
 }
 
+/* The part of an operation's time that a track shows: all of it, the wait in the memory queue, or
+ * the way back from memory. */
 typedef enum { LEG_WHOLE, LEG_OUT, LEG_BACK } Leg;
 
-/* The free columns closest to `wanted`, behind it for choice, or -1 if none are near. */
+/* Claims the `length` free columns nearest to `wanted`, preferring the left. Returns the first of
+ * those columns, or -1 if none are near. */
 static int find_room(bool *taken, int width, int wanted, int length) {
     for (int step = 0; step <= 8 * length; step++) {
         int place = wanted + (step % 2 ? -(step + 1) / 2 : step / 2);
@@ -62,7 +65,8 @@ static int find_room(bool *taken, int width, int wanted, int length) {
     return -1;
 }
 
-/* Each operation on the leg stands where it has got to. A crowd has marks in place of names. */
+/* Draws a dotted line, with each operation on that leg as far along the line as it has got.
+ * Operations are named by their warp, or shown as single marks if there are many. */
 static void put_track(Pen *pen, const Scene *scene, WarpOps all, Leg leg, int width) {
     Pen track = pen_split(pen, width), line = track;
     bool *taken = NEW(&scene->canvas->arena, bool, MAX(width, 0));

@@ -12,7 +12,8 @@ LaneRoles lane_row_roles(Set chosen, ThemeRole role, Set live, Set all) {
     return lanes;
 }
 
-/* The threads that are in the unit now. Each group of them stays for an equal share of the hold. */
+/* The threads that are in the execution pipe now. A pipe narrower than the warp takes the threads
+ * in groups, and each group gets an equal share of the initiation interval. */
 static Set threads_in_pass(const Scene *scene, const IssueEvent *issue, int64_t *group,
                            int64_t *groups) {
     int width = (int)MIN(issue->unit < 0 ? MAX_LANES : scene->gpu->pipes[issue->unit].lanes,
@@ -63,7 +64,7 @@ void lane_row_put(Pen *pen, const Scene *scene, const LaneRoles *lanes, bool gro
     int count = (int)scene->gpu->warp_size, in_cell = (int)divide_up(count, MAX(1, pen_room(pen)));
     grouped &= lane_row_width(scene, true) <= pen_room(pen);
     for (int lane = 0; lane < count; lane += in_cell) {
-        /* The roles are in order of activity, and a squeezed cell shows its most active lane. */
+        /* A cell that holds several lanes shows the most active one, which has the lowest role. */
         ThemeRole role = lanes->of[lane];
         for (int other = lane; other < MIN(lane + in_cell, count); other++)
             role = MIN(role, lanes->of[other]);

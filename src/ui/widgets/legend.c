@@ -1,5 +1,6 @@
 #include "ui/widgets/legend.h"
 
+/* Each mark has a full and a brief description. */
 static const struct {
     ThemeRole role;
     const char *words[2];

@@ -45,6 +45,7 @@ static Phrase short_count(int64_t count) {
     return unit ? phrase("%.*f%c", shown < 9.95, shown, units[unit]) : phrase("%ld", (long)count);
 }
 
+/* Draws a mean against the right edge of its column, and as a warning if it shows waste. */
 static void put_mean(Pen *pen, int width, double mean, bool is_wasteful) {
     Phrase text = line_mean_text(mean);
     pen->x += width - (int)strlen(text.text);
@@ -95,7 +96,8 @@ static void draw_finding(const Scene *scene, Rect *area, const LineCost *cost, T
     rect_cut_top(area, canvas_paragraph_rows(words, text.width));
 }
 
-/* Waste comes first, since it is the cause, and stalls often show only on a later line. */
+/* The wasteful lines come first, because waste is the cause, and its stalls often show only on a
+ * later line. */
 void line_stats_draw_diagnosis(const Scene *scene, Rect area) {
     enum { MOST_WASTEFUL = 2, NEGLIGIBLE = 16 };
     const Launch *launch = scene->run->launch;

@@ -19,7 +19,8 @@ Phrase run_progress_idle_text(const Scene *scene, const TimelineColumn *column,
         present++;
         counts[state]++;
     }
-    /* A barrier only passes on the wait of the warps that are not there yet. */
+    /* Warps at a barrier only wait for other warps, so any other stall is named before the
+     * barrier. */
     for (int state = STATE_BRANCH; state < STATE_COUNT; state++)
         most = counts[state] > (most == STATE_BARRIER ? 0 : counts[most]) ? state : most;
     *commonest = present ? (ThemeRole)most : ROLE_MUTED;

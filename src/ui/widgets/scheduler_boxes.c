@@ -6,7 +6,8 @@
 
 enum { LABEL_WIDTH = 12, LEAST_BOX_WIDTH = 39, WIDE_BOX = 76 };
 
-/* What the dispatch unit issued in this cycle, or else its last issue that still holds a unit. */
+/* The instruction that dispatch unit number `order` issued in this cycle, or else its latest
+ * instruction that still occupies an execution pipe, or null. */
 static const IssueRecord *at_work(const Scene *scene, int scheduler, int order) {
     const Journal *journal = &scene->run->journal;
     const IssueRecord *latest = journal_dispatched(journal, scene->sm, scheduler, order);
@@ -71,7 +72,7 @@ static bool has_narrow_unit(const Scene *scene) {
     return false;
 }
 
-/* Wires from the threads of this pass down to the unit's own lanes. */
+/* Draws lines from the threads of the current pass down to the lanes of the execution pipe. */
 static void draw_wires(const Scene *scene, Rect *inside, const IssueRecord *record) {
     Pen wires = pen_next(scene->canvas, inside), unit = pen_next(scene->canvas, inside);
     if (!record || record->issue.unit < 0) {
@@ -120,7 +121,8 @@ static Pen labelled_row(const Scene *scene, Rect *inside, const char *label) {
     return pen;
 }
 
-/* The whole way of an instruction: scheduler, threads, lanes, pipeline. */
+/* For an SM with one scheduler, draws every stage of an instruction: the scheduler, the warp's
+ * threads, the pipe's lanes, and the results in flight. */
 static void draw_in_full(const Scene *scene, Rect inside) {
     const IssueRecord *record = at_work(scene, 0, 0);
     Pen pen = labelled_row(scene, &inside, "scheduler");
@@ -186,7 +188,7 @@ static void draw_boxed(const Scene *scene, Rect box, int scheduler, bool in_full
     }
 }
 
-/* One row for each scheduler; its dispatch units stand side by side. */
+/* If boxes do not fit, each scheduler gets one row, with its dispatch units side by side. */
 static void draw_as_rows(const Scene *scene, Rect box) {
     int count = (int)scene->gpu->schedulers, dispatch = (int)scene->gpu->dispatch,
         shown = MIN(count, box.height - 2);

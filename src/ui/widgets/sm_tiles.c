@@ -25,7 +25,8 @@ static void put_block(Pen *pen, const Scene *scene, int sm, BlockInfo block, boo
     pen->x += with_warps;
 }
 
-/* With too little room for names: how full the SM is, bright if it issues in this cycle. */
+/* Draws a bar of the SM's occupancy, which is bright if the SM issues in this cycle. This is for
+ * tiles too small to name the blocks. */
 static void put_fullness(Pen *pen, const Scene *scene, int sm, int width) {
     WarpStatus statuses[MAX_WARPS];
     int present = 0, issuing = 0;
@@ -51,7 +52,7 @@ static TileContent tile_content(const Scene *scene) {
                          .block_width = name_width + block_warps(scene->run->launch) + 1};
 }
 
-/* Returns whether there was room to name them. */
+/* Draws the SM's resident blocks. Returns whether there was room to name the blocks. */
 static bool draw_blocks(const Scene *scene, Rect tile, int sm, Set *seen) {
     TileContent content = tile_content(scene);
     bool with_warps = tile.width / content.block_width * tile.height >= content.blocks;
@@ -82,7 +83,8 @@ static bool draw_tile(const Scene *scene, Rect tile, int sm, Set *seen) {
     return draw_blocks(scene, tile, sm, seen);
 }
 
-/* A box for each SM, if all fit with all their warps. Returns the rows that they take, or 0. */
+/* Draws a box for each SM, if all SMs fit with all their warps. Returns the rows that the boxes
+ * take, or 0 if they do not fit. */
 static int draw_boxes(const Scene *scene, Rect area, Set *seen) {
     TileContent content = tile_content(scene);
     int sms = (int)scene->gpu->sms;

@@ -14,12 +14,13 @@ enum {
     FEW_WARPS = 16
 };
 
+/* The stretch of time that is on the screen. */
 typedef struct {
     const Scene *scene;
     TimelineStyle style;
     int64_t scale;
-    int width;       /* of all cells */
-    TimeCell *cells; /* from the left */
+    int width;       /* the screen columns of all cells together */
+    TimeCell *cells; /* the earliest cell comes first */
     int count;
 } Window;
 
@@ -38,7 +39,8 @@ int timeline_rows_cell_count(int screen_width, const Replay *run, const Replay *
                                                                                  : 0);
 }
 
-/* A scheduler's row names warps, which needs a cell for each cycle and numbers of one digit. */
+/* The number of rows that show each scheduler's picks, or 0 for one row that sums them up. A
+ * scheduler's row names warps, which needs a cell for each cycle and warp numbers of one digit. */
 static int unit_rows(const Scene *scene) {
     bool names_fit = replay_warp_rows(scene->run, scene->sm) <= 10;
     bool each = scene->scale == 1 && !scene->state->other && names_fit &&
@@ -125,8 +127,9 @@ static void draw_ruler(const Window *window, Rect *area) {
     }
 }
 
-/* An issue shows before any wait. But a cell that outlasts a load nearly always holds one, so there
- * only its letter does, in the colour of the commonest wait. */
+/* Draws the cells of one warp or group of warps. A cell shows an issue, if it holds one, in
+ * preference to a stall. But a cell that is longer than a load's latency nearly always holds an
+ * issue, so such a cell shows the issue's letter in the colour of the commonest stall. */
 static void put_strip(Pen *pen, const Window *window, Set slots) {
     int end = pen->x + window->width;
     for (const TimeCell *cell = window->cells; cell < window->cells + window->count; cell++) {
@@ -172,7 +175,8 @@ static void draw_warp(const Window *window, Rect *area, int slot) {
                   status.text);
 }
 
-/* The selected warp's group opens if there is room, and otherwise that warp has a row under it. */
+/* Draws a row for each group of warps. Under the selected warp's group, each warp of the group gets
+ * a row if there is room, and otherwise only the selected warp does. */
 static void draw_groups(const Window *window, Rect *area, int rows) {
     const Scene *scene = window->scene;
     int count = 0;
@@ -188,7 +192,8 @@ static void draw_groups(const Window *window, Rect *area, int rows) {
     }
 }
 
-/* A scheduler's picks, or with -1 the share of all slots that were used. */
+/* Draws the warps that one scheduler picked or, if `scheduler` is -1, the share of all issue slots
+ * that were used. */
 static void draw_slots(const Window *window, Rect *area, int scheduler) {
     Pen pen = start_row(window, area, ROLE_MUTED,
                         scheduler < 0 ? " slot" : phrase(" unit %d", scheduler).text);
@@ -211,7 +216,7 @@ static void draw_slots(const Window *window, Rect *area, int scheduler) {
     }
 }
 
-/* The warps that have no row still show their state in this cycle. */
+/* Draws every warp's state in the current cycle on one row, for when some warps have no row. */
 static void draw_all_warps(const Window *window, Rect *area, int total, int shown) {
     Pen pen = start_row(window, area, ROLE_MUTED, phrase(" all %d", total).text);
     pen_print_right(&pen, ROLE_MUTED,
@@ -220,7 +225,8 @@ static void draw_all_warps(const Window *window, Rect *area, int total, int show
     warp_groups_put_marks(&pen, window->scene, first_bits(total), window->style.seen);
 }
 
-/* `strips` is all rows under the ruler. A fold has its words in the place of marks. */
+/* Makes each cell clickable, and writes into each fold how long it is and what the warps wait for.
+ * `rows` is the area under the ruler. */
 static void draw_folds(const Window *window, Rect strips) {
     const Scene *scene = window->scene;
     rect_cut_left(&strips, LABEL_WIDTH);

@@ -23,7 +23,9 @@ static void draw_stack(const Scene *scene, Rect *area, const SimtEntryInfo *side
     }
 }
 
-/* For each register, the lanes in which its storage holds its own value. */
+/* For each register, the lanes in which its value can be shown. Registers whose live ranges do not
+ * overlap may share storage, and such a register has a valid value only in lanes where it is
+ * live. */
 static Set *trusted_lanes(const Scene *scene, const SimtEntryInfo *sides, int count,
                           Set all_lanes) {
     int registers = scene->kernel->registers.count;
@@ -62,7 +64,8 @@ static bool writes(const Instruction *instruction, int reg) {
     return false;
 }
 
-/* Machine code has no scoreboard of registers, so there the journal tells what is on its way. */
+/* What the register waits for. SASS has no scoreboard entry for each register, so for SASS the
+ * journal tells which results are in flight. */
 static WarpStatus pending_of(const Scene *scene, int reg) {
     if (!scene->kernel->sass)
         return sim_register_status(scene->sim, scene->sm, scene->slot, reg);
@@ -107,7 +110,8 @@ static void draw_register(const Scene *scene, Pen pen, int reg, Set trusted, Lan
     }
 }
 
-/* Those of the instruction at hand come first, then those that are pending, then the others. */
+/* Chooses up to `room` registers to show: the operands of the current instruction, then pending
+ * registers, then the rest. Returns their count, and lists them in `chosen` by number. */
 static int choose_registers(const Scene *scene, const Set *trusted, int *chosen, int room) {
     const Instruction *at =
         &scene->kernel->code.items[replay_shown_pc(scene->run, scene->sm, scene->slot)];

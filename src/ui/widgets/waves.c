@@ -79,7 +79,7 @@ static void draw_levels(const Scene *scene, Rect *area, int first, int end, doub
             blocks += load.blocks;
             numbers += load.numbers;
         }
-        /* The top eighth stays empty, to keep the rows apart. */
+        /* The top eighth of a cell stays empty, to keep the rows apart. */
         pen_level(
             &pen, wave_role(scene, ratio(numbers, blocks)),
             MIN(blocks / (double)((to - from) * (end - first) * replay_blocks_per_sm(scene->run)),
