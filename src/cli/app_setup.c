@@ -18,9 +18,9 @@ static bool open_program(App *app, const Options *options, Error *error) {
     memcpy((void *)command, (const void *)options->operands.items,
            options->operands.count * sizeof *command);
     Execution request = {.command = command,
-                         .assignments = app->given,
+                         .assignments = app->assignments,
                          .has_terminal = options->command == COMMAND_watch};
-    app->given = (Assignments){0};
+    app->assignments = (Assignments){0};
     if (!app_show_program(app, program_run(&request, error), 0, error))
         return false;
     if (app->screen.playlist.count > 1 && !option(options, OPTION_VIEW) &&
@@ -88,7 +88,7 @@ static int64_t number_or(ErrorContext *errors, const Options *options, Option wh
 typedef struct {
     App *app;
     const Options *options;
-} Staging;
+} SeekJob;
 
 static void choose_runs(ErrorContext *errors, App *app, const Options *options) {
     const char *step = option(options, OPTION_STEP), *compare = option(options, OPTION_COMPARE),
@@ -99,7 +99,7 @@ static void choose_runs(ErrorContext *errors, App *app, const Options *options) 
         check(errors,
               !variant ||
                   app_change(app, document_variant(app->screen.document, variant, errors->error),
-                             app->given, errors->error));
+                             app->assignments, errors->error));
     } else if (!variant && !compare && !option(options, OPTION_CYCLE) &&
                !option(options, OPTION_VIEW)) {
         app_begin_lecture(app);
@@ -109,13 +109,13 @@ static void choose_runs(ErrorContext *errors, App *app, const Options *options) 
     else if (compare)
         check(errors,
               app_compare(app, document_variant(app->screen.document, compare, errors->error),
-                          app->given, errors->error));
+                          app->assignments, errors->error));
 }
 
-static void stage(ErrorContext *errors, void *context) {
-    const Staging *staging = context;
-    App *app = staging->app;
-    const Options *options = staging->options;
+static void seek(ErrorContext *errors, void *context) {
+    const SeekJob *job = context;
+    App *app = job->app;
+    const Options *options = job->options;
     const char *view = option(options, OPTION_VIEW);
     choose_runs(errors, app, options);
     if (view)
@@ -149,5 +149,5 @@ static void stage(ErrorContext *errors, void *context) {
 bool app_setup_seek(App *app, const Options *options, Error *error) {
     if (app->monochrome)
         theme_remove_color(&app->theme);
-    return !app->screen.run || error_try(&app->arena, error, stage, &(Staging){app, options});
+    return !app->screen.run || error_try(&app->arena, error, seek, &(SeekJob){app, options});
 }

@@ -7,21 +7,21 @@
 typedef struct {
     App app;
     const Options *options;
-    RecordingPlan script;
+    RecordingPlan plan;
 } RecordJob;
 
-static void read_script(ErrorContext *errors, void *context) {
+static void read_plan(ErrorContext *errors, void *context) {
     RecordJob *job = context;
     const Options *options = job->options;
     const char *range = option(options, OPTION_CYCLES);
-    job->script = (RecordingPlan){.last = NEVER};
-    job->script.is_lecture = job->app.screen.document->steps.count > 0;
-    static const Option stagings[] = {OPTION_CYCLES,  OPTION_CYCLE,   OPTION_STEP,   OPTION_VIEW,
-                                      OPTION_VARIANT, OPTION_COMPARE, OPTION_ZOOM,   OPTION_WARP,
-                                      OPTION_SM,      OPTION_ARRAY,   OPTION_COLUMNS};
-    for (size_t i = 0; i < COUNT(stagings); i++)
-        job->script.is_lecture &= !option(options, stagings[i]);
-    job->script.first = job->app.screen.cycle;
+    job->plan = (RecordingPlan){.last = NEVER};
+    job->plan.is_lecture = job->app.screen.document->steps.count > 0;
+    static const Option view_options[] = {
+        OPTION_CYCLES, OPTION_CYCLE, OPTION_STEP, OPTION_VIEW,  OPTION_VARIANT, OPTION_COMPARE,
+        OPTION_ZOOM,   OPTION_WARP,  OPTION_SM,   OPTION_ARRAY, OPTION_COLUMNS};
+    for (size_t i = 0; i < COUNT(view_options); i++)
+        job->plan.is_lecture &= !option(options, view_options[i]);
+    job->plan.first = job->app.screen.cycle;
     if (!range)
         return;
     Span text = span_from_option(errors->arena, "--cycles", range);
@@ -30,12 +30,12 @@ static void read_script(ErrorContext *errors, void *context) {
         error_raise(errors, text, "expected FIRST..LAST, as in 0..100 or 50..end");
     Span first = span_trim(span_between(text, text.at, dots)),
          last = span_trim(span_between(text, dots + 2, span_end(text)));
-    job->script.first =
+    job->plan.first =
         first.length ? expr_in_range(errors, first, &(Names){0}, "the first cycle", 0, NEVER - 2)
                      : 0;
     if (last.length && !span_is(last, "end"))
-        job->script.last = expr_in_range(errors, last, &(Names){0}, "the last cycle",
-                                         job->script.first, NEVER - 2);
+        job->plan.last =
+            expr_in_range(errors, last, &(Names){0}, "the last cycle", job->plan.first, NEVER - 2);
 }
 
 static bool write_recording(RecordJob *job, const char *path, Error *error) {
@@ -46,17 +46,17 @@ static bool write_recording(RecordJob *job, const char *path, Error *error) {
     }
     job->app.screen.hides_keys = true;
     job->app.screen.hides_narration = is_page;
-    Recording film;
-    bool succeeded = recording_capture(&film, &job->app, job->script, error);
+    Recording recording;
+    bool succeeded = recording_capture(&recording, &job->app, job->plan, error);
     FILE *out = succeeded ? output_open(path, error) : NULL;
     if (out)
-        (is_page ? recording_write_page : recording_write_asciicast)(out, &film);
-    if (out && film.stride > 1 && !job->script.is_lecture)
+        (is_page ? recording_write_page : recording_write_asciicast)(out, &recording);
+    if (out && recording.stride > 1 && !job->plan.is_lecture)
         fprintf(
             stderr,
             "warploom: the recording has a frame for every %s; --cycles takes a shorter range\n",
-            phrase_count(film.stride, "cycle").text);
-    recording_free(&film);
+            phrase_count(recording.stride, "cycle").text);
+    recording_free(&recording);
     return out && output_close(out, path, error);
 }
 
@@ -70,7 +70,7 @@ ExitStatus command_record(const Options *options, Error *error) {
     RecordJob job = {.options = options};
     bool succeeded =
         app_setup_open(&job.app, options, error) && app_setup_seek(&job.app, options, error) &&
-        error_try(&job.app.arena, error, read_script, &job) && write_recording(&job, path, error);
+        error_try(&job.app.arena, error, read_plan, &job) && write_recording(&job, path, error);
     app_free(&job.app);
     return succeeded ? STATUS_OK : STATUS_BAD_INPUT;
 }

@@ -10,11 +10,11 @@
 typedef struct {
     const Options *options;
     Error *error;
-} Watching;
+} WatchJob;
 
 static bool prepare(App *app, void *context) {
-    const Watching *watching = context;
-    return app_setup_seek(app, watching->options, watching->error);
+    const WatchJob *job = context;
+    return app_setup_seek(app, job->options, job->error);
 }
 
 ExitStatus command_watch(const Options *options, Error *error) {
@@ -28,7 +28,7 @@ ExitStatus command_watch(const Options *options, Error *error) {
         succeeded = false;
     } else if (succeeded) {
         app.monochrome |= !terminal_has_color();
-        succeeded = event_loop_run(&app, prepare, &(Watching){options, error});
+        succeeded = event_loop_run(&app, prepare, &(WatchJob){options, error});
         terminal_close();
     }
     app_free(&app);

@@ -166,7 +166,7 @@ START_TEST(any_jump_equals_a_straight_run) {
         app_go_to(&jumping, cycle);
         app_go_to(&straight, cycle);
         Error error;
-        ck_assert(app_change(&straight, BASE_VARIANT, straight.given, &error));
+        ck_assert(app_change(&straight, BASE_VARIANT, straight.assignments, &error));
         ck_assert_msg(strcmp(screen_of(&straight), screen_of(&jumping)) == 0 &&
                           fingerprint(straight.screen.run) == fingerprint(jumping.screen.run),
                       "cycle %ld", (long)cycle);

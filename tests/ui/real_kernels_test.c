@@ -142,7 +142,7 @@ END_TEST
     "x[%tid.x]\n st.f32 x[%tid.x], a\n"
 
 /* The loads issue in cycles 0 and 1, and the stores in 400 and 401. */
-START_TEST(a_lull_is_folded_and_can_be_skipped) {
+START_TEST(an_idle_span_is_folded_and_can_be_skipped) {
     App app;
     write_text("a.ini", ONE_LOAD);
     driver_open(&app, "a.ini", "");
@@ -292,7 +292,7 @@ SUITE("real kernels") {
     TEST_EACH(frame_shows_the_picture, PICTURES);
     TEST(report_and_json_have_the_lines_figures);
     TEST(report_draws_the_roofline);
-    TEST(a_lull_is_folded_and_can_be_skipped);
+    TEST(an_idle_span_is_folded_and_can_be_skipped);
     TEST_EACH(each_wait_is_explained, WAITS);
     TEST(printed_text_shows_as_text);
     TEST(the_last_writer_follows_time);

@@ -74,7 +74,7 @@ static void assert_fits(App *app, int width, int height) {
     REQUIRE(rows == height, "%d rows at %dx%d", rows, width, height);
 }
 
-static const char *const MACHINES[][2] = {
+static const char *const GPUS[][2] = {
     {"if-else", "gpu.warp_size=4 "
                 "scenario.title="
                 "\u6838\u6838\u6838\u6838\u6838\u6838\u6838\u6838\u6838\u6838\u6838\u6838\u6838"
@@ -86,7 +86,7 @@ static const char *const MACHINES[][2] = {
 START_TEST(no_size_breaks_a_view) {
     App app;
     Random random = {(uint64_t)_i};
-    driver_open(&app, MACHINES[_i][0], MACHINES[_i][1]);
+    driver_open(&app, GPUS[_i][0], GPUS[_i][1]);
     type(&app, "g14\n");
     for (int size = 1; size <= 100; size++) {
         app.screen.view = (View)(size % VIEW_COUNT);
@@ -188,7 +188,7 @@ SUITE("screens") {
     TEST(every_role_of_every_theme_can_be_read);
     TEST_EACH(frame_shows_the_picture, PICTURES);
     tcase_add_loop_test(tests, view_matches_its_screens, 0, VIEW_COUNT);
-    TEST_EACH(no_size_breaks_a_view, MACHINES);
+    TEST_EACH(no_size_breaks_a_view, GPUS);
     TEST(every_lesson_plays_through_and_its_words_fit);
     TEST(a_register_never_shows_anothers_value);
     TEST(themes_keep_the_states_apart_without_colour);

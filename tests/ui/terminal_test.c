@@ -12,12 +12,12 @@
 
 #define TMUX "tmux -u -f /dev/null -S ./tmux.socket "
 
-enum { PATIENCE = 1600, PAUSE_MILLISECONDS = 50 };
+enum { MOST_TRIES = 1600, PAUSE_MILLISECONDS = 50 };
 
 static char *await_screen(const char *part) {
     char *screen = "";
     for (int tries = 0;
-         tries < PATIENCE && !strstr(screen = shell(TMUX "capture-pane -p").out, part); tries++)
+         tries < MOST_TRIES && !strstr(screen = shell(TMUX "capture-pane -p").out, part); tries++)
         poll(NULL, 0, PAUSE_MILLISECONDS);
     if (!strstr(screen, part))
         shell(TMUX "kill-server");
@@ -86,7 +86,7 @@ static Terminal *start(const char *command) {
 }
 
 static void await_output(Terminal *terminal, const char *part) {
-    for (int tries = 0; tries < PATIENCE && !strstr(terminal->seen, part); tries++) {
+    for (int tries = 0; tries < MOST_TRIES && !strstr(terminal->seen, part); tries++) {
         ssize_t got = poll(&(struct pollfd){terminal->master, POLLIN, 0}, 1, PAUSE_MILLISECONDS) > 0
                           ? read(terminal->master, terminal->seen + terminal->used,
                                  sizeof terminal->seen - 1 - terminal->used)

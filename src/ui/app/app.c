@@ -13,9 +13,9 @@ enum { QUICK_INSTRUCTIONS = 100000 };
  * key that goes to a hazard checks the rest. */
 enum { CHECKED_INSTRUCTIONS = 1500000 };
 
-void app_start(App *app, const char *const *names, int count, Assignments given) {
+void app_start(App *app, const char *const *names, int count, Assignments assignments) {
     *app = (App){.arena = allocation_arena(),
-                 .given = given,
+                 .assignments = assignments,
                  .previous = {.variant = NO_VARIANT},
                  .breakpoint = BREAK_NONE,
                  .screen = {.width = 80,
@@ -45,8 +45,8 @@ void app_start(App *app, const char *const *names, int count, Assignments given)
 }
 
 void app_stop_comparing(App *app) {
-    replay_free(app->screen.other);
-    app->screen.other = NULL;
+    replay_free(app->screen.compared);
+    app->screen.compared = NULL;
 }
 
 static void close_document(App *app) {
@@ -96,7 +96,7 @@ static bool replace_document(App *app, Document *document, const char *variant,
 
 bool app_open(App *app, int position, const char *variant, Error *error) {
     if (!replace_document(app, document_open(app->screen.playlist.items[position], error), variant,
-                          app->given, error))
+                          app->assignments, error))
         return false;
     app->screen.position = position;
     app->screen.cycle = app->screen.sm = app->screen.warp = app->screen.scroll =
@@ -115,7 +115,7 @@ bool app_show_program(App *app, Program *program, int position, Error *error) {
         return false;
     position = MIN(position, program->launches.count - 1);
     Assignments knobs =
-        app->screen.run ? run_config_assignments(&app->screen.run->config) : app->given;
+        app->screen.run ? run_config_assignments(&app->screen.run->config) : app->assignments;
     if (!replace_document(app, document_open(program->launches.items[position].scenario, error),
                           NULL, knobs, error)) {
         program_free(program);
@@ -141,10 +141,11 @@ bool app_reload(App *app, Error *error) {
     if (app->screen.program)
         return rerun_program(app, error);
     Phrase other_name =
-        phrase("%s", app->screen.other ? app->screen.other->scenario->variant->name : "");
-    RunConfig other = app->screen.other
-                          ? run_config_copy(0, run_config_assignments(&app->screen.other->config))
-                          : (RunConfig){0};
+        phrase("%s", app->screen.compared ? app->screen.compared->scenario->variant->name : "");
+    RunConfig other =
+        app->screen.compared
+            ? run_config_copy(0, run_config_assignments(&app->screen.compared->config))
+            : (RunConfig){0};
     Document *document = document_open(app->screen.playlist.items[app->screen.position], error);
     const char *variant = app->screen.run->scenario->variant->name;
     if (document && document_variant(document, variant, error) == NO_VARIANT)
@@ -174,7 +175,7 @@ bool app_compare(App *app, int variant, Assignments assignments, Error *error) {
     if (!run)
         return false;
     app_stop_comparing(app);
-    app->screen.other = run;
+    app->screen.compared = run;
     app_find_ends(app);
     return true;
 }
@@ -194,8 +195,8 @@ void app_complain(App *app, const Error *error) {
 
 bool app_find_ends(App *app) {
     return (app->screen.run->has_end || replay_seek(app->screen.run, NEVER, app->progress)) &&
-           (!app->screen.other || app->screen.other->has_end ||
-            replay_seek(app->screen.other, NEVER, app->progress));
+           (!app->screen.compared || app->screen.compared->has_end ||
+            replay_seek(app->screen.compared, NEVER, app->progress));
 }
 
 DataSelection app_data(const App *app) {

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     ScreenState screen; /* the app owns the program, the document and the runs in it */
     Arena arena;
-    Assignments given; /* these apply to every scenario */
+    Assignments assignments; /* these apply to every scenario */
     int skipped; /* how many scenarios beside the open one failed to load; negative if before it */
     RunConfig previous; /* the run before the last change, or a variant of NO_VARIANT */
     int finding;        /* the hazard that the user last went to, or -1 */
@@ -34,7 +34,7 @@ typedef struct {
 
 /* The playlist is `names`. If there are no names, or the only name is a bundled lesson, the
  * playlist is all bundled lessons. */
-void app_start(App *app, const char *const *names, int count, Assignments given);
+void app_start(App *app, const char *const *names, int count, Assignments assignments);
 void app_free(App *app);
 INLINE Cycle app_cycle(const App *app) {
     return app->screen.cycle;

@@ -4,13 +4,13 @@
 #include "ui/screen/screen.h"
 #include "ui/widgets/timeline_rows.h"
 
-static bool settle_run(App *app, Replay *run, ProgressHook progress) {
+static bool sync_run(App *app, Replay *run, ProgressHook progress) {
     int sm = (int)MIN(app->screen.sm, run->launch->gpu->sms - 1);
     int slot = CLAMP(app->screen.warp, 0, replay_warp_rows(run, sm) - 1);
     if (PANES[app->screen.view]->timeline != TIMELINE_NONE)
         return replay_seek_with_timeline(
             run, app->screen.cycle, sm, screen_scale(&app->screen), app->screen.width,
-            timeline_rows_fold_idle(app->screen.other, screen_scale(&app->screen)), progress);
+            timeline_rows_fold_idle(app->screen.compared, screen_scale(&app->screen)), progress);
     if (app->screen.view == VIEW_LANES)
         return warp_trace_seek(run, app->screen.cycle, sm, slot, progress);
     if (!replay_seek(run, app->screen.cycle, progress))
@@ -24,7 +24,7 @@ static bool settle_run(App *app, Replay *run, ProgressHook progress) {
 static void stay_at(App *app, Replay *run) {
     app->screen.playing = app->screen.animating = false;
     app->screen.cycle = MAX(0, sim_cycle(run->sim));
-    if (run == app->screen.other)
+    if (run == app->screen.compared)
         app->screen.cycle = MIN(app->screen.cycle, sim_cycle(app->screen.run->sim));
     app->screen.zoom = 1;
     app->screen.view = app->screen.view == VIEW_DATA || app->screen.view == VIEW_LANES
@@ -38,19 +38,19 @@ void app_sync_runs(App *app) {
         return;
     app->screen.sm = (int)CLAMP(app->screen.sm, 0, app->screen.run->launch->gpu->sms - 1);
     ProgressHook progress = app->progress;
-    for (bool settled = false; !settled;) {
+    for (bool synced = false; !synced;) {
         Cycle last = screen_last_cycle(&app->screen);
         app->screen.cycle = CLAMP(app->screen.cycle, 0, MIN(last, NEVER - 2));
-        Replay *stopped = !settle_run(app, app->screen.run, progress) ? app->screen.run
-                          : app->screen.other && !settle_run(app, app->screen.other, progress)
-                              ? app->screen.other
+        Replay *stopped = !sync_run(app, app->screen.run, progress) ? app->screen.run
+                          : app->screen.compared && !sync_run(app, app->screen.compared, progress)
+                              ? app->screen.compared
                               : NULL;
         if (stopped)
             stay_at(app, stopped);
-        settled = !stopped && app->screen.cycle <= screen_last_cycle(&app->screen);
+        synced = !stopped && app->screen.cycle <= screen_last_cycle(&app->screen);
     }
     int rows = replay_warp_rows(app->screen.run, app->screen.sm),
-        other_rows = app->screen.other ? replay_warp_rows(app->screen.other, 0) : 0;
+        other_rows = app->screen.compared ? replay_warp_rows(app->screen.compared, 0) : 0;
     app->screen.warp = CLAMP(app->screen.warp, 0, MAX(rows, other_rows) - 1);
 }
 

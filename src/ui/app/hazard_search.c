@@ -8,7 +8,7 @@ typedef struct {
     const Finding *finding;
     IssueEvent issue; /* its initiation interval is 0 until a candidate is seen */
     bool is_certain;  /* `issue` is by the finding's own warp, at the finding's address */
-} Sighting;
+} IssueSearch;
 
 static bool touches(const IssueEvent *issue, const Finding *finding) {
     for (const Access *access = issue->accesses; access < issue->accesses + issue->request_count;
@@ -23,29 +23,29 @@ static bool touches(const IssueEvent *issue, const Finding *finding) {
  * may never reach the instruction. Then the first issue of that instruction in the same block is
  * used. */
 static void watch_issue(void *context, const IssueEvent *issue) {
-    Sighting *sighting = context;
-    const Finding *finding = sighting->finding;
-    if (sighting->is_certain || issue->block != finding->block ||
-        !finding_is_at(sighting->kernel, issue->pc, finding, 0))
+    IssueSearch *search = context;
+    const Finding *finding = search->finding;
+    if (search->is_certain || issue->block != finding->block ||
+        !finding_is_at(search->kernel, issue->pc, finding, 0))
         return;
-    sighting->is_certain = issue->warp == finding->warp &&
-                           (finding->space == SPACE_GENERIC || touches(issue, finding));
-    if (sighting->is_certain || !sighting->issue.initiation_interval)
-        sighting->issue = *issue;
+    search->is_certain = issue->warp == finding->warp &&
+                         (finding->space == SPACE_GENERIC || touches(issue, finding));
+    if (search->is_certain || !search->issue.initiation_interval)
+        search->issue = *issue;
 }
 
-static Sighting find_moment(App *app, const Finding *finding) {
+static IssueSearch find_issue(App *app, const Finding *finding) {
     enum { STRIDE = 1 << 14 };
     Replay *run = app->screen.run;
-    Sighting sighting = {.kernel = run->launch->kernel, .finding = finding, .is_certain = false};
-    Observer observer = {.context = &sighting, .issue = watch_issue};
+    IssueSearch search = {.kernel = run->launch->kernel, .finding = finding, .is_certain = false};
+    Observer observer = {.context = &search, .issue = watch_issue};
     history_jump(&run->history, -1);
     sim_observe(run->sim, &observer);
-    while (!sighting.is_certain && sim_outcome(run->sim) == OUTCOME_RUNNING &&
+    while (!search.is_certain && sim_outcome(run->sim) == OUTCOME_RUNNING &&
            progress_report(app->progress, sim_progress(run->sim), MAX(0, sim_cycle(run->sim))))
         replay_advance(run, NEVER - 1, STRIDE);
     sim_stop_observing(run->sim, &observer);
-    return sighting;
+    return search;
 }
 
 void app_go_to_hazard(App *app, int direction) {
@@ -63,11 +63,11 @@ void app_go_to_hazard(App *app, int direction) {
     }
     app->finding = (MAX(app->finding, -(direction > 0)) + direction + count) % count;
     const Finding *finding = &run->scenario->findings->list.items[app->finding];
-    Sighting sighting = find_moment(app, finding);
-    app_go_to(app, sighting.issue.initiation_interval ? sighting.issue.cycle : sim_cycle(run->sim));
-    if (sighting.issue.initiation_interval) {
-        app->screen.sm = sighting.issue.sm;
-        app->screen.warp = sighting.issue.slot;
+    IssueSearch search = find_issue(app, finding);
+    app_go_to(app, search.issue.initiation_interval ? search.issue.cycle : sim_cycle(run->sim));
+    if (search.issue.initiation_interval) {
+        app->screen.sm = search.issue.sm;
+        app->screen.warp = search.issue.slot;
     }
     const DataArray *array = data_array_at(&run->arrays, finding->space, finding->address);
     if (array)

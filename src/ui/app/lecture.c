@@ -9,13 +9,13 @@
 #define LONGEST_ANIMATION 2.5
 
 static bool is_configured(const App *app, const Replay *run, int variant) {
-    return run ? run->config.variant == variant && run->config.count == app->given.count
+    return run ? run->config.variant == variant && run->config.count == app->assignments.count
                : variant == NO_VARIANT;
 }
 
 static bool is_configured_for(const App *app, const LectureStep *step) {
     return is_configured(app, app->screen.run, step->variant) &&
-           is_configured(app, app->screen.other, step->compare);
+           is_configured(app, app->screen.compared, step->compare);
 }
 
 bool app_show_step(App *app, int index, Error *error) {
@@ -23,12 +23,12 @@ bool app_show_step(App *app, int index, Error *error) {
     app->screen.step = index;
     app->screen.previous_total = (Phrase){""};
     if (!is_configured(app, app->screen.run, step->variant) &&
-        !app_change(app, step->variant, app->given, error))
+        !app_change(app, step->variant, app->assignments, error))
         return false;
     if (step->compare == NO_VARIANT)
         app_stop_comparing(app);
-    else if (!is_configured(app, app->screen.other, step->compare) &&
-             !app_compare(app, step->compare, app->given, error))
+    else if (!is_configured(app, app->screen.compared, step->compare) &&
+             !app_compare(app, step->compare, app->assignments, error))
         return false;
     app->screen.view = step->view;
     app->screen.detail = step->has_detail ? step->detail : app->screen.detail;
@@ -39,7 +39,7 @@ bool app_show_step(App *app, int index, Error *error) {
         return false;
     app->screen.data.columns = step->columns;
     app->screen.zoom = step->zoom;
-    if (app->screen.other || app->screen.zoom == ZOOM_FIT)
+    if (app->screen.compared || app->screen.zoom == ZOOM_FIT)
         app_find_ends(app);
     if (step->cycle == NEVER)
         app_go_to_end(app);

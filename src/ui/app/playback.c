@@ -21,8 +21,8 @@ void app_go_to_end(App *app) {
         app_go_to(app, screen_last_cycle(&app->screen));
         return;
     }
-    app_go_to(app,
-              sim_cycle(app->screen.run->has_end ? app->screen.other->sim : app->screen.run->sim));
+    app_go_to(app, sim_cycle(app->screen.run->has_end ? app->screen.compared->sim
+                                                      : app->screen.run->sim));
     app_notify(app, "Stopped at cycle %s.", phrase_number(app->screen.cycle).text);
 }
 
@@ -51,12 +51,12 @@ static double animate(App *app, double now) {
  * cycle to skip to, or 0 if there is nothing to skip. */
 static Cycle end_of_fold(const App *app) {
     enum { CYCLES_SHOWN = 4 };
-    TimeCell lull = folds_current_idle_span(&app->screen.run->journal, app->screen.sm);
-    bool skips = lull.is_fold && lull.end < NEVER &&
-                 app->screen.cycle - lull.first >= CYCLES_SHOWN &&
-                 timeline_rows_fold_idle(app->screen.other, screen_scale(&app->screen)) &&
+    TimeCell idle = folds_current_idle_span(&app->screen.run->journal, app->screen.sm);
+    bool skips = idle.is_fold && idle.end < NEVER &&
+                 app->screen.cycle - idle.first >= CYCLES_SHOWN &&
+                 timeline_rows_fold_idle(app->screen.compared, screen_scale(&app->screen)) &&
                  !PANES[app->screen.view]->shows_waiting;
-    return skips ? lull.end : 0;
+    return skips ? idle.end : 0;
 }
 
 double app_keep_playing(App *app, double now) {

@@ -40,7 +40,7 @@ static void change(App *app, int variant, Assignments assignments, const char *w
                app->screen.previous_total.text, replay_total_text(app->screen.run).text);
 }
 
-static bool is_machine_key(const char *assignment) {
+static bool is_gpu_key(const char *assignment) {
     int section =
         names_word_index((Span){NULL, assignment, (int)strcspn(assignment, ".")}, SECTION_NAMES);
     return section >= 0 && section_describes_gpu((Section)section);
@@ -53,7 +53,7 @@ void app_apply_assignment(App *app, const char *assignment) {
     bool new_gpu = span_is(span_cut(&rest, "="), "gpu.preset");
     int count = 0;
     for (int i = 0; i < config->count; i++)
-        if (!new_gpu || !is_machine_key(config->assignments[i]))
+        if (!new_gpu || !is_gpu_key(config->assignments[i]))
             all[count++] = config->assignments[i];
     all[count++] = assignment;
     change(app, config->variant,
@@ -108,7 +108,7 @@ void app_turn_knob(App *app, int index, KnobTurn turn) {
 }
 
 void app_undo_knobs(App *app) {
-    change(app, app->screen.run->config.variant, app->given, "As written");
+    change(app, app->screen.run->config.variant, app->assignments, "As written");
 }
 
 void app_switch_variant(App *app, int direction) {
@@ -126,7 +126,7 @@ void app_toggle_comparing(App *app) {
     const RunConfig *config = &app->screen.run->config;
     int count = app->screen.document->variants.count;
     bool changed = app->previous.variant != NO_VARIANT;
-    if (app->screen.other)
+    if (app->screen.compared)
         app_stop_comparing(app);
     else if (!changed && count == 1)
         app_notify(app, "There is nothing to compare with yet: turn a knob first, with o.");

@@ -14,9 +14,9 @@ enum {
 
 typedef struct {
     Phrase number, kernel, shape, time, share, limit;
-} Columns;
+} LaunchColumns;
 
-static void put_columns(Pen *pen, ThemeRole role, ThemeRole of_limit, const Columns *row) {
+static void put_columns(Pen *pen, ThemeRole role, ThemeRole of_limit, const LaunchColumns *row) {
     bool is_wide = pen_room(pen) >= WIDE;
     if (is_wide)
         pen_print_right(pen, of_limit, "  %-*.*s", LIMIT_WIDTH - 2, LIMIT_WIDTH - 2,
@@ -33,17 +33,18 @@ static void draw_launch(const Scene *scene, Rect *area, int index) {
     const LaunchRecord *launch = &program->launches.items[index];
     bool has_finished = launch->outcome == OUTCOME_FINISHED;
     Pen pen = menu_row(scene->canvas, scene->state, area, index);
-    put_columns(&pen, menu_role(scene->state, index, ROLE_TEXT),
-                menu_role(scene->state, index, has_finished ? ROLE_TEXT : ROLE_ERROR),
-                &(Columns){.number = phrase_number(launch->number),
-                           .kernel = phrase("%s", launch->kernel),
-                           .shape = phrase("%s", launch->shape),
-                           .time = phrase("%s%s", launch->is_estimated ? "~" : "",
-                                          summary_time(launch->microseconds).text),
-                           .share = phrase(
-                               "%d%%", percent(ratio(launch->microseconds, program->microseconds))),
-                           .limit = has_finished ? summary_bottleneck_name(launch->bottleneck)
-                                                 : phrase("%s", OUTCOME_NAMES[launch->outcome])});
+    put_columns(
+        &pen, menu_role(scene->state, index, ROLE_TEXT),
+        menu_role(scene->state, index, has_finished ? ROLE_TEXT : ROLE_ERROR),
+        &(LaunchColumns){
+            .number = phrase_number(launch->number),
+            .kernel = phrase("%s", launch->kernel),
+            .shape = phrase("%s", launch->shape),
+            .time = phrase("%s%s", launch->is_estimated ? "~" : "",
+                           summary_time(launch->microseconds).text),
+            .share = phrase("%d%%", percent(ratio(launch->microseconds, program->microseconds))),
+            .limit = has_finished ? summary_bottleneck_name(launch->bottleneck)
+                                  : phrase("%s", OUTCOME_NAMES[launch->outcome])});
 }
 
 static Phrase words_on(const LaunchRecord *launch) {
@@ -70,12 +71,12 @@ void launches_panel_draw(const Scene *scene, Rect box) {
     Pen heading = pen_next(canvas, &area);
     heading.x += 2;
     put_columns(&heading, ROLE_MUTED, ROLE_MUTED,
-                &(Columns){.number = {""},
-                           .kernel = {"kernel"},
-                           .shape = {"blocks, threads"},
-                           .time = {"time"},
-                           .share = {"share"},
-                           .limit = {"limit"}});
+                &(LaunchColumns){.number = {""},
+                                 .kernel = {"kernel"},
+                                 .shape = {"blocks, threads"},
+                                 .time = {"time"},
+                                 .share = {"share"},
+                                 .limit = {"limit"}});
     for (int i = menu_page_start(state->cursor, area.height, count); i < count && area.height > 0;
          i++)
         draw_launch(scene, &area, i);

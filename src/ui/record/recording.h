@@ -20,14 +20,14 @@ typedef struct {
 typedef struct {
     Arena arena;
     const App *app;
-    LIST(RecordedFrame) shots;
+    LIST(RecordedFrame) frames;
     int64_t stride; /* in a range of cycles, the cycles from one frame to the next */
 } Recording;
 
 /* Moves the app through the frames. The app must outlive the recording. The caller frees the
  * recording, after an error too. */
-bool recording_capture(Recording *film, App *app, RecordingPlan script, Error *error);
-void recording_free(Recording *film);
+bool recording_capture(Recording *recording, App *app, RecordingPlan plan, Error *error);
+void recording_free(Recording *recording);
 /* The words that go with the frame: those of its lecture step, or else the scenario's
  * description. */
-const char *recording_narration(const Recording *film, const RecordedFrame *shot);
+const char *recording_narration(const Recording *recording, const RecordedFrame *frame);

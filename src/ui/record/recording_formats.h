@@ -3,5 +3,5 @@
 
 #include "ui/record/recording.h"
 
-void recording_write_page(FILE *out, const Recording *film);
-void recording_write_asciicast(FILE *out, const Recording *film);
+void recording_write_page(FILE *out, const Recording *recording);
+void recording_write_asciicast(FILE *out, const Recording *recording);

@@ -1,34 +1,34 @@
 #include "ui/replay/control_text.h"
 
-int control_barrier_setter(const Kernel *kernel, int pc, int counter) {
+int control_barrier_setter(const Kernel *kernel, int pc, int barrier) {
     int count = kernel->code.count;
     for (int back = 1; back <= count; back++) {
         int at = (pc - back + count) % count;
         ControlBits control = kernel->code.items[at].control;
-        if (control.write_barrier == counter || control.read_barrier == counter)
+        if (control.write_barrier == barrier || control.read_barrier == barrier)
             return at;
     }
     return -1;
 }
 
-Phrase control_barrier_text(const Kernel *kernel, int counter, int raiser) {
-    if (raiser < 0)
-        return phrase("counter %d", counter);
-    const Instruction *instruction = &kernel->code.items[raiser];
+Phrase control_barrier_text(const Kernel *kernel, int barrier, int setter) {
+    if (setter < 0)
+        return phrase("counter %d", barrier);
+    const Instruction *instruction = &kernel->code.items[setter];
     const char *noun = instruction_noun(instruction);
     bool is_plain = !(instruction->effects & (LOADS | STORES | ASYNC_COPY));
-    return phrase("counter %d, %sthe %s at 0x%x", counter,
-                  instruction->control.write_barrier == counter ? "" : "the sources of ",
+    return phrase("counter %d, %sthe %s at 0x%x", barrier,
+                  instruction->control.write_barrier == barrier ? "" : "the sources of ",
                   is_plain ? instruction_mnemonic(instruction).text : noun, instruction->address);
 }
 
 Phrase control_scoreboard_text(const Kernel *kernel, int pc) {
     ControlBits control = kernel->code.items[pc].control;
     Phrase text = {""};
-    EACH_BIT (counter, control.wait_mask)
+    EACH_BIT (barrier, control.wait_mask)
         phrase_add(
             &text, "%s %s", *text.text ? ", and" : "waits for",
-            control_barrier_text(kernel, counter, control_barrier_setter(kernel, pc, counter))
+            control_barrier_text(kernel, barrier, control_barrier_setter(kernel, pc, barrier))
                 .text);
     if (control.depbar_barrier != NO_SCOREBOARD_BARRIER)
         phrase_add(&text, "%swaits until counter %d is down to %d", *text.text ? "; " : "",

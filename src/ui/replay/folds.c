@@ -7,7 +7,7 @@
 enum { MOST_ISSUES_SHOWN = 100000 };
 
 /* The first cycle in which the warp could issue again. */
-static Cycle wake_of(const Sim *sim, int sm, int slot) {
+static Cycle earliest_issue(const Sim *sim, int sm, int slot) {
     WarpInfo warp = sim_warp(sim, sm, slot);
     if (!warp.warp_has_instructions)
         return NEVER;
@@ -40,7 +40,7 @@ TimeCell folds_current_idle_span(const Journal *journal, int sm) {
     const Sim *sim = journal->sim;
     Cycle now = sim_cycle(sim), first = journal->sms[sm].open.first, end = NEVER;
     for (int slot = 0; slot < sim_warp_slots(sim); slot++) {
-        Cycle wake = wake_of(sim, sm, slot);
+        Cycle wake = earliest_issue(sim, sm, slot);
         end = MIN(end, wake);
     }
     for (int place = 0; place < sim_block_slots(sim); place++) {
@@ -62,19 +62,19 @@ int folds_lay_out(const Journal *journal, int sm, int width, int cell_width, Tim
     TimeCell present = folds_current_idle_span(journal, sm);
     while (end > 0 && next >= notes->fold_count - FOLDS_KEPT) {
         const IdleSpan *closed = &notes->folds[MAX(next, 0) % FOLDS_KEPT];
-        const IdleSpan *lull = end > now && present.is_fold      ? &notes->open
+        const IdleSpan *idle = end > now && present.is_fold      ? &notes->open
                                : next >= 0 && closed->end == end ? closed
                                                                  : NULL;
-        width -= lull ? FOLD_WIDTH : cell_width;
+        width -= idle ? FOLD_WIDTH : cell_width;
         if (width < 0)
             break;
         cells[count++] =
-            lull == &notes->open
+            idle == &notes->open
                 ? present
-                : (TimeCell){.first = lull ? lull->first : end - 1, .end = end, .is_fold = lull};
-        next -= lull == closed;
+                : (TimeCell){.first = idle ? idle->first : end - 1, .end = end, .is_fold = idle};
+        next -= idle == closed;
         end = cells[count - 1].first;
-        if (lull && journal->histogram->total - lull->issues_before > MOST_ISSUES_SHOWN)
+        if (idle && journal->histogram->total - idle->issues_before > MOST_ISSUES_SHOWN)
             break;
     }
     return count;

@@ -27,35 +27,38 @@ static void count_issue(IssueHistogram *histogram, Cycle cycle) {
     histogram->total++;
 }
 
-static Serialization repeats_of(const Launch *launch, const IssueEvent *issue) {
+static Serialization serialization_of(const Launch *launch, const IssueEvent *issue) {
     const GpuConfig *gpu = launch->gpu;
-    Serialization repeats = {0};
+    Serialization serialization = {0};
     if (launch->kernel->code.items[issue->pc].op_class == CLASS_CONSTANT && issue->unit >= 0)
-        repeats.addresses =
+        serialization.addresses =
             (int32_t)(issue->initiation_interval / gpu->classes[CLASS_CONSTANT].passes /
                       divide_up(gpu->warp_size, gpu->pipes[issue->unit].lanes));
     for (int i = 0; i < issue->request_count; i++) {
         const MemoryResponse *response = &issue->responses[i];
         if (issue->accesses[i].space == SPACE_SHARED) {
-            repeats.passes = (int16_t)(repeats.passes + response->passes);
-            repeats.conflicts = (int16_t)(repeats.conflicts + response->conflicts);
-            repeats.atomic_passes = (int16_t)(repeats.atomic_passes + response->atomic_passes);
+            serialization.passes = (int16_t)(serialization.passes + response->passes);
+            serialization.conflicts = (int16_t)(serialization.conflicts + response->conflicts);
+            serialization.atomic_passes =
+                (int16_t)(serialization.atomic_passes + response->atomic_passes);
         } else {
-            repeats.global_passes = (int16_t)MAX(repeats.global_passes, response->passes);
-            repeats.queued = (int32_t)CLAMP(response->queued, repeats.queued, INT32_MAX);
+            serialization.global_passes =
+                (int16_t)MAX(serialization.global_passes, response->passes);
+            serialization.queued =
+                (int32_t)CLAMP(response->queued, serialization.queued, INT32_MAX);
         }
     }
-    return repeats;
+    return serialization;
 }
 
 /* The new entry replaces one that has finished, or else the one that finishes first. */
 static void note_in_flight(WarpNotes *notes, const IssueEvent *issue, const Kernel *kernel,
-                           Serialization repeats) {
+                           Serialization serialization) {
     const Instruction *instruction = &kernel->code.items[issue->pc];
-    bool is_machine_code = kernel->sass;
+    bool is_sass = kernel->sass;
     int last = issue->request_count - 1;
     if (last < 0 && instruction->results.count == 0 &&
-        !(is_machine_code && instruction->control.write_barrier != NO_SCOREBOARD_BARRIER))
+        !(is_sass && instruction->control.write_barrier != NO_SCOREBOARD_BARRIER))
         return;
     InFlightOp *op = notes->in_flight;
     for (InFlightOp *other = op + 1;
@@ -66,7 +69,7 @@ static void note_in_flight(WarpNotes *notes, const IssueEvent *issue, const Kern
                        .moved = issue->cycle,
                        .ready = issue->ready,
                        .pc = issue->pc,
-                       .repeats = repeats};
+                       .serialization = serialization};
     for (int i = 0; i <= last; i++) {
         const MemoryResponse *response = &issue->responses[i];
         if (issue->accesses[i].space == SPACE_SHARED) {
@@ -82,7 +85,7 @@ static void note_in_flight(WarpNotes *notes, const IssueEvent *issue, const Kern
     }
 }
 
-static void end_lull(SmNotes *notes, Cycle cycle, int64_t issues) {
+static void end_idle_span(SmNotes *notes, Cycle cycle, int64_t issues) {
     notes->open.end = cycle;
     if (cycle - notes->open.first >= LEAST_FOLD)
         notes->folds[notes->fold_count++ % FOLDS_KEPT] = notes->open;
@@ -119,15 +122,15 @@ static void note_issue(void *context, const IssueEvent *issue) {
     if (notes->block != issue->block || notes->issues == 0)
         *notes = (WarpNotes){.block = issue->block,
                              .first_issue = issue->cycle,
-                             .trail = {issue->cycle, issue->cycle}};
+                             .trace_start = {issue->cycle, issue->cycle}};
     notes->scheduler = issue->scheduler;
     if (++notes->issues % TRACE_ISSUES == 0) {
-        notes->trail[0] = notes->trail[1];
-        notes->trail[1] = issue->cycle;
+        notes->trace_start[0] = notes->trace_start[1];
+        notes->trace_start[1] = issue->cycle;
     }
     const Launch *launch = sim_launch(journal->sim);
-    Serialization repeats = repeats_of(launch, issue);
-    note_in_flight(notes, issue, launch->kernel, repeats);
+    Serialization serialization = serialization_of(launch, issue);
+    note_in_flight(notes, issue, launch->kernel, serialization);
     for (int i = 0; i < issue->request_count; i++)
         *(issue->accesses[i].space == SPACE_SHARED ? &notes->shared : &notes->global) =
             (AccessNote){.access = issue->accesses[i],
@@ -142,7 +145,7 @@ static void note_issue(void *context, const IssueEvent *issue) {
                           .live_lanes =
                               sim_live_lanes(journal->sim, issue->sm, issue->slot) | issue->lanes,
                           .all_lanes = sim_all_lanes(journal->sim, issue->sm, issue->slot),
-                          .repeats = repeats};
+                          .serialization = serialization};
     record.issue.request_count = 0;
     *dispatcher_at(journal, issue->sm, issue->scheduler, issue->order) = record;
     if (issue->instance >= 0)
@@ -150,7 +153,7 @@ static void note_issue(void *context, const IssueEvent *issue) {
     if (issue->order > 0)
         return;
     count_issue(journal->histogram, issue->cycle);
-    end_lull(&journal->sms[issue->sm], issue->cycle, journal->histogram->total);
+    end_idle_span(&journal->sms[issue->sm], issue->cycle, journal->histogram->total);
 }
 
 void journal_start(Journal *journal, Sim *sim) {

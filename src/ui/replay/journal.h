@@ -25,7 +25,7 @@ typedef struct {
     StateSpace space;  /* SPACE_GENERIC if it is no access; global if it touches two memories */
     MemoryLevel level; /* the slowest level that serves it */
     bool merged;       /* it joined a miss that was already outstanding */
-    Serialization repeats;
+    Serialization serialization;
 } InFlightOp;
 
 /* Local memory lies in global memory, and takes the same way through the caches. */
@@ -53,7 +53,8 @@ typedef struct {
     int64_t block; /* the block of the warp that these notes describe */
     int64_t issues;
     Cycle first_issue;
-    Cycle trail[2]; /* the last two cycles in which `issues` became a multiple of TRACE_ISSUES */
+    Cycle trace_start[2]; /* the last two cycles in which `issues` became a multiple of TRACE_ISSUES
+                           */
 } WarpNotes;
 
 /* A timeline folds an idle span of at least LEAST_FOLD cycles; see folds.h. */
@@ -83,7 +84,7 @@ typedef struct {
 typedef struct {
     IssueEvent issue;
     Set live_lanes, all_lanes;
-    Serialization repeats;
+    Serialization serialization;
 } IssueRecord;
 
 /* The issues of the whole GPU against time. When the run outgrows the bins, they merge in pairs. */

@@ -14,7 +14,7 @@
 #include "timing/inspect.h"
 #include "ui/replay/replay.h"
 
-enum { FIRST_STRETCH = 256 };
+enum { FIRST_WINDOW = 256 };
 
 static void note_access(void *context, const AccessEvent *event) {
     LastWriters *writers = context;
@@ -55,8 +55,8 @@ static WriteInterval written_in_block(const Replay *run, int sm, int slot, int64
 }
 
 /* Replays those cycles from `from` up to `to` that lie in `written`, and notes their stores. */
-static bool listen(Replay *run, WriteInterval written, Cycle from, Cycle to,
-                   ProgressHook progress) {
+static bool observe_stores(Replay *run, WriteInterval written, Cycle from, Cycle to,
+                           ProgressHook progress) {
     from = MAX(from, written.first - 1);
     to = MIN(to, written.last);
     return from >= to ||
@@ -83,16 +83,16 @@ bool last_writers_find(Replay *run, int sm, int slot, const DataArray *array, in
                                  .first = first,
                                  .from = written.last,
                                  .to = written.last};
-    if (!listen(run, written, writers->to, now + 1, progress))
+    if (!observe_stores(run, written, writers->to, now + 1, progress))
         return false;
     writers->to = MAX(writers->to, now + 1);
-    for (Cycle stretch = FIRST_STRETCH;
-         !found->cycle && written.first && writers->from >= written.first; stretch *= 4) {
-        if (!listen(run, written, writers->from - stretch, writers->from, progress)) {
+    for (Cycle window = FIRST_WINDOW;
+         !found->cycle && written.first && writers->from >= written.first; window *= 4) {
+        if (!observe_stores(run, written, writers->from - window, writers->from, progress)) {
             writers->array = NULL;
             return false;
         }
-        writers->from -= stretch;
+        writers->from -= window;
     }
     return replay_seek(run, now, progress);
 }

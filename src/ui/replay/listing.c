@@ -4,7 +4,7 @@
 
 enum { WIDEST_OPCODE = 13, TAB_WIDTH = 4, LONGEST_HEADING = 6, ADDRESS_WIDTH = 5 };
 
-static bool uses_counters(ControlBits control) {
+static bool uses_scoreboard(ControlBits control) {
     return control.wait_mask ||
            MIN(control.depbar_barrier, MIN(control.write_barrier, control.read_barrier)) !=
                NO_SCOREBOARD_BARRIER;
@@ -98,7 +98,7 @@ Listing listing_build(Arena *arena, const Kernel *kernel) {
         listing.row_of[pc] = known ? (int)known->value : listing.rows.count - 1;
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a known name has an item */
         listing.rows.items[listing.row_of[pc]].copies++;
-        if (kernel->sass && uses_counters(instruction->control))
+        if (kernel->sass && uses_scoreboard(instruction->control))
             *APPEND(arena, listing.rows) = (ListingRow){.pc = pc, .kind = ROW_SCOREBOARD};
     }
     for (int row = 0; row < listing.rows.count; row++) {

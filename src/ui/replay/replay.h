@@ -22,7 +22,7 @@ typedef struct Replay {
     Journal journal;
     History history;
     Timeline timeline;
-    WarpTrace trail;
+    WarpTrace trace;
     LastWriters writers;
     Listing listing;
     DataArrays arrays;

@@ -6,11 +6,11 @@ size_t residency_bytes(int sms) {
 
 static void add_load(BlockLoad *sum, BlockLoad more, double times) {
     sum->blocks += (float)(more.blocks * times);
-    sum->numbers += (float)(more.numbers * times);
+    sum->index_sum += (float)(more.index_sum * times);
 }
 
 static BlockLoad present_load(const SmResidency *sm) {
-    return (BlockLoad){(float)sm->blocks, (float)sm->numbers};
+    return (BlockLoad){(float)sm->blocks, (float)sm->index_sum};
 }
 
 static void merge_bins(Residency *residency) {
@@ -37,7 +37,7 @@ void residency_note(Residency *residency, const BlockEvent *event) {
     }
     int change = event->kind == BLOCK_STARTS ? 1 : -1;
     sm->blocks += change;
-    sm->numbers += change * event->block;
+    sm->index_sum += change * event->block;
     residency->started += event->kind == BLOCK_STARTS;
     if (event->block < SPANS_KEPT && event->kind == BLOCK_STARTS)
         residency->spans[event->block] =

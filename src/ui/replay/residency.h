@@ -14,13 +14,13 @@ typedef struct {
 /* Two sums over cycles: of the count of resident blocks, and of those blocks' indices in the grid.
  * Their ratio is the mean block index, which tells the wave. */
 typedef struct {
-    float blocks, numbers;
+    float blocks, index_sum;
 } BlockLoad;
 
 typedef struct {
-    Cycle since;     /* the first cycle that is not yet counted in the bins */
-    int64_t blocks;  /* the blocks that are resident now */
-    int64_t numbers; /* the sum of those blocks' indices */
+    Cycle since;       /* the first cycle that is not yet counted in the bins */
+    int64_t blocks;    /* the blocks that are resident now */
+    int64_t index_sum; /* the sum of those blocks' indices */
     BlockLoad bins[RESIDENCY_BINS];
 } SmResidency;
 

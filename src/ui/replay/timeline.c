@@ -50,10 +50,10 @@ static void add_cycles(Timeline *timeline, const Journal *journal, const ThemeRo
     const GpuConfig *gpu = sim_launch(journal->sim)->gpu;
     int8_t picks[MAX_SCHEDULERS] = {0};
     int slots = sim_warp_slots(journal->sim), issues = find_picks(timeline, journal, picks);
-    bool repeats = timeline->scale == 1 && timeline->count > 0 && issues == 0 &&
-                   memcmp(last_column(timeline)->picks, picks, sizeof picks) == 0 &&
-                   memcmp(last_column(timeline)->marks, marks, slots) == 0;
-    if (timeline->to % timeline->scale == 0 && !repeats)
+    bool is_like_last = timeline->scale == 1 && timeline->count > 0 && issues == 0 &&
+                        memcmp(last_column(timeline)->picks, picks, sizeof picks) == 0 &&
+                        memcmp(last_column(timeline)->marks, marks, slots) == 0;
+    if (timeline->to % timeline->scale == 0 && !is_like_last)
         start_column(timeline, slots);
     TimelineColumn *column = last_column(timeline);
     for (int slot = 0; slot < slots; slot++) {
@@ -81,8 +81,8 @@ void timeline_record(Timeline *timeline, const Journal *journal, Cycle last) {
     Cycle end = sim_statuses(sim, timeline->sm, statuses);
     end = MIN(end, last + 1);
     for (int scheduler = 0; scheduler < sim_launch(sim)->gpu->schedulers; scheduler++) {
-        Cycle rested = sim_next_issue(sim, timeline->sm, scheduler);
-        end = rested > timeline->to ? MIN(end, rested) : end;
+        Cycle may_issue = sim_next_issue(sim, timeline->sm, scheduler);
+        end = may_issue > timeline->to ? MIN(end, may_issue) : end;
     }
     assert(end > timeline->to);
     for (int slot = 0; slot < sim_warp_slots(sim); slot++)

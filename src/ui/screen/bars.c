@@ -35,7 +35,7 @@ void bars_draw_title(Canvas *canvas, const ScreenState *state, Rect row) {
                         ? phrase(" of %s", phrase_number(last).text).text
                         : "");
     const Variant *variant = state->run->scenario->variant;
-    bool is_variant = !state->other && state->run->config.variant != BASE_VARIANT;
+    bool is_variant = !state->compared && state->run->config.variant != BASE_VARIANT;
     if (is_variant)
         pen_print(&pen, ROLE_TITLE, variant->title ? "%s" : "[%s]",
                   variant->title ? variant->title : variant->name);
@@ -93,12 +93,13 @@ void bars_draw_status(const Scene *scene, Rect area) {
                                 phrase_count(sim_drain_cycles(scene->sim), "cycle").text)
                              .text);
     } else if (outcome == OUTCOME_RUNNING) {
-        canvas_paragraph(scene->canvas, area, ROLE_STRONG,
-                         explain_warp(scene->run, scene->sm, scene->slot, scene->in_source).text);
+        canvas_paragraph(
+            scene->canvas, area, ROLE_STRONG,
+            explain_warp(scene->run, scene->sm, scene->slot, scene->shows_source).text);
     } else if (outcome != OUTCOME_FINISHED) {
         canvas_paragraph(scene->canvas, area, ROLE_ERROR,
                          phrase("%s: %s.", OUTCOME_NAMES[outcome], sim_message(scene->sim)).text);
-    } else if (screen_hides_totals(state) || state->other || PANES[state->view]->gives_verdict) {
+    } else if (screen_hides_totals(state) || state->compared || PANES[state->view]->gives_verdict) {
         canvas_paragraph(scene->canvas, area, ROLE_STRONG, "Every warp has finished.");
     } else {
         canvas_paragraph(scene->canvas, area, ROLE_STRONG,

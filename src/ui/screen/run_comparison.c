@@ -47,7 +47,7 @@ static void draw_run_heading(const Scene *scene, Rect row, const char *label) {
 void run_comparison_draw(const Scene *scene, Rect area) {
     Canvas *canvas = scene->canvas;
     const ScreenState *state = scene->state;
-    ScenarioDiff difference = scenario_diff(state->run->scenario, state->other->scenario);
+    ScenarioDiff difference = scenario_diff(state->run->scenario, state->compared->scenario);
     Pen pen = pen_at(canvas, rect_inset(rect_cut_top(&area, 1), 1, 0), 0);
     View view = state->view == VIEW_SM && (area.height < ROWS_FOR_TWO_SM_VIEWS || scene->scale > 1)
                     ? VIEW_TIMELINE
@@ -55,8 +55,8 @@ void run_comparison_draw(const Scene *scene, Rect area) {
     if (view == VIEW_TIMELINE && scene->scale > 1)
         pen_print_right(&pen, ROLE_MUTED, " %s a cell", phrase_count(scene->scale, "cycle").text);
     pen_print(&pen, ROLE_TEXT, "They differ in %s", difference.summary.text);
-    Set seen = 0;
-    Scene scenes[2] = {*scene, scene_of(canvas, state, state->other, scene->scale)};
+    Set legend_roles = 0;
+    Scene scenes[2] = {*scene, scene_of(canvas, state, state->compared, scene->scale)};
     int rows[2] = {(area.height + 1) / 2, area.height / 2};
     if (view == VIEW_TIMELINE) {
         int room = area.height - legend_height_for_kernel(&scenes[0], area.width - 4), wanted[2];
@@ -67,9 +67,9 @@ void run_comparison_draw(const Scene *scene, Rect area) {
     }
     for (int i = 0; i < 2; i++) {
         Rect part = rect_cut_top(&area, rows[i]);
-        scenes[i].seen = &seen;
+        scenes[i].shared_legend = &legend_roles;
         draw_run_heading(&scenes[i], rect_cut_top(&part, 1), difference.labels[i].text);
         PANES[view]->draw(&scenes[i], part);
     }
-    legend_draw(canvas, rect_inset(area, 2, 0), seen);
+    legend_draw(canvas, rect_inset(area, 2, 0), legend_roles);
 }

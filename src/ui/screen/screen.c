@@ -25,7 +25,7 @@ static void draw_run(const Scene *scene, Rect area) {
         rect_inset(rect_cut_bottom(&area, has_failed ? CLAMP(needed, rows, 3) : rows), 1, 0));
     if (scene->kernel->prints)
         output_panel_draw_last_line(scene, rect_inset(rect_cut_bottom(&area, 1), 1, 0));
-    if (state->other) {
+    if (state->compared) {
         run_comparison_draw(scene, area);
     } else {
         bars_draw_gpu_summary(scene, &area);
@@ -51,11 +51,11 @@ void screen_draw(Canvas *canvas, const ScreenState *state) {
 
 int64_t screen_scale(const ScreenState *state) {
     TimelineUse use = PANES[state->view]->timeline;
-    if (use == TIMELINE_NONE || (use == TIMELINE_FIXED && !state->other))
+    if (use == TIMELINE_NONE || (use == TIMELINE_FIXED && !state->compared))
         return 1;
     if (state->zoom != ZOOM_FIT)
         return state->zoom;
     Cycle last = screen_last_cycle(state);
     return divide_up((last == NEVER || screen_hides_totals(state) ? state->cycle : last) + 1,
-                     MAX(1, timeline_rows_cell_count(state->width, state->run, state->other)));
+                     MAX(1, timeline_rows_cell_count(state->width, state->run, state->compared)));
 }

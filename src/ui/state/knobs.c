@@ -4,10 +4,10 @@
 
 #include <inttypes.h>
 
-enum { MACHINE_KNOBS = 5 };
+enum { GPU_KNOBS = 5 };
 
 int knob_count(const Replay *run) {
-    return run->scenario->params.settings.count + MACHINE_KNOBS;
+    return run->scenario->params.settings.count + GPU_KNOBS;
 }
 
 static Knob number_knob(Phrase key, int64_t number) {

@@ -14,15 +14,15 @@ typedef struct {
     LIST(ComparedSetting) list;
 } ComparedSettings;
 
-static void add_fact(ComparedSettings *facts, const char *key, const char *value) {
-    *APPEND(facts->arena, facts->list) =
-        (ComparedSetting){span_string(facts->arena, span_literal(key)),
-                          span_string(facts->arena, span_literal(value))};
+static void add_setting(ComparedSettings *settings, const char *key, const char *value) {
+    *APPEND(settings->arena, settings->list) =
+        (ComparedSetting){span_string(settings->arena, span_literal(key)),
+                          span_string(settings->arena, span_literal(value))};
 }
 
-static void add_machine_key(void *context, const char *header, const char *key, const char *value) {
+static void add_gpu_key(void *context, const char *header, const char *key, const char *value) {
     if (strcmp(key, "name") != 0 && strcmp(key, "about") != 0)
-        add_fact(context, phrase("%s.%s", header, key).text, value);
+        add_setting(context, phrase("%s.%s", header, key).text, value);
 }
 
 Phrase scenario_diff_size_text(const int64_t size[3]) {
@@ -34,30 +34,30 @@ Phrase scenario_diff_size_text(const int64_t size[3]) {
 
 /* Lists the settings with the likeliest causes of a difference first, since a parameter often
  * changes other settings too. */
-static ComparedSettings facts_of(Arena *arena, const Scenario *scenario) {
+static ComparedSettings settings_to_compare(Arena *arena, const Scenario *scenario) {
     const Launch *launch = &scenario->launch;
-    ComparedSettings facts = {.arena = arena};
+    ComparedSettings settings = {.arena = arena};
     for (int i = 0; i < scenario->params.settings.count; i++) {
         Span name = scenario->params.settings.items[i].name;
-        add_fact(&facts, phrase("params.%.*s", QUOTE(name)).text,
-                 phrase("%" PRId64, names_find(&scenario->params.values, name)->value).text);
+        add_setting(&settings, phrase("params.%.*s", QUOTE(name)).text,
+                    phrase("%" PRId64, names_find(&scenario->params.values, name)->value).text);
     }
-    add_fact(&facts, "gpu",
-             phrase("%.*s", (int)strcspn(launch->gpu->name, ","), launch->gpu->name).text);
-    gpu_keys_visit(launch->gpu, add_machine_key, &facts);
-    add_fact(&facts, "code", launch->kernel->sass ? "machine code" : "PTX");
-    add_fact(&facts, "kernel.entry", launch->kernel->name ? launch->kernel->name : "");
-    add_fact(&facts, "kernel.threads", scenario_diff_size_text(launch->threads).text);
-    add_fact(&facts, "kernel.blocks", scenario_diff_size_text(launch->blocks).text);
-    add_fact(&facts, "kernel.registers", phrase("%" PRId64, launch->registers).text);
-    add_fact(&facts, "kernel.shared_bytes", phrase("%" PRId64, launch->shared_bytes).text);
-    return facts;
+    add_setting(&settings, "gpu",
+                phrase("%.*s", (int)strcspn(launch->gpu->name, ","), launch->gpu->name).text);
+    gpu_keys_visit(launch->gpu, add_gpu_key, &settings);
+    add_setting(&settings, "code", launch->kernel->sass ? "machine code" : "PTX");
+    add_setting(&settings, "kernel.entry", launch->kernel->name ? launch->kernel->name : "");
+    add_setting(&settings, "kernel.threads", scenario_diff_size_text(launch->threads).text);
+    add_setting(&settings, "kernel.blocks", scenario_diff_size_text(launch->blocks).text);
+    add_setting(&settings, "kernel.registers", phrase("%" PRId64, launch->registers).text);
+    add_setting(&settings, "kernel.shared_bytes", phrase("%" PRId64, launch->shared_bytes).text);
+    return settings;
 }
 
-static const char *value_in(const ComparedSettings *facts, const char *key) {
-    for (int i = 0; i < facts->list.count; i++)
-        if (strcmp(facts->list.items[i].key, key) == 0)
-            return facts->list.items[i].value;
+static const char *value_in(const ComparedSettings *settings, const char *key) {
+    for (int i = 0; i < settings->list.count; i++)
+        if (strcmp(settings->list.items[i].key, key) == 0)
+            return settings->list.items[i].value;
     return "none";
 }
 
@@ -75,18 +75,19 @@ static Phrase label_of(const Scenario *scenario, const Scenario *other, const ch
 
 ScenarioDiff scenario_diff(const Scenario *first, const Scenario *second) {
     Arena arena = allocation_arena();
-    ComparedSettings ours = facts_of(&arena, first), theirs = facts_of(&arena, second);
+    ComparedSettings ours = settings_to_compare(&arena, first),
+                     theirs = settings_to_compare(&arena, second);
     ScenarioDiff difference = {0};
     const char *key = "";
-    EACH (const ComparedSetting, fact, ours.list) {
-        const char *other = value_in(&theirs, fact->key);
-        if (strcmp(fact->value, other) == 0)
+    EACH (const ComparedSetting, setting, ours.list) {
+        const char *other = value_in(&theirs, setting->key);
+        if (strcmp(setting->value, other) == 0)
             continue;
-        phrase_add(&difference.summary, "%s%s (%s / %s)", *key ? ", " : "", fact->key, fact->value,
-                   other);
+        phrase_add(&difference.summary, "%s%s (%s / %s)", *key ? ", " : "", setting->key,
+                   setting->value, other);
         if (!*key)
-            key = fact->key;
-        if (strcmp(fact->key, "gpu") == 0)
+            key = setting->key;
+        if (strcmp(setting->key, "gpu") == 0)
             break;
     }
     if (first->code.length != second->code.length ||

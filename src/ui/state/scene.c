@@ -18,7 +18,7 @@ Scene scene_of(Canvas *canvas, const ScreenState *state, const Replay *run, int6
                    .last_cycle = screen_last_cycle(state),
                    .scale = scale,
                    .hides_totals = screen_hides_totals(state),
-                   .in_source = run->listing.lines.count && state->detail == DETAIL_SOURCE};
+                   .shows_source = run->listing.lines.count && state->detail == DETAIL_SOURCE};
 }
 
 bool scene_uses_class(const Scene *scene, OpClass op_class) {
@@ -61,20 +61,20 @@ Phrase scene_code_text(const Scene *scene, int pc) {
     if (listing->lines.count == 0)
         return instruction;
     const SourceLine *line = &listing->lines.items[listing->line_of[pc]];
-    return scene->in_source ? phrase("%d: %.*s", line->number, line->text.length, line->text.at)
-                            : phrase("%d: %s", line->number, instruction.text);
+    return scene->shows_source ? phrase("%d: %.*s", line->number, line->text.length, line->text.at)
+                               : phrase("%d: %s", line->number, instruction.text);
 }
 
 Set scene_active_lanes(const Scene *scene) {
     const WarpNotes *notes = journal_warp(&scene->run->journal, scene->sm, scene->slot);
     WarpInfo warp = sim_warp(scene->sim, scene->sm, scene->slot);
-    SimtEntryInfo sides[MAX_SIMT_ENTRY_INFOS];
+    SimtEntryInfo stack[MAX_SIMT_ENTRY_INFOS];
     if (warp.status.state == STATE_ISSUING)
         return journal_dispatched(&scene->run->journal, scene->sm, notes->scheduler, 0)
             ->issue.lanes;
     bool is_at_branch =
         warp.status.state <= STATE_BRANCH && notes && notes->branch_pc == warp.last_pc;
-    return is_at_branch && sim_simt_stack(scene->sim, scene->sm, scene->slot, sides) > 1
+    return is_at_branch && sim_simt_stack(scene->sim, scene->sm, scene->slot, stack) > 1
                ? notes->branch_lanes
                : warp.lanes;
 }

@@ -12,13 +12,14 @@ typedef struct {
     const Sim *sim;
     const GpuConfig *gpu;
     const Kernel *kernel;
-    int sm, slot;      /* the selected SM and warp slot, clamped to those of this run */
-    Cycle now;         /* the cycle at which this run stands */
-    Cycle last_cycle;  /* as screen_last_cycle gives it */
-    int64_t scale;     /* the cycles in one cell of the timeline */
-    bool hides_totals; /* totals would answer the question that the lecture is asking */
-    bool in_source;    /* the code shows as CUDA lines instead of instructions */
-    Set *seen; /* null unless two runs are compared; collects the roles for their one legend */
+    int sm, slot;       /* the selected SM and warp slot, clamped to those of this run */
+    Cycle now;          /* the cycle at which this run stands */
+    Cycle last_cycle;   /* as screen_last_cycle gives it */
+    int64_t scale;      /* the cycles in one cell of the timeline */
+    bool hides_totals;  /* totals would answer the question that the lecture is asking */
+    bool shows_source;  /* the code shows as CUDA lines instead of instructions */
+    Set *shared_legend; /* null unless two runs are compared; collects the roles for their one
+                           legend */
 } Scene;
 
 /* If `run` is null, only `canvas` and `state` are set. */

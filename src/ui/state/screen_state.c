@@ -5,9 +5,9 @@ const char *const BREAKPOINT_NAMES[BREAK_NONE] = {"line", "divergence", "barrier
                                                   "empty issue slot"};
 
 Cycle screen_last_cycle(const ScreenState *state) {
-    if (!state->run->has_end || (state->other && !state->other->has_end))
+    if (!state->run->has_end || (state->compared && !state->compared->has_end))
         return NEVER;
-    return MAX(state->run->end, state->other ? state->other->end : 0);
+    return MAX(state->run->end, state->compared ? state->compared->end : 0);
 }
 
 bool screen_hides_totals(const ScreenState *state) {

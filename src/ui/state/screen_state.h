@@ -59,7 +59,7 @@ typedef struct {
     Program *program;            /* the CUDA program whose launches are the playlist, or null */
     Document *document;          /* the open scenario's file */
     Replay *run;                 /* null until a scenario is opened */
-    Replay *other;               /* the run that `run` is compared with, or null */
+    Replay *compared;            /* the run that `run` is compared with, or null */
     Phrase previous_total;       /* the total cycles before the last change, or empty */
     int step;                    /* the step of the lecture, or -1 */
 

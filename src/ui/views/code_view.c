@@ -10,7 +10,7 @@
 #include "ui/widgets/menu.h"
 #include "ui/widgets/warp_details.h"
 
-enum { NOTE_WIDTH = 11, ROW_OF_LANES = 32, WIDTH_FOR_FIGURES = 120 };
+enum { NOTE_WIDTH = 11, WIDEST_LANE_ROW = 32, WIDTH_FOR_STATS = 120 };
 
 /* What to show beside a row of code: some lanes, and a long and a short text on them. */
 typedef struct {
@@ -25,7 +25,7 @@ static int first_row_of(const Listing *listing, int pc) {
 }
 
 /* The note on the selected warp's lanes that run at the row, wait at it, or diverged at it. */
-static LaneNote lane_note_at(const Scene *scene, const SimtEntryInfo *sides, int count, int row) {
+static LaneNote lane_note_at(const Scene *scene, const SimtEntryInfo *stack, int count, int row) {
     const Listing *listing = &scene->run->listing;
     const WarpNotes *notes = journal_warp(&scene->run->journal, scene->sm, scene->slot);
     Set running = scene_active_lanes(scene);
@@ -35,9 +35,9 @@ static LaneNote lane_note_at(const Scene *scene, const SimtEntryInfo *sides, int
                           .full = phrase("%d running", count_bits(running)),
                           .brief = phrase("%d running", count_bits(running))};
     for (int i = 0; i < count; i++) {
-        Set lanes = sides[i].lanes & ~running;
-        if (first_row_of(listing, MIN(sides[i].pc, scene->kernel->code.count - 1)) != row ||
-            (!lanes && !sides[i].awaited))
+        Set lanes = stack[i].lanes & ~running;
+        if (first_row_of(listing, MIN(stack[i].pc, scene->kernel->code.count - 1)) != row ||
+            (!lanes && !stack[i].awaited))
             continue;
         if (!lanes)
             return (LaneNote){
@@ -46,8 +46,8 @@ static LaneNote lane_note_at(const Scene *scene, const SimtEntryInfo *sides, int
         return (LaneNote){.lanes = lanes,
                           .role = ROLE_LANE_WAITING,
                           .full = phrase("%d %s %s", count_bits(lanes), verb,
-                                         sides[i].at_barrier      ? "at the barrier"
-                                         : sides[i].awaited       ? "for the rest"
+                                         stack[i].at_barrier      ? "at the barrier"
+                                         : stack[i].awaited       ? "for the rest"
                                          : count_bits(lanes) == 1 ? "its turn"
                                                                   : "their turn"),
                           .brief = phrase("%d %s", count_bits(lanes), verb)};
@@ -96,10 +96,10 @@ static LineCounts *counts_by_row(const Scene *scene, int64_t *most) {
 
 static void draw_listing(const Scene *scene, Rect area) {
     const Listing *listing = &scene->run->listing;
-    SimtEntryInfo sides[MAX_SIMT_ENTRY_INFOS];
-    int side_count = sim_simt_stack(scene->sim, scene->sm, scene->slot, sides),
+    SimtEntryInfo stack[MAX_SIMT_ENTRY_INFOS];
+    int stack_depth = sim_simt_stack(scene->sim, scene->sm, scene->slot, stack),
         current = scene_row_of_warp(scene, scene->slot), total = listing->rows.count;
-    LineStatColumns columns = line_stats_columns(scene, area.width >= WIDTH_FOR_FIGURES);
+    LineStatColumns columns = line_stats_columns(scene, area.width >= WIDTH_FOR_STATS);
     const LineCounts *counts = counts_by_row(scene, &columns.most_stalls);
     bool numbered = area.width >= 100 && !scene->kernel->sass;
     int shown = area.height - 1 - 2 * columns.in_full,
@@ -118,14 +118,14 @@ static void draw_listing(const Scene *scene, Rect area) {
     for (int row = first; row < total && area.height > 0; row++) {
         Pen pen = pen_next(scene->canvas, &area);
         const ListingRow *at = &listing->rows.items[row];
-        LaneNote note = lane_note_at(scene, sides, side_count, row);
+        LaneNote note = lane_note_at(scene, stack, stack_depth, row);
         line_stats_put(&pen, scene, columns, &counts[row]);
         if (numbered)
             pen_print(&pen, ROLE_MUTED, "%4s ",
                       at->kind != ROW_INSTRUCTION
                           ? ""
                           : phrase("%d", scene->kernel->code.items[at->pc].line).text);
-        int beside = MIN(lane_row_width(scene, false), ROW_OF_LANES) + NOTE_WIDTH + 1;
+        int beside = MIN(lane_row_width(scene, false), WIDEST_LANE_ROW) + NOTE_WIDTH + 1;
         Pen text = pen_split(&pen, MIN(listing->text_width + 8, pen_room(&pen) - beside));
         /* A long instruction may use the room of the lanes, if its row shows none. */
         if (!*note.full.text)
@@ -140,10 +140,10 @@ static void draw_listing(const Scene *scene, Rect area) {
 }
 
 static void draw_compiled(const Scene *scene, Rect area) {
-    enum { FINDING_ROWS = 4, DETAIL_ROWS = 4, ROWS_FOR_PANELS = 9 };
+    enum { DIAGNOSIS_ROWS = 4, DETAIL_ROWS = 4, ROWS_FOR_FILLERS = 9 };
     int rows = MIN(annotated_source_height(scene, area.width),
-                   MAX(area.height * 2 / 3, area.height - 2 * ROWS_FOR_PANELS));
-    if (area.height - rows > ROWS_FOR_PANELS) {
+                   MAX(area.height * 2 / 3, area.height - 2 * ROWS_FOR_FILLERS));
+    if (area.height - rows > ROWS_FOR_FILLERS) {
         annotated_source_draw(scene, rect_cut_top(&area, rows));
         rect_cut_top(&area, 1);
         fillers_draw(scene, area,
@@ -151,10 +151,10 @@ static void draw_compiled(const Scene *scene, Rect area) {
                                       FILLER_STATES, FILLER_BLOCKS, FILLER_RATE, FILLER_END});
         return;
     }
-    if (!scene->in_source && area.height > 3 * DETAIL_ROWS) {
+    if (!scene->shows_source && area.height > 3 * DETAIL_ROWS) {
         warp_details_draw(scene, rect_cut_bottom(&area, DETAIL_ROWS));
-    } else if (area.height > 3 * FINDING_ROWS && !scene->hides_totals) {
-        Rect below = rect_cut_bottom(&area, FINDING_ROWS);
+    } else if (area.height > 3 * DIAGNOSIS_ROWS && !scene->hides_totals) {
+        Rect below = rect_cut_bottom(&area, DIAGNOSIS_ROWS);
         Pen rule = pen_next(scene->canvas, &below);
         pen_glyph(&rule, ROLE_FRAME, L'─', pen_room(&rule));
         line_stats_draw_diagnosis(scene, below);
@@ -163,12 +163,12 @@ static void draw_compiled(const Scene *scene, Rect area) {
 }
 
 static void draw_code_view(const Scene *scene, Rect area) {
-    enum { DETAIL_ROWS = 5, ROWS_FOR_PANELS = 14 };
+    enum { DETAIL_ROWS = 5, ROWS_FOR_FILLERS = 14 };
     area = rect_inset(area, 1, 0);
-    int rows = scene->run->listing.rows.count + 1 + 2 * (area.width >= WIDTH_FOR_FIGURES);
+    int rows = scene->run->listing.rows.count + 1 + 2 * (area.width >= WIDTH_FOR_STATS);
     if (scene->run->listing.lines.count && scene->state->detail != DETAIL_IN_ORDER) {
         draw_compiled(scene, area);
-    } else if (area.height - rows >= ROWS_FOR_PANELS) {
+    } else if (area.height - rows >= ROWS_FOR_FILLERS) {
         draw_listing(scene, rect_cut_top(&area, rows + 1));
         fillers_draw(scene, area,
                      (const Filler[]){FILLER_REGISTERS, FILLER_STATES, FILLER_ACCESS, FILLER_UNITS,

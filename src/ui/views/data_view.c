@@ -12,7 +12,7 @@ typedef struct {
     DataSelection selection;
     const uint8_t *bytes;
     int64_t first_row, rows; /* the rows that are on the screen */
-} Sheet;
+} DataGrid;
 
 /* The array's bytes, or null for the shared memory of a block slot that no block has used yet. */
 static const uint8_t *bytes_of(const Scene *scene, const DataArray *array) {
@@ -26,34 +26,34 @@ static const uint8_t *bytes_of(const Scene *scene, const DataArray *array) {
     return shared ? shared + array->address : NULL;
 }
 
-static Phrase element_text(const Sheet *sheet, int64_t element, int width) {
-    Type type = sheet->selection.array->type;
-    uint64_t bits = load_bits(sheet->bytes + element * type_bytes(type), type_bytes(type));
+static Phrase element_text(const DataGrid *grid, int64_t element, int width) {
+    Type type = grid->selection.array->type;
+    uint64_t bits = load_bits(grid->bytes + element * type_bytes(type), type_bytes(type));
     Phrase text = type_bits_to_text(type, bits);
     for (int digits = 6; digits > 0 && (int)strlen(text.text) > width; digits--)
         text = phrase("%.*g", digits, type_bits_to_double(type, bits));
     return text;
 }
 
-static int column_width(const Sheet *sheet, int64_t column, bool *has_tags) {
-    const DataSelection *selection = &sheet->selection;
+static int column_width(const DataGrid *grid, int64_t column, bool *has_tags) {
+    const DataSelection *selection = &grid->selection;
     int width = text_width(phrase("%ld", (long)column).text);
     *has_tags = false;
-    for (int64_t row = sheet->first_row; row < sheet->first_row + sheet->rows; row++) {
+    for (int64_t row = grid->first_row; row < grid->first_row + grid->rows; row++) {
         int64_t element = row * selection->columns + column;
         if (element >= selection->array->length)
             break;
-        width = MAX(width, (int)strlen(element_text(sheet, element, WIDEST_VALUE).text));
+        width = MAX(width, (int)strlen(element_text(grid, element, WIDEST_VALUE).text));
         *has_tags |= data_selection_lanes(selection, element) != 0;
     }
     return MAX(width, 2) + *has_tags * TAG_WIDTH;
 }
 
 /* Whether the hazard checker has a finding on the element. */
-static bool is_contested(const Sheet *sheet, int64_t element) {
-    const Replay *run = sheet->scene->run;
-    const DataArray *array = sheet->selection.array;
-    for (int i = 0; run->scenario->findings && !sheet->scene->hides_totals &&
+static bool has_hazard(const DataGrid *grid, int64_t element) {
+    const Replay *run = grid->scene->run;
+    const DataArray *array = grid->selection.array;
+    for (int i = 0; run->scenario->findings && !grid->scene->hides_totals &&
                     i < run->scenario->findings->list.count;
          i++) {
         const Finding *finding = &run->scenario->findings->list.items[i];
@@ -66,13 +66,13 @@ static bool is_contested(const Sheet *sheet, int64_t element) {
 }
 
 /* Returns the lanes whose elements the column shows. */
-static Set draw_column(const Sheet *sheet, Rect area, int64_t column) {
-    const DataSelection *selection = &sheet->selection;
-    const Scene *scene = sheet->scene;
+static Set draw_column(const DataGrid *grid, Rect area, int64_t column) {
+    const DataSelection *selection = &grid->selection;
+    const Scene *scene = grid->scene;
     Set shown = 0;
     Pen pen = pen_next(scene->canvas, &area);
     pen_print_right(&pen, ROLE_MUTED, "%ld", (long)column);
-    for (int64_t element = sheet->first_row * selection->columns + column;
+    for (int64_t element = grid->first_row * selection->columns + column;
          area.height > 0 && element < selection->array->length; element += selection->columns) {
         Set lanes = data_selection_lanes(selection, element);
         ThemeRole lit = lanes ? mark_of_instruction(&scene->kernel->code.items[selection->note->pc])
@@ -83,10 +83,10 @@ static Set draw_column(const Sheet *sheet, Rect area, int64_t column) {
         canvas_fill(scene->canvas, cell, lit);
         pen = pen_at(scene->canvas, cell, 0);
         pen_print_right(&pen,
-                        is_contested(sheet, element)    ? ROLE_ERROR
+                        has_hazard(grid, element)       ? ROLE_ERROR
                         : element == selection->element ? ROLE_SELECTED
                                                         : lit,
-                        "%s", element_text(sheet, element, WIDEST_VALUE).text);
+                        "%s", element_text(grid, element, WIDEST_VALUE).text);
         if (lanes)
             pen_print(&pen, lit, "%*d%c", TAG_WIDTH - 1, lowest_bit(lanes),
                       count_bits(lanes) > 1 ? '+' : ':');
@@ -97,40 +97,40 @@ static Set draw_column(const Sheet *sheet, Rect area, int64_t column) {
 
 /* A wide array scrolls sideways by pages, each with as many columns as fit. Returns the first
  * column of the page that holds the selected element. */
-static int64_t first_column(const Sheet *sheet, int room) {
+static int64_t first_column(const DataGrid *grid, int room) {
     enum { MOST_PAGED = 256 };
-    int64_t wanted = sheet->selection.element % sheet->selection.columns,
+    int64_t wanted = grid->selection.element % grid->selection.columns,
             first = wanted / MOST_PAGED * MOST_PAGED;
     bool has_tags = false;
     for (int64_t column = first, used = 0; column <= wanted; column++) {
-        int width = column_width(sheet, column, &has_tags) + 1;
+        int width = column_width(grid, column, &has_tags) + 1;
         bool starts_page =
             used + width > room || (has_tags && column == wanted && 2 * used > room &&
-                                    sheet->selection.columns * width > room);
+                                    grid->selection.columns * width > room);
         first = starts_page ? column : first;
         used = (starts_page ? 0 : used) + width;
     }
     return first;
 }
 
-static Set draw_sheet(const Sheet *sheet, Rect area) {
-    const DataSelection *selection = &sheet->selection;
+static Set draw_grid(const DataGrid *grid, Rect area) {
+    const DataSelection *selection = &grid->selection;
     Rect labels =
         rect_cut_left(&area, text_width(phrase_number(selection->array->length).text) + 1);
-    Pen corner = pen_next(sheet->scene->canvas, &labels);
+    Pen corner = pen_next(grid->scene->canvas, &labels);
     pen_print_right(&corner, ROLE_MUTED, "+ ");
-    for (int64_t row = sheet->first_row; row < sheet->first_row + sheet->rows; row++) {
-        Pen pen = pen_next(sheet->scene->canvas, &labels);
+    for (int64_t row = grid->first_row; row < grid->first_row + grid->rows; row++) {
+        Pen pen = pen_next(grid->scene->canvas, &labels);
         pen_print_right(&pen, ROLE_MUTED, "%s ", phrase_number(row * selection->columns).text);
     }
     Set shown = 0;
-    for (int64_t column = first_column(sheet, area.width); column < selection->columns; column++) {
+    for (int64_t column = first_column(grid, area.width); column < selection->columns; column++) {
         bool has_tags = false;
-        int width = column_width(sheet, column, &has_tags);
+        int width = column_width(grid, column, &has_tags);
         if (width >= area.width)
             break;
         rect_cut_left(&area, 1);
-        shown |= draw_column(sheet, rect_cut_left(&area, width), column);
+        shown |= draw_column(grid, rect_cut_left(&area, width), column);
     }
     return shown;
 }
@@ -141,9 +141,9 @@ static Phrase place_text(const Scene *scene, int pc) {
                                 : listing_instruction_name(scene->kernel, pc);
 }
 
-static void put_touches(Pen *pen, const Sheet *sheet, Set shown) {
-    const Scene *scene = sheet->scene;
-    const AccessNote *note = sheet->selection.note;
+static void put_touches(Pen *pen, const DataGrid *grid, Set shown) {
+    const Scene *scene = grid->scene;
+    const AccessNote *note = grid->selection.note;
     if (!note) {
         pen_print(pen, ROLE_MUTED, "The last access of W%d was not to this array.", scene->slot);
         return;
@@ -157,13 +157,13 @@ static void put_touches(Pen *pen, const Sheet *sheet, Set shown) {
         pen_print(pen, ROLE_MUTED, "; %d off screen", count_bits(note->access.lanes & ~shown));
 }
 
-static Phrase writer_text(const Sheet *sheet) {
-    const Scene *scene = sheet->scene;
-    const DataSelection *selection = &sheet->selection;
+static Phrase writer_text(const DataGrid *grid) {
+    const Scene *scene = grid->scene;
+    const DataSelection *selection = &grid->selection;
     const ElementWrite *write =
         last_writers_get(&scene->run->writers, selection->array, selection->element);
     Phrase text = phrase("%s[%ld] = %s. ", selection->array->name, (long)selection->element,
-                         element_text(sheet, selection->element, INT32_MAX).text);
+                         element_text(grid, selection->element, INT32_MAX).text);
     if (write)
         phrase_add(&text, "Thread %ld of block %s wrote it on %s, in cycle %s.",
                    (long)(write->warp * scene->gpu->warp_size + write->lane),
@@ -175,14 +175,14 @@ static Phrase writer_text(const Sheet *sheet) {
 }
 
 static void draw_data_view(const Scene *scene, Rect area) {
-    enum { WORD_ROWS = 2, ROWS_FOR_PANELS = 30 };
+    enum { WORD_ROWS = 2, ROWS_FOR_FILLERS = 30 };
     area = rect_inset(area, 1, 0);
-    Sheet sheet = {.scene = scene,
-                   .selection = data_selection_of(scene->run, scene->sm, scene->slot,
-                                                  &scene->state->data, scene->state->width)};
-    const DataArray *array = sheet.selection.array;
-    sheet.bytes = array ? bytes_of(scene, array) : NULL;
-    if (!sheet.bytes) {
+    DataGrid grid = {.scene = scene,
+                     .selection = data_selection_of(scene->run, scene->sm, scene->slot,
+                                                    &scene->state->data, scene->state->width)};
+    const DataArray *array = grid.selection.array;
+    grid.bytes = array ? bytes_of(scene, array) : NULL;
+    if (!grid.bytes) {
         canvas_paragraph(scene->canvas, area, ROLE_MUTED,
                          array ? "No block has used this warp's slot yet."
                                : "This kernel has no arrays.");
@@ -202,19 +202,19 @@ static void draw_data_view(const Scene *scene, Rect area) {
                           array->space == SPACE_SHARED
                               ? phrase(", shared in B%ld", (long)block.block).text
                               : "",
-                          phrase_number(sheet.selection.columns).text)
+                          phrase_number(grid.selection.columns).text)
                        .text);
-    int64_t rows = divide_up(array->length, sheet.selection.columns);
+    int64_t rows = divide_up(array->length, grid.selection.columns);
     int room = area.height - WORD_ROWS - 1;
-    sheet.rows = CLAMP(room >= ROWS_FOR_PANELS && rows > room ? room * 3 / 4 : room, 0, rows);
-    sheet.first_row =
-        CLAMP(sheet.selection.element / sheet.selection.columns / MAX(sheet.rows, 1) * sheet.rows,
-              0, rows - sheet.rows);
-    Set shown = draw_sheet(&sheet, rect_cut_top(&area, (int)sheet.rows + 1));
+    grid.rows = CLAMP(room >= ROWS_FOR_FILLERS && rows > room ? room * 3 / 4 : room, 0, rows);
+    grid.first_row =
+        CLAMP(grid.selection.element / grid.selection.columns / MAX(grid.rows, 1) * grid.rows, 0,
+              rows - grid.rows);
+    Set shown = draw_grid(&grid, rect_cut_top(&area, (int)grid.rows + 1));
     Pen pen = pen_next(scene->canvas, &area);
-    put_touches(&pen, &sheet, shown);
+    put_touches(&pen, &grid, shown);
     canvas_paragraph(scene->canvas, rect_cut_top(&area, WORD_ROWS), ROLE_STRONG,
-                     writer_text(&sheet).text);
+                     writer_text(&grid).text);
     fillers_draw(scene, area,
                  (const Filler[]){FILLER_CODE, FILLER_ACCESS, FILLER_REGISTERS, FILLER_STATES,
                                   FILLER_RATE, FILLER_END});

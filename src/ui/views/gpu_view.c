@@ -70,7 +70,7 @@ static void draw_gpu_view(const Scene *scene, Rect area) {
     enum { FEW_SMS = 4, FEW_ROWS = 4, TALL = 26, TILE_WIDTH = 12 };
     area = rect_inset(area, 1, 0);
     int sms = (int)scene->gpu->sms;
-    if (scene->seen && sms > 1) {
+    if (scene->shared_legend && sms > 1) {
         if (area.height > MIN(waves_height(scene), 2 * FEW_ROWS))
             draw_limits(scene, &area, area.height > LIMITER_COUNT + waves_height(scene));
         waves_draw(scene, area);

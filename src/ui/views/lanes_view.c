@@ -5,31 +5,31 @@
 #include "ui/widgets/fillers.h"
 #include "ui/widgets/lane_row.h"
 
-enum { CYCLE_WIDTH = 9, WIDTH_FOR_PANELS = 150 };
+enum { CYCLE_WIDTH = 9, WIDTH_FOR_FILLERS = 150 };
 
 /* One row of the view: consecutive issues from one line of code with the same active mask. */
 typedef struct {
     const TracedIssue *first;
     int issues;
     bool diverges;
-} Stretch;
-typedef LIST(Stretch) Stretches;
+} IssueRun;
+typedef LIST(IssueRun) IssueRuns;
 
-static Stretches stretches_of(const Scene *scene) {
-    const WarpTrace *trail = &scene->run->trail;
+static IssueRuns issue_runs_of(const Scene *scene) {
+    const WarpTrace *trace = &scene->run->trace;
     const Listing *listing = &scene->run->listing;
     const WarpNotes *notes = journal_warp(&scene->run->journal, scene->sm, scene->slot);
-    const int *place_of = scene->in_source ? listing->line_of : listing->row_of;
-    Stretches all = {0};
-    if (!notes || trail->sm != scene->sm || trail->slot != scene->slot ||
-        trail->block != notes->block)
+    const int *place_of = scene->shows_source ? listing->line_of : listing->row_of;
+    IssueRuns all = {0};
+    if (!notes || trace->sm != scene->sm || trace->slot != scene->slot ||
+        trace->block != notes->block)
         return all;
-    Stretch *last = NULL;
-    for (const TracedIssue *issue = trail->issues;
-         issue < trail->issues + trail->count && issue->cycle <= scene->now; issue++) {
+    IssueRun *last = NULL;
+    for (const TracedIssue *issue = trace->issues;
+         issue < trace->issues + trace->count && issue->cycle <= scene->now; issue++) {
         if (!last || last->first->working != issue->working || last->first->live != issue->live ||
             place_of[last->first->pc] != place_of[issue->pc])
-            *(last = APPEND(&scene->canvas->arena, all)) = (Stretch){.first = issue};
+            *(last = APPEND(&scene->canvas->arena, all)) = (IssueRun){.first = issue};
         last->issues++;
         last->diverges |= issue->diverged;
     }
@@ -44,29 +44,30 @@ static LaneRoles roles_of(const Scene *scene, const TracedIssue *issue) {
     return lanes;
 }
 
-static void draw_stretch(const Scene *scene, Rect *area, const Stretch *stretch, int width,
-                         bool rejoins) {
+static void draw_issue_run(const Scene *scene, Rect *area, const IssueRun *issue_run, int width,
+                           bool reconverges) {
     canvas_add_target(scene->canvas, (ClickTarget){.rect = {.x = area->x,
                                                             .y = area->y,
                                                             .width = area->width,
                                                             .height = MIN(area->height, 1)},
                                                    .kind = CLICK_CYCLE,
-                                                   .value = stretch->first->cycle});
-    LaneRoles lanes = roles_of(scene, stretch->first);
+                                                   .value = issue_run->first->cycle});
+    LaneRoles lanes = roles_of(scene, issue_run->first);
     Pen pen = pen_next(scene->canvas, area);
-    pen_print(&pen, ROLE_MUTED, "%*s ", CYCLE_WIDTH - 1, phrase_number(stretch->first->cycle).text);
+    pen_print(&pen, ROLE_MUTED, "%*s ", CYCLE_WIDTH - 1,
+              phrase_number(issue_run->first->cycle).text);
     Pen cells = pen_split(&pen, width);
     lane_row_put(&cells, scene, &lanes, false);
-    pen_print(&pen, ROLE_STRONG, " %2d  ", count_bits(stretch->first->working));
-    if (stretch->diverges || rejoins)
-        pen_print_right(&pen, ROLE_ACCENT, " %s", stretch->diverges ? "splits" : "rejoined");
-    pen_print(&pen, ROLE_TEXT, "%s", scene_code_text(scene, stretch->first->pc).text);
-    if (stretch->issues > 1 && !scene->in_source && pen_room(&pen) > 5)
-        pen_print(&pen, ROLE_MUTED, " ×%d", stretch->issues);
+    pen_print(&pen, ROLE_STRONG, " %2d  ", count_bits(issue_run->first->working));
+    if (issue_run->diverges || reconverges)
+        pen_print_right(&pen, ROLE_ACCENT, " %s", issue_run->diverges ? "splits" : "rejoined");
+    pen_print(&pen, ROLE_TEXT, "%s", scene_code_text(scene, issue_run->first->pc).text);
+    if (issue_run->issues > 1 && !scene->shows_source && pen_room(&pen) > 5)
+        pen_print(&pen, ROLE_MUTED, " ×%d", issue_run->issues);
 }
 
 /* Shows a longer past on a wide screen. Time runs across, and each cell holds two lanes. */
-static void draw_history(const Scene *scene, Rect area, Stretches all) {
+static void draw_history(const Scene *scene, Rect area, IssueRuns all) {
     enum { LABEL_WIDTH = 3 };
     int shown = MIN(all.count, area.width - LABEL_WIDTH),
         width = CLAMP((area.width - LABEL_WIDTH) / MAX(shown, 1), 1, 2);
@@ -82,8 +83,8 @@ static void draw_history(const Scene *scene, Rect area, Stretches all) {
 
 static void draw_lanes_view(const Scene *scene, Rect area) {
     area = rect_inset(area, 1, 0);
-    Stretches all = stretches_of(scene);
-    if (area.width >= WIDTH_FOR_PANELS) {
+    IssueRuns all = issue_runs_of(scene);
+    if (area.width >= WIDTH_FOR_FILLERS) {
         Rect beside = rect_cut_right(&area, area.width / 2 - 5);
         rect_cut_right(&area, 2);
         draw_history(scene, rect_cut_top(&beside, (int)scene->gpu->warp_size / 2 + 2), all);
@@ -92,9 +93,9 @@ static void draw_lanes_view(const Scene *scene, Rect area) {
                                       FILLER_STATES, FILLER_RATE, FILLER_END});
     }
     int64_t issues = 0, working = 0;
-    EACH (const Stretch, stretch, all) {
-        issues += stretch->issues;
-        working += (int64_t)stretch->issues * count_bits(stretch->first->working);
+    EACH (const IssueRun, issue_run, all) {
+        issues += issue_run->issues;
+        working += (int64_t)issue_run->issues * count_bits(issue_run->first->working);
     }
     canvas_heading(scene->canvas, &area,
                    (issues
@@ -123,8 +124,8 @@ static void draw_lanes_view(const Scene *scene, Rect area) {
     }
     for (int i = MAX(0, all.count - area.height); i < all.count; i++) {
         Set before = i ? all.items[i - 1].first->running : 0, now = all.items[i].first->running;
-        draw_stretch(scene, &area, &all.items[i], width,
-                     i && now != before && (now & before) == before);
+        draw_issue_run(scene, &area, &all.items[i], width,
+                       i && now != before && (now & before) == before);
     }
 }
 

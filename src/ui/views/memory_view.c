@@ -61,12 +61,12 @@ static void draw_atomics(const Scene *scene, Rect *area, const Totals *totals) {
 }
 
 static void draw_memory_view(const Scene *scene, Rect area) {
-    enum { WIDTH_FOR_PANELS = 150, ROWS_FOR_PANELS = 30 };
-    static const Filler extras[] = {FILLER_CODE, FILLER_DIAGNOSIS, FILLER_STATES, FILLER_RATE,
-                                    FILLER_END};
+    enum { WIDTH_FOR_FILLERS = 150, ROWS_FOR_FILLERS = 30 };
+    static const Filler fillers[] = {FILLER_CODE, FILLER_DIAGNOSIS, FILLER_STATES, FILLER_RATE,
+                                     FILLER_END};
     area = rect_inset(area, 1, 0);
-    if (area.width >= WIDTH_FOR_PANELS && area.height >= ROWS_FOR_PANELS)
-        fillers_draw(scene, rect_inset(rect_cut_bottom(&area, area.height * 2 / 5), 0, 1), extras);
+    if (area.width >= WIDTH_FOR_FILLERS && area.height >= ROWS_FOR_FILLERS)
+        fillers_draw(scene, rect_inset(rect_cut_bottom(&area, area.height * 2 / 5), 0, 1), fillers);
     bool has_global = scene_uses_class(scene, CLASS_GLOBAL);
     int levels = 3 + (scene->gpu->l1.bytes > 0) + (scene->gpu->l2.bytes > 0);
     int for_access =

@@ -10,7 +10,7 @@
 #include "ui/widgets/scheduler_boxes.h"
 #include "ui/widgets/timeline_rows.h"
 
-enum { LEAST_CODE_ROWS = 3, ROWS_FOR_PANELS = 8 };
+enum { LEAST_CODE_ROWS = 3, ROWS_FOR_FILLERS = 8 };
 
 /* The roles, for the legend, of the inactive lanes (masked, exited or absent) that the schedulers'
  * boxes show in this cycle. */
@@ -31,17 +31,19 @@ static Set lane_roles(const Scene *scene) {
 static void draw_sm_view(const Scene *scene, Rect area) {
     enum { ROWS_FOR_GROUPS = 7, TALL = 24 };
     Canvas *canvas = scene->canvas;
-    Set seen = lane_roles(scene);
+    Set legend_roles = lane_roles(scene);
     bool crowded = timeline_rows_are_crowded(scene->run);
-    TimelineStyle strips = {
-        .cell_width = crowded ? 1 : 2, .with_status = true, .with_ruler = true, .seen = &seen};
+    TimelineStyle style = {.cell_width = crowded ? 1 : 2,
+                           .with_status = true,
+                           .with_ruler = true,
+                           .legend_roles = &legend_roles};
     Totals totals = sim_totals(scene->sim);
     scheduler_boxes_draw(scene, &area, MAX(7, area.height * 2 / 5));
     area = rect_inset(area, 1, 0);
     Pen progress = pen_at(canvas, rect_cut_bottom(&area, 1), 0);
     run_progress_put_line(&progress, scene, &totals);
 
-    int wanted = timeline_rows_height(scene, strips),
+    int wanted = timeline_rows_height(scene, style),
         for_legend = legend_height_for_kernel(scene, area.width - 2),
         spare = area.height - for_legend;
     bool shows_overview = spare >= TALL;
@@ -59,18 +61,19 @@ static void draw_sm_view(const Scene *scene, Rect area) {
                                                   .y = area.y,
                                                   .width = area.width,
                                                   .height = MAX(0, spare - code_rows)},
-                                           strips));
+                                           style));
     if (shows_overview)
         run_progress_draw_overview(scene, &area);
     if (shows_memory) {
         Pen pen = pen_next(canvas, &area);
         in_flight_put_memory_path(&pen, scene);
     }
-    legend_draw(canvas, rect_inset(rect_cut_top(&area, legend_height(seen, area.width - 2)), 1, 0),
-                seen);
+    legend_draw(canvas,
+                rect_inset(rect_cut_top(&area, legend_height(legend_roles, area.width - 2)), 1, 0),
+                legend_roles);
     if (area.height > MIN(code_lines_height(scene), 2 * LEAST_CODE_ROWS))
         rect_cut_top(&area, 1);
-    if (area.height < ROWS_FOR_PANELS)
+    if (area.height < ROWS_FOR_FILLERS)
         code_lines_draw(scene, area);
     else
         fillers_draw(scene, area,

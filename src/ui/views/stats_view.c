@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { TALL = 24, FINDING_ROWS = 3, FEW_BARS = 5, ROOFLINE_ROWS = 9, WIDTH_FOR_TWO_CHARTS = 120 };
+enum { TALL = 24, DIAGNOSIS_ROWS = 3, FEW_BARS = 5, ROOFLINE_ROWS = 9, WIDTH_FOR_TWO_CHARTS = 120 };
 
 static void draw_use(const Scene *scene, Rect *area, const Totals *totals) {
     const Launch *launch = scene->run->launch;
@@ -66,14 +66,14 @@ static void draw_stats_view(const Scene *scene, Rect area) {
     Totals totals = sim_totals(scene->sim);
     Phrase verdict = phrase("%s%s", totals.outcome == OUTCOME_RUNNING ? "So far: " : "",
                             summary_bottleneck(scene->run->launch, &totals).text);
-    if (!scene->seen || area.height >= 12)
+    if (!scene->shared_legend || area.height >= 12)
         canvas_paragraph(scene->canvas, rect_cut_top(&area, area.width < 160 ? 2 : 1), ROLE_STRONG,
                          verdict.text);
     bool is_tall = area.height >= TALL, has_source = scene->run->listing.lines.count;
     bool has_roofline =
         totals_gflops(scene->run->launch, &totals) > 0 && scene->gpu->memory.bandwidth > 0;
-    if (has_source && area.height > STATE_COUNT + 2 * FINDING_ROWS)
-        line_stats_draw_diagnosis(scene, rect_cut_top(&area, FINDING_ROWS));
+    if (has_source && area.height > STATE_COUNT + 2 * DIAGNOSIS_ROWS)
+        line_stats_draw_diagnosis(scene, rect_cut_top(&area, DIAGNOSIS_ROWS));
     bool is_squeezed = has_roofline && area.height <= STATE_COUNT + ROOFLINE_ROWS &&
                        area.height >= FEW_BARS + ROOFLINE_ROWS;
     Rect right = rect_cut_top(&area, is_squeezed ? area.height - ROOFLINE_ROWS : STATE_COUNT + 1),

@@ -54,7 +54,7 @@ static SourceLayout lay_out(const Scene *scene, int width) {
         NOW_WIDTH +
         (width >= WIDTH_FOR_LANES ? MIN(lane_row_width(scene, false), 32) + 1 + WARPS_WIDTH : 0);
     layout.text_width = width - line_stats_width(layout.columns) - NUMBER_WIDTH - layout.now_width;
-    int longest = scene->in_source ? 0 : listing->text_width + 2 * NUMBER_WIDTH;
+    int longest = scene->shows_source ? 0 : listing->text_width + 2 * NUMBER_WIDTH;
     for (int line = listing->first_line; line <= listing->last_line; line++)
         longest = MAX(longest, listing->lines.items[line].indent / 2 +
                                    listing->lines.items[line].text.length);
@@ -64,7 +64,7 @@ static SourceLayout lay_out(const Scene *scene, int width) {
      * plus 1, so that 0 ends the list. */
     int *first = NEW(arena, int, listing->lines.count),
         *next = NEW(arena, int, listing->rows.count);
-    for (int row = listing->rows.count - 1; row >= 0 && !scene->in_source; row--) {
+    for (int row = listing->rows.count - 1; row >= 0 && !scene->shows_source; row--) {
         int line = listing->line_of[listing->rows.items[row].pc];
         next[row] = first[line];
         first[line] = row + 1;
@@ -93,11 +93,11 @@ static void put_now(Pen *pen, const Scene *scene, const SourceRow *row) {
     const int *place_of = is_line ? listing->line_of : listing->row_of;
     int place = is_line ? row->line : row->listing_row;
     WarpInfo warp = sim_warp(scene->sim, scene->sm, scene->slot);
-    SimtEntryInfo sides[MAX_SIMT_ENTRY_INFOS];
+    SimtEntryInfo stack[MAX_SIMT_ENTRY_INFOS];
     Set running = scene_active_lanes(scene), waiting = 0;
-    for (int i = sim_simt_stack(scene->sim, scene->sm, scene->slot, sides) - 1; i >= 0; i--)
-        waiting |= place_of[MIN(sides[i].pc, scene->kernel->code.count - 1)] == place
-                       ? sides[i].lanes & ~running
+    for (int i = sim_simt_stack(scene->sim, scene->sm, scene->slot, stack) - 1; i >= 0; i--)
+        waiting |= place_of[MIN(stack[i].pc, scene->kernel->code.count - 1)] == place
+                       ? stack[i].lanes & ~running
                        : 0;
     Set warps = scene_warps_at(scene, is_line ? scene_line_of_warp : scene_row_of_warp, place);
     running = has_bit(warps, scene->slot) ? running : 0;
@@ -142,7 +142,7 @@ void annotated_source_draw(const Scene *scene, Rect area) {
     LineCounts *of_lines = NEW(&scene->canvas->arena, LineCounts, listing->lines.count),
                *of_rows = NEW(&scene->canvas->arena, LineCounts, listing->rows.count);
     int current = scene_line_of_warp(scene, scene->slot), costliest = listing->first_line,
-        current_row = scene->in_source ? -1 : scene_row_of_warp(scene, scene->slot),
+        current_row = scene->shows_source ? -1 : scene_row_of_warp(scene, scene->slot),
         focus = layout.first;
     for (int pc = 0; pc < scene->kernel->code.count; pc++) {
         int line = listing->line_of[pc];
@@ -183,9 +183,9 @@ void annotated_source_draw(const Scene *scene, Rect area) {
             code_lines_put_row(&text, scene, row->listing_row, row->listing_row == current_row);
         } else if (line->number) {
             pen_print(&text,
-                      row->line == current || (line->has_code && !scene->in_source) ? ROLE_STRONG
-                      : line->has_code                                              ? ROLE_TEXT
-                                                                                    : ROLE_MUTED,
+                      row->line == current || (line->has_code && !scene->shows_source) ? ROLE_STRONG
+                      : line->has_code                                                 ? ROLE_TEXT
+                                                                                       : ROLE_MUTED,
                       "%*s%.*s", line->indent / 2 + 2 * row->continues, "", row->text.length,
                       row->text.at);
         } else {

@@ -4,7 +4,7 @@
 #include "report/summary.h"
 #include "ui/widgets/issue_slots.h"
 
-enum { NAME_WIDTH = 11, WIDTH_FOR_MEANINGS = 70 };
+enum { NAME_WIDTH = 11, WIDTH_FOR_DESCRIPTIONS = 70 };
 
 void charts_put_share(Pen pen, const char *name, ThemeRole role, double share) {
     Pen label = pen_split(&pen, NAME_WIDTH);
@@ -27,7 +27,7 @@ void charts_draw_states(const Scene *scene, Rect *area, const Totals *totals) {
         if (!all_fit && (totals->states[state] == 0 || larger >= room))
             continue;
         Pen pen = pen_next(scene->canvas, area);
-        if (area->width >= WIDTH_FOR_MEANINGS)
+        if (area->width >= WIDTH_FOR_DESCRIPTIONS)
             pen_print_right(&pen, ROLE_MUTED, "  %-23s", STATE_DESCRIPTIONS[state]);
         charts_put_share(pen, STATE_NAMES[state], (ThemeRole)state,
                          ratio((double)totals->states[state], (double)totals->warp_cycles));

@@ -53,7 +53,7 @@ void code_lines_put_row(Pen *pen, const Scene *scene, int row, bool is_current) 
 
 int code_lines_height(const Scene *scene) {
     const Listing *listing = &scene->run->listing;
-    return scene->in_source ? listing->last_line - listing->first_line + 1 : listing->rows.count;
+    return scene->shows_source ? listing->last_line - listing->first_line + 1 : listing->rows.count;
 }
 
 static void draw_short_source(const Scene *scene, Rect area) {
@@ -83,7 +83,7 @@ static void draw_short_source(const Scene *scene, Rect area) {
 
 void code_lines_draw(const Scene *scene, Rect area) {
     const Listing *listing = &scene->run->listing;
-    if (scene->in_source) {
+    if (scene->shows_source) {
         draw_short_source(scene, area);
         return;
     }

@@ -9,16 +9,16 @@ const char *explain_level_name(const GpuConfig *gpu, MemoryLevel level) {
                                             : "memory";
 }
 
-static Phrase explain_barrier(const ExplainedWarp *it) {
-    Phrase place = explained_on_line(it, it->warp.last_pc), names = {""};
-    if (it->warp.status.until < NEVER)
-        return phrase("W%d is at the barrier%s. All have arrived, and go on in cycle %s.", it->slot,
-                      place.text, phrase_number(it->warp.status.until).text);
-    BarrierInfo barrier = sim_barrier(it->run->sim, it->sm, it->slot);
+static Phrase explain_barrier(const ExplainedWarp *subject) {
+    Phrase place = explained_on_line(subject, subject->warp.last_pc), names = {""};
+    if (subject->warp.status.until < NEVER)
+        return phrase("W%d is at the barrier%s. All have arrived, and go on in cycle %s.",
+                      subject->slot, place.text, phrase_number(subject->warp.status.until).text);
+    BarrierInfo barrier = sim_barrier(subject->run->sim, subject->sm, subject->slot);
     Phrase start =
-        phrase("W%d has waited at %s%s since cycle %s", it->slot,
+        phrase("W%d has waited at %s%s since cycle %s", subject->slot,
                barrier.number ? phrase("barrier %d", barrier.number).text : "the barrier",
-               place.text, phrase_number(it->warp.last_issue).text);
+               place.text, phrase_number(subject->warp.last_issue).text);
     if (barrier.expected)
         return phrase("%s. It opens for %s, and %d %s arrived.", start.text,
                       phrase_count(barrier.expected, "warp").text, barrier.arrived,
@@ -35,82 +35,88 @@ static Phrase explain_barrier(const ExplainedWarp *it) {
 
 /* A sentence on the serialized access that keeps the execution pipe busy until `free_at`. The text
  * is empty if an ordinary instruction does. */
-static Phrase holder_text(const ExplainedWarp *it, int unit, Cycle free_at) {
-    for (int instance = 0; instance < it->run->journal.instances; instance++) {
-        const IssueRecord *record = journal_holder(&it->run->journal, it->sm, instance);
+static Phrase holder_text(const ExplainedWarp *subject, int unit, Cycle free_at) {
+    for (int instance = 0; instance < subject->run->journal.instances; instance++) {
+        const IssueRecord *record = journal_holder(&subject->run->journal, subject->sm, instance);
         if (!record || record->issue.unit != unit ||
             record->issue.cycle + record->issue.initiation_interval != free_at ||
-            !*explain_serialization(record->repeats).text)
+            !*explain_serialization(record->serialization).text)
             continue;
         return phrase(" W%d's %s%s takes %s.", record->issue.slot,
-                      instruction_noun(&it->kernel->code.items[record->issue.pc]),
-                      explained_on_line(it, record->issue.pc).text,
-                      explain_serialization(record->repeats).text);
+                      instruction_noun(&subject->kernel->code.items[record->issue.pc]),
+                      explained_on_line(subject, record->issue.pc).text,
+                      explain_serialization(record->serialization).text);
     }
     return (Phrase){""};
 }
 
-static Phrase explain_unit(const ExplainedWarp *it) {
-    if (!it->warp.warp_has_instructions)
+static Phrase explain_pipe_stall(const ExplainedWarp *subject) {
+    if (!subject->warp.warp_has_instructions)
         return phrase(
             "W%d has no instruction left, and finishes when it frees its unit in cycle %s.",
-            it->slot, phrase_number(it->warp.status.until).text);
+            subject->slot, phrase_number(subject->warp.status.until).text);
     int unit = 0;
-    Cycle free_at = sim_pipe_free_at(it->run->sim, it->sm, it->slot, &unit);
-    const char *name = it->gpu->pipes[unit].name;
-    Phrase holder = holder_text(it, unit, free_at);
-    return it->in_source
-               ? phrase("W%d waits%s for the %s unit, %s.%s", it->slot,
-                        explained_on_line(it, it->warp.pc).text, name,
-                        explained_cycles_left(it, free_at).text, holder.text)
+    Cycle free_at = sim_pipe_free_at(subject->run->sim, subject->sm, subject->slot, &unit);
+    const char *name = subject->gpu->pipes[unit].name;
+    Phrase holder = holder_text(subject, unit, free_at);
+    return subject->shows_source
+               ? phrase("W%d waits%s for the %s unit, %s.%s", subject->slot,
+                        explained_on_line(subject, subject->warp.pc).text, name,
+                        explained_cycles_left(subject, free_at).text, holder.text)
                : phrase("W%d's next instruction, %s, needs the %s unit, which is held until cycle "
                         "%s.%s",
-                        it->slot, explained_opcode(it, it->warp.pc).text, name,
+                        subject->slot, explained_opcode(subject, subject->warp.pc).text, name,
                         phrase_number(free_at).text, holder.text);
 }
 
-static Phrase explain_ready(const ExplainedWarp *it) {
+static Phrase explain_ready(const ExplainedWarp *subject) {
     Phrase taken = {""};
     Cycle next = NEVER;
     int serving = 0, picks = 0;
-    for (int scheduler = 0; scheduler < it->gpu->schedulers; scheduler++) {
-        if (it->gpu->warp_pool == POOL_PARTITIONED && it->slot % it->gpu->schedulers != scheduler)
+    for (int scheduler = 0; scheduler < subject->gpu->schedulers; scheduler++) {
+        if (subject->gpu->warp_pool == POOL_PARTITIONED &&
+            subject->slot % subject->gpu->schedulers != scheduler)
             continue;
-        const IssueRecord *record = journal_dispatched(&it->run->journal, it->sm, scheduler, 0);
-        Cycle may_issue = sim_next_issue(it->run->sim, it->sm, scheduler);
-        if (record && record->issue.cycle == it->now && picks++ < 8)
+        const IssueRecord *record =
+            journal_dispatched(&subject->run->journal, subject->sm, scheduler, 0);
+        Cycle may_issue = sim_next_issue(subject->run->sim, subject->sm, scheduler);
+        if (record && record->issue.cycle == subject->now && picks++ < 8)
             phrase_add(&taken, "%sW%d", *taken.text ? " and " : "", record->issue.slot);
-        next = MIN(next, MAX(may_issue, it->now + 1));
+        next = MIN(next, MAX(may_issue, subject->now + 1));
         serving++;
     }
     Phrase reason =
         picks ? phrase("%s picked %s (%s)", serving > 1 ? "the schedulers" : "its scheduler",
-                       taken.text, POLICY_NAMES[it->gpu->policy])
-        : next > it->now + 1 || it->gpu->issue_interval > 1
+                       taken.text, POLICY_NAMES[subject->gpu->policy])
+        : next > subject->now + 1 || subject->gpu->issue_interval > 1
             ? phrase("its scheduler issues only every %s",
-                     phrase_count(it->gpu->issue_interval, "cycle").text)
+                     phrase_count(subject->gpu->issue_interval, "cycle").text)
             : phrase("another scheduler took the unit that they share");
-    return phrase("W%d is ready%s, but %s. Its next chance is in cycle %s.", it->slot,
-                  explained_on_line(it, it->warp.pc).text, reason.text, phrase_number(next).text);
+    return phrase("W%d is ready%s, but %s. Its next chance is in cycle %s.", subject->slot,
+                  explained_on_line(subject, subject->warp.pc).text, reason.text,
+                  phrase_number(next).text);
 }
 
-static Phrase explain_issue(const ExplainedWarp *it) {
-    int scheduler = journal_warp(&it->run->journal, it->sm, it->slot)->scheduler, count = 0;
-    const IssueRecord *first = journal_dispatched(&it->run->journal, it->sm, scheduler, 0);
-    while (count < it->gpu->dispatch &&
-           journal_dispatched(&it->run->journal, it->sm, scheduler, count))
+static Phrase explain_issue(const ExplainedWarp *subject) {
+    int scheduler = journal_warp(&subject->run->journal, subject->sm, subject->slot)->scheduler,
+        count = 0;
+    const IssueRecord *first =
+        journal_dispatched(&subject->run->journal, subject->sm, scheduler, 0);
+    while (count < subject->gpu->dispatch &&
+           journal_dispatched(&subject->run->journal, subject->sm, scheduler, count))
         count++;
     const IssueEvent *issue = &first->issue;
-    const Instruction *instruction = &it->kernel->code.items[issue->pc];
-    Phrase text = phrase(
-        "W%d issues %s%s", it->slot,
-        (it->in_source ? explained_source(it, issue->pc) : instruction_text(instruction, 0)).text,
-        count > 1 ? phrase(" and %d more", count - 1).text : "");
+    const Instruction *instruction = &subject->kernel->code.items[issue->pc];
+    Phrase text = phrase("W%d issues %s%s", subject->slot,
+                         (subject->shows_source ? explained_source(subject, issue->pc)
+                                                : instruction_text(instruction, 0))
+                             .text,
+                         count > 1 ? phrase(" and %d more", count - 1).text : "");
     if (issue->diverged)
         phrase_add(&text, ". Its lanes disagree: %d jump and %d do not.",
                    count_bits(issue->enabled), count_bits(issue->lanes & ~issue->enabled));
-    else if (*explain_serialization(first->repeats).text)
-        phrase_add(&text, ". It takes %s.", explain_serialization(first->repeats).text);
+    else if (*explain_serialization(first->serialization).text)
+        phrase_add(&text, ". It takes %s.", explain_serialization(first->serialization).text);
     else if (instruction->opcode == OP_cp_async)
         phrase_add(&text, ". The warp goes on while the data is on its way.");
     else if (instruction->results.count)
@@ -120,63 +126,64 @@ static Phrase explain_issue(const ExplainedWarp *it) {
     return text;
 }
 
-static Phrase explain_absence(const ExplainedWarp *it) {
-    BlockInfo block = sim_block(it->run->sim, it->sm, it->slot / block_warps(it->run->launch));
-    if (it->warp.resident)
+static Phrase explain_absence(const ExplainedWarp *subject) {
+    BlockInfo block = sim_block(subject->run->sim, subject->sm,
+                                subject->slot / block_warps(subject->run->launch));
+    if (subject->warp.resident)
         return phrase("W%d has finished. Its slot is free once all warps of block %s have.",
-                      it->slot, phrase_number(block.block).text);
+                      subject->slot, phrase_number(block.block).text);
     if (block.state == BLOCK_TURNOVER)
         return phrase(
             "Slot W%d is empty: block %s has left, and its place is free again in cycle %s.",
-            it->slot, phrase_number(block.block).text, phrase_number(block.until).text);
-    return phrase("Slot W%d is empty: no block is using it.", it->slot);
+            subject->slot, phrase_number(block.block).text, phrase_number(block.until).text);
+    return phrase("Slot W%d is empty: no block is using it.", subject->slot);
 }
 
-static Phrase explain_state(const ExplainedWarp *it) {
-    switch (it->warp.status.state) {
-    case STATE_ISSUING: return explain_issue(it);
-    case STATE_BARRIER: return explain_barrier(it);
+static Phrase explain_state(const ExplainedWarp *subject) {
+    switch (subject->warp.status.state) {
+    case STATE_ISSUING: return explain_issue(subject);
+    case STATE_BARRIER: return explain_barrier(subject);
     case STATE_BRANCH:
         return phrase("W%d is held by the branch that it issued%s in cycle %s, until cycle %s.",
-                      it->slot, explained_on_line(it, it->warp.last_pc).text,
-                      phrase_number(it->warp.last_issue).text,
-                      phrase_number(it->warp.status.until).text);
-    case STATE_UNIT: return explain_unit(it);
-    case STATE_READY: return explain_ready(it);
-    case STATE_NONE: return explain_absence(it);
-    default: return explain_result(it);
+                      subject->slot, explained_on_line(subject, subject->warp.last_pc).text,
+                      phrase_number(subject->warp.last_issue).text,
+                      phrase_number(subject->warp.status.until).text);
+    case STATE_UNIT: return explain_pipe_stall(subject);
+    case STATE_READY: return explain_ready(subject);
+    case STATE_NONE: return explain_absence(subject);
+    default: return explain_result(subject);
     }
 }
 
-Phrase explain_warp(const Replay *run, int sm, int slot, bool in_source) {
-    ExplainedWarp it = explained_warp(run, sm, slot);
-    it.in_source = in_source;
-    if (in_source || run->listing.lines.count == 0 || it.warp.status.state == STATE_NONE)
-        return explain_state(&it);
-    return phrase("On %s: %s", explained_line(&it, replay_shown_pc(run, sm, slot)).text,
-                  explain_state(&it).text);
+Phrase explain_warp(const Replay *run, int sm, int slot, bool shows_source) {
+    ExplainedWarp subject = explained_warp(run, sm, slot);
+    subject.shows_source = shows_source;
+    if (shows_source || run->listing.lines.count == 0 || subject.warp.status.state == STATE_NONE)
+        return explain_state(&subject);
+    return phrase("On %s: %s", explained_line(&subject, replay_shown_pc(run, sm, slot)).text,
+                  explain_state(&subject).text);
 }
 
 Phrase explain_briefly(const Replay *run, int sm, int slot) {
-    ExplainedWarp it = explained_warp(run, sm, slot);
-    WarpStatus status = it.warp.status;
+    ExplainedWarp subject = explained_warp(run, sm, slot);
+    WarpStatus status = subject.warp.status;
     if (status.state == STATE_NONE)
-        return phrase("%s", it.warp.resident ? "finished" : "");
+        return phrase("%s", subject.warp.resident ? "finished" : "");
     if (run->listing.lines.count)
-        return phrase("%s, %s", explained_line(&it, replay_shown_pc(run, sm, slot)).text,
+        return phrase("%s, %s", explained_line(&subject, replay_shown_pc(run, sm, slot)).text,
                       STATE_NAMES[status.state]);
     if (status.state == STATE_ISSUING)
         return phrase("issuing on unit %d", journal_warp(&run->journal, sm, slot)->scheduler);
     if (status.state == STATE_READY)
         return phrase("ready, not picked");
-    if (status.state == STATE_UNIT && it.warp.warp_has_instructions) {
+    if (status.state == STATE_UNIT && subject.warp.warp_has_instructions) {
         int unit = 0;
         sim_pipe_free_at(run->sim, sm, slot, &unit);
-        return phrase("waits for %s", it.gpu->pipes[unit].name);
+        return phrase("waits for %s", subject.gpu->pipes[unit].name);
     }
     if (status.until == NEVER)
         return phrase("at the barrier");
-    Cycle left = status.until - it.now - 1;
+    Cycle left = status.until - subject.now - 1;
     if (left == 0)
         return phrase("%s, last cycle", STATE_NAMES[status.state]);
     Phrase text =

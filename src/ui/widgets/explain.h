@@ -3,9 +3,9 @@
 
 #include "ui/replay/replay.h"
 
-/* A sentence or two on what the warp waits for, and until when. With `in_source` the text speaks of
- * CUDA lines instead of instructions and registers. */
-Phrase explain_warp(const Replay *run, int sm, int slot, bool in_source);
+/* A sentence or two on what the warp waits for, and until when. With `shows_source` the text speaks
+ * of CUDA lines instead of instructions and registers. */
+Phrase explain_warp(const Replay *run, int sm, int slot, bool shows_source);
 /* The length that explain_briefly aims to stay within. */
 enum { BRIEF_WIDTH = 23 };
 /* A few words on the warp's state, for the end of its row in a timeline. */

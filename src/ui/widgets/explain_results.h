@@ -5,8 +5,8 @@
 #include "ui/widgets/explained_warp.h"
 
 /* The warp must be waiting for memory, shared memory or another result. */
-Phrase explain_result(const ExplainedWarp *it);
+Phrase explain_result(const ExplainedWarp *subject);
 /* As in "32 passes for bank conflicts". The text is empty for an access that was not serialized. */
-Phrase explain_serialization(Serialization repeats);
+Phrase explain_serialization(Serialization serialization);
 /* The cycle in which the warp issued the instruction that it now waits for, or -1. */
 Cycle explain_cause_cycle(const Replay *run, int sm, int slot);

@@ -16,7 +16,7 @@ static void draw_code(const Scene *scene, Rect area) {
     code_lines_draw(scene, area);
 }
 
-static void draw_found(const Scene *scene, Rect area) {
+static void draw_diagnosis(const Scene *scene, Rect area) {
     canvas_heading(scene->canvas, &area,
                    sim_outcome(scene->sim) == OUTCOME_RUNNING ? "What costs most so far"
                                                               : "What costs most");
@@ -43,13 +43,13 @@ typedef struct {
     bool stretches; /* it also takes the rows that are left over in its column */
 } FillerLayout;
 
-static FillerLayout shape_of(const Scene *scene, Filler extra) {
+static FillerLayout layout_of(const Scene *scene, Filler filler) {
     bool has_global = scene_uses_class(scene, CLASS_GLOBAL),
          has_source = scene->run->listing.lines.count;
     int units = execution_units_used(scene) + 1, lines = code_lines_height(scene) + 1;
-    const FillerLayout shapes[FILLER_COUNT] = {
+    const FillerLayout layouts[FILLER_COUNT] = {
         [FILLER_CODE] = {.draw = draw_code, .least = MIN(lines, 5), .most = lines},
-        [FILLER_DIAGNOSIS] = {.draw = draw_found,
+        [FILLER_DIAGNOSIS] = {.draw = draw_diagnosis,
                               .least = 4,
                               .most = has_source && !scene->hides_totals ? 7 : 0},
         [FILLER_ACCESS] = {.draw = draw_last_access,
@@ -61,7 +61,7 @@ static FillerLayout shape_of(const Scene *scene, Filler extra) {
                           .most = units > 1 ? units : 0},
         [FILLER_REGISTERS] = {.draw = warp_details_draw,
                               .least = 4,
-                              .most = scene->in_source
+                              .most = scene->shows_source
                                           ? 0
                                           : CLAMP(scene->kernel->registers.count + 3, 4, 10)},
         [FILLER_REQUESTS] = {.draw = in_flight_draw_requests,
@@ -76,25 +76,25 @@ static FillerLayout shape_of(const Scene *scene, Filler extra) {
                            .stretches = true},
         [FILLER_RATE] = {.draw = draw_rate, .least = 3, .most = 6, .stretches = true},
     };
-    return shapes[extra];
+    return layouts[filler];
 }
 
 void fillers_draw(const Scene *scene, Rect area, const Filler *wanted) {
     struct {
-        FillerLayout shape;
+        FillerLayout layout;
         int column, rows;
     } placed[FILLER_COUNT];
     int columns = CLAMP((area.width + GAP) / (COLUMN_WIDTH + GAP), 1, MOST_COLUMNS), count = 0,
         used[MOST_COLUMNS] = {0};
     for (; *wanted != FILLER_END; wanted++) {
-        FillerLayout shape = shape_of(scene, *wanted);
+        FillerLayout layout = layout_of(scene, *wanted);
         int column = 0;
         for (int other = 1; other < columns; other++)
             column = used[other] < used[column] ? other : column;
-        int rows = MIN(shape.most, area.height - used[column]);
-        if (rows < MAX(shape.least, 1))
+        int rows = MIN(layout.most, area.height - used[column]);
+        if (rows < MAX(layout.least, 1))
             continue;
-        placed[count].shape = shape;
+        placed[count].layout = layout;
         placed[count].column = column;
         placed[count++].rows = rows;
         used[column] += rows + 1;
@@ -106,10 +106,10 @@ void fillers_draw(const Scene *scene, Rect area, const Filler *wanted) {
         for (int i = 0; i < count; i++) {
             if (placed[i].column != column)
                 continue;
-            placed[i].shape.draw(
+            placed[i].layout.draw(
                 scene,
-                rect_cut_top(&band, placed[i].rows + (placed[i].shape.stretches ? spare : 0)));
-            spare *= !placed[i].shape.stretches;
+                rect_cut_top(&band, placed[i].rows + (placed[i].layout.stretches ? spare : 0)));
+            spare *= !placed[i].layout.stretches;
             rect_cut_top(&band, 1);
         }
     }

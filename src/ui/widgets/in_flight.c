@@ -132,9 +132,9 @@ static void draw_request(const Scene *scene, Pen pen, const WarpOp *at) {
     const InFlightOp *op = &at->op;
     const Instruction *instruction = &scene->kernel->code.items[op->pc];
     bool returns = instruction->results.count > 0 || instruction->opcode == OP_cp_async;
-    const char *phase = scene->now == op->issued                       ? "leaving"
-                        : scene->now <= op->moved + op->repeats.queued ? "queued"
-                                                                       : "returning";
+    const char *phase = scene->now == op->issued                             ? "leaving"
+                        : scene->now <= op->moved + op->serialization.queued ? "queued"
+                                                                             : "returning";
     pen_print(&pen, at->slot == scene->slot ? ROLE_SELECTED : ROLE_TEXT, "W%-3d", at->slot);
     Pen text = pen_split(&pen, MIN(pen_room(&pen) / 4 + 1, 34));
     pen_print(&text, ROLE_TEXT, " %s", scene_code_text(scene, op->pc).text);

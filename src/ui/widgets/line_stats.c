@@ -84,8 +84,8 @@ void line_stats_put(Pen *pen, const Scene *scene, LineStatColumns columns,
                          0);
 }
 
-static void draw_finding(const Scene *scene, Rect *area, const LineCost *cost, ThemeRole role,
-                         const char *words) {
+static void draw_remark(const Scene *scene, Rect *area, const LineCost *cost, ThemeRole role,
+                        const char *words) {
     const Listing *listing = &scene->run->listing;
     Phrase name = cost->source_line < 0 ? line_label(scene->kernel, cost)
                                         : listing_line_name(listing, listing->line_of[cost->pc]);
@@ -109,16 +109,16 @@ void line_stats_draw_diagnosis(const Scene *scene, Rect area) {
         stalls += costs[i].stalls;
         if (i < MOST_WASTEFUL && costs[i].waste > costs[0].waste / NEGLIGIBLE &&
             (i == 0 || area.height > 3))
-            draw_finding(scene, &area, &costs[i], ROLE_WARNING,
-                         line_waste_reason(launch, &costs[i]).text);
+            draw_remark(scene, &area, &costs[i], ROLE_WARNING,
+                        line_waste_reason(launch, &costs[i]).text);
     }
     line_costs_sort_by_stalls(costs, count);
     if (stalls)
-        draw_finding(scene, &area, costs, (ThemeRole)line_main_stall(&costs->counts),
-                     phrase("It has %d%% of all stalls: %s.",
-                            percent((double)costs->stalls / (double)stalls),
-                            line_stall_reason(scene->kernel, costs).text)
-                         .text);
+        draw_remark(scene, &area, costs, (ThemeRole)line_main_stall(&costs->counts),
+                    phrase("It has %d%% of all stalls: %s.",
+                           percent((double)costs->stalls / (double)stalls),
+                           line_stall_reason(scene->kernel, costs).text)
+                        .text);
     free(costs);
 }
 

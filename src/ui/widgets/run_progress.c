@@ -34,15 +34,15 @@ Phrase run_progress_idle_text(const Scene *scene, const TimelineColumn *column,
 }
 
 void run_progress_put_line(Pen *pen, const Scene *scene, const Totals *totals) {
-    TimeCell lull = folds_current_idle_span(&scene->run->journal, scene->sm);
-    if (!lull.is_fold || lull.end == NEVER || sim_outcome(scene->sim) != OUTCOME_RUNNING ||
-        !timeline_rows_fold_idle(scene->state->other, scene->scale)) {
+    TimeCell idle = folds_current_idle_span(&scene->run->journal, scene->sm);
+    if (!idle.is_fold || idle.end == NEVER || sim_outcome(scene->sim) != OUTCOME_RUNNING ||
+        !timeline_rows_fold_idle(scene->state->compared, scene->scale)) {
         pen_print(pen, ROLE_TEXT, "%s", issue_slots_text(scene, totals).text);
         return;
     }
     ThemeRole role = ROLE_TEXT;
     pen_print(
-        pen, ROLE_STRONG, "%s: %s.", phrase_count(lull.end - lull.first, "cycle").text,
+        pen, ROLE_STRONG, "%s: %s.", phrase_count(idle.end - idle.first, "cycle").text,
         run_progress_idle_text(scene, timeline_at(&scene->run->timeline, scene->now), &role).text);
     if (!scene->state->hides_keys)
         pen_print(pen, ROLE_MUTED, " s skips them");

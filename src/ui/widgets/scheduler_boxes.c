@@ -61,7 +61,7 @@ static void put_threads(Pen *pen, const Scene *scene, const IssueRecord *record)
     lane_row_put(pen, scene, &lanes, true);
 }
 
-static bool has_narrow_unit(const Scene *scene) {
+static bool has_narrow_pipe(const Scene *scene) {
     for (int op_class = 0; op_class < CLASS_COUNT; op_class++) {
         const ClassTiming *timing = &scene->gpu->classes[op_class];
         if (timing->pipe_count &&
@@ -102,13 +102,13 @@ static void put_last_issue(Pen *pen, const Scene *scene, int scheduler) {
     if (picked_now(scene, scheduler)) {
         put_instruction(pen, scene, last, true);
     } else if (last && next > scene->now) {
-        pen_print(pen, ROLE_TEXT, "issued W%d %s in cycle %s; may issue again in %s",
-                  last->issue.slot,
-                  (scene->in_source ? listing_line_name(&scene->run->listing,
-                                                        scene->run->listing.line_of[last->issue.pc])
-                                    : instruction_mnemonic(instruction_of(scene, last)))
-                      .text,
-                  phrase_number(last->issue.cycle).text, phrase_number(next).text);
+        pen_print(
+            pen, ROLE_TEXT, "issued W%d %s in cycle %s; may issue again in %s", last->issue.slot,
+            (scene->shows_source ? listing_line_name(&scene->run->listing,
+                                                     scene->run->listing.line_of[last->issue.pc])
+                                 : instruction_mnemonic(instruction_of(scene, last)))
+                .text,
+            phrase_number(last->issue.cycle).text, phrase_number(next).text);
     } else {
         pen_print(pen, ROLE_MUTED, "%s", idle_text(scene, scheduler).text);
     }
@@ -228,7 +228,7 @@ void scheduler_boxes_draw(const Scene *scene, Rect *area, int budget) {
     across = (int)divide_up(count, down);
     bool in_full = count == 1 && dispatch == 1;
     int height =
-        2 + (in_full         ? has_narrow_unit(scene) ? 5 : 3
+        2 + (in_full         ? has_narrow_pipe(scene) ? 5 : 3
              : dispatch == 1 ? 2
                              : 1 + dispatch * (area->width / across - 4 >= WIDE_BOX ? 1 : 2));
     if (down * height > budget) {

@@ -6,7 +6,7 @@
 enum { NARROWEST_TILE = 6 };
 
 static void put_block(Pen *pen, const Scene *scene, int sm, BlockInfo block, bool with_warps,
-                      Set *seen) {
+                      Set *legend_roles) {
     if (block.state != BLOCK_RUNNING) {
         pen_print(pen, ROLE_MUTED, "%s ",
                   block.state == BLOCK_TURNOVER && scene->run->journal.residency->started <
@@ -20,7 +20,7 @@ static void put_block(Pen *pen, const Scene *scene, int sm, BlockInfo block, boo
         ThemeRole role =
             mark_of_warp(scene->sim, sm, slot, sim_warp(scene->sim, sm, slot).status.state);
         pen_mark(pen, role, 1);
-        *seen |= bit(role);
+        *legend_roles |= bit(role);
     }
     pen->x += with_warps;
 }
@@ -53,7 +53,7 @@ static TileContent tile_content(const Scene *scene) {
 }
 
 /* Draws the SM's resident blocks. Returns whether there was room to name the blocks. */
-static bool draw_blocks(const Scene *scene, Rect tile, int sm, Set *seen) {
+static bool draw_blocks(const Scene *scene, Rect tile, int sm, Set *legend_roles) {
     TileContent content = tile_content(scene);
     bool with_warps = tile.width / content.block_width * tile.height >= content.blocks;
     int width = with_warps ? content.block_width : content.name_width, across = tile.width / width;
@@ -68,24 +68,24 @@ static bool draw_blocks(const Scene *scene, Rect tile, int sm, Set *seen) {
             continue;
         pen = pen_at(scene->canvas, tile, cell / across);
         pen.x += cell++ % across * width;
-        put_block(&pen, scene, sm, block, with_warps, seen);
+        put_block(&pen, scene, sm, block, with_warps, legend_roles);
     }
     return true;
 }
 
-static bool draw_tile(const Scene *scene, Rect tile, int sm, Set *seen) {
+static bool draw_tile(const Scene *scene, Rect tile, int sm, Set *legend_roles) {
     canvas_add_target(scene->canvas, (ClickTarget){.rect = tile, .kind = CLICK_SM, .value = sm});
     Pen pen = pen_at(scene->canvas, tile, 0);
     pen_print(&pen, sm == scene->sm ? ROLE_SELECTED : ROLE_MUTED,
               tile.width >= 16 ? "SM %-*d" : "%*d",
               text_width(phrase("%ld", (long)scene->gpu->sms - 1).text), sm);
     rect_cut_left(&tile, pen.x - tile.x + (tile.width > NARROWEST_TILE));
-    return draw_blocks(scene, tile, sm, seen);
+    return draw_blocks(scene, tile, sm, legend_roles);
 }
 
 /* Draws a box for each SM, if all SMs fit with all their warps. Returns the rows that the boxes
  * take, or 0 if they do not fit. */
-static int draw_boxes(const Scene *scene, Rect area, Set *seen) {
+static int draw_boxes(const Scene *scene, Rect area, Set *legend_roles) {
     TileContent content = tile_content(scene);
     int sms = (int)scene->gpu->sms;
     for (int across = MIN(sms, area.width / MAX(16, content.block_width + 4)); across > 0;
@@ -104,7 +104,7 @@ static int draw_boxes(const Scene *scene, Rect area, Set *seen) {
             draw_blocks(scene,
                         canvas_box(scene->canvas, box, sm == scene->sm ? ROLE_ACCENT : ROLE_FRAME,
                                    phrase("SM %d", sm).text),
-                        sm, seen);
+                        sm, legend_roles);
         }
         return (int)divide_up(sms, across) * height;
     }
@@ -116,10 +116,11 @@ int sm_tiles_draw(const Scene *scene, Rect area) {
         across = (int)MIN(divide_up(sms, rows), MAX(1, area.width / NARROWEST_TILE)),
         down = (int)MIN(divide_up(sms, across), rows);
     int shown = MIN(sms, across * down), first = scene->sm / shown * shown;
-    Set seen = 0;
+    Set legend_roles = 0;
     bool named = true;
-    int boxed = draw_boxes(
-            scene, (Rect){.x = area.x, .y = area.y, .width = area.width, .height = rows}, &seen),
+    int boxed =
+            draw_boxes(scene, (Rect){.x = area.x, .y = area.y, .width = area.width, .height = rows},
+                       &legend_roles),
         used = boxed ? boxed : down;
     for (int sm = first; sm < MIN(sms, first + shown) && !boxed; sm++) {
         int index = sm - first;
@@ -128,15 +129,16 @@ int sm_tiles_draw(const Scene *scene, Rect area) {
                                   .y = area.y + index % down,
                                   .width = area.width / across,
                                   .height = MIN(1, area.height)},
-                           sm, &seen);
+                           sm, &legend_roles);
     }
     Pen pen = pen_at(scene->canvas, area, used);
     if (shown < sms)
         pen_print_right(&pen, ROLE_MUTED, " %d SMs off screen", sms - shown);
     if (named) {
-        pen_print(&pen, ROLE_MUTED, "%s", seen ? "Each warp: " : "");
+        pen_print(&pen, ROLE_MUTED, "%s", legend_roles ? "Each warp: " : "");
         legend_draw(scene->canvas,
-                    (Rect){.x = pen.x, .y = pen.y, .width = pen_room(&pen), .height = 1}, seen);
+                    (Rect){.x = pen.x, .y = pen.y, .width = pen_room(&pen), .height = 1},
+                    legend_roles);
         return used + 1;
     }
     pen_mark(&pen, ROLE_LANE_ACTIVE, 1);

@@ -10,7 +10,7 @@ enum {
     STATUS_WIDTH = BRIEF_WIDTH + 1,
     MARKS_WIDTH = 18,
     WIDTH_FOR_STATUS = 120,
-    MOST_UNIT_ROWS = 4,
+    MOST_SCHEDULER_ROWS = 4,
     FEW_WARPS = 16
 };
 
@@ -22,53 +22,54 @@ typedef struct {
     int width;       /* the screen columns of all cells together */
     TimeCell *cells; /* the earliest cell comes first */
     int count;
-} Window;
+} TimeWindow;
 
 bool timeline_rows_are_crowded(const Replay *run) {
     return run && replay_warp_rows(run, 0) > FEW_WARPS;
 }
 
-bool timeline_rows_fold_idle(const Replay *other, int64_t scale) {
-    return !other && scale == 1;
+bool timeline_rows_fold_idle(const Replay *compared, int64_t scale) {
+    return !compared && scale == 1;
 }
 
-int timeline_rows_cell_count(int screen_width, const Replay *run, const Replay *other) {
+int timeline_rows_cell_count(int screen_width, const Replay *run, const Replay *compared) {
     return screen_width - 2 - LABEL_WIDTH -
-           (screen_width >= WIDTH_FOR_STATUS                                     ? STATUS_WIDTH
-            : timeline_rows_are_crowded(run) || timeline_rows_are_crowded(other) ? MARKS_WIDTH
-                                                                                 : 0);
+           (screen_width >= WIDTH_FOR_STATUS                                        ? STATUS_WIDTH
+            : timeline_rows_are_crowded(run) || timeline_rows_are_crowded(compared) ? MARKS_WIDTH
+                                                                                    : 0);
 }
 
 /* The number of rows that show each scheduler's picks, or 0 for one row that sums them up. A
  * scheduler's row names warps, which needs a cell for each cycle and warp numbers of one digit. */
-static int unit_rows(const Scene *scene) {
+static int scheduler_rows(const Scene *scene) {
     bool names_fit = replay_warp_rows(scene->run, scene->sm) <= 10;
-    bool each = scene->scale == 1 && !scene->state->other && names_fit &&
-                scene->gpu->schedulers <= MOST_UNIT_ROWS;
+    bool each = scene->scale == 1 && !scene->state->compared && names_fit &&
+                scene->gpu->schedulers <= MOST_SCHEDULER_ROWS;
     return each ? (int)scene->gpu->schedulers : 0;
 }
 
-int timeline_rows_height(const Scene *scene, TimelineStyle strips) {
-    return strips.with_ruler + replay_warp_rows(scene->run, scene->sm) + MAX(1, unit_rows(scene));
+int timeline_rows_height(const Scene *scene, TimelineStyle style) {
+    return style.with_ruler + replay_warp_rows(scene->run, scene->sm) +
+           MAX(1, scheduler_rows(scene));
 }
 
-static int width_of(const Window *window, const TimeCell *cell) {
+static int width_of(const TimeWindow *window, const TimeCell *cell) {
     return cell->is_fold ? FOLD_WIDTH : window->style.cell_width;
 }
 
-static const TimelineColumn *column_of(const Window *window, const TimeCell *cell) {
+static const TimelineColumn *column_of(const TimeWindow *window, const TimeCell *cell) {
     return timeline_at(&window->scene->run->timeline,
                        cell->is_fold ? MIN(cell->end - 1, window->scene->now) : cell->first);
 }
 
-static Window open_window(const Scene *scene, TimelineStyle style, int width) {
+static TimeWindow open_window(const Scene *scene, TimelineStyle style, int width) {
     const ScreenState *state = scene->state;
-    Window window = {.scene = scene,
-                     .style = style,
-                     .scale = scene->scale,
-                     .width = width,
-                     .cells = NEW(&scene->canvas->arena, TimeCell, width)};
-    if (timeline_rows_fold_idle(state->other, scene->scale)) {
+    TimeWindow window = {.scene = scene,
+                         .style = style,
+                         .scale = scene->scale,
+                         .width = width,
+                         .cells = NEW(&scene->canvas->arena, TimeCell, width)};
+    if (timeline_rows_fold_idle(state->compared, scene->scale)) {
         window.count =
             folds_lay_out(&scene->run->journal, scene->sm, width, style.cell_width, window.cells);
     } else {
@@ -85,7 +86,7 @@ static Window open_window(const Scene *scene, TimelineStyle style, int width) {
     return window;
 }
 
-static Pen start_row(const Window *window, Rect *area, ThemeRole role, const char *label) {
+static Pen start_row(const TimeWindow *window, Rect *area, ThemeRole role, const char *label) {
     Pen pen = pen_next(window->scene->canvas, area),
         label_pen = pen_split(&pen, LABEL_WIDTH - (strlen(label) < LABEL_WIDTH));
     pen_print(&label_pen, role, "%-*s", LABEL_WIDTH - 1, label);
@@ -93,13 +94,13 @@ static Pen start_row(const Window *window, Rect *area, ThemeRole role, const cha
     return pen;
 }
 
-static void put_cell(Pen *pen, const Window *window, ThemeRole style, ThemeRole mark) {
+static void put_cell(Pen *pen, const TimeWindow *window, ThemeRole style, ThemeRole mark) {
     pen_glyph(pen, style, pen->canvas->theme->glyphs[mark][pen->canvas->unicode], 1);
     pen_glyph(pen, style, ' ', window->style.cell_width - 1);
-    *window->style.seen |= bit(style) | bit(mark);
+    *window->style.legend_roles |= bit(style) | bit(mark);
 }
 
-static void draw_ruler(const Window *window, Rect *area) {
+static void draw_ruler(const TimeWindow *window, Rect *area) {
     Pen pen = start_row(window, area, ROLE_MUTED, " cycle");
     int width = window->style.cell_width, end = pen.x + window->width, every = 5, free = pen.x;
     pen.right = MIN(pen.right, end);
@@ -130,7 +131,7 @@ static void draw_ruler(const Window *window, Rect *area) {
 /* Draws the cells of one warp or group of warps. A cell shows an issue, if it holds one, in
  * preference to a stall. But a cell that is longer than a load's latency nearly always holds an
  * issue, so such a cell shows the issue's letter in the colour of the commonest stall. */
-static void put_strip(Pen *pen, const Window *window, Set slots) {
+static void put_cells(Pen *pen, const TimeWindow *window, Set slots) {
     int end = pen->x + window->width;
     for (const TimeCell *cell = window->cells; cell < window->cells + window->count; cell++) {
         const TimelineColumn *column = column_of(window, cell);
@@ -154,7 +155,7 @@ static void put_strip(Pen *pen, const Window *window, Set slots) {
     pen->x = end + 1;
 }
 
-static void draw_warp(const Window *window, Rect *area, int slot) {
+static void draw_warp(const TimeWindow *window, Rect *area, int slot) {
     const Scene *scene = window->scene;
     bool selected = slot == scene->state->warp;
     canvas_add_target(scene->canvas, (ClickTarget){.rect = {.x = area->x,
@@ -165,7 +166,7 @@ static void draw_warp(const Window *window, Rect *area, int slot) {
                                                    .value = slot});
     Pen pen = start_row(window, area, selected ? ROLE_SELECTED : ROLE_TEXT,
                         phrase("%sW%d", selected ? "▶" : " ", slot).text);
-    put_strip(&pen, window, bit(slot));
+    put_cells(&pen, window, bit(slot));
     WarpState state = sim_warp(scene->sim, scene->sm, slot).status.state;
     Phrase status = explain_briefly(scene->run, scene->sm, slot);
     if (text_width(status.text) > pen_room(&pen))
@@ -177,15 +178,15 @@ static void draw_warp(const Window *window, Rect *area, int slot) {
 
 /* Draws a row for each group of warps. Under the selected warp's group, each warp of the group gets
  * a row if there is room, and otherwise only the selected warp does. */
-static void draw_groups(const Window *window, Rect *area, int rows) {
+static void draw_groups(const TimeWindow *window, Rect *area, int rows) {
     const Scene *scene = window->scene;
     int count = 0;
     const WarpGroup *groups = warp_groups_make(scene, rows - 1, &count);
     int spare = rows - count;
     for (const WarpGroup *group = groups; group < groups + count; group++) {
         Pen pen = start_row(window, area, ROLE_ACCENT, group->name.text);
-        put_strip(&pen, window, group->slots);
-        warp_groups_put_marks(&pen, scene, group->slots, window->style.seen);
+        put_cells(&pen, window, group->slots);
+        warp_groups_put_marks(&pen, scene, group->slots, window->style.legend_roles);
         Set open = count_bits(group->slots) <= spare ? group->slots : bit(scene->slot);
         EACH_BIT (slot, has_bit(group->slots, scene->slot) ? open : 0)
             draw_warp(window, area, slot);
@@ -194,7 +195,7 @@ static void draw_groups(const Window *window, Rect *area, int rows) {
 
 /* Draws the warps that one scheduler picked or, if `scheduler` is -1, the share of all issue slots
  * that were used. */
-static void draw_slots(const Window *window, Rect *area, int scheduler) {
+static void draw_slots(const TimeWindow *window, Rect *area, int scheduler) {
     Pen pen = start_row(window, area, ROLE_MUTED,
                         scheduler < 0 ? " slot" : phrase(" unit %d", scheduler).text);
     int width = window->style.cell_width;
@@ -217,21 +218,21 @@ static void draw_slots(const Window *window, Rect *area, int scheduler) {
 }
 
 /* Draws every warp's state in the current cycle on one row, for when some warps have no row. */
-static void draw_all_warps(const Window *window, Rect *area, int total, int shown) {
+static void draw_all_warps(const TimeWindow *window, Rect *area, int total, int shown) {
     Pen pen = start_row(window, area, ROLE_MUTED, phrase(" all %d", total).text);
     pen_print_right(&pen, ROLE_MUTED,
                     pen_room(&pen) - total >= 20 ? " %d warps off screen" : " %d off screen",
                     total - shown);
-    warp_groups_put_marks(&pen, window->scene, first_bits(total), window->style.seen);
+    warp_groups_put_marks(&pen, window->scene, first_bits(total), window->style.legend_roles);
 }
 
 /* Makes each cell clickable, and writes into each fold how long it is and what the warps wait for.
  * `rows` is the area under the ruler. */
-static void draw_folds(const Window *window, Rect strips) {
+static void draw_folds(const TimeWindow *window, Rect rows) {
     const Scene *scene = window->scene;
-    rect_cut_left(&strips, LABEL_WIDTH);
+    rect_cut_left(&rows, LABEL_WIDTH);
     for (const TimeCell *cell = window->cells; cell < window->cells + window->count; cell++) {
-        Rect place = rect_cut_left(&strips, width_of(window, cell));
+        Rect place = rect_cut_left(&rows, width_of(window, cell));
         canvas_add_target(scene->canvas,
                           (ClickTarget){.rect = place, .kind = CLICK_CYCLE, .value = cell->first});
         if (!cell->is_fold)
@@ -251,29 +252,29 @@ static void draw_folds(const Window *window, Rect strips) {
     }
 }
 
-int timeline_rows_draw(const Scene *scene, Rect area, TimelineStyle strips) {
+int timeline_rows_draw(const Scene *scene, Rect area, TimelineStyle style) {
     int top = area.y;
-    int total = replay_warp_rows(scene->run, scene->sm), units = unit_rows(scene);
+    int total = replay_warp_rows(scene->run, scene->sm), pick_rows = scheduler_rows(scene);
     bool has_groups = timeline_rows_are_crowded(scene->run) ||
                       total > block_warps(scene->run->launch) ||
                       (scene->gpu->schedulers > 1 && total > scene->gpu->schedulers),
-         is_grouped = has_groups && strips.with_ruler + total + 1 > area.height;
+         is_grouped = has_groups && style.with_ruler + total + 1 > area.height;
     int width =
-        strips.with_status && !timeline_rows_are_crowded(scene->run)
+        style.with_status && !timeline_rows_are_crowded(scene->run)
             ? area.width - LABEL_WIDTH - STATUS_WIDTH
-            : timeline_rows_cell_count(area.width + 2, scene->state->run, scene->state->other);
-    Window window = open_window(scene, strips, MAX(width, 1));
-    if (strips.with_ruler) {
+            : timeline_rows_cell_count(area.width + 2, scene->state->run, scene->state->compared);
+    TimeWindow window = open_window(scene, style, MAX(width, 1));
+    if (style.with_ruler) {
         Pen pen = pen_at(scene->canvas, area, 0);
         pen_move(&pen, LABEL_WIDTH + window.width + 1);
         draw_ruler(&window, &area);
         pen_print(&pen, ROLE_MUTED, "%s",
                   is_grouped && pen_room(&pen) >= MARKS_WIDTH - 1 ? "each warp now" : "");
     }
-    if (total + units > area.height && (has_groups || area.height < 3 * units + 1))
-        units = 0;
+    if (total + pick_rows > area.height && (has_groups || area.height < 3 * pick_rows + 1))
+        pick_rows = 0;
     Rect all = area;
-    int shown = area.height - MAX(units, 1);
+    int shown = area.height - MAX(pick_rows, 1);
     if (is_grouped) {
         draw_groups(&window, &area, shown);
     } else {
@@ -286,8 +287,8 @@ int timeline_rows_draw(const Scene *scene, Rect area, TimelineStyle strips) {
     if (!is_grouped && shown < total)
         draw_all_warps(&window, &area, total, shown);
     bool is_whole = area.y - all.y == warp_rows;
-    for (int scheduler = 0; scheduler < MAX(units, 1); scheduler++)
-        draw_slots(&window, &area, units ? scheduler : -1);
+    for (int scheduler = 0; scheduler < MAX(pick_rows, 1); scheduler++)
+        draw_slots(&window, &area, pick_rows ? scheduler : -1);
     all.height = is_whole ? area.y - all.y : warp_rows;
     draw_folds(&window, all);
     return area.y - top;

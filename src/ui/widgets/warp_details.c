@@ -3,22 +3,22 @@
 #include "isa/flow.h"
 #include "timing/inspect.h"
 
-enum { NAME_WIDTH = 8, MOST_SIDES_TRACED = 8 };
+enum { NAME_WIDTH = 8, MOST_ENTRIES_TRACED = 8 };
 
-static void draw_stack(const Scene *scene, Rect *area, const SimtEntryInfo *sides, int count) {
+static void draw_stack(const Scene *scene, Rect *area, const SimtEntryInfo *stack, int count) {
     Pen pen = pen_next(scene->canvas, area);
     pen_print(&pen, ROLE_MUTED, "%-*s", NAME_WIDTH, "stack");
     for (int i = 0; i < count; i++) {
-        int end = scene->kernel->code.count, lanes = count_bits(sides[i].lanes | sides[i].awaited);
-        const Instruction *at = sides[i].pc < end ? &scene->kernel->code.items[sides[i].pc] : NULL;
+        int end = scene->kernel->code.count, lanes = count_bits(stack[i].lanes | stack[i].awaited);
+        const Instruction *at = stack[i].pc < end ? &scene->kernel->code.items[stack[i].pc] : NULL;
         Phrase place = !at                ? phrase("the end")
                        : at->label.length ? phrase("%.*s", QUOTE(at->label))
-                                          : listing_instruction_name(scene->kernel, sides[i].pc);
+                                          : listing_instruction_name(scene->kernel, stack[i].pc);
         if (at && scene->run->listing.lines.count)
             place =
-                listing_line_name(&scene->run->listing, scene->run->listing.line_of[sides[i].pc]);
+                listing_line_name(&scene->run->listing, scene->run->listing.line_of[stack[i].pc]);
         pen_print(&pen, i ? ROLE_TEXT : ROLE_STRONG, "%s%s %s %s", i ? "; " : "",
-                  phrase_count(lanes, "lane").text, sides[i].awaited ? "rejoin at" : "at",
+                  phrase_count(lanes, "lane").text, stack[i].awaited ? "rejoin at" : "at",
                   place.text);
     }
 }
@@ -26,22 +26,21 @@ static void draw_stack(const Scene *scene, Rect *area, const SimtEntryInfo *side
 /* For each register, the lanes in which its value can be shown. Registers whose live ranges do not
  * overlap may share storage, and such a register has a valid value only in lanes where it is
  * live. */
-static Set *trusted_lanes(const Scene *scene, const SimtEntryInfo *sides, int count,
-                          Set all_lanes) {
+static Set *valid_lanes(const Scene *scene, const SimtEntryInfo *stack, int count, Set all_lanes) {
     int registers = scene->kernel->registers.count;
-    Set *trusted = NEW(&scene->canvas->arena, Set, registers);
+    Set *valid = NEW(&scene->canvas->arena, Set, registers);
     bool *live = NEW(&scene->canvas->arena, bool, registers), any_shared = false;
     for (int reg = 0; reg < registers; reg++) {
-        trusted[reg] = sim_shares_storage(scene->sim, reg) ? 0 : all_lanes;
-        any_shared |= !trusted[reg];
-        trusted[reg] = scene->kernel->registers.items[reg].name.length ? trusted[reg] : 0;
+        valid[reg] = sim_shares_storage(scene->sim, reg) ? 0 : all_lanes;
+        any_shared |= !valid[reg];
+        valid[reg] = scene->kernel->registers.items[reg].name.length ? valid[reg] : 0;
     }
-    for (int i = 0; any_shared && i < MIN(count, MOST_SIDES_TRACED); i++) {
-        liveness_find_live_registers(&scene->canvas->arena, scene->kernel, sides[i].pc, live);
+    for (int i = 0; any_shared && i < MIN(count, MOST_ENTRIES_TRACED); i++) {
+        liveness_find_live_registers(&scene->canvas->arena, scene->kernel, stack[i].pc, live);
         for (int reg = 0; reg < registers; reg++)
-            trusted[reg] |= live[reg] ? sides[i].lanes : 0;
+            valid[reg] |= live[reg] ? stack[i].lanes : 0;
     }
-    return trusted;
+    return valid;
 }
 
 static Phrase value_in_cell(Type type, uint64_t bits, int width) {
@@ -85,7 +84,7 @@ typedef struct {
     int first, count, width;
 } LaneColumns;
 
-static void draw_register(const Scene *scene, Pen pen, int reg, Set trusted, LaneColumns lanes) {
+static void draw_register(const Scene *scene, Pen pen, int reg, Set valid, LaneColumns lanes) {
     const Register *info = &scene->kernel->registers.items[reg];
     WarpStatus pending = pending_of(scene, reg);
     Set running = sim_warp(scene->sim, scene->sm, scene->slot).lanes;
@@ -96,11 +95,11 @@ static void draw_register(const Scene *scene, Pen pen, int reg, Set trusted, Lan
         pen_print(&pen, ROLE_TEXT, " pending until cycle %s", phrase_number(pending.until).text);
         return;
     }
-    if (!trusted)
+    if (!valid)
         pen_print(&pen, ROLE_MUTED, "not live here");
-    for (int lane = lanes.first; trusted && lane < lanes.first + lanes.count; lane++) {
+    for (int lane = lanes.first; valid && lane < lanes.first + lanes.count; lane++) {
         Phrase text =
-            has_bit(trusted, lane)
+            has_bit(valid, lane)
                 ? value_in_cell(info->type ? info->type : U32,
                                 sim_register(scene->sim, scene->sm, scene->slot, reg, lane),
                                 lanes.width)
@@ -112,7 +111,7 @@ static void draw_register(const Scene *scene, Pen pen, int reg, Set trusted, Lan
 
 /* Chooses up to `room` registers to show: the operands of the current instruction, then pending
  * registers, then the rest. Returns their count, and lists them in `chosen` by number. */
-static int choose_registers(const Scene *scene, const Set *trusted, int *chosen, int room) {
+static int choose_registers(const Scene *scene, const Set *valid, int *chosen, int room) {
     const Instruction *at =
         &scene->kernel->code.items[replay_shown_pc(scene->run, scene->sm, scene->slot)];
     int registers = scene->kernel->registers.count, count = 0;
@@ -121,7 +120,7 @@ static int choose_registers(const Scene *scene, const Set *trusted, int *chosen,
         urgency[reg] = scene->kernel->registers.items[reg].name.length &&
                                pending_of(scene, reg).state != STATE_NONE
                            ? 2
-                           : trusted[reg] != 0;
+                           : valid[reg] != 0;
     for (int i = 0; i < instruction_operand_count(at); i++) {
         const Operand *operand = instruction_operand(at, i);
         if (operand->kind == OPERAND_REGISTER && urgency[operand->index])
@@ -144,8 +143,8 @@ void warp_details_draw(const Scene *scene, Rect area) {
     WarpInfo warp = sim_warp(scene->sim, scene->sm, scene->slot);
     if (area.height < 2 || !warp.resident)
         return;
-    SimtEntryInfo sides[MAX_SIMT_ENTRY_INFOS];
-    int side_count = sim_simt_stack(scene->sim, scene->sm, scene->slot, sides),
+    SimtEntryInfo stack[MAX_SIMT_ENTRY_INFOS];
+    int stack_depth = sim_simt_stack(scene->sim, scene->sm, scene->slot, stack),
         warp_size = (int)scene->gpu->warp_size;
     LaneColumns lanes = {.width = scene->kernel->entry.length ? 9 : 6};
     lanes.count = CLAMP((area.width - NAME_WIDTH) / lanes.width, 1, warp_size);
@@ -156,17 +155,17 @@ void warp_details_draw(const Scene *scene, Rect area) {
                           lanes.first + lanes.count - 1,
                           lanes.count < warp_size ? " (< > for others)" : "")
                        .text);
-    if (side_count > 1)
-        draw_stack(scene, &area, sides, side_count);
+    if (stack_depth > 1)
+        draw_stack(scene, &area, stack, stack_depth);
     if (area.height > 1) {
         Pen pen = pen_next(scene->canvas, &area);
         pen_print(&pen, ROLE_MUTED, "%-*s", NAME_WIDTH, "lane");
         for (int lane = lanes.first; lane < lanes.first + lanes.count; lane++)
             pen_print(&pen, ROLE_MUTED, "%*d", lanes.width, lane);
     }
-    Set *trusted = trusted_lanes(scene, sides, side_count, warp.all_lanes);
+    Set *valid = valid_lanes(scene, stack, stack_depth, warp.all_lanes);
     int *chosen = NEW(&scene->canvas->arena, int, area.height),
-        count = choose_registers(scene, trusted, chosen, area.height);
+        count = choose_registers(scene, valid, chosen, area.height);
     for (int i = 0; i < count; i++)
-        draw_register(scene, pen_next(scene->canvas, &area), chosen[i], trusted[chosen[i]], lanes);
+        draw_register(scene, pen_next(scene->canvas, &area), chosen[i], valid[chosen[i]], lanes);
 }

@@ -27,7 +27,7 @@ WarpGroup *warp_groups_make(const Scene *scene, int rows, int *count) {
     return groups;
 }
 
-void warp_groups_put_marks(Pen *pen, const Scene *scene, Set slots, Set *seen) {
+void warp_groups_put_marks(Pen *pen, const Scene *scene, Set slots, Set *legend_roles) {
     int in_cell = (int)divide_up(count_bits(slots), MAX(1, pen_room(pen))), taken = 0, shown = 0;
     ThemeRole role = ROLE_TEXT;
     EACH_BIT (slot, slots) {
@@ -47,7 +47,7 @@ void warp_groups_put_marks(Pen *pen, const Scene *scene, Set slots, Set *seen) {
                 .value = shown});
         role = role == ROLE_TEXT ? ROLE_EMPTY_SLOT : role;
         pen_mark(pen, role, 1);
-        *seen |= bit(role);
+        *legend_roles |= bit(role);
         role = ROLE_TEXT;
     }
 }

@@ -10,6 +10,6 @@ typedef struct {
 
 /* Divides the SM's warps into at most `rows` groups, by block or by scheduler if possible. */
 WarpGroup *warp_groups_make(const Scene *scene, int rows, int *count);
-/* Draws each warp's mark for the current cycle, and adds the marks to `seen`. Warps share a cell if
- * room is short. */
-void warp_groups_put_marks(Pen *pen, const Scene *scene, Set slots, Set *seen);
+/* Draws each warp's mark for the current cycle, and adds the marks to `legend_roles`. Warps share a
+ * cell if room is short. */
+void warp_groups_put_marks(Pen *pen, const Scene *scene, Set slots, Set *legend_roles);

@@ -73,15 +73,15 @@ static void draw_levels(const Scene *scene, Rect *area, int first, int end, doub
     for (int x = 0; pen_room(&pen) > 0 && (Cycle)(x * step) <= scene->now; x++) {
         Cycle from = (Cycle)(x * step),
               to = CLAMP((Cycle)((x + 1) * step), from + 1, scene->now + 1);
-        double blocks = 0, numbers = 0;
+        double blocks = 0, index_sum = 0;
         for (int sm = first; sm < end; sm++) {
             BlockLoad load = residency_load(scene->run->journal.residency, sm, from, to);
             blocks += load.blocks;
-            numbers += load.numbers;
+            index_sum += load.index_sum;
         }
         /* The top eighth of a cell stays empty, to keep the rows apart. */
         pen_level(
-            &pen, wave_role(scene, ratio(numbers, blocks)),
+            &pen, wave_role(scene, ratio(index_sum, blocks)),
             MIN(blocks / (double)((to - from) * (end - first) * replay_blocks_per_sm(scene->run)),
                 1) *
                 7 / 8);
