@@ -4,6 +4,7 @@
 #include "ui/screen/screen.h"
 #include "ui/widgets/timeline_rows.h"
 
+/* Returns false if the user stops the work. */
 static bool sync_run(App *app, Replay *run, ProgressHook progress) {
     int sm = (int)MIN(app->screen.sm, run->launch->gpu->sms - 1);
     int slot = CLAMP(app->screen.warp, 0, replay_warp_rows(run, sm) - 1);
@@ -20,7 +21,8 @@ static bool sync_run(App *app, Replay *run, ProgressHook progress) {
            last_writers_find(run, sm, slot, data.array, data.element, progress);
 }
 
-/* Stays where a stopped run has got to, at a zoom that needs little further work. */
+/* The user has stopped a long seek. Pauses at the cycle that the run has reached, in a view and at
+ * a zoom that need little further work. */
 static void stay_at(App *app, Replay *run) {
     app->screen.playing = app->screen.animating = false;
     app->screen.cycle = MAX(0, sim_cycle(run->sim));

@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-/* Slow enough for a room to follow, and over well within three seconds. */
+/* The way to a step plays at this many cycles a second, which an audience can follow, but for at
+ * most LONGEST_ANIMATION seconds. */
 #define ANIMATION_SPEED 6.0
 #define LONGEST_ANIMATION 2.5
 

@@ -13,5 +13,5 @@ Phrase control_barrier_text(const Kernel *kernel, int barrier, int setter);
 /* All that an instruction does with the scoreboard, as in "waits for counter 2, the load at 0x90;
  * raises counter 3". The text is empty if the instruction uses no scoreboard barrier. */
 Phrase control_scoreboard_text(const Kernel *kernel, int pc);
-/* "stall 4", or "stall 1, yields" */
+/* The stall count and the yield flag, as in "stall 4" or "stall 1, yields". */
 Phrase control_stall_text(ControlBits control);

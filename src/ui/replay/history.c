@@ -1,4 +1,4 @@
-/* Going back in time.
+/* Takes a run back in time, by checkpoints and replay.
  *
  * The engine only runs forward, but a person may ask for any cycle, and most often for the one just
  * before this. Running again from the start is too slow in a long run, and keeping every cycle's

@@ -53,8 +53,9 @@ typedef struct {
     int64_t block; /* the block of the warp that these notes describe */
     int64_t issues;
     Cycle first_issue;
-    Cycle trace_start[2]; /* the last two cycles in which `issues` became a multiple of TRACE_ISSUES
-                           */
+    /* The last two cycles in which `issues` became a multiple of TRACE_ISSUES. The warp's trace
+     * (see warp_trace.h) starts at the earlier cycle. */
+    Cycle trace_start[2];
 } WarpNotes;
 
 /* A timeline folds an idle span of at least LEAST_FOLD cycles; see folds.h. */
