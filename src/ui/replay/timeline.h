@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ui/replay/journal.h"
-#include "ui/replay/marks.h"
+#include "ui/replay/timeline_marks.h"
 
 enum { TIMELINE_COLUMNS = 4096 };
 

@@ -1,4 +1,4 @@
-#include "ui/replay/marks.h"
+#include "ui/replay/timeline_marks.h"
 
 #include "timing/inspect.h"
 
