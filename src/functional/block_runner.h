@@ -6,7 +6,7 @@
 typedef struct {
     Grid grid;
     InstructionCount *counts;
-    int64_t allowance; /* of instructions */
+    int64_t budget; /* of instructions */
 } BlockRunner;
 
 /* Room for a block. */
@@ -17,7 +17,7 @@ typedef struct {
 
 void block_runner_start(BlockRunner *runner, Arena *arena, const FunctionalJob *job);
 ResidentBlock *resident_block_new(BlockRunner *runner, Arena *arena);
-void resident_block_start(ResidentBlock *residence, int64_t block);
+void resident_block_start(ResidentBlock *resident, int64_t block);
 
 typedef enum {
     TURN_FINISHED,
@@ -28,11 +28,12 @@ typedef enum {
 
 /* What shows that a block waits. It starts as zeros for each turn, and lasts over pauses. */
 typedef struct {
-    int64_t changes;             /* to memory, when it last looked */
-    int64_t futile_polls, quiet; /* since the last change: polls, and all instructions */
+    int64_t changes; /* to memory, when it last looked */
+    int64_t futile_polls,
+        quiet_instructions; /* since the last change: polls, and all instructions */
     int64_t global_polls;
 } SpinCounters;
 
-TurnEnd block_runner_run(BlockRunner *runner, ResidentBlock *residence, SpinCounters *patience);
+TurnEnd block_runner_run(BlockRunner *runner, ResidentBlock *resident, SpinCounters *spin);
 /* After it has finished. */
-void resident_block_retire(const ResidentBlock *residence, BlockWork *ranges);
+void resident_block_retire(const ResidentBlock *resident, BlockWork *ranges);

@@ -7,19 +7,19 @@
 #include "simt/control/deadlock.h"
 
 /* Less work than this is not worth starting threads for. */
-enum { INSTRUCTIONS_ALONE = 1 << 15 };
+enum { MIN_SERIAL_INSTRUCTIONS = 1 << 15 };
 
 typedef struct {
     ErrorContext *errors;
     const FunctionalJob *job;
     BlockRunner runner;
-    FunctionalResult work;
-    int64_t blocks, room, issued;
-    LIST(ResidentBlock *) residences; /* the first `resident` hold a block */
-    int resident;
+    FunctionalResult result;
+    int64_t blocks, max_resident, issued;
+    LIST(ResidentBlock *) slots; /* the first `resident` hold a block */
+    int resident_count;
 } FunctionalRun;
 
-static bool may_spread(const FunctionalJob *job) {
+static bool may_run_in_parallel(const FunctionalJob *job) {
     bool is_ordered = job->observers || job->threads < 2;
     for (int pc = 0; pc < job->code->length; pc++)
         is_ordered |= (job->code->ops[pc].effects & ORDERED_ACROSS_BLOCKS) != 0;
@@ -27,34 +27,34 @@ static bool may_spread(const FunctionalJob *job) {
 }
 
 static bool can_start(const FunctionalRun *run) {
-    return run->work.blocks_started < run->blocks && run->resident < run->room;
+    return run->result.blocks_started < run->blocks && run->resident_count < run->max_resident;
 }
 
 static void start_block(FunctionalRun *run) {
-    if (run->resident == run->residences.count) {
+    if (run->resident_count == run->slots.count) {
         ResidentBlock *added = resident_block_new(&run->runner, run->errors->arena);
-        *APPEND(run->errors->arena, run->residences) = added;
+        *APPEND(run->errors->arena, run->slots) = added;
     }
-    resident_block_start(run->residences.items[run->resident++], run->work.blocks_started++);
+    resident_block_start(run->slots.items[run->resident_count++], run->result.blocks_started++);
 }
 
 static void end_block(FunctionalRun *run, int index) {
-    ResidentBlock **all = run->residences.items, *done = all[index];
-    resident_block_retire(done, run->work.blocks);
+    ResidentBlock **all = run->slots.items, *done = all[index];
+    resident_block_retire(done, run->result.blocks);
     run->issued += done->all_issued;
-    run->work.blocks_done++;
-    memmove(all + index, all + index + 1, (--run->resident - index) * sizeof *all);
-    all[run->resident] = done;
+    run->result.blocks_done++;
+    memmove(all + index, all + index + 1, (--run->resident_count - index) * sizeof *all);
+    all[run->resident_count] = done;
     if (run->job->launch->limits_each_block)
-        run->runner.allowance = run->job->launch->max_instructions;
+        run->runner.budget = run->job->launch->max_instructions;
 }
 
-static TurnEnd take_turn(FunctionalRun *run, ResidentBlock *residence) {
-    SpinCounters patience = {0};
+static TurnEnd take_turn(FunctionalRun *run, ResidentBlock *resident) {
+    SpinCounters spin = {0};
     TurnEnd turn = TURN_PAUSED;
     while (turn == TURN_PAUSED) {
-        turn = block_runner_run(&run->runner, residence, &patience);
-        progress_report(run->job->progress, (double)run->work.blocks_done / (double)run->blocks,
+        turn = block_runner_run(&run->runner, resident, &spin);
+        progress_report(run->job->progress, (double)run->result.blocks_done / (double)run->blocks,
                         NO_CYCLE);
     }
     return turn;
@@ -62,9 +62,9 @@ static TurnEnd take_turn(FunctionalRun *run, ResidentBlock *residence) {
 
 static void check_for_deadlock(const FunctionalRun *run) {
     const Warp *culprit = NULL;
-    int64_t waiting = run->blocks - run->work.blocks_started;
-    for (int i = 0; i < run->resident; i++) {
-        const Block *block = &run->residences.items[i]->block;
+    int64_t waiting = run->blocks - run->result.blocks_started;
+    for (int i = 0; i < run->resident_count; i++) {
+        const Block *block = &run->slots.items[i]->block;
         if (!deadlock_block_is_stuck(block))
             return;
         EACH_BIT (index, block->running | block->waiting)
@@ -79,13 +79,13 @@ static void check_for_deadlock(const FunctionalRun *run) {
 /* Starts a block, and goes on until none is resident. */
 static void run_next(FunctionalRun *run) {
     start_block(run);
-    for (int index = 0; run->resident && !run->runner.grid.state.outcome;) {
-        TurnEnd turn = take_turn(run, run->residences.items[index]);
+    for (int index = 0; run->resident_count && !run->runner.grid.state.outcome;) {
+        TurnEnd turn = take_turn(run, run->slots.items[index]);
         if (turn == TURN_FINISHED)
             end_block(run, index);
         else
             index++;
-        if (index < run->resident || turn == TURN_STOPPED)
+        if (index < run->resident_count || turn == TURN_STOPPED)
             continue;
         if (turn == TURN_WAITS && can_start(run)) {
             start_block(run);
@@ -100,24 +100,26 @@ static void run_next(FunctionalRun *run) {
 FunctionalResult functional_run(ErrorContext *errors, const FunctionalJob *job) {
     const Launch *launch = job->launch;
     FunctionalRun run = {errors, job, .blocks = volume(launch->blocks),
-                         .room = launch->gpu->sms * launch_occupancy(launch).blocks};
+                         .max_resident = launch->gpu->sms * launch_occupancy(launch).blocks};
     int64_t range = (int64_t)bit(block_range_shift(run.blocks));
     block_runner_start(&run.runner, errors->arena, job);
-    run.work.blocks = NEW(errors->arena, BlockWork, divide_up(run.blocks, range));
+    run.result.blocks = NEW(errors->arena, BlockWork, divide_up(run.blocks, range));
     GridState *state = &run.runner.grid.state;
-    for (bool may_try = may_spread(job); !state->outcome && run.work.blocks_done < run.blocks;) {
-        int64_t done = run.work.blocks_done;
-        if (!may_try || run.issued < INSTRUCTIONS_ALONE || done % range || run.blocks - done < 2)
+    for (bool may_try = may_run_in_parallel(job);
+         !state->outcome && run.result.blocks_done < run.blocks;) {
+        int64_t done = run.result.blocks_done;
+        if (!may_try || run.issued < MIN_SERIAL_INSTRUCTIONS || done % range ||
+            run.blocks - done < 2)
             run_next(&run);
-        else if ((may_try = speculation_run(errors, job, &run.runner, done, run.work.blocks)))
-            run.work = (FunctionalResult){.blocks_started = run.blocks,
-                                          .blocks_done = run.blocks,
-                                          .blocks_in_parallel = run.blocks - done,
-                                          .blocks = run.work.blocks};
+        else if ((may_try = speculation_run(errors, job, &run.runner, done, run.result.blocks)))
+            run.result = (FunctionalResult){.blocks_started = run.blocks,
+                                            .blocks_done = run.blocks,
+                                            .blocks_in_parallel = run.blocks - done,
+                                            .blocks = run.result.blocks};
     }
     state->outcome = state->outcome ? state->outcome : OUTCOME_FINISHED;
-    run.work.state = *state;
-    run.work.printed = grid_printed(&run.runner.grid);
-    run.work.counts = run.runner.counts;
-    return run.work;
+    run.result.state = *state;
+    run.result.printed = grid_printed(&run.runner.grid);
+    run.result.counts = run.runner.counts;
+    return run.result;
 }

@@ -7,52 +7,53 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { SHARES_FOR_THREAD = 32, MOST_ATTEMPTS = 12, STACK_BYTES = 1 << 20 };
+enum { CHUNKS_PER_THREAD = 32, MAX_RETRIES = 12, STACK_BYTES = 1 << 20 };
 
 typedef struct {
     const FunctionalJob *job;
     BlockWork *ranges;
-    int64_t blocks, share; /* the second at a time */
-    _Atomic int64_t next, allowance;
+    int64_t blocks, chunk; /* the second at a time */
+    _Atomic int64_t next, budget;
     atomic_bool has_failed;
     pthread_mutex_t lock;
 } WorkQueue;
 
 typedef struct {
-    WorkQueue *crew;
+    WorkQueue *queue;
     BlockRunner runner;
-    ResidentBlock *residence;
+    ResidentBlock *resident;
     OwnershipWorker owner;
     pthread_t thread;
     bool has_thread;
 } BlockWorker;
 
-static bool run_one(BlockWorker *worker, int64_t block) {
-    WorkQueue *crew = worker->crew;
-    SpinCounters patience = {0};
+static bool run_block(BlockWorker *worker, int64_t block) {
+    WorkQueue *queue = worker->queue;
+    SpinCounters spin = {0};
     TurnEnd turn = TURN_PAUSED;
-    worker->runner.allowance = crew->job->launch->max_instructions;
-    resident_block_start(worker->residence, block);
-    while (turn == TURN_PAUSED && !atomic_load_explicit(&crew->has_failed, memory_order_relaxed)) {
-        turn = block_runner_run(&worker->runner, worker->residence, &patience);
+    worker->runner.budget = queue->job->launch->max_instructions;
+    resident_block_start(worker->resident, block);
+    while (turn == TURN_PAUSED && !atomic_load_explicit(&queue->has_failed, memory_order_relaxed)) {
+        turn = block_runner_run(&worker->runner, worker->resident, &spin);
         if (worker->owner.number == 1)
-            progress_report(crew->job->progress, (double)block / (double)crew->blocks, NO_CYCLE);
+            progress_report(queue->job->progress, (double)block / (double)queue->blocks, NO_CYCLE);
     }
     if (turn == TURN_FINISHED)
-        resident_block_retire(worker->residence, crew->ranges);
+        resident_block_retire(worker->resident, queue->ranges);
     return turn == TURN_FINISHED;
 }
 
 static void *work(void *context) {
     BlockWorker *worker = context;
-    WorkQueue *crew = worker->crew;
-    for (int64_t first = 0; (first = atomic_fetch_add(&crew->next, crew->share)) < crew->blocks;) {
-        int64_t issued = 0, block = first, end = MIN(first + crew->share, crew->blocks);
-        for (; block < end && run_one(worker, block); block++)
-            issued += worker->residence->all_issued;
-        if (block < end || (!crew->job->launch->limits_each_block &&
-                            atomic_fetch_sub(&crew->allowance, issued) < issued)) {
-            crew->has_failed = true;
+    WorkQueue *queue = worker->queue;
+    for (int64_t first = 0;
+         (first = atomic_fetch_add(&queue->next, queue->chunk)) < queue->blocks;) {
+        int64_t issued = 0, block = first, end = MIN(first + queue->chunk, queue->blocks);
+        for (; block < end && run_block(worker, block); block++)
+            issued += worker->resident->all_issued;
+        if (block < end || (!queue->job->launch->limits_each_block &&
+                            atomic_fetch_sub(&queue->budget, issued) < issued)) {
+            queue->has_failed = true;
             break;
         }
     }
@@ -79,7 +80,7 @@ typedef struct {
     BlockRunner *runner;
     int64_t first;
     BlockWork *ranges;
-    Allocation *written[MOST_ATTEMPTS];
+    Allocation *written[MAX_RETRIES];
     int written_count;
     bool has_succeeded, may_retry;
 } Speculation;
@@ -92,46 +93,46 @@ static void add_counts(BlockRunner *sum, const BlockRunner *part) {
     sum->grid.state.divergent_branches += part->grid.state.divergent_branches;
 }
 
-static void try_spreading(ErrorContext *errors, void *context) {
-    Speculation *spreading = context;
-    const FunctionalJob *job = spreading->job;
-    int64_t blocks = volume(job->launch->blocks), left = blocks - spreading->first;
+static void try_in_parallel(ErrorContext *errors, void *context) {
+    Speculation *speculation = context;
+    const FunctionalJob *job = speculation->job;
+    int64_t blocks = volume(job->launch->blocks), left = blocks - speculation->first;
     int count = (int)MIN(MIN(job->threads, MAX_OWNERS), left);
-    WorkQueue crew = {job,
-                      spreading->ranges,
-                      blocks,
-                      round_up(divide_up(left, (int64_t)count * SHARES_FOR_THREAD),
-                               (int64_t)bit(block_range_shift(blocks))),
-                      spreading->first,
-                      spreading->runner->allowance,
-                      false,
-                      PTHREAD_MUTEX_INITIALIZER};
+    WorkQueue queue = {job,
+                       speculation->ranges,
+                       blocks,
+                       round_up(divide_up(left, (int64_t)count * CHUNKS_PER_THREAD),
+                                (int64_t)bit(block_range_shift(blocks))),
+                       speculation->first,
+                       speculation->runner->budget,
+                       false,
+                       PTHREAD_MUTEX_INITIALIZER};
     WordOwners **owners = NEW(errors->arena, WordOwners *, job->memory->count);
-    for (int i = 0; i < spreading->written_count; i++)
-        owners[spreading->written[i]->index] =
-            ownership_table_new(errors->arena, spreading->written[i]);
+    for (int i = 0; i < speculation->written_count; i++)
+        owners[speculation->written[i]->index] =
+            ownership_table_new(errors->arena, speculation->written[i]);
     BlockWorker *workers[MAX_OWNERS] = {0};
     for (int i = 0; i < count; i++) {
         /* An arena each, or neighbours would share the host's cache lines. */
         Arena *own = arena_scratch(errors->arena);
         BlockWorker *worker = workers[i] = arena_take_aligned(own, 1, sizeof *worker);
-        *worker = (BlockWorker){&crew, .owner = {.owners = owners,
-                                                 .memory = job->memory,
-                                                 .lock = &crew.lock,
-                                                 .number = i + 1}};
+        *worker = (BlockWorker){&queue, .owner = {.owners = owners,
+                                                  .memory = job->memory,
+                                                  .lock = &queue.lock,
+                                                  .number = i + 1}};
         block_runner_start(&worker->runner, own, job);
         worker->runner.grid.owner = &worker->owner;
-        worker->residence = resident_block_new(&worker->runner, own);
+        worker->resident = resident_block_new(&worker->runner, own);
     }
     run_crew(workers, count);
-    spreading->has_succeeded = !crew.has_failed;
+    speculation->has_succeeded = !queue.has_failed;
     for (int i = 0; i < count; i++) {
-        if (spreading->has_succeeded)
-            add_counts(spreading->runner, &workers[i]->runner);
-        if (workers[i]->owner.untracked && !spreading->may_retry &&
-            spreading->written_count < MOST_ATTEMPTS) {
-            spreading->written[spreading->written_count++] = workers[i]->owner.untracked;
-            spreading->may_retry = true;
+        if (speculation->has_succeeded)
+            add_counts(speculation->runner, &workers[i]->runner);
+        if (workers[i]->owner.untracked && !speculation->may_retry &&
+            speculation->written_count < MAX_RETRIES) {
+            speculation->written[speculation->written_count++] = workers[i]->owner.untracked;
+            speculation->may_retry = true;
         }
     }
 }
@@ -140,22 +141,22 @@ bool speculation_run(ErrorContext *errors, const FunctionalJob *job, BlockRunner
                      int64_t first, BlockWork *ranges) {
     int64_t blocks = volume(job->launch->blocks), shift = block_range_shift(blocks);
     MemorySnapshot *before = memory_snapshot(job->memory);
-    Speculation spreading = {job, runner, first, ranges, .may_retry = before};
-    bool is_sound = true;
-    while (spreading.may_retry && is_sound) {
-        spreading.may_retry = false;
+    Speculation speculation = {job, runner, first, ranges, .may_retry = before};
+    bool is_restored = true;
+    while (speculation.may_retry && is_restored) {
+        speculation.may_retry = false;
         Arena arena = {0};
         Error no_room;
-        error_try(&arena, &no_room, try_spreading, &spreading);
+        error_try(&arena, &no_room, try_in_parallel, &speculation);
         arena_free(&arena);
-        if (spreading.has_succeeded)
+        if (speculation.has_succeeded)
             break;
-        is_sound = memory_restore(job->memory, before);
+        is_restored = memory_restore(job->memory, before);
         memset(ranges + (first >> shift), 0,
                (((blocks - 1) >> shift) + 1 - (first >> shift)) * sizeof *ranges);
     }
     memory_snapshot_free(job->memory, before);
-    if (!is_sound)
+    if (!is_restored)
         error_raise_no_memory(errors);
-    return spreading.has_succeeded;
+    return speculation.has_succeeded;
 }

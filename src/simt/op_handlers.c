@@ -10,7 +10,7 @@
 #include "simt/semantics/tensor_cores.h"
 
 /* Values are copied at once, so only a clock has anything to wait for. */
-static void pass(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+static void do_nothing(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     (void)warp, (void)op, (void)enabled, (void)accesses;
 }
 
@@ -45,9 +45,9 @@ OpHandler *const OP_HANDLERS[OPCODE_COUNT] = {
     [OP_call_free] = builtin_free,
     [OP_cp_async] = async_copy_to_shared,
     [OP_cp_async_bulk] = bulk_copy_execute,
-    [OP_cp_async_commit__group] = pass,
-    [OP_cp_async_wait__group] = pass,
-    [OP_cp_async_wait__all] = pass,
+    [OP_cp_async_commit__group] = do_nothing,
+    [OP_cp_async_wait__group] = do_nothing,
+    [OP_cp_async_wait__all] = do_nothing,
     [OP_cp_async_mbarrier_arrive] = mbarrier_execute,
     [OP_mbarrier_init] = mbarrier_execute,
     [OP_mbarrier_inval] = mbarrier_execute,

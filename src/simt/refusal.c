@@ -13,7 +13,7 @@ bool refusal_can_lack(Span word) {
     return type_named(word) || opcode_named(word) != OPCODE_COUNT;
 }
 
-static bool is_meant(Span word, const Instruction *instruction) {
+static bool uses_type_or_opcode(Span word, const Instruction *instruction) {
     Type type = type_named(word);
     return type ? instruction->modifiers.type == type || instruction->modifiers.second_type == type
                 : instruction->opcode == opcode_named(word);
@@ -23,7 +23,7 @@ static Refusal check_instructions(const GpuConfig *gpu, const Kernel *kernel) {
     for (Span rest = span_literal(gpu->lacks); rest.length;) {
         Span word = span_cut(&rest, ",");
         EACH (const Instruction, at, kernel->code)
-            if (is_meant(word, at))
+            if (uses_type_or_opcode(word, at))
                 return (Refusal){REFUSAL_KERNEL, at->text,
                                  phrase("the %s has no %.*s instructions%s", gpu->name, QUOTE(word),
                                         type_named(word) == F64 ? " (double precision)" : "")};
@@ -170,7 +170,7 @@ static Refusal check_shared(const Launch *launch, bool opts_in) {
     return (Refusal){0};
 }
 
-static Refusal check_room(const Launch *launch) {
+static Refusal check_sm_resources(const Launch *launch) {
     const GpuConfig *gpu = launch->gpu;
     if (launch->registers > gpu->limits.thread_registers)
         return REFUSE(REGISTERS,
@@ -219,6 +219,6 @@ Refusal launch_refusal(const Launch *launch, bool opts_in) {
     if (!refusal.kind)
         refusal = check_shared(launch, opts_in);
     if (!refusal.kind)
-        refusal = check_room(launch);
+        refusal = check_sm_resources(launch);
     return refusal.kind || !launch->is_cooperative ? refusal : check_cooperation(launch);
 }

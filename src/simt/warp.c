@@ -9,8 +9,8 @@
 
 const char *const OUTCOME_NAMES[] = {"running", "finished", "deadlock", "fault", "limit", NULL};
 
-static size_t special_rows(const Grid *grid, RegisterFileKind bank) {
-    return 2 * (size_t)grid->code.specials[bank].count;
+static size_t special_vreg_count(const Grid *grid, RegisterFileKind file) {
+    return 2 * (size_t)grid->code.specials[file].count;
 }
 
 static int64_t shared_span(const Launch *launch) {
@@ -38,19 +38,19 @@ void grid_bind(Grid *grid, Arena *arena) {
     grid->patterns = arena_take_aligned(arena, grid->code.accesses, sizeof(AddressPattern));
     grid->output =
         NEW(arena, char, grid->launch->kernel->prints ? grid->launch->output_bytes + 1 : 1);
-    size_t rows = special_rows(grid, RF_THREAD);
+    size_t vregs = special_vreg_count(grid, RF_THREAD);
     grid->thread_specials =
-        arena_take_aligned(arena, rows * grid->block_warps * grid->slices, sizeof(VectorRegister));
+        arena_take_aligned(arena, vregs * grid->block_warps * grid->slices, sizeof(VectorRegister));
     for (int i = 0; i < grid->block_warps * grid->slices; i++) {
         ThreadPosition first = {.thread = i / grid->slices * grid->warp_size +
                                           i % grid->slices * VREG_LANES};
         special_registers_fill(grid->launch, &grid->code, RF_THREAD, first,
-                               grid->thread_specials + i * rows);
+                               grid->thread_specials + i * vregs);
     }
 }
 
 size_t block_data_bytes(const Grid *grid) {
-    return special_rows(grid, RF_BLOCK) * sizeof(VectorRegister) +
+    return special_vreg_count(grid, RF_BLOCK) * sizeof(VectorRegister) +
            (size_t)round_up(grid->shared_bytes, _Alignof(VectorRegister));
 }
 
@@ -64,8 +64,9 @@ size_t warp_data_bytes(const Grid *grid) {
 }
 
 void block_attach(Block *block, Grid *grid, Warp *warps, void *data) {
-    VectorRegister *rows = data;
-    *block = (Block){grid, warps, rows, .shared = (uint8_t *)(rows + special_rows(grid, RF_BLOCK))};
+    VectorRegister *vregs = data;
+    *block = (Block){grid, warps, vregs,
+                     .shared = (uint8_t *)(vregs + special_vreg_count(grid, RF_BLOCK))};
 }
 
 void warp_attach(Warp *warp, Block *block, int index, void *registers, void *data) {
@@ -74,25 +75,25 @@ void warp_attach(Warp *warp, Block *block, int index, void *registers, void *dat
     warp->local = (uint8_t *)(warp->stack + simt_stack_capacity(grid));
     warp->all_lanes = first_bits(
         (int)MIN(grid->warp_size, volume(grid->launch->threads) - warp_thread_index(warp, 0)));
-    for (int half = 0; half < grid->slices; half++) {
-        VectorRegister **banks = warp->files[half].banks;
-        banks[RF_GENERAL] = (VectorRegister *)registers + (size_t)half * grid->code.rows;
-        banks[RF_CONSTANTS] = grid->constants;
-        banks[RF_THREAD] =
-            grid->thread_specials + (index * grid->slices + half) * special_rows(grid, RF_THREAD);
-        banks[RF_BLOCK] = block->rows;
+    for (int slice = 0; slice < grid->slices; slice++) {
+        VectorRegister **base = warp->files[slice].base;
+        base[RF_GENERAL] = (VectorRegister *)registers + (size_t)slice * grid->code.rows;
+        base[RF_CONSTANTS] = grid->constants;
+        base[RF_THREAD] = grid->thread_specials +
+                          (index * grid->slices + slice) * special_vreg_count(grid, RF_THREAD);
+        base[RF_BLOCK] = block->specials;
     }
 }
 
-static void fill_block_rows(const Block *block) {
+static void fill_block_specials(const Block *block) {
     const Grid *grid = block->grid;
     ThreadPosition position = {.block = block->index, .sm = block->sm, .now = grid->state.now};
-    special_registers_fill(grid->launch, &grid->code, RF_BLOCK, position, block->rows);
+    special_registers_fill(grid->launch, &grid->code, RF_BLOCK, position, block->specials);
 }
 
 /* A loop that reads the clock is not stuck, so this counts as a change. */
 void warp_refresh_clock(Warp *warp) {
-    fill_block_rows(warp->block);
+    fill_block_specials(warp->block);
     warp->grid->state.changes++;
 }
 
@@ -102,8 +103,8 @@ static void start_warp(Warp *warp) {
     warp->last_pc = 0;
     if (grid->code.has_loop)
         warp->loop = (SpinDetector){0};
-    for (int half = 0; half < grid->slices && grid->code.zeroed_vregs; half++)
-        memset(warp->files[half].banks[RF_GENERAL], 0,
+    for (int slice = 0; slice < grid->slices && grid->code.zeroed_vregs; slice++)
+        memset(warp->files[slice].base[RF_GENERAL], 0,
                sizeof(VectorRegister) * grid->code.zeroed_vregs);
     /* Each call clears its own part of the stack, of which most is never touched. */
     const Kernel *kernel = grid->launch->kernel;
@@ -118,7 +119,7 @@ void block_start(Block *block, int64_t index, int sm) {
     block->sm = sm;
     block->running = first_bits(grid->block_warps);
     memset(block->barriers, 0, grid->barriers * sizeof(Barrier));
-    fill_block_rows(block);
+    fill_block_specials(block);
     memset(block->shared, 0, grid->shared_bytes);
     if (grid->launch->shared_contents)
         memcpy(block->shared, grid->launch->shared_contents,

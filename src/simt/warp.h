@@ -84,7 +84,7 @@ typedef struct {
 typedef struct {
     Grid *grid;
     Warp *warps;
-    VectorRegister *rows;
+    VectorRegister *specials;
     uint8_t *shared;
     int64_t index;
     int sm;
@@ -102,13 +102,13 @@ typedef struct {
 
 /* What shows that a warp goes round a loop to no effect; loops.c explains it. */
 typedef struct {
-    int64_t changes, rounds, rounds_apart;
-    uint64_t saved_hash, polled, last_polled;
+    int64_t changes, iterations, divergent_iterations;
+    uint64_t saved_hash, poll_hash, previous_poll_hash;
     Set looped, stuck, yielded;
-    int32_t split_at;          /* the branch at which its lanes last disagreed */
-    int32_t closes_at;         /* the branch at which it was last seen to repeat itself */
-    uint16_t barriers;         /* that it came to since the hash */
-    uint16_t spinning_through; /* the barriers that the loop holds */
+    int32_t diverged_pc;    /* the branch at which its lanes last disagreed */
+    int32_t back_edge_pc;   /* the branch at which it was last seen to repeat itself */
+    uint16_t barriers;      /* that it came to since the hash */
+    uint16_t loop_barriers; /* the barriers that the loop holds */
     bool spinning;
 } SpinDetector;
 
@@ -190,12 +190,12 @@ INLINE void warp_write_lane(const Warp *warp, VregPair storage, int lane, uint64
 /* The lanes in which a predicate is true. */
 INLINE Set warp_true_lanes(const Warp *warp, VregPair predicate, bool negated) {
     Set lanes = 0;
-    for (int half = 0; half < warp->grid->slices; half++) {
-        const VectorRegister *row = vreg_at(&warp->files[half], predicate.low);
+    for (int slice = 0; slice < warp->grid->slices; slice++) {
+        const VectorRegister *vreg = vreg_at(&warp->files[slice], predicate.low);
         uint32_t found = 0;
         for (int lane = 0; lane < VREG_LANES; lane++)
-            found |= LANE_BIT[lane] & -(uint32_t)(row->lane[lane] != 0);
-        lanes |= (Set)found << VREG_LANES * half;
+            found |= LANE_BIT[lane] & -(uint32_t)(vreg->lane[lane] != 0);
+        lanes |= (Set)found << VREG_LANES * slice;
     }
     return negated ? ~lanes : lanes;
 }

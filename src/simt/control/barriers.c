@@ -68,7 +68,7 @@ void barrier_execute(Warp *warp, const Op *op, Set lanes) {
 }
 
 /* Each lane gets the result that its own instruction asks for. */
-static void announce_votes(const Warp *warp, const Barrier *barrier) {
+static void write_reduction_results(const Warp *warp, const Barrier *barrier) {
     EACH_BIT (lane, warp->at_barrier) {
         const Op *op = &warp->grid->code.ops[simt_stack_lane_pc(warp, lane) - 1];
         if (op->instruction->opcode != OP_bar_red)
@@ -81,7 +81,7 @@ static void announce_votes(const Warp *warp, const Barrier *barrier) {
     }
 }
 
-static void let_go(Warp *warp) {
+static void release_warp(Warp *warp) {
     Block *block = warp->block;
     notify(warp, BARRIER_RELEASE, warp->at_barrier);
     simt_stack_leave_barrier(warp);
@@ -93,8 +93,8 @@ static Set release(Block *block, Barrier *barrier) {
     Set released = barrier->waiting;
     EACH_BIT (index, released) {
         if (barrier->voters)
-            announce_votes(block_warp(block, index), barrier);
-        let_go(block_warp(block, index));
+            write_reduction_results(block_warp(block, index), barrier);
+        release_warp(block_warp(block, index));
     }
     /* A new result can end a loop that has seemed to spin. */
     int32_t tally = barrier->voters ? barrier->votes << 16 | barrier->voters : barrier->last_tally;
@@ -119,7 +119,7 @@ static Set arrive(Warp *warp) {
     barrier->voters += warp->arrival.voters;
     warp->loop.barriers |= (uint16_t)bit(warp->arrival.barrier);
     if (!warp->arrival.stays) {
-        let_go(warp);
+        release_warp(warp);
         return bit(warp->index);
     }
     barrier->waiting |= bit(warp->index);

@@ -18,28 +18,28 @@
 typedef struct {
     uint32_t call; /* its instruction */
     uint32_t caller_frame;
-} Link;
+} ReturnLink;
 
 typedef struct {
-    const int *rows;
+    const int *vregs;
     int count;
-} Saved;
+} SavedVregs;
 
-static Saved saved_at(const Grid *grid, int pc) {
+static SavedVregs saved_at(const Grid *grid, int pc) {
     const IntLists *all = &grid->code.saved;
-    return (Saved){all->items + all->starts[pc], all->starts[pc + 1] - all->starts[pc]};
+    return (SavedVregs){all->items + all->starts[pc], all->starts[pc + 1] - all->starts[pc]};
 }
 
 /* From the caller's frame to the callee's. It is never less than two units, so that Path.calls can
  * count all that fit on a stack. */
-static int64_t frame_distance(const Call *call, Saved saved) {
+static int64_t frame_distance(const Call *call, SavedVregs saved) {
     return MAX(call->caller_bytes, FRAME_ALIGNMENT) +
-           round_up(saved.count * (int64_t)sizeof(uint32_t) + (int64_t)sizeof(Link),
+           round_up(saved.count * (int64_t)sizeof(uint32_t) + (int64_t)sizeof(ReturnLink),
                     FRAME_ALIGNMENT);
 }
 
-static uint32_t *cell(const Warp *warp, int row, int lane) {
-    return &vreg_at(&warp->files[lane / VREG_LANES], (VregRef)row)->lane[lane % VREG_LANES];
+static uint32_t *lane_word(const Warp *warp, int vreg, int lane) {
+    return &vreg_at(&warp->files[lane / VREG_LANES], (VregRef)vreg)->lane[lane % VREG_LANES];
 }
 
 CallFrames call_stack_frames(const Warp *warp, const Op *op, int lane) {
@@ -50,24 +50,24 @@ CallFrames call_stack_frames(const Warp *warp, const Op *op, int lane) {
             .pc = warp->top.pc,
             .caller = frame,
             .callee = frame + frame_distance(op->instruction->call, saved_at(grid, warp->top.pc))};
-    Link link = {UINT32_MAX, 0};
+    ReturnLink link = {UINT32_MAX, 0};
     if (frame >= (int64_t)sizeof link)
         memcpy(&link, warp->local + lane * grid->local_bytes + frame - sizeof link, sizeof link);
     const Call *call = link.call < (uint32_t)grid->code.length
                            ? grid->code.ops[link.call].instruction->call
                            : NULL;
-    bool is_whole =
+    bool is_intact =
         call && link.caller_frame + frame_distance(call, saved_at(grid, (int)link.call)) == frame &&
         frame + call->callee_bytes <= grid->local_bytes;
     return (CallFrames){
-        .pc = is_whole ? (int)link.call : -1, .caller = link.caller_frame, .callee = frame};
+        .pc = is_intact ? (int)link.call : -1, .caller = link.caller_frame, .callee = frame};
 }
 
 /* What it saves counts as a change of memory, or a loop with its counter there would seem stuck. */
 static bool push_frame(Warp *warp, const Op *op, int lane, const Subroutine *callee) {
     const Grid *grid = warp->grid;
     const Call *call = op->instruction->call;
-    Saved saved = saved_at(grid, warp->top.pc);
+    SavedVregs saved = saved_at(grid, warp->top.pc);
     CallFrames frames = call_stack_frames(warp, op, lane);
     int64_t old = frames.caller, frame = frames.callee,
             bytes = MAX(callee->frame_bytes, call->callee_bytes);
@@ -80,9 +80,9 @@ static bool push_frame(Warp *warp, const Op *op, int lane, const Subroutine *cal
     uint8_t *local = warp->local + lane * grid->local_bytes;
     for (int i = 0; i < saved.count; i++)
         lane_access_write(warp, local + old + call->caller_bytes + i * sizeof(uint32_t),
-                          cell(warp, saved.rows[i], lane), sizeof(uint32_t));
-    lane_access_write(warp, local + frame - sizeof(Link), &(Link){warp->top.pc, (uint32_t)old},
-                      sizeof(Link));
+                          lane_word(warp, saved.vregs[i], lane), sizeof(uint32_t));
+    lane_access_write(warp, local + frame - sizeof(ReturnLink),
+                      &(ReturnLink){warp->top.pc, (uint32_t)old}, sizeof(ReturnLink));
     memset(local + frame, 0, bytes);
     for (const PassedValue *at = call->passed.items;
          at && at < call->passed.items + call->arguments; at++)
@@ -103,37 +103,37 @@ static const Subroutine *callee_at(const Warp *warp, int lane, uint64_t address)
 }
 
 static void call(Warp *warp, const Op *op, Set enabled) {
-    SimtEntry whole = warp->top;
+    SimtEntry parent = warp->top;
     struct {
         int first;
         Set lanes;
-    } sides[MAX_LANES];
+    } targets[MAX_LANES];
     int count = 0;
-    for (Set left = enabled; left; left &= ~sides[count++].lanes) {
+    for (Set left = enabled; left; left &= ~targets[count++].lanes) {
         uint64_t address = warp_read_lane(warp, op->sources[1], lowest_bit(left));
         const Subroutine *callee = callee_at(warp, lowest_bit(left), address);
         if (!callee)
             return;
-        sides[count].first = callee->first;
-        sides[count].lanes = 0;
+        targets[count].first = callee->first;
+        targets[count].lanes = 0;
         EACH_BIT (lane, left) {
             if (warp_read_lane(warp, op->sources[1], lane) != address)
                 continue;
             if (!push_frame(warp, op, lane, callee))
                 return;
-            sides[count].lanes |= bit(lane);
+            targets[count].lanes |= bit(lane);
         }
     }
     if (count == 0) {
         warp->top.pc++;
-    } else if (sides[0].lanes == whole.lanes) {
-        warp->top.pc = sides[0].first;
+    } else if (targets[0].lanes == parent.lanes) {
+        warp->top.pc = targets[0].first;
         warp->top.calls++;
     } else {
         warp->grid->state.divergent_branches++;
-        simt_stack_split(warp, whole.pc + 1);
+        simt_stack_split(warp, parent.pc + 1);
         while (count-- > 0)
-            simt_stack_push(warp, sides[count].first, 1, sides[count].lanes);
+            simt_stack_push(warp, targets[count].first, 1, targets[count].lanes);
     }
 }
 
@@ -145,15 +145,15 @@ static int pop_frame(Warp *warp, const Op *op, int lane) {
     if (frames.pc < 0)
         return -1;
     const Call *call = grid->code.ops[frames.pc].instruction->call;
-    Saved saved = saved_at(grid, frames.pc);
+    SavedVregs saved = saved_at(grid, frames.pc);
     uint8_t *old = local + frames.caller;
     for (int i = call->arguments; i < call->passed.count; i++) {
         PassedValue result = call->passed.items[i];
         memcpy(old + result.in_caller, local + frames.callee + result.in_callee, result.bytes);
     }
     for (int i = 0; i < saved.count; i++)
-        memcpy(cell(warp, saved.rows[i], lane), old + call->caller_bytes + i * sizeof(uint32_t),
-               sizeof(uint32_t));
+        memcpy(lane_word(warp, saved.vregs[i], lane),
+               old + call->caller_bytes + i * sizeof(uint32_t), sizeof(uint32_t));
     warp_write_lane(warp, op->sources[0], lane, frames.caller);
     return frames.pc;
 }

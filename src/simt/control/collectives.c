@@ -28,13 +28,13 @@
 typedef struct {
     uint64_t value;
     bool flag;
-} Answer;
+} CollectiveResult;
 
 /* Lanes that take part in an exchange, each with its instruction. */
 typedef struct {
     Set lanes;
     const Op *ops[MAX_LANES];
-} Meeting;
+} Participants;
 
 Set collective_member_mask(const Warp *warp, const Op *op, int lane) {
     if (!op->has_member_mask)
@@ -72,83 +72,86 @@ static uint64_t as_mask(const Op *op, Set lanes, int lane) {
 }
 
 /* With two results, it gives the ballot too. */
-static Answer vote(const Op *op, Set members, Set yes, int lane) {
+static CollectiveResult vote(const Op *op, Set members, Set true_lanes, int lane) {
     int mode = op->instruction->modifiers.mode;
-    bool holds = mode == VOTE_ANY ? yes != 0 : yes == members || (mode == VOTE_UNI && yes == 0);
+    bool holds = mode == VOTE_ANY ? true_lanes != 0
+                                  : true_lanes == members || (mode == VOTE_UNI && true_lanes == 0);
     bool has_ballot = mode == VOTE_BALLOT || op->instruction->results.count == 2;
-    return (Answer){has_ballot ? as_mask(op, yes, lane) : holds, holds};
+    return (CollectiveResult){has_ballot ? as_mask(op, true_lanes, lane) : holds, holds};
 }
 
-static Answer match(const Op *op, Set members, const uint64_t *values, int lane) {
+static CollectiveResult match(const Op *op, Set members, const uint64_t *values, int lane) {
     Set same = 0;
     EACH_BIT (other, members)
         same |= values[other] == values[lane] ? bit(other) : 0;
     bool found = op->instruction->modifiers.mode == VOTE_ANY || same == members;
-    return (Answer){found ? as_mask(op, same, lane) : 0, found};
+    return (CollectiveResult){found ? as_mask(op, same, lane) : 0, found};
 }
 
-static Answer reduce_lanes(const Op *op, Set members, const uint64_t *values, int lane) {
+static CollectiveResult reduce_lanes(const Op *op, Set members, const uint64_t *values, int lane) {
     uint64_t total = values[lane];
     EACH_BIT (other, members & ~bit(lane))
-        total = reduce(op->instruction->modifiers, &(LaneOperands){.a = total, .b = values[other]});
-    return (Answer){.value = total};
+        total = reduction_apply(op->instruction->modifiers,
+                                &(LaneOperands){.a = total, .b = values[other]});
+    return (CollectiveResult){.value = total};
 }
 
-static Answer answer(const Warp *warp, const Op *op, Set present, const uint64_t *values, Set yes,
-                     int lane) {
+static CollectiveResult lane_result(const Warp *warp, const Op *op, Set present,
+                                    const uint64_t *values, Set true_lanes, int lane) {
     if (op->instruction->opcode == OP_shfl) {
         int source = collective_shuffle_source(warp, op, lane);
-        return (Answer){values[source < 0 ? lane : source], source >= 0};
+        return (CollectiveResult){values[source < 0 ? lane : source], source >= 0};
     }
     Set members = present & collective_member_mask(warp, op, lane);
     switch (op->instruction->opcode) {
-    case OP_vote: return vote(op, members, yes & members, lane);
+    case OP_vote: return vote(op, members, true_lanes & members, lane);
     case OP_match: return match(op, members, values, lane);
     case OP_redux: return reduce_lanes(op, members, values, lane);
     case OP_elect: {
         int leader = lowest_bit(members ? members : bit(lane));
-        return (Answer){.value = (uint64_t)leader % VREG_LANES, .flag = leader == lane};
+        return (CollectiveResult){.value = (uint64_t)leader % VREG_LANES, .flag = leader == lane};
     }
-    default: return (Answer){.value = as_mask(op, present, lane)};
+    default: return (CollectiveResult){.value = as_mask(op, present, lane)};
     }
 }
 
 /* Writes the results of `takers`, from the values of all that have met. */
-static void exchange_values(const Warp *warp, const Meeting *meeting, Set takers) {
+static void write_results(const Warp *warp, const Participants *participants, Set receivers) {
     /* The ISA leaves the value from an inactive lane undefined. Here it is 0. */
     uint64_t values[MAX_LANES] = {0};
-    Answer answers[MAX_LANES];
-    Set yes = 0;
-    EACH_BIT (lane, meeting->lanes) {
-        const Instruction *instruction = meeting->ops[lane]->instruction;
+    CollectiveResult lane_results[MAX_LANES];
+    Set true_lanes = 0;
+    EACH_BIT (lane, participants->lanes) {
+        const Instruction *instruction = participants->ops[lane]->instruction;
         values[lane] = extend(instruction->modifiers.type,
-                              warp_read_lane(warp, meeting->ops[lane]->sources[0], lane));
+                              warp_read_lane(warp, participants->ops[lane]->sources[0], lane));
         if (instruction->opcode == OP_vote &&
             (values[lane] != 0) != instruction->sources.items[0].negated)
-            yes |= bit(lane);
+            true_lanes |= bit(lane);
         if (instruction->results.count == 0 || !(instruction->effects & WARP_COLLECTIVE))
-            takers &= ~bit(lane);
+            receivers &= ~bit(lane);
     }
-    EACH_BIT (lane, takers)
-        answers[lane] = answer(warp, meeting->ops[lane], meeting->lanes, values, yes, lane);
-    EACH_BIT (lane, takers) {
-        const Op *op = meeting->ops[lane];
+    EACH_BIT (lane, receivers)
+        lane_results[lane] = lane_result(warp, participants->ops[lane], participants->lanes, values,
+                                         true_lanes, lane);
+    EACH_BIT (lane, receivers) {
+        const Op *op = participants->ops[lane];
         warp_write_lane(warp, op->results[0], lane,
-                        extend(op->instruction->results.items[0].type, answers[lane].value));
+                        extend(op->instruction->results.items[0].type, lane_results[lane].value));
         if (op->instruction->results.count == 2)
-            warp_write_lane(warp, op->results[1], lane, answers[lane].flag);
+            warp_write_lane(warp, op->results[1], lane, lane_results[lane].flag);
     }
 }
 
 void collective_execute(Warp *warp, const Op *op, Set enabled) {
-    Meeting meeting;
-    meeting.lanes = enabled & ~warp->sync_done;
+    Participants participants;
+    participants.lanes = enabled & ~warp->sync_done;
     warp->sync_done &= ~warp->top.lanes;
     if (op->instruction->results.count == 0)
         return;
     for (int lane = 0; lane < warp->grid->warp_size; lane++)
-        meeting.ops[lane] = op;
-    exchange_values(warp, &meeting, meeting.lanes);
+        participants.ops[lane] = op;
+    write_results(warp, &participants, participants.lanes);
 }
 
 /* Lanes whose last instruction was a barrier have not exited yet. */
@@ -168,26 +171,26 @@ void collective_arrive(Warp *warp) {
     warp->sync_done |= lanes & ~enabled;
 }
 
-static Meeting parked_lanes(const Warp *warp) {
-    Meeting meeting = {.lanes = warp->at_sync};
+static Participants lanes_at_sync(const Warp *warp) {
+    Participants participants = {.lanes = warp->at_sync};
     EACH_BIT (lane, warp->at_sync)
-        meeting.ops[lane] = &warp->grid->code.ops[simt_stack_lane_pc(warp, lane)];
-    return meeting;
+        participants.ops[lane] = &warp->grid->code.ops[simt_stack_lane_pc(warp, lane)];
+    return participants;
 }
 
-static bool are_alike(const Instruction *one, const Instruction *other) {
+static bool are_same_collective(const Instruction *one, const Instruction *other) {
     return one->opcode == other->opcode && one->modifiers.mode == other->modifiers.mode &&
            type_bytes(one->modifiers.type) == type_bytes(other->modifiers.type) &&
            !one->modifiers.is_bsync && !other->modifiers.is_bsync;
 }
 
-static Set missing_from(const Warp *warp, const Meeting *meeting, int lane) {
-    const Op *op = meeting->ops[lane];
+static Set missing_from(const Warp *warp, const Participants *participants, int lane) {
+    const Op *op = participants->ops[lane];
     Set members = collective_member_mask(warp, op, lane),
         missing = members & lanes_to_wait_for(warp);
-    EACH_BIT (other, members & meeting->lanes) {
-        const Op *theirs = meeting->ops[other];
-        if (theirs == op || (are_alike(op->instruction, theirs->instruction) &&
+    EACH_BIT (other, members & participants->lanes) {
+        const Op *theirs = participants->ops[other];
+        if (theirs == op || (are_same_collective(op->instruction, theirs->instruction) &&
                              collective_member_mask(warp, theirs, other) == members))
             missing &= ~bit(other);
     }
@@ -195,20 +198,20 @@ static Set missing_from(const Warp *warp, const Meeting *meeting, int lane) {
 }
 
 Set collective_missing_lanes(const Warp *warp, int lane) {
-    Meeting meeting = parked_lanes(warp);
-    return missing_from(warp, &meeting, lane);
+    Participants participants = lanes_at_sync(warp);
+    return missing_from(warp, &participants, lane);
 }
 
 Set collective_complete(Warp *warp) {
-    Meeting meeting = parked_lanes(warp);
+    Participants participants = lanes_at_sync(warp);
     Set complete = 0, awaited = 0;
-    EACH_BIT (lane, meeting.lanes) {
-        Set missing = missing_from(warp, &meeting, lane);
+    EACH_BIT (lane, participants.lanes) {
+        Set missing = missing_from(warp, &participants, lane);
         complete |= missing ? 0 : bit(lane);
         awaited |= has_bit(warp->top.lanes, lane) ? missing : 0;
     }
     if (complete)
-        exchange_values(warp, &meeting, complete);
+        write_results(warp, &participants, complete);
     warp->at_sync &= ~complete;
     warp->sync_done |= complete;
     return awaited;
@@ -233,20 +236,20 @@ void collective_r2ur(Warp *warp, const Op *op, Set enabled, Accesses *accesses) 
 }
 
 bool collective_abandon_bsync(Warp *warp) {
-    Meeting meeting = parked_lanes(warp);
+    Participants participants = lanes_at_sync(warp);
     const Op *innermost = NULL;
     Set fewest = ~(Set)0;
-    EACH_BIT (lane, meeting.lanes) {
-        Set members = collective_member_mask(warp, meeting.ops[lane], lane) | bit(lane);
-        if (meeting.ops[lane]->instruction->modifiers.is_bsync &&
+    EACH_BIT (lane, participants.lanes) {
+        Set members = collective_member_mask(warp, participants.ops[lane], lane) | bit(lane);
+        if (participants.ops[lane]->instruction->modifiers.is_bsync &&
             count_bits(members) < count_bits(fewest)) {
-            innermost = meeting.ops[lane];
+            innermost = participants.ops[lane];
             fewest = members;
         }
     }
     Set leaving = 0;
-    EACH_BIT (lane, meeting.lanes & fewest)
-        leaving |= meeting.ops[lane] == innermost ? bit(lane) : 0;
+    EACH_BIT (lane, participants.lanes & fewest)
+        leaving |= participants.ops[lane] == innermost ? bit(lane) : 0;
     if (innermost)
         collective_break(warp, innermost, leaving, NULL);
     warp->at_sync &= ~leaving;

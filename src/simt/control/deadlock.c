@@ -14,8 +14,8 @@ bool deadlock_block_is_stuck(const Block *block) {
         if (!spins(warp))
             continue;
         spinners |= bit(index);
-        reached_by_some |= warp->loop.spinning_through;
-        reached_by_all &= warp->loop.spinning_through;
+        reached_by_some |= warp->loop.loop_barriers;
+        reached_by_all &= warp->loop.loop_barriers;
     }
     EACH_BIT (index, block->waiting & ~spinners) {
         int number = block_warp(block, index)->arrival.barrier;
@@ -31,12 +31,12 @@ static Phrase place_of(const Warp *warp, int pc) {
 
 /* Whether the instruction lies in the loop in which the warp spins. */
 static bool in_loop(const Warp *warp, int pc) {
-    int branch = warp->loop.closes_at;
+    int branch = warp->loop.back_edge_pc;
     return pc <= branch && pc >= warp->grid->code.ops[branch].instruction->target;
 }
 
 static bool polls_global_memory(const Warp *warp) {
-    for (int pc = warp->loop.closes_at; in_loop(warp, pc); pc--) {
+    for (int pc = warp->loop.back_edge_pc; in_loop(warp, pc); pc--) {
         const Instruction *instruction = warp->grid->code.ops[pc].instruction;
         if ((instruction->effects & LOADS) && instruction->modifiers.space <= SPACE_GLOBAL)
             return true;
@@ -45,26 +45,26 @@ static bool polls_global_memory(const Warp *warp) {
 }
 
 /* The nearest path with lanes that stand still while the warp spins, under `stack`; or null. */
-static const SimtEntry *held_path(const Warp *warp) {
+static const SimtEntry *waiting_entry(const Warp *warp) {
     for (int i = warp->grid->independent ? -1 : warp->depth - 1; i >= 0; i--)
         if (warp->stack[i].lanes & ~warp->top.lanes)
             return &warp->stack[i];
     return NULL;
 }
 
-typedef enum { CAUSE_UNKNOWN, CAUSE_NO_ROOM, CAUSE_DIVERGENCE } Cause;
+typedef enum { CAUSE_UNKNOWN, CAUSE_NO_ROOM, CAUSE_DIVERGENCE } DeadlockCause;
 
 /* One thread of a block polls at a barrier across the grid, and the rest of its warp just waits for
  * it. Lanes that have left the same loop, as with a lock, or whose side is yet to run, may well
  * hold what it waits for. */
-static Cause cause_of(const Warp *warp, int64_t waiting_blocks) {
-    const SimtEntry *held = held_path(warp);
+static DeadlockCause cause_of(const Warp *warp, int64_t waiting_blocks) {
+    const SimtEntry *waiting = waiting_entry(warp);
     bool merely_wait =
-        held && (held->lanes & warp->top.lanes) && !in_loop(warp, warp->loop.split_at);
-    if (waiting_blocks && (!held || merely_wait) && polls_global_memory(warp))
+        waiting && (waiting->lanes & warp->top.lanes) && !in_loop(warp, warp->loop.diverged_pc);
+    if (waiting_blocks && (!waiting || merely_wait) && polls_global_memory(warp))
         return CAUSE_NO_ROOM;
-    bool at_barrier = held && (warp->grid->code.ops[held->pc].effects & SYNCS_BLOCK);
-    return held && !(merely_wait && at_barrier) ? CAUSE_DIVERGENCE : CAUSE_UNKNOWN;
+    bool at_barrier = waiting && (warp->grid->code.ops[waiting->pc].effects & SYNCS_BLOCK);
+    return waiting && !(merely_wait && at_barrier) ? CAUSE_DIVERGENCE : CAUSE_UNKNOWN;
 }
 
 static int rank(const Warp *warp, int64_t waiting_blocks) {
@@ -84,14 +84,14 @@ void deadlock_report_spinning(const Warp *warp, int64_t waiting_blocks) {
                    "the GPU at once, so a barrier across the grid never fills",
                    phrase_number(waiting_blocks).text, phrase_count(blocks, "block").text);
     } else if (rank(warp, waiting_blocks) == CAUSE_DIVERGENCE) {
-        const SimtEntry *held = held_path(warp);
+        const SimtEntry *waiting = waiting_entry(warp);
         phrase_add(
             &reason,
             "; thread %d of its warp waits at %s until the loop ends, because divergence = stack",
-            (int)warp_thread_index(warp, lowest_bit(held->lanes & ~warp->top.lanes)),
-            place_of(warp, held->pc).text);
+            (int)warp_thread_index(warp, lowest_bit(waiting->lanes & ~warp->top.lanes)),
+            place_of(warp, waiting->pc).text);
     }
-    warp_stop(warp, OUTCOME_DEADLOCK, lowest_bit(warp->top.lanes), warp->loop.closes_at, "%s",
+    warp_stop(warp, OUTCOME_DEADLOCK, lowest_bit(warp->top.lanes), warp->loop.back_edge_pc, "%s",
               reason.text);
 }
 

@@ -5,31 +5,31 @@
 #include <inttypes.h>
 
 void sass_branch_indirect(Warp *warp, const Op *op, Set enabled) {
-    const SimtEntry whole = warp->top;
-    SimtEntry sides[MAX_LANES + 1] = {{whole.pc + 1, .lanes = whole.lanes & ~enabled}};
-    int count = sides[0].lanes != 0;
+    const SimtEntry parent = warp->top;
+    SimtEntry targets[MAX_LANES + 1] = {{parent.pc + 1, .lanes = parent.lanes & ~enabled}};
+    int count = targets[0].lanes != 0;
     EACH_BIT (lane, enabled) {
         uint32_t address = (uint32_t)warp_read_lane(warp, op->sources[0], lane);
-        int pc = (int)(address / INSTRUCTION_BYTES), side = 0;
+        int pc = (int)(address / INSTRUCTION_BYTES), target = 0;
         if (address % INSTRUCTION_BYTES || pc >= warp->grid->code.length) {
             warp_fault(warp, FAULT_ADDRESS, lane,
                        "it jumps to 0x%" PRIx32 ", where no instruction is", address);
             return;
         }
-        while (side < count && sides[side].pc != pc)
-            side++;
-        if (side == count)
-            sides[count++] = (SimtEntry){.pc = pc};
-        sides[side].lanes |= bit(lane);
+        while (target < count && targets[target].pc != pc)
+            target++;
+        if (target == count)
+            targets[count++] = (SimtEntry){.pc = pc};
+        targets[target].lanes |= bit(lane);
     }
     if (count == 1) {
-        warp->top.pc = sides[0].pc;
+        warp->top.pc = targets[0].pc;
     } else {
         warp->grid->state.divergent_branches++;
-        simt_stack_split(warp, op->instruction->opcode == OP_call ? whole.pc + 1
-                                                                  : whole.reconvergence_pc);
+        simt_stack_split(warp, op->instruction->opcode == OP_call ? parent.pc + 1
+                                                                  : parent.reconvergence_pc);
         while (count-- > 0)
-            simt_stack_push(warp, sides[count].pc, 0, sides[count].lanes);
+            simt_stack_push(warp, targets[count].pc, 0, targets[count].lanes);
     }
     simt_stack_update(warp);
 }

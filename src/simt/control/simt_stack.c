@@ -31,21 +31,21 @@
 
 /* A warp's paths in one array, the running one last. */
 typedef struct {
-    SimtEntry *paths;
+    SimtEntry *entries;
     int count;
-} Stack;
+} SimtStack;
 
-static Stack open_stack(Warp *warp) {
-    Stack stack = {warp->stack, warp->depth + 1};
-    stack.paths[stack.count - 1] = warp->top;
+static SimtStack open_stack(Warp *warp) {
+    SimtStack stack = {warp->stack, warp->depth + 1};
+    stack.entries[stack.count - 1] = warp->top;
     return stack;
 }
 
-static SimtEntry *top(const Stack *stack) {
-    return &stack->paths[stack->count - 1];
+static SimtEntry *top(const SimtStack *stack) {
+    return &stack->entries[stack->count - 1];
 }
 
-static void close_stack(Warp *warp, const Stack *stack) {
+static void close_stack(Warp *warp, const SimtStack *stack) {
     assert(stack->count > 0 && stack->count <= simt_stack_capacity(warp->grid));
     warp->top = *top(stack);
     warp->depth = (uint8_t)(stack->count - 1);
@@ -58,7 +58,7 @@ void simt_stack_split(Warp *warp, int reconvergence_pc) {
         warp->stack[warp->depth] = warp->top;
         warp->stack[warp->depth++].pc = reconvergence_pc;
     }
-    warp->loop.split_at = warp->top.pc;
+    warp->loop.diverged_pc = warp->top.pc;
     warp->top = (SimtEntry){.reconvergence_pc = reconvergence_pc};
 }
 
@@ -70,19 +70,19 @@ void simt_stack_push(Warp *warp, int pc, int calls, Set lanes) {
 }
 
 void simt_stack_diverge(Warp *warp, const Op *op, Set taken) {
-    SimtEntry whole = warp->top;
-    assert(taken && taken != whole.lanes && !(taken & ~whole.lanes));
+    SimtEntry parent = warp->top;
+    assert(taken && taken != parent.lanes && !(taken & ~parent.lanes));
     int target = op->instruction->target, reconvergence_pc = op->instruction->reconvergence_pc;
     warp->grid->state.divergent_branches++;
-    if (target == whole.pc + 1) {
+    if (target == parent.pc + 1) {
         warp->top.pc = target;
         return;
     }
     simt_stack_split(warp, reconvergence_pc);
     if (target != reconvergence_pc)
         simt_stack_push(warp, target, 0, taken);
-    if (whole.pc + 1 != reconvergence_pc)
-        simt_stack_push(warp, whole.pc + 1, 0, whole.lanes & ~taken);
+    if (parent.pc + 1 != reconvergence_pc)
+        simt_stack_push(warp, parent.pc + 1, 0, parent.lanes & ~taken);
 }
 
 int simt_stack_lane_pc(const Warp *warp, int lane) {
@@ -102,87 +102,88 @@ Set simt_stack_live_lanes(const Warp *warp) {
 }
 
 /* The lanes that stand at this path's place, and are not away on a path above it. */
-static Set present_lanes(const Stack *stack, int index) {
-    Set lanes = stack->paths[index].lanes;
+static Set present_lanes(const SimtStack *stack, int index) {
+    Set lanes = stack->entries[index].lanes;
     for (int above = index + 1; above < stack->count; above++)
-        lanes &= ~stack->paths[above].lanes;
+        lanes &= ~stack->entries[above].lanes;
     return lanes;
 }
 
 /* Drops empty paths, and joins that only one path is left to reach. */
-static void tidy(Stack *stack) {
+static void remove_redundant_entries(SimtStack *stack) {
     int kept = 0;
     for (int i = 0; i < stack->count; i++) {
-        SimtEntry path = stack->paths[i];
-        int twin = i + 1;
-        while (twin < stack->count && stack->paths[twin].lanes != path.lanes)
-            twin++;
-        if (twin < stack->count) {
-            stack->paths[twin].reconvergence_pc = path.reconvergence_pc;
-            stack->paths[twin].calls += path.calls;
-        } else if (path.lanes) {
-            stack->paths[kept++] = path;
+        SimtEntry entry = stack->entries[i];
+        int duplicate = i + 1;
+        while (duplicate < stack->count && stack->entries[duplicate].lanes != entry.lanes)
+            duplicate++;
+        if (duplicate < stack->count) {
+            stack->entries[duplicate].reconvergence_pc = entry.reconvergence_pc;
+            stack->entries[duplicate].calls += entry.calls;
+        } else if (entry.lanes) {
+            stack->entries[kept++] = entry;
         }
     }
     stack->count = kept;
 }
 
 /* Puts some of the `allowed` lanes on top: a waiting side if there is one, else lanes at a join. */
-static bool take_turn(Stack *stack, Set allowed) {
+static bool bring_to_top(SimtStack *stack, Set allowed) {
     int chosen = -1;
     for (int i = 0; i < stack->count; i++) {
         Set present = present_lanes(stack, i);
         if (present & allowed)
             chosen = i;
-        if ((present & allowed) && present == stack->paths[i].lanes)
+        if ((present & allowed) && present == stack->entries[i].lanes)
             break;
     }
     if (chosen < 0)
         return false;
-    SimtEntry turn = stack->paths[chosen];
-    turn.lanes = present_lanes(stack, chosen) & allowed;
-    stack->paths[chosen].lanes &= ~turn.lanes;
-    stack->paths[stack->count++] = turn;
-    tidy(stack);
+    SimtEntry promoted = stack->entries[chosen];
+    promoted.lanes = present_lanes(stack, chosen) & allowed;
+    stack->entries[chosen].lanes &= ~promoted.lanes;
+    stack->entries[stack->count++] = promoted;
+    remove_redundant_entries(stack);
     return true;
 }
 
 /* Lanes that stand at the same instruction as the top path join it, unless that is in a subroutine,
  * which they may have called from elsewhere. */
-static void gather(const Warp *warp, Stack *stack, Set allowed) {
+static void merge_into_top(const Warp *warp, SimtStack *stack, Set allowed) {
     SimtEntry leader = *top(stack);
     if (kernel_in_subroutine(warp->grid->launch->kernel, leader.pc))
         return;
-    Set gathered = 0;
+    Set merged = 0;
     for (int i = 0; i + 1 < stack->count; i++)
-        if (stack->paths[i].pc == leader.pc && !(stack->paths[i].lanes & leader.lanes))
-            gathered |= present_lanes(stack, i) & allowed;
-    for (SimtEntry *path = stack->paths; gathered && path < stack->paths + stack->count; path++)
-        path->lanes = path->lanes & leader.lanes ? path->lanes | gathered : path->lanes & ~gathered;
-    if (gathered)
-        tidy(stack);
+        if (stack->entries[i].pc == leader.pc && !(stack->entries[i].lanes & leader.lanes))
+            merged |= present_lanes(stack, i) & allowed;
+    for (SimtEntry *entry = stack->entries; merged && entry < stack->entries + stack->count;
+         entry++)
+        entry->lanes = entry->lanes & leader.lanes ? entry->lanes | merged : entry->lanes & ~merged;
+    if (merged)
+        remove_redundant_entries(stack);
 }
 
 /* Pops the paths that have come to their end. */
-static void rejoin_paths(Stack *stack, int end) {
+static void pop_reconverged(SimtStack *stack, int end) {
     while (stack->count > 1) {
-        SimtEntry path = *top(stack);
-        bool rejoins = path.pc == path.reconvergence_pc && !path.calls;
-        if (!rejoins && path.pc != end)
+        SimtEntry entry = *top(stack);
+        bool reconverges = entry.pc == entry.reconvergence_pc && !entry.calls;
+        if (!reconverges && entry.pc != end)
             return;
         stack->count--;
         /* Lanes that exit in a subroutine never come to the joins that wait for them. */
-        for (int i = 0; i < stack->count && !rejoins; i++)
-            stack->paths[i].lanes &= ~path.lanes;
-        if (!rejoins)
-            tidy(stack);
+        for (int i = 0; i < stack->count && !reconverges; i++)
+            stack->entries[i].lanes &= ~entry.lanes;
+        if (!reconverges)
+            remove_redundant_entries(stack);
         if (stack->count == 0)
-            stack->paths[stack->count++] = path;
+            stack->entries[stack->count++] = entry;
     }
 }
 
 /* Returns the members that the top path waits for, if it stands before a .sync instruction. */
-static Set await_members(Warp *warp, Stack *stack) {
+static Set wait_at_collective(Warp *warp, SimtStack *stack) {
     Set lanes = top(stack)->lanes;
     const Op *op = &warp->grid->code.ops[top(stack)->pc];
     bool arrives = op->has_member_mask && !(lanes & warp->at_barrier) &&
@@ -190,26 +191,28 @@ static Set await_members(Warp *warp, Stack *stack) {
     if (!arrives && !warp->at_sync)
         return 0;
     if (arrives)
-        gather(warp, stack,
-               ~warp->at_barrier & (op->instruction->modifiers.is_bsync
-                                        ? collective_member_mask(warp, op, lowest_bit(lanes))
-                                        : ~(Set)0));
+        merge_into_top(warp, stack,
+                       ~warp->at_barrier &
+                           (op->instruction->modifiers.is_bsync
+                                ? collective_member_mask(warp, op, lowest_bit(lanes))
+                                : ~(Set)0));
     close_stack(warp, stack);
     if (arrives)
         collective_arrive(warp);
     return warp->at_sync ? collective_complete(warp) : 0;
 }
 
-static void settle(Warp *warp, Stack *stack) {
+static void find_runnable_lanes(Warp *warp, SimtStack *stack) {
     bool blocked = false;
     for (;;) {
-        rejoin_paths(stack, warp->grid->code.length);
+        pop_reconverged(stack, warp->grid->code.length);
         if (!warp->grid->independent)
             break;
-        Set missing = await_members(warp, stack), held = warp->at_barrier | warp->at_sync;
-        blocked = (top(stack)->lanes & held) || (held && top(stack)->pc == warp->grid->code.length);
-        if (!(top(stack)->lanes & held) ||
-            !(take_turn(stack, missing & ~held) || take_turn(stack, ~held) ||
+        Set missing = wait_at_collective(warp, stack), waiting = warp->at_barrier | warp->at_sync;
+        blocked =
+            (top(stack)->lanes & waiting) || (waiting && top(stack)->pc == warp->grid->code.length);
+        if (!(top(stack)->lanes & waiting) ||
+            !(bring_to_top(stack, missing & ~waiting) || bring_to_top(stack, ~waiting) ||
               (warp->at_sync && collective_abandon_bsync(warp))))
             break;
     }
@@ -226,23 +229,23 @@ void simt_stack_update(Warp *warp) {
     if (pc != warp->top.reconvergence_pc && pc != code->length && !code->ops[pc].has_member_mask &&
         !(warp->top.lanes & (warp->at_barrier | warp->at_sync)))
         return;
-    Stack stack = open_stack(warp);
-    settle(warp, &stack);
+    SimtStack stack = open_stack(warp);
+    find_runnable_lanes(warp, &stack);
 }
 
 void simt_stack_yield(Warp *warp) {
     SpinDetector *loop = &warp->loop;
     if (warp->at_sync)
         collective_abandon_bsync(warp);
-    Stack stack = open_stack(warp);
+    SimtStack stack = open_stack(warp);
     Set others = ~(warp->top.lanes | warp->at_barrier | warp->at_sync);
     loop->yielded |= warp->top.lanes;
     /* Every side has a turn, and every join is opened, before any side has a second one. */
-    if (!take_turn(&stack, others & ~loop->yielded)) {
+    if (!bring_to_top(&stack, others & ~loop->yielded)) {
         loop->yielded = 0;
-        take_turn(&stack, others);
+        bring_to_top(&stack, others);
     }
-    settle(warp, &stack);
+    find_runnable_lanes(warp, &stack);
 }
 
 void simt_stack_leave_barrier(Warp *warp) {
@@ -250,7 +253,7 @@ void simt_stack_leave_barrier(Warp *warp) {
     warp->blocked = false;
     if (!warp->grid->independent || !(warp->depth || warp->grid->code.has_predicated_sync))
         return;
-    Stack stack = open_stack(warp);
-    gather(warp, &stack, ~(Set)0);
-    settle(warp, &stack);
+    SimtStack stack = open_stack(warp);
+    merge_into_top(warp, &stack, ~(Set)0);
+    find_runnable_lanes(warp, &stack);
 }

@@ -23,13 +23,13 @@
 #include "simt/control/simt_stack.h"
 
 enum {
-    FIRST_CHECKED_ROUND = 8,
-    CHECKED_SHARE = 16,     /* of the rounds, one in this many is hashed */
-    LONGEST_TURN = 1 << 16, /* rounds, after which even a busy side gives way */
+    FIRST_HASHED_ITERATION = 8,
+    HASHED_ONE_IN = 16,                 /* of the rounds, one in this many is hashed */
+    MAX_DIVERGENT_ITERATIONS = 1 << 16, /* rounds, after which even a busy side gives way */
 };
 
 static uint64_t hash_warp(const Warp *warp) {
-    const uint8_t *bytes = (const uint8_t *)warp->files[0].banks[RF_GENERAL];
+    const uint8_t *bytes = (const uint8_t *)warp->files[0].base[RF_GENERAL];
     const uint8_t *end = bytes + warp_register_bytes(warp->grid);
     /* Four chains, which the processor can work on at once. */
     uint64_t chains[4] = {0}, hash = hash_mix(warp->top.lanes, warp->top.pc);
@@ -38,38 +38,39 @@ static uint64_t hash_warp(const Warp *warp) {
             chains[i] = hash_mix(chains[i], load_bits(bytes, sizeof *chains));
     for (size_t i = 0; i < COUNT(chains); i++)
         hash = hash_mix(hash, chains[i]);
-    for (const SimtEntry *path = warp->stack; path < warp->stack + warp->depth; path++)
-        hash = hash_mix(hash_mix(hash, path->lanes), path->pc);
+    for (const SimtEntry *entry = warp->stack; entry < warp->stack + warp->depth; entry++)
+        hash = hash_mix(hash_mix(hash, entry->lanes), entry->pc);
     return hash;
 }
 
 /* Brent's method: the state at each power of two is compared with a few of those that follow. */
 static bool repeats_itself(const Warp *warp, SpinDetector *loop, Set lanes) {
-    if (++loop->rounds < FIRST_CHECKED_ROUND)
+    if (++loop->iterations < FIRST_HASHED_ITERATION)
         return false;
-    int64_t saved_round = (int64_t)bit(highest_bit(loop->rounds));
-    if (loop->rounds == saved_round) {
+    int64_t saved_iteration = (int64_t)bit(highest_bit(loop->iterations));
+    if (loop->iterations == saved_iteration) {
         loop->saved_hash = hash_warp(warp);
         loop->barriers = 0;
         loop->looped = 0;
         return false;
     }
     loop->looped |= lanes;
-    return loop->rounds - saved_round <= saved_round / CHECKED_SHARE + 1 &&
+    return loop->iterations - saved_iteration <= saved_iteration / HASHED_ONE_IN + 1 &&
            hash_warp(warp) == loop->saved_hash;
 }
 
-static void give_way_if_due(Warp *warp, SpinDetector *loop, bool repeats) {
-    bool polls_in_vain = loop->polled && loop->polled == loop->last_polled;
-    if (loop->polled)
-        loop->last_polled = loop->polled;
-    loop->polled = 0;
-    if (loop->spinning || !(repeats || polls_in_vain || loop->rounds_apart >= LONGEST_TURN))
+static void yield_if_due(Warp *warp, SpinDetector *loop, bool repeats) {
+    bool polls_unchanged = loop->poll_hash && loop->poll_hash == loop->previous_poll_hash;
+    if (loop->poll_hash)
+        loop->previous_poll_hash = loop->poll_hash;
+    loop->poll_hash = 0;
+    if (loop->spinning ||
+        !(repeats || polls_unchanged || loop->divergent_iterations >= MAX_DIVERGENT_ITERATIONS))
         return;
     if (repeats)
-        loop->rounds = 0;
-    loop->rounds_apart = 0;
-    loop->last_polled = 0;
+        loop->iterations = 0;
+    loop->divergent_iterations = 0;
+    loop->previous_poll_hash = 0;
     simt_stack_yield(warp);
 }
 
@@ -78,23 +79,24 @@ bool spin_check_back_edge(Warp *warp, Set lanes) {
     SpinDetector *loop = &warp->loop;
     if (loop->changes != grid->state.changes) {
         loop->changes = grid->state.changes;
-        loop->rounds = 0;
+        loop->iterations = 0;
         loop->stuck = 0;
         loop->spinning = false;
     }
     bool repeats = repeats_itself(warp, loop, lanes);
-    bool takes_turns = warp->depth > 0 && grid->independent;
+    bool can_yield = warp->depth > 0 && grid->independent;
     if (repeats) {
         loop->stuck |= loop->looped;
-        loop->closes_at = warp->last_pc;
-        loop->spinning_through = loop->barriers;
-        loop->spinning = !takes_turns || !(simt_stack_live_lanes(warp) &
-                                           ~(loop->stuck | warp->at_barrier | warp->at_sync));
+        loop->back_edge_pc = warp->last_pc;
+        loop->loop_barriers = loop->barriers;
+        loop->spinning = !can_yield || !(simt_stack_live_lanes(warp) &
+                                         ~(loop->stuck | warp->at_barrier | warp->at_sync));
     }
     /* Machine code counts on its lanes' rejoining, unless it says that they may have to yield. */
     const SassInfo *sass = grid->launch->kernel->sass;
-    loop->rounds_apart = takes_turns && (!sass || sass->may_spin) ? loop->rounds_apart + 1 : 0;
-    if (takes_turns)
-        give_way_if_due(warp, loop, repeats);
+    loop->divergent_iterations =
+        can_yield && (!sass || sass->may_spin) ? loop->divergent_iterations + 1 : 0;
+    if (can_yield)
+        yield_if_due(warp, loop, repeats);
     return repeats && loop->spinning;
 }

@@ -49,30 +49,30 @@ static uint64_t input_value(const Grid *grid, const Operand *operand) {
     }
 }
 
-static void broadcast(const RegisterFiles *frame, VregRef row, uint32_t value) {
-    for (int lane = 0; row != ZERO_VREG && lane < VREG_LANES; lane++)
-        vreg_at(frame, row)->lane[lane] = value;
+static void broadcast(const RegisterFiles *files, VregRef vreg, uint32_t value) {
+    for (int lane = 0; vreg != ZERO_VREG && lane < VREG_LANES; lane++)
+        vreg_at(files, vreg)->lane[lane] = value;
 }
 
-static void set_constant(const RegisterFiles *frame, VregPair storage, uint64_t value) {
-    broadcast(frame, storage.low, (uint32_t)value);
-    broadcast(frame, storage.high, (uint32_t)(value >> 32));
+static void set_constant(const RegisterFiles *files, VregPair storage, uint64_t value) {
+    broadcast(files, storage.low, (uint32_t)value);
+    broadcast(files, storage.high, (uint32_t)(value >> 32));
 }
 
 void launch_constants_bind(Arena *arena, Grid *grid) {
     const LoweredCode *code = &grid->code;
     bind_parameters(arena, grid);
-    RegisterFiles frame = {.banks[RF_CONSTANTS] = arena_take_aligned(arena, code->constant_vregs,
-                                                                     sizeof(VectorRegister))};
+    RegisterFiles files = {.base[RF_CONSTANTS] = arena_take_aligned(arena, code->constant_vregs,
+                                                                    sizeof(VectorRegister))};
     EACH (const ConstantInput, input, code->inputs)
-        set_constant(&frame, input->storage, input_value(grid, &input->operand));
+        set_constant(&files, input->storage, input_value(grid, &input->operand));
     EACH (const int, pc, code->folded) {
         const Op *op = &code->ops[*pc];
         uint64_t sources[LANE_OPERANDS], results[LANE_OPERANDS];
         for (int i = 0; i < LANE_OPERANDS; i++)
-            sources[i] = vreg_read_lane(&frame, op->sources[i], 0);
+            sources[i] = vreg_read_lane(&files, op->sources[i], 0);
         compute_one_lane(op->instruction, sources, results);
-        set_constant(&frame, op->results[0], results[0]);
+        set_constant(&files, op->results[0], results[0]);
     }
-    grid->constants = frame.banks[RF_CONSTANTS];
+    grid->constants = files.base[RF_CONSTANTS];
 }

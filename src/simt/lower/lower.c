@@ -40,16 +40,16 @@ static VregPair input_storage(Lowering *lowering, const Operand *operand) {
 static VregPair special_storage(Lowering *lowering, const Operand *operand) {
     SpecialInput wanted = {(SpecialRegister)operand->index,
                            is_float(operand->type) ? operand->type : U64};
-    RegisterFileKind bank = wanted.special >= SPECIAL_CTAID_X ? RF_BLOCK : RF_THREAD;
+    RegisterFileKind file = wanted.special >= SPECIAL_CTAID_X ? RF_BLOCK : RF_THREAD;
     int index = 0;
-    for (; index < lowering->code.specials[bank].count; index++) {
-        SpecialInput known = lowering->code.specials[bank].items[index];
+    for (; index < lowering->code.specials[file].count; index++) {
+        SpecialInput known = lowering->code.specials[file].items[index];
         if (known.special == wanted.special && known.type == wanted.type)
             break;
     }
-    if (index == lowering->code.specials[bank].count)
-        *APPEND(lowering->arena, lowering->code.specials[bank]) = wanted;
-    return (VregPair){vreg_ref(bank, 2 * index), vreg_ref(bank, 2 * index + 1)};
+    if (index == lowering->code.specials[file].count)
+        *APPEND(lowering->arena, lowering->code.specials[file]) = wanted;
+    return (VregPair){vreg_ref(file, 2 * index), vreg_ref(file, 2 * index + 1)};
 }
 
 static bool is_constant(const LoweredCode *code, const Operand *operand) {
@@ -126,7 +126,8 @@ static void lower_operands(Lowering *lowering, const Instruction *instruction, O
     }
 }
 
-static void find_needs(const Lowering *lowering, const Instruction *instruction, Op *op) {
+static void find_register_dependences(const Lowering *lowering, const Instruction *instruction,
+                                      Op *op) {
     int count = instruction_operand_count(instruction);
     int32_t *dependences = NEW(lowering->arena, int32_t, MAX(count, USUAL_DEPENDENCES));
     for (int i = 0; i < count; i++) {
@@ -145,7 +146,8 @@ static void find_needs(const Lowering *lowering, const Instruction *instruction,
 }
 
 /* Machine code waits for nothing but its stall count and its counters. */
-static void find_counters(const Lowering *lowering, const Instruction *instruction, Op *op) {
+static void find_sass_dependences(const Lowering *lowering, const Instruction *instruction,
+                                  Op *op) {
     const SassInfo *sass = lowering->kernel->sass;
     int registers[SCOREBOARD_BARRIERS + 2] = {sass->stall_register};
     op->dependence_count =
@@ -172,7 +174,8 @@ static Op lower_instruction(Lowering *lowering, const Instruction *instruction) 
              .instruction = instruction,
              .constant_offset = -1};
     lower_operands(lowering, instruction, &op);
-    (lowering->kernel->sass ? find_counters : find_needs)(lowering, instruction, &op);
+    (lowering->kernel->sass ? find_sass_dependences : find_register_dependences)(lowering,
+                                                                                 instruction, &op);
     if (op.dependence_count > USUAL_DEPENDENCES)
         op.awaits = AWAITS_MORE;
     Op *micro_ops = instruction->micro_ops.count
@@ -206,7 +209,7 @@ static void find_splits(LoweredCode *code, const Kernel *kernel) {
     }
 }
 
-static void find_flows(LoweredCode *code) {
+static void find_straight_lines(LoweredCode *code) {
     for (int pc = code->length - 1; pc-- > 0;) {
         Op *op = &code->ops[pc];
         bool computes = is_arithmetic(op->instruction->opcode);
@@ -216,28 +219,28 @@ static void find_flows(LoweredCode *code) {
     }
 }
 
-static void note_touched(Op *op, VregPair storage, size_t *count) {
-    const VregRef rows[] = {storage.low, storage.high};
-    for (size_t i = 0; i < COUNT(rows); i++) {
+static void add_prefetch(Op *op, VregPair storage, size_t *count) {
+    const VregRef vregs[] = {storage.low, storage.high};
+    for (size_t i = 0; i < COUNT(vregs); i++) {
         size_t at = 0;
-        while (at < *count && op->prefetched[at] != rows[i])
+        while (at < *count && op->prefetched[at] != vregs[i])
             at++;
-        if (rows[i] % RF_COUNT == RF_GENERAL && at == *count && at < COUNT(op->prefetched))
-            op->prefetched[(*count)++] = rows[i];
+        if (vregs[i] % RF_COUNT == RF_GENERAL && at == *count && at < COUNT(op->prefetched))
+            op->prefetched[(*count)++] = vregs[i];
     }
 }
 
-static void find_touched(LoweredCode *code) {
-    enum { FURTHEST = 8 };
+static void plan_prefetches(LoweredCode *code) {
+    enum { MAX_LOOK_BACK = 8 };
     for (int pc = 0, first = 0; pc < code->length; pc++) {
         Op *op = &code->ops[pc];
         size_t count = 0;
-        for (const Op *user = &code->ops[MAX(first, pc - FURTHEST)]; user <= op; user++) {
+        for (const Op *user = &code->ops[MAX(first, pc - MAX_LOOK_BACK)]; user <= op; user++) {
             for (int i = 0; i < user->instruction->sources.count; i++)
-                note_touched(op, user->sources[i], &count);
+                add_prefetch(op, user->sources[i], &count);
             if (user->instruction->results.count)
-                note_touched(op, user->results[0], &count);
-            note_touched(op, user->predicate, &count);
+                add_prefetch(op, user->results[0], &count);
+            add_prefetch(op, user->predicate, &count);
         }
         first = op->alu_run ? first : pc + 1;
     }
@@ -246,7 +249,7 @@ static void find_touched(LoweredCode *code) {
 /* A subroutine may use the rows of its caller's registers, and if it calls itself it must. */
 static IntLists plan_saves(const Lowering *lowering) {
     typedef struct {
-        int pc, row;
+        int pc, vreg;
     } Save;
     LIST(Save) saves = {0};
     const Kernel *kernel = lowering->kernel;
@@ -278,7 +281,7 @@ static void allocate_registers(Lowering *lowering) {
 }
 
 LoweredCode lower_kernel(Arena *arena, const Kernel *kernel) {
-    static const int32_t no_needs[USUAL_DEPENDENCES];
+    static const int32_t no_dependences[USUAL_DEPENDENCES];
     int registers = kernel->registers.count, length = kernel->code.count;
     Lowering lowering = {.arena = arena, .scratch = arena_scratch(arena), .kernel = kernel};
     LoweredCode *code = &lowering.code;
@@ -295,10 +298,10 @@ LoweredCode lower_kernel(Arena *arena, const Kernel *kernel) {
         code->ops[pc] = lower_instruction(&lowering, instruction);
         code->has_loop |= is_branch(instruction) && instruction->target <= pc;
     }
-    code->ops[length].dependences = no_needs;
+    code->ops[length].dependences = no_dependences;
     find_splits(code, kernel);
-    find_flows(code);
-    find_touched(code);
+    find_straight_lines(code);
+    plan_prefetches(code);
     if (kernel->subroutines.count)
         code->saved = plan_saves(&lowering);
     arena_free(lowering.scratch);

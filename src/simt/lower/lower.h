@@ -8,7 +8,7 @@
 typedef struct Op Op;
 typedef struct Warp Warp;
 typedef struct Accesses Accesses;
-typedef void ComputeFunction(const Op *op, const RegisterFiles *frame, uint32_t lanes);
+typedef void ComputeFunction(const Op *op, const RegisterFiles *files, uint32_t lanes);
 
 typedef enum __attribute__((packed)) {
     DO_NOTHING,

@@ -19,28 +19,28 @@
  * person wrote shares nothing, so that the screen can always show all its registers. */
 #include "simt/lower/regalloc.h"
 
-enum { MOST_UNSHARED_REGISTERS = 32 };
+enum { MAX_UNSHARED_REGISTERS = 32 };
 
 /* Hands out numbers, the most recently returned one first. */
 typedef struct {
     int *returned, count, *next;
 } FreeList;
 
-static int take(FreeList *list) {
+static int free_list_take(FreeList *list) {
     return list->count ? list->returned[--list->count] : (*list->next)++;
 }
 
-static void give_back(FreeList *list, int number) {
+static void free_list_return(FreeList *list, int number) {
     list->returned[list->count++] = number;
 }
 
-static VregPair take_rows(FreeList *rows, bool wide) {
-    VregRef low = vreg_ref(RF_GENERAL, take(rows));
-    return (VregPair){low, wide ? vreg_ref(RF_GENERAL, take(rows)) : ZERO_VREG};
+static VregPair take_vregs(FreeList *vregs, bool wide) {
+    VregRef low = vreg_ref(RF_GENERAL, free_list_take(vregs));
+    return (VregPair){low, wide ? vreg_ref(RF_GENERAL, free_list_take(vregs)) : ZERO_VREG};
 }
 
 /* Numbers the basic blocks: the code that a warp runs through without turning to other lanes. */
-static int *number_blocks(Arena *arena, const Kernel *kernel) {
+static int *number_basic_blocks(Arena *arena, const Kernel *kernel) {
     int *blocks = NEW(arena, int, kernel->code.count + 1);
     for (int pc = 0; pc < kernel->code.count; pc++) {
         const Instruction *instruction = &kernel->code.items[pc];
@@ -56,12 +56,12 @@ static int *number_blocks(Arena *arena, const Kernel *kernel) {
 
 /* Pending results belong to the warp, so an entry is free again only if a read is sure to wait for
  * it. */
-static bool is_soon_awaited(const Register *reg, LiveRange lifetime, const int *blocks) {
+static bool is_read_in_same_block(const Register *reg, LiveRange lifetime, const int *blocks) {
     return reg->writes == 1 && !lifetime.read_before_written && lifetime.first % 2 == 1 &&
            lifetime.last % 2 == 0 && blocks[lifetime.first / 2] == blocks[lifetime.last / 2];
 }
 
-static void share(LoweredCode *code, const Kernel *kernel, Arena *arena) {
+static void linear_scan(LoweredCode *code, const Kernel *kernel, Arena *arena) {
     int registers = kernel->registers.count, times = 4 * code->length + 4, count = 0;
     int(*events)[2] = arena_take(arena, registers, 2 * sizeof *events);
     for (int reg = 0; reg < registers; reg++) {
@@ -72,29 +72,29 @@ static void share(LoweredCode *code, const Kernel *kernel, Arena *arena) {
         memcpy(events[count++], (int[]){2 * lifetime.last + 1, reg}, sizeof *events);
     }
     IntLists by_time = flow_group_pairs(arena, times, (const int(*)[2])events, count);
-    FreeList rows = {arena_take(arena, registers, 2 * sizeof(int)), 0, &code->rows},
+    FreeList vregs = {arena_take(arena, registers, 2 * sizeof(int)), 0, &code->rows},
              entries = {NEW(arena, int, registers), 0, &code->entries};
     for (int time = 0; time < times; time++) {
         for (int i = by_time.starts[time]; i < by_time.starts[time + 1]; i++) {
             RegisterPlan *plan = &code->registers[by_time.items[i]];
             bool begins = time % 2 == 0, wide = kernel->registers.items[by_time.items[i]].wide;
             if (plan->shares_entry && begins)
-                plan->entry = take(&entries);
+                plan->entry = free_list_take(&entries);
             if (plan->shares_entry && !begins)
-                give_back(&entries, plan->entry);
+                free_list_return(&entries, plan->entry);
             if (plan->shares_storage && begins)
-                plan->storage = take_rows(&rows, wide);
+                plan->storage = take_vregs(&vregs, wide);
             if (plan->shares_storage && !begins && wide)
-                give_back(&rows, (int)(plan->storage.high / sizeof(VectorRegister)));
+                free_list_return(&vregs, (int)(plan->storage.high / sizeof(VectorRegister)));
             if (plan->shares_storage && !begins)
-                give_back(&rows, (int)(plan->storage.low / sizeof(VectorRegister)));
+                free_list_return(&vregs, (int)(plan->storage.low / sizeof(VectorRegister)));
         }
     }
 }
 
 void regalloc_linear_scan(Arena *arena, LoweredCode *code, const Kernel *kernel) {
-    bool sharing = kernel->entry.length || kernel->registers.count > MOST_UNSHARED_REGISTERS;
-    const int *blocks = number_blocks(arena, kernel);
+    bool sharing = kernel->entry.length || kernel->registers.count > MAX_UNSHARED_REGISTERS;
+    const int *blocks = number_basic_blocks(arena, kernel);
     FreeList fresh = {.next = &code->rows};
     code->entries = 1;
     for (int reg = 0; reg < kernel->registers.count; reg++) {
@@ -103,27 +103,28 @@ void regalloc_linear_scan(Arena *arena, LoweredCode *code, const Kernel *kernel)
         bool is_used = plan->lifetime.last >= 0;
         plan->shares_storage =
             sharing && is_used && !plan->is_constant && !plan->lifetime.read_before_written;
-        plan->shares_entry = sharing && is_used && is_soon_awaited(info, plan->lifetime, blocks);
+        plan->shares_entry =
+            sharing && is_used && is_read_in_same_block(info, plan->lifetime, blocks);
         if (!plan->shares_entry)
             plan->entry = code->entries++;
         if (!plan->shares_storage && !plan->is_constant)
             plan->storage =
-                is_used ? take_rows(&fresh, info->wide) : (VregPair){ZERO_VREG, ZERO_VREG};
+                is_used ? take_vregs(&fresh, info->wide) : (VregPair){ZERO_VREG, ZERO_VREG};
     }
     code->zeroed_vregs = code->rows;
-    share(code, kernel, arena);
-    code->sink = take_rows(&fresh, false);
+    linear_scan(code, kernel, arena);
+    code->sink = take_vregs(&fresh, false);
 }
 
 void regalloc_keep_sass(LoweredCode *code, const Kernel *kernel) {
     FreeList fresh = {.next = &code->rows};
     code->entries = 1;
     for (int reg = 0; reg < kernel->registers.count; reg++) {
-        bool is_wait = reg >= kernel->sass->stall_register;
-        code->registers[reg].entry = is_wait ? code->entries++ : 0;
+        bool is_pseudo_register = reg >= kernel->sass->stall_register;
+        code->registers[reg].entry = is_pseudo_register ? code->entries++ : 0;
         code->registers[reg].storage =
-            is_wait ? (VregPair){ZERO_VREG, ZERO_VREG} : take_rows(&fresh, false);
+            is_pseudo_register ? (VregPair){ZERO_VREG, ZERO_VREG} : take_vregs(&fresh, false);
     }
     code->zeroed_vregs = code->rows;
-    code->sink = take_rows(&fresh, false);
+    code->sink = take_vregs(&fresh, false);
 }

@@ -12,7 +12,7 @@ static uint64_t timer(const Launch *launch, Cycle now) {
                       now % launch->gpu->clock_mhz * 1000 / launch->gpu->clock_mhz);
 }
 
-static uint64_t workspace(const Launch *launch) {
+static uint64_t grid_sync_workspace(const Launch *launch) {
     return launch->may_sync_grid ? launch->addresses[launch->kernel->workspace] : 0;
 }
 
@@ -38,8 +38,8 @@ uint64_t special_register_value(const Launch *launch, SpecialRegister special,
     case SPECIAL_DYNAMIC_SMEM: return launch->shared_bytes;
     case SPECIAL_TOTAL_SMEM: return block_shared_bytes(launch);
     case SPECIAL_NWARPID: return launch->gpu->limits.warps;
-    case SPECIAL_WORKSPACE_HIGH: return workspace(launch) >> 32;
-    case SPECIAL_WORKSPACE_LOW: return (uint32_t)workspace(launch);
+    case SPECIAL_WORKSPACE_HIGH: return grid_sync_workspace(launch) >> 32;
+    case SPECIAL_WORKSPACE_LOW: return (uint32_t)grid_sync_workspace(launch);
     case SPECIAL_CLOCK_HIGH: return where.now >> 32;
     case SPECIAL_TIMER: return timer(launch, where.now);
     case SPECIAL_TIMER_LOW: return (uint32_t)timer(launch, where.now);
@@ -51,21 +51,21 @@ uint64_t special_register_value(const Launch *launch, SpecialRegister special,
     }
 }
 
-void special_registers_fill(const Launch *launch, const LoweredCode *code, RegisterFileKind bank,
-                            ThreadPosition first, VectorRegister *rows) {
-    for (int i = 0; i < code->specials[bank].count; i++, rows += 2) {
-        SpecialInput wanted = code->specials[bank].items[i];
+void special_registers_fill(const Launch *launch, const LoweredCode *code, RegisterFileKind file,
+                            ThreadPosition first, VectorRegister *vregs) {
+    for (int i = 0; i < code->specials[file].count; i++, vregs += 2) {
+        SpecialInput wanted = code->specials[file].items[i];
         uint64_t bits = 0;
         for (int lane = 0; lane < VREG_LANES; lane++) {
-            if (lane == 0 || bank == RF_THREAD) {
+            if (lane == 0 || file == RF_THREAD) {
                 ThreadPosition here = first;
                 here.thread += lane;
                 bits = type_number_to_bits(
                     wanted.type,
                     (Number){(int64_t)special_register_value(launch, wanted.special, here)}, false);
             }
-            rows[0].lane[lane] = (uint32_t)bits;
-            rows[1].lane[lane] = (uint32_t)(bits >> 32);
+            vregs[0].lane[lane] = (uint32_t)bits;
+            vregs[1].lane[lane] = (uint32_t)(bits >> 32);
         }
     }
 }

@@ -11,7 +11,7 @@ typedef struct {
 } ThreadPosition;
 
 /* The rows of one bank, whose first lane is at `first`. */
-void special_registers_fill(const Launch *launch, const LoweredCode *code, RegisterFileKind bank,
-                            ThreadPosition first, VectorRegister *rows);
+void special_registers_fill(const Launch *launch, const LoweredCode *code, RegisterFileKind file,
+                            ThreadPosition first, VectorRegister *vregs);
 uint64_t special_register_value(const Launch *launch, SpecialRegister special,
                                 ThreadPosition where);

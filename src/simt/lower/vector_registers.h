@@ -26,22 +26,22 @@ typedef struct {
 /* The first constant. */
 enum { ZERO_VREG = RF_CONSTANTS };
 
-INLINE VregRef vreg_ref(RegisterFileKind bank, int row) {
-    return (VregRef)row * (VregRef)sizeof(VectorRegister) + bank;
+INLINE VregRef vreg_ref(RegisterFileKind file, int vreg) {
+    return (VregRef)vreg * (VregRef)sizeof(VectorRegister) + file;
 }
 
 /* Where one half of one warp finds its rows. */
 typedef struct {
-    VectorRegister *banks[RF_COUNT];
+    VectorRegister *base[RF_COUNT];
 } RegisterFiles;
 
-INLINE VectorRegister *vreg_at(const RegisterFiles *frame, VregRef ref) {
-    return (VectorRegister *)((char *)frame->banks[ref % RF_COUNT] + (ref & -(VregRef)RF_COUNT));
+INLINE VectorRegister *vreg_at(const RegisterFiles *files, VregRef ref) {
+    return (VectorRegister *)((char *)files->base[ref % RF_COUNT] + (ref & -(VregRef)RF_COUNT));
 }
 
-INLINE uint64_t vreg_read_lane(const RegisterFiles *frame, VregPair storage, int lane) {
-    return vreg_at(frame, storage.low)->lane[lane] |
-           (uint64_t)vreg_at(frame, storage.high)->lane[lane] << 32;
+INLINE uint64_t vreg_read_lane(const RegisterFiles *files, VregPair storage, int lane) {
+    return vreg_at(files, storage.low)->lane[lane] |
+           (uint64_t)vreg_at(files, storage.high)->lane[lane] << 32;
 }
 
 /* The high row of a narrow register is the constant zero. */
@@ -49,11 +49,11 @@ INLINE bool vreg_is_wide(VregPair storage) {
     return storage.high % RF_COUNT == RF_GENERAL;
 }
 
-INLINE void vreg_write_lane(const RegisterFiles *frame, VregPair storage, int lane,
+INLINE void vreg_write_lane(const RegisterFiles *files, VregPair storage, int lane,
                             uint64_t value) {
-    vreg_at(frame, storage.low)->lane[lane] = (uint32_t)value;
+    vreg_at(files, storage.low)->lane[lane] = (uint32_t)value;
     if (vreg_is_wide(storage))
-        vreg_at(frame, storage.high)->lane[lane] = (uint32_t)(value >> 32);
+        vreg_at(files, storage.high)->lane[lane] = (uint32_t)(value >> 32);
 }
 
 /* Before a loop whose result may share a row with a source, but never a lane with another lane. */
@@ -91,6 +91,6 @@ INLINE void vreg_write(VectorRegister *restrict to, const VectorRegister *restri
     }
 }
 
-INLINE uint32_t slice_lanes(Set lanes, int half) {
-    return (uint32_t)(half ? lanes >> VREG_LANES : lanes);
+INLINE uint32_t slice_lanes(Set lanes, int slice) {
+    return (uint32_t)(slice ? lanes >> VREG_LANES : lanes);
 }

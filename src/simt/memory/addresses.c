@@ -7,7 +7,7 @@
 /* Linux puts a program, its heap and its stack above this. */
 #define HOST_ADDRESSES (UINT64_C(1) << 46)
 
-static Phrase describe_stray(const Warp *warp, ResolvedAddress target) {
+static Phrase describe_bad_address(const Warp *warp, ResolvedAddress target) {
     StateSpace space = target.region.space;
     if (space == SPACE_PARAM)
         return phrase("byte %" PRId32 " is outside the kernel's %s of parameters",
@@ -48,7 +48,7 @@ static Phrase describe_stray(const Warp *warp, ResolvedAddress target) {
 bool address_check(const Warp *warp, int lane, ResolvedAddress target, int bytes, int alignment,
                    bool stores) {
     if (!region_holds(&target.region, target.address, bytes))
-        warp_fault(warp, FAULT_ADDRESS, lane, "%s", describe_stray(warp, target).text);
+        warp_fault(warp, FAULT_ADDRESS, lane, "%s", describe_bad_address(warp, target).text);
     else if (target.address % alignment)
         warp_fault(warp, FAULT_MISALIGNED, lane,
                    "address 0x%" PRIx64 " is misaligned: it is not a multiple of %d",

@@ -128,13 +128,15 @@ INLINE bool footprint_find(const Warp *warp, const Op *op, Set lanes, bool is_sh
         !pattern_measure(pattern, warp, op, lanes, first))
         return false;
     /* A distance was taken in 32 bits, so it is true only if no lower half has wrapped round. */
-    if (!is_shared && UNLIKELY(((first + pattern->least) ^ (first + pattern->most)) > UINT32_MAX) &&
+    if (!is_shared &&
+        UNLIKELY(((first + pattern->min_distance) ^ (first + pattern->max_distance)) >
+                 UINT32_MAX) &&
         op->instruction->array < 0)
         return false;
     ResolvedAddress target =
         is_shared ? address_resolve(warp, SPACE_SHARED, first + op->instruction->offset)
                   : address_resolve_operand(warp, op->instruction, first);
-    *found = (Footprint){pattern, target.address - pattern->below, target.region};
+    *found = (Footprint){pattern, target.address - pattern->bytes_below_first, target.region};
     return pattern->is_aligned && !(found->lowest & (op->access_bytes - 1)) &&
            region_holds(&found->region, found->lowest, pattern->span + op->access_bytes);
 }

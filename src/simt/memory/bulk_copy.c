@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_COPIED = 16 };
+enum { MAX_COPY_BYTES = 16 };
 
 /* What a lane does not read becomes zeros. */
 static int bytes_to_read(const Warp *warp, const Op *op, int lane, int size) {
@@ -23,7 +23,7 @@ static int bytes_to_read(const Warp *warp, const Op *op, int lane, int size) {
 void async_copy_to_shared(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     const Instruction *copy = op->instruction;
     int size = (int)copy->sources.items[COPY_SIZE].value;
-    uint8_t data[MAX_LANES][MOST_COPIED] = {{0}};
+    uint8_t data[MAX_LANES][MAX_COPY_BYTES] = {{0}};
     Access *access = lane_access_begin(accesses, size, false);
     EACH_BIT (lane, enabled) {
         int bytes = bytes_to_read(warp, op, lane, size);
@@ -60,7 +60,7 @@ typedef struct {
     uint64_t phase : 1;
 } Mbarrier;
 
-enum { MOST_ARRIVALS = (1 << 20) - 1 };
+enum { MAX_ARRIVALS = (1 << 20) - 1 };
 
 typedef union {
     Mbarrier fields;
@@ -68,7 +68,7 @@ typedef union {
 } MbarrierBits;
 
 static uint32_t pending_count(Mbarrier barrier) {
-    return -(uint32_t)barrier.minus_pending & MOST_ARRIVALS;
+    return -(uint32_t)barrier.minus_pending & MAX_ARRIVALS;
 }
 
 /* Counts so many arrivals, and expects so many more bytes. */
@@ -97,9 +97,9 @@ static uint64_t apply(Warp *warp, const Op *op, int lane, MbarrierBits *object) 
         warp_fault(warp, FAULT_INSTRUCTION, lane, "no mbarrier.init has set up this mbarrier");
     switch (instruction->opcode) {
     case OP_mbarrier_init:
-        if (count < 1 || count > MOST_ARRIVALS)
+        if (count < 1 || count > MAX_ARRIVALS)
             warp_fault(warp, FAULT_INSTRUCTION, lane, "an mbarrier counts from 1 to %s",
-                       phrase_count(MOST_ARRIVALS, "arrival").text);
+                       phrase_count(MAX_ARRIVALS, "arrival").text);
         *barrier = (Mbarrier){.minus_expected = -count, .minus_pending = -count};
         return 0;
     case OP_mbarrier_inval: return object->bits = 0;
@@ -177,8 +177,8 @@ BulkCopy bulk_copy_of(const Warp *warp, const Op *op, int lane) {
 }
 
 /* Returns the bytes, or null after a fault. `first` becomes the access to the first piece. */
-static uint8_t *reach_range(Warp *warp, int lane, StateSpace space, uint64_t address, int bytes,
-                            bool stores, Access *first) {
+static uint8_t *resolve_range(Warp *warp, int lane, StateSpace space, uint64_t address, int bytes,
+                              bool stores, Access *first) {
     ResolvedAddress target = address_resolve(warp, space, address);
     ResolvedAddress last = {.address = target.address + bytes - BULK_ALIGNMENT,
                             .region = target.region};
@@ -199,7 +199,7 @@ static uint8_t *reach_range(Warp *warp, int lane, StateSpace space, uint64_t add
     return region_bytes(&target.region, target.address, lane);
 }
 
-static void tell_of_piece(Warp *warp, Access piece, int offset) {
+static void notify_piece(Warp *warp, Access piece, int offset) {
     piece.lowest = piece.highest = piece.address[lowest_bit(piece.lanes)] = piece.lowest + offset;
     access_fill_inactive_lanes(&piece);
     access_notify(warp, &piece);
@@ -215,15 +215,15 @@ static void move_bulk(Warp *warp, int lane, BulkCopy copy, StateSpace space) {
     }
     Access read, write;
     const uint8_t *from =
-        reach_range(warp, lane, space == SPACE_SHARED ? SPACE_GLOBAL : SPACE_SHARED, copy.from,
-                    (int)copy.bytes, false, &read);
+        resolve_range(warp, lane, space == SPACE_SHARED ? SPACE_GLOBAL : SPACE_SHARED, copy.from,
+                      (int)copy.bytes, false, &read);
     uint8_t *to =
-        from ? reach_range(warp, lane, space, copy.to, (int)copy.bytes, true, &write) : NULL;
+        from ? resolve_range(warp, lane, space, copy.to, (int)copy.bytes, true, &write) : NULL;
     if (!to)
         return;
     for (int at = 0; warp->grid->observers && at < (int)copy.bytes; at += BULK_ALIGNMENT) {
-        tell_of_piece(warp, read, at);
-        tell_of_piece(warp, write, at);
+        notify_piece(warp, read, at);
+        notify_piece(warp, write, at);
     }
     lane_access_write(warp, to, from, copy.bytes);
 }

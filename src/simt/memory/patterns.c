@@ -1,28 +1,29 @@
 #include "simt/memory/patterns.h"
 
 /* Returns the bits in which the upper halves differ. */
-INLINE uint32_t find_distances(VectorRegister *restrict distances, const RegisterFiles *frame,
+INLINE uint32_t find_distances(VectorRegister *restrict distances, const RegisterFiles *files,
                                VregPair operand, uint32_t lanes, uint64_t first) {
-    const VectorRegister *lows = vreg_at(frame, operand.low), *highs = vreg_at(frame, operand.high);
-    uint32_t far = 0;
+    const VectorRegister *lows = vreg_at(files, operand.low), *highs = vreg_at(files, operand.high);
+    uint32_t high_differences = 0;
     for (int lane = 0; lane < VREG_LANES; lane++) {
         distances->lane[lane] = choose_lane(lanes, lane, lows->lane[lane] - (uint32_t)first, 0);
-        far |= choose_lane(lanes, lane, highs->lane[lane] ^ (uint32_t)(first >> 32), 0);
+        high_differences |=
+            choose_lane(lanes, lane, highs->lane[lane] ^ (uint32_t)(first >> 32), 0);
     }
-    return far;
+    return high_differences;
 }
 
 /* A step of the operand is 1 << shift bytes. */
 INLINE void describe(AddressPattern *pattern, int slices, uint32_t bytes, int shift) {
     uint32_t all = 0, gaps = 0, steps = 0, breaks = 0;
-    int32_t least = 0, most = 0;
-    for (int half = 0; half < slices; half++) {
-        const uint32_t *distances = pattern->distances[half].lane;
+    int32_t min_distance = 0, max_distance = 0;
+    for (int slice = 0; slice < slices; slice++) {
+        const uint32_t *distances = pattern->distances[slice].lane;
         for (uint32_t lane = 0; lane < VREG_LANES; lane++) {
-            least = MIN(least, (int32_t)distances[lane]);
-            most = MAX(most, (int32_t)distances[lane]);
+            min_distance = MIN(min_distance, (int32_t)distances[lane]);
+            max_distance = MAX(max_distance, (int32_t)distances[lane]);
             all |= distances[lane] << shift;
-            gaps |= distances[lane] << shift ^ (half * VREG_LANES + lane) * bytes;
+            gaps |= distances[lane] << shift ^ (slice * VREG_LANES + lane) * bytes;
         }
         for (const uint32_t *group = distances; group < distances + VREG_LANES;
              group += GROUP_LANES)
@@ -31,35 +32,36 @@ INLINE void describe(AddressPattern *pattern, int slices, uint32_t bytes, int sh
                 breaks |= (group[lane] - group[0]) << shift ^ lane * 4;
             }
     }
-    for (int half = 0; half < slices; half++)
+    for (int slice = 0; slice < slices; slice++)
         for (int lane = 0; lane < VREG_LANES; lane++)
-            pattern->offsets[half * VREG_LANES + lane] =
-                (uint64_t)(pattern->distances[half].lane[lane] - (uint32_t)least) << shift;
-    pattern->least = least;
-    pattern->most = most;
-    pattern->below = -(int64_t)least << shift;
-    pattern->span = ((int64_t)most - least) << shift;
+            pattern->offsets[slice * VREG_LANES + lane] =
+                (uint64_t)(pattern->distances[slice].lane[lane] - (uint32_t)min_distance) << shift;
+    pattern->min_distance = min_distance;
+    pattern->max_distance = max_distance;
+    pattern->bytes_below_first = -(int64_t)min_distance << shift;
+    pattern->span = ((int64_t)max_distance - min_distance) << shift;
     /* The distances in bytes were taken in 32 bits. */
-    bool is_whole = count_bits(pattern->lanes) == slices * VREG_LANES && pattern->span <= INT32_MAX;
+    bool is_full_warp =
+        count_bits(pattern->lanes) == slices * VREG_LANES && pattern->span <= INT32_MAX;
     pattern->is_aligned = !(all & (bytes - 1));
-    pattern->consecutive = is_whole && !gaps;
-    pattern->grouping = is_whole && !breaks && bytes == 4 ? GROUPS_UNIT_STRIDE
-                        : steps                           ? GROUPS_SCATTERED
-                                                          : GROUPS_UNIFORM;
+    pattern->consecutive = is_full_warp && !gaps;
+    pattern->grouping = is_full_warp && !breaks && bytes == 4 ? GROUPS_UNIT_STRIDE
+                        : steps                               ? GROUPS_SCATTERED
+                                                              : GROUPS_UNIFORM;
 }
 
 VECTORIZED static bool measure(AddressPattern *pattern, const Warp *warp, const Op *op, Set lanes,
                                uint64_t first) {
-    uint32_t far = 0;
-    for (int half = 0; half < warp->grid->slices; half++)
-        far |= find_distances(&pattern->distances[half], &warp->files[half], op->sources[0],
-                              slice_lanes(lanes, half), first);
+    uint32_t high_differences = 0;
+    for (int slice = 0; slice < warp->grid->slices; slice++)
+        high_differences |= find_distances(&pattern->distances[slice], &warp->files[slice],
+                                           op->sources[0], slice_lanes(lanes, slice), first);
     pattern->lanes = lanes;
     pattern->number = ++warp->grid->patterns_seen;
     describe(pattern, warp->grid->slices, op->access_bytes,
              op->instruction->array < 0 ? 0
                                         : lowest_bit(type_bytes(op->instruction->modifiers.type)));
-    return !far;
+    return !high_differences;
 }
 
 bool pattern_measure(AddressPattern *pattern, const Warp *warp, const Op *op, Set lanes,

@@ -16,8 +16,9 @@ struct AddressPattern {
     VectorRegister
         distances[MAX_LANES / VREG_LANES]; /* of the operands; 0 in a lane that takes no part */
     Set lanes;
-    int32_t least, most; /* of the distances */
-    int64_t below, span; /* bytes from the lowest address to the first lane's, and to the highest */
+    int32_t min_distance, max_distance; /* of the distances */
+    int64_t bytes_below_first,
+        span; /* bytes from the lowest address to the first lane's, and to the highest */
     bool is_aligned, consecutive;
     Grouping grouping;
     uint64_t number;             /* which no other of this grid has had */
@@ -28,9 +29,9 @@ struct AddressPattern {
 bool pattern_measure(AddressPattern *pattern, const Warp *warp, const Op *op, Set lanes,
                      uint64_t first);
 
-INLINE uint32_t pattern_mismatches(const RegisterFiles *frame, VregPair operand, uint32_t lanes,
+INLINE uint32_t pattern_mismatches(const RegisterFiles *files, VregPair operand, uint32_t lanes,
                                    uint64_t first, bool has_high, const VectorRegister *distances) {
-    const VectorRegister *lows = vreg_at(frame, operand.low), *highs = vreg_at(frame, operand.high);
+    const VectorRegister *lows = vreg_at(files, operand.low), *highs = vreg_at(files, operand.high);
     uint32_t bits = 0;
     INDEPENDENT_LANES for (int lane = 0; lane < VREG_LANES; lane++) bits |=
         choose_lane(lanes, lane,
@@ -48,8 +49,8 @@ INLINE bool pattern_matches(const Warp *warp, const Op *op, Set lanes, uint64_t 
         return !pattern_mismatches(warp->files, op->sources[0], UINT32_MAX, first, has_high,
                                    pattern->distances);
     uint32_t bits = 0;
-    for (int half = 0; half < warp->grid->slices; half++)
-        bits |= pattern_mismatches(&warp->files[half], op->sources[0], slice_lanes(lanes, half),
-                                   first, has_high, &pattern->distances[half]);
+    for (int slice = 0; slice < warp->grid->slices; slice++)
+        bits |= pattern_mismatches(&warp->files[slice], op->sources[0], slice_lanes(lanes, slice),
+                                   first, has_high, &pattern->distances[slice]);
     return !bits;
 }

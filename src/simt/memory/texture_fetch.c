@@ -12,18 +12,18 @@ enum { AXES = 3, WEIGHT_STEPS = 256 };
 typedef struct {
     int64_t texels[2];
     float weight;
-} Between;
+} TexelPair;
 
 typedef struct {
     Texture texture;
-    Between axes[AXES];
+    TexelPair axes[AXES];
     bool blends;
     float sums[MAX_CHANNELS];
     uint32_t results[MAX_CHANNELS];
 } Sample;
 
 /* Wrapping and mirroring need normalized coordinates. */
-static int64_t apply_mode(const Texture *texture, int axis, int64_t texel) {
+static int64_t apply_address_mode(const Texture *texture, int axis, int64_t texel) {
     int64_t size = texture->size[axis], round = (texel % (2 * size) + 2 * size) % (2 * size);
     AddressMode mode = texture->is_buffer ? ADDRESS_BORDER : texture->address_modes[axis];
     if (mode == ADDRESS_BORDER)
@@ -34,8 +34,8 @@ static int64_t apply_mode(const Texture *texture, int axis, int64_t texel) {
 }
 
 /* Texel i has its centre at i + 0.5, and a weight has eight bits of fraction. */
-static Between find_texels(const Sample *sample, int axis, Type type, uint64_t bits,
-                           int32_t offset) {
+static TexelPair find_texels(const Sample *sample, int axis, Type type, uint64_t bits,
+                             int32_t offset) {
     const Texture *texture = &sample->texture;
     double position = type_bits_to_double(type, bits);
     if (type == F32 && texture->normalized_coordinates)
@@ -44,8 +44,9 @@ static Between find_texels(const Sample *sample, int axis, Type type, uint64_t b
     if (sample->blends)
         position = round((position - 0.5) * WEIGHT_STEPS) / WEIGHT_STEPS;
     int64_t first = (int64_t)floor(position) + offset;
-    return (Between){{apply_mode(texture, axis, first), apply_mode(texture, axis, first + 1)},
-                     sample->blends ? (float)(position - floor(position)) : 0};
+    return (TexelPair){
+        {apply_address_mode(texture, axis, first), apply_address_mode(texture, axis, first + 1)},
+        sample->blends ? (float)(position - floor(position)) : 0};
 }
 
 static bool start_sample(const Warp *warp, const Op *op, int lane, Sample *sample) {
@@ -109,9 +110,9 @@ static bool add_corner(Warp *warp, const Op *op, Access *access, int lane, int c
     int64_t at[AXES];
     float weight = 1;
     for (int axis = 0; axis < AXES; axis++) {
-        const Between *between = &sample->axes[axis];
-        at[axis] = between->texels[has_bit(corner, axis)];
-        weight *= has_bit(corner, axis) ? between->weight : 1 - between->weight;
+        const TexelPair *pair = &sample->axes[axis];
+        at[axis] = pair->texels[has_bit(corner, axis)];
+        weight *= has_bit(corner, axis) ? pair->weight : 1 - pair->weight;
     }
     bool gathers = op->instruction->opcode == OP_tld4, is_inside = (at[0] | at[1] | at[2]) >= 0;
     if (weight == 0 && !gathers)

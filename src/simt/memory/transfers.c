@@ -2,8 +2,8 @@
 
 #include "simt/semantics/arithmetic_inline.h"
 
-static uint64_t update_lane(const Warp *warp, const Op *op, StateSpace space, uint8_t *bytes,
-                            int lane) {
+static uint64_t atomic_update_lane(const Warp *warp, const Op *op, StateSpace space, uint8_t *bytes,
+                                   int lane) {
     Modifiers modifiers = op->instruction->modifiers;
     /* The ISA has atom.add.f32 flush subnormals in global memory, but not in shared. */
     modifiers.ftz = modifiers.type == F32 && space == SPACE_GLOBAL;
@@ -13,7 +13,7 @@ static uint64_t update_lane(const Warp *warp, const Op *op, StateSpace space, ui
         LaneOperands values = {.a = olds[i] = load_bits(bytes, size),
                                .b = warp_read_lane(warp, op->sources[1 + i], lane),
                                .c = warp_read_lane(warp, op->sources[2], lane)};
-        changed |= transfer_store_value(bytes, reduce(modifiers, &values), size);
+        changed |= transfer_store_value(bytes, reduction_apply(modifiers, &values), size);
         olds[i] = modifiers.reports_swap ? olds[i] == values.b : olds[i];
     }
     for (int i = 0; i < op->instruction->results.count; i++)
@@ -24,7 +24,7 @@ static uint64_t update_lane(const Warp *warp, const Op *op, StateSpace space, ui
 static uint64_t move_lane(const Warp *warp, const Op *op, const Access *access, uint8_t *bytes,
                           int lane) {
     if (access->loads && access->stores)
-        return update_lane(warp, op, access->space, bytes, lane);
+        return atomic_update_lane(warp, op, access->space, bytes, lane);
     Type type = op->instruction->modifiers.type;
     uint64_t changed = 0;
     for (int i = 0, size = type_bytes(type); i * size < access->bytes; i++, bytes += size) {

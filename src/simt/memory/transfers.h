@@ -29,40 +29,40 @@ INLINE uint8_t *footprint_lowest_byte(const Footprint *footprint) {
 }
 
 /* The group from `lane` on, whose addresses do not scatter. */
-INLINE void transfer_load_group(const uint8_t *bytes, Grouping grouping, VectorRegister *row,
+INLINE void transfer_load_group(const uint8_t *bytes, Grouping grouping, VectorRegister *vreg,
                                 int lane) {
     if (grouping == GROUPS_UNIT_STRIDE)
-        *(LaneGroup *)&row->lane[lane] = *(const LaneGroup *)bytes;
+        *(LaneGroup *)&vreg->lane[lane] = *(const LaneGroup *)bytes;
     else
-        *(LaneGroup *)&row->lane[lane] = (LaneGroup){0} + (uint32_t)load_bits(bytes, 4);
+        *(LaneGroup *)&vreg->lane[lane] = (LaneGroup){0} + (uint32_t)load_bits(bytes, 4);
 }
 
 /* All 32 lanes of a half; one that takes no part reads what the first does. */
-INLINE void transfer_load_vreg(const AddressPattern *pattern, const uint8_t *bytes, int half,
-                               VectorRegister *restrict row) {
-    const uint64_t *offsets = pattern->offsets + (size_t)half * VREG_LANES;
+INLINE void transfer_load_vreg(const AddressPattern *pattern, const uint8_t *bytes, int slice,
+                               VectorRegister *restrict vreg) {
+    const uint64_t *offsets = pattern->offsets + (size_t)slice * VREG_LANES;
     if (pattern->grouping == GROUPS_UNIT_STRIDE) {
 #pragma GCC unroll 4
         for (int lane = 0; lane < VREG_LANES; lane += GROUP_LANES)
-            transfer_load_group(bytes + offsets[lane], GROUPS_UNIT_STRIDE, row, lane);
+            transfer_load_group(bytes + offsets[lane], GROUPS_UNIT_STRIDE, vreg, lane);
         transfer_prefetch_next(bytes);
     } else if (pattern->grouping == GROUPS_UNIFORM) {
 #pragma GCC unroll 4
         for (int lane = 0; lane < VREG_LANES; lane += GROUP_LANES)
-            transfer_load_group(bytes + offsets[lane], GROUPS_UNIFORM, row, lane);
+            transfer_load_group(bytes + offsets[lane], GROUPS_UNIFORM, vreg, lane);
     } else {
 #pragma GCC unroll 32
         for (int lane = 0; lane < VREG_LANES; lane++)
-            row->lane[lane] = (uint32_t)load_bits(bytes + offsets[lane], 4);
+            vreg->lane[lane] = (uint32_t)load_bits(bytes + offsets[lane], 4);
     }
 }
 
-INLINE uint64_t transfer_store_vreg(const AddressPattern *pattern, uint8_t *bytes, int half,
+INLINE uint64_t transfer_store_vreg(const AddressPattern *pattern, uint8_t *bytes, int slice,
                                     const VectorRegister *from) {
-    const uint64_t *offsets = pattern->offsets + (size_t)half * VREG_LANES;
+    const uint64_t *offsets = pattern->offsets + (size_t)slice * VREG_LANES;
     uint32_t changed = 0;
     if (pattern->grouping != GROUPS_UNIT_STRIDE) {
-        EACH_BIT (lane, slice_lanes(pattern->lanes, half))
+        EACH_BIT (lane, slice_lanes(pattern->lanes, slice))
             changed |= transfer_store_value(bytes + offsets[lane], from->lane[lane], 4);
         return changed;
     }
@@ -93,22 +93,22 @@ INLINE uint64_t transfer_vregs(const Warp *warp, const Op *op, const Access *acc
         transfer_prepare_store(warp, access, footprint->region.allocation);
     uint64_t changed = 0;
     int size = type_bytes(op->instruction->modifiers.type);
-    for (int half = 0; half < warp->grid->slices; half++) {
-        uint32_t lanes = slice_lanes(access->lanes, half);
+    for (int slice = 0; slice < warp->grid->slices; slice++) {
+        uint32_t lanes = slice_lanes(access->lanes, slice);
         for (int offset = 0; offset < access->bytes; offset += 4) {
             int value = size == 8 ? offset / 8 : offset / 4;
             VregPair storage = access->loads ? op->results[value] : op->sources[value + 1];
             VectorRegister partial,
-                *row =
-                    vreg_at(&warp->files[half], offset & (size - 1) ? storage.high : storage.low);
+                *vreg =
+                    vreg_at(&warp->files[slice], offset & (size - 1) ? storage.high : storage.low);
             uint8_t *bytes = footprint_lowest_byte(footprint) + offset;
             if (access->stores)
-                changed |= transfer_store_vreg(footprint->pattern, bytes, half, row);
+                changed |= transfer_store_vreg(footprint->pattern, bytes, slice, vreg);
             else
-                transfer_load_vreg(footprint->pattern, bytes, half,
-                                   lanes == UINT32_MAX ? row : &partial);
+                transfer_load_vreg(footprint->pattern, bytes, slice,
+                                   lanes == UINT32_MAX ? vreg : &partial);
             if (access->loads && lanes != UINT32_MAX)
-                vreg_write(row, &partial, lanes);
+                vreg_write(vreg, &partial, lanes);
         }
     }
     return changed;
@@ -130,10 +130,10 @@ INLINE void transfer_load_full_warp(const Warp *warp, const Op *op, int size,
 }
 
 INLINE void transfer_load_groups(const uint8_t *const groups[], int offset, Grouping grouping,
-                                 VectorRegister *row) {
+                                 VectorRegister *vreg) {
 #pragma GCC unroll 4
     for (int lane = 0; lane < VREG_LANES; lane += GROUP_LANES)
-        transfer_load_group(groups[lane / GROUP_LANES] + offset, grouping, row, lane);
+        transfer_load_group(groups[lane / GROUP_LANES] + offset, grouping, vreg, lane);
 }
 
 /* transfer_load_full_warp from shared memory, with no look at the pattern: the caller knows that

@@ -37,12 +37,12 @@ static const int HOST_MODES[] = {
 
 static bool is_directed(const Modifiers *modifiers) {
     return modifiers->round > ROUND_NEAREST && modifiers->round <= ROUND_UP &&
-           !rounds_only_to_whole(*modifiers);
+           !rounds_only_to_integer(*modifiers);
 }
 
 /* What is left for the meaning to do once the host's direction is set. The host rounds in any
  * direction, but only its own types, and only in one step. */
-static Modifiers form_for_host(const Instruction *instruction) {
+static Modifiers modifiers_for_host(const Instruction *instruction) {
     Modifiers modifiers = instruction->modifiers;
     if (is_directed(&modifiers) && (modifiers.type == F32 || modifiers.type == F64) &&
         instruction->opcode != OP_cvt)
@@ -66,7 +66,7 @@ void compute_one_lane(const Instruction *instruction, const uint64_t *sources, u
     bool directed = is_directed(&instruction->modifiers);
     if (directed)
         fesetround(HOST_MODES[instruction->modifiers.round]);
-    Modifiers modifiers = form_for_host(instruction);
+    Modifiers modifiers = modifiers_for_host(instruction);
     results[0] = extend(
         instruction->results.items[0].type,
         EVALUATE(SEMANTICS_BY_OPCODE[instruction->opcode], instruction->opcode, modifiers, &lane));
@@ -75,63 +75,64 @@ void compute_one_lane(const Instruction *instruction, const uint64_t *sources, u
     results[1] = lane.second;
 }
 
-static void compute_each_lane(const Op *op, const RegisterFiles *frame, uint32_t lanes) {
+static void compute_each_lane(const Op *op, const RegisterFiles *files, uint32_t lanes) {
     const Instruction *instruction = op->instruction;
     EACH_BIT (lane, lanes) {
         uint64_t sources[MAX_VECTOR] = {0}, results[MAX_VECTOR] = {0};
         for (int i = 0; i < instruction->sources.count; i++)
-            sources[i] = vreg_read_lane(frame, op->sources[i], lane);
+            sources[i] = vreg_read_lane(files, op->sources[i], lane);
         compute_one_lane(instruction, sources, results);
         for (int i = 0; i < instruction->results.count; i++)
-            vreg_write_lane(frame, op->results[i], lane, results[i]);
+            vreg_write_lane(files, op->results[i], lane, results[i]);
     }
 }
 
-static void compute_directed(const Op *op, const RegisterFiles *frame, uint32_t lanes) {
+static void compute_directed(const Op *op, const RegisterFiles *files, uint32_t lanes) {
     fesetround(HOST_MODES[op->instruction->modifiers.round]);
-    op->loop(op, frame, lanes);
+    op->loop(op, files, lanes);
     fesetround(FE_TONEAREST);
 }
 
 /* Half-precision code moves between pairs and their halves all the time. */
-VECTORIZED static void pack_halves(const Op *op, const RegisterFiles *frame, uint32_t lanes) {
-    const VectorRegister *low = vreg_at(frame, op->sources[0].low),
-                         *high = vreg_at(frame, op->sources[1].low);
+VECTORIZED static void pack_halves(const Op *op, const RegisterFiles *files, uint32_t lanes) {
+    const VectorRegister *low = vreg_at(files, op->sources[0].low),
+                         *high = vreg_at(files, op->sources[1].low);
     VectorRegister pair;
     for (int lane = 0; lane < VREG_LANES; lane++)
         pair.lane[lane] = (low->lane[lane] & UINT16_MAX) | high->lane[lane] << 16;
-    vreg_write(vreg_at(frame, op->results[0].low), &pair, lanes);
+    vreg_write(vreg_at(files, op->results[0].low), &pair, lanes);
 }
 
-VECTORIZED static void unpack_halves(const Op *op, const RegisterFiles *frame, uint32_t lanes) {
-    VectorRegister pair = *vreg_at(frame, op->sources[0].low), half;
+VECTORIZED static void unpack_halves(const Op *op, const RegisterFiles *files, uint32_t lanes) {
+    VectorRegister pair = *vreg_at(files, op->sources[0].low), half;
     for (int i = 0; i < 2; i++) {
         for (int lane = 0; lane < VREG_LANES; lane++)
             half.lane[lane] = pair.lane[lane] >> 16 * i & UINT16_MAX;
-        vreg_write(vreg_at(frame, op->results[i].low), &half, lanes);
+        vreg_write(vreg_at(files, op->results[i].low), &half, lanes);
     }
 }
 
 /* The rows that some values take, in order. 0 if a value has a row more or less than its bits. */
-static int rows_of(const VregPair *values, int count, int bits, bool are_results, VregRef *rows) {
+static int list_vregs(const VregPair *values, int count, int bits, bool are_results,
+                      VregRef *vregs) {
     int used = 0;
     for (int i = 0; i < count; i++) {
         if (are_results && vreg_is_wide(values[i]) != (bits == 64))
             return 0;
-        rows[used++] = values[i].low;
+        vregs[used++] = values[i].low;
         if (bits == 64)
-            rows[used++] = values[i].high;
+            vregs[used++] = values[i].high;
     }
     return used;
 }
 
 /* A mov of several words: all are read before any is written. */
-VECTORIZED static void move_words(const Op *op, const RegisterFiles *frame, uint32_t lanes) {
+VECTORIZED static void move_words(const Op *op, const RegisterFiles *files, uint32_t lanes) {
     VectorRegister words[MAX_MOVED_VREGS];
     for (int i = 0; i < op->moves->count; i++)
-        vreg_write(&words[i], vreg_at(frame, op->moves->from[i]), UINT32_MAX);
+        vreg_write(&words[i], vreg_at(files, op->moves->from[i]), UINT32_MAX);
     for (int i = 0; i < op->moves->count; i++)
-        vreg_write(vreg_at(frame, op->moves->to[i]), &words[i], lanes);
+        vreg_write(vreg_at(files, op->moves->to[i]), &words[i], lanes);
 }
 
 static ComputeFunction *plan_move(Arena *arena, Op *op) {
@@ -146,9 +147,9 @@ static ComputeFunction *plan_move(Arena *arena, Op *op) {
     VregMoves *moves = NEW(arena, VregMoves, 1);
     if (MIN(source_bits, result_bits) < 32 || sources * source_bits > 32 * MAX_MOVED_VREGS)
         return compute_each_lane;
-    moves->count = rows_of(op->sources, sources, source_bits, false, moves->from);
+    moves->count = list_vregs(op->sources, sources, source_bits, false, moves->from);
     op->moves = moves;
-    return rows_of(op->results, results, result_bits, true, moves->to) == moves->count
+    return list_vregs(op->results, results, result_bits, true, moves->to) == moves->count
                ? move_words
                : compute_each_lane;
 }
@@ -161,7 +162,7 @@ void compute_plan(Arena *arena, Op *op) {
     }
     op->compute = op->loop = vector_loop_find(op, instruction->modifiers);
     if (!op->loop) {
-        op->loop = vector_loop_find(op, form_for_host(instruction));
+        op->loop = vector_loop_find(op, modifiers_for_host(instruction));
         op->compute = op->loop ? compute_directed : compute_each_lane;
     }
 }

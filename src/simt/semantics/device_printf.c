@@ -8,16 +8,16 @@
 #include <ctype.h>
 #include <stdarg.h>
 
-enum { WIDEST = 1 << 16 };
+enum { MAX_FIELD_WIDTH = 1 << 16 };
 
 typedef struct {
     const Warp *warp;
     int lane;
     Span format;
-    uint64_t next; /* argument */
+    uint64_t next_argument; /* argument */
     int arguments;
     PrintedArgument *listed; /* in a dry run, which prints nothing */
-} Printing;
+} PrintfCall;
 
 typedef struct {
     char flags[8];
@@ -25,53 +25,54 @@ typedef struct {
     char letter;
 } Conversion;
 
-static uint64_t take_argument(Printing *job, int bytes) {
-    job->next = (job->next + bytes - 1) & -(uint64_t)bytes;
-    const uint8_t *at = lane_access_peek(job->warp, job->lane, job->next, bytes);
-    if (job->listed && job->arguments < MOST_PRINTED_ARGUMENTS)
-        job->listed[job->arguments] = (PrintedArgument){.address = job->next, .bytes = bytes};
-    job->next += bytes;
-    job->arguments++;
+static uint64_t take_argument(PrintfCall *call, int bytes) {
+    call->next_argument = (call->next_argument + bytes - 1) & -(uint64_t)bytes;
+    const uint8_t *at = lane_access_peek(call->warp, call->lane, call->next_argument, bytes);
+    if (call->listed && call->arguments < MOST_PRINTED_ARGUMENTS)
+        call->listed[call->arguments] =
+            (PrintedArgument){.address = call->next_argument, .bytes = bytes};
+    call->next_argument += bytes;
+    call->arguments++;
     return at ? load_bits(at, bytes) : 0;
 }
 
 /* The next character of the format if it is one of these, or else 0. */
-static char take_one_of(Printing *job, const char *characters) {
-    if (job->format.length == 0 || !strchr(characters, *job->format.at))
+static char take_one_of(PrintfCall *call, const char *characters) {
+    if (call->format.length == 0 || !strchr(characters, *call->format.at))
         return 0;
-    job->format.length--;
-    return *job->format.at++;
+    call->format.length--;
+    return *call->format.at++;
 }
 
-static int take_count(Printing *job) {
+static int take_count(PrintfCall *call) {
     int64_t count = 0;
-    if (take_one_of(job, "*"))
-        count = (int32_t)take_argument(job, 4);
+    if (take_one_of(call, "*"))
+        count = (int32_t)take_argument(call, 4);
     else
-        for (char digit = 0; (digit = take_one_of(job, "0123456789"));)
-            count = MIN(10 * count + digit - '0', WIDEST);
-    return (int)CLAMP(count, -WIDEST, WIDEST);
+        for (char digit = 0; (digit = take_one_of(call, "0123456789"));)
+            count = MIN(10 * count + digit - '0', MAX_FIELD_WIDTH);
+    return (int)CLAMP(count, -MAX_FIELD_WIDTH, MAX_FIELD_WIDTH);
 }
 
-static Conversion take_conversion(Printing *job) {
+static Conversion take_conversion(PrintfCall *call) {
     Conversion conversion = {.precision = -1, .bytes = 4};
-    for (char flag = 0; (flag = take_one_of(job, "-+ #0"));)
+    for (char flag = 0; (flag = take_one_of(call, "-+ #0"));)
         if (!strchr(conversion.flags, flag))
             conversion.flags[strlen(conversion.flags)] = flag;
-    conversion.width = take_count(job);
-    if (take_one_of(job, "."))
-        conversion.precision = take_count(job);
-    for (char size = 0; (size = take_one_of(job, "hlzjtL"));)
+    conversion.width = take_count(call);
+    if (take_one_of(call, "."))
+        conversion.precision = take_count(call);
+    for (char size = 0; (size = take_one_of(call, "hlzjtL"));)
         conversion.bytes = size == 'h' ? MAX(conversion.bytes / 2, 1) : 8;
-    conversion.letter = take_one_of(job, "cdiouxXpeEfFgGaAs%");
+    conversion.letter = take_one_of(call, "cdiouxXpeEfFgGaAs%");
     return conversion;
 }
 
 /* Keeps as much as fits under the limit. A run that has gone back finds later text after this,
  * which the terminating zero must not spoil. */
-static void add(const Printing *job, const char *format, ...) {
-    Grid *grid = job->warp->grid;
-    if (job->listed)
+static void append_output(const PrintfCall *call, const char *format, ...) {
+    Grid *grid = call->warp->grid;
+    if (call->listed)
         return;
     va_list arguments, again;
     va_start(arguments, format);
@@ -87,26 +88,30 @@ static void add(const Printing *job, const char *format, ...) {
     va_end(arguments);
 }
 
-static void convert(Printing *job, Conversion c) {
+static void convert(PrintfCall *call, Conversion c) {
     if (c.letter == 's') {
-        uint64_t address = take_argument(job, 8);
+        uint64_t address = take_argument(call, 8);
         int most = c.precision < 0 ? INT32_MAX : c.precision;
-        Span text = address ? lane_access_peek_text(job->warp, job->lane, address, most)
+        Span text = address ? lane_access_peek_text(call->warp, call->lane, address, most)
                             : span_literal("(null)");
-        add(job, strchr(c.flags, '-') ? "%-*.*s" : "%*.*s", c.width, text.length, text.at);
+        append_output(call, strchr(c.flags, '-') ? "%-*.*s" : "%*.*s", c.width, text.length,
+                      text.at);
     } else if (c.letter == 'c') {
-        add(job, strchr(c.flags, '-') ? "%-*c" : "%*c", c.width, (uint8_t)take_argument(job, 4));
+        append_output(call, strchr(c.flags, '-') ? "%-*c" : "%*c", c.width,
+                      (uint8_t)take_argument(call, 4));
     } else if (c.letter == 'p') {
-        uint64_t address = take_argument(job, 8);
+        uint64_t address = take_argument(call, 8);
         Phrase text = address ? phrase("%#llx", (unsigned long long)address) : phrase("(nil)");
-        add(job, strchr(c.flags, '-') ? "%-*s" : "%*s", c.width, text.text);
+        append_output(call, strchr(c.flags, '-') ? "%-*s" : "%*s", c.width, text.text);
     } else if (strchr("efga", tolower(c.letter))) {
-        double value = as_f64(take_argument(job, 8));
-        add(job, phrase("%%%s*.*%c", c.flags, c.letter).text, c.width, c.precision, value);
+        double value = as_f64(take_argument(call, 8));
+        append_output(call, phrase("%%%s*.*%c", c.flags, c.letter).text, c.width, c.precision,
+                      value);
     } else {
         Type type = (Type)((strchr("di", c.letter) ? S8 : U8) + lowest_bit(c.bytes));
-        long long value = (long long)extend(type, take_argument(job, MAX(c.bytes, 4)));
-        add(job, phrase("%%%s*.*ll%c", c.flags, c.letter).text, c.width, c.precision, value);
+        long long value = (long long)extend(type, take_argument(call, MAX(c.bytes, 4)));
+        append_output(call, phrase("%%%s*.*ll%c", c.flags, c.letter).text, c.width, c.precision,
+                      value);
     }
 }
 
@@ -115,27 +120,27 @@ static int print_lane(const Warp *warp, const Op *op, int lane, PrintedArgument 
     uint64_t format = warp_read_lane(warp, op->sources[0], lane);
     if (!format)
         return -1;
-    Printing *job = &(Printing){.warp = warp,
-                                .lane = lane,
-                                .format = lane_access_peek_text(warp, lane, format, INT32_MAX),
-                                .next = warp_read_lane(warp, op->sources[1], lane),
-                                .listed = listed};
-    while (job->format.length && !warp->grid->state.outcome) {
-        const char *start = job->format.at;
+    PrintfCall *call = &(PrintfCall){.warp = warp,
+                                     .lane = lane,
+                                     .format = lane_access_peek_text(warp, lane, format, INT32_MAX),
+                                     .next_argument = warp_read_lane(warp, op->sources[1], lane),
+                                     .listed = listed};
+    while (call->format.length && !warp->grid->state.outcome) {
+        const char *start = call->format.at;
         Conversion conversion = {0};
-        if (take_one_of(job, "%"))
-            conversion = take_conversion(job);
+        if (take_one_of(call, "%"))
+            conversion = take_conversion(call);
         else
-            for (; job->format.length && *job->format.at != '%'; job->format.length--)
-                job->format.at++;
+            for (; call->format.length && *call->format.at != '%'; call->format.length--)
+                call->format.at++;
         if (conversion.letter == '%')
-            add(job, "%%");
-        else if (conversion.letter && job->arguments < MOST_PRINTED_ARGUMENTS)
-            convert(job, conversion);
+            append_output(call, "%%");
+        else if (conversion.letter && call->arguments < MOST_PRINTED_ARGUMENTS)
+            convert(call, conversion);
         else
-            add(job, "%.*s", (int)(job->format.at - start), start);
+            append_output(call, "%.*s", (int)(call->format.at - start), start);
     }
-    return job->arguments;
+    return call->arguments;
 }
 
 void device_printf(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {

@@ -7,39 +7,39 @@
 
 /* Operands */
 
-INLINE float flush(Modifiers f, float value) {
+INLINE float flush_f32(Modifiers mods, float value) {
     uint32_t bits = f32_bits(value), is_tiny = -(uint32_t)((bits & F32_INFINITY) == 0);
-    return f.ftz ? as_f32(bits & ~(is_tiny >> 1)) : value;
+    return mods.ftz ? as_f32(bits & ~(is_tiny >> 1)) : value;
 }
-INLINE uint32_t flush_narrow(Modifiers f, Type type, uint32_t bits) {
-    return f.ftz && !(bits & narrow_infinity(type)) ? bits & (uint32_t)sign_bit(type) : bits;
+INLINE uint32_t flush_narrow(Modifiers mods, Type type, uint32_t bits) {
+    return mods.ftz && !(bits & narrow_infinity(type)) ? bits & (uint32_t)sign_bit(type) : bits;
 }
-INLINE float in32(Modifiers f, uint64_t bits) {
-    return flush(f, as_f32(bits));
+INLINE float source_f32(Modifiers mods, uint64_t bits) {
+    return flush_f32(mods, as_f32(bits));
 }
 /* Any type but f64. */
-INLINE float in_float(Modifiers f, Type type, uint64_t bits) {
-    return is_narrow(type) ? narrow_to_float(type, flush_narrow(f, type, (uint32_t)bits))
-                           : in32(f, bits);
+INLINE float source_as_float(Modifiers mods, Type type, uint64_t bits) {
+    return is_narrow(type) ? narrow_to_float(type, flush_narrow(mods, type, (uint32_t)bits))
+                           : source_f32(mods, bits);
 }
-INLINE double in_real(Modifiers f, Type type, uint64_t bits) {
-    return type == F64 ? as_f64(bits) : in_float(f, type, bits);
+INLINE double source_as_double(Modifiers mods, Type type, uint64_t bits) {
+    return type == F64 ? as_f64(bits) : source_as_float(mods, type, bits);
 }
 
 /* Results. A NaN's bits never come from the host, so that every processor gives the same. */
 
-INLINE uint64_t out32(Modifiers f, float value) {
-    if (f.saturate)
+INLINE uint64_t result_f32(Modifiers mods, float value) {
+    if (mods.saturate)
         value = value > 0 ? MIN(value, 1) : 0;
-    return isnan(value) ? F32_MAGNITUDE : f32_bits(flush(f, value));
+    return isnan(value) ? F32_MAGNITUDE : f32_bits(flush_f32(mods, value));
 }
 
 /* Only double precision passes on the payload of an operand that is a NaN. */
-INLINE uint64_t out64(Modifiers f, double value, double operand) {
-    if (f.saturate)
+INLINE uint64_t result_f64(Modifiers mods, double value, double operand) {
+    if (mods.saturate)
         value = value > 0 ? MIN(value, 1) : 0;
     uint64_t quiet = bit(51), nan = isnan(operand) ? f64_bits(operand) : f64_bits(-INFINITY);
-    return isnan(value) && !f.keeps_host_nan ? nan | quiet : f64_bits(value);
+    return isnan(value) && !mods.keeps_host_nan ? nan | quiet : f64_bits(value);
 }
 
 INLINE double first_nan(double a, double b) {
@@ -47,32 +47,37 @@ INLINE double first_nan(double a, double b) {
 }
 
 /* `value` is exact, or else rounded so that rounding it again does no harm: see halves.h. */
-INLINE uint64_t out_narrow(Modifiers f, float value) {
-    if (f.saturate)
+INLINE uint64_t result_narrow(Modifiers mods, float value) {
+    if (mods.saturate)
         value = value > 0 ? MIN(value, 1) : 0;
-    if (f.relu)
+    if (mods.relu)
         value = value <= 0 ? 0 : value;
-    uint32_t bits = flush_narrow(f, f.type, narrow_from_float(f.type, value, f.round));
-    uint32_t sign = bits & (uint32_t)sign_bit(f.type);
-    return f.satfinite && (bits ^ sign) == narrow_infinity(f.type) ? narrow_largest(f.type) | sign
-                                                                   : bits;
+    uint32_t bits = flush_narrow(mods, mods.type, narrow_from_float(mods.type, value, mods.round));
+    uint32_t sign = bits & (uint32_t)sign_bit(mods.type);
+    return mods.satfinite && (bits ^ sign) == narrow_infinity(mods.type)
+               ? narrow_largest(mods.type) | sign
+               : bits;
 }
 
-INLINE uint64_t out_float(Modifiers f, float value) {
-    return is_narrow(f.type) ? out_narrow(f, value) : out32(f, value);
+INLINE uint64_t result_from_float(Modifiers mods, float value) {
+    return is_narrow(mods.type) ? result_narrow(mods, value) : result_f32(mods, value);
 }
 
-INLINE uint64_t out_real(Modifiers f, double value, double operand) {
-    return f.type == F64 ? out64(f, value, operand)
-                         : out_float(f, is_narrow(f.type) ? round_to_odd(value, 0) : (float)value);
+INLINE uint64_t result_from_double(Modifiers mods, double value, double operand) {
+    return mods.type == F64 ? result_f64(mods, value, operand)
+                            : result_from_float(mods, is_narrow(mods.type) ? round_to_odd(value, 0)
+                                                                           : (float)value);
 }
 
-#define REAL_BINARY(operator)                                                                      \
-    (f.type == F64                                                                                 \
-         ? out64(f, as_f64(x->a) operator as_f64(x->b), first_nan(as_f64(x->a), as_f64(x->b)))     \
-         : out_float(f, in_float(f, f.type, x->a) operator in_float(f, f.type, x->b)))
-#define REAL_FUNCTION(function)                                                                    \
-    out_real(f, function(in_real(f, f.type, x->a)), in_real(f, f.type, x->a))
+#define FLOAT_BINARY(operator)                                                                     \
+    (mods.type == F64 ? result_f64(mods, as_f64(x->a) operator as_f64(x->b),                       \
+                                   first_nan(as_f64(x->a), as_f64(x->b)))                          \
+                      : result_from_float(                                                         \
+                            mods, source_as_float(mods, mods.type, x->a) operator source_as_float( \
+                                      mods, mods.type, x->b)))
+#define FLOAT_FUNCTION(function)                                                                   \
+    result_from_double(mods, function(source_as_double(mods, mods.type, x->a)),                    \
+                       source_as_double(mods, mods.type, x->a))
 
 /* Arithmetic */
 
@@ -90,66 +95,70 @@ INLINE float fma_directed(float a, float b, float c, int round) {
 }
 
 SEMANTICS(fma) {
-    if (f.type == F64) {
+    if (mods.type == F64) {
         double a = as_f64(x->a), b = as_f64(x->b), c = as_f64(x->c);
-        return out64(f, fma(a, b, c), first_nan(a, first_nan(b, c)));
+        return result_f64(mods, fma(a, b, c), first_nan(a, first_nan(b, c)));
     }
-    float a = in_float(f, f.type, x->a), b = in_float(f, f.type, x->b),
-          c = in_float(f, f.type, x->c);
-    if (is_narrow(f.type))
-        return out_narrow(f, fma_to_odd(a, b, c));
-    return out32(f, f.round > ROUND_NEAREST ? fma_directed(a, b, c, f.round) : fmaf(a, b, c));
+    float a = source_as_float(mods, mods.type, x->a), b = source_as_float(mods, mods.type, x->b),
+          c = source_as_float(mods, mods.type, x->c);
+    if (is_narrow(mods.type))
+        return result_narrow(mods, fma_to_odd(a, b, c));
+    return result_f32(mods, mods.round > ROUND_NEAREST ? fma_directed(a, b, c, mods.round)
+                                                       : fmaf(a, b, c));
 }
 
 /* rcp and rsqrt, as .approx.ftz.f64, work on the upper 32 bits alone. */
-INLINE bool is_gross(Modifiers f) {
-    return f.type == F64 && f.approximate && f.ftz;
+INLINE bool is_coarse_f64(Modifiers mods) {
+    return mods.type == F64 && mods.approximate && mods.ftz;
 }
-INLINE double gross(double value) {
+INLINE double coarse_f64(double value) {
     return fabs(value) < 0x1p-1022 ? copysign(0, value) : as_f64(f64_bits(value) >> 32 << 32);
 }
-INLINE uint64_t out_gross(double value) {
-    return isnan(value) ? UINT64_C(0x7fffffff00000000) : f64_bits(gross(value));
+INLINE uint64_t result_coarse_f64(double value) {
+    return isnan(value) ? UINT64_C(0x7fffffff00000000) : f64_bits(coarse_f64(value));
 }
 
 SEMANTICS(rcp) {
-    if (is_gross(f))
-        return out_gross(1 / gross(as_f64(x->a)));
-    return f.type == F32 ? out32(f, 1 / in32(f, x->a)) : out64(f, 1 / as_f64(x->a), as_f64(x->a));
+    if (is_coarse_f64(mods))
+        return result_coarse_f64(1 / coarse_f64(as_f64(x->a)));
+    return mods.type == F32 ? result_f32(mods, 1 / source_f32(mods, x->a))
+                            : result_f64(mods, 1 / as_f64(x->a), as_f64(x->a));
 }
 SEMANTICS(rsqrt) {
-    return is_gross(f) ? out_gross(1 / sqrt(gross(as_f64(x->a)))) : REAL_FUNCTION(1 / sqrt);
+    return is_coarse_f64(mods) ? result_coarse_f64(1 / sqrt(coarse_f64(as_f64(x->a))))
+                               : FLOAT_FUNCTION(1 / sqrt);
 }
 SEMANTICS(sqrt) {
-    return f.type == F32 ? out32(f, sqrtf(in32(f, x->a))) : REAL_FUNCTION(sqrt);
+    return mods.type == F32 ? result_f32(mods, sqrtf(source_f32(mods, x->a)))
+                            : FLOAT_FUNCTION(sqrt);
 }
 SEMANTICS(sin) {
-    return REAL_FUNCTION(sin);
+    return FLOAT_FUNCTION(sin);
 }
 SEMANTICS(cos) {
-    return REAL_FUNCTION(cos);
+    return FLOAT_FUNCTION(cos);
 }
 SEMANTICS(lg2) {
-    return REAL_FUNCTION(log2);
+    return FLOAT_FUNCTION(log2);
 }
 SEMANTICS(ex2) {
-    return REAL_FUNCTION(exp2);
+    return FLOAT_FUNCTION(exp2);
 }
 SEMANTICS(tanh) {
-    return REAL_FUNCTION(tanh);
+    return FLOAT_FUNCTION(tanh);
 }
 SEMANTICS(copysign) {
-    return (x->a & sign_bit(f.type)) | (x->b & ~sign_bit(f.type));
+    return (x->a & sign_bit(mods.type)) | (x->b & ~sign_bit(mods.type));
 }
 
 SEMANTICS(testp) {
-    double size = fabs(in_real(f, f.type, x->a));
-    int kind = isnan(size)                                     ? TEST_NAN
-               : isinf(size)                                   ? TEST_INFINITE
-               : size == 0                                     ? TEST_ZERO
-               : size < (f.type == F32 ? 0x1p-126 : 0x1p-1022) ? TEST_SUBNORMAL
-                                                               : TEST_NORMAL;
-    return (kind & f.mode) != 0;
+    double size = fabs(source_as_double(mods, mods.type, x->a));
+    int kind = isnan(size)                                        ? TEST_NAN
+               : isinf(size)                                      ? TEST_INFINITE
+               : size == 0                                        ? TEST_ZERO
+               : size < (mods.type == F32 ? 0x1p-126 : 0x1p-1022) ? TEST_SUBNORMAL
+                                                                  : TEST_NORMAL;
+    return (kind & mods.mode) != 0;
 }
 
 /* Whether a / b is too near the ends of the range for the quick way that the compiler emits. */
@@ -159,80 +168,87 @@ SEMANTICS(fchk) {
 }
 
 /* abs and neg. Those of f32 and f64 change a NaN's sign too. */
-INLINE uint64_t with_sign(Modifiers f, uint64_t bits, uint64_t sign) {
-    bits = (bits & ~sign_bit(f.type)) | (sign & sign_bit(f.type));
-    return is_narrow(f.type)        ? out_narrow(f, in_float(f, f.type, bits))
-           : f.type == F32 && f.ftz ? f32_bits(in32(f, bits))
-                                    : bits;
+INLINE uint64_t with_sign(Modifiers mods, uint64_t bits, uint64_t sign) {
+    bits = (bits & ~sign_bit(mods.type)) | (sign & sign_bit(mods.type));
+    return is_narrow(mods.type) ? result_narrow(mods, source_as_float(mods, mods.type, bits))
+           : mods.type == F32 && mods.ftz ? f32_bits(source_f32(mods, bits))
+                                          : bits;
 }
 
 /* min and max. -0 counts as less than +0. */
-INLINE uint64_t real_extreme(Modifiers f, uint64_t first, uint64_t second, int wanted) {
-    if (f.type == F32 && !f.absolute && !f.xor_signs && !f.keep_nan) {
-        float a = in32(f, first), b = in32(f, second);
+INLINE uint64_t float_min_or_max(Modifiers mods, uint64_t first, uint64_t second, int wanted) {
+    if (mods.type == F32 && !mods.absolute && !mods.xor_signs && !mods.keep_nan) {
+        float a = source_f32(mods, first), b = source_f32(mods, second);
         uint32_t tie = wanted == IF_LESS ? f32_bits(a) | f32_bits(b) : f32_bits(a) & f32_bits(b);
         bool wins = (wanted == IF_LESS ? a < b : a > b) | (isnan(b) != 0);
-        return out32(f, a == b ? as_f32(tie) : wins ? a : b);
+        return result_f32(mods, a == b ? as_f32(tie) : wins ? a : b);
     }
-    double a = in_real(f, f.type, first), b = in_real(f, f.type, second);
-    if (f.absolute) {
+    double a = source_as_double(mods, mods.type, first),
+           b = source_as_double(mods, mods.type, second);
+    if (mods.absolute) {
         a = fabs(a);
         b = fabs(b);
     }
     int order = a == b ? RELATION(copysign(1, a), copysign(1, b)) : RELATION(a, b);
     double value = order == wanted ? a : b;
     if (isnan(a) || isnan(b))
-        value = f.keep_nan ? NAN : isnan(a) ? b : a;
-    if (f.xor_signs && ((first ^ second) & sign_bit(f.type)))
+        value = mods.keep_nan ? NAN : isnan(a) ? b : a;
+    if (mods.xor_signs && ((first ^ second) & sign_bit(mods.type)))
         value = -value;
-    return out_real(f, value, first_nan(a, b));
+    return result_from_double(mods, value, first_nan(a, b));
 }
 
 /* Conversions */
 
 /* Such a conversion names its own direction, and leaves the host's alone. */
-INLINE bool rounds_only_to_whole(Modifiers f) {
-    return f.rounds_to_integer && is_float(f.second_type) &&
-           (!is_float(f.type) || f.type == f.second_type);
+INLINE bool rounds_only_to_integer(Modifiers mods) {
+    return mods.rounds_to_integer && is_float(mods.second_type) &&
+           (!is_float(mods.type) || mods.type == mods.second_type);
 }
 
-#define WHOLE(suffix, value)                                                                       \
-    (!rounds_only_to_whole(f) || f.round <= ROUND_NEAREST ? nearbyint##suffix(value)               \
-     : f.round == ROUND_ZERO                              ? trunc##suffix(value)                   \
-     : f.round == ROUND_DOWN                              ? floor##suffix(value)                   \
-                                                          : ceil##suffix(value))
+#define ROUND_TO_INTEGER(suffix, value)                                                            \
+    (!rounds_only_to_integer(mods) || mods.round <= ROUND_NEAREST ? nearbyint##suffix(value)       \
+     : mods.round == ROUND_ZERO                                   ? trunc##suffix(value)           \
+     : mods.round == ROUND_DOWN                                   ? floor##suffix(value)           \
+                                                                  : ceil##suffix(value))
 
 /* `whole` has no fraction. */
-INLINE uint64_t real_to_integer(Modifiers f, double whole) {
-    if (f.type == S32)
-        return (uint32_t)(int32_t)(isnan(whole) ? INT32_MIN : CLAMP(whole, INT32_MIN, INT32_MAX));
-    if (isnan(whole))
-        return f.second_type == F64 || type_bytes(f.type) == 8 ? sign_bit(f.type) : 0;
-    return clamp_to(f.type, (Int128)CLAMP(whole, -0x1p65, 0x1p65));
+INLINE uint64_t double_to_integer(Modifiers mods, double integral) {
+    if (mods.type == S32)
+        return (uint32_t)(int32_t)(isnan(integral) ? INT32_MIN
+                                                   : CLAMP(integral, INT32_MIN, INT32_MAX));
+    if (isnan(integral))
+        return mods.second_type == F64 || type_bytes(mods.type) == 8 ? sign_bit(mods.type) : 0;
+    return clamp_to(mods.type, (Int128)CLAMP(integral, -0x1p65, 0x1p65));
 }
 
 /* The same in 32 bits, of which a vector holds twice as many. */
-INLINE uint64_t float_to_word(Modifiers f, float whole) {
-    if (is_signed(f.type))
-        return (uint32_t)(int32_t)(fabsf(whole) < 0x1p31F ? whole : 0) |
-               (whole >= 0x1p31F ? INT32_MAX : 0) | (whole <= -0x1p31F ? 1U << 31 : 0);
-    return (uint32_t)(whole > 0 && whole < 0x1p32F ? whole : 0) | -(uint32_t)(whole >= 0x1p32F);
+INLINE uint64_t float_to_word(Modifiers mods, float integral) {
+    if (is_signed(mods.type))
+        return (uint32_t)(int32_t)(fabsf(integral) < 0x1p31F ? integral : 0) |
+               (integral >= 0x1p31F ? INT32_MAX : 0) | (integral <= -0x1p31F ? 1U << 31 : 0);
+    return (uint32_t)(integral > 0 && integral < 0x1p32F ? integral : 0) |
+           -(uint32_t)(integral >= 0x1p32F);
 }
 
 /* Here .ftz speaks only of f32. A bf16 is subnormal just where its f32 is. */
-INLINE uint64_t convert_real(Modifiers f, uint64_t bits) {
-    Type from = f.second_type;
-    Modifiers in = f, out = f;
+INLINE uint64_t convert_float(Modifiers mods, uint64_t bits) {
+    Type from = mods.second_type;
+    Modifiers in = mods, out = mods;
     in.ftz &= from == F32;
-    out.ftz &= f.type == F32;
-    if (from != F64 && f.type != F64 && (is_float(f.type) || type_bytes(f.type) == 4)) {
-        float value = in_float(in, from, bits);
-        return is_float(f.type) ? out_float(out, f.rounds_to_integer ? WHOLE(f, value) : value)
-                                : float_to_word(f, WHOLE(f, value));
+    out.ftz &= mods.type == F32;
+    if (from != F64 && mods.type != F64 && (is_float(mods.type) || type_bytes(mods.type) == 4)) {
+        float value = source_as_float(in, from, bits);
+        return is_float(mods.type)
+                   ? result_from_float(out,
+                                       mods.rounds_to_integer ? ROUND_TO_INTEGER(f, value) : value)
+                   : float_to_word(mods, ROUND_TO_INTEGER(f, value));
     }
-    double value = in_real(in, from, bits);
-    return is_float(f.type) ? out_real(out, f.rounds_to_integer ? WHOLE(, value) : value, value)
-                            : real_to_integer(f, WHOLE(, value));
+    double value = source_as_double(in, from, bits);
+    return is_float(mods.type)
+               ? result_from_double(out, mods.rounds_to_integer ? ROUND_TO_INTEGER(, value) : value,
+                                    value)
+               : double_to_integer(mods, ROUND_TO_INTEGER(, value));
 }
 
 /* AVX2 has no such conversion. Each half goes in the fraction of a double, whose own value is then
@@ -245,34 +261,36 @@ INLINE double long_to_double(uint64_t value, bool has_sign) {
 }
 
 SEMANTICS(cvt) {
-    Type from = f.second_type;
+    Type from = mods.second_type;
     if (is_float(from))
-        return convert_real(f, x->a);
+        return convert_float(mods, x->a);
     uint64_t a = extend(from, x->a);
-    if (!is_float(f.type))
-        return f.saturate ? clamp_to(f.type, exact(from, a)) : a;
-    if ((is_signed(from) || type_bytes(from) < 4) && type_bytes(from) <= 4 && !is_narrow(f.type))
-        return f.type == F32 ? out32(f, (float)(int32_t)a) : out64(f, (int32_t)a, 0);
-    if (from == U32 && !is_narrow(f.type))
-        return f.type == F32 ? out32(f, (float)(uint32_t)a) : out64(f, (uint32_t)a, 0);
-    if (f.type == F64)
-        return out64(f, long_to_double(a, is_signed(from)), 0);
-    if (from == S64 && f.type == F32)
-        return out32(f, (float)(int64_t)a);
+    if (!is_float(mods.type))
+        return mods.saturate ? clamp_to(mods.type, exact_integer(from, a)) : a;
+    if ((is_signed(from) || type_bytes(from) < 4) && type_bytes(from) <= 4 && !is_narrow(mods.type))
+        return mods.type == F32 ? result_f32(mods, (float)(int32_t)a)
+                                : result_f64(mods, (int32_t)a, 0);
+    if (from == U32 && !is_narrow(mods.type))
+        return mods.type == F32 ? result_f32(mods, (float)(uint32_t)a)
+                                : result_f64(mods, (uint32_t)a, 0);
+    if (mods.type == F64)
+        return result_f64(mods, long_to_double(a, is_signed(from)), 0);
+    if (from == S64 && mods.type == F32)
+        return result_f32(mods, (float)(int64_t)a);
     /* A long double holds any 64-bit integer, so this rounds only once. */
     long double value = is_signed(from) ? (long double)(int64_t)a : (long double)a;
-    return out_float(f, is_narrow(f.type) ? integer_to_odd(value) : (float)value);
+    return result_from_float(mods, is_narrow(mods.type) ? integer_to_odd(value) : (float)value);
 }
 
 /* clamp_to for a type of up to 16 bits, without the 128 bits that no vector has. */
 INLINE uint32_t clamp_word(Type type, int32_t word) {
     int32_t most = (int32_t)first_bits(type_bits(type) - is_signed(type)),
             least = is_signed(type) ? -most - 1 : 0;
-    return (uint32_t)plain_bits(type, (uint32_t)CLAMP(word, least, most));
+    return (uint32_t)truncate_to_type(type, (uint32_t)CLAMP(word, least, most));
 }
 
 SEMANTICS(cvt_pack) {
-    int width = type_bits(f.type);
-    return ((uint32_t)x->c << width | clamp_word(f.type, (int32_t)x->a)) << width |
-           clamp_word(f.type, (int32_t)x->b);
+    int width = type_bits(mods.type);
+    return ((uint32_t)x->c << width | clamp_word(mods.type, (int32_t)x->a)) << width |
+           clamp_word(mods.type, (int32_t)x->b);
 }

@@ -12,23 +12,23 @@ typedef struct {
 } LaneOperands;
 
 #define SEMANTICS(name)                                                                            \
-    INLINE uint64_t semantics_##name(__attribute__((unused)) Modifiers f, LaneOperands *x)
+    INLINE uint64_t semantics_##name(__attribute__((unused)) Modifiers mods, LaneOperands *x)
 
 INLINE uint64_t sign_bit(Type type) {
     return bit(type_bits(type) - 1);
 }
 
-INLINE uint64_t plain_bits(Type type, uint64_t bits) {
+INLINE uint64_t truncate_to_type(Type type, uint64_t bits) {
     return bits & first_bits(type_bits(type));
 }
 
 /* Extended with its sign if the type has one. */
-INLINE int64_t field(Type type, uint64_t bits, int position, int width) {
+INLINE int64_t bit_field(Type type, uint64_t bits, int position, int width) {
     uint64_t on_top = bits >> position << (64 - width);
     return is_signed(type) ? (int64_t)on_top >> (64 - width) : (int64_t)(on_top >> (64 - width));
 }
 
-INLINE Int128 exact(Type type, uint64_t bits) {
+INLINE Int128 exact_integer(Type type, uint64_t bits) {
     return is_signed(type) ? (Int128)(int64_t)extend(type, bits) : (Int128)extend(type, bits);
 }
 
@@ -47,14 +47,15 @@ INLINE uint64_t clamp_to(Type type, Int128 value) {
 /* An instruction on pairs, such as add.f16x2, is its meaning for the element, once for each half.
  * So no meaning knows of pairs. */
 
-INLINE bool works_on_pairs(Opcode opcode, Modifiers f) {
-    return (is_pair(f.type) || is_pair(f.second_type)) && opcode != OP_mov && opcode != OP_selp;
+INLINE bool works_on_pairs(Opcode opcode, Modifiers mods) {
+    return (is_pair(mods.type) || is_pair(mods.second_type)) && opcode != OP_mov &&
+           opcode != OP_selp;
 }
 
-INLINE Modifiers element_form(Modifiers f) {
-    f.type = is_pair(f.type) ? element_type(f.type) : U16; /* set.u32.f16x2 */
-    f.second_type = element_type(f.second_type);
-    return f;
+INLINE Modifiers element_modifiers(Modifiers mods) {
+    mods.type = is_pair(mods.type) ? element_type(mods.type) : U16; /* set.u32.f16x2 */
+    mods.second_type = element_type(mods.second_type);
+    return mods;
 }
 
 INLINE LaneOperands pair_half(Opcode opcode, const LaneOperands *x, int half) {

@@ -42,7 +42,7 @@ static void write_matrix(const Warp *warp, const Fragment *fragment, const VregP
 
 static double value_of(Type type, uint64_t bits) {
     return is_float(type) ? type_bits_to_double(type, bits)
-                          : (double)field(type, bits, 0, type_bits(type));
+                          : (double)bit_field(type, bits, 0, type_bits(type));
 }
 
 static uint64_t bits_of(const Modifiers *modifiers, double sum) {
@@ -145,7 +145,7 @@ static bool move_pieces(Warp *warp, const Op *op, const uint64_t *addresses, int
     return true;
 }
 
-enum { MOST_MATRIX_BYTES = 1024, MOST_PIECES = 2 * MATRIX_LANES, MOST_MOVED_ELEMENTS = 8 * 128 };
+enum { MAX_MATRIX_BYTES = 1024, MAX_PIECES = 2 * MATRIX_LANES, MAX_MOVED_ELEMENTS = 8 * 128 };
 
 /* Between a matrix by rows and its packed elements as memory has them, by rows or by columns. */
 static void repack(const Fragment *fragment, bool by_rows, uint64_t *matrix, uint8_t *bytes,
@@ -171,8 +171,8 @@ void tensor_load_store_fragment(Warp *warp, const Op *op, Set enabled, Accesses 
         size = MIN(line_bytes, TILE_ROW_BYTES), per_line = line_bytes / size;
     uint64_t start = warp_read_lane(warp, op->sources[0], 0) + move->offset,
              stride = (uint64_t)(uint32_t)warp_read_lane(warp, op->sources[1], 0) * bits / 8;
-    uint64_t addresses[MOST_PIECES], matrix[MOST_MOVED_ELEMENTS];
-    uint8_t bytes[MOST_MATRIX_BYTES];
+    uint64_t addresses[MAX_PIECES], matrix[MAX_MOVED_ELEMENTS];
+    uint8_t bytes[MAX_MATRIX_BYTES];
     for (int piece = 0; piece < lines * per_line; piece++)
         addresses[piece] = start + piece / per_line * stride + (uint64_t)(piece % per_line) * size;
     if (op->effects & STORES) {

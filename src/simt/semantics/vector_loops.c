@@ -61,15 +61,15 @@
 #define FUNCTION(X, name) ON(X, name, F32, PLAIN) ON(X, name, F32, FTZ)
 #define TEST(X, type, variant) X(setp, type, 0, variant, PRED)
 #define CVT(X, to, from, variant) X(cvt, to, from, variant, to)
-#define TO_WHOLE(X, to, from) CVT(X, to, from, RNI) CVT(X, to, from, RZI) CVT(X, to, from, RMI) CVT(X, to, from, RPI)
-#define TO_WHOLE_FTZ(X, to) \
+#define TO_INTEGER(X, to, from) CVT(X, to, from, RNI) CVT(X, to, from, RZI) CVT(X, to, from, RMI) CVT(X, to, from, RPI)
+#define TO_INTEGER_FTZ(X, to) \
     CVT(X, to, F32, RNI_FTZ) CVT(X, to, F32, RZI_FTZ) CVT(X, to, F32, RMI_FTZ) CVT(X, to, F32, RPI_FTZ)
 #define FROM_INTEGERS(X, to) \
     CVT(X, to, U8, PLAIN) CVT(X, to, S8, PLAIN) CVT(X, to, U16, PLAIN) CVT(X, to, S16, PLAIN) \
     CVT(X, to, U32, PLAIN) CVT(X, to, S32, PLAIN) CVT(X, to, U64, PLAIN) CVT(X, to, S64, PLAIN)
 
-#define FUSED_FORMS(X) ON_FLOATS(X, fma) ON_FLOATS(X, mad) ON(X, fma, F32, SAT)
-#define COMMON_FORMS(X) \
+#define FUSED_VARIANTS(X) ON_FLOATS(X, fma) ON_FLOATS(X, mad) ON(X, fma, F32, SAT)
+#define COMMON_VARIANTS(X) \
     ARITHMETIC(X, add) ARITHMETIC(X, sub) ARITHMETIC(X, mul) ON_BITS(X, mad) ON_SHORTS(X, mad) ARITHMETIC(X, neg) \
     ON_HALVES(X, add) ON_HALVES(X, sub) ON_HALVES(X, mul) ON_HALVES(X, fma) \
     ON(X, fma, F32, RZ) ON(X, fma, F32, RM) ON(X, fma, F32, RP) \
@@ -93,8 +93,8 @@
     TEST(X, U32, AND) TEST(X, S32, AND) TEST(X, F32, AND) TEST(X, U32, OR) TEST(X, S32, OR) TEST(X, F32, OR) \
     FROM_INTEGERS(X, U32) FROM_INTEGERS(X, U64) FROM_INTEGERS(X, F32) FROM_INTEGERS(X, F64) \
     CVT(X, U16, U32, PLAIN) CVT(X, U16, U64, PLAIN) \
-    TO_WHOLE(X, S32, F32) TO_WHOLE(X, F32, F32) TO_WHOLE(X, S32, F64) TO_WHOLE(X, F64, F64) \
-    TO_WHOLE_FTZ(X, S32) TO_WHOLE_FTZ(X, F32) CVT(X, U32, F32, RZI) CVT(X, U32, F32, RZI_FTZ) CVT(X, U32, F32, RNI) \
+    TO_INTEGER(X, S32, F32) TO_INTEGER(X, F32, F32) TO_INTEGER(X, S32, F64) TO_INTEGER(X, F64, F64) \
+    TO_INTEGER_FTZ(X, S32) TO_INTEGER_FTZ(X, F32) CVT(X, U32, F32, RZI) CVT(X, U32, F32, RZI_FTZ) CVT(X, U32, F32, RNI) \
     CVT(X, F32, F32, SAT) CVT(X, F32, F32, FTZ_SAT) \
     CVT(X, F64, F32, PLAIN) CVT(X, F64, F32, FTZ) CVT(X, F32, F64, PLAIN) CVT(X, F32, F64, FTZ) \
     CVT(X, F32, F16, PLAIN) CVT(X, F16, F32, PLAIN) CVT(X, F16X2, F32, PLAIN) \
@@ -111,14 +111,16 @@ typedef union {
     uint64_t lane[GROUP_LANES];
 } WideGroup;
 
-INLINE void join(WideGroup *to, const VectorRegister *const rows[2], bool has_high, int first) {
-    LaneGroup low = *(const LaneGroup *)&rows[0]->lane[first],
-              high = has_high ? *(const LaneGroup *)&rows[1]->lane[first] : (LaneGroup){0};
+INLINE void interleave(WideGroup *to, const VectorRegister *const vregs[2], bool has_high,
+                       int first) {
+    LaneGroup low = *(const LaneGroup *)&vregs[0]->lane[first],
+              high = has_high ? *(const LaneGroup *)&vregs[1]->lane[first] : (LaneGroup){0};
     to->halves[0] = SHUFFLE(low, high, 0, 8, 1, 9, 4, 12, 5, 13);
     to->halves[1] = SHUFFLE(low, high, 2, 10, 3, 11, 6, 14, 7, 15);
 }
 
-INLINE void split(const WideGroup *from, VectorRegister *low, VectorRegister *high, int first) {
+INLINE void deinterleave(const WideGroup *from, VectorRegister *low, VectorRegister *high,
+                         int first) {
     *(LaneGroup *)&low->lane[first] =
         SHUFFLE(from->halves[0], from->halves[1], 0, 2, 8, 10, 4, 6, 12, 14);
     if (high)
@@ -127,23 +129,23 @@ INLINE void split(const WideGroup *from, VectorRegister *low, VectorRegister *hi
 }
 
 INLINE bool has_nan(const WideGroup *group) {
-    typedef double Reals __attribute__((vector_size(sizeof(LaneGroup))));
+    typedef double Doubles __attribute__((vector_size(sizeof(LaneGroup))));
     __auto_type are_numbers =
-        ((Reals)group->halves[0] <= INFINITY) & ((Reals)group->halves[1] <= INFINITY);
+        ((Doubles)group->halves[0] <= INFINITY) & ((Doubles)group->halves[1] <= INFINITY);
     return !(are_numbers[0] & are_numbers[1] & are_numbers[2] & are_numbers[3]);
 }
 
 /* A loop computes all 32 lanes, so those that take no part get their old values back. */
-VECTORIZED static void compute_some(const Op *op, const RegisterFiles *frame, uint32_t lanes) {
-    VectorRegister old[3], *results[3] = {vreg_at(frame, op->results[0].low)};
+VECTORIZED static void compute_masked(const Op *op, const RegisterFiles *files, uint32_t lanes) {
+    VectorRegister old[3], *results[3] = {vreg_at(files, op->results[0].low)};
     int count = 1;
     if (vreg_is_wide(op->results[0]))
-        results[count++] = vreg_at(frame, op->results[0].high);
+        results[count++] = vreg_at(files, op->results[0].high);
     if (op->instruction->results.count > 1)
-        results[count++] = vreg_at(frame, op->results[1].low);
+        results[count++] = vreg_at(files, op->results[1].low);
     for (int i = 0; i < count; i++)
         vreg_write(&old[i], results[i], UINT32_MAX);
-    op->loop(op, frame, UINT32_MAX);
+    op->loop(op, files, UINT32_MAX);
     for (int i = 0; i < count; i++)
         vreg_write(results[i], &old[i], ~lanes);
 }
@@ -151,15 +153,15 @@ VECTORIZED static void compute_some(const Op *op, const RegisterFiles *frame, ui
 typedef struct {
     const VectorRegister *in[LANE_OPERANDS][2];
     VectorRegister *low, *high, *carry;
-} Rows;
+} LoopOperands;
 
-INLINE Rows rows_of(const Op *op, const RegisterFiles *frame, bool carries) {
+INLINE LoopOperands loop_operands(const Op *op, const RegisterFiles *files, bool carries) {
 #define SOURCE(i)                                                                                  \
-    { vreg_at(frame, op->sources[i].low), vreg_at(frame, op->sources[i].high) }
-    return (Rows){{SOURCE(0), SOURCE(1), SOURCE(2), SOURCE(3)},
-                  vreg_at(frame, op->results[0].low),
-                  vreg_at(frame, op->results[0].high),
-                  carries ? vreg_at(frame, op->results[1].low) : NULL};
+    { vreg_at(files, op->sources[i].low), vreg_at(files, op->sources[i].high) }
+    return (LoopOperands){{SOURCE(0), SOURCE(1), SOURCE(2), SOURCE(3)},
+                          vreg_at(files, op->results[0].low),
+                          vreg_at(files, op->results[0].high),
+                          carries ? vreg_at(files, op->results[1].low) : NULL};
 }
 
 /* As constants, so that the compiler drops the other loop at once. */
@@ -170,14 +172,14 @@ enum { BITS_0, TYPES(X) };
 /* For sources of up to 32 bits. */
 #define NARROW_LOOP(semantics, opcode, result)                                                     \
     INDEPENDENT_LANES for (int lane = 0; lane < VREG_LANES; lane++) {                              \
-        LaneOperands x = {rows.in[0][0]->lane[lane], rows.in[1][0]->lane[lane],                    \
-                          rows.in[2][0]->lane[lane], rows.in[3][0]->lane[lane], 0};                \
+        LaneOperands x = {vregs.in[0][0]->lane[lane], vregs.in[1][0]->lane[lane],                  \
+                          vregs.in[2][0]->lane[lane], vregs.in[3][0]->lane[lane], 0};              \
         uint64_t value = extend(result, EVALUATE(semantics, opcode, modifiers, &x));               \
-        rows.low->lane[lane] = (uint32_t)value;                                                    \
+        vregs.low->lane[lane] = (uint32_t)value;                                                   \
         if (BITS_##result == 64)                                                                   \
-            rows.high->lane[lane] = (uint32_t)(value >> 32);                                       \
+            vregs.high->lane[lane] = (uint32_t)(value >> 32);                                      \
         if (modifiers.carry)                                                                       \
-            rows.carry->lane[lane] = (uint32_t)x.second;                                           \
+            vregs.carry->lane[lane] = (uint32_t)x.second;                                          \
     }
 
 #define WIDE_GROUP(semantics, modifiers, result)                                                   \
@@ -193,29 +195,29 @@ enum { BITS_0, TYPES(X) };
     first_try.keeps_host_nan = true;                                                               \
     _Pragma("GCC unroll 4") for (int group = 0; group < VREG_LANES; group += GROUP_LANES) {        \
         WideGroup a, b, c, d, value, carry;                                                        \
-        join(&a, rows.in[0], is_wide_in, group);                                                   \
-        join(&b, rows.in[1], is_wide_in, group);                                                   \
-        join(&c, rows.in[2], type_bytes(result) == 8, group);                                      \
-        join(&d, rows.in[3], false, group);                                                        \
+        interleave(&a, vregs.in[0], is_wide_in, group);                                            \
+        interleave(&b, vregs.in[1], is_wide_in, group);                                            \
+        interleave(&c, vregs.in[2], type_bytes(result) == 8, group);                               \
+        interleave(&d, vregs.in[3], false, group);                                                 \
         WIDE_GROUP(semantics, first_try, result)                                                   \
         if ((result) == F64 && UNLIKELY(has_nan(&value)))                                          \
             WIDE_GROUP(semantics, modifiers, result)                                               \
-        split(&value, rows.low, type_bytes(result) == 8 ? rows.high : NULL, group);                \
+        deinterleave(&value, vregs.low, type_bytes(result) == 8 ? vregs.high : NULL, group);       \
         if (modifiers.carry)                                                                       \
-            split(&carry, rows.carry, NULL, group);                                                \
+            deinterleave(&carry, vregs.carry, NULL, group);                                        \
     }
 
 #define LOOP(name, first, second, variant, result)                                                 \
-    static void name##_##first##_##second##_##variant(const Op *op, const RegisterFiles *frame,    \
+    static void name##_##first##_##second##_##variant(const Op *op, const RegisterFiles *files,    \
                                                       uint32_t lanes) {                            \
         Modifiers modifiers = {.type = (first), .second_type = (second), AS_##variant};            \
         if (OP_##name == OP_setp)                                                                  \
             modifiers.mode = op->instruction->modifiers.mode & ~AS_UNSIGNED;                       \
         if (UNLIKELY(lanes != UINT32_MAX)) {                                                       \
-            compute_some(op, frame, lanes);                                                        \
+            compute_masked(op, files, lanes);                                                      \
             return;                                                                                \
         }                                                                                          \
-        const Rows rows = rows_of(op, frame, modifiers.carry);                                     \
+        const LoopOperands vregs = loop_operands(op, files, modifiers.carry);                      \
         enum { IS_WIDE_IN = BITS_##second == 64 || (BITS_##first == 64 && !BITS_##second) };       \
         if (!IS_WIDE_IN && (BITS_##result < 64 || (OP_##name != OP_mad && (result) != F64))) {     \
             NARROW_LOOP(semantics_##name, OP_##name, result)                                       \
@@ -225,10 +227,10 @@ enum { BITS_0, TYPES(X) };
     }
 
 #define X(...) VECTORIZED LOOP(__VA_ARGS__)
-COMMON_FORMS(X)
+COMMON_VARIANTS(X)
 #undef X
 #define X(...) VECTORIZED_FMA LOOP(__VA_ARGS__)
-FUSED_FORMS(X)
+FUSED_VARIANTS(X)
 #undef X
 
 static const struct {
@@ -242,7 +244,7 @@ static const struct {
      {.type = (first), .second_type = (second), AS_##variant},                                     \
      result,                                                                                       \
      name##_##first##_##second##_##variant},
-    COMMON_FORMS(X) FUSED_FORMS(X)
+    COMMON_VARIANTS(X) FUSED_VARIANTS(X)
 #undef X
 };
 
@@ -286,14 +288,14 @@ static bool ignores_kind(Opcode opcode, const Modifiers *modifiers) {
 }
 
 /* Of the forms that compute the same, the one that the table would have. */
-static Modifiers usual_form(Opcode opcode, Modifiers modifiers) {
+static Modifiers canonical_modifiers(Opcode opcode, Modifiers modifiers) {
     if (TYPE_INFO[modifiers.type].kind == 'b' || ignores_kind(opcode, &modifiers))
         modifiers.type = unsigned_type(modifiers.type);
     modifiers.part = modifiers.part == PART_LOW ? 0 : modifiers.part;
     modifiers.round =
         modifiers.round == ROUND_NEAREST && !modifiers.rounds_to_integer ? 0 : modifiers.round;
     modifiers.mode = opcode == OP_setp ? 0 : modifiers.mode;
-    modifiers.approximate &= opcode == OP_div || is_gross(modifiers);
+    modifiers.approximate &= opcode == OP_div || is_coarse_f64(modifiers);
     modifiers.full_range = false;
     modifiers.third_type = opcode == OP_cvt_pack ? NO_TYPE : modifiers.third_type;
     modifiers.to_space &= space_window(modifiers.space) != 0;
@@ -305,7 +307,7 @@ static Modifiers usual_form(Opcode opcode, Modifiers modifiers) {
 
 ComputeFunction *vector_loop_find(const Op *op, Modifiers modifiers) {
     const Instruction *instruction = op->instruction;
-    modifiers = usual_form(instruction->opcode, modifiers);
+    modifiers = canonical_modifiers(instruction->opcode, modifiers);
     EACH (const Operand, source, instruction->sources)
         if (source->negated)
             return NULL;

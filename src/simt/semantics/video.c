@@ -2,8 +2,8 @@
 
 #include "isa/video.h"
 
-static Int128 operate(Opcode opcode, Modifiers f, int64_t a, int64_t b) {
-    int by = (int)(f.clamp ? MIN(b, 32) : b & 31);
+static Int128 video_operation(Opcode opcode, Modifiers mods, int64_t a, int64_t b) {
+    int by = (int)(mods.clamp ? MIN(b, 32) : b & 31);
     /* clang-format off */
     switch (opcode) {
     case OP_vadd: case OP_vadd2: case OP_vadd4: return a + b;
@@ -15,38 +15,40 @@ static Int128 operate(Opcode opcode, Modifiers f, int64_t a, int64_t b) {
     case OP_vshl: return (Int128)a * (Int128)bit(by);
     case OP_vshr: return a >> by;
     case OP_vmad: return (Int128)a * b;
-    default: return (RELATION(a, b) & f.mode) != 0;
+    default: return (RELATION(a, b) & mods.mode) != 0;
     }
     /* clang-format on */
 }
 
 /* vmad's own types and signs say whether the sum has a sign; that of the result does not. */
-static uint64_t scaled_sum(Modifiers f, VideoControl control, Int128 product, uint64_t c) {
-    bool has_sign = is_signed(f.second_type) || is_signed(f.third_type) ||
+static uint64_t scaled_sum(Modifiers mods, VideoControl control, Int128 product, uint64_t c) {
+    bool has_sign = is_signed(mods.second_type) || is_signed(mods.third_type) ||
                     control.negates_product || control.negates_addend;
     Type type = has_sign ? S32 : U32;
     Int128 sum = (control.negates_product ? -product : product) +
-                 (control.negates_addend ? -exact(type, c) : exact(type, c)) + f.plus_one;
-    return f.saturate ? clamp_to(type, sum >> f.scale) : (uint64_t)(sum >> f.scale);
+                 (control.negates_addend ? -exact_integer(type, c) : exact_integer(type, c)) +
+                 mods.plus_one;
+    return mods.saturate ? clamp_to(type, sum >> mods.scale) : (uint64_t)(sum >> mods.scale);
 }
 
-uint64_t video_result(Opcode opcode, Modifiers f, const LaneOperands *x) {
+uint64_t video_result(Opcode opcode, Modifiers mods, const LaneOperands *x) {
     VideoControl control = {.bits = x->d};
     uint64_t sources = x->b << 32 | (uint32_t)x->a;
     int width = control.result_width;
-    Int128 result = exact(f.type, x->c);
+    Int128 result = exact_integer(mods.type, x->c);
     EACH_BIT (part, control.result_parts) {
         int way = video_ways(opcode) > 1 ? part : 0;
         int a_at = (control.a_parts >> 4 * way & 15) * control.a_width,
             b_at = (control.b_parts >> 4 * way & 15) * control.b_width;
-        Int128 value = operate(opcode, f, field(f.second_type, sources, a_at, control.a_width),
-                               field(f.third_type, sources, b_at, control.b_width));
+        Int128 value = video_operation(opcode, mods,
+                                       bit_field(mods.second_type, sources, a_at, control.a_width),
+                                       bit_field(mods.third_type, sources, b_at, control.b_width));
         if (opcode == OP_vmad)
-            return scaled_sum(f, control, value, x->c);
-        if (f.saturate)
-            value = clamp_to_width(f.type, width, value);
+            return scaled_sum(mods, control, value, x->c);
+        if (mods.saturate)
+            value = clamp_to_width(mods.type, width, value);
         uint64_t mask = first_bits(width) << part * width;
-        switch (f.combine) {
+        switch (mods.combine) {
         case REDUCE_ADD: result += value; break;
         case REDUCE_MIN: result = MIN(result, value); break;
         case REDUCE_MAX: result = MAX(result, value); break;

@@ -3,11 +3,11 @@
 
 #include "simt/semantics/lane_operands.h"
 
-uint64_t video_result(Opcode opcode, Modifiers f, const LaneOperands *x);
+uint64_t video_result(Opcode opcode, Modifiers mods, const LaneOperands *x);
 
 #define X(name, ...)                                                                               \
     SEMANTICS(name) {                                                                              \
-        return video_result(OP_##name, f, x);                                                      \
+        return video_result(OP_##name, mods, x);                                                   \
     }
 VIDEO_OPCODES(X)
 #undef X
