@@ -1,22 +1,27 @@
-/* A block's warps take turns. Each runs until it comes to a barrier or to its end, which keeps its
- * registers in the host's cache.
+/* The warps of a block take turns. Each warp runs until it reaches a barrier or its end, which
+ * keeps its registers in the host's cache.
  *
- * A warp that waits in a loop for another would never do that. So it also gives way after a few
- * polls (atomics, volatile loads) during which memory has not changed, and in any case after a
- * while. When the whole block has polled in vain many times, it gives way to other blocks. A wrong
- * guess costs only time, since any order is one that a GPU could take. */
+ * A warp that spins while it waits for another warp would reach neither. So a warp also yields
+ * after a few polls (atomics or volatile loads) during which memory has not changed, and in any
+ * case after WARP_QUANTUM instructions. When the whole block has made many such futile polls, it
+ * yields to other blocks. A wrong guess costs only time, since any order is one that a GPU could
+ * take. */
 #include "functional/block_runner.h"
 
 #include "simt/execute_inline.h"
 
 enum {
-    WARP_QUANTUM = 1 << 16, /* instructions */
+    WARP_QUANTUM = 1 << 16, /* the most instructions in one turn of a warp */
     WARP_FUTILE_POLLS = 8,
-    BLOCK_FUTILE_POLLS = 2 * WARP_FUTILE_POLLS, /* for each of its warps */
+    BLOCK_FUTILE_POLLS = 2 * WARP_FUTILE_POLLS, /* for each warp of the block */
+    /* A block also yields after this many polls of global memory, even if memory changes. */
     BLOCK_GLOBAL_POLLS = 1 << 16,
+    /* A block also yields after this many instructions that change no memory. */
     BLOCK_QUIET_INSTRUCTIONS = 1 << 25,
+    /* The instructions between two returns to the caller, which then reports progress. */
     PROGRESS_INTERVAL = 1 << 20,
-    /* %clock counts a block's own instructions, at about the pace of a full SM. */
+    /* There is no clock, so %clock counts the block's instructions, at about the pace of a full
+     * SM. */
     CYCLES_PER_INSTRUCTION = 16,
 };
 
@@ -64,6 +69,7 @@ void resident_block_retire(const ResidentBlock *resident, BlockWork *ranges) {
            &(BlockEvent){BLOCK_LEAVES, grid->state.now, block->index, block->sm});
 }
 
+/* Resets the counts that run since the last change of memory, if memory has changed again. */
 static void note_changes(const Grid *grid, SpinCounters *spin) {
     if (spin->changes != grid->state.changes)
         *spin = (SpinCounters){grid->state.changes, .global_polls = spin->global_polls};
@@ -76,8 +82,8 @@ static bool should_yield_after_poll(const Grid *grid, const Accesses *accesses,
     return ++spin->futile_polls % WARP_FUTILE_POLLS == 0;
 }
 
-/* Runs up to `most` ops that need none of what `execute` looks at: straight arithmetic and, if
- * nobody watches, plain loads and stores. Returns how many. */
+/* Runs up to `most` straight-line ops, without the checks of warp_execute: unpredicated arithmetic
+ * and, if there is no observer, plain loads and stores. Returns how many ops it ran. */
 INLINE int64_t run_straight_line(BlockRunner *runner, Warp *warp, int64_t most) {
     const Grid *grid = &runner->grid;
     const int first = warp->top.pc, threads = count_bits(warp->top.lanes);
@@ -100,7 +106,8 @@ INLINE int64_t run_straight_line(BlockRunner *runner, Warp *warp, int64_t most) 
     return warp->top.pc - first;
 }
 
-/* Returns how many instructions it has issued. */
+/* Gives the warp one turn of up to `most` instructions, and returns how many it issued. `before` is
+ * the number that its block had issued before this turn. */
 VECTORIZED static int64_t run_warp(BlockRunner *runner, Warp *warp, int64_t before, int64_t most,
                                    SpinCounters *spin) {
     Grid *grid = &runner->grid;
@@ -109,7 +116,8 @@ VECTORIZED static int64_t run_warp(BlockRunner *runner, Warp *warp, int64_t befo
     const int end = grid->code.length;
     Accesses accesses;
     for (int64_t issued = 1;; issued++) {
-        /* At least one ordinary step follows, with the checks at its end. */
+        /* At least one call of warp_execute follows the straight-line ops, so the checks at the end
+         * of this loop always run. */
         if (ops[warp->top.pc].is_straight_line && !warp->depth && grid->slices == 1 &&
             !(grid->observers && grid->observers->follows_arithmetic)) {
             issued += run_straight_line(runner, warp, most - issued);
@@ -120,7 +128,9 @@ VECTORIZED static int64_t run_warp(BlockRunner *runner, Warp *warp, int64_t befo
         const Op *op = &ops[top.pc];
         if (UNLIKELY(op->reads_clock)) {
             grid->state.now = (before + issued) * CYCLES_PER_INSTRUCTION;
-            spin->changes++; /* as that counts as a change, but ends no wait */
+            /* Reading the clock counts as a change of the grid, but it ends no wait, so it must not
+             * reset the spin counters. */
+            spin->changes++;
         }
         NOTIFY(grid->observers, step, warp, op);
         StepResult step = warp_execute(warp, op, &accesses);

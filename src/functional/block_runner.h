@@ -1,4 +1,5 @@
-/* One thread's part of a values run: it takes blocks through their instructions. */
+/* Runs thread blocks through their instructions with no clock. Each host thread of the functional
+ * engine has one BlockRunner. */
 #pragma once
 
 #include "functional/functional.h"
@@ -6,27 +7,32 @@
 typedef struct {
     Grid grid;
     InstructionCount *counts;
-    int64_t budget; /* of instructions */
+    int64_t
+        budget; /* the warp instructions that may still issue before the run ends at its limit */
 } BlockRunner;
 
-/* Room for a block. */
+/* The storage for one running block. It is reused for one block after another. */
 typedef struct {
     Block block;
+    /* The instructions that each warp has issued, and their sum. */
     int64_t issued[MAX_WARPS], all_issued;
 } ResidentBlock;
 
 void block_runner_start(BlockRunner *runner, Arena *arena, const FunctionalJob *job);
 ResidentBlock *resident_block_new(BlockRunner *runner, Arena *arena);
+/* Starts the grid's block number `block` in this storage. */
 void resident_block_start(ResidentBlock *resident, int64_t block);
 
+/* Why a block stopped running. */
 typedef enum {
     TURN_FINISHED,
-    TURN_PAUSED,  /* only so that the caller can look up */
-    TURN_WAITS,   /* it seems, for another block */
-    TURN_STOPPED, /* the whole run */
+    TURN_PAUSED,  /* so that the caller can report progress; the turn then goes on */
+    TURN_WAITS,   /* the block seems to wait for another block */
+    TURN_STOPPED, /* the whole launch has ended, by a fault, a deadlock or its limit */
 } TurnEnd;
 
-/* What shows that a block waits. It starts as zeros for each turn, and lasts over pauses. */
+/* Spin detection for a whole block: the signs that it waits for another block. The counters start
+ * at zero in each turn, and keep their values over a pause. */
 typedef struct {
     int64_t changes; /* to memory, when it last looked */
     int64_t futile_polls,
@@ -35,5 +41,6 @@ typedef struct {
 } SpinCounters;
 
 TurnEnd block_runner_run(BlockRunner *runner, ResidentBlock *resident, SpinCounters *spin);
-/* After it has finished. */
+/* Adds the instructions of a finished block to its range, and tells the observers that it has
+ * left. */
 void resident_block_retire(const ResidentBlock *resident, BlockWork *ranges);

@@ -1,12 +1,16 @@
-/* Blocks run one after the other, each to its end. Only when one seems to wait for another does the
- * next start beside it, up to as many as the GPU holds, and those then take turns. So a barrier
- * across the grid works just when it would on that GPU. */
+/* Blocks run one after the other, each to its end. The next block starts early only when the
+ * running blocks seem to wait for it, up to as many blocks as the GPU holds at once, and the
+ * resident blocks then take turns. So a barrier across the grid works exactly when it would work on
+ * that GPU.
+ *
+ * Once a launch has proved long enough, speculation.c tries the remaining blocks on several
+ * threads. */
 #include "functional/functional.h"
 
 #include "functional/speculation.h"
 #include "simt/control/deadlock.h"
 
-/* Less work than this is not worth starting threads for. */
+/* A launch that issues fewer instructions than this is not worth starting threads for. */
 enum { MIN_SERIAL_INSTRUCTIONS = 1 << 15 };
 
 typedef struct {
@@ -14,8 +18,10 @@ typedef struct {
     const FunctionalJob *job;
     BlockRunner runner;
     FunctionalResult result;
+    /* The blocks of the grid, the blocks that fit on the GPU at once, and the instructions that
+     * finished blocks have issued. */
     int64_t blocks, max_resident, issued;
-    LIST(ResidentBlock *) slots; /* the first `resident` hold a block */
+    LIST(ResidentBlock *) slots; /* the first `resident_count` slots hold a block */
     int resident_count;
 } FunctionalRun;
 
@@ -76,7 +82,7 @@ static void check_for_deadlock(const FunctionalRun *run) {
         deadlock_report_spinning(culprit, waiting);
 }
 
-/* Starts a block, and goes on until none is resident. */
+/* Starts the next block, and runs until no block is resident any more. */
 static void run_next(FunctionalRun *run) {
     start_block(run);
     for (int index = 0; run->resident_count && !run->runner.grid.state.outcome;) {

@@ -1,22 +1,26 @@
-/* The values engine: runs a launch to its end with no clock, by the same steps as the timed one.
- * Its results are those of running the blocks in order, however many threads it uses. */
+/* The functional engine: runs a launch to its end with no clock, using the same warp_execute as the
+ * timed engine. Its results are those of running the blocks in order, however many host threads it
+ * uses. */
 #pragma once
 
 #include "base/progress.h"
 #include "simt/warp.h"
 
+/* How often one instruction issued, and the sum of the threads that ran it. */
 typedef struct {
     int64_t issued, threads;
 } InstructionCount;
 
-/* Warp instructions: of all a block's warps, and of the one that issued the most. */
+/* The warp instructions of some blocks: `instructions` sums over all warps, and `longest` sums over
+ * the busiest warp of each block. */
 typedef struct {
     int64_t instructions, longest;
 } BlockWork;
 
 enum { MOST_BLOCK_RANGES = 1 << 16 };
 
-/* A large grid's blocks are counted in ranges of 1 << this. */
+/* To bound memory, a large grid's blocks are counted in ranges of consecutive blocks. Returns the
+ * base-2 logarithm of a range's length. */
 INLINE int block_range_shift(int64_t blocks) {
     return blocks > MOST_BLOCK_RANGES ? highest_bit((Set)(blocks - 1) / MOST_BLOCK_RANGES) + 1 : 0;
 }
@@ -25,7 +29,8 @@ typedef struct {
     Memory *memory;
     const LoweredCode *code;
     const Launch *launch;
-    Observer *observers; /* which get no issues, and keep the run on one thread */
+    /* Observers get no issue events here, and they keep the run on one host thread. */
+    Observer *observers;
     int threads;
     ProgressHook progress;
 } FunctionalJob;
@@ -34,10 +39,10 @@ typedef struct {
     GridState state;
     Printed printed;
     int64_t blocks_started, blocks_done;
-    int64_t blocks_in_parallel; /* that ran side by side */
+    int64_t blocks_in_parallel; /* the blocks that ran on several host threads */
     InstructionCount *counts;   /* for each instruction */
-    BlockWork *blocks;          /* for each range */
+    BlockWork *blocks;          /* for each range of blocks; see block_range_shift */
 } FunctionalResult;
 
-/* The result lies in the loader's arena. It fails only for lack of memory. */
+/* The result is allocated in the arena of `errors`. The only error is lack of memory. */
 FunctionalResult functional_run(ErrorContext *errors, const FunctionalJob *job);

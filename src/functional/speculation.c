@@ -1,7 +1,11 @@
-/* Threads take runs of blocks from one counter, so each has its own in rising order. If no thread
- * meets a word that another has written (gpu/ownership.c), every block has then seen what it would
- * have seen in order. If one does, memory goes back to a fork, and the caller carries on alone.
- * That mostly shows within the first few blocks, so little is lost. */
+/* The run speculates that the blocks are independent. Host threads take chunks of blocks from one
+ * counter, so each thread runs its blocks in rising order. If no thread touches a word that another
+ * thread has written (gpu/ownership.c checks that), every block sees what it would have seen in a
+ * serial run. Otherwise memory is restored from a snapshot, and the caller continues serially. A
+ * conflict mostly shows within the first few blocks, so little work is lost.
+ *
+ * Only allocations that are written need an ownership table. At first none has one; a store to such
+ * an allocation ends the try, and the next try tracks that allocation too. */
 #include "functional/speculation.h"
 
 #include <stdatomic.h>
@@ -80,6 +84,7 @@ typedef struct {
     BlockRunner *runner;
     int64_t first;
     BlockWork *ranges;
+    /* The allocations that earlier tries found to be written. */
     Allocation *written[MAX_RETRIES];
     int written_count;
     bool has_succeeded, may_retry;
@@ -113,7 +118,7 @@ static void try_in_parallel(ErrorContext *errors, void *context) {
             ownership_table_new(errors->arena, speculation->written[i]);
     BlockWorker *workers[MAX_OWNERS] = {0};
     for (int i = 0; i < count; i++) {
-        /* An arena each, or neighbours would share the host's cache lines. */
+        /* Each worker has its own arena, or neighbours would share the host's cache lines. */
         Arena *own = arena_scratch(errors->arena);
         BlockWorker *worker = workers[i] = arena_take_aligned(own, 1, sizeof *worker);
         *worker = (BlockWorker){&queue, .owner = {.owners = owners,

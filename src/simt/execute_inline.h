@@ -1,5 +1,5 @@
-/* One step of a warp: what its next instruction does to values and to its place in the code.
- * Nothing here knows how long that takes. */
+/* One step of a warp: what its next instruction does to registers, to memory and to the SIMT stack.
+ * Both engines inline this file. Nothing here knows how long a step takes. */
 #pragma once
 
 #include "simt/control/barriers.h"
@@ -12,8 +12,8 @@
 #include "simt/op_handlers.h"
 
 typedef struct {
-    Set enabled; /* the lanes whose guard is true */
-    bool spins;  /* the warp has turned out to loop in vain, so the engine looks for a deadlock */
+    Set enabled; /* the active lanes whose predicate is true */
+    bool spins;  /* the warp was found to spin, so the engine should look for a deadlock */
 } StepResult;
 
 INLINE void execute_arithmetic(const Warp *warp, const Op *op, Set enabled) {
@@ -22,12 +22,14 @@ INLINE void execute_arithmetic(const Warp *warp, const Op *op, Set enabled) {
         op->compute(op, &warp->files[1], slice_lanes(enabled, 1));
 }
 
+/* Runs the arithmetic that prepares the operands of a SASS instruction. */
 INLINE void execute_micro_ops(const Warp *warp, const Op *op) {
     for (int i = 0; i < op->micro_op_count; i++)
         op->micro_ops[i].compute(&op->micro_ops[i], warp->files, slice_lanes(warp->top.lanes, 0));
 }
 
-/* That many straight ops, which need none of what `execute` looks at. */
+/* Runs `count` straight-line arithmetic ops, which need none of the checks of warp_execute. The
+ * caller advances the pc. */
 INLINE void execute_alu_run(const Warp *warp, const Op *op, int count) {
     for (const Op *end = op + count; op < end; op++) {
         execute_micro_ops(warp, op);
@@ -36,7 +38,7 @@ INLINE void execute_alu_run(const Warp *warp, const Op *op, int count) {
     }
 }
 
-/* The same for one access that flows. */
+/* Runs one straight-line load or store. The caller advances the pc. */
 INLINE void execute_straight_line_access(Warp *warp, const Op *op, Accesses *accesses) {
     execute_micro_ops(warp, op);
     access_execute(warp, op, warp->top.lanes, accesses);
@@ -48,6 +50,7 @@ INLINE void execute_prologue(Warp *warp, const Op *op) {
     execute_micro_ops(warp, op);
 }
 
+/* Returns whether the branch shows that the warp spins. */
 INLINE bool execute_branch(Warp *warp, const Op *op, Set taken) {
     int pc = warp->top.pc, target = op->instruction->target;
     if (taken == 0 || taken == warp->top.lanes)
@@ -59,7 +62,8 @@ INLINE bool execute_branch(Warp *warp, const Op *op, Set taken) {
     return taken && target <= pc && spin_check_back_edge(warp, taken);
 }
 
-/* `op` is the warp's next. If that reaches memory, `accesses` gets where. */
+/* Runs `op`, which is the warp's next instruction. If it uses memory, `accesses` gets the
+ * addresses. */
 INLINE StepResult warp_execute(Warp *warp, const Op *op, Accesses *accesses) {
     if (op->has_prologue)
         execute_prologue(warp, op);

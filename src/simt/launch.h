@@ -1,4 +1,5 @@
-/* One launch: a kernel, a grid, and the bytes of its parameters. It owns none of them. */
+/* One kernel launch: the kernel, the sizes of its grid and its blocks, and its arguments. A Launch
+ * owns nothing that it points to. */
 #pragma once
 
 #include "gpu/config.h"
@@ -10,18 +11,24 @@ typedef struct {
     const Kernel *kernel;
     int64_t threads[3], blocks[3];
     const uint8_t *parameters;
-    const uint64_t *addresses;      /* of the kernel's symbols, from link_kernel */
-    const uint8_t *shared_contents; /* of the shared symbols as a block starts; null for zeros */
-    int64_t registers;              /* for each thread, or 0 if not known */
-    int64_t shared_bytes;           /* beyond the shared symbols */
+    const uint64_t *addresses; /* of each of the kernel's symbols, from link_kernel */
+    /* The initial bytes of the static shared variables in each block, or null for zeros. */
+    const uint8_t *shared_contents;
+    int64_t registers;    /* per thread, or 0 if not known */
+    int64_t shared_bytes; /* the dynamic shared memory of a block */
     int64_t max_instructions;
-    bool limits_each_block; /* with no clock, the count starts again whenever a block ends */
-    int64_t stack_bytes, output_bytes; /* for subroutines, and for printf */
-    bool may_sync_grid;  /* a scenario's kernel may try, as a cooperative launch's can */
-    bool is_cooperative; /* all its blocks run at once, and may wait for each other */
-    Span place;          /* for errors about the launch as a whole */
+    /* Whether the functional engine starts the count for max_instructions again whenever a block
+     * ends. */
+    bool limits_each_block;
+    /* The size of each thread's call stack, and the size of the printf buffer. */
+    int64_t stack_bytes, output_bytes;
+    /* Whether the kernel may use grid.sync(), as in a cooperative launch and in any scenario. */
+    bool may_sync_grid;
+    bool is_cooperative; /* all blocks run at once, and may wait for each other */
+    Span place;          /* the text that an error about the whole launch points at */
 } Launch;
 
+/* The resource of an SM that limits occupancy. */
 typedef enum {
     LIMITER_WARPS,
     LIMITER_BLOCKS,
@@ -32,7 +39,8 @@ typedef enum {
 extern const char *const LIMITER_NAMES[LIMITER_COUNT + 1];
 
 typedef struct {
-    int64_t allowed[LIMITER_COUNT]; /* blocks, or NEVER where the limit does not apply */
+    /* The blocks per SM that each resource allows, or NEVER where it sets no limit. */
+    int64_t allowed[LIMITER_COUNT];
     Limiter limiter;
     int blocks;
 } Occupancy;
@@ -47,7 +55,8 @@ INLINE int64_t block_shared_bytes(const Launch *launch) {
     return kernel_static_shared_bytes(launch->kernel) + launch->shared_bytes;
 }
 
-/* Where machine code has the shared memory of cooperative groups. */
+/* Returns the offset in shared memory at which SASS keeps the scratch space of cooperative
+ * groups. */
 INLINE int64_t launch_scratch_start(const Launch *launch) {
     return round_up(launch->kernel->dynamic_shared + launch->shared_bytes, FRAME_ALIGNMENT);
 }

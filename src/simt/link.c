@@ -1,6 +1,7 @@
 #include "simt/link.h"
 
-/* A variable is known by the place of its declaration, which all kernels of its module share. */
+/* A variable is identified by the place of its declaration, which all kernels of its module
+ * share. */
 static Allocation *allocation_of(const Memory *memory, const Symbol *symbol) {
     for (int i = 0; i < memory->count; i++)
         if (memory->allocations[i]->name.at == symbol->declared.at)

@@ -3,11 +3,11 @@
 
 #include "simt/launch.h"
 
-/* A global symbol gets its allocation and its first contents when the first kernel that names it is
- * linked; later kernels find it there. Returns an address for each symbol. The loader's arena must
- * last as long as the memory. */
+/* Returns an address for each symbol. A global symbol gets its allocation and its initial contents
+ * when the first kernel that names it is linked, and later kernels find it there. The arena of
+ * `errors` must last as long as the memory. */
 const uint64_t *link_kernel(ErrorContext *errors, Memory *memory, const Kernel *kernel);
-/* Writes the symbol's first contents into its zeroed bytes. */
+/* Writes the symbol's initial contents into `bytes`, which must be zeroed. */
 void symbol_initialize(const Kernel *kernel, const uint64_t *addresses, const Symbol *symbol,
                        uint8_t *bytes);
 
@@ -15,5 +15,6 @@ INLINE uint64_t symbol_base(const Kernel *kernel, const uint64_t *addresses, int
     return symbol == DYNAMIC_SHARED ? (uint64_t)kernel->dynamic_shared : addresses[symbol];
 }
 
-/* The same launch with a kernel's other form: its PTX, or machine code of that. */
+/* Returns a copy of the launch that runs the same kernel in its other form: SASS for PTX, or PTX
+ * for SASS. */
 Launch launch_with_kernel(Arena *arena, const Launch *launch, const Kernel *kernel);

@@ -1,39 +1,46 @@
-/* What an engine tells those who watch a run: the journal of the screen, traces, tests.
- * An event, and all that it points at, is good only during the call. */
+/* The events that an engine sends to observers of a run, such as the screen's journal, traces, the
+ * hazard checker and tests. An event, and all that it points to, is valid only during the call. */
 #pragma once
 
 #include "gpu/hierarchy.h"
 
-/* What the addresses within each group of lanes have in common. */
+/* What the addresses within each group of 8 lanes (GROUP_LANES) have in common. */
 typedef enum __attribute__((packed)) {
     GROUPS_SCATTERED,
-    GROUPS_UNIT_STRIDE, /* they are those of words in a row */
-    GROUPS_UNIFORM      /* they are the same */
+    GROUPS_UNIT_STRIDE, /* the lanes use consecutive 32-bit words */
+    GROUPS_UNIFORM      /* the lanes use one address */
 } Grouping;
 
-/* One warp's load, store or atomic in one memory. */
+/* One warp's load, store or atomic in one state space. */
 typedef struct {
     StateSpace space; /* global, shared, local or param */
     Set lanes;
-    int bytes; /* for each lane */
+    int bytes; /* per lane */
     bool loads, stores;
-    bool consecutive; /* all lanes, each right after the one before */
+    bool consecutive; /* all lanes take part, each right after the lane before it */
     Grouping grouping;
-    uint64_t pattern; /* the same number means the same distances between the lanes; or 0 */
-    Set unchanged; /* for observers of steps: the lanes of a st that store what is there already */
+    /* Accesses with the same number have the same distances between their lanes. 0 means
+     * unknown. */
+    uint64_t pattern;
+    /* The lanes of a st that store the value that is there already. Only observers of steps get
+     * this. */
+    Set unchanged;
     uint64_t lowest, highest;
-    /* A lane that takes no part repeats one that does. Local addresses count from the thread's own
-     * first byte. */
+    /* A lane that takes no part repeats the address of a lane that does. Local addresses count from
+     * the thread's own first byte. */
     uint64_t address[MAX_LANES];
 } Access;
 
 typedef struct {
+    /* The cycle of the issue, and the cycle in which its result is ready. */
     Cycle cycle, ready;
     int64_t initiation_interval, block;
     int sm, scheduler, slot, warp, pc;
-    int order;          /* among the instructions that the scheduler issues in this cycle */
-    int unit, instance; /* or -1; an SM's instances are numbered unit by unit */
-    Set lanes, enabled; /* before and after the guard */
+    int order; /* among the instructions that the scheduler issues in this cycle */
+    /* The kind of execution pipe and the instance of it, or -1 for none. An SM's instances are
+     * numbered one kind after the other. */
+    int unit, instance;
+    Set lanes, enabled; /* the active mask, and its lanes whose predicate is true */
     bool diverged;
     int request_count; /* the accesses that went through the memory system */
     const Access *accesses;
@@ -51,7 +58,7 @@ typedef struct {
     enum { BARRIER_ARRIVAL, BARRIER_RELEASE } kind;
     Cycle cycle;
     int64_t block;
-    int warp; /* each warp that a barrier lets go has an event of its own */
+    int warp; /* each warp that a barrier releases has an event of its own */
     Set lanes;
     int barrier;
 } BarrierEvent;
@@ -63,8 +70,8 @@ typedef struct {
     int sm;
 } BlockEvent;
 
-/* Any of the functions may be null. An instruction's accesses and its arrival come before its
- * issue. */
+/* Any of an observer's functions may be null. The events for an instruction's accesses and for its
+ * arrival at a barrier come before the event for its issue. */
 typedef struct Observer Observer;
 struct Warp;
 struct Op;
@@ -74,13 +81,15 @@ struct Observer {
     void (*access)(void *context, const AccessEvent *event);
     void (*barrier)(void *context, const BarrierEvent *event);
     void (*block)(void *context, const BlockEvent *event);
-    /* The values engine has this in the place of issues. It comes before the step. */
+    /* The functional engine sends steps in place of issues. The event comes before the step. */
     void (*step)(void *context, const struct Warp *warp, const struct Op *op);
-    bool follows_arithmetic; /* or else the first observer may miss those steps */
+    /* Unless the first observer sets this, all observers may miss the steps of straight-line
+     * arithmetic. */
+    bool follows_arithmetic;
     Observer *next;
 };
 
-/* The event is not even built if nobody listens. */
+/* Sends an event to each observer that wants its kind. The event is not even built if none does. */
 #define NOTIFY(observers, kind, ...)                                                               \
     for (const Observer *observer = (observers); observer; observer = observer->next)              \
         if (observer->kind)                                                                        \

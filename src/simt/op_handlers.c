@@ -9,12 +9,13 @@
 #include "simt/semantics/device_printf.h"
 #include "simt/semantics/tensor_cores.h"
 
-/* Values are copied at once, so only a clock has anything to wait for. */
+/* Asynchronous copies move their values at once, so only the timed engine has anything to wait
+ * for. */
 static void do_nothing(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     (void)warp, (void)op, (void)enabled, (void)accesses;
 }
 
-/* The caches here follow no policy, so all policies are the same. */
+/* The simulated caches ignore eviction policies, so every policy has the value 0. */
 static void create_policy(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     (void)accesses;
     EACH_BIT (lane, enabled)

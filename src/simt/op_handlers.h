@@ -1,13 +1,14 @@
-/* The instructions that are too rare for a case of their own in execute.h. */
+/* The table of handlers for the instructions that are too rare for a case of their own in
+ * warp_execute, such as tensor instructions, textures, mbarriers and printf. */
 #pragma once
 
 #include "simt/memory/load_store.h"
 
-/* Some lane is enabled, and `accesses` starts empty. The warp then goes on to its next instruction.
- */
+/* A handler is called with at least one lane enabled, and with `accesses` empty. The warp then goes
+ * on to its next instruction. */
 typedef void OpHandler(Warp *warp, const Op *op, Set enabled, Accesses *accesses);
 
-/* Null for the other opcodes. */
+/* An opcode that warp_execute runs by itself has a null handler. */
 extern OpHandler *const OP_HANDLERS[OPCODE_COUNT];
 
 void op_handler_run(Warp *warp, const Op *op, Set enabled, Accesses *accesses);

@@ -87,7 +87,7 @@ static Refusal check_kernel(const GpuConfig *gpu, const Kernel *kernel) {
     return refusal.kind ? refusal : check_features(gpu, kernel);
 }
 
-/* Each size is held to a limit before any two are multiplied. */
+/* Each size is checked against a limit before any two are multiplied, so no product overflows. */
 static Refusal check_block(const Launch *launch) {
     const GpuConfig *gpu = launch->gpu;
     const int64_t *threads = launch->threads, most = gpu->limits.block_threads;

@@ -1,17 +1,17 @@
-/* Why a real GPU would not take a launch. */
+/* Checks a launch against the limits of the GPU, and says why a real GPU would refuse it. */
 #pragma once
 
 #include "simt/launch.h"
 
 typedef enum {
     REFUSAL_NONE,
-    REFUSAL_KERNEL,       /* no launch of it can run: the assembler would reject it for this GPU */
+    REFUSAL_KERNEL,       /* the assembler would reject the kernel itself for this GPU */
     REFUSAL_BLOCK,        /* the block's size */
     REFUSAL_GRID,         /* the grid's size */
-    REFUSAL_BOUNDS,       /* the block is not one that the kernel was compiled for */
-    REFUSAL_REGISTERS,    /* of a thread or of a block */
+    REFUSAL_BOUNDS,       /* the block breaks the kernel's launch bounds */
+    REFUSAL_REGISTERS,    /* the registers of a thread or of a block */
     REFUSAL_SHARED,       /* a block's shared memory */
-    REFUSAL_COOPERATIVE,  /* the blocks do not all fit at once */
+    REFUSAL_COOPERATIVE,  /* the blocks of a cooperative launch do not all fit at once */
     REFUSAL_UNCOOPERATIVE /* this GPU has no cooperative launch */
 } RefusalKind;
 
@@ -24,7 +24,8 @@ typedef struct {
 /* The launch needs no data yet, and its sizes may be any numbers. `opts_in` says whether the kernel
  * has asked for more shared memory than a block gets by default. */
 Refusal launch_refusal(const Launch *launch, bool opts_in);
-/* The most shared bytes, static and dynamic together, that a block can have. */
+/* Returns the most shared bytes, static and dynamic together, that a block can have. */
 int64_t refusal_shared_limit(const GpuConfig *gpu, bool opts_in);
-/* Whether `lacks` may hold the word. */
+/* Whether the word may stand in GpuConfig.lacks, the list of types and opcodes that a GPU does not
+ * have. */
 bool refusal_can_lack(Span word);

@@ -13,6 +13,7 @@ static size_t special_vreg_count(const Grid *grid, RegisterFileKind file) {
     return 2 * (size_t)grid->code.specials[file].count;
 }
 
+/* Returns the bytes of shared memory that a block can address. */
 static int64_t shared_span(const Launch *launch) {
     const SassInfo *sass = launch->kernel->sass;
     return sass && sass->scratch_bytes ? launch_scratch_start(launch) + sass->scratch_bytes
@@ -91,7 +92,7 @@ static void fill_block_specials(const Block *block) {
     special_registers_fill(grid->launch, &grid->code, RF_BLOCK, position, block->specials);
 }
 
-/* A loop that reads the clock is not stuck, so this counts as a change. */
+/* A loop that reads the clock does not spin, so each read counts as a change. */
 void warp_refresh_clock(Warp *warp) {
     fill_block_specials(warp->block);
     warp->grid->state.changes++;
@@ -106,7 +107,8 @@ static void start_warp(Warp *warp) {
     for (int slice = 0; slice < grid->slices && grid->code.zeroed_vregs; slice++)
         memset(warp->files[slice].base[RF_GENERAL], 0,
                sizeof(VectorRegister) * grid->code.zeroed_vregs);
-    /* Each call clears its own part of the stack, of which most is never touched. */
+    /* Only the kernel's own local variables are cleared. Each call clears its own frame, and most
+     * of the stack is never touched. */
     const Kernel *kernel = grid->launch->kernel;
     int64_t first = kernel->sass ? grid->local_bytes - kernel->local_bytes : 0;
     for (int lane = 0; lane < grid->warp_size && grid->local_bytes; lane++)

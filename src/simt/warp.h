@@ -1,6 +1,6 @@
-/* A launch under way, with no clock in it: a grid of blocks of warps of lanes.
- * An engine provides the memory for these, and decides which warp takes a step when. What a step
- * does is in execute.h, and is the same for every engine. */
+/* The state of a running launch: a grid, its blocks, and their warps. An engine provides the memory
+ * for these, and decides which warp takes a step when. What a step does is in execute_inline.h, and
+ * is the same for every engine. */
 #pragma once
 
 #include "base/bytes.h"
@@ -18,7 +18,7 @@ typedef enum {
 } Outcome;
 extern const char *const OUTCOME_NAMES[];
 
-/* What ended a run as OUTCOME_FAULT. A real GPU has an error code for each. */
+/* What ended a run as OUTCOME_FAULT. A real GPU has an error code for each kind. */
 typedef enum {
     FAULT_ADDRESS,
     FAULT_MISALIGNED,
@@ -28,14 +28,17 @@ typedef enum {
     FAULT_INSTRUCTION
 } Fault;
 
-/* The part of a grid that changes. */
+/* The part of a grid that changes while it runs. */
 typedef struct {
     Outcome outcome;
     Fault fault;
-    Cycle now;       /* the engine's, for %clock and for events */
-    int64_t changes; /* to memory, or to anything else that a loop can wait for */
+    Cycle now; /* the engine's cycle, for %clock and for events */
+    /* Counts the changes to memory, and to anything else that a loop can wait for. */
+    int64_t changes;
     int64_t divergent_branches;
-    int64_t printed, unprinted; /* bytes; the second are those past the limit */
+    /* The bytes that printf has written, and the bytes that did not fit in its buffer. */
+    int64_t printed, unprinted;
+    /* The pc at which the run was stopped, and the message that says why. */
     int stopped_at;
     Phrase message;
 } GridState;
@@ -47,22 +50,29 @@ typedef struct {
     LoweredCode code;
     Memory *memory;
     Observer *observers;
-    OwnershipWorker *owner; /* if other threads run blocks on the same memory */
+    OwnershipWorker *owner; /* null unless other host threads run blocks on the same memory */
+    /* `slices` is the number of 32-lane slices in a warp: 1, or 2 for a wider warp. */
     int warp_size, slices, block_warps, barriers;
-    bool independent;                  /* how lanes diverge */
-    bool skips_descriptions;           /* of plain loads, as no clock and no observer wants them */
-    int64_t shared_bytes, local_bytes; /* of a block, and of a thread */
-    size_t warp_stride;                /* the engine's, from one warp of a block to the next */
-    Bytes parameters;                  /* for machine code, the constant banks */
+    bool independent; /* the GPU has independent thread scheduling */
+    /* Plain loads need not fill in their Access, since no clock and no observer reads it. */
+    bool skips_descriptions;
+    int64_t shared_bytes, local_bytes; /* of one block, and of one thread */
+    /* The bytes from one Warp of a block to the next, since an engine may embed Warp in a larger
+     * struct. */
+    size_t warp_stride;
+    Bytes parameters; /* the kernel's arguments, or for SASS its constant banks */
     VectorRegister *constants, *thread_specials;
-    Allocation **last_allocation; /* for each instruction, the one that it last reached: a guess */
-    AddressPattern *patterns;     /* for each access, its last */
+    /* For each instruction, the allocation that it last used. It is a guess that saves a search. */
+    Allocation **last_allocation;
+    AddressPattern *patterns; /* for each memory instruction, its last pattern */
     uint64_t patterns_seen;
-    char *output; /* of printf. A run only adds to it, so going back leaves it good. */
+    /* The printf buffer. A run only appends to it, so it stays valid when the run is rewound. */
+    char *output;
     GridState state;
 } Grid;
 
-/* What a kernel has printed, which may hold any bytes. */
+/* The text that a kernel has printed, which may hold any bytes. `lost` bytes did not fit in the
+ * buffer. */
 typedef struct {
     const char *text;
     int64_t bytes, lost;
@@ -72,13 +82,14 @@ INLINE Printed grid_printed(const Grid *grid) {
     return (Printed){grid->output, grid->state.printed, grid->state.unprinted};
 }
 
-/* One of a block's named barriers. It counts warps. */
+/* One of a block's numbered barriers. It counts warps. */
 typedef struct {
     Set waiting;
-    int32_t votes, voters; /* for bar.red */
-    int32_t last_tally;    /* of those two */
-    int16_t arrived;       /* with the warps that did not stay */
-    int16_t expected;      /* or 0 for all that have not finished */
+    /* For bar.red: the threads whose predicate was true, and all the threads that arrived. */
+    int32_t votes, voters;
+    int32_t last_tally; /* `votes` and `voters` at the last release */
+    int16_t arrived;    /* warps, including those of bar.arrive that did not wait */
+    int16_t expected;   /* warps, or 0 for all that have not finished */
 } Barrier;
 
 typedef struct {
@@ -88,15 +99,17 @@ typedef struct {
     uint8_t *shared;
     int64_t index;
     int sm;
-    Set running, waiting; /* warps; the rest have finished */
+    /* The warps that can run, and the warps at a barrier. All other warps have finished. */
+    Set running, waiting;
     Barrier barriers[MAX_BARRIERS];
 } Block;
 
-/* Lanes of a warp that run together, up to the place where they wait for others. */
+/* An entry of the SIMT stack: lanes that run together until they reach their reconvergence point.
+ * `lanes` is the active mask. */
 typedef struct {
     int32_t pc;
     uint32_t reconvergence_pc : 19;
-    uint32_t calls : 13; /* that must return before `rejoin` counts */
+    uint32_t calls : 13; /* the calls that must return before `reconvergence_pc` counts */
     Set lanes;
 } SimtEntry;
 
@@ -112,53 +125,57 @@ typedef struct {
     bool spinning;
 } SpinDetector;
 
-/* What the lanes of a warp that have come to a barrier bring with them. */
+/* The arrival of a warp at a barrier, gathered from its lanes as they come. */
 typedef struct {
     uint8_t barrier;
-    bool stays; /* or goes on as soon as it is counted */
+    bool stays; /* false for bar.arrive, which goes on as soon as it is counted */
     int16_t expected, votes, voters;
 } BarrierArrival;
 
-/* What every step needs comes first. */
+/* The fields that every step needs come first, so that they share a cache line. */
 struct Warp {
-    SimtEntry top; /* the one that runs; `depth` more are on the stack */
+    SimtEntry top; /* the running entry of the SIMT stack; `stack` has `depth` more */
     int32_t last_pc;
     uint8_t depth;
-    uint8_t index; /* in its block */
-    bool blocked;  /* at a barrier, with no lane that could run */
+    uint8_t index; /* within its block */
+    bool blocked;  /* it waits at a barrier, and has no lane that could run */
     Grid *grid;
     Block *block;
     Set all_lanes;
     RegisterFiles files[MAX_LANES / VREG_LANES];
     Set at_barrier;
-    Set at_sync;   /* stand before a .sync instruction, and wait for its other members */
-    Set sync_done; /* have their result of it, and have only to issue it */
+    Set at_sync;   /* the lanes that wait at a .sync instruction for its other members */
+    Set sync_done; /* the lanes that have its result, and have only to issue it */
     BarrierArrival arrival;
     SimtEntry *stack;
     uint8_t *local;
     SpinDetector loop;
 };
 
-/* Enough to ask for the sizes below. It can run once the launch's data is bound. */
+/* grid_plan makes a grid that is good enough to ask for the sizes below. The grid can run once
+ * grid_bind has bound the launch's data to it. */
 Grid grid_plan(Memory *memory, const LoweredCode *code, const Launch *launch);
 void grid_bind(Grid *grid, Arena *arena);
 
-/* What an engine provides: a block's data, a warp's registers, and the rest of a warp's data, which
- * is seldom touched. The first two start on a cache line. */
+/* The sizes of the memory that an engine provides: a block's data, a warp's registers, and the rest
+ * of a warp's data, which is seldom touched. A block's data and a warp's registers must start on a
+ * cache line. */
 size_t block_data_bytes(const Grid *grid);
 size_t warp_register_bytes(const Grid *grid);
 size_t warp_data_bytes(const Grid *grid);
 
-/* Once for each piece of memory, which may then serve one block after another. */
+/* A block and its warps are attached to their memory once, and may then be started for one block of
+ * the grid after another. */
 void block_attach(Block *block, Grid *grid, Warp *warps, void *data);
 void warp_attach(Warp *warp, Block *block, int index, void *registers, void *data);
 void block_start(Block *block, int64_t index, int sm);
 void warp_refresh_clock(Warp *warp) __attribute__((cold));
 
-/* Ends the run, and starts its message with the thread and the line. */
+/* Ends the run, unless it has ended already. The message starts with the thread and the source
+ * line. */
 void warp_stop(const Warp *warp, Outcome outcome, int lane, int pc, const char *format, ...)
     PRINTF(5) __attribute__((cold));
-/* The same for a fault of the warp's next instruction. */
+/* Ends the run with a fault of the warp's next instruction. */
 void warp_fault(const Warp *warp, Fault fault, int lane, const char *format, ...) PRINTF(4)
     __attribute__((cold));
 void warp_stop_at_limit(const Warp *warp) __attribute__((cold));
@@ -175,7 +192,8 @@ INLINE bool block_has_finished(const Block *block) {
 INLINE int64_t warp_thread_index(const Warp *warp, int lane) {
     return (int64_t)warp->index * warp->grid->warp_size + lane;
 }
-/* Each path on a stack has fewer lanes than the join below it, or is the other side of one. */
+/* Returns the most entries that a SIMT stack can have. Each entry has fewer lanes than the
+ * reconvergence entry below it, or is the other side of such an entry's branch. */
 INLINE int simt_stack_capacity(const Grid *grid) {
     return 2 * grid->warp_size + 2;
 }
@@ -187,7 +205,7 @@ INLINE void warp_write_lane(const Warp *warp, VregPair storage, int lane, uint64
     vreg_write_lane(&warp->files[lane / VREG_LANES], storage, lane % VREG_LANES, value);
 }
 
-/* The lanes in which a predicate is true. */
+/* Returns the lanes in which a predicate register is true. */
 INLINE Set warp_true_lanes(const Warp *warp, VregPair predicate, bool negated) {
     Set lanes = 0;
     for (int slice = 0; slice < warp->grid->slices; slice++) {
@@ -199,7 +217,7 @@ INLINE Set warp_true_lanes(const Warp *warp, VregPair predicate, bool negated) {
     }
     return negated ? ~lanes : lanes;
 }
-/* Those of `lanes` whose guard is true. */
+/* Returns those of `lanes` in which the op's predicate is true. */
 INLINE Set warp_enabled_lanes(const Warp *warp, const Op *op, Set lanes) {
     return op->predicated ? lanes & warp_true_lanes(warp, op->predicate, op->predicate_negated)
                           : lanes;

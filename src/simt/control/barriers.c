@@ -1,11 +1,11 @@
-/* Barriers.
+/* The barriers of a block: bar.sync, bar.red and bar.arrive.
  *
- * A block has 16, each with a number. A barrier counts warps: a warp arrives when all its lanes
- * that have not exited are there, or under `divergence = stack` as soon as any are. It is full when
- * the count that the instructions name is reached, or if they name none, when every warp that has
- * not finished is there. It then lets its warps go and starts anew.
+ * A block has 16 numbered barriers. A barrier counts warps: a warp arrives when all its lanes that
+ * have not exited are there, or under `divergence = stack` as soon as any lane is. A barrier is
+ * full when the count that the instructions name is reached or, if they name none, when every
+ * unfinished warp is there. It then releases its warps and starts again.
  *
- * bar.arrive is counted like bar.sync, but its warp does not stay. So with
+ * bar.arrive is counted like bar.sync, but its warp does not wait. So with
  *
  *     producer:  st.shared ...            consumer:  bar.sync 1, 64
  *                bar.arrive 1, 64                    ld.shared ...
@@ -26,7 +26,7 @@ static void notify(const Warp *warp, int kind, Set lanes) {
                            warp->arrival.barrier});
 }
 
-/* Returns false after a fault. */
+/* Reads the barrier's number and its thread count into `arrival`. Returns false after a fault. */
 static bool read_operands(const Warp *warp, const Op *op, int lane, BarrierArrival *arrival) {
     const Grid *grid = warp->grid;
     int numbers = op->instruction->sources.count - (op->instruction->opcode == OP_bar_red);
@@ -63,11 +63,13 @@ void barrier_execute(Warp *warp, const Op *op, Set lanes) {
     }
     warp->arrival = arrival;
     warp->at_barrier |= lanes;
-    warp->blocked = true; /* unless settling its paths finds other lanes to run */
+    /* Under `independent`, simt_stack_update clears this if other lanes can still run. */
+    warp->blocked = true;
     notify(warp, BARRIER_ARRIVAL, lanes);
 }
 
-/* Each lane gets the result that its own instruction asks for. */
+/* Lanes may wait at different bar.red instructions, and each lane gets the result that its own
+ * instruction asks for. */
 static void write_reduction_results(const Warp *warp, const Barrier *barrier) {
     EACH_BIT (lane, warp->at_barrier) {
         const Op *op = &warp->grid->code.ops[simt_stack_lane_pc(warp, lane) - 1];
@@ -96,7 +98,8 @@ static Set release(Block *block, Barrier *barrier) {
             write_reduction_results(block_warp(block, index), barrier);
         release_warp(block_warp(block, index));
     }
-    /* A new result can end a loop that has seemed to spin. */
+    /* A bar.red whose result differs from the last one can end a loop that seemed to spin, so it
+     * counts as a change. */
     int32_t tally = barrier->voters ? barrier->votes << 16 | barrier->voters : barrier->last_tally;
     block->grid->state.changes += tally != barrier->last_tally;
     *barrier = (Barrier){.last_tally = tally};
@@ -110,6 +113,7 @@ static bool is_full(const Block *block, const Barrier *barrier) {
     return barrier->waiting && for_all && (block->running | block->waiting) == barrier->waiting;
 }
 
+/* Counts the warp at its barrier. Returns the warp's bit if it goes on at once. */
 static Set arrive(Warp *warp) {
     Block *block = warp->block;
     Barrier *barrier = &block->barriers[warp->arrival.barrier];
@@ -132,7 +136,8 @@ Set barrier_warp_stops(Warp *warp) {
     assert(has_bit(block->running, warp->index));
     block->running &= ~bit(warp->index);
     Set released = warp->blocked ? arrive(warp) : 0;
-    /* A warp that is let go may have finished by that, and so have filled another barrier. */
+    /* A released warp may have no instruction left. Its exit can fill another barrier, so the
+     * search starts again after each release. */
     for (int number = 0; number < block->grid->barriers; number++) {
         if (is_full(block, &block->barriers[number])) {
             released |= release(block, &block->barriers[number]);

@@ -1,11 +1,12 @@
-/* A block's barriers. barriers.c explains them. */
+/* The numbered barriers at which the warps of a block wait for each other. barriers.c explains
+ * them. */
 #pragma once
 
 #include "simt/warp.h"
 
-/* The lanes have issued bar.sync, bar.red or bar.arrive. */
+/* Records that the lanes have issued bar.sync, bar.red or bar.arrive. */
 void barrier_execute(Warp *warp, const Op *op, Set lanes);
 
-/* For a warp that is blocked, or has run out of instructions. Returns the warps of its block that
- * a barrier has let go, which can include itself. */
+/* An engine calls this when a warp has blocked at a barrier or has run out of instructions. Returns
+ * the warps of the block that a barrier has released, which can include this warp. */
 Set barrier_warp_stops(Warp *warp);

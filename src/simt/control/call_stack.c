@@ -1,13 +1,14 @@
-/* A thread's stack lies in its local memory, above the kernel's own variables. A call adds
+/* A thread's call stack lies in its local memory, above the kernel's local variables. After a call
+ * it holds
  *
- *     the caller's frame | its live registers | a link | the callee's frame
+ *     the caller's frame | the caller's live registers | a return link | the callee's frame
  *
- * and copies the arguments into the new frame. The return copies the results out, and puts the
- * registers back. None of that takes any time: the model charges a call as it does a branch.
+ * and the arguments have been copied into the callee's frame. The return copies the results out and
+ * restores the registers. None of this takes time: the model charges a call like a branch.
  *
- * Lanes that call different functions diverge, and rejoin after the call. A path counts the calls
- * that it has made, so that lanes deep in a recursion do not take an instruction for their rejoin
- * point when it is that of an outer call. */
+ * Lanes that call different functions diverge, and reconverge after the call. A SIMT stack entry
+ * counts the calls that it has made, so that lanes deep in a recursion do not stop at a
+ * reconvergence point that belongs to an outer call. */
 #include "simt/control/call_stack.h"
 
 #include "simt/control/simt_stack.h"
@@ -16,7 +17,7 @@
 #include <inttypes.h>
 
 typedef struct {
-    uint32_t call; /* its instruction */
+    uint32_t call; /* the pc of the call instruction */
     uint32_t caller_frame;
 } ReturnLink;
 
@@ -25,13 +26,14 @@ typedef struct {
     int count;
 } SavedVregs;
 
+/* Returns the vector registers that are live across the call at `pc`. */
 static SavedVregs saved_at(const Grid *grid, int pc) {
     const IntLists *all = &grid->code.saved;
     return (SavedVregs){all->items + all->starts[pc], all->starts[pc + 1] - all->starts[pc]};
 }
 
-/* From the caller's frame to the callee's. It is never less than two units, so that Path.calls can
- * count all that fit on a stack. */
+/* Returns the bytes from the caller's frame to the callee's. The distance is at least two
+ * FRAME_UNITs, so that SimtEntry.calls can count all the frames that fit on a stack. */
 static int64_t frame_distance(const Call *call, SavedVregs saved) {
     return MAX(call->caller_bytes, FRAME_ALIGNMENT) +
            round_up(saved.count * (int64_t)sizeof(uint32_t) + (int64_t)sizeof(ReturnLink),
@@ -63,7 +65,8 @@ CallFrames call_stack_frames(const Warp *warp, const Op *op, int lane) {
         .pc = is_intact ? (int)link.call : -1, .caller = link.caller_frame, .callee = frame};
 }
 
-/* What it saves counts as a change of memory, or a loop with its counter there would seem stuck. */
+/* Returns false after a stack overflow. Saving the registers counts as a change of memory, or a
+ * loop whose counter is among them would seem to spin. */
 static bool push_frame(Warp *warp, const Op *op, int lane, const Subroutine *callee) {
     const Grid *grid = warp->grid;
     const Call *call = op->instruction->call;
@@ -137,7 +140,7 @@ static void call(Warp *warp, const Op *op, Set enabled) {
     }
 }
 
-/* Returns the call's instruction, or -1 if a stray store has damaged the link. */
+/* Returns the pc of the call, or -1 if a stray store has damaged the return link. */
 static int pop_frame(Warp *warp, const Op *op, int lane) {
     const Grid *grid = warp->grid;
     uint8_t *local = warp->local + lane * grid->local_bytes;

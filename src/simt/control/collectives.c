@@ -1,36 +1,37 @@
-/* Instructions whose result in one lane depends on other lanes.
+/* Warp collectives: instructions whose result in one lane depends on other lanes.
  *
- * Nearly always the lanes that a .sync instruction's mask names stand on one path, and it simply
- * runs. But from Volta on they may be on different sides of a branch, and even at different
- * instructions, so long as these are of the same kind and have the same mask. Each lane then waits
- * until all its members have come, or have exited.
+ * Nearly always, the lanes in a .sync instruction's member mask are converged, and the instruction
+ * simply runs. But from Volta on they may be on different sides of a branch, and even at different
+ * instructions, so long as those are of the same kind and have the same mask. Each lane then waits
+ * until all the lanes in its mask have arrived or exited.
  *
- * Such lanes are parked before their instruction, and other paths run (paths.c). When the last
- * member comes, the values are exchanged at once, each lane reading and writing the registers that
- * its own instruction names. Those lanes are now served: each side still issues its instruction in
- * its turn, to no further effect. In
+ * Waiting lanes are in Warp.at_sync, and other lanes run meanwhile (simt_stack.c). When the last
+ * member arrives, the values are exchanged at once, and each lane reads and writes the registers
+ * that its own instruction names. The lanes then move to Warp.sync_done: each side of the branch
+ * still issues its instruction in its turn, to no further effect. In
  *
  *     @p bra high
- *           shfl.sync.bfly b, a, 16, 31, -1       lanes 0 to 15 park here
+ *           shfl.sync.bfly b, a, 16, 31, -1       lanes 0 to 15 wait here
  *           bra done
- *     high: shfl.sync.bfly d, c, 16, 31, -1       the others come, and all are served
+ *     high: shfl.sync.bfly d, c, 16, 31, -1       the others arrive, and all get their results
  *
  * lane 0 gets lane 16's c in b, and lane 16 gets lane 0's a in d.
  *
- * In machine code, BSSY notes the lanes that are together, and BSYNC waits for them in just this
- * way. Mostly the SIMT stack has joined them by then. But a BSYNC is only a wish: if nothing else
- * can run, or other lanes spin, its lanes go on alone. */
+ * In SASS, BSSY records the lanes that are converged, and BSYNC waits for them like a collective.
+ * Mostly the SIMT stack has reconverged them by then. But a BSYNC is only a hint: if nothing else
+ * can run, or if other lanes spin, its lanes go on alone. */
 #include "simt/control/collectives.h"
 
 #include "simt/control/simt_stack.h"
 #include "simt/semantics/arithmetic_inline.h"
 
+/* What a collective gives one lane: a value, and the predicate that may be its second result. */
 typedef struct {
     uint64_t value;
     bool flag;
 } CollectiveResult;
 
-/* Lanes that take part in an exchange, each with its instruction. */
+/* The lanes that take part in a collective, and the instruction at which each lane stands. */
 typedef struct {
     Set lanes;
     const Op *ops[MAX_LANES];
@@ -48,7 +49,8 @@ int collective_shuffle_source(const Warp *warp, const Op *op, int lane) {
     int lane_bits = warp_size > VREG_LANES ? MAX_LANES - 1 : VREG_LANES - 1;
     int clamp = mode == SHUFFLE_UP ? 0 : warp_size - 1, segment = 0;
     if (op->instruction->sources.count == 3) {
-        /* PTX's control word speaks of 32 lanes, so a wider warp is two segments at least. */
+        /* PTX's operand for the clamp and the segment mask covers 32 lanes, so a wider warp has at
+         * least two segments. */
         uint64_t control = warp_read_lane(warp, op->sources[2], lane);
         clamp = (int)(control & 31);
         segment = (int)(control >> 8 & 31) | VREG_LANES;
@@ -64,14 +66,15 @@ int collective_shuffle_source(const Warp *warp, const Op *op, int lane) {
     return source <= bound ? source : -1;
 }
 
-/* A mask of 32 bits speaks of the lane's own half of the warp. */
+/* Returns the lanes as a result of the op's width. A 32-bit mask covers the 32 lanes around
+ * `lane`. */
 static uint64_t as_mask(const Op *op, Set lanes, int lane) {
     return type_bytes(op->instruction->results.items[0].type) == 8
                ? lanes
                : slice_lanes(lanes, lane / VREG_LANES);
 }
 
-/* With two results, it gives the ballot too. */
+/* A vote with two results, as in SASS, gives both the ballot and the predicate. */
 static CollectiveResult vote(const Op *op, Set members, Set true_lanes, int lane) {
     int mode = op->instruction->modifiers.mode;
     bool holds = mode == VOTE_ANY ? true_lanes != 0
@@ -115,9 +118,9 @@ static CollectiveResult lane_result(const Warp *warp, const Op *op, Set present,
     }
 }
 
-/* Writes the results of `takers`, from the values of all that have met. */
+/* Writes the results of `receivers`, which come from the values of all the participants. */
 static void write_results(const Warp *warp, const Participants *participants, Set receivers) {
-    /* The ISA leaves the value from an inactive lane undefined. Here it is 0. */
+    /* The PTX ISA leaves the value from an inactive lane undefined. Here it is 0. */
     uint64_t values[MAX_LANES] = {0};
     CollectiveResult lane_results[MAX_LANES];
     Set true_lanes = 0;
@@ -154,7 +157,7 @@ void collective_execute(Warp *warp, const Op *op, Set enabled) {
     write_results(warp, &participants, participants.lanes);
 }
 
-/* Lanes whose last instruction was a barrier have not exited yet. */
+/* A lane that waits at a barrier has not exited, even if the barrier was its last instruction. */
 static Set lanes_to_wait_for(const Warp *warp) {
     return simt_stack_live_lanes(warp) | warp->at_barrier;
 }

@@ -1,24 +1,28 @@
-/* shfl, vote, match, redux, elect and bar.warp. exchange.c explains how lanes meet for them. */
+/* Warp collectives: shfl, vote, match, redux, elect and bar.warp. collectives.c explains how
+ * divergent lanes meet for them. */
 #pragma once
 
 #include "simt/memory/load_store.h"
 
 void collective_execute(Warp *warp, const Op *op, Set enabled);
-/* The running path has come to a .sync instruction. If members are elsewhere, it waits. */
+/* Called when the active lanes have reached a .sync instruction. If some lanes of its member mask
+ * are elsewhere, the active lanes start to wait. */
 void collective_arrive(Warp *warp);
-/* Gives their results to the parked lanes whose members have all come. Returns the lanes that the
- * running path still waits for. */
+/* Gives their results to the waiting lanes whose members have all arrived. Returns the lanes that
+ * the active lanes still wait for. */
 Set collective_complete(Warp *warp);
-/* The lanes that a parked lane waits for. */
+/* Returns the lanes that a lane in Warp.at_sync still waits for. */
 Set collective_missing_lanes(const Warp *warp, int lane);
-/* The lanes that an instruction's member mask names for one lane; all, if it has none. */
+/* Returns the member mask that the op has in one lane, or all lanes if the op has no mask. */
 Set collective_member_mask(const Warp *warp, const Op *op, int lane);
-/* The lane that a shuffle reads, or -1 if that lies outside the lane's segment. */
+/* Returns the lane that a shuffle reads, or -1 if that lane lies outside the segment of `lane`. */
 int collective_shuffle_source(const Warp *warp, const Op *op, int lane);
-/* BREAK: the others no longer wait for these lanes at their BSYNC. */
+/* SASS's BREAK takes the lanes out of a convergence barrier, so that the other lanes no longer wait
+ * for them at their BSYNC. */
 void collective_break(Warp *warp, const Op *op, Set lanes, Accesses *accesses);
-/* R2UR: all the lanes of the path get the value of the first enabled lane. The second result says
- * that a lane's own value differs, or that its second source is true. */
+/* SASS's R2UR gives all active lanes the value of the first enabled lane. Its second result is true
+ * in a lane whose own value differs, or whose second source is true. */
 void collective_r2ur(Warp *warp, const Op *op, Set enabled, Accesses *accesses);
-/* Lets the lanes at the innermost BSYNC go on. False if none are parked at one. */
+/* Lets the lanes that wait at the innermost BSYNC go on. Returns false if no lane waits at a
+ * BSYNC. */
 bool collective_abandon_bsync(Warp *warp);

@@ -3,6 +3,7 @@
 #include "simt/control/collectives.h"
 #include "simt/control/simt_stack.h"
 
+/* Whether the warp was found to spin, and memory has not changed since. */
 static bool spins(const Warp *warp) {
     return warp->loop.spinning && warp->loop.changes == warp->grid->state.changes;
 }
@@ -44,7 +45,8 @@ static bool polls_global_memory(const Warp *warp) {
     return false;
 }
 
-/* The nearest path with lanes that stand still while the warp spins, under `stack`; or null. */
+/* Under `divergence = stack`, returns the topmost entry with lanes that cannot run while the active
+ * lanes spin. Returns null if there is no such entry. */
 static const SimtEntry *waiting_entry(const Warp *warp) {
     for (int i = warp->grid->independent ? -1 : warp->depth - 1; i >= 0; i--)
         if (warp->stack[i].lanes & ~warp->top.lanes)
@@ -54,9 +56,10 @@ static const SimtEntry *waiting_entry(const Warp *warp) {
 
 typedef enum { CAUSE_UNKNOWN, CAUSE_NO_ROOM, CAUSE_DIVERGENCE } DeadlockCause;
 
-/* One thread of a block polls at a barrier across the grid, and the rest of its warp just waits for
- * it. Lanes that have left the same loop, as with a lock, or whose side is yet to run, may well
- * hold what it waits for. */
+/* Guesses why the warp spins. In a barrier across the grid, one thread of a block polls and the
+ * rest of its warp merely waits for it, so the cause is the blocks that have no room to start. But
+ * lanes that have left the spinning loop, as with a lock, or whose side of a branch has not run
+ * yet, may well hold what the loop waits for, and then the cause is divergence. */
 static DeadlockCause cause_of(const Warp *warp, int64_t waiting_blocks) {
     const SimtEntry *waiting = waiting_entry(warp);
     bool merely_wait =

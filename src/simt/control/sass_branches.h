@@ -1,10 +1,11 @@
-/* The branches that only machine code has. */
+/* The branches that SASS has and PTX does not. */
 #pragma once
 
 #include "simt/warp.h"
 
-/* A call, a return or a jump through a table. The stack and the return address are the code's own
- * business, so each lane just goes to the address that it has. */
+/* Runs a call, a return or a jump through a table. SASS manages its own stack and return address,
+ * so each lane simply goes to the address in its register. */
 void sass_branch_indirect(Warp *warp, const Op *op, Set enabled);
-/* The lanes that take a branch which has a mode: all of the path, or none. */
+/* For a branch with a warp-wide condition (if all, if any, if diverged or if converged), returns
+ * the lanes that take it. */
 Set sass_branch_taken_lanes(const Warp *warp, const Op *op, Set enabled);

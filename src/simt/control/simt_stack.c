@@ -1,27 +1,28 @@
-/* Divergence, by a SIMT stack.
+/* Divergence and reconvergence, by a SIMT stack.
  *
- * A warp issues one instruction at a time for all its lanes. When they disagree at a branch, it has
- * to run one side after the other, and should run them together again as soon as it can.
+ * A warp issues one instruction at a time for all its lanes. When the lanes disagree at a branch,
+ * the warp has to run one side after the other, and should run them together again as soon as it
+ * can.
  *
- * A path is some lanes, their next instruction, and the instruction at which they are to rejoin
- * others. A warp keeps a stack of paths and runs the top one. At a divergent branch that path
- * becomes a join: it moves to the branch's rejoin point, the first instruction that both sides must
- * reach, and a path for each side goes on top. A side that reaches its rejoin point is popped. With
- * four lanes, of which 2 and 3 jump,
+ * A stack entry is an active mask, a pc, and the pc at which its lanes reconverge with others. The
+ * warp runs the top entry. At a divergent branch, that entry becomes a reconvergence entry: its pc
+ * moves to the branch's immediate post-dominator, the first instruction that both sides must reach,
+ * and an entry for each side is pushed. A side is popped when it reaches its reconvergence pc. With
+ * four lanes, of which 2 and 3 take the branch,
  *
  *     1  @p bra else        the stack after line 1, top first:
  *     2  add ...                lanes 0 1      at 2, until 5     runs lines 2 and 3
  *     3  bra done               lanes 2 3      at 4, until 5     then runs line 4
- *     4  else: mul ...          lanes 0 1 2 3  at 5              the join, which runs last
+ *     4  else: mul ...          lanes 0 1 2 3  at 5              the reconvergence entry
  *     5  done: st ...
  *
- * Under `divergence = stack`, as on GPUs before Volta, that is all: only the top path ever runs, so
- * a side that spins until the other one acts spins for ever.
+ * Under `divergence = stack`, as on GPUs before Volta, that is all: only the top entry ever runs,
+ * so a side that spins until the other side acts spins for ever.
  *
- * Under `independent` the order is the same until the top path cannot go on: it is at a barrier,
- * needs lanes that are elsewhere for a .sync instruction (exchange.c), or spins (loops.c). Then
- * other lanes take a turn on top: a waiting side if there is one, or else the lanes that stand at a
- * join, which then go on without the rest. */
+ * Under `independent` (Volta's independent thread scheduling) the order is the same until the top
+ * entry cannot go on: it is at a barrier, needs lanes that are elsewhere for a .sync instruction
+ * (collectives.c), or spins (spin_detection.c). Then other lanes move to the top: a waiting side if
+ * there is one, or else the lanes at a reconvergence point, which then go on without the rest. */
 #include "simt/control/simt_stack.h"
 
 #include "simt/control/collectives.h"
@@ -29,7 +30,8 @@
 
 #include <assert.h>
 
-/* A warp's paths in one array, the running one last. */
+/* All of a warp's entries in one array, with the top entry last. A warp keeps its top entry apart,
+ * so open_stack copies it into the array, and close_stack copies it back. */
 typedef struct {
     SimtEntry *entries;
     int count;
@@ -53,7 +55,8 @@ static void close_stack(Warp *warp, const SimtStack *stack) {
 
 void simt_stack_split(Warp *warp, int reconvergence_pc) {
     assert(warp->depth + 2 <= simt_stack_capacity(warp->grid));
-    /* Sides that would meet where the whole path ends need no join of their own. */
+    /* If the sides reconverge where the top entry ends anyway, they need no new reconvergence
+     * entry. */
     if (reconvergence_pc != warp->top.reconvergence_pc || warp->top.calls) {
         warp->stack[warp->depth] = warp->top;
         warp->stack[warp->depth++].pc = reconvergence_pc;
@@ -101,7 +104,7 @@ Set simt_stack_live_lanes(const Warp *warp) {
     return lanes;
 }
 
-/* The lanes that stand at this path's place, and are not away on a path above it. */
+/* Returns the lanes that stand at this entry's pc, and are not away in an entry above it. */
 static Set present_lanes(const SimtStack *stack, int index) {
     Set lanes = stack->entries[index].lanes;
     for (int above = index + 1; above < stack->count; above++)
@@ -109,7 +112,7 @@ static Set present_lanes(const SimtStack *stack, int index) {
     return lanes;
 }
 
-/* Drops empty paths, and joins that only one path is left to reach. */
+/* Drops empty entries, and reconvergence entries that wait for only one other entry. */
 static void remove_redundant_entries(SimtStack *stack) {
     int kept = 0;
     for (int i = 0; i < stack->count; i++) {
@@ -127,7 +130,9 @@ static void remove_redundant_entries(SimtStack *stack) {
     stack->count = kept;
 }
 
-/* Puts some of the `allowed` lanes on top: a waiting side if there is one, else lanes at a join. */
+/* Moves some of the `allowed` lanes to the top: the side that has waited longest if there is one,
+ * or else the lanes at the innermost reconvergence point. Returns false if no such lane is on the
+ * stack. */
 static bool bring_to_top(SimtStack *stack, Set allowed) {
     int chosen = -1;
     for (int i = 0; i < stack->count; i++) {
@@ -147,8 +152,8 @@ static bool bring_to_top(SimtStack *stack, Set allowed) {
     return true;
 }
 
-/* Lanes that stand at the same instruction as the top path join it, unless that is in a subroutine,
- * which they may have called from elsewhere. */
+/* Merges into the top entry the `allowed` lanes that stand at its pc. Nothing merges in a
+ * subroutine, since the lanes may have called it from different places. */
 static void merge_into_top(const Warp *warp, SimtStack *stack, Set allowed) {
     SimtEntry leader = *top(stack);
     if (kernel_in_subroutine(warp->grid->launch->kernel, leader.pc))
@@ -164,7 +169,7 @@ static void merge_into_top(const Warp *warp, SimtStack *stack, Set allowed) {
         remove_redundant_entries(stack);
 }
 
-/* Pops the paths that have come to their end. */
+/* Pops the entries that have reached their reconvergence pc or the end of the kernel. */
 static void pop_reconverged(SimtStack *stack, int end) {
     while (stack->count > 1) {
         SimtEntry entry = *top(stack);
@@ -172,7 +177,8 @@ static void pop_reconverged(SimtStack *stack, int end) {
         if (!reconverges && entry.pc != end)
             return;
         stack->count--;
-        /* Lanes that exit in a subroutine never come to the joins that wait for them. */
+        /* Lanes that exit in a subroutine never reach the reconvergence entries that wait for
+         * them. */
         for (int i = 0; i < stack->count && !reconverges; i++)
             stack->entries[i].lanes &= ~entry.lanes;
         if (!reconverges)
@@ -182,7 +188,7 @@ static void pop_reconverged(SimtStack *stack, int end) {
     }
 }
 
-/* Returns the members that the top path waits for, if it stands before a .sync instruction. */
+/* If the top entry stands at a .sync instruction, returns the members that it still waits for. */
 static Set wait_at_collective(Warp *warp, SimtStack *stack) {
     Set lanes = top(stack)->lanes;
     const Op *op = &warp->grid->code.ops[top(stack)->pc];
@@ -202,6 +208,7 @@ static Set wait_at_collective(Warp *warp, SimtStack *stack) {
     return warp->at_sync ? collective_complete(warp) : 0;
 }
 
+/* Pops and reorders entries until the top entry can run, or until it is clear that no lane can. */
 static void find_runnable_lanes(Warp *warp, SimtStack *stack) {
     bool blocked = false;
     for (;;) {
@@ -240,7 +247,8 @@ void simt_stack_yield(Warp *warp) {
     SimtStack stack = open_stack(warp);
     Set others = ~(warp->top.lanes | warp->at_barrier | warp->at_sync);
     loop->yielded |= warp->top.lanes;
-    /* Every side has a turn, and every join is opened, before any side has a second one. */
+    /* Every side has a turn, and every reconvergence point lets its lanes go, before any lanes have
+     * a second turn. */
     if (!bring_to_top(&stack, others & ~loop->yielded)) {
         loop->yielded = 0;
         bring_to_top(&stack, others);

@@ -1,37 +1,38 @@
-/* Finding a warp that spins.
+/* Spin detection: finds a warp whose loop makes no progress.
  *
  * A loop that waits for a lock or a flag ends only if some other thread runs. If that thread is in
- * the same warp, the spinning lanes have to give way to it. If it does not exist, the run should
- * end as a deadlock, and not after half a billion instructions.
+ * the same warp, the spinning lanes have to yield to it. If that thread does not exist, the run
+ * should end as a deadlock, and not after half a billion instructions.
  *
- * A loop is in vain if the warp comes back to the very same registers and paths while no store,
- * anywhere, has changed memory: from then on it can only repeat itself. To keep that cheap, the
- * warp is hashed at its 8th, 16th, 32nd... backward branch since the last change, and compared with
- * the few rounds that follow each (Brent's method). In
+ * A warp spins if it comes back to the very same registers and SIMT stack while no store, anywhere,
+ * has changed memory: from then on it can only repeat itself. To keep the test cheap, the warp is
+ * hashed at its 8th, 16th, 32nd... backward branch since the last change, and each such hash is
+ * compared with the few iterations that follow it (Brent's cycle detection). In
  *
  *     wait: ld.volatile f, flag[0]
  *           setp.eq down, f, 0
  *           @down bra wait
  *
- * round 9 has the hash of round 8, so the warp spins until some store changes memory.
+ * iteration 9 has the hash of iteration 8, so the warp spins until some store changes memory.
  *
- * Under `independent`, lanes that have diverged give way sooner than that: as soon as two rounds
- * have polled the same values, even if the loop also counts its rounds. The warp as a whole spins
- * only once every lane that could run has been seen to. */
+ * Under `divergence = independent`, divergent lanes yield sooner: as soon as two iterations have
+ * polled the same values, even if the loop also counts its iterations. The warp as a whole spins
+ * only once every lane that could run has been seen to spin. */
 #include "simt/control/spin_detection.h"
 
 #include "simt/control/simt_stack.h"
 
 enum {
     FIRST_HASHED_ITERATION = 8,
-    HASHED_ONE_IN = 16,                 /* of the rounds, one in this many is hashed */
-    MAX_DIVERGENT_ITERATIONS = 1 << 16, /* rounds, after which even a busy side gives way */
+    HASHED_ONE_IN = 16, /* about one iteration in this many is hashed */
+    /* After this many iterations, even lanes that make progress yield. */
+    MAX_DIVERGENT_ITERATIONS = 1 << 16,
 };
 
 static uint64_t hash_warp(const Warp *warp) {
     const uint8_t *bytes = (const uint8_t *)warp->files[0].base[RF_GENERAL];
     const uint8_t *end = bytes + warp_register_bytes(warp->grid);
-    /* Four chains, which the processor can work on at once. */
+    /* Four independent chains of hashes let the host's processor work on all four at once. */
     uint64_t chains[4] = {0}, hash = hash_mix(warp->top.lanes, warp->top.pc);
     while (bytes < end)
         for (size_t i = 0; i < COUNT(chains); i++, bytes += sizeof *chains)
@@ -43,7 +44,7 @@ static uint64_t hash_warp(const Warp *warp) {
     return hash;
 }
 
-/* Brent's method: the state at each power of two is compared with a few of those that follow. */
+/* Brent's cycle detection: the state at each power of two is compared with a few later states. */
 static bool repeats_itself(const Warp *warp, SpinDetector *loop, Set lanes) {
     if (++loop->iterations < FIRST_HASHED_ITERATION)
         return false;
@@ -92,7 +93,8 @@ bool spin_check_back_edge(Warp *warp, Set lanes) {
         loop->spinning = !can_yield || !(simt_stack_live_lanes(warp) &
                                          ~(loop->stuck | warp->at_barrier | warp->at_sync));
     }
-    /* Machine code counts on its lanes' rejoining, unless it says that they may have to yield. */
+    /* SASS relies on its lanes reconverging, unless it has a YIELD, which says that they may
+     * spin. */
     const SassInfo *sass = grid->launch->kernel->sass;
     loop->divergent_iterations =
         can_yield && (!sass || sass->may_spin) ? loop->divergent_iterations + 1 : 0;

@@ -1,7 +1,8 @@
-/* What is the same in every thread of a launch. */
+/* Fills in the operands that have the same value in every thread of a launch. */
 #pragma once
 
 #include "simt/warp.h"
 
-/* Sets the grid's parameters, and its rows of literals, arguments, addresses and folded results. */
+/* Sets the grid's parameter bytes, and fills its constant vector registers with literals, kernel
+ * arguments, the addresses of symbols and the results of constant folding. */
 void launch_constants_bind(Arena *arena, Grid *grid);

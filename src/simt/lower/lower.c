@@ -1,5 +1,5 @@
-/* Lowering: gives each operand its rows, folds what is the same in every thread, and picks each
- * instruction's loop over the lanes. */
+/* Lowering gives each operand its vector registers, folds what is constant across the launch, finds
+ * each instruction's dependences, and picks the function that runs it for all lanes. */
 #include "simt/lower/lower.h"
 
 #include "simt/lower/regalloc.h"
@@ -11,7 +11,7 @@ typedef struct {
     Arena *arena, *scratch;
     const Kernel *kernel;
     LoweredCode code;
-    Names inputs; /* by the bytes of their operands */
+    Names inputs; /* finds a ConstantInput's index by the bytes of its operand */
 } Lowering;
 
 static const VregPair ZERO = {ZERO_VREG, ZERO_VREG};
@@ -57,8 +57,9 @@ static bool is_constant(const LoweredCode *code, const Operand *operand) {
                                              : operand->kind >= OPERAND_CONSTANT;
 }
 
-/* A register that only ever gets one value, the same in every thread, needs no rows and no work:
- * kernel arguments and most addresses made from them. Its instruction still issues. */
+/* A register that gets only one value, the same in every thread, needs no storage in each warp and
+ * no work at run time. Kernel arguments and most addresses made from them are such registers. The
+ * instruction that writes it still issues. */
 static void fold_constant(Lowering *lowering, int pc) {
     LoweredCode *code = &lowering->code;
     const Instruction *instruction = &lowering->kernel->code.items[pc];
@@ -126,6 +127,7 @@ static void lower_operands(Lowering *lowering, const Instruction *instruction, O
     }
 }
 
+/* A PTX instruction depends on every register that it writes or reads, in that order. */
 static void find_register_dependences(const Lowering *lowering, const Instruction *instruction,
                                       Op *op) {
     int count = instruction_operand_count(instruction);
@@ -145,7 +147,7 @@ static void find_register_dependences(const Lowering *lowering, const Instructio
     op->dependences = dependences;
 }
 
-/* Machine code waits for nothing but its stall count and its counters. */
+/* A SASS instruction waits only for the stall count before it and for its scoreboard barriers. */
 static void find_sass_dependences(const Lowering *lowering, const Instruction *instruction,
                                   Op *op) {
     const SassInfo *sass = lowering->kernel->sass;
@@ -197,7 +199,8 @@ static Op lower_instruction(Lowering *lowering, const Instruction *instruction) 
     return op;
 }
 
-/* A warp that has not diverged needs no look at its paths, but for these. */
+/* Marks the ops after which even a converged warp must update its SIMT stack: a predicated barrier,
+ * and an op that a predicated .sync instruction follows. */
 static void find_splits(LoweredCode *code, const Kernel *kernel) {
     for (int pc = 0; pc < code->length; pc++) {
         Op *op = &code->ops[pc];
@@ -246,7 +249,8 @@ static void plan_prefetches(LoweredCode *code) {
     }
 }
 
-/* A subroutine may use the rows of its caller's registers, and if it calls itself it must. */
+/* Lists the vector registers that each call must save. A subroutine may use the same vector
+ * registers as its caller, and a recursive subroutine must. */
 static IntLists plan_saves(const Lowering *lowering) {
     typedef struct {
         int pc, vreg;

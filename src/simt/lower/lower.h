@@ -1,5 +1,6 @@
-/* What an engine runs: a kernel lowered so that its operands are rows and its opcodes functions.
- * It depends on no launch and no machine. */
+/* The code that an engine runs: a kernel lowered so that each instruction is an Op, whose operands
+ * are vector registers and whose opcode is a function. Lowered code depends on no launch and no
+ * GPU. */
 #pragma once
 
 #include "isa/flow.h"
@@ -8,28 +9,34 @@
 typedef struct Op Op;
 typedef struct Warp Warp;
 typedef struct Accesses Accesses;
+/* Runs an arithmetic op in the given lanes of one 32-lane slice of a warp. */
 typedef void ComputeFunction(const Op *op, const RegisterFiles *files, uint32_t lanes);
 
+/* Which case of warp_execute runs an op. */
 typedef enum __attribute__((packed)) {
     DO_NOTHING,
     DO_COMPUTE,
     DO_ACCESS,
     DO_BRANCH,
-    DO_CALL, /* or return */
-    DO_JUMP, /* the branches that only machine code has */
+    DO_CALL, /* a call or a return */
+    DO_JUMP, /* a branch that only SASS has */
     DO_COLLECTIVE,
     DO_BARRIER,
     DO_HANDLER
 } OpAction;
 
-/* An Op has at least this many sources, the missing ones zero, and arithmetic has no more. */
+/* An Op has at least this many sources, of which the missing ones read zero. No arithmetic
+ * instruction has more. */
 enum { LANE_OPERANDS = 4 };
-/* The same for its needs, so the scoreboard can check them without a loop. */
+/* An Op has at least this many dependences, padded if need be, so that the scoreboard can check
+ * them without a loop. */
 enum { USUAL_DEPENDENCES = 4 };
 
-/* What an op's usual needs may have to wait for; or that it has more needs than those. */
+/* What an op's dependences may wait for: only results of arithmetic, or loads too. AWAITS_MORE says
+ * that it has more than USUAL_DEPENDENCES. */
 typedef enum __attribute__((packed)) { AWAITS_RESULTS, AWAITS_LOADS, AWAITS_MORE } Awaits;
 
+/* The vector registers that a vector mov, or a mov that packs or unpacks words, copies. */
 enum { MAX_MOVED_VREGS = 4 };
 typedef struct {
     int count;
@@ -42,42 +49,50 @@ struct Op {
     Effects effects;
     bool predicated, predicate_negated, has_member_mask, reads_clock;
     Awaits awaits;
-    bool may_split;       /* a guard on it or on what follows can make some lanes wait for others */
-    uint8_t access_bytes; /* for each lane */
-    bool moves_vregs;     /* a plain ld or st of words or double words */
-    bool loads_shared;    /* such a ld, not volatile, from a 32-bit address in shared memory */
-    bool polls;           /* a loop may repeat it until another thread has acted */
-    bool has_prologue;    /* it has parts, or reads the clock */
-    /* A warp that has not diverged runs it in all its lanes, and simply goes on to another op. */
+    /* Whether a predicate on this op or on its successor can make some lanes wait for others. */
+    bool may_split;
+    uint8_t access_bytes; /* per lane */
+    bool moves_vregs;     /* it is a plain ld or st of 32-bit or 64-bit values */
+    bool loads_shared; /* it is such a ld, not volatile, from a 32-bit address in shared memory */
+    bool polls;        /* a loop may repeat it until another thread has acted */
+    bool has_prologue; /* it has micro-ops, or reads the clock */
+    /* Whether a converged warp runs the op in all its lanes and simply goes on to the next op. */
     bool is_straight_line;
-    uint8_t alu_run; /* how many ops from this one on flow and are arithmetic, up to a limit */
-    bool is_sass;    /* it is machine code */
+    /* The number of straight-line arithmetic ops in a row from this op on, up to 255. */
+    uint8_t alu_run;
+    bool is_sass; /* it comes from SASS, and so has control bits */
     uint16_t micro_op_count, dependence_count, write_count;
-    const int32_t
-        *dependences; /* scoreboard entries, those that it writes first; 0 is never pending */
+    /* The scoreboard entries that the op waits for. The first `write_count` are those that it
+     * writes. Entry 0 is never pending. */
+    const int32_t *dependences;
     ComputeFunction *compute;
     union {
-        ComputeFunction
-            *loop; /* which `compute` is, unless that first sets the direction of rounding */
+        /* The vectorized loop. `compute` is this loop, unless it must first set the host's rounding
+         * mode. */
+        ComputeFunction *loop;
         const VregMoves *moves;
         void (*access)(Warp *warp, const Op *op, Set lanes, Accesses *accesses);
     };
     const VregPair *results, *sources;
     const Instruction *instruction;
     VregPair predicate, member_mask;
-    VregRef prefetched[6]; /* rows that it and the straight ops before it need, for prefetching */
+    /* The vector registers that this op and the arithmetic run before it use, for the timed engine
+     * to prefetch. */
+    VregRef prefetched[6];
     const Op *micro_ops;
-    int32_t constant_offset; /* in the banks of machine code, of what it reads there; or -1 */
-    int32_t access_number;   /* among the kernel's ld, st, atom and red */
+    int32_t constant_offset; /* the offset that SASS reads in its constant banks, or -1 */
+    int32_t access_number;   /* its index among the kernel's ld, st, atom and red */
 };
 
-/* A literal, a parameter or an address, and its constant rows. */
+/* A literal, a kernel parameter or a symbol's address, and the constant vector registers that hold
+ * it. */
 typedef struct {
     Operand operand;
     VregPair storage;
 } ConstantInput;
 
-/* A special register in the type that an instruction reads it as. It takes two rows. */
+/* A special register, in the type that an instruction reads it as. It takes two vector
+ * registers. */
 typedef struct {
     SpecialRegister special;
     Type type;
@@ -85,25 +100,31 @@ typedef struct {
 
 typedef struct {
     VregPair storage;
-    int entry; /* in the scoreboard */
+    int entry; /* its scoreboard entry */
     LiveRange lifetime;
     bool is_constant;
-    bool shares_storage, shares_entry; /* then they are its own only while it is live */
+    /* A register that shares its storage or its scoreboard entry with others owns it only while the
+     * register is live. */
+    bool shares_storage, shares_entry;
 } RegisterPlan;
 
 typedef struct {
-    Op *ops; /* with a blank one after the last */
+    Op *ops; /* with a blank op after the last */
     int length, accesses;
     bool has_loop, has_predicated_sync;
     RegisterPlan *registers;
-    VregPair sink; /* for results that nothing reads */
+    VregPair sink; /* takes the results that nothing reads */
+    /* The size of a warp's scoreboard. */
     int entries;
-    int rows;         /* of registers, in each half of a warp */
+    int rows;         /* the general vector registers in each slice of a warp */
     int zeroed_vregs; /* the first ones, which may be read before they are written */
     int constant_vregs;
     LIST(ConstantInput) inputs;
-    LIST(int) folded; /* instructions whose result is a constant, each after those that it reads */
-    IntLists saved; /* for each instruction, the rows that it must keep if it calls a subroutine */
+    /* The instructions whose result is a constant, each after the instructions that it reads
+     * from. */
+    LIST(int) folded;
+    /* For each call instruction, the vector registers that it must save. */
+    IntLists saved;
     LIST(SpecialInput) specials[RF_COUNT];
 } LoweredCode;
 

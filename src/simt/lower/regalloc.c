@@ -1,27 +1,28 @@
-/* Register allocation, for the host's sake.
+/* Register allocation, which here serves the host's cache and not the simulated GPU.
  *
- * A compiler gives every value of a PTX kernel a register of its own, hundreds in all. Each takes a
- * row of 128 bytes in every resident warp, so a whole GPU's warps would fall out of the host's
- * cache. But few of those values are needed at any one time.
+ * A compiler gives every value of a PTX kernel a register of its own, hundreds in all. Each would
+ * take a vector register of 128 bytes in every resident warp, so a whole GPU's warps would fall out
+ * of the host's cache. But few of those values are live at any one time.
  *
- * So registers whose lifetimes do not overlap share rows, by linear scan: walk through the code,
- * take a row from a free list where a lifetime begins, and give it back where it ends. In
+ * So registers whose live ranges do not overlap share vector registers, by linear scan: walk
+ * through the code, take a vector register from a free list where a live range begins, and return
+ * it where the range ends. In
  *
- *     ld   a, x[i]        a takes row 0
- *     mul  b, a, 3        a is read for the last time, so b takes row 0 too
+ *     ld   a, x[i]        a takes vector register 0
+ *     mul  b, a, 3        a is read for the last time, so b takes vector register 0 too
  *     add  c, b, i        and so does c
  *
- * three registers need one row. Lanes that have diverged do not disturb each other, since an
+ * three registers need one vector register. Divergent lanes do not disturb each other, since an
  * instruction writes only its own lanes.
  *
- * Scoreboard entries are shared in the same way, but more warily: an entry belongs to the whole
- * warp, and reusing one must not change what any instruction waits for. A short kernel that a
- * person wrote shares nothing, so that the screen can always show all its registers. */
+ * Scoreboard entries are shared by the same scan, but more warily: an entry belongs to the whole
+ * warp, and reusing it must not change what any instruction waits for. A short hand-written kernel
+ * shares nothing, so that the screen can always show all its registers. */
 #include "simt/lower/regalloc.h"
 
 enum { MAX_UNSHARED_REGISTERS = 32 };
 
-/* Hands out numbers, the most recently returned one first. */
+/* Hands out numbers: the most recently returned number first, or else the next unused number. */
 typedef struct {
     int *returned, count, *next;
 } FreeList;
@@ -39,7 +40,8 @@ static VregPair take_vregs(FreeList *vregs, bool wide) {
     return (VregPair){low, wide ? vreg_ref(RF_GENERAL, free_list_take(vregs)) : ZERO_VREG};
 }
 
-/* Numbers the basic blocks: the code that a warp runs through without turning to other lanes. */
+/* Gives each instruction the number of its basic block. A warp runs through a basic block without
+ * switching to other lanes. */
 static int *number_basic_blocks(Arena *arena, const Kernel *kernel) {
     int *blocks = NEW(arena, int, kernel->code.count + 1);
     for (int pc = 0; pc < kernel->code.count; pc++) {
@@ -54,8 +56,8 @@ static int *number_basic_blocks(Arena *arena, const Kernel *kernel) {
     return blocks;
 }
 
-/* Pending results belong to the warp, so an entry is free again only if a read is sure to wait for
- * it. */
+/* A pending result belongs to the whole warp, so its scoreboard entry can be reused only if a read
+ * is sure to wait for the result. A read in the basic block of the only write is sure to. */
 static bool is_read_in_same_block(const Register *reg, LiveRange lifetime, const int *blocks) {
     return reg->writes == 1 && !lifetime.read_before_written && lifetime.first % 2 == 1 &&
            lifetime.last % 2 == 0 && blocks[lifetime.first / 2] == blocks[lifetime.last / 2];

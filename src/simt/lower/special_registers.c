@@ -6,7 +6,7 @@ static int64_t coordinate(const int64_t size[3], int64_t index, int axis) {
     return index % size[axis];
 }
 
-/* In nanoseconds. */
+/* Returns %globaltimer, in nanoseconds. */
 static uint64_t timer(const Launch *launch, Cycle now) {
     return (uint64_t)(now / launch->gpu->clock_mhz * 1000 +
                       now % launch->gpu->clock_mhz * 1000 / launch->gpu->clock_mhz);

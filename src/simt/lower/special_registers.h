@@ -1,4 +1,4 @@
-/* %tid, %ctaid and their kind. */
+/* The values of the special registers, such as %tid, %ctaid and %clock. */
 #pragma once
 
 #include "simt/launch.h"
@@ -10,7 +10,8 @@ typedef struct {
     Cycle now;
 } ThreadPosition;
 
-/* The rows of one bank, whose first lane is at `first`. */
+/* Fills the vector registers of the thread's or the block's special registers. Lane 0 is the thread
+ * at `first`. */
 void special_registers_fill(const Launch *launch, const LoweredCode *code, RegisterFileKind file,
                             ThreadPosition first, VectorRegister *vregs);
 uint64_t special_register_value(const Launch *launch, SpecialRegister special,

@@ -1,36 +1,41 @@
-/* How the values of a warp lie in the host's memory, so that a loop over its lanes vectorizes. */
+/* How a warp's registers lie in the host's memory, so that a loop over the lanes vectorizes. */
 #pragma once
 
 #include "isa/types.h"
 
-/* One 32-bit value for each of 32 lanes. A 64-bit value takes two rows, and a warp of more than 32
- * lanes has a second half with rows of its own. */
+/* A vector register (vreg) holds one 32-bit value for each of 32 lanes. A 64-bit value takes two
+ * vector registers. A warp of more than 32 lanes is cut into two slices of 32, each with its own
+ * vector registers. */
 enum { VREG_LANES = 32 };
 typedef struct {
     _Alignas(64) uint32_t lane[VREG_LANES];
 } VectorRegister;
 
-/* As many lanes as one of the host's vectors holds. memcpy would move them in halves, and a load of
- * the whole vector that follows would then stall. */
+/* A lane group is as many lanes as one SIMD register of the host holds. memcpy would move a group
+ * in halves, and the next load of the whole group would then stall. */
 enum { GROUP_LANES = 8 };
 typedef uint32_t LaneGroup __attribute__((vector_size(4 * GROUP_LANES), aligned(1), may_alias));
 
+/* The register files that an operand can lie in: the warp's general registers, the constants of the
+ * launch, and the special registers that depend on the thread or on the block. */
 typedef enum { RF_GENERAL, RF_CONSTANTS, RF_THREAD, RF_BLOCK, RF_COUNT } RegisterFileKind;
 
-/* A row's offset in bytes, with its bank in the lowest bits. */
+/* A vector register's offset in bytes within its file, with the RegisterFileKind in the lowest
+ * bits. */
 typedef uint32_t VregRef;
 typedef struct {
+    /* The vector registers that hold the lower and the upper 32 bits of an operand. */
     VregRef low, high;
 } VregPair;
 
-/* The first constant. */
+/* The first constant vector register always holds zeros. */
 enum { ZERO_VREG = RF_CONSTANTS };
 
 INLINE VregRef vreg_ref(RegisterFileKind file, int vreg) {
     return (VregRef)vreg * (VregRef)sizeof(VectorRegister) + file;
 }
 
-/* Where one half of one warp finds its rows. */
+/* Where one slice of one warp finds each register file. */
 typedef struct {
     VectorRegister *base[RF_COUNT];
 } RegisterFiles;
@@ -44,7 +49,7 @@ INLINE uint64_t vreg_read_lane(const RegisterFiles *files, VregPair storage, int
            (uint64_t)vreg_at(files, storage.high)->lane[lane] << 32;
 }
 
-/* The high row of a narrow register is the constant zero. */
+/* Whether a register has 64 bits. The upper half of a narrower register is ZERO_VREG. */
 INLINE bool vreg_is_wide(VregPair storage) {
     return storage.high % RF_COUNT == RF_GENERAL;
 }
@@ -56,9 +61,10 @@ INLINE void vreg_write_lane(const RegisterFiles *files, VregPair storage, int la
         vreg_at(files, storage.high)->lane[lane] = (uint32_t)(value >> 32);
 }
 
-/* Before a loop whose result may share a row with a source, but never a lane with another lane. */
+/* INDEPENDENT_LANES goes before a loop over the lanes, and tells the compiler that no lane depends
+ * on another, even if the result is in the same vector register as a source. */
 #ifdef __clang__
-/* It is only a hint: a loop with a sanitizer's checks in it cannot be vectorized. */
+/* The pragma is only a hint: a loop with a sanitizer's checks in it cannot be vectorized. */
 #pragma clang diagnostic ignored "-Wpass-failed"
 #define INDEPENDENT_LANES _Pragma("clang loop vectorize(assume_safety)")
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
@@ -67,7 +73,8 @@ INLINE void vreg_write_lane(const RegisterFiles *files, VregPair storage, int la
 #define INDEPENDENT_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 8")
 #endif
 
-/* A table, because a shift by the lane's number does not vectorize everywhere. */
+/* The bit of each lane is in a table, because a shift by the lane's number does not vectorize on
+ * every host. */
 #define BITS_4(n) 1U << (n), 2U << (n), 4U << (n), 8U << (n)
 static const uint32_t LANE_BIT[VREG_LANES] = {BITS_4(0),  BITS_4(4),  BITS_4(8),  BITS_4(12),
                                               BITS_4(16), BITS_4(20), BITS_4(24), BITS_4(28)};
@@ -91,6 +98,7 @@ INLINE void vreg_write(VectorRegister *restrict to, const VectorRegister *restri
     }
 }
 
+/* Returns the 32 bits of a lane mask that belong to one slice. */
 INLINE uint32_t slice_lanes(Set lanes, int slice) {
     return (uint32_t)(slice ? lanes >> VREG_LANES : lanes);
 }

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-/* Linux puts a program, its heap and its stack above this. */
+/* Linux puts a program, its heap and its stack above this address. */
 #define HOST_ADDRESSES (UINT64_C(1) << 46)
 
 static Phrase describe_bad_address(const Warp *warp, ResolvedAddress target) {

@@ -1,20 +1,22 @@
-/* From an instruction's operands to checked addresses. */
+/* Resolves the address operand of an instruction to bytes of the host's memory, and checks its
+ * bounds and its alignment. */
 #pragma once
 
 #include "gpu/heap.h"
 #include "simt/memory/patterns.h"
 
-/* An array, an allocation or a whole memory. Lane l finds address a at `bytes` + (a - `begin`) + l
- * × `stride`. */
+/* The bounds that an address is checked against: an array, an allocation, or all of shared, local
+ * or parameter memory. Lane l finds address a at `bytes` + (a - `begin`) + l × `stride`. Only local
+ * memory has a stride. */
 typedef struct {
     StateSpace space;
     uint64_t begin;
     int64_t size, stride;
     uint8_t *bytes;
-    Allocation *allocation; /* or null */
+    Allocation *allocation; /* null outside global memory */
 } MemoryRegion;
 
-/* An address, and the region that it should lie in. */
+/* An address, and the region that it should lie in. The address is not checked yet. */
 typedef struct {
     uint64_t address;
     MemoryRegion region;
@@ -28,7 +30,8 @@ INLINE uint8_t *region_bytes(const MemoryRegion *region, uint64_t address, int l
     return region->bytes + (address - region->begin) + lane * region->stride;
 }
 
-/* Of the heap, only the part of a block around the address. */
+/* Returns the allocation that holds the address or lies nearest to it. In the device heap, the
+ * region is only the part of a malloc block that lies in the address's HEAP_UNIT. */
 INLINE MemoryRegion address_global_region(const Warp *warp, uint64_t address) {
     Allocation **last_allocation = &warp->grid->last_allocation[warp->top.pc],
                *found = *last_allocation;
@@ -48,7 +51,7 @@ INLINE MemoryRegion address_global_region(const Warp *warp, uint64_t address) {
     return (MemoryRegion){SPACE_GLOBAL, found->address, found->size, 0, found->bytes, found};
 }
 
-/* An address in `space`, or a generic one. */
+/* Resolves an address in `space`. A generic address picks its state space by its window. */
 INLINE ResolvedAddress address_resolve(const Warp *warp, StateSpace space, uint64_t address) {
     const Grid *grid = warp->grid;
     uint64_t window =
@@ -73,7 +76,8 @@ INLINE int64_t address_element_index(const Instruction *instruction, uint64_t op
     return (int32_t)operand + instruction->offset;
 }
 
-/* `operand` is one lane's value of the instruction's first source. */
+/* Resolves a memory instruction's address, which may also be an index into a named array. `operand`
+ * is one lane's value of the instruction's first source. */
 INLINE ResolvedAddress address_resolve_operand(const Warp *warp, const Instruction *instruction,
                                                uint64_t operand) {
     if (instruction->array < 0)
@@ -92,32 +96,35 @@ INLINE ResolvedAddress address_resolve_operand(const Warp *warp, const Instructi
         begin + address_element_index(instruction, operand) * type_bytes(array->type), region};
 }
 
+/* Tells the observers of an access. */
 INLINE void access_notify(const Warp *warp, const Access *access) {
     const Grid *grid = warp->grid;
     NOTIFY(grid->observers, access,
            &(AccessEvent){grid->state.now, warp->block->index, warp->index, warp->top.pc, access});
 }
 
-/* Whether a lane may use so many bytes there. If not, the run ends with a fault. */
+/* Whether a lane may use `bytes` bytes at the address. If it may not, the run ends, mostly with a
+ * fault. */
 bool address_check(const Warp *warp, int lane, ResolvedAddress target, int bytes, int alignment,
                    bool stores);
-/* Gives the lanes that take no part in an access the address of one that does. */
+/* Gives the lanes that take no part in an access the address of a lane that does. */
 void access_fill_inactive_lanes(Access *access);
 
-/* Describes the part of the access that lies in the same memory as its first lane. Returns false
- * after a fault. */
+/* Checks each lane's address, and fills `access` with the lanes that use the same state space as
+ * the first lane. Returns false after a fault. */
 bool access_resolve_each_lane(const Warp *warp, const Op *op, Set lanes, Access *access)
     __attribute__((cold));
 
-/* An access whose lanes all fall in one region, as nearly all do. */
+/* Where a warp's access lies, if all its lanes fall in one region. */
 typedef struct {
     const AddressPattern *pattern;
     uint64_t lowest;
     MemoryRegion region;
 } Footprint;
 
-/* False if it is no such access. Checking the two extremes is enough. `is_shared` is a constant
- * that promises a 32-bit address in shared memory, and a whole warp of 32 lanes. */
+/* Returns false unless all lanes are aligned and fall in one region. It is enough to check the
+ * lowest and the highest address. `is_shared` is a compile-time constant that promises a 32-bit
+ * address in shared memory, and a full warp of 32 lanes. */
 INLINE bool footprint_find(const Warp *warp, const Op *op, Set lanes, bool is_shared,
                            Footprint *found) {
     AddressPattern *pattern = &warp->grid->patterns[op->access_number];
@@ -127,7 +134,8 @@ INLINE bool footprint_find(const Warp *warp, const Op *op, Set lanes, bool is_sh
     if (UNLIKELY(!pattern_matches(warp, op, lanes, first, !is_shared, pattern)) &&
         !pattern_measure(pattern, warp, op, lanes, first))
         return false;
-    /* A distance was taken in 32 bits, so it is true only if no lower half has wrapped round. */
+    /* The distances were taken in 32 bits, so they are right only if no lane's lower 32 bits have
+     * wrapped round. */
     if (!is_shared &&
         UNLIKELY(((first + pattern->min_distance) ^ (first + pattern->max_distance)) >
                  UINT32_MAX) &&

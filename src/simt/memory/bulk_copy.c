@@ -8,7 +8,8 @@
 
 enum { MAX_COPY_BYTES = 16 };
 
-/* What a lane does not read becomes zeros. */
+/* Returns how many bytes a lane reads, by the operand src-size or ignore-src. The rest of its
+ * destination becomes zeros. */
 static int bytes_to_read(const Warp *warp, const Op *op, int lane, int size) {
     const Operand *operand = &op->instruction->sources.items[COPY_READ];
     uint32_t value = (uint32_t)warp_read_lane(warp, op->sources[COPY_READ], lane);
@@ -48,13 +49,18 @@ void async_copy_to_shared(Warp *warp, const Op *op, Set enabled, Accesses *acces
     lane_access_end(warp, accesses);
 }
 
-/* The ISA leaves the 64 bits of an mbarrier open. These are Hopper's, whose machine code builds an
- * mbarrier and reads its phase by itself. An arrival's result is a copy from before it. */
+/* The PTX ISA leaves the 64 bits of an mbarrier open. This is Hopper's layout, because its SASS
+ * builds an mbarrier and reads the phase with ordinary instructions. Both counts are negated, and
+ * so count up to zero. The token that an arrival returns is a copy of the mbarrier from before the
+ * arrival. */
 typedef struct {
-    uint64_t is_used : 1; /* Warploom's own, for when all that were expected have dropped out */
+    /* Warploom adds this bit, to tell an mbarrier whose threads have all dropped out from one that
+     * was never initialized. */
+    uint64_t is_used : 1;
     uint64_t minus_expected : 20;
-    uint64_t
-        transactions : 21; /* bytes still to come; below 0 if a copy ends before it is expected */
+    /* The bytes still to come. The count is below 0 if a copy ends before its bytes are
+     * expected. */
+    uint64_t transactions : 21;
     uint64_t unused : 1;
     uint64_t minus_pending : 20;
     uint64_t phase : 1;
@@ -71,7 +77,8 @@ static uint32_t pending_count(Mbarrier barrier) {
     return -(uint32_t)barrier.minus_pending & MAX_ARRIVALS;
 }
 
-/* Counts so many arrivals, and expects so many more bytes. */
+/* Counts `arrivals` arrivals and expects `bytes` more bytes. The phase ends when no arrival and no
+ * byte is pending. */
 static void update(const Warp *warp, int lane, Mbarrier *barrier, uint32_t arrivals,
                    uint32_t bytes) {
     if (arrivals > pending_count(*barrier))
@@ -87,7 +94,7 @@ static void update(const Warp *warp, int lane, Mbarrier *barrier, uint32_t arriv
     }
 }
 
-/* Returns the instruction's result. */
+/* Applies one lane's instruction to the mbarrier, and returns the instruction's result. */
 static uint64_t apply(Warp *warp, const Op *op, int lane, MbarrierBits *object) {
     const Instruction *instruction = op->instruction;
     Mbarrier *barrier = &object->fields;
@@ -109,7 +116,8 @@ static uint64_t apply(Warp *warp, const Op *op, int lane, MbarrierBits *object) 
                    ? (barrier->phase ^ operand) & 1
                    : barrier->phase != (MbarrierBits){.bits = operand}.fields.phase;
     case OP_cp_async_mbarrier_arrive:
-        /* Without .noinc it adds an arrival to wait for, and is that arrival. */
+        /* Without .noinc, the instruction adds a pending arrival and is itself that arrival, so
+         * nothing changes. */
         if (instruction->modifiers.noinc)
             update(warp, lane, barrier, 1, 0);
         return 0;
@@ -176,7 +184,8 @@ BulkCopy bulk_copy_of(const Warp *warp, const Op *op, int lane) {
                       .bytes = (uint32_t)warp_read_lane(warp, op->sources[COPY_SIZE], lane)};
 }
 
-/* Returns the bytes, or null after a fault. `first` becomes the access to the first piece. */
+/* Checks a range and returns its bytes, or null after a fault. `first` becomes the access to its
+ * first 16 bytes. */
 static uint8_t *resolve_range(Warp *warp, int lane, StateSpace space, uint64_t address, int bytes,
                               bool stores, Access *first) {
     ResolvedAddress target = address_resolve(warp, space, address);
@@ -205,7 +214,8 @@ static void notify_piece(Warp *warp, Access piece, int offset) {
     access_notify(warp, &piece);
 }
 
-/* An access has few bytes for each lane, so observers hear of the copy piece by piece. */
+/* An Access has only a few bytes for each lane, so observers hear of the copy in pieces of 16
+ * bytes. */
 static void move_bulk(Warp *warp, int lane, BulkCopy copy, StateSpace space) {
     if (copy.bytes % BULK_ALIGNMENT || copy.bytes > INT32_MAX) {
         warp_fault(warp, FAULT_INSTRUCTION, lane,

@@ -5,6 +5,7 @@
 
 #include <assert.h>
 
+/* Finds the silent stores, but only if an observer of steps (the hazard checker) wants them. */
 INLINE void note_unchanged(const Warp *warp, const Op *op, Access *access,
                            const Footprint *footprint) {
     if (warp->grid->observers && warp->grid->observers->step)
@@ -31,6 +32,7 @@ static void finish_access(Warp *warp, const Op *op, const Access *access, uint64
     access_notify(warp, access);
 }
 
+/* The slow path: checks each lane by itself, and makes one Access for each state space in use. */
 __attribute__((noinline)) static void access_each_memory(Warp *warp, const Op *op, Set lanes,
                                                          Accesses *accesses) {
     for (accesses->count = 0; lanes; lanes &= ~accesses->items[accesses->count - 1].lanes) {
@@ -44,7 +46,8 @@ __attribute__((noinline)) static void access_each_memory(Warp *warp, const Op *o
     }
 }
 
-/* If this fails, so does going lane by lane, and that stops the run. */
+/* When blocks run on several host threads, claims the bytes for this thread. If the claim fails, it
+ * fails again on the slow path, which then stops the run. */
 INLINE bool claim_all(OwnershipWorker *owner, const Op *op, const Footprint *footprint) {
     const AddressPattern *pattern = footprint->pattern;
     Allocation *allocation = footprint->region.allocation;
@@ -61,6 +64,7 @@ INLINE bool claim_all(OwnershipWorker *owner, const Op *op, const Footprint *foo
     return true;
 }
 
+/* The general path, for any instruction and any active mask. */
 VECTORIZED static void access_lanes(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {
     Footprint footprint;
     if (!footprint_find(warp, op, lanes, false, &footprint) ||
@@ -78,8 +82,8 @@ VECTORIZED static void access_lanes(Warp *warp, const Op *op, Set lanes, Accesse
                       : transfer_each_lane(warp, op, access, footprint.region));
 }
 
-/* The commonest accesses have functions to themselves, which keep all that they need in registers.
- */
+/* Plain loads by a full warp are the commonest accesses. Each kind gets a function of its own,
+ * which can keep all that it needs in the host's registers. */
 INLINE void load_words(Warp *warp, const Op *op, Set lanes, bool is_shared, int size,
                        Accesses *accesses) {
     Footprint footprint;

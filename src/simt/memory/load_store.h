@@ -1,10 +1,10 @@
-/* ld, st, atom and red: finds each lane's address, checks it, and moves the values. */
+/* Runs ld, st, atom and red: finds each lane's address, checks it, and moves the values. */
 #pragma once
 
 #include "simt/warp.h"
 
-/* Generic addresses can send the lanes of one instruction to different memories, and a filtered
- * texture is read in up to eight places. */
+/* One instruction can make several accesses: generic addresses can send its lanes to different
+ * state spaces, and a filtered texture is read in up to eight places. */
 enum { MAX_ACCESSES = 8 };
 
 struct Accesses {
@@ -12,10 +12,11 @@ struct Accesses {
     Access items[MAX_ACCESSES];
 };
 
-/* For an op whose operands have their rows. */
+/* Picks the function that runs the op. The op's operands must have their vector registers
+ * already. */
 void access_plan(Op *op);
 
-/* After a fault there are none. */
+/* Runs the op in `lanes`, and lists its accesses. After a fault the list is empty. */
 INLINE void access_execute(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {
     accesses->count = 0;
     if (lanes)

@@ -1,6 +1,7 @@
 #include "simt/memory/patterns.h"
 
-/* Returns the bits in which the upper halves differ. */
+/* Subtracts `first` from each lane's operand. Returns the bits in which the upper 32 bits of some
+ * operand differ from those of `first`. */
 INLINE uint32_t find_distances(VectorRegister *restrict distances, const RegisterFiles *files,
                                VregPair operand, uint32_t lanes, uint64_t first) {
     const VectorRegister *lows = vreg_at(files, operand.low), *highs = vreg_at(files, operand.high);
@@ -13,7 +14,8 @@ INLINE uint32_t find_distances(VectorRegister *restrict distances, const Registe
     return high_differences;
 }
 
-/* A step of the operand is 1 << shift bytes. */
+/* Derives the rest of the pattern from its distances. A distance of 1 is 1 << shift bytes, since
+ * the operand may be an array index. */
 INLINE void describe(AddressPattern *pattern, int slices, uint32_t bytes, int shift) {
     uint32_t all = 0, gaps = 0, steps = 0, breaks = 0;
     int32_t min_distance = 0, max_distance = 0;
@@ -40,7 +42,7 @@ INLINE void describe(AddressPattern *pattern, int slices, uint32_t bytes, int sh
     pattern->max_distance = max_distance;
     pattern->bytes_below_first = -(int64_t)min_distance << shift;
     pattern->span = ((int64_t)max_distance - min_distance) << shift;
-    /* The distances in bytes were taken in 32 bits. */
+    /* The distances in bytes were taken in 32 bits, so they are exact only for a span that fits. */
     bool is_full_warp =
         count_bits(pattern->lanes) == slices * VREG_LANES && pattern->span <= INT32_MAX;
     pattern->is_aligned = !(all & (bytes - 1));

@@ -1,34 +1,40 @@
-/* Access patterns: how the lanes' addresses lie around the first lane's.
+/* Address patterns: how the addresses of a warp's lanes lie relative to the first lane's.
  *
- * To check an access, to move its values, and to count its sectors and banks, each lane's address
- * must be looked at. But an instruction mostly has one pattern in every warp and in every round of
- * its loop; only the first address moves. So it keeps its last pattern, with all that was found out
- * about it, and a few vector operations tell whether that still holds.
+ * To check an access, to move its values, and to count its sectors and bank conflicts, each lane's
+ * address must be looked at. But an instruction mostly has one pattern in every warp and in every
+ * iteration of its loop, and only the first address moves. So each instruction caches its last
+ * pattern with all that was derived from it, and a few SIMD operations tell whether that pattern
+ * still holds.
  *
  * In a block that is 16 threads wide, tile[threadIdx.y][k] gives the lanes of every warp the
- * distances 0 (16 times) and 64 (16 times), for every k. The first warp works out that these span
- * 64 bytes, are aligned, and repeat within each group of lanes. The others load four words. */
+ * distances 0 (16 times) and 64 (16 times), for every k. The first warp works out that these
+ * addresses span 64 bytes, are aligned, and are uniform within each group of 8 lanes. Every later
+ * warp just loads four words. */
 #pragma once
 
 #include "simt/warp.h"
 
 struct AddressPattern {
-    VectorRegister
-        distances[MAX_LANES / VREG_LANES]; /* of the operands; 0 in a lane that takes no part */
+    /* Each lane's operand minus the first lane's, or 0 in a lane that takes no part. */
+    VectorRegister distances[MAX_LANES / VREG_LANES];
     Set lanes;
-    int32_t min_distance, max_distance; /* of the distances */
+    int32_t min_distance, max_distance; /* the extremes of `distances` */
     int64_t bytes_below_first,
-        span; /* bytes from the lowest address to the first lane's, and to the highest */
+        /* The bytes from the lowest address to the first lane's address, and to the highest
+         * address. */
+        span;
     bool is_aligned, consecutive;
     Grouping grouping;
-    uint64_t number;             /* which no other of this grid has had */
-    uint64_t offsets[MAX_LANES]; /* of the addresses from the lowest */
+    uint64_t number;             /* unique among the patterns of this grid */
+    uint64_t offsets[MAX_LANES]; /* of each lane's address from the lowest, in bytes */
 };
 
-/* False if the operands' upper halves differ. `first` is the operand of the lowest lane. */
+/* Makes `pattern` that of the op's present operands. `first` is the operand of the lowest lane.
+ * Returns false if the operands differ in their upper 32 bits. */
 bool pattern_measure(AddressPattern *pattern, const Warp *warp, const Op *op, Set lanes,
                      uint64_t first);
 
+/* Returns 0 if every operand in `lanes` lies at its distance from `first`. */
 INLINE uint32_t pattern_mismatches(const RegisterFiles *files, VregPair operand, uint32_t lanes,
                                    uint64_t first, bool has_high, const VectorRegister *distances) {
     const VectorRegister *lows = vreg_at(files, operand.low), *highs = vreg_at(files, operand.high);

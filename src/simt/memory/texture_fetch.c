@@ -7,8 +7,8 @@
 
 enum { AXES = 3, WEIGHT_STEPS = 256 };
 
-/* Along one axis: the two texels around a coordinate, -1 for the border, and the second's weight.
- */
+/* The two texels on either side of a coordinate along one axis, and the weight of texels[1]. A
+ * texel of -1 is the border. */
 typedef struct {
     int64_t texels[2];
     float weight;
@@ -22,7 +22,8 @@ typedef struct {
     uint32_t results[MAX_CHANNELS];
 } Sample;
 
-/* Wrapping and mirroring need normalized coordinates. */
+/* Maps a texel that may lie outside the texture to one inside, or to -1 for the border. Wrapping
+ * and mirroring need normalized coordinates. */
 static int64_t apply_address_mode(const Texture *texture, int axis, int64_t texel) {
     int64_t size = texture->size[axis], round = (texel % (2 * size) + 2 * size) % (2 * size);
     AddressMode mode = texture->is_buffer ? ADDRESS_BORDER : texture->address_modes[axis];
@@ -33,7 +34,7 @@ static int64_t apply_address_mode(const Texture *texture, int axis, int64_t texe
     return round < size ? round : mode == ADDRESS_WRAP ? round - size : 2 * size - 1 - round;
 }
 
-/* Texel i has its centre at i + 0.5, and a weight has eight bits of fraction. */
+/* Texel i has its centre at i + 0.5, and a filter weight has eight bits of fraction. */
 static TexelPair find_texels(const Sample *sample, int axis, Type type, uint64_t bits,
                              int32_t offset) {
     const Texture *texture = &sample->texture;
@@ -53,7 +54,7 @@ static bool start_sample(const Warp *warp, const Op *op, int lane, Sample *sampl
     const Modifiers *modifiers = &op->instruction->modifiers;
     uint64_t handle = warp_read_lane(warp, op->sources[0], lane);
     *sample = (Sample){0};
-    /* Machine code keeps only the lower half of a handle. */
+    /* SASS keeps only the lower 32 bits of a texture object's handle. */
     const Memory *memory = warp->grid->memory;
     for (int i = 0; warp->grid->launch->kernel->sass && i < memory->count; i++)
         if ((uint32_t)memory->allocations[i]->address == handle)
@@ -85,7 +86,8 @@ static bool gives_floats(const Texture *texture) {
     return is_float(texture->type) || texture->normalized_reads;
 }
 
-/* As the bits of a float or of a 32-bit integer. `texel` is null for the border. */
+/* Returns one channel as the bits of a float or of a 32-bit integer. `texel` is null for the
+ * border. */
 static uint32_t channel_of(const Texture *texture, const uint8_t *texel, int channel) {
     Type type = texture->type;
     if (channel >= texture->channels)
@@ -103,7 +105,8 @@ static uint32_t channel_of(const Texture *texture, const uint8_t *texel, int cha
     return f32_bits((float)value);
 }
 
-/* Bit a of `corner` says which of the two texels along axis a. Returns false after a fault. */
+/* Adds one texel of the filter to the sample. Bit a of `corner` picks one of the two texels along
+ * axis a. Returns false after a fault. */
 static bool add_corner(Warp *warp, const Op *op, Access *access, int lane, int corner,
                        Sample *sample) {
     const Texture *texture = &sample->texture;
@@ -125,7 +128,7 @@ static bool add_corner(Warp *warp, const Op *op, Access *access, int lane, int c
         is_inside ? lane_access_add(warp, access, lane, SPACE_GLOBAL, address, access->bytes)
                   : NULL;
     if (gathers) {
-        /* Anticlockwise from the lower left. */
+        /* tld4 returns its texels anticlockwise from the lower left. */
         static const int results[] = {3, 2, 0, 1};
         sample->results[results[corner]] =
             channel_of(texture, texel, op->instruction->modifiers.mode - 1);
@@ -155,7 +158,7 @@ void texture_fetch(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
                 return;
             least = MIN(least, texel_bytes(&samples[lane].texture));
         }
-        /* The lanes may read different textures. */
+        /* The lanes may read different textures, so the access gets the smallest size of texel. */
         access->bytes = least;
         lane_access_end(warp, accesses);
     }

@@ -1,4 +1,4 @@
-/* Texture fetches, after the appendix "Texture Fetching" of the CUDA Programming Guide. */
+/* tex and tld4, after the appendix "Texture Fetching" of the CUDA Programming Guide. */
 #pragma once
 
 #include "simt/op_handlers.h"

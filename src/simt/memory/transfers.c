@@ -5,7 +5,7 @@
 static uint64_t atomic_update_lane(const Warp *warp, const Op *op, StateSpace space, uint8_t *bytes,
                                    int lane) {
     Modifiers modifiers = op->instruction->modifiers;
-    /* The ISA has atom.add.f32 flush subnormals in global memory, but not in shared. */
+    /* The PTX ISA has atom.add.f32 flush subnormals in global memory, but not in shared memory. */
     modifiers.ftz = modifiers.type == F32 && space == SPACE_GLOBAL;
     int size = type_bytes(modifiers.type), count = MAX(modifiers.vector, 1);
     uint64_t olds[MAX_VECTOR] = {0}, changed = 0;

@@ -1,14 +1,17 @@
-/* Moves the values of an access whose addresses are checked. Any access can go lane by lane, and
- * plain words and double words in one region a whole row at a time. The functions that store return
- * the bits that they changed. */
+/* Moves values between registers and memory, for an access whose addresses are checked. Any access
+ * can move lane by lane. Plain 32-bit and 64-bit values in one region can move a whole vector
+ * register at a time. The functions that store return the bits that they changed, for spin
+ * detection. */
 #pragma once
 
 #include "simt/memory/addresses.h"
 
-/* `region` is that of any lane, since only in global memory can another lane's differ. */
+/* `region` may be that of any lane, or empty. A lane outside it looks up its own region, and only
+ * in global memory can the lanes' regions differ. */
 uint64_t transfer_each_lane(const Warp *warp, const Op *op, const Access *access,
                             MemoryRegion region);
-/* Before a st: its lanes that store what is there already. The footprint may be all zeros. */
+/* Called before a st. Returns its silent lanes, which store the value that is there already. The
+ * footprint may be all zeros. */
 Set transfer_silent_stores(const Warp *warp, const Op *op, const Access *access,
                            const Footprint *footprint);
 
@@ -18,7 +21,7 @@ INLINE uint64_t transfer_store_value(uint8_t *bytes, uint64_t value, int size) {
     return changed;
 }
 
-/* The next warp tends to want it. */
+/* The next warp tends to read the 128 bytes that follow. */
 INLINE void transfer_prefetch_next(const uint8_t *bytes) {
     __builtin_prefetch(bytes + sizeof(VectorRegister));
     __builtin_prefetch(bytes + sizeof(VectorRegister) + sizeof(VectorRegister) / 2);
@@ -28,7 +31,7 @@ INLINE uint8_t *footprint_lowest_byte(const Footprint *footprint) {
     return region_bytes(&footprint->region, footprint->lowest, 0);
 }
 
-/* The group from `lane` on, whose addresses do not scatter. */
+/* Loads the lane group that starts at `lane`. Its addresses must not be scattered. */
 INLINE void transfer_load_group(const uint8_t *bytes, Grouping grouping, VectorRegister *vreg,
                                 int lane) {
     if (grouping == GROUPS_UNIT_STRIDE)
@@ -37,7 +40,7 @@ INLINE void transfer_load_group(const uint8_t *bytes, Grouping grouping, VectorR
         *(LaneGroup *)&vreg->lane[lane] = (LaneGroup){0} + (uint32_t)load_bits(bytes, 4);
 }
 
-/* All 32 lanes of a half; one that takes no part reads what the first does. */
+/* Loads all 32 lanes of a slice. A lane that takes no part reads the first lane's address. */
 INLINE void transfer_load_vreg(const AddressPattern *pattern, const uint8_t *bytes, int slice,
                                VectorRegister *restrict vreg) {
     const uint64_t *offsets = pattern->offsets + (size_t)slice * VREG_LANES;
@@ -79,6 +82,7 @@ INLINE uint64_t transfer_store_vreg(const AddressPattern *pattern, uint8_t *byte
     return changed;
 }
 
+/* Lets the memory's snapshots copy the pages that the store is about to write. */
 INLINE void transfer_prepare_store(const Warp *warp, const Access *access, Allocation *allocation) {
     memory_will_write(warp->grid->memory, allocation, access->lowest);
     memory_will_write(warp->grid->memory, allocation, access->highest);
@@ -114,7 +118,7 @@ INLINE uint64_t transfer_vregs(const Warp *warp, const Op *op, const Access *acc
     return changed;
 }
 
-/* A plain load of so many bytes for each lane, in all lanes of a warp of 32. */
+/* Runs a plain load of `size` bytes per lane, in all lanes of a warp of 32. */
 INLINE void transfer_load_full_warp(const Warp *warp, const Op *op, int size,
                                     const Footprint *footprint) {
     const uint8_t *bytes = footprint_lowest_byte(footprint);
@@ -136,8 +140,8 @@ INLINE void transfer_load_groups(const uint8_t *const groups[], int offset, Grou
         transfer_load_group(groups[lane / GROUP_LANES] + offset, grouping, vreg, lane);
 }
 
-/* transfer_load_full_warp from shared memory, with no look at the pattern: the caller knows that
- * the addresses are good, and that they do not scatter. */
+/* Does what transfer_load_full_warp does, from shared memory and without the pattern. The caller
+ * knows that the addresses are valid and are not scattered. */
 INLINE void transfer_load_shared_groups(const Warp *warp, const Op *op, Grouping grouping) {
     const VectorRegister *operand = vreg_at(warp->files, op->sources[0].low);
     const uint8_t *groups[VREG_LANES / GROUP_LANES];

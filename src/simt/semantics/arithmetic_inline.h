@@ -1,5 +1,7 @@
-/* What each arithmetic opcode computes in one lane, after NVIDIA's PTX ISA. Nothing here knows of
- * warps or time. */
+/* The semantics of each arithmetic opcode in one lane, after NVIDIA's PTX ISA. SEMANTICS(add)
+ * defines semantics_add(mods, x), where `mods` are the instruction's modifiers and x->a to x->d are
+ * its sources. The opcodes that only floats have are in floating_point_inline.h. Nothing here knows
+ * of warps or time. */
 #pragma once
 
 #include "simt/semantics/floating_point_inline.h"
@@ -7,7 +9,7 @@
 
 /* Sums and products */
 
-/* a + b + carry, with the carry that comes out. */
+/* Returns a + b + carry, and leaves the carry out in x->second. */
 INLINE uint64_t add_with_carry(Modifiers mods, LaneOperands *x, uint64_t a, uint64_t b,
                                uint64_t carry) {
     if (mods.saturate)
@@ -84,7 +86,7 @@ SEMANTICS(div) {
     if (is_float(mods.type))
         return FLOAT_BINARY(/);
     uint64_t a = extend(mods.type, x->a), b = extend(mods.type, x->b);
-    /* A double holds such a quotient closely enough, and can be divided in vectors. */
+    /* A double holds a 32-bit quotient closely enough, and the host can divide doubles in SIMD. */
     if (type_bytes(mods.type) == 4) {
         uint32_t by = (uint32_t)b, is_plain = by + is_signed(mods.type) > 1,
                  safe = is_plain ? by : 2,
@@ -106,7 +108,8 @@ SEMANTICS(rem) {
 
 /* Comparisons */
 
-/* 1 or 0. The result for one relation is the base, and each of the others flips it if need be. */
+/* These macros give 1 or 0 without a branch. They start from the answer for one relation, `base`,
+ * and flip it if another relation holds whose answer differs. */
 #define FLIP_IF(condition, relation, base)                                                         \
     (-(condition) & (((relations & (relation)) != 0) ^ ((relations & (base)) != 0)))
 #define COMPARE_INTEGERS(Word, a, b)                                                               \
@@ -117,7 +120,7 @@ SEMANTICS(rem) {
      FLIP_IF((Word)((a) == (b)), IF_EQUAL, IF_UNORDERED) ^                                         \
      FLIP_IF((Word)((a) > (b)), IF_GREATER, IF_UNORDERED))
 
-/* 1 if a and b stand in one of the relations, or else 0. */
+/* Returns 1 if a and b stand in one of the `relations` (IF_LESS, IF_EQUAL and so on), or else 0. */
 INLINE uint64_t compare_values(Modifiers mods, Type type, uint64_t a, uint64_t b,
                                uint32_t relations) {
     if (type == F64)
@@ -125,8 +128,8 @@ INLINE uint64_t compare_values(Modifiers mods, Type type, uint64_t a, uint64_t b
     if (is_float(type))
         return COMPARE_FLOATS(uint32_t, source_as_float(mods, type, a),
                               source_as_float(mods, type, b));
-    /* At the top of a word, and with its first bit flipped, an unsigned number sorts as a signed.
-     */
+    /* An unsigned number sorts like a signed one once it is shifted to the top of a word and its
+     * highest bit is flipped. */
     uint64_t flip = is_signed(type) && !(relations & AS_UNSIGNED) ? 0 : sign_bit(type);
     if (type_bytes(type) == 8)
         return COMPARE_INTEGERS(uint64_t, (int64_t)(a ^ flip), (int64_t)(b ^ flip));
@@ -218,12 +221,12 @@ SEMANTICS(clz) {
                                        : 0);
 }
 
-/* Bit by bit. */
+/* Takes each bit from `if_one` or from `if_zero`, as the same bit of `which` says. */
 INLINE uint32_t bit_select(uint64_t which, uint32_t if_one, uint32_t if_zero) {
     return ((if_one ^ if_zero) & (uint32_t)which) ^ if_zero;
 }
 
-/* The two rows of the table from `row` on, chosen by c. */
+/* Looks up entry `row` or `row` + 1 of lop3's truth table in each bit, as that bit of c says. */
 INLINE uint32_t lut_pair(const LaneOperands *x, int row) {
     return bit_select(x->c, -((uint32_t)x->d >> (row + 1) & 1), -((uint32_t)x->d >> row & 1));
 }
@@ -233,7 +236,7 @@ SEMANTICS(lop3) {
                       bit_select(x->b, lut_pair(x, 2), lut_pair(x, 0)));
 }
 
-/* The 32-bit cases stand apart so that they vectorize. */
+/* The shifts treat 32 bits apart from 64, so that the 32-bit loops vectorize. */
 SEMANTICS(shl) {
     uint32_t by = (uint32_t)x->b;
     if (type_bytes(mods.type) <= 4)
@@ -317,8 +320,8 @@ SEMANTICS(bfi) {
         return bit_select(semantics_shl(mods, &(LaneOperands){.a = ones, .b = x->c & 0xff}),
                           (uint32_t)x->a << (x->c & 31), (uint32_t)x->b);
     }
-    /* Flips the bits of the field that differ. A position or a width has 8 bits, of which the
-     * upper two say that it is 64 or more. */
+    /* This flips the bits of the field that differ from a. A position or a width has 8 bits, of
+     * which the upper two say that it is 64 or more. */
     uint64_t at = x->c & 63, width = x->d & 63, differing = x->b >> at ^ x->a,
              beyond = differing >> width << width & -(uint64_t)((x->d & 0xc0) == 0);
     return x->b ^ ((differing ^ beyond) << at & -(uint64_t)((x->c & 0xc0) == 0));
@@ -353,8 +356,9 @@ SEMANTICS(cvta) {
                                                      : x->a | space_window(mods.space);
 }
 
-/* The upper word counts up to its top bit, which is the phase. The lower one has its first value.
- */
+/* Counts arrivals at an mbarrier as SASS before sm_90 lays it out. The upper word counts up until
+ * it carries into its top bit, which is the phase. The lower word holds the value from which the
+ * count starts again. */
 INLINE uint64_t count_arrivals(uint64_t barrier, uint32_t arrivals) {
     uint32_t low = (uint32_t)barrier, high = (uint32_t)(barrier >> 32) + arrivals;
     if (!(high & INT32_MAX))
@@ -379,7 +383,7 @@ INLINE uint64_t reduction_apply_element(Modifiers mods, LaneOperands *x) {
     }
 }
 
-/* What atom, red and redux make of two values. `c` is the value that cas stores. */
+/* Combines the old value x->a with the operand x->b. x->c is the value that cas stores. */
 INLINE uint64_t reduction_apply(Modifiers mods, LaneOperands *x) {
     if (!is_pair(mods.type) || mods.mode > REDUCE_MAX)
         return reduction_apply_element(mods, x);
@@ -391,7 +395,8 @@ INLINE uint64_t reduction_apply(Modifiers mods, LaneOperands *x) {
     return join_pair(OP_atom, x, results[0], results[1]);
 }
 
-/* A macro, so that a lane loop can inline its meaning. */
+/* Applies a semantics function to a lane, once for each half if the type is a packed pair. It is a
+ * macro so that a loop over the lanes can inline the function. */
 #define EVALUATE(semantics, opcode, modifiers, lane)                                               \
     (works_on_pairs(opcode, modifiers)                                                             \
          ? join_pair(opcode, lane,                                                                 \

@@ -17,7 +17,7 @@ void builtin_isspacep(Warp *warp, const Op *op, Set enabled, Accesses *accesses)
         bool is_constant =
             allocation_holds(region.allocation, address) && region.allocation->is_constant;
         StateSpace space = is_constant ? SPACE_CONST : region.space;
-        /* The ISA puts a kernel's parameters within the window of global memory. */
+        /* The PTX ISA puts a kernel's parameters within the window of global memory. */
         warp_write_lane(warp, op->results[0], lane,
                         space == wanted || (space == SPACE_PARAM && wanted == SPACE_GLOBAL));
     }

@@ -1,4 +1,5 @@
-/* What the driver or the hardware provides: traps, assertions, malloc and free. */
+/* What the driver or the hardware provides to a kernel: isspacep, traps, assert, malloc and
+ * free. */
 #pragma once
 
 #include "simt/op_handlers.h"

@@ -7,7 +7,8 @@
 
 typedef uint64_t Semantics(Modifiers modifiers, LaneOperands *lane);
 
-/* Calls through this table also keep the arithmetic between the changes of rounding mode. */
+/* Each opcode's semantics is called through this table. The indirect call also keeps the compiler
+ * from moving the arithmetic across a change of the host's rounding mode. */
 #define X(name, operands, timing, types, modifier_groups)                                          \
     static uint64_t call_##name(Modifiers modifiers, LaneOperands *lane) {                         \
         return semantics_##name(modifiers, lane);                                                  \
@@ -21,7 +22,7 @@ static Semantics *const SEMANTICS_BY_OPCODE[] = {
 #undef X
 };
 
-/* mov.b64 d, {a, b} and mov.b64 {a, b}, d */
+/* Packs or unpacks, as in mov.b64 d, {a, b} and mov.b64 {a, b}, d. */
 static void repack(const Instruction *instruction, const uint64_t *sources, uint64_t *results) {
     uint64_t whole = 0;
     int width = type_bits(instruction->modifiers.type) / instruction->sources.count;
@@ -35,13 +36,14 @@ static void repack(const Instruction *instruction, const uint64_t *sources, uint
 static const int HOST_MODES[] = {
     [ROUND_ZERO] = FE_TOWARDZERO, [ROUND_DOWN] = FE_DOWNWARD, [ROUND_UP] = FE_UPWARD};
 
+/* Whether the instruction rounds its result towards zero, down or up. */
 static bool is_directed(const Modifiers *modifiers) {
     return modifiers->round > ROUND_NEAREST && modifiers->round <= ROUND_UP &&
            !rounds_only_to_integer(*modifiers);
 }
 
-/* What is left for the meaning to do once the host's direction is set. The host rounds in any
- * direction, but only its own types, and only in one step. */
+/* Returns the modifiers that the semantics must still apply once the host's rounding mode is set.
+ * The host can round in any direction, but only to f32 and f64, and only in one step. */
 static Modifiers modifiers_for_host(const Instruction *instruction) {
     Modifiers modifiers = instruction->modifiers;
     if (is_directed(&modifiers) && (modifiers.type == F32 || modifiers.type == F64) &&
@@ -93,7 +95,7 @@ static void compute_directed(const Op *op, const RegisterFiles *files, uint32_t 
     fesetround(FE_TONEAREST);
 }
 
-/* Half-precision code moves between pairs and their halves all the time. */
+/* Half-precision code packs and unpacks pairs all the time, so both have a vectorized loop. */
 VECTORIZED static void pack_halves(const Op *op, const RegisterFiles *files, uint32_t lanes) {
     const VectorRegister *low = vreg_at(files, op->sources[0].low),
                          *high = vreg_at(files, op->sources[1].low);
@@ -112,7 +114,8 @@ VECTORIZED static void unpack_halves(const Op *op, const RegisterFiles *files, u
     }
 }
 
-/* The rows that some values take, in order. 0 if a value has a row more or less than its bits. */
+/* Lists the vector registers of `count` values of `bits` bits, in order, and returns how many there
+ * are. Returns 0 if a result's register is wider or narrower than `bits`. */
 static int list_vregs(const VregPair *values, int count, int bits, bool are_results,
                       VregRef *vregs) {
     int used = 0;
@@ -126,7 +129,7 @@ static int list_vregs(const VregPair *values, int count, int bits, bool are_resu
     return used;
 }
 
-/* A mov of several words: all are read before any is written. */
+/* Runs a mov of several words. All sources are read before any result is written. */
 VECTORIZED static void move_words(const Op *op, const RegisterFiles *files, uint32_t lanes) {
     VectorRegister words[MAX_MOVED_VREGS];
     for (int i = 0; i < op->moves->count; i++)

@@ -1,6 +1,6 @@
-/* The compiler packs the arguments into a buffer, each at a multiple of its size, with floats as
- * doubles. The host's printf then gets one conversion at a time, in a format that is built here and
- * so holds nothing of the kernel's but flags. */
+/* The compiler packs printf's arguments into a buffer, each at a multiple of its size, with floats
+ * as doubles. The host's printf gets one conversion at a time. Its format is built here, and takes
+ * only flags and a checked letter from the kernel's format. */
 #include "simt/semantics/device_printf.h"
 
 #include "simt/memory/lane_access.h"
@@ -14,9 +14,10 @@ typedef struct {
     const Warp *warp;
     int lane;
     Span format;
-    uint64_t next_argument; /* argument */
+    uint64_t next_argument; /* its generic address */
     int arguments;
-    PrintedArgument *listed; /* in a dry run, which prints nothing */
+    PrintedArgument
+        *listed; /* not null in a dry run, which lists the arguments and prints nothing */
 } PrintfCall;
 
 typedef struct {
@@ -36,7 +37,7 @@ static uint64_t take_argument(PrintfCall *call, int bytes) {
     return at ? load_bits(at, bytes) : 0;
 }
 
-/* The next character of the format if it is one of these, or else 0. */
+/* Takes the next character of the format if it is one of `characters`, and otherwise returns 0. */
 static char take_one_of(PrintfCall *call, const char *characters) {
     if (call->format.length == 0 || !strchr(characters, *call->format.at))
         return 0;
@@ -68,8 +69,8 @@ static Conversion take_conversion(PrintfCall *call) {
     return conversion;
 }
 
-/* Keeps as much as fits under the limit. A run that has gone back finds later text after this,
- * which the terminating zero must not spoil. */
+/* Appends as much as fits in the printf buffer. When a run has been rewound, later text already
+ * lies after this text, and the terminating zero must not overwrite it. */
 static void append_output(const PrintfCall *call, const char *format, ...) {
     Grid *grid = call->warp->grid;
     if (call->listed)
@@ -115,7 +116,7 @@ static void convert(PrintfCall *call, Conversion c) {
     }
 }
 
-/* Returns the number of arguments, or -1 for no format. */
+/* Returns the number of arguments, or -1 if the format is a null pointer. */
 static int print_lane(const Warp *warp, const Op *op, int lane, PrintedArgument *listed) {
     uint64_t format = warp_read_lane(warp, op->sources[0], lane);
     if (!format)

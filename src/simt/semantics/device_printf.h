@@ -1,4 +1,4 @@
-/* A kernel's printf. */
+/* printf in a kernel. */
 #pragma once
 
 #include "simt/op_handlers.h"
@@ -8,7 +8,7 @@ OpHandler device_printf;
 enum { MOST_PRINTED_ARGUMENTS = 32 };
 
 typedef struct {
-    uint64_t address; /* generic */
+    uint64_t address; /* a generic address */
     int bytes;
 } PrintedArgument;
 

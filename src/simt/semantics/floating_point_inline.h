@@ -1,6 +1,10 @@
-/* Floating-point arithmetic and conversions. For f32 and f64, directed rounding is mostly the
- * host's: the caller sets the rounding mode. The .approx forms give the nearest value, which lies
- * within the error that the ISA allows. */
+/* The semantics of floating-point arithmetic and of conversions, in one lane. The source_ functions
+ * decode an operand, and the result_ functions encode a result; both apply modifiers such as .ftz
+ * and .sat. A narrow type is f16, bf16 or tf32.
+ *
+ * For f32 and f64, directed rounding is mostly left to the host, whose rounding mode the caller
+ * sets. The .approx instructions give the nearest value, which lies within the error that the PTX
+ * ISA allows. */
 #pragma once
 
 #include "simt/semantics/lane_operands.h"
@@ -17,7 +21,7 @@ INLINE uint32_t flush_narrow(Modifiers mods, Type type, uint32_t bits) {
 INLINE float source_f32(Modifiers mods, uint64_t bits) {
     return flush_f32(mods, as_f32(bits));
 }
-/* Any type but f64. */
+/* Decodes any floating-point type but f64. */
 INLINE float source_as_float(Modifiers mods, Type type, uint64_t bits) {
     return is_narrow(type) ? narrow_to_float(type, flush_narrow(mods, type, (uint32_t)bits))
                            : source_f32(mods, bits);
@@ -26,7 +30,7 @@ INLINE double source_as_double(Modifiers mods, Type type, uint64_t bits) {
     return type == F64 ? as_f64(bits) : source_as_float(mods, type, bits);
 }
 
-/* Results. A NaN's bits never come from the host, so that every processor gives the same. */
+/* Results. A NaN's bits never come from the host, so that every host gives the same bits. */
 
 INLINE uint64_t result_f32(Modifiers mods, float value) {
     if (mods.saturate)
@@ -46,7 +50,7 @@ INLINE double first_nan(double a, double b) {
     return isnan(a) ? a : b;
 }
 
-/* `value` is exact, or else rounded so that rounding it again does no harm: see halves.h. */
+/* `value` is exact, or else rounded to odd, so that rounding it again does no harm. */
 INLINE uint64_t result_narrow(Modifiers mods, float value) {
     if (mods.saturate)
         value = value > 0 ? MIN(value, 1) : 0;
@@ -81,8 +85,9 @@ INLINE uint64_t result_from_double(Modifiers mods, double value, double operand)
 
 /* Arithmetic */
 
-/* expf has one of these, and on some hosts a change of direction costs as much as fifty loops. So
- * this takes the nearest float, and steps on if that lies on the wrong side. */
+/* An f32 fma with directed rounding. CUDA's expf has such an fma, and on some hosts a change of the
+ * rounding mode costs as much as fifty loops over the lanes. So this takes the nearest float, and
+ * steps to its neighbour if the nearest lies on the wrong side. */
 INLINE float fma_directed(float a, float b, float c, int round) {
     double product = (double)a * b, sum = product + c;
     float near = (float)sum;
@@ -90,7 +95,7 @@ INLINE float fma_directed(float a, float b, float c, int round) {
     uint32_t is_short = excess > 0, is_long = excess < 0,
              goes_out = round == (f32_bits(near) >> 31 ? ROUND_DOWN : ROUND_UP),
              bits = f32_bits(near) + (goes_out ? is_short : -is_long);
-    /* Rounding down, terms that cancel give -0. */
+    /* When rounding down, terms that cancel give -0. */
     return round == ROUND_DOWN && sum == 0 ? -(float)(-product - c) : as_f32(bits);
 }
 
@@ -107,7 +112,7 @@ SEMANTICS(fma) {
                                                        : fmaf(a, b, c));
 }
 
-/* rcp and rsqrt, as .approx.ftz.f64, work on the upper 32 bits alone. */
+/* rcp.approx.ftz.f64 and rsqrt.approx.ftz.f64 are coarse: they work on the upper 32 bits alone. */
 INLINE bool is_coarse_f64(Modifiers mods) {
     return mods.type == F64 && mods.approximate && mods.ftz;
 }
@@ -161,13 +166,13 @@ SEMANTICS(testp) {
     return (kind & mods.mode) != 0;
 }
 
-/* Whether a / b is too near the ends of the range for the quick way that the compiler emits. */
+/* SASS's FCHK: whether a / b is too near the ends of the range for the compiler's fast division. */
 SEMANTICS(fchk) {
     int a = (int)((uint32_t)x->a >> 23 & 0xff) - 127, b = (int)((uint32_t)x->b >> 23 & 0xff) - 127;
     return (a <= -103) | (a >= 128) | (b <= -126) | (b >= 125) | (a - b <= -125) | (a - b >= 127);
 }
 
-/* abs and neg. Those of f32 and f64 change a NaN's sign too. */
+/* Replaces the sign, for abs and neg. In f32 and f64, the sign of a NaN changes too. */
 INLINE uint64_t with_sign(Modifiers mods, uint64_t bits, uint64_t sign) {
     bits = (bits & ~sign_bit(mods.type)) | (sign & sign_bit(mods.type));
     return is_narrow(mods.type) ? result_narrow(mods, source_as_float(mods, mods.type, bits))
@@ -175,7 +180,7 @@ INLINE uint64_t with_sign(Modifiers mods, uint64_t bits, uint64_t sign) {
                                           : bits;
 }
 
-/* min and max. -0 counts as less than +0. */
+/* `wanted` is IF_LESS for min and IF_GREATER for max. -0 counts as less than +0. */
 INLINE uint64_t float_min_or_max(Modifiers mods, uint64_t first, uint64_t second, int wanted) {
     if (mods.type == F32 && !mods.absolute && !mods.xor_signs && !mods.keep_nan) {
         float a = source_f32(mods, first), b = source_f32(mods, second);
@@ -200,7 +205,8 @@ INLINE uint64_t float_min_or_max(Modifiers mods, uint64_t first, uint64_t second
 
 /* Conversions */
 
-/* Such a conversion names its own direction, and leaves the host's alone. */
+/* Whether a cvt only rounds to an integral value. Such a cvt calls trunc, floor or ceil, and leaves
+ * the host's rounding mode alone. */
 INLINE bool rounds_only_to_integer(Modifiers mods) {
     return mods.rounds_to_integer && is_float(mods.second_type) &&
            (!is_float(mods.type) || mods.type == mods.second_type);
@@ -212,7 +218,7 @@ INLINE bool rounds_only_to_integer(Modifiers mods) {
      : mods.round == ROUND_DOWN                                   ? floor##suffix(value)           \
                                                                   : ceil##suffix(value))
 
-/* `whole` has no fraction. */
+/* `integral` has no fraction. */
 INLINE uint64_t double_to_integer(Modifiers mods, double integral) {
     if (mods.type == S32)
         return (uint32_t)(int32_t)(isnan(integral) ? INT32_MIN
@@ -222,7 +228,7 @@ INLINE uint64_t double_to_integer(Modifiers mods, double integral) {
     return clamp_to(mods.type, (Int128)CLAMP(integral, -0x1p65, 0x1p65));
 }
 
-/* The same in 32 bits, of which a vector holds twice as many. */
+/* Does what double_to_integer does, in 32 bits, of which a SIMD register holds twice as many. */
 INLINE uint64_t float_to_word(Modifiers mods, float integral) {
     if (is_signed(mods.type))
         return (uint32_t)(int32_t)(fabsf(integral) < 0x1p31F ? integral : 0) |
@@ -231,7 +237,7 @@ INLINE uint64_t float_to_word(Modifiers mods, float integral) {
            -(uint32_t)(integral >= 0x1p32F);
 }
 
-/* Here .ftz speaks only of f32. A bf16 is subnormal just where its f32 is. */
+/* In a cvt, .ftz applies only to f32. A bf16 is subnormal exactly where its f32 is. */
 INLINE uint64_t convert_float(Modifiers mods, uint64_t bits) {
     Type from = mods.second_type;
     Modifiers in = mods, out = mods;
@@ -251,8 +257,9 @@ INLINE uint64_t convert_float(Modifiers mods, uint64_t bits) {
                : double_to_integer(mods, ROUND_TO_INTEGER(, value));
 }
 
-/* AVX2 has no such conversion. Each half goes in the fraction of a double, whose own value is then
- * taken off, and only the last sum rounds. In some directions that would make -0 of 0. */
+/* AVX2 cannot convert a 64-bit integer to a double. So each half goes into the fraction of a double
+ * whose own value is then subtracted, and only the last sum rounds. Zero is a special case, since
+ * some rounding modes would make it -0. */
 INLINE double long_to_double(uint64_t value, bool has_sign) {
     uint64_t moved = value ^ (uint64_t)has_sign << 63;
     double high = as_f64(f64_bits(0x1p84) | moved >> 32),
@@ -282,7 +289,8 @@ SEMANTICS(cvt) {
     return result_from_float(mods, is_narrow(mods.type) ? integer_to_odd(value) : (float)value);
 }
 
-/* clamp_to for a type of up to 16 bits, without the 128 bits that no vector has. */
+/* Does what clamp_to does, for a type of up to 16 bits and without 128-bit integers, which do not
+ * vectorize. */
 INLINE uint32_t clamp_word(Type type, int32_t word) {
     int32_t most = (int32_t)first_bits(type_bits(type) - is_signed(type)),
             least = is_signed(type) ? -most - 1 : 0;

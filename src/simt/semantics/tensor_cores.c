@@ -4,7 +4,7 @@
 #include "simt/memory/lane_access.h"
 #include "simt/semantics/lane_operands.h"
 
-/* Elements as their bits. */
+/* Moving between fragments in registers and whole matrices. Each element is kept as its bits. */
 
 static uint64_t element_in(const Warp *warp, const Fragment *fragment, const VregPair *registers,
                            int lane, int element) {
@@ -37,8 +37,8 @@ static void write_matrix(const Warp *warp, const Fragment *fragment, const VregP
     }
 }
 
-/* Products. The ISA leaves the order and the rounding of the sums open; here they are in double
- * precision, which holds every sum of integers exactly, and are rounded once. */
+/* Matrix products. The PTX ISA leaves the order and the rounding of the sums open. Here they are in
+ * double precision, which holds every sum of integers exactly, and are rounded once. */
 
 static double value_of(Type type, uint64_t bits) {
     return is_float(type) ? type_bits_to_double(type, bits)
@@ -67,8 +67,10 @@ static double dot(const Modifiers *modifiers, const double *a, const double *b, 
     return sum;
 }
 
-/* In Volta's mma, lanes 4 q to 4 q + 3 and those 16 above them work on product q. They hold the
- * first and the last four rows of A, or columns of B. The products lie one after the other. */
+/* Returns an element's index in Volta's mma.m8n8k4, which computes four products. The quad pair of
+ * lanes 4q to 4q + 3 and the lanes 16 above them works on product q. The lower quad holds the first
+ * four rows of A or columns of B, and the upper quad the last four. The four products' matrices lie
+ * one after the other. */
 static int quad_place(const Modifiers *modifiers, const Fragment *fragment, int lane, int element) {
     int own = lane % 4, upper = lane / 16 * 4, row = own + upper, column = element;
     bool is_across = fragment->role == MATRIX_A   ? modifiers->layout == COLUMN_MAJOR
@@ -122,8 +124,8 @@ void tensor_mma(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     }
 }
 
-/* Loads and stores. A matrix moves as `count` pieces of so many bytes, a piece for each lane at a
- * time, between `bytes` and the addresses. Returns false after a fault. */
+/* Moves a matrix between `bytes` and the addresses, as `count` pieces of `size` bytes. Each access
+ * moves one piece in each lane. Returns false after a fault. */
 static bool move_pieces(Warp *warp, const Op *op, const uint64_t *addresses, int count, int size,
                         uint8_t *bytes, Accesses *accesses) {
     bool stores = op->effects & STORES;
@@ -147,7 +149,8 @@ static bool move_pieces(Warp *warp, const Op *op, const uint64_t *addresses, int
 
 enum { MAX_MATRIX_BYTES = 1024, MAX_PIECES = 2 * MATRIX_LANES, MAX_MOVED_ELEMENTS = 8 * 128 };
 
-/* Between a matrix by rows and its packed elements as memory has them, by rows or by columns. */
+/* Converts between a row-major matrix and its packed elements as they lie in memory, by rows or by
+ * columns. `packs` says that the conversion goes from the matrix to the bytes. */
 static void repack(const Fragment *fragment, bool by_rows, uint64_t *matrix, uint8_t *bytes,
                    bool packs) {
     int bits = type_bits(fragment->type), size = type_bytes(fragment->type);
@@ -189,7 +192,8 @@ void tensor_load_store_fragment(Warp *warp, const Op *op, Set enabled, Accesses 
 static const Fragment TILE = {MATRIX_A, B16, TILE_ROWS, TILE_ROWS, 2, 2, 1, 1};
 enum { TILE_BYTES = TILE_ROWS * TILE_ROW_BYTES };
 
-/* Each of eight lanes in a row gives the address of one row of a tile. */
+/* ldmatrix and stmatrix: each of eight consecutive lanes gives the address of one row of an 8×8
+ * tile. */
 void tensor_load_store_tiles(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     (void)enabled;
     const Modifiers *modifiers = &op->instruction->modifiers;

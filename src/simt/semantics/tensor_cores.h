@@ -1,4 +1,5 @@
-/* The tensor cores' instructions. isa/matrices.h says which lane holds what. */
+/* The instructions of the tensor cores: mma, wmma, ldmatrix, stmatrix and movmatrix. isa/matrices.h
+ * says which lane holds which element. */
 #pragma once
 
 #include "simt/op_handlers.h"

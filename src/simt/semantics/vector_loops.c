@@ -1,9 +1,10 @@
-/* A loop for each common form of an opcode.
+/* A vectorized loop for each common variant of an opcode.
  *
- * A meaning looks at its form: the type, .ftz, .sat and so on. Done in each lane, that costs far
- * more than the arithmetic. So each row of the table below compiles the meaning once more, in a
- * loop over 32 lanes with the form as a constant. The tests then fold away, and the loop
- * vectorizes. X(add, F32, 0, FTZ, F32) is the loop of add.ftz.f32 and of add.rn.ftz.f32. */
+ * A semantics function tests the instruction's modifiers: the type, .ftz, .sat and so on. Done in
+ * each lane, those tests cost far more than the arithmetic. So each entry of the table below
+ * compiles the function once more, in a loop over 32 lanes with the modifiers as constants. The
+ * tests then fold away, and the loop vectorizes. X(add, F32, 0, FTZ, F32) is the loop of
+ * add.ftz.f32 and of add.rn.ftz.f32. */
 #include "simt/semantics/vector_loops.h"
 
 #include "simt/semantics/arithmetic_inline.h"
@@ -104,8 +105,8 @@
     ON(X, cvta, U64, PLAIN) ON(X, cvta, U64, SHARED) ON(X, cvta, U64, LOCAL) ON(X, cvta, U64, TO_WINDOW)
 /* clang-format on */
 
-/* A group of lanes as 64-bit values. They are in the order that costs the host least, which is the
- * same for all operands, and which `split` undoes. */
+/* A lane group as 64-bit values. The lanes are in the order that costs the host least. That order
+ * is the same for all operands, and `deinterleave` undoes it. */
 typedef union {
     LaneGroup halves[2];
     uint64_t lane[GROUP_LANES];
@@ -135,7 +136,8 @@ INLINE bool has_nan(const WideGroup *group) {
     return !(are_numbers[0] & are_numbers[1] & are_numbers[2] & are_numbers[3]);
 }
 
-/* A loop computes all 32 lanes, so those that take no part get their old values back. */
+/* Runs the loop under a mask. A loop computes all 32 lanes, so the lanes outside the mask get their
+ * old values back afterwards. */
 VECTORIZED static void compute_masked(const Op *op, const RegisterFiles *files, uint32_t lanes) {
     VectorRegister old[3], *results[3] = {vreg_at(files, op->results[0].low)};
     int count = 1;
@@ -164,12 +166,13 @@ INLINE LoopOperands loop_operands(const Op *op, const RegisterFiles *files, bool
                           carries ? vreg_at(files, op->results[1].low) : NULL};
 }
 
-/* As constants, so that the compiler drops the other loop at once. */
+/* The width of each type is an enum constant, so that the compiler drops the loop for the other
+ * width at once. */
 #define X(id, name, bits, kind, element) BITS_##id = (bits),
 enum { BITS_0, TYPES(X) };
 #undef X
 
-/* For sources of up to 32 bits. */
+/* The loop for sources of up to 32 bits. */
 #define NARROW_LOOP(semantics, opcode, result)                                                     \
     INDEPENDENT_LANES for (int lane = 0; lane < VREG_LANES; lane++) {                              \
         LaneOperands x = {vregs.in[0][0]->lane[lane], vregs.in[1][0]->lane[lane],                  \
@@ -189,7 +192,8 @@ enum { BITS_0, TYPES(X) };
         carry.lane[i] = x.second;                                                                  \
     }
 
-/* To choose a NaN's bits costs more than the arithmetic, so the first try leaves that out. */
+/* The loop for 64-bit values. Choosing a NaN's bits costs more than the arithmetic, so the first
+ * try leaves that out, and only a group with a NaN is computed again. */
 #define WIDE_LOOP(semantics, result, is_wide_in)                                                   \
     Modifiers first_try = modifiers;                                                               \
     first_try.keeps_host_nan = true;                                                               \
@@ -255,7 +259,8 @@ static Type unsigned_type(Type type) {
                                    : type;
 }
 
-/* Whether the bits of the result are the same for any kind of type of that size. */
+/* Whether the result has the same bits for the instruction's type as for the unsigned type of that
+ * size. */
 static bool ignores_kind(Opcode opcode, const Modifiers *modifiers) {
     bool is_word = type_bytes(modifiers->type) >= 4;
     switch (opcode) {
@@ -287,7 +292,7 @@ static bool ignores_kind(Opcode opcode, const Modifiers *modifiers) {
     }
 }
 
-/* Of the forms that compute the same, the one that the table would have. */
+/* Of all the modifiers that compute the same result, returns those that the table lists. */
 static Modifiers canonical_modifiers(Opcode opcode, Modifiers modifiers) {
     if (TYPE_INFO[modifiers.type].kind == 'b' || ignores_kind(opcode, &modifiers))
         modifiers.type = unsigned_type(modifiers.type);

@@ -1,6 +1,8 @@
+/* Finds the SIMD loop that runs an arithmetic instruction in all 32 lanes at once. */
 #pragma once
 
 #include "simt/lower/lower.h"
 
-/* The loop over 32 lanes for the op in that form, or null if the form is too rare to have one. */
+/* Returns the vectorized loop that runs the op with these modifiers, or null if the variant is too
+ * rare to have a loop. */
 ComputeFunction *vector_loop_find(const Op *op, Modifiers modifiers);

@@ -20,7 +20,8 @@ static Int128 video_operation(Opcode opcode, Modifiers mods, int64_t a, int64_t 
     /* clang-format on */
 }
 
-/* vmad's own types and signs say whether the sum has a sign; that of the result does not. */
+/* Finishes a vmad. The types and negations of its sources say whether the sum is signed, and the
+ * type of its result does not. */
 static uint64_t scaled_sum(Modifiers mods, VideoControl control, Int128 product, uint64_t c) {
     bool has_sign = is_signed(mods.second_type) || is_signed(mods.third_type) ||
                     control.negates_product || control.negates_addend;

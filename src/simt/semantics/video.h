@@ -1,4 +1,5 @@
-/* The meanings of the video instructions. They are too rare to need a copy each. */
+/* The semantics of PTX's video instructions, such as vadd and vabsdiff4. They are rare, so they
+ * share one function. */
 #pragma once
 
 #include "simt/semantics/lane_operands.h"
