@@ -3,33 +3,7 @@
 #pragma once
 
 #include "gpu/hierarchy.h"
-
-/* What the addresses within each group of 8 lanes (GROUP_LANES) have in common. */
-typedef enum __attribute__((packed)) {
-    GROUPS_SCATTERED,
-    GROUPS_UNIT_STRIDE, /* the lanes use consecutive 32-bit words */
-    GROUPS_UNIFORM      /* the lanes use one address */
-} Grouping;
-
-/* One warp's load, store or atomic in one state space. */
-typedef struct {
-    StateSpace space; /* global, shared, local or param */
-    Set lanes;
-    int bytes; /* per lane */
-    bool loads, stores;
-    bool consecutive; /* all lanes take part, each right after the lane before it */
-    Grouping grouping;
-    /* Accesses with the same number have the same distances between their lanes. 0 means
-     * unknown. */
-    uint64_t pattern;
-    /* The lanes of a st that store the value that is there already. Only observers of steps get
-     * this. */
-    Set unchanged;
-    uint64_t lowest, highest;
-    /* A lane that takes no part repeats the address of a lane that does. Local addresses count from
-     * the thread's own first byte. */
-    uint64_t address[MAX_LANES];
-} Access;
+#include "simt/memory/warp_access.h"
 
 typedef struct {
     /* The cycle of the issue, and the cycle in which its result is ready. */

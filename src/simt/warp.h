@@ -8,25 +8,7 @@
 #include "simt/launch.h"
 #include "simt/lower/lower.h"
 #include "simt/observer.h"
-
-typedef enum {
-    OUTCOME_RUNNING,
-    OUTCOME_FINISHED,
-    OUTCOME_DEADLOCK,
-    OUTCOME_FAULT,
-    OUTCOME_LIMIT
-} Outcome;
-extern const char *const OUTCOME_NAMES[];
-
-/* What ended a run as OUTCOME_FAULT. A real GPU has an error code for each kind. */
-typedef enum {
-    FAULT_ADDRESS,
-    FAULT_MISALIGNED,
-    FAULT_ASSERT,
-    FAULT_TRAP,
-    FAULT_STACK,
-    FAULT_INSTRUCTION
-} Fault;
+#include "simt/outcome.h"
 
 /* The part of a grid that changes while it runs. */
 typedef struct {
@@ -170,15 +152,6 @@ void block_attach(Block *block, Grid *grid, Warp *warps, void *data);
 void warp_attach(Warp *warp, Block *block, int index, void *registers, void *data);
 void block_start(Block *block, int64_t index, int sm);
 void warp_refresh_clock(Warp *warp) __attribute__((cold));
-
-/* Ends the run, unless it has ended already. The message starts with the thread and the source
- * line. */
-void warp_stop(const Warp *warp, Outcome outcome, int lane, int pc, const char *format, ...)
-    PRINTF(5) __attribute__((cold));
-/* Ends the run with a fault of the warp's next instruction. */
-void warp_fault(const Warp *warp, Fault fault, int lane, const char *format, ...) PRINTF(4)
-    __attribute__((cold));
-void warp_stop_at_limit(const Warp *warp) __attribute__((cold));
 
 INLINE Warp *block_warp(const Block *block, int index) {
     return (Warp *)((uint8_t *)block->warps + index * block->grid->warp_stride);

@@ -23,7 +23,7 @@
 #include "simt/control/collectives.h"
 
 #include "simt/control/simt_stack.h"
-#include "simt/semantics/arithmetic_inline.h"
+#include "simt/semantics/reductions_inline.h"
 
 /* What a collective gives one lane: a value, and the predicate that may be its second result. */
 typedef struct {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gpu/heap.h"
-#include "simt/memory/patterns.h"
+#include "simt/warp.h"
 
 /* The bounds that an address is checked against: an array, an allocation, or all of shared, local
  * or parameter memory. Lane l finds address a at `bytes` + (a - `begin`) + l × `stride`. Only local
@@ -114,53 +114,3 @@ void access_fill_inactive_lanes(Access *access);
  * the first lane. Returns false after a fault. */
 bool access_resolve_each_lane(const Warp *warp, const Op *op, Set lanes, Access *access)
     __attribute__((cold));
-
-/* Where a warp's access lies, if all its lanes fall in one region. */
-typedef struct {
-    const AddressPattern *pattern;
-    uint64_t lowest;
-    MemoryRegion region;
-} Footprint;
-
-/* Returns false unless all lanes are aligned and fall in one region. It is enough to check the
- * lowest and the highest address. `is_shared` is a compile-time constant that promises a 32-bit
- * address in shared memory, and a full warp of 32 lanes. */
-INLINE bool footprint_find(const Warp *warp, const Op *op, Set lanes, bool is_shared,
-                           Footprint *found) {
-    AddressPattern *pattern = &warp->grid->patterns[op->access_number];
-    uint64_t first = is_shared
-                         ? vreg_at(warp->files, op->sources[0].low)->lane[0]
-                         : warp_read_lane(warp, op->sources[0], lanes & 1 ? 0 : lowest_bit(lanes));
-    if (UNLIKELY(!pattern_matches(warp, op, lanes, first, !is_shared, pattern)) &&
-        !pattern_measure(pattern, warp, op, lanes, first))
-        return false;
-    /* The distances were taken in 32 bits, so they are right only if no lane's lower 32 bits have
-     * wrapped round. */
-    if (!is_shared &&
-        UNLIKELY(((first + pattern->min_distance) ^ (first + pattern->max_distance)) >
-                 UINT32_MAX) &&
-        op->instruction->array < 0)
-        return false;
-    ResolvedAddress target =
-        is_shared ? address_resolve(warp, SPACE_SHARED, first + op->instruction->offset)
-                  : address_resolve_operand(warp, op->instruction, first);
-    *found = (Footprint){pattern, target.address - pattern->bytes_below_first, target.region};
-    return pattern->is_aligned && !(found->lowest & (op->access_bytes - 1)) &&
-           region_holds(&found->region, found->lowest, pattern->span + op->access_bytes);
-}
-
-INLINE void footprint_describe(const Footprint *footprint, Set lanes, int slices,
-                               Access *restrict access) {
-    const AddressPattern *pattern = footprint->pattern;
-    uint64_t lowest = footprint->lowest;
-    access->space = footprint->region.space;
-    access->lanes = lanes;
-    access->lowest = lowest;
-    access->highest = lowest + pattern->span;
-    access->consecutive = pattern->consecutive;
-    access->grouping = pattern->grouping;
-    access->pattern = pattern->number;
-    for (int first = 0; first < slices * VREG_LANES; first += VREG_LANES)
-        INDEPENDENT_LANES for (int lane = first; lane < first + VREG_LANES; lane++)
-            access->address[lane] = lowest + pattern->offsets[lane];
-}

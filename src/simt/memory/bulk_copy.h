@@ -4,7 +4,7 @@
 
 #include "simt/op_handlers.h"
 
-OpHandler async_copy_to_shared, bulk_copy_execute, mbarrier_execute, mbarrier_read_pending_count;
+OpHandler bulk_copy_execute;
 
 /* The range that one lane's cp.async.bulk copies. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "simt/memory/transfers.h"
 
-#include "simt/semantics/arithmetic_inline.h"
+#include "simt/semantics/reductions_inline.h"
 
 static uint64_t atomic_update_lane(const Warp *warp, const Op *op, StateSpace space, uint8_t *bytes,
                                    int lane) {

@@ -4,7 +4,7 @@
  * detection. */
 #pragma once
 
-#include "simt/memory/addresses.h"
+#include "simt/memory/footprint_inline.h"
 
 /* `region` may be that of any lane, or empty. A lane outside it looks up its own region, and only
  * in global memory can the lanes' regions differ. */
