@@ -13,19 +13,16 @@
 
 /* Asynchronous copies move their values at once, so only the timed engine has anything to wait
  * for. */
-static void do_nothing(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
-    (void)warp, (void)op, (void)enabled, (void)accesses;
+static OP_HANDLER(do_nothing) {
 }
 
 /* The simulated caches ignore eviction policies, so every policy has the value 0. */
-static void create_policy(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
-    (void)accesses;
+static OP_HANDLER(create_policy) {
     EACH_BIT (lane, enabled)
         warp_write_lane(warp, op->results[0], lane, 0);
 }
 
-static void stop_at_unmodelled(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
-    (void)accesses;
+static OP_HANDLER(stop_at_unmodelled) {
     Span word = op->instruction->text;
     warp_fault(warp, FAULT_INSTRUCTION, lowest_bit(enabled),
                "'%.*s' is not supported: Warploom does not model %s", QUOTE(word),

@@ -8,6 +8,11 @@
  * on to its next instruction. */
 typedef void OpHandler(Warp *warp, const Op *op, Set enabled, Accesses *accesses);
 
+/* Defines a handler. Most handlers use only some of the parameters. */
+#define OP_HANDLER(name)                                                                           \
+    void name(__attribute__((unused)) Warp *warp, __attribute__((unused)) const Op *op,            \
+              __attribute__((unused)) Set enabled, __attribute__((unused)) Accesses *accesses)
+
 /* An opcode that warp_execute runs by itself has a null handler. */
 extern OpHandler *const OP_HANDLERS[OPCODE_COUNT];
 

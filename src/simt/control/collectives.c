@@ -220,15 +220,13 @@ Set collective_complete(Warp *warp) {
     return awaited;
 }
 
-void collective_break(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {
-    (void)accesses;
+OP_HANDLER(collective_break) {
     VregPair mask = op->has_member_mask ? op->member_mask : op->sources[0];
-    EACH_BIT (lane, warp_read_lane(warp, mask, lowest_bit(lanes)) & warp->all_lanes)
-        warp_write_lane(warp, mask, lane, warp_read_lane(warp, mask, lane) & ~lanes);
+    EACH_BIT (lane, warp_read_lane(warp, mask, lowest_bit(enabled)) & warp->all_lanes)
+        warp_write_lane(warp, mask, lane, warp_read_lane(warp, mask, lane) & ~enabled);
 }
 
-void collective_r2ur(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
-    (void)accesses;
+OP_HANDLER(collective_r2ur) {
     uint64_t value = warp_read_lane(warp, op->sources[0], lowest_bit(enabled));
     EACH_BIT (lane, enabled)
         warp_write_lane(warp, op->results[1], lane,

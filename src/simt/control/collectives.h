@@ -2,7 +2,7 @@
  * divergent lanes meet for them. */
 #pragma once
 
-#include "simt/memory/load_store.h"
+#include "simt/op_handlers.h"
 
 void collective_execute(Warp *warp, const Op *op, Set enabled);
 /* Called when the active lanes have reached a .sync instruction. If some lanes of its member mask
@@ -19,10 +19,10 @@ Set collective_member_mask(const Warp *warp, const Op *op, int lane);
 int collective_shuffle_source(const Warp *warp, const Op *op, int lane);
 /* SASS's BREAK takes the lanes out of a convergence barrier, so that the other lanes no longer wait
  * for them at their BSYNC. */
-void collective_break(Warp *warp, const Op *op, Set lanes, Accesses *accesses);
+OpHandler collective_break;
 /* SASS's R2UR gives all active lanes the value of the first enabled lane. Its second result is true
  * in a lane whose own value differs, or whose second source is true. */
-void collective_r2ur(Warp *warp, const Op *op, Set enabled, Accesses *accesses);
+OpHandler collective_r2ur;
 /* Lets the lanes that wait at the innermost BSYNC go on. Returns false if no lane waits at a
  * BSYNC. */
 bool collective_abandon_bsync(Warp *warp);

@@ -98,11 +98,7 @@ bool access_resolve_each_lane(const Warp *warp, const Op *op, Set lanes, Access 
             return false;
         if (access->lanes && target.region.space != access->space)
             continue;
-        access->space = target.region.space;
-        access->lanes |= bit(lane);
-        access->address[lane] = target.address;
-        access->lowest = MIN(access->lowest, target.address);
-        access->highest = MAX(access->highest, target.address);
+        access_add_lane(access, lane, target);
     }
     access_fill_inactive_lanes(access);
     return true;

@@ -96,6 +96,14 @@ INLINE ResolvedAddress address_resolve_operand(const Warp *warp, const Instructi
         begin + address_element_index(instruction, operand) * type_bytes(array->type), region};
 }
 
+INLINE void access_add_lane(Access *access, int lane, ResolvedAddress target) {
+    access->space = target.region.space;
+    access->lanes |= bit(lane);
+    access->address[lane] = target.address;
+    access->lowest = MIN(access->lowest, target.address);
+    access->highest = MAX(access->highest, target.address);
+}
+
 /* Tells the observers of an access. */
 INLINE void access_notify(const Warp *warp, const Access *access) {
     const Grid *grid = warp->grid;

@@ -19,7 +19,7 @@ static int bytes_to_read(const Warp *warp, const Op *op, int lane, int size) {
     return (int)MIN(value, (uint32_t)size);
 }
 
-void async_copy_to_shared(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+OP_HANDLER(async_copy_to_shared) {
     const Instruction *copy = op->instruction;
     int size = (int)copy->sources.items[COPY_SIZE].value;
     uint8_t data[MAX_LANES][MAX_COPY_BYTES] = {{0}};

@@ -68,7 +68,7 @@ static void move_bulk(Warp *warp, int lane, BulkCopy copy, StateSpace space) {
     lane_access_write(warp, to, from, copy.bytes);
 }
 
-void bulk_copy_execute(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+OP_HANDLER(bulk_copy_execute) {
     Set lanes = bulk_copy_lanes(op, enabled);
     EACH_BIT (lane, lanes) {
         BulkCopy copy = bulk_copy_of(warp, op, lane);

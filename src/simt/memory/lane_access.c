@@ -23,11 +23,7 @@ uint8_t *lane_access_add(Warp *warp, Access *access, int lane, StateSpace space,
     }
     if (access->stores && target.region.allocation)
         memory_will_write(warp->grid->memory, target.region.allocation, target.address);
-    access->space = target.region.space;
-    access->lanes |= bit(lane);
-    access->address[lane] = target.address;
-    access->lowest = MIN(access->lowest, target.address);
-    access->highest = MAX(access->highest, target.address);
+    access_add_lane(access, lane, target);
     return region_bytes(&target.region, target.address, lane);
 }
 

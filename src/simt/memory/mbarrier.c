@@ -102,7 +102,7 @@ static uint64_t mbarrier_address(const Warp *warp, const Op *op, int lane) {
                                         (int32_t)address * sizeof(Mbarrier);
 }
 
-void mbarrier_execute(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+OP_HANDLER(mbarrier_execute) {
     const Instruction *instruction = op->instruction;
     Access *access = lane_access_begin(accesses, sizeof(Mbarrier), op->effects & STORES);
     EACH_BIT (lane, enabled) {
@@ -124,8 +124,7 @@ void mbarrier_execute(Warp *warp, const Op *op, Set enabled, Accesses *accesses)
     lane_access_end(warp, accesses);
 }
 
-void mbarrier_read_pending_count(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
-    (void)accesses;
+OP_HANDLER(mbarrier_read_pending_count) {
     EACH_BIT (lane, enabled)
         warp_write_lane(
             warp, op->results[0], lane,

@@ -141,7 +141,7 @@ static bool add_corner(Warp *warp, const Op *op, Access *access, int lane, int c
     return texel || !is_inside;
 }
 
-void texture_fetch(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+OP_HANDLER(texture_fetch) {
     const Instruction *fetch = op->instruction;
     Sample samples[MAX_LANES];
     bool blends = false;

@@ -8,8 +8,7 @@
 
 enum { LONGEST_QUOTE = 200 };
 
-void builtin_isspacep(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
-    (void)accesses;
+OP_HANDLER(builtin_isspacep) {
     StateSpace wanted = op->instruction->modifiers.space;
     EACH_BIT (lane, enabled) {
         uint64_t address = warp_read_lane(warp, op->sources[0], lane);
@@ -23,8 +22,7 @@ void builtin_isspacep(Warp *warp, const Op *op, Set enabled, Accesses *accesses)
     }
 }
 
-void builtin_trap(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
-    (void)op, (void)accesses;
+OP_HANDLER(builtin_trap) {
     const Launch *launch = warp->grid->launch;
     bool may_be_sync = launch->kernel->workspace >= 0 && !launch->may_sync_grid;
     warp_fault(warp, FAULT_TRAP, lowest_bit(enabled),
@@ -34,8 +32,7 @@ void builtin_trap(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
                            : "");
 }
 
-void builtin_assert_fail(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
-    (void)accesses;
+OP_HANDLER(builtin_assert_fail) {
     int lane = lowest_bit(enabled);
     Span claim = lane_access_peek_text(warp, lane, warp_read_lane(warp, op->sources[0], lane),
                                        LONGEST_QUOTE),
@@ -50,8 +47,7 @@ static Allocation *heap_of(const Grid *grid) {
     return memory_nearest(grid->memory, grid->launch->addresses[grid->launch->kernel->heap]);
 }
 
-void builtin_malloc(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
-    (void)accesses;
+OP_HANDLER(builtin_malloc) {
     Grid *grid = warp->grid;
     EACH_BIT (lane, enabled) {
         uint64_t address =
@@ -61,8 +57,7 @@ void builtin_malloc(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
     }
 }
 
-void builtin_free(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
-    (void)accesses;
+OP_HANDLER(builtin_free) {
     Grid *grid = warp->grid;
     EACH_BIT (lane, enabled) {
         uint64_t address = warp_read_lane(warp, op->sources[0], lane);

@@ -144,8 +144,7 @@ static int print_lane(const Warp *warp, const Op *op, int lane, PrintedArgument 
     return call->arguments;
 }
 
-void device_printf(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
-    (void)accesses;
+OP_HANDLER(device_printf) {
     EACH_BIT (lane, enabled)
         warp_write_lane(warp, op->results[0], lane, (uint32_t)print_lane(warp, op, lane, NULL));
 }

@@ -93,8 +93,7 @@ static int place_in_product(const Instruction *product, const Fragment *fragment
                : fragment_element_index(fragment, lane, element);
 }
 
-void tensor_mma(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
-    (void)enabled, (void)accesses;
+OP_HANDLER(tensor_mma) {
     const Instruction *product = op->instruction;
     double matrices[MATRIX_D][MAX_MATRIX_ELEMENTS];
     const VregPair *registers = op->sources;
@@ -164,8 +163,7 @@ static void repack(const Fragment *fragment, bool by_rows, uint64_t *matrix, uin
     }
 }
 
-void tensor_load_store_fragment(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
-    (void)enabled;
+OP_HANDLER(tensor_load_store_fragment) {
     const Instruction *move = op->instruction;
     Fragment fragment = fragment_of(move, wmma_moved_matrix(move));
     bool by_rows = (move->modifiers.layout == ROW_MAJOR) != (fragment.role == MATRIX_B);
@@ -194,8 +192,7 @@ enum { TILE_BYTES = TILE_ROWS * TILE_ROW_BYTES };
 
 /* ldmatrix and stmatrix: each of eight consecutive lanes gives the address of one row of an 8×8
  * tile. */
-void tensor_load_store_tiles(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
-    (void)enabled;
+OP_HANDLER(tensor_load_store_tiles) {
     const Modifiers *modifiers = &op->instruction->modifiers;
     uint64_t addresses[MATRIX_LANES], matrix[TILE_ROWS * TILE_ROWS];
     uint8_t bytes[MATRIX_LANES / TILE_ROWS][TILE_BYTES];
@@ -214,8 +211,7 @@ void tensor_load_store_tiles(Warp *warp, const Op *op, Set enabled, Accesses *ac
     }
 }
 
-void tensor_movmatrix(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
-    (void)enabled, (void)accesses;
+OP_HANDLER(tensor_movmatrix) {
     uint64_t matrix[TILE_ROWS * TILE_ROWS];
     uint8_t bytes[TILE_BYTES];
     read_matrix(warp, &TILE, op->sources, matrix);
