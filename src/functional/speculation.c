@@ -8,10 +8,11 @@
  * an allocation ends the try, and the next try tracks that allocation too. */
 #include "functional/speculation.h"
 
-#include <stdatomic.h>
-#include <stdlib.h>
+#include "host/thread_team.h"
 
-enum { CHUNKS_PER_THREAD = 32, MAX_RETRIES = 12, STACK_BYTES = 1 << 20 };
+#include <stdatomic.h>
+
+enum { CHUNKS_PER_THREAD = 32, MAX_RETRIES = 12 };
 
 typedef struct {
     const FunctionalJob *job;
@@ -27,8 +28,7 @@ typedef struct {
     BlockRunner runner;
     ResidentBlock *resident;
     OwnershipWorker owner;
-    pthread_t thread;
-    bool has_thread;
+
 } BlockWorker;
 
 static bool run_block(BlockWorker *worker, int64_t block) {
@@ -64,21 +64,6 @@ static void *work(void *context) {
     return NULL;
 }
 
-/* A thread that cannot start just leaves its share to the others. */
-static void run_crew(BlockWorker **workers, int count) {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    for (int i = 1; i < count; i++)
-        workers[i]->has_thread =
-            pthread_create(&workers[i]->thread, &attributes, work, workers[i]) == 0;
-    work(workers[0]);
-    for (int i = 1; i < count; i++)
-        if (workers[i]->has_thread)
-            pthread_join(workers[i]->thread, NULL);
-    pthread_attr_destroy(&attributes);
-}
-
 typedef struct {
     const FunctionalJob *job;
     BlockRunner *runner;
@@ -102,7 +87,7 @@ static void try_in_parallel(ErrorContext *errors, void *context) {
     Speculation *speculation = context;
     const FunctionalJob *job = speculation->job;
     int64_t blocks = volume(job->launch->blocks), left = blocks - speculation->first;
-    int count = (int)MIN(MIN(job->threads, MAX_OWNERS), left);
+    int count = (int)MIN(MIN(job->threads, MIN((int)MAX_OWNERS, (int)MAX_TEAM_THREADS)), left);
     WorkQueue queue = {job,
                        speculation->ranges,
                        blocks,
@@ -116,7 +101,7 @@ static void try_in_parallel(ErrorContext *errors, void *context) {
     for (int i = 0; i < speculation->written_count; i++)
         owners[speculation->written[i]->index] =
             ownership_table_new(errors->arena, speculation->written[i]);
-    BlockWorker *workers[MAX_OWNERS] = {0};
+    void *workers[MAX_OWNERS] = {0};
     for (int i = 0; i < count; i++) {
         /* Each worker has its own arena, or neighbours would share the host's cache lines. */
         Arena *own = arena_scratch(errors->arena);
@@ -129,14 +114,15 @@ static void try_in_parallel(ErrorContext *errors, void *context) {
         worker->runner.grid.owner = &worker->owner;
         worker->resident = resident_block_new(&worker->runner, own);
     }
-    run_crew(workers, count);
+    thread_team_run(work, workers, count);
     speculation->has_succeeded = !queue.has_failed;
     for (int i = 0; i < count; i++) {
+        const BlockWorker *worker = workers[i];
         if (speculation->has_succeeded)
-            add_counts(speculation->runner, &workers[i]->runner);
-        if (workers[i]->owner.untracked && !speculation->may_retry &&
+            add_counts(speculation->runner, &worker->runner);
+        if (worker->owner.untracked && !speculation->may_retry &&
             speculation->written_count < MAX_RETRIES) {
-            speculation->written[speculation->written_count++] = workers[i]->owner.untracked;
+            speculation->written[speculation->written_count++] = worker->owner.untracked;
             speculation->may_retry = true;
         }
     }
