@@ -26,10 +26,10 @@ enum {
 };
 
 void block_runner_start(BlockRunner *runner, Arena *arena, const FunctionalJob *job) {
-    *runner =
-        (BlockRunner){grid_plan(job->memory, job->code, job->launch),
-                      arena_take_aligned(arena, job->code->length + 4, sizeof(InstructionCount)),
-                      job->launch->max_instructions};
+    *runner = (BlockRunner){
+        .grid = grid_plan(job->memory, job->code, job->launch),
+        .counts = arena_take_aligned(arena, job->code->length + 4, sizeof(InstructionCount)),
+        .budget = job->launch->max_instructions};
     runner->grid.observers = job->observers;
     runner->grid.skips_descriptions = !job->observers;
     runner->grid.warp_stride = sizeof(Warp);
@@ -66,13 +66,16 @@ void resident_block_retire(const ResidentBlock *resident, BlockWork *ranges) {
     range->instructions += resident->all_issued;
     range->longest += longest;
     NOTIFY(grid->observers, block,
-           &(BlockEvent){BLOCK_LEAVES, grid->state.now, block->index, block->sm});
+           &(BlockEvent){.kind = BLOCK_LEAVES,
+                         .cycle = grid->state.now,
+                         .block = block->index,
+                         .sm = block->sm});
 }
 
 /* Resets the counts that run since the last change of memory, if memory has changed again. */
 static void note_changes(const Grid *grid, SpinCounters *spin) {
     if (spin->changes != grid->state.changes)
-        *spin = (SpinCounters){grid->state.changes, .global_polls = spin->global_polls};
+        *spin = (SpinCounters){.changes = grid->state.changes, .global_polls = spin->global_polls};
 }
 
 static bool should_yield_after_poll(const Grid *grid, const Accesses *accesses,

@@ -105,7 +105,9 @@ static void run_next(FunctionalRun *run) {
 
 FunctionalResult functional_run(ErrorContext *errors, const FunctionalJob *job) {
     const Launch *launch = job->launch;
-    FunctionalRun run = {errors, job, .blocks = volume(launch->blocks),
+    FunctionalRun run = {.errors = errors,
+                         .job = job,
+                         .blocks = volume(launch->blocks),
                          .max_resident = launch->gpu->sms * launch_occupancy(launch).blocks};
     int64_t range = (int64_t)bit(block_range_shift(run.blocks));
     block_runner_start(&run.runner, errors->arena, job);

@@ -17,10 +17,12 @@ enum { CHUNKS_PER_THREAD = 32, MAX_RETRIES = 12 };
 typedef struct {
     const FunctionalJob *job;
     BlockWork *ranges;
-    int64_t blocks, chunk; /* the second at a time */
-    _Atomic int64_t next, budget;
+    int64_t blocks;         /* of the grid */
+    int64_t chunk;          /* the blocks that a thread takes at a time */
+    _Atomic int64_t next;   /* the first block that no thread has taken */
+    _Atomic int64_t budget; /* the instructions left under the launch's limit */
     atomic_bool has_failed;
-    pthread_mutex_t lock;
+    pthread_mutex_t lock; /* for gpu/ownership.c */
 } WorkQueue;
 
 typedef struct {
@@ -88,15 +90,14 @@ static void try_in_parallel(ErrorContext *errors, void *context) {
     const FunctionalJob *job = speculation->job;
     int64_t blocks = volume(job->launch->blocks), left = blocks - speculation->first;
     int count = (int)MIN(MIN(job->threads, MIN((int)MAX_OWNERS, (int)MAX_TEAM_THREADS)), left);
-    WorkQueue queue = {job,
-                       speculation->ranges,
-                       blocks,
-                       round_up(divide_up(left, (int64_t)count * CHUNKS_PER_THREAD),
-                                (int64_t)bit(block_range_shift(blocks))),
-                       speculation->first,
-                       speculation->runner->budget,
-                       false,
-                       PTHREAD_MUTEX_INITIALIZER};
+    WorkQueue queue = {.job = job,
+                       .ranges = speculation->ranges,
+                       .blocks = blocks,
+                       .chunk = round_up(divide_up(left, (int64_t)count * CHUNKS_PER_THREAD),
+                                         (int64_t)bit(block_range_shift(blocks))),
+                       .next = speculation->first,
+                       .budget = speculation->runner->budget,
+                       .lock = PTHREAD_MUTEX_INITIALIZER};
     WordOwners **owners = NEW(errors->arena, WordOwners *, job->memory->count);
     for (int i = 0; i < speculation->written_count; i++)
         owners[speculation->written[i]->index] =
@@ -106,10 +107,10 @@ static void try_in_parallel(ErrorContext *errors, void *context) {
         /* Each worker has its own arena, or neighbours would share the host's cache lines. */
         Arena *own = arena_scratch(errors->arena);
         BlockWorker *worker = workers[i] = arena_take_aligned(own, 1, sizeof *worker);
-        *worker = (BlockWorker){&queue, .owner = {.owners = owners,
-                                                  .memory = job->memory,
-                                                  .lock = &queue.lock,
-                                                  .number = i + 1}};
+        *worker = (BlockWorker){
+            .queue = &queue,
+            .owner = {
+                .owners = owners, .memory = job->memory, .lock = &queue.lock, .number = i + 1}};
         block_runner_start(&worker->runner, own, job);
         worker->runner.grid.owner = &worker->owner;
         worker->resident = resident_block_new(&worker->runner, own);
@@ -132,7 +133,8 @@ bool speculation_run(ErrorContext *errors, const FunctionalJob *job, BlockRunner
                      int64_t first, BlockWork *ranges) {
     int64_t blocks = volume(job->launch->blocks), shift = block_range_shift(blocks);
     MemorySnapshot *before = memory_snapshot(job->memory);
-    Speculation speculation = {job, runner, first, ranges, .may_retry = before};
+    Speculation speculation = {
+        .job = job, .runner = runner, .first = first, .ranges = ranges, .may_retry = before};
     bool is_restored = true;
     while (speculation.may_retry && is_restored) {
         speculation.may_retry = false;

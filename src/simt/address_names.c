@@ -4,7 +4,10 @@
 
 static ArrayElement element_at(Phrase name, Type type, int64_t bytes, int64_t offset) {
     int size = MAX(type_bytes(type), 1);
-    return (ArrayElement){name, type, bytes / size, (offset - (offset < 0 ? size - 1 : 0)) / size};
+    return (ArrayElement){.name = name,
+                          .type = type,
+                          .length = bytes / size,
+                          .index = (offset - (offset < 0 ? size - 1 : 0)) / size};
 }
 
 static ArrayElement nearest_shared(const Launch *launch, int64_t address, Type otherwise) {

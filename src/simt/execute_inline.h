@@ -75,19 +75,20 @@ INLINE StepResult warp_execute(Warp *warp, const Op *op, Accesses *accesses) {
     case DO_ACCESS: access_execute(warp, op, enabled, accesses); break;
     case DO_COLLECTIVE: collective_execute(warp, op, enabled); break;
     case DO_BARRIER: barrier_execute(warp, op, enabled); break;
-    case DO_BRANCH: return (StepResult){enabled, execute_branch(warp, op, enabled)};
+    case DO_BRANCH:
+        return (StepResult){.enabled = enabled, .spins = execute_branch(warp, op, enabled)};
     case DO_JUMP:
         if (op->effects & JUMPS_INDIRECTLY) {
             sass_branch_indirect(warp, op, enabled);
-            return (StepResult){enabled, false};
+            return (StepResult){.enabled = enabled};
         }
         enabled = sass_branch_taken_lanes(warp, op, enabled);
-        return (StepResult){enabled, execute_branch(warp, op, enabled)};
-    case DO_CALL: call_stack_execute(warp, op, enabled); return (StepResult){enabled, false};
+        return (StepResult){.enabled = enabled, .spins = execute_branch(warp, op, enabled)};
+    case DO_CALL: call_stack_execute(warp, op, enabled); return (StepResult){.enabled = enabled};
     case DO_HANDLER: op_handler_run(warp, op, enabled, accesses); break;
     }
     warp->top.pc++;
     if (warp->depth | op->may_split)
         simt_stack_update(warp);
-    return (StepResult){enabled, false};
+    return (StepResult){.enabled = enabled};
 }

@@ -24,9 +24,11 @@ static Refusal check_instructions(const GpuConfig *gpu, const Kernel *kernel) {
         Span word = span_cut(&rest, ",");
         EACH (const Instruction, at, kernel->code)
             if (uses_type_or_opcode(word, at))
-                return (Refusal){REFUSAL_KERNEL, at->text,
-                                 phrase("the %s has no %.*s instructions%s", gpu->name, QUOTE(word),
-                                        type_named(word) == F64 ? " (double precision)" : "")};
+                return (Refusal){
+                    .kind = REFUSAL_KERNEL,
+                    .place = at->text,
+                    .reason = phrase("the %s has no %.*s instructions%s", gpu->name, QUOTE(word),
+                                     type_named(word) == F64 ? " (double precision)" : "")};
     }
     return (Refusal){0};
 }
@@ -36,16 +38,19 @@ static Refusal check_features(const GpuConfig *gpu, const Kernel *kernel) {
     EACH (const Instruction, at, kernel->code) {
         Feature feature = feature_of(at);
         if (capability && capability < feature.capability)
-            return (Refusal){REFUSAL_KERNEL, at->text,
-                             phrase("the %s has no %s: that takes compute capability %d.%d, and it "
-                                    "has %s",
-                                    gpu->name, feature.name, feature.capability / 10,
-                                    feature.capability % 10, gpu->capability)};
+            return (Refusal){
+                .kind = REFUSAL_KERNEL,
+                .place = at->text,
+                .reason = phrase("the %s has no %s: that takes compute capability %d.%d, and it "
+                                 "has %s",
+                                 gpu->name, feature.name, feature.capability / 10,
+                                 feature.capability % 10, gpu->capability)};
         if ((at->effects & WARP_MATRIX) && gpu->warp_size != MATRIX_LANES)
             return (Refusal){
-                REFUSAL_KERNEL, at->text,
-                phrase("tensor cores need warps of %d threads, and the %s has %" PRId64,
-                       MATRIX_LANES, gpu->name, gpu->warp_size)};
+                .kind = REFUSAL_KERNEL,
+                .place = at->text,
+                .reason = phrase("tensor cores need warps of %d threads, and the %s has %" PRId64,
+                                 MATRIX_LANES, gpu->name, gpu->warp_size)};
     }
     return (Refusal){0};
 }

@@ -61,7 +61,9 @@ size_t warp_data_bytes(const Grid *grid) {
 
 void block_attach(Block *block, Grid *grid, Warp *warps, void *data) {
     VectorRegister *vregs = data;
-    *block = (Block){grid, warps, vregs,
+    *block = (Block){.grid = grid,
+                     .warps = warps,
+                     .specials = vregs,
                      .shared = (uint8_t *)(vregs + special_vreg_count(grid, RF_BLOCK))};
 }
 
@@ -123,5 +125,6 @@ void block_start(Block *block, int64_t index, int sm) {
                grid->launch->kernel->symbols.shared_bytes);
     for (int i = 0; i < grid->block_warps; i++)
         start_warp(block_warp(block, i));
-    NOTIFY(grid->observers, block, &(BlockEvent){BLOCK_STARTS, grid->state.now, index, sm});
+    NOTIFY(grid->observers, block,
+           &(BlockEvent){.kind = BLOCK_STARTS, .cycle = grid->state.now, .block = index, .sm = sm});
 }

@@ -61,7 +61,8 @@ typedef struct {
 } Printed;
 
 INLINE Printed grid_printed(const Grid *grid) {
-    return (Printed){grid->output, grid->state.printed, grid->state.unprinted};
+    return (Printed){
+        .text = grid->output, .bytes = grid->state.printed, .lost = grid->state.unprinted};
 }
 
 /* One of a block's numbered barriers. It counts warps. */
@@ -95,16 +96,23 @@ typedef struct {
     Set lanes;
 } SimtEntry;
 
-/* What shows that a warp goes round a loop to no effect; loops.c explains it. */
+/* A warp's state for spin detection, which control/spin_detection.c explains. */
 typedef struct {
-    int64_t changes, iterations, divergent_iterations;
-    uint64_t saved_hash, poll_hash, previous_poll_hash;
-    Set looped, stuck, yielded;
-    int32_t diverged_pc;    /* the branch at which its lanes last disagreed */
-    int32_t back_edge_pc;   /* the branch at which it was last seen to repeat itself */
-    uint16_t barriers;      /* that it came to since the hash */
-    uint16_t loop_barriers; /* the barriers that the loop holds */
-    bool spinning;
+    int64_t changes; /* GridState.changes at the last backward branch */
+    /* The backward branches since that last change, and those since divergent lanes last yielded.
+     */
+    int64_t iterations, divergent_iterations;
+    uint64_t saved_hash; /* of the warp's state, at the last iteration that was a power of two */
+    /* Hashes of the addresses and values that this iteration and the one before it have polled. */
+    uint64_t poll_hash, previous_poll_hash;
+    Set looped;           /* the lanes that have branched backwards since `saved_hash` */
+    Set stuck;            /* the lanes that have been seen to spin */
+    Set yielded;          /* the lanes that have had their turn */
+    int32_t diverged_pc;  /* the branch at which the lanes last diverged */
+    int32_t back_edge_pc; /* the backward branch of the loop that spins */
+    uint16_t barriers;    /* a bit for each barrier that the warp has reached since `saved_hash` */
+    uint16_t loop_barriers; /* a bit for each barrier in the loop that spins */
+    bool spinning;          /* every lane that could run spins */
 } SpinDetector;
 
 /* The arrival of a warp at a barrier, gathered from its lanes as they come. */
@@ -116,21 +124,21 @@ typedef struct {
 
 /* The fields that every step needs come first, so that they share a cache line. */
 struct Warp {
-    SimtEntry top; /* the running entry of the SIMT stack; `stack` has `depth` more */
-    int32_t last_pc;
+    SimtEntry top;   /* the running entry of the SIMT stack; `stack` has `depth` more */
+    int32_t last_pc; /* of the instruction that it issued last */
     uint8_t depth;
     uint8_t index; /* within its block */
     bool blocked;  /* it waits at a barrier, and has no lane that could run */
     Grid *grid;
     Block *block;
-    Set all_lanes;
+    Set all_lanes; /* the lanes that have a thread */
     RegisterFiles files[MAX_LANES / VREG_LANES];
-    Set at_barrier;
-    Set at_sync;   /* the lanes that wait at a .sync instruction for its other members */
-    Set sync_done; /* the lanes that have its result, and have only to issue it */
+    Set at_barrier; /* the lanes that wait at a barrier */
+    Set at_sync;    /* the lanes that wait at a .sync instruction for its other members */
+    Set sync_done;  /* the lanes that have its result, and have only to issue it */
     BarrierArrival arrival;
     SimtEntry *stack;
-    uint8_t *local;
+    uint8_t *local; /* the local memory of each lane, one lane after the other */
     SpinDetector loop;
 };
 

@@ -22,8 +22,12 @@
 static void notify(const Warp *warp, int kind, Set lanes) {
     const Grid *grid = warp->grid;
     NOTIFY(grid->observers, barrier,
-           &(BarrierEvent){kind, grid->state.now, warp->block->index, warp->index, lanes,
-                           warp->arrival.barrier});
+           &(BarrierEvent){.kind = kind,
+                           .cycle = grid->state.now,
+                           .block = warp->block->index,
+                           .warp = warp->index,
+                           .lanes = lanes,
+                           .barrier = warp->arrival.barrier});
 }
 
 /* Reads the barrier's number and its thread count into `arrival`. Returns false after a fault. */

@@ -6,7 +6,7 @@
 
 void sass_branch_indirect(Warp *warp, const Op *op, Set enabled) {
     const SimtEntry parent = warp->top;
-    SimtEntry targets[MAX_LANES + 1] = {{parent.pc + 1, .lanes = parent.lanes & ~enabled}};
+    SimtEntry targets[MAX_LANES + 1] = {{.pc = parent.pc + 1, .lanes = parent.lanes & ~enabled}};
     int count = targets[0].lanes != 0;
     EACH_BIT (lane, enabled) {
         uint32_t address = (uint32_t)warp_read_lane(warp, op->sources[0], lane);

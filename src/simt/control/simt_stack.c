@@ -69,7 +69,8 @@ void simt_stack_push(Warp *warp, int pc, int calls, Set lanes) {
     if (warp->top.lanes)
         warp->stack[warp->depth++] = warp->top;
     assert(warp->depth < simt_stack_capacity(warp->grid));
-    warp->top = (SimtEntry){pc, warp->top.reconvergence_pc, calls, lanes};
+    warp->top = (SimtEntry){
+        .pc = pc, .reconvergence_pc = warp->top.reconvergence_pc, .calls = calls, .lanes = lanes};
 }
 
 void simt_stack_diverge(Warp *warp, const Op *op, Set taken) {

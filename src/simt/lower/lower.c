@@ -26,7 +26,7 @@ static VregPair input_storage(Lowering *lowering, const Operand *operand) {
     bool is_literal = operand->kind == OPERAND_CONSTANT;
     int bytes = operand->kind == OPERAND_PARAMETER ? type_bytes(operand->type) : 8;
     uint64_t identity[] = {operand->kind << 8 | bytes, operand->index, operand->value};
-    Span key = {NULL, (const char *)identity, sizeof identity};
+    Span key = {.at = (const char *)identity, .length = sizeof identity};
     const Name *known = names_find(&lowering->inputs, key);
     if (known)
         return code->inputs.items[known->value].storage;

@@ -74,8 +74,9 @@ static void linear_scan(LoweredCode *code, const Kernel *kernel, Arena *arena) {
         memcpy(events[count++], (int[]){2 * lifetime.last + 1, reg}, sizeof *events);
     }
     IntLists by_time = flow_group_pairs(arena, times, (const int(*)[2])events, count);
-    FreeList vregs = {arena_take(arena, registers, 2 * sizeof(int)), 0, &code->rows},
-             entries = {NEW(arena, int, registers), 0, &code->entries};
+    FreeList vregs = {.returned = arena_take(arena, registers, 2 * sizeof(int)),
+                      .next = &code->rows},
+             entries = {.returned = NEW(arena, int, registers), .next = &code->entries};
     for (int time = 0; time < times; time++) {
         for (int i = by_time.starts[time]; i < by_time.starts[time + 1]; i++) {
             RegisterPlan *plan = &code->registers[by_time.items[i]];

@@ -60,9 +60,10 @@ void special_registers_fill(const Launch *launch, const LoweredCode *code, Regis
             if (lane == 0 || file == RF_THREAD) {
                 ThreadPosition here = first;
                 here.thread += lane;
-                bits = type_number_to_bits(
-                    wanted.type,
-                    (Number){(int64_t)special_register_value(launch, wanted.special, here)}, false);
+                bits = type_number_to_bits(wanted.type,
+                                           (Number){.integer = (int64_t)special_register_value(
+                                                        launch, wanted.special, here)},
+                                           false);
             }
             vregs[0].lane[lane] = (uint32_t)bits;
             vregs[1].lane[lane] = (uint32_t)(bits >> 32);

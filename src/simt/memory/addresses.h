@@ -42,13 +42,21 @@ INLINE MemoryRegion address_global_region(const Warp *warp, uint64_t address) {
         if (found->is_heap) {
             uint64_t unit = address - address % HEAP_UNIT;
             int bytes = heap_bytes_at(found, unit);
-            return (MemoryRegion){
-                SPACE_GLOBAL, unit, bytes, 0, found->bytes + (bytes ? unit - found->address : 0),
-                found};
+            return (MemoryRegion){.space = SPACE_GLOBAL,
+                                  .begin = unit,
+                                  .size = bytes,
+                                  .stride = 0,
+                                  .bytes = found->bytes + (bytes ? unit - found->address : 0),
+                                  .allocation = found};
         }
         *last_allocation = found;
     }
-    return (MemoryRegion){SPACE_GLOBAL, found->address, found->size, 0, found->bytes, found};
+    return (MemoryRegion){.space = SPACE_GLOBAL,
+                          .begin = found->address,
+                          .size = found->size,
+                          .stride = 0,
+                          .bytes = found->bytes,
+                          .allocation = found};
 }
 
 /* Resolves an address in `space`. A generic address picks its state space by its window. */
@@ -58,17 +66,32 @@ INLINE ResolvedAddress address_resolve(const Warp *warp, StateSpace space, uint6
         (space == SPACE_GENERIC || space == SPACE_PARAM ? address : space_window(space)) >> 32;
     switch (window) {
     case WINDOW_SHARED:
-        return (ResolvedAddress){
-            (uint32_t)address, {SPACE_SHARED, 0, grid->shared_bytes, 0, warp->block->shared, NULL}};
+        return (ResolvedAddress){.address = (uint32_t)address,
+                                 .region = {.space = SPACE_SHARED,
+                                            .begin = 0,
+                                            .size = grid->shared_bytes,
+                                            .stride = 0,
+                                            .bytes = warp->block->shared,
+                                            .allocation = NULL}};
     case WINDOW_LOCAL:
-        return (ResolvedAddress){
-            (uint32_t)address,
-            {SPACE_LOCAL, 0, grid->local_bytes, grid->local_bytes, warp->local, NULL}};
+        return (ResolvedAddress){.address = (uint32_t)address,
+                                 .region = {.space = SPACE_LOCAL,
+                                            .begin = 0,
+                                            .size = grid->local_bytes,
+                                            .stride = grid->local_bytes,
+                                            .bytes = warp->local,
+                                            .allocation = NULL}};
     case WINDOW_PARAMETERS:
-        return (ResolvedAddress){address,
-                                 {SPACE_PARAM, window << 32, (int64_t)grid->parameters.size, 0,
-                                  (uint8_t *)grid->parameters.at, NULL}};
-    default: return (ResolvedAddress){address, address_global_region(warp, address)};
+        return (ResolvedAddress){.address = address,
+                                 .region = {.space = SPACE_PARAM,
+                                            .begin = window << 32,
+                                            .size = (int64_t)grid->parameters.size,
+                                            .stride = 0,
+                                            .bytes = (uint8_t *)grid->parameters.at,
+                                            .allocation = NULL}};
+    default:
+        return (ResolvedAddress){.address = address,
+                                 .region = address_global_region(warp, address)};
     }
 }
 
@@ -85,15 +108,17 @@ INLINE ResolvedAddress address_resolve_operand(const Warp *warp, const Instructi
     const Launch *launch = warp->grid->launch;
     const Symbol *array = &launch->kernel->symbols.list.items[instruction->array];
     uint64_t begin = launch->addresses[instruction->array];
-    MemoryRegion region = array->space == SPACE_SHARED ? (MemoryRegion){SPACE_SHARED,
-                                                                        begin,
-                                                                        symbol_bytes(array),
-                                                                        0,
-                                                                        warp->block->shared + begin,
-                                                                        NULL}
-                                                       : address_global_region(warp, begin);
-    return (ResolvedAddress){
-        begin + address_element_index(instruction, operand) * type_bytes(array->type), region};
+    MemoryRegion region = array->space == SPACE_SHARED
+                              ? (MemoryRegion){.space = SPACE_SHARED,
+                                               .begin = begin,
+                                               .size = symbol_bytes(array),
+                                               .stride = 0,
+                                               .bytes = warp->block->shared + begin,
+                                               .allocation = NULL}
+                              : address_global_region(warp, begin);
+    return (ResolvedAddress){.address = begin + address_element_index(instruction, operand) *
+                                                    type_bytes(array->type),
+                             .region = region};
 }
 
 INLINE void access_add_lane(Access *access, int lane, ResolvedAddress target) {
@@ -108,7 +133,11 @@ INLINE void access_add_lane(Access *access, int lane, ResolvedAddress target) {
 INLINE void access_notify(const Warp *warp, const Access *access) {
     const Grid *grid = warp->grid;
     NOTIFY(grid->observers, access,
-           &(AccessEvent){grid->state.now, warp->block->index, warp->index, warp->top.pc, access});
+           &(AccessEvent){.cycle = grid->state.now,
+                          .block = warp->block->index,
+                          .warp = warp->index,
+                          .pc = warp->top.pc,
+                          .access = access});
 }
 
 /* Whether a lane may use `bytes` bytes at the address. If it may not, the run ends, mostly with a

@@ -35,7 +35,9 @@ INLINE bool footprint_find(const Warp *warp, const Op *op, Set lanes, bool is_sh
     ResolvedAddress target =
         is_shared ? address_resolve(warp, SPACE_SHARED, first + op->instruction->offset)
                   : address_resolve_operand(warp, op->instruction, first);
-    *found = (Footprint){pattern, target.address - pattern->bytes_below_first, target.region};
+    *found = (Footprint){.pattern = pattern,
+                         .lowest = target.address - pattern->bytes_below_first,
+                         .region = target.region};
     return pattern->is_aligned && !(found->lowest & (op->access_bytes - 1)) &&
            region_holds(&found->region, found->lowest, pattern->span + op->access_bytes);
 }

@@ -64,7 +64,7 @@ void compute_one_lane(const Instruction *instruction, const uint64_t *sources, u
     uint64_t in[LANE_OPERANDS] = {0};
     for (int i = 0; i < instruction->sources.count; i++)
         in[i] = instruction->sources.items[i].negated ? !is_true(sources[i]) : sources[i];
-    LaneOperands lane = {in[0], in[1], in[2], in[3], 0};
+    LaneOperands lane = {.a = in[0], .b = in[1], .c = in[2], .d = in[3]};
     bool directed = is_directed(&instruction->modifiers);
     if (directed)
         fesetround(HOST_MODES[instruction->modifiers.round]);

@@ -187,7 +187,14 @@ OP_HANDLER(tensor_load_store_fragment) {
     }
 }
 
-static const Fragment TILE = {MATRIX_A, B16, TILE_ROWS, TILE_ROWS, 2, 2, 1, 1};
+static const Fragment TILE = {.role = MATRIX_A,
+                              .type = B16,
+                              .rows = TILE_ROWS,
+                              .columns = TILE_ROWS,
+                              .per_register = 2,
+                              .per_tile = 2,
+                              .distinct = 1,
+                              .registers = 1};
 enum { TILE_BYTES = TILE_ROWS * TILE_ROW_BYTES };
 
 /* ldmatrix and stmatrix: each of eight consecutive lanes gives the address of one row of an 8×8

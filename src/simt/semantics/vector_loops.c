@@ -160,10 +160,10 @@ typedef struct {
 INLINE LoopOperands loop_operands(const Op *op, const RegisterFiles *files, bool carries) {
 #define SOURCE(i)                                                                                  \
     { vreg_at(files, op->sources[i].low), vreg_at(files, op->sources[i].high) }
-    return (LoopOperands){{SOURCE(0), SOURCE(1), SOURCE(2), SOURCE(3)},
-                          vreg_at(files, op->results[0].low),
-                          vreg_at(files, op->results[0].high),
-                          carries ? vreg_at(files, op->results[1].low) : NULL};
+    return (LoopOperands){.in = {SOURCE(0), SOURCE(1), SOURCE(2), SOURCE(3)},
+                          .low = vreg_at(files, op->results[0].low),
+                          .high = vreg_at(files, op->results[0].high),
+                          .carry = carries ? vreg_at(files, op->results[1].low) : NULL};
 }
 
 /* The width of each type is an enum constant, so that the compiler drops the loop for the other
@@ -175,8 +175,11 @@ enum { BITS_0, TYPES(X) };
 /* The loop for sources of up to 32 bits. */
 #define NARROW_LOOP(semantics, opcode, result)                                                     \
     INDEPENDENT_LANES for (int lane = 0; lane < VREG_LANES; lane++) {                              \
-        LaneOperands x = {vregs.in[0][0]->lane[lane], vregs.in[1][0]->lane[lane],                  \
-                          vregs.in[2][0]->lane[lane], vregs.in[3][0]->lane[lane], 0};              \
+        LaneOperands x = {.a = vregs.in[0][0]->lane[lane],                                         \
+                          .b = vregs.in[1][0]->lane[lane],                                         \
+                          .c = vregs.in[2][0]->lane[lane],                                         \
+                          .d = vregs.in[3][0]->lane[lane],                                         \
+                          .second = 0};                                                            \
         uint64_t value = extend(result, EVALUATE(semantics, opcode, modifiers, &x));               \
         vregs.low->lane[lane] = (uint32_t)value;                                                   \
         if (BITS_##result == 64)                                                                   \
@@ -187,7 +190,8 @@ enum { BITS_0, TYPES(X) };
 
 #define WIDE_GROUP(semantics, modifiers, result)                                                   \
     for (int i = 0; i < GROUP_LANES; i++) {                                                        \
-        LaneOperands x = {a.lane[i], b.lane[i], c.lane[i], d.lane[i], 0};                          \
+        LaneOperands x = {                                                                         \
+            .a = a.lane[i], .b = b.lane[i], .c = c.lane[i], .d = d.lane[i], .second = 0};          \
         value.lane[i] = extend(result, semantics(modifiers, &x));                                  \
         carry.lane[i] = x.second;                                                                  \
     }
