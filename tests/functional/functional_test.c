@@ -4,19 +4,19 @@
 typedef struct {
     Trial trial;
     int threads;
-    FunctionalResult work;
-} Evaluated;
+    FunctionalResult result;
+} FunctionalTrial;
 
 static void evaluate(ErrorContext *errors, void *context) {
-    Evaluated *run = context;
+    FunctionalTrial *run = context;
     Scenario *scenario = run->trial.scenario;
-    run->work =
+    run->result =
         functional_run(errors, &(FunctionalJob){&scenario->device->memory, &scenario->lowered,
                                                 &scenario->launch, .threads = run->threads});
 }
 
-static Evaluated values_of(const char *text, const char *settings, int threads) {
-    Evaluated run = {load_text(text, settings), .threads = threads};
+static FunctionalTrial run_functional(const char *text, const char *settings, int threads) {
+    FunctionalTrial run = {load_text(text, settings), .threads = threads};
     Error error;
     REQUIRE(error_try(&scratch, &error, evaluate, &run), "%s", error.message);
     return run;
@@ -35,12 +35,12 @@ START_TEST(both_engines_leave_the_same_memory) {
     for (int seed = 4000; seed < 4200; seed++) {
         const char *text = random_case(&(Random){seed}, false);
         Trial timed = run_text(text, "");
-        Evaluated run = values_of(text, "", 1);
+        FunctionalTrial run = run_functional(text, "", 1);
         REQUIRE(same_memory(&timed, &run.trial), "seed %d", seed);
         const LineCounts *lines = scenario_results(timed.scenario).lines;
         for (int pc = 0; pc < timed.scenario->lowered.length; pc++)
-            REQUIRE(lines[pc].issued == run.work.counts[pc].issued &&
-                        lines[pc].threads == run.work.counts[pc].threads,
+            REQUIRE(lines[pc].issued == run.result.counts[pc].issued &&
+                        lines[pc].threads == run.result.counts[pc].threads,
                     "seed %d", seed);
         trial_free(&timed);
         trial_free(&run.trial);
@@ -50,21 +50,21 @@ END_TEST
 
 /* With races or without. */
 START_TEST(threads_change_no_result) {
-    int spread = 0;
+    int parallel_runs = 0;
     for (int seed = 5000; seed < 5040; seed++) {
         const char *text = random_case(&(Random){seed}, seed % 2),
                    *large = "kernel.blocks=2000 array.out.length=640000";
-        Evaluated alone = values_of(text, large, 1),
-                  together = values_of(text, large, 2 + seed % 3);
+        FunctionalTrial alone = run_functional(text, large, 1),
+                        together = run_functional(text, large, 2 + seed % 3);
         REQUIRE(same_memory(&alone.trial, &together.trial), "seed %d", seed);
-        REQUIRE(memcmp(alone.work.counts, together.work.counts,
+        REQUIRE(memcmp(alone.result.counts, together.result.counts,
                        alone.trial.scenario->lowered.length * sizeof(InstructionCount)) == 0,
                 "seed %d", seed);
-        spread += together.work.blocks_in_parallel > 0;
+        parallel_runs += together.result.blocks_in_parallel > 0;
         trial_free(&alone.trial);
         trial_free(&together.trial);
     }
-    ck_assert_int_gt(spread, 10);
+    ck_assert_int_gt(parallel_runs, 10);
 }
 END_TEST
 
@@ -82,7 +82,7 @@ static const struct {
     const char *text, *settings;
     Outcome outcome;
     uint32_t first; /* of x */
-    bool spreads;
+    bool runs_in_parallel;
 } CASES[] = {
     {KERNEL(40000, "@first st.u32 x[%ctaid.x], 5"), "", OUTCOME_FINISHED, 5, true},
     /* Each block reads what the one before it wrote. */
@@ -108,10 +108,11 @@ static const struct {
 };
 
 START_TEST(waiting_and_failing_end_as_in_order) {
-    Evaluated run = values_of(CASES[_i].text, CASES[_i].settings, 2);
-    ck_assert_msg(run.work.state.outcome == CASES[_i].outcome, "%s", run.work.state.message.text);
+    FunctionalTrial run = run_functional(CASES[_i].text, CASES[_i].settings, 2);
+    ck_assert_msg(run.result.state.outcome == CASES[_i].outcome, "%s",
+                  run.result.state.message.text);
     ck_assert_uint_eq(element(&run.trial, "x", 0), CASES[_i].first);
-    ck_assert_int_eq(run.work.blocks_in_parallel > 0, CASES[_i].spreads);
+    ck_assert_int_eq(run.result.blocks_in_parallel > 0, CASES[_i].runs_in_parallel);
     trial_free(&run.trial);
 }
 END_TEST

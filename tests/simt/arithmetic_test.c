@@ -260,11 +260,11 @@ static const Case CASES[] = {
 /* clang-format on */
 
 /* With the guard, nothing can be worked out before the run, so both ways of computing are tried. */
-static uint64_t result_of(const char *code, const char *guard) {
+static uint64_t result_of(const char *code, const char *predicate) {
     char *lines = text_of("%s", "");
     for (Span rest = span_literal(code); rest.at;) {
         Span line = span_cut(&rest, ";");
-        lines = text_of("%s %s %.*s\n", lines, guard, line.length, line.at);
+        lines = text_of("%s %s %.*s\n", lines, predicate, line.length, line.at);
     }
     const char *head = "[array.cell]\ntype = u32\nvalues = 10\n[array.out]\ntype = u64\nlength = "
                        "1\n[kernel]\ncode =\n setp.eq.u32 yes, %tid.x, 0\n";
@@ -285,7 +285,7 @@ static uint64_t result_of(const char *code, const char *guard) {
 START_TEST(opcode_gives_the_defined_bits) {
     ck_assert_msg(result_of(CASES[_i].code, "") == CASES[_i].bits, "%s gives %lx", CASES[_i].code,
                   (unsigned long)result_of(CASES[_i].code, ""));
-    ck_assert_msg(result_of(CASES[_i].code, "@yes") == CASES[_i].bits, "guarded, %s gives %lx",
+    ck_assert_msg(result_of(CASES[_i].code, "@yes") == CASES[_i].bits, "predicated, %s gives %lx",
                   CASES[_i].code, (unsigned long)result_of(CASES[_i].code, "@yes"));
 }
 END_TEST
@@ -339,7 +339,7 @@ static const struct {
      0, 4},
 };
 
-START_TEST(lanes_exchange_as_defined) {
+START_TEST(instruction_across_lanes_gives_the_defined_value) {
     Trial trial = run_text(text_of("[array.out]\ntype = u32\nlength = 33\n[kernel]\nthreads = "
                                    "32\ncode =\n add.s32 a, %%laneid, 100\n and.b32 bit, a, 1\n"
                                    " setp.ne.s32 odd, bit, 0\n %s\n st.u32 out[%%laneid], d\n",
@@ -353,5 +353,5 @@ END_TEST
 SUITE("arithmetic") {
     TEST_EACH(opcode_gives_the_defined_bits, CASES);
     TEST(every_arithmetic_opcode_has_a_case);
-    TEST_EACH(lanes_exchange_as_defined, ACROSS_LANES);
+    TEST_EACH(instruction_across_lanes_gives_the_defined_value, ACROSS_LANES);
 }

@@ -6,7 +6,7 @@ typedef struct {
     const char *type;
     int count;             /* of a lane's elements */
     const char *row, *col; /* of element e, with g = lane / 4 and t = lane % 4 */
-} Part;
+} FragmentLayout;
 
 #define C_16_8(type)                                                                               \
     { type, 4, "g + 8 * (e / 2)", "2 * t + e % 2" }
@@ -19,7 +19,7 @@ typedef struct {
 static const struct {
     const char *mnemonic;
     int k;
-    Part a, b, c; /* B's row is its column here */
+    FragmentLayout a, b, c; /* B's row is its column here */
 } PRODUCTS[] = {
     {"m16n8k16.row.col.f32.f16.f16.f32", 16,
      {"f16", 8, "g + 8 * (e / 2 % 2)", "2 * t + e % 2 + 8 * (e / 4)"},
@@ -68,8 +68,8 @@ static void evaluate(ErrorContext *errors, void *context) {
     at->value = (int)expr_integer(errors, span_literal(at->formula), &names);
 }
 
-static int place(const char *formula, const Part *part, int index) {
-    Placing at = {formula, index / part->count, index % part->count, 0};
+static int place(const char *formula, const FragmentLayout *layout, int index) {
+    Placing at = {formula, index / layout->count, index % layout->count, 0};
     Error error;
     REQUIRE(error_try(&scratch, &error, evaluate, &at), "%s", error.message);
     return at.value;
@@ -80,15 +80,17 @@ typedef struct {
     char *array, *code, *list;
 } Pieces;
 
-static Pieces pieces_of(char name, const Part *part, int matrix, bool stores) {
-    int bytes = type_bytes(type_named(span_literal(part->type))), size = MAX(bytes, 4);
-    Pieces made = {text_of("[array.%c]\ntype = %s\nvalues = ", name, part->type),
-                   text_of(" mad.wide.u32 p, %%laneid, %d, %c\n", part->count * bytes, name), "{"};
-    for (int i = 0; i < 32 * part->count; i++)
-        made.array = text_of("%s%d%s", made.array,
-                             value_at(matrix, place(part->row, part, i), place(part->col, part, i)),
-                             i + 1 < 32 * part->count ? ", " : "\n");
-    for (int i = 0; i * size < part->count * bytes; i++) {
+static Pieces pieces_of(char name, const FragmentLayout *layout, int matrix, bool stores) {
+    int bytes = type_bytes(type_named(span_literal(layout->type))), size = MAX(bytes, 4);
+    Pieces made = {text_of("[array.%c]\ntype = %s\nvalues = ", name, layout->type),
+                   text_of(" mad.wide.u32 p, %%laneid, %d, %c\n", layout->count * bytes, name),
+                   "{"};
+    for (int i = 0; i < 32 * layout->count; i++)
+        made.array =
+            text_of("%s%d%s", made.array,
+                    value_at(matrix, place(layout->row, layout, i), place(layout->col, layout, i)),
+                    i + 1 < 32 * layout->count ? ", " : "\n");
+    for (int i = 0; i * size < layout->count * bytes; i++) {
         made.code = text_of(stores ? "%1$s st.global.b%2$d [p + %5$d], %3$c%4$d\n"
                                    : "%s ld.global.b%d %c%d, [p + %d]\n",
                             made.code, 8 * size, name, i, i * size);
@@ -103,7 +105,7 @@ static double number_in(const Trial *trial, const char *array, int index) {
 }
 
 START_TEST(mma_multiplies_as_the_isa_lays_out) {
-    const Part *sums = &PRODUCTS[_i].c;
+    const FragmentLayout *sums = &PRODUCTS[_i].c;
     Pieces a = pieces_of('a', &PRODUCTS[_i].a, 0, false),
            b = pieces_of('b', &PRODUCTS[_i].b, 1, false), c = pieces_of('c', sums, 2, false),
            d = pieces_of('d', sums, 3, true);

@@ -18,7 +18,7 @@ static const uint32_t EDGES[] = {
     0x3f800000, 0x7f7fffff};
 /* clang-format on */
 
-enum { ROWS = 64, ROUNDS = 6 };
+enum { VREGS = 64, ROUNDS = 6 };
 
 static uint32_t random_word(Random *random) {
     uint32_t word = random_below(random, 2) ? EDGES[random_below(random, COUNT(EDGES))]
@@ -32,7 +32,7 @@ static bool is_flag(const Instruction *instruction, int source) {
 }
 
 static void compare(const Op *op, Random *random, uint32_t lanes) {
-    static VectorRegister before[ROWS], after[ROWS], zeros[ROWS];
+    static VectorRegister before[VREGS], after[VREGS], zeros[VREGS];
     const Instruction *instruction = op->instruction;
     RegisterFiles old = {{before, zeros}}, new = {{after, zeros}};
     for (int i = 0; i < instruction->sources.count; i++)
@@ -69,7 +69,7 @@ static void lower_text(ErrorContext *errors, void *context) {
 }
 
 /* Returns whether there is such a form, with a loop. */
-static bool try_form(const char *mnemonic, int sources, int rounds, Random *random) {
+static bool try_variant(const char *mnemonic, int sources, int rounds, Random *random) {
     Lowered job = {.text = text_of("ld.v4.u64 {a, b, c, e}, [0]\nsetp.eq.u64 p, a, b\n%s d%.*s\n",
                                    mnemonic, 3 * sources,
                                    strncmp(mnemonic, "se", 2) == 0 ? ", a, b, p" : ", a, b, c, e")};
@@ -93,7 +93,7 @@ START_TEST(loops_agree_with_single_lanes) {
         for (Type type = PRED; type < TYPE_COUNT && opcode != OP_cvt; type++)
             for (size_t i = 0; i < COUNT(MODIFIERS) && has_bit((Set)info->types, type); i++)
                 for (int sources = MAX(most - 3, 1); sources <= MIN(most, LANE_OPERANDS); sources++)
-                    found += try_form(
+                    found += try_variant(
                         text_of("%s%s.%s", opcode_name(opcode).text, MODIFIERS[i], type_name(type)),
                         sources, ROUNDS, &random);
     }
@@ -107,9 +107,9 @@ START_TEST(conversions_agree_with_single_lanes) {
     for (int to = U8; to <= BF16X2; to++)
         for (int from = U8; from <= BF16; from++)
             for (size_t i = 0; i < COUNT(ROUNDINGS); i++)
-                found +=
-                    try_form(text_of("cvt%s.%s.%s", ROUNDINGS[i], type_name(to), type_name(from)),
-                             1 + is_pair(to), ROUNDS, &random);
+                found += try_variant(
+                    text_of("cvt%s.%s.%s", ROUNDINGS[i], type_name(to), type_name(from)),
+                    1 + is_pair(to), ROUNDS, &random);
     ck_assert_int_gt(found, 80);
 }
 END_TEST
@@ -129,13 +129,13 @@ static const struct {
              {"cvt.pack.sat.s8.s32.b32", 3},
              {"cvt.pack.sat.u8.s32.b32", 3}};
 
-START_TEST(named_form_agrees_on_many_values) {
-    ck_assert(try_form(NAMED[_i].mnemonic, NAMED[_i].sources, 500 * ROUNDS, &(Random){3}));
+START_TEST(named_variant_agrees_on_many_values) {
+    ck_assert(try_variant(NAMED[_i].mnemonic, NAMED[_i].sources, 500 * ROUNDS, &(Random){3}));
 }
 END_TEST
 
 SUITE("forms") {
     TEST(loops_agree_with_single_lanes);
     TEST(conversions_agree_with_single_lanes);
-    TEST_EACH(named_form_agrees_on_many_values, NAMED);
+    TEST_EACH(named_variant_agrees_on_many_values, NAMED);
 }
