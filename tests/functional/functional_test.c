@@ -1,4 +1,4 @@
-/* The engine with no clock, against the one with a clock and against itself on several threads. */
+/* Holds the functional engine against the timed engine, and against itself on several threads. */
 #include "timing/reference.h"
 
 typedef struct {
@@ -48,7 +48,7 @@ START_TEST(both_engines_leave_the_same_memory) {
 }
 END_TEST
 
-/* With races or without. */
+/* Half of these random kernels have races. */
 START_TEST(threads_change_no_result) {
     int parallel_runs = 0;
     for (int seed = 5000; seed < 5040; seed++) {
@@ -81,7 +81,7 @@ END_TEST
 static const struct {
     const char *text, *settings;
     Outcome outcome;
-    uint32_t first; /* of x */
+    uint32_t first; /* the value of x[0] */
     bool runs_in_parallel;
 } CASES[] = {
     {KERNEL(40000, "@first st.u32 x[%ctaid.x], 5"), "", OUTCOME_FINISHED, 5, true},
@@ -100,7 +100,7 @@ static const struct {
     {KERNEL(100, GRID_BARRIER("add.u32 tries, tries, %clock")), "", OUTCOME_FINISHED, 640000,
      false},
     {KERNEL(100, GRID_BARRIER("")), "gpu.sms=3", OUTCOME_DEADLOCK, 0, false},
-    /* The first warp waits for the second with plain loads, and counts as it does. */
+    /* The first warp waits for the second warp with plain loads, and counts its iterations. */
     {KERNEL(1, "setp.eq.u32 last, %tid.x, 63\n @last st.u32 x[0], 9\n wait: ld.u32 a, x[0]\n "
                "add.u32 n, n, 1\n"
                " setp.eq.u32 p, a, 0\n @p bra wait"),
@@ -132,7 +132,7 @@ END_TEST
 
 static const char *const SHRUNK[] = {
     "params.blocks=600 l2.bytes=65536",    /* the loads always miss */
-    "params.blocks=600 params.span=1<<19", /* and here they do until L2 has filled */
+    "params.blocks=600 params.span=1<<19", /* the loads miss until L2 has filled */
     "params.blocks=600 params.fetches=0", "params.blocks=33 params.least=200 params.slope=0"};
 
 /* On 4 SMs, with a budget of about a seventh of the work. */

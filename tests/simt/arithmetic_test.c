@@ -259,7 +259,7 @@ static const Case CASES[] = {
 };
 /* clang-format on */
 
-/* With the guard, nothing can be worked out before the run, so both ways of computing are tried. */
+/* A predicate prevents constant folding, so each case is run both with and without one. */
 static uint64_t result_of(const char *code, const char *predicate) {
     char *lines = text_of("%s", "");
     for (Span rest = span_literal(code); rest.at;) {
@@ -302,7 +302,8 @@ START_TEST(every_arithmetic_opcode_has_a_case) {
 }
 END_TEST
 
-/* For one warp of 32 in which a is 100 + the lane, and `odd` is true in the odd lanes. */
+/* Each case runs in one warp of 32, where a is 100 + the lane, and `odd` is true in the odd lanes.
+ */
 static const struct {
     const char *code;
     int lane;

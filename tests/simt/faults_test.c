@@ -1,5 +1,5 @@
-/* The scenarios of tests/faults. Each states a rule of NVIDIA's documents, and expects what follows
- * from it. */
+/* Runs the scenarios of tests/faults. Each scenario states a rule of NVIDIA's documents, and
+ * expects what follows from that rule. */
 #include "support.h"
 
 START_TEST(every_expectation_holds) {

@@ -1,4 +1,4 @@
-/* Runs that do not finish, and those that must. */
+/* Runs that must end as a fault, a deadlock or at the limit, and runs that must finish. */
 #include "support.h"
 
 #define ARRAYS                                                                                     \
@@ -65,7 +65,7 @@ END_TEST
     "\n setp.eq.s32 p, v, 0\n @p bra spin\n bra done\n set: st.s32 flag[0], 1\n done: "            \
     "red.add.s32 x[0], 1\n"
 
-/* Each ends with the count in x[0]. */
+/* Each kernel ends with `count` in x[0]. */
 static const struct {
     const char *text, *settings;
     int count;

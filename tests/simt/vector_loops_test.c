@@ -1,4 +1,4 @@
-/* Every form that has a loop over the lanes gives what its meaning gives in one lane at a time. */
+/* Each vectorized loop gives the results that its opcode's semantics gives one lane at a time. */
 #include "frontend/ptx/module.h"
 #include "host/source.h"
 #include "simt/semantics/compute.h"
@@ -68,7 +68,7 @@ static void lower_text(ErrorContext *errors, void *context) {
     job->code = lower_kernel(errors->arena, ptx_module_kernel(errors, module, (Span){0}));
 }
 
-/* Returns whether there is such a form, with a loop. */
+/* Returns whether the mnemonic is valid and has a vectorized loop. */
 static bool try_variant(const char *mnemonic, int sources, int rounds, Random *random) {
     Lowered job = {.text = text_of("ld.v4.u64 {a, b, c, e}, [0]\nsetp.eq.u64 p, a, b\n%s d%.*s\n",
                                    mnemonic, 3 * sources,
@@ -114,7 +114,8 @@ START_TEST(conversions_agree_with_single_lanes) {
 }
 END_TEST
 
-/* In one lane the host rounds a directed fma, so there the two ways share no arithmetic. */
+/* One lane at a time, the host rounds a directed fma, so there the loop and the semantics share no
+ * arithmetic. */
 static const struct {
     const char *mnemonic;
     int sources;
