@@ -117,6 +117,26 @@ START_TEST(waiting_and_failing_end_as_in_order) {
 }
 END_TEST
 
+/* Each block prints its number. The launch is long enough for several threads to be tried. */
+START_TEST(blocks_print_in_order) {
+    enum { BLOCKS = 10000 };
+    FunctionalTrial run = run_functional(
+        "[kernel]\nblocks = 10000\ncode =\n .global .b8 format[5] = {37, 48, 52, 100, 0};\n"
+        " .extern .func (.param .b32 r) vprintf(.param .b64 f, .param .b64 a);\n"
+        " .entry k() { .local .align 8 .b32 block[1]; .reg .b64 %a; .reg .b32 %b;\n"
+        " .param .b64 f; .param .b64 a; .param .b32 r;\n"
+        " mov.u32 %b, %ctaid.x; st.local.u32 [block], %b;\n"
+        " cvta.global.u64 %a, format; st.param.b64 [f], %a;\n"
+        " cvta.local.u64 %a, block; st.param.b64 [a], %a; call (r), vprintf, (f, a); }\n",
+        "", 2);
+    ck_assert_int_eq(run.result.printed.bytes, (int64_t)BLOCKS * 4); /* the format is %04d */
+    for (int64_t block = 0; block < BLOCKS; block++)
+        REQUIRE(memcmp(run.result.printed.text + 4 * block, text_of("%04d", (int)block), 4) == 0,
+                "block %d", (int)block);
+    trial_free(&run.trial);
+}
+END_TEST
+
 START_TEST(metrics_of_time_need_a_clock) {
     write_text("a.ini",
                KERNEL(2, "st.u32 x[0], 5") "[expect]\narray.x[0] = 5\nwarp_instructions = 8\n");
@@ -159,6 +179,7 @@ SUITE("values") {
     TEST(both_engines_leave_the_same_memory);
     TEST(threads_change_no_result);
     TEST_EACH(waiting_and_failing_end_as_in_order, CASES);
+    TEST(blocks_print_in_order);
     TEST(metrics_of_time_need_a_clock);
     TEST_EACH(estimate_is_near_the_exact_time, SHRUNK);
 }

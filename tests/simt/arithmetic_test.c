@@ -319,6 +319,7 @@ static const struct {
     {"shfl.sync.down.b32 d, a, 4, 0x181f, -1", 12, 112},
     {"shfl.sync.up.b32 d, a, 4, 0x1800, -1", 12, 108},
     {"shfl.sync.up.b32 t|p, a, 4, 0x1800, -1\n selp.u32 d, 1, 0, p", 11, 0},
+    {"@odd shfl.idx.b32 d, a, 0", 1, 0}, /* from an inactive lane */
     {"vote.ballot.b32 d, odd", 0, 0xaaaaaaaa},
     {"vote.sync.ballot.b32 d, !odd, 0xff", 0, 0x55},
     {"vote.all.pred p, odd\n selp.u32 d, 1, 0, p", 1, 0},
@@ -332,7 +333,12 @@ static const struct {
     {"bar.red.popc.u32 d, 0, odd", 0, 16},
     {"bar.red.and.pred p, 0, odd\n selp.u32 d, 1, 0, p", 1, 0},
     {"bar.red.or.pred p, 0, odd\n selp.u32 d, 1, 0, p", 0, 1},
-    {"atom.add.u32 d, out[32], 2", 31, 62}, /* lowest lane first */
+    {"atom.add.u32 d, out[32], 2", 31, 62},            /* lowest lane first */
+    {"st.u32 out[32], a\n ld.u32 d, out[32]", 0, 131}, /* the highest lane's store wins */
+    /* Each lane adds the least subnormal. The PTX ISA flushes it in global memory, but not in
+       shared. */
+    {"red.global.add.f32 [out + 128], 0f00000001\n ld.u32 d, out[32]", 0, 0},
+    {".shared .b32 s[1]\n red.shared.add.f32 [s], 0f00000001\n ld.shared.u32 d, [s]", 0, 32},
     {"mov.u32 d, %lanemask_lt", 4, 15},
     {"add.f32 t, %tid.x, 0.5\n cvt.s32.f32 d, t", 7, 7},
     {"mov.u32 t, %clock\n nanosleep.u32 9\n prefetch.global.L2 [out]\n bar.warp.sync -1\n sub.u32 "

@@ -32,6 +32,13 @@ static const struct {
      "byte 32 is outside the block's 32 bytes of shared memory"},
     {KERNEL(1, " .local .b32 t[4]\n ld.local.f32 a, [t + 16]\n"), "", OUTCOME_FAULT,
      "local memory"},
+    /* The load starts in the last element of x, and ends past it. */
+    {KERNEL(1, " ld.global.u64 a, [x + 152]\n"), "array.x.length=39", OUTCOME_FAULT,
+     "is outside every array"},
+    /* Each lane's mask names the other lane, but the two masks differ. */
+    {KERNEL(2, " setp.eq.s32 p, %laneid, 0\n @p bra other\n vote.sync.any.pred q, p, 3\n exit\n "
+               "other: vote.sync.any.pred q, p, 7\n"),
+     INDEPENDENT, OUTCOME_DEADLOCK, "a .sync instruction of another kind or mask"},
     {KERNEL(1, " trap\n"), "", OUTCOME_FAULT, "trap"},
     {KERNEL(64, " again: add.s32 a, a, 1\n bra again\n"), "kernel.max_instructions=5000",
      OUTCOME_LIMIT, "limit of 5,000"},
@@ -76,6 +83,14 @@ static const struct {
     {KERNEL(32, WAIT_FOR_LANE_0("ld.s32 v, flag[0]")), INDEPENDENT, 32},
     {KERNEL(32, WAIT_FOR_LANE_0("add.s32 n, n, 1\n ld.volatile.s32 v, flag[0]")), INDEPENDENT, 32},
     {KERNEL(32, WAIT_FOR_LANE_0("add.s32 n, n, 1\n ld.s32 v, flag[0]")), INDEPENDENT, 32},
+    /* Lane 1 yields after two iterations that poll the same value, and its third sees the flag. */
+    {KERNEL(2, " setp.eq.s32 first, %tid.x, 0\n @first bra set\n spin: add.s32 n, n, 1\n "
+               "ld.volatile.s32 v, flag[0]\n setp.eq.s32 p, v, 0\n @p bra spin\n st.s32 x[0], n\n "
+               "exit\n set: st.s32 flag[0], 1\n"),
+     INDEPENDENT, 3},
+    /* A barrier that counts the whole block does not wait for a warp that has exited. */
+    {KERNEL(64, " setp.eq.s32 p, %warpid, 1\n @p exit\n bar.sync 1, 64\n red.add.s32 x[0], 1\n"),
+     "", 32},
     /* A ticket lock, which must wake the lanes in one particular order. */
     {KERNEL(32, " sub.s32 t, 31, %tid.x\n spin: ld.volatile.s32 v, x[0]\n setp.ne.s32 p, v, t\n @p "
                 "bra spin\n red.add.s32 x[0], 1\n"),
@@ -108,6 +123,25 @@ START_TEST(run_finishes) {
 }
 END_TEST
 
+/* Lane 0 calls `one` and lane 1 calls `two`, and each function appends its digit to x[0]. */
+#define APPENDS(name, digit)                                                                       \
+    " .func " #name "() { .reg .u32 %n; ld.global.u32 %n, [x]; mad.lo.u32 %n, %n, 10, " #digit     \
+    "; st.global.u32 [x], %n; ret; }\n"
+
+START_TEST(function_of_the_lowest_lane_runs_first) {
+    Trial trial = run_text(
+        KERNEL(2,
+               APPENDS(two, 2) APPENDS(
+                   one,
+                   1) " .entry k() { .reg .u64 %f, %g; .reg .pred %p; setp.eq.u32 %p, %tid.x, 0;\n"
+                      " mov.u64 %f, one; mov.u64 %g, two; selp.u64 %f, %f, %g, %p;\n"
+                      " any: .callprototype _ (); call %f, any; }\n"),
+        "");
+    ck_assert_int_eq(element(&trial, "x", 0), 12);
+    trial_free(&trial);
+}
+END_TEST
+
 /* A cycle-by-cycle engine would need a million million steps. */
 START_TEST(idle_cycles_cost_nothing) {
     Trial trial = run_text(KERNEL(32, " .rept 1000\n ld.s32 a, x[a]\n .endr\n"),
@@ -120,5 +154,6 @@ END_TEST
 SUITE("outcomes") {
     TEST_EACH(run_stops_and_says_why, STOPS);
     TEST_EACH(run_finishes, FINISHES);
+    TEST(function_of_the_lowest_lane_runs_first);
     TEST(idle_cycles_cost_nothing);
 }
