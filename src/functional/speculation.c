@@ -30,7 +30,6 @@ typedef struct {
     BlockRunner runner;
     ResidentBlock *resident;
     OwnershipWorker owner;
-
 } BlockWorker;
 
 static bool run_block(BlockWorker *worker, int64_t block) {
