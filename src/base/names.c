@@ -60,6 +60,14 @@ static int edit_distance(Span a, Span b) {
     return cost[a.length][b.length];
 }
 
+int64_t names_intern(Names *names, Arena *arena, const void *key, size_t size, int64_t value) {
+    const Name *known = names_find(names, (Span){.at = key, .length = (int)size});
+    if (!known)
+        names_set(names, arena, (Span){.at = arena_string(arena, key, size), .length = (int)size},
+                  value);
+    return known ? known->value : value;
+}
+
 void nearest_offer_span(Nearest *nearest, Span name) {
     Span typed = nearest->typed;
     if (typed.length == 0 || typed.length > LONGEST_COMPARED || name.length > LONGEST_COMPARED)

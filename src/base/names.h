@@ -18,6 +18,8 @@ typedef struct {
 /* Null if the name is not there. The pointer is good until the next addition. */
 Name *names_find(const Names *names, Span name);
 void names_set(Names *names, Arena *arena, Span name, int64_t value);
+/* Uses any bytes as a name. Returns their value, after giving them `value` if they had none. */
+int64_t names_intern(Names *names, Arena *arena, const void *key, size_t size, int64_t value);
 
 /* Starts as {.typed = ...}, and keeps the closest of the names that it is offered. */
 typedef struct {

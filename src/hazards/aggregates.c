@@ -1,8 +1,8 @@
-/* A small structure is copied by several loads of adjacent bytes, which have one source line and
+/* A small structure is copied by several loads of nearby bytes, which have one source line and
  * one base register. A large one is copied by a loop with a fixed count, which walks through it. */
 #include "hazards/aggregates.h"
 
-enum { MOST_PIECES = 64, LONGEST_COPY_LOOP = 24, MOST_ROUNDS = 512 };
+enum { MOST_PIECES = 64, LONGEST_PADDING = 7, LONGEST_COPY_LOOP = 24, MOST_ROUNDS = 512 };
 
 static int64_t loaded_bytes(const Instruction *load) {
     return (int64_t)type_bytes(load->modifiers.type) * MAX(load->modifiers.vector, 1);
@@ -12,15 +12,16 @@ static bool is_same_operand(const Operand *a, const Operand *b) {
     return a->kind == b->kind && a->index == b->index;
 }
 
-/* Returns whether the aggregate has grown. */
-static bool add_piece(Aggregate *aggregate, const Instruction *load, const Instruction *other) {
-    if (other->opcode != OP_ld || other->source_line != load->source_line || load->array >= 0 ||
-        other->array >= 0 || !is_same_operand(other->sources.items, load->sources.items))
+/* Adds the bytes of another load if they lie near. Returns whether the aggregate has grown. */
+static bool add_piece(Aggregate *aggregate, const Kernel *kernel, const SymbolicAddress *addresses,
+                      int pc, int other_pc) {
+    const Instruction *other = &kernel->code.items[other_pc];
+    const SymbolicAddress *own = &addresses[pc], *near = &addresses[other_pc];
+    if (other->opcode != OP_ld || other->source_line != kernel->code.items[pc].source_line ||
+        own->array >= 0 || near->array >= 0 || own->kind != near->kind || own->index != near->index)
         return false;
-    int64_t begin = other->offset - load->offset +
-                    (int64_t)(other->sources.items[0].value - load->sources.items[0].value),
-            end = begin + loaded_bytes(other);
-    if (end < aggregate->begin || begin > aggregate->end ||
+    int64_t begin = (int64_t)(near->offset - own->offset), end = begin + loaded_bytes(other);
+    if (end + LONGEST_PADDING < aggregate->begin || begin > aggregate->end + LONGEST_PADDING ||
         (begin >= aggregate->begin && end <= aggregate->end))
         return false;
     *aggregate =
@@ -51,14 +52,14 @@ static int64_t copying_rounds(const Kernel *kernel, int pc) {
     return 0;
 }
 
-Aggregate aggregate_of_load(const Kernel *kernel, int pc) {
+Aggregate aggregate_of_load(const Kernel *kernel, const SymbolicAddress *addresses, int pc) {
     const Instruction *load = &kernel->code.items[pc];
     Aggregate aggregate = {.end = loaded_bytes(load)};
     for (bool grows = true; grows;) {
         grows = false;
         for (int at = MAX(pc - MOST_PIECES, 0); at < MIN(pc + MOST_PIECES, kernel->code.count);
              at++)
-            grows |= add_piece(&aggregate, load, &kernel->code.items[at]);
+            grows |= add_piece(&aggregate, kernel, addresses, pc, at);
     }
     int64_t size = copying_rounds(kernel, pc) * (aggregate.end - aggregate.begin);
     return (Aggregate){.begin = aggregate.begin - size, .end = aggregate.end + size};

@@ -1,7 +1,7 @@
 /* The loads by which a compiler copies a whole structure, with its padding. */
 #pragma once
 
-#include "isa/kernel.h"
+#include "hazards/symbolic_addresses.h"
 
 /* In bytes from a load's address. */
 typedef struct {
@@ -9,4 +9,4 @@ typedef struct {
 } Aggregate;
 
 /* The structure that the load may be reading a piece of, or else only the load's own bytes. */
-Aggregate aggregate_of_load(const Kernel *kernel, int pc);
+Aggregate aggregate_of_load(const Kernel *kernel, const SymbolicAddress *addresses, int pc);

@@ -43,6 +43,17 @@ static bool *reached_from(Arena *arena, const Kernel *kernel, int start,
     return reached;
 }
 
+/* The code of an `else` looks like that of an early return, but it stands below the barrier. That
+ * tells only if the barrier is in the kernel's own body, and not in a function above it. */
+static void mark_lines_below(const Kernel *kernel, int barrier_line, bool *marks) {
+    const SourceLocation *lines = kernel->source_lines.items;
+    int heading = kernel->code.items[0].source_line;
+    if (heading < 0 || barrier_line < heading || lines[heading].file != lines[barrier_line].file)
+        return;
+    for (int line = barrier_line + 1; line < kernel->source_lines.count; line++)
+        marks[line] |= lines[line].file == lines[barrier_line].file;
+}
+
 /* It goes by lines, since a compiler may give the threads that skip a copy of the code. */
 static bool lies_after(Checker *checker, int barrier, int pc) {
     const Kernel *kernel = checker->kernel;
@@ -59,6 +70,7 @@ static bool lies_after(Checker *checker, int barrier, int pc) {
                 !before[at])
                 line_follows[instruction->source_line] = true;
         }
+        mark_lines_below(kernel, kernel->code.items[barrier].source_line, line_follows);
         for (int at = 0; at < kernel->code.count; at++)
             lies[at] =
                 !before[at] && (after[at] || (kernel->code.items[at].source_line >= 0 &&

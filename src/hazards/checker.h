@@ -175,8 +175,9 @@ typedef struct {
     bool *is_update;       /* for each instruction: a store that was seen to follow its own read */
     bool checks_atomics;   /* against each other, as some have a role or the scope of a block */
     bool spins_in_shared;
-    bool may_swap_bytes;   /* the kernel has a CAS, and accesses narrower than a word */
-    Aggregate *aggregates; /* for each load, once it has met an undefined byte */
+    bool may_swap_bytes;              /* the kernel has a CAS, and accesses narrower than a word */
+    Aggregate *aggregates;            /* for each load, once it has met an undefined byte */
+    const SymbolicAddress *addresses; /* null until an aggregate needs them */
     PathSearch search;
     int *branch_numbers;        /* for each instruction; see meetings.c */
     LIST(int) barrier_branches; /* the branches that have a barrier on one side */

@@ -78,7 +78,8 @@ static bool is_under_unfenced_lock(const Checker *checker, RaceAccess writer) {
 
 static const char *cure_between_blocks(const Checker *checker, RaceAccess writer,
                                        RaceAccess other) {
-    if (is_atomic(writer) && !writes(other) && instruction_of(checker, writer)->opcode != OP_st)
+    if (is_atomic(writer) && !is_atomic(other) && !writes(other) &&
+        instruction_of(checker, writer)->opcode != OP_st)
         return "read it in a later launch, or use the value that the atomic returns";
     if (is_atomic(writer) != is_atomic(other))
         return "make both accesses atomic, or move one to another launch";
@@ -147,7 +148,8 @@ static Phrase cure(Checker *checker, const Race *race, StateSpace space) {
     if (is_under_unfenced_lock(checker, writer))
         return phrase("The next holder of the lock may see an old value: put a __threadfence() "
                       "before the lock is released");
-    if (race->cause == RACE_LOST_UPDATE)
+    if (checker->is_update[writer.pc] ? line_collides(checker, writer.pc)
+                                      : race->cause == RACE_LOST_UPDATE)
         return phrase("The read and the write are two steps even if they are volatile, so updates "
                       "get lost: use an atomic");
     if (race->cause == RACE_NARROW_SCOPE)

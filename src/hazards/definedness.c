@@ -75,8 +75,10 @@ static bool is_beside_defined_bytes(Checker *checker, BytePosition start, int by
     Aggregate own = {.end = bytes}, *aggregate = &own;
     if (checker->op->instruction->opcode == OP_ld) {
         aggregate = &checker->aggregates[checker->pc];
+        if (!checker->addresses)
+            checker->addresses = symbolic_addresses_find(checker->arena, checker->kernel);
         if (!aggregate->end)
-            *aggregate = aggregate_of_load(checker->kernel, checker->pc);
+            *aggregate = aggregate_of_load(checker->kernel, checker->addresses, checker->pc);
     }
     /* The search goes outwards, since a defined byte is usually near. */
     for (int64_t at = 0; at < aggregate->end || -at >= aggregate->begin; at++)
@@ -85,6 +87,19 @@ static bool is_beside_defined_bytes(Checker *checker, BytePosition start, int by
             (-at >= MAX(aggregate->begin, -start.offset) && state_at(start, -at) == DEFINED))
             return true;
     return false;
+}
+
+/* Whether the bytes lie in a hole of the shape that padding has: it starts within an aligned word,
+ * and ends by the start of the next. Such structures may be copied as plain words or bytes. */
+static bool lies_in_hole(BytePosition position, int bytes) {
+    int into_word = (int)(position.offset % WORD_BYTES);
+    bool has_start = false, has_end = false;
+    for (int at = -into_word; at <= WORD_BYTES - into_word; at++) {
+        has_start |= at < 0 && state_at(position, at) == DEFINED;
+        has_end |= at >= bytes && position.offset + at < room_around(position) &&
+                   state_at(position, at) == DEFINED;
+    }
+    return has_start && has_end;
 }
 
 /* A library may read past what it has put in its temporary storage, and work on the leftovers too.
@@ -116,7 +131,8 @@ static Taint load_taint(Checker *checker, BytePosition start, int bytes, int at,
     bool is_partial = bits != first_bits(8 * size);
     taint.is_partial |= is_partial && taint.pc == checker->pc;
     if (bits && taint.kind == TAINT_READ &&
-        (is_partial || is_beside_defined_bytes(checker, start, bytes)))
+        (is_partial || lies_in_hole(start, bytes) ||
+         is_beside_defined_bytes(checker, start, bytes)))
         taint.kind = TAINT_PADDING;
     return taint;
 }

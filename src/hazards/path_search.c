@@ -1,5 +1,8 @@
 #include "hazards/path_search.h"
 
+/* A kernel may ask about each of its loads, so that search has a limit. */
+enum { LONGEST_GUARDED_REGION = 1024 };
+
 PathSearch path_search_start(Arena *arena, const Kernel *kernel) {
     return (PathSearch){.kernel = kernel,
                         .stack = NEW(arena, int, kernel->code.count + 2),
@@ -7,8 +10,9 @@ PathSearch path_search_start(Arena *arena, const Kernel *kernel) {
 }
 
 typedef struct {
-    int goal;  /* an instruction, or -1 for any barrier of the block */
-    int fence; /* an instruction at which every path ends, or -1 */
+    int goal;          /* an instruction, or -1 for any barrier of the block */
+    const bool *goals; /* if not null, the instructions that count in place of `goal` */
+    int fence;         /* an instruction at which every path ends, or -1 */
     bool ends_at_barriers, ends_at_warp_barriers;
 } PathQuery;
 
@@ -16,7 +20,8 @@ static bool reaches(PathSearch *search, int from, PathQuery query) {
     const Kernel *kernel = search->kernel;
     int depth = 0, next[2];
     search->searches++;
-    for (search->stack[depth++] = from; depth > 0;) {
+    search->stack[depth++] = from;
+    for (int steps = 0; depth > 0 && !(query.goals && steps == LONGEST_GUARDED_REGION); steps++) {
         for (int i = flow_successors(kernel, search->stack[--depth], next); i-- > 0;) {
             int pc = next[i];
             if (pc == query.fence || pc == kernel->code.count ||
@@ -25,7 +30,7 @@ static bool reaches(PathSearch *search, int from, PathQuery query) {
             search->visited[pc] = search->searches;
             const Instruction *instruction = &kernel->code.items[pc];
             bool is_barrier = instruction->effects & SYNCS_BLOCK;
-            if (pc == query.goal || (query.goal < 0 && is_barrier))
+            if (query.goals ? query.goals[pc] : pc == query.goal || (query.goal < 0 && is_barrier))
                 return true;
             bool ends = is_barrier
                             ? query.ends_at_barriers
@@ -49,6 +54,12 @@ bool path_search_encloses_barrier(PathSearch *search, int branch, int barrier) {
     return reaches(
         search, branch,
         (PathQuery){.goal = barrier, .fence = search->kernel->code.items[branch].reconvergence_pc});
+}
+
+bool path_search_encloses_any(PathSearch *search, int branch, const bool *goals) {
+    return reaches(
+        search, branch,
+        (PathQuery){.goals = goals, .fence = search->kernel->code.items[branch].reconvergence_pc});
 }
 
 bool path_search_leads_straight_out(const Kernel *kernel, int pc) {

@@ -18,5 +18,7 @@ bool path_search_avoids_barriers(PathSearch *search, int from, int to, bool with
 /* Whether a barrier lies between a branch and the point where its sides meet again. With -1, any
  * barrier will do. */
 bool path_search_encloses_barrier(PathSearch *search, int branch, int barrier);
+/* Whether one of the marked instructions lies between a branch and its reconvergence point. */
+bool path_search_encloses_any(PathSearch *search, int branch, const bool *goals);
 /* Whether the code from here on takes no further decision before it ends. */
 bool path_search_leads_straight_out(const Kernel *kernel, int pc);

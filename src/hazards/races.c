@@ -109,17 +109,19 @@ static void report(Checker *checker, const Access *access, int lane, AccessKind 
         .cause = is_pending ? RACE_PENDING_COPY : cause,
         .distance =
             1 + ((thread ^ other) >> SCOPE_WARP != 0) + ((thread ^ other) >> SCOPE_BLOCK != 0),
-        .has_two_writers = kind == PLAIN_WRITE && earlier_kind == PLAIN_WRITE};
+        .has_two_writers = kind == earlier_kind};
     if (is_library_storage_race(checker, access->space, race) ||
         reads_around_byte(checker, race.earlier, race.later) ||
         reads_around_byte(checker, race.later, race.earlier))
         return;
-    bool is_harmless = race.has_two_writers && stores_the_same(checker, access, lane, other);
+    bool is_harmless = race.has_two_writers && kind == PLAIN_WRITE &&
+                       stores_the_same(checker, access, lane, other);
     if (is_harmless && checker->kernel->code.items[checker->pc].in_library)
         return;
     PendingFinding *pending_finding = findings_count(
         checker, is_harmless ? HAZARD_NOTE : HAZARD_RACE, checker->pc, race.earlier.pc);
     race.has_two_writers = pending_finding->race.has_two_writers |= race.has_two_writers;
+    race.cause = pending_finding->race.cause = MAX(pending_finding->race.cause, race.cause);
     if (race.distance <= pending_finding->race.distance)
         return;
     Finding *finding = &pending_finding->finding;
@@ -153,6 +155,28 @@ static RaceCause cause_among_atomics(const Checker *checker, Epoch earlier) {
                : RACE_UNORDERED;
 }
 
+/* A volatile read that neither waits nor tests is of data, and races with an update of that data.
+ */
+static bool reads_volatile_data(const Checker *checker, int pc) {
+    return checker->kernel->code.items[pc].modifiers.order == ORDER_VOLATILE &&
+           checker->roles[pc] == ROLE_NONE;
+}
+
+static void check_volatile_data(Checker *checker, const Access *access, int lane,
+                                const ShadowPage *page, int cell, uint64_t address) {
+    AccessKind kind = access->stores ? ATOMIC_WRITE : ATOMIC_READ,
+               other = access->stores ? ATOMIC_READ : ATOMIC_WRITE;
+    for (int slot = 0; slot < 2 && page->epochs[other][slot]; slot++) {
+        Epoch earlier = page->epochs[other][slot][cell];
+        int store = access->stores ? checker->pc : epoch_pc(checker, earlier),
+            load = access->stores ? epoch_pc(checker, earlier) : checker->pc;
+        if (checker->is_update[store] && checker->roles[store] == ROLE_UPDATE &&
+            reads_volatile_data(checker, load) &&
+            !is_ordered_or_stale(checker, access->space, lane, earlier))
+            report(checker, access, lane, kind, earlier, other, address, RACE_UNORDERED);
+    }
+}
+
 /* Two atomic writes race only if one of them is not as atomic as it needs to be. A thread that
  * draws a ticket or waits for a value has seen all earlier ones, so their stamps can go. */
 static void meet_atomic_writes(Checker *checker, const Access *access, int lane, ShadowPage *page,
@@ -160,6 +184,7 @@ static void meet_atomic_writes(Checker *checker, const Access *access, int lane,
     SyncRole role = checker->roles[checker->pc];
     if (role >= ROLE_UPDATE && has_read(checker, page, cell))
         checker->is_update[checker->pc] = true;
+    check_volatile_data(checker, access, lane, page, cell, address);
     for (Epoch **epochs = page->epochs[ATOMIC_WRITE];
          epochs < page->epochs[ATOMIC_WRITE] + 2 && *epochs; epochs++) {
         Epoch earlier = (*epochs)[cell];
@@ -225,6 +250,7 @@ static bool is_atomic(const Checker *checker, const Access *access) {
     if (op->instruction->opcode == OP_cp_async_bulk)
         return access->bytes != BULK_ALIGNMENT;
     return (access->loads && access->stores) || (op->effects & MBARRIER) ||
+           checker->roles[checker->pc] == ROLE_PRETEST ||
            op->instruction->modifiers.order >=
                (access->space == SPACE_GLOBAL || checker->spins_in_shared ? ORDER_VOLATILE
                                                                           : ORDER_RELAXED);
@@ -320,7 +346,7 @@ void races_start(Checker *checker) {
         StateSpace space = access->array >= 0     ? kernel->symbols.list.items[access->array].space
                            : checker->extents[pc] ? checker->extents[pc]->space
                                                   : modifiers->space;
-        checker->checks_atomics |= checker->roles[pc] > ROLE_GUESS || modifiers->cta_scope;
+        checker->checks_atomics |= checker->roles[pc] > ROLE_PRETEST || modifiers->cta_scope;
         checker->spins_in_shared |= checker->roles[pc] == ROLE_SPIN &&
                                     modifiers->order == ORDER_VOLATILE && space == SPACE_SHARED;
         has_narrow_access |= type_bytes(modifiers->type) < (int)sizeof(uint32_t);

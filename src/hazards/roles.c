@@ -6,9 +6,10 @@
  * a walk backwards from the value that the CAS expects comes to the load, which is thus a guess. */
 #include "hazards/roles.h"
 
-#include "isa/flow.h"
+#include "hazards/path_search.h"
+#include "hazards/symbolic_addresses.h"
 
-enum { LONGEST_SPIN_LOOP = 64, CAS_EXPECTED = 1 };
+enum { LONGEST_SPIN_LOOP = 64, LONGEST_TEST = 64, CAS_EXPECTED = 1 };
 
 typedef struct {
     int from, to; /* nodes */
@@ -21,8 +22,7 @@ typedef struct {
     int nodes;
     LIST(ValueEdge) edges;
     IntLists into, out_of; /* the edges of each node */
-    /* Accesses that spell their address alike have one place: the number of the first of them. */
-    int *places;
+    const SymbolicAddress *addresses;
 } ValueGraph;
 
 typedef bool InstructionTest(const Instruction *instruction);
@@ -47,61 +47,6 @@ static int node_of(const Operand *operand) {
     return operand->kind == OPERAND_REGISTER ? operand->index : -1;
 }
 
-/* A value as a base that is no mere copy of another, plus a constant. */
-typedef struct {
-    int64_t kind, index;
-    uint64_t offset;
-    int64_t array;
-} SymbolicAddress;
-
-static SymbolicAddress symbolic_value(const SymbolicAddress *of_registers, const Operand *operand) {
-    return node_of(operand) >= 0 && of_registers[operand->index].kind
-               ? of_registers[operand->index]
-               : (SymbolicAddress){
-                     .kind = operand->kind, .index = operand->index, .offset = operand->value};
-}
-
-static int place_of(ValueGraph *graph, Names *places, SymbolicAddress address, int pc) {
-    Span key = {.at = (const char *)&address, .length = sizeof address};
-    const Name *known = names_find(places, key);
-    if (known)
-        return (int)known->value;
-    key.at = arena_string(graph->arena, key.at, key.length);
-    names_set(places, graph->arena, key, pc);
-    return pc;
-}
-
-static void find_places(ValueGraph *graph) {
-    const Kernel *kernel = graph->kernel;
-    SymbolicAddress *of_registers = NEW(graph->arena, SymbolicAddress, kernel->registers.count),
-                    *of_arguments = NEW(graph->arena, SymbolicAddress, kernel->code.count);
-    Names places = {0};
-    graph->places = NEW(graph->arena, int, kernel->code.count);
-    for (int pc = 0; pc < kernel->code.count; pc++) {
-        const Instruction *instruction = &kernel->code.items[pc];
-        const Operand *sources = instruction->sources.items;
-        Opcode opcode = instruction->opcode;
-        SymbolicAddress result = {0};
-        if (is_plain_access(instruction)) {
-            SymbolicAddress address = symbolic_value(of_registers, sources);
-            address.offset += (uint64_t)instruction->offset;
-            address.array = instruction->array;
-            int place = graph->places[pc] = place_of(graph, &places, address, pc);
-            if (passes_argument(instruction) && opcode == OP_st)
-                of_arguments[place] = symbolic_value(of_registers, sources + 1);
-            result = of_arguments[place];
-        } else if (opcode == OP_add && sources[1].kind == OPERAND_CONSTANT) {
-            result = symbolic_value(of_registers, sources);
-            result.offset += sources[1].value;
-        } else if ((opcode == OP_mov || opcode == OP_cvta) && instruction->sources.count == 1) {
-            result = symbolic_value(of_registers, sources);
-        }
-        int reg = instruction->results.count == 1 ? node_of(instruction->results.items) : -1;
-        if (reg >= 0 && kernel->registers.items[reg].writes == 1)
-            of_registers[reg] = result;
-    }
-}
-
 static void add_edge(ValueGraph *graph, int from, int to, int pc) {
     if (from >= 0 && to >= 0)
         *APPEND(graph->arena, graph->edges) = (ValueEdge){.from = from, .to = to, .pc = pc};
@@ -119,19 +64,19 @@ static IntLists group_edges(const ValueGraph *graph, bool by_target) {
 static ValueGraph graph_of(Arena *arena, const Kernel *kernel) {
     ValueGraph graph = {
         .arena = arena, .kernel = kernel, .nodes = kernel->registers.count + kernel->code.count};
-    find_places(&graph);
+    graph.addresses = symbolic_addresses_find(arena, kernel);
     int *last_store = NEW(arena, int, kernel->code.count); /* for each place, a node plus 1 */
     for (int pc = 0; pc < kernel->code.count; pc++) {
         const Instruction *instruction = &kernel->code.items[pc];
         const Operand *sources = instruction->sources.items;
         if (instruction->opcode == OP_st) {
-            last_store[graph.places[pc]] = kernel->registers.count + pc + 1;
+            last_store[graph.addresses[pc].variable] = kernel->registers.count + pc + 1;
             for (int i = 1; i < instruction->sources.count; i++)
                 add_edge(&graph, node_of(&sources[i]), kernel->registers.count + pc, pc);
         }
         EACH (const Operand, result, instruction->results) {
             if (instruction->opcode == OP_ld)
-                add_edge(&graph, last_store[graph.places[pc]] - 1, node_of(result), pc);
+                add_edge(&graph, last_store[graph.addresses[pc].variable] - 1, node_of(result), pc);
             for (int i = 0; !is_access(instruction) && i < instruction->sources.count; i++)
                 add_edge(&graph, node_of(&sources[i]), node_of(result), pc);
         }
@@ -239,24 +184,34 @@ static bool tests_again(const Instruction *atomic, const ValueUses *uses) {
     return mode == REDUCE_MIN || mode == REDUCE_MAX || holds_result(uses->compared, atomic);
 }
 
-/* Guesses are the first read of a CAS loop, and the test in `if (x > *top) atomicMax(top, x)`. */
 static void find_guesses(const ValueGraph *graph, const ValueUses *uses, SyncRole *roles) {
     const Kernel *kernel = graph->kernel;
-    bool *expected = no_nodes(graph),
-         *is_tested_later = NEW(graph->arena, bool, kernel->code.count);
+    bool *expected = no_nodes(graph);
     EACH (const Instruction, atomic, kernel->code)
         if (is_atomic(atomic) && atomic->modifiers.mode == REDUCE_CAS && tests_again(atomic, uses))
             add_operands(expected, &atomic->sources.items[CAS_EXPECTED], 1);
     propagate(graph, expected, true, moves_bits);
-    for (int pc = kernel->code.count - 1; pc >= 0; pc--) {
-        const Instruction *access = &kernel->code.items[pc];
-        if (is_atomic(access))
-            is_tested_later[graph->places[pc]] = tests_again(access, uses);
-        if (access->opcode == OP_ld &&
-            (holds_result(expected, access) ||
-             (is_tested_later[graph->places[pc]] && holds_result(uses->compared, access) &&
-              !holds_result(uses->kept, access))))
+    for (int pc = 0; pc < kernel->code.count; pc++)
+        if (kernel->code.items[pc].opcode == OP_ld &&
+            holds_result(expected, &kernel->code.items[pc]))
             roles[pc] = ROLE_GUESS;
+}
+
+/* The branch that a load's value decides is taken to be the next one. */
+static void find_pretests(const ValueGraph *graph, const ValueUses *uses, SyncRole *roles) {
+    const Instruction *code = graph->kernel->code.items;
+    int count = graph->kernel->code.count;
+    bool *retests = NEW(graph->arena, bool, count);
+    for (int pc = 0; pc < count; pc++)
+        retests[pc] = is_atomic(&code[pc]) && tests_again(&code[pc], uses);
+    PathSearch search = path_search_start(graph->arena, graph->kernel);
+    for (int pc = count - 1, next = count; pc >= 0; pc--) {
+        next = is_predicated(&code[pc]) && (is_branch(&code[pc]) || retests[pc]) ? pc : next;
+        if (code[pc].opcode == OP_ld && !passes_argument(&code[pc]) &&
+            next < MIN(count, pc + LONGEST_TEST) && holds_result(uses->compared, &code[pc]) &&
+            !holds_result(uses->kept, &code[pc]) &&
+            (retests[next] || path_search_encloses_any(&search, next, retests)))
+            roles[pc] = ROLE_PRETEST;
     }
 }
 
@@ -297,10 +252,10 @@ static void find_spins(const ValueGraph *graph, const ValueUses *uses, SyncRole 
         for (int pc = start; pc < end; pc++)
             if (is_volatile_load(&code[pc]) && holds_result(uses->compared, &code[pc]) &&
                 only_waits(&code[start], &code[end], &code[pc]))
-                is_awaited[graph->places[pc]] = true;
+                is_awaited[graph->addresses[pc].variable] = true;
     }
     for (int pc = 0; pc < count; pc++)
-        if (is_volatile_load(&code[pc]) && is_awaited[graph->places[pc]])
+        if (is_volatile_load(&code[pc]) && is_awaited[graph->addresses[pc].variable])
             roles[pc] = ROLE_SPIN;
 }
 
@@ -335,6 +290,7 @@ const SyncRole *roles_find(Arena *arena, const Kernel *kernel) {
         return roles;
     ValueGraph graph = graph_of(arena_scratch(arena), kernel);
     ValueUses uses = find_uses(&graph);
+    find_pretests(&graph, &uses, roles);
     find_guesses(&graph, &uses, roles);
     find_tickets(&graph, &uses, roles);
     find_spins(&graph, &uses, roles);

@@ -5,8 +5,11 @@
 
 typedef enum __attribute__((packed)) {
     ROLE_NONE,
-    /* A load whose value may be stale, because an atomic on the same address tests it again. */
+    /* The first read of a CAS loop. It may be stale, because the CAS tests it. */
     ROLE_GUESS,
+    /* A load that only decides whether to try an atomic, as in `if (x > *top) atomicMax(top, x)`.
+     */
+    ROLE_PRETEST,
     /* An atomic whose result tells its thread how many others came before. */
     ROLE_TICKET,
     /* A volatile or relaxed load that a loop repeats until another thread changes the value. */

@@ -67,7 +67,7 @@ END_TEST
 START_TEST(a_saved_launch_knows_which_bytes_are_written) {
     shell(EXEC "--values-only --save \"$here/sound\" checker/sound.cu");
     ASSERT_CONTAINS(shell("cat sound/*-print.ini").out, "written = written-");
-    ASSERT_CONTAINS(shell("warploom check sound").out, "16 passed, 0 failed");
+    ASSERT_CONTAINS(shell("warploom check sound").out, "19 passed, 0 failed");
     shell(EXEC "--values-only --save \"$here/faulty\" checker/faulty.cu");
     ASSERT_CONTAINS(shell("warploom run faulty/*-doubled.ini").out, ": uninitialized: ");
 }

@@ -181,12 +181,38 @@ __global__ void heap_used_again(int *a, int *fresh) {
     }
 }
 
+__global__ void volatile_sum_with_no_barrier(int *a, int *fresh) {
+    volatile int *part = a + blockIdx.x * 64;
+    for (int half = blockDim.x / 2; half > 0; half /= 2)
+        if (threadIdx.x < half)
+            part[threadIdx.x] += part[threadIdx.x + half]; // race: in another round
+}
+
+__global__ void barrier_beside_else(int *a, int *fresh) {
+    __shared__ int tile[64];
+    if (threadIdx.x < 40) {
+        tile[threadIdx.x] = 1;
+        __syncthreads(); // barrier: Move the barrier out
+        a[blockIdx.x * 64 + threadIdx.x] = tile[39 - threadIdx.x];
+    } else {
+        fresh[blockIdx.x * 64 + threadIdx.x] = 0;
+    }
+}
+
+__global__ void winner_named_too_early(int *a, int *fresh) {
+    for (int round = 0; round < gridDim.x; round++) {
+        atomicMax(a, threadIdx.x + round);
+        if (a[0] == threadIdx.x + round) // race: atomically updates
+            fresh[blockIdx.x * 64 + threadIdx.x] = round;
+    }
+}
+
 int main() {
     for (auto kernel : {barrier_inside_if, volatile_counter, volatile_maximum, cas_with_no_loop, count_read_too_early,
                         second_barrier_missing, first_barrier_missing, scan_in_place, sum_with_no_barrier,
                         plain_histogram, shift_in_place, race_inside_a_header, printed, voted, doubled, half_written,
                         unset_member_used, copied_asynchronously, multiplied_as_a_matrix, unset_in_recursion,
-                        heap_used_again}) {
+                        heap_used_again, volatile_sum_with_no_barrier, barrier_beside_else, winner_named_too_early}) {
         int *a, *fresh;
         cudaMalloc(&a, 1024);
         cudaMalloc(&fresh, 1024);

@@ -28,6 +28,46 @@ __global__ void test_before_atomic(int *a) {
         a[2] = 1;
 }
 
+__global__ void insert_into_hash_table(int *keys) {
+    int key = 1 + threadIdx.x % 40 * 3;
+    for (int slot = key % 64; keys[slot] != key; slot = (slot + 1) % 64)
+        if (keys[slot] == 0) {
+            int found = atomicCAS(&keys[slot], 0, key);
+            if (found == 0 || found == key)
+                return;
+        }
+}
+
+__global__ void copy_padding_as_words(int *a) {
+    __shared__ struct {
+        int id;
+        double mass;
+    } bodies[16];
+    if (threadIdx.x < 16) {
+        bodies[threadIdx.x].id = 1;
+        bodies[threadIdx.x].mass = 2;
+    }
+    __syncthreads();
+    a[blockIdx.x * 64 + threadIdx.x] = ((int *)bodies)[threadIdx.x];
+}
+
+__global__ void copy_tagged_union(int *a) {
+    struct Value {
+        bool is_real;
+        union {
+            char letter;
+            float real;
+        };
+    } value;
+    value.is_real = threadIdx.x % 2;
+    if (value.is_real)
+        value.real = 1;
+    else
+        value.letter = 'a';
+    if (blockIdx.x == 0)
+        ((Value *)a)[threadIdx.x] = value;
+}
+
 __global__ void atomic_byte_beside_store(int *a) {
     unsigned char *bytes = (unsigned char *)a;
     cuda::atomic_ref<unsigned char, cuda::thread_scope_device>(bytes[0]).fetch_add(1);
@@ -149,7 +189,7 @@ int main() {
     int *before = fresh<int>(1 << 16), *a = fresh<int>(128);
     for (auto kernel : {cas_loop, add_bfloat16, test_before_atomic, atomic_byte_beside_store,
                         last_block_resets_ticket, blocks_take_turns, flag_in_shared_memory, return_inside_loop,
-                        wide_tiles, recursion}) {
+                        wide_tiles, recursion, insert_into_hash_table, copy_padding_as_words, copy_tagged_union}) {
         cudaMemset(a, 0, 128 * sizeof(int));
         kernel<<<2, 64>>>(a);
     }
