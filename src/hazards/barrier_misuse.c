@@ -1,10 +1,10 @@
-/* Barriers and .sync instructions that not all come to who should.
- *
- * A thread may return before a barrier, and may do work of its own first. What it may not do is go
+/* A thread may return before a barrier, and may do work of its own first. What it may not do is go
  * round the barrier and on with the code after it. So a thread that was missing is a finding only
  * in two cases: it stores on a line that follows the barrier and cannot lead back to it; or it has
  * taken the other side of a branch around the barrier, whose sides meet again with work to do. */
-#include "hazards/checker.h"
+#include "hazards/barrier_misuse.h"
+
+#include "hazards/findings.h"
 #include "simt/control/collectives.h"
 
 void barrier_misuse_check_mask(Checker *checker, Set enabled) {
@@ -43,8 +43,8 @@ static bool *reached_from(Arena *arena, const Kernel *kernel, int start,
     return reached;
 }
 
-/* The code of an `else` looks like that of an early return, but it stands below the barrier. That
- * tells only if the barrier is in the kernel's own body, and not in a function above it. */
+/* The code of an `else` looks like that of an early return, but it stands below the barrier. The
+ * line tells only if the barrier is in the kernel's own body, and not in a function above it. */
 static void mark_lines_below(const Kernel *kernel, int barrier_line, bool *marks) {
     const SourceLocation *lines = kernel->source_lines.items;
     int heading = kernel->code.items[0].source_line;
@@ -54,7 +54,8 @@ static void mark_lines_below(const Kernel *kernel, int barrier_line, bool *marks
         marks[line] |= lines[line].file == lines[barrier_line].file;
 }
 
-/* It goes by lines, since a compiler may give the threads that skip a copy of the code. */
+/* Whether an instruction follows a barrier and cannot lead back to it. This goes by source lines
+ * too, since a compiler may give the threads that skip the barrier a copy of the code. */
 static bool lies_after(Checker *checker, int barrier, int pc) {
     const Kernel *kernel = checker->kernel;
     if (!checker->lies_after[barrier]) {
@@ -117,7 +118,8 @@ void barrier_misuse_note_store(Checker *checker, Set lanes) {
         check_store_after_skip(checker, checker->warp_shadow, lane);
 }
 
-/* An instruction's entry in `branch_numbers` is one of these, or its number plus FIRST_BRANCH. */
+/* An instruction's entry in `branch_numbers` is UNEXAMINED, AROUND_NO_BARRIER, or its number
+ * plus FIRST_BRANCH. */
 enum { UNEXAMINED, AROUND_NO_BARRIER, FIRST_BRANCH };
 
 static bool is_around(Checker *checker, int branch, int barrier) {
@@ -149,8 +151,8 @@ void barrier_misuse_note_branch(Checker *checker) {
         counts[lane] = (counts[lane] | 1) + 1 + has_bit(taken, lane);
 }
 
-/* A thread that has run a branch as often as one that waits at the barrier, and has gone the other
- * way or run it again since, has gone round the barrier. */
+/* A thread that has run a branch as often as a thread that waits at the barrier, and has gone the
+ * other way or run it again since, has gone round the barrier. */
 static void check_branches(Checker *checker, const WarpShadow *warp_shadow, int lane) {
     const BlockShadow *block = checker->block;
     const WarpShadow *waiting =

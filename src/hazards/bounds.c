@@ -1,12 +1,16 @@
-/* Accesses that run out of their array into another, which no engine sees as a fault.
+/* An access that lands in a neighbouring array is no fault on a GPU, so no engine sees it.
  *
  * We find for each register the one array that its value is derived from, if there is one: an
- * address or a pointer argument starts it, and copies and added offsets pass it on. Anything else
- * that is done to a pointer, or a choice between two, makes it unknown, and is not checked. */
-#include "hazards/checker.h"
+ * address or a pointer argument starts a derivation, and copies and added offsets pass it on.
+ * Anything else that is done to a pointer, or a choice between two, makes the array unknown, and
+ * such an access is not checked. */
+#include "hazards/bounds.h"
+
+#include "hazards/findings.h"
 #include "simt/address_names.h"
 
-/* A base is one of these, or else an index into the list of extents. */
+/* A register's base is an index into the list of extents, or else: not yet seen, a plain number, or
+ * a pointer into an array that is not known. */
 enum { UNSEEN = -1, NUMBER = -2, UNKNOWN = -3 };
 
 typedef struct {
@@ -74,7 +78,8 @@ static int derive(Derivation *job, const Instruction *instruction) {
 ArrayExtent **bounds_find_extents(Checker *checker) {
     enum { MOST_ROUNDS = 32 };
     const Kernel *kernel = checker->kernel;
-    Derivation job = {checker, .bases = NEW(checker->arena, int, kernel->registers.count)};
+    Derivation job = {.checker = checker,
+                      .bases = NEW(checker->arena, int, kernel->registers.count)};
     ArrayExtent **extents = NEW(checker->arena, ArrayExtent *, kernel->code.count);
     for (int reg = 0; reg < kernel->registers.count; reg++)
         job.bases[reg] = UNSEEN;

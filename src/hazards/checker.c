@@ -2,6 +2,15 @@
 #include "hazards/checker.h"
 
 #include "gpu/written.h"
+#include "hazards/barrier_misuse.h"
+#include "hazards/bounds.h"
+#include "hazards/deferred_reads.h"
+#include "hazards/definedness.h"
+#include "hazards/findings.h"
+#include "hazards/order.h"
+#include "hazards/races.h"
+#include "hazards/shadow.h"
+#include "hazards/taints.h"
 
 static BlockShadow *find_block(const Checker *checker, int64_t index) {
     if (checker->block && checker->block->index == index)
@@ -90,7 +99,7 @@ static void note_access(void *context, const AccessEvent *event) {
         return;
     if (allocation && access->stores)
         checker->is_stored_to[allocation->index] = true;
-    /* What the launch only reads cannot race, and that is most of what it reads. */
+    /* What the launch only reads cannot race, and most of its reads are of such arrays. */
     if (!allocation || checker->is_stored_to[allocation->index] ||
         !allocation_holds(allocation, access->highest))
         races_check_access(checker, access);
@@ -122,7 +131,7 @@ static void note_stop(Checker *checker, const GridState *state) {
     pending_finding->extent = NULL;
 }
 
-/* Where the code does not show what it stores to, a run with no checks does. */
+/* Where the code does not show which arrays it stores to, a run with no checks finds them. */
 static FunctionalResult run_unchecked(ErrorContext *errors, const Checker *checker,
                                       const FunctionalJob *job) {
     FunctionalResult work = functional_run(errors, job);
@@ -155,8 +164,11 @@ static Checker *checker_new(ErrorContext *errors, const FunctionalJob *job) {
                          .search = path_search_start(arena, launch->kernel),
                          .branch_numbers = NEW(arena, int, length)};
     checker->extents = bounds_find_extents(checker);
-    checker->observer = (Observer){checker, .step = note_step, .access = note_access,
-                                   .barrier = note_barrier, .block = note_block};
+    checker->observer = (Observer){.context = checker,
+                                   .step = note_step,
+                                   .access = note_access,
+                                   .barrier = note_barrier,
+                                   .block = note_block};
     races_start(checker);
     deferred_reads_start(checker);
     for (int i = 0; i < job->memory->count; i++) {

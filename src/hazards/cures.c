@@ -1,6 +1,6 @@
-/* Finds the repair that fits a finding. This waits for the end of the run, since the repair depends
- * on which races the same lines have. */
-#include "hazards/checker.h"
+#include "hazards/cures.h"
+
+#include "hazards/findings.h"
 
 static const Instruction *instruction_of(const Checker *checker, RaceAccess access) {
     return &checker->kernel->code.items[access.pc];

@@ -1,14 +1,13 @@
-/* Reads of shared memory that need no stamps.
- *
- * A tiled kernel writes a tile, meets at a barrier, reads the tile many times, and meets again. A
- * read of what nobody has written since the last barrier races with no earlier access. Its stamps
- * are only for a later write, and the next barrier makes them worthless.
+/* A tiled kernel writes a tile, meets at a barrier, reads the tile many times, and meets again. A
+ * read of what nobody has written since the last barrier races with no earlier access. Its epochs
+ * matter only to a later write, and the next barrier makes them worthless.
  *
  * So such a read is just put on a list, and the barrier throws the list away. If a write to the
- * same part of the memory comes first, or anything that changes what is ordered, the list is
- * settled: its reads get the stamps that they would have had. The memory has 64 parts, a bit for
- * each. */
-#include "hazards/checker.h"
+ * same segment of the memory comes first, or anything that changes happens-before, the reads on the
+ * list get the epochs that they would have had. Shared memory has 64 segments, a bit for each. */
+#include "hazards/deferred_reads.h"
+
+#include "hazards/races.h"
 
 enum { MOST_READS = 1 << 16, MOST_PATTERNS = 1 << 10 };
 
@@ -50,7 +49,8 @@ void deferred_reads_check(Checker *checker) {
     checker->pc = pc;
 }
 
-/* Of a pattern that an instruction repeats, one access is kept, and of the rest their places. */
+/* When an instruction repeats a pattern of addresses, only its first access is kept whole. Later
+ * reads keep just their lowest address. */
 static int keep_pattern(Checker *checker, const Access *access) {
     DeferredReads *deferred = &checker->deferred;
     int *latest = &deferred->latest[checker->pc];
@@ -75,7 +75,10 @@ bool deferred_reads_add(Checker *checker, const Access *access, bool is_plain_re
     if (deferred->block != block || deferred->reads.count == MOST_READS ||
         deferred->patterns.count == MOST_PATTERNS)
         deferred_reads_check(checker);
-    DeferredRead read = {checker->warp, access->lowest, checker->pc, keep_pattern(checker, access)};
+    DeferredRead read = {.warp = checker->warp,
+                         .lowest = access->lowest,
+                         .pc = checker->pc,
+                         .pattern = keep_pattern(checker, access)};
     *APPEND(checker->arena, deferred->reads) = read;
     deferred->block = block;
     deferred->segments |= segments;

@@ -1,11 +1,15 @@
 /* Which bytes of memory are defined, and how loads and stores carry taints in and out.
  *
  * Shared and local memory keep a taint for each byte. Global memory only knows which bytes are
- * written, so an undefined value that goes there is a finding, unless it is filler: the padding of
- * a structure that is copied whole, or the other bits of the word that a bit-field is stored in. */
+ * written, so an undefined value that goes there is a finding, unless it is padding: the unset
+ * bytes of a structure that is copied whole, or the other bits of the word that a bit-field is
+ * stored in. */
+#include "hazards/definedness.h"
+
 #include "gpu/heap.h"
 #include "gpu/written.h"
-#include "hazards/checker.h"
+#include "hazards/findings.h"
+#include "hazards/taints.h"
 #include "isa/matrices.h"
 #include "simt/control/call_stack.h"
 #include "simt/semantics/device_printf.h"
@@ -70,7 +74,7 @@ static int state_at(BytePosition position, int64_t at) {
     return written_covers(position.allocation, position.offset + at, 1) ? DEFINED : UNWRITTEN;
 }
 
-/* Whether the load at hand reads a structure of which some part is defined. */
+/* Whether the current load reads a structure of which some part is defined. */
 static bool is_beside_defined_bytes(Checker *checker, BytePosition start, int bytes) {
     Aggregate own = {.end = bytes}, *aggregate = &own;
     if (checker->op->instruction->opcode == OP_ld) {
@@ -111,7 +115,8 @@ static bool is_library_storage(const Checker *checker, BytePosition position) {
              position.allocation->dirty[position.offset / SNAPSHOT_PAGE_BYTES]));
 }
 
-/* Of `size` bytes, at most a word, that lie `at` bytes into an access of `bytes` from `start`. */
+/* The taint of `size` bytes, at most a word, that lie `at` bytes into an access of `bytes` from
+ * `start`. */
 static Taint load_taint(Checker *checker, BytePosition start, int bytes, int at, int size) {
     Taint taint = {0}, fresh = {.bits = UINT8_MAX,
                                 .address = start.address + at,
@@ -187,7 +192,7 @@ static Taint updated_taint(Checker *checker, BytePosition position, int lane, Ta
     return taint;
 }
 
-/* ld, st, atom and red */
+/* Moves the taints of one lane's ld, st, atom or red. */
 static void move_elements(Checker *checker, const Access *access, int lane, BytePosition start) {
     const Instruction *instruction = checker->op->instruction;
     Type type = instruction->modifiers.type;
@@ -242,7 +247,8 @@ static void taint_fragment(Checker *checker, const Access *access, bool is_defin
             taint_set(checker, result, lane, taint);
 }
 
-/* Whether one look at all the bytes from the lowest address to the highest was enough. */
+/* Handles a whole access by one look at the bytes from its lowest address to its highest. Returns
+ * false if that is not enough. */
 static bool is_settled_at_once(Checker *checker, const Access *access, Allocation *allocation) {
     static const uint8_t defined[4096];
     if (access->space == SPACE_LOCAL || (access->stores && checker->may_store_taints) ||
@@ -274,7 +280,7 @@ static bool stores_tainted_registers(const Checker *checker) {
     return false;
 }
 
-/* Quicker than going byte by byte, for the accesses that meet no undefined value. */
+/* Handles a lane that meets no undefined value, which is quicker than going byte by byte. */
 static bool is_settled_in_lane(const Checker *checker, const Access *access,
                                BytePosition position) {
     if ((access->stores && checker->may_store_taints) ||

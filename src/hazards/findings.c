@@ -1,4 +1,6 @@
-#include "hazards/checker.h"
+#include "hazards/findings.h"
+
+#include "hazards/cures.h"
 #include "simt/address_names.h"
 
 #include <stdarg.h>
@@ -22,16 +24,16 @@ PendingFinding *findings_count(Checker *checker, HazardKind kind, int pc, int ot
     int line = findings_line_key(checker, pc),
         other = other_pc < 0 ? line : findings_line_key(checker, other_pc);
     int key[] = {(int)kind, MIN(line, other), MAX(line, other)};
-    Span name = {.at = (const char *)key, .length = sizeof key};
-    const Name *known = names_find(&checker->reported, name);
-    if (known) {
-        checker->pending_findings.items[known->value].finding.count++;
-        return &checker->pending_findings.items[known->value];
-    }
-    if (checker->found_counts[kind]++ >= MOST_FINDINGS_OF_A_KIND)
+    bool has_room = checker->found_counts[kind] < MOST_FINDINGS_OF_A_KIND;
+    int64_t index = names_intern(&checker->reported, checker->arena, key, sizeof key,
+                                 has_room ? checker->pending_findings.count : -1);
+    if (index < 0)
         return &checker->unlisted;
-    name.at = arena_string(checker->arena, name.at, name.length);
-    names_set(&checker->reported, checker->arena, name, checker->pending_findings.count);
+    if (index < checker->pending_findings.count) {
+        checker->pending_findings.items[index].finding.count++;
+        return &checker->pending_findings.items[index];
+    }
+    checker->found_counts[kind]++;
     PendingFinding *pending_finding = APPEND(checker->arena, checker->pending_findings);
     pending_finding->finding = (Finding){.kind = kind,
                                          .message = "",
@@ -59,7 +61,7 @@ static bool is_outweighed(const Checker *checker, const Finding *note) {
     return false;
 }
 
-static bool stands(const Checker *checker, const PendingFinding *pending_finding) {
+static bool still_stands(const Checker *checker, const PendingFinding *pending_finding) {
     return pending_finding->finding.kind == HAZARD_NOTE
                ? !is_outweighed(checker, &pending_finding->finding)
                : !pending_finding->extent || pending_finding->extent->is_confirmed;
@@ -68,7 +70,7 @@ static bool stands(const Checker *checker, const PendingFinding *pending_finding
 void findings_conclude(Checker *checker, Findings *findings) {
     EACH (PendingFinding, pending_finding, checker->pending_findings) {
         HazardKind kind = pending_finding->finding.kind;
-        if (!stands(checker, pending_finding))
+        if (!still_stands(checker, pending_finding))
             continue;
         if (pending_finding->race.distance)
             cures_describe_race(checker, pending_finding);

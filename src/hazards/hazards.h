@@ -1,5 +1,6 @@
-/* The hazard checker: races, uses of uninitialized memory, misused barriers, and stray accesses.
- * It listens to a run of the values engine, so its verdict depends on no policy and no timing. */
+/* The hazard checker: races, uses of uninitialized memory, misused barriers, and accesses out of
+ * bounds. It observes a run of the functional engine, so its verdict depends on no policy and no
+ * timing. */
 #pragma once
 
 #include "functional/functional.h"
@@ -12,21 +13,22 @@ typedef enum {
     HAZARDS(X)
 #undef X
         HAZARD_KINDS,
-    HAZARD_NOTE = HAZARD_KINDS /* worth a word, but no finding */
+    HAZARD_NOTE = HAZARD_KINDS /* worth telling, but it counts as no finding */
 } HazardKind;
 
 extern const char *const HAZARD_NAMES[HAZARD_KINDS + 1];
 
-/* One for each kind and pair of lines, with the details of the first time. For a race that is the
- * first between threads as far apart as any, since those decide the cure. */
+/* There is one finding for each kind and pair of lines, with the details of its first instance. A
+ * race has those of the instance whose threads are farthest apart, since that decides the cure. */
 typedef struct {
     HazardKind kind;
     const char *message;
-    int pcs[2]; /* in the PTX; the second is -1 if there is only one */
+    int pcs[2]; /* its places in the PTX; pcs[1] is -1 if it has only one */
     int64_t count;
-    const SourceLocation
-        *caller; /* the line of host code that has launched a library's kernel, or null */
-    /* Who came to pcs[0] then, and with which address, unless the space is generic. */
+    /* The line of host code that has launched a library's kernel, or null. */
+    const SourceLocation *caller;
+    /* The warp that ran pcs[0] in that instance, and its address. With SPACE_GENERIC there is none.
+     */
     int64_t block;
     int warp;
     StateSpace space;
@@ -36,7 +38,7 @@ typedef struct {
 typedef struct {
     LIST(Finding) list; /* with the notes */
     int counts[HAZARD_KINDS], total;
-    bool is_whole; /* or the run came to its limit of instructions */
+    bool is_whole; /* false if the run came to its limit of instructions */
 } Findings;
 
 typedef struct {
@@ -44,9 +46,9 @@ typedef struct {
     const Findings *findings;
 } CheckedRun;
 
-/* Runs the launch, as functional_run does. It may have to go back to `before`, a fork of the memory
- * as it is now, and run it again; with `skips_endless`, not if it came to its limit. The findings
- * lie in the loader's arena. */
+/* Runs the launch, as functional_run does. If the code does not show which arrays it stores to, an
+ * unchecked run finds them first, and memory then goes back to the snapshot `before`. With
+ * `skips_endless`, a launch that comes to its limit in the unchecked run is not checked. */
 CheckedRun hazards_find(ErrorContext *errors, const FunctionalJob *job,
                         const MemorySnapshot *before, bool skips_endless);
 

@@ -1,21 +1,24 @@
-/* What is ordered before what, by the PTX memory model.
+/* Happens-before, by the PTX memory model.
  *
  * Most kernels use only __syncthreads and __syncwarp, and for those two numbers are enough: the
- * times at which the block and the warp last synchronized. Everything else goes through clocks.
+ * times at which the block and the warp last synchronized. All other order is in vector clocks.
  *
- * A fence copies all that its thread knows, and the thread's later atomic stores leave that copy in
- * a mailbox at their address. An atomic load takes what is in the mailbox. So in
+ * A fence copies its thread's clock, and the thread's later atomic stores leave that copy at their
+ * address as a release clock. An atomic load acquires the release clock of its address. So in
  *
  *     A:  data = 1;  __threadfence();  atomicExch(&flag, 1);
  *     B:  while (!atomicAdd(&flag, 0)) {}  use(data);
  *
- * B learns of A's store to data. Without the fence the mailbox stays empty, and the use is a race.
+ * A's store to data happens before B's use. Without the fence nothing is released, and they race.
  *
  * We are milder than the model in two ways, because NVIDIA's own samples rely on them: B needs no
  * fence of its own, and a fence also counts for the threads that meet its thread at a barrier.
  * Thrust, CUB and cooperative groups rely on two more, which hold only within their code: a store
  * to a flag releases with no fence, and any warp collective orders its lanes as __syncwarp does. */
-#include "hazards/checker.h"
+#include "hazards/order.h"
+
+#include "hazards/deferred_reads.h"
+#include "hazards/races.h"
 #include "simt/control/collectives.h"
 #include "simt/control/simt_stack.h"
 
@@ -43,7 +46,7 @@ static bool is_whole_warp(const Checker *checker, Set lanes) {
     return !((simt_stack_live_lanes(checker->warp) | checker->warp->at_barrier) & ~lanes);
 }
 
-/* Adds all that the lanes have done, and what they know beyond their block's common knowledge. */
+/* Adds to `to` all that the lanes have done, and their clocks beyond the block's common ones. */
 static void collect_clocks(Checker *checker, Set lanes, ThreadClocks *to) {
     const WarpShadow *warp_shadow = checker->warp_shadow;
     deferred_reads_check(checker);
@@ -73,7 +76,7 @@ static void sync_lanes(Checker *checker, Set lanes) {
     clear_clocks(checker, &all);
 }
 
-/* The caller clears it. */
+/* Returns all that happens before the lane's next access. The caller clears the clock. */
 static VectorClock *current_clock(Checker *checker, int lane) {
     ThreadClocks own = {0};
     VectorClock *clock = NULL;
@@ -95,31 +98,28 @@ static void fence(Checker *checker, int lane, bool within_block) {
     clear_clocks(checker, &released);
 }
 
-/* Null if there is none, unless it `opens` one. */
-static VectorClock **release_clock_at(ReleaseClocks *table, uint64_t address, bool opens) {
-    Span key = {NULL, (const char *)&address, sizeof address};
-    const Name *known = table->clocks.count ? names_find(&table->places, key) : NULL;
-    if (known || !opens)
-        return known ? &table->clocks.items[known->value] : NULL;
-    key.at = arena_string(table->arena, key.at, sizeof address);
-    names_set(&table->places, table->arena, key, table->clocks.count);
-    return APPEND(table->arena, table->clocks);
-}
-
 static void publish_clock(Checker *checker, ReleaseClocks *table, uint64_t address,
                           VectorClock *clock) {
-    if (clock)
-        vector_clock_merge(&checker->clocks, release_clock_at(table, address, true), clock);
+    if (!clock)
+        return;
+    int64_t index = names_intern(&table->addresses, table->arena, &address, sizeof address,
+                                 table->clocks.count);
+    VectorClock **released = index < table->clocks.count ? &table->clocks.items[index]
+                                                         : APPEND(table->arena, table->clocks);
+    vector_clock_merge(&checker->clocks, released, clock);
 }
 
-static void acquire_clock(Checker *checker, ReleaseClocks *table, uint64_t address, int lane) {
-    VectorClock **found = release_clock_at(table, address, false);
-    if (found)
-        acquire_in_lanes(checker, checker->warp_shadow, bit(lane),
-                         &(ThreadClocks){{[HAPPENS_BEFORE] = *found}});
+static void acquire_clock(Checker *checker, const ReleaseClocks *table, uint64_t address,
+                          int lane) {
+    const Name *known = names_find(&table->addresses,
+                                   (Span){.at = (const char *)&address, .length = sizeof address});
+    if (known)
+        acquire_in_lanes(
+            checker, checker->warp_shadow, bit(lane),
+            &(ThreadClocks){.clocks[HAPPENS_BEFORE] = table->clocks.items[known->value]});
 }
 
-/* Shared and global addresses never coincide, so a block's mailboxes serve both. */
+/* Shared and global addresses never coincide, so a block's release clocks serve both memories. */
 void order_acquire(Checker *checker, const Access *access, int lane) {
     acquire_clock(checker, &checker->block->release_clocks, access->address[lane], lane);
     if (access->space == SPACE_GLOBAL)
@@ -134,20 +134,21 @@ void order_release(Checker *checker, const Access *access, int lane) {
         modifiers->order == ORDER_RELEASE || (checker->op->effects & MBARRIER) || is_library_flag;
     const ThreadClocks *own = &checker->warp_shadow->lanes[lane], *common = &checker->block->common;
     VectorClock *now = releases ? current_clock(checker, lane) : NULL;
-    for (int span = RELEASED_TO_BLOCK;
-         span <= (access->space == SPACE_GLOBAL && !modifiers->cta_scope ? RELEASED_TO_GPU
-                                                                         : RELEASED_TO_BLOCK);
-         span++) {
+    for (int scope = RELEASED_TO_BLOCK;
+         scope <= (access->space == SPACE_GLOBAL && !modifiers->cta_scope ? RELEASED_TO_GPU
+                                                                          : RELEASED_TO_BLOCK);
+         scope++) {
         ReleaseClocks *table =
-            span == RELEASED_TO_GPU ? &checker->release_clocks : &checker->block->release_clocks;
-        publish_clock(checker, table, access->address[lane], own->clocks[span]);
-        publish_clock(checker, table, access->address[lane], common->clocks[span]);
+            scope == RELEASED_TO_GPU ? &checker->release_clocks : &checker->block->release_clocks;
+        publish_clock(checker, table, access->address[lane], own->clocks[scope]);
+        publish_clock(checker, table, access->address[lane], common->clocks[scope]);
         publish_clock(checker, table, access->address[lane], now);
     }
     vector_clock_clear(&checker->clocks, &now);
 }
 
-/* What free has taken back, malloc may give to another thread. The heap's mailbox is at null. */
+/* What free has taken back, malloc may give to another thread. The heap's release clock is at
+ * address 0. */
 static void use_heap(Checker *checker, int lane, bool frees) {
     VectorClock *known = frees ? current_clock(checker, lane) : NULL;
     publish_clock(checker, &checker->release_clocks, 0, known);
@@ -207,7 +208,7 @@ static void sync_block(Checker *checker) {
     }
 }
 
-/* A barrier lets all its warps go before any of them comes to it again. */
+/* A barrier lets all its warps go before any of them comes to the barrier again. */
 void order_barrier(Checker *checker, const BarrierEvent *event, bool is_for_block) {
     ThreadClocks *arrived_clocks = &checker->block->barriers[event->barrier].arrived_clocks;
     bool *is_open = &checker->block->barriers[event->barrier].is_open;

@@ -10,9 +10,9 @@ PathSearch path_search_start(Arena *arena, const Kernel *kernel) {
 }
 
 typedef struct {
-    int goal;          /* an instruction, or -1 for any barrier of the block */
+    int goal;          /* the pc to reach, or -1 for any barrier of the block */
     const bool *goals; /* if not null, the instructions that count in place of `goal` */
-    int fence;         /* an instruction at which every path ends, or -1 */
+    int boundary;      /* an instruction at which every path ends, or -1 */
     bool ends_at_barriers, ends_at_warp_barriers;
 } PathQuery;
 
@@ -24,7 +24,7 @@ static bool reaches(PathSearch *search, int from, PathQuery query) {
     for (int steps = 0; depth > 0 && !(query.goals && steps == LONGEST_GUARDED_REGION); steps++) {
         for (int i = flow_successors(kernel, search->stack[--depth], next); i-- > 0;) {
             int pc = next[i];
-            if (pc == query.fence || pc == kernel->code.count ||
+            if (pc == query.boundary || pc == kernel->code.count ||
                 search->visited[pc] == search->searches)
                 continue;
             search->visited[pc] = search->searches;
@@ -45,21 +45,21 @@ static bool reaches(PathSearch *search, int from, PathQuery query) {
 bool path_search_avoids_barriers(PathSearch *search, int from, int to, bool within_warp) {
     return reaches(search, from,
                    (PathQuery){.goal = to,
-                               .fence = -1,
+                               .boundary = -1,
                                .ends_at_barriers = true,
                                .ends_at_warp_barriers = within_warp});
 }
 
 bool path_search_encloses_barrier(PathSearch *search, int branch, int barrier) {
-    return reaches(
-        search, branch,
-        (PathQuery){.goal = barrier, .fence = search->kernel->code.items[branch].reconvergence_pc});
+    return reaches(search, branch,
+                   (PathQuery){.goal = barrier,
+                               .boundary = search->kernel->code.items[branch].reconvergence_pc});
 }
 
 bool path_search_encloses_any(PathSearch *search, int branch, const bool *goals) {
-    return reaches(
-        search, branch,
-        (PathQuery){.goals = goals, .fence = search->kernel->code.items[branch].reconvergence_pc});
+    return reaches(search, branch,
+                   (PathQuery){.goals = goals,
+                               .boundary = search->kernel->code.items[branch].reconvergence_pc});
 }
 
 bool path_search_leads_straight_out(const Kernel *kernel, int pc) {

@@ -1,5 +1,4 @@
-/* Roles are read off a graph of the flow of values. Its nodes are the registers, and also the
- * stores to fixed places, since that is how a call passes its arguments. In
+/* Roles are read off the graph of the flow of values. In
  *
  *     ld seen, [top];  again: mov guess, seen;  atom.cas seen, [top], guess, new;  ...
  *
@@ -7,25 +6,9 @@
 #include "hazards/roles.h"
 
 #include "hazards/path_search.h"
-#include "hazards/symbolic_addresses.h"
+#include "hazards/value_graph.h"
 
 enum { LONGEST_SPIN_LOOP = 64, LONGEST_TEST = 64, CAS_EXPECTED = 1 };
-
-typedef struct {
-    int from, to; /* nodes */
-    int pc;
-} ValueEdge;
-
-typedef struct {
-    Arena *arena;
-    const Kernel *kernel;
-    int nodes;
-    LIST(ValueEdge) edges;
-    IntLists into, out_of; /* the edges of each node */
-    const SymbolicAddress *addresses;
-} ValueGraph;
-
-typedef bool InstructionTest(const Instruction *instruction);
 
 static bool is_atomic(const Instruction *instruction) {
     return instruction->opcode == OP_atom || instruction->opcode == OP_red;
@@ -41,89 +24,6 @@ static bool is_plain_access(const Instruction *instruction) {
 
 static bool passes_argument(const Instruction *instruction) {
     return instruction->modifiers.space == SPACE_PARAM;
-}
-
-static int node_of(const Operand *operand) {
-    return operand->kind == OPERAND_REGISTER ? operand->index : -1;
-}
-
-static void add_edge(ValueGraph *graph, int from, int to, int pc) {
-    if (from >= 0 && to >= 0)
-        *APPEND(graph->arena, graph->edges) = (ValueEdge){.from = from, .to = to, .pc = pc};
-}
-
-static IntLists group_edges(const ValueGraph *graph, bool by_target) {
-    int(*pairs)[2] = arena_take(graph->arena, graph->edges.count, sizeof *pairs);
-    for (int i = 0; i < graph->edges.count; i++) {
-        pairs[i][0] = by_target ? graph->edges.items[i].to : graph->edges.items[i].from;
-        pairs[i][1] = i;
-    }
-    return flow_group_pairs(graph->arena, graph->nodes, (const int(*)[2])pairs, graph->edges.count);
-}
-
-static ValueGraph graph_of(Arena *arena, const Kernel *kernel) {
-    ValueGraph graph = {
-        .arena = arena, .kernel = kernel, .nodes = kernel->registers.count + kernel->code.count};
-    graph.addresses = symbolic_addresses_find(arena, kernel);
-    int *last_store = NEW(arena, int, kernel->code.count); /* for each place, a node plus 1 */
-    for (int pc = 0; pc < kernel->code.count; pc++) {
-        const Instruction *instruction = &kernel->code.items[pc];
-        const Operand *sources = instruction->sources.items;
-        if (instruction->opcode == OP_st) {
-            last_store[graph.addresses[pc].variable] = kernel->registers.count + pc + 1;
-            for (int i = 1; i < instruction->sources.count; i++)
-                add_edge(&graph, node_of(&sources[i]), kernel->registers.count + pc, pc);
-        }
-        EACH (const Operand, result, instruction->results) {
-            if (instruction->opcode == OP_ld)
-                add_edge(&graph, last_store[graph.addresses[pc].variable] - 1, node_of(result), pc);
-            for (int i = 0; !is_access(instruction) && i < instruction->sources.count; i++)
-                add_edge(&graph, node_of(&sources[i]), node_of(result), pc);
-        }
-    }
-    graph.into = group_edges(&graph, true);
-    graph.out_of = group_edges(&graph, false);
-    return graph;
-}
-
-/* A set of nodes. */
-
-static bool *no_nodes(const ValueGraph *graph) {
-    return NEW(graph->arena, bool, graph->nodes);
-}
-
-static void add_operands(bool *nodes, const Operand *operands, int count) {
-    for (int i = 0; i < count; i++)
-        if (node_of(&operands[i]) >= 0)
-            nodes[node_of(&operands[i])] = true;
-}
-
-static bool holds(const bool *nodes, const Operand *operand) {
-    return node_of(operand) >= 0 && nodes[node_of(operand)];
-}
-
-static bool holds_result(const bool *nodes, const Instruction *instruction) {
-    return instruction->results.count && holds(nodes, instruction->results.items);
-}
-
-/* Adds all that the nodes flow from, or to, through the instructions that pass the test. */
-static const bool *propagate(const ValueGraph *graph, bool *nodes, bool backwards,
-                             InstructionTest *passes) {
-    const IntLists *lists = backwards ? &graph->into : &graph->out_of;
-    int *stack = NEW(graph->arena, int, graph->nodes), depth = 0;
-    for (int node = 0; node < graph->nodes; node++)
-        if (nodes[node])
-            stack[depth++] = node;
-    while (depth > 0) {
-        int node = stack[--depth];
-        for (int i = lists->starts[node]; i < lists->starts[node + 1]; i++) {
-            const ValueEdge *edge = &graph->edges.items[lists->items[i]];
-            int next = backwards ? edge->from : edge->to;
-            if (!nodes[next] && passes(&graph->kernel->code.items[edge->pc]))
-                nodes[stack[depth++] = next] = true;
-        }
-    }
-    return nodes;
 }
 
 static bool is_anything(const Instruction *instruction) {
@@ -156,44 +56,44 @@ typedef struct {
 } ValueUses;
 
 static ValueUses find_uses(const ValueGraph *graph) {
-    bool *compared = no_nodes(graph), *equated = no_nodes(graph), *addresses = no_nodes(graph),
-         *kept = no_nodes(graph);
+    bool *compared = value_set_new(graph), *equated = value_set_new(graph),
+         *addresses = value_set_new(graph), *kept = value_set_new(graph);
     EACH (const Instruction, instruction, graph->kernel->code) {
         const Operand *sources = instruction->sources.items;
         int count = instruction->sources.count;
         if (instruction->opcode == OP_setp)
-            add_operands(compared, sources, count);
+            value_set_add(compared, sources, count);
         if (instruction->opcode == OP_st && instruction->modifiers.space == SPACE_GENERIC)
-            add_operands(compared, sources + 1, count - 1);
+            value_set_add(compared, sources + 1, count - 1);
         if (tests_equality(instruction))
-            add_operands(equated, sources, count);
+            value_set_add(equated, sources, count);
         if (is_plain_access(instruction))
-            add_operands(addresses, sources, 1);
+            value_set_add(addresses, sources, 1);
         if (is_access(instruction) && !passes_argument(instruction))
-            add_operands(kept, sources, count);
+            value_set_add(kept, sources, count);
     }
-    return (ValueUses){.compared = propagate(graph, compared, true, is_anything),
-                       .equated = propagate(graph, equated, true, moves_bits),
-                       .addresses = propagate(graph, addresses, true, is_no_comparison),
-                       .kept = propagate(graph, kept, true, is_no_comparison)};
+    return (ValueUses){.compared = value_set_propagate(graph, compared, true, is_anything),
+                       .equated = value_set_propagate(graph, equated, true, moves_bits),
+                       .addresses = value_set_propagate(graph, addresses, true, is_no_comparison),
+                       .kept = value_set_propagate(graph, kept, true, is_no_comparison)};
 }
 
 /* Whether the atomic does the right thing even if the test that led to it saw an old value. */
 static bool tests_again(const Instruction *atomic, const ValueUses *uses) {
     int mode = atomic->modifiers.mode;
-    return mode == REDUCE_MIN || mode == REDUCE_MAX || holds_result(uses->compared, atomic);
+    return mode == REDUCE_MIN || mode == REDUCE_MAX || value_set_has_result(uses->compared, atomic);
 }
 
 static void find_guesses(const ValueGraph *graph, const ValueUses *uses, SyncRole *roles) {
     const Kernel *kernel = graph->kernel;
-    bool *expected = no_nodes(graph);
+    bool *expected = value_set_new(graph);
     EACH (const Instruction, atomic, kernel->code)
         if (is_atomic(atomic) && atomic->modifiers.mode == REDUCE_CAS && tests_again(atomic, uses))
-            add_operands(expected, &atomic->sources.items[CAS_EXPECTED], 1);
-    propagate(graph, expected, true, moves_bits);
+            value_set_add(expected, &atomic->sources.items[CAS_EXPECTED], 1);
+    value_set_propagate(graph, expected, true, moves_bits);
     for (int pc = 0; pc < kernel->code.count; pc++)
         if (kernel->code.items[pc].opcode == OP_ld &&
-            holds_result(expected, &kernel->code.items[pc]))
+            value_set_has_result(expected, &kernel->code.items[pc]))
             roles[pc] = ROLE_GUESS;
 }
 
@@ -208,8 +108,9 @@ static void find_pretests(const ValueGraph *graph, const ValueUses *uses, SyncRo
     for (int pc = count - 1, next = count; pc >= 0; pc--) {
         next = is_predicated(&code[pc]) && (is_branch(&code[pc]) || retests[pc]) ? pc : next;
         if (code[pc].opcode == OP_ld && !passes_argument(&code[pc]) &&
-            next < MIN(count, pc + LONGEST_TEST) && holds_result(uses->compared, &code[pc]) &&
-            !holds_result(uses->kept, &code[pc]) &&
+            next < MIN(count, pc + LONGEST_TEST) &&
+            value_set_has_result(uses->compared, &code[pc]) &&
+            !value_set_has_result(uses->kept, &code[pc]) &&
             (retests[next] || path_search_encloses_any(&search, next, retests)))
             roles[pc] = ROLE_PRETEST;
     }
@@ -219,9 +120,9 @@ static void find_pretests(const ValueGraph *graph, const ValueUses *uses, SyncRo
 static void find_tickets(const ValueGraph *graph, const ValueUses *uses, SyncRole *roles) {
     for (int pc = 0; pc < graph->kernel->code.count; pc++) {
         const Instruction *atomic = &graph->kernel->code.items[pc];
-        if (is_atomic(atomic) &&
-            (holds_result(uses->equated, atomic) ||
-             (holds_result(uses->compared, atomic) && !holds_result(uses->addresses, atomic))))
+        if (is_atomic(atomic) && (value_set_has_result(uses->equated, atomic) ||
+                                  (value_set_has_result(uses->compared, atomic) &&
+                                   !value_set_has_result(uses->addresses, atomic))))
             roles[pc] = ROLE_TICKET;
     }
 }
@@ -233,14 +134,14 @@ static bool only_waits(const Instruction *first, const Instruction *last, const 
             return false;
         bool is_constant = (instruction->opcode == OP_mov || instruction->opcode == OP_cvta);
         EACH (const Operand, result, instruction->results)
-            if (node_of(result) >= 0 && node_of(result) == node_of(load->sources.items) &&
-                !is_constant)
+            if (value_graph_node(result) >= 0 &&
+                value_graph_node(result) == value_graph_node(load->sources.items) && !is_constant)
                 return false;
     }
     return true;
 }
 
-/* A compiler may put a loop's first load before the loop, so all loads of the place count. */
+/* A compiler may put a loop's first load before the loop, so all loads of the variable count. */
 static void find_spins(const ValueGraph *graph, const ValueUses *uses, SyncRole *roles) {
     const Instruction *code = graph->kernel->code.items;
     int count = graph->kernel->code.count;
@@ -250,7 +151,7 @@ static void find_spins(const ValueGraph *graph, const ValueUses *uses, SyncRole 
         if (!is_branch(&code[end]) || start > end || end - start > LONGEST_SPIN_LOOP)
             continue;
         for (int pc = start; pc < end; pc++)
-            if (is_volatile_load(&code[pc]) && holds_result(uses->compared, &code[pc]) &&
+            if (is_volatile_load(&code[pc]) && value_set_has_result(uses->compared, &code[pc]) &&
                 only_waits(&code[start], &code[end], &code[pc]))
                 is_awaited[graph->addresses[pc].variable] = true;
     }
@@ -261,22 +162,22 @@ static void find_spins(const ValueGraph *graph, const ValueUses *uses, SyncRole 
 
 static void find_updates(const ValueGraph *graph, SyncRole *roles) {
     const Kernel *kernel = graph->kernel;
-    bool *loaded = no_nodes(graph), is_ranked = false;
+    bool *loaded = value_set_new(graph), is_ranked = false;
     EACH (const Instruction, load, kernel->code)
         if (is_volatile_load(load))
-            add_operands(loaded, load->results.items, load->results.count);
-    propagate(graph, loaded, false, is_no_comparison);
+            value_set_add(loaded, load->results.items, load->results.count);
+    value_set_propagate(graph, loaded, false, is_no_comparison);
     for (int pc = 0; pc < kernel->code.count; pc++) {
         const Instruction *instruction = &kernel->code.items[pc];
         const Operand *sources = instruction->sources.items;
         if (instruction->opcode == OP_setp &&
-            (holds(loaded, sources) || holds(loaded, sources + 1)))
+            (value_set_has(loaded, sources) || value_set_has(loaded, sources + 1)))
             is_ranked = !tests_equality(instruction);
         if (instruction->opcode == OP_st && instruction->modifiers.order &&
             !instruction->in_library)
-            roles[pc] = holds(loaded, sources + 1) ? ROLE_UPDATE
-                        : is_ranked                ? ROLE_RANKED_UPDATE
-                                                   : ROLE_NONE;
+            roles[pc] = value_set_has(loaded, sources + 1) ? ROLE_UPDATE
+                        : is_ranked                        ? ROLE_RANKED_UPDATE
+                                                           : ROLE_NONE;
     }
 }
 
@@ -288,7 +189,7 @@ const SyncRole *roles_find(Arena *arena, const Kernel *kernel) {
                         instruction->opcode == OP_red;
     if (!has_protocol)
         return roles;
-    ValueGraph graph = graph_of(arena_scratch(arena), kernel);
+    ValueGraph graph = value_graph_build(arena_scratch(arena), kernel);
     ValueUses uses = find_uses(&graph);
     find_pretests(&graph, &uses, roles);
     find_guesses(&graph, &uses, roles);

@@ -7,21 +7,16 @@ ShadowPage *shadow_new_shared(Checker *checker) {
 
 ShadowPage *shadow_global_page(Checker *checker, uint64_t number) {
     size_t slot = number % COUNT(checker->recent_pages);
-    Span key = {NULL, (const char *)&number, sizeof number};
-    const Name *known = names_find(&checker->pages, key);
-    ShadowPage *page =
-        known ? checker->page_list.items[known->value] : NEW(checker->arena, ShadowPage, 1);
-    if (!known) {
-        key.at = arena_string(checker->arena, key.at, sizeof number);
-        names_set(&checker->pages, checker->arena, key, checker->page_list.count);
-        *APPEND(checker->arena, checker->page_list) = page;
-    }
+    int64_t index = names_intern(&checker->pages, checker->arena, &number, sizeof number,
+                                 checker->page_list.count);
+    if (index == checker->page_list.count)
+        *APPEND(checker->arena, checker->page_list) = NEW(checker->arena, ShadowPage, 1);
     checker->recent_pages[slot].number = number;
-    return checker->recent_pages[slot].page = page;
+    return checker->recent_pages[slot].page = checker->page_list.items[index];
 }
 
 void shadow_refine(Checker *checker, ShadowPage *page, int shift) {
-    int element_shift = page->is_per_warp ? page->shift - ROW_BITS : page->shift;
+    int element_shift = page->is_per_warp ? page->shift - WARP_BITS : page->shift;
     if (page->is_per_warp)
         shift = MIN(shift, element_shift);
     for (int i = 0; i < 2 * ACCESS_KINDS; i++) {

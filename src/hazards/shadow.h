@@ -1,25 +1,24 @@
-/* Where the stamps of races.c lie: in pages beside the memory.
+/* Shadow memory: the epochs of the earlier accesses to each byte, kept in pages.
  *
- * Stamps of each kind are made only for pages that need them, and are as coarse as the page's
- * accesses allow. Coarsest is a page that warps touch only by whole rows, lane k at element k. One
- * stamp, that of lane 0, then stands for all 32. The first access of any other sort gives each
- * element its own. */
+ * A page has epochs only for the kinds of access that it has seen, and its cells are as large as
+ * its accesses allow. The largest cells are for a page that warps touch only whole, lane k at
+ * element k. The epoch of lane 0 then stands for all 32 lanes. The first access of any other shape
+ * gives each element a cell of its own. */
 #pragma once
 
-#include "hazards/checker.h"
+#include "hazards/epochs.h"
 
-/* A time, an instruction and a thread, from the high bits to the low. 0 is none. */
-typedef uint64_t Epoch;
-
-enum { PAGE_BITS = 12, PAGE_BYTES = 1 << PAGE_BITS, ROW_BITS = 5, WIDEST_CELL = 16 };
+enum { PAGE_BITS = 12, PAGE_BYTES = 1 << PAGE_BITS, WARP_BITS = 5, WIDEST_CELL = 16 };
 
 struct ShadowPage {
-    int shift; /* a stamp stands for 1 << shift bytes */
-    bool is_per_warp;
-    Set kinds; /* that have stamps */
+    int shift;        /* a cell has 1 << shift bytes */
+    bool is_per_warp; /* a cell holds the elements of a whole warp's access */
+    Set kinds;        /* of access that have epochs here */
     Epoch *epochs[ACCESS_KINDS][2];
 };
 
+/* The pages for one block's shared memory. */
+ShadowPage *shadow_new_shared(Checker *checker);
 ShadowPage *shadow_global_page(Checker *checker, uint64_t number);
 
 INLINE ShadowPage *shadow_page_at(Checker *checker, StateSpace space, uint64_t address) {
@@ -30,5 +29,5 @@ INLINE ShadowPage *shadow_page_at(Checker *checker, StateSpace space, uint64_t a
                                                           : shadow_global_page(checker, number);
 }
 
-/* Afterwards a stamp is one lane's, and stands for at most 1 << shift bytes. */
+/* Splits the page's cells, so that each belongs to one lane and has at most 1 << shift bytes. */
 void shadow_refine(Checker *checker, ShadowPage *page, int shift);

@@ -10,7 +10,9 @@
  * the last store is the use, and the finding is for the first line, whose read the taint names.
  * A shuffle from a lane that takes no part is tainted in the same way. definedness.c keeps the
  * taints that lie in memory. */
-#include "hazards/checker.h"
+#include "hazards/taints.h"
+
+#include "hazards/findings.h"
 #include "isa/matrices.h"
 #include "simt/control/collectives.h"
 #include "simt/control/simt_stack.h"
@@ -100,8 +102,9 @@ static void use_operand(Checker *checker, const Operand *operand, Set lanes, con
 
 typedef struct {
     const Instruction *instruction;
-    uint64_t values[MAX_VECTOR], masks[MAX_VECTOR]; /* of the sources */
-    uint64_t results[MAX_VECTOR];                   /* their masks */
+    uint64_t values[MAX_VECTOR],
+        masks[MAX_VECTOR];        /* of the sources; a mask has the undefined bits */
+    uint64_t results[MAX_VECTOR]; /* the masks of the results */
 } LaneMasks;
 
 static bool has_integer_type(const Instruction *instruction) {
@@ -109,7 +112,8 @@ static bool has_integer_type(const Instruction *instruction) {
     return type != PRED && !is_float(type) && !is_pair(type) && !instruction->modifiers.saturate;
 }
 
-/* How many of its first sources an instruction only moves the bits of; the rest say how. */
+/* For an instruction that only moves bits, how many of its first sources hold those bits. Its other
+ * sources say where the bits go. */
 static int moved_sources(const Instruction *instruction) {
     switch (instruction->opcode) {
     case OP_mov: return instruction->modifiers.type == PRED ? 0 : instruction->sources.count;
@@ -126,7 +130,7 @@ static int moved_sources(const Instruction *instruction) {
     }
 }
 
-/* Such an instruction moves the masks just as it moves the values. */
+/* An instruction that only moves bits moves the masks just as it moves the values. */
 static bool move_masks(LaneMasks *lane) {
     int moved = moved_sources(lane->instruction);
     uint64_t operands[MAX_VECTOR] = {0};

@@ -1,7 +1,7 @@
 /* A plain vector clock has an entry for every thread, and is copied at each release. With a lock
  * that a million threads take in turn, that would take forever.
  *
- * Ours is a tree over the bits of a Thread. A node's bound holds for all threads under it, so one
+ * Ours is a tree over the bits of a ThreadId. A node's bound holds for all threads under it, so one
  * node can stand for a whole block that has passed a barrier. Nodes never change, and are shared
  * and counted: a copy is a pointer, and a merge goes only where two trees differ.
  *
@@ -16,7 +16,7 @@ enum { STEP_BITS = 3, BRANCHES = 1 << STEP_BITS };
 struct VectorClock {
     int64_t references;
     LogicalTime bound;
-    VectorClock *below[BRANCHES]; /* the first links the spare nodes */
+    VectorClock *below[BRANCHES]; /* below[0] also links the spare nodes */
 };
 
 VectorClockPool vector_clock_pool_new(Arena *arena, int thread_bits) {
@@ -38,7 +38,7 @@ static void drop(VectorClockPool *clocks, VectorClock *clock) {
     clocks->spare = clock;
 }
 
-/* Takes over the model's references. */
+/* Makes a copy of a node, which takes over its references. */
 static VectorClock *node_like(VectorClockPool *clocks, const VectorClock *model) {
     VectorClock *node = clocks->spare ? clocks->spare : NEW(clocks->arena, VectorClock, 1);
     clocks->spare = node->below[0];

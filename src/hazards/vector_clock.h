@@ -1,4 +1,4 @@
-/* Vector clocks over millions of threads. See clocks.c. */
+/* Vector clocks over millions of threads. vector_clock.c explains how they stay small. */
 #pragma once
 
 #include "base/arena.h"
@@ -9,23 +9,24 @@ typedef uint64_t ThreadId;
 /* Each block has a time of its own, which goes up whenever its threads synchronize. */
 typedef uint64_t LogicalTime;
 
-/* How many low bits of a Thread tell apart the threads of each. */
+/* How many low bits of a ThreadId tell apart the threads within one thread, warp or block. */
 typedef enum { SCOPE_THREAD = 0, SCOPE_WARP = 6, SCOPE_BLOCK = 12 } ThreadScope;
 
-/* Null knows of nothing. */
+/* A null clock has no entries. */
 typedef struct VectorClock VectorClock;
 
 typedef struct {
     Arena *arena;
-    VectorClock *spare;
-    int bits; /* of a Thread, rounded up */
+    VectorClock *spare; /* a list of free nodes */
+    int bits;           /* of a ThreadId, rounded up to whole levels of the tree */
 } VectorClockPool;
 
 VectorClockPool vector_clock_pool_new(Arena *arena, int thread_bits);
-/* All that the thread did before this time is known. */
+/* The clock's entry for a thread: all that the thread did before this time is ordered. */
 LogicalTime vector_clock_get(const VectorClockPool *clocks, const VectorClock *clock,
                              ThreadId thread);
-/* These change only the one reference that they are given. */
+/* Clocks share their nodes, so the next three functions replace *clock and change no other clock.
+ */
 void vector_clock_raise(VectorClockPool *clocks, VectorClock **clock, ThreadId thread,
                         ThreadScope scope, LogicalTime bound);
 void vector_clock_merge(VectorClockPool *clocks, VectorClock **clock, VectorClock *other);

@@ -1,0 +1,10 @@
+/* Races between accesses that are both atomic or volatile: lost updates, and atomics whose scope is
+ * too narrow. */
+#pragma once
+
+#include "hazards/shadow.h"
+
+/* Holds one lane's atomic or volatile access against the earlier ones in a cell of shadow memory.
+ */
+void atomic_races_check(Checker *checker, const Access *access, int lane, ShadowPage *page,
+                        int cell, uint64_t address);

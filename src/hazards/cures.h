@@ -1,0 +1,10 @@
+/* Finds the repair that fits a finding. The repair depends on which races the same lines have, so
+ * it is chosen at the end of the run. */
+#pragma once
+
+#include "hazards/checker.h"
+
+/* Gives a race its whole message. */
+void cures_describe_race(Checker *checker, PendingFinding *pending_finding);
+/* Adds the repair to a message that already says what happened. */
+void cures_complete_uninitialized(Checker *checker, Finding *finding);
