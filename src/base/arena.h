@@ -1,4 +1,4 @@
-/* Zeroed memory that is freed all at once, so a loader can give up anywhere without a leak. */
+/* Zeroed memory that is freed all at once, so work can raise an error anywhere without a leak. */
 #pragma once
 
 #include "base/text.h"
@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <string.h>
 
-/* What to do when the system has no memory left. It does not return. */
+/* What to do when the system has no memory left. `leave` does not return. */
 typedef struct {
     void (*leave)(void *context);
     void *context;
@@ -15,20 +15,21 @@ typedef struct {
 typedef struct Chunk Chunk;
 typedef struct Arena Arena;
 struct Arena {
-    OutOfMemoryHandler on_out_of_memory; /* `attempt` sets it for the time of its work */
+    OutOfMemoryHandler on_out_of_memory; /* error_try sets it for the time of its work */
     Chunk *chunks;
-    size_t left;
+    size_t left; /* bytes in the newest chunk, from `next` on */
     char *next;
-    Arena *scratch, *sibling;
+    Arena *scratch, *sibling; /* its first child, and the next child of its parent */
 };
 
 void *arena_take(Arena *arena, size_t count, size_t size);
-/* It starts on one of the host's cache lines. */
+/* As arena_take, but the memory starts on one of the host's cache lines. */
 void *arena_take_aligned(Arena *arena, size_t count, size_t size);
 char *arena_string(Arena *arena, const char *text, size_t length);
 /* As sprintf, with no limit on the length. */
 char *arena_format(Arena *arena, const char *format, ...) PRINTF(2);
-/* For temporary data. It may be freed early, and goes with its parent at the latest. */
+/* Makes a child arena for temporary data. It may be freed early, and goes with its parent at the
+ * latest. */
 Arena *arena_scratch(Arena *parent);
 void arena_free(Arena *arena);
 #define NEW(arena, Type, count) ((Type *)arena_take(arena, count, sizeof(Type)))

@@ -30,6 +30,7 @@
 
 enum { CACHE_LINE = 64 }; /* of the host, in bytes */
 
+/* A mask with one bit for each lane or warp. */
 typedef uint64_t Set;
 
 INLINE Set bit(int index) {
@@ -45,7 +46,7 @@ INLINE int count_bits(Set set) {
     return __builtin_popcountll(set);
 }
 
-/* These two need a set that is not empty. */
+/* lowest_bit and highest_bit need a set that is not empty. */
 INLINE int lowest_bit(Set set) {
     return __builtin_ctzll(set);
 }

@@ -8,7 +8,7 @@
 enum { COPIED_PAGE_BYTES = 4096 };
 
 typedef struct {
-    size_t size; /* of the copy; 0 for an empty one, which stands for zeros */
+    size_t size; /* of the copy; an empty copy stands for memory of zeros */
     char *bytes;
 } CompressedCopy;
 

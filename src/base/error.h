@@ -1,4 +1,4 @@
-/* Errors in input, with their place, and the way out of a loader that meets one. */
+/* Errors in input, with their place, and a way to leave any depth of calls when one is found. */
 #pragma once
 
 #include "base/span.h"
@@ -6,7 +6,7 @@
 
 #include <setjmp.h>
 
-/* Holds copies, so it outlives the text that it is about. */
+/* An error holds copies, so it outlives the text that it is about. */
 typedef struct {
     char file[1024];
     int line; /* 0 for a file as a whole, or an option */
@@ -22,20 +22,21 @@ void error_set_no_memory(Error *error);
 Phrase error_summary(const Error *error);
 void error_print(FILE *out, const Error *error);
 
+/* What work needs that may fail: where it allocates, and where its error goes. */
 typedef struct {
     Arena *arena;
     Error *error;
     jmp_buf escape;
 } ErrorContext;
 
-/* Runs `work`, and returns false if that calls `fail` or finds no memory. All it allocates belongs
+/* Runs `work`, and returns false if the work raises an error or finds no memory. All that it allocates belongs
  * to the arena. */
 bool error_try(Arena *arena, Error *error, void (*work)(ErrorContext *, void *), void *context);
 _Noreturn void error_raise(ErrorContext *errors, Span where, const char *format, ...) PRINTF(3);
 _Noreturn void error_raise_for_host(ErrorContext *errors, Span where, const char *format, ...)
     PRINTF(3);
 _Noreturn void error_raise_no_memory(void *errors);
-/* Gives up with the error that is already set. */
+/* Raises the error that is already set. */
 _Noreturn void error_propagate(ErrorContext *errors);
 
 /* Words to add to a message about text that holds quotation marks or other stray characters. */

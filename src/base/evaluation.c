@@ -10,7 +10,7 @@
 static const char OVERFLOW[] = "overflow: the result does not fit in 64 bits";
 static const char BY_ZERO[] = "division by zero";
 
-/* These return what went wrong, or null. */
+/* The functions that apply an operator return what went wrong, or null. */
 static const char *apply_real(char kind, double *a, double b) {
     if (kind == '/' && b == 0)
         return BY_ZERO;

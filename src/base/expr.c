@@ -20,7 +20,7 @@ typedef struct {
     Expr expr;
 } Compiler;
 
-/* Each level binds tighter than the one before, and a longer name comes before its own start. */
+/* Each level binds tighter than the one before, and a longer operator comes before any that is a prefix of it. */
 static const struct {
     const char *name;
     int level;
@@ -56,7 +56,7 @@ static char peek(Compiler *c) {
     return (char)(c->at < c->end ? *c->at : '\0');
 }
 
-/* Returns its place. */
+/* Adds a term, and returns its index. */
 static int emit(Compiler *c, char kind, bool is_real, int64_t value, const char *at) {
     c->height += kind == TERM_NUMBER || kind == TERM_INDEX                              ? 1
                  : kind == TERM_TO_REAL || kind == TERM_ELEMENT || kind == TERM_NOTHING ? 0

@@ -10,7 +10,7 @@ typedef union {
 
 typedef struct Term Term;
 
-/* An array that expressions may index. Its owner gives it values if one does. */
+/* An array that expressions may index. Its owner gives it values only if an expression uses it. */
 typedef struct {
     int64_t length;
     bool is_real, is_used;
@@ -31,7 +31,7 @@ typedef struct {
 
 enum { EXPR_BATCH = 128 };
 
-/* With `arrays` it is a formula for elements: the name `i` stands for the index that expr_evaluate
+/* With `arrays` the text is a formula for elements: the name `i` stands for the index that expr_evaluate
  * supplies, and `random` may be called. */
 Expr expr_compile(ErrorContext *errors, Span text, const Names *params, const ExprArrays *arrays);
 /* The values for `count` indices from `first`, at most EXPR_BATCH. */

@@ -42,7 +42,7 @@ static bool same_letter(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-/* Insertions, deletions, changes and swaps of neighbours. */
+/* The edit distance, counting insertions, deletions, changes and swaps of neighbours. */
 static int edit_distance(Span a, Span b) {
     uint8_t cost[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1] = {{0}};
     for (int i = 0; i <= a.length; i++) {

@@ -8,7 +8,7 @@
 typedef struct {
     Span name;
     int64_t value;
-    bool used; /* by an expression */
+    bool used; /* an expression has read it */
 } Name;
 typedef struct {
     Name *slots;
@@ -21,7 +21,8 @@ void names_set(Names *names, Arena *arena, Span name, int64_t value);
 /* Uses any bytes as a name. Returns their value, after giving them `value` if they had none. */
 int64_t names_intern(Names *names, Arena *arena, const void *key, size_t size, int64_t value);
 
-/* Starts as {.typed = ...}, and keeps the closest of the names that it is offered. */
+/* A search for the name closest to a mistyped one. It starts as {.typed = ...}, and is offered each
+ * candidate in turn. */
 typedef struct {
     Span typed;
     char best[96];
@@ -36,5 +37,5 @@ Phrase nearest_hint(const Nearest *nearest);
 
 /* The index of a word in a list that ends with a null, or -1. Ignores letter case. */
 int names_word_index(Span word, const char *const *words);
-/* The same, but a word that is not there is an error that lists the choices. */
+/* As names_word_index, but an unknown word is an error that lists the choices. */
 int names_choose_word(ErrorContext *errors, Span word, const char *what, const char *const *words);

@@ -9,7 +9,7 @@
 
 #define PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
-/* Sets the locale so that text decodes as UTF-8. Returns whether the user's own locale does. */
+/* Sets the locale so that text decodes as UTF-8. Returns whether the user's own locale is UTF-8. */
 bool text_start(void);
 
 /* Takes one character. Control characters and bad bytes come back as '?', tabs and line ends as
@@ -20,14 +20,14 @@ int text_width(const char *text);
 
 /* Prints text that a user wrote, so that it cannot act on a terminal. */
 void text_print(FILE *out, const char *text);
-/* The same, padded to a width; a negative one pads on the right, as in printf. */
+/* As text_print, padded to a width. A negative width pads on the right, as in printf. */
 void text_print_padded(FILE *out, const char *text, int width);
 /* Prints text as the content of an XML element or attribute. */
 void text_print_xml(FILE *out, const char *text);
 void text_print_xml_character(FILE *out, wchar_t character);
 /* Prints a paragraph, broken at spaces. */
 void text_print_wrapped(FILE *out, const char *text, int indent, int width);
-/* A safe copy, which the caller frees; null if there is no memory. */
+/* Returns a copy that is safe to print, which the caller frees; null if there is no memory. */
 char *text_clean(const char *text);
 
 /* The bytes of `text` that fill one line of `width` columns, ending at a space where it can. */

@@ -4,26 +4,26 @@
 #include "gpu/cache.h"
 #include "gpu/memory.h"
 
-/* Moves so many bytes a cycle, in order. */
+/* A channel that moves a fixed number of bytes a cycle, in order. */
 typedef struct {
-    Cycle cycle;
+    Cycle cycle; /* the first with bandwidth left */
     int64_t used; /* bytes of that cycle */
 } BandwidthQueue;
 
 typedef struct {
     Cycle free_at;
-    bool wrote;
+    bool wrote; /* its last access was a write */
 } DramBank;
 
-/* Applies the atomics on its share of the addresses, one turn after another. */
+/* Applies the atomics on its share of the addresses, one after another. */
 typedef struct {
     Cycle free_at;
     Cycle launch; /* the start of the last launch that used it */
-    int64_t held; /* in that launch */
+    int64_t held; /* its busy cycles in that launch */
 } AtomicUnit;
 
-/* All that changes with time but for the data, in one block, so that a checkpoint is a copy.
- * Its cycles are the device's: they count on from launch to launch. */
+/* The timing state of the memory system, in one block of memory, so that a checkpoint is a copy.
+ * Its cycles count on from launch to launch. */
 typedef struct {
     Cycle clock;       /* at which the next launch starts */
     Cycle idle;        /* when the queues are empty */
@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     GpuConfig gpu;
     Memory memory;
-    int sector_shift, line_shift;
+    int sector_shift, line_shift; /* log2 of the bytes of a sector, and of a cache line */
     CacheShape l2; /* of one partition */
     DeviceState *state;
     size_t state_bytes;

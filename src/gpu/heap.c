@@ -1,4 +1,5 @@
-/* The heap's units come first, then a mark for each, and then the tail. A kernel can reach only the
+/* The heap is made of units of HEAP_UNIT bytes. The units come first, then a mark for each, which
+ * says how many of its bytes are in use, and then the allocator's own state, the tail. A kernel can reach only the
  * bytes that a mark counts, so an overrun or a use after free is a fault, and cannot damage the
  * marks. Each block ends in a unit with no bytes, which keeps it from its neighbour, and the search
  * for room goes on where the last ended, so that a freed block stays unused for as long as it can.
@@ -8,7 +9,7 @@
 enum { MARK_TAKEN = 0x80, MARK_FIRST = 0x40, MARK_BYTES = 0x1f };
 
 typedef struct {
-    int64_t next;    /* unit */
+    int64_t next;    /* the unit at which the next search starts */
     int64_t refused; /* the fewest units that were not to be had since the last free, or 0 */
 } Tail;
 

@@ -1,5 +1,5 @@
 /* The heap that a kernel's malloc takes from: one allocation, which holds its own bookkeeping so
- * that forks keep that too. */
+ * that snapshots keep the bookkeeping too. */
 #pragma once
 
 #include "gpu/memory.h"

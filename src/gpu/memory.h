@@ -1,4 +1,4 @@
-/* Global memory: allocations at 64-bit addresses, and forks that keep it as it was at some time. */
+/* Global memory: allocations at 64-bit addresses, and snapshots that keep it as it was at some time. */
 #pragma once
 
 #include "isa/types.h"
@@ -12,7 +12,7 @@ typedef struct SnapshotPage SnapshotPage;
 
 typedef struct Allocation Allocation;
 
-/* Writes the bytes from `from` up to `to` as they first were. They start as zeros. */
+/* Restores an allocation's first contents from offset `from` up to `to`, where it is now zeros. */
 typedef void Refill(const Allocation *allocation, int64_t from, int64_t to);
 
 struct Allocation {
@@ -23,12 +23,12 @@ struct Allocation {
     Type type;
     bool is_constant, is_heap;
     bool is_mapped;   /* its bytes are the host's own */
-    uint64_t texture; /* the handle that its own address stands for, or 0 */
-    /* An owner that fills the bytes before any fork can say how, and then no fork copies them. */
+    uint64_t texture; /* the texture that the allocation's address stands for as a handle, or 0 */
+    /* An owner that fills the bytes before any snapshot can say how. Then no snapshot copies them. */
     Refill *refill;
-    const void *context;
-    bool *dirty;          /* for each page: whether it was written since the last fork */
-    SnapshotPage **pages; /* if not: what the forks know it as, or null if it was never written */
+    const void *context; /* for `refill` */
+    bool *dirty;          /* for each page: whether it was written since the last snapshot */
+    SnapshotPage **pages; /* for each clean page: its entry in snapshots, or null if never written */
     /* An allocation that starts unwritten has a bit for each byte; see written.h. */
     uint8_t *written;
     int64_t written_count;
@@ -42,22 +42,22 @@ typedef struct {
     uint64_t next_address;
     struct {
         uint64_t address, size;
-    } freed[64]; /* the latest, as a ring, for messages */
+    } freed[64]; /* the allocations that were freed last, as a ring, for messages */
     uint64_t freed_count;
     int snapshots;
-    size_t saved_bytes; /* that only forks hold */
-    size_t saved_limit; /* past which forks lose their pages instead; 0 for none */
+    size_t saved_bytes; /* that only snapshots hold */
+    size_t saved_limit; /* past which snapshots lose their pages instead; 0 for none */
 } Memory;
 
-/* Zeroed, and followed by a gap that catches an index that runs a little too far. An address is
+/* The allocation is zeroed, and followed by a gap that catches an index that runs a little too far. An address is
  * never given out twice. Null if the host has no room. */
 Allocation *memory_allocate(Memory *memory, int64_t size);
 /* An allocation at an address of the caller's choice, where the memory must be vacant. Its `bytes`
- * stay the caller's, as managed and pinned memory does; with null, it gets zeroed ones of its own.
+ * stay the caller's, as managed and pinned memory does; with null, the allocation gets zeroed bytes of its own.
  */
 Allocation *memory_map(Memory *memory, uint64_t address, int64_t size, void *bytes);
 bool memory_is_vacant(const Memory *memory, uint64_t address, int64_t size);
-/* While there is no fork. */
+/* Frees an allocation. No snapshot may exist. */
 void memory_release(Memory *memory, Allocation *allocation);
 void memory_free(Memory *memory);
 /* The allocation that holds the address or lies closest to it; null if there is none at all. */
@@ -75,17 +75,17 @@ INLINE void memory_will_write(Memory *memory, Allocation *allocation, uint64_t a
     if (!allocation->dirty[page])
         memory_save_page(memory, allocation, page);
 }
-/* The same for a range, whose bytes it returns. */
+/* As memory_will_write for a range of bytes, which it returns. */
 uint8_t *memory_writable(Memory *memory, Allocation *allocation, int64_t offset, int64_t size);
 
 typedef struct MemorySnapshot MemorySnapshot;
 
-/* Copies no data. Null if the host has no room. A page that nobody has announced a write to counts
- * as zeros, so whoever maps bytes that others write announces them all before each fork. */
+/* Takes a snapshot, which copies no data yet. Null if the host has no room. A page that nobody has announced a write to counts
+ * as zeros, so whoever maps bytes that others write announces them all before each snapshot. */
 MemorySnapshot *memory_snapshot(Memory *memory);
-/* Makes the memory what the fork saw; other forks, later ones too, stay good. Returns false and
- * changes nothing if there was no room for a page that the fork needed. */
+/* Makes the memory what the snapshot saw. Other snapshots stay valid, later ones too. Returns false and
+ * changes nothing if there was no room for a page that the snapshot needed. */
 bool memory_restore(Memory *memory, const MemorySnapshot *snapshot);
-/* The bytes of a fork's own table. */
+/* The bytes of a snapshot's table of pages. */
 size_t memory_snapshot_bytes(const Memory *memory);
 void memory_snapshot_free(Memory *memory, MemorySnapshot *snapshot);

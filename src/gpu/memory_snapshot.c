@@ -1,17 +1,17 @@
-/* Forks of global memory, by copy on write.
+/* Snapshots of global memory, by copy on write.
  *
  * Going back in time, or trying a launch without keeping its results, needs memory as it was. That
  * may be gigabytes, of which a kernel changes few pages at a time.
  *
  * The live bytes of an allocation stay in one piece, where the engines reach them with no page
- * table. A fork is a list with a `Page` for each 64 KiB, and at first a Page has no bytes: it means
- * "the same as the live ones". Only when a live page is about to be written are its old bytes
- * copied into its Page, once for all the forks that share it. A page that was never written needs
- * not even that, since its owner can fill it again.
+ * table. A snapshot is a list with a SnapshotPage for each 64 KiB. At first a SnapshotPage has no
+ * bytes, which means that the live page is unchanged. Only when a live page is about to be written
+ * are its old bytes copied, once for all the snapshots that share them. A page that was never
+ * written needs no copy at all, since its owner can fill it again.
  *
- * Say that pages 0 and 1 are written, fork A is taken, page 1 is written again, and fork B is
- * taken. A and B share the Page for 0, which has no bytes. A's Page for 1 has the one copy that was
- * made. Restoring A touches only page 1, and first copies it out for B. */
+ * Say that pages 0 and 1 are written, snapshot A is taken, page 1 is written again, and snapshot B is
+ * taken. A and B share the SnapshotPage for page 0, which has no bytes. A's SnapshotPage for page 1
+ * has the one copy that was made. Restoring A touches only page 1, and first copies it out for B. */
 #include "gpu/memory.h"
 
 #include <assert.h>
@@ -61,7 +61,7 @@ static bool add_entry(MemorySnapshot *snapshot, Allocation *allocation, int64_t 
     allocation->dirty[number] = false;
     if (*page)
         (*page)->snapshots++;
-    snapshot->entries[snapshot->count++] = (SnapshotEntry){allocation, number, *page};
+    snapshot->entries[snapshot->count++] = (SnapshotEntry){.allocation = allocation, .number = number, .page = *page};
     return true;
 }
 

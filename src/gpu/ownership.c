@@ -6,8 +6,8 @@
  * word that no other has written, and write one that no other has touched. It changes the owner
  * with a compare-and-swap before the access, so no two threads ever race on the data itself.
  *
- * Most reads go to arrays that the kernel never writes. Those have no owners at all, and cost
- * nothing. A store to one is refused too, and the next attempt watches it. */
+ * Most reads go to arrays that the kernel never writes. Such arrays have no table of owners, and
+ * cost nothing. A store to such an array is refused too, and the next attempt gives it a table. */
 #include "gpu/ownership.h"
 
 #include <stdatomic.h>
@@ -31,7 +31,7 @@ WordOwners *ownership_table_new(Arena *arena, const Allocation *allocation) {
     return owners;
 }
 
-/* Gives the owners under `mask` after the access, or returns false. */
+/* Works out the owners of the words under `mask` after the access. Returns false on a conflict. */
 static bool next_owners(uint64_t owners, uint64_t mask, int own, bool stores, uint64_t *next) {
     uint64_t present = owners & mask;
     *next = (owners & ~mask) | (EACH_BYTE(stores ? own + WRITER : own) & mask);
@@ -52,7 +52,7 @@ static bool next_owners(uint64_t owners, uint64_t mask, int own, bool stores, ui
     return true;
 }
 
-/* A fork keeps a page's old bytes at the first write, which only one thread may do. */
+/* A snapshot keeps a page's old bytes at the first write, which only one thread may do. */
 static void save_page(OwnershipWorker *worker, Allocation *allocation, uint64_t offset) {
     atomic_bool *is_saved =
         &worker->owners[allocation->index]->is_page_saved[offset / SNAPSHOT_PAGE_BYTES];

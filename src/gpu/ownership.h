@@ -1,5 +1,5 @@
 /* Lets several of the host's threads run blocks on one memory, for as long as the order of those
- * blocks cannot matter. claims.c explains it. */
+ * blocks cannot matter. ownership.c explains it. */
 #pragma once
 
 #include "gpu/memory.h"
@@ -13,13 +13,14 @@ typedef struct WordOwners WordOwners;
 typedef struct {
     WordOwners *const *owners; /* by the index of each allocation; null for one that is only read */
     Memory *memory;
-    pthread_mutex_t *lock; /* the same for all claimants of the memory */
+    pthread_mutex_t *lock; /* which all workers on the memory share */
     int number;            /* from 1 */
-    Allocation *untracked; /* that it was refused a store to */
+    Allocation *untracked; /* an allocation with no table, to which the worker has tried to store */
 } OwnershipWorker;
 
 /* For an allocation that may be written. No word of it has an owner yet. */
 WordOwners *ownership_table_new(Arena *arena, const Allocation *allocation);
-/* Whether the claimant may use the bytes, which lie in the allocation. */
+/* Claims bytes of the allocation for a load or a store. Returns false if another worker has a claim
+ * that conflicts. */
 bool ownership_claim(OwnershipWorker *owner, Allocation *allocation, uint64_t address,
                      int64_t bytes, bool stores);

@@ -1,7 +1,7 @@
 /* A texture object: how tex sees a piece of global memory.
  *
  * The descriptor itself lies in global memory, in an allocation of its own, and the handle that a
- * kernel gets is that allocation's address. So forks and checkpoints keep textures as they keep
+ * kernel gets is that allocation's address. So snapshots and checkpoints keep textures as they keep
  * any data, and releasing the allocation destroys the texture. There is one mipmap level, and the
  * texels of a CUDA array lie row by row, as those of pitched memory do. */
 #pragma once

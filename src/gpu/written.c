@@ -39,7 +39,7 @@ bool written_covers(const Allocation *allocation, int64_t offset, int64_t size) 
     return true;
 }
 
-/* Makes the bits of an allocation that is all written say so. False if it can have none: the host
+/* Gives an allocation that counts as all written a bitmap that says so. False if it can have none: the host
  * writes managed and pinned memory unseen. */
 static bool spell_out(Allocation *allocation) {
     if (written_has_gaps(allocation))

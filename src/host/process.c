@@ -43,7 +43,7 @@ static int start(Arena *arena, const Process *child, pid_t *pid) {
                                          O_WRONLY | O_CREAT | O_TRUNC, 0666);
         posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
     }
-    /* In a group of its own, a signal also reaches the programs that it started. */
+    /* The child gets a process group, so that a signal also reaches the programs that it starts. */
     if (child->log && child->watcher.look)
         posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     int problem = posix_spawnp(pid, child->file, &files, &attributes,
