@@ -82,7 +82,8 @@ static bool catch_failure(ErrorContext *errors, void (*work)(ErrorContext *, voi
 bool error_try(Arena *arena, Error *error, void (*work)(ErrorContext *, void *), void *context) {
     ErrorContext errors = {.arena = arena, .error = error};
     OutOfMemoryHandler outer = arena->on_out_of_memory;
-    arena->on_out_of_memory = (OutOfMemoryHandler){.leave = error_raise_no_memory, .context = &errors};
+    arena->on_out_of_memory =
+        (OutOfMemoryHandler){.leave = error_raise_no_memory, .context = &errors};
     bool succeeded = catch_failure(&errors, work, context);
     arena->on_out_of_memory = outer;
     return succeeded;

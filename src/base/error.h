@@ -29,8 +29,8 @@ typedef struct {
     jmp_buf escape;
 } ErrorContext;
 
-/* Runs `work`, and returns false if the work raises an error or finds no memory. All that it allocates belongs
- * to the arena. */
+/* Runs `work`, and returns false if the work raises an error or finds no memory. All that it
+ * allocates belongs to the arena. */
 bool error_try(Arena *arena, Error *error, void (*work)(ErrorContext *, void *), void *context);
 _Noreturn void error_raise(ErrorContext *errors, Span where, const char *format, ...) PRINTF(3);
 _Noreturn void error_raise_for_host(ErrorContext *errors, Span where, const char *format, ...)

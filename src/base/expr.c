@@ -20,7 +20,8 @@ typedef struct {
     Expr expr;
 } Compiler;
 
-/* Each level binds tighter than the one before, and a longer operator comes before any that is a prefix of it. */
+/* Each level binds tighter than the one before, and a longer operator comes before any that is a
+ * prefix of it. */
 static const struct {
     const char *name;
     int level;

@@ -31,8 +31,8 @@ typedef struct {
 
 enum { EXPR_BATCH = 128 };
 
-/* With `arrays` the text is a formula for elements: the name `i` stands for the index that expr_evaluate
- * supplies, and `random` may be called. */
+/* With `arrays` the text is a formula for elements: the name `i` stands for the index that
+ * expr_evaluate supplies, and `random` may be called. */
 Expr expr_compile(ErrorContext *errors, Span text, const Names *params, const ExprArrays *arrays);
 /* The values for `count` indices from `first`, at most EXPR_BATCH. */
 bool expr_evaluate(const Expr *expr, int64_t first, int count, Number *values, Error *error);

@@ -10,7 +10,7 @@ typedef struct {
     const char *name; /* a path, or the option that gave the text */
     char *text;
     bool is_file;
-    bool bundled; /* it is built into the program */
+    bool bundled;     /* it is built into the program */
     bool is_compiled; /* PTX from inside a program */
 } Source;
 
@@ -34,8 +34,8 @@ bool span_equals(Span span, const char *text);
 /* Ignores letter case, as Warploom does for its own keys and words. */
 bool span_is(Span span, const char *word);
 const char *span_find(Span span, const char *needle);
-/* Takes the trimmed text before the first `separator` off `rest`. If there is no separator, it takes
- * all the text and sets `rest->at` to null. */
+/* Takes the trimmed text before the first `separator` off `rest`. If there is no separator, it
+ * takes all the text and sets `rest->at` to null. */
 Span span_cut(Span *rest, const char *separator);
 char *span_string(Arena *arena, Span span);
 /* The text as one line, with single spaces. */

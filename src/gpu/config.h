@@ -1,4 +1,5 @@
-/* The configuration of a GPU. Each field is set by a key of docs/machine.md, which has its details. */
+/* The configuration of a GPU. Each field is set by a key of docs/machine.md, which has its details.
+ */
 #pragma once
 
 #include "base/limits.h"
@@ -10,7 +11,13 @@ typedef int64_t Cycle;
 /* Whether each scheduler owns a share of an SM's warps, or all schedulers share all of them. */
 enum { POOL_PARTITIONED, POOL_COMMON };
 /* Which ready warp a scheduler picks. */
-enum { POLICY_ROUND_ROBIN, POLICY_OLDEST, POLICY_GREEDY_OLDEST, POLICY_GREEDY_YOUNGEST, POLICY_COUNT };
+enum {
+    POLICY_ROUND_ROBIN,
+    POLICY_OLDEST,
+    POLICY_GREEDY_OLDEST,
+    POLICY_GREEDY_YOUNGEST,
+    POLICY_COUNT
+};
 /* A SIMT stack alone, or Volta's independent thread scheduling. */
 enum { DIVERGENCE_STACK, DIVERGENCE_INDEPENDENT };
 /* Whether registers are allocated for each warp, or for a whole block. */
@@ -95,7 +102,7 @@ typedef struct {
     int64_t start_rate;    /* blocks that the GPU can start in 100 cycles */
     int64_t pass_cycles;   /* for each pass of shared memory or L1 */
     int64_t partial_bytes; /* of bandwidth that a store to a part of a sector costs besides */
-    int64_t write_percent; /* what a write among reads costs DRAM besides */
+    int64_t write_percent; /* the further bandwidth that a write takes among reads */
     /* These time only machine code. */
     int64_t operand_latency, constant_cache, constant_miss;
 } GpuConfig;

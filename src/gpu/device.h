@@ -6,7 +6,7 @@
 
 /* A channel that moves a fixed number of bytes a cycle, in order. */
 typedef struct {
-    Cycle cycle; /* the first with bandwidth left */
+    Cycle cycle;  /* the first with bandwidth left */
     int64_t used; /* bytes of that cycle */
 } BandwidthQueue;
 
@@ -36,7 +36,7 @@ typedef struct {
     GpuConfig gpu;
     Memory memory;
     int sector_shift, line_shift; /* log2 of the bytes of a sector, and of a cache line */
-    CacheShape l2; /* of one partition */
+    CacheShape l2;                /* of one partition */
     DeviceState *state;
     size_t state_bytes;
     DramBank *dram_banks;

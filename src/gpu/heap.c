@@ -1,8 +1,9 @@
 /* The heap is made of units of HEAP_UNIT bytes. The units come first, then a mark for each, which
- * says how many of its bytes are in use, and then the allocator's own state, the tail. A kernel can reach only the
- * bytes that a mark counts, so an overrun or a use after free is a fault, and cannot damage the
- * marks. Each block ends in a unit with no bytes, which keeps it from its neighbour, and the search
- * for room goes on where the last ended, so that a freed block stays unused for as long as it can.
+ * says how many of its bytes are in use, and then the allocator's own state, the tail. A kernel can
+ * reach only the bytes that a mark counts, so an overrun or a use after free is a fault, and cannot
+ * damage the marks. Each block ends in a unit with no bytes, which keeps it from its neighbour, and
+ * the search for room goes on where the last ended, so that a freed block stays unused for as long
+ * as it can.
  */
 #include "gpu/heap.h"
 

@@ -1,4 +1,5 @@
-/* Global memory: allocations at 64-bit addresses, and snapshots that keep it as it was at some time. */
+/* Global memory: allocations at 64-bit addresses, and snapshots that keep it as it was at some
+ * time. */
 #pragma once
 
 #include "isa/types.h"
@@ -24,11 +25,13 @@ struct Allocation {
     bool is_constant, is_heap;
     bool is_mapped;   /* its bytes are the host's own */
     uint64_t texture; /* the texture that the allocation's address stands for as a handle, or 0 */
-    /* An owner that fills the bytes before any snapshot can say how. Then no snapshot copies them. */
+    /* An owner that fills the bytes before any snapshot can say how. Then no snapshot copies them.
+     */
     Refill *refill;
     const void *context; /* for `refill` */
-    bool *dirty;          /* for each page: whether it was written since the last snapshot */
-    SnapshotPage **pages; /* for each clean page: its entry in snapshots, or null if never written */
+    bool *dirty;         /* for each page: whether it was written since the last snapshot */
+    SnapshotPage *
+        *pages; /* for each clean page: its entry in snapshots, or null if never written */
     /* An allocation that starts unwritten has a bit for each byte; see written.h. */
     uint8_t *written;
     int64_t written_count;
@@ -49,11 +52,12 @@ typedef struct {
     size_t saved_limit; /* past which snapshots lose their pages instead; 0 for none */
 } Memory;
 
-/* The allocation is zeroed, and followed by a gap that catches an index that runs a little too far. An address is
- * never given out twice. Null if the host has no room. */
+/* The allocation is zeroed, and followed by a gap that catches an index that runs a little too far.
+ * An address is never given out twice. Null if the host has no room. */
 Allocation *memory_allocate(Memory *memory, int64_t size);
 /* An allocation at an address of the caller's choice, where the memory must be vacant. Its `bytes`
- * stay the caller's, as managed and pinned memory does; with null, the allocation gets zeroed bytes of its own.
+ * stay the caller's, as managed and pinned memory does; with null, the allocation gets zeroed bytes
+ * of its own.
  */
 Allocation *memory_map(Memory *memory, uint64_t address, int64_t size, void *bytes);
 bool memory_is_vacant(const Memory *memory, uint64_t address, int64_t size);
@@ -80,11 +84,12 @@ uint8_t *memory_writable(Memory *memory, Allocation *allocation, int64_t offset,
 
 typedef struct MemorySnapshot MemorySnapshot;
 
-/* Takes a snapshot, which copies no data yet. Null if the host has no room. A page that nobody has announced a write to counts
- * as zeros, so whoever maps bytes that others write announces them all before each snapshot. */
+/* Takes a snapshot, which copies no data yet. Null if the host has no room. A page that nobody has
+ * announced a write to counts as zeros, so whoever maps bytes that others write announces them all
+ * before each snapshot. */
 MemorySnapshot *memory_snapshot(Memory *memory);
-/* Makes the memory what the snapshot saw. Other snapshots stay valid, later ones too. Returns false and
- * changes nothing if there was no room for a page that the snapshot needed. */
+/* Makes the memory what the snapshot saw. Other snapshots stay valid, later ones too. Returns false
+ * and changes nothing if there was no room for a page that the snapshot needed. */
 bool memory_restore(Memory *memory, const MemorySnapshot *snapshot);
 /* The bytes of a snapshot's table of pages. */
 size_t memory_snapshot_bytes(const Memory *memory);

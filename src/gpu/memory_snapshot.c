@@ -9,9 +9,10 @@
  * are its old bytes copied, once for all the snapshots that share them. A page that was never
  * written needs no copy at all, since its owner can fill it again.
  *
- * Say that pages 0 and 1 are written, snapshot A is taken, page 1 is written again, and snapshot B is
- * taken. A and B share the SnapshotPage for page 0, which has no bytes. A's SnapshotPage for page 1
- * has the one copy that was made. Restoring A touches only page 1, and first copies it out for B. */
+ * Say that pages 0 and 1 are written, snapshot A is taken, page 1 is written again, and snapshot B
+ * is taken. A and B share the SnapshotPage for page 0, which has no bytes. A's SnapshotPage for
+ * page 1 has the one copy that was made. Restoring A touches only page 1, and first copies it out
+ * for B. */
 #include "gpu/memory.h"
 
 #include <assert.h>
@@ -61,7 +62,8 @@ static bool add_entry(MemorySnapshot *snapshot, Allocation *allocation, int64_t 
     allocation->dirty[number] = false;
     if (*page)
         (*page)->snapshots++;
-    snapshot->entries[snapshot->count++] = (SnapshotEntry){.allocation = allocation, .number = number, .page = *page};
+    snapshot->entries[snapshot->count++] =
+        (SnapshotEntry){.allocation = allocation, .number = number, .page = *page};
     return true;
 }
 

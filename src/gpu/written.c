@@ -39,8 +39,8 @@ bool written_covers(const Allocation *allocation, int64_t offset, int64_t size) 
     return true;
 }
 
-/* Gives an allocation that counts as all written a bitmap that says so. False if it can have none: the host
- * writes managed and pinned memory unseen. */
+/* Gives an allocation that counts as all written a bitmap that says so. False if it can have none:
+ * the host writes managed and pinned memory unseen. */
 static bool spell_out(Allocation *allocation) {
     if (written_has_gaps(allocation))
         return true;

@@ -3,7 +3,8 @@
 
 #include "base/error.h"
 
-/* Passes signals on to a running process. `look` is called many times a second. It returns a signal to send, or 0. */
+/* Passes signals on to a running process. `look` is called many times a second. It returns a signal
+ * to send, or 0. */
 typedef struct {
     int (*look)(void *context);
     void *context;

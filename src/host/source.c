@@ -48,7 +48,9 @@ static void refuse_other_encodings(ErrorContext *errors, const Source *source,
 
 Source *source_from_bytes(ErrorContext *errors, const char *name, const void *bytes, size_t size) {
     Source *source = NEW(errors->arena, Source, 1);
-    *source = (Source){.name = arena_string(errors->arena, name, strlen(name)), .text = NEW(errors->arena, char, size + 1), .is_file = true};
+    *source = (Source){.name = arena_string(errors->arena, name, strlen(name)),
+                       .text = NEW(errors->arena, char, size + 1),
+                       .is_file = true};
     refuse_other_encodings(errors, source, bytes, size);
     const char *in = bytes, *end = in + size;
     char *out = source->text;

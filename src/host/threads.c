@@ -34,7 +34,9 @@ static void *work_until_none_left(void *context) {
 }
 
 void threads_run_jobs(const ThreadJobs *jobs) {
-    ThreadPool pool = {.jobs = jobs, .lock = PTHREAD_MUTEX_INITIALIZER, .finished = allocation_zeroed(jobs->count, sizeof(bool))};
+    ThreadPool pool = {.jobs = jobs,
+                       .lock = PTHREAD_MUTEX_INITIALIZER,
+                       .finished = allocation_zeroed(jobs->count, sizeof(bool))};
     pthread_t *helpers = allocation_zeroed(jobs->threads, sizeof(pthread_t));
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);

@@ -107,7 +107,7 @@ static void time_steps_back(const char *what, Cycle cycle, int halvings) {
     double step = 0, frame = 0;
     for (int i = 0; i < STEPS; i++) {
         if (i % 100 == 50 && halvings-- > 0)
-            app_go_to(&app, app_cycle(&app) / 2);
+            app_go_to(&app, app.screen.cycle / 2);
         app_sync_runs(&app);
         double started = clock_seconds();
         app_press_key(&app, PRESS_LEFT, 0);

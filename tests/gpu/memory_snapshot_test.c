@@ -1,7 +1,7 @@
-/* Forks of global memory, against whole copies of it. */
+/* Snapshots of global memory, against whole copies of it. */
 #include "support.h"
 
-enum { FORKS = 6, BYTES = 5 * SNAPSHOT_PAGE_BYTES + 100 };
+enum { SNAPSHOTS = 6, BYTES = 5 * SNAPSHOT_PAGE_BYTES + 100 };
 
 static void fill_with_ones(const Allocation *allocation, int64_t from, int64_t to) {
     memset(allocation->bytes + from, 1, to - from);
@@ -18,26 +18,26 @@ START_TEST(a_fork_is_memory_as_it_was) {
     Random random = {_i};
     Memory memory = {0};
     Allocation *allocation = allocate_ones(&memory);
-    MemorySnapshot *forks[FORKS] = {0};
-    uint8_t *copies = NEW(&scratch, uint8_t, FORKS * BYTES);
+    MemorySnapshot *snapshots[SNAPSHOTS] = {0};
+    uint8_t *copies = NEW(&scratch, uint8_t, SNAPSHOTS * BYTES);
     for (int step = 0; step < 400; step++) {
-        size_t which = random_below(&random, FORKS);
+        size_t which = random_below(&random, SNAPSHOTS);
         int action = random_below(&random, 4), at = random_below(&random, BYTES),
             size = random_below(&random, MIN(BYTES - at, 2 * SNAPSHOT_PAGE_BYTES));
         if (action < 2) {
             memset(memory_writable(&memory, allocation, at, size), step, size);
         } else if (action == 2) {
-            memory_snapshot_free(&memory, forks[which]);
-            forks[which] = memory_snapshot(&memory);
+            memory_snapshot_free(&memory, snapshots[which]);
+            snapshots[which] = memory_snapshot(&memory);
             memcpy(copies + which * BYTES, allocation->bytes, BYTES);
-        } else if (forks[which]) {
-            REQUIRE(memory_restore(&memory, forks[which]) &&
+        } else if (snapshots[which]) {
+            REQUIRE(memory_restore(&memory, snapshots[which]) &&
                         memcmp(copies + which * BYTES, allocation->bytes, BYTES) == 0,
                     "step %d", step);
         }
     }
-    for (int i = 0; i < FORKS; i++)
-        memory_snapshot_free(&memory, forks[i]);
+    for (int i = 0; i < SNAPSHOTS; i++)
+        memory_snapshot_free(&memory, snapshots[i]);
     ck_assert_uint_eq(memory.saved_bytes, 0);
     memory_free(&memory);
 }
@@ -72,7 +72,7 @@ START_TEST(allocations_keep_out_of_the_windows_of_other_memories) {
 }
 END_TEST
 
-SUITE("forks") {
+SUITE("snapshots") {
     tcase_add_loop_test(tests, a_fork_is_memory_as_it_was, 0, 4);
     TEST(a_page_is_copied_once_and_only_when_it_is_overwritten);
     TEST(allocations_keep_out_of_the_windows_of_other_memories);

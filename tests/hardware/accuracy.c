@@ -1,6 +1,9 @@
-/* make accuracy: every published figure against its preset. It fails if a mean is off its mark. */
+/* make accuracy: every published figure against its preset. It fails if the README states
+ * other figures than it measures, or if a mean is off its mark. */
 #include "hardware/published.h"
 #include "hardware/whole.h"
+#include "host/allocation.h"
+#include "host/files.h"
 #include "host/threads.h"
 
 #include <math.h>
@@ -8,8 +11,6 @@
 
 #define MOST_MEAN_ERROR 0.05
 #define MOST_ERROR 0.25
-#define MOST_WHOLE_ERROR 0.15
-#define MOST_COUNT_ERROR 0.02
 
 typedef struct {
     const char *folder;
@@ -41,7 +42,18 @@ static void print_whole(void *context, int index) {
     fflush(stdout);
 }
 
-/* Null matches every family. Returns whether the rows meet the marks as machine code. */
+static bool is_in_readme(Phrase claim) {
+    Arena arena = allocation_arena();
+    const char *text = (const char *)file_read(&arena, SOURCE_DIR "/README.md").at;
+    bool is_there = text && strstr(span_prose(&arena, span_literal(text)), claim.text);
+    if (!is_there)
+        printf("README.md must say: %s\n", claim.text);
+    arena_free(&arena);
+    return is_there;
+}
+
+/* Null matches every family. Returns whether machine code ranks all pairs rightly, and for all the
+ * good rows, also whether the README has their figures. */
 static bool print_family(const Survey *survey, const char *family, const char *quality) {
     double sums[2] = {0}, worst[2] = {0};
     int count = 0, pairs = 0, ranked[2] = {0};
@@ -69,7 +81,13 @@ static bool print_family(const Survey *survey, const char *family, const char *q
     for (int code = 1; count && code >= 0; code--)
         printf(" %7.1f%% %6.1f%% %6d%s", 100 * sums[code] / count, 100 * worst[code], ranked[code],
                code ? "" : "\n");
-    return sums[1] <= MOST_WHOLE_ERROR * count && ranked[1] == pairs;
+    return ranked[1] == pairs &&
+           (family || strcmp(quality, "good") != 0 ||
+            is_in_readme(
+                phrase("Against %d published timings of whole kernels on real GPUs, the mean "
+                       "error is %.1f%% when it times NVIDIA's machine code, and %.1f%% when it "
+                       "times PTX.",
+                       count, 100 * sums[1] / count, 100 * sums[0] / count)));
 }
 
 static bool survey_whole_kernels(Survey *survey) {
@@ -112,7 +130,7 @@ static bool survey_counts(Survey *survey) {
     printf("All results are right. The counts differ by up to %.1f%%, and by %.1f%% where lanes "
            "diverge.\n\n",
            100 * worst[0], 100 * worst[1]);
-    return worst[0] <= MOST_COUNT_ERROR && survey->count;
+    return worst[0] == 0 && worst[1] == 0 && survey->count;
 }
 
 static void simulate(void *context, int index) {

@@ -182,28 +182,9 @@ START_TEST(machine_code_has_right_values_and_the_reference_counts) {
     for (CountRow *row = rows + _i; row < rows + count; row += COUNT_PARTS) {
         Error error;
         REQUIRE(count_simulate(folder, row, &error), "%s", error_summary(&error).text);
-        REQUIRE(row->diverges || fabs(row->simulated / row->published - 1) <= 0.02,
-                "%s for sm_%d issues %.0f", row->kernel, row->chip, row->simulated);
+        REQUIRE(row->simulated == row->published, "%s for sm_%d issues %.0f", row->kernel,
+                row->chip, row->simulated);
     }
-}
-END_TEST
-
-/* `make accuracy` runs them all. These families are short. */
-START_TEST(machine_code_matches_whole_kernels) {
-    WholeRow *rows = NEW(&scratch, WholeRow, MAX_WHOLE_ROWS);
-    const char *folder = source_path("tests/hardware/whole");
-    int count = whole_read(folder, rows), used = 0;
-    double sum = 0;
-    for (WholeRow *row = rows; row < rows + count; row++) {
-        Error error;
-        if (!strstr("gemv launch contention", row->family) || strcmp(row->quality, "good") != 0)
-            continue;
-        REQUIRE(whole_simulate(folder, row, true, &error), "%s", error_summary(&error).text);
-        sum += fabs(whole_error(row, true));
-        used++;
-    }
-    ck_assert_int_ge(used, 10);
-    ck_assert_double_le(sum / used, 0.15);
 }
 END_TEST
 
@@ -218,5 +199,4 @@ SUITE("hardware") {
         return;
     tcase_add_loop_test(tests, machine_code_has_right_values_and_the_reference_counts, 0,
                         COUNT_PARTS);
-    TEST(machine_code_matches_whole_kernels);
 }

@@ -330,7 +330,7 @@ START_TEST(random_kernels_race_just_when_plain_clocks_say_so) {
                     error_try(&scratch, &error, run_plainly, &(Comparison){trial.scenario, plain}),
                 "%s", error.message);
         const Findings *findings = trial.scenario->findings;
-        /* Two stamps are enough only for barriers of whole blocks and warps. */
+        /* Two epochs are enough only for barriers of whole blocks and warps. */
         bool is_missed = plain->has_race && findings->counts[HAZARD_RACE] == 0;
         REQUIRE(!is_missed || strstr(text, "membar") || strstr(text, "@half"), "missed in\n%s",
                 text);
@@ -347,7 +347,8 @@ START_TEST(random_kernels_race_just_when_plain_clocks_say_so) {
 }
 END_TEST
 
-/* Whole warps of 32, whose rows have one stamp, and whose reads of shared memory are put off. */
+/* Whole warps of 32, whose accesses have one epoch, and whose reads of shared memory are put off.
+ */
 enum { ROW_THREADS = 96, ROW_STEPS = 6 };
 typedef struct {
     bool stores;

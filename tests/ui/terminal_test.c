@@ -216,7 +216,7 @@ START_TEST(long_work_shows_progress_and_can_be_stopped) {
     await_output(watching, "Stopped at cycle");
     send_keys(watching, "q");
     ck_assert_int_eq(finish(watching), 0);
-    Terminal *running = start("exec warploom run s.ini");
+    Terminal *running = start("exec warploom run s.ini --no-hazards");
     await_output(running, "%  cycle ");
     send_keys(running, "\003");
     ck_assert_int_eq(finish(running), -SIGINT);

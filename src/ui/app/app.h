@@ -36,9 +36,6 @@ typedef struct {
  * playlist is all bundled lessons. */
 void app_start(App *app, const char *const *names, int count, Assignments assignments);
 void app_free(App *app);
-INLINE Cycle app_cycle(const App *app) {
-    return app->screen.cycle;
-}
 
 /* The next five functions leave the app as it was when they fail. */
 
