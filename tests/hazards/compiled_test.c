@@ -16,7 +16,7 @@ START_TEST(thrust_has_a_finding_only_where_the_user_errs) {
     assert_output(shell(EXEC "--values-only checker/libraries.cu"), "1800 4500 900\n");
     Output output = shell(EXEC "--values-only checker/libraries.cu overlapping");
     ck_assert_int_eq(output.status, 3);
-    ASSERT_CONTAINS(output.err, "libraries.cu:25: race: ");
+    ASSERT_CONTAINS(output.err, "libraries.cu:26: race: ");
 }
 END_TEST
 
@@ -67,7 +67,7 @@ END_TEST
 START_TEST(a_saved_launch_knows_which_bytes_are_written) {
     shell(EXEC "--values-only --save \"$here/sound\" checker/sound.cu");
     ASSERT_CONTAINS(shell("cat sound/*-print.ini").out, "written = written-");
-    ASSERT_CONTAINS(shell("warploom check sound").out, "19 passed, 0 failed");
+    ASSERT_CONTAINS(shell("warploom check sound").out, "20 passed, 0 failed");
     shell(EXEC "--values-only --save \"$here/faulty\" checker/faulty.cu");
     ASSERT_CONTAINS(shell("warploom run faulty/*-doubled.ini").out, ": uninitialized: ");
 }

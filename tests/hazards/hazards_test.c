@@ -63,11 +63,22 @@ static const struct {
     {" ld.volatile.s32 a, g[0]\n add.s32 a, a, 1\n st.volatile.s32 g[0], a\n", "", "race",
      "updates get lost"},
     {" @low bra other\n barrier.sync 0\n exit\n other: barrier.sync 0\n", "", NULL, NULL},
+    {" ld.volatile.s32 a, g[0]\n setp.lt.s32 p, a, 5\n @p st.volatile.s32 g[0], 5\n", "", NULL,
+     NULL},
+    {COPY("cp.async.wait_all"), "", NULL, NULL},
     {COPY("cp.async.wait_group 0"), "", NULL, NULL},
     {COPY("cp.async.wait_group 1"), "", "race", "Wait for the copy"},
 
     {" ld.s32 a, s[%tid.x]\n add.s32 a, a, 1\n", "", NULL, NULL},
     {" ld.s32 a, s[%tid.x]\n st.s32 g[%tid.x], a\n", "", "uninitialized", "s[0]"},
+    {" setp.lt.s32 w, %laneid, 16\n @w st.s32 s[%tid.x], 1\n ld.s32 a, s[%tid.x]\n setp.eq.s32 p, "
+     "a, 1\n"
+     " vote.sync.ballot.b32 b, p, -1\n and.b32 b, b, 0xffff\n st.s32 g[%tid.x], b\n",
+     "", NULL, NULL},
+    {" ld.s32 a, s[%tid.x]\n shl.b32 a, a, 16\n add.s32 a, a, 1\n and.b32 a, a, 0xffff\n"
+     " st.s32 g[%tid.x], a\n",
+     "", NULL, NULL},
+    {" atom.exch.b32 a, g[%tid.x], 1\n", "array.g.written=no", NULL, NULL},
     {" red.add.s32 g[1], 1\n", "array.g.written=no", "uninitialized", "g[1]"},
     {" ld.s32 a, s[%tid.x]\n st.s32 g[%tid.x], a\n", "array.s.fill=0", NULL, NULL},
     {" @low st.s32 s[%tid.x], 1\n ld.s32 a, s[%tid.x]\n selp.b32 a, a, 0, low\n st.s32 g[%tid.x], "

@@ -207,6 +207,11 @@ __global__ void winner_named_too_early(int *a, int *fresh) {
     }
 }
 
+__global__ void runs_into_the_next_array(int *middle, int far) {
+    middle[threadIdx.x] = 1;
+    middle[threadIdx.x + far] = 2; // bounds: so this lands on
+}
+
 int main() {
     for (auto kernel : {barrier_inside_if, volatile_counter, volatile_maximum, cas_with_no_loop, count_read_too_early,
                         second_barrier_missing, first_barrier_missing, scan_in_place, sum_with_no_barrier,
@@ -219,5 +224,9 @@ int main() {
         cudaMemset(a, 0, 1024);
         kernel<<<2, 64>>>(a, fresh);
     }
+    int *first, *second;
+    cudaMalloc(&first, 1024);
+    cudaMalloc(&second, 1024);
+    runs_into_the_next_array<<<1, 32>>>(first + 1, second - first);
     return cudaDeviceSynchronize();
 }

@@ -12,10 +12,11 @@ struct IsOdd {
 };
 
 int main(int count, char **) {
-    std::vector<int> fifths(9000);
+    std::vector<int> fifths(9000), counting(9000);
     for (int i = 0; i < 9000; i++)
-        fifths[i] = i / 5;
-    thrust::device_vector<int> a(fifths.begin(), fifths.end()), b = a, both(9000);
+        fifths[i] = (counting[i] = i) / 5;
+    thrust::device_vector<int> a(fifths.begin(), fifths.end()), b = a, both = counting;
+    thrust::unique(both.begin(), both.end());
     int distinct = thrust::unique(a.begin(), a.end()) - a.begin();
     int even = thrust::remove_if(b.begin(), b.end(), IsOdd()) - b.begin();
     int common = thrust::set_intersection(a.begin(), a.begin() + distinct, b.begin(), b.begin() + even, both.begin()) -

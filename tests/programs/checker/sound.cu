@@ -177,6 +177,15 @@ __device__ __noinline__ int sum_digits(int number) {
 
 __global__ void recursion(int *a) { a[blockIdx.x * 64 + threadIdx.x] = sum_digits(threadIdx.x * 77); }
 
+__global__ void heap_passed_on(int *a) {
+    if (threadIdx.x == 0) {
+        int *most = (int *)malloc(5 << 20);
+        most[0] = blockIdx.x;
+        a[blockIdx.x] = *(volatile int *)most;
+        free(most);
+    }
+}
+
 __global__ void fill_from(int *moved, int first) { moved[first + threadIdx.x] = 1; }
 
 template <typename T> static T *fresh(int count) {
@@ -189,7 +198,8 @@ int main() {
     int *before = fresh<int>(1 << 16), *a = fresh<int>(128);
     for (auto kernel : {cas_loop, add_bfloat16, test_before_atomic, atomic_byte_beside_store,
                         last_block_resets_ticket, blocks_take_turns, flag_in_shared_memory, return_inside_loop,
-                        wide_tiles, recursion, insert_into_hash_table, copy_padding_as_words, copy_tagged_union}) {
+                        wide_tiles, recursion, insert_into_hash_table, copy_padding_as_words, copy_tagged_union,
+                        heap_passed_on}) {
         cudaMemset(a, 0, 128 * sizeof(int));
         kernel<<<2, 64>>>(a);
     }
