@@ -180,6 +180,8 @@ __global__ void recursion(int *a) { a[blockIdx.x * 64 + threadIdx.x] = sum_digit
 __global__ void heap_passed_on(int *a) {
     if (threadIdx.x == 0) {
         int *most = (int *)malloc(5 << 20);
+        if (!most)
+            return;
         most[0] = blockIdx.x;
         a[blockIdx.x] = *(volatile int *)most;
         free(most);
