@@ -51,7 +51,7 @@ size_t block_data_bytes(const Grid *grid) {
 }
 
 size_t warp_register_bytes(const Grid *grid) {
-    return sizeof(VectorRegister) * grid->slices * grid->code.rows;
+    return sizeof(VectorRegister) * grid->slices * grid->code.vregs;
 }
 
 size_t warp_data_bytes(const Grid *grid) {
@@ -75,7 +75,7 @@ void warp_attach(Warp *warp, Block *block, int index, void *registers, void *dat
         (int)MIN(grid->warp_size, volume(grid->launch->threads) - warp_thread_index(warp, 0)));
     for (int slice = 0; slice < grid->slices; slice++) {
         VectorRegister **base = warp->files[slice].base;
-        base[RF_GENERAL] = (VectorRegister *)registers + (size_t)slice * grid->code.rows;
+        base[RF_GENERAL] = (VectorRegister *)registers + (size_t)slice * grid->code.vregs;
         base[RF_CONSTANTS] = grid->constants;
         base[RF_THREAD] = grid->thread_specials +
                           (index * grid->slices + slice) * special_vreg_count(grid, RF_THREAD);
@@ -100,7 +100,7 @@ static void start_warp(Warp *warp) {
     warp->top = (SimtEntry){.reconvergence_pc = grid->code.length, .lanes = warp->all_lanes};
     warp->last_pc = 0;
     if (grid->code.has_loop)
-        warp->loop = (SpinDetector){0};
+        warp->spin = (SpinDetector){0};
     for (int slice = 0; slice < grid->slices && grid->code.zeroed_vregs; slice++)
         memset(warp->files[slice].base[RF_GENERAL], 0,
                sizeof(VectorRegister) * grid->code.zeroed_vregs);

@@ -118,7 +118,7 @@ typedef struct {
 /* The arrival of a warp at a barrier, gathered from its lanes as they come. */
 typedef struct {
     uint8_t barrier;
-    bool stays; /* false for bar.arrive, which goes on as soon as it is counted */
+    bool waits; /* false for bar.arrive, which goes on as soon as it is counted */
     int16_t expected, votes, voters;
 } BarrierArrival;
 
@@ -139,7 +139,7 @@ struct Warp {
     BarrierArrival arrival;
     SimtEntry *stack;
     uint8_t *local; /* the local memory of each lane, one lane after the other */
-    SpinDetector loop;
+    SpinDetector spin;
 };
 
 /* grid_plan makes a grid that is good enough to ask for the sizes below. The grid can run once

@@ -5,7 +5,7 @@
 
 void suspend(Sim *sim, Sm *sm, WarpSlot *slot, Cycle now) {
     int first = slot->number - slot->warp.index;
-    bool passes = slot->warp.blocked && !slot->warp.arrival.stays;
+    bool passes = slot->warp.blocked && !slot->warp.arrival.waits;
     if (slot->warp.blocked && slot->warp.block->running == bit(slot->warp.index))
         prefetch_block(sim, sm, first / sim->grid.block_warps);
     EACH_BIT (index, barrier_warp_stops(&slot->warp)) {

@@ -50,7 +50,7 @@ static void add_kernel(ErrorContext *errors, void *context) {
             continue;
         names_set(&survey->seen, errors->arena, name, survey->forms.count);
         *APPEND(errors->arena, survey->forms) =
-            (Timed){name,     kernel,  op, code.rows + code.constant_vregs + 4 * SPECIAL_COUNT,
+            (Timed){name,     kernel,  op, code.vregs + code.constant_vregs + 4 * SPECIAL_COUNT,
                     INFINITY, INFINITY};
     }
 }

@@ -59,7 +59,7 @@ void barrier_execute(Warp *warp, const Op *op, Set lanes) {
         deadlock_report_split_barrier(warp, lowest_bit(lanes), arrival.barrier);
         return;
     }
-    arrival.stays |= !(op->effects & ARRIVES);
+    arrival.waits |= !(op->effects & ARRIVES);
     if (instruction->opcode == OP_bar_red) {
         arrival.votes +=
             count_bits(lanes & warp_true_source(warp, op, instruction->sources.count - 1));
@@ -125,8 +125,8 @@ static Set arrive(Warp *warp) {
     barrier->expected = warp->arrival.expected;
     barrier->votes += warp->arrival.votes;
     barrier->voters += warp->arrival.voters;
-    warp->loop.barriers |= (uint16_t)bit(warp->arrival.barrier);
-    if (!warp->arrival.stays) {
+    warp->spin.barriers |= (uint16_t)bit(warp->arrival.barrier);
+    if (!warp->arrival.waits) {
         release_warp(warp);
         return bit(warp->index);
     }

@@ -5,7 +5,7 @@
 
 /* Whether the warp was found to spin, and memory has not changed since. */
 static bool spins(const Warp *warp) {
-    return warp->loop.spinning && warp->loop.changes == warp->grid->state.changes;
+    return warp->spin.spinning && warp->spin.changes == warp->grid->state.changes;
 }
 
 bool deadlock_block_is_stuck(const Block *block) {
@@ -15,8 +15,8 @@ bool deadlock_block_is_stuck(const Block *block) {
         if (!spins(warp))
             continue;
         spinners |= bit(index);
-        reached_by_some |= warp->loop.loop_barriers;
-        reached_by_all &= warp->loop.loop_barriers;
+        reached_by_some |= warp->spin.loop_barriers;
+        reached_by_all &= warp->spin.loop_barriers;
     }
     EACH_BIT (index, block->waiting & ~spinners) {
         int number = block_warp(block, index)->arrival.barrier;
@@ -32,12 +32,12 @@ static Phrase place_of(const Warp *warp, int pc) {
 
 /* Whether the instruction lies in the loop in which the warp spins. */
 static bool in_loop(const Warp *warp, int pc) {
-    int branch = warp->loop.back_edge_pc;
+    int branch = warp->spin.back_edge_pc;
     return pc <= branch && pc >= warp->grid->code.ops[branch].instruction->target;
 }
 
 static bool polls_global_memory(const Warp *warp) {
-    for (int pc = warp->loop.back_edge_pc; in_loop(warp, pc); pc--) {
+    for (int pc = warp->spin.back_edge_pc; in_loop(warp, pc); pc--) {
         const Instruction *instruction = warp->grid->code.ops[pc].instruction;
         if ((instruction->effects & LOADS) && instruction->modifiers.space <= SPACE_GLOBAL)
             return true;
@@ -63,7 +63,7 @@ typedef enum { CAUSE_UNKNOWN, CAUSE_NO_ROOM, CAUSE_DIVERGENCE } DeadlockCause;
 static DeadlockCause cause_of(const Warp *warp, int64_t waiting_blocks) {
     const SimtEntry *waiting = waiting_entry(warp);
     bool merely_wait =
-        waiting && (waiting->lanes & warp->top.lanes) && !in_loop(warp, warp->loop.diverged_pc);
+        waiting && (waiting->lanes & warp->top.lanes) && !in_loop(warp, warp->spin.diverged_pc);
     if (waiting_blocks && (!waiting || merely_wait) && polls_global_memory(warp))
         return CAUSE_NO_ROOM;
     bool at_barrier = waiting && (warp->grid->code.ops[waiting->pc].effects & SYNCS_BLOCK);
@@ -94,7 +94,7 @@ void deadlock_report_spinning(const Warp *warp, int64_t waiting_blocks) {
             (int)warp_thread_index(warp, lowest_bit(waiting->lanes & ~warp->top.lanes)),
             place_of(warp, waiting->pc).text);
     }
-    warp_stop(warp, OUTCOME_DEADLOCK, lowest_bit(warp->top.lanes), warp->loop.back_edge_pc, "%s",
+    warp_stop(warp, OUTCOME_DEADLOCK, lowest_bit(warp->top.lanes), warp->spin.back_edge_pc, "%s",
               reason.text);
 }
 

@@ -61,7 +61,7 @@ void simt_stack_split(Warp *warp, int reconvergence_pc) {
         warp->stack[warp->depth] = warp->top;
         warp->stack[warp->depth++].pc = reconvergence_pc;
     }
-    warp->loop.diverged_pc = warp->top.pc;
+    warp->spin.diverged_pc = warp->top.pc;
     warp->top = (SimtEntry){.reconvergence_pc = reconvergence_pc};
 }
 
@@ -242,16 +242,16 @@ void simt_stack_update(Warp *warp) {
 }
 
 void simt_stack_yield(Warp *warp) {
-    SpinDetector *loop = &warp->loop;
+    SpinDetector *spin = &warp->spin;
     if (warp->at_sync)
         collective_abandon_bsync(warp);
     SimtStack stack = open_stack(warp);
     Set others = ~(warp->top.lanes | warp->at_barrier | warp->at_sync);
-    loop->yielded |= warp->top.lanes;
+    spin->yielded |= warp->top.lanes;
     /* Every side has a turn, and every reconvergence point lets its lanes go, before any lanes have
      * a second turn. */
-    if (!bring_to_top(&stack, others & ~loop->yielded)) {
-        loop->yielded = 0;
+    if (!bring_to_top(&stack, others & ~spin->yielded)) {
+        spin->yielded = 0;
         bring_to_top(&stack, others);
     }
     find_runnable_lanes(warp, &stack);

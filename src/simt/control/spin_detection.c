@@ -45,60 +45,60 @@ static uint64_t hash_warp(const Warp *warp) {
 }
 
 /* Brent's cycle detection: the state at each power of two is compared with a few later states. */
-static bool repeats_itself(const Warp *warp, SpinDetector *loop, Set lanes) {
-    if (++loop->iterations < FIRST_HASHED_ITERATION)
+static bool repeats_itself(const Warp *warp, SpinDetector *spin, Set lanes) {
+    if (++spin->iterations < FIRST_HASHED_ITERATION)
         return false;
-    int64_t saved_iteration = (int64_t)bit(highest_bit(loop->iterations));
-    if (loop->iterations == saved_iteration) {
-        loop->saved_hash = hash_warp(warp);
-        loop->barriers = 0;
-        loop->looped = 0;
+    int64_t saved_iteration = (int64_t)bit(highest_bit(spin->iterations));
+    if (spin->iterations == saved_iteration) {
+        spin->saved_hash = hash_warp(warp);
+        spin->barriers = 0;
+        spin->looped = 0;
         return false;
     }
-    loop->looped |= lanes;
-    return loop->iterations - saved_iteration <= saved_iteration / HASHED_ONE_IN + 1 &&
-           hash_warp(warp) == loop->saved_hash;
+    spin->looped |= lanes;
+    return spin->iterations - saved_iteration <= saved_iteration / HASHED_ONE_IN + 1 &&
+           hash_warp(warp) == spin->saved_hash;
 }
 
-static void yield_if_due(Warp *warp, SpinDetector *loop, bool repeats) {
-    bool polls_unchanged = loop->poll_hash && loop->poll_hash == loop->previous_poll_hash;
-    if (loop->poll_hash)
-        loop->previous_poll_hash = loop->poll_hash;
-    loop->poll_hash = 0;
-    if (loop->spinning ||
-        !(repeats || polls_unchanged || loop->divergent_iterations >= MAX_DIVERGENT_ITERATIONS))
+static void yield_if_due(Warp *warp, SpinDetector *spin, bool repeats) {
+    bool polls_unchanged = spin->poll_hash && spin->poll_hash == spin->previous_poll_hash;
+    if (spin->poll_hash)
+        spin->previous_poll_hash = spin->poll_hash;
+    spin->poll_hash = 0;
+    if (spin->spinning ||
+        !(repeats || polls_unchanged || spin->divergent_iterations >= MAX_DIVERGENT_ITERATIONS))
         return;
     if (repeats)
-        loop->iterations = 0;
-    loop->divergent_iterations = 0;
-    loop->previous_poll_hash = 0;
+        spin->iterations = 0;
+    spin->divergent_iterations = 0;
+    spin->previous_poll_hash = 0;
     simt_stack_yield(warp);
 }
 
 bool spin_check_back_edge(Warp *warp, Set lanes) {
     const Grid *grid = warp->grid;
-    SpinDetector *loop = &warp->loop;
-    if (loop->changes != grid->state.changes) {
-        loop->changes = grid->state.changes;
-        loop->iterations = 0;
-        loop->stuck = 0;
-        loop->spinning = false;
+    SpinDetector *spin = &warp->spin;
+    if (spin->changes != grid->state.changes) {
+        spin->changes = grid->state.changes;
+        spin->iterations = 0;
+        spin->stuck = 0;
+        spin->spinning = false;
     }
-    bool repeats = repeats_itself(warp, loop, lanes);
+    bool repeats = repeats_itself(warp, spin, lanes);
     bool can_yield = warp->depth > 0 && grid->independent;
     if (repeats) {
-        loop->stuck |= loop->looped;
-        loop->back_edge_pc = warp->last_pc;
-        loop->loop_barriers = loop->barriers;
-        loop->spinning = !can_yield || !(simt_stack_live_lanes(warp) &
-                                         ~(loop->stuck | warp->at_barrier | warp->at_sync));
+        spin->stuck |= spin->looped;
+        spin->back_edge_pc = warp->last_pc;
+        spin->loop_barriers = spin->barriers;
+        spin->spinning = !can_yield || !(simt_stack_live_lanes(warp) &
+                                         ~(spin->stuck | warp->at_barrier | warp->at_sync));
     }
     /* SASS relies on its lanes reconverging, unless it has a YIELD, which says that they may
      * spin. */
     const SassInfo *sass = grid->launch->kernel->sass;
-    loop->divergent_iterations =
-        can_yield && (!sass || sass->may_spin) ? loop->divergent_iterations + 1 : 0;
+    spin->divergent_iterations =
+        can_yield && (!sass || sass->may_spin) ? spin->divergent_iterations + 1 : 0;
     if (can_yield)
-        yield_if_due(warp, loop, repeats);
-    return repeats && loop->spinning;
+        yield_if_due(warp, spin, repeats);
+    return repeats && spin->spinning;
 }

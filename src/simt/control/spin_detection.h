@@ -9,6 +9,6 @@ bool spin_check_back_edge(Warp *warp, Set lanes);
 
 /* Called for a poll: an atomic or a volatile load that left memory unchanged. */
 INLINE void spin_note_poll(Warp *warp, uint64_t address, uint64_t value) {
-    SpinDetector *loop = &warp->loop;
-    loop->poll_hash = hash_mix(hash_mix(loop->poll_hash + 1, address), value);
+    SpinDetector *spin = &warp->spin;
+    spin->poll_hash = hash_mix(hash_mix(spin->poll_hash + 1, address), value);
 }

@@ -116,7 +116,7 @@ typedef struct {
     VregPair sink; /* takes the results that nothing reads */
     /* The size of a warp's scoreboard. */
     int entries;
-    int rows;         /* the general vector registers in each slice of a warp */
+    int vregs;        /* the general vector registers in each slice of a warp */
     int zeroed_vregs; /* the first ones, which may be read before they are written */
     int constant_vregs;
     LIST(ConstantInput) inputs;

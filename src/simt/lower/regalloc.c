@@ -75,7 +75,7 @@ static void linear_scan(LoweredCode *code, const Kernel *kernel, Arena *arena) {
     }
     IntLists by_time = flow_group_pairs(arena, times, (const int(*)[2])events, count);
     FreeList vregs = {.returned = arena_take(arena, registers, 2 * sizeof(int)),
-                      .next = &code->rows},
+                      .next = &code->vregs},
              entries = {.returned = NEW(arena, int, registers), .next = &code->entries};
     for (int time = 0; time < times; time++) {
         for (int i = by_time.starts[time]; i < by_time.starts[time + 1]; i++) {
@@ -98,7 +98,7 @@ static void linear_scan(LoweredCode *code, const Kernel *kernel, Arena *arena) {
 void regalloc_linear_scan(Arena *arena, LoweredCode *code, const Kernel *kernel) {
     bool sharing = kernel->entry.length || kernel->registers.count > MAX_UNSHARED_REGISTERS;
     const int *blocks = number_basic_blocks(arena, kernel);
-    FreeList fresh = {.next = &code->rows};
+    FreeList fresh = {.next = &code->vregs};
     code->entries = 1;
     for (int reg = 0; reg < kernel->registers.count; reg++) {
         RegisterPlan *plan = &code->registers[reg];
@@ -114,13 +114,13 @@ void regalloc_linear_scan(Arena *arena, LoweredCode *code, const Kernel *kernel)
             plan->storage =
                 is_used ? take_vregs(&fresh, info->wide) : (VregPair){ZERO_VREG, ZERO_VREG};
     }
-    code->zeroed_vregs = code->rows;
+    code->zeroed_vregs = code->vregs;
     linear_scan(code, kernel, arena);
     code->sink = take_vregs(&fresh, false);
 }
 
 void regalloc_keep_sass(LoweredCode *code, const Kernel *kernel) {
-    FreeList fresh = {.next = &code->rows};
+    FreeList fresh = {.next = &code->vregs};
     code->entries = 1;
     for (int reg = 0; reg < kernel->registers.count; reg++) {
         bool is_pseudo_register = reg >= kernel->sass->stall_register;
@@ -128,6 +128,6 @@ void regalloc_keep_sass(LoweredCode *code, const Kernel *kernel) {
         code->registers[reg].storage =
             is_pseudo_register ? (VregPair){ZERO_VREG, ZERO_VREG} : take_vregs(&fresh, false);
     }
-    code->zeroed_vregs = code->rows;
+    code->zeroed_vregs = code->vregs;
     code->sink = take_vregs(&fresh, false);
 }

@@ -55,8 +55,8 @@ INLINE void prefetch_data(const Sim *sim, const Sm *sm, const WarpSlot *slot, co
         __builtin_prefetch(warp->block->barriers);
         __builtin_prefetch(&block_slot_of(slot)->finish);
         __builtin_prefetch(&warp->at_barrier);
-        __builtin_prefetch(&warp->loop);
-        __builtin_prefetch(&warp->loop.barriers);
+        __builtin_prefetch(&warp->spin);
+        __builtin_prefetch(&warp->spin.barriers);
     } else if ((op->effects & MEMORY_REQUEST) && !op->micro_op_count) {
         uint64_t first = warp_read_lane(warp, op->sources[0], 0) + op->instruction->offset,
                  last =
