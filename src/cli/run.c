@@ -1,5 +1,6 @@
 /* warploom run */
 #include "cli/commands.h"
+#include "grading/verdict.h"
 #include "report/findings.h"
 #include "report/report.h"
 #include "report/trace.h"
@@ -83,7 +84,7 @@ static void print_results(const Options *options, const Scenario *scenario,
         if (report)
             json_object_set_new(
                 json_object_get(json_object_get(report, "array"), array->symbol->name), "values",
-                json_of_array(array));
+                json_of_array(array->symbol, array->bytes));
         else
             report_array(stdout, array);
     }

@@ -95,9 +95,9 @@ static json_t *judge_results(const Judging *judging, const Scenario *scenario,
     size_t size = 0;
     FILE *out = open_text(&details, &size);
     Error error;
-    Verdict verdict = expectations_judge(&scenario->expectations, results, out, &error);
+    Verdict verdict = expectations_judge(scenario, results, out, &error);
     if (verdict == VERDICT_PASSED && judging->assignments.submission &&
-        expectations_skip_arrays(results))
+        expectations_skip_arrays(scenario, results))
         verdict = VERDICT_FAILED;
     if (verdict != VERDICT_BAD_INPUT && results->findings)
         verdict = judge_findings(judging, scenario, results, verdict, out);

@@ -1,7 +1,7 @@
 /* One case, from its scenario to a verdict with its reasons. */
 #pragma once
 
-#include "scenario/scenario.h"
+#include "grading/verdict.h"
 
 #include <jansson.h>
 

@@ -1,12 +1,15 @@
 #include "launch/launcher.h"
 
+#include "simt/link.h"
+
 typedef struct {
     const LaunchRequest *request;
+    const LaunchRequest *sass_request; /* the same launch as SASS, for launch_run_with_sass */
     Launch timed; /* with no limit but the budget, if the values engine limits each block */
     Sim *sim;
+    const Findings *findings;
     MemorySnapshot *before, *after;
     Results results;
-    const Findings *findings;
 } Running;
 
 static void set_counts(Results *results, LineCounts *lines, const InstructionCount *counts) {
@@ -15,7 +18,6 @@ static void set_counts(Results *results, LineCounts *lines, const InstructionCou
         lines[pc].threads = counts[pc].threads;
     }
     totals_count_work(results->launch->kernel, lines, &results->totals);
-    results->lines = lines;
 }
 
 static MemorySnapshot *fork_memory(ErrorContext *errors, Memory *memory) {
@@ -33,12 +35,61 @@ static void return_to(ErrorContext *errors, Memory *memory, MemorySnapshot **for
     *fork = NULL;
 }
 
+/* Runs one of the ways below, and frees its snapshots and its simulator after an error too. */
+static Results run_and_clean_up(ErrorContext *errors, void (*way)(ErrorContext *, void *),
+                                Running run) {
+    bool succeeded = error_try(errors->arena, errors->error, way, &run);
+    memory_snapshot_free(&run.request->device->memory, run.before);
+    memory_snapshot_free(&run.request->device->memory, run.after);
+    sim_free(run.sim);
+    if (!succeeded)
+        error_propagate(errors);
+    return run.results;
+}
+
+static FunctionalJob functional_job(const LaunchRequest *request) {
+    return (FunctionalJob){.memory = &request->device->memory,
+                           .code = request->code,
+                           .launch = request->launch,
+                           .threads = request->threads,
+                           .progress = request->progress};
+}
+
+/* Only PTX says which accesses are ordered, so the checker runs the PTX of a SASS kernel. */
+static void check_only(ErrorContext *errors, void *context) {
+    Running *run = context;
+    FunctionalJob job = functional_job(run->request);
+    const SassInfo *sass = job.launch->kernel->sass;
+    Launch launch;
+    LoweredCode code;
+    run->before = fork_memory(errors, job.memory);
+    if (sass) {
+        launch = launch_with_kernel(errors->arena, job.launch, sass->ptx);
+        code = lower_kernel(errors->arena, sass->ptx);
+        job.launch = &launch;
+        job.code = &code;
+    }
+    run->results.findings = hazards_find(errors, &job, run->before, false).findings;
+    return_to(errors, job.memory, &run->before);
+}
+
+const Findings *launch_find_hazards(ErrorContext *errors, const LaunchRequest *request,
+                                    int64_t instructions) {
+    Launch launch = *request->launch;
+    launch.max_instructions = MIN(launch.max_instructions, instructions);
+    LaunchRequest limited = {.device = request->device,
+                             .code = request->code,
+                             .launch = &launch,
+                             .threads = 1,
+                             .progress = request->progress};
+    return run_and_clean_up(errors, check_only, (Running){.request = &limited}).findings;
+}
+
 /* An endless kernel has no findings. */
 static FunctionalResult find_values(ErrorContext *errors, Running *run) {
     const LaunchRequest *request = run->request;
-    FunctionalJob job = {&request->device->memory, request->code,    request->launch, NULL,
-                         request->threads,         request->progress};
-    if (!request->checks_hazards)
+    FunctionalJob job = functional_job(request);
+    if (!request->checks_hazards || run->findings)
         return functional_run(errors, &job);
     CheckedRun checked = hazards_find(errors, &job, run->before, true);
     run->findings = checked.findings->is_whole ? checked.findings : NEW(errors->arena, Findings, 1);
@@ -87,12 +138,14 @@ static void run_both(ErrorContext *errors, void *context) {
     const LaunchRequest *request = run->request;
     const Launch *launch = request->launch;
     WarmupCounts warmed = {0};
+    if (request->checks_hazards && launch->kernel->sass)
+        run->findings = launch_find_hazards(errors, request, INT64_MAX);
     if (request->budget) {
         run->sim = sim_new(request->device, request->code, &run->timed, errors->error);
         if (!run->sim)
             error_propagate(errors);
     }
-    if (request->budget || request->checks_hazards)
+    if (request->budget || (request->checks_hazards && !run->findings))
         run->before = fork_memory(errors, &request->device->memory);
     /* The values engine goes first, since it is the quicker to see that a kernel is endless. */
     FunctionalResult work = find_values(errors, run);
@@ -100,17 +153,19 @@ static void run_both(ErrorContext *errors, void *context) {
         warmed = find_times(errors, run, &work);
     Results *results = &run->results;
     LineCounts *lines = NEW(errors->arena, LineCounts, request->code->length);
-    *results = (Results){
-        launch,
-        .totals = {work.state.outcome, .divergent_branches = work.state.divergent_branches,
-                   .blocks_started = work.blocks_started, .blocks_done = work.blocks_done},
-        .lines = lines,
-        .message = span_string(errors->arena, span_literal(work.state.message.text)),
-        .stopped_at = work.state.stopped_at,
-        .fault = work.state.fault,
-        .printed = work.printed,
-        .findings = run->findings,
-        .ptx_instructions = instructions_of(request, &work)};
+    *results =
+        (Results){.launch = launch,
+                  .totals = {.outcome = work.state.outcome,
+                             .divergent_branches = work.state.divergent_branches,
+                             .blocks_started = work.blocks_started,
+                             .blocks_done = work.blocks_done},
+                  .lines = lines,
+                  .message = span_string(errors->arena, span_literal(work.state.message.text)),
+                  .stopped_at = work.state.stopped_at,
+                  .fault = work.state.fault,
+                  .printed = work.printed,
+                  .findings = run->findings,
+                  .ptx_instructions = instructions_of(request, &work)};
     Outcome timed = run->sim ? sim_outcome(run->sim) : OUTCOME_RUNNING;
     if (timed == work.state.outcome) {
         results->totals = sim_totals(run->sim);
@@ -126,26 +181,14 @@ static void run_both(ErrorContext *errors, void *context) {
 }
 
 Results launch_run(ErrorContext *errors, const LaunchRequest *request) {
-    Running run = {request, .timed = *request->launch};
+    Running run = {.request = request, .timed = *request->launch};
     if (run.timed.limits_each_block)
         run.timed.max_instructions = INT64_MAX;
-    bool succeeded = error_try(errors->arena, errors->error, run_both, &run);
-    memory_snapshot_free(&request->device->memory, run.before);
-    memory_snapshot_free(&request->device->memory, run.after);
-    sim_free(run.sim);
-    if (!succeeded)
-        error_propagate(errors);
-    return run.results;
+    return run_and_clean_up(errors, run_both, run);
 }
 
-typedef struct {
-    const LaunchRequest *request, *of_machine;
-    MemorySnapshot *before, *after;
-    Results results;
-} Retiming;
-
 static void run_both_codes(ErrorContext *errors, void *context) {
-    Retiming *run = context;
+    Running *run = context;
     Memory *memory = &run->request->device->memory;
     LaunchRequest untimed = *run->request;
     untimed.budget = 0;
@@ -158,7 +201,7 @@ static void run_both_codes(ErrorContext *errors, void *context) {
     if (is_timed) {
         return_to(errors, memory, &run->before);
         run->before = fork_memory(errors, memory);
-        run->results = launch_run(errors, run->of_machine);
+        run->results = launch_run(errors, run->sass_request);
         is_timed = run->results.totals.outcome == OUTCOME_FINISHED;
     }
     /* A launch that stops is timed as the code that tells why. */
@@ -180,13 +223,8 @@ Results launch_run_with_sass(ErrorContext *errors, const LaunchRequest *request,
     of_machine.launch = launch;
     of_machine.code = code;
     of_machine.checks_hazards = false;
-    Retiming run = {request, &of_machine, .before = NULL};
-    bool succeeded = error_try(errors->arena, errors->error, run_both_codes, &run);
-    memory_snapshot_free(&request->device->memory, run.before);
-    memory_snapshot_free(&request->device->memory, run.after);
-    if (!succeeded)
-        error_propagate(errors);
-    return run.results;
+    return run_and_clean_up(errors, run_both_codes,
+                            (Running){.request = request, .sass_request = &of_machine});
 }
 
 void launch_borrow_times(Arena *arena, Results *results, const Results *earlier,

@@ -11,12 +11,17 @@ typedef struct {
     int64_t budget; /* of timed instructions: 0 for no clock, NEVER for all */
     int threads;
     bool checks_hazards;
-    ProgressHook progress, timing_progress; /* of each engine */
+    ProgressHook progress; /* of the functional engine and the checker */
+    ProgressHook timing_progress;
 } LaunchRequest;
 
 /* Memory ends as the values engine leaves it, so the time that is asked for changes no value. The
  * results lie in the loader's arena. */
 Results launch_run(ErrorContext *errors, const LaunchRequest *request);
+/* Only looks for hazards, in the first `instructions` warp instructions, and leaves memory as it
+ * was. SASS is checked as the PTX that it was made from. */
+const Findings *launch_find_hazards(ErrorContext *errors, const LaunchRequest *request,
+                                    int64_t instructions);
 /* The values and the hazards are those of the request's PTX, and the times those of the same launch
  * as machine code. Unless both finish, all is the PTX's. */
 Results launch_run_with_sass(ErrorContext *errors, const LaunchRequest *request,

@@ -18,8 +18,8 @@ static const char *member_name(Metric metric, const Launch *launch) {
 }
 
 static bool step(Metric *metric, const Launch *launch) {
-    *metric =
-        metric->row ? (Metric){metric->row, metric->member + 1, 0} : (Metric){.row = METRIC_ROWS};
+    *metric = metric->row ? (Metric){.row = metric->row, .member = metric->member + 1}
+                          : (Metric){.row = METRIC_ROWS};
     while (metric->row->name) {
         if (metric->member >= member_count(metric->row->family, launch))
             *metric = (Metric){.row = metric->row + 1};

@@ -1,11 +1,13 @@
 #include "launch/metrics.h"
 
-#include "launch/array_sum.h"
+#include "launch/array_values.h"
 
 #include <math.h>
 
 static const char *const TRUTHS[] = {"false", "true", NULL};
 static const char *const CODE_NAMES[] = {"ptx", "machine", NULL};
+
+#define UNKNOWN ((MetricValue){.kind = VALUE_NULL, .number = NAN, .word = "null"})
 
 static MetricValue integer(int64_t number) {
     return (MetricValue){.kind = VALUE_INTEGER, .number = (long double)number};
@@ -20,20 +22,19 @@ static MetricValue truth(bool holds) {
     return (MetricValue){.kind = VALUE_TRUTH, .number = holds, .word = TRUTHS[holds]};
 }
 
-static MetricValue sum_of(const Array *array) {
-    double sum = array_sum(array);
-    return is_float(array->symbol->type) || fabs(sum) > 0x1p53 ? real(sum) : integer((int64_t)sum);
+static MetricValue sum_of(const Symbol *symbol, const uint8_t *bytes) {
+    double sum = array_sum(symbol, bytes);
+    return is_float(symbol->type) || fabs(sum) > 0x1p53 ? real(sum) : integer((int64_t)sum);
 }
 
-MetricValue array_element(const Array *array, int64_t index) {
-    uint64_t bits = extend(array->symbol->type, array_bits(array, index));
-    if (is_float(array->symbol->type))
-        return (MetricValue){VALUE_REAL, type_bits_to_double(array->symbol->type, bits), NULL,
-                             array->symbol->type};
-    return (MetricValue){VALUE_INTEGER,
-                         is_signed(array->symbol->type) ? (long double)(int64_t)bits
-                                                        : (long double)bits,
-                         NULL, array->symbol->type};
+MetricValue metric_value_of_element(const Symbol *symbol, const uint8_t *bytes, int64_t index) {
+    Type type = symbol->type;
+    uint64_t bits = extend(type, array_element_bits(symbol, bytes, index));
+    return (MetricValue){.kind = is_float(type) ? VALUE_REAL : VALUE_INTEGER,
+                         .number = is_float(type)    ? type_bits_to_double(type, bits)
+                                   : is_signed(type) ? (long double)(int64_t)bits
+                                                     : (long double)bits,
+                         .type = type};
 }
 
 /* X(id, name, family, what it needs, value). */
@@ -83,8 +84,8 @@ MetricValue array_element(const Array *array, int64_t index) {
     X(meetings, "hazards.barrier", METRIC_SINGLE, CHECKER, integer(results->findings->counts[HAZARD_BARRIER])) \
     X(strays, "hazards.bounds", METRIC_SINGLE, CHECKER, integer(results->findings->counts[HAZARD_BOUNDS])) \
     X(units, "unit.*.utilization", METRIC_PER_PIPE, CLOCK, real(totals_pipe_utilization(launch, totals, metric.member))) \
-    X(sums, "array.*.sum", METRIC_PER_ARRAY, COUNTS, sum_of(&arrays[metric.member])) \
-    X(elements, "array.*", METRIC_PER_ELEMENT, COUNTS, array_element(&arrays[metric.member], metric.index))
+    X(sums, "array.*.sum", METRIC_PER_ARRAY, COUNTS, sum_of(&symbols[metric.member], results->arrays[metric.member])) \
+    X(elements, "array.*", METRIC_PER_ELEMENT, COUNTS, metric_value_of_element(&symbols[metric.member], results->arrays[metric.member], metric.index))
 /* clang-format on */
 
 typedef enum {
@@ -96,8 +97,11 @@ typedef enum {
 enum { NEEDS_COUNTS, NEEDS_CLOCK, NEEDS_CHECKER };
 
 const MetricRow METRIC_ROWS[] = {
-#define X(id, name, family, needs, value)                                                          \
-    {name, family, NEEDS_##needs == NEEDS_CLOCK, NEEDS_##needs == NEEDS_CHECKER},
+#define X(id, text, members, needs, value)                                                         \
+    {.name = text,                                                                                 \
+     .family = members,                                                                            \
+     .needs_clock = NEEDS_##needs == NEEDS_CLOCK,                                                  \
+     .needs_checker = NEEDS_##needs == NEEDS_CHECKER},
     METRICS(X)
 #undef X
         {0},
@@ -119,31 +123,30 @@ static double dram_rate(const Launch *launch, const Totals *totals) {
 static MetricValue speedup(const Results *results) {
     return results->model
                ? real(ratio((double)results->model->totals.cycles, (double)results->totals.cycles))
-               : (MetricValue){.kind = VALUE_NULL, .number = NAN, .word = "null"};
+               : UNKNOWN;
 }
 
-Results results_from_sim(const Sim *sim, const Arrays *arrays, LineCounts *lines) {
+Results results_from_sim(const Sim *sim, LineCounts *lines) {
     if (lines)
         sim_line_counts(sim, lines);
-    return (Results){sim_launch(sim),
-                     arrays,
-                     sim_totals(sim),
-                     lines,
-                     sim_message(sim),
-                     sim_stopped_at(sim),
+    return (Results){.launch = sim_launch(sim),
+                     .totals = sim_totals(sim),
+                     .lines = lines,
+                     .message = sim_message(sim),
+                     .stopped_at = sim_stopped_at(sim),
                      .printed = sim_printed(sim),
                      .has_clock = true};
 }
 
 MetricValue metric_value(Metric metric, const Results *results) {
-    if ((metric_needs_clock(metric) && !results->has_clock) ||
+    if ((metric.row->needs_clock && !results->has_clock) ||
         (metric.row->needs_checker && !results->findings))
-        return (MetricValue){.kind = VALUE_NULL, .number = NAN, .word = "null"};
+        return UNKNOWN;
     const Launch *launch = results->launch;
     const GpuConfig *gpu = launch->gpu;
     const Totals *totals = &results->totals;
     const Counters *counters = &totals->counters;
-    const Array *arrays = results->arrays ? results->arrays->items : NULL;
+    const Symbol *symbols = launch->kernel->symbols.list.items;
     switch (id_of(metric)) {
 #define X(id, name, family, needs, value)                                                          \
     case METRIC_##id: return value;
@@ -151,10 +154,6 @@ MetricValue metric_value(Metric metric, const Results *results) {
 #undef X
     }
     __builtin_unreachable();
-}
-
-bool metric_needs_clock(Metric metric) {
-    return metric.row->needs_clock;
 }
 
 const char *const *metric_words(Metric metric) {

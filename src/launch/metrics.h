@@ -1,8 +1,8 @@
 /* The named results of a run: one table for the JSON report, [expect] and sweep. */
 #pragma once
 
+#include "base/expr.h"
 #include "hazards/hazards.h"
-#include "scenario/array_sections.h"
 #include "timing/rates.h"
 
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct Results {
     const Launch *launch;
-    const Arrays *arrays; /* or null */
+    const uint8_t *const *arrays; /* the bytes of each of the kernel's symbols, or null */
     Totals totals;
     const LineCounts *lines; /* for each instruction */
     const char *message;     /* why the run did not finish */
@@ -39,7 +39,8 @@ typedef enum {
 typedef struct {
     const char *name; /* in a family, a member's name stands for the asterisk */
     MetricFamily family;
-    bool needs_clock, needs_checker;
+    bool needs_clock; /* only the timing engine knows it, so it is null in results with no clock */
+    bool needs_checker;
 } MetricRow;
 
 /* Up to one with no name. */
@@ -52,17 +53,16 @@ typedef struct {
 } Metric;
 
 /* `lines` has room for each instruction, or is null. */
-Results results_from_sim(const Sim *sim, const Arrays *arrays, LineCounts *lines);
+Results results_from_sim(const Sim *sim, LineCounts *lines);
 Metric metric_parse(ErrorContext *errors, Span name, const Launch *launch, const Names *params);
 /* Steps through every metric of the report, from a zeroed one. */
 bool metric_next(Metric *metric, const Launch *launch);
 /* Whether it is about a scenario's arrays. */
 bool metric_needs_arrays(Metric metric);
-/* Whether only the timed engine knows it. If so, its value is null in results with no clock. */
-bool metric_needs_clock(Metric metric);
+
 Phrase metric_name(Metric metric, const Launch *launch);
 /* The words that the metric can be, or null if it is a number. */
 const char *const *metric_words(Metric metric);
 MetricValue metric_value(Metric metric, const Results *results);
 Phrase metric_value_text(MetricValue value);
-MetricValue array_element(const Array *array, int64_t index);
+MetricValue metric_value_of_element(const Symbol *symbol, const uint8_t *bytes, int64_t index);

@@ -27,10 +27,10 @@ json_t *json_of_value(MetricValue value) {
                : json_real((double)value.number);
 }
 
-json_t *json_of_array(const Array *array) {
+json_t *json_of_array(const Symbol *symbol, const uint8_t *bytes) {
     json_t *values = json_array();
-    for (int64_t i = 0; i < array->symbol->length; i++)
-        json_array_append_new(values, json_of_value(array_element(array, i)));
+    for (int64_t i = 0; i < symbol->length; i++)
+        json_array_append_new(values, json_of_value(metric_value_of_element(symbol, bytes, i)));
     return values;
 }
 

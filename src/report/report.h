@@ -11,7 +11,7 @@ void report_array(FILE *out, const Array *array);
 void gpu_keys_print(FILE *out, const GpuConfig *gpu);
 
 json_t *report_json(const char *title, const char *variant, const Results *results);
-json_t *json_of_array(const Array *array);
+json_t *json_of_array(const Symbol *symbol, const uint8_t *bytes);
 json_t *json_of_value(MetricValue value);
 /* Any text, made valid UTF-8. */
 json_t *json_of_text(const char *text);

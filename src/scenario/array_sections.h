@@ -3,6 +3,7 @@
 
 #include "gpu/texture.h"
 #include "isa/kernel.h"
+#include "launch/array_values.h"
 #include "scenario/data/data_file.h"
 #include "scenario/settings.h"
 
@@ -48,7 +49,5 @@ INLINE const char *tolerance_sign(Span text) {
 }
 
 INLINE uint64_t array_bits(const Array *array, int64_t index) {
-    int size = type_bytes(array->symbol->type);
-    const uint8_t *bytes = array->bytes + index * size;
-    return size == 4 ? load_bits(bytes, 4) : load_bits(bytes, size);
+    return array_element_bits(array->symbol, array->bytes, index);
 }

@@ -31,6 +31,7 @@ typedef struct Scenario {
     Params params;
     GpuConfig gpu;
     Arrays arrays;
+    const uint8_t **array_bytes; /* of each array, once the scenario has started */
     const Argument *arguments;
     Launch launch; /* which gets its data when the scenario starts */
     Span code;

@@ -26,6 +26,7 @@ static void fill_arrays(ErrorContext *errors, Scenario *scenario) {
     launch->addresses = link_kernel(errors, &scenario->device->memory, kernel);
     uint8_t *shared = NEW(errors->arena, uint8_t, kernel->symbols.shared_bytes);
     launch->shared_contents = shared;
+    scenario->array_bytes = NEW(errors->arena, const uint8_t *, scenario->arrays.count);
     for (int i = 0; i < scenario->arrays.count; i++) {
         Array *array = &scenario->arrays.items[i];
         if (array->symbol->space == SPACE_SHARED) {
@@ -44,6 +45,7 @@ static void fill_arrays(ErrorContext *errors, Scenario *scenario) {
                 bind_texture(errors, &scenario->device->memory, allocation, *array->texture);
         }
         array_start(errors, array);
+        scenario->array_bytes[i] = array->bytes;
     }
 }
 
@@ -86,18 +88,17 @@ Sim *scenario_start(Scenario *scenario, Error *error) {
     return error_try(&scenario->arena, error, start, scenario) ? scenario->sim : NULL;
 }
 
-Results scenario_results(const Scenario *scenario) {
-    Results results = results_from_sim(scenario->sim, &scenario->arrays, scenario->lines);
-    results.findings = scenario->findings;
+static Results with_arrays_and_model(const Scenario *scenario, Results results) {
+    results.arrays = scenario->array_bytes;
     results.model = scenario->model_results;
     return results;
 }
 
-typedef struct {
-    Scenario *scenario;
-    FunctionalJob job;
-    const MemorySnapshot *before;
-} Check;
+Results scenario_results(const Scenario *scenario) {
+    Results results = results_from_sim(scenario->sim, scenario->lines);
+    results.findings = scenario->findings;
+    return with_arrays_and_model(scenario, results);
+}
 
 /* Each check starts from the bytes that the scenario calls written. */
 static void mark_unwritten(ErrorContext *errors, const Scenario *scenario) {
@@ -117,67 +118,50 @@ static void mark_unwritten(ErrorContext *errors, const Scenario *scenario) {
     }
 }
 
-/* Only PTX says which accesses are ordered, so that is what is checked. */
-static void check(ErrorContext *errors, void *context) {
-    Check *work = context;
-    if (!work->before)
-        error_raise_no_memory(errors);
-    const SassInfo *sass = work->job.launch->kernel->sass;
-    Launch launch;
-    LoweredCode code;
-    if (sass) {
-        launch = launch_with_kernel(errors->arena, work->job.launch, sass->ptx);
-        code = lower_kernel(errors->arena, sass->ptx);
-        work->job.launch = &launch;
-        work->job.code = &code;
-    }
-    mark_unwritten(errors, work->scenario);
-    work->scenario->findings = hazards_find(errors, &work->job, work->before, false).findings;
-    if (!memory_restore(work->job.memory, work->before))
-        error_raise_no_memory(errors);
+typedef struct {
+    Scenario *scenario;
+    LaunchRequest request;
+    int64_t instructions; /* the most that scenario_check looks at */
+    Results *results;     /* of scenario_run */
+} ScenarioJob;
+
+static const LaunchRequest *complete_request(ErrorContext *errors, ScenarioJob *job) {
+    job->request.device = job->scenario->device;
+    job->request.code = &job->scenario->lowered;
+    job->request.launch = &job->scenario->launch;
+    if (job->request.checks_hazards)
+        mark_unwritten(errors, job->scenario);
+    return &job->request;
 }
 
+static void check(ErrorContext *errors, void *context) {
+    ScenarioJob *job = context;
+    job->scenario->findings =
+        launch_find_hazards(errors, complete_request(errors, job), job->instructions);
+}
+
+/* The visualizer limits the bytes that snapshots keep, but the checker's snapshot must be whole. */
 bool scenario_check(Scenario *scenario, int64_t instructions, ProgressHook progress, Error *error) {
     Memory *memory = &scenario->device->memory;
-    Launch launch = scenario->launch;
-    launch.max_instructions = MIN(launch.max_instructions, instructions);
     size_t saved_limit = memory->saved_limit;
     memory->saved_limit = 0;
-    MemorySnapshot *before = memory_snapshot(memory);
-    bool is_checked = error_try(
-        &scenario->arena, error, check,
-        &(Check){scenario, {memory, &scenario->lowered, &launch, NULL, 1, progress}, before});
-    memory_snapshot_free(memory, before);
+    bool is_checked =
+        error_try(&scenario->arena, error, check,
+                  &(ScenarioJob){.scenario = scenario,
+                                 .request = {.checks_hazards = true, .progress = progress},
+                                 .instructions = instructions});
     memory->saved_limit = saved_limit;
     return is_checked;
 }
 
-typedef struct {
-    Scenario *scenario;
-    LaunchRequest request;
-    Results *results;
-} WholeRun;
-
 static void run_whole(ErrorContext *errors, void *context) {
-    WholeRun *job = context;
-    Scenario *scenario = job->scenario;
-    prepare(errors, scenario, job->request.budget > 0);
-    job->request.device = scenario->device;
-    job->request.code = &scenario->lowered;
-    job->request.launch = &scenario->launch;
-    bool checks_apart = job->request.checks_hazards && scenario->launch.kernel->sass;
-    if (checks_apart && !scenario_check(scenario, INT64_MAX, job->request.progress, errors->error))
-        error_propagate(errors);
-    job->request.checks_hazards &= !checks_apart;
-    if (job->request.checks_hazards)
-        mark_unwritten(errors, scenario);
-    *job->results = launch_run(errors, &job->request);
-    if (checks_apart)
-        job->results->findings = scenario->findings;
-    job->results->arrays = &scenario->arrays;
-    job->results->model = scenario->model_results;
+    ScenarioJob *job = context;
+    prepare(errors, job->scenario, job->request.budget > 0);
+    *job->results =
+        with_arrays_and_model(job->scenario, launch_run(errors, complete_request(errors, job)));
 }
 
 bool scenario_run(Scenario *scenario, LaunchRequest request, Results *results, Error *error) {
-    return error_try(&scenario->arena, error, run_whole, &(WholeRun){scenario, request, results});
+    return error_try(&scenario->arena, error, run_whole,
+                     &(ScenarioJob){.scenario = scenario, .request = request, .results = results});
 }

@@ -2,6 +2,7 @@
  * visualizer as a sequence of keys. */
 #include "fuzz/targets.h"
 
+#include "grading/verdict.h"
 #include "host/allocation.h"
 #include "host/source.h"
 #include "report/report.h"
@@ -36,7 +37,7 @@ static void run_and_report(Scenario *scenario) {
     if (nowhere) {
         sim_run(sim, NEVER, INT64_MAX);
         Results results = scenario_results(scenario);
-        expectations_judge(&scenario->expectations, &results, nowhere, &error);
+        expectations_judge(scenario, &results, nowhere, &error);
         report_text(nowhere, scenario, &results, true);
         json_print(nowhere, report_json(scenario->title, scenario->variant->name, &results));
         fclose(nowhere);

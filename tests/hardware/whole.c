@@ -1,5 +1,6 @@
 #include "hardware/whole.h"
 
+#include "grading/verdict.h"
 #include "host/allocation.h"
 #include "scenario/machine_code.h"
 
@@ -50,9 +51,8 @@ static bool run(const char *path, const char *variant, Phrase settings, bool jud
         sim_run(sim, NEVER, INT64_MAX);
         Results results = scenario_results(scenario);
         *totals = results.totals;
-        is_right =
-            totals->outcome == OUTCOME_FINISHED &&
-            (!judges || expectations_judge(&scenario->expectations, &results, stderr, error) == 0);
+        is_right = totals->outcome == OUTCOME_FINISHED &&
+                   (!judges || expectations_judge(scenario, &results, stderr, error) == 0);
         if (!is_right)
             error_set(error, (Span){0}, "%s gives wrong results; %s", path, results.message);
     }

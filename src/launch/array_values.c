@@ -1,7 +1,9 @@
 /* Each addition of a long sum waits for the one before, and another order would round otherwise.
  * But whole numbers up to 2^53 do not round at all, and many arrays of floats hold nothing else. So
  * as long as it finds only those, the sum goes in integers and vectors, with the same result. */
-#include "launch/array_sum.h"
+#include "launch/array_values.h"
+
+#include "base/limits.h"
 
 #include <math.h>
 
@@ -29,16 +31,15 @@ VECTORIZED static bool add_wholes(const uint8_t *bytes, int64_t *sum) {
     return !misfits;
 }
 
-double array_sum(const Array *array) {
-    const Symbol *symbol = array->symbol;
+double array_sum(const Symbol *symbol, const uint8_t *bytes) {
     int64_t i = 0, wholes = 0;
     while (symbol->type == F32 && i + BATCH <= symbol->length &&
-           add_wholes(array->bytes + i * sizeof(float), &wholes))
+           add_wholes(bytes + i * sizeof(float), &wholes))
         i += BATCH;
     double sum = (double)wholes;
     for (; symbol->type == F32 && i < symbol->length; i++)
-        sum += float_at(array->bytes, i);
+        sum += float_at(bytes, i);
     for (; i < symbol->length; i++)
-        sum += type_bits_to_double(symbol->type, array_bits(array, i));
+        sum += type_bits_to_double(symbol->type, array_element_bits(symbol, bytes, i));
     return sum;
 }
