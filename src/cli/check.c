@@ -1,11 +1,13 @@
-/* warploom check */
+#include "cli/check.h"
+
 #include "cli/case_files.h"
-#include "cli/commands.h"
+#include "cli/output_file.h"
 #include "grading/judging.h"
 #include "grading/junit.h"
 #include "host/allocation.h"
+#include "host/progress_bar.h"
 #include "host/spool.h"
-#include "report/report.h"
+#include "report/json.h"
 #include "ui/canvas/theme.h"
 
 typedef struct {
@@ -124,15 +126,17 @@ static bool write_junit(Checking *job, const char *path, Error *error) {
 
 ExitStatus command_check(const Options *options, Error *error) {
     const char *junit = option(options, OPTION_JUNIT);
-    Checking job = {options,
-                    {.arena = allocation_arena()},
-                    {option_assignments(options),
-                     option(options, OPTION_VALUES_ONLY),
-                     !option(options, OPTION_NO_HAZARDS),
-                     1,
-                     {junit}},
+    Checking job = {.options = options,
+                    .cases = {.arena = allocation_arena()},
+                    .judging = {.assignments = option_assignments(options),
+                                .values_only = option(options, OPTION_VALUES_ONLY),
+                                .refuses_hazards = !option(options, OPTION_NO_HAZARDS),
+                                .outputs = {junit}},
                     .progress = progress_bar_start()};
-    IsolatedJobs jobs = {.limits = {600, 8192}, &job, check_file, note_file};
+    IsolatedJobs jobs = {.limits = {.seconds = 600, .mebibytes = 8192},
+                         .context = &job,
+                         .work = check_file,
+                         .done = note_file};
     if (!options_exclude(options, bit(OPTION_HAZARDS) | bit(OPTION_NO_HAZARDS), error) ||
         !option_threads(options, &jobs.at_once, error) ||
         !option_limits(options, &jobs.limits, error) || !(job.results = spool_new(error)))
@@ -147,7 +151,7 @@ ExitStatus command_check(const Options *options, Error *error) {
     if (!option(options, OPTION_JSON))
         printf("%d passed, %d failed\n", job.passed, job.count - job.passed);
     else if (is_whole)
-        spool_print(stdout, job.results);
+        json_print_spool(stdout, job.results);
 
     ExitStatus status = job.worst == VERDICT_PASSED   ? STATUS_OK
                         : job.worst == VERDICT_FAILED ? STATUS_FAILED

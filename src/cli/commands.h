@@ -1,16 +1,14 @@
-/* One function for each command, and what they share. */
+/* All the commands, with the output files and the progress bar that they share. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/check.h"
+#include "cli/exec.h"
+#include "cli/grade.h"
+#include "cli/list.h"
+#include "cli/new.h"
+#include "cli/output_file.h"
+#include "cli/record.h"
+#include "cli/run.h"
+#include "cli/sweep.h"
+#include "cli/watch.h"
 #include "host/progress_bar.h"
-
-/* A command that returns STATUS_BAD_INPUT may leave an error for main to print. */
-#define X(name, operands, least, most, help)                                                       \
-    ExitStatus command_##name(const Options *options, Error *error);
-COMMANDS(X)
-#undef X
-
-/* Both set an error that names the file. */
-FILE *output_open(const char *path, Error *error);
-bool output_close(FILE *file, const char *path, Error *error);
-void output_refuse_overwrite(const char *path, Error *error);

@@ -1,11 +1,13 @@
-/* warploom grade */
-#include "cli/commands.h"
+#include "cli/grade.h"
+
+#include "cli/output_file.h"
 #include "grading/judging.h"
 #include "grading/junit.h"
 #include "grading/marks.h"
 #include "grading/task_validation.h"
+#include "host/progress_bar.h"
 #include "host/spool.h"
-#include "report/report.h"
+#include "report/json.h"
 
 #include <math.h>
 
@@ -74,7 +76,7 @@ static void grade_case(void *context, int index, FILE *results) {
 }
 
 static void add_points(json_t *object, const char *key, double more) {
-    double sum = json_number_value(json_object_get(object, key)) + more;
+    double sum = case_number(object, key) + more;
     json_object_set_new(object, key,
                         sum == floor(sum) && sum < 0x1p53 ? json_integer((json_int_t)sum)
                                                           : json_real(sum));
@@ -118,7 +120,7 @@ static bool write_marks(const Grading *job, Error *error) {
     if (!spool_is_whole(job->class, error) || !spool_is_whole(job->all_cases, error))
         return false;
     if (option(options, OPTION_JSON))
-        spool_print(stdout, job->class);
+        json_print_spool(stdout, job->class);
     else
         marks_print_table(stdout, job->class, option(options, OPTION_CSV));
     if (!option(options, OPTION_JSON) && !option(options, OPTION_CSV))
@@ -137,13 +139,18 @@ static bool write_marks(const Grading *job, Error *error) {
 }
 
 ExitStatus command_grade(const Options *options, Error *error) {
-    Grading job = {options,
-                   .judging = {option_assignments(options),
-                               .refuses_hazards = !option(options, OPTION_NO_HAZARDS),
-                               1,
-                               {option(options, OPTION_JUNIT), option(options, OPTION_GRADESCOPE)}},
-                   .progress = progress_bar_start()};
-    IsolatedJobs jobs = {.limits = {60, 2048}, &job, grade_case, note_case, &job.fault};
+    Grading job = {
+        .options = options,
+        .judging = {.assignments = option_assignments(options),
+                    .refuses_hazards = !option(options, OPTION_NO_HAZARDS),
+                    .threads = 1,
+                    .outputs = {option(options, OPTION_JUNIT), option(options, OPTION_GRADESCOPE)}},
+        .progress = progress_bar_start()};
+    IsolatedJobs jobs = {.limits = {.seconds = 60, .mebibytes = 2048},
+                         .context = &job,
+                         .work = grade_case,
+                         .done = note_case,
+                         .fault = &job.fault};
     job.limits = &jobs.limits;
     if (!option_threads(options, &jobs.at_once, error) ||
         !option_limits(options, &jobs.limits, error) ||

@@ -1,8 +1,8 @@
-/* warploom list, gpu and show: what is bundled. */
-#include "cli/commands.h"
+#include "cli/list.h"
+
 #include "host/allocation.h"
 #include "host/source.h"
-#include "report/report.h"
+#include "scenario/gpu_keys.h"
 #include "ui/canvas/theme.h"
 
 static bool describe(const BundledFile *file, Phrase *text, Error *error) {
@@ -56,7 +56,7 @@ ExitStatus command_gpu(const Options *options, Error *error) {
         *APPEND(&arena, all) = options->given[OPTION_SET].items[i];
     GpuConfig gpu;
     bool built = gpu_config_from_settings(
-        &arena, NULL, (Assignments){all.items, all.count, NULL, NULL}, &gpu, error);
+        &arena, NULL, (Assignments){.items = all.items, .count = all.count}, &gpu, error);
     if (built)
         gpu_keys_print(stdout, &gpu);
     arena_free(&arena);

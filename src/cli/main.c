@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "host/allocation.h"
 
+#include <jansson.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -25,7 +26,7 @@ static void *allocate_for_json(size_t size) {
 }
 
 int main(int argc, char **argv) {
-    Options options = {allocation_arena(), .unicode = text_start()};
+    Options options = {.arena = allocation_arena(), .unicode = text_start()};
     Error error = {0};
     /* Past `ulimit -f`, a write then fails as it does on a full disk, and is reported. */
     signal(SIGXFSZ, SIG_IGN);

@@ -1,5 +1,5 @@
-/* warploom new: a scenario to start from, for a compiled kernel. */
-#include "cli/commands.h"
+#include "cli/new.h"
+
 #include "frontend/ptx/module.h"
 #include "host/allocation.h"
 #include "isa/features.h"

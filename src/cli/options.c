@@ -67,8 +67,9 @@ const char *option(const Options *options, Option which) {
 }
 
 Assignments option_assignments(const Options *options) {
-    return (Assignments){options->given[OPTION_SET].items, options->given[OPTION_SET].count,
-                         option(options, OPTION_NVCC), NULL};
+    return (Assignments){.items = options->given[OPTION_SET].items,
+                         .count = options->given[OPTION_SET].count,
+                         .nvcc_flags = option(options, OPTION_NVCC)};
 }
 
 bool option_number(const Options *options, Option which, int64_t low, int64_t high, int64_t *number,
@@ -110,11 +111,8 @@ static void add_option(Options *options, int code) {
             which = i;
     const char *value = optarg ? optarg : "";
     if (which == OPTION_GPU) {
-        static const char key[] = "gpu.preset=";
-        char *assignment = NEW(&options->arena, char, sizeof key + strlen(value));
-        stpcpy(stpcpy(assignment, key), value);
         which = OPTION_SET;
-        value = assignment;
+        value = arena_format(&options->arena, "gpu.preset=%s", value);
     }
     *APPEND(&options->arena, options->given[which]) = value;
 }
@@ -136,9 +134,10 @@ static bool read_words(Options *options, int argc, char **argv, Error *error) {
     struct option table[OPTION_COUNT + 1] = {{0}};
     Phrase letters = {"-:"};
     for (int i = 0; i < OPTION_COUNT; i++) {
-        table[i] = (struct option){OPTION_ROWS[i].name,
-                                   OPTION_ROWS[i].value ? required_argument : no_argument, NULL,
-                                   FIRST_CODE + i};
+        table[i] =
+            (struct option){.name = OPTION_ROWS[i].name,
+                            .has_arg = OPTION_ROWS[i].value ? required_argument : no_argument,
+                            .val = FIRST_CODE + i};
         if (OPTION_ROWS[i].letter)
             phrase_add(&letters, "%c%s", OPTION_ROWS[i].letter, OPTION_ROWS[i].value ? ":" : "");
     }

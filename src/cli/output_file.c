@@ -3,13 +3,14 @@
  * results, such as a placeholder `results.json`. */
 #include "cli/output_file.h"
 
-#include "cli/commands.h"
+#include "base/bits.h"
 
 #include <errno.h>
 #include <fnmatch.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

@@ -1,8 +1,12 @@
-/* warploom run */
-#include "cli/commands.h"
+#include "cli/run.h"
+
+#include "cli/output_file.h"
 #include "grading/verdict.h"
+#include "host/progress_bar.h"
 #include "report/findings.h"
-#include "report/report.h"
+#include "report/json.h"
+#include "report/json_report.h"
+#include "report/text_report.h"
 #include "report/trace.h"
 
 enum { INSTRUCTIONS_BETWEEN_LOOKS = 1 << 19 };

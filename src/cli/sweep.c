@@ -1,10 +1,12 @@
-/* warploom sweep */
-#include "cli/commands.h"
+#include "cli/sweep.h"
+
 #include "cli/sweep_axes.h"
 #include "host/allocation.h"
+#include "host/progress_bar.h"
 #include "host/threads.h"
+#include "report/json.h"
+#include "report/json_report.h"
 #include "report/plot.h"
-#include "report/report.h"
 #include "report/table.h"
 
 #include <stdlib.h>
@@ -39,13 +41,10 @@ static Assignments assignments_for(Arena *arena, const Sweep *sweep, int run) {
     Assignments given = option_assignments(sweep->options);
     for (int i = 0; i < given.count; i++)
         *APPEND(arena, all) = given.items[i];
-    for (int axis = 0; axis < sweep->axes.count; axis++) {
-        const char *key = sweep->axes.items[axis].key, *value = axis_value(&sweep->axes, axis, run);
-        char *text = NEW(arena, char, strlen(key) + strlen(value) + 2);
-        stpcpy(stpcpy(stpcpy(text, key), "="), value);
-        *APPEND(arena, all) = text;
-    }
-    return (Assignments){all.items, all.count, given.nvcc_flags, NULL};
+    for (int axis = 0; axis < sweep->axes.count; axis++)
+        *APPEND(arena, all) = arena_format(arena, "%s=%s", sweep->axes.items[axis].key,
+                                           axis_value(&sweep->axes, axis, run));
+    return (Assignments){.items = all.items, .count = all.count, .nvcc_flags = given.nvcc_flags};
 }
 
 static json_t *json_of_settings(const Sweep *sweep, int run) {
@@ -186,7 +185,8 @@ static void plan(ErrorContext *errors, void *context) {
             *APPEND(errors->arena, sweep->metrics) = asked->count ? asked->items[i] : usual[i];
     sweep->results = NEW(errors->arena, RunResult, sweep->axes.runs);
     Table *table = &sweep->table;
-    *table = (Table){sweep->axes.runs + 1, sweep->axes.count + sweep->metrics.count + 1, NULL};
+    *table = (Table){.rows = sweep->axes.runs + 1,
+                     .columns = sweep->axes.count + sweep->metrics.count + 1};
     table->cells = NEW(errors->arena, char *, (size_t)table->rows * table->columns);
     for (int column = 0, keys = sweep->axes.count; column < table->columns; column++)
         table->cells[column] = allocation_clean_text(column < keys ? sweep->axes.items[column].key
@@ -202,14 +202,19 @@ ExitStatus command_sweep(const Options *options, Error *error) {
                              : NULL;
     if (!document)
         return STATUS_BAD_INPUT;
-    Sweep sweep = {options, document,
-                   document_variant(document, option(options, OPTION_VARIANT), error),
+    Sweep sweep = {.options = options,
+                   .document = document,
+                   .variant = document_variant(document, option(options, OPTION_VARIANT), error),
                    .progress = progress_bar_start()};
     Arena arena = {0};
     bool planned = sweep.variant >= 0 && error_try(&arena, error, plan, &sweep);
     if (planned) {
         json_object_seed(0);
-        threads_run_jobs(&(ThreadJobs){sweep.axes.runs, threads, &sweep, run_one, note_run});
+        threads_run_jobs(&(ThreadJobs){.count = sweep.axes.runs,
+                                       .threads = threads,
+                                       .context = &sweep,
+                                       .work = run_one,
+                                       .done = note_run});
         progress_bar_clear(&sweep.progress);
         print_sweep(&sweep);
         for (size_t i = 0; i < (size_t)sweep.table.rows * sweep.table.columns; i++)

@@ -2,10 +2,14 @@
 
 #include <inttypes.h>
 
-static void add_value(ErrorContext *errors, Axis *axis, Span value, Span place) {
-    if (axis->values.count == MAX_SWEEP_RUNS)
+static void limit_runs(ErrorContext *errors, int64_t runs, Span place) {
+    if (runs > MAX_SWEEP_RUNS)
         error_raise(errors, place, "this sweep has more runs than the limit of %s",
                     phrase_number(MAX_SWEEP_RUNS).text);
+}
+
+static void add_value(ErrorContext *errors, Axis *axis, Span value, Span place) {
+    limit_runs(errors, axis->values.count + 1, place);
     *APPEND(errors->arena, axis->values) = span_string(errors->arena, value);
 }
 
@@ -31,7 +35,7 @@ static void add_range(ErrorContext *errors, Axis *axis, Span range, const Names 
 }
 
 Axes axes_parse(ErrorContext *errors, const char *const *operands, int count, const Names *params) {
-    Axes axes = {NEW(errors->arena, Axis, count), count, 1};
+    Axes axes = {.items = NEW(errors->arena, Axis, count), .count = count, .runs = 1};
     Names seen = {0};
     for (int i = 0; i < count; i++) {
         Span text = span_from_option(errors->arena, "sweep", operands[i]);
@@ -50,9 +54,7 @@ Axes axes_parse(ErrorContext *errors, const char *const *operands, int count, co
             else
                 add_value(errors, axis, item, item);
         }
-        if ((int64_t)axes.runs * axis->values.count > MAX_SWEEP_RUNS)
-            error_raise(errors, text, "this sweep has more runs than the limit of %s",
-                        phrase_number(MAX_SWEEP_RUNS).text);
+        limit_runs(errors, (int64_t)axes.runs * axis->values.count, text);
         axes.runs *= axis->values.count;
     }
     return axes;

@@ -3,8 +3,8 @@
 #include "host/allocation.h"
 #include "host/clock.h"
 #include "report/findings.h"
+#include "report/json.h"
 #include "report/line_costs.h"
-#include "report/report.h"
 
 #include <stdlib.h>
 
@@ -139,6 +139,15 @@ json_t *case_judge(const Judging *judging, const Document *document, int variant
 const char *case_text(const json_t *one, const char *key) {
     const char *text = json_string_value(json_object_get(one, key));
     return text ? text : "";
+}
+
+double case_number(const json_t *one, const char *key) {
+    return json_number_value(json_object_get(one, key));
+}
+
+Phrase case_first_detail(const json_t *one) {
+    const char *details = case_text(one, "details");
+    return phrase("%.*s", (int)strcspn(details, "\n"), details);
 }
 
 Verdict case_verdict(const json_t *one) {

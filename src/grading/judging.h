@@ -22,6 +22,9 @@ json_t *case_failed(const char *name, bool loads, const char *details);
 json_t *case_refused(const char *name, const Error *error);
 
 const char *case_text(const json_t *one, const char *key);
+double case_number(const json_t *one, const char *key);
+/* The first line of its `details`. */
+Phrase case_first_detail(const json_t *one);
 Verdict case_verdict(const json_t *one);
 /* Its details, each line after that indent. */
 void case_print_details(FILE *out, const json_t *one, const char *indent);

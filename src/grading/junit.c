@@ -18,7 +18,7 @@ static void write_case(FILE *out, const json_t *one, bool names_file) {
     fputs("\" name=\"", out);
     text_print_xml(out, names_file ? phrase("%s: ", case_text(one, "file")).text : "");
     text_print_xml(out, case_text(one, "name"));
-    fprintf(out, "\" time=\"%.3f\"", json_number_value(json_object_get(one, "seconds")));
+    fprintf(out, "\" time=\"%.3f\"", case_number(one, "seconds"));
     if (case_verdict(one) == VERDICT_PASSED) {
         fputs("/>\n", out);
         return;

@@ -3,7 +3,7 @@
 #include "grading/judging.h"
 #include "host/allocation.h"
 #include "host/spool.h"
-#include "report/report.h"
+#include "report/json.h"
 #include "report/table.h"
 
 #include <stdlib.h>
@@ -14,10 +14,6 @@ typedef struct {
     Phrase cells[COLUMNS];
 } TableRow;
 
-static double figure(const json_t *object, const char *key) {
-    return json_number_value(json_object_get(object, key));
-}
-
 /* Cycles are the sum over all cases, if each has them. */
 static TableRow row_of(const json_t *student) {
     const json_t *cases = json_object_get(student, "cases");
@@ -26,17 +22,16 @@ static TableRow row_of(const json_t *student) {
     bool has_cycles = true;
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *one = json_array_get(cases, i);
-        const char *details = case_text(one, "details");
+
         if (case_verdict(one) != VERDICT_PASSED && !*failure.text)
-            failure =
-                phrase("%s: %.*s", case_text(one, "name"), (int)strcspn(details, "\n"), details);
-        hazards = MAX(hazards, figure(one, "hazards"));
-        cycles += figure(one, "cycles");
+            failure = phrase("%s: %s", case_text(one, "name"), case_first_detail(one).text);
+        hazards = MAX(hazards, case_number(one, "hazards"));
+        cycles += case_number(one, "cycles");
         has_cycles &= json_is_integer(json_object_get(one, "cycles"));
     }
     return (TableRow){{phrase("%s", case_text(student, "submission")),
-                       phrase("%g", figure(student, "points")),
-                       phrase("%g", figure(student, "possible")), phrase("%g", hazards),
+                       phrase("%g", case_number(student, "points")),
+                       phrase("%g", case_number(student, "possible")), phrase("%g", hazards),
                        has_cycles ? phrase("%.0f", cycles) : (Phrase){""}, failure}};
 }
 
@@ -46,7 +41,7 @@ static void print_row(FILE *out, TableRow row, int name_width, bool as_csv) {
     for (int i = 0; i < COLUMNS; i++)
         cells[i] = allocation_clean_text(row.cells[i].text);
     if (as_csv) {
-        table_print_csv_row(out, &(Table){1, COLUMNS, cells}, 0);
+        table_print_csv_row(out, &(Table){.rows = 1, .columns = COLUMNS, .cells = cells}, 0);
     } else {
         text_print_padded(out, cells[0], -name_width);
         fprintf(out, " %7s %8s %7s %11s%s%s\n", cells[1], cells[2], cells[3], cells[4],
@@ -71,7 +66,7 @@ void marks_print_feedback(FILE *out, FILE *class) {
     EACH_SPOOLED (student, class) {
         const json_t *cases = json_object_get(student, "cases");
         fprintf(out, "\n%s: %g of %g points\n", case_text(student, "submission"),
-                figure(student, "points"), figure(student, "possible"));
+                case_number(student, "points"), case_number(student, "possible"));
         for (size_t i = 0; i < json_array_size(cases); i++) {
             const json_t *one = json_array_get(cases, i);
             fprintf(out, "  %s  %s\n", case_verdict(one) == VERDICT_PASSED ? "ok  " : "FAIL",
@@ -85,8 +80,8 @@ void marks_print_feedback(FILE *out, FILE *class) {
 
 static json_t *gradescope_test(const json_t *one, const char *owner) {
     return json_pack("{s:s+, s:f, s:f, s:s, s:s+, s:s}", "name", owner, case_text(one, "name"),
-                     "score", figure(one, "points"), "max_score", figure(one, "possible"), "status",
-                     case_verdict(one) == VERDICT_PASSED ? "passed" : "failed", "output",
+                     "score", case_number(one, "points"), "max_score", case_number(one, "possible"),
+                     "status", case_verdict(one) == VERDICT_PASSED ? "passed" : "failed", "output",
                      case_text(one, "details"), case_text(one, "advice"), "output_format", "text");
 }
 
@@ -95,7 +90,7 @@ void marks_print_gradescope(FILE *out, FILE *class) {
     double score = 0;
     EACH_SPOOLED (student, class) {
         students++;
-        score += figure(student, "points");
+        score += case_number(student, "points");
     }
     fprintf(out, "{\n  \"score\": %.15g,\n  \"tests\": ", score);
     EACH_SPOOLED (student, class) {

@@ -40,10 +40,10 @@ typedef struct {
 static Tryout try_kernel(Judging judging, const Document *task, int variant, const char *kernel) {
     judging.assignments.submission = kernel;
     json_t *one = case_judge(&judging, task, variant);
-    const char *details = case_text(one, "details");
+
     Tryout tryout = {.verdict = case_verdict(one),
-                     .reason = phrase("%.*s", (int)strcspn(details, "\n"), details),
-                     .seconds = json_number_value(json_object_get(one, "seconds"))};
+                     .reason = case_first_detail(one),
+                     .seconds = case_number(one, "seconds")};
     json_decref(one);
     return tryout;
 }

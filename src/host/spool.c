@@ -1,8 +1,7 @@
 #include "host/spool.h"
 
-#include "report/report.h"
-
 #include <errno.h>
+#include <string.h>
 
 FILE *spool_new(Error *error) {
     FILE *spool = tmpfile();
@@ -34,11 +33,4 @@ json_t *spool_next(FILE *spool, json_t *previous) {
         fseek(spool, 0, SEEK_SET);
     json_decref(previous);
     return json_loadf(spool, JSON_DISABLE_EOF_CHECK, NULL);
-}
-
-void spool_print(FILE *out, FILE *spool) {
-    int count = 0;
-    EACH_SPOOLED (value, spool)
-        json_print_item(out, value, count++, 0);
-    json_end_list(out, count, 0);
 }

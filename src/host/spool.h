@@ -21,6 +21,3 @@ json_t *spool_next(FILE *spool, json_t *previous);
 
 #define EACH_SPOOLED(value, spool)                                                                 \
     for (json_t * (value) = NULL; ((value) = spool_next(spool, value));)
-
-/* As one JSON list. */
-void spool_print(FILE *out, FILE *spool);

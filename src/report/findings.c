@@ -1,13 +1,14 @@
 #include "report/findings.h"
 
-#include "report/report.h"
+#include "report/json.h"
 
 static SourceLocation place_of(const Kernel *kernel, const Finding *finding, int which) {
     const Instruction *instruction = &kernel_ptx(kernel)->code.items[finding->pcs[which]];
     if (instruction->source_line < 0 && finding->caller)
         return *finding->caller;
-    return instruction->source_line < 0 ? (SourceLocation){instruction->text.source->name,
-                                                           instruction->line, 0, instruction->text}
+    return instruction->source_line < 0 ? (SourceLocation){.file = instruction->text.source->name,
+                                                           .line = instruction->line,
+                                                           .text = instruction->text}
                                         : kernel->source_lines.items[instruction->source_line];
 }
 

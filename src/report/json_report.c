@@ -1,19 +1,12 @@
-/* The report as JSON: a dot in a metric's name is a level of nesting. */
-#include "host/allocation.h"
+#include "report/json_report.h"
+
 #include "report/findings.h"
+#include "report/json.h"
 #include "report/line_costs.h"
-#include "report/report.h"
 #include "report/summary.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-json_t *json_of_text(const char *text) {
-    char *clean = allocation_clean_text(text);
-    json_t *string = json_string(clean);
-    free(clean);
-    return string;
-}
 
 json_t *json_of_value(MetricValue value) {
     if (value.kind == VALUE_WORD)
@@ -107,29 +100,4 @@ json_t *report_json(const char *title, const char *variant, const Results *resul
     }
     json_object_set_new(report, "lines", json_of_lines(results));
     return report;
-}
-
-enum { INDENT = 2, LAYOUT = JSON_INDENT(INDENT) | JSON_REAL_PRECISION(15) };
-
-void json_print(FILE *out, json_t *value) {
-    json_dumpf(value, out, LAYOUT);
-    fputc('\n', out);
-    json_decref(value);
-}
-
-void json_print_item(FILE *out, const json_t *item, int index, int depth) {
-    char *text = json_dumps(item, LAYOUT), *rest = text;
-    if (!text)
-        allocation_fail();
-    fputc(index ? ',' : '[', out);
-    while (rest)
-        fprintf(out, "\n%*s%s", INDENT * (depth + 1), "", strsep(&rest, "\n"));
-    free(text);
-}
-
-void json_end_list(FILE *out, int count, int depth) {
-    if (count)
-        fprintf(out, "\n%*s]\n", INDENT * depth, "");
-    else
-        fputs("[]\n", out);
 }

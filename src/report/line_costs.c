@@ -65,11 +65,15 @@ double line_waste(const Launch *launch, const LineCounts *counts, Waste kind) {
 }
 
 /* Of the kinds before `end`. */
-static Waste worst_waste(const Launch *launch, const LineCounts *counts, Waste end) {
+static Waste worst_waste(const Launch *launch, const LineCounts *counts) {
     Waste worst = WASTE_ATOMICS;
-    for (Waste kind = worst; kind < end; kind++)
+    for (Waste kind = worst; kind < WASTE_LANES; kind++)
         worst = line_waste(launch, counts, kind) > line_waste(launch, counts, worst) ? kind : worst;
     return worst;
+}
+
+static double memory_waste(const Launch *launch, const LineCounts *counts) {
+    return line_waste(launch, counts, worst_waste(launch, counts));
 }
 
 static int compare_places(const void *left, const void *right) {
@@ -84,15 +88,14 @@ LineCost *line_costs(const Launch *launch, const LineCounts *lines, int *count) 
     LineCost *costs = allocation_zeroed(kernel->code.count, sizeof *costs);
     for (int pc = 0; pc < kernel->code.count; pc++) {
         const Instruction *instruction = &kernel->code.items[pc];
-        costs[pc] = (LineCost){
-            pc,
-            instruction->source_line,
-            instruction->source_line < 0 ? instruction->line : 0,
-            lines[pc],
-            line_stall_cycles(&lines[pc]),
-            pc,
-            lines[pc],
-            line_waste(launch, &lines[pc], worst_waste(launch, &lines[pc], WASTE_LANES))};
+        costs[pc] = (LineCost){.pc = pc,
+                               .source_line = instruction->source_line,
+                               .line = instruction->source_line < 0 ? instruction->line : 0,
+                               .counts = lines[pc],
+                               .stalls = line_stall_cycles(&lines[pc]),
+                               .wasteful_pc = pc,
+                               .wasteful = lines[pc],
+                               .waste = memory_waste(launch, &lines[pc])};
     }
     qsort(costs, kernel->code.count, sizeof *costs, compare_places);
     *count = 1;
@@ -104,8 +107,7 @@ LineCost *line_costs(const Launch *launch, const LineCounts *lines, int *count) 
         }
         line_counts_add(&last->counts, &next->counts);
         last->stalls += next->stalls;
-        if (next->waste > line_waste(launch, &last->wasteful,
-                                     worst_waste(launch, &last->wasteful, WASTE_LANES))) {
+        if (next->waste > memory_waste(launch, &last->wasteful)) {
             last->wasteful_pc = next->pc;
             last->wasteful = next->counts;
         }
@@ -198,7 +200,7 @@ Phrase line_stall_reason(const Kernel *kernel, const LineCost *cost) {
 Phrase line_waste_reason(const Launch *launch, const LineCost *cost) {
     const LineCounts *one = &cost->wasteful;
     const char *noun = instruction_noun(&launch->kernel->code.items[cost->wasteful_pc]);
-    Waste kind = worst_waste(launch, one, WASTE_LANES);
+    Waste kind = worst_waste(launch, one);
     if (cost->waste == 0)
         return (Phrase){""};
     switch (2 * line_waste(launch, &cost->counts, WASTE_LANES) > cost->waste ? WASTE_LANES : kind) {

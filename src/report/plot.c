@@ -140,8 +140,12 @@ int plot_series(const Plot *plot, int row) {
 }
 
 Plot plot_of(const Table *table, int keys, int y_column) {
-    Plot plot = {
-        table, keys, choose_x(table, keys), y_column, .left = INFINITY, .right = -INFINITY};
+    Plot plot = {.table = table,
+                 .keys = keys,
+                 .x_column = choose_x(table, keys),
+                 .y_column = y_column,
+                 .left = INFINITY,
+                 .right = -INFINITY};
     for (int row = 1; row < table->rows; row++) {
         double x = 0, y = 0;
         if (!plot_point(&plot, row, &x, &y))

@@ -12,8 +12,11 @@ static double roof_at(const Roofline *roofline, double intensity) {
 
 Roofline roofline_of(const Launch *launch, const Totals *totals, int columns, int rows) {
     Roofs roofs = launch_roofs(launch);
-    Roofline roofline = {totals_gflops(launch, totals), totals_arithmetic_intensity(launch, totals),
-                         .bandwidth = roofs.dram_gb_per_second, .columns = columns, .rows = rows};
+    Roofline roofline = {.gflops = totals_gflops(launch, totals),
+                         .intensity = totals_arithmetic_intensity(launch, totals),
+                         .bandwidth = roofs.dram_gb_per_second,
+                         .columns = columns,
+                         .rows = rows};
     /* Each kind has units of its own, so the one that takes the longest sets the peak. */
     double longest = 0, all = 0;
     for (int kind = 0; kind < FLOPS_KINDS; kind++) {

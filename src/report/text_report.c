@@ -1,10 +1,9 @@
-/* The report that `run` prints. */
+#include "report/text_report.h"
+
 #include "report/findings.h"
 #include "report/line_costs.h"
-#include "report/report.h"
 #include "report/roofline.h"
 #include "report/summary.h"
-#include "scenario/gpu_keys.h"
 
 #include <stdlib.h>
 
@@ -236,26 +235,4 @@ void report_array(FILE *out, const Array *array) {
     for (int64_t i = 0; i < array->symbol->length && !ferror(out); i++)
         fprintf(out, "%s[%ld] = %s\n", array->symbol->name, (long)i,
                 type_bits_to_text(array->symbol->type, array_bits(array, i)).text);
-}
-
-typedef struct {
-    FILE *out;
-    Phrase section;
-} KeyPrinter;
-
-static void print_key(void *context, const char *header, const char *key, const char *value) {
-    KeyPrinter *printer = context;
-    if (strcmp(printer->section.text, header) != 0) {
-        fputs(*printer->section.text ? "\n[" : "[", printer->out);
-        text_print(printer->out, header);
-        fputs("]\n", printer->out);
-    }
-    printer->section = phrase("%s", header);
-    fprintf(printer->out, "%s =%s", key, *value ? " " : "");
-    text_print(printer->out, value);
-    fputc('\n', printer->out);
-}
-
-void gpu_keys_print(FILE *out, const GpuConfig *gpu) {
-    gpu_keys_visit(gpu, print_key, &(KeyPrinter){.out = out});
 }

@@ -1,7 +1,7 @@
 #include "report/trace.h"
 
 #include "host/allocation.h"
-#include "report/report.h"
+#include "report/json.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -48,15 +48,17 @@ static void write_slice(void *context, const IssueEvent *issue) {
 
 IssueTrace *trace_start(FILE *out, TraceFormat format, Sim *sim) {
     IssueTrace *trace = allocation_zeroed(1, sizeof *trace);
-    trace->out = out;
-    trace->format = format;
-    trace->launch = sim_launch(sim);
+    *trace = (IssueTrace){
+        .out = out,
+        .format = format,
+        .launch = sim_launch(sim),
+        .observer = {.context = trace, .issue = format == TRACE_CSV ? write_csv_row : write_slice}};
     fputs(format == TRACE_CSV ? "cycle,sm,scheduler,block,warp,line,mask\n"
                               : "{\"traceEvents\": "
                                 "[\n{\"ph\":\"M\",\"name\":\"process_sort_index\",\"pid\":1,"
                                 "\"tid\":1,\"args\":{\"sort_index\":0}}",
           out);
-    trace->observer = (Observer){trace, .issue = format == TRACE_CSV ? write_csv_row : write_slice};
+
     sim_observe(sim, &trace->observer);
     return trace;
 }

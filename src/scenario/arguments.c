@@ -64,8 +64,11 @@ const Argument *arguments_parse(ErrorContext *errors, Span args, Span place, con
                     kernel_signature_text(kernel).text);
     Argument *arguments = NEW(errors->arena, Argument, count);
     for (int i = 0; i < count; i++) {
-        ArgumentBinding binding = {errors, kernel, params, &kernel->parameters.items[i],
-                                   span_cut(&args, ",")};
+        ArgumentBinding binding = {.errors = errors,
+                                   .kernel = kernel,
+                                   .params = params,
+                                   .parameter = &kernel->parameters.items[i],
+                                   .text = span_cut(&args, ",")};
         int symbol = symbols_find(&kernel->symbols, binding.text);
         if (symbol < 0) {
             arguments[i].bits = parse_number(&binding);

@@ -62,13 +62,12 @@ static const Expr *parse_formula(ErrorContext *errors, Span text, const Names *p
 }
 
 static Tolerance parse_tolerance(ErrorContext *errors, Span text, const Names *params) {
-    bool is_relative = text.length && span_end(text)[-1] == '%', is_real = false;
+    bool is_relative = text.length && span_end(text)[-1] == '%';
     text.length -= is_relative;
-    Number number = expr_number(errors, text, params, &is_real);
-    double amount = is_real ? number.real : (double)number.integer;
+    double amount = (double)setting_evaluate(errors, text, params);
     if (amount < 0)
         error_raise(errors, text, "a tolerance cannot be negative");
-    return is_relative ? (Tolerance){0, amount / 100} : (Tolerance){amount, 0};
+    return is_relative ? (Tolerance){.relative = amount / 100} : (Tolerance){.absolute = amount};
 }
 
 static void read_expectation(ErrorContext *errors, Array *array, const Symbol *symbol,
@@ -315,5 +314,5 @@ void array_start(ErrorContext *errors, Array *array) {
         array->start->values[i] =
             is_float(symbol->type)
                 ? (Number){.real = type_bits_to_double(symbol->type, array_bits(array, i))}
-                : (Number){(int64_t)extend(symbol->type, array_bits(array, i))};
+                : (Number){.integer = (int64_t)extend(symbol->type, array_bits(array, i))};
 }

@@ -6,10 +6,10 @@ CodeFile code_file_read(ErrorContext *errors, Span path, Compilation compilation
     const char *full = path_resolve(errors->arena, path);
     if (!nvcc_is_source(full)) {
         const Source *source = source_read(errors, path);
-        return (CodeFile){source, span_of(source), {0}};
+        return (CodeFile){.source = source, .text = span_of(source)};
     }
     Source *source = NEW(errors->arena, Source, 1);
-    *source = (Source){full, "", .is_file = true};
+    *source = (Source){.name = full, .text = "", .is_file = true};
     compilation.place = path.source && !compilation.is_submission ? path : (Span){.source = source};
     compilation.path = full;
     if (!compilation.capability)
@@ -21,8 +21,6 @@ CodeFile code_file_read(ErrorContext *errors, Span path, Compilation compilation
         error_raise_for_host(errors, compilation.place,
                              "with these flags nvcc keeps no PTX of '%s'", full);
     /* nvcc knew the file by a name of ours. */
-    Source *ptx = NEW(errors->arena, Source, 1);
-    *ptx = *images.ptx;
-    ptx->name = arena_format(errors->arena, "%s (PTX)", full);
-    return (CodeFile){source, span_of(ptx), images.cubin};
+    images.ptx->name = arena_format(errors->arena, "%s (PTX)", full);
+    return (CodeFile){.source = source, .text = span_of(images.ptx), .cubin = images.cubin};
 }

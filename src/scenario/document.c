@@ -182,7 +182,8 @@ static void open_document(ErrorContext *errors, void *context) {
 }
 
 Document *document_from_text(const char *name, const char *text, size_t size, Error *error) {
-    Opening job = {calloc(1, sizeof(Document)), name, text, size};
+    Opening job = {
+        .document = calloc(1, sizeof(Document)), .name = name, .text = text, .size = size};
     if (!job.document)
         error_set_no_memory(error);
     else if (error_try(&job.document->arena, error, open_document, &job))

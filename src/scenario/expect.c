@@ -5,11 +5,10 @@
 #include <math.h>
 
 static long double parse_number(ErrorContext *errors, Span text, const Names *params) {
-    bool is_real = false;
+
     if (text.length && span_end(text)[-1] == '%')
         error_raise(errors, text, "ratios run from 0 to 1; a percentage goes only after '+-'");
-    Number number = expr_number(errors, text, params, &is_real);
-    return is_real ? (long double)number.real : (long double)number.integer;
+    return setting_evaluate(errors, text, params);
 }
 
 /* range = value | [low] ".." [high] | value "+-" amount ["%"] */

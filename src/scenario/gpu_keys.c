@@ -47,3 +47,25 @@ void gpu_keys_visit(const GpuConfig *gpu, KeyVisitor *visit, void *context) {
         if (!gpu->classes[i].follows)
             describe_section(gpu, SECTION_OP, CLASS_NAMES[i], &gpu->classes[i], visit, context);
 }
+
+typedef struct {
+    FILE *out;
+    Phrase section;
+} KeyPrinter;
+
+static void print_key(void *context, const char *header, const char *key, const char *value) {
+    KeyPrinter *printer = context;
+    if (strcmp(printer->section.text, header) != 0) {
+        fputs(*printer->section.text ? "\n[" : "[", printer->out);
+        text_print(printer->out, header);
+        fputs("]\n", printer->out);
+    }
+    printer->section = phrase("%s", header);
+    fprintf(printer->out, "%s =%s", key, *value ? " " : "");
+    text_print(printer->out, value);
+    fputc('\n', printer->out);
+}
+
+void gpu_keys_print(FILE *out, const GpuConfig *gpu) {
+    gpu_keys_visit(gpu, print_key, &(KeyPrinter){.out = out});
+}

@@ -2,7 +2,6 @@
 
 #include "host/files.h"
 #include "host/source.h"
-#include "scenario/document.h"
 #include "simt/refusal.h"
 
 #include <ctype.h>
@@ -33,15 +32,23 @@ typedef struct {
     bool modified, renamed;
 } Draft;
 
+static _Noreturn void refuse_too_many_pipes(const Draft *draft, Span place) {
+    error_raise(draft->errors, place, "there are more units than the limit of %d", MAX_PIPES);
+}
+
 static int unit_called(Draft *draft, Span name) {
     for (int i = 0; i < draft->pipes.count; i++)
         if (span_equals(name, draft->pipes.items[i].unit.name))
             return i;
     if (draft->pipes.count == MAX_UNIT_NAMES)
-        error_raise(draft->errors, name, "there are more units than the limit of %d", MAX_PIPES);
+        refuse_too_many_pipes(draft, name);
     setting_check_label(draft->errors, name);
-    *APPEND(draft->errors->arena, draft->pipes) = (DraftUnit){
-        .unit = {span_string(draft->errors->arena, name), 1, 32, PER_SCHEDULER}, .named = name};
+    *APPEND(draft->errors->arena, draft->pipes) =
+        (DraftUnit){.unit = {.name = span_string(draft->errors->arena, name),
+                             .count = 1,
+                             .lanes = 32,
+                             .per = PER_SCHEDULER},
+                    .named = name};
     return draft->pipes.count - 1;
 }
 
@@ -84,8 +91,7 @@ static void set_units(Draft *draft, const Setting *setting) {
             error_raise(draft->errors, name,
                         "expected the names of units with commas between, or 'none'");
         if (timing->pipe_count == MAX_PIPES)
-            error_raise(draft->errors, name, "there are more units than the limit of %d",
-                        MAX_PIPES);
+            refuse_too_many_pipes(draft, name);
         int unit = unit_called(draft, name);
         for (int i = 0; i < timing->pipe_count; i++)
             if (timing->pipes[i] == unit)
@@ -227,8 +233,7 @@ static void finish_units(Draft *draft) {
             error_raise(draft->errors, unit->named, "there is no [unit.%s]%s", unit->unit.name,
                         nearest_hint(&nearest).text);
         if (gpu->pipe_count == MAX_PIPES)
-            error_raise(draft->errors, unit->named, "there are more units than the limit of %d",
-                        MAX_PIPES);
+            refuse_too_many_pipes(draft, unit->named);
         kept_as[i] = gpu->pipe_count;
         gpu->pipes[gpu->pipe_count++] = unit->unit;
     }
@@ -252,9 +257,30 @@ GpuConfig gpu_sections_build(ErrorContext *errors, const Layer *layers, int coun
         apply_layer(&draft, &layers[i], false);
     inherit_timings(&draft);
     finish_units(&draft);
-    if (preset && draft.modified && !draft.renamed) {
-        Phrase name = phrase("%s, modified", draft.gpu.name);
-        draft.gpu.name = arena_string(errors->arena, name.text, strlen(name.text));
-    }
+    if (preset && draft.modified && !draft.renamed)
+        draft.gpu.name =
+            arena_format(errors->arena, "%s", phrase("%s, modified", draft.gpu.name).text);
     return draft.gpu;
+}
+
+typedef struct {
+    const Document *document;
+    Assignments assignments;
+    GpuConfig *gpu;
+} MachineJob;
+
+static void build_machine(ErrorContext *errors, void *context) {
+    const MachineJob *job = context;
+    Layer layers[] = {job->document ? job->document->layer : (Layer){0},
+                      assignments_parse(errors, job->assignments)};
+    for (int i = 0; i < layers[1].count; i++)
+        if (!section_describes_gpu(layers[1].items[i].section))
+            error_raise(errors, layers[1].items[i].name, "this is not a key of the machine");
+    *job->gpu = gpu_sections_build(errors, layers, COUNT(layers), &(Names){0}, &(InputFiles){0});
+}
+
+bool gpu_config_from_settings(Arena *arena, const Document *document, Assignments assignments,
+                              GpuConfig *gpu, Error *error) {
+    return error_try(arena, error, build_machine,
+                     &(MachineJob){.document = document, .assignments = assignments, .gpu = gpu});
 }

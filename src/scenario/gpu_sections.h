@@ -2,7 +2,7 @@
 #pragma once
 
 #include "isa/kernel.h"
-#include "scenario/settings.h"
+#include "scenario/document.h"
 
 typedef LIST(const Source *) InputFiles;
 
@@ -10,3 +10,7 @@ typedef LIST(const Source *) InputFiles;
  */
 GpuConfig gpu_sections_build(ErrorContext *errors, const Layer *layers, int count,
                              const Names *params, InputFiles *inputs);
+
+/* The machine that a document of machine sections describes, with its texts in the arena. */
+bool gpu_config_from_settings(Arena *arena, const Document *document, Assignments assignments,
+                              GpuConfig *gpu, Error *error);

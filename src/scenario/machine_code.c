@@ -2,22 +2,6 @@
 
 #include "frontend/sass/sass.h"
 #include "host/source.h"
-#include "isa/matrices.h"
-
-Phrase assembler_gpu_obstacle(const GpuConfig *gpu, bool is_stored) {
-    int chip = gpu_capability(gpu);
-    if (!is_stored && (chip < SASS_FIRST_CHIP || chip > SASS_LAST_CHIP))
-        return phrase(
-            "machine code is for GPUs of compute capability 7.0 to 9.0, such as t4 or a100, "
-            "and the %s has %s",
-            gpu->name, chip ? gpu->capability : "none");
-    if (gpu->warp_size != MATRIX_LANES || gpu->divergence != DIVERGENCE_INDEPENDENT)
-        return phrase(
-            "machine code needs a GPU with warps of %d threads and independent divergence, "
-            "such as t4 or a100",
-            MATRIX_LANES);
-    return (Phrase){""};
-}
 
 typedef struct {
     Span listing;

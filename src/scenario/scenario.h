@@ -8,15 +8,6 @@
 #include "scenario/gpu_sections.h"
 #include "scenario/params.h"
 
-/* Texts of the form SECTION.KEY=VALUE. They form the last layer, in which a later one wins. */
-typedef struct {
-    const char *const *items;
-    int count;
-    const char *nvcc_flags; /* or null. No file can set them, since they can run any command. */
-    const char *submission; /* or null: the path of a kernel that takes the place of the scenario's,
-                               or one of the two below */
-} Assignments;
-
 /* These are known by their addresses: a kernel that does nothing, and [kernel] model. */
 extern const char SUBMIT_EMPTY_KERNEL[], SUBMIT_MODEL[];
 
@@ -61,7 +52,3 @@ const Array *scenario_array(const Scenario *scenario, Span name);
 void scenario_free(Scenario *scenario);
 /* Whether writing to `path` would destroy a file that the scenario reads. */
 bool scenario_reads(const Scenario *scenario, const char *path);
-
-/* The machine that a document of machine sections describes, with its texts in the arena. */
-bool gpu_config_from_settings(Arena *arena, const Document *document, Assignments assignments,
-                              GpuConfig *gpu, Error *error);

@@ -1,5 +1,7 @@
 #include "scenario/settings.h"
 
+#include "base/expr.h"
+
 #include <ctype.h>
 
 const char *const SECTION_NAMES[SECTION_COUNT + 1] = {
@@ -24,16 +26,20 @@ static const char *const NO_YES[] = {"no", "yes", NULL};
 
 enum { MANY = 1 << 30 };
 
-#define NUMBER(section, name, field, low, high)                                                    \
-    { SECTION_##section, KEY_NUMBER, name, offsetof(GpuConfig, field), low, high, NULL }
-#define POWER(section, name, field, low, high)                                                     \
-    { SECTION_##section, KEY_POWER_OF_TWO, name, offsetof(GpuConfig, field), low, high, NULL }
-#define WORD(section, name, field, words)                                                          \
-    { SECTION_##section, KEY_WORD, name, offsetof(GpuConfig, field), 0, 0, words }
-#define TEXT(name, field)                                                                          \
-    { SECTION_GPU, KEY_TEXT, name, offsetof(GpuConfig, field), 0, 0, NULL }
-#define OWN(section, kind, name)                                                                   \
-    { SECTION_##section, KEY_##kind, name, 0, 0, 0, NULL }
+/* The start of a row of KEYS whose value goes into a member of the struct `Owner`. */
+#define FIELD(in, of_kind, text, Owner, member)                                                    \
+    .section = SECTION_##in, .kind = KEY_##of_kind, .name = text, .field = offsetof(Owner, member)
+#define NUMBER(in, text, member, least, most)                                                      \
+    { FIELD(in, NUMBER, text, GpuConfig, member), .low = least, .high = most }
+#define POWER(in, text, member, least, most)                                                       \
+    { FIELD(in, POWER_OF_TWO, text, GpuConfig, member), .low = least, .high = most }
+#define WORD(in, text, member, choices)                                                            \
+    { FIELD(in, WORD, text, GpuConfig, member), .words = choices }
+#define TEXT(text, member)                                                                         \
+    { FIELD(GPU, TEXT, text, GpuConfig, member) }
+/* A key with a kind of its own, which the code of its section reads. */
+#define OWN(in, of_kind, text)                                                                     \
+    { .section = SECTION_##in, .kind = KEY_##of_kind, .name = text }
 
 const Key KEYS[] = {
 #include "scenario/gpu_keys.inc"
@@ -170,7 +176,7 @@ static void refuse_comparison(ErrorContext *errors, const IniEntry *entry) {
     char last = span_end(entry->key)[-1];
     if (last != '<' && last != '>')
         return;
-    Span metric = span_trim((Span){entry->key.source, entry->key.at, entry->key.length - 1});
+    Span metric = span_trim(span_between(entry->key, entry->key.at, span_end(entry->key) - 1));
     error_raise(errors, entry->key,
                 last == '<' ? "a bound is written as a range: %.*s = .. %.*s"
                             : "a bound is written as a range: %.*s = %.*s ..",
@@ -178,7 +184,11 @@ static void refuse_comparison(ErrorContext *errors, const IniEntry *entry) {
 }
 
 Setting setting_parse(ErrorContext *errors, Section section, Span owner, const IniEntry *entry) {
-    Setting setting = {section, owner, NULL, entry->key, entry->value, entry->line};
+    Setting setting = {.section = section,
+                       .owner = owner,
+                       .name = entry->key,
+                       .value = entry->value,
+                       .line = entry->line};
     if (entry->key.length == 0)
         error_raise(errors, entry->key, "this line has no key before its '='");
     if (section == SECTION_EXPECT) {
@@ -222,7 +232,8 @@ Setting setting_parse_assignment(ErrorContext *errors, Span text) {
     Span key = span_cut(&value, "=");
     if (!value.at)
         error_raise(errors, text, "expected SECTION.KEY=VALUE, as in gpu.policy=oldest");
-    return setting_parse_dotted(errors, &(IniEntry){key, span_trim(value), 1});
+    return setting_parse_dotted(errors,
+                                &(IniEntry){.key = key, .value = span_trim(value), .line = 1});
 }
 
 Phrase setting_name(const Setting *setting) {
@@ -236,8 +247,8 @@ Phrase setting_name(const Setting *setting) {
     /* Parameters, and the arrays and units in a metric, are the user's names and keep their case.
      */
     int dots = 0;
-    bool has_own_name = span_is((Span){NULL, name.text + start, 6}, "array.") ||
-                        span_is((Span){NULL, name.text + start, 5}, "unit.");
+    bool has_own_name = span_is((Span){.at = name.text + start, .length = 6}, "array.") ||
+                        span_is((Span){.at = name.text + start, .length = 5}, "unit.");
     for (char *at = name.text + start; *at && setting->section != SECTION_PARAMS; at++) {
         dots += *at == '.';
         if (!has_own_name || dots != 1)
@@ -247,8 +258,7 @@ Phrase setting_name(const Setting *setting) {
 }
 
 void setting_refuse_repeat(ErrorContext *errors, Names *seen, const Setting *setting) {
-    Phrase text = setting_name(setting);
-    Span name = span_literal(arena_string(errors->arena, text.text, strlen(text.text)));
+    Span name = span_literal(arena_format(errors->arena, "%s", setting_name(setting).text));
     const Name *earlier = names_find(seen, name);
     if (earlier)
         error_raise(errors, setting->name, "'%.*s' is given twice; the first is on line %d",
@@ -271,4 +281,28 @@ void last_settings_add(ErrorContext *errors, LastSettings *last, const Layer *la
     }
     last->of[kind] = setting;
     last->layer_of[kind] = layer;
+}
+
+Layer assignments_parse(ErrorContext *errors, Assignments assignments) {
+    Layer layer = {0};
+    for (int i = 0; i < assignments.count; i++) {
+        Setting setting = setting_parse_assignment(
+            errors, span_from_option(errors->arena, "--set", assignments.items[i]));
+        int at = 0;
+        while (at < layer.count &&
+               strcmp(setting_name(&layer.items[at]).text, setting_name(&setting).text) != 0)
+            at++;
+        *(at < layer.count ? &layer.items[at] : APPEND(errors->arena, layer)) = setting;
+    }
+    return layer;
+}
+
+Span setting_value_or(const Setting *setting, Span otherwise) {
+    return setting ? setting->value : otherwise;
+}
+
+long double setting_evaluate(ErrorContext *errors, Span text, const Names *params) {
+    bool is_real = false;
+    Number number = expr_number(errors, text, params, &is_real);
+    return is_real ? (long double)number.real : (long double)number.integer;
 }

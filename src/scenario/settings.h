@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/ini.h"
+#include "base/names.h"
 #include "gpu/config.h"
 
 /* X(ID, name, whether the header has a name of its own). The machine's come first. */
@@ -105,6 +106,17 @@ typedef struct {
 
 typedef LIST(Setting) Layer;
 
+/* Texts of the form SECTION.KEY=VALUE. They form the last layer, in which a later one wins. */
+typedef struct {
+    const char *const *items;
+    int count;
+    const char *nvcc_flags; /* or null. No file can set them, since they can run any command. */
+    const char *submission; /* or null: the path of a kernel that takes the place of the scenario's,
+                               or one of the two below */
+} Assignments;
+
+Layer assignments_parse(ErrorContext *errors, Assignments assignments);
+
 /* Reads "unit.alu" as a header. Returns the section, and sets its own name if it has one. */
 Section section_parse_header(ErrorContext *errors, Span header, Span *owner);
 Setting setting_parse(ErrorContext *errors, Section section, Span owner, const IniEntry *entry);
@@ -117,6 +129,9 @@ void setting_refuse_repeat(ErrorContext *errors, Names *seen, const Setting *set
 /* The same for every way of writing one setting. */
 Phrase setting_name(const Setting *setting);
 bool setting_is_prose(Span section, Span key);
+Span setting_value_or(const Setting *setting, Span otherwise);
+/* The value of an expression, in a type that holds any integer and any double exactly. */
+long double setting_evaluate(ErrorContext *errors, Span text, const Names *params);
 /* A key that is left out means no. */
 bool setting_is_yes(ErrorContext *errors, const Setting *setting);
 /* Both fail unless the name is one that a user may invent. */

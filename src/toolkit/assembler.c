@@ -1,7 +1,9 @@
 #include "toolkit/assembler.h"
 
 #include "base/bits.h"
+#include "frontend/sass/sass.h"
 #include "host/process.h"
+#include "isa/matrices.h"
 #include "toolkit/fatbin.h"
 #include "toolkit/ptxas_options.h"
 #include "toolkit/tools.h"
@@ -34,6 +36,21 @@ Phrase assembler_missing_tool(Arena *arena) {
             return phrase("%s is not on the PATH%s. It comes with NVIDIA's CUDA Toolkit, and with "
                           "'conda install -c conda-forge cuda-nvcc cuda-nvdisasm'",
                           TOOLS[i], tool_hint(TOOLS[i]).text);
+    return (Phrase){""};
+}
+
+Phrase assembler_gpu_obstacle(const GpuConfig *gpu, bool is_stored) {
+    int chip = gpu_capability(gpu);
+    if (!is_stored && (chip < SASS_FIRST_CHIP || chip > SASS_LAST_CHIP))
+        return phrase(
+            "machine code is for GPUs of compute capability 7.0 to 9.0, such as t4 or a100, "
+            "and the %s has %s",
+            gpu->name, chip ? gpu->capability : "none");
+    if (gpu->warp_size != MATRIX_LANES || gpu->divergence != DIVERGENCE_INDEPENDENT)
+        return phrase(
+            "machine code needs a GPU with warps of %d threads and independent divergence, "
+            "such as t4 or a100",
+            MATRIX_LANES);
     return (Phrase){""};
 }
 
