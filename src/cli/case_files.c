@@ -1,18 +1,14 @@
 #include "cli/case_files.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <stdlib.h>
-#include <sys/stat.h>
+#include "host/file_facts.h"
 
-static bool is_folder(const char *path, struct stat *status) {
-    return stat(path, status) == 0 && S_ISDIR(status->st_mode);
-}
+#include <errno.h>
+#include <inttypes.h>
 
 /* Links may lead to one folder by many ways, and it is read once. */
-static bool is_new(CaseFiles *cases, const struct stat *status) {
-    Span key = span_literal(arena_format(&cases->arena, "%ju %ju", (uintmax_t)status->st_dev,
-                                         (uintmax_t)status->st_ino));
+static bool is_new(CaseFiles *cases, FileFacts folder) {
+    Span key = span_literal(
+        arena_format(&cases->arena, "%" PRId64 " %" PRId64, folder.device, folder.inode));
     if (names_find(&cases->folders, key))
         return false;
     names_set(&cases->folders, &cases->arena, key, 0);
@@ -20,29 +16,27 @@ static bool is_new(CaseFiles *cases, const struct stat *status) {
 }
 
 static void add_folder(CaseFiles *cases, const char *folder) {
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, alphasort), problem = errno;
-    if (count < 0)
-        *APPEND(&cases->arena, cases->files) = (CaseFile){folder, true, problem};
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name,
-                   *path = arena_format(&cases->arena, "%s%s%s", folder,
-                                        text_ends_with(folder, "/") ? "" : "/", name);
-        struct stat status;
-        if (!is_folder(path, &status) && text_ends_with(name, ".ini"))
-            *APPEND(&cases->arena, cases->files) = (CaseFile){path, true, 0};
-        else if (is_folder(path, &status) && strcmp(name, "..") != 0 && is_new(cases, &status))
+    Paths names = {0};
+    int problem = folder_list_names(&cases->arena, folder, &names) ? 0 : errno;
+    if (problem)
+        *APPEND(&cases->arena, cases->files) =
+            (CaseFile){.path = folder, .is_in_folder = true, .problem = problem};
+    EACH (const char *, name, names) {
+        const char *path = arena_format(&cases->arena, "%s%s%s", folder,
+                                        text_ends_with(folder, "/") ? "" : "/", *name);
+        FileFacts entry = file_facts(path);
+        if (!entry.is_folder && text_ends_with(*name, ".ini"))
+            *APPEND(&cases->arena, cases->files) = (CaseFile){.path = path, .is_in_folder = true};
+        else if (entry.is_folder && strcmp(*name, "..") != 0 && is_new(cases, entry))
             add_folder(cases, path);
-        free(entries[i]);
     }
-    free((void *)entries);
 }
 
 void case_files_add(CaseFiles *cases, const char *path) {
-    struct stat status;
+    FileFacts given = file_facts(path);
     cases->folders = (Names){0};
-    if (!is_folder(path, &status))
-        *APPEND(&cases->arena, cases->files) = (CaseFile){path, false, 0};
-    else if (is_new(cases, &status))
+    if (!given.is_folder)
+        *APPEND(&cases->arena, cases->files) = (CaseFile){.path = path};
+    else if (is_new(cases, given))
         add_folder(cases, path);
 }

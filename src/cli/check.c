@@ -5,6 +5,7 @@
 #include "grading/judging.h"
 #include "grading/junit.h"
 #include "host/allocation.h"
+#include "host/file_facts.h"
 #include "host/progress_bar.h"
 #include "host/spool.h"
 #include "report/json.h"
@@ -112,8 +113,8 @@ static void note_file(void *context, int index, json_t *results, const char *mis
 static bool write_junit(Checking *job, const char *path, Error *error) {
     /* A case that did not load never said what it reads, so inputs are also known by their kind. */
     bool is_input =
-        job->junit_is_input || (file_is_same(path, path) &&
-                                (text_ends_with(path, ".ini") || text_ends_with(path, ".ptx")));
+        job->junit_is_input ||
+        (file_facts(path).exists && (text_ends_with(path, ".ini") || text_ends_with(path, ".ptx")));
     EACH (const CaseFile, file, job->cases.files)
         is_input |= file_is_same(path, file->path);
     if (is_input)

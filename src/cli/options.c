@@ -1,12 +1,12 @@
 #include "cli/options.h"
 
+#include "host/file_facts.h"
 #include "host/threads.h"
 
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static const struct {
     const char *name, *operands;
@@ -172,7 +172,7 @@ static bool choose_command(Options *options, Error *error) {
         options->operands.count--;
         return true;
     }
-    if (!*nearest.best || nearest.distance > 1 || access(word, F_OK) == 0)
+    if (!*nearest.best || nearest.distance > 1 || file_facts(word).exists)
         return true;
     error_set(error, (Span){0}, "unknown command '%s'%s", word, nearest_hint(&nearest).text);
     return false;

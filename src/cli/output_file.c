@@ -4,15 +4,13 @@
 #include "cli/output_file.h"
 
 #include "base/bits.h"
+#include "host/file_facts.h"
+#include "host/output_stream.h"
 
 #include <errno.h>
 #include <fnmatch.h>
-#include <libgen.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* Patterns for fnmatch: a report, the two traces, JUnit, Gradescope, an asciicast and a page. */
 static const char *const OWN_STARTS[] = {
@@ -38,25 +36,6 @@ static bool is_own_output(const char *path) {
     return false;
 }
 
-/* The descriptor that a name such as /dev/stdout stands for, or -1. Opening that name anew would
- * empty a file to which the shell has sent the stream. */
-static int descriptor_named(const char *path) {
-    int number = -1, length = 0;
-    if (strcmp(path, "/dev/stdout") == 0)
-        return STDOUT_FILENO;
-    if (strcmp(path, "/dev/stderr") == 0)
-        return STDERR_FILENO;
-    /* NOLINTNEXTLINE(cert-err34-c): nine digits fit */
-    return sscanf(path, "/dev/fd/%9d%n", &number, &length) == 1 && !path[length] ? number : -1;
-}
-
-static bool can_write(const char *path) {
-    char copy[PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", path);
-    return access(path, W_OK) == 0 ||
-           (errno == ENOENT && *path && access(dirname(copy), W_OK) == 0);
-}
-
 static void note_failure(const char *path, Error *error) {
     error_set(error, (Span){0}, "cannot write '%s': %s", path, strerror(errno));
 }
@@ -72,11 +51,11 @@ static bool is_named_as_output(const char *path) {
 }
 
 bool output_check(const char *path, bool knows_inputs, Error *error) {
-    struct stat status = {0};
-    if (descriptor_named(path) >= 0)
+
+    if (output_stream_descriptor(path) >= 0)
         return true;
-    stat(path, &status);
-    if (S_ISREG(status.st_mode) && status.st_size > 0 && !is_own_output(path) &&
+    FileFacts file = file_facts(path);
+    if (file.is_regular && file.size > 0 && !is_own_output(path) &&
         !(knows_inputs && is_named_as_output(path))) {
         error_set(error, (Span){0},
                   "'%s' is not Warploom's own output, so it will not be overwritten; choose "
@@ -85,7 +64,7 @@ bool output_check(const char *path, bool knows_inputs, Error *error) {
         return false;
     }
     errno = EISDIR;
-    if (!S_ISDIR(status.st_mode) && can_write(path))
+    if (!file.is_folder && output_stream_can_open(path))
         return true;
     note_failure(path, error);
     return false;
@@ -94,20 +73,17 @@ bool output_check(const char *path, bool knows_inputs, Error *error) {
 FILE *output_open(const char *path, Error *error) {
     if (!output_check(path, true, error))
         return NULL;
-    int descriptor = descriptor_named(path);
-    fflush(stdout);
-    FILE *file = descriptor >= 0 ? fdopen(dup(descriptor), "w") : fopen(path, "w");
+    FILE *file = output_stream_open(path);
     if (!file)
         note_failure(path, error);
     return file;
 }
 
 bool output_close(FILE *file, const char *path, Error *error) {
-    bool failed = ferror(file);
-    failed |= fclose(file) != 0;
-    if (failed)
+    bool is_whole = file_close(file);
+    if (!is_whole)
         note_failure(path, error);
-    return !failed;
+    return is_whole;
 }
 
 void output_refuse_overwrite(const char *path, Error *error) {

@@ -1,20 +1,11 @@
 #include "scenario/submission.h"
 
+#include "host/file_facts.h"
 #include "host/source.h"
+#include "host/tool_cache.h"
 #include "scenario/code_file.h"
 #include "scenario/machine_code.h"
 #include "toolkit/manifest.h"
-#include "toolkit/tools.h"
-
-#include <time.h>
-#include <unistd.h>
-
-static bool is_among(const char *path, const Paths *paths) {
-    EACH (const char *, other, *paths)
-        if (file_is_same(path, *other))
-            return true;
-    return false;
-}
 
 /* Otherwise every submission that uses the header would be refused. */
 static void require_all_named(ErrorContext *errors, Span place, const TaskHeaders *headers) {
@@ -23,7 +14,7 @@ static void require_all_named(ErrorContext *errors, Span place, const TaskHeader
         Paths names = manifest_included_names(arena, *header);
         EACH (const char *, name, names) {
             const char *path = arena_format(arena, "%s/%s", path_folder(arena, *header), *name);
-            if (file_read(arena, path).at && !is_among(path, &headers->files))
+            if (file_read(arena, path).at && !file_is_among(path, &headers->files))
                 error_raise(errors, place, "'%s' includes '%s', so 'headers' must name that too",
                             *header, *name);
         }
@@ -132,8 +123,8 @@ void submission_require_assembler(ErrorContext *errors, Span place, const GpuCon
     /* The comment keeps the cache from answering in the tools' place. */
     Span text = span_literal(arena_format(errors->arena,
                                           ".version 7.0\n.target sm_70\n.address_size 64\n"
-                                          ".visible .entry kernel() { ret; } // %d %lld\n",
-                                          getpid(), (long long)time(NULL)));
+                                          ".visible .entry kernel() { ret; } // %s\n",
+                                          cache_unique_tag().text));
     Phrase obstacle = assembler_gpu_obstacle(gpu, false);
     if (*obstacle.text)
         error_raise(errors, place, "%s", obstacle.text);

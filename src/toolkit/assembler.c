@@ -3,17 +3,15 @@
 #include "base/bits.h"
 #include "frontend/sass/sass.h"
 #include "host/process.h"
+#include "host/tool_cache.h"
 #include "isa/matrices.h"
 #include "toolkit/fatbin.h"
 #include "toolkit/ptxas_options.h"
-#include "toolkit/tools.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* CUDA 13 has no sm_70. An sm_80 holds as many threads, so it gets as many registers. */
 enum { STAND_IN = 80, LONG_TEXT = 400 << 10 };
@@ -25,6 +23,7 @@ typedef struct {
     const Assembly *assembly;
     Bytes cubin; /* if given, there is nothing to assemble */
     const char *work;
+    const char *listing; /* the path that the result gets in the cache */
     int chip;
     Span version; /* the latest that ptxas knows, once it has refused a later one */
     const char *log;
@@ -103,8 +102,10 @@ static const char *write_text(const AssemblerJob *job, int index) {
 static bool run_tool(AssemblerJob *job, const char *const *command) {
     Arena *arena = job->errors->arena;
     const char *output = arena_format(arena, "%s/output", job->work);
-    int status = process_run(
-        arena, &(Process){.file = *command, command, (const char *const[]){NULL}, output});
+    int status = process_run(arena, &(Process){.file = *command,
+                                               .arguments = command,
+                                               .variables = (const char *const[]){NULL},
+                                               .log = output});
     if (status != 0)
         job->log = status < 0 ? arena_format(arena, "%s: %s", *command, strerror(errno))
                               : (const char *)file_read(arena, output).at;
@@ -198,6 +199,7 @@ static void run_tools(ErrorContext *errors, void *context) {
                     "NVIDIA's tools make no machine code for sm_%d of this PTX: %s", job->chip,
                     span_prose(errors->arena, line));
     }
+    rename(arena_format(errors->arena, "%s/output", job->work), job->listing);
 }
 
 static uint64_t hash_assembly(Arena *arena, const Assembly *assembly, Bytes cubin) {
@@ -218,22 +220,15 @@ static Span find_listing(ErrorContext *errors, const Assembly *assembly, Bytes c
     const char *cache = cache_folder(errors, assembly->place),
                *path = arena_format(arena, "%s/%016" PRIx64 ".sass", cache,
                                     hash_assembly(arena, assembly, cubin));
-    if (utimensat(AT_FDCWD, path, NULL, 0) != 0) {
-        AssemblerJob job = {.assembly = assembly,
-                            .cubin = cubin,
-                            .work = cache_work_folder(errors, assembly->place, cache),
-                            .chip = assembly->chip};
-        bool is_made = error_try(arena, errors->error, run_tools, &job);
-        if (is_made)
-            rename(arena_format(arena, "%s/output", job.work), path);
-        folder_remove(job.work);
-        if (!is_made)
-            error_propagate(errors);
-        cache_drop_unused(arena, cache);
-    }
+    AssemblerJob job = {
+        .assembly = assembly, .cubin = cubin, .listing = path, .chip = assembly->chip};
+    if (!cache_mark_used(path))
+        cache_run_job(errors, assembly->place, cache, &job.work, run_tools, &job);
     Source *source = NEW(arena, Source, 1);
-    *source =
-        (Source){path, (char *)file_read(arena, path).at, .is_file = true, .is_compiled = true};
+    *source = (Source){.name = path,
+                       .text = (char *)file_read(arena, path).at,
+                       .is_file = true,
+                       .is_compiled = true};
     if (!source->text)
         error_raise(errors, assembly->place, "cannot read '%s': %s", path, strerror(errno));
     return span_of(source);

@@ -3,39 +3,6 @@
 #include "toolkit/elf.h"
 #include "toolkit/line_table.h"
 
-#include <ctype.h>
-
-static Bytes section_at(Bytes elf, const Elf64_Ehdr *file, int index, uint32_t *name) {
-    Elf64_Shdr section;
-    Bytes entry = bytes_part(elf, file->e_shoff + index * sizeof section, sizeof section);
-    bytes_take(&entry, &section, sizeof section);
-    *name = section.sh_name;
-    return bytes_part(elf, section.sh_offset, section.sh_size);
-}
-
-static Span string_at(Bytes table, uint32_t offset) {
-    Bytes rest = bytes_part(table, offset, UINT64_MAX);
-    return bytes_take_string(&rest);
-}
-
-Bytes elf_section(Bytes elf, const char *name) {
-    Elf64_Ehdr file;
-    uint32_t offset = 0;
-    bytes_take(&(Bytes){elf.at, elf.size}, &file, sizeof file);
-    Bytes names = section_at(elf, &file, file.e_shstrndx, &offset);
-    int length = (int)strlen(name);
-    for (int i = 0; i < file.e_shnum; i++) {
-        Bytes section = section_at(elf, &file, i, &offset);
-        Span own = string_at(names, offset);
-        if (own.length > length + 1 && own.at[length] == '.' &&
-            isdigit((unsigned char)own.at[length + 1]))
-            own.length = length;
-        if (span_equals(own, name))
-            return section;
-    }
-    return (Bytes){0};
-}
-
 /* An entry of the section .nv.info. */
 typedef struct {
     uint8_t format, kind;
@@ -58,7 +25,7 @@ static uint32_t attribute_of(Bytes cubin, Span entry, int kind) {
         Elf64_Sym symbol;
         Bytes row = bytes_part(symbols, value.symbol * sizeof symbol, sizeof symbol);
         bytes_take(&row, &symbol, sizeof symbol);
-        Span name = string_at(names, symbol.st_name);
+        Span name = elf_string(names, symbol.st_name);
         if (attribute.kind == kind && name.length == entry.length &&
             memcmp(name.at, entry.at, entry.length) == 0)
             return value.count;
@@ -85,7 +52,7 @@ typedef struct {
 Span cubin_options(Bytes cubin) {
     Bytes rest = elf_section(cubin, ".note.nv.tkinfo");
     ToolNote note;
-    return bytes_take(&rest, &note, sizeof note) ? string_at(rest, note.options) : (Span){0};
+    return bytes_take(&rest, &note, sizeof note) ? elf_string(rest, note.options) : (Span){0};
 }
 
 /* The text is kept line by line, with an empty line for each comment, .loc and .file. Two tables

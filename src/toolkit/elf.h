@@ -24,10 +24,13 @@ INLINE Bytes bytes_part(Bytes all, uint64_t offset, uint64_t size) {
 /* Takes the text up to the next NUL, and that too. */
 INLINE Span bytes_take_string(Bytes *from) {
     size_t length = from->size ? strnlen((const char *)from->at, from->size) : 0;
-    Span text = {NULL, length ? (const char *)from->at : "", (int)length};
+    Span text = {.at = length ? (const char *)from->at : "", .length = (int)length};
     *from = bytes_part(*from, length + 1, UINT64_MAX);
     return text;
 }
 
 /* The first section with this name, to which a dot and a number may be added. */
 Bytes elf_section(Bytes elf, const char *name);
+
+/* The text at an offset in a section of strings. */
+Span elf_string(Bytes table, uint32_t offset);

@@ -95,15 +95,14 @@ static Image best_image(const ImageList *all, int kind, int64_t capability) {
 
 static ImageList list_images(ErrorContext *errors, Bytes fatbin) {
     FatbinHeader header;
-    require(errors, fatbin.size >= sizeof header);
-    memcpy(&header, fatbin.at, sizeof header);
+    require(errors, bytes_take(&(Bytes){fatbin.at, fatbin.size}, &header, sizeof header));
     require(errors, header.magic == FATBIN_MAGIC && header.header_bytes <= fatbin.size &&
                         header.bytes <= fatbin.size - header.header_bytes);
     ImageList all = {0};
     for (size_t at = header.header_bytes, end = at + header.bytes; at < end;) {
         Image image = {.start = fatbin.at + at};
-        require(errors, end - at >= sizeof image.header);
-        memcpy(&image.header, image.start, sizeof image.header);
+        require(errors,
+                bytes_take(&(Bytes){image.start, end - at}, &image.header, sizeof image.header));
         require(errors, image.header.header_bytes >= sizeof image.header &&
                             image.header.header_bytes <= end - at &&
                             image.header.bytes <= end - at - image.header.header_bytes);

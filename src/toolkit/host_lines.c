@@ -3,13 +3,13 @@
 #include "frontend/ptx/source_files.h"
 #include "host/files.h"
 #include "host/process.h"
+#include "host/tool_cache.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 HostLine host_lines_find(Arena *arena, const char *folder, const char *binary, uint64_t address) {
-    const char *answer = arena_format(arena, "%s/addr2line-%d", folder, (int)getpid()),
+    const char *answer = arena_format(arena, "%s/addr2line-%s", folder, cache_unique_tag().text),
                *const command[] = {
                    "addr2line", "--inlines", "-e", binary, arena_format(arena, "%" PRIx64, address),
                    NULL};

@@ -1,5 +1,7 @@
 #include "toolkit/include_policy.h"
 
+#include "host/file_facts.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -43,16 +45,10 @@ void include_policy_check_text(ErrorContext *errors, const Compilation *compilat
     }
 }
 
-static bool is_named_by_task(const Compilation *compilation, const char *header) {
-    EACH (const char *, named, compilation->headers.files)
-        if (file_is_same(*named, header))
-            return true;
-    return false;
-}
-
 void include_policy_check_headers(ErrorContext *errors, const Compilation *compilation,
                                   const IncludeTrace *trace) {
     EACH (const char *, header, trace->headers)
-        if (!include_trace_is_system(trace, *header) && !is_named_by_task(compilation, *header))
+        if (!include_trace_is_system(trace, *header) &&
+            !file_is_among(*header, &compilation->headers.files))
             refuse(errors, compilation, phrase("includes '%s'", path_name(*header)).text);
 }

@@ -1,10 +1,10 @@
 #include "toolkit/include_trace.h"
 
 #include "base/names.h"
+#include "host/file_facts.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
     Arena *arena;
@@ -29,12 +29,9 @@ static void add_header(IncludeTraceReader *reader, const char *path) {
 /* The toolkit's and the usual folders stay the system's when a user names them again. */
 static bool is_system_folder(const IncludeTraceReader *reader, const char *folder) {
     if (after(folder, "/usr/include") || after(folder, "/usr/local/include") ||
-        access(arena_format(reader->arena, "%s/crt/host_defines.h", folder), F_OK) == 0)
+        file_facts(arena_format(reader->arena, "%s/crt/host_defines.h", folder)).exists)
         return true;
-    EACH (const char *, own, *reader->own_folders)
-        if (file_is_same(*own, folder))
-            return false;
-    return *folder == '/';
+    return *folder == '/' && !file_is_among(folder, reader->own_folders);
 }
 
 /* gcc names a system header by its real path when that is shorter, so both are kept. */
@@ -51,7 +48,7 @@ static void add_folder(IncludeTraceReader *reader, const char *folder) {
 
 /* nvcc has removed its own files by now. */
 static bool is_path(const char *line) {
-    return access(line, F_OK) == 0 || (strstr(line, "/tmpxft_") && !strstr(line, ": "));
+    return file_facts(line).exists || (strstr(line, "/tmpxft_") && !strstr(line, ": "));
 }
 
 /* Returns whether the line is a part of the trace. */

@@ -129,10 +129,10 @@ static int compare_rows(const void *left, const void *right) {
 }
 
 LineTable line_table_read(Arena *arena, Bytes cubin, const char *section) {
-    LineProgram reader = {arena,
-                          elf_section(cubin, section),
-                          {elf_section(cubin, phrase(".rel%s", section).text),
-                           elf_section(cubin, phrase(".rela%s", section).text)},
+    LineProgram reader = {.arena = arena,
+                          .section = elf_section(cubin, section),
+                          .relocations = {elf_section(cubin, phrase(".rel%s", section).text),
+                                          elf_section(cubin, phrase(".rela%s", section).text)},
                           .row = {.file = 1, .line = 1}};
     const LineTableHeader *header = &reader.header;
     Bytes rest = reader.section;

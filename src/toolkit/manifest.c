@@ -1,10 +1,10 @@
 #include "toolkit/manifest.h"
 
 #include "base/bits.h"
+#include "host/file_facts.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* A larger file is known by its size and times, so that a hit stays quick. */
 enum { MAX_HASHED_BYTES = 1 << 20 };
@@ -23,10 +23,8 @@ static void add_in_each(Manifest *manifest, const Paths *folders, const char *na
 
 Paths manifest_included_names(Arena *arena, const char *path) {
     Paths names = {0};
-    struct stat status;
-    const char *text = stat(path, &status) == 0 && status.st_size <= MAX_HASHED_BYTES
-                           ? (const char *)file_read(arena, path).at
-                           : NULL;
+    const char *text =
+        file_facts(path).size <= MAX_HASHED_BYTES ? (const char *)file_read(arena, path).at : NULL;
     for (const char *at = text; at && (at = strstr(at, "include"));) {
         at += strlen("include");
         at += strspn(at, "_next \t(");
@@ -109,11 +107,9 @@ static bool is_after(struct timespec time, const struct timespec *other) {
                                         : time.tv_nsec > other->tv_nsec;
 }
 
-static uint64_t hash_file(Arena *arena, uint64_t hash, const char *path,
-                          const struct stat *status) {
-    if (status->st_size > MAX_HASHED_BYTES) {
-        int64_t marks[] = {status->st_size, (int64_t)status->st_ino, status->st_ctim.tv_sec,
-                           status->st_ctim.tv_nsec};
+static uint64_t hash_file(Arena *arena, uint64_t hash, const char *path, const FileFacts *file) {
+    if (file->size > MAX_HASHED_BYTES) {
+        int64_t marks[] = {file->size, file->inode, file->changed.tv_sec, file->changed.tv_nsec};
         return bytes_hash(hash, marks, sizeof marks);
     }
     Arena *scratch = arena_scratch(arena);
@@ -131,13 +127,13 @@ uint64_t manifest_hash(Arena *arena, uint64_t seed, const char *path,
     uint64_t hash = seed;
     for (size_t at = 0; at < list.size;) {
         const char *name = (const char *)list.at + at;
-        struct stat status;
+        FileFacts file = file_facts(name);
         at += strlen(name) + 1;
-        if (stat(name, &status) != 0 || !S_ISREG(status.st_mode))
+        if (!file.is_regular)
             continue;
-        if (since && is_after(status.st_ctim, since))
+        if (since && is_after(file.changed, since))
             return 0;
-        hash = hash_file(arena, bytes_hash(hash, name, strlen(name)), name, &status);
+        hash = hash_file(arena, bytes_hash(hash, name, strlen(name)), name, &file);
     }
     return hash;
 }

@@ -7,20 +7,19 @@
 #include "toolkit/nvcc.h"
 
 #include "base/bits.h"
+#include "host/file_facts.h"
 #include "host/source.h"
+#include "host/tool_cache.h"
 #include "toolkit/diagnostics.h"
 #include "toolkit/include_policy.h"
 #include "toolkit/manifest.h"
 #include "toolkit/nvcc_input.h"
-#include "toolkit/tools.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* For later targets, libraries choose instructions that cannot be run here. */
 enum { LATEST_DEFAULT_TARGET = 80 };
@@ -103,10 +102,10 @@ static const char *look_up(const NvccJob *job) {
     uint64_t hash = manifest_hash(job->arena, job->command_hash, manifest, NULL);
     const char *result = cached(job, hash, "out"), *log = cached(job, hash, "log");
     const char *words = hash ? (const char *)file_read(job->arena, log).at : NULL;
-    if (!words || utimensat(AT_FDCWD, result, NULL, 0) != 0)
+    if (!words || !cache_mark_used(result))
         return NULL;
-    utimensat(AT_FDCWD, manifest, NULL, 0);
-    utimensat(AT_FDCWD, log, NULL, 0);
+    cache_mark_used(manifest);
+    cache_mark_used(log);
     job->compilation->log = words;
     return result;
 }
@@ -194,9 +193,8 @@ static NvccOutcome build(const NvccJob *job, Bytes text) {
     EACH (const char *, folder, job->line.folders)
         *APPEND(job->arena, own_folders) = *folder;
     paths_add_list(job->arena, &own_folders, getenv("CPATH"));
-    struct stat result;
-    NvccOutcome made = {.has_result = status == 0 && stat(in_work(job, "out"), &result) == 0 &&
-                                      result.st_size > 0,
+
+    NvccOutcome made = {.has_result = status == 0 && file_facts(in_work(job, "out")).size > 0,
                         .trace = include_trace_read(job->arena, log, &own_folders)};
     made.trace.messages = nvcc_input_rename_in(job->arena, &input, made.trace.messages);
     return made;
@@ -317,7 +315,7 @@ static void compile(ErrorContext *errors, void *context) {
 
 const char *nvcc_compile(ErrorContext *errors, Compilation *compilation) {
     NvccJob job = {.errors = errors, .arena = errors->arena, .compilation = compilation};
-    clock_gettime(CLOCK_REALTIME, &job.started);
+    timespec_get(&job.started, TIME_UTC);
     job.text = file_read(job.arena, compilation->path);
     if (!job.text.at)
         error_raise(errors, compilation->place, "cannot read '%s': %s", compilation->path,
@@ -329,14 +327,8 @@ const char *nvcc_compile(ErrorContext *errors, Compilation *compilation) {
     job.line = nvcc_flags_read(job.arena, compilation->flags);
     job.cache = cache_folder(errors, compilation->place);
     job.command_hash = hash_command(&job);
-    const char *found = look_up(&job);
-    if (found)
-        return found;
-    job.work = cache_work_folder(errors, compilation->place, job.cache);
-    bool is_compiled = error_try(job.arena, errors->error, compile, &job);
-    folder_remove(job.work);
-    if (!is_compiled)
-        error_propagate(errors);
-    cache_drop_unused(job.arena, job.cache);
+    job.result = look_up(&job);
+    if (!job.result)
+        cache_run_job(errors, compilation->place, job.cache, &job.work, compile, &job);
     return job.result;
 }

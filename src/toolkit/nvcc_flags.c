@@ -1,8 +1,9 @@
 #include "toolkit/nvcc_flags.h"
 
+#include "host/file_facts.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* From libiberty, whose header has another path on each system. They split words as a shell does.
  */
@@ -38,14 +39,14 @@ static bool passes_next_on(const char *word) {
 }
 
 static void add_name(NvccFlagsReader *reader, const char *name, bool is_system) {
-    struct stat status;
+
     bool is_joined = name[0] == '-' && name[1] && strchr("ILl", name[1]);
     bool is_folder = is_joined && name[1] != 'l';
     name += is_joined ? 2 + (name[2] == ':') : 0;
     if (!*name || *name == '-')
         return;
     *APPEND(reader->arena, reader->line.names) = name;
-    if (!is_system && (is_folder || (stat(name, &status) == 0 && S_ISDIR(status.st_mode))))
+    if (!is_system && (is_folder || file_facts(name).is_folder))
         *APPEND(reader->arena, reader->line.folders) = name;
 }
 

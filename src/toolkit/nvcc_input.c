@@ -3,6 +3,7 @@
  * stand in an #include. Then the input is a copy, under a #line with the file's name. */
 #include "toolkit/nvcc_input.h"
 
+#include "host/file_facts.h"
 #include "toolkit/include_trace.h"
 
 #include <ctype.h>
@@ -48,9 +49,8 @@ static void print_option(FILE *out, const char *name, const char *value) {
 }
 
 static bool add_folder(Arena *arena, NvccInput *input, const char *folder) {
-    EACH (const char *, known, input->folders)
-        if (file_is_same(*known, folder))
-            return false;
+    if (file_is_among(folder, &input->folders))
+        return false;
     *APPEND(arena, input->folders) = folder;
     return true;
 }

@@ -1,51 +1,31 @@
 #include "scenario/data/data_file.h"
 
+#include "host/file_facts.h"
 #include "host/source.h"
 #include "scenario/data/numerals.h"
 #include "scenario/data/text_array.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-/* Returns the file's size. */
-static int64_t read_part(ErrorContext *errors, const DataFile *file, size_t offset, uint8_t *to,
-                         size_t *size) {
-    struct stat status = {0};
-    int descriptor = open(file->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    ssize_t got = descriptor < 0 || fstat(descriptor, &status) != 0 ? -1 : 0;
-    size_t done = 0;
-    while (S_ISREG(status.st_mode) && done < *size &&
-           (got = pread(descriptor, to + done, *size - done, (off_t)(offset + done))) > 0)
-        done += (size_t)got;
-    const char *problem = got < 0                   ? strerror(errno)
-                          : S_ISREG(status.st_mode) ? NULL
-                                                    : "it is not a regular file";
-    if (descriptor >= 0)
-        close(descriptor);
+/* Returns how many bytes it has read. */
+static size_t read_part(ErrorContext *errors, const DataFile *file, size_t offset, uint8_t *to,
+                        size_t size) {
+    const char *problem = file_read_part(file->path, offset, to, &size);
     if (problem)
         error_raise(errors, file->place, "cannot read '%s': %s%s", file->path, problem,
                     error_quotes_hint(file->place));
-    *size = done;
-    return status.st_size;
-}
-
-static bool has_extension(const DataFile *file, const char *extension) {
-    const char *own = strrchr(file->path, '.');
-    return own && strcasecmp(own, extension) == 0;
+    return size;
 }
 
 const DataFile *data_file_open(ErrorContext *errors, Span path, Type type, int64_t length) {
     DataFile *file = NEW(errors->arena, DataFile, 1);
     *file = (DataFile){.place = path, .path = path_resolve(errors->arena, path)};
-    if (has_extension(file, ".npz") || has_extension(file, ".xlsx") || has_extension(file, ".ods"))
+    if (path_has_ending(file->path, ".npz") || path_has_ending(file->path, ".xlsx") ||
+        path_has_ending(file->path, ".ods"))
         error_raise(errors, path,
                     "'%.*s' is an archive; save one array as .npy, or one sheet as CSV",
                     QUOTE(path));
-    if (!has_extension(file, ".npy")) {
+    if (!path_has_ending(file->path, ".npy")) {
         /* Excel saves a heading in the code page of Windows, and a number has no such bytes. */
         TextArray numbers =
             text_array_parse(errors, span_of(source_read_leniently(errors, path)), type, length);
@@ -55,10 +35,9 @@ const DataFile *data_file_open(ErrorContext *errors, Span path, Type type, int64
         file->elements = numbers.bytes;
         return file;
     }
-    size_t size = MAX_NPY_HEADER;
-    uint8_t *start = NEW(errors->arena, uint8_t, size);
-    int64_t whole = read_part(errors, file, 0, start, &size);
-    file->npy = npy_read_header(errors, (Bytes){start, size}, whole, path);
+    uint8_t *start = NEW(errors->arena, uint8_t, MAX_NPY_HEADER);
+    size_t size = read_part(errors, file, 0, start, MAX_NPY_HEADER);
+    file->npy = npy_read_header(errors, (Bytes){start, size}, file_facts(file->path).size, path);
     file->type = type ? type : file->npy.type;
     file->length = file->npy.length;
     file->width = file->npy.width;
@@ -82,12 +61,11 @@ void data_file_read(ErrorContext *errors, const DataFile *file, uint8_t *to) {
         return;
     }
     const NpyHeader *npy = &file->npy;
-    size_t wanted = (size_t)npy->length * type_bytes(npy->type), size = wanted;
+    size_t size = (size_t)npy->length * type_bytes(npy->type);
     Arena *scratch = arena_scratch(errors->arena);
     uint8_t *ordered = npy->type == file->type ? to : NEW(scratch, uint8_t, size),
             *stored = npy->column_rank ? NEW(scratch, uint8_t, size) : ordered;
-    read_part(errors, file, npy->header_bytes, stored, &size);
-    if (size < wanted)
+    if (read_part(errors, file, npy->header_bytes, stored, size) < size)
         error_raise(errors, file->place, "'%s' has changed while it was read", file->path);
     if (npy->column_rank || npy->is_big_endian)
         npy_put_in_order(npy, stored, ordered);

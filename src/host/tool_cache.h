@@ -11,9 +11,14 @@ Phrase tool_hint(const char *name);
 uint64_t tool_hash(uint64_t hash, const char *path);
 
 const char *cache_folder(ErrorContext *errors, Span place);
-/* A new folder in the cache, from which results enter it by renaming. */
-const char *cache_work_folder(ErrorContext *errors, Span place, const char *cache);
+/* Sets `*work` to a new folder in the cache, runs `job`, and removes the folder, after an error
+ * too. The job moves its results into the cache by renaming them. Then the entries that have not
+ * been used for a week are removed. */
+void cache_run_job(ErrorContext *errors, Span place, const char *cache, const char **work,
+                   void (*job)(ErrorContext *, void *), void *context);
 /* Fails, as the host's fault, if the cache's disk is too full for NVIDIA's tools. */
 void cache_require_room(ErrorContext *errors, Span place, const char *cache);
-/* Removes what has not been used for a week. */
-void cache_drop_unused(Arena *arena, const char *cache);
+/* Keeps an entry for another week. False if there is no such entry. */
+bool cache_mark_used(const char *path);
+/* A text that differs between processes, and from second to second. */
+Phrase cache_unique_tag(void);

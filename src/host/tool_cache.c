@@ -1,8 +1,8 @@
-#include "toolkit/tools.h"
+#include "host/tool_cache.h"
 
 #include "base/bits.h"
+#include "host/file_facts.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -59,13 +59,6 @@ const char *cache_folder(ErrorContext *errors, Span place) {
     return spare;
 }
 
-const char *cache_work_folder(ErrorContext *errors, Span place, const char *cache) {
-    char *work = arena_format(errors->arena, "%s/work-XXXXXX", cache);
-    if (!mkdtemp(work))
-        error_raise_for_host(errors, place, "cannot write in '%s': %s", cache, strerror(errno));
-    return work;
-}
-
 void cache_require_room(ErrorContext *errors, Span place, const char *cache) {
     char *path = arena_format(errors->arena, "%s/room-XXXXXX", cache);
     int file = mkstemp(path), problem = errno;
@@ -79,15 +72,34 @@ void cache_require_room(ErrorContext *errors, Span place, const char *cache) {
                              phrase_bytes(ROOM_BYTES).text, cache, strerror(problem));
 }
 
-void cache_drop_unused(Arena *arena, const char *cache) {
-    struct dirent **entries = NULL;
-    for (int count = scandir(cache, &entries, NULL, NULL); count-- > 0;) {
-        const char *path = arena_format(arena, "%s/%s", cache, entries[count]->d_name);
+static void drop_unused(Arena *arena, const char *cache) {
+    Paths names = {0};
+    folder_list_names(arena, cache, &names);
+    EACH (const char *, name, names) {
+        const char *path = arena_format(arena, "%s/%s", cache, *name);
         struct stat status;
-        if (*path_name(path) != '.' && lstat(path, &status) == 0 &&
+        if (**name != '.' && lstat(path, &status) == 0 &&
             status.st_mtime < time(NULL) - UNUSED_SECONDS)
             folder_remove(path);
-        free(entries[count]);
     }
-    free((void *)entries);
+}
+
+void cache_run_job(ErrorContext *errors, Span place, const char *cache, const char **work,
+                   void (*job)(ErrorContext *, void *), void *context) {
+    *work = mkdtemp(arena_format(errors->arena, "%s/work-XXXXXX", cache));
+    if (!*work)
+        error_raise_for_host(errors, place, "cannot write in '%s': %s", cache, strerror(errno));
+    bool is_done = error_try(errors->arena, errors->error, job, context);
+    folder_remove(*work);
+    if (!is_done)
+        error_propagate(errors);
+    drop_unused(errors->arena, cache);
+}
+
+bool cache_mark_used(const char *path) {
+    return utimensat(AT_FDCWD, path, NULL, 0) == 0;
+}
+
+Phrase cache_unique_tag(void) {
+    return phrase("%d-%lld", (int)getpid(), (long long)time(NULL));
 }
