@@ -17,9 +17,10 @@ typedef struct {
     Judging judging;
     const ProcessLimits *limits;
     TaskCases cases;
-    Error fault;             /* of the grader, which ends all grading */
-    json_t *student;         /* whose cases are coming in */
-    FILE *class, *all_cases; /* spools */
+    Error fault;     /* of the grader, which ends all grading */
+    json_t *student; /* whose cases are coming in */
+    FILE *class;     /* a spool with an object for each student */
+    FILE *all_cases; /* a spool with each case of each student, for JUnit */
     ProgressBar progress;
 } Grading;
 

@@ -52,8 +52,8 @@ ExitStatus command_gpu(const Options *options, Error *error) {
     Phrase preset =
         phrase("gpu.preset=%s", options->operands.count ? options->operands.items[0] : "toy");
     *APPEND(&arena, all) = preset.text;
-    for (int i = 0; i < options->given[OPTION_SET].count; i++)
-        *APPEND(&arena, all) = options->given[OPTION_SET].items[i];
+    EACH (const char *, assignment, options->given[OPTION_SET])
+        *APPEND(&arena, all) = *assignment;
     GpuConfig gpu;
     bool built = gpu_config_from_settings(
         &arena, NULL, (Assignments){.items = all.items, .count = all.count}, &gpu, error);

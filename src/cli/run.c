@@ -61,15 +61,15 @@ static bool run_with_trace(const Options *options, Scenario *scenario, Sim *sim,
 }
 
 static bool check_dumps(const Words *dumps, const Scenario *scenario, Error *error) {
-    for (int i = 0; i < dumps->count; i++) {
-        Nearest nearest = {.typed = span_literal(dumps->items[i])};
+    EACH (const char *, name, *dumps) {
+        Nearest nearest = {.typed = span_literal(*name)};
         const Array *array = scenario_array(scenario, nearest.typed);
         if (array && symbol_outlasts_launch(array->symbol))
             continue;
         if (!array)
             nearest_offer_all(&nearest, &scenario->launch.kernel->symbols.by_name);
-        error_set(error, (Span){0}, "--dump: there is no global array called '%s'%s",
-                  dumps->items[i], nearest_hint(&nearest).text);
+        error_set(error, (Span){0}, "--dump: there is no global array called '%s'%s", *name,
+                  nearest_hint(&nearest).text);
         return false;
     }
     return true;
@@ -83,8 +83,8 @@ static void print_results(const Options *options, const Scenario *scenario,
                          : NULL;
     if (!report && dumps->count == 0)
         report_text(stdout, scenario, results, options->unicode);
-    for (int i = 0; i < dumps->count; i++) {
-        const Array *array = scenario_array(scenario, span_literal(dumps->items[i]));
+    EACH (const char *, name, *dumps) {
+        const Array *array = scenario_array(scenario, span_literal(*name));
         if (report)
             json_object_set_new(
                 json_object_get(json_object_get(report, "array"), array->symbol->name), "values",

@@ -39,8 +39,8 @@ typedef struct {
 static Assignments assignments_for(Arena *arena, const Sweep *sweep, int run) {
     Words all = {0};
     Assignments given = option_assignments(sweep->options);
-    for (int i = 0; i < given.count; i++)
-        *APPEND(arena, all) = given.items[i];
+    EACH (const char *const, assignment, given)
+        *APPEND(arena, all) = *assignment;
     for (int axis = 0; axis < sweep->axes.count; axis++)
         *APPEND(arena, all) = arena_format(arena, "%s=%s", sweep->axes.items[axis].key,
                                            axis_value(&sweep->axes, axis, run));

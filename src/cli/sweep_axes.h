@@ -10,7 +10,8 @@ typedef struct {
 
 typedef struct {
     Axis *items;
-    int count, runs;
+    int count;
+    int runs; /* the product of the counts of values */
 } Axes;
 
 Axes axes_parse(ErrorContext *errors, const char *const *operands, int count, const Names *params);

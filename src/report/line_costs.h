@@ -5,14 +5,14 @@
 
 /* The counts of all instructions that stand on one line, of the CUDA source if it is known. */
 typedef struct {
-    int pc, source_line, line;
+    int pc;          /* of the first instruction on the line */
+    int source_line; /* an index of the kernel's source_lines, or negative if none is known */
+    int line;        /* in the PTX, if there is no source line; otherwise 0 */
     LineCounts counts;
     int64_t stalls;
-    /* The instruction that wastes the most, and a measure of that: about the cycles that it adds.
-     */
-    int wasteful_pc;
-    LineCounts wasteful;
-    double waste;
+    int wasteful_pc;     /* the instruction whose memory accesses waste the most */
+    LineCounts wasteful; /* the counts of that instruction */
+    double waste;        /* about the cycles that the line wastes; 0 if too few to mention */
 } LineCost;
 
 typedef enum {

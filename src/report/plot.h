@@ -9,8 +9,10 @@ enum { MAX_SERIES = 8, MAX_BARS = 64 };
 
 typedef struct {
     const Table *table;
-    int keys, x_column, y_column; /* the second is -1 for bars */
-    double left, right, top;
+    int keys;     /* how many of the first columns are settings */
+    int x_column; /* -1 for bars */
+    int y_column;
+    double left, right, top; /* the range of x, and the greatest y */
     Phrase series[MAX_SERIES];
     int series_count;
     bool has_more_series;

@@ -5,9 +5,11 @@
 #include "timing/rates.h"
 
 typedef struct {
-    double gflops, intensity; /* the second is 0 if DRAM moved nothing */
-    FlopsKind kind;           /* that takes the most of its units' time */
-    double peak, bandwidth;   /* GFLOP/s for the kernel's mix; GB/s, or 0 for no limit */
+    double gflops;    /* that the kernel achieved */
+    double intensity; /* flops for each byte of DRAM traffic; 0 if DRAM moved nothing */
+    FlopsKind kind;   /* the precision that keeps its pipes busy the longest */
+    double peak;      /* GFLOP/s for the kernel's mix of precisions */
+    double bandwidth; /* of DRAM in GB/s, or 0 for no limit */
     int columns, rows;
     double left, right, bottom, top; /* powers of ten */
 } Roofline;

@@ -125,8 +125,8 @@ static void read_steps(ErrorContext *errors, Document *document, const IniFile *
         step.words = NULL;
         step.asks = false;
         Names seen = {0};
-        for (int i = 0; i < section->entries.count; i++) {
-            Setting setting = setting_parse(errors, SECTION_STEP, name, &section->entries.items[i]);
+        EACH (const IniEntry, entry, section->entries) {
+            Setting setting = setting_parse(errors, SECTION_STEP, name, entry);
             setting_refuse_repeat(errors, &seen, &setting);
             set_in_step(errors, document, &params.values, &step, &setting);
         }
@@ -151,8 +151,8 @@ void document_read(ErrorContext *errors, Source *source, Document *document) {
         if (section->entries.count == 0 && (kind == SECTION_ARRAY || kind == SECTION_UNIT))
             *APPEND(errors->arena, document->layer) =
                 (Setting){.section = kind, .owner = owner, .name = owner};
-        for (int i = 0; i < section->entries.count; i++) {
-            Setting setting = setting_parse(errors, kind, owner, &section->entries.items[i]);
+        EACH (const IniEntry, entry, section->entries) {
+            Setting setting = setting_parse(errors, kind, owner, entry);
             setting_refuse_repeat(errors, &seen, &setting);
             *APPEND(errors->arena, document->layer) = setting;
         }

@@ -6,10 +6,11 @@
 
 typedef struct {
     Metric metric;
-    Span name, text;
+    Span name; /* the key as it is written */
+    Span text; /* the value as it is written */
     int line;
-    const char *word;
-    long double low, high;
+    const char *word;      /* that the metric must be, or null if the metric is a number */
+    long double low, high; /* the range of a number, with both ends */
 } Expectation;
 
 typedef LIST(Expectation) Expectations;

@@ -273,9 +273,9 @@ static void build_machine(ErrorContext *errors, void *context) {
     const MachineJob *job = context;
     Layer layers[] = {job->document ? job->document->layer : (Layer){0},
                       assignments_parse(errors, job->assignments)};
-    for (int i = 0; i < layers[1].count; i++)
-        if (!section_describes_gpu(layers[1].items[i].section))
-            error_raise(errors, layers[1].items[i].name, "this is not a key of the machine");
+    EACH (const Setting, setting, layers[1])
+        if (!section_describes_gpu(setting->section))
+            error_raise(errors, setting->name, "this is not a key of the machine");
     *job->gpu = gpu_sections_build(errors, layers, COUNT(layers), &(Names){0}, &(InputFiles){0});
 }
 

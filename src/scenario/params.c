@@ -22,11 +22,9 @@ Params params_resolve(ErrorContext *errors, const Layer *layers, int count) {
         if (layer == layers)
             params.in_file = params.settings.count;
     }
-    for (int i = 0; i < params.settings.count; i++) {
-        const Setting *setting = &params.settings.items[i];
+    EACH (const Setting, setting, params.settings)
         names_set(&params.values, errors->arena, setting->name,
                   expr_integer(errors, setting->value, &params.values));
-    }
     return params;
 }
 

@@ -124,9 +124,8 @@ bool scenario_reads(const Scenario *scenario, const char *path) {
             return true;
     if (scenario->model && scenario_reads(scenario->model, path))
         return true;
-    for (int i = 0; i < scenario->inputs.count; i++)
-        if (!scenario->inputs.items[i]->bundled &&
-            file_is_same(path, scenario->inputs.items[i]->name))
+    EACH (const Source *const, input, scenario->inputs)
+        if (!(*input)->bundled && file_is_same(path, (*input)->name))
             return true;
     return false;
 }
