@@ -20,15 +20,15 @@ typedef struct {
     int count, passed;
     bool junit_is_input;
     Verdict worst;
-} Checking;
+} CheckJob;
 
-static bool is_wanted(const Checking *job, const Variant *variant) {
+static bool is_wanted(const CheckJob *job, const Variant *variant) {
     const char *only = option(job->options, OPTION_VARIANT);
     return !only || strcmp(only, variant->name) == 0;
 }
 
 /* The names of its cases go first, so that those which it never comes to are known. */
-static void check_document(const Checking *job, const Document *document, FILE *results) {
+static void check_document(const CheckJob *job, const Document *document, FILE *results) {
     json_t *names = json_array();
     EACH (const Variant, variant, document->variants)
         if (is_wanted(job, variant))
@@ -40,7 +40,7 @@ static void check_document(const Checking *job, const Document *document, FILE *
 }
 
 static void check_file(void *context, int index, FILE *results) {
-    const Checking *job = context;
+    const CheckJob *job = context;
     const CaseFile *file = &job->cases.files.items[index];
     Error error, ignored;
     Theme theme;
@@ -62,55 +62,55 @@ static void check_file(void *context, int index, FILE *results) {
         spool_add(results, case_refused("base", &error));
 }
 
-static void print_case(const json_t *one) {
-    Verdict verdict = case_verdict(one);
+static void print_case(const json_t *judged) {
+    Verdict verdict = case_verdict(judged);
     fputs(verdict == VERDICT_PASSED ? "ok    " : "FAIL  ", stdout);
-    text_print(stdout, case_text(one, "file"));
-    if (strcmp(case_text(one, "name"), "base") != 0)
-        text_print(stdout, phrase(" [%s]", case_text(one, "name")).text);
+    text_print(stdout, case_text(judged, "file"));
+    if (strcmp(case_text(judged, "name"), "base") != 0)
+        text_print(stdout, phrase(" [%s]", case_text(judged, "name")).text);
     puts(verdict == VERDICT_BAD_INPUT ? ": does not load" : "");
     if (verdict != VERDICT_BAD_INPUT)
-        case_print_details(stdout, one, "      ");
+        case_print_details(stdout, judged, "      ");
     fflush(stdout);
 }
 
 /* Takes over the case. */
-static void add_case(Checking *job, json_t *one, const char *path) {
-    Verdict verdict = case_verdict(one);
-    job->junit_is_input |= json_object_del(one, "reads_output") == 0;
-    json_object_set_new(one, "file", json_of_text(path));
+static void add_case(CheckJob *job, json_t *judged, const char *path) {
+    Verdict verdict = case_verdict(judged);
+    job->junit_is_input |= json_object_del(judged, "reads_output") == 0;
+    json_object_set_new(judged, "file", json_of_text(path));
     if (!option(job->options, OPTION_JSON))
-        print_case(one);
+        print_case(judged);
     if (verdict == VERDICT_BAD_INPUT)
-        case_print_details(stderr, one, "");
+        case_print_details(stderr, judged, "");
     job->count++;
     job->passed += verdict == VERDICT_PASSED;
     job->worst = MAX(job->worst, verdict);
-    spool_add(job->results, one);
+    spool_add(job->results, judged);
 }
 
-static void note_file(void *context, int index, json_t *results, const char *mishap) {
-    Checking *job = context;
+static void note_file(void *context, int index, json_t *results, const char *failure) {
+    CheckJob *job = context;
     const char *path = job->cases.files.items[index].path;
     const json_t *names = json_array_get(results, 0);
     progress_bar_clear(&job->progress);
     for (size_t i = 0; i < (names ? json_array_size(names) : 1); i++) {
-        json_t *one = json_incref(json_array_get(results, i + 1));
+        json_t *judged = json_incref(json_array_get(results, i + 1));
         Phrase details = phrase(i + 1 > MAX(json_array_size(results), 1)
                                     ? "its file was stopped before this case: %s\n"
                                     : "%s\n",
-                                mishap);
+                                failure);
         add_case(job,
-                 one ? one
-                     : case_failed(names ? json_string_value(json_array_get(names, i)) : "base",
-                                   true, details.text),
+                 judged ? judged
+                        : case_failed(names ? json_string_value(json_array_get(names, i)) : "base",
+                                      true, details.text),
                  path);
     }
     progress_bar_show(&job->progress, (index + 1.0) / job->cases.files.count,
                       phrase("%d of %d files", index + 1, job->cases.files.count).text);
 }
 
-static bool write_junit(Checking *job, const char *path, Error *error) {
+static bool write_junit(CheckJob *job, const char *path, Error *error) {
     /* A case that did not load never said what it reads, so inputs are also known by their kind. */
     bool is_input =
         job->junit_is_input ||
@@ -127,7 +127,7 @@ static bool write_junit(Checking *job, const char *path, Error *error) {
 
 ExitStatus command_check(const Options *options, Error *error) {
     const char *junit = option(options, OPTION_JUNIT);
-    Checking job = {.options = options,
+    CheckJob job = {.options = options,
                     .cases = {.arena = allocation_arena()},
                     .judging = {.assignments = option_assignments(options),
                                 .values_only = option(options, OPTION_VALUES_ONLY),

@@ -22,14 +22,14 @@ typedef struct {
     FILE *class;     /* a spool with an object for each student */
     FILE *all_cases; /* a spool with each case of each student, for JUnit */
     ProgressBar progress;
-} Grading;
+} GradeJob;
 
-static const char *submission_of(const Grading *job, int index) {
+static const char *submission_of(const GradeJob *job, int index) {
     return job->options->operands.items[1 + index / job->cases.count];
 }
 
 static void prepare(ErrorContext *errors, void *context) {
-    Grading *job = context;
+    GradeJob *job = context;
     job->cases =
         task_validate(errors, &(TaskValidation){.judging = &job->judging,
                                                 .task = job->task,
@@ -50,7 +50,7 @@ static void prepare(ErrorContext *errors, void *context) {
 }
 
 /* A link to a classmate's file is not the student's own work. */
-static bool links_to_classmate(const Grading *job, const char *submission) {
+static bool links_to_classmate(const GradeJob *job, const char *submission) {
     const Words *operands = &job->options->operands;
     for (int i = 1; i < operands->count && path_is_link(submission); i++)
         if (file_is_same(submission, operands->items[i]) && !path_is_link(operands->items[i]))
@@ -59,7 +59,7 @@ static bool links_to_classmate(const Grading *job, const char *submission) {
 }
 
 static void grade_case(void *context, int index, FILE *results) {
-    Grading *job = context;
+    GradeJob *job = context;
     int variant = job->cases.items[index % job->cases.count].variant;
     const char *submission = job->judging.assignments.submission = submission_of(job, index);
     Error error;
@@ -69,11 +69,11 @@ static void grade_case(void *context, int index, FILE *results) {
         spool_add(results, case_refused(job->task->variants.items[variant].name, &error));
         return;
     }
-    json_t *one = case_judge(&job->judging, job->task, variant);
-    if (case_verdict(one) == VERDICT_BAD_INPUT && !json_object_get(one, "fault") &&
+    json_t *judged = case_judge(&job->judging, job->task, variant);
+    if (case_verdict(judged) == VERDICT_BAD_INPUT && !json_object_get(judged, "fault") &&
         !task_case_still_runs(&job->judging, job->task, variant, &error))
-        json_object_set_new(one, "fault", json_of_text(error_summary(&error).text));
-    spool_add(results, one);
+        json_object_set_new(judged, "fault", json_of_text(error_summary(&error).text));
+    spool_add(results, judged);
 }
 
 static void add_points(json_t *object, const char *key, double more) {
@@ -83,8 +83,8 @@ static void add_points(json_t *object, const char *key, double more) {
                                                           : json_real(sum));
 }
 
-static void note_case(void *context, int index, json_t *results, const char *mishap) {
-    Grading *job = context;
+static void note_case(void *context, int index, json_t *results, const char *failure) {
+    GradeJob *job = context;
     const TaskCase *task_case = &job->cases.items[index % job->cases.count];
     const char *fault = case_text(json_array_get(results, 0), "fault");
     if (*fault) {
@@ -95,18 +95,19 @@ static void note_case(void *context, int index, json_t *results, const char *mis
         job->student =
             json_pack("{s:o, s:i, s:i, s:[]}", "submission",
                       json_of_text(submission_of(job, index)), "points", 0, "possible", 0, "cases");
-    json_t *student = job->student, *one = json_incref(json_array_get(results, 0));
-    if (!one)
-        one = case_failed(job->task->variants.items[task_case->variant].name, true,
-                          phrase("%s\n", mishap).text);
-    json_object_del(one, "reads_output");
-    json_object_set(one, "file", json_object_get(student, "submission"));
-    for (json_t *const *owner = (json_t *const[]){one, student, NULL}; *owner; owner++) {
-        add_points(*owner, "points", case_verdict(one) == VERDICT_PASSED ? task_case->points : 0);
+    json_t *student = job->student, *judged = json_incref(json_array_get(results, 0));
+    if (!judged)
+        judged = case_failed(job->task->variants.items[task_case->variant].name, true,
+                             phrase("%s\n", failure).text);
+    json_object_del(judged, "reads_output");
+    json_object_set(judged, "file", json_object_get(student, "submission"));
+    for (json_t *const *owner = (json_t *const[]){judged, student, NULL}; *owner; owner++) {
+        add_points(*owner, "points",
+                   case_verdict(judged) == VERDICT_PASSED ? task_case->points : 0);
         add_points(*owner, "possible", task_case->points);
     }
-    json_array_append(json_object_get(student, "cases"), one);
-    spool_add(job->all_cases, one);
+    json_array_append(json_object_get(student, "cases"), judged);
+    spool_add(job->all_cases, judged);
     if ((index + 1) % job->cases.count == 0) {
         spool_add(job->class, student);
         job->student = NULL;
@@ -116,7 +117,7 @@ static void note_case(void *context, int index, json_t *results, const char *mis
                       phrase("%d of %d submissions", index / job->cases.count + 1, students).text);
 }
 
-static bool write_marks(const Grading *job, Error *error) {
+static bool write_marks(const GradeJob *job, Error *error) {
     const Options *options = job->options;
     if (!spool_is_whole(job->class, error) || !spool_is_whole(job->all_cases, error))
         return false;
@@ -140,7 +141,7 @@ static bool write_marks(const Grading *job, Error *error) {
 }
 
 ExitStatus command_grade(const Options *options, Error *error) {
-    Grading job = {
+    GradeJob job = {
         .options = options,
         .judging = {.assignments = option_assignments(options),
                     .refuses_hazards = !option(options, OPTION_NO_HAZARDS),

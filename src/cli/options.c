@@ -94,9 +94,9 @@ bool option_threads(const Options *options, int *threads, Error *error) {
     return valid;
 }
 
-bool options_exclude(const Options *options, Set rivals, Error *error) {
+bool options_exclude(const Options *options, Set exclusive, Error *error) {
     Set given = 0;
-    EACH_BIT (which, rivals)
+    EACH_BIT (which, exclusive)
         given |= option(options, (Option)which) ? bit(which) : 0;
     if (count_bits(given) > 1)
         error_set(error, (Span){0}, "--%s and --%s do not go together",

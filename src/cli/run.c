@@ -9,7 +9,7 @@
 #include "report/text_report.h"
 #include "report/trace.h"
 
-enum { INSTRUCTIONS_BETWEEN_LOOKS = 1 << 19 };
+enum { INSTRUCTIONS_BETWEEN_UPDATES = 1 << 19 };
 
 /* An expectation that names hazards needs the checker, whatever the options say. */
 static bool wants_hazards(const Options *options, const Scenario *scenario) {
@@ -21,7 +21,7 @@ static bool wants_hazards(const Options *options, const Scenario *scenario) {
 static void run_with_progress(Sim *sim, FILE *trace) {
     ProgressBar progress = progress_bar_start();
     for (;;) {
-        sim_run(sim, NEVER, INSTRUCTIONS_BETWEEN_LOOKS);
+        sim_run(sim, NEVER, INSTRUCTIONS_BETWEEN_UPDATES);
         if (sim_outcome(sim) != OUTCOME_RUNNING || (trace && ferror(trace)))
             break;
         progress_bar_show(&progress, sim_progress(sim),
@@ -99,8 +99,8 @@ static void print_results(const Options *options, const Scenario *scenario,
             finding_print(stderr, results->launch->kernel, finding);
 }
 
-static bool run_quickly(const Options *options, Scenario *scenario, Results *results,
-                        Error *error) {
+static bool run_untimed_or_estimated(const Options *options, Scenario *scenario, Results *results,
+                                     Error *error) {
     ProgressBar progress = progress_bar_start(), timing_progress = progress;
     LaunchRequest request = {.budget = option(options, OPTION_VALUES_ONLY) ? 0 : ESTIMATE_BUDGET,
                              .checks_hazards = wants_hazards(options, scenario),
@@ -130,7 +130,7 @@ static ExitStatus run_scenario(const Options *options, Scenario *scenario, Error
     bool is_quick = option(options, OPTION_VALUES_ONLY) || option(options, OPTION_ESTIMATE);
     Results results;
     if (!check_dumps(&options->given[OPTION_DUMP], scenario, error) ||
-        !(is_quick ? run_quickly : run_timed)(options, scenario, &results, error))
+        !(is_quick ? run_untimed_or_estimated : run_timed)(options, scenario, &results, error))
         return STATUS_BAD_INPUT;
     print_results(options, scenario, &results);
     if (results.totals.outcome == OUTCOME_FINISHED)

@@ -14,7 +14,7 @@
 typedef struct {
     Error *error;
     json_t *report;
-} RunResult;
+} SweepResult;
 
 /* The table's columns are the keys, the metrics, and last the outcome. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
     Axes axes;
     Words metrics;
     Table table;
-    RunResult *results;
+    SweepResult *results;
     ProgressBar progress;
     int errors, printed_rows;
 } Sweep;
@@ -96,7 +96,7 @@ static void measure(ErrorContext *errors, void *context) {
 
 static void run_one(void *context, int index) {
     Sweep *sweep = context;
-    RunResult *result = &sweep->results[index];
+    SweepResult *result = &sweep->results[index];
     SweepRun run = {.sweep = sweep, .run = index};
     Arena arena = {0};
     Error error;
@@ -183,7 +183,7 @@ static void plan(ErrorContext *errors, void *context) {
     for (int i = 0; i < (asked->count ? asked->count : (int)COUNT(usual)); i++)
         if (!asked->count || strcmp(asked->items[i], "outcome") != 0)
             *APPEND(errors->arena, sweep->metrics) = asked->count ? asked->items[i] : usual[i];
-    sweep->results = NEW(errors->arena, RunResult, sweep->axes.runs);
+    sweep->results = NEW(errors->arena, SweepResult, sweep->axes.runs);
     Table *table = &sweep->table;
     *table = (Table){.rows = sweep->axes.runs + 1,
                      .columns = sweep->axes.count + sweep->metrics.count + 1};

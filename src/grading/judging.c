@@ -84,9 +84,9 @@ json_t *case_refused(const char *name, const Error *error) {
     FILE *out = open_text(&details, &size);
     error_print(out, error);
     fclose(out);
-    json_t *one = case_failed(name, false, details);
+    json_t *judged = case_failed(name, false, details);
     free(details);
-    return one;
+    return judged;
 }
 
 static json_t *judge_results(const Judging *judging, const Scenario *scenario,
@@ -102,18 +102,18 @@ static json_t *judge_results(const Judging *judging, const Scenario *scenario,
     if (verdict != VERDICT_BAD_INPUT && results->findings)
         verdict = judge_findings(judging, scenario, results, verdict, out);
     fclose(out);
-    json_t *one = verdict == VERDICT_BAD_INPUT
-                      ? case_refused(scenario->variant->name, &error)
-                      : case_failed(scenario->variant->name, true, details);
+    json_t *judged = verdict == VERDICT_BAD_INPUT
+                         ? case_refused(scenario->variant->name, &error)
+                         : case_failed(scenario->variant->name, true, details);
     free(details);
-    json_object_set_new(one, "passed", json_boolean(verdict == VERDICT_PASSED));
+    json_object_set_new(judged, "passed", json_boolean(verdict == VERDICT_PASSED));
     if (results->findings)
-        json_object_set_new(one, "hazards", json_integer(results->findings->total));
+        json_object_set_new(judged, "hazards", json_integer(results->findings->total));
     if (results->has_clock && results->totals.outcome == OUTCOME_FINISHED) {
-        json_object_set_new(one, "cycles", json_integer(results->totals.cycles));
-        json_object_set_new(one, "advice", json_of_text(advice_on(results).text));
+        json_object_set_new(judged, "cycles", json_integer(results->totals.cycles));
+        json_object_set_new(judged, "advice", json_of_text(advice_on(results).text));
     }
-    return one;
+    return judged;
 }
 
 json_t *case_judge(const Judging *judging, const Document *document, int variant) {
@@ -124,40 +124,40 @@ json_t *case_judge(const Judging *judging, const Document *document, int variant
     if (scenario && judging->assignments.submission == SUBMIT_MODEL)
         expectations_drop_speedup(&scenario->expectations);
     bool has_run = scenario && run_scenario(judging, scenario, &results, &error);
-    json_t *one = has_run ? judge_results(judging, scenario, &results)
-                          : case_refused(document->variants.items[variant].name, &error);
+    json_t *judged = has_run ? judge_results(judging, scenario, &results)
+                             : case_refused(document->variants.items[variant].name, &error);
     if (!has_run && error.is_of_host && judging->assignments.submission)
-        json_object_set_new(one, "fault", json_of_text(error.message));
+        json_object_set_new(judged, "fault", json_of_text(error.message));
     for (size_t i = 0; i < COUNT(judging->outputs); i++)
         if (scenario && judging->outputs[i] && scenario_reads(scenario, judging->outputs[i]))
-            json_object_set_new(one, "reads_output", json_true());
+            json_object_set_new(judged, "reads_output", json_true());
     scenario_free(scenario);
-    json_object_set_new(one, "seconds", json_real(clock_seconds() - started));
-    return one;
+    json_object_set_new(judged, "seconds", json_real(clock_seconds() - started));
+    return judged;
 }
 
-const char *case_text(const json_t *one, const char *key) {
-    const char *text = json_string_value(json_object_get(one, key));
+const char *case_text(const json_t *judged, const char *key) {
+    const char *text = json_string_value(json_object_get(judged, key));
     return text ? text : "";
 }
 
-double case_number(const json_t *one, const char *key) {
-    return json_number_value(json_object_get(one, key));
+double case_number(const json_t *judged, const char *key) {
+    return json_number_value(json_object_get(judged, key));
 }
 
-Phrase case_first_detail(const json_t *one) {
-    const char *details = case_text(one, "details");
+Phrase case_first_detail(const json_t *judged) {
+    const char *details = case_text(judged, "details");
     return phrase("%.*s", (int)strcspn(details, "\n"), details);
 }
 
-Verdict case_verdict(const json_t *one) {
-    return json_is_true(json_object_get(one, "passed"))  ? VERDICT_PASSED
-           : json_is_true(json_object_get(one, "loads")) ? VERDICT_FAILED
-                                                         : VERDICT_BAD_INPUT;
+Verdict case_verdict(const json_t *judged) {
+    return json_is_true(json_object_get(judged, "passed"))  ? VERDICT_PASSED
+           : json_is_true(json_object_get(judged, "loads")) ? VERDICT_FAILED
+                                                            : VERDICT_BAD_INPUT;
 }
 
-void case_print_details(FILE *out, const json_t *one, const char *indent) {
-    for (const char *line = case_text(one, "details"); *line;) {
+void case_print_details(FILE *out, const json_t *judged, const char *indent) {
+    for (const char *line = case_text(judged, "details"); *line;) {
         int length = (int)strcspn(line, "\n");
         fprintf(out, "%s%.*s\n", indent, length, line);
         line += length + (line[length] != 0);

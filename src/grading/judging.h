@@ -21,10 +21,10 @@ json_t *case_judge(const Judging *judging, const Document *document, int variant
 json_t *case_failed(const char *name, bool loads, const char *details);
 json_t *case_refused(const char *name, const Error *error);
 
-const char *case_text(const json_t *one, const char *key);
-double case_number(const json_t *one, const char *key);
+const char *case_text(const json_t *judged, const char *key);
+double case_number(const json_t *judged, const char *key);
 /* The first line of its `details`. */
-Phrase case_first_detail(const json_t *one);
-Verdict case_verdict(const json_t *one);
+Phrase case_first_detail(const json_t *judged);
+Verdict case_verdict(const json_t *judged);
 /* Its details, each line after that indent. */
-void case_print_details(FILE *out, const json_t *one, const char *indent);
+void case_print_details(FILE *out, const json_t *judged, const char *indent);

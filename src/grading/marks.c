@@ -21,13 +21,13 @@ static TableRow row_of(const json_t *student) {
     double hazards = 0, cycles = 0;
     bool has_cycles = true;
     for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *one = json_array_get(cases, i);
+        const json_t *judged = json_array_get(cases, i);
 
-        if (case_verdict(one) != VERDICT_PASSED && !*failure.text)
-            failure = phrase("%s: %s", case_text(one, "name"), case_first_detail(one).text);
-        hazards = MAX(hazards, case_number(one, "hazards"));
-        cycles += case_number(one, "cycles");
-        has_cycles &= json_is_integer(json_object_get(one, "cycles"));
+        if (case_verdict(judged) != VERDICT_PASSED && !*failure.text)
+            failure = phrase("%s: %s", case_text(judged, "name"), case_first_detail(judged).text);
+        hazards = MAX(hazards, case_number(judged, "hazards"));
+        cycles += case_number(judged, "cycles");
+        has_cycles &= json_is_integer(json_object_get(judged, "cycles"));
     }
     return (TableRow){{phrase("%s", case_text(student, "submission")),
                        phrase("%g", case_number(student, "points")),
@@ -68,21 +68,22 @@ void marks_print_feedback(FILE *out, FILE *class) {
         fprintf(out, "\n%s: %g of %g points\n", case_text(student, "submission"),
                 case_number(student, "points"), case_number(student, "possible"));
         for (size_t i = 0; i < json_array_size(cases); i++) {
-            const json_t *one = json_array_get(cases, i);
-            fprintf(out, "  %s  %s\n", case_verdict(one) == VERDICT_PASSED ? "ok  " : "FAIL",
-                    case_text(one, "name"));
-            case_print_details(out, one, "        ");
-            if (*case_text(one, "advice"))
-                fprintf(out, "        %s\n", case_text(one, "advice"));
+            const json_t *judged = json_array_get(cases, i);
+            fprintf(out, "  %s  %s\n", case_verdict(judged) == VERDICT_PASSED ? "ok  " : "FAIL",
+                    case_text(judged, "name"));
+            case_print_details(out, judged, "        ");
+            if (*case_text(judged, "advice"))
+                fprintf(out, "        %s\n", case_text(judged, "advice"));
         }
     }
 }
 
-static json_t *gradescope_test(const json_t *one, const char *owner) {
-    return json_pack("{s:s+, s:f, s:f, s:s, s:s+, s:s}", "name", owner, case_text(one, "name"),
-                     "score", case_number(one, "points"), "max_score", case_number(one, "possible"),
-                     "status", case_verdict(one) == VERDICT_PASSED ? "passed" : "failed", "output",
-                     case_text(one, "details"), case_text(one, "advice"), "output_format", "text");
+static json_t *gradescope_test(const json_t *judged, const char *owner) {
+    return json_pack(
+        "{s:s+, s:f, s:f, s:s, s:s+, s:s}", "name", owner, case_text(judged, "name"), "score",
+        case_number(judged, "points"), "max_score", case_number(judged, "possible"), "status",
+        case_verdict(judged) == VERDICT_PASSED ? "passed" : "failed", "output",
+        case_text(judged, "details"), case_text(judged, "advice"), "output_format", "text");
 }
 
 void marks_print_gradescope(FILE *out, FILE *class) {

@@ -5,8 +5,8 @@ static Span whole_file(const Document *task) {
 }
 
 /* Null on an error. */
-static Scenario *build_idle(const Judging *judging, const Document *task, int variant,
-                            Error *error) {
+static Scenario *run_empty_kernel(const Judging *judging, const Document *task, int variant,
+                                  Error *error) {
     Assignments assignments = judging->assignments;
     assignments.submission = SUBMIT_EMPTY_KERNEL;
     Scenario *scenario = scenario_build(task, variant, assignments, error);
@@ -18,7 +18,7 @@ static Scenario *build_idle(const Judging *judging, const Document *task, int va
 }
 
 bool task_case_still_runs(const Judging *judging, const Document *task, int variant, Error *error) {
-    Scenario *scenario = build_idle(judging, task, variant, error);
+    Scenario *scenario = run_empty_kernel(judging, task, variant, error);
     bool has_run = scenario;
     scenario_free(scenario);
     return has_run;
@@ -35,39 +35,40 @@ typedef struct {
     Verdict verdict;
     Phrase reason; /* the first, if it fails */
     double seconds;
-} Tryout;
+} KernelTrial;
 
-static Tryout try_kernel(Judging judging, const Document *task, int variant, const char *kernel) {
+static KernelTrial try_kernel(Judging judging, const Document *task, int variant,
+                              const char *kernel) {
     judging.assignments.submission = kernel;
-    json_t *one = case_judge(&judging, task, variant);
+    json_t *judged = case_judge(&judging, task, variant);
 
-    Tryout tryout = {.verdict = case_verdict(one),
-                     .reason = case_first_detail(one),
-                     .seconds = case_number(one, "seconds")};
-    json_decref(one);
-    return tryout;
+    KernelTrial trial = {.verdict = case_verdict(judged),
+                         .reason = case_first_detail(judged),
+                         .seconds = case_number(judged, "seconds")};
+    json_decref(judged);
+    return trial;
 }
 
-static void try_model(ErrorContext *errors, const TaskValidation *rehearsal, int variant) {
-    const Document *task = rehearsal->task;
+static void try_model(ErrorContext *errors, const TaskValidation *validation, int variant) {
+    const Document *task = validation->task;
     const char *name = task->variants.items[variant].name;
-    Tryout model = try_kernel(*rehearsal->judging, task, variant, SUBMIT_MODEL);
+    KernelTrial model = try_kernel(*validation->judging, task, variant, SUBMIT_MODEL);
     if (model.verdict != VERDICT_PASSED)
         error_raise(errors, whole_file(task), "the model fails the case '%s': %s", name,
                     model.reason.text);
-    if (model.seconds > (double)rehearsal->seconds)
+    if (model.seconds > (double)validation->seconds)
         error_raise(errors, whole_file(task),
                     "the model itself takes %.1f seconds on the case '%s'; raise --time-limit",
                     model.seconds, name);
 }
 
 /* Returns whether the kernel that does nothing fails the case. */
-static bool rehearse_case(ErrorContext *errors, const TaskValidation *rehearsal,
+static bool validate_case(ErrorContext *errors, const TaskValidation *validation,
                           TaskCase *task_case) {
-    const Judging *judging = rehearsal->judging;
-    const Document *task = rehearsal->task;
+    const Judging *judging = validation->judging;
+    const Document *task = validation->task;
     const char *name = task->variants.items[task_case->variant].name;
-    Scenario *scenario = build_idle(judging, task, task_case->variant, errors->error);
+    Scenario *scenario = run_empty_kernel(judging, task, task_case->variant, errors->error);
     if (!scenario)
         error_propagate(errors);
     bool has_model = scenario->model, checks = expects_anything(scenario);
@@ -82,28 +83,28 @@ static bool rehearse_case(ErrorContext *errors, const TaskValidation *rehearsal,
                     "[kernel] model, an array's 'expect' or [expect], or else 'points = 0'",
                     name);
     if (has_model)
-        try_model(errors, rehearsal, task_case->variant);
-    Tryout idle = try_kernel(*judging, task, task_case->variant, SUBMIT_EMPTY_KERNEL);
-    if (idle.verdict == VERDICT_BAD_INPUT)
+        try_model(errors, validation, task_case->variant);
+    KernelTrial empty = try_kernel(*judging, task, task_case->variant, SUBMIT_EMPTY_KERNEL);
+    if (empty.verdict == VERDICT_BAD_INPUT)
         error_raise(errors, whole_file(task), "the case '%s' cannot be judged: %s", name,
-                    idle.reason.text);
-    return idle.verdict == VERDICT_FAILED;
+                    empty.reason.text);
+    return empty.verdict == VERDICT_FAILED;
 }
 
 /* Doing nothing may be right for one case, such as that of an empty input, but not for all. */
-TaskCases task_validate(ErrorContext *errors, const TaskValidation *rehearsal) {
-    const Document *task = rehearsal->task;
-    const char *only = rehearsal->only;
+TaskCases task_validate(ErrorContext *errors, const TaskValidation *validation) {
+    const Document *task = validation->task;
+    const char *only = validation->only;
     TaskCases cases = {0};
-    bool stops_idle = false;
+    bool empty_kernel_fails = false;
     for (int variant = 0; variant < task->variants.count; variant++) {
         if (only && strcmp(only, task->variants.items[variant].name) != 0)
             continue;
         TaskCase task_case = {.variant = variant};
-        stops_idle |= rehearse_case(errors, rehearsal, &task_case);
+        empty_kernel_fails |= validate_case(errors, validation, &task_case);
         *APPEND(errors->arena, cases) = task_case;
     }
-    if (!stops_idle && cases.count == task->variants.count)
+    if (!empty_kernel_fails && cases.count == task->variants.count)
         error_raise(
             errors, whole_file(task),
             "this task checks nothing that a kernel has to do: an empty kernel passes every case");

@@ -19,7 +19,7 @@ typedef struct {
     int64_t seconds;  /* that a submission has for a case */
 } TaskValidation;
 
-TaskCases task_validate(ErrorContext *errors, const TaskValidation *rehearsal);
+TaskCases task_validate(ErrorContext *errors, const TaskValidation *validation);
 /* Whether the case still loads and runs with the kernel that does nothing. If it does not, then no
  * submission is to blame for failing it. */
 bool task_case_still_runs(const Judging *judging, const Document *task, int variant, Error *error);

@@ -40,9 +40,9 @@ typedef struct {
 
 typedef struct {
     json_t *results; /* null until the job has ended */
-    char *mishap;
+    char *failure;
     bool is_of_host;
-} Ending;
+} JobOutcome;
 
 static JobProcess workers[MOST_AT_ONCE];
 static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
@@ -73,7 +73,7 @@ static _Noreturn void work(const IsolatedJobs *jobs, const JobProcess *worker) {
     _exit(ferror(worker->file) != 0);
 }
 
-static Phrase mishap_of(const ProcessLimits *limits, int status) {
+static Phrase failure_of(const ProcessLimits *limits, int status) {
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
         return phrase("it did not end within the limit of %s",
                       phrase_count(limits->seconds, "second").text);
@@ -92,19 +92,20 @@ static bool blames_host(int status) {
                                : WEXITSTATUS(status) && WEXITSTATUS(status) != OUT_OF_MEMORY;
 }
 
-static Ending collect(JobProcess *worker, const char *mishap, bool is_of_host) {
-    Ending ending = {
-        .results = json_array(), .mishap = allocation_clean_text(mishap), .is_of_host = is_of_host};
+static JobOutcome collect(JobProcess *worker, const char *failure, bool is_of_host) {
+    JobOutcome outcome = {.results = json_array(),
+                          .failure = allocation_clean_text(failure),
+                          .is_of_host = is_of_host};
     if (worker->file) {
         EACH_SPOOLED (result, worker->file)
-            json_array_append(ending.results, result);
+            json_array_append(outcome.results, result);
         fclose(worker->file);
     }
     *worker = (JobProcess){0};
-    return ending;
+    return outcome;
 }
 
-static void start(const IsolatedJobs *jobs, JobProcess *worker, int index, Ending *endings) {
+static void start(const IsolatedJobs *jobs, JobProcess *worker, int index, JobOutcome *outcomes) {
     fflush(NULL);
     *worker = (JobProcess){.index = index, .file = tmpfile()};
     worker->process = worker->file ? fork() : -1;
@@ -113,12 +114,12 @@ static void start(const IsolatedJobs *jobs, JobProcess *worker, int index, Endin
     if (worker->process > 0) /* It may be killed before it has made its group itself. */
         setpgid(worker->process, worker->process);
     else
-        endings[index % MOST_AHEAD] = collect(
+        outcomes[index % MOST_AHEAD] = collect(
             worker, phrase("no process could be started for it: %s", strerror(errno)).text, true);
 }
 
 /* Its number stays taken until we have ended the rest of its group. */
-static void await_one(const IsolatedJobs *jobs, Ending *endings) {
+static void await_one(const IsolatedJobs *jobs, JobOutcome *outcomes) {
     siginfo_t child = {0};
     int status = 0;
     if (waitid(P_ALL, 0, &child, WEXITED | WNOWAIT) != 0)
@@ -131,8 +132,8 @@ static void await_one(const IsolatedJobs *jobs, Ending *endings) {
     waitpid(child.si_pid, &status, 0);
     if (worker < workers + COUNT(workers)) {
         int index = worker->index;
-        endings[index % MOST_AHEAD] =
-            collect(worker, mishap_of(&jobs->limits, status).text, blames_host(status));
+        outcomes[index % MOST_AHEAD] =
+            collect(worker, failure_of(&jobs->limits, status).text, blames_host(status));
     }
 }
 
@@ -140,32 +141,32 @@ static bool has_fault(const IsolatedJobs *jobs) {
     return jobs->fault && *jobs->fault->message;
 }
 
-static void forget(Ending *ending) {
-    json_decref(ending->results);
-    free(ending->mishap);
-    *ending = (Ending){0};
+static void forget(JobOutcome *outcome) {
+    json_decref(outcome->results);
+    free(outcome->failure);
+    *outcome = (JobOutcome){0};
 }
 
-static void report(IsolatedJobs *jobs, int index, Ending *ending) {
+static void report(IsolatedJobs *jobs, int index, JobOutcome *outcome) {
     jobs->faulty_index = index;
-    if (jobs->fault && ending->is_of_host)
-        error_set(jobs->fault, (Span){0}, "%s", ending->mishap);
+    if (jobs->fault && outcome->is_of_host)
+        error_set(jobs->fault, (Span){0}, "%s", outcome->failure);
     else
-        jobs->done(jobs->context, index, ending->results, ending->mishap);
-    forget(ending);
+        jobs->done(jobs->context, index, outcome->results, outcome->failure);
+    forget(outcome);
 }
 
-static void abandon(const IsolatedJobs *jobs, Ending *endings) {
+static void abandon(const IsolatedJobs *jobs, JobOutcome *outcomes) {
     kill_workers();
     for (size_t i = 0; i < COUNT(workers); i++)
         while (workers[i].process > 0)
-            await_one(jobs, endings);
+            await_one(jobs, outcomes);
     for (int i = 0; i < MOST_AHEAD; i++)
-        forget(&endings[i]);
+        forget(&outcomes[i]);
 }
 
 void isolation_run_jobs(IsolatedJobs *jobs) {
-    Ending endings[MOST_AHEAD] = {0};
+    JobOutcome outcomes[MOST_AHEAD] = {0};
     signal(SIGCHLD, SIG_DFL);
     for (size_t i = 0; i < COUNT(SIGNALS); i++)
         if (signal(SIGNALS[i], SIG_IGN) != SIG_IGN)
@@ -176,10 +177,10 @@ void isolation_run_jobs(IsolatedJobs *jobs) {
         int last = MIN(jobs->count, finished + MOST_AHEAD);
         for (int i = 0; i < CLAMP(jobs->at_once, 1, MOST_AT_ONCE) && started < last; i++)
             if (workers[i].process == 0)
-                start(jobs, &workers[i], started++, endings);
-        await_one(jobs, endings);
-        for (; !has_fault(jobs) && endings[finished % MOST_AHEAD].results; finished++)
-            report(jobs, finished, &endings[finished % MOST_AHEAD]);
+                start(jobs, &workers[i], started++, outcomes);
+        await_one(jobs, outcomes);
+        for (; !has_fault(jobs) && outcomes[finished % MOST_AHEAD].results; finished++)
+            report(jobs, finished, &outcomes[finished % MOST_AHEAD]);
     }
-    abandon(jobs, endings);
+    abandon(jobs, outcomes);
 }

@@ -17,7 +17,7 @@ typedef struct {
     void (*work)(void *context, int index, FILE *results);
     /* In ours, in the order of the indices, with a list of the results. `mishap` says why the job
      * did not come to its end, or is empty. */
-    void (*done)(void *context, int index, json_t *results, const char *mishap);
+    void (*done)(void *context, int index, json_t *results, const char *failure);
     /* May be null. Otherwise a mishap that is no job's own doing is not passed to `done`, but ends
      * all jobs and leaves its message here. `done` may end them too, by setting a message. */
     Error *fault;

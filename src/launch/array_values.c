@@ -19,24 +19,24 @@ INLINE float float_at(const uint8_t *bytes, int64_t index) {
 }
 
 /* Adds a batch; or returns false, unless all are whole and small enough. */
-VECTORIZED static bool add_wholes(const uint8_t *bytes, int64_t *sum) {
-    int32_t total = 0, misfits = 0;
+VECTORIZED static bool add_integers(const uint8_t *bytes, int64_t *sum) {
+    int32_t total = 0, has_non_integer = 0;
     for (int i = 0; i < BATCH; i++) {
         float value = float_at(bytes, i);
         int32_t whole = (int32_t)(fabsf(value) <= LARGEST ? value : 0);
-        misfits |= (float)whole != value;
+        has_non_integer |= (float)whole != value;
         total += whole;
     }
-    *sum += misfits ? 0 : total;
-    return !misfits;
+    *sum += has_non_integer ? 0 : total;
+    return !has_non_integer;
 }
 
 double array_sum(const Symbol *symbol, const uint8_t *bytes) {
-    int64_t i = 0, wholes = 0;
+    int64_t i = 0, integer_sum = 0;
     while (symbol->type == F32 && i + BATCH <= symbol->length &&
-           add_wholes(bytes + i * sizeof(float), &wholes))
+           add_integers(bytes + i * sizeof(float), &integer_sum))
         i += BATCH;
-    double sum = (double)wholes;
+    double sum = (double)integer_sum;
     for (; symbol->type == F32 && i < symbol->length; i++)
         sum += float_at(bytes, i);
     for (; i < symbol->length; i++)

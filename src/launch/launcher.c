@@ -10,7 +10,7 @@ typedef struct {
     const Findings *findings;
     MemorySnapshot *before, *after;
     Results results;
-} Running;
+} LaunchRun;
 
 static void set_counts(Results *results, LineCounts *lines, const InstructionCount *counts) {
     for (int pc = 0; pc < results->launch->kernel->code.count; pc++) {
@@ -20,24 +20,24 @@ static void set_counts(Results *results, LineCounts *lines, const InstructionCou
     totals_count_work(results->launch->kernel, lines, &results->totals);
 }
 
-static MemorySnapshot *fork_memory(ErrorContext *errors, Memory *memory) {
-    MemorySnapshot *fork = memory_snapshot(memory);
-    if (!fork)
+static MemorySnapshot *take_snapshot(ErrorContext *errors, Memory *memory) {
+    MemorySnapshot *snapshot = memory_snapshot(memory);
+    if (!snapshot)
         error_raise_no_memory(errors);
-    return fork;
+    return snapshot;
 }
 
 /* Goes back or forward to a fork, and drops it. */
-static void return_to(ErrorContext *errors, Memory *memory, MemorySnapshot **fork) {
-    if (!memory_restore(memory, *fork))
+static void restore_snapshot(ErrorContext *errors, Memory *memory, MemorySnapshot **snapshot) {
+    if (!memory_restore(memory, *snapshot))
         error_raise_no_memory(errors);
-    memory_snapshot_free(memory, *fork);
-    *fork = NULL;
+    memory_snapshot_free(memory, *snapshot);
+    *snapshot = NULL;
 }
 
 /* Runs one of the ways below, and frees its snapshots and its simulator after an error too. */
 static Results run_and_clean_up(ErrorContext *errors, void (*way)(ErrorContext *, void *),
-                                Running run) {
+                                LaunchRun run) {
     bool succeeded = error_try(errors->arena, errors->error, way, &run);
     memory_snapshot_free(&run.request->device->memory, run.before);
     memory_snapshot_free(&run.request->device->memory, run.after);
@@ -57,12 +57,12 @@ static FunctionalJob functional_job(const LaunchRequest *request) {
 
 /* Only PTX says which accesses are ordered, so the checker runs the PTX of a SASS kernel. */
 static void check_only(ErrorContext *errors, void *context) {
-    Running *run = context;
+    LaunchRun *run = context;
     FunctionalJob job = functional_job(run->request);
     const SassInfo *sass = job.launch->kernel->sass;
     Launch launch;
     LoweredCode code;
-    run->before = fork_memory(errors, job.memory);
+    run->before = take_snapshot(errors, job.memory);
     if (sass) {
         launch = launch_with_kernel(errors->arena, job.launch, sass->ptx);
         code = lower_kernel(errors->arena, sass->ptx);
@@ -70,7 +70,7 @@ static void check_only(ErrorContext *errors, void *context) {
         job.code = &code;
     }
     run->results.findings = hazards_find(errors, &job, run->before, false).findings;
-    return_to(errors, job.memory, &run->before);
+    restore_snapshot(errors, job.memory, &run->before);
 }
 
 const Findings *launch_find_hazards(ErrorContext *errors, const LaunchRequest *request,
@@ -82,11 +82,11 @@ const Findings *launch_find_hazards(ErrorContext *errors, const LaunchRequest *r
                              .launch = &launch,
                              .threads = 1,
                              .progress = request->progress};
-    return run_and_clean_up(errors, check_only, (Running){.request = &limited}).findings;
+    return run_and_clean_up(errors, check_only, (LaunchRun){.request = &limited}).findings;
 }
 
 /* An endless kernel has no findings. */
-static FunctionalResult find_values(ErrorContext *errors, Running *run) {
+static FunctionalResult run_functional(ErrorContext *errors, LaunchRun *run) {
     const LaunchRequest *request = run->request;
     FunctionalJob job = functional_job(request);
     if (!request->checks_hazards || run->findings)
@@ -104,7 +104,7 @@ static int64_t instructions_of(const LaunchRequest *request, const FunctionalRes
 }
 
 /* Warps that wait in loops issue more with a clock than `instructions`, but not without end. */
-static void time_whole(Running *run, int64_t instructions) {
+static void time_whole(LaunchRun *run, int64_t instructions) {
     const LaunchRequest *request = run->request;
     while (!sim_outcome(run->sim) &&
            sim_instructions(run->sim) - instructions < request->launch->max_instructions) {
@@ -117,27 +117,27 @@ static void time_whole(Running *run, int64_t instructions) {
 
 /* Runs the launch again from the memory that it began with, and leaves the values engine's. A
  * sample that would end near the launch's end says little, and by then the end is cheap. */
-static WarmupCounts find_times(ErrorContext *errors, Running *run, const FunctionalResult *work) {
+static WarmupCounts run_timing(ErrorContext *errors, LaunchRun *run, const FunctionalResult *work) {
     const LaunchRequest *request = run->request;
     Memory *memory = &request->device->memory;
     int64_t instructions = instructions_of(request, work);
-    WarmupCounts warmed = {0};
-    run->after = fork_memory(errors, memory);
-    return_to(errors, memory, &run->before);
+    WarmupCounts warmup = {0};
+    run->after = take_snapshot(errors, memory);
+    restore_snapshot(errors, memory, &run->before);
     if (instructions / 2 <= request->budget)
         time_whole(run, instructions);
     else
-        warmed = estimate_sample(errors->arena, run->sim, request->budget, instructions,
+        warmup = estimate_sample(errors->arena, run->sim, request->budget, instructions,
                                  request->timing_progress);
-    return_to(errors, memory, &run->after);
-    return warmed;
+    restore_snapshot(errors, memory, &run->after);
+    return warmup;
 }
 
-static void run_both(ErrorContext *errors, void *context) {
-    Running *run = context;
+static void run_engines(ErrorContext *errors, void *context) {
+    LaunchRun *run = context;
     const LaunchRequest *request = run->request;
     const Launch *launch = request->launch;
-    WarmupCounts warmed = {0};
+    WarmupCounts warmup = {0};
     if (request->checks_hazards && launch->kernel->sass)
         run->findings = launch_find_hazards(errors, request, INT64_MAX);
     if (request->budget) {
@@ -146,11 +146,11 @@ static void run_both(ErrorContext *errors, void *context) {
             error_propagate(errors);
     }
     if (request->budget || (request->checks_hazards && !run->findings))
-        run->before = fork_memory(errors, &request->device->memory);
+        run->before = take_snapshot(errors, &request->device->memory);
     /* The values engine goes first, since it is the quicker to see that a kernel is endless. */
-    FunctionalResult work = find_values(errors, run);
+    FunctionalResult work = run_functional(errors, run);
     if (run->sim && work.state.outcome != OUTCOME_LIMIT)
-        warmed = find_times(errors, run, &work);
+        warmup = run_timing(errors, run, &work);
     Results *results = &run->results;
     LineCounts *lines = NEW(errors->arena, LineCounts, request->code->length);
     *results =
@@ -170,8 +170,8 @@ static void run_both(ErrorContext *errors, void *context) {
     if (timed == work.state.outcome) {
         results->totals = sim_totals(run->sim);
         sim_line_counts(run->sim, lines);
-    } else if (warmed.lines && work.state.outcome == OUTCOME_FINISHED) {
-        results->totals = estimate_project(errors->arena, run->sim, &warmed, &work, lines);
+    } else if (warmup.lines && work.state.outcome == OUTCOME_FINISHED) {
+        results->totals = estimate_project(errors->arena, run->sim, &warmup, &work, lines);
         results->is_estimated = true;
     } else {
         set_counts(results, lines, work.counts);
@@ -181,26 +181,26 @@ static void run_both(ErrorContext *errors, void *context) {
 }
 
 Results launch_run(ErrorContext *errors, const LaunchRequest *request) {
-    Running run = {.request = request, .timed = *request->launch};
+    LaunchRun run = {.request = request, .timed = *request->launch};
     if (run.timed.limits_each_block)
         run.timed.max_instructions = INT64_MAX;
-    return run_and_clean_up(errors, run_both, run);
+    return run_and_clean_up(errors, run_engines, run);
 }
 
-static void run_both_codes(ErrorContext *errors, void *context) {
-    Running *run = context;
+static void run_ptx_then_sass(ErrorContext *errors, void *context) {
+    LaunchRun *run = context;
     Memory *memory = &run->request->device->memory;
     LaunchRequest untimed = *run->request;
     untimed.budget = 0;
-    run->before = fork_memory(errors, memory);
-    Results of_ptx = run->results = launch_run(errors, &untimed);
-    if (of_ptx.totals.outcome == OUTCOME_LIMIT)
+    run->before = take_snapshot(errors, memory);
+    Results ptx_results = run->results = launch_run(errors, &untimed);
+    if (ptx_results.totals.outcome == OUTCOME_LIMIT)
         return;
-    run->after = fork_memory(errors, memory);
-    bool is_timed = of_ptx.totals.outcome == OUTCOME_FINISHED;
+    run->after = take_snapshot(errors, memory);
+    bool is_timed = ptx_results.totals.outcome == OUTCOME_FINISHED;
     if (is_timed) {
-        return_to(errors, memory, &run->before);
-        run->before = fork_memory(errors, memory);
+        restore_snapshot(errors, memory, &run->before);
+        run->before = take_snapshot(errors, memory);
         run->results = launch_run(errors, run->sass_request);
         is_timed = run->results.totals.outcome == OUTCOME_FINISHED;
     }
@@ -208,29 +208,29 @@ static void run_both_codes(ErrorContext *errors, void *context) {
     if (!is_timed) {
         LaunchRequest unchecked = *run->request;
         unchecked.checks_hazards = false;
-        return_to(errors, memory, &run->before);
+        restore_snapshot(errors, memory, &run->before);
         run->results = launch_run(errors, &unchecked);
     }
-    return_to(errors, memory, &run->after);
-    run->results.printed = of_ptx.printed;
-    run->results.findings = of_ptx.findings;
-    run->results.ptx_instructions = of_ptx.totals.counters.instructions;
+    restore_snapshot(errors, memory, &run->after);
+    run->results.printed = ptx_results.printed;
+    run->results.findings = ptx_results.findings;
+    run->results.ptx_instructions = ptx_results.totals.counters.instructions;
 }
 
 Results launch_run_with_sass(ErrorContext *errors, const LaunchRequest *request,
                              const Launch *launch, const LoweredCode *code) {
-    LaunchRequest of_machine = *request;
-    of_machine.launch = launch;
-    of_machine.code = code;
-    of_machine.checks_hazards = false;
-    return run_and_clean_up(errors, run_both_codes,
-                            (Running){.request = request, .sass_request = &of_machine});
+    LaunchRequest sass_request = *request;
+    sass_request.launch = launch;
+    sass_request.code = code;
+    sass_request.checks_hazards = false;
+    return run_and_clean_up(errors, run_ptx_then_sass,
+                            (LaunchRun){.request = request, .sass_request = &sass_request});
 }
 
 void launch_borrow_times(Arena *arena, Results *results, const Results *earlier,
                          const Launch *launch) {
     int count = launch->kernel->code.count;
-    Totals own = results->totals;
+    Totals functional_totals = results->totals;
     LineCounts *lines =
         memcpy(NEW(arena, LineCounts, count), earlier->lines, count * sizeof *lines);
     results->totals = earlier->totals;
@@ -242,7 +242,7 @@ void launch_borrow_times(Arena *arena, Results *results, const Results *earlier,
         lines[pc].threads = results->lines[pc].threads;
     }
     if (!launch->kernel->sass)
-        results->totals.divergent_branches = own.divergent_branches;
+        results->totals.divergent_branches = functional_totals.divergent_branches;
     totals_count_work(launch->kernel, lines, &results->totals);
     results->launch = launch;
     results->lines = lines;

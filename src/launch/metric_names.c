@@ -17,7 +17,7 @@ static const char *member_name(Metric metric, const Launch *launch) {
     }
 }
 
-static bool step(Metric *metric, const Launch *launch) {
+static bool next_member(Metric *metric, const Launch *launch) {
     *metric = metric->row ? (Metric){.row = metric->row, .member = metric->member + 1}
                           : (Metric){.row = METRIC_ROWS};
     while (metric->row->name) {
@@ -33,7 +33,7 @@ static bool step(Metric *metric, const Launch *launch) {
 }
 
 bool metric_next(Metric *metric, const Launch *launch) {
-    return step(metric, launch) && metric->row->family != METRIC_PER_ELEMENT;
+    return next_member(metric, launch) && metric->row->family != METRIC_PER_ELEMENT;
 }
 
 bool metric_needs_arrays(Metric metric) {
@@ -68,7 +68,7 @@ Metric metric_parse(ErrorContext *errors, Span name, const Launch *launch, const
     Span plain = span_cut(&index, "[");
     if (index.at && (index.length == 0 || span_end(index)[-1] != ']'))
         error_raise(errors, name, "'%.*s' has no closing ']'", QUOTE(name));
-    for (Metric metric = {0}; step(&metric, launch);) {
+    for (Metric metric = {0}; next_member(&metric, launch);) {
         if ((metric.row->family == METRIC_PER_ELEMENT) != (index.at != NULL) ||
             !is_called(metric, launch, plain))
             continue;
@@ -80,7 +80,7 @@ Metric metric_parse(ErrorContext *errors, Span name, const Launch *launch, const
         return metric;
     }
     Nearest nearest = {.typed = name};
-    for (Metric metric = {0}; step(&metric, launch);)
+    for (Metric metric = {0}; next_member(&metric, launch);)
         nearest_offer(&nearest, metric_name(metric, launch).text);
     error_raise(errors, name, "unknown metric '%.*s'%s", QUOTE(name), nearest_hint(&nearest).text);
 }

@@ -81,8 +81,8 @@ MetricValue metric_value_of_element(const Symbol *symbol, const uint8_t *bytes, 
     X(hazards, "hazards.total", METRIC_SINGLE, CHECKER, integer(results->findings->total)) \
     X(races, "hazards.race", METRIC_SINGLE, CHECKER, integer(results->findings->counts[HAZARD_RACE])) \
     X(unwritten, "hazards.uninitialized", METRIC_SINGLE, CHECKER, integer(results->findings->counts[HAZARD_UNINITIALIZED])) \
-    X(meetings, "hazards.barrier", METRIC_SINGLE, CHECKER, integer(results->findings->counts[HAZARD_BARRIER])) \
-    X(strays, "hazards.bounds", METRIC_SINGLE, CHECKER, integer(results->findings->counts[HAZARD_BOUNDS])) \
+    X(barrier_hazards, "hazards.barrier", METRIC_SINGLE, CHECKER, integer(results->findings->counts[HAZARD_BARRIER])) \
+    X(bounds_hazards, "hazards.bounds", METRIC_SINGLE, CHECKER, integer(results->findings->counts[HAZARD_BOUNDS])) \
     X(units, "unit.*.utilization", METRIC_PER_PIPE, CLOCK, real(totals_pipe_utilization(launch, totals, metric.member))) \
     X(sums, "array.*.sum", METRIC_PER_ARRAY, COUNTS, sum_of(&symbols[metric.member], results->arrays[metric.member])) \
     X(elements, "array.*", METRIC_PER_ELEMENT, COUNTS, metric_value_of_element(&symbols[metric.member], results->arrays[metric.member], metric.index))

@@ -198,31 +198,33 @@ Phrase line_stall_reason(const Kernel *kernel, const LineCost *cost) {
 }
 
 Phrase line_waste_reason(const Launch *launch, const LineCost *cost) {
-    const LineCounts *one = &cost->wasteful;
+    const LineCounts *worst = &cost->wasteful;
     const char *noun = instruction_noun(&launch->kernel->code.items[cost->wasteful_pc]);
-    Waste kind = worst_waste(launch, one);
+    Waste kind = worst_waste(launch, worst);
     if (cost->waste == 0)
         return (Phrase){""};
     switch (2 * line_waste(launch, &cost->counts, WASTE_LANES) > cost->waste ? WASTE_LANES : kind) {
     case WASTE_ATOMICS:
-        return one->atomic_passes
+        return worst->atomic_passes
                    ? phrase("Its %s is contended: lanes on one word take turns, in %.1f passes.",
-                            noun, line_passes_per_request(one))
+                            noun, line_passes_per_request(worst))
                    : phrase("Its %s is contended: on average it queues for %s behind others to the "
                             "same address.",
                             noun,
-                            phrase_count(one->queued / MAX(one->global_requests, 1), "cycle").text);
+                            phrase_count(worst->queued / MAX(worst->global_requests, 1), "cycle")
+                                .text);
     case WASTE_BANKS:
-        return phrase("Its %s has bank conflicts: %.1f passes a request, where %.3g would do.",
-                      noun, line_passes_per_request(one),
-                      ratio((double)(one->passes - one->conflicts), (double)one->shared_requests));
+        return phrase(
+            "Its %s has bank conflicts: %.1f passes a request, where %.3g would do.", noun,
+            line_passes_per_request(worst),
+            ratio((double)(worst->passes - worst->conflicts), (double)worst->shared_requests));
     case WASTE_SECTORS:
         return phrase("Its %s is not coalesced: %.1f sectors a request, where %.2g would do.", noun,
-                      line_sectors_per_request(one),
-                      ratio((double)least_sectors(launch, one), (double)one->global_requests));
+                      line_sectors_per_request(worst),
+                      ratio((double)least_sectors(launch, worst), (double)worst->global_requests));
     case WASTE_CONSTANTS:
         return phrase("Its %s asks for %.1f addresses, which are served one at a time.", noun,
-                      ratio((double)one->constant_passes, (double)one->constant_requests));
+                      ratio((double)worst->constant_passes, (double)worst->constant_requests));
     default:
         return phrase("Its warps are divergent: only %.1f of %ld lanes are active.",
                       line_active_lanes(&cost->counts), (long)launch->gpu->warp_size);

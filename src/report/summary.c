@@ -13,8 +13,8 @@ int percent(double share) {
     return share > 0 && share < 1 ? CLAMP(rounded, 1, 99) : rounded;
 }
 
-static bool serves(const GpuConfig *gpu, OpClass op_class, int unit) {
-    return gpu->classes[op_class].pipe_count > 0 && gpu->classes[op_class].pipes[0] == unit;
+static bool serves(const GpuConfig *gpu, OpClass op_class, int pipe) {
+    return gpu->classes[op_class].pipe_count > 0 && gpu->classes[op_class].pipes[0] == pipe;
 }
 
 static Phrase atomic_limit(const Totals *totals) {
@@ -26,18 +26,18 @@ static Phrase atomic_limit(const Totals *totals) {
 }
 
 /* Of a busy unit: that most of its passes repeat an access. A wide access needs several anyway. */
-static Phrase repeat_limit(const GpuConfig *gpu, const Counters *counters, int unit) {
+static Phrase repeat_limit(const GpuConfig *gpu, const Counters *counters, int pipe) {
     double passes = ratio((double)counters->shared_passes, (double)counters->shared_requests),
            addresses =
                ratio((double)counters->constant_passes, (double)counters->constant_requests);
     int64_t repeats = counters->shared_conflicts + counters->atomic_passes;
-    if (repeats && 2 * repeats >= counters->shared_passes && serves(gpu, CLASS_SHARED, unit))
+    if (repeats && 2 * repeats >= counters->shared_passes && serves(gpu, CLASS_SHARED, pipe))
         return phrase(counters->atomic_passes > counters->shared_conflicts
                           ? "Contended atomics are the limit: lanes on one word take turns, so a "
                             "shared access takes %.1f passes"
                           : "Bank conflicts are the limit: a shared access takes %.1f passes",
                       passes);
-    if (addresses >= 2 && serves(gpu, CLASS_CONSTANT, unit))
+    if (addresses >= 2 && serves(gpu, CLASS_CONSTANT, pipe))
         return phrase("Constant memory is the limit: it serves one address at a time, a load asks "
                       "for %.1f",
                       addresses);
@@ -68,24 +68,24 @@ static Phrase bandwidth_limit(const Launch *launch, const Totals *totals) {
 static Phrase throughput_limit(const Launch *launch, const Totals *totals, double busy) {
     const GpuConfig *gpu = launch->gpu;
     int busiest = 0;
-    for (int unit = 1; unit < gpu->pipe_count; unit++)
-        if (totals->counters.pipe_busy_cycles[unit] * (1.0 / gpu_pipe_instances(gpu, unit)) >
+    for (int pipe = 1; pipe < gpu->pipe_count; pipe++)
+        if (totals->counters.pipe_busy_cycles[pipe] * (1.0 / gpu_pipe_instances(gpu, pipe)) >
             totals->counters.pipe_busy_cycles[busiest] * (1.0 / gpu_pipe_instances(gpu, busiest)))
-            busiest = unit;
-    double held =
+            busiest = pipe;
+    double pipe_share =
                gpu->pipe_count ? ratio(totals_pipe_utilization(launch, totals, busiest), busy) : 0,
            issue = ratio(totals_issue_utilization(launch, totals), busy);
     Phrase repeats = repeat_limit(gpu, &totals->counters, busiest);
     const char *time = busy < 0.9 ? "the SMs' busy time" : "the time";
-    if (*repeats.text && held >= 0.5)
+    if (*repeats.text && pipe_share >= 0.5)
         return phrase("%s, and %s is held %d%% of %s", repeats.text, gpu->pipes[busiest].name,
-                      percent(held), time);
-    if (issue >= SATURATED && issue >= held - 0.02)
+                      percent(pipe_share), time);
+    if (issue >= SATURATED && issue >= pipe_share - 0.02)
         return phrase("Issue is the limit: the schedulers use %d%% of their slots",
                       percent(MIN(issue, 1)));
-    if (held >= SATURATED)
+    if (pipe_share >= SATURATED)
         return phrase("The %s unit is the limit: it is held %d%% of %s", gpu->pipes[busiest].name,
-                      percent(held), time);
+                      percent(pipe_share), time);
     return (Phrase){""};
 }
 

@@ -219,33 +219,33 @@ static Array add_array(ErrorContext *errors, Symbols *symbols, const DraftArray 
 Arrays arrays_build(ErrorContext *errors, const Layer *layers, int count, const Names *params,
                     Symbols *symbols) {
     LIST(DraftArray) drafts = {0};
-    Names places = {0};
+    Names indices = {0};
     for (const Layer *layer = layers; layer < layers + count; layer++) {
         EACH (const Setting, setting, *layer) {
             if (setting->section != SECTION_ARRAY)
                 continue;
-            if (!names_find(&places, setting->owner)) {
+            if (!names_find(&indices, setting->owner)) {
                 if (drafts.count == MAX_ARRAYS)
                     error_raise(errors, setting->owner,
                                 "there are more arrays than the limit of %d", MAX_ARRAYS);
-                names_set(&places, errors->arena, setting->owner, drafts.count);
+                names_set(&indices, errors->arena, setting->owner, drafts.count);
                 APPEND(errors->arena, drafts)->name = setting->owner;
             }
             if (setting->key)
                 last_settings_add(errors,
-                                  &drafts.items[names_find(&places, setting->owner)->value].keys,
+                                  &drafts.items[names_find(&indices, setting->owner)->value].keys,
                                   layer, setting);
         }
     }
     Arrays arrays = {0};
-    ExprArrays indexables = {0};
+    ExprArrays expr_arrays = {0};
     EACH (const DraftArray, draft, drafts) {
-        Array array = add_array(errors, symbols, draft, params, &indexables);
+        Array array = add_array(errors, symbols, draft, params, &expr_arrays);
         *APPEND(errors->arena, arrays) = array;
     }
     for (int i = 0; i < arrays.count; i++)
         read_expectation(errors, &arrays.items[i], &symbols->list.items[i], drafts.items[i].keys.of,
-                         params, &indexables);
+                         params, &expr_arrays);
     return arrays;
 }
 

@@ -164,10 +164,10 @@ typedef struct {
     Document *document;
     const char *name, *text;
     size_t size;
-} Opening;
+} DocumentInput;
 
 static void open_document(ErrorContext *errors, void *context) {
-    const Opening *job = context;
+    const DocumentInput *job = context;
     Source *source = job->text ? source_from_bytes(errors, job->name, job->text, job->size)
                                : source_find(errors, span_literal(job->name), BUNDLED_LESSON);
     if (text_ends_with(source->name, ".cu"))
@@ -182,7 +182,7 @@ static void open_document(ErrorContext *errors, void *context) {
 }
 
 Document *document_from_text(const char *name, const char *text, size_t size, Error *error) {
-    Opening job = {
+    DocumentInput job = {
         .document = calloc(1, sizeof(Document)), .name = name, .text = text, .size = size};
     if (!job.document)
         error_set_no_memory(error);

@@ -40,28 +40,29 @@ static void parse_range(ErrorContext *errors, Expectation *expectation, const Na
 Expectations expectations_build(ErrorContext *errors, const Layer *layers, int count,
                                 const Launch *launch, const Names *params) {
     Expectations all = {0};
-    Names places = {0};
+    Names indices = {0};
     for (const Layer *layer = layers; layer < layers + count; layer++) {
         EACH (const Setting, setting, *layer) {
             if (setting->section != SECTION_EXPECT)
                 continue;
-            Expectation one = {.metric = metric_parse(errors, setting->name, launch, params),
-                               .name = setting->name,
-                               .text = setting->value,
-                               .line = setting->line};
-            const char *const *words = metric_words(one.metric);
+            Expectation expectation = {.metric =
+                                           metric_parse(errors, setting->name, launch, params),
+                                       .name = setting->name,
+                                       .text = setting->value,
+                                       .line = setting->line};
+            const char *const *words = metric_words(expectation.metric);
             if (words)
-                one.word = words[names_choose_word(errors, one.text,
-                                                   metric_name(one.metric, launch).text, words)];
+                expectation.word = words[names_choose_word(
+                    errors, expectation.text, metric_name(expectation.metric, launch).text, words)];
             else
-                parse_range(errors, &one, params);
-            Span name = span_literal(
-                span_string(errors->arena, span_literal(metric_name(one.metric, launch).text)));
-            const Name *earlier = names_find(&places, name);
+                parse_range(errors, &expectation, params);
+            Span name = span_literal(span_string(
+                errors->arena, span_literal(metric_name(expectation.metric, launch).text)));
+            const Name *earlier = names_find(&indices, name);
             if (!earlier)
-                names_set(&places, errors->arena, name, all.count);
+                names_set(&indices, errors->arena, name, all.count);
             /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a known name has an item */
-            *(earlier ? &all.items[earlier->value] : APPEND(errors->arena, all)) = one;
+            *(earlier ? &all.items[earlier->value] : APPEND(errors->arena, all)) = expectation;
         }
     }
     return all;

@@ -1,5 +1,5 @@
 /* The rows of KEYS for the sections that describe a machine. */
-    OWN(GPU, PRESET, "preset"),
+    SPECIAL(GPU, PRESET, "preset"),
     TEXT("name", name),
     TEXT("about", about),
     NUMBER(GPU, "sms", sms, 1, MAX_SMS),
@@ -73,7 +73,7 @@
     NUMBER(DRAM, "write_percent", write_percent, 0, 10000),
     {FIELD(UNIT, NUMBER, "count", PipeConfig, count), .low = 1, .high = MAX_PIPE_INSTANCES},
     {FIELD(UNIT, NUMBER, "lanes", PipeConfig, lanes), .low = 1, .high = 1024},
-    {FIELD(UNIT, WORD, "per", PipeConfig, per), .words = UNIT_OWNERS},
-    OWN(OP, UNIT, "unit"),
+    {FIELD(UNIT, WORD, "per", PipeConfig, per), .words = PIPE_OWNERS},
+    SPECIAL(OP, UNIT, "unit"),
     {FIELD(OP, NUMBER, "latency", ClassTiming, latency), .low = 1, .high = MAX_LATENCY},
     {FIELD(OP, NUMBER, "passes", ClassTiming, passes), .low = 1, .high = 10000},

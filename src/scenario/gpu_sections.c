@@ -7,19 +7,19 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-enum { MAX_UNIT_NAMES = 256 };
+enum { MAX_PIPE_NAMES = 256 };
 
 typedef struct {
-    PipeConfig unit;
+    PipeConfig pipe;
     bool has_section;
     Span orphaned; /* where a scenario set it while no class named it */
     Span named;
-} DraftUnit;
+} DraftPipe;
 
 /* The keys of a class that some layer has set. */
 typedef struct {
-    bool unit, latency, passes;
-} OwnKeys;
+    bool pipe, latency, passes;
+} ClassKeysSet;
 
 /* Until the end, a class's units count in `units`, where units that do not exist are too. */
 typedef struct {
@@ -27,24 +27,24 @@ typedef struct {
     const Names *params;
     InputFiles *inputs;
     GpuConfig gpu;
-    LIST(DraftUnit) pipes;
-    OwnKeys own[CLASS_COUNT];
+    LIST(DraftPipe) pipes;
+    ClassKeysSet own[CLASS_COUNT];
     bool modified, renamed;
-} Draft;
+} GpuDraft;
 
-static _Noreturn void refuse_too_many_pipes(const Draft *draft, Span place) {
+static _Noreturn void refuse_too_many_pipes(const GpuDraft *draft, Span place) {
     error_raise(draft->errors, place, "there are more units than the limit of %d", MAX_PIPES);
 }
 
-static int unit_called(Draft *draft, Span name) {
+static int pipe_called(GpuDraft *draft, Span name) {
     for (int i = 0; i < draft->pipes.count; i++)
-        if (span_equals(name, draft->pipes.items[i].unit.name))
+        if (span_equals(name, draft->pipes.items[i].pipe.name))
             return i;
-    if (draft->pipes.count == MAX_UNIT_NAMES)
+    if (draft->pipes.count == MAX_PIPE_NAMES)
         refuse_too_many_pipes(draft, name);
     setting_check_label(draft->errors, name);
     *APPEND(draft->errors->arena, draft->pipes) =
-        (DraftUnit){.unit = {.name = span_string(draft->errors->arena, name),
+        (DraftPipe){.pipe = {.name = span_string(draft->errors->arena, name),
                              .count = 1,
                              .lanes = 32,
                              .per = PER_SCHEDULER},
@@ -52,28 +52,28 @@ static int unit_called(Draft *draft, Span name) {
     return draft->pipes.count - 1;
 }
 
-static ClassTiming *timing_of(Draft *draft, const Setting *setting) {
+static ClassTiming *timing_of(GpuDraft *draft, const Setting *setting) {
     return &draft->gpu.classes[names_word_index(setting->owner, CLASS_NAMES)];
 }
 
-static void note_own_key(Draft *draft, const Setting *setting) {
-    OwnKeys *own = &draft->own[names_word_index(setting->owner, CLASS_NAMES)];
+static void note_own_key(GpuDraft *draft, const Setting *setting) {
+    ClassKeysSet *own = &draft->own[names_word_index(setting->owner, CLASS_NAMES)];
     if (setting->key->kind == KEY_UNIT)
-        own->unit = own->passes = true;
+        own->pipe = own->passes = true;
     else if (setting->key->field == offsetof(ClassTiming, latency))
         own->latency = true;
     else
         own->passes = true;
 }
 
-static void inherit_timings(Draft *draft) {
+static void inherit_timings(GpuDraft *draft) {
     for (int op_class = 0; op_class < CLASS_COUNT; op_class++) {
         if (CLASS_PARENTS[op_class] == op_class)
             continue;
         ClassTiming *timing = &draft->gpu.classes[op_class], set = *timing,
                     parent = draft->gpu.classes[CLASS_PARENTS[op_class]];
-        OwnKeys own = draft->own[op_class];
-        *timing = own.unit ? set : parent;
+        ClassKeysSet own = draft->own[op_class];
+        *timing = own.pipe ? set : parent;
         /* [op.global] has no latency to pass on. */
         timing->latency = own.latency ? set.latency : MAX(parent.latency, 1);
         timing->passes = own.passes ? set.passes : parent.passes;
@@ -81,7 +81,7 @@ static void inherit_timings(Draft *draft) {
     }
 }
 
-static void set_units(Draft *draft, const Setting *setting) {
+static void set_pipes(GpuDraft *draft, const Setting *setting) {
     ClassTiming *timing = timing_of(draft, setting), before = *timing;
     timing->pipe_count = 0;
     timing->passes = 1;
@@ -92,11 +92,11 @@ static void set_units(Draft *draft, const Setting *setting) {
                         "expected the names of units with commas between, or 'none'");
         if (timing->pipe_count == MAX_PIPES)
             refuse_too_many_pipes(draft, name);
-        int unit = unit_called(draft, name);
+        int pipe = pipe_called(draft, name);
         for (int i = 0; i < timing->pipe_count; i++)
-            if (timing->pipes[i] == unit)
+            if (timing->pipes[i] == pipe)
                 error_raise(draft->errors, name, "unit '%.*s' is listed twice", QUOTE(name));
-        timing->pipes[timing->pipe_count++] = unit;
+        timing->pipes[timing->pipe_count++] = pipe;
     }
     draft->modified |= before.pipe_count != timing->pipe_count || before.passes != 1 ||
                        memcmp(before.pipes, timing->pipes, sizeof before.pipes) != 0;
@@ -121,7 +121,7 @@ static void check_capability(ErrorContext *errors, Span text) {
                     QUOTE(text));
 }
 
-static void set_field(Draft *draft, const Setting *setting, char *owner) {
+static void set_field(GpuDraft *draft, const Setting *setting, char *owner) {
     const Key *key = setting->key;
     ErrorContext *errors = draft->errors;
     if (key->kind == KEY_TEXT) {
@@ -145,30 +145,30 @@ static void set_field(Draft *draft, const Setting *setting, char *owner) {
     *field = value;
 }
 
-static bool is_named(const Draft *draft, int unit) {
+static bool is_used_by_class(const GpuDraft *draft, int pipe) {
     for (const ClassTiming *timing = draft->gpu.classes; timing < draft->gpu.classes + CLASS_COUNT;
          timing++)
         for (int i = 0; i < timing->pipe_count; i++)
-            if (timing->pipes[i] == unit)
+            if (timing->pipes[i] == pipe)
                 return true;
     return false;
 }
 
-static void apply_layer(Draft *draft, const Layer *layer, bool is_preset) {
+static void apply_layer(GpuDraft *draft, const Layer *layer, bool is_preset) {
     /* `unit` first, wherever it stands, since it starts `passes` again. */
     EACH (const Setting, setting, *layer)
         if (setting->key && setting->key->kind == KEY_UNIT)
-            set_units(draft, setting);
+            set_pipes(draft, setting);
     EACH (const Setting, setting, *layer) {
         char *owner = setting->section == SECTION_OP ? (char *)timing_of(draft, setting)
                                                      : (char *)&draft->gpu;
         if (setting->section == SECTION_UNIT) {
-            int index = unit_called(draft, setting->owner);
-            DraftUnit *unit = &draft->pipes.items[index];
-            unit->has_section = true;
-            if (!is_preset && !is_named(draft, index))
-                unit->orphaned = setting->owner;
-            owner = (char *)&unit->unit;
+            int index = pipe_called(draft, setting->owner);
+            DraftPipe *pipe = &draft->pipes.items[index];
+            pipe->has_section = true;
+            if (!is_preset && !is_used_by_class(draft, index))
+                pipe->orphaned = setting->owner;
+            owner = (char *)&pipe->pipe;
         }
         if (setting->key && setting->section == SECTION_OP)
             note_own_key(draft, setting);
@@ -184,7 +184,7 @@ static const Setting *preset_in(const Layer *layer) {
     return NULL;
 }
 
-static void apply_preset(Draft *draft, Span name, int depth) {
+static void apply_preset(GpuDraft *draft, Span name, int depth) {
     ErrorContext *errors = draft->errors;
     if (depth == MAX_PRESET_CHAIN)
         error_raise(errors, name,
@@ -206,36 +206,36 @@ static void apply_preset(Draft *draft, Span name, int depth) {
     apply_layer(draft, &document.layer, true);
 }
 
-static Nearest nearest_unit(const Draft *draft, Span name) {
+static Nearest nearest_pipe(const GpuDraft *draft, Span name) {
     Nearest nearest = {.typed = name};
     for (int i = 0; i < draft->pipes.count; i++)
-        if (is_named(draft, i) && !span_equals(name, draft->pipes.items[i].unit.name))
-            nearest_offer(&nearest, draft->pipes.items[i].unit.name);
+        if (is_used_by_class(draft, i) && !span_equals(name, draft->pipes.items[i].pipe.name))
+            nearest_offer(&nearest, draft->pipes.items[i].pipe.name);
     return nearest;
 }
 
 /* Keeps the units that a class names. */
-static void finish_units(Draft *draft) {
+static void finish_pipes(GpuDraft *draft) {
     GpuConfig *gpu = &draft->gpu;
-    int kept_as[MAX_UNIT_NAMES];
+    int kept_as[MAX_PIPE_NAMES];
     for (int i = 0; i < draft->pipes.count; i++) {
-        const DraftUnit *unit = &draft->pipes.items[i];
-        if (!is_named(draft, i)) {
-            if (!unit->orphaned.at)
+        const DraftPipe *pipe = &draft->pipes.items[i];
+        if (!is_used_by_class(draft, i)) {
+            if (!pipe->orphaned.at)
                 continue;
-            Nearest nearest = nearest_unit(draft, unit->orphaned);
-            error_raise(draft->errors, unit->orphaned,
-                        "no class names unit '%s', so it does not exist%s", unit->unit.name,
+            Nearest nearest = nearest_pipe(draft, pipe->orphaned);
+            error_raise(draft->errors, pipe->orphaned,
+                        "no class names unit '%s', so it does not exist%s", pipe->pipe.name,
                         nearest_hint(&nearest).text);
         }
-        Nearest nearest = unit->has_section ? (Nearest){0} : nearest_unit(draft, unit->named);
+        Nearest nearest = pipe->has_section ? (Nearest){0} : nearest_pipe(draft, pipe->named);
         if (*nearest.best && nearest.distance <= 1)
-            error_raise(draft->errors, unit->named, "there is no [unit.%s]%s", unit->unit.name,
+            error_raise(draft->errors, pipe->named, "there is no [unit.%s]%s", pipe->pipe.name,
                         nearest_hint(&nearest).text);
         if (gpu->pipe_count == MAX_PIPES)
-            refuse_too_many_pipes(draft, unit->named);
+            refuse_too_many_pipes(draft, pipe->named);
         kept_as[i] = gpu->pipe_count;
-        gpu->pipes[gpu->pipe_count++] = unit->unit;
+        gpu->pipes[gpu->pipe_count++] = pipe->pipe;
     }
     for (ClassTiming *timing = gpu->classes; timing < gpu->classes + CLASS_COUNT; timing++)
         for (int i = 0; i < timing->pipe_count; i++)
@@ -244,7 +244,7 @@ static void finish_units(Draft *draft) {
 
 GpuConfig gpu_sections_build(ErrorContext *errors, const Layer *layers, int count,
                              const Names *params, InputFiles *inputs) {
-    Draft draft = {.errors = errors, .params = params, .inputs = inputs};
+    GpuDraft draft = {.errors = errors, .params = params, .inputs = inputs};
     for (int i = 0; i < CLASS_COUNT; i++)
         draft.gpu.classes[i].passes = 1;
     int first = count - 1;
@@ -256,7 +256,7 @@ GpuConfig gpu_sections_build(ErrorContext *errors, const Layer *layers, int coun
     for (int i = first; i < count; i++)
         apply_layer(&draft, &layers[i], false);
     inherit_timings(&draft);
-    finish_units(&draft);
+    finish_pipes(&draft);
     if (preset && draft.modified && !draft.renamed)
         draft.gpu.name =
             arena_format(errors->arena, "%s", phrase("%s, modified", draft.gpu.name).text);
@@ -267,10 +267,10 @@ typedef struct {
     const Document *document;
     Assignments assignments;
     GpuConfig *gpu;
-} MachineJob;
+} GpuConfigJob;
 
-static void build_machine(ErrorContext *errors, void *context) {
-    const MachineJob *job = context;
+static void build_gpu(ErrorContext *errors, void *context) {
+    const GpuConfigJob *job = context;
     Layer layers[] = {job->document ? job->document->layer : (Layer){0},
                       assignments_parse(errors, job->assignments)};
     EACH (const Setting, setting, layers[1])
@@ -281,6 +281,6 @@ static void build_machine(ErrorContext *errors, void *context) {
 
 bool gpu_config_from_settings(Arena *arena, const Document *document, Assignments assignments,
                               GpuConfig *gpu, Error *error) {
-    return error_try(arena, error, build_machine,
-                     &(MachineJob){.document = document, .assignments = assignments, .gpu = gpu});
+    return error_try(arena, error, build_gpu,
+                     &(GpuConfigJob){.document = document, .assignments = assignments, .gpu = gpu});
 }

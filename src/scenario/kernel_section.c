@@ -100,9 +100,11 @@ static void read_launch_keys(ErrorContext *errors, const Setting *const *keys, c
 }
 
 void kernel_section_build(ErrorContext *errors, Scenario *scenario, const LastSettings *last,
-                          Symbols variables, const Setting *stand_in, const char *nvcc_flags) {
+                          Symbols variables, const Setting *substitute, const char *nvcc_flags) {
     const Setting *const *keys = last->of;
-    const Setting *code = stand_in ? stand_in : keys[KEY_CODE] ? keys[KEY_CODE] : keys[KEY_FILE];
+    const Setting *code = substitute       ? substitute
+                          : keys[KEY_CODE] ? keys[KEY_CODE]
+                                           : keys[KEY_FILE];
     const Names *params = &scenario->params.values;
     Launch *launch = &scenario->launch;
     if (!code)
@@ -119,7 +121,7 @@ void kernel_section_build(ErrorContext *errors, Scenario *scenario, const LastSe
                                .capability = gpu_capability(&scenario->gpu),
                                .headers =
                                    submission_headers(errors, keys[KEY_HEADERS], &scenario->inputs),
-                               .is_submission = stand_in && stand_in->key->kind == KEY_FILE};
+                               .is_submission = substitute && substitute->key->kind == KEY_FILE};
     if (compilation.is_submission) {
         submission_refuse_link(errors, scenario, keys[KEY_FILE], code->value.at);
         text.quotable = submission_quotable(errors->arena, code->value.at, &compilation.headers);
@@ -134,7 +136,7 @@ void kernel_section_build(ErrorContext *errors, Scenario *scenario, const LastSe
     scenario->code = text.text;
     const PtxModule *module = ptx_module_parse(errors, &text);
     Span entry = module_key(last, KEY_ENTRY), args = module_key(last, KEY_ARGS);
-    if (ptx_module_is_short_form(module) && (stand_in || keys[KEY_MODEL]))
+    if (ptx_module_is_short_form(module) && (substitute || keys[KEY_MODEL]))
         entry = args = (Span){0};
     if (ptx_module_is_short_form(module) && (entry.length || args.length))
         error_raise(errors, entry.length ? entry : args,
@@ -149,11 +151,11 @@ void kernel_section_build(ErrorContext *errors, Scenario *scenario, const LastSe
                                                .place = code->value});
     const Setting *machine_code =
         module_key(last, KEY_MACHINE_CODE).at ? keys[KEY_MACHINE_CODE] : NULL;
-    if (machine_code && (stand_in || keys[KEY_MODEL]) && span_find(machine_code->value, "."))
+    if (machine_code && (substitute || keys[KEY_MODEL]) && span_find(machine_code->value, "."))
         error_raise(errors, machine_code->value,
                     "a listing is of one kernel, so with a model or a submission say 'yes'");
     /* The kernel that stands in while a task is checked is in the short form. */
-    if (stand_in && stand_in->key->kind == KEY_CODE) {
+    if (substitute && substitute->key->kind == KEY_CODE) {
         if (machine_code && setting_is_yes(errors, machine_code))
             submission_require_assembler(errors, machine_code->value, &scenario->gpu);
         machine_code = NULL;

@@ -4,7 +4,7 @@
 
 #include "scenario/scenario.h"
 
-/* `variables` are the scenario's arrays. `stand_in` is null, or a `code`, `file` or `model` setting
- * whose kernel takes the place of the scenario's own. */
+/* `variables` are the scenario's arrays. `substitute` is null, or a `code`, `file` or `model`
+ * setting whose kernel takes the place of the scenario's own. */
 void kernel_section_build(ErrorContext *errors, Scenario *scenario, const LastSettings *last,
-                          Symbols variables, const Setting *stand_in, const char *nvcc_flags);
+                          Symbols variables, const Setting *substitute, const char *nvcc_flags);

@@ -2,12 +2,12 @@
 
 Params params_resolve(ErrorContext *errors, const Layer *layers, int count) {
     Params params = {0};
-    Names places = {0};
+    Names indices = {0};
     for (const Layer *layer = layers; layer < layers + count; layer++) {
         EACH (const Setting, setting, *layer) {
             if (setting->section != SECTION_PARAMS)
                 continue;
-            const Name *known = names_find(&places, setting->name);
+            const Name *known = names_find(&indices, setting->name);
             if (known) {
                 /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a known name has an item */
                 params.settings.items[known->value] = *setting;
@@ -16,7 +16,7 @@ Params params_resolve(ErrorContext *errors, const Layer *layers, int count) {
             if (params.settings.count == MAX_PARAMS)
                 error_raise(errors, setting->name, "there are more parameters than the limit of %d",
                             MAX_PARAMS);
-            names_set(&places, errors->arena, setting->name, params.settings.count);
+            names_set(&indices, errors->arena, setting->name, params.settings.count);
             *APPEND(errors->arena, params.settings) = *setting;
         }
         if (layer == layers)

@@ -13,13 +13,13 @@ typedef struct {
     Scenario *scenario;
     Assignments assignments;
     bool is_model;
-} Building;
+} ScenarioBuild;
 
-static Scenario *build(const Document *document, int variant, Building job, Error *error);
+static Scenario *build(const Document *document, int variant, ScenarioBuild job, Error *error);
 
 /* What takes the place of the scenario's own kernel, or null. */
-static const Setting *stand_in_of(ErrorContext *errors, const Building *job,
-                                  const Setting *const *keys) {
+static const Setting *substitute_of(ErrorContext *errors, const ScenarioBuild *job,
+                                    const Setting *const *keys) {
     if (job->is_model || job->assignments.submission == SUBMIT_MODEL)
         return keys[KEY_MODEL];
     if (!job->assignments.submission)
@@ -43,7 +43,7 @@ static double points_of(ErrorContext *errors, const Setting *setting, const Name
 }
 
 static void build_scenario(ErrorContext *errors, void *context) {
-    const Building *job = context;
+    const ScenarioBuild *job = context;
     Scenario *scenario = job->scenario;
     const Document *document = scenario->document;
     Layer layers[LAYERS] = {document->layer, scenario->variant->layer,
@@ -68,21 +68,22 @@ static void build_scenario(ErrorContext *errors, void *context) {
     scenario->arrays = arrays_build(errors, layers, LAYERS, params, &variables);
     scenario->points = points_of(errors, last.of[KEY_POINTS], params);
     if (last.of[KEY_MODEL] && !job->is_model &&
-        !(scenario->model =
-              build(document, (int)(scenario->variant - document->variants.items),
-                    (Building){.assignments = job->assignments, .is_model = true}, errors->error)))
+        !(scenario->model = build(
+              document, (int)(scenario->variant - document->variants.items),
+              (ScenarioBuild){.assignments = job->assignments, .is_model = true}, errors->error)))
         error_propagate(errors);
-    const Setting *stand_in = stand_in_of(errors, job, last.of);
-    kernel_section_build(errors, scenario, &last, variables, stand_in, job->assignments.nvcc_flags);
-    int inherits_nothing = scenario->variant != document->variants.items;
-    scenario->expectations = expectations_build(
-        errors, layers + inherits_nothing, LAYERS - inherits_nothing, &scenario->launch, params);
+    const Setting *substitute = substitute_of(errors, job, last.of);
+    kernel_section_build(errors, scenario, &last, variables, substitute,
+                         job->assignments.nvcc_flags);
+    int is_variant = scenario->variant != document->variants.items;
+    scenario->expectations = expectations_build(errors, layers + is_variant, LAYERS - is_variant,
+                                                &scenario->launch, params);
     /* Another kernel may use the rest. */
-    if (!stand_in && !last.of[KEY_MODEL])
+    if (!substitute && !last.of[KEY_MODEL])
         params_refuse_unused(errors, &scenario->params);
 }
 
-static Scenario *build(const Document *document, int variant, Building job, Error *error) {
+static Scenario *build(const Document *document, int variant, ScenarioBuild job, Error *error) {
     Scenario *scenario = job.scenario = calloc(1, sizeof *scenario);
     if (!scenario) {
         error_set_no_memory(error);
@@ -98,7 +99,7 @@ static Scenario *build(const Document *document, int variant, Building job, Erro
 
 Scenario *scenario_build(const Document *document, int variant, Assignments assignments,
                          Error *error) {
-    return build(document, variant, (Building){.assignments = assignments}, error);
+    return build(document, variant, (ScenarioBuild){.assignments = assignments}, error);
 }
 
 const Array *scenario_array(const Scenario *scenario, Span name) {

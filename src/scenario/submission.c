@@ -73,7 +73,7 @@ const Paths *submission_quotable(Arena *arena, const char *path, const TaskHeade
 
 typedef struct {
     const TaskKernel *wanted;
-    const EntryHints *wish;
+    const EntryHints *hints;
     Span entry;
 } StarterLookup;
 
@@ -84,12 +84,12 @@ static void read_starter(ErrorContext *errors, void *context) {
     Span text = code_file_read(errors, lookup->wanted->starter->value, compilation).text;
     const PtxModule *module = ptx_module_parse(
         errors, &(PtxModuleText){.text = text, .line = 1, .place = text, .constants = &(Names){0}});
-    lookup->entry = ptx_module_likeliest_entry(module, lookup->wish);
+    lookup->entry = ptx_module_likeliest_entry(module, lookup->hints);
 }
 
 /* A starter is allowed not to compile, and its errors are not the student's. */
-static Span starter_entry(ErrorContext *errors, const TaskKernel *wanted, const EntryHints *wish) {
-    StarterLookup lookup = {.wanted = wanted, .wish = wish};
+static Span starter_entry(ErrorContext *errors, const TaskKernel *wanted, const EntryHints *hints) {
+    StarterLookup lookup = {.wanted = wanted, .hints = hints};
     if (wanted->starter && !error_try(errors->arena, errors->error, read_starter, &lookup) &&
         errors->error->is_of_host)
         error_propagate(errors);
@@ -98,24 +98,24 @@ static Span starter_entry(ErrorContext *errors, const TaskKernel *wanted, const 
 
 Span submission_entry(ErrorContext *errors, const Scenario *task, const PtxModule *module,
                       const TaskKernel *wanted) {
-    EntryHints wish = {.entry = wanted->entry,
-                       .like = task->model ? task->model->launch.kernel->entry : (Span){0}};
+    EntryHints hints = {.entry = wanted->entry,
+                        .like = task->model ? task->model->launch.kernel->entry : (Span){0}};
     for (Span rest = wanted->args; rest.length; span_cut(&rest, ","))
-        wish.parameter_count++;
-    Span entry = ptx_module_likeliest_entry(module, &wish);
-    if (!entry.length && !wish.like.length) {
-        wish.like = starter_entry(errors, wanted, &wish);
-        entry = ptx_module_likeliest_entry(module, &wish);
+        hints.parameter_count++;
+    Span entry = ptx_module_likeliest_entry(module, &hints);
+    if (!entry.length && !hints.like.length) {
+        hints.like = starter_entry(errors, wanted, &hints);
+        entry = ptx_module_likeliest_entry(module, &hints);
     }
     if (entry.length || wanted->entry.length)
         return entry.length ? entry : wanted->entry;
     Span place = {.source = &(Source){.name = wanted->place.at}};
-    if (wish.like.length)
+    if (hints.like.length)
         error_raise(errors, place, "it needs one kernel called '%s', with %s",
-                    demangle_plain(wish.like).text,
-                    phrase_count(wish.parameter_count, "parameter").text);
+                    demangle_plain(hints.like).text,
+                    phrase_count(hints.parameter_count, "parameter").text);
     error_raise(errors, place, "it needs just one kernel with %s",
-                phrase_count(wish.parameter_count, "parameter").text);
+                phrase_count(hints.parameter_count, "parameter").text);
 }
 
 void submission_require_assembler(ErrorContext *errors, Span place, const GpuConfig *gpu) {

@@ -14,7 +14,7 @@
 #include <string.h>
 
 /* CUDA 13 has no sm_70. An sm_80 holds as many threads, so it gets as many registers. */
-enum { STAND_IN = 80, LONG_TEXT = 400 << 10 };
+enum { SUBSTITUTE_CHIP = 80, LONG_TEXT = 400 << 10 };
 
 static const char *const TOOLS[] = {"ptxas", "nvdisasm"};
 
@@ -168,10 +168,10 @@ static bool make_listing(AssemblerJob *job) {
 }
 
 /* Returns whether the complaint is one that another try can meet. */
-static bool adapt(AssemblerJob *job) {
+static bool adapt_for_retry(AssemblerJob *job) {
     Span rest = span_literal(job->log ? job->log : "");
     if (job->chip < OLDEST_CAPABILITY_IN_CUDA_13 && span_find(rest, "gpu-name")) {
-        job->chip = STAND_IN;
+        job->chip = SUBSTITUTE_CHIP;
         return true;
     }
     span_cut(&rest, "current version is '");
@@ -185,7 +185,7 @@ static void run_tools(ErrorContext *errors, void *context) {
     AssemblerJob *job = context;
     job->errors = errors;
     while (!make_listing(job)) {
-        if (adapt(job))
+        if (adapt_for_retry(job))
             continue;
         Span rest = span_literal(job->log && *job->log ? job->log : "it was stopped"),
              line = span_cut(&rest, "\n");

@@ -67,20 +67,21 @@ char *cubin_ptx(Arena *arena, Bytes cubin) {
         return NULL;
     LineTable of_source = line_table_read(arena, cubin, ".debug_line"),
               of_ptx = line_table_read(arena, cubin, ".nv_debug_line_sass");
-    const LineRow **origins = NEW(arena, const LineRow *, lines.count);
+    const LineRow **source_rows = NEW(arena, const LineRow *, lines.count);
     EACH (const LineRow, row, of_ptx.rows)
-        if (row->line > 0 && row->line <= lines.count && !origins[row->line - 1])
-            origins[row->line - 1] = line_table_find(&of_source, row);
+        if (row->line > 0 && row->line <= lines.count && !source_rows[row->line - 1])
+            source_rows[row->line - 1] = line_table_find(&of_source, row);
     for (int i = lines.count - 1; i > 0; i--)
-        if (lines.items[i].length && origins[i] && (!origins[i - 1] || !lines.items[i - 1].length))
-            origins[i - 1] = origins[i];
+        if (lines.items[i].length && source_rows[i] &&
+            (!source_rows[i - 1] || !lines.items[i - 1].length))
+            source_rows[i - 1] = source_rows[i];
     for (int i = 0, depth = 0; i < lines.count; i++) {
         Span *line = &lines.items[i];
         for (int at = 0; at < line->length; at++)
             depth += (line->at[at] == '{') - (line->at[at] == '}');
-        if (line->length == 0 && depth > 0 && origins[i])
+        if (line->length == 0 && depth > 0 && source_rows[i])
             *line = span_literal(
-                arena_format(arena, ".loc %d %d 0", origins[i]->file, origins[i]->line));
+                arena_format(arena, ".loc %d %d 0", source_rows[i]->file, source_rows[i]->line));
     }
     for (int i = 0; i < of_source.files.count; i++)
         *APPEND(arena, lines) =

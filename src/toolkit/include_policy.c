@@ -16,7 +16,7 @@ static _Noreturn void refuse(ErrorContext *errors, const Compilation *compilatio
 }
 
 /* The text with no blanks, and with its continued lines joined. */
-static const char *squeezed(Arena *arena, Bytes text) {
+static const char *without_blanks(Arena *arena, Bytes text) {
     char *result = NEW(arena, char, text.size + 1), *end = result;
     for (size_t i = 0; i < text.size; i++) {
         bool ends_line = text.at[i] == '\n' || text.at[i] == '\r';
@@ -33,7 +33,7 @@ static const char *squeezed(Arena *arena, Bytes text) {
 
 /* No macro can spell a directive, but comments may stand before it and inside it. */
 void include_policy_check_text(ErrorContext *errors, const Compilation *compilation, Bytes text) {
-    const char *start = squeezed(errors->arena, text);
+    const char *start = without_blanks(errors->arena, text);
     for (const char *at = start; (at = strpbrk(at, "#%")); at++) {
         const char *name = at + 1 + (*at == '%' && at[1] == ':');
         bool starts_line = at == start || at[-1] == '\n' || at[-1] == '\xbf' /* a BOM's end */ ||

@@ -37,12 +37,12 @@ Paths manifest_included_names(Arena *arena, const char *path) {
 
 /* A header is hidden by one of its name in a folder that is searched earlier. Which name was asked
  * for, and from where, is not known, so every likely pair is listed. */
-void manifest_add_sources(Manifest *manifest, const char *source, const NvccFlags *line,
+void manifest_add_sources(Manifest *manifest, const char *source, const NvccFlags *flags,
                           const IncludeTrace *trace, const Paths *headers) {
     Arena *arena = manifest->arena;
     Paths own_files = {0}, own_folders = {0};
     *APPEND(arena, own_files) = source;
-    EACH (const char *, name, line->names)
+    EACH (const char *, name, flags->names)
         *APPEND(arena, own_files) = *name;
     EACH (const char *, folder, trace->folders)
         if (!include_trace_is_system(trace, arena_format(arena, "%s/.", *folder)))
@@ -75,17 +75,17 @@ void manifest_add_sources(Manifest *manifest, const char *source, const NvccFlag
     }
 }
 
-void manifest_add_libraries(Manifest *manifest, const NvccFlags *line) {
+void manifest_add_libraries(Manifest *manifest, const NvccFlags *flags) {
     static const char usual[] = "/usr/local/lib:/usr/local/lib64:/usr/lib:/usr/lib64:"
                                 "/usr/lib/x86_64-linux-gnu:/usr/lib/aarch64-linux-gnu";
     Arena *arena = manifest->arena;
     const char *variable = getenv("LIBRARY_PATH");
     Paths folders = {0};
-    EACH (const char *, folder, line->folders)
+    EACH (const char *, folder, flags->folders)
         *APPEND(arena, folders) = *folder;
     paths_add_list(arena, &folders, usual);
     paths_add_list(arena, &folders, variable);
-    EACH (const char *, name, line->names) {
+    EACH (const char *, name, flags->names) {
         add_in_each(manifest, &folders, *name);
         add_in_each(manifest, &folders, arena_format(arena, "lib%s.a", *name));
         add_in_each(manifest, &folders, arena_format(arena, "lib%s.so", *name));

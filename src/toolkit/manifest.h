@@ -15,9 +15,9 @@ typedef struct {
 } Manifest;
 
 /* The source, the files that the flags name, the headers, and whatever could hide a header. */
-void manifest_add_sources(Manifest *manifest, const char *source, const NvccFlags *line,
+void manifest_add_sources(Manifest *manifest, const char *source, const NvccFlags *flags,
                           const IncludeTrace *trace, const Paths *headers);
-void manifest_add_libraries(Manifest *manifest, const NvccFlags *line);
+void manifest_add_libraries(Manifest *manifest, const NvccFlags *flags);
 
 bool manifest_write(const Manifest *manifest, const char *path);
 /* Of the present state of all that the manifest at `path` lists. 0 if there is no manifest, or if

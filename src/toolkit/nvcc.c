@@ -194,20 +194,20 @@ static NvccOutcome build(const NvccJob *job, Bytes text) {
         *APPEND(job->arena, own_folders) = *folder;
     paths_add_list(job->arena, &own_folders, getenv("CPATH"));
 
-    NvccOutcome made = {.has_result = status == 0 && file_facts(in_work(job, "out")).size > 0,
-                        .trace = include_trace_read(job->arena, log, &own_folders)};
-    made.trace.messages = nvcc_input_rename_in(job->arena, &input, made.trace.messages);
-    return made;
+    NvccOutcome outcome = {.has_result = status == 0 && file_facts(in_work(job, "out")).size > 0,
+                           .trace = include_trace_read(job->arena, log, &own_folders)};
+    outcome.trace.messages = nvcc_input_rename_in(job->arena, &input, outcome.trace.messages);
+    return outcome;
 }
 
-static NvccOutcome build_confined(const NvccJob *job) {
-    NvccOutcome made = build(job, job->text);
-    include_policy_check_headers(job->errors, job->compilation, &made.trace);
-    if (made.has_result && !made.trace.folders.count)
+static NvccOutcome build_and_check_includes(const NvccJob *job) {
+    NvccOutcome outcome = build(job, job->text);
+    include_policy_check_headers(job->errors, job->compilation, &outcome.trace);
+    if (outcome.has_result && !outcome.trace.folders.count)
         error_raise_for_host(
             job->errors, job->compilation->place,
             "the host compiler does not say which headers it reads; use gcc or clang");
-    return made;
+    return outcome;
 }
 
 /* No message says for sure whose fault a failure is, since a submission can print any. So unless
@@ -215,11 +215,11 @@ static NvccOutcome build_confined(const NvccJob *job) {
  * submission then gets a second try. */
 static NvccOutcome build_submission(const NvccJob *job) {
     static const char right[] = "__global__ void kernel(int *x) { *x = 1; }\n";
-    NvccOutcome made = build_confined(job);
-    Diagnostic first = diagnostic_first(made.trace.messages);
-    if (made.has_result ||
+    NvccOutcome outcome = build_and_check_includes(job);
+    Diagnostic first = diagnostic_first(outcome.trace.messages);
+    if (outcome.has_result ||
         (first.is_of_front_end && span_equals(first.file, job->compilation->path)))
-        return made;
+        return outcome;
     cache_require_room(job->errors, job->compilation->place, job->cache);
     NvccOutcome proof = build(job, (Bytes){(const uint8_t *)right, strlen(right)});
     if (!proof.has_result) {
@@ -229,7 +229,7 @@ static NvccOutcome build_submission(const NvccJob *job) {
                              message.length, message.at);
     }
     remove(in_work(job, "out"));
-    return build_confined(job);
+    return build_and_check_includes(job);
 }
 
 /* Only the start of the file is looked at, since nvcc takes any bytes in a comment. */
@@ -280,7 +280,7 @@ static Paths headers_read(const NvccJob *job, const IncludeTrace *trace) {
 }
 
 /* A result that cannot be found again is kept under the command's own hash. */
-static const char *keep(const NvccJob *job, const IncludeTrace *trace) {
+static const char *store_in_cache(const NvccJob *job, const IncludeTrace *trace) {
     const char *inputs = in_work(job, "inputs"), *log = in_work(job, "log");
     Manifest manifest = {.arena = job->arena};
     Paths headers = headers_read(job, trace);
@@ -305,12 +305,12 @@ static const char *keep(const NvccJob *job, const IncludeTrace *trace) {
 static void compile(ErrorContext *errors, void *context) {
     NvccJob *job = context;
     job->errors = errors;
-    NvccOutcome made =
+    NvccOutcome outcome =
         job->compilation->is_submission ? build_submission(job) : build(job, job->text);
-    job->compilation->log = made.trace.messages;
-    if (!made.has_result)
-        fail_as_logged(job, &made.trace);
-    job->result = keep(job, &made.trace);
+    job->compilation->log = outcome.trace.messages;
+    if (!outcome.has_result)
+        fail_as_logged(job, &outcome.trace);
+    job->result = store_in_cache(job, &outcome.trace);
 }
 
 const char *nvcc_compile(ErrorContext *errors, Compilation *compilation) {

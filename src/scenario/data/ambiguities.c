@@ -14,41 +14,41 @@ typedef struct {
     const char *cause; /* with its cure */
 } Ambiguity;
 
-static bool names_each_column(const CsvLayout *table, const CsvObservations *seen) {
+static bool names_each_column(const CsvLayout *layout, const CsvObservations *seen) {
     return seen->first_width > 1 &&
-           (table->names == seen->first_width || table->heading_cells == seen->first_width);
+           (layout->names == seen->first_width || layout->heading_cells == seen->first_width);
 }
 
 /* The first row that would be cut in pieces, if every row can be read as one number. */
-static Span first_cut_number(const CsvLayout *table) {
-    Span cut = {0}, rest = table->body;
+static Span first_cut_number(const CsvLayout *layout) {
+    Span cut = {0}, rest = layout->body;
     for (Span row; csv_take_row(&rest, &row);) {
         row = span_trim(row);
         if (row.length && !numeral_is_number(row))
             return (Span){0};
-        if (!cut.at && row.length && memchr(row.at, table->separator, row.length))
+        if (!cut.at && row.length && memchr(row.at, layout->separator, row.length))
             cut = row;
     }
     return cut;
 }
 
 /* Commas or spaces that seem to separate the cells may stand inside the numbers of one column. */
-static Ambiguity marks_as_separators(const CsvLayout *table, const CsvObservations *seen) {
+static Ambiguity marks_as_separators(const CsvLayout *layout, const CsvObservations *seen) {
     bool is_suspect =
-        table->names == 1 || seen->uneven_row.at || (seen->padded_cell.at && !seen->pads_first);
-    Span place = seen->spaced_cell.at                            ? seen->spaced_cell
-                 : is_suspect && !names_each_column(table, seen) ? first_cut_number(table)
-                                                                 : (Span){0};
+        layout->names == 1 || seen->uneven_row.at || (seen->padded_cell.at && !seen->pads_first);
+    Span place = seen->spaced_cell.at                             ? seen->spaced_cell
+                 : is_suspect && !names_each_column(layout, seen) ? first_cut_number(layout)
+                                                                  : (Span){0};
     return (Ambiguity){place,
                        "this may be one number, with a decimal comma or a mark between thousands; "
                        "write a decimal point, and nothing between thousands"};
 }
 
 /* Where pandas prints a frame, the heading is indented past the index. */
-static Ambiguity index_as_data(const CsvLayout *table, const CsvObservations *seen) {
-    bool lacks_name = table->names == seen->first_width - 1 && !names_each_column(table, seen);
-    bool is_indented = table->names && *table->heading.at == ' ' && *table->body.at == '0';
-    bool is_index = !table->labels && table->names && (lacks_name || is_indented) &&
+static Ambiguity index_as_data(const CsvLayout *layout, const CsvObservations *seen) {
+    bool lacks_name = layout->names == seen->first_width - 1 && !names_each_column(layout, seen);
+    bool is_indented = layout->names && *layout->heading.at == ' ' && *layout->body.at == '0';
+    bool is_index = !layout->labels && layout->names && (lacks_name || is_indented) &&
                     seen->counts_rows && seen->count > seen->rows &&
                     seen->rows > (seen->later_reals ? 1 : 2);
     return (Ambiguity){
@@ -57,15 +57,15 @@ static Ambiguity index_as_data(const CsvLayout *table, const CsvObservations *se
 }
 
 /* The first row may hold the numbers that pandas gives unnamed columns, or the array's sizes. */
-static Ambiguity preamble_as_data(const CsvLayout *table, const CsvObservations *seen) {
+static Ambiguity preamble_as_data(const CsvLayout *layout, const CsvObservations *seen) {
     int64_t others = seen->count - seen->first_width;
     bool has_only_reals = others > 0 && seen->later_reals == others, counts_columns = true;
     double product = 1;
     Span rest = seen->first_row;
     for (int column = 0; rest.at && column < seen->first_width; column++) {
         Numeral numeral;
-        if (table->heading.at ||
-            !numeral_read(csv_take_cell(&rest, table->separator).text, '.', &numeral) ||
+        if (layout->heading.at ||
+            !numeral_read(csv_take_cell(&rest, layout->separator).text, '.', &numeral) ||
             numeral.is_real || numeral.is_negative)
             return (Ambiguity){0};
         counts_columns &= numeral.magnitude == (uint64_t)column;
@@ -73,7 +73,7 @@ static Ambiguity preamble_as_data(const CsvLayout *table, const CsvObservations 
     }
     bool heads_floats =
         !seen->uneven_row.at && (seen->writes_floats || (has_only_reals && seen->first_width > 1));
-    bool heads_index = *table->body.at == ' ' && seen->rows > 2 &&
+    bool heads_index = *layout->body.at == ' ' && seen->rows > 2 &&
                        others == (int64_t)(seen->rows - 1) * (seen->first_width + 1);
     if (counts_columns && (heads_floats || heads_index))
         return (Ambiguity){seen->first_row,
@@ -87,10 +87,10 @@ static Ambiguity preamble_as_data(const CsvLayout *table, const CsvObservations 
 }
 
 /* A title's words and commas say nothing about the columns. */
-static Ambiguity heading_mismatch(const CsvLayout *table, const CsvObservations *seen) {
-    bool is_prose = table->separator == ' ' ||
-                    (span_find(table->heading, ", ") && !span_find(seen->first_row, ", "));
-    return (Ambiguity){table->names > 1 && !is_prose && !names_each_column(table, seen)
+static Ambiguity heading_mismatch(const CsvLayout *layout, const CsvObservations *seen) {
+    bool is_prose = layout->separator == ' ' ||
+                    (span_find(layout->heading, ", ") && !span_find(seen->first_row, ", "));
+    return (Ambiguity){layout->names > 1 && !is_prose && !names_each_column(layout, seen)
                            ? seen->first_row
                            : (Span){0},
                        "this row has more or fewer numbers than the heading has names; give each "
@@ -99,14 +99,14 @@ static Ambiguity heading_mismatch(const CsvLayout *table, const CsvObservations 
 
 /* A list may be broken into lines anywhere, but the rows of a table are equally long. A short last
  * row passes, since a list with a fixed count of numbers to the line ends in one. */
-static Ambiguity missing_cells(const CsvLayout *table, const CsvObservations *seen) {
-    bool is_list = table->separator == ' ' || span_find(seen->first_row, ", ") ||
-                   span_end(seen->first_row)[-1] == table->separator;
+static Ambiguity missing_cells(const CsvLayout *layout, const CsvObservations *seen) {
+    bool is_list = layout->separator == ' ' || span_find(seen->first_row, ", ") ||
+                   span_end(seen->first_row)[-1] == layout->separator;
     bool ends_short = seen->uneven_row.at == seen->last_row.at &&
-                      seen->last_width < seen->first_width && table->decimal_mark == '.' &&
+                      seen->last_width < seen->first_width && layout->decimal_mark == '.' &&
                       seen->last_row.at[-1] != '\t';
     return (Ambiguity){
-        names_each_column(table, seen) || !(is_list || ends_short) ? seen->uneven_row : (Span){0},
+        names_each_column(layout, seen) || !(is_list || ends_short) ? seen->uneven_row : (Span){0},
         "this row has more or fewer numbers than the first; give every row the same count"};
 }
 
@@ -117,40 +117,41 @@ static bool is_one_word(Span line) {
 }
 
 /* A spreadsheet saves an empty cell of a single column as an empty line. */
-static Ambiguity missing_rows(const CsvLayout *table, const CsvObservations *seen) {
+static Ambiguity missing_rows(const CsvLayout *layout, const CsvObservations *seen) {
     bool is_column = seen->count == seen->rows,
          is_double_spaced = seen->gaps > 1 && seen->gaps == seen->rows - 1;
-    const char *name = table->body.source->name;
+    const char *name = layout->body.source->name;
     bool is_from_sheet = text_ends_with(name, ".csv") || text_ends_with(name, ".CSV");
-    Span gap = seen->gap, below = table->below_heading;
-    if (below.at && (is_column ? is_from_sheet && is_one_word(table->heading) && !is_double_spaced
-                               : table->names == seen->first_width && span_trim(below).length))
+    Span gap = seen->gap, below = layout->below_heading;
+    if (below.at && (is_column ? is_from_sheet && is_one_word(layout->heading) && !is_double_spaced
+                               : layout->names == seen->first_width && span_trim(below).length))
         gap = below;
     bool has_cells = span_trim(gap).length ||
-                     (is_column && !is_double_spaced && (is_from_sheet || table->names == 1));
+                     (is_column && !is_double_spaced && (is_from_sheet || layout->names == 1));
     return (Ambiguity){
         has_cells ? gap : (Span){0},
         "this row is empty, so values may be missing; fill it, with nan if need be, or remove it"};
 }
 
-static Ambiguity word_as_heading(const CsvLayout *table, const CsvObservations *seen) {
+static Ambiguity word_as_heading(const CsvLayout *layout, const CsvObservations *seen) {
     bool is_suspect =
-        seen->count == seen->rows && is_one_word(table->title) && is_one_word(table->heading);
+        seen->count == seen->rows && is_one_word(layout->title) && is_one_word(layout->heading);
     return (Ambiguity){
-        is_suspect ? table->heading : (Span){0},
+        is_suspect ? layout->heading : (Span){0},
         "this word may be a bad value under the heading; put a number in its place, or "
         "start the line with '# '"};
 }
 
-void ambiguities_refuse(ErrorContext *errors, const CsvLayout *table, const CsvObservations *seen) {
+void ambiguities_refuse(ErrorContext *errors, const CsvLayout *layout,
+                        const CsvObservations *seen) {
     static Ambiguity (*const checks[])(const CsvLayout *, const CsvObservations *) = {
         marks_as_separators, index_as_data,   preamble_as_data, heading_mismatch,
         missing_cells,       word_as_heading, missing_rows};
     for (size_t i = 0; i < COUNT(checks); i++) {
-        Ambiguity doubt = checks[i](table, seen);
-        if (doubt.place.at)
-            error_raise(errors, doubt.place,
+        Ambiguity ambiguity = checks[i](layout, seen);
+        if (ambiguity.place.at)
+            error_raise(errors, ambiguity.place,
                         "%s. If the file is right as it is, give the array 'length = %" PRId64 "'",
-                        doubt.cause, seen->count);
+                        ambiguity.cause, seen->count);
     }
 }

@@ -24,4 +24,4 @@ typedef struct {
 } CsvObservations;
 
 /* Fails at the first sign, and says how to settle it. */
-void ambiguities_refuse(ErrorContext *errors, const CsvLayout *table, const CsvObservations *seen);
+void ambiguities_refuse(ErrorContext *errors, const CsvLayout *layout, const CsvObservations *seen);

@@ -162,38 +162,38 @@ static int count_cells(Span row, char separator) {
 
 /* pandas and R write each row's index or name first, and leave that column unnamed. R's
  * write.table leaves out even the empty cell, but puts the rows' names in quotes. */
-static void read_heading(CsvLayout *table, Span first_row) {
+static void read_heading(CsvLayout *layout, Span first_row) {
     int unnamed = 0;
     bool is_indented = is_blank(*first_row.at);
-    for (Span rest = is_indented ? span_trim(table->heading) : table->heading; rest.at;) {
-        Span name = csv_take_cell(&rest, table->separator).text;
-        unnamed += unnamed == table->heading_cells &&
+    for (Span rest = is_indented ? span_trim(layout->heading) : layout->heading; rest.at;) {
+        Span name = csv_take_cell(&rest, layout->separator).text;
+        unnamed += unnamed == layout->heading_cells &&
                    (!name.length || strncmp(name.at, "Unnamed: ", 9) == 0);
-        table->heading_cells++;
-        table->names = name.length ? table->heading_cells : table->names;
+        layout->heading_cells++;
+        layout->names = name.length ? layout->heading_cells : layout->names;
     }
     Span row = is_indented ? span_trim(first_row) : first_row;
-    int cells = count_cells(row, table->separator);
-    bool quotes_first = csv_take_cell(&row, table->separator).is_quoted && row.at &&
-                        !csv_take_cell(&row, table->separator).is_quoted;
-    if (table->names == cells && unnamed < cells) {
-        table->labels = unnamed;
-        table->names -= unnamed;
-    } else if (table->names == cells - 1 && holds(table->heading, '"') && quotes_first) {
-        table->labels = 1;
+    int cells = count_cells(row, layout->separator);
+    bool quotes_first = csv_take_cell(&row, layout->separator).is_quoted && row.at &&
+                        !csv_take_cell(&row, layout->separator).is_quoted;
+    if (layout->names == cells && unnamed < cells) {
+        layout->labels = unnamed;
+        layout->names -= unnamed;
+    } else if (layout->names == cells - 1 && holds(layout->heading, '"') && quotes_first) {
+        layout->labels = 1;
     }
 }
 
 /* 1,5 and 1.234,5 have a decimal comma, and 1,234.5 has none. 1,234 could have either. */
-static char find_decimal_mark(const CsvLayout *table) {
-    Span rest = table->body;
-    if (!holds(rest, ',') || (table->separator == ',' && !holds(rest, '"')))
+static char find_decimal_mark(const CsvLayout *layout) {
+    Span rest = layout->body;
+    if (!holds(rest, ',') || (layout->separator == ',' && !holds(rest, '"')))
         return '.';
     for (Span row; csv_take_row(&rest, &row);) {
         for (int column = 0; row.at; column++) {
-            Span text = csv_take_cell(&row, table->separator).text;
+            Span text = csv_take_cell(&row, layout->separator).text;
             Numeral unused;
-            if (column < table->labels || !holds(text, ','))
+            if (column < layout->labels || !holds(text, ','))
                 continue;
             bool takes_point = numeral_read(text, '.', &unused);
             if (takes_point != numeral_read(text, ',', &unused))
@@ -205,15 +205,16 @@ static char find_decimal_mark(const CsvLayout *table) {
 
 /* A line of words and numbers may be a title, or a row with a bad cell. "Run 3" is a title, unless
  * the rows have two cells with blanks between, or it stands under a heading. */
-static void refuse_rows_as_titles(ErrorContext *errors, const CsvLayout *table, Span above,
+static void refuse_rows_as_titles(ErrorContext *errors, const CsvLayout *layout, Span above,
                                   int width) {
     for (Span line; csv_take_row(&above, &line);) {
-        bool is_like_rows = table->separator == ' ' && width > 1 && count_cells(line, ' ') == width;
-        bool is_last = line.at == table->heading.at && table->separator == ' ';
+        bool is_like_rows =
+            layout->separator == ' ' && width > 1 && count_cells(line, ' ') == width;
+        bool is_last = line.at == layout->heading.at && layout->separator == ' ';
         for (Span rest = line; rest.length;) {
             Numeral numeral;
             if (numeral_read(take_until(&rest, " \t"), '.', &numeral) &&
-                (is_like_rows || (is_last && (numeral.is_real || table->title.at))))
+                (is_like_rows || (is_last && (numeral.is_real || layout->title.at))))
                 error_raise(
                     errors, span_trim(line),
                     "this line has both words and numbers; if it is a title, start it with '# '");
@@ -228,31 +229,31 @@ static bool is_spacer(Span line, Span after) {
 }
 
 CsvLayout csv_find_layout(ErrorContext *errors, Span text) {
-    CsvLayout table = {0};
+    CsvLayout layout = {0};
     Span rest = text, line;
-    while (!table.body.at && csv_take_row(&rest, &line)) {
+    while (!layout.body.at && csv_take_row(&rest, &line)) {
         if (csv_row_is_empty(line) || is_spacer(line, rest)) {
-            if (table.heading.at && span_end(table.heading) + 1 == line.at)
-                table.below_heading = line;
+            if (layout.heading.at && span_end(layout.heading) + 1 == line.at)
+                layout.below_heading = line;
             continue;
         }
         if (is_row(line) && !numbers_columns(line, rest)) {
-            table.body = span_between(text, line.at, span_end(text));
+            layout.body = span_between(text, line.at, span_end(text));
         } else {
-            bool follows = table.heading.at && span_end(table.heading) + 1 == line.at;
-            table.title = follows ? table.heading : (Span){0};
-            table.heading = line;
-            table.below_heading = (Span){0};
+            bool follows = layout.heading.at && span_end(layout.heading) + 1 == line.at;
+            layout.title = follows ? layout.heading : (Span){0};
+            layout.heading = line;
+            layout.below_heading = (Span){0};
         }
     }
-    if (!table.body.at)
+    if (!layout.body.at)
         error_raise(errors, text, "this file has no numbers, or has words in every row");
-    table.separator = find_separator(text, table.body);
-    if (table.heading.at && strncmp(table.heading.at, "sep=", 4) != 0)
-        read_heading(&table, line);
-    if (!table.labels)
-        refuse_rows_as_titles(errors, &table, span_between(text, text.at, line.at),
+    layout.separator = find_separator(text, layout.body);
+    if (layout.heading.at && strncmp(layout.heading.at, "sep=", 4) != 0)
+        read_heading(&layout, line);
+    if (!layout.labels)
+        refuse_rows_as_titles(errors, &layout, span_between(text, text.at, line.at),
                               count_cells(line, ' '));
-    table.decimal_mark = find_decimal_mark(&table);
-    return table;
+    layout.decimal_mark = find_decimal_mark(&layout);
+    return layout;
 }

@@ -52,7 +52,7 @@ static void convert(ErrorContext *errors, const DataFile *file, const uint8_t *f
     uint64_t bits = load_bits(from + done * type_bytes(stored), type_bytes(stored));
     error_raise(errors, file->place, "element %" PRId64 " of '%s', %s, %s", done, file->path,
                 type_bits_to_text(stored, bits).text,
-                numeral_misfit(numeral_from_bits(stored, bits), file->type).text);
+                numeral_conversion_error(numeral_from_bits(stored, bits), file->type).text);
 }
 
 void data_file_read(ErrorContext *errors, const DataFile *file, uint8_t *to) {

@@ -149,7 +149,7 @@ __attribute__((flatten)) int64_t numerals_convert(Type stored, const uint8_t *fr
     return count;
 }
 
-Phrase numeral_misfit(Numeral numeral, Type type) {
+Phrase numeral_conversion_error(Numeral numeral, Type type) {
     return is_float(type) || is_whole(numeral)
                ? phrase("is outside the range of the array's type, %s; choose a type that holds it",
                         type_name(type))

@@ -22,4 +22,4 @@ bool numeral_to_bits(Numeral numeral, Type type, uint64_t *bits);
 /* Does that for each element, and returns how many it has converted before one failed. */
 int64_t numerals_convert(Type stored, const uint8_t *from, Type type, uint8_t *to, int64_t count);
 /* Why numeral_to_bits has failed, as the rest of a sentence that starts with the number. */
-Phrase numeral_misfit(Numeral numeral, Type type);
+Phrase numeral_conversion_error(Numeral numeral, Type type);

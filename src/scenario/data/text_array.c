@@ -10,7 +10,7 @@
 
 typedef struct {
     ErrorContext *errors;
-    CsvLayout table;
+    CsvLayout layout;
     Type type;
     uint8_t *bytes;
     CsvObservations seen;
@@ -37,13 +37,13 @@ static _Noreturn void refuse_cell(const TextArrayReader *reader, Span text) {
                 reader->seen.rows == 0 ? "; if this line is a heading, start it with '# '" : "");
 }
 
-static bool read_number(const CsvLayout *table, Span text, Numeral *numeral) {
-    if (table->decimal_mark == '.')
+static bool read_number(const CsvLayout *layout, Span text, Numeral *numeral) {
+    if (layout->decimal_mark == '.')
         return numeral_read(text, '.', numeral);
     /* A lone point among decimal commas is as unclear as a comma that no other cell explains. */
     bool has_comma = span_find(text, ",");
-    bool is_clear = table->decimal_mark ? has_comma || !span_find(text, ".") : !has_comma;
-    return is_clear && numeral_read(text, table->decimal_mark ? ',' : '.', numeral);
+    bool is_clear = layout->decimal_mark ? has_comma || !span_find(text, ".") : !has_comma;
+    return is_clear && numeral_read(text, layout->decimal_mark ? ',' : '.', numeral);
 }
 
 static void note_number(TextArrayReader *reader, Span text, Numeral numeral) {
@@ -72,7 +72,7 @@ static void add_number(TextArrayReader *reader, Span text, Numeral numeral) {
     uint64_t bits = 0;
     if (!numeral_to_bits(numeral, reader->type, &bits))
         error_raise(reader->errors, text, "'%.*s' %s", QUOTE(text),
-                    numeral_misfit(numeral, reader->type).text);
+                    numeral_conversion_error(numeral, reader->type).text);
     if (reader->type == F32 && !numeral.is_real && !reader->rounded_integer.at &&
         (fabsf(as_f32(bits)) >= 0x1p64F || (uint64_t)fabsf(as_f32(bits)) != numeral.magnitude))
         reader->rounded_integer = text;
@@ -84,26 +84,26 @@ static void add_number(TextArrayReader *reader, Span text, Numeral numeral) {
 /* Blanks part numbers even where commas or semicolons do too, as in "1 2; 3 4". They stand between
  * thousands only if quotes, a decimal comma or a heading show that the cell is one number. */
 static void add_cell(TextArrayReader *reader, CsvCell cell, Span row) {
-    const CsvLayout *table = &reader->table;
+    const CsvLayout *layout = &reader->layout;
     Numeral numeral;
-    bool is_number = read_number(table, cell.text, &numeral);
-    bool has_blanks = table->separator != ' ' && !cell.is_quoted &&
+    bool is_number = read_number(layout, cell.text, &numeral);
+    bool has_blanks = layout->separator != ' ' && !cell.is_quoted &&
                       (memchr(cell.text.at, ' ', cell.text.length) ||
                        memchr(cell.text.at, '\t', cell.text.length));
-    if (!has_blanks || (is_number && (table->names > 1 || table->decimal_mark == ','))) {
+    if (!has_blanks || (is_number && (layout->names > 1 || layout->decimal_mark == ','))) {
         if (!is_number)
             refuse_cell(reader, cell.text);
         add_number(reader, cell.text, numeral);
         return;
     }
     const char *end = span_end(cell.text);
-    bool precedes_decimals = table->separator == ',' && end < span_end(row) && *end == ',' &&
+    bool precedes_decimals = layout->separator == ',' && end < span_end(row) && *end == ',' &&
                              isdigit((unsigned char)end[1]);
     if (!reader->seen.spaced_cell.at && (is_number || precedes_decimals))
         reader->seen.spaced_cell = cell.text;
     for (Span rest = cell.text; rest.at;) {
         Span word = csv_take_cell(&rest, ' ').text;
-        if (!read_number(table, word, &numeral))
+        if (!read_number(layout, word, &numeral))
             refuse_cell(reader, word);
         add_number(reader, word, numeral);
     }
@@ -122,18 +122,18 @@ static void note_row(CsvObservations *seen, Span row, int width) {
 
 /* Separators at the end of a row are no cells, unless other rows have numbers there. */
 static void add_row(TextArrayReader *reader, Span line) {
-    const CsvLayout *table = &reader->table;
-    Span row = span_trim(line), rest = table->labels ? line : row;
+    const CsvLayout *layout = &reader->layout;
+    Span row = span_trim(line), rest = layout->labels ? line : row;
     int spare = 0;
-    for (const char *end = span_end(line); strchr(" \t", end[-1]) || end[-1] == table->separator;
+    for (const char *end = span_end(line); strchr(" \t", end[-1]) || end[-1] == layout->separator;
          end--) {
-        spare += end[-1] == table->separator && table->separator != ' ';
+        spare += end[-1] == layout->separator && layout->separator != ' ';
         rest = span_between(rest, rest.at, end - 1);
     }
-    for (int label = 0; label < table->labels && rest.at; label++)
-        csv_take_cell(&rest, table->separator);
+    for (int label = 0; label < layout->labels && rest.at; label++)
+        csv_take_cell(&rest, layout->separator);
     for (reader->width = 0; rest.at;)
-        add_cell(reader, csv_take_cell(&rest, table->separator), row);
+        add_cell(reader, csv_take_cell(&rest, layout->separator), row);
     int width = reader->width, last_width = reader->seen.last_width;
     if (width == 0 || (width + spare == reader->last_cells && width != last_width))
         error_raise(reader->errors, row,
@@ -145,14 +145,14 @@ static void add_row(TextArrayReader *reader, Span line) {
 
 TextArray text_array_parse(ErrorContext *errors, Span text, Type type, int64_t length) {
     TextArrayReader reader = {.errors = errors,
-                              .table = csv_find_layout(errors, text),
+                              .layout = csv_find_layout(errors, text),
                               .type = type ? type : F32,
                               .seen.counts_rows = true};
     CsvObservations *seen = &reader.seen;
     /* Each number takes at least a digit and a separator. */
     reader.bytes =
         NEW(errors->arena, uint8_t, ((size_t)text.length / 2 + 1) * type_bytes(reader.type));
-    Span gap = {0}, rest = reader.table.body;
+    Span gap = {0}, rest = reader.layout.body;
     for (Span line; csv_take_row(&rest, &line);) {
         if (csv_row_is_empty(line)) {
             gap = gap.at ? gap : line;
@@ -165,7 +165,7 @@ TextArray text_array_parse(ErrorContext *errors, Span text, Type type, int64_t l
         add_row(&reader, line);
     }
     if (seen->count != length)
-        ambiguities_refuse(errors, &reader.table, seen);
+        ambiguities_refuse(errors, &reader.layout, seen);
     if (!type && !reader.has_reals && reader.rounded_integer.at)
         error_raise(errors, reader.rounded_integer,
                     "the default type, f32, would round '%.*s'; give the array a type, such as s64",
