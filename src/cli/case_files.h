@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *path;
-    bool is_in_folder; /* so a preset or a theme is passed over */
+    bool is_in_folder; /* was found in a folder, so it is skipped if it is a preset or a theme */
     int problem;       /* for a folder that cannot be read, the errno */
 } CaseFile;
 

@@ -27,7 +27,8 @@ static bool is_wanted(const CheckJob *job, const Variant *variant) {
     return !only || strcmp(only, variant->name) == 0;
 }
 
-/* The names of its cases go first, so that those which it never comes to are known. */
+/* The names of the cases go into the spool first. If the job is killed, they show which cases it
+ * never came to. */
 static void check_document(const CheckJob *job, const Document *document, FILE *results) {
     json_t *names = json_array();
     EACH (const Variant, variant, document->variants)
@@ -74,7 +75,7 @@ static void print_case(const json_t *judged) {
     fflush(stdout);
 }
 
-/* Takes over the case. */
+/* Prints and counts the case, and frees it. */
 static void add_case(CheckJob *job, json_t *judged, const char *path) {
     Verdict verdict = case_verdict(judged);
     job->junit_is_input |= json_object_del(judged, "reads_output") == 0;
@@ -89,6 +90,7 @@ static void add_case(CheckJob *job, json_t *judged, const char *path) {
     spool_add(job->results, judged);
 }
 
+/* `results` is the list of the cases' names, and then each case that was judged. */
 static void note_file(void *context, int index, json_t *results, const char *failure) {
     CheckJob *job = context;
     const char *path = job->cases.files.items[index].path;

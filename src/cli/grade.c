@@ -17,13 +17,14 @@ typedef struct {
     Judging judging;
     const ProcessLimits *limits;
     TaskCases cases;
-    Error fault;     /* of the grader, which ends all grading */
-    json_t *student; /* whose cases are coming in */
+    Error fault;     /* a fault of the grader's, which ends all grading */
+    json_t *student; /* the student whose cases are coming in */
     FILE *class;     /* a spool with an object for each student */
     FILE *all_cases; /* a spool with each case of each student, for JUnit */
     ProgressBar progress;
 } GradeJob;
 
+/* A job is one case of one submission. The cases of a submission have consecutive indices. */
 static const char *submission_of(const GradeJob *job, int index) {
     return job->options->operands.items[1 + index / job->cases.count];
 }

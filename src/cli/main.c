@@ -1,3 +1,4 @@
+/* The program's entry point: parses the command line, runs the command and prints its error. */
 #include "cli/commands.h"
 #include "host/allocation.h"
 
@@ -20,7 +21,7 @@ static ExitStatus dispatch(const Options *options, Error *error) {
     return STATUS_OK;
 }
 
-/* Jansson would leave out what it has no room for, and a document must be whole. */
+/* Jansson would silently leave out what it has no memory for, so this ends the program instead. */
 static void *allocate_for_json(size_t size) {
     return allocation_zeroed(size, 1);
 }

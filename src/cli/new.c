@@ -11,7 +11,8 @@ static bool takes_array(const Parameter *parameter) {
     return parameter->is_pointer || parameter->is_address || parameter->is_texture;
 }
 
-/* PTX keeps no names, so without the source they are called after their places. */
+/* PTX keeps no names of parameters, so without the CUDA source they are named after their
+ * positions. */
 static Phrase parameter_name(const Parameter *parameter, int index) {
     Span label = parameter->label;
     bool is_free =

@@ -149,7 +149,7 @@ static bool read_words(Options *options, int argc, char **argv, Error *error) {
             *APPEND(&options->arena, options->operands) = optarg;
         else
             add_option(options, code);
-        /* All after a program's name is its own. */
+        /* After `exec PROGRAM`, all words are the program's arguments. */
         if (options->operands.count == 2 && strcmp(options->operands.items[0], "exec") == 0)
             break;
     }

@@ -1,4 +1,4 @@
-/* The command line: commands, options, and the help that both tables generate. */
+/* Parses the command line. The tables of commands and options here also generate the help. */
 #pragma once
 
 #include "host/isolation.h"
@@ -6,7 +6,9 @@
 
 typedef enum { STATUS_OK, STATUS_FAILED, STATUS_BAD_INPUT, STATUS_UNFINISHED } ExitStatus;
 
-/* X(name, operands, least, most, help). The first runs when no command is named. */
+/* X(name, operands, least and most operands, help). The first command runs when none is named. Each
+ * has a function command_NAME, which may leave an error for main to print if it returns
+ * STATUS_BAD_INPUT. */
 #define COMMANDS(X)                                                                                \
     X(watch, "[SCENARIO... | app.cu [ARG...]]", 0, INT32_MAX,                                      \
       "open the visualizer; with no scenario, list the lessons")                                   \
@@ -96,7 +98,7 @@ typedef struct {
     Arena arena;
     Command command;
     Words operands;
-    Words given[OPTION_COUNT]; /* --gpu is among those of --set */
+    Words given[OPTION_COUNT]; /* the values of each option; --gpu is turned into --set */
     bool unicode;
 } Options;
 
@@ -108,8 +110,8 @@ Assignments option_assignments(const Options *options);
 /* Leaves `number` alone if the option was not given. False on an error. */
 bool option_number(const Options *options, Option which, int64_t low, int64_t high, int64_t *number,
                    Error *error);
-/* Leaves those alone that were not given. */
+/* Leaves a limit alone if its option was not given. */
 bool option_limits(const Options *options, ProcessLimits *limits, Error *error);
 bool option_threads(const Options *options, int *threads, Error *error);
-/* False, with an error, if more than one of these is given. */
+/* False, with an error, if more than one option of the set is given. */
 bool options_exclude(const Options *options, Set exclusive, Error *error);

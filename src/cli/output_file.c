@@ -1,6 +1,6 @@
-/* Output files. Nobody can know every file that a compiler or a user's program reads, so a file is
- * overwritten only if it is empty, starts as our own output does, or has a name that is made for
- * results, such as a placeholder `results.json`. */
+/* Nobody can know every file that a compiler or a user's program reads. So a file is overwritten
+ * only if it is empty, starts as our own output does, or has a name that is made for results, such
+ * as a placeholder `results.json`. */
 #include "cli/output_file.h"
 
 #include "base/bits.h"

@@ -1,10 +1,11 @@
-/* Output files. commands.h declares how to open and close one. */
+/* Opens the files that commands write, and never overwrites a user's own file. */
 #pragma once
 
 #include "base/error.h"
 
-/* Whether the path may be written. output_open asks this too, for a caller that `knows_inputs` and
- * has refused to write over them. A user's program may read any file. */
+/* Whether the path may be written. A caller that `knows_inputs` has already refused to write over
+ * them, as every caller of output_open must. `exec` cannot know them, since a user's program may
+ * read any file. */
 bool output_check(const char *path, bool knows_inputs, Error *error);
 
 /* Each of these sets an error that names the file. */

@@ -17,7 +17,7 @@ static bool wants_hazards(const Options *options, const Scenario *scenario) {
            expectations_name_hazards(&scenario->expectations);
 }
 
-/* It gives up once the trace, if there is one, cannot be written. */
+/* Runs to the end, or until `trace`, which may be null, can no longer be written. */
 static void run_with_progress(Sim *sim, FILE *trace) {
     ProgressBar progress = progress_bar_start();
     for (;;) {

@@ -16,7 +16,7 @@ typedef struct {
     json_t *report;
 } SweepResult;
 
-/* The table's columns are the keys, the metrics, and last the outcome. */
+/* The table's columns are the swept keys, then the metrics, and last the outcome. */
 typedef struct {
     const Options *options;
     const Document *document;
@@ -87,7 +87,7 @@ static void measure(ErrorContext *errors, void *context) {
         MetricValue value = metric_value(metrics[i], &results);
         *table_cell(&sweep->table, run->run + 1, sweep->axes.count + i) =
             allocation_clean_text(metric_value_text(value).text);
-        /* An array's element is in no report, unless it is asked for. */
+        /* An array's element is in the report only if --metric asks for it. */
         if (report && value.type)
             json_object_set_new(report, metric_name(metrics[i], results.launch).text,
                                 json_of_value(value));
@@ -155,7 +155,7 @@ static void print_sweep(const Sweep *sweep) {
     if (option(options, OPTION_JSON)) {
         json_end_list(stdout, sweep->axes.runs, 0);
     } else if (sweep->errors < sweep->axes.runs && !option(options, OPTION_CSV)) {
-        /* With no --metric the plot is of throughput, which is the second column. */
+        /* With no --metric the plot shows `ipc`, which is the second of the usual metrics. */
         Plot plot = plot_of(&sweep->table, sweep->axes.count,
                             sweep->axes.count + !option(options, OPTION_METRIC));
         if (option(options, OPTION_SVG)) {

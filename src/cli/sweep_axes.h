@@ -1,4 +1,5 @@
-/* The KEY=VALUES operands of a sweep. */
+/* Parses the KEY=VALUES operands of a sweep. Each is an axis, and each combination of values is a
+ * run. */
 #pragma once
 
 #include "cli/options.h"

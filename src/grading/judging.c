@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-/* A submission goes through the values engine first, which is quick to see that it is endless. */
+/* A submission goes through the functional engine first, which sees sooner that it is endless. */
 static bool run_scenario(const Judging *judging, Scenario *scenario, Results *results,
                          Error *error) {
     bool checks = judging->refuses_hazards || expectations_name_hazards(&scenario->expectations);

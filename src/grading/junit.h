@@ -1,9 +1,9 @@
-/* Judged cases as JUnit XML. */
+/* Writes judged cases as JUnit XML. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
 
-/* Each case in the spool also has its `file`. With `names_files`, that is a part of its name too.
- */
+/* `cases` is a spool (host/spool.h), in which each case also has its `file`. With `names_files`,
+ * the file is a part of the test's name too. */
 void junit_write(FILE *out, FILE *cases, bool names_files);

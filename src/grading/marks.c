@@ -14,7 +14,7 @@ typedef struct {
     Phrase cells[COLUMNS];
 } TableRow;
 
-/* Cycles are the sum over all cases, if each has them. */
+/* The cycles are summed over all cases, and left empty if some case has none. */
 static TableRow row_of(const json_t *student) {
     const json_t *cases = json_object_get(student, "cases");
     Phrase failure = {""};
@@ -35,7 +35,7 @@ static TableRow row_of(const json_t *student) {
                        has_cycles ? phrase("%.0f", cycles) : (Phrase){""}, failure}};
 }
 
-/* The first failure is last, and runs on as far as it needs. */
+/* The column of the first failure comes last, so it needs no fixed width. */
 static void print_row(FILE *out, TableRow row, int name_width, bool as_csv) {
     char *cells[COLUMNS];
     for (int i = 0; i < COLUMNS; i++)

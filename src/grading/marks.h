@@ -1,6 +1,6 @@
-/* A class's marks, for the lecturer and for each student. A class is a spool of objects with
- * `submission`, `points`, `possible` and `cases`, and each judged case has the middle two as well.
- */
+/* Prints a class's marks, for the lecturer and for each student. `class` is a spool (host/spool.h)
+ * of objects with `submission`, `points`, `possible` and `cases`. Each judged case also has its own
+ * `points` and `possible`. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,5 +8,5 @@
 
 void marks_print_table(FILE *out, FILE *class, bool as_csv);
 void marks_print_feedback(FILE *out, FILE *class);
-/* Gradescope's results.json. */
+/* Prints Gradescope's results.json. */
 void marks_print_gradescope(FILE *out, FILE *class);

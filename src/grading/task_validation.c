@@ -4,7 +4,7 @@ static Span whole_file(const Document *task) {
     return (Span){.source = task->source};
 }
 
-/* Null on an error. */
+/* Builds the case with the empty kernel and runs it. Null on an error. */
 static Scenario *run_empty_kernel(const Judging *judging, const Document *task, int variant,
                                   Error *error) {
     Assignments assignments = judging->assignments;
@@ -33,7 +33,7 @@ static bool expects_anything(const Scenario *scenario) {
 
 typedef struct {
     Verdict verdict;
-    Phrase reason; /* the first, if it fails */
+    Phrase reason; /* the first line of the details, if the kernel fails */
     double seconds;
 } KernelTrial;
 
@@ -62,7 +62,7 @@ static void try_model(ErrorContext *errors, const TaskValidation *validation, in
                     model.seconds, name);
 }
 
-/* Returns whether the kernel that does nothing fails the case. */
+/* Returns whether the empty kernel fails the case. */
 static bool validate_case(ErrorContext *errors, const TaskValidation *validation,
                           TaskCase *task_case) {
     const Judging *judging = validation->judging;

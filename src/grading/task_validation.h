@@ -1,5 +1,6 @@
-/* A mistake in a task must not cost the class its marks, nor give marks away. So each case first
- * runs with a kernel that does nothing, and with the model. */
+/* Validates a task before any submission is graded. A mistake in a task must not cost the class its
+ * marks, nor give marks away. So each case first runs with an empty kernel, and with the model
+ * solution. */
 #pragma once
 
 #include "grading/judging.h"
@@ -16,10 +17,11 @@ typedef struct {
     const Judging *judging;
     const Document *task;
     const char *only; /* the name of the one variant to grade, or null */
-    int64_t seconds;  /* that a submission has for a case */
+    int64_t seconds;  /* the time limit of a submission for one case */
 } TaskValidation;
 
+/* Returns the cases to grade, or fails if the task cannot tell right from wrong. */
 TaskCases task_validate(ErrorContext *errors, const TaskValidation *validation);
-/* Whether the case still loads and runs with the kernel that does nothing. If it does not, then no
- * submission is to blame for failing it. */
+/* Whether the case still loads and runs with the empty kernel. If it does not, no submission is to
+ * blame for failing it. */
 bool task_case_still_runs(const Judging *judging, const Document *task, int variant, Error *error);

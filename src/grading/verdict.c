@@ -26,6 +26,7 @@ void expectations_drop_speedup(Expectations *expectations) {
     expectations->count = kept;
 }
 
+/* An element of a narrow float type is compared with the bounds as rounded to that type. */
 static bool holds(const Expectation *expectation, MetricValue value) {
     if (expectation->word)
         return strcmp(expectation->word, value.word) == 0;
@@ -56,7 +57,7 @@ static bool is_close(const Array *array, uint64_t expected, uint64_t actual) {
            (slack > 0 && isfinite(wanted) && fabs(got - wanted) <= slack);
 }
 
-/* Against those bytes, or else its formula. */
+/* Compares the array with the expected `bytes`, or with its `expect` formula if `bytes` is null. */
 static Verdict judge_array(const Array *array, const uint8_t *bytes, Span place, FILE *out,
                            Error *error) {
     enum { MOST_SHOWN = 3 };
@@ -84,7 +85,8 @@ static Verdict judge_array(const Array *array, const uint8_t *bytes, Span place,
     return differing ? VERDICT_FAILED : VERDICT_PASSED;
 }
 
-/* The scenario's own arrays come first, and are the same for the model. */
+/* Whether the array must end as the model solution leaves it. That holds for the scenario's own
+ * global arrays, which have the same indices in the model. */
 static bool has_model(const Scenario *scenario, const Array *array) {
     return scenario->model && array->start && symbol_outlasts_launch(array->symbol);
 }

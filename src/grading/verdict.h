@@ -4,17 +4,19 @@
 
 #include "scenario/scenario.h"
 
-/* False, with an error, if one is about a metric that only the timed engine knows. */
+/* False, with an error, if an expectation is about a metric that only the timing engine knows. */
 bool expectations_need_no_clock(const Expectations *expectations, Error *error);
 
-/* A model is as fast as itself, and may well be the slow kernel that others have to beat. */
+/* Removes the expectation of `speedup`, for judging the model solution. The model is as fast as
+ * itself, and may well be the slow kernel that students have to beat. */
 void expectations_drop_speedup(Expectations *expectations);
 
+/* Whether some expectation is about hazards, and so needs the checker. */
 bool expectations_name_hazards(const Expectations *expectations);
-/* Whether one is about all hazards, or about those of the kind. */
+/* Whether some expectation is about hazards of this kind, or about all hazards. */
 bool expectations_cover(const Expectations *expectations, HazardKind kind);
 
-/* Whether something is expected of arrays that the run has not finished. */
+/* Whether arrays that should be checked cannot be, since the kernel did not finish. */
 bool expectations_skip_arrays(const Scenario *scenario, const Results *results);
 
 typedef enum { VERDICT_PASSED, VERDICT_FAILED, VERDICT_BAD_INPUT } Verdict;

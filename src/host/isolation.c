@@ -1,5 +1,5 @@
-/* A job leads a group of processes, so that its compiler ends with it. It puts its results in a
- * spool, which still holds them if it is killed. */
+/* Each job leads a process group, so that killing the group also ends the compiler that the job has
+ * started. A job writes its results to a spool, which still holds them if the job is killed. */
 #include "host/isolation.h"
 
 #include "base/bits.h"
@@ -28,8 +28,8 @@
 
 enum {
     MOST_AT_ONCE = 256,
-    MOST_AHEAD = 512, /* jobs that may start after one that has not ended, and wait in memory */
-    OUT_OF_MEMORY = 2
+    MOST_AHEAD = 512, /* how many jobs may run ahead of a slow one, with their results in memory */
+    OUT_OF_MEMORY = 2 /* the exit status of allocation_fail */
 };
 
 typedef struct {
@@ -85,8 +85,8 @@ static Phrase failure_of(const ProcessLimits *limits, int status) {
     return phrase("%s", WEXITSTATUS(status) ? "its results could not be written" : "");
 }
 
-/* Only the limits are a job's own doing. Any signal but theirs comes from the host or from a
- * defect of ours. */
+/* Only passing a limit is a job's own doing. Any signal but the time limit's comes from the host,
+ * or from a defect of ours. */
 static bool blames_host(int status) {
     return WIFSIGNALED(status) ? WTERMSIG(status) != SIGALRM
                                : WEXITSTATUS(status) && WEXITSTATUS(status) != OUT_OF_MEMORY;
@@ -111,14 +111,15 @@ static void start(const IsolatedJobs *jobs, JobProcess *worker, int index, JobOu
     worker->process = worker->file ? fork() : -1;
     if (worker->process == 0)
         work(jobs, worker);
-    if (worker->process > 0) /* It may be killed before it has made its group itself. */
+    if (worker->process > 0) /* The job may be killed before it has made its own group. */
         setpgid(worker->process, worker->process);
     else
         outcomes[index % MOST_AHEAD] = collect(
             worker, phrase("no process could be started for it: %s", strerror(errno)).text, true);
 }
 
-/* Its number stays taken until we have ended the rest of its group. */
+/* Waits for a job to end. The job is reaped only after the rest of its group is killed, so that no
+ * other process can get the group's id in between. */
 static void await_one(const IsolatedJobs *jobs, JobOutcome *outcomes) {
     siginfo_t child = {0};
     int status = 0;

@@ -1,4 +1,5 @@
-/* Jobs that each run in a process of their own, so that none can harm another. */
+/* Runs jobs, each in a process of its own with limits on time and memory, so that none can harm
+ * another. */
 #pragma once
 
 #include "base/error.h"
@@ -13,15 +14,16 @@ typedef struct {
     int count, at_once;
     ProcessLimits limits;
     void *context;
-    /* In the job's process. It adds its results to that spool. */
+    /* Runs in the job's process, and adds JSON values to the spool `results` (host/spool.h). */
     void (*work)(void *context, int index, FILE *results);
-    /* In ours, in the order of the indices, with a list of the results. `mishap` says why the job
-     * did not come to its end, or is empty. */
+    /* Runs in the caller's process, in the order of the indices, with a list of the job's results.
+     * `failure` says why the job did not come to its end, or is empty. */
     void (*done)(void *context, int index, json_t *results, const char *failure);
-    /* May be null. Otherwise a mishap that is no job's own doing is not passed to `done`, but ends
-     * all jobs and leaves its message here. `done` may end them too, by setting a message. */
+    /* May be null. If it is not, a failure that is not the job's own doing is not passed to `done`,
+     * but ends all jobs and leaves its message here. `done` may end all jobs too, by setting a
+     * message. */
     Error *fault;
-    int faulty_index; /* is then set */
+    int faulty_index; /* the job at which `fault` was set */
 } IsolatedJobs;
 
 void isolation_run_jobs(IsolatedJobs *jobs);

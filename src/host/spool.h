@@ -8,15 +8,16 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* Null, with the reason in `error`, if there can be no such file. Close it with spool_free. */
+/* Null, with the reason in `error`, if no temporary file can be made. Close it with spool_free. */
 FILE *spool_new(Error *error);
 void spool_free(FILE *spool);
-/* Takes over the value. */
+/* Writes the value and frees it. */
 void spool_add(FILE *spool, json_t *value);
 /* False, with a message in `error`, if a value could not be written. */
 bool spool_is_whole(FILE *spool, Error *error);
 
-/* The value after `previous`, which is freed, or the first for null. Null at the end. */
+/* Frees `previous` and returns the next value, or the first if `previous` is null. Null at the end.
+ */
 json_t *spool_next(FILE *spool, json_t *previous);
 
 #define EACH_SPOOLED(value, spool)                                                                 \

@@ -47,7 +47,8 @@ const char *cache_folder(ErrorContext *errors, Span place) {
     /* nvcc works in the cache, and puts its paths into shell commands and lists with commas. */
     if (!strpbrk(own, ",$`\"\\") && folder_make(arena, own))
         return own;
-    /* We run what the cache holds, so in a public place it must be ours alone. */
+    /* We run the programs that the cache holds, so a folder in a public place must be ours alone.
+     */
     const char *spare =
         arena_format(arena, "%s/warploom-cache-%u", folder_for_temporaries(), getuid());
     struct stat status;

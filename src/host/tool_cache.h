@@ -1,15 +1,16 @@
-/* Finding NVIDIA's tools, and the user's cache of what they made. */
+/* Finds NVIDIA's tools, and manages the folder in which the user's cache keeps what they made. */
 #pragma once
 
 #include "host/files.h"
 
-/* On the PATH; null if it is not there. */
+/* Looks on the PATH, and returns null if the tool is not there. */
 const char *tool_find(Arena *arena, const char *name);
-/* "; add /usr/local/cuda/bin" if it is there, or nothing. */
+/* Returns "; add /usr/local/cuda/bin" if the tool is in that folder, or nothing. */
 Phrase tool_hint(const char *name);
-/* Changes when the tool does. */
+/* Mixes the tool's size and time into the hash, which so changes when the tool does. */
 uint64_t tool_hash(uint64_t hash, const char *path);
 
+/* Makes the cache's folder if need be, and returns it. Errors point at `place`. */
 const char *cache_folder(ErrorContext *errors, Span place);
 /* Sets `*work` to a new folder in the cache, runs `job`, and removes the folder, after an error
  * too. The job moves its results into the cache by renaming them. Then the entries that have not

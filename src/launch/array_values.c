@@ -1,6 +1,7 @@
-/* Each addition of a long sum waits for the one before, and another order would round otherwise.
- * But whole numbers up to 2^53 do not round at all, and many arrays of floats hold nothing else. So
- * as long as it finds only those, the sum goes in integers and vectors, with the same result. */
+/* In a long sum each addition waits for the one before, and another order would round differently.
+ * But integers up to 2^53 do not round at all, and many arrays of floats hold only integers. So the
+ * sum uses vectors of integers for as long as it finds only integers, which gives the same result.
+ */
 #include "launch/array_values.h"
 
 #include "base/limits.h"
@@ -11,14 +12,15 @@ enum { BATCH = 256, LARGEST = INT32_MAX / BATCH };
 _Static_assert(MAX_ARRAY_BYTES / sizeof(float) * LARGEST <= INT64_C(1) << 53,
                "a sum must not round");
 
-/* Not through load_bits, whose 64 bits keep gcc from making vectors of the loop. */
+/* Avoids load_bits, whose 64 bits keep gcc from vectorizing the loop. */
 INLINE float float_at(const uint8_t *bytes, int64_t index) {
     float value;
     memcpy(&value, bytes + index * sizeof value, sizeof value);
     return value;
 }
 
-/* Adds a batch; or returns false, unless all are whole and small enough. */
+/* Adds BATCH floats to the sum if all are small integers. Otherwise adds nothing and returns false.
+ */
 VECTORIZED static bool add_integers(const uint8_t *bytes, int64_t *sum) {
     int32_t total = 0, has_non_integer = 0;
     for (int i = 0; i < BATCH; i++) {

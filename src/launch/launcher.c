@@ -1,3 +1,11 @@
+/* A timed launch runs twice from one snapshot of memory:
+ *
+ * 1. The functional engine runs all of it, with the hazard checker if that is asked for. This gives
+ *    the values and the exact instruction counts.
+ * 2. The timing engine runs it again. If the launch is much longer than the budget, only its start
+ *    is timed, and estimate.c projects the rest from the counts of step 1.
+ *
+ * Then memory goes back to what step 1 left. */
 #include "launch/launcher.h"
 
 #include "simt/link.h"
@@ -5,7 +13,7 @@
 typedef struct {
     const LaunchRequest *request;
     const LaunchRequest *sass_request; /* the same launch as SASS, for launch_run_with_sass */
-    Launch timed; /* with no limit but the budget, if the values engine limits each block */
+    Launch timed; /* for the timing engine; no instruction limit if that applies per block */
     Sim *sim;
     const Findings *findings;
     MemorySnapshot *before, *after;
@@ -27,7 +35,7 @@ static MemorySnapshot *take_snapshot(ErrorContext *errors, Memory *memory) {
     return snapshot;
 }
 
-/* Goes back or forward to a fork, and drops it. */
+/* Takes memory back or forward to a snapshot, and frees the snapshot. */
 static void restore_snapshot(ErrorContext *errors, Memory *memory, MemorySnapshot **snapshot) {
     if (!memory_restore(memory, *snapshot))
         error_raise_no_memory(errors);
@@ -35,7 +43,7 @@ static void restore_snapshot(ErrorContext *errors, Memory *memory, MemorySnapsho
     *snapshot = NULL;
 }
 
-/* Runs one of the ways below, and frees its snapshots and its simulator after an error too. */
+/* Runs `way`, and frees the run's snapshots and simulator, after an error too. */
 static Results run_and_clean_up(ErrorContext *errors, void (*way)(ErrorContext *, void *),
                                 LaunchRun run) {
     bool succeeded = error_try(errors->arena, errors->error, way, &run);
@@ -85,7 +93,8 @@ const Findings *launch_find_hazards(ErrorContext *errors, const LaunchRequest *r
     return run_and_clean_up(errors, check_only, (LaunchRun){.request = &limited}).findings;
 }
 
-/* An endless kernel has no findings. */
+/* A kernel that comes to its limit of instructions gets no findings. A SASS kernel has its findings
+ * by now, from its PTX. */
 static FunctionalResult run_functional(ErrorContext *errors, LaunchRun *run) {
     const LaunchRequest *request = run->request;
     FunctionalJob job = functional_job(request);
@@ -103,7 +112,8 @@ static int64_t instructions_of(const LaunchRequest *request, const FunctionalRes
     return instructions;
 }
 
-/* Warps that wait in loops issue more with a clock than `instructions`, but not without end. */
+/* `instructions` is the functional engine's count. Warps that spin issue more than that under the
+ * timing engine, so the run may go past it, by at most the launch's limit. */
 static void time_whole(LaunchRun *run, int64_t instructions) {
     const LaunchRequest *request = run->request;
     while (!sim_outcome(run->sim) &&
@@ -115,8 +125,9 @@ static void time_whole(LaunchRun *run, int64_t instructions) {
     }
 }
 
-/* Runs the launch again from the memory that it began with, and leaves the values engine's. A
- * sample that would end near the launch's end says little, and by then the end is cheap. */
+/* Times the launch from the memory that it began with, and then puts back the functional engine's
+ * memory. A launch of up to twice the budget is timed whole, since a sample that ends near the
+ * launch's end says little, and the rest is cheap by then. */
 static WarmupCounts run_timing(ErrorContext *errors, LaunchRun *run, const FunctionalResult *work) {
     const LaunchRequest *request = run->request;
     Memory *memory = &request->device->memory;
@@ -147,7 +158,7 @@ static void run_engines(ErrorContext *errors, void *context) {
     }
     if (request->budget || (request->checks_hazards && !run->findings))
         run->before = take_snapshot(errors, &request->device->memory);
-    /* The values engine goes first, since it is the quicker to see that a kernel is endless. */
+    /* The functional engine goes first, since it sees sooner that a kernel is endless. */
     FunctionalResult work = run_functional(errors, run);
     if (run->sim && work.state.outcome != OUTCOME_LIMIT)
         warmup = run_timing(errors, run, &work);
@@ -204,7 +215,7 @@ static void run_ptx_then_sass(ErrorContext *errors, void *context) {
         run->results = launch_run(errors, run->sass_request);
         is_timed = run->results.totals.outcome == OUTCOME_FINISHED;
     }
-    /* A launch that stops is timed as the code that tells why. */
+    /* A launch that does not finish is timed as PTX, since the PTX tells why it stopped. */
     if (!is_timed) {
         LaunchRequest unchecked = *run->request;
         unchecked.checks_hazards = false;
@@ -236,7 +247,7 @@ void launch_borrow_times(Arena *arena, Results *results, const Results *earlier,
     results->totals = earlier->totals;
     estimate_scale(&results->totals, lines, count,
                    ratio((double)results->ptx_instructions, (double)earlier->ptx_instructions));
-    /* Only the counts of the PTX are known exactly. */
+    /* The functional run has counted the PTX exactly. The counts of SASS can only be scaled. */
     for (int pc = 0; pc < count && !launch->kernel->sass; pc++) {
         lines[pc].issued = results->lines[pc].issued;
         lines[pc].threads = results->lines[pc].threads;

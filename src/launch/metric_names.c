@@ -1,4 +1,5 @@
-/* The names of metrics: a family's members spelt out, and what a user has typed. */
+/* Spells out the names of metrics, with a family's member in place of the asterisk, and finds the
+ * metric that a user has typed. */
 #include "launch/metrics.h"
 
 static int member_count(MetricFamily family, const Launch *launch) {
@@ -17,6 +18,8 @@ static const char *member_name(Metric metric, const Launch *launch) {
     }
 }
 
+/* Goes to the next member of the family, or to the next row. Arrays in shared memory are skipped.
+ */
 static bool next_member(Metric *metric, const Launch *launch) {
     *metric = metric->row ? (Metric){.row = metric->row, .member = metric->member + 1}
                           : (Metric){.row = METRIC_ROWS};
@@ -54,7 +57,8 @@ Phrase metric_name(Metric metric, const Launch *launch) {
     return name;
 }
 
-/* The program's own words ignore letter case; the names of units and arrays keep theirs. */
+/* Letter case does not matter in Warploom's own words, but it does in the names of pipes and
+ * arrays. */
 static bool is_called(Metric metric, const Launch *launch, Span name) {
     if (!span_is(name, plain_metric_name(metric, launch).text))
         return false;

@@ -37,7 +37,8 @@ MetricValue metric_value_of_element(const Symbol *symbol, const uint8_t *bytes, 
                          .type = type};
 }
 
-/* X(id, name, family, what it needs, value). */
+/* X(id, name, family, what it needs, value). The value is an expression in the locals of
+ * metric_value. */
 /* clang-format off */
 #define METRICS(X) \
     X(outcome, "outcome", METRIC_SINGLE, COUNTS, word(OUTCOME_NAMES[totals->outcome])) \

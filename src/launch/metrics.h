@@ -1,4 +1,5 @@
-/* The named results of a run: one table for the JSON report, [expect] and sweep. */
+/* The results of a launch, and their names as metrics, such as "cycles" and "l1.hit_rate". One
+ * table of metrics serves the JSON report, [expect] and sweep. */
 #pragma once
 
 #include "base/expr.h"
@@ -8,8 +9,8 @@
 typedef struct {
     enum { VALUE_INTEGER, VALUE_REAL, VALUE_WORD, VALUE_TRUTH, VALUE_NULL } kind;
     long double number; /* holds any 64-bit integer */
-    const char *word;   /* of all that are no numbers */
-    Type type;          /* of an array's element */
+    const char *word;   /* the text of a word, a truth value or null; otherwise a null pointer */
+    Type type;          /* if it is an array's element; otherwise NO_TYPE */
 } MetricValue;
 
 typedef struct Results {
@@ -18,16 +19,18 @@ typedef struct Results {
     Totals totals;
     const LineCounts *lines; /* for each instruction */
     const char *message;     /* why the run did not finish */
-    int stopped_at;          /* and at which instruction */
+    int stopped_at;          /* the instruction at which it stopped then */
     Fault fault;
     Printed printed;
     bool has_clock; /* if not, only the values and the counts of work are known */
     bool is_estimated;
-    int64_t ptx_instructions;    /* a measure of its work that needs no clock and no machine code */
-    const Findings *findings;    /* null if nobody looked */
-    const struct Results *model; /* or null */
+    int64_t ptx_instructions;    /* a measure of work that needs neither timing nor SASS */
+    const Findings *findings;    /* null if the hazard checker did not run */
+    const struct Results *model; /* of the task's model solution, for `speedup`; or null */
 } Results;
 
+/* A row of the table names one metric, or a family such as "states.*" with a metric for each
+ * member. */
 typedef enum {
     METRIC_SINGLE,
     METRIC_PER_STATE,
@@ -43,21 +46,23 @@ typedef struct {
     bool needs_checker;
 } MetricRow;
 
-/* Up to one with no name. */
+/* Ends with a row that has no name. */
 extern const MetricRow METRIC_ROWS[];
 
 typedef struct {
     const MetricRow *row;
-    int member;    /* which state, unit or array */
+    int member;    /* which warp state, pipe or array */
     int64_t index; /* of an array's element */
 } Metric;
 
-/* `lines` has room for each instruction, or is null. */
+/* The results of a timed run as it stands. `lines` is null, or has room for the counts of each
+ * instruction. */
 Results results_from_sim(const Sim *sim, LineCounts *lines);
+/* `params` may be used in the index of a name such as "array.x[n - 1]". */
 Metric metric_parse(ErrorContext *errors, Span name, const Launch *launch, const Names *params);
-/* Steps through every metric of the report, from a zeroed one. */
+/* Steps through every metric of the report. Start with a zeroed `metric`. False after the last. */
 bool metric_next(Metric *metric, const Launch *launch);
-/* Whether it is about a scenario's arrays. */
+/* Whether the metric needs the `arrays` of the results. */
 bool metric_needs_arrays(Metric metric);
 
 Phrase metric_name(Metric metric, const Launch *launch);

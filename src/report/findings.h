@@ -1,13 +1,13 @@
-/* Hazards, as a compiler would print its errors, and as JSON. */
+/* Prints the hazard checker's findings as a compiler prints its errors, or as JSON. */
 #pragma once
 
 #include "hazards/hazards.h"
 
 #include <jansson.h>
 
-/* Its first line is "file:line: kind: message", and then come the lines of source. */
+/* Prints "file:line: kind: message", and then the lines of source. */
 void finding_print(FILE *out, const Kernel *kernel, const Finding *finding);
-/* " (64 times)", or nothing. */
+/* Returns " (64 times)", or nothing for a finding that occurred once. */
 Phrase finding_count_suffix(const Finding *finding);
-/* Either the findings or the notes. */
+/* A list of the notes if `notes` is set, and of the hazards otherwise. */
 json_t *json_of_findings(const Kernel *kernel, const Findings *findings, bool notes);

@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-/* As a share of all the kernel's instructions. */
+/* A line's waste is mentioned once it is this share of all the instructions that the kernel issued.
+ */
 #define NOTABLE_WASTE 0.05
 
 int64_t line_stall_cycles(const LineCounts *counts) {
@@ -42,7 +43,7 @@ static int64_t least_sectors(const Launch *launch, const LineCounts *counts) {
     return MAX(counts->global_requests, counts->bytes_asked / launch->gpu->memory.sector);
 }
 
-/* The excess, if it is at least half as much again as what is needed. */
+/* Returns `taken` - `needed` if `taken` is at least 1.5 times `needed`, and 0 otherwise. */
 static double excess(int64_t taken, int64_t needed) {
     return 2 * taken >= 3 * needed ? (double)(taken - needed) : 0;
 }
@@ -64,7 +65,7 @@ double line_waste(const Launch *launch, const LineCounts *counts, Waste kind) {
     }
 }
 
-/* Of the kinds before `end`. */
+/* The worst kind of waste in memory accesses. Idle lanes do not count here. */
 static Waste worst_waste(const Launch *launch, const LineCounts *counts) {
     Waste worst = WASTE_ATOMICS;
     for (Waste kind = worst; kind < WASTE_LANES; kind++)
@@ -156,6 +157,8 @@ Phrase line_text(const Kernel *kernel, const LineCost *cost) {
                        : instruction_text(&kernel->code.items[cost->pc], 0);
 }
 
+/* Whether the line starts with the kernel's exit, where warps wait for their earlier instructions.
+ */
 static bool only_ends(const Kernel *kernel, const LineCost *cost) {
     const Instruction *first = &kernel->code.items[cost->pc];
     return is_branch(first) && !is_predicated(first) && first->target == kernel->code.count;

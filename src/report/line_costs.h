@@ -1,9 +1,11 @@
-/* What each line of a kernel costs, and what work it wastes. */
+/* Works out how many stall cycles each line of a kernel causes, and what work it wastes through
+ * bank conflicts, uncoalesced accesses, contended atomics or divergence. */
 #pragma once
 
 #include "timing/sim.h"
 
-/* The counts of all instructions that stand on one line, of the CUDA source if it is known. */
+/* The counts of all instructions on one line: a line of the CUDA source if that is known, or else
+ * of the PTX. */
 typedef struct {
     int pc;          /* of the first instruction on the line */
     int source_line; /* an index of the kernel's source_lines, or negative if none is known */
@@ -25,28 +27,29 @@ typedef enum {
 } Waste;
 
 int64_t line_stall_cycles(const LineCounts *counts);
-/* STATE_UNIT stands for a unit or a scheduler. */
+/* The reason with the most stall cycles. STATE_UNIT stands for a busy pipe or scheduler. */
 WarpState line_main_stall(const LineCounts *counts);
-/* 0 unless it is enough to speak of. */
+/* About the cycles that one kind of waste adds; 0 if they are too few to mention. */
 double line_waste(const Launch *launch, const LineCounts *counts, Waste kind);
 
-/* Means. Each is 0 if the line has no instruction of that kind. */
+/* These three are means. Each is 0 if the line has no instruction of its kind. */
 double line_active_lanes(const LineCounts *counts);
 double line_sectors_per_request(const LineCounts *counts);
 double line_passes_per_request(const LineCounts *counts);
-/* One of those as "32.0", or nothing for 0. */
+/* Formats such a mean, as "32.0". Empty for 0. */
 Phrase line_mean_text(double mean);
 
-/* In the order of the lines. The caller frees it. */
+/* Returns `*count` costs in the order of the lines. The caller frees them. */
 LineCost *line_costs(const Launch *launch, const LineCounts *lines, int *count);
 void line_costs_sort_by_stalls(LineCost *costs, int count);
 void line_costs_sort_by_waste(LineCost *costs, int count);
-/* The one with the most stalls. If warps only wait there to end, the one that wastes most. */
+/* The line with the most stall cycles. If warps only wait there to exit, the line that wastes the
+ * most. */
 const LineCost *line_costs_worst(const Kernel *kernel, const LineCost *costs, int count);
-/* "scan.cu:7" or "line 12", and the text of that line. */
+/* These two give a label such as "scan.cu:7" or "line 12", and the text of the line. */
 Phrase line_label(const Kernel *kernel, const LineCost *cost);
 Phrase line_text(const Kernel *kernel, const LineCost *cost);
-/* "warps wait here for global memory" */
+/* Such as "warps wait here mostly for global memory". */
 Phrase line_stall_reason(const Kernel *kernel, const LineCost *cost);
-/* "Its store is not coalesced: ...", or nothing. */
+/* Such as "Its store is not coalesced: ...". Empty if the line wastes nothing. */
 Phrase line_waste_reason(const Launch *launch, const LineCost *cost);

@@ -22,7 +22,8 @@ Phrase plot_settings(const Plot *plot, int row) {
     return text;
 }
 
-/* The numeric key with the widest spread of values, or -1. */
+/* Chooses the setting for the x axis: the numeric one that most often takes a new least or greatest
+ * value, at least three times. -1 if there is none. */
 static int choose_x(const Table *table, int keys) {
     int best = -1, most_values = 2;
     for (int key = 0; key < keys; key++) {

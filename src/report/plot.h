@@ -1,5 +1,5 @@
-/* One column of a sweep's table against its settings: curves if one of those is a number with
- * several values, and bars otherwise. */
+/* Plots one column of a sweep's table against its settings: as curves if some setting is a number
+ * with several values, and as bars otherwise. */
 #pragma once
 
 #include "base/text.h"
@@ -18,16 +18,17 @@ typedef struct {
     bool has_more_series;
 } Plot;
 
-/* The first `keys` columns are settings. One of them is the x axis, and the others make the series.
- */
+/* The first `keys` columns are settings. One of them becomes the x axis, and each combination of
+ * the others is a series. */
 Plot plot_of(const Table *table, int keys, int y_column);
 /* False for a row with no figure, or whose outcome, in the last column, is not `finished`. */
 bool plot_point(const Plot *plot, int row, double *x, double *y);
-/* The row's settings, but for the x axis. */
+/* The row's settings as text, without the setting on the x axis. */
 Phrase plot_settings(const Plot *plot, int row);
-/* Where a rising curve first comes close to its best, if it then stays there; or nothing. */
+/* Says where a rising curve first comes close to its best, if it does not fall far again. Empty if
+ * there is no such knee. */
 Phrase plot_knee(const Plot *plot, int series);
-/* Its index, or -1 if it is not drawn. */
+/* The index of the row's series, or -1 if that is not drawn. */
 int plot_series(const Plot *plot, int row);
 
 void plot_print(FILE *out, const Plot *plot, bool unicode);

@@ -1,4 +1,4 @@
-/* A sweep's plot for slides. */
+/* Draws a sweep's plot as SVG, for slides. */
 #include "base/bits.h"
 #include "report/plot.h"
 
@@ -26,7 +26,7 @@ static void print_start(FILE *out, const Plot *plot, int height) {
     print_text(out, WIDTH / 2.0, LINE, "middle", *table_cell(plot->table, 0, plot->y_column));
 }
 
-/* 1, 2 or 5 times a power of ten, for at most 8 ticks. */
+/* The distance between ticks: 1, 2 or 5 times a power of ten, so that there are at most 8. */
 static double tick_of(double range) {
     double power = pow(10, floor(log10(range / 8))), least = range / 8 / power;
     return power * (least <= 1 ? 1 : least <= 2 ? 2 : least <= 5 ? 5 : 10);

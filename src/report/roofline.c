@@ -17,7 +17,8 @@ Roofline roofline_of(const Launch *launch, const Totals *totals, int columns, in
                          .bandwidth = roofs.dram_gb_per_second,
                          .columns = columns,
                          .rows = rows};
-    /* Each kind has units of its own, so the one that takes the longest sets the peak. */
+    /* Each precision has pipes of its own, so the precision that takes the longest sets the peak.
+     */
     double longest = 0, all = 0;
     for (int kind = 0; kind < FLOPS_KINDS; kind++) {
         double time = ratio((double)totals->flops[kind], roofs.gflops[kind]);

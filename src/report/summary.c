@@ -25,7 +25,8 @@ static Phrase atomic_limit(const Totals *totals) {
                   percent(totals_atomic_utilization(totals)));
 }
 
-/* Of a busy unit: that most of its passes repeat an access. A wide access needs several anyway. */
+/* Says so if the pipe is busy mostly with replays, for bank conflicts, atomics or constant loads.
+ * The passes that a wide access needs anyway are no replays. */
 static Phrase repeat_limit(const GpuConfig *gpu, const Counters *counters, int pipe) {
     double passes = ratio((double)counters->shared_passes, (double)counters->shared_requests),
            addresses =
@@ -64,7 +65,8 @@ static Phrase bandwidth_limit(const Launch *launch, const Totals *totals) {
     return text;
 }
 
-/* `busy` is the share of SM-cycles with a block; idle SMs say nothing about the units. */
+/* `busy` is the share of SM-cycles in which the SM holds a block. Idle SMs say nothing about the
+ * pipes. */
 static Phrase throughput_limit(const Launch *launch, const Totals *totals, double busy) {
     const GpuConfig *gpu = launch->gpu;
     int busiest = 0;

@@ -1,4 +1,4 @@
-/* A table of text cells, as aligned columns or as CSV. */
+/* Prints a table of text cells, as aligned columns or as CSV. */
 #pragma once
 
 #include <stdbool.h>

@@ -26,8 +26,8 @@ static void name_track(const IssueTrace *trace, const char *kind, const IssueEve
                                  issue->sm + 1, "tid", issue->slot + 1, "args", "name", name.text));
 }
 
-/* An SM is a process and a warp slot a thread; one cycle is shown as one microsecond. Perfetto
- * keeps the number 0 for the idle task, so both count from 1. */
+/* In Chrome's format an SM is shown as a process, a warp slot as a thread, and a cycle as a
+ * microsecond. Perfetto keeps the id 0 for the idle task, so SMs and slots count from 1. */
 static void write_slice(void *context, const IssueEvent *issue) {
     IssueTrace *trace = context;
     const Instruction *instruction = &trace->launch->kernel->code.items[issue->pc];

@@ -1,4 +1,5 @@
-/* A line or an event for every instruction that issues. */
+/* Writes a trace of a timed run, with a CSV row or a Chrome trace event for every instruction that
+ * issues. */
 #pragma once
 
 #include "timing/sim.h"

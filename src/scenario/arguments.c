@@ -45,7 +45,7 @@ static uint64_t parse_number(const ArgumentBinding *binding) {
     /* Newer compilers declare a float as plain bits. */
     if (is_real && !is_float(parameter->type) && parameter->type != B32 && parameter->type != B64)
         refuse(binding, "an integer");
-    /* A null pointer is fair, and so is an address. */
+    /* A pointer may be given as 0, or as a hexadecimal address. */
     if (parameter->is_pointer && !span_equals(text, "0") && span_find(text, "0x") != text.at)
         refuse(binding, "an array");
     return ptx_constant_bits(binding->errors, text, binding->params,

@@ -1,16 +1,17 @@
-/* A scenario's `args`, converted to the kernel's parameters. */
+/* Binds the `args` of a scenario's [kernel] to the parameters of a PTX kernel. */
 #pragma once
 
 #include "scenario/array_sections.h"
 
 typedef struct {
-    const Array *array; /* its address, or its bytes for a structure; or else null, and */
-    uint64_t bits;
+    const Array *array; /* is passed by address, or by value for a structure; null for a number */
+    uint64_t bits;      /* of a number */
 } Argument;
 
-/* One for each parameter. `place` is for an error if there is no `args` at all. */
+/* Returns an argument for each parameter. An error points at `place` if there is no `args` at all.
+ */
 const Argument *arguments_parse(ErrorContext *errors, Span args, Span place, const Kernel *kernel,
                                 const Arrays *arrays, const Names *params);
-/* The bytes of the launch's parameters, once the arrays are filled. */
+/* Lays the arguments out as the kernel's parameter space. The arrays must be filled by now. */
 const uint8_t *arguments_pack(Arena *arena, const Argument *arguments, const Kernel *kernel,
                               const uint64_t *addresses);

@@ -15,7 +15,7 @@ static Type parse_type(ErrorContext *errors, Span word) {
     return type_named(word);
 }
 
-/* 1,024 would be 1 and the octal 024. */
+/* Refuses "1,024", which would be read as 1 and the octal 024. */
 static void refuse_cut_number(ErrorContext *errors, Span item, Span list) {
     if (item.at - list.at >= 2 && item.length >= 2 && isdigit((unsigned char)item.at[-2]) &&
         item.at[-1] == ',' && item.at[0] == '0' && isdigit((unsigned char)item.at[1]))
@@ -128,8 +128,8 @@ static int64_t parse_length(ErrorContext *errors, const Setting *length, const N
                          MAX_ARRAY_BYTES / type_bytes(type));
 }
 
-/* Gives the symbol its type and length: from their keys, or else from the first of its file, its
- * expected file and its values that tells them. */
+/* Gives the symbol its type and length. If their keys are missing, they come from `file`, or else
+ * from `expect_file`, or else from `values`. */
 static Array read_contents(ErrorContext *errors, Symbol *symbol, const Setting *const *keys,
                            const Names *params) {
     Type type = keys[KEY_TYPE] ? parse_type(errors, keys[KEY_TYPE]->value) : NO_TYPE;
@@ -281,7 +281,8 @@ static bool compute_elements(const Array *array, int64_t first, int64_t end, Err
     return true;
 }
 
-/* Many arrays repeat themselves. Then only a stretch of whole periods is computed, and copied. */
+/* Many fills are periodic, as `i % 10` is. Then only a few whole periods are computed, and the rest
+ * is copied from them. */
 bool array_fill(const Array *array, int64_t first, int64_t end, Error *error) {
     enum { LEAST_STRETCH = 1024 };
     if (!array->fill && !array->values)

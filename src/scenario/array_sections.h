@@ -1,4 +1,5 @@
-/* The [array.NAME] sections: variables for the kernel, with what they hold and what is expected. */
+/* Reads the [array.NAME] sections. Each declares a variable for the kernel, with its initial values
+ * and the values that are expected after the run. */
 #pragma once
 
 #include "gpu/texture.h"
@@ -7,7 +8,7 @@
 #include "scenario/data/data_file.h"
 #include "scenario/settings.h"
 
-/* How far an element may be from what is expected: the sum of the two. */
+/* An element may differ from its expected value by `absolute` + `relative` * |expected|. */
 typedef struct {
     double absolute, relative;
 } Tolerance;
@@ -18,19 +19,20 @@ typedef struct {
     const uint64_t *values; /* repeated to the length */
     int64_t value_count;
     const DataFile *file;
-    bool has_unwritten_bytes;     /* for the hazard checker */
+    bool has_unwritten_bytes;     /* the hazard checker counts some bytes as uninitialized */
     const DataFile *written_file; /* a bit for each byte that is written; null if none is */
     const Expr *expect;
     const DataFile *expect_file;
-    uint8_t *expected; /* the bytes of that file, once the scenario has started */
+    uint8_t *expected; /* the bytes of `expect_file`, once the scenario has started */
     Tolerance tolerance;
-    ExprArray *start;       /* its first values, for formulas; null for a module's variable */
+    ExprArray *start;       /* initial values for formulas; null for a variable of the PTX module */
     int64_t width;          /* of a row, or 0 */
     const Texture *texture; /* with no address yet, or null */
-    uint8_t *bytes; /* once the scenario has started; of a shared array, as a block starts */
+    uint8_t *bytes;         /* set at the start; for shared memory, what each block starts with */
 } Array;
 
-/* In the order of the kernel's symbols, where a module's own variables follow the scenario's. */
+/* In the order of the kernel's symbols: the scenario's arrays, and then the PTX module's variables.
+ */
 typedef LIST(Array) Arrays;
 
 /* Reads the sections through all layers, and declares a symbol for each. */
@@ -38,12 +40,14 @@ Arrays arrays_build(ErrorContext *errors, const Layer *layers, int count, const 
                     Symbols *symbols);
 /* Ties each array to its symbol in the kernel, and adds one for each of the module's variables. */
 void arrays_adopt(Arena *arena, Arrays *arrays, const Kernel *kernel);
-/* Reads its files, fills it, and keeps the first values if a formula uses them. */
+/* Gives the array its initial values and reads its expected ones. Keeps a copy of the initial
+ * values if a formula indexes the array. */
 void array_start(ErrorContext *errors, Array *array);
-/* Writes the first values of elements `first` up to `end` into the array's zeroed bytes. */
+/* Writes the initial values of the elements from `first` to before `end`, whose bytes must be zero.
+ */
 bool array_fill(const Array *array, int64_t first, int64_t end, Error *error);
 
-/* How the text writes "plus or minus". */
+/* Returns the spelling of "plus or minus" that the text uses, or "+-" if it has none. */
 INLINE const char *tolerance_sign(Span text) {
     return span_find(text, "\u00b1") ? "\u00b1" : span_find(text, "+/-") ? "+/-" : "+-";
 }

@@ -20,7 +20,7 @@ CodeFile code_file_read(ErrorContext *errors, Span path, Compilation compilation
     if (!images.ptx)
         error_raise_for_host(errors, compilation.place,
                              "with these flags nvcc keeps no PTX of '%s'", full);
-    /* nvcc knew the file by a name of ours. */
+    /* nvcc compiled a copy under another name, so the PTX is named after the user's file here. */
     images.ptx->name = arena_format(errors->arena, "%s (PTX)", full);
     return (CodeFile){.source = source, .text = span_of(images.ptx), .cubin = images.cubin};
 }

@@ -1,4 +1,5 @@
-/* A file with a kernel in it: PTX, the short form, or CUDA source, which is compiled. */
+/* Reads a file that holds a kernel: PTX, the short form of PTX, or CUDA source, which nvcc
+ * compiles. */
 #pragma once
 
 #include "toolkit/fatbin.h"
@@ -6,9 +7,10 @@
 
 typedef struct {
     const Source *source; /* as it lies on the disk */
-    Span text;            /* to parse */
-    Bytes cubin;          /* if it was compiled */
+    Span text;            /* the PTX */
+    Bytes cubin;          /* empty unless it was compiled */
 } CodeFile;
 
-/* `compilation` says how to compile CUDA source. It needs no path, and its capability may be 0. */
+/* `compilation` says how to compile CUDA source. Its path is not used, and a capability of 0 stands
+ * for the default. */
 CodeFile code_file_read(ErrorContext *errors, Span path, Compilation compilation);

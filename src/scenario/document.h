@@ -1,4 +1,5 @@
-/* A scenario file as it is written: checked for form, with nothing worked out yet. */
+/* A scenario file as it is written: its settings, its variants and the steps of its lecture. Only
+ * the form is checked here. scenario.h turns one variant into a launch. */
 #pragma once
 
 #include "scenario/settings.h"
@@ -26,17 +27,18 @@ enum { BASE_VARIANT = 0, NO_VARIANT = -1, ZOOM_FIT = 0 };
 #define MAX_COLUMNS (INT64_C(1) << 31)
 #define MAX_ZOOM (INT64_C(1) << 48)
 
-/* How a kernel with CUDA lines is shown. Only machine code, whose order is the compiler's own, has
- * the last. */
+/* How the code view shows a kernel that has CUDA source: the source alone, with the instructions
+ * under their lines, or the instructions in program order. Only SASS, which the compiler has
+ * reordered, has DETAIL_IN_ORDER. */
 typedef enum { DETAIL_SOURCE, DETAIL_UNDER_LINES, DETAIL_IN_ORDER } Detail;
 
-/* What a step leaves out is already filled in from the step before. */
+/* One screen of a lecture. A key that the step leaves out has the value of the step before. */
 typedef struct {
     const char *name, *words;
-    bool asks;
+    bool asks;   /* `words` is a question */
     Cycle cycle; /* NEVER for the end */
     View view;
-    bool has_detail; /* until a step names one, it is the viewer's to choose */
+    bool has_detail; /* until some step sets `detail`, the viewer chooses it */
     Detail detail;
     int variant, compare, sm, warp;
     Span array;      /* in the data view; empty to follow the warp */
@@ -48,21 +50,22 @@ typedef struct {
     Arena arena;
     const Source *source;
     Layer layer;
-    LIST(Variant) variants; /* the first is the scenario itself */
+    LIST(Variant) variants; /* the first is the base scenario, with no changes */
     Names variant_names;
     LIST(LectureStep) steps;
-    bool is_gpu_preset;
+    bool is_gpu_preset; /* it has only sections that describe a GPU */
 } Document;
 
 /* `name` is a path or a bundled lesson. Both return null on an error. */
 Document *document_open(const char *name, Error *error);
 Document *document_from_text(const char *name, const char *text, size_t size, Error *error);
 void document_free(Document *document);
-/* Reads a source into a document whose memory is the loader's. */
+/* Reads a source into a document, whose memory then belongs to the arena of `errors`. */
 void document_read(ErrorContext *errors, Source *source, Document *document);
 
-/* These give -1 and an error that lists the last. `name` may be null, for the first. */
+/* These two return an index, or -1 with an error that lists the choices. A null `name` stands for
+ * the base variant. */
 int document_variant(const Document *document, const char *name, Error *error);
 int document_step(const Document *document, const char *name, Error *error);
-/* A key of [scenario], or null. */
+/* The base scenario's setting of a key such as KEY_TITLE, or null. */
 const Setting *document_prose(const Document *document, KeyKind kind);

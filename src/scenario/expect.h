@@ -1,4 +1,5 @@
-/* What a scenario expects of its run, and whether the run bears it out. */
+/* Reads the [expect] section: for each metric that it names, a word or a range of numbers.
+ * grading/verdict.h holds a run against these. */
 #pragma once
 
 #include "launch/metrics.h"
@@ -15,5 +16,6 @@ typedef struct {
 
 typedef LIST(Expectation) Expectations;
 
+/* An expectation in a later layer replaces an earlier one of the same metric. */
 Expectations expectations_build(ErrorContext *errors, const Layer *layers, int count,
                                 const Launch *launch, const Names *params);

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+/* The fields of GpuConfig from `capability` on are left out if they are zero or empty. */
 static bool is_off(const Key *key, const void *field) {
     if (key->section >= SECTION_UNIT || key->field < offsetof(GpuConfig, capability))
         return false;

@@ -1,4 +1,4 @@
-/* The rows of KEYS for the sections that describe a machine. */
+/* The rows of KEYS in settings.c for the sections that describe a GPU. */
     SPECIAL(GPU, PRESET, "preset"),
     TEXT("name", name),
     TEXT("about", about),

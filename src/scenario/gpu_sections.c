@@ -12,16 +12,18 @@ enum { MAX_PIPE_NAMES = 256 };
 typedef struct {
     PipeConfig pipe;
     bool has_section;
-    Span orphaned; /* where a scenario set it while no class named it */
-    Span named;
+    Span orphaned; /* where a scenario gave it a section while no class used it */
+    Span named;    /* where it was first mentioned */
 } DraftPipe;
 
-/* The keys of a class that some layer has set. */
+/* Which keys of an instruction class some layer has set. The class inherits the others from its
+ * parent. */
 typedef struct {
     bool pipe, latency, passes;
 } ClassKeysSet;
 
-/* Until the end, a class's units count in `units`, where units that do not exist are too. */
+/* Until finish_pipes, the pipes of a class are indices of `pipes` here, which also holds pipes that
+ * no class uses. */
 typedef struct {
     ErrorContext *errors;
     const Names *params;
@@ -155,7 +157,7 @@ static bool is_used_by_class(const GpuDraft *draft, int pipe) {
 }
 
 static void apply_layer(GpuDraft *draft, const Layer *layer, bool is_preset) {
-    /* `unit` first, wherever it stands, since it starts `passes` again. */
+    /* `unit` is applied first wherever it stands in the layer, since it resets `passes`. */
     EACH (const Setting, setting, *layer)
         if (setting->key && setting->key->kind == KEY_UNIT)
             set_pipes(draft, setting);
@@ -214,7 +216,8 @@ static Nearest nearest_pipe(const GpuDraft *draft, Span name) {
     return nearest;
 }
 
-/* Keeps the units that a class names. */
+/* Keeps only the pipes that some class uses, and renumbers them. Refuses names that look misspelt.
+ */
 static void finish_pipes(GpuDraft *draft) {
     GpuConfig *gpu = &draft->gpu;
     int kept_as[MAX_PIPE_NAMES];

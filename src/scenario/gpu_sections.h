@@ -1,4 +1,5 @@
-/* From layers of machine sections to a machine. */
+/* Builds a GPU's configuration from a preset and the sections that change it: [gpu], [limits],
+ * [memory], [l1], [l2], [dram], [unit.NAME] for an execution pipe, and [op.CLASS]. */
 #pragma once
 
 #include "isa/kernel.h"
@@ -6,11 +7,12 @@
 
 typedef LIST(const Source *) InputFiles;
 
-/* Starts from the toy, or from the last preset that a layer names. Notes the files that it reads.
- */
+/* Starts from the last preset that a layer names, or else from the toy GPU. Adds the files that it
+ * reads to `inputs`. */
 GpuConfig gpu_sections_build(ErrorContext *errors, const Layer *layers, int count,
                              const Names *params, InputFiles *inputs);
 
-/* The machine that a document of machine sections describes, with its texts in the arena. */
+/* Builds the GPU that a preset's document, which may be null, and the assignments describe. The
+ * GPU's texts lie in the arena. */
 bool gpu_config_from_settings(Arena *arena, const Document *document, Assignments assignments,
                               GpuConfig *gpu, Error *error);

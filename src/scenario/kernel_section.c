@@ -33,7 +33,7 @@ static int64_t number_or(ErrorContext *errors, const Setting *setting, const Nam
                    : otherwise;
 }
 
-/* A scenario's kernel counts as having asked for all the shared memory that it is given. */
+/* A scenario's kernel counts as having opted in to all the shared memory that it is given. */
 static void check_fit(ErrorContext *errors, const Launch *launch, const Setting *const *keys) {
     static const KeyKind causes[] = {[REFUSAL_BLOCK] = KEY_THREADS,
                                      [REFUSAL_GRID] = KEY_BLOCKS,
@@ -50,7 +50,8 @@ static void check_fit(ErrorContext *errors, const Launch *launch, const Setting 
                     "%s", refusal.reason.text);
 }
 
-/* Short code in a later layer replaces a file together with what was said about that file. */
+/* The value of a key about a PTX file, such as `entry`. If a later layer replaces the file with
+ * `code`, such keys of the earlier layers no longer apply. */
 static Span module_key(const LastSettings *last, KeyKind kind) {
     bool applies = last->of[KEY_FILE] || last->layer_of[kind] >= last->layer_of[KEY_CODE];
     return setting_value_or(applies ? last->of[kind] : NULL, (Span){0});
@@ -63,7 +64,7 @@ static CodeFile read_code(ErrorContext *errors, Scenario *scenario, Span path,
     return file;
 }
 
-/* Returns all the texts, the kernel's own first. */
+/* Reads the files that `link` names. Returns all the PTX texts, the kernel's own first. */
 static const Span *add_linked_texts(ErrorContext *errors, Scenario *scenario, Span paths,
                                     PtxModuleText *text) {
     LIST(Span) texts = {0};
@@ -154,7 +155,8 @@ void kernel_section_build(ErrorContext *errors, Scenario *scenario, const LastSe
     if (machine_code && (substitute || keys[KEY_MODEL]) && span_find(machine_code->value, "."))
         error_raise(errors, machine_code->value,
                     "a listing is of one kernel, so with a model or a submission say 'yes'");
-    /* The kernel that stands in while a task is checked is in the short form. */
+    /* The empty kernel that validates a task is in the short form, which has no SASS. The tools
+     * must still be there for the submissions. */
     if (substitute && substitute->key->kind == KEY_CODE) {
         if (machine_code && setting_is_yes(errors, machine_code))
             submission_require_assembler(errors, machine_code->value, &scenario->gpu);

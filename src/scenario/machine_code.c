@@ -44,7 +44,7 @@ const Kernel *machine_code_choose(ErrorContext *errors, const Setting *setting,
                     .count = count,
                     .chip = gpu_capability(gpu),
                     .entry = assembler_prefers_one_kernel(texts, count) ? ptx->entry : (Span){0}});
-    /* A place in the cache would tell the user nothing. */
+    /* The listing lies in the cache, so an error points at the setting instead. */
     Error error;
     if (!error_try(errors->arena, &error, read_listing, &job))
         error_raise(errors, value, "%s", error.message);

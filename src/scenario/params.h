@@ -1,12 +1,12 @@
-/* The values of [params], through all layers. */
+/* Evaluates the named integers of [params], which a later layer may replace or add to. */
 #pragma once
 
 #include "scenario/settings.h"
 
 typedef struct {
     Names values;
-    LIST(Setting) settings; /* the last for each name, in the order of the first */
-    int in_file;            /* how many the first layer has */
+    LIST(Setting) settings; /* each name's last setting, in the order in which the names appear */
+    int in_file;            /* how many of the settings the file itself has */
 } Params;
 
 Params params_resolve(ErrorContext *errors, const Layer *layers, int count);

@@ -17,7 +17,8 @@ typedef struct {
 
 static Scenario *build(const Document *document, int variant, ScenarioBuild job, Error *error);
 
-/* What takes the place of the scenario's own kernel, or null. */
+/* The setting whose kernel takes the place of the scenario's own: the model solution, a submission
+ * or the empty kernel. Null if the scenario's own kernel runs. */
 static const Setting *substitute_of(ErrorContext *errors, const ScenarioBuild *job,
                                     const Setting *const *keys) {
     if (job->is_model || job->assignments.submission == SUBMIT_MODEL)
@@ -75,10 +76,11 @@ static void build_scenario(ErrorContext *errors, void *context) {
     const Setting *substitute = substitute_of(errors, job, last.of);
     kernel_section_build(errors, scenario, &last, variables, substitute,
                          job->assignments.nvcc_flags);
+    /* A variant does not inherit the file's [expect]. */
     int is_variant = scenario->variant != document->variants.items;
     scenario->expectations = expectations_build(errors, layers + is_variant, LAYERS - is_variant,
                                                 &scenario->launch, params);
-    /* Another kernel may use the rest. */
+    /* A parameter that this kernel does not use may be there for the model or for a submission. */
     if (!substitute && !last.of[KEY_MODEL])
         params_refuse_unused(errors, &scenario->params);
 }

@@ -1,4 +1,6 @@
-/* One variant of a document with any further settings: checked, and ready to run. */
+/* A scenario is one launch that a file describes: a GPU, arrays, a kernel and expectations. Its
+ * settings come in three layers, of which a later one wins: the file, one of its variants, and the
+ * command line. */
 #pragma once
 
 #include "launch/launcher.h"
@@ -8,7 +10,8 @@
 #include "scenario/gpu_sections.h"
 #include "scenario/params.h"
 
-/* These are known by their addresses: a kernel that does nothing, and [kernel] model. */
+/* Values for Assignments.submission, which are compared by address: a kernel that does nothing, and
+ * the model solution that [kernel] model names. */
 extern const char SUBMIT_EMPTY_KERNEL[], SUBMIT_MODEL[];
 
 typedef struct Scenario {
@@ -17,14 +20,14 @@ typedef struct Scenario {
     const Variant *variant;
     const char *title, *about;
     double points;
-    struct Scenario *model;       /* the same with [kernel] model as its kernel, or null */
-    const Results *model_results; /* once it has started */
+    struct Scenario *model;       /* this scenario with the model solution as its kernel, or null */
+    const Results *model_results; /* set when the scenario starts */
     Params params;
     GpuConfig gpu;
     Arrays arrays;
     const uint8_t **array_bytes; /* of each array, once the scenario has started */
     const Argument *arguments;
-    Launch launch; /* which gets its data when the scenario starts */
+    Launch launch; /* gets its addresses and parameters when the scenario starts */
     Span code;
     Expectations expectations;
     InputFiles inputs;
@@ -32,22 +35,24 @@ typedef struct Scenario {
     Device *device;
     Sim *sim;
     LineCounts *lines;
-    const Findings *findings; /* once it has been checked */
+    const Findings *findings; /* set by scenario_check */
 } Scenario;
 
 /* Null on an error. The document must outlive the scenario. */
 Scenario *scenario_build(const Document *document, int variant, Assignments assignments,
                          Error *error);
-/* Once. The run belongs to the scenario; null if an array cannot be filled, or it is too large. */
+/* Fills the arrays and sets up a timed run, which the scenario owns. Call it only once. Null if an
+ * array cannot be filled, or the launch is too large. */
 Sim *scenario_start(Scenario *scenario, Error *error);
-/* Looks for hazards in so many instructions at most. The run has started, and stands before cycle
- * 0. */
+/* Looks for hazards in the first `instructions` warp instructions. The scenario must have started,
+ * and its run must stand before cycle 0. */
 bool scenario_check(Scenario *scenario, int64_t instructions, ProgressHook progress, Error *error);
-/* In place of starting it: runs it to its end as the request says, which needs no launch. */
+/* Use this instead of scenario_start, to run the launch to its end as the request says. The
+ * request's device, code and launch are filled in here. */
 bool scenario_run(Scenario *scenario, LaunchRequest request, Results *results, Error *error);
-/* As the run stands. They are good until the next call. */
+/* The results of the started run as it stands. They are good until the next call. */
 Results scenario_results(const Scenario *scenario);
-/* Null if there is none. */
+/* Null if no array has this name. */
 const Array *scenario_array(const Scenario *scenario, Span name);
 void scenario_free(Scenario *scenario);
 /* Whether writing to `path` would destroy a file that the scenario reads. */

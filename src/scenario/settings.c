@@ -244,8 +244,8 @@ Phrase setting_name(const Setting *setting) {
         phrase_add(&name, "%.*s.", setting->owner.length, setting->owner.at);
     size_t start = strlen(name.text);
     phrase_add(&name, "%.*s", setting->name.length, setting->name.at);
-    /* Parameters, and the arrays and units in a metric, are the user's names and keep their case.
-     */
+    /* Parameters, and the arrays and pipes in a metric, have the user's names, which keep their
+     * letter case. */
     int dots = 0;
     bool has_own_name = span_is((Span){.at = name.text + start, .length = 6}, "array.") ||
                         span_is((Span){.at = name.text + start, .length = 5}, "unit.");

@@ -1,11 +1,13 @@
-/* Every section and key of a scenario, and the layers that set them. */
+/* The sections and keys of a scenario file. A setting is one KEY = VALUE, and a layer is all the
+ * settings from one place: the file, a variant or the command line. */
 #pragma once
 
 #include "base/ini.h"
 #include "base/names.h"
 #include "gpu/config.h"
 
-/* X(ID, name, whether the header has a name of its own). The machine's come first. */
+/* X(ID, name, whether its header has a name after a dot). The sections that describe a GPU come
+ * first. */
 /* clang-format off */
 #define SECTIONS(X) \
     X(GPU, gpu, false) X(LIMITS, limits, false) X(MEMORY, memory, false) X(L1, l1, false) \
@@ -28,12 +30,13 @@ INLINE bool section_describes_gpu(Section section) {
     return section <= SECTION_OP;
 }
 
-/* Keys that the code of their section reads by itself. */
+/* The kinds up to KEY_TEXT say how to parse a value that goes straight into a field of the GPU.
+ * Each later kind is one key, which the code of its section reads. */
 typedef enum {
     KEY_NUMBER,
     KEY_POWER_OF_TWO,
     KEY_WORD,
-    KEY_TEXT, /* these go straight into a field */
+    KEY_TEXT,
     KEY_PRESET,
     KEY_UNIT,
     KEY_TITLE,
@@ -87,18 +90,18 @@ typedef struct {
     Section section;
     KeyKind kind;
     const char *name;
-    size_t field; /* in Machine, Unit or Timing */
+    size_t field; /* an offset in GpuConfig, PipeConfig or ClassTiming */
     int64_t low, high;
     const char *const *words;
 } Key;
 
-/* Up to one with no name. */
+/* Ends with a key that has no name. */
 extern const Key KEYS[];
 extern const char *const POLICY_NAMES[];
 
 typedef struct {
     Section section;
-    Span owner;     /* the unit, class or array */
+    Span owner;     /* the name of the pipe, instruction class or array */
     const Key *key; /* null for a parameter, an expectation, or a header alone */
     Span name, value;
     int line;
@@ -106,40 +109,44 @@ typedef struct {
 
 typedef LIST(Setting) Layer;
 
-/* Texts of the form SECTION.KEY=VALUE. They form the last layer, in which a later one wins. */
+/* What the command line adds to a scenario. `items` are texts of the form SECTION.KEY=VALUE. They
+ * form the last layer, in which a later item wins. */
 typedef struct {
     const char *const *items;
     int count;
-    const char *nvcc_flags; /* or null. No file can set them, since they can run any command. */
-    const char *submission; /* or null: the path of a kernel that takes the place of the scenario's,
-                               or one of the two below */
+    const char *nvcc_flags; /* or null. No file may set these, since they can run any command. */
+    const char *submission; /* Null, or the kernel that replaces the scenario's: a path,
+                               SUBMIT_EMPTY_KERNEL or SUBMIT_MODEL. */
 } Assignments;
 
 Layer assignments_parse(ErrorContext *errors, Assignments assignments);
 
-/* Reads "unit.alu" as a header. Returns the section, and sets its own name if it has one. */
+/* Reads a header such as "unit.alu". Returns the section, and sets `owner` to the name after the
+ * dot. */
 Section section_parse_header(ErrorContext *errors, Span header, Span *owner);
 Setting setting_parse(ErrorContext *errors, Section section, Span owner, const IniEntry *entry);
-/* A key with its section before it, as in a variant or after --set. */
+/* Reads a key that has its section before it, as in a variant or after --set. */
 Setting setting_parse_dotted(ErrorContext *errors, const IniEntry *entry);
-/* "SECTION.KEY=VALUE" */
+/* Reads "SECTION.KEY=VALUE". */
 Setting setting_parse_assignment(ErrorContext *errors, Span text);
 /* Fails if `seen` already has the setting. */
 void setting_refuse_repeat(ErrorContext *errors, Names *seen, const Setting *setting);
-/* The same for every way of writing one setting. */
+/* The setting's full name in one spelling, whatever letter case the user wrote. */
 Phrase setting_name(const Setting *setting);
+/* Whether the key's value is running text, in which " ;" starts no comment. */
 bool setting_is_prose(Span section, Span key);
 Span setting_value_or(const Setting *setting, Span otherwise);
 /* The value of an expression, in a type that holds any integer and any double exactly. */
 long double setting_evaluate(ErrorContext *errors, Span text, const Names *params);
 /* A key that is left out means no. */
 bool setting_is_yes(ErrorContext *errors, const Setting *setting);
-/* Both fail unless the name is one that a user may invent. */
+/* These two fail unless a user may choose this name. A label has no dots, and an identifier must
+ * also be valid in an expression. */
 void setting_check_label(ErrorContext *errors, Span name);
 void check_identifier(ErrorContext *errors, Span name);
 
-/* Keeps the last setting of each kind. One of a group such as `code` and `file` drops the others.
- */
+/* The last setting of each kind through all layers. Some keys exclude each other, as `code` and
+ * `file` do. Then the later one drops the earlier, and both in one layer are an error. */
 typedef struct {
     const Setting *of[KEY_KINDS];
     const Layer *layer_of[KEY_KINDS];

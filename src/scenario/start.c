@@ -1,13 +1,15 @@
-/* From a checked scenario to a run: a device of its own, its arrays filled, its kernel launched. */
+/* Puts a scenario on a device of its own: allocates and fills its arrays and packs its arguments.
+ * Then hands the launch to the timing engine or to launch/launcher.h. */
 #include "scenario/scenario.h"
 
 #include "gpu/written.h"
 #include "simt/link.h"
 
+/* Recomputes initial values, so that a snapshot of memory need not keep them. */
 static void refill(const Allocation *allocation, int64_t from, int64_t to) {
     const Array *array = allocation->context;
     int size = type_bytes(array->symbol->type);
-    Error none; /* the same fill succeeded when the run was made */
+    Error none; /* cannot be set, since this fill has succeeded once */
     array_fill(array, from / size, to / size, &none);
 }
 
@@ -100,7 +102,8 @@ Results scenario_results(const Scenario *scenario) {
     return with_arrays_and_model(scenario, results);
 }
 
-/* Each check starts from the bytes that the scenario calls written. */
+/* Each search for hazards starts from the bytes that the arrays' `written` keys call initialized.
+ */
 static void mark_unwritten(ErrorContext *errors, const Scenario *scenario) {
     for (int i = 0; i < scenario->arrays.count; i++) {
         const Array *array = &scenario->arrays.items[i];

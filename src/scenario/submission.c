@@ -7,7 +7,8 @@
 #include "scenario/machine_code.h"
 #include "toolkit/manifest.h"
 
-/* Otherwise every submission that uses the header would be refused. */
+/* A task must also name the files that its headers include, or every submission that uses such a
+ * header would be refused. */
 static void require_all_named(ErrorContext *errors, Span place, const TaskHeaders *headers) {
     Arena *arena = errors->arena;
     EACH (const char *, header, headers->files) {
@@ -41,7 +42,8 @@ TaskHeaders submission_headers(ErrorContext *errors, const Setting *setting, Inp
     return headers;
 }
 
-/* A link on the way to the task itself is the lecturer's own. */
+/* Whether the path goes through a symbolic link. A link that the task's path goes through too is
+ * the lecturer's, and does not count. */
 static bool passes_link(Arena *arena, const char *path, const char *task) {
     for (size_t end = 1; path[end - 1]; end++)
         if ((path[end] == '/' || !path[end]) && strncmp(path, task, end + 1) != 0 &&
@@ -87,7 +89,8 @@ static void read_starter(ErrorContext *errors, void *context) {
     lookup->entry = ptx_module_likeliest_entry(module, lookup->hints);
 }
 
-/* A starter is allowed not to compile, and its errors are not the student's. */
+/* The starter is the file that students begin with. It need not compile, and its errors are not the
+ * student's. */
 static Span starter_entry(ErrorContext *errors, const TaskKernel *wanted, const EntryHints *hints) {
     StarterLookup lookup = {.wanted = wanted, .hints = hints};
     if (wanted->starter && !error_try(errors->arena, errors->error, read_starter, &lookup) &&
@@ -120,7 +123,8 @@ Span submission_entry(ErrorContext *errors, const Scenario *task, const PtxModul
 
 void submission_require_assembler(ErrorContext *errors, Span place, const GpuConfig *gpu) {
     cache_require_room(errors, place, cache_folder(errors, place));
-    /* The comment keeps the cache from answering in the tools' place. */
+    /* The comment in this PTX is new each time, so that the tools run and the cache does not
+     * answer. */
     Span text = span_literal(arena_format(errors->arena,
                                           ".version 7.0\n.target sm_70\n.address_size 64\n"
                                           ".visible .entry kernel() { ret; } // %s\n",

@@ -13,7 +13,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* CUDA 13 has no sm_70. An sm_80 holds as many threads, so it gets as many registers. */
+/* CUDA 13 cannot assemble for sm_70. An sm_80 holds as many threads, so ptxas allots as many
+ * registers for it. LONG_TEXT is in bytes. */
 enum { SUBSTITUTE_CHIP = 80, LONG_TEXT = 400 << 10 };
 
 static const char *const TOOLS[] = {"ptxas", "nvdisasm"};
@@ -25,7 +26,7 @@ typedef struct {
     const char *work;
     const char *listing; /* the path that the result gets in the cache */
     int chip;
-    Span version; /* the latest that ptxas knows, once it has refused a later one */
+    Span version; /* the latest PTX version that ptxas knows, once it has refused a later one */
     const char *log;
 } AssemblerJob;
 
@@ -69,7 +70,7 @@ static Span word_after(Span text, const char *directive) {
     return (Span){0};
 }
 
-/* Copies the text up to a word in it, and puts another in its place. */
+/* Copies the text up to `word`, which lies in it, and prints `other` in place of the word. */
 static void replace_word(FILE *out, Span *rest, Span word, const char *other) {
     if (!word.length || word.at < rest->at)
         return;
@@ -77,7 +78,8 @@ static void replace_word(FILE *out, Span *rest, Span word, const char *other) {
     *rest = span_between(*rest, span_end(word), span_end(*rest));
 }
 
-/* ptxas refuses a text whose target is later than the chip, whatever the text uses. */
+/* Writes one PTX text into the work folder. Its .target is lowered to the chip, since ptxas refuses
+ * a later target whatever the text uses. */
 static const char *write_text(const AssemblerJob *job, int index) {
     Arena *arena = job->errors->arena;
     const char *path = arena_format(arena, "%s/%d.ptx", job->work, index);
@@ -98,7 +100,7 @@ static const char *write_text(const AssemblerJob *job, int index) {
     return path;
 }
 
-/* What the tool prints goes to the file `output` in the workplace. */
+/* What the tool prints goes to the file `output` in the work folder. */
 static bool run_tool(AssemblerJob *job, const char *const *command) {
     Arena *arena = job->errors->arena;
     const char *output = arena_format(arena, "%s/output", job->work);
@@ -167,7 +169,8 @@ static bool make_listing(AssemblerJob *job) {
     return true;
 }
 
-/* Returns whether the complaint is one that another try can meet. */
+/* Changes the chip or the PTX version if that is what ptxas refused. Returns whether to try again.
+ */
 static bool adapt_for_retry(AssemblerJob *job) {
     Span rest = span_literal(job->log ? job->log : "");
     if (job->chip < OLDEST_CAPABILITY_IN_CUDA_13 && span_find(rest, "gpu-name")) {
@@ -191,7 +194,7 @@ static void run_tools(ErrorContext *errors, void *context) {
              line = span_cut(&rest, "\n");
         while (rest.length && !span_find(line, "error") && !span_find(line, "fatal"))
             line = span_cut(&rest, "\n");
-        /* The name of our own copy says nothing. */
+        /* The name of our temporary file would tell the user nothing. */
         Span after = line;
         span_cut(&after, ".ptx, ");
         line = after.at ? after : line;

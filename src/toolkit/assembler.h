@@ -1,4 +1,5 @@
-/* Makes a listing of machine code with ptxas and nvdisasm, and keeps it in the user's cache. */
+/* Turns PTX into a listing of SASS with ptxas and nvdisasm, and keeps the listing in the user's
+ * cache. */
 #pragma once
 
 #include "gpu/config.h"
@@ -12,12 +13,12 @@ typedef struct {
     Span entry; /* the one kernel that is wanted, or empty for all */
 } Assembly;
 
-/* Why there can be no listing on this system, or nothing. */
+/* Says which tool is missing and where to get it. Empty if none is. */
 Phrase assembler_missing_tool(Arena *arena);
-/* Why the GPU can run no machine code, or nothing. With a stored listing its chip does not matter.
- */
+/* Says why the GPU can run no SASS, or is empty. If the listing `is_stored` in a file, the GPU's
+ * compute capability does not matter. */
 Phrase assembler_gpu_obstacle(const GpuConfig *gpu, bool is_stored);
-/* Whether the texts are so long that one kernel at a time is the quicker way. */
+/* Whether the PTX is so long that it is quicker to assemble only the kernel that is wanted. */
 bool assembler_prefers_one_kernel(const Span *texts, int count);
 Span assembler_list_ptx(ErrorContext *errors, const Assembly *assembly);
 /* The listing of a cubin that is already assembled. */

@@ -6,7 +6,7 @@
 /* An entry of the section .nv.info. */
 typedef struct {
     uint8_t format, kind;
-    uint16_t size; /* of what follows, in the one format that has more */
+    uint16_t size; /* of the value that follows, if the format is FORMAT_SIZED */
 } Attribute;
 
 enum { FORMAT_SIZED = 4, ATTRIBUTE_FRAME = 0x11, ATTRIBUTE_REGISTERS = 0x2f };
@@ -42,7 +42,8 @@ int64_t cubin_frame_bytes(Bytes cubin, Span entry) {
     return attribute_of(cubin, entry, ATTRIBUTE_FRAME);
 }
 
-/* The note .note.nv.tkinfo. Its texts follow it, and the offsets count from there. */
+/* The section .note.nv.tkinfo. `file` to `options` are offsets into the texts that follow this
+ * struct. */
 typedef struct {
     Elf64_Nhdr header;
     char owner[sizeof "NVIDIA Corp"];
@@ -55,9 +56,9 @@ Span cubin_options(Bytes cubin) {
     return bytes_take(&rest, &note, sizeof note) ? elf_string(rest, note.options) : (Span){0};
 }
 
-/* The text is kept line by line, with an empty line for each comment, .loc and .file. Two tables
- * lead from the machine code to the lines of the source and of the PTX, and so give each stretch
- * between empty lines its .loc back. */
+/* The cubin keeps the PTX line by line, with an empty line for each comment, .loc and .file. One
+ * line table leads from the SASS to the CUDA source, and another to the PTX. Together they give
+ * each stretch between empty lines its .loc back. */
 char *cubin_ptx(Arena *arena, Bytes cubin) {
     LIST(Span) lines = {0};
     Bytes rest = elf_section(cubin, ".nv_debug_ptx_txt");

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Compilers indent the source lines that they quote, or put a line number and a bar before them.
- * After a #line, those may come from any file. */
+ * Such lines must never be shown, since after a #line they may come from any file. */
 static bool is_quotation(const char *line) {
     return isspace((unsigned char)*line) ||
            strncmp(line + strspn(line, "0123456789"), " |", 2) == 0;
@@ -40,7 +40,7 @@ static Diagnostic parse_line(Span line, const char *mark) {
 }
 
 Diagnostic diagnostic_first(const char *messages) {
-    /* From the surest sign of an error to any line that is a message at all. */
+    /* The marks go from the surest sign of an error to a sign of any message at all. */
     static const char *const marks[] = {"undefined reference",
                                         ": error",
                                         ": fatal error",

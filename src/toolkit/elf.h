@@ -1,4 +1,4 @@
-/* Reading an ELF file that may be damaged: whatever lies outside it reads as zeros. */
+/* Reads an ELF file that may be damaged: whatever lies outside it reads as zeros. */
 #pragma once
 
 #include "base/bits.h"
@@ -21,7 +21,7 @@ INLINE Bytes bytes_part(Bytes all, uint64_t offset, uint64_t size) {
     return offset < all.size ? (Bytes){all.at + offset, MIN(size, all.size - offset)} : (Bytes){0};
 }
 
-/* Takes the text up to the next NUL, and that too. */
+/* Takes the text up to the next NUL, and skips the NUL. */
 INLINE Span bytes_take_string(Bytes *from) {
     size_t length = from->size ? strnlen((const char *)from->at, from->size) : 0;
     Span text = {.at = length ? (const char *)from->at : "", .length = (int)length};
@@ -29,7 +29,7 @@ INLINE Span bytes_take_string(Bytes *from) {
     return text;
 }
 
-/* The first section with this name, to which a dot and a number may be added. */
+/* The first section with this name, or with this name followed by a dot and a number. */
 Bytes elf_section(Bytes elf, const char *name);
 
 /* The text at an offset in a section of strings. */

@@ -26,7 +26,7 @@ typedef struct {
 } ImageHeader;
 
 enum { KIND_PTX = 1, KIND_CUBIN = 2, FLAG_LZ4 = 0x2000, FLAG_ZSTD = 0x8000 };
-/* The suffixes of sm_90a and sm_100f. */
+/* These flags stand for the suffixes of sm_90a and sm_100f. */
 enum { FLAG_ONE_CHIP = 0x100000, FLAG_ONE_FAMILY = 0x200000 };
 
 typedef struct {
@@ -77,7 +77,8 @@ static bool runs_on(const Image *image, int64_t capability) {
            header->capability / 10 == capability / 10;
 }
 
-/* The latest image that runs is best, and among those that do not run, the earliest. */
+/* A higher rank is better. The latest image that runs is best, and among the images that do not
+ * run, the earliest. */
 static int64_t rank(const Image *image, int64_t capability) {
     int64_t age = 2 * (int64_t)image->header.capability + !!(image->header.flags & FLAG_ONE_CHIP);
     return !image->start ? INT64_MIN : runs_on(image, capability) ? age : -age;

@@ -1,11 +1,12 @@
-/* A fat binary: the kernels of one source file, as PTX and as machine code for several GPUs. */
+/* Unpacks a fat binary, which holds the kernels of one source file as several images: PTX and
+ * cubins, each for one compute capability. */
 #pragma once
 
 #include "host/files.h"
 
 enum { FATBIN_MAGIC = (int)0xba55ed50, MAX_IMAGE_BYTES = 256 << 20 };
 
-/* CUDA 13 compiles for no older GPU, so an older preset takes code for this one too. */
+/* CUDA 13 compiles for no GPU older than 7.5, so an older preset accepts code for 7.5 too. */
 enum { OLDEST_CAPABILITY_IN_CUDA_13 = 75 };
 
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
     Phrase targets;     /* of all images, as in "sm_90, compute_90" */
 } FatbinContents;
 
-/* The fat binary that starts there, in a program that the loader has mapped. */
+/* The extent of the fat binary at `start`, in a running program. Its size is 0 if there is none. */
 Bytes fatbin_at(const void *start);
 /* Chooses among the images as the driver of a GPU with that capability does. If none suits the
  * GPU, the earliest stands in. The PTX is called after its source file, in `folder`, which is empty

@@ -1,4 +1,4 @@
-/* The lines of a program's host code, from its line table. */
+/* Finds the source line of an address in a program's host code. */
 #pragma once
 
 #include "base/arena.h"
@@ -10,6 +10,6 @@ typedef struct {
     int line;
 } HostLine;
 
-/* The innermost line of the user's own that the code at an address of a binary comes from. It needs
- * addr2line, whose answer passes through a file in the folder. */
+/* Follows inlined calls outwards to the first line that is the user's own. It runs addr2line, whose
+ * answer passes through a file in `folder`. */
 HostLine host_lines_find(Arena *arena, const char *folder, const char *binary, uint64_t address);

@@ -1,11 +1,12 @@
-/* A submission may read only itself, the toolkit's and the system's headers, and the task's. */
+/* Keeps a student's submission from reading other files. It may include only the toolkit's headers,
+ * the system's and the task's. */
 #pragma once
 
 #include "toolkit/include_trace.h"
 #include "toolkit/nvcc.h"
 
-/* Before it is compiled: refuses #embed, which reads a file and leaves no trace. */
+/* Call this before compiling. It refuses #embed, which reads a file that no trace shows. */
 void include_policy_check_text(ErrorContext *errors, const Compilation *compilation, Bytes text);
-/* After it is compiled, with or without errors. */
+/* Call this after compiling, whether or not that succeeded. It refuses any other header. */
 void include_policy_check_headers(ErrorContext *errors, const Compilation *compilation,
                                   const IncludeTrace *trace);

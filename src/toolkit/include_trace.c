@@ -12,7 +12,8 @@ typedef struct {
     IncludeTrace trace;
     Names seen;
     enum { IN_MESSAGES, IN_FOLDERS, IN_UNGUARDED } part;
-    bool has_folders; /* The first list comes before any source is read, so none can forge it. */
+    bool
+        has_folders; /* Only the first list counts, since it comes before a source can forge one. */
 } IncludeTraceReader;
 
 static const char *after(const char *line, const char *start) {
@@ -46,7 +47,8 @@ static void add_folder(IncludeTraceReader *reader, const char *folder) {
     }
 }
 
-/* nvcc has removed its own files by now. */
+/* Whether the line names a file. nvcc's temporary files are gone by now, so they are known by name.
+ */
 static bool is_path(const char *line) {
     return file_facts(line).exists || (strstr(line, "/tmpxft_") && !strstr(line, ": "));
 }

@@ -1,5 +1,6 @@
-/* What the host compiler's preprocessor says, when asked, about the headers that it reads. Unlike
- * nvcc's own list, this is there when compiling fails, and no #line changes it. */
+/* Reads what the host compiler's preprocessor prints under INCLUDE_TRACE_FLAGS: the headers that it
+ * reads, and where it looks for them. Unlike nvcc's own list of dependencies, this trace is there
+ * when compiling fails, and no #line changes it. */
 #pragma once
 
 #include "host/files.h"
@@ -9,11 +10,11 @@
 typedef struct {
     Paths headers;
     Paths folders;        /* that it searches, or would if they existed */
-    Paths system_folders; /* those that hold the toolkit's and the system's headers */
+    Paths system_folders; /* the folders that hold the toolkit's and the system's headers */
     const char *messages; /* the rest of the log */
 } IncludeTrace;
 
-/* `own_folders` are those that the user has put on the search path. */
+/* `own_folders` are the folders that the user has put on the search path. */
 IncludeTrace include_trace_read(Arena *arena, const char *log, const Paths *own_folders);
 /* The rest of the path if it lies in the folder and does not leave it again; else null. */
 const char *path_within(const char *path, const char *folder);

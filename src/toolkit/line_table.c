@@ -27,6 +27,7 @@ typedef struct {
     LineTable table;
 } LineProgram;
 
+/* Reads a LEB128 number. */
 static uint64_t take_number(Bytes *from, bool is_signed) {
     uint64_t number = 0;
     int shift = 0;
@@ -48,12 +49,13 @@ static void read_files(LineProgram *reader, Bytes rest) {
         Span in = folder < (uint64_t)folders.count ? folders.items[folder] : span_literal(".");
         *APPEND(reader->arena, reader->table.files) =
             arena_format(reader->arena, "%.*s/%.*s", in.length, in.at, name.length, name.at);
-        take_number(&rest, false); /* its time */
-        take_number(&rest, false); /* its size */
+        take_number(&rest, false); /* the file's time */
+        take_number(&rest, false); /* the file's size */
     }
 }
 
-/* Every function starts at 0, so only the relocation of the operand says which one it is. */
+/* Every function starts at address 0, so only the operand's relocation says which function this is.
+ */
 static void set_address(LineProgram *reader, Bytes operand) {
     uint64_t offset = (uint64_t)(operand.at - reader->section.at);
     bytes_take(&operand, &reader->row.address, sizeof reader->row.address);

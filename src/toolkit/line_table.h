@@ -1,10 +1,10 @@
-/* A cubin's table from addresses of machine code to lines, in the format of DWARF 2. */
+/* Reads a cubin's table from addresses of SASS to lines, which is in the format of DWARF 2. */
 #pragma once
 
 #include "host/files.h"
 
 typedef struct {
-    uint64_t symbol, address; /* the function, and the place in it */
+    uint64_t symbol, address; /* the function's ELF symbol, and the offset in the function */
     int file, line;
 } LineRow;
 
@@ -14,5 +14,5 @@ typedef struct {
 } LineTable;
 
 LineTable line_table_read(Arena *arena, Bytes cubin, const char *section);
-/* The row that covers the same place, or null. */
+/* The row of `table` that covers the symbol and address of `place`, or null. */
 const LineRow *line_table_find(const LineTable *table, const LineRow *place);

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A larger file is known by its size and times, so that a hit stays quick. */
+/* A larger file is hashed by its size, inode and time of change, so that a cache hit stays quick.
+ */
 enum { MAX_HASHED_BYTES = 1 << 20 };
 
 static void add(Manifest *manifest, const char *path) {
@@ -35,8 +36,8 @@ Paths manifest_included_names(Arena *arena, const char *path) {
     return names;
 }
 
-/* A header is hidden by one of its name in a folder that is searched earlier. Which name was asked
- * for, and from where, is not known, so every likely pair is listed. */
+/* A header is hidden by a file of the same name in a folder that is searched earlier. The trace
+ * does not say which name was asked for, nor from where, so every likely pair is listed. */
 void manifest_add_sources(Manifest *manifest, const char *source, const NvccFlags *flags,
                           const IncludeTrace *trace, const Paths *headers) {
     Arena *arena = manifest->arena;
@@ -55,7 +56,9 @@ void manifest_add_sources(Manifest *manifest, const char *source, const NvccFlag
             if (path_within(*header, *folder))
                 add_in_each(manifest, &own_folders, path_within(*header, *folder));
     }
-    /* The names in a user's file are known, unless a macro spells them. */
+    /* The names that a user's file includes can be read from it, unless a macro spells them. For
+     * that case, each of the user's files is also listed beside every other, by its name on the
+     * search path. */
     Paths by_macro = {0};
     EACH (const char *, file, own_files)
         EACH (const char *, folder, trace->folders)

@@ -14,14 +14,16 @@ typedef struct {
     Names seen;
 } Manifest;
 
-/* The source, the files that the flags name, the headers, and whatever could hide a header. */
+/* Adds the source, the files that the flags name, the headers, and every path at which a new file
+ * would hide a header. */
 void manifest_add_sources(Manifest *manifest, const char *source, const NvccFlags *flags,
                           const IncludeTrace *trace, const Paths *headers);
+/* Adds every path at which the linker may look for a library that the flags name. */
 void manifest_add_libraries(Manifest *manifest, const NvccFlags *flags);
 
 bool manifest_write(const Manifest *manifest, const char *path);
-/* Of the present state of all that the manifest at `path` lists. 0 if there is no manifest, or if
- * `since` is given and a file has changed after that time. */
+/* Hashes the present state of all files that the manifest at `path` lists. 0 if there is no
+ * manifest, or if `since` is given and a file has changed after that time. */
 uint64_t manifest_hash(Arena *arena, uint64_t seed, const char *path, const struct timespec *since);
 
 /* The names between quotation marks or angle brackets on a file's lines that speak of including,

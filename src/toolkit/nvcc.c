@@ -1,9 +1,11 @@
 /* The cache works in two steps, since only the compiler knows which files a source reads.
  *
- * The command (compilers, folder, flags) has a hash, under which its last manifest is kept, as
- * HASH.inputs. That hash and the state of every path in the manifest have a second one, under which
- * the result and nvcc's warnings are kept, as HASH.out and HASH.log. Files enter the cache by
- * renaming, so any number of processes may share it. */
+ * 1. The command (compilers, folder, flags) has a hash. The manifest of its last run is kept under
+ *    that hash, as HASH.inputs.
+ * 2. The command's hash and the state of every path in the manifest give the result's hash. The
+ *    result and nvcc's warnings are kept under that, as HASH.out and HASH.log.
+ *
+ * Files enter the cache by renaming, so any number of processes may share it. */
 #include "toolkit/nvcc.h"
 
 #include "base/bits.h"
@@ -21,7 +23,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* For later targets, libraries choose instructions that cannot be run here. */
+/* For later targets, NVIDIA's libraries choose instructions that Warploom cannot run. */
 enum { LATEST_DEFAULT_TARGET = 80 };
 
 typedef struct {
@@ -131,7 +133,8 @@ static const char *run_nvcc(const NvccJob *job, const char *const *arguments, bo
     return words;
 }
 
-/* The latest target of this nvcc that is no later than `wanted`, or else its earliest. */
+/* Returns the latest target of this nvcc that is no later than `wanted`, or else its earliest
+ * target. */
 static long nearest_target(const NvccJob *job, long wanted) {
     int status = 0;
     const char *list =
@@ -210,9 +213,10 @@ static NvccOutcome build_and_check_includes(const NvccJob *job) {
     return outcome;
 }
 
-/* No message says for sure whose fault a failure is, since a submission can print any. So unless
- * the front end has refused it, the tools must prove themselves on a kernel that is right, and the
- * submission then gets a second try. */
+/* A submission can make nvcc print any message, so no message says for sure whose fault a failure
+ * is. Unless the C++ front end has refused the submission, the tools must compile a kernel that is
+ * known to be right. If they fail, the host is to blame. If not, the submission gets a second try.
+ */
 static NvccOutcome build_submission(const NvccJob *job) {
     static const char right[] = "__global__ void kernel(int *x) { *x = 1; }\n";
     NvccOutcome outcome = build_and_check_includes(job);
@@ -264,8 +268,8 @@ static const char *next_in_rule(Arena *arena, const char **rule) {
     return *name ? name : NULL;
 }
 
-/* The trace leaves out what is included before the source, as cuda_runtime.h is. nvcc's own list
- * has those, but garbles unusual names. */
+/* The include trace leaves out the headers that come before the source, as cuda_runtime.h does.
+ * nvcc's rule for make has those, but garbles unusual names. So both lists are used. */
 static Paths headers_read(const NvccJob *job, const IncludeTrace *trace) {
     Paths headers = {0};
     EACH (const char *, header, trace->headers)
@@ -279,7 +283,8 @@ static Paths headers_read(const NvccJob *job, const IncludeTrace *trace) {
     return headers;
 }
 
-/* A result that cannot be found again is kept under the command's own hash. */
+/* If the manifest cannot be written, or a source changed while nvcc ran, the result is kept under
+ * the command's hash, where no look-up finds it. */
 static const char *store_in_cache(const NvccJob *job, const IncludeTrace *trace) {
     const char *inputs = in_work(job, "inputs"), *log = in_work(job, "log");
     Manifest manifest = {.arena = job->arena};

@@ -13,22 +13,23 @@ typedef struct {
 typedef struct {
     Span place; /* for errors about the file as a whole */
     const char *path;
-    const char *flags;  /* the user's, as a shell would split them; or null */
+    const char *flags;  /* from the user, to be split as a shell would; or null */
     int64_t capability; /* of the GPU, as 80 for 8.0 */
-    bool is_program;    /* linked with the shared runtime; or else a fat binary of its kernels */
+    bool is_program;    /* link a program with the shared runtime, or else make a fat binary */
     SignalSource watcher;
-    const char *log; /* is set to what nvcc printed, if it ran, now or for the cache */
+    const char *log; /* is set to what nvcc printed, now or when the cached result was made */
     TaskHeaders headers;
-    bool is_submission; /* which may read no other files than those, and the system's headers */
+    bool is_submission; /* it may read only `headers`, and the toolkit's and the system's */
 } Compilation;
 
-/* Makes a program use the runtime that it finds. The old kind of run path would come before ours.
- */
+/* Lets a program load our libcudart. The old kind of run path, DT_RPATH, would be searched before
+ * LD_LIBRARY_PATH. */
 #define LINKING_FLAGS "--cudart=shared -Xlinker=--enable-new-dtags"
 
-/* For a GPU that has none. */
+/* What nvcc compiles for if the GPU has no compute capability. */
 enum { DEFAULT_CAPABILITY = 80 };
 
 bool nvcc_is_source(const char *path);
-/* Returns the result's path. An error is nvcc's first, or the host's fault. */
+/* Returns the path of the result in the cache. On a failure it raises nvcc's first error, or an
+ * error that blames the host. */
 const char *nvcc_compile(ErrorContext *errors, Compilation *compilation);

@@ -5,12 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* From libiberty, whose header has another path on each system. They split words as a shell does.
- */
+/* These two come from libiberty, whose header has another path on each system. They split words as
+ * a shell does. */
 char **buildargv(const char *text);
 void freeargv(char **words);
 
-/* Options files may name each other in a ring, which nvcc will report. */
+/* Options files may name each other in a cycle. Past this limit they are left to nvcc, which
+ * reports that. */
 enum { MAX_OPTIONS_FILES = 64 };
 
 typedef struct {
@@ -27,13 +28,13 @@ void nvcc_flags_split(Arena *arena, CommandWords *arguments, const char *text) {
     freeargv(words);
 }
 
-/* Whether the word is that option, alone or with "=VALUE". */
+/* Whether the word is the option with either name, alone or with "=VALUE". */
 static bool is_option(const char *word, const char *short_name, const char *long_name) {
     Span name = {.at = word, .length = (int)strcspn(word, "=")};
     return span_equals(name, short_name) || span_equals(name, long_name);
 }
 
-/* The word after such an option is another tool's flag. */
+/* Whether the next word is a flag for another tool, as after -Xcompiler or --ptxas-options. */
 static bool passes_next_on(const char *word) {
     return (strncmp(word, "-X", 2) == 0 && !strchr(word, '=')) || text_ends_with(word, "-options");
 }

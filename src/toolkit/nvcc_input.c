@@ -12,7 +12,7 @@
 
 enum { MAX_STEM_BYTES = 64 };
 
-/* As near to the user's name as is safe, since the name of the PTX comes from it. */
+/* The name stays as near to the user's as is safe, since the name of the PTX comes from it. */
 static const char *safe_name(Arena *arena, const char *path) {
     const char *name = path_name(path);
     char *stem = arena_string(arena, name, strlen(name) - strlen(".cu"));

@@ -1,7 +1,7 @@
 /* Some files can be read in two ways. Under one heading, the rows 1,5 and 2,25 are two numbers from
  * a German spreadsheet, or four under a title. The two readings differ in their count of elements.
- * So such a file is refused, unless the scenario gives the array a length that is the count of the
- * plain reading. */
+ * So such a file is refused, unless the scenario gives the array the length of the plain reading.
+ * Each function here looks for one kind of ambiguity. */
 #include "scenario/data/ambiguities.h"
 
 #include "scenario/data/numerals.h"
@@ -10,8 +10,8 @@
 #include <inttypes.h>
 
 typedef struct {
-    Span place;        /* `at` is null if there is no doubt */
-    const char *cause; /* with its cure */
+    Span place;        /* `at` is null if the file is not ambiguous in this way */
+    const char *cause; /* and what the user can do about it */
 } Ambiguity;
 
 static bool names_each_column(const CsvLayout *layout, const CsvObservations *seen) {
@@ -44,7 +44,8 @@ static Ambiguity marks_as_separators(const CsvLayout *layout, const CsvObservati
                        "write a decimal point, and nothing between thousands"};
 }
 
-/* Where pandas prints a frame, the heading is indented past the index. */
+/* The first column may be an index that counts the rows. Where pandas prints a frame, the heading
+ * is indented past that index. */
 static Ambiguity index_as_data(const CsvLayout *layout, const CsvObservations *seen) {
     bool lacks_name = layout->names == seen->first_width - 1 && !names_each_column(layout, seen);
     bool is_indented = layout->names && *layout->heading.at == ' ' && *layout->body.at == '0';
@@ -86,7 +87,8 @@ static Ambiguity preamble_as_data(const CsvLayout *layout, const CsvObservations
                        "this row may be the size of the data that follows; start it with '# '"};
 }
 
-/* A title's words and commas say nothing about the columns. */
+/* The heading may name more or fewer columns than the rows have. A title in prose is exempt, since
+ * its words and commas say nothing about the columns. */
 static Ambiguity heading_mismatch(const CsvLayout *layout, const CsvObservations *seen) {
     bool is_prose = layout->separator == ' ' ||
                     (span_find(layout->heading, ", ") && !span_find(seen->first_row, ", "));
@@ -133,6 +135,7 @@ static Ambiguity missing_rows(const CsvLayout *layout, const CsvObservations *se
         "this row is empty, so values may be missing; fill it, with nan if need be, or remove it"};
 }
 
+/* Above a single column, a second line of one word may be a bad value under the real heading. */
 static Ambiguity word_as_heading(const CsvLayout *layout, const CsvObservations *seen) {
     bool is_suspect =
         seen->count == seen->rows && is_one_word(layout->title) && is_one_word(layout->heading);

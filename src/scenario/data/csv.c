@@ -80,7 +80,7 @@ bool csv_is_placeholder(Span word) {
            (holds(word, '/') || strchr("!?#", span_end(word)[-1]));
 }
 
-/* Takes the text up to the first of the separators, and that. */
+/* Takes the text up to the first of the separators, and skips the separator. */
 static Span take_until(Span *rest, const char *separators) {
     const char *at = rest->at, *end = span_end(*rest);
     while (at < end && !strchr(separators, *at))
@@ -97,7 +97,8 @@ static bool starts_with_wide_digit(Span word) {
     return first >= L'\uff10' && first <= L'\uff19';
 }
 
-/* Such as 12%, $1.50 and 1.5kg, but not 1st or x1. */
+/* Whether the word is a number with a sign or a unit, such as 12%, $1.50 and 1.5kg, but not 1st or
+ * x1. */
 static bool resembles_number(Span word) {
     if (word.length > 1 && starts_with_wide_digit(word))
         return true;
@@ -124,7 +125,8 @@ static bool is_row(Span line) {
     return true;
 }
 
-/* pandas heads columns that have no names with their numbers, after an empty cell for its index. */
+/* Whether the line is a heading such as ",0,1,2". pandas numbers the columns that have no names,
+ * after an empty cell for its index. */
 static bool numbers_columns(Span line, Span after) {
     char separator = line.at[strcspn(line.at, ",;\t\n")];
     if (!separator || separator == '\n' || *after.at == separator ||
@@ -222,8 +224,8 @@ static void refuse_rows_as_titles(ErrorContext *errors, const CsvLayout *layout,
     }
 }
 
-/* A writer of CSV puts an empty line in quotes, which may also stand between a title and a heading.
- */
+/* Whether the line is `""` above a line of words. A writer of CSV saves an empty line so, as
+ * between a title and a heading. */
 static bool is_spacer(Span line, Span after) {
     return span_equals(line, "\"\"") && csv_take_row(&after, &line) && !is_row(line);
 }

@@ -1,4 +1,5 @@
-/* The layout of a text file of numbers: its heading, its rows and their cells. */
+/* Finds the layout of a text file of numbers, with commas, semicolons, tabs or blanks between them:
+ * its heading, its rows and their cells. */
 #pragma once
 
 #include "base/error.h"
@@ -20,10 +21,11 @@ typedef struct {
     bool is_quoted;
 } CsvCell;
 
+/* Fails if the text has no row of numbers. */
 CsvLayout csv_find_layout(ErrorContext *errors, Span text);
 /* Takes the next line that is no comment, with all its blanks. False if there is none. */
 bool csv_take_row(Span *rest, Span *row);
-/* After a row's last cell, `row->at` is null. */
+/* Takes the next cell off the row. After the last cell, `row->at` is null. */
 CsvCell csv_take_cell(Span *row, char separator);
 /* Whether the row has nothing but blanks and separators. */
 bool csv_row_is_empty(Span row);

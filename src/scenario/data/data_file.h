@@ -1,4 +1,4 @@
-/* A file that holds an array's elements. */
+/* Reads an array's elements from a file: NumPy's .npy, or numbers as text or CSV. */
 #pragma once
 
 #include "scenario/data/npy.h"
@@ -13,8 +13,8 @@ typedef struct {
     NpyHeader npy;
 } DataFile;
 
-/* `type` and `length` are what is known of the array, or else NO_TYPE and 0. Of a .npy file, reads
- * only the header. */
+/* `type` and `length` are what is known of the array, or else NO_TYPE and 0. A text file is read
+ * whole, and a .npy file only as far as its header. */
 const DataFile *data_file_open(ErrorContext *errors, Span path, Type type, int64_t length);
-/* All its elements, in the array's type, with the last index running fastest. */
+/* Writes all elements to `to`, in the array's type and in row-major order. */
 void data_file_read(ErrorContext *errors, const DataFile *file, uint8_t *to);

@@ -4,7 +4,8 @@
 #include "host/files.h"
 #include "isa/types.h"
 
-/* An array has at most 2^31 elements, and so at most this many sides that are longer than 1. */
+/* An array has at most 2^31 elements, and so at most this many dimensions that are longer than 1.
+ */
 enum { MAX_NPY_RANK = 31 };
 
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
     int64_t width; /* the last of several dimensions, or 0 */
     size_t header_bytes;
     bool is_big_endian;
-    int column_rank; /* in Fortran order, the count of `sides` if there are several; else 0 */
+    int column_rank; /* the count of `sides` in Fortran order, if there are several; else 0 */
     int64_t sides[MAX_NPY_RANK]; /* the dimensions that are longer than 1 */
 } NpyHeader;
 
@@ -22,8 +23,8 @@ enum { MAX_NPY_HEADER = 65536 + 10 };
 bool npy_has_magic(Bytes start);
 /* `start` is the first bytes of a file of `size` bytes. Errors are about `place`. */
 NpyHeader npy_read_header(ErrorContext *errors, Bytes start, int64_t size, Span place);
-/* Makes the elements little-endian, with the last index running fastest. Unless the file is in
- * Fortran order, `from` may be `to`. */
+/* Makes the elements little-endian and row-major. `from` may be `to`, unless the file is in Fortran
+ * order. */
 void npy_put_in_order(const NpyHeader *header, const uint8_t *from, uint8_t *to);
-/* The type has a name in NumPy, so it is no bf16. */
+/* Writes a one-dimensional array. `type` must not be BF16, which NumPy lacks. */
 void npy_write(FILE *out, Type type, const void *bytes, int64_t length);

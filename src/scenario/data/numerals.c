@@ -7,8 +7,8 @@
 
 enum { GROUP_DIGITS = 3, LONGEST_NUMERAL = 128 };
 
-/* As C writes a number, except that a leading zero does not mean octal. The character after the
- * text is one that ends a number. */
+/* Reads a number as C writes it, except that a leading zero does not mean octal. The character at
+ * `end` must not continue the number. */
 static bool read_plain(const char *start, const char *end, Numeral *numeral) {
     const char *digits = start + (*start == '-' || *start == '+');
     char *stop = NULL;
@@ -24,7 +24,7 @@ static bool read_plain(const char *start, const char *end, Numeral *numeral) {
     return stop == end && !(errno && isinf(numeral->real));
 }
 
-/* Takes the first of the texts, up to a null, that stands at `*at`. */
+/* If one of the null-terminated list of `texts` stands at `*at`, skips it and returns it. */
 static const char *take_any(const char **at, const char *end, const char *const *texts) {
     for (; *texts; texts++) {
         size_t length = strlen(*texts);
@@ -129,7 +129,7 @@ bool numeral_to_bits(Numeral numeral, Type type, uint64_t *bits) {
                                                       : 0);
 }
 
-/* A copy of a constant size needs no call. */
+/* A load of a constant size compiles to one instruction, with no call of memcpy. */
 static uint64_t load_element(const uint8_t *from, int size) {
     return size == 8 ? load_bits(from, 8) : size == 4 ? load_bits(from, 4) : load_bits(from, size);
 }

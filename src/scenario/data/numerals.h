@@ -1,4 +1,4 @@
-/* One number of a data file: how text writes it, and whether an array's type can hold it. */
+/* Reads one number of a data file, however text writes it, and converts it to an array's type. */
 #pragma once
 
 #include "isa/types.h"
@@ -17,9 +17,11 @@ bool numeral_read(Span text, char mark, Numeral *numeral);
 /* Whether the text is one number with either decimal mark. */
 bool numeral_is_number(Span text);
 Numeral numeral_from_bits(Type type, uint64_t bits);
-/* False if that changes the value by more than a float type's rounding. */
+/* Converts to the type. False if that would change the value by more than a float type's rounding.
+ */
 bool numeral_to_bits(Numeral numeral, Type type, uint64_t *bits);
-/* Does that for each element, and returns how many it has converted before one failed. */
+/* Converts `count` elements of the type `stored` as numeral_to_bits does. Returns the index of the
+ * first that fails, or `count`. */
 int64_t numerals_convert(Type stored, const uint8_t *from, Type type, uint8_t *to, int64_t count);
 /* Why numeral_to_bits has failed, as the rest of a sentence that starts with the number. */
 Phrase numeral_conversion_error(Numeral numeral, Type type);

@@ -1,5 +1,5 @@
-/* Reads the cells of a table (table.c) as numbers (numerals.c). A cell that is no number is an
- * error at once. What is only odd is noted, and judged at the end (doubts.c). */
+/* Reads the cells of a file (csv.c) as numbers (numerals.c). A cell that is no number is an error
+ * at once. What is only odd is noted, and judged at the end (ambiguities.c). */
 #include "scenario/data/text_array.h"
 
 #include "scenario/data/ambiguities.h"
@@ -18,7 +18,7 @@ typedef struct {
     int last_cells;       /* of the row before, with the empty ones at its end */
     uint64_t first_index; /* the first row's first number */
     bool has_reals;
-    Span rounded_integer; /* the first that the type has no room for all the digits of */
+    Span rounded_integer; /* the first integer that f32 cannot hold exactly */
 } TextArrayReader;
 
 static _Noreturn void refuse_cell(const TextArrayReader *reader, Span text) {
@@ -81,8 +81,9 @@ static void add_number(TextArrayReader *reader, Span text, Numeral numeral) {
     note_number(reader, text, numeral);
 }
 
-/* Blanks part numbers even where commas or semicolons do too, as in "1 2; 3 4". They stand between
- * thousands only if quotes, a decimal comma or a heading show that the cell is one number. */
+/* Blanks separate numbers even where commas or semicolons do too, as in "1 2; 3 4". They stand
+ * between thousands only if quotes, a decimal comma or a heading show that the cell is one number.
+ */
 static void add_cell(TextArrayReader *reader, CsvCell cell, Span row) {
     const CsvLayout *layout = &reader->layout;
     Numeral numeral;

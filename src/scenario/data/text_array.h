@@ -1,4 +1,4 @@
-/* Numbers as text or CSV, as people and spreadsheets save them. */
+/* Reads an array from numbers in text or CSV, as people and spreadsheets save them. */
 #pragma once
 
 #include "base/error.h"
@@ -8,7 +8,7 @@ typedef struct {
     Type type;
     const uint8_t *bytes;
     int64_t length;
-    int64_t width; /* if there are several rows, all of that many; or else 0 */
+    int64_t width; /* of a row, if there are several and all are equally long; else 0 */
 } TextArray;
 
 /* `type` and `length` are what the scenario says of the array, or else NO_TYPE and 0. */
