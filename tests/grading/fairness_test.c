@@ -83,6 +83,15 @@ START_TEST(a_task_that_cannot_tell_right_from_wrong_grades_nobody) {
 }
 END_TEST
 
+START_TEST(a_case_with_no_points_may_check_nothing) {
+    write_text("task.ini",
+               "[scenario]\npoints = 0\n" ARRAY
+               "[kernel]\nthreads = 2\n[variant.v]\npoints = 3\narray.x.expect = 3 * i\n");
+    write_text("a", TRIPLE);
+    ASSERT_CONTAINS(shell("warploom grade task.ini a --csv").out, "\na,3,3,");
+}
+END_TEST
+
 START_TEST(a_model_may_be_the_slow_kernel_to_beat) {
     write_text("task.ini",
                ARRAY "[kernel]\nthreads = 2\nmodel = slow\n[expect]\nspeedup = 1.2..\n");
@@ -167,6 +176,7 @@ END_TEST
 SUITE("fairness") {
     TEST_EACH(the_kernel_that_is_meant_is_graded, CHOICES);
     TEST_EACH(a_task_that_cannot_tell_right_from_wrong_grades_nobody, BAD_TASKS);
+    TEST(a_case_with_no_points_may_check_nothing);
     TEST(a_model_may_be_the_slow_kernel_to_beat);
     TEST(ptx_and_links_do_not_reach_other_files);
     TEST_EACH(a_fault_in_mid_class_grades_nobody, BROKEN_COMPILERS);

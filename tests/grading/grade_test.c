@@ -193,6 +193,49 @@ START_TEST(arrays_say_what_is_right) {
 }
 END_TEST
 
+/* The kernel issues one instruction for each of 20 threads. Each row has the status that check
+ * gives. */
+static const struct {
+    const char *range;
+    int status;
+} RANGES[] = {
+    {"20", 0},        {"21", 1},        {"20 .. 30", 0},  {"10 .. 20", 0},
+    {".. 19", 1},     {"21 ..", 1},     {"22 +- 2", 0},   {"23 +- 2", 1},
+    {"25 +- 20%", 0}, {"25 +- 19%", 1}, {"16 +- 25%", 0},
+};
+
+START_TEST(a_range_includes_its_ends) {
+    write_text(
+        "a.ini",
+        text_of("[kernel]\nthreads = 20\ncode = mov.s32 a, 1\n[expect]\nthread_instructions = %s\n",
+                RANGES[_i].range));
+    ck_assert_int_eq(shell("warploom check a.ini").status, RANGES[_i].status);
+}
+END_TEST
+
+/* The kernel has one race, and no other hazard. */
+static const struct {
+    const char *expectation, *options;
+    int status;
+} EXPECTED_HAZARDS[] = {
+    {"", "", 1},
+    {"", "--no-hazards", 0},
+    {"hazards.race = 1", "", 0},
+    {"hazards.total = 1", "", 0},
+    {"hazards.bounds = 0", "", 1},
+    {"hazards.race = 1", "--no-hazards", 0},
+    {"hazards.race = 0", "--no-hazards", 1},
+};
+
+START_TEST(a_hazard_fails_a_case_that_does_not_expect_its_kind) {
+    write_text("a.ini", text_of("[array.x]\nlength = 1\n[kernel]\nthreads = 64\ncode =\n "
+                                "cvt.rn.f32.u32 a, %%tid.x\n st.f32 x[0], a\n[expect]\n%s\n",
+                                EXPECTED_HAZARDS[_i].expectation));
+    ck_assert_int_eq(shell("warploom check a.ini %s", EXPECTED_HAZARDS[_i].options).status,
+                     EXPECTED_HAZARDS[_i].status);
+}
+END_TEST
+
 START_TEST(an_expression_may_have_a_thousand_terms) {
     write_text("a.ini", text_of("[array.x]\nlength = 1\nfill = 1%s\nexpect = 1000\n[kernel]\n"
                                 "code = exit\n",
@@ -258,6 +301,8 @@ SUITE("grade") {
     TEST(a_trap_does_not_dodge_the_arrays);
     TEST(a_mistake_in_the_task_grades_nobody);
     TEST_EACH(arrays_say_what_is_right, ARRAYS);
+    TEST_EACH(a_range_includes_its_ends, RANGES);
+    TEST_EACH(a_hazard_fails_a_case_that_does_not_expect_its_kind, EXPECTED_HAZARDS);
     TEST(an_expression_may_have_a_thousand_terms);
     TEST(folders_that_link_to_each_other_are_walked_once);
     TEST(output_that_is_not_whole_fails);

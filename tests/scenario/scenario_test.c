@@ -68,7 +68,7 @@ START_TEST(mistake_is_named) {
 }
 END_TEST
 
-START_TEST(a_layer_that_names_a_preset_starts_the_machine_afresh) {
+START_TEST(a_layer_that_names_a_preset_starts_the_gpu_afresh) {
     const char *text =
         "[gpu]\npreset = a100\nsms = 3\n[unit.own]\nlanes = 1\n[op.fp64]\nunit = own\n" KERNEL;
     Trial changed = load_text(text, "gpu.sms=4 GPU.SMS=5"),
@@ -145,7 +145,7 @@ END_TEST
 
 SUITE("scenarios") {
     TEST_EACH(mistake_is_named, MISTAKES);
-    TEST(a_layer_that_names_a_preset_starts_the_machine_afresh);
+    TEST(a_layer_that_names_a_preset_starts_the_gpu_afresh);
     TEST(setting_a_unit_starts_passes_again);
     TEST(later_parameters_follow_a_changed_one);
     TEST(paths_are_relative_to_the_file_that_names_them);
