@@ -5,6 +5,7 @@
 #include "grading/junit.h"
 #include "grading/marks.h"
 #include "grading/task_validation.h"
+#include "host/file_facts.h"
 #include "host/progress_bar.h"
 #include "host/spool.h"
 #include "report/json.h"
@@ -29,8 +30,22 @@ static const char *submission_of(const GradeJob *job, int index) {
     return job->options->operands.items[1 + index / job->cases.count];
 }
 
+/* A path that leads to no file, or to one that may not be read, is the grader's mistake. A student
+ * can hand in a dangling link or a folder, so those only fail their own cases. */
+static void require_readable(ErrorContext *errors, const char *submission) {
+    FileFacts file = file_facts(submission);
+    if (path_is_link(submission) || (file.exists && !file.is_regular))
+        return;
+    const char *problem = file_read_part(submission, 0, NULL, &(size_t){0});
+    if (problem)
+        error_raise(errors, (Span){0}, "nobody is graded, as '%s' cannot be read: %s", submission,
+                    problem);
+}
+
 static void prepare(ErrorContext *errors, void *context) {
     GradeJob *job = context;
+    for (int i = 1; i < job->options->operands.count; i++)
+        require_readable(errors, job->options->operands.items[i]);
     job->cases =
         task_validate(errors, &(TaskValidation){.judging = &job->judging,
                                                 .task = job->task,

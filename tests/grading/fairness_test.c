@@ -139,6 +139,15 @@ START_TEST(a_fault_in_mid_class_grades_nobody) {
 }
 END_TEST
 
+START_TEST(a_submission_that_does_not_exist_grades_nobody) {
+    write_task("");
+    write_text("a", TRIPLE);
+    assert_nobody_graded(shell("warploom grade task.ini a nosuch/*.cu"),
+                         "'nosuch/*.cu' cannot be read");
+    ASSERT_CONTAINS(shell("warploom grade task.ini a class --csv").out, "\nclass,0,1,");
+}
+END_TEST
+
 START_TEST(a_file_in_utf16_is_told_so) {
     write_task("");
     shell("iconv -t UTF-16 model.cu > a.cu; iconv -t UTF-16BE model.cu > b.cu");
@@ -180,6 +189,7 @@ SUITE("fairness") {
     TEST(a_model_may_be_the_slow_kernel_to_beat);
     TEST(ptx_and_links_do_not_reach_other_files);
     TEST_EACH(a_fault_in_mid_class_grades_nobody, BROKEN_COMPILERS);
+    TEST(a_submission_that_does_not_exist_grades_nobody);
     TEST(a_file_in_utf16_is_told_so);
     if (can_run("nvcc --version", "what a .cu submission may use, as there is no nvcc"))
         TEST_EACH(cuda_reads_only_what_the_task_names, CUDA_CLASS);

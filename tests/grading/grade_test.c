@@ -20,6 +20,7 @@ static void copy_assignment(void) {
             .status,
         0);
     write_text("broken.ptx", "this is no kernel\n");
+    shell("ln -s nowhere.ptx dangling.ptx");
 }
 
 static json_t *json_from(const char *text) {
@@ -47,7 +48,7 @@ static const struct {
     {"trapping.ptx", 0, "reached a trap"},
     {"endless.ptx", 0, "limit of 1,000,000 warp instructions"},
     {"broken.ptx", 0, "broken.ptx:1: unknown instruction"},
-    {"missing.ptx", 0, "missing.ptx"},
+    {"dangling.ptx", 0, "dangling.ptx"},
     {"greedy.ptx", 0, "out of memory"},
 };
 
