@@ -34,8 +34,9 @@ static Span first_cut_number(const CsvLayout *layout) {
 
 /* Commas or spaces that seem to separate the cells may stand inside the numbers of one column. */
 static Ambiguity marks_as_separators(const CsvLayout *layout, const CsvObservations *seen) {
-    bool is_suspect =
-        layout->names == 1 || seen->uneven_row.at || (seen->padded_cell.at && !seen->pads_first);
+    /* A heading with a cell for the index has shown what separates the cells. */
+    bool is_suspect = !layout->labels && (layout->names == 1 || seen->uneven_row.at ||
+                                          (seen->padded_cell.at && !seen->pads_first));
     Span place = seen->spaced_cell.at                             ? seen->spaced_cell
                  : is_suspect && !names_each_column(layout, seen) ? first_cut_number(layout)
                                                                   : (Span){0};
@@ -65,23 +66,23 @@ static Ambiguity preamble_as_data(const CsvLayout *layout, const CsvObservations
     Span rest = seen->first_row;
     for (int column = 0; rest.at && column < seen->first_width; column++) {
         Numeral numeral;
-        if (layout->heading.at ||
+        if (layout->names == seen->first_width ||
             !numeral_read(csv_take_cell(&rest, layout->separator).text, '.', &numeral) ||
             numeral.is_real || numeral.is_negative)
             return (Ambiguity){0};
         counts_columns &= numeral.magnitude == (uint64_t)column;
         product *= (double)numeral.magnitude;
     }
-    bool heads_floats =
-        !seen->uneven_row.at && (seen->writes_floats || (has_only_reals && seen->first_width > 1));
+    bool heads_floats = !seen->uneven_row.at && (seen->writes_floats || has_only_reals);
     bool heads_index = *layout->body.at == ' ' && seen->rows > 2 &&
                        others == (int64_t)(seen->rows - 1) * (seen->first_width + 1);
-    if (counts_columns && (heads_floats || heads_index))
+    if (!layout->heading.at && counts_columns && (heads_floats || heads_index))
         return (Ambiguity){seen->first_row,
                            "this row may be the numbers of the columns, as pandas writes "
                            "them; save the file with header=False"};
-    bool stands_apart =
-        has_only_reals || (seen->uneven_row.at && seen->last_width > seen->first_width);
+    bool has_even_rest = seen->rows > 2 && others == (int64_t)(seen->rows - 1) * seen->last_width;
+    bool stands_apart = has_only_reals || (seen->uneven_row.at &&
+                                           (seen->last_width > seen->first_width || has_even_rest));
     return (Ambiguity){stands_apart && others > 1 && product == (double)others ? seen->first_row
                                                                                : (Span){0},
                        "this row may be the size of the data that follows; start it with '# '"};

@@ -97,10 +97,29 @@ static bool starts_with_wide_digit(Span word) {
     return first >= L'\uff10' && first <= L'\uff19';
 }
 
+/* Whether the word is a number that has been spoilt: the sign for infinity, NumPy's
+ * np.float64(1.5), O.5 with a letter for its digit, or a number after a byte order mark that was
+ * decoded as Latin-1. Names such as PM2.5, O2 and x(1) are not. */
+static bool is_spoilt_number(Span word) {
+    Span rest = word;
+    if (span_cut(&rest, "\u221e").length <= 1 && rest.at)
+        return true;
+    rest = word;
+    if (!span_cut(&rest, "\u00ef\u00bb\u00bf").length && rest.at)
+        return numeral_is_number(rest);
+    if (!holds(word, '.'))
+        return false;
+    rest = word;
+    span_cut(&rest, "(");
+    if (rest.at)
+        return numeral_is_number(span_cut(&rest, ")"));
+    return (int)strspn(word.at, "+-.0123456789OolI") >= word.length && count_of(word, isdigit);
+}
+
 /* Whether the word is a number with a sign or a unit, such as 12%, $1.50 and 1.5kg, but not 1st or
  * x1. */
 static bool resembles_number(Span word) {
-    if (word.length > 1 && starts_with_wide_digit(word))
+    if (is_spoilt_number(word) || (word.length > 1 && starts_with_wide_digit(word)))
         return true;
     enum { LONGEST_PREFIX = 4 }; /* the bytes of a minus and a euro sign */
     int first = 0;
