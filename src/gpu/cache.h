@@ -14,7 +14,7 @@ typedef struct {
     uint32_t tag; /* the line's number; lines that are 512 GiB apart look the same */
     /* Sectors that are here or on their way, that await writing back, and that come at `arrives`.
      */
-    uint8_t valid, dirty, coming;
+    uint8_t valid, dirty, in_flight;
     MemoryLevel source; /* of those that are coming */
     Cycle arrives;
 } CacheLine;
@@ -67,7 +67,7 @@ INLINE CacheLine *cache_touch(Cache cache, uint32_t tag) {
 
 INLINE void cache_fill(CacheLine *line, uint8_t sectors, Cycle now, Cycle arrives,
                        MemoryLevel source) {
-    line->coming = line->arrives > now ? line->coming | sectors : sectors;
+    line->in_flight = line->arrives > now ? line->in_flight | sectors : sectors;
     line->valid |= sectors;
     if (arrives > line->arrives) {
         line->arrives = arrives;

@@ -41,7 +41,7 @@ INLINE int64_t lose_bytes(const MemoryRequest *request, MemoryLevel level, int64
 }
 
 /* Unlike the sets of a cache, banks and partitions get no even share of a short run of lines. */
-INLINE int64_t scatter(uint32_t line, int64_t choices) {
+INLINE int64_t random_hash(uint32_t line, int64_t choices) {
     return cache_hash(hash_mix(0, line), choices);
 }
 
@@ -57,7 +57,7 @@ INLINE DataArrival use_dram(const MemoryRequest *request, LineRequest wanted, bo
         state->reads_until = moved + 2 * gpu->memory.latency;
     request->response->served[LEVEL_DRAM] += count_bits(wanted.sectors);
     if (gpu->dram.banks) {
-        DramBank *bank = &request->device->dram_banks[scatter(wanted.line, gpu->dram.banks)];
+        DramBank *bank = &request->device->dram_banks[random_hash(wanted.line, gpu->dram.banks)];
         moved = MAX(moved, bank->free_at + (bank->wrote != writes) * gpu->dram.turnaround);
         int64_t share = gpu->dram.busy * count_bits(wanted.sectors) >>
                         (request->device->line_shift - request->device->sector_shift);
@@ -69,17 +69,17 @@ INLINE DataArrival use_dram(const MemoryRequest *request, LineRequest wanted, bo
 }
 
 /* Takes from `wanted` what the line has or is already getting. */
-INLINE DataArrival serve(const MemoryRequest *request, const CacheLine *line, LineRequest *wanted,
-                         MemoryLevel level, Cycle at) {
+INLINE DataArrival take_hits(const MemoryRequest *request, const CacheLine *line,
+                             LineRequest *wanted, MemoryLevel level, Cycle at) {
     uint8_t found = wanted->sectors & line->valid;
     if (!found)
         return (DataArrival){0, level};
     wanted->sectors &= ~found;
     request->response->served[level] += count_bits(found);
     request->traffic->hits[level] += count_bits(found);
-    if (!(found & line->coming) || line->arrives <= at)
+    if (!(found & line->in_flight) || line->arrives <= at)
         return (DataArrival){at, level};
-    request->response->merged += count_bits(found & line->coming);
+    request->response->merged += count_bits(found & line->in_flight);
     return (DataArrival){line->arrives, line->source};
 }
 
@@ -94,7 +94,7 @@ INLINE int64_t own_partition(const Device *device, int sm) {
 }
 
 INLINE int64_t home_partition(const Device *device, uint32_t line) {
-    return device->gpu.l2.partitions == 1 ? 0 : scatter(line, device->gpu.l2.partitions);
+    return device->gpu.l2.partitions == 1 ? 0 : random_hash(line, device->gpu.l2.partitions);
 }
 
 INLINE CacheLine *l2_line(const Device *device, int64_t partition, uint32_t line) {
@@ -109,23 +109,24 @@ INLINE DataArrival load_from_l2(const MemoryRequest *request, LineRequest wanted
     request->traffic->lookups[LEVEL_L2] += count_bits(wanted.sectors);
     Cycle moved = pass_queue(request, LEVEL_L2, move_sectors(request, LEVEL_L2, wanted.sectors));
     int64_t own = own_partition(device, request->sm), home = home_partition(device, wanted.line);
-    CacheLine *near = l2_line(device, own, wanted.line);
-    DataArrival arrival = serve(request, near, &wanted, LEVEL_L2, moved + device->gpu.l2.latency);
+    CacheLine *own_line = l2_line(device, own, wanted.line);
+    DataArrival arrival =
+        take_hits(request, own_line, &wanted, LEVEL_L2, moved + device->gpu.l2.latency);
     uint8_t missed = wanted.sectors;
-    CacheLine *far = missed && home != own ? l2_line(device, home, wanted.line) : NULL;
-    if (far)
-        arrival = later_of(arrival,
-                           serve(request, far, &wanted, LEVEL_L2,
-                                 moved + MAX(device->gpu.l2.far_latency, device->gpu.l2.latency)));
+    CacheLine *home_line = missed && home != own ? l2_line(device, home, wanted.line) : NULL;
+    if (home_line)
+        arrival = later_of(
+            arrival, take_hits(request, home_line, &wanted, LEVEL_L2,
+                               moved + MAX(device->gpu.l2.far_latency, device->gpu.l2.latency)));
     if (wanted.sectors) {
         arrival =
             later_of(use_dram(request, wanted, false),
                      later_of(arrival, (DataArrival){moved + device->gpu.l2.latency, LEVEL_DRAM}));
-        if (far)
-            cache_fill(far, wanted.sectors, request->start, arrival.at, arrival.from);
+        if (home_line)
+            cache_fill(home_line, wanted.sectors, request->start, arrival.at, arrival.from);
     }
     if (missed)
-        cache_fill(near, missed, request->start, arrival.at, arrival.from);
+        cache_fill(own_line, missed, request->start, arrival.at, arrival.from);
     return arrival;
 }
 
@@ -134,8 +135,8 @@ INLINE DataArrival load(const MemoryRequest *request, LineRequest wanted) {
     CacheLine *line = request->through_l1 ? cache_touch(request->l1, wanted.line) : NULL;
     if (line) {
         request->traffic->lookups[LEVEL_L1] += count_bits(wanted.sectors);
-        arrival = serve(request, line, &wanted, LEVEL_L1,
-                        request->start + request->device->gpu.l1.latency);
+        arrival = take_hits(request, line, &wanted, LEVEL_L1,
+                            request->start + request->device->gpu.l1.latency);
     }
     if (!wanted.sectors)
         return arrival;
@@ -149,7 +150,7 @@ INLINE DataArrival load(const MemoryRequest *request, LineRequest wanted) {
  * An atomic has just loaded its sectors, so it does not pass the queue or count as served again. */
 INLINE void store(const MemoryRequest *request, LineRequest written) {
     const Device *device = request->device;
-    if (request->keeps_stores)
+    if (request->allocates_in_l1)
         cache_touch(request->l1, written.line)->valid |= written.sectors;
     if (device->l2.sets) {
         CacheLine *line = l2_line(device, home_partition(device, written.line), written.line);
@@ -176,7 +177,7 @@ void hierarchy_prefetch_tags(const Device *device, int sm, Cache l1, uint64_t ad
         __builtin_prefetch(set);
         __builtin_prefetch(set + device->l2.ways - 1);
     }
-    __builtin_prefetch(&device->dram_banks[scatter(line, device->gpu.dram.banks)]);
+    __builtin_prefetch(&device->dram_banks[random_hash(line, device->gpu.dram.banks)]);
 }
 
 INLINE void serve_each(const MemoryRequest *restrict request, const LineRequest *transactions,

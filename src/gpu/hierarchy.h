@@ -42,9 +42,9 @@ typedef struct {
     Cache l1;
     bool loads, stores;
     bool through_l1;
-    bool keeps_stores;   /* in L1 too, as local memory does */
-    int partial_sectors; /* that a store does not fill, so that L2 must merge them */
-    Cycle start;         /* on the device's clock, as the response's cycles are */
+    bool allocates_in_l1; /* in L1 too, as local memory does */
+    int partial_sectors;  /* that a store does not fill, so that L2 must merge them */
+    Cycle start;          /* on the device's clock, as the response's cycles are */
     MemoryResponse *response;
 } MemoryRequest;
 

@@ -19,10 +19,10 @@
 
 #include <math.h>
 
-enum { SLICES = 12, WINDOW_SLICES = 8, MOST_SLICES = SLICES + 2 * WINDOW_SLICES };
+enum { SLICES = 12, WINDOW_SLICES = 8, MAX_SLICES = SLICES + 2 * WINDOW_SLICES };
 
 static Cycle drained(const Sim *sim) {
-    return MAX(memory_idle(sim), sim->chip->now);
+    return MAX(sim_memory_idle(sim), sim->chip->now);
 }
 
 static int64_t l2_misses(const Totals *totals) {
@@ -46,19 +46,19 @@ static bool is_l2_filling(const Sim *sim, const Totals *start, int64_t instructi
 
 WarmupCounts estimate_sample(Arena *arena, Sim *sim, int64_t budget, int64_t instructions,
                              ProgressHook progress) {
-    WarmupCounts warmed = {.lines = NEW(arena, LineCounts, sim->grid.code.length)};
+    WarmupCounts warmup = {.lines = NEW(arena, LineCounts, sim->grid.code.length)};
     for (int slice = 0, end = SLICES; slice < end && !sim_outcome(sim); slice++) {
         if (slice == end - WINDOW_SLICES) {
-            warmed = (WarmupCounts){sim_totals(sim), warmed.lines, drained(sim)};
-            sim_line_counts(sim, warmed.lines);
+            warmup = (WarmupCounts){sim_totals(sim), warmup.lines, drained(sim)};
+            sim_line_counts(sim, warmup.lines);
         }
         sim_run(sim, NEVER, budget / SLICES + 1);
-        if (slice + 1 == end && end < MOST_SLICES &&
-            is_l2_filling(sim, &warmed.totals, instructions))
+        if (slice + 1 == end && end < MAX_SLICES &&
+            is_l2_filling(sim, &warmup.totals, instructions))
             end += WINDOW_SLICES;
         progress_report(progress, (double)slice / end, sim_cycle(sim));
     }
-    return warmed;
+    return warmup;
 }
 
 /* Both structures hold nothing but counts. */
@@ -70,12 +70,12 @@ static void extend_counts(void *counts, const void *start, size_t bytes, double 
 }
 
 /* An instruction that the sample never came to gets the window's mean cost. */
-static void project_lines(const Sim *sim, const WarmupCounts *warmed, const FunctionalResult *work,
+static void project_lines(const Sim *sim, const WarmupCounts *warmup, const FunctionalResult *work,
                           double mean_wait, LineCounts *lines) {
     for (int pc = 0; pc < sim->grid.code.length; pc++) {
         LineCounts *line = &lines[pc];
         const LineCounts *start =
-            line->issued - warmed->lines[pc].issued > line->issued / 4 ? &warmed->lines[pc] : NULL;
+            line->issued - warmup->lines[pc].issued > line->issued / 4 ? &warmup->lines[pc] : NULL;
         double left = (double)MAX(work->counts[pc].issued - line->issued, 0);
         if (line->issued)
             extend_counts(line, start, sizeof *line,
@@ -89,53 +89,53 @@ static void project_lines(const Sim *sim, const WarmupCounts *warmed, const Func
 
 /* Cycles for each instruction. */
 typedef struct {
-    double of_sm;   /* when it is full */
-    double of_warp; /* when no other holds it up */
-} Pace;
+    double sm_cycles_each;   /* when it is full */
+    double warp_cycles_each; /* when no other holds it up */
+} InstructionPace;
 
 typedef struct {
-    double left;  /* in cycles of a whole SM */
-    double wants; /* the most of an SM that its warps can use */
-    double gets;
-} Resident;
+    double left;   /* in cycles of a whole SM */
+    double demand; /* the most of an SM that its warps can use */
+    double share;
+} FluidBlock;
 
 /* An SM's blocks, from the oldest. */
 typedef struct {
-    Resident items[MAX_WARPS];
+    FluidBlock items[MAX_WARPS];
     int count, ended;
     double now, next_end;
-} Residents;
+} FluidSm;
 
 /* The policy has a say only in the share of time in which warps hold each other up. */
-static void share_out(int policy, Residents *sm) {
+static void divide_sm(int policy, FluidSm *sm) {
     double wanted = 0, free = 1;
     for (int i = 0; i < sm->count; i++)
-        wanted += sm->items[i].wants;
-    double even = 1 / MAX(wanted, 1), say = policy == POLICY_ROUND_ROBIN ? 0 : 1 - even;
+        wanted += sm->items[i].demand;
+    double even = 1 / MAX(wanted, 1), policy_weight = policy == POLICY_ROUND_ROBIN ? 0 : 1 - even;
     sm->next_end = INFINITY;
     for (int i = 0; i < sm->count; i++) {
-        Resident *block = &sm->items[policy == POLICY_GREEDY_YOUNGEST ? sm->count - 1 - i : i];
-        double by_age = MIN(block->wants, free);
+        FluidBlock *block = &sm->items[policy == POLICY_GREEDY_YOUNGEST ? sm->count - 1 - i : i];
+        double by_age = MIN(block->demand, free);
         free -= by_age;
-        block->gets = say * by_age + (1 - say) * even * block->wants;
-        sm->next_end = MIN(sm->next_end, sm->now + block->left / block->gets);
+        block->share = policy_weight * by_age + (1 - policy_weight) * even * block->demand;
+        sm->next_end = MIN(sm->next_end, sm->now + block->left / block->share);
     }
 }
 
-static void end_first(Residents *sm) {
+static void end_first(FluidSm *sm) {
     int first = 0;
     for (int i = 0; i < sm->count; i++) {
-        Resident *block = &sm->items[i];
-        block->left = MAX(block->left - block->gets * (sm->next_end - sm->now), 0);
+        FluidBlock *block = &sm->items[i];
+        block->left = MAX(block->left - block->share * (sm->next_end - sm->now), 0);
         first = block->left < sm->items[first].left ? i : first;
     }
-    memmove(&sm->items[first], &sm->items[first + 1], (--sm->count - first) * sizeof(Resident));
+    memmove(&sm->items[first], &sm->items[first + 1], (--sm->count - first) * sizeof(FluidBlock));
     sm->now = sm->next_end;
     sm->ended++;
 }
 
 /* SMs whose blocks end together take turns at the new ones. */
-static bool is_sooner(const Residents *a, const Residents *b) {
+static bool is_sooner(const FluidSm *a, const FluidSm *b) {
     return fabs(a->next_end - b->next_end) < 1 ? a->ended < b->ended : a->next_end < b->next_end;
 }
 
@@ -146,27 +146,29 @@ static BlockWork work_of(const Sim *sim, const FunctionalResult *work, int64_t b
     return (BlockWork){divide_up(range->instructions, count), range->longest / count};
 }
 
-static Resident resident_of(const Pace *pace, BlockWork block, double share_left) {
-    double of_sm = (double)MAX(block.instructions, 1) * pace->of_sm,
-           alone = (double)block.longest * pace->of_warp;
-    return (Resident){of_sm * share_left, of_sm / MAX(alone, of_sm), 0};
+static FluidBlock fluid_block_of(const InstructionPace *pace, BlockWork block, double share_left) {
+    double sm_cycles_each = (double)MAX(block.instructions, 1) * pace->sm_cycles_each,
+           alone = (double)block.longest * pace->warp_cycles_each;
+    return (FluidBlock){sm_cycles_each * share_left, sm_cycles_each / MAX(alone, sm_cycles_each),
+                        0};
 }
 
 /* Only the sum of what the running blocks have left is known, so each gets the same share. */
-static void settle_residents(const Sim *sim, const FunctionalResult *work, const Pace *pace,
-                             Residents *sms) {
+static void place_running_blocks(const Sim *sim, const FunctionalResult *work,
+                                 const InstructionPace *pace, FluidSm *sms) {
     double left = (double)-sim_instructions(sim), whole = 0;
     for (int64_t block = 0; block < sim->chip->blocks_started; block++)
         left += (double)work_of(sim, work, block).instructions;
     for (int pass = 0; pass < 2; pass++) {
         for (const Sm *sm = sim->sms; sm < sim->sms + sim->gpu.sms; sm++) {
             for (int age = 0; age < sm->block_count; age++) {
-                BlockWork block = work_of(sim, work, sm->block_slots[sm->by_age[age]].block.index);
+                BlockWork block =
+                    work_of(sim, work, sm->block_slots[sm->blocks_by_age[age]].block.index);
                 if (pass == 0)
                     whole += (double)block.instructions;
                 else
                     sms[sm->index].items[sms[sm->index].count++] =
-                        resident_of(pace, block, MAX(ratio(left, whole), 0));
+                        fluid_block_of(pace, block, MAX(ratio(left, whole), 0));
             }
         }
     }
@@ -174,71 +176,71 @@ static void settle_residents(const Sim *sim, const FunctionalResult *work, const
 
 /* Returns the cycles until the last block ends, and adds those in which each SM has any. */
 static double place_blocks(Arena *arena, const Sim *sim, const FunctionalResult *work,
-                           const Pace *pace, int64_t *sm_cycles) {
+                           const InstructionPace *pace, int64_t *sm_cycles) {
     int count = (int)sim->gpu.sms, room = sim->block_slot_count;
-    Residents *sms = NEW(arena, Residents, count);
-    settle_residents(sim, work, pace, sms);
+    FluidSm *sms = NEW(arena, FluidSm, count);
+    place_running_blocks(sim, work, pace, sms);
     /* In the middle of a long grid every slot is always taken. */
     enum { LAST_WAVES = 8 };
     int64_t slots = (int64_t)count * room, next = sim->chip->blocks_started;
-    double of_sms = 0, of_slots = 0;
+    double sm_time = 0, slot_time = 0;
     for (int64_t waves = (sim->blocks - next) / slots - LAST_WAVES, stop = next + waves * slots;
          next < stop; next++) {
-        Resident block = resident_of(pace, work_of(sim, work, next), 1);
-        of_sms += block.left;
-        of_slots += block.left / block.wants;
+        FluidBlock block = fluid_block_of(pace, work_of(sim, work, next), 1);
+        sm_time += block.left;
+        slot_time += block.left / block.demand;
     }
-    double skipped = MAX(of_sms / count, of_slots / (double)slots), end = 0;
-    for (Residents *sm = sms; sm < sms + count; sm++) {
+    double skipped = MAX(sm_time / count, slot_time / (double)slots), end = 0;
+    for (FluidSm *sm = sms; sm < sms + count; sm++) {
         while (sm->count < room && next < sim->blocks)
-            sm->items[sm->count++] = resident_of(pace, work_of(sim, work, next++), 1);
-        share_out(sim->gpu.policy, sm);
+            sm->items[sm->count++] = fluid_block_of(pace, work_of(sim, work, next++), 1);
+        divide_sm(sim->gpu.policy, sm);
     }
     for (;;) {
-        Residents *first = NULL;
-        for (Residents *sm = sms; sm < sms + count; sm++)
+        FluidSm *first = NULL;
+        for (FluidSm *sm = sms; sm < sms + count; sm++)
             first = sm->count && (!first || is_sooner(sm, first)) ? sm : first;
         if (!first)
             return skipped + end;
         end = MAX(end, first->next_end);
         end_first(first);
         if (next < sim->blocks)
-            first->items[first->count++] = resident_of(pace, work_of(sim, work, next++), 1);
-        share_out(sim->gpu.policy, first);
+            first->items[first->count++] = fluid_block_of(pace, work_of(sim, work, next++), 1);
+        divide_sm(sim->gpu.policy, first);
         *sm_cycles += first->count ? 0 : llround(skipped + end);
     }
 }
 
 /* The fewest cycles in which an SM's schedulers and units can pass one of the instructions that are
  * left. Those may be quite another mix than the window's. */
-static double least_cycles_each(const Sim *sim, const FunctionalResult *work) {
+static double throughput_bound(const Sim *sim, const FunctionalResult *work) {
     const GpuConfig *gpu = &sim->gpu;
-    double held[MAX_PIPES + 1] = {0}, left = 0, most = 0;
+    double busy[MAX_PIPES + 1] = {0}, left = 0, most = 0;
     for (int pc = 0; pc < sim->grid.code.length; pc++) {
         const ClassPorts *ports = &sim->ports[sim->grid.code.ops[pc].op_class];
         double issues = (double)MAX(work->counts[pc].issued - sim->lines[pc].issued, 0);
         left += issues;
         if (ports->count == 1)
-            held[ports->items->unit] += issues * (double)ports->items->hold;
+            busy[ports->items->pipe] += issues * (double)ports->items->interval;
     }
-    for (int unit = 0; unit < gpu->pipe_count; unit++)
-        most = MAX(most, ratio(held[unit], left * gpu_pipe_instances(gpu, unit)));
+    for (int pipe = 0; pipe < gpu->pipe_count; pipe++)
+        most = MAX(most, ratio(busy[pipe], left * gpu_pipe_instances(gpu, pipe)));
     return MAX(most, (double)gpu->issue_interval / (double)(gpu->schedulers * gpu->dispatch));
 }
 
 /* `all` has the projected states of the whole run. */
-static Pace pace_of(const Sim *sim, const FunctionalResult *work, const Totals *start,
-                    const Totals *now, const Totals *all) {
+static InstructionPace pace_of(const Sim *sim, const FunctionalResult *work, const Totals *start,
+                               const Totals *now, const Totals *all) {
     double left = (double)MAX(all->counters.instructions - now->counters.instructions, 1),
            cycles = (double)MAX(all->warp_cycles - now->warp_cycles, 0), own = cycles;
-    static const WarpState held_up[] = {STATE_BARRIER, STATE_UNIT, STATE_READY};
-    for (size_t i = 0; i < COUNT(held_up); i++)
-        own -= (double)(all->states[held_up[i]] - now->states[held_up[i]]);
+    static const WarpState contention[] = {STATE_BARRIER, STATE_UNIT, STATE_READY};
+    for (size_t i = 0; i < COUNT(contention); i++)
+        own -= (double)(all->states[contention[i]] - now->states[contention[i]]);
     double warps_in_sm =
         ratio((double)(now->warp_cycles - start->warp_cycles),
               (double)((now->cycles - start->cycles) * MIN(sim->blocks, sim->gpu.sms)));
-    return (Pace){MAX(ratio(cycles / left, warps_in_sm), least_cycles_each(sim, work)),
-                  MAX(own / left, 1)};
+    return (InstructionPace){MAX(ratio(cycles / left, warps_in_sm), throughput_bound(sim, work)),
+                             MAX(own / left, 1)};
 }
 
 static void count_states(const Kernel *kernel, const LineCounts *lines, double ready_share,
@@ -259,13 +261,13 @@ static double ready_share_of(const Totals *totals) {
                  (double)(totals->states[STATE_READY] + totals->states[STATE_UNIT]));
 }
 
-Totals estimate_project(Arena *arena, Sim *sim, const WarmupCounts *warmed,
+Totals estimate_project(Arena *arena, Sim *sim, const WarmupCounts *warmup,
                         const FunctionalResult *work, LineCounts *lines) {
     const Kernel *kernel = sim_launch(sim)->kernel;
-    const Totals now = sim_totals(sim), *start = &warmed->totals;
+    const Totals now = sim_totals(sim), *start = &warmup->totals;
     double window = (double)(now.counters.instructions - start->counters.instructions);
     sim_line_counts(sim, lines);
-    project_lines(sim, warmed, work,
+    project_lines(sim, warmup, work,
                   ratio((double)(now.warp_cycles - start->warp_cycles), window) - 1, lines);
     Totals all = now;
     LineCounts sum = totals_count_work(kernel, lines, &all);
@@ -278,23 +280,23 @@ Totals estimate_project(Arena *arena, Sim *sim, const WarmupCounts *warmed,
     extend_counts(&all.counters.traffic, &start->counters.traffic, sizeof(MemoryTraffic), sectors);
     count_states(kernel, lines, ready_share_of(&now), &all);
 
-    Pace pace = pace_of(sim, work, start, &now, &all);
+    InstructionPace pace = pace_of(sim, work, start, &now, &all);
     all.counters.sm_cycles = now.counters.sm_cycles;
     all.cycles += llround(place_blocks(arena, sim, work, &pace, &all.counters.sm_cycles));
     if (sim->gpu.start_rate)
         all.cycles = MAX(all.cycles, now.cycles + (sim->blocks - now.blocks_started) * 100 /
                                                       sim->gpu.start_rate);
     Cycle backlog = drained(sim) - now.cycles,
-          growth = backlog - (warmed->memory_idle - start->cycles);
+          growth = backlog - (warmup->memory_idle - start->cycles);
     if (growth > (now.cycles - start->cycles) / 16)
         all.cycles =
             MAX(all.cycles,
-                drained(sim) + llround((double)(drained(sim) - warmed->memory_idle) * sectors));
+                drained(sim) + llround((double)(drained(sim) - warmup->memory_idle) * sectors));
     all.cycles = MAX(all.cycles, drained(sim));
     all.outcome = OUTCOME_FINISHED;
     all.blocks_started = all.blocks_done = sim->blocks;
     all.divergent_branches = work->state.divergent_branches;
-    sim->device->state->clock = sim->epoch + all.cycles;
+    sim->device->state->clock = sim->start_clock + all.cycles;
     return all;
 }
 

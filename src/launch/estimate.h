@@ -18,7 +18,7 @@ WarmupCounts estimate_sample(Arena *arena, Sim *sim, int64_t budget, int64_t ins
                              ProgressHook progress);
 /* For a sample that is still running, of work that finished. Moves the device's clock to the end.
  */
-Totals estimate_project(Arena *arena, Sim *sim, const WarmupCounts *warmed,
+Totals estimate_project(Arena *arena, Sim *sim, const WarmupCounts *warmup,
                         const FunctionalResult *work, LineCounts *lines);
 /* The same figures for so many times the work, in place. */
 void estimate_scale(Totals *totals, LineCounts *lines, int count, double factor);

@@ -19,13 +19,13 @@ static void commit(const Sim *sim, WarpSlot *slot) {
 
 /* The mbarrier has already counted the copies' arrival, so a test of it is held back instead. */
 static Cycle *arrival_at(const WarpSlot *slot, const Access *access) {
-    BlockSlot *block_slot = block_slot_of(slot);
+    BlockSlot *block_slot = warp_slot_block(slot);
     return &block_slot->copies_arrive[access->lowest / sizeof(uint64_t) %
                                       COUNT(block_slot->copies_arrive)];
 }
 
-IssueCost track_copies(const Sim *sim, WarpSlot *slot, const Op *op, const Accesses *accesses,
-                       IssueCost cost) {
+IssueCost async_copy_track(const Sim *sim, WarpSlot *slot, const Op *op, const Accesses *accesses,
+                           IssueCost cost) {
     Opcode opcode = op->instruction->opcode;
     if (opcode == OP_cp_async || opcode == OP_cp_async_bulk) {
         ScoreboardEntry *all = group_entry(sim, slot, 0);
@@ -36,7 +36,7 @@ IssueCost track_copies(const Sim *sim, WarpSlot *slot, const Op *op, const Acces
         commit(sim, slot);
         /* Machine code has a counter for the groups. */
         if (op->is_sass)
-            return (IssueCost){cost.hold,
+            return (IssueCost){cost.interval,
                                MAX(cost.ready, (Cycle)(*group_entry(sim, slot, 0) / STALL_REASONS)),
                                STALL_MEMORY};
     } else if (!accesses->count || !(op->effects & MBARRIER)) {
@@ -45,7 +45,7 @@ IssueCost track_copies(const Sim *sim, WarpSlot *slot, const Op *op, const Acces
         Cycle *arrival = arrival_at(slot, accesses->items);
         *arrival = MAX(*arrival, (Cycle)(*group_entry(sim, slot, 0) / STALL_REASONS));
     } else if (!(op->effects & STORES) && *arrival_at(slot, accesses->items) > cost.ready) {
-        return (IssueCost){cost.hold, *arrival_at(slot, accesses->items), STALL_MEMORY};
+        return (IssueCost){cost.interval, *arrival_at(slot, accesses->items), STALL_MEMORY};
     }
     return cost;
 }

@@ -4,5 +4,5 @@
 #include "timing/lsu.h"
 
 /* For an instruction that has the effect COPIES or MBARRIER, and whose accesses cost so much. */
-IssueCost track_copies(const Sim *sim, WarpSlot *slot, const Op *op, const Accesses *accesses,
-                       IssueCost cost);
+IssueCost async_copy_track(const Sim *sim, WarpSlot *slot, const Op *op, const Accesses *accesses,
+                           IssueCost cost);

@@ -1,6 +1,6 @@
 #include "timing/bank_conflicts.h"
 
-static BankPasses part_passes(const Access *access, Set lanes, int banks, int repeat) {
+static BankPasses phase_passes(const Access *access, Set lanes, int banks, int repeat) {
     /* Each bank's different words form a chain through `words`. */
     uint64_t words[MAX_WORDS];
     int16_t next[MAX_WORDS], first[MAX_LANES], lengths[MAX_LANES] = {0}, repeats[MAX_LANES] = {0};
@@ -23,34 +23,36 @@ static BankPasses part_passes(const Access *access, Set lanes, int banks, int re
             next[count] = first[bank];
             first[bank] = (int16_t)count++;
             lengths[bank]++;
-            passes.banked = MAX(passes.banked, lengths[bank]);
+            passes.with_conflicts = MAX(passes.with_conflicts, lengths[bank]);
         }
     }
-    passes.least = count > banks ? (int)divide_up(count, banks) : 1;
-    passes.updated = passes.banked;
+    passes.ideal = count > banks ? (int)divide_up(count, banks) : 1;
+    passes.with_atomics = passes.with_conflicts;
     for (int bank = 0; repeat && bank < banks; bank++)
-        passes.updated = MAX(passes.updated, lengths[bank] + repeat * repeats[bank]);
+        passes.with_atomics = MAX(passes.with_atomics, lengths[bank] + repeat * repeats[bank]);
     return passes;
 }
 
-BankPasses count_passes(const GpuConfig *gpu, const Access *access, int part, int repeat) {
+BankPasses bank_count_passes(const GpuConfig *gpu, const Access *access, int phase_lanes,
+                             int repeat) {
     int banks = (int)gpu->memory.banks;
-    bool uses_fast_path = !repeat && spans_banks_once(access, banks);
+    bool uses_fast_path = !repeat && bank_fits_one_row(access, banks);
     BankPasses most = {0};
     for (int group = 0; group < gpu->warp_size; group += banks) {
         Set in_group = access->lanes & first_bits(banks) << group;
         BankPasses sum = {0};
-        for (int first = group; first < MIN(group + banks, MAX_LANES); first += part) {
-            Set lanes = in_group & first_bits(part) << first;
+        for (int first = group; first < MIN(group + banks, MAX_LANES); first += phase_lanes) {
+            Set lanes = in_group & first_bits(phase_lanes) << first;
             if (!lanes)
                 continue;
             BankPasses more =
-                uses_fast_path ? (BankPasses){1, 1, 1} : part_passes(access, lanes, banks, repeat);
-            sum = (BankPasses){sum.least + more.least, sum.banked + more.banked,
-                               sum.updated + more.updated};
+                uses_fast_path ? (BankPasses){1, 1, 1} : phase_passes(access, lanes, banks, repeat);
+            sum = (BankPasses){sum.ideal + more.ideal, sum.with_conflicts + more.with_conflicts,
+                               sum.with_atomics + more.with_atomics};
         }
-        most = (BankPasses){MAX(most.least, sum.least), MAX(most.banked, sum.banked),
-                            MAX(most.updated, sum.updated)};
+        most =
+            (BankPasses){MAX(most.ideal, sum.ideal), MAX(most.with_conflicts, sum.with_conflicts),
+                         MAX(most.with_atomics, sum.with_atomics)};
     }
     return most;
 }
@@ -74,11 +76,11 @@ int bank_phase_lanes(const GpuConfig *gpu, const Access *access) {
     return MAX(1, (merges ? 2 * banks : banks) / words);
 }
 
-BankPasses count_shared_passes(const GpuConfig *gpu, const Access *access) {
+BankPasses bank_count_shared_passes(const GpuConfig *gpu, const Access *access) {
     int words = access->bytes / WORD_BYTES;
     if (access->consecutive && words > 0 && gpu->memory.banks == VREG_LANES &&
         gpu->warp_size % VREG_LANES == 0)
         return (BankPasses){words, words, words};
-    return count_passes(gpu, access, bank_phase_lanes(gpu, access),
-                        access->loads && access->stores ? (int)gpu->atomics.passes : 0);
+    return bank_count_passes(gpu, access, bank_phase_lanes(gpu, access),
+                             access->loads && access->stores ? (int)gpu->atomics.passes : 0);
 }

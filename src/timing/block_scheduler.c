@@ -6,11 +6,11 @@
 #include <assert.h>
 
 static void note_room(Sim *sim, const Sm *sm) {
-    Set *group = &sim->chip->with_room[sm->index / 64], member = bit(sm->index % 64);
-    *group = sm->free_block_slots ? *group | member : *group & ~member;
+    Set *sm_group = &sim->chip->sms_with_room[sm->index / 64], member = bit(sm->index % 64);
+    *sm_group = sm->free_block_slots ? *sm_group | member : *sm_group & ~member;
 }
 
-static void book_next_end(Sim *sim, const Sm *sm, Cycle now) {
+static void schedule_next_end(Sim *sim, const Sm *sm, Cycle now) {
     Cycle first = NEVER;
     for (int index = 0; index < sim->block_slot_count; index++)
         first = MIN(first, sm->block_ends[index]);
@@ -18,17 +18,17 @@ static void book_next_end(Sim *sim, const Sm *sm, Cycle now) {
         wheel_add(&sim->chip->departures[sm->index / 64], sm->index % 64, first, now);
 }
 
-void book_departure(Sim *sim, Sm *sm, const BlockSlot *block_slot, Cycle now) {
+void block_scheduler_note_finish(Sim *sim, Sm *sm, const BlockSlot *block_slot, Cycle now) {
     assert(block_slot->finish > now && block_slot->finish < NEVER);
     sm->block_ends[block_slot - sm->block_slots] = block_slot->finish;
-    book_next_end(sim, sm, now);
+    schedule_next_end(sim, sm, now);
 }
 
-static void leave(Sim *sim, Sm *sm, int index, Cycle now) {
-    assert(!(sm->awake & warp_slots_of(sim, index)));
-    sm->resident &= ~warp_slots_of(sim, index);
-    uint8_t *age = memchr(sm->by_age, index, sm->block_count);
-    memmove(age, age + 1, sm->by_age + --sm->block_count - age);
+static void retire_block(Sim *sim, Sm *sm, int index, Cycle now) {
+    assert(!(sm->awake & block_slot_warps(sim, index)));
+    sm->resident &= ~block_slot_warps(sim, index);
+    uint8_t *age = memchr(sm->blocks_by_age, index, sm->block_count);
+    memmove(age, age + 1, sm->blocks_by_age + --sm->block_count - age);
     if (sm->block_count == 0)
         sim->chip->counters.sm_cycles += now - sm->busy_since;
     sim->chip->blocks_done++;
@@ -40,7 +40,7 @@ static void retire_from(Sim *sim, Sm *sm, Cycle now) {
     for (int index = 0; index < sim->block_slot_count; index++) {
         BlockSlot *slot = &sm->block_slots[index];
         if (sm->block_ends[index] <= now && slot->state == BLOCK_SLOT_RUNNING) {
-            leave(sim, sm, index, now);
+            retire_block(sim, sm, index, now);
             slot->state = BLOCK_SLOT_TURNING_OVER;
             sm->block_ends[index] = now + sim->gpu.block_turnover;
         }
@@ -52,13 +52,13 @@ static void retire_from(Sim *sim, Sm *sm, Cycle now) {
         }
     }
     note_room(sim, sm);
-    book_next_end(sim, sm, now);
+    schedule_next_end(sim, sm, now);
 }
 
-void retire_blocks(Sim *sim, Cycle now) {
-    for (int group = 0; group < sim->sm_groups; group++)
-        EACH_BIT (member, wheel_take(&sim->chip->departures[group], now))
-            retire_from(sim, &sim->sms[group * 64 + member], now);
+void block_scheduler_retire(Sim *sim, Cycle now) {
+    for (int sm_group = 0; sm_group < sim->sm_groups; sm_group++)
+        EACH_BIT (member, wheel_take(&sim->chip->departures[sm_group], now))
+            retire_from(sim, &sim->sms[sm_group * 64 + member], now);
 }
 
 /* Left until its first block comes, so that a small grid touches little of a large GPU. */
@@ -67,12 +67,12 @@ static void attach_slots(Sim *sim, Sm *sm, int index) {
     int first = index * sim->grid.block_warps;
     block_attach(block, &sim->grid, &warp_slot(sim, sm, first)->warp,
                  sim->block_data + (sm->block_slots + index - sim->block_slots) * sim->block_bytes);
-    EACH_BIT (number, warp_slots_of(sim, index)) {
+    EACH_BIT (number, block_slot_warps(sim, index)) {
         WarpSlot *slot = warp_slot(sim, sm, number);
         slot->number = (uint8_t)number;
-        slot->home = (uint8_t)(number % sim->gpu.schedulers);
-        warp_attach(&slot->warp, block, number - first, (uint8_t *)slot + sim->rows_offset,
-                    sim->warp_data + warp_id(sim, sm, slot) * warp_data_bytes(&sim->grid));
+        slot->scheduler = (uint8_t)(number % sim->gpu.schedulers);
+        warp_attach(&slot->warp, block, number - first, (uint8_t *)slot + sim->registers_offset,
+                    sim->warp_data + warp_slot_id(sim, sm, slot) * warp_data_bytes(&sim->grid));
     }
 }
 
@@ -80,7 +80,7 @@ static void attach_slots(Sim *sim, Sm *sm, int index) {
 static void start_block(Sim *sim, Sm *sm, Cycle now) {
     int index = lowest_bit(sm->free_block_slots);
     BlockSlot *block_slot = &sm->block_slots[index];
-    Set slots = warp_slots_of(sim, index);
+    Set slots = block_slot_warps(sim, index);
     prefetch_block(sim, sm, index);
     assert(block_slot->state == BLOCK_SLOT_FREE && !(sm->resident & slots));
     if (!block_slot->block.grid)
@@ -89,32 +89,32 @@ static void start_block(Sim *sim, Sm *sm, Cycle now) {
     block_start(&block_slot->block, sim->chip->blocks_started++, sm->index);
     EACH_BIT (number, slots) {
         WarpSlot *slot = warp_slot(sim, sm, number);
-        assert(finish_time(slot) <= now);
-        slot->since = now;
-        slot->held_by = STATE_BRANCH;
-        prepare_warp(sim, sm, slot, now, now, sim->uses_fast_path);
+        assert(scoreboard_finish_time(slot) <= now);
+        slot->waiting_since = now;
+        slot->control_state = STATE_BRANCH;
+        scoreboard_await_next_op(sim, sm, slot, now, now, sim->uses_fast_path);
     }
     sm->policy_state.greedy_warp &= ~slots;
     for (int i = 0; !sim->uses_fast_path && i < sim->gpu.schedulers; i++)
         sm->schedulers[i].policy_state.greedy_warp &= ~slots;
     if (sm->block_count == 0)
         sm->busy_since = now;
-    sm->by_age[sm->block_count++] = (uint8_t)index;
+    sm->blocks_by_age[sm->block_count++] = (uint8_t)index;
     sm->resident |= slots;
     sm->free_block_slots &= ~bit(index);
     sm->next_start = now + sim->gpu.block_interval;
     note_room(sim, sm);
-    wheel_add(&sim->chip->visits[sm->index / 64], sm->index % 64, now, now);
+    wheel_add(&sim->chip->ticks[sm->index / 64], sm->index % 64, now, now);
 }
 
 /* The SM for the next block, or null; then `next_start` says when to look again. */
 static Sm *choose_sm(Sim *sim, Cycle now) {
     Sm *chosen = NULL;
     sim->chip->next_start = NEVER;
-    for (int group = 0; group < sim->sm_groups && sim->chip->blocks_started < sim->blocks;
-         group++) {
-        EACH_BIT (member, sim->chip->with_room[group]) {
-            Sm *sm = &sim->sms[group * 64 + member];
+    for (int sm_group = 0; sm_group < sim->sm_groups && sim->chip->blocks_started < sim->blocks;
+         sm_group++) {
+        EACH_BIT (member, sim->chip->sms_with_room[sm_group]) {
+            Sm *sm = &sim->sms[sm_group * 64 + member];
             if (sm->next_start > now)
                 sim->chip->next_start = MIN(sim->chip->next_start, sm->next_start);
             else if (!chosen || sm->block_count < chosen->block_count)
@@ -124,7 +124,7 @@ static Sm *choose_sm(Sim *sim, Cycle now) {
     return chosen;
 }
 
-void start_blocks(Sim *sim, Cycle now) {
+void block_scheduler_start(Sim *sim, Cycle now) {
     if (sim->chip->next_start > now)
         return;
     ChipState *chip = sim->chip;
@@ -132,12 +132,12 @@ void start_blocks(Sim *sim, Cycle now) {
     for (Sm *sm = choose_sm(sim, now); sm; sm = choose_sm(sim, now)) {
         /* Turn k for starting a block comes in cycle 100 k / rate. Those that are missed are lost.
          */
-        chip->next_turn = MAX(chip->next_turn, divide_up(now * rate, 100));
-        if (rate && chip->next_turn * 100 / rate > now) {
-            chip->next_start = chip->next_turn * 100 / rate;
+        chip->next_start_turn = MAX(chip->next_start_turn, divide_up(now * rate, 100));
+        if (rate && chip->next_start_turn * 100 / rate > now) {
+            chip->next_start = chip->next_start_turn * 100 / rate;
             return;
         }
-        chip->next_turn++;
+        chip->next_start_turn++;
         start_block(sim, sm, now);
     }
 }

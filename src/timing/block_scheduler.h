@@ -3,7 +3,7 @@
 
 #include "timing/state.h"
 
-void retire_blocks(Sim *sim, Cycle now);
-void start_blocks(Sim *sim, Cycle now);
+void block_scheduler_retire(Sim *sim, Cycle now);
+void block_scheduler_start(Sim *sim, Cycle now);
 /* No warp of the block has an instruction left, so it is known when the block will leave. */
-void book_departure(Sim *sim, Sm *sm, const BlockSlot *block_slot, Cycle now);
+void block_scheduler_note_finish(Sim *sim, Sm *sm, const BlockSlot *block_slot, Cycle now);

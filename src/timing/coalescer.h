@@ -11,20 +11,21 @@ typedef struct {
     uint32_t highest;
 } LineRequests;
 
-INLINE void add_bytes(const Device *device, LineRequests *all, uint64_t from, uint64_t bytes) {
+INLINE void coalesce_bytes(const Device *device, LineRequests *lines, uint64_t from,
+                           uint64_t bytes) {
     int sectors_shift = device->line_shift - device->sector_shift;
     uint64_t last = (from + bytes - 1) >> device->sector_shift;
     for (uint64_t sector = from >> device->sector_shift; sector <= last;) {
         uint32_t line = (uint32_t)(sector >> sectors_shift);
         uint64_t start = sector >> sectors_shift << sectors_shift,
                  end = MIN(last + 1, start + bit(sectors_shift));
-        int at = line > all->highest ? -1 : all->count - 1;
-        while (at >= 0 && all->items[at].line != line)
+        int at = line > lines->highest ? -1 : lines->count - 1;
+        while (at >= 0 && lines->items[at].line != line)
             at--;
         if (at < 0)
-            all->items[at = all->count++] = (LineRequest){line, 0};
-        all->items[at].sectors |= (uint8_t)(bit((int)(end - start)) - bit((int)(sector - start)));
-        all->highest = MAX(all->highest, line);
+            lines->items[at = lines->count++] = (LineRequest){line, 0};
+        lines->items[at].sectors |= (uint8_t)(bit((int)(end - start)) - bit((int)(sector - start)));
+        lines->highest = MAX(lines->highest, line);
         sector = end;
     }
 }
@@ -32,29 +33,30 @@ INLINE void add_bytes(const Device *device, LineRequests *all, uint64_t from, ui
 /* Hardware interleaves the threads' words of local memory, so the same variable coalesces across a
  * warp. `base` is where the warp's words start. */
 INLINE void coalesce_local(const Device *device, const Access *access, uint64_t base,
-                           LineRequests *all) {
+                           LineRequests *lines) {
     uint64_t row_bytes = (uint64_t)device->gpu.warp_size * WORD_BYTES;
     for (int offset = 0; offset < access->bytes; offset += WORD_BYTES)
         EACH_BIT (lane, access->lanes)
-            add_bytes(device, all,
-                      base + (access->address[lane] + offset) / WORD_BYTES * row_bytes +
-                          (uint64_t)lane * WORD_BYTES,
-                      WORD_BYTES);
+            coalesce_bytes(device, lines,
+                           base + (access->address[lane] + offset) / WORD_BYTES * row_bytes +
+                               (uint64_t)lane * WORD_BYTES,
+                           WORD_BYTES);
 }
 
-INLINE void coalesce_global(const Device *device, const Access *access, LineRequests *all) {
+INLINE void coalesce_global(const Device *device, const Access *access, LineRequests *lines) {
     bool has_no_gap = access->consecutive || access->lowest == access->highest;
     uint64_t last = access->highest + access->bytes - 1;
     if (has_no_gap && (access->lowest ^ last) >> device->line_shift == 0) {
         uint64_t in_line = bit(device->line_shift) - 1;
-        all->items[all->count++] = (LineRequest){
+        lines->items[lines->count++] = (LineRequest){
             (uint32_t)(last >> device->line_shift),
             (uint8_t)(2 * bit((int)((last & in_line) >> device->sector_shift)) -
                       bit((int)((access->lowest & in_line) >> device->sector_shift)))};
         return;
     }
     if (has_no_gap) {
-        add_bytes(device, all, access->lowest, access->highest - access->lowest + access->bytes);
+        coalesce_bytes(device, lines, access->lowest,
+                       access->highest - access->lowest + access->bytes);
         return;
     }
     if (access->grouping == GROUPS_UNIT_STRIDE) {
@@ -62,24 +64,25 @@ INLINE void coalesce_global(const Device *device, const Access *access, LineRequ
             uint64_t from = access->address[lane], bytes = 0;
             for (; lane < lanes && access->address[lane] == from + bytes; lane += GROUP_LANES)
                 bytes += (uint64_t)GROUP_LANES * WORD_BYTES;
-            add_bytes(device, all, from, bytes);
+            coalesce_bytes(device, lines, from, bytes);
         }
         return;
     }
     uint64_t previous = 0;
     EACH_BIT (lane, access->lanes) {
         if (access->address[lane] >> device->sector_shift != previous)
-            add_bytes(device, all, access->address[lane], access->bytes);
+            coalesce_bytes(device, lines, access->address[lane], access->bytes);
         previous = access->address[lane] >> device->sector_shift;
     }
 }
 
 /* The sectors of which a store to global memory leaves some bytes as they are. */
-INLINE int partial_sectors(const Device *device, const Access *access, const LineRequests *all) {
+INLINE int coalesce_partial_sectors(const Device *device, const Access *access,
+                                    const LineRequests *lines) {
     int64_t size = device->gpu.memory.sector;
     int sectors = 0, lanes = count_bits(access->lanes), shift = device->sector_shift;
-    for (int i = 0; i < all->count; i++)
-        sectors += count_bits(all->items[i].sectors);
+    for (int i = 0; i < lines->count; i++)
+        sectors += count_bits(lines->items[i].sectors);
     if (access->bytes >= size ||
         sectors * size == (int64_t)lanes * access->bytes * access->consecutive)
         return 0;

@@ -15,46 +15,46 @@
 #include "timing/scoreboard.h"
 
 /* DEPBAR can wait for all but the newest few, so those times move along by one entry. */
-INLINE void raise_counter(const Sim *sim, WarpSlot *slot, int counter, StallReason wait,
-                          Cycle until) {
+INLINE void control_bits_raise_barrier(const Sim *sim, WarpSlot *slot, int barrier,
+                                       StallReason reason, Cycle until) {
     const SassInfo *sass = sim->grid.launch->kernel->sass;
     ScoreboardEntry *entries =
-        &slot->scoreboard[sim->grid.code.registers[sass->scoreboard_barriers[counter].first].entry];
-    for (int i = sass->scoreboard_barriers[counter].depth - 1; i > 0; i--)
+        &slot->scoreboard[sim->grid.code.registers[sass->scoreboard_barriers[barrier].first].entry];
+    for (int i = sass->scoreboard_barriers[barrier].depth - 1; i > 0; i--)
         entries[i] = entries[i - 1];
-    entries[0] = MAX(entries[0], (ScoreboardEntry)until * STALL_REASONS + wait);
-    note_latest(slot, wait, until);
+    entries[0] = MAX(entries[0], (ScoreboardEntry)until * STALL_REASONS + reason);
+    scoreboard_note_latest(slot, reason, until);
 }
 
 /* The cycles until the SM's constant cache has that part of the banks. */
-INLINE int64_t constant_delay(const Sim *sim, Sm *sm, int64_t offset, Cycle now) {
+INLINE int64_t constant_cache_delay(const Sim *sim, Sm *sm, int64_t offset, Cycle now) {
     uint32_t tag = (uint32_t)(offset / CONSTANT_LINE_BYTES + 1);
-    if (tag != sm->last_constants.tag) {
-        CacheLine *line = cache_touch(sm->constants, tag);
+    if (tag != sm->last_constant_line.tag) {
+        CacheLine *line = cache_touch(sm->constant_cache, tag);
         if (!line->valid)
             cache_fill(line, 1, now, now + sim->gpu.constant_miss, LEVEL_L2);
-        sm->last_constants = *line;
+        sm->last_constant_line = *line;
     }
-    return MAX(sm->last_constants.arrives - now, 0);
+    return MAX(sm->last_constant_line.arrives - now, 0);
 }
 
 /* After an issue. A constant that is not at hand delays the result, or if that has no counter, the
  * warp. */
-INLINE void follow_control(const Sim *sim, Sm *sm, WarpSlot *slot, const Op *op,
-                           const Accesses *accesses, IssueCost *cost) {
+INLINE void control_bits_apply(const Sim *sim, Sm *sm, WarpSlot *slot, const Op *op,
+                               const Accesses *accesses, IssueCost *cost) {
     const ControlBits control = op->instruction->control;
     Cycle now = sim->grid.state.now, stalls_until = now + MAX(control.stall, 1);
     bool is_indexed =
         accesses && op->op_class == CLASS_CONSTANT && op->action == DO_ACCESS && accesses->count;
-    if (sim->constants.sets && (is_indexed || op->constant_offset >= 0))
+    if (sim->constant_cache.sets && (is_indexed || op->constant_offset >= 0))
         *(control.write_barrier == NO_SCOREBOARD_BARRIER ? &stalls_until : &cost->ready) +=
-            constant_delay(
+            constant_cache_delay(
                 sim, sm, is_indexed ? (int32_t)accesses->items->lowest : op->constant_offset, now);
     if (control.write_barrier != NO_SCOREBOARD_BARRIER)
-        raise_counter(sim, slot, control.write_barrier, cost->wait, cost->ready);
+        control_bits_raise_barrier(sim, slot, control.write_barrier, cost->reason, cost->ready);
     if (control.read_barrier != NO_SCOREBOARD_BARRIER)
-        raise_counter(sim, slot, control.read_barrier, STALL_RESULT,
-                      now + cost->hold + sim->gpu.operand_latency);
+        control_bits_raise_barrier(sim, slot, control.read_barrier, STALL_RESULT,
+                                   now + cost->interval + sim->gpu.operand_latency);
     slot->scoreboard[op->dependences[0]] =
         (ScoreboardEntry)stalls_until * STALL_REASONS + STALL_RESULT;
 }

@@ -7,8 +7,8 @@ static const WarpSlot *slot_at(const Sim *sim, int sm, int number) {
     return warp_slot(sim, &sim->sms[sm], number);
 }
 
-static WarpState wait_state(StallReason wait) {
-    return (WarpState)(STATE_MEMORY + wait - STALL_MEMORY);
+static WarpState state_of_reason(StallReason reason) {
+    return (WarpState)(STATE_MEMORY + reason - STALL_MEMORY);
 }
 
 int sim_warp_slots(const Sim *sim) {
@@ -23,24 +23,25 @@ static WarpStatus status_of(const Sim *sim, int sm, int number) {
     Cycle now = sim_cycle(sim);
     if (!has_bit(sim->sms[sm].resident, number))
         return (WarpStatus){STATE_NONE, NEVER};
-    if (slot->since > now)
-        return (WarpStatus){STATE_ISSUING, slot->since};
-    for (int wait = 0; wait < STALL_REASONS; wait++)
-        if (slot->until[wait] > now)
-            return (WarpStatus){wait == STALL_CONTROL ? slot->held_by
-                                                      : wait_state((StallReason)wait),
-                                slot->until[wait]};
-    if (is_running(sim, slot))
+    if (slot->waiting_since > now)
+        return (WarpStatus){STATE_ISSUING, slot->waiting_since};
+    for (int reason = 0; reason < STALL_REASONS; reason++)
+        if (slot->until[reason] > now)
+            return (WarpStatus){reason == STALL_CONTROL ? slot->control_state
+                                                        : state_of_reason((StallReason)reason),
+                                slot->until[reason]};
+    if (warp_slot_has_instructions(sim, slot))
         return (WarpStatus){has_bit(sim->sms[sm].ready, number) ? STATE_READY : STATE_UNIT, NEVER};
-    return finish_time(slot) > now ? (WarpStatus){STATE_UNIT, finish_time(slot)}
-                                   : (WarpStatus){STATE_NONE, NEVER};
+    return scoreboard_finish_time(slot) > now
+               ? (WarpStatus){STATE_UNIT, scoreboard_finish_time(slot)}
+               : (WarpStatus){STATE_NONE, NEVER};
 }
 
 Cycle sim_statuses(const Sim *sim, int sm, WarpStatus *statuses) {
     const ChipState *chip = sim->chip;
-    Cycle visit = wheel_next(&chip->visits[sm / 64], chip->now),
+    Cycle tick = wheel_next(&chip->ticks[sm / 64], chip->now),
           departure = wheel_next(&chip->departures[sm / 64], chip->now);
-    Cycle change = MIN(MIN(visit, departure), chip->next_start);
+    Cycle change = MIN(MIN(tick, departure), chip->next_start);
     for (int slot = 0; slot < sim->warp_slot_count; slot++) {
         statuses[slot] = status_of(sim, sm, slot);
         change = MIN(change, statuses[slot].until);
@@ -56,7 +57,7 @@ WarpInfo sim_warp(const Sim *sim, int sm, int slot) {
                       .warp_has_instructions = warp_has_instructions(warp),
                       .status = status_of(sim, sm, slot),
                       .block = warp->block->index,
-                      .last_issue = slot_at(sim, sm, slot)->since - 1,
+                      .last_issue = slot_at(sim, sm, slot)->waiting_since - 1,
                       .index = warp->index,
                       .pc = warp->top.pc,
                       .last_pc = warp->last_pc,
@@ -74,23 +75,23 @@ BarrierInfo sim_barrier(const Sim *sim, int sm, int slot) {
                          absent << (slot - warp->index)};
 }
 
-int sim_simt_stack(const Sim *sim, int sm, int slot, SimtEntryInfo *sides) {
+int sim_simt_stack(const Sim *sim, int sm, int slot, SimtEntryInfo *entries) {
     const Warp *warp = &slot_at(sim, sm, slot)->warp;
     if (!has_bit(sim->sms[sm].resident, slot) || !warp_has_instructions(warp))
         return 0;
     Set above = 0;
     for (int i = 0; i <= warp->depth; i++) {
-        SimtEntry path = i == 0 ? warp->top : warp->stack[warp->depth - i];
-        sides[i] = (SimtEntryInfo){path.pc, path.reconvergence_pc, path.lanes & ~above,
-                                   path.lanes & above, path.lanes & ~above & warp->at_barrier};
-        above |= path.lanes;
+        SimtEntry entry = i == 0 ? warp->top : warp->stack[warp->depth - i];
+        entries[i] = (SimtEntryInfo){entry.pc, entry.reconvergence_pc, entry.lanes & ~above,
+                                     entry.lanes & above, entry.lanes & ~above & warp->at_barrier};
+        above |= entry.lanes;
     }
     return warp->depth + 1;
 }
 
 BlockInfo sim_block(const Sim *sim, int sm, int block_slot) {
     const BlockSlot *at = &sim->sms[sm].block_slots[block_slot];
-    Set slots = warp_slots_of(sim, block_slot);
+    Set slots = block_slot_warps(sim, block_slot);
     BlockInfo info = {BLOCK_NONE, at->block.index, slots, at->block.waiting << lowest_bit(slots),
                       sim->sms[sm].block_ends[block_slot]};
     if (at->state != BLOCK_SLOT_FREE)
@@ -109,8 +110,9 @@ WarpStatus sim_register_status(const Sim *sim, int sm, int slot, int reg) {
         !plan->shares_entry || (position > plan->lifetime.first && position <= plan->lifetime.last);
     ScoreboardEntry pending = is_own ? slot_at(sim, sm, slot)->scoreboard[plan->entry] : 0;
     Cycle ready = (Cycle)(pending / STALL_REASONS);
-    return (WarpStatus){ready > sim_cycle(sim) ? wait_state((StallReason)(pending % STALL_REASONS))
-                                               : STATE_NONE,
+    return (WarpStatus){ready > sim_cycle(sim)
+                            ? state_of_reason((StallReason)(pending % STALL_REASONS))
+                            : STATE_NONE,
                         ready};
 }
 
@@ -128,19 +130,19 @@ Cycle sim_next_issue(const Sim *sim, int sm, int scheduler) {
         return sim->sms[sm].schedulers[scheduler].next_issue;
     /* A plain machine's schedulers may issue in every cycle, so only its warps keep that time. */
     Cycle next = 0;
-    EACH_BIT (slot, sim->sms[sm].resident & sim->served[scheduler])
-        next = MAX(next, slot_at(sim, sm, slot)->since);
+    EACH_BIT (slot, sim->sms[sm].resident & sim->served_slots[scheduler])
+        next = MAX(next, slot_at(sim, sm, slot)->waiting_since);
     return next;
 }
 
-Cycle sim_pipe_free_at(const Sim *sim, int sm, int slot, int *unit) {
-    const ClassPorts *ports = &sim->ports[next_op(sim, slot_at(sim, sm, slot))->op_class];
+Cycle sim_pipe_free_at(const Sim *sim, int sm, int slot, int *pipe) {
+    const ClassPorts *ports = &sim->ports[warp_slot_next_op(sim, slot_at(sim, sm, slot))->op_class];
     Cycle first = NEVER;
     for (int scheduler = 0; scheduler < sim->gpu.schedulers; scheduler++) {
-        for (int i = 0; i < ports->count && has_bit(sim->served[scheduler], slot); i++) {
-            Cycle free_at = sim->sms[sm].pool_free[pool_of(&ports->items[i], scheduler)];
+        for (int i = 0; i < ports->count && has_bit(sim->served_slots[scheduler], slot); i++) {
+            Cycle free_at = sim->sms[sm].group_free_at[pipe_group_of(&ports->items[i], scheduler)];
             if (free_at < first)
-                *unit = ports->items[i].unit;
+                *pipe = ports->items[i].pipe;
             first = MIN(first, free_at);
         }
     }
@@ -149,12 +151,13 @@ Cycle sim_pipe_free_at(const Sim *sim, int sm, int slot, int *unit) {
 
 int64_t sim_queued_bytes(const Sim *sim, MemoryLevel level) {
     const BandwidthQueue *queue = hierarchy_queue(sim->device, level);
-    Cycle ahead = queue->cycle - sim->epoch - sim->chip->now;
+    Cycle ahead = queue->cycle - sim->start_clock - sim->chip->now;
     return ahead < 0 ? 0 : ahead * hierarchy_bandwidth(&sim->gpu, level) + queue->used;
 }
 
 int64_t sim_drain_cycles(const Sim *sim) {
-    return sim->chip->blocks_done == sim->blocks ? MAX(0, memory_idle(sim) - sim_cycle(sim)) : 0;
+    return sim->chip->blocks_done == sim->blocks ? MAX(0, sim_memory_idle(sim) - sim_cycle(sim))
+                                                 : 0;
 }
 
 Set sim_live_lanes(const Sim *sim, int sm, int slot) {

@@ -52,7 +52,7 @@ BarrierInfo sim_barrier(const Sim *sim, int sm, int slot);
 Set sim_live_lanes(const Sim *sim, int sm, int slot);
 Set sim_all_lanes(const Sim *sim, int sm, int slot);
 /* The running side first. Returns how many there are. */
-int sim_simt_stack(const Sim *sim, int sm, int slot, SimtEntryInfo *sides);
+int sim_simt_stack(const Sim *sim, int sm, int slot, SimtEntryInfo *entries);
 BlockInfo sim_block(const Sim *sim, int sm, int block_slot);
 /* Null if no block has used the slot yet. */
 const uint8_t *sim_shared(const Sim *sim, int sm, int block_slot);
@@ -65,7 +65,7 @@ bool sim_shares_storage(const Sim *sim, int reg);
 
 Cycle sim_next_issue(const Sim *sim, int sm, int scheduler);
 /* When a unit that could take the warp's next instruction is next free, and which unit that is. */
-Cycle sim_pipe_free_at(const Sim *sim, int sm, int slot, int *unit);
+Cycle sim_pipe_free_at(const Sim *sim, int sm, int slot, int *pipe);
 /* The bytes that wait in the queue to L2 or to DRAM. */
 int64_t sim_queued_bytes(const Sim *sim, MemoryLevel level);
 /* Once all blocks are done, the cycles that memory still needs for what they left; else 0. */

@@ -10,100 +10,103 @@
 
 /* The warp waits at the barrier or has no instruction left, which may let others of its block go
  * on, or let the block leave. */
-void suspend(Sim *sim, Sm *sm, WarpSlot *slot, Cycle now);
-void report_issue(SmTick visit, const WarpSlot *slot, IssueEvent *issue);
+void issue_suspend_warp(Sim *sim, Sm *sm, WarpSlot *slot, Cycle now);
+void issue_notify(SmTick tick, const WarpSlot *slot, IssueEvent *issue);
 
 /* Holds the pool's first free instance, and returns which of the SM's that is, or -1 for no unit.
  */
-INLINE int hold_unit(const SmTick *visit, const DispatchPort *port, int scheduler, int64_t hold) {
-    Sim *sim = visit->sim;
+INLINE int issue_occupy_pipe(const SmTick *tick, const DispatchPort *port, int scheduler,
+                             int64_t interval) {
+    Sim *sim = tick->sim;
     if (port->count == 0)
         return -1;
-    int first = port->first_instance + port->pool_step * scheduler * port->count, chosen = 0;
-    Cycle earliest = visit->now + hold;
-    if (!visit->uses_fast_path && port->count > 1) {
-        Cycle *free_at = sim->instance_free + (size_t)visit->sm->index * sim->instances + first;
-        while (free_at[chosen] > visit->now)
+    int first = port->first_instance + port->is_per_scheduler * scheduler * port->count, chosen = 0;
+    Cycle earliest = tick->now + interval;
+    if (!tick->uses_fast_path && port->count > 1) {
+        Cycle *free_at = sim->instance_free + (size_t)tick->sm->index * sim->instances + first;
+        while (free_at[chosen] > tick->now)
             chosen++;
         free_at[chosen] = earliest;
         for (int i = 0; i < port->count; i++)
             earliest = MIN(earliest, free_at[i]);
     }
-    visit->sm->pool_free[pool_of(port, scheduler)] = earliest;
-    sim->chip->counters.pipe_busy_cycles[port->unit] += hold;
+    tick->sm->group_free_at[pipe_group_of(port, scheduler)] = earliest;
+    sim->chip->counters.pipe_busy_cycles[port->pipe] += interval;
     return first + chosen;
 }
 
-INLINE void note_yield(SchedulerState *policy_state, const WarpSlot *slot, bool yields) {
+INLINE void policy_note_yield(SchedulerState *policy_state, const WarpSlot *slot, bool yields) {
     Set yielding = (Set)yields << slot->number;
     policy_state->yielding = (policy_state->yielding & ~bit(slot->number)) | yielding;
     policy_state->greedy_warp &= ~yielding;
 }
 
 /* Says when the unit is done with the instruction, and when the results are usable. */
-INLINE void await_issued(const SmTick *visit, WarpSlot *slot, const Op *op, int scheduler,
-                         const Accesses *accesses, IssueCost *cost) {
-    note_latest(slot, STALL_CONTROL, visit->now + cost->hold);
+INLINE void issue_record_results(const SmTick *tick, WarpSlot *slot, const Op *op, int scheduler,
+                                 const Accesses *accesses, IssueCost *cost) {
+    scoreboard_note_latest(slot, STALL_CONTROL, tick->now + cost->interval);
     if (op->is_sass) {
-        follow_control(visit->sim, visit->sm, slot, op, accesses, cost);
-        note_yield(scheduler_state(visit, scheduler), slot, op->instruction->control.yields);
+        control_bits_apply(tick->sim, tick->sm, slot, op, accesses, cost);
+        policy_note_yield(sm_tick_scheduler_state(tick, scheduler), slot,
+                          op->instruction->control.yields);
     } else {
-        await_results(slot, op, cost->wait, cost->ready);
+        scoreboard_reserve_results(slot, op, cost->reason, cost->ready);
     }
 }
 
-INLINE void count_issue(LineCounts *line, Set lanes) {
+INLINE void issue_count(LineCounts *line, Set lanes) {
     line->issued++;
     line->threads += count_bits(lanes);
 }
 
 /* Issues the warp's next instruction to a unit, and returns how long that holds the warp. */
-INLINE Cycle issue(const SmTick *visit, WarpSlot *slot, int scheduler, const DispatchPort *port,
-                   int order) {
-    Sim *sim = visit->sim;
-    SimtEntry path = slot->warp.top;
-    const Op *op = next_op(sim, slot);
+INLINE Cycle issue_instruction(const SmTick *tick, WarpSlot *slot, int scheduler,
+                               const DispatchPort *port, int order) {
+    Sim *sim = tick->sim;
+    SimtEntry active = slot->warp.top;
+    const Op *op = warp_slot_next_op(sim, slot);
     Accesses accesses;
     MemoryResponse responses[MAX_ACCESSES];
     StepResult step = warp_execute(&slot->warp, op, &accesses);
-    IssueCost cost = {port->hold, visit->now + port->latency, STALL_RESULT};
+    IssueCost cost = {port->interval, tick->now + port->latency, STALL_RESULT};
     if (op->effects & MEMORY_REQUEST)
-        cost = op->action == DO_ACCESS && !(op->effects & MBARRIER)
-                   ? time_accesses(sim, visit->sm, slot, op, &accesses, port->hold, responses)
-                   : time_rare_accesses(sim, visit->sm, slot, op, step.enabled, &accesses,
-                                        port->hold, responses);
-    else if (port->varies && op->action != DO_COMPUTE && op->action != DO_NOTHING)
-        cost = varying_cost(sim, slot, op, port, &accesses);
+        cost =
+            op->action == DO_ACCESS && !(op->effects & MBARRIER)
+                ? lsu_time_accesses(sim, tick->sm, slot, op, &accesses, port->interval, responses)
+                : lsu_time_other_accesses(sim, tick->sm, slot, op, step.enabled, &accesses,
+                                          port->interval, responses);
+    else if (port->cost_varies && op->action != DO_COMPUTE && op->action != DO_NOTHING)
+        cost = variable_cost_of(sim, slot, op, port, &accesses);
     if (step.spins)
-        check_for_deadlock(sim, &slot->warp);
+        watchdog_check(sim, &slot->warp);
     bool branches = op->effects & BRANCHES;
     /* Machine code fetches ahead, so only a jump costs more than its stall count. */
     if (op->is_sass && branches && !step.enabled)
-        cost.ready = visit->now + 1;
-    int instance = hold_unit(visit, port, scheduler, cost.hold);
-    await_issued(visit, slot, op, scheduler, &accesses, &cost);
+        cost.ready = tick->now + 1;
+    int instance = issue_occupy_pipe(tick, port, scheduler, cost.interval);
+    issue_record_results(tick, slot, op, scheduler, &accesses, &cost);
     sim->chip->counters.instructions++;
-    count_issue(&sim->lines[path.pc], branches ? path.lanes : step.enabled);
+    issue_count(&sim->lines[active.pc], branches ? active.lanes : step.enabled);
     if (UNLIKELY(sim->grid.observers))
-        report_issue(
-            *visit, slot,
+        issue_notify(
+            *tick, slot,
             &(IssueEvent){.ready = cost.ready,
-                          .initiation_interval = cost.hold,
+                          .initiation_interval = cost.interval,
                           .scheduler = scheduler,
-                          .pc = path.pc,
+                          .pc = active.pc,
                           .order = order,
-                          .unit = instance < 0 ? -1 : port->unit,
+                          .unit = instance < 0 ? -1 : port->pipe,
                           .instance = instance,
-                          .lanes = path.lanes,
+                          .lanes = active.lanes,
                           .enabled = step.enabled,
-                          .diverged = branches && step.enabled && step.enabled != path.lanes,
+                          .diverged = branches && step.enabled && step.enabled != active.lanes,
                           .request_count = op->effects & MEMORY_REQUEST ? accesses.count : 0,
                           .accesses = accesses.items,
                           .responses = responses});
-    return branches ? cost.ready : visit->now + 1;
+    return branches ? cost.ready : tick->now + 1;
 }
 
-INLINE bool may_issue_more(const Sim *sim, const Warp *warp) {
+INLINE bool issue_within_limit(const Sim *sim, const Warp *warp) {
     if (sim->chip->counters.instructions < sim->max_instructions)
         return true;
     warp_stop_at_limit(warp);
@@ -111,20 +114,21 @@ INLINE bool may_issue_more(const Sim *sim, const Warp *warp) {
 }
 
 /* The scheduler has picked the warp. */
-INLINE void begin_turn(const SmTick *visit, WarpSlot *slot, LineCounts *line) {
-    assert(wake_time(slot) <= visit->now);
-    *stalls(line, STALL_REASONS) += visit->now - wake_time(slot);
-    slot->since = visit->now + 1;
+INLINE void issue_begin_turn(const SmTick *tick, WarpSlot *slot, LineCounts *line) {
+    assert(scoreboard_wake_time(slot) <= tick->now);
+    *stall_counter(line, STALL_REASONS) += tick->now - scoreboard_wake_time(slot);
+    slot->waiting_since = tick->now + 1;
 }
 
-INLINE void end_turn(const SmTick *visit, WarpSlot *slot, Cycle held_until) {
-    slot->held_by = slot->warp.blocked ? STATE_BARRIER : STATE_BRANCH;
+INLINE void issue_end_turn(const SmTick *tick, WarpSlot *slot, Cycle control_until) {
+    slot->control_state = slot->warp.blocked ? STATE_BARRIER : STATE_BRANCH;
     if (slot->warp.blocked) {
         slot->until[STALL_CONTROL] = NEVER;
     } else {
-        prepare_warp(visit->sim, visit->sm, slot, held_until, visit->now, visit->uses_fast_path);
-        if (is_running(visit->sim, slot))
+        scoreboard_await_next_op(tick->sim, tick->sm, slot, control_until, tick->now,
+                                 tick->uses_fast_path);
+        if (warp_slot_has_instructions(tick->sim, slot))
             return;
     }
-    suspend(visit->sim, visit->sm, slot, visit->now);
+    issue_suspend_warp(tick->sim, tick->sm, slot, tick->now);
 }

@@ -9,8 +9,8 @@ find_passes(const GpuConfig *gpu, const Modifiers *modifiers, const Access *acce
     if (access->space == SPACE_SHARED &&
         (access->bytes > WORD_BYTES ||
          (access->loads && access->stores && !modifiers->counts_lanes)))
-        return count_shared_passes(gpu, access);
-    int ways = bank_ways(gpu, access);
+        return bank_count_shared_passes(gpu, access);
+    int ways = bank_conflict_degree(gpu, access);
     return (BankPasses){1, ways, ways};
 }
 
@@ -18,26 +18,26 @@ find_passes(const GpuConfig *gpu, const Modifiers *modifiers, const Access *acce
 INLINE BankPasses bank_passes(const Sim *sim, const Op *op, const Access *access) {
     if (!access->pattern || access->bytes < WORD_BYTES)
         return find_passes(&sim->gpu, &op->instruction->modifiers, access);
-    CachedPasses *known = &sim->known_passes[op->access_number];
+    CachedPasses *known = &sim->cached_passes[op->access_number];
     if (known->pattern != access->pattern || known->space != access->space)
         *known = (CachedPasses){access->pattern, access->space,
                                 find_passes(&sim->gpu, &op->instruction->modifiers, access)};
     return known->passes;
 }
 
-INLINE int64_t pass_cycles(const Sim *sim, int64_t hold) {
-    return sim->gpu.pass_cycles ? sim->gpu.pass_cycles : hold;
+INLINE int64_t pass_cycles(const Sim *sim, int64_t interval) {
+    return sim->gpu.pass_cycles ? sim->gpu.pass_cycles : interval;
 }
 
 /* One access of shared memory, with passes of so many cycles. */
 INLINE MemoryResponse time_shared(const Sim *sim, BankPasses passes, int64_t cycles,
                                   LineCounts *line) {
-    MemoryResponse response = {.passes = passes.updated,
-                               .conflicts = passes.banked - passes.least,
-                               .atomic_passes = passes.updated - passes.banked,
+    MemoryResponse response = {.passes = passes.with_atomics,
+                               .conflicts = passes.with_conflicts - passes.ideal,
+                               .atomic_passes = passes.with_atomics - passes.with_conflicts,
                                .ready = sim->grid.state.now +
                                         MAX(sim->ports[CLASS_SHARED].latency, cycles) +
-                                        (passes.updated - 1) * cycles};
+                                        (passes.with_atomics - 1) * cycles};
     line->shared_requests++;
     line->passes += response.passes;
     line->conflicts += response.conflicts;
@@ -79,8 +79,9 @@ static void queue_atomics(const MemoryRequest *request, const Access *access) {
 /* A pass looks up one aligned span of lines, and L1 has the banks of shared memory. */
 INLINE int global_passes(const Sim *sim, const Op *op, const Access *access,
                          const LineRequests *all) {
-    int ways =
-        sim->l1.sets && access->space != SPACE_LOCAL ? bank_passes(sim, op, access).banked : 1;
+    int ways = sim->l1.sets && access->space != SPACE_LOCAL
+                   ? bank_passes(sim, op, access).with_conflicts
+                   : 1;
     if (all->count == 1)
         return ways;
     int spans = 0;
@@ -97,7 +98,7 @@ INLINE int global_passes(const Sim *sim, const Op *op, const Access *access,
 }
 
 INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
-                        const Access *access, StateSpace space, int64_t hold, LineCounts *line,
+                        const Access *access, StateSpace space, int64_t interval, LineCounts *line,
                         MemoryResponse *response) {
     const Modifiers *modifiers = &op->instruction->modifiers;
     LineRequests all;
@@ -106,13 +107,13 @@ INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *
     /* The caches see local memory in the window of shared memory, which they never hold. */
     if (space == SPACE_LOCAL)
         coalesce_local(sim->device, access,
-                       space_window(SPACE_SHARED) +
-                           warp_id(sim, sm, slot) * sim->grid.warp_size * sim->grid.local_bytes,
+                       space_window(SPACE_SHARED) + warp_slot_id(sim, sm, slot) *
+                                                        sim->grid.warp_size * sim->grid.local_bytes,
                        &all);
     else
         coalesce_global(sim->device, access, &all);
     response->passes = global_passes(sim, op, access, &all);
-    Cycle start = sim->grid.state.now + (response->passes - 1) * hold;
+    Cycle start = sim->grid.state.now + (response->passes - 1) * interval;
     MemoryRequest request = {.device = sim->device,
                              .traffic = &sim->chip->counters.traffic,
                              .sm = sm->index,
@@ -121,18 +122,18 @@ INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *
                              .stores = access->stores,
                              .through_l1 = sim->l1.sets && !(access->loads && access->stores) &&
                                            !is_volatile(modifiers) && !modifiers->skips_l1,
-                             .keeps_stores = sim->l1.sets && space == SPACE_LOCAL,
-                             .start = sim->epoch + start,
+                             .allocates_in_l1 = sim->l1.sets && space == SPACE_LOCAL,
+                             .start = sim->start_clock + start,
                              .response = response};
     if (sim->gpu.partial_bytes && !access->loads && space == SPACE_GLOBAL)
-        request.partial_sectors = partial_sectors(sim->device, access, &all);
+        request.partial_sectors = coalesce_partial_sectors(sim->device, access, &all);
     hierarchy_serve(&request, all.items, all.count);
     if (access->loads && access->stores && sim->gpu.atomics.cycles && space == SPACE_GLOBAL) {
         queue_atomics(&request, access);
         line->queued += response->queued;
     }
-    response->moved -= sim->epoch;
-    response->ready = MAX(response->ready - sim->epoch, start + hold);
+    response->moved -= sim->start_clock;
+    response->ready = MAX(response->ready - sim->start_clock, start + interval);
     line->global_requests++;
     line->sectors += response->sectors;
     line->bytes_asked += MIN((int64_t)count_bits(access->lanes) * access->bytes,
@@ -140,60 +141,63 @@ INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *
 }
 
 /* `space` is that of all of them, or SPACE_GENERIC if they may differ. */
-INLINE IssueCost time_first(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
-                            const Accesses *accesses, int count, StateSpace space, int64_t hold,
-                            MemoryResponse *responses) {
+INLINE IssueCost time_first_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
+                                     const Accesses *accesses, int count, StateSpace space,
+                                     int64_t interval, MemoryResponse *responses) {
     /* A load with no lane asks nothing of memory. */
     if (count == 0)
-        return (IssueCost){hold, sim->grid.state.now + hold,
+        return (IssueCost){interval, sim->grid.state.now + interval,
                            op->op_class == CLASS_SHARED ? STALL_SHARED : STALL_MEMORY};
-    IssueCost cost = {0, sim->grid.state.now + hold, STALL_SHARED};
-    int64_t least = hold;
-    hold = pass_cycles(sim, hold);
+    IssueCost cost = {0, sim->grid.state.now + interval, STALL_SHARED};
+    int64_t shortest = interval;
+    interval = pass_cycles(sim, interval);
     LineCounts *line = &sim->lines[slot->warp.last_pc];
     for (int i = 0; i < count; i++) {
         const Access *access = &accesses->items[i];
         StateSpace its_space = space == SPACE_GENERIC ? access->space : space;
         if (its_space == SPACE_SHARED) {
-            responses[i] = time_shared(sim, bank_passes(sim, op, access), hold, line);
+            responses[i] = time_shared(sim, bank_passes(sim, op, access), interval, line);
         } else {
-            time_global(sim, sm, slot, op, access, its_space, hold, line, &responses[i]);
-            cost.wait = STALL_MEMORY;
+            time_global(sim, sm, slot, op, access, its_space, interval, line, &responses[i]);
+            cost.reason = STALL_MEMORY;
         }
-        cost.hold += MAX(responses[i].passes * hold, least);
+        cost.interval += MAX(responses[i].passes * interval, shortest);
         cost.ready = MAX(cost.ready, responses[i].ready);
     }
     return cost;
 }
 
 /* A single access of global or shared memory is worth a copy with no loop. */
-#define TIMER(name, count, space)                                                                  \
+#define DEFINE_TIMING(name, count, space)                                                          \
     VECTORIZED static IssueCost name(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,   \
-                                     const Accesses *accesses, int64_t hold,                       \
+                                     const Accesses *accesses, int64_t interval,                   \
                                      MemoryResponse *responses) {                                  \
-        return time_first(sim, sm, slot, op, accesses, count, space, hold, responses);             \
+        return time_first_accesses(sim, sm, slot, op, accesses, count, space, interval,            \
+                                   responses);                                                     \
     }
-TIMER(time_one_global, 1, SPACE_GLOBAL)
-TIMER(time_one_shared, 1, SPACE_SHARED)
-TIMER(time_each, accesses->count, SPACE_GENERIC)
+DEFINE_TIMING(time_one_global, 1, SPACE_GLOBAL)
+DEFINE_TIMING(time_one_shared, 1, SPACE_SHARED)
+DEFINE_TIMING(time_each, accesses->count, SPACE_GENERIC)
 
 /* The texture unit filters at its own rate. Its latency is that of a hit in L1, so only the rest of
  * it comes on top of the memory's. */
-static IssueCost time_fetch(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
-                            const Accesses *accesses, int64_t hold, MemoryResponse *responses) {
+static IssueCost time_texture_fetch(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
+                                    const Accesses *accesses, int64_t interval,
+                                    MemoryResponse *responses) {
     IssueCost cost = time_each(sim, sm, slot, op, accesses, 1, responses);
     int64_t filtering = sim->l1.sets ? sim->ports[CLASS_TEXTURE].latency - sim->gpu.l1.latency : 0;
-    hold = MAX(hold, cost.hold);
-    return (IssueCost){hold, MAX(cost.ready + MAX(filtering, 0), sim->grid.state.now + hold),
+    interval = MAX(interval, cost.interval);
+    return (IssueCost){interval,
+                       MAX(cost.ready + MAX(filtering, 0), sim->grid.state.now + interval),
                        STALL_MEMORY};
 }
 
-IssueCost time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
-                        const Accesses *accesses, int64_t hold, MemoryResponse *responses) {
+IssueCost lsu_time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
+                            const Accesses *accesses, int64_t interval, MemoryResponse *responses) {
     StateSpace space = accesses->count == 1 ? accesses->items->space : SPACE_GENERIC;
     return (space == SPACE_GLOBAL   ? time_one_global
             : space == SPACE_SHARED ? time_one_shared
-                                    : time_each)(sim, sm, slot, op, accesses, hold, responses);
+                                    : time_each)(sim, sm, slot, op, accesses, interval, responses);
 }
 
 /* The copy engine asks global memory as a warp would whose lanes each move 16 bytes. Returns when
@@ -222,16 +226,17 @@ static Cycle time_bulk_copy(Sim *sim, const Sm *sm, const WarpSlot *slot, const 
     return ready;
 }
 
-IssueCost time_rare_accesses(Sim *sim, const Sm *sm, WarpSlot *slot, const Op *op, Set enabled,
-                             const Accesses *accesses, int64_t hold, MemoryResponse *responses) {
+IssueCost lsu_time_other_accesses(Sim *sim, const Sm *sm, WarpSlot *slot, const Op *op, Set enabled,
+                                  const Accesses *accesses, int64_t interval,
+                                  MemoryResponse *responses) {
     if (op->op_class == CLASS_TEXTURE)
-        return time_fetch(sim, sm, slot, op, accesses, hold, responses);
-    IssueCost cost = time_each(sim, sm, slot, op, accesses, hold, responses);
+        return time_texture_fetch(sim, sm, slot, op, accesses, interval, responses);
+    IssueCost cost = time_each(sim, sm, slot, op, accesses, interval, responses);
     if (op->instruction->opcode == OP_cp_async_bulk && !sim->grid.state.outcome)
         EACH_BIT (lane, bulk_copy_lanes(op, enabled)) {
             Cycle ready = time_bulk_copy(sim, sm, slot, op, bulk_copy_of(&slot->warp, op, lane));
             cost.ready = MAX(cost.ready, ready);
         }
-    return op->effects & (ASYNC_COPY | MBARRIER) ? track_copies(sim, slot, op, accesses, cost)
+    return op->effects & (ASYNC_COPY | MBARRIER) ? async_copy_track(sim, slot, op, accesses, cost)
                                                  : cost;
 }

@@ -19,10 +19,10 @@ double totals_achieved_occupancy(const Launch *launch, const Totals *totals) {
                  (double)totals->counters.sm_cycles * (double)launch->gpu->limits.warps);
 }
 
-double totals_pipe_utilization(const Launch *launch, const Totals *totals, int unit) {
-    return ratio((double)totals->counters.pipe_busy_cycles[unit],
+double totals_pipe_utilization(const Launch *launch, const Totals *totals, int pipe) {
+    return ratio((double)totals->counters.pipe_busy_cycles[pipe],
                  (double)totals->cycles * (double)launch->gpu->sms *
-                     gpu_pipe_instances(launch->gpu, unit));
+                     gpu_pipe_instances(launch->gpu, pipe));
 }
 
 double totals_hit_rate(const Totals *totals, MemoryLevel level) {
@@ -72,9 +72,9 @@ static double roof(const GpuConfig *gpu, OpClass op_class, int64_t work, int64_t
     const ClassTiming *timing = &gpu->classes[op_class];
     double issues = (double)(gpu->schedulers * gpu->dispatch) / (double)gpu->issue_interval,
            taken = timing->pipe_count ? 0 : issues;
-    for (const int *unit = timing->pipes; unit < timing->pipes + timing->pipe_count; unit++)
-        taken += gpu_pipe_instances(gpu, *unit) /
-                 (double)(timing->passes * divide_up(work, gpu->pipes[*unit].lanes));
+    for (const int *pipe = timing->pipes; pipe < timing->pipes + timing->pipe_count; pipe++)
+        taken += gpu_pipe_instances(gpu, *pipe) /
+                 (double)(timing->passes * divide_up(work, gpu->pipes[*pipe].lanes));
     return per_second(gpu, MIN(taken, issues) * (double)(2 * multiply_adds * gpu->sms));
 }
 

@@ -6,7 +6,7 @@
 double totals_issue_utilization(const Launch *launch, const Totals *totals);
 double totals_simd_efficiency(const Launch *launch, const Totals *totals);
 double totals_achieved_occupancy(const Launch *launch, const Totals *totals);
-double totals_pipe_utilization(const Launch *launch, const Totals *totals, int unit);
+double totals_pipe_utilization(const Launch *launch, const Totals *totals, int pipe);
 double totals_hit_rate(const Totals *totals, MemoryLevel level);
 int64_t totals_bytes_moved(const Launch *launch, const Totals *totals, MemoryLevel level);
 /* Of L2 or DRAM, with what is lost, and without so many bytes that still wait in its queue. */

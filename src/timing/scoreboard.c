@@ -2,14 +2,14 @@
 
 INLINE void await_in_order(WarpSlot *slot, const Cycle ends[STALL_REASONS], LineCounts *line,
                            Cycle from) {
-    for (StallReason wait = STALL_MEMORY; wait < STALL_REASONS; wait++) {
-        Cycle until = MAX(from, ends[wait]);
-        *stalls(line, wait) += until - from;
-        slot->until[wait] = from = until;
+    for (StallReason reason = STALL_MEMORY; reason < STALL_REASONS; reason++) {
+        Cycle until = MAX(from, ends[reason]);
+        *stall_counter(line, reason) += until - from;
+        slot->until[reason] = from = until;
     }
 }
 
-void await_all_results(const Sim *sim, WarpSlot *slot, LineCounts *line, Cycle from) {
+void scoreboard_await_all(const Sim *sim, WarpSlot *slot, LineCounts *line, Cycle from) {
     ScoreboardEntry last = 0;
     for (int entry = 0; entry < sim->grid.code.entries; entry++)
         last = MAX(last, slot->scoreboard[entry]);
@@ -17,12 +17,13 @@ void await_all_results(const Sim *sim, WarpSlot *slot, LineCounts *line, Cycle f
                    (Cycle[]){0, slot->latest[STALL_MEMORY], slot->latest[STALL_SHARED],
                              (Cycle)(last / STALL_REASONS)},
                    line, from);
-    *stalls(line, STALL_REASONS) += finish_time(slot) - wake_time(slot);
-    BlockSlot *block_slot = block_slot_of(slot);
-    block_slot->finish = MAX(block_slot->finish, finish_time(slot));
+    *stall_counter(line, STALL_REASONS) +=
+        scoreboard_finish_time(slot) - scoreboard_wake_time(slot);
+    BlockSlot *block_slot = warp_slot_block(slot);
+    block_slot->finish = MAX(block_slot->finish, scoreboard_finish_time(slot));
 }
 
-void await_each_kind(WarpSlot *slot, const Op *op, LineCounts *line, Cycle from) {
+void scoreboard_await_each_reason(WarpSlot *slot, const Op *op, LineCounts *line, Cycle from) {
     Cycle ends[STALL_REASONS] = {0};
     for (int i = 0; i < op->dependence_count; i++) {
         ScoreboardEntry pending = slot->scoreboard[op->dependences[i]];
@@ -32,21 +33,23 @@ void await_each_kind(WarpSlot *slot, const Op *op, LineCounts *line, Cycle from)
     await_in_order(slot, ends, line, from);
 }
 
-void count_open_waits(const Sim *sim, const WarpSlot *slot, Cycle end, LineCounts *lines,
-                      size_t stride) {
-    bool runs = is_running(sim, slot);
-    LineCounts *holder = lines + stride * slot->warp.last_pc,
-               *waiter = runs ? lines + stride * slot->warp.top.pc : holder;
+void scoreboard_count_open_stalls(const Sim *sim, const WarpSlot *slot, Cycle end,
+                                  LineCounts *lines, size_t stride) {
+    bool has_next = warp_slot_has_instructions(sim, slot);
+    LineCounts *last_line = lines + stride * slot->warp.last_pc,
+               *next_line = has_next ? lines + stride * slot->warp.top.pc : last_line;
     if (slot->until[STALL_CONTROL] == NEVER) {
-        *held_stalls(holder, slot) += end - slot->since;
+        *control_stall_counter(last_line, slot) += end - slot->waiting_since;
         return;
     }
     Cycle at = end;
-    for (StallReason wait = STALL_CONTROL; wait < STALL_REASONS; wait++) {
-        Cycle until = MAX(at, slot->until[wait]);
-        *(wait == STALL_CONTROL ? held_stalls(holder, slot) : stalls(waiter, wait)) -= until - at;
+    for (StallReason reason = STALL_CONTROL; reason < STALL_REASONS; reason++) {
+        Cycle until = MAX(at, slot->until[reason]);
+        *(reason == STALL_CONTROL ? control_stall_counter(last_line, slot)
+                                  : stall_counter(next_line, reason)) -= until - at;
         at = until;
     }
-    *stalls(waiter, STALL_REASONS) +=
-        runs ? MAX(end - wake_time(slot), 0) : MIN(at - finish_time(slot), 0);
+    *stall_counter(next_line, STALL_REASONS) += has_next
+                                                    ? MAX(end - scoreboard_wake_time(slot), 0)
+                                                    : MIN(at - scoreboard_finish_time(slot), 0);
 }

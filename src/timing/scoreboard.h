@@ -20,23 +20,24 @@
 
 #include "timing/state.h"
 
-INLINE void note_latest(WarpSlot *slot, StallReason wait, Cycle end) {
-    if (wait != STALL_RESULT)
-        slot->latest[wait] = MAX(slot->latest[wait], end);
+INLINE void scoreboard_note_latest(WarpSlot *slot, StallReason reason, Cycle end) {
+    if (reason != STALL_RESULT)
+        slot->latest[reason] = MAX(slot->latest[reason], end);
 }
 
-INLINE void await_result(WarpSlot *slot, int entry, StallReason wait, Cycle ready) {
-    slot->scoreboard[entry] = (ScoreboardEntry)ready * STALL_REASONS + wait;
-    note_latest(slot, wait, ready);
+INLINE void scoreboard_reserve(WarpSlot *slot, int entry, StallReason reason, Cycle ready) {
+    slot->scoreboard[entry] = (ScoreboardEntry)ready * STALL_REASONS + reason;
+    scoreboard_note_latest(slot, reason, ready);
 }
 
-INLINE void await_results(WarpSlot *slot, const Op *op, StallReason wait, Cycle ready) {
+INLINE void scoreboard_reserve_results(WarpSlot *slot, const Op *op, StallReason reason,
+                                       Cycle ready) {
     for (int i = 0; i < op->write_count; i++)
-        await_result(slot, op->dependences[i], wait, ready);
+        scoreboard_reserve(slot, op->dependences[i], reason, ready);
 }
 
 /* The last to arrive of what an instruction needs. */
-INLINE ScoreboardEntry last_needed(const WarpSlot *slot, const Op *op, int dependences) {
+INLINE ScoreboardEntry scoreboard_latest_of(const WarpSlot *slot, const Op *op, int dependences) {
     ScoreboardEntry last = slot->scoreboard[op->dependences[0]];
 #pragma GCC unroll 4
     for (int i = 1; i < dependences; i++)
@@ -44,95 +45,97 @@ INLINE ScoreboardEntry last_needed(const WarpSlot *slot, const Op *op, int depen
     return last;
 }
 
-INLINE Cycle wake_time(const WarpSlot *slot) {
+INLINE Cycle scoreboard_wake_time(const WarpSlot *slot) {
     return slot->until[STALL_RESULT];
 }
 
 /* For a warp that has no instruction left. */
-INLINE Cycle finish_time(const WarpSlot *slot) {
-    return MAX(wake_time(slot), slot->latest[STALL_CONTROL]);
+INLINE Cycle scoreboard_finish_time(const WarpSlot *slot) {
+    return MAX(scoreboard_wake_time(slot), slot->latest[STALL_CONTROL]);
 }
 
-INLINE void toggle_wants(const Sim *sim, Sm *sm, const WarpSlot *slot, const Op *op) {
+INLINE void scoreboard_toggle_pipe_waits(const Sim *sim, Sm *sm, const WarpSlot *slot,
+                                         const Op *op) {
     const ClassPorts *ports = &sim->ports[op->op_class];
     for (const DispatchPort *port = ports->items; port < ports->items + ports->count; port++) {
-        bool all_pools = port->pool_step && sim->gpu.warp_pool == POOL_COMMON;
-        int first = all_pools ? 0 : slot->home,
-            end = all_pools ? (int)sim->gpu.schedulers : first + 1;
+        bool all_groups = port->is_per_scheduler && sim->gpu.warp_pool == POOL_COMMON;
+        int first = all_groups ? 0 : slot->scheduler,
+            end = all_groups ? (int)sim->gpu.schedulers : first + 1;
         for (int scheduler = first; scheduler < end; scheduler++)
-            sm->wants[pool_of(port, scheduler)] ^= bit(slot->number);
+            sm->group_waiters[pipe_group_of(port, scheduler)] ^= bit(slot->number);
     }
 }
 
 /* A line's count for a wait other than STALL_CONTROL; with STALL_REASONS, for a unit or a
  * scheduler. */
-INLINE int64_t *stalls(LineCounts *line, StallReason wait) {
-    return &line->waits[STATE_MEMORY - STATE_BARRIER + (wait - STALL_MEMORY)];
+INLINE int64_t *stall_counter(LineCounts *line, StallReason reason) {
+    return &line->waits[STATE_MEMORY - STATE_BARRIER + (reason - STALL_MEMORY)];
 }
 
-INLINE int64_t *held_stalls(LineCounts *line, const WarpSlot *slot) {
-    return &line->waits[slot->held_by - STATE_BARRIER];
+INLINE int64_t *control_stall_counter(LineCounts *line, const WarpSlot *slot) {
+    return &line->waits[slot->control_state - STATE_BARRIER];
 }
 
 /* Each of these sets the ends of a warp's waits from the cycle `from` on, and counts them. The
  * first is for a warp that has no instruction left. */
-void await_all_results(const Sim *sim, WarpSlot *slot, LineCounts *line, Cycle from);
-void await_each_kind(WarpSlot *slot, const Op *op, LineCounts *line, Cycle from);
+void scoreboard_await_all(const Sim *sim, WarpSlot *slot, LineCounts *line, Cycle from);
+void scoreboard_await_each_reason(WarpSlot *slot, const Op *op, LineCounts *line, Cycle from);
 
 /* `last` is that of the op's usual needs. Returns when the warp wakes. Mostly the whole wait is of
  * one kind, since no load of an earlier kind is under way. */
-INLINE Cycle await_operands(WarpSlot *slot, const Op *op, Awaits awaits, ScoreboardEntry last,
-                            LineCounts *line, Cycle from) {
+INLINE Cycle scoreboard_await_operands(WarpSlot *slot, const Op *op, Awaits awaits,
+                                       ScoreboardEntry last, LineCounts *line, Cycle from) {
     Cycle wake = MAX((Cycle)(last / STALL_REASONS), from);
     slot->until[STALL_RESULT] = wake;
     if (awaits == AWAITS_RESULTS) {
-        *stalls(line, STALL_RESULT) += wake - from;
+        *stall_counter(line, STALL_RESULT) += wake - from;
         return wake;
     }
-    StallReason wait = (StallReason)(last % STALL_REASONS);
-    Cycle earlier = MAX(wait > STALL_MEMORY ? slot->latest[STALL_MEMORY] : 0,
-                        wait > STALL_SHARED ? slot->latest[STALL_SHARED] : 0);
+    StallReason reason = (StallReason)(last % STALL_REASONS);
+    Cycle earlier = MAX(reason > STALL_MEMORY ? slot->latest[STALL_MEMORY] : 0,
+                        reason > STALL_SHARED ? slot->latest[STALL_SHARED] : 0);
     if (UNLIKELY(MIN(earlier, wake) > from || awaits == AWAITS_MORE)) {
-        await_each_kind(slot, op, line, from);
-        return wake_time(slot);
+        scoreboard_await_each_reason(slot, op, line, from);
+        return scoreboard_wake_time(slot);
     }
-    slot->until[wait] = wake;
-    *stalls(line, wait) += wake - from;
+    slot->until[reason] = wake;
+    *stall_counter(line, reason) += wake - from;
     return wake;
 }
 
-INLINE void book_plain(Sm *sm, const WarpSlot *slot, size_t booking) {
+INLINE void fast_wait_for_pipe(Sm *sm, const WarpSlot *slot, size_t tag) {
     size_t number = slot->number;
-    sm->wants[booked_pool(booking)] |= bit((int)number);
-    sm->bookings[number] = (IssueTag)booking;
+    sm->group_waiters[issue_tag_group(tag)] |= bit((int)number);
+    sm->issue_tags[number] = (IssueTag)tag;
 }
 
 /* Works out what a warp waits for after a hold that lasts so long, and books its waking. */
-INLINE void prepare_warp(const Sim *sim, Sm *sm, WarpSlot *slot, Cycle held_until, Cycle now,
-                         bool uses_fast_path) {
+INLINE void scoreboard_await_next_op(const Sim *sim, Sm *sm, WarpSlot *slot, Cycle control_until,
+                                     Cycle now, bool uses_fast_path) {
     LineCounts *last_line = &sim->lines[slot->warp.last_pc];
-    slot->until[STALL_CONTROL] = held_until;
-    *held_stalls(last_line, slot) += held_until - slot->since;
-    if (!is_running(sim, slot)) {
-        await_all_results(sim, slot, last_line, held_until);
+    slot->until[STALL_CONTROL] = control_until;
+    *control_stall_counter(last_line, slot) += control_until - slot->waiting_since;
+    if (!warp_slot_has_instructions(sim, slot)) {
+        scoreboard_await_all(sim, slot, last_line, control_until);
         return;
     }
-    const Op *op = next_op(sim, slot);
+    const Op *op = warp_slot_next_op(sim, slot);
     if (uses_fast_path) {
-        IssueTag booking = sim->decoded_ops[slot->warp.top.pc].bookings[slot->home];
-        book_plain(sm, slot,
-                   slot->warp.depth ? booking_for(booked_pool(booking), ISSUE_PATH_GENERAL)
-                                    : booking);
+        IssueTag tag = sim->decoded_ops[slot->warp.top.pc].issue_tags[slot->scheduler];
+        fast_wait_for_pipe(
+            sm, slot,
+            slot->warp.depth ? issue_tag_make(issue_tag_group(tag), ISSUE_PATH_GENERAL) : tag);
         slot->open_chains = 0;
     } else {
-        toggle_wants(sim, sm, slot, op);
+        scoreboard_toggle_pipe_waits(sim, sm, slot, op);
     }
-    Cycle wake = await_operands(slot, op, op->awaits, last_needed(slot, op, USUAL_DEPENDENCES),
-                                &sim->lines[slot->warp.top.pc], held_until);
-    wheel_add(&sm->wakes, slot->number, wake, now);
+    Cycle wake = scoreboard_await_operands(slot, op, op->awaits,
+                                           scoreboard_latest_of(slot, op, USUAL_DEPENDENCES),
+                                           &sim->lines[slot->warp.top.pc], control_until);
+    wheel_add(&sm->wakeups, slot->number, wake, now);
 }
 
 /* Makes the counts of a resident warp those of the cycles before `end`. With a `stride` of 0, one
  * row takes the counts of all lines. */
-void count_open_waits(const Sim *sim, const WarpSlot *slot, Cycle end, LineCounts *lines,
-                      size_t stride);
+void scoreboard_count_open_stalls(const Sim *sim, const WarpSlot *slot, Cycle end,
+                                  LineCounts *lines, size_t stride);

@@ -9,55 +9,56 @@
 
 enum { HOST_CACHE_BYTES = 1 << 20 };
 
-static Set used_units(const Sim *sim) {
-    Set classes = 0, units = 0;
+static Set used_pipes(const Sim *sim) {
+    Set classes = 0, pipes = 0;
     for (int pc = 0; pc < sim->grid.code.length; pc++)
         classes |= bit(sim->grid.code.ops[pc].op_class);
     EACH_BIT (op_class, classes)
         for (int i = 0; i < sim->gpu.classes[op_class].pipe_count; i++)
-            units |= bit(sim->gpu.classes[op_class].pipes[i]);
-    return units;
+            pipes |= bit(sim->gpu.classes[op_class].pipes[i]);
+    return pipes;
 }
 
 /* Every visit to an SM looks at all its pools, so only the units that the kernel uses get any. */
-static void plan_pools(Sim *sim) {
+static void plan_pipe_groups(Sim *sim) {
     const GpuConfig *gpu = &sim->gpu;
-    Set used = used_units(sim);
-    EACH_BIT (unit, used)
-        sim->shared_pools += gpu->pipes[unit].per != PER_SCHEDULER;
+    Set used = used_pipes(sim);
+    EACH_BIT (pipe, used)
+        sim->shared_groups += gpu->pipes[pipe].per != PER_SCHEDULER;
     /* plain.c counts on the first being a shared one, if only one that no warp wants. */
-    sim->pools = MAX(sim->shared_pools, 1);
-    for (int unit = 0, shared = 0; unit < gpu->pipe_count; unit++) {
-        bool per_scheduler = gpu->pipes[unit].per == PER_SCHEDULER;
-        if (has_bit(used, unit)) {
-            sim->unit_ports[unit] =
-                (DispatchPort){unit, per_scheduler ? sim->pools : shared++, per_scheduler,
-                               sim->instances, .count = (int)gpu->pipes[unit].count};
-            sim->pools += per_scheduler ? (int)gpu->schedulers : 0;
+    sim->pipe_groups = MAX(sim->shared_groups, 1);
+    for (int pipe = 0, shared = 0; pipe < gpu->pipe_count; pipe++) {
+        bool per_scheduler = gpu->pipes[pipe].per == PER_SCHEDULER;
+        if (has_bit(used, pipe)) {
+            sim->pipe_ports[pipe] =
+                (DispatchPort){pipe, per_scheduler ? sim->pipe_groups : shared++, per_scheduler,
+                               sim->instances, .count = (int)gpu->pipes[pipe].count};
+            sim->pipe_groups += per_scheduler ? (int)gpu->schedulers : 0;
         }
-        sim->instances += gpu_pipe_instances(gpu, unit);
+        sim->instances += gpu_pipe_instances(gpu, pipe);
     }
-    sim->unit_ports[gpu->pipe_count] = (DispatchPort){.first_pool = sim->pools++, .hold = 1};
-    sim->pools = (int)round_up(MAX(sim->pools, LEAST_POOLS), POOL_GROUP);
+    sim->pipe_ports[gpu->pipe_count] =
+        (DispatchPort){.first_group = sim->pipe_groups++, .interval = 1};
+    sim->pipe_groups = (int)round_up(MAX(sim->pipe_groups, MIN_PIPE_GROUPS), GROUPS_PER_VECTOR);
 }
 
-static void plan_units(Sim *sim) {
+static void plan_pipes(Sim *sim) {
     const GpuConfig *gpu = &sim->gpu;
-    plan_pools(sim);
+    plan_pipe_groups(sim);
     for (int op_class = 0; op_class < CLASS_COUNT; op_class++) {
         const ClassTiming *timing = &gpu->classes[op_class];
         ClassPorts *ports = &sim->ports[op_class];
         *ports = (ClassPorts){.count = MAX(timing->pipe_count, 1),
                               .latency = timing->latency,
-                              .items = {sim->unit_ports[gpu->pipe_count]}};
+                              .items = {sim->pipe_ports[gpu->pipe_count]}};
         for (int i = 0; i < timing->pipe_count; i++) {
-            ports->items[i] = sim->unit_ports[timing->pipes[i]];
-            ports->items[i].hold =
+            ports->items[i] = sim->pipe_ports[timing->pipes[i]];
+            ports->items[i].interval =
                 gpu_initiation_interval(gpu, (OpClass)op_class, timing->pipes[i]);
         }
         for (DispatchPort *port = ports->items; port < ports->items + ports->count; port++) {
-            port->latency = MAX(timing->latency, port->hold);
-            port->varies =
+            port->latency = MAX(timing->latency, port->interval);
+            port->cost_varies =
                 op_class == CLASS_TENSOR || (op_class == CLASS_CONSTANT && gpu->serial_constants);
         }
     }
@@ -72,7 +73,7 @@ static void plan_units(Sim *sim) {
     for (int slot = 0; slot < MAX_WARPS; slot++)
         for (int scheduler = 0; scheduler < gpu->schedulers; scheduler++)
             if (gpu->warp_pool == POOL_COMMON || slot % gpu->schedulers == scheduler)
-                sim->served[scheduler] |= bit(slot);
+                sim->served_slots[scheduler] |= bit(slot);
 }
 
 static void plan_slots(Sim *sim) {
@@ -86,16 +87,17 @@ static void plan_slots(Sim *sim) {
         sim->device, gpu->l1.bytes - (gpu->l1.holds_shared ? blocks * grid->shared_bytes : 0),
         gpu->l1.ways);
     if (grid->launch->kernel->sass)
-        sim->constants =
+        sim->constant_cache =
             (CacheShape){gpu->constant_cache / CONSTANT_LINE_BYTES / CONSTANT_WAYS, CONSTANT_WAYS};
-    sim->rows_offset = (size_t)round_up(
+    sim->registers_offset = (size_t)round_up(
         (int64_t)(offsetof(WarpSlot, scoreboard) + grid->code.entries * sizeof(ScoreboardEntry)),
         _Alignof(VectorRegister));
     /* An odd number of cache lines spreads the warps over the sets of the host's cache. */
-    grid->warp_stride = (sim->rows_offset + warp_register_bytes(grid)) | _Alignof(VectorRegister);
+    grid->warp_stride =
+        (sim->registers_offset + warp_register_bytes(grid)) | _Alignof(VectorRegister);
     sim->block_bytes = block_data_bytes(grid) | _Alignof(VectorRegister);
     int64_t resident = MIN(gpu->sms * sim->block_slot_count, sim->blocks) * grid->block_warps;
-    sim->overflows_cache = resident * (int64_t)grid->warp_stride > HOST_CACHE_BYTES;
+    sim->overflows_host_cache = resident * (int64_t)grid->warp_stride > HOST_CACHE_BYTES;
 }
 
 static void *carve(uint8_t *base, size_t *used, size_t count, size_t size) {
@@ -112,7 +114,7 @@ static void carve_state(Sim *sim) {
     CARVE(chip, 1);
     CARVE(sms, sms);
     CARVE(schedulers, sms * sim->gpu.schedulers);
-    CARVE(pools_of_sms, sms * 2 * sim->pools);
+    CARVE(group_arrays, sms * 2 * sim->pipe_groups);
     CARVE(instance_free, sms * sim->instances);
     CARVE(lines, sim->grid.code.length);
     CARVE(block_slots, blocks);
@@ -120,29 +122,30 @@ static void carve_state(Sim *sim) {
     CARVE(warp_slots, warps * sim->grid.warp_stride);
     CARVE(warp_data, warps * warp_data_bytes(&sim->grid));
     CARVE(l1_lines, sms * sim->l1.sets * sim->l1.ways);
-    CARVE(constant_lines, sms * sim->constants.sets * CONSTANT_WAYS);
+    CARVE(constant_lines, sms * sim->constant_cache.sets * CONSTANT_WAYS);
 #undef CARVE
     sim->state_bytes = (size_t)round_up((int64_t)used, COPIED_PAGE_BYTES);
 }
 
-void start_state(Sim *sim) {
+void sim_reset_state(Sim *sim) {
     for (int group = 0; group < sim->sm_groups; group++)
-        sim->chip->visits[group].first_later = sim->chip->departures[group].first_later = NEVER;
+        sim->chip->ticks[group].first_later = sim->chip->departures[group].first_later = NEVER;
     for (size_t index = 0; index < (size_t)sim->gpu.sms; index++) {
         Sm *sm = &sim->sms[index];
         *sm = (Sm){.index = (int16_t)index,
                    .warp_slots =
                        sim->warp_slots + index * sim->warp_slot_count * sim->grid.warp_stride,
                    .schedulers = sim->schedulers + index * sim->gpu.schedulers,
-                   .pool_free = sim->pools_of_sms + 2 * index * sim->pools,
-                   .wants = (Set *)sim->pools_of_sms + (2 * index + 1) * sim->pools,
-                   .wakes.first_later = NEVER,
+                   .group_free_at = sim->group_arrays + 2 * index * sim->pipe_groups,
+                   .group_waiters = (Set *)sim->group_arrays + (2 * index + 1) * sim->pipe_groups,
+                   .wakeups.first_later = NEVER,
                    .block_slots = sim->block_slots + index * sim->block_slot_count,
                    .l1 = {sim->l1_lines + index * sim->l1.sets * sim->l1.ways, sim->l1},
-                   .constants = {sim->constant_lines + index * sim->constants.sets * CONSTANT_WAYS,
-                                 sim->constants},
+                   .constant_cache = {sim->constant_lines +
+                                          index * sim->constant_cache.sets * CONSTANT_WAYS,
+                                      sim->constant_cache},
                    .free_block_slots = first_bits(sim->block_slot_count)};
-        sim->chip->with_room[index / 64] |= bit(sm->index % 64);
+        sim->chip->sms_with_room[index / 64] |= bit(sm->index % 64);
         for (int i = 0; i < sim->block_slot_count; i++)
             sm->block_ends[i] = NEVER;
     }
@@ -154,11 +157,11 @@ static bool plan(Sim *sim, Device *device, const LoweredCode *code, const Launch
     *sim = (Sim){.grid = grid_plan(&device->memory, code, launch),
                  .gpu = device->gpu,
                  .device = device,
-                 .epoch = device->state->clock,
+                 .start_clock = device->state->clock,
                  .sm_groups = (int)divide_up(device->gpu.sms, 64),
                  .blocks = volume(launch->blocks),
                  .max_instructions = launch->max_instructions};
-    plan_units(sim);
+    plan_pipes(sim);
     plan_slots(sim);
     carve_state(sim);
     if (sim_snapshot_span(sim) > MAX_STATE_BYTES)
@@ -178,12 +181,12 @@ bool sim_fits(Device *device, const LoweredCode *code, const Launch *launch, Err
 static void allocate_state(ErrorContext *errors, void *context) {
     Sim *sim = context;
     grid_bind(&sim->grid, errors->arena);
-    sim->known_passes = NEW(errors->arena, CachedPasses, sim->grid.code.accesses);
+    sim->cached_passes = NEW(errors->arena, CachedPasses, sim->grid.code.accesses);
     sim->state = large_pages_take(errors->arena, sim->state_bytes);
     carve_state(sim);
-    start_state(sim);
+    sim_reset_state(sim);
     if (sim->uses_fast_path)
-        plan_routes(sim, errors->arena);
+        decode_kernel(sim, errors->arena);
 }
 
 Sim *sim_new(Device *device, const LoweredCode *code, const Launch *launch, Error *error) {

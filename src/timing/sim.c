@@ -6,13 +6,13 @@
 #include <assert.h>
 
 const char *const STATE_NAMES[STATE_COUNT] = {
-#define X(id, name, meaning) #name,
+#define X(id, name, description) #name,
     WARP_STATES(X)
 #undef X
 };
 
 const char *const STATE_DESCRIPTIONS[STATE_COUNT] = {
-#define X(id, name, meaning) meaning,
+#define X(id, name, description) description,
     WARP_STATES(X)
 #undef X
 };
@@ -20,12 +20,12 @@ const char *const STATE_DESCRIPTIONS[STATE_COUNT] = {
 static Cycle next_event(const Sim *sim) {
     const ChipState *chip = sim->chip;
     if (chip->blocks_done == sim->blocks)
-        return memory_idle(sim);
+        return sim_memory_idle(sim);
     Cycle next = chip->next_start;
-    for (int group = 0; group < sim->sm_groups; group++) {
-        Cycle visit = wheel_next(&chip->visits[group], chip->now),
-              departure = wheel_next(&chip->departures[group], chip->now);
-        next = MIN(next, MIN(visit, departure));
+    for (int sm_group = 0; sm_group < sim->sm_groups; sm_group++) {
+        Cycle tick = wheel_next(&chip->ticks[sm_group], chip->now),
+              departure = wheel_next(&chip->departures[sm_group], chip->now);
+        next = MIN(next, MIN(tick, departure));
     }
     return next;
 }
@@ -36,15 +36,16 @@ static void run_cycle(Sim *sim, Cycle now) {
     assert(now >= chip->now);
     grid->now = now;
     if (chip->blocks_done < sim->blocks) {
-        retire_blocks(sim, now);
-        start_blocks(sim, now);
-        schedule_sms(sim, now);
+        block_scheduler_retire(sim, now);
+        block_scheduler_start(sim, now);
+        warp_scheduler_run(sim, now);
     }
     chip->now = now + 1;
-    if (chip->blocks_done == sim->blocks && memory_idle(sim) <= now)
+    if (chip->blocks_done == sim->blocks && sim_memory_idle(sim) <= now)
         grid->outcome = OUTCOME_FINISHED;
     if (grid->outcome)
-        sim->device->state->clock = sim->epoch + chip->now - (grid->outcome == OUTCOME_FINISHED);
+        sim->device->state->clock =
+            sim->start_clock + chip->now - (grid->outcome == OUTCOME_FINISHED);
 }
 
 void sim_run(Sim *sim, Cycle until, int64_t instructions) {
@@ -58,7 +59,7 @@ void sim_run(Sim *sim, Cycle until, int64_t instructions) {
         }
         run_cycle(sim, now);
     }
-    settle_deferred(sim);
+    deferred_flush(sim);
 }
 
 static Observer **link_to(Sim *sim, const Observer *observer) {

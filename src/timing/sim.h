@@ -17,7 +17,7 @@
     X(READY, ready, "ready, not picked")
 
 typedef enum __attribute__((packed)) {
-#define X(id, name, meaning) STATE_##id,
+#define X(id, name, description) STATE_##id,
     WARP_STATES(X)
 #undef X
         STATE_COUNT,

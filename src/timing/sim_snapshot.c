@@ -12,7 +12,7 @@ static size_t state_span(const Sim *sim) {
     return sim->chip->now > 0 ? sim->state_bytes : 0;
 }
 static size_t device_span(const Sim *sim) {
-    return sim->chip->now > 0 || sim->epoch > 0 ? sim->device->state_bytes : 0;
+    return sim->chip->now > 0 || sim->start_clock > 0 ? sim->device->state_bytes : 0;
 }
 
 size_t sim_snapshot_bytes(const SimSnapshot *snapshot, const Sim *sim) {
@@ -39,7 +39,7 @@ bool sim_snapshot_restore(const SimSnapshot *snapshot, Sim *sim) {
                             sim->device->state_bytes);
     compressed_copy_restore(&snapshot->state, sim->state, sim->state_bytes);
     if (snapshot->state.size == 0)
-        start_state(sim);
+        sim_reset_state(sim);
     return true;
 }
 

@@ -31,21 +31,21 @@ enum { FAST_SCHEDULERS = 4 };
 typedef uint8_t IssueTag;
 _Static_assert((MAX_PIPES * FAST_SCHEDULERS + 1) * ISSUE_PATH_COUNT <= UINT8_MAX, "a Booking");
 
-INLINE IssueTag booking_for(size_t pool, IssuePath route) {
-    return (IssueTag)(pool * ISSUE_PATH_COUNT + route);
+INLINE IssueTag issue_tag_make(size_t group, IssuePath path) {
+    return (IssueTag)(group * ISSUE_PATH_COUNT + path);
 }
-INLINE size_t booked_pool(size_t booking) {
-    return booking / ISSUE_PATH_COUNT;
+INLINE size_t issue_tag_group(size_t tag) {
+    return tag / ISSUE_PATH_COUNT;
 }
-INLINE IssuePath booked_route(size_t booking) {
-    return (IssuePath)(booking % ISSUE_PATH_COUNT);
+INLINE IssuePath issue_tag_path(size_t tag) {
+    return (IssuePath)(tag % ISSUE_PATH_COUNT);
 }
 
-enum { CHAINS = 4 };
+enum { MAX_CHAINS = 4 };
 
 /* What all loads of a chain have in common. */
 typedef struct {
-    uint16_t hold, latency, passes;
+    uint16_t interval, latency, passes;
     uint8_t conflicts;
     Grouping grouping;
 } ChainCost;
@@ -55,16 +55,16 @@ typedef struct {
     /* When each wait before the next instruction ends. One that it does not have lies in the past.
      */
     _Alignas(64) Cycle until[STALL_REASONS];
-    Cycle since;    /* the cycle after its last issue, or that of its start */
-    uint8_t number; /* in its SM */
-    uint8_t home;   /* its scheduler, if warps are partitioned */
-    WarpState held_by;
+    Cycle waiting_since; /* the cycle after its last issue, or that of its start */
+    uint8_t number;      /* in its SM */
+    uint8_t scheduler;   /* its scheduler, if warps are partitioned */
+    WarpState control_state;
     uint8_t open_chains; /* a bit for each */
     int32_t deferred;    /* how many of its last instructions have yet to be computed */
     Warp warp;
     /* The ends of its holds on units, and of its loads. The scoreboard knows of other results. */
     _Alignas(64) Cycle latest[STALL_RESULT];
-    ChainCost chains[CHAINS];
+    ChainCost chains[MAX_CHAINS];
     ScoreboardEntry scoreboard[]; /* its registers follow */
 } WarpSlot;
 
@@ -93,24 +93,24 @@ typedef struct {
 /* In the order in which a visit needs it, so that one touches few lines of the host's cache. */
 typedef struct {
     _Alignas(64) Set awake; /* slots that wait for nothing but a unit and a scheduler */
-    Cycle visited;
+    Cycle last_tick;
     Set ready; /* but not picked, in that cycle */
-    int16_t index, lead, block_count;
+    int16_t index, first_scheduler, block_count;
     uint8_t *warp_slots;
     /* For each pool: when it has a free instance, and the slots whose next instruction can use it.
      */
-    Cycle *pool_free;
-    Set *wants;
-    Set with_deferred_loads;      /* slots that may have some */
-    IssueTag bookings[MAX_WARPS]; /* on a plain machine, for the next instruction of each slot */
-    TimingWheel wakes;
+    Cycle *group_free_at;
+    Set *group_waiters;
+    Set with_deferred_loads;        /* slots that may have some */
+    IssueTag issue_tags[MAX_WARPS]; /* on a plain machine, for the next instruction of each slot */
+    TimingWheel wakeups;
     SchedulerState
         policy_state; /* of all schedulers of a plain machine, which needs nothing else of them */
-    uint8_t by_age[MAX_WARPS]; /* block slots */
-    CacheLine last_constants;  /* a copy of the line that it touched last */
+    uint8_t blocks_by_age[MAX_WARPS]; /* block slots */
+    CacheLine last_constant_line;     /* a copy of the line that it touched last */
     Scheduler *schedulers;
     BlockSlot *block_slots;
-    Cache l1, constants;
+    Cache l1, constant_cache;
     Set resident, free_block_slots;
     Cycle next_start, busy_since;
     Cycle block_ends[MAX_WARPS]; /* of each block slot's state, once that is known */
@@ -121,20 +121,20 @@ enum { SM_GROUPS = MAX_SMS / 64 };
 typedef struct {
     Cycle now; /* the first cycle that has not run */
     int64_t blocks_started, blocks_done;
-    Cycle next_start;  /* when a waiting block may next find room */
-    int64_t next_turn; /* of those that start_rate gives */
-    int suspect;       /* the SM that last showed that there is no deadlock */
+    Cycle next_start;        /* when a waiting block may next find room */
+    int64_t next_start_turn; /* of those that start_rate gives */
+    int last_live_sm;        /* the SM that last showed that there is no deadlock */
     Counters counters;
-    Set with_room[SM_GROUPS]; /* SMs that have a free block slot */
-    TimingWheel visits[SM_GROUPS], departures[SM_GROUPS];
+    Set sms_with_room[SM_GROUPS]; /* SMs that have a free block slot */
+    TimingWheel ticks[SM_GROUPS], departures[SM_GROUPS];
 } ChipState;
 
 /* A way from a scheduler to one kind of unit. The instances that one owner, a scheduler or the SM,
  * has of it form a pool. */
 typedef struct {
-    int unit, first_pool, pool_step, first_instance, count;
-    bool varies; /* in cost from one instruction to the next, though it makes no request */
-    int64_t hold, latency; /* the second is never the shorter */
+    int pipe, first_group, is_per_scheduler, first_instance, count;
+    bool cost_varies; /* in cost from one instruction to the next, though it makes no request */
+    int64_t interval, latency; /* the second is never the shorter */
 } DispatchPort;
 
 /* The ports of a class, in order of preference. One with no unit gets a pool that is never held. */
@@ -155,16 +155,16 @@ typedef struct {
     _Alignas(64) const Op *op;
     LineCounts *line;
     int64_t *pipe_busy_cycles;
-    int32_t hold, latency;                   /* the second is that of `entry`, if it has one */
+    int32_t interval, latency;               /* the second is that of `entry`, if it has one */
     uint16_t dependences[USUAL_DEPENDENCES]; /* the op's first, nearer at hand */
-    IssueTag bookings[FAST_SCHEDULERS];
+    IssueTag issue_tags[FAST_SCHEDULERS];
     int32_t lowest, highest; /* of the offsets of the rest of its chain, counted from its own */
     /* Of the scoreboard, if it takes no more to say when its results are in; or 0. */
     uint16_t entry;
-    int8_t chain;    /* or -1 */
-    uint8_t follows; /* its chain as a bit, unless it is the first */
+    int8_t chain;            /* or -1 */
+    uint8_t continues_chain; /* its chain as a bit, unless it is the first */
     Awaits awaits;
-    bool ends_run; /* of instructions that can be put off */
+    bool ends_deferred_run; /* of instructions that can be put off */
     bool yields, reads_constant, writes_shared;
 } DecodedOp;
 
@@ -174,7 +174,7 @@ typedef struct {
 } DeferredCounts;
 
 /* Pools are looked at in groups of this many, as vectors, and the first few with no loop. */
-enum { POOL_GROUP = 4, LEAST_POOLS = 12 };
+enum { GROUPS_PER_VECTOR = 4, MIN_PIPE_GROUPS = 12 };
 /* Jia et al. 2018 measured these on Volta. */
 enum { CONSTANT_LINE_BYTES = 64, CONSTANT_WAYS = 4 };
 
@@ -182,36 +182,36 @@ struct Sim {
     Grid grid;
     GpuConfig gpu;
     Device *device;
-    Cycle epoch; /* the device's clock in cycle 0 */
+    Cycle start_clock; /* the device's clock in cycle 0 */
     Arena arena;
 
     int sm_groups;
-    int block_slot_count, warp_slot_count, pools, instances; /* in each SM */
+    int block_slot_count, warp_slot_count, pipe_groups, instances; /* in each SM */
     int64_t blocks, max_instructions;
-    size_t rows_offset, block_bytes;
+    size_t registers_offset, block_bytes;
     DispatchPort
-        unit_ports[MAX_PIPES + 1]; /* with no instance, if the kernel has no use for the unit */
+        pipe_ports[MAX_PIPES + 1]; /* with no instance, if the kernel has no use for the unit */
     ClassPorts ports[CLASS_COUNT];
-    Set served[MAX_SCHEDULERS]; /* the slots that each scheduler may take */
-    CacheShape l1, constants;
+    Set served_slots[MAX_SCHEDULERS]; /* the slots that each scheduler may take */
+    CacheShape l1, constant_cache;
     /* Each instruction has one unit that it can use, and each of four schedulers its own warps and
      * one issue in each cycle. */
     bool uses_fast_path;
     DecodedOp *decoded_ops;
-    int shared_pools; /* the first so many belong to the whole SM */
-    Set greedy_mask;  /* all slots if the policy is greedy */
+    int shared_groups; /* the first so many belong to the whole SM */
+    Set greedy_mask;   /* all slots if the policy is greedy */
     bool has_deferred;
-    DeferredCounts
-        *runs; /* for each instruction, those that begin with it, less those that end before it */
-    CachedPasses *known_passes; /* for each access, those of its last pattern */
-    bool overflows_cache;       /* of the host, by a rough guess */
+    DeferredCounts *deferred_counts; /* for each instruction, those that begin with it, less those
+                                        that end before it */
+    CachedPasses *cached_passes;     /* for each access, those of its last pattern */
+    bool overflows_host_cache;       /* of the host, by a rough guess */
 
     uint8_t *state;
     size_t state_bytes;
     ChipState *chip;
     Sm *sms;
     Scheduler *schedulers;
-    Cycle *pools_of_sms;  /* each SM's `pool_free`, and then its `wants` */
+    Cycle *group_arrays;  /* each SM's `group_free_at`, and then its `wants` */
     Cycle *instance_free; /* used only by pools of several instances */
     BlockSlot *block_slots;
     uint8_t *block_data, *warp_slots, *warp_data;
@@ -222,29 +222,29 @@ struct Sim {
 INLINE WarpSlot *warp_slot(const Sim *sim, const Sm *sm, int number) {
     return (WarpSlot *)(sm->warp_slots + number * sim->grid.warp_stride);
 }
-INLINE BlockSlot *block_slot_of(const WarpSlot *slot) {
+INLINE BlockSlot *warp_slot_block(const WarpSlot *slot) {
     return (BlockSlot *)slot->warp.block;
 }
 /* Among the slots of all SMs. */
-INLINE size_t warp_id(const Sim *sim, const Sm *sm, const WarpSlot *slot) {
+INLINE size_t warp_slot_id(const Sim *sim, const Sm *sm, const WarpSlot *slot) {
     return (size_t)sm->index * sim->warp_slot_count + slot->number;
 }
-INLINE Set warp_slots_of(const Sim *sim, int block_slot) {
+INLINE Set block_slot_warps(const Sim *sim, int block_slot) {
     return first_bits(sim->grid.block_warps) << block_slot * sim->grid.block_warps;
 }
-INLINE const Op *next_op(const Sim *sim, const WarpSlot *slot) {
+INLINE const Op *warp_slot_next_op(const Sim *sim, const WarpSlot *slot) {
     return &sim->grid.code.ops[slot->warp.top.pc];
 }
-INLINE bool is_running(const Sim *sim, const WarpSlot *slot) {
+INLINE bool warp_slot_has_instructions(const Sim *sim, const WarpSlot *slot) {
     return slot->warp.top.pc < sim->grid.code.length;
 }
-INLINE int pool_of(const DispatchPort *port, int scheduler) {
-    return port->first_pool + port->pool_step * scheduler;
+INLINE int pipe_group_of(const DispatchPort *port, int scheduler) {
+    return port->first_group + port->is_per_scheduler * scheduler;
 }
 /* The cycle of the launch in which the queues of memory are empty. */
-INLINE Cycle memory_idle(const Sim *sim) {
-    return sim->device->state->idle - sim->epoch;
+INLINE Cycle sim_memory_idle(const Sim *sim) {
+    return sim->device->state->idle - sim->start_clock;
 }
 
 /* From a state that is all zeros. */
-void start_state(Sim *sim);
+void sim_reset_state(Sim *sim);

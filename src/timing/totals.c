@@ -3,19 +3,19 @@
 
 static void add_open_counts(const Sim *sim, const Sm *sm, Totals *totals) {
     Cycle end = totals->cycles;
-    totals->counters.ready += count_bits(sm->ready) * (end - sm->visited);
+    totals->counters.ready += count_bits(sm->ready) * (end - sm->last_tick);
     if (sm->block_count)
         totals->counters.sm_cycles += end - sm->busy_since;
-    for (int unit = 0; unit < sim->gpu.pipe_count; unit++) {
-        const DispatchPort *port = &sim->unit_ports[unit];
+    for (int pipe = 0; pipe < sim->gpu.pipe_count; pipe++) {
+        const DispatchPort *port = &sim->pipe_ports[pipe];
         if (port->count == 0)
             continue;
         const Cycle *free_at =
             port->count == 1
-                ? sm->pool_free + port->first_pool
+                ? sm->group_free_at + port->first_group
                 : sim->instance_free + (size_t)sm->index * sim->instances + port->first_instance;
-        for (int i = 0; i < gpu_pipe_instances(&sim->gpu, unit); i++)
-            totals->counters.pipe_busy_cycles[unit] -= MAX(0, free_at[i] - end);
+        for (int i = 0; i < gpu_pipe_instances(&sim->gpu, pipe); i++)
+            totals->counters.pipe_busy_cycles[pipe] -= MAX(0, free_at[i] - end);
     }
 }
 
@@ -23,15 +23,16 @@ static Cycle cycles_so_far(const Sim *sim) {
     return sim->chip->now - (sim_outcome(sim) == OUTCOME_FINISHED);
 }
 
-static void add_open_waits(const Sim *sim, LineCounts *lines, size_t stride) {
+static void add_open_stalls(const Sim *sim, LineCounts *lines, size_t stride) {
     for (const Sm *sm = sim->sms; sm < sim->sms + sim->gpu.sms; sm++)
         EACH_BIT (number, sm->resident)
-            count_open_waits(sim, warp_slot(sim, sm, number), cycles_so_far(sim), lines, stride);
+            scoreboard_count_open_stalls(sim, warp_slot(sim, sm, number), cycles_so_far(sim), lines,
+                                         stride);
 }
 
 void sim_line_counts(const Sim *sim, LineCounts *lines) {
     memcpy(lines, sim->lines, sim->grid.code.length * sizeof *lines);
-    add_open_waits(sim, lines, 1);
+    add_open_stalls(sim, lines, 1);
 }
 
 void line_counts_add(LineCounts *sum, const LineCounts *more) {
@@ -86,7 +87,7 @@ Totals sim_totals(const Sim *sim) {
     for (int sm = 0; sm < sim->gpu.sms; sm++)
         add_open_counts(sim, &sim->sms[sm], &totals);
     LineCounts all = totals_count_work(sim_launch(sim)->kernel, sim->lines, &totals);
-    add_open_waits(sim, &all, 0);
+    add_open_stalls(sim, &all, 0);
     memcpy(&totals.states[STATE_BARRIER], all.waits, sizeof all.waits);
     totals.states[STATE_ISSUING] = totals.counters.issue_slots;
     totals.states[STATE_READY] = totals.counters.ready;

@@ -16,33 +16,35 @@ static int different_addresses(const Access *access) {
     return count;
 }
 
-static IssueCost constant_cost(Sim *sim, LineCounts *line, int64_t hold, const Accesses *accesses) {
+static IssueCost constant_cost(Sim *sim, LineCounts *line, int64_t interval,
+                               const Accesses *accesses) {
     int passes = 0;
     for (int i = 0; i < accesses->count; i++)
         passes += different_addresses(&accesses->items[i]);
     line->constant_requests += passes > 0;
     line->constant_passes += passes;
-    int64_t further = MAX(passes - 1, 0) * hold;
-    return (IssueCost){hold + further,
-                       sim->grid.state.now + MAX(sim->ports[CLASS_CONSTANT].latency, hold) +
+    int64_t further = MAX(passes - 1, 0) * interval;
+    return (IssueCost){interval + further,
+                       sim->grid.state.now + MAX(sim->ports[CLASS_CONSTANT].latency, interval) +
                            further,
                        STALL_RESULT};
 }
 
 /* A tensor unit's lanes are the multiply-adds that it does in a cycle. */
-static IssueCost product_cost(const Sim *sim, const Op *op, const DispatchPort *port) {
+static IssueCost mma_cost(const Sim *sim, const Op *op, const DispatchPort *port) {
     const ClassTiming *timing = &sim->gpu.classes[CLASS_TENSOR];
-    int64_t hold = port->count ? timing->passes * divide_up(matrix_tensor_work(op->instruction),
-                                                            sim->gpu.pipes[port->unit].lanes)
-                               : 1;
-    return (IssueCost){hold, sim->grid.state.now + MAX(timing->latency, hold), STALL_RESULT};
+    int64_t interval = port->count ? timing->passes * divide_up(matrix_tensor_work(op->instruction),
+                                                                sim->gpu.pipes[port->pipe].lanes)
+                                   : 1;
+    return (IssueCost){interval, sim->grid.state.now + MAX(timing->latency, interval),
+                       STALL_RESULT};
 }
 
-IssueCost varying_cost(Sim *sim, const WarpSlot *slot, const Op *op, const DispatchPort *port,
-                       const Accesses *accesses) {
+IssueCost variable_cost_of(Sim *sim, const WarpSlot *slot, const Op *op, const DispatchPort *port,
+                           const Accesses *accesses) {
     if (op->op_class == CLASS_TENSOR)
-        return product_cost(sim, op, port);
+        return mma_cost(sim, op, port);
     if (op->action != DO_ACCESS)
-        return (IssueCost){port->hold, sim->grid.state.now + port->latency, STALL_RESULT};
-    return constant_cost(sim, &sim->lines[slot->warp.last_pc], port->hold, accesses);
+        return (IssueCost){port->interval, sim->grid.state.now + port->latency, STALL_RESULT};
+    return constant_cost(sim, &sim->lines[slot->warp.last_pc], port->interval, accesses);
 }

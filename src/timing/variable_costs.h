@@ -4,5 +4,5 @@
 #include "timing/lsu.h"
 
 /* For a class whose `Ports` say that it varies, after the instruction has run. */
-IssueCost varying_cost(Sim *sim, const WarpSlot *slot, const Op *op, const DispatchPort *port,
-                       const Accesses *accesses);
+IssueCost variable_cost_of(Sim *sim, const WarpSlot *slot, const Op *op, const DispatchPort *port,
+                           const Accesses *accesses);

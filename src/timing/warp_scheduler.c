@@ -22,87 +22,89 @@
 #include "timing/issue.h"
 
 /* The first unit of the class that is free for the scheduler, or null. */
-INLINE const DispatchPort *free_port(const SmTick *visit, const Op *op, int scheduler) {
-    const ClassPorts *ports = &visit->sim->ports[op->op_class];
+INLINE const DispatchPort *free_port(const SmTick *tick, const Op *op, int scheduler) {
+    const ClassPorts *ports = &tick->sim->ports[op->op_class];
     const DispatchPort *port = ports->items;
-    while (visit->sm->pool_free[pool_of(port, scheduler)] > visit->now)
+    while (tick->sm->group_free_at[pipe_group_of(port, scheduler)] > tick->now)
         if (++port == ports->items + ports->count)
             return NULL;
     return port;
 }
 
 /* The unit for one more instruction of the warp in this cycle, or null. */
-static const DispatchPort *follow_up(SmTick visit, const WarpSlot *slot, int scheduler) {
-    const Sim *sim = visit.sim;
+static const DispatchPort *next_dispatch_port(SmTick tick, const WarpSlot *slot, int scheduler) {
+    const Sim *sim = tick.sim;
     if ((sim->grid.code.ops[slot->warp.last_pc].effects & (BRANCHES | SYNCS_BLOCK)) ||
-        !is_running(sim, slot) || slot->warp.blocked || sim->grid.state.outcome)
+        !warp_slot_has_instructions(sim, slot) || slot->warp.blocked || sim->grid.state.outcome)
         return NULL;
-    const Op *op = next_op(sim, slot);
-    if ((Cycle)(last_needed(slot, op, op->dependence_count) / STALL_REASONS) > visit.now)
+    const Op *op = warp_slot_next_op(sim, slot);
+    if ((Cycle)(scoreboard_latest_of(slot, op, op->dependence_count) / STALL_REASONS) > tick.now)
         return NULL;
-    const DispatchPort *port = free_port(&visit, op, scheduler);
-    return port && may_issue_more(sim, &slot->warp) ? port : NULL;
+    const DispatchPort *port = free_port(&tick, op, scheduler);
+    return port && issue_within_limit(sim, &slot->warp) ? port : NULL;
 }
 
-INLINE void run_warp(const SmTick *visit, WarpSlot *slot, int scheduler, const DispatchPort *port) {
-    Sim *sim = visit->sim;
-    visit->sm->schedulers[scheduler].next_issue = visit->now + sim->gpu.issue_interval;
-    note_picks(visit, scheduler_state(visit, scheduler), sim->served[scheduler], bit(slot->number));
-    begin_turn(visit, slot, &sim->lines[slot->warp.top.pc]);
-    toggle_wants(sim, visit->sm, slot, next_op(sim, slot));
-    Cycle held_until = 0;
+INLINE void run_warp(const SmTick *tick, WarpSlot *slot, int scheduler, const DispatchPort *port) {
+    Sim *sim = tick->sim;
+    tick->sm->schedulers[scheduler].next_issue = tick->now + sim->gpu.issue_interval;
+    policy_note_picks(tick, sm_tick_scheduler_state(tick, scheduler), sim->served_slots[scheduler],
+                      bit(slot->number));
+    issue_begin_turn(tick, slot, &sim->lines[slot->warp.top.pc]);
+    scoreboard_toggle_pipe_waits(sim, tick->sm, slot, warp_slot_next_op(sim, slot));
+    Cycle control_until = 0;
     for (int order = 0; port; order++) {
-        held_until = issue(visit, slot, scheduler, port, order);
-        port = order + 1 < sim->gpu.dispatch ? follow_up(*visit, slot, scheduler) : NULL;
+        control_until = issue_instruction(tick, slot, scheduler, port, order);
+        port = order + 1 < sim->gpu.dispatch ? next_dispatch_port(*tick, slot, scheduler) : NULL;
     }
-    end_turn(visit, slot, held_until);
+    issue_end_turn(tick, slot, control_until);
 }
 
 /* Returns whether it may have taken a unit that other schedulers could have used. */
-INLINE bool run_scheduler(const SmTick *visit, int index, Set warps, Set *picked) {
-    Sim *sim = visit->sim;
-    const Scheduler *scheduler = &visit->sm->schedulers[index];
-    while (warps && scheduler->next_issue <= visit->now) {
-        int number = lowest_bit(pick(visit, &scheduler->policy_state, sim->served[index], warps));
-        WarpSlot *slot = warp_slot(sim, visit->sm, number);
-        const DispatchPort *port = free_port(visit, next_op(sim, slot), index);
+INLINE bool run_scheduler(const SmTick *tick, int index, Set warps, Set *picked) {
+    Sim *sim = tick->sim;
+    const Scheduler *scheduler = &tick->sm->schedulers[index];
+    while (warps && scheduler->next_issue <= tick->now) {
+        int number = lowest_bit(
+            policy_pick(tick, &scheduler->policy_state, sim->served_slots[index], warps));
+        WarpSlot *slot = warp_slot(sim, tick->sm, number);
+        const DispatchPort *port = free_port(tick, warp_slot_next_op(sim, slot), index);
         /* With a common pool, the unit that is free may be another scheduler's. */
         warps &= ~bit(number);
         if (!port)
             continue;
-        if (!may_issue_more(sim, &slot->warp))
+        if (!issue_within_limit(sim, &slot->warp))
             break;
         *picked |= bit(number);
-        run_warp(visit, slot, index, port);
-        return port->pool_step == 0;
+        run_warp(tick, slot, index, port);
+        return port->is_per_scheduler == 0;
     }
     return false;
 }
 
-VECTORIZED static void visit_sm(Sim *sim, Sm *sm, Cycle now) {
-    const SmTick visit = {sim, sm, now, false};
+VECTORIZED static void tick_sm(Sim *sim, Sm *sm, Cycle now) {
+    const SmTick tick = {sim, sm, now, false};
     int schedulers = (int)sim->gpu.schedulers;
-    Set ready = begin_visit(&visit), left = ready, picked = 0;
-    for (int turn = 0, scheduler = sm->lead; turn < schedulers && left && !sim->grid.state.outcome;
-         turn++) {
-        Set own = left & sim->served[scheduler];
-        bool took_shared_unit = run_scheduler(&visit, scheduler, own, &picked);
+    Set ready = sm_tick_begin(&tick), left = ready, picked = 0;
+    for (int turn = 0, scheduler = sm->first_scheduler;
+         turn < schedulers && left && !sim->grid.state.outcome; turn++) {
+        Set own = left & sim->served_slots[scheduler];
+        bool took_shared_pipe = run_scheduler(&tick, scheduler, own, &picked);
         left &= ~(sim->gpu.warp_pool == POOL_COMMON ? picked : own);
-        if (took_shared_unit && left)
-            left &= with_free_unit(&visit);
+        if (took_shared_pipe && left)
+            left &= sm_tick_with_free_pipe(&tick);
         scheduler = scheduler + 1 < schedulers ? scheduler + 1 : 0;
     }
     sim->chip->counters.issue_slots += count_bits(picked);
-    Cycle next = end_picks(&visit, ready, picked) ? now + 1 : next_visit(&visit);
-    book_visit(&sim->chip->visits[sm->index / 64], sm->index % 64, next, now);
+    Cycle next = sm_tick_end(&tick, ready, picked) ? now + 1 : sm_tick_next(&tick);
+    sm_tick_schedule(&sim->chip->ticks[sm->index / 64], sm->index % 64, next, now);
 }
 
-void schedule_sms(Sim *sim, Cycle now) {
+void warp_scheduler_run(Sim *sim, Cycle now) {
     if (sim->uses_fast_path) {
-        visit_plain_sms(sim, now);
+        fast_scheduler_run(sim, now);
         return;
     }
     for (int group = 0; group < sim->sm_groups; group++)
-        EACH_BIT (member, wheel_take(&sim->chip->visits[group], now))
-            visit_sm(sim, &sim->sms[group * 64 + member], now);
+        EACH_BIT (member, wheel_take(&sim->chip->ticks[group], now))
+            tick_sm(sim, &sim->sms[group * 64 + member], now);
 }

@@ -4,4 +4,4 @@
 #include "timing/state.h"
 
 /* Runs the SMs that are due, and books the next cycle in which each can change. */
-void schedule_sms(Sim *sim, Cycle now);
+void warp_scheduler_run(Sim *sim, Cycle now);

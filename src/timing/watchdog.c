@@ -5,18 +5,18 @@
 static bool all_are_stuck(const Sim *sim) {
     ChipState *chip = sim->chip;
     for (int checked = 0; checked < sim->gpu.sms; checked++) {
-        const Sm *sm = &sim->sms[chip->suspect];
+        const Sm *sm = &sim->sms[chip->last_live_sm];
         if (sm->block_count < sim->block_slot_count && chip->blocks_started < sim->blocks)
             return false;
         for (int age = 0; age < sm->block_count; age++)
-            if (!deadlock_block_is_stuck(&sm->block_slots[sm->by_age[age]].block))
+            if (!deadlock_block_is_stuck(&sm->block_slots[sm->blocks_by_age[age]].block))
                 return false;
-        chip->suspect = (chip->suspect + 1) % (int)sim->gpu.sms;
+        chip->last_live_sm = (chip->last_live_sm + 1) % (int)sim->gpu.sms;
     }
     return true;
 }
 
-void check_for_deadlock(Sim *sim, const Warp *latest) {
+void watchdog_check(Sim *sim, const Warp *latest) {
     if (!all_are_stuck(sim))
         return;
     const Warp *culprit = latest;

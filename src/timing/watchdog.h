@@ -4,4 +4,4 @@
 #include "timing/state.h"
 
 /* Ends the run if no block can start and every resident one is stuck, as this warp has just got. */
-void check_for_deadlock(Sim *sim, const Warp *latest) __attribute__((cold));
+void watchdog_check(Sim *sim, const Warp *latest) __attribute__((cold));

@@ -16,10 +16,10 @@
 
 #include <assert.h>
 
-enum { WHEEL = 64 };
+enum { WHEEL_SIZE = 64 };
 
 typedef struct {
-    Set wheel[WHEEL];
+    Set buckets[WHEEL_SIZE];
     Cycle due[64];
     Set occupied;      /* the entries of the wheel that hold a member */
     Set later;         /* members too far off for the wheel */
@@ -27,48 +27,48 @@ typedef struct {
 } TimingWheel;
 
 /* For a cycle that the wheel reaches. */
-INLINE void wheel_add_soon(TimingWheel *calendar, Set members, Cycle due) {
-    calendar->wheel[due & (WHEEL - 1)] |= members;
-    calendar->occupied |= bit((int)(due & (WHEEL - 1)));
+INLINE void wheel_add_soon(TimingWheel *wheel, Set members, Cycle due) {
+    wheel->buckets[due & (WHEEL_SIZE - 1)] |= members;
+    wheel->occupied |= bit((int)(due & (WHEEL_SIZE - 1)));
 }
 
-INLINE void wheel_add(TimingWheel *calendar, int member, Cycle due, Cycle now) {
-    if (UNLIKELY((uint64_t)(due - now) >= WHEEL)) {
+INLINE void wheel_add(TimingWheel *wheel, int member, Cycle due, Cycle now) {
+    if (UNLIKELY((uint64_t)(due - now) >= WHEEL_SIZE)) {
         assert(due > now);
-        calendar->first_later = MIN(calendar->first_later, due);
-        calendar->later |= bit(member);
-        calendar->due[member] = due;
+        wheel->first_later = MIN(wheel->first_later, due);
+        wheel->later |= bit(member);
+        wheel->due[member] = due;
     } else {
-        wheel_add_soon(calendar, bit(member), due);
+        wheel_add_soon(wheel, bit(member), due);
     }
 }
 
-INLINE Set wheel_take(TimingWheel *calendar, Cycle now) {
-    if (UNLIKELY(calendar->first_later <= now)) {
+INLINE Set wheel_take(TimingWheel *wheel, Cycle now) {
+    if (UNLIKELY(wheel->first_later <= now)) {
         Cycle first = NEVER;
-        EACH_BIT (member, calendar->later) {
-            Cycle due = calendar->due[member];
-            if (UNLIKELY(due < now + WHEEL)) {
-                wheel_add_soon(calendar, bit(member), due);
-                calendar->later ^= bit(member);
+        EACH_BIT (member, wheel->later) {
+            Cycle due = wheel->due[member];
+            if (UNLIKELY(due < now + WHEEL_SIZE)) {
+                wheel_add_soon(wheel, bit(member), due);
+                wheel->later ^= bit(member);
             } else {
                 first = MIN(first, due);
             }
         }
-        calendar->first_later = first;
+        wheel->first_later = first;
     }
-    int entry = (int)(now & (WHEEL - 1));
-    Set due = calendar->wheel[entry];
-    calendar->wheel[entry] = 0;
-    calendar->occupied &= ~bit(entry);
+    int entry = (int)(now & (WHEEL_SIZE - 1));
+    Set due = wheel->buckets[entry];
+    wheel->buckets[entry] = 0;
+    wheel->occupied &= ~bit(entry);
     return due;
 }
 
 /* The first cycle from `from` on in which a member is due, or NEVER. The host cannot guess whether
  * the wheel is empty, so there is no branch on that. */
-INLINE Cycle wheel_next(const TimingWheel *calendar, Cycle from) {
-    int entry = (int)(from & (WHEEL - 1));
-    Set ahead = calendar->occupied >> entry | calendar->occupied << (-entry & (WHEEL - 1));
-    Cycle soon = (from + lowest_bit(ahead | bit(WHEEL - 1))) | (NEVER & -(Cycle)(ahead == 0));
-    return MIN(soon, calendar->first_later);
+INLINE Cycle wheel_next(const TimingWheel *wheel, Cycle from) {
+    int entry = (int)(from & (WHEEL_SIZE - 1));
+    Set ahead = wheel->occupied >> entry | wheel->occupied << (-entry & (WHEEL_SIZE - 1));
+    Cycle soon = (from + lowest_bit(ahead | bit(WHEEL_SIZE - 1))) | (NEVER & -(Cycle)(ahead == 0));
+    return MIN(soon, wheel->first_later);
 }

@@ -48,9 +48,9 @@ static void compare_totals(const Trial *trial, const Reference *want, int seed) 
     for (int state = 0; state < STATE_COUNT; state++)
         REQUIRE(want->states[state] == got.states[state], "seed %d: state %s", seed,
                 STATE_NAMES[state]);
-    for (int unit = 0; unit < MAX_PIPES; unit++)
-        REQUIRE(want->held[unit] == got.counters.pipe_busy_cycles[unit], "seed %d: unit %d", seed,
-                unit);
+    for (int pipe = 0; pipe < MAX_PIPES; pipe++)
+        REQUIRE(want->pipe_busy[pipe] == got.counters.pipe_busy_cycles[pipe], "seed %d: unit %d",
+                seed, pipe);
     const Memory *memory = &trial->scenario->device->memory;
     for (int i = 0; i < memory->count; i++) {
         const Allocation *array = memory->allocations[i];
@@ -73,7 +73,7 @@ START_TEST(engine_equals_reference) {
 }
 END_TEST
 
-#define PLAIN                                                                                      \
+#define FAST_PATH_GPU                                                                              \
     "gpu.schedulers=4 gpu.dispatch=1 gpu.issue_interval=1 gpu.warp_pool=partitioned "              \
     "unit.alu.count=1 "                                                                            \
     "unit.extra.count=1 "                                                                          \
@@ -81,9 +81,9 @@ END_TEST
     "op.global.unit=lsu op.branch.unit=none op.barrier.unit=alu"
 
 /* With no observer, it changes the order of issues within a cycle, and puts off arithmetic. */
-START_TEST(plain_machine_equals_reference) {
+START_TEST(fast_path_equals_reference) {
     for (int seed = 5000; seed < 5000 + 2 * CASES_IN_BATCH; seed++) {
-        Trial trial = load_text(random_case(&(Random){seed}, true), PLAIN);
+        Trial trial = load_text(random_case(&(Random){seed}, true), FAST_PATH_GPU);
         Reference reference = reference_run(trial.scenario);
         REQUIRE(trial.sim->uses_fast_path, "seed %d", seed);
         while (sim_outcome(trial.sim) == OUTCOME_RUNNING)
@@ -95,9 +95,9 @@ START_TEST(plain_machine_equals_reference) {
 END_TEST
 
 /* It keeps no record of when a scheduler may issue again, but the screen asks. */
-START_TEST(plain_machine_knows_which_schedulers_have_issued) {
+START_TEST(fast_path_knows_which_schedulers_have_issued) {
     for (int seed = 5500; seed < 5510; seed++) {
-        Trial trial = load_text(random_case(&(Random){seed}, true), PLAIN);
+        Trial trial = load_text(random_case(&(Random){seed}, true), FAST_PATH_GPU);
         Reference reference = reference_run(trial.scenario);
         const Issued *next = reference.trace.items, *end = next + reference.trace.count;
         for (Cycle now = 0; next < end; now++) {
@@ -148,28 +148,28 @@ static Outcome compare_with_general(const char *text, const char *settings, int 
 }
 
 /* An observer keeps a plain machine off its short routes. Returns the outcome. */
-static Outcome compare_with_watched(const char *text, const char *settings, int seed,
-                                    int *chained) {
-    Trial alone = run_text(text, settings), watched = load_text(text, settings);
-    sim_observe(watched.sim, &(Observer){0});
-    sim_run(watched.sim, NEVER, INT64_MAX);
-    compare_runs(&alone, &watched, seed);
+static Outcome compare_with_observed(const char *text, const char *settings, int seed,
+                                     int *chained) {
+    Trial alone = run_text(text, settings), observed = load_text(text, settings);
+    sim_observe(observed.sim, &(Observer){0});
+    sim_run(observed.sim, NEVER, INT64_MAX);
+    compare_runs(&alone, &observed, seed);
     for (int pc = 0; pc < alone.sim->grid.code.length; pc++)
-        *chained += alone.sim->decoded_ops[pc].follows != 0;
+        *chained += alone.sim->decoded_ops[pc].continues_chain != 0;
     Outcome outcome = sim_outcome(alone.sim);
     trial_free(&alone);
-    trial_free(&watched);
+    trial_free(&observed);
     return outcome;
 }
 
-START_TEST(plain_machine_stops_where_a_watched_one_does) {
+START_TEST(fast_path_stops_where_a_watched_one_does) {
     int stops[OUTCOME_LIMIT + 1] = {0}, chained = 0;
     for (int seed = 6000; seed < 6000 + 2 * CASES_IN_BATCH; seed++) {
         const char *text = text_of("%s add.s32 at, id, 20\n ld.s32 r0, data[at]\n",
                                    random_case(&(Random){seed}, true)),
-                   *settings =
-                       text_of(PLAIN " kernel.max_instructions=%d", seed % 3 ? 1000000 : 150);
-        stops[compare_with_watched(text, settings, seed, &chained)]++;
+                   *settings = text_of(FAST_PATH_GPU " kernel.max_instructions=%d",
+                                       seed % 3 ? 1000000 : 150);
+        stops[compare_with_observed(text, settings, seed, &chained)]++;
         compare_with_general(text, settings, seed);
     }
     ck_assert(stops[OUTCOME_FAULT] > 10 && stops[OUTCOME_LIMIT] > 10);
@@ -177,7 +177,7 @@ START_TEST(plain_machine_stops_where_a_watched_one_does) {
 END_TEST
 
 /* On 80 SMs a cycle has several batches, and one thread faults in the midst of them. */
-START_TEST(large_plain_machine_stops_where_any_does) {
+START_TEST(large_fast_path_stops_where_any_does) {
     for (int seed = 6500; seed < 6520; seed++) {
         Random random = {seed};
         const char *text = text_of(
@@ -243,24 +243,24 @@ static char *random_chains(Random *random) {
     return text_of("%s l40: mad.lo.s32 i, %%ctaid.x, 128, %%tid.x\n st.s32 out[i], sum\n", text);
 }
 
-START_TEST(loads_that_are_put_off_change_nothing) {
+START_TEST(loads_when_deferred_change_nothing) {
     int stops[OUTCOME_LIMIT + 1] = {0}, chained = 0;
     for (int seed = 7000; seed < 7000 + 4 * CASES_IN_BATCH; seed++)
-        stops[compare_with_watched(random_chains(&(Random){seed}),
-                                   seed % 8 ? "" : "unit.lsu.per=scheduler", seed, &chained)]++;
+        stops[compare_with_observed(random_chains(&(Random){seed}),
+                                    seed % 8 ? "" : "unit.lsu.per=scheduler", seed, &chained)]++;
     ck_assert(stops[OUTCOME_FAULT] > 10 && stops[OUTCOME_FINISHED] > 100 && chained > 1000);
 }
 END_TEST
 
 /* The lanes that the second warp lacks have 0 for a register, which is far from any address. */
-START_TEST(loads_that_are_put_off_leave_missing_lanes_alone) {
+START_TEST(loads_when_deferred_leave_missing_lanes_alone) {
     Trial trial = run_text(
         "[gpu]\npreset = v100\n[array.out]\ntype = s32\nlength = 40\n[array.tile]\ntype = s32\n"
         "space = shared\nlength = 8\nfill = i + 1\n[kernel]\nthreads = 40\ncode =\n"
         " shr.u32 p, %tid.x, 5\n mad.lo.s32 p, p, 4, 16\n ld.shared.s32 a, [p-16]\n"
         " ld.shared.s32 b, [p-8]\n mad.lo.s32 a, a, 10, b\n st.s32 out[%tid.x], a\n",
         "");
-    ck_assert(trial.sim->decoded_ops[3].follows);
+    ck_assert(trial.sim->decoded_ops[3].continues_chain);
     ck_assert_int_eq(element(&trial, "out", 0), 13);
     ck_assert_int_eq(element(&trial, "out", 39), 24);
     trial_free(&trial);
@@ -268,18 +268,18 @@ START_TEST(loads_that_are_put_off_leave_missing_lanes_alone) {
 END_TEST
 
 /* Its loads from shared memory scale their register, and are up to four words wide. */
-START_TEST(machine_code_that_is_put_off_changes_nothing) {
+START_TEST(machine_code_when_deferred_changes_nothing) {
     int chained = 0;
     const char *settings =
         text_of("gpu.preset=a100 gpu.sms=5 kernel.machine_code=yes kernel.file=%s",
                 source_path("tests/bench/matmul.ptx"));
-    ck_assert(compare_with_watched(read_text(source_path("tests/bench/matmul.ini")), settings, 0,
-                                   &chained) == OUTCOME_FINISHED);
+    ck_assert(compare_with_observed(read_text(source_path("tests/bench/matmul.ini")), settings, 0,
+                                    &chained) == OUTCOME_FINISHED);
     ck_assert_int_ge(chained, 15 + 3);
 }
 END_TEST
 
-START_TEST(plain_machine_follows_control_bits_as_any_does) {
+START_TEST(fast_path_follows_control_bits_as_any_does) {
     const char *text = read_text(source_path("tests/bench/matmul.ini"));
     for (int policy = 0; POLICY_NAMES[policy]; policy++) {
         const char *settings = text_of("gpu.preset=a100 gpu.sms=3 gpu.policy=%s "
@@ -321,7 +321,7 @@ static char *with_shared_storage(const char *text) {
 }
 
 START_TEST(race_free_results_do_not_depend_on_the_machine) {
-    static const char *const machines[] = {
+    static const char *const gpus[] = {
         "gpu.policy=round-robin",
         "gpu.policy=oldest",
         "gpu.policy=greedy-oldest",
@@ -331,14 +331,14 @@ START_TEST(race_free_results_do_not_depend_on_the_machine) {
     for (int seed = 2000; seed < 2000 + 2 * CASES_IN_BATCH; seed++) {
         char *text = random_case(&(Random){seed}, false);
         Trial first = run_text(text, "");
-        for (size_t gpu = 0; gpu < COUNT(machines); gpu++) {
-            Trial other = run_text(text, machines[gpu]);
+        for (size_t gpu = 0; gpu < COUNT(gpus); gpu++) {
+            Trial other = run_text(text, gpus[gpu]);
             for (int i = 0; i < 7 * 320; i++)
                 REQUIRE(element(&first, "out", i) == element(&other, "out", i), "seed %d, %s", seed,
-                        machines[gpu]);
+                        gpus[gpu]);
             REQUIRE(strstr(text, " bar\n") ||
                         sim_instructions(first.sim) == sim_instructions(other.sim),
-                    "seed %d, %s: other instructions", seed, machines[gpu]);
+                    "seed %d, %s: other instructions", seed, gpus[gpu]);
             trial_free(&other);
         }
         trial_free(&first);
@@ -362,16 +362,16 @@ END_TEST
 
 SUITE("properties") {
     tcase_add_loop_test(tests, engine_equals_reference, 0, BATCHES);
-    TEST(plain_machine_equals_reference);
-    TEST(plain_machine_knows_which_schedulers_have_issued);
-    TEST(plain_machine_stops_where_a_watched_one_does);
-    TEST(large_plain_machine_stops_where_any_does);
-    TEST(loads_that_are_put_off_change_nothing);
-    TEST(loads_that_are_put_off_leave_missing_lanes_alone);
+    TEST(fast_path_equals_reference);
+    TEST(fast_path_knows_which_schedulers_have_issued);
+    TEST(fast_path_stops_where_a_watched_one_does);
+    TEST(large_fast_path_stops_where_any_does);
+    TEST(loads_when_deferred_change_nothing);
+    TEST(loads_when_deferred_leave_missing_lanes_alone);
     if (can_run("ptxas --version && nvdisasm --version",
                 "the short routes of machine code, as there is no ptxas or no nvdisasm")) {
-        TEST(machine_code_that_is_put_off_changes_nothing);
-        TEST(plain_machine_follows_control_bits_as_any_does);
+        TEST(machine_code_when_deferred_changes_nothing);
+        TEST(fast_path_follows_control_bits_as_any_does);
     }
     TEST(states_on_screen_add_up_to_the_counts_at_every_cycle);
     TEST(race_free_results_do_not_depend_on_the_machine);

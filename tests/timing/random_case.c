@@ -32,7 +32,7 @@ static void write_caches(Writer *writer) {
     fprintf(out, "turnaround = %d\n", BETWEEN(0, 9));
 }
 
-static void write_machine(Writer *writer) {
+static void write_gpu(Writer *writer) {
     static const char *const lists[] = {"alu", "alu", "extra", "alu, extra", "extra, alu", "lsu"};
     static const char *const classes[] = {"int",    "imul",   "divide", "shared",
                                           "global", "branch", "barrier"};
@@ -56,9 +56,9 @@ static void write_machine(Writer *writer) {
     fprintf(out, "bandwidth = %d\n", BETWEEN(0, 1) ? 0 : BETWEEN(8, 200));
     fprintf(out, "sector = %d\n", 2 << BETWEEN(0, 7));
     fprintf(out, "banks = %d\n", sizes[BETWEEN(0, 5)]);
-    for (const char *const *unit = (const char *const[]){"alu", "extra", "lsu", NULL}; *unit;
-         unit++) {
-        fprintf(out, "[unit.%s]\ncount = %d\n", *unit, BETWEEN(1, 2));
+    for (const char *const *pipe = (const char *const[]){"alu", "extra", "lsu", NULL}; *pipe;
+         pipe++) {
+        fprintf(out, "[unit.%s]\ncount = %d\n", *pipe, BETWEEN(1, 2));
         fprintf(out, "lanes = %d\n", 8 << BETWEEN(0, 3));
         fprintf(out, "per = %s\n", BETWEEN(0, 1) ? "sm" : "scheduler");
     }
@@ -80,12 +80,12 @@ static const char *any_source(Writer *writer) {
     return sources[BETWEEN(0, 9)];
 }
 
-static const char *any_guard(Writer *writer) {
-    static const char *const guards[] = {"@p0", "@!p0", "@p1", "@!p1"};
-    return guards[BETWEEN(0, 3)];
+static const char *any_predicate(Writer *writer) {
+    static const char *const predicates[] = {"@p0", "@!p0", "@p1", "@!p1"};
+    return predicates[BETWEEN(0, 3)];
 }
 
-static void write_access(Writer *writer, const char *guard) {
+static void write_access(Writer *writer, const char *predicate) {
     FILE *out = writer->out;
     int reg = BETWEEN(0, 4);
     bool stores = BETWEEN(0, 2) == 0;
@@ -95,14 +95,14 @@ static void write_access(Writer *writer, const char *guard) {
         fprintf(out,
                 BETWEEN(0, 1) ? " %s atom.add.s32 r%d, %s[at], 3\n"
                               : " %1$s red.add.s32 %3$s[at], %2$d\n",
-                guard, reg, array);
+                predicate, reg, array);
     else if (!stores)
-        fprintf(out, " %s ld%s.s32 r%d, %s[at + 1]\n", guard, BETWEEN(0, 4) ? "" : ".cg", reg,
+        fprintf(out, " %s ld%s.s32 r%d, %s[at + 1]\n", predicate, BETWEEN(0, 4) ? "" : ".cg", reg,
                 array);
     else if (writer->races)
-        fprintf(out, " %s st.s32 %s[at], r%d\n", guard, array, reg);
+        fprintf(out, " %s st.s32 %s[at], r%d\n", predicate, array, reg);
     else
-        fprintf(out, " %s st.s32 out[id], r%d\n", guard, reg);
+        fprintf(out, " %s st.s32 out[id], r%d\n", predicate, reg);
 }
 
 static void write_statements(Writer *writer, int depth);
@@ -114,12 +114,12 @@ static void write_structure(Writer *writer, int depth) {
         fprintf(out, " and.b32 n%d, %s, 3\n top%d:\n", depth, any_source(writer), label);
         write_statements(writer, depth + 1);
         if (BETWEEN(0, 2) == 0)
-            fprintf(out, " %s bra end%d\n", any_guard(writer), label);
+            fprintf(out, " %s bra end%d\n", any_predicate(writer), label);
         fprintf(out, " sub.s32 n%d, n%d, 1\n setp.gt.s32 more, n%d, 0\n @more bra top%d\n end%d:\n",
                 depth, depth, depth, label, label);
         return;
     }
-    fprintf(out, " %s bra other%d\n", any_guard(writer), label);
+    fprintf(out, " %s bra other%d\n", any_predicate(writer), label);
     write_statements(writer, depth + 1);
     bool has_else = BETWEEN(0, 1);
     if (has_else)
@@ -135,20 +135,21 @@ static void write_statements(Writer *writer, int depth) {
                                           "mul.s32", "rem.u32", "add.s32"};
     for (int left = depth ? BETWEEN(0, 3) : BETWEEN(3, 12); left > 0; left--) {
         int kind = BETWEEN(0, 19), reg = BETWEEN(0, 4);
-        const char *guard = BETWEEN(0, 4) ? "" : any_guard(writer), *first = any_source(writer),
-                   *second = any_source(writer);
+        const char *predicate = BETWEEN(0, 4) ? "" : any_predicate(writer),
+                   *first = any_source(writer), *second = any_source(writer);
         if (kind < 6)
-            fprintf(writer->out, " %s %s r%d, %s, %s\n", guard, opcodes[kind], reg, first, second);
+            fprintf(writer->out, " %s %s r%d, %s, %s\n", predicate, opcodes[kind], reg, first,
+                    second);
         else if (kind < 9)
             fprintf(writer->out, " setp.gt.s32 p%d, %s, %s\n", reg % 2, first, second);
         else if (kind < 14)
-            write_access(writer, guard);
+            write_access(writer, predicate);
         else if (kind < 18 && depth < 3)
             write_structure(writer, depth);
         else if (kind == 18 && (writer->races || depth == 0))
-            fprintf(writer->out, " %s bar\n", guard);
+            fprintf(writer->out, " %s bar\n", predicate);
         else if (kind == 19 && BETWEEN(0, 1))
-            fprintf(writer->out, " %s exit\n", any_guard(writer));
+            fprintf(writer->out, " %s exit\n", any_predicate(writer));
     }
 }
 
@@ -156,7 +157,7 @@ char *random_case(Random *random, bool races) {
     char *text = NULL;
     size_t size = 0;
     Writer writer = {random, open_memstream(&text, &size), races, 0};
-    write_machine(&writer);
+    write_gpu(&writer);
     fputs("[array.data]\ntype = s32\nlength = 129\nfill = i * 37 % 101\n[array.out]\ntype = "
           "s32\nlength = 7 * 320\n"
           "[array.tile]\ntype = s32\nspace = shared\nlength = 129\n"

@@ -6,7 +6,7 @@ typedef struct {
     bool resident;
     int block, index, age;
     ModelLanes lanes;
-    Cycle barrier_ends, branch_ends, holds_end, ready[REGISTERS];
+    Cycle barrier_ends, branch_ends, pipes_done, ready[REGISTERS];
     WarpState awaits[REGISTERS], state;
     int32_t values[REGISTERS][MAX_LANES];
     int32_t *shared;
@@ -14,10 +14,10 @@ typedef struct {
 
 typedef struct {
     ModelWarp warps[MAX_WARPS];
-    Cycle slot_free[MAX_WARPS], unit_free[MAX_PIPES][SCHEDULERS][INSTANCES], may_issue[SCHEDULERS],
+    Cycle slot_free[MAX_WARPS], pipe_free[MAX_PIPES][SCHEDULERS][INSTANCES], may_issue[SCHEDULERS],
         may_start;
-    int last_slot[SCHEDULERS], last_age[SCHEDULERS], lead;
-} Sm;
+    int last_slot[SCHEDULERS], last_age[SCHEDULERS], first_scheduler;
+} ModelSm;
 
 typedef struct {
     const Launch *launch;
@@ -25,7 +25,7 @@ typedef struct {
     const Instruction *code;
     int length, started, ages;
     int *reconvergence_pc;
-    Sm *sms;
+    ModelSm *sms;
     Cycle now;
     ModelMemory *memory;
     Reference result;
@@ -82,18 +82,19 @@ static WarpState data_stall(const Model *model, const ModelWarp *warp) {
 
 /* The first free instance in the class's list. Null if there is none; `*unit` is -1 if none is
  * needed. */
-static Cycle *free_unit(const Model *model, Sm *sm, int scheduler, OpClass op_class, int *unit) {
+static Cycle *free_pipe(const Model *model, ModelSm *sm, int scheduler, OpClass op_class,
+                        int *pipe) {
     static Cycle never_held;
     const ClassTiming *timing = &model->gpu->classes[op_class];
     for (int i = 0; i < timing->pipe_count; i++) {
-        *unit = timing->pipes[i];
+        *pipe = timing->pipes[i];
         Cycle *instances =
-            sm->unit_free[*unit][model->gpu->pipes[*unit].per == PER_SM ? 0 : scheduler];
-        for (int instance = 0; instance < model->gpu->pipes[*unit].count; instance++)
+            sm->pipe_free[*pipe][model->gpu->pipes[*pipe].per == PER_SM ? 0 : scheduler];
+        for (int instance = 0; instance < model->gpu->pipes[*pipe].count; instance++)
             if (instances[instance] <= model->now)
                 return &instances[instance];
     }
-    *unit = -1;
+    *pipe = -1;
     return timing->pipe_count ? NULL : &never_held;
 }
 
@@ -101,7 +102,7 @@ static bool serves(const Model *model, int scheduler, int slot) {
     return model->gpu->warp_pool == POOL_COMMON || slot % model->gpu->schedulers == scheduler;
 }
 
-static WarpState state_of(const Model *model, Sm *sm, int slot) {
+static WarpState state_of(const Model *model, ModelSm *sm, int slot) {
     const ModelWarp *warp = &sm->warps[slot];
     if (!warp->resident)
         return STATE_NONE;
@@ -112,10 +113,10 @@ static WarpState state_of(const Model *model, Sm *sm, int slot) {
     if (data_stall(model, warp) != STATE_NONE)
         return data_stall(model, warp);
     if (!warp->lanes.depth)
-        return warp->holds_end > model->now ? STATE_UNIT : STATE_NONE;
-    for (int scheduler = 0, unit = 0; scheduler < model->gpu->schedulers; scheduler++)
+        return warp->pipes_done > model->now ? STATE_UNIT : STATE_NONE;
+    for (int scheduler = 0, pipe = 0; scheduler < model->gpu->schedulers; scheduler++)
         if (serves(model, scheduler, slot) &&
-            free_unit(model, sm, scheduler, next_of(model, warp)->op_class, &unit))
+            free_pipe(model, sm, scheduler, next_of(model, warp)->op_class, &pipe))
             return STATE_READY;
     return STATE_UNIT;
 }
@@ -152,8 +153,8 @@ static int32_t arithmetic(Opcode opcode, uint32_t a, uint32_t b, uint32_t c) {
 }
 
 /* Returns when the result is usable, and may lengthen the hold. */
-static Cycle reach_memory(Model *model, const Sm *sm, ModelWarp *warp, const Instruction *at,
-                          Set lanes, int64_t *hold) {
+static Cycle reach_memory(Model *model, const ModelSm *sm, ModelWarp *warp, const Instruction *at,
+                          Set lanes, int64_t *interval) {
     ModelAccess access = {(int)(sm - model->sms), lanes, at->opcode != OP_st, at->opcode != OP_ld,
                           .skips_l1 = at->modifiers.skips_l1};
     bool is_shared = at->op_class == CLASS_SHARED;
@@ -171,21 +172,21 @@ static Cycle reach_memory(Model *model, const Sm *sm, ModelWarp *warp, const Ins
             warp->values[at->results.items[0].index][lane] = old;
     }
     if (!lanes)
-        return model->now + *hold;
+        return model->now + *interval;
     if (!is_shared)
-        return model_request(model->memory, &access, model->now, hold);
+        return model_request(model->memory, &access, model->now, interval);
     int passes = model_passes(model->gpu, &access,
                               access.loads && access.stores ? model->gpu->atomics.passes : 0);
-    Cycle usable =
-        model->now + MAX(model->gpu->classes[CLASS_SHARED].latency, *hold) + (passes - 1) * *hold;
+    Cycle usable = model->now + MAX(model->gpu->classes[CLASS_SHARED].latency, *interval) +
+                   (passes - 1) * *interval;
     model->result.shared_requests++;
     model->result.passes += passes;
-    *hold *= passes;
+    *interval *= passes;
     return usable;
 }
 
 static void follow(Model *model, ModelWarp *warp, const Instruction *at, Set taken) {
-    Entry running = warp->lanes.stack[warp->lanes.depth - 1];
+    ModelSimtEntry running = warp->lanes.stack[warp->lanes.depth - 1];
     if (at->op_class != CLASS_BRANCH || !taken || taken == running.lanes) {
         lanes_go_to(&warp->lanes,
                     at->op_class == CLASS_BRANCH && taken ? at->target : running.pc + 1);
@@ -197,7 +198,7 @@ static void follow(Model *model, ModelWarp *warp, const Instruction *at, Set tak
     model->result.divergent++;
 }
 
-static void issue(Model *model, Sm *sm, int scheduler, ModelWarp *warp) {
+static void issue(Model *model, ModelSm *sm, int scheduler, ModelWarp *warp) {
     const Instruction *at = next_of(model, warp);
     const ClassTiming *timing = &model->gpu->classes[at->op_class];
     Set active = warp->lanes.stack[warp->lanes.depth - 1].lanes, lanes = 0;
@@ -210,13 +211,13 @@ static void issue(Model *model, Sm *sm, int scheduler, ModelWarp *warp) {
             lanes |= bit(lane);
     }
     model->result.threads += count_bits(is_branch(at) ? active : lanes);
-    int unit = 0;
-    Cycle *free_at = free_unit(model, sm, scheduler, at->op_class, &unit);
-    int64_t hold =
-        unit < 0 ? 1
-                 : timing->passes * divide_up(model->gpu->warp_size, model->gpu->pipes[unit].lanes);
-    Cycle usable = at->array >= 0 ? reach_memory(model, sm, warp, at, lanes, &hold)
-                                  : model->now + MAX(timing->latency, hold);
+    int pipe = 0;
+    Cycle *free_at = free_pipe(model, sm, scheduler, at->op_class, &pipe);
+    int64_t interval =
+        pipe < 0 ? 1
+                 : timing->passes * divide_up(model->gpu->warp_size, model->gpu->pipes[pipe].lanes);
+    Cycle usable = at->array >= 0 ? reach_memory(model, sm, warp, at, lanes, &interval)
+                                  : model->now + MAX(timing->latency, interval);
     EACH_BIT (lane, is_arithmetic(at->opcode) ? lanes : 0) {
         warp->values[at->results.items[0].index][lane] =
             arithmetic(at->opcode, source_of(model, warp, at, 0, lane),
@@ -228,11 +229,11 @@ static void issue(Model *model, Sm *sm, int scheduler, ModelWarp *warp) {
                                                    : at->op_class == CLASS_SHARED ? STATE_SHARED
                                                                                   : STATE_MEMORY;
     }
-    if (unit >= 0 && free_at) {
-        *free_at = model->now + hold;
-        model->result.held[unit] += hold;
+    if (pipe >= 0 && free_at) {
+        *free_at = model->now + interval;
+        model->result.pipe_busy[pipe] += interval;
     }
-    warp->holds_end = MAX(warp->holds_end, model->now + hold);
+    warp->pipes_done = MAX(warp->pipes_done, model->now + interval);
     if (is_branch(at))
         warp->branch_ends = usable;
     warp->lanes.waiting |= at->op_class == CLASS_BARRIER ? lanes : 0;
@@ -243,7 +244,7 @@ static void issue(Model *model, Sm *sm, int scheduler, ModelWarp *warp) {
 }
 
 /* The lower, the sooner the policy picks the warp. */
-static int rank(const Model *model, const Sm *sm, int scheduler, int slot) {
+static int rank(const Model *model, const ModelSm *sm, int scheduler, int slot) {
     int age = sm->warps[slot].age;
     if (model->gpu->policy == POLICY_ROUND_ROBIN)
         return (slot - sm->last_slot[scheduler] + MAX_WARPS - 1) % MAX_WARPS;
@@ -252,12 +253,12 @@ static int rank(const Model *model, const Sm *sm, int scheduler, int slot) {
     return model->gpu->policy == POLICY_GREEDY_YOUNGEST ? -age : age;
 }
 
-static bool schedule(Model *model, Sm *sm, int scheduler) {
-    int best = -1, unit = 0;
+static bool schedule(Model *model, ModelSm *sm, int scheduler) {
+    int best = -1, pipe = 0;
     for (int slot = 0; slot < MAX_WARPS && sm->may_issue[scheduler] <= model->now; slot++) {
         const ModelWarp *warp = &sm->warps[slot];
         if (warp->state == STATE_READY && serves(model, scheduler, slot) &&
-            free_unit(model, sm, scheduler, next_of(model, warp)->op_class, &unit) &&
+            free_pipe(model, sm, scheduler, next_of(model, warp)->op_class, &pipe) &&
             (best < 0 || rank(model, sm, scheduler, slot) < rank(model, sm, scheduler, best)))
             best = slot;
     }
@@ -276,11 +277,11 @@ static bool schedule(Model *model, Sm *sm, int scheduler) {
     } while (++sent < model->gpu->dispatch && warp->lanes.depth && !was_barrier &&
              !lanes_have_arrived(&warp->lanes) && warp->branch_ends <= model->now &&
              data_stall(model, warp) == STATE_NONE &&
-             free_unit(model, sm, scheduler, next_of(model, warp)->op_class, &unit));
+             free_pipe(model, sm, scheduler, next_of(model, warp)->op_class, &pipe));
     return true;
 }
 
-static void release_barriers(const Model *model, Sm *sm) {
+static void release_barriers(const Model *model, ModelSm *sm) {
     for (ModelWarp *warp = sm->warps; warp < sm->warps + MAX_WARPS; warp++) {
         bool complete = lanes_have_arrived(&warp->lanes);
         for (const ModelWarp *other = sm->warps; complete && other < sm->warps + MAX_WARPS; other++)
@@ -295,14 +296,14 @@ static void release_barriers(const Model *model, Sm *sm) {
     }
 }
 
-static void run_sm(Model *model, Sm *sm) {
+static void run_sm(Model *model, ModelSm *sm) {
     int schedulers = (int)model->gpu->schedulers, present = 0;
     bool issued = false;
     for (int slot = 0; slot < MAX_WARPS; slot++)
         sm->warps[slot].state = state_of(model, sm, slot);
     for (int turn = 0; turn < schedulers; turn++)
-        issued |= schedule(model, sm, (sm->lead + turn) % schedulers);
-    sm->lead = (sm->lead + issued) % schedulers;
+        issued |= schedule(model, sm, (sm->first_scheduler + turn) % schedulers);
+    sm->first_scheduler = (sm->first_scheduler + issued) % schedulers;
     release_barriers(model, sm);
     for (int slot = 0; slot < MAX_WARPS; slot++) {
         if (sm->warps[slot].state == STATE_NONE)
@@ -315,7 +316,7 @@ static void run_sm(Model *model, Sm *sm) {
 }
 
 /* Returns the warps that are left. */
-static int let_blocks_leave(const Model *model, Sm *sm) {
+static int let_blocks_leave(const Model *model, ModelSm *sm) {
     int left = 0;
     for (int slot = 0; slot < MAX_WARPS; slot++) {
         bool done = sm->warps[slot].resident;
@@ -330,7 +331,7 @@ static int let_blocks_leave(const Model *model, Sm *sm) {
     return left;
 }
 
-static int count_slots(const Model *model, const Sm *sm, bool turning_over_too) {
+static int count_slots(const Model *model, const ModelSm *sm, bool turning_over_too) {
     int count = 0;
     for (int slot = 0; slot < MAX_WARPS; slot++)
         count += sm->warps[slot].resident || (turning_over_too && sm->slot_free[slot] > model->now);
@@ -339,8 +340,8 @@ static int count_slots(const Model *model, const Sm *sm, bool turning_over_too) 
 
 static bool start_block(Model *model) {
     int warps = block_warps(model->launch);
-    Sm *chosen = NULL;
-    for (Sm *sm = model->sms; sm < model->sms + model->gpu->sms; sm++)
+    ModelSm *chosen = NULL;
+    for (ModelSm *sm = model->sms; sm < model->sms + model->gpu->sms; sm++)
         if (sm->may_start <= model->now &&
             count_slots(model, sm, true) + warps <= model->gpu->limits.warps &&
             (!chosen || count_slots(model, sm, false) < count_slots(model, chosen, false)))
@@ -372,7 +373,7 @@ static bool start_block(Model *model) {
 Reference reference_run(const Scenario *scenario) {
     const Launch *launch = &scenario->launch;
     Model model = {launch, launch->gpu, launch->kernel->code.items, launch->kernel->code.count,
-                   .sms = NEW(&scratch, Sm, SMS)};
+                   .sms = NEW(&scratch, ModelSm, SMS)};
     model.memory = model_memory(launch->gpu, &model.result);
     model.reconvergence_pc = NEW(&scratch, int, model.length);
     model.result.memory =

@@ -14,7 +14,7 @@ typedef struct {
     LIST(Issued) trace;
     Cycle cycles;
     int64_t states[STATE_COUNT], resident_warp_cycles, sm_cycles, threads, divergent;
-    int64_t global_requests, sectors, shared_requests, passes, held[MAX_PIPES];
+    int64_t global_requests, sectors, shared_requests, passes, pipe_busy[MAX_PIPES];
     int64_t hits[LEVEL_DRAM], moved[LEVEL_COUNT]; /* sectors */
     int32_t *memory; /* all global arrays, by address / 4 from GLOBAL_BASE */
 } Reference;
@@ -29,13 +29,13 @@ enum { STACK_DEPTH = 256 };
 typedef struct {
     int pc, reconvergence_pc;
     Set lanes;
-} Entry;
+} ModelSimtEntry;
 
 typedef struct {
     bool is_independent;
     Set waiting; /* at the barrier */
     int depth;   /* 0 once all have finished */
-    Entry stack[STACK_DEPTH];
+    ModelSimtEntry stack[STACK_DEPTH];
 } ModelLanes;
 
 void lanes_go_to(ModelLanes *warp, int pc);
@@ -57,7 +57,7 @@ typedef struct ModelMemory ModelMemory;
 ModelMemory *model_memory(const GpuConfig *gpu, Reference *result);
 int model_passes(const GpuConfig *gpu, const ModelAccess *access, int64_t for_repeat);
 /* Returns when the result is usable, and may lengthen the hold. */
-Cycle model_request(ModelMemory *memory, const ModelAccess *access, Cycle now, int64_t *hold);
+Cycle model_request(ModelMemory *memory, const ModelAccess *access, Cycle now, int64_t *interval);
 Cycle model_idle(const ModelMemory *memory);
 
 /* A random machine and kernel. With `races`, threads also write the same words. */

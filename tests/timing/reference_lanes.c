@@ -1,12 +1,13 @@
 /* The reference's divergence: which lanes of a warp run next. */
 #include "timing/reference.h"
 
-static Entry *top(ModelLanes *warp) {
+static ModelSimtEntry *top(ModelLanes *warp) {
     return &warp->stack[warp->depth - 1];
 }
 
 static void remove_entry(ModelLanes *warp, int index) {
-    memmove(warp->stack + index, warp->stack + index + 1, (--warp->depth - index) * sizeof(Entry));
+    memmove(warp->stack + index, warp->stack + index + 1,
+            (--warp->depth - index) * sizeof(ModelSimtEntry));
 }
 
 /* A lane stands at the highest entry that has it. */
@@ -55,7 +56,7 @@ static void settle(ModelLanes *warp) {
         int next = next_to_run(warp);
         if (next < 0)
             return;
-        Entry turn = warp->stack[next];
+        ModelSimtEntry turn = warp->stack[next];
         turn.lanes = standing_at(warp, next) & ~warp->waiting;
         warp->stack[next].lanes &= ~turn.lanes;
         warp->stack[warp->depth++] = turn;
@@ -69,7 +70,7 @@ void lanes_go_to(ModelLanes *warp, int pc) {
 }
 
 void lanes_diverge(ModelLanes *warp, Set taken, int target, int reconvergence_pc) {
-    Entry whole = *top(warp);
+    ModelSimtEntry whole = *top(warp);
     if (target == whole.pc + 1) {
         lanes_go_to(warp, target);
         return;
@@ -77,9 +78,10 @@ void lanes_diverge(ModelLanes *warp, Set taken, int target, int reconvergence_pc
     top(warp)->pc = reconvergence_pc;
     warp->depth -= reconvergence_pc == whole.reconvergence_pc && warp->depth > 1;
     if (target != reconvergence_pc)
-        warp->stack[warp->depth++] = (Entry){target, reconvergence_pc, taken};
+        warp->stack[warp->depth++] = (ModelSimtEntry){target, reconvergence_pc, taken};
     if (whole.pc + 1 != reconvergence_pc)
-        warp->stack[warp->depth++] = (Entry){whole.pc + 1, reconvergence_pc, whole.lanes & ~taken};
+        warp->stack[warp->depth++] =
+            (ModelSimtEntry){whole.pc + 1, reconvergence_pc, whole.lanes & ~taken};
     settle(warp);
 }
 
@@ -92,12 +94,12 @@ void lanes_leave_barrier(ModelLanes *warp) {
     warp->waiting = 0;
     if (!warp->is_independent || !warp->depth)
         return;
-    Entry running = *top(warp);
+    ModelSimtEntry running = *top(warp);
     Set joining = 0;
     for (int i = 0; i < warp->depth; i++)
         if (warp->stack[i].pc == running.pc && !(warp->stack[i].lanes & running.lanes))
             joining |= standing_at(warp, i);
-    for (Entry *entry = warp->stack; joining && entry < warp->stack + warp->depth; entry++)
+    for (ModelSimtEntry *entry = warp->stack; joining && entry < warp->stack + warp->depth; entry++)
         entry->lanes =
             entry->lanes & running.lanes ? entry->lanes | joining : entry->lanes & ~joining;
     if (joining)

@@ -259,7 +259,7 @@ static int find_lines(const ModelMemory *memory, const ModelAccess *access, Want
     return count;
 }
 
-Cycle model_request(ModelMemory *memory, const ModelAccess *access, Cycle now, int64_t *hold) {
+Cycle model_request(ModelMemory *memory, const ModelAccess *access, Cycle now, int64_t *interval) {
     const GpuConfig *gpu = memory->gpu;
     Wanted lines[MAX_LANES];
     int64_t spans[MAX_LANES];
@@ -270,10 +270,10 @@ Cycle model_request(ModelMemory *memory, const ModelAccess *access, Cycle now, i
                        : 0;
     int passes =
         MAX(count_different(spans, count), memory->l1->sets ? model_passes(gpu, access, 0) : 1);
-    memory->start = now + (passes - 1) * *hold;
-    *hold *= passes;
+    memory->start = now + (passes - 1) * *interval;
+    *interval *= passes;
     memory->result->global_requests++;
-    Cycle usable = now + *hold;
+    Cycle usable = now + *interval;
     for (int i = 0; i < count; i++) {
         memory->result->sectors += count_wanted(&lines[i]);
         Cycle arrives = access->loads ? load(memory, access, lines[i]) : 0;

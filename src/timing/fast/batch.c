@@ -22,8 +22,8 @@ typedef enum { ORDERED, CHAINED, STRAIGHT, QUEUES } QueueName;
 
 typedef struct {
     Pick *ends[QUEUES];
-    Pick queues[QUEUES][MOST_PICKS];
-    bool is_watched;
+    Pick queues[QUEUES][MAX_PICKS];
+    bool needs_general_path;
 } Batch;
 
 #define EACH_PICK(pick, batch, queue)                                                              \
@@ -36,31 +36,32 @@ INLINE bool has_picks(const Batch *batch, QueueName queue) {
 
 /* An observer must hear of each issue, and near the limit each must be counted, so then no short
  * route is taken. */
-INLINE void sort_picks(const Sim *sim, const Picks *picks, Batch *restrict batch) {
+INLINE void sort_picks(const Sim *sim, const PickList *picks, Batch *restrict batch) {
     static const uint8_t ALL_ORDERED[ISSUE_PATH_COUNT] = {ORDERED},
-                         BY_ROUTE[ISSUE_PATH_COUNT] = {
+                         BY_PATH[ISSUE_PATH_COUNT] = {
                              [ISSUE_PATH_CHAINED] = CHAINED, [ISSUE_PATH_STRAIGHT] = STRAIGHT};
-    batch->is_watched =
+    batch->needs_general_path =
         sim->grid.observers ||
         sim->max_instructions - sim->chip->counters.instructions < (int64_t)picks->count;
-    const uint8_t *queue_of_route = batch->is_watched ? ALL_ORDERED : BY_ROUTE;
+    const uint8_t *queue_of_path = batch->needs_general_path ? ALL_ORDERED : BY_PATH;
     for (int queue = 0; queue < QUEUES; queue++)
         batch->ends[queue] = batch->queues[queue];
     for (size_t i = 0, count = picks->count; i < count; i++) {
         Sm *sm = picks->sms[i];
         int number = lowest_bit(picks->slots[i]);
-        size_t booking = sm->bookings[number];
+        size_t tag = sm->issue_tags[number];
         WarpSlot *slot = warp_slot(sim, sm, number);
         prefetch_slot(sim, slot);
-        sm->wants[booked_pool(booking)] ^= picks->slots[i];
-        *batch->ends[queue_of_route[booked_route(booking)]]++ = (Pick){sm, slot};
+        sm->group_waiters[issue_tag_group(tag)] ^= picks->slots[i];
+        *batch->ends[queue_of_path[issue_tag_path(tag)]]++ = (Pick){sm, slot};
     }
 }
 
 /* Its place among all picks of the cycle. The SM's lead has moved on by now. */
 static int turn_of(const Pick *pick) {
     return pick->sm->index * FAST_SCHEDULERS +
-           (pick->slot->home - (pick->sm->lead - 1) + FAST_SCHEDULERS) % FAST_SCHEDULERS;
+           (pick->slot->scheduler - (pick->sm->first_scheduler - 1) + FAST_SCHEDULERS) %
+               FAST_SCHEDULERS;
 }
 
 /* The run has ended, so the picks from that turn on stay ready. */
@@ -75,38 +76,40 @@ static void cut_batch(Sim *sim, Batch *batch, int turn) {
 }
 
 VECTORIZED static void prepare_ordered(Sim *sim, const Batch *batch) {
-    if (sim->overflows_cache)
+    if (sim->overflows_host_cache)
         EACH_PICK (pick, batch, ORDERED)
             prefetch_operands(sim, pick->slot);
     EACH_PICK (pick, batch, ORDERED) {
         WarpSlot *slot = pick->slot;
-        const DecodedOp *plain = next_plain_op(sim, slot);
-        catch_up(sim, slot);
-        if (plain->writes_shared) {
+        const DecodedOp *decoded = decoded_op_next(sim, slot);
+        deferred_execute_warp(sim, slot);
+        if (decoded->writes_shared) {
             Set block = first_bits(sim->grid.block_warps) << (slot->number - slot->warp.index);
-            catch_up_all(sim, pick->sm, pick->sm->with_deferred_loads & block);
+            deferred_execute_warps(sim, pick->sm, pick->sm->with_deferred_loads & block);
         }
-        prefetch_data(sim, pick->sm, slot, plain->op);
+        prefetch_data(sim, pick->sm, slot, decoded->op);
     }
 }
 
-VECTORIZED static void issue_generally(Sim *sim, Pick pick, const DecodedOp *plain, Cycle now) {
-    const SmTick visit = {sim, pick.sm, now, true};
+VECTORIZED static void issue_by_general_path(Sim *sim, Pick pick, const DecodedOp *decoded,
+                                             Cycle now) {
+    const SmTick tick = {sim, pick.sm, now, true};
     WarpSlot *slot = pick.slot;
-    begin_turn(&visit, slot, plain->line);
-    end_turn(&visit, slot,
-             issue(&visit, slot, slot->home, sim->ports[plain->op->op_class].items, 0));
+    issue_begin_turn(&tick, slot, decoded->line);
+    issue_end_turn(&tick, slot,
+                   issue_instruction(&tick, slot, slot->scheduler,
+                                     sim->ports[decoded->op->op_class].items, 0));
 }
 
 VECTORIZED static void issue_ordered(Sim *sim, Batch *batch, Cycle now) {
     EACH_PICK (pick, batch, ORDERED) {
         WarpSlot *slot = pick->slot;
-        const DecodedOp *plain = next_plain_op(sim, slot);
-        if (!batch->is_watched &&
-            booked_route(pick->sm->bookings[slot->number]) == ISSUE_PATH_ACCESS) {
-            issue_access(&(SmTick){sim, pick->sm, now, true}, slot, plain);
-        } else if (may_issue_more(sim, &slot->warp)) {
-            issue_generally(sim, *pick, plain, now);
+        const DecodedOp *decoded = decoded_op_next(sim, slot);
+        if (!batch->needs_general_path &&
+            issue_tag_path(pick->sm->issue_tags[slot->number]) == ISSUE_PATH_ACCESS) {
+            fast_issue_access(&(SmTick){sim, pick->sm, now, true}, slot, decoded);
+        } else if (issue_within_limit(sim, &slot->warp)) {
+            issue_by_general_path(sim, *pick, decoded, now);
         } else {
             cut_batch(sim, batch, turn_of(pick));
             return;
@@ -119,17 +122,18 @@ VECTORIZED static void issue_ordered(Sim *sim, Batch *batch, Cycle now) {
 }
 
 INLINE void defer_queue(Sim *sim, const Batch *batch, QueueName queue, bool is_sass, Cycle now) {
-    const WarpSlot *to_catch_up[MOST_PICKS], **last = to_catch_up;
+    const WarpSlot *to_execute[MAX_PICKS], **last = to_execute;
     const DecodedOp *ops = sim->decoded_ops;
     EACH_PICK (pick, batch, queue) {
         WarpSlot *slot = pick->slot;
-        const DecodedOp *plain = &ops[slot->warp.top.pc];
+        const DecodedOp *decoded = &ops[slot->warp.top.pc];
         *last = slot;
-        last += plain->ends_run;
-        issue_deferred(&(SmTick){sim, pick->sm, now, true}, slot, plain, queue == CHAINED, is_sass);
+        last += decoded->ends_deferred_run;
+        fast_issue_deferred(&(SmTick){sim, pick->sm, now, true}, slot, decoded, queue == CHAINED,
+                            is_sass);
     }
     /* A warp that must catch up next mostly does so a few cycles on, which is time for a fetch. */
-    for (const WarpSlot **slot = to_catch_up; sim->overflows_cache && slot < last; slot++)
+    for (const WarpSlot **slot = to_execute; sim->overflows_host_cache && slot < last; slot++)
         prefetch_operands(sim, *slot);
     sim->chip->counters.instructions += batch->ends[queue] - batch->queues[queue];
     sim->has_deferred = true;
@@ -142,10 +146,10 @@ INLINE void defer_queue(Sim *sim, const Batch *batch, QueueName queue, bool is_s
     }
 DEFER(defer_straight, STRAIGHT, false)
 DEFER(defer_chained, CHAINED, false)
-DEFER(defer_straight_with_control, STRAIGHT, true)
-DEFER(defer_chained_with_control, CHAINED, true)
+DEFER(defer_straight_sass, STRAIGHT, true)
+DEFER(defer_chained_sass, CHAINED, true)
 
-VECTORIZED static void issue_batch(Sim *sim, const Picks *picks, Cycle now) {
+VECTORIZED static void issue_batch(Sim *sim, const PickList *picks, Cycle now) {
     Batch batch;
     sort_picks(sim, picks, &batch);
     sim->chip->counters.issue_slots += (int64_t)picks->count;
@@ -157,12 +161,12 @@ VECTORIZED static void issue_batch(Sim *sim, const Picks *picks, Cycle now) {
     }
     bool is_sass = sim->grid.code.ops->is_sass;
     if (has_picks(&batch, STRAIGHT))
-        (is_sass ? defer_straight_with_control : defer_straight)(sim, &batch, now);
+        (is_sass ? defer_straight_sass : defer_straight)(sim, &batch, now);
     if (has_picks(&batch, CHAINED))
-        (is_sass ? defer_chained_with_control : defer_chained)(sim, &batch, now);
+        (is_sass ? defer_chained_sass : defer_chained)(sim, &batch, now);
 }
 
-void issue_picks(Sim *sim, Picks *picks, Cycle now) {
+void batch_issue(Sim *sim, PickList *picks, Cycle now) {
     issue_batch(sim, picks, now);
     picks->count = 0;
 }

@@ -15,35 +15,35 @@ __attribute__((noinline)) static void load_scattered(Sim *sim, Warp *warp, const
     sim->grid.skips_descriptions = false;
 }
 
-VECTORIZED static void compute_run(Sim *sim, WarpSlot *slot) {
+VECTORIZED static void execute_run(Sim *sim, WarpSlot *slot) {
     Warp *warp = &slot->warp;
-    const DecodedOp *end = next_plain_op(sim, slot);
-    for (const DecodedOp *plain = end - slot->deferred; plain < end; plain++) {
-        if (plain->chain < 0) {
-            execute_alu_run(warp, plain->op, 1);
-        } else if (slot->chains[plain->chain].grouping == GROUPS_SCATTERED) {
-            load_scattered(sim, warp, plain->op);
+    const DecodedOp *end = decoded_op_next(sim, slot);
+    for (const DecodedOp *decoded = end - slot->deferred; decoded < end; decoded++) {
+        if (decoded->chain < 0) {
+            execute_alu_run(warp, decoded->op, 1);
+        } else if (slot->chains[decoded->chain].grouping == GROUPS_SCATTERED) {
+            load_scattered(sim, warp, decoded->op);
         } else {
-            execute_micro_ops(warp, plain->op);
-            transfer_load_shared_groups(warp, plain->op, slot->chains[plain->chain].grouping);
+            execute_micro_ops(warp, decoded->op);
+            transfer_load_shared_groups(warp, decoded->op, slot->chains[decoded->chain].grouping);
         }
     }
     int64_t threads = count_bits(warp->top.lanes);
-    DeferredCounts *last = &sim->runs[warp->top.pc], *first = last - slot->deferred;
+    DeferredCounts *last = &sim->deferred_counts[warp->top.pc], *first = last - slot->deferred;
     *first = (DeferredCounts){first->warps + 1, first->threads + threads};
     *last = (DeferredCounts){last->warps - 1, last->threads - threads};
     warp->last_pc = warp->top.pc - 1;
     slot->deferred = 0;
 }
 
-void catch_up(Sim *sim, WarpSlot *slot) {
+void deferred_execute_warp(Sim *sim, WarpSlot *slot) {
     if (slot->deferred)
-        compute_run(sim, slot);
+        execute_run(sim, slot);
 }
 
-void catch_up_all(Sim *sim, Sm *sm, Set slots) {
+void deferred_execute_warps(Sim *sim, Sm *sm, Set slots) {
     EACH_BIT (number, slots)
-        catch_up(sim, warp_slot(sim, sm, number));
+        deferred_execute_warp(sim, warp_slot(sim, sm, number));
     sm->with_deferred_loads &= ~slots;
 }
 
@@ -51,21 +51,21 @@ void catch_up_all(Sim *sim, Sm *sm, Set slots) {
 static void count_runs(Sim *sim) {
     DeferredCounts open = {0};
     for (int pc = 0; pc < sim->grid.code.length; pc++) {
-        const DecodedOp *plain = &sim->decoded_ops[pc];
-        open = (DeferredCounts){open.warps + sim->runs[pc].warps,
-                                open.threads + sim->runs[pc].threads};
-        sim->runs[pc] = (DeferredCounts){0};
-        plain->line->issued += open.warps;
-        plain->line->threads += open.threads;
-        *plain->pipe_busy_cycles += plain->chain < 0 ? open.warps * plain->hold : 0;
+        const DecodedOp *decoded = &sim->decoded_ops[pc];
+        open = (DeferredCounts){open.warps + sim->deferred_counts[pc].warps,
+                                open.threads + sim->deferred_counts[pc].threads};
+        sim->deferred_counts[pc] = (DeferredCounts){0};
+        decoded->line->issued += open.warps;
+        decoded->line->threads += open.threads;
+        *decoded->pipe_busy_cycles += decoded->chain < 0 ? open.warps * decoded->interval : 0;
     }
 }
 
-void settle_deferred(Sim *sim) {
+void deferred_flush(Sim *sim) {
     if (!sim->has_deferred)
         return;
     for (Sm *sm = sim->sms; sm < sim->sms + sim->gpu.sms; sm++)
-        catch_up_all(sim, sm, sm->resident);
+        deferred_execute_warps(sim, sm, sm->resident);
     count_runs(sim);
     sim->has_deferred = false;
 }

@@ -4,7 +4,7 @@
 #include "timing/state.h"
 
 /* Computes them, in one warp or in some of an SM. */
-void catch_up(Sim *sim, WarpSlot *slot);
-void catch_up_all(Sim *sim, Sm *sm, Set slots);
+void deferred_execute_warp(Sim *sim, WarpSlot *slot);
+void deferred_execute_warps(Sim *sim, Sm *sm, Set slots);
 /* Before anyone looks at a register or a count. */
-void settle_deferred(Sim *sim);
+void deferred_flush(Sim *sim);

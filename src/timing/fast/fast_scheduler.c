@@ -22,7 +22,7 @@ VECTORIZED static Set find_ready(Sim *sim, Sm *sms, Set due, Cycle now) {
     Set picking = 0;
     EACH_BIT (member, due) {
         Sm *sm = &sms[member];
-        sm->ready = begin_visit(&(SmTick){sim, sm, now, true});
+        sm->ready = sm_tick_begin(&(SmTick){sim, sm, now, true});
         picking |= (Set)(sm->ready != 0) << member;
     }
     return picking;
@@ -35,68 +35,71 @@ INLINE Set served_with(Set picked) {
 }
 
 /* Once the choice has taken a unit, no other warp that wants it can issue. */
-INLINE Set without_rivals(Set warps, Set choice, Set wanting) {
+INLINE Set drop_pipe_rivals(Set warps, Set choice, Set wanting) {
     return choice & wanting ? warps & ~wanting : warps;
 }
 
 /* Every scheduler takes its turn, as that costs less than asking whether it has a warp. One that
  * has none adds an empty pick, which the next overwrites. */
-INLINE Set pick_warps(const SmTick *visit, Picks *restrict picks) {
-    Sm *sm = visit->sm;
-    Set left = sm->ready, picked = 0, served = EVERY_FOURTH << sm->lead, wanting = sm->wants[0];
+INLINE Set pick_warps(const SmTick *tick, PickList *restrict picks) {
+    Sm *sm = tick->sm;
+    Set left = sm->ready, picked = 0, served_slots = EVERY_FOURTH << sm->first_scheduler,
+        wanting = sm->group_waiters[0];
     size_t count = picks->count;
 #pragma GCC unroll 4
-    for (int turn = 0; turn < FAST_SCHEDULERS; turn++, served = served << 1 | served >> 63) {
-        Set choice = pick(visit, &sm->policy_state, served, left & served);
+    for (int turn = 0; turn < FAST_SCHEDULERS;
+         turn++, served_slots = served_slots << 1 | served_slots >> 63) {
+        Set choice = policy_pick(tick, &sm->policy_state, served_slots, left & served_slots);
         picked |= choice;
-        left = without_rivals(left, choice, wanting);
-        for (int pool = 1; UNLIKELY(pool < visit->sim->shared_pools); pool++)
-            left = without_rivals(left, choice, sm->wants[pool]);
+        left = drop_pipe_rivals(left, choice, wanting);
+        for (int group = 1; UNLIKELY(group < tick->sim->shared_groups); group++)
+            left = drop_pipe_rivals(left, choice, sm->group_waiters[group]);
         picks->sms[count] = sm;
         picks->slots[count] = choice;
         count += choice != 0;
     }
     picks->count = count;
-    note_picks(visit, &sm->policy_state, served_with(picked), picked);
+    policy_note_picks(tick, &sm->policy_state, served_with(picked), picked);
     return picked;
 }
 
 /* Returns the SMs that are sure to be due in the next cycle. */
-VECTORIZED static Set pick_in_each(Sim *sim, Sm *sms, Set picking, Picks *picks, Cycle now) {
+VECTORIZED static Set pick_in_each(Sim *sim, Sm *sms, Set picking, PickList *picks, Cycle now) {
     Set busy = 0;
     EACH_BIT (member, picking) {
-        const SmTick visit = {sim, &sms[member], now, true};
-        Set ready = visit.sm->ready;
-        busy |= (Set)end_picks(&visit, ready, pick_warps(&visit, picks)) << member;
+        const SmTick tick = {sim, &sms[member], now, true};
+        Set ready = tick.sm->ready;
+        busy |= (Set)sm_tick_end(&tick, ready, pick_warps(&tick, picks)) << member;
     }
     return busy;
 }
 
-VECTORIZED static void visit_all(Sim *sim, Cycle now) {
-    Picks picks;
+VECTORIZED static void tick_all(Sim *sim, Cycle now) {
+    PickList picks;
     picks.count = 0;
-    Set resting[SM_GROUPS]; /* SMs with no warp left awake */
+    Set asleep[SM_GROUPS]; /* SMs with no warp left awake */
     for (int group = 0; group < sim->sm_groups; group++) {
-        TimingWheel *visits = &sim->chip->visits[group];
+        TimingWheel *ticks = &sim->chip->ticks[group];
         Sm *sms = sim->sms + (size_t)group * 64;
-        Set due = wheel_take(visits, now), picking = due ? find_ready(sim, sms, due, now) : 0,
+        Set due = wheel_take(ticks, now), picking = due ? find_ready(sim, sms, due, now) : 0,
             busy = picking ? pick_in_each(sim, sms, picking, &picks, now) : 0;
-        if (picks.count >= (group + 1 < sim->sm_groups ? LEAST_BATCH : 1))
-            issue_picks(sim, &picks, now);
+        if (picks.count >= (group + 1 < sim->sm_groups ? MIN_BATCH_PICKS : 1))
+            batch_issue(sim, &picks, now);
         if (busy)
-            wheel_add_soon(visits, busy, now + 1);
+            wheel_add_soon(ticks, busy, now + 1);
         EACH_BIT (member, due ^ picking)
-            book_visit(visits, member, next_visit(&(SmTick){sim, &sms[member], now, true}), now);
-        resting[group] = picking ^ busy;
+            sm_tick_schedule(ticks, member, sm_tick_next(&(SmTick){sim, &sms[member], now, true}),
+                             now);
+        asleep[group] = picking ^ busy;
     }
     for (int group = 0; group < sim->sm_groups; group++) {
         const Sm *sms = sim->sms + (size_t)group * 64;
-        EACH_BIT (member, resting[group])
-            book_visit(&sim->chip->visits[group], member, wheel_next(&sms[member].wakes, now + 1),
-                       now);
+        EACH_BIT (member, asleep[group])
+            sm_tick_schedule(&sim->chip->ticks[group], member,
+                             wheel_next(&sms[member].wakeups, now + 1), now);
     }
 }
 
-void visit_plain_sms(Sim *sim, Cycle now) {
-    visit_all(sim, now);
+void fast_scheduler_run(Sim *sim, Cycle now) {
+    tick_all(sim, now);
 }

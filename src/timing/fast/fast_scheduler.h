@@ -2,4 +2,4 @@
 
 #include "timing/state.h"
 
-void visit_plain_sms(Sim *sim, Cycle now);
+void fast_scheduler_run(Sim *sim, Cycle now);

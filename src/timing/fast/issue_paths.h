@@ -24,94 +24,99 @@
 #include "timing/issue.h"
 
 /* Once the state has its place. */
-void plan_routes(Sim *sim, Arena *arena);
+void decode_kernel(Sim *sim, Arena *arena);
 
-INLINE const DecodedOp *next_plain_op(const Sim *sim, const WarpSlot *slot) {
+INLINE const DecodedOp *decoded_op_next(const Sim *sim, const WarpSlot *slot) {
     return &sim->decoded_ops[slot->warp.top.pc];
 }
 
-INLINE void take_unit(const SmTick *visit, WarpSlot *slot, const DecodedOp *plain, int64_t hold) {
-    visit->sm->pool_free[booked_pool(plain->bookings[slot->home])] = visit->now + hold;
-    begin_turn(visit, slot, plain->line);
+INLINE void fast_begin_issue(const SmTick *tick, WarpSlot *slot, const DecodedOp *decoded,
+                             int64_t interval) {
+    tick->sm->group_free_at[issue_tag_group(decoded->issue_tags[slot->scheduler])] =
+        tick->now + interval;
+    issue_begin_turn(tick, slot, decoded->line);
 }
 
 /* Machine code that awaits no counter needs only the entry of its stall count. */
-INLINE void book_next(const SmTick *visit, WarpSlot *slot, const DecodedOp *next, bool is_sass) {
+INLINE void fast_await_next_op(const SmTick *tick, WarpSlot *slot, const DecodedOp *next,
+                               bool is_sass) {
     ScoreboardEntry last = slot->scoreboard[next->dependences[0]];
     if (!is_sass || next->awaits != AWAITS_RESULTS)
 #pragma GCC unroll 4
         for (int i = 1; i < USUAL_DEPENDENCES; i++)
             last = MAX(last, slot->scoreboard[next->dependences[i]]);
-    Cycle wake = await_operands(slot, next->op, next->awaits, last, next->line, visit->now + 1);
-    wheel_add(&visit->sm->wakes, slot->number, wake, visit->now);
-    size_t booking =
-        (size_t)next->bookings[slot->home] + ((next->follows & slot->open_chains) != 0);
-    book_plain(visit->sm, slot, booking);
+    Cycle wake =
+        scoreboard_await_operands(slot, next->op, next->awaits, last, next->line, tick->now + 1);
+    wheel_add(&tick->sm->wakeups, slot->number, wake, tick->now);
+    size_t tag = (size_t)next->issue_tags[slot->scheduler] +
+                 ((next->continues_chain & slot->open_chains) != 0);
+    fast_wait_for_pipe(tick->sm, slot, tag);
 }
 
-INLINE void open_chain(const SmTick *visit, WarpSlot *slot, const DecodedOp *plain,
-                       const Access *access, const MemoryResponse *response, IssueCost cost) {
-    bool is_open = (int64_t)access->lowest + plain->lowest >= 0 &&
-                   (int64_t)access->highest + plain->highest + access->bytes <=
-                       visit->sim->grid.shared_bytes &&
-                   (cost.hold | (cost.ready - visit->now)) <= UINT16_MAX &&
+INLINE void fast_open_chain(const SmTick *tick, WarpSlot *slot, const DecodedOp *decoded,
+                            const Access *access, const MemoryResponse *response, IssueCost cost) {
+    bool is_open = (int64_t)access->lowest + decoded->lowest >= 0 &&
+                   (int64_t)access->highest + decoded->highest + access->bytes <=
+                       tick->sim->grid.shared_bytes &&
+                   (cost.interval | (cost.ready - tick->now)) <= UINT16_MAX &&
                    response->conflicts <= UINT8_MAX;
     slot->open_chains =
-        (uint8_t)((slot->open_chains & ~bit(plain->chain)) | is_open << plain->chain);
-    slot->chains[plain->chain] =
-        (ChainCost){(uint16_t)cost.hold, (uint16_t)(cost.ready - visit->now),
+        (uint8_t)((slot->open_chains & ~bit(decoded->chain)) | is_open << decoded->chain);
+    slot->chains[decoded->chain] =
+        (ChainCost){(uint16_t)cost.interval, (uint16_t)(cost.ready - tick->now),
                     (uint16_t)response->passes, (uint8_t)response->conflicts,
                     access->lanes == UINT32_MAX ? access->grouping : GROUPS_SCATTERED};
 }
 
-INLINE void issue_access(const SmTick *visit, WarpSlot *slot, const DecodedOp *plain) {
+INLINE void fast_issue_access(const SmTick *tick, WarpSlot *slot, const DecodedOp *decoded) {
     Accesses accesses;
     MemoryResponse responses[MAX_ACCESSES];
-    execute_straight_line_access(&slot->warp, plain->op, &accesses);
+    execute_straight_line_access(&slot->warp, decoded->op, &accesses);
     slot->warp.last_pc = slot->warp.top.pc++;
-    IssueCost cost =
-        time_accesses(visit->sim, visit->sm, slot, plain->op, &accesses, plain->hold, responses);
-    if (plain->chain >= 0 && accesses.count)
-        open_chain(visit, slot, plain, accesses.items, responses, cost);
-    take_unit(visit, slot, plain, cost.hold);
-    *plain->pipe_busy_cycles += cost.hold;
-    count_issue(plain->line, slot->warp.top.lanes);
-    await_issued(visit, slot, plain->op, slot->home, NULL, &cost);
-    book_next(visit, slot, plain + 1, false);
-    visit->sim->chip->counters.instructions++;
+    IssueCost cost = lsu_time_accesses(tick->sim, tick->sm, slot, decoded->op, &accesses,
+                                       decoded->interval, responses);
+    if (decoded->chain >= 0 && accesses.count)
+        fast_open_chain(tick, slot, decoded, accesses.items, responses, cost);
+    fast_begin_issue(tick, slot, decoded, cost.interval);
+    *decoded->pipe_busy_cycles += cost.interval;
+    issue_count(decoded->line, slot->warp.top.lanes);
+    issue_record_results(tick, slot, decoded->op, slot->scheduler, NULL, &cost);
+    fast_await_next_op(tick, slot, decoded + 1, false);
+    tick->sim->chip->counters.instructions++;
 }
 
-INLINE IssueCost chained_cost(const SmTick *visit, const WarpSlot *slot, const DecodedOp *plain) {
-    ChainCost each = slot->chains[plain->chain];
-    visit->sm->with_deferred_loads |= bit(slot->number);
-    *plain->pipe_busy_cycles += each.hold;
-    plain->line->shared_requests++;
-    plain->line->passes += each.passes;
-    plain->line->conflicts += each.conflicts;
-    return (IssueCost){each.hold, visit->now + each.latency, STALL_SHARED};
+INLINE IssueCost fast_chained_cost(const SmTick *tick, const WarpSlot *slot,
+                                   const DecodedOp *decoded) {
+    ChainCost each = slot->chains[decoded->chain];
+    tick->sm->with_deferred_loads |= bit(slot->number);
+    *decoded->pipe_busy_cycles += each.interval;
+    decoded->line->shared_requests++;
+    decoded->line->passes += each.passes;
+    decoded->line->conflicts += each.conflicts;
+    return (IssueCost){each.interval, tick->now + each.latency, STALL_SHARED};
 }
 
 /* `is_chained` and the kernel's `is_sass` are constants. With one result, the warp's hold on
  * the unit ends before that is in, and needs no noting. The caller counts the instruction. */
-INLINE void issue_deferred(const SmTick *visit, WarpSlot *slot, const DecodedOp *plain,
-                           bool is_chained, bool is_sass) {
-    IssueCost cost = is_chained
-                         ? chained_cost(visit, slot, plain)
-                         : (IssueCost){plain->hold, visit->now + plain->latency, STALL_RESULT};
-    take_unit(visit, slot, plain, cost.hold);
-    if (UNLIKELY(!plain->entry)) {
-        await_issued(visit, slot, plain->op, slot->home, NULL, &cost);
+INLINE void fast_issue_deferred(const SmTick *tick, WarpSlot *slot, const DecodedOp *decoded,
+                                bool is_chained, bool is_sass) {
+    IssueCost cost =
+        is_chained ? fast_chained_cost(tick, slot, decoded)
+                   : (IssueCost){decoded->interval, tick->now + decoded->latency, STALL_RESULT};
+    fast_begin_issue(tick, slot, decoded, cost.interval);
+    if (UNLIKELY(!decoded->entry)) {
+        issue_record_results(tick, slot, decoded->op, slot->scheduler, NULL, &cost);
     } else if (is_sass) {
-        if (plain->reads_constant)
+        if (decoded->reads_constant)
             cost.ready +=
-                constant_delay(visit->sim, visit->sm, plain->op->constant_offset, visit->now);
-        note_latest(slot, STALL_CONTROL, visit->now + cost.hold);
-        note_yield(scheduler_state(visit, slot->home), slot, plain->yields);
-        await_result(slot, plain->entry, STALL_RESULT, cost.ready);
+                constant_cache_delay(tick->sim, tick->sm, decoded->op->constant_offset, tick->now);
+        scoreboard_note_latest(slot, STALL_CONTROL, tick->now + cost.interval);
+        policy_note_yield(sm_tick_scheduler_state(tick, slot->scheduler), slot, decoded->yields);
+        scoreboard_reserve(slot, decoded->entry, STALL_RESULT, cost.ready);
     } else {
-        await_result(slot, plain->entry, cost.wait, cost.ready);
+        scoreboard_reserve(slot, decoded->entry, cost.reason, cost.ready);
     }
     slot->deferred++;
     slot->warp.top.pc++;
-    book_next(visit, slot, plain + 1, is_sass);
+    fast_await_next_op(tick, slot, decoded + 1, is_sass);
 }

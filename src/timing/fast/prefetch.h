@@ -11,14 +11,14 @@
 INLINE void prefetch_slot(const Sim *sim, const WarpSlot *slot) {
     __builtin_prefetch(slot);
     __builtin_prefetch(slot->latest);
-    __builtin_prefetch((const char *)slot + sim->rows_offset - CACHE_LINE);
-    __builtin_prefetch((const char *)slot + sim->rows_offset - CACHE_LINE - 1);
+    __builtin_prefetch((const char *)slot + sim->registers_offset - CACHE_LINE);
+    __builtin_prefetch((const char *)slot + sim->registers_offset - CACHE_LINE - 1);
 }
 
 /* Before all its warps start, or leave a barrier. */
 INLINE void prefetch_block(const Sim *sim, const Sm *sm, int block_slot) {
     __builtin_prefetch(&sm->block_slots[block_slot].block);
-    EACH_BIT (number, warp_slots_of(sim, block_slot)) {
+    EACH_BIT (number, block_slot_warps(sim, block_slot)) {
         const WarpSlot *slot = warp_slot(sim, sm, number);
         prefetch_slot(sim, slot);
         __builtin_prefetch(slot->warp.files);
@@ -27,12 +27,12 @@ INLINE void prefetch_block(const Sim *sim, const Sm *sm, int block_slot) {
 }
 
 INLINE void prefetch_operands(const Sim *sim, const WarpSlot *slot) {
-    const Op *op = next_plain_op(sim, slot)->op;
-    const char *rows = (const char *)slot + sim->rows_offset;
+    const Op *op = decoded_op_next(sim, slot)->op;
+    const char *registers = (const char *)slot + sim->registers_offset;
 #pragma GCC unroll 8
     for (size_t i = 0; i < COUNT(op->prefetched); i++) {
-        __builtin_prefetch(rows + op->prefetched[i]);
-        __builtin_prefetch(rows + op->prefetched[i] + CACHE_LINE);
+        __builtin_prefetch(registers + op->prefetched[i]);
+        __builtin_prefetch(registers + op->prefetched[i] + CACHE_LINE);
     }
     __builtin_prefetch(slot->warp.files);
 }
@@ -53,7 +53,7 @@ INLINE void prefetch_data(const Sim *sim, const Sm *sm, const WarpSlot *slot, co
     if (!op->is_straight_line) {
         __builtin_prefetch(warp->block);
         __builtin_prefetch(warp->block->barriers);
-        __builtin_prefetch(&block_slot_of(slot)->finish);
+        __builtin_prefetch(&warp_slot_block(slot)->finish);
         __builtin_prefetch(&warp->at_barrier);
         __builtin_prefetch(&warp->spin);
         __builtin_prefetch(&warp->spin.barriers);
