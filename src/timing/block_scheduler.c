@@ -1,6 +1,6 @@
 #include "timing/block_scheduler.h"
 
-#include "timing/fast/prefetch.h"
+#include "timing/fast/prefetch_inline.h"
 #include "timing/scoreboard.h"
 
 #include <assert.h>

@@ -1,7 +1,7 @@
 #include "timing/issue.h"
 
 #include "timing/block_scheduler.h"
-#include "timing/fast/prefetch.h"
+#include "timing/fast/prefetch_inline.h"
 
 void issue_suspend_warp(Sim *sim, Sm *sm, WarpSlot *slot, Cycle now) {
     int first = slot->number - slot->warp.index;

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "simt/execute_inline.h"
-#include "timing/control_bits.h"
+#include "timing/control_bits_inline.h"
 #include "timing/scoreboard.h"
-#include "timing/sm_tick.h"
+#include "timing/sm_tick_inline.h"
 #include "timing/variable_costs.h"
 #include "timing/watchdog.h"
 

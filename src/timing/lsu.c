@@ -2,7 +2,7 @@
 
 #include "simt/memory/bulk_copy.h"
 #include "timing/async_copy_waits.h"
-#include "timing/coalescer.h"
+#include "timing/coalescer_inline.h"
 
 __attribute__((noinline)) static BankPasses
 find_passes(const GpuConfig *gpu, const Modifiers *modifiers, const Access *access) {

@@ -1,6 +1,6 @@
 /* Makes a run ready for cycle 0. */
 #include "host/large_pages.h"
-#include "timing/fast/issue_paths.h"
+#include "timing/fast/issue_paths_inline.h"
 #include "timing/sim_snapshot.h"
 #include "timing/state.h"
 

@@ -10,8 +10,8 @@
 #include "timing/fast/batch.h"
 
 #include "timing/fast/deferred.h"
-#include "timing/fast/issue_paths.h"
-#include "timing/fast/prefetch.h"
+#include "timing/fast/issue_paths_inline.h"
+#include "timing/fast/prefetch_inline.h"
 
 typedef struct {
     Sm *sm;

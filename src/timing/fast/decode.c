@@ -1,5 +1,5 @@
 /* Finds the routes of each instruction of a kernel. */
-#include "timing/fast/issue_paths.h"
+#include "timing/fast/issue_paths_inline.h"
 
 #include <stdlib.h>
 

@@ -5,7 +5,7 @@
 #include "timing/fast/deferred.h"
 
 #include "simt/memory/transfers.h"
-#include "timing/fast/issue_paths.h"
+#include "timing/fast/issue_paths_inline.h"
 
 /* Without descriptions, as the clock has already counted these loads. */
 __attribute__((noinline)) static void load_scattered(Sim *sim, Warp *warp, const Op *op) {

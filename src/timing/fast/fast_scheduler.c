@@ -12,7 +12,7 @@
 #include "timing/fast/fast_scheduler.h"
 
 #include "timing/fast/batch.h"
-#include "timing/sm_tick.h"
+#include "timing/sm_tick_inline.h"
 
 /* The slots of the first scheduler. */
 #define EVERY_FOURTH UINT64_C(0x1111111111111111)

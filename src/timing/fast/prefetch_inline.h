@@ -5,7 +5,7 @@
  * warps, and then the next. */
 #pragma once
 
-#include "timing/fast/issue_paths.h"
+#include "timing/fast/issue_paths_inline.h"
 
 /* The entries that a loop uses most are the last, and the registers follow them. */
 INLINE void prefetch_slot(const Sim *sim, const WarpSlot *slot) {
