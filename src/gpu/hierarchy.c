@@ -230,8 +230,9 @@ void hierarchy_queue_atomic(const MemoryRequest *request, uint64_t address, int 
                   home_partition(device, (uint32_t)(address >> device->line_shift));
     int64_t turn = gpu->atomics.cycles + (is_far ? gpu->atomics.far_cycles : 0),
             held = turns * turn;
-    *unit = (AtomicUnit){MAX(unit->free_at, request->start) + held, device->state->clock,
-                         held + (unit->launch == device->state->clock ? unit->held : 0)};
+    *unit = (AtomicUnit){.free_at = MAX(unit->free_at, request->start) + held,
+                         .launch = device->state->clock,
+                         .held = held + (unit->launch == device->state->clock ? unit->held : 0)};
     request->traffic->atomic_busy_cycles = MAX(request->traffic->atomic_busy_cycles, unit->held);
     device->state->idle = MAX(device->state->idle, unit->free_at);
 

@@ -14,15 +14,19 @@
  * backlog is projected by itself, and the later of the two ends counts. */
 #include "launch/estimate.h"
 
+#include "timing/inspect.h"
 #include "timing/rates.h"
-#include "timing/state.h"
 
 #include <math.h>
 
 enum { SLICES = 12, WINDOW_SLICES = 8, MAX_SLICES = SLICES + 2 * WINDOW_SLICES };
 
-static Cycle drained(const Sim *sim) {
-    return MAX(sim_memory_idle(sim), sim->chip->now);
+static const GpuConfig *gpu_of(const Sim *sim) {
+    return &sim_device(sim)->gpu;
+}
+
+static int64_t grid_blocks(const Sim *sim) {
+    return volume(sim_launch(sim)->blocks);
 }
 
 static int64_t l2_misses(const Totals *totals) {
@@ -34,22 +38,24 @@ static int64_t l2_misses(const Totals *totals) {
 static bool is_l2_filling(const Sim *sim, const Totals *start, int64_t instructions) {
     const Totals now = sim_totals(sim);
     int64_t bytes = 0, done = now.counters.instructions;
-    for (int i = 0; i < sim->device->memory.count; i++)
-        bytes += sim->device->memory.allocations[i]->size;
+    for (int i = 0; i < sim_device(sim)->memory.count; i++)
+        bytes += sim_device(sim)->memory.allocations[i]->size;
     double to_come =
         (double)(l2_misses(&now) - l2_misses(start)) *
         ratio((double)(instructions - done), (double)(done - start->counters.instructions));
-    return bytes <= sim->gpu.l2.bytes &&
-           ((double)l2_misses(&now) + to_come) * (double)sim->gpu.memory.sector >
+    return bytes <= gpu_of(sim)->l2.bytes &&
+           ((double)l2_misses(&now) + to_come) * (double)gpu_of(sim)->memory.sector >
                1.1 * (double)bytes;
 }
 
 WarmupCounts estimate_sample(Arena *arena, Sim *sim, int64_t budget, int64_t instructions,
                              ProgressHook progress) {
-    WarmupCounts warmup = {.lines = NEW(arena, LineCounts, sim->grid.code.length)};
+    WarmupCounts warmup = {.lines = NEW(arena, LineCounts, sim_launch(sim)->kernel->code.count)};
     for (int slice = 0, end = SLICES; slice < end && !sim_outcome(sim); slice++) {
         if (slice == end - WINDOW_SLICES) {
-            warmup = (WarmupCounts){sim_totals(sim), warmup.lines, drained(sim)};
+            warmup = (WarmupCounts){.totals = sim_totals(sim),
+                                    .lines = warmup.lines,
+                                    .memory_idle = sim_drained_at(sim)};
             sim_line_counts(sim, warmup.lines);
         }
         sim_run(sim, NEVER, budget / SLICES + 1);
@@ -72,7 +78,7 @@ static void extend_counts(void *counts, const void *start, size_t bytes, double 
 /* An instruction that the sample never came to gets the window's mean cost. */
 static void project_lines(const Sim *sim, const WarmupCounts *warmup, const FunctionalResult *work,
                           double mean_wait, LineCounts *lines) {
-    for (int pc = 0; pc < sim->grid.code.length; pc++) {
+    for (int pc = 0; pc < sim_launch(sim)->kernel->code.count; pc++) {
         LineCounts *line = &lines[pc];
         const LineCounts *start =
             line->issued - warmup->lines[pc].issued > line->issued / 4 ? &warmup->lines[pc] : NULL;
@@ -140,8 +146,9 @@ static bool is_sooner(const FluidSm *a, const FluidSm *b) {
 }
 
 static BlockWork work_of(const Sim *sim, const FunctionalResult *work, int64_t block) {
-    int shift = block_range_shift(sim->blocks);
-    int64_t count = MIN((int64_t)bit(shift), sim->blocks - (block >> shift << shift));
+    int64_t blocks = grid_blocks(sim);
+    int shift = block_range_shift(blocks);
+    int64_t count = MIN((int64_t)bit(shift), blocks - (block >> shift << shift));
     const BlockWork *range = &work->blocks[block >> shift];
     return (BlockWork){divide_up(range->instructions, count), range->longest / count};
 }
@@ -149,25 +156,25 @@ static BlockWork work_of(const Sim *sim, const FunctionalResult *work, int64_t b
 static FluidBlock fluid_block_of(const InstructionPace *pace, BlockWork block, double share_left) {
     double sm_cycles_each = (double)MAX(block.instructions, 1) * pace->sm_cycles_each,
            alone = (double)block.longest * pace->warp_cycles_each;
-    return (FluidBlock){sm_cycles_each * share_left, sm_cycles_each / MAX(alone, sm_cycles_each),
-                        0};
+    return (FluidBlock){.left = sm_cycles_each * share_left,
+                        .demand = sm_cycles_each / MAX(alone, sm_cycles_each),
+                        .share = 0};
 }
 
 /* Only the sum of what the running blocks have left is known, so each gets the same share. */
 static void place_running_blocks(const Sim *sim, const FunctionalResult *work,
-                                 const InstructionPace *pace, FluidSm *sms) {
+                                 const InstructionPace *pace, int64_t started, FluidSm *sms) {
     double left = (double)-sim_instructions(sim), whole = 0;
-    for (int64_t block = 0; block < sim->chip->blocks_started; block++)
+    for (int64_t block = 0; block < started; block++)
         left += (double)work_of(sim, work, block).instructions;
     for (int pass = 0; pass < 2; pass++) {
-        for (const Sm *sm = sim->sms; sm < sim->sms + sim->gpu.sms; sm++) {
-            for (int age = 0; age < sm->block_count; age++) {
-                BlockWork block =
-                    work_of(sim, work, sm->block_slots[sm->blocks_by_age[age]].block.index);
+        for (int sm = 0; sm < gpu_of(sim)->sms; sm++) {
+            for (int age = 0; sim_block_by_age(sim, sm, age) >= 0; age++) {
+                BlockWork block = work_of(sim, work, sim_block_by_age(sim, sm, age));
                 if (pass == 0)
                     whole += (double)block.instructions;
                 else
-                    sms[sm->index].items[sms[sm->index].count++] =
+                    sms[sm].items[sms[sm].count++] =
                         fluid_block_of(pace, block, MAX(ratio(left, whole), 0));
             }
         }
@@ -176,15 +183,15 @@ static void place_running_blocks(const Sim *sim, const FunctionalResult *work,
 
 /* Returns the cycles until the last block ends, and adds those in which each SM has any. */
 static double place_blocks(Arena *arena, const Sim *sim, const FunctionalResult *work,
-                           const InstructionPace *pace, int64_t *sm_cycles) {
-    int count = (int)sim->gpu.sms, room = sim->block_slot_count;
+                           const InstructionPace *pace, int64_t next, int64_t *sm_cycles) {
+    int count = (int)gpu_of(sim)->sms, room = sim_block_slots(sim);
     FluidSm *sms = NEW(arena, FluidSm, count);
-    place_running_blocks(sim, work, pace, sms);
+    place_running_blocks(sim, work, pace, next, sms);
     /* In the middle of a long grid every slot is always taken. */
     enum { LAST_WAVES = 8 };
-    int64_t slots = (int64_t)count * room, next = sim->chip->blocks_started;
+    int64_t slots = (int64_t)count * room, blocks = grid_blocks(sim);
     double sm_time = 0, slot_time = 0;
-    for (int64_t waves = (sim->blocks - next) / slots - LAST_WAVES, stop = next + waves * slots;
+    for (int64_t waves = (blocks - next) / slots - LAST_WAVES, stop = next + waves * slots;
          next < stop; next++) {
         FluidBlock block = fluid_block_of(pace, work_of(sim, work, next), 1);
         sm_time += block.left;
@@ -192,9 +199,9 @@ static double place_blocks(Arena *arena, const Sim *sim, const FunctionalResult 
     }
     double skipped = MAX(sm_time / count, slot_time / (double)slots), end = 0;
     for (FluidSm *sm = sms; sm < sms + count; sm++) {
-        while (sm->count < room && next < sim->blocks)
+        while (sm->count < room && next < blocks)
             sm->items[sm->count++] = fluid_block_of(pace, work_of(sim, work, next++), 1);
-        divide_sm(sim->gpu.policy, sm);
+        divide_sm(gpu_of(sim)->policy, sm);
     }
     for (;;) {
         FluidSm *first = NULL;
@@ -204,24 +211,31 @@ static double place_blocks(Arena *arena, const Sim *sim, const FunctionalResult 
             return skipped + end;
         end = MAX(end, first->next_end);
         end_first(first);
-        if (next < sim->blocks)
+        if (next < blocks)
             first->items[first->count++] = fluid_block_of(pace, work_of(sim, work, next++), 1);
-        divide_sm(sim->gpu.policy, first);
+        divide_sm(gpu_of(sim)->policy, first);
         *sm_cycles += first->count ? 0 : llround(skipped + end);
     }
 }
 
 /* The fewest cycles in which an SM's schedulers and units can pass one of the instructions that are
  * left. Those may be quite another mix than the window's. */
-static double throughput_bound(const Sim *sim, const FunctionalResult *work) {
-    const GpuConfig *gpu = &sim->gpu;
+static double throughput_bound(const Sim *sim, const FunctionalResult *work,
+                               const LineCounts *lines) {
+    const GpuConfig *gpu = gpu_of(sim);
+    const Kernel *kernel = sim_launch(sim)->kernel;
     double busy[MAX_PIPES + 1] = {0}, left = 0, most = 0;
-    for (int pc = 0; pc < sim->grid.code.length; pc++) {
-        const ClassPorts *ports = &sim->ports[sim->grid.code.ops[pc].op_class];
-        double issues = (double)MAX(work->counts[pc].issued - sim->lines[pc].issued, 0);
+    for (int pc = 0; pc < kernel->code.count; pc++) {
+        OpClass op_class = kernel->code.items[pc].op_class;
+        const ClassTiming *timing = &gpu->classes[op_class];
+        double issues = (double)MAX(work->counts[pc].issued - lines[pc].issued, 0);
         left += issues;
-        if (ports->count == 1)
-            busy[ports->items->pipe] += issues * (double)ports->items->interval;
+        /* A class with no pipe counts as one cycle of the first pipe. */
+        if (timing->pipe_count == 0)
+            busy[0] += issues;
+        else if (timing->pipe_count == 1)
+            busy[timing->pipes[0]] +=
+                issues * (double)gpu_initiation_interval(gpu, op_class, timing->pipes[0]);
     }
     for (int pipe = 0; pipe < gpu->pipe_count; pipe++)
         most = MAX(most, ratio(busy[pipe], left * gpu_pipe_instances(gpu, pipe)));
@@ -229,8 +243,8 @@ static double throughput_bound(const Sim *sim, const FunctionalResult *work) {
 }
 
 /* `all` has the projected states of the whole run. */
-static InstructionPace pace_of(const Sim *sim, const FunctionalResult *work, const Totals *start,
-                               const Totals *now, const Totals *all) {
+static InstructionPace pace_of(const Sim *sim, double bound, const Totals *start, const Totals *now,
+                               const Totals *all) {
     double left = (double)MAX(all->counters.instructions - now->counters.instructions, 1),
            cycles = (double)MAX(all->warp_cycles - now->warp_cycles, 0), own = cycles;
     static const WarpState contention[] = {STATE_BARRIER, STATE_UNIT, STATE_READY};
@@ -238,22 +252,15 @@ static InstructionPace pace_of(const Sim *sim, const FunctionalResult *work, con
         own -= (double)(all->states[contention[i]] - now->states[contention[i]]);
     double warps_in_sm =
         ratio((double)(now->warp_cycles - start->warp_cycles),
-              (double)((now->cycles - start->cycles) * MIN(sim->blocks, sim->gpu.sms)));
-    return (InstructionPace){MAX(ratio(cycles / left, warps_in_sm), throughput_bound(sim, work)),
-                             MAX(own / left, 1)};
+              (double)((now->cycles - start->cycles) * MIN(grid_blocks(sim), gpu_of(sim)->sms)));
+    return (InstructionPace){MAX(ratio(cycles / left, warps_in_sm), bound), MAX(own / left, 1)};
 }
 
 static void count_states(const Kernel *kernel, const LineCounts *lines, double ready_share,
                          Totals *totals) {
     LineCounts all = totals_count_work(kernel, lines, totals);
-    memcpy(&totals->states[STATE_BARRIER], all.waits, sizeof all.waits);
-    totals->states[STATE_ISSUING] = totals->counters.issue_slots;
-    totals->states[STATE_READY] = totals->counters.ready =
-        llround((double)totals->states[STATE_UNIT] * ready_share);
-    totals->states[STATE_UNIT] -= totals->counters.ready;
-    totals->warp_cycles = 0;
-    for (int state = 0; state < STATE_COUNT; state++)
-        totals->warp_cycles += totals->states[state];
+    totals->counters.ready = llround((double)all.waits[STATE_UNIT - STATE_BARRIER] * ready_share);
+    totals_count_states(&all, totals);
 }
 
 static double ready_share_of(const Totals *totals) {
@@ -267,6 +274,7 @@ Totals estimate_project(Arena *arena, Sim *sim, const WarmupCounts *warmup,
     const Totals now = sim_totals(sim), *start = &warmup->totals;
     double window = (double)(now.counters.instructions - start->counters.instructions);
     sim_line_counts(sim, lines);
+    double bound = throughput_bound(sim, work, lines);
     project_lines(sim, warmup, work,
                   ratio((double)(now.warp_cycles - start->warp_cycles), window) - 1, lines);
     Totals all = now;
@@ -280,23 +288,23 @@ Totals estimate_project(Arena *arena, Sim *sim, const WarmupCounts *warmup,
     extend_counts(&all.counters.traffic, &start->counters.traffic, sizeof(MemoryTraffic), sectors);
     count_states(kernel, lines, ready_share_of(&now), &all);
 
-    InstructionPace pace = pace_of(sim, work, start, &now, &all);
+    InstructionPace pace = pace_of(sim, bound, start, &now, &all);
     all.counters.sm_cycles = now.counters.sm_cycles;
-    all.cycles += llround(place_blocks(arena, sim, work, &pace, &all.counters.sm_cycles));
-    if (sim->gpu.start_rate)
-        all.cycles = MAX(all.cycles, now.cycles + (sim->blocks - now.blocks_started) * 100 /
-                                                      sim->gpu.start_rate);
-    Cycle backlog = drained(sim) - now.cycles,
+    all.cycles +=
+        llround(place_blocks(arena, sim, work, &pace, now.blocks_started, &all.counters.sm_cycles));
+    if (gpu_of(sim)->start_rate)
+        all.cycles = MAX(all.cycles, now.cycles + (grid_blocks(sim) - now.blocks_started) * 100 /
+                                                      gpu_of(sim)->start_rate);
+    Cycle drained = sim_drained_at(sim), backlog = drained - now.cycles,
           growth = backlog - (warmup->memory_idle - start->cycles);
     if (growth > (now.cycles - start->cycles) / 16)
         all.cycles =
-            MAX(all.cycles,
-                drained(sim) + llround((double)(drained(sim) - warmup->memory_idle) * sectors));
-    all.cycles = MAX(all.cycles, drained(sim));
+            MAX(all.cycles, drained + llround((double)(drained - warmup->memory_idle) * sectors));
+    all.cycles = MAX(all.cycles, drained);
     all.outcome = OUTCOME_FINISHED;
-    all.blocks_started = all.blocks_done = sim->blocks;
+    all.blocks_started = all.blocks_done = grid_blocks(sim);
     all.divergent_branches = work->state.divergent_branches;
-    sim->device->state->clock = sim->start_clock + all.cycles;
+    sim_end_at(sim, all.cycles);
     return all;
 }
 

@@ -7,6 +7,8 @@
  * cp.async.wait_group 1 waits for. Committing a group moves each time one register along. */
 #include "timing/async_copy_waits.h"
 
+#include "timing/scoreboard.h"
+
 static ScoreboardEntry *group_entry(const Sim *sim, WarpSlot *slot, int index) {
     int reg = sim->grid.launch->kernel->copy_groups.items[index];
     return &slot->scoreboard[sim->grid.code.registers[reg].entry];
@@ -29,23 +31,26 @@ IssueCost async_copy_track(const Sim *sim, WarpSlot *slot, const Op *op, const A
     Opcode opcode = op->instruction->opcode;
     if (opcode == OP_cp_async || opcode == OP_cp_async_bulk) {
         ScoreboardEntry *all = group_entry(sim, slot, 0);
-        *all = MAX(*all, (ScoreboardEntry)cost.ready * STALL_REASONS + STALL_MEMORY);
-        slot->latest[STALL_MEMORY] = MAX(slot->latest[STALL_MEMORY], cost.ready);
+        *all = MAX(*all, scoreboard_entry(cost.ready, STALL_MEMORY));
+        scoreboard_note_latest(slot, STALL_MEMORY, cost.ready);
     }
     if (opcode == OP_cp_async_commit__group || opcode == OP_cp_async_wait__all) {
         commit(sim, slot);
         /* Machine code has a counter for the groups. */
         if (op->is_sass)
-            return (IssueCost){cost.interval,
-                               MAX(cost.ready, (Cycle)(*group_entry(sim, slot, 0) / STALL_REASONS)),
-                               STALL_MEMORY};
+            return (IssueCost){
+                .interval = cost.interval,
+                .ready = MAX(cost.ready, scoreboard_entry_cycle(*group_entry(sim, slot, 0))),
+                .reason = STALL_MEMORY};
     } else if (!accesses->count || !(op->effects & MBARRIER)) {
         return cost;
     } else if (op->effects & ASYNC_COPY) {
         Cycle *arrival = arrival_at(slot, accesses->items);
-        *arrival = MAX(*arrival, (Cycle)(*group_entry(sim, slot, 0) / STALL_REASONS));
+        *arrival = MAX(*arrival, scoreboard_entry_cycle(*group_entry(sim, slot, 0)));
     } else if (!(op->effects & STORES) && *arrival_at(slot, accesses->items) > cost.ready) {
-        return (IssueCost){cost.interval, *arrival_at(slot, accesses->items), STALL_MEMORY};
+        return (IssueCost){.interval = cost.interval,
+                           .ready = *arrival_at(slot, accesses->items),
+                           .reason = STALL_MEMORY};
     }
     return cost;
 }

@@ -45,14 +45,16 @@ BankPasses bank_count_passes(const GpuConfig *gpu, const Access *access, int pha
             Set lanes = in_group & first_bits(phase_lanes) << first;
             if (!lanes)
                 continue;
-            BankPasses more =
-                uses_fast_path ? (BankPasses){1, 1, 1} : phase_passes(access, lanes, banks, repeat);
-            sum = (BankPasses){sum.ideal + more.ideal, sum.with_conflicts + more.with_conflicts,
-                               sum.with_atomics + more.with_atomics};
+            BankPasses more = uses_fast_path
+                                  ? (BankPasses){.ideal = 1, .with_conflicts = 1, .with_atomics = 1}
+                                  : phase_passes(access, lanes, banks, repeat);
+            sum = (BankPasses){.ideal = sum.ideal + more.ideal,
+                               .with_conflicts = sum.with_conflicts + more.with_conflicts,
+                               .with_atomics = sum.with_atomics + more.with_atomics};
         }
-        most =
-            (BankPasses){MAX(most.ideal, sum.ideal), MAX(most.with_conflicts, sum.with_conflicts),
-                         MAX(most.with_atomics, sum.with_atomics)};
+        most = (BankPasses){.ideal = MAX(most.ideal, sum.ideal),
+                            .with_conflicts = MAX(most.with_conflicts, sum.with_conflicts),
+                            .with_atomics = MAX(most.with_atomics, sum.with_atomics)};
     }
     return most;
 }
@@ -80,7 +82,7 @@ BankPasses bank_count_shared_passes(const GpuConfig *gpu, const Access *access) 
     int words = access->bytes / WORD_BYTES;
     if (access->consecutive && words > 0 && gpu->memory.banks == VREG_LANES &&
         gpu->warp_size % VREG_LANES == 0)
-        return (BankPasses){words, words, words};
+        return (BankPasses){.ideal = words, .with_conflicts = words, .with_atomics = words};
     return bank_count_passes(gpu, access, bank_phase_lanes(gpu, access),
                              access->loads && access->stores ? (int)gpu->atomics.passes : 0);
 }

@@ -1,7 +1,7 @@
 #include "timing/block_scheduler.h"
 
-#include "timing/fast/prefetch_inline.h"
 #include "timing/scoreboard.h"
+#include "timing/slot_prefetch.h"
 
 #include <assert.h>
 
@@ -33,7 +33,10 @@ static void retire_block(Sim *sim, Sm *sm, int index, Cycle now) {
         sim->chip->counters.sm_cycles += now - sm->busy_since;
     sim->chip->blocks_done++;
     NOTIFY(sim->grid.observers, block,
-           &(BlockEvent){BLOCK_LEAVES, now, sm->block_slots[index].block.index, sm->index});
+           &(BlockEvent){.kind = BLOCK_LEAVES,
+                         .cycle = now,
+                         .block = sm->block_slots[index].block.index,
+                         .sm = sm->index});
 }
 
 static void retire_from(Sim *sim, Sm *sm, Cycle now) {
@@ -92,10 +95,10 @@ static void start_block(Sim *sim, Sm *sm, Cycle now) {
         assert(scoreboard_finish_time(slot) <= now);
         slot->waiting_since = now;
         slot->control_state = STATE_BRANCH;
-        scoreboard_await_next_op(sim, sm, slot, now, now, sim->uses_fast_path);
+        scoreboard_await_next_op(sim, sm, slot, now, now, sim->fast.is_enabled);
     }
     sm->policy_state.greedy_warp &= ~slots;
-    for (int i = 0; !sim->uses_fast_path && i < sim->gpu.schedulers; i++)
+    for (int i = 0; sim->gpu.warp_pool == POOL_COMMON && i < sim->gpu.schedulers; i++)
         sm->schedulers[i].policy_state.greedy_warp &= ~slots;
     if (sm->block_count == 0)
         sm->busy_since = now;

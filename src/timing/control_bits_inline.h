@@ -12,6 +12,7 @@
 #pragma once
 
 #include "timing/lsu.h"
+#include "timing/policy_inline.h"
 #include "timing/scoreboard.h"
 
 /* DEPBAR can wait for all but the newest few, so those times move along by one entry. */
@@ -22,7 +23,7 @@ INLINE void control_bits_raise_barrier(const Sim *sim, WarpSlot *slot, int barri
         &slot->scoreboard[sim->grid.code.registers[sass->scoreboard_barriers[barrier].first].entry];
     for (int i = sass->scoreboard_barriers[barrier].depth - 1; i > 0; i--)
         entries[i] = entries[i - 1];
-    entries[0] = MAX(entries[0], (ScoreboardEntry)until * STALL_REASONS + reason);
+    entries[0] = MAX(entries[0], scoreboard_entry(until, reason));
     scoreboard_note_latest(slot, reason, until);
 }
 
@@ -38,23 +39,32 @@ INLINE int64_t constant_cache_delay(const Sim *sim, Sm *sm, int64_t offset, Cycl
     return MAX(sm->last_constant_line.arrives - now, 0);
 }
 
-/* After an issue. A constant that is not at hand delays the result, or if that has no counter, the
- * warp. */
-INLINE void control_bits_apply(const Sim *sim, Sm *sm, WarpSlot *slot, const Op *op,
-                               const Accesses *accesses, IssueCost *cost) {
-    const ControlBits control = op->instruction->control;
-    Cycle now = sim->grid.state.now, stalls_until = now + MAX(control.stall, 1);
+/* Where in the constant banks the op reads through the constant cache, or -1 if it does not.
+ * `accesses` may be null for any op but an LDC with its address in a register. */
+INLINE int32_t constant_cache_offset(const Sim *sim, const Op *op, const Accesses *accesses) {
     bool is_indexed =
         accesses && op->op_class == CLASS_CONSTANT && op->action == DO_ACCESS && accesses->count;
-    if (sim->constant_cache.sets && (is_indexed || op->constant_offset >= 0))
+    return !sim->constant_cache.sets ? -1
+           : is_indexed              ? (int32_t)accesses->items->lowest
+                                     : op->constant_offset;
+}
+
+/* Applies the control bits of an instruction that has just issued. `constant` is its
+ * constant_cache_offset. A miss in the constant cache delays the result, or delays the warp if the
+ * result has no scoreboard barrier. */
+INLINE void control_bits_apply(const SmTick *tick, WarpSlot *slot, int scheduler,
+                               ControlBits control, int stall_entry, int32_t constant,
+                               IssueCost *cost) {
+    const Sim *sim = tick->sim;
+    Cycle stalls_until = tick->now + MAX(control.stall, 1);
+    if (constant >= 0)
         *(control.write_barrier == NO_SCOREBOARD_BARRIER ? &stalls_until : &cost->ready) +=
-            constant_cache_delay(
-                sim, sm, is_indexed ? (int32_t)accesses->items->lowest : op->constant_offset, now);
+            constant_cache_delay(sim, tick->sm, constant, tick->now);
     if (control.write_barrier != NO_SCOREBOARD_BARRIER)
         control_bits_raise_barrier(sim, slot, control.write_barrier, cost->reason, cost->ready);
     if (control.read_barrier != NO_SCOREBOARD_BARRIER)
         control_bits_raise_barrier(sim, slot, control.read_barrier, STALL_RESULT,
-                                   now + cost->interval + sim->gpu.operand_latency);
-    slot->scoreboard[op->dependences[0]] =
-        (ScoreboardEntry)stalls_until * STALL_REASONS + STALL_RESULT;
+                                   tick->now + cost->interval + sim->gpu.operand_latency);
+    scoreboard_reserve(slot, stall_entry, STALL_RESULT, stalls_until);
+    policy_note_yield(policy_state_of(tick, scheduler), slot, control.yields);
 }

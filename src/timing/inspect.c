@@ -1,6 +1,7 @@
 #include "timing/inspect.h"
 
 #include "simt/control/simt_stack.h"
+#include "timing/fast/fast_scheduler.h"
 #include "timing/scoreboard.h"
 
 static const WarpSlot *slot_at(const Sim *sim, int sm, int number) {
@@ -71,8 +72,10 @@ BarrierInfo sim_barrier(const Sim *sim, int sm, int slot) {
     const Block *block = warp->block;
     const Barrier *barrier = &block->barriers[warp->arrival.barrier];
     Set absent = (block->running | block->waiting) & ~barrier->waiting;
-    return (BarrierInfo){warp->arrival.barrier, barrier->arrived, barrier->expected,
-                         absent << (slot - warp->index)};
+    return (BarrierInfo){.number = warp->arrival.barrier,
+                         .arrived = barrier->arrived,
+                         .expected = barrier->expected,
+                         .absent = absent << (slot - warp->index)};
 }
 
 int sim_simt_stack(const Sim *sim, int sm, int slot, SimtEntryInfo *entries) {
@@ -82,8 +85,11 @@ int sim_simt_stack(const Sim *sim, int sm, int slot, SimtEntryInfo *entries) {
     Set above = 0;
     for (int i = 0; i <= warp->depth; i++) {
         SimtEntry entry = i == 0 ? warp->top : warp->stack[warp->depth - i];
-        entries[i] = (SimtEntryInfo){entry.pc, entry.reconvergence_pc, entry.lanes & ~above,
-                                     entry.lanes & above, entry.lanes & ~above & warp->at_barrier};
+        entries[i] = (SimtEntryInfo){.pc = entry.pc,
+                                     .reconvergence_pc = entry.reconvergence_pc,
+                                     .lanes = entry.lanes & ~above,
+                                     .awaited = entry.lanes & above,
+                                     .at_barrier = entry.lanes & ~above & warp->at_barrier};
         above |= entry.lanes;
     }
     return warp->depth + 1;
@@ -92,11 +98,19 @@ int sim_simt_stack(const Sim *sim, int sm, int slot, SimtEntryInfo *entries) {
 BlockInfo sim_block(const Sim *sim, int sm, int block_slot) {
     const BlockSlot *at = &sim->sms[sm].block_slots[block_slot];
     Set slots = block_slot_warps(sim, block_slot);
-    BlockInfo info = {BLOCK_NONE, at->block.index, slots, at->block.waiting << lowest_bit(slots),
-                      sim->sms[sm].block_ends[block_slot]};
+    BlockInfo info = {.state = BLOCK_NONE,
+                      .block = at->block.index,
+                      .slots = slots,
+                      .at_barrier = at->block.waiting << lowest_bit(slots),
+                      .until = sim->sms[sm].block_ends[block_slot]};
     if (at->state != BLOCK_SLOT_FREE)
         info.state = at->state == BLOCK_SLOT_RUNNING ? BLOCK_RUNNING : BLOCK_TURNOVER;
     return info;
+}
+
+int64_t sim_block_by_age(const Sim *sim, int sm, int age) {
+    const Sm *at = &sim->sms[sm];
+    return age < at->block_count ? at->block_slots[at->blocks_by_age[age]].block.index : -1;
 }
 
 const uint8_t *sim_shared(const Sim *sim, int sm, int block_slot) {
@@ -109,7 +123,7 @@ WarpStatus sim_register_status(const Sim *sim, int sm, int slot, int reg) {
     bool is_own =
         !plan->shares_entry || (position > plan->lifetime.first && position <= plan->lifetime.last);
     ScoreboardEntry pending = is_own ? slot_at(sim, sm, slot)->scoreboard[plan->entry] : 0;
-    Cycle ready = (Cycle)(pending / STALL_REASONS);
+    Cycle ready = scoreboard_entry_cycle(pending);
     return (WarpStatus){ready > sim_cycle(sim)
                             ? state_of_reason((StallReason)(pending % STALL_REASONS))
                             : STATE_NONE,
@@ -126,13 +140,8 @@ bool sim_shares_storage(const Sim *sim, int reg) {
 }
 
 Cycle sim_next_issue(const Sim *sim, int sm, int scheduler) {
-    if (!sim->uses_fast_path)
-        return sim->sms[sm].schedulers[scheduler].next_issue;
-    /* A plain machine's schedulers may issue in every cycle, so only its warps keep that time. */
-    Cycle next = 0;
-    EACH_BIT (slot, sim->sms[sm].resident & sim->served_slots[scheduler])
-        next = MAX(next, slot_at(sim, sm, slot)->waiting_since);
-    return next;
+    return sim->fast.is_enabled ? fast_scheduler_next_issue(sim, &sim->sms[sm], scheduler)
+                                : sim->sms[sm].schedulers[scheduler].next_issue;
 }
 
 Cycle sim_pipe_free_at(const Sim *sim, int sm, int slot, int *pipe) {
@@ -158,6 +167,10 @@ int64_t sim_queued_bytes(const Sim *sim, MemoryLevel level) {
 int64_t sim_drain_cycles(const Sim *sim) {
     return sim->chip->blocks_done == sim->blocks ? MAX(0, sim_memory_idle(sim) - sim_cycle(sim))
                                                  : 0;
+}
+
+Cycle sim_drained_at(const Sim *sim) {
+    return MAX(sim_memory_idle(sim), sim->chip->now);
 }
 
 Set sim_live_lanes(const Sim *sim, int sm, int slot) {

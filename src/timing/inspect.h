@@ -54,6 +54,9 @@ Set sim_all_lanes(const Sim *sim, int sm, int slot);
 /* The running side first. Returns how many there are. */
 int sim_simt_stack(const Sim *sim, int sm, int slot, SimtEntryInfo *entries);
 BlockInfo sim_block(const Sim *sim, int sm, int block_slot);
+/* The index of the SM's oldest resident block for age 0, of the next for age 1, and so on; or -1.
+ */
+int64_t sim_block_by_age(const Sim *sim, int sm, int age);
 /* Null if no block has used the slot yet. */
 const uint8_t *sim_shared(const Sim *sim, int sm, int block_slot);
 
@@ -68,5 +71,7 @@ Cycle sim_next_issue(const Sim *sim, int sm, int scheduler);
 Cycle sim_pipe_free_at(const Sim *sim, int sm, int slot, int *pipe);
 /* The bytes that wait in the queue to L2 or to DRAM. */
 int64_t sim_queued_bytes(const Sim *sim, MemoryLevel level);
+/* The first cycle that has not run and in which the queues of memory are empty. */
+Cycle sim_drained_at(const Sim *sim);
 /* Once all blocks are done, the cycles that memory still needs for what they left; else 0. */
 int64_t sim_drain_cycles(const Sim *sim);

@@ -1,7 +1,7 @@
 #include "timing/issue.h"
 
 #include "timing/block_scheduler.h"
-#include "timing/fast/prefetch_inline.h"
+#include "timing/slot_prefetch.h"
 
 void issue_suspend_warp(Sim *sim, Sm *sm, WarpSlot *slot, Cycle now) {
     int first = slot->number - slot->warp.index;
@@ -12,7 +12,7 @@ void issue_suspend_warp(Sim *sim, Sm *sm, WarpSlot *slot, Cycle now) {
         Cycle latency =
             only_arrives && index == slot->warp.index ? 1 : sim->ports[CLASS_BARRIER].latency;
         scoreboard_await_next_op(sim, sm, warp_slot(sim, sm, first + index), now + latency, now,
-                                 sim->uses_fast_path);
+                                 sim->fast.is_enabled);
     }
     if (block_has_finished(slot->warp.block))
         block_scheduler_note_finish(sim, sm, warp_slot_block(slot), now);

@@ -3,8 +3,7 @@
 
 #include "simt/execute_inline.h"
 #include "timing/control_bits_inline.h"
-#include "timing/scoreboard.h"
-#include "timing/sm_tick_inline.h"
+
 #include "timing/variable_costs.h"
 #include "timing/watchdog.h"
 
@@ -13,50 +12,56 @@
 void issue_suspend_warp(Sim *sim, Sm *sm, WarpSlot *slot, Cycle now);
 void issue_notify(SmTick tick, const WarpSlot *slot, IssueEvent *issue);
 
-/* Holds the pool's first free instance, and returns which of the SM's that is, or -1 for no unit.
- */
-INLINE int issue_occupy_pipe(const SmTick *tick, const DispatchPort *port, int scheduler,
-                             int64_t interval) {
-    Sim *sim = tick->sim;
-    if (port->count == 0)
-        return -1;
-    int first = port->first_instance + port->is_per_scheduler * scheduler * port->count, chosen = 0;
+/* Occupies the first free instance of a pipe group for an initiation interval, and returns which
+ * instance that is. `instance_free` is used only by a group of several instances. */
+INLINE int issue_occupy_group(const SmTick *tick, size_t group, Cycle *instance_free, int instances,
+                              int64_t interval) {
+    int chosen = 0;
     Cycle earliest = tick->now + interval;
-    if (!tick->uses_fast_path && port->count > 1) {
-        Cycle *free_at = sim->instance_free + (size_t)tick->sm->index * sim->instances + first;
-        while (free_at[chosen] > tick->now)
+    if (instances > 1) {
+        while (instance_free[chosen] > tick->now)
             chosen++;
-        free_at[chosen] = earliest;
-        for (int i = 0; i < port->count; i++)
-            earliest = MIN(earliest, free_at[i]);
+        instance_free[chosen] = earliest;
+        for (int i = 0; i < instances; i++)
+            earliest = MIN(earliest, instance_free[i]);
     }
-    tick->sm->group_free_at[pipe_group_of(port, scheduler)] = earliest;
-    sim->chip->counters.pipe_busy_cycles[port->pipe] += interval;
-    return first + chosen;
+    tick->sm->group_free_at[group] = earliest;
+    return chosen;
 }
 
-INLINE void policy_note_yield(SchedulerState *policy_state, const WarpSlot *slot, bool yields) {
-    Set yielding = (Set)yields << slot->number;
-    policy_state->yielding = (policy_state->yielding & ~bit(slot->number)) | yielding;
-    policy_state->greedy_warp &= ~yielding;
+INLINE void issue_count_pipe_use(const Sim *sim, int pipe, int64_t cycles) {
+    sim->chip->counters.pipe_busy_cycles[pipe] += cycles;
+}
+
+/* Occupies the port's pipe, and returns which of the SM's instances it took, or -1 if the port has
+ * no pipe. */
+INLINE int issue_occupy_pipe(const SmTick *tick, const DispatchPort *port, int scheduler,
+                             int64_t interval) {
+    const Sim *sim = tick->sim;
+    if (port->count == 0)
+        return -1;
+    int first = port->first_instance + port->is_per_scheduler * scheduler * port->count;
+    issue_count_pipe_use(sim, port->pipe, interval);
+    return first +
+           issue_occupy_group(tick, pipe_group_of(port, scheduler),
+                              sim->instance_free + (size_t)tick->sm->index * sim->instances + first,
+                              tick->uses_fast_path ? 1 : port->count, interval);
 }
 
 /* Says when the unit is done with the instruction, and when the results are usable. */
 INLINE void issue_record_results(const SmTick *tick, WarpSlot *slot, const Op *op, int scheduler,
                                  const Accesses *accesses, IssueCost *cost) {
     scoreboard_note_latest(slot, STALL_CONTROL, tick->now + cost->interval);
-    if (op->is_sass) {
-        control_bits_apply(tick->sim, tick->sm, slot, op, accesses, cost);
-        policy_note_yield(sm_tick_scheduler_state(tick, scheduler), slot,
-                          op->instruction->control.yields);
-    } else {
+    if (op->is_sass)
+        control_bits_apply(tick, slot, scheduler, op->instruction->control, op->dependences[0],
+                           constant_cache_offset(tick->sim, op, accesses), cost);
+    else
         scoreboard_reserve_results(slot, op, cost->reason, cost->ready);
-    }
 }
 
-INLINE void issue_count(LineCounts *line, Set lanes) {
-    line->issued++;
-    line->threads += count_bits(lanes);
+INLINE void issue_count(LineCounts *line, int64_t warps, int64_t threads) {
+    line->issued += warps;
+    line->threads += threads;
 }
 
 /* Issues the warp's next instruction to a unit, and returns how long that holds the warp. */
@@ -68,7 +73,7 @@ INLINE Cycle issue_instruction(const SmTick *tick, WarpSlot *slot, int scheduler
     Accesses accesses;
     MemoryResponse responses[MAX_ACCESSES];
     StepResult step = warp_execute(&slot->warp, op, &accesses);
-    IssueCost cost = {port->interval, tick->now + port->latency, STALL_RESULT};
+    IssueCost cost = issue_cost_fixed(port->interval, port->latency, tick->now);
     if (op->effects & MEMORY_REQUEST)
         cost =
             op->action == DO_ACCESS && !(op->effects & MBARRIER)
@@ -86,7 +91,7 @@ INLINE Cycle issue_instruction(const SmTick *tick, WarpSlot *slot, int scheduler
     int instance = issue_occupy_pipe(tick, port, scheduler, cost.interval);
     issue_record_results(tick, slot, op, scheduler, &accesses, &cost);
     sim->chip->counters.instructions++;
-    issue_count(&sim->lines[active.pc], branches ? active.lanes : step.enabled);
+    issue_count(&sim->lines[active.pc], 1, count_bits(branches ? active.lanes : step.enabled));
     if (UNLIKELY(sim->grid.observers))
         issue_notify(
             *tick, slot,

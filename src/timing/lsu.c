@@ -11,7 +11,7 @@ find_passes(const GpuConfig *gpu, const Modifiers *modifiers, const Access *acce
          (access->loads && access->stores && !modifiers->counts_lanes)))
         return bank_count_shared_passes(gpu, access);
     int ways = bank_conflict_degree(gpu, access);
-    return (BankPasses){1, ways, ways};
+    return (BankPasses){.ideal = 1, .with_conflicts = ways, .with_atomics = ways};
 }
 
 /* Moving a pattern by whole words only turns the banks round, so its passes stay the same. */
@@ -20,13 +20,11 @@ INLINE BankPasses bank_passes(const Sim *sim, const Op *op, const Access *access
         return find_passes(&sim->gpu, &op->instruction->modifiers, access);
     CachedPasses *known = &sim->cached_passes[op->access_number];
     if (known->pattern != access->pattern || known->space != access->space)
-        *known = (CachedPasses){access->pattern, access->space,
-                                find_passes(&sim->gpu, &op->instruction->modifiers, access)};
+        *known =
+            (CachedPasses){.pattern = access->pattern,
+                           .space = access->space,
+                           .passes = find_passes(&sim->gpu, &op->instruction->modifiers, access)};
     return known->passes;
-}
-
-INLINE int64_t pass_cycles(const Sim *sim, int64_t interval) {
-    return sim->gpu.pass_cycles ? sim->gpu.pass_cycles : interval;
 }
 
 /* One access of shared memory, with passes of so many cycles. */
@@ -38,9 +36,7 @@ INLINE MemoryResponse time_shared(const Sim *sim, BankPasses passes, int64_t cyc
                                .ready = sim->grid.state.now +
                                         MAX(sim->ports[CLASS_SHARED].latency, cycles) +
                                         (passes.with_atomics - 1) * cycles};
-    line->shared_requests++;
-    line->passes += response.passes;
-    line->conflicts += response.conflicts;
+    lsu_count_shared(line, response.passes, response.conflicts);
     line->atomic_passes += response.atomic_passes;
     return response;
 }
@@ -146,11 +142,13 @@ INLINE IssueCost time_first_accesses(Sim *sim, const Sm *sm, const WarpSlot *slo
                                      int64_t interval, MemoryResponse *responses) {
     /* A load with no lane asks nothing of memory. */
     if (count == 0)
-        return (IssueCost){interval, sim->grid.state.now + interval,
-                           op->op_class == CLASS_SHARED ? STALL_SHARED : STALL_MEMORY};
-    IssueCost cost = {0, sim->grid.state.now + interval, STALL_SHARED};
+        return (IssueCost){.interval = interval,
+                           .ready = sim->grid.state.now + interval,
+                           .reason = op->op_class == CLASS_SHARED ? STALL_SHARED : STALL_MEMORY};
+    IssueCost cost = {
+        .interval = 0, .ready = sim->grid.state.now + interval, .reason = STALL_SHARED};
     int64_t shortest = interval;
-    interval = pass_cycles(sim, interval);
+    interval = sim->gpu.pass_cycles ? sim->gpu.pass_cycles : interval;
     LineCounts *line = &sim->lines[slot->warp.last_pc];
     for (int i = 0; i < count; i++) {
         const Access *access = &accesses->items[i];
@@ -187,9 +185,9 @@ static IssueCost time_texture_fetch(Sim *sim, const Sm *sm, const WarpSlot *slot
     IssueCost cost = time_each(sim, sm, slot, op, accesses, 1, responses);
     int64_t filtering = sim->l1.sets ? sim->ports[CLASS_TEXTURE].latency - sim->gpu.l1.latency : 0;
     interval = MAX(interval, cost.interval);
-    return (IssueCost){interval,
-                       MAX(cost.ready + MAX(filtering, 0), sim->grid.state.now + interval),
-                       STALL_MEMORY};
+    return (IssueCost){.interval = interval,
+                       .ready = MAX(cost.ready + MAX(filtering, 0), sim->grid.state.now + interval),
+                       .reason = STALL_MEMORY};
 }
 
 IssueCost lsu_time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,

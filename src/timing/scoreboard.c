@@ -15,7 +15,7 @@ void scoreboard_await_all(const Sim *sim, WarpSlot *slot, LineCounts *line, Cycl
         last = MAX(last, slot->scoreboard[entry]);
     await_in_order(slot,
                    (Cycle[]){0, slot->latest[STALL_MEMORY], slot->latest[STALL_SHARED],
-                             (Cycle)(last / STALL_REASONS)},
+                             scoreboard_entry_cycle(last)},
                    line, from);
     *stall_counter(line, STALL_REASONS) +=
         scoreboard_finish_time(slot) - scoreboard_wake_time(slot);
@@ -28,7 +28,7 @@ void scoreboard_await_each_reason(WarpSlot *slot, const Op *op, LineCounts *line
     for (int i = 0; i < op->dependence_count; i++) {
         ScoreboardEntry pending = slot->scoreboard[op->dependences[i]];
         Cycle *end = &ends[pending % STALL_REASONS];
-        *end = MAX(*end, (Cycle)(pending / STALL_REASONS));
+        *end = MAX(*end, scoreboard_entry_cycle(pending));
     }
     await_in_order(slot, ends, line, from);
 }

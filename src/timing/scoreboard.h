@@ -18,7 +18,7 @@
  * cycle 20 takes off the 10 cycles that are still to come. */
 #pragma once
 
-#include "timing/state.h"
+#include "timing/fast/decode.h"
 
 INLINE void scoreboard_note_latest(WarpSlot *slot, StallReason reason, Cycle end) {
     if (reason != STALL_RESULT)
@@ -26,7 +26,7 @@ INLINE void scoreboard_note_latest(WarpSlot *slot, StallReason reason, Cycle end
 }
 
 INLINE void scoreboard_reserve(WarpSlot *slot, int entry, StallReason reason, Cycle ready) {
-    slot->scoreboard[entry] = (ScoreboardEntry)ready * STALL_REASONS + reason;
+    slot->scoreboard[entry] = scoreboard_entry(ready, reason);
     scoreboard_note_latest(slot, reason, ready);
 }
 
@@ -37,11 +37,12 @@ INLINE void scoreboard_reserve_results(WarpSlot *slot, const Op *op, StallReason
 }
 
 /* The last to arrive of what an instruction needs. */
-INLINE ScoreboardEntry scoreboard_latest_of(const WarpSlot *slot, const Op *op, int dependences) {
-    ScoreboardEntry last = slot->scoreboard[op->dependences[0]];
+INLINE ScoreboardEntry scoreboard_latest_of(const WarpSlot *slot, const int32_t *entries,
+                                            int count) {
+    ScoreboardEntry last = slot->scoreboard[entries[0]];
 #pragma GCC unroll 4
-    for (int i = 1; i < dependences; i++)
-        last = MAX(last, slot->scoreboard[op->dependences[i]]);
+    for (int i = 1; i < count; i++)
+        last = MAX(last, slot->scoreboard[entries[i]]);
     return last;
 }
 
@@ -81,32 +82,30 @@ INLINE int64_t *control_stall_counter(LineCounts *line, const WarpSlot *slot) {
 void scoreboard_await_all(const Sim *sim, WarpSlot *slot, LineCounts *line, Cycle from);
 void scoreboard_await_each_reason(WarpSlot *slot, const Op *op, LineCounts *line, Cycle from);
 
-/* `last` is that of the op's usual needs. Returns when the warp wakes. Mostly the whole wait is of
- * one kind, since no load of an earlier kind is under way. */
-INLINE Cycle scoreboard_await_operands(WarpSlot *slot, const Op *op, Awaits awaits,
-                                       ScoreboardEntry last, LineCounts *line, Cycle from) {
-    Cycle wake = MAX((Cycle)(last / STALL_REASONS), from);
+/* Puts the warp to sleep until the operands of its next instruction are ready, and counts its
+ * stalls from the cycle `from` on. `last` is scoreboard_latest_of the op's first USUAL_DEPENDENCES
+ * entries. Mostly the whole stall has one reason, since no load that ranks before that reason is in
+ * flight. */
+INLINE void scoreboard_await_operands(Sm *sm, WarpSlot *slot, const Op *op, Awaits awaits,
+                                      ScoreboardEntry last, LineCounts *line, Cycle from,
+                                      Cycle now) {
+    Cycle wake = MAX(scoreboard_entry_cycle(last), from);
     slot->until[STALL_RESULT] = wake;
     if (awaits == AWAITS_RESULTS) {
         *stall_counter(line, STALL_RESULT) += wake - from;
-        return wake;
+    } else {
+        StallReason reason = (StallReason)(last % STALL_REASONS);
+        Cycle earlier = MAX(reason > STALL_MEMORY ? slot->latest[STALL_MEMORY] : 0,
+                            reason > STALL_SHARED ? slot->latest[STALL_SHARED] : 0);
+        if (UNLIKELY(MIN(earlier, wake) > from || awaits == AWAITS_MORE)) {
+            scoreboard_await_each_reason(slot, op, line, from);
+            wake = scoreboard_wake_time(slot);
+        } else {
+            slot->until[reason] = wake;
+            *stall_counter(line, reason) += wake - from;
+        }
     }
-    StallReason reason = (StallReason)(last % STALL_REASONS);
-    Cycle earlier = MAX(reason > STALL_MEMORY ? slot->latest[STALL_MEMORY] : 0,
-                        reason > STALL_SHARED ? slot->latest[STALL_SHARED] : 0);
-    if (UNLIKELY(MIN(earlier, wake) > from || awaits == AWAITS_MORE)) {
-        scoreboard_await_each_reason(slot, op, line, from);
-        return scoreboard_wake_time(slot);
-    }
-    slot->until[reason] = wake;
-    *stall_counter(line, reason) += wake - from;
-    return wake;
-}
-
-INLINE void fast_wait_for_pipe(Sm *sm, const WarpSlot *slot, size_t tag) {
-    size_t number = slot->number;
-    sm->group_waiters[issue_tag_group(tag)] |= bit((int)number);
-    sm->issue_tags[number] = (IssueTag)tag;
+    wheel_add(&sm->wakeups, slot->number, wake, now);
 }
 
 /* Works out what a warp waits for after a hold that lasts so long, and books its waking. */
@@ -120,19 +119,13 @@ INLINE void scoreboard_await_next_op(const Sim *sim, Sm *sm, WarpSlot *slot, Cyc
         return;
     }
     const Op *op = warp_slot_next_op(sim, slot);
-    if (uses_fast_path) {
-        IssueTag tag = sim->decoded_ops[slot->warp.top.pc].issue_tags[slot->scheduler];
-        fast_wait_for_pipe(
-            sm, slot,
-            slot->warp.depth ? issue_tag_make(issue_tag_group(tag), ISSUE_PATH_GENERAL) : tag);
-        slot->open_chains = 0;
-    } else {
+    if (uses_fast_path)
+        fast_resume_warp(sim, sm, slot);
+    else
         scoreboard_toggle_pipe_waits(sim, sm, slot, op);
-    }
-    Cycle wake = scoreboard_await_operands(slot, op, op->awaits,
-                                           scoreboard_latest_of(slot, op, USUAL_DEPENDENCES),
-                                           &sim->lines[slot->warp.top.pc], control_until);
-    wheel_add(&sm->wakeups, slot->number, wake, now);
+    scoreboard_await_operands(sm, slot, op, op->awaits,
+                              scoreboard_latest_of(slot, op->dependences, USUAL_DEPENDENCES),
+                              &sim->lines[slot->warp.top.pc], control_until, now);
 }
 
 /* Makes the counts of a resident warp those of the cycles before `end`. With a `stride` of 0, one

@@ -1,13 +1,12 @@
-/* Makes a run ready for cycle 0. */
+#include "timing/setup.h"
+
 #include "host/large_pages.h"
-#include "timing/fast/issue_paths_inline.h"
+#include "timing/fast/decode.h"
 #include "timing/sim_snapshot.h"
 #include "timing/state.h"
 
 #include <assert.h>
 #include <stdlib.h>
-
-enum { HOST_CACHE_BYTES = 1 << 20 };
 
 static Set used_pipes(const Sim *sim) {
     Set classes = 0, pipes = 0;
@@ -31,8 +30,11 @@ static void plan_pipe_groups(Sim *sim) {
         bool per_scheduler = gpu->pipes[pipe].per == PER_SCHEDULER;
         if (has_bit(used, pipe)) {
             sim->pipe_ports[pipe] =
-                (DispatchPort){pipe, per_scheduler ? sim->pipe_groups : shared++, per_scheduler,
-                               sim->instances, .count = (int)gpu->pipes[pipe].count};
+                (DispatchPort){.pipe = pipe,
+                               .first_group = per_scheduler ? sim->pipe_groups : shared++,
+                               .is_per_scheduler = per_scheduler,
+                               .first_instance = sim->instances,
+                               .count = (int)gpu->pipes[pipe].count};
             sim->pipe_groups += per_scheduler ? (int)gpu->schedulers : 0;
         }
         sim->instances += gpu_pipe_instances(gpu, pipe);
@@ -62,12 +64,7 @@ static void plan_pipes(Sim *sim) {
                 op_class == CLASS_TENSOR || (op_class == CLASS_CONSTANT && gpu->serial_constants);
         }
     }
-    sim->uses_fast_path = gpu->schedulers == FAST_SCHEDULERS && gpu->dispatch == 1 &&
-                          gpu->issue_interval == 1 && gpu->warp_pool == POOL_PARTITIONED;
-    for (int pc = 0; pc < sim->grid.code.length; pc++) {
-        const ClassPorts *ports = &sim->ports[sim->grid.code.ops[pc].op_class];
-        sim->uses_fast_path &= ports->count == 1 && ports->items[0].count <= 1;
-    }
+
     if (gpu->policy == POLICY_GREEDY_OLDEST || gpu->policy == POLICY_GREEDY_YOUNGEST)
         sim->greedy_mask = ~(Set)0;
     for (int slot = 0; slot < MAX_WARPS; slot++)
@@ -96,8 +93,6 @@ static void plan_slots(Sim *sim) {
     grid->warp_stride =
         (sim->registers_offset + warp_register_bytes(grid)) | _Alignof(VectorRegister);
     sim->block_bytes = block_data_bytes(grid) | _Alignof(VectorRegister);
-    int64_t resident = MIN(gpu->sms * sim->block_slot_count, sim->blocks) * grid->block_warps;
-    sim->overflows_host_cache = resident * (int64_t)grid->warp_stride > HOST_CACHE_BYTES;
 }
 
 static void *carve(uint8_t *base, size_t *used, size_t count, size_t size) {
@@ -128,8 +123,8 @@ static void carve_state(Sim *sim) {
 }
 
 void sim_reset_state(Sim *sim) {
-    for (int group = 0; group < sim->sm_groups; group++)
-        sim->chip->ticks[group].first_later = sim->chip->departures[group].first_later = NEVER;
+    for (int i = 0; i < sim->sm_groups; i++)
+        sim->chip->ticks[i].first_later = sim->chip->departures[i].first_later = NEVER;
     for (size_t index = 0; index < (size_t)sim->gpu.sms; index++) {
         Sm *sm = &sim->sms[index];
         *sm = (Sm){.index = (int16_t)index,
@@ -185,8 +180,7 @@ static void allocate_state(ErrorContext *errors, void *context) {
     sim->state = large_pages_take(errors->arena, sim->state_bytes);
     carve_state(sim);
     sim_reset_state(sim);
-    if (sim->uses_fast_path)
-        decode_kernel(sim, errors->arena);
+    decode_kernel(sim, errors->arena);
 }
 
 Sim *sim_new(Device *device, const LoweredCode *code, const Launch *launch, Error *error) {

@@ -1,21 +1,10 @@
 /* The loop over the cycles in which something happens. */
 #include "timing/block_scheduler.h"
 #include "timing/fast/deferred.h"
+#include "timing/fast/fast_scheduler.h"
 #include "timing/warp_scheduler.h"
 
 #include <assert.h>
-
-const char *const STATE_NAMES[STATE_COUNT] = {
-#define X(id, name, description) #name,
-    WARP_STATES(X)
-#undef X
-};
-
-const char *const STATE_DESCRIPTIONS[STATE_COUNT] = {
-#define X(id, name, description) description,
-    WARP_STATES(X)
-#undef X
-};
 
 static Cycle next_event(const Sim *sim) {
     const ChipState *chip = sim->chip;
@@ -38,14 +27,13 @@ static void run_cycle(Sim *sim, Cycle now) {
     if (chip->blocks_done < sim->blocks) {
         block_scheduler_retire(sim, now);
         block_scheduler_start(sim, now);
-        warp_scheduler_run(sim, now);
+        (sim->fast.is_enabled ? fast_scheduler_run : warp_scheduler_run)(sim, now);
     }
     chip->now = now + 1;
     if (chip->blocks_done == sim->blocks && sim_memory_idle(sim) <= now)
         grid->outcome = OUTCOME_FINISHED;
     if (grid->outcome)
-        sim->device->state->clock =
-            sim->start_clock + chip->now - (grid->outcome == OUTCOME_FINISHED);
+        sim_end_at(sim, chip->now - (grid->outcome == OUTCOME_FINISHED));
 }
 
 void sim_run(Sim *sim, Cycle until, int64_t instructions) {
@@ -101,6 +89,10 @@ Printed sim_printed(const Sim *sim) {
 double sim_progress(const Sim *sim) {
     double blocks = (double)sim->chip->blocks_done / (double)sim->blocks;
     return MAX(blocks, (double)sim_instructions(sim) / (double)sim->max_instructions);
+}
+
+void sim_end_at(Sim *sim, Cycle cycles) {
+    sim->device->state->clock = sim->start_clock + cycles;
 }
 
 const Launch *sim_launch(const Sim *sim) {

@@ -2,65 +2,9 @@
  * It never prints, reads a clock or keeps global state, so runs can stand side by side. */
 #pragma once
 
-#include "isa/flops.h"
-#include "simt/warp.h"
+#include "timing/setup.h"
+#include "timing/totals.h"
 
-/* X(ID, name, meaning). The stalls are in the order in which the rules test them. */
-#define WARP_STATES(X)                                                                             \
-    X(ISSUING, issuing, "issued an instruction")                                                   \
-    X(BARRIER, barrier, "held at a barrier")                                                       \
-    X(BRANCH, branch, "held by a branch")                                                          \
-    X(MEMORY, memory, "waits for global memory")                                                   \
-    X(SHARED, shared, "waits for shared memory")                                                   \
-    X(DEPENDENCY, dependency, "waits for a result")                                                \
-    X(UNIT, unit, "waits for a free unit")                                                         \
-    X(READY, ready, "ready, not picked")
-
-typedef enum __attribute__((packed)) {
-#define X(id, name, description) STATE_##id,
-    WARP_STATES(X)
-#undef X
-        STATE_COUNT,
-    STATE_NONE = STATE_COUNT /* an empty slot, or a warp that has finished */
-} WarpState;
-
-extern const char *const STATE_NAMES[STATE_COUNT];
-extern const char *const STATE_DESCRIPTIONS[STATE_COUNT];
-
-/* A wait is charged to the line that waits; a barrier's or a branch's to the line that holds. */
-typedef struct {
-    int64_t issued, threads;
-    int64_t waits[STATE_READY - STATE_BARRIER]; /* the last is for a unit or a scheduler */
-    int64_t global_requests, sectors, bytes_asked, shared_requests, passes;
-    int64_t conflicts, atomic_passes, queued;   /* the sums of those of its responses */
-    int64_t constant_requests, constant_passes; /* only where constants are serial */
-} LineCounts;
-
-typedef struct {
-    int64_t instructions, issue_slots, ready, sm_cycles;
-    int64_t global_requests, global_sectors, global_bytes_asked, shared_requests, shared_passes;
-    int64_t shared_conflicts, atomic_passes, atomic_queued, constant_requests, constant_passes;
-    MemoryTraffic traffic;
-    int64_t pipe_busy_cycles[MAX_PIPES + 1];
-} Counters;
-
-typedef struct {
-    Outcome outcome;
-    Cycle cycles;
-    Counters counters;
-    int64_t thread_instructions, divergent_branches, warp_cycles, states[STATE_COUNT];
-    int64_t blocks_started, blocks_done;
-    int64_t flops[FLOPS_KINDS];
-} Totals;
-
-typedef struct Sim Sim;
-
-/* Whether the run's state stays within the limit. The launch needs no data yet. */
-bool sim_fits(Device *device, const LoweredCode *code, const Launch *launch, Error *error);
-/* Null on an error. The device, the launch and the code's arena must outlive it. Runs on one device
- * come one after the other, and each that ends moves the device's clock on. */
-Sim *sim_new(Device *device, const LoweredCode *code, const Launch *launch, Error *error);
-void sim_free(Sim *sim);
 /* The observer stays the caller's. Each hears of an event in the order in which they were added. */
 void sim_observe(Sim *sim, Observer *observer);
 void sim_stop_observing(Sim *sim, Observer *observer);
@@ -77,13 +21,8 @@ int sim_stopped_at(const Sim *sim);
 Printed sim_printed(const Sim *sim);
 /* A guess at how much of the run is done, from 0 to 1. */
 double sim_progress(const Sim *sim);
+/* Moves the device's clock to the end of a run that takes so many cycles in all. A run that ends
+ * calls this itself. */
+void sim_end_at(Sim *sim, Cycle cycles);
 const Launch *sim_launch(const Sim *sim);
 Device *sim_device(const Sim *sim);
-
-/* The counts so far, in all and for each instruction. */
-Totals sim_totals(const Sim *sim);
-void sim_line_counts(const Sim *sim, LineCounts *lines);
-void line_counts_add(LineCounts *sum, const LineCounts *more);
-/* Sets the totals that count work, and not time, from the counts of the kernel's instructions.
- * Returns the sum of those. */
-LineCounts totals_count_work(const Kernel *kernel, const LineCounts *lines, Totals *totals);

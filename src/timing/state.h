@@ -4,6 +4,7 @@
 #pragma once
 
 #include "timing/bank_conflicts.h"
+#include "timing/fast/fast_state.h"
 #include "timing/sim.h"
 #include "timing/wheel.h"
 
@@ -14,42 +15,6 @@ typedef enum { STALL_CONTROL, STALL_MEMORY, STALL_SHARED, STALL_RESULT, STALL_RE
  */
 typedef uint64_t ScoreboardEntry;
 
-/* How a plain machine issues an instruction; routes.h explains it. An access whose chain is open
- * takes the route after its own. */
-typedef enum {
-    ISSUE_PATH_GENERAL,
-    ISSUE_PATH_ACCESS,
-    ISSUE_PATH_CHAINED, /* this and the next put their values off */
-    ISSUE_PATH_STRAIGHT,
-    ISSUE_PATH_COUNT
-} IssuePath;
-
-enum { FAST_SCHEDULERS = 4 };
-
-/* What the schedulers of a plain machine know of an instruction before they pick it: its pool,
- * times ROUTE_COUNT, plus its route. */
-typedef uint8_t IssueTag;
-_Static_assert((MAX_PIPES * FAST_SCHEDULERS + 1) * ISSUE_PATH_COUNT <= UINT8_MAX, "a Booking");
-
-INLINE IssueTag issue_tag_make(size_t group, IssuePath path) {
-    return (IssueTag)(group * ISSUE_PATH_COUNT + path);
-}
-INLINE size_t issue_tag_group(size_t tag) {
-    return tag / ISSUE_PATH_COUNT;
-}
-INLINE IssuePath issue_tag_path(size_t tag) {
-    return (IssuePath)(tag % ISSUE_PATH_COUNT);
-}
-
-enum { MAX_CHAINS = 4 };
-
-/* What all loads of a chain have in common. */
-typedef struct {
-    uint16_t interval, latency, passes;
-    uint8_t conflicts;
-    Grouping grouping;
-} ChainCost;
-
 /* One of an SM's places for a warp: the warp, and all that is known of its timing. */
 typedef struct {
     /* When each wait before the next instruction ends. One that it does not have lies in the past.
@@ -59,12 +24,11 @@ typedef struct {
     uint8_t number;      /* in its SM */
     uint8_t scheduler;   /* its scheduler, if warps are partitioned */
     WarpState control_state;
-    uint8_t open_chains; /* a bit for each */
-    int32_t deferred;    /* how many of its last instructions have yet to be computed */
+
     Warp warp;
     /* The ends of its holds on units, and of its loads. The scoreboard knows of other results. */
     _Alignas(64) Cycle latest[STALL_RESULT];
-    ChainCost chains[MAX_CHAINS];
+    FastWarp fast;
     ScoreboardEntry scoreboard[]; /* its registers follow */
 } WarpSlot;
 
@@ -101,11 +65,9 @@ typedef struct {
      */
     Cycle *group_free_at;
     Set *group_waiters;
-    Set with_deferred_loads;        /* slots that may have some */
-    IssueTag issue_tags[MAX_WARPS]; /* on a plain machine, for the next instruction of each slot */
+    FastSm fast;
     TimingWheel wakeups;
-    SchedulerState
-        policy_state; /* of all schedulers of a plain machine, which needs nothing else of them */
+    SchedulerState policy_state;      /* of all its schedulers together, if warps are partitioned */
     uint8_t blocks_by_age[MAX_WARPS]; /* block slots */
     CacheLine last_constant_line;     /* a copy of the line that it touched last */
     Scheduler *schedulers;
@@ -150,31 +112,9 @@ typedef struct {
     BankPasses passes;
 } CachedPasses;
 
-/* All that a plain machine needs to issue one instruction, in one line of the host's cache. */
-typedef struct {
-    _Alignas(64) const Op *op;
-    LineCounts *line;
-    int64_t *pipe_busy_cycles;
-    int32_t interval, latency;               /* the second is that of `entry`, if it has one */
-    uint16_t dependences[USUAL_DEPENDENCES]; /* the op's first, nearer at hand */
-    IssueTag issue_tags[FAST_SCHEDULERS];
-    int32_t lowest, highest; /* of the offsets of the rest of its chain, counted from its own */
-    /* Of the scoreboard, if it takes no more to say when its results are in; or 0. */
-    uint16_t entry;
-    int8_t chain;            /* or -1 */
-    uint8_t continues_chain; /* its chain as a bit, unless it is the first */
-    Awaits awaits;
-    bool ends_deferred_run; /* of instructions that can be put off */
-    bool yields, reads_constant, writes_shared;
-} DecodedOp;
-
-/* Runs of deferred instructions that the lines have yet to count. */
-typedef struct {
-    int64_t warps, threads;
-} DeferredCounts;
-
 /* Pools are looked at in groups of this many, as vectors, and the first few with no loop. */
 enum { GROUPS_PER_VECTOR = 4, MIN_PIPE_GROUPS = 12 };
+
 /* Jia et al. 2018 measured these on Volta. */
 enum { CONSTANT_LINE_BYTES = 64, CONSTANT_WAYS = 4 };
 
@@ -194,17 +134,12 @@ struct Sim {
     ClassPorts ports[CLASS_COUNT];
     Set served_slots[MAX_SCHEDULERS]; /* the slots that each scheduler may take */
     CacheShape l1, constant_cache;
-    /* Each instruction has one unit that it can use, and each of four schedulers its own warps and
-     * one issue in each cycle. */
-    bool uses_fast_path;
-    DecodedOp *decoded_ops;
+
     int shared_groups; /* the first so many belong to the whole SM */
     Set greedy_mask;   /* all slots if the policy is greedy */
-    bool has_deferred;
-    DeferredCounts *deferred_counts; /* for each instruction, those that begin with it, less those
-                                        that end before it */
-    CachedPasses *cached_passes;     /* for each access, those of its last pattern */
-    bool overflows_host_cache;       /* of the host, by a rough guess */
+
+    CachedPasses *cached_passes; /* for each access, those of its last pattern */
+    FastPath fast;
 
     uint8_t *state;
     size_t state_bytes;
@@ -218,6 +153,13 @@ struct Sim {
     LineCounts *lines;
     CacheLine *l1_lines, *constant_lines;
 };
+
+INLINE ScoreboardEntry scoreboard_entry(Cycle ready, StallReason reason) {
+    return (ScoreboardEntry)ready * STALL_REASONS + reason;
+}
+INLINE Cycle scoreboard_entry_cycle(ScoreboardEntry entry) {
+    return (Cycle)(entry / STALL_REASONS);
+}
 
 INLINE WarpSlot *warp_slot(const Sim *sim, const Sm *sm, int number) {
     return (WarpSlot *)(sm->warp_slots + number * sim->grid.warp_stride);
@@ -245,6 +187,3 @@ INLINE int pipe_group_of(const DispatchPort *port, int scheduler) {
 INLINE Cycle sim_memory_idle(const Sim *sim) {
     return sim->device->state->idle - sim->start_clock;
 }
-
-/* From a state that is all zeros. */
-void sim_reset_state(Sim *sim);

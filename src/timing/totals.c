@@ -1,5 +1,18 @@
-/* The counts at any moment of a run: what the counters hold, plus the waits that are under way. */
+#include "timing/totals.h"
+
 #include "timing/scoreboard.h"
+
+const char *const STATE_NAMES[STATE_COUNT] = {
+#define X(id, name, description) #name,
+    WARP_STATES(X)
+#undef X
+};
+
+const char *const STATE_DESCRIPTIONS[STATE_COUNT] = {
+#define X(id, name, description) description,
+    WARP_STATES(X)
+#undef X
+};
 
 static void add_open_counts(const Sim *sim, const Sm *sm, Totals *totals) {
     Cycle end = totals->cycles;
@@ -36,20 +49,8 @@ void sim_line_counts(const Sim *sim, LineCounts *lines) {
 }
 
 void line_counts_add(LineCounts *sum, const LineCounts *more) {
-    sum->issued += more->issued;
-    sum->threads += more->threads;
-    sum->global_requests += more->global_requests;
-    sum->sectors += more->sectors;
-    sum->bytes_asked += more->bytes_asked;
-    sum->shared_requests += more->shared_requests;
-    sum->passes += more->passes;
-    sum->conflicts += more->conflicts;
-    sum->atomic_passes += more->atomic_passes;
-    sum->queued += more->queued;
-    sum->constant_requests += more->constant_requests;
-    sum->constant_passes += more->constant_passes;
-    for (size_t i = 0; i < COUNT(sum->waits); i++)
-        sum->waits[i] += more->waits[i];
+    for (size_t i = 0; i < sizeof *sum / sizeof(int64_t); i++)
+        ((int64_t *)sum)[i] += ((const int64_t *)more)[i];
 }
 
 LineCounts totals_count_work(const Kernel *kernel, const LineCounts *lines, Totals *totals) {
@@ -76,6 +77,16 @@ LineCounts totals_count_work(const Kernel *kernel, const LineCounts *lines, Tota
     return all;
 }
 
+void totals_count_states(const LineCounts *all, Totals *totals) {
+    memcpy(&totals->states[STATE_BARRIER], all->waits, sizeof all->waits);
+    totals->states[STATE_ISSUING] = totals->counters.issue_slots;
+    totals->states[STATE_READY] = totals->counters.ready;
+    totals->states[STATE_UNIT] -= totals->counters.ready;
+    totals->warp_cycles = 0;
+    for (int state = 0; state < STATE_COUNT; state++)
+        totals->warp_cycles += totals->states[state];
+}
+
 Totals sim_totals(const Sim *sim) {
     const ChipState *chip = sim->chip;
     Totals totals = {.outcome = sim_outcome(sim),
@@ -88,11 +99,6 @@ Totals sim_totals(const Sim *sim) {
         add_open_counts(sim, &sim->sms[sm], &totals);
     LineCounts all = totals_count_work(sim_launch(sim)->kernel, sim->lines, &totals);
     add_open_stalls(sim, &all, 0);
-    memcpy(&totals.states[STATE_BARRIER], all.waits, sizeof all.waits);
-    totals.states[STATE_ISSUING] = totals.counters.issue_slots;
-    totals.states[STATE_READY] = totals.counters.ready;
-    totals.states[STATE_UNIT] -= totals.counters.ready;
-    for (int state = 0; state < STATE_COUNT; state++)
-        totals.warp_cycles += totals.states[state];
+    totals_count_states(&all, &totals);
     return totals;
 }

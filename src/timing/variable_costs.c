@@ -24,10 +24,9 @@ static IssueCost constant_cost(Sim *sim, LineCounts *line, int64_t interval,
     line->constant_requests += passes > 0;
     line->constant_passes += passes;
     int64_t further = MAX(passes - 1, 0) * interval;
-    return (IssueCost){interval + further,
-                       sim->grid.state.now + MAX(sim->ports[CLASS_CONSTANT].latency, interval) +
-                           further,
-                       STALL_RESULT};
+    return issue_cost_fixed(interval + further,
+                            MAX(sim->ports[CLASS_CONSTANT].latency, interval) + further,
+                            sim->grid.state.now);
 }
 
 /* A tensor unit's lanes are the multiply-adds that it does in a cycle. */
@@ -36,8 +35,7 @@ static IssueCost mma_cost(const Sim *sim, const Op *op, const DispatchPort *port
     int64_t interval = port->count ? timing->passes * divide_up(matrix_tensor_work(op->instruction),
                                                                 sim->gpu.pipes[port->pipe].lanes)
                                    : 1;
-    return (IssueCost){interval, sim->grid.state.now + MAX(timing->latency, interval),
-                       STALL_RESULT};
+    return issue_cost_fixed(interval, MAX(timing->latency, interval), sim->grid.state.now);
 }
 
 IssueCost variable_cost_of(Sim *sim, const WarpSlot *slot, const Op *op, const DispatchPort *port,
@@ -45,6 +43,6 @@ IssueCost variable_cost_of(Sim *sim, const WarpSlot *slot, const Op *op, const D
     if (op->op_class == CLASS_TENSOR)
         return mma_cost(sim, op, port);
     if (op->action != DO_ACCESS)
-        return (IssueCost){port->interval, sim->grid.state.now + port->latency, STALL_RESULT};
+        return issue_cost_fixed(port->interval, port->latency, sim->grid.state.now);
     return constant_cost(sim, &sim->lines[slot->warp.last_pc], port->interval, accesses);
 }

@@ -18,7 +18,6 @@
  * 18 cycles between cost nothing; they were counted as stalls when the loads issued. */
 #include "timing/warp_scheduler.h"
 
-#include "timing/fast/fast_scheduler.h"
 #include "timing/issue.h"
 
 /* The first unit of the class that is free for the scheduler, or null. */
@@ -38,7 +37,8 @@ static const DispatchPort *next_dispatch_port(SmTick tick, const WarpSlot *slot,
         !warp_slot_has_instructions(sim, slot) || slot->warp.blocked || sim->grid.state.outcome)
         return NULL;
     const Op *op = warp_slot_next_op(sim, slot);
-    if ((Cycle)(scoreboard_latest_of(slot, op, op->dependence_count) / STALL_REASONS) > tick.now)
+    if (scoreboard_entry_cycle(scoreboard_latest_of(slot, op->dependences, op->dependence_count)) >
+        tick.now)
         return NULL;
     const DispatchPort *port = free_port(&tick, op, scheduler);
     return port && issue_within_limit(sim, &slot->warp) ? port : NULL;
@@ -47,7 +47,7 @@ static const DispatchPort *next_dispatch_port(SmTick tick, const WarpSlot *slot,
 INLINE void run_warp(const SmTick *tick, WarpSlot *slot, int scheduler, const DispatchPort *port) {
     Sim *sim = tick->sim;
     tick->sm->schedulers[scheduler].next_issue = tick->now + sim->gpu.issue_interval;
-    policy_note_picks(tick, sm_tick_scheduler_state(tick, scheduler), sim->served_slots[scheduler],
+    policy_note_picks(tick, policy_state_of(tick, scheduler), sim->served_slots[scheduler],
                       bit(slot->number));
     issue_begin_turn(tick, slot, &sim->lines[slot->warp.top.pc]);
     scoreboard_toggle_pipe_waits(sim, tick->sm, slot, warp_slot_next_op(sim, slot));
@@ -62,10 +62,10 @@ INLINE void run_warp(const SmTick *tick, WarpSlot *slot, int scheduler, const Di
 /* Returns whether it may have taken a unit that other schedulers could have used. */
 INLINE bool run_scheduler(const SmTick *tick, int index, Set warps, Set *picked) {
     Sim *sim = tick->sim;
-    const Scheduler *scheduler = &tick->sm->schedulers[index];
-    while (warps && scheduler->next_issue <= tick->now) {
+
+    while (warps && tick->sm->schedulers[index].next_issue <= tick->now) {
         int number = lowest_bit(
-            policy_pick(tick, &scheduler->policy_state, sim->served_slots[index], warps));
+            policy_pick(tick, policy_state_of(tick, index), sim->served_slots[index], warps));
         WarpSlot *slot = warp_slot(sim, tick->sm, number);
         const DispatchPort *port = free_port(tick, warp_slot_next_op(sim, slot), index);
         /* With a common pool, the unit that is free may be another scheduler's. */
@@ -76,13 +76,26 @@ INLINE bool run_scheduler(const SmTick *tick, int index, Set warps, Set *picked)
             break;
         *picked |= bit(number);
         run_warp(tick, slot, index, port);
-        return port->is_per_scheduler == 0;
+        return !port->is_per_scheduler;
     }
     return false;
 }
 
+/* After a cycle with no issue: the first cycle in which a pipe or a scheduler that an awake warp
+ * needs comes free. */
+INLINE Cycle next_release(const Sim *sim, const Sm *sm, Cycle now) {
+    Cycle next = NEVER;
+    for (int i = 0; sm->ready && i < sim->gpu.schedulers; i++)
+        if ((sm->ready & sim->served_slots[i]) && sm->schedulers[i].next_issue > now)
+            next = MIN(next, sm->schedulers[i].next_issue);
+    for (int group = 0; group < sim->pipe_groups; group++)
+        if ((sm->awake & sm->group_waiters[group]) && sm->group_free_at[group] > now)
+            next = MIN(next, sm->group_free_at[group]);
+    return next;
+}
+
 VECTORIZED static void tick_sm(Sim *sim, Sm *sm, Cycle now) {
-    const SmTick tick = {sim, sm, now, false};
+    const SmTick tick = {.sim = sim, .sm = sm, .now = now};
     int schedulers = (int)sim->gpu.schedulers;
     Set ready = sm_tick_begin(&tick), left = ready, picked = 0;
     for (int turn = 0, scheduler = sm->first_scheduler;
@@ -95,16 +108,16 @@ VECTORIZED static void tick_sm(Sim *sim, Sm *sm, Cycle now) {
         scheduler = scheduler + 1 < schedulers ? scheduler + 1 : 0;
     }
     sim->chip->counters.issue_slots += count_bits(picked);
-    Cycle next = sm_tick_end(&tick, ready, picked) ? now + 1 : sm_tick_next(&tick);
-    sm_tick_schedule(&sim->chip->ticks[sm->index / 64], sm->index % 64, next, now);
+    TimingWheel *ticks = &sim->chip->ticks[sm->index / 64];
+    if (sm_tick_end(&tick, ready, picked, schedulers))
+        wheel_add_soon(ticks, bit(sm->index % 64), now + 1);
+    else
+        sm_tick_schedule(ticks, sm->index % 64, sm, sm->awake ? next_release(sim, sm, now) : NEVER,
+                         now);
 }
 
 void warp_scheduler_run(Sim *sim, Cycle now) {
-    if (sim->uses_fast_path) {
-        fast_scheduler_run(sim, now);
-        return;
-    }
-    for (int group = 0; group < sim->sm_groups; group++)
-        EACH_BIT (member, wheel_take(&sim->chip->ticks[group], now))
-            tick_sm(sim, &sim->sms[group * 64 + member], now);
+    for (int sm_group = 0; sm_group < sim->sm_groups; sm_group++)
+        EACH_BIT (member, wheel_take(&sim->chip->ticks[sm_group], now))
+            tick_sm(sim, &sim->sms[sm_group * 64 + member], now);
 }

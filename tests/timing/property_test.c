@@ -1,7 +1,7 @@
 /* Random machines and kernels, against the reference and against each other. */
+#include "timing/fast/decode.h"
 #include "timing/inspect.h"
 #include "timing/reference.h"
-#include "timing/state.h"
 
 enum { BATCHES = 8, CASES_IN_BATCH = 60 };
 
@@ -85,7 +85,7 @@ START_TEST(fast_path_equals_reference) {
     for (int seed = 5000; seed < 5000 + 2 * CASES_IN_BATCH; seed++) {
         Trial trial = load_text(random_case(&(Random){seed}, true), FAST_PATH_GPU);
         Reference reference = reference_run(trial.scenario);
-        REQUIRE(trial.sim->uses_fast_path, "seed %d", seed);
+        REQUIRE(trial.sim->fast.is_enabled, "seed %d", seed);
         while (sim_outcome(trial.sim) == OUTCOME_RUNNING)
             sim_run(trial.sim, NEVER, 1 + seed % 7 * 100);
         compare_totals(&trial, &reference, seed);
@@ -137,8 +137,8 @@ static void compare_runs(const Trial *one, const Trial *other, int seed) {
 /* The reference knows no faults and no control bits, so the general schedulers stand in for it. */
 static Outcome compare_with_general(const char *text, const char *settings, int seed) {
     Trial plain = run_text(text, settings), general = load_text(text, settings);
-    REQUIRE(plain.sim->uses_fast_path, "seed %d", seed);
-    general.sim->uses_fast_path = false;
+    REQUIRE(plain.sim->fast.is_enabled, "seed %d", seed);
+    general.sim->fast.is_enabled = false;
     sim_run(general.sim, NEVER, INT64_MAX);
     compare_runs(&plain, &general, seed);
     Outcome outcome = sim_outcome(plain.sim);
@@ -155,7 +155,7 @@ static Outcome compare_with_observed(const char *text, const char *settings, int
     sim_run(observed.sim, NEVER, INT64_MAX);
     compare_runs(&alone, &observed, seed);
     for (int pc = 0; pc < alone.sim->grid.code.length; pc++)
-        *chained += alone.sim->decoded_ops[pc].continues_chain != 0;
+        *chained += alone.sim->fast.ops[pc].continues_chain != 0;
     Outcome outcome = sim_outcome(alone.sim);
     trial_free(&alone);
     trial_free(&observed);
@@ -260,7 +260,7 @@ START_TEST(loads_when_deferred_leave_missing_lanes_alone) {
         " shr.u32 p, %tid.x, 5\n mad.lo.s32 p, p, 4, 16\n ld.shared.s32 a, [p-16]\n"
         " ld.shared.s32 b, [p-8]\n mad.lo.s32 a, a, 10, b\n st.s32 out[%tid.x], a\n",
         "");
-    ck_assert(trial.sim->decoded_ops[3].continues_chain);
+    ck_assert(trial.sim->fast.ops[3].continues_chain);
     ck_assert_int_eq(element(&trial, "out", 0), 13);
     ck_assert_int_eq(element(&trial, "out", 39), 24);
     trial_free(&trial);

@@ -49,7 +49,7 @@ INLINE void sort_picks(const Sim *sim, const PickList *picks, Batch *restrict ba
     for (size_t i = 0, count = picks->count; i < count; i++) {
         Sm *sm = picks->sms[i];
         int number = lowest_bit(picks->slots[i]);
-        size_t tag = sm->issue_tags[number];
+        size_t tag = sm->fast.issue_tags[number];
         WarpSlot *slot = warp_slot(sim, sm, number);
         prefetch_slot(sim, slot);
         sm->group_waiters[issue_tag_group(tag)] ^= picks->slots[i];
@@ -76,7 +76,7 @@ static void cut_batch(Sim *sim, Batch *batch, int turn) {
 }
 
 VECTORIZED static void prepare_ordered(Sim *sim, const Batch *batch) {
-    if (sim->overflows_host_cache)
+    if (sim->fast.overflows_host_cache)
         EACH_PICK (pick, batch, ORDERED)
             prefetch_operands(sim, pick->slot);
     EACH_PICK (pick, batch, ORDERED) {
@@ -85,7 +85,7 @@ VECTORIZED static void prepare_ordered(Sim *sim, const Batch *batch) {
         deferred_execute_warp(sim, slot);
         if (decoded->writes_shared) {
             Set block = first_bits(sim->grid.block_warps) << (slot->number - slot->warp.index);
-            deferred_execute_warps(sim, pick->sm, pick->sm->with_deferred_loads & block);
+            deferred_execute_warps(sim, pick->sm, pick->sm->fast.with_deferred_loads & block);
         }
         prefetch_data(sim, pick->sm, slot, decoded->op);
     }
@@ -93,7 +93,7 @@ VECTORIZED static void prepare_ordered(Sim *sim, const Batch *batch) {
 
 VECTORIZED static void issue_by_general_path(Sim *sim, Pick pick, const DecodedOp *decoded,
                                              Cycle now) {
-    const SmTick tick = {sim, pick.sm, now, true};
+    const SmTick tick = FAST_TICK(sim, pick.sm, now);
     WarpSlot *slot = pick.slot;
     issue_begin_turn(&tick, slot, decoded->line);
     issue_end_turn(&tick, slot,
@@ -106,8 +106,8 @@ VECTORIZED static void issue_ordered(Sim *sim, Batch *batch, Cycle now) {
         WarpSlot *slot = pick->slot;
         const DecodedOp *decoded = decoded_op_next(sim, slot);
         if (!batch->needs_general_path &&
-            issue_tag_path(pick->sm->issue_tags[slot->number]) == ISSUE_PATH_ACCESS) {
-            fast_issue_access(&(SmTick){sim, pick->sm, now, true}, slot, decoded);
+            issue_tag_path(pick->sm->fast.issue_tags[slot->number]) == ISSUE_PATH_ACCESS) {
+            fast_issue_access(&FAST_TICK(sim, pick->sm, now), slot, decoded);
         } else if (issue_within_limit(sim, &slot->warp)) {
             issue_by_general_path(sim, *pick, decoded, now);
         } else {
@@ -123,20 +123,20 @@ VECTORIZED static void issue_ordered(Sim *sim, Batch *batch, Cycle now) {
 
 INLINE void defer_queue(Sim *sim, const Batch *batch, QueueName queue, bool is_sass, Cycle now) {
     const WarpSlot *to_execute[MAX_PICKS], **last = to_execute;
-    const DecodedOp *ops = sim->decoded_ops;
+    const DecodedOp *ops = sim->fast.ops;
     EACH_PICK (pick, batch, queue) {
         WarpSlot *slot = pick->slot;
         const DecodedOp *decoded = &ops[slot->warp.top.pc];
         *last = slot;
         last += decoded->ends_deferred_run;
-        fast_issue_deferred(&(SmTick){sim, pick->sm, now, true}, slot, decoded, queue == CHAINED,
+        fast_issue_deferred(&FAST_TICK(sim, pick->sm, now), slot, decoded, queue == CHAINED,
                             is_sass);
     }
     /* A warp that must catch up next mostly does so a few cycles on, which is time for a fetch. */
-    for (const WarpSlot **slot = to_execute; sim->overflows_host_cache && slot < last; slot++)
+    for (const WarpSlot **slot = to_execute; sim->fast.overflows_host_cache && slot < last; slot++)
         prefetch_operands(sim, *slot);
     sim->chip->counters.instructions += batch->ends[queue] - batch->queues[queue];
-    sim->has_deferred = true;
+    sim->fast.has_deferred = true;
 }
 
 /* Each loop has a function to itself, and so keeps all that it needs in registers. */

@@ -1,9 +1,13 @@
-/* Finds the routes of each instruction of a kernel. */
-#include "timing/fast/issue_paths_inline.h"
+#include "timing/fast/decode.h"
+
+#include "timing/control_bits_inline.h"
 
 #include <stdlib.h>
 
-enum { LONGEST_CHAIN = 256 }; /* in instructions, which bounds the time to find them */
+enum {
+    LONGEST_CHAIN = 256, /* in instructions, which bounds the time to find the chains */
+    HOST_CACHE_BYTES = 1 << 20
+};
 
 static const DispatchPort *port_of(const Sim *sim, const Op *op) {
     return sim->ports[op->op_class].items;
@@ -17,27 +21,38 @@ static bool may_write_shared(const Op *op) {
 
 static IssuePath issue_path_of(const Sim *sim, const Op *op) {
     /* The last two would not fit in a DecodedOp. */
-    if (sim->grid.slices > 1 || !op->is_straight_line || port_of(sim, op)->latency > INT32_MAX ||
-        sim->grid.code.entries > UINT16_MAX)
+    if (sim->grid.slices > 1 || !op->is_straight_line || port_of(sim, op)->latency > INT32_MAX)
         return ISSUE_PATH_GENERAL;
     bool is_access =
         (op->effects & (MEMORY_REQUEST | MBARRIER)) == MEMORY_REQUEST && port_of(sim, op)->count;
     return op->alu_run ? ISSUE_PATH_STRAIGHT : is_access ? ISSUE_PATH_ACCESS : ISSUE_PATH_GENERAL;
 }
 
-/* In machine code the one entry is that of the stall count. */
-static void find_entry(const Sim *sim, DecodedOp *decoded) {
-    const Op *op = decoded->op;
+static DecodedOp decode_op(const Sim *sim, int pc) {
+    const Op *op = &sim->grid.code.ops[pc];
+    const DispatchPort *port = port_of(sim, op);
     ControlBits control = op->instruction->control;
-    if (!op->is_sass) {
-        decoded->entry = op->write_count == 1 ? (uint16_t)op->dependences[0] : 0;
-    } else if (op->alu_run && control.write_barrier == NO_SCOREBOARD_BARRIER &&
-               control.read_barrier == NO_SCOREBOARD_BARRIER) {
-        decoded->entry = (uint16_t)op->dependences[0];
-        decoded->latency = MAX(control.stall, 1);
-        decoded->yields = control.yields;
-        decoded->reads_constant = sim->constant_cache.sets && op->constant_offset >= 0;
-    }
+    DecodedOp decoded = {.op = op,
+                         .line = &sim->lines[pc],
+                         .interval = (int32_t)port->interval,
+                         .latency = (int32_t)port->latency,
+                         .pipe = (int8_t)(port->count ? port->pipe : -1),
+                         .chain = -1,
+                         .awaits = op->awaits,
+                         .writes_shared = may_write_shared(op),
+                         .sets_one_entry =
+                             op->is_sass
+                                 ? op->alu_run && control.write_barrier == NO_SCOREBOARD_BARRIER &&
+                                       control.read_barrier == NO_SCOREBOARD_BARRIER
+                                 : op->write_count == 1,
+                         .stall = control.stall,
+                         .yields = control.yields,
+                         .reads_constant = constant_cache_offset(sim, op, NULL) >= 0};
+    memcpy(decoded.dependences, op->dependences, sizeof decoded.dependences);
+    for (int scheduler = 0; scheduler < FAST_SCHEDULERS; scheduler++)
+        decoded.issue_tags[scheduler] =
+            issue_tag_make(pipe_group_of(port, scheduler), issue_path_of(sim, op));
+    return decoded;
 }
 
 /* What a load's address comes from: its operand, or the one part that scales a register. */
@@ -112,39 +127,41 @@ static void find_chains(DecodedOp *ops, int length) {
     }
 }
 
+static bool allows_fast_path(const Sim *sim) {
+    const GpuConfig *gpu = &sim->gpu;
+    for (int pc = 0; pc < sim->grid.code.length; pc++) {
+        const ClassPorts *ports = &sim->ports[sim->grid.code.ops[pc].op_class];
+        if (ports->count > 1 || ports->items[0].count > 1)
+            return false;
+    }
+    return gpu->schedulers == FAST_SCHEDULERS && gpu->dispatch == 1 && gpu->issue_interval == 1 &&
+           gpu->warp_pool == POOL_PARTITIONED;
+}
+
 void decode_kernel(Sim *sim, Arena *arena) {
-    const LoweredCode *code = &sim->grid.code;
-    int64_t *held_by_none = NEW(arena, int64_t, 1);
-    /* Deferred instructions issue after the others of their cycle. So a load may be one of them
-     * only if no store to its memory can issue in the same cycle. */
+    if (!allows_fast_path(sim))
+        return;
+    int length = sim->grid.code.length;
+    int64_t warps = MIN(sim->gpu.sms * sim->block_slot_count, sim->blocks) * sim->grid.block_warps;
+    DecodedOp *ops = arena_take_aligned(arena, length, sizeof *ops);
+    sim->fast = (FastPath){.is_enabled = true,
+                           .overflows_host_cache =
+                               warps * (int64_t)sim->grid.warp_stride > HOST_CACHE_BYTES,
+                           .ops = ops,
+                           .deferred_counts = NEW(arena, DeferredCounts, length)};
+    /* Deferred instructions issue after the others of their cycle. So a load may be deferred only
+     * if no store to shared memory can issue in the same cycle, as when both need the SM's one
+     * pipe. */
     const DispatchPort *shared = sim->ports[CLASS_SHARED].items;
-    bool stores_share_pipe = shared->is_per_scheduler == 0;
-    sim->decoded_ops = arena_take_aligned(arena, code->length, sizeof(DecodedOp));
-    sim->deferred_counts = NEW(arena, DeferredCounts, code->length);
-    for (int pc = 0; pc < code->length; pc++) {
-        const Op *op = &code->ops[pc];
-        const DispatchPort *port = port_of(sim, op);
-        DecodedOp *decoded = &sim->decoded_ops[pc];
-        *decoded = (DecodedOp){op,
-                               &sim->lines[pc],
-                               port->count ? &sim->chip->counters.pipe_busy_cycles[port->pipe]
-                                           : held_by_none,
-                               (int32_t)port->interval,
-                               (int32_t)port->latency,
-                               .chain = -1,
-                               .awaits = op->awaits,
-                               .writes_shared = may_write_shared(op)};
-        find_entry(sim, decoded);
-        for (int i = 0; i < USUAL_DEPENDENCES; i++)
-            decoded->dependences[i] = (uint16_t)op->dependences[i];
-        for (int scheduler = 0; scheduler < FAST_SCHEDULERS; scheduler++)
-            decoded->issue_tags[scheduler] =
-                issue_tag_make(pipe_group_of(port, scheduler), issue_path_of(sim, op));
-        stores_share_pipe &= !decoded->writes_shared || port->first_group == shared->first_group;
+    bool stores_share_pipe = !shared->is_per_scheduler;
+    for (int pc = 0; pc < length; pc++) {
+        ops[pc] = decode_op(sim, pc);
+        stores_share_pipe &=
+            !ops[pc].writes_shared || port_of(sim, ops[pc].op)->first_group == shared->first_group;
     }
     if (stores_share_pipe)
-        find_chains(sim->decoded_ops, code->length);
-    for (DecodedOp *next = sim->decoded_ops + 1; next < sim->decoded_ops + code->length; next++)
+        find_chains(ops, length);
+    for (DecodedOp *next = ops + 1; next < ops + length; next++)
         next[-1].ends_deferred_run =
             !next->continues_chain && issue_tag_path(next->issue_tags[0]) != ISSUE_PATH_STRAIGHT;
 }

@@ -5,7 +5,7 @@
 #include "timing/fast/deferred.h"
 
 #include "simt/memory/transfers.h"
-#include "timing/fast/issue_paths_inline.h"
+#include "timing/issue.h"
 
 /* Without descriptions, as the clock has already counted these loads. */
 __attribute__((noinline)) static void load_scattered(Sim *sim, Warp *warp, const Op *op) {
@@ -18,54 +18,56 @@ __attribute__((noinline)) static void load_scattered(Sim *sim, Warp *warp, const
 VECTORIZED static void execute_run(Sim *sim, WarpSlot *slot) {
     Warp *warp = &slot->warp;
     const DecodedOp *end = decoded_op_next(sim, slot);
-    for (const DecodedOp *decoded = end - slot->deferred; decoded < end; decoded++) {
+    for (const DecodedOp *decoded = end - slot->fast.deferred; decoded < end; decoded++) {
         if (decoded->chain < 0) {
             execute_alu_run(warp, decoded->op, 1);
-        } else if (slot->chains[decoded->chain].grouping == GROUPS_SCATTERED) {
+        } else if (slot->fast.chains[decoded->chain].grouping == GROUPS_SCATTERED) {
             load_scattered(sim, warp, decoded->op);
         } else {
             execute_micro_ops(warp, decoded->op);
-            transfer_load_shared_groups(warp, decoded->op, slot->chains[decoded->chain].grouping);
+            transfer_load_shared_groups(warp, decoded->op,
+                                        slot->fast.chains[decoded->chain].grouping);
         }
     }
     int64_t threads = count_bits(warp->top.lanes);
-    DeferredCounts *last = &sim->deferred_counts[warp->top.pc], *first = last - slot->deferred;
+    DeferredCounts *last = &sim->fast.deferred_counts[warp->top.pc],
+                   *first = last - slot->fast.deferred;
     *first = (DeferredCounts){first->warps + 1, first->threads + threads};
     *last = (DeferredCounts){last->warps - 1, last->threads - threads};
     warp->last_pc = warp->top.pc - 1;
-    slot->deferred = 0;
+    slot->fast.deferred = 0;
 }
 
 void deferred_execute_warp(Sim *sim, WarpSlot *slot) {
-    if (slot->deferred)
+    if (slot->fast.deferred)
         execute_run(sim, slot);
 }
 
 void deferred_execute_warps(Sim *sim, Sm *sm, Set slots) {
     EACH_BIT (number, slots)
         deferred_execute_warp(sim, warp_slot(sim, sm, number));
-    sm->with_deferred_loads &= ~slots;
+    sm->fast.with_deferred_loads &= ~slots;
 }
 
 /* A chain's hold differs from warp to warp, so that was counted at the issue. */
 static void count_runs(Sim *sim) {
     DeferredCounts open = {0};
     for (int pc = 0; pc < sim->grid.code.length; pc++) {
-        const DecodedOp *decoded = &sim->decoded_ops[pc];
-        open = (DeferredCounts){open.warps + sim->deferred_counts[pc].warps,
-                                open.threads + sim->deferred_counts[pc].threads};
-        sim->deferred_counts[pc] = (DeferredCounts){0};
-        decoded->line->issued += open.warps;
-        decoded->line->threads += open.threads;
-        *decoded->pipe_busy_cycles += decoded->chain < 0 ? open.warps * decoded->interval : 0;
+        const DecodedOp *decoded = &sim->fast.ops[pc];
+        open = (DeferredCounts){open.warps + sim->fast.deferred_counts[pc].warps,
+                                open.threads + sim->fast.deferred_counts[pc].threads};
+        sim->fast.deferred_counts[pc] = (DeferredCounts){0};
+        issue_count(decoded->line, open.warps, open.threads);
+        if (decoded->chain < 0 && decoded->pipe >= 0)
+            issue_count_pipe_use(sim, decoded->pipe, open.warps * decoded->interval);
     }
 }
 
 void deferred_flush(Sim *sim) {
-    if (!sim->has_deferred)
+    if (!sim->fast.has_deferred)
         return;
     for (Sm *sm = sim->sms; sm < sim->sms + sim->gpu.sms; sm++)
         deferred_execute_warps(sim, sm, sm->resident);
     count_runs(sim);
-    sim->has_deferred = false;
+    sim->fast.has_deferred = false;
 }

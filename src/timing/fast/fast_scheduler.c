@@ -12,7 +12,8 @@
 #include "timing/fast/fast_scheduler.h"
 
 #include "timing/fast/batch.h"
-#include "timing/sm_tick_inline.h"
+#include "timing/fast/decode.h"
+#include "timing/policy_inline.h"
 
 /* The slots of the first scheduler. */
 #define EVERY_FOURTH UINT64_C(0x1111111111111111)
@@ -22,7 +23,7 @@ VECTORIZED static Set find_ready(Sim *sim, Sm *sms, Set due, Cycle now) {
     Set picking = 0;
     EACH_BIT (member, due) {
         Sm *sm = &sms[member];
-        sm->ready = sm_tick_begin(&(SmTick){sim, sm, now, true});
+        sm->ready = sm_tick_begin(&FAST_TICK(sim, sm, now));
         picking |= (Set)(sm->ready != 0) << member;
     }
     return picking;
@@ -67,39 +68,57 @@ INLINE Set pick_warps(const SmTick *tick, PickList *restrict picks) {
 VECTORIZED static Set pick_in_each(Sim *sim, Sm *sms, Set picking, PickList *picks, Cycle now) {
     Set busy = 0;
     EACH_BIT (member, picking) {
-        const SmTick tick = {sim, &sms[member], now, true};
+        const SmTick tick = FAST_TICK(sim, &sms[member], now);
         Set ready = tick.sm->ready;
-        busy |= (Set)sm_tick_end(&tick, ready, pick_warps(&tick, picks)) << member;
+        busy |= (Set)sm_tick_end(&tick, ready, pick_warps(&tick, picks), FAST_SCHEDULERS) << member;
     }
     return busy;
+}
+
+/* For an SM with no ready warp: the first cycle in which a pipe that an awake warp needs comes
+ * free. */
+INLINE Cycle next_release(const Sm *sm) {
+    Cycle next = NEVER;
+    for (Set left = sm->awake; left;) {
+        size_t group = issue_tag_group(sm->fast.issue_tags[lowest_bit(left)]);
+        next = MIN(next, sm->group_free_at[group]);
+        left &= ~sm->group_waiters[group];
+    }
+    return next;
 }
 
 VECTORIZED static void tick_all(Sim *sim, Cycle now) {
     PickList picks;
     picks.count = 0;
-    Set asleep[SM_GROUPS]; /* SMs with no warp left awake */
-    for (int group = 0; group < sim->sm_groups; group++) {
-        TimingWheel *ticks = &sim->chip->ticks[group];
-        Sm *sms = sim->sms + (size_t)group * 64;
+    Set asleep[SM_GROUPS]; /* SMs whose every awake warp was picked */
+    for (int sm_group = 0; sm_group < sim->sm_groups; sm_group++) {
+        TimingWheel *ticks = &sim->chip->ticks[sm_group];
+        Sm *sms = sim->sms + (size_t)sm_group * 64;
         Set due = wheel_take(ticks, now), picking = due ? find_ready(sim, sms, due, now) : 0,
             busy = picking ? pick_in_each(sim, sms, picking, &picks, now) : 0;
-        if (picks.count >= (group + 1 < sim->sm_groups ? MIN_BATCH_PICKS : 1))
+        if (picks.count >= (sm_group + 1 < sim->sm_groups ? MIN_BATCH_PICKS : 1))
             batch_issue(sim, &picks, now);
         if (busy)
             wheel_add_soon(ticks, busy, now + 1);
         EACH_BIT (member, due ^ picking)
-            sm_tick_schedule(ticks, member, sm_tick_next(&(SmTick){sim, &sms[member], now, true}),
-                             now);
-        asleep[group] = picking ^ busy;
+            sm_tick_schedule(ticks, member, &sms[member], next_release(&sms[member]), now);
+        asleep[sm_group] = picking ^ busy;
     }
-    for (int group = 0; group < sim->sm_groups; group++) {
-        const Sm *sms = sim->sms + (size_t)group * 64;
-        EACH_BIT (member, asleep[group])
-            sm_tick_schedule(&sim->chip->ticks[group], member,
-                             wheel_next(&sms[member].wakeups, now + 1), now);
+    for (int sm_group = 0; sm_group < sim->sm_groups; sm_group++) {
+        const Sm *sms = sim->sms + (size_t)sm_group * 64;
+        EACH_BIT (member, asleep[sm_group])
+            sm_tick_schedule(&sim->chip->ticks[sm_group], member, &sms[member], NEVER, now);
     }
 }
 
 void fast_scheduler_run(Sim *sim, Cycle now) {
     tick_all(sim, now);
+}
+
+/* These schedulers may issue in every cycle and keep no time, so it is found from their warps. */
+Cycle fast_scheduler_next_issue(const Sim *sim, const Sm *sm, int scheduler) {
+    Cycle next = 0;
+    EACH_BIT (slot, sm->resident & sim->served_slots[scheduler])
+        next = MAX(next, warp_slot(sim, sm, slot)->waiting_since);
+    return next;
 }

@@ -23,33 +23,23 @@
 
 #include "timing/issue.h"
 
-/* Once the state has its place. */
-void decode_kernel(Sim *sim, Arena *arena);
-
-INLINE const DecodedOp *decoded_op_next(const Sim *sim, const WarpSlot *slot) {
-    return &sim->decoded_ops[slot->warp.top.pc];
-}
-
 INLINE void fast_begin_issue(const SmTick *tick, WarpSlot *slot, const DecodedOp *decoded,
                              int64_t interval) {
-    tick->sm->group_free_at[issue_tag_group(decoded->issue_tags[slot->scheduler])] =
-        tick->now + interval;
+    issue_occupy_group(tick, issue_tag_group(decoded->issue_tags[slot->scheduler]), NULL, 1,
+                       interval);
     issue_begin_turn(tick, slot, decoded->line);
 }
 
 /* Machine code that awaits no counter needs only the entry of its stall count. */
 INLINE void fast_await_next_op(const SmTick *tick, WarpSlot *slot, const DecodedOp *next,
                                bool is_sass) {
-    ScoreboardEntry last = slot->scoreboard[next->dependences[0]];
-    if (!is_sass || next->awaits != AWAITS_RESULTS)
-#pragma GCC unroll 4
-        for (int i = 1; i < USUAL_DEPENDENCES; i++)
-            last = MAX(last, slot->scoreboard[next->dependences[i]]);
-    Cycle wake =
-        scoreboard_await_operands(slot, next->op, next->awaits, last, next->line, tick->now + 1);
-    wheel_add(&tick->sm->wakeups, slot->number, wake, tick->now);
+    ScoreboardEntry last = is_sass && next->awaits == AWAITS_RESULTS
+                               ? scoreboard_latest_of(slot, next->dependences, 1)
+                               : scoreboard_latest_of(slot, next->dependences, USUAL_DEPENDENCES);
+    scoreboard_await_operands(tick->sm, slot, next->op, next->awaits, last, next->line,
+                              tick->now + 1, tick->now);
     size_t tag = (size_t)next->issue_tags[slot->scheduler] +
-                 ((next->continues_chain & slot->open_chains) != 0);
+                 ((next->continues_chain & slot->fast.open_chains) != 0);
     fast_wait_for_pipe(tick->sm, slot, tag);
 }
 
@@ -58,14 +48,15 @@ INLINE void fast_open_chain(const SmTick *tick, WarpSlot *slot, const DecodedOp 
     bool is_open = (int64_t)access->lowest + decoded->lowest >= 0 &&
                    (int64_t)access->highest + decoded->highest + access->bytes <=
                        tick->sim->grid.shared_bytes &&
-                   (cost.interval | (cost.ready - tick->now)) <= UINT16_MAX &&
-                   response->conflicts <= UINT8_MAX;
-    slot->open_chains =
-        (uint8_t)((slot->open_chains & ~bit(decoded->chain)) | is_open << decoded->chain);
-    slot->chains[decoded->chain] =
-        (ChainCost){(uint16_t)cost.interval, (uint16_t)(cost.ready - tick->now),
-                    (uint16_t)response->passes, (uint8_t)response->conflicts,
-                    access->lanes == UINT32_MAX ? access->grouping : GROUPS_SCATTERED};
+                   cost.interval <= UINT8_MAX && cost.ready - tick->now <= UINT16_MAX;
+    slot->fast.open_chains =
+        (uint8_t)((slot->fast.open_chains & ~bit(decoded->chain)) | is_open << decoded->chain);
+    slot->fast.chains[decoded->chain] =
+        (ChainCost){.latency = (uint16_t)(cost.ready - tick->now),
+                    .interval = (uint8_t)cost.interval,
+                    .passes = (uint8_t)response->passes,
+                    .conflicts = (uint8_t)response->conflicts,
+                    .grouping = access->lanes == UINT32_MAX ? access->grouping : GROUPS_SCATTERED};
 }
 
 INLINE void fast_issue_access(const SmTick *tick, WarpSlot *slot, const DecodedOp *decoded) {
@@ -78,8 +69,8 @@ INLINE void fast_issue_access(const SmTick *tick, WarpSlot *slot, const DecodedO
     if (decoded->chain >= 0 && accesses.count)
         fast_open_chain(tick, slot, decoded, accesses.items, responses, cost);
     fast_begin_issue(tick, slot, decoded, cost.interval);
-    *decoded->pipe_busy_cycles += cost.interval;
-    issue_count(decoded->line, slot->warp.top.lanes);
+    issue_count_pipe_use(tick->sim, decoded->pipe, cost.interval);
+    issue_count(decoded->line, 1, count_bits(slot->warp.top.lanes));
     issue_record_results(tick, slot, decoded->op, slot->scheduler, NULL, &cost);
     fast_await_next_op(tick, slot, decoded + 1, false);
     tick->sim->chip->counters.instructions++;
@@ -87,36 +78,36 @@ INLINE void fast_issue_access(const SmTick *tick, WarpSlot *slot, const DecodedO
 
 INLINE IssueCost fast_chained_cost(const SmTick *tick, const WarpSlot *slot,
                                    const DecodedOp *decoded) {
-    ChainCost each = slot->chains[decoded->chain];
-    tick->sm->with_deferred_loads |= bit(slot->number);
-    *decoded->pipe_busy_cycles += each.interval;
-    decoded->line->shared_requests++;
-    decoded->line->passes += each.passes;
-    decoded->line->conflicts += each.conflicts;
-    return (IssueCost){each.interval, tick->now + each.latency, STALL_SHARED};
+    ChainCost each = slot->fast.chains[decoded->chain];
+    tick->sm->fast.with_deferred_loads |= bit(slot->number);
+    issue_count_pipe_use(tick->sim, decoded->pipe, each.interval);
+    lsu_count_shared(decoded->line, each.passes, each.conflicts);
+    return (IssueCost){
+        .interval = each.interval, .ready = tick->now + each.latency, .reason = STALL_SHARED};
 }
 
 /* `is_chained` and the kernel's `is_sass` are constants. With one result, the warp's hold on
  * the unit ends before that is in, and needs no noting. The caller counts the instruction. */
 INLINE void fast_issue_deferred(const SmTick *tick, WarpSlot *slot, const DecodedOp *decoded,
                                 bool is_chained, bool is_sass) {
-    IssueCost cost =
-        is_chained ? fast_chained_cost(tick, slot, decoded)
-                   : (IssueCost){decoded->interval, tick->now + decoded->latency, STALL_RESULT};
+    IssueCost cost = is_chained ? fast_chained_cost(tick, slot, decoded)
+                                : issue_cost_fixed(decoded->interval, decoded->latency, tick->now);
     fast_begin_issue(tick, slot, decoded, cost.interval);
-    if (UNLIKELY(!decoded->entry)) {
+    if (UNLIKELY(!decoded->sets_one_entry)) {
         issue_record_results(tick, slot, decoded->op, slot->scheduler, NULL, &cost);
     } else if (is_sass) {
-        if (decoded->reads_constant)
-            cost.ready +=
-                constant_cache_delay(tick->sim, tick->sm, decoded->op->constant_offset, tick->now);
         scoreboard_note_latest(slot, STALL_CONTROL, tick->now + cost.interval);
-        policy_note_yield(sm_tick_scheduler_state(tick, slot->scheduler), slot, decoded->yields);
-        scoreboard_reserve(slot, decoded->entry, STALL_RESULT, cost.ready);
+        control_bits_apply(tick, slot, slot->scheduler,
+                           (ControlBits){.stall = decoded->stall,
+                                         .yields = decoded->yields,
+                                         .write_barrier = NO_SCOREBOARD_BARRIER,
+                                         .read_barrier = NO_SCOREBOARD_BARRIER},
+                           decoded->dependences[0],
+                           decoded->reads_constant ? decoded->op->constant_offset : -1, &cost);
     } else {
-        scoreboard_reserve(slot, decoded->entry, cost.reason, cost.ready);
+        scoreboard_reserve(slot, decoded->dependences[0], cost.reason, cost.ready);
     }
-    slot->deferred++;
+    slot->fast.deferred++;
     slot->warp.top.pc++;
     fast_await_next_op(tick, slot, decoded + 1, is_sass);
 }

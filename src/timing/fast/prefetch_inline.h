@@ -5,26 +5,8 @@
  * warps, and then the next. */
 #pragma once
 
-#include "timing/fast/issue_paths_inline.h"
-
-/* The entries that a loop uses most are the last, and the registers follow them. */
-INLINE void prefetch_slot(const Sim *sim, const WarpSlot *slot) {
-    __builtin_prefetch(slot);
-    __builtin_prefetch(slot->latest);
-    __builtin_prefetch((const char *)slot + sim->registers_offset - CACHE_LINE);
-    __builtin_prefetch((const char *)slot + sim->registers_offset - CACHE_LINE - 1);
-}
-
-/* Before all its warps start, or leave a barrier. */
-INLINE void prefetch_block(const Sim *sim, const Sm *sm, int block_slot) {
-    __builtin_prefetch(&sm->block_slots[block_slot].block);
-    EACH_BIT (number, block_slot_warps(sim, block_slot)) {
-        const WarpSlot *slot = warp_slot(sim, sm, number);
-        prefetch_slot(sim, slot);
-        __builtin_prefetch(slot->warp.files);
-        __builtin_prefetch(&slot->warp.at_barrier);
-    }
-}
+#include "timing/fast/decode.h"
+#include "timing/slot_prefetch.h"
 
 INLINE void prefetch_operands(const Sim *sim, const WarpSlot *slot) {
     const Op *op = decoded_op_next(sim, slot)->op;

@@ -1,0 +1,62 @@
+/* The warp scheduling policies: loose round-robin, oldest first, and greedy-then-oldest or
+ * -youngest. A set of warps has a bit for each warp slot of the SM. */
+#pragma once
+
+#include "timing/sm_tick_inline.h"
+
+INLINE Set policy_lowest_slot(Set warps) {
+    return warps & -warps;
+}
+
+INLINE Set policy_oldest(const SmTick *tick, Set warps) {
+    for (int age = 0;; age++) {
+        Set found = warps & block_slot_warps(tick->sim, tick->sm->blocks_by_age[age]);
+        if (found)
+            return policy_lowest_slot(found);
+    }
+}
+
+INLINE Set policy_youngest(const SmTick *tick, Set warps) {
+    for (int age = tick->sm->block_count - 1;; age--) {
+        Set found = warps & block_slot_warps(tick->sim, tick->sm->blocks_by_age[age]);
+        if (found)
+            return bit(highest_bit(found));
+    }
+}
+
+INLINE SchedulerState *policy_state_of(const SmTick *tick, int scheduler) {
+    return tick->uses_fast_path || tick->sim->gpu.warp_pool == POOL_PARTITIONED
+               ? &tick->sm->policy_state
+               : &tick->sm->schedulers[scheduler].policy_state;
+}
+
+/* The one of `warps` that a scheduler prefers; `served` are all its slots. */
+INLINE Set policy_pick(const SmTick *tick, const SchedulerState *policy_state, Set served_slots,
+                       Set warps) {
+    Set choice = warps & policy_state->greedy_warp ? warps & policy_state->greedy_warp : warps;
+    if (!UNLIKELY(choice & (choice - 1)))
+        return choice;
+    Set last = policy_state->last & served_slots;
+    warps &= ~(last & policy_state->yielding);
+    int64_t policy = tick->sim->gpu.policy;
+    if (policy == POLICY_ROUND_ROBIN) {
+        Set after_last = warps & -(last << 1);
+        return policy_lowest_slot(after_last ? after_last : warps);
+    }
+    return policy == POLICY_GREEDY_YOUNGEST ? policy_youngest(tick, warps)
+                                            : policy_oldest(tick, warps);
+}
+
+/* `served` are all slots of the schedulers that have picked. */
+INLINE void policy_note_picks(const SmTick *tick, SchedulerState *policy_state, Set served_slots,
+                              Set picked) {
+    policy_state->last = (policy_state->last & ~served_slots) | picked;
+    policy_state->greedy_warp =
+        (policy_state->greedy_warp & ~served_slots) | (picked & tick->sim->greedy_mask);
+}
+
+INLINE void policy_note_yield(SchedulerState *policy_state, const WarpSlot *slot, bool yields) {
+    Set yielding = (Set)yields << slot->number;
+    policy_state->yielding = (policy_state->yielding & ~bit(slot->number)) | yielding;
+    policy_state->greedy_warp &= ~yielding;
+}

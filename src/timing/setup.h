@@ -1,0 +1,15 @@
+/* Makes a timed run ready for cycle 0, and frees it. */
+#pragma once
+
+#include "simt/warp.h"
+
+typedef struct Sim Sim;
+
+/* Whether the run's state stays within the limit. The launch needs no data yet. */
+bool sim_fits(Device *device, const LoweredCode *code, const Launch *launch, Error *error);
+/* Null on an error. The device, the launch and the code's arena must outlive it. Runs on one device
+ * come one after the other, and each that ends moves the device's clock on. */
+Sim *sim_new(Device *device, const LoweredCode *code, const Launch *launch, Error *error);
+void sim_free(Sim *sim);
+/* Fills in the state of cycle 0. The block of state must be all zeros. */
+void sim_reset_state(Sim *sim);
