@@ -12,10 +12,10 @@ typedef struct {
 
 typedef struct {
     uint32_t tag; /* the line's number; lines that are 512 GiB apart look the same */
-    /* Sectors that are here or on their way, that await writing back, and that come at `arrives`.
-     */
+    /* Masks of sectors: those that are here or on their way, those that await writing back, and
+     * those that come in the cycle `arrives`. */
     uint8_t valid, dirty, in_flight;
-    MemoryLevel source; /* of those that are coming */
+    MemoryLevel source; /* of the sectors in flight */
     Cycle arrives;
 } CacheLine;
 
@@ -24,7 +24,8 @@ typedef struct {
     CacheShape shape;
 } Cache;
 
-/* Neighbouring lines spread evenly, and so do strides of a power of two. */
+/* Fibonacci hashing, to a number below `choices`. Neighbouring lines spread evenly, and so do
+ * strides of a power of two. */
 INLINE int64_t cache_hash(uint64_t line, int64_t choices) {
     return (int64_t)((line * GOLDEN_RATIO_64 >> 32) * (uint64_t)choices >> 32);
 }
@@ -50,8 +51,8 @@ INLINE void cache_move_to_front(CacheLine *set, int64_t ways, uint32_t tag) {
     }
 }
 
-/* The line, made the most recent of its set; a new one takes the place of the least recent. The
- * usual numbers of ways need no loop. */
+/* Returns the line with this tag, and makes it the most recent of its set. A new line evicts the
+ * least recent, and has no valid sector. The usual numbers of ways need no loop. */
 INLINE CacheLine *cache_touch(Cache cache, uint32_t tag) {
     CacheLine *set = cache_set(cache, tag);
     if (set->tag == tag)
@@ -65,6 +66,8 @@ INLINE CacheLine *cache_touch(Cache cache, uint32_t tag) {
     return set;
 }
 
+/* Notes that the sectors are on their way. All sectors in flight to a line arrive with the last of
+ * them. */
 INLINE void cache_fill(CacheLine *line, uint8_t sectors, Cycle now, Cycle arrives,
                        MemoryLevel source) {
     line->in_flight = line->arrives > now ? line->in_flight | sectors : sectors;

@@ -9,7 +9,8 @@ INLINE DataArrival later_of(DataArrival a, DataArrival b) {
     return b.at > a.at ? b : a;
 }
 
-/* Returns the cycle in which the last byte moves. */
+/* Sends bytes through the queue of L2 or DRAM, and returns the cycle in which the last byte moves.
+ */
 INLINE Cycle pass_queue(const MemoryRequest *request, MemoryLevel level, int64_t bytes) {
     DeviceState *state = request->device->state;
     BandwidthQueue *queue = hierarchy_queue(request->device, level);
@@ -29,7 +30,7 @@ INLINE Cycle pass_queue(const MemoryRequest *request, MemoryLevel level, int64_t
     return queue->cycle;
 }
 
-/* Counts them as traffic, and returns their bytes. */
+/* Counts the sectors as traffic, and returns their bytes. */
 INLINE int64_t move_sectors(const MemoryRequest *request, MemoryLevel level, uint8_t sectors) {
     request->traffic->moved[level] += count_bits(sectors);
     return (int64_t)count_bits(sectors) << request->device->sector_shift;
@@ -40,7 +41,8 @@ INLINE int64_t lose_bytes(const MemoryRequest *request, MemoryLevel level, int64
     return bytes;
 }
 
-/* Unlike the sets of a cache, banks and partitions get no even share of a short run of lines. */
+/* Picks a line's DRAM bank or L2 partition. Unlike the sets of a cache, these get no even share of
+ * a short run of lines. */
 INLINE int64_t random_hash(uint32_t line, int64_t choices) {
     return cache_hash(hash_mix(0, line), choices);
 }
@@ -68,7 +70,8 @@ INLINE DataArrival use_dram(const MemoryRequest *request, LineRequest wanted, bo
     return (DataArrival){moved + gpu->memory.latency, LEVEL_DRAM};
 }
 
-/* Takes from `wanted` what the line has or is already getting. */
+/* Takes out of `wanted` the sectors that the line has or is already getting, and returns when they
+ * are there. A plain hit is there in the cycle `at`. */
 INLINE DataArrival take_hits(const MemoryRequest *request, const CacheLine *line,
                              LineRequest *wanted, MemoryLevel level, Cycle at) {
     uint8_t found = wanted->sectors & line->valid;
@@ -101,7 +104,7 @@ INLINE CacheLine *l2_line(const Device *device, int64_t partition, uint32_t line
     return cache_touch(l2_partition(device, partition), line);
 }
 
-/* An SM asks its own partition, which asks the line's home, which asks DRAM. */
+/* An SM asks its own partition of L2, which asks the line's home partition, which asks DRAM. */
 INLINE DataArrival load_from_l2(const MemoryRequest *request, LineRequest wanted) {
     const Device *device = request->device;
     if (!device->l2.sets)
@@ -202,7 +205,8 @@ INLINE void serve_each(const MemoryRequest *restrict request, const LineRequest 
         request->traffic->moved[LEVEL_L1] += response->sectors;
 }
 
-/* A load or a store of one line is by far the commonest, and is worth a copy with no loop. */
+/* A load or a store of one line is by far the commonest, and is worth a specialized function with
+ * no loop. */
 VECTORIZED static void load_line(const MemoryRequest *request, const LineRequest *transaction) {
     serve_each(request, transaction, 1, true, false);
 }

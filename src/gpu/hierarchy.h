@@ -1,5 +1,5 @@
-/* How long a request to global memory takes: the caches, the queues and DRAM's banks.
- * Left out: address translation, and coherence between SMs. */
+/* Times a request to global memory on its way through the caches, the bandwidth queues and DRAM's
+ * banks. Address translation and coherence between SMs are left out. */
 #pragma once
 
 #include "gpu/device.h"
@@ -10,11 +10,12 @@ typedef struct {
     uint8_t sectors;
 } LineRequest;
 
-/* In sectors. */
+/* The traffic of a run, by level and in sectors. */
 typedef struct {
     int64_t lookups[LEVEL_DRAM], hits[LEVEL_DRAM]; /* loaded */
     int64_t moved[LEVEL_COUNT];                    /* loaded or stored */
-    /* Bytes of bandwidth that move nothing: L2 merges parts of sectors, and DRAM turns round. */
+    /* Bytes of bandwidth that move nothing, as L2 merges partly written sectors and the DRAM bus
+     * turns round between reads and writes. */
     int64_t lost[LEVEL_COUNT];
     int64_t atomic_busy_cycles; /* cycles for which the busiest atomic unit worked */
 } MemoryTraffic;
@@ -23,13 +24,13 @@ typedef struct {
 typedef struct {
     int passes, sectors;
     int served[LEVEL_COUNT]; /* sectors */
-    int merged;              /* of those, the ones that were already on their way */
-    MemoryLevel slowest;
-    /* Of the passes in shared memory beyond the least possible: those for different words in one
-     * bank, and those for atomics on one word. */
+    int merged;              /* served sectors that an earlier request already had on their way */
+    MemoryLevel slowest;     /* the level that the last sector came from */
+    /* The passes in shared memory beyond the fewest possible: `conflicts` for different words in
+     * one bank, and `atomic_passes` for atomics on one word. */
     int conflicts, atomic_passes;
-    int sharers;    /* of a global atomic: the most lanes on one address */
-    int64_t queued; /* the cycles that its last turn waited for earlier ones */
+    int sharers;    /* the most lanes of a global atomic on one address */
+    int64_t queued; /* the cycles for which an atomic's last turn waited for earlier turns */
     Cycle moved;    /* when its last byte has passed the queues */
     Cycle ready;
 } MemoryResponse;
@@ -42,13 +43,13 @@ typedef struct {
     Cache l1;
     bool loads, stores;
     bool through_l1;
-    bool allocates_in_l1; /* in L1 too, as local memory does */
-    int partial_sectors;  /* that a store does not fill, so that L2 must merge them */
+    bool allocates_in_l1; /* a store stays in L1 too, as one to local memory does */
+    int partial_sectors;  /* sectors that a store does not fill, so that L2 must merge them */
     Cycle start;          /* on the device's clock, as the response's cycles are */
     MemoryResponse *response;
 } MemoryRequest;
 
-/* Of L2 or DRAM. A bandwidth is in bytes a cycle, and 0 for no limit. */
+/* Both are for L2 or DRAM. A bandwidth is in bytes a cycle, and 0 means no limit. */
 INLINE BandwidthQueue *hierarchy_queue(const Device *device, MemoryLevel level) {
     return level == LEVEL_L2 ? &device->state->l2_queue : &device->state->dram_queue;
 }
@@ -56,9 +57,10 @@ INLINE int64_t hierarchy_bandwidth(const GpuConfig *gpu, MemoryLevel level) {
     return level == LEVEL_L2 ? gpu->l2.bandwidth : gpu->memory.bandwidth;
 }
 
-/* After hierarchy_serve: an atomic takes so many turns at the unit that has the address. */
+/* Called after hierarchy_serve for an atomic, which takes so many turns at the atomic unit that
+ * owns the address. */
 void hierarchy_queue_atomic(const MemoryRequest *request, uint64_t address, int turns);
-/* Fills in all of the response but its passes. */
+/* Serves the lines of a request, and fills in all of its response but the passes. */
 void hierarchy_serve(const MemoryRequest *request, const LineRequest *transactions, int count);
 /* Has the host fetch the tags that a request for this address will look at. */
 void hierarchy_prefetch_tags(const Device *device, int sm, Cache l1, uint64_t address);

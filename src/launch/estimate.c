@@ -1,17 +1,17 @@
-/* Projecting the rest of a launch.
+/* Projects the rest of a launch from a sample.
  *
  * The first third of the sample warms the caches and lets the blocks drift apart. The rest of it,
- * the window, gives each instruction a cost: the cycles that a warp spends at it. The values engine
- * has counted how often each is yet to issue, so the sum of the warps' remaining cycles follows,
- * whatever part of the kernel the window happened to show most of.
+ * the window, gives each instruction a cost: the cycles that a warp spends at it. The functional
+ * engine has counted how often each instruction is yet to issue. So the sum of the warps' remaining
+ * cycles follows, whatever part of the kernel the window happened to show most of.
  *
- * That gives two rates: how fast a full SM passes instructions, and how fast a warp does that
- * nobody holds up. The blocks, whose counts are known too, are then dealt to the SMs as room comes
- * free. Each takes as much of its SM as it can use, the oldest first if the policy favours it. That
- * gives the waves and the tail.
+ * That sum gives two rates: how fast a full SM passes instructions, and how fast a warp runs when
+ * no other warp delays it. The blocks, whose counts are known too, are then dealt to the SMs as
+ * room comes free. In this fluid model each block takes as large a share of its SM as it can use,
+ * the oldest block first if the policy favours it. The model gives the waves and the tail.
  *
  * Stores and atomics that nobody waits for can leave the memory system far behind the SMs. Its
- * backlog is projected by itself, and the later of the two ends counts. */
+ * backlog is projected separately, and the launch ends when both the SMs and memory are done. */
 #include "launch/estimate.h"
 
 #include "timing/inspect.h"
@@ -33,8 +33,8 @@ static int64_t l2_misses(const Totals *totals) {
     return totals->counters.traffic.lookups[LEVEL_L2] - totals->counters.traffic.hits[LEVEL_L2];
 }
 
-/* If all the data fits in L2, no sector misses twice. A window whose misses would come to more
- * than that shows a cache that is still filling. */
+/* If all the data fits in L2, no sector misses twice. So if the miss rate of the window would lead
+ * to more misses than the data has sectors, the cache is still filling. */
 static bool is_l2_filling(const Sim *sim, const Totals *start, int64_t instructions) {
     const Totals now = sim_totals(sim);
     int64_t bytes = 0, done = now.counters.instructions;
@@ -67,7 +67,8 @@ WarmupCounts estimate_sample(Arena *arena, Sim *sim, int64_t budget, int64_t ins
     return warmup;
 }
 
-/* Both structures hold nothing but counts. */
+/* Adds to each count `times` its growth since `start`, or since zero if `start` is null. Both point
+ * at structs of nothing but int64_t. */
 static void extend_counts(void *counts, const void *start, size_t bytes, double times) {
     int64_t *now = counts;
     const int64_t *before = start;
@@ -75,7 +76,8 @@ static void extend_counts(void *counts, const void *start, size_t bytes, double 
         now[i] += llround((double)(now[i] - (before ? before[i] : 0)) * times);
 }
 
-/* An instruction that the sample never came to gets the window's mean cost. */
+/* Extends each instruction's counts to all its issues. An instruction that the sample never came to
+ * gets the window's mean stall. */
 static void project_lines(const Sim *sim, const WarmupCounts *warmup, const FunctionalResult *work,
                           double mean_wait, LineCounts *lines) {
     for (int pc = 0; pc < sim_launch(sim)->kernel->code.count; pc++) {
@@ -93,26 +95,27 @@ static void project_lines(const Sim *sim, const WarmupCounts *warmup, const Func
     }
 }
 
-/* Cycles for each instruction. */
+/* The cycles that one warp instruction takes. */
 typedef struct {
-    double sm_cycles_each;   /* when it is full */
-    double warp_cycles_each; /* when no other holds it up */
+    double sm_cycles_each;   /* of a full SM */
+    double warp_cycles_each; /* of a warp that no other warp delays */
 } InstructionPace;
 
 typedef struct {
-    double left;   /* in cycles of a whole SM */
-    double demand; /* the most of an SM that its warps can use */
-    double share;
+    double left;   /* its remaining work, in cycles of a whole SM */
+    double demand; /* the largest share of an SM that its warps can use */
+    double share;  /* of the SM that it gets at present */
 } FluidBlock;
 
-/* An SM's blocks, from the oldest. */
+/* An SM in the fluid model, with its blocks from the oldest on. */
 typedef struct {
     FluidBlock items[MAX_WARPS];
     int count, ended;
     double now, next_end;
 } FluidSm;
 
-/* The policy has a say only in the share of time in which warps hold each other up. */
+/* Divides the SM among its blocks, and finds when the first of them ends. The policy matters only
+ * in the share of time in which warps delay each other. */
 static void divide_sm(int policy, FluidSm *sm) {
     double wanted = 0, free = 1;
     for (int i = 0; i < sm->count; i++)
@@ -128,6 +131,7 @@ static void divide_sm(int policy, FluidSm *sm) {
     }
 }
 
+/* Moves the SM on to the end of its next block, and removes that block. */
 static void end_first(FluidSm *sm) {
     int first = 0;
     for (int i = 0; i < sm->count; i++) {
@@ -140,7 +144,7 @@ static void end_first(FluidSm *sm) {
     sm->ended++;
 }
 
-/* SMs whose blocks end together take turns at the new ones. */
+/* SMs whose blocks end together take turns at the new blocks. */
 static bool is_sooner(const FluidSm *a, const FluidSm *b) {
     return fabs(a->next_end - b->next_end) < 1 ? a->ended < b->ended : a->next_end < b->next_end;
 }
@@ -161,7 +165,8 @@ static FluidBlock fluid_block_of(const InstructionPace *pace, BlockWork block, d
                         .share = 0};
 }
 
-/* Only the sum of what the running blocks have left is known, so each gets the same share. */
+/* Only the total work that the running blocks have left is known, so each is taken to have the same
+ * share of its work left. */
 static void place_running_blocks(const Sim *sim, const FunctionalResult *work,
                                  const InstructionPace *pace, int64_t started, FluidSm *sms) {
     double left = (double)-sim_instructions(sim), whole = 0;
@@ -181,13 +186,15 @@ static void place_running_blocks(const Sim *sim, const FunctionalResult *work,
     }
 }
 
-/* Returns the cycles until the last block ends, and adds those in which each SM has any. */
+/* Deals out the blocks from `next` on. Returns the cycles until the last block ends, and adds to
+ * `sm_cycles` the cycles in which each SM has a block. */
 static double place_blocks(Arena *arena, const Sim *sim, const FunctionalResult *work,
                            const InstructionPace *pace, int64_t next, int64_t *sm_cycles) {
     int count = (int)gpu_of(sim)->sms, room = sim_block_slots(sim);
     FluidSm *sms = NEW(arena, FluidSm, count);
     place_running_blocks(sim, work, pace, next, sms);
-    /* In the middle of a long grid every slot is always taken. */
+    /* In the middle of a long grid every slot is always taken, so only the last waves are played
+     * out. */
     enum { LAST_WAVES = 8 };
     int64_t slots = (int64_t)count * room, blocks = grid_blocks(sim);
     double sm_time = 0, slot_time = 0;
@@ -218,8 +225,8 @@ static double place_blocks(Arena *arena, const Sim *sim, const FunctionalResult 
     }
 }
 
-/* The fewest cycles in which an SM's schedulers and units can pass one of the instructions that are
- * left. Those may be quite another mix than the window's. */
+/* The fewest cycles in which an SM's schedulers and pipes can pass an average one of the remaining
+ * instructions, whose mix may be quite unlike the window's. */
 static double throughput_bound(const Sim *sim, const FunctionalResult *work,
                                const LineCounts *lines) {
     const GpuConfig *gpu = gpu_of(sim);
@@ -242,7 +249,7 @@ static double throughput_bound(const Sim *sim, const FunctionalResult *work,
     return MAX(most, (double)gpu->issue_interval / (double)(gpu->schedulers * gpu->dispatch));
 }
 
-/* `all` has the projected states of the whole run. */
+/* `all` has the projected states of the whole run, and `bound` is the throughput_bound. */
 static InstructionPace pace_of(const Sim *sim, double bound, const Totals *start, const Totals *now,
                                const Totals *all) {
     double left = (double)MAX(all->counters.instructions - now->counters.instructions, 1),

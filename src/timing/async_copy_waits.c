@@ -1,10 +1,10 @@
 /* A cp.async is a load with no register to wait for. So the kernel has a few registers that stand
- * for copies (Kernel.copy_groups), and the instructions that wait read those. The scoreboard does
- * the rest.
+ * for copies (Kernel.copy_groups), and the instructions that wait read those registers. The
+ * scoreboard does the rest.
  *
  * Say group A arrives in cycle 500 and the newer group B in 520. Then the register for "all groups"
- * is pending until 520, and that for "all but the newest" until 500, which is what
- * cp.async.wait_group 1 waits for. Committing a group moves each time one register along. */
+ * is pending until 520. The register for "all but the newest" is pending until 500, and
+ * cp.async.wait_group 1 reads it. Committing a group moves each time one register along. */
 #include "timing/async_copy_waits.h"
 
 #include "timing/scoreboard.h"
@@ -19,7 +19,8 @@ static void commit(const Sim *sim, WarpSlot *slot) {
         *group_entry(sim, slot, index) = *group_entry(sim, slot, index - 1);
 }
 
-/* The mbarrier has already counted the copies' arrival, so a test of it is held back instead. */
+/* When the copies that are tied to an mbarrier arrive. The mbarrier counted them when they issued,
+ * so a test of the mbarrier is delayed until this cycle instead. */
 static Cycle *arrival_at(const WarpSlot *slot, const Access *access) {
     BlockSlot *block_slot = warp_slot_block(slot);
     return &block_slot->copies_arrive[access->lowest / sizeof(uint64_t) %
@@ -36,7 +37,8 @@ IssueCost async_copy_track(const Sim *sim, WarpSlot *slot, const Op *op, const A
     }
     if (opcode == OP_cp_async_commit__group || opcode == OP_cp_async_wait__all) {
         commit(sim, slot);
-        /* Machine code has a counter for the groups. */
+        /* In SASS the commit (LDGDEPBAR) raises a scoreboard barrier until the copies so far
+         * arrive. */
         if (op->is_sass)
             return (IssueCost){
                 .interval = cost.interval,

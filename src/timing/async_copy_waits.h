@@ -1,8 +1,9 @@
-/* When asynchronous copies arrive, and who waits for that. */
+/* Tracks when asynchronous copies (cp.async) arrive, and makes their waits last until then. */
 #pragma once
 
 #include "timing/lsu.h"
 
-/* For an instruction that has the effect COPIES or MBARRIER, and whose accesses cost so much. */
+/* For an instruction with the effect ASYNC_COPY or MBARRIER. `cost` is that of its accesses alone;
+ * the result includes any wait for copies. */
 IssueCost async_copy_track(const Sim *sim, WarpSlot *slot, const Op *op, const Accesses *accesses,
                            IssueCost cost);

@@ -1,7 +1,7 @@
 #include "timing/bank_conflicts.h"
 
 static BankPasses phase_passes(const Access *access, Set lanes, int banks, int repeat) {
-    /* Each bank's different words form a chain through `words`. */
+    /* Each bank's different words form a linked list, through `first` and `next`. */
     uint64_t words[MAX_WORDS];
     int16_t next[MAX_WORDS], first[MAX_LANES], lengths[MAX_LANES] = {0}, repeats[MAX_LANES] = {0};
     int count = 0;
@@ -59,7 +59,8 @@ BankPasses bank_count_passes(const GpuConfig *gpu, const Access *access, int pha
     return most;
 }
 
-/* Whether each lane has the address of lane ^ `distance`, where both take part. */
+/* Whether each lane has the same address as the lane whose number is its own XOR `distance`,
+ * wherever both are active. */
 static bool is_paired(const Access *access, int distance) {
     if (access->lowest == access->highest)
         return true;

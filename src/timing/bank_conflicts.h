@@ -1,4 +1,5 @@
-/* Bank conflicts: how many passes shared memory, or L1, needs for one access. */
+/* Counts bank conflicts: how many passes (wavefronts, in Nsight Compute) shared memory or L1 needs
+ * for one access. In a pass each bank gives one word. */
 #pragma once
 
 #include "simt/lower/vector_registers.h"
@@ -8,16 +9,18 @@ enum { WORD_BYTES = 4, MAX_LANE_BYTES = 32, MAX_WORDS = MAX_LANES * MAX_LANE_BYT
 
 typedef struct {
     int ideal;          /* if the words were spread evenly over the banks */
-    int with_conflicts; /* as they lie */
+    int with_conflicts; /* with the words in the banks where they are */
     int with_atomics;   /* with the further passes of atomics on one word */
 } BankPasses;
 
-/* `part` lanes are served at a time. A lane that wants a word again costs `repeat` passes. */
+/* `phase_lanes` lanes are served at a time. A lane that wants the same word as an earlier lane
+ * costs `repeat` passes, which is 0 for a broadcast. */
 BankPasses bank_count_passes(const GpuConfig *gpu, const Access *access, int phase_lanes,
                              int repeat);
-/* The lanes in a row that shared memory serves together. */
+/* How many neighbouring lanes shared memory serves together: a warp, or for wide accesses a half or
+ * a quarter of one. */
 int bank_phase_lanes(const GpuConfig *gpu, const Access *access);
-/* For an atomic, or more than a word in each lane. */
+/* The passes of a shared atomic, or of a shared access with more than a word in each lane. */
 BankPasses bank_count_shared_passes(const GpuConfig *gpu, const Access *access);
 
 /* The usual case: every lane has one word, and a bank to itself. */
@@ -30,12 +33,14 @@ INLINE bool bank_is_conflict_free(const Access *access, int banks) {
     return count_bits(used) == count_bits(access->lanes);
 }
 
+/* Whether all words lie so close together that no two can share a bank. */
 INLINE bool bank_fits_one_row(const Access *access, int banks) {
     return (access->highest + access->bytes - 1) / WORD_BYTES - access->lowest / WORD_BYTES <
            (uint64_t)banks;
 }
 
-/* The most different words that `banks` lanes in a row want from one bank. */
+/* The n of an n-way conflict: the most different words that `banks` neighbouring lanes want from
+ * one bank. */
 INLINE int bank_conflict_degree(const GpuConfig *gpu, const Access *access) {
     int banks = (int)gpu->memory.banks;
     if (bank_fits_one_row(access, banks))

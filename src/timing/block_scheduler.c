@@ -64,7 +64,8 @@ void block_scheduler_retire(Sim *sim, Cycle now) {
             retire_from(sim, &sim->sms[sm_group * 64 + member], now);
 }
 
-/* Left until its first block comes, so that a small grid touches little of a large GPU. */
+/* Connects a block slot and its warp slots to their memory. This waits for the first block of the
+ * slot, so that a small grid touches little of a large GPU. */
 static void attach_slots(Sim *sim, Sm *sm, int index) {
     Block *block = &sm->block_slots[index].block;
     int first = index * sim->grid.block_warps;
@@ -110,7 +111,8 @@ static void start_block(Sim *sim, Sm *sm, Cycle now) {
     wheel_add(&sim->chip->ticks[sm->index / 64], sm->index % 64, now, now);
 }
 
-/* The SM for the next block, or null; then `next_start` says when to look again. */
+/* The SM for the next block: the one with the fewest blocks of those that can take it. If there is
+ * none, it returns null, and `next_start` says when to look again. */
 static Sm *choose_sm(Sim *sim, Cycle now) {
     Sm *chosen = NULL;
     sim->chip->next_start = NEVER;
@@ -133,7 +135,7 @@ void block_scheduler_start(Sim *sim, Cycle now) {
     ChipState *chip = sim->chip;
     int64_t rate = sim->gpu.start_rate;
     for (Sm *sm = choose_sm(sim, now); sm; sm = choose_sm(sim, now)) {
-        /* Turn k for starting a block comes in cycle 100 k / rate. Those that are missed are lost.
+        /* Turn k for starting a block comes in cycle 100 k / rate. A turn that is missed is lost.
          */
         chip->next_start_turn = MAX(chip->next_start_turn, divide_up(now * rate, 100));
         if (rate && chip->next_start_turn * 100 / rate > now) {

@@ -1,14 +1,15 @@
-/* Merges the lanes' addresses into the sectors that they touch. */
+/* The coalescer, which merges the addresses of a warp's lanes into the cache lines and sectors that
+ * they touch. */
 #pragma once
 
 #include "simt/memory/patterns.h"
 #include "timing/bank_conflicts.h"
 
-/* By cache line, in the order of first touch. */
+/* The lines that an access wants, in the order in which its lanes first touch them. */
 typedef struct {
     LineRequest items[MAX_WORDS];
     int count;
-    uint32_t highest;
+    uint32_t highest; /* line so far; a line above it needs no search */
 } LineRequests;
 
 INLINE void coalesce_bytes(const Device *device, LineRequests *lines, uint64_t from,
@@ -76,7 +77,7 @@ INLINE void coalesce_global(const Device *device, const Access *access, LineRequ
     }
 }
 
-/* The sectors of which a store to global memory leaves some bytes as they are. */
+/* Counts the sectors that a store to global memory writes only in part. */
 INLINE int coalesce_partial_sectors(const Device *device, const Access *access,
                                     const LineRequests *lines) {
     int64_t size = device->gpu.memory.sector;
@@ -88,7 +89,7 @@ INLINE int coalesce_partial_sectors(const Device *device, const Access *access,
         return 0;
     if ((lanes - sectors + 1) * (int64_t)access->bytes < size)
         return sectors;
-    /* Each address that is the first of its sector leads to the others, if they are all there. */
+    /* A sector is full if some lane has its first address, and the lanes in it cover all of it. */
     EACH_BIT (lane, access->lanes) {
         uint64_t first = access->address[lane];
         Set covered = 0;

@@ -1,21 +1,24 @@
-/* The control bits of machine code.
+/* Times SASS by its control bits: stall counts, scoreboard barriers and the yield bit. SASS also
+ * reads its constants through a cache, which is here too.
  *
- * The scoreboard of waits.h serves here too. It has no entry for a register, but one for the stall
- * count, which every instruction needs, and one for each counter. A counter is zero once all that
- * raised it are done, so its entry is the latest of their cycles. In
+ * The scoreboard of scoreboard.h serves SASS as well. It then has no entry for a register, but one
+ * for the stall count, on which every instruction depends, and one for each of the six scoreboard
+ * barriers. A barrier is a counter that is zero once all instructions that raised it are done, so
+ * its entry is the latest of their cycles. In
  *
- *     LDG  R2, [R4]       stall 1, raises counter 2        issues in 0, arrives in 400
- *     LDG  R3, [R6]       stall 2, raises counter 2        issues in 1, arrives in 250
- *     FADD R0, R3, R3     waits for counter 2
+ *     LDG  R2, [R4]       stall 1, raises SB2        issues in 0, arrives in 400
+ *     LDG  R3, [R6]       stall 2, raises SB2        issues in 1, arrives in 250
+ *     FADD R0, R3, R3     waits for SB2
  *
- * the sum waits until 400, though the one load that it needs has long been in. */
+ * the FADD waits until 400, though the one load that it needs has long been in. */
 #pragma once
 
 #include "timing/lsu.h"
 #include "timing/policy_inline.h"
 #include "timing/scoreboard.h"
 
-/* DEPBAR can wait for all but the newest few, so those times move along by one entry. */
+/* DEPBAR can wait for all but the newest few instructions that raised a barrier. So a barrier has
+ * an entry for each such number, and their times move along by one entry. */
 INLINE void control_bits_raise_barrier(const Sim *sim, WarpSlot *slot, int barrier,
                                        StallReason reason, Cycle until) {
     const SassInfo *sass = sim->grid.launch->kernel->sass;
@@ -27,7 +30,7 @@ INLINE void control_bits_raise_barrier(const Sim *sim, WarpSlot *slot, int barri
     scoreboard_note_latest(slot, reason, until);
 }
 
-/* The cycles until the SM's constant cache has that part of the banks. */
+/* The cycles until the SM's constant cache has that offset of the constant banks. */
 INLINE int64_t constant_cache_delay(const Sim *sim, Sm *sm, int64_t offset, Cycle now) {
     uint32_t tag = (uint32_t)(offset / CONSTANT_LINE_BYTES + 1);
     if (tag != sm->last_constant_line.tag) {

@@ -1,11 +1,11 @@
-/* Looking into a run, as it stands after the cycle sim_cycle(). */
+/* Read-only queries of a timed run, as it stands after the cycle sim_cycle(). */
 #pragma once
 
 #include "timing/sim.h"
 
 typedef struct {
     WarpState state;
-    Cycle until; /* the state lasts at least to the cycle before this; NEVER at an open barrier */
+    Cycle until; /* the state lasts at least until this cycle; NEVER if the end is unknown */
 } WarpStatus;
 
 typedef struct {
@@ -18,7 +18,8 @@ typedef struct {
     Set lanes, all_lanes, live_lanes;
 } WarpInfo;
 
-/* Lanes that stand at one instruction, and the lanes that they wait for there. */
+/* One entry of a warp's SIMT stack. `lanes` stand at `pc`, and `awaited` are the lanes that they
+ * wait for there. */
 typedef struct {
     int pc, reconvergence_pc;
     Set lanes, awaited;
@@ -34,8 +35,8 @@ typedef struct {
 
 typedef struct {
     int number;
-    int arrived, expected; /* warps; it expects 0 if it waits for the whole block */
-    Set absent; /* the slots of the block's warps that have not finished and are not there */
+    int arrived, expected; /* in warps; `expected` is 0 if the barrier waits for the whole block */
+    Set absent; /* the slots of the block's warps that have neither finished nor arrived */
 } BarrierInfo;
 
 enum { MAX_SIMT_ENTRY_INFOS = 2 * MAX_LANES + 2 };
@@ -48,30 +49,32 @@ Cycle sim_statuses(const Sim *sim, int sm, WarpStatus *statuses);
 WarpInfo sim_warp(const Sim *sim, int sm, int slot);
 /* For a warp that waits at a barrier which is not yet full. */
 BarrierInfo sim_barrier(const Sim *sim, int sm, int slot);
-/* The lanes that have not exited, and those that the warp has. An observer may ask these too. */
+/* The lanes that have not exited, and all lanes that the warp has. An observer may ask for these
+ * during an event. */
 Set sim_live_lanes(const Sim *sim, int sm, int slot);
 Set sim_all_lanes(const Sim *sim, int sm, int slot);
-/* The running side first. Returns how many there are. */
+/* Fills in the warp's SIMT stack, the running entry first, and returns the number of entries. */
 int sim_simt_stack(const Sim *sim, int sm, int slot, SimtEntryInfo *entries);
 BlockInfo sim_block(const Sim *sim, int sm, int block_slot);
 /* The index of the SM's oldest resident block for age 0, of the next for age 1, and so on; or -1.
  */
 int64_t sim_block_by_age(const Sim *sim, int sm, int age);
-/* Null if no block has used the slot yet. */
+/* The shared memory of a block slot, or null if no block has used the slot yet. */
 const uint8_t *sim_shared(const Sim *sim, int sm, int block_slot);
 
-/* What a register awaits and until when, or STATE_NONE. */
+/* What kind of result a register waits for and until when, or STATE_NONE. */
 WarpStatus sim_register_status(const Sim *sim, int sm, int slot, int reg);
 uint64_t sim_register(const Sim *sim, int sm, int slot, int reg, int lane);
-/* If so, the value is the register's own only in lanes in which it is live. */
+/* Whether the register shares its storage with others. Its value is then valid only in the lanes in
+ * which it is live. */
 bool sim_shares_storage(const Sim *sim, int reg);
 
 Cycle sim_next_issue(const Sim *sim, int sm, int scheduler);
-/* When a unit that could take the warp's next instruction is next free, and which unit that is. */
+/* When a pipe that could take the warp's next instruction is next free, and which pipe that is. */
 Cycle sim_pipe_free_at(const Sim *sim, int sm, int slot, int *pipe);
 /* The bytes that wait in the queue to L2 or to DRAM. */
 int64_t sim_queued_bytes(const Sim *sim, MemoryLevel level);
 /* The first cycle that has not run and in which the queues of memory are empty. */
 Cycle sim_drained_at(const Sim *sim);
-/* Once all blocks are done, the cycles that memory still needs for what they left; else 0. */
+/* Once all blocks are done, the cycles that memory still needs for their stores. Until then, 0. */
 int64_t sim_drain_cycles(const Sim *sim);

@@ -5,6 +5,7 @@
 
 void issue_suspend_warp(Sim *sim, Sm *sm, WarpSlot *slot, Cycle now) {
     int first = slot->number - slot->warp.index;
+    /* bar.arrive is counted at the barrier, but its warp goes on in the next cycle. */
     bool only_arrives = slot->warp.blocked && !slot->warp.arrival.waits;
     if (slot->warp.blocked && slot->warp.block->running == bit(slot->warp.index))
         prefetch_block(sim, sm, first / sim->grid.block_warps);

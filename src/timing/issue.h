@@ -1,4 +1,5 @@
-/* What happens when a scheduler issues from a warp: the step itself, its cost, and the counts. */
+/* What happens when a scheduler issues from a warp: the instruction executes, occupies a pipe,
+ * reserves its results in the scoreboard, and is counted. */
 #pragma once
 
 #include "simt/execute_inline.h"
@@ -7,9 +8,10 @@
 #include "timing/variable_costs.h"
 #include "timing/watchdog.h"
 
-/* The warp waits at the barrier or has no instruction left, which may let others of its block go
- * on, or let the block leave. */
+/* For a warp that has come to a block barrier or has no instruction left. That may let other warps
+ * of its block go on, or let the block leave. */
 void issue_suspend_warp(Sim *sim, Sm *sm, WarpSlot *slot, Cycle now);
+/* Completes the event, and tells the observers of it. */
 void issue_notify(SmTick tick, const WarpSlot *slot, IssueEvent *issue);
 
 /* Occupies the first free instance of a pipe group for an initiation interval, and returns which
@@ -48,7 +50,7 @@ INLINE int issue_occupy_pipe(const SmTick *tick, const DispatchPort *port, int s
                               tick->uses_fast_path ? 1 : port->count, interval);
 }
 
-/* Says when the unit is done with the instruction, and when the results are usable. */
+/* Records when the pipe is done with the instruction, and when the results are usable. */
 INLINE void issue_record_results(const SmTick *tick, WarpSlot *slot, const Op *op, int scheduler,
                                  const Accesses *accesses, IssueCost *cost) {
     scoreboard_note_latest(slot, STALL_CONTROL, tick->now + cost->interval);
@@ -64,7 +66,8 @@ INLINE void issue_count(LineCounts *line, int64_t warps, int64_t threads) {
     line->threads += threads;
 }
 
-/* Issues the warp's next instruction to a unit, and returns how long that holds the warp. */
+/* Issues the warp's next instruction to a pipe. `order` counts the warp's earlier instructions of
+ * this cycle. Returns the cycle until which a branch stalls the warp, or else the next cycle. */
 INLINE Cycle issue_instruction(const SmTick *tick, WarpSlot *slot, int scheduler,
                                const DispatchPort *port, int order) {
     Sim *sim = tick->sim;
@@ -85,7 +88,7 @@ INLINE Cycle issue_instruction(const SmTick *tick, WarpSlot *slot, int scheduler
     if (step.spins)
         watchdog_check(sim, &slot->warp);
     bool branches = op->effects & BRANCHES;
-    /* Machine code fetches ahead, so only a jump costs more than its stall count. */
+    /* SASS is fetched ahead, so only a taken branch costs more than its stall count. */
     if (op->is_sass && branches && !step.enabled)
         cost.ready = tick->now + 1;
     int instance = issue_occupy_pipe(tick, port, scheduler, cost.interval);
@@ -111,6 +114,7 @@ INLINE Cycle issue_instruction(const SmTick *tick, WarpSlot *slot, int scheduler
     return branches ? cost.ready : tick->now + 1;
 }
 
+/* Returns false, and ends the run, once the limit on instructions is reached. */
 INLINE bool issue_within_limit(const Sim *sim, const Warp *warp) {
     if (sim->chip->counters.instructions < sim->max_instructions)
         return true;
@@ -118,13 +122,14 @@ INLINE bool issue_within_limit(const Sim *sim, const Warp *warp) {
     return false;
 }
 
-/* The scheduler has picked the warp. */
+/* A scheduler has picked the warp, which ends its stall for a pipe or a scheduler. */
 INLINE void issue_begin_turn(const SmTick *tick, WarpSlot *slot, LineCounts *line) {
     assert(scoreboard_wake_time(slot) <= tick->now);
     *stall_counter(line, STALL_REASONS) += tick->now - scoreboard_wake_time(slot);
     slot->waiting_since = tick->now + 1;
 }
 
+/* The warp has issued all that it will in this cycle, and begins to wait. */
 INLINE void issue_end_turn(const SmTick *tick, WarpSlot *slot, Cycle control_until) {
     slot->control_state = slot->warp.blocked ? STATE_BARRIER : STATE_BRANCH;
     if (slot->warp.blocked) {

@@ -14,7 +14,7 @@ find_passes(const GpuConfig *gpu, const Modifiers *modifiers, const Access *acce
     return (BankPasses){.ideal = 1, .with_conflicts = ways, .with_atomics = ways};
 }
 
-/* Moving a pattern by whole words only turns the banks round, so its passes stay the same. */
+/* Moving an address pattern by whole words only rotates the banks, so its passes stay the same. */
 INLINE BankPasses bank_passes(const Sim *sim, const Op *op, const Access *access) {
     if (!access->pattern || access->bytes < WORD_BYTES)
         return find_passes(&sim->gpu, &op->instruction->modifiers, access);
@@ -27,7 +27,7 @@ INLINE BankPasses bank_passes(const Sim *sim, const Op *op, const Access *access
     return known->passes;
 }
 
-/* One access of shared memory, with passes of so many cycles. */
+/* Times one access of shared memory, each pass of which takes `cycles`. */
 INLINE MemoryResponse time_shared(const Sim *sim, BankPasses passes, int64_t cycles,
                                   LineCounts *line) {
     MemoryResponse response = {.passes = passes.with_atomics,
@@ -41,13 +41,13 @@ INLINE MemoryResponse time_shared(const Sim *sim, BankPasses passes, int64_t cyc
     return response;
 }
 
-/* A turn updates any different addresses of one sector, so a sector takes as many turns as its
- * busiest address has lanes. */
+/* Sends a global atomic to the atomic units. In one turn a unit updates any different addresses of
+ * one sector, so a sector takes as many turns as its busiest address has lanes. */
 static void queue_atomics(const MemoryRequest *request, const Access *access) {
     int shift = request->device->sector_shift, count = 0;
     struct {
         uint64_t address;
-        int lanes, turns; /* the turns are those of the sector, and stand with its first address */
+        int lanes, turns; /* `turns` is for the whole sector, and is kept with its first address */
     } seen[MAX_LANES];
     EACH_BIT (lane, access->lanes) {
         uint64_t address = access->address[lane];
@@ -72,7 +72,8 @@ static void queue_atomics(const MemoryRequest *request, const Access *access) {
     }
 }
 
-/* A pass looks up one aligned span of lines, and L1 has the banks of shared memory. */
+/* The passes of a global request through L1. One pass looks up one aligned span of lines, and L1
+ * has the same bank conflicts as shared memory. */
 INLINE int global_passes(const Sim *sim, const Op *op, const Access *access,
                          const LineRequests *all) {
     int ways = sim->l1.sets && access->space != SPACE_LOCAL
@@ -98,9 +99,9 @@ INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *
                         MemoryResponse *response) {
     const Modifiers *modifiers = &op->instruction->modifiers;
     LineRequests all;
-    all.count = 0;
-    all.highest = 0;
-    /* The caches see local memory in the window of shared memory, which they never hold. */
+    all.highest = all.count = 0;
+    /* For the caches, local memory lies at the generic addresses of shared memory. Those are free,
+     * as shared memory is never cached. */
     if (space == SPACE_LOCAL)
         coalesce_local(sim->device, access,
                        space_window(SPACE_SHARED) + warp_slot_id(sim, sm, slot) *
@@ -136,11 +137,12 @@ INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *
                              (int64_t)response->sectors << sim->device->sector_shift);
 }
 
-/* `space` is that of all of them, or SPACE_GENERIC if they may differ. */
+/* Times the first `count` accesses. `space` is the state space of all of them, or SPACE_GENERIC if
+ * they may differ. */
 INLINE IssueCost time_first_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
                                      const Accesses *accesses, int count, StateSpace space,
                                      int64_t interval, MemoryResponse *responses) {
-    /* A load with no lane asks nothing of memory. */
+    /* A load with no active lane asks nothing of memory. */
     if (count == 0)
         return (IssueCost){.interval = interval,
                            .ready = sim->grid.state.now + interval,
@@ -165,7 +167,7 @@ INLINE IssueCost time_first_accesses(Sim *sim, const Sm *sm, const WarpSlot *slo
     return cost;
 }
 
-/* A single access of global or shared memory is worth a copy with no loop. */
+/* A single access of global or shared memory is worth a specialized function with no loop. */
 #define DEFINE_TIMING(name, count, space)                                                          \
     VECTORIZED static IssueCost name(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,   \
                                      const Accesses *accesses, int64_t interval,                   \
@@ -177,8 +179,8 @@ DEFINE_TIMING(time_one_global, 1, SPACE_GLOBAL)
 DEFINE_TIMING(time_one_shared, 1, SPACE_SHARED)
 DEFINE_TIMING(time_each, accesses->count, SPACE_GENERIC)
 
-/* The texture unit filters at its own rate. Its latency is that of a hit in L1, so only the rest of
- * it comes on top of the memory's. */
+/* The texture unit filters at its own rate. The latency of its class includes a hit in L1, so only
+ * the rest of that latency comes on top of the memory's. */
 static IssueCost time_texture_fetch(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
                                     const Accesses *accesses, int64_t interval,
                                     MemoryResponse *responses) {
@@ -198,8 +200,8 @@ IssueCost lsu_time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const 
                                     : time_each)(sim, sm, slot, op, accesses, interval, responses);
 }
 
-/* The copy engine asks global memory as a warp would whose lanes each move 16 bytes. Returns when
- * the last of them has been moved. */
+/* The engine for bulk copies (TMA) asks global memory as a warp would whose lanes each move 16
+ * bytes. Returns the cycle in which the last byte has been moved. */
 static Cycle time_bulk_copy(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
                             BulkCopy copy) {
     bool stores = op->instruction->modifiers.space == SPACE_GLOBAL;

@@ -1,13 +1,13 @@
-/* The load/store unit: how long an instruction's accesses hold it, and when their data is back. */
+/* The load/store unit: how long an instruction's accesses occupy it, and when data is back. */
 #pragma once
 
 #include "simt/memory/load_store.h"
 #include "timing/state.h"
 
 typedef struct {
-    int64_t interval;
-    Cycle ready;
-    StallReason reason;
+    int64_t interval;   /* cycles for which the instruction occupies its pipe */
+    Cycle ready;        /* when its results are usable */
+    StallReason reason; /* what a wait for those results counts as */
 } IssueCost;
 
 /* The cost of an instruction that asks nothing of memory. */
@@ -22,10 +22,12 @@ INLINE void lsu_count_shared(LineCounts *line, int passes, int conflicts) {
     line->conflicts += conflicts;
 }
 
-/* `hold` is that of one pass. Counts the requests, and gives a response for each. */
+/* Times an ld, st, atom or red. `interval` is the initiation interval of one pass. It counts the
+ * requests, and gives a response for each access. */
 IssueCost lsu_time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
                             const Accesses *accesses, int64_t interval, MemoryResponse *responses);
-/* The same for what is no ld, st, atom or red. */
+/* Times any other instruction that goes to memory: texture fetches, asynchronous copies, mbarriers,
+ * and loads and stores of matrices. */
 IssueCost lsu_time_other_accesses(Sim *sim, const Sm *sm, WarpSlot *slot, const Op *op, Set enabled,
                                   const Accesses *accesses, int64_t interval,
                                   MemoryResponse *responses);

@@ -30,7 +30,8 @@ INLINE SchedulerState *policy_state_of(const SmTick *tick, int scheduler) {
                : &tick->sm->schedulers[scheduler].policy_state;
 }
 
-/* The one of `warps` that a scheduler prefers; `served` are all its slots. */
+/* The one of `warps` that a scheduler prefers, as a set. `served_slots` are all slots of that
+ * scheduler. */
 INLINE Set policy_pick(const SmTick *tick, const SchedulerState *policy_state, Set served_slots,
                        Set warps) {
     Set choice = warps & policy_state->greedy_warp ? warps & policy_state->greedy_warp : warps;
@@ -47,7 +48,7 @@ INLINE Set policy_pick(const SmTick *tick, const SchedulerState *policy_state, S
                                             : policy_oldest(tick, warps);
 }
 
-/* `served` are all slots of the schedulers that have picked. */
+/* `served_slots` are all slots of the schedulers that made the picks. */
 INLINE void policy_note_picks(const SmTick *tick, SchedulerState *policy_state, Set served_slots,
                               Set picked) {
     policy_state->last = (policy_state->last & ~served_slots) | picked;
@@ -55,6 +56,7 @@ INLINE void policy_note_picks(const SmTick *tick, SchedulerState *policy_state, 
         (policy_state->greedy_warp & ~served_slots) | (picked & tick->sim->greedy_mask);
 }
 
+/* After an instruction with the yield bit of SASS, the scheduler prefers any other warp. */
 INLINE void policy_note_yield(SchedulerState *policy_state, const WarpSlot *slot, bool yields) {
     Set yielding = (Set)yields << slot->number;
     policy_state->yielding = (policy_state->yielding & ~bit(slot->number)) | yielding;

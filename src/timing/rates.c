@@ -54,7 +54,7 @@ static double all_flops(const Totals *totals) {
     return sum;
 }
 
-/* From so many in a cycle to 10^9 a second. */
+/* Converts a count for each cycle to 10^9 a second. */
 static double per_second(const GpuConfig *gpu, double per_cycle) {
     return per_cycle * (double)gpu->clock_mhz / 1000;
 }
@@ -67,7 +67,8 @@ double totals_arithmetic_intensity(const Launch *launch, const Totals *totals) {
     return ratio(all_flops(totals), (double)totals_bytes_moved(launch, totals, LEVEL_DRAM));
 }
 
-/* Of multiply-adds that each give a unit so much work for its lanes. */
+/* The peak GFLOP/s of a class, if each instruction does `multiply_adds` and gives the lanes of its
+ * pipe so much `work`. */
 static double roof(const GpuConfig *gpu, OpClass op_class, int64_t work, int64_t multiply_adds) {
     const ClassTiming *timing = &gpu->classes[op_class];
     double issues = (double)(gpu->schedulers * gpu->dispatch) / (double)gpu->issue_interval,

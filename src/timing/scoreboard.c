@@ -1,5 +1,6 @@
 #include "timing/scoreboard.h"
 
+/* Charges each cycle from `from` on to the first reason whose stall has not ended by then. */
 INLINE void await_in_order(WarpSlot *slot, const Cycle ends[STALL_REASONS], LineCounts *line,
                            Cycle from) {
     for (StallReason reason = STALL_MEMORY; reason < STALL_REASONS; reason++) {

@@ -5,26 +5,28 @@
  *
  * But every latency is known at the moment when an instruction issues, a load's too. So the
  * scoreboard holds for each register not a flag, but the cycle in which it will be usable and what
- * it waits for. Right after a warp issues, a look at the entries that its next instruction needs
- * gives the end of each kind of wait. The warp goes on its SM's calendar for the last of these, and
- * costs nothing until then. Its stalls are counted at once, as whole intervals. A wait at a
- * barrier has no known end; the last warp to arrive books and counts the others. A wait for a unit
- * or a scheduler comes after these, and is counted when the warp issues.
+ * it waits for. Right after a warp issues, the entries that its next instruction depends on give
+ * the end of each kind of stall. The warp goes on its SM's timing wheel for the last of those ends,
+ * and costs nothing until then. Its stalls are counted at once, as whole intervals. A stall at a
+ * block barrier has no known end, so the last warp to arrive wakes the others and counts their
+ * stalls. A stall for a pipe or a scheduler comes last, and is counted when the warp issues.
  *
  * Say a warp issues in cycle 10, and its next instruction needs a load that arrives in 30 and a
- * product that is ready in 14. A warp counts as being in the first state that applies, so the line
- * is charged 19 cycles for memory and none for the product. The warp wakes in 30. If a scheduler
- * picks it in 32, the line gets 2 more, for a unit or a scheduler. Whoever reads the counts in
- * cycle 20 takes off the 10 cycles that are still to come. */
+ * product that is ready in 14. A warp counts as being in the first state that applies, so the
+ * instruction is charged 19 cycles for memory and none for the product. The warp wakes in 30. If a
+ * scheduler picks it in 32, the instruction is charged 2 more, for a pipe or a scheduler. Whoever
+ * reads the counts in cycle 20 takes off the 10 cycles that are still to come. */
 #pragma once
 
 #include "timing/fast/decode.h"
 
+/* Keeps WarpSlot.latest up to date. */
 INLINE void scoreboard_note_latest(WarpSlot *slot, StallReason reason, Cycle end) {
     if (reason != STALL_RESULT)
         slot->latest[reason] = MAX(slot->latest[reason], end);
 }
 
+/* Makes an entry pending until the cycle `ready`. */
 INLINE void scoreboard_reserve(WarpSlot *slot, int entry, StallReason reason, Cycle ready) {
     slot->scoreboard[entry] = scoreboard_entry(ready, reason);
     scoreboard_note_latest(slot, reason, ready);
@@ -36,7 +38,7 @@ INLINE void scoreboard_reserve_results(WarpSlot *slot, const Op *op, StallReason
         scoreboard_reserve(slot, op->dependences[i], reason, ready);
 }
 
-/* The last to arrive of what an instruction needs. */
+/* Of the given entries, the one that is ready last. */
 INLINE ScoreboardEntry scoreboard_latest_of(const WarpSlot *slot, const int32_t *entries,
                                             int count) {
     ScoreboardEntry last = slot->scoreboard[entries[0]];
@@ -50,11 +52,13 @@ INLINE Cycle scoreboard_wake_time(const WarpSlot *slot) {
     return slot->until[STALL_RESULT];
 }
 
-/* For a warp that has no instruction left. */
+/* For a warp that has no instruction left: when its results are in and it has left every pipe. */
 INLINE Cycle scoreboard_finish_time(const WarpSlot *slot) {
     return MAX(scoreboard_wake_time(slot), slot->latest[STALL_CONTROL]);
 }
 
+/* Adds the warp to the waiters of each pipe group that could take the op. A second call takes it
+ * out again. */
 INLINE void scoreboard_toggle_pipe_waits(const Sim *sim, Sm *sm, const WarpSlot *slot,
                                          const Op *op) {
     const ClassPorts *ports = &sim->ports[op->op_class];
@@ -67,8 +71,8 @@ INLINE void scoreboard_toggle_pipe_waits(const Sim *sim, Sm *sm, const WarpSlot 
     }
 }
 
-/* A line's count for a wait other than STALL_CONTROL; with STALL_REASONS, for a unit or a
- * scheduler. */
+/* An instruction's count of stall cycles for a reason other than STALL_CONTROL. With STALL_REASONS,
+ * it is the count of stalls for a pipe or a scheduler. */
 INLINE int64_t *stall_counter(LineCounts *line, StallReason reason) {
     return &line->waits[STATE_MEMORY - STATE_BARRIER + (reason - STALL_MEMORY)];
 }
@@ -77,8 +81,9 @@ INLINE int64_t *control_stall_counter(LineCounts *line, const WarpSlot *slot) {
     return &line->waits[slot->control_state - STATE_BARRIER];
 }
 
-/* Each of these sets the ends of a warp's waits from the cycle `from` on, and counts them. The
- * first is for a warp that has no instruction left. */
+/* Both functions set the ends of a warp's stalls from the cycle `from` on, and count the stalls.
+ * scoreboard_await_all is for a warp that has no instruction left, and so waits for all its
+ * results. */
 void scoreboard_await_all(const Sim *sim, WarpSlot *slot, LineCounts *line, Cycle from);
 void scoreboard_await_each_reason(WarpSlot *slot, const Op *op, LineCounts *line, Cycle from);
 
@@ -108,7 +113,8 @@ INLINE void scoreboard_await_operands(Sm *sm, WarpSlot *slot, const Op *op, Awai
     wheel_add(&sm->wakeups, slot->number, wake, now);
 }
 
-/* Works out what a warp waits for after a hold that lasts so long, and books its waking. */
+/* Works out what a warp waits for before its next instruction, and schedules its waking. A branch
+ * or a barrier stalls it until `control_until`. */
 INLINE void scoreboard_await_next_op(const Sim *sim, Sm *sm, WarpSlot *slot, Cycle control_until,
                                      Cycle now, bool uses_fast_path) {
     LineCounts *last_line = &sim->lines[slot->warp.last_pc];
@@ -128,7 +134,7 @@ INLINE void scoreboard_await_next_op(const Sim *sim, Sm *sm, WarpSlot *slot, Cyc
                               &sim->lines[slot->warp.top.pc], control_until, now);
 }
 
-/* Makes the counts of a resident warp those of the cycles before `end`. With a `stride` of 0, one
- * row takes the counts of all lines. */
+/* Corrects the stall counts of a resident warp, so that they cover just the cycles before `end`.
+ * With a `stride` of 0, one LineCounts takes the corrections of all instructions. */
 void scoreboard_count_open_stalls(const Sim *sim, const WarpSlot *slot, Cycle end,
                                   LineCounts *lines, size_t stride);

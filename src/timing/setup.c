@@ -18,13 +18,15 @@ static Set used_pipes(const Sim *sim) {
     return pipes;
 }
 
-/* Every visit to an SM looks at all its pools, so only the units that the kernel uses get any. */
+/* Every tick of an SM looks at all its pipe groups, so only the pipes that the kernel uses get any.
+ */
 static void plan_pipe_groups(Sim *sim) {
     const GpuConfig *gpu = &sim->gpu;
     Set used = used_pipes(sim);
     EACH_BIT (pipe, used)
         sim->shared_groups += gpu->pipes[pipe].per != PER_SCHEDULER;
-    /* plain.c counts on the first being a shared one, if only one that no warp wants. */
+    /* The fast path counts on group 0 being shared by the SM, so there is one even if no warp wants
+     * it. */
     sim->pipe_groups = MAX(sim->shared_groups, 1);
     for (int pipe = 0, shared = 0; pipe < gpu->pipe_count; pipe++) {
         bool per_scheduler = gpu->pipes[pipe].per == PER_SCHEDULER;
@@ -101,7 +103,8 @@ static void *carve(uint8_t *base, size_t *used, size_t count, size_t size) {
     return start;
 }
 
-/* While there is no `state`, this only measures. */
+/* Divides the block of state among its parts. While `state` is null, this only measures the block.
+ */
 static void carve_state(Sim *sim) {
     size_t sms = sim->gpu.sms, blocks = sms * sim->block_slot_count,
            warps = sms * sim->warp_slot_count, used = 0;

@@ -5,10 +5,10 @@
 
 typedef struct Sim Sim;
 
-/* Whether the run's state stays within the limit. The launch needs no data yet. */
+/* Whether the run's state stays within MAX_STATE_BYTES. The launch needs no data yet. */
 bool sim_fits(Device *device, const LoweredCode *code, const Launch *launch, Error *error);
-/* Null on an error. The device, the launch and the code's arena must outlive it. Runs on one device
- * come one after the other, and each that ends moves the device's clock on. */
+/* Returns null on an error. The device, the launch and the code's arena must outlive the run. Runs
+ * on one device come one after the other, and each run that ends moves the device's clock on. */
 Sim *sim_new(Device *device, const LoweredCode *code, const Launch *launch, Error *error);
 void sim_free(Sim *sim);
 /* Fills in the state of cycle 0. The block of state must be all zeros. */

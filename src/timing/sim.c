@@ -1,4 +1,4 @@
-/* The loop over the cycles in which something happens. */
+/* The main loop of the timed engine, which skips the cycles in which nothing happens. */
 #include "timing/block_scheduler.h"
 #include "timing/fast/deferred.h"
 #include "timing/fast/fast_scheduler.h"

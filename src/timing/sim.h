@@ -5,11 +5,13 @@
 #include "timing/setup.h"
 #include "timing/totals.h"
 
-/* The observer stays the caller's. Each hears of an event in the order in which they were added. */
+/* The caller keeps owning the observer. Observers hear of an event in the order in which they were
+ * added. */
 void sim_observe(Sim *sim, Observer *observer);
 void sim_stop_observing(Sim *sim, Observer *observer);
 
-/* Runs the cycles before `until`, but stops after the cycle that spends the instructions. */
+/* Runs the cycles before `until`, but stops after the cycle in which `instructions` more warp
+ * instructions have issued. */
 void sim_run(Sim *sim, Cycle until, int64_t instructions);
 /* The last cycle that has run: -1 at first, and at the end of a run that finishes, `cycles`. */
 Cycle sim_cycle(const Sim *sim);
@@ -17,6 +19,7 @@ Outcome sim_outcome(const Sim *sim);
 int64_t sim_instructions(const Sim *sim);
 /* Why the run did not finish, with the thread and the line. */
 const char *sim_message(const Sim *sim);
+/* The pc at which the run stopped, if it did not finish. */
 int sim_stopped_at(const Sim *sim);
 Printed sim_printed(const Sim *sim);
 /* A guess at how much of the run is done, from 0 to 1. */

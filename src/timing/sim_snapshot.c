@@ -6,8 +6,8 @@ size_t sim_snapshot_span(const Sim *sim) {
     return sim->state_bytes + sim->device->state_bytes;
 }
 
-/* Before cycle 0 the state can be made anew, and so can a device that has run nothing. That spares
- * the first screen a look through both. */
+/* Before cycle 0 nothing need be saved: the state can be made anew, and so can a device that has
+ * run nothing. That spares the first screen a look through both. */
 static size_t state_span(const Sim *sim) {
     return sim->chip->now > 0 ? sim->state_bytes : 0;
 }

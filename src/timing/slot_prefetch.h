@@ -3,7 +3,7 @@
 
 #include "timing/state.h"
 
-/* The entries that a loop uses most are the last, and the registers follow them. */
+/* The scoreboard entries that a loop uses most are the last ones, just before the registers. */
 INLINE void prefetch_slot(const Sim *sim, const WarpSlot *slot) {
     __builtin_prefetch(slot);
     __builtin_prefetch(slot->latest);
@@ -11,7 +11,7 @@ INLINE void prefetch_slot(const Sim *sim, const WarpSlot *slot) {
     __builtin_prefetch((const char *)slot + sim->registers_offset - CACHE_LINE - 1);
 }
 
-/* Before all its warps start, or leave a barrier. */
+/* For a block whose warps are all about to start, or to leave a barrier. */
 INLINE void prefetch_block(const Sim *sim, const Sm *sm, int block_slot) {
     __builtin_prefetch(&sm->block_slots[block_slot].block);
     EACH_BIT (number, block_slot_warps(sim, block_slot)) {

@@ -1,5 +1,6 @@
-/* One SM in one cycle: which of its warps can issue, which the policy prefers, and when to come
- * back. */
+/* A tick is the work of one SM's warp schedulers in one cycle. These are the steps of it that the
+ * general path and the fast path share: finding the eligible warps, and scheduling the next tick.
+ */
 #pragma once
 
 #include "timing/state.h"
@@ -8,13 +9,13 @@ typedef struct {
     Sim *sim;
     Sm *sm;
     Cycle now;
-    bool uses_fast_path; /* the machine's, as a constant that the compiler can fold */
+    bool uses_fast_path; /* a constant, so that the compiler drops the other path */
 } SmTick;
 
 #define FAST_TICK(run, its_sm, cycle)                                                              \
     ((SmTick){.sim = (run), .sm = (its_sm), .now = (cycle), .uses_fast_path = true})
 
-/* The warps for whose next instruction a unit is free. */
+/* The warps whose next instruction has a free pipe. */
 INLINE Set sm_tick_with_free_pipe(const SmTick *tick) {
     typedef int64_t Vector
         __attribute__((vector_size(GROUPS_PER_VECTOR * sizeof(int64_t)), may_alias));
@@ -30,8 +31,8 @@ INLINE Set sm_tick_with_free_pipe(const SmTick *tick) {
     return (Set)(open[0] | open[1] | open[2] | open[3]);
 }
 
-/* Returns the warps that could issue, if their schedulers were free. On a plain machine, a warp
- * that was left ready brings a visit in the very next cycle. */
+/* Wakes the warps that are due, and returns those that could issue if their schedulers were free.
+ * On the fast path, a warp that was left ready always brings a tick in the very next cycle. */
 INLINE Set sm_tick_begin(const SmTick *tick) {
     Sm *sm = tick->sm;
     tick->sim->chip->counters.ready +=
@@ -41,7 +42,8 @@ INLINE Set sm_tick_begin(const SmTick *tick) {
     return sm->awake & sm_tick_with_free_pipe(tick);
 }
 
-/* Returns whether the SM can change in the very next cycle, whatever the picked warps do. */
+/* Notes which of the ready warps were picked. Returns whether the SM needs a tick in the very next
+ * cycle, whatever the picked warps do. */
 INLINE bool sm_tick_end(const SmTick *tick, Set ready, Set picked, int schedulers) {
     Sm *sm = tick->sm;
     sm->ready = ready ^ picked;
@@ -52,7 +54,9 @@ INLINE bool sm_tick_end(const SmTick *tick, Set ready, Set picked, int scheduler
     return sm->awake;
 }
 
-/* If it cannot, then the next cycle in which it can, once those have issued. */
+/* Schedules the next tick of an SM that needs none at once, after its picked warps have issued.
+ * That tick comes when a warp wakes, or in the cycle `release` in which a pipe or a scheduler comes
+ * free. */
 INLINE void sm_tick_schedule(TimingWheel *ticks, int member, const Sm *sm, Cycle release,
                              Cycle now) {
     Cycle wake = wheel_next(&sm->wakeups, now + 1), next = MIN(wake, release);

@@ -1,6 +1,8 @@
-/* The inside of a timed run. All that changes lies in the grid's state, in the device, and in one
- * block of memory, `state`, so a checkpoint is a copy. The pointers in that block lead to fixed
- * places in the same run. */
+/* The private state of a timed run: its SMs, their warp and block slots, and the execution pipes.
+ *
+ * All that changes during a run lies in the grid's state, in the device, and in one block of
+ * memory, `Sim.state`, so a snapshot is a copy. The pointers in that block lead to fixed places in
+ * the same run. A Set of warps has a bit for each warp slot of an SM. */
 #pragma once
 
 #include "timing/bank_conflicts.h"
@@ -8,114 +10,133 @@
 #include "timing/sim.h"
 #include "timing/wheel.h"
 
-/* What a warp can wait for, in the order of the states. */
-typedef enum { STALL_CONTROL, STALL_MEMORY, STALL_SHARED, STALL_RESULT, STALL_REASONS } StallReason;
+/* Why a warp cannot issue. Where several reasons apply, the stall is charged to the first. */
+typedef enum {
+    STALL_CONTROL, /* a branch or a block barrier */
+    STALL_MEMORY,  /* a load from global memory */
+    STALL_SHARED,  /* a load from shared memory */
+    STALL_RESULT,  /* any other result */
+    STALL_REASONS
+} StallReason;
 
-/* A scoreboard entry: the cycle in which a register is usable, times STALL_REASONS, plus its Wait.
- */
+/* The cycle in which a register is usable, times STALL_REASONS, plus the reason for the wait. So
+ * the larger of two entries is the later. */
 typedef uint64_t ScoreboardEntry;
 
 /* One of an SM's places for a warp: the warp, and all that is known of its timing. */
 typedef struct {
-    /* When each wait before the next instruction ends. One that it does not have lies in the past.
-     */
+    /* By reason, when each stall before the next instruction ends. A stall that does not apply ends
+     * in the past. */
     _Alignas(64) Cycle until[STALL_REASONS];
-    Cycle waiting_since; /* the cycle after its last issue, or that of its start */
-    uint8_t number;      /* in its SM */
-    uint8_t scheduler;   /* its scheduler, if warps are partitioned */
-    WarpState control_state;
-
+    Cycle waiting_since;     /* the cycle after the warp's last issue, or the cycle of its start */
+    uint8_t number;          /* among the slots of the SM */
+    uint8_t scheduler;       /* the one that serves this slot, if warps are partitioned */
+    WarpState control_state; /* whether STALL_CONTROL is due to a barrier or a branch */
     Warp warp;
-    /* The ends of its holds on units, and of its loads. The scoreboard knows of other results. */
+    /* When the warp's last global load and its last shared load arrive. The place of STALL_CONTROL
+     * says when its last instruction leaves its pipe. */
     _Alignas(64) Cycle latest[STALL_RESULT];
     FastWarp fast;
-    ScoreboardEntry scoreboard[]; /* its registers follow */
+    ScoreboardEntry scoreboard[]; /* the warp's registers follow it */
 } WarpSlot;
 
+/* After its block has left, a slot turns over for `block_turnover` cycles before it is free. */
 typedef enum { BLOCK_SLOT_FREE, BLOCK_SLOT_RUNNING, BLOCK_SLOT_TURNING_OVER } BlockSlotState;
 
-/* Room for one block. Block slot b has the warp slots from b times the warps in a block. */
+/* Room for one block. With W warps in a block, block slot b has the warp slots from b W on. */
 typedef struct {
     _Alignas(64) Block block; /* first, so that a warp's block leads to its slot */
     BlockSlotState state;
-    Cycle finish;           /* the latest of its warps that have no instruction left */
-    Cycle copies_arrive[8]; /* for its mbarriers, by their addresses */
+    Cycle finish;           /* the latest finish of the warps that have no instruction left */
+    Cycle copies_arrive[8]; /* when the copies tied to an mbarrier arrive, by its address */
 } BlockSlot;
 
-/* What a policy goes by. Schedulers with no warp in common can share one. */
+/* What a scheduling policy remembers. Schedulers with no warp in common share one of these, in
+ * which each looks only at its own slots. */
 typedef struct {
     Set last;        /* the slot that was picked last */
-    Set greedy_warp; /* the same, as long as a greedy policy would stay with it */
-    Set yielding;    /* slots whose last instruction has asked to wait */
+    Set greedy_warp; /* that slot again, as long as a greedy policy would stay with its warp */
+    Set yielding;    /* slots whose last instruction had the yield bit of SASS */
 } SchedulerState;
 
 typedef struct {
     Cycle next_issue;
-    SchedulerState policy_state;
+    SchedulerState policy_state; /* used only if all schedulers draw on a common pool of warps */
 } Scheduler;
 
-/* In the order in which a visit needs it, so that one touches few lines of the host's cache. */
+/* A streaming multiprocessor. The fields are in the order in which a tick needs them, so that a
+ * tick touches few lines of the host's cache. */
 typedef struct {
-    _Alignas(64) Set awake; /* slots that wait for nothing but a unit and a scheduler */
+    _Alignas(64) Set awake; /* warps that wait for nothing but a pipe and a scheduler */
     Cycle last_tick;
-    Set ready; /* but not picked, in that cycle */
-    int16_t index, first_scheduler, block_count;
+    Set ready; /* warps that were eligible in the last tick, but were not picked */
+    int16_t index, block_count;
+    int16_t first_scheduler; /* picks first in the next tick */
     uint8_t *warp_slots;
-    /* For each pool: when it has a free instance, and the slots whose next instruction can use it.
-     */
-    Cycle *group_free_at;
-    Set *group_waiters;
+    Cycle *group_free_at; /* by pipe group: when it has a free instance */
+    Set *group_waiters;   /* by pipe group: the warps whose next instruction can use it */
     FastSm fast;
-    TimingWheel wakeups;
-    SchedulerState policy_state;      /* of all its schedulers together, if warps are partitioned */
-    uint8_t blocks_by_age[MAX_WARPS]; /* block slots */
-    CacheLine last_constant_line;     /* a copy of the line that it touched last */
+    TimingWheel wakeups;              /* when each sleeping warp has its operands */
+    SchedulerState policy_state;      /* of all schedulers together, if warps are partitioned */
+    uint8_t blocks_by_age[MAX_WARPS]; /* the block slots in use, oldest first */
+    CacheLine last_constant_line;     /* a copy of the constant cache's most recent line */
     Scheduler *schedulers;
     BlockSlot *block_slots;
     Cache l1, constant_cache;
     Set resident, free_block_slots;
-    Cycle next_start, busy_since;
-    Cycle block_ends[MAX_WARPS]; /* of each block slot's state, once that is known */
+    Cycle next_start;            /* the first cycle in which another block may start here */
+    Cycle busy_since;            /* when the SM last went from no block to one */
+    Cycle block_ends[MAX_WARPS]; /* when each block slot leaves its state; NEVER until known */
 } Sm;
 
+/* SMs are handled in groups of 64, so that a Set or a TimingWheel covers a group. */
 enum { SM_GROUPS = MAX_SMS / 64 };
 
+/* The part of the state that belongs to no single SM. */
 typedef struct {
     Cycle now; /* the first cycle that has not run */
     int64_t blocks_started, blocks_done;
     Cycle next_start;        /* when a waiting block may next find room */
-    int64_t next_start_turn; /* of those that start_rate gives */
+    int64_t next_start_turn; /* the first unused one of the turns that `start_rate` gives */
     int last_live_sm;        /* the SM that last showed that there is no deadlock */
     Counters counters;
-    Set sms_with_room[SM_GROUPS]; /* SMs that have a free block slot */
-    TimingWheel ticks[SM_GROUPS], departures[SM_GROUPS];
+    Set sms_with_room[SM_GROUPS];      /* SMs that have a free block slot */
+    TimingWheel ticks[SM_GROUPS];      /* when each SM's schedulers next have work */
+    TimingWheel departures[SM_GROUPS]; /* when a block slot of each SM next changes its state */
 } ChipState;
 
-/* A way from a scheduler to one kind of unit. The instances that one owner, a scheduler or the SM,
- * has of it form a pool. */
+/* How a scheduler reaches one kind of execution pipe. The instances of that pipe that one owner
+ * has, a scheduler or the SM, form a pipe group. Four schedulers with two ALUs each make four
+ * groups of two instances; one load/store unit for the SM makes one group of one. */
 typedef struct {
-    int pipe, first_group, is_per_scheduler, first_instance, count;
-    bool cost_varies; /* in cost from one instruction to the next, though it makes no request */
-    int64_t interval, latency; /* the second is never the shorter */
+    int pipe;             /* in GpuConfig.pipes */
+    int first_group;      /* scheduler 0's group; those of the other schedulers follow */
+    int is_per_scheduler; /* 1, or 0 if all schedulers share one group */
+    int first_instance;   /* among the instances of all pipes of the SM */
+    int count;            /* instances in a group; 0 for a class that needs no pipe */
+    bool cost_varies;     /* from one instruction of the class to the next (variable_costs.h) */
+    int64_t interval;     /* the initiation interval: how long an instruction occupies the pipe */
+    int64_t latency;      /* never less than the interval */
 } DispatchPort;
 
-/* The ports of a class, in order of preference. One with no unit gets a pool that is never held. */
+/* The ports of an instruction class, in order of preference. A class that needs no pipe has one
+ * port, whose group is always free. */
 typedef struct {
     int count;
     int64_t latency;
     DispatchPort items[MAX_PIPES];
 } ClassPorts;
 
+/* The bank conflicts of the address pattern that an instruction last had. */
 typedef struct {
     uint64_t pattern;
     StateSpace space;
     BankPasses passes;
 } CachedPasses;
 
-/* Pools are looked at in groups of this many, as vectors, and the first few with no loop. */
+/* A tick tests pipe groups as vectors of the host, and the first MIN_PIPE_GROUPS with no loop. */
 enum { GROUPS_PER_VECTOR = 4, MIN_PIPE_GROUPS = 12 };
-
-/* Jia et al. 2018 measured these on Volta. */
+/* Jia et al. 2018 measured these figures of the constant cache on Volta. */
 enum { CONSTANT_LINE_BYTES = 64, CONSTANT_WAYS = 4 };
 
 struct Sim {
@@ -128,29 +149,28 @@ struct Sim {
     int sm_groups;
     int block_slot_count, warp_slot_count, pipe_groups, instances; /* in each SM */
     int64_t blocks, max_instructions;
-    size_t registers_offset, block_bytes;
-    DispatchPort
-        pipe_ports[MAX_PIPES + 1]; /* with no instance, if the kernel has no use for the unit */
+    size_t registers_offset;                /* from a WarpSlot to its warp's registers */
+    size_t block_bytes;                     /* of each block in `block_data` */
+    DispatchPort pipe_ports[MAX_PIPES + 1]; /* by pipe; `count` is 0 for one that goes unused */
     ClassPorts ports[CLASS_COUNT];
-    Set served_slots[MAX_SCHEDULERS]; /* the slots that each scheduler may take */
+    Set served_slots[MAX_SCHEDULERS]; /* the slots that each scheduler may pick */
     CacheShape l1, constant_cache;
-
-    int shared_groups; /* the first so many belong to the whole SM */
-    Set greedy_mask;   /* all slots if the policy is greedy */
-
-    CachedPasses *cached_passes; /* for each access, those of its last pattern */
+    int shared_groups;           /* pipe groups that belong to the whole SM; they come first */
+    Set greedy_mask;             /* all slots if the policy is greedy, and else none */
+    CachedPasses *cached_passes; /* by Op.access_number */
     FastPath fast;
 
+    /* The block of all that changes. The pointers after it lead into it. */
     uint8_t *state;
     size_t state_bytes;
     ChipState *chip;
     Sm *sms;
     Scheduler *schedulers;
-    Cycle *group_arrays;  /* each SM's `group_free_at`, and then its `wants` */
-    Cycle *instance_free; /* used only by pools of several instances */
+    Cycle *group_arrays;  /* for each SM, its `group_free_at` and then its `group_waiters` */
+    Cycle *instance_free; /* when each instance is free; only groups of several use it */
     BlockSlot *block_slots;
     uint8_t *block_data, *warp_slots, *warp_data;
-    LineCounts *lines;
+    LineCounts *lines; /* by pc */
     CacheLine *l1_lines, *constant_lines;
 };
 
@@ -167,7 +187,7 @@ INLINE WarpSlot *warp_slot(const Sim *sim, const Sm *sm, int number) {
 INLINE BlockSlot *warp_slot_block(const WarpSlot *slot) {
     return (BlockSlot *)slot->warp.block;
 }
-/* Among the slots of all SMs. */
+/* A number that no slot of any other SM has. */
 INLINE size_t warp_slot_id(const Sim *sim, const Sm *sm, const WarpSlot *slot) {
     return (size_t)sm->index * sim->warp_slot_count + slot->number;
 }

@@ -14,6 +14,7 @@ const char *const STATE_DESCRIPTIONS[STATE_COUNT] = {
 #undef X
 };
 
+/* Adds what an SM has not counted yet, and takes off the use of pipes that is still to come. */
 static void add_open_counts(const Sim *sim, const Sm *sm, Totals *totals) {
     Cycle end = totals->cycles;
     totals->counters.ready += count_bits(sm->ready) * (end - sm->last_tick);

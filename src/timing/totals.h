@@ -4,7 +4,8 @@
 #include "isa/flops.h"
 #include "timing/setup.h"
 
-/* X(ID, name, meaning). The stalls are in the order in which the rules test them. */
+/* X(ID, name, description). The stalls are in the order in which the timing rules test them. A
+ * "unit" is the user's word for an execution pipe. */
 #define WARP_STATES(X)                                                                             \
     X(ISSUING, issuing, "issued an instruction")                                                   \
     X(BARRIER, barrier, "held at a barrier")                                                       \
@@ -26,17 +27,23 @@ typedef enum __attribute__((packed)) {
 extern const char *const STATE_NAMES[STATE_COUNT];
 extern const char *const STATE_DESCRIPTIONS[STATE_COUNT];
 
-/* A wait is charged to the line that waits; a barrier's or a branch's to the line that holds. */
+/* The counts of one instruction, all of them int64_t. A stall is charged to the instruction that
+ * waits, but a stall at a barrier or after a branch is charged to that barrier or branch. */
 typedef struct {
     int64_t issued, threads;
-    int64_t waits[STATE_READY - STATE_BARRIER]; /* the last is for a unit or a scheduler */
+    int64_t waits[STATE_READY - STATE_BARRIER]; /* stall cycles by state, from STATE_BARRIER on; the
+                                                   last includes STATE_READY */
     int64_t global_requests, sectors, bytes_asked, shared_requests, passes;
-    int64_t conflicts, atomic_passes, queued;   /* the sums of those of its responses */
-    int64_t constant_requests, constant_passes; /* only where constants are serial */
+    int64_t conflicts, atomic_passes, queued;   /* summed from its MemoryResponses */
+    int64_t constant_requests, constant_passes; /* only with `serial_constants` */
 } LineCounts;
 
+/* The counts of a whole run, all of them int64_t. */
 typedef struct {
-    int64_t instructions, issue_slots, ready, sm_cycles;
+    int64_t instructions; /* of warps */
+    int64_t issue_slots; /* picks by a scheduler; with dual issue, one may issue two instructions */
+    int64_t ready;       /* warp-cycles spent eligible but not picked */
+    int64_t sm_cycles;   /* in which an SM had a block, summed over the SMs */
     int64_t global_requests, global_sectors, global_bytes_asked, shared_requests, shared_passes;
     int64_t shared_conflicts, atomic_passes, atomic_queued, constant_requests, constant_passes;
     MemoryTraffic traffic;
@@ -52,12 +59,12 @@ typedef struct {
     int64_t flops[FLOPS_KINDS];
 } Totals;
 
-/* The counts so far, in all and for each instruction. */
+/* The counts so far, with the stalls that are under way: in all, and by pc. */
 Totals sim_totals(const Sim *sim);
 void sim_line_counts(const Sim *sim, LineCounts *lines);
 void line_counts_add(LineCounts *sum, const LineCounts *more);
 /* Sets the totals that count work, and not time, from the counts of the kernel's instructions.
- * Returns the sum of those. */
+ * Returns the sum of those counts. */
 LineCounts totals_count_work(const Kernel *kernel, const LineCounts *lines, Totals *totals);
 /* Sets the warp-cycles in each state, from the stalls of all lines together and from the counters
  * `issue_slots` and `ready`. */

@@ -16,6 +16,7 @@ static int different_addresses(const Access *access) {
     return count;
 }
 
+/* A constant load takes one pass for each different address among its lanes. */
 static IssueCost constant_cost(Sim *sim, LineCounts *line, int64_t interval,
                                const Accesses *accesses) {
     int passes = 0;
@@ -29,7 +30,7 @@ static IssueCost constant_cost(Sim *sim, LineCounts *line, int64_t interval,
                             sim->grid.state.now);
 }
 
-/* A tensor unit's lanes are the multiply-adds that it does in a cycle. */
+/* The `lanes` of a tensor pipe are the multiply-adds that it does in a cycle. */
 static IssueCost mma_cost(const Sim *sim, const Op *op, const DispatchPort *port) {
     const ClassTiming *timing = &sim->gpu.classes[CLASS_TENSOR];
     int64_t interval = port->count ? timing->passes * divide_up(matrix_tensor_work(op->instruction),

@@ -1,8 +1,9 @@
-/* Instructions that make no request, but whose time is not that of their class alone. */
+/* Times instructions whose cost is not fixed by their class, though they do not go through the
+ * load/store unit: tensor-core products, and constant loads that serialize. */
 #pragma once
 
 #include "timing/lsu.h"
 
-/* For a class whose `Ports` say that it varies, after the instruction has run. */
+/* For an instruction whose port has `cost_varies`, after it has executed. */
 IssueCost variable_cost_of(Sim *sim, const WarpSlot *slot, const Op *op, const DispatchPort *port,
                            const Accesses *accesses);

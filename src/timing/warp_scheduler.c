@@ -1,26 +1,26 @@
 /* The warp schedulers, driven by events.
  *
- * By the rules, every scheduler of every SM looks at all its warps in every cycle. Done that way, a
- * load of 400 cycles would cost 400 looks at each warp that waits for it.
+ * By the timing rules, every scheduler of every SM looks at all its warps in every cycle. Done that
+ * way, a load of 400 cycles would cost 400 looks at each warp that waits for it.
  *
- * Here nothing is looked at before its time. A warp that has issued knows when its waits end
- * (waits.h), and is entered in its SM's calendar for that cycle. The SM in turn is entered in the
- * GPU's calendar for the first cycle in which it can change: a warp wakes, or a unit or a scheduler
- * that an awake warp needs comes free. The run jumps from one such cycle to the next.
+ * Here nothing is looked at before its time. A warp that has issued knows when its stalls end
+ * (scoreboard.h), and is entered in its SM's timing wheel for that cycle. The SM in turn is entered
+ * in the GPU's timing wheel for the first cycle in which it can change: a warp wakes, or a pipe or
+ * a scheduler that an awake warp needs comes free. The run jumps from one such cycle to the next.
  *
- * A visit to an SM works on sets of warps, a bit for each slot. The warps that are due join
- * `awake`. Each pool of units has the set of warps whose next instruction can use it, so those of
- * the free pools give the eligible warps in a few ANDs and ORs. Each scheduler then picks one by
+ * A tick of an SM works on sets of warps, a bit for each slot. The warps that are due join `awake`.
+ * Each group of pipes has the set of warps whose next instruction can use it, so the sets of the
+ * free groups give the eligible warps in a few ANDs and ORs. Each scheduler then picks one warp by
  * its policy.
  *
  * Say W0 issues a load in cycle 0 and W1 in cycle 1, both take 20 cycles, and both warps need the
- * value next. The SM is visited in cycles 0 and 1, and then not until 20 for W0, and 21 for W1. The
- * 18 cycles between cost nothing; they were counted as stalls when the loads issued. */
+ * value next. The SM ticks in cycles 0 and 1, and then not until 20 for W0, and 21 for W1. The 18
+ * cycles between cost nothing; they were counted as stalls when the loads issued. */
 #include "timing/warp_scheduler.h"
 
 #include "timing/issue.h"
 
-/* The first unit of the class that is free for the scheduler, or null. */
+/* The first port of the op's class whose pipe is free for the scheduler, or null. */
 INLINE const DispatchPort *free_port(const SmTick *tick, const Op *op, int scheduler) {
     const ClassPorts *ports = &tick->sim->ports[op->op_class];
     const DispatchPort *port = ports->items;
@@ -30,7 +30,7 @@ INLINE const DispatchPort *free_port(const SmTick *tick, const Op *op, int sched
     return port;
 }
 
-/* The unit for one more instruction of the warp in this cycle, or null. */
+/* Dual issue: the port for one more instruction of the warp in this cycle, or null. */
 static const DispatchPort *next_dispatch_port(SmTick tick, const WarpSlot *slot, int scheduler) {
     const Sim *sim = tick.sim;
     if ((sim->grid.code.ops[slot->warp.last_pc].effects & (BRANCHES | SYNCS_BLOCK)) ||
@@ -59,7 +59,8 @@ INLINE void run_warp(const SmTick *tick, WarpSlot *slot, int scheduler, const Di
     issue_end_turn(tick, slot, control_until);
 }
 
-/* Returns whether it may have taken a unit that other schedulers could have used. */
+/* Lets one scheduler issue from one of `warps`. Returns whether it may have taken a pipe that other
+ * schedulers could have used. */
 INLINE bool run_scheduler(const SmTick *tick, int index, Set warps, Set *picked) {
     Sim *sim = tick->sim;
 
@@ -68,7 +69,7 @@ INLINE bool run_scheduler(const SmTick *tick, int index, Set warps, Set *picked)
             policy_pick(tick, policy_state_of(tick, index), sim->served_slots[index], warps));
         WarpSlot *slot = warp_slot(sim, tick->sm, number);
         const DispatchPort *port = free_port(tick, warp_slot_next_op(sim, slot), index);
-        /* With a common pool, the unit that is free may be another scheduler's. */
+        /* With a common pool of warps, the pipe that is free may be another scheduler's. */
         warps &= ~bit(number);
         if (!port)
             continue;

@@ -1,7 +1,8 @@
-/* Step 3 of a cycle: an SM's schedulers pick warps and issue their instructions. */
+/* The general warp schedulers, which pick warps and issue their instructions: the last step of a
+ * cycle. */
 #pragma once
 
 #include "timing/state.h"
 
-/* Runs the SMs that are due, and books the next cycle in which each can change. */
+/* Ticks the SMs that are due, and schedules the next cycle in which each of them can change. */
 void warp_scheduler_run(Sim *sim, Cycle now);

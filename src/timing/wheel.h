@@ -1,14 +1,14 @@
-/* The cycles at which each of 64 members next needs attention: a timing wheel. An SM has one for
- * its warps, and the GPU has one for every 64 SMs.
+/* A timing wheel, which holds the cycle in which each of 64 members next needs attention. An SM has
+ * a wheel for its warps, and the GPU has wheels for every 64 SMs.
  *
- * A member that is due within 64 cycles is a bit in the wheel's entry for that cycle modulo 64, and
- * one more word says which entries are in use, so adding, taking and finding the next are a few
- * instructions. Those that are due later wait in a set, and are sorted in when the first of them is
- * due. The owner must take every cycle that calendar_next names. A booking is never cancelled, so a
- * member whose time has changed also comes up at the old one, and the owner then finds nothing
- * to do.
+ * A member that is due within 64 cycles is a bit in the bucket for that cycle modulo 64. One more
+ * word says which buckets are in use, so adding, taking and finding the next are a few
+ * instructions. Members that are due later wait in a set, and are sorted in when the first of them
+ * is due. The owner must take every cycle that wheel_next names. Nothing is ever cancelled, so a
+ * member whose time has changed also comes up at its old time, and the owner then finds nothing to
+ * do.
  *
- * In cycle 10, say warp 1 is due in 14 and warp 2 in 410. Entry 14 gets bit 1, and warp 2 goes in
+ * In cycle 10, say warp 1 is due in 14 and warp 2 in 410. Bucket 14 gets bit 1, and warp 2 goes in
  * the set. The next cycle is then 14, and the one after it 410; none in between is looked at. */
 #pragma once
 
@@ -20,13 +20,13 @@ enum { WHEEL_SIZE = 64 };
 
 typedef struct {
     Set buckets[WHEEL_SIZE];
-    Cycle due[64];
-    Set occupied;      /* the entries of the wheel that hold a member */
+    Cycle due[64];     /* of the members in `later` */
+    Set occupied;      /* the buckets that hold a member */
     Set later;         /* members too far off for the wheel */
-    Cycle first_later; /* NEVER with none, as at the start */
+    Cycle first_later; /* when the first of those is due; NEVER with none, as at the start */
 } TimingWheel;
 
-/* For a cycle that the wheel reaches. */
+/* For a cycle that is less than WHEEL_SIZE ahead. */
 INLINE void wheel_add_soon(TimingWheel *wheel, Set members, Cycle due) {
     wheel->buckets[due & (WHEEL_SIZE - 1)] |= members;
     wheel->occupied |= bit((int)(due & (WHEEL_SIZE - 1)));
@@ -43,6 +43,7 @@ INLINE void wheel_add(TimingWheel *wheel, int member, Cycle due, Cycle now) {
     }
 }
 
+/* Removes the members that are due now, and returns them. */
 INLINE Set wheel_take(TimingWheel *wheel, Cycle now) {
     if (UNLIKELY(wheel->first_later <= now)) {
         Cycle first = NEVER;
@@ -64,8 +65,8 @@ INLINE Set wheel_take(TimingWheel *wheel, Cycle now) {
     return due;
 }
 
-/* The first cycle from `from` on in which a member is due, or NEVER. The host cannot guess whether
- * the wheel is empty, so there is no branch on that. */
+/* The first cycle from `from` on in which a member is due, or NEVER. The host's branch predictor
+ * cannot guess whether the wheel is empty, so there is no branch on that. */
 INLINE Cycle wheel_next(const TimingWheel *wheel, Cycle from) {
     int entry = (int)(from & (WHEEL_SIZE - 1));
     Set ahead = wheel->occupied >> entry | wheel->occupied << (-entry & (WHEEL_SIZE - 1));

@@ -1,4 +1,5 @@
-/* Random machines and kernels, against the reference and against each other. */
+/* Runs random kernels on random GPUs, and holds the engine against the reference simulator, and its
+ * fast path against its general path. */
 #include "timing/fast/decode.h"
 #include "timing/inspect.h"
 #include "timing/reference.h"
@@ -80,7 +81,7 @@ END_TEST
     "unit.lsu.count=1 op.int.unit=alu op.imul.unit=extra op.divide.unit=extra op.shared.unit=lsu " \
     "op.global.unit=lsu op.branch.unit=none op.barrier.unit=alu"
 
-/* With no observer, it changes the order of issues within a cycle, and puts off arithmetic. */
+/* With no observer, the fast path reorders the issues within a cycle, and defers arithmetic. */
 START_TEST(fast_path_equals_reference) {
     for (int seed = 5000; seed < 5000 + 2 * CASES_IN_BATCH; seed++) {
         Trial trial = load_text(random_case(&(Random){seed}, true), FAST_PATH_GPU);
@@ -94,7 +95,7 @@ START_TEST(fast_path_equals_reference) {
 }
 END_TEST
 
-/* It keeps no record of when a scheduler may issue again, but the screen asks. */
+/* The fast path keeps no record of when a scheduler may issue again, but the screen asks. */
 START_TEST(fast_path_knows_which_schedulers_have_issued) {
     for (int seed = 5500; seed < 5510; seed++) {
         Trial trial = load_text(random_case(&(Random){seed}, true), FAST_PATH_GPU);
@@ -147,7 +148,7 @@ static Outcome compare_with_general(const char *text, const char *settings, int 
     return outcome;
 }
 
-/* An observer keeps a plain machine off its short routes. Returns the outcome. */
+/* An observer keeps the fast path from deferring anything. Returns the outcome. */
 static Outcome compare_with_observed(const char *text, const char *settings, int seed,
                                      int *chained) {
     Trial alone = run_text(text, settings), observed = load_text(text, settings);
@@ -267,7 +268,7 @@ START_TEST(loads_when_deferred_leave_missing_lanes_alone) {
 }
 END_TEST
 
-/* Its loads from shared memory scale their register, and are up to four words wide. */
+/* The SASS of matmul has shared loads that scale their register, and are up to four words wide. */
 START_TEST(machine_code_when_deferred_changes_nothing) {
     int chained = 0;
     const char *settings =
@@ -311,8 +312,8 @@ START_TEST(states_on_screen_add_up_to_the_counts_at_every_cycle) {
 }
 END_TEST
 
-/* Past 32 registers the engine lets them share storage. Unused ones force that, and change nothing
- * else. */
+/* Past 32 registers the engine lets registers share storage. Unused registers force that, and
+ * change nothing else. */
 static char *with_shared_storage(const char *text) {
     char *padded = text_of("%s .rept 0\n", text);
     for (int i = 0; i < 32; i++)

@@ -1,3 +1,4 @@
+/* Writes random GPUs and kernels for the property tests. */
 #include "timing/reference.h"
 
 typedef struct {
@@ -9,7 +10,7 @@ typedef struct {
 
 #define BETWEEN(low, high) random_between(writer->random, low, high)
 
-/* Small, so that a short kernel evicts lines and fills queues. */
+/* The caches are small, so that a short kernel evicts lines and fills queues. */
 static void write_caches(Writer *writer) {
     FILE *out = writer->out;
     fprintf(out, "[memory]\npass_bytes = %d\n", BETWEEN(0, 1) * 64 << BETWEEN(0, 3));

@@ -1,3 +1,4 @@
+/* The blocks, schedulers and pipes of the reference simulator. */
 #include "timing/reference.h"
 
 enum { REGISTERS = 16, SHARED_WORDS = 256, SMS = 3, SCHEDULERS = 4, INSTANCES = 2 };
@@ -80,8 +81,8 @@ static WarpState data_stall(const Model *model, const ModelWarp *warp) {
     return first;
 }
 
-/* The first free instance in the class's list. Null if there is none; `*unit` is -1 if none is
- * needed. */
+/* The first free instance of a pipe in the class's list, or null. `*pipe` is -1 if the class needs
+ * no pipe. */
 static Cycle *free_pipe(const Model *model, ModelSm *sm, int scheduler, OpClass op_class,
                         int *pipe) {
     static Cycle never_held;
@@ -152,7 +153,7 @@ static int32_t arithmetic(Opcode opcode, uint32_t a, uint32_t b, uint32_t c) {
     }
 }
 
-/* Returns when the result is usable, and may lengthen the hold. */
+/* Returns when the result is usable, and may lengthen the initiation interval. */
 static Cycle reach_memory(Model *model, const ModelSm *sm, ModelWarp *warp, const Instruction *at,
                           Set lanes, int64_t *interval) {
     ModelAccess access = {(int)(sm - model->sms), lanes, at->opcode != OP_st, at->opcode != OP_ld,

@@ -1,5 +1,6 @@
-/* The timing rules, read literally: every warp is looked at in every cycle. It shares the parser
- * with the engine, and nothing else. It knows the few instructions that random_case writes. */
+/* A reference simulator that follows the timing rules literally: every warp is looked at in every
+ * cycle. It shares the parser with the engine, and nothing else. It knows only the few instructions
+ * that random_case writes. */
 #pragma once
 
 #include "support.h"
@@ -19,7 +20,7 @@ typedef struct {
     int32_t *memory; /* all global arrays, by address / 4 from GLOBAL_BASE */
 } Reference;
 
-/* Of a scenario that has started, but not yet run. */
+/* Runs a scenario that has been started, but not yet run. */
 Reference reference_run(const Scenario *scenario);
 
 /* reference_lanes.c */
@@ -56,9 +57,10 @@ typedef struct ModelMemory ModelMemory;
 
 ModelMemory *model_memory(const GpuConfig *gpu, Reference *result);
 int model_passes(const GpuConfig *gpu, const ModelAccess *access, int64_t for_repeat);
-/* Returns when the result is usable, and may lengthen the hold. */
+/* Returns when the result is usable, and may lengthen the initiation interval. */
 Cycle model_request(ModelMemory *memory, const ModelAccess *access, Cycle now, int64_t *interval);
 Cycle model_idle(const ModelMemory *memory);
 
-/* A random machine and kernel. With `races`, threads also write the same words. */
+/* The text of a scenario with a random GPU and kernel. With `races`, threads also write the same
+ * words. */
 char *random_case(Random *random, bool races);

@@ -1,4 +1,4 @@
-/* The reference's divergence: which lanes of a warp run next. */
+/* The reference simulator's SIMT stack, which says which lanes of a warp run next. */
 #include "timing/reference.h"
 
 static ModelSimtEntry *top(ModelLanes *warp) {
@@ -22,7 +22,7 @@ static Set standing_at(const ModelLanes *warp, int index) {
     return lanes;
 }
 
-/* A join is over when all its lanes are together, wherever that is. */
+/* A reconvergence entry is needless once all its lanes are together, wherever that is. */
 static void drop_needless_entries(ModelLanes *warp) {
     for (int i = 0; i < warp->depth; i++) {
         bool is_needless = warp->stack[i].lanes == 0;
@@ -36,7 +36,8 @@ static void drop_needless_entries(ModelLanes *warp) {
     }
 }
 
-/* The side that has waited longest, or else the lanes at the innermost join; -1 for none. */
+/* The entry that has waited longest, or else the lanes at the innermost reconvergence point; -1 for
+ * none. */
 static int next_to_run(const ModelLanes *warp) {
     for (int i = 0; i < warp->depth; i++)
         if (standing_at(warp, i) == warp->stack[i].lanes && (warp->stack[i].lanes & ~warp->waiting))

@@ -1,12 +1,12 @@
-/* Issues from the warps that a plain machine has picked, many at a time.
- *
- * The picks are sorted into queues by their routes (routes.h), while the host fetches their slots
- * (prefetch.h). Those that others can see catch up, and then issue in the order of the picks. Those
- * whose values can be put off need no order and no registers, and issue last.
+/* The picks are sorted into queues by their issue paths (issue_paths_inline.h), while the host
+ * fetches their slots (prefetch_inline.h). Instructions whose effects other warps can see go in the
+ * ordered queue: their warps first compute what they have deferred, and then issue in the order of
+ * the picks. Instructions whose values can be deferred need no order and no registers, and issue
+ * last.
  *
  * Say the picks are an add, a load, a product and a store. The load issues, then the store, and
- * then the other two. If the load faults, the run ends there: the add still issues, as it came
- * first, but the product and the store stay ready. */
+ * then the add and the product. If the load faults, the run ends there: the add still issues, as it
+ * was picked first, but the product and the store stay ready. */
 #include "timing/fast/batch.h"
 
 #include "timing/fast/deferred.h"
@@ -34,8 +34,8 @@ INLINE bool has_picks(const Batch *batch, QueueName queue) {
     return batch->ends[queue] > batch->queues[queue];
 }
 
-/* An observer must hear of each issue, and near the limit each must be counted, so then no short
- * route is taken. */
+/* An observer must hear of each issue, and near the limit on instructions each must be counted. In
+ * both cases every pick takes the general path. */
 INLINE void sort_picks(const Sim *sim, const PickList *picks, Batch *restrict batch) {
     static const uint8_t ALL_ORDERED[ISSUE_PATH_COUNT] = {ORDERED},
                          BY_PATH[ISSUE_PATH_COUNT] = {
@@ -57,7 +57,7 @@ INLINE void sort_picks(const Sim *sim, const PickList *picks, Batch *restrict ba
     }
 }
 
-/* Its place among all picks of the cycle. The SM's lead has moved on by now. */
+/* The pick's place among all picks of the cycle. The SM's `first_scheduler` has moved on by now. */
 static int turn_of(const Pick *pick) {
     return pick->sm->index * FAST_SCHEDULERS +
            (pick->slot->scheduler - (pick->sm->first_scheduler - 1) + FAST_SCHEDULERS) %
@@ -75,6 +75,8 @@ static void cut_batch(Sim *sim, Batch *batch, int turn) {
     }
 }
 
+/* Computes the deferred values that the ordered picks will read or overwrite, and prefetches their
+ * data. */
 VECTORIZED static void prepare_ordered(Sim *sim, const Batch *batch) {
     if (sim->fast.overflows_host_cache)
         EACH_PICK (pick, batch, ORDERED)
@@ -132,14 +134,16 @@ INLINE void defer_queue(Sim *sim, const Batch *batch, QueueName queue, bool is_s
         fast_issue_deferred(&FAST_TICK(sim, pick->sm, now), slot, decoded, queue == CHAINED,
                             is_sass);
     }
-    /* A warp that must catch up next mostly does so a few cycles on, which is time for a fetch. */
+    /* A warp whose next instruction cannot be deferred mostly needs its registers a few cycles on,
+     * which leaves time to fetch them. */
     for (const WarpSlot **slot = to_execute; sim->fast.overflows_host_cache && slot < last; slot++)
         prefetch_operands(sim, *slot);
     sim->chip->counters.instructions += batch->ends[queue] - batch->queues[queue];
     sim->fast.has_deferred = true;
 }
 
-/* Each loop has a function to itself, and so keeps all that it needs in registers. */
+/* Each loop has a function to itself, so that the compiler can keep all its variables in the host's
+ * registers. */
 #define DEFER(name, queue, is_sass)                                                                \
     VECTORIZED static void name(Sim *sim, const Batch *batch, Cycle now) {                         \
         defer_queue(sim, batch, queue, is_sass, now);                                              \

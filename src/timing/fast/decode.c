@@ -20,7 +20,7 @@ static bool may_write_shared(const Op *op) {
 }
 
 static IssuePath issue_path_of(const Sim *sim, const Op *op) {
-    /* The last two would not fit in a DecodedOp. */
+    /* The fast path handles warps of up to 32 lanes, and latencies that fit in a DecodedOp. */
     if (sim->grid.slices > 1 || !op->is_straight_line || port_of(sim, op)->latency > INT32_MAX)
         return ISSUE_PATH_GENERAL;
     bool is_access =
@@ -55,7 +55,8 @@ static DecodedOp decode_op(const Sim *sim, int pc) {
     return decoded;
 }
 
-/* What a load's address comes from: its operand, or the one part that scales a register. */
+/* The op whose sources make a load's address: the load itself, or its one micro-op, which scales a
+ * register. */
 static const Op *address_maker(const Op *load) {
     return load->micro_op_count ? load->micro_ops : load;
 }
@@ -92,7 +93,7 @@ static bool can_be_chained(const DecodedOp *decoded) {
              op->micro_ops->results->low == op->sources->low));
 }
 
-/* Adds the load to the end of a chain, which widens the range of all before it. */
+/* Adds the load to the end of a chain, which widens the range of offsets of each load before it. */
 static void extend_chain(DecodedOp *first, DecodedOp *load) {
     load->chain = first->chain;
     load->continues_chain = (uint8_t)bit(load->chain);
@@ -106,6 +107,8 @@ static void extend_chain(DecodedOp *first, DecodedOp *load) {
     }
 }
 
+/* A chain is a series of shared loads off one base register, in straight-line code that does not
+ * change that register. */
 static void find_chains(DecodedOp *ops, int length) {
     DecodedOp *firsts[MAX_CHAINS] = {0};
     int next_chain = 0;

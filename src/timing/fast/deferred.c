@@ -1,13 +1,13 @@
-/* A warp's deferred instructions are a run of neighbours that ends before its next one. Catching up
- * computes their values, and notes only where the run began and ended. If one warp ran 3 to 7 and
- * another 5 to 7, there is +1 at 3, +1 at 5 and -2 at 8, and the sums along the code say how often
- * each line has issued. */
+/* A warp's deferred instructions are a run of neighbours that ends just before its pc. When their
+ * values are computed, only the two ends of the run are counted. If one warp ran 3 to 7 and another
+ * 5 to 7, there is +1 at 3, +1 at 5 and -2 at 8. The prefix sums along the code then say how often
+ * each instruction has issued. */
 #include "timing/fast/deferred.h"
 
 #include "simt/memory/transfers.h"
 #include "timing/issue.h"
 
-/* Without descriptions, as the clock has already counted these loads. */
+/* The load need not describe its addresses, as it was timed and counted when it issued. */
 __attribute__((noinline)) static void load_scattered(Sim *sim, Warp *warp, const Op *op) {
     Accesses unseen;
     sim->grid.skips_descriptions = true;
@@ -49,7 +49,8 @@ void deferred_execute_warps(Sim *sim, Sm *sm, Set slots) {
     sm->fast.with_deferred_loads &= ~slots;
 }
 
-/* A chain's hold differs from warp to warp, so that was counted at the issue. */
+/* The initiation interval of a chained load differs from warp to warp, so its use of the pipe was
+ * counted when it issued. */
 static void count_runs(Sim *sim) {
     DeferredCounts open = {0};
     for (int pc = 0; pc < sim->grid.code.length; pc++) {

@@ -1,10 +1,12 @@
-/* Making up for the instructions that have issued with their values put off (routes.h). */
+/* Computes the values of instructions that the fast path has issued but deferred
+ * (issue_paths_inline.h), and counts them. */
 #pragma once
 
 #include "timing/state.h"
 
-/* Computes them, in one warp or in some of an SM. */
+/* These compute the deferred instructions of one warp, and of some warps of an SM. */
 void deferred_execute_warp(Sim *sim, WarpSlot *slot);
 void deferred_execute_warps(Sim *sim, Sm *sm, Set slots);
-/* Before anyone looks at a register or a count. */
+/* Computes and counts all that is deferred. It must run before anyone looks at a register or a
+ * count. */
 void deferred_flush(Sim *sim);

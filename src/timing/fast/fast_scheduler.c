@@ -1,21 +1,19 @@
-/* The schedulers of a plain machine, which is what every recent GPU is. The result is that of
- * scheduler.c, only sooner.
- *
- * An engine that picks a warp and at once issues from it keeps the host waiting: for memory, as a
- * whole GPU's warps overflow its cache, and after wrong guesses at branches, as each SM is up to
- * something else than the one before. But here each warp has one scheduler and needs one unit, so
- * no pick depends on what another instruction of that cycle does, only on which unit it takes.
+/* An engine that picks a warp and at once issues from it keeps the host waiting. The host waits for
+ * memory, as a whole GPU's warps overflow its cache. It also mispredicts branches, as each SM is
+ * doing something else than the SM before it. But on the fast path each warp has one scheduler and
+ * needs one pipe, so no pick depends on what another instruction of that cycle does, only on which
+ * pipe it takes.
  *
  * So a cycle goes in rounds, each a short loop with hardly a branch in it. First every SM finds its
- * ready warps. Then each picks, from its own few words. The picks issue in batches (batch.c). At
- * the end each SM books its next visit. */
+ * ready warps. Then each SM picks, looking only at its own few words of state. The picks issue in
+ * batches (batch.c). At the end each SM schedules its next tick. */
 #include "timing/fast/fast_scheduler.h"
 
 #include "timing/fast/batch.h"
 #include "timing/fast/decode.h"
 #include "timing/policy_inline.h"
 
-/* The slots of the first scheduler. */
+/* The warp slots of scheduler 0. */
 #define EVERY_FOURTH UINT64_C(0x1111111111111111)
 
 /* Returns the SMs that have a ready warp. */
@@ -29,19 +27,20 @@ VECTORIZED static Set find_ready(Sim *sim, Sm *sms, Set due, Cycle now) {
     return picking;
 }
 
-/* All slots of the schedulers that picked these. The first product adds up the sixteen groups of
- * four slots in the highest one. */
+/* All slots of the schedulers that made these picks. The first product adds up the sixteen groups
+ * of four slots in the highest group, which then has a bit for each such scheduler. */
 INLINE Set served_with(Set picked) {
     return (picked * EVERY_FOURTH >> (MAX_WARPS - FAST_SCHEDULERS)) * EVERY_FOURTH;
 }
 
-/* Once the choice has taken a unit, no other warp that wants it can issue. */
+/* If the chosen warp takes a pipe that the SM shares, no other warp that wants the pipe can issue.
+ */
 INLINE Set drop_pipe_rivals(Set warps, Set choice, Set wanting) {
     return choice & wanting ? warps & ~wanting : warps;
 }
 
-/* Every scheduler takes its turn, as that costs less than asking whether it has a warp. One that
- * has none adds an empty pick, which the next overwrites. */
+/* Every scheduler takes its turn, as that costs less than asking whether it has a warp. A scheduler
+ * that has none adds an empty pick, which the next pick overwrites. */
 INLINE Set pick_warps(const SmTick *tick, PickList *restrict picks) {
     Sm *sm = tick->sm;
     Set left = sm->ready, picked = 0, served_slots = EVERY_FOURTH << sm->first_scheduler,
@@ -64,7 +63,8 @@ INLINE Set pick_warps(const SmTick *tick, PickList *restrict picks) {
     return picked;
 }
 
-/* Returns the SMs that are sure to be due in the next cycle. */
+/* Picks warps in each SM of `picking`. Returns the SMs that are sure to be due in the next cycle.
+ */
 VECTORIZED static Set pick_in_each(Sim *sim, Sm *sms, Set picking, PickList *picks, Cycle now) {
     Set busy = 0;
     EACH_BIT (member, picking) {

@@ -1,24 +1,25 @@
-/* Short routes for the commonest instructions on a plain machine.
+/* Short ways to issue the commonest instructions on the fast path.
  *
- * issue.h can issue anything. But an op that flows (Op.flows), in a warp that has not diverged, has
- * no guard, no path to settle and no barrier, and the next op is simply the one after it. An access
- * of that kind takes the first short route.
+ * issue.h can issue anything. But a straight-line op (Op.is_straight_line), in a warp that has not
+ * diverged, has no predicate, no SIMT stack to update and no barrier, and the next op is simply the
+ * one after it. A memory access of that kind takes ISSUE_PATH_ACCESS.
  *
- * Straight arithmetic takes the second. It changes nothing that the clock or another warp could
- * see, so its values are put off until the warp catches up (deferred.c), before its next other
- * instruction. The seven instructions that make an address then touch the warp's registers once,
- * with the load.
+ * Straight-line arithmetic takes ISSUE_PATH_STRAIGHT. Its values affect neither timing nor another
+ * warp, so computing them is deferred (deferred.c) until the warp comes to an instruction of
+ * another kind. The seven instructions that make an address then touch the warp's registers once,
+ * together with the load.
  *
- * The third puts off loads from shared memory too. An unrolled loop has chains of them, whose
- * addresses differ only by a constant:
+ * ISSUE_PATH_CHAINED defers loads from shared memory too. An unrolled loop has chains of such
+ * loads, whose addresses differ only by a constant:
  *
  *     ld.shared.f32 a, [row]
  *     fma.rn.f32 sum, a, a, sum
  *     ld.shared.f32 b, [row+4]
  *
- * A constant only turns the banks round, so each load of a chain costs the same. The first is done
- * at once, and if the rest lie inside shared memory too, it opens the chain's route for them. Their
- * values stay right as long as nobody writes there, so a block catches up before any such store. */
+ * A constant only rotates the banks, so each load of a chain costs the same. The first load is done
+ * at once. If the rest lie inside shared memory too, it opens the chain, and they are deferred.
+ * Their values stay right as long as nobody writes to shared memory, so a block computes its
+ * deferred loads before any such store. */
 #pragma once
 
 #include "timing/issue.h"
@@ -30,7 +31,8 @@ INLINE void fast_begin_issue(const SmTick *tick, WarpSlot *slot, const DecodedOp
     issue_begin_turn(tick, slot, decoded->line);
 }
 
-/* Machine code that awaits no counter needs only the entry of its stall count. */
+/* SASS that waits for no scoreboard barrier depends only on the entry of its stall count. A load of
+ * an open chain gets the tag of ISSUE_PATH_CHAINED, which is one more than its own. */
 INLINE void fast_await_next_op(const SmTick *tick, WarpSlot *slot, const DecodedOp *next,
                                bool is_sass) {
     ScoreboardEntry last = is_sass && next->awaits == AWAITS_RESULTS
@@ -43,6 +45,8 @@ INLINE void fast_await_next_op(const SmTick *tick, WarpSlot *slot, const Decoded
     fast_wait_for_pipe(tick->sm, slot, tag);
 }
 
+/* Keeps the cost of a load for the rest of its chain. The chain stays closed if a later load would
+ * fault, or if the cost does not fit in a ChainCost. */
 INLINE void fast_open_chain(const SmTick *tick, WarpSlot *slot, const DecodedOp *decoded,
                             const Access *access, const MemoryResponse *response, IssueCost cost) {
     bool is_open = (int64_t)access->lowest + decoded->lowest >= 0 &&
@@ -86,8 +90,8 @@ INLINE IssueCost fast_chained_cost(const SmTick *tick, const WarpSlot *slot,
         .interval = each.interval, .ready = tick->now + each.latency, .reason = STALL_SHARED};
 }
 
-/* `is_chained` and the kernel's `is_sass` are constants. With one result, the warp's hold on
- * the unit ends before that is in, and needs no noting. The caller counts the instruction. */
+/* `is_chained` and `is_sass` are constants. A PTX instruction with one result leaves its pipe
+ * before that result is in, so only the result is recorded. The caller counts the instruction. */
 INLINE void fast_issue_deferred(const SmTick *tick, WarpSlot *slot, const DecodedOp *decoded,
                                 bool is_chained, bool is_sass) {
     IssueCost cost = is_chained ? fast_chained_cost(tick, slot, decoded)

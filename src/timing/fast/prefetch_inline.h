@@ -1,8 +1,8 @@
-/* Asking the host for what a warp is about to touch. No result depends on any of this.
+/* Has the host's cache fetch what a warp is about to touch. No result depends on it.
  *
- * Each step needs what the one before it fetched: the slot says which op is next, the op which
- * registers it uses, and those hold the addresses of its data. So batch.c takes one step for many
- * warps, and then the next. */
+ * Each step needs what the step before it fetched: the slot says which op is next, the op says
+ * which registers it uses, and the registers hold the addresses of its data. So batch.c takes one
+ * step for many warps, and then the next step. */
 #pragma once
 
 #include "timing/fast/decode.h"
@@ -29,7 +29,8 @@ INLINE void prefetch_global(const Sim *sim, const Sm *sm, const WarpSlot *slot, 
     }
 }
 
-/* What the op needs besides its registers. Of an access, that is a guess from two of its lanes. */
+/* Prefetches what the op needs besides its registers. For an access, the addresses are guessed from
+ * its first and last lanes. */
 INLINE void prefetch_data(const Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op) {
     const Warp *warp = &slot->warp;
     if (!op->is_straight_line) {
