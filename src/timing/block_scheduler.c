@@ -98,8 +98,8 @@ static void start_block(Sim *sim, Sm *sm, Cycle now) {
         slot->control_state = STATE_BRANCH;
         scoreboard_await_next_op(sim, sm, slot, now, now, sim->fast.is_enabled);
     }
-    sm->policy_state.greedy_warp &= ~slots;
-    for (int i = 0; sim->gpu.warp_pool == POOL_COMMON && i < sim->gpu.schedulers; i++)
+    sm->fast.policy_state.greedy_warp &= ~slots;
+    for (int i = 0; !sim->fast.is_enabled && i < sim->gpu.schedulers; i++)
         sm->schedulers[i].policy_state.greedy_warp &= ~slots;
     if (sm->block_count == 0)
         sm->busy_since = now;

@@ -25,9 +25,8 @@ INLINE Set policy_youngest(const SmTick *tick, Set warps) {
 }
 
 INLINE SchedulerState *policy_state_of(const SmTick *tick, int scheduler) {
-    return tick->uses_fast_path || tick->sim->gpu.warp_pool == POOL_PARTITIONED
-               ? &tick->sm->policy_state
-               : &tick->sm->schedulers[scheduler].policy_state;
+    return tick->uses_fast_path ? &tick->sm->fast.policy_state
+                                : &tick->sm->schedulers[scheduler].policy_state;
 }
 
 /* The one of `warps` that a scheduler prefers, as a set. `served_slots` are all slots of that

@@ -51,17 +51,9 @@ typedef struct {
     Cycle copies_arrive[8]; /* when the copies tied to an mbarrier arrive, by its address */
 } BlockSlot;
 
-/* What a scheduling policy remembers. Schedulers with no warp in common share one of these, in
- * which each looks only at its own slots. */
-typedef struct {
-    Set last;        /* the slot that was picked last */
-    Set greedy_warp; /* that slot again, as long as a greedy policy would stay with its warp */
-    Set yielding;    /* slots whose last instruction had the yield bit of SASS */
-} SchedulerState;
-
 typedef struct {
     Cycle next_issue;
-    SchedulerState policy_state; /* used only if all schedulers draw on a common pool of warps */
+    SchedulerState policy_state;
 } Scheduler;
 
 /* A streaming multiprocessor. The fields are in the order in which a tick needs them, so that a
@@ -76,8 +68,8 @@ typedef struct {
     Cycle *group_free_at; /* by pipe group: when it has a free instance */
     Set *group_waiters;   /* by pipe group: the warps whose next instruction can use it */
     FastSm fast;
-    TimingWheel wakeups;              /* when each sleeping warp has its operands */
-    SchedulerState policy_state;      /* of all schedulers together, if warps are partitioned */
+    TimingWheel wakeups; /* when each sleeping warp has its operands */
+
     uint8_t blocks_by_age[MAX_WARPS]; /* the block slots in use, oldest first */
     CacheLine last_constant_line;     /* a copy of the constant cache's most recent line */
     Scheduler *schedulers;

@@ -49,7 +49,7 @@ INLINE Set pick_warps(const SmTick *tick, PickList *restrict picks) {
 #pragma GCC unroll 4
     for (int turn = 0; turn < FAST_SCHEDULERS;
          turn++, served_slots = served_slots << 1 | served_slots >> 63) {
-        Set choice = policy_pick(tick, &sm->policy_state, served_slots, left & served_slots);
+        Set choice = policy_pick(tick, &sm->fast.policy_state, served_slots, left & served_slots);
         picked |= choice;
         left = drop_pipe_rivals(left, choice, wanting);
         for (int group = 1; UNLIKELY(group < tick->sim->shared_groups); group++)
@@ -59,7 +59,7 @@ INLINE Set pick_warps(const SmTick *tick, PickList *restrict picks) {
         count += choice != 0;
     }
     picks->count = count;
-    policy_note_picks(tick, &sm->policy_state, served_with(picked), picked);
+    policy_note_picks(tick, &sm->fast.policy_state, served_with(picked), picked);
     return picked;
 }
 

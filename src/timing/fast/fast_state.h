@@ -11,6 +11,7 @@
 #pragma once
 
 #include "simt/warp.h"
+#include "timing/scheduler_state.h"
 
 enum { FAST_SCHEDULERS = 4, MAX_CHAINS = 4 };
 
@@ -36,6 +37,9 @@ typedef struct {
 typedef struct {
     IssueTag issue_tags[MAX_WARPS]; /* of each slot's next instruction */
     Set with_deferred_loads;        /* slots that may have a load yet to be computed */
+    /* The four schedulers have no warp in common, so they share one state, in which each looks only
+     * at its own slots. */
+    SchedulerState policy_state;
 } FastSm;
 
 /* Issues of deferred instructions that LineCounts does not have yet. */

@@ -1,0 +1,11 @@
+/* What a warp scheduling policy remembers from one pick to the next. */
+#pragma once
+
+#include "base/bits.h"
+
+/* Each Set has a bit for each warp slot of the SM. */
+typedef struct {
+    Set last;        /* the slot that was picked last */
+    Set greedy_warp; /* that slot again, as long as a greedy policy would stay with its warp */
+    Set yielding;    /* slots whose last instruction had the yield bit of SASS */
+} SchedulerState;
