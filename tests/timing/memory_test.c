@@ -9,6 +9,9 @@
 #define STRIDED(stride) KERNEL(" mul.s32 i, %tid.x, " #stride "\n ld.s32 a, x[i]\n")
 #define STORE_AND_LOAD(stride)                                                                     \
     KERNEL(" mul.s32 i, %tid.x, " #stride "\n st.s32 x[i], 1\n ld.s32 a, x[0]\n")
+#define LOCAL_STORE_AND_LOAD                                                                       \
+    KERNEL(" .local .b32 t[8]\n st.local.s32 [t], 1\n ld.local.s32 a, [t]\n")
+#define LATE_STORE KERNEL(" ld.s32 a, x[0]\n mul.s32 a, a, 3\n st.s32 x[%tid.x + 32], a\n")
 #define PARTIAL "l2.bytes=4096 l2.bandwidth=32 l2.partial_bytes=96"
 #define CACHES "l1.bytes=1024 l2.bytes=4096 "
 
@@ -73,6 +76,13 @@ static const struct {
      "memory.bandwidth=32 dram.write_percent=50", "cycles", 4 + 4 + 50},
     /* Lanes' copies of one local variable lie side by side. */
     {KERNEL(" .local .b32 t[8]\n ld.local.s32 a, [t + 12]\n"), "", "global.sectors", 4},
+    /* A local store stays in L1, where the load finds it. */
+    {LOCAL_STORE_AND_LOAD, CACHES, "cycles", 1 + 3},
+    /* Only a global store pays for a sector that it does not fill. */
+    {LOCAL_STORE_AND_LOAD, PARTIAL " kernel.threads=1", "cycles", 1 + 10},
+    /* The read leaves DRAM's queue in cycle 0, so writes cost more until cycle 2 * 50. */
+    {LATE_STORE, "memory.bandwidth=32 dram.write_percent=50 op.imul.latency=49", "cycles", 99 + 6},
+    {LATE_STORE, "memory.bandwidth=32 dram.write_percent=50 op.imul.latency=50", "cycles", 100 + 4},
 };
 
 START_TEST(memory_takes_the_worked_out_time) {
