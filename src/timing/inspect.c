@@ -55,7 +55,7 @@ WarpInfo sim_warp(const Sim *sim, int sm, int slot) {
     if (!has_bit(sim->sms[sm].resident, slot))
         return (WarpInfo){.status = {STATE_NONE, NEVER}};
     return (WarpInfo){.resident = true,
-                      .warp_has_instructions = warp_has_instructions(warp),
+                      .has_instructions = warp_has_instructions(warp),
                       .status = status_of(sim, sm, slot),
                       .block = warp->block->index,
                       .last_issue = slot_at(sim, sm, slot)->waiting_since - 1,

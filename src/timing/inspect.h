@@ -9,7 +9,7 @@ typedef struct {
 } WarpStatus;
 
 typedef struct {
-    bool resident, warp_has_instructions;
+    bool resident, has_instructions;
     WarpStatus status;
     int64_t block;
     Cycle last_issue;

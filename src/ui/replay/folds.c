@@ -9,7 +9,7 @@ enum { MOST_ISSUES_SHOWN = 100000 };
 /* The first cycle in which the warp could issue again. */
 static Cycle earliest_issue(const Sim *sim, int sm, int slot) {
     WarpInfo warp = sim_warp(sim, sm, slot);
-    if (!warp.warp_has_instructions)
+    if (!warp.has_instructions)
         return NEVER;
     if (warp.status.state >= STATE_UNIT) {
         int unit = 0;

@@ -191,8 +191,7 @@ int replay_warp_rows(const Replay *run, int sm) {
 
 int replay_shown_pc(const Replay *run, int sm, int slot) {
     WarpInfo warp = sim_warp(run->sim, sm, slot);
-    return warp.status.state <= STATE_BRANCH || !warp.warp_has_instructions ? warp.last_pc
-                                                                            : warp.pc;
+    return warp.status.state <= STATE_BRANCH || !warp.has_instructions ? warp.last_pc : warp.pc;
 }
 
 Phrase replay_total_text(const Replay *run) {

@@ -51,7 +51,7 @@ static Phrase holder_text(const ExplainedWarp *subject, int unit, Cycle free_at)
 }
 
 static Phrase explain_pipe_stall(const ExplainedWarp *subject) {
-    if (!subject->warp.warp_has_instructions)
+    if (!subject->warp.has_instructions)
         return phrase(
             "W%d has no instruction left, and finishes when it frees its unit in cycle %s.",
             subject->slot, phrase_number(subject->warp.status.until).text);
@@ -176,7 +176,7 @@ Phrase explain_briefly(const Replay *run, int sm, int slot) {
         return phrase("issuing on unit %d", journal_warp(&run->journal, sm, slot)->scheduler);
     if (status.state == STATE_READY)
         return phrase("ready, not picked");
-    if (status.state == STATE_UNIT && subject.warp.warp_has_instructions) {
+    if (status.state == STATE_UNIT && subject.warp.has_instructions) {
         int unit = 0;
         sim_pipe_free_at(run->sim, sm, slot, &unit);
         return phrase("waits for %s", subject.gpu->pipes[unit].name);

@@ -27,7 +27,7 @@ static int awaited_register(const ExplainedWarp *subject) {
             sim_register_status(subject->run->sim, subject->sm, subject->slot, reg);
         if (pending.state == subject->warp.status.state &&
             pending.until == subject->warp.status.until &&
-            (!subject->warp.warp_has_instructions ||
+            (!subject->warp.has_instructions ||
              needs_register(subject->kernel, &subject->kernel->code.items[subject->warp.pc], reg)))
             return reg;
     }
@@ -99,7 +99,7 @@ static Phrase explain_result_in_source(const ExplainedWarp *subject, const InFli
         phrase("W%d waits for %s%s, %s.", subject->slot, explained_source(subject, op->pc).text,
                served_from_text(subject, op).text, left.text);
     add_delay(&text, op);
-    if (subject->warp.warp_has_instructions &&
+    if (subject->warp.has_instructions &&
         subject->run->listing.line_of[op->pc] != subject->run->listing.line_of[subject->warp.pc])
         phrase_add(&text, " The result is needed%s.",
                    explained_on_line(subject, subject->warp.pc).text);
@@ -120,16 +120,16 @@ static Phrase explain_stall_count(const ExplainedWarp *subject) {
 
 static Phrase explain_scoreboard_barrier(const ExplainedWarp *subject, int barrier,
                                          const InFlightOp *op) {
-    Phrase text = phrase(
-        "W%d %s %s%s, %s.", subject->slot,
-        subject->warp.warp_has_instructions ? "waits for" : "has no instruction left, but awaits",
-        control_barrier_text(
-            subject->kernel, barrier,
-            op ? op->pc
-               : control_barrier_setter(subject->kernel, subject->warp.last_pc + 1, barrier))
-            .text,
-        op ? served_from_text(subject, op).text : "",
-        explained_cycles_left(subject, subject->warp.status.until).text);
+    Phrase text =
+        phrase("W%d %s %s%s, %s.", subject->slot,
+               subject->warp.has_instructions ? "waits for" : "has no instruction left, but awaits",
+               control_barrier_text(
+                   subject->kernel, barrier,
+                   op ? op->pc
+                      : control_barrier_setter(subject->kernel, subject->warp.last_pc + 1, barrier))
+                   .text,
+               op ? served_from_text(subject, op).text : "",
+               explained_cycles_left(subject, subject->warp.status.until).text);
     add_delay(&text, op);
     return text;
 }
@@ -150,8 +150,8 @@ Phrase explain_result(const ExplainedWarp *subject) {
                       ? phrase("its copies")
                       : phrase("register %.*s", QUOTE(subject->kernel->registers.items[reg].name));
     Phrase text =
-        phrase(subject->warp.warp_has_instructions ? "W%d needs %s. "
-                                                   : "W%d has no instruction left, but awaits %s. ",
+        phrase(subject->warp.has_instructions ? "W%d needs %s. "
+                                              : "W%d has no instruction left, but awaits %s. ",
                subject->slot, what.text);
     if (!op)
         return phrase("%sThe wait ends in cycle %s.", text.text,
