@@ -3,7 +3,6 @@
 #pragma once
 
 #include "isa/kernel.h"
-#include "isa/liveness.h"
 
 /* Sets each branch's `reconvergence_pc` to its immediate post-dominator. */
 void flow_find_reconvergence_points(Arena *arena, Kernel *kernel);

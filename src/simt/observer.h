@@ -13,7 +13,7 @@ typedef struct {
     int order; /* among the instructions that the scheduler issues in this cycle */
     /* The kind of execution pipe and the instance of it, or -1 for none. An SM's instances are
      * numbered one kind after the other. */
-    int unit, instance;
+    int pipe, instance;
     Set lanes, enabled; /* the active mask, and its lanes whose predicate is true */
     bool diverged;
     int request_count; /* the accesses that went through the memory system */

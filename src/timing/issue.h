@@ -103,7 +103,7 @@ INLINE Cycle issue_instruction(const SmTick *tick, WarpSlot *slot, int scheduler
                           .scheduler = scheduler,
                           .pc = active.pc,
                           .order = order,
-                          .unit = instance < 0 ? -1 : port->pipe,
+                          .pipe = instance < 0 ? -1 : port->pipe,
                           .instance = instance,
                           .lanes = active.lanes,
                           .enabled = step.enabled,

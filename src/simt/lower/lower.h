@@ -4,6 +4,7 @@
 #pragma once
 
 #include "isa/flow.h"
+#include "isa/liveness.h"
 #include "simt/lower/vector_registers.h"
 
 typedef struct Op Op;

@@ -30,10 +30,10 @@ static void count_issue(IssueHistogram *histogram, Cycle cycle) {
 static Serialization serialization_of(const Launch *launch, const IssueEvent *issue) {
     const GpuConfig *gpu = launch->gpu;
     Serialization serialization = {0};
-    if (launch->kernel->code.items[issue->pc].op_class == CLASS_CONSTANT && issue->unit >= 0)
+    if (launch->kernel->code.items[issue->pc].op_class == CLASS_CONSTANT && issue->pipe >= 0)
         serialization.addresses =
             (int32_t)(issue->initiation_interval / gpu->classes[CLASS_CONSTANT].passes /
-                      divide_up(gpu->warp_size, gpu->pipes[issue->unit].lanes));
+                      divide_up(gpu->warp_size, gpu->pipes[issue->pipe].lanes));
     for (int i = 0; i < issue->request_count; i++) {
         const MemoryResponse *response = &issue->responses[i];
         if (issue->accesses[i].space == SPACE_SHARED) {

@@ -35,10 +35,10 @@ static Phrase explain_barrier(const ExplainedWarp *subject) {
 
 /* A sentence on the serialized access that keeps the execution pipe busy until `free_at`. The text
  * is empty if an ordinary instruction does. */
-static Phrase holder_text(const ExplainedWarp *subject, int unit, Cycle free_at) {
+static Phrase holder_text(const ExplainedWarp *subject, int pipe, Cycle free_at) {
     for (int instance = 0; instance < subject->run->journal.instances; instance++) {
         const IssueRecord *record = journal_holder(&subject->run->journal, subject->sm, instance);
-        if (!record || record->issue.unit != unit ||
+        if (!record || record->issue.pipe != pipe ||
             record->issue.cycle + record->issue.initiation_interval != free_at ||
             !*explain_serialization(record->serialization).text)
             continue;

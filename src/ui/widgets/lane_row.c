@@ -16,7 +16,7 @@ LaneRoles lane_row_roles(Set chosen, ThemeRole role, Set live, Set all) {
  * in groups, and each group gets an equal share of the initiation interval. */
 static Set threads_in_pass(const Scene *scene, const IssueEvent *issue, int64_t *group,
                            int64_t *groups) {
-    int width = (int)MIN(issue->unit < 0 ? MAX_LANES : scene->gpu->pipes[issue->unit].lanes,
+    int width = (int)MIN(issue->pipe < 0 ? MAX_LANES : scene->gpu->pipes[issue->pipe].lanes,
                          scene->gpu->warp_size);
     *groups = divide_up(scene->gpu->warp_size, width);
     *group = MIN((scene->now - issue->cycle) * *groups / issue->initiation_interval, *groups - 1);

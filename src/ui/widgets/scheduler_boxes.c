@@ -45,7 +45,7 @@ static void put_instruction(Pen *pen, const Scene *scene, const IssueRecord *rec
 
     if (pen_room(pen) >= 34)
         pen_print_right(pen, ROLE_MUTED, " %s %d/%d",
-                        issue->unit < 0 ? "" : scene->gpu->pipes[issue->unit].name,
+                        issue->pipe < 0 ? "" : scene->gpu->pipes[issue->pipe].name,
                         count_bits(lane_row_working(scene, issue)), (int)scene->gpu->warp_size);
     if (with_warp)
         pen_print(pen, fresh ? mark_of_instruction(instruction_of(scene, record)) : ROLE_MUTED,
@@ -75,11 +75,11 @@ static bool has_narrow_pipe(const Scene *scene) {
 /* Draws lines from the threads of the current pass down to the lanes of the execution pipe. */
 static void draw_wires(const Scene *scene, Rect *inside, const IssueRecord *record) {
     Pen wires = pen_next(scene->canvas, inside), unit = pen_next(scene->canvas, inside);
-    if (!record || record->issue.unit < 0) {
+    if (!record || record->issue.pipe < 0) {
         pen_print(&unit, ROLE_MUTED, "lanes idle");
         return;
     }
-    int width = (int)MIN(scene->gpu->pipes[record->issue.unit].lanes, scene->gpu->warp_size);
+    int width = (int)MIN(scene->gpu->pipes[record->issue.pipe].lanes, scene->gpu->warp_size);
     int first = (int)((scene->now - record->issue.cycle) * divide_up(scene->gpu->warp_size, width) /
                       record->issue.initiation_interval) *
                 width;
@@ -93,7 +93,7 @@ static void draw_wires(const Scene *scene, Rect *inside, const IssueRecord *reco
         pen_mark(&unit, lanes.of[lane] == ROLE_LANE_ACTIVE ? ROLE_LANE_ACTIVE : ROLE_LANE_MASKED,
                  1);
     }
-    pen_print(&unit, ROLE_MUTED, "  %s", scene->gpu->pipes[record->issue.unit].name);
+    pen_print(&unit, ROLE_MUTED, "  %s", scene->gpu->pipes[record->issue.pipe].name);
 }
 
 static void put_last_issue(Pen *pen, const Scene *scene, int scheduler) {

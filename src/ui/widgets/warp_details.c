@@ -1,6 +1,6 @@
 #include "ui/widgets/warp_details.h"
 
-#include "isa/flow.h"
+#include "isa/liveness.h"
 #include "timing/inspect.h"
 
 enum { NAME_WIDTH = 8, MOST_ENTRIES_TRACED = 8 };

@@ -1,50 +1,8 @@
 /* Machine code with no toolkit: small listings on the toy GPU, whose cycles are worked out from
  * docs/timing.md. There a load takes 20 cycles. */
-#include "support.h"
+#include "timing/listing_builder.h"
 
 #include <inttypes.h>
-
-#define SCENARIO                                                                                   \
-    "[gpu]\ndivergence = independent\n[array.x]\nlength = 64\n[kernel]\nthreads = 32\n"            \
-    "args = x\nmachine_code = k.sass\nfile = k.ptx\n"
-#define HEAD                                                                                       \
-    ".target sm_75\n.section .nv.info\n//----- nvinfo : EIATTR_REGCOUNT\n.word index@(k)\n"        \
-    ".word 0x40\n.section .text.k\nk:\n"
-
-/* Encodes the control bits that follow the `;` of a test instruction: the stall count, and then
- * any of y (yield), rN (write barrier N), sN (read barrier N) and wN (wait for barrier N). */
-static uint64_t control_bits(const char *words) {
-    char *rest = NULL;
-    uint64_t stall = strtoul(words, &rest, 10), stays = 1, write_barrier = 7, read_barrier = 7,
-             wait_mask = 0;
-    for (; *rest; rest++) {
-        stays &= *rest != 'y';
-        write_barrier = *rest == 'r' ? strtoul(rest + 1, NULL, 10) : write_barrier;
-        read_barrier = *rest == 's' ? strtoul(rest + 1, NULL, 10) : read_barrier;
-        wait_mask |= *rest == 'w' ? bit(rest[1] - '0') : 0;
-    }
-    return (stall | stays << 4 | write_barrier << 5 | read_barrier << 8 | wait_mask << 11) << 41;
-}
-
-static char *listing_of(const char *code) {
-    char *listing = text_of("%s", HEAD), *rest = NULL;
-    int address = 0;
-    for (char *line = strtok_r(text_of("%s", code), "\n", &rest); line;
-         line = strtok_r(NULL, "\n", &rest)) {
-        const char *end = strchr(line, ';');
-        listing = !end ? text_of("%s%s\n", listing, line)
-                       : text_of("%s/*%04x*/ %.*s ; /* 0x0 */\n/* 0x%016" PRIx64 " */\n", listing,
-                                 address, (int)(end - line), line, control_bits(end + 1));
-        address += end ? 16 : 0;
-    }
-    return listing;
-}
-
-static void write_kernel(const char *listing) {
-    write_text("k.ptx",
-               ".version 7.0\n.target sm_75\n.address_size 64\n.entry k(.param .u64 x) { ret; }\n");
-    write_text("k.sass", listing);
-}
 
 static void note_issue(void *context, const IssueEvent *issue) {
     if (issue->warp == 0)
@@ -92,8 +50,8 @@ static const struct {
 };
 
 static Phrase issues_of(const char *code, const char *settings) {
-    write_kernel(listing_of(code));
-    Trial trial = load_text(SCENARIO, settings);
+    listing_write_kernel(listing_from_shorthand(code));
+    Trial trial = load_text(LISTING_SCENARIO, settings);
     Phrase cycles = {""};
     sim_observe(trial.sim, &(Observer){.context = &cycles, .issue = note_issue});
     sim_run(trial.sim, NEVER, INT64_MAX);
@@ -124,8 +82,8 @@ END_TEST
 
 /* 65,536 registers hold 4 blocks of 256 threads with 64 each. */
 START_TEST(occupancy_uses_the_listings_registers) {
-    write_kernel(listing_of("EXIT; 1"));
-    Trial trial = run_text(SCENARIO, "kernel.threads=256");
+    listing_write_kernel(listing_from_shorthand("EXIT; 1"));
+    Trial trial = run_text(LISTING_SCENARIO, "kernel.threads=256");
     ck_assert_double_eq(metric(&trial, "occupancy.blocks_per_sm"), 4);
     trial_free(&trial);
 }
@@ -152,15 +110,16 @@ static const struct {
     {"BRA `(.L_9); 1", NULL, "", "k.sass:8: the machine code has a BRA"},
     {"EXIT; 1", NULL, "gpu.divergence=stack", "independent divergence"},
     {"EXIT; 1", NULL, "kernel.machine_code=yes", "compute capability 7.0 to 9.0"},
-    {NULL, HEAD "/*0000*/ EXIT ;\n", "", "make the listing with nvdisasm -hex"},
-    {NULL, HEAD, "", "the listing has no code for the kernel 'k'"},
+    {NULL, LISTING_HEAD "/*0000*/ EXIT ;\n", "", "make the listing with nvdisasm -hex"},
+    {NULL, LISTING_HEAD, "", "the listing has no code for the kernel 'k'"},
     {NULL, ".target sm_120\n", "", "machine code for sm_120"},
     {NULL, "a shopping list\n", "", "k.sass:1: this is no listing of machine code"},
 };
 
 START_TEST(what_cannot_be_read_is_refused) {
-    write_kernel(REFUSALS[_i].code ? listing_of(REFUSALS[_i].code) : REFUSALS[_i].listing);
-    const char *message = error_of(SCENARIO, REFUSALS[_i].settings);
+    listing_write_kernel(REFUSALS[_i].code ? listing_from_shorthand(REFUSALS[_i].code)
+                                           : REFUSALS[_i].listing);
+    const char *message = error_of(LISTING_SCENARIO, REFUSALS[_i].settings);
     ASSERT_CONTAINS(message, REFUSALS[_i].message);
 }
 END_TEST
