@@ -70,7 +70,7 @@ static void list_properties(DeviceProperty list[MAX_PROPERTIES]) {
 #define FIELD(type, name, attribute, value) {value, sizeof(type), 1, attribute, false},
 #define OLD_FIELD(type, name, attribute, value) {value, sizeof(type), 1, attribute, true},
 #define ZEROS(name, count) {0, sizeof(int), count, 0, false},
-#include "cuda/cudart/properties.inc"
+#include "cuda/driver/properties.inc"
     };
     memcpy(list, all, sizeof all);
 }

@@ -89,7 +89,7 @@ static const struct {
     CudaError status;
 } ERRORS[] = {
 #define X(code, name, text) {"cuda" #name, text, cuda##name},
-#include "cuda/cudart/errors.inc"
+#include "cuda/driver/errors.inc"
 #undef X
     {"unrecognized error code", "unrecognized error code", cudaSuccess}};
 

@@ -8,7 +8,7 @@
  * may use all that is declared here. */
 #pragma once
 
-#include "cuda/cudart/api.h"
+#include "cuda/driver/cuda_types.h"
 #include "cuda/session/session.h"
 #include "scenario/scenario.h"
 

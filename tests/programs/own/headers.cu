@@ -6,7 +6,7 @@
 
 #define CUDA_MAJOR (CUDART_VERSION / 1000)
 namespace ours {
-#include "cuda/cudart/api.h"
+#include "cuda/driver/cuda_types.h"
 }
 
 #define X(code, name, text) static_assert(CUDA_MAJOR < 13 || (int)ours::cuda##name == (int)NAMED(name), #name);
@@ -15,7 +15,7 @@ namespace ours {
 #else
 #define NAMED(name) cuda##name
 #endif
-#include "cuda/cudart/errors.inc"
+#include "cuda/driver/errors.inc"
 
 #define SAME_SIZE(Ours, Theirs) static_assert(sizeof(ours::Ours) == sizeof(Theirs), #Ours)
 #define SAME_PLACE(Ours, field, Theirs, their_field) \
@@ -69,7 +69,7 @@ int main() {
 #define OLD_FIELD(type, name, attribute, value)
 #endif
 #define ZEROS(name, count)
-#include "cuda/cudart/properties.inc"
+#include "cuda/driver/properties.inc"
     printf("%s %d.%d with %d SMs\n", found.properties.name, found.properties.major, found.properties.minor,
            found.properties.multiProcessorCount);
 }

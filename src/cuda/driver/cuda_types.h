@@ -8,7 +8,7 @@
 
 typedef enum {
 #define X(code, name, text) cuda##name = (code),
-#include "cuda/cudart/errors.inc"
+#include "cuda/driver/errors.inc"
 #undef X
 } CudaError;
 
