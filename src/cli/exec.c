@@ -12,8 +12,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
-enum { MOST_SAVED = 1000 };
-#define MOST_SAVED_BYTES (INT64_C(4) << 30)
+enum { MAX_SAVED = 1000 };
+#define MAX_SAVED_BYTES (INT64_C(4) << 30)
 
 typedef struct {
     const Options *options;
@@ -24,7 +24,7 @@ typedef struct {
 } ExecCommand;
 
 static void prepare_saving(ErrorContext *errors, const char *folder, SaveLimits *saving) {
-    *saving = (SaveLimits){.per_series = MOST_SAVED, MOST_SAVED, MOST_SAVED_BYTES};
+    *saving = (SaveLimits){.per_series = MAX_SAVED, MAX_SAVED, MAX_SAVED_BYTES};
     if (!folder_make(errors->arena, folder) || !realpath(folder, saving->folder))
         error_raise(errors, (Span){0}, "cannot save in '%s': %s", folder, strerror(errno));
 }
@@ -81,58 +81,60 @@ static bool read_launches(Arena *arena, ExecCommand *job, Error *error) {
     return !job->report_path || (job->report && output_close(job->report, job->report_path, error));
 }
 
-static void say(const char *text) {
+static void print_message(const char *text) {
     fputs("warploom: ", stderr);
     text_print(stderr, text);
     fputc('\n', stderr);
 }
 
-static void tell_of_ending(const Execution *execution) {
+static void print_how_it_ended(const Execution *execution) {
     const ControlBlock *control = execution->session.control;
     Phrase kernel = phrase("%.*s", (int)sizeof control->running_kernel, control->running_kernel);
     if (execution->signal && *kernel.text)
-        say(phrase("interrupted in the kernel %s. If that just takes long, try a smaller input, "
+        print_message(
+            phrase("interrupted in the kernel %s. If that just takes long, try a smaller input, "
                    "or --values-only",
                    kernel.text)
                 .text);
     else if (execution->signal)
-        say("interrupted");
+        print_message("interrupted");
     else if (*kernel.text)
-        say(phrase("the program was ended in the kernel %s", kernel.text).text);
+        print_message(phrase("the program was ended in the kernel %s", kernel.text).text);
     else if (execution->status > SIGNAL_STATUS && execution->status < SIGNAL_STATUS + NSIG &&
              nvcc_is_source(execution->command[0]))
-        say(phrase("the program seems to have crashed: %s",
-                   strsignal(execution->status - SIGNAL_STATUS))
-                .text);
+        print_message(phrase("the program seems to have crashed: %s",
+                             strsignal(execution->status - SIGNAL_STATUS))
+                          .text);
     else if (control->launches == 0 && !control->has_refused)
-        say("no kernel was launched");
+        print_message("no kernel was launched");
 }
 
-static int sum_up(Arena *arena, ExecCommand *job) {
+static int print_summary(Arena *arena, ExecCommand *job) {
     const Execution *execution = &job->execution;
     const ControlBlock *control = execution->session.control;
     const KernelTable *table = &job->table;
     const char *folder = option(job->options, OPTION_SAVE);
     kernel_table_print(stderr, &job->table, execution->gpu);
     if (control->lacks_assembler && table->launches)
-        say(phrase("these are the times of PTX. Those of machine code are truer, but %s",
-                   assembler_missing_tool(arena).text)
-                .text);
-    tell_of_ending(execution);
+        print_message(phrase("these are the times of PTX. Those of machine code are truer, but %s",
+                             assembler_missing_tool(arena).text)
+                          .text);
+    print_how_it_ended(execution);
     /* A program that was cut short may have been about to ask. */
     bool has_ignored =
         !execution->signal && ignored_launches_print(stderr, arena, &execution->session);
     if (control->findings)
-        say(phrase("%s, shown above", phrase_count(control->findings, "hazard").text).text);
+        print_message(
+            phrase("%s, shown above", phrase_count(control->findings, "hazard").text).text);
     if (folder)
-        say(phrase("saved %s of %s in %s", phrase_number(table->saved).text,
-                   phrase_count(table->launches, "launch").text, folder)
-                .text);
+        print_message(phrase("saved %s of %s in %s", phrase_number(table->saved).text,
+                             phrase_count(table->launches, "launch").text, folder)
+                          .text);
     if (control->has_refused)
-        say(*control->hidden_reason
-                ? arena_format(arena, "%.*s", (int)sizeof control->hidden_reason,
-                               control->hidden_reason)
-                : "not everything could be run or saved, as is said above");
+        print_message(*control->hidden_reason
+                          ? arena_format(arena, "%.*s", (int)sizeof control->hidden_reason,
+                                         control->hidden_reason)
+                          : "not everything could be run or saved, as is said above");
     return execution->status                                       ? execution->status
            : control->has_refused                                  ? STATUS_BAD_INPUT
            : table->unfinished || control->findings || has_ignored ? STATUS_UNFINISHED
@@ -145,7 +147,7 @@ ExitStatus command_exec(const Options *options, Error *error) {
     Error second_error;
     bool has_run = error_try(&arena, error, run, &job),
          is_reported = read_launches(&arena, &job, has_run ? error : &second_error);
-    int status = has_run ? sum_up(&arena, &job) : STATUS_BAD_INPUT;
+    int status = has_run ? print_summary(&arena, &job) : STATUS_BAD_INPUT;
     session_end(&job.execution.session);
     arena_free(&arena);
     if (!is_reported)

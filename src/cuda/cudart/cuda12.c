@@ -21,7 +21,7 @@ static CudaMemLocation location_of(int device) {
 
 CudaError cudaMemAdvise_v2(const void *pointer, size_t size, int advice, CudaMemLocation location) {
     (void)advice;
-    return CALL(check_hint(pointer, size, location));
+    return CALL(buffer_check_hint(pointer, size, location));
 }
 
 CudaError cudaMemAdvise(const void *pointer, size_t size, int advice, int device) {
@@ -31,8 +31,8 @@ CudaError cudaMemAdvise(const void *pointer, size_t size, int advice, int device
 CudaError cudaMemPrefetchAsync_v2(const void *pointer, size_t size, CudaMemLocation location,
                                   unsigned flags, CudaStream *stream) {
     (void)flags;
-    return CALL(stream_of(stream) ? check_hint(pointer, size, location)
-                                  : cudaErrorInvalidResourceHandle);
+    return CALL(stream_find(stream) ? buffer_check_hint(pointer, size, location)
+                                    : cudaErrorInvalidResourceHandle);
 }
 ALIAS(cudaMemPrefetchAsync_v2, ptsz);
 

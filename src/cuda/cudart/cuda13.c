@@ -10,14 +10,14 @@ CudaError cudaGetDeviceProperties(void *properties, int device) {
 
 CudaError cudaMemAdvise(const void *pointer, size_t size, int advice, CudaMemLocation location) {
     (void)advice;
-    return CALL(check_hint(pointer, size, location));
+    return CALL(buffer_check_hint(pointer, size, location));
 }
 
 CudaError cudaMemPrefetchAsync(const void *pointer, size_t size, CudaMemLocation location,
                                unsigned flags, CudaStream *stream) {
     (void)flags;
-    return CALL(stream_of(stream) ? check_hint(pointer, size, location)
-                                  : cudaErrorInvalidResourceHandle);
+    return CALL(stream_find(stream) ? buffer_check_hint(pointer, size, location)
+                                    : cudaErrorInvalidResourceHandle);
 }
 ALIAS(cudaMemPrefetchAsync, ptsz);
 

@@ -20,12 +20,12 @@ static int64_t known_or(int64_t figure, int64_t otherwise) {
     return figure ? figure : otherwise;
 }
 
-int64_t device_capacity(void) {
-    return known_or(runtime.gpu.board.bytes, INT64_C(16) << 30);
+int64_t properties_memory_bytes(void) {
+    return known_or(cuda_context.gpu.board.bytes, INT64_C(16) << 30);
 }
 
-int device_capability(void) {
-    return (int)known_or(gpu_capability(&runtime.gpu), DEFAULT_CAPABILITY);
+int properties_capability(void) {
+    return (int)known_or(gpu_capability(&cuda_context.gpu), DEFAULT_CAPABILITY);
 }
 
 static int64_t bus_bits(const GpuConfig *gpu) {
@@ -65,7 +65,7 @@ enum { MAX_PROPERTIES = 96 };
 
 /* Up to one with no bytes. */
 static void list_properties(DeviceProperty list[MAX_PROPERTIES]) {
-    const GpuConfig *gpu = &runtime.gpu;
+    const GpuConfig *gpu = &cuda_context.gpu;
     const DeviceProperty all[MAX_PROPERTIES] = {
 #define FIELD(type, name, attribute, value) {value, sizeof(type), 1, attribute, false},
 #define OLD_FIELD(type, name, attribute, value) {value, sizeof(type), 1, attribute, true},
@@ -75,7 +75,7 @@ static void list_properties(DeviceProperty list[MAX_PROPERTIES]) {
     memcpy(list, all, sizeof all);
 }
 
-CudaError check_device(int device) {
+CudaError context_check_device(int device) {
     return device == 0 ? cudaSuccess : cudaErrorInvalidDevice;
 }
 
@@ -85,7 +85,7 @@ CudaError device_properties(void *properties, int device) {
     DeviceProperty list[MAX_PROPERTIES];
     list_properties(list);
     memset(properties, 0, RUNTIME_MAJOR == 12 ? PROPERTY_BYTES_12 : PROPERTY_BYTES_13);
-    snprintf(properties, NAME_BYTES, "%s", runtime.gpu.name);
+    snprintf(properties, NAME_BYTES, "%s", cuda_context.gpu.name);
     int64_t offset = NAME_BYTES + IDENTIFIER_BYTES;
     for (const DeviceProperty *field = list; field->bytes; field++) {
         if (field->is_old && RUNTIME_MAJOR > 12)
@@ -114,14 +114,15 @@ CudaError cudaDeviceGetAttribute(int *value, int attribute, int device) {
 
 void device_start(void) {
     /* A pointer from before a reset must not lead into new memory. */
-    uint64_t next_address = runtime.device ? runtime.device->memory.next_address : DEVICE_BASE;
+    uint64_t next_address =
+        cuda_context.device ? cuda_context.device->memory.next_address : DEVICE_BASE;
     Error error;
-    device_free(runtime.device);
-    if (!(runtime.device = device_new(&runtime.gpu, &error)))
+    device_free(cuda_context.device);
+    if (!(cuda_context.device = device_new(&cuda_context.gpu, &error)))
         allocation_fail();
-    runtime.device->memory.next_address = next_address;
-    runtime.heap = NULL;
-    runtime.unseen = runtime.sticky = cudaSuccess;
+    cuda_context.device->memory.next_address = next_address;
+    cuda_context.heap = NULL;
+    cuda_context.pending_error = cuda_context.sticky_error = cudaSuccess;
     static const size_t limits[LIMIT_COUNT] = {DEFAULT_STACK_BYTES / STACK_GROWTH,
                                                DEFAULT_OUTPUT_BYTES,
                                                DEFAULT_HEAP_BYTES,
@@ -129,17 +130,17 @@ void device_start(void) {
                                                2048,
                                                64,
                                                0};
-    memcpy(runtime.limits, limits, sizeof limits);
+    memcpy(cuda_context.limits, limits, sizeof limits);
     memset(&settings, 0, sizeof settings);
 }
 
 static CudaError reset(void) {
-    wait_for_device();
+    queue_wait_for_device();
     for (int kind = OBJECT_BUFFER; kind < OBJECT_KINDS; kind++)
         for (void *object = NULL; (object = object_any((ObjectKind)kind));)
-            kind == OBJECT_BUFFER ? region_free(object) : object_free(object);
+            kind == OBJECT_BUFFER ? buffer_free(object) : object_free(object);
     device_start();
-    runtime.resets++;
+    cuda_context.resets++;
     restore_managed_variables();
     return cudaSuccess;
 }
@@ -159,7 +160,7 @@ CudaError cudaGetDevice(int *device) {
 }
 
 CudaError cudaSetDevice(int device) {
-    return CALL_ALWAYS(check_device(device));
+    return CALL_ALWAYS(context_check_device(device));
 }
 
 static CudaError set_flags(unsigned flags) {
@@ -170,7 +171,7 @@ static CudaError set_flags(unsigned flags) {
 }
 
 CudaError cudaInitDevice(int device, unsigned device_flags, unsigned flags) {
-    return CALL(device || !flags ? check_device(device) : set_flags(device_flags));
+    return CALL(device || !flags ? context_check_device(device) : set_flags(device_flags));
 }
 
 CudaError cudaChooseDevice(int *device, const void *properties) {
@@ -197,16 +198,17 @@ CudaError cudaDeviceGetPCIBusId(char *text, int size, int device) {
 }
 
 CudaError cudaDeviceSetLimit(int limit, size_t value) {
-    return CALL((unsigned)limit >= LIMIT_COUNT ? cudaErrorUnsupportedLimit
-                : (limit == LIMIT_STACK && value > MAX_LOCAL_BYTES) ||
-                        value > (size_t)device_capacity() ||
-                        (limit == LIMIT_HEAP && runtime.heap && value != runtime.limits[limit])
-                    ? cudaErrorInvalidValue
-                    : (runtime.limits[limit] = value, cudaSuccess));
+    return CALL(
+        (unsigned)limit >= LIMIT_COUNT ? cudaErrorUnsupportedLimit
+        : (limit == LIMIT_STACK && value > MAX_LOCAL_BYTES) ||
+                value > (size_t)properties_memory_bytes() ||
+                (limit == LIMIT_HEAP && cuda_context.heap && value != cuda_context.limits[limit])
+            ? cudaErrorInvalidValue
+            : (cuda_context.limits[limit] = value, cudaSuccess));
 }
 
 CudaError cudaDeviceGetLimit(size_t *value, int limit) {
-    return CALL((unsigned)limit < LIMIT_COUNT ? RETURN_THROUGH(value, runtime.limits[limit])
+    return CALL((unsigned)limit < LIMIT_COUNT ? RETURN_THROUGH(value, cuda_context.limits[limit])
                                               : cudaErrorUnsupportedLimit);
 }
 

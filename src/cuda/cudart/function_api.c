@@ -26,7 +26,7 @@ CudaError cudaFuncGetName(const char **name, const void *function) {
 int64_t most_dynamic_shared(const CudaFunction *function) {
     return function->most_dynamic_shared >= 0
                ? function->most_dynamic_shared
-               : refusal_shared_limit(&runtime.gpu, false) - function->kernel->dynamic_shared;
+               : refusal_shared_limit(&cuda_context.gpu, false) - function->kernel->dynamic_shared;
 }
 
 static int most_threads(Launch launch) {
@@ -43,8 +43,8 @@ static int most_threads(Launch launch) {
 /* Only machine code has spills. */
 static int64_t local_bytes(const CudaFunction *function) {
     const Kernel *kernel = function->kernel;
-    return function->machine_kernel
-               ? function->machine_kernel->local_bytes
+    return function->sass_kernel
+               ? function->sass_kernel->local_bytes
                : MAX(kernel->local_bytes,
                      cubin_frame_bytes(function->binary->images.cubin, kernel->entry));
 }
@@ -55,13 +55,13 @@ static CudaError give_attributes(CudaFuncAttributes *attributes, const void *stu
     if (status)
         return status;
     const Kernel *kernel = function->kernel;
-    Launch launch = launch_of(function);
+    Launch launch = function_default_launch(function);
     CudaFuncAttributes found = {.sharedSizeBytes = kernel->symbols.shared_bytes,
                                 .localSizeBytes = local_bytes(function),
                                 .maxThreadsPerBlock = most_threads(launch),
                                 .numRegs = (int)launch.registers,
                                 .ptxVersion = function->binary->images.ptx_capability,
-                                .binaryVersion = device_capability(),
+                                .binaryVersion = properties_capability(),
                                 .maxDynamicSharedSizeBytes = (int)most_dynamic_shared(function),
                                 .preferredShmemCarveout = function->carveout};
     EACH (const Symbol, symbol, kernel->symbols.list)
@@ -81,15 +81,15 @@ static CudaError set_attribute(const void *stub, int attribute, int value) {
     CudaError status = function_find(stub, &function);
     if (status)
         return status;
-    int64_t most = refusal_shared_limit(&runtime.gpu, true) - function->kernel->dynamic_shared;
+    int64_t most = refusal_shared_limit(&cuda_context.gpu, true) - function->kernel->dynamic_shared;
     if (attribute == ATTRIBUTE_MAX_DYNAMIC_SHARED && (value < 0 || value > most))
-        return refuse(cudaErrorInvalidValue,
-                      "this kernel can have up to %s of dynamic shared memory on the %s",
-                      phrase_count(most, "byte").text, runtime.gpu.name);
+        return message_refuse(cudaErrorInvalidValue,
+                              "this kernel can have up to %s of dynamic shared memory on the %s",
+                              phrase_count(most, "byte").text, cuda_context.gpu.name);
     if (attribute == ATTRIBUTE_SHARED_CARVEOUT && (value < -1 || value > WHOLE_CARVEOUT))
         return cudaErrorInvalidValue;
     if (attribute != ATTRIBUTE_MAX_DYNAMIC_SHARED && attribute != ATTRIBUTE_SHARED_CARVEOUT)
-        return unsupported("for clusters");
+        return message_unsupported("for clusters");
     *(attribute == ATTRIBUTE_SHARED_CARVEOUT ? &function->carveout
                                              : &function->most_dynamic_shared) = value;
     return cudaSuccess;
@@ -115,7 +115,7 @@ CudaError cudaFuncSetSharedMemConfig(const void *function, int preference) {
 }
 
 static int resident_blocks(const CudaFunction *function, int threads, size_t shared_bytes) {
-    Launch launch = launch_of(function);
+    Launch launch = function_default_launch(function);
     if (threads > most_threads(launch) ||
         shared_bytes > (size_t)MAX(most_dynamic_shared(function), 0))
         return 0;

@@ -17,7 +17,7 @@ static _Thread_local const void *popped_from;
 unsigned __cudaPushCallConfiguration(Dim3 blocks, Dim3 threads, size_t shared_bytes,
                                      CudaStream *stream) {
     if (pushed_count == MOST_NESTED)
-        return CALL(unsupported("within the arguments of 16 other launches"));
+        return CALL(message_unsupported("within the arguments of 16 other launches"));
     pushed_from[pushed_count] = __builtin_return_address(0);
     pushed[pushed_count++] = (CudaLaunchConfig){blocks, threads, shared_bytes, .stream = stream};
     return 0;
@@ -48,27 +48,27 @@ static CudaError check_launch(CudaFunction *function, const Launch *launch) {
     if (refusal.kind == REFUSAL_KERNEL) {
         Error error;
         error_set(&error, refusal.place, "%s; choose another GPU with --gpu", refusal.reason.text);
-        return give_up_on(function, cudaErrorNoKernelImageForDevice, &error);
+        return function_mark_unrunnable(function, cudaErrorNoKernelImageForDevice, &error);
     }
     if (!refusal.kind && launch->shared_bytes > most_dynamic_shared(function))
         refusal =
             (Refusal){REFUSAL_SHARED,
                       .reason = phrase(
                           "it asks for more shared memory than cudaFuncSetAttribute allowed it")};
-    if (refusal.kind && is_news(phrase("%p %d", (void *)function, refusal.kind).text))
-        say("the launch of %s gives %s: %s", launch->kernel->name,
-            cudaGetErrorName(statuses[refusal.kind]), refusal.reason.text);
+    if (refusal.kind && message_is_first(phrase("%p %d", (void *)function, refusal.kind).text))
+        message_print("the launch of %s gives %s: %s", launch->kernel->name,
+                      cudaGetErrorName(statuses[refusal.kind]), refusal.reason.text);
     return statuses[refusal.kind];
 }
 
 static CudaError try_launch(const CudaLaunchConfig *config, const void *stub, void **arguments,
                             bool is_cooperative) {
     CudaFunction *function = NULL;
-    CudaStream *stream = stream_of(config->stream);
+    CudaStream *stream = stream_find(config->stream);
     CudaError status = stream ? function_find(stub, &function) : cudaErrorInvalidResourceHandle;
     if (status)
         return status;
-    Launch launch = launch_of(function);
+    Launch launch = function_default_launch(function);
     const Kernel *kernel = launch.kernel;
     memcpy(launch.blocks, (int64_t[]){config->gridDim.x, config->gridDim.y, config->gridDim.z},
            sizeof launch.blocks);
@@ -79,7 +79,7 @@ static CudaError try_launch(const CudaLaunchConfig *config, const void *stub, vo
     if (!arguments && kernel->parameters.count)
         return cudaErrorInvalidValue;
     /* After a fault that the host has not seen yet, a GPU takes launches and runs none. */
-    if ((status = check_launch(function, &launch)) || runtime.unseen)
+    if ((status = check_launch(function, &launch)) || cuda_context.pending_error)
         return status;
     uint8_t *parameters = calloc(kernel->parameter_bytes + 1, 1);
     if (!parameters)
@@ -96,7 +96,7 @@ static CudaError try_launch(const CudaLaunchConfig *config, const void *stub, vo
 /* The board names the kernel meanwhile, in case the program is ended in it. */
 static CudaError launch(const CudaLaunchConfig *config, const void *stub, void **arguments,
                         bool is_cooperative) {
-    ControlBlock *control = runtime.session.control;
+    ControlBlock *control = cuda_context.session.control;
     const CudaFunction *function = object_find(OBJECT_FUNCTION, address_of(stub));
     const void *caller = popped_from;
     popped_from = NULL;
@@ -135,9 +135,9 @@ static CudaError launch_as_configured(const CudaLaunchConfig *config, const void
         const Dim3 *cluster = &attribute->val.clusterDim;
         is_cooperative |= attribute->id == LAUNCH_COOPERATIVE && attribute->val.cooperative;
         if (attribute->id == LAUNCH_CLUSTER && cluster->x * cluster->y * cluster->z > 1)
-            return unsupported("with clusters");
+            return message_unsupported("with clusters");
         if (attribute->id == LAUNCH_EVENT || attribute->id == LAUNCH_BEGUN_EVENT)
-            return unsupported("with an event");
+            return message_unsupported("with an event");
     }
     return launch(config, stub, arguments, is_cooperative);
 }

@@ -22,8 +22,8 @@ static CudaError wait_in_stream(CudaStream *stream, const CudaEvent *event) {
 }
 
 CudaError cudaStreamWaitEvent(CudaStream *stream, CudaEvent *event, unsigned flags) {
-    return CALL(flags ? unsupported("with flags")
-                      : wait_in_stream(stream_of(stream), event_of(event)));
+    return CALL(flags ? message_unsupported("with flags")
+                      : wait_in_stream(stream_find(stream), event_of(event)));
 }
 ALIAS(cudaStreamWaitEvent, ptsz);
 
@@ -56,21 +56,22 @@ static CudaError record(CudaEvent *event, CudaStream *stream) {
 }
 
 CudaError cudaEventRecord(CudaEvent *event, CudaStream *stream) {
-    return CALL(record(event_of(event), stream_of(stream)));
+    return CALL(record(event_of(event), stream_find(stream)));
 }
 ALIAS(cudaEventRecord, ptsz);
 
 CudaError cudaEventRecordWithFlags(CudaEvent *event, CudaStream *stream, unsigned flags) {
-    return CALL(flags ? unsupported("with flags") : record(event_of(event), stream_of(stream)));
+    return CALL(flags ? message_unsupported("with flags")
+                      : record(event_of(event), stream_find(stream)));
 }
 ALIAS(cudaEventRecordWithFlags, ptsz);
 
 CudaError cudaEventSynchronize(CudaEvent *event) {
-    return CALL(event_of(event) ? wait_until(event->time) : cudaErrorInvalidResourceHandle);
+    return CALL(event_of(event) ? queue_wait_until(event->time) : cudaErrorInvalidResourceHandle);
 }
 
 CudaError cudaEventQuery(CudaEvent *event) {
-    return CALL(event_of(event) ? wait_until(event->time) : cudaErrorInvalidResourceHandle);
+    return CALL(event_of(event) ? queue_wait_until(event->time) : cudaErrorInvalidResourceHandle);
 }
 
 static bool has_time(const CudaEvent *event) {
@@ -80,6 +81,6 @@ static bool has_time(const CudaEvent *event) {
 CudaError cudaEventElapsedTime(float *milliseconds, CudaEvent *start, CudaEvent *end) {
     return CALL(has_time(event_of(start)) && has_time(event_of(end))
                     ? RETURN_THROUGH(milliseconds, (float)((end->time - start->time) / 1000))
-                    : refuse(cudaErrorInvalidResourceHandle,
-                             "both events must have been recorded, with timing on"));
+                    : message_refuse(cudaErrorInvalidResourceHandle,
+                                     "both events must have been recorded, with timing on"));
 }

@@ -14,13 +14,13 @@ enum { ALL_HOST_FLAGS = 7, ALL_REGISTER_FLAGS = 15, ATTACH_GLOBAL = 1, ATTACH_HO
 
 static int64_t device_bytes;
 
-Allocation *allocation_at(uint64_t address) {
-    Allocation *allocation = memory_nearest(&runtime.device->memory, address);
+Allocation *buffer_allocation_at(uint64_t address) {
+    Allocation *allocation = memory_nearest(&cuda_context.device->memory, address);
     return allocation_holds(allocation, address) ? allocation : NULL;
 }
 
-void *shared_pages(size_t size) {
-    static uint64_t next = SHARED_BASE;
+void *buffer_map_host_pages(size_t size) {
+    static uint64_t next = HOST_VISIBLE_BASE;
     void *pages =
         mmap(pointer_to(next), size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED)
@@ -32,46 +32,46 @@ void *shared_pages(size_t size) {
 static CudaBuffer *adopt(BufferKind kind, Allocation *allocation) {
     if (!allocation)
         return NULL;
-    CudaBuffer *region =
-        object_new(OBJECT_BUFFER, sizeof *region, allocation->address, allocation->size);
-    region->kind = kind;
-    region->allocation = allocation;
+    CudaBuffer *buffer =
+        object_new(OBJECT_BUFFER, sizeof *buffer, allocation->address, allocation->size);
+    buffer->kind = kind;
+    buffer->allocation = allocation;
     device_bytes += kind < BUFFER_MANAGED ? allocation->size : 0;
-    return region;
+    return buffer;
 }
 
-CudaBuffer *region_over(BufferKind kind, void *bytes, size_t size) {
+CudaBuffer *buffer_wrap(BufferKind kind, void *bytes, size_t size) {
     return adopt(kind,
-                 memory_map(&runtime.device->memory, address_of(bytes), (int64_t)size, bytes));
+                 memory_map(&cuda_context.device->memory, address_of(bytes), (int64_t)size, bytes));
 }
 
-CudaBuffer *region_new(BufferKind kind, size_t size) {
+CudaBuffer *buffer_new(BufferKind kind, size_t size) {
     if (size > MOST_BYTES)
         return NULL;
     if (kind < BUFFER_MANAGED)
-        return (int64_t)size > device_capacity() - device_bytes
+        return (int64_t)size > properties_memory_bytes() - device_bytes
                    ? NULL
-                   : adopt(kind, memory_allocate(&runtime.device->memory, (int64_t)size));
-    void *pages = shared_pages(size);
-    CudaBuffer *region = pages ? region_over(kind, pages, size) : NULL;
-    if (pages && !region)
+                   : adopt(kind, memory_allocate(&cuda_context.device->memory, (int64_t)size));
+    void *pages = buffer_map_host_pages(size);
+    CudaBuffer *buffer = pages ? buffer_wrap(kind, pages, size) : NULL;
+    if (pages && !buffer)
         munmap(pages, size);
-    return region;
+    return buffer;
 }
 
-void region_free(CudaBuffer *region) {
-    Allocation *allocation = region->allocation;
-    if (region->kind == BUFFER_MANAGED || region->kind == BUFFER_PINNED)
+void buffer_free(CudaBuffer *buffer) {
+    Allocation *allocation = buffer->allocation;
+    if (buffer->kind == BUFFER_MANAGED || buffer->kind == BUFFER_PINNED)
         munmap(allocation->bytes, allocation->size);
-    device_bytes -= region->kind < BUFFER_MANAGED ? allocation->size : 0;
-    memory_release(&runtime.device->memory, allocation);
-    object_free(region);
+    device_bytes -= buffer->kind < BUFFER_MANAGED ? allocation->size : 0;
+    memory_release(&cuda_context.device->memory, allocation);
+    object_free(buffer);
 }
 
-void announce_host_writes(void) {
-    Memory *memory = &runtime.device->memory;
+void buffers_note_host_writes(void) {
+    Memory *memory = &cuda_context.device->memory;
     for (int i = 0; i < memory->count; i++)
-        if (!is_device_address(memory->allocations[i]->address))
+        if (!buffer_is_device_only(memory->allocations[i]->address))
             memory_writable(memory, memory->allocations[i], 0, memory->allocations[i]->size);
 }
 
@@ -81,12 +81,12 @@ static void explain_fault(int signal, siginfo_t *fault, void *context) {
         "can use a pointer from cudaMalloc: copy the data with cudaMemcpy, or allocate it with "
         "cudaMallocManaged.\n";
     (void)context;
-    if (is_device_address(address_of(fault->si_addr)))
+    if (buffer_is_device_only(address_of(fault->si_addr)))
         (void)!write(STDERR_FILENO, reason, sizeof reason - 1);
     raise(signal);
 }
 
-void explain_host_faults(void) {
+void buffers_explain_host_faults(void) {
     struct sigaction action = {.sa_sigaction = explain_fault,
                                .sa_flags = (int)(SA_SIGINFO | SA_RESETHAND)},
                      old;
@@ -100,14 +100,14 @@ static CudaError reserve(void **pointer, BufferKind kind, size_t size, unsigned 
     *pointer = NULL;
     if (size == 0)
         return cudaSuccess;
-    CudaBuffer *region = region_new(kind, size);
-    if (!region)
-        return refuse(cudaErrorMemoryAllocation, "there is no room for %zu bytes", size);
+    CudaBuffer *buffer = buffer_new(kind, size);
+    if (!buffer)
+        return message_refuse(cudaErrorMemoryAllocation, "there is no room for %zu bytes", size);
     /* With no room to follow its bytes, they all count as written. */
-    if (kind == BUFFER_DEVICE && !runtime.session.control->settings.skips_hazards)
-        written_start_tracking(region->allocation);
-    region->flags = flags;
-    *pointer = pointer_to(region->allocation->address);
+    if (kind == BUFFER_DEVICE && !cuda_context.session.control->settings.skips_hazards)
+        written_start_tracking(buffer->allocation);
+    buffer->flags = flags;
+    *pointer = pointer_to(buffer->allocation->address);
     return cudaSuccess;
 }
 
@@ -116,8 +116,8 @@ CudaError cudaMalloc(void **pointer, size_t size) {
 }
 
 CudaError cudaMallocAsync(void **pointer, size_t size, CudaStream *stream) {
-    return CALL(stream_of(stream) ? reserve(pointer, BUFFER_DEVICE, size, 0)
-                                  : cudaErrorInvalidResourceHandle);
+    return CALL(stream_find(stream) ? reserve(pointer, BUFFER_DEVICE, size, 0)
+                                    : cudaErrorInvalidResourceHandle);
 }
 ALIAS(cudaMallocAsync, ptsz);
 
@@ -161,34 +161,34 @@ CudaError cudaHostAlloc(void **pointer, size_t size, unsigned flags) {
 static CudaError register_host(void *pointer, size_t size, unsigned flags) {
     uint64_t address = address_of(pointer);
     if (!pointer || size == 0 || size > MOST_BYTES || flags > ALL_REGISTER_FLAGS ||
-        is_device_address(address))
+        buffer_is_device_only(address))
         return cudaErrorInvalidValue;
     if (!memory_is_vacant(&(Memory){0}, address, (int64_t)size))
-        return unsupported("of memory at so low an address (link with -pie)");
-    if (!memory_is_vacant(&runtime.device->memory, address, (int64_t)size))
+        return message_unsupported("of memory at so low an address (link with -pie)");
+    if (!memory_is_vacant(&cuda_context.device->memory, address, (int64_t)size))
         return cudaErrorHostMemoryAlreadyRegistered;
-    CudaBuffer *region = region_over(BUFFER_REGISTERED, pointer, size);
-    if (region)
-        region->flags = flags;
-    return region ? cudaSuccess : cudaErrorMemoryAllocation;
+    CudaBuffer *buffer = buffer_wrap(BUFFER_REGISTERED, pointer, size);
+    if (buffer)
+        buffer->flags = flags;
+    return buffer ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
 CudaError cudaHostRegister(void *pointer, size_t size, unsigned flags) {
     return CALL(register_host(pointer, size, flags));
 }
 
-static CudaBuffer *region_of(const void *pointer, Set kinds) {
-    CudaBuffer *region = object_find(OBJECT_BUFFER, address_of(pointer));
-    return region && has_bit(kinds, region->kind) ? region : NULL;
+static CudaBuffer *buffer_find(const void *pointer, Set kinds) {
+    CudaBuffer *buffer = object_find(OBJECT_BUFFER, address_of(pointer));
+    return buffer && has_bit(kinds, buffer->kind) ? buffer : NULL;
 }
 
 static CudaError release(void *pointer, Set kinds, const char *giver, CudaError otherwise) {
-    CudaBuffer *region = region_of(pointer, kinds);
-    if (region && region->object.first == address_of(pointer))
-        region_free(region);
+    CudaBuffer *buffer = buffer_find(pointer, kinds);
+    if (buffer && buffer->object.first == address_of(pointer))
+        buffer_free(buffer);
     else if (pointer)
-        return refuse(otherwise, "%p is not a pointer that %s gave, or it was freed already",
-                      pointer, giver);
+        return message_refuse(
+            otherwise, "%p is not a pointer that %s gave, or it was freed already", pointer, giver);
     return cudaSuccess;
 }
 
@@ -198,17 +198,17 @@ static CudaError release_device(void *pointer) {
 }
 
 CudaError cudaFree(void *pointer) {
-    return CALL(wait_for_device() ? runtime.sticky : release_device(pointer));
+    return CALL(queue_wait_for_device() ? cuda_context.sticky_error : release_device(pointer));
 }
 
 CudaError cudaFreeAsync(void *pointer, CudaStream *stream) {
-    return CALL(stream_of(stream) ? release_device(pointer) : cudaErrorInvalidResourceHandle);
+    return CALL(stream_find(stream) ? release_device(pointer) : cudaErrorInvalidResourceHandle);
 }
 ALIAS(cudaFreeAsync, ptsz);
 
 CudaError cudaFreeHost(void *pointer) {
-    return CALL(wait_for_device()
-                    ? runtime.sticky
+    return CALL(queue_wait_for_device()
+                    ? cuda_context.sticky_error
                     : release(pointer, bit(BUFFER_PINNED), "cudaMallocHost or cudaHostAlloc",
                               cudaErrorInvalidValue));
 }
@@ -220,7 +220,7 @@ CudaError cudaHostUnregister(void *pointer) {
 }
 
 static const CudaBuffer *pinned_region(const void *pointer) {
-    return region_of(pointer, bit(BUFFER_PINNED) | bit(BUFFER_REGISTERED));
+    return buffer_find(pointer, bit(BUFFER_PINNED) | bit(BUFFER_REGISTERED));
 }
 
 CudaError cudaHostGetDevicePointer(void **device_pointer, void *pointer, unsigned flags) {
@@ -235,9 +235,9 @@ CudaError cudaHostGetFlags(unsigned *flags, void *pointer) {
 
 static CudaPointerAttributes attributes_of(void *pointer) {
     enum { NO_DEVICE = -2 };
-    if (!allocation_at(address_of(pointer)))
+    if (!buffer_allocation_at(address_of(pointer)))
         return (CudaPointerAttributes){MEMORY_UNREGISTERED, NO_DEVICE, NULL, pointer};
-    if (is_device_address(address_of(pointer)))
+    if (buffer_is_device_only(address_of(pointer)))
         return (CudaPointerAttributes){MEMORY_DEVICE, 0, pointer, NULL};
     return (CudaPointerAttributes){pinned_region(pointer) ? MEMORY_HOST : MEMORY_MANAGED, 0,
                                    pointer, pointer};
@@ -249,9 +249,9 @@ CudaError cudaPointerGetAttributes(CudaPointerAttributes *attributes, const void
 
 static CudaError memory_info(size_t *free_bytes, size_t *total_bytes) {
     if (free_bytes)
-        *free_bytes = (size_t)(device_capacity() - device_bytes);
+        *free_bytes = (size_t)(properties_memory_bytes() - device_bytes);
     if (total_bytes)
-        *total_bytes = (size_t)device_capacity();
+        *total_bytes = (size_t)properties_memory_bytes();
     return cudaSuccess;
 }
 
@@ -259,17 +259,17 @@ CudaError cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
     return CALL(memory_info(free_bytes, total_bytes));
 }
 
-CudaError check_hint(const void *pointer, size_t size, CudaMemLocation location) {
-    const CudaBuffer *region = region_of(pointer, bit(BUFFER_MANAGED) | bit(BUFFER_VARIABLE));
-    if (!region || size > region->object.last - address_of(pointer) + 1)
-        return refuse(cudaErrorInvalidValue, "the %zu bytes at %p are not all managed memory", size,
-                      pointer);
-    return location.type == LOCATION_DEVICE ? check_device(location.id) : cudaSuccess;
+CudaError buffer_check_hint(const void *pointer, size_t size, CudaMemLocation location) {
+    const CudaBuffer *buffer = buffer_find(pointer, bit(BUFFER_MANAGED) | bit(BUFFER_VARIABLE));
+    if (!buffer || size > buffer->object.last - address_of(pointer) + 1)
+        return message_refuse(cudaErrorInvalidValue,
+                              "the %zu bytes at %p are not all managed memory", size, pointer);
+    return location.type == LOCATION_DEVICE ? context_check_device(location.id) : cudaSuccess;
 }
 
 CudaError cudaStreamAttachMemAsync(CudaStream *stream, void *pointer, size_t size, unsigned flags) {
     (void)flags;
-    return CALL(stream_of(stream) ? check_hint(pointer, size, (CudaMemLocation){0})
-                                  : cudaErrorInvalidResourceHandle);
+    return CALL(stream_find(stream) ? buffer_check_hint(pointer, size, (CudaMemLocation){0})
+                                    : cudaErrorInvalidResourceHandle);
 }
 ALIAS(cudaStreamAttachMemAsync, ptsz);

@@ -35,13 +35,14 @@ static const SourceLocation *quote(Arena *arena, HostLine place) {
 
 const SourceLocation *callers_find_line(Arena *arena) {
     void *frames[MOST_FRAMES];
-    int count = runtime.session.folder ? backtrace(frames, MOST_FRAMES) : 0;
-    const char *own = callers_locate(arena, &runtime).binary;
+    int count = cuda_context.session.folder ? backtrace(frames, MOST_FRAMES) : 0;
+    const char *own = callers_locate(arena, &cuda_context).binary;
     for (int i = 0; i < count; i++) {
         HostCall call = callers_locate(arena, frames[i]);
         if (!call.binary || (own && strcmp(call.binary, own) == 0))
             continue;
-        HostLine place = host_lines_find(arena, runtime.session.folder, call.binary, call.address);
+        HostLine place =
+            host_lines_find(arena, cuda_context.session.folder, call.binary, call.address);
         if (place.path)
             return quote(arena, place);
     }

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-CudaContext runtime;
+CudaContext cuda_context;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local CudaError last_error;
@@ -26,11 +26,11 @@ static fenv_t program_rounding;
 
 static void join(ErrorContext *errors, void *context) {
     (void)context;
-    runtime.session = session_join(errors);
-    const char *text = runtime.session.gpu_section;
+    cuda_context.session = session_join(errors);
+    const char *text = cuda_context.session.gpu_section;
     Document document = {0};
     document_read(errors, source_from_bytes(errors, "gpu.ini", text, strlen(text)), &document);
-    if (!gpu_config_from_settings(errors->arena, &document, (Assignments){0}, &runtime.gpu,
+    if (!gpu_config_from_settings(errors->arena, &document, (Assignments){0}, &cuda_context.gpu,
                                   errors->error))
         error_propagate(errors);
 }
@@ -38,13 +38,13 @@ static void join(ErrorContext *errors, void *context) {
 static void start(void) {
     enum { BAD_INPUT = 2 };
     Error error;
-    runtime.arena = allocation_arena();
-    if (!error_try(&runtime.arena, &error, join, NULL)) {
+    cuda_context.arena = allocation_arena();
+    if (!error_try(&cuda_context.arena, &error, join, NULL)) {
         error_print(stderr, &error);
         _exit(BAD_INPUT);
     }
     device_start();
-    explain_host_faults();
+    buffers_explain_host_faults();
 }
 
 CudaError call_begin(const char *name) {
@@ -55,9 +55,9 @@ CudaError call_begin(const char *name) {
     program_locale = uselocale(own_locale);
     fegetenv(&program_rounding);
     fesetenv(FE_DFL_ENV);
-    if (!runtime.device)
+    if (!cuda_context.device)
         start();
-    return runtime.sticky;
+    return cuda_context.sticky_error;
 }
 
 CudaError call_end(CudaError status) {
@@ -108,7 +108,7 @@ const char *cudaGetErrorString(CudaError status) {
     return ERRORS[error_index(status)].text;
 }
 
-void say(const char *format, ...) {
+void message_print(const char *format, ...) {
     char text[4 * sizeof(Phrase)];
     va_list arguments;
     va_start(arguments, format);
@@ -120,29 +120,30 @@ void say(const char *format, ...) {
     free(clean);
 }
 
-bool is_news(const char *topic) {
+bool message_is_first(const char *topic) {
     static Names said;
     Phrase key = phrase("%s %s", call_name, topic);
     if (names_find(&said, span_literal(key.text)))
         return false;
-    names_set(&said, &runtime.arena, span_literal(arena_format(&runtime.arena, "%s", key.text)), 0);
+    names_set(&said, &cuda_context.arena,
+              span_literal(arena_format(&cuda_context.arena, "%s", key.text)), 0);
     return true;
 }
 
-CudaError refuse(CudaError status, const char *format, ...) {
+CudaError message_refuse(CudaError status, const char *format, ...) {
     Phrase reason;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(reason.text, sizeof reason.text, format, arguments);
     va_end(arguments);
-    if (is_news(format))
-        say("%s gives %s: %s", call_name, cudaGetErrorName(status), reason.text);
+    if (message_is_first(format))
+        message_print("%s gives %s: %s", call_name, cudaGetErrorName(status), reason.text);
     return status;
 }
 
-CudaError unsupported(const char *what) {
-    if (is_news(what ? what : ""))
-        say("%s%s%s is not supported", call_name, what ? " " : "", what ? what : "");
+CudaError message_unsupported(const char *what) {
+    if (message_is_first(what ? what : ""))
+        message_print("%s%s%s is not supported", call_name, what ? " " : "", what ? what : "");
     return cudaErrorNotSupported;
 }
 

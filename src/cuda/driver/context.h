@@ -13,9 +13,10 @@
 #include "scenario/scenario.h"
 
 /* The GPU's addresses lie where Linux maps nothing by itself, so they are the same on every run,
- * and a host that reads device memory faults. The host can also reach those from SHARED_BASE on. */
+ * and a host that reads device memory faults. The host can also reach those from HOST_VISIBLE_BASE
+ * on. */
 #define DEVICE_BASE (UINT64_C(0x2000) << 32)
-#define SHARED_BASE (UINT64_C(0x3000) << 32)
+#define HOST_VISIBLE_BASE (UINT64_C(0x3000) << 32)
 
 typedef struct {
     Session session;
@@ -24,12 +25,12 @@ typedef struct {
     Device *device;
     Allocation *heap; /* once a kernel has needed it */
     int resets;
-    CudaError unseen; /* of a kernel that the host has not waited for yet */
-    CudaError sticky;
+    CudaError pending_error; /* of a kernel that the host has not waited for yet */
+    CudaError sticky_error;
     size_t limits[LIMIT_COUNT];
 } CudaContext;
 
-extern CudaContext runtime;
+extern CudaContext cuda_context;
 /* A frame here is several times as large as on a GPU, and so is a stack. */
 enum { STACK_GROWTH = 8 };
 /* The memPitch that the device reports. */
@@ -42,7 +43,7 @@ CudaError call_begin(const char *name);
 /* Notes an error as the thread's last. */
 CudaError call_end(CudaError status);
 void call_clear_last_error(void);
-#define CALL(work) call_end(call_begin(__func__) ? runtime.sticky : (CudaError)(work))
+#define CALL(work) call_end(call_begin(__func__) ? cuda_context.sticky_error : (CudaError)(work))
 /* For the calls that still work after a fault. */
 #define CALL_ALWAYS(work) call_end((call_begin(__func__), (CudaError)(work)))
 #define RETURN_THROUGH(pointer, value)                                                             \
@@ -53,16 +54,16 @@ void call_clear_last_error(void);
     extern __typeof__(name) name##_##ending __attribute__((alias(#name), visibility("default")))
 #define UNSUPPORTED(name)                                                                          \
     __attribute__((visibility("default"))) CudaError name(void) {                                  \
-        return CALL_ALWAYS(unsupported(NULL));                                                     \
+        return CALL_ALWAYS(message_unsupported(NULL));                                             \
     }
 
 /* Programs seldom look at errors, so these also say why on standard error, once for each call and
  * format. `what` is the part of the call that is not supported, or null for all of it. */
-CudaError refuse(CudaError status, const char *format, ...) PRINTF(2);
-CudaError unsupported(const char *what);
+CudaError message_refuse(CudaError status, const char *format, ...) PRINTF(2);
+CudaError message_unsupported(const char *what);
 /* Whether this call has not yet spoken of the topic. */
-bool is_news(const char *topic);
-void say(const char *format, ...) PRINTF(1);
+bool message_is_first(const char *topic);
+void message_print(const char *format, ...) PRINTF(1);
 
 /* Whatever a program holds a handle or a pointer to. Each kind of structure starts with one. */
 typedef enum {
@@ -99,8 +100,8 @@ INLINE void *pointer_to(uint64_t address) {
 
 /* A new, empty device. */
 void device_start(void);
-CudaError check_device(int device);
-int64_t device_capacity(void);
+CudaError context_check_device(int device);
+int64_t properties_memory_bytes(void);
 /* 80 for 8.0. */
-int device_capability(void);
+int properties_capability(void);
 CudaError device_properties(void *properties, int device);

@@ -3,12 +3,12 @@
 #include "cuda/driver/callers.h"
 #include "cuda/session/ignored_launches.h"
 
-enum { MOST_NOTED = 16 };
+enum { MAX_NOTED = 16 };
 
 /* The launches that this thread has listed since it last asked. A loop lists its launch once. */
 static _Thread_local struct {
     int64_t thread;
-    const void *callers[MOST_NOTED];
+    const void *callers[MAX_NOTED];
     int count;
 } noted;
 
@@ -16,24 +16,25 @@ void launch_errors_note(const char *kernel, CudaError status, const void *caller
     for (int i = 0; i < noted.count; i++)
         if (noted.callers[i] == caller)
             return;
-    if (!runtime.session.folder || noted.count == MOST_NOTED)
+    if (!cuda_context.session.folder || noted.count == MAX_NOTED)
         return;
-    HostCall call = callers_locate(&runtime.arena, caller);
+    HostCall call = callers_locate(&cuda_context.arena, caller);
     if (!call.binary)
         return;
     if (noted.count == 0)
-        noted.thread = ++runtime.session.control->threads_with_errors;
+        noted.thread = ++cuda_context.session.control->threads_with_errors;
     noted.callers[noted.count++] = caller;
     IgnoredLaunch launch = {.kernel = kernel,
                             .error = cudaGetErrorName(status),
                             .binary = call.binary,
                             .address = call.address};
-    if (!ignored_launches_add(&runtime.session, noted.thread, &launch))
-        session_refuse(&runtime.session, "the temporary folder is full; set TMPDIR to another");
+    if (!ignored_launches_add(&cuda_context.session, noted.thread, &launch))
+        session_refuse(&cuda_context.session,
+                       "the temporary folder is full; set TMPDIR to another");
 }
 
 void launch_errors_forget(void) {
     if (noted.count)
-        ignored_launches_clear(&runtime.session, noted.thread);
+        ignored_launches_clear(&cuda_context.session, noted.thread);
     noted.count = 0;
 }

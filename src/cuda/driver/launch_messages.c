@@ -3,7 +3,7 @@
 #include "cuda/driver/callers.h"
 #include "report/findings.h"
 
-CudaError report_stop(const Results *results) {
+CudaError launch_messages_print_stop(const Results *results) {
     static const CudaError statuses[] = {[FAULT_ADDRESS] = cudaErrorIllegalAddress,
                                          [FAULT_MISALIGNED] = cudaErrorMisalignedAddress,
                                          [FAULT_ASSERT] = cudaErrorAssert,
@@ -13,15 +13,16 @@ CudaError report_stop(const Results *results) {
     const Kernel *kernel = results->launch->kernel;
     int source_line = kernel->code.items[results->stopped_at].source_line;
     Outcome outcome = results->totals.outcome;
-    say("%s in the kernel %s: %s", outcome == OUTCOME_LIMIT ? "no end" : OUTCOME_NAMES[outcome],
-        kernel->name, results->message);
+    message_print("%s in the kernel %s: %s",
+                  outcome == OUTCOME_LIMIT ? "no end" : OUTCOME_NAMES[outcome], kernel->name,
+                  results->message);
     if (source_line >= 0 && kernel->source_lines.items[source_line].text.length) {
         Span text = kernel->source_lines.items[source_line].text;
         text_print(stderr, phrase("    %.*s", text.length, text.at).text);
         fputc('\n', stderr);
     }
     if (kernel->code.items[results->stopped_at].opcode == OP_unmodelled) {
-        session_refuse(&runtime.session, results->message);
+        session_refuse(&cuda_context.session, results->message);
         return cudaErrorNotSupported;
     }
     return outcome == OUTCOME_FAULT ? statuses[results->fault] : cudaErrorLaunchTimeout;
@@ -34,14 +35,15 @@ static bool lies_in_library(const Kernel *kernel, int pc) {
 
 /* Asking for the line takes a while, so a loop that repeats a hazard asks only a few times. */
 static const SourceLocation *find_caller(void) {
-    enum { MOST_SEARCHES = 32 };
+    enum { MAX_SEARCHES = 32 };
     static int searches;
-    return searches++ < MOST_SEARCHES ? callers_find_line(&runtime.arena) : NULL;
+    return searches++ < MAX_SEARCHES ? callers_find_line(&cuda_context.arena) : NULL;
 }
 
-/* The finding that comes with a fault or a deadlock is not printed, as report_stop says the same.
+/* The finding that comes with a fault or a deadlock is not printed, as launch_messages_print_stop
+ * says the same.
  */
-void report_findings(const Results *results) {
+void launch_messages_print_findings(const Results *results) {
     const Kernel *kernel = results->launch->kernel;
     const SourceLocation *caller = NULL;
     bool has_heading = false;
@@ -51,15 +53,16 @@ void report_findings(const Results *results) {
             finding->caller = caller = caller ? caller : find_caller();
         bool is_the_stop =
             results->totals.outcome != OUTCOME_FINISHED && finding->pcs[0] == results->stopped_at;
-        if (!is_news(
+        if (!message_is_first(
                 phrase("%d %d %d %s", finding->kind, finding->pcs[0], finding->pcs[1], kernel->name)
                     .text))
             continue;
-        runtime.session.control->findings += finding->kind != HAZARD_NOTE;
+        cuda_context.session.control->findings += finding->kind != HAZARD_NOTE;
         if (is_the_stop && finding->kind >= HAZARD_BARRIER && finding->kind != HAZARD_NOTE)
             continue;
         if (!has_heading)
-            say("in the kernel %s:", caller ? demangle_plain(kernel->entry).text : kernel->name);
+            message_print("in the kernel %s:",
+                          caller ? demangle_plain(kernel->entry).text : kernel->name);
         has_heading = true;
         finding_print(stderr, kernel, finding);
     }

@@ -5,6 +5,6 @@
 #include "launch/metrics.h"
 
 /* For one that did not finish. Returns the error that a GPU would give. */
-CudaError report_stop(const Results *results);
+CudaError launch_messages_print_stop(const Results *results);
 /* A kernel that is launched in a loop says each thing once. */
-void report_findings(const Results *results);
+void launch_messages_print_findings(const Results *results);

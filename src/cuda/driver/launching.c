@@ -46,15 +46,16 @@ static Series *series_of(CudaFunction *function, const Launch *launch) {
     const Name *known = names_find(&function->shapes, span_literal(key.text));
     if (known)
         return function->series.items[known->value];
-    names_set(&function->shapes, &runtime.arena,
-              span_literal(arena_format(&runtime.arena, "%s", key.text)), function->series.count);
-    Series *series = NEW(&runtime.arena, Series, 1);
+    names_set(&function->shapes, &cuda_context.arena,
+              span_literal(arena_format(&cuda_context.arena, "%s", key.text)),
+              function->series.count);
+    Series *series = NEW(&cuda_context.arena, Series, 1);
     series->scenario = "";
-    return *APPEND(&runtime.arena, function->series) = series;
+    return *APPEND(&cuda_context.arena, function->series) = series;
 }
 
 static bool show(LaunchJob *job, const char *doing, double share) {
-    ControlBlock *control = runtime.session.control;
+    ControlBlock *control = cuda_context.session.control;
     if (control->is_stopped) {
         progress_bar_clear(&job->progress);
         raise(SIGKILL);
@@ -81,23 +82,23 @@ static bool show_timing(void *job, double share, Cycle cycle) {
 static void save(LaunchJob *job) {
     const CudaModule *binary = job->function->binary;
     SaveRequest saving = {
-        &runtime.session,    job->launch, &runtime.device->memory, binary->texts.items,
-        binary->texts.count, job->number, job->function->listing,  NULL};
+        &cuda_context.session, job->launch, &cuda_context.device->memory, binary->texts.items,
+        binary->texts.count,   job->number, job->function->listing,       NULL};
     Arena arena = {0};
     Error error;
     job->is_saved = error_try(&arena, &error, launch_saving_write, &saving);
     if (job->is_saved)
-        job->series->scenario = arena_format(&runtime.arena, "%s", saving.name);
-    else if (is_news(error.message))
-        say("a launch of %s is not saved: %s", job->launch->kernel->name, error.message);
+        job->series->scenario = arena_format(&cuda_context.arena, "%s", saving.name);
+    else if (message_is_first(error.message))
+        message_print("a launch of %s is not saved: %s", job->launch->kernel->name, error.message);
     job->series->saved++;
-    runtime.session.control->saved++;
+    cuda_context.session.control->saved++;
     arena_free(&arena);
 }
 
 /* Past the limits, a kernel's first launch is still saved, and so is one that fails. */
 static bool is_due_for_saving(const LaunchJob *job) {
-    const ControlBlock *control = runtime.session.control;
+    const ControlBlock *control = cuda_context.session.control;
     const SaveLimits *limits = &control->settings.saving;
     bool is_first = job->function->series.count == 1 && job->series->saved == 0;
     return is_first || (job->series->saved < limits->per_series &&
@@ -109,7 +110,7 @@ static void keep_sample(Series *series, const Results *results) {
     bool has_room = series->sample.lines &&
                     series->is_of_machine_code == (results->launch->kernel->sass != NULL);
     LineCounts *lines =
-        has_room ? (LineCounts *)series->sample.lines : arena_take(&runtime.arena, bytes, 1);
+        has_room ? (LineCounts *)series->sample.lines : arena_take(&cuda_context.arena, bytes, 1);
     series->sample = (Results){.totals = results->totals,
                                .lines = memcpy(lines, results->lines, bytes),
                                .ptx_instructions = results->ptx_instructions};
@@ -119,10 +120,10 @@ static void keep_sample(Series *series, const Results *results) {
 static void run(ErrorContext *errors, void *context) {
     LaunchJob *job = context;
     Series *series = job->series;
-    const SessionSettings *settings = &runtime.session.control->settings;
+    const SessionSettings *settings = &cuda_context.session.control->settings;
     bool borrows = settings->budget < NEVER && series->spent >= SERIES_BUDGET;
     const CudaFunction *function = job->function;
-    const LaunchRequest request = {runtime.device,
+    const LaunchRequest request = {cuda_context.device,
                                    &function->code,
                                    job->launch,
                                    borrows ? 0 : settings->budget,
@@ -131,13 +132,12 @@ static void run(ErrorContext *errors, void *context) {
                                    .progress = {show_running, job},
                                    {show_timing, job}};
     Launch *as_machine_code = NEW(errors->arena, Launch, 1);
-    if (function->machine_kernel)
-        *as_machine_code = launch_with_kernel(errors->arena, job->launch, function->machine_kernel);
+    if (function->sass_kernel)
+        *as_machine_code = launch_with_kernel(errors->arena, job->launch, function->sass_kernel);
     Results *results = &job->results;
-    *results =
-        request.budget && function->machine_kernel
-            ? launch_run_with_sass(errors, &request, as_machine_code, &function->machine_code)
-            : launch_run(errors, &request);
+    *results = request.budget && function->sass_kernel
+                   ? launch_run_with_sass(errors, &request, as_machine_code, &function->sass_code)
+                   : launch_run(errors, &request);
     int64_t instructions = results->totals.counters.instructions;
     if (borrows && results->totals.outcome == OUTCOME_FINISHED) {
         launch_borrow_times(errors->arena, results, &series->sample,
@@ -178,52 +178,56 @@ static void record(const LaunchJob *job, double microseconds) {
                            job->series->scenario,
                            job->is_saved,
                            NULL};
-    if (runtime.session.control->settings.has_report) {
+    if (cuda_context.session.control->settings.has_report) {
         const int64_t *blocks = job->launch->blocks, *threads = job->launch->threads;
         record.report = json_pack("{s:o, s:[iii], s:[iii]}", "kernel", json_of_text(kernel->name),
                                   "blocks", (int)blocks[0], (int)blocks[1], (int)blocks[2],
                                   "threads", (int)threads[0], (int)threads[1], (int)threads[2]);
         json_object_update_new(record.report, report_json(kernel->name, "base", results));
     }
-    if (!session_add_record(&runtime.session, &record) && is_news("full")) {
-        say("cannot write in '%s', so launches are missing from the results",
-            runtime.session.folder);
-        runtime.session.control->has_refused = true;
+    if (!session_add_record(&cuda_context.session, &record) && message_is_first("full")) {
+        message_print("cannot write in '%s', so launches are missing from the results",
+                      cuda_context.session.folder);
+        cuda_context.session.control->has_refused = true;
     }
 }
 
 static void finish(LaunchJob *job, CudaStream *stream) {
     const Results *results = &job->results;
-    double microseconds =
-        results->has_clock ? (double)results->totals.cycles / (double)runtime.gpu.clock_mhz : 0;
+    double microseconds = results->has_clock
+                              ? (double)results->totals.cycles / (double)cuda_context.gpu.clock_mhz
+                              : 0;
     stream_launch(stream, volume(job->launch->blocks),
-                  microseconds + (results->has_clock ? (double)runtime.gpu.launch_ns / 1000 : 0));
+                  microseconds +
+                      (results->has_clock ? (double)cuda_context.gpu.launch_ns / 1000 : 0));
     const Kernel *kernel = results->launch->kernel;
-    if (!kernel->sass && job->function->machine_kernel &&
+    if (!kernel->sass && job->function->sass_kernel &&
         results->totals.outcome == OUTCOME_FINISHED &&
-        is_news(phrase("%p as PTX", (void *)job->function).text))
-        say("a launch of %s is timed as PTX, since its machine code does not finish", kernel->name);
-    hold_output(results->printed);
-    if (results->printed.lost && is_news("lost"))
-        say("%s; cudaLimitPrintfFifoSize raises it",
-            summary_lost_output(job->launch, results->printed).text);
-    report_findings(results);
+        message_is_first(phrase("%p as PTX", (void *)job->function).text))
+        message_print("a launch of %s is timed as PTX, since its machine code does not finish",
+                      kernel->name);
+    printf_buffer_add(results->printed);
+    if (results->printed.lost && message_is_first("lost"))
+        message_print("%s; cudaLimitPrintfFifoSize raises it",
+                      summary_lost_output(job->launch, results->printed).text);
+    launch_messages_print_findings(results);
     if (results->totals.outcome != OUTCOME_FINISHED)
-        runtime.unseen = report_stop(results);
-    if (runtime.unseen && job->before && memory_restore(&runtime.device->memory, job->before))
+        cuda_context.pending_error = launch_messages_print_stop(results);
+    if (cuda_context.pending_error && job->before &&
+        memory_restore(&cuda_context.device->memory, job->before))
         save(job);
     record(job, microseconds);
 }
 
 CudaError run_in_series(CudaFunction *function, const Launch *launch, CudaStream *stream) {
-    ControlBlock *control = runtime.session.control;
+    ControlBlock *control = cuda_context.session.control;
     LaunchJob job = {function, launch, series_of(function, launch), ++control->launches,
                      .progress = progress_bar_start()};
-    announce_host_writes();
+    buffers_note_host_writes();
     if (*control->settings.saving.folder && is_due_for_saving(&job))
         save(&job);
     else if (*control->settings.saving.folder)
-        job.before = memory_snapshot(&runtime.device->memory);
+        job.before = memory_snapshot(&cuda_context.device->memory);
     Arena arena = {0};
     Error error;
     bool has_run = error_try(&arena, &error, run, &job);
@@ -231,7 +235,8 @@ CudaError run_in_series(CudaFunction *function, const Launch *launch, CudaStream
     *control->running_kernel = '\0';
     if (has_run)
         finish(&job, stream);
-    memory_snapshot_free(&runtime.device->memory, job.before);
+    memory_snapshot_free(&cuda_context.device->memory, job.before);
     arena_free(&arena);
-    return has_run ? cudaSuccess : give_up_on(function, cudaErrorLaunchOutOfResources, &error);
+    return has_run ? cudaSuccess
+                   : function_mark_unrunnable(function, cudaErrorLaunchOutOfResources, &error);
 }

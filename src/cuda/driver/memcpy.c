@@ -13,7 +13,7 @@ typedef struct {
 } CopyOperand;
 
 /* Stands for the legacy stream, and for a host that then waits. */
-static CudaStream *const SYNCHRONOUS = (CudaStream *)&runtime;
+static CudaStream *const SYNCHRONOUS = (CudaStream *)&cuda_context;
 
 static CopyOperand pitched(const void *pointer, size_t pitch) {
     return (CopyOperand){.address = address_of(pointer), .pitch = pitch};
@@ -43,13 +43,14 @@ static CopyOperand in_symbol(const void *symbol, size_t offset) {
 
 /* The widths are in bytes. */
 static CopyOperand in_array(const CudaArray *array, CudaExtent at, CudaExtent box) {
-    if (!array_of(array))
+    if (!texture_array_find(array))
         return (CopyOperand){.problem = cudaErrorInvalidResourceHandle};
-    CopyOperand side = {array->region->object.first, array->extent.width * array->texel_bytes,
+    CopyOperand side = {array->buffer->object.first, array->extent.width * array->texel_bytes,
                         MAX(array->extent.height, 1), cudaSuccess, true};
     if (at.width > side.pitch || box.width > side.pitch - at.width || at.height > side.slice_rows ||
         box.height > side.slice_rows - at.height || at.depth > array->extent.depth)
-        side.problem = refuse(cudaErrorInvalidValue, "the copy does not lie within the array");
+        side.problem =
+            message_refuse(cudaErrorInvalidValue, "the copy does not lie within the array");
     return moved(side, at);
 }
 
@@ -76,26 +77,27 @@ static size_t span_bytes(CopyOperand side, CudaExtent box) {
 
 static CudaError locate(CopyOperand side, CudaExtent box, bool is_target, uint8_t **bytes) {
     const char *role = is_target ? "destination" : "source";
-    Allocation *allocation = allocation_at(side.address);
+    Allocation *allocation = buffer_allocation_at(side.address);
     *bytes = pointer_to(side.address);
     if (box.width > side.pitch || (box.depth > 1 && box.height > side.slice_rows))
-        return refuse(cudaErrorInvalidPitchValue, "a row of %zu bytes is wider than the %s's pitch",
-                      box.width, role);
+        return message_refuse(cudaErrorInvalidPitchValue,
+                              "a row of %zu bytes is wider than the %s's pitch", box.width, role);
     if (side.pitch > MAX_COPY_PITCH && side.pitch != SIZE_MAX && box.height * box.depth > 1)
-        return refuse(cudaErrorInvalidPitchValue, "the %s's pitch is over the limit of %s", role,
-                      phrase_count(MAX_COPY_PITCH, "byte").text);
-    if (!allocation && (side.is_on_device || is_device_address(side.address) || !side.address))
-        return refuse(cudaErrorInvalidValue, "the %s, %p, is %s", role, (void *)*bytes,
-                      !side.address                     ? "null"
-                      : is_device_address(side.address) ? "in no allocation; was it freed?"
-                                                        : "host memory, not device memory");
+        return message_refuse(cudaErrorInvalidPitchValue, "the %s's pitch is over the limit of %s",
+                              role, phrase_count(MAX_COPY_PITCH, "byte").text);
+    if (!allocation && (side.is_on_device || buffer_is_device_only(side.address) || !side.address))
+        return message_refuse(cudaErrorInvalidValue, "the %s, %p, is %s", role, (void *)*bytes,
+                              !side.address ? "null"
+                              : buffer_is_device_only(side.address)
+                                  ? "in no allocation; was it freed?"
+                                  : "host memory, not device memory");
     if (!allocation)
         return cudaSuccess;
     size_t offset = side.address - allocation->address, size = span_bytes(side, box);
     if (size > allocation->size - offset)
-        return refuse(cudaErrorInvalidValue, "the %s has %s, not %zu", role,
-                      phrase_count(allocation->size - (int64_t)offset, "byte").text, size);
-    *bytes = is_target ? memory_writable(&runtime.device->memory, allocation, (int64_t)offset,
+        return message_refuse(cudaErrorInvalidValue, "the %s has %s, not %zu", role,
+                              phrase_count(allocation->size - (int64_t)offset, "byte").text, size);
+    *bytes = is_target ? memory_writable(&cuda_context.device->memory, allocation, (int64_t)offset,
                                          (int64_t)size)
                        : allocation->bytes + offset;
     return cudaSuccess;
@@ -106,15 +108,15 @@ static uint8_t *row_of(uint8_t *bytes, CopyOperand side, size_t y, size_t z) {
 }
 
 static void note_box_written(CopyOperand to, CudaExtent box) {
-    Allocation *target = allocation_at(to.address);
+    Allocation *target = buffer_allocation_at(to.address);
     if (target)
         written_mark(target, (int64_t)(to.address - target->address), (int64_t)span_bytes(to, box));
 }
 
 /* A copy of bytes that nobody has written leaves them unwritten. */
 static void note_box_copied(CopyOperand to, CopyOperand from, CudaExtent box) {
-    Allocation *target = allocation_at(to.address);
-    const Allocation *source = allocation_at(from.address);
+    Allocation *target = buffer_allocation_at(to.address);
+    const Allocation *source = buffer_allocation_at(from.address);
     if (!target || !source || !written_has_gaps(source)) {
         note_box_written(to, box);
         return;
@@ -128,8 +130,8 @@ static void note_box_copied(CopyOperand to, CopyOperand from, CudaExtent box) {
 }
 
 static bool lives_on_device(uint64_t address) {
-    const CudaBuffer *region = object_find(OBJECT_BUFFER, address);
-    return region ? region->kind < BUFFER_PINNED : is_device_address(address);
+    const CudaBuffer *buffer = object_find(OBJECT_BUFFER, address);
+    return buffer ? buffer->kind < BUFFER_PINNED : buffer_is_device_only(address);
 }
 
 static double volume_of(CudaExtent box) {
@@ -138,7 +140,7 @@ static double volume_of(CudaExtent box) {
 
 static CudaError copy(CopyOperand to, CopyOperand from, CudaExtent box, int direction,
                       CudaStream *handle) {
-    CudaStream *stream = stream_of(handle == SYNCHRONOUS ? NULL : handle);
+    CudaStream *stream = stream_find(handle == SYNCHRONOUS ? NULL : handle);
     if (!stream)
         return cudaErrorInvalidResourceHandle;
     if (to.problem || from.problem)
@@ -148,10 +150,11 @@ static CudaError copy(CopyOperand to, CopyOperand from, CudaExtent box, int dire
     if (direction != MEMCPY_DEFAULT &&
         ((unsigned)direction > MEMCPY_DEFAULT || to.is_on_device > to_device ||
          from.is_on_device > from_device))
-        return refuse(cudaErrorInvalidMemcpyDirection, "this copy cannot go in that direction");
-    if (handle == SYNCHRONOUS && wait_for_stream(stream))
-        return runtime.sticky;
-    if (is_empty(box) || runtime.unseen)
+        return message_refuse(cudaErrorInvalidMemcpyDirection,
+                              "this copy cannot go in that direction");
+    if (handle == SYNCHRONOUS && queue_wait_for_stream(stream))
+        return cuda_context.sticky_error;
+    if (is_empty(box) || cuda_context.pending_error)
         return cudaSuccess;
     to.is_on_device |= to_device;
     from.is_on_device |= from_device;
@@ -167,14 +170,14 @@ static CudaError copy(CopyOperand to, CopyOperand from, CudaExtent box, int dire
                 lives_on_device(to.address) * HOST_TO_DEVICE +
                     lives_on_device(from.address) * DEVICE_TO_HOST,
                 volume_of(box));
-    return handle == SYNCHRONOUS ? wait_for_stream(stream) : cudaSuccess;
+    return handle == SYNCHRONOUS ? queue_wait_for_stream(stream) : cudaSuccess;
 }
 
 static CudaError set(CopyOperand to, int value, CudaExtent box, CudaStream *handle) {
-    CudaStream *stream = stream_of(handle);
+    CudaStream *stream = stream_find(handle);
     if (!stream)
         return cudaErrorInvalidResourceHandle;
-    if (is_empty(box) || runtime.unseen)
+    if (is_empty(box) || cuda_context.pending_error)
         return cudaSuccess;
     uint8_t *target = NULL;
     to.is_on_device = true;
@@ -197,14 +200,14 @@ static CopyOperand side_3d(const CudaArray *array, CudaPitchedPtr pointer, CudaE
                            CudaExtent box) {
     if (!array == !pointer.ptr)
         return (CopyOperand){.problem = cudaErrorInvalidValue};
-    at.width *= array && array_of(array) ? array->texel_bytes : 1;
+    at.width *= array && texture_array_find(array) ? array->texel_bytes : 1;
     return array ? in_array(array, at, box) : moved(in_volume(pointer), at);
 }
 
 static CudaError copy_3d(const CudaMemcpy3DParms *what, CudaStream *stream) {
     if (!what)
         return cudaErrorInvalidValue;
-    const CudaArray *array = array_of(what->dstArray ? what->dstArray : what->srcArray);
+    const CudaArray *array = texture_array_find(what->dstArray ? what->dstArray : what->srcArray);
     CudaExtent box = what->extent;
     box.width *= array ? array->texel_bytes : 1;
     return copy(side_3d(what->dstArray, what->dstPtr, what->dstPos, box),
@@ -286,7 +289,7 @@ ALIAS(cudaMemcpy2DArrayToArray, ptds);
 
 CudaError cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device,
                               size_t size, CudaStream *stream) {
-    return CALL(check_device(to_device) || check_device(from_device)
+    return CALL(context_check_device(to_device) || context_check_device(from_device)
                     ? cudaErrorInvalidDevice
                     : copy(flat(to), flat(from), row(size), DEVICE_TO_DEVICE, stream));
 }

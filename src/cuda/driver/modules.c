@@ -22,7 +22,7 @@ static CudaModule *binaries;
 
 void **__cudaRegisterFatBinary(void *wrapper) {
     call_begin(__func__);
-    CudaModule *binary = NEW(&runtime.arena, CudaModule, 1);
+    CudaModule *binary = NEW(&cuda_context.arena, CudaModule, 1);
     *binary = (CudaModule){wrapper, .next = binaries};
     binaries = binary;
     call_end(cudaSuccess);
@@ -41,7 +41,7 @@ void __cudaUnregisterFatBinary(void **binary) {
 }
 
 static Span kept(const char *name) {
-    return span_literal(arena_format(&runtime.arena, "%s", name));
+    return span_literal(arena_format(&cuda_context.arena, "%s", name));
 }
 
 /* Every file that uses a template has a copy of its kernel, and the linker leaves them one stub. */
@@ -76,7 +76,7 @@ void __cudaRegisterManagedVar(void **binary, void **host, const char *device, co
     (void)device, (void)is_extern, (void)size, (void)is_constant, (void)is_global;
     call_begin(__func__);
     DeviceVariable *variable = add_variable(binary, (const void *)host, name);
-    *APPEND(&runtime.arena, ((CudaModule *)binary)->managed) = variable;
+    *APPEND(&cuda_context.arena, ((CudaModule *)binary)->managed) = variable;
     call_end(cudaSuccess);
 }
 
@@ -96,19 +96,19 @@ static void place_managed(ErrorContext *errors, void *context) {
     EACH (DeviceVariable *, each, binary->managed) {
         const Symbol *symbol = symbol_of(errors, *each);
         void **pointer = pointer_to((*each)->object.first);
-        *pointer = (*each)->allocation ? *pointer : shared_pages(symbol_bytes(symbol));
-        CudaBuffer *region = *pointer ? object_find(OBJECT_BUFFER, address_of(*pointer)) : NULL;
+        *pointer = (*each)->allocation ? *pointer : buffer_map_host_pages(symbol_bytes(symbol));
+        CudaBuffer *buffer = *pointer ? object_find(OBJECT_BUFFER, address_of(*pointer)) : NULL;
         if (!*pointer ||
-            (!region && !(region = region_over(BUFFER_VARIABLE, *pointer, symbol_bytes(symbol)))))
+            (!buffer && !(buffer = buffer_wrap(BUFFER_VARIABLE, *pointer, symbol_bytes(symbol)))))
             error_raise_no_memory(errors);
-        (*each)->allocation = region->allocation;
-        region->allocation->name = symbol->declared;
+        (*each)->allocation = buffer->allocation;
+        buffer->allocation->name = symbol->declared;
     }
     EACH (DeviceVariable *, each, binary->managed) {
         const Allocation *allocation = (*each)->allocation;
         memset(allocation->bytes, 0, allocation->size);
         symbol_initialize((*each)->holder,
-                          link_kernel(errors, &runtime.device->memory, (*each)->holder),
+                          link_kernel(errors, &cuda_context.device->memory, (*each)->holder),
                           symbol_of(errors, *each), allocation->bytes);
     }
 }
@@ -116,7 +116,7 @@ static void place_managed(ErrorContext *errors, void *context) {
 void restore_managed_variables(void) {
     Error error;
     for (CudaModule *binary = binaries; binary; binary = binary->next)
-        if (binary->module && !error_try(&runtime.arena, &error, place_managed, binary))
+        if (binary->module && !error_try(&cuda_context.arena, &error, place_managed, binary))
             error_print(stderr, &error);
 }
 
@@ -128,12 +128,12 @@ static void read_images(ErrorContext *errors, void *context) {
         return;
     const FatbinWrapper *wrapper = binary->wrapper;
     FatbinContents *whole = &binary->images;
-    *whole = fatbin_read(errors, fatbin_at(wrapper->data), device_capability(), "");
+    *whole = fatbin_read(errors, fatbin_at(wrapper->data), properties_capability(), "");
     binary->texts.count = 0;
     bool all_parts_run = true;
     for (const void *const *part = wrapper->version == 2 ? wrapper->filename_or_fatbins : NULL;
          part && *part; part++) {
-        FatbinContents images = fatbin_read(errors, fatbin_at(*part), device_capability(), "");
+        FatbinContents images = fatbin_read(errors, fatbin_at(*part), properties_capability(), "");
         if (!images.ptx || strstr(images.ptx->text, "cnpLaunchDevice"))
             continue;
         *APPEND(errors->arena, binary->texts) = span_of(images.ptx);
@@ -172,33 +172,34 @@ static void read_binary(ErrorContext *errors, void *context) {
 static CudaError complain(CudaError status, const Error *error) {
     fflush(stdout);
     error_print(stderr, error);
-    session_refuse(&runtime.session, error->message);
+    session_refuse(&cuda_context.session, error->message);
     return status;
 }
 
 /* A GPU with no compute capability takes any code. A damaged binary is reported when it is read. */
 static CudaError check_images(CudaModule *binary) {
     Error error;
-    int capability = gpu_capability(&runtime.gpu);
-    if (!capability || !error_try(&runtime.arena, &error, read_images, binary) ||
+    int capability = gpu_capability(&cuda_context.gpu);
+    if (!capability || !error_try(&cuda_context.arena, &error, read_images, binary) ||
         binary->images.can_run)
         return cudaSuccess;
-    return refuse(cudaErrorNoKernelImageForDevice,
-                  "the code was built for %s, and the %s has compute capability %s; give nvcc "
-                  "-arch=native, or choose another GPU with --gpu",
-                  binary->images.targets.text, runtime.gpu.name, runtime.gpu.capability);
+    return message_refuse(
+        cudaErrorNoKernelImageForDevice,
+        "the code was built for %s, and the %s has compute capability %s; give nvcc "
+        "-arch=native, or choose another GPU with --gpu",
+        binary->images.targets.text, cuda_context.gpu.name, cuda_context.gpu.capability);
 }
 
 /* The host calls this before it first touches a managed variable. */
 char __cudaInitModule(void **binary) {
     Error error;
     call_begin(__func__);
-    bool is_read = error_try(&runtime.arena, &error, read_binary, (void *)binary);
+    bool is_read = error_try(&cuda_context.arena, &error, read_binary, (void *)binary);
     return (char)!call_end(is_read ? cudaSuccess
                                    : complain(cudaErrorNoKernelImageForDevice, &error));
 }
 
-CudaError give_up_on(CudaFunction *function, CudaError status, const Error *error) {
+CudaError function_mark_unrunnable(CudaFunction *function, CudaError status, const Error *error) {
     Error named = *error;
     snprintf(named.message, sizeof named.message, "the kernel %.200s cannot run: %.700s",
              demangle_plain(function->name).text, error->message);
@@ -206,11 +207,12 @@ CudaError give_up_on(CudaFunction *function, CudaError status, const Error *erro
 }
 
 static void make_heap(ErrorContext *errors) {
-    runtime.heap = memory_allocate(&runtime.device->memory,
-                                   heap_span((int64_t)runtime.limits[LIMIT_HEAP] + HEAP_UNIT));
-    if (!runtime.heap)
+    cuda_context.heap =
+        memory_allocate(&cuda_context.device->memory,
+                        heap_span((int64_t)cuda_context.limits[LIMIT_HEAP] + HEAP_UNIT));
+    if (!cuda_context.heap)
         error_raise_no_memory(errors);
-    runtime.heap->name = span_literal(HEAP_NAME);
+    cuda_context.heap->name = span_literal(HEAP_NAME);
 }
 
 static void prepare_function(ErrorContext *errors, void *context) {
@@ -221,57 +223,59 @@ static void prepare_function(ErrorContext *errors, void *context) {
         function->code = lower_kernel(errors->arena, kernel);
         function->registers = cubin_registers(function->binary->images.cubin, kernel->entry);
         function->kernel = kernel;
-        find_machine_code(function);
+        sass_loading_try(function);
     }
-    if (function->kernel->heap >= 0 && !runtime.heap)
+    if (function->kernel->heap >= 0 && !cuda_context.heap)
         make_heap(errors);
-    function->addresses = link_kernel(errors, &runtime.device->memory, function->kernel);
-    function->linked_after = runtime.resets;
+    function->addresses = link_kernel(errors, &cuda_context.device->memory, function->kernel);
+    function->linked_after = cuda_context.resets;
 }
 
 CudaError function_find(const void *stub, CudaFunction **found) {
     CudaFunction *function = *found = object_find(OBJECT_FUNCTION, address_of(stub));
     Error error;
     if (!function)
-        return refuse(cudaErrorInvalidDeviceFunction, "%p is no kernel", stub);
-    if (function->problem || (function->addresses && function->linked_after == runtime.resets))
+        return message_refuse(cudaErrorInvalidDeviceFunction, "%p is no kernel", stub);
+    if (function->problem || (function->addresses && function->linked_after == cuda_context.resets))
         return function->problem;
     if (check_images(function->binary))
         return cudaErrorNoKernelImageForDevice;
-    if (error_try(&runtime.arena, &error, prepare_function, function))
+    if (error_try(&cuda_context.arena, &error, prepare_function, function))
         return cudaSuccess;
-    return give_up_on(function,
-                      function->binary->texts.count ? cudaErrorNotSupported
-                                                    : cudaErrorNoKernelImageForDevice,
-                      &error);
+    return function_mark_unrunnable(function,
+                                    function->binary->texts.count ? cudaErrorNotSupported
+                                                                  : cudaErrorNoKernelImageForDevice,
+                                    &error);
 }
 
-Launch launch_of(const CudaFunction *function) {
-    const SessionSettings *settings = &runtime.session.control->settings;
-    int64_t stack = round_up((int64_t)runtime.limits[LIMIT_STACK] * STACK_GROWTH, FRAME_ALIGNMENT);
-    return (Launch){&runtime.gpu,
-                    function->kernel,
-                    {1, 1, 1},
-                    {1, 1, 1},
-                    .addresses = function->addresses,
-                    .registers = settings->registers ? settings->registers
-                                                     : MIN(function->registers,
-                                                           runtime.gpu.limits.thread_registers),
-                    .max_instructions = settings->max_instructions,
-                    .limits_each_block = true,
-                    .stack_bytes = CLAMP(stack, DEFAULT_STACK_BYTES, MAX_STACK_BYTES),
-                    .output_bytes = (int64_t)CLAMP(runtime.limits[LIMIT_PRINTF],
-                                                   DEFAULT_OUTPUT_BYTES, INT32_MAX / 2)};
+Launch function_default_launch(const CudaFunction *function) {
+    const SessionSettings *settings = &cuda_context.session.control->settings;
+    int64_t stack =
+        round_up((int64_t)cuda_context.limits[LIMIT_STACK] * STACK_GROWTH, FRAME_ALIGNMENT);
+    return (Launch){
+        &cuda_context.gpu,
+        function->kernel,
+        {1, 1, 1},
+        {1, 1, 1},
+        .addresses = function->addresses,
+        .registers = settings->registers
+                         ? settings->registers
+                         : MIN(function->registers, cuda_context.gpu.limits.thread_registers),
+        .max_instructions = settings->max_instructions,
+        .limits_each_block = true,
+        .stack_bytes = CLAMP(stack, DEFAULT_STACK_BYTES, MAX_STACK_BYTES),
+        .output_bytes =
+            (int64_t)CLAMP(cuda_context.limits[LIMIT_PRINTF], DEFAULT_OUTPUT_BYTES, INT32_MAX / 2)};
 }
 
 static void prepare_variable(ErrorContext *errors, void *context) {
     DeviceVariable *variable = context;
     read_binary(errors, variable->binary);
     symbol_of(errors, variable);
-    Memory *memory = &runtime.device->memory;
+    Memory *memory = &cuda_context.device->memory;
     variable->allocation =
         memory_nearest(memory, link_kernel(errors, memory, variable->holder)[variable->symbol]);
-    variable->linked_after = runtime.resets;
+    variable->linked_after = cuda_context.resets;
 }
 
 CudaError variable_find(const void *symbol, Allocation **allocation) {
@@ -281,13 +285,13 @@ CudaError variable_find(const void *symbol, Allocation **allocation) {
     if (!variable && managed && managed->kind == BUFFER_VARIABLE)
         return RETURN_THROUGH(allocation, managed->allocation);
     if (!variable)
-        return refuse(cudaErrorInvalidSymbol,
-                      "%p is no __device__ or __constant__ variable; pass the variable itself",
-                      symbol);
+        return message_refuse(
+            cudaErrorInvalidSymbol,
+            "%p is no __device__ or __constant__ variable; pass the variable itself", symbol);
     if (!variable->allocation && check_images(variable->binary))
         return cudaErrorNoKernelImageForDevice;
-    if ((!variable->allocation || variable->linked_after != runtime.resets) &&
-        !error_try(&runtime.arena, &error, prepare_variable, variable))
+    if ((!variable->allocation || variable->linked_after != cuda_context.resets) &&
+        !error_try(&cuda_context.arena, &error, prepare_variable, variable))
         return complain(cudaErrorInvalidSymbol, &error);
     return RETURN_THROUGH(allocation, variable->allocation);
 }

@@ -28,8 +28,8 @@ typedef struct {
     const Kernel *kernel; /* null until it is read */
     CudaError problem;    /* why it cannot be */
     LoweredCode code;
-    const Kernel *machine_kernel; /* null if it is timed as PTX */
-    LoweredCode machine_code;
+    const Kernel *sass_kernel; /* null if it is timed as PTX */
+    LoweredCode sass_code;
     Span listing;
     int registers;
     const uint64_t *addresses;
@@ -46,7 +46,7 @@ CudaError variable_find(const void *symbol, Allocation **allocation);
 /* After a reset. The host still has their addresses. */
 void restore_managed_variables(void);
 /* Says why a kernel cannot be run here, and makes `exec` fail. */
-CudaError give_up_on(CudaFunction *function, CudaError status, const Error *error);
+CudaError function_mark_unrunnable(CudaFunction *function, CudaError status, const Error *error);
 /* With the sizes of one thread. */
-Launch launch_of(const CudaFunction *function);
+Launch function_default_launch(const CudaFunction *function);
 int64_t most_dynamic_shared(const CudaFunction *function);

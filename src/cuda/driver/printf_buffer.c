@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_HELD_BYTES = 1 << 20 };
+enum { MAX_HELD_BYTES = 1 << 20 };
 
 static struct {
     char *text;
@@ -13,7 +13,7 @@ static struct {
     FILE *file;
 } held;
 
-__attribute__((destructor)) void print_held_output(void) {
+__attribute__((destructor)) void printf_buffer_flush(void) {
     if (!held.file)
         return;
     fclose(held.file);
@@ -23,12 +23,12 @@ __attribute__((destructor)) void print_held_output(void) {
     free(held.text);
 }
 
-void hold_output(Printed printed) {
+void printf_buffer_add(Printed printed) {
     if (printed.bytes == 0)
         return;
     if (!held.file && !(held.file = open_memstream(&held.text, &held.size)))
         allocation_fail();
     fwrite(printed.text, 1, printed.bytes, held.file);
-    if (ftell(held.file) > MOST_HELD_BYTES)
-        print_held_output();
+    if (ftell(held.file) > MAX_HELD_BYTES)
+        printf_buffer_flush();
 }

@@ -3,5 +3,5 @@
 
 #include "simt/warp.h"
 
-void hold_output(Printed printed);
-void print_held_output(void);
+void printf_buffer_add(Printed printed);
+void printf_buffer_flush(void);

@@ -14,7 +14,7 @@ static void read_machine_code(ErrorContext *errors, void *context) {
                        assembler_prefers_one_kernel(binary->texts.items, binary->texts.count);
         Assembly assembly = {.texts = binary->texts.items,
                              .count = binary->texts.count,
-                             .chip = gpu_capability(&runtime.gpu),
+                             .chip = gpu_capability(&cuda_context.gpu),
                              .entry = is_long ? function->kernel->entry : (Span){0}};
         binary->has_no_listing = !is_long;
         listing = disassembly_read(
@@ -24,22 +24,23 @@ static void read_machine_code(ErrorContext *errors, void *context) {
         binary->listing = is_long ? NULL : listing;
     }
     const Kernel *kernel = sass_kernel(errors, listing, function->kernel);
-    function->machine_code = lower_kernel(errors->arena, kernel);
+    function->sass_code = lower_kernel(errors->arena, kernel);
     function->registers = kernel->sass->registers;
     function->listing = listing->text;
-    function->machine_kernel = kernel;
+    function->sass_kernel = kernel;
 }
 
-void find_machine_code(CudaFunction *function) {
-    ControlBlock *control = runtime.session.control;
+void sass_loading_try(CudaFunction *function) {
+    ControlBlock *control = cuda_context.session.control;
     Error error;
     if (!control->settings.budget || control->settings.times_ptx ||
-        function->binary->has_no_listing || *assembler_gpu_obstacle(&runtime.gpu, false).text)
+        function->binary->has_no_listing || *assembler_gpu_obstacle(&cuda_context.gpu, false).text)
         return;
-    if (*assembler_missing_tool(&runtime.arena).text)
+    if (*assembler_missing_tool(&cuda_context.arena).text)
         control->lacks_assembler = true;
-    else if (!error_try(&runtime.arena, &error, read_machine_code, function))
-        say("%s timed as PTX: %s",
+    else if (!error_try(&cuda_context.arena, &error, read_machine_code, function))
+        message_print(
+            "%s timed as PTX: %s",
             function->binary->has_no_listing
                 ? phrase("%s and the other kernels of its file are", function->kernel->name).text
                 : phrase("%s is", function->kernel->name).text,

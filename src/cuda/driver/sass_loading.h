@@ -4,4 +4,4 @@
 #include "cuda/driver/modules.h"
 
 /* Once, after its PTX is read. If there can be none, this says why, and the PTX is timed. */
-void find_machine_code(CudaFunction *function);
+void sass_loading_try(CudaFunction *function);

@@ -25,7 +25,7 @@ static struct {
     double uploads, downloads, sms[MAX_SMS];
 } times;
 
-CudaStream *stream_of(CudaStream *handle) {
+CudaStream *stream_find(CudaStream *handle) {
     return address_of(handle) <= LEGACY_HANDLE ? &legacy
            : address_of(handle) == PER_THREAD_HANDLE
                ? &per_thread
@@ -52,7 +52,7 @@ double stream_wait_until(CudaStream *stream, double time) {
 }
 
 void stream_copy(CudaStream *stream, int direction, double bytes) {
-    const GpuConfig *gpu = &runtime.gpu;
+    const GpuConfig *gpu = &cuda_context.gpu;
     if (direction == DEVICE_TO_DEVICE) {
         double rate = (double)gpu->memory.bandwidth * (double)gpu->clock_mhz;
         occupy(stream, ready_time(stream) + ratio(2 * bytes, rate));
@@ -65,7 +65,7 @@ void stream_copy(CudaStream *stream, int direction, double bytes) {
 
 /* A kernel has an SM to itself for each of its blocks, or all of them. */
 void stream_launch(CudaStream *stream, int64_t blocks, double microseconds) {
-    int64_t sms = runtime.gpu.sms, taken = MIN(blocks, sms), at = 0;
+    int64_t sms = cuda_context.gpu.sms, taken = MIN(blocks, sms), at = 0;
     double end = fmax(times.sms[taken - 1], ready_time(stream)) + microseconds;
     /* The SMs stay in the order in which they come free. */
     for (; at + taken < sms && times.sms[at + taken] < end; at++)
@@ -75,22 +75,22 @@ void stream_launch(CudaStream *stream, int64_t blocks, double microseconds) {
     occupy(stream, end);
 }
 
-CudaError wait_until(double time) {
+CudaError queue_wait_until(double time) {
     times.host = fmax(times.host, time);
-    print_held_output();
-    return runtime.sticky = runtime.unseen;
+    printf_buffer_flush();
+    return cuda_context.sticky_error = cuda_context.pending_error;
 }
 
-CudaError wait_for_stream(const CudaStream *stream) {
-    return stream ? wait_until(ready_time(stream)) : cudaErrorInvalidResourceHandle;
+CudaError queue_wait_for_stream(const CudaStream *stream) {
+    return stream ? queue_wait_until(ready_time(stream)) : cudaErrorInvalidResourceHandle;
 }
 
-CudaError wait_for_device(void) {
-    return wait_until(times.device);
+CudaError queue_wait_for_device(void) {
+    return queue_wait_until(times.device);
 }
 
 CudaError cudaDeviceSynchronize(void) {
-    return CALL(wait_for_device());
+    return CALL(queue_wait_for_device());
 }
 
 CudaError cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
@@ -128,18 +128,19 @@ CudaError cudaStreamDestroy(CudaStream *stream) {
 }
 
 CudaError cudaStreamSynchronize(CudaStream *stream) {
-    return CALL(wait_for_stream(stream_of(stream)));
+    return CALL(queue_wait_for_stream(stream_find(stream)));
 }
 ALIAS(cudaStreamSynchronize, ptsz);
 
 /* The work is done by now, so a host that polls has waited for it. */
 CudaError cudaStreamQuery(CudaStream *stream) {
-    return CALL(wait_for_stream(stream_of(stream)));
+    return CALL(queue_wait_for_stream(stream_find(stream)));
 }
 ALIAS(cudaStreamQuery, ptsz);
 
 #define GIVE_OF_STREAM(pointer, value)                                                             \
-    ((stream = stream_of(stream)) ? RETURN_THROUGH(pointer, value) : cudaErrorInvalidResourceHandle)
+    ((stream = stream_find(stream)) ? RETURN_THROUGH(pointer, value)                               \
+                                    : cudaErrorInvalidResourceHandle)
 
 CudaError cudaStreamGetFlags(CudaStream *stream, unsigned *flags) {
     return CALL(GIVE_OF_STREAM(flags, stream->flags));
@@ -157,20 +158,20 @@ CudaError cudaStreamGetId(CudaStream *stream, unsigned long long *id) {
 ALIAS(cudaStreamGetId, ptsz);
 
 CudaError cudaStreamGetDevice(CudaStream *stream, int *device) {
-    return CALL(stream_of(stream) ? RETURN_THROUGH(device, 0) : cudaErrorInvalidResourceHandle);
+    return CALL(stream_find(stream) ? RETURN_THROUGH(device, 0) : cudaErrorInvalidResourceHandle);
 }
 ALIAS(cudaStreamGetDevice, ptsz);
 
 /* No stream can be made to capture. */
 CudaError cudaStreamIsCapturing(CudaStream *stream, int *state) {
-    return CALL(stream_of(stream) ? RETURN_THROUGH(state, 0) : cudaErrorInvalidResourceHandle);
+    return CALL(stream_find(stream) ? RETURN_THROUGH(state, 0) : cudaErrorInvalidResourceHandle);
 }
 ALIAS(cudaStreamIsCapturing, ptsz);
 
 /* The host function runs at once and with no lock, but the host's time stays where it is. */
 static CudaError before_host_function(const CudaStream *stream, bool is_given, CudaError *fault) {
-    print_held_output();
-    *fault = runtime.unseen;
+    printf_buffer_flush();
+    *fault = cuda_context.pending_error;
     return !stream    ? cudaErrorInvalidResourceHandle
            : is_given ? cudaSuccess
                       : cudaErrorInvalidValue;
@@ -179,7 +180,7 @@ static CudaError before_host_function(const CudaStream *stream, bool is_given, C
 CudaError cudaStreamAddCallback(CudaStream *stream, void (*call)(CudaStream *, CudaError, void *),
                                 void *data, unsigned flags) {
     CudaError fault = cudaSuccess,
-              status = CALL(before_host_function(stream_of(stream), call && !flags, &fault));
+              status = CALL(before_host_function(stream_find(stream), call && !flags, &fault));
     if (!status && call)
         call(stream, fault, data);
     return status;
@@ -188,7 +189,7 @@ ALIAS(cudaStreamAddCallback, ptsz);
 
 CudaError cudaLaunchHostFunc(CudaStream *stream, void (*call)(void *), void *data) {
     CudaError fault = cudaSuccess,
-              status = CALL(before_host_function(stream_of(stream), call, &fault));
+              status = CALL(before_host_function(stream_find(stream), call, &fault));
     if (!status && !fault && call)
         call(data);
     return status;

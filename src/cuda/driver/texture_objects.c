@@ -25,18 +25,19 @@ static CudaError read_format(const CudaChannelFormatDesc *format, Texture *textu
     enum { CHANNEL_NONE = CHANNEL_FLOAT + 1 };
     int bits = format->x;
     if (format->f > CHANNEL_NONE)
-        return unsupported("with a normalized, planar or compressed channel format");
+        return message_unsupported("with a normalized, planar or compressed channel format");
     texture->channels = format->w ? 4 : format->y ? 2 : 1;
     bool is_even = format->y == (texture->channels > 1 ? bits : 0) &&
                    format->z == (format->w ? bits : 0) && format->w == format->z;
     if (is_even && (unsigned)format->f < CHANNEL_NONE && (bits == 8 || bits == 16 || bits == 32))
         texture->type = types[format->f][bits / 16];
-    return texture->type ? cudaSuccess
-                         : refuse(cudaErrorInvalidChannelDescriptor,
-                                  "a texel has 1, 2 or 4 equal channels of 8, 16 or 32 bits");
+    return texture->type
+               ? cudaSuccess
+               : message_refuse(cudaErrorInvalidChannelDescriptor,
+                                "a texel has 1, 2 or 4 equal channels of 8, 16 or 32 bits");
 }
 
-CudaArray *array_of(const CudaArray *handle) {
+CudaArray *texture_array_find(const CudaArray *handle) {
     return object_find(OBJECT_ARRAY, address_of(handle));
 }
 
@@ -59,7 +60,7 @@ static CudaExtent largest_array(CudaExtent extent, unsigned flags) {
 static CudaError check_extent(CudaExtent extent, CudaExtent most) {
     if (extent.width <= most.width && extent.height <= most.height && extent.depth <= most.depth)
         return cudaSuccess;
-    return refuse(
+    return message_refuse(
         cudaErrorInvalidValue,
         "%zu x %zu x %zu texels are over the limit of %zu x %zu x %zu for this kind of texture",
         extent.width, extent.height, extent.depth, most.width, most.height, most.depth);
@@ -68,10 +69,11 @@ static CudaError check_extent(CudaExtent extent, CudaExtent most) {
 static CudaError check_array(CudaExtent extent, unsigned flags) {
     bool is_layered = flags & ARRAY_LAYERED;
     if (extent.width == 0 || (is_layered ? !extent.depth : extent.depth && !extent.height))
-        return refuse(cudaErrorInvalidValue, "a size of 0 does not suit this kind of array");
+        return message_refuse(cudaErrorInvalidValue,
+                              "a size of 0 does not suit this kind of array");
     if ((flags & ARRAY_CUBEMAP) &&
         (extent.width != extent.height || !extent.depth || extent.depth % CUBE_FACES))
-        return refuse(cudaErrorInvalidValue, "a cubemap has six square faces");
+        return message_refuse(cudaErrorInvalidValue, "a cubemap has six square faces");
     return check_extent(extent, largest_array(extent, flags));
 }
 
@@ -84,14 +86,14 @@ static CudaError create_array(CudaArray **handle, const CudaChannelFormatDesc *f
     if (status)
         return status;
     size_t texel = (size_t)texel_bytes(&texture);
-    CudaBuffer *region = region_new(BUFFER_ARRAY, texel * extent.width * MAX(extent.height, 1) *
+    CudaBuffer *buffer = buffer_new(BUFFER_ARRAY, texel * extent.width * MAX(extent.height, 1) *
                                                       MAX(extent.depth, 1));
-    if (!region)
+    if (!buffer)
         return cudaErrorMemoryAllocation;
-    region->allocation->name = span_literal("texels");
-    region->allocation->type = texture.type;
+    buffer->allocation->name = span_literal("texels");
+    buffer->allocation->type = texture.type;
     CudaArray *array = *handle = object_new(OBJECT_ARRAY, sizeof *array, 0, 0);
-    *array = (CudaArray){array->object, region, *format, extent, flags, texel};
+    *array = (CudaArray){array->object, buffer, *format, extent, flags, texel};
     return cudaSuccess;
 }
 
@@ -106,20 +108,20 @@ CudaError cudaMalloc3DArray(CudaArray **array, const CudaChannelFormatDesc *form
 }
 
 static CudaError destroy_array(CudaArray *array) {
-    if (!array_of(array))
+    if (!texture_array_find(array))
         return array ? cudaErrorInvalidValue : cudaSuccess;
-    region_free(array->region);
+    buffer_free(array->buffer);
     object_free(array);
     return cudaSuccess;
 }
 
 CudaError cudaFreeArray(CudaArray *array) {
-    return CALL(wait_for_device() ? runtime.sticky : destroy_array(array));
+    return CALL(queue_wait_for_device() ? cuda_context.sticky_error : destroy_array(array));
 }
 
 CudaError cudaGetChannelDesc(CudaChannelFormatDesc *format, const CudaArray *array) {
-    return CALL(array_of(array) ? RETURN_THROUGH(format, array->format)
-                                : cudaErrorInvalidResourceHandle);
+    return CALL(texture_array_find(array) ? RETURN_THROUGH(format, array->format)
+                                          : cudaErrorInvalidResourceHandle);
 }
 
 static CudaError describe_array(const CudaArray *array, CudaChannelFormatDesc *format,
@@ -137,7 +139,7 @@ static CudaError describe_array(const CudaArray *array, CudaChannelFormatDesc *f
 
 CudaError cudaArrayGetInfo(CudaChannelFormatDesc *format, CudaExtent *extent, unsigned *flags,
                            CudaArray *array) {
-    return CALL(describe_array(array_of(array), format, extent, flags));
+    return CALL(describe_array(texture_array_find(array), format, extent, flags));
 }
 
 static int64_t texels(size_t count) {
@@ -147,24 +149,25 @@ static int64_t texels(size_t count) {
 /* For a texture over memory that is no CUDA array. */
 static CudaError check_layout(const CudaResourceDesc *resource, CudaExtent extent) {
     if (address_of(resource->data) % TEXTURE_ALIGNMENT)
-        return refuse(cudaErrorInvalidValue,
-                      "%p is not a multiple of textureAlignment, which is %d", resource->data,
-                      TEXTURE_ALIGNMENT);
+        return message_refuse(cudaErrorInvalidValue,
+                              "%p is not a multiple of textureAlignment, which is %d",
+                              resource->data, TEXTURE_ALIGNMENT);
     if (resource->resType == RESOURCE_LINEAR)
         return check_extent(extent, (CudaExtent){TEXTURE_MAX_LINEAR, 1, 1});
     if (resource->pitchInBytes % TEXTURE_PITCH_ALIGNMENT ||
         resource->pitchInBytes > TEXTURE_MAX_PITCH)
-        return refuse(cudaErrorInvalidValue,
-                      "the pitch is %zu bytes, and must be a multiple of %d up to %d; "
-                      "cudaMallocPitch gives one",
-                      resource->pitchInBytes, TEXTURE_PITCH_ALIGNMENT, TEXTURE_MAX_PITCH);
+        return message_refuse(cudaErrorInvalidValue,
+                              "the pitch is %zu bytes, and must be a multiple of %d up to %d; "
+                              "cudaMallocPitch gives one",
+                              resource->pitchInBytes, TEXTURE_PITCH_ALIGNMENT, TEXTURE_MAX_PITCH);
     return check_extent(extent, (CudaExtent){TEXTURE_MAX_WIDTH, TEXTURE_MAX_PITCHED_HEIGHT, 1});
 }
 
 static CudaError read_resource(const CudaResourceDesc *resource, Texture *texture) {
-    const CudaArray *array = resource->resType == RESOURCE_ARRAY ? array_of(resource->data) : NULL;
+    const CudaArray *array =
+        resource->resType == RESOURCE_ARRAY ? texture_array_find(resource->data) : NULL;
     if (resource->resType == RESOURCE_MIPMAPS)
-        return unsupported("with mipmaps");
+        return message_unsupported("with mipmaps");
     if (!array && resource->resType != RESOURCE_LINEAR && resource->resType != RESOURCE_PITCHED)
         return resource->resType ? cudaErrorInvalidValue : cudaErrorInvalidResourceHandle;
     CudaError status = read_format(array ? &array->format : &resource->desc, texture);
@@ -175,15 +178,15 @@ static CudaError read_resource(const CudaResourceDesc *resource, Texture *textur
                         : texture->is_buffer
                             ? (CudaExtent){resource->width / texel_bytes(texture), 1, 1}
                             : (CudaExtent){resource->width, resource->height, 1};
-    texture->address = array ? array->region->object.first : address_of(resource->data);
+    texture->address = array ? array->buffer->object.first : address_of(resource->data);
     texture->size[0] = texels(extent.width);
     texture->size[1] = texels(MAX(extent.height, 1));
     texture->size[2] = texels(MAX(extent.depth, 1));
     texture->pitch = resource->resType == RESOURCE_PITCHED
                          ? (int64_t)MIN(resource->pitchInBytes, INT32_MAX)
                          : texture->size[0] * texel_bytes(texture);
-    if (!allocation_at(texture->address))
-        return refuse(cudaErrorInvalidValue, "%p is not device memory", resource->data);
+    if (!buffer_allocation_at(texture->address))
+        return message_refuse(cudaErrorInvalidValue, "%p is not device memory", resource->data);
     return array ? cudaSuccess : check_layout(resource, extent);
 }
 
@@ -196,13 +199,13 @@ static CudaError read_sampling(const CudaTextureDesc *sampling, Texture *texture
     texture->srgb = sampling->sRGB != 0;
     const char *flaw = texture_check(texture);
     if (flaw)
-        return refuse(cudaErrorInvalidValue, "%s", flaw);
+        return message_refuse(cudaErrorInvalidValue, "%s", flaw);
     texture->normalized_reads = sampling->readMode == NORMALIZED_READS;
     if ((flaw = texture_check(texture)))
-        return refuse(cudaErrorInvalidNormSetting, "%s", flaw);
+        return message_refuse(cudaErrorInvalidNormSetting, "%s", flaw);
     texture->linear_filter = sampling->filterMode == LINEAR_FILTER;
     if ((flaw = texture_check(texture)))
-        return refuse(cudaErrorInvalidFilterSetting, "%s", flaw);
+        return message_refuse(cudaErrorInvalidFilterSetting, "%s", flaw);
     return cudaSuccess;
 }
 
@@ -214,7 +217,7 @@ static CudaError create_texture(unsigned long long *handle, const CudaResourceDe
     CudaError status = read_resource(resource, &texture);
     if (status || (status = read_sampling(sampling, &texture)))
         return status;
-    Allocation *descriptor = texture_create(&runtime.device->memory, &texture);
+    Allocation *descriptor = texture_create(&cuda_context.device->memory, &texture);
     if (!descriptor)
         return cudaErrorMemoryAllocation;
     TextureObject *object = object_new(OBJECT_TEXTURE, sizeof *object, descriptor->address, 1);
@@ -225,7 +228,7 @@ static CudaError create_texture(unsigned long long *handle, const CudaResourceDe
 
 CudaError cudaCreateTextureObject(unsigned long long *texture, const CudaResourceDesc *resource,
                                   const CudaTextureDesc *sampling, const void *view) {
-    return CALL(view ? unsupported("with a resource view")
+    return CALL(view ? message_unsupported("with a resource view")
                      : create_texture(texture, resource, sampling));
 }
 
@@ -233,7 +236,7 @@ static CudaError destroy_texture(uint64_t handle) {
     TextureObject *object = object_find(OBJECT_TEXTURE, handle);
     if (!object)
         return handle ? cudaErrorInvalidValue : cudaSuccess;
-    memory_release(&runtime.device->memory, object->descriptor);
+    memory_release(&cuda_context.device->memory, object->descriptor);
     object_free(object);
     return cudaSuccess;
 }

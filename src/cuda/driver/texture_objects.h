@@ -5,7 +5,7 @@
 
 struct CudaArray {
     DriverObject object;
-    CudaBuffer *region;
+    CudaBuffer *buffer;
     CudaChannelFormatDesc format;
     CudaExtent extent; /* as it was asked for, with 0 for a dimension that it lacks */
     unsigned flags;
@@ -13,4 +13,4 @@ struct CudaArray {
 };
 
 /* Null if the handle is none. */
-CudaArray *array_of(const CudaArray *handle);
+CudaArray *texture_array_find(const CudaArray *handle);

@@ -29,7 +29,7 @@ void kernel_table_add(KernelTable *table, const LaunchRecord *record) {
                   table->rows.count - 1);
     row->launches++;
     row->microseconds += record->microseconds;
-    row->occupied += record->microseconds * record->occupancy;
+    row->weighted_occupancy += record->microseconds * record->occupancy;
     row->is_estimated |= record->is_estimated;
     table->launches++;
     table->unfinished += record->outcome != OUTCOME_FINISHED;
@@ -61,7 +61,7 @@ static Phrase cell(const KernelTable *table, int index, int column) {
     case 3:
         return phrase("%s%s", row->is_estimated ? "~" : "", summary_time(row->microseconds).text);
     case 4: return phrase("%d%%", percent(ratio(row->microseconds, table->microseconds)));
-    case 5: return phrase("%d%%", percent(ratio(row->occupied, row->microseconds)));
+    case 5: return phrase("%d%%", percent(ratio(row->weighted_occupancy, row->microseconds)));
     case 6: return summary_bottleneck_name(longest->bottleneck);
     case 7: return phrase("%s  %.48s", longest->line, longest->line_text);
     default: return phrase("-");

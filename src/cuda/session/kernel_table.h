@@ -6,7 +6,7 @@
 typedef struct {
     LaunchRecord longest; /* or the first that did not finish */
     int64_t launches;
-    double microseconds, occupied; /* the second is that times the occupancy */
+    double microseconds, weighted_occupancy; /* the second is that times the occupancy */
     bool has_other_shapes, is_estimated;
 } KernelRow;
 

@@ -7,12 +7,12 @@
 #include <signal.h>
 #include <stdlib.h>
 
-enum { KEPT_OF_EACH = 32, MOST_KEPT = 2000, MOST_LISTED = 100000 };
+enum { KEPT_PER_SERIES = 32, MAX_KEPT = 2000, MAX_LISTED = 100000 };
 
 static void add_launch(void *context, const LaunchRecord *record) {
     Program *program = context;
     program->microseconds += record->microseconds;
-    if (!*record->scenario || (program->launches.count >= MOST_LISTED && !record->is_saved))
+    if (!*record->scenario || (program->launches.count >= MAX_LISTED && !record->is_saved))
         return;
     LaunchRecord copy = launch_record_copy(&program->arena, record);
     copy.scenario =
@@ -42,7 +42,7 @@ Program *program_run(const Execution *request, Error *error) {
                                      request->assignments,
                                      {ESTIMATE_BUDGET, DEFAULT_MAX_INSTRUCTIONS,
                                       .threads = threads_processor_count(),
-                                      .saving = {".", KEPT_OF_EACH, MOST_KEPT, MAX_ARRAY_BYTES}},
+                                      .saving = {".", KEPT_PER_SERIES, MAX_KEPT, MAX_ARRAY_BYTES}},
                                      request->has_terminal,
                                      .progress = request->progress};
     bool has_run = error_try(&program->arena, error, run, program);

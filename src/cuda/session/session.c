@@ -97,11 +97,11 @@ bool session_add_record(const Session *session, const LaunchRecord *record) {
     size_t size = strlen(text) + 1;
     text[size - 1] = '\n';
     int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
-    bool written_covers = file >= 0 && write(file, text, size) == (ssize_t)size;
+    bool is_written = file >= 0 && write(file, text, size) == (ssize_t)size;
     if (file >= 0)
         close(file);
     free(text);
-    return written_covers;
+    return is_written;
 }
 
 void session_read_records(Arena *arena, const Session *session,
