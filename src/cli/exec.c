@@ -5,11 +5,12 @@
 #include "cuda/session/ignored_launches.h"
 #include "cuda/session/kernel_table.h"
 #include "host/allocation.h"
+#include "host/interrupts.h"
 #include "toolkit/assembler.h"
 #include "toolkit/nvcc.h"
 
 #include <errno.h>
-#include <signal.h>
+
 #include <stdlib.h>
 
 enum { MAX_SAVED = 1000 };
@@ -24,7 +25,7 @@ typedef struct {
 } ExecCommand;
 
 static void prepare_saving(ErrorContext *errors, const char *folder, SaveLimits *saving) {
-    *saving = (SaveLimits){.per_series = MAX_SAVED, MAX_SAVED, MAX_SAVED_BYTES};
+    *saving = (SaveLimits){.per_series = MAX_SAVED, .launches = MAX_SAVED, .bytes = MAX_SAVED_BYTES};
     if (!folder_make(errors->arena, folder) || !realpath(folder, saving->folder))
         error_raise(errors, (Span){0}, "cannot save in '%s': %s", folder, strerror(errno));
 }
@@ -36,15 +37,10 @@ static void run(ErrorContext *errors, void *context) {
     memcpy((void *)command, (const void *)options->operands.items,
            options->operands.count * sizeof *command);
     Execution *execution = &job->execution;
-    *execution =
-        (Execution){command,
-                    option_assignments(options),
-                    {option(options, OPTION_VALUES_ONLY) ? 0
-                     : option(options, OPTION_EXACT)     ? NEVER
-                                                         : ESTIMATE_BUDGET,
-                     DEFAULT_MAX_INSTRUCTIONS, .has_report = option(options, OPTION_REPORT),
-                     .skips_hazards = option(options, OPTION_NO_HAZARDS)},
-                    .has_terminal = true};
+    *execution = (Execution){.command = command, .assignments = option_assignments(options),
+ .settings = {.budget = option(options, OPTION_VALUES_ONLY) ? 0 : option(options, OPTION_EXACT) ? NEVER : ESTIMATE_BUDGET,
+ .max_instructions = DEFAULT_MAX_INSTRUCTIONS, .has_report = option(options, OPTION_REPORT), .skips_hazards = option(options, OPTION_NO_HAZARDS)},
+ .has_terminal = true};
     if (!option_threads(options, &execution->settings.threads, errors->error) ||
         !options_exclude(options, bit(OPTION_VALUES_ONLY) | bit(OPTION_EXACT), errors->error))
         error_propagate(errors);
@@ -75,7 +71,7 @@ static bool read_launches(Arena *arena, ExecCommand *job, Error *error) {
     if (job->report)
         fputs("{\"launches\": [", job->report);
     if (job->execution.session.control)
-        session_read_records(arena, &job->execution.session, add_launch, job);
+        launch_record_read_all(arena, &job->execution.session, add_launch, job);
     if (job->report)
         fputs("\n]}\n", job->report);
     return !job->report_path || (job->report && output_close(job->report, job->report_path, error));
@@ -143,7 +139,7 @@ static int print_summary(Arena *arena, ExecCommand *job) {
 
 ExitStatus command_exec(const Options *options, Error *error) {
     Arena arena = allocation_arena();
-    ExecCommand job = {options, .table = {.arena = &arena}};
+    ExecCommand job = {.options = options, .table = {.arena = &arena}};
     Error second_error;
     bool has_run = error_try(&arena, error, run, &job),
          is_reported = read_launches(&arena, &job, has_run ? error : &second_error);

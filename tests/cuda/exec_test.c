@@ -90,7 +90,7 @@ START_TEST(program_that_is_ended_in_a_launch_names_the_kernel) {
                "int main() { int *x; cudaMalloc(&x, 4); spin<<<9999, 32>>>(x); }\n");
     Output output =
         shell("warploom exec sh -c 'nvcc long.cu || exit; ./a.out & until grep -qs spin "
-              "$WARPLOOM_SESSION/board; do sleep 0.02; done; kill -KILL $!; wait $!'");
+              "$WARPLOOM_SESSION/control; do sleep 0.02; done; kill -KILL $!; wait $!'");
     ASSERT_CONTAINS(output.err, "ended in the kernel spin");
     ASSERT_LACKS(output.err, "no kernel");
 }
@@ -108,7 +108,7 @@ START_TEST(interruption_leaves_a_report_and_nothing_else) {
     shell(EXEC "own/trouble.cu nothing");
     Output output = shell("mkdir tmp; export TMPDIR=$PWD/tmp; " EXEC
                           "--values-only --report $here/report.json own/trouble.cu endless &\n"
-                          "until grep -qs count_for_ever $TMPDIR/*/board; do sleep 0.05; done; "
+                          "until grep -qs count_for_ever $TMPDIR/*/control; do sleep 0.05; done; "
                           "kill -TERM $!; wait $!");
     ck_assert_int_gt(output.status, 128);
     ASSERT_CONTAINS(output.err, "interrupted in the kernel count_for_ever");

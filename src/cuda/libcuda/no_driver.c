@@ -1,14 +1,15 @@
 /* Our libcuda.so.1, which has no calls. A program with NVIDIA's runtime built in never asks for
  * ours, but it does load the driver, so this is the place to tell its user why nothing works.
  * It is also the place to answer the build tools that ask the driver which GPU there is. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for dl_iterate_phdr */
+
 #include "cuda/session/session.h"
-#include "host/allocation.h"
+#include "host/loaded_code.h"
+#include "host/shared_files.h"
 #include "toolkit/elf.h"
 
-#include <link.h>
+
 #include <stdlib.h>
-#include <unistd.h>
+
 
 enum { BAD_INPUT = 2 };
 
@@ -31,7 +32,7 @@ static const char *cmake_folder(Arena *arena, const char *path) {
     char *folder = arena_format(arena, "%s", path);
     for (char *slash = NULL; (slash = strrchr(folder, '/'));) {
         *slash = '\0';
-        if (access(arena_format(arena, "%s/CMakeCache.txt", folder), F_OK) == 0)
+        if (shared_file_exists(arena_format(arena, "%s/CMakeCache.txt", folder)))
             return folder;
     }
     return NULL;
@@ -64,24 +65,13 @@ static bool has_static_runtime(Bytes elf) {
     return elf_section(elf, ".nv_fatbin").size && !uses_shared_runtime(elf);
 }
 
-typedef struct {
-    Arena *arena;
-    Paths paths;
-} Libraries;
 
-static int add_library(struct dl_phdr_info *library, size_t size, void *context) {
-    (void)size;
-    Libraries *libraries = context;
-    *APPEND(libraries->arena, libraries->paths) = library->dlpi_name;
-    return 0;
-}
 
 /* NVIDIA's libraries have the runtime built in too, so this looks only at those that CMake built.
  */
 static const char *library_with_static_runtime(Arena *arena) {
-    Libraries libraries = {.arena = arena};
-    dl_iterate_phdr(add_library, &libraries);
-    EACH (const char *, path, libraries.paths)
+    Paths libraries = loaded_code_libraries(arena);
+EACH (const char *, path, libraries)
         if (cmake_folder(arena, *path) && has_static_runtime(file_read(arena, *path)))
             return *path;
     return NULL;
@@ -105,12 +95,13 @@ static const char *obstacle(Arena *arena, const char *path) {
 
 static void explain(ErrorContext *errors, void *context) {
     (void)context;
-    char path[PATH_MAX];
-    if (!realpath("/proc/self/exe", path))
+const char *path = loaded_code_program(errors->arena);
+if (!path)
         return;
     if (is_probe(path)) {
-        dprintf(STDOUT_FILENO, "%d", session_join(errors).control->native_capability);
-        _exit(0);
+        printf( "%d", session_join(errors).control->native_capability);
+        fflush(stdout);
+_Exit(0);
     }
     const char *why = obstacle(errors->arena, path);
     if (!why)
@@ -121,7 +112,7 @@ static void explain(ErrorContext *errors, void *context) {
     Session session = session_join(errors);
     session_refuse(&session, why);
     fflush(NULL);
-    _exit(BAD_INPUT);
+    _Exit(BAD_INPUT);
 }
 
 __attribute__((constructor)) static void refuse(void) {

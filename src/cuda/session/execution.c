@@ -1,14 +1,18 @@
 #include "cuda/session/execution.h"
 
+#include "cuda/session/packed_gpu.h"
+#include "host/interrupts.h"
+#include "host/loaded_code.h"
 #include "host/source.h"
+#include "host/this_process.h"
 #include "report/report.h"
 #include "toolkit/fatbin.h"
 #include "toolkit/nvcc.h"
 
 #include <errno.h>
-#include <signal.h>
+
 #include <stdlib.h>
-#include <unistd.h>
+
 
 /* From libiberty: where `prefix` is if the program has been moved away from `bin_prefix`. */
 char *make_relative_prefix(const char *program, const char *bin_prefix, const char *prefix);
@@ -19,51 +23,43 @@ char *make_relative_prefix(const char *program, const char *bin_prefix, const ch
 #define DEVICE_LINES_FLAGS                                                                         \
     "-Xcicc=--generate-line-info --ptxas-prefix \"$WARPLOOM_RUNTIME/ptxas-with-lines\""
 
-static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-static volatile sig_atomic_t caught, is_for_us_alone;
-
-static void note_signal(int number, siginfo_t *details, void *context) {
-    (void)context;
-    caught = number;
-    is_for_us_alone = details->si_code <= 0; /* or else the terminal has told the program too */
-}
-
 typedef struct {
     Execution *execution;
-    bool is_in_our_group;
+    bool is_in_our_group; /* if so, the terminal's signals reach the child without our help */
 } ChildWatch;
 
-static int look(void *context) {
+/* Returns the signal to pass on to the child, which is nvcc or the program, or 0. */
+static int signal_for_child(void *context) {
     ChildWatch *watch = context;
     Execution *execution = watch->execution;
-    int own = caught, number = own;
-    if (own) {
-        caught = 0;
-        execution->signal = own;
+    Interrupt interrupt = interrupts_take();
+    if (interrupt.signal) {
+        execution->signal = interrupt.signal;
     } else if (!progress_report(execution->progress, 0, NO_CYCLE)) {
-        number = SIGINT;
+        interrupt.signal = SIGINT;
         execution->is_cancelled = true;
     }
-    bool has_it = own && watch->is_in_our_group && !is_for_us_alone;
-    /* A shell in between would not pass it on. */
-    if (number && !has_it && execution->session.control)
+    if (interrupt.is_from_terminal && watch->is_in_our_group)
+        return 0;
+    /* A shell between us and the program would not pass the signal on. */
+    if (interrupt.signal && execution->session.control)
         execution->session.control->is_stopped = true;
-    return has_it ? 0 : number;
+    return interrupt.signal;
 }
 
 /* Beside the program in a build folder, or where `make install` puts it. */
 static const char *find_runtime(ErrorContext *errors) {
-    char *program = realpath("/proc/self/exe", NULL);
+    const char *program = loaded_code_program(errors->arena);
     char *moved = program ? make_relative_prefix(program, BINDIR "/", RUNTIMEDIR "/") : NULL;
     const char *const places[] = {
         program ? arena_format(errors->arena, "%.*sruntime", (int)(path_name(program) - program),
                                program)
                 : RUNTIMEDIR,
         arena_format(errors->arena, "%s", moved ? moved : RUNTIMEDIR), RUNTIMEDIR};
-    free(program);
+    
     free(moved);
     for (size_t i = 0; i < COUNT(places); i++)
-        if (access(arena_format(errors->arena, "%s/libcudart.so.13", places[i]), R_OK) == 0)
+        if (this_process_may_read(arena_format(errors->arena, "%s/libcudart.so.13", places[i])))
             return places[i];
     error_raise(errors, (Span){0}, "Warploom's CUDA runtime is not in '%s'; install Warploom again",
                 places[1]);
@@ -72,8 +68,8 @@ static const char *find_runtime(ErrorContext *errors) {
 /* Takes the keys of [kernel] that make sense for every launch, and returns those of the machine. */
 static Assignments sort_assignments(ErrorContext *errors, Execution *execution, Span *only_preset) {
     LIST(const char *) of_machine = {0};
-    *APPEND(errors->arena, of_machine) = "gpu.preset=a100";
-    *only_preset = span_literal("a100");
+    *APPEND(errors->arena, of_machine) = "gpu.preset=" DEFAULT_PRESET;
+    *only_preset = span_literal(DEFAULT_PRESET);
     bool has_others = false;
     for (int i = 0; i < execution->assignments.count; i++) {
         const char *text = execution->assignments.items[i];
@@ -102,7 +98,7 @@ static Assignments sort_assignments(ErrorContext *errors, Execution *execution, 
     }
     if (has_others || !source_find(errors, *only_preset, BUNDLED_GPU)->bundled)
         *only_preset = (Span){0};
-    return (Assignments){of_machine.items, of_machine.count, NULL, NULL};
+    return (Assignments){.items = of_machine.items, .count = of_machine.count};
 }
 
 static const char *describe_machine(ErrorContext *errors, Execution *execution, GpuConfig *gpu) {
@@ -136,7 +132,7 @@ static const char *compile_program(ErrorContext *errors, Execution *execution, i
         .flags = arena_format(errors->arena, HOST_LINES_FLAGS " %s", flags ? flags : ""),
         .capability = capability,
         .is_program = true,
-        .watcher = {look, &(ChildWatch){execution, false}}};
+        .watcher = {signal_for_child, &(ChildWatch){.execution = execution}}};
     bool is_compiled = error_try(errors->arena, errors->error, compile, &compilation);
     for (Span rest = span_literal(compilation.log ? compilation.log : "");
          execution->has_terminal && rest.length;) {
@@ -182,23 +178,20 @@ static void run(ErrorContext *errors, void *context) {
     int capability = gpu_capability(&gpu) ? gpu_capability(&gpu) : DEFAULT_CAPABILITY;
     const char *file = nvcc_is_source(name) ? compile_program(errors, execution, capability) : name;
     execution->gpu = gpu.name;
-    session_create(errors, &execution->session, &execution->settings, gpu_section);
+    session_create(errors, &execution->session, &execution->settings, &gpu, gpu_section);
     execution->session.control->native_capability = MAX(capability, OLDEST_CAPABILITY_IN_CUDA_13);
     char *saving = execution->session.control->settings.saving.folder;
     if (strcmp(saving, ".") == 0)
         snprintf(saving, PATH_MAX, "%s", execution->session.folder);
-    Process child = {file,
-                     execution->command,
-                     make_environment(errors, execution),
-                     execution->has_terminal
-                         ? NULL
-                         : arena_format(errors->arena, "%s/output", execution->session.folder),
-                     {look, &(ChildWatch){execution, execution->has_terminal}}};
+    ChildWatch watch = {.execution = execution, .is_in_our_group = execution->has_terminal};
+    Process child = {.file = file, .arguments = execution->command, .variables = make_environment(errors, execution),
+ .log = execution->has_terminal ? NULL : arena_format(errors->arena, "%s/output", execution->session.folder),
+ .watcher = {signal_for_child, &watch}};
     fflush(NULL);
     execution->status = process_run(errors->arena, &child);
     if (execution->status < 0)
         error_raise(errors, (Span){0}, "cannot run '%s': %s%s", name, strerror(errno),
-                    errno == ENOENT && access(name, X_OK) == 0
+                    errno == ENOENT && this_process_may_execute(name)
                         ? phrase("; for the file here, write ./%s", name).text
                         : "");
     Bytes output = child.log ? file_read(errors->arena, child.log) : (Bytes){0};
@@ -206,16 +199,11 @@ static void run(ErrorContext *errors, void *context) {
 }
 
 void execution_run(ErrorContext *errors, Execution *execution) {
-    struct sigaction action = {.sa_sigaction = note_signal, .sa_flags = SA_SIGINFO},
-                     old[COUNT(SIGNALS)];
-    for (size_t i = 0; i < COUNT(SIGNALS); i++)
-        if (sigaction(SIGNALS[i], NULL, &old[i]) == 0 && old[i].sa_handler != SIG_IGN)
-            sigaction(SIGNALS[i], &action, NULL);
+    interrupts_catch();
     bool has_run = error_try(errors->arena, errors->error, run, execution);
-    for (size_t i = 0; i < COUNT(SIGNALS); i++)
-        sigaction(SIGNALS[i], &old[i], NULL);
-    execution->signal = caught ? caught : execution->signal;
-    caught = 0;
+    interrupts_release();
+    int late_signal = interrupts_take().signal;
+    execution->signal = late_signal ? late_signal : execution->signal;
     if (!has_run)
         error_propagate(errors);
 }

@@ -1,9 +1,10 @@
 #include "cuda/session/ignored_launches.h"
 
+#include "host/shared_files.h"
 #include "toolkit/elf.h"
 #include "toolkit/host_lines.h"
 
-#include <dirent.h>
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -24,8 +25,8 @@ bool ignored_launches_add(const Session *session, int64_t thread, const IgnoredL
     FILE *file = fopen(path_of(session, thread).text, "ae");
     if (!file)
         return false;
-    fprintf(file, "%s%c%s%c%s%c%" PRIx64 "%c", launch->kernel, 0, launch->error, 0, launch->binary,
-            0, launch->address, 0);
+    fprintf(file, "%s%c%s%c%s%c%" PRIx64 "%c", launch->kernel, 0, launch->error, 0, launch->site.binary,
+            0, launch->site.address, 0);
     return fclose(file) == 0;
 }
 
@@ -35,22 +36,20 @@ void ignored_launches_clear(const Session *session, int64_t thread) {
 
 /* "app.cu:12", or the binary's name if it has no line table or addr2line is missing. */
 static const char *source_line(Arena *arena, const Session *session, const IgnoredLaunch *launch) {
-    HostLine place = host_lines_find(arena, session->folder, launch->binary, launch->address);
+    HostLine place = host_lines_find(arena, session->folder, launch->site.binary, launch->site.address);
     return place.path ? arena_format(arena, "%s:%d", path_name(place.path), place.line)
-                      : path_name(launch->binary);
+                      : path_name(launch->site.binary);
 }
 
-static int is_list(const struct dirent *entry) {
-    return strncmp(entry->d_name, FILE_PREFIX, strlen(FILE_PREFIX)) == 0;
-}
+
 
 static void print_list(FILE *out, Arena *arena, const Session *session, Bytes rest, Names *said) {
     while (rest.size) {
         IgnoredLaunch launch;
         launch.kernel = bytes_take_string(&rest).at;
         launch.error = bytes_take_string(&rest).at;
-        launch.binary = bytes_take_string(&rest).at;
-        launch.address = strtoull(bytes_take_string(&rest).at, NULL, 16);
+        launch.site.binary = bytes_take_string(&rest).at;
+        launch.site.address = strtoull(bytes_take_string(&rest).at, NULL, 16);
         Span text = span_literal(arena_format(
             arena,
             "%s: the launch of %s gave %s and did not run, and the program never asked for the "
@@ -65,14 +64,9 @@ static void print_list(FILE *out, Arena *arena, const Session *session, Bytes re
 }
 
 bool ignored_launches_print(FILE *out, Arena *arena, const Session *session) {
-    struct dirent **lists = NULL;
     Names said = {0};
-    int count = scandir(session->folder, &lists, is_list, alphasort);
-    for (int i = 0; i < count; i++) {
-        const char *path = arena_format(arena, "%s/%s", session->folder, lists[i]->d_name);
-        print_list(out, arena, session, file_read(arena, path), &said);
-        free(lists[i]);
-    }
-    free((void *)lists);
-    return count > 0;
+    Paths lists = shared_folder_list(arena, session->folder, FILE_PREFIX);
+    EACH (const char *, path, lists)
+        print_list(out, arena, session, file_read(arena, *path), &said);
+    return lists.count > 0;
 }

@@ -5,12 +5,12 @@
 #pragma once
 
 #include "cuda/session/session.h"
+#include "host/loaded_code.h"
 
 typedef struct {
     const char *kernel;
     const char *error;  /* the name of the cudaError_t */
-    const char *binary; /* the path of the program or library that holds the launch */
-    uint64_t address;   /* of the launch, as the binary's line table counts */
+    CallSite site; /* of the <<< >>> */
 } IgnoredLaunch;
 
 /* `thread` is a number that no other thread of the session has. False if the disk is full. */

@@ -6,15 +6,7 @@
 
 enum { COLUMNS = 8, WIDEST_NAME = 40 };
 
-LaunchRecord launch_record_copy(Arena *arena, const LaunchRecord *record) {
-    LaunchRecord copy = *record;
-    const char **const texts[] = {&copy.kernel, &copy.shape,     &copy.message, &copy.bottleneck,
-                                  &copy.line,   &copy.line_text, &copy.scenario};
-    for (size_t i = 0; i < COUNT(texts); i++)
-        *texts[i] = arena_string(arena, *texts[i], strlen(*texts[i]));
-    copy.report = NULL;
-    return copy;
-}
+
 
 void kernel_table_add(KernelTable *table, const LaunchRecord *record) {
     const Name *known = names_find(&table->by_name, span_literal(record->kernel));

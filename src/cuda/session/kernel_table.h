@@ -1,7 +1,7 @@
 /* What a program's launches add up to, kernel by kernel. */
 #pragma once
 
-#include "cuda/session/session.h"
+#include "cuda/session/launch_record.h"
 
 typedef struct {
     LaunchRecord longest; /* or the first that did not finish */
@@ -18,7 +18,6 @@ typedef struct {
     double microseconds;
 } KernelTable;
 
-/* With its own copies of the texts, and no report. */
-LaunchRecord launch_record_copy(Arena *arena, const LaunchRecord *record);
+
 void kernel_table_add(KernelTable *table, const LaunchRecord *record);
 void kernel_table_print(FILE *out, KernelTable *table, const char *gpu);

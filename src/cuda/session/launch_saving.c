@@ -54,7 +54,7 @@ static SavedArray *include_array_at(ScenarioWriter *writer, uint64_t address) {
     if (!found ||
         address - found->address + ALLOCATION_UNIT / 2 >= (uint64_t)found->size + ALLOCATION_UNIT)
         return NULL;
-    Span key = {NULL, (const char *)&found->address, sizeof found->address};
+    Span key = {.at = (const char *)&found->address, .length = sizeof found->address};
     const Name *known = names_find(&writer->addresses, key);
     if (known)
         return &writer->arrays.items[known->value];
@@ -126,7 +126,7 @@ static void find_arrays(ScenarioWriter *writer) {
                                 ? include_array_at(writer, writer->launch->addresses[i])
                                 : NULL;
         if (array)
-            *array = (SavedArray){array->allocation, symbol, name, symbol_element(symbol)};
+            *array = (SavedArray){.allocation = array->allocation, .symbol = symbol, .name = name, .type = symbol_element(symbol)};
     }
     for (int i = 0; i < kernel->parameters.count; i++) {
         const Parameter *parameter = &kernel->parameters.items[i];
@@ -134,9 +134,7 @@ static void find_arrays(ScenarioWriter *writer) {
                                 ? include_array_at(writer, argument_bits(writer, parameter))
                                 : NULL;
         if (array && !array->name)
-            *array = (SavedArray){array->allocation, NULL,
-                                  unused_name(writer, kernel_parameter_name(kernel, i).text),
-                                  parameter->element};
+            *array = (SavedArray){.allocation = array->allocation, .name = unused_name(writer, kernel_parameter_name(kernel, i).text), .type = parameter->element};
     }
     EACH (const Parameter, parameter, kernel->parameters)
         if (parameter->is_pointer)
@@ -294,7 +292,7 @@ static void add_kernel(ScenarioWriter *writer, const char *arguments) {
 
 void launch_saving_write(ErrorContext *errors, void *context) {
     SaveRequest *saving = context;
-    ScenarioWriter writer = {errors, saving, saving->launch, saving->launch->kernel, .text = ""};
+    ScenarioWriter writer = {.errors = errors, .saving = saving, .launch = saving->launch, .kernel = saving->launch->kernel, .text = ""};
     const Kernel *kernel = writer.kernel;
     ADD(&writer, "[scenario]\ntitle = %s, launch %" PRId64 "\n\n%s", kernel->name, saving->number,
         saving->session->gpu_section);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda/session/session.h"
+#include "simt/launch.h"
 
 typedef struct {
     const Session *session;

@@ -1,10 +1,10 @@
 #include "cuda/session/program.h"
 
-#include "cuda/session/kernel_table.h"
-#include "host/allocation.h"
-#include "host/threads.h"
 
-#include <signal.h>
+#include "host/allocation.h"
+#include "host/interrupts.h"
+
+
 #include <stdlib.h>
 
 enum { KEPT_PER_SERIES = 32, MAX_KEPT = 2000, MAX_LISTED = 100000 };
@@ -24,7 +24,7 @@ static void run(ErrorContext *errors, void *context) {
     Program *program = context;
     Execution *execution = &program->execution;
     execution_run(errors, execution);
-    session_read_records(errors->arena, &execution->session, add_launch, program);
+    launch_record_read_all(errors->arena, &execution->session, add_launch, program);
     const char *last = execution->output + strlen(execution->output);
     for (last -= last > execution->output; last > execution->output && last[-1] != '\n';)
         last--;
@@ -38,13 +38,9 @@ static void run(ErrorContext *errors, void *context) {
 
 Program *program_run(const Execution *request, Error *error) {
     Program *program = allocation_zeroed(1, sizeof *program);
-    program->execution = (Execution){request->command,
-                                     request->assignments,
-                                     {ESTIMATE_BUDGET, DEFAULT_MAX_INSTRUCTIONS,
-                                      .threads = threads_processor_count(),
-                                      .saving = {".", KEPT_PER_SERIES, MAX_KEPT, MAX_ARRAY_BYTES}},
-                                     request->has_terminal,
-                                     .progress = request->progress};
+    program->execution = (Execution){.command = request->command, .assignments = request->assignments, .settings = session_default_settings(),
+ .has_terminal = request->has_terminal, .progress = request->progress};
+    program->execution.settings.saving = (SaveLimits){.folder = ".", .per_series = KEPT_PER_SERIES, .launches = MAX_KEPT, .bytes = MAX_ARRAY_BYTES};
     bool has_run = error_try(&program->arena, error, run, program);
     /* Ctrl-C before the visualizer opens stops only the program. Any other signal ends us too. */
     int signal = program->execution.signal == SIGINT && request->has_terminal

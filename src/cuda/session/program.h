@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cuda/session/execution.h"
+#include "cuda/session/launch_record.h"
 
 typedef struct {
     Arena arena;

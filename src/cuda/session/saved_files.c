@@ -1,21 +1,18 @@
 #include "cuda/session/saved_files.h"
 
+#include "host/shared_files.h"
+#include "host/this_process.h"
 #include "scenario/data/npy.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
 
 static const char *path_of(ErrorContext *errors, const Session *session, const char *name) {
     return arena_format(errors->arena, "%s/%s", session->control->settings.saving.folder, name);
 }
 
-/* A link that leads nowhere exists too. */
-static bool exists(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0;
-}
+
 
 static _Noreturn void fail_to_write(ErrorContext *errors, const Session *session, const char *path,
                                     const char *reason) {
@@ -34,13 +31,13 @@ static _Noreturn void fail_to_replace(ErrorContext *errors, const Session *sessi
 /* The file gets another name first, so that nobody sees half of it. With a type, it is a .npy. */
 static void write_file(ErrorContext *errors, const Session *session, const char *path, Type type,
                        Bytes data) {
-    const char *draft = arena_format(errors->arena, "%s.draft-%d", path, (int)getpid());
+    const char *draft = arena_format(errors->arena, "%s.draft-%d", path, this_process_id());
     FILE *file = fopen(draft, "wbe");
     if (file && type)
         npy_write(file, type, data.at, (int64_t)data.size / type_bytes(type));
     else if (file)
         fwrite(data.at, 1, data.size, file);
-    if (!file || (ferror(file) != 0) + (fclose(file) != 0) || rename(draft, path) != 0) {
+    if (!file || !file_close(file) || rename(draft, path) != 0) {
         const char *reason = strerror(errno);
         remove(draft);
         fail_to_write(errors, session, path, reason);
@@ -50,7 +47,7 @@ static void write_file(ErrorContext *errors, const Session *session, const char 
 void saved_files_add_array(ErrorContext *errors, const Session *session, const char *name,
                            Type type, Bytes data) {
     const char *path = path_of(errors, session, name);
-    if (exists(path))
+    if (shared_file_exists(path))
         return;
     write_file(errors, session, path, type, data);
     session->control->saved_bytes += (int64_t)data.size;
@@ -61,8 +58,8 @@ void saved_files_add_code(ErrorContext *errors, const Session *session, const ch
     const char *path = path_of(errors, session, name);
     /* Only the subfolder is made. A program that outlives its session must not bring that back. */
     if (strchr(name, '/'))
-        mkdir(arena_string(errors->arena, path, path_name(path) - path), 0777);
-    if (!exists(path)) {
+        shared_folder_add_subfolder(path_folder(errors->arena, path));
+    if (!shared_file_exists(path)) {
         write_file(errors, session, path, NO_TYPE, (Bytes){(const uint8_t *)text.at, text.length});
         return;
     }
@@ -86,7 +83,7 @@ static bool is_unedited(Arena *arena, const char *path) {
 void saved_files_add_scenario(ErrorContext *errors, const Session *session, const char *name,
                               const char *text) {
     const char *path = path_of(errors, session, name), *whole = with_checksum(errors->arena, text);
-    if (exists(path) && !is_unedited(errors->arena, path))
+    if (shared_file_exists(path) && !is_unedited(errors->arena, path))
         fail_to_replace(errors, session, path);
     write_file(errors, session, path, NO_TYPE, (Bytes){(const uint8_t *)whole, strlen(whole)});
 }

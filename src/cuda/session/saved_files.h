@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cuda/session/session.h"
+#include "isa/kernel.h"
 
 /* Data and code have the hash of their contents in their names, so a second save finds them there.
  * The name of code may start with one subfolder. */

@@ -1,0 +1,29 @@
+#include "host/mappings.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static void *map(void *hint, size_t size, int flags, int file) {
+    void *start = mmap(hint, size, PROT_READ | PROT_WRITE, flags, file, 0);
+    return start == MAP_FAILED ? NULL : start;
+}
+
+void *mapping_of_zeros(void *hint, size_t size) {
+    return map(hint, size, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+}
+
+void *mapping_of_file(const char *path, size_t min_size) {
+    int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (file < 0)
+        return NULL;
+    errno = posix_fallocate(file, 0, (off_t)min_size);
+    void *start = errno ? NULL : map(NULL, (size_t)lseek(file, 0, SEEK_END), MAP_SHARED, file);
+    close(file);
+    return start;
+}
+
+void mapping_free(void *start, size_t size) {
+    munmap(start, size);
+}
