@@ -25,13 +25,16 @@ warploom_SOURCES = $(program_sources)
 runtimedir = $(pkglibdir)
 runtime_PROGRAMS = runtime/libcudart.so.12 runtime/libcudart.so.13 runtime/libcuda.so.1
 runtime_libraries = libwarploom.a libcore.a libhost.a libbase.a
-runtime_flags = -shared -Wl,-soname,$(@F) -Wl,--exclude-libs,ALL -Wl,-z,nodelete
-runtime_ldadd = $(runtime_libraries) $(INIH_LIBS) $(JANSSON_LIBS) $(UNPACK_LIBS) $(XXHASH_LIBS)
+runtime_flags = -shared $(NO_UNDEFINED) -Wl,-soname,$(@F) -Wl,--exclude-libs,ALL -Wl,-z,nodelete
+# The runtime reads no INI text, so it gets no inih. The link fails if it ever comes to need that.
+runtime_ldadd = $(runtime_libraries) $(JANSSON_LIBS) $(UNPACK_LIBS) $(XXHASH_LIBS)
 runtime_libcudart_so_12_SOURCES = $(runtime_sources) src/cuda/cudart/cuda12.c
+nodist_runtime_libcudart_so_12_SOURCES = default_gpu.c
 runtime_libcudart_so_12_LDFLAGS = $(runtime_flags) -Wl,--version-script,$(@F).map
 runtime_libcudart_so_12_LDADD = $(runtime_ldadd)
 runtime_libcudart_so_12_DEPENDENCIES = $(runtime_libraries) libcudart.so.12.map
 runtime_libcudart_so_13_SOURCES = $(runtime_sources) src/cuda/cudart/cuda13.c
+nodist_runtime_libcudart_so_13_SOURCES = default_gpu.c
 runtime_libcudart_so_13_LDFLAGS = $(runtime_libcudart_so_12_LDFLAGS)
 runtime_libcudart_so_13_LDADD = $(runtime_ldadd)
 runtime_libcudart_so_13_DEPENDENCIES = $(runtime_libraries) libcudart.so.13.map
@@ -54,7 +57,14 @@ libcudart.so.12.map libcudart.so.13.map: src/cuda/cudart/exports.map
 bundled.c: $(bundled) build-aux/bundle Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/build-aux/bundle $(srcdir) $(bundled) > $@.new && mv $@.new $@
 
-CLEANFILES = bundled.c libcudart.so.12.map libcudart.so.13.map
+# The GPU of a program that loads our runtime with no `exec` above it.
+noinst_PROGRAMS = pack_default_gpu
+pack_default_gpu_SOURCES = build-aux/pack_default_gpu.c
+
+default_gpu.c: pack_default_gpu$(EXEEXT)
+	$(AM_V_GEN)./pack_default_gpu$(EXEEXT) > $@.new && mv $@.new $@
+
+CLEANFILES = bundled.c default_gpu.c libcudart.so.12.map libcudart.so.13.map
 dist_man_MANS = docs/warploom.1
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = completion/warploom
@@ -121,7 +131,7 @@ fuzz: tests/fuzz/fuzzer$(EXEEXT)
 # Checks and figures
 
 tool_sources = tests/hardware/accuracy.c tests/bench/bench.c tests/bench/engines.c \
-    tests/bench/forms.c tests/bench/waits.c tests/fuzz/fuzzer.c
+    tests/bench/forms.c tests/bench/waits.c tests/fuzz/fuzzer.c build-aux/pack_default_gpu.c
 all_sources = $(base_sources) $(host_sources) $(core_sources) $(library_sources) $(program_sources) $(runtime_sources) \
     src/cuda/cudart/cuda12.c src/cuda/cudart/cuda13.c $(libcuda_sources) $(test_sources) $(tool_sources)
 

@@ -53,5 +53,15 @@ CFLAGS=$saved_CFLAGS
 AC_MSG_RESULT([${ALIGN_JUMPS:-not at all}])
 AC_SUBST([ALIGN_JUMPS])
 
+# The CUDA runtime must name every library that it needs. Clang's sanitizers make that impossible,
+# as they leave their own symbols for the program to define.
+AC_MSG_CHECKING([whether a shared library can be linked with no undefined symbol])
+saved_CFLAGS=$CFLAGS
+CFLAGS="$CFLAGS -fPIC -shared -Wl,--no-undefined"
+AC_LINK_IFELSE([AC_LANG_SOURCE([[int load(const int *p) { return *p + 1; }]])],
+    [AC_MSG_RESULT([yes]); NO_UNDEFINED=-Wl,--no-undefined], [AC_MSG_RESULT([no])])
+CFLAGS=$saved_CFLAGS
+AC_SUBST([NO_UNDEFINED])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

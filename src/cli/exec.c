@@ -25,7 +25,8 @@ typedef struct {
 } ExecCommand;
 
 static void prepare_saving(ErrorContext *errors, const char *folder, SaveLimits *saving) {
-    *saving = (SaveLimits){.per_series = MAX_SAVED, .launches = MAX_SAVED, .bytes = MAX_SAVED_BYTES};
+    *saving =
+        (SaveLimits){.per_series = MAX_SAVED, .launches = MAX_SAVED, .bytes = MAX_SAVED_BYTES};
     if (!folder_make(errors->arena, folder) || !realpath(folder, saving->folder))
         error_raise(errors, (Span){0}, "cannot save in '%s': %s", folder, strerror(errno));
 }
@@ -37,10 +38,16 @@ static void run(ErrorContext *errors, void *context) {
     memcpy((void *)command, (const void *)options->operands.items,
            options->operands.count * sizeof *command);
     Execution *execution = &job->execution;
-    *execution = (Execution){.command = command, .assignments = option_assignments(options),
- .settings = {.budget = option(options, OPTION_VALUES_ONLY) ? 0 : option(options, OPTION_EXACT) ? NEVER : ESTIMATE_BUDGET,
- .max_instructions = DEFAULT_MAX_INSTRUCTIONS, .has_report = option(options, OPTION_REPORT), .skips_hazards = option(options, OPTION_NO_HAZARDS)},
- .has_terminal = true};
+    *execution =
+        (Execution){.command = command,
+                    .assignments = option_assignments(options),
+                    .settings = {.budget = option(options, OPTION_VALUES_ONLY) ? 0
+                                           : option(options, OPTION_EXACT)     ? NEVER
+                                                                               : ESTIMATE_BUDGET,
+                                 .max_instructions = DEFAULT_MAX_INSTRUCTIONS,
+                                 .has_report = option(options, OPTION_REPORT),
+                                 .skips_hazards = option(options, OPTION_NO_HAZARDS)},
+                    .has_terminal = true};
     if (!option_threads(options, &execution->settings.threads, errors->error) ||
         !options_exclude(options, bit(OPTION_VALUES_ONLY) | bit(OPTION_EXACT), errors->error))
         error_propagate(errors);

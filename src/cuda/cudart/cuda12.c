@@ -1,69 +1,80 @@
 /* What libcudart.so.12 has, and libcudart.so.13 lacks or declares otherwise. */
-#define CUDA_MAJOR 12
-
+#include "cuda/cudart/entry_point.h"
 #include "cuda/driver/buffers.h"
+#include "cuda/driver/properties.h"
 #include "cuda/driver/streams.h"
 
-const int RUNTIME_MAJOR = CUDA_MAJOR;
+const int RUNTIME_MAJOR = 12;
 
-CudaError cudaGetDeviceProperties(void *properties, int device) {
-    return CALL_ALWAYS(device_properties(properties, device));
+/* Other files define these. CUDA 12 has a second name for each. */
+CUDA_API CudaError cudaEventElapsedTime(float *milliseconds, CudaEvent *start, CudaEvent *end);
+CUDA_API CudaError cudaDeviceSynchronize(void);
+CUDA_API CudaError cudaDeviceReset(void);
+CUDA_API CudaError cudaDeviceSetLimit(int limit, size_t value);
+CUDA_API CudaError cudaDeviceGetLimit(size_t *value, int limit);
+CUDA_API CudaError cudaDeviceSetCacheConfig(int preference);
+CUDA_API CudaError cudaDeviceGetCacheConfig(int *preference);
+
+CUDA_API CudaError cudaGetDeviceProperties(void *properties, int device) {
+    return CALL_ALWAYS(properties_fill(properties, device, RUNTIME_MAJOR));
 }
 ALIAS(cudaGetDeviceProperties, v2);
 
-CudaError cudaEventElapsedTime_v2(float *milliseconds, CudaEvent *start, CudaEvent *end) {
+CUDA_API CudaError cudaEventElapsedTime_v2(float *milliseconds, CudaEvent *start, CudaEvent *end) {
     return cudaEventElapsedTime(milliseconds, start, end);
 }
 
 static CudaMemLocation location_of(int device) {
-    return (CudaMemLocation){device == CPU_DEVICE ? LOCATION_HOST : LOCATION_DEVICE, device};
+    return (CudaMemLocation){.type = device == CPU_DEVICE ? LOCATION_HOST : LOCATION_DEVICE,
+                             .id = device};
 }
 
-CudaError cudaMemAdvise_v2(const void *pointer, size_t size, int advice, CudaMemLocation location) {
-    (void)advice;
+CUDA_API CudaError cudaMemAdvise_v2(const void *pointer, size_t size, UNUSED int advice,
+                                    CudaMemLocation location) {
     return CALL(buffer_check_hint(pointer, size, location));
 }
 
-CudaError cudaMemAdvise(const void *pointer, size_t size, int advice, int device) {
+CUDA_API CudaError cudaMemAdvise(const void *pointer, size_t size, int advice, int device) {
     return cudaMemAdvise_v2(pointer, size, advice, location_of(device));
 }
 
-CudaError cudaMemPrefetchAsync_v2(const void *pointer, size_t size, CudaMemLocation location,
-                                  unsigned flags, CudaStream *stream) {
-    (void)flags;
+CUDA_API CudaError cudaMemPrefetchAsync_v2(const void *pointer, size_t size,
+                                           CudaMemLocation location, UNUSED unsigned flags,
+                                           CudaStream *stream) {
     return CALL(stream_find(stream) ? buffer_check_hint(pointer, size, location)
                                     : cudaErrorInvalidResourceHandle);
 }
 ALIAS(cudaMemPrefetchAsync_v2, ptsz);
 
-CudaError cudaMemPrefetchAsync(const void *pointer, size_t size, int device, CudaStream *stream) {
+CUDA_API CudaError cudaMemPrefetchAsync(const void *pointer, size_t size, int device,
+                                        CudaStream *stream) {
     return cudaMemPrefetchAsync_v2(pointer, size, location_of(device), 0, stream);
 }
 ALIAS(cudaMemPrefetchAsync, ptsz);
 
 /* The names that older courses still use. */
 
-CudaError cudaThreadSynchronize(void) {
+CUDA_API CudaError cudaThreadSynchronize(void) {
     return cudaDeviceSynchronize();
 }
 
-CudaError cudaThreadExit(void) {
+CUDA_API CudaError cudaThreadExit(void) {
     return cudaDeviceReset();
 }
 
-CudaError cudaThreadSetLimit(int limit, size_t value) {
+CUDA_API CudaError cudaThreadSetLimit(int limit, size_t value) {
     return cudaDeviceSetLimit(limit, value);
 }
 
-CudaError cudaThreadGetLimit(size_t *value, int limit) {
+CUDA_API CudaError cudaThreadGetLimit(size_t *value, int limit) {
     return cudaDeviceGetLimit(value, limit);
 }
 
-CudaError cudaThreadSetCacheConfig(int preference) {
+CUDA_API CudaError cudaThreadSetCacheConfig(int preference) {
     return cudaDeviceSetCacheConfig(preference);
 }
 
-CudaError cudaThreadGetCacheConfig(int *preference) {
+CUDA_API CudaError cudaThreadGetCacheConfig(int *preference) {
     return cudaDeviceGetCacheConfig(preference);
 }
 

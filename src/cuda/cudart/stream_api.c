@@ -1,86 +1,131 @@
-/* An event is a simulated time that a stream has reached. */
-#include "cuda/driver/streams.h"
+/* The runtime API's streams, events and host functions. */
+#include "cuda/cudart/entry_point.h"
+#include "cuda/driver/queue.h"
 
-enum { EVENT_NO_TIMING = 2, ALL_EVENT_FLAGS = 7 };
+/* As RETURN_THROUGH, for a value that needs `stream` to be turned from a handle into its stream. */
+#define RETURN_FROM_STREAM(pointer, value)                                                         \
+    ((stream = stream_find(stream)) ? RETURN_THROUGH(pointer, value)                               \
+                                    : cudaErrorInvalidResourceHandle)
 
-struct CudaEvent {
-    DriverObject object;
-    double time;
-    unsigned flags;
-    bool is_recorded;
-};
-
-static CudaEvent *event_of(CudaEvent *handle) {
-    return object_find(OBJECT_EVENT, address_of(handle));
+CUDA_API CudaError cudaDeviceSynchronize(void) {
+    return CALL(queue_wait_for_device());
 }
 
-static CudaError wait_in_stream(CudaStream *stream, const CudaEvent *event) {
-    if (!stream || !event)
-        return cudaErrorInvalidResourceHandle;
-    stream_wait_until(stream, event->time);
-    return cudaSuccess;
+CUDA_API CudaError cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
+    if (least)
+        *least = 0;
+    if (greatest)
+        *greatest = STREAM_GREATEST_PRIORITY;
+    return CALL(cudaSuccess);
 }
 
-CudaError cudaStreamWaitEvent(CudaStream *stream, CudaEvent *event, unsigned flags) {
-    return CALL(flags ? message_unsupported("with flags")
-                      : wait_in_stream(stream_find(stream), event_of(event)));
+CUDA_API CudaError cudaStreamCreate(CudaStream **stream) {
+    return CALL(stream_create(stream, 0, 0));
+}
+
+CUDA_API CudaError cudaStreamCreateWithFlags(CudaStream **stream, unsigned flags) {
+    return CALL(stream_create(stream, flags, 0));
+}
+
+CUDA_API CudaError cudaStreamCreateWithPriority(CudaStream **stream, unsigned flags, int priority) {
+    return CALL(stream_create(stream, flags, priority));
+}
+
+CUDA_API CudaError cudaStreamDestroy(CudaStream *stream) {
+    return CALL(object_destroy(OBJECT_STREAM, stream));
+}
+
+CUDA_API CudaError cudaStreamSynchronize(CudaStream *stream) {
+    return CALL(queue_wait_for_stream(stream_find(stream)));
+}
+ALIAS(cudaStreamSynchronize, ptsz);
+
+/* The work is already done, so a query always succeeds, and counts as a wait. */
+CUDA_API CudaError cudaStreamQuery(CudaStream *stream) {
+    return CALL(queue_wait_for_stream(stream_find(stream)));
+}
+ALIAS(cudaStreamQuery, ptsz);
+
+CUDA_API CudaError cudaStreamGetFlags(CudaStream *stream, unsigned *flags) {
+    return CALL(RETURN_FROM_STREAM(flags, stream->flags));
+}
+ALIAS(cudaStreamGetFlags, ptsz);
+
+CUDA_API CudaError cudaStreamGetPriority(CudaStream *stream, int *priority) {
+    return CALL(RETURN_FROM_STREAM(priority, stream->priority));
+}
+ALIAS(cudaStreamGetPriority, ptsz);
+
+CUDA_API CudaError cudaStreamGetId(CudaStream *stream, unsigned long long *id) {
+    return CALL(RETURN_FROM_STREAM(id, stream->id));
+}
+ALIAS(cudaStreamGetId, ptsz);
+
+CUDA_API CudaError cudaStreamGetDevice(CudaStream *stream, int *device) {
+    return CALL(stream_find(stream) ? RETURN_THROUGH(device, 0) : cudaErrorInvalidResourceHandle);
+}
+ALIAS(cudaStreamGetDevice, ptsz);
+
+/* Graphs are not supported, so no stream is ever capturing. */
+CUDA_API CudaError cudaStreamIsCapturing(CudaStream *stream, int *state) {
+    return CALL(stream_find(stream) ? RETURN_THROUGH(state, 0) : cudaErrorInvalidResourceHandle);
+}
+ALIAS(cudaStreamIsCapturing, ptsz);
+
+CUDA_API CudaError cudaStreamAddCallback(CudaStream *stream,
+                                         void (*call)(CudaStream *, CudaError, void *), void *data,
+                                         unsigned flags) {
+    CudaError fault = cudaSuccess,
+              status = CALL(stream_reach_host_function(stream, call && !flags, &fault));
+    if (!status && call)
+        call(stream, fault, data);
+    return status;
+}
+ALIAS(cudaStreamAddCallback, ptsz);
+
+CUDA_API CudaError cudaLaunchHostFunc(CudaStream *stream, void (*call)(void *), void *data) {
+    CudaError fault = cudaSuccess, status = CALL(stream_reach_host_function(stream, call, &fault));
+    if (!status && !fault && call)
+        call(data);
+    return status;
+}
+ALIAS(cudaLaunchHostFunc, ptsz);
+
+CUDA_API CudaError cudaStreamWaitEvent(CudaStream *stream, CudaEvent *event, unsigned flags) {
+    return CALL(flags ? message_unsupported("with flags") : event_wait_in_stream(event, stream));
 }
 ALIAS(cudaStreamWaitEvent, ptsz);
 
-static CudaError create_event(CudaEvent **handle, unsigned flags) {
-    if (!handle || flags > ALL_EVENT_FLAGS)
-        return cudaErrorInvalidValue;
-    *handle = object_new(OBJECT_EVENT, sizeof **handle, 0, 0);
-    (*handle)->flags = flags;
-    return cudaSuccess;
+CUDA_API CudaError cudaEventCreate(CudaEvent **event) {
+    return CALL(event_create(event, 0));
 }
 
-CudaError cudaEventCreate(CudaEvent **event) {
-    return CALL(create_event(event, 0));
+CUDA_API CudaError cudaEventCreateWithFlags(CudaEvent **event, unsigned flags) {
+    return CALL(event_create(event, flags));
 }
 
-CudaError cudaEventCreateWithFlags(CudaEvent **event, unsigned flags) {
-    return CALL(create_event(event, flags));
-}
-
-CudaError cudaEventDestroy(CudaEvent *event) {
+CUDA_API CudaError cudaEventDestroy(CudaEvent *event) {
     return CALL(object_destroy(OBJECT_EVENT, event));
 }
 
-static CudaError record(CudaEvent *event, CudaStream *stream) {
-    if (!stream || !event)
-        return cudaErrorInvalidResourceHandle;
-    event->time = stream_wait_until(stream, 0);
-    event->is_recorded = true;
-    return cudaSuccess;
-}
-
-CudaError cudaEventRecord(CudaEvent *event, CudaStream *stream) {
-    return CALL(record(event_of(event), stream_find(stream)));
+CUDA_API CudaError cudaEventRecord(CudaEvent *event, CudaStream *stream) {
+    return CALL(event_record(event, stream));
 }
 ALIAS(cudaEventRecord, ptsz);
 
-CudaError cudaEventRecordWithFlags(CudaEvent *event, CudaStream *stream, unsigned flags) {
-    return CALL(flags ? message_unsupported("with flags")
-                      : record(event_of(event), stream_find(stream)));
+CUDA_API CudaError cudaEventRecordWithFlags(CudaEvent *event, CudaStream *stream, unsigned flags) {
+    return CALL(flags ? message_unsupported("with flags") : event_record(event, stream));
 }
 ALIAS(cudaEventRecordWithFlags, ptsz);
 
-CudaError cudaEventSynchronize(CudaEvent *event) {
-    return CALL(event_of(event) ? queue_wait_until(event->time) : cudaErrorInvalidResourceHandle);
+CUDA_API CudaError cudaEventSynchronize(CudaEvent *event) {
+    return CALL(event_wait_on_host(event));
 }
 
-CudaError cudaEventQuery(CudaEvent *event) {
-    return CALL(event_of(event) ? queue_wait_until(event->time) : cudaErrorInvalidResourceHandle);
+CUDA_API CudaError cudaEventQuery(CudaEvent *event) {
+    return CALL(event_wait_on_host(event));
 }
 
-static bool has_time(const CudaEvent *event) {
-    return event && event->is_recorded && !(event->flags & EVENT_NO_TIMING);
-}
-
-CudaError cudaEventElapsedTime(float *milliseconds, CudaEvent *start, CudaEvent *end) {
-    return CALL(has_time(event_of(start)) && has_time(event_of(end))
-                    ? RETURN_THROUGH(milliseconds, (float)((end->time - start->time) / 1000))
-                    : message_refuse(cudaErrorInvalidResourceHandle,
-                                     "both events must have been recorded, with timing on"));
+CUDA_API CudaError cudaEventElapsedTime(float *milliseconds, CudaEvent *start, CudaEvent *end) {
+    return CALL(event_elapsed_time(milliseconds, start, end));
 }

@@ -1,4 +1,5 @@
-/* The other names that CUDA 12.9 and 13.0 export. Each says so once, and gives cudaErrorNotSupported. */
+/* The functions of CUDA 12.9 and 13.0 that we lack. Each says so once, and gives cudaErrorNotSupported.
+ * ONLY_12 and ONLY_13 mark those that one version alone exports. */
 UNSUPPORTED(__cudaRegisterHostVar) UNSUPPORTED(__cudaRegisterUnifiedTable)
 UNSUPPORTED(cudaArrayGetMemoryRequirements) UNSUPPORTED(cudaArrayGetPlane)
 UNSUPPORTED(cudaArrayGetSparseProperties) UNSUPPORTED(cudaCreateSurfaceObject)

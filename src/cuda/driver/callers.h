@@ -1,13 +1,8 @@
-/* Where in the program a call of the runtime comes from. */
+/* Finds the line of the user's source from which the present runtime call comes. */
 #pragma once
 
 #include "cuda/driver/context.h"
+#include "isa/kernel.h"
 
-typedef struct {
-    const char *binary; /* the path of the program or library; null if it is not known */
-    uint64_t address;   /* as the binary's line table counts */
-} HostCall;
-
-HostCall callers_locate(Arena *arena, const void *return_address);
-/* The innermost line of the user's own that has led to the present call, or null. */
+/* The innermost line on the call stack that is in no library's header, or null. */
 const SourceLocation *callers_find_line(Arena *arena);

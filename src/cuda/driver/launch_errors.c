@@ -1,13 +1,14 @@
 #include "cuda/driver/launch_errors.h"
 
-#include "cuda/driver/callers.h"
+#include "cuda/driver/messages.h"
 #include "cuda/session/ignored_launches.h"
 
 enum { MAX_NOTED = 16 };
 
-/* The launches that this thread has listed since it last asked. A loop lists its launch once. */
+/* The refused launches of this thread since it last asked for its error. A launch in a loop is
+ * noted only once. */
 static _Thread_local struct {
-    int64_t thread;
+    int64_t thread; /* the number of its list in the session */
     const void *callers[MAX_NOTED];
     int count;
 } noted;
@@ -18,16 +19,13 @@ void launch_errors_note(const char *kernel, CudaError status, const void *caller
             return;
     if (!cuda_context.session.folder || noted.count == MAX_NOTED)
         return;
-    HostCall call = callers_locate(&cuda_context.arena, caller);
+    CallSite call = loaded_code_call_site(&cuda_context.arena, caller);
     if (!call.binary)
         return;
     if (noted.count == 0)
         noted.thread = ++cuda_context.session.control->threads_with_errors;
     noted.callers[noted.count++] = caller;
-    IgnoredLaunch launch = {.kernel = kernel,
-                            .error = cudaGetErrorName(status),
-                            .binary = call.binary,
-                            .address = call.address};
+    IgnoredLaunch launch = {.kernel = kernel, .error = message_error_name(status), .site = call};
     if (!ignored_launches_add(&cuda_context.session, noted.thread, &launch))
         session_refuse(&cuda_context.session,
                        "the temporary folder is full; set TMPDIR to another");

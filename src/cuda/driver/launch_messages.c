@@ -1,6 +1,7 @@
 #include "cuda/driver/launch_messages.h"
 
 #include "cuda/driver/callers.h"
+#include "cuda/driver/messages.h"
 #include "report/findings.h"
 
 CudaError launch_messages_print_stop(const Results *results) {
@@ -33,16 +34,14 @@ static bool lies_in_library(const Kernel *kernel, int pc) {
     return pc >= 0 && code[pc].in_library && code[pc].source_line < 0;
 }
 
-/* Asking for the line takes a while, so a loop that repeats a hazard asks only a few times. */
+/* A hazard inside a library such as Thrust is shown with the user's line that called the library.
+ * Finding that line takes a while, so a loop that repeats a hazard searches only a few times. */
 static const SourceLocation *find_caller(void) {
     enum { MAX_SEARCHES = 32 };
     static int searches;
     return searches++ < MAX_SEARCHES ? callers_find_line(&cuda_context.arena) : NULL;
 }
 
-/* The finding that comes with a fault or a deadlock is not printed, as launch_messages_print_stop
- * says the same.
- */
 void launch_messages_print_findings(const Results *results) {
     const Kernel *kernel = results->launch->kernel;
     const SourceLocation *caller = NULL;
@@ -58,6 +57,7 @@ void launch_messages_print_findings(const Results *results) {
                     .text))
             continue;
         cuda_context.session.control->findings += finding->kind != HAZARD_NOTE;
+        /* launch_messages_print_stop tells of a fault or a deadlock, so its finding is left out. */
         if (is_the_stop && finding->kind >= HAZARD_BARRIER && finding->kind != HAZARD_NOTE)
             continue;
         if (!has_heading)

@@ -1,10 +1,10 @@
-/* Tells the program's user what went wrong in a launch. */
+/* Tells the program's user about a launch's fault, deadlock or hazards. */
 #pragma once
 
 #include "cuda/driver/context.h"
 #include "launch/metrics.h"
 
-/* For one that did not finish. Returns the error that a GPU would give. */
+/* For a launch that did not finish. Returns the error that a GPU would give. */
 CudaError launch_messages_print_stop(const Results *results);
-/* A kernel that is launched in a loop says each thing once. */
+/* Prints each hazard only once, however often its kernel is launched. */
 void launch_messages_print_findings(const Results *results);

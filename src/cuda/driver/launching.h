@@ -1,7 +1,9 @@
-/* Runs a launch that the GPU has taken, and tells the session of it. */
+/* Launches a kernel: checks it as a GPU would, runs it, and puts its time in the queue. */
 #pragma once
 
-#include "cuda/driver/modules.h"
+#include "cuda/driver/context.h"
 
-/* A kernel's fault is not the result: the host sees that when it next waits. */
-CudaError run_in_series(CudaFunction *function, const Launch *launch, CudaStream *stream);
+/* A kernel's fault is not in the result, since the host sees that only when it next waits.
+ * `chevrons` is a return address in the line with the launch's <<< >>>, or null if it has none. */
+CudaError launching_submit(const CudaLaunchConfig *config, const void *stub, void **arguments,
+                           bool is_cooperative, const void *chevrons);

@@ -1,99 +1,78 @@
-/* Every copy and every set moves a box of rows, in memory of any kind. */
+#include "cuda/driver/memcpy.h"
+
+#include "cuda/driver/messages.h"
 #include "cuda/driver/modules.h"
-#include "cuda/driver/streams.h"
+#include "cuda/driver/properties.h"
+#include "cuda/driver/queue.h"
 #include "cuda/driver/texture_objects.h"
 #include "gpu/written.h"
 
-/* Where a box starts, and how the rows and the slices around it lie. */
-typedef struct {
-    uint64_t address;
-    size_t pitch, slice_rows;
-    CudaError problem;
-    bool is_on_device; /* whatever the direction says */
-} CopyOperand;
-
-/* Stands for the legacy stream, and for a host that then waits. */
-static CudaStream *const SYNCHRONOUS = (CudaStream *)&cuda_context;
-
-static CopyOperand pitched(const void *pointer, size_t pitch) {
-    return (CopyOperand){.address = address_of(pointer), .pitch = pitch};
+static CopyOperand offset_by(CopyOperand operand, CudaExtent by) {
+    operand.address += (by.depth * operand.slice_rows + by.height) * operand.pitch + by.width;
+    return operand;
 }
 
-static CopyOperand flat(const void *pointer) {
-    return pitched(pointer, SIZE_MAX);
-}
-
-static CudaExtent row(size_t bytes) {
-    return (CudaExtent){bytes, 1, 1};
-}
-
-static CopyOperand moved(CopyOperand side, CudaExtent by) {
-    side.address += (by.depth * side.slice_rows + by.height) * side.pitch + by.width;
-    return side;
-}
-
-static CopyOperand in_symbol(const void *symbol, size_t offset) {
+CopyOperand memcpy_symbol_operand(const void *symbol, size_t offset) {
     Allocation *allocation = NULL;
-    CopyOperand side = {.pitch = SIZE_MAX, .problem = variable_find(symbol, &allocation), true};
-    if (!side.problem && offset > (size_t)allocation->size)
-        side.problem = cudaErrorInvalidValue;
-    side.address = side.problem ? 0 : allocation->address + offset;
-    return side;
+    CopyOperand operand = {.pitch = SIZE_MAX,
+                           .problem = modules_find_variable(symbol, &allocation),
+                           .is_on_device = true};
+    if (!operand.problem && offset > (size_t)allocation->size)
+        operand.problem = cudaErrorInvalidValue;
+    operand.address = operand.problem ? 0 : allocation->address + offset;
+    return operand;
 }
 
-/* The widths are in bytes. */
-static CopyOperand in_array(const CudaArray *array, CudaExtent at, CudaExtent box) {
+CopyOperand memcpy_array_operand(const CudaArray *array, CudaExtent at, CudaExtent box) {
     if (!texture_array_find(array))
         return (CopyOperand){.problem = cudaErrorInvalidResourceHandle};
-    CopyOperand side = {array->buffer->object.first, array->extent.width * array->texel_bytes,
-                        MAX(array->extent.height, 1), cudaSuccess, true};
-    if (at.width > side.pitch || box.width > side.pitch - at.width || at.height > side.slice_rows ||
-        box.height > side.slice_rows - at.height || at.depth > array->extent.depth)
-        side.problem =
+    CopyOperand operand = {.address = array->buffer->object.first,
+                           .pitch = array->extent.width * array->texel_bytes,
+                           .slice_rows = MAX(array->extent.height, 1),
+                           .is_on_device = true};
+    if (at.width > operand.pitch || box.width > operand.pitch - at.width ||
+        at.height > operand.slice_rows || box.height > operand.slice_rows - at.height ||
+        at.depth > array->extent.depth)
+        operand.problem =
             message_refuse(cudaErrorInvalidValue, "the copy does not lie within the array");
-    return moved(side, at);
-}
-
-/* A copy that runs on from one row to the next. */
-static CopyOperand along_array(const CudaArray *array, size_t x, size_t y) {
-    CopyOperand side = in_array(array, (CudaExtent){x, y, 0}, (CudaExtent){0});
-    side.pitch = SIZE_MAX;
-    return side;
+    return offset_by(operand, at);
 }
 
 static bool is_empty(CudaExtent box) {
     return box.width == 0 || box.height == 0 || box.depth == 0;
 }
 
-/* From the first byte of a box to its last; SIZE_MAX if that is beyond counting. */
-static size_t span_bytes(CopyOperand side, CudaExtent box) {
+/* The bytes from the first of a box to its last, or SIZE_MAX if that number overflows. */
+static size_t span_bytes(CopyOperand operand, CudaExtent box) {
     size_t bytes = 0;
-    bool overflows = __builtin_mul_overflow(box.depth - 1, side.slice_rows, &bytes) ||
+    bool overflows = __builtin_mul_overflow(box.depth - 1, operand.slice_rows, &bytes) ||
                      __builtin_add_overflow(bytes, box.height - 1, &bytes) ||
-                     __builtin_mul_overflow(bytes, side.pitch, &bytes) ||
+                     __builtin_mul_overflow(bytes, operand.pitch, &bytes) ||
                      __builtin_add_overflow(bytes, box.width, &bytes);
     return overflows ? SIZE_MAX : bytes;
 }
 
-static CudaError locate(CopyOperand side, CudaExtent box, bool is_target, uint8_t **bytes) {
+/* Checks that the box lies within its memory, and sets `bytes` to where the host has its start. */
+static CudaError find_bytes(CopyOperand operand, CudaExtent box, bool is_target, uint8_t **bytes) {
     const char *role = is_target ? "destination" : "source";
-    Allocation *allocation = buffer_allocation_at(side.address);
-    *bytes = pointer_to(side.address);
-    if (box.width > side.pitch || (box.depth > 1 && box.height > side.slice_rows))
+    Allocation *allocation = buffer_allocation_at(operand.address);
+    *bytes = pointer_to(operand.address);
+    if (box.width > operand.pitch || (box.depth > 1 && box.height > operand.slice_rows))
         return message_refuse(cudaErrorInvalidPitchValue,
                               "a row of %zu bytes is wider than the %s's pitch", box.width, role);
-    if (side.pitch > MAX_COPY_PITCH && side.pitch != SIZE_MAX && box.height * box.depth > 1)
+    if (operand.pitch > MAX_COPY_PITCH && operand.pitch != SIZE_MAX && box.height * box.depth > 1)
         return message_refuse(cudaErrorInvalidPitchValue, "the %s's pitch is over the limit of %s",
                               role, phrase_count(MAX_COPY_PITCH, "byte").text);
-    if (!allocation && (side.is_on_device || buffer_is_device_only(side.address) || !side.address))
+    if (!allocation &&
+        (operand.is_on_device || buffer_is_device_only(operand.address) || !operand.address))
         return message_refuse(cudaErrorInvalidValue, "the %s, %p, is %s", role, (void *)*bytes,
-                              !side.address ? "null"
-                              : buffer_is_device_only(side.address)
+                              !operand.address ? "null"
+                              : buffer_is_device_only(operand.address)
                                   ? "in no allocation; was it freed?"
                                   : "host memory, not device memory");
     if (!allocation)
         return cudaSuccess;
-    size_t offset = side.address - allocation->address, size = span_bytes(side, box);
+    size_t offset = operand.address - allocation->address, size = span_bytes(operand, box);
     if (size > allocation->size - offset)
         return message_refuse(cudaErrorInvalidValue, "the %s has %s, not %zu", role,
                               phrase_count(allocation->size - (int64_t)offset, "byte").text, size);
@@ -103,8 +82,8 @@ static CudaError locate(CopyOperand side, CudaExtent box, bool is_target, uint8_
     return cudaSuccess;
 }
 
-static uint8_t *row_of(uint8_t *bytes, CopyOperand side, size_t y, size_t z) {
-    return bytes + (z * side.slice_rows + y) * side.pitch;
+static uint8_t *row_of(uint8_t *bytes, CopyOperand operand, size_t y, size_t z) {
+    return bytes + (z * operand.slice_rows + y) * operand.pitch;
 }
 
 static void note_box_written(CopyOperand to, CudaExtent box) {
@@ -113,7 +92,7 @@ static void note_box_written(CopyOperand to, CudaExtent box) {
         written_mark(target, (int64_t)(to.address - target->address), (int64_t)span_bytes(to, box));
 }
 
-/* A copy of bytes that nobody has written leaves them unwritten. */
+/* For the hazard checker, the copy of a byte that nobody has written is unwritten too. */
 static void note_box_copied(CopyOperand to, CopyOperand from, CudaExtent box) {
     Allocation *target = buffer_allocation_at(to.address);
     const Allocation *source = buffer_allocation_at(from.address);
@@ -124,8 +103,8 @@ static void note_box_copied(CopyOperand to, CopyOperand from, CudaExtent box) {
     for (size_t z = 0; z < box.depth; z++)
         for (size_t y = 0; y < box.height; y++)
             written_copy(
-                target, (int64_t)(moved(to, (CudaExtent){0, y, z}).address - target->address),
-                source, (int64_t)(moved(from, (CudaExtent){0, y, z}).address - source->address),
+                target, (int64_t)(offset_by(to, (CudaExtent){0, y, z}).address - target->address),
+                source, (int64_t)(offset_by(from, (CudaExtent){0, y, z}).address - source->address),
                 (int64_t)box.width);
 }
 
@@ -138,8 +117,8 @@ static double volume_of(CudaExtent box) {
     return (double)box.width * (double)box.height * (double)box.depth;
 }
 
-static CudaError copy(CopyOperand to, CopyOperand from, CudaExtent box, int direction,
-                      CudaStream *handle) {
+CudaError memcpy_box(CopyOperand to, CopyOperand from, CudaExtent box, int direction,
+                     CudaStream *handle) {
     CudaStream *stream = stream_find(handle == SYNCHRONOUS ? NULL : handle);
     if (!stream)
         return cudaErrorInvalidResourceHandle;
@@ -159,21 +138,24 @@ static CudaError copy(CopyOperand to, CopyOperand from, CudaExtent box, int dire
     to.is_on_device |= to_device;
     from.is_on_device |= from_device;
     uint8_t *target = NULL, *source = NULL;
-    CudaError status = locate(to, box, true, &target);
-    if (status || (status = locate(from, box, false, &source)))
+    CudaError status = find_bytes(to, box, true, &target);
+    if (status || (status = find_bytes(from, box, false, &source)))
         return status;
     for (size_t z = 0; z < box.depth; z++)
         for (size_t y = 0; y < box.height; y++)
             memmove(row_of(target, to, y, z), row_of(source, from, y, z), box.width);
     note_box_copied(to, from, box);
-    stream_copy(stream,
-                lives_on_device(to.address) * HOST_TO_DEVICE +
-                    lives_on_device(from.address) * DEVICE_TO_HOST,
-                volume_of(box));
+    /* The time goes by where the bytes really are, whatever direction the program has named. */
+    direction = lives_on_device(to.address) * HOST_TO_DEVICE +
+                lives_on_device(from.address) * DEVICE_TO_HOST;
+    if (direction != HOST_TO_HOST)
+        queue_submit(
+            stream,
+            (StreamCommand){.kind = STREAM_COPY, .direction = direction, .bytes = volume_of(box)});
     return handle == SYNCHRONOUS ? queue_wait_for_stream(stream) : cudaSuccess;
 }
 
-static CudaError set(CopyOperand to, int value, CudaExtent box, CudaStream *handle) {
+CudaError memcpy_set_box(CopyOperand to, int value, CudaExtent box, CudaStream *handle) {
     CudaStream *stream = stream_find(handle);
     if (!stream)
         return cudaErrorInvalidResourceHandle;
@@ -181,119 +163,42 @@ static CudaError set(CopyOperand to, int value, CudaExtent box, CudaStream *hand
         return cudaSuccess;
     uint8_t *target = NULL;
     to.is_on_device = true;
-    CudaError status = locate(to, box, true, &target);
+    CudaError status = find_bytes(to, box, true, &target);
     if (status)
         return status;
     for (size_t z = 0; z < box.depth; z++)
         for (size_t y = 0; y < box.height; y++)
             memset(row_of(target, to, y, z), value, box.width);
     note_box_written(to, box);
-    stream_copy(stream, DEVICE_TO_DEVICE, volume_of(box) / 2); /* it reads nothing */
+    /* A set reads nothing, so it moves as much as a copy of half its size. */
+    queue_submit(stream, (StreamCommand){.kind = STREAM_COPY,
+                                         .direction = DEVICE_TO_DEVICE,
+                                         .bytes = volume_of(box) / 2});
     return cudaSuccess;
 }
 
-static CopyOperand in_volume(CudaPitchedPtr pointer) {
-    return (CopyOperand){.address = address_of(pointer.ptr), pointer.pitch, pointer.ysize};
+CopyOperand memcpy_volume_operand(CudaPitchedPtr pointer) {
+    return (CopyOperand){
+        .address = address_of(pointer.ptr), .pitch = pointer.pitch, .slice_rows = pointer.ysize};
 }
 
-static CopyOperand side_3d(const CudaArray *array, CudaPitchedPtr pointer, CudaExtent at,
-                           CudaExtent box) {
+static CopyOperand operand_3d(const CudaArray *array, CudaPitchedPtr pointer, CudaExtent at,
+                              CudaExtent box) {
     if (!array == !pointer.ptr)
         return (CopyOperand){.problem = cudaErrorInvalidValue};
     at.width *= array && texture_array_find(array) ? array->texel_bytes : 1;
-    return array ? in_array(array, at, box) : moved(in_volume(pointer), at);
+    return array ? memcpy_array_operand(array, at, box)
+                 : offset_by(memcpy_volume_operand(pointer), at);
 }
 
-static CudaError copy_3d(const CudaMemcpy3DParms *what, CudaStream *stream) {
-    if (!what)
+CudaError memcpy_3d(const CudaMemcpy3DParms *parameters, CudaStream *stream) {
+    if (!parameters)
         return cudaErrorInvalidValue;
-    const CudaArray *array = texture_array_find(what->dstArray ? what->dstArray : what->srcArray);
-    CudaExtent box = what->extent;
+    const CudaArray *array =
+        texture_array_find(parameters->dstArray ? parameters->dstArray : parameters->srcArray);
+    CudaExtent box = parameters->extent;
     box.width *= array ? array->texel_bytes : 1;
-    return copy(side_3d(what->dstArray, what->dstPtr, what->dstPos, box),
-                side_3d(what->srcArray, what->srcPtr, what->srcPos, box), box, what->kind, stream);
-}
-
-/* Defines a call and its Async twin from their parameters, with `waits` for the stream of the
- * first. `work` uses `stream`. */
-#define SYNC_AND_ASYNC(name, waits, work, ...)                                                     \
-    CudaError name(__VA_ARGS__) {                                                                  \
-        CudaStream *stream = waits;                                                                \
-        return CALL(work);                                                                         \
-    }                                                                                              \
-    CudaError name##Async(__VA_ARGS__, CudaStream *stream) {                                       \
-        return CALL(work);                                                                         \
-    }                                                                                              \
-    ALIAS(name, ptds);                                                                             \
-    ALIAS(name##Async, ptsz)
-
-SYNC_AND_ASYNC(cudaMemcpy, SYNCHRONOUS, copy(flat(to), flat(from), row(size), direction, stream),
-               void *to, const void *from, size_t size, int direction);
-
-SYNC_AND_ASYNC(cudaMemcpy2D, SYNCHRONOUS,
-               copy(pitched(to, to_pitch), pitched(from, from_pitch),
-                    (CudaExtent){width, height, 1}, direction, stream),
-               void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
-               size_t height, int direction);
-
-SYNC_AND_ASYNC(cudaMemcpy3D, SYNCHRONOUS, copy_3d(copy, stream), const CudaMemcpy3DParms *copy);
-
-SYNC_AND_ASYNC(cudaMemcpyToSymbol, SYNCHRONOUS,
-               copy(in_symbol(symbol, offset), flat(from), row(size), direction, stream),
-               const void *symbol, const void *from, size_t size, size_t offset, int direction);
-
-SYNC_AND_ASYNC(cudaMemcpyFromSymbol, SYNCHRONOUS,
-               copy(flat(to), in_symbol(symbol, offset), row(size), direction, stream), void *to,
-               const void *symbol, size_t size, size_t offset, int direction);
-
-SYNC_AND_ASYNC(cudaMemcpy2DToArray, SYNCHRONOUS,
-               copy(in_array(to, (CudaExtent){x, y, 0}, (CudaExtent){width, height, 1}),
-                    pitched(from, pitch), (CudaExtent){width, height, 1}, direction, stream),
-               CudaArray *to, size_t x, size_t y, const void *from, size_t pitch, size_t width,
-               size_t height, int direction);
-
-SYNC_AND_ASYNC(cudaMemcpy2DFromArray, SYNCHRONOUS,
-               copy(pitched(to, pitch),
-                    in_array(from, (CudaExtent){x, y, 0}, (CudaExtent){width, height, 1}),
-                    (CudaExtent){width, height, 1}, direction, stream),
-               void *to, size_t pitch, const CudaArray *from, size_t x, size_t y, size_t width,
-               size_t height, int direction);
-
-SYNC_AND_ASYNC(cudaMemcpyToArray, SYNCHRONOUS,
-               copy(along_array(to, x, y), flat(from), row(size), direction, stream), CudaArray *to,
-               size_t x, size_t y, const void *from, size_t size, int direction);
-
-SYNC_AND_ASYNC(cudaMemcpyFromArray, SYNCHRONOUS,
-               copy(flat(to), along_array(from, x, y), row(size), direction, stream), void *to,
-               const CudaArray *from, size_t x, size_t y, size_t size, int direction);
-
-SYNC_AND_ASYNC(cudaMemset, NULL, set(flat(to), value, row(size), stream), void *to, int value,
-               size_t size);
-
-SYNC_AND_ASYNC(cudaMemset2D, NULL,
-               set(pitched(to, pitch), value, (CudaExtent){width, height, 1}, stream), void *to,
-               size_t pitch, int value, size_t width, size_t height);
-
-SYNC_AND_ASYNC(cudaMemset3D, NULL, set(in_volume(to), value, extent, stream), CudaPitchedPtr to,
-               int value, CudaExtent extent);
-
-CudaError cudaMemcpy2DArrayToArray(CudaArray *to, size_t to_x, size_t to_y, const CudaArray *from,
-                                   size_t from_x, size_t from_y, size_t width, size_t height,
-                                   int direction) {
-    CudaExtent box = {width, height, 1};
-    return CALL(copy(in_array(to, (CudaExtent){to_x, to_y, 0}, box),
-                     in_array(from, (CudaExtent){from_x, from_y, 0}, box), box, direction,
-                     SYNCHRONOUS));
-}
-ALIAS(cudaMemcpy2DArrayToArray, ptds);
-
-CudaError cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device,
-                              size_t size, CudaStream *stream) {
-    return CALL(context_check_device(to_device) || context_check_device(from_device)
-                    ? cudaErrorInvalidDevice
-                    : copy(flat(to), flat(from), row(size), DEVICE_TO_DEVICE, stream));
-}
-
-CudaError cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device, size_t size) {
-    return cudaMemcpyPeerAsync(to, to_device, from, from_device, size, SYNCHRONOUS);
+    return memcpy_box(operand_3d(parameters->dstArray, parameters->dstPtr, parameters->dstPos, box),
+                      operand_3d(parameters->srcArray, parameters->srcPtr, parameters->srcPos, box),
+                      box, parameters->kind, stream);
 }

@@ -1,4 +1,5 @@
-/* The kernels and variables that a program registers. Their PTX is read when it is first needed. */
+/* The fat binaries that a program registers as it starts, and their global variables. A module's
+ * PTX is parsed only when one of its kernels or variables is first used. */
 #pragma once
 
 #include "cuda/driver/context.h"
@@ -6,47 +7,33 @@
 
 typedef struct DeviceVariable DeviceVariable;
 
-/* One source file, or several that were compiled apart and linked. */
+/* The device code of one source file, or of several that were compiled apart and linked. */
 typedef struct CudaModule {
     const FatbinWrapper *wrapper;
-    LIST(DeviceVariable *) managed;
+    LIST(DeviceVariable *) managed; /* its __managed__ variables */
+    bool has_images;                /* whether `images` and `ptx_texts` have been read */
     FatbinContents images;
-    LIST(Span) texts;
-    bool has_images;                   /* whether `images` and `texts` have been read */
-    const struct PtxModule *module;    /* null until it is read */
-    const struct Disassembly *listing; /* of all its kernels, once one has been timed */
-    bool has_no_listing;
+    LIST(Span) ptx_texts;              /* one for each linked object */
+    const struct PtxModule *ptx;       /* null until it is parsed */
+    const struct Disassembly *listing; /* the SASS of all its kernels, once one has needed it */
+    bool cannot_disassemble;           /* an attempt has failed, so no other is made */
     struct CudaModule *next;
 } CudaModule;
 
-typedef struct Series Series;
+CudaModule *module_register(const FatbinWrapper *wrapper);
+/* `shadow` is the host's variable of the same name, by which the program refers to the device's. */
+void module_register_variable(CudaModule *module, const void *shadow, const char *name,
+                              bool is_managed);
 
-typedef struct {
-    DriverObject object; /* by the address of its stub on the host */
-    CudaModule *binary;
-    Span name;
-    const Kernel *kernel; /* null until it is read */
-    CudaError problem;    /* why it cannot be */
-    LoweredCode code;
-    const Kernel *sass_kernel; /* null if it is timed as PTX */
-    LoweredCode sass_code;
-    Span listing;
-    int registers;
-    const uint64_t *addresses;
-    int linked_after;        /* so many resets */
-    int most_dynamic_shared; /* as the program has set it, or -1 */
-    int carveout;
-    Names shapes; /* of its launches, which lead into `series` */
-    LIST(Series *) series;
-} CudaFunction;
+/* Gives cudaErrorNoKernelImageForDevice if the module has no code that our GPU could run. */
+CudaError module_check_images(CudaModule *module);
+/* Parses the PTX and places the managed variables, once. For error_try, with a CudaModule. */
+void module_load(ErrorContext *errors, void *context);
+/* Prints why Warploom cannot use some code, makes `exec` fail, and returns `status`. */
+CudaError module_report_failure(CudaError status, const Error *error);
 
-/* Reads the kernel, and gives its variables their memory. */
-CudaError function_find(const void *stub, CudaFunction **found);
-CudaError variable_find(const void *symbol, Allocation **allocation);
-/* After a reset. The host still has their addresses. */
-void restore_managed_variables(void);
-/* Says why a kernel cannot be run here, and makes `exec` fail. */
-CudaError function_mark_unrunnable(CudaFunction *function, CudaError status, const Error *error);
-/* With the sizes of one thread. */
-Launch function_default_launch(const CudaFunction *function);
-int64_t most_dynamic_shared(const CudaFunction *function);
+/* `symbol` is what a program passes to cudaMemcpyToSymbol. Gives the variable memory if need be. */
+CudaError modules_find_variable(const void *symbol, Allocation **allocation);
+/* After a reset, managed variables get their initial values, at the addresses that the host knows.
+ */
+void modules_restore_managed_variables(void);

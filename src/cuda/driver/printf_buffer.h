@@ -1,7 +1,9 @@
-/* What kernels print. As on a GPU, it appears when the host next waits. */
+/* Holds what kernels print. As on a GPU, the text appears when the host next waits. */
 #pragma once
 
 #include "simt/warp.h"
 
+/* Also flushes, if the buffer has grown too large. */
 void printf_buffer_add(Printed printed);
+/* Writes the text to standard output. This also runs when the program exits. */
 void printf_buffer_flush(void);

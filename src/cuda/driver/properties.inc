@@ -1,6 +1,6 @@
-/* The fields of cudaDeviceProp after its name and identifiers, in order, and the attributes.
- * FIELD(type, name, attribute or 0, value) is in CUDA 12 and 13, and OLD_FIELD in 12 alone.
- * ZEROS(name, count) are ints about what is not simulated. `gpu` is the Machine. */
+/* The fields of cudaDeviceProp after its name and identifiers, in order.
+ * FIELD(type, name, cudaDeviceAttr or 0, value) is in CUDA 12 and 13, and OLD_FIELD in 12 alone.
+ * ZEROS(first name, count) is a run of ints about what is not simulated. `gpu` is the GpuConfig. */
 FIELD(int, luidDeviceNodeMask, 0, 0)
 FIELD(size_t, totalGlobalMem, 0, properties_memory_bytes())
 FIELD(size_t, sharedMemPerBlock, 8, refusal_shared_limit(gpu, false))

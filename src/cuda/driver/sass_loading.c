@@ -1,27 +1,31 @@
 #include "cuda/driver/sass_loading.h"
 
+#include "cuda/driver/messages.h"
 #include "frontend/sass/sass.h"
 #include "scenario/machine_code.h"
 
-static void read_machine_code(ErrorContext *errors, void *context) {
+static void read_sass(ErrorContext *errors, void *context) {
     CudaFunction *function = context;
-    CudaModule *binary = function->binary;
-    const Disassembly *listing = binary->listing;
+    CudaModule *module = function->module;
+    const Disassembly *listing = module->listing;
     if (!listing) {
-        /* The GPU's own cubin is all that shows the effect of options that were not recorded. */
-        bool lists_cubin = binary->images.lacks_options && binary->images.runs_cubin,
-             is_long = !lists_cubin &&
-                       assembler_prefers_one_kernel(binary->texts.items, binary->texts.count);
-        Assembly assembly = {.texts = binary->texts.items,
-                             .count = binary->texts.count,
+        /* If the options of ptxas were not recorded, only the program's cubin shows their effect.
+         */
+        bool lists_cubin = module->images.lacks_options && module->images.runs_cubin,
+             lists_one_kernel =
+                 !lists_cubin &&
+                 assembler_prefers_one_kernel(module->ptx_texts.items, module->ptx_texts.count);
+        Assembly assembly = {.texts = module->ptx_texts.items,
+                             .count = module->ptx_texts.count,
                              .chip = gpu_capability(&cuda_context.gpu),
-                             .entry = is_long ? function->kernel->entry : (Span){0}};
-        binary->has_no_listing = !is_long;
+                             .entry = lists_one_kernel ? function->kernel->entry : (Span){0}};
+        /* If the listing of the whole module fails, the flag stays set. */
+        module->cannot_disassemble = !lists_one_kernel;
         listing = disassembly_read(
-            errors, lists_cubin ? assembler_list_cubin(errors, binary->images.cubin, assembly.chip)
+            errors, lists_cubin ? assembler_list_cubin(errors, module->images.cubin, assembly.chip)
                                 : assembler_list_ptx(errors, &assembly));
-        binary->has_no_listing = false;
-        binary->listing = is_long ? NULL : listing;
+        module->cannot_disassemble = false;
+        module->listing = lists_one_kernel ? NULL : listing;
     }
     const Kernel *kernel = sass_kernel(errors, listing, function->kernel);
     function->sass_code = lower_kernel(errors->arena, kernel);
@@ -34,14 +38,15 @@ void sass_loading_try(CudaFunction *function) {
     ControlBlock *control = cuda_context.session.control;
     Error error;
     if (!control->settings.budget || control->settings.times_ptx ||
-        function->binary->has_no_listing || *assembler_gpu_obstacle(&cuda_context.gpu, false).text)
+        function->module->cannot_disassemble ||
+        *assembler_gpu_obstacle(&cuda_context.gpu, false).text)
         return;
     if (*assembler_missing_tool(&cuda_context.arena).text)
         control->lacks_assembler = true;
-    else if (!error_try(&cuda_context.arena, &error, read_machine_code, function))
+    else if (!error_try(&cuda_context.arena, &error, read_sass, function))
         message_print(
             "%s timed as PTX: %s",
-            function->binary->has_no_listing
+            function->module->cannot_disassemble
                 ? phrase("%s and the other kernels of its file are", function->kernel->name).text
                 : phrase("%s is", function->kernel->name).text,
             error.message);

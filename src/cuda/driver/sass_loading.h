@@ -1,7 +1,8 @@
-/* The machine code by which a kernel is timed. */
+/* Gets the SASS by which a kernel is timed, from NVIDIA's ptxas and nvdisasm. */
 #pragma once
 
-#include "cuda/driver/modules.h"
+#include "cuda/driver/functions.h"
 
-/* Once, after its PTX is read. If there can be none, this says why, and the PTX is timed. */
+/* Sets the function's `sass_kernel`, once its PTX is read. If the tools fail, this says why, and
+ * the function is timed as PTX. */
 void sass_loading_try(CudaFunction *function);

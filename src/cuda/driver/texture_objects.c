@@ -1,22 +1,11 @@
 #include "cuda/driver/texture_objects.h"
 
-#include "cuda/driver/streams.h"
+#include "cuda/driver/messages.h"
 #include "cuda/driver/texture_limits.h"
 #include "gpu/texture.h"
 
 enum { LINEAR_FILTER = 1, NORMALIZED_READS = 1 };
 enum { ARRAY_LAYERED = 1, ARRAY_CUBEMAP = 4, ARRAY_GATHER = 8, CUBE_FACES = 6 };
-
-typedef struct {
-    DriverObject object;
-    Allocation *descriptor;
-    CudaResourceDesc resource;
-    CudaTextureDesc sampling;
-} TextureObject;
-
-CudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, int kind) {
-    return (CudaChannelFormatDesc){x, y, z, w, kind};
-}
 
 static CudaError read_format(const CudaChannelFormatDesc *format, Texture *texture) {
     static const Type types[][3] = {[CHANNEL_SIGNED] = {S8, S16, S32},
@@ -27,9 +16,10 @@ static CudaError read_format(const CudaChannelFormatDesc *format, Texture *textu
     if (format->f > CHANNEL_NONE)
         return message_unsupported("with a normalized, planar or compressed channel format");
     texture->channels = format->w ? 4 : format->y ? 2 : 1;
-    bool is_even = format->y == (texture->channels > 1 ? bits : 0) &&
-                   format->z == (format->w ? bits : 0) && format->w == format->z;
-    if (is_even && (unsigned)format->f < CHANNEL_NONE && (bits == 8 || bits == 16 || bits == 32))
+    bool has_equal_channels = format->y == (texture->channels > 1 ? bits : 0) &&
+                              format->z == (format->w ? bits : 0) && format->w == format->z;
+    if (has_equal_channels && (unsigned)format->f < CHANNEL_NONE &&
+        (bits == 8 || bits == 16 || bits == 32))
         texture->type = types[format->f][bits / 16];
     return texture->type
                ? cudaSuccess
@@ -77,8 +67,8 @@ static CudaError check_array(CudaExtent extent, unsigned flags) {
     return check_extent(extent, largest_array(extent, flags));
 }
 
-static CudaError create_array(CudaArray **handle, const CudaChannelFormatDesc *format,
-                              CudaExtent extent, unsigned flags) {
+CudaError texture_array_create(CudaArray **handle, const CudaChannelFormatDesc *format,
+                               CudaExtent extent, unsigned flags) {
     if (!handle || !format || check_array(extent, flags))
         return cudaErrorInvalidValue;
     Texture texture = {0};
@@ -93,21 +83,16 @@ static CudaError create_array(CudaArray **handle, const CudaChannelFormatDesc *f
     buffer->allocation->name = span_literal("texels");
     buffer->allocation->type = texture.type;
     CudaArray *array = *handle = object_new(OBJECT_ARRAY, sizeof *array, 0, 0);
-    *array = (CudaArray){array->object, buffer, *format, extent, flags, texel};
+    *array = (CudaArray){.object = array->object,
+                         .buffer = buffer,
+                         .format = *format,
+                         .extent = extent,
+                         .flags = flags,
+                         .texel_bytes = texel};
     return cudaSuccess;
 }
 
-CudaError cudaMallocArray(CudaArray **array, const CudaChannelFormatDesc *format, size_t width,
-                          size_t height, unsigned flags) {
-    return CALL(create_array(array, format, (CudaExtent){width, height, 0}, flags));
-}
-
-CudaError cudaMalloc3DArray(CudaArray **array, const CudaChannelFormatDesc *format,
-                            CudaExtent extent, unsigned flags) {
-    return CALL(create_array(array, format, extent, flags));
-}
-
-static CudaError destroy_array(CudaArray *array) {
+CudaError texture_array_destroy(CudaArray *array) {
     if (!texture_array_find(array))
         return array ? cudaErrorInvalidValue : cudaSuccess;
     buffer_free(array->buffer);
@@ -115,38 +100,12 @@ static CudaError destroy_array(CudaArray *array) {
     return cudaSuccess;
 }
 
-CudaError cudaFreeArray(CudaArray *array) {
-    return CALL(queue_wait_for_device() ? cuda_context.sticky_error : destroy_array(array));
-}
-
-CudaError cudaGetChannelDesc(CudaChannelFormatDesc *format, const CudaArray *array) {
-    return CALL(texture_array_find(array) ? RETURN_THROUGH(format, array->format)
-                                          : cudaErrorInvalidResourceHandle);
-}
-
-static CudaError describe_array(const CudaArray *array, CudaChannelFormatDesc *format,
-                                CudaExtent *extent, unsigned *flags) {
-    if (!array)
-        return cudaErrorInvalidResourceHandle;
-    if (format)
-        *format = array->format;
-    if (extent)
-        *extent = array->extent;
-    if (flags)
-        *flags = array->flags;
-    return cudaSuccess;
-}
-
-CudaError cudaArrayGetInfo(CudaChannelFormatDesc *format, CudaExtent *extent, unsigned *flags,
-                           CudaArray *array) {
-    return CALL(describe_array(texture_array_find(array), format, extent, flags));
-}
-
-static int64_t texels(size_t count) {
+/* A size that is too large stays too large, but cannot overflow. */
+static int64_t clamp_size(size_t count) {
     return (int64_t)MIN(count, MAX_TEXTURE_SIZE + 1);
 }
 
-/* For a texture over memory that is no CUDA array. */
+/* Checks the alignment and the size of a texture over linear or pitched memory. */
 static CudaError check_layout(const CudaResourceDesc *resource, CudaExtent extent) {
     if (address_of(resource->data) % TEXTURE_ALIGNMENT)
         return message_refuse(cudaErrorInvalidValue,
@@ -179,9 +138,9 @@ static CudaError read_resource(const CudaResourceDesc *resource, Texture *textur
                             ? (CudaExtent){resource->width / texel_bytes(texture), 1, 1}
                             : (CudaExtent){resource->width, resource->height, 1};
     texture->address = array ? array->buffer->object.first : address_of(resource->data);
-    texture->size[0] = texels(extent.width);
-    texture->size[1] = texels(MAX(extent.height, 1));
-    texture->size[2] = texels(MAX(extent.depth, 1));
+    texture->size[0] = clamp_size(extent.width);
+    texture->size[1] = clamp_size(MAX(extent.height, 1));
+    texture->size[2] = clamp_size(MAX(extent.depth, 1));
     texture->pitch = resource->resType == RESOURCE_PITCHED
                          ? (int64_t)MIN(resource->pitchInBytes, INT32_MAX)
                          : texture->size[0] * texel_bytes(texture);
@@ -190,6 +149,7 @@ static CudaError read_resource(const CudaResourceDesc *resource, Texture *textur
     return array ? cudaSuccess : check_layout(resource, extent);
 }
 
+/* Adds the modes one by one, since CUDA has another error code for a flaw in each. */
 static CudaError read_sampling(const CudaTextureDesc *sampling, Texture *texture) {
     for (size_t axis = 0; axis < COUNT(texture->address_modes); axis++)
         texture->address_modes[axis] =
@@ -209,7 +169,7 @@ static CudaError read_sampling(const CudaTextureDesc *sampling, Texture *texture
     return cudaSuccess;
 }
 
-static CudaError create_texture(unsigned long long *handle, const CudaResourceDesc *resource,
+CudaError texture_object_create(unsigned long long *handle, const CudaResourceDesc *resource,
                                 const CudaTextureDesc *sampling) {
     if (!handle || !resource || !sampling)
         return cudaErrorInvalidValue;
@@ -221,40 +181,19 @@ static CudaError create_texture(unsigned long long *handle, const CudaResourceDe
     if (!descriptor)
         return cudaErrorMemoryAllocation;
     TextureObject *object = object_new(OBJECT_TEXTURE, sizeof *object, descriptor->address, 1);
-    *object = (TextureObject){object->object, descriptor, *resource, *sampling};
+    *object = (TextureObject){.object = object->object,
+                              .descriptor = descriptor,
+                              .resource = *resource,
+                              .sampling = *sampling};
     *handle = descriptor->address;
     return cudaSuccess;
 }
 
-CudaError cudaCreateTextureObject(unsigned long long *texture, const CudaResourceDesc *resource,
-                                  const CudaTextureDesc *sampling, const void *view) {
-    return CALL(view ? message_unsupported("with a resource view")
-                     : create_texture(texture, resource, sampling));
-}
-
-static CudaError destroy_texture(uint64_t handle) {
+CudaError texture_object_destroy(uint64_t handle) {
     TextureObject *object = object_find(OBJECT_TEXTURE, handle);
     if (!object)
         return handle ? cudaErrorInvalidValue : cudaSuccess;
     memory_release(&cuda_context.device->memory, object->descriptor);
     object_free(object);
     return cudaSuccess;
-}
-
-CudaError cudaDestroyTextureObject(unsigned long long texture) {
-    return CALL(destroy_texture(texture));
-}
-
-CudaError cudaGetTextureObjectResourceDesc(CudaResourceDesc *resource, unsigned long long texture) {
-    const TextureObject *object = NULL;
-    return CALL((object = object_find(OBJECT_TEXTURE, texture))
-                    ? RETURN_THROUGH(resource, object->resource)
-                    : cudaErrorInvalidValue);
-}
-
-CudaError cudaGetTextureObjectTextureDesc(CudaTextureDesc *sampling, unsigned long long texture) {
-    const TextureObject *object = NULL;
-    return CALL((object = object_find(OBJECT_TEXTURE, texture))
-                    ? RETURN_THROUGH(sampling, object->sampling)
-                    : cudaErrorInvalidValue);
 }

@@ -7,9 +7,7 @@
 #include "host/shared_files.h"
 #include "toolkit/elf.h"
 
-
 #include <stdlib.h>
-
 
 enum { BAD_INPUT = 2 };
 
@@ -65,13 +63,11 @@ static bool has_static_runtime(Bytes elf) {
     return elf_section(elf, ".nv_fatbin").size && !uses_shared_runtime(elf);
 }
 
-
-
 /* NVIDIA's libraries have the runtime built in too, so this looks only at those that CMake built.
  */
 static const char *library_with_static_runtime(Arena *arena) {
     Paths libraries = loaded_code_libraries(arena);
-EACH (const char *, path, libraries)
+    EACH (const char *, path, libraries)
         if (cmake_folder(arena, *path) && has_static_runtime(file_read(arena, *path)))
             return *path;
     return NULL;
@@ -95,13 +91,13 @@ static const char *obstacle(Arena *arena, const char *path) {
 
 static void explain(ErrorContext *errors, void *context) {
     (void)context;
-const char *path = loaded_code_program(errors->arena);
-if (!path)
+    const char *path = loaded_code_program(errors->arena);
+    if (!path)
         return;
     if (is_probe(path)) {
-        printf( "%d", session_join(errors).control->native_capability);
+        printf("%d", session_join(errors).control->native_capability);
         fflush(stdout);
-_Exit(0);
+        _Exit(0);
     }
     const char *why = obstacle(errors->arena, path);
     if (!why)

@@ -13,7 +13,6 @@
 
 #include <stdlib.h>
 
-
 /* From libiberty: where `prefix` is if the program has been moved away from `bin_prefix`. */
 char *make_relative_prefix(const char *program, const char *bin_prefix, const char *prefix);
 
@@ -56,7 +55,7 @@ static const char *find_runtime(ErrorContext *errors) {
                                program)
                 : RUNTIMEDIR,
         arena_format(errors->arena, "%s", moved ? moved : RUNTIMEDIR), RUNTIMEDIR};
-    
+
     free(moved);
     for (size_t i = 0; i < COUNT(places); i++)
         if (this_process_may_read(arena_format(errors->arena, "%s/libcudart.so.13", places[i])))
@@ -184,9 +183,13 @@ static void run(ErrorContext *errors, void *context) {
     if (strcmp(saving, ".") == 0)
         snprintf(saving, PATH_MAX, "%s", execution->session.folder);
     ChildWatch watch = {.execution = execution, .is_in_our_group = execution->has_terminal};
-    Process child = {.file = file, .arguments = execution->command, .variables = make_environment(errors, execution),
- .log = execution->has_terminal ? NULL : arena_format(errors->arena, "%s/output", execution->session.folder),
- .watcher = {signal_for_child, &watch}};
+    Process child = {.file = file,
+                     .arguments = execution->command,
+                     .variables = make_environment(errors, execution),
+                     .log = execution->has_terminal ? NULL
+                                                    : arena_format(errors->arena, "%s/output",
+                                                                   execution->session.folder),
+                     .watcher = {signal_for_child, &watch}};
     fflush(NULL);
     execution->status = process_run(errors->arena, &child);
     if (execution->status < 0)

@@ -4,7 +4,6 @@
 #include "toolkit/elf.h"
 #include "toolkit/host_lines.h"
 
-
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -25,8 +24,8 @@ bool ignored_launches_add(const Session *session, int64_t thread, const IgnoredL
     FILE *file = fopen(path_of(session, thread).text, "ae");
     if (!file)
         return false;
-    fprintf(file, "%s%c%s%c%s%c%" PRIx64 "%c", launch->kernel, 0, launch->error, 0, launch->site.binary,
-            0, launch->site.address, 0);
+    fprintf(file, "%s%c%s%c%s%c%" PRIx64 "%c", launch->kernel, 0, launch->error, 0,
+            launch->site.binary, 0, launch->site.address, 0);
     return fclose(file) == 0;
 }
 
@@ -36,12 +35,11 @@ void ignored_launches_clear(const Session *session, int64_t thread) {
 
 /* "app.cu:12", or the binary's name if it has no line table or addr2line is missing. */
 static const char *source_line(Arena *arena, const Session *session, const IgnoredLaunch *launch) {
-    HostLine place = host_lines_find(arena, session->folder, launch->site.binary, launch->site.address);
+    HostLine place =
+        host_lines_find(arena, session->folder, launch->site.binary, launch->site.address);
     return place.path ? arena_format(arena, "%s:%d", path_name(place.path), place.line)
                       : path_name(launch->site.binary);
 }
-
-
 
 static void print_list(FILE *out, Arena *arena, const Session *session, Bytes rest, Names *said) {
     while (rest.size) {

@@ -9,8 +9,8 @@
 
 typedef struct {
     const char *kernel;
-    const char *error;  /* the name of the cudaError_t */
-    CallSite site; /* of the <<< >>> */
+    const char *error; /* the name of the cudaError_t */
+    CallSite site;     /* of the <<< >>> */
 } IgnoredLaunch;
 
 /* `thread` is a number that no other thread of the session has. False if the disk is full. */

@@ -6,8 +6,6 @@
 
 enum { COLUMNS = 8, WIDEST_NAME = 40 };
 
-
-
 void kernel_table_add(KernelTable *table, const LaunchRecord *record) {
     const Name *known = names_find(&table->by_name, span_literal(record->kernel));
     KernelRow *row = known ? &table->rows.items[known->value] : APPEND(table->arena, table->rows);

@@ -18,6 +18,5 @@ typedef struct {
     double microseconds;
 } KernelTable;
 
-
 void kernel_table_add(KernelTable *table, const LaunchRecord *record);
 void kernel_table_print(FILE *out, KernelTable *table, const char *gpu);

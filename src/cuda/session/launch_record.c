@@ -17,7 +17,7 @@ bool launch_record_append(const Session *session, const LaunchRecord *record) {
     if (!text)
         return !session->folder;
     snprintf(path, sizeof path, "%s/launches", session->folder);
-    
+
     size_t size = strlen(text) + 1;
     text[size - 1] = '\n';
     bool is_written = shared_file_append(path, text, size);
@@ -26,7 +26,8 @@ bool launch_record_append(const Session *session, const LaunchRecord *record) {
 }
 
 void launch_record_read_all(Arena *arena, const Session *session,
-                          void (*visit)(void *context, const LaunchRecord *record), void *context) {
+                            void (*visit)(void *context, const LaunchRecord *record),
+                            void *context) {
     FILE *file = fopen(arena_format(arena, "%s/launches", session->folder), "r");
     char *line = NULL;
     for (size_t room = 0; file && getline(&line, &room, file) > 0;) {

@@ -126,7 +126,10 @@ static void find_arrays(ScenarioWriter *writer) {
                                 ? include_array_at(writer, writer->launch->addresses[i])
                                 : NULL;
         if (array)
-            *array = (SavedArray){.allocation = array->allocation, .symbol = symbol, .name = name, .type = symbol_element(symbol)};
+            *array = (SavedArray){.allocation = array->allocation,
+                                  .symbol = symbol,
+                                  .name = name,
+                                  .type = symbol_element(symbol)};
     }
     for (int i = 0; i < kernel->parameters.count; i++) {
         const Parameter *parameter = &kernel->parameters.items[i];
@@ -134,7 +137,10 @@ static void find_arrays(ScenarioWriter *writer) {
                                 ? include_array_at(writer, argument_bits(writer, parameter))
                                 : NULL;
         if (array && !array->name)
-            *array = (SavedArray){.allocation = array->allocation, .name = unused_name(writer, kernel_parameter_name(kernel, i).text), .type = parameter->element};
+            *array =
+                (SavedArray){.allocation = array->allocation,
+                             .name = unused_name(writer, kernel_parameter_name(kernel, i).text),
+                             .type = parameter->element};
     }
     EACH (const Parameter, parameter, kernel->parameters)
         if (parameter->is_pointer)
@@ -292,7 +298,11 @@ static void add_kernel(ScenarioWriter *writer, const char *arguments) {
 
 void launch_saving_write(ErrorContext *errors, void *context) {
     SaveRequest *saving = context;
-    ScenarioWriter writer = {.errors = errors, .saving = saving, .launch = saving->launch, .kernel = saving->launch->kernel, .text = ""};
+    ScenarioWriter writer = {.errors = errors,
+                             .saving = saving,
+                             .launch = saving->launch,
+                             .kernel = saving->launch->kernel,
+                             .text = ""};
     const Kernel *kernel = writer.kernel;
     ADD(&writer, "[scenario]\ntitle = %s, launch %" PRId64 "\n\n%s", kernel->name, saving->number,
         saving->session->gpu_section);

@@ -1,9 +1,7 @@
 #include "cuda/session/program.h"
 
-
 #include "host/allocation.h"
 #include "host/interrupts.h"
-
 
 #include <stdlib.h>
 
@@ -38,9 +36,15 @@ static void run(ErrorContext *errors, void *context) {
 
 Program *program_run(const Execution *request, Error *error) {
     Program *program = allocation_zeroed(1, sizeof *program);
-    program->execution = (Execution){.command = request->command, .assignments = request->assignments, .settings = session_default_settings(),
- .has_terminal = request->has_terminal, .progress = request->progress};
-    program->execution.settings.saving = (SaveLimits){.folder = ".", .per_series = KEPT_PER_SERIES, .launches = MAX_KEPT, .bytes = MAX_ARRAY_BYTES};
+    program->execution = (Execution){.command = request->command,
+                                     .assignments = request->assignments,
+                                     .settings = session_default_settings(),
+                                     .has_terminal = request->has_terminal,
+                                     .progress = request->progress};
+    program->execution.settings.saving = (SaveLimits){.folder = ".",
+                                                      .per_series = KEPT_PER_SERIES,
+                                                      .launches = MAX_KEPT,
+                                                      .bytes = MAX_ARRAY_BYTES};
     bool has_run = error_try(&program->arena, error, run, program);
     /* Ctrl-C before the visualizer opens stops only the program. Any other signal ends us too. */
     int signal = program->execution.signal == SIGINT && request->has_terminal

@@ -7,12 +7,9 @@
 #include <errno.h>
 #include <inttypes.h>
 
-
 static const char *path_of(ErrorContext *errors, const Session *session, const char *name) {
     return arena_format(errors->arena, "%s/%s", session->control->settings.saving.folder, name);
 }
-
-
 
 static _Noreturn void fail_to_write(ErrorContext *errors, const Session *session, const char *path,
                                     const char *reason) {

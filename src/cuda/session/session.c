@@ -60,7 +60,8 @@ Session session_join(ErrorContext *errors) {
     Session session = {
         .folder = arena_format(arena, "%s", folder),
         .control = map_control_block(errors, folder, sizeof(ControlBlock)),
-        .gpu_section = (const char *)file_read(arena, arena_format(arena, "%s/gpu.ini", folder)).at};
+        .gpu_section =
+            (const char *)file_read(arena, arena_format(arena, "%s/gpu.ini", folder)).at};
     if (strcmp(session.control->version, PACKAGE_VERSION) != 0 || !session.gpu_section)
         error_raise(errors, (Span){0},
                     "this runtime, version %s, does not belong to the warploom that started it",

@@ -1,4 +1,4 @@
-// Holds what the runtime declares for itself against the toolkit's headers.
+// Checks the types that our driver declares for itself against the toolkit's headers.
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>

@@ -1,0 +1,91 @@
+#include "cuda/driver/launch_recording.h"
+
+#include "cuda/driver/messages.h"
+#include "cuda/session/launch_record.h"
+#include "cuda/session/launch_saving.h"
+#include "report/line_costs.h"
+#include "report/report.h"
+#include "report/summary.h"
+
+#include <stdlib.h>
+
+static void save(LaunchJob *job) {
+    const CudaModule *module = job->function->module;
+    SaveRequest saving = {.session = &cuda_context.session,
+                          .launch = job->launch,
+                          .memory = &cuda_context.device->memory,
+                          .texts = module->ptx_texts.items,
+                          .text_count = module->ptx_texts.count,
+                          .number = job->number,
+                          .listing = job->function->listing};
+    Arena arena = {0};
+    Error error;
+    job->is_saved = error_try(&arena, &error, launch_saving_write, &saving);
+    if (job->is_saved)
+        job->series->scenario = arena_format(&cuda_context.arena, "%s", saving.name);
+    else if (message_is_first(error.message))
+        message_print("a launch of %s is not saved: %s", job->launch->kernel->name, error.message);
+    job->series->saved++;
+    cuda_context.session.control->saved++;
+    arena_free(&arena);
+}
+
+/* A kernel's first launch is saved even past the limits. */
+static bool is_due_for_saving(const LaunchJob *job) {
+    const ControlBlock *control = cuda_context.session.control;
+    const SaveLimits *limits = &control->settings.saving;
+    bool is_first = job->function->series.count == 1 && job->series->saved == 0;
+    return is_first || (job->series->saved < limits->per_series &&
+                        control->saved < limits->launches && control->saved_bytes < limits->bytes);
+}
+
+void launch_recording_begin(LaunchJob *job) {
+    if (!*cuda_context.session.control->settings.saving.folder)
+        return;
+    if (is_due_for_saving(job))
+        save(job);
+    else
+        job->before = memory_snapshot(&cuda_context.device->memory);
+}
+
+void launch_recording_end(LaunchJob *job, double microseconds) {
+    if (cuda_context.pending_error && job->before &&
+        memory_restore(&cuda_context.device->memory, job->before))
+        save(job);
+    const Results *results = &job->results;
+    const Kernel *kernel = results->launch->kernel;
+    int count = 0;
+    LineCost *costs = line_costs(results->launch, results->lines, &count);
+    const LineCost *costliest = line_costs_worst(kernel, costs, count);
+    Phrase shape = summary_launch_shape(job->launch), line = line_label(kernel, costliest),
+           text = line_text(kernel, costliest),
+           limit = results->has_clock ? summary_bottleneck(results->launch, &results->totals)
+                                      : (Phrase){""};
+    free(costs);
+    LaunchRecord record = {.number = job->number,
+                           .kernel = kernel->name,
+                           .shape = shape.text,
+                           .outcome = results->totals.outcome,
+                           .message = results->message,
+                           .has_clock = results->has_clock,
+                           .is_estimated = results->is_estimated,
+                           .microseconds = microseconds,
+                           .occupancy = totals_achieved_occupancy(job->launch, &results->totals),
+                           .bottleneck = limit.text,
+                           .line = line.text,
+                           .line_text = text.text,
+                           .scenario = job->series->scenario,
+                           .is_saved = job->is_saved};
+    if (cuda_context.session.control->settings.has_report) {
+        const int64_t *blocks = job->launch->blocks, *threads = job->launch->threads;
+        record.report = json_pack("{s:o, s:[iii], s:[iii]}", "kernel", json_of_text(kernel->name),
+                                  "blocks", (int)blocks[0], (int)blocks[1], (int)blocks[2],
+                                  "threads", (int)threads[0], (int)threads[1], (int)threads[2]);
+        json_object_update_new(record.report, report_json(kernel->name, "base", results));
+    }
+    if (!launch_record_append(&cuda_context.session, &record) && message_is_first("full")) {
+        message_print("cannot write in '%s', so launches are missing from the results",
+                      cuda_context.session.folder);
+        cuda_context.session.control->has_refused = true;
+    }
+}
