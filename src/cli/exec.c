@@ -1,4 +1,5 @@
-/* warploom exec */
+/* `warploom exec`: runs a program on the simulated GPU, prints a table of its launches, and works
+ * out the exit status. */
 #include "cli/commands.h"
 #include "cli/output_file.h"
 #include "cuda/session/execution.h"
@@ -20,7 +21,7 @@ typedef struct {
     const Options *options;
     Execution execution;
     KernelTable table;
-    const char *report_path; /* once it is known that it may be written */
+    const char *report_path; /* null until we know that the file may be replaced */
     FILE *report;
 } ExecCommand;
 
@@ -71,7 +72,8 @@ static void add_launch(void *context, const LaunchRecord *record) {
     kernel_table_add(&job->table, record);
 }
 
-/* The report is opened only now, since the command may have made a file of that name. */
+/* Fills the table and writes the report. The report is opened only after the run, since the program
+ * may have made a file of that name. */
 static bool read_launches(Arena *arena, ExecCommand *job, Error *error) {
     if (job->report_path && output_check(job->report_path, false, error))
         job->report = output_open(job->report_path, error);
@@ -112,6 +114,7 @@ static void print_how_it_ended(const Execution *execution) {
         print_message("no kernel was launched");
 }
 
+/* Returns the exit status. */
 static int print_summary(Arena *arena, ExecCommand *job) {
     const Execution *execution = &job->execution;
     const ControlBlock *control = execution->session.control;
@@ -123,7 +126,7 @@ static int print_summary(Arena *arena, ExecCommand *job) {
                              assembler_missing_tool(arena).text)
                           .text);
     print_how_it_ended(execution);
-    /* A program that was cut short may have been about to ask. */
+    /* An interrupted program may have been about to ask for the launch's error. */
     bool has_ignored =
         !execution->signal && ignored_launches_print(stderr, arena, &execution->session);
     if (control->findings)

@@ -1,5 +1,5 @@
-/* X(code, name, text): the errors of the CUDA runtime. Programs print and compare all three, so
- * they are what cudaGetErrorName and cudaGetErrorString give in CUDA 13.0. */
+/* X(code, name, text): the errors of the CUDA runtime. Programs print and compare codes, names and
+ * texts, so ours are exactly those of cudaGetErrorName and cudaGetErrorString in CUDA 13.0. */
 X(0, Success, "no error")
 X(1, ErrorInvalidValue, "invalid argument")
 X(2, ErrorMemoryAllocation, "out of memory")

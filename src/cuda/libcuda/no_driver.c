@@ -1,6 +1,7 @@
-/* Our libcuda.so.1, which has no calls. A program with NVIDIA's runtime built in never asks for
- * ours, but it does load the driver, so this is the place to tell its user why nothing works.
- * It is also the place to answer the build tools that ask the driver which GPU there is. */
+/* Our libcuda.so.1, which stands in for NVIDIA's driver and has no functions. A program that is
+ * statically linked with NVIDIA's runtime never loads our libcudart, but it does load the driver.
+ * So this library's constructor tells the user why the program cannot run. It also answers the
+ * build tools that ask the driver which GPU there is. */
 
 #include "cuda/session/session.h"
 #include "host/loaded_code.h"
@@ -11,6 +12,7 @@
 
 enum { BAD_INPUT = 2 };
 
+/* Whether a string of an ELF string table starts with `start`. */
 static bool has_name(Bytes names, const char *start) {
     while (names.size)
         if (strncmp(bytes_take_string(&names).at, start, strlen(start)) == 0)
@@ -18,8 +20,9 @@ static bool has_name(Bytes names, const char *start) {
     return false;
 }
 
-/* nvcc runs the first for -arch=native. CMake runs the second, which it always links statically.
- * Each would print the GPU's compute capability as one number. */
+/* Whether the program is one that prints the GPU's compute capability as one number. nvcc runs
+ * __nvcc_device_query for -arch=native. CMake runs its own probe, which it always links statically.
+ */
 static bool is_probe(const char *path) {
     return text_ends_with(path, "/__nvcc_device_query") ||
            text_ends_with(path, "/CMakeDetermineCompilerABI_CUDA.bin");
@@ -36,8 +39,8 @@ static const char *cmake_folder(Arena *arena, const char *path) {
     return NULL;
 }
 
-/* CMake links with the host's compiler, which never sees the flags that `exec` gives nvcc. Its old
- * module FindCUDA has a switch of its own. */
+/* CMake links with the host's compiler, which never sees the flags that `exec` gives nvcc. CMake's
+ * old module FindCUDA has a different switch for the static runtime. */
 static const char *advice_for_static(Arena *arena, const char *path) {
     const char *folder = cmake_folder(arena, path);
     if (!folder)
@@ -63,8 +66,8 @@ static bool has_static_runtime(Bytes elf) {
     return elf_section(elf, ".nv_fatbin").size && !uses_shared_runtime(elf);
 }
 
-/* NVIDIA's libraries have the runtime built in too, so this looks only at those that CMake built.
- */
+/* NVIDIA's own libraries contain the static runtime too, so we look only at libraries that CMake
+ * built. */
 static const char *library_with_static_runtime(Arena *arena) {
     Paths libraries = loaded_code_libraries(arena);
     EACH (const char *, path, libraries)
@@ -73,7 +76,7 @@ static const char *library_with_static_runtime(Arena *arena) {
     return NULL;
 }
 
-/* Null for a program that holds no CUDA code, and may do well with no GPU. */
+/* Why the program cannot run. Null if it holds no CUDA code, and so may do well with no GPU. */
 static const char *obstacle(Arena *arena, const char *path) {
     Bytes program = file_read(arena, path);
     if (has_name(elf_section(program, ".dynstr"), "cuInit"))

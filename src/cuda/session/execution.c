@@ -16,7 +16,8 @@
 /* From libiberty: where `prefix` is if the program has been moved away from `bin_prefix`. */
 char *make_relative_prefix(const char *program, const char *bin_prefix, const char *prefix);
 
-/* The host's line table names the line of a refused launch. A later -g asks for more. */
+/* With a line table for the host's code we can name the line of a refused launch. A later -g from
+ * the user overrides this flag. */
 #define HOST_LINES_FLAGS "-Xcompiler=-g1"
 /* These have the effect of -lineinfo, which nvcc and ptxas would complain of beside -G. */
 #define DEVICE_LINES_FLAGS                                                                         \
@@ -46,7 +47,8 @@ static int signal_for_child(void *context) {
     return interrupt.signal;
 }
 
-/* Beside the program in a build folder, or where `make install` puts it. */
+/* The folder of our libcudart: beside our program in a build folder, or where `make install` has
+ * put it. */
 static const char *find_runtime(ErrorContext *errors) {
     const char *program = loaded_code_program(errors->arena);
     char *moved = program ? make_relative_prefix(program, BINDIR "/", RUNTIMEDIR "/") : NULL;
@@ -64,12 +66,15 @@ static const char *find_runtime(ErrorContext *errors) {
                 places[1]);
 }
 
-/* Takes the keys of [kernel] that make sense for every launch, and returns those of the machine. */
-static Assignments sort_assignments(ErrorContext *errors, Execution *execution, Span *only_preset) {
-    LIST(const char *) of_machine = {0};
-    *APPEND(errors->arena, of_machine) = "gpu.preset=" DEFAULT_PRESET;
+/* Moves the keys of [kernel] that apply to every launch into the session's settings, and returns
+ * the assignments that describe the GPU. Sets `only_preset` if that is an unchanged bundled preset.
+ */
+static Assignments split_assignments(ErrorContext *errors, Execution *execution,
+                                     Span *only_preset) {
+    LIST(const char *) gpu_assignments = {0};
+    *APPEND(errors->arena, gpu_assignments) = "gpu.preset=" DEFAULT_PRESET;
     *only_preset = span_literal(DEFAULT_PRESET);
-    bool has_others = false;
+    bool changes_preset = false;
     for (int i = 0; i < execution->assignments.count; i++) {
         const char *text = execution->assignments.items[i];
         Setting setting =
@@ -91,19 +96,20 @@ static Assignments sort_assignments(ErrorContext *errors, Execution *execution, 
                 errors, setting.name,
                 "a program makes its own launches, so only the GPU's keys, kernel.registers, "
                 "kernel.machine_code and kernel.max_instructions can be set");
-        *APPEND(errors->arena, of_machine) = text;
-        has_others |= kind != KEY_PRESET;
+        *APPEND(errors->arena, gpu_assignments) = text;
+        changes_preset |= kind != KEY_PRESET;
         *only_preset = kind == KEY_PRESET ? setting.value : *only_preset;
     }
-    if (has_others || !source_find(errors, *only_preset, BUNDLED_GPU)->bundled)
+    if (changes_preset || !source_find(errors, *only_preset, BUNDLED_GPU)->bundled)
         *only_preset = (Span){0};
-    return (Assignments){.items = of_machine.items, .count = of_machine.count};
+    return (Assignments){.items = gpu_assignments.items, .count = gpu_assignments.count};
 }
 
-static const char *describe_machine(ErrorContext *errors, Execution *execution, GpuConfig *gpu) {
+/* Builds the GPU, and returns it as the INI text for saved launches. */
+static const char *build_gpu(ErrorContext *errors, Execution *execution, GpuConfig *gpu) {
     Span preset;
-    if (!gpu_config_from_settings(errors->arena, NULL, sort_assignments(errors, execution, &preset),
-                                  gpu, errors->error))
+    if (!gpu_config_from_settings(
+            errors->arena, NULL, split_assignments(errors, execution, &preset), gpu, errors->error))
         error_propagate(errors);
     if (preset.length)
         return arena_format(errors->arena, "[gpu]\npreset = %.*s\n", preset.length, preset.at);
@@ -155,7 +161,7 @@ static const char *variable_or_empty(const char *name) {
 static const char *const *make_environment(ErrorContext *errors, const Execution *execution) {
     Arena *arena = errors->arena;
     const char *runtime = find_runtime(errors), *path = variable_or_empty("LD_LIBRARY_PATH"),
-               *own = execution->assignments.nvcc_flags;
+               *user_flags = execution->assignments.nvcc_flags;
     const char *const variables[] = {
         arena_format(arena, SESSION_VARIABLE "=%s", execution->session.folder),
         arena_format(arena, "WARPLOOM_RUNTIME=%s", runtime),
@@ -163,7 +169,7 @@ static const char *const *make_environment(ErrorContext *errors, const Execution
         arena_format(arena, "NVCC_PREPEND_FLAGS=" HOST_LINES_FLAGS " %s",
                      variable_or_empty("NVCC_PREPEND_FLAGS")),
         arena_format(arena, "NVCC_APPEND_FLAGS=%s %s " LINKING_FLAGS " " DEVICE_LINES_FLAGS,
-                     variable_or_empty("NVCC_APPEND_FLAGS"), own ? own : ""),
+                     variable_or_empty("NVCC_APPEND_FLAGS"), user_flags ? user_flags : ""),
         NULL};
     return memcpy((void *)NEW(arena, const char *, COUNT(variables)), (const void *)variables,
                   sizeof variables);
@@ -172,8 +178,7 @@ static const char *const *make_environment(ErrorContext *errors, const Execution
 static void run(ErrorContext *errors, void *context) {
     Execution *execution = context;
     GpuConfig gpu;
-    const char *gpu_section = describe_machine(errors, execution, &gpu),
-               *name = execution->command[0];
+    const char *gpu_section = build_gpu(errors, execution, &gpu), *name = execution->command[0];
     int capability = gpu_capability(&gpu) ? gpu_capability(&gpu) : DEFAULT_CAPABILITY;
     const char *file = nvcc_is_source(name) ? compile_program(errors, execution, capability) : name;
     execution->gpu = gpu.name;

@@ -1,4 +1,4 @@
-/* Runs a command, or a .cu file, with our runtime in the place of NVIDIA's. */
+/* Runs a command, or compiles and runs a .cu file, with our CUDA runtime in place of NVIDIA's. */
 #pragma once
 
 #include "base/progress.h"
@@ -7,18 +7,21 @@
 #include "scenario/scenario.h"
 
 typedef struct {
-    const char *const *command; /* up to a null */
-    Assignments assignments;    /* the GPU is the a100 unless they name another */
-    SessionSettings settings;   /* a folder for saving may be "." for the session's own */
-    /* If so, the program gets our standard streams, and nvcc's words go to standard error. If not,
-     * as under curses, it reads nothing and what it prints is kept. */
+    /* The caller fills these. */
+    const char *const *command; /* its words, up to a null */
+    Assignments assignments;    /* the GPU is the default preset unless these name another */
+    SessionSettings settings;   /* "." as the folder for saving means the session's folder */
+    /* With a terminal, the program gets our standard streams, and nvcc's messages go to standard
+     * error. Without one, as under curses, the program reads nothing and prints into `output`. */
     bool has_terminal;
-    ProgressHook progress; /* which can cancel the run */
+    ProgressHook progress; /* can cancel the run */
 
+    /* execution_run fills these. */
     Session session;
-    const char *gpu, *output;
-    int status;        /* the program's */
-    int signal;        /* the one that we got, or 0 */
+    const char *gpu; /* its name */
+    const char *output;
+    int status;        /* the program's exit status */
+    int signal;        /* that interrupted us, or 0 */
     bool is_cancelled; /* by the progress hook */
 } Execution;
 

@@ -19,7 +19,7 @@ static ListPath path_of(const Session *session, int64_t thread) {
     return path;
 }
 
-/* A launch is four texts, each with a NUL after it. */
+/* In the file, a launch is four texts, each with a NUL after it. */
 bool ignored_launches_add(const Session *session, int64_t thread, const IgnoredLaunch *launch) {
     FILE *file = fopen(path_of(session, thread).text, "ae");
     if (!file)

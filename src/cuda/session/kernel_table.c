@@ -4,7 +4,18 @@
 
 #include <stdlib.h>
 
-enum { COLUMNS = 8, WIDEST_NAME = 40 };
+enum {
+    COLUMN_KERNEL,
+    COLUMN_LAUNCHES,
+    COLUMN_SHAPE,
+    COLUMN_TIME,
+    COLUMN_SHARE,
+    COLUMN_OCCUPANCY,
+    COLUMN_BOTTLENECK,
+    COLUMN_LINE,
+    COLUMNS
+};
+enum { WIDEST_NAME = 40 };
 
 void kernel_table_add(KernelTable *table, const LaunchRecord *record) {
     const Name *known = names_find(&table->by_name, span_literal(record->kernel));
@@ -34,6 +45,7 @@ static int by_time(const void *left, const void *right) {
                : (a->microseconds < b->microseconds) - (a->microseconds > b->microseconds);
 }
 
+/* Row -1 is the heading. A launch that was not timed has only the columns before the time. */
 static Phrase cell(const KernelTable *table, int index, int column) {
     static const char *const headings[COLUMNS] = {"kernel",     "launches",      "shape",
                                                   "time",       "share",         "occupancy",
@@ -42,24 +54,29 @@ static Phrase cell(const KernelTable *table, int index, int column) {
         return phrase("%s", headings[column]);
     const KernelRow *row = &table->rows.items[index];
     const LaunchRecord *longest = &row->longest;
-    if (column == 6 && longest->outcome != OUTCOME_FINISHED)
+    if (column == COLUMN_BOTTLENECK && longest->outcome != OUTCOME_FINISHED)
         return phrase("(%s)", OUTCOME_NAMES[longest->outcome]);
-    switch (column < 3 || longest->has_clock ? column : COLUMNS) {
-    case 0: return summary_short_name(longest->kernel, WIDEST_NAME);
-    case 1: return phrase_number(row->launches);
-    case 2: return phrase("%s%s", longest->shape, row->has_other_shapes ? ", ..." : "");
-    case 3:
+    switch (column < COLUMN_TIME || longest->has_clock ? column : COLUMNS) {
+    case COLUMN_KERNEL: return summary_short_name(longest->kernel, WIDEST_NAME);
+    case COLUMN_LAUNCHES: return phrase_number(row->launches);
+    case COLUMN_SHAPE: return phrase("%s%s", longest->shape, row->has_other_shapes ? ", ..." : "");
+    case COLUMN_TIME:
         return phrase("%s%s", row->is_estimated ? "~" : "", summary_time(row->microseconds).text);
-    case 4: return phrase("%d%%", percent(ratio(row->microseconds, table->microseconds)));
-    case 5: return phrase("%d%%", percent(ratio(row->weighted_occupancy, row->microseconds)));
-    case 6: return summary_bottleneck_name(longest->bottleneck);
-    case 7: return phrase("%s  %.48s", longest->line, longest->line_text);
+    case COLUMN_SHARE:
+        return phrase("%d%%", percent(ratio(row->microseconds, table->microseconds)));
+    case COLUMN_OCCUPANCY:
+        return phrase("%d%%", percent(ratio(row->weighted_occupancy, row->microseconds)));
+    case COLUMN_BOTTLENECK: return summary_bottleneck_name(longest->bottleneck);
+    case COLUMN_LINE: return phrase("%s  %.48s", longest->line, longest->line_text);
     default: return phrase("-");
     }
 }
 
 void kernel_table_print(FILE *out, KernelTable *table, const char *gpu) {
-    static const bool is_number[COLUMNS] = {[1] = true, [3] = true, [4] = true, [5] = true};
+    static const bool is_number[COLUMNS] = {[COLUMN_LAUNCHES] = true,
+                                            [COLUMN_TIME] = true,
+                                            [COLUMN_SHARE] = true,
+                                            [COLUMN_OCCUPANCY] = true};
     if (table->rows.count == 0)
         return;
     qsort(table->rows.items, table->rows.count, sizeof(KernelRow), by_time);

@@ -1,9 +1,10 @@
-/* Each array keeps its address, so the pointers inside the data stay true. The arrays are the
- * allocations that the kernel can come to: its variables, what its arguments point into, and what
- * those point into in turn. Any eight bytes that look like such an address count.
+/* A saved array keeps its address, so the pointers inside the data stay valid. We save the
+ * allocations that the kernel can reach, as a conservative garbage collector finds them: its
+ * variables, what its arguments point into, and what those allocations point into in turn. Any
+ * eight bytes that look like an address in an allocation count as a pointer.
  *
- * Data and code go in files and folders that are named after their contents, so launches share
- * them. */
+ * Data and code go in files and folders that are named by the hash of their contents, so launches
+ * share them. */
 #include "cuda/session/launch_saving.h"
 
 #include "cuda/session/saved_files.h"
@@ -18,7 +19,7 @@
 
 typedef struct {
     const Allocation *allocation;
-    const Symbol *symbol; /* or null */
+    const Symbol *symbol; /* if the array is a global variable; or null */
     const char *name;
     Type type;
 } SavedArray;
@@ -29,9 +30,10 @@ typedef struct {
     const Launch *launch;
     const Kernel *kernel;
     LIST(SavedArray) arrays;
-    Names addresses, names;
-    int64_t bytes;
-    char *text; /* of the scenario */
+    Names addresses; /* from the bytes of an allocation's address to its index in `arrays` */
+    Names names;     /* that arrays have taken */
+    int64_t bytes;   /* of all arrays */
+    char *text;      /* of the scenario */
 } ScenarioWriter;
 
 #define ADD(writer, format, ...)                                                                   \
@@ -48,7 +50,8 @@ static const char *unused_name(ScenarioWriter *writer, const char *wanted) {
     return kept;
 }
 
-/* A pointer may lie a little outside its array, as one to its end does. */
+/* Adds the allocation at the address to the arrays, if it is new, and returns its entry, or null. A
+ * pointer may lie a little outside its allocation, as a pointer to the end does. */
 static SavedArray *include_array_at(ScenarioWriter *writer, uint64_t address) {
     const Allocation *found = memory_nearest(writer->saving->memory, address);
     if (!found ||
@@ -72,6 +75,7 @@ static SavedArray *include_array_at(ScenarioWriter *writer, uint64_t address) {
     return array;
 }
 
+/* Adds the allocations that any eight of these bytes point into. */
 static void include_arrays_named_in(ScenarioWriter *writer, const uint8_t *bytes, int64_t size) {
     const Memory *memory = writer->saving->memory;
     if (memory->count == 0)
@@ -84,7 +88,7 @@ static void include_arrays_named_in(ScenarioWriter *writer, const uint8_t *bytes
             include_array_at(writer, load_bits(bytes + at, 8));
 }
 
-/* Texts that were compiled apart may each have a string of the same name. */
+/* PTX files that were compiled apart may each have a string constant of the same name. */
 static bool has_duplicate_name(const Kernel *kernel, const Symbol *symbol) {
     EACH (const Symbol, other, kernel->symbols.list)
         if (other != symbol && strcmp(other->name, symbol->name) == 0)
@@ -96,8 +100,9 @@ static uint64_t argument_bits(const ScenarioWriter *writer, const Parameter *par
     return load_bits(writer->launch->parameters + parameter->offset, (int)MIN(parameter->bytes, 8));
 }
 
-/* A pointer such as `p - offset` lies anywhere below its array. Its offset is probably another
- * argument, and if the pointer lies in no array, the next one above is a candidate too. */
+/* A pointer such as `p - offset` lies anywhere below its array. The offset is probably another
+ * argument, so we try each. If the pointer lies in no allocation, we also add the next one above.
+ */
 static void include_arrays_past_offsets(ScenarioWriter *writer, const Parameter *pointer) {
     const Memory *memory = writer->saving->memory;
     uint64_t address = argument_bits(writer, pointer);
@@ -158,6 +163,7 @@ static Phrase write_array(const ScenarioWriter *writer, const char *name, Type t
     return file;
 }
 
+/* The best guess at the type of the elements, among the types that a .npy file can hold. */
 static Type type_for(const SavedArray *array) {
     Type type = element_type(array->type                      ? array->type
                              : array->allocation->name.length ? array->allocation->type
@@ -218,7 +224,7 @@ static Phrase argument_text(ScenarioWriter *writer, int index) {
                         (int64_t)extend((Type)(S8 + lowest_bit(parameter->bytes)), bits));
 }
 
-/* As much of a name as is safe in a path and in a scenario. */
+/* The name up to any character of `ends`, made safe for a path and for a scenario. */
 static Phrase file_stem(const char *name, const char *ends) {
     Phrase stem = phrase("%.*s", (int)MIN(strcspn(name, ends), MAX_NAME_BYTES), name);
     for (char *at = stem.text; *at; at++)
@@ -226,7 +232,7 @@ static Phrase file_stem(const char *name, const char *ends) {
     return stem;
 }
 
-/* Whether this is the first line of the kernel from a readable source file of that name. */
+/* Whether this is the kernel's first source location in a file that could be read. */
 static bool is_first_line_of_file(const Kernel *kernel, const SourceLocation *source_line) {
     for (const SourceLocation *next = source_line;
          source_line->text.source && next > kernel->source_lines.items; next--)
@@ -235,8 +241,8 @@ static bool is_first_line_of_file(const Kernel *kernel, const SourceLocation *so
     return source_line->text.source;
 }
 
-/* A copy of a source keeps its name, by which the PTX finds it. So the PTX and its sources get a
- * folder of their own, where they meet no file of the user's. */
+/* The copy of a source file must keep its name, by which the PTX finds it. So the PTX and its
+ * sources go in a subfolder, where they cannot clash with a file of the user's. */
 static Phrase code_folder(const ScenarioWriter *writer) {
     uint64_t hash = 0;
     for (int i = 0; i < writer->saving->text_count; i++)
@@ -265,7 +271,7 @@ static void add_code(ScenarioWriter *writer) {
                                  span_of(source_line->text.source));
 }
 
-/* One that is too long to be read as a file has to be made again. */
+/* A listing that is too long for a scenario to read is not saved, and must be made again. */
 static void add_listing(ScenarioWriter *writer, Span listing) {
     Phrase file =
         phrase("code-%012" PRIx64 ".sass", bytes_hash(0, listing.at, listing.length) >> 16);

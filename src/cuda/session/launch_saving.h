@@ -8,12 +8,12 @@ typedef struct {
     const Session *session;
     const Launch *launch;
     const Memory *memory;
-    const Span *texts; /* of its module */
+    const Span *texts; /* the PTX of the kernel's module */
     int text_count;
-    int64_t number;
-    Span listing;     /* of its machine code, if it was timed as that */
-    const char *name; /* is set to that of its file */
+    int64_t number;   /* of the launch */
+    Span listing;     /* the SASS, if the kernel is timed as SASS */
+    const char *name; /* is set to the name of the scenario's file */
 } SaveRequest;
 
-/* For `attempt`, with a Saving. */
+/* For error_try, with a SaveRequest. */
 void launch_saving_write(ErrorContext *errors, void *context);

@@ -23,6 +23,7 @@ static void run(ErrorContext *errors, void *context) {
     Execution *execution = &program->execution;
     execution_run(errors, execution);
     launch_record_read_all(errors->arena, &execution->session, add_launch, program);
+    /* An error quotes the last line that the program printed. */
     const char *last = execution->output + strlen(execution->output);
     for (last -= last > execution->output; last > execution->output && last[-1] != '\n';)
         last--;

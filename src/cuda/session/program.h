@@ -8,12 +8,12 @@
 typedef struct {
     Arena arena;
     Execution execution;
-    LIST(LaunchRecord) launches; /* those that have a scenario, by its path; at least one */
-    double microseconds;
+    LIST(LaunchRecord) launches; /* at least one; each `scenario` is a whole path */
+    double microseconds;         /* of all launches, also those that are not listed */
 } Program;
 
 /* Takes the command, the assignments, the terminal and the progress hook from `request`. Null on an
  * error, such as a line that does not compile or a program that launches nothing. */
 Program *program_run(const Execution *request, Error *error);
-/* Removes the scenarios too. */
+/* Also removes the launches' scenarios from the disk. */
 void program_free(Program *program);

@@ -25,7 +25,8 @@ static _Noreturn void fail_to_replace(ErrorContext *errors, const Session *sessi
                   "folder");
 }
 
-/* The file gets another name first, so that nobody sees half of it. With a type, it is a .npy. */
+/* Writes under another name and then renames, so that no reader sees half a file. With a type, the
+ * file is written as .npy. */
 static void write_file(ErrorContext *errors, const Session *session, const char *path, Type type,
                        Bytes data) {
     const char *draft = arena_format(errors->arena, "%s.draft-%d", path, this_process_id());
@@ -53,7 +54,7 @@ void saved_files_add_array(ErrorContext *errors, const Session *session, const c
 void saved_files_add_code(ErrorContext *errors, const Session *session, const char *name,
                           Span text) {
     const char *path = path_of(errors, session, name);
-    /* Only the subfolder is made. A program that outlives its session must not bring that back. */
+    /* No parent is made: a program that outlives its session must not bring the folder back. */
     if (strchr(name, '/'))
         shared_folder_add_subfolder(path_folder(errors->arena, path));
     if (!shared_file_exists(path)) {

@@ -1,16 +1,16 @@
-/* The files in a folder of saved launches. None takes the place of a file that the user wrote or
- * changed. If one cannot be written, `exec` ends with status 2. */
+/* Writes the files in a folder of saved launches. A file that the user wrote or changed is never
+ * replaced. If a file cannot be written, `exec` ends with status 2. */
 #pragma once
 
 #include "cuda/session/session.h"
 #include "isa/kernel.h"
 
-/* Data and code have the hash of their contents in their names, so a second save finds them there.
- * The name of code may start with one subfolder. */
+/* The names of data and code hold the hash of the contents, so a file that exists already is not
+ * written again. The name of code may start with one subfolder. */
 void saved_files_add_array(ErrorContext *errors, const Session *session, const char *name,
                            Type type, Bytes data);
 void saved_files_add_code(ErrorContext *errors, const Session *session, const char *name,
                           Span text);
-/* A scenario replaces the one that an earlier save left, unless that was edited since. */
+/* Replaces a scenario that an earlier save has left, unless the user has edited it since. */
 void saved_files_add_scenario(ErrorContext *errors, const Session *session, const char *name,
                               const char *text);
