@@ -20,6 +20,7 @@ PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 AC_SEARCH_LIBS([fma], [m])
 AC_SEARCH_LIBS([fesetround], [m])
+AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([cplus_demangle], [iberty], [], [AC_MSG_ERROR([Warploom needs libiberty])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])

@@ -1,6 +1,7 @@
-/* What exec does around a program: its runtime calls, its troubles and its reports. */
+/* What exec does around a program: the program's runtime calls, its faults and its reports. */
 #include "cuda/programs.h"
 
+#include <dlfcn.h>
 #include <jansson.h>
 
 START_TEST(declarations_match_the_toolkit) {
@@ -11,7 +12,7 @@ END_TEST
 
 START_TEST(calls_do_what_is_documented) {
     Output output = shell(EXEC "own/calls.cu");
-    assert_output(output, "done\n");
+    assert_output(output, "launched\nkernel\nwaited\ndone\n");
     const char *said = strstr(output.err, "cudaGraphCreate is not supported");
     ck_assert(said && !strstr(said + 1, "cudaGraphCreate"));
     ASSERT_CONTAINS(output.err, "800  <<<1, 32>>>");
@@ -35,6 +36,7 @@ static const struct {
      "nearest "
      "array is numbers, with 32 elements, and this would be numbers[32]"},
     {"stray 1", 1, "illegal", "(fault)"},
+    {"outlive", 3, "0 700 0 700 0 0\n", "(fault)"},
     {"assert", 3, "cudaErrorAssert", "the assertion `count < 5` failed"},
     {"wait", 3, "cudaErrorLaunchTimeout", "deadlock in the kernel wait_for"},
     {"endless", 3, "cudaErrorLaunchTimeout", "so the kernel seems endless"},
@@ -73,7 +75,8 @@ START_TEST(refused_launch_fails_unless_the_program_asks) {
 }
 END_TEST
 
-/* The rows lie at 5 to 14 and 21 to 30, and the first three bytes of each are written. */
+/* The copied rows lie at bytes 5 to 14 and 21 to 30, and the first three bytes of each are written.
+ */
 static const struct {
     int at, status;
 } COPIED_BYTES[] = {{4, 0}, {7, 0}, {8, 3}, {14, 3}, {15, 0}, {23, 0}, {24, 3}};
@@ -117,7 +120,7 @@ START_TEST(interruption_leaves_a_report_and_nothing_else) {
 }
 END_TEST
 
-/* Its arguments hold pointers, and so does its data. */
+/* The launch's arguments hold pointers, and so does its data. */
 START_TEST(saved_launch_runs_as_it_did) {
     shell(EXEC "--save $here/saved --report $here/report.json bfs_levels.cu");
     json_t *report = json_load_file("report.json", 0, NULL),
@@ -170,7 +173,7 @@ static const char *const PLANTED[] = {
     "one_past_the_end",       "plain_histogram",     "row_sums_no_memset", "shared_accumulator",
     "short_shuffle_mask",     "ticket_without_fence"};
 
-/* Its lines are marked with their kind, and no other line may be named. */
+/* The program's faulty lines are marked with the hazard's kind, and no other line may be named. */
 START_TEST(planted_hazard_is_found_at_its_lines) {
     ck_assert_int_eq(shell(EXEC "--report $here/report.json hazards/%s.cu", PLANTED[_i]).status, 3);
     json_t *report = json_load_file("report.json", 0, NULL), *finding = NULL, *place = NULL;
@@ -220,6 +223,20 @@ START_TEST(library_exports_only_the_runtimes_names) {
 }
 END_TEST
 
+START_TEST(runtime_with_no_exec_above_it_is_an_a100) {
+    enum { MULTIPROCESSOR_COUNT = 16 };
+    void *runtime = dlopen(BUILD_DIR "/runtime/libcudart.so.13", RTLD_NOW);
+    ck_assert_msg(runtime, "%s", dlerror());
+    int (*get_properties)(void *, int) = dlsym(runtime, "cudaGetDeviceProperties");
+    int (*get_attribute)(int *, int, int) = dlsym(runtime, "cudaDeviceGetAttribute");
+    char *properties = NEW(&scratch, char, 2048); /* starts with the name */
+    int sms = 0;
+    ck_assert(!get_properties(properties, 0) && !get_attribute(&sms, MULTIPROCESSOR_COUNT, 0));
+    ck_assert_str_eq(properties, "A100");
+    ck_assert_int_eq(sms, 108);
+}
+END_TEST
+
 /* The linker says where NVIDIA's own library is, since nvcc may be a script that lies elsewhere. */
 START_TEST(every_call_links) {
     const char *names = "nm -D --defined-only %s | awk '/ T _*cuda/ { print $3 }' | sort > %s";
@@ -231,7 +248,7 @@ START_TEST(every_call_links) {
 }
 END_TEST
 
-/* The last has an nvdisasm that writes an opcode which does not exist. */
+/* The last row has an nvdisasm that writes an opcode which does not exist. */
 static const struct {
     const char *before, *options, *code, *err;
 } CODES[] = {
@@ -258,6 +275,7 @@ END_TEST
 SUITE("exec") {
     TEST(bad_usage_is_refused);
     TEST(library_exports_only_the_runtimes_names);
+    TEST(runtime_with_no_exec_above_it_is_an_a100);
     if (!can_run("nvcc --version | grep 'release 13'",
                  "exec on CUDA source, as nvcc 13 is not on the PATH"))
         return;

@@ -1,8 +1,9 @@
+/* What the tests that run whole CUDA programs share. */
 #pragma once
 
 #include "support.h"
 
-/* In the programs' folder, so that the cache serves every test. */
+/* Runs in the programs' folder, so that the cache of compiled programs serves every test. */
 #define EXEC "here=$PWD; cd \"$SOURCE/tests/programs\"; warploom exec "
 
 static inline void assert_output(Output output, const char *expected) {

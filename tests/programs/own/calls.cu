@@ -1,4 +1,5 @@
-// Calls of the runtime, with what NVIDIA's documents say of each. It prints what fails, and "done".
+// Calls of the runtime, with what NVIDIA's documents say of each. It prints what fails.
+#include <cmath>
 #include <cstdio>
 #include <thread>
 #include <vector>
@@ -17,6 +18,9 @@ __global__ void busy(float *data) {
         data[threadIdx.x] = data[threadIdx.x] * 0.5f + data[(threadIdx.x + i) % 32];
 }
 __global__ void sample(cudaTextureObject_t texture, float4 *out) { *out = tex2D<float4>(texture, 1.0f, 0.5f); }
+
+__global__ void greet() { printf("kernel\n"); }
+__global__ void take_from_heap(void **block) { *block = malloc(16); }
 
 static void variables() {
     CHECK(tally == 7);
@@ -88,6 +92,70 @@ static void times() {
     CHECK(in_turn > 0.002f && in_turn < 1 && at_once < 0.6f * in_turn);
 }
 
+// The microseconds from an event in `first` to an event in `last`, with the work between them.
+template <typename Work> static float span_of(cudaStream_t first, cudaStream_t last, Work work) {
+    cudaEvent_t start, end;
+    float milliseconds = 0;
+    cudaEventCreate(&start), cudaEventCreate(&end), cudaDeviceSynchronize();
+    cudaEventRecord(start, first), work(), cudaEventRecord(end, last);
+    CHECK(!cudaEventElapsedTime(&milliseconds, start, end));
+    return 1000 * milliseconds;
+}
+
+// At 25 GB a second, each of these copies takes 10 microseconds.
+static void copy_times() {
+    const size_t size = 250000;
+    char *host = nullptr, *device = nullptr;
+    cudaStream_t one, other, apart;
+    cudaEvent_t uploaded;
+    cudaMallocHost(&host, 2 * size), cudaMalloc(&device, 2 * size), cudaEventCreate(&uploaded);
+    cudaStreamCreate(&one), cudaStreamCreate(&other), cudaStreamCreateWithFlags(&apart, cudaStreamNonBlocking);
+    auto up = [&](cudaStream_t stream) { cudaMemcpyAsync(device, host, size, cudaMemcpyDefault, stream); };
+    auto down = [&](cudaStream_t stream) { cudaMemcpyAsync(host + size, device + size, size, cudaMemcpyDefault, stream); };
+    auto is = [](float found, float expected) { return fabsf(found - expected) < 0.01f; };
+    CHECK(is(span_of(one, one, [&] { up(one); }), 10));
+    // Each direction has one copy engine.
+    CHECK(is(span_of(0, 0, [&] { up(one), up(other); }), 20));
+    CHECK(is(span_of(0, 0, [&] { up(one), down(other); }), 10));
+    CHECK(is(span_of(one, other, [&] {
+        up(one), cudaEventRecord(uploaded, one), cudaStreamWaitEvent(other, uploaded), down(other);
+    }), 20));
+    // The default stream and a non-blocking one do not wait for each other.
+    CHECK(is(span_of(0, 0, [&] { up(apart); }), 0));
+    CHECK(is(span_of(apart, apart, [&] { up(0); }), 0));
+    CHECK(is(span_of(one, one, [&] { up(0); }), 10));
+}
+
+// The kernel's text comes when the host next waits.
+static void printing() {
+    greet<<<1, 1>>>();
+    puts("launched");
+    cudaDeviceSynchronize();
+    puts("waited");
+}
+
+static void heap() {
+    void **block = nullptr;
+    size_t size = 0;
+    CHECK(!cudaDeviceSetLimit(cudaLimitMallocHeapSize, 1 << 20) && !cudaMallocManaged(&block, sizeof *block));
+    take_from_heap<<<1, 1>>>(block);
+    CHECK(!cudaDeviceSynchronize() && *block);
+    CHECK(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 2 << 20) == cudaErrorInvalidValue);
+    CHECK(!cudaDeviceReset() && !cudaDeviceGetLimit(&size, cudaLimitMallocHeapSize) && size == 8 << 20);
+}
+
+// An SM of the A100 has 164 KiB of shared memory, of which each block costs 1 KiB more than it asks for.
+static void occupancy() {
+    auto blocks_of = [](int threads, size_t shared_bytes) {
+        int blocks = -1;
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, narrow, threads, shared_bytes);
+        return blocks;
+    };
+    CHECK(blocks_of(64, 40 << 10) == 4 && blocks_of(65, 0) == 0 && blocks_of(64, 49 << 10) == 0);
+    CHECK(!cudaFuncSetAttribute(narrow, cudaFuncAttributeMaxDynamicSharedMemorySize, 49 << 10));
+    CHECK(blocks_of(64, 49 << 10) == 3);
+}
+
 static void textures() {
     uchar4 texels[2] = {{0, 255, 51, 0}, {255, 255, 153, 0}};
     cudaChannelFormatDesc format = cudaCreateChannelDesc<uchar4>();
@@ -138,8 +206,6 @@ static void limits() {
 }
 
 int main() {
-    variables(), errors(), threads(), times(), textures(), limits();
-    int blocks = 0;
-    CHECK(!cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, narrow, 64, 40 << 10) && blocks == 4);
+    variables(), errors(), threads(), times(), copy_times(), printing(), textures(), limits(), heap(), occupancy();
     puts("done");
 }

@@ -39,6 +39,19 @@ static void look_into_copy(int at) {
     look<<<1, 1>>>(to, at);
 }
 
+// After a fault no kernel runs. Every call fails from the next wait until a reset.
+static void outlive_fault(int *numbers) {
+    int *seen = nullptr;
+    void *more = nullptr;
+    cudaMallocManaged(&seen, sizeof *seen);
+    fill<<<1, 33>>>(numbers, 0);
+    fill<<<1, 1>>>(seen, 7);
+    int before = cudaMalloc(&more, 1), waited = cudaDeviceSynchronize(), stored = *seen;
+    cudaGetLastError();
+    int after = cudaMalloc(&more, 1), reset = cudaDeviceReset();
+    printf("%d %d %d %d %d %d\n", before, waited, stored, after, reset, cudaMalloc(&more, 1));
+}
+
 int main(int, char **arguments) {
     std::string wish = arguments[1];
     int *numbers = nullptr;
@@ -55,6 +68,8 @@ int main(int, char **arguments) {
         meet<<<2, 32>>>();
     if (wish == "surface")
         read_surface<<<1, 1>>>(numbers);
+    if (wish == "outlive")
+        return outlive_fault(numbers), 0;
     if (wish == "copy")
         return look_into_copy(atoi(arguments[2])), 0;
     if (wish == "refused") {
