@@ -70,7 +70,7 @@ completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = completion/warploom
 EXTRA_DIST = README.md $(bundled) build-aux/bundle build-aux/coverage build-aux/site src/cuda/cudart/exports.map quickstart .clang-format .clang-tidy \
     docs examples tests/bench tests/frontend/ptx tests/examples tests/faults tests/fuzz tests/grading \
-    tests/hardware tests/programs tests/frontend/sass tests/screens
+    tests/cuda/sanitize tests/hardware tests/programs tests/frontend/sass tests/screens
 AM_DISTCHECK_CONFIGURE_FLAGS = --enable-werror
 
 # Whole folders are shipped, and a build in place leaves its own files in them.
@@ -128,6 +128,13 @@ fuzz: tests/fuzz/fuzzer$(EXEEXT)
 	$(SHELL) $(srcdir)/tests/fuzz/seed $(srcdir) corpus
 	tests/fuzz/fuzzer -max_len=8192 -timeout=20 -print_final_stats=1 $(FUZZ_FLAGS) corpus
 
+# Needs nvcc, and a build by clang with these sanitizers. TOOLKIT_PATH can say where nvcc is.
+SANITIZERS = address undefined
+TOOLKIT_PATH = $$PATH
+
+check-runtime: all
+	PATH="$(TOOLKIT_PATH)" $(SHELL) $(srcdir)/tests/cuda/sanitize $(abs_top_builddir)/warploom $(SANITIZERS)
+
 # Checks and figures
 
 tool_sources = tests/hardware/accuracy.c tests/bench/bench.c tests/bench/engines.c \
@@ -170,4 +177,4 @@ site: warploom$(EXEEXT)
 clean-local:
 	rm -rf site coverage corpus test-cache
 
-.PHONY: accuracy bench fuzz lint coverage pictures site
+.PHONY: accuracy bench check-runtime fuzz lint coverage pictures site
