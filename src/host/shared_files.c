@@ -1,9 +1,8 @@
 #include "host/shared_files.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
+
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,18 +12,6 @@ char *shared_folder_create(Arena *arena) {
 
 void shared_folder_add_subfolder(const char *path) {
     mkdir(path, 0777);
-}
-
-Paths shared_folder_list(Arena *arena, const char *folder, const char *prefix) {
-    Paths paths = {0};
-    struct dirent **entries = NULL;
-    for (int i = 0, count = scandir(folder, &entries, NULL, alphasort); i < count; i++) {
-        if (strncmp(entries[i]->d_name, prefix, strlen(prefix)) == 0)
-            *APPEND(arena, paths) = arena_format(arena, "%s/%s", folder, entries[i]->d_name);
-        free(entries[i]);
-    }
-    free((void *)entries);
-    return paths;
 }
 
 bool shared_file_exists(const char *path) {

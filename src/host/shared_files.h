@@ -7,8 +7,6 @@
 char *shared_folder_create(Arena *arena);
 /* Makes no parents, so a folder that another process has removed stays removed. */
 void shared_folder_add_subfolder(const char *path);
-/* The paths of the entries whose names start with `prefix`, in alphabetical order. */
-Paths shared_folder_list(Arena *arena, const char *folder, const char *prefix);
 
 /* A symbolic link that leads nowhere exists too. */
 bool shared_file_exists(const char *path);

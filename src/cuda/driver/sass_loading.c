@@ -2,7 +2,7 @@
 
 #include "cuda/driver/messages.h"
 #include "frontend/sass/sass.h"
-#include "scenario/machine_code.h"
+#include "toolkit/assembler.h"
 
 static void read_sass(ErrorContext *errors, void *context) {
     CudaFunction *function = context;

@@ -1,6 +1,6 @@
 #include "cuda/session/ignored_launches.h"
 
-#include "host/shared_files.h"
+#include "host/file_facts.h"
 #include "toolkit/elf.h"
 #include "toolkit/host_lines.h"
 
@@ -63,8 +63,12 @@ static void print_list(FILE *out, Arena *arena, const Session *session, Bytes re
 
 bool ignored_launches_print(FILE *out, Arena *arena, const Session *session) {
     Names said = {0};
-    Paths lists = shared_folder_list(arena, session->folder, FILE_PREFIX);
-    EACH (const char *, path, lists)
-        print_list(out, arena, session, file_read(arena, *path), &said);
-    return lists.count > 0;
+    Paths names = {0};
+    folder_list_names(arena, session->folder, &names);
+    EACH (const char *, name, names)
+        if (strncmp(*name, FILE_PREFIX, strlen(FILE_PREFIX)) == 0)
+            print_list(out, arena, session,
+                       file_read(arena, arena_format(arena, "%s/%s", session->folder, *name)),
+                       &said);
+    return said.count > 0;
 }
