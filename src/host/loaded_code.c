@@ -27,16 +27,16 @@ Paths loaded_code_libraries(Arena *arena) {
     return libraries.paths;
 }
 
-CallSite loaded_code_call_site(Arena *arena, const void *return_address) {
+HostCallSite loaded_code_call_site(Arena *arena, const void *return_address) {
     Dl_info symbol;
     struct link_map *object = NULL;
     if (!dladdr1(return_address, &symbol, (void **)&object, RTLD_DL_LINKMAP))
-        return (CallSite){0};
+        return (HostCallSite){0};
     const char *path =
         *object->l_name ? path_real(arena, object->l_name) : loaded_code_program(arena);
     /* The byte before a return address belongs to the call. */
-    return (CallSite){.binary = path ? path : arena_format(arena, "%s", symbol.dli_fname),
-                      .address = (uintptr_t)return_address - 1 - object->l_addr};
+    return (HostCallSite){.binary = path ? path : arena_format(arena, "%s", symbol.dli_fname),
+                          .address = (uintptr_t)return_address - 1 - object->l_addr};
 }
 
 int loaded_code_backtrace(void **return_addresses, int capacity) {

@@ -7,11 +7,11 @@
 typedef struct {
     const char *binary; /* the path of the program or library; null if it is not known */
     uint64_t address;   /* relative to the binary, as its line table counts */
-} CallSite;
+} HostCallSite;
 
 /* The program's absolute path, or null. */
 char *loaded_code_program(Arena *arena);
 Paths loaded_code_libraries(Arena *arena);
-CallSite loaded_code_call_site(Arena *arena, const void *return_address);
+HostCallSite loaded_code_call_site(Arena *arena, const void *return_address);
 /* Stores this thread's return addresses, innermost first, and returns how many there are. */
 int loaded_code_backtrace(void **return_addresses, int capacity);

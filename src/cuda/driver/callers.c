@@ -20,7 +20,7 @@ const SourceLocation *callers_find_line(Arena *arena) {
     int count = cuda_context.session.folder ? loaded_code_backtrace(frames, MAX_FRAMES) : 0;
     const char *our_library = loaded_code_call_site(arena, &cuda_context).binary;
     for (int i = 0; i < count; i++) {
-        CallSite call = loaded_code_call_site(arena, frames[i]);
+        HostCallSite call = loaded_code_call_site(arena, frames[i]);
         if (!call.binary || (our_library && strcmp(call.binary, our_library) == 0))
             continue;
         HostLine place =

@@ -19,7 +19,7 @@ void launch_errors_note(const char *kernel, CudaError status, const void *caller
             return;
     if (!cuda_context.session.folder || noted.count == MAX_NOTED)
         return;
-    CallSite call = loaded_code_call_site(&cuda_context.arena, caller);
+    HostCallSite call = loaded_code_call_site(&cuda_context.arena, caller);
     if (!call.binary)
         return;
     if (noted.count == 0)

@@ -10,7 +10,7 @@
 typedef struct {
     const char *kernel;
     const char *error; /* the name of the cudaError_t */
-    CallSite site;     /* of the <<< >>> */
+    HostCallSite site; /* of the <<< >>> */
 } IgnoredLaunch;
 
 /* `thread` is a number that is unique in the session. False if the disk is full. */
