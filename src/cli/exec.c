@@ -1,6 +1,7 @@
 /* `warploom exec`: runs a program on the simulated GPU, prints a table of its launches, and works
  * out the exit status. */
-#include "cli/commands.h"
+#include "cli/exec.h"
+
 #include "cli/output_file.h"
 #include "cuda/session/execution.h"
 #include "cuda/session/ignored_launches.h"

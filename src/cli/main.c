@@ -1,6 +1,17 @@
 /* The program's entry point: parses the command line, runs the command and prints its error. */
-#include "cli/commands.h"
+
+#include "cli/check.h"
+#include "cli/exec.h"
+#include "cli/grade.h"
+#include "cli/list.h"
+#include "cli/new.h"
+#include "cli/output_file.h"
+#include "cli/record.h"
+#include "cli/run.h"
+#include "cli/sweep.h"
+#include "cli/watch.h"
 #include "host/allocation.h"
+#include "host/progress_bar.h"
 
 #include <jansson.h>
 #include <signal.h>

@@ -1,7 +1,10 @@
 /* The command `warploom record`, which writes a lecture or a range of cycles as a web page or an
  * asciicast. */
+#include "cli/record.h"
+
+#include "cli/output_file.h"
+
 #include "cli/app_setup.h"
-#include "cli/commands.h"
 #include "ui/record/recording_formats.h"
 
 typedef struct {

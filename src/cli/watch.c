@@ -1,7 +1,8 @@
 /* The commands `warploom SCENARIO`, which shows the visualizer on a terminal, and `warploom frame`,
  * which prints one screen of the visualizer. */
+#include "cli/watch.h"
+
 #include "cli/app_setup.h"
-#include "cli/commands.h"
 #include "ui/app/display.h"
 #include "ui/canvas/export.h"
 #include "ui/terminal/event_loop.h"

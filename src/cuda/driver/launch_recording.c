@@ -3,8 +3,9 @@
 #include "cuda/driver/messages.h"
 #include "cuda/session/launch_record.h"
 #include "cuda/session/launch_saving.h"
+#include "report/json.h"
+#include "report/json_report.h"
 #include "report/line_costs.h"
-#include "report/report.h"
 #include "report/summary.h"
 
 #include <stdlib.h>

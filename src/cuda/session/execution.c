@@ -5,7 +5,7 @@
 #include "host/loaded_code.h"
 #include "host/source.h"
 #include "host/this_process.h"
-#include "report/report.h"
+#include "scenario/gpu_keys.h"
 #include "toolkit/fatbin.h"
 #include "toolkit/nvcc.h"
 

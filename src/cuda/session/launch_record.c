@@ -1,7 +1,7 @@
 #include "cuda/session/launch_record.h"
 
 #include "host/shared_files.h"
-#include "report/report.h"
+#include "report/json.h"
 
 #include <stdlib.h>
 

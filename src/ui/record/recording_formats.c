@@ -5,7 +5,7 @@
 
 #include "host/allocation.h"
 #include "host/source.h"
-#include "report/report.h"
+#include "report/json.h"
 #include "ui/canvas/export.h"
 
 #include <stdlib.h>
