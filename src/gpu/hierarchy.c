@@ -171,6 +171,22 @@ INLINE void store(const MemoryRequest *request, LineRequest written) {
         request->response->served[LEVEL_DRAM] -= count_bits(written.sectors);
 }
 
+static void warm_from(const Device *device, int64_t own, LineRequest wanted, bool stores) {
+    int64_t home = home_partition(device, wanted.line);
+    CacheLine *near = l2_line(device, stores ? home : own, wanted.line);
+    uint8_t missed = wanted.sectors & ~near->valid;
+    near->valid |= wanted.sectors;
+    if (stores)
+        near->dirty |= wanted.sectors;
+    else if (missed && home != own)
+        l2_line(device, home, wanted.line)->valid |= missed;
+}
+
+void hierarchy_warm(const Device *device, int sm, LineRequest wanted, bool stores) {
+    if (device->l2.sets)
+        warm_from(device, own_partition(device, sm), wanted, stores);
+}
+
 void hierarchy_prefetch_tags(const Device *device, int sm, Cache l1, uint64_t address) {
     uint32_t line = (uint32_t)(address >> device->line_shift);
     if (l1.shape.sets)

@@ -62,5 +62,8 @@ INLINE int64_t hierarchy_bandwidth(const GpuConfig *gpu, MemoryLevel level) {
 void hierarchy_queue_atomic(const MemoryRequest *request, uint64_t address, int turns);
 /* Serves the lines of a request, and fills in all of its response but the passes. */
 void hierarchy_serve(const MemoryRequest *request, const LineRequest *transactions, int count);
+/* Leaves L2 as the SM's load or store of the sectors would, but takes no time and counts nothing.
+ */
+void hierarchy_warm(const Device *device, int sm, LineRequest wanted, bool stores);
 /* Has the host fetch the tags that a request for this address will look at. */
 void hierarchy_prefetch_tags(const Device *device, int sm, Cache l1, uint64_t address);
