@@ -81,6 +81,8 @@ static void parse_translation_unit(PtxParser *parser, Span text, int line) {
 const PtxModule *ptx_module_parse(ErrorContext *errors, const PtxModuleText *text) {
     PtxModule *module = NEW(errors->arena, PtxModule, 1);
     module->text = *text;
+    module->source_texts = NEW(errors->arena, SourceTexts, 1);
+    *module->source_texts = (SourceTexts){.arena = errors->arena, .quotable = text->quotable};
     PtxParser *parser = &module->top;
     *parser = (PtxParser){.errors = errors,
                           .arena = errors->arena,
@@ -148,7 +150,7 @@ const Kernel *ptx_module_kernel(ErrorContext *errors, const PtxModule *module, S
     /* A student's submission does not count as library code, whatever its .loc directives claim. */
     EACH (Instruction, instruction, kernel->code)
         instruction->in_library &= !module->text.quotable || instruction->source_line >= 0;
-    ptx_source_load_lines(parser.arena, kernel, parser.files.items, module->text.quotable);
+    ptx_source_load_lines(module->source_texts, kernel, parser.files.items);
     ptx_find_parameter_names(kernel);
     flow_find_reconvergence_points(errors->arena, kernel);
     return memcpy(NEW(errors->arena, Kernel, 1), kernel, sizeof *kernel);

@@ -27,7 +27,7 @@ typedef struct PtxModule PtxModule;
 const PtxModule *ptx_module_parse(ErrorContext *errors, const PtxModuleText *text);
 bool ptx_module_is_short_form(const PtxModule *module);
 /* Builds a kernel. `entry` is a plain or a mangled name, or is empty if the module has just one
- * kernel. */
+ * kernel. The texts of its source files go in the arena of the module. */
 const Kernel *ptx_module_kernel(ErrorContext *errors, const PtxModule *module, Span entry);
 
 /* What a grader knows about the kernel that a student was asked to write. */

@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "frontend/ptx/lexer.h"
 #include "frontend/ptx/module.h"
+#include "frontend/ptx/source_files.h"
 
 typedef struct PtxScope PtxScope;
 
@@ -115,6 +116,7 @@ typedef struct {
 
 struct PtxModule {
     PtxModuleText text;
+    SourceTexts *source_texts;
     PtxParser top; /* the parser after the module's top level */
 };
 

@@ -113,7 +113,17 @@ static Span find_text(Arena *arena, Span path, const Paths *quotable) {
     return text.at ? text : text_at(arena, path.source->is_compiled ? beside : path);
 }
 
-void ptx_source_load_lines(Arena *arena, Kernel *kernel, const Span *files, const Paths *quotable) {
+static Span text_of_file(SourceTexts *texts, Span path) {
+    int64_t index =
+        names_intern(&texts->indices, texts->arena, path.at, path.length, texts->texts.count);
+    if (index == texts->texts.count) {
+        Span text = find_text(texts->arena, path, texts->quotable);
+        *APPEND(texts->arena, texts->texts) = text;
+    }
+    return texts->texts.items[index];
+}
+
+void ptx_source_load_lines(SourceTexts *texts, Kernel *kernel, const Span *files) {
     const char *path = NULL;
     Span rest = {0};
     int lines_read = 0;
@@ -122,7 +132,7 @@ void ptx_source_load_lines(Arena *arena, Kernel *kernel, const Span *files, cons
             path = source_line->file;
             while (files->at != path)
                 files++;
-            rest = find_text(arena, *files, quotable);
+            rest = text_of_file(texts, *files);
             lines_read = 0;
         }
         source_line->file = path_name(path);
