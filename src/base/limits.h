@@ -42,4 +42,5 @@ enum {
 };
 
 #define MAX_ARRAY_BYTES (INT64_C(2) << 30)
+#define MAX_SPARSE_BYTES (INT64_C(1) << 40)
 #define MAX_STATE_BYTES (INT64_C(4) << 30)

@@ -10,8 +10,11 @@ typedef struct {
     int64_t sets, ways;
 } CacheShape;
 
+/* Lines of 128 bytes that are this far apart have the same tag. */
+#define CACHE_TAG_PERIOD (INT64_C(128) << 32)
+
 typedef struct {
-    uint32_t tag; /* the line's number; lines that are 512 GiB apart look the same */
+    uint32_t tag; /* the low bits of the line's number */
     /* Masks of sectors: those that are here or on their way, those that await writing back, and
      * those that come in the cycle `arrives`. */
     uint8_t valid, dirty, in_flight;

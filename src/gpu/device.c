@@ -45,6 +45,13 @@ Device *device_new(const GpuConfig *gpu, Error *error) {
     return NULL;
 }
 
+void device_settle(Device *device) {
+    const GpuConfig *gpu = &device->gpu;
+    Cycle longest_wait = 2 * gpu->memory.latency + MAX(gpu->l2.latency, gpu->l2.far_latency) +
+                         gpu->dram.busy + gpu->dram.turnaround;
+    device->state->clock = MAX(device->state->clock, device->state->idle + longest_wait);
+}
+
 void device_free(Device *device) {
     if (!device)
         return;

@@ -49,3 +49,11 @@ typedef struct {
 Device *device_new(const GpuConfig *gpu, Error *error);
 void device_free(Device *device);
 CacheShape device_cache_shape(const Device *device, int64_t bytes, int64_t ways);
+/* Moves the clock on until nothing that earlier launches asked for is still under way. After that,
+ * only the contents of L2 affect the time of the next launch. */
+void device_settle(Device *device);
+
+INLINE Cache device_l2_partition(const Device *device, int64_t partition) {
+    return (Cache){.lines = device->l2_lines + partition * device->l2.sets * device->l2.ways,
+                   .shape = device->l2};
+}

@@ -86,10 +86,6 @@ INLINE DataArrival take_hits(const MemoryRequest *request, const CacheLine *line
     return (DataArrival){line->arrives, line->source};
 }
 
-INLINE Cache l2_partition(const Device *device, int64_t partition) {
-    return (Cache){device->l2_lines + partition * device->l2.sets * device->l2.ways, device->l2};
-}
-
 INLINE int64_t own_partition(const Device *device, int sm) {
     if (device->gpu.l2.partitions == 1)
         return 0;
@@ -101,7 +97,7 @@ INLINE int64_t home_partition(const Device *device, uint32_t line) {
 }
 
 INLINE CacheLine *l2_line(const Device *device, int64_t partition, uint32_t line) {
-    return cache_touch(l2_partition(device, partition), line);
+    return cache_touch(device_l2_partition(device, partition), line);
 }
 
 /* An SM asks its own partition of L2, which asks the line's home partition, which asks DRAM. */
@@ -187,12 +183,27 @@ void hierarchy_warm(const Device *device, int sm, LineRequest wanted, bool store
         warm_from(device, own_partition(device, sm), wanted, stores);
 }
 
+void hierarchy_copy(const Device *device, AddressRange range, bool stores) {
+    int shift = device->line_shift - device->sector_shift;
+    uint64_t sector = range.address >> device->sector_shift,
+             end = ((range.address + range.size - 1) >> device->sector_shift) + 1;
+    while (device->l2.sets && sector < end) {
+        uint64_t first = sector >> shift << shift, next = MIN(first + bit(shift), end);
+        LineRequest wanted = {.line = (uint32_t)(sector >> shift),
+                              .sectors =
+                                  (uint8_t)(bit((int)(next - first)) - bit((int)(sector - first)))};
+        warm_from(device, home_partition(device, wanted.line), wanted, stores);
+        sector = next;
+    }
+}
+
 void hierarchy_prefetch_tags(const Device *device, int sm, Cache l1, uint64_t address) {
     uint32_t line = (uint32_t)(address >> device->line_shift);
     if (l1.shape.sets)
         __builtin_prefetch(cache_set(l1, line));
     if (device->l2.sets) {
-        const CacheLine *set = cache_set(l2_partition(device, own_partition(device, sm)), line);
+        const CacheLine *set =
+            cache_set(device_l2_partition(device, own_partition(device, sm)), line);
         __builtin_prefetch(set);
         __builtin_prefetch(set + device->l2.ways - 1);
     }

@@ -65,5 +65,7 @@ void hierarchy_serve(const MemoryRequest *request, const LineRequest *transactio
 /* Leaves L2 as the SM's load or store of the sectors would, but takes no time and counts nothing.
  */
 void hierarchy_warm(const Device *device, int sm, LineRequest wanted, bool stores);
+/* As hierarchy_warm for a copy engine, which goes straight to each line's own partition. */
+void hierarchy_copy(const Device *device, AddressRange range, bool stores);
 /* Has the host fetch the tags that a request for this address will look at. */
 void hierarchy_prefetch_tags(const Device *device, int sm, Cache l1, uint64_t address);

@@ -11,7 +11,7 @@ static void *map(void *hint, size_t size, int flags, int file) {
 }
 
 void *mapping_of_zeros(void *hint, size_t size) {
-    return map(hint, size, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+    return map(hint, size, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
 }
 
 void *mapping_of_file(const char *path, size_t min_size) {

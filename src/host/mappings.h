@@ -3,7 +3,8 @@
 
 #include <stddef.h>
 
-/* Zeroed pages, which lie at `hint` if that address is free. Null if there is no room. */
+/* Zeroed pages, which lie at `hint` if that address is free. They take the host's memory only once
+ * they are touched. Null if there is no room. */
 void *mapping_of_zeros(void *hint, size_t size);
 /* Maps a whole file, so that all processes see each other's writes to it. The file is first made or
  * lengthened to have `min_size` bytes. Null, with errno set, on an error. */

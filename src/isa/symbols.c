@@ -16,7 +16,7 @@ int symbols_add(ErrorContext *errors, Symbols *symbols, Symbol symbol, int64_t a
             error_raise(errors, symbol.declared, "the shared arrays take more than the limit of %s",
                         phrase_bytes(MAX_SHARED_BYTES).text);
     } else {
-        symbols->global_bytes += symbol_bytes(&symbol);
+        symbols->global_bytes += symbol.is_sparse ? 0 : symbol_bytes(&symbol);
         if (symbols->global_bytes > MAX_ARRAY_BYTES)
             error_raise(errors, symbol.declared, "the arrays take %s, more than the limit of %s",
                         phrase_bytes(symbols->global_bytes).text,

@@ -20,6 +20,7 @@ typedef struct {
     StateSpace space; /* global or shared; constant data counts as global */
     bool is_constant;
     bool is_filled; /* a scenario gives its contents */
+    bool is_sparse; /* only some of its pages have contents, so it is outside the limit on arrays */
     bool is_hidden; /* it belongs to the runtime, as the device heap does */
     Type type;
     Type element; /* for a compiler's array of bytes, the inferred element type, if any */

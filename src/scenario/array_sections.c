@@ -128,6 +128,34 @@ static int64_t parse_length(ErrorContext *errors, const Setting *length, const N
                          MAX_ARRAY_BYTES / type_bytes(type));
 }
 
+/* An array whose file holds only the pages that `pages` lists. The others are zeros. */
+static Array read_sparse_contents(ErrorContext *errors, Symbol *symbol, const Setting *const *keys,
+                                  const Names *params) {
+    Span place = keys[KEY_PAGES]->value;
+    if (!keys[KEY_DATA] || !keys[KEY_LENGTH] || keys[KEY_EXPECT_DATA])
+        error_raise(errors, place, "'pages' needs 'file' and 'length', and takes no 'expect_file'");
+    Type type = keys[KEY_TYPE] ? parse_type(errors, keys[KEY_TYPE]->value) : NO_TYPE;
+    Array array = {.file = data_file_open(errors, keys[KEY_DATA]->value, type, 0),
+                   .pages_file = data_file_open(errors, place, U32, 0)};
+    int64_t size = type_bytes(array.file->type), count = array.pages_file->length;
+    symbol->is_sparse = true;
+    symbol->type = array.file->type;
+    symbol->length = expr_in_range(errors, keys[KEY_LENGTH]->value, params, "length", 1,
+                                   MAX_SPARSE_BYTES / size);
+    if (array.file->length * size != count * SNAPSHOT_PAGE_BYTES)
+        error_raise(errors, place, "this lists %s of %s, but '%s' has %s",
+                    phrase_count(count, "page").text, phrase_bytes(SNAPSHOT_PAGE_BYTES).text,
+                    array.file->path, phrase_count(array.file->length * size, "byte").text);
+    uint32_t *pages = NEW(errors->arena, uint32_t, count);
+    data_file_read(errors, array.pages_file, (uint8_t *)pages);
+    for (int64_t i = 0; i < count; i++)
+        if ((i && pages[i] <= pages[i - 1]) ||
+            (int64_t)pages[i] * SNAPSHOT_PAGE_BYTES >= symbol_bytes(symbol))
+            error_raise(errors, place, "the pages must be in rising order, and lie in the array");
+    array.pages = pages;
+    return array;
+}
+
 /* Gives the symbol its type and length. If their keys are missing, they come from `file`, or else
  * from `expect_file`, or else from `values`. */
 static Array read_contents(ErrorContext *errors, Symbol *symbol, const Setting *const *keys,
@@ -164,7 +192,9 @@ static void read_written(ErrorContext *errors, Array *array, const Symbol *symbo
     array->has_unwritten_bytes = !span_equals(value, "yes");
     if (!array->has_unwritten_bytes || span_equals(value, "no"))
         return;
-    int64_t length = divide_up(symbol_bytes(symbol), CHAR_BIT);
+    int64_t length = divide_up(array->file ? array->file->length * type_bytes(symbol->type)
+                                           : symbol_bytes(symbol),
+                               CHAR_BIT);
     array->written_file = data_file_open(errors, value, U8, length);
     if (array->written_file->length != length)
         error_raise(errors, value, "a bit for each byte of the array makes %s, but '%s' has %s",
@@ -186,7 +216,8 @@ static Array add_array(ErrorContext *errors, Symbols *symbols, const DraftArray 
                     nearest_hint(&nearest).text);
     }
     Symbol symbol = {.declared = draft->name, .space = SPACE_GLOBAL};
-    Array array = read_contents(errors, &symbol, keys, params);
+    Array array =
+        (keys[KEY_PAGES] ? read_sparse_contents : read_contents)(errors, &symbol, keys, params);
     symbol.is_filled = keys[KEY_FILL] || keys[KEY_VALUES] || keys[KEY_DATA];
     if (keys[KEY_SPACE] && names_choose_word(errors, keys[KEY_SPACE]->value, "space", spaces))
         symbol.space = SPACE_SHARED;
@@ -298,10 +329,26 @@ bool array_fill(const Array *array, int64_t first, int64_t end, Error *error) {
     return true;
 }
 
+void array_read_file(ErrorContext *errors, const Array *array, const DataFile *file, uint8_t *to,
+                     int64_t size) {
+    if (!array->pages) {
+        data_file_read(errors, file, to);
+        return;
+    }
+    Arena *scratch = arena_scratch(errors->arena);
+    int64_t count = array->pages_file->length, unit = file->length * type_bytes(file->type) / count;
+    uint8_t *packed = arena_take(scratch, count, unit);
+    data_file_read(errors, file, packed);
+    for (int64_t i = 0; i < count; i++)
+        memcpy(to + array->pages[i] * unit, packed + i * unit,
+               MIN(unit, size - array->pages[i] * unit));
+    arena_free(scratch);
+}
+
 void array_start(ErrorContext *errors, Array *array) {
     const Symbol *symbol = array->symbol;
     if (array->file)
-        data_file_read(errors, array->file, array->bytes);
+        array_read_file(errors, array, array->file, array->bytes, symbol_bytes(symbol));
     if (!array_fill(array, 0, symbol->length, errors->error))
         error_propagate(errors);
     if (array->expect_file) {

@@ -19,6 +19,8 @@ typedef struct {
     const uint64_t *values; /* repeated to the length */
     int64_t value_count;
     const DataFile *file;
+    const DataFile *pages_file;   /* null unless `file` and `written_file` hold only some pages */
+    const uint32_t *pages;        /* the numbers of those pages */
     bool has_unwritten_bytes;     /* the hazard checker counts some bytes as uninitialized */
     const DataFile *written_file; /* a bit for each byte that is written; null if none is */
     const Expr *expect;
@@ -43,6 +45,9 @@ void arrays_adopt(Arena *arena, Arrays *arrays, const Kernel *kernel);
 /* Gives the array its initial values and reads its expected ones. Keeps a copy of the initial
  * values if a formula indexes the array. */
 void array_start(ErrorContext *errors, Array *array);
+/* Reads the array's `file` or `written_file` into `size` bytes of zeros. */
+void array_read_file(ErrorContext *errors, const Array *array, const DataFile *file, uint8_t *to,
+                     int64_t size);
 /* Writes the initial values of the elements from `first` to before `end`, whose bytes must be zero.
  */
 bool array_fill(const Array *array, int64_t first, int64_t end, Error *error);

@@ -100,6 +100,14 @@ static void read_launch_keys(ErrorContext *errors, const Setting *const *keys, c
     launch->is_cooperative = setting_is_yes(errors, keys[KEY_COOPERATIVE]);
 }
 
+static void read_saved_keys(ErrorContext *errors, const Setting *const *keys, Scenario *scenario) {
+    const Names *params = &scenario->params.values;
+    scenario->start_cycle = number_or(errors, keys[KEY_START_CYCLE], params, 0, NEVER / 4, 0);
+    scenario->estimated_cycles = number_or(errors, keys[KEY_ESTIMATED_CYCLES], params, 0, NEVER, 0);
+    if (keys[KEY_L2_LINES] && keys[KEY_L2_LINES]->value.length)
+        scenario->l2_lines = data_file_open(errors, keys[KEY_L2_LINES]->value, U64, 0);
+}
+
 void kernel_section_build(ErrorContext *errors, Scenario *scenario, const LastSettings *last,
                           Symbols variables, const Setting *substitute, const char *nvcc_flags) {
     const Setting *const *keys = last->of;
@@ -113,6 +121,7 @@ void kernel_section_build(ErrorContext *errors, Scenario *scenario, const LastSe
                     "this scenario has no kernel: it needs [kernel] with 'code' or 'file'");
     launch->place = code->name;
     read_launch_keys(errors, keys, params, launch);
+    read_saved_keys(errors, keys, scenario);
     PtxModuleText text = {.text = code->value,
                           .line = code->line,
                           .place = code->name,

@@ -123,9 +123,11 @@ bool scenario_reads(const Scenario *scenario, const char *path) {
     EACH (const Array, array, scenario->arrays)
         if ((array->file && file_is_same(path, array->file->path)) ||
             (array->written_file && file_is_same(path, array->written_file->path)) ||
+            (array->pages_file && file_is_same(path, array->pages_file->path)) ||
             (array->expect_file && file_is_same(path, array->expect_file->path)))
             return true;
-    if (scenario->model && scenario_reads(scenario->model, path))
+    if ((scenario->l2_lines && file_is_same(path, scenario->l2_lines->path)) ||
+        (scenario->model && scenario_reads(scenario->model, path)))
         return true;
     EACH (const Source *const, input, scenario->inputs)
         if (!(*input)->bundled && file_is_same(path, (*input)->name))

@@ -28,6 +28,10 @@ typedef struct Scenario {
     const uint8_t **array_bytes; /* of each array, once the scenario has started */
     const Argument *arguments;
     Launch launch; /* gets its addresses and parameters when the scenario starts */
+    /* A saved launch has these from its program. */
+    Cycle start_cycle;        /* on the device's clock */
+    const DataFile *l2_lines; /* or null */
+    Cycle estimated_cycles;   /* or 0 */
     Span code;
     Expectations expectations;
     InputFiles inputs;

@@ -2,6 +2,7 @@
  * Then hands the launch to the timing engine or to launch/launcher.h. */
 #include "scenario/scenario.h"
 
+#include "gpu/l2_contents.h"
 #include "gpu/written.h"
 #include "simt/link.h"
 
@@ -22,6 +23,14 @@ static void bind_texture(ErrorContext *errors, Memory *memory, Allocation *alloc
     allocation->texture = object->address;
 }
 
+/* The pages of the array that its file fills, and the number of each. */
+static int64_t file_page_count(const Array *array, const Allocation *allocation) {
+    return array->pages ? array->pages_file->length : allocation_page_count(allocation);
+}
+static int64_t file_page(const Array *array, int64_t index) {
+    return array->pages ? array->pages[index] : index;
+}
+
 static void fill_arrays(ErrorContext *errors, Scenario *scenario) {
     Launch *launch = &scenario->launch;
     const Kernel *kernel = launch->kernel;
@@ -37,8 +46,10 @@ static void fill_arrays(ErrorContext *errors, Scenario *scenario) {
         } else {
             Allocation *allocation =
                 memory_nearest(&scenario->device->memory, launch->addresses[i]);
-            array->bytes = memory_writable(&scenario->device->memory, allocation, 0,
-                                           array->file ? allocation->size : 0);
+            array->bytes = allocation->bytes;
+            for (int64_t k = 0; array->file && k < file_page_count(array, allocation); k++)
+                memory_writable(&scenario->device->memory, allocation,
+                                file_page(array, k) * SNAPSHOT_PAGE_BYTES, 1);
             if (array->fill || array->values) {
                 allocation->refill = refill;
                 allocation->context = array;
@@ -49,6 +60,19 @@ static void fill_arrays(ErrorContext *errors, Scenario *scenario) {
         array_start(errors, array);
         scenario->array_bytes[i] = array->bytes;
     }
+}
+
+/* Leaves the device as the program had left it for a saved launch. */
+static void restore_device(ErrorContext *errors, const Scenario *scenario) {
+    scenario->device->state->clock = scenario->start_cycle;
+    if (!scenario->l2_lines)
+        return;
+    Arena *scratch = arena_scratch(errors->arena);
+    uint64_t *lines = NEW(scratch, uint64_t, scenario->l2_lines->length);
+    data_file_read(errors, scenario->l2_lines, (uint8_t *)lines);
+    l2_contents_restore(scenario->device, lines, scenario->l2_lines->length);
+    device_settle(scenario->device);
+    arena_free(scratch);
 }
 
 static void run_model(ErrorContext *errors, Scenario *scenario, bool is_timed) {
@@ -73,6 +97,7 @@ static void prepare(ErrorContext *errors, Scenario *scenario, bool is_timed) {
         (is_timed && !sim_fits(scenario->device, &scenario->lowered, launch, errors->error)))
         error_propagate(errors);
     fill_arrays(errors, scenario);
+    restore_device(errors, scenario);
     launch->parameters =
         arguments_pack(errors->arena, scenario->arguments, launch->kernel, launch->addresses);
 }
@@ -102,6 +127,14 @@ Results scenario_results(const Scenario *scenario) {
     return with_arrays_and_model(scenario, results);
 }
 
+static int64_t count_written(const Allocation *allocation, int64_t page) {
+    int64_t count = 0, from = page * SNAPSHOT_PAGE_BYTES,
+            end = from + allocation_page_bytes(allocation, page);
+    for (int64_t at = from; at < end; at += 8)
+        count += count_bits(allocation->written[at / 8] & first_bits((int)MIN(end - at, 8)));
+    return count;
+}
+
 /* Each search for hazards starts from the bytes that the arrays' `written` keys call initialized.
  */
 static void mark_unwritten(ErrorContext *errors, const Scenario *scenario) {
@@ -113,11 +146,12 @@ static void mark_unwritten(ErrorContext *errors, const Scenario *scenario) {
             memory_nearest(&scenario->device->memory, scenario->launch.addresses[i]);
         if (!written_start_tracking(allocation))
             error_raise_no_memory(errors);
-        if (array->written_file)
-            data_file_read(errors, array->written_file, allocation->written);
-        for (int64_t at = 0; array->written_file && at < array->written_file->length; at++)
-            allocation->written_count += count_bits(
-                allocation->written[at] & first_bits((int)MIN(allocation->size - 8 * at, 8)));
+        if (!array->written_file)
+            continue;
+        array_read_file(errors, array, array->written_file, allocation->written,
+                        divide_up(allocation->size, 8));
+        for (int64_t k = 0; k < file_page_count(array, allocation); k++)
+            allocation->written_count += count_written(allocation, file_page(array, k));
     }
 }
 

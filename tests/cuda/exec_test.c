@@ -130,10 +130,39 @@ START_TEST(saved_launch_runs_as_it_did) {
     ck_assert_ptr_nonnull(fifth);
     ck_assert(json_equal(json_object_get(fifth, "thread_instructions"),
                          json_object_get(again, "thread_instructions")));
+    ck_assert(json_equal(json_object_get(fifth, "cycles"), json_object_get(again, "cycles")));
     ASSERT_CONTAINS(shell("warploom frame saved/0005-expand.ini --view code").out,
                     "18 __global__ void expand(");
     json_decref(report);
     json_decref(again);
+}
+END_TEST
+
+/* Only the second launch reads DRAM: the 4,096 managed bytes that the host has written. */
+START_TEST(launch_in_a_pool_meets_the_l2_that_copies_left) {
+    assert_output(shell(EXEC "--save $here/saved --report $here/report.json own/pool.cu"),
+                  "2048\n");
+    json_t *report = json_load_file("report.json", 0, NULL);
+    const json_t *launches = json_object_get(report, "launches");
+    for (int i = 0; i < 3; i++) {
+        const json_t *dram = json_object_get(json_array_get(launches, i), "dram");
+        ck_assert_int_eq(json_integer_value(json_object_get(dram, "bytes")), i == 1 ? 4096 : 0);
+    }
+    Phrase cycles =
+        phrase_number(json_integer_value(json_object_get(json_array_get(launches, 2), "cycles")));
+    Output screen = shell("warploom frame saved/0003-total.ini --cycle end");
+    ASSERT_CONTAINS(screen.out, text_of("Finished in %s cycles", cycles.text));
+    ASSERT_LACKS(screen.out, "hazard");
+    json_decref(report);
+}
+END_TEST
+
+/* The launch is too long to be played when it opens. */
+START_TEST(estimate_shows_until_the_launch_has_been_played) {
+    write_text("a.ini", "[kernel]\nblocks = 100001\ncode = exit\nestimated_cycles = 1234\n");
+    ASSERT_CONTAINS(shell("warploom frame a.ini").out, "cycle 0 of ~1,234");
+    ASSERT_LACKS(shell("warploom frame a.ini --set gpu.sms=2").out, "~1,234");
+    ASSERT_LACKS(shell("warploom frame a.ini --cycle end").out, "~1,234");
 }
 END_TEST
 
@@ -289,6 +318,8 @@ SUITE("exec") {
     TEST(program_keeps_its_input_and_its_options);
     TEST(interruption_leaves_a_report_and_nothing_else);
     TEST(saved_launch_runs_as_it_did);
+    TEST(launch_in_a_pool_meets_the_l2_that_copies_left);
+    TEST(estimate_shows_until_the_launch_has_been_played);
     TEST(scenario_takes_cuda_source);
     TEST(binary_with_no_ptx_says_why);
     TEST(visualizer_lists_the_launches);

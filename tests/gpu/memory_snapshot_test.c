@@ -1,4 +1,5 @@
 /* Snapshots of global memory, against whole copies of it. */
+#include "gpu/cache.h"
 #include "support.h"
 
 enum { SNAPSHOTS = 6, BYTES = 5 * SNAPSHOT_PAGE_BYTES + 100 };
@@ -72,7 +73,56 @@ START_TEST(allocations_keep_out_of_the_windows_of_other_memories) {
 }
 END_TEST
 
+START_TEST(allocations_that_live_together_share_no_cache_tags) {
+    Memory memory = {.next_address = 3 * CACHE_TAG_PERIOD};
+    memory_allocate(&memory, 3 * ALLOCATION_UNIT);
+    memory.next_address = 7 * CACHE_TAG_PERIOD;
+    ck_assert_uint_eq(memory_allocate(&memory, 1)->address,
+                      7 * CACHE_TAG_PERIOD + 4 * ALLOCATION_UNIT);
+    memory_free(&memory);
+}
+END_TEST
+
+START_TEST(allocations_are_found_whatever_the_order_of_frees) {
+    enum { SLOTS = 50 };
+    Random random = {1};
+    Memory memory = {0};
+    Allocation *live[SLOTS] = {0};
+    for (int step = 0; step < 500; step++) {
+        Allocation **slot = &live[random_below(&random, SLOTS)];
+        if (*slot)
+            memory_release(&memory, *slot);
+        *slot = *slot ? NULL : memory_allocate(&memory, 100);
+        for (slot = live; slot < live + SLOTS; slot++)
+            REQUIRE(!*slot || (memory_nearest(&memory, (*slot)->address + 99) == *slot &&
+                               memory.allocations[(*slot)->index] == *slot &&
+                               memory_writable(&memory, *slot, 0, 1)),
+                    "step %d", step);
+    }
+    memory_free(&memory);
+}
+END_TEST
+
+START_TEST(a_snapshot_of_a_pool_lists_only_what_has_changed) {
+    Memory memory = {0};
+    Allocation *pool = memory_allocate(&memory, INT64_C(1) << 30);
+    *memory_writable(&memory, pool, 0, 1) = 1;
+    MemorySnapshot *before = memory_snapshot(&memory);
+    size_t empty = memory_snapshot_bytes(&memory);
+    *memory_writable(&memory, pool, pool->size - 1, 1) = 2;
+    ck_assert_uint_eq(memory_snapshot_bytes(&memory), empty + sizeof(void *));
+    *memory_writable(&memory, pool, 0, 1) = 3;
+    ck_assert(memory_restore(&memory, before));
+    ck_assert(pool->bytes[0] == 1 && pool->bytes[pool->size - 1] == 0);
+    memory_snapshot_free(&memory, before);
+    memory_free(&memory);
+}
+END_TEST
+
 SUITE("snapshots") {
+    TEST(allocations_that_live_together_share_no_cache_tags);
+    TEST(allocations_are_found_whatever_the_order_of_frees);
+    TEST(a_snapshot_of_a_pool_lists_only_what_has_changed);
     tcase_add_loop_test(tests, a_fork_is_memory_as_it_was, 0, 4);
     TEST(a_page_is_copied_once_and_only_when_it_is_overwritten);
     TEST(allocations_keep_out_of_the_windows_of_other_memories);

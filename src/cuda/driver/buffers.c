@@ -2,6 +2,7 @@
 
 #include "cuda/driver/messages.h"
 #include "cuda/driver/properties.h"
+#include "gpu/l2_contents.h"
 #include "gpu/written.h"
 #include "host/crashes.h"
 #include "host/mappings.h"
@@ -20,6 +21,8 @@ Allocation *buffer_allocation_at(uint64_t address) {
 
 void *buffer_map_host_pages(size_t size) {
     static uint64_t next = HOST_VISIBLE_BASE;
+    next = memory_find_room(&cuda_context.device->memory, next, (int64_t)size + LARGEST_HOST_PAGE);
+    next = round_up((int64_t)next, LARGEST_HOST_PAGE);
     void *pages = mapping_of_zeros(pointer_to(next), size);
     /* An unmapped gap after each buffer makes an overrun crash. */
     if (pages)
@@ -62,15 +65,21 @@ void buffer_free(CudaBuffer *buffer) {
     if (buffer->kind == BUFFER_MANAGED || buffer->kind == BUFFER_PINNED)
         mapping_free(allocation->bytes, allocation->size);
     device_bytes -= buffer->kind < BUFFER_MANAGED ? allocation->size : 0;
+    l2_contents_drop(cuda_context.device, allocation_range(allocation));
     memory_release(&cuda_context.device->memory, allocation);
     object_free(buffer);
 }
 
-void buffers_note_host_writes(void) {
+static void note_writes_between(uint64_t from, uint64_t to) {
     Memory *memory = &cuda_context.device->memory;
-    for (int i = 0; i < memory->count; i++)
-        if (!buffer_is_device_only(memory->allocations[i]->address))
-            memory_writable(memory, memory->allocations[i], 0, memory->allocations[i]->size);
+    for (Allocation *at = memory_above(memory, from); at && at->address < to;
+         at = memory_above(memory, at->address))
+        memory_writable(memory, at, 0, at->size);
+}
+
+void buffers_note_host_writes(void) {
+    note_writes_between(0, DEVICE_BASE);
+    note_writes_between(HOST_VISIBLE_BASE - 1, GLOBAL_END);
 }
 
 static const char *explain_fault(const void *address) {

@@ -6,9 +6,10 @@
 
 /* Device memory lies from DEVICE_BASE on, where Linux maps nothing by itself. So its addresses are
  * equal on every run, and a host that dereferences one crashes, as with a real GPU. Memory that
- * both sides can reach is mapped from HOST_VISIBLE_BASE on. */
+ * both sides can reach is mapped from HOST_VISIBLE_BASE on, where its cache tags are far from those
+ * of device memory. */
 #define DEVICE_BASE (UINT64_C(0x2000) << 32)
-#define HOST_VISIBLE_BASE (UINT64_C(0x3000) << 32)
+#define HOST_VISIBLE_BASE ((UINT64_C(0x3000) << 32) + CACHE_TAG_PERIOD / 2)
 
 /* The host can reach the kinds from BUFFER_MANAGED on, at the device's address for them. */
 typedef enum {

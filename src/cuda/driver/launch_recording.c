@@ -10,11 +10,12 @@
 
 #include <stdlib.h>
 
-static void save(LaunchJob *job) {
+static void save(LaunchJob *job, bool has_l2) {
     const CudaModule *module = job->function->module;
     SaveRequest saving = {.session = &cuda_context.session,
                           .launch = job->launch,
-                          .memory = &cuda_context.device->memory,
+                          .device = cuda_context.device,
+                          .has_l2 = has_l2,
                           .texts = module->ptx_texts.items,
                           .text_count = module->ptx_texts.count,
                           .number = job->number,
@@ -40,11 +41,19 @@ static bool is_due_for_saving(const LaunchJob *job) {
                         control->saved < limits->launches && control->saved_bytes < limits->bytes);
 }
 
+static void add_estimate(ErrorContext *errors, void *context) {
+    const LaunchJob *job = context;
+    launch_saving_add_estimate(errors, &cuda_context.session, job->series->scenario,
+                               job->results.totals.cycles);
+}
+
 void launch_recording_begin(LaunchJob *job) {
+    /* Every launch starts on a settled device, so that saving one does not change its time. */
+    device_settle(cuda_context.device);
     if (!*cuda_context.session.control->settings.saving.folder)
         return;
     if (is_due_for_saving(job))
-        save(job);
+        save(job, true);
     else
         job->before = memory_snapshot(&cuda_context.device->memory);
 }
@@ -52,7 +61,14 @@ void launch_recording_begin(LaunchJob *job) {
 void launch_recording_end(LaunchJob *job, double microseconds) {
     if (cuda_context.pending_error && job->before &&
         memory_restore(&cuda_context.device->memory, job->before))
-        save(job);
+        save(job, false);
+    if (job->is_saved && job->results.is_estimated) {
+        Arena arena = {0};
+        Error error;
+        if (!error_try(&arena, &error, add_estimate, job) && message_is_first(error.message))
+            message_print("%s", error.message);
+        arena_free(&arena);
+    }
     const Results *results = &job->results;
     const Kernel *kernel = results->launch->kernel;
     int count = 0;

@@ -19,5 +19,5 @@ typedef struct {
 /* Before the launch runs. Saves it if the session's limits allow, or else takes the snapshot. */
 void launch_recording_begin(LaunchJob *job);
 /* After the launch has run. If it failed and is not yet saved, this undoes its writes to memory and
- * saves it. The caller frees the snapshot. */
+ * saves it, with an empty L2. The caller frees the snapshot. */
 void launch_recording_end(LaunchJob *job, double microseconds);

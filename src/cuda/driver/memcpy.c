@@ -5,6 +5,7 @@
 #include "cuda/driver/properties.h"
 #include "cuda/driver/queue.h"
 #include "cuda/driver/texture_objects.h"
+#include "gpu/hierarchy.h"
 #include "gpu/written.h"
 
 static CopyOperand offset_by(CopyOperand operand, CudaExtent by) {
@@ -117,6 +118,29 @@ static double volume_of(CudaExtent box) {
     return (double)box.width * (double)box.height * (double)box.depth;
 }
 
+/* Leaves in L2 what the copy reads and writes of the device's memory. A set has no source. Twice
+ * the size of L2 evicts all that came before, so only the end of a long copy is gone through. */
+static void pass_through_l2(CopyOperand to, CopyOperand from, CudaExtent box) {
+    enum { PIECE_BYTES = 16 << 10 };
+    const CopyOperand sides[] = {from, to};
+    const bool is_cached[] = {lives_on_device(from.address), lives_on_device(to.address)};
+    if (!cuda_context.session.control->settings.budget || !(is_cached[0] || is_cached[1]))
+        return;
+    size_t total = box.width * box.height * box.depth,
+           kept = 2 * cuda_context.gpu.l2.bytes / (is_cached[0] + is_cached[1]);
+    for (size_t done = total - MIN(total, kept), size = 0; done < total; done += size) {
+        size_t row = done / box.width;
+        CudaExtent at = {
+            .width = done % box.width, .height = row % box.height, .depth = row / box.height};
+        size = MIN(PIECE_BYTES, box.width - at.width);
+        for (size_t i = 0; i < COUNT(sides); i++)
+            if (is_cached[i])
+                hierarchy_copy(
+                    cuda_context.device,
+                    (AddressRange){.address = offset_by(sides[i], at).address, .size = size}, i);
+    }
+}
+
 CudaError memcpy_box(CopyOperand to, CopyOperand from, CudaExtent box, int direction,
                      CudaStream *handle) {
     CudaStream *stream = stream_find(handle == SYNCHRONOUS ? NULL : handle);
@@ -145,6 +169,7 @@ CudaError memcpy_box(CopyOperand to, CopyOperand from, CudaExtent box, int direc
         for (size_t y = 0; y < box.height; y++)
             memmove(row_of(target, to, y, z), row_of(source, from, y, z), box.width);
     note_box_copied(to, from, box);
+    pass_through_l2(to, from, box);
     /* The time goes by where the bytes really are, whatever direction the program has named. */
     direction = lives_on_device(to.address) * HOST_TO_DEVICE +
                 lives_on_device(from.address) * DEVICE_TO_HOST;
@@ -170,6 +195,7 @@ CudaError memcpy_set_box(CopyOperand to, int value, CudaExtent box, CudaStream *
         for (size_t y = 0; y < box.height; y++)
             memset(row_of(target, to, y, z), value, box.width);
     note_box_written(to, box);
+    pass_through_l2(to, (CopyOperand){0}, box);
     /* A set reads nothing, so it moves as much as a copy of half its size. */
     queue_submit(stream, (StreamCommand){.kind = STREAM_COPY,
                                          .direction = DEVICE_TO_DEVICE,

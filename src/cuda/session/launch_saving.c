@@ -3,11 +3,15 @@
  * variables, what its arguments point into, and what those allocations point into in turn. Any
  * eight bytes that look like an address in an allocation count as a pointer.
  *
+ * Of a large allocation that is mostly unused, such as a pool, only the used pages are saved. Of
+ * L2, only the lines of the saved allocations are, since the kernel can hit no others.
+ *
  * Data and code go in files and folders that are named by the hash of their contents, so launches
  * share them. */
 #include "cuda/session/launch_saving.h"
 
 #include "cuda/session/saved_files.h"
+#include "gpu/l2_contents.h"
 #include "gpu/written.h"
 #include "scenario/data/npy.h"
 #include "simt/address_names.h"
@@ -17,8 +21,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { LEAST_SPARSE_BYTES = 16 << 20 };
+
 typedef struct {
     const Allocation *allocation;
+    LIST(uint32_t) pages; /* the numbers of the pages to save; empty if the array is saved whole */
     const Symbol *symbol; /* if the array is a global variable; or null */
     const char *name;
     Type type;
@@ -27,6 +34,7 @@ typedef struct {
 typedef struct {
     ErrorContext *errors;
     const SaveRequest *saving;
+    const Memory *memory;
     const Launch *launch;
     const Kernel *kernel;
     LIST(SavedArray) arrays;
@@ -50,10 +58,37 @@ static const char *unused_name(ScenarioWriter *writer, const char *wanted) {
     return kept;
 }
 
+static bool is_all_zeros(const uint8_t *bytes, int64_t size) {
+    return !*bytes && memcmp(bytes, bytes + 1, size - 1) == 0;
+}
+
+/* Written zeros must be saved too, wherever the hazard checker tells them from fresh memory. */
+static bool needs_saving(const Allocation *allocation, int64_t page) {
+    return allocation_page_is_used(allocation, page) &&
+           (written_has_gaps(allocation) ||
+            !is_all_zeros(allocation->bytes + page * SNAPSHOT_PAGE_BYTES,
+                          allocation_page_bytes(allocation, page)));
+}
+
+/* Returns the bytes to save. The first page always is, since a data file cannot be empty. */
+static int64_t choose_pages(Arena *arena, SavedArray *array) {
+    const Allocation *allocation = array->allocation;
+    int64_t count = allocation_page_count(allocation);
+    if (allocation->size < LEAST_SPARSE_BYTES || allocation->size > MAX_SPARSE_BYTES)
+        return allocation->size;
+    for (int64_t page = 0; page < count; page++)
+        if (page == 0 || needs_saving(allocation, page))
+            *APPEND(arena, array->pages) = (uint32_t)page;
+    if (array->pages.count > count / 2)
+        array->pages.count = 0;
+    return array->pages.count ? (int64_t)array->pages.count * SNAPSHOT_PAGE_BYTES
+                              : allocation->size;
+}
+
 /* Adds the allocation at the address to the arrays, if it is new, and returns its entry, or null. A
  * pointer may lie a little outside its allocation, as a pointer to the end does. */
 static SavedArray *include_array_at(ScenarioWriter *writer, uint64_t address) {
-    const Allocation *found = memory_nearest(writer->saving->memory, address);
+    const Allocation *found = memory_nearest(writer->memory, address);
     if (!found ||
         address - found->address + ALLOCATION_UNIT / 2 >= (uint64_t)found->size + ALLOCATION_UNIT)
         return NULL;
@@ -61,7 +96,8 @@ static SavedArray *include_array_at(ScenarioWriter *writer, uint64_t address) {
     const Name *known = names_find(&writer->addresses, key);
     if (known)
         return &writer->arrays.items[known->value];
-    writer->bytes += found->size;
+    SavedArray added = {.allocation = found};
+    writer->bytes += choose_pages(writer->errors->arena, &added);
     if (writer->arrays.count + writer->kernel->symbols.list.count +
                 writer->kernel->parameters.count >=
             MAX_ARRAYS ||
@@ -71,18 +107,15 @@ static SavedArray *include_array_at(ScenarioWriter *writer, uint64_t address) {
                     phrase_count(MAX_ARRAYS, "array").text, phrase_bytes(MAX_ARRAY_BYTES).text);
     names_set(&writer->addresses, writer->errors->arena, key, writer->arrays.count);
     SavedArray *array = APPEND(writer->errors->arena, writer->arrays);
-    array->allocation = found;
+    *array = added;
     return array;
 }
 
 /* Adds the allocations that any eight of these bytes point into. */
 static void include_arrays_named_in(ScenarioWriter *writer, const uint8_t *bytes, int64_t size) {
-    const Memory *memory = writer->saving->memory;
-    if (memory->count == 0)
-        return;
-    const Allocation *last = memory->allocations[memory->count - 1];
-    uint64_t lowest = memory->allocations[0]->address - ALLOCATION_UNIT,
-             span = last->address + last->size + ALLOCATION_UNIT - lowest;
+    AddressRange bounds = memory_bounds(writer->memory);
+    uint64_t lowest = bounds.address - ALLOCATION_UNIT,
+             span = bounds.size + (uint64_t)2 * ALLOCATION_UNIT;
     for (int64_t at = 0; at + 8 <= size; at++)
         if (load_bits(bytes + at, 8) - lowest < span)
             include_array_at(writer, load_bits(bytes + at, 8));
@@ -104,7 +137,7 @@ static uint64_t argument_bits(const ScenarioWriter *writer, const Parameter *par
  * argument, so we try each. If the pointer lies in no allocation, we also add the next one above.
  */
 static void include_arrays_past_offsets(ScenarioWriter *writer, const Parameter *pointer) {
-    const Memory *memory = writer->saving->memory;
+    const Memory *memory = writer->memory;
     uint64_t address = argument_bits(writer, pointer);
     const Allocation *nearest = memory_nearest(memory, address);
     if (!address || !nearest || address == nearest->address)
@@ -114,11 +147,19 @@ static void include_arrays_past_offsets(ScenarioWriter *writer, const Parameter 
             include_array_at(writer,
                              address + argument_bits(writer, offset) *
                                            type_bytes(pointer->element ? pointer->element : U8));
-    int above = 0;
-    while (above < memory->count && memory->allocations[above]->address < address)
-        above++;
-    if (above < memory->count && !allocation_holds(nearest, address))
-        include_array_at(writer, memory->allocations[above]->address);
+    const Allocation *above = memory_above(memory, address);
+    if (above && !allocation_holds(nearest, address))
+        include_array_at(writer, above->address);
+}
+
+/* The array is passed by value, since the list that holds it may move. */
+static void include_arrays_named_by(ScenarioWriter *writer, SavedArray array) {
+    const Allocation *allocation = array.allocation;
+    if (array.pages.count == 0)
+        include_arrays_named_in(writer, allocation->bytes, allocation->size);
+    EACH (const uint32_t, page, array.pages)
+        include_arrays_named_in(writer, allocation->bytes + (int64_t)*page * SNAPSHOT_PAGE_BYTES,
+                                allocation_page_bytes(allocation, *page));
 }
 
 static void find_arrays(ScenarioWriter *writer) {
@@ -130,30 +171,28 @@ static void find_arrays(ScenarioWriter *writer) {
         SavedArray *array = symbol->space == SPACE_GLOBAL && !has_duplicate_name(kernel, symbol)
                                 ? include_array_at(writer, writer->launch->addresses[i])
                                 : NULL;
-        if (array)
-            *array = (SavedArray){.allocation = array->allocation,
-                                  .symbol = symbol,
-                                  .name = name,
-                                  .type = symbol_element(symbol)};
+        if (array) {
+            array->symbol = symbol;
+            array->name = name;
+            array->type = symbol_element(symbol);
+        }
     }
     for (int i = 0; i < kernel->parameters.count; i++) {
         const Parameter *parameter = &kernel->parameters.items[i];
         SavedArray *array = parameter->bytes == 8
                                 ? include_array_at(writer, argument_bits(writer, parameter))
                                 : NULL;
-        if (array && !array->name)
-            *array =
-                (SavedArray){.allocation = array->allocation,
-                             .name = unused_name(writer, kernel_parameter_name(kernel, i).text),
-                             .type = parameter->element};
+        if (array && !array->name) {
+            array->name = unused_name(writer, kernel_parameter_name(kernel, i).text);
+            array->type = parameter->element;
+        }
     }
     EACH (const Parameter, parameter, kernel->parameters)
         if (parameter->is_pointer)
             include_arrays_past_offsets(writer, parameter);
     include_arrays_named_in(writer, writer->launch->parameters, kernel->parameter_bytes);
     for (int i = 0; i < writer->arrays.count; i++)
-        include_arrays_named_in(writer, writer->arrays.items[i].allocation->bytes,
-                                writer->arrays.items[i].allocation->size);
+        include_arrays_named_by(writer, writer->arrays.items[i]);
 }
 
 /* Returns the name of the file. */
@@ -175,21 +214,41 @@ static Type type_for(const SavedArray *array) {
     return type_bits(type) < 8 || array->allocation->size % type_bytes(type) ? U8 : type;
 }
 
+/* What is saved of `whole`, which has `unit` bytes for each page of the array. */
+static Bytes saved_part(Arena *arena, const SavedArray *array, Bytes whole, size_t unit) {
+    if (array->pages.count == 0)
+        return whole;
+    uint8_t *packed = arena_take(arena, array->pages.count, unit);
+    for (int i = 0; i < array->pages.count; i++) {
+        size_t from = array->pages.items[i] * unit;
+        memcpy(packed + i * unit, whole.at + from, MIN(unit, whole.size - from));
+    }
+    return (Bytes){.at = packed, .size = array->pages.count * unit};
+}
+
 static void add_array(ScenarioWriter *writer, SavedArray *array) {
     const Allocation *allocation = array->allocation;
     Type type = type_for(array);
     if (!array->name)
         array->name = unused_name(
             writer, allocation->name.length ? demangle_variable(allocation->name).text : "");
-    Phrase file =
-        write_array(writer, array->name, type, (Bytes){allocation->bytes, allocation->size});
-    ADD(writer, "\n[array.%s]\nfile = %s\naddress = 0x%" PRIx64 "\n", array->name, file.text,
-        allocation->address);
+    Arena *scratch = arena_scratch(writer->errors->arena);
+    Bytes data = saved_part(scratch, array, (Bytes){allocation->bytes, allocation->size},
+                            SNAPSHOT_PAGE_BYTES);
+    ADD(writer, "\n[array.%s]\nfile = %s\naddress = 0x%" PRIx64 "\n", array->name,
+        write_array(writer, array->name, type, data).text, allocation->address);
+    Bytes pages = {(const uint8_t *)array->pages.items, array->pages.count * sizeof(uint32_t)};
+    if (pages.size)
+        ADD(writer, "length = %" PRId64 "\npages = %s\n", allocation->size / type_bytes(type),
+            write_array(writer, "pages", U32, pages).text);
     if (written_has_gaps(allocation)) {
-        Bytes bits = {allocation->written, divide_up(allocation->size, 8)};
+        Bytes bits =
+            saved_part(scratch, array, (Bytes){allocation->written, divide_up(allocation->size, 8)},
+                       SNAPSHOT_PAGE_BYTES / 8);
         ADD(writer, "written = %s\n",
             allocation->written_count ? write_array(writer, "written", U8, bits).text : "no");
     }
+    arena_free(scratch);
     if (array->symbol)
         ADD(writer, "symbol = %s\n", array->symbol->name);
 }
@@ -302,10 +361,28 @@ static void add_kernel(ScenarioWriter *writer, const char *arguments) {
         ADD(writer, "max_instructions = %" PRId64 "\n", launch->max_instructions);
 }
 
+/* The caches see local memory in the window of shared memory. */
+static void add_device_state(ScenarioWriter *writer) {
+    const Device *device = writer->saving->device;
+    Arena *arena = writer->errors->arena;
+    L2Lines lines = {0};
+    l2_contents_list(arena, device,
+                     (AddressRange){.address = space_window(SPACE_SHARED),
+                                    .size = space_window(SPACE_LOCAL) - space_window(SPACE_SHARED)},
+                     &lines);
+    EACH (const SavedArray, array, writer->arrays)
+        l2_contents_list(arena, device, allocation_range(array->allocation), &lines);
+    ADD(writer, "start_cycle = %" PRId64 "\n", device->state->clock);
+    Bytes data = {(const uint8_t *)lines.items, lines.count * sizeof *lines.items};
+    if (data.size)
+        ADD(writer, "l2_lines = %s\n", write_array(writer, "l2", U64, data).text);
+}
+
 void launch_saving_write(ErrorContext *errors, void *context) {
     SaveRequest *saving = context;
     ScenarioWriter writer = {.errors = errors,
                              .saving = saving,
+                             .memory = &saving->device->memory,
                              .launch = saving->launch,
                              .kernel = saving->launch->kernel,
                              .text = ""};
@@ -320,9 +397,18 @@ void launch_saving_write(ErrorContext *errors, void *context) {
         arguments = arena_format(errors->arena, "%s%s%s", arguments, i ? ", " : "",
                                  argument_text(&writer, i).text);
     add_kernel(&writer, arguments);
+    if (saving->has_l2)
+        add_device_state(&writer);
     Phrase plain = demangle_plain(kernel->entry);
     const char *colon = strrchr(plain.text, ':');
     saving->name = arena_format(errors->arena, "%04" PRId64 "-%s.ini", saving->number,
                                 file_stem(colon ? colon + 1 : plain.text, "").text);
     saved_files_add_scenario(errors, saving->session, saving->name, writer.text);
+}
+
+/* [kernel] is the last section. */
+void launch_saving_add_estimate(ErrorContext *errors, const Session *session, const char *name,
+                                Cycle cycles) {
+    saved_files_extend_scenario(errors, session, name,
+                                phrase("estimated_cycles = %" PRId64 "\n", cycles).text);
 }

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "cuda/session/session.h"
+#include "gpu/device.h"
 #include "simt/launch.h"
 
 typedef struct {
     const Session *session;
     const Launch *launch;
-    const Memory *memory;
+    const Device *device;
+    bool has_l2;       /* the device's L2 is still as the launch meets it */
     const Span *texts; /* the PTX of the kernel's module */
     int text_count;
     int64_t number;   /* of the launch */
@@ -17,3 +19,6 @@ typedef struct {
 
 /* For error_try, with a SaveRequest. */
 void launch_saving_write(ErrorContext *errors, void *context);
+/* Adds to the saved scenario of this name how long the launch was estimated to take. */
+void launch_saving_add_estimate(ErrorContext *errors, const Session *session, const char *name,
+                                Cycle cycles);

@@ -72,16 +72,25 @@ static const char *with_checksum(Arena *arena, const char *text) {
                         bytes_hash(0, text, strlen(text)), text);
 }
 
-static bool is_unedited(Arena *arena, const char *path) {
+/* The text after the checksum, or null if the scenario is missing or has been edited. */
+static const char *unedited_text(Arena *arena, const char *path) {
     const char *whole = (const char *)file_read(arena, path).at,
                *line_end = whole ? strchr(whole, '\n') : NULL;
-    return line_end && strcmp(whole, with_checksum(arena, line_end + 1)) == 0;
+    return line_end && strcmp(whole, with_checksum(arena, line_end + 1)) == 0 ? line_end + 1 : NULL;
 }
 
 void saved_files_add_scenario(ErrorContext *errors, const Session *session, const char *name,
                               const char *text) {
     const char *path = path_of(errors, session, name), *whole = with_checksum(errors->arena, text);
-    if (shared_file_exists(path) && !is_unedited(errors->arena, path))
+    if (shared_file_exists(path) && !unedited_text(errors->arena, path))
         fail_to_replace(errors, session, path);
     write_file(errors, session, path, NO_TYPE, (Bytes){(const uint8_t *)whole, strlen(whole)});
+}
+
+void saved_files_extend_scenario(ErrorContext *errors, const Session *session, const char *name,
+                                 const char *lines) {
+    const char *text = unedited_text(errors->arena, path_of(errors, session, name));
+    if (text)
+        saved_files_add_scenario(errors, session, name,
+                                 arena_format(errors->arena, "%s%s", text, lines));
 }

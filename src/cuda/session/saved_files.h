@@ -14,3 +14,6 @@ void saved_files_add_code(ErrorContext *errors, const Session *session, const ch
 /* Replaces a scenario that an earlier save has left, unless the user has edited it since. */
 void saved_files_add_scenario(ErrorContext *errors, const Session *session, const char *name,
                               const char *text);
+/* Adds lines to the end of a scenario that has just been saved. */
+void saved_files_extend_scenario(ErrorContext *errors, const Session *session, const char *name,
+                                 const char *lines);

@@ -176,15 +176,9 @@ void journal_start(Journal *journal, Sim *sim) {
     journal->sms = (SmNotes *)(journal->warps + sms * sim_warp_slots(sim));
     journal->written = (WriteInterval *)(journal->sms + sms);
     journal->residency = (Residency *)(journal->written + WRITTEN_PARTS);
-    const Memory *memory = &sim_device(sim)->memory;
-    if (memory->count) {
-        const Allocation *last = memory->allocations[memory->count - 1];
-        journal->written_base = memory->allocations[0]->address;
-        journal->written_shift =
-            highest_bit((last->address + last->size - journal->written_base) / WRITTEN_PARTS |
-                        ALLOCATION_UNIT) +
-            1;
-    }
+    AddressRange bounds = memory_bounds(&sim_device(sim)->memory);
+    journal->written_base = bounds.address;
+    journal->written_shift = highest_bit(bounds.size / WRITTEN_PARTS | ALLOCATION_UNIT) + 1;
     journal->observer = (Observer){
         .context = journal, .issue = note_issue, .access = note_access, .block = note_block};
     sim_observe(sim, &journal->observer);

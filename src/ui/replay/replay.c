@@ -25,6 +25,8 @@ Replay *replay_open(const Document *document, int variant, Assignments assignmen
     run->scenario = scenario;
     run->launch = &scenario->launch;
     run->sim = sim;
+    /* The estimate says nothing of a run with other settings. */
+    run->estimate = variant == BASE_VARIANT && !assignments.count ? scenario->estimated_cycles : 0;
     run->arena = allocation_arena();
     run->listing = listing_build(&run->arena, scenario->launch.kernel);
     run->arrays = data_arrays_list(&run->arena, scenario);
@@ -194,9 +196,16 @@ int replay_shown_pc(const Replay *run, int sm, int slot) {
     return warp.status.state <= STATE_BRANCH || !warp.has_instructions ? warp.last_pc : warp.pc;
 }
 
+Phrase replay_end_text(const Replay *run) {
+    return run->has_end    ? phrase_number(run->end)
+           : run->estimate ? phrase("~%s", phrase_number(run->estimate).text)
+                           : (Phrase){""};
+}
+
 Phrase replay_total_text(const Replay *run) {
     if (!run->has_end)
-        return phrase("an unknown time");
+        return run->estimate ? phrase("%s cycles", replay_end_text(run).text)
+                             : phrase("an unknown time");
     Phrase text = phrase_count(run->totals.cycles, "cycle");
     if (run->totals.outcome != OUTCOME_FINISHED)
         phrase_add(&text, " (%s)", OUTCOME_NAMES[run->totals.outcome]);

@@ -33,6 +33,7 @@ typedef struct Replay {
     bool has_end;            /* the run has reached its end once, so `end` and `totals` are known */
     Cycle end;               /* the last cycle that the run can stand at */
     Totals totals;
+    Cycle estimate; /* of `end`, if the run is a saved launch that was not timed whole; or 0 */
 } Replay;
 
 /* Returns the run at cycle 0, or null on an error. */
@@ -68,5 +69,7 @@ int replay_warp_rows(const Replay *run, int sm);
 /* The instruction that a warp is shown at: the one that it issues, the branch or barrier that holds
  * it, or else its next instruction. */
 int replay_shown_pc(const Replay *run, int sm, int slot);
+/* The last cycle, as in "104". Until the run has reached it, an estimate such as "~100", or "". */
+Phrase replay_end_text(const Replay *run);
 /* The length of the run, as in "104 cycles", with the outcome if the run did not finish. */
 Phrase replay_total_text(const Replay *run);

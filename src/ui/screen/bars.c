@@ -29,11 +29,13 @@ void bars_draw_title(Canvas *canvas, const ScreenState *state, Rect row) {
     canvas_fill(canvas, row, ROLE_TITLE);
     Pen pen = pen_at(canvas, rect_inset(row, 1, 0), 0);
     Cycle last = screen_last_cycle(state);
+    Phrase end = screen_hides_totals(state) ? (Phrase){""}
+                 : last < NEVER             ? phrase_number(last)
+                 : state->compared          ? (Phrase){""}
+                                            : replay_end_text(state->run);
     pen_print_right(&pen, ROLE_TITLE, "  %s", motion_text(state).text);
-    pen_print_right(&pen, ROLE_TITLE, "  cycle %s%s", phrase_number(state->cycle).text,
-                    last < NEVER && !screen_hides_totals(state)
-                        ? phrase(" of %s", phrase_number(last).text).text
-                        : "");
+    pen_print_right(&pen, ROLE_TITLE, "  cycle %s%s%s", phrase_number(state->cycle).text,
+                    *end.text ? " of " : "", end.text);
     const Variant *variant = state->run->scenario->variant;
     bool is_variant = !state->compared && state->run->config.variant != BASE_VARIANT;
     if (is_variant)

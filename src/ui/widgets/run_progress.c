@@ -51,14 +51,15 @@ void run_progress_put_line(Pen *pen, const Scene *scene, const Totals *totals) {
 void run_progress_draw_overview(const Scene *scene, Rect *area) {
     enum { LABEL_WIDTH = 8 };
     const Replay *run = scene->run;
-    bool knows_end = run->has_end && !scene->hides_totals;
+    Phrase end = scene->hides_totals ? (Phrase){""} : replay_end_text(run);
     Cycle known = (scene->hides_totals ? scene->now : run->furthest) + 1,
-          span = run->has_end || scene->hides_totals
-                     ? known
+          span = run->has_end || scene->hides_totals ? known
+                 : run->estimate
+                     ? MAX(known, run->estimate)
                      : (Cycle)MIN((double)known / MAX(run->furthest_share, 0.05), 0x1p60);
     Pen pen = pen_next(scene->canvas, area);
     pen_print(&pen, ROLE_MUTED, "%-*s", LABEL_WIDTH, " run");
-    pen_print_right(&pen, ROLE_MUTED, " %s", knows_end ? phrase_number(run->end).text : "end?");
+    pen_print_right(&pen, ROLE_MUTED, " %s", *end.text ? end.text : "end?");
     int cells = pen_room(&pen);
     double step = (double)span / MAX(cells, 1), peak = 0;
     for (int x = 0; x < cells; x++)
