@@ -121,8 +121,9 @@ MemorySnapshot *memory_snapshot(Memory *memory) {
     if (!snapshot)
         return NULL;
     size_t place = snapshot->count = memory->changed_count;
-    for (PageState *page = memory->changed; place--; page = page->next) {
+    for (PageState *page = memory->changed; page; page = page->next) {
         PageVersion *version = page->live ? page->live : calloc(1, sizeof *version);
+        place--;
         if (!version) {
             abandon(memory, snapshot, place);
             return NULL;

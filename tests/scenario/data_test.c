@@ -203,7 +203,28 @@ START_TEST(values_have_no_comma_inside_a_number) {
 }
 END_TEST
 
+/* A page has 8,192 elements, and the array ends after the first element of page 2^17. */
+static char *sparse_scenario(const char *pages) {
+    write_text("pages.txt", pages);
+    write_text("a.txt", text_of("%s%s", repeated("1\n", 8192), repeated("2\n", 8192)));
+    return scenario_with("file", "a.txt", "type = u64\nlength = (1 << 30) + 1\npages = pages.txt");
+}
+
+START_TEST(sparse_array_has_only_its_listed_pages) {
+    Trial trial = run_text(sparse_scenario("1\n131072\n"), "");
+    ck_assert_uint_eq(element(&trial, "a", 8191), 0);
+    ck_assert_uint_eq(element(&trial, "a", 8192), 1);
+    ck_assert_uint_eq(element(&trial, "a", 16384), 0);
+    ck_assert_uint_eq(element(&trial, "a", 1 << 30), 2);
+    trial_free(&trial);
+    ASSERT_CONTAINS(error_of(sparse_scenario("1\n131073\n"), ""), "lie in the array");
+    ASSERT_CONTAINS(error_of(sparse_scenario("5\n5\n"), ""), "rising order");
+    ASSERT_CONTAINS(error_of(sparse_scenario("5\n"), ""), "this lists 1 page");
+}
+END_TEST
+
 SUITE("data") {
+    TEST(sparse_array_has_only_its_listed_pages);
     TEST_EACH(text_is_read, READABLE);
     TEST_EACH(unclear_text_is_refused, UNREADABLE);
     TEST_EACH(npy_is_read, READABLE_NPY);
