@@ -10,9 +10,6 @@
 #include "functional/speculation.h"
 #include "simt/control/deadlock.h"
 
-/* A launch that issues fewer instructions than this is not worth starting threads for. */
-enum { MIN_SERIAL_INSTRUCTIONS = 1 << 15 };
-
 typedef struct {
     ErrorContext *errors;
     const FunctionalJob *job;
@@ -103,31 +100,51 @@ static void run_next(FunctionalRun *run) {
     }
 }
 
-FunctionalResult functional_run(ErrorContext *errors, const FunctionalJob *job) {
+static void start_run(FunctionalRun *run, ErrorContext *errors, const FunctionalJob *job) {
     const Launch *launch = job->launch;
-    FunctionalRun run = {.errors = errors,
-                         .job = job,
-                         .blocks = volume(launch->blocks),
-                         .max_resident = launch->gpu->sms * launch_occupancy(launch).blocks};
+    *run = (FunctionalRun){.errors = errors,
+                           .job = job,
+                           .blocks = volume(launch->blocks),
+                           .max_resident = launch->gpu->sms * launch_occupancy(launch).blocks};
+    block_runner_start(&run->runner, errors->arena, job);
+    run->result.blocks = NEW(errors->arena, BlockWork,
+                             divide_up(run->blocks, (int64_t)bit(block_range_shift(run->blocks))));
+}
+
+static FunctionalResult end_run(FunctionalRun *run) {
+    GridState *state = &run->runner.grid.state;
+    state->outcome = state->outcome ? state->outcome : OUTCOME_FINISHED;
+    run->result.state = *state;
+    run->result.printed = grid_printed(&run->runner.grid);
+    run->result.counts = run->runner.counts;
+    return run->result;
+}
+
+FunctionalResult functional_run(ErrorContext *errors, const FunctionalJob *job) {
+    FunctionalRun run;
+    start_run(&run, errors, job);
     int64_t range = (int64_t)bit(block_range_shift(run.blocks));
-    block_runner_start(&run.runner, errors->arena, job);
-    run.result.blocks = NEW(errors->arena, BlockWork, divide_up(run.blocks, range));
-    GridState *state = &run.runner.grid.state;
     for (bool may_try = may_run_in_parallel(job);
-         !state->outcome && run.result.blocks_done < run.blocks;) {
+         !run.runner.grid.state.outcome && run.result.blocks_done < run.blocks;) {
         int64_t done = run.result.blocks_done;
         if (!may_try || run.issued < MIN_SERIAL_INSTRUCTIONS || done % range ||
             run.blocks - done < 2)
             run_next(&run);
-        else if ((may_try = speculation_run(errors, job, &run.runner, done, run.result.blocks)))
-            run.result = (FunctionalResult){.blocks_started = run.blocks,
-                                            .blocks_done = run.blocks,
-                                            .blocks_in_parallel = run.blocks - done,
-                                            .blocks = run.result.blocks};
+        else
+            may_try = speculation_run(errors, job, NULL, &run.runner, &run.result);
     }
-    state->outcome = state->outcome ? state->outcome : OUTCOME_FINISHED;
-    run.result.state = *state;
-    run.result.printed = grid_printed(&run.runner.grid);
-    run.result.counts = run.runner.counts;
-    return run.result;
+    return end_run(&run);
+}
+
+/* An observer must see all blocks that touch a word, so no block runs before the speculation. */
+bool functional_try_observed(ErrorContext *errors, const FunctionalJob *job,
+                             const ThreadObservers *observers, FunctionalResult *result) {
+    if (!may_run_in_parallel(job) || volume(job->launch->blocks) < 2)
+        return false;
+    FunctionalRun run;
+    start_run(&run, errors, job);
+    if (!speculation_run(errors, job, observers, &run.runner, &run.result))
+        return false;
+    *result = end_run(&run);
+    return true;
 }

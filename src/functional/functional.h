@@ -46,3 +46,19 @@ typedef struct {
 
 /* The result is allocated in the arena of `errors`. The only error is lack of memory. */
 FunctionalResult functional_run(ErrorContext *errors, const FunctionalJob *job);
+
+/* Gives each host thread an observer of its own, which sees only the blocks of that thread. */
+typedef struct {
+    const void *context;
+    const bool *is_stored_to; /* by the index of each allocation: those known to be written */
+    /* Makes an observer, on the thread that it is for. That thread stores to no allocation but
+     * those of `is_stored_to`. */
+    Observer *(*start)(const void *context, Arena *arena, const bool *is_stored_to);
+    bool (*objects)(const Observer *observer); /* whether the try must be given up */
+    void (*accept)(const Observer *observer);  /* is called for each, once the try has succeeded */
+} ThreadObservers;
+
+/* Tries the whole launch on several host threads. If the order of the blocks could matter, a block
+ * does anything but finish, or an observer objects, this restores memory and returns false. */
+bool functional_try_observed(ErrorContext *errors, const FunctionalJob *job,
+                             const ThreadObservers *observers, FunctionalResult *result);

@@ -4,20 +4,34 @@
  * serial run. Otherwise memory is restored from a snapshot, and the caller continues serially. A
  * conflict mostly shows within the first few blocks, so little work is lost.
  *
- * Only allocations that are written need an ownership table. At first none has one; a store to such
- * an allocation ends the try, and the next try tracks that allocation too. */
+ * Only allocations that are written need an ownership table. At first only those have one that are
+ * known to be written. A store to any other ends the try, and the next try tracks that one too. */
 #include "functional/speculation.h"
 
 #include "host/thread_team.h"
 
 #include <stdatomic.h>
 
-enum { CHUNKS_PER_THREAD = 32, MAX_RETRIES = 12 };
+enum {
+    CHUNKS_PER_THREAD = 32,
+    MAX_TRIES = 13,
+    /* Observers are slow, so a block that may be endless gets only this fraction of its limit. */
+    OBSERVED_LIMIT_DIVISOR = 16,
+};
 
+/* What all tries have in common. */
 typedef struct {
     const FunctionalJob *job;
-    BlockWork *ranges;
-    int64_t blocks;         /* of the grid */
+    const ThreadObservers *observers;
+    BlockRunner *runner;
+    FunctionalResult *result;
+    int64_t blocks;     /* of the grid */
+    bool *is_stored_to; /* by the index of each allocation */
+    bool has_succeeded, may_retry;
+} Speculation;
+
+typedef struct {
+    const Speculation *speculation;
     int64_t chunk;          /* the blocks that a thread takes at a time */
     _Atomic int64_t next;   /* the first block that no thread has taken */
     _Atomic int64_t budget; /* the instructions left under the launch's limit */
@@ -27,115 +41,175 @@ typedef struct {
 
 typedef struct {
     WorkQueue *queue;
+    FunctionalJob job; /* with this worker's observer */
     BlockRunner runner;
-    ResidentBlock *resident;
+    ResidentBlock *resident; /* null until the worker has started */
     OwnershipWorker owner;
+    int64_t issued;
+    int64_t quota; /* it takes no further chunk once it has issued so many instructions */
+    jmp_buf out_of_memory;
 } BlockWorker;
 
 static bool run_block(BlockWorker *worker, int64_t block) {
     WorkQueue *queue = worker->queue;
+    const Speculation *speculation = queue->speculation;
+    const ThreadObservers *observers = speculation->observers;
     SpinCounters spin = {0};
     TurnEnd turn = TURN_PAUSED;
-    worker->runner.budget = queue->job->launch->max_instructions;
+    worker->runner.budget =
+        worker->job.launch->max_instructions / (observers ? OBSERVED_LIMIT_DIVISOR : 1);
     resident_block_start(worker->resident, block);
     while (turn == TURN_PAUSED && !atomic_load_explicit(&queue->has_failed, memory_order_relaxed)) {
         turn = block_runner_run(&worker->runner, worker->resident, &spin);
         if (worker->owner.number == 1)
-            progress_report(queue->job->progress, (double)block / (double)queue->blocks, NO_CYCLE);
+            progress_report(worker->job.progress, (double)block / (double)speculation->blocks,
+                            NO_CYCLE);
+        if (observers && observers->objects(worker->job.observers))
+            return false;
     }
-    if (turn == TURN_FINISHED)
-        resident_block_retire(worker->resident, queue->ranges);
-    return turn == TURN_FINISHED;
+    if (turn != TURN_FINISHED)
+        return false;
+    resident_block_retire(worker->resident, speculation->result->blocks);
+    worker->issued += worker->resident->all_issued;
+    return true;
+}
+
+static void start_worker(BlockWorker *worker) {
+    const Speculation *speculation = worker->queue->speculation;
+    const ThreadObservers *observers = speculation->observers;
+    Arena *arena = worker->owner.arena;
+    if (observers)
+        worker->job.observers =
+            observers->start(observers->context, arena, speculation->is_stored_to);
+    block_runner_start(&worker->runner, arena, &worker->job);
+    worker->runner.grid.owner = &worker->owner;
+    worker->resident = resident_block_new(&worker->runner, arena);
+}
+
+/* Returns false if the try has failed. */
+static bool run_chunks(BlockWorker *worker) {
+    WorkQueue *queue = worker->queue;
+    int64_t blocks = queue->speculation->blocks, first = 0;
+    while (worker->issued < worker->quota &&
+           (first = atomic_fetch_add(&queue->next, queue->chunk)) < blocks) {
+        if (!worker->resident)
+            start_worker(worker);
+        int64_t before = worker->issued;
+        for (int64_t block = first; block < MIN(first + queue->chunk, blocks); block++)
+            if (!run_block(worker, block))
+                return false;
+        int64_t issued = worker->issued - before;
+        if (!worker->job.launch->limits_each_block &&
+            atomic_fetch_sub(&queue->budget, issued) < issued)
+            return false;
+    }
+    return true;
+}
+
+static void leave_work(void *context) {
+    BlockWorker *worker = context;
+    longjmp(worker->out_of_memory, 1);
 }
 
 static void *work(void *context) {
     BlockWorker *worker = context;
-    WorkQueue *queue = worker->queue;
-    for (int64_t first = 0;
-         (first = atomic_fetch_add(&queue->next, queue->chunk)) < queue->blocks;) {
-        int64_t issued = 0, block = first, end = MIN(first + queue->chunk, queue->blocks);
-        for (; block < end && run_block(worker, block); block++)
-            issued += worker->resident->all_issued;
-        if (block < end || (!queue->job->launch->limits_each_block &&
-                            atomic_fetch_sub(&queue->budget, issued) < issued)) {
-            queue->has_failed = true;
-            break;
-        }
-    }
+    if (setjmp(worker->out_of_memory) == 0)
+        if (run_chunks(worker))
+            return NULL;
+    worker->queue->has_failed = true;
     return NULL;
 }
 
-typedef struct {
-    const FunctionalJob *job;
-    BlockRunner *runner;
-    int64_t first;
-    BlockWork *ranges;
-    /* The allocations that earlier tries found to be written. */
-    Allocation *written[MAX_RETRIES];
-    int written_count;
-    bool has_succeeded, may_retry;
-} Speculation;
+/* Each worker has its own arena, or neighbours would share the host's cache lines. */
+static BlockWorker *worker_new(Arena *parent, WorkQueue *queue, WordOwners **owners, int number) {
+    const FunctionalJob *job = queue->speculation->job;
+    Arena *arena = arena_scratch(parent);
+    BlockWorker *worker = arena_take_aligned(arena, 1, sizeof *worker);
+    *worker = (BlockWorker){.queue = queue,
+                            .job = *job,
+                            .owner = {.owners = owners,
+                                      .memory = job->memory,
+                                      .arena = arena,
+                                      .lock = &queue->lock,
+                                      .number = number},
+                            .quota = INT64_MAX};
+    arena->on_out_of_memory = (OutOfMemoryHandler){.leave = leave_work, .context = worker};
+    return worker;
+}
 
-static void add_counts(BlockRunner *sum, const BlockRunner *part) {
+static void accept_work(const Speculation *speculation, const BlockWorker *worker) {
+    BlockRunner *sum = speculation->runner;
+    const BlockRunner *part = &worker->runner;
     for (int pc = 0; pc < sum->grid.code.length; pc++) {
         sum->counts[pc].issued += part->counts[pc].issued;
         sum->counts[pc].threads += part->counts[pc].threads;
     }
     sum->grid.state.divergent_branches += part->grid.state.divergent_branches;
+    if (speculation->observers)
+        speculation->observers->accept(worker->job.observers);
 }
 
 static void try_in_parallel(ErrorContext *errors, void *context) {
     Speculation *speculation = context;
     const FunctionalJob *job = speculation->job;
-    int64_t blocks = volume(job->launch->blocks), left = blocks - speculation->first;
-    int count = (int)MIN(MIN(job->threads, MIN((int)MAX_OWNERS, (int)MAX_TEAM_THREADS)), left);
-    WorkQueue queue = {.job = job,
-                       .ranges = speculation->ranges,
-                       .blocks = blocks,
-                       .chunk = round_up(divide_up(left, (int64_t)count * CHUNKS_PER_THREAD),
-                                         (int64_t)bit(block_range_shift(blocks))),
-                       .next = speculation->first,
+    FunctionalResult *result = speculation->result;
+    int64_t range = (int64_t)bit(block_range_shift(speculation->blocks));
+    WorkQueue queue = {.speculation = speculation,
+                       .chunk = range,
+                       .next = result->blocks_done,
                        .budget = speculation->runner->budget,
                        .lock = PTHREAD_MUTEX_INITIALIZER};
     WordOwners **owners = NEW(errors->arena, WordOwners *, job->memory->count);
-    for (int i = 0; i < speculation->written_count; i++)
-        owners[speculation->written[i]->index] =
-            ownership_table_new(errors->arena, speculation->written[i]);
-    void *workers[MAX_OWNERS] = {0};
-    for (int i = 0; i < count; i++) {
-        /* Each worker has its own arena, or neighbours would share the host's cache lines. */
-        Arena *own = arena_scratch(errors->arena);
-        BlockWorker *worker = workers[i] = arena_take_aligned(own, 1, sizeof *worker);
-        *worker = (BlockWorker){
-            .queue = &queue,
-            .owner = {
-                .owners = owners, .memory = job->memory, .lock = &queue.lock, .number = i + 1}};
-        block_runner_start(&worker->runner, own, job);
-        worker->runner.grid.owner = &worker->owner;
-        worker->resident = resident_block_new(&worker->runner, own);
-    }
-    thread_team_run(work, workers, count);
+    for (int i = 0; i < job->memory->count; i++)
+        if (speculation->is_stored_to[i])
+            owners[i] = ownership_table_new(errors->arena, job->memory->allocations[i]);
+    BlockWorker *first = worker_new(errors->arena, &queue, owners, 1);
+    /* The first worker runs alone until the launch has proved long enough. */
+    first->quota = result->blocks_done ? 0 : MIN_SERIAL_INSTRUCTIONS;
+    work(first);
+    first->quota = INT64_MAX;
+    int64_t left = queue.has_failed ? 0 : MAX(speculation->blocks - queue.next, 0);
+    int count = (int)CLAMP(left, 1, MIN(job->threads, MIN((int)MAX_OWNERS, (int)MAX_TEAM_THREADS)));
+    void *workers[MAX_OWNERS] = {first};
+    for (int i = 1; i < count; i++)
+        workers[i] = worker_new(errors->arena, &queue, owners, i + 1);
+    queue.chunk = round_up(divide_up(left, (int64_t)count * CHUNKS_PER_THREAD), range);
+    if (left)
+        thread_team_run(work, workers, count);
     speculation->has_succeeded = !queue.has_failed;
     for (int i = 0; i < count; i++) {
         const BlockWorker *worker = workers[i];
-        if (speculation->has_succeeded)
-            add_counts(speculation->runner, &worker->runner);
-        if (worker->owner.untracked && !speculation->may_retry &&
-            speculation->written_count < MAX_RETRIES) {
-            speculation->written[speculation->written_count++] = worker->owner.untracked;
-            speculation->may_retry = true;
-        }
+        if (speculation->has_succeeded && worker->resident)
+            accept_work(speculation, worker);
+        if (worker->owner.untracked)
+            speculation->is_stored_to[worker->owner.untracked->index] = speculation->may_retry =
+                true;
+    }
+    if (speculation->has_succeeded) {
+        result->blocks_started = result->blocks_done = speculation->blocks;
+        result->blocks_in_parallel = left;
     }
 }
 
-bool speculation_run(ErrorContext *errors, const FunctionalJob *job, BlockRunner *runner,
-                     int64_t first, BlockWork *ranges) {
-    int64_t blocks = volume(job->launch->blocks), shift = block_range_shift(blocks);
+bool speculation_run(ErrorContext *errors, const FunctionalJob *job,
+                     const ThreadObservers *observers, BlockRunner *runner,
+                     FunctionalResult *result) {
+    Speculation speculation = {.job = job,
+                               .observers = observers,
+                               .runner = runner,
+                               .result = result,
+                               .blocks = volume(job->launch->blocks),
+                               .is_stored_to = NEW(errors->arena, bool, job->memory->count)};
+    if (observers)
+        memcpy(speculation.is_stored_to, observers->is_stored_to,
+               job->memory->count * sizeof(bool));
+    int shift = block_range_shift(speculation.blocks);
+    int64_t first_range = result->blocks_done >> shift,
+            last_range = (speculation.blocks - 1) >> shift;
     MemorySnapshot *before = memory_snapshot(job->memory);
-    Speculation speculation = {
-        .job = job, .runner = runner, .first = first, .ranges = ranges, .may_retry = before};
     bool is_restored = true;
-    while (speculation.may_retry && is_restored) {
+    speculation.may_retry = before;
+    for (int tries = 0; speculation.may_retry && is_restored && tries < MAX_TRIES; tries++) {
         speculation.may_retry = false;
         Arena arena = {0};
         Error no_room;
@@ -144,8 +218,7 @@ bool speculation_run(ErrorContext *errors, const FunctionalJob *job, BlockRunner
         if (speculation.has_succeeded)
             break;
         is_restored = memory_restore(job->memory, before);
-        memset(ranges + (first >> shift), 0,
-               (((blocks - 1) >> shift) + 1 - (first >> shift)) * sizeof *ranges);
+        memset(result->blocks + first_range, 0, (last_range + 1 - first_range) * sizeof(BlockWork));
     }
     memory_snapshot_free(job->memory, before);
     if (!is_restored)

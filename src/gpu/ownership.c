@@ -17,18 +17,32 @@ enum { WORD_BYTES = 4, GROUP_WORDS = 8 };
 enum { SEVERAL = MAX_OWNERS + 1, WRITER = 0x80 };
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
 
+/* A page's owners are made at its first access, so that a small launch in a large array is quick.
+ */
+enum { PAGE_GROUPS = SNAPSHOT_PAGE_BYTES / WORD_BYTES / GROUP_WORDS };
+typedef _Atomic uint64_t OwnerGroup;
+
 struct WordOwners {
     atomic_bool *is_page_saved;
-    _Atomic uint64_t groups[];
+    OwnerGroup *_Atomic *pages;
 };
 
 WordOwners *ownership_table_new(Arena *arena, const Allocation *allocation) {
-    size_t groups = (size_t)divide_up(allocation->size, (int64_t)WORD_BYTES * GROUP_WORDS);
-    WordOwners *owners =
-        arena_take_aligned(arena, sizeof(WordOwners) + groups * sizeof(uint64_t), 1);
-    owners->is_page_saved =
-        NEW(arena, atomic_bool, divide_up(allocation->size, SNAPSHOT_PAGE_BYTES));
+    int64_t pages = divide_up(allocation->size, SNAPSHOT_PAGE_BYTES);
+    WordOwners *owners = NEW(arena, WordOwners, 1);
+    *owners = (WordOwners){.is_page_saved = NEW(arena, atomic_bool, pages),
+                           .pages = arena_take(arena, pages, sizeof *owners->pages)};
     return owners;
+}
+
+static OwnerGroup *group_at(OwnershipWorker *worker, WordOwners *owners, uint64_t number) {
+    OwnerGroup *_Atomic *entry = &owners->pages[number / PAGE_GROUPS];
+    OwnerGroup *page = atomic_load_explicit(entry, memory_order_acquire);
+    if (UNLIKELY(!page)) {
+        OwnerGroup *fresh = arena_take_aligned(worker->arena, PAGE_GROUPS, sizeof *fresh);
+        page = atomic_compare_exchange_strong(entry, &page, fresh) ? fresh : page;
+    }
+    return &page[number % PAGE_GROUPS];
 }
 
 /* Works out the owners of the words under `mask` after the access. Returns false on a conflict. */
@@ -53,7 +67,7 @@ static bool next_owners(uint64_t owners, uint64_t mask, int own, bool stores, ui
 }
 
 /* A snapshot keeps a page's old bytes at the first write, which only one thread may do. */
-static void save_page(OwnershipWorker *worker, Allocation *allocation, uint64_t offset) {
+INLINE void save_page(OwnershipWorker *worker, Allocation *allocation, uint64_t offset) {
     atomic_bool *is_saved =
         &worker->owners[allocation->index]->is_page_saved[offset / SNAPSHOT_PAGE_BYTES];
     if (atomic_load_explicit(is_saved, memory_order_acquire))
@@ -73,7 +87,7 @@ bool ownership_claim(OwnershipWorker *worker, Allocation *allocation, uint64_t a
     uint64_t offset = address - allocation->address, end = (offset + bytes - 1) / WORD_BYTES + 1;
     for (uint64_t word = offset / WORD_BYTES; word < end;
          word += GROUP_WORDS - word % GROUP_WORDS) {
-        _Atomic uint64_t *group = &worker->owners[allocation->index]->groups[word / GROUP_WORDS];
+        OwnerGroup *group = group_at(worker, worker->owners[allocation->index], word / GROUP_WORDS);
         uint64_t mask = first_bits(8 * (int)MIN(end - word, GROUP_WORDS))
                         << 8 * (word % GROUP_WORDS),
                  owners = atomic_load_explicit(group, memory_order_relaxed), next = 0;

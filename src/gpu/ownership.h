@@ -13,6 +13,7 @@ typedef struct WordOwners WordOwners;
 typedef struct {
     WordOwners *const *owners; /* by the index of each allocation; null for one that is only read */
     Memory *memory;
+    Arena *arena;          /* its own, for pages of owners that all workers then use */
     pthread_mutex_t *lock; /* which all workers on the memory share */
     int number;            /* from 1 */
     Allocation *untracked; /* an allocation with no table, to which the worker has tried to store */

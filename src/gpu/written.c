@@ -2,6 +2,30 @@
 
 #include <stdlib.h>
 
+enum { PAGE_BYTES = 32 << 10 }; /* of an allocation, whose bits WrittenMarks copies at a time */
+
+/* The bits of the byte that holds bit `at`, from there up to bit `end`. */
+static uint8_t mask_from(uint64_t at, uint64_t end) {
+    return (uint8_t)(first_bits((int)MIN(end - at, 8)) << at % 8);
+}
+
+static bool are_all_set(const uint8_t *bits, uint64_t at, uint64_t end) {
+    for (; at < end; at = (at | 7) + 1)
+        if (mask_from(at, end) & ~bits[at / 8])
+            return false;
+    return true;
+}
+
+static void set_all(uint8_t *bits, uint64_t at, uint64_t end) {
+    uint64_t whole = MIN((at + 7) / 8 * 8, end), rest = MAX(end / 8 * 8, whole);
+    if (at < whole)
+        bits[at / 8] |= mask_from(at, whole);
+    if (whole < rest)
+        memset(bits + whole / 8, UINT8_MAX, (rest - whole) / 8);
+    if (rest < end)
+        bits[rest / 8] |= mask_from(rest, end);
+}
+
 bool written_start_tracking(Allocation *allocation) {
     free(allocation->written);
     allocation->written_count = 0;
@@ -22,21 +46,8 @@ void written_mark(Allocation *allocation, int64_t offset, int64_t size) {
     }
 }
 
-void written_unmark(Allocation *allocation, int64_t offset, int64_t size) {
-    for (int64_t at = offset; allocation->written && at < offset + size; at++) {
-        allocation->written_count -= has_bit(allocation->written[at / 8], (int)(at % 8));
-        allocation->written[at / 8] &= (uint8_t)~bit((int)(at % 8));
-    }
-}
-
 bool written_covers(const Allocation *allocation, int64_t offset, int64_t size) {
-    for (int64_t at = offset, end = offset + size; written_has_gaps(allocation) && at < end;) {
-        int count = (int)MIN(8 - at % 8, end - at);
-        if (first_bits(count) << at % 8 & ~allocation->written[at / 8])
-            return false;
-        at += count;
-    }
-    return true;
+    return !written_has_gaps(allocation) || are_all_set(allocation->written, offset, offset + size);
 }
 
 /* Gives an allocation that counts as all written a bitmap that says so. False if it can have none:
@@ -65,5 +76,90 @@ void written_copy(Allocation *target, int64_t to, const Allocation *source, int6
                 copied = (uint8_t)(source->written[from / 8] >> from % 8 << to % 8 & mask);
         target->written_count += count_bits(copied) - count_bits(*bits & mask);
         *bits = (uint8_t)((*bits & ~mask) | copied);
+    }
+}
+
+WrittenMarks written_marks_new(Arena *arena, const Memory *memory) {
+    return (WrittenMarks){
+        .arena = arena, .memory = memory, .pages = NEW(arena, uint8_t **, memory->count)};
+}
+
+static uint8_t *copied_page(const WrittenMarks *marks, const Allocation *allocation,
+                            int64_t number) {
+    uint8_t **pages = marks->pages[allocation->index];
+    return pages ? pages[number] : NULL;
+}
+
+static uint8_t *committed_page(const Allocation *allocation, int64_t number) {
+    return allocation->written + number * (PAGE_BYTES / 8);
+}
+
+/* The bytes that the bits of a page take. */
+static int64_t page_length(const Allocation *allocation, int64_t number) {
+    return divide_up(MIN(allocation->size - number * PAGE_BYTES, PAGE_BYTES), 8);
+}
+
+static uint8_t *copy_page(WrittenMarks *marks, const Allocation *allocation, int64_t number) {
+    uint8_t ***pages = &marks->pages[allocation->index];
+    int64_t length = page_length(allocation, number);
+    if (!*pages)
+        *pages = NEW(marks->arena, uint8_t *, divide_up(allocation->size, PAGE_BYTES));
+    return (*pages)[number] = memcpy(NEW(marks->arena, uint8_t, length),
+                                     committed_page(allocation, number), length);
+}
+
+void written_marks_add(WrittenMarks *marks, const Allocation *allocation, int64_t offset,
+                       int64_t size) {
+    for (int64_t count = 0; size > 0 && written_has_gaps(allocation);
+         offset += count, size -= count) {
+        int64_t number = offset / PAGE_BYTES, at = offset % PAGE_BYTES;
+        uint8_t *bits = copied_page(marks, allocation, number);
+        count = MIN(size, PAGE_BYTES - at);
+        set_all(bits ? bits : copy_page(marks, allocation, number), at, at + count);
+    }
+}
+
+void written_marks_remove(WrittenMarks *marks, Allocation *allocation, int64_t offset,
+                          int64_t size) {
+    for (int64_t at = offset; allocation->written && at < offset + size; at++) {
+        uint8_t *copy = copied_page(marks, allocation, at / PAGE_BYTES),
+                others = (uint8_t)~bit((int)(at % 8));
+        allocation->written_count -= has_bit(allocation->written[at / 8], (int)(at % 8));
+        allocation->written[at / 8] &= others;
+        if (copy)
+            copy[at % PAGE_BYTES / 8] &= others;
+    }
+}
+
+bool written_marks_cover(const WrittenMarks *marks, const Allocation *allocation, int64_t offset,
+                         int64_t size) {
+    for (int64_t count = 0; size > 0 && written_has_gaps(allocation);
+         offset += count, size -= count) {
+        int64_t number = offset / PAGE_BYTES, at = offset % PAGE_BYTES;
+        const uint8_t *bits = copied_page(marks, allocation, number);
+        count = MIN(size, PAGE_BYTES - at);
+        if (!are_all_set(bits ? bits : committed_page(allocation, number), at, at + count))
+            return false;
+    }
+    return true;
+}
+
+VECTORIZED static void commit_page(Allocation *allocation, int64_t number, const uint8_t *copy) {
+    uint8_t *bits = committed_page(allocation, number);
+    int64_t fresh = 0, length = page_length(allocation, number);
+    for (int64_t at = 0; at < length; at++) {
+        fresh += count_bits(copy[at] & ~bits[at]);
+        bits[at] |= copy[at];
+    }
+    allocation->written_count += fresh;
+}
+
+void written_marks_commit(const WrittenMarks *marks) {
+    for (int i = 0; i < marks->memory->count; i++) {
+        Allocation *allocation = marks->memory->allocations[i];
+        uint8_t **pages = marks->pages[allocation->index];
+        for (int64_t number = 0; pages && number * PAGE_BYTES < allocation->size; number++)
+            if (pages[number])
+                commit_page(allocation, number, pages[number]);
     }
 }

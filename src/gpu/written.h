@@ -7,8 +7,6 @@
 /* Makes every byte unwritten, until written_mark says otherwise. False if the host has no room. */
 bool written_start_tracking(Allocation *allocation);
 void written_mark(Allocation *allocation, int64_t offset, int64_t size);
-/* Only in an allocation that has never been written whole. */
-void written_unmark(Allocation *allocation, int64_t offset, int64_t size);
 bool written_covers(const Allocation *allocation, int64_t offset, int64_t size);
 INLINE bool written_has_gaps(const Allocation *allocation) {
     return allocation->written && allocation->written_count < allocation->size;
@@ -17,3 +15,22 @@ INLINE bool written_has_gaps(const Allocation *allocation) {
  * stores to mapped memory are not seen, so such a target always becomes written. */
 void written_copy(Allocation *target, int64_t to, const Allocation *source, int64_t from,
                   int64_t size);
+
+/* Marks that are kept apart from the allocations until they are committed. So several host threads
+ * can each have their own, and a run that is given up leaves none behind. */
+typedef struct {
+    Arena *arena;
+    const Memory *memory;
+    uint8_t ***pages; /* for each allocation and page: a changed copy of its bits, or null */
+} WrittenMarks;
+
+WrittenMarks written_marks_new(Arena *arena, const Memory *memory);
+void written_marks_add(WrittenMarks *marks, const Allocation *allocation, int64_t offset,
+                       int64_t size);
+/* Makes the bytes unwritten, in the allocation too, which must never have been written whole. */
+void written_marks_remove(WrittenMarks *marks, Allocation *allocation, int64_t offset,
+                          int64_t size);
+/* As written_covers would be after a commit. */
+bool written_marks_cover(const WrittenMarks *marks, const Allocation *allocation, int64_t offset,
+                         int64_t size);
+void written_marks_commit(const WrittenMarks *marks);

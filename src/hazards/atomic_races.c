@@ -51,7 +51,7 @@ void atomic_races_check(Checker *checker, const Access *access, int lane, Shadow
                         int cell, uint64_t address) {
     SyncRole role = checker->roles[checker->pc];
     if (role >= ROLE_UPDATE && has_read(checker, page, cell))
-        checker->is_update[checker->pc] = true;
+        checker->is_update[checker->pc] = checker->needs_all_blocks = true;
     check_volatile_data(checker, access, lane, page, cell, address);
     for (Epoch **epochs = page->epochs[ATOMIC_WRITE];
          epochs < page->epochs[ATOMIC_WRITE] + 2 && *epochs; epochs++) {

@@ -155,8 +155,7 @@ void barrier_misuse_note_branch(Checker *checker) {
  * other way or run it again since, has gone round the barrier. */
 static void check_branches(Checker *checker, const WarpShadow *warp_shadow, int lane) {
     const BlockShadow *block = checker->block;
-    const WarpShadow *waiting =
-        &block->warps[(block->first_arriver & first_bits(SCOPE_BLOCK)) >> SCOPE_WARP];
+    const WarpShadow *waiting = &block->warps[thread_warp(block->first_arriver)];
     int waiting_lane = (int)(block->first_arriver & first_bits(SCOPE_WARP));
     for (int i = MIN(warp_shadow->branch_counts.count, waiting->branch_counts.count) - 1; i >= 0;
          i--) {

@@ -113,6 +113,7 @@ ArrayExtent **bounds_find_extents(Checker *checker) {
 
 bool bounds_find_stored_arrays(const Checker *checker) {
     const Kernel *kernel = checker->kernel;
+    bool knows_all = true;
     for (int pc = 0; pc < kernel->code.count; pc++) {
         const Instruction *instruction = &kernel->code.items[pc];
         ArrayExtent extent = checker->extents[pc] ? *checker->extents[pc] : (ArrayExtent){0};
@@ -124,11 +125,11 @@ bool bounds_find_stored_arrays(const Checker *checker) {
         if (!(instruction->effects & STORES) || space == SPACE_SHARED || space == SPACE_LOCAL ||
             instruction->opcode == OP_cp_async)
             continue;
-        if (!extent.size)
-            return false;
-        checker->is_stored_to[memory_nearest(checker->memory, extent.begin)->index] = true;
+        if (extent.size)
+            checker->is_stored_to[memory_nearest(checker->memory, extent.begin)->index] = true;
+        knows_all &= extent.size != 0;
     }
-    return true;
+    return knows_all;
 }
 
 void bounds_check_access(Checker *checker, const Access *access) {
@@ -136,7 +137,13 @@ void bounds_check_access(Checker *checker, const Access *access) {
     if (!extent || extent->space != access->space)
         return;
     uint64_t end = extent->begin + extent->size;
-    if (access->lowest >= extent->begin && access->highest + access->bytes <= end) {
+    bool is_inside = access->lowest >= extent->begin && access->highest + access->bytes <= end;
+    /* Any block may confirm an extent, so a checker that sees only some leaves extents alone. */
+    if (checker->sees_part) {
+        checker->needs_all_blocks |= !is_inside;
+        return;
+    }
+    if (is_inside) {
         extent->is_confirmed = true;
         return;
     }

@@ -1,7 +1,12 @@
-/* Hands each event of a run to the checks that it concerns. */
+/* Hands each event of a run to the checks that it concerns.
+ *
+ * Most launches are clean, and their blocks share no word that is written. So a launch first runs
+ * on all host threads, with a checker for each. That checker finds the hazards within its thread's
+ * blocks, and speculation.c proves that the threads do not meet. As soon as any checker has
+ * anything to say, the launch runs again in order under a single checker. Only that run makes
+ * findings, so they do not depend on the number of threads. */
 #include "hazards/checker.h"
 
-#include "gpu/written.h"
 #include "hazards/barrier_misuse.h"
 #include "hazards/bounds.h"
 #include "hazards/deferred_reads.h"
@@ -11,6 +16,7 @@
 #include "hazards/races.h"
 #include "hazards/shadow.h"
 #include "hazards/taints.h"
+#include "host/malloc_tuning.h"
 
 static BlockShadow *find_block(const Checker *checker, int64_t index) {
     if (checker->block && checker->block->index == index)
@@ -39,12 +45,13 @@ static void note_block(void *context, const BlockEvent *event) {
         return;
     }
     block->now = 1;
-    block->last_sync = 0;
+    block->last_sync = block->latest_acquired = 0;
     block->barrier_pc = -1;
     block->written_segments = 0;
     for (WarpShadow *warp_shadow = block->warps; warp_shadow < block->warps + warps;
          warp_shadow++) {
-        warp_shadow->last_sync = warp_shadow->arrived = warp_shadow->skipping = 0;
+        memset(warp_shadow->synced, 0, warps * sizeof *warp_shadow->synced);
+        warp_shadow->arrived = warp_shadow->skipping = 0;
         warp_shadow->copies.count = warp_shadow->branch_counts.count = 0;
         memset(warp_shadow->last_store, 0, sizeof warp_shadow->last_store);
     }
@@ -55,6 +62,19 @@ void checker_select_warp(Checker *checker, const Warp *warp) {
     checker->warp = warp;
     checker->block = find_block(checker, warp->block->index);
     checker->warp_shadow = &checker->block->warps[warp->index];
+    checker->first_thread = (ThreadId)warp->block->index << SCOPE_BLOCK | (ThreadId)warp->index
+                                                                              << SCOPE_WARP;
+}
+
+/* Whether all 32 lanes of the warp run a collective, and each names them all in its mask. */
+static bool has_all_members(const Warp *warp, const Op *op, Set enabled) {
+    if (!op->has_member_mask || enabled != UINT32_MAX || warp->grid->warp_size != VREG_LANES)
+        return false;
+    const VectorRegister *masks = vreg_at(warp->files, op->member_mask.low);
+    uint32_t common = UINT32_MAX;
+    for (int lane = 0; lane < VREG_LANES; lane++)
+        common &= masks->lane[lane];
+    return common == UINT32_MAX;
 }
 
 static void note_step(void *context, const Warp *warp, const Op *op) {
@@ -73,12 +93,13 @@ static void note_step(void *context, const Warp *warp, const Op *op) {
          (op->action == DO_ACCESS && !(op->effects & WARP_MATRIX) && warp->grid->independent)))
         return;
     Set enabled = warp_enabled_lanes(warp, op, warp->top.lanes);
-    taints_follow(checker, enabled);
+    bool is_complete = has_all_members(warp, op, enabled);
+    taints_follow(checker, enabled, is_complete);
     if (is_plain)
         return;
     definedness_step(checker, enabled);
     order_step(checker, enabled);
-    if (op->has_member_mask)
+    if (op->has_member_mask && !is_complete)
         barrier_misuse_check_mask(checker, enabled);
 }
 
@@ -143,62 +164,103 @@ static FunctionalResult run_unchecked(ErrorContext *errors, const Checker *check
     return work;
 }
 
-static Checker *checker_new(ErrorContext *errors, const FunctionalJob *job) {
+/* Works out what the code and the launch show. The result is the model for the checkers of runs. */
+static Checker *study_launch(ErrorContext *errors, const FunctionalJob *job) {
     const Launch *launch = job->launch;
     Arena *arena = arena_scratch(errors->arena);
-    Checker *checker = NEW(arena, Checker, 1);
-    int thread_bits = SCOPE_BLOCK + highest_bit((Set)volume(launch->blocks)) + 1;
-    int length = job->code->length;
-    *checker = (Checker){.arena = arena,
-                         .results = errors->arena,
-                         .launch = launch,
-                         .kernel = launch->kernel,
-                         .memory = job->memory,
-                         .clocks = vector_clock_pool_new(arena, thread_bits),
-                         .release_clocks = {.arena = arena},
-                         .thread_bits = thread_bits,
-                         .pc_bits = highest_bit((Set)length) + 1,
-                         .is_stored_to = NEW(arena, bool, job->memory->count),
-                         .lies_after = NEW(arena, bool *, length),
-                         .aggregates = NEW(arena, Aggregate, length),
-                         .search = path_search_start(arena, launch->kernel),
-                         .branch_numbers = NEW(arena, int, length)};
-    checker->extents = bounds_find_extents(checker);
-    checker->observer = (Observer){.context = checker,
-                                   .step = note_step,
-                                   .access = note_access,
-                                   .barrier = note_barrier,
-                                   .block = note_block};
-    races_start(checker);
-    deferred_reads_start(checker);
+    Checker *model = NEW(arena, Checker, 1);
+    *model = (Checker){.arena = arena,
+                       .launch = launch,
+                       .kernel = launch->kernel,
+                       .memory = job->memory,
+                       .thread_bits = SCOPE_BLOCK + highest_bit((Set)volume(launch->blocks)) + 1,
+                       .pc_bits = highest_bit((Set)job->code->length) + 1,
+                       .is_stored_to = NEW(arena, bool, job->memory->count)};
+    while (block_shared_bytes(launch) > (int64_t)64 << model->segment_shift)
+        model->segment_shift++;
+    model->extents = bounds_find_extents(model);
+    races_start(model);
     for (int i = 0; i < job->memory->count; i++) {
         Allocation *allocation = job->memory->allocations[i];
         if (allocation->is_heap && !allocation->written && !written_start_tracking(allocation))
             error_raise_no_memory(errors);
     }
+    return model;
+}
+
+static Checker *checker_new(const Checker *model, Arena *arena, const bool *is_stored_to) {
+    Checker *checker = NEW(arena, Checker, 1);
+    int length = model->kernel->code.count, allocations = model->memory->count;
+    *checker = *model;
+    checker->arena = checker->results = checker->release_clocks.arena = arena;
+    checker->clocks = vector_clock_pool_new(arena, model->thread_bits);
+    checker->is_stored_to =
+        memcpy(NEW(arena, bool, allocations), is_stored_to, allocations * sizeof(bool));
+    checker->lies_after = NEW(arena, bool *, length);
+    checker->is_update = NEW(arena, bool, length);
+    checker->aggregates = NEW(arena, Aggregate, length);
+    checker->search = path_search_start(arena, model->kernel);
+    checker->branch_numbers = NEW(arena, int, length);
+    checker->written = written_marks_new(arena, model->memory);
+    checker->observer = (Observer){.context = checker,
+                                   .step = note_step,
+                                   .access = note_access,
+                                   .barrier = note_barrier,
+                                   .block = note_block};
+    deferred_reads_start(checker);
     return checker;
+}
+
+static Observer *start_part(const void *model, Arena *arena, const bool *is_stored_to) {
+    Checker *checker = checker_new(model, arena, is_stored_to);
+    checker->sees_part = true;
+    return &checker->observer;
+}
+
+static bool objects_to_part(const Observer *observer) {
+    const Checker *checker = observer->context;
+    return checker->needs_all_blocks || checker->pending_findings.count;
+}
+
+static void accept_part(const Observer *observer) {
+    const Checker *checker = observer->context;
+    written_marks_commit(&checker->written);
+}
+
+static FunctionalResult run_in_order(ErrorContext *errors, const Checker *model, FunctionalJob job,
+                                     Findings *findings) {
+    Checker *checker = checker_new(model, model->arena, model->is_stored_to);
+    checker->results = errors->arena;
+    job.observers = &checker->observer;
+    FunctionalResult work = functional_run(errors, &job);
+    written_marks_commit(&checker->written);
+    note_stop(checker, &work.state);
+    findings_conclude(checker, findings);
+    findings->is_whole = work.state.outcome != OUTCOME_LIMIT;
+    return work;
 }
 
 CheckedRun hazards_find(ErrorContext *errors, const FunctionalJob *job,
                         const MemorySnapshot *before, bool skips_endless) {
-    Checker *checker = checker_new(errors, job);
+    malloc_tuning_keep_freed_memory();
+    Checker *model = study_launch(errors, job);
     Findings *findings = NEW(errors->arena, Findings, 1);
     CheckedRun checked = {.findings = findings};
-    bool is_skipped = false;
-    if (!bounds_find_stored_arrays(checker)) {
-        checked.work = run_unchecked(errors, checker, job);
-        is_skipped = skips_endless && checked.work.state.outcome == OUTCOME_LIMIT;
-        if (!is_skipped && !memory_restore(job->memory, before))
+    bool knows_stores = bounds_find_stored_arrays(model);
+    ThreadObservers parts = {.context = model,
+                             .is_stored_to = model->is_stored_to,
+                             .start = start_part,
+                             .objects = objects_to_part,
+                             .accept = accept_part};
+    bool is_done = findings->is_whole = functional_try_observed(errors, job, &parts, &checked.work);
+    if (!is_done && !knows_stores) {
+        checked.work = run_unchecked(errors, model, job);
+        is_done = skips_endless && checked.work.state.outcome == OUTCOME_LIMIT;
+        if (!is_done && !memory_restore(job->memory, before))
             error_raise_no_memory(errors);
     }
-    if (!is_skipped) {
-        FunctionalJob watched = *job;
-        watched.observers = &checker->observer;
-        checked.work = functional_run(errors, &watched);
-        note_stop(checker, &checked.work.state);
-        findings_conclude(checker, findings);
-        findings->is_whole = checked.work.state.outcome != OUTCOME_LIMIT;
-    }
-    arena_free(checker->arena);
+    if (!is_done)
+        checked.work = run_in_order(errors, model, *job, findings);
+    arena_free(model->arena);
     return checked;
 }

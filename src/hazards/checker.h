@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "gpu/written.h"
 #include "hazards/aggregates.h"
 #include "hazards/hazards.h"
 #include "hazards/path_search.h"
@@ -64,7 +65,9 @@ typedef struct {
 /* What the checker keeps for one warp. */
 typedef struct {
     /* For order.c. */
-    LogicalTime last_sync; /* of the whole warp, whose earlier accesses are ordered for all lanes */
+    /* For each warp of the block, this one too: its accesses before this time are ordered for all
+     * lanes of this warp. */
+    LogicalTime synced[MAX_WARPS];
     Set lanes_with_clocks; /* the lanes whose entries in `lanes` are not empty */
     ThreadClocks lanes[MAX_LANES];
     bool only_arrives; /* its latest barrier instruction does not wait */
@@ -100,6 +103,7 @@ typedef struct {
 typedef struct {
     int64_t index; /* in the grid, or -1 while no block uses this state */
     LogicalTime now;
+    LogicalTime latest_acquired; /* no clock of its threads has a later entry */
     LogicalTime
         last_sync;       /* of the whole block, whose earlier accesses are ordered for all of it */
     ThreadClocks common; /* what all its threads knew at that barrier */
@@ -114,6 +118,8 @@ typedef struct {
     ShadowPage *shadow;     /* of its shared memory */
     Set written_segments;   /* of its shared memory, since its last barrier; see deferred_reads.c */
     Definedness shared;
+    Set defined_segments;  /* of its shared memory, which have no undefined byte */
+    Set examined_segments; /* which have been searched for one since the last store */
 } BlockShadow;
 
 typedef struct {
@@ -126,9 +132,8 @@ typedef struct {
     const BlockShadow *block;
     LIST(DeferredRead) reads;
     LIST(Access) patterns;
-    int *latest;       /* for each instruction, the index of the pattern that it last had */
-    Set segments;      /* of shared memory that the reads touch */
-    int segment_shift; /* a segment has 1 << segment_shift bytes */
+    int *latest;  /* for each instruction, the index of the pattern that it last had */
+    Set segments; /* of shared memory that the reads touch */
 } DeferredReads;
 
 /* The array that an access's address was derived from. */
@@ -142,6 +147,16 @@ typedef struct {
 } ArrayExtent;
 
 typedef enum { PLAIN_READ, PLAIN_WRITE, ATOMIC_READ, ATOMIC_WRITE, ACCESS_KINDS } AccessKind;
+
+/* The kinds of access that can race with one of this kind. */
+INLINE Set access_kind_conflicts(AccessKind kind) {
+    static const Set conflicts[ACCESS_KINDS] = {[PLAIN_READ] = 1 << PLAIN_WRITE | 1 << ATOMIC_WRITE,
+                                                [PLAIN_WRITE] = (1 << ACCESS_KINDS) - 1,
+                                                [ATOMIC_READ] = 1 << PLAIN_WRITE,
+                                                [ATOMIC_WRITE] =
+                                                    1 << PLAIN_READ | 1 << PLAIN_WRITE};
+    return conflicts[kind];
+}
 
 /* One of the two accesses of a race. */
 typedef struct {
@@ -185,6 +200,7 @@ typedef struct {
         uint64_t number;
         ShadowPage *page;
     } recent_pages[256];
+    int segment_shift;        /* a segment of shared memory has 1 << segment_shift bytes */
     int thread_bits, pc_bits; /* in an Epoch */
     bool **lies_after;        /* for each barrier, once asked: which instructions only follow it */
     ArrayExtent **extents;    /* for each instruction, or null */
@@ -200,6 +216,9 @@ typedef struct {
     LIST(int) barrier_branches; /* the branches that have a barrier on one side */
     bool *is_stored_to;         /* by the index of each allocation: the launch may write it */
     DeferredReads deferred;
+    WrittenMarks written;  /* the bytes of global memory that the run has written */
+    bool sees_part;        /* other checkers see the other blocks; see checker.c */
+    bool needs_all_blocks; /* it has met something whose verdict may depend on other blocks */
     Observer observer;
 
     /* The current step. */
@@ -208,6 +227,7 @@ typedef struct {
     int pc;
     BlockShadow *block;
     WarpShadow *warp_shadow;
+    ThreadId first_thread;          /* of the warp */
     uint64_t swapped[MAX_LANES];    /* the bits that a CAS would change */
     bool may_store_taints;          /* from registers, or from `in_transit` */
     Taint in_transit[MAX_LANES][2]; /* of the 16 bytes that each lane copies */
@@ -215,8 +235,13 @@ typedef struct {
 } Checker;
 
 INLINE ThreadId checker_thread(const Checker *checker, int lane) {
-    return (ThreadId)checker->block->index << SCOPE_BLOCK |
-           (ThreadId)checker->warp->index << SCOPE_WARP | (ThreadId)lane;
+    return checker->first_thread | (ThreadId)lane;
+}
+
+/* Shared memory has 64 segments. Returns a bit for each that holds some of these bytes. */
+INLINE Set checker_segments(const Checker *checker, uint64_t first, uint64_t end) {
+    int shift = checker->segment_shift;
+    return first_bits((int)((end - 1) >> shift) + 1) & ~first_bits((int)(first >> shift));
 }
 
 /* Makes a warp the current one. */

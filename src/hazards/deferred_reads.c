@@ -4,23 +4,15 @@
  *
  * So such a read is just put on a list, and the barrier throws the list away. If a write to the
  * same segment of the memory comes first, or anything that changes happens-before, the reads on the
- * list get the epochs that they would have had. Shared memory has 64 segments, a bit for each. */
+ * list get the epochs that they would have had. */
 #include "hazards/deferred_reads.h"
 
 #include "hazards/races.h"
 
 enum { MOST_READS = 1 << 16, MOST_PATTERNS = 1 << 10 };
 
-static Set segments_of(const Checker *checker, uint64_t first, uint64_t end) {
-    int shift = checker->deferred.segment_shift;
-    return first_bits((int)((end - 1) >> shift) + 1) & ~first_bits((int)(first >> shift));
-}
-
 void deferred_reads_start(Checker *checker) {
-    DeferredReads *deferred = &checker->deferred;
-    while (block_shared_bytes(checker->launch) > (int64_t)64 << deferred->segment_shift)
-        deferred->segment_shift++;
-    deferred->latest = NEW(checker->arena, int, checker->kernel->code.count);
+    checker->deferred.latest = NEW(checker->arena, int, checker->kernel->code.count);
 }
 
 static void drop_reads(DeferredReads *deferred) {
@@ -65,7 +57,7 @@ static int keep_pattern(Checker *checker, const Access *access) {
 bool deferred_reads_add(Checker *checker, const Access *access, bool is_plain_read) {
     DeferredReads *deferred = &checker->deferred;
     BlockShadow *block = checker->block;
-    Set segments = segments_of(checker, access->lowest, access->highest + access->bytes);
+    Set segments = checker_segments(checker, access->lowest, access->highest + access->bytes);
     if (!is_plain_read || !access->pattern || (segments & block->written_segments)) {
         if (segments & deferred->segments)
             deferred_reads_check(checker);
@@ -94,5 +86,5 @@ void deferred_reads_pass_barrier(Checker *checker) {
     for (int index = 0; index < block_warps(checker->launch); index++)
         EACH (const PendingCopy, copy, block->warps[index].copies)
             block->written_segments |=
-                segments_of(checker, copy->address, copy->address + copy->bytes);
+                checker_segments(checker, copy->address, copy->address + copy->bytes);
 }

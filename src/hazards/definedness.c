@@ -7,7 +7,6 @@
 #include "hazards/definedness.h"
 
 #include "gpu/heap.h"
-#include "gpu/written.h"
 #include "hazards/findings.h"
 #include "hazards/taints.h"
 #include "isa/matrices.h"
@@ -66,12 +65,17 @@ static int64_t room_around(BytePosition position) {
     return position.allocation ? position.allocation->size : position.memory->size;
 }
 
-static int state_at(BytePosition position, int64_t at) {
+/* What becomes of an unwritten byte of global memory depends on the bytes around it, which other
+ * blocks may have written. */
+static int state_at(Checker *checker, BytePosition position, int64_t at) {
     if (position.offset + at >= room_around(position))
         return DEFINED;
     if (!position.allocation)
         return position.memory->states[position.offset + at];
-    return written_covers(position.allocation, position.offset + at, 1) ? DEFINED : UNWRITTEN;
+    if (written_marks_cover(&checker->written, position.allocation, position.offset + at, 1))
+        return DEFINED;
+    checker->needs_all_blocks = true;
+    return UNWRITTEN;
 }
 
 /* Whether the current load reads a structure of which some part is defined. */
@@ -87,21 +91,22 @@ static bool is_beside_defined_bytes(Checker *checker, BytePosition start, int by
     /* The search goes outwards, since a defined byte is usually near. */
     for (int64_t at = 0; at < aggregate->end || -at >= aggregate->begin; at++)
         if ((at < MIN(aggregate->end, room_around(start) - start.offset) &&
-             state_at(start, at) == DEFINED) ||
-            (-at >= MAX(aggregate->begin, -start.offset) && state_at(start, -at) == DEFINED))
+             state_at(checker, start, at) == DEFINED) ||
+            (-at >= MAX(aggregate->begin, -start.offset) &&
+             state_at(checker, start, -at) == DEFINED))
             return true;
     return false;
 }
 
 /* Whether the bytes lie in a hole of the shape that padding has: it starts within an aligned word,
  * and ends by the start of the next. Such structures may be copied as plain words or bytes. */
-static bool lies_in_hole(BytePosition position, int bytes) {
+static bool lies_in_hole(Checker *checker, BytePosition position, int bytes) {
     int into_word = (int)(position.offset % WORD_BYTES);
     bool has_start = false, has_end = false;
     for (int at = -into_word; at <= WORD_BYTES - into_word; at++) {
-        has_start |= at < 0 && state_at(position, at) == DEFINED;
+        has_start |= at < 0 && state_at(checker, position, at) == DEFINED;
         has_end |= at >= bytes && position.offset + at < room_around(position) &&
-                   state_at(position, at) == DEFINED;
+                   state_at(checker, position, at) == DEFINED;
     }
     return has_start && has_end;
 }
@@ -111,7 +116,7 @@ static bool lies_in_hole(BytePosition position, int bytes) {
 static bool is_library_storage(const Checker *checker, BytePosition position) {
     return checker->op->instruction->in_library &&
            (!position.allocation ||
-            (checker->op->instruction->source_line < 0 &&
+            (checker->op->instruction->source_line < 0 && !checker->sees_part &&
              position.allocation->dirty[position.offset / SNAPSHOT_PAGE_BYTES]));
 }
 
@@ -125,7 +130,7 @@ static Taint load_taint(Checker *checker, BytePosition start, int bytes, int at,
                                 .kind = TAINT_READ};
     uint64_t bits = 0;
     for (int i = 0; i < size; i++) {
-        int state = state_at(start, at + i);
+        int state = state_at(checker, start, at + i);
         if (state == DEFINED || (state == UNWRITTEN && is_library_storage(checker, start)))
             continue;
         Taint of_byte = state == TAINTED ? start.memory->taints[start.offset + at + i] : fresh;
@@ -136,7 +141,7 @@ static Taint load_taint(Checker *checker, BytePosition start, int bytes, int at,
     bool is_partial = bits != first_bits(8 * size);
     taint.is_partial |= is_partial && taint.pc == checker->pc;
     if (bits && taint.kind == TAINT_READ &&
-        (is_partial || lies_in_hole(start, bytes) ||
+        (is_partial || lies_in_hole(checker, start, bytes) ||
          is_beside_defined_bytes(checker, start, bytes)))
         taint.kind = TAINT_PADDING;
     return taint;
@@ -154,11 +159,13 @@ static void store_taint(Checker *checker, BytePosition position, int size, Taint
     }
     if (position.memory && taint.bits && !position.memory->taints)
         position.memory->taints = NEW(checker->arena, Taint, position.memory->size);
+    if (position.space == SPACE_SHARED && taint.bits)
+        checker->block->defined_segments = 0;
     uint64_t bits = taint.bits;
     for (int i = 0; i < size && position.offset + i < room_around(position); i++) {
         taint.bits = bits >> 8 * i & UINT8_MAX;
         if (position.allocation && taint.bits != UINT8_MAX)
-            written_mark(position.allocation, position.offset + i, 1);
+            written_marks_add(&checker->written, position.allocation, position.offset + i, 1);
         if (position.memory)
             position.memory->states[position.offset + i] = taint.bits ? TAINTED : DEFINED;
         if (position.memory && taint.bits)
@@ -247,6 +254,23 @@ static void taint_fragment(Checker *checker, const Access *access, bool is_defin
             taint_set(checker, result, lane, taint);
 }
 
+/* Whether an access to shared memory lies in segments that are defined throughout, as a tile is
+ * once it has been filled. */
+static bool is_in_defined_segments(const Checker *checker, const Access *access) {
+    BlockShadow *block = checker->block;
+    Set segments = checker_segments(checker, access->lowest, access->highest + access->bytes);
+    EACH_BIT (segment,
+              access->loads ? segments & ~block->defined_segments & ~block->examined_segments : 0) {
+        int64_t begin = (int64_t)segment << checker->segment_shift,
+                bytes = MIN((int64_t)bit(checker->segment_shift), block->shared.size - begin);
+        const uint8_t *states = block->shared.states + begin;
+        if (states[0] == DEFINED && memcmp(states, states + 1, bytes - 1) == 0)
+            block->defined_segments |= bit(segment);
+    }
+    block->examined_segments = access->loads ? block->examined_segments | segments : 0;
+    return !(segments & ~block->defined_segments);
+}
+
 /* Handles a whole access by one look at the bytes from its lowest address to its highest. Returns
  * false if that is not enough. */
 static bool is_settled_at_once(Checker *checker, const Access *access, Allocation *allocation) {
@@ -254,7 +278,7 @@ static bool is_settled_at_once(Checker *checker, const Access *access, Allocatio
     if (access->space == SPACE_LOCAL || (access->stores && checker->may_store_taints) ||
         (allocation && !allocation_holds(allocation, access->highest)))
         return false;
-    if (allocation && !written_has_gaps(allocation))
+    if (allocation ? !written_has_gaps(allocation) : is_in_defined_segments(checker, access))
         return true;
     int64_t bytes = (int64_t)(access->highest - access->lowest) + access->bytes;
     if (bytes > (int64_t)sizeof defined)
@@ -263,8 +287,9 @@ static bool is_settled_at_once(Checker *checker, const Access *access, Allocatio
     if (allocation) {
         int64_t offset = (int64_t)(access->lowest - allocation->address);
         if (fills && bytes <= allocation->size - offset)
-            written_mark(allocation, offset, bytes);
-        return bytes <= allocation->size - offset && written_covers(allocation, offset, bytes);
+            written_marks_add(&checker->written, allocation, offset, bytes);
+        return bytes <= allocation->size - offset &&
+               written_marks_cover(&checker->written, allocation, offset, bytes);
     }
     uint8_t *states = checker->block->shared.states + access->lowest;
     if (fills)
@@ -281,16 +306,15 @@ static bool stores_tainted_registers(const Checker *checker) {
 }
 
 /* Handles a lane that meets no undefined value, which is quicker than going byte by byte. */
-static bool is_settled_in_lane(const Checker *checker, const Access *access,
-                               BytePosition position) {
+static bool is_settled_in_lane(Checker *checker, const Access *access, BytePosition position) {
     if ((access->stores && checker->may_store_taints) ||
         position.offset + access->bytes > room_around(position))
         return false;
     if (position.allocation && !access->loads)
-        written_mark(position.allocation, position.offset, access->bytes);
+        written_marks_add(&checker->written, position.allocation, position.offset, access->bytes);
     if (position.allocation)
-        return !access->loads ||
-               written_covers(position.allocation, position.offset, access->bytes);
+        return !access->loads || written_marks_cover(&checker->written, position.allocation,
+                                                     position.offset, access->bytes);
     uint8_t *states = position.memory->states + position.offset, undefined = 0;
     for (int i = 0; i < access->bytes; i++)
         undefined |= states[i] = access->loads ? states[i] : DEFINED;
@@ -333,7 +357,7 @@ static void use_printed(Checker *checker, int lane) {
             continue;
         BytePosition position = local_position(checker, lane, address);
         for (int i = 0; i < argument->bytes; i++)
-            if (state_at(position, i) == TAINTED) {
+            if (state_at(checker, position, i) == TAINTED) {
                 taint_use(checker, position.memory->taints[position.offset + i], lane,
                           "prints the result");
                 break;
@@ -349,7 +373,8 @@ static void forget_freed(Checker *checker, int lane) {
         return;
     while (heap_bytes_at(heap, end) > 0)
         end += HEAP_UNIT;
-    written_unmark(heap, (int64_t)(start - heap->address), (int64_t)(end - start));
+    written_marks_remove(&checker->written, heap, (int64_t)(start - heap->address),
+                         (int64_t)(end - start));
 }
 
 static void copy_local(BytePosition to, BytePosition from, int64_t bytes) {
@@ -416,6 +441,7 @@ void definedness_reset(Checker *checker, BlockShadow *block) {
             (Definedness){.states = NEW(checker->arena, uint8_t, block_shared_bytes(launch) + 1),
                           .size = block_shared_bytes(launch)};
     memset(block->shared.states, UNWRITTEN, block->shared.size);
+    block->defined_segments = block->examined_segments = 0;
     EACH (const Symbol, symbol, checker->kernel->symbols.list)
         if (symbol->space == SPACE_SHARED &&
             (symbol->is_filled || symbol->is_hidden || symbol->contents))

@@ -34,6 +34,12 @@ INLINE int epoch_pc(const Checker *checker, Epoch epoch) {
     return (int)(epoch >> checker->thread_bits & first_bits(checker->pc_bits));
 }
 
+/* Whether `a` is nearer to `from` than `b` is, by epoch_distance. */
+INLINE bool epoch_is_nearer(const Checker *checker, Epoch from, Epoch a, Epoch b) {
+    ThreadId to_a = epoch_thread(checker, from ^ a), to_b = epoch_thread(checker, from ^ b);
+    return to_a < (to_b & ~to_a);
+}
+
 /* How far apart two threads are: the log2 of the smallest aligned group that holds both. */
 INLINE int epoch_distance(const Checker *checker, Epoch a, Epoch b) {
     ThreadId apart = epoch_thread(checker, a ^ b);

@@ -116,8 +116,7 @@ static Phrase index_words(int64_t index, const int64_t size[3]) {
 
 Phrase findings_thread_text(const Checker *checker, ThreadId thread) {
     const Launch *launch = checker->launch;
-    int64_t warp = (int64_t)((thread & first_bits(SCOPE_BLOCK)) >> SCOPE_WARP),
-            lane = (int64_t)(thread & first_bits(SCOPE_WARP));
+    int64_t warp = thread_warp(thread), lane = (int64_t)(thread & first_bits(SCOPE_WARP));
     return phrase("thread %s of block %s",
                   index_words(warp * launch->gpu->warp_size + lane, launch->threads).text,
                   index_words((int64_t)(thread >> SCOPE_BLOCK), launch->blocks).text);

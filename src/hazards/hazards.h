@@ -46,7 +46,8 @@ typedef struct {
     const Findings *findings;
 } CheckedRun;
 
-/* Runs the launch, as functional_run does. If the code does not show which arrays it stores to, an
+/* Runs the launch, as functional_run does. A clean launch of independent blocks runs once, on all
+ * the job's threads. For any other, if the code does not show which arrays it stores to, an
  * unchecked run finds them first, and memory then goes back to the snapshot `before`. With
  * `skips_endless`, a launch that comes to its limit in the unchecked run is not checked. */
 CheckedRun hazards_find(ErrorContext *errors, const FunctionalJob *job,

@@ -2,6 +2,8 @@
  *
  * Most kernels use only __syncthreads and __syncwarp, and for those two numbers are enough: the
  * times at which the block and the warp last synchronized. All other order is in vector clocks.
+ * What a whole warp acquires about the warps of its block is also kept as one number for each, so
+ * that an access after an mbarrier need not look into a clock.
  *
  * A fence copies its thread's clock, and the thread's later atomic stores leave that copy at their
  * address as a release clock. An atomic load acquires the release clock of its address. So in
@@ -24,7 +26,8 @@
 
 static void merge_clocks(Checker *checker, ThreadClocks *to, const ThreadClocks *from) {
     for (int i = 0; i < CLOCK_KINDS; i++)
-        vector_clock_merge(&checker->clocks, &to->clocks[i], from->clocks[i]);
+        if (from->clocks[i] && from->clocks[i] != to->clocks[i])
+            vector_clock_merge(&checker->clocks, &to->clocks[i], from->clocks[i]);
 }
 
 static void clear_clocks(Checker *checker, ThreadClocks *clocks) {
@@ -32,30 +35,59 @@ static void clear_clocks(Checker *checker, ThreadClocks *clocks) {
         vector_clock_clear(&checker->clocks, &clocks->clocks[i]);
 }
 
-static void acquire_in_lanes(Checker *checker, WarpShadow *warp_shadow, Set lanes,
-                             const ThreadClocks *acquired) {
-    if (!acquired->clocks[HAPPENS_BEFORE] && !acquired->clocks[RELEASED_TO_BLOCK])
-        return;
-    deferred_reads_check(checker);
-    EACH_BIT (lane, lanes)
-        merge_clocks(checker, &warp_shadow->lanes[lane], acquired);
-    warp_shadow->lanes_with_clocks |= lanes;
-}
-
 static bool is_whole_warp(const Checker *checker, Set lanes) {
     return !((simt_stack_live_lanes(checker->warp) | checker->warp->at_barrier) & ~lanes);
 }
 
-/* Adds to `to` all that the lanes have done, and their clocks beyond the block's common ones. */
-static void collect_clocks(Checker *checker, Set lanes, ThreadClocks *to) {
+static LogicalTime *last_warp_sync(const Checker *checker) {
+    return &checker->warp_shadow->synced[checker->warp->index];
+}
+
+static void note_synced_warps(Checker *checker, const VectorClock *acquired) {
+    LogicalTime *synced = checker->warp_shadow->synced;
+    for (int index = 0; index < checker->warp->grid->block_warps; index++) {
+        ThreadId warp = (ThreadId)checker->block->index << SCOPE_BLOCK | (ThreadId)index
+                                                                             << SCOPE_WARP;
+        LogicalTime time = vector_clock_get(&checker->clocks, acquired, warp, SCOPE_WARP);
+        synced[index] = MAX(synced[index], time);
+    }
+}
+
+/* Lanes that have the same clocks before also share one copy of them afterwards. */
+static void acquire_in_lanes(Checker *checker, Set lanes, const ThreadClocks *acquired) {
+    WarpShadow *warp_shadow = checker->warp_shadow;
+    const VectorClock *order = acquired->clocks[HAPPENS_BEFORE];
+    if (!order && !acquired->clocks[RELEASED_TO_BLOCK])
+        return;
+    deferred_reads_check(checker);
+    ThreadClocks before = {0};
+    const ThreadClocks *after = acquired;
+    bool is_news = false;
+    EACH_BIT (lane, lanes) {
+        ThreadClocks *own = &warp_shadow->lanes[lane];
+        const ThreadClocks *from = memcmp(own, &before, sizeof before) == 0 ? after : acquired;
+        before = *own;
+        merge_clocks(checker, own, from);
+        after = own;
+        is_news |= own->clocks[HAPPENS_BEFORE] != before.clocks[HAPPENS_BEFORE];
+    }
+    warp_shadow->lanes_with_clocks |= lanes;
+    checker->block->latest_acquired =
+        MAX(checker->block->latest_acquired, vector_clock_highest(order));
+    if (is_news && is_whole_warp(checker, lanes))
+        note_synced_warps(checker, order);
+}
+
+/* Adds to `to` all that the lanes have done, and their clocks beyond the block's common ones. With
+ * `is_whole`, they stand for all lanes of the warp. */
+static void collect_clocks(Checker *checker, Set lanes, bool is_whole, ThreadClocks *to) {
     const WarpShadow *warp_shadow = checker->warp_shadow;
     deferred_reads_check(checker);
     LogicalTime now = ++checker->block->now;
-    bool is_whole = is_whole_warp(checker, lanes) && count_bits(lanes) > 1;
     EACH_BIT (lane, lanes & warp_shadow->lanes_with_clocks)
         merge_clocks(checker, to, &warp_shadow->lanes[lane]);
     vector_clock_raise(&checker->clocks, &to->clocks[HAPPENS_BEFORE], checker_thread(checker, 0),
-                       SCOPE_WARP, is_whole ? now : warp_shadow->last_sync);
+                       SCOPE_WARP, is_whole ? now : *last_warp_sync(checker));
     EACH_BIT (lane, is_whole ? 0 : lanes)
         vector_clock_raise(&checker->clocks, &to->clocks[HAPPENS_BEFORE],
                            checker_thread(checker, lane), SCOPE_THREAD, now);
@@ -66,24 +98,25 @@ static void sync_lanes(Checker *checker, Set lanes) {
     ThreadClocks all = {0};
     if (is_whole_warp(checker, lanes)) {
         deferred_reads_check(checker);
-        warp_shadow->last_sync = ++checker->block->now;
+        *last_warp_sync(checker) = ++checker->block->now;
         EACH_BIT (lane, warp_shadow->lanes_with_clocks)
             merge_clocks(checker, &all, &warp_shadow->lanes[lane]);
     } else {
-        collect_clocks(checker, lanes, &all);
+        collect_clocks(checker, lanes, false, &all);
     }
-    acquire_in_lanes(checker, warp_shadow, lanes & checker->warp->all_lanes, &all);
+    acquire_in_lanes(checker, lanes & checker->warp->all_lanes, &all);
     clear_clocks(checker, &all);
 }
 
-/* Returns all that happens before the lane's next access. The caller clears the clock. */
-static VectorClock *current_clock(Checker *checker, int lane) {
+/* Returns all that happens before the next access of any of the lanes. The caller clears the clock.
+ */
+static VectorClock *current_clock(Checker *checker, Set lanes) {
     ThreadClocks own = {0};
     VectorClock *clock = NULL;
-    collect_clocks(checker, bit(lane), &own);
+    collect_clocks(checker, lanes, lanes == checker->warp->all_lanes, &own);
     vector_clock_merge(&checker->clocks, &clock, own.clocks[HAPPENS_BEFORE]);
     vector_clock_merge(&checker->clocks, &clock, checker->block->common.clocks[HAPPENS_BEFORE]);
-    vector_clock_raise(&checker->clocks, &clock, checker_thread(checker, lane), SCOPE_BLOCK,
+    vector_clock_raise(&checker->clocks, &clock, checker_thread(checker, 0), SCOPE_BLOCK,
                        checker->block->last_sync);
     clear_clocks(checker, &own);
     return clock;
@@ -91,10 +124,10 @@ static VectorClock *current_clock(Checker *checker, int lane) {
 
 static void fence(Checker *checker, int lane, bool within_block) {
     ThreadClocks released = {0};
-    released.clocks[RELEASED_TO_BLOCK] = current_clock(checker, lane);
+    released.clocks[RELEASED_TO_BLOCK] = current_clock(checker, bit(lane));
     vector_clock_merge(&checker->clocks, &released.clocks[RELEASED_TO_GPU],
                        within_block ? NULL : released.clocks[RELEASED_TO_BLOCK]);
-    acquire_in_lanes(checker, checker->warp_shadow, bit(lane), &released);
+    acquire_in_lanes(checker, bit(lane), &released);
     clear_clocks(checker, &released);
 }
 
@@ -110,39 +143,54 @@ static void publish_clock(Checker *checker, ReleaseClocks *table, uint64_t addre
 }
 
 static void acquire_clock(Checker *checker, const ReleaseClocks *table, uint64_t address,
-                          int lane) {
+                          Set lanes) {
     const Name *known = names_find(&table->addresses,
                                    (Span){.at = (const char *)&address, .length = sizeof address});
     if (known)
         acquire_in_lanes(
-            checker, checker->warp_shadow, bit(lane),
+            checker, lanes,
             &(ThreadClocks){.clocks[HAPPENS_BEFORE] = table->clocks.items[known->value]});
 }
 
-/* Shared and global addresses never coincide, so a block's release clocks serve both memories. */
-void order_acquire(Checker *checker, const Access *access, int lane) {
-    acquire_clock(checker, &checker->block->release_clocks, access->address[lane], lane);
-    if (access->space == SPACE_GLOBAL)
-        acquire_clock(checker, &checker->release_clocks, access->address[lane], lane);
+/* Whether an atomic store releases all that its thread has done, with no fence before it. */
+static bool releases_by_itself(const Checker *checker, const Access *access) {
+    const Instruction *instruction = checker->op->instruction;
+    bool is_library_flag =
+        instruction->in_library && access->space == SPACE_GLOBAL && !access->loads;
+    return instruction->modifiers.order == ORDER_RELEASE || (checker->op->effects & MBARRIER) ||
+           is_library_flag;
 }
 
-void order_release(Checker *checker, const Access *access, int lane) {
+bool order_concerns(const Checker *checker, const Access *access) {
+    return checker->block->release_clocks.clocks.count ||
+           (access->space == SPACE_GLOBAL && checker->release_clocks.clocks.count) ||
+           (access->stores && (checker->warp_shadow->lanes_with_clocks ||
+                               checker->block->common.clocks[RELEASED_TO_BLOCK] ||
+                               releases_by_itself(checker, access)));
+}
+
+/* Shared and global addresses never coincide, so a block's release clocks serve both memories. */
+void order_acquire(Checker *checker, const Access *access, Set lanes) {
+    uint64_t address = access->address[lowest_bit(lanes)];
+    acquire_clock(checker, &checker->block->release_clocks, address, lanes);
+    if (access->space == SPACE_GLOBAL)
+        acquire_clock(checker, &checker->release_clocks, address, lanes);
+}
+
+void order_release(Checker *checker, const Access *access, Set lanes) {
     const Modifiers *modifiers = &checker->op->instruction->modifiers;
-    bool is_library_flag =
-        checker->op->instruction->in_library && access->space == SPACE_GLOBAL && !access->loads;
-    bool releases =
-        modifiers->order == ORDER_RELEASE || (checker->op->effects & MBARRIER) || is_library_flag;
-    const ThreadClocks *own = &checker->warp_shadow->lanes[lane], *common = &checker->block->common;
-    VectorClock *now = releases ? current_clock(checker, lane) : NULL;
+    uint64_t address = access->address[lowest_bit(lanes)];
+    VectorClock *now = releases_by_itself(checker, access) ? current_clock(checker, lanes) : NULL;
     for (int scope = RELEASED_TO_BLOCK;
          scope <= (access->space == SPACE_GLOBAL && !modifiers->cta_scope ? RELEASED_TO_GPU
                                                                           : RELEASED_TO_BLOCK);
          scope++) {
         ReleaseClocks *table =
             scope == RELEASED_TO_GPU ? &checker->release_clocks : &checker->block->release_clocks;
-        publish_clock(checker, table, access->address[lane], own->clocks[scope]);
-        publish_clock(checker, table, access->address[lane], common->clocks[scope]);
-        publish_clock(checker, table, access->address[lane], now);
+        EACH_BIT (lane, lanes & checker->warp_shadow->lanes_with_clocks)
+            publish_clock(checker, table, address, checker->warp_shadow->lanes[lane].clocks[scope]);
+        publish_clock(checker, table, address, checker->block->common.clocks[scope]);
+        publish_clock(checker, table, address, now);
     }
     vector_clock_clear(&checker->clocks, &now);
 }
@@ -150,11 +198,11 @@ void order_release(Checker *checker, const Access *access, int lane) {
 /* What free has taken back, malloc may give to another thread. The heap's release clock is at
  * address 0. */
 static void use_heap(Checker *checker, int lane, bool frees) {
-    VectorClock *known = frees ? current_clock(checker, lane) : NULL;
+    VectorClock *known = frees ? current_clock(checker, bit(lane)) : NULL;
     publish_clock(checker, &checker->release_clocks, 0, known);
     vector_clock_clear(&checker->clocks, &known);
     if (!frees)
-        acquire_clock(checker, &checker->release_clocks, 0, lane);
+        acquire_clock(checker, &checker->release_clocks, 0, bit(lane));
 }
 
 void order_step(Checker *checker, Set enabled) {
@@ -218,11 +266,12 @@ void order_barrier(Checker *checker, const BarrierEvent *event, bool is_for_bloc
         *is_open = false;
         checker->warp_shadow->only_arrives = checker->op->effects & ARRIVES;
         if (!is_for_block)
-            collect_clocks(checker, event->lanes, arrived_clocks);
+            collect_clocks(checker, event->lanes,
+                           is_whole_warp(checker, event->lanes) && count_bits(event->lanes) > 1,
+                           arrived_clocks);
     } else if (!checker->warp_shadow->only_arrives) {
         if (!is_for_block)
-            acquire_in_lanes(checker, checker->warp_shadow, checker->warp->all_lanes,
-                             arrived_clocks);
+            acquire_in_lanes(checker, checker->warp->all_lanes, arrived_clocks);
         else if (!*is_open)
             sync_block(checker);
         *is_open = true;

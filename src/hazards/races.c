@@ -15,22 +15,16 @@
 #include "hazards/atomic_races.h"
 #include "hazards/deferred_reads.h"
 #include "hazards/order.h"
+#include "hazards/quads.h"
 #include "hazards/race_reports.h"
 #include "hazards/shadow.h"
-
-/* For each kind of access, the kinds that it can race with. */
-static const Set CONFLICTS[ACCESS_KINDS] = {[PLAIN_READ] = 1 << PLAIN_WRITE | 1 << ATOMIC_WRITE,
-                                            [PLAIN_WRITE] = (1 << ACCESS_KINDS) - 1,
-                                            [ATOMIC_READ] = 1 << PLAIN_WRITE,
-                                            [ATOMIC_WRITE] = 1 << PLAIN_READ | 1 << PLAIN_WRITE};
 
 INLINE void record_epoch(Checker *checker, ShadowPage *page, AccessKind kind, int cell,
                          StateSpace space, int lane, Epoch epoch) {
     Epoch **epochs = page->epochs[kind];
     int slot = epochs[0] && !epoch_cannot_race(checker, space, lane, epochs[0][cell]);
     if (slot && epochs[1] && !epoch_cannot_race(checker, space, lane, epochs[1][cell]))
-        slot = epoch_distance(checker, epochs[0][cell], epoch) >=
-               epoch_distance(checker, epochs[0][cell], epochs[1][cell]);
+        slot = !epoch_is_nearer(checker, epochs[0][cell], epoch, epochs[1][cell]);
     if (!epochs[slot])
         epochs[slot] = NEW(checker->arena, Epoch, PAGE_BYTES >> page->shift);
     epochs[slot][cell] = epoch;
@@ -46,7 +40,7 @@ INLINE void check_bytes(Checker *checker, const Access *access, int lane, Access
     int offset = (int)(address % PAGE_BYTES), end = MIN(offset + bytes, PAGE_BYTES) >> page->shift;
     for (int cell = offset >> page->shift; cell < end; cell++) {
         uint64_t start = address - offset + ((uint64_t)cell << page->shift);
-        EACH_BIT (other, page->kinds & CONFLICTS[kind])
+        EACH_BIT (other, page->kinds & access_kind_conflicts(kind))
             for (Epoch **epochs = page->epochs[other]; epochs < page->epochs[other] + 2 && *epochs;
                  epochs++)
                 if (!epoch_cannot_race(checker, access->space, lane, (*epochs)[cell]))
@@ -113,7 +107,7 @@ static bool check_whole_warp(Checker *checker, const Access *access, AccessKind 
     if (!page->is_per_warp || page->shift != shift)
         return false;
     int cell = (int)(access->lowest % PAGE_BYTES) >> shift;
-    EACH_BIT (other, page->kinds & CONFLICTS[kind])
+    EACH_BIT (other, page->kinds & access_kind_conflicts(kind))
         for (Epoch **epochs = page->epochs[other]; epochs < page->epochs[other] + 2 && *epochs;
              epochs++)
             if (!epoch_cannot_race(checker, access->space, 0, (*epochs)[cell]))
@@ -123,38 +117,64 @@ static bool check_whole_warp(Checker *checker, const Access *access, AccessKind 
     return true;
 }
 
+/* Of neighbouring lanes that read one word, the outer two stand for all. */
+INLINE bool is_between_equals(const Access *access, int lane) {
+    Set earlier = access->lanes & first_bits(lane), later = access->lanes >> lane >> 1;
+    return later && access->address[lane] == access->address[lane + 1 + lowest_bit(later)] &&
+           earlier && access->address[lane] == access->address[highest_bit(earlier)];
+}
+
 void races_check_plain_access(Checker *checker, const Access *access) {
     AccessKind kind = access->stores ? PLAIN_WRITE : PLAIN_READ;
     if (check_whole_warp(checker, access, kind))
         return;
-    /* Of neighbouring lanes that read one word, the outer two stand for all. */
-    bool may_skip = kind == PLAIN_READ && !checker->warp_shadow->lanes_with_clocks;
-    uint64_t last = UINT64_MAX;
     Epoch epoch = epoch_of(checker, checker->block->now, checker->pc, 0);
-    EACH_BIT (lane, access->lanes) {
-        uint64_t address = access->address[lane];
-        Set later = access->lanes >> lane >> 1;
-        if (!may_skip || address != last || !later ||
-            address != access->address[lane + 1 + lowest_bit(later)])
-            check_lane(checker, access, lane, kind, epoch + lane);
-        last = address;
+    bool may_skip = kind == PLAIN_READ && !checker->warp_shadow->lanes_with_clocks;
+    for (int first = 0, end = 0; access->lanes & ~first_bits(first); first = end) {
+        end = quads_check(checker, access, kind, epoch, first);
+        if (end > first)
+            continue;
+        end += QUAD_LANES;
+        EACH_BIT (lane, access->lanes & first_bits(QUAD_LANES) << first)
+            if (!may_skip || !is_between_equals(access, lane))
+                check_lane(checker, access, lane, kind, epoch + lane);
     }
 }
 
+/* The first of the lanes, and those that follow it at the same address. */
+static Set lanes_at_first_address(const Access *access, Set lanes) {
+    EACH_BIT (lane, lanes)
+        if (access->address[lane] != access->address[lowest_bit(lanes)])
+            return lanes & first_bits(lane);
+    return lanes;
+}
+
+static void check_atomic_lanes(Checker *checker, const Access *access, Set lanes) {
+    Epoch epoch = epoch_of(checker, checker->block->now, checker->pc, 0);
+    if (swaps_bytes(checker))
+        EACH_BIT (lane, lanes)
+            check_swapped_bytes(checker, access, lane, epoch + lane);
+    else if (!(checker->op->effects & MBARRIER) && checker->roles[checker->pc] != ROLE_GUESS)
+        EACH_BIT (lane, lanes)
+            check_lane(checker, access, lane, access->stores ? ATOMIC_WRITE : ATOMIC_READ,
+                       epoch + lane);
+}
+
+/* The lanes of a load or a store acquire or release together. Those of a read-modify-write take
+ * turns, since each acquires what the one before it has released. */
 static void check_atomic(Checker *checker, const Access *access) {
-    bool has_epochs =
-             !(checker->op->effects & MBARRIER) && checker->roles[checker->pc] != ROLE_GUESS,
-         is_by_bytes = swaps_bytes(checker);
-    EACH_BIT (lane, access->lanes) {
+    if (!order_concerns(checker, access)) {
+        check_atomic_lanes(checker, access, access->lanes);
+        return;
+    }
+    for (Set left = access->lanes, lanes = 0; left; left &= ~lanes) {
+        lanes = access->loads && access->stores ? bit(lowest_bit(left))
+                                                : lanes_at_first_address(access, left);
         if (access->loads)
-            order_acquire(checker, access, lane);
-        Epoch epoch = epoch_of(checker, checker->block->now, checker->pc, lane);
-        if (is_by_bytes)
-            check_swapped_bytes(checker, access, lane, epoch);
-        else if (has_epochs)
-            check_lane(checker, access, lane, access->stores ? ATOMIC_WRITE : ATOMIC_READ, epoch);
+            order_acquire(checker, access, lanes);
+        check_atomic_lanes(checker, access, lanes);
         if (access->stores)
-            order_release(checker, access, lane);
+            order_release(checker, access, lanes);
     }
 }
 
@@ -182,7 +202,6 @@ static void check_changing_lanes(Checker *checker, Access access) {
 void races_start(Checker *checker) {
     const Kernel *kernel = checker->kernel;
     checker->roles = roles_find(checker->arena, kernel);
-    checker->is_update = NEW(checker->arena, bool, kernel->code.count);
     bool has_narrow_access = false, has_cas = false;
     for (int pc = 0; pc < kernel->code.count; pc++) {
         const Instruction *access = &kernel->code.items[pc];

@@ -316,10 +316,10 @@ static void follow_collective(Checker *checker, Set enabled) {
 }
 
 /* The results of a load are cleared here, and tainted again once its addresses are known. */
-void taints_follow(Checker *checker, Set enabled) {
+void taints_follow(Checker *checker, Set enabled, bool has_all_members) {
     const Op *op = checker->op;
     const Instruction *instruction = op->instruction;
-    Set involved = instruction->opcode == OP_shfl ? enabled : 0;
+    Set involved = instruction->opcode == OP_shfl && !has_all_members ? enabled : 0;
     for (int i = 0; checker->warp_shadow->tainted && i < instruction_operand_count(instruction);
          i++)
         involved |= taints_in_lanes(checker->warp_shadow, instruction_operand(instruction, i));

@@ -12,5 +12,6 @@ void taint_set(Checker *checker, const Operand *result, int lane, Taint taint);
 void taints_clear(const Checker *checker, WarpShadow *warp_shadow, Set lanes);
 /* Reports the use of a value if it is tainted. `how` continues "thread 3 of block 0 ...". */
 void taint_use(Checker *checker, Taint taint, int lane, const char *how);
-/* Passes the taints of the current instruction's sources on to its results. */
-void taints_follow(Checker *checker, Set enabled);
+/* Passes the taints of the current instruction's sources on to its results. `has_all_members` says
+ * that no lane of the warp is left out of a collective. */
+void taints_follow(Checker *checker, Set enabled, bool has_all_members);

@@ -6,7 +6,10 @@
  * and counted: a copy is a pointer, and a merge goes only where two trees differ.
  *
  * Say block 7 takes a lock that blocks 0 to 6 have held. It gets the lock's tree as it is. When it
- * lets go, it makes new nodes only on the way down to its own entry, and the rest stay shared. */
+ * lets go, it makes new nodes only on the way down to its own entry, and the rest stay shared.
+ *
+ * At a barrier, many threads merge the same old clock with the same new one. So a node remembers
+ * the last node that it was found to cover, and such a merge is worked out only once. */
 #include "hazards/vector_clock.h"
 
 #include <string.h>
@@ -15,12 +18,15 @@ enum { STEP_BITS = 3, BRANCHES = 1 << STEP_BITS };
 
 struct VectorClock {
     int64_t references;
+    uint64_t serial;  /* tells the node from all that have had its storage before */
+    uint64_t covered; /* the serial of a node that adds nothing to this one */
     LogicalTime bound;
+    LogicalTime highest;          /* of the bounds in this node and under it */
     VectorClock *below[BRANCHES]; /* below[0] also links the spare nodes */
 };
 
 VectorClockPool vector_clock_pool_new(Arena *arena, int thread_bits) {
-    return (VectorClockPool){arena, NULL, (int)round_up(thread_bits, STEP_BITS)};
+    return (VectorClockPool){.arena = arena, .bits = (int)round_up(thread_bits, STEP_BITS)};
 }
 
 static VectorClock *keep(VectorClock *clock) {
@@ -44,35 +50,58 @@ static VectorClock *node_like(VectorClockPool *clocks, const VectorClock *model)
     clocks->spare = node->below[0];
     *node = *model;
     node->references = 1;
+    node->serial = ++clocks->serials;
     return node;
 }
 
+/* Whether `a` is known to have all that `b` has, without a look at the nodes under them. */
+static bool covers(const VectorClock *a, const VectorClock *b) {
+    return !b || a == b || (a && (a->bound >= b->highest || a->covered == b->serial));
+}
+
+/* Null for a node that adds nothing to the bound of its parent. */
+static VectorClock *if_above(VectorClock *node, LogicalTime bound) {
+    return node && node->highest > bound ? node : NULL;
+}
+
+static bool is_like(const VectorClock *a, const VectorClock *b) {
+    return a->bound == b->bound && memcmp((void *)a->below, (void *)b->below, sizeof a->below) == 0;
+}
+
 static VectorClock *merged(VectorClockPool *clocks, VectorClock *a, VectorClock *b) {
-    if (!a || !b || a == b)
-        return keep(a ? a : b);
-    VectorClock both = {.bound = MAX(a->bound, b->bound)};
+    if (covers(b, a))
+        return keep(b);
+    if (covers(a, b))
+        return keep(a);
+    VectorClock both = {.covered = a->serial,
+                        .bound = MAX(a->bound, b->bound),
+                        .highest = MAX(a->highest, b->highest)};
     for (int i = 0; i < BRANCHES; i++)
-        both.below[i] =
-            a->below[i] || b->below[i] ? merged(clocks, a->below[i], b->below[i]) : NULL;
-    for (VectorClock *same = b; same; same = same == b ? a : NULL) {
-        if (same->bound != both.bound ||
-            memcmp((void *)same->below, (void *)both.below, sizeof both.below) != 0)
-            continue;
-        for (int i = 0; i < BRANCHES; i++)
-            drop(clocks, both.below[i]);
-        return keep(same);
-    }
-    return node_like(clocks, &both);
+        if (a->below[i] || b->below[i])
+            both.below[i] = merged(clocks, if_above(a->below[i], both.bound),
+                                   if_above(b->below[i], both.bound));
+    VectorClock *same = is_like(b, &both) ? b : is_like(a, &both) ? a : NULL;
+    if (!same)
+        return node_like(clocks, &both);
+    for (int i = 0; i < BRANCHES; i++)
+        drop(clocks, both.below[i]);
+    same->covered = same == b ? a->serial : b->serial;
+    return keep(same);
 }
 
 LogicalTime vector_clock_get(const VectorClockPool *clocks, const VectorClock *clock,
-                             ThreadId thread) {
+                             ThreadId thread, ThreadScope scope) {
     LogicalTime bound = 0;
     for (int bits = clocks->bits; clock; bits -= STEP_BITS) {
         bound = MAX(bound, clock->bound);
-        clock = bits ? clock->below[thread >> (bits - STEP_BITS) & (BRANCHES - 1)] : NULL;
+        clock =
+            bits > (int)scope ? clock->below[thread >> (bits - STEP_BITS) & (BRANCHES - 1)] : NULL;
     }
     return bound;
+}
+
+LogicalTime vector_clock_highest(const VectorClock *clock) {
+    return clock ? clock->highest : 0;
 }
 
 void vector_clock_merge(VectorClockPool *clocks, VectorClock **clock, VectorClock *other) {
@@ -87,9 +116,9 @@ void vector_clock_raise(VectorClockPool *clocks, VectorClock **clock, ThreadId t
                         ThreadScope scope, LogicalTime bound) {
     if (bound == 0)
         return;
-    VectorClock *path = node_like(clocks, &(VectorClock){.bound = bound});
+    VectorClock *path = node_like(clocks, &(VectorClock){.bound = bound, .highest = bound});
     for (int bits = (int)scope; bits < clocks->bits; bits += STEP_BITS) {
-        VectorClock above = {0};
+        VectorClock above = {.highest = bound};
         above.below[thread >> bits & (BRANCHES - 1)] = path;
         path = node_like(clocks, &above);
     }

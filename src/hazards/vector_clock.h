@@ -12,19 +12,28 @@ typedef uint64_t LogicalTime;
 /* How many low bits of a ThreadId tell apart the threads within one thread, warp or block. */
 typedef enum { SCOPE_THREAD = 0, SCOPE_WARP = 6, SCOPE_BLOCK = 12 } ThreadScope;
 
+/* The index of a thread's warp in its block. */
+INLINE int thread_warp(ThreadId thread) {
+    return (int)((thread & first_bits(SCOPE_BLOCK)) >> SCOPE_WARP);
+}
+
 /* A null clock has no entries. */
 typedef struct VectorClock VectorClock;
 
 typedef struct {
     Arena *arena;
     VectorClock *spare; /* a list of free nodes */
+    uint64_t serials;   /* how many nodes have been made */
     int bits;           /* of a ThreadId, rounded up to whole levels of the tree */
 } VectorClockPool;
 
 VectorClockPool vector_clock_pool_new(Arena *arena, int thread_bits);
-/* The clock's entry for a thread: all that the thread did before this time is ordered. */
+/* The clock's entry for a thread, or for its whole warp or block: all that those threads did before
+ * this time is ordered. */
 LogicalTime vector_clock_get(const VectorClockPool *clocks, const VectorClock *clock,
-                             ThreadId thread);
+                             ThreadId thread, ThreadScope scope);
+/* The latest time in any entry. */
+LogicalTime vector_clock_highest(const VectorClock *clock);
 /* Clocks share their nodes, so the next three functions replace *clock and change no other clock.
  */
 void vector_clock_raise(VectorClockPool *clocks, VectorClock **clock, ThreadId thread,

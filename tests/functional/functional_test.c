@@ -1,4 +1,6 @@
 /* Holds the functional engine against the timed engine, and against itself on several threads. */
+#include "gpu/written.h"
+#include "hazards/hazards.h"
 #include "timing/reference.h"
 
 typedef struct {
@@ -137,6 +139,92 @@ START_TEST(blocks_print_in_order) {
 }
 END_TEST
 
+typedef struct {
+    Trial trial;
+    int threads;
+    CheckedRun checked;
+} CheckedTrial;
+
+/* The first array starts unwritten. */
+static void check(ErrorContext *errors, void *context) {
+    CheckedTrial *run = context;
+    Scenario *scenario = run->trial.scenario;
+    FunctionalJob job = {.memory = &scenario->device->memory,
+                         .code = &scenario->lowered,
+                         .launch = &scenario->launch,
+                         .threads = run->threads};
+    ck_assert(written_start_tracking(memory_nearest(job.memory, job.launch->addresses[0])));
+    MemorySnapshot *before = memory_snapshot(job.memory);
+    run->checked = hazards_find(errors, &job, before, true);
+    memory_snapshot_free(job.memory, before);
+}
+
+static CheckedTrial run_checked(const char *text, int threads) {
+    CheckedTrial run = {.trial = load_text(text, ""), .threads = threads};
+    Error error;
+    REQUIRE(error_try(&scratch, &error, check, &run), "%s", error.message);
+    return run;
+}
+
+/* Only the threads of one block run these, at `i` in their own row and at `j` in another block's.
+ */
+static const struct {
+    const char *code;
+    int finding; /* a HazardKind, or -1 if the launch stays clean */
+} ODD_BLOCKS[] = {
+    {"@odd st.u32 z[i], i", -1},
+    {"@odd red.add.u32 z[i], 1", -1},
+    {"@odd ld.u32 a, y[j]", HAZARD_RACE},
+    {"@odd st.u32 y[j], i", HAZARD_RACE},
+    {"@odd st.u32 z[j], i", HAZARD_RACE}, /* others only read z */
+    {"@odd st.u32 s[0], i", HAZARD_RACE},
+    {"@odd ld.u32 a, y[i + 262144]\n @odd st.u32 y[i], a", HAZARD_UNINITIALIZED},
+    {"mad.wide.u32 at, i, 4, z\n selp.b64 at, at, y, odd\n @odd st.global.u32 [at], i", -1},
+};
+
+static void require_same_verdict(const CheckedTrial *a, const CheckedTrial *b, const char *text) {
+    const Findings *ours = a->checked.findings, *theirs = b->checked.findings;
+    REQUIRE(ours->is_whole && theirs->is_whole && ours->list.count == theirs->list.count &&
+                same_memory(&a->trial, &b->trial),
+            "%s", text);
+    for (int i = 0; i < ours->list.count; i++)
+        REQUIRE(strcmp(ours->list.items[i].message, theirs->list.items[i].message) == 0 &&
+                    ours->list.items[i].count == theirs->list.items[i].count,
+                "%s", text);
+}
+
+START_TEST(threads_change_no_finding) {
+    enum { BLOCKS = 4096, ROW = 64 };
+    Random random = {(uint64_t)_i + 1};
+    for (int round = 0; round < 2; round++) {
+        int odd = random_below(&random, BLOCKS),
+            other = (odd + random_between(&random, 1, BLOCKS - 1)) % BLOCKS;
+        const char *text = text_of(
+            "[gpu]\ndivergence = independent\n[array.y]\ntype = u32\nlength = 524288\nwritten = "
+            "no\n"
+            "[array.z]\ntype = u32\nlength = 262144\n[array.s]\ntype = u32\nspace = shared\nlength "
+            "= 1\n"
+            "[kernel]\nthreads = 64\nblocks = 4096\ncode =\n mad.u32 i, %%ctaid.x, 64, %%tid.x\n"
+            " mad.u32 j, %d, 64, %%tid.x\n setp.eq.u32 odd, %%ctaid.x, %d\n ld.u32 a, z[i]\n"
+            " add.u32 a, a, 1000000\n st.u32 y[i], a\n ld.u32 a, y[i]\n st.u32 y[i], a\n %s\n",
+            other, odd, ODD_BLOCKS[_i].code);
+        CheckedTrial alone = run_checked(text, 1), together = run_checked(text, 4);
+        require_same_verdict(&alone, &together, text);
+        int kind = ODD_BLOCKS[_i].finding;
+        const Findings *findings = together.checked.findings;
+        REQUIRE(kind < 0 ? findings->list.count == 0 : findings->counts[kind] > 0, "%s", text);
+        REQUIRE((together.checked.work.blocks_in_parallel > 0) == (kind < 0), "%s", text);
+        const Scenario *scenario = together.trial.scenario;
+        const Allocation *y =
+            memory_nearest(&scenario->device->memory, scenario->launch.addresses[0]);
+        ck_assert_int_eq(y->written_count, (int64_t)BLOCKS * ROW * 4);
+        ck_assert(written_covers(y, 0, y->written_count));
+        trial_free(&alone.trial);
+        trial_free(&together.trial);
+    }
+}
+END_TEST
+
 START_TEST(metrics_of_time_need_a_clock) {
     write_text("a.ini",
                KERNEL(2, "st.u32 x[0], 5") "[expect]\narray.x[0] = 5\nwarp_instructions = 8\n");
@@ -180,6 +268,7 @@ SUITE("values") {
     TEST(threads_change_no_result);
     TEST_EACH(waiting_and_failing_end_as_in_order, CASES);
     TEST(blocks_print_in_order);
+    TEST_EACH(threads_change_no_finding, ODD_BLOCKS);
     TEST(metrics_of_time_need_a_clock);
     TEST_EACH(estimate_is_near_the_exact_time, SHRUNK);
 }

@@ -22,6 +22,13 @@
     " mad.wide.u32 from, %tid.x, 4, g\n mad.u32 to, %tid.x, 4, s\n cp.async.ca.shared.global "     \
     "[to], [from], 4\n"                                                                            \
     " cp.async.commit_group\n " wait "\n bar\n xor.b32 i, %tid.x, 32\n ld.s32 a, s[i]\n"
+/* The threads that `arrives` selects meet at an mbarrier in the last words of s. */
+#define MEET(count, arrives)                                                                       \
+    " add.u32 m, s, 504\n @first mbarrier.init.shared.b64 [m], " #count "\n bar\n"                 \
+    " setp.ne.s32 most, %tid.x, 40\n st.s32 s[%tid.x], %tid.x\n " arrives                          \
+    " mbarrier.arrive.shared.b64 t, [m]\n"                                                         \
+    " wait: mbarrier.test_wait.parity.shared.b64 p, [m], 0\n @!p bra wait\n xor.b32 i, %tid.x, "   \
+    "32\n ld.s32 a, s[i]\n"
 #define NOTHING "mov.s32 nothing, 0"
 #define TWO "kernel.blocks=2"
 
@@ -65,11 +72,17 @@ static const struct {
     {" @low bra other\n barrier.sync 0\n exit\n other: barrier.sync 0\n", "", NULL, NULL},
     {" ld.volatile.s32 a, g[0]\n setp.lt.s32 p, a, 5\n @p st.volatile.s32 g[0], 5\n", "", NULL,
      NULL},
+    {MEET(64, ""), "", NULL, NULL},
+    {MEET(63, "@most"), "", "race", "s[40]"},
+    {MEET(64, "") " st.s32 s[%tid.x], 0\n", "", "race", "s["},
     {COPY("cp.async.wait_all"), "", NULL, NULL},
     {COPY("cp.async.wait_group 0"), "", NULL, NULL},
     {COPY("cp.async.wait_group 1"), "", "race", "Wait for the copy"},
 
     {" ld.s32 a, s[%tid.x]\n add.s32 a, a, 1\n", "", NULL, NULL},
+    {" st.s32 s[%tid.x], 1\n ld.s32 a, s[%tid.x]\n ld.s32 a, s[%tid.x + 64]\n st.s32 s[%tid.x], a\n"
+     " ld.s32 b, s[%tid.x]\n st.s32 g[%tid.x], b\n",
+     "", "uninitialized", "s[64]"},
     {" ld.s32 a, s[%tid.x]\n st.s32 g[%tid.x], a\n", "", "uninitialized", "s[0]"},
     {" setp.lt.s32 w, %laneid, 16\n @w st.s32 s[%tid.x], 1\n ld.s32 a, s[%tid.x]\n setp.eq.s32 p, "
      "a, 1\n"
