@@ -23,13 +23,7 @@
 #include "simt/control/collectives.h"
 
 #include "simt/control/simt_stack.h"
-#include "simt/semantics/reductions_inline.h"
-
-/* What a collective gives one lane: a value, and the predicate that may be its second result. */
-typedef struct {
-    uint64_t value;
-    bool flag;
-} CollectiveResult;
+#include "simt/lower/lane_values.h"
 
 /* The lanes that take part in a collective, and the instruction at which each lane stands. */
 typedef struct {
@@ -37,124 +31,38 @@ typedef struct {
     const Op *ops[MAX_LANES];
 } Participants;
 
-Set collective_member_mask(const Warp *warp, const Op *op, int lane) {
-    if (!op->has_member_mask)
-        return ~(Set)0;
-    return (Set)(uint32_t)warp_read_lane(warp, op->member_mask, lane)
-           << lane / VREG_LANES * VREG_LANES;
-}
-
-int collective_shuffle_source(const Warp *warp, const Op *op, int lane) {
-    int mode = op->instruction->modifiers.mode, warp_size = warp->grid->warp_size;
-    int lane_bits = warp_size > VREG_LANES ? MAX_LANES - 1 : VREG_LANES - 1;
-    int clamp = mode == SHUFFLE_UP ? 0 : warp_size - 1, segment = 0;
-    if (op->instruction->sources.count == 3) {
-        /* PTX's operand for the clamp and the segment mask covers 32 lanes, so a wider warp has at
-         * least two segments. */
-        uint64_t control = warp_read_lane(warp, op->sources[2], lane);
-        clamp = (int)(control & 31);
-        segment = (int)(control >> 8 & 31) | VREG_LANES;
-        lane_bits = VREG_LANES - 1;
-    }
-    int by = (int)(warp_read_lane(warp, op->sources[1], lane) & lane_bits);
-    int bound = (lane & segment) | (clamp & ~segment);
-    if (mode == SHUFFLE_UP)
-        return lane - by >= bound ? lane - by : -1;
-    int source = mode == SHUFFLE_DOWN   ? lane + by
-                 : mode == SHUFFLE_BFLY ? lane ^ by
-                                        : (lane & segment) | (by & ~segment);
-    return source <= bound ? source : -1;
-}
-
-/* Returns the lanes as a result of the op's width. A 32-bit mask covers the 32 lanes around
- * `lane`. */
-static uint64_t as_mask(const Op *op, Set lanes, int lane) {
-    return type_bytes(op->instruction->results.items[0].type) == 8
-               ? lanes
-               : slice_lanes(lanes, lane / VREG_LANES);
-}
-
-/* A vote with two results, as in SASS, gives both the ballot and the predicate. */
-static CollectiveResult vote(const Op *op, Set members, Set true_lanes, int lane) {
-    int mode = op->instruction->modifiers.mode;
-    bool holds = mode == VOTE_ANY ? true_lanes != 0
-                                  : true_lanes == members || (mode == VOTE_UNI && true_lanes == 0);
-    bool has_ballot = mode == VOTE_BALLOT || op->instruction->results.count == 2;
-    return (CollectiveResult){has_ballot ? as_mask(op, true_lanes, lane) : holds, holds};
-}
-
-static CollectiveResult match(const Op *op, Set members, const uint64_t *values, int lane) {
-    Set same = 0;
-    EACH_BIT (other, members)
-        same |= values[other] == values[lane] ? bit(other) : 0;
-    bool found = op->instruction->modifiers.mode == VOTE_ANY || same == members;
-    return (CollectiveResult){found ? as_mask(op, same, lane) : 0, found};
-}
-
-static CollectiveResult reduce_lanes(const Op *op, Set members, const uint64_t *values, int lane) {
-    uint64_t total = values[lane];
-    EACH_BIT (other, members & ~bit(lane))
-        total = reduction_apply(op->instruction->modifiers,
-                                &(LaneOperands){.a = total, .b = values[other]});
-    return (CollectiveResult){.value = total};
-}
-
-static CollectiveResult lane_result(const Warp *warp, const Op *op, Set present,
-                                    const uint64_t *values, Set true_lanes, int lane) {
-    if (op->instruction->opcode == OP_shfl) {
-        int source = collective_shuffle_source(warp, op, lane);
-        return (CollectiveResult){values[source < 0 ? lane : source], source >= 0};
-    }
-    Set members = present & collective_member_mask(warp, op, lane);
-    switch (op->instruction->opcode) {
-    case OP_vote: return vote(op, members, true_lanes & members, lane);
-    case OP_match: return match(op, members, values, lane);
-    case OP_redux: return reduce_lanes(op, members, values, lane);
-    case OP_elect: {
-        int leader = lowest_bit(members ? members : bit(lane));
-        return (CollectiveResult){.value = (uint64_t)leader % VREG_LANES, .flag = leader == lane};
-    }
-    default: return (CollectiveResult){.value = as_mask(op, present, lane)};
-    }
+/* Returns the participants that stand at the same instruction as `lane`. */
+static Set lanes_beside(const Participants *participants, int lane) {
+    Set lanes = 0;
+    EACH_BIT (other, participants->lanes)
+        lanes |= participants->ops[other] == participants->ops[lane] ? bit(other) : 0;
+    return lanes;
 }
 
 /* Writes the results of `receivers`, which come from the values of all the participants. */
 static void write_results(const Warp *warp, const Participants *participants, Set receivers) {
-    /* The PTX ISA leaves the value from an inactive lane undefined. Here it is 0. */
-    uint64_t values[MAX_LANES] = {0};
-    CollectiveResult lane_results[MAX_LANES];
-    Set true_lanes = 0;
-    EACH_BIT (lane, participants->lanes) {
-        const Instruction *instruction = participants->ops[lane]->instruction;
-        values[lane] = extend(instruction->modifiers.type,
-                              warp_read_lane(warp, participants->ops[lane]->sources[0], lane));
-        if (instruction->opcode == OP_vote &&
-            (values[lane] != 0) != instruction->sources.items[0].negated)
-            true_lanes |= bit(lane);
-        if (instruction->results.count == 0 || !(instruction->effects & WARP_COLLECTIVE))
-            receivers &= ~bit(lane);
+    Exchange exchange;
+    exchange.lanes = exchange.true_lanes = 0;
+    while (exchange.lanes != participants->lanes) {
+        int lane = lowest_bit(participants->lanes & ~exchange.lanes);
+        exchange_offer(&exchange, warp, participants->ops[lane], lanes_beside(participants, lane));
     }
-    EACH_BIT (lane, receivers)
-        lane_results[lane] = lane_result(warp, participants->ops[lane], participants->lanes, values,
-                                         true_lanes, lane);
-    EACH_BIT (lane, receivers) {
-        const Op *op = participants->ops[lane];
-        warp_write_lane(warp, op->results[0], lane,
-                        extend(op->instruction->results.items[0].type, lane_results[lane].value));
-        if (op->instruction->results.count == 2)
-            warp_write_lane(warp, op->results[1], lane, lane_results[lane].flag);
+    for (Set lanes = 0; receivers; receivers &= ~lanes) {
+        int lane = lowest_bit(receivers);
+        lanes = lanes_beside(participants, lane) & receivers;
+        exchange_take(&exchange, warp, participants->ops[lane], lanes);
     }
 }
 
 void collective_execute(Warp *warp, const Op *op, Set enabled) {
-    Participants participants;
-    participants.lanes = enabled & ~warp->sync_done;
+    Set lanes = enabled & ~warp->sync_done;
     warp->sync_done &= ~warp->top.lanes;
-    if (op->instruction->results.count == 0)
+    if (op->instruction->results.count == 0 || !lanes)
         return;
-    for (int lane = 0; lane < warp->grid->warp_size; lane++)
-        participants.ops[lane] = op;
-    write_results(warp, &participants, participants.lanes);
+    Exchange exchange;
+    exchange.lanes = exchange.true_lanes = 0;
+    exchange_offer(&exchange, warp, op, lanes);
+    exchange_take(&exchange, warp, op, lanes);
 }
 
 /* A lane that waits at a barrier has not exited, even if the barrier was its last instruction. */
@@ -162,13 +70,24 @@ static Set lanes_to_wait_for(const Warp *warp) {
     return simt_stack_live_lanes(warp) | warp->at_barrier;
 }
 
+/* Returns the union of the member masks that the op has in `lanes`. */
+VECTORIZED static Set all_members(const Warp *warp, const Op *op, Set lanes) {
+    Set members = 0;
+    for (int slice = 0; slice < warp->grid->slices; slice++) {
+        const VectorRegister *masks = vreg_at(&warp->files[slice], op->member_mask.low);
+        uint32_t found = 0;
+        for (int lane = 0; lane < VREG_LANES; lane++)
+            found |= choose_lane(slice_lanes(lanes, slice), lane, masks->lane[lane], 0);
+        members |= (Set)found << VREG_LANES * slice;
+    }
+    return members;
+}
+
 void collective_arrive(Warp *warp) {
     const Op *op = &warp->grid->code.ops[warp->top.pc];
     Set lanes = warp->top.lanes & ~warp->sync_done, enabled = warp_enabled_lanes(warp, op, lanes),
-        members = 0;
-    EACH_BIT (lane, enabled)
-        members |= collective_member_mask(warp, op, lane);
-    if (!(members & lanes_to_wait_for(warp) & ~enabled) && !warp->at_sync)
+        elsewhere = lanes_to_wait_for(warp) & ~enabled;
+    if (!warp->at_sync && !(elsewhere && (elsewhere & all_members(warp, op, enabled))))
         return;
     warp->at_sync |= enabled;
     warp->sync_done |= lanes & ~enabled;
@@ -185,6 +104,16 @@ static bool are_same_collective(const Instruction *one, const Instruction *other
     return one->opcode == other->opcode && one->modifiers.mode == other->modifiers.mode &&
            type_bytes(one->modifiers.type) == type_bytes(other->modifiers.type) &&
            !one->modifiers.is_bsync && !other->modifiers.is_bsync;
+}
+
+/* Returns the participants that stand beside `lane` and have its member mask, and so wait for the
+ * same lanes. */
+static Set lanes_alike(const Warp *warp, const Participants *participants, int lane) {
+    int slice = lane / VREG_LANES;
+    const uint32_t *masks =
+        vreg_at(&warp->files[slice], participants->ops[lane]->member_mask.low)->lane;
+    return lanes_beside(participants, lane) & (Set)lanes_holding(masks, masks[lane % VREG_LANES])
+                                                  << VREG_LANES * slice;
 }
 
 static Set missing_from(const Warp *warp, const Participants *participants, int lane) {
@@ -208,10 +137,11 @@ Set collective_missing_lanes(const Warp *warp, int lane) {
 Set collective_complete(Warp *warp) {
     Participants participants = lanes_at_sync(warp);
     Set complete = 0, awaited = 0;
-    EACH_BIT (lane, participants.lanes) {
-        Set missing = missing_from(warp, &participants, lane);
-        complete |= missing ? 0 : bit(lane);
-        awaited |= has_bit(warp->top.lanes, lane) ? missing : 0;
+    for (Set left = participants.lanes, lanes = 0; left; left &= ~lanes) {
+        Set missing = missing_from(warp, &participants, lowest_bit(left));
+        lanes = lanes_alike(warp, &participants, lowest_bit(left));
+        complete |= missing ? 0 : lanes;
+        awaited |= warp->top.lanes & lanes ? missing : 0;
     }
     if (complete)
         write_results(warp, &participants, complete);

@@ -2,6 +2,7 @@
  * divergent lanes meet for them. */
 #pragma once
 
+#include "simt/control/exchanges.h"
 #include "simt/op_handlers.h"
 
 void collective_execute(Warp *warp, const Op *op, Set enabled);
@@ -13,10 +14,6 @@ void collective_arrive(Warp *warp);
 Set collective_complete(Warp *warp);
 /* Returns the lanes that a lane in Warp.at_sync still waits for. */
 Set collective_missing_lanes(const Warp *warp, int lane);
-/* Returns the member mask that the op has in one lane, or all lanes if the op has no mask. */
-Set collective_member_mask(const Warp *warp, const Op *op, int lane);
-/* Returns the lane that a shuffle reads, or -1 if that lane lies outside the segment of `lane`. */
-int collective_shuffle_source(const Warp *warp, const Op *op, int lane);
 /* SASS's BREAK takes the lanes out of a convergence barrier, so that the other lanes no longer wait
  * for them at their BSYNC. */
 OpHandler collective_break;

@@ -42,8 +42,22 @@ __attribute__((noinline)) static void access_each_memory(Warp *warp, const Op *o
             return;
         }
         note_unchanged(warp, op, access, &(Footprint){0});
-        finish_access(warp, op, access, transfer_each_lane(warp, op, access, (MemoryRegion){0}));
+        finish_access(warp, op, access, transfer_each_lane(warp, op, access, &(Footprint){0}));
     }
+}
+
+/* Makes one claim for each run of lanes whose bytes touch, such as a row of a block. */
+static bool claim_runs(OwnershipWorker *owner, const Op *op, const Footprint *footprint) {
+    const uint64_t *offsets = footprint->pattern->offsets;
+    for (Set lanes = footprint->pattern->lanes; lanes;) {
+        uint64_t begin = offsets[lowest_bit(lanes)], end = begin;
+        for (; lanes && offsets[lowest_bit(lanes)] - begin <= end - begin; lanes &= lanes - 1)
+            end = MAX(end, offsets[lowest_bit(lanes)] + op->access_bytes);
+        if (!ownership_claim(owner, footprint->region.allocation, footprint->lowest + begin,
+                             (int64_t)(end - begin), op->effects & STORES))
+            return false;
+    }
+    return true;
 }
 
 /* When blocks run on several host threads, claims the bytes for this thread. If the claim fails, it
@@ -57,11 +71,7 @@ INLINE bool claim_all(OwnershipWorker *owner, const Op *op, const Footprint *foo
     if (pattern->consecutive || pattern->span == 0)
         return ownership_claim(owner, allocation, footprint->lowest,
                                pattern->span + op->access_bytes, stores);
-    EACH_BIT (lane, pattern->lanes)
-        if (!ownership_claim(owner, allocation, footprint->lowest + pattern->offsets[lane],
-                             op->access_bytes, stores))
-            return false;
-    return true;
+    return claim_runs(owner, op, footprint);
 }
 
 /* The general path, for any instruction and any active mask. */
@@ -79,7 +89,7 @@ VECTORIZED static void access_lanes(Warp *warp, const Op *op, Set lanes, Accesse
     finish_access(warp, op, access,
                   op->moves_vregs && !footprint.region.stride
                       ? transfer_vregs(warp, op, access, &footprint)
-                      : transfer_each_lane(warp, op, access, footprint.region));
+                      : transfer_each_lane(warp, op, access, &footprint));
 }
 
 /* Plain loads by a full warp are the commonest accesses. Each kind gets a function of its own,

@@ -6,10 +6,10 @@
 
 #include "simt/memory/footprint_inline.h"
 
-/* `region` may be that of any lane, or empty. A lane outside it looks up its own region, and only
- * in global memory can the lanes' regions differ. */
+/* Runs a load, a store or an atomic of any type. The footprint is all zeros if the lanes do not lie
+ * in one region. */
 uint64_t transfer_each_lane(const Warp *warp, const Op *op, const Access *access,
-                            MemoryRegion region);
+                            const Footprint *footprint);
 /* Called before a st. Returns its silent lanes, which store the value that is there already. The
  * footprint may be all zeros. */
 Set transfer_silent_stores(const Warp *warp, const Op *op, const Access *access,

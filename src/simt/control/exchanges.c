@@ -1,0 +1,231 @@
+/* A shuffle gives each lane a result of its own. Every other collective gives one result to many
+ * lanes, mostly to all, so each result is worked out once and then broadcast. */
+#include "simt/control/exchanges.h"
+
+#include "simt/lower/lane_values.h"
+#include "simt/semantics/reductions_inline.h"
+
+/* What a collective gives a lane: a value, and the predicate that may be its second result. */
+typedef struct {
+    uint64_t value;
+    bool flag;
+    Set lanes; /* the lanes that get the same, if they have the same member mask */
+} SharedResult;
+
+Set collective_member_mask(const Warp *warp, const Op *op, int lane) {
+    if (!op->has_member_mask)
+        return ~(Set)0;
+    return (Set)(uint32_t)warp_read_lane(warp, op->member_mask, lane)
+           << lane / VREG_LANES * VREG_LANES;
+}
+
+/* What a shuffle's choice of lanes depends on, apart from its operands. */
+typedef struct {
+    int mode, lane_bits;
+    /* The clamp and the segment mask, where no operand gives them. */
+    int clamp, segment;
+} Shuffle;
+
+INLINE Shuffle shuffle_of(const Warp *warp, const Op *op) {
+    int mode = op->instruction->modifiers.mode, warp_size = warp->grid->warp_size;
+    /* PTX's operand for the clamp and the segment mask covers 32 lanes, so a wider warp has at
+     * least two segments. */
+    if (op->instruction->sources.count == 3)
+        return (Shuffle){.mode = mode, .lane_bits = VREG_LANES - 1, .segment = VREG_LANES};
+    return (Shuffle){.mode = mode,
+                     .lane_bits = warp_size > VREG_LANES ? MAX_LANES - 1 : VREG_LANES - 1,
+                     .clamp = mode == SHUFFLE_UP ? 0 : warp_size - 1};
+}
+
+/* `control` is 0 if the shuffle has no such operand. */
+INLINE int shuffle_source(Shuffle shuffle, int lane, uint32_t operand, uint32_t control) {
+    int clamp = shuffle.clamp | (int)(control & 31),
+        segment = shuffle.segment | (int)(control >> 8 & 31), by = (int)operand & shuffle.lane_bits;
+    int bound = (lane & segment) | (clamp & ~segment);
+    if (shuffle.mode == SHUFFLE_UP)
+        return lane - by >= bound ? lane - by : -1;
+    int source = shuffle.mode == SHUFFLE_DOWN   ? lane + by
+                 : shuffle.mode == SHUFFLE_BFLY ? lane ^ by
+                                                : (lane & segment) | (by & ~segment);
+    return source <= bound ? source : -1;
+}
+
+int collective_shuffle_source(const Warp *warp, const Op *op, int lane) {
+    return shuffle_source(shuffle_of(warp, op), lane,
+                          (uint32_t)warp_read_lane(warp, op->sources[1], lane),
+                          (uint32_t)warp_read_lane(warp, op->sources[2], lane));
+}
+
+/* Finds the lane that each lane reads, and whether that lane was in range. */
+INLINE void find_sources(Shuffle shuffle, int mode, const Warp *warp, const Op *op, int slice,
+                         VectorRegister *restrict sources, VectorRegister *restrict flags) {
+    const VectorRegister *operands = vreg_at(&warp->files[slice], op->sources[1].low),
+                         *controls = vreg_at(&warp->files[slice], op->sources[2].low);
+    shuffle.mode = mode;
+    for (int lane = 0; lane < VREG_LANES; lane++) {
+        int own = slice * VREG_LANES + lane,
+            source = shuffle_source(shuffle, own, operands->lane[lane], controls->lane[lane]);
+        sources->lane[lane] = (uint32_t)(source < 0 ? own : source);
+        flags->lane[lane] = source >= 0;
+    }
+}
+
+INLINE void take_shuffled(const Exchange *exchange, const Warp *warp, const Op *op, int slice,
+                          uint32_t lanes) {
+    Shuffle shuffle = shuffle_of(warp, op);
+    VectorRegister sources;
+    LaneValues results, flags;
+    /* Each loop vectorizes only if its mode is a constant. */
+    switch (shuffle.mode) {
+    case SHUFFLE_UP:
+        find_sources(shuffle, SHUFFLE_UP, warp, op, slice, &sources, &flags.low);
+        break;
+    case SHUFFLE_DOWN:
+        find_sources(shuffle, SHUFFLE_DOWN, warp, op, slice, &sources, &flags.low);
+        break;
+    case SHUFFLE_BFLY:
+        find_sources(shuffle, SHUFFLE_BFLY, warp, op, slice, &sources, &flags.low);
+        break;
+    default: find_sources(shuffle, SHUFFLE_IDX, warp, op, slice, &sources, &flags.low); break;
+    }
+#pragma GCC unroll 8
+    for (int lane = 0; lane < VREG_LANES; lane++)
+        results.low.lane[lane] = exchange->lows[sources.lane[lane]];
+    if (vreg_is_wide(op->results[0]))
+        for (int lane = 0; lane < VREG_LANES; lane++)
+            results.high.lane[lane] = exchange->highs[sources.lane[lane]];
+    lane_values_write(&results, op->instruction->results.items[0].type, &warp->files[slice],
+                      op->results[0], lanes);
+    if (op->instruction->results.count == 2)
+        lane_values_write(&flags, U32, &warp->files[slice], op->results[1], lanes);
+}
+
+INLINE uint64_t offered_value(const Exchange *exchange, int lane) {
+    return exchange->lows[lane] | (uint64_t)exchange->highs[lane] << 32;
+}
+
+/* Returns the lanes as a result of the op's width. A 32-bit mask covers the 32 lanes around
+ * `lane`. */
+INLINE uint64_t as_mask(const Op *op, Set lanes, int lane) {
+    return type_bytes(op->instruction->results.items[0].type) == 8
+               ? lanes
+               : slice_lanes(lanes, lane / VREG_LANES);
+}
+
+/* A vote with two results, as in SASS, gives both the ballot and the predicate. */
+INLINE SharedResult vote(const Exchange *exchange, const Op *op, Set members, int lane) {
+    int mode = op->instruction->modifiers.mode;
+    Set true_lanes = exchange->true_lanes & members;
+    bool holds = mode == VOTE_ANY ? true_lanes != 0
+                                  : true_lanes == members || (mode == VOTE_UNI && true_lanes == 0);
+    bool has_ballot = mode == VOTE_BALLOT || op->instruction->results.count == 2;
+    return (SharedResult){.value = has_ballot ? as_mask(op, true_lanes, lane) : holds,
+                          .flag = holds,
+                          .lanes = ~(Set)0};
+}
+
+INLINE SharedResult match(const Exchange *exchange, const Warp *warp, const Op *op, Set members,
+                          int lane) {
+    Set equal = 0;
+    for (int first = 0; first < warp->grid->slices * VREG_LANES; first += VREG_LANES)
+        equal |= (Set)(lanes_holding(exchange->lows + first, exchange->lows[lane]) &
+                       lanes_holding(exchange->highs + first, exchange->highs[lane]))
+                 << first;
+    bool found = op->instruction->modifiers.mode == VOTE_ANY || !(members & ~equal);
+    return (SharedResult){
+        .value = found ? as_mask(op, equal & members, lane) : 0, .flag = found, .lanes = equal};
+}
+
+static SharedResult reduce(const Exchange *exchange, const Op *op, Set members, int lane) {
+    uint64_t total = offered_value(exchange, lane);
+    EACH_BIT (other, members & ~bit(lane))
+        total = reduction_apply(op->instruction->modifiers,
+                                &(LaneOperands){.a = total, .b = offered_value(exchange, other)});
+    return (SharedResult){.value = total, .lanes = has_bit(members, lane) ? members : bit(lane)};
+}
+
+static SharedResult elect(Set members, int lane) {
+    int leader = lowest_bit(members ? members : bit(lane));
+    return (SharedResult){.value = (uint64_t)leader % VREG_LANES,
+                          .flag = leader == lane,
+                          .lanes = leader == lane ? bit(leader) : ~bit(leader)};
+}
+
+INLINE SharedResult shared_result(const Exchange *exchange, const Warp *warp, const Op *op,
+                                  int lane) {
+    Set members = exchange->lanes & collective_member_mask(warp, op, lane);
+    switch (op->instruction->opcode) {
+    case OP_vote: return vote(exchange, op, members, lane);
+    case OP_match: return match(exchange, warp, op, members, lane);
+    case OP_redux: return reduce(exchange, op, members, lane);
+    case OP_elect: return elect(members, lane);
+    default: return (SharedResult){.value = as_mask(op, exchange->lanes, lane), .lanes = ~(Set)0};
+    }
+}
+
+INLINE void broadcast(const Warp *warp, int slice, VregPair storage, uint64_t value,
+                      uint32_t lanes) {
+    vreg_broadcast(vreg_at(&warp->files[slice], storage.low), (uint32_t)value, lanes);
+    if (vreg_is_wide(storage))
+        vreg_broadcast(vreg_at(&warp->files[slice], storage.high), (uint32_t)(value >> 32), lanes);
+}
+
+INLINE void take_shared_results(const Exchange *exchange, const Warp *warp, const Op *op, int slice,
+                                uint32_t lanes) {
+    const VectorRegister *masks = vreg_at(&warp->files[slice], op->member_mask.low);
+    for (uint32_t sharers = 0; lanes; lanes &= ~sharers) {
+        int lane = lowest_bit(lanes);
+        SharedResult result = shared_result(exchange, warp, op, slice * VREG_LANES + lane);
+        sharers = lanes & slice_lanes(result.lanes, slice) &
+                  lanes_holding(masks->lane, masks->lane[lane]);
+        broadcast(warp, slice, op->results[0],
+                  extend(op->instruction->results.items[0].type, result.value), sharers);
+        if (op->instruction->results.count == 2)
+            broadcast(warp, slice, op->results[1], result.flag, sharers);
+    }
+}
+
+VECTORIZED static void take(const Exchange *exchange, const Warp *warp, const Op *op, Set lanes) {
+    for (int slice = 0; slice < warp->grid->slices; slice++)
+        if (op->instruction->opcode == OP_shfl)
+            take_shuffled(exchange, warp, op, slice, slice_lanes(lanes, slice));
+        else
+            take_shared_results(exchange, warp, op, slice, slice_lanes(lanes, slice));
+}
+
+/* The PTX ISA leaves the value from an inactive lane undefined. Here it is 0. */
+INLINE void offer_values(Exchange *restrict exchange, const Warp *warp, const Op *op, int slice,
+                         uint32_t lanes) {
+    LaneValues values;
+    vreg_write(&values.low, vreg_at(&warp->files[slice], op->sources[0].low), UINT32_MAX);
+    vreg_write(&values.high, vreg_at(&warp->files[slice], op->sources[0].high), UINT32_MAX);
+    lane_values_extend(&values, op->instruction->modifiers.type);
+    uint32_t *lows = exchange->lows + (size_t)slice * VREG_LANES,
+             *highs = exchange->highs + (size_t)slice * VREG_LANES;
+    for (int lane = 0; lane < VREG_LANES; lane++) {
+        lows[lane] |= choose_lane(lanes, lane, values.low.lane[lane], 0);
+        highs[lane] |= choose_lane(lanes, lane, values.high.lane[lane], 0);
+    }
+}
+
+VECTORIZED static void offer(Exchange *exchange, const Warp *warp, const Op *op, Set lanes) {
+    if (!exchange->lanes)
+        for (int first = 0; first < warp->grid->slices * VREG_LANES; first += GROUP_LANES)
+            *(LaneGroup *)&exchange->lows[first] = *(LaneGroup *)&exchange->highs[first] =
+                (LaneGroup){0};
+    exchange->lanes |= lanes;
+    if (op->instruction->opcode == OP_vote)
+        exchange->true_lanes |= lanes & warp_true_source(warp, op, 0);
+    else if (op->instruction->sources.count)
+        for (int slice = 0; slice < warp->grid->slices; slice++)
+            offer_values(exchange, warp, op, slice, slice_lanes(lanes, slice));
+}
+
+void exchange_offer(Exchange *exchange, const Warp *warp, const Op *op, Set lanes) {
+    offer(exchange, warp, op, lanes);
+}
+
+void exchange_take(const Exchange *exchange, const Warp *warp, const Op *op, Set lanes) {
+    if (op->instruction->results.count && (op->effects & WARP_COLLECTIVE))
+        take(exchange, warp, op, lanes);
+}
