@@ -10,6 +10,14 @@
 #include "simt/observer.h"
 #include "simt/outcome.h"
 
+/* Says that a warp's address register has a pattern, and will still have it at the next load that
+ * uses the register. memory/patterns.h explains it. */
+typedef struct {
+    const Warp *warp;
+    uint64_t pattern; /* its number */
+} PatternMatch;
+enum { PATTERN_MATCHES = 4 };
+
 /* The part of a grid that changes while it runs. */
 typedef struct {
     Outcome outcome;
@@ -18,6 +26,7 @@ typedef struct {
     /* Counts the changes to memory, and to anything else that a loop can wait for. */
     int64_t changes;
     int64_t divergent_branches;
+    PatternMatch matches[PATTERN_MATCHES];
     /* The bytes that printf has written, and the bytes that did not fit in its buffer. */
     int64_t printed, unprinted;
     /* The pc at which the run was stopped, and the message that says why. */

@@ -36,17 +36,18 @@ static bool read_operands(const Warp *warp, const Op *op, int lane, BarrierArriv
     int numbers = op->instruction->sources.count - (op->instruction->opcode == OP_bar_red);
     uint32_t barrier = (uint32_t)warp_read_lane(warp, op->sources[0], lane),
              threads = numbers == 2 ? (uint32_t)warp_read_lane(warp, op->sources[1], lane) : 0;
+    /* Most barriers name no count, and are spared the division. */
+    uint32_t warps = threads ? threads / (uint32_t)grid->warp_size : 0;
     if (barrier >= MAX_BARRIERS)
         warp_fault(warp, FAULT_INSTRUCTION, lane,
                    "there is no barrier %" PRIu32 "; a block has barriers 0 to %d", barrier,
                    MAX_BARRIERS - 1);
-    else if (threads % grid->warp_size)
+    else if (warps * grid->warp_size != threads)
         warp_fault(warp, FAULT_INSTRUCTION, lane,
                    "a barrier counts whole warps, and %s are no multiple of %d",
                    phrase_count(threads, "thread").text, grid->warp_size);
-    int64_t warps = MIN(threads / grid->warp_size, INT16_MAX);
     arrival->barrier = (uint8_t)barrier;
-    arrival->expected = (int16_t)warps;
+    arrival->expected = (int16_t)MIN(warps, INT16_MAX);
     return !grid->state.outcome;
 }
 

@@ -174,7 +174,8 @@ static Op lower_instruction(Lowering *lowering, const Instruction *instruction) 
                       (instruction->opcode == OP_ld && is_volatile(&instruction->modifiers)) ||
                       (instruction->effects & (MBARRIER | STORES)) == MBARRIER,
              .instruction = instruction,
-             .constant_offset = -1};
+             .constant_offset = -1,
+             .access_number = -1};
     lower_operands(lowering, instruction, &op);
     (lowering->kernel->sass ? find_sass_dependences : find_register_dependences)(lowering,
                                                                                  instruction, &op);
@@ -192,10 +193,8 @@ static Op lower_instruction(Lowering *lowering, const Instruction *instruction) 
     op.has_prologue = micro_ops || op.reads_clock;
     if (op.action == DO_COMPUTE)
         compute_plan(lowering->arena, &op);
-    if (op.action == DO_ACCESS) {
+    if (op.action == DO_ACCESS)
         access_plan(&op);
-        op.access_number = lowering->code.accesses++;
-    }
     return op;
 }
 
@@ -305,6 +304,7 @@ LoweredCode lower_kernel(Arena *arena, const Kernel *kernel) {
     code->ops[length].dependences = no_dependences;
     find_splits(code, kernel);
     find_straight_lines(code);
+    access_assign_patterns(code);
     plan_prefetches(code);
     if (kernel->subroutines.count)
         code->saved = plan_saves(&lowering);

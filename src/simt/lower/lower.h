@@ -54,9 +54,11 @@ struct Op {
     bool may_split;
     uint8_t access_bytes; /* per lane */
     bool moves_vregs;     /* it is a plain ld or st of 32-bit or 64-bit values */
-    bool loads_shared; /* it is such a ld, not volatile, from a 32-bit address in shared memory */
-    bool polls;        /* a loop may repeat it until another thread has acted */
-    bool has_prologue; /* it has micro-ops, or reads the clock */
+    /* It is such a ld, not volatile, from a 32-bit address in shared memory. */
+    bool loads_shared : 1;
+    bool keeps_base : 1; /* a later load in its straight line has the same address register */
+    bool polls;          /* a loop may repeat it until another thread has acted */
+    bool has_prologue;   /* it has micro-ops, or reads the clock */
     /* Whether a converged warp runs the op in all its lanes and simply goes on to the next op. */
     bool is_straight_line;
     /* The number of straight-line arithmetic ops in a row from this op on, up to 255. */
@@ -82,7 +84,7 @@ struct Op {
     VregRef prefetched[6];
     const Op *micro_ops;
     int32_t constant_offset; /* the offset that SASS reads in its constant banks, or -1 */
-    int32_t access_number;   /* its index among the kernel's ld, st, atom and red */
+    int32_t access_number;   /* the index of its address pattern, if it is a ld, st, atom or red */
 };
 
 /* A literal, a kernel parameter or a symbol's address, and the constant vector registers that hold

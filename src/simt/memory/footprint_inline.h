@@ -14,17 +14,11 @@ typedef struct {
 } Footprint;
 
 /* Returns false unless all lanes are aligned and fall in one region. It is enough to check the
- * lowest and the highest address. `is_shared` is a compile-time constant that promises a 32-bit
- * address in shared memory, and a full warp of 32 lanes. */
-INLINE bool footprint_find(const Warp *warp, const Op *op, Set lanes, bool is_shared,
-                           Footprint *found) {
-    AddressPattern *pattern = &warp->grid->patterns[op->access_number];
-    uint64_t first = is_shared
-                         ? vreg_at(warp->files, op->sources[0].low)->lane[0]
-                         : warp_read_lane(warp, op->sources[0], lanes & 1 ? 0 : lowest_bit(lanes));
-    if (UNLIKELY(!pattern_matches(warp, op, lanes, first, !is_shared, pattern)) &&
-        !pattern_measure(pattern, warp, op, lanes, first))
-        return false;
+ * lowest and the highest address. The operands must have the pattern, and `first` is that of the
+ * lowest lane. `is_shared` is a compile-time constant that promises a 32-bit address in shared
+ * memory. */
+INLINE bool footprint_place(const Warp *warp, const Op *op, const AddressPattern *pattern,
+                            uint64_t first, bool is_shared, Footprint *found) {
     /* The distances were taken in 32 bits, so they are right only if no lane's lower 32 bits have
      * wrapped round. */
     if (!is_shared &&
@@ -40,6 +34,15 @@ INLINE bool footprint_find(const Warp *warp, const Op *op, Set lanes, bool is_sh
                          .region = target.region};
     return pattern->is_aligned && !(found->lowest & (op->access_bytes - 1)) &&
            region_holds(&found->region, found->lowest, pattern->span + op->access_bytes);
+}
+
+/* Does what footprint_place does, after it has brought the op's pattern up to date. */
+INLINE bool footprint_find(const Warp *warp, const Op *op, Set lanes, Footprint *found) {
+    AddressPattern *pattern = &warp->grid->patterns[op->access_number];
+    uint64_t first = warp_read_lane(warp, op->sources[0], lanes & 1 ? 0 : lowest_bit(lanes));
+    return (pattern_matches(warp, op, lanes, first, true, pattern) ||
+            pattern_measure(pattern, warp, op, lanes, first)) &&
+           footprint_place(warp, op, pattern, first, false, found);
 }
 
 INLINE void footprint_describe(const Footprint *footprint, Set lanes, int slices,

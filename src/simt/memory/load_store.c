@@ -77,7 +77,7 @@ INLINE bool claim_all(OwnershipWorker *owner, const Op *op, const Footprint *foo
 /* The general path, for any instruction and any active mask. */
 VECTORIZED static void access_lanes(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {
     Footprint footprint;
-    if (!footprint_find(warp, op, lanes, false, &footprint) ||
+    if (!footprint_find(warp, op, lanes, &footprint) ||
         (footprint.region.space == SPACE_PARAM && (op->effects & STORES)) ||
         !claim_all(warp->grid->owner, op, &footprint)) {
         access_each_memory(warp, op, lanes, accesses);
@@ -92,23 +92,51 @@ VECTORIZED static void access_lanes(Warp *warp, const Op *op, Set lanes, Accesse
                       : transfer_each_lane(warp, op, access, &footprint));
 }
 
-/* Plain loads by a full warp are the commonest accesses. Each kind gets a function of its own,
- * which can keep all that it needs in the host's registers. */
-INLINE void load_words(Warp *warp, const Op *op, Set lanes, bool is_shared, int size,
-                       Accesses *accesses) {
+VECTORIZED static void describe_load(Warp *warp, const Op *op, StateSpace space, uint64_t lowest,
+                                     Accesses *accesses) {
+    const AddressPattern *pattern = &warp->grid->patterns[op->access_number];
+    Access *access = add_access(accesses, op);
+    footprint_describe(&(Footprint){.pattern = pattern, .lowest = lowest, .region.space = space},
+                       pattern->lanes, 1, access);
+    access->unchanged = 0;
+    access_notify(warp, access);
+}
+
+/* A plain load by a warp of up to 32 lanes, with any active mask and any addresses. */
+VECTORIZED static void load_lanes(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {
     Footprint footprint;
-    if (UNLIKELY(lanes != UINT32_MAX ||
-                 !footprint_find(warp, op, UINT32_MAX, is_shared, &footprint) ||
+    if (UNLIKELY(warp->grid->slices > 1 || !footprint_find(warp, op, (uint32_t)lanes, &footprint) ||
                  footprint.region.stride || !claim_all(warp->grid->owner, op, &footprint))) {
         access_lanes(warp, op, lanes, accesses);
         return;
     }
-    transfer_load_full_warp(warp, op, size, &footprint);
-    if (warp->grid->skips_descriptions)
+    transfer_load_words(warp, op, (uint32_t)lanes, op->access_bytes, &footprint);
+    if (!warp->grid->skips_descriptions)
+        describe_load(warp, op, footprint.region.space, footprint.lowest, accesses);
+}
+
+/* Plain loads by a full warp that repeat their pattern are the commonest accesses. Each kind gets a
+ * function of its own, which can keep all that it needs in the host's registers. */
+INLINE void load_words(Warp *warp, const Op *op, Set lanes, bool is_shared, int size,
+                       Accesses *accesses) {
+    const AddressPattern *pattern = &warp->grid->patterns[op->access_number];
+    PatternMatch *match = pattern_match_of(warp, op);
+    uint64_t first = is_shared ? vreg_at(warp->files, op->sources[0].low)->lane[0]
+                               : warp_read_lane(warp, op->sources[0], 0);
+    bool matches =
+        lanes == UINT32_MAX && ((match->warp == warp && match->pattern == pattern->number) ||
+                                pattern_matches(warp, op, UINT32_MAX, first, !is_shared, pattern));
+    match->warp = matches && op->keeps_base ? warp : NULL;
+    match->pattern = pattern->number;
+    Footprint footprint;
+    if (UNLIKELY(!matches || !footprint_place(warp, op, pattern, first, is_shared, &footprint) ||
+                 footprint.region.stride || !claim_all(warp->grid->owner, op, &footprint))) {
+        load_lanes(warp, op, lanes, accesses);
         return;
-    Access *access = add_access(accesses, op);
-    footprint_describe(&footprint, UINT32_MAX, 1, access);
-    access_notify(warp, access);
+    }
+    transfer_load_words(warp, op, UINT32_MAX, size, &footprint);
+    if (!warp->grid->skips_descriptions)
+        describe_load(warp, op, footprint.region.space, footprint.lowest, accesses);
 }
 
 #define LOAD(name, is_shared, size)                                                                \
@@ -123,8 +151,8 @@ LOAD(load_shared_words, true, op->access_bytes)
 VECTORIZED static void store_word(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {
     Footprint footprint;
     if (UNLIKELY(lanes != UINT32_MAX || warp->grid->observers ||
-                 !footprint_find(warp, op, UINT32_MAX, false, &footprint) ||
-                 footprint.region.stride || footprint.region.space == SPACE_PARAM ||
+                 !footprint_find(warp, op, UINT32_MAX, &footprint) || footprint.region.stride ||
+                 footprint.region.space == SPACE_PARAM ||
                  !claim_all(warp->grid->owner, op, &footprint))) {
         access_lanes(warp, op, lanes, accesses);
         return;
@@ -138,6 +166,11 @@ VECTORIZED static void store_word(Warp *warp, const Op *op, Set lanes, Accesses 
                             vreg_at(warp->files, op->sources[1].low)) != 0;
 }
 
+/* Whether the op is a plain load of whole vector registers, which load_words runs. */
+static bool loads_words(const Op *op) {
+    return op->moves_vregs && (op->effects & LOADS) && !is_volatile(&op->instruction->modifiers);
+}
+
 void access_plan(Op *op) {
     const Instruction *instruction = op->instruction;
     const Modifiers *modifiers = &instruction->modifiers;
@@ -146,16 +179,59 @@ void access_plan(Op *op) {
     op->moves_vregs = size >= 4 && !(op->effects & LOADS) != !(op->effects & STORES);
     for (int i = 0; i < instruction->results.count; i++)
         op->moves_vregs &= vreg_is_wide(op->results[i]) == (size == 8);
-    bool loads_words = op->moves_vregs && (op->effects & LOADS) && !is_volatile(modifiers);
     bool is_shared = modifiers->space == SPACE_SHARED && instruction->array < 0 &&
                      op->sources[0].high == ZERO_VREG;
-    op->loads_shared = loads_words && is_shared;
+    op->loads_shared = loads_words(op) && is_shared;
     bool is_word = op->access_bytes == sizeof(uint32_t);
-    if (loads_words && is_word)
+    if (loads_words(op) && is_word)
         op->access = is_shared ? load_shared_word : load_any_word;
-    else if (loads_words)
+    else if (loads_words(op))
         op->access = is_shared ? load_shared_words : load_any_words;
     else
         op->access =
             op->moves_vregs && (op->effects & STORES) && is_word ? store_word : access_lanes;
+}
+
+static bool overwrites(const Op *op, VregPair base) {
+    for (int i = 0; i < op->instruction->results.count; i++) {
+        VregPair result = op->results[i];
+        if (result.low == base.low || result.low == base.high ||
+            (vreg_is_wide(result) && (result.high == base.low || result.high == base.high)))
+            return true;
+    }
+    return false;
+}
+
+/* Returns the next load of the same kind in the straight line that finds the same values in the
+ * same address register, or null. */
+static Op *next_load_from_base(Op *load) {
+    enum { MAX_LOOK_AHEAD = 64 };
+    VregPair base = load->sources[0];
+    for (Op *op = load + 1; op->is_straight_line && op - load < MAX_LOOK_AHEAD; op++) {
+        bool is_lost = overwrites(op - 1, base);
+        for (int i = 0; i < op->micro_op_count; i++)
+            is_lost |= overwrites(&op->micro_ops[i], base);
+        if (is_lost)
+            break;
+        if (op->action == DO_ACCESS && op->access == load->access &&
+            op->access_bytes == load->access_bytes && op->instruction->array < 0 &&
+            op->sources[0].low == base.low && op->sources[0].high == base.high)
+            return op;
+    }
+    return NULL;
+}
+
+void access_assign_patterns(LoweredCode *code) {
+    for (Op *op = code->ops; op < code->ops + code->length; op++) {
+        if (op->action != DO_ACCESS)
+            continue;
+        if (op->access_number < 0)
+            op->access_number = code->accesses++;
+        Op *next = op->is_straight_line && loads_words(op) && op->instruction->array < 0
+                       ? next_load_from_base(op)
+                       : NULL;
+        op->keeps_base = next != NULL;
+        if (next)
+            next->access_number = op->access_number;
+    }
 }

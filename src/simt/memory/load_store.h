@@ -16,6 +16,9 @@ struct Accesses {
  * already. */
 void access_plan(Op *op);
 
+/* Gives each memory instruction its address pattern. The straight lines must have been found. */
+void access_assign_patterns(LoweredCode *code);
+
 /* Runs the op in `lanes`, and lists its accesses. After a fault the list is empty. */
 INLINE void access_execute(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {
     accesses->count = 0;

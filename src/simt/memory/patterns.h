@@ -9,7 +9,11 @@
  * In a block that is 16 threads wide, tile[threadIdx.y][k] gives the lanes of every warp the
  * distances 0 (16 times) and 64 (16 times), for every k. The first warp works out that these
  * addresses span 64 bytes, are aligned, and are uniform within each group of 8 lanes. Every later
- * warp just loads four words. */
+ * warp just loads four words.
+ *
+ * An unrolled loop has many loads in a straight line that add their offsets to one register, as in
+ * [r7], [r7+4] and [r7+8]. Such loads share a pattern. Each leaves a PatternMatch for the next, so
+ * that only the first must compare the register's lanes, unless another warp has run in between. */
 #pragma once
 
 #include "simt/warp.h"
@@ -59,4 +63,10 @@ INLINE bool pattern_matches(const Warp *warp, const Op *op, Set lanes, uint64_t 
         bits |= pattern_mismatches(&warp->files[slice], op->sources[0], slice_lanes(lanes, slice),
                                    first, has_high, &pattern->distances[slice]);
     return !bits;
+}
+
+/* Returns the place of the match that one load leaves for the next. Whatever runs a load must
+ * overwrite it. */
+INLINE PatternMatch *pattern_match_of(const Warp *warp, const Op *op) {
+    return &warp->grid->state.matches[(unsigned)op->access_number % PATTERN_MATCHES];
 }

@@ -200,7 +200,8 @@ VECTORIZED static Set find_silent_stores(const Warp *warp, const Op *op, const A
     if (footprint->pattern && op->moves_vregs && access->bytes == 4 &&
         access->lanes <= UINT32_MAX && !footprint->region.stride) {
         VectorRegister old;
-        transfer_load_vreg(footprint->pattern, footprint_lowest_byte(footprint), 0, &old);
+        transfer_load_vreg(footprint->pattern, footprint_lowest_byte(footprint), 0, UINT32_MAX,
+                           &old);
         return access->lanes &
                agreeing_lanes(old.lane, vreg_at(warp->files, op->sources[1].low)->lane, UINT32_MAX);
     }

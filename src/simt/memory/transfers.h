@@ -40,23 +40,36 @@ INLINE void transfer_load_group(const uint8_t *bytes, Grouping grouping, VectorR
         *(LaneGroup *)&vreg->lane[lane] = (LaneGroup){0} + (uint32_t)load_bits(bytes, 4);
 }
 
-/* Loads all 32 lanes of a slice. A lane that takes no part reads the first lane's address. */
+/* Loads those of `lanes` that are in the lane group that starts at `lane`. The group is put
+ * together in a register of the host, since a load of eight words that were stored one by one would
+ * stall. */
+INLINE void transfer_gather_group(const uint8_t *bytes, const uint64_t *offsets, uint32_t lanes,
+                                  VectorRegister *vreg, int lane) {
+#define WORD(i) (uint32_t) load_bits(bytes + offsets[lane + (i)], 4)
+    LaneGroup words = {WORD(0), WORD(1), WORD(2), WORD(3), WORD(4), WORD(5), WORD(6), WORD(7)},
+              *to = (LaneGroup *)&vreg->lane[lane],
+              idle = (LaneGroup)((*(const LaneGroup *)&LANE_BIT[lane] & ~lanes) != 0);
+#undef WORD
+    *to = (words & ~idle) | (*to & idle);
+}
+
+/* Loads `lanes` of a slice. A lane that takes no part reads the first lane's address, and keeps its
+ * old value. */
 INLINE void transfer_load_vreg(const AddressPattern *pattern, const uint8_t *bytes, int slice,
-                               VectorRegister *restrict vreg) {
+                               uint32_t lanes, VectorRegister *restrict vreg) {
     const uint64_t *offsets = pattern->offsets + (size_t)slice * VREG_LANES;
     if (pattern->grouping == GROUPS_UNIT_STRIDE) {
 #pragma GCC unroll 4
         for (int lane = 0; lane < VREG_LANES; lane += GROUP_LANES)
             transfer_load_group(bytes + offsets[lane], GROUPS_UNIT_STRIDE, vreg, lane);
         transfer_prefetch_next(bytes);
-    } else if (pattern->grouping == GROUPS_UNIFORM) {
+    } else if (pattern->grouping == GROUPS_UNIFORM && lanes == UINT32_MAX) {
 #pragma GCC unroll 4
         for (int lane = 0; lane < VREG_LANES; lane += GROUP_LANES)
             transfer_load_group(bytes + offsets[lane], GROUPS_UNIFORM, vreg, lane);
     } else {
-#pragma GCC unroll 32
-        for (int lane = 0; lane < VREG_LANES; lane++)
-            vreg->lane[lane] = (uint32_t)load_bits(bytes + offsets[lane], 4);
+        for (int lane = 0; lane < VREG_LANES; lane += GROUP_LANES)
+            transfer_gather_group(bytes, offsets, lanes, vreg, lane);
     }
 }
 
@@ -102,34 +115,28 @@ INLINE uint64_t transfer_vregs(const Warp *warp, const Op *op, const Access *acc
         for (int offset = 0; offset < access->bytes; offset += 4) {
             int value = size == 8 ? offset / 8 : offset / 4;
             VregPair storage = access->loads ? op->results[value] : op->sources[value + 1];
-            VectorRegister partial,
-                *vreg =
-                    vreg_at(&warp->files[slice], offset & (size - 1) ? storage.high : storage.low);
+            VectorRegister *vreg =
+                vreg_at(&warp->files[slice], offset & (size - 1) ? storage.high : storage.low);
             uint8_t *bytes = footprint_lowest_byte(footprint) + offset;
             if (access->stores)
                 changed |= transfer_store_vreg(footprint->pattern, bytes, slice, vreg);
             else
-                transfer_load_vreg(footprint->pattern, bytes, slice,
-                                   lanes == UINT32_MAX ? vreg : &partial);
-            if (access->loads && lanes != UINT32_MAX)
-                vreg_write(vreg, &partial, lanes);
+                transfer_load_vreg(footprint->pattern, bytes, slice, lanes, vreg);
         }
     }
     return changed;
 }
 
-/* Runs a plain load of `size` bytes per lane, in all lanes of a warp of 32. */
-INLINE void transfer_load_full_warp(const Warp *warp, const Op *op, int size,
-                                    const Footprint *footprint) {
+/* Runs a plain load of `size` bytes per lane, in the first slice. */
+INLINE void transfer_load_words(const Warp *warp, const Op *op, uint32_t lanes, int size,
+                                const Footprint *footprint) {
     const uint8_t *bytes = footprint_lowest_byte(footprint);
-    for (const VregPair *result = op->results; bytes < footprint_lowest_byte(footprint) + size;
-         result++) {
-        transfer_load_vreg(footprint->pattern, bytes, 0, vreg_at(warp->files, result->low));
-        bytes += sizeof(uint32_t);
-        if (size > (int)sizeof(uint32_t) && vreg_is_wide(*result)) {
-            transfer_load_vreg(footprint->pattern, bytes, 0, vreg_at(warp->files, result->high));
-            bytes += sizeof(uint32_t);
-        }
+    const VregPair *result = op->results;
+    for (int offset = 0; offset < size; offset += 4) {
+        bool is_high = offset % 8 && vreg_is_wide(*result);
+        result += offset && !is_high;
+        transfer_load_vreg(footprint->pattern, bytes + offset, 0, lanes,
+                           vreg_at(warp->files, is_high ? result->high : result->low));
     }
 }
 
@@ -140,11 +147,12 @@ INLINE void transfer_load_groups(const uint8_t *const groups[], int offset, Grou
         transfer_load_group(groups[lane / GROUP_LANES] + offset, grouping, vreg, lane);
 }
 
-/* Does what transfer_load_full_warp does, from shared memory and without the pattern. The caller
- * knows that the addresses are valid and are not scattered. */
+/* Does what transfer_load_words does for a full warp, from shared memory and without the pattern.
+ * The caller knows that the addresses are valid and are not scattered. */
 INLINE void transfer_load_shared_groups(const Warp *warp, const Op *op, Grouping grouping) {
     const VectorRegister *operand = vreg_at(warp->files, op->sources[0].low);
     const uint8_t *groups[VREG_LANES / GROUP_LANES];
+    pattern_match_of(warp, op)->warp = NULL;
 #pragma GCC unroll 4
     for (int lane = 0; lane < VREG_LANES; lane += GROUP_LANES)
         groups[lane / GROUP_LANES] =
