@@ -45,8 +45,8 @@ static Phrase describe_bad_address(const Warp *warp, ResolvedAddress target) {
     return text;
 }
 
-bool address_check(const Warp *warp, int lane, ResolvedAddress target, int bytes, int alignment,
-                   bool stores) {
+void address_refuse(const Warp *warp, int lane, ResolvedAddress target, int bytes, int alignment,
+                    bool stores) {
     if (!region_holds(&target.region, target.address, bytes))
         warp_fault(warp, FAULT_ADDRESS, lane, "%s", describe_bad_address(warp, target).text);
     else if (target.address % alignment)
@@ -55,14 +55,9 @@ bool address_check(const Warp *warp, int lane, ResolvedAddress target, int bytes
                    target.address, alignment);
     else if (stores && target.region.space == SPACE_PARAM)
         warp_fault(warp, FAULT_ADDRESS, lane, "a kernel's parameters cannot be written");
-    else if (warp->grid->owner && target.region.allocation &&
-             !ownership_claim(warp->grid->owner, target.region.allocation, target.address, bytes,
-                              stores))
+    else
         warp_stop(warp, OUTCOME_LIMIT, lane, warp->top.pc,
                   "another thread has claimed its address");
-    else
-        return true;
-    return false;
 }
 
 static bool check_element(const Warp *warp, const Op *op, int lane, uint64_t operand,

@@ -140,10 +140,24 @@ INLINE void access_notify(const Warp *warp, const Access *access) {
                           .access = access});
 }
 
+/* Ends the run, and says why address_check has refused the address. */
+void address_refuse(const Warp *warp, int lane, ResolvedAddress target, int bytes, int alignment,
+                    bool stores) __attribute__((cold));
+
 /* Whether a lane may use `bytes` bytes at the address. If it may not, the run ends, mostly with a
- * fault. */
-bool address_check(const Warp *warp, int lane, ResolvedAddress target, int bytes, int alignment,
-                   bool stores);
+ * fault. The alignment is a power of two. */
+INLINE bool address_check(const Warp *warp, int lane, ResolvedAddress target, int bytes,
+                          int alignment, bool stores) {
+    OwnershipWorker *owner = warp->grid->owner;
+    if (region_holds(&target.region, target.address, bytes) &&
+        !(target.address & (alignment - 1)) && !(stores && target.region.space == SPACE_PARAM) &&
+        (!owner || !target.region.allocation ||
+         ownership_claim(owner, target.region.allocation, target.address, bytes, stores)))
+        return true;
+    address_refuse(warp, lane, target, bytes, alignment, stores);
+    return false;
+}
+
 /* Gives the lanes that take no part in an access the address of a lane that does. */
 void access_fill_inactive_lanes(Access *access);
 

@@ -8,7 +8,7 @@ enum { MAX_COPY_BYTES = 16 };
 
 /* Returns how many bytes a lane reads, by the operand src-size or ignore-src. The rest of its
  * destination becomes zeros. */
-static int bytes_to_read(const Warp *warp, const Op *op, int lane, int size) {
+INLINE int bytes_to_read(const Warp *warp, const Op *op, int lane, int size) {
     const Operand *operand = &op->instruction->sources.items[COPY_READ];
     uint32_t value = (uint32_t)warp_read_lane(warp, op->sources[COPY_READ], lane);
     if (operand->type == PRED)
@@ -19,9 +19,8 @@ static int bytes_to_read(const Warp *warp, const Op *op, int lane, int size) {
     return (int)MIN(value, (uint32_t)size);
 }
 
-OP_HANDLER(async_copy_to_shared) {
+INLINE void copy_lanes(Warp *warp, const Op *op, Set enabled, Accesses *accesses, int size) {
     const Instruction *copy = op->instruction;
-    int size = (int)copy->sources.items[COPY_SIZE].value;
     uint8_t data[MAX_LANES][MAX_COPY_BYTES] = {{0}};
     Access *access = lane_access_begin(accesses, size, false);
     EACH_BIT (lane, enabled) {
@@ -30,7 +29,9 @@ OP_HANDLER(async_copy_to_shared) {
                            copy->sources.items[COPY_OFFSET].value;
         const uint8_t *from =
             bytes ? lane_access_add(warp, access, lane, SPACE_GLOBAL, address, bytes) : NULL;
-        if (from)
+        if (from && bytes == size)
+            memcpy(data[lane], from, size);
+        else if (from)
             memcpy(data[lane], from, bytes);
     }
     if (warp->grid->state.outcome)
@@ -45,4 +46,13 @@ OP_HANDLER(async_copy_to_shared) {
         lane_access_write(warp, to, data[lane], size);
     }
     lane_access_end(warp, accesses);
+}
+
+/* With a constant size, a lane's bytes move in one instruction of the host. */
+OP_HANDLER(async_copy_to_shared) {
+    switch (op->instruction->sources.items[COPY_SIZE].value) {
+    case 4: copy_lanes(warp, op, enabled, accesses, 4); break;
+    case 8: copy_lanes(warp, op, enabled, accesses, 8); break;
+    default: copy_lanes(warp, op, enabled, accesses, MAX_COPY_BYTES); break;
+    }
 }

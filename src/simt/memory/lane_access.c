@@ -27,11 +27,6 @@ uint8_t *lane_access_add(Warp *warp, Access *access, int lane, StateSpace space,
     return region_bytes(&target.region, target.address, lane);
 }
 
-void lane_access_write(Warp *warp, uint8_t *to, const void *from, size_t bytes) {
-    warp->grid->state.changes += memcmp(to, from, bytes) != 0;
-    memcpy(to, from, bytes);
-}
-
 void lane_access_end(Warp *warp, Accesses *accesses) {
     Access *access = &accesses->items[accesses->count - 1];
     if (!access->lanes) {

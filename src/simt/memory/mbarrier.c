@@ -35,7 +35,7 @@ static uint32_t pending_count(Mbarrier barrier) {
 
 /* Counts `arrivals` arrivals and expects `bytes` more bytes. The phase ends when no arrival and no
  * byte is pending. */
-static void update(const Warp *warp, int lane, Mbarrier *barrier, uint32_t arrivals,
+INLINE void update(const Warp *warp, int lane, Mbarrier *barrier, uint32_t arrivals,
                    uint32_t bytes) {
     if (arrivals > pending_count(*barrier))
         warp_fault(warp, FAULT_INSTRUCTION, lane,
@@ -51,7 +51,7 @@ static void update(const Warp *warp, int lane, Mbarrier *barrier, uint32_t arriv
 }
 
 /* Applies one lane's instruction to the mbarrier, and returns the instruction's result. */
-static uint64_t apply(Warp *warp, const Op *op, int lane, MbarrierBits *object) {
+INLINE uint64_t apply(Warp *warp, const Op *op, int lane, MbarrierBits *object) {
     const Instruction *instruction = op->instruction;
     Mbarrier *barrier = &object->fields;
     uint64_t before = object->bits, operand = warp_read_lane(warp, op->sources[1], lane);
