@@ -78,24 +78,21 @@ Fragment fragment_of(const Instruction *instruction, MatrixRole role) {
     Fragment fragment = {.role = role,
                          .type = type_of(instruction, role),
                          .rows = role == MATRIX_B ? shape.n : shape.m,
-                         .columns = role < MATRIX_C ? shape.k : shape.n};
-    fragment.per_register = MAX(1, 32 / type_bits(fragment.type));
+                         .columns = role < MATRIX_C ? shape.k : shape.n,
+                         .products = matrix_is_quad_pair_mma(instruction) ? QUAD_PAIRS : 1,
+                         .is_across = role == MATRIX_A
+                                          ? instruction->modifiers.layout == COLUMN_MAJOR
+                                          : role == MATRIX_B &&
+                                                instruction->modifiers.second_layout == ROW_MAJOR};
+    /* Every tensor instruction calls this as it runs, so it shifts where it would divide. */
+    fragment.per_register = MAX(1, 32 >> lowest_bit(type_bits(fragment.type)));
     fragment.per_tile = role < MATRIX_C ? fragment.per_register : 2;
     fragment.registers = fragment.distinct =
-        fragment.rows * fragment.columns * (matrix_is_quad_pair_mma(instruction) ? QUAD_PAIRS : 1) /
-        MATRIX_LANES / fragment.per_register;
+        fragment.rows * fragment.columns * fragment.products / MATRIX_LANES >>
+        lowest_bit(fragment.per_register);
     if (instruction->opcode != OP_mma && role < MATRIX_C && fragment.type == F16)
         fragment.registers = WMMA_F16_REGISTERS;
     return fragment;
-}
-
-int fragment_element_index(const Fragment *fragment, int lane, int element) {
-    int tile = element / fragment->per_tile, width = 4 * fragment->per_tile;
-    int down = fragment->rows / TILE_ROWS, across = fragment->columns / width;
-    bool by_rows = fragment->role == MATRIX_B;
-    int row = (by_rows ? tile / across : tile % down) * TILE_ROWS + lane / 4;
-    int column = (by_rows ? tile % across : tile / down) * width + lane % 4 * fragment->per_tile;
-    return row * fragment->columns + column + element % fragment->per_tile;
 }
 
 int64_t matrix_multiply_adds(const Instruction *instruction) {

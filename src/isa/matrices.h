@@ -48,13 +48,13 @@ typedef struct {
     int per_tile;      /* the elements that one lane holds of one tile */
     int distinct;      /* the registers that hold different elements */
     int registers;     /* more than `distinct` for wmma on f16, which repeats them */
+    int products;      /* 4 in Volta's mma, whose quad pairs each hold a matrix, and else 1 */
+    bool is_across;    /* in Volta's mma, a lane holds part of a column and not a row */
 } Fragment;
 
 /* The fragment of one of an instruction's matrices. An mma lists the types of D, A, B and C, in
  * that order. */
 Fragment fragment_of(const Instruction *instruction, MatrixRole role);
-/* The row-major index in the matrix of one of a lane's elements. */
-int fragment_element_index(const Fragment *fragment, int lane, int element);
 
 /* The first compute capability, such as 75, that has the instruction's shape with its types.
  * Returns 0 if the PTX ISA has no such instruction. */

@@ -75,7 +75,26 @@ START_TEST(fetch_waits_for_memory_and_the_filter) {
 }
 END_TEST
 
+/* Odd lanes filter halfway between texels 1 and 2 of one texture. Even lanes read texel 2 of
+ * another, and every third lane reads nothing. A warp of 64 lanes has two slices. */
+START_TEST(lanes_read_their_own_textures) {
+    Trial trial = run_text(
+        "[array.smooth]\nlength = 4\nfill = 10 * i\ntexture = linear\n"
+        "[array.sharp]\ntype = f16\nlength = 4\nfill = i\ntexture = point\n"
+        "[array.out]\nlength = 64\n[kernel]\nthreads = 64\ncode =\n"
+        " and.b32 low, %tid.x, 1\n setp.eq.u32 odd, low, 1\n mov.u64 one, smooth\n"
+        " mov.u64 other, sharp\n selp.b64 handle, one, other, odd\n"
+        " rem.u32 rest, %tid.x, 3\n setp.ne.u32 reads, rest, 0\n mov.f32 d, 99.0\n"
+        " @reads tex.1d.v4.f32.f32 {d, g, b, a}, [handle, {2.0}]\n st.f32 out[%tid.x], d\n",
+        _i ? "gpu.warp_size=64" : "");
+    for (int i = 0; i < 64; i++)
+        ck_assert_float_eq(as_f32(element(&trial, "out", i)), i % 3 == 0 ? 99 : i % 2 ? 15 : 2);
+    trial_free(&trial);
+}
+END_TEST
+
 SUITE("textures") {
+    tcase_add_loop_test(tests, lanes_read_their_own_textures, 0, 2);
     TEST_EACH(fetch_gives_the_defined_value, CASES);
     TEST(misuse_is_named);
     TEST(fetch_waits_for_memory_and_the_filter);

@@ -1,174 +1,331 @@
+/* A fetch blends up to eight texels, the corners of a box around its coordinates. Each step here is
+ * a loop over the 32 lanes of a slice that vectorizes, as the lanes nearly always share a texture.
+ * If they do not, the steps run once for each texture. */
 #include "simt/memory/texture_fetch.h"
 
 #include "gpu/texture.h"
-#include "simt/memory/lane_access.h"
+#include "simt/memory/gather_scatter.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 
-enum { AXES = 3, WEIGHT_STEPS = 256 };
+enum { AXES = 3, WEIGHT_STEPS = 256, QUIET_NAN_BIT = 1 << 22 };
 
-/* The two texels on either side of a coordinate along one axis, and the weight of texels[1]. A
- * texel of -1 is the border. */
+#define EACH_LANE(lane) INDEPENDENT_LANES for (int(lane) = 0; (lane) < VREG_LANES; (lane)++)
+
+/* Each lane's texel on one side of its coordinate, along one axis. */
 typedef struct {
-    int64_t texels[2];
-    float weight;
-} TexelPair;
+    uint64_t offsets[VREG_LANES]; /* in bytes */
+    float weights[VREG_LANES];
+    uint32_t inside; /* the lanes whose texel is no part of the border */
+} Side;
 
+/* A fetch from one texture, by some lanes of one slice. */
 typedef struct {
+    const Op *op;
+    const RegisterFiles *files;
+    int slice;
+    uint32_t lanes;
     Texture texture;
-    TexelPair axes[AXES];
-    bool blends;
-    float sums[MAX_CHANNELS];
-    uint32_t results[MAX_CHANNELS];
-} Sample;
+    bool gathers, blends;
+    uint64_t origins[VREG_LANES]; /* the address of each lane's layer */
+    Side sides[AXES][2];
+    VectorRegister results[MAX_CHANNELS];
+} Fetch;
 
-/* Maps a texel that may lie outside the texture to one inside, or to -1 for the border. Wrapping
- * and mirroring need normalized coordinates. */
-static int64_t apply_address_mode(const Texture *texture, int axis, int64_t texel) {
-    int64_t size = texture->size[axis], round = (texel % (2 * size) + 2 * size) % (2 * size);
+INLINE const uint32_t *source_lanes(const Fetch *fetch, int source) {
+    bool exists = source < fetch->op->instruction->sources.count;
+    return vreg_at(fetch->files, exists ? fetch->op->sources[source].low : ZERO_VREG)->lane;
+}
+
+INLINE uint64_t axis_stride(const Texture *texture, int axis) {
+    return axis == 0 ? (uint64_t)texel_bytes(texture)
+                     : (uint64_t)texture->pitch * (axis == 1 ? 1 : texture->size[1]);
+}
+
+/* Finds the texels `step` after the given ones, which may lie outside the texture. They are
+ * doubles, as the host has no SIMD division of integers. Wrapping and mirroring need normalized
+ * coordinates. */
+INLINE void apply_address_mode(const Texture *texture, int axis, const double *texels, int step,
+                               Side *side) {
     AddressMode mode = texture->is_buffer ? ADDRESS_BORDER : texture->address_modes[axis];
-    if (mode == ADDRESS_BORDER)
-        return texel >= 0 && texel < size ? texel : -1;
-    if (mode == ADDRESS_CLAMP || !texture->normalized_coordinates)
-        return CLAMP(texel, 0, size - 1);
-    return round < size ? round : mode == ADDRESS_WRAP ? round - size : 2 * size - 1 - round;
+    double last = (double)texture->size[axis] - 1,
+           period = (last + 1) * (mode == ADDRESS_MIRROR ? 2 : 1), per_texel = 1 / period;
+    int32_t found[VREG_LANES];
+    uint32_t inside = 0;
+    if (mode == ADDRESS_BORDER) {
+        EACH_LANE (lane) {
+            double texel = texels[lane] + step;
+            found[lane] = (int32_t)(texel < 0 || texel > last ? -1 : texel);
+        }
+    } else if (mode == ADDRESS_CLAMP || !texture->normalized_coordinates) {
+        EACH_LANE (lane)
+            found[lane] = (int32_t)CLAMP(texels[lane] + step, 0, last);
+    } else {
+        /* The half keeps the quotient so far from an integer that its rounding does no harm. */
+        EACH_LANE (lane) {
+            double texel = texels[lane] + step,
+                   rest = texel - floor((texel + 0.5) * per_texel) * period;
+            found[lane] = (int32_t)(rest <= last ? rest : period - 1 - rest);
+        }
+    }
+    uint64_t stride = axis_stride(texture, axis);
+    EACH_LANE (lane) {
+        inside |= LANE_BIT[lane] & -(uint32_t)(found[lane] >= 0);
+        side->offsets[lane] = (uint32_t)found[lane] * stride;
+    }
+    side->inside = inside;
+}
+
+/* Does what round does, which does not vectorize. */
+INLINE double round_half_away(double value) {
+    return trunc(value + copysign(0x1.fffffffffffffp-2, value));
 }
 
 /* Texel i has its centre at i + 0.5, and a filter weight has eight bits of fraction. */
-static TexelPair find_texels(const Sample *sample, int axis, Type type, uint64_t bits,
-                             int32_t offset) {
-    const Texture *texture = &sample->texture;
-    double position = type_bits_to_double(type, bits);
-    if (type == F32 && texture->normalized_coordinates)
-        position *= (double)texture->size[axis];
-    position = isnan(position) ? 0 : CLAMP(position, -0x1p40, 0x1p40);
-    if (sample->blends)
-        position = round((position - 0.5) * WEIGHT_STEPS) / WEIGHT_STEPS;
-    int64_t first = (int64_t)floor(position) + offset;
-    return (TexelPair){
-        {apply_address_mode(texture, axis, first), apply_address_mode(texture, axis, first + 1)},
-        sample->blends ? (float)(position - floor(position)) : 0};
+VECTORIZED static void find_sides(Fetch *fetch, int axis) {
+    const Modifiers *modifiers = &fetch->op->instruction->modifiers;
+    const Texture *texture = &fetch->texture;
+    int source = 1 + (modifiers->layered_dimensions > 0) + axis;
+    const uint32_t *coordinates = source_lanes(fetch, source),
+                   *offsets = source_lanes(fetch, source + modifiers->dimensions);
+    double positions[VREG_LANES], texels[VREG_LANES],
+        scale = texture->normalized_coordinates ? (double)texture->size[axis] : 1;
+    if (modifiers->second_type == F32) {
+        EACH_LANE (lane) {
+            double position = as_f32(coordinates[lane]) * scale;
+            positions[lane] = isnan(position) ? 0 : CLAMP(position, -0x1p40, 0x1p40);
+        }
+    } else {
+        EACH_LANE (lane)
+            positions[lane] = (int32_t)coordinates[lane];
+    }
+    Side *sides = fetch->sides[axis];
+    if (fetch->blends) {
+        EACH_LANE (lane) {
+            positions[lane] =
+                round_half_away((positions[lane] - 0.5) * WEIGHT_STEPS) / WEIGHT_STEPS;
+            sides[1].weights[lane] = (float)(positions[lane] - floor(positions[lane]));
+            sides[0].weights[lane] = 1 - sides[1].weights[lane];
+        }
+    }
+    EACH_LANE (lane)
+        texels[lane] = floor(positions[lane]) + (int32_t)offsets[lane];
+    for (int step = 0; step <= fetch->blends; step++)
+        apply_address_mode(texture, axis, texels, step, &sides[step]);
 }
 
-static bool start_sample(const Warp *warp, const Op *op, int lane, Sample *sample) {
-    const Modifiers *modifiers = &op->instruction->modifiers;
+VECTORIZED static void find_layers(Fetch *fetch) {
+    const Texture *texture = &fetch->texture;
+    EACH_LANE (lane)
+        fetch->origins[lane] = texture->address;
+    if (!fetch->op->instruction->modifiers.layered_dimensions)
+        return;
+    const uint32_t *layers = source_lanes(fetch, 1);
+    int32_t last = (int32_t)texture->size[AXES - 1] - 1;
+    uint64_t stride = axis_stride(texture, AXES - 1);
+    EACH_LANE (lane)
+        fetch->origins[lane] += (uint32_t)CLAMP((int32_t)layers[lane], 0, last) * stride;
+}
+
+static float linear_from_srgb[UINT8_MAX + 1];
+
+static void fill_srgb_table(void) {
+    for (int i = 0; i <= UINT8_MAX; i++) {
+        double value = i / (double)UINT8_MAX;
+        linear_from_srgb[i] =
+            (float)(value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
+    }
+}
+
+/* Loads one channel of each lane's texel, as the bits of a float or of a 32-bit integer. */
+INLINE void load_channel(const Texture *texture, uint8_t *const *texels, ptrdiff_t channel,
+                         uint32_t *restrict values) {
+    Type type = texture->type;
+#define LOAD(as)                                                                                   \
+    EACH_LANE (lane)                                                                               \
+    values[lane] =                                                                                 \
+        (uint32_t)extend(as, load_bits(texels[lane] + channel * type_bytes(as), type_bytes(as)))
+    switch (type) {
+    case U8: LOAD(U8); break;
+    case S8: LOAD(S8); break;
+    case S16: LOAD(S16); break;
+    case U16:
+    case F16: LOAD(U16); break;
+    default: LOAD(U32); return;
+    }
+    if (type == F16) {
+        EACH_LANE (lane) {
+            float value = narrow_to_float(F16, values[lane]);
+            values[lane] = f32_bits(value) | (isnan(value) ? QUIET_NAN_BIT : 0);
+        }
+    } else if (texture->normalized_reads && texture->srgb && type == U8 &&
+               channel < MAX_CHANNELS - 1) {
+        static pthread_once_t once = PTHREAD_ONCE_INIT;
+        pthread_once(&once, fill_srgb_table);
+        EACH_LANE (lane)
+            values[lane] = f32_bits(linear_from_srgb[values[lane]]);
+    } else if (texture->normalized_reads) {
+        float most = (float)first_bits(type_bits(type) - is_signed(type));
+        EACH_LANE (lane)
+            values[lane] = f32_bits(MAX((float)(int32_t)values[lane] / most, -1));
+    }
+}
+
+/* One channel of the texels at `where`. The lanes that take no part get the border's colour. */
+INLINE void read_channel(const Texture *texture, const LaneAddresses *where, int channel,
+                         uint32_t *restrict values) {
+    bool exists = channel < texture->channels;
+    uint32_t border = exists && !texture->is_buffer ? f32_bits(texture->border[channel]) : 0;
+    if (!exists || !where->lanes) {
+        EACH_LANE (lane)
+            values[lane] = border;
+        return;
+    }
+    load_channel(texture, where->bytes, channel, values);
+    EACH_LANE (lane)
+        values[lane] = choose_lane(where->lanes, lane, values[lane], border);
+}
+
+/* Finds the addresses and the weights of a corner. Bit a of `corner` picks the side along axis a. A
+ * filter reads no texel that has no weight. */
+INLINE void find_corner(const Fetch *fetch, int corner, LaneAddresses *restrict where,
+                        float *restrict weights) {
+    uint32_t lanes = fetch->lanes, weighted = 0;
+    EACH_LANE (lane) {
+        where->addresses[lane] = fetch->origins[lane];
+        weights[lane] = 1;
+    }
+    for (int axis = 0; axis < fetch->op->instruction->modifiers.dimensions; axis++) {
+        const Side *side = &fetch->sides[axis][has_bit(corner, axis)];
+        lanes &= side->inside;
+        EACH_LANE (lane)
+            where->addresses[lane] += side->offsets[lane];
+        if (fetch->blends && !fetch->gathers)
+            EACH_LANE (lane)
+                weights[lane] *= side->weights[lane];
+    }
+    EACH_LANE (lane)
+        weighted |= LANE_BIT[lane] & -(uint32_t)(weights[lane] != 0);
+    where->space = SPACE_GLOBAL;
+    where->slice = fetch->slice;
+    where->lanes = lanes & weighted;
+}
+
+/* Adds one corner's texels to the results. Returns false after a fault. */
+VECTORIZED static bool add_corner(Warp *warp, Fetch *fetch, int corner, Access *access) {
+    const Texture *texture = &fetch->texture;
+    LaneAddresses where;
+    float weights[VREG_LANES];
+    find_corner(fetch, corner, &where, weights);
+    if (where.lanes && !gather_scatter_locate(warp, access, &where))
+        return false;
+    if (fetch->gathers) {
+        /* tld4 returns its texels anticlockwise from the lower left. */
+        static const int results[] = {3, 2, 0, 1};
+        read_channel(texture, &where, fetch->op->instruction->modifiers.mode - 1,
+                     fetch->results[results[corner]].lane);
+        return true;
+    }
+    for (int channel = 0; channel < texture->channels; channel++) {
+        uint32_t values[VREG_LANES], *sums = fetch->results[channel].lane;
+        read_channel(texture, &where, channel, values);
+        /* A texel that has all the weight keeps its bits, as it may be an integer or a NaN. Of two
+         * NaNs the later one counts, on every host. */
+        EACH_LANE (lane) {
+            uint32_t old = sums[lane], value = values[lane];
+            float term = weights[lane] * as_f32(value);
+            uint32_t sum = f32_bits(isnan(term) ? term : as_f32(old) + term);
+            sums[lane] = weights[lane] == 0 ? old : weights[lane] == 1 ? value : sum;
+        }
+    }
+    return true;
+}
+
+/* A result after the four channels is the predicate that says that the texel is resident. */
+VECTORIZED static void write_results(const Fetch *fetch) {
+    const Op *op = fetch->op;
+    for (int i = 0; i < op->instruction->results.count; i++) {
+        VectorRegister value;
+        EACH_LANE (lane)
+            value.lane[lane] = i < MAX_CHANNELS ? fetch->results[i].lane[lane] : true;
+        if (op->instruction->results.items[i].type == F16)
+            EACH_LANE (lane)
+                value.lane[lane] = narrow_from_float(F16, as_f32(value.lane[lane]), 0);
+        vreg_write(vreg_at(fetch->files, op->results[i].low), &value, fetch->lanes);
+        if (vreg_is_wide(op->results[i]))
+            vreg_write(vreg_at(fetch->files, op->results[i].high), vreg_at(fetch->files, ZERO_VREG),
+                       fetch->lanes);
+    }
+}
+
+VECTORIZED static uint32_t lanes_with_handle(const Fetch *fetch, uint64_t handle) {
+    const uint32_t *low = vreg_at(fetch->files, fetch->op->sources[0].low)->lane,
+                   *high = vreg_at(fetch->files, fetch->op->sources[0].high)->lane;
+    uint32_t lanes = 0;
+    EACH_LANE (lane)
+        lanes |= LANE_BIT[lane] & -(uint32_t)((low[lane] == (uint32_t)handle) &
+                                              (high[lane] == (uint32_t)(handle >> 32)));
+    return lanes;
+}
+
+/* Starts the fetch of the lowest of `lanes`, and of those in its slice that use the same texture.
+ * Returns false after a fault. */
+static bool start_fetch(const Warp *warp, const Op *op, Set lanes, Fetch *fetch) {
+    int lane = lowest_bit(lanes);
     uint64_t handle = warp_read_lane(warp, op->sources[0], lane);
-    *sample = (Sample){0};
+    fetch->op = op;
+    fetch->slice = lane / VREG_LANES;
+    fetch->files = &warp->files[fetch->slice];
+    fetch->lanes = slice_lanes(lanes, fetch->slice) & lanes_with_handle(fetch, handle);
     /* SASS keeps only the lower 32 bits of a texture object's handle. */
     const Memory *memory = warp->grid->memory;
     for (int i = 0; warp->grid->launch->kernel->sass && i < memory->count; i++)
         if ((uint32_t)memory->allocations[i]->address == handle)
             handle = memory->allocations[i]->address;
-    if (!texture_find(memory, handle, &sample->texture)) {
+    if (!texture_find(memory, handle, &fetch->texture)) {
         warp_fault(warp, FAULT_ADDRESS, lane, "0x%" PRIx64 " is no texture object", handle);
         return false;
     }
-    const Texture *texture = &sample->texture;
-    sample->blends =
-        op->instruction->opcode == OP_tld4 ||
-        (texture->linear_filter && !texture->is_buffer && modifiers->second_type == F32);
-    int first = 1 + (modifiers->layered_dimensions > 0), offsets = first + modifiers->dimensions;
+    const Modifiers *modifiers = &op->instruction->modifiers;
+    fetch->gathers = op->instruction->opcode == OP_tld4;
+    fetch->blends = fetch->gathers || (fetch->texture.linear_filter && !fetch->texture.is_buffer &&
+                                       modifiers->second_type == F32);
+    memset(fetch->results, 0, sizeof fetch->results);
+    find_layers(fetch);
     for (int axis = 0; axis < modifiers->dimensions; axis++)
-        sample->axes[axis] =
-            find_texels(sample, axis, modifiers->second_type,
-                        warp_read_lane(warp, op->sources[first + axis], lane),
-                        offsets < op->instruction->sources.count
-                            ? (int32_t)warp_read_lane(warp, op->sources[offsets + axis], lane)
-                            : 0);
-    if (modifiers->layered_dimensions) {
-        int64_t layer = (int32_t)warp_read_lane(warp, op->sources[1], lane);
-        sample->axes[AXES - 1].texels[0] = CLAMP(layer, 0, texture->size[AXES - 1] - 1);
-    }
+        find_sides(fetch, axis);
     return true;
 }
 
-static bool gives_floats(const Texture *texture) {
-    return is_float(texture->type) || texture->normalized_reads;
-}
-
-/* Returns one channel as the bits of a float or of a 32-bit integer. `texel` is null for the
- * border. */
-static uint32_t channel_of(const Texture *texture, const uint8_t *texel, int channel) {
-    Type type = texture->type;
-    if (channel >= texture->channels)
-        return 0;
-    if (!texel)
-        return texture->is_buffer ? 0 : f32_bits(texture->border[channel]);
-    uint64_t bits = load_bits(texel + (ptrdiff_t)channel * type_bytes(type), type_bytes(type));
-    if (type == F32 || !gives_floats(texture))
-        return (uint32_t)extend(type, bits);
-    double value = type_bits_to_double(type, bits);
-    if (!is_float(type))
-        value = MAX(value / (double)first_bits(type_bits(type) - is_signed(type)), -1);
-    if (texture->srgb && type == U8 && channel < MAX_CHANNELS - 1)
-        value = value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
-    return f32_bits((float)value);
-}
-
-/* Adds one texel of the filter to the sample. Bit a of `corner` picks one of the two texels along
- * axis a. Returns false after a fault. */
-static bool add_corner(Warp *warp, const Op *op, Access *access, int lane, int corner,
-                       Sample *sample) {
-    const Texture *texture = &sample->texture;
-    int64_t at[AXES];
-    float weight = 1;
-    for (int axis = 0; axis < AXES; axis++) {
-        const TexelPair *pair = &sample->axes[axis];
-        at[axis] = pair->texels[has_bit(corner, axis)];
-        weight *= has_bit(corner, axis) ? pair->weight : 1 - pair->weight;
-    }
-    bool gathers = op->instruction->opcode == OP_tld4, is_inside = (at[0] | at[1] | at[2]) >= 0;
-    if (weight == 0 && !gathers)
-        return true;
-    uint64_t address = texture->address +
-                       (uint64_t)(at[2] * texture->size[1] + at[1]) * texture->pitch +
-                       at[0] * texel_bytes(texture);
-    access->bytes = texel_bytes(texture);
-    const uint8_t *texel =
-        is_inside ? lane_access_add(warp, access, lane, SPACE_GLOBAL, address, access->bytes)
-                  : NULL;
-    if (gathers) {
-        /* tld4 returns its texels anticlockwise from the lower left. */
-        static const int results[] = {3, 2, 0, 1};
-        sample->results[results[corner]] =
-            channel_of(texture, texel, op->instruction->modifiers.mode - 1);
-    }
-    for (int channel = 0; channel < MAX_CHANNELS && !gathers; channel++) {
-        uint32_t bits = channel_of(texture, texel, channel);
-        sample->sums[channel] += weight * as_f32(bits);
-        sample->results[channel] = weight == 1 ? bits : f32_bits(sample->sums[channel]);
-    }
-    return texel || !is_inside;
-}
-
+/* Each corner is one access, whatever textures its lanes read. The access gets the smallest size of
+ * their texels. */
 OP_HANDLER(texture_fetch) {
-    const Instruction *fetch = op->instruction;
-    Sample samples[MAX_LANES];
-    bool blends = false;
-    EACH_BIT (lane, enabled) {
-        if (!start_sample(warp, op, lane, &samples[lane]))
+    int least = MAX_CHANNELS * sizeof(float);
+    Fetch fetch;
+    for (Set left = enabled; left; left &= ~((Set)fetch.lanes << fetch.slice * VREG_LANES)) {
+        if (!start_fetch(warp, op, left, &fetch))
             return;
-        blends |= samples[lane].blends;
-    }
-    for (int corner = 0; corner < (blends ? 1 << fetch->modifiers.dimensions : 1); corner++) {
-        Access *access = lane_access_begin(accesses, 1, false);
-        int least = MAX_CHANNELS * sizeof(float);
-        EACH_BIT (lane, enabled) {
-            if (!add_corner(warp, op, access, lane, corner, &samples[lane]))
+        int bytes = texel_bytes(&fetch.texture);
+        least = MIN(least, bytes);
+        for (int corner = 0; corner < 1 << (fetch.blends * op->instruction->modifiers.dimensions);
+             corner++) {
+            if (corner == accesses->count)
+                lane_access_begin(accesses, bytes, false);
+            accesses->items[corner].bytes = bytes;
+            if (!add_corner(warp, &fetch, corner, &accesses->items[corner]))
                 return;
-            least = MIN(least, texel_bytes(&samples[lane].texture));
         }
-        /* The lanes may read different textures, so the access gets the smallest size of texel. */
+        write_results(&fetch);
+    }
+    /* An access with no lane is dropped, and the later ones move up. */
+    int corners = accesses->count;
+    accesses->count = 0;
+    for (int corner = 0; corner < corners; corner++) {
+        Access *access = &accesses->items[accesses->count++];
+        if (access != &accesses->items[corner])
+            *access = accesses->items[corner];
         access->bytes = least;
         lane_access_end(warp, accesses);
-    }
-    EACH_BIT (lane, enabled) {
-        for (int i = 0; i < fetch->results.count; i++) {
-            uint32_t bits = i < MAX_CHANNELS ? samples[lane].results[i] : true;
-            warp_write_lane(warp, op->results[i], lane,
-                            fetch->results.items[i].type == F16
-                                ? narrow_from_float(F16, as_f32(bits), 0)
-                                : bits);
-        }
     }
 }

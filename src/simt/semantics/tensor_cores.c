@@ -1,228 +1,290 @@
 #include "simt/semantics/tensor_cores.h"
 
-#include "isa/matrices.h"
-#include "simt/memory/lane_access.h"
-#include "simt/semantics/lane_operands.h"
+#include "simt/memory/gather_scatter.h"
+#include "simt/semantics/floating_point_inline.h"
+#include "simt/semantics/fragments.h"
 
-/* Moving between fragments in registers and whole matrices. Each element is kept as its bits. */
-
-static uint64_t element_in(const Warp *warp, const Fragment *fragment, const VregPair *registers,
-                           int lane, int element) {
-    int bits = type_bits(fragment->type);
-    return warp_read_lane(warp, registers[element / fragment->per_register], lane) >>
-               element % fragment->per_register * bits &
-           first_bits(bits);
-}
-
-static void read_matrix(const Warp *warp, const Fragment *fragment, const VregPair *registers,
-                        uint64_t *matrix) {
-    for (int lane = 0; lane < MATRIX_LANES; lane++)
-        for (int i = 0; i < fragment->distinct * fragment->per_register; i++)
-            matrix[fragment_element_index(fragment, lane, i)] =
-                element_in(warp, fragment, registers, lane, i);
-}
-
-static void write_matrix(const Warp *warp, const Fragment *fragment, const VregPair *registers,
-                         const uint64_t *matrix) {
-    for (int lane = 0; lane < MATRIX_LANES; lane++) {
-        for (int reg = 0; reg < fragment->registers; reg++) {
-            uint64_t packed = 0;
-            for (int i = 0; i < fragment->per_register; i++)
-                packed |=
-                    matrix[fragment_element_index(
-                        fragment, lane, reg % fragment->distinct * fragment->per_register + i)]
-                    << i * type_bits(fragment->type);
-            warp_write_lane(warp, registers[reg], lane, packed);
-        }
-    }
-}
+#ifdef HAVE_TARGET_CLONES
+#include <immintrin.h>
+#endif
 
 /* Matrix products. The PTX ISA leaves the order and the rounding of the sums open. Here they are in
  * double precision, which holds every sum of integers exactly, and are rounded once. */
 
-static double value_of(Type type, uint64_t bits) {
-    return is_float(type) ? type_bits_to_double(type, bits)
-                          : (double)bit_field(type, bits, 0, type_bits(type));
+INLINE ptrdiff_t element_count(const Fragment *fragment) {
+    return (ptrdiff_t)fragment->products * fragment->rows * fragment->columns;
 }
 
-static uint64_t bits_of(const Modifiers *modifiers, double sum) {
-    if (is_float(modifiers->type) && isnan(sum))
-        return modifiers->type == F64 ? f64_bits(sum) : first_bits(type_bits(modifiers->type) - 1);
-    if (is_float(modifiers->type))
-        return type_number_to_bits(modifiers->type, (Number){.real = sum}, true);
-    return (uint32_t)(modifiers->satfinite ? clamp_to(S32, (int64_t)sum) : (uint64_t)(int64_t)sum);
+/* Every matrix has a multiple of 32 elements, and a loop with a constant count vectorizes whole. */
+#define EACH_ELEMENT(i, fragment)                                                                  \
+    for (ptrdiff_t first = 0, end = element_count(fragment); first < end; first += MATRIX_LANES)   \
+        for (ptrdiff_t n = 0, (i) = first; n < MATRIX_LANES; n++, (i)++)
+
+/* Unpacks integers of up to a byte. */
+INLINE void unpack_integers(const Fragment *fragment, const PackedMatrix *restrict matrix, int bits,
+                            double *restrict values) {
+    int32_t sign = is_signed(fragment->type) << (bits - 1), mask = (1 << bits) - 1;
+    ptrdiff_t per_byte = 8 / bits, bytes = element_count(fragment) / per_byte;
+    for (ptrdiff_t i = 0; i < bytes; i++)
+#pragma GCC unroll 8
+        for (int part = 0; part < per_byte; part++)
+            values[i * per_byte + part] = ((matrix->bytes[i] >> part * bits & mask) ^ sign) - sign;
 }
 
-static double dot(const Modifiers *modifiers, const double *a, const double *b, int count,
-                  double sum) {
-    if (modifiers->combine == REDUCE_XOR)
-        for (int k = 0; k < count; k++)
-            sum += a[k] != b[k];
-    else if (modifiers->type == F64)
-        for (int k = 0; k < count; k++)
-            sum = fma(a[k], b[k], sum);
-    else
-        for (int k = 0; k < count; k++)
-            sum += a[k] * b[k];
-    return sum;
+#ifdef HAVE_TARGET_CLONES
+/* Every processor with AVX2 converts f16 in one instruction, but compilers do not find it. */
+__attribute__((target("avx2,f16c"))) static void
+unpack_with_f16c(const Fragment *fragment, const PackedMatrix *matrix, double *values) {
+    for (ptrdiff_t i = 0, end = element_count(fragment); i < end; i += 4)
+        _mm256_storeu_pd(values + i, _mm256_cvtps_pd(_mm_cvtph_ps(
+                                         _mm_loadl_epi64((const __m128i *)&matrix->halves[i]))));
 }
+#endif
 
-/* Returns an element's index in Volta's mma.m8n8k4, which computes four products. The quad pair of
- * lanes 4q to 4q + 3 and the lanes 16 above them works on product q. The lower quad holds the first
- * four rows of A or columns of B, and the upper quad the last four. The four products' matrices lie
- * one after the other. */
-static int quad_place(const Modifiers *modifiers, const Fragment *fragment, int lane, int element) {
-    int own = lane % 4, upper = lane / 16 * 4, row = own + upper, column = element;
-    bool is_across = fragment->role == MATRIX_A   ? modifiers->layout == COLUMN_MAJOR
-                     : fragment->role == MATRIX_B ? modifiers->second_layout == ROW_MAJOR
-                                                  : false;
-    if (is_across) {
-        row = element + upper;
-        column = own;
-    } else if (fragment->type == F32) {
-        row = (lane & 1) + (element & 2) + upper;
-        column = (element & 4) + (lane & 2) + (element & 1);
+VECTORIZED static void unpack(const Fragment *fragment, const PackedMatrix *restrict matrix,
+                              double *restrict values) {
+#ifdef HAVE_TARGET_CLONES
+    if (fragment->type == F16 && __builtin_cpu_supports("avx2")) {
+        unpack_with_f16c(fragment, matrix, values);
+        return;
     }
-    return (lane % 16 / 4 * fragment->rows + row) * fragment->columns + column;
+#endif
+#define UNPACK(value)                                                                              \
+    EACH_ELEMENT (i, fragment)                                                                     \
+    values[i] = (value)
+    switch (fragment->type) {
+    case F16: UNPACK(narrow_to_float(F16, matrix->halves[i])); break;
+    case BF16: UNPACK(narrow_to_float(BF16, matrix->halves[i])); break;
+    case TF32: UNPACK(narrow_to_float(TF32, matrix->words[i])); break;
+    case F32: UNPACK(as_f32(matrix->words[i])); break;
+    case F64: UNPACK(matrix->doubles[i]); break;
+    case S32: UNPACK((int32_t)matrix->words[i]); break;
+    case B1: unpack_integers(fragment, matrix, 1, values); break;
+    case U4:
+    case S4: unpack_integers(fragment, matrix, 4, values); break;
+    default: unpack_integers(fragment, matrix, 8, values); break;
+    }
 }
 
-static int place_in_product(const Instruction *product, const Fragment *fragment, int lane,
-                            int element) {
-    return matrix_is_quad_pair_mma(product)
-               ? quad_place(&product->modifiers, fragment, lane, element)
-               : fragment_element_index(fragment, lane, element);
+/* Adding 1.5 × 2^52 leaves an integer's lower bits in those of the double. */
+INLINE uint32_t integer_result(double sum, bool saturates) {
+    return (uint32_t)f64_bits((saturates ? CLAMP(sum, INT32_MIN, INT32_MAX) : sum) + 0x1.8p52);
+}
+
+VECTORIZED static void pack(const Fragment *fragment, const double *restrict sums, bool saturates,
+                            PackedMatrix *restrict matrix) {
+#define PACK(field, value)                                                                         \
+    EACH_ELEMENT (i, fragment)                                                                     \
+    matrix->field[i] = (value)
+    switch (fragment->type) {
+    case F16: PACK(halves, narrow_from_float(F16, round_to_odd(sums[i], 0), ROUND_NEAREST)); break;
+    case F32: PACK(words, result_f32((Modifiers){0}, (float)sums[i])); break;
+    case F64: PACK(doubles, sums[i]); break;
+    default: PACK(words, integer_result(sums[i], saturates)); break;
+    }
+}
+
+/* The sums of a block of D stay in the host's SIMD registers while k runs. */
+enum { BLOCK_ROWS = 4, BLOCK_COLUMNS = 8 };
+
+/* `differs` counts the bits that differ, in place of multiplying. */
+INLINE void multiply_block(bool differs, MatrixShape shape, const double *restrict a,
+                           const double *restrict b, double *restrict c) {
+#define EACH_SUM                                                                                   \
+    _Pragma("GCC unroll 4") for (ptrdiff_t row = 0; row < BLOCK_ROWS; row++)                       \
+        _Pragma("GCC unroll 2") for (ptrdiff_t half = 0; half < BLOCK_COLUMNS; half += 4)          \
+            _Pragma("GCC unroll 1") for (ptrdiff_t n = 0, column = half; n < 4; n++, column++)
+    double sums[BLOCK_ROWS][BLOCK_COLUMNS];
+    EACH_SUM sums[row][column] = c[row * shape.n + column];
+    for (ptrdiff_t k = 0; k < shape.k; k++, a++, b += shape.n) {
+        EACH_SUM sums[row][column] = differs
+                                         ? sums[row][column] + fabs(a[row * shape.k] - b[column])
+                                         : fma(a[row * shape.k], b[column], sums[row][column]);
+    }
+    EACH_SUM c[row * shape.n + column] = sums[row][column];
+}
+
+/* Transposes 4 × 4 doubles, each of which is two words of a lane group. The pitches count doubles.
+ */
+INLINE void transpose_block(double *to, ptrdiff_t to_pitch, const double *from, ptrdiff_t pitch) {
+    LaneGroup pairs[2][2];
+#pragma GCC unroll 2
+    for (ptrdiff_t i = 0; i < 2; i++) {
+        LaneGroup upper = *(const LaneGroup *)(from + 2 * i * pitch),
+                  lower = *(const LaneGroup *)(from + (2 * i + 1) * pitch);
+        pairs[0][i] = SHUFFLE(upper, lower, 0, 1, 8, 9, 4, 5, 12, 13);
+        pairs[1][i] = SHUFFLE(upper, lower, 2, 3, 10, 11, 6, 7, 14, 15);
+    }
+#pragma GCC unroll 2
+    for (ptrdiff_t i = 0; i < 2; i++) {
+        *(LaneGroup *)(to + i * to_pitch) =
+            SHUFFLE(pairs[i][0], pairs[i][1], 0, 1, 2, 3, 8, 9, 10, 11);
+        *(LaneGroup *)(to + (i + 2) * to_pitch) =
+            SHUFFLE(pairs[i][0], pairs[i][1], 4, 5, 6, 7, 12, 13, 14, 15);
+    }
+}
+
+/* Adds A × B to C. Each sum takes its terms in the order of k. */
+VECTORIZED_FMA static void multiply(const Modifiers *modifiers, const double *a,
+                                    const double *transposed_b, double *c) {
+    MatrixShape shape = SHAPES[modifiers->shape];
+    _Alignas(CACHE_LINE) double b[MAX_MATRIX_ELEMENTS];
+    for (ptrdiff_t n = 0; n < shape.n; n += 4)
+        for (ptrdiff_t k = 0; k < shape.k; k += 4)
+            transpose_block(b + k * shape.n + n, shape.n, transposed_b + n * shape.k + k, shape.k);
+    for (ptrdiff_t row = 0; row < shape.m; row += BLOCK_ROWS) {
+        for (ptrdiff_t column = 0; column < shape.n; column += BLOCK_COLUMNS) {
+            const double *rows = a + row * shape.k;
+            double *block = c + row * shape.n + column;
+            if (modifiers->combine == REDUCE_XOR)
+                multiply_block(true, shape, rows, b + column, block);
+            else
+                multiply_block(false, shape, rows, b + column, block);
+        }
+    }
 }
 
 OP_HANDLER(tensor_mma) {
-    const Instruction *product = op->instruction;
-    double matrices[MATRIX_D][MAX_MATRIX_ELEMENTS];
+    const Modifiers *modifiers = &op->instruction->modifiers;
+    _Alignas(CACHE_LINE) double values[MATRIX_D][MAX_MATRIX_ELEMENTS];
+    PackedMatrix matrix;
     const VregPair *registers = op->sources;
     for (MatrixRole role = MATRIX_A; role <= MATRIX_C; role++) {
-        Fragment fragment = fragment_of(product, role);
-        for (int i = 0; i < fragment.distinct * fragment.per_register; i++)
-            for (int lane = 0; lane < MATRIX_LANES; lane++)
-                matrices[role][place_in_product(product, &fragment, lane, i)] =
-                    value_of(fragment.type, element_in(warp, &fragment, registers, lane, i));
+        Fragment fragment = fragment_of(op->instruction, role);
+        fragment_read(warp, &fragment, registers, &matrix);
+        unpack(&fragment, &matrix, values[role]);
         registers += fragment.registers;
     }
-    MatrixShape shape = SHAPES[product->modifiers.shape];
-    Fragment result = fragment_of(product, MATRIX_D);
-    for (int lane = 0; lane < MATRIX_LANES; lane++) {
-        for (int reg = 0; reg < result.registers; reg++) {
-            uint64_t packed = 0;
-            for (int i = 0; i < result.per_register; i++) {
-                int place = place_in_product(product, &result, lane, reg * result.per_register + i);
-                ptrdiff_t row = place / shape.n, column = row / shape.m * shape.n + place % shape.n;
-                double sum =
-                    dot(&product->modifiers, matrices[MATRIX_A] + row * shape.k,
-                        matrices[MATRIX_B] + column * shape.k, shape.k, matrices[MATRIX_C][place]);
-                packed |= bits_of(&product->modifiers, sum) << i * type_bits(result.type);
-            }
-            warp_write_lane(warp, op->results[reg], lane, packed);
-        }
-    }
+    MatrixShape shape = SHAPES[modifiers->shape];
+    Fragment result = fragment_of(op->instruction, MATRIX_D);
+    for (ptrdiff_t i = 0; i < result.products; i++)
+        multiply(modifiers, values[MATRIX_A] + i * shape.m * shape.k,
+                 values[MATRIX_B] + i * shape.n * shape.k,
+                 values[MATRIX_C] + i * shape.m * shape.n);
+    pack(&result, values[MATRIX_C], modifiers->satfinite, &matrix);
+    fragment_write(warp, &result, op->results, &matrix);
 }
 
-/* Moves a matrix between `bytes` and the addresses, as `count` pieces of `size` bytes. Each access
- * moves one piece in each lane. Returns false after a fault. */
-static bool move_pieces(Warp *warp, const Op *op, const uint64_t *addresses, int count, int size,
-                        uint8_t *bytes, Accesses *accesses) {
+/* Loads and stores */
+
+/* Moves `count` pieces of `size` bytes between `bytes` and the addresses, as one access with a
+ * piece in each lane. Returns false after a fault. */
+static bool move_pieces(Warp *warp, const Op *op, const uint64_t *addresses, int count,
+                        ptrdiff_t size, uint8_t *bytes, Accesses *accesses) {
+    LaneAddresses where;
+    where.space = op->instruction->modifiers.space;
+    where.slice = 0;
+    where.lanes = (uint32_t)first_bits(count);
+    memcpy(where.addresses, addresses, count * sizeof *addresses);
     bool stores = op->effects & STORES;
-    for (int first = 0; first < count; first += MATRIX_LANES) {
-        Access *access = lane_access_begin(accesses, size, stores);
-        for (int piece = first; piece < MIN(count, first + MATRIX_LANES); piece++, bytes += size) {
-            uint8_t *there =
-                lane_access_add(warp, access, piece - first, op->instruction->modifiers.space,
-                                addresses[piece], size);
-            if (!there)
-                return false;
-            if (stores)
-                lane_access_write(warp, there, bytes, size);
-            else
-                memcpy(bytes, there, size);
-        }
-        lane_access_end(warp, accesses);
+    if (!gather_scatter_locate(warp, lane_access_begin(accesses, (int)size, stores), &where))
+        return false;
+    for (int piece = 0; piece < count; piece++, bytes += size) {
+        if (stores)
+            lane_access_write(warp, where.bytes[piece], bytes, size);
+        else if (size == TILE_ROW_BYTES)
+            memcpy(bytes, where.bytes[piece], TILE_ROW_BYTES);
+        else
+            memcpy(bytes, where.bytes[piece], size);
     }
+    lane_access_end(warp, accesses);
     return true;
 }
 
-enum { MAX_MATRIX_BYTES = 1024, MAX_PIECES = 2 * MATRIX_LANES, MAX_MOVED_ELEMENTS = 8 * 128 };
+/* `from` has `rows` × `columns` elements of `size` bytes. Both counts are multiples of 4. */
+INLINE void transpose_elements(void *restrict to, const void *restrict from, ptrdiff_t rows,
+                               ptrdiff_t columns, ptrdiff_t size) {
+    for (ptrdiff_t row = 0; row < rows; row += 4)
+        for (ptrdiff_t column = 0; column < columns; column++)
+#pragma GCC unroll 4
+            for (ptrdiff_t i = 0; i < 4; i++)
+                memcpy((uint8_t *)to + (column * rows + row + i) * size,
+                       (const uint8_t *)from + ((row + i) * columns + column) * size, size);
+}
 
-/* Converts between a row-major matrix and its packed elements as they lie in memory, by rows or by
- * columns. `packs` says that the conversion goes from the matrix to the bytes. */
-static void repack(const Fragment *fragment, bool by_rows, uint64_t *matrix, uint8_t *bytes,
-                   bool packs) {
-    int bits = type_bits(fragment->type), size = type_bytes(fragment->type);
-    for (int i = 0; i < fragment->rows * fragment->columns; i++) {
-        uint64_t *element =
-            &matrix[by_rows ? i : i % fragment->rows * fragment->columns + i / fragment->rows];
-        if (packs)
-            store_bits(bytes + (ptrdiff_t)i * size, *element, size);
-        else
-            *element = load_bits(bytes + i * bits / 8, size) >> i * bits % 8 & first_bits(bits);
+/* The parser lets no type of less than a byte be transposed. */
+static void transpose(PackedMatrix *matrix, Type type, int rows, int columns) {
+    PackedMatrix old;
+    memcpy(old.bytes, matrix->bytes, (size_t)rows * columns * type_bytes(type));
+    switch (type_bytes(type)) {
+    case 1: transpose_elements(matrix, &old, rows, columns, 1); break;
+    case 2: transpose_elements(matrix, &old, rows, columns, 2); break;
+    case 4: transpose_elements(matrix, &old, rows, columns, 4); break;
+    default: transpose_elements(matrix, &old, rows, columns, 8); break;
     }
 }
+
+enum { MAX_PIECES = 2 * MATRIX_LANES };
 
 OP_HANDLER(tensor_load_store_fragment) {
     const Instruction *move = op->instruction;
     Fragment fragment = fragment_of(move, wmma_moved_matrix(move));
     bool by_rows = (move->modifiers.layout == ROW_MAJOR) != (fragment.role == MATRIX_B);
-    int bits = type_bits(fragment.type), lines = by_rows ? fragment.rows : fragment.columns;
-    int line_bytes = fragment.rows * fragment.columns / lines * bits / 8,
-        size = MIN(line_bytes, TILE_ROW_BYTES), per_line = line_bytes / size;
+    int bits = type_bits(fragment.type), lines = by_rows ? fragment.rows : fragment.columns,
+        length = by_rows ? fragment.columns : fragment.rows, line_bytes = length * bits / 8,
+        size = MIN(line_bytes, TILE_ROW_BYTES), pieces = 0;
     uint64_t start = warp_read_lane(warp, op->sources[0], 0) + move->offset,
-             stride = (uint64_t)(uint32_t)warp_read_lane(warp, op->sources[1], 0) * bits / 8;
-    uint64_t addresses[MAX_PIECES], matrix[MAX_MOVED_ELEMENTS];
-    uint8_t bytes[MAX_MATRIX_BYTES];
-    for (int piece = 0; piece < lines * per_line; piece++)
-        addresses[piece] = start + piece / per_line * stride + (uint64_t)(piece % per_line) * size;
+             stride = (uint64_t)(uint32_t)warp_read_lane(warp, op->sources[1], 0) * bits / 8,
+             addresses[MAX_PIECES];
+    for (int line = 0; line < lines; line++)
+        for (int offset = 0; offset < line_bytes; offset += size)
+            addresses[pieces++] = start + line * stride + offset;
+    PackedMatrix matrix;
     if (op->effects & STORES) {
-        read_matrix(warp, &fragment, op->sources + 2, matrix);
-        repack(&fragment, by_rows, matrix, bytes, true);
+        fragment_read(warp, &fragment, op->sources + 2, &matrix);
+        if (!by_rows)
+            transpose(&matrix, fragment.type, length, lines);
     }
-    if (move_pieces(warp, op, addresses, lines * per_line, size, bytes, accesses) &&
-        (op->effects & LOADS)) {
-        repack(&fragment, by_rows, matrix, bytes, false);
-        write_matrix(warp, &fragment, op->results, matrix);
+    for (int first = 0; first < pieces; first += MATRIX_LANES)
+        if (!move_pieces(warp, op, addresses + first, MIN(pieces - first, MATRIX_LANES), size,
+                         matrix.bytes + (ptrdiff_t)first * size, accesses))
+            return;
+    if (op->effects & LOADS) {
+        if (!by_rows)
+            transpose(&matrix, fragment.type, lines, length);
+        fragment_write(warp, &fragment, op->results, &matrix);
     }
 }
 
-static const Fragment TILE = {.role = MATRIX_A,
-                              .type = B16,
-                              .rows = TILE_ROWS,
-                              .columns = TILE_ROWS,
-                              .per_register = 2,
-                              .per_tile = 2,
-                              .distinct = 1,
-                              .registers = 1};
-enum { TILE_BYTES = TILE_ROWS * TILE_ROW_BYTES };
+/* The matrices of ldmatrix, stmatrix and movmatrix are tiles, so each is one vector register. */
 
-/* ldmatrix and stmatrix: each of eight consecutive lanes gives the address of one row of an 8×8
- * tile. */
+enum { MAX_TILES = MATRIX_LANES / TILE_ROWS };
+
+static void read_tile(const Warp *warp, VregPair source, bool transposes, VectorRegister *tile) {
+    if (transposes)
+        transpose_elements(tile, vreg_at(warp->files, source.low), TILE_ROWS, TILE_ROWS, 2);
+    else
+        *tile = *vreg_at(warp->files, source.low);
+}
+
+static void write_tile(const Warp *warp, VregPair result, bool transposes,
+                       const VectorRegister *tile) {
+    if (transposes)
+        transpose_elements(vreg_at(warp->files, result.low), tile, TILE_ROWS, TILE_ROWS, 2);
+    else
+        *vreg_at(warp->files, result.low) = *tile;
+    if (vreg_is_wide(result))
+        *vreg_at(warp->files, result.high) = (VectorRegister){0};
+}
+
+/* Each of eight consecutive lanes gives the address of one row of a tile. */
 OP_HANDLER(tensor_load_store_tiles) {
     const Modifiers *modifiers = &op->instruction->modifiers;
-    uint64_t addresses[MATRIX_LANES], matrix[TILE_ROWS * TILE_ROWS];
-    uint8_t bytes[MATRIX_LANES / TILE_ROWS][TILE_BYTES];
+    uint64_t addresses[MATRIX_LANES];
+    VectorRegister tiles[MAX_TILES];
     for (int lane = 0; lane < MATRIX_LANES; lane++)
         addresses[lane] = warp_read_lane(warp, op->sources[0], lane) + op->instruction->offset;
-    for (int tile = 0; tile < modifiers->tiles && (op->effects & STORES); tile++) {
-        read_matrix(warp, &TILE, op->sources + 1 + tile, matrix);
-        repack(&TILE, !modifiers->transposes, matrix, bytes[tile], true);
-    }
+    for (int i = 0; i < modifiers->tiles && (op->effects & STORES); i++)
+        read_tile(warp, op->sources[1 + i], modifiers->transposes, &tiles[i]);
     if (!move_pieces(warp, op, addresses, modifiers->tiles * TILE_ROWS, TILE_ROW_BYTES,
-                     (uint8_t *)bytes, accesses))
+                     (uint8_t *)tiles, accesses))
         return;
-    for (int tile = 0; tile < modifiers->tiles && (op->effects & LOADS); tile++) {
-        repack(&TILE, !modifiers->transposes, matrix, bytes[tile], false);
-        write_matrix(warp, &TILE, op->results + tile, matrix);
-    }
+    for (int i = 0; i < modifiers->tiles && (op->effects & LOADS); i++)
+        write_tile(warp, op->results[i], modifiers->transposes, &tiles[i]);
 }
 
 OP_HANDLER(tensor_movmatrix) {
-    uint64_t matrix[TILE_ROWS * TILE_ROWS];
-    uint8_t bytes[TILE_BYTES];
-    read_matrix(warp, &TILE, op->sources, matrix);
-    repack(&TILE, true, matrix, bytes, true);
-    repack(&TILE, false, matrix, bytes, false);
-    write_matrix(warp, &TILE, op->results, matrix);
+    VectorRegister tile;
+    read_tile(warp, op->sources[0], true, &tile);
+    write_tile(warp, op->results[0], false, &tile);
 }

@@ -1,0 +1,124 @@
+/* A vector register's 32 words are a whole tile, row by row. Where a lane's share of a tile has
+ * several words, the tile interleaves as many vector registers. So no element needs a place of its
+ * own worked out, except in Volta's mma. */
+#include "simt/semantics/fragments.h"
+
+enum { MAX_VREGS = MAX_MATRIX_BYTES / sizeof(VectorRegister), MAX_TILE_VREGS = 4 };
+
+typedef enum { TO_MATRIX, TO_VREGS } Direction;
+
+INLINE void copy(Direction direction, void *in_vregs, void *in_matrix, size_t size) {
+    void *to = direction == TO_MATRIX ? in_matrix : in_vregs,
+         *from = direction == TO_MATRIX ? in_vregs : in_matrix;
+    if (size == sizeof(LaneGroup))
+        *(LaneGroup *)to = *(LaneGroup *)from;
+    else
+        memcpy(to, from, size);
+}
+
+INLINE void interleave(Direction direction, VectorRegister *const *vregs, ptrdiff_t count,
+                       uint32_t *tile) {
+    INDEPENDENT_LANES for (int lane = 0; lane < VREG_LANES; lane++) {
+#pragma GCC unroll 4
+        for (int i = 0; i < count; i++) {
+            if (direction == TO_MATRIX)
+                tile[lane * count + i] = vregs[i]->lane[lane];
+            else
+                vregs[i]->lane[lane] = tile[lane * count + i];
+        }
+    }
+}
+
+/* The tile takes `count` vector registers, and `pitch` is the bytes of a row of the matrix. */
+INLINE void copy_tile(Direction direction, VectorRegister *const *vregs, ptrdiff_t count,
+                      uint8_t *corner, ptrdiff_t pitch) {
+    uint32_t woven[VREG_LANES * MAX_TILE_VREGS], *tile = count > 1 ? woven : vregs[0]->lane;
+    if (count > 1 && direction == TO_MATRIX)
+        interleave(direction, vregs, count, tile);
+    ptrdiff_t row_bytes = count * TILE_ROW_BYTES;
+#pragma GCC unroll 8
+    for (int row = 0; row < TILE_ROWS; row++)
+        copy(direction, (uint8_t *)tile + row * row_bytes, corner + row * pitch, row_bytes);
+    if (count > 1 && direction == TO_VREGS)
+        interleave(direction, vregs, count, tile);
+}
+
+/* The tiles of B are numbered row by row, and those of the other matrices column by column. */
+INLINE void copy_tiles(Direction direction, const Fragment *fragment, VectorRegister *const *vregs,
+                       ptrdiff_t count, uint8_t *matrix) {
+    ptrdiff_t pitch = fragment->columns * type_bits(fragment->type) / 8,
+              down = fragment->rows / TILE_ROWS, across = pitch / (count * TILE_ROW_BYTES);
+    for (ptrdiff_t y = 0; y < down; y++)
+        for (ptrdiff_t x = 0; x < across; x++)
+            copy_tile(direction,
+                      vregs + count * (fragment->role == MATRIX_B ? y * across + x : x * down + y),
+                      count, matrix + y * TILE_ROWS * pitch + x * count * TILE_ROW_BYTES, pitch);
+}
+
+/* Returns an element's index in Volta's mma.m8n8k4, which computes four products. The quad pair of
+ * lanes 4q to 4q + 3 and the lanes 16 above them works on product q. The lower quad holds the first
+ * four rows of A or columns of B, and the upper quad the last four. The four products' matrices lie
+ * one after the other. */
+INLINE ptrdiff_t quad_place(const Fragment *fragment, int lane, int element) {
+    int own = lane % 4, upper = lane / 16 * 4, row = own + upper, column = element;
+    if (fragment->is_across) {
+        row = element + upper;
+        column = own;
+    } else if (fragment->type == F32) {
+        row = (lane & 1) + (element & 2) + upper;
+        column = (element & 4) + (lane & 2) + (element & 1);
+    }
+    return (lane % 16 / 4 * fragment->rows + row) * fragment->columns + column;
+}
+
+/* A place is the sum of a part that depends on the lane and a part that depends on the element. */
+INLINE void copy_quad_pairs(Direction direction, const Fragment *fragment,
+                            VectorRegister *const *vregs, int size, uint8_t *matrix) {
+    ptrdiff_t lane_places[VREG_LANES];
+    for (int lane = 0; lane < VREG_LANES; lane++)
+        lane_places[lane] = quad_place(fragment, lane, 0) * size;
+    for (int at = 0; at < fragment->distinct * 4; at += size) {
+        uint8_t *first = matrix + quad_place(fragment, 0, at / size) * size;
+        for (int lane = 0; lane < VREG_LANES; lane++)
+            copy(direction, (uint8_t *)&vregs[at / 4]->lane[lane] + at % 4,
+                 first + lane_places[lane], size);
+    }
+}
+
+/* Each size is a constant in a call of its own, so that its loops unroll and vectorize. */
+INLINE void copy_matrix(Direction direction, const Warp *warp, const Fragment *fragment,
+                        const VregPair *registers, uint8_t *matrix) {
+    VectorRegister *vregs[MAX_VREGS], **next = vregs, dropped;
+    for (int i = 0; i < fragment->distinct; i++) {
+        *next++ = vreg_at(warp->files, registers[i].low);
+        if (fragment->type == F64)
+            *next++ = direction == TO_MATRIX || vreg_is_wide(registers[i])
+                          ? vreg_at(warp->files, registers[i].high)
+                          : &dropped;
+    }
+    int share = fragment->per_tile * type_bits(fragment->type);
+    if (fragment->products > 1 && fragment->type == F16)
+        copy_quad_pairs(direction, fragment, vregs, 2, matrix);
+    else if (fragment->products > 1)
+        copy_quad_pairs(direction, fragment, vregs, 4, matrix);
+    else if (share == 32)
+        copy_tiles(direction, fragment, vregs, 1, matrix);
+    else if (share == 64)
+        copy_tiles(direction, fragment, vregs, 2, matrix);
+    else
+        copy_tiles(direction, fragment, vregs, MAX_TILE_VREGS, matrix);
+}
+
+VECTORIZED void fragment_read(const Warp *warp, const Fragment *fragment, const VregPair *registers,
+                              PackedMatrix *matrix) {
+    copy_matrix(TO_MATRIX, warp, fragment, registers, matrix->bytes);
+}
+
+VECTORIZED void fragment_write(const Warp *warp, const Fragment *fragment,
+                               const VregPair *registers, const PackedMatrix *matrix) {
+    for (int first = 0; first < fragment->registers; first += fragment->distinct)
+        copy_matrix(TO_VREGS, warp, fragment, registers + first, (uint8_t *)matrix->bytes);
+    for (int i = 0; i < fragment->registers && fragment->type != F64; i++)
+        if (vreg_is_wide(registers[i]))
+            *vreg_at(warp->files, registers[i].high) = (VectorRegister){0};
+}
