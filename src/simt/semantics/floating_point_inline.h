@@ -3,10 +3,11 @@
  * and .sat. A narrow type is f16, bf16 or tf32.
  *
  * For f32 and f64, directed rounding is mostly left to the host, whose rounding mode the caller
- * sets. The .approx instructions give the nearest value, which lies within the error that the PTX
- * ISA allows. */
+ * sets. Of the .approx instructions, the elementary functions have routines of their own, and the
+ * others give the nearest value. Both lie within the error that the PTX ISA allows. */
 #pragma once
 
+#include "simt/semantics/elementary_inline.h"
 #include "simt/semantics/lane_operands.h"
 
 /* Operands */
@@ -82,21 +83,29 @@ INLINE uint64_t result_from_double(Modifiers mods, double value, double operand)
 #define FLOAT_FUNCTION(function)                                                                   \
     result_from_double(mods, function(source_as_double(mods, mods.type, x->a)),                    \
                        source_as_double(mods, mods.type, x->a))
+/* PTX has no f64 form of these functions. A scenario's own code may ask for one, and then
+ * gets the C library's. */
+#define ELEMENTARY_FUNCTION(own, of_library)                                                       \
+    (mods.type == F64 ? FLOAT_FUNCTION(of_library)                                                 \
+                      : result_from_float(mods, own(source_as_float(mods, mods.type, x->a))))
 
 /* Arithmetic */
 
 /* An f32 fma with directed rounding. CUDA's expf has such an fma, and on some hosts a change of the
  * rounding mode costs as much as fifty loops over the lanes. So this takes the nearest float, and
- * steps to its neighbour if the nearest lies on the wrong side. */
+ * steps to its neighbour if the nearest lies on the wrong side.
+ *
+ * Both terms of `error` are product + c - near. Rounding may turn one of them into zero, but never
+ * both, and it cannot change a sign. The scale keeps the least error from underflowing. */
 INLINE float fma_directed(float a, float b, float c, int round) {
-    double product = (double)a * b, sum = product + c;
-    float near = (float)sum;
-    double excess = excess_over_float(sum, two_sum_error(product, c));
-    uint32_t is_short = excess > 0, is_long = excess < 0,
-             goes_out = round == (f32_bits(near) >> 31 ? ROUND_DOWN : ROUND_UP),
-             bits = f32_bits(near) + (goes_out ? is_short : -is_long);
+    double product = (double)a * b;
     /* When rounding down, terms that cancel give -0. */
-    return round == ROUND_DOWN && sum == 0 ? -(float)(-product - c) : as_f32(bits);
+    float near = round == ROUND_DOWN ? -(float)(-product - c) : (float)(product + c);
+    double error = (product - ((double)near - c)) + (c - (near - product));
+    float excess = (float)(error * 0x1p200) * copysignf(1, near);
+    uint32_t is_short = excess > 0, is_long = excess < 0,
+             goes_out = round == (f32_bits(near) >> 31 ? ROUND_DOWN : ROUND_UP);
+    return as_f32(f32_bits(near) + (goes_out ? is_short : -is_long));
 }
 
 SEMANTICS(fma) {
@@ -138,19 +147,19 @@ SEMANTICS(sqrt) {
                             : FLOAT_FUNCTION(sqrt);
 }
 SEMANTICS(sin) {
-    return FLOAT_FUNCTION(sin);
+    return ELEMENTARY_FUNCTION(elementary_sin, sin);
 }
 SEMANTICS(cos) {
-    return FLOAT_FUNCTION(cos);
+    return ELEMENTARY_FUNCTION(elementary_cos, cos);
 }
 SEMANTICS(lg2) {
-    return FLOAT_FUNCTION(log2);
+    return ELEMENTARY_FUNCTION(elementary_lg2, log2);
 }
 SEMANTICS(ex2) {
-    return FLOAT_FUNCTION(exp2);
+    return ELEMENTARY_FUNCTION(elementary_ex2, exp2);
 }
 SEMANTICS(tanh) {
-    return FLOAT_FUNCTION(tanh);
+    return ELEMENTARY_FUNCTION(elementary_tanh, tanh);
 }
 SEMANTICS(copysign) {
     return (x->a & sign_bit(mods.type)) | (x->b & ~sign_bit(mods.type));

@@ -82,6 +82,7 @@
     ON_INTEGERS(X, div) ON_INTEGERS(X, rem) ON_FLOATS(X, div) ON(X, div, F32, APPROX) ON(X, div, F32, APPROX_FTZ) \
     ON_FLOATS(X, sqrt) ON_FLOATS(X, rsqrt) ON_FLOATS(X, rcp) ON(X, rcp, F64, APPROX_FTZ) ON(X, rsqrt, F64, APPROX_FTZ) \
     FUNCTION(X, ex2) FUNCTION(X, lg2) FUNCTION(X, sin) FUNCTION(X, cos) ON(X, tanh, F32, PLAIN) X(fchk, F32, 0, PLAIN, PRED) \
+    ON(X, ex2, F16, PLAIN) ON(X, ex2, F16X2, PLAIN) ON(X, ex2, BF16, FTZ) ON(X, ex2, BF16X2, FTZ) ON_HALVES(X, tanh) \
     ON_INTEGERS(X, min) ON_INTEGERS(X, max) ON_FLOATS(X, min) ON_FLOATS(X, max) \
     ON(X, abs, S32, PLAIN) ON_FLOATS(X, abs) ON(X, copysign, F32, PLAIN) ON(X, copysign, F64, PLAIN) \
     LOGICAL(X, mov) LOGICAL(X, selp) LOGICAL(X, and) LOGICAL(X, or) LOGICAL(X, xor) LOGICAL(X, not) \
