@@ -1,4 +1,5 @@
-/* make bench. Usage: bench PROGRAM SOURCE_FOLDER [engines | scaling | forms | waits] */
+/* make bench. Usage: bench PROGRAM SOURCE_FOLDER [engines | scaling | pocl | programs | forms |
+ * waits] */
 #include "bench.h"
 
 #include "host/clock.h"
@@ -56,10 +57,8 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } parts[] = {{"engines", bench_engines},
-                 {"scaling", bench_scaling},
-                 {"waits", bench_waits},
-                 {"forms", bench_forms}};
+    } parts[] = {{"engines", bench_engines},   {"scaling", bench_scaling}, {"pocl", bench_pocl},
+                 {"programs", bench_programs}, {"waits", bench_waits},     {"forms", bench_forms}};
     if (argc < 3 || !mkdtemp(folder) || chdir(folder) != 0)
         return 2;
     program = argv[1];

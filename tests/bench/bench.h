@@ -25,5 +25,7 @@ bool can_run(const char *command, const char *skipped);
 
 void bench_engines(void);
 void bench_scaling(void);
+void bench_pocl(void);
+void bench_programs(void);
 void bench_forms(void);
 void bench_waits(void);

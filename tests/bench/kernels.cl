@@ -1,4 +1,4 @@
-// The three cases in OpenCL, for Oclgrind. Each .sim file launches one at the scale 1.
+// The cases in OpenCL, for Oclgrind and PoCL. Each .sim file launches one in Oclgrind, at the scale 1.
 
 kernel void saxpy(int n, float a, global const float *x, global float *y) {
     int i = get_global_id(0);
@@ -19,6 +19,15 @@ kernel void matmul(global const float *a, global const float *b, global float *c
             sum += tile_a[y][k] * tile_b[k][x];
         barrier(CLK_LOCAL_MEM_FENCE);
     }
+    c[row * n + column] = sum;
+}
+
+kernel void sgemm(global const float *a, global const float *b, global float *c) {
+    const int n = 1024;
+    int column = get_global_id(0), row = get_global_id(1);
+    float sum = 0;
+    for (int k = 0; k < n; k++)
+        sum += a[row * n + k] * b[k * n + column];
     c[row * n + column] = sum;
 }
 

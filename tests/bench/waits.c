@@ -47,7 +47,7 @@ static void bench_grading(void) {
 }
 
 /* The first round fills the cache of compiled programs, so the best has no time of nvcc's. */
-static void bench_programs(void) {
+static void bench_cuda(void) {
     static const struct {
         const char *what, *command, *name;
     } cases[] = {{"first frame of a 1,024 x 1,024 transpose", "frame", "transpose"},
@@ -144,7 +144,7 @@ static void bench_time_travel(void) {
 void bench_waits(void) {
     bench_commands();
     bench_grading();
-    bench_programs();
+    bench_cuda();
     bench_loading();
     bench_time_travel();
 }
