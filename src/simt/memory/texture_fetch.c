@@ -4,6 +4,7 @@
 #include "simt/memory/texture_fetch.h"
 
 #include "gpu/texture.h"
+#include "simt/lower/lane_values.h"
 #include "simt/memory/gather_scatter.h"
 
 #include <inttypes.h>
@@ -246,27 +247,25 @@ VECTORIZED static bool add_corner(Warp *warp, Fetch *fetch, int corner, Access *
 VECTORIZED static void write_results(const Fetch *fetch) {
     const Op *op = fetch->op;
     for (int i = 0; i < op->instruction->results.count; i++) {
-        VectorRegister value;
-        EACH_LANE (lane)
-            value.lane[lane] = i < MAX_CHANNELS ? fetch->results[i].lane[lane] : true;
-        if (op->instruction->results.items[i].type == F16)
+        LaneValues values;
+        if (i >= MAX_CHANNELS) {
             EACH_LANE (lane)
-                value.lane[lane] = narrow_from_float(F16, as_f32(value.lane[lane]), 0);
-        vreg_write(vreg_at(fetch->files, op->results[i].low), &value, fetch->lanes);
-        if (vreg_is_wide(op->results[i]))
-            vreg_write(vreg_at(fetch->files, op->results[i].high), vreg_at(fetch->files, ZERO_VREG),
-                       fetch->lanes);
+                values.low.lane[lane] = true;
+        } else if (op->instruction->results.items[i].type == F16) {
+            EACH_LANE (lane)
+                values.low.lane[lane] =
+                    narrow_from_float(F16, as_f32(fetch->results[i].lane[lane]), 0);
+        } else {
+            vreg_write(&values.low, &fetch->results[i], UINT32_MAX);
+        }
+        lane_values_write(&values, U32, fetch->files, op->results[i], fetch->lanes);
     }
 }
 
 VECTORIZED static uint32_t lanes_with_handle(const Fetch *fetch, uint64_t handle) {
-    const uint32_t *low = vreg_at(fetch->files, fetch->op->sources[0].low)->lane,
-                   *high = vreg_at(fetch->files, fetch->op->sources[0].high)->lane;
-    uint32_t lanes = 0;
-    EACH_LANE (lane)
-        lanes |= LANE_BIT[lane] & -(uint32_t)((low[lane] == (uint32_t)handle) &
-                                              (high[lane] == (uint32_t)(handle >> 32)));
-    return lanes;
+    VregPair handles = fetch->op->sources[0];
+    return lanes_holding(vreg_at(fetch->files, handles.low)->lane, (uint32_t)handle) &
+           lanes_holding(vreg_at(fetch->files, handles.high)->lane, (uint32_t)(handle >> 32));
 }
 
 /* Starts the fetch of the lowest of `lanes`, and of those in its slice that use the same texture.

@@ -85,23 +85,30 @@ VECTORIZED static void pack(const Fragment *fragment, const double *restrict sum
 }
 
 /* The sums of a block of D stay in the host's SIMD registers while k runs. */
-enum { BLOCK_ROWS = 4, BLOCK_COLUMNS = 8 };
+enum { BLOCK_ROWS = 4, BLOCK_COLUMNS = 8, GROUP_DOUBLES = sizeof(LaneGroup) / sizeof(double) };
 
 /* `differs` counts the bits that differ, in place of multiplying. */
 INLINE void multiply_block(bool differs, MatrixShape shape, const double *restrict a,
                            const double *restrict b, double *restrict c) {
-#define EACH_SUM                                                                                   \
-    _Pragma("GCC unroll 4") for (ptrdiff_t row = 0; row < BLOCK_ROWS; row++)                       \
-        _Pragma("GCC unroll 2") for (ptrdiff_t half = 0; half < BLOCK_COLUMNS; half += 4)          \
-            _Pragma("GCC unroll 1") for (ptrdiff_t n = 0, column = half; n < 4; n++, column++)
+#define EACH_GROUP                                                                                 \
+    _Pragma("GCC unroll 4") for (ptrdiff_t row = 0; row < BLOCK_ROWS; row++) _Pragma(              \
+        "GCC unroll 2") for (ptrdiff_t first = 0; first < BLOCK_COLUMNS; first += GROUP_DOUBLES)
     double sums[BLOCK_ROWS][BLOCK_COLUMNS];
-    EACH_SUM sums[row][column] = c[row * shape.n + column];
-    for (ptrdiff_t k = 0; k < shape.k; k++, a++, b += shape.n) {
-        EACH_SUM sums[row][column] = differs
-                                         ? sums[row][column] + fabs(a[row * shape.k] - b[column])
-                                         : fma(a[row * shape.k], b[column], sums[row][column]);
+    EACH_GROUP {
+        *(LaneGroup *)&sums[row][first] = *(LaneGroup *)&c[row * shape.n + first];
     }
-    EACH_SUM c[row * shape.n + column] = sums[row][column];
+    for (ptrdiff_t k = 0; k < shape.k; k++, a++, b += shape.n) {
+        EACH_GROUP {
+            double factor = a[row * shape.k], *group = &sums[row][first];
+#pragma GCC unroll 1
+            for (int i = 0; i < GROUP_DOUBLES; i++)
+                group[i] = differs ? group[i] + fabs(factor - b[first + i])
+                                   : fma(factor, b[first + i], group[i]);
+        }
+    }
+    EACH_GROUP {
+        *(LaneGroup *)&c[row * shape.n + first] = *(LaneGroup *)&sums[row][first];
+    }
 }
 
 /* Transposes 4 × 4 doubles, each of which is two words of a lane group. The pitches count doubles.
