@@ -51,6 +51,7 @@ FunctionalResult functional_run(ErrorContext *errors, const FunctionalJob *job);
 typedef struct {
     const void *context;
     const bool *is_stored_to; /* by the index of each allocation: those known to be written */
+    bool retries_alone;       /* if the threads conflict, a single thread tries the whole launch */
     /* Makes an observer, on the thread that it is for. That thread stores to no allocation but
      * those of `is_stored_to`. */
     Observer *(*start)(const void *context, Arena *arena, const bool *is_stored_to);

@@ -26,6 +26,7 @@ typedef struct {
     BlockRunner *runner;
     FunctionalResult *result;
     int64_t blocks;     /* of the grid */
+    int threads;        /* that the next try may use */
     bool *is_stored_to; /* by the index of each allocation */
     bool has_succeeded, may_retry;
 } Speculation;
@@ -131,7 +132,8 @@ static BlockWorker *worker_new(Arena *parent, WorkQueue *queue, WordOwners **own
                                       .memory = job->memory,
                                       .arena = arena,
                                       .lock = &queue->lock,
-                                      .number = number},
+                                      .number = number,
+                                      .is_alone = queue->speculation->threads == 1},
                             .quota = INT64_MAX};
     arena->on_out_of_memory = (OutOfMemoryHandler){.leave = leave_work, .context = worker};
     return worker;
@@ -169,7 +171,8 @@ static void try_in_parallel(ErrorContext *errors, void *context) {
     work(first);
     first->quota = INT64_MAX;
     int64_t left = queue.has_failed ? 0 : MAX(speculation->blocks - queue.next, 0);
-    int count = (int)CLAMP(left, 1, MIN(job->threads, MIN((int)MAX_OWNERS, (int)MAX_TEAM_THREADS)));
+    int count =
+        (int)CLAMP(left, 1, MIN(speculation->threads, MIN((int)MAX_OWNERS, (int)MAX_TEAM_THREADS)));
     void *workers[MAX_OWNERS] = {first};
     for (int i = 1; i < count; i++)
         workers[i] = worker_new(errors->arena, &queue, owners, i + 1);
@@ -181,13 +184,18 @@ static void try_in_parallel(ErrorContext *errors, void *context) {
         const BlockWorker *worker = workers[i];
         if (speculation->has_succeeded && worker->resident)
             accept_work(speculation, worker);
+        if (worker->owner.has_conflict && speculation->observers &&
+            speculation->observers->retries_alone) {
+            speculation->threads = 1;
+            speculation->may_retry = true;
+        }
         if (worker->owner.untracked)
             speculation->is_stored_to[worker->owner.untracked->index] = speculation->may_retry =
                 true;
     }
     if (speculation->has_succeeded) {
         result->blocks_started = result->blocks_done = speculation->blocks;
-        result->blocks_in_parallel = left;
+        result->blocks_in_parallel = count > 1 ? left : 0;
     }
 }
 
@@ -199,6 +207,7 @@ bool speculation_run(ErrorContext *errors, const FunctionalJob *job,
                                .runner = runner,
                                .result = result,
                                .blocks = volume(job->launch->blocks),
+                               .threads = job->threads,
                                .is_stored_to = NEW(errors->arena, bool, job->memory->count)};
     if (observers)
         memcpy(speculation.is_stored_to, observers->is_stored_to,

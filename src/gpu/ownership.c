@@ -84,6 +84,8 @@ bool ownership_claim(OwnershipWorker *worker, Allocation *allocation, uint64_t a
         worker->untracked = stores ? allocation : worker->untracked;
         return !stores;
     }
+    if (worker->is_alone)
+        return true;
     uint64_t offset = address - allocation->address, end = (offset + bytes - 1) / WORD_BYTES + 1;
     for (uint64_t word = offset / WORD_BYTES; word < end;
          word += GROUP_WORDS - word % GROUP_WORDS) {
@@ -92,8 +94,10 @@ bool ownership_claim(OwnershipWorker *worker, Allocation *allocation, uint64_t a
                         << 8 * (word % GROUP_WORDS),
                  owners = atomic_load_explicit(group, memory_order_relaxed), next = 0;
         do
-            if (!next_owners(owners, mask, worker->number, stores, &next))
+            if (!next_owners(owners, mask, worker->number, stores, &next)) {
+                worker->has_conflict = true;
                 return false;
+            }
         while (next != owners && !atomic_compare_exchange_weak(group, &owners, next));
     }
     if (stores) {

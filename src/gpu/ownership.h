@@ -17,6 +17,8 @@ typedef struct {
     pthread_mutex_t *lock; /* which all workers on the memory share */
     int number;            /* from 1 */
     Allocation *untracked; /* an allocation with no table, to which the worker has tried to store */
+    bool is_alone;         /* no other worker runs, so its claims need no record */
+    bool has_conflict;     /* it was refused a word that another worker has claimed */
 } OwnershipWorker;
 
 /* For an allocation that may be written. No word of it has an owner yet. */

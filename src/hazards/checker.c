@@ -247,8 +247,11 @@ CheckedRun hazards_find(ErrorContext *errors, const FunctionalJob *job,
     Findings *findings = NEW(errors->arena, Findings, 1);
     CheckedRun checked = {.findings = findings};
     bool knows_stores = bounds_find_stored_arrays(model);
+    /* The tries learn which arrays are stored to, so a try on one thread saves the unchecked run.
+     */
     ThreadObservers parts = {.context = model,
                              .is_stored_to = model->is_stored_to,
+                             .retries_alone = !knows_stores,
                              .start = start_part,
                              .objects = objects_to_part,
                              .accept = accept_part};

@@ -97,6 +97,7 @@ typedef struct {
     Arena *arena;
     Names addresses; /* each with an index into `clocks` */
     LIST(VectorClock *) clocks;
+    uint64_t lowest, highest; /* of the addresses */
 } ReleaseClocks;
 
 /* What the checker keeps for one resident block. */

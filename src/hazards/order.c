@@ -110,10 +110,10 @@ static void sync_lanes(Checker *checker, Set lanes) {
 
 /* Returns all that happens before the next access of any of the lanes. The caller clears the clock.
  */
-static VectorClock *current_clock(Checker *checker, Set lanes) {
+static VectorClock *current_clock(Checker *checker, Set lanes, bool is_whole) {
     ThreadClocks own = {0};
     VectorClock *clock = NULL;
-    collect_clocks(checker, lanes, lanes == checker->warp->all_lanes, &own);
+    collect_clocks(checker, lanes, is_whole, &own);
     vector_clock_merge(&checker->clocks, &clock, own.clocks[HAPPENS_BEFORE]);
     vector_clock_merge(&checker->clocks, &clock, checker->block->common.clocks[HAPPENS_BEFORE]);
     vector_clock_raise(&checker->clocks, &clock, checker_thread(checker, 0), SCOPE_BLOCK,
@@ -124,7 +124,7 @@ static VectorClock *current_clock(Checker *checker, Set lanes) {
 
 static void fence(Checker *checker, int lane, bool within_block) {
     ThreadClocks released = {0};
-    released.clocks[RELEASED_TO_BLOCK] = current_clock(checker, bit(lane));
+    released.clocks[RELEASED_TO_BLOCK] = current_clock(checker, bit(lane), false);
     vector_clock_merge(&checker->clocks, &released.clocks[RELEASED_TO_GPU],
                        within_block ? NULL : released.clocks[RELEASED_TO_BLOCK]);
     acquire_in_lanes(checker, bit(lane), &released);
@@ -135,6 +135,8 @@ static void publish_clock(Checker *checker, ReleaseClocks *table, uint64_t addre
                           VectorClock *clock) {
     if (!clock)
         return;
+    table->lowest = table->clocks.count ? MIN(table->lowest, address) : address;
+    table->highest = MAX(table->highest, address);
     int64_t index = names_intern(&table->addresses, table->arena, &address, sizeof address,
                                  table->clocks.count);
     VectorClock **released = index < table->clocks.count ? &table->clocks.items[index]
@@ -161,12 +163,24 @@ static bool releases_by_itself(const Checker *checker, const Access *access) {
            is_library_flag;
 }
 
+static bool has_fenced(const Checker *checker, Set lanes) {
+    const WarpShadow *warp_shadow = checker->warp_shadow;
+    EACH_BIT (lane, lanes & warp_shadow->lanes_with_clocks)
+        if (warp_shadow->lanes[lane].clocks[RELEASED_TO_BLOCK])
+            return true;
+    return checker->block->common.clocks[RELEASED_TO_BLOCK];
+}
+
+static bool may_hold(const ReleaseClocks *table, const Access *access) {
+    return table->clocks.count && access->lowest <= table->highest &&
+           access->highest >= table->lowest;
+}
+
 bool order_concerns(const Checker *checker, const Access *access) {
-    return checker->block->release_clocks.clocks.count ||
-           (access->space == SPACE_GLOBAL && checker->release_clocks.clocks.count) ||
-           (access->stores && (checker->warp_shadow->lanes_with_clocks ||
-                               checker->block->common.clocks[RELEASED_TO_BLOCK] ||
-                               releases_by_itself(checker, access)));
+    return (access->loads && (may_hold(&checker->block->release_clocks, access) ||
+                              may_hold(&checker->release_clocks, access))) ||
+           (access->stores &&
+            (releases_by_itself(checker, access) || has_fenced(checker, access->lanes)));
 }
 
 /* Shared and global addresses never coincide, so a block's release clocks serve both memories. */
@@ -180,7 +194,11 @@ void order_acquire(Checker *checker, const Access *access, Set lanes) {
 void order_release(Checker *checker, const Access *access, Set lanes) {
     const Modifiers *modifiers = &checker->op->instruction->modifiers;
     uint64_t address = access->address[lowest_bit(lanes)];
-    VectorClock *now = releases_by_itself(checker, access) ? current_clock(checker, lanes) : NULL;
+    /* Once all lanes have released at one address, one entry can stand for the whole warp. */
+    bool is_whole = access->lanes == checker->warp->all_lanes &&
+                    access->lowest == access->highest && has_bit(lanes, highest_bit(access->lanes));
+    VectorClock *now =
+        releases_by_itself(checker, access) ? current_clock(checker, lanes, is_whole) : NULL;
     for (int scope = RELEASED_TO_BLOCK;
          scope <= (access->space == SPACE_GLOBAL && !modifiers->cta_scope ? RELEASED_TO_GPU
                                                                           : RELEASED_TO_BLOCK);
@@ -198,7 +216,7 @@ void order_release(Checker *checker, const Access *access, Set lanes) {
 /* What free has taken back, malloc may give to another thread. The heap's release clock is at
  * address 0. */
 static void use_heap(Checker *checker, int lane, bool frees) {
-    VectorClock *known = frees ? current_clock(checker, bit(lane)) : NULL;
+    VectorClock *known = frees ? current_clock(checker, bit(lane), false) : NULL;
     publish_clock(checker, &checker->release_clocks, 0, known);
     vector_clock_clear(&checker->clocks, &known);
     if (!frees)

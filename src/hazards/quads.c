@@ -5,8 +5,7 @@
 #include "hazards/shadow.h"
 
 /* A comparison gives all ones in the lanes in which it holds. */
-typedef uint64_t Quad
-    __attribute__((vector_size(QUAD_LANES * sizeof(uint64_t)), aligned(8), may_alias));
+typedef uint64_t Quad __attribute__((vector_size(QUAD_LANES * sizeof(uint64_t))));
 typedef int64_t SignedQuad __attribute__((vector_size(sizeof(Quad))));
 
 /* Threads and times lie below 1 << 63, and AVX2 compares only signed numbers. */
@@ -28,37 +27,64 @@ typedef struct {
     Quad in_doubt;  /* those of them that a vector clock may still order */
 } QuadOrder;
 
-INLINE QuadOrder order_of(const KnownOrder *known, const Epoch *cells, const Quad *own) {
-    Quad epochs = *(const Quad *)cells, apart = (epochs ^ *own) & known->threads,
+#define GATHER(array, indices)                                                                     \
+    ((Quad){(array)[(indices)[0]], (array)[(indices)[1]], (array)[(indices)[2]],                   \
+            (array)[(indices)[3]]})
+
+INLINE void scatter(Epoch *array, const uint64_t *cells, const Quad *epochs) {
+    array[cells[0]] = (*epochs)[0];
+    array[cells[1]] = (*epochs)[1];
+    array[cells[2]] = (*epochs)[2];
+    array[cells[3]] = (*epochs)[3];
+}
+
+INLINE QuadOrder order_of(const KnownOrder *known, const Epoch *array, const uint64_t *cells,
+                          const Quad *own) {
+    if (!(array[cells[0]] | array[cells[1]] | array[cells[2]] | array[cells[3]]))
+        return (QuadOrder){0};
+    const int warps[] = {thread_warp(array[cells[0]]), thread_warp(array[cells[1]]),
+                         thread_warp(array[cells[2]]), thread_warp(array[cells[3]])};
+    Quad epochs = GATHER(array, cells), apart = (epochs ^ *own) & known->threads,
          times = epochs >> known->time_shift, in_block = IS_ZERO(apart >> SCOPE_BLOCK),
-         synced = {known->synced[thread_warp(cells[0])], known->synced[thread_warp(cells[1])],
-                   known->synced[thread_warp(cells[2])], known->synced[thread_warp(cells[3])]};
+         synced = GATHER(known->synced, warps);
     Quad unordered = ~(IS_ZERO(epochs) | IS_ZERO(apart) | (~in_block & known->stale) |
                        (in_block & (IS_LESS(times, known->last_sync) | IS_LESS(times, synced))));
     return (QuadOrder){.unordered = unordered,
                        .in_doubt = unordered & IS_LESS(times, known->latest_acquired)};
 }
 
-INLINE bool record_quad(const KnownOrder *known, Epoch *const *slots, int cell, const Quad *own) {
-    Quad *first = (Quad *)(slots[0] + cell);
-    QuadOrder of_first = IS_ANY(*first) ? order_of(known, slots[0] + cell, own) : (QuadOrder){0};
+INLINE bool record_quad(const KnownOrder *known, Epoch *const *slots, const uint64_t *cells,
+                        const Quad *own) {
+    QuadOrder of_first = order_of(known, slots[0], cells, own);
     if (!IS_ANY(of_first.unordered)) {
-        *first = *own;
+        scatter(slots[0], cells, own);
         return true;
     }
     if (!slots[1])
         return false;
-    Quad *second = (Quad *)(slots[1] + cell);
-    QuadOrder of_second = order_of(known, slots[1] + cell, own);
+    QuadOrder of_second = order_of(known, slots[1], cells, own);
     Quad in_doubt = of_first.in_doubt | (of_first.unordered & of_second.in_doubt);
     if (IS_ANY(in_doubt))
         return false;
-    Quad to_own = (*first ^ *own) & known->threads, to_second = (*first ^ *second) & known->threads,
+    Quad first = GATHER(slots[0], cells), second = GATHER(slots[1], cells),
+         to_own = (first ^ *own) & known->threads, to_second = (first ^ second) & known->threads,
          is_nearer = IS_LESS(to_own, to_second & ~to_own),
          takes_second = of_first.unordered & ~(of_second.unordered & is_nearer);
-    *first = (*first & takes_second) | (*own & ~takes_second);
-    *second = (*own & takes_second) | (*second & ~takes_second);
+    first = (first & takes_second) | (*own & ~takes_second);
+    second = (*own & takes_second) | (second & ~takes_second);
+    scatter(slots[0], cells, &first);
+    scatter(slots[1], cells, &second);
     return true;
+}
+
+/* Whether four lanes take part, at four aligned addresses in the page that begins at `start`. */
+INLINE bool is_quad(const Access *access, int lane, uint64_t start) {
+    if (lane == MAX_LANES || (~access->lanes >> lane & first_bits(QUAD_LANES)))
+        return false;
+    const uint64_t *at = &access->address[lane];
+    uint64_t offsets = (at[0] ^ start) | (at[1] ^ start) | (at[2] ^ start) | (at[3] ^ start);
+    return offsets < PAGE_BYTES && !(offsets & (access->bytes - 1)) && at[0] != at[1] &&
+           at[0] != at[2] && at[0] != at[3] && at[1] != at[2] && at[1] != at[3] && at[2] != at[3];
 }
 
 VECTORIZED static int check_page(const Checker *checker, const Access *access,
@@ -74,33 +100,26 @@ VECTORIZED static int check_page(const Checker *checker, const Access *access,
     EACH_BIT (other, page->kinds & access_kind_conflicts(kind))
         for (int slot = 0; slot < 2 && page->epochs[other][slot]; slot++)
             conflicting[count++] = page->epochs[other][slot];
-    const Quad steps = {0, 1, 2, 3};
     const uint64_t start = access->address[lane] & -(uint64_t)PAGE_BYTES;
-    for (; lane < MAX_LANES &&
-           (access->lanes >> lane & first_bits(QUAD_LANES)) == first_bits(QUAD_LANES);
-         lane += QUAD_LANES) {
-        uint64_t offset = access->address[lane] - start;
-        Quad own = steps + (epoch + lane),
-             doubts = *(const Quad *)&access->address[lane] ^
-                      ((steps << page->shift) + access->address[lane]);
-        if (offset > (uint64_t)(PAGE_BYTES - QUAD_LANES * access->bytes))
-            break;
-        int cell = (int)offset >> page->shift;
+    do {
+        const uint64_t *at = &access->address[lane];
+        const uint64_t cells[] = {(at[0] - start) >> page->shift, (at[1] - start) >> page->shift,
+                                  (at[2] - start) >> page->shift, (at[3] - start) >> page->shift};
+        Quad own = (Quad){0, 1, 2, 3} + (epoch + lane), unordered = {0};
         for (int i = 0; i < count; i++)
-            if (IS_ANY(*(const Quad *)(conflicting[i] + cell)))
-                doubts |= order_of(&known, conflicting[i] + cell, &own).unordered;
-        if (IS_ANY(doubts) || !record_quad(&known, page->epochs[kind], cell, &own))
+            unordered |= order_of(&known, conflicting[i], cells, &own).unordered;
+        if (IS_ANY(unordered) || !record_quad(&known, page->epochs[kind], cells, &own))
             break;
-    }
+        lane += QUAD_LANES;
+    } while (is_quad(access, lane, start));
     return lane;
 }
 
 int quads_check(Checker *checker, const Access *access, AccessKind kind, Epoch epoch, int first) {
-    const uint64_t *address = &access->address[first];
-    if (!has_bit(access->lanes, first) || address[1] != address[0] + access->bytes ||
-        (address[0] & (access->bytes - 1)))
+    uint64_t address = access->address[first];
+    if (!is_quad(access, first, address & -(uint64_t)PAGE_BYTES))
         return first;
-    const ShadowPage *page = shadow_page_at(checker, access->space, address[0]);
+    const ShadowPage *page = shadow_page_at(checker, access->space, address);
     return !page->is_per_warp && access->bytes == 1 << page->shift && page->epochs[kind][0]
                ? check_page(checker, access, page, kind, epoch, first)
                : first;

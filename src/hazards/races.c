@@ -124,10 +124,7 @@ INLINE bool is_between_equals(const Access *access, int lane) {
            earlier && access->address[lane] == access->address[highest_bit(earlier)];
 }
 
-void races_check_plain_access(Checker *checker, const Access *access) {
-    AccessKind kind = access->stores ? PLAIN_WRITE : PLAIN_READ;
-    if (check_whole_warp(checker, access, kind))
-        return;
+static void check_all_lanes(Checker *checker, const Access *access, AccessKind kind) {
     Epoch epoch = epoch_of(checker, checker->block->now, checker->pc, 0);
     bool may_skip = kind == PLAIN_READ && !checker->warp_shadow->lanes_with_clocks;
     for (int first = 0, end = 0; access->lanes & ~first_bits(first); first = end) {
@@ -141,6 +138,12 @@ void races_check_plain_access(Checker *checker, const Access *access) {
     }
 }
 
+void races_check_plain_access(Checker *checker, const Access *access) {
+    AccessKind kind = access->stores ? PLAIN_WRITE : PLAIN_READ;
+    if (!check_whole_warp(checker, access, kind))
+        check_all_lanes(checker, access, kind);
+}
+
 /* The first of the lanes, and those that follow it at the same address. */
 static Set lanes_at_first_address(const Access *access, Set lanes) {
     EACH_BIT (lane, lanes)
@@ -151,13 +154,18 @@ static Set lanes_at_first_address(const Access *access, Set lanes) {
 
 static void check_atomic_lanes(Checker *checker, const Access *access, Set lanes) {
     Epoch epoch = epoch_of(checker, checker->block->now, checker->pc, 0);
+    AccessKind kind = access->stores ? ATOMIC_WRITE : ATOMIC_READ;
+    if ((checker->op->effects & MBARRIER) ||
+        (checker->roles[checker->pc] == ROLE_GUESS && !swaps_bytes(checker)))
+        return;
     if (swaps_bytes(checker))
         EACH_BIT (lane, lanes)
             check_swapped_bytes(checker, access, lane, epoch + lane);
-    else if (!(checker->op->effects & MBARRIER) && checker->roles[checker->pc] != ROLE_GUESS)
+    else if (lanes == access->lanes && !checker->checks_atomics)
+        check_all_lanes(checker, access, kind);
+    else
         EACH_BIT (lane, lanes)
-            check_lane(checker, access, lane, access->stores ? ATOMIC_WRITE : ATOMIC_READ,
-                       epoch + lane);
+            check_lane(checker, access, lane, kind, epoch + lane);
 }
 
 /* The lanes of a load or a store acquire or release together. Those of a read-modify-write take

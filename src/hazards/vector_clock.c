@@ -39,7 +39,8 @@ static void drop(VectorClockPool *clocks, VectorClock *clock) {
     if (!clock || --clock->references > 0)
         return;
     for (int i = 0; i < BRANCHES; i++)
-        drop(clocks, clock->below[i]);
+        if (clock->below[i])
+            drop(clocks, clock->below[i]);
     clock->below[0] = clocks->spare;
     clocks->spare = clock;
 }
@@ -77,7 +78,9 @@ static VectorClock *merged(VectorClockPool *clocks, VectorClock *a, VectorClock 
                         .bound = MAX(a->bound, b->bound),
                         .highest = MAX(a->highest, b->highest)};
     for (int i = 0; i < BRANCHES; i++)
-        if (a->below[i] || b->below[i])
+        if (a->below[i] == b->below[i])
+            both.below[i] = keep(if_above(a->below[i], both.bound));
+        else
             both.below[i] = merged(clocks, if_above(a->below[i], both.bound),
                                    if_above(b->below[i], both.bound));
     VectorClock *same = is_like(b, &both) ? b : is_like(a, &both) ? a : NULL;
@@ -112,18 +115,31 @@ void vector_clock_merge(VectorClockPool *clocks, VectorClock **clock, VectorCloc
     drop(clocks, old);
 }
 
+/* A copy of the way down from a node of `bits` bits, with a higher bound at its end. */
+static VectorClock *raised(VectorClockPool *clocks, const VectorClock *clock, int bits,
+                           ThreadId thread, ThreadScope scope, LogicalTime bound) {
+    VectorClock *node = node_like(clocks, clock ? clock : &(VectorClock){0});
+    node->covered = clock ? clock->serial : 0;
+    node->highest = MAX(node->highest, bound);
+    int next = bits > (int)scope ? (int)(thread >> (bits - STEP_BITS) & (BRANCHES - 1)) : -1;
+    if (next < 0)
+        node->bound = bound;
+    for (int i = 0; i < BRANCHES; i++)
+        if (i != next)
+            node->below[i] = keep(next < 0 ? if_above(node->below[i], bound) : node->below[i]);
+    if (next >= 0)
+        node->below[next] =
+            raised(clocks, node->below[next], bits - STEP_BITS, thread, scope, bound);
+    return node;
+}
+
 void vector_clock_raise(VectorClockPool *clocks, VectorClock **clock, ThreadId thread,
                         ThreadScope scope, LogicalTime bound) {
-    if (bound == 0)
+    VectorClock *old = *clock;
+    if (bound <= vector_clock_highest(old) && bound <= vector_clock_get(clocks, old, thread, scope))
         return;
-    VectorClock *path = node_like(clocks, &(VectorClock){.bound = bound, .highest = bound});
-    for (int bits = (int)scope; bits < clocks->bits; bits += STEP_BITS) {
-        VectorClock above = {.highest = bound};
-        above.below[thread >> bits & (BRANCHES - 1)] = path;
-        path = node_like(clocks, &above);
-    }
-    vector_clock_merge(clocks, clock, path);
-    drop(clocks, path);
+    *clock = raised(clocks, old, clocks->bits, thread, scope, bound);
+    drop(clocks, old);
 }
 
 void vector_clock_clear(VectorClockPool *clocks, VectorClock **clock) {

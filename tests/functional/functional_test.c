@@ -166,20 +166,35 @@ static CheckedTrial run_checked(const char *text, int threads) {
     return run;
 }
 
-/* Only the threads of one block run these, at `i` in their own row and at `j` in another block's.
- */
+#define ARRAY(name, length) "[array." #name "]\ntype = u32\nlength = " #length "\n"
+/* Each block reads its row of z, and writes its row of y. */
+#define ROWS                                                                                       \
+    "[gpu]\ndivergence = independent\n" ARRAY(y, 524288) ARRAY(z, 262144) ARRAY(count, 1) ARRAY(   \
+        s, 1) "space = shared\n[kernel]\nthreads = 64\nblocks = 4096\ncode =\n"                    \
+              " mad.u32 i, %%ctaid.x, 64, %%tid.x\n ld.u32 a, z[i]\n add.u32 a, a, 1000000\n"      \
+              " st.u32 y[i], a\n ld.u32 a, y[i]\n st.u32 y[i], a\n "
+
+enum { PARALLEL = -1, SHARING = -2 };
+
+/* `odd` is true in one block. Each thread has an element `i` in its own block's row, and an element
+ * `j` in the row of some other block than the odd one. */
 static const struct {
     const char *code;
-    int finding; /* a HazardKind, or -1 if the launch stays clean */
+    int finding; /* a HazardKind, or else PARALLEL or SHARING for a clean launch */
 } ODD_BLOCKS[] = {
-    {"@odd st.u32 z[i], i", -1},
-    {"@odd red.add.u32 z[i], 1", -1},
+    {"@odd st.u32 z[i], i", PARALLEL},
+    {"@odd red.add.u32 z[i], 1", PARALLEL},
     {"@odd ld.u32 a, y[j]", HAZARD_RACE},
     {"@odd st.u32 y[j], i", HAZARD_RACE},
     {"@odd st.u32 z[j], i", HAZARD_RACE}, /* others only read z */
     {"@odd st.u32 s[0], i", HAZARD_RACE},
     {"@odd ld.u32 a, y[i + 262144]\n @odd st.u32 y[i], a", HAZARD_UNINITIALIZED},
-    {"mad.wide.u32 at, i, 4, z\n selp.b64 at, at, y, odd\n @odd st.global.u32 [at], i", -1},
+    {"mad.wide.u32 at, i, 4, z\n selp.b64 at, at, y, odd\n @odd st.global.u32 [at], i", PARALLEL},
+    {"setp.eq.u32 never, %tid.x, 64\n selp.b64 at, z, count, never\n red.global.add.u32 [at], 1",
+     SHARING},
+    {"setp.eq.u32 never, %tid.x, 64\n selp.b64 at, z, count, never\n red.global.add.u32 [at], 1\n "
+     "@odd ld.u32 a, count[0]",
+     HAZARD_RACE},
 };
 
 static void require_same_verdict(const CheckedTrial *a, const CheckedTrial *b, const char *text) {
@@ -199,21 +214,17 @@ START_TEST(threads_change_no_finding) {
     for (int round = 0; round < 2; round++) {
         int odd = random_below(&random, BLOCKS),
             other = (odd + random_between(&random, 1, BLOCKS - 1)) % BLOCKS;
-        const char *text = text_of(
-            "[gpu]\ndivergence = independent\n[array.y]\ntype = u32\nlength = 524288\nwritten = "
-            "no\n"
-            "[array.z]\ntype = u32\nlength = 262144\n[array.s]\ntype = u32\nspace = shared\nlength "
-            "= 1\n"
-            "[kernel]\nthreads = 64\nblocks = 4096\ncode =\n mad.u32 i, %%ctaid.x, 64, %%tid.x\n"
-            " mad.u32 j, %d, 64, %%tid.x\n setp.eq.u32 odd, %%ctaid.x, %d\n ld.u32 a, z[i]\n"
-            " add.u32 a, a, 1000000\n st.u32 y[i], a\n ld.u32 a, y[i]\n st.u32 y[i], a\n %s\n",
-            other, odd, ODD_BLOCKS[_i].code);
+        const char *text =
+            text_of(ROWS "mad.u32 j, %d, 64, %%tid.x\n setp.eq.u32 odd, %%ctaid.x, %d\n %s\n",
+                    other, odd, ODD_BLOCKS[_i].code);
         CheckedTrial alone = run_checked(text, 1), together = run_checked(text, 4);
         require_same_verdict(&alone, &together, text);
         int kind = ODD_BLOCKS[_i].finding;
         const Findings *findings = together.checked.findings;
         REQUIRE(kind < 0 ? findings->list.count == 0 : findings->counts[kind] > 0, "%s", text);
-        REQUIRE((together.checked.work.blocks_in_parallel > 0) == (kind < 0), "%s", text);
+        REQUIRE(kind == SHARING ||
+                    (together.checked.work.blocks_in_parallel > 0) == (kind == PARALLEL),
+                "%s", text);
         const Scenario *scenario = together.trial.scenario;
         const Allocation *y =
             memory_nearest(&scenario->device->memory, scenario->launch.addresses[0]);

@@ -29,6 +29,10 @@
     " mbarrier.arrive.shared.b64 t, [m]\n"                                                         \
     " wait: mbarrier.test_wait.parity.shared.b64 p, [m], 0\n @!p bra wait\n xor.b32 i, %tid.x, "   \
     "32\n ld.s32 a, s[i]\n"
+/* Each thread writes its element and then counts itself. Then it reads its neighbour's. */
+#define COUNT_AND_READ(wait)                                                                       \
+    " st.s32 s[%tid.x], %tid.x\n atom.acq_rel.gpu.add.s32 n, flag[0], 1\n " wait                   \
+    "\n xor.b32 i, %tid.x, 1\n ld.s32 a, s[i]\n"
 #define NOTHING "mov.s32 nothing, 0"
 #define TWO "kernel.blocks=2"
 
@@ -72,6 +76,9 @@ static const struct {
     {" @low bra other\n barrier.sync 0\n exit\n other: barrier.sync 0\n", "", NULL, NULL},
     {" ld.volatile.s32 a, g[0]\n setp.lt.s32 p, a, 5\n @p st.volatile.s32 g[0], 5\n", "", NULL,
      NULL},
+    {COUNT_AND_READ(NOTHING), "", "race", "s[1]"},
+    {COUNT_AND_READ("wait: ld.acquire.gpu.s32 n, flag[0]\n setp.lt.s32 p, n, 64\n @p bra wait"), "",
+     NULL, NULL},
     {MEET(64, ""), "", NULL, NULL},
     {MEET(63, "@most"), "", "race", "s[40]"},
     {MEET(64, "") " st.s32 s[%tid.x], 0\n", "", "race", "s["},
