@@ -22,7 +22,7 @@ static bool only_reads(const Warp *warp, const Access *access, const MemoryRegio
 }
 
 /* Nearly always the lanes load from one region, and then it is enough to check its two ends. */
-VECTORIZED bool gather_scatter_locate(Warp *warp, Access *access, LaneAddresses *where) {
+VECTORIZED static bool locate_lanes(Warp *warp, Access *access, LaneAddresses *where) {
     uint64_t *addresses = where->addresses, first = addresses[lowest_bit(where->lanes)], bits = 0;
     EACH_BIT (lane, (uint32_t)~where->lanes)
         addresses[lane] = first;
@@ -50,4 +50,8 @@ VECTORIZED bool gather_scatter_locate(Warp *warp, Access *access, LaneAddresses 
         where->bytes[lane] = region_bytes(&target.region, recorded[lane], 0);
     }
     return true;
+}
+
+bool gather_scatter_locate(Warp *warp, Access *access, LaneAddresses *where) {
+    return locate_lanes(warp, access, where);
 }

@@ -109,15 +109,25 @@ INLINE void copy_matrix(Direction direction, const Warp *warp, const Fragment *f
         copy_tiles(direction, fragment, vregs, MAX_TILE_VREGS, matrix);
 }
 
-VECTORIZED void fragment_read(const Warp *warp, const Fragment *fragment, const VregPair *registers,
-                              PackedMatrix *matrix) {
-    copy_matrix(TO_MATRIX, warp, fragment, registers, matrix->bytes);
+/* This is static because clang cannot call a function with clones from another file. */
+VECTORIZED static void copy_fragment(Direction direction, const Warp *warp,
+                                     const Fragment *fragment, const VregPair *registers,
+                                     uint8_t *matrix) {
+    if (direction == TO_MATRIX)
+        copy_matrix(TO_MATRIX, warp, fragment, registers, matrix);
+    else
+        copy_matrix(TO_VREGS, warp, fragment, registers, matrix);
 }
 
-VECTORIZED void fragment_write(const Warp *warp, const Fragment *fragment,
-                               const VregPair *registers, const PackedMatrix *matrix) {
+void fragment_read(const Warp *warp, const Fragment *fragment, const VregPair *registers,
+                   PackedMatrix *matrix) {
+    copy_fragment(TO_MATRIX, warp, fragment, registers, matrix->bytes);
+}
+
+void fragment_write(const Warp *warp, const Fragment *fragment, const VregPair *registers,
+                    const PackedMatrix *matrix) {
     for (int first = 0; first < fragment->registers; first += fragment->distinct)
-        copy_matrix(TO_VREGS, warp, fragment, registers + first, (uint8_t *)matrix->bytes);
+        copy_fragment(TO_VREGS, warp, fragment, registers + first, (uint8_t *)matrix->bytes);
     for (int i = 0; i < fragment->registers && fragment->type != F64; i++)
         if (vreg_is_wide(registers[i]))
             *vreg_at(warp->files, registers[i].high) = (VectorRegister){0};
