@@ -1,8 +1,8 @@
 #include "timing/lsu.h"
 
 #include "simt/memory/bulk_copy.h"
+#include "simt/memory/coalescer_inline.h"
 #include "timing/async_copy_waits.h"
-#include "timing/coalescer_inline.h"
 
 __attribute__((noinline)) static BankPasses
 find_passes(const GpuConfig *gpu, const Modifiers *modifiers, const Access *access) {

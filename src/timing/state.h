@@ -5,7 +5,7 @@
  * the same run. A Set of warps has a bit for each warp slot of an SM. */
 #pragma once
 
-#include "timing/bank_conflicts.h"
+#include "simt/memory/bank_conflicts.h"
 #include "timing/fast/fast_state.h"
 #include "timing/sim.h"
 #include "timing/wheel.h"

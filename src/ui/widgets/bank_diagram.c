@@ -1,6 +1,6 @@
 #include "ui/widgets/bank_diagram.h"
 
-#include "timing/bank_conflicts.h"
+#include "simt/memory/bank_conflicts.h"
 #include "ui/widgets/access_segments.h"
 
 enum { LABEL_WIDTH = 8, BANK_WIDTH = 3 };

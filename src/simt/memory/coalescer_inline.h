@@ -2,8 +2,8 @@
  * they touch. */
 #pragma once
 
+#include "simt/memory/bank_conflicts.h"
 #include "simt/memory/patterns.h"
-#include "timing/bank_conflicts.h"
 
 /* The lines that an access wants, in the order in which its lanes first touch them. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "timing/bank_conflicts.h"
+#include "simt/memory/bank_conflicts.h"
 
 static BankPasses phase_passes(const Access *access, Set lanes, int banks, int repeat) {
     /* Each bank's different words form a linked list, through `first` and `next`. */
