@@ -29,9 +29,10 @@ void block_runner_start(BlockRunner *runner, Arena *arena, const FunctionalJob *
     *runner = (BlockRunner){
         .grid = grid_plan(job->memory, job->code, job->launch),
         .counts = arena_take_aligned(arena, job->code->length + 4, sizeof(InstructionCount)),
-        .budget = job->launch->max_instructions};
+        .budget = job->launch->max_instructions,
+        .profiler = job->profile ? profiler_new(arena, job->profile, job->code) : NULL};
     runner->grid.observers = job->observers;
-    runner->grid.skips_descriptions = !job->observers;
+    runner->grid.skips_descriptions = !job->observers && !job->profile;
     runner->grid.warp_stride = sizeof(Warp);
     grid_bind(&runner->grid, arena);
 }
@@ -39,6 +40,7 @@ void block_runner_start(BlockRunner *runner, Arena *arena, const FunctionalJob *
 ResidentBlock *resident_block_new(BlockRunner *runner, Arena *arena) {
     Grid *grid = &runner->grid;
     ResidentBlock *resident = NEW(arena, ResidentBlock, 1);
+    resident->profiler = runner->profiler;
     Warp *warps = NEW(arena, Warp, grid->block_warps);
     block_attach(&resident->block, grid, warps,
                  arena_take_aligned(arena, block_data_bytes(grid), 1));
@@ -53,6 +55,8 @@ void resident_block_start(ResidentBlock *resident, int64_t block) {
     Grid *grid = resident->block.grid;
     memset(resident->issued, 0, grid->block_warps * sizeof *resident->issued);
     resident->all_issued = grid->state.now = 0;
+    if (resident->profiler)
+        resident->profile = profiler_start_block(resident->profiler, grid->launch, block);
     block_start(&resident->block, block, (int)(block % grid->launch->gpu->sms));
 }
 
@@ -86,7 +90,8 @@ static bool should_yield_after_poll(const Grid *grid, const Accesses *accesses,
 }
 
 /* Runs up to `most` straight-line ops, without the checks of warp_execute: unpredicated arithmetic
- * and, if there is no observer, plain loads and stores. Returns how many ops it ran. */
+ * and, if there is no observer and no profile, plain loads and stores. Returns how many ops it ran.
+ */
 INLINE int64_t run_straight_line(BlockRunner *runner, Warp *warp, int64_t most) {
     const Grid *grid = &runner->grid;
     const int first = warp->top.pc, threads = count_bits(warp->top.lanes);
@@ -96,7 +101,7 @@ INLINE int64_t run_straight_line(BlockRunner *runner, Warp *warp, int64_t most) 
         int length = MIN(MAX(op->alu_run, 1), end - pc);
         if (op->alu_run)
             execute_alu_run(warp, op, length);
-        else if (op->is_straight_line && !grid->observers)
+        else if (op->is_straight_line && grid->skips_descriptions)
             execute_straight_line_access(warp, op, &unseen);
         else
             break;
@@ -109,14 +114,14 @@ INLINE int64_t run_straight_line(BlockRunner *runner, Warp *warp, int64_t most) 
     return warp->top.pc - first;
 }
 
-/* Gives the warp one turn of up to `most` instructions, and returns how many it issued. `before` is
- * the number that its block had issued before this turn. */
-VECTORIZED static int64_t run_warp(BlockRunner *runner, Warp *warp, int64_t before, int64_t most,
-                                   SpinCounters *spin) {
+/* Gives the warp one turn of up to `most` instructions, and returns how many it issued. */
+VECTORIZED static int64_t run_warp(BlockRunner *runner, const ResidentBlock *resident, Warp *warp,
+                                   int64_t most, SpinCounters *spin) {
     Grid *grid = &runner->grid;
     const Op *ops = grid->code.ops;
     InstructionCount *counts = runner->counts;
     const int end = grid->code.length;
+    RangeProfile *profile = resident->profile;
     Accesses accesses;
     for (int64_t issued = 1;; issued++) {
         /* At least one call of warp_execute follows the straight-line ops, so the checks at the end
@@ -130,7 +135,7 @@ VECTORIZED static int64_t run_warp(BlockRunner *runner, Warp *warp, int64_t befo
         const SimtEntry top = warp->top;
         const Op *op = &ops[top.pc];
         if (UNLIKELY(op->reads_clock)) {
-            grid->state.now = (before + issued) * CYCLES_PER_INSTRUCTION;
+            grid->state.now = (resident->all_issued + issued) * CYCLES_PER_INSTRUCTION;
             /* Reading the clock counts as a change of the grid, but it ends no wait, so it must not
              * reset the spin counters. */
             spin->changes++;
@@ -139,6 +144,11 @@ VECTORIZED static int64_t run_warp(BlockRunner *runner, Warp *warp, int64_t befo
         StepResult step = warp_execute(warp, op, &accesses);
         counts[top.pc].issued++;
         counts[top.pc].threads += count_bits(op->effects & BRANCHES ? top.lanes : step.enabled);
+        if (profile && op->predicated)
+            profile->path = hash_mix(profile->path, step.enabled);
+        if (profile && (op->action == DO_ACCESS || (op->effects & MEMORY_REQUEST)))
+            profiler_add(runner->profiler, profile, warp, op, step.enabled, &accesses,
+                         resident->issued[warp->index] + issued);
         if (UNLIKELY(step.spins)) {
             note_changes(grid, spin);
             spin->futile_polls += (int64_t)BLOCK_FUTILE_POLLS;
@@ -161,8 +171,8 @@ TurnEnd block_runner_run(BlockRunner *runner, ResidentBlock *resident, SpinCount
                 warp_stop_at_limit(warp);
             if (grid->state.outcome)
                 return TURN_STOPPED;
-            int64_t issued = run_warp(runner, warp, resident->all_issued,
-                                      MIN(runner->budget, WARP_QUANTUM), spin);
+            int64_t issued =
+                run_warp(runner, resident, warp, MIN(runner->budget, WARP_QUANTUM), spin);
             runner->budget -= issued;
             resident->issued[index] += issued;
             resident->all_issued += issued;

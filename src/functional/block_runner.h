@@ -3,12 +3,14 @@
 #pragma once
 
 #include "functional/functional.h"
+#include "functional/profile.h"
 
 typedef struct {
     Grid grid;
     InstructionCount *counts;
-    int64_t
-        budget; /* the warp instructions that may still issue before the run ends at its limit */
+    /* The warp instructions that may still issue before the run ends at its limit. */
+    int64_t budget;
+    Profiler *profiler; /* null if the job has no profile */
 } BlockRunner;
 
 /* The storage for one running block. It is reused for one block after another. */
@@ -16,6 +18,8 @@ typedef struct {
     Block block;
     /* The instructions that each warp has issued, and their sum. */
     int64_t issued[MAX_WARPS], all_issued;
+    const Profiler *profiler;
+    RangeProfile *profile; /* of the block's range, or null */
 } ResidentBlock;
 
 void block_runner_start(BlockRunner *runner, Arena *arena, const FunctionalJob *job);

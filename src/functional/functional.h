@@ -33,6 +33,7 @@ typedef struct {
     Observer *observers;
     int threads;
     ProgressHook progress;
+    const struct Profile *profile; /* to be filled in, or null */
 } FunctionalJob;
 
 typedef struct {
@@ -63,3 +64,11 @@ typedef struct {
  * does anything but finish, or an observer objects, this restores memory and returns false. */
 bool functional_try_observed(ErrorContext *errors, const FunctionalJob *job,
                              const ThreadObservers *observers, FunctionalResult *result);
+
+/* The warp instructions that a kernel of `length` instructions has issued. */
+INLINE int64_t functional_instructions(const FunctionalResult *result, int length) {
+    int64_t instructions = 0;
+    for (int pc = 0; pc < length; pc++)
+        instructions += result->counts[pc].issued;
+    return instructions;
+}

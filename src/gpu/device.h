@@ -45,6 +45,10 @@ typedef struct {
     Arena arena;
 } Device;
 
+INLINE size_t device_l2_bytes(const Device *device) {
+    return device->gpu.l2.partitions * device->l2.sets * device->l2.ways * sizeof(CacheLine);
+}
+
 /* Null if the host has no room. */
 Device *device_new(const GpuConfig *gpu, Error *error);
 void device_free(Device *device);

@@ -252,15 +252,42 @@ void hierarchy_serve(const MemoryRequest *request, const LineRequest *transactio
         serve_all(request, transactions, count);
 }
 
+static CacheLine l2_look_up(const Device *device, int64_t partition, uint32_t line) {
+    const CacheLine *set = cache_set(device_l2_partition(device, partition), line);
+    for (int64_t way = 0; way < device->l2.ways; way++)
+        if (set[way].tag == line)
+            return set[way];
+    return (CacheLine){0};
+}
+
+int hierarchy_peek(const Device *device, int sm, LineRequest wanted, bool stores) {
+    if (!device->l2.sets)
+        return count_bits(wanted.sectors);
+    int64_t own = own_partition(device, sm), home = home_partition(device, wanted.line);
+    if (stores)
+        return count_bits(wanted.sectors & ~l2_look_up(device, home, wanted.line).dirty);
+    uint8_t missed = wanted.sectors & ~l2_look_up(device, own, wanted.line).valid;
+    return missed && home != own ? count_bits(missed & ~l2_look_up(device, home, wanted.line).valid)
+                                 : count_bits(missed);
+}
+
+int64_t hierarchy_atomic_unit(const Device *device, uint64_t address) {
+    const GpuConfig *gpu = &device->gpu;
+    return cache_hash(address >> lowest_bit(MAX(gpu->atomics.span, gpu->memory.sector)),
+                      MAX(gpu->atomics.units, 1));
+}
+
+int64_t hierarchy_atomic_turn(const Device *device, int sm, uint64_t address) {
+    bool is_far = own_partition(device, sm) !=
+                  home_partition(device, (uint32_t)(address >> device->line_shift));
+    return device->gpu.atomics.cycles + (is_far ? device->gpu.atomics.far_cycles : 0);
+}
+
 void hierarchy_queue_atomic(const MemoryRequest *request, uint64_t address, int turns) {
     const Device *device = request->device;
     const GpuConfig *gpu = &device->gpu;
-    uint64_t span = address >> lowest_bit(MAX(gpu->atomics.span, gpu->memory.sector));
-    AtomicUnit *unit = &device->atomic_units[cache_hash(span, MAX(gpu->atomics.units, 1))];
-    bool is_far = own_partition(device, request->sm) !=
-                  home_partition(device, (uint32_t)(address >> device->line_shift));
-    int64_t turn = gpu->atomics.cycles + (is_far ? gpu->atomics.far_cycles : 0),
-            held = turns * turn;
+    AtomicUnit *unit = &device->atomic_units[hierarchy_atomic_unit(device, address)];
+    int64_t turn = hierarchy_atomic_turn(device, request->sm, address), held = turns * turn;
     *unit = (AtomicUnit){.free_at = MAX(unit->free_at, request->start) + held,
                          .launch = device->state->clock,
                          .held = held + (unit->launch == device->state->clock ? unit->held : 0)};

@@ -57,6 +57,11 @@ INLINE int64_t hierarchy_bandwidth(const GpuConfig *gpu, MemoryLevel level) {
     return level == LEVEL_L2 ? gpu->l2.bandwidth : gpu->memory.bandwidth;
 }
 
+/* The sectors that the SM's load or store would move to or from DRAM. It changes nothing. */
+int hierarchy_peek(const Device *device, int sm, LineRequest wanted, bool stores);
+/* The number of the atomic unit that owns the address, and the cycles of one turn there. */
+int64_t hierarchy_atomic_unit(const Device *device, uint64_t address);
+int64_t hierarchy_atomic_turn(const Device *device, int sm, uint64_t address);
 /* Called after hierarchy_serve for an atomic, which takes so many turns at the atomic unit that
  * owns the address. */
 void hierarchy_queue_atomic(const MemoryRequest *request, uint64_t address, int turns);

@@ -1,9 +1,9 @@
 /* Projects the rest of a launch from a sample.
  *
- * The first third of the sample warms the caches and lets the blocks drift apart. The rest of it,
- * the window, gives each instruction a cost: the cycles that a warp spends at it. The functional
- * engine has counted how often each instruction is yet to issue. So the sum of the warps' remaining
- * cycles follows, whatever part of the kernel the window happened to show most of.
+ * The last part of the sample, the window, gives each instruction a cost: the cycles that a warp
+ * spends at it. The functional engine has counted how often each instruction is yet to issue. So
+ * the sum of the warps' remaining cycles follows, whatever part of the kernel the window happened
+ * to show most of.
  *
  * That sum gives two rates: how fast a full SM passes instructions, and how fast a warp runs when
  * no other warp delays it. The blocks, whose counts are known too, are then dealt to the SMs as
@@ -19,52 +19,12 @@
 
 #include <math.h>
 
-enum { SLICES = 12, WINDOW_SLICES = 8, MAX_SLICES = SLICES + 2 * WINDOW_SLICES };
-
 static const GpuConfig *gpu_of(const Sim *sim) {
     return &sim_device(sim)->gpu;
 }
 
 static int64_t grid_blocks(const Sim *sim) {
     return volume(sim_launch(sim)->blocks);
-}
-
-static int64_t l2_misses(const Totals *totals) {
-    return totals->counters.traffic.lookups[LEVEL_L2] - totals->counters.traffic.hits[LEVEL_L2];
-}
-
-/* If all the data fits in L2, no sector misses twice. So if the miss rate of the window would lead
- * to more misses than the data has sectors, the cache is still filling. */
-static bool is_l2_filling(const Sim *sim, const Totals *start, int64_t instructions) {
-    const Totals now = sim_totals(sim);
-    int64_t bytes = 0, done = now.counters.instructions;
-    for (int i = 0; i < sim_device(sim)->memory.count; i++)
-        bytes += sim_device(sim)->memory.allocations[i]->size;
-    double to_come =
-        (double)(l2_misses(&now) - l2_misses(start)) *
-        ratio((double)(instructions - done), (double)(done - start->counters.instructions));
-    return bytes <= gpu_of(sim)->l2.bytes &&
-           ((double)l2_misses(&now) + to_come) * (double)gpu_of(sim)->memory.sector >
-               1.1 * (double)bytes;
-}
-
-WarmupCounts estimate_sample(Arena *arena, Sim *sim, int64_t budget, int64_t instructions,
-                             ProgressHook progress) {
-    WarmupCounts warmup = {.lines = NEW(arena, LineCounts, sim_launch(sim)->kernel->code.count)};
-    for (int slice = 0, end = SLICES; slice < end && !sim_outcome(sim); slice++) {
-        if (slice == end - WINDOW_SLICES) {
-            warmup = (WarmupCounts){.totals = sim_totals(sim),
-                                    .lines = warmup.lines,
-                                    .memory_idle = sim_drained_at(sim)};
-            sim_line_counts(sim, warmup.lines);
-        }
-        sim_run(sim, NEVER, budget / SLICES + 1);
-        if (slice + 1 == end && end < MAX_SLICES &&
-            is_l2_filling(sim, &warmup.totals, instructions))
-            end += WINDOW_SLICES;
-        progress_report(progress, (double)slice / end, sim_cycle(sim));
-    }
-    return warmup;
 }
 
 /* Adds to each count `times` its growth since `start`, or since zero if `start` is null. Both point
@@ -78,12 +38,13 @@ static void extend_counts(void *counts, const void *start, size_t bytes, double 
 
 /* Extends each instruction's counts to all its issues. An instruction that the sample never came to
  * gets the window's mean stall. */
-static void project_lines(const Sim *sim, const WarmupCounts *warmup, const FunctionalResult *work,
-                          double mean_wait, LineCounts *lines) {
+static void project_lines(const Sim *sim, const WindowStart *window_start,
+                          const FunctionalResult *work, double mean_wait, LineCounts *lines) {
     for (int pc = 0; pc < sim_launch(sim)->kernel->code.count; pc++) {
         LineCounts *line = &lines[pc];
-        const LineCounts *start =
-            line->issued - warmup->lines[pc].issued > line->issued / 4 ? &warmup->lines[pc] : NULL;
+        const LineCounts *start = line->issued - window_start->lines[pc].issued > line->issued / 4
+                                      ? &window_start->lines[pc]
+                                      : NULL;
         double left = (double)MAX(work->counts[pc].issued - line->issued, 0);
         if (line->issued)
             extend_counts(line, start, sizeof *line,
@@ -99,6 +60,7 @@ static void project_lines(const Sim *sim, const WarmupCounts *warmup, const Func
 typedef struct {
     double sm_cycles_each;   /* of a full SM */
     double warp_cycles_each; /* of a warp that no other warp delays */
+    double doubt;            /* the share of `sm_cycles_each` that may be wrong */
 } InstructionPace;
 
 typedef struct {
@@ -165,13 +127,19 @@ static FluidBlock fluid_block_of(const InstructionPace *pace, BlockWork block, d
                         .share = 0};
 }
 
+static double left_in_running_blocks(const Sim *sim, const FunctionalResult *work,
+                                     int64_t started) {
+    int64_t left = -sim_instructions(sim);
+    for (int64_t block = 0; block < started; block++)
+        left += work_of(sim, work, block).instructions;
+    return (double)MAX(left, 0);
+}
+
 /* Only the total work that the running blocks have left is known, so each is taken to have the same
  * share of its work left. */
 static void place_running_blocks(const Sim *sim, const FunctionalResult *work,
                                  const InstructionPace *pace, int64_t started, FluidSm *sms) {
-    double left = (double)-sim_instructions(sim), whole = 0;
-    for (int64_t block = 0; block < started; block++)
-        left += (double)work_of(sim, work, block).instructions;
+    double left = left_in_running_blocks(sim, work, started), whole = 0;
     for (int pass = 0; pass < 2; pass++) {
         for (int sm = 0; sm < gpu_of(sim)->sms; sm++) {
             for (int age = 0; sim_block_by_age(sim, sm, age) >= 0; age++) {
@@ -180,7 +148,7 @@ static void place_running_blocks(const Sim *sim, const FunctionalResult *work,
                     whole += (double)block.instructions;
                 else
                     sms[sm].items[sms[sm].count++] =
-                        fluid_block_of(pace, block, MAX(ratio(left, whole), 0));
+                        fluid_block_of(pace, block, ratio(left, whole));
             }
         }
     }
@@ -189,7 +157,8 @@ static void place_running_blocks(const Sim *sim, const FunctionalResult *work,
 /* Deals out the blocks from `next` on. Returns the cycles until the last block ends, and adds to
  * `sm_cycles` the cycles in which each SM has a block. */
 static double place_blocks(Arena *arena, const Sim *sim, const FunctionalResult *work,
-                           const InstructionPace *pace, int64_t next, int64_t *sm_cycles) {
+                           const InstructionPace *pace, int policy, int64_t next,
+                           int64_t *sm_cycles) {
     int count = (int)gpu_of(sim)->sms, room = sim_block_slots(sim);
     FluidSm *sms = NEW(arena, FluidSm, count);
     place_running_blocks(sim, work, pace, next, sms);
@@ -208,7 +177,7 @@ static double place_blocks(Arena *arena, const Sim *sim, const FunctionalResult 
     for (FluidSm *sm = sms; sm < sms + count; sm++) {
         while (sm->count < room && next < blocks)
             sm->items[sm->count++] = fluid_block_of(pace, work_of(sim, work, next++), 1);
-        divide_sm(gpu_of(sim)->policy, sm);
+        divide_sm(policy, sm);
     }
     for (;;) {
         FluidSm *first = NULL;
@@ -220,7 +189,7 @@ static double place_blocks(Arena *arena, const Sim *sim, const FunctionalResult 
         end_first(first);
         if (next < blocks)
             first->items[first->count++] = fluid_block_of(pace, work_of(sim, work, next++), 1);
-        divide_sm(gpu_of(sim)->policy, first);
+        divide_sm(policy, first);
         *sm_cycles += first->count ? 0 : llround(skipped + end);
     }
 }
@@ -237,10 +206,7 @@ static double throughput_bound(const Sim *sim, const FunctionalResult *work,
         const ClassTiming *timing = &gpu->classes[op_class];
         double issues = (double)MAX(work->counts[pc].issued - lines[pc].issued, 0);
         left += issues;
-        /* A class with no pipe counts as one cycle of the first pipe. */
-        if (timing->pipe_count == 0)
-            busy[0] += issues;
-        else if (timing->pipe_count == 1)
+        if (timing->pipe_count == 1)
             busy[timing->pipes[0]] +=
                 issues * (double)gpu_initiation_interval(gpu, op_class, timing->pipes[0]);
     }
@@ -249,18 +215,60 @@ static double throughput_bound(const Sim *sim, const FunctionalResult *work,
     return MAX(most, (double)gpu->issue_interval / (double)(gpu->schedulers * gpu->dispatch));
 }
 
-/* `all` has the projected states of the whole run, and `bound` is the throughput_bound. */
-static InstructionPace pace_of(const Sim *sim, double bound, const Totals *start, const Totals *now,
-                               const Totals *all) {
+/* The share of the launch's `instructions` that is left in the running blocks, times how far their
+ * mean length falls short of the longest. */
+static double uneven_share(const Sim *sim, const FunctionalResult *work, int64_t started,
+                           int64_t instructions) {
+    int64_t sum = 0, longest = 0, count = 0;
+    for (int sm = 0; sm < gpu_of(sim)->sms; sm++)
+        for (int age = 0; sim_block_by_age(sim, sm, age) >= 0; age++, count++) {
+            int64_t length = work_of(sim, work, sim_block_by_age(sim, sm, age)).instructions;
+            sum += length;
+            longest = MAX(longest, length);
+        }
+    return left_in_running_blocks(sim, work, started) / (double)instructions *
+           (1 - ratio((double)sum, (double)(longest * count)));
+}
+
+/* How alike the mixes of instructions are in the window and in the rest, from 0 to 1. */
+static double mix_overlap(const Sim *sim, const WindowStart *start, const FunctionalResult *work,
+                          const LineCounts *lines) {
+    int length = sim_launch(sim)->kernel->code.count;
+    double window = (double)(sim_instructions(sim) - start->totals.counters.instructions),
+           left = (double)(functional_instructions(work, length) - sim_instructions(sim)),
+           overlap = 0;
+    for (int pc = 0; pc < length; pc++)
+        overlap += MIN(ratio((double)(lines[pc].issued - start->lines[pc].issued), window),
+                       ratio((double)MAX(work->counts[pc].issued - lines[pc].issued, 0), left));
+    return overlap;
+}
+
+/* `all` has the projected states of the whole run, and `bound` is the throughput_bound.
+ *
+ * The costs by instruction are right where warps wait for their own results. But where warps queue
+ * for a full SM, it is chance at which instruction they wait. There the window's plain rate is the
+ * better guide, as far as its mix of instructions `overlaps` with the rest's. */
+static InstructionPace pace_of(const Sim *sim, double bound, double overlap, const Totals *start,
+                               const Totals *now, const Totals *all) {
     double left = (double)MAX(all->counters.instructions - now->counters.instructions, 1),
            cycles = (double)MAX(all->warp_cycles - now->warp_cycles, 0), own = cycles;
     static const WarpState contention[] = {STATE_BARRIER, STATE_UNIT, STATE_READY};
     for (size_t i = 0; i < COUNT(contention); i++)
         own -= (double)(all->states[contention[i]] - now->states[contention[i]]);
-    double warps_in_sm =
-        ratio((double)(now->warp_cycles - start->warp_cycles),
-              (double)((now->cycles - start->cycles) * MIN(grid_blocks(sim), gpu_of(sim)->sms)));
-    return (InstructionPace){MAX(ratio(cycles / left, warps_in_sm), bound), MAX(own / left, 1)};
+    double warp_cycles = (double)(now->warp_cycles - start->warp_cycles),
+           sm_cycles =
+               (double)((now->cycles - start->cycles) * MIN(grid_blocks(sim), gpu_of(sim)->sms)),
+           queued = (double)(now->states[STATE_UNIT] + now->states[STATE_READY] -
+                             start->states[STATE_UNIT] - start->states[STATE_READY]),
+           by_costs = MAX(cycles / left * ratio(sm_cycles, warp_cycles), bound),
+           by_rate = MAX(ratio(sm_cycles,
+                               (double)(now->counters.instructions - start->counters.instructions)),
+                         bound),
+           weight = overlap * ratio(queued, warp_cycles),
+           each = weight * by_rate + (1 - weight) * by_costs;
+    return (InstructionPace){.sm_cycles_each = each,
+                             .warp_cycles_each = MAX(own / left, 1),
+                             .doubt = MIN(fabs(each - by_rate), fabs(each - by_costs)) / each};
 }
 
 static void count_states(const Kernel *kernel, const LineCounts *lines, double ready_share,
@@ -275,14 +283,15 @@ static double ready_share_of(const Totals *totals) {
                  (double)(totals->states[STATE_READY] + totals->states[STATE_UNIT]));
 }
 
-Totals estimate_project(Arena *arena, Sim *sim, const WarmupCounts *warmup,
-                        const FunctionalResult *work, LineCounts *lines) {
+Projection estimate_project(Arena *arena, const Sim *sim, const WindowStart *window_start,
+                            const FunctionalResult *work, LineCounts *lines) {
     const Kernel *kernel = sim_launch(sim)->kernel;
-    const Totals now = sim_totals(sim), *start = &warmup->totals;
+    const Totals now = sim_totals(sim), *start = &window_start->totals;
     double window = (double)(now.counters.instructions - start->counters.instructions);
     sim_line_counts(sim, lines);
-    double bound = throughput_bound(sim, work, lines);
-    project_lines(sim, warmup, work,
+    double bound = throughput_bound(sim, work, lines),
+           overlap = mix_overlap(sim, window_start, work, lines);
+    project_lines(sim, window_start, work,
                   ratio((double)(now.warp_cycles - start->warp_cycles), window) - 1, lines);
     Totals all = now;
     LineCounts sum = totals_count_work(kernel, lines, &all);
@@ -295,24 +304,32 @@ Totals estimate_project(Arena *arena, Sim *sim, const WarmupCounts *warmup,
     extend_counts(&all.counters.traffic, &start->counters.traffic, sizeof(MemoryTraffic), sectors);
     count_states(kernel, lines, ready_share_of(&now), &all);
 
-    InstructionPace pace = pace_of(sim, bound, start, &now, &all);
+    InstructionPace pace = pace_of(sim, bound, overlap, start, &now, &all);
     all.counters.sm_cycles = now.counters.sm_cycles;
-    all.cycles +=
-        llround(place_blocks(arena, sim, work, &pace, now.blocks_started, &all.counters.sm_cycles));
+    int64_t unused = 0;
+    double rest = place_blocks(arena, sim, work, &pace, gpu_of(sim)->policy, now.blocks_started,
+                               &all.counters.sm_cycles),
+           rest_if_even = place_blocks(arena, sim, work, &pace, POLICY_ROUND_ROBIN,
+                                       now.blocks_started, &unused);
+    all.cycles += llround(rest);
     if (gpu_of(sim)->start_rate)
         all.cycles = MAX(all.cycles, now.cycles + (grid_blocks(sim) - now.blocks_started) * 100 /
                                                       gpu_of(sim)->start_rate);
     Cycle drained = sim_drained_at(sim), backlog = drained - now.cycles,
-          growth = backlog - (warmup->memory_idle - start->cycles);
+          growth = backlog - (window_start->memory_idle - start->cycles);
     if (growth > (now.cycles - start->cycles) / 16)
-        all.cycles =
-            MAX(all.cycles, drained + llround((double)(drained - warmup->memory_idle) * sectors));
+        all.cycles = MAX(
+            all.cycles, drained + llround((double)(drained - window_start->memory_idle) * sectors));
     all.cycles = MAX(all.cycles, drained);
     all.outcome = OUTCOME_FINISHED;
     all.blocks_started = all.blocks_done = grid_blocks(sim);
     all.divergent_branches = work->state.divergent_branches;
-    sim_end_at(sim, all.cycles);
-    return all;
+    /* How far a greedy policy lets old blocks run ahead may be off by half. How far each running
+     * block has come is not known at all, which matters if they differ in length. */
+    return (Projection){.totals = all,
+                        .doubt = (pace.doubt * rest + fabs(rest - rest_if_even) / 2) /
+                                     (double)all.cycles +
+                                 uneven_share(sim, work, now.blocks_started, sum.issued) / 4};
 }
 
 void estimate_scale(Totals *totals, LineCounts *lines, int count, double factor) {

@@ -3,24 +3,37 @@
 #pragma once
 
 #include "functional/functional.h"
+#include "launch/l2_replay.h"
 #include "timing/sim.h"
 
-enum { ESTIMATE_BUDGET = 4000000 }; /* warp instructions: about a second */
+/* Both are in warp instructions: the least that a sample has, and those between two reports of
+ * progress. */
+enum { ESTIMATE_BUDGET = 4000000, PROGRESS_INSTRUCTIONS = 500000 };
 
-/* The counts of a run at the end of its warm-up, where the measured window begins. */
+/* What is known of a whole launch before it is timed. */
+typedef struct {
+    FunctionalResult functional;
+    MemoryDemand demand;
+    /* These two come from the PTX, even if SASS is timed. */
+    const Profile *profile;
+    ReplayedTraffic traffic;
+} KnownWork;
+
+/* The counts of a run where the window begins, whose rates are projected. */
 typedef struct {
     Totals totals;
     LineCounts *lines;
     Cycle memory_idle;
-} WarmupCounts;
+} WindowStart;
 
-/* Runs a new `sim` for about `budget` of the launch's `instructions`, or longer while L2 is
- * filling. */
-WarmupCounts estimate_sample(Arena *arena, Sim *sim, int64_t budget, int64_t instructions,
-                             ProgressHook progress);
+typedef struct {
+    Totals totals;
+    double doubt; /* the share of the cycles that may be wrong, even if the window is typical */
+} Projection;
+
 /* Projects the totals and `lines` of the whole launch, from a sample that is still running and a
- * functional run that finished. It moves the device's clock to the projected end. */
-Totals estimate_project(Arena *arena, Sim *sim, const WarmupCounts *warmup,
-                        const FunctionalResult *work, LineCounts *lines);
+ * functional run that finished. */
+Projection estimate_project(Arena *arena, const Sim *sim, const WindowStart *window_start,
+                            const FunctionalResult *work, LineCounts *lines);
 /* Scales the counts and cycles in place, to those of `factor` times the work. */
 void estimate_scale(Totals *totals, LineCounts *lines, int count, double factor);

@@ -1,32 +1,29 @@
-/* A timed launch runs twice from one snapshot of memory:
+/* A launch goes through these steps:
  *
  * 1. The functional engine runs all of it, with the hazard checker if that is asked for. This gives
- *    the values and the exact instruction counts.
- * 2. The timing engine runs it again. If the launch is much longer than the budget, only its start
- *    is timed, and estimate.c projects the rest from the counts of step 1.
+ *    the values, the exact instruction counts, and a profile of its use of memory.
+ * 2. If its series has an earlier launch with a like signature, it borrows that launch's times.
+ * 3. Otherwise the timed engine runs it again, from a snapshot of memory. Of a long launch only a
+ *    sample is timed. Then memory goes back to what step 1 left.
  *
- * Then memory goes back to what step 1 left. */
+ * If the launch was not timed to its end, its profile is played on L2. */
 #include "launch/launcher.h"
 
+#include "launch/clock_reads.h"
+#include "launch/sampling.h"
+#include "launch/sass_work.h"
 #include "simt/link.h"
 
 typedef struct {
     const LaunchRequest *request;
-    const LaunchRequest *sass_request; /* the same launch as SASS, for launch_run_with_sass */
-    Launch timed; /* for the timing engine; no instruction limit if that applies per block */
+    Launch timed; /* for the timed engine; no instruction limit if that applies per block */
     Sim *sim;
     const Findings *findings;
+    Profile *profile; /* null if the launch is timed whole or not at all */
+    FunctionalResult work;
     MemorySnapshot *before, *after;
     Results results;
 } LaunchRun;
-
-static void set_counts(Results *results, LineCounts *lines, const InstructionCount *counts) {
-    for (int pc = 0; pc < results->launch->kernel->code.count; pc++) {
-        lines[pc].issued = counts[pc].issued;
-        lines[pc].threads = counts[pc].threads;
-    }
-    totals_count_work(results->launch->kernel, lines, &results->totals);
-}
 
 static MemorySnapshot *take_snapshot(ErrorContext *errors, Memory *memory) {
     MemorySnapshot *snapshot = memory_snapshot(memory);
@@ -35,21 +32,19 @@ static MemorySnapshot *take_snapshot(ErrorContext *errors, Memory *memory) {
     return snapshot;
 }
 
-/* Takes memory back or forward to a snapshot, and frees the snapshot. */
-static void restore_snapshot(ErrorContext *errors, Memory *memory, MemorySnapshot **snapshot) {
-    if (!memory_restore(memory, *snapshot))
+static void restore_snapshot(ErrorContext *errors, Memory *memory, const MemorySnapshot *snapshot) {
+    if (!memory_restore(memory, snapshot))
         error_raise_no_memory(errors);
-    memory_snapshot_free(memory, *snapshot);
-    *snapshot = NULL;
 }
 
-/* Runs `way`, and frees the run's snapshots and simulator, after an error too. */
+/* Runs `way`, and frees the run's snapshots, simulator and profile, after an error too. */
 static Results run_and_clean_up(ErrorContext *errors, void (*way)(ErrorContext *, void *),
                                 LaunchRun run) {
     bool succeeded = error_try(errors->arena, errors->error, way, &run);
     memory_snapshot_free(&run.request->device->memory, run.before);
     memory_snapshot_free(&run.request->device->memory, run.after);
     sim_free(run.sim);
+    profile_free(run.profile);
     if (!succeeded)
         error_propagate(errors);
     return run.results;
@@ -78,7 +73,7 @@ static void check_only(ErrorContext *errors, void *context) {
         job.code = &code;
     }
     run->results.findings = hazards_find(errors, &job, run->before, false).findings;
-    restore_snapshot(errors, job.memory, &run->before);
+    restore_snapshot(errors, job.memory, run->before);
 }
 
 const Findings *launch_find_hazards(ErrorContext *errors, const LaunchRequest *request,
@@ -98,6 +93,7 @@ const Findings *launch_find_hazards(ErrorContext *errors, const LaunchRequest *r
 static FunctionalResult run_functional(ErrorContext *errors, LaunchRun *run) {
     const LaunchRequest *request = run->request;
     FunctionalJob job = functional_job(request);
+    job.profile = run->profile;
     if (!request->checks_hazards || run->findings)
         return functional_run(errors, &job);
     CheckedRun checked = hazards_find(errors, &job, run->before, true);
@@ -105,157 +101,179 @@ static FunctionalResult run_functional(ErrorContext *errors, LaunchRun *run) {
     return checked.work;
 }
 
-static int64_t instructions_of(const LaunchRequest *request, const FunctionalResult *work) {
-    int64_t instructions = 0;
-    for (int pc = 0; pc < request->code->length; pc++)
-        instructions += work->counts[pc].issued;
-    return instructions;
+static Results untimed_results(Arena *arena, const LaunchRun *run) {
+    const Launch *launch = run->request->launch;
+    const FunctionalResult *work = &run->work;
+    int length = launch->kernel->code.count;
+    LineCounts *lines = NEW(arena, LineCounts, length);
+    for (int pc = 0; pc < length; pc++) {
+        lines[pc].issued = work->counts[pc].issued;
+        lines[pc].threads = work->counts[pc].threads;
+    }
+    Results results = {.launch = launch,
+                       .totals = {.outcome = work->state.outcome,
+                                  .divergent_branches = work->state.divergent_branches,
+                                  .blocks_started = work->blocks_started,
+                                  .blocks_done = work->blocks_done},
+                       .lines = lines,
+                       .message = span_string(arena, span_literal(work->state.message.text)),
+                       .stopped_at = work->state.stopped_at,
+                       .fault = work->state.fault,
+                       .printed = work->printed,
+                       .findings = run->findings,
+                       .ptx_instructions = functional_instructions(work, length)};
+    totals_count_work(launch->kernel, lines, &results.totals);
+    return results;
 }
 
-/* `instructions` is the functional engine's count. Warps that spin issue more than that under the
- * timing engine, so the run may go past it, by at most the launch's limit. */
-static void time_whole(LaunchRun *run, int64_t instructions) {
+/* Warps that spin issue more under the timed engine than under the functional engine, so the run
+ * may go past the functional engine's count, by at most the launch's limit. */
+static void time_to_the_end(LaunchRun *run) {
     const LaunchRequest *request = run->request;
+    int64_t instructions = run->results.ptx_instructions;
     while (!sim_outcome(run->sim) &&
            sim_instructions(run->sim) - instructions < request->launch->max_instructions) {
-        sim_run(run->sim, NEVER, ESTIMATE_BUDGET / 8);
+        sim_run(run->sim, NEVER, PROGRESS_INSTRUCTIONS);
         progress_report(request->timing_progress,
                         MIN(ratio((double)sim_instructions(run->sim), (double)instructions), 1),
                         sim_cycle(run->sim));
     }
 }
 
-/* Times the launch from the memory that it began with, and then puts back the functional engine's
- * memory. A launch of up to twice the budget is timed whole, since a sample that ends near the
- * launch's end says little, and the rest is cheap by then. */
-static WarmupCounts run_timing(ErrorContext *errors, LaunchRun *run, const FunctionalResult *work) {
+static void start_sim(ErrorContext *errors, LaunchRun *run, const Launch *launch,
+                      const LoweredCode *code) {
+    restore_snapshot(errors, &run->request->device->memory, run->before);
+    sim_free(run->sim);
+    run->timed = *launch;
+    if (launch->limits_each_block)
+        run->timed.max_instructions = INT64_MAX;
+    run->sim = sim_new(run->request->device, code, &run->timed, errors->error);
+    if (!run->sim)
+        error_propagate(errors);
+}
+
+static KnownWork known_work(ErrorContext *errors, LaunchRun *run, const Launch *launch,
+                            const LoweredCode *code) {
+    if (launch == run->request->launch)
+        return (KnownWork){.functional = run->work,
+                           .demand = profile_demand(run->profile, run->profile->count)};
+    FunctionalJob job = functional_job(run->request);
+    job.launch = launch;
+    job.code = code;
+    restore_snapshot(errors, job.memory, run->before);
+    return sass_work_count(errors, &job, &run->work, run->profile);
+}
+
+/* The profile is played on a copy of L2, which takes the place of the sample's L2 if the sample is
+ * enough. */
+static bool time_sample(ErrorContext *errors, LaunchRun *run, KnownWork *known, Totals *totals,
+                        LineCounts *lines) {
     const LaunchRequest *request = run->request;
-    Memory *memory = &request->device->memory;
-    int64_t instructions = instructions_of(request, work);
-    WarmupCounts warmup = {0};
-    run->after = take_snapshot(errors, memory);
-    restore_snapshot(errors, memory, &run->before);
-    if (instructions / 2 <= request->budget)
-        time_whole(run, instructions);
-    else
-        warmup = estimate_sample(errors->arena, run->sim, request->budget, instructions,
-                                 request->timing_progress);
-    restore_snapshot(errors, memory, &run->after);
-    return warmup;
+    Device *device = request->device, replayed = *device;
+    size_t bytes = device_l2_bytes(device);
+    replayed.l2_lines =
+        memcpy(arena_take_aligned(errors->arena, bytes, 1), device->l2_lines, bytes);
+    known->profile = run->profile;
+    known->traffic = l2_replay(errors->arena, &replayed, &run->timed, run->profile);
+    if (!sampling_project(errors->arena, run->sim, request->budget, known, request->timing_progress,
+                          totals, lines))
+        return false;
+    memcpy(device->l2_lines, replayed.l2_lines, bytes);
+    sim_end_at(run->sim, totals->cycles);
+    return true;
+}
+
+/* Times the launch as PTX or as SASS. Returns false, and gives no times, unless the timed engine
+ * comes to the same end as the functional engine did.
+ *
+ * A launch of up to twice the budget is timed whole, since a sample that ends near the launch's end
+ * says little. SASS may be several times as long as its PTX, so it is counted sooner. */
+static bool time_as(ErrorContext *errors, LaunchRun *run, const Launch *launch,
+                    const LoweredCode *code) {
+    const LaunchRequest *request = run->request;
+    Results *results = &run->results;
+    bool may_sample = run->profile && results->totals.outcome == OUTCOME_FINISHED &&
+                      results->ptx_instructions > request->budget;
+    KnownWork known = may_sample ? known_work(errors, run, launch, code) : (KnownWork){0};
+    if (may_sample && known.functional.state.outcome != OUTCOME_FINISHED)
+        return false;
+    start_sim(errors, run, launch, code);
+    LineCounts *lines = NEW(errors->arena, LineCounts, code->length);
+    Totals totals;
+    results->is_estimated =
+        may_sample &&
+        functional_instructions(&known.functional, code->length) / 2 > request->budget &&
+        time_sample(errors, run, &known, &totals, lines);
+    if (!results->is_estimated) {
+        time_to_the_end(run);
+        totals = sim_totals(run->sim);
+        sim_line_counts(run->sim, lines);
+    }
+    if (totals.outcome != results->totals.outcome)
+        return false;
+    results->launch = launch;
+    results->totals = totals;
+    results->lines = lines;
+    return results->has_clock = true;
+}
+
+/* A launch that does not finish is timed as PTX, since the PTX tells why it stopped. */
+static void time_launch(ErrorContext *errors, LaunchRun *run, bool shows_clock) {
+    const LaunchRequest *request = run->request;
+    Results *results = &run->results;
+    bool has_finished = results->totals.outcome == OUTCOME_FINISHED;
+    run->after = take_snapshot(errors, &request->device->memory);
+    if (!(request->sass_launch && has_finished &&
+          time_as(errors, run, request->sass_launch, request->sass_code)))
+        time_as(errors, run, request->launch, request->code);
+    if (shows_clock && has_finished && results->has_clock) {
+        results->printed = sim_printed(run->sim);
+        results->printed.text =
+            arena_string(errors->arena, results->printed.bytes ? results->printed.text : "",
+                         results->printed.bytes);
+    } else {
+        restore_snapshot(errors, &request->device->memory, run->after);
+    }
+}
+
+static void borrow_or_time(ErrorContext *errors, LaunchRun *run) {
+    const LaunchRequest *request = run->request;
+    const Kernel *kernel = request->launch->kernel;
+    Signature signature = signature_of(errors->arena, &run->work, run->profile);
+    const TimedLaunch *earlier = series_find(request->series, kernel, &signature);
+    if (earlier) {
+        series_borrow_times(errors->arena, &run->results, earlier,
+                            earlier->kept.is_sass ? request->sass_launch : request->launch);
+        l2_replay(errors->arena, request->device, run->results.launch, run->profile);
+        request->device->state->clock += run->results.totals.cycles;
+        return;
+    }
+    time_launch(errors, run, false);
+    if (run->results.has_clock)
+        series_add(request->series, kernel, &signature, &run->results);
 }
 
 static void run_engines(ErrorContext *errors, void *context) {
     LaunchRun *run = context;
     const LaunchRequest *request = run->request;
     const Launch *launch = request->launch;
-    WarmupCounts warmup = {0};
+    bool shows_clock = request->budget && clock_shows_in_results(errors->arena, launch->kernel);
     if (request->checks_hazards && launch->kernel->sass)
         run->findings = launch_find_hazards(errors, request, INT64_MAX);
-    if (request->budget) {
-        run->sim = sim_new(request->device, request->code, &run->timed, errors->error);
-        if (!run->sim)
-            error_propagate(errors);
-    }
+    if (request->budget && request->budget < NEVER && !shows_clock)
+        run->profile = profile_new(errors->arena, request->device, launch, true);
     if (request->budget || (request->checks_hazards && !run->findings))
         run->before = take_snapshot(errors, &request->device->memory);
     /* The functional engine goes first, since it sees sooner that a kernel is endless. */
-    FunctionalResult work = run_functional(errors, run);
-    if (run->sim && work.state.outcome != OUTCOME_LIMIT)
-        warmup = run_timing(errors, run, &work);
-    Results *results = &run->results;
-    LineCounts *lines = NEW(errors->arena, LineCounts, request->code->length);
-    *results =
-        (Results){.launch = launch,
-                  .totals = {.outcome = work.state.outcome,
-                             .divergent_branches = work.state.divergent_branches,
-                             .blocks_started = work.blocks_started,
-                             .blocks_done = work.blocks_done},
-                  .lines = lines,
-                  .message = span_string(errors->arena, span_literal(work.state.message.text)),
-                  .stopped_at = work.state.stopped_at,
-                  .fault = work.state.fault,
-                  .printed = work.printed,
-                  .findings = run->findings,
-                  .ptx_instructions = instructions_of(request, &work)};
-    Outcome timed = run->sim ? sim_outcome(run->sim) : OUTCOME_RUNNING;
-    if (timed == work.state.outcome) {
-        results->totals = sim_totals(run->sim);
-        sim_line_counts(run->sim, lines);
-    } else if (warmup.lines && work.state.outcome == OUTCOME_FINISHED) {
-        results->totals = estimate_project(errors->arena, run->sim, &warmup, &work, lines);
-        results->is_estimated = true;
-    } else {
-        set_counts(results, lines, work.counts);
-        return;
-    }
-    results->has_clock = true;
+    run->work = run_functional(errors, run);
+    run->results = untimed_results(errors->arena, run);
+    Outcome outcome = run->work.state.outcome;
+    if (request->series && run->profile && outcome == OUTCOME_FINISHED)
+        borrow_or_time(errors, run);
+    else if (request->budget && outcome != OUTCOME_LIMIT)
+        time_launch(errors, run, shows_clock);
 }
 
 Results launch_run(ErrorContext *errors, const LaunchRequest *request) {
-    LaunchRun run = {.request = request, .timed = *request->launch};
-    if (run.timed.limits_each_block)
-        run.timed.max_instructions = INT64_MAX;
-    return run_and_clean_up(errors, run_engines, run);
-}
-
-static void run_ptx_then_sass(ErrorContext *errors, void *context) {
-    LaunchRun *run = context;
-    Memory *memory = &run->request->device->memory;
-    LaunchRequest untimed = *run->request;
-    untimed.budget = 0;
-    run->before = take_snapshot(errors, memory);
-    Results ptx_results = run->results = launch_run(errors, &untimed);
-    if (ptx_results.totals.outcome == OUTCOME_LIMIT)
-        return;
-    run->after = take_snapshot(errors, memory);
-    bool is_timed = ptx_results.totals.outcome == OUTCOME_FINISHED;
-    if (is_timed) {
-        restore_snapshot(errors, memory, &run->before);
-        run->before = take_snapshot(errors, memory);
-        run->results = launch_run(errors, run->sass_request);
-        is_timed = run->results.totals.outcome == OUTCOME_FINISHED;
-    }
-    /* A launch that does not finish is timed as PTX, since the PTX tells why it stopped. */
-    if (!is_timed) {
-        LaunchRequest unchecked = *run->request;
-        unchecked.checks_hazards = false;
-        restore_snapshot(errors, memory, &run->before);
-        run->results = launch_run(errors, &unchecked);
-    }
-    restore_snapshot(errors, memory, &run->after);
-    run->results.printed = ptx_results.printed;
-    run->results.findings = ptx_results.findings;
-    run->results.ptx_instructions = ptx_results.totals.counters.instructions;
-}
-
-Results launch_run_with_sass(ErrorContext *errors, const LaunchRequest *request,
-                             const Launch *launch, const LoweredCode *code) {
-    LaunchRequest sass_request = *request;
-    sass_request.launch = launch;
-    sass_request.code = code;
-    sass_request.checks_hazards = false;
-    return run_and_clean_up(errors, run_ptx_then_sass,
-                            (LaunchRun){.request = request, .sass_request = &sass_request});
-}
-
-void launch_borrow_times(Arena *arena, Results *results, const Results *earlier,
-                         const Launch *launch) {
-    int count = launch->kernel->code.count;
-    Totals functional_totals = results->totals;
-    LineCounts *lines =
-        memcpy(NEW(arena, LineCounts, count), earlier->lines, count * sizeof *lines);
-    results->totals = earlier->totals;
-    estimate_scale(&results->totals, lines, count,
-                   ratio((double)results->ptx_instructions, (double)earlier->ptx_instructions));
-    /* The functional run has counted the PTX exactly. The counts of SASS can only be scaled. */
-    for (int pc = 0; pc < count && !launch->kernel->sass; pc++) {
-        lines[pc].issued = results->lines[pc].issued;
-        lines[pc].threads = results->lines[pc].threads;
-    }
-    if (!launch->kernel->sass)
-        results->totals.divergent_branches = functional_totals.divergent_branches;
-    totals_count_work(launch->kernel, lines, &results->totals);
-    results->launch = launch;
-    results->lines = lines;
-    results->has_clock = results->is_estimated = true;
+    return run_and_clean_up(errors, run_engines, (LaunchRun){.request = request});
 }

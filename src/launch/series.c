@@ -1,47 +1,109 @@
 #include "launch/series.h"
 
-#include "simt/link.h"
+#include "launch/estimate.h"
 
-#include <math.h>
+#include <stdlib.h>
 
-/* Both are in warp instructions. SETUP_COST is charged for starting the timing engine, so that a
+/* Both are in warp instructions. SETUP_COST is charged for starting the timed engine, so that a
  * series of tiny launches also comes to borrow. */
-enum { SERIES_BUDGET = 2 * ESTIMATE_BUDGET, SETUP_COST = 40000 };
-#define MAX_DRIFT 0.25
+enum { SERIES_BUDGET = ESTIMATE_BUDGET / 2, SETUP_COST = 40000 };
+/* Like launches differ by at most one part in TOLERANCE. A figure may also differ by one for every
+ * SLACK instructions, since a few sectors more or less do not show in a long launch. */
+enum { TOLERANCE = 50, SLACK = 10000 };
 
-static void keep_sample(Arena *lasting, LaunchSeries *series, const Results *results) {
+void kept_results_set(Arena *lasting, KeptResults *kept, const Results *results) {
     const Kernel *kernel = results->launch->kernel;
-    size_t bytes = kernel->code.count * sizeof(LineCounts);
-    bool has_room = series->sample.lines && series->sample_is_sass == (kernel->sass != NULL);
-    LineCounts *lines =
-        has_room ? (LineCounts *)series->sample.lines : arena_take(lasting, bytes, 1);
-    series->sample = (Results){.totals = results->totals,
-                               .lines = memcpy(lines, results->lines, bytes),
-                               .ptx_instructions = results->ptx_instructions};
-    series->sample_is_sass = kernel->sass;
+    if (kept->room < kernel->code.count)
+        kept->lines = NEW(lasting, LineCounts, kept->room = kernel->code.count);
+    memcpy(kept->lines, results->lines, kernel->code.count * sizeof *kept->lines);
+    kept->is_sass = kernel->sass;
+    kept->results = (Results){.totals = results->totals,
+                              .lines = kept->lines,
+                              .message = "",
+                              .has_clock = results->has_clock,
+                              .is_estimated = results->is_estimated,
+                              .ptx_instructions = results->ptx_instructions};
 }
 
-Results series_run(ErrorContext *errors, Arena *lasting, LaunchSeries *series,
-                   LaunchRequest request, const Kernel *sass_kernel, const LoweredCode *sass_code) {
-    bool borrows = request.budget < NEVER && series->timed_instructions >= SERIES_BUDGET;
-    request.budget = borrows ? 0 : request.budget;
-    Launch *sass_launch = NEW(errors->arena, Launch, 1);
-    if (sass_kernel)
-        *sass_launch = launch_with_kernel(errors->arena, request.launch, sass_kernel);
-    Results results = request.budget && sass_kernel
-                          ? launch_run_with_sass(errors, &request, sass_launch, sass_code)
-                          : launch_run(errors, &request);
-    if (borrows && results.totals.outcome == OUTCOME_FINISHED) {
-        launch_borrow_times(errors->arena, &results, &series->sample,
-                            series->sample_is_sass ? sass_launch : request.launch);
-        if (fabs(ratio((double)results.ptx_instructions, (double)series->sample.ptx_instructions) -
-                 1) > MAX_DRIFT)
-            series->timed_instructions = SERIES_BUDGET / 2;
-    } else if (results.has_clock) {
-        series->timed_instructions +=
-            MIN(results.totals.counters.instructions, ESTIMATE_BUDGET) + SETUP_COST;
-        if (series->timed_instructions >= SERIES_BUDGET)
-            keep_sample(lasting, series, &results);
+Signature signature_of(Arena *arena, const FunctionalResult *work, const Profile *profile) {
+    MemoryDemand demand = profile_demand(profile, profile->count);
+    ReplayedTraffic traffic = l2_replay_peek(arena, profile->device, profile);
+    int64_t longest = 0;
+    for (int i = 0; i < profile->count; i++)
+        longest = MAX(longest, work->blocks[i].longest);
+    return (Signature){.figures = {[SIGNATURE_LONGEST_WARP] = longest,
+                                   [SIGNATURE_GLOBAL_SECTORS] = demand.global_sectors,
+                                   [SIGNATURE_GLOBAL_LINES] = demand.global_lines,
+                                   [SIGNATURE_SHARED_PASSES] = demand.shared_passes,
+                                   [SIGNATURE_CONSTANT_PASSES] = demand.constant_passes,
+                                   [SIGNATURE_TRACED_LINES] = profile_traced_lines(profile),
+                                   [SIGNATURE_COLD_SECTORS] = traffic.dram_sectors,
+                                   [SIGNATURE_ATOMIC_CYCLES] = traffic.atomic_busy_cycles},
+                       .counts = work->counts};
+}
+
+static bool is_alike(const Signature *a, const Signature *b, int length) {
+    int64_t instructions = 0, moved = 0;
+    for (int pc = 0; pc < length; pc++) {
+        instructions += a->counts[pc].issued;
+        moved += llabs(a->counts[pc].issued - b->counts[pc].issued);
     }
-    return results;
+    bool is_near = moved <= instructions / TOLERANCE;
+    for (int i = 0; i < SIGNATURE_COUNT; i++)
+        is_near &=
+            llabs(a->figures[i] - b->figures[i]) <=
+            a->figures[i] / TOLERANCE + (i == SIGNATURE_LONGEST_WARP ? 0 : instructions / SLACK);
+    return is_near;
+}
+
+const TimedLaunch *series_find(const LaunchSeries *series, const Kernel *kernel,
+                               const Signature *signature) {
+    if (series->timed_instructions < SERIES_BUDGET)
+        return NULL;
+    for (int64_t age = 1; age <= MIN(series->timed_count, SERIES_TIMED_LAUNCHES); age++) {
+        const TimedLaunch *timed =
+            series->timed[(series->timed_count - age) % SERIES_TIMED_LAUNCHES];
+        if (is_alike(signature, &timed->signature, kernel->code.count))
+            return timed;
+    }
+    return NULL;
+}
+
+void series_add(LaunchSeries *series, const Kernel *kernel, const Signature *signature,
+                const Results *results) {
+    series->timed_instructions += results->totals.counters.instructions + SETUP_COST;
+    TimedLaunch **place = &series->timed[series->timed_count % SERIES_TIMED_LAUNCHES];
+    if (!*place) {
+        InstructionCount *counts = NEW(series->arena, InstructionCount, kernel->code.count);
+        *place = NEW(series->arena, TimedLaunch, 1);
+        (*place)->signature.counts = counts;
+    }
+    TimedLaunch *timed = *place;
+    kept_results_set(series->arena, &timed->kept, results);
+    memcpy(timed->signature.figures, signature->figures, sizeof signature->figures);
+    memcpy(timed->signature.counts, signature->counts,
+           kernel->code.count * sizeof *signature->counts);
+    series->timed_count++;
+}
+
+void series_borrow_times(Arena *arena, Results *results, const TimedLaunch *earlier,
+                         const Launch *launch) {
+    const Results *lender = &earlier->kept.results;
+    int count = launch->kernel->code.count;
+    Totals functional_totals = results->totals;
+    LineCounts *lines = memcpy(NEW(arena, LineCounts, count), lender->lines, count * sizeof *lines);
+    results->totals = lender->totals;
+    estimate_scale(&results->totals, lines, count,
+                   ratio((double)results->ptx_instructions, (double)lender->ptx_instructions));
+    /* The functional run has counted the PTX exactly. The counts of SASS can only be scaled. */
+    for (int pc = 0; pc < count && !launch->kernel->sass; pc++) {
+        lines[pc].issued = results->lines[pc].issued;
+        lines[pc].threads = results->lines[pc].threads;
+    }
+    if (!launch->kernel->sass)
+        results->totals.divergent_branches = functional_totals.divergent_branches;
+    totals_count_work(launch->kernel, lines, &results->totals);
+    results->launch = launch;
+    results->lines = lines;
+    results->has_clock = results->is_estimated = true;
 }

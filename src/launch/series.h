@@ -1,24 +1,64 @@
-/* Decides which of a kernel's repeated launches are timed, and which borrow their times.
- *
- * A series is the launches of one kernel with one shape. Its first launches are timed, until 8
- * million warp instructions have been. Later launches only compute their values. They borrow the
- * times of the last timed launch, scaled by their own count of instructions. If that count differs
- * from the timed launch's by more than a quarter, the series goes back to timing for a while.
- *
- * For example, of 1,000 launches with a million instructions each, the first 8 are timed. */
+/* The launches of one kernel with one shape are a series. Once a series has been timed for a while,
+ * a launch borrows the times of an earlier launch with a like signature: as many of each
+ * instruction, as many sectors, passes and atomic turns, and data that is as warm. Any other launch
+ * is timed. So of 1,000 steps of a stencil only the first few are timed, but a launch with another
+ * stride is timed wherever it comes. */
 #pragma once
 
-#include "launch/launcher.h"
+#include "functional/functional.h"
+#include "launch/l2_replay.h"
+#include "launch/metrics.h"
 
-/* Starts zeroed. */
+typedef enum {
+    SIGNATURE_LONGEST_WARP,
+    SIGNATURE_GLOBAL_SECTORS,
+    SIGNATURE_GLOBAL_LINES,
+    SIGNATURE_SHARED_PASSES,
+    SIGNATURE_CONSTANT_PASSES,
+    SIGNATURE_TRACED_LINES,
+    SIGNATURE_COLD_SECTORS,
+    SIGNATURE_ATOMIC_CYCLES,
+    SIGNATURE_COUNT
+} SignatureFigure;
+
+/* What the time of a launch depends on, as far as the functional engine can tell. */
 typedef struct {
-    int64_t timed_instructions; /* what timing the series has cost so far */
-    Results sample;             /* only the figures of the launch whose times are borrowed */
-    bool sample_is_sass;
+    int64_t figures[SIGNATURE_COUNT];
+    InstructionCount *counts; /* of the instructions that the functional engine ran */
+} Signature;
+
+/* The results of a launch, with their own copy of its counts by instruction. */
+typedef struct {
+    Results results;
+    LineCounts *lines;
+    int room;
+    bool is_sass;
+} KeptResults;
+
+typedef struct {
+    Signature signature;
+    KeptResults kept;
+} TimedLaunch;
+
+enum { SERIES_TIMED_LAUNCHES = 32 };
+
+/* Starts zeroed but for its arena, which must last as long as the series. */
+typedef struct {
+    Arena *arena;
+    int64_t timed_instructions;                /* what timing the series has cost so far */
+    TimedLaunch *timed[SERIES_TIMED_LAUNCHES]; /* the latest, as a ring */
+    int64_t timed_count;
 } LaunchSeries;
 
-/* Runs the next launch of the series, as launch_run does. If `sass_kernel` is not null, it and its
- * `sass_code` are timed in place of the request's PTX. `lasting` must last as long as the series.
- */
-Results series_run(ErrorContext *errors, Arena *lasting, LaunchSeries *series,
-                   LaunchRequest request, const Kernel *sass_kernel, const LoweredCode *sass_code);
+void kept_results_set(Arena *lasting, KeptResults *kept, const Results *results);
+/* Must be called before the launch changes L2. */
+Signature signature_of(Arena *arena, const FunctionalResult *work, const Profile *profile);
+/* Returns the earlier launch whose times a launch of `kernel` may borrow, or null. */
+const TimedLaunch *series_find(const LaunchSeries *series, const Kernel *kernel,
+                               const Signature *signature);
+void series_add(LaunchSeries *series, const Kernel *kernel, const Signature *signature,
+                const Results *results);
+/* Gives untimed `results` the times of `earlier`, scaled by the ratio of their PTX instructions.
+ * `launch` is the present launch as PTX or as SASS, whichever `earlier` timed. */
+void series_borrow_times(Arena *arena, Results *results, const TimedLaunch *earlier,
+                         const Launch *launch);

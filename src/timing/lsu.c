@@ -4,29 +4,6 @@
 #include "simt/memory/coalescer_inline.h"
 #include "timing/async_copy_waits.h"
 
-__attribute__((noinline)) static BankPasses
-find_passes(const GpuConfig *gpu, const Modifiers *modifiers, const Access *access) {
-    if (access->space == SPACE_SHARED &&
-        (access->bytes > WORD_BYTES ||
-         (access->loads && access->stores && !modifiers->counts_lanes)))
-        return bank_count_shared_passes(gpu, access);
-    int ways = bank_conflict_degree(gpu, access);
-    return (BankPasses){.ideal = 1, .with_conflicts = ways, .with_atomics = ways};
-}
-
-/* Moving an address pattern by whole words only rotates the banks, so its passes stay the same. */
-INLINE BankPasses bank_passes(const Sim *sim, const Op *op, const Access *access) {
-    if (!access->pattern || access->bytes < WORD_BYTES)
-        return find_passes(&sim->gpu, &op->instruction->modifiers, access);
-    CachedPasses *known = &sim->cached_passes[op->access_number];
-    if (known->pattern != access->pattern || known->space != access->space)
-        *known =
-            (CachedPasses){.pattern = access->pattern,
-                           .space = access->space,
-                           .passes = find_passes(&sim->gpu, &op->instruction->modifiers, access)};
-    return known->passes;
-}
-
 /* Times one access of shared memory, each pass of which takes `cycles`. */
 INLINE MemoryResponse time_shared(const Sim *sim, BankPasses passes, int64_t cycles,
                                   LineCounts *line) {
@@ -41,34 +18,12 @@ INLINE MemoryResponse time_shared(const Sim *sim, BankPasses passes, int64_t cyc
     return response;
 }
 
-/* Sends a global atomic to the atomic units. In one turn a unit updates any different addresses of
- * one sector, so a sector takes as many turns as its busiest address has lanes. */
 static void queue_atomics(const MemoryRequest *request, const Access *access) {
-    int shift = request->device->sector_shift, count = 0;
-    struct {
-        uint64_t address;
-        int lanes, turns; /* `turns` is for the whole sector, and is kept with its first address */
-    } seen[MAX_LANES];
-    EACH_BIT (lane, access->lanes) {
-        uint64_t address = access->address[lane];
-        int first = 0;
-        while (first < count && seen[first].address >> shift != address >> shift)
-            first++;
-        int at = first;
-        while (at < count && seen[at].address != address)
-            at++;
-        if (at == count) {
-            seen[count].address = address;
-            seen[count].lanes = seen[count].turns = 0;
-            count++;
-        }
-        seen[at].lanes++;
-        seen[first].turns = MAX(seen[first].turns, seen[at].lanes);
-    }
-    for (int i = 0; i < count; i++) {
-        request->response->sharers = MAX(request->response->sharers, seen[i].turns);
-        if (seen[i].turns)
-            hierarchy_queue_atomic(request, seen[i].address, seen[i].turns);
+    AtomicTurns sectors[MAX_LANES];
+    for (int i = 0, count = coalesce_atomic_turns(request->device, access, sectors); i < count;
+         i++) {
+        request->response->sharers = MAX(request->response->sharers, sectors[i].turns);
+        hierarchy_queue_atomic(request, sectors[i].address, sectors[i].turns);
     }
 }
 
@@ -77,7 +32,7 @@ static void queue_atomics(const MemoryRequest *request, const Access *access) {
 INLINE int global_passes(const Sim *sim, const Op *op, const Access *access,
                          const LineRequests *all) {
     int ways = sim->l1.sets && access->space != SPACE_LOCAL
-                   ? bank_passes(sim, op, access).with_conflicts
+                   ? bank_passes(&sim->gpu, sim->cached_passes, op, access).with_conflicts
                    : 1;
     if (all->count == 1)
         return ways;
@@ -156,7 +111,8 @@ INLINE IssueCost time_first_accesses(Sim *sim, const Sm *sm, const WarpSlot *slo
         const Access *access = &accesses->items[i];
         StateSpace its_space = space == SPACE_GENERIC ? access->space : space;
         if (its_space == SPACE_SHARED) {
-            responses[i] = time_shared(sim, bank_passes(sim, op, access), interval, line);
+            responses[i] = time_shared(sim, bank_passes(&sim->gpu, sim->cached_passes, op, access),
+                                       interval, line);
         } else {
             time_global(sim, sm, slot, op, access, its_space, interval, line, &responses[i]);
             cost.reason = STALL_MEMORY;
@@ -200,25 +156,14 @@ IssueCost lsu_time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const 
                                     : time_each)(sim, sm, slot, op, accesses, interval, responses);
 }
 
-/* The engine for bulk copies (TMA) asks global memory as a warp would whose lanes each move 16
- * bytes. Returns the cycle in which the last byte has been moved. */
+/* Returns the cycle in which the last byte has been moved. */
 static Cycle time_bulk_copy(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
                             BulkCopy copy) {
     bool stores = op->instruction->modifiers.space == SPACE_GLOBAL;
     Accesses piece = {.count = 1};
-    Access *access = piece.items;
     Cycle ready = 0;
-    for (uint32_t at = 0; at < copy.bytes; at += VREG_LANES * BULK_ALIGNMENT) {
-        int lanes = (int)MIN((copy.bytes - at) / BULK_ALIGNMENT, VREG_LANES);
-        *access = (Access){.space = SPACE_GLOBAL,
-                           .lanes = first_bits(lanes),
-                           .bytes = BULK_ALIGNMENT,
-                           .loads = !stores,
-                           .stores = stores,
-                           .lowest = (stores ? copy.to : copy.from) + at};
-        for (int lane = 0; lane < MAX_LANES; lane++)
-            access->highest = access->address[lane] =
-                access->lowest + (uint64_t)MIN(lane, lanes - 1) * BULK_ALIGNMENT;
+    for (uint32_t at = 0; at < copy.bytes; at += BULK_PIECE_BYTES) {
+        *piece.items = bulk_copy_piece(copy, stores, at);
         MemoryResponse response;
         IssueCost cost = time_one_global(sim, sm, slot, op, &piece, 1, &response);
         ready = MAX(ready, cost.ready);

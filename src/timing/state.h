@@ -119,13 +119,6 @@ typedef struct {
     DispatchPort items[MAX_PIPES];
 } ClassPorts;
 
-/* The bank conflicts of the address pattern that an instruction last had. */
-typedef struct {
-    uint64_t pattern;
-    StateSpace space;
-    BankPasses passes;
-} CachedPasses;
-
 /* A tick tests pipe groups as vectors of the host, and the first MIN_PIPE_GROUPS with no loop. */
 enum { GROUPS_PER_VECTOR = 4, MIN_PIPE_GROUPS = 12 };
 /* Jia et al. 2018 measured these figures of the constant cache on Volta. */

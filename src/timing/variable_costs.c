@@ -2,26 +2,11 @@
 
 #include "isa/matrices.h"
 
-static int different_addresses(const Access *access) {
-    if (access->lowest == access->highest)
-        return 1;
-    uint64_t seen[MAX_LANES];
-    int count = 0;
-    EACH_BIT (lane, access->lanes) {
-        int at = 0;
-        for (seen[count] = access->address[lane]; seen[at] != seen[count];)
-            at++;
-        count += at == count;
-    }
-    return count;
-}
-
-/* A constant load takes one pass for each different address among its lanes. */
 static IssueCost constant_cost(Sim *sim, LineCounts *line, int64_t interval,
                                const Accesses *accesses) {
     int passes = 0;
     for (int i = 0; i < accesses->count; i++)
-        passes += different_addresses(&accesses->items[i]);
+        passes += bank_constant_passes(&accesses->items[i]);
     line->constant_requests += passes > 0;
     line->constant_passes += passes;
     int64_t further = MAX(passes - 1, 0) * interval;

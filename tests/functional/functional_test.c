@@ -249,31 +249,6 @@ START_TEST(metrics_of_time_need_a_clock) {
 }
 END_TEST
 
-static const char *const SHRUNK[] = {
-    "params.blocks=600 l2.bytes=65536",    /* the loads always miss */
-    "params.blocks=600 params.span=1<<19", /* the loads miss until L2 has filled */
-    "params.blocks=600 params.fetches=0", "params.blocks=33 params.least=200 params.slope=0"};
-
-/* On 4 SMs, with a budget of about a seventh of the work. */
-START_TEST(estimate_is_near_the_exact_time) {
-    const char *text = read_text(source_path("tests/hardware/estimates/uneven.ini")),
-               *settings = text_of("gpu.sms=4 %s", SHRUNK[_i]);
-    Trial exact = run_text(text, settings);
-    Error error;
-    Results results;
-    Scenario *scenario =
-        scenario_build(exact.document, BASE_VARIANT, settings_of(settings), &error);
-    ck_assert(scenario_run(scenario, (LaunchRequest){.budget = sim_instructions(exact.sim) / 7},
-                           &results, &error));
-    ck_assert(results.is_estimated);
-    ck_assert_int_eq(results.totals.counters.instructions, sim_instructions(exact.sim));
-    ck_assert_double_eq_tol((double)results.totals.cycles / metric(&exact, "cycles"), 1, 0.15);
-    ck_assert(same_memory(&exact, &(Trial){.scenario = scenario}));
-    scenario_free(scenario);
-    trial_free(&exact);
-}
-END_TEST
-
 SUITE("values") {
     TEST(both_engines_leave_the_same_memory);
     TEST(threads_change_no_result);
@@ -281,5 +256,4 @@ SUITE("values") {
     TEST(blocks_print_in_order);
     TEST_EACH(threads_change_no_finding, ODD_BLOCKS);
     TEST(metrics_of_time_need_a_clock);
-    TEST_EACH(estimate_is_near_the_exact_time, SHRUNK);
 }

@@ -335,14 +335,14 @@ typedef struct {
 
 static void run_plainly(ErrorContext *errors, void *context) {
     const Comparison *job = context;
-    functional_run(errors,
-                   &(FunctionalJob){&job->scenario->device->memory,
-                                    &job->scenario->lowered,
-                                    &job->scenario->launch,
-                                    &(Observer){job->plain, .step = plain_step,
-                                                .access = plain_access, .barrier = plain_barrier},
-                                    1,
-                                    {0}});
+    functional_run(errors, &(FunctionalJob){.memory = &job->scenario->device->memory,
+                                            .code = &job->scenario->lowered,
+                                            .launch = &job->scenario->launch,
+                                            .observers = &(Observer){.context = job->plain,
+                                                                     .step = plain_step,
+                                                                     .access = plain_access,
+                                                                     .barrier = plain_barrier},
+                                            .threads = 1});
 }
 
 START_TEST(random_kernels_race_just_when_plain_clocks_say_so) {

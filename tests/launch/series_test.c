@@ -1,64 +1,162 @@
-/* Which of a kernel's repeated launches are timed, and which borrow times. */
-#include "launch/series.h"
+/* Which of a kernel's repeated launches are timed, which borrow times, and which are skipped. */
+#include "launch/repeats.h"
 #include "support.h"
 
+/* Launches of one scenario on one device. */
 typedef struct {
+    Trial trial;
     LaunchSeries *series;
-    LaunchRequest request;
+    Repeats repeats;
+    int64_t budget;
+    int progress_reports; /* the functional engine makes at least one if it runs */
     Results results;
-} SeriesStep;
+} Launches;
+
+static bool count_report(void *context, __attribute__((unused)) double share,
+                         __attribute__((unused)) Cycle cycle) {
+    ++*(int *)context;
+    return true;
+}
 
 static void run_step(ErrorContext *errors, void *context) {
-    SeriesStep *step = context;
-    step->results = series_run(errors, &scratch, step->series, step->request, NULL, NULL);
+    Launches *launches = context;
+    Scenario *scenario = launches->trial.scenario;
+    launches->progress_reports = 0;
+    launches->results =
+        repeats_run(errors, &launches->repeats,
+                    &(LaunchRequest){.device = scenario->device,
+                                     .code = &scenario->lowered,
+                                     .launch = &scenario->launch,
+                                     .series = launches->series,
+                                     .budget = launches->budget,
+                                     .threads = 1,
+                                     .progress = {count_report, &launches->progress_reports}});
 }
 
-/* Every block does equal work, so a launch's instructions are in proportion to its blocks. */
-static Results launch_blocks(LaunchSeries *series, int blocks, int64_t budget) {
-    Trial trial = load_text("[kernel]\nthreads = 32\ncode =\n  add.u32 a, %tid.x, 1\n",
-                            text_of("kernel.blocks=%d", blocks));
-    SeriesStep step = {.series = series,
-                       .request = {.device = trial.scenario->device,
-                                   .code = &trial.scenario->lowered,
-                                   .launch = &trial.scenario->launch,
-                                   .budget = budget,
-                                   .threads = 1}};
+static Results launch_again(Launches *launches) {
     Error error;
-    ck_assert_msg(error_try(&scratch, &error, run_step, &step), "%s", error.message);
-    trial_free(&trial);
-    return step.results;
+    ck_assert_msg(error_try(&scratch, &error, run_step, launches), "%s", error.message);
+    return launches->results;
 }
 
-static bool borrows(LaunchSeries *series, int blocks) {
-    return launch_blocks(series, blocks, ESTIMATE_BUDGET).is_estimated;
+#define SMALL_GPU "[gpu]\npreset = t4\nsms = 2\n[l2]\nbytes = 65536\n"
+
+/* The series has been timed for long enough to borrow. */
+static LaunchSeries *old_series(void) {
+    LaunchSeries *series = NEW(&scratch, LaunchSeries, 1);
+    *series = (LaunchSeries){.arena = &scratch, .timed_instructions = ESTIMATE_BUDGET / 2};
+    return series;
 }
 
-START_TEST(launches_borrow_after_8_million_timed_instructions) {
-    LaunchSeries series = {.timed_instructions = 7900000};
-    ck_assert(!borrows(&series, 100) && !borrows(&series, 100));
-    series.timed_instructions = 7999999;
-    double timed = (double)launch_blocks(&series, 100, ESTIMATE_BUDGET).totals.cycles;
-    Results borrowed = launch_blocks(&series, 120, ESTIMATE_BUDGET);
-    ck_assert(borrowed.is_estimated);
-    ck_assert_double_eq_tol((double)borrowed.totals.cycles, 1.2 * timed, 1);
-    ck_assert(!launch_blocks(&series, 100, NEVER).is_estimated);
+static Launches launches_of(LaunchSeries *series, const char *text, const char *settings) {
+    return (Launches){
+        .trial = load_text(text, settings), .series = series, .budget = ESTIMATE_BUDGET};
+}
+
+/* Each launch has a device of its own, so all find L2 cold. */
+static Results launch_cold(LaunchSeries *series, const char *settings) {
+    Launches launches = launches_of(
+        series,
+        SMALL_GPU "[params]\nshared_stride = 1\nstride = 1\nspread = 31\ntrips = 100\nreach = 1\n"
+                  "[array.x]\nlength = 65536\n[array.bins]\ntype = u32\nlength = 32\n"
+                  "[array.tile]\nspace = shared\nlength = 1024\n"
+                  "[kernel]\nblocks = 8\nthreads = 32\ncode =\n"
+                  "  mul.u32 i, %tid.x, shared_stride\n  ld.f32 a, tile[i]\n"
+                  "  mul.u32 j, %ctaid.x, 1024 * reach\n  mad.u32 j, %tid.x, stride, j\n"
+                  "  ld.f32 b, x[j]\n"
+                  "  and.b32 k, %tid.x, spread\n  red.add.u32 bins[k], 1\n  mov.u32 n, trips\n"
+                  " trip:\n  sub.u32 n, n, 1\n  setp.ne.u32 p, n, 0\n  @p bra trip\n",
+        settings);
+    Results results = launch_again(&launches);
+    trial_free(&launches.trial);
+    return results;
+}
+
+static const struct {
+    const char *settings;
+    bool borrows;
+} CHANGES[] = {{"", true},
+               {"params.trips=101", true},
+               {"params.trips=104", false},
+               /* An odd stride has no bank conflicts either. */
+               {"params.shared_stride=31", true},
+               {"params.shared_stride=2", false},
+               {"params.stride=2", false},
+               {"params.spread=0", false},
+               /* All blocks read the same line, so only one of them goes to DRAM. */
+               {"params.reach=0", false}};
+
+START_TEST(a_launch_borrows_only_from_a_like_one) {
+    LaunchSeries *series = old_series();
+    Results timed = launch_cold(series, ""), later = launch_cold(series, CHANGES[_i].settings);
+    ck_assert(!timed.is_estimated);
+    ck_assert(later.is_estimated == CHANGES[_i].borrows);
+    Results again = launch_cold(series, "");
+    ck_assert(again.is_estimated);
+    if (!CHANGES[_i].borrows)
+        ck_assert_int_eq(again.totals.cycles, timed.totals.cycles);
 }
 END_TEST
 
-static const struct {
-    int blocks;
-    bool keeps_borrowing;
-} DRIFTS[] = {{124, true}, {126, false}, {76, true}, {74, false}};
+START_TEST(the_first_launches_of_a_series_are_timed) {
+    LaunchSeries series = {.arena = &scratch};
+    ck_assert(!launch_cold(&series, "").is_estimated && !launch_cold(&series, "").is_estimated);
+}
+END_TEST
 
-START_TEST(timing_resumes_when_the_work_differs_by_a_quarter) {
-    LaunchSeries series = {.timed_instructions = 7999999};
-    borrows(&series, 100);
-    borrows(&series, DRIFTS[_i].blocks);
-    ck_assert(borrows(&series, DRIFTS[_i].blocks) == DRIFTS[_i].keeps_borrowing);
+/* The loop makes the launch long enough to be worth hashing memory for. */
+#define ADD_ONE(to)                                                                                \
+    SMALL_GPU "[array.x]\ntype = u32\nlength = 256\n[array.y]\ntype = u32\nlength = 256\n"         \
+              "[kernel]\nblocks = 8\nthreads = 32\ncode =\n  mad.u32 i, %ctaid.x, 32, %tid.x\n"    \
+              "  ld.u32 a, x[i]\n  add.u32 a, a, 1\n  st.u32 " to "[i], a\n  mov.u32 n, 20\n"      \
+              " trip:\n  sub.u32 n, n, 1\n  setp.ne.u32 p, n, 0\n  @p bra trip\n"
+
+static uint32_t *words_of(const Launches *launches, int array) {
+    Memory *memory = &launches->trial.scenario->device->memory;
+    return (uint32_t *)memory_writable(memory, memory->allocations[array], 0, sizeof(uint32_t));
+}
+
+START_TEST(a_warm_launch_does_not_borrow_from_a_cold_one) {
+    Launches launches = launches_of(old_series(), ADD_ONE("x"), "");
+    Results cold = launch_again(&launches), warm = launch_again(&launches),
+            third = launch_again(&launches);
+    ck_assert(!warm.is_estimated && third.is_estimated);
+    ck_assert_int_lt(warm.totals.cycles, cold.totals.cycles);
+    ck_assert_int_eq(third.totals.cycles, warm.totals.cycles);
+    launches.budget = NEVER;
+    ck_assert(!launch_again(&launches).is_estimated);
+    trial_free(&launches.trial);
+}
+END_TEST
+
+START_TEST(an_exact_repeat_is_skipped_until_memory_changes) {
+    Launches launches = launches_of(old_series(), ADD_ONE("y"), "");
+    launch_again(&launches);
+    Cycle warm = launch_again(&launches).totals.cycles;
+    for (int i = 0; i < 6; i++)
+        ck_assert_int_eq(launch_again(&launches).totals.cycles, warm);
+    ck_assert_int_eq(launches.progress_reports, 0);
+    *words_of(&launches, 0) = 41;
+    launch_again(&launches);
+    ck_assert_int_eq(*words_of(&launches, 1), 42);
+    trial_free(&launches.trial);
+}
+END_TEST
+
+START_TEST(a_launch_that_changes_memory_always_runs) {
+    Launches launches = launches_of(old_series(), ADD_ONE("x"), "");
+    uint32_t first = *words_of(&launches, 0);
+    for (int i = 0; i < 20; i++)
+        launch_again(&launches);
+    ck_assert_int_eq(*words_of(&launches, 0), first + 20);
+    trial_free(&launches.trial);
 }
 END_TEST
 
 SUITE("series") {
-    TEST(launches_borrow_after_8_million_timed_instructions);
-    TEST_EACH(timing_resumes_when_the_work_differs_by_a_quarter, DRIFTS);
+    TEST_EACH(a_launch_borrows_only_from_a_like_one, CHANGES);
+    TEST(the_first_launches_of_a_series_are_timed);
+    TEST(a_warm_launch_does_not_borrow_from_a_cold_one);
+    TEST(an_exact_repeat_is_skipped_until_memory_changes);
+    TEST(a_launch_that_changes_memory_always_runs);
 }

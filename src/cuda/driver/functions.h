@@ -4,11 +4,12 @@
 
 #include "cuda/driver/modules.h"
 #include "cuda/driver/objects.h"
-#include "launch/series.h"
+#include "launch/repeats.h"
 
 /* A function's launches with one shape and one amount of dynamic shared memory. */
 typedef struct {
     LaunchSeries timing;
+    Repeats repeats;
     int64_t saved;        /* how many of them were to be saved as scenarios */
     const char *scenario; /* the file name of the last that was saved, or empty */
 } FunctionSeries;

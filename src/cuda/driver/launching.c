@@ -10,6 +10,7 @@
 #include "host/crashes.h"
 #include "host/progress_bar.h"
 #include "report/summary.h"
+#include "simt/link.h"
 #include "simt/refusal.h"
 
 #include <stdlib.h>
@@ -23,6 +24,7 @@ static FunctionSeries *series_of(CudaFunction *function, const Launch *launch) {
               span_literal(arena_format(&cuda_context.arena, "%s", key.text)),
               function->series.count);
     FunctionSeries *series = NEW(&cuda_context.arena, FunctionSeries, 1);
+    series->timing.arena = &cuda_context.arena;
     series->scenario = "";
     return *APPEND(&cuda_context.arena, function->series) = series;
 }
@@ -63,13 +65,19 @@ static void run_engines(ErrorContext *errors, void *context) {
     LaunchRequest request = {.device = cuda_context.device,
                              .code = &function->code,
                              .launch = job->launch,
+                             .series = &job->series->timing,
                              .budget = settings->budget,
                              .threads = settings->threads,
                              .checks_hazards = !settings->skips_hazards,
                              .progress = {show_progress, &running},
                              .timing_progress = {show_progress, &timing}};
-    job->results = series_run(errors, &cuda_context.arena, &job->series->timing, request,
-                              function->sass_kernel, &function->sass_code);
+    if (function->sass_kernel) {
+        Launch *sass_launch = NEW(errors->arena, Launch, 1);
+        *sass_launch = launch_with_kernel(errors->arena, job->launch, function->sass_kernel);
+        request.sass_launch = sass_launch;
+        request.sass_code = &function->sass_code;
+    }
+    job->results = repeats_run(errors, &job->series->repeats, &request);
 }
 
 /* Passes the results on to the queue, the user and the session. */

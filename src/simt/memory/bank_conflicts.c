@@ -87,3 +87,27 @@ BankPasses bank_count_shared_passes(const GpuConfig *gpu, const Access *access) 
     return bank_count_passes(gpu, access, bank_phase_lanes(gpu, access),
                              access->loads && access->stores ? (int)gpu->atomics.passes : 0);
 }
+
+BankPasses bank_find_passes(const GpuConfig *gpu, const Modifiers *modifiers,
+                            const Access *access) {
+    if (access->space == SPACE_SHARED &&
+        (access->bytes > WORD_BYTES ||
+         (access->loads && access->stores && !modifiers->counts_lanes)))
+        return bank_count_shared_passes(gpu, access);
+    int ways = bank_conflict_degree(gpu, access);
+    return (BankPasses){.ideal = 1, .with_conflicts = ways, .with_atomics = ways};
+}
+
+int bank_constant_passes(const Access *access) {
+    if (access->lowest == access->highest)
+        return 1;
+    uint64_t seen[MAX_LANES];
+    int count = 0;
+    EACH_BIT (lane, access->lanes) {
+        int at = 0;
+        for (seen[count] = access->address[lane]; seen[at] != seen[count];)
+            at++;
+        count += at == count;
+    }
+    return count;
+}

@@ -2,7 +2,7 @@
  * for one access. In a pass each bank gives one word. */
 #pragma once
 
-#include "simt/lower/vector_registers.h"
+#include "simt/lower/lower.h"
 #include "simt/observer.h"
 
 enum { WORD_BYTES = 4, MAX_LANE_BYTES = 32, MAX_WORDS = MAX_LANES * MAX_LANE_BYTES / WORD_BYTES };
@@ -50,4 +50,31 @@ INLINE int bank_conflict_degree(const GpuConfig *gpu, const Access *access) {
     return bank_is_conflict_free(access, banks)
                ? 1
                : bank_count_passes(gpu, access, banks, 0).with_conflicts;
+}
+
+/* The passes of any access of shared memory, or of global memory through L1. */
+BankPasses bank_find_passes(const GpuConfig *gpu, const Modifiers *modifiers, const Access *access);
+/* A constant load takes one pass for each different address among its lanes. */
+int bank_constant_passes(const Access *access);
+
+/* The bank conflicts of the address pattern that an instruction last had. */
+typedef struct {
+    uint64_t pattern;
+    StateSpace space;
+    BankPasses passes;
+} CachedPasses;
+
+/* As bank_find_passes, with a cache by Op.access_number. Moving an address pattern by whole words
+ * only rotates the banks, so its passes stay the same. */
+INLINE BankPasses bank_passes(const GpuConfig *gpu, CachedPasses *cache, const Op *op,
+                              const Access *access) {
+    if (!access->pattern || access->bytes < WORD_BYTES)
+        return bank_find_passes(gpu, &op->instruction->modifiers, access);
+    CachedPasses *known = &cache[op->access_number];
+    if (known->pattern != access->pattern || known->space != access->space)
+        *known =
+            (CachedPasses){.pattern = access->pattern,
+                           .space = access->space,
+                           .passes = bank_find_passes(gpu, &op->instruction->modifiers, access)};
+    return known->passes;
 }

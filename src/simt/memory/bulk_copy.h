@@ -19,3 +19,21 @@ BulkCopy bulk_copy_of(const Warp *warp, const Op *op, int lane);
 INLINE Set bulk_copy_lanes(const Op *op, Set enabled) {
     return op->is_sass ? enabled & -enabled : enabled;
 }
+
+enum { BULK_PIECE_BYTES = VREG_LANES * BULK_ALIGNMENT };
+
+/* The engine for bulk copies (TMA) asks global memory as a warp would whose lanes each move 16
+ * bytes. Returns the access that starts `at` bytes into the copy. */
+INLINE Access bulk_copy_piece(BulkCopy copy, bool stores, uint32_t at) {
+    int lanes = (int)MIN((copy.bytes - at) / BULK_ALIGNMENT, VREG_LANES);
+    Access access = {.space = SPACE_GLOBAL,
+                     .lanes = first_bits(lanes),
+                     .bytes = BULK_ALIGNMENT,
+                     .loads = !stores,
+                     .stores = stores,
+                     .lowest = (stores ? copy.to : copy.from) + at};
+    for (int lane = 0; lane < MAX_LANES; lane++)
+        access.highest = access.address[lane] =
+            access.lowest + (uint64_t)MIN(lane, lanes - 1) * BULK_ALIGNMENT;
+    return access;
+}

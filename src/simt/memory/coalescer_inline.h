@@ -103,3 +103,35 @@ INLINE int coalesce_partial_sectors(const Device *device, const Access *access,
     }
     return sectors;
 }
+
+INLINE LineRequest coalesce_one_sector(const Device *device, uint64_t address) {
+    return (LineRequest){
+        (uint32_t)(address >> device->line_shift),
+        (uint8_t)bit((int)((address & (bit(device->line_shift) - 1)) >> device->sector_shift))};
+}
+
+/* A sector of a global atomic, by the address of its first lane. */
+typedef struct {
+    uint64_t address;
+    int turns;
+} AtomicTurns;
+
+/* In one turn an atomic unit updates any different addresses of one sector, so a sector takes as
+ * many turns as its busiest address has lanes. Returns the number of sectors. */
+INLINE int coalesce_atomic_turns(const Device *device, const Access *access, AtomicTurns *sectors) {
+    int shift = device->sector_shift, count = 0;
+    for (Set left = access->lanes; left;) {
+        uint64_t address = access->address[lowest_bit(left)];
+        Set sharers = 0;
+        for (int lane = 0; lane < device->gpu.warp_size; lane++)
+            sharers |= (Set)(access->address[lane] == address) << lane;
+        int at = count - 1;
+        while (at >= 0 && sectors[at].address >> shift != address >> shift)
+            at--;
+        if (at < 0)
+            sectors[at = count++] = (AtomicTurns){address, 0};
+        sectors[at].turns = MAX(sectors[at].turns, count_bits(sharers & left));
+        left &= ~sharers;
+    }
+    return count;
+}

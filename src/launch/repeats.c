@@ -1,0 +1,68 @@
+#include "launch/repeats.h"
+
+#include "base/bytes.h"
+#include "launch/clock_reads.h"
+
+/* Hashing so many bytes takes a small part of the time that running one warp instruction does. */
+enum { HASHED_BYTES_PER_INSTRUCTION = 64 };
+
+static int64_t state_bytes(const Device *device) {
+    int64_t bytes = (int64_t)device_l2_bytes(device);
+    for (int i = 0; i < device->memory.count; i++)
+        bytes += device->memory.allocations[i]->size;
+    return bytes;
+}
+
+/* The hash covers all memory, so it needs no knowledge of what the kernel reads. */
+static uint64_t hash_state(const Device *device, uint64_t arguments) {
+    uint64_t hash = bytes_hash(arguments, device->l2_lines, device_l2_bytes(device));
+    for (int i = 0; i < device->memory.count; i++) {
+        const Allocation *allocation = device->memory.allocations[i];
+        hash = hash_mix(hash_mix(hash, allocation->address), allocation->written_count);
+        hash = bytes_hash(hash, allocation->bytes, allocation->size);
+    }
+    return hash;
+}
+
+static bool leaves_only_results(Arena *arena, const LaunchRequest *request,
+                                const Results *results) {
+    const Kernel *kernel = request->launch->kernel;
+    return results->totals.outcome == OUTCOME_FINISHED && !results->printed.bytes &&
+           !results->printed.lost && !(results->findings && results->findings->list.count) &&
+           kernel->heap < 0 && !clock_shows_in_results(arena, kernel);
+}
+
+static Results repeat(const KeptResults *kept, const LaunchRequest *request) {
+    static const Findings NO_FINDINGS = {.is_whole = true};
+    Results results = kept->results;
+    results.launch = kept->is_sass ? request->sass_launch : request->launch;
+    results.findings = request->checks_hazards ? &NO_FINDINGS : NULL;
+    request->device->state->clock += results.totals.cycles;
+    return results;
+}
+
+Results repeats_run(ErrorContext *errors, Repeats *repeats, const LaunchRequest *request) {
+    const Launch *launch = request->launch;
+    uint64_t arguments =
+        bytes_hash(launch->is_cooperative, launch->parameters, launch->kernel->parameter_bytes);
+    if (arguments != repeats->arguments)
+        repeats->alike = repeats->next_try = 0;
+    repeats->arguments = arguments;
+    /* A loop that changes its data every time is tried more and more seldom. */
+    bool tries =
+        repeats->alike++ > 0 && repeats->alike >= repeats->next_try &&
+        state_bytes(request->device) / HASHED_BYTES_PER_INSTRUCTION <= repeats->last_instructions;
+    uint64_t before = tries ? hash_state(request->device, arguments) : 0;
+    if (tries && before == repeats->fixed_state)
+        return repeat(&repeats->kept, request);
+    Results results = launch_run(errors, request);
+    repeats->last_instructions = results.ptx_instructions;
+    if (tries && leaves_only_results(errors->arena, request, &results) &&
+        hash_state(request->device, arguments) == before) {
+        kept_results_set(request->series->arena, &repeats->kept, &results);
+        repeats->fixed_state = before;
+    } else if (tries) {
+        repeats->next_try = repeats->alike + repeats->alike / 4;
+    }
+    return results;
+}

@@ -1,0 +1,10 @@
+/* Decides how much of a long launch must be timed before the rest may be projected. */
+#pragma once
+
+#include "launch/estimate.h"
+
+/* Runs a new `sim` for at least `budget` warp instructions, and on until a projection can be
+ * trusted. Returns true with that projection in `totals` and `lines`. Returns false if the run has
+ * ended, or has so little left that it should be timed to its end. */
+bool sampling_project(Arena *arena, Sim *sim, int64_t budget, const KnownWork *known,
+                      ProgressHook progress, Totals *totals, LineCounts *lines);

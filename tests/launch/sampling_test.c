@@ -1,0 +1,154 @@
+/* Estimates against exact runs, what an estimated launch leaves in L2, and kernels that read the
+ * clock. */
+#include "launch/clock_reads.h"
+#include "launch/launcher.h"
+#include "support.h"
+
+#include <math.h>
+
+typedef struct {
+    LaunchRequest request;
+    Results results;
+} BudgetedRun;
+
+static void run_request(ErrorContext *errors, void *context) {
+    BudgetedRun *run = context;
+    run->results = launch_run(errors, &run->request);
+}
+
+/* The trial's device keeps its memory and its L2 from one call to the next. */
+static Results run_with_budget(const Trial *trial, int64_t budget) {
+    BudgetedRun run = {.request = {.device = trial->scenario->device,
+                                   .code = &trial->scenario->lowered,
+                                   .launch = &trial->scenario->launch,
+                                   .budget = budget}};
+    Error error;
+    ck_assert_msg(error_try(&scratch, &error, run_request, &run), "%s", error.message);
+    return run.results;
+}
+
+/* Runs the scenario `launches` times on one device, exactly and with a budget of a twelfth of its
+ * work. Returns the relative error in the cycles of the last launch. */
+static double error_of_estimate(const char *text, const char *settings, int launches,
+                                bool *is_estimated) {
+    Trial exact = load_text(text, settings), sampled = load_text(text, settings);
+    Results truth = {0}, estimate = {0};
+    for (int i = 0; i < launches; i++) {
+        truth = run_with_budget(&exact, NEVER);
+        estimate = run_with_budget(&sampled, truth.totals.counters.instructions / 12);
+    }
+    ck_assert_int_eq(estimate.totals.counters.instructions, truth.totals.counters.instructions);
+    *is_estimated = estimate.is_estimated;
+    trial_free(&exact);
+    trial_free(&sampled);
+    return fabs((double)estimate.totals.cycles / (double)truth.totals.cycles - 1);
+}
+
+static const char *const SHRUNK[] = {
+    "params.blocks=600 l2.bytes=65536",    /* the loads always miss */
+    "params.blocks=600 params.span=1<<19", /* the loads miss until L2 has filled */
+    "params.blocks=600 params.fetches=0", "params.blocks=33 params.least=200 params.slope=0"};
+
+START_TEST(uneven_grids_are_estimated_within_a_tenth) {
+    bool is_estimated = false;
+    ck_assert_double_le(
+        error_of_estimate(read_text(source_path("tests/hardware/estimates/uneven.ini")),
+                          text_of("gpu.sms=4 %s", SHRUNK[_i]), 1, &is_estimated),
+        0.1);
+}
+END_TEST
+
+/* From block `turn` on, the kernel has the late strides and the late spread of its atomics. */
+static const char SKEWED[] =
+    "[gpu]\npreset = a100\nsms = 4\n[l2]\nbytes = 262144\n[memory]\nbandwidth = 48\n"
+    "[params]\nturn = 0\nstride = 1\nlate_stride = 1\nlate_banks = 1\nlate_spread = 1023\n"
+    "span = 1 << 18\nfmas = 2\n"
+    "[array.x]\nlength = span\n[array.bins]\ntype = u32\nlength = 1024\n"
+    "[array.tile]\nspace = shared\nlength = 1024\n"
+    "[kernel]\nblocks = 1200\nthreads = 128\ncode =\n"
+    "  mad.u32 id, %ctaid.x, 128, %tid.x\n  setp.ge.u32 late, %ctaid.x, turn\n"
+    "  selp.u32 step, late_stride, stride, late\n  mul.u32 i, id, step\n"
+    "  and.b32 i, i, span - 1\n  ld.f32 a, x[i]\n"
+    "  selp.u32 banks, late_banks, 1, late\n  mul.u32 j, %laneid, banks\n  ld.f32 b, tile[j]\n"
+    "  .rept fmas\n  fma.f32 a, a, b, 1.0\n  .endr\n"
+    "  selp.u32 spread, late_spread, 1023, late\n  and.b32 k, id, spread\n"
+    "  cvt.rzi.u32.f32 n, a\n  red.add.u32 bins[k], n\n";
+
+START_TEST(random_skewed_launches_are_estimated_within_a_tenth) {
+    enum { LAUNCHES = 16 };
+    Random random = {24};
+    double sum = 0;
+    int estimated = 0;
+    for (int i = 0; i < LAUNCHES; i++) {
+        int turn = random_between(&random, 300, 1100), stride = 1 << random_below(&random, 3),
+            span = random_between(&random, 12, 20), fmas = random_between(&random, 1, 24);
+        static const char *const SKEWS[] = {"params.late_stride=32", "params.late_banks=32",
+                                            "params.late_spread=0", "params.turn=1200"};
+        const char *settings =
+            text_of("params.turn=%d params.stride=%d params.late_stride=%d params.span=1<<%d "
+                    "params.fmas=%d %s",
+                    turn, stride, stride, span, fmas, SKEWS[i % COUNT(SKEWS)]);
+        bool is_estimated = false;
+        double error = error_of_estimate(SKEWED, settings, 1 + i / (LAUNCHES / 2), &is_estimated);
+        ck_assert_msg(error <= 0.1, "off by %.3f with %s", error, settings);
+        sum += error;
+        estimated += is_estimated;
+    }
+    ck_assert_double_le(sum / LAUNCHES, 0.03);
+    ck_assert_int_ge(estimated, 3);
+}
+END_TEST
+
+/* The array is over twice as large as L2. A whole launch leaves its end there, which the next
+ * launch has pushed out again before it comes to it. A sample alone would leave its start. */
+START_TEST(an_estimated_launch_leaves_l2_as_the_whole_launch_would) {
+    Trial trial = load_text(SKEWED, "params.turn=1200");
+    Results first = run_with_budget(&trial, 6000), second = run_with_budget(&trial, NEVER);
+    ck_assert(first.is_estimated);
+    /* Only the atomics hit: 4 sectors from each of 4,800 warps. */
+    ck_assert_int_le(second.totals.counters.traffic.hits[LEVEL_L2], 4L * 4800);
+    trial_free(&trial);
+}
+END_TEST
+
+/* On the toy GPU the load issues one cycle after the first reading and takes 20 cycles. The add
+ * that waits for it issues in cycle 21, and the second reading in cycle 22. */
+START_TEST(the_clock_is_the_timed_engines) {
+    Trial trial = load_text("[array.x]\ntype = u32\nlength = 1\n[kernel]\nthreads = 1\ncode =\n"
+                            "  mov.u32 start, %clock\n  ld.u32 a, x[0]\n  add.u32 a, a, 1\n"
+                            "  mov.u32 end, %clock\n  sub.u32 end, end, start\n"
+                            "  st.u32 x[0], end\n",
+                            "");
+    ck_assert(!run_with_budget(&trial, 1).is_estimated);
+    ck_assert_int_eq(element(&trial, "x", 0), 22);
+    trial_free(&trial);
+}
+END_TEST
+
+static const struct {
+    const char *code;
+    bool shows;
+} TIMERS[] = {{"mov.u64 t, %globaltimer\n  cvt.u32.u64 n, t\n  nanosleep.u32 n", false},
+              {"mov.u64 t, %globaltimer\n  cvt.u32.u64 n, t\n  st.u32 x[0], n", true},
+              {"mov.u32 n, 0\n again:\n  st.u32 x[0], n\n  mov.u32 n, %globaltimer_lo\n"
+               "  setp.eq.u32 p, n, 0\n  @p bra again",
+               true},
+              {"mov.u32 n, %clock", true}};
+
+START_TEST(the_timer_counts_only_if_it_reaches_memory) {
+    Trial trial = load_text(text_of("[gpu]\npreset = a100\n[array.x]\ntype = u32\nlength = 1\n"
+                                    "[kernel]\nthreads = 1\ncode =\n  %s\n",
+                                    TIMERS[_i].code),
+                            "");
+    ck_assert(clock_shows_in_results(&scratch, trial.scenario->launch.kernel) == TIMERS[_i].shows);
+    trial_free(&trial);
+}
+END_TEST
+
+SUITE("sampling") {
+    TEST_EACH(uneven_grids_are_estimated_within_a_tenth, SHRUNK);
+    TEST(random_skewed_launches_are_estimated_within_a_tenth);
+    TEST(an_estimated_launch_leaves_l2_as_the_whole_launch_would);
+    TEST(the_clock_is_the_timed_engines);
+    TEST_EACH(the_timer_counts_only_if_it_reaches_memory, TIMERS);
+}
