@@ -31,30 +31,30 @@
 enum { CACHE_LINE = 64 }; /* of the host, in bytes */
 
 /* A mask with one bit for each lane or warp. */
-typedef uint64_t Set;
+typedef uint64_t Bitmask;
 
-INLINE Set bit(int index) {
-    return (Set)1 << index;
+INLINE Bitmask bit(int index) {
+    return (Bitmask)1 << index;
 }
-INLINE Set first_bits(int count) {
-    return count >= 64 ? ~(Set)0 : bit(count) - 1;
+INLINE Bitmask first_bits(int count) {
+    return count >= 64 ? ~(Bitmask)0 : bit(count) - 1;
 }
-INLINE bool has_bit(Set set, int index) {
+INLINE bool has_bit(Bitmask set, int index) {
     return (set >> index) & 1;
 }
-INLINE int count_bits(Set set) {
+INLINE int count_bits(Bitmask set) {
     return __builtin_popcountll(set);
 }
 
 /* lowest_bit and highest_bit need a set that is not empty. */
-INLINE int lowest_bit(Set set) {
+INLINE int lowest_bit(Bitmask set) {
     return __builtin_ctzll(set);
 }
-INLINE int highest_bit(Set set) {
+INLINE int highest_bit(Bitmask set) {
     return 63 - __builtin_clzll(set);
 }
 
-INLINE bool take_lowest_bit(Set *set, int *index) {
+INLINE bool take_lowest_bit(Bitmask *set, int *index) {
     if (*set == 0)
         return false;
     *index = lowest_bit(*set);
@@ -64,7 +64,7 @@ INLINE bool take_lowest_bit(Set *set, int *index) {
 
 /* Loops over the members of a set, lowest first. `break` leaves the loop. */
 #define EACH_BIT(index, set)                                                                       \
-    for (Set index##_left = (set), index##_once = 1; index##_once; index##_once = 0)               \
+    for (Bitmask index##_left = (set), index##_once = 1; index##_once; index##_once = 0)           \
         for (int(index) = 0; take_lowest_bit(&index##_left, &(index));)
 
 INLINE int64_t divide_up(int64_t value, int64_t divisor) {

@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    RUN_BYTES = 8 * COPIED_PAGE_BYTES,
+    RUN_BYTES = 8 * HOST_PAGE_BYTES,
     MOST_PACKED = LZ4_COMPRESSBOUND(RUN_BYTES),
     ACCELERATION = 8
 };
@@ -19,8 +19,8 @@ static bool is_blank(const uint8_t *memory, size_t size) {
     return memcmp(memory, zeros, size) == 0;
 }
 
-bool compressed_copy_save(CompressedCopy *pages, const uint8_t *memory, size_t size) {
-    *pages = (CompressedCopy){0};
+bool compressed_copy_save(CompressedCopy *copy, const uint8_t *memory, size_t size) {
+    *copy = (CompressedCopy){0};
     if (size == 0)
         return true;
     char *room = malloc((size / RUN_BYTES + 1) * (sizeof(int) + MOST_PACKED));
@@ -34,22 +34,22 @@ bool compressed_copy_save(CompressedCopy *pages, const uint8_t *memory, size_t s
         memcpy(room + used, &length, sizeof length);
         used += sizeof length + length;
     }
-    pages->bytes = room ? realloc(room, used) : NULL;
-    if (pages->bytes)
-        pages->size = used;
+    copy->bytes = room ? realloc(room, used) : NULL;
+    if (copy->bytes)
+        copy->size = used;
     else
         free(room);
-    return pages->bytes;
+    return copy->bytes;
 }
 
-void compressed_copy_restore(const CompressedCopy *pages, uint8_t *memory, size_t size) {
+void compressed_copy_restore(const CompressedCopy *copy, uint8_t *memory, size_t size) {
     for (size_t at = 0, used = 0; at < size; at += RUN_BYTES) {
         size_t bytes = MIN(size - at, RUN_BYTES);
         int length = 0;
-        if (used < pages->size)
-            memcpy(&length, pages->bytes + used, sizeof length);
+        if (used < copy->size)
+            memcpy(&length, copy->bytes + used, sizeof length);
         if (length)
-            LZ4_decompress_safe(pages->bytes + used + sizeof length, (char *)memory + at, length,
+            LZ4_decompress_safe(copy->bytes + used + sizeof length, (char *)memory + at, length,
                                 (int)bytes);
         else if (!is_blank(memory + at, bytes))
             memset(memory + at, 0, bytes);
@@ -57,7 +57,7 @@ void compressed_copy_restore(const CompressedCopy *pages, uint8_t *memory, size_
     }
 }
 
-void compressed_copy_free(CompressedCopy *pages) {
-    free(pages->bytes);
-    *pages = (CompressedCopy){0};
+void compressed_copy_free(CompressedCopy *copy) {
+    free(copy->bytes);
+    *copy = (CompressedCopy){0};
 }

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { COPIED_PAGE_BYTES = 4096 };
+enum { HOST_PAGE_BYTES = 4096 };
 
 typedef struct {
     size_t size; /* of the copy; an empty copy stands for memory of zeros */
@@ -13,7 +13,7 @@ typedef struct {
 } CompressedCopy;
 
 /* `size` is whole pages. False if there is no memory for the copy. */
-bool compressed_copy_save(CompressedCopy *pages, const uint8_t *memory, size_t size);
+bool compressed_copy_save(CompressedCopy *copy, const uint8_t *memory, size_t size);
 /* Writes only pages that need it, so memory that was never used stays unmapped. */
-void compressed_copy_restore(const CompressedCopy *pages, uint8_t *memory, size_t size);
-void compressed_copy_free(CompressedCopy *pages);
+void compressed_copy_restore(const CompressedCopy *copy, uint8_t *memory, size_t size);
+void compressed_copy_free(CompressedCopy *copy);

@@ -10,8 +10,8 @@ typedef struct {
     const char *name; /* a path, or the option that gave the text */
     char *text;
     bool is_file;
-    bool bundled;     /* it is built into the program */
-    bool is_compiled; /* PTX from inside a program */
+    bool bundled;         /* it is built into the program */
+    bool is_embedded_ptx; /* PTX from inside a program */
 } Source;
 
 typedef struct {

@@ -17,7 +17,7 @@ static Phrase parameter_name(const Parameter *parameter, int index) {
     Span label = parameter->label;
     bool is_free =
         label.length <= MAX_NAME_BYTES && !span_equals(label, "n") && !span_equals(label, "i");
-    if (label.length && is_free && parameter->name.source->is_compiled)
+    if (label.length && is_free && parameter->name.source->is_embedded_ptx)
         return phrase("%.*s", label.length, label.at);
     return phrase("%s%d",
                   takes_array(parameter)    ? "array"

@@ -94,8 +94,8 @@ bool option_threads(const Options *options, int *threads, Error *error) {
     return valid;
 }
 
-bool options_exclude(const Options *options, Set exclusive, Error *error) {
-    Set given = 0;
+bool options_exclude(const Options *options, Bitmask exclusive, Error *error) {
+    Bitmask given = 0;
     EACH_BIT (which, exclusive)
         given |= option(options, (Option)which) ? bit(which) : 0;
     if (count_bits(given) > 1)

@@ -114,4 +114,4 @@ bool option_number(const Options *options, Option which, int64_t low, int64_t hi
 bool option_limits(const Options *options, ProcessLimits *limits, Error *error);
 bool option_threads(const Options *options, int *threads, Error *error);
 /* False, with an error, if more than one option of the set is given. */
-bool options_exclude(const Options *options, Set exclusive, Error *error);
+bool options_exclude(const Options *options, Bitmask exclusive, Error *error);

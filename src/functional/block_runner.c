@@ -78,8 +78,9 @@ void resident_block_retire(const ResidentBlock *resident, BlockWork *ranges) {
 
 /* Resets the counts that run since the last change of memory, if memory has changed again. */
 static void note_changes(const Grid *grid, SpinCounters *spin) {
-    if (spin->changes != grid->state.changes)
-        *spin = (SpinCounters){.changes = grid->state.changes, .global_polls = spin->global_polls};
+    if (spin->progress_events != grid->state.progress_events)
+        *spin = (SpinCounters){.progress_events = grid->state.progress_events,
+                               .global_polls = spin->global_polls};
 }
 
 static bool should_yield_after_poll(const Grid *grid, const Accesses *accesses,
@@ -97,7 +98,7 @@ INLINE int64_t run_straight_line(BlockRunner *runner, Warp *warp, int64_t most) 
     const int first = warp->top.pc, threads = count_bits(warp->top.lanes);
     Accesses unseen;
     for (int pc = first, end = first + (int)most; pc < end && !grid->state.outcome;) {
-        const Op *op = &grid->code.ops[pc];
+        const LoweredOp *op = &grid->code.ops[pc];
         int length = MIN(MAX(op->alu_run, 1), end - pc);
         if (op->alu_run)
             execute_alu_run(warp, op, length);
@@ -118,7 +119,7 @@ INLINE int64_t run_straight_line(BlockRunner *runner, Warp *warp, int64_t most) 
 VECTORIZED static int64_t run_warp(BlockRunner *runner, const ResidentBlock *resident, Warp *warp,
                                    int64_t most, SpinCounters *spin) {
     Grid *grid = &runner->grid;
-    const Op *ops = grid->code.ops;
+    const LoweredOp *ops = grid->code.ops;
     InstructionCount *counts = runner->counts;
     const int end = grid->code.length;
     RangeProfile *profile = resident->profile;
@@ -133,12 +134,12 @@ VECTORIZED static int64_t run_warp(BlockRunner *runner, const ResidentBlock *res
                 return issued - 1;
         }
         const SimtEntry top = warp->top;
-        const Op *op = &ops[top.pc];
+        const LoweredOp *op = &ops[top.pc];
         if (UNLIKELY(op->reads_clock)) {
             grid->state.now = (resident->all_issued + issued) * CYCLES_PER_INSTRUCTION;
             /* Reading the clock counts as a change of the grid, but it ends no wait, so it must not
              * reset the spin counters. */
-            spin->changes++;
+            spin->progress_events++;
         }
         NOTIFY(grid->observers, step, warp, op);
         StepResult step = warp_execute(warp, op, &accesses);

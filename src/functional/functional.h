@@ -22,7 +22,8 @@ enum { MOST_BLOCK_RANGES = 1 << 16 };
 /* To bound memory, a large grid's blocks are counted in ranges of consecutive blocks. Returns the
  * base-2 logarithm of a range's length. */
 INLINE int block_range_shift(int64_t blocks) {
-    return blocks > MOST_BLOCK_RANGES ? highest_bit((Set)(blocks - 1) / MOST_BLOCK_RANGES) + 1 : 0;
+    return blocks > MOST_BLOCK_RANGES ? highest_bit((Bitmask)(blocks - 1) / MOST_BLOCK_RANGES) + 1
+                                      : 0;
 }
 
 typedef struct {

@@ -133,8 +133,8 @@ INLINE void add_global(Profiler *profiler, RangeProfile *range, const Access *ac
         trace_lines(profiler, range, &lines, access->stores, issued);
 }
 
-static void add_bulk_copy(Profiler *profiler, RangeProfile *range, const Op *op, BulkCopy copy,
-                          uint32_t issued) {
+static void add_bulk_copy(Profiler *profiler, RangeProfile *range, const LoweredOp *op,
+                          BulkCopy copy, uint32_t issued) {
     bool stores = op->instruction->modifiers.space == SPACE_GLOBAL;
     for (uint32_t at = 0; at < copy.bytes; at += BULK_PIECE_BYTES) {
         Access piece = bulk_copy_piece(copy, stores, at);
@@ -143,7 +143,8 @@ static void add_bulk_copy(Profiler *profiler, RangeProfile *range, const Op *op,
 }
 
 VECTORIZED void profiler_add(Profiler *profiler, RangeProfile *range, const Warp *warp,
-                             const Op *op, Set enabled, const Accesses *accesses, int64_t issued) {
+                             const LoweredOp *op, Bitmask enabled, const Accesses *accesses,
+                             int64_t issued) {
     const GpuConfig *gpu = &profiler->profile->device->gpu;
     for (const Access *access = accesses->items; access < accesses->items + accesses->count;
          access++) {

@@ -58,5 +58,5 @@ Profiler *profiler_new(Arena *arena, const Profile *profile, const LoweredCode *
  * blocks run again after a failed speculation. */
 RangeProfile *profiler_start_block(const Profiler *profiler, const Launch *launch, int64_t block);
 /* Adds the accesses of an op that the warp has just run, after `issued` earlier instructions. */
-void profiler_add(Profiler *profiler, RangeProfile *range, const Warp *warp, const Op *op,
-                  Set enabled, const Accesses *accesses, int64_t issued);
+void profiler_add(Profiler *profiler, RangeProfile *range, const Warp *warp, const LoweredOp *op,
+                  Bitmask enabled, const Accesses *accesses, int64_t issued);

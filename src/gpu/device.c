@@ -20,16 +20,16 @@ static void build(ErrorContext *errors, void *context) {
     device->line_shift = CLAMP(lowest_bit(LINE_BYTES), device->sector_shift,
                                device->sector_shift + MOST_SECTORS_SHIFT);
     device->l2 = device_cache_shape(device, gpu->l2.bytes / gpu->l2.partitions, gpu->l2.ways);
-    size_t parts = sizeof(DeviceState) + gpu->dram.banks * sizeof(DramBank) +
+    size_t parts = sizeof(PersistentState) + gpu->dram.banks * sizeof(DramBank) +
                    MAX(gpu->atomics.units, 1) * sizeof(AtomicUnit);
     int64_t before_lines = round_up((int64_t)parts, HOST_LINE_BYTES),
             lines = gpu->l2.partitions * device->l2.sets * device->l2.ways;
-    device->state_bytes =
-        (size_t)round_up(before_lines + lines * (int64_t)sizeof(CacheLine), COPIED_PAGE_BYTES);
-    device->state = large_pages_take(errors->arena, device->state_bytes);
-    device->dram_banks = (DramBank *)(device->state + 1);
+    device->persistent_bytes =
+        (size_t)round_up(before_lines + lines * (int64_t)sizeof(CacheLine), HOST_PAGE_BYTES);
+    device->persistent = large_pages_take(errors->arena, device->persistent_bytes);
+    device->dram_banks = (DramBank *)(device->persistent + 1);
     device->atomic_units = (AtomicUnit *)(device->dram_banks + gpu->dram.banks);
-    device->l2_lines = (CacheLine *)((uint8_t *)device->state + before_lines);
+    device->l2_lines = (CacheLine *)((uint8_t *)device->persistent + before_lines);
 }
 
 Device *device_new(const GpuConfig *gpu, Error *error) {
@@ -49,7 +49,8 @@ void device_settle(Device *device) {
     const GpuConfig *gpu = &device->gpu;
     Cycle longest_wait = 2 * gpu->memory.latency + MAX(gpu->l2.latency, gpu->l2.far_latency) +
                          gpu->dram.busy + gpu->dram.turnaround;
-    device->state->clock = MAX(device->state->clock, device->state->idle + longest_wait);
+    device->persistent->clock =
+        MAX(device->persistent->clock, device->persistent->idle + longest_wait);
 }
 
 void device_free(Device *device) {

@@ -30,15 +30,15 @@ typedef struct {
     Cycle reads_until; /* DRAM counts as serving reads before this */
     BandwidthQueue l2_queue, dram_queue;
     /* The banks, the atomic units and the lines of L2 follow. */
-} DeviceState;
+} PersistentState;
 
 typedef struct {
     GpuConfig gpu;
     Memory memory;
     int sector_shift, line_shift; /* log2 of the bytes of a sector, and of a cache line */
     CacheShape l2;                /* of one partition */
-    DeviceState *state;
-    size_t state_bytes;
+    PersistentState *persistent;
+    size_t persistent_bytes;
     DramBank *dram_banks;
     AtomicUnit *atomic_units;
     CacheLine *l2_lines;

@@ -12,7 +12,7 @@ INLINE DataArrival later_of(DataArrival a, DataArrival b) {
 /* Sends bytes through the queue of L2 or DRAM, and returns the cycle in which the last byte moves.
  */
 INLINE Cycle pass_queue(const MemoryRequest *request, MemoryLevel level, int64_t bytes) {
-    DeviceState *state = request->device->state;
+    PersistentState *state = request->device->persistent;
     BandwidthQueue *queue = hierarchy_queue(request->device, level);
     int64_t bandwidth = hierarchy_bandwidth(&request->device->gpu, level);
     if (bandwidth == 0)
@@ -49,7 +49,7 @@ INLINE int64_t random_hash(uint32_t line, int64_t choices) {
 
 INLINE DataArrival use_dram(const MemoryRequest *request, LineRequest wanted, bool writes) {
     const GpuConfig *gpu = &request->device->gpu;
-    DeviceState *state = request->device->state;
+    PersistentState *state = request->device->persistent;
     int64_t bytes = move_sectors(request, LEVEL_DRAM, wanted.sectors);
     /* Between reads, the bus has to turn round for a batch of writes, and back. */
     if (writes && request->start < state->reads_until)
@@ -288,11 +288,12 @@ void hierarchy_queue_atomic(const MemoryRequest *request, uint64_t address, int 
     const GpuConfig *gpu = &device->gpu;
     AtomicUnit *unit = &device->atomic_units[hierarchy_atomic_unit(device, address)];
     int64_t turn = hierarchy_atomic_turn(device, request->sm, address), held = turns * turn;
-    *unit = (AtomicUnit){.free_at = MAX(unit->free_at, request->start) + held,
-                         .launch = device->state->clock,
-                         .held = held + (unit->launch == device->state->clock ? unit->held : 0)};
+    *unit =
+        (AtomicUnit){.free_at = MAX(unit->free_at, request->start) + held,
+                     .launch = device->persistent->clock,
+                     .held = held + (unit->launch == device->persistent->clock ? unit->held : 0)};
     request->traffic->atomic_busy_cycles = MAX(request->traffic->atomic_busy_cycles, unit->held);
-    device->state->idle = MAX(device->state->idle, unit->free_at);
+    device->persistent->idle = MAX(device->persistent->idle, unit->free_at);
 
     MemoryResponse *response = request->response;
     Cycle last_turn = unit->free_at - turn;

@@ -51,7 +51,7 @@ typedef struct {
 
 /* Both are for L2 or DRAM. A bandwidth is in bytes a cycle, and 0 means no limit. */
 INLINE BandwidthQueue *hierarchy_queue(const Device *device, MemoryLevel level) {
-    return level == LEVEL_L2 ? &device->state->l2_queue : &device->state->dram_queue;
+    return level == LEVEL_L2 ? &device->persistent->l2_queue : &device->persistent->dram_queue;
 }
 INLINE int64_t hierarchy_bandwidth(const GpuConfig *gpu, MemoryLevel level) {
     return level == LEVEL_L2 ? gpu->l2.bandwidth : gpu->memory.bandwidth;

@@ -7,9 +7,9 @@
 #include "hazards/findings.h"
 #include "simt/control/collectives.h"
 
-void barrier_misuse_check_mask(Checker *checker, Set enabled) {
+void barrier_misuse_check_mask(Checker *checker, Bitmask enabled) {
     EACH_BIT (lane, enabled) {
-        Set members = collective_member_mask(checker->warp, checker->op, lane);
+        Bitmask members = collective_member_mask(checker->warp, checker->op, lane);
         Finding *finding =
             has_bit(members, lane) ? NULL : findings_add(checker, HAZARD_BARRIER, checker->pc, -1);
         if (finding)
@@ -108,7 +108,7 @@ static bool check_store_after_skip(Checker *checker, WarpShadow *warp_shadow, in
     return true;
 }
 
-void barrier_misuse_note_store(Checker *checker, Set lanes) {
+void barrier_misuse_note_store(Checker *checker, Bitmask lanes) {
     int *last_store = checker->warp_shadow->last_store, pc = checker->pc;
     for (int lane = 0; lanes == UINT32_MAX && lane < VREG_LANES; lane++)
         last_store[lane] = pc + 1;
@@ -145,8 +145,8 @@ void barrier_misuse_note_branch(Checker *checker) {
     while (warp_shadow->branch_counts.count <= *number - FIRST_BRANCH)
         *APPEND(checker->arena, warp_shadow->branch_counts) = (LaneCounts){{0}};
     uint32_t *counts = warp_shadow->branch_counts.items[*number - FIRST_BRANCH].lanes;
-    Set lanes = checker->warp->top.lanes,
-        taken = warp_enabled_lanes(checker->warp, checker->op, lanes);
+    Bitmask lanes = checker->warp->top.lanes,
+            taken = warp_enabled_lanes(checker->warp, checker->op, lanes);
     EACH_BIT (lane, lanes)
         counts[lane] = (counts[lane] | 1) + 1 + has_bit(taken, lane);
 }
@@ -176,7 +176,7 @@ static void note_absent(Checker *checker) {
     BlockShadow *block = checker->block;
     for (int index = 0; index < block_warps(checker->launch); index++) {
         WarpShadow *warp_shadow = &block->warps[index];
-        Set absent = block_warp(checker->warp->block, index)->all_lanes & ~warp_shadow->arrived;
+        Bitmask absent = block_warp(checker->warp->block, index)->all_lanes & ~warp_shadow->arrived;
         EACH_BIT (lane, absent) {
             warp_shadow->skipped[lane] = block->barrier_pc + 1;
             if (!check_store_after_skip(checker, warp_shadow, lane) &&

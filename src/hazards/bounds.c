@@ -100,8 +100,8 @@ ArrayExtent **bounds_find_extents(Checker *checker) {
     int *bases = NEW(checker->arena, int, kernel->code.count);
     for (int pc = 0; pc < kernel->code.count; pc++) {
         const Instruction *instruction = &kernel->code.items[pc];
-        bool is_plain =
-            instruction->opcode >= OP_ld && instruction->opcode <= OP_red && instruction->array < 0;
+        bool is_plain = instruction->opcode >= OP_ld && instruction->opcode <= OP_red &&
+                        instruction->indexed_symbol < 0;
         bases[pc] = is_plain && !changes ? base_of(&job, instruction->sources.items) : UNKNOWN;
     }
     /* The list of extents has stopped growing, so its items stay where they are. */
@@ -117,10 +117,11 @@ bool bounds_find_stored_arrays(const Checker *checker) {
     for (int pc = 0; pc < kernel->code.count; pc++) {
         const Instruction *instruction = &kernel->code.items[pc];
         ArrayExtent extent = checker->extents[pc] ? *checker->extents[pc] : (ArrayExtent){0};
-        if (instruction->array >= 0)
-            extent = (ArrayExtent){.space = kernel->symbols.list.items[instruction->array].space,
-                                   .begin = checker->launch->addresses[instruction->array],
-                                   .size = 1};
+        if (instruction->indexed_symbol >= 0)
+            extent = (ArrayExtent){
+                .space = kernel->symbols.list.items[instruction->indexed_symbol].space,
+                .begin = checker->launch->addresses[instruction->indexed_symbol],
+                .size = 1};
         StateSpace space = extent.size ? extent.space : instruction->modifiers.space;
         if (!(instruction->effects & STORES) || space == SPACE_SHARED || space == SPACE_LOCAL ||
             instruction->opcode == OP_cp_async)

@@ -67,7 +67,7 @@ void checker_select_warp(Checker *checker, const Warp *warp) {
 }
 
 /* Whether all 32 lanes of the warp run a collective, and each names them all in its mask. */
-static bool has_all_members(const Warp *warp, const Op *op, Set enabled) {
+static bool has_all_members(const Warp *warp, const LoweredOp *op, Bitmask enabled) {
     if (!op->has_member_mask || enabled != UINT32_MAX || warp->grid->warp_size != VREG_LANES)
         return false;
     const VectorRegister *masks = vreg_at(warp->files, op->member_mask.low);
@@ -77,7 +77,7 @@ static bool has_all_members(const Warp *warp, const Op *op, Set enabled) {
     return common == UINT32_MAX;
 }
 
-static void note_step(void *context, const Warp *warp, const Op *op) {
+static void note_step(void *context, const Warp *warp, const LoweredOp *op) {
     Checker *checker = context;
     if (warp != checker->warp || warp->block->index != checker->block->index)
         checker_select_warp(checker, warp);
@@ -92,7 +92,7 @@ static void note_step(void *context, const Warp *warp, const Op *op) {
         (is_plain ||
          (op->action == DO_ACCESS && !(op->effects & WARP_MATRIX) && warp->grid->independent)))
         return;
-    Set enabled = warp_enabled_lanes(warp, op, warp->top.lanes);
+    Bitmask enabled = warp_enabled_lanes(warp, op, warp->top.lanes);
     bool is_complete = has_all_members(warp, op, enabled);
     taints_follow(checker, enabled, is_complete);
     if (is_plain)
@@ -169,13 +169,14 @@ static Checker *study_launch(ErrorContext *errors, const FunctionalJob *job) {
     const Launch *launch = job->launch;
     Arena *arena = arena_scratch(errors->arena);
     Checker *model = NEW(arena, Checker, 1);
-    *model = (Checker){.arena = arena,
-                       .launch = launch,
-                       .kernel = launch->kernel,
-                       .memory = job->memory,
-                       .thread_bits = SCOPE_BLOCK + highest_bit((Set)volume(launch->blocks)) + 1,
-                       .pc_bits = highest_bit((Set)job->code->length) + 1,
-                       .is_stored_to = NEW(arena, bool, job->memory->count)};
+    *model =
+        (Checker){.arena = arena,
+                  .launch = launch,
+                  .kernel = launch->kernel,
+                  .memory = job->memory,
+                  .thread_bits = SCOPE_BLOCK + highest_bit((Bitmask)volume(launch->blocks)) + 1,
+                  .pc_bits = highest_bit((Bitmask)job->code->length) + 1,
+                  .is_stored_to = NEW(arena, bool, job->memory->count)};
     while (block_shared_bytes(launch) > (int64_t)64 << model->segment_shift)
         model->segment_shift++;
     model->extents = bounds_find_extents(model);

@@ -68,15 +68,15 @@ typedef struct {
     /* For each warp of the block, this one too: its accesses before this time are ordered for all
      * lanes of this warp. */
     LogicalTime synced[MAX_WARPS];
-    Set lanes_with_clocks; /* the lanes whose entries in `lanes` are not empty */
+    Bitmask lanes_with_clocks; /* the lanes whose entries in `lanes` are not empty */
     ThreadClocks lanes[MAX_LANES];
     bool only_arrives; /* its latest barrier instruction does not wait */
     LIST(PendingCopy) copies;
     uint32_t groups[MAX_LANES]; /* how many groups of copies each lane has committed */
 
     /* For barrier_misuse.c. */
-    Set arrived;               /* the lanes that wait at the block's barrier */
-    Set skipping;              /* the lanes that have been missing from a barrier */
+    Bitmask arrived;           /* the lanes that wait at the block's barrier */
+    Bitmask skipping;          /* the lanes that have been missing from a barrier */
     int skipped[MAX_LANES];    /* the pc of the barrier that each lane missed, plus 1 */
     int last_store[MAX_LANES]; /* the pc of each lane's latest store, plus 1 */
     /* For each branch around a barrier and each lane: twice the times that the lane has run the
@@ -84,10 +84,10 @@ typedef struct {
     LIST(LaneCounts) branch_counts;
 
     /* For taints.c and definedness.c. */
-    int tainted;        /* how many registers have a tainted lane */
-    Set *tainted_lanes; /* for each register */
-    Taint **taints;     /* for each register and lane */
-    Definedness local;  /* the local memory of all lanes, one after another */
+    int tainted;            /* how many registers have a tainted lane */
+    Bitmask *tainted_lanes; /* for each register */
+    Taint **taints;         /* for each register and lane */
+    Definedness local;      /* the local memory of all lanes, one after another */
 } WarpShadow;
 
 typedef struct ShadowPage ShadowPage;
@@ -117,10 +117,11 @@ typedef struct {
     int barrier_pc;         /* at which the first thread waits for the whole block, or -1 */
     ThreadId first_arriver; /* the thread that came there first */
     ShadowPage *shadow;     /* of its shared memory */
-    Set written_segments;   /* of its shared memory, since its last barrier; see deferred_reads.c */
+    Bitmask
+        written_segments; /* of its shared memory, since its last barrier; see deferred_reads.c */
     Definedness shared;
-    Set defined_segments;  /* of its shared memory, which have no undefined byte */
-    Set examined_segments; /* which have been searched for one since the last store */
+    Bitmask defined_segments;  /* of its shared memory, which have no undefined byte */
+    Bitmask examined_segments; /* which have been searched for one since the last store */
 } BlockShadow;
 
 typedef struct {
@@ -133,8 +134,8 @@ typedef struct {
     const BlockShadow *block;
     LIST(DeferredRead) reads;
     LIST(Access) patterns;
-    int *latest;  /* for each instruction, the index of the pattern that it last had */
-    Set segments; /* of shared memory that the reads touch */
+    int *latest;      /* for each instruction, the index of the pattern that it last had */
+    Bitmask segments; /* of shared memory that the reads touch */
 } DeferredReads;
 
 /* The array that an access's address was derived from. */
@@ -150,12 +151,12 @@ typedef struct {
 typedef enum { PLAIN_READ, PLAIN_WRITE, ATOMIC_READ, ATOMIC_WRITE, ACCESS_KINDS } AccessKind;
 
 /* The kinds of access that can race with one of this kind. */
-INLINE Set access_kind_conflicts(AccessKind kind) {
-    static const Set conflicts[ACCESS_KINDS] = {[PLAIN_READ] = 1 << PLAIN_WRITE | 1 << ATOMIC_WRITE,
-                                                [PLAIN_WRITE] = (1 << ACCESS_KINDS) - 1,
-                                                [ATOMIC_READ] = 1 << PLAIN_WRITE,
-                                                [ATOMIC_WRITE] =
-                                                    1 << PLAIN_READ | 1 << PLAIN_WRITE};
+INLINE Bitmask access_kind_conflicts(AccessKind kind) {
+    static const Bitmask conflicts[ACCESS_KINDS] = {
+        [PLAIN_READ] = 1 << PLAIN_WRITE | 1 << ATOMIC_WRITE,
+        [PLAIN_WRITE] = (1 << ACCESS_KINDS) - 1,
+        [ATOMIC_READ] = 1 << PLAIN_WRITE,
+        [ATOMIC_WRITE] = 1 << PLAIN_READ | 1 << PLAIN_WRITE};
     return conflicts[kind];
 }
 
@@ -224,7 +225,7 @@ typedef struct {
 
     /* The current step. */
     const Warp *warp;
-    const Op *op;
+    const LoweredOp *op;
     int pc;
     BlockShadow *block;
     WarpShadow *warp_shadow;
@@ -240,7 +241,7 @@ INLINE ThreadId checker_thread(const Checker *checker, int lane) {
 }
 
 /* Shared memory has 64 segments. Returns a bit for each that holds some of these bytes. */
-INLINE Set checker_segments(const Checker *checker, uint64_t first, uint64_t end) {
+INLINE Bitmask checker_segments(const Checker *checker, uint64_t first, uint64_t end) {
     int shift = checker->segment_shift;
     return first_bits((int)((end - 1) >> shift) + 1) & ~first_bits((int)(first >> shift));
 }

@@ -39,8 +39,9 @@ static bool updates_one_element(const Checker *checker, RaceAccess writer, RaceA
     bool has_one_address = store->sources.items[0].kind == load->sources.items[0].kind &&
                            store->sources.items[0].index == load->sources.items[0].index &&
                            store->sources.items[0].value == load->sources.items[0].value &&
-                           store->offset == load->offset && store->array == load->array &&
-                           !writes(other) && other.pc < writer.pc;
+                           store->offset == load->offset &&
+                           store->indexed_symbol == load->indexed_symbol && !writes(other) &&
+                           other.pc < writer.pc;
     return (has_one_address ||
             findings_line_key(checker, writer.pc) == findings_line_key(checker, other.pc)) &&
            line_collides(checker, writer.pc);

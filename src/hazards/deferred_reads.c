@@ -57,7 +57,7 @@ static int keep_pattern(Checker *checker, const Access *access) {
 bool deferred_reads_add(Checker *checker, const Access *access, bool is_plain_read) {
     DeferredReads *deferred = &checker->deferred;
     BlockShadow *block = checker->block;
-    Set segments = checker_segments(checker, access->lowest, access->highest + access->bytes);
+    Bitmask segments = checker_segments(checker, access->lowest, access->highest + access->bytes);
     if (!is_plain_read || !access->pattern || (segments & block->written_segments)) {
         if (segments & deferred->segments)
             deferred_reads_check(checker);

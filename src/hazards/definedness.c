@@ -258,7 +258,7 @@ static void taint_fragment(Checker *checker, const Access *access, bool is_defin
  * once it has been filled. */
 static bool is_in_defined_segments(const Checker *checker, const Access *access) {
     BlockShadow *block = checker->block;
-    Set segments = checker_segments(checker, access->lowest, access->highest + access->bytes);
+    Bitmask segments = checker_segments(checker, access->lowest, access->highest + access->bytes);
     EACH_BIT (segment,
               access->loads ? segments & ~block->defined_segments & ~block->examined_segments : 0) {
         int64_t begin = (int64_t)segment << checker->segment_shift,
@@ -322,7 +322,7 @@ static bool is_settled_in_lane(Checker *checker, const Access *access, BytePosit
 }
 
 void definedness_access(Checker *checker, const Access *access, Allocation *allocation) {
-    const Op *op = checker->op;
+    const LoweredOp *op = checker->op;
     bool is_plain = op->action == DO_ACCESS;
     if (is_plain)
         checker->may_store_taints = access->stores && stores_tainted_registers(checker);
@@ -420,8 +420,8 @@ static void prepare_fragment_store(Checker *checker) {
         checker->in_transit[lane][0] = checker->in_transit[lane][1] = taint;
 }
 
-void definedness_step(Checker *checker, Set enabled) {
-    const Op *op = checker->op;
+void definedness_step(Checker *checker, Bitmask enabled) {
+    const LoweredOp *op = checker->op;
     Opcode opcode = op->instruction->opcode;
     checker->may_store_taints = checker->has_defined_piece = false;
     if ((op->effects & WARP_MATRIX) && (op->effects & STORES))
@@ -450,7 +450,7 @@ void definedness_reset(Checker *checker, BlockShadow *block) {
          warp_shadow++) {
         if (warp_shadow->local.states)
             memset(warp_shadow->local.states, UNWRITTEN, warp_shadow->local.size);
-        taints_clear(checker, warp_shadow, ~(Set)0);
+        taints_clear(checker, warp_shadow, ~(Bitmask)0);
     }
     if (checker->blocks.count == 1)
         checker->observer.follows_arithmetic = false;

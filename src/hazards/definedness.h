@@ -6,5 +6,5 @@
 /* Makes a new block's shared and local memory undefined. */
 void definedness_reset(Checker *checker, BlockShadow *block);
 /* Follows the instructions that reach memory with no access event: printf, free and calls. */
-void definedness_step(Checker *checker, Set enabled);
+void definedness_step(Checker *checker, Bitmask enabled);
 void definedness_access(Checker *checker, const Access *access, Allocation *allocation);

@@ -35,7 +35,7 @@ static void clear_clocks(Checker *checker, ThreadClocks *clocks) {
         vector_clock_clear(&checker->clocks, &clocks->clocks[i]);
 }
 
-static bool is_whole_warp(const Checker *checker, Set lanes) {
+static bool is_whole_warp(const Checker *checker, Bitmask lanes) {
     return !((simt_stack_live_lanes(checker->warp) | checker->warp->at_barrier) & ~lanes);
 }
 
@@ -54,7 +54,7 @@ static void note_synced_warps(Checker *checker, const VectorClock *acquired) {
 }
 
 /* Lanes that have the same clocks before also share one copy of them afterwards. */
-static void acquire_in_lanes(Checker *checker, Set lanes, const ThreadClocks *acquired) {
+static void acquire_in_lanes(Checker *checker, Bitmask lanes, const ThreadClocks *acquired) {
     WarpShadow *warp_shadow = checker->warp_shadow;
     const VectorClock *order = acquired->clocks[HAPPENS_BEFORE];
     if (!order && !acquired->clocks[RELEASED_TO_BLOCK])
@@ -80,7 +80,7 @@ static void acquire_in_lanes(Checker *checker, Set lanes, const ThreadClocks *ac
 
 /* Adds to `to` all that the lanes have done, and their clocks beyond the block's common ones. With
  * `is_whole`, they stand for all lanes of the warp. */
-static void collect_clocks(Checker *checker, Set lanes, bool is_whole, ThreadClocks *to) {
+static void collect_clocks(Checker *checker, Bitmask lanes, bool is_whole, ThreadClocks *to) {
     const WarpShadow *warp_shadow = checker->warp_shadow;
     deferred_reads_check(checker);
     LogicalTime now = ++checker->block->now;
@@ -93,7 +93,7 @@ static void collect_clocks(Checker *checker, Set lanes, bool is_whole, ThreadClo
                            checker_thread(checker, lane), SCOPE_THREAD, now);
 }
 
-static void sync_lanes(Checker *checker, Set lanes) {
+static void sync_lanes(Checker *checker, Bitmask lanes) {
     WarpShadow *warp_shadow = checker->warp_shadow;
     ThreadClocks all = {0};
     if (is_whole_warp(checker, lanes)) {
@@ -110,7 +110,7 @@ static void sync_lanes(Checker *checker, Set lanes) {
 
 /* Returns all that happens before the next access of any of the lanes. The caller clears the clock.
  */
-static VectorClock *current_clock(Checker *checker, Set lanes, bool is_whole) {
+static VectorClock *current_clock(Checker *checker, Bitmask lanes, bool is_whole) {
     ThreadClocks own = {0};
     VectorClock *clock = NULL;
     collect_clocks(checker, lanes, is_whole, &own);
@@ -145,7 +145,7 @@ static void publish_clock(Checker *checker, ReleaseClocks *table, uint64_t addre
 }
 
 static void acquire_clock(Checker *checker, const ReleaseClocks *table, uint64_t address,
-                          Set lanes) {
+                          Bitmask lanes) {
     const Name *known = names_find(&table->addresses,
                                    (Span){.at = (const char *)&address, .length = sizeof address});
     if (known)
@@ -163,7 +163,7 @@ static bool releases_by_itself(const Checker *checker, const Access *access) {
            is_library_flag;
 }
 
-static bool has_fenced(const Checker *checker, Set lanes) {
+static bool has_fenced(const Checker *checker, Bitmask lanes) {
     const WarpShadow *warp_shadow = checker->warp_shadow;
     EACH_BIT (lane, lanes & warp_shadow->lanes_with_clocks)
         if (warp_shadow->lanes[lane].clocks[RELEASED_TO_BLOCK])
@@ -184,14 +184,14 @@ bool order_concerns(const Checker *checker, const Access *access) {
 }
 
 /* Shared and global addresses never coincide, so a block's release clocks serve both memories. */
-void order_acquire(Checker *checker, const Access *access, Set lanes) {
+void order_acquire(Checker *checker, const Access *access, Bitmask lanes) {
     uint64_t address = access->address[lowest_bit(lanes)];
     acquire_clock(checker, &checker->block->release_clocks, address, lanes);
     if (access->space == SPACE_GLOBAL)
         acquire_clock(checker, &checker->release_clocks, address, lanes);
 }
 
-void order_release(Checker *checker, const Access *access, Set lanes) {
+void order_release(Checker *checker, const Access *access, Bitmask lanes) {
     const Modifiers *modifiers = &checker->op->instruction->modifiers;
     uint64_t address = access->address[lowest_bit(lanes)];
     /* Once all lanes have released at one address, one entry can stand for the whole warp. */
@@ -223,14 +223,14 @@ static void use_heap(Checker *checker, int lane, bool frees) {
         acquire_clock(checker, &checker->release_clocks, 0, bit(lane));
 }
 
-void order_step(Checker *checker, Set enabled) {
-    const Op *op = checker->op;
+void order_step(Checker *checker, Bitmask enabled) {
+    const LoweredOp *op = checker->op;
     const Instruction *instruction = op->instruction;
     if (!checker->warp->grid->independent || (op->effects & WARP_MATRIX))
-        sync_lanes(checker, ~(Set)0);
-    for (Set left = enabled; left;) {
+        sync_lanes(checker, ~(Bitmask)0);
+    for (Bitmask left = enabled; left;) {
         int lane = lowest_bit(left);
-        Set done = bit(lane);
+        Bitmask done = bit(lane);
         switch (instruction->opcode) {
         case OP_shfl:
         case OP_vote:

@@ -4,14 +4,14 @@
 #include "hazards/checker.h"
 
 /* Takes note of a fence, a __syncwarp, a wait for copies, or a call of malloc or free. */
-void order_step(Checker *checker, Set enabled);
+void order_step(Checker *checker, Bitmask enabled);
 void order_barrier(Checker *checker, const BarrierEvent *event, bool is_for_block);
 /* False for an atomic access that has nothing to acquire and nothing to release. */
 bool order_concerns(const Checker *checker, const Access *access);
 /* The two halves of an atomic access: its load acquires, and its store releases. The lanes all have
  * one address. */
-void order_acquire(Checker *checker, const Access *access, Set lanes);
-void order_release(Checker *checker, const Access *access, Set lanes);
+void order_acquire(Checker *checker, const Access *access, Bitmask lanes);
+void order_release(Checker *checker, const Access *access, Bitmask lanes);
 void order_end_block(Checker *checker, BlockShadow *block);
 
 /* Whether what `thread` did at `time` happens before the current step of `lane`. */

@@ -5,7 +5,7 @@
 /* The other thread may be an earlier lane of this very store. */
 bool race_reports_is_same_value(const Checker *checker, const Access *access, int lane,
                                 ThreadId other) {
-    const Op *op = checker->op;
+    const LoweredOp *op = checker->op;
     int beside = (int)(other & first_bits(SCOPE_WARP)),
         size = type_bytes(op->instruction->modifiers.type);
     if (op->instruction->opcode != OP_st)

@@ -34,7 +34,7 @@ INLINE void record_epoch(Checker *checker, ShadowPage *page, AccessKind kind, in
 INLINE void check_bytes(Checker *checker, const Access *access, int lane, AccessKind kind,
                         Epoch epoch, uint64_t address, int bytes) {
     ShadowPage *page = shadow_page_at(checker, access->space, address);
-    int shift = lowest_bit(address | (Set)bytes | WIDEST_CELL);
+    int shift = lowest_bit(address | (Bitmask)bytes | WIDEST_CELL);
     if (shift < page->shift || page->is_per_warp || !page->kinds)
         shadow_refine(checker, page, shift);
     int offset = (int)(address % PAGE_BYTES), end = MIN(offset + bytes, PAGE_BYTES) >> page->shift;
@@ -83,7 +83,7 @@ static void check_swapped_bytes(Checker *checker, const Access *access, int lane
  * In any other kernel, volatile there is the old way to rely on lockstep. A bulk copy is atomic
  * only at its mbarrier. */
 static bool is_atomic(const Checker *checker, const Access *access) {
-    const Op *op = checker->op;
+    const LoweredOp *op = checker->op;
     if (op->instruction->opcode == OP_cp_async_bulk)
         return access->bytes != BULK_ALIGNMENT;
     return (access->loads && access->stores) || (op->effects & MBARRIER) ||
@@ -96,7 +96,7 @@ static bool is_atomic(const Checker *checker, const Access *access) {
 /* Checks a warp's consecutive access in one go. Returns false if the lanes must be checked one by
  * one, because they have clocks of their own or there is a race to report. */
 static bool check_whole_warp(Checker *checker, const Access *access, AccessKind kind) {
-    int shift = lowest_bit((Set)access->bytes) + WARP_BITS;
+    int shift = lowest_bit((Bitmask)access->bytes) + WARP_BITS;
     if (!access->consecutive || access->lanes != UINT32_MAX || access->bytes > WIDEST_CELL ||
         access->lowest % bit(shift) || checker->warp_shadow->lanes_with_clocks ||
         checker->block->common.clocks[HAPPENS_BEFORE])
@@ -119,7 +119,7 @@ static bool check_whole_warp(Checker *checker, const Access *access, AccessKind 
 
 /* Of neighbouring lanes that read one word, the outer two stand for all. */
 INLINE bool is_between_equals(const Access *access, int lane) {
-    Set earlier = access->lanes & first_bits(lane), later = access->lanes >> lane >> 1;
+    Bitmask earlier = access->lanes & first_bits(lane), later = access->lanes >> lane >> 1;
     return later && access->address[lane] == access->address[lane + 1 + lowest_bit(later)] &&
            earlier && access->address[lane] == access->address[highest_bit(earlier)];
 }
@@ -145,14 +145,14 @@ void races_check_plain_access(Checker *checker, const Access *access) {
 }
 
 /* The first of the lanes, and those that follow it at the same address. */
-static Set lanes_at_first_address(const Access *access, Set lanes) {
+static Bitmask lanes_at_first_address(const Access *access, Bitmask lanes) {
     EACH_BIT (lane, lanes)
         if (access->address[lane] != access->address[lowest_bit(lanes)])
             return lanes & first_bits(lane);
     return lanes;
 }
 
-static void check_atomic_lanes(Checker *checker, const Access *access, Set lanes) {
+static void check_atomic_lanes(Checker *checker, const Access *access, Bitmask lanes) {
     Epoch epoch = epoch_of(checker, checker->block->now, checker->pc, 0);
     AccessKind kind = access->stores ? ATOMIC_WRITE : ATOMIC_READ;
     if ((checker->op->effects & MBARRIER) ||
@@ -175,7 +175,7 @@ static void check_atomic(Checker *checker, const Access *access) {
         check_atomic_lanes(checker, access, access->lanes);
         return;
     }
-    for (Set left = access->lanes, lanes = 0; left; left &= ~lanes) {
+    for (Bitmask left = access->lanes, lanes = 0; left; left &= ~lanes) {
         lanes = access->loads && access->stores ? bit(lowest_bit(left))
                                                 : lanes_at_first_address(access, left);
         if (access->loads)
@@ -217,7 +217,8 @@ void races_start(Checker *checker) {
         if (!is_access(access) || modifiers->space == SPACE_PARAM ||
             modifiers->space == SPACE_LOCAL)
             continue;
-        StateSpace space = access->array >= 0     ? kernel->symbols.list.items[access->array].space
+        StateSpace space = access->indexed_symbol >= 0
+                               ? kernel->symbols.list.items[access->indexed_symbol].space
                            : checker->extents[pc] ? checker->extents[pc]->space
                                                   : modifiers->space;
         checker->checks_atomics |= checker->roles[pc] > ROLE_PRETEST || modifiers->cta_scope;
@@ -259,7 +260,7 @@ static void complete_copy(Checker *checker, const PendingCopy *copy) {
                 (*epochs)[cell] = epoch_of(checker, checker->block->now, copy->pc, copy->lane);
 }
 
-void races_complete_copies(Checker *checker, Set lanes, int newest) {
+void races_complete_copies(Checker *checker, Bitmask lanes, int newest) {
     WarpShadow *warp_shadow = checker->warp_shadow;
     int kept = 0;
     EACH (const PendingCopy, copy, warp_shadow->copies) {

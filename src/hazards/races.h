@@ -11,4 +11,4 @@ void races_check_access(Checker *checker, const Access *access);
 void races_check_plain_access(Checker *checker, const Access *access);
 /* Completes the lanes' asynchronous copies, except those of the `newest` committed groups. With -1
  * it also completes copies that are in no group yet. */
-void races_complete_copies(Checker *checker, Set lanes, int newest);
+void races_complete_copies(Checker *checker, Bitmask lanes, int newest);

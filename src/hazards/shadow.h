@@ -13,7 +13,7 @@ enum { PAGE_BITS = 12, PAGE_BYTES = 1 << PAGE_BITS, WARP_BITS = 5, WIDEST_CELL =
 struct ShadowPage {
     int shift;        /* a cell has 1 << shift bytes */
     bool is_per_warp; /* a cell holds the elements of a whole warp's access */
-    Set kinds;        /* of access that have epochs here */
+    Bitmask kinds;    /* of access that have epochs here */
     Epoch *epochs[ACCESS_KINDS][2];
 };
 

@@ -26,7 +26,7 @@ const SymbolicAddress *symbolic_addresses_find(Arena *arena, const Kernel *kerne
         if (opcode >= OP_ld && opcode <= OP_red) {
             *address = symbolic_value(of_registers, sources);
             address->offset += (uint64_t)instruction->offset;
-            address->array = instruction->array;
+            address->array = instruction->indexed_symbol;
             address->variable = names_intern(&variables, scratch, address, sizeof *address, pc);
             if (opcode == OP_st && instruction->modifiers.space == SPACE_PARAM)
                 of_arguments[address->variable] = symbolic_value(of_registers, sources + 1);

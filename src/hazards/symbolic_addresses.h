@@ -9,7 +9,7 @@ typedef struct {
     int64_t kind;  /* of the base, as an OperandKind */
     int64_t index; /* of the base, as in an Operand */
     uint64_t offset;
-    int64_t array; /* as in an Instruction */
+    int64_t array; /* an Instruction's indexed_symbol */
     /* Accesses with equal addresses have one number here: the pc of the first of them. */
     int64_t variable;
 } SymbolicAddress;

@@ -22,7 +22,7 @@ static uint64_t bits_of(Type type) {
     return type == PRED ? 1 : first_bits(type_bits(type));
 }
 
-Set taints_in_lanes(const WarpShadow *warp_shadow, const Operand *operand) {
+Bitmask taints_in_lanes(const WarpShadow *warp_shadow, const Operand *operand) {
     return warp_shadow->tainted && operand->kind == OPERAND_REGISTER
                ? warp_shadow->tainted_lanes[operand->index]
                : 0;
@@ -42,9 +42,9 @@ void taint_set(Checker *checker, const Operand *result, int lane, Taint taint) {
         return;
     if (!warp_shadow->taints) {
         warp_shadow->taints = NEW(checker->arena, Taint *, checker->kernel->registers.count);
-        warp_shadow->tainted_lanes = NEW(checker->arena, Set, checker->kernel->registers.count);
+        warp_shadow->tainted_lanes = NEW(checker->arena, Bitmask, checker->kernel->registers.count);
     }
-    Set *lanes = &warp_shadow->tainted_lanes[result->index];
+    Bitmask *lanes = &warp_shadow->tainted_lanes[result->index];
     warp_shadow->tainted -= *lanes != 0;
     *lanes = taint.bits ? *lanes | bit(lane) : *lanes & ~bit(lane);
     warp_shadow->tainted += *lanes != 0;
@@ -56,7 +56,7 @@ void taint_set(Checker *checker, const Operand *result, int lane, Taint taint) {
     warp_shadow->taints[result->index][lane] = taint;
 }
 
-void taints_clear(const Checker *checker, WarpShadow *warp_shadow, Set lanes) {
+void taints_clear(const Checker *checker, WarpShadow *warp_shadow, Bitmask lanes) {
     for (int reg = 0; warp_shadow->tainted && reg < checker->kernel->registers.count; reg++) {
         warp_shadow->tainted -=
             warp_shadow->tainted_lanes[reg] && !(warp_shadow->tainted_lanes[reg] & ~lanes);
@@ -93,7 +93,7 @@ void taint_use(Checker *checker, Taint taint, int lane, const char *how) {
                       usage.text);
 }
 
-static void use_operand(Checker *checker, const Operand *operand, Set lanes, const char *how) {
+static void use_operand(Checker *checker, const Operand *operand, Bitmask lanes, const char *how) {
     EACH_BIT (lane, lanes & taints_in_lanes(checker->warp_shadow, operand))
         taint_use(checker, taint_of(checker->warp_shadow, operand, lane), lane, how);
 }
@@ -231,17 +231,17 @@ static void follow_arithmetic(Checker *checker, int lane) {
 
 /* Instructions whose results depend on other lanes. */
 
-static Set lanes_taking_part(const Checker *checker, Set enabled, int lane) {
+static Bitmask lanes_taking_part(const Checker *checker, Bitmask enabled, int lane) {
     const Warp *warp = checker->warp;
     /* Lanes that were served on another side of a branch may have moved on since. */
-    Set present = !checker->op->has_member_mask    ? enabled
-                  : has_bit(warp->sync_done, lane) ? warp->all_lanes
-                                                   : simt_stack_live_lanes(warp);
+    Bitmask present = !checker->op->has_member_mask    ? enabled
+                      : has_bit(warp->sync_done, lane) ? warp->all_lanes
+                                                       : simt_stack_live_lanes(warp);
     return present & collective_member_mask(warp, checker->op, lane);
 }
 
-static Taint shuffled_taint(const Checker *checker, Set enabled, int lane) {
-    const Op *op = checker->op;
+static Taint shuffled_taint(const Checker *checker, Bitmask enabled, int lane) {
+    const LoweredOp *op = checker->op;
     int source = collective_shuffle_source(checker->warp, op, lane);
     source = source < 0 ? lane : source;
     if (source == lane || has_bit(lanes_taking_part(checker, enabled, lane), source))
@@ -255,11 +255,11 @@ static Taint shuffled_taint(const Checker *checker, Set enabled, int lane) {
 
 /* A ballot is undefined only in the bits of the undefined voters, and one defined voter can settle
  * `any` or `all`. */
-static Taint voted_taint(const Checker *checker, Set enabled, int lane) {
+static Taint voted_taint(const Checker *checker, Bitmask enabled, int lane) {
     const Instruction *vote = checker->op->instruction;
-    Set voters = vote->opcode == OP_match ? bit(lane)
-                                          : enabled & lanes_taking_part(checker, enabled, lane),
-        undefined = voters & taints_in_lanes(checker->warp_shadow, vote->sources.items);
+    Bitmask voters = vote->opcode == OP_match ? bit(lane)
+                                              : enabled & lanes_taking_part(checker, enabled, lane),
+            undefined = voters & taints_in_lanes(checker->warp_shadow, vote->sources.items);
     if (!undefined)
         return (Taint){0};
     Taint taint = taint_of(checker->warp_shadow, vote->sources.items, lowest_bit(undefined));
@@ -267,7 +267,7 @@ static Taint voted_taint(const Checker *checker, Set enabled, int lane) {
     taint.bits = taint.bits ? UINT64_MAX : 0;
     if (vote->opcode != OP_vote)
         return taint;
-    Set ayes = warp_true_source(checker->warp, checker->op, 0);
+    Bitmask ayes = warp_true_source(checker->warp, checker->op, 0);
     if (vote->modifiers.mode == VOTE_BALLOT)
         taint.bits &= undefined;
     else if (vote->modifiers.mode != VOTE_UNI &&
@@ -300,7 +300,7 @@ static Taint product_taint(const Checker *checker) {
     return taint;
 }
 
-static void follow_collective(Checker *checker, Set enabled) {
+static void follow_collective(Checker *checker, Bitmask enabled) {
     const Instruction *instruction = checker->op->instruction;
     Opcode opcode = instruction->opcode;
     bool votes = opcode == OP_vote || opcode == OP_match || opcode == OP_redux;
@@ -316,10 +316,10 @@ static void follow_collective(Checker *checker, Set enabled) {
 }
 
 /* The results of a load are cleared here, and tainted again once its addresses are known. */
-void taints_follow(Checker *checker, Set enabled, bool has_all_members) {
-    const Op *op = checker->op;
+void taints_follow(Checker *checker, Bitmask enabled, bool has_all_members) {
+    const LoweredOp *op = checker->op;
     const Instruction *instruction = op->instruction;
-    Set involved = instruction->opcode == OP_shfl && !has_all_members ? enabled : 0;
+    Bitmask involved = instruction->opcode == OP_shfl && !has_all_members ? enabled : 0;
     for (int i = 0; checker->warp_shadow->tainted && i < instruction_operand_count(instruction);
          i++)
         involved |= taints_in_lanes(checker->warp_shadow, instruction_operand(instruction, i));

@@ -4,14 +4,14 @@
 #include "hazards/checker.h"
 
 /* The lanes in which an operand has undefined bits. */
-Set taints_in_lanes(const WarpShadow *warp_shadow, const Operand *operand);
+Bitmask taints_in_lanes(const WarpShadow *warp_shadow, const Operand *operand);
 Taint taint_of(const WarpShadow *warp_shadow, const Operand *operand, int lane);
 /* A matrix fragment has a taint only if all its registers are tainted in all lanes. */
 Taint taint_of_fragment(const WarpShadow *warp_shadow, const Operand *registers, int count);
 void taint_set(Checker *checker, const Operand *result, int lane, Taint taint);
-void taints_clear(const Checker *checker, WarpShadow *warp_shadow, Set lanes);
+void taints_clear(const Checker *checker, WarpShadow *warp_shadow, Bitmask lanes);
 /* Reports the use of a value if it is tainted. `how` continues "thread 3 of block 0 ...". */
 void taint_use(Checker *checker, Taint taint, int lane, const char *how);
 /* Passes the taints of the current instruction's sources on to its results. `has_all_members` says
  * that no lane of the warp is left out of a collective. */
-void taints_follow(Checker *checker, Set enabled, bool has_all_members);
+void taints_follow(Checker *checker, Bitmask enabled, bool has_all_members);

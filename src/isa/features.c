@@ -43,7 +43,7 @@ Feature feature_of(const Instruction *instruction) {
     default: break;
     }
     if (instruction->effects & WARP_MATRIX)
-        return (Feature){"tensor cores of this kind", matrix_capability(instruction)};
+        return (Feature){"tensor cores of this kind", matrix_min_compute_capability(instruction)};
     if (instruction->effects & ASYNC_COPY)
         return (Feature){"asynchronous copies", 80};
     if (instruction->effects & MBARRIER)

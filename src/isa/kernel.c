@@ -82,7 +82,7 @@ Phrase instruction_place(const Kernel *kernel, int pc) {
         return kernel->sass ? phrase("at 0x%x", instruction->address)
                             : phrase("line %d", instruction->line);
     const SourceLocation *source_line = &kernel->source_lines.items[instruction->source_line];
-    return instruction->text.source->is_compiled || kernel->sass
+    return instruction->text.source->is_embedded_ptx || kernel->sass
                ? phrase("%s:%d", source_line->file, source_line->line)
                : phrase("line %d (%s:%d)", instruction->line, source_line->file, source_line->line);
 }

@@ -81,8 +81,8 @@ typedef struct Instruction {
     LIST(Operand) results, sources; /* an address is the first source */
     Operand predicate;              /* the p of @p, or OPERAND_NONE */
     Operand member_mask;            /* the lanes of a .sync instruction, or OPERAND_NONE */
-    int64_t offset; /* of an address: in elements if `array` is set, else in bytes */
-    int array;      /* the symbol x of x[i], or -1 */
+    int64_t offset; /* of an address: in elements if it has an `indexed_symbol`, else in bytes */
+    int indexed_symbol; /* the symbol x of x[i], or -1 */
     /* Where a branch goes, and where its lanes meet again. The kernel's length means its end. */
     int target, reconvergence_pc;
     const Call *call; /* of a subroutine, whose frame pointer and address are the sources */

@@ -49,7 +49,7 @@ static Type type_of(const Instruction *instruction, MatrixRole role) {
     return is_mma(instruction) ? types[role] : modifiers->type;
 }
 
-int matrix_capability(const Instruction *instruction) {
+int matrix_min_compute_capability(const Instruction *instruction) {
     if (!is_mma(instruction) && !is_wmma_load_or_store(instruction)) {
         bool exists =
             instruction->modifiers.shape == SHAPE_TILE && instruction->modifiers.type == B16;

@@ -58,7 +58,7 @@ Fragment fragment_of(const Instruction *instruction, MatrixRole role);
 
 /* The first compute capability, such as 75, that has the instruction's shape with its types.
  * Returns 0 if the PTX ISA has no such instruction. */
-int matrix_capability(const Instruction *instruction);
+int matrix_min_compute_capability(const Instruction *instruction);
 /* Whether the instruction is Volta's mma.m8n8k4 on f16. Each of the warp's four quad pairs
  * computes a separate product, and the fragments have a different layout. */
 bool matrix_is_quad_pair_mma(const Instruction *instruction);

@@ -29,8 +29,8 @@ static const char *after_part(const char *name, Span part) {
 
 /* The positions of the mnemonic's parts that spell `name`, or the empty set if they do not spell
  * it. */
-static Set match_name(const char *name, Span first, Span rest) {
-    Set parts = 1;
+static Bitmask match_name(const char *name, Span first, Span rest) {
+    Bitmask parts = 1;
     name = after_part(name, first);
     for (int place = 1; name && *name && rest.at && place < 64; place++) {
         const char *left = after_part(name, span_cut(&rest, "."));
@@ -40,16 +40,16 @@ static Set match_name(const char *name, Span first, Span rest) {
     return name && !*name ? parts : 0;
 }
 
-Opcode opcode_find(Span mnemonic, Set *parts) {
+Opcode opcode_find(Span mnemonic, Bitmask *parts) {
     Span first = span_cut(&mnemonic, ".");
     if (span_is(first, "barrier") || span_is(first, "ldu"))
         first.length = span_is(first, "ldu") ? 2 : 3;
     Opcode found = OPCODE_COUNT;
     *parts = 0;
     for (int opcode = 0; opcode < OPCODE_COUNT; opcode++) {
-        Set matched = OPCODES[opcode].types == SASS_ONLY
-                          ? 0
-                          : match_name(OPCODES[opcode].name, first, mnemonic);
+        Bitmask matched = OPCODES[opcode].types == SASS_ONLY
+                              ? 0
+                              : match_name(OPCODES[opcode].name, first, mnemonic);
         if (matched && count_bits(matched) > count_bits(*parts)) {
             found = (Opcode)opcode;
             *parts = matched;
@@ -59,7 +59,7 @@ Opcode opcode_find(Span mnemonic, Set *parts) {
 }
 
 Opcode opcode_named(Span name) {
-    Set parts = 0;
+    Bitmask parts = 0;
     Opcode opcode = opcode_find(name, &parts);
     for (; name.at; parts >>= 1, span_cut(&name, "."))
         if (!(parts & 1))

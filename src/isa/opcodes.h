@@ -384,7 +384,7 @@ INLINE bool is_volatile(const Modifiers *modifiers) {
  * first dotted part of the opcode's name and hold the other parts in order; the match with the
  * most parts wins. `parts` gets the positions of the parts that make up the name: 0 and 2 in
  * "bar.cta.red.popc". */
-Opcode opcode_find(Span mnemonic, Set *parts);
+Opcode opcode_find(Span mnemonic, Bitmask *parts);
 /* Finds the opcode whose whole name, with no modifiers, is `name`; or returns OPCODE_COUNT. */
 Opcode opcode_named(Span name);
 /* The opcode's name as PTX writes it, with dots. */

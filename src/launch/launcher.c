@@ -245,7 +245,7 @@ static void borrow_or_time(ErrorContext *errors, LaunchRun *run) {
         series_borrow_times(errors->arena, &run->results, earlier,
                             earlier->kept.is_sass ? request->sass_launch : request->launch);
         l2_replay(errors->arena, request->device, run->results.launch, run->profile);
-        request->device->state->clock += run->results.totals.cycles;
+        request->device->persistent->clock += run->results.totals.cycles;
         return;
     }
     time_launch(errors, run, false);

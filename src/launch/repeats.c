@@ -37,7 +37,7 @@ static Results repeat(const KeptResults *kept, const LaunchRequest *request) {
     Results results = kept->results;
     results.launch = kept->is_sass ? request->sass_launch : request->launch;
     results.findings = request->checks_hazards ? &NO_FINDINGS : NULL;
-    request->device->state->clock += results.totals.cycles;
+    request->device->persistent->clock += results.totals.cycles;
     return results;
 }
 

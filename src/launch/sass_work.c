@@ -37,7 +37,7 @@ static bool find_kinds(const FunctionalResult *ptx, const Profile *profile, Bloc
 }
 
 static bool blocks_communicate(const LoweredCode *code) {
-    for (const Op *op = code->ops; op < code->ops + code->length; op++)
+    for (const LoweredOp *op = code->ops; op < code->ops + code->length; op++)
         if ((op->effects & ORDERED_ACROSS_BLOCKS) ||
             (op->polls && !(op->effects & MBARRIER) &&
              op->instruction->modifiers.space != SPACE_SHARED))

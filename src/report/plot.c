@@ -15,7 +15,7 @@ static const char *const MARKS[2][MAX_SERIES] = {{"*", "o", "+", "x", "#", "@", 
 
 Phrase plot_settings(const Plot *plot, int row) {
     Phrase text = {""};
-    for (int key = 0; key < plot->keys; key++)
+    for (int key = 0; key < plot->setting_count; key++)
         if (key != plot->x_column)
             phrase_add(&text, "%s%s=%s", *text.text ? " " : "", *table_cell(plot->table, 0, key),
                        *table_cell(plot->table, row, key));
@@ -24,9 +24,9 @@ Phrase plot_settings(const Plot *plot, int row) {
 
 /* Chooses the setting for the x axis: the numeric one that most often takes a new least or greatest
  * value, at least three times. -1 if there is none. */
-static int choose_x(const Table *table, int keys) {
+static int choose_x(const Table *table, int setting_count) {
     int best = -1, most_values = 2;
-    for (int key = 0; key < keys; key++) {
+    for (int key = 0; key < setting_count; key++) {
         int values = 0;
         double number = 0, least = INFINITY, greatest = -INFINITY;
         for (int row = 1; row < table->rows && values >= 0; row++) {
@@ -140,10 +140,10 @@ int plot_series(const Plot *plot, int row) {
     return -1;
 }
 
-Plot plot_of(const Table *table, int keys, int y_column) {
+Plot plot_of(const Table *table, int setting_count, int y_column) {
     Plot plot = {.table = table,
-                 .keys = keys,
-                 .x_column = choose_x(table, keys),
+                 .setting_count = setting_count,
+                 .x_column = choose_x(table, setting_count),
                  .y_column = y_column,
                  .left = INFINITY,
                  .right = -INFINITY};

@@ -9,8 +9,8 @@ enum { MAX_SERIES = 8, MAX_BARS = 64 };
 
 typedef struct {
     const Table *table;
-    int keys;     /* how many of the first columns are settings */
-    int x_column; /* -1 for bars */
+    int setting_count; /* how many of the first columns are settings */
+    int x_column;      /* -1 for bars */
     int y_column;
     double left, right, top; /* the range of x, and the greatest y */
     Phrase series[MAX_SERIES];
@@ -20,8 +20,9 @@ typedef struct {
 
 /* The first `keys` columns are settings. One of them becomes the x axis, and each combination of
  * the others is a series. */
-Plot plot_of(const Table *table, int keys, int y_column);
-/* False for a row with no figure, or whose outcome, in the last column, is not `finished`. */
+Plot plot_of(const Table *table, int setting_count, int y_column);
+/* False for a row with no numeric value, or whose outcome, in the last column, is not `finished`.
+ */
 bool plot_point(const Plot *plot, int row, double *x, double *y);
 /* The row's settings as text, without the setting on the x axis. */
 Phrase plot_settings(const Plot *plot, int row);

@@ -11,7 +11,7 @@ typedef struct {
     TraceFormat format;
     const Launch *launch;
     Observer observer;
-    Set named[MAX_SMS]; /* the warp slots that have a track */
+    Bitmask named[MAX_SMS]; /* the warp slots that have a track */
 } IssueTrace;
 
 IssueTrace *trace_start(FILE *out, TraceFormat format, Sim *sim);

@@ -272,8 +272,8 @@ void setting_refuse_repeat(ErrorContext *errors, Names *seen, const Setting *set
 
 void last_settings_add(ErrorContext *errors, LastSettings *last, const Layer *layer,
                        const Setting *setting) {
-    const Set groups[] = {bit(KEY_CODE) | bit(KEY_FILE), bit(KEY_EXPECT) | bit(KEY_EXPECT_DATA),
-                          bit(KEY_FILL) | bit(KEY_VALUES) | bit(KEY_DATA)};
+    const Bitmask groups[] = {bit(KEY_CODE) | bit(KEY_FILE), bit(KEY_EXPECT) | bit(KEY_EXPECT_DATA),
+                              bit(KEY_FILL) | bit(KEY_VALUES) | bit(KEY_DATA)};
     KeyKind kind = setting->key->kind;
     for (size_t i = 0; i < COUNT(groups); i++) {
         EACH_BIT (rival, has_bit(groups[i], kind) ? groups[i] & ~bit(kind) : 0) {

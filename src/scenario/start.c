@@ -64,7 +64,7 @@ static void fill_arrays(ErrorContext *errors, Scenario *scenario) {
 
 /* Leaves the device as the program had left it for a saved launch. */
 static void restore_device(ErrorContext *errors, const Scenario *scenario) {
-    scenario->device->state->clock = scenario->start_cycle;
+    scenario->device->persistent->clock = scenario->start_cycle;
     if (!scenario->l2_lines)
         return;
     Arena *scratch = arena_scratch(errors->arena);

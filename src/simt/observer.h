@@ -14,7 +14,7 @@ typedef struct {
     /* The kind of execution pipe and the instance of it, or -1 for none. An SM's instances are
      * numbered one kind after the other. */
     int pipe, instance;
-    Set lanes, enabled; /* the active mask, and its lanes whose predicate is true */
+    Bitmask lanes, enabled; /* the active mask, and its lanes whose predicate is true */
     bool diverged;
     int request_count; /* the accesses that went through the memory system */
     const Access *accesses;
@@ -33,7 +33,7 @@ typedef struct {
     Cycle cycle;
     int64_t block;
     int warp; /* each warp that a barrier releases has an event of its own */
-    Set lanes;
+    Bitmask lanes;
     int barrier;
 } BarrierEvent;
 
@@ -48,7 +48,7 @@ typedef struct {
  * arrival at a barrier come before the event for its issue. */
 typedef struct Observer Observer;
 struct Warp;
-struct Op;
+struct LoweredOp;
 struct Observer {
     void *context;
     void (*issue)(void *context, const IssueEvent *event);
@@ -56,7 +56,7 @@ struct Observer {
     void (*barrier)(void *context, const BarrierEvent *event);
     void (*block)(void *context, const BlockEvent *event);
     /* The functional engine sends steps in place of issues. The event comes before the step. */
-    void (*step)(void *context, const struct Warp *warp, const struct Op *op);
+    void (*step)(void *context, const struct Warp *warp, const struct LoweredOp *op);
     /* Unless the first observer sets this, all observers may miss the steps of straight-line
      * arithmetic. */
     bool follows_arithmetic;

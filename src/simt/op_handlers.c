@@ -71,7 +71,7 @@ OpHandler *const OP_HANDLERS[OPCODE_COUNT] = {
     [OP_tld4] = texture_fetch,
 };
 
-void op_handler_run(Warp *warp, const Op *op, Set enabled, Accesses *accesses) {
+void op_handler_run(Warp *warp, const LoweredOp *op, Bitmask enabled, Accesses *accesses) {
     accesses->count = 0;
     warp->sync_done &= ~warp->top.lanes;
     if (!enabled)

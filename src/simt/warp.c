@@ -92,7 +92,7 @@ static void fill_block_specials(const Block *block) {
 /* A loop that reads the clock does not spin, so each read counts as a change. */
 void warp_refresh_clock(Warp *warp) {
     fill_block_specials(warp->block);
-    warp->grid->state.changes++;
+    warp->grid->state.progress_events++;
 }
 
 static void start_warp(Warp *warp) {

@@ -24,7 +24,7 @@ typedef struct {
     Fault fault;
     Cycle now; /* the engine's cycle, for %clock and for events */
     /* Counts the changes to memory, and to anything else that a loop can wait for. */
-    int64_t changes;
+    int64_t progress_events;
     int64_t divergent_branches;
     PatternMatch matches[PATTERN_MATCHES];
     /* The bytes that printf has written, and the bytes that did not fit in its buffer. */
@@ -76,7 +76,7 @@ INLINE Printed grid_printed(const Grid *grid) {
 
 /* One of a block's numbered barriers. It counts warps. */
 typedef struct {
-    Set waiting;
+    Bitmask waiting;
     /* For bar.red: the threads whose predicate was true, and all the threads that arrived. */
     int32_t votes, voters;
     int32_t last_tally; /* `votes` and `voters` at the last release */
@@ -92,7 +92,7 @@ typedef struct {
     int64_t index;
     int sm;
     /* The warps that can run, and the warps at a barrier. All other warps have finished. */
-    Set running, waiting;
+    Bitmask running, waiting;
     Barrier barriers[MAX_BARRIERS];
 } Block;
 
@@ -102,24 +102,25 @@ typedef struct {
     int32_t pc;
     uint32_t reconvergence_pc : 19;
     uint32_t calls : 13; /* the calls that must return before `reconvergence_pc` counts */
-    Set lanes;
+    Bitmask lanes;
 } SimtEntry;
 
 /* A warp's state for spin detection, which control/spin_detection.c explains. */
 typedef struct {
-    int64_t changes; /* GridState.changes at the last backward branch */
+    int64_t progress_events; /* GridState.changes at the last backward branch */
     /* The backward branches since that last change, and those since divergent lanes last yielded.
      */
     int64_t iterations, divergent_iterations;
     uint64_t saved_hash; /* of the warp's state, at the last iteration that was a power of two */
     /* Hashes of the addresses and values that this iteration and the one before it have polled. */
     uint64_t poll_hash, previous_poll_hash;
-    Set looped;           /* the lanes that have branched backwards since `saved_hash` */
-    Set stuck;            /* the lanes that have been seen to spin */
-    Set yielded;          /* the lanes that have had their turn */
+    Bitmask looped;       /* the lanes that have branched backwards since `saved_hash` */
+    Bitmask stuck;        /* the lanes that have been seen to spin */
+    Bitmask yielded;      /* the lanes that have had their turn */
     int32_t diverged_pc;  /* the branch at which the lanes last diverged */
     int32_t back_edge_pc; /* the backward branch of the loop that spins */
-    uint16_t barriers;    /* a bit for each barrier that the warp has reached since `saved_hash` */
+    uint16_t
+        barriers_reached; /* a bit for each barrier that the warp has reached since `saved_hash` */
     uint16_t loop_barriers; /* a bit for each barrier in the loop that spins */
     bool spinning;          /* every lane that could run spins */
 } SpinDetector;
@@ -140,11 +141,11 @@ struct Warp {
     bool blocked;  /* it waits at a barrier, and has no lane that could run */
     Grid *grid;
     Block *block;
-    Set all_lanes; /* the lanes that have a thread */
+    Bitmask all_lanes; /* the lanes that have a thread */
     RegisterFiles files[MAX_LANES / VREG_LANES];
-    Set at_barrier; /* the lanes that wait at a barrier */
-    Set at_sync;    /* the lanes that wait at a .sync instruction for its other members */
-    Set sync_done;  /* the lanes that have its result, and have only to issue it */
+    Bitmask at_barrier; /* the lanes that wait at a barrier */
+    Bitmask at_sync;    /* the lanes that wait at a .sync instruction for its other members */
+    Bitmask sync_done;  /* the lanes that have its result, and have only to issue it */
     BarrierArrival arrival;
     SimtEntry *stack;
     uint8_t *local; /* the local memory of each lane, one lane after the other */
@@ -196,23 +197,23 @@ INLINE void warp_write_lane(const Warp *warp, VregPair storage, int lane, uint64
 }
 
 /* Returns the lanes in which a predicate register is true. */
-INLINE Set warp_true_lanes(const Warp *warp, VregPair predicate, bool negated) {
-    Set lanes = 0;
+INLINE Bitmask warp_true_lanes(const Warp *warp, VregPair predicate, bool negated) {
+    Bitmask lanes = 0;
     for (int slice = 0; slice < warp->grid->slices; slice++) {
         const VectorRegister *vreg = vreg_at(&warp->files[slice], predicate.low);
         uint32_t found = 0;
         for (int lane = 0; lane < VREG_LANES; lane++)
             found |= LANE_BIT[lane] & -(uint32_t)(vreg->lane[lane] != 0);
-        lanes |= (Set)found << VREG_LANES * slice;
+        lanes |= (Bitmask)found << VREG_LANES * slice;
     }
     return negated ? ~lanes : lanes;
 }
 /* Returns those of `lanes` in which the op's predicate is true. */
-INLINE Set warp_enabled_lanes(const Warp *warp, const Op *op, Set lanes) {
+INLINE Bitmask warp_enabled_lanes(const Warp *warp, const LoweredOp *op, Bitmask lanes) {
     return op->predicated ? lanes & warp_true_lanes(warp, op->predicate, op->predicate_negated)
                           : lanes;
 }
-INLINE Set warp_true_source(const Warp *warp, const Op *op, int source) {
+INLINE Bitmask warp_true_source(const Warp *warp, const LoweredOp *op, int source) {
     return warp_true_lanes(warp, op->sources[source],
                            op->instruction->sources.items[source].negated);
 }

@@ -27,8 +27,8 @@ static Cycle *arrival_at(const WarpSlot *slot, const Access *access) {
                                       COUNT(block_slot->copies_arrive)];
 }
 
-IssueCost async_copy_track(const Sim *sim, WarpSlot *slot, const Op *op, const Accesses *accesses,
-                           IssueCost cost) {
+IssueCost async_copy_track(const Sim *sim, WarpSlot *slot, const LoweredOp *op,
+                           const Accesses *accesses, IssueCost cost) {
     Opcode opcode = op->instruction->opcode;
     if (opcode == OP_cp_async || opcode == OP_cp_async_bulk) {
         ScoreboardEntry *all = group_entry(sim, slot, 0);

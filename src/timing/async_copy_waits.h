@@ -5,5 +5,5 @@
 
 /* For an instruction with the effect ASYNC_COPY or MBARRIER. `cost` is that of its accesses alone;
  * the result includes any wait for copies. */
-IssueCost async_copy_track(const Sim *sim, WarpSlot *slot, const Op *op, const Accesses *accesses,
-                           IssueCost cost);
+IssueCost async_copy_track(const Sim *sim, WarpSlot *slot, const LoweredOp *op,
+                           const Accesses *accesses, IssueCost cost);

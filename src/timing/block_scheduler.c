@@ -6,7 +6,7 @@
 #include <assert.h>
 
 static void note_room(Sim *sim, const Sm *sm) {
-    Set *sm_group = &sim->chip->sms_with_room[sm->index / 64], member = bit(sm->index % 64);
+    Bitmask *sm_group = &sim->timing->sms_with_room[sm->index / 64], member = bit(sm->index % 64);
     *sm_group = sm->free_block_slots ? *sm_group | member : *sm_group & ~member;
 }
 
@@ -15,7 +15,7 @@ static void schedule_next_end(Sim *sim, const Sm *sm, Cycle now) {
     for (int index = 0; index < sim->block_slot_count; index++)
         first = MIN(first, sm->block_ends[index]);
     if (first < NEVER)
-        wheel_add(&sim->chip->departures[sm->index / 64], sm->index % 64, first, now);
+        wheel_add(&sim->timing->departures[sm->index / 64], sm->index % 64, first, now);
 }
 
 void block_scheduler_note_finish(Sim *sim, Sm *sm, const BlockSlot *block_slot, Cycle now) {
@@ -30,8 +30,8 @@ static void retire_block(Sim *sim, Sm *sm, int index, Cycle now) {
     uint8_t *age = memchr(sm->blocks_by_age, index, sm->block_count);
     memmove(age, age + 1, sm->blocks_by_age + --sm->block_count - age);
     if (sm->block_count == 0)
-        sim->chip->counters.sm_cycles += now - sm->busy_since;
-    sim->chip->blocks_done++;
+        sim->timing->counters.sm_cycles += now - sm->busy_since;
+    sim->timing->blocks_done++;
     NOTIFY(sim->grid.observers, block,
            &(BlockEvent){.kind = BLOCK_LEAVES,
                          .cycle = now,
@@ -51,7 +51,7 @@ static void retire_from(Sim *sim, Sm *sm, Cycle now) {
             slot->state = BLOCK_SLOT_FREE;
             sm->block_ends[index] = NEVER;
             sm->free_block_slots |= bit(index);
-            sim->chip->next_start = now;
+            sim->timing->next_start = now;
         }
     }
     note_room(sim, sm);
@@ -60,7 +60,7 @@ static void retire_from(Sim *sim, Sm *sm, Cycle now) {
 
 void block_scheduler_retire(Sim *sim, Cycle now) {
     for (int sm_group = 0; sm_group < sim->sm_groups; sm_group++)
-        EACH_BIT (member, wheel_take(&sim->chip->departures[sm_group], now))
+        EACH_BIT (member, wheel_take(&sim->timing->departures[sm_group], now))
             retire_from(sim, &sim->sms[sm_group * 64 + member], now);
 }
 
@@ -84,13 +84,13 @@ static void attach_slots(Sim *sim, Sm *sm, int index) {
 static void start_block(Sim *sim, Sm *sm, Cycle now) {
     int index = lowest_bit(sm->free_block_slots);
     BlockSlot *block_slot = &sm->block_slots[index];
-    Set slots = block_slot_warps(sim, index);
+    Bitmask slots = block_slot_warps(sim, index);
     prefetch_block(sim, sm, index);
     assert(block_slot->state == BLOCK_SLOT_FREE && !(sm->resident & slots));
     if (!block_slot->block.grid)
         attach_slots(sim, sm, index);
     block_slot->state = BLOCK_SLOT_RUNNING;
-    block_start(&block_slot->block, sim->chip->blocks_started++, sm->index);
+    block_start(&block_slot->block, sim->timing->blocks_started++, sm->index);
     EACH_BIT (number, slots) {
         WarpSlot *slot = warp_slot(sim, sm, number);
         assert(scoreboard_finish_time(slot) <= now);
@@ -108,20 +108,20 @@ static void start_block(Sim *sim, Sm *sm, Cycle now) {
     sm->free_block_slots &= ~bit(index);
     sm->next_start = now + sim->gpu.block_interval;
     note_room(sim, sm);
-    wheel_add(&sim->chip->ticks[sm->index / 64], sm->index % 64, now, now);
+    wheel_add(&sim->timing->ticks[sm->index / 64], sm->index % 64, now, now);
 }
 
 /* The SM for the next block: the one with the fewest blocks of those that can take it. If there is
  * none, it returns null, and `next_start` says when to look again. */
 static Sm *choose_sm(Sim *sim, Cycle now) {
     Sm *chosen = NULL;
-    sim->chip->next_start = NEVER;
-    for (int sm_group = 0; sm_group < sim->sm_groups && sim->chip->blocks_started < sim->blocks;
+    sim->timing->next_start = NEVER;
+    for (int sm_group = 0; sm_group < sim->sm_groups && sim->timing->blocks_started < sim->blocks;
          sm_group++) {
-        EACH_BIT (member, sim->chip->sms_with_room[sm_group]) {
+        EACH_BIT (member, sim->timing->sms_with_room[sm_group]) {
             Sm *sm = &sim->sms[sm_group * 64 + member];
             if (sm->next_start > now)
-                sim->chip->next_start = MIN(sim->chip->next_start, sm->next_start);
+                sim->timing->next_start = MIN(sim->timing->next_start, sm->next_start);
             else if (!chosen || sm->block_count < chosen->block_count)
                 chosen = sm;
         }
@@ -130,19 +130,19 @@ static Sm *choose_sm(Sim *sim, Cycle now) {
 }
 
 void block_scheduler_start(Sim *sim, Cycle now) {
-    if (sim->chip->next_start > now)
+    if (sim->timing->next_start > now)
         return;
-    ChipState *chip = sim->chip;
+    LaunchTiming *timing = sim->timing;
     int64_t rate = sim->gpu.start_rate;
     for (Sm *sm = choose_sm(sim, now); sm; sm = choose_sm(sim, now)) {
         /* Turn k for starting a block comes in cycle 100 k / rate. A turn that is missed is lost.
          */
-        chip->next_start_turn = MAX(chip->next_start_turn, divide_up(now * rate, 100));
-        if (rate && chip->next_start_turn * 100 / rate > now) {
-            chip->next_start = chip->next_start_turn * 100 / rate;
+        timing->next_start_turn = MAX(timing->next_start_turn, divide_up(now * rate, 100));
+        if (rate && timing->next_start_turn * 100 / rate > now) {
+            timing->next_start = timing->next_start_turn * 100 / rate;
             return;
         }
-        chip->next_start_turn++;
+        timing->next_start_turn++;
         start_block(sim, sm, now);
     }
 }

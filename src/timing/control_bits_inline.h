@@ -44,7 +44,8 @@ INLINE int64_t constant_cache_delay(const Sim *sim, Sm *sm, int64_t offset, Cycl
 
 /* Where in the constant banks the op reads through the constant cache, or -1 if it does not.
  * `accesses` may be null for any op but an LDC with its address in a register. */
-INLINE int32_t constant_cache_offset(const Sim *sim, const Op *op, const Accesses *accesses) {
+INLINE int32_t constant_cache_offset(const Sim *sim, const LoweredOp *op,
+                                     const Accesses *accesses) {
     bool is_indexed =
         accesses && op->op_class == CLASS_CONSTANT && op->action == DO_ACCESS && accesses->count;
     return !sim->constant_cache.sets ? -1

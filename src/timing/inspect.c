@@ -39,7 +39,7 @@ static WarpStatus status_of(const Sim *sim, int sm, int number) {
 }
 
 Cycle sim_statuses(const Sim *sim, int sm, WarpStatus *statuses) {
-    const ChipState *chip = sim->chip;
+    const LaunchTiming *chip = sim->timing;
     Cycle tick = wheel_next(&chip->ticks[sm / 64], chip->now),
           departure = wheel_next(&chip->departures[sm / 64], chip->now);
     Cycle change = MIN(MIN(tick, departure), chip->next_start);
@@ -71,7 +71,7 @@ BarrierInfo sim_barrier(const Sim *sim, int sm, int slot) {
     const Warp *warp = &slot_at(sim, sm, slot)->warp;
     const Block *block = warp->block;
     const Barrier *barrier = &block->barriers[warp->arrival.barrier];
-    Set absent = (block->running | block->waiting) & ~barrier->waiting;
+    Bitmask absent = (block->running | block->waiting) & ~barrier->waiting;
     return (BarrierInfo){.number = warp->arrival.barrier,
                          .arrived = barrier->arrived,
                          .expected = barrier->expected,
@@ -82,7 +82,7 @@ int sim_simt_stack(const Sim *sim, int sm, int slot, SimtEntryInfo *entries) {
     const Warp *warp = &slot_at(sim, sm, slot)->warp;
     if (!has_bit(sim->sms[sm].resident, slot) || !warp_has_instructions(warp))
         return 0;
-    Set above = 0;
+    Bitmask above = 0;
     for (int i = 0; i <= warp->depth; i++) {
         SimtEntry entry = i == 0 ? warp->top : warp->stack[warp->depth - i];
         entries[i] = (SimtEntryInfo){.pc = entry.pc,
@@ -97,7 +97,7 @@ int sim_simt_stack(const Sim *sim, int sm, int slot, SimtEntryInfo *entries) {
 
 BlockInfo sim_block(const Sim *sim, int sm, int block_slot) {
     const BlockSlot *at = &sim->sms[sm].block_slots[block_slot];
-    Set slots = block_slot_warps(sim, block_slot);
+    Bitmask slots = block_slot_warps(sim, block_slot);
     BlockInfo info = {.state = BLOCK_NONE,
                       .block = at->block.index,
                       .slots = slots,
@@ -160,23 +160,23 @@ Cycle sim_pipe_free_at(const Sim *sim, int sm, int slot, int *pipe) {
 
 int64_t sim_queued_bytes(const Sim *sim, MemoryLevel level) {
     const BandwidthQueue *queue = hierarchy_queue(sim->device, level);
-    Cycle ahead = queue->cycle - sim->start_clock - sim->chip->now;
+    Cycle ahead = queue->cycle - sim->device_cycle_at_launch - sim->timing->now;
     return ahead < 0 ? 0 : ahead * hierarchy_bandwidth(&sim->gpu, level) + queue->used;
 }
 
 int64_t sim_drain_cycles(const Sim *sim) {
-    return sim->chip->blocks_done == sim->blocks ? MAX(0, sim_memory_idle(sim) - sim_cycle(sim))
-                                                 : 0;
+    return sim->timing->blocks_done == sim->blocks ? MAX(0, sim_memory_idle(sim) - sim_cycle(sim))
+                                                   : 0;
 }
 
 Cycle sim_drained_at(const Sim *sim) {
-    return MAX(sim_memory_idle(sim), sim->chip->now);
+    return MAX(sim_memory_idle(sim), sim->timing->now);
 }
 
-Set sim_live_lanes(const Sim *sim, int sm, int slot) {
+Bitmask sim_live_lanes(const Sim *sim, int sm, int slot) {
     return simt_stack_live_lanes(&slot_at(sim, sm, slot)->warp);
 }
 
-Set sim_all_lanes(const Sim *sim, int sm, int slot) {
+Bitmask sim_all_lanes(const Sim *sim, int sm, int slot) {
     return slot_at(sim, sm, slot)->warp.all_lanes;
 }

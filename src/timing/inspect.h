@@ -15,28 +15,28 @@ typedef struct {
     Cycle last_issue;
     int index; /* in its block */
     int pc, last_pc;
-    Set lanes, all_lanes, live_lanes;
+    Bitmask lanes, all_lanes, live_lanes;
 } WarpInfo;
 
 /* One entry of a warp's SIMT stack. `lanes` stand at `pc`, and `awaited` are the lanes that they
  * wait for there. */
 typedef struct {
     int pc, reconvergence_pc;
-    Set lanes, awaited;
+    Bitmask lanes, awaited;
     bool at_barrier;
 } SimtEntryInfo;
 
 typedef struct {
     enum { BLOCK_NONE, BLOCK_RUNNING, BLOCK_TURNOVER } state;
     int64_t block;
-    Set slots, at_barrier;
+    Bitmask slots, at_barrier;
     Cycle until;
 } BlockInfo;
 
 typedef struct {
     int number;
     int arrived, expected; /* in warps; `expected` is 0 if the barrier waits for the whole block */
-    Set absent; /* the slots of the block's warps that have neither finished nor arrived */
+    Bitmask absent; /* the slots of the block's warps that have neither finished nor arrived */
 } BarrierInfo;
 
 enum { MAX_SIMT_ENTRY_INFOS = 2 * MAX_LANES + 2 };
@@ -51,8 +51,8 @@ WarpInfo sim_warp(const Sim *sim, int sm, int slot);
 BarrierInfo sim_barrier(const Sim *sim, int sm, int slot);
 /* The lanes that have not exited, and all lanes that the warp has. An observer may ask for these
  * during an event. */
-Set sim_live_lanes(const Sim *sim, int sm, int slot);
-Set sim_all_lanes(const Sim *sim, int sm, int slot);
+Bitmask sim_live_lanes(const Sim *sim, int sm, int slot);
+Bitmask sim_all_lanes(const Sim *sim, int sm, int slot);
 /* Fills in the warp's SIMT stack, the running entry first, and returns the number of entries. */
 int sim_simt_stack(const Sim *sim, int sm, int slot, SimtEntryInfo *entries);
 BlockInfo sim_block(const Sim *sim, int sm, int block_slot);

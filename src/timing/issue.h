@@ -32,7 +32,7 @@ INLINE int issue_occupy_group(const SmTick *tick, size_t group, Cycle *instance_
 }
 
 INLINE void issue_count_pipe_use(const Sim *sim, int pipe, int64_t cycles) {
-    sim->chip->counters.pipe_busy_cycles[pipe] += cycles;
+    sim->timing->counters.pipe_busy_cycles[pipe] += cycles;
 }
 
 /* Occupies the port's pipe, and returns which of the SM's instances it took, or -1 if the port has
@@ -51,8 +51,8 @@ INLINE int issue_occupy_pipe(const SmTick *tick, const DispatchPort *port, int s
 }
 
 /* Records when the pipe is done with the instruction, and when the results are usable. */
-INLINE void issue_record_results(const SmTick *tick, WarpSlot *slot, const Op *op, int scheduler,
-                                 const Accesses *accesses, IssueCost *cost) {
+INLINE void issue_record_results(const SmTick *tick, WarpSlot *slot, const LoweredOp *op,
+                                 int scheduler, const Accesses *accesses, IssueCost *cost) {
     scoreboard_note_latest(slot, STALL_CONTROL, tick->now + cost->interval);
     if (op->is_sass)
         control_bits_apply(tick, slot, scheduler, op->instruction->control, op->dependences[0],
@@ -72,7 +72,7 @@ INLINE Cycle issue_instruction(const SmTick *tick, WarpSlot *slot, int scheduler
                                const DispatchPort *port, int order) {
     Sim *sim = tick->sim;
     SimtEntry active = slot->warp.top;
-    const Op *op = warp_slot_next_op(sim, slot);
+    const LoweredOp *op = warp_slot_next_op(sim, slot);
     Accesses accesses;
     MemoryResponse responses[MAX_ACCESSES];
     StepResult step = warp_execute(&slot->warp, op, &accesses);
@@ -93,7 +93,7 @@ INLINE Cycle issue_instruction(const SmTick *tick, WarpSlot *slot, int scheduler
         cost.ready = tick->now + 1;
     int instance = issue_occupy_pipe(tick, port, scheduler, cost.interval);
     issue_record_results(tick, slot, op, scheduler, &accesses, &cost);
-    sim->chip->counters.instructions++;
+    sim->timing->counters.instructions++;
     issue_count(&sim->lines[active.pc], 1, count_bits(branches ? active.lanes : step.enabled));
     if (UNLIKELY(sim->grid.observers))
         issue_notify(
@@ -116,7 +116,7 @@ INLINE Cycle issue_instruction(const SmTick *tick, WarpSlot *slot, int scheduler
 
 /* Returns false, and ends the run, once the limit on instructions is reached. */
 INLINE bool issue_within_limit(const Sim *sim, const Warp *warp) {
-    if (sim->chip->counters.instructions < sim->max_instructions)
+    if (sim->timing->counters.instructions < sim->max_instructions)
         return true;
     warp_stop_at_limit(warp);
     return false;

@@ -29,7 +29,7 @@ static void queue_atomics(const MemoryRequest *request, const Access *access) {
 
 /* The passes of a global request through L1. One pass looks up one aligned span of lines, and L1
  * has the same bank conflicts as shared memory. */
-INLINE int global_passes(const Sim *sim, const Op *op, const Access *access,
+INLINE int global_passes(const Sim *sim, const LoweredOp *op, const Access *access,
                          const LineRequests *all) {
     int ways = sim->l1.sets && access->space != SPACE_LOCAL
                    ? bank_passes(&sim->gpu, sim->cached_passes, op, access).with_conflicts
@@ -49,7 +49,7 @@ INLINE int global_passes(const Sim *sim, const Op *op, const Access *access,
     return MAX(spans, ways);
 }
 
-INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
+INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const LoweredOp *op,
                         const Access *access, StateSpace space, int64_t interval, LineCounts *line,
                         MemoryResponse *response) {
     const Modifiers *modifiers = &op->instruction->modifiers;
@@ -67,7 +67,7 @@ INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *
     response->passes = global_passes(sim, op, access, &all);
     Cycle start = sim->grid.state.now + (response->passes - 1) * interval;
     MemoryRequest request = {.device = sim->device,
-                             .traffic = &sim->chip->counters.traffic,
+                             .traffic = &sim->timing->counters.traffic,
                              .sm = sm->index,
                              .l1 = sm->l1,
                              .loads = access->loads,
@@ -75,7 +75,7 @@ INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *
                              .through_l1 = sim->l1.sets && !(access->loads && access->stores) &&
                                            !is_volatile(modifiers) && !modifiers->skips_l1,
                              .allocates_in_l1 = sim->l1.sets && space == SPACE_LOCAL,
-                             .start = sim->start_clock + start,
+                             .start = sim->device_cycle_at_launch + start,
                              .response = response};
     if (sim->gpu.partial_bytes && !access->loads && space == SPACE_GLOBAL)
         request.partial_sectors = coalesce_partial_sectors(sim->device, access, &all);
@@ -84,8 +84,8 @@ INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *
         queue_atomics(&request, access);
         line->queued += response->queued;
     }
-    response->moved -= sim->start_clock;
-    response->ready = MAX(response->ready - sim->start_clock, start + interval);
+    response->moved -= sim->device_cycle_at_launch;
+    response->ready = MAX(response->ready - sim->device_cycle_at_launch, start + interval);
     line->global_requests++;
     line->sectors += response->sectors;
     line->bytes_asked += MIN((int64_t)count_bits(access->lanes) * access->bytes,
@@ -94,9 +94,10 @@ INLINE void time_global(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *
 
 /* Times the first `count` accesses. `space` is the state space of all of them, or SPACE_GENERIC if
  * they may differ. */
-INLINE IssueCost time_first_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
-                                     const Accesses *accesses, int count, StateSpace space,
-                                     int64_t interval, MemoryResponse *responses) {
+INLINE IssueCost time_first_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot,
+                                     const LoweredOp *op, const Accesses *accesses, int count,
+                                     StateSpace space, int64_t interval,
+                                     MemoryResponse *responses) {
     /* A load with no active lane asks nothing of memory. */
     if (count == 0)
         return (IssueCost){.interval = interval,
@@ -125,9 +126,9 @@ INLINE IssueCost time_first_accesses(Sim *sim, const Sm *sm, const WarpSlot *slo
 
 /* A single access of global or shared memory is worth a specialized function with no loop. */
 #define DEFINE_TIMING(name, count, space)                                                          \
-    VECTORIZED static IssueCost name(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,   \
-                                     const Accesses *accesses, int64_t interval,                   \
-                                     MemoryResponse *responses) {                                  \
+    VECTORIZED static IssueCost name(Sim *sim, const Sm *sm, const WarpSlot *slot,                 \
+                                     const LoweredOp *op, const Accesses *accesses,                \
+                                     int64_t interval, MemoryResponse *responses) {                \
         return time_first_accesses(sim, sm, slot, op, accesses, count, space, interval,            \
                                    responses);                                                     \
     }
@@ -137,8 +138,8 @@ DEFINE_TIMING(time_each, accesses->count, SPACE_GENERIC)
 
 /* The texture unit filters at its own rate. The latency of its class includes a hit in L1, so only
  * the rest of that latency comes on top of the memory's. */
-static IssueCost time_texture_fetch(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
-                                    const Accesses *accesses, int64_t interval,
+static IssueCost time_texture_fetch(Sim *sim, const Sm *sm, const WarpSlot *slot,
+                                    const LoweredOp *op, const Accesses *accesses, int64_t interval,
                                     MemoryResponse *responses) {
     IssueCost cost = time_each(sim, sm, slot, op, accesses, 1, responses);
     int64_t filtering = sim->l1.sets ? sim->ports[CLASS_TEXTURE].latency - sim->gpu.l1.latency : 0;
@@ -148,7 +149,7 @@ static IssueCost time_texture_fetch(Sim *sim, const Sm *sm, const WarpSlot *slot
                        .reason = STALL_MEMORY};
 }
 
-IssueCost lsu_time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
+IssueCost lsu_time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const LoweredOp *op,
                             const Accesses *accesses, int64_t interval, MemoryResponse *responses) {
     StateSpace space = accesses->count == 1 ? accesses->items->space : SPACE_GENERIC;
     return (space == SPACE_GLOBAL   ? time_one_global
@@ -157,7 +158,7 @@ IssueCost lsu_time_accesses(Sim *sim, const Sm *sm, const WarpSlot *slot, const 
 }
 
 /* Returns the cycle in which the last byte has been moved. */
-static Cycle time_bulk_copy(Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op,
+static Cycle time_bulk_copy(Sim *sim, const Sm *sm, const WarpSlot *slot, const LoweredOp *op,
                             BulkCopy copy) {
     bool stores = op->instruction->modifiers.space == SPACE_GLOBAL;
     Accesses piece = {.count = 1};
@@ -171,8 +172,8 @@ static Cycle time_bulk_copy(Sim *sim, const Sm *sm, const WarpSlot *slot, const 
     return ready;
 }
 
-IssueCost lsu_time_other_accesses(Sim *sim, const Sm *sm, WarpSlot *slot, const Op *op, Set enabled,
-                                  const Accesses *accesses, int64_t interval,
+IssueCost lsu_time_other_accesses(Sim *sim, const Sm *sm, WarpSlot *slot, const LoweredOp *op,
+                                  Bitmask enabled, const Accesses *accesses, int64_t interval,
                                   MemoryResponse *responses) {
     if (op->op_class == CLASS_TEXTURE)
         return time_texture_fetch(sim, sm, slot, op, accesses, interval, responses);

@@ -4,21 +4,21 @@
 
 #include "timing/sm_tick_inline.h"
 
-INLINE Set policy_lowest_slot(Set warps) {
+INLINE Bitmask policy_lowest_slot(Bitmask warps) {
     return warps & -warps;
 }
 
-INLINE Set policy_oldest(const SmTick *tick, Set warps) {
+INLINE Bitmask policy_oldest(const SmTick *tick, Bitmask warps) {
     for (int age = 0;; age++) {
-        Set found = warps & block_slot_warps(tick->sim, tick->sm->blocks_by_age[age]);
+        Bitmask found = warps & block_slot_warps(tick->sim, tick->sm->blocks_by_age[age]);
         if (found)
             return policy_lowest_slot(found);
     }
 }
 
-INLINE Set policy_youngest(const SmTick *tick, Set warps) {
+INLINE Bitmask policy_youngest(const SmTick *tick, Bitmask warps) {
     for (int age = tick->sm->block_count - 1;; age--) {
-        Set found = warps & block_slot_warps(tick->sim, tick->sm->blocks_by_age[age]);
+        Bitmask found = warps & block_slot_warps(tick->sim, tick->sm->blocks_by_age[age]);
         if (found)
             return bit(highest_bit(found));
     }
@@ -31,16 +31,16 @@ INLINE SchedulerState *policy_state_of(const SmTick *tick, int scheduler) {
 
 /* The one of `warps` that a scheduler prefers, as a set. `served_slots` are all slots of that
  * scheduler. */
-INLINE Set policy_pick(const SmTick *tick, const SchedulerState *policy_state, Set served_slots,
-                       Set warps) {
-    Set choice = warps & policy_state->greedy_warp ? warps & policy_state->greedy_warp : warps;
+INLINE Bitmask policy_pick(const SmTick *tick, const SchedulerState *policy_state,
+                           Bitmask served_slots, Bitmask warps) {
+    Bitmask choice = warps & policy_state->greedy_warp ? warps & policy_state->greedy_warp : warps;
     if (!UNLIKELY(choice & (choice - 1)))
         return choice;
-    Set last = policy_state->last & served_slots;
+    Bitmask last = policy_state->last & served_slots;
     warps &= ~(last & policy_state->yielding);
     int64_t policy = tick->sim->gpu.policy;
     if (policy == POLICY_ROUND_ROBIN) {
-        Set after_last = warps & -(last << 1);
+        Bitmask after_last = warps & -(last << 1);
         return policy_lowest_slot(after_last ? after_last : warps);
     }
     return policy == POLICY_GREEDY_YOUNGEST ? policy_youngest(tick, warps)
@@ -48,8 +48,8 @@ INLINE Set policy_pick(const SmTick *tick, const SchedulerState *policy_state, S
 }
 
 /* `served_slots` are all slots of the schedulers that made the picks. */
-INLINE void policy_note_picks(const SmTick *tick, SchedulerState *policy_state, Set served_slots,
-                              Set picked) {
+INLINE void policy_note_picks(const SmTick *tick, SchedulerState *policy_state,
+                              Bitmask served_slots, Bitmask picked) {
     policy_state->last = (policy_state->last & ~served_slots) | picked;
     policy_state->greedy_warp =
         (policy_state->greedy_warp & ~served_slots) | (picked & tick->sim->greedy_mask);
@@ -57,7 +57,7 @@ INLINE void policy_note_picks(const SmTick *tick, SchedulerState *policy_state, 
 
 /* After an instruction with the yield bit of SASS, the scheduler prefers any other warp. */
 INLINE void policy_note_yield(SchedulerState *policy_state, const WarpSlot *slot, bool yields) {
-    Set yielding = (Set)yields << slot->number;
+    Bitmask yielding = (Bitmask)yields << slot->number;
     policy_state->yielding = (policy_state->yielding & ~bit(slot->number)) | yielding;
     policy_state->greedy_warp &= ~yielding;
 }

@@ -5,7 +5,7 @@
 
 /* Each Set has a bit for each warp slot of the SM. */
 typedef struct {
-    Set last;        /* the slot that was picked last */
-    Set greedy_warp; /* that slot again, as long as a greedy policy would stay with its warp */
-    Set yielding;    /* slots whose last instruction had the yield bit of SASS */
+    Bitmask last;        /* the slot that was picked last */
+    Bitmask greedy_warp; /* that slot again, as long as a greedy policy would stay with its warp */
+    Bitmask yielding;    /* slots whose last instruction had the yield bit of SASS */
 } SchedulerState;

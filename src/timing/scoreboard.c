@@ -24,7 +24,8 @@ void scoreboard_await_all(const Sim *sim, WarpSlot *slot, LineCounts *line, Cycl
     block_slot->finish = MAX(block_slot->finish, scoreboard_finish_time(slot));
 }
 
-void scoreboard_await_each_reason(WarpSlot *slot, const Op *op, LineCounts *line, Cycle from) {
+void scoreboard_await_each_reason(WarpSlot *slot, const LoweredOp *op, LineCounts *line,
+                                  Cycle from) {
     Cycle ends[STALL_REASONS] = {0};
     for (int i = 0; i < op->dependence_count; i++) {
         ScoreboardEntry pending = slot->scoreboard[op->dependences[i]];

@@ -32,7 +32,7 @@ INLINE void scoreboard_reserve(WarpSlot *slot, int entry, StallReason reason, Cy
     scoreboard_note_latest(slot, reason, ready);
 }
 
-INLINE void scoreboard_reserve_results(WarpSlot *slot, const Op *op, StallReason reason,
+INLINE void scoreboard_reserve_results(WarpSlot *slot, const LoweredOp *op, StallReason reason,
                                        Cycle ready) {
     for (int i = 0; i < op->write_count; i++)
         scoreboard_reserve(slot, op->dependences[i], reason, ready);
@@ -60,7 +60,7 @@ INLINE Cycle scoreboard_finish_time(const WarpSlot *slot) {
 /* Adds the warp to the waiters of each pipe group that could take the op. A second call takes it
  * out again. */
 INLINE void scoreboard_toggle_pipe_waits(const Sim *sim, Sm *sm, const WarpSlot *slot,
-                                         const Op *op) {
+                                         const LoweredOp *op) {
     const ClassPorts *ports = &sim->ports[op->op_class];
     for (const DispatchPort *port = ports->items; port < ports->items + ports->count; port++) {
         bool all_groups = port->is_per_scheduler && sim->gpu.warp_pool == POOL_COMMON;
@@ -85,13 +85,14 @@ INLINE int64_t *control_stall_counter(LineCounts *line, const WarpSlot *slot) {
  * scoreboard_await_all is for a warp that has no instruction left, and so waits for all its
  * results. */
 void scoreboard_await_all(const Sim *sim, WarpSlot *slot, LineCounts *line, Cycle from);
-void scoreboard_await_each_reason(WarpSlot *slot, const Op *op, LineCounts *line, Cycle from);
+void scoreboard_await_each_reason(WarpSlot *slot, const LoweredOp *op, LineCounts *line,
+                                  Cycle from);
 
 /* Puts the warp to sleep until the operands of its next instruction are ready, and counts its
  * stalls from the cycle `from` on. `last` is scoreboard_latest_of the op's first USUAL_DEPENDENCES
  * entries. Mostly the whole stall has one reason, since no load that ranks before that reason is in
  * flight. */
-INLINE void scoreboard_await_operands(Sm *sm, WarpSlot *slot, const Op *op, Awaits awaits,
+INLINE void scoreboard_await_operands(Sm *sm, WarpSlot *slot, const LoweredOp *op, Awaits awaits,
                                       ScoreboardEntry last, LineCounts *line, Cycle from,
                                       Cycle now) {
     Cycle wake = MAX(scoreboard_entry_cycle(last), from);
@@ -124,7 +125,7 @@ INLINE void scoreboard_await_next_op(const Sim *sim, Sm *sm, WarpSlot *slot, Cyc
         scoreboard_await_all(sim, slot, last_line, control_until);
         return;
     }
-    const Op *op = warp_slot_next_op(sim, slot);
+    const LoweredOp *op = warp_slot_next_op(sim, slot);
     if (uses_fast_path)
         fast_resume_warp(sim, sm, slot);
     else

@@ -8,8 +8,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
-static Set used_pipes(const Sim *sim) {
-    Set classes = 0, pipes = 0;
+static Bitmask used_pipes(const Sim *sim) {
+    Bitmask classes = 0, pipes = 0;
     for (int pc = 0; pc < sim->grid.code.length; pc++)
         classes |= bit(sim->grid.code.ops[pc].op_class);
     EACH_BIT (op_class, classes)
@@ -22,7 +22,7 @@ static Set used_pipes(const Sim *sim) {
  */
 static void plan_pipe_groups(Sim *sim) {
     const GpuConfig *gpu = &sim->gpu;
-    Set used = used_pipes(sim);
+    Bitmask used = used_pipes(sim);
     EACH_BIT (pipe, used)
         sim->shared_groups += gpu->pipes[pipe].per != PER_SCHEDULER;
     /* The fast path counts on group 0 being shared by the SM, so there is one even if no warp wants
@@ -68,7 +68,7 @@ static void plan_pipes(Sim *sim) {
     }
 
     if (gpu->policy == POLICY_GREEDY_OLDEST || gpu->policy == POLICY_GREEDY_YOUNGEST)
-        sim->greedy_mask = ~(Set)0;
+        sim->greedy_mask = ~(Bitmask)0;
     for (int slot = 0; slot < MAX_WARPS; slot++)
         for (int scheduler = 0; scheduler < gpu->schedulers; scheduler++)
             if (gpu->warp_pool == POOL_COMMON || slot % gpu->schedulers == scheduler)
@@ -108,8 +108,8 @@ static void *carve(uint8_t *base, size_t *used, size_t count, size_t size) {
 static void carve_state(Sim *sim) {
     size_t sms = sim->gpu.sms, blocks = sms * sim->block_slot_count,
            warps = sms * sim->warp_slot_count, used = 0;
-#define CARVE(field, count) sim->field = carve(sim->state, &used, count, sizeof *sim->field)
-    CARVE(chip, 1);
+#define CARVE(field, count) sim->field = carve(sim->launch_state, &used, count, sizeof *sim->field)
+    CARVE(timing, 1);
     CARVE(sms, sms);
     CARVE(schedulers, sms * sim->gpu.schedulers);
     CARVE(group_arrays, sms * 2 * sim->pipe_groups);
@@ -122,28 +122,28 @@ static void carve_state(Sim *sim) {
     CARVE(l1_lines, sms * sim->l1.sets * sim->l1.ways);
     CARVE(constant_lines, sms * sim->constant_cache.sets * CONSTANT_WAYS);
 #undef CARVE
-    sim->state_bytes = (size_t)round_up((int64_t)used, COPIED_PAGE_BYTES);
+    sim->launch_state_bytes = (size_t)round_up((int64_t)used, HOST_PAGE_BYTES);
 }
 
 void sim_reset_state(Sim *sim) {
     for (int i = 0; i < sim->sm_groups; i++)
-        sim->chip->ticks[i].first_later = sim->chip->departures[i].first_later = NEVER;
+        sim->timing->ticks[i].first_later = sim->timing->departures[i].first_later = NEVER;
     for (size_t index = 0; index < (size_t)sim->gpu.sms; index++) {
         Sm *sm = &sim->sms[index];
-        *sm = (Sm){.index = (int16_t)index,
-                   .warp_slots =
-                       sim->warp_slots + index * sim->warp_slot_count * sim->grid.warp_stride,
-                   .schedulers = sim->schedulers + index * sim->gpu.schedulers,
-                   .group_free_at = sim->group_arrays + 2 * index * sim->pipe_groups,
-                   .group_waiters = (Set *)sim->group_arrays + (2 * index + 1) * sim->pipe_groups,
-                   .wakeups.first_later = NEVER,
-                   .block_slots = sim->block_slots + index * sim->block_slot_count,
-                   .l1 = {sim->l1_lines + index * sim->l1.sets * sim->l1.ways, sim->l1},
-                   .constant_cache = {sim->constant_lines +
-                                          index * sim->constant_cache.sets * CONSTANT_WAYS,
-                                      sim->constant_cache},
-                   .free_block_slots = first_bits(sim->block_slot_count)};
-        sim->chip->sms_with_room[index / 64] |= bit(sm->index % 64);
+        *sm = (Sm){
+            .index = (int16_t)index,
+            .warp_slots = sim->warp_slots + index * sim->warp_slot_count * sim->grid.warp_stride,
+            .schedulers = sim->schedulers + index * sim->gpu.schedulers,
+            .group_free_at = sim->group_arrays + 2 * index * sim->pipe_groups,
+            .group_waiters = (Bitmask *)sim->group_arrays + (2 * index + 1) * sim->pipe_groups,
+            .wakeups.first_later = NEVER,
+            .block_slots = sim->block_slots + index * sim->block_slot_count,
+            .l1 = {sim->l1_lines + index * sim->l1.sets * sim->l1.ways, sim->l1},
+            .constant_cache = {sim->constant_lines +
+                                   index * sim->constant_cache.sets * CONSTANT_WAYS,
+                               sim->constant_cache},
+            .free_block_slots = first_bits(sim->block_slot_count)};
+        sim->timing->sms_with_room[index / 64] |= bit(sm->index % 64);
         for (int i = 0; i < sim->block_slot_count; i++)
             sm->block_ends[i] = NEVER;
     }
@@ -155,20 +155,20 @@ static bool plan(Sim *sim, Device *device, const LoweredCode *code, const Launch
     *sim = (Sim){.grid = grid_plan(&device->memory, code, launch),
                  .gpu = device->gpu,
                  .device = device,
-                 .start_clock = device->state->clock,
+                 .device_cycle_at_launch = device->persistent->clock,
                  .sm_groups = (int)divide_up(device->gpu.sms, 64),
                  .blocks = volume(launch->blocks),
                  .max_instructions = launch->max_instructions};
     plan_pipes(sim);
     plan_slots(sim);
     carve_state(sim);
-    if (sim_snapshot_span(sim) > MAX_STATE_BYTES)
+    if (sim_snapshot_bytes_to_scan(sim) > MAX_STATE_BYTES)
         error_set(error, launch->place,
                   "the registers and memories of the resident warps would take %s, more than the "
                   "limit of %s; use fewer SMs or blocks",
-                  phrase_bytes((int64_t)sim_snapshot_span(sim)).text,
+                  phrase_bytes((int64_t)sim_snapshot_bytes_to_scan(sim)).text,
                   phrase_bytes(MAX_STATE_BYTES).text);
-    return sim_snapshot_span(sim) <= MAX_STATE_BYTES;
+    return sim_snapshot_bytes_to_scan(sim) <= MAX_STATE_BYTES;
 }
 
 bool sim_fits(Device *device, const LoweredCode *code, const Launch *launch, Error *error) {
@@ -180,7 +180,7 @@ static void allocate_state(ErrorContext *errors, void *context) {
     Sim *sim = context;
     grid_bind(&sim->grid, errors->arena);
     sim->cached_passes = NEW(errors->arena, CachedPasses, sim->grid.code.accesses);
-    sim->state = large_pages_take(errors->arena, sim->state_bytes);
+    sim->launch_state = large_pages_take(errors->arena, sim->launch_state_bytes);
     carve_state(sim);
     sim_reset_state(sim);
     decode_kernel(sim, errors->arena);

@@ -7,42 +7,42 @@
 #include <assert.h>
 
 static Cycle next_event(const Sim *sim) {
-    const ChipState *chip = sim->chip;
-    if (chip->blocks_done == sim->blocks)
+    const LaunchTiming *timing = sim->timing;
+    if (timing->blocks_done == sim->blocks)
         return sim_memory_idle(sim);
-    Cycle next = chip->next_start;
+    Cycle next = timing->next_start;
     for (int sm_group = 0; sm_group < sim->sm_groups; sm_group++) {
-        Cycle tick = wheel_next(&chip->ticks[sm_group], chip->now),
-              departure = wheel_next(&chip->departures[sm_group], chip->now);
+        Cycle tick = wheel_next(&timing->ticks[sm_group], timing->now),
+              departure = wheel_next(&timing->departures[sm_group], timing->now);
         next = MIN(next, MIN(tick, departure));
     }
     return next;
 }
 
 static void run_cycle(Sim *sim, Cycle now) {
-    ChipState *chip = sim->chip;
+    LaunchTiming *timing = sim->timing;
     GridState *grid = &sim->grid.state;
-    assert(now >= chip->now);
+    assert(now >= timing->now);
     grid->now = now;
-    if (chip->blocks_done < sim->blocks) {
+    if (timing->blocks_done < sim->blocks) {
         block_scheduler_retire(sim, now);
         block_scheduler_start(sim, now);
         (sim->fast.is_enabled ? fast_scheduler_run : warp_scheduler_run)(sim, now);
     }
-    chip->now = now + 1;
-    if (chip->blocks_done == sim->blocks && sim_memory_idle(sim) <= now)
+    timing->now = now + 1;
+    if (timing->blocks_done == sim->blocks && sim_memory_idle(sim) <= now)
         grid->outcome = OUTCOME_FINISHED;
     if (grid->outcome)
-        sim_end_at(sim, chip->now - (grid->outcome == OUTCOME_FINISHED));
+        sim_end_at(sim, timing->now - (grid->outcome == OUTCOME_FINISHED));
 }
 
 void sim_run(Sim *sim, Cycle until, int64_t instructions) {
-    ChipState *chip = sim->chip;
-    for (int64_t before = chip->counters.instructions;
-         !sim_outcome(sim) && chip->counters.instructions - before < instructions;) {
+    LaunchTiming *timing = sim->timing;
+    for (int64_t before = timing->counters.instructions;
+         !sim_outcome(sim) && timing->counters.instructions - before < instructions;) {
         Cycle now = next_event(sim);
         if (now >= until) {
-            chip->now = MAX(chip->now, until);
+            timing->now = MAX(timing->now, until);
             break;
         }
         run_cycle(sim, now);
@@ -67,13 +67,13 @@ void sim_stop_observing(Sim *sim, Observer *observer) {
 }
 
 Cycle sim_cycle(const Sim *sim) {
-    return sim->chip->now - 1;
+    return sim->timing->now - 1;
 }
 Outcome sim_outcome(const Sim *sim) {
     return sim->grid.state.outcome;
 }
 int64_t sim_instructions(const Sim *sim) {
-    return sim->chip->counters.instructions;
+    return sim->timing->counters.instructions;
 }
 const char *sim_message(const Sim *sim) {
     return sim->grid.state.message.text;
@@ -87,12 +87,12 @@ Printed sim_printed(const Sim *sim) {
 }
 
 double sim_progress(const Sim *sim) {
-    double blocks = (double)sim->chip->blocks_done / (double)sim->blocks;
+    double blocks = (double)sim->timing->blocks_done / (double)sim->blocks;
     return MAX(blocks, (double)sim_instructions(sim) / (double)sim->max_instructions);
 }
 
 void sim_end_at(Sim *sim, Cycle cycles) {
-    sim->device->state->clock = sim->start_clock + cycles;
+    sim->device->persistent->clock = sim->device_cycle_at_launch + cycles;
 }
 
 const Launch *sim_launch(const Sim *sim) {

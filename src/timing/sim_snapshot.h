@@ -13,7 +13,7 @@ typedef struct {
 } SimSnapshot;
 
 /* The bytes that taking a snapshot has to look through. */
-size_t sim_snapshot_span(const Sim *sim);
+size_t sim_snapshot_bytes_to_scan(const Sim *sim);
 /* The size of a snapshot, without the pages of global memory that it holds. */
 size_t sim_snapshot_bytes(const SimSnapshot *snapshot, const Sim *sim);
 /* Taking and restoring return false, and change nothing, if the host has no room. */

@@ -16,7 +16,7 @@ typedef struct {
     ((SmTick){.sim = (run), .sm = (its_sm), .now = (cycle), .uses_fast_path = true})
 
 /* The warps whose next instruction has a free pipe. */
-INLINE Set sm_tick_with_free_pipe(const SmTick *tick) {
+INLINE Bitmask sm_tick_with_free_pipe(const SmTick *tick) {
     typedef int64_t Vector
         __attribute__((vector_size(GROUPS_PER_VECTOR * sizeof(int64_t)), may_alias));
     const Vector *free_at = (const Vector *)tick->sm->group_free_at,
@@ -28,14 +28,14 @@ INLINE Set sm_tick_with_free_pipe(const SmTick *tick) {
     for (int group = MIN_PIPE_GROUPS; group < tick->sim->pipe_groups; group += GROUPS_PER_VECTOR)
         open |=
             waiters[group / GROUPS_PER_VECTOR] & (free_at[group / GROUPS_PER_VECTOR] <= tick->now);
-    return (Set)(open[0] | open[1] | open[2] | open[3]);
+    return (Bitmask)(open[0] | open[1] | open[2] | open[3]);
 }
 
 /* Wakes the warps that are due, and returns those that could issue if their schedulers were free.
  * On the fast path, a warp that was left ready always brings a tick in the very next cycle. */
-INLINE Set sm_tick_begin(const SmTick *tick) {
+INLINE Bitmask sm_tick_begin(const SmTick *tick) {
     Sm *sm = tick->sm;
-    tick->sim->chip->counters.ready +=
+    tick->sim->timing->counters.ready +=
         count_bits(sm->ready) * (tick->uses_fast_path ? 1 : tick->now - sm->last_tick);
     sm->last_tick = tick->now;
     sm->awake |= wheel_take(&sm->wakeups, tick->now);
@@ -44,7 +44,7 @@ INLINE Set sm_tick_begin(const SmTick *tick) {
 
 /* Notes which of the ready warps were picked. Returns whether the SM needs a tick in the very next
  * cycle, whatever the picked warps do. */
-INLINE bool sm_tick_end(const SmTick *tick, Set ready, Set picked, int schedulers) {
+INLINE bool sm_tick_end(const SmTick *tick, Bitmask ready, Bitmask picked, int schedulers) {
     Sm *sm = tick->sm;
     sm->ready = ready ^ picked;
     sm->awake ^= picked;

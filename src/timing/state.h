@@ -1,8 +1,8 @@
 /* The private state of a timed run: its SMs, their warp and block slots, and the execution pipes.
  *
  * All that changes during a run lies in the grid's state, in the device, and in one block of
- * memory, `Sim.state`, so a snapshot is a copy. The pointers in that block lead to fixed places in
- * the same run. A Set of warps has a bit for each warp slot of an SM. */
+ * memory, `Sim.launch_state`, so a snapshot is a copy. The pointers in that block lead to fixed
+ * places in the same run. A Set of warps has a bit for each warp slot of an SM. */
 #pragma once
 
 #include "simt/memory/bank_conflicts.h"
@@ -59,14 +59,14 @@ typedef struct {
 /* A streaming multiprocessor. The fields are in the order in which a tick needs them, so that a
  * tick touches few lines of the host's cache. */
 typedef struct {
-    _Alignas(64) Set awake; /* warps that wait for nothing but a pipe and a scheduler */
+    _Alignas(64) Bitmask awake; /* warps that wait for nothing but a pipe and a scheduler */
     Cycle last_tick;
-    Set ready; /* warps that were eligible in the last tick, but were not picked */
+    Bitmask ready; /* warps that were eligible in the last tick, but were not picked */
     int16_t index, block_count;
     int16_t first_scheduler; /* picks first in the next tick */
     uint8_t *warp_slots;
-    Cycle *group_free_at; /* by pipe group: when it has a free instance */
-    Set *group_waiters;   /* by pipe group: the warps whose next instruction can use it */
+    Cycle *group_free_at;   /* by pipe group: when it has a free instance */
+    Bitmask *group_waiters; /* by pipe group: the warps whose next instruction can use it */
     FastSm fast;
     TimingWheel wakeups; /* when each sleeping warp has its operands */
 
@@ -75,7 +75,7 @@ typedef struct {
     Scheduler *schedulers;
     BlockSlot *block_slots;
     Cache l1, constant_cache;
-    Set resident, free_block_slots;
+    Bitmask resident, free_block_slots;
     Cycle next_start;            /* the first cycle in which another block may start here */
     Cycle busy_since;            /* when the SM last went from no block to one */
     Cycle block_ends[MAX_WARPS]; /* when each block slot leaves its state; NEVER until known */
@@ -92,10 +92,10 @@ typedef struct {
     int64_t next_start_turn; /* the first unused one of the turns that `start_rate` gives */
     int last_live_sm;        /* the SM that last showed that there is no deadlock */
     Counters counters;
-    Set sms_with_room[SM_GROUPS];      /* SMs that have a free block slot */
+    Bitmask sms_with_room[SM_GROUPS];  /* SMs that have a free block slot */
     TimingWheel ticks[SM_GROUPS];      /* when each SM's schedulers next have work */
     TimingWheel departures[SM_GROUPS]; /* when a block slot of each SM next changes its state */
-} ChipState;
+} LaunchTiming;
 
 /* How a scheduler reaches one kind of execution pipe. The instances of that pipe that one owner
  * has, a scheduler or the SM, form a pipe group. Four schedulers with two ALUs each make four
@@ -128,7 +128,7 @@ struct Sim {
     Grid grid;
     GpuConfig gpu;
     Device *device;
-    Cycle start_clock; /* the device's clock in cycle 0 */
+    Cycle device_cycle_at_launch; /* the device's clock in cycle 0 */
     Arena arena;
 
     int sm_groups;
@@ -138,17 +138,17 @@ struct Sim {
     size_t block_bytes;                     /* of each block in `block_data` */
     DispatchPort pipe_ports[MAX_PIPES + 1]; /* by pipe; `count` is 0 for one that goes unused */
     ClassPorts ports[CLASS_COUNT];
-    Set served_slots[MAX_SCHEDULERS]; /* the slots that each scheduler may pick */
+    Bitmask served_slots[MAX_SCHEDULERS]; /* the slots that each scheduler may pick */
     CacheShape l1, constant_cache;
     int shared_groups;           /* pipe groups that belong to the whole SM; they come first */
-    Set greedy_mask;             /* all slots if the policy is greedy, and else none */
+    Bitmask greedy_mask;         /* all slots if the policy is greedy, and else none */
     CachedPasses *cached_passes; /* by Op.access_number */
     FastPath fast;
 
     /* The block of all that changes. The pointers after it lead into it. */
-    uint8_t *state;
-    size_t state_bytes;
-    ChipState *chip;
+    uint8_t *launch_state;
+    size_t launch_state_bytes;
+    LaunchTiming *timing;
     Sm *sms;
     Scheduler *schedulers;
     Cycle *group_arrays;  /* for each SM, its `group_free_at` and then its `group_waiters` */
@@ -176,10 +176,10 @@ INLINE BlockSlot *warp_slot_block(const WarpSlot *slot) {
 INLINE size_t warp_slot_id(const Sim *sim, const Sm *sm, const WarpSlot *slot) {
     return (size_t)sm->index * sim->warp_slot_count + slot->number;
 }
-INLINE Set block_slot_warps(const Sim *sim, int block_slot) {
+INLINE Bitmask block_slot_warps(const Sim *sim, int block_slot) {
     return first_bits(sim->grid.block_warps) << block_slot * sim->grid.block_warps;
 }
-INLINE const Op *warp_slot_next_op(const Sim *sim, const WarpSlot *slot) {
+INLINE const LoweredOp *warp_slot_next_op(const Sim *sim, const WarpSlot *slot) {
     return &sim->grid.code.ops[slot->warp.top.pc];
 }
 INLINE bool warp_slot_has_instructions(const Sim *sim, const WarpSlot *slot) {
@@ -190,5 +190,5 @@ INLINE int pipe_group_of(const DispatchPort *port, int scheduler) {
 }
 /* The cycle of the launch in which the queues of memory are empty. */
 INLINE Cycle sim_memory_idle(const Sim *sim) {
-    return sim->device->state->idle - sim->start_clock;
+    return sim->device->persistent->idle - sim->device_cycle_at_launch;
 }

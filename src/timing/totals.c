@@ -34,7 +34,7 @@ static void add_open_counts(const Sim *sim, const Sm *sm, Totals *totals) {
 }
 
 static Cycle cycles_so_far(const Sim *sim) {
-    return sim->chip->now - (sim_outcome(sim) == OUTCOME_FINISHED);
+    return sim->timing->now - (sim_outcome(sim) == OUTCOME_FINISHED);
 }
 
 static void add_open_stalls(const Sim *sim, LineCounts *lines, size_t stride) {
@@ -89,7 +89,7 @@ void totals_count_states(const LineCounts *all, Totals *totals) {
 }
 
 Totals sim_totals(const Sim *sim) {
-    const ChipState *chip = sim->chip;
+    const LaunchTiming *chip = sim->timing;
     Totals totals = {.outcome = sim_outcome(sim),
                      .cycles = cycles_so_far(sim),
                      .counters = chip->counters,

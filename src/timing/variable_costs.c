@@ -16,7 +16,7 @@ static IssueCost constant_cost(Sim *sim, LineCounts *line, int64_t interval,
 }
 
 /* The `lanes` of a tensor pipe are the multiply-adds that it does in a cycle. */
-static IssueCost mma_cost(const Sim *sim, const Op *op, const DispatchPort *port) {
+static IssueCost mma_cost(const Sim *sim, const LoweredOp *op, const DispatchPort *port) {
     const ClassTiming *timing = &sim->gpu.classes[CLASS_TENSOR];
     int64_t interval = port->count ? timing->passes * divide_up(matrix_tensor_work(op->instruction),
                                                                 sim->gpu.pipes[port->pipe].lanes)
@@ -24,8 +24,8 @@ static IssueCost mma_cost(const Sim *sim, const Op *op, const DispatchPort *port
     return issue_cost_fixed(interval, MAX(timing->latency, interval), sim->grid.state.now);
 }
 
-IssueCost variable_cost_of(Sim *sim, const WarpSlot *slot, const Op *op, const DispatchPort *port,
-                           const Accesses *accesses) {
+IssueCost variable_cost_of(Sim *sim, const WarpSlot *slot, const LoweredOp *op,
+                           const DispatchPort *port, const Accesses *accesses) {
     if (op->op_class == CLASS_TENSOR)
         return mma_cost(sim, op, port);
     if (op->action != DO_ACCESS)

@@ -21,7 +21,7 @@
 #include "timing/issue.h"
 
 /* The first port of the op's class whose pipe is free for the scheduler, or null. */
-INLINE const DispatchPort *free_port(const SmTick *tick, const Op *op, int scheduler) {
+INLINE const DispatchPort *free_port(const SmTick *tick, const LoweredOp *op, int scheduler) {
     const ClassPorts *ports = &tick->sim->ports[op->op_class];
     const DispatchPort *port = ports->items;
     while (tick->sm->group_free_at[pipe_group_of(port, scheduler)] > tick->now)
@@ -36,7 +36,7 @@ static const DispatchPort *next_dispatch_port(SmTick tick, const WarpSlot *slot,
     if ((sim->grid.code.ops[slot->warp.last_pc].effects & (BRANCHES | SYNCS_BLOCK)) ||
         !warp_slot_has_instructions(sim, slot) || slot->warp.blocked || sim->grid.state.outcome)
         return NULL;
-    const Op *op = warp_slot_next_op(sim, slot);
+    const LoweredOp *op = warp_slot_next_op(sim, slot);
     if (scoreboard_entry_cycle(scoreboard_latest_of(slot, op->dependences, op->dependence_count)) >
         tick.now)
         return NULL;
@@ -61,7 +61,7 @@ INLINE void run_warp(const SmTick *tick, WarpSlot *slot, int scheduler, const Di
 
 /* Lets one scheduler issue from one of `warps`. Returns whether it may have taken a pipe that other
  * schedulers could have used. */
-INLINE bool run_scheduler(const SmTick *tick, int index, Set warps, Set *picked) {
+INLINE bool run_scheduler(const SmTick *tick, int index, Bitmask warps, Bitmask *picked) {
     Sim *sim = tick->sim;
 
     while (warps && tick->sm->schedulers[index].next_issue <= tick->now) {
@@ -98,18 +98,18 @@ INLINE Cycle next_release(const Sim *sim, const Sm *sm, Cycle now) {
 VECTORIZED static void tick_sm(Sim *sim, Sm *sm, Cycle now) {
     const SmTick tick = {.sim = sim, .sm = sm, .now = now};
     int schedulers = (int)sim->gpu.schedulers;
-    Set ready = sm_tick_begin(&tick), left = ready, picked = 0;
+    Bitmask ready = sm_tick_begin(&tick), left = ready, picked = 0;
     for (int turn = 0, scheduler = sm->first_scheduler;
          turn < schedulers && left && !sim->grid.state.outcome; turn++) {
-        Set own = left & sim->served_slots[scheduler];
+        Bitmask own = left & sim->served_slots[scheduler];
         bool took_shared_pipe = run_scheduler(&tick, scheduler, own, &picked);
         left &= ~(sim->gpu.warp_pool == POOL_COMMON ? picked : own);
         if (took_shared_pipe && left)
             left &= sm_tick_with_free_pipe(&tick);
         scheduler = scheduler + 1 < schedulers ? scheduler + 1 : 0;
     }
-    sim->chip->counters.issue_slots += count_bits(picked);
-    TimingWheel *ticks = &sim->chip->ticks[sm->index / 64];
+    sim->timing->counters.issue_slots += count_bits(picked);
+    TimingWheel *ticks = &sim->timing->ticks[sm->index / 64];
     if (sm_tick_end(&tick, ready, picked, schedulers))
         wheel_add_soon(ticks, bit(sm->index % 64), now + 1);
     else
@@ -119,6 +119,6 @@ VECTORIZED static void tick_sm(Sim *sim, Sm *sm, Cycle now) {
 
 void warp_scheduler_run(Sim *sim, Cycle now) {
     for (int sm_group = 0; sm_group < sim->sm_groups; sm_group++)
-        EACH_BIT (member, wheel_take(&sim->chip->ticks[sm_group], now))
+        EACH_BIT (member, wheel_take(&sim->timing->ticks[sm_group], now))
             tick_sm(sim, &sim->sms[sm_group * 64 + member], now);
 }

@@ -3,7 +3,7 @@
 #include "simt/control/deadlock.h"
 
 static bool all_are_stuck(const Sim *sim) {
-    ChipState *chip = sim->chip;
+    LaunchTiming *chip = sim->timing;
     for (int checked = 0; checked < sim->gpu.sms; checked++) {
         const Sm *sm = &sim->sms[chip->last_live_sm];
         if (sm->block_count < sim->block_slot_count && chip->blocks_started < sim->blocks)
@@ -20,7 +20,7 @@ void watchdog_check(Sim *sim, const Warp *latest) {
     if (!all_are_stuck(sim))
         return;
     const Warp *culprit = latest;
-    int64_t waiting = sim->blocks - sim->chip->blocks_started;
+    int64_t waiting = sim->blocks - sim->timing->blocks_started;
     for (const Sm *sm = sim->sms; sm < sim->sms + sim->gpu.sms; sm++)
         EACH_BIT (number, sm->resident)
             culprit =

@@ -19,15 +19,15 @@
 enum { WHEEL_SIZE = 64 };
 
 typedef struct {
-    Set buckets[WHEEL_SIZE];
+    Bitmask buckets[WHEEL_SIZE];
     Cycle due[64];     /* of the members in `later` */
-    Set occupied;      /* the buckets that hold a member */
-    Set later;         /* members too far off for the wheel */
+    Bitmask occupied;  /* the buckets that hold a member */
+    Bitmask later;     /* members too far off for the wheel */
     Cycle first_later; /* when the first of those is due; NEVER with none, as at the start */
 } TimingWheel;
 
 /* For a cycle that is less than WHEEL_SIZE ahead. */
-INLINE void wheel_add_soon(TimingWheel *wheel, Set members, Cycle due) {
+INLINE void wheel_add_soon(TimingWheel *wheel, Bitmask members, Cycle due) {
     wheel->buckets[due & (WHEEL_SIZE - 1)] |= members;
     wheel->occupied |= bit((int)(due & (WHEEL_SIZE - 1)));
 }
@@ -44,7 +44,7 @@ INLINE void wheel_add(TimingWheel *wheel, int member, Cycle due, Cycle now) {
 }
 
 /* Removes the members that are due now, and returns them. */
-INLINE Set wheel_take(TimingWheel *wheel, Cycle now) {
+INLINE Bitmask wheel_take(TimingWheel *wheel, Cycle now) {
     if (UNLIKELY(wheel->first_later <= now)) {
         Cycle first = NEVER;
         EACH_BIT (member, wheel->later) {
@@ -59,7 +59,7 @@ INLINE Set wheel_take(TimingWheel *wheel, Cycle now) {
         wheel->first_later = first;
     }
     int entry = (int)(now & (WHEEL_SIZE - 1));
-    Set due = wheel->buckets[entry];
+    Bitmask due = wheel->buckets[entry];
     wheel->buckets[entry] = 0;
     wheel->occupied &= ~bit(entry);
     return due;
@@ -69,7 +69,7 @@ INLINE Set wheel_take(TimingWheel *wheel, Cycle now) {
  * cannot guess whether the wheel is empty, so there is no branch on that. */
 INLINE Cycle wheel_next(const TimingWheel *wheel, Cycle from) {
     int entry = (int)(from & (WHEEL_SIZE - 1));
-    Set ahead = wheel->occupied >> entry | wheel->occupied << (-entry & (WHEEL_SIZE - 1));
+    Bitmask ahead = wheel->occupied >> entry | wheel->occupied << (-entry & (WHEEL_SIZE - 1));
     Cycle soon = (from + lowest_bit(ahead | bit(WHEEL_SIZE - 1))) | (NEVER & -(Cycle)(ahead == 0));
     return MIN(soon, wheel->first_later);
 }

@@ -231,7 +231,7 @@ static Span find_listing(ErrorContext *errors, const Assembly *assembly, Bytes c
     *source = (Source){.name = path,
                        .text = (char *)file_read(arena, path).at,
                        .is_file = true,
-                       .is_compiled = true};
+                       .is_embedded_ptx = true};
     if (!source->text)
         error_raise(errors, assembly->place, "cannot read '%s': %s", path, strerror(errno));
     return span_of(source);

@@ -80,8 +80,9 @@ static bool runs_on(const Image *image, int64_t capability) {
 /* A higher rank is better. The latest image that runs is best, and among the images that do not
  * run, the earliest. */
 static int64_t rank(const Image *image, int64_t capability) {
-    int64_t age = 2 * (int64_t)image->header.capability + !!(image->header.flags & FLAG_ONE_CHIP);
-    return !image->start ? INT64_MIN : runs_on(image, capability) ? age : -age;
+    int64_t recency =
+        2 * (int64_t)image->header.capability + !!(image->header.flags & FLAG_ONE_CHIP);
+    return !image->start ? INT64_MIN : runs_on(image, capability) ? recency : -recency;
 }
 
 typedef LIST(Image) ImageList;
@@ -159,7 +160,7 @@ static Source *ptx_source(Arena *arena, const Image *image, const char *folder, 
     *source = (Source){.name = arena_format(arena, "%s%s (PTX)", folder, name),
                        .text = text,
                        .is_file = true,
-                       .is_compiled = true};
+                       .is_embedded_ptx = true};
     return source;
 }
 
@@ -181,7 +182,8 @@ FatbinContents fatbin_read(ErrorContext *errors, Bytes fatbin, int64_t capabilit
                              .can_run = any_runs_on(&all, chip),
                              .runs_cubin = runs_on(&cubin, capability),
                              .targets = name_targets(&all)};
-    /* Makefiles often ask for PTX of their newest target only, while each cubin keeps its own. */
+    /* Makefiles often ask for PTX of their newest target only, but a cubin may embed the PTX that
+     * it was made from. */
     bool needs_cubin =
         !ptx.start || (runs_on(&cubin, chip) && rank(&ptx, chip) != rank(&cubin, chip));
     char *text = needs_cubin ? cubin_ptx(arena, images.cubin) : NULL;

@@ -6,7 +6,7 @@
 
 enum { FATBIN_MAGIC = (int)0xba55ed50, MAX_IMAGE_BYTES = 256 << 20 };
 
-/* CUDA 13 compiles for no GPU older than 7.5, so an older preset accepts code for 7.5 too. */
+/* CUDA 13 compiles for no GPU older than 7.5, so an older GPU preset accepts code for 7.5 too. */
 enum { OLDEST_CAPABILITY_IN_CUDA_13 = 75 };
 
 typedef struct {

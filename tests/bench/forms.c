@@ -16,7 +16,7 @@ enum { REPEATS = 2000, TRIES = 40, RUNS = 10 };
 typedef struct {
     Span name;
     const Kernel *kernel;
-    const Op *op;
+    const LoweredOp *op;
     int rows;
     double in_run, bare; /* seconds */
 } Timed;
@@ -41,7 +41,7 @@ static void add_kernel(ErrorContext *errors, void *context) {
     Survey *survey = context;
     const Kernel *kernel = ptx_module_kernel(errors, survey->module, survey->entry);
     LoweredCode code = lower_kernel(errors->arena, kernel);
-    for (const Op *op = code.ops; op < code.ops + code.length; op++) {
+    for (const LoweredOp *op = code.ops; op < code.ops + code.length; op++) {
         Span line = op->instruction->text;
         if (is_predicated(op->instruction) || !reads_only_numbers(op->instruction))
             continue;
@@ -70,7 +70,7 @@ static double time_bare(const Timed *form) {
     for (int i = 0; rows && i < form->rows * VREG_LANES; i++)
         rows[i / VREG_LANES].lane[i % VREG_LANES] = f32_bits(1.5F) + i % VREG_LANES;
     RegisterFiles frame = {{rows, rows, rows, rows}};
-    Op op = *form->op;
+    LoweredOp op = *form->op;
     VregPair results[MAX_VECTOR];
     for (int i = 0; i < op.instruction->results.count; i++)
         results[i] =

@@ -93,7 +93,7 @@ START_TEST(a_kernel_reads_what_an_earlier_one_wrote) {
                               2 * ((part ? 1000 : 7) + i) + 100 + 2 * THREADS);
         ck_assert_int_gt(totals.counters.traffic.hits[LEVEL_L2], 0);
     }
-    ck_assert_int_eq(host.device->state->clock, cycles);
+    ck_assert_int_eq(host.device->persistent->clock, cycles);
     device_free(host.device);
 }
 END_TEST

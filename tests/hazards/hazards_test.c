@@ -232,7 +232,7 @@ static void join(Vector *to, const Vector *from) {
         to->of[i] = MAX(to->of[i], from->of[i]);
 }
 
-static void meet(Plain *plain, Set threads) {
+static void meet(Plain *plain, Bitmask threads) {
     EACH_BIT (one, threads) {
         EACH_BIT (other, threads) {
             join(&plain->known[one], &plain->known[other]);
@@ -243,10 +243,10 @@ static void meet(Plain *plain, Set threads) {
         plain->known[one].of[one]++;
 }
 
-static void plain_step(void *context, const Warp *warp, const Op *op) {
+static void plain_step(void *context, const Warp *warp, const LoweredOp *op) {
     Plain *plain = context;
-    Set threads = warp_enabled_lanes(warp, op, warp->top.lanes)
-                  << (warp->block->index * BLOCK + (int64_t)warp->index * LANES);
+    Bitmask threads = warp_enabled_lanes(warp, op, warp->top.lanes)
+                      << (warp->block->index * BLOCK + (int64_t)warp->index * LANES);
     if (op->instruction->opcode == OP_bar_warp)
         meet(plain, threads);
     EACH_BIT (thread, op->instruction->opcode == OP_membar ? threads : 0) {

@@ -31,7 +31,7 @@ static bool is_flag(const Instruction *instruction, int source) {
            OPCODES[instruction->opcode].operands[1 + source] == 'c';
 }
 
-static void compare(const Op *op, Random *random, uint32_t lanes) {
+static void compare(const LoweredOp *op, Random *random, uint32_t lanes) {
     static VectorRegister before[VREGS], after[VREGS], zeros[VREGS];
     const Instruction *instruction = op->instruction;
     RegisterFiles old = {{before, zeros}}, new = {{after, zeros}};
@@ -75,7 +75,7 @@ static bool try_variant(const char *mnemonic, int sources, int rounds, Random *r
                                    strncmp(mnemonic, "se", 2) == 0 ? ", a, b, p" : ", a, b, c, e")};
     Arena arena = {0};
     Error error;
-    const Op *op =
+    const LoweredOp *op =
         error_try(&arena, &error, lower_text, &job) ? &job.code.ops[job.code.length - 1] : NULL;
     bool has_loop = op && op->action == DO_COMPUTE && op->loop;
     for (int round = 0; has_loop && round < rounds; round++)
@@ -91,7 +91,7 @@ START_TEST(loops_agree_with_single_lanes) {
         const OpcodeInfo *info = &OPCODES[opcode];
         int most = (int)strlen(info->operands) - 1;
         for (Type type = PRED; type < TYPE_COUNT && opcode != OP_cvt; type++)
-            for (size_t i = 0; i < COUNT(MODIFIERS) && has_bit((Set)info->types, type); i++)
+            for (size_t i = 0; i < COUNT(MODIFIERS) && has_bit((Bitmask)info->types, type); i++)
                 for (int sources = MAX(most - 3, 1); sources <= MIN(most, LANE_OPERANDS); sources++)
                     found += try_variant(
                         text_of("%s%s.%s", opcode_name(opcode).text, MODIFIERS[i], type_name(type)),

@@ -104,7 +104,7 @@ START_TEST(fast_path_knows_which_schedulers_have_issued) {
         for (Cycle now = 0; next < end; now++) {
             sim_run(trial.sim, now + 1, INT64_MAX);
             for (int sm = 0; sm < trial.sim->gpu.sms; sm++) {
-                Set issued = 0, resting = 0;
+                Bitmask issued = 0, resting = 0;
                 for (; next < end && next->cycle == now && next->sm == sm; next++)
                     issued |= bit(next->scheduler);
                 for (int scheduler = 0; scheduler < FAST_SCHEDULERS; scheduler++)

@@ -155,13 +155,13 @@ static int32_t arithmetic(Opcode opcode, uint32_t a, uint32_t b, uint32_t c) {
 
 /* Returns when the result is usable, and may lengthen the initiation interval. */
 static Cycle reach_memory(Model *model, const ModelSm *sm, ModelWarp *warp, const Instruction *at,
-                          Set lanes, int64_t *interval) {
+                          Bitmask lanes, int64_t *interval) {
     ModelAccess access = {(int)(sm - model->sms), lanes, at->opcode != OP_st, at->opcode != OP_ld,
                           .skips_l1 = at->modifiers.skips_l1};
     bool is_shared = at->op_class == CLASS_SHARED;
     EACH_BIT (lane, lanes) {
         int64_t address = access.addresses[lane] =
-            (int64_t)model->launch->addresses[at->array] +
+            (int64_t)model->launch->addresses[at->indexed_symbol] +
             4 * (source_of(model, warp, at, 0, lane) + at->offset);
         int32_t *word = is_shared ? &warp->shared[address / 4]
                                   : &model->result.memory[(address - GLOBAL_BASE) / 4];
@@ -186,7 +186,7 @@ static Cycle reach_memory(Model *model, const ModelSm *sm, ModelWarp *warp, cons
     return usable;
 }
 
-static void follow(Model *model, ModelWarp *warp, const Instruction *at, Set taken) {
+static void follow(Model *model, ModelWarp *warp, const Instruction *at, Bitmask taken) {
     ModelSimtEntry running = warp->lanes.stack[warp->lanes.depth - 1];
     if (at->op_class != CLASS_BRANCH || !taken || taken == running.lanes) {
         lanes_go_to(&warp->lanes,
@@ -202,7 +202,7 @@ static void follow(Model *model, ModelWarp *warp, const Instruction *at, Set tak
 static void issue(Model *model, ModelSm *sm, int scheduler, ModelWarp *warp) {
     const Instruction *at = next_of(model, warp);
     const ClassTiming *timing = &model->gpu->classes[at->op_class];
-    Set active = warp->lanes.stack[warp->lanes.depth - 1].lanes, lanes = 0;
+    Bitmask active = warp->lanes.stack[warp->lanes.depth - 1].lanes, lanes = 0;
     *APPEND(&scratch, model->result.trace) =
         (Issued){model->now,  (int)(sm - model->sms),  scheduler, warp->block,
                  warp->index, (int)(at - model->code), active};
@@ -217,8 +217,8 @@ static void issue(Model *model, ModelSm *sm, int scheduler, ModelWarp *warp) {
     int64_t interval =
         pipe < 0 ? 1
                  : timing->passes * divide_up(model->gpu->warp_size, model->gpu->pipes[pipe].lanes);
-    Cycle usable = at->array >= 0 ? reach_memory(model, sm, warp, at, lanes, &interval)
-                                  : model->now + MAX(timing->latency, interval);
+    Cycle usable = at->indexed_symbol >= 0 ? reach_memory(model, sm, warp, at, lanes, &interval)
+                                           : model->now + MAX(timing->latency, interval);
     EACH_BIT (lane, is_arithmetic(at->opcode) ? lanes : 0) {
         warp->values[at->results.items[0].index][lane] =
             arithmetic(at->opcode, source_of(model, warp, at, 0, lane),
@@ -226,7 +226,7 @@ static void issue(Model *model, ModelSm *sm, int scheduler, ModelWarp *warp) {
     }
     if (at->results.count) {
         warp->ready[at->results.items[0].index] = usable;
-        warp->awaits[at->results.items[0].index] = at->array < 0                  ? STATE_DEPENDENCY
+        warp->awaits[at->results.items[0].index] = at->indexed_symbol < 0         ? STATE_DEPENDENCY
                                                    : at->op_class == CLASS_SHARED ? STATE_SHARED
                                                                                   : STATE_MEMORY;
     }
@@ -353,8 +353,8 @@ static bool start_block(Model *model) {
     for (int slot = 0, index = 0; index < warps; slot++) {
         if (chosen->warps[slot].resident || chosen->slot_free[slot] > model->now)
             continue;
-        Set lanes = first_bits((int)MIN(model->gpu->warp_size,
-                                        model->launch->threads[0] - index * model->gpu->warp_size));
+        Bitmask lanes = first_bits((int)MIN(
+            model->gpu->warp_size, model->launch->threads[0] - index * model->gpu->warp_size));
         chosen->warps[slot] =
             (ModelWarp){.resident = true,
                         .block = model->started,

@@ -8,7 +8,7 @@
 typedef struct {
     Cycle cycle;
     int sm, scheduler, block, warp, pc;
-    Set lanes;
+    Bitmask lanes;
 } Issued;
 
 typedef struct {
@@ -29,18 +29,18 @@ enum { STACK_DEPTH = 256 };
 
 typedef struct {
     int pc, reconvergence_pc;
-    Set lanes;
+    Bitmask lanes;
 } ModelSimtEntry;
 
 typedef struct {
     bool is_independent;
-    Set waiting; /* at the barrier */
-    int depth;   /* 0 once all have finished */
+    Bitmask waiting; /* at the barrier */
+    int depth;       /* 0 once all have finished */
     ModelSimtEntry stack[STACK_DEPTH];
 } ModelLanes;
 
 void lanes_go_to(ModelLanes *warp, int pc);
-void lanes_diverge(ModelLanes *warp, Set taken, int target, int reconvergence_pc);
+void lanes_diverge(ModelLanes *warp, Bitmask taken, int target, int reconvergence_pc);
 bool lanes_have_arrived(const ModelLanes *warp);
 void lanes_leave_barrier(ModelLanes *warp);
 
@@ -48,7 +48,7 @@ void lanes_leave_barrier(ModelLanes *warp);
 
 typedef struct {
     int sm;
-    Set lanes;
+    Bitmask lanes;
     bool loads, stores, skips_l1;
     int64_t addresses[MAX_LANES]; /* of words */
 } ModelAccess;

@@ -11,8 +11,8 @@ static void remove_entry(ModelLanes *warp, int index) {
 }
 
 /* A lane stands at the highest entry that has it. */
-static Set standing_at(const ModelLanes *warp, int index) {
-    Set lanes = 0;
+static Bitmask standing_at(const ModelLanes *warp, int index) {
+    Bitmask lanes = 0;
     for (int lane = 0; lane < MAX_LANES; lane++) {
         int highest = warp->depth - 1;
         while (highest >= 0 && !has_bit(warp->stack[highest].lanes, lane))
@@ -70,7 +70,7 @@ void lanes_go_to(ModelLanes *warp, int pc) {
     settle(warp);
 }
 
-void lanes_diverge(ModelLanes *warp, Set taken, int target, int reconvergence_pc) {
+void lanes_diverge(ModelLanes *warp, Bitmask taken, int target, int reconvergence_pc) {
     ModelSimtEntry whole = *top(warp);
     if (target == whole.pc + 1) {
         lanes_go_to(warp, target);
@@ -96,7 +96,7 @@ void lanes_leave_barrier(ModelLanes *warp) {
     if (!warp->is_independent || !warp->depth)
         return;
     ModelSimtEntry running = *top(warp);
-    Set joining = 0;
+    Bitmask joining = 0;
     for (int i = 0; i < warp->depth; i++)
         if (warp->stack[i].pc == running.pc && !(warp->stack[i].lanes & running.lanes))
             joining |= standing_at(warp, i);

@@ -219,7 +219,7 @@ static Cycle take_turns(ModelMemory *memory, const ModelAccess *access) {
     const GpuConfig *gpu = memory->gpu;
     int64_t sector = gpu->memory.sector;
     Cycle back = 0;
-    for (Set left = access->lanes; left;) {
+    for (Bitmask left = access->lanes; left;) {
         int64_t first = access->addresses[lowest_bit(left)], turns = 0;
         EACH_BIT (lane, left) {
             int sharers = 0;

@@ -138,12 +138,12 @@ CudaError buffer_register(void *pointer, size_t size, unsigned flags) {
     return buffer ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
-static CudaBuffer *buffer_find(const void *pointer, Set kinds) {
+static CudaBuffer *buffer_find(const void *pointer, Bitmask kinds) {
     CudaBuffer *buffer = object_find(OBJECT_BUFFER, address_of(pointer));
     return buffer && has_bit(kinds, buffer->kind) ? buffer : NULL;
 }
 
-CudaError buffer_release(void *pointer, Set kinds, const char *allocator, CudaError failure) {
+CudaError buffer_release(void *pointer, Bitmask kinds, const char *allocator, CudaError failure) {
     CudaBuffer *buffer = buffer_find(pointer, kinds);
     if (buffer && buffer->object.first == address_of(pointer))
         buffer_free(buffer);

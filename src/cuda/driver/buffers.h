@@ -42,7 +42,7 @@ CudaError buffer_allocate_pitched(void **pointer, size_t *pitch, CudaExtent exte
 CudaError buffer_register(void *pointer, size_t size, unsigned flags);
 /* Frees the buffer that starts at `pointer`. If none of the `kinds` does, this returns `failure`,
  * with a message that names the `allocator` whose pointers the call takes. */
-CudaError buffer_release(void *pointer, Set kinds, const char *allocator, CudaError failure);
+CudaError buffer_release(void *pointer, Bitmask kinds, const char *allocator, CudaError failure);
 
 /* The pinned or registered buffer that holds the pointer, or null. */
 const CudaBuffer *buffer_find_pinned(const void *pointer);

@@ -20,7 +20,7 @@ CallParameters ptx_parse_formals(PtxParser *parser, const PtxFunction *function)
     add_formals(parser, &formals, function->parameters);
     formals.arguments = formals.all.count;
     add_formals(parser, &formals, function->results);
-    parser->work += formals.all.count * (int64_t)sizeof(PtxVariable);
+    parser->inlining_cost += formals.all.count * (int64_t)sizeof(PtxVariable);
     return formals;
 }
 

@@ -73,14 +73,14 @@ PtxVariable ptx_parse_variable(PtxParser *parser, Lexer *lexer) {
             lexer_skip_group(lexer);
         else
             lexer_take_operand(lexer);
-        variable.end = lexer->taken;
+        variable.initializer_end = lexer->taken;
     }
     return variable;
 }
 
 void ptx_declare_variable(PtxParser *parser, PtxVariable variable) {
     ptx_declare_name(parser, &parser->scope->variables, variable.name, parser->variables.count);
-    parser->work += (int64_t)sizeof variable;
+    parser->inlining_cost += (int64_t)sizeof variable;
     *APPEND(parser->arena, parser->variables) = variable;
 }
 
@@ -127,8 +127,9 @@ PtxVariable *ptx_find_variable(PtxParser *parser, Span name) {
     return found ? &parser->variables.items[found->value] : NULL;
 }
 
-/* If a symbol of the variable's name was declared before the text, as a scenario's array is,
- * that symbol stands in for the variable. The effect is that of the host's cudaMemcpyToSymbol. */
+/* If a symbol of the variable's name was declared before the PTX was read, as an array in the
+ * user's scenario (an INI file that describes a launch) is, that symbol stands in for the variable.
+ * The effect is that of the host's cudaMemcpyToSymbol. */
 static bool adopt_symbol(PtxParser *parser, PtxVariable *variable, StateSpace space) {
     Symbols *symbols = &parser->kernel.symbols;
     int index = symbols_find(symbols, variable->name);

@@ -8,7 +8,7 @@
 Instruction ptx_implied_instruction(const Instruction *site, Opcode opcode, Type type) {
     Instruction helper = {.modifiers.type = type,
                           .predicate = site->predicate,
-                          .array = -1,
+                          .indexed_symbol = -1,
                           .line = site->line,
                           .source_line = site->source_line,
                           .text = site->text};

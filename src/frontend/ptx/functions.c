@@ -59,7 +59,7 @@ bool ptx_next_in_list(Lexer *list) {
 void ptx_parse_body(PtxParser *parser, const PtxFunction *function) {
     Lexer caller = parser->lexer;
     PtxScope *outer_body = parser->body;
-    parser->work += function->length;
+    parser->inlining_cost += function->length;
     parser->body = parser->scope;
     const TranslationUnit *outer_text = parser->current_unit;
     parser->current_unit = function->unit;

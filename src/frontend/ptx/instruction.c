@@ -17,7 +17,7 @@ static const char CARRY[] = "carry flag";
 enum { MAX_PACKED_VALUES = 4 };
 
 static Instruction blank_instruction(PtxParser *parser) {
-    return (Instruction){.array = -1,
+    return (Instruction){.indexed_symbol = -1,
                          .line = parser->lexer.line,
                          .source_line = ptx_current_source_line(parser),
                          .text = parser->lexer.token};

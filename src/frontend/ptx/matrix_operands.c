@@ -92,7 +92,7 @@ void ptx_parse_matrix_operands(PtxParser *parser, Instruction *instruction) {
         modifiers->fourth_type = modifiers->second_type;
         modifiers->second_type = modifiers->third_type = F16;
     }
-    if (!matrix_capability(instruction) || !has_valid_modifiers(instruction) ||
+    if (!matrix_min_compute_capability(instruction) || !has_valid_modifiers(instruction) ||
         modifiers->space > SPACE_SHARED)
         error_raise(parser->errors, instruction->text,
                     "the PTX ISA has no '%s' with this shape, these layouts and these types",

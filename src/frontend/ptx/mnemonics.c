@@ -251,7 +251,7 @@ static _Noreturn void fail_unknown(ErrorContext *errors, Span word) {
 }
 
 Opcode ptx_parse_mnemonic(ErrorContext *errors, Span word, Modifiers *modifiers) {
-    Set name_parts = 0;
+    Bitmask name_parts = 0;
     Opcode opcode = opcode_find(word, &name_parts);
     if (opcode == OPCODE_COUNT)
         fail_unknown(errors, word);

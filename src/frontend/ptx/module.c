@@ -70,7 +70,7 @@ static bool parse_item(PtxParser *parser) {
 static void parse_translation_unit(PtxParser *parser, Span text, int line) {
     parser->lexer = lexer_start(parser->errors, text, line);
     parser->is_module |= defines_function(parser->lexer);
-    parser->work = 0;
+    parser->inlining_cost = 0;
     ptx_open_scope(parser, parser->linked);
     parser->current_unit = parser->unit = NEW(parser->arena, TranslationUnit, 1);
     parser->unit->scope = parser->scope;
@@ -116,7 +116,7 @@ static PtxParser resume_parser(ErrorContext *errors, const PtxModule *module) {
         symbols_add(errors, &parser.kernel.symbols, *symbol, type_bytes(symbol->type));
     parser.predeclared = parser.kernel.symbols.list.count;
     ptx_open_scope(&parser, parser.scope);
-    parser.work = 0;
+    parser.inlining_cost = 0;
     parser.hidden = parser.body = parser.scope;
     return parser;
 }

@@ -194,9 +194,9 @@ static void parse_array_element(PtxParser *parser, Instruction *instruction) {
     PtxVariable *variable = ptx_find_variable(parser, name);
     if (variable)
         ptx_variable_address(parser, variable);
-    instruction->array =
+    instruction->indexed_symbol =
         variable && variable->symbol >= 0 ? variable->symbol : symbols_find(symbols, name);
-    if (instruction->array < 0) {
+    if (instruction->indexed_symbol < 0) {
         Nearest nearest = {.typed = name};
         nearest_offer_all(&nearest, &symbols->by_name);
         error_raise(parser->errors, name,
@@ -204,7 +204,7 @@ static void parse_array_element(PtxParser *parser, Instruction *instruction) {
                                               : "expected an address, such as x[i], not '%.*s'%s",
                     QUOTE(name), nearest_hint(&nearest).text);
     }
-    const Symbol *array = &symbols->list.items[instruction->array];
+    const Symbol *array = &symbols->list.items[instruction->indexed_symbol];
     Modifiers *modifiers = &instruction->modifiers;
     if (modifiers->space && modifiers->space != array->space && modifiers->space != SPACE_CONST)
         error_raise(parser->errors, name, "'%s' is in %s memory", array->name,

@@ -37,10 +37,10 @@ typedef struct {
     bool in_frame;             /* `offset` counts from the frame of a subroutine */
     PtxScope *declaring_scope; /* where the names in its initializer are looked up */
     Lexer initializer;         /* its kind is TOKEN_END if there is none */
-    const char *end;           /* of the initializer */
-    int symbol;                /* its symbol in the kernel once it is used, else -1 */
-    int parameter;             /* its index among the kernel's parameters, or -1 */
-    uint64_t offset;           /* in the kernel's parameters, or in local memory */
+    const char *initializer_end;
+    int symbol;      /* its symbol in the kernel once it is used, else -1 */
+    int parameter;   /* its index among the kernel's parameters, or -1 */
+    uint64_t offset; /* in the kernel's parameters, or in local memory */
 } PtxVariable;
 
 INLINE int64_t variable_bytes(const PtxVariable *variable) {
@@ -103,13 +103,13 @@ typedef struct {
     UserLocation location;        /* from the latest .loc */
     Names positions; /* maps the position of a .loc to an index into `position_locations` */
     LIST(UserLocation) position_locations;
-    Span label;          /* the label that the next instruction gets */
-    int predeclared;     /* how many symbols were declared before the text */
-    int last_label;      /* the instruction at which the latest label stands */
-    int64_t local_top;   /* the first free offset in local memory */
-    int subroutine;      /* the subroutine whose body is being read, or -1 */
-    bool *address_taken; /* for each function; null until an indirect call needs it */
-    int64_t work;        /* the cost of inlining so far, which has a limit */
+    Span label;            /* the label that the next instruction gets */
+    int predeclared;       /* how many symbols were declared before the PTX was read */
+    int last_label;        /* the instruction at which the latest label stands */
+    int64_t local_top;     /* the first free offset in local memory */
+    int subroutine;        /* the subroutine whose body is being read, or -1 */
+    bool *address_taken;   /* for each function; null until an indirect call needs it */
+    int64_t inlining_cost; /* so far, roughly in bytes; it has a limit */
     int nesting, repeat_depth, subroutine_calls;
     bool is_module; /* false for the short form, which module.h describes */
 } PtxParser;

@@ -18,8 +18,8 @@ enum { MAX_DECLARATIONS = 2 * MAX_REGISTERS, DECLARATION_WORK = 128 };
 
 /* Counts one declaration against the limit on the work that inlining may cause. */
 static void charge_work(PtxParser *parser, Span where) {
-    parser->work += DECLARATION_WORK;
-    if (parser->work > (int64_t)MAX_DECLARATIONS * DECLARATION_WORK)
+    parser->inlining_cost += DECLARATION_WORK;
+    if (parser->inlining_cost > (int64_t)MAX_DECLARATIONS * DECLARATION_WORK)
         error_raise(parser->errors, where,
                     "with its calls expanded, this kernel is larger than the limit");
 }

@@ -109,8 +109,8 @@ static Span find_text(Arena *arena, Span path, const Paths *quotable) {
     /* A source file usually travels with its PTX file, so the PTX's folder is tried first. PTX
      * that has just come out of a compiler has no folder, so there the full path is tried first. */
     Span beside = span_between(path, path_name(path.at), span_end(path));
-    Span text = text_at(arena, path.source->is_compiled ? path : beside);
-    return text.at ? text : text_at(arena, path.source->is_compiled ? beside : path);
+    Span text = text_at(arena, path.source->is_embedded_ptx ? path : beside);
+    return text.at ? text : text_at(arena, path.source->is_embedded_ptx ? beside : path);
 }
 
 static Span text_of_file(SourceTexts *texts, Span path) {

@@ -85,7 +85,7 @@ static void parse_repeat(PtxParser *parser, Span directive) {
                     "this .rept expands to more instructions than the limit of %s",
                     phrase_number(MAX_INSTRUCTIONS).text);
     if (count == 0) {
-        parser->work += (int64_t)length * (int64_t)sizeof(Instruction) / 8;
+        parser->inlining_cost += (int64_t)length * (int64_t)sizeof(Instruction) / 8;
         parser->kernel.code.count = first;
         parser->branches.count = first_branch;
         parser->label = label;

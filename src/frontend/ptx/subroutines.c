@@ -20,7 +20,7 @@ bool ptx_is_subroutine(const PtxParser *parser, const PtxFunction *function) {
 }
 
 void ptx_add_subroutine(PtxParser *parser, const PtxFunction *function) {
-    parser->work += parser->kernel.subroutines.count;
+    parser->inlining_cost += parser->kernel.subroutines.count;
     if (!ptx_is_subroutine(parser, function))
         *APPEND(parser->arena, parser->kernel.subroutines) = (Subroutine){
             .name = function->name, .address = ptx_function_address(parser, function).value};
@@ -52,7 +52,7 @@ static void find_pointers(PtxParser *parser) {
     EACH (const PtxVariable, variable, parser->variables)
         if (variable->initializer.kind != TOKEN_END)
             find_pointers_in(parser, variable->initializer, variable->declaring_scope,
-                             variable->end);
+                             variable->initializer_end);
 }
 
 void ptx_add_possible_callees(PtxParser *parser, const CallParameters *actuals) {
@@ -102,7 +102,7 @@ void ptx_call_subroutine(PtxParser *parser, Instruction call, Operand address,
 static Instruction closing_instruction(PtxParser *parser, const PtxFunction *function,
                                        Opcode opcode) {
     const char *end = function->body.token.at + function->length;
-    Instruction closing = {.array = -1,
+    Instruction closing = {.indexed_symbol = -1,
                            .target = TARGET_EXIT,
                            .line = function->body.line,
                            .source_line = ptx_current_source_line(parser),

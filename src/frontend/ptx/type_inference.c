@@ -114,7 +114,7 @@ void ptx_infer_symbol_types(PtxParser *parser) {
         Symbol *symbol = NULL;
         for (int i = 0; i < (is_access(at) ? 1 : at->sources.count) && !symbol; i++)
             symbol = symbol_in(kernel, traces, &at->sources.items[i]);
-        if (symbol && is_access(at) && !(at->effects & ASYNC_COPY) && at->array < 0)
+        if (symbol && is_access(at) && !(at->effects & ASYNC_COPY) && at->indexed_symbol < 0)
             note_element(symbol, at->modifiers.type);
         bool propagates = at->opcode == OP_mov || at->opcode == OP_cvta || at->opcode == OP_cvt ||
                           at->opcode == OP_add || at->opcode == OP_mad;

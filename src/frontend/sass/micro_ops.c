@@ -30,7 +30,7 @@ Operand sass_add_micro_op(SassTranslator *t, Opcode opcode, Modifiers modifiers,
                                       : kind == 'u'                 ? U32
                                       : modifiers.part == PART_WIDE ? type_doubled(modifiers.type)
                                                                     : modifiers.type);
-    Instruction micro_op = {.array = -1, .control.depbar_barrier = NO_SCOREBOARD_BARRIER};
+    Instruction micro_op = {.indexed_symbol = -1, .control.depbar_barrier = NO_SCOREBOARD_BARRIER};
     fill_instruction(t, &micro_op, opcode, modifiers, OPERANDS(result), sources);
     micro_op.packs = opcode == OP_mov && sources.count > 1;
     *APPEND(t->errors->arena, t->instruction.micro_ops) = micro_op;

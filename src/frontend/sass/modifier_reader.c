@@ -42,7 +42,7 @@ void sass_ignore(SassTranslator *t, const char *names) {
 Type sass_accept_type(SassTranslator *t, int types, Type otherwise) {
     EACH_BIT (index, t->unread_modifiers) {
         Type type = type_named(t->modifier_words[index]);
-        if (type && has_bit((Set)types, type)) {
+        if (type && has_bit((Bitmask)types, type)) {
             t->unread_modifiers &= ~bit(index);
             return type;
         }

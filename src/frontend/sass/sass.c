@@ -88,7 +88,7 @@ static void translate_section(SassTranslator *t, const SassSection *section) {
             line == section->lines.items || line->line_comments.at != line[-1].line_comments.at;
         int own = moves ? find_source_line(t->kernel, line->line_comments) : -1;
         source_line = own < 0 ? source_line : own;
-        t->instruction = (Instruction){.array = -1,
+        t->instruction = (Instruction){.indexed_symbol = -1,
                                        .line = line->line,
                                        .source_line = source_line,
                                        .text = line->text,

@@ -4,7 +4,7 @@
 #include "frontend/sass/translator.h"
 
 /* clang-format off */
-#define SASS_ASYNC_COPY_OPCODES(X, UNIFORM_TOO) \
+#define SASS_ASYNC_COPY_OPCODES(X, X_WITH_UNIFORM_VARIANT) \
     X(LDGSTS, GLOBAL, sass_translate_ldgsts) \
     X(LDGDEPBAR, INT, sass_translate_ldgdepbar) \
     X(DEPBAR, INT, sass_translate_depbar) \

@@ -5,7 +5,7 @@
 #include "frontend/sass/translator.h"
 
 /* clang-format off */
-#define SASS_BRANCH_OPCODES(X, UNIFORM_TOO) \
+#define SASS_BRANCH_OPCODES(X, X_WITH_UNIFORM_VARIANT) \
     X(BRA, JUMP, sass_translate_bra) \
     X(BRX, JUMP, sass_translate_brx) \
     X(CALL, JUMP, sass_translate_call) \

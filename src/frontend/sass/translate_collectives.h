@@ -8,7 +8,7 @@
 #include "frontend/sass/translator.h"
 
 /* clang-format off */
-#define SASS_COLLECTIVE_OPCODES(X, UNIFORM_TOO) \
+#define SASS_COLLECTIVE_OPCODES(X, X_WITH_UNIFORM_VARIANT) \
     X(BSSY, INT, sass_translate_bssy) \
     X(BSYNC, INT, sass_translate_bsync) \
     X(BREAK, INT, sass_translate_break) \

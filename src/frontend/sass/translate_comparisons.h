@@ -4,8 +4,8 @@
 #include "frontend/sass/translator.h"
 
 /* clang-format off */
-#define SASS_COMPARISON_OPCODES(X, UNIFORM_TOO) \
-    UNIFORM_TOO(ISETP, INT, sass_translate_isetp) \
+#define SASS_COMPARISON_OPCODES(X, X_WITH_UNIFORM_VARIANT) \
+    X_WITH_UNIFORM_VARIANT(ISETP, INT, sass_translate_isetp) \
     X(FSETP, INT, sass_translate_float_compare) \
     X(FSET, INT, sass_translate_float_compare) \
     X(DSETP, FP64, sass_translate_float_compare) \

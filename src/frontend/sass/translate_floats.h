@@ -4,7 +4,7 @@
 #include "frontend/sass/translator.h"
 
 /* clang-format off */
-#define SASS_FLOAT_OPCODES(X, UNIFORM_TOO) \
+#define SASS_FLOAT_OPCODES(X, X_WITH_UNIFORM_VARIANT) \
     X(FADD, FP32, sass_translate_float_arithmetic) \
     X(FMUL, FP32, sass_translate_float_arithmetic) \
     X(FFMA, FP32, sass_translate_float_arithmetic) \

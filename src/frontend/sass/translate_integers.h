@@ -4,11 +4,11 @@
 #include "frontend/sass/translator.h"
 
 /* clang-format off */
-#define SASS_INTEGER_OPCODES(X, UNIFORM_TOO) \
-    UNIFORM_TOO(IADD3, INT, sass_translate_iadd3) \
+#define SASS_INTEGER_OPCODES(X, X_WITH_UNIFORM_VARIANT) \
+    X_WITH_UNIFORM_VARIANT(IADD3, INT, sass_translate_iadd3) \
     X(VIADD, INT, sass_translate_viadd) \
-    UNIFORM_TOO(LEA, INT, sass_translate_lea) \
-    UNIFORM_TOO(IMAD, IMUL, sass_translate_imad) \
+    X_WITH_UNIFORM_VARIANT(LEA, INT, sass_translate_lea) \
+    X_WITH_UNIFORM_VARIANT(IMAD, IMUL, sass_translate_imad) \
     X(IDP, IMUL, sass_translate_idp) \
     X(IABS, INT, sass_translate_iabs) \
     X(IMNMX, INT, sass_translate_imnmx) \

@@ -70,7 +70,8 @@ void sass_translate_mma(SassTranslator *t) {
                                                                   : "STEP0 STEP1 STEP2 STEP3") -
                          1
                    : -1;
-    if (!matrix_capability(&t->instruction) || modifiers->type != modifiers->fourth_type)
+    if (!matrix_min_compute_capability(&t->instruction) ||
+        modifiers->type != modifiers->fourth_type)
         sass_reject(t);
     modifiers->steps = step < 0 ? 0 : (uint8_t)type_bytes(modifiers->type);
     Type type = modifiers->type == F64 ? U64 : U32;

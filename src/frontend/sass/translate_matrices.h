@@ -5,7 +5,7 @@
 #include "frontend/sass/translator.h"
 
 /* clang-format off */
-#define SASS_MATRIX_OPCODES(X, UNIFORM_TOO) \
+#define SASS_MATRIX_OPCODES(X, X_WITH_UNIFORM_VARIANT) \
     X(HMMA, TENSOR, sass_translate_mma) \
     X(IMMA, TENSOR, sass_translate_mma) \
     X(DMMA, TENSOR, sass_translate_mma) \

@@ -9,7 +9,7 @@ typedef struct {
 } SassAddress;
 
 /* clang-format off */
-#define SASS_MEMORY_OPCODES(X, UNIFORM_TOO) \
+#define SASS_MEMORY_OPCODES(X, X_WITH_UNIFORM_VARIANT) \
     X(LD, GLOBAL, sass_translate_load) \
     X(LDG, GLOBAL, sass_translate_load) \
     X(LDL, GLOBAL, sass_translate_load) \
@@ -18,7 +18,7 @@ typedef struct {
     X(STG, GLOBAL, sass_translate_store) \
     X(STL, GLOBAL, sass_translate_store) \
     X(STS, SHARED, sass_translate_store) \
-    UNIFORM_TOO(LDC, CONSTANT, sass_translate_ldc) \
+    X_WITH_UNIFORM_VARIANT(LDC, CONSTANT, sass_translate_ldc) \
     X(ATOM, GLOBAL, sass_translate_atomic) \
     X(ATOMG, GLOBAL, sass_translate_atomic) \
     X(ATOMS, SHARED, sass_translate_atomic) \

@@ -6,7 +6,7 @@
 #include "frontend/sass/translator.h"
 
 /* clang-format off */
-#define SASS_TEXTURE_OPCODES(X, UNIFORM_TOO) \
+#define SASS_TEXTURE_OPCODES(X, X_WITH_UNIFORM_VARIANT) \
     X(TEX, TEXTURE, sass_translate_tex) \
     X(TLD, TEXTURE, sass_translate_tex)
 /* clang-format on */

@@ -59,7 +59,7 @@ typedef struct {
     Instruction instruction; /* the translation so far */
     /* "LDG.E R2, [R4]" has the name LDG, the modifier E, and the operands R2 and [R4]. */
     Span name, modifier_words[MAX_LINE_ITEMS], operands[MAX_LINE_ITEMS];
-    Set unread_modifiers; /* a bit for each modifier that is not yet consumed */
+    Bitmask unread_modifiers; /* a bit for each modifier that is not yet consumed */
     int operand_count, next_operand, temporaries;
 } SassTranslator;
 
@@ -81,6 +81,6 @@ INLINE Operand sass_high_word(Operand pair) {
 }
 
 /* The header of each translate_*.c lists the opcodes that the file translates, as
- * X(opcode, timing class, function). UNIFORM_TOO marks an opcode that also exists with a U before
- * its name, for the uniform datapath. This macro declares the functions of such a list. */
+ * X(opcode, timing class, function). X_WITH_UNIFORM_VARIANT marks an opcode that also exists with a
+ * U before its name, for the uniform datapath. This macro declares the functions of such a list. */
 #define SASS_DECLARE(opcode, op_class, function) void function(SassTranslator *t);

@@ -19,7 +19,7 @@
 #include <assert.h>
 #include <inttypes.h>
 
-static void notify(const Warp *warp, int kind, Set lanes) {
+static void notify(const Warp *warp, int kind, Bitmask lanes) {
     const Grid *grid = warp->grid;
     NOTIFY(grid->observers, barrier,
            &(BarrierEvent){.kind = kind,
@@ -31,7 +31,8 @@ static void notify(const Warp *warp, int kind, Set lanes) {
 }
 
 /* Reads the barrier's number and its thread count into `arrival`. Returns false after a fault. */
-static bool read_operands(const Warp *warp, const Op *op, int lane, BarrierArrival *arrival) {
+static bool read_operands(const Warp *warp, const LoweredOp *op, int lane,
+                          BarrierArrival *arrival) {
     const Grid *grid = warp->grid;
     int numbers = op->instruction->sources.count - (op->instruction->opcode == OP_bar_red);
     uint32_t barrier = (uint32_t)warp_read_lane(warp, op->sources[0], lane),
@@ -51,7 +52,7 @@ static bool read_operands(const Warp *warp, const Op *op, int lane, BarrierArriv
     return !grid->state.outcome;
 }
 
-void barrier_execute(Warp *warp, const Op *op, Set lanes) {
+void barrier_execute(Warp *warp, const LoweredOp *op, Bitmask lanes) {
     const Instruction *instruction = op->instruction;
     BarrierArrival arrival = warp->at_barrier ? warp->arrival : (BarrierArrival){0};
     if (!lanes || !read_operands(warp, op, lowest_bit(lanes), &arrival))
@@ -77,7 +78,7 @@ void barrier_execute(Warp *warp, const Op *op, Set lanes) {
  * instruction asks for. */
 static void write_reduction_results(const Warp *warp, const Barrier *barrier) {
     EACH_BIT (lane, warp->at_barrier) {
-        const Op *op = &warp->grid->code.ops[simt_stack_lane_pc(warp, lane) - 1];
+        const LoweredOp *op = &warp->grid->code.ops[simt_stack_lane_pc(warp, lane) - 1];
         if (op->instruction->opcode != OP_bar_red)
             continue;
         int mode = op->instruction->modifiers.mode;
@@ -96,17 +97,17 @@ static void release_warp(Warp *warp) {
     block->running |= warp_has_instructions(warp) ? bit(warp->index) : 0;
 }
 
-static Set release(Block *block, Barrier *barrier) {
-    Set released = barrier->waiting;
+static Bitmask release(Block *block, Barrier *barrier) {
+    Bitmask released = barrier->waiting;
     EACH_BIT (index, released) {
         if (barrier->voters)
             write_reduction_results(block_warp(block, index), barrier);
         release_warp(block_warp(block, index));
     }
     /* A bar.red whose result differs from the last one can end a loop that seemed to spin, so it
-     * counts as a change. */
+     * counts as progress for the detection of livelock. */
     int32_t tally = barrier->voters ? barrier->votes << 16 | barrier->voters : barrier->last_tally;
-    block->grid->state.changes += tally != barrier->last_tally;
+    block->grid->state.progress_events += tally != barrier->last_tally;
     *barrier = (Barrier){.last_tally = tally};
     return released;
 }
@@ -119,14 +120,14 @@ static bool is_full(const Block *block, const Barrier *barrier) {
 }
 
 /* Counts the warp at its barrier. Returns the warp's bit if it goes on at once. */
-static Set arrive(Warp *warp) {
+static Bitmask arrive(Warp *warp) {
     Block *block = warp->block;
     Barrier *barrier = &block->barriers[warp->arrival.barrier];
     barrier->arrived++;
     barrier->expected = warp->arrival.expected;
     barrier->votes += warp->arrival.votes;
     barrier->voters += warp->arrival.voters;
-    warp->spin.barriers |= (uint16_t)bit(warp->arrival.barrier);
+    warp->spin.barriers_reached |= (uint16_t)bit(warp->arrival.barrier);
     if (!warp->arrival.waits) {
         release_warp(warp);
         return bit(warp->index);
@@ -136,11 +137,11 @@ static Set arrive(Warp *warp) {
     return 0;
 }
 
-Set barrier_warp_stops(Warp *warp) {
+Bitmask barrier_warp_stops(Warp *warp) {
     Block *block = warp->block;
     assert(has_bit(block->running, warp->index));
     block->running &= ~bit(warp->index);
-    Set released = warp->blocked ? arrive(warp) : 0;
+    Bitmask released = warp->blocked ? arrive(warp) : 0;
     /* A released warp may have no instruction left. Its exit can fill another barrier, so the
      * search starts again after each release. */
     for (int number = 0; number < block->grid->barriers; number++) {

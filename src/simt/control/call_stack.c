@@ -44,7 +44,7 @@ static uint32_t *lane_word(const Warp *warp, int vreg, int lane) {
     return &vreg_at(&warp->files[lane / VREG_LANES], (VregRef)vreg)->lane[lane % VREG_LANES];
 }
 
-CallFrames call_stack_frames(const Warp *warp, const Op *op, int lane) {
+CallFrames call_stack_frames(const Warp *warp, const LoweredOp *op, int lane) {
     const Grid *grid = warp->grid;
     int64_t frame = (uint32_t)warp_read_lane(warp, op->sources[0], lane);
     if (op->effects & CALLS)
@@ -67,7 +67,7 @@ CallFrames call_stack_frames(const Warp *warp, const Op *op, int lane) {
 
 /* Returns false after a stack overflow. Saving the registers counts as a change of memory, or a
  * loop whose counter is among them would seem to spin. */
-static bool push_frame(Warp *warp, const Op *op, int lane, const Subroutine *callee) {
+static bool push_frame(Warp *warp, const LoweredOp *op, int lane, const Subroutine *callee) {
     const Grid *grid = warp->grid;
     const Call *call = op->instruction->call;
     SavedVregs saved = saved_at(grid, warp->top.pc);
@@ -105,14 +105,14 @@ static const Subroutine *callee_at(const Warp *warp, int lane, uint64_t address)
     return NULL;
 }
 
-static void call(Warp *warp, const Op *op, Set enabled) {
+static void call(Warp *warp, const LoweredOp *op, Bitmask enabled) {
     SimtEntry parent = warp->top;
     struct {
         int first;
-        Set lanes;
+        Bitmask lanes;
     } targets[MAX_LANES];
     int count = 0;
-    for (Set left = enabled; left; left &= ~targets[count++].lanes) {
+    for (Bitmask left = enabled; left; left &= ~targets[count++].lanes) {
         uint64_t address = warp_read_lane(warp, op->sources[1], lowest_bit(left));
         const Subroutine *callee = callee_at(warp, lowest_bit(left), address);
         if (!callee)
@@ -141,7 +141,7 @@ static void call(Warp *warp, const Op *op, Set enabled) {
 }
 
 /* Returns the pc of the call, or -1 if a stray store has damaged the return link. */
-static int pop_frame(Warp *warp, const Op *op, int lane) {
+static int pop_frame(Warp *warp, const LoweredOp *op, int lane) {
     const Grid *grid = warp->grid;
     uint8_t *local = warp->local + lane * grid->local_bytes;
     CallFrames frames = call_stack_frames(warp, op, lane);
@@ -161,7 +161,7 @@ static int pop_frame(Warp *warp, const Op *op, int lane) {
     return frames.pc;
 }
 
-static void return_to_caller(Warp *warp, const Op *op) {
+static void return_to_caller(Warp *warp, const LoweredOp *op) {
     int first = -1;
     EACH_BIT (lane, warp->top.lanes) {
         int call = pop_frame(warp, op, lane);
@@ -176,7 +176,7 @@ static void return_to_caller(Warp *warp, const Op *op) {
     warp->top.calls -= warp->top.calls > 0;
 }
 
-void call_stack_execute(Warp *warp, const Op *op, Set enabled) {
+void call_stack_execute(Warp *warp, const LoweredOp *op, Bitmask enabled) {
     if (op->effects & CALLS)
         call(warp, op, enabled);
     else

@@ -4,7 +4,7 @@
 
 #include "simt/warp.h"
 
-void call_stack_execute(Warp *warp, const Op *op, Set enabled);
+void call_stack_execute(Warp *warp, const LoweredOp *op, Bitmask enabled);
 
 /* The offsets of a call's two stack frames in a lane's local memory. */
 typedef struct {
@@ -13,4 +13,4 @@ typedef struct {
 } CallFrames;
 
 /* Returns the frames of the call that the lane is about to make or to return from. */
-CallFrames call_stack_frames(const Warp *warp, const Op *op, int lane);
+CallFrames call_stack_frames(const Warp *warp, const LoweredOp *op, int lane);

@@ -27,35 +27,35 @@
 
 /* The lanes that take part in a collective, and the instruction at which each lane stands. */
 typedef struct {
-    Set lanes;
-    const Op *ops[MAX_LANES];
+    Bitmask lanes;
+    const LoweredOp *ops[MAX_LANES];
 } Participants;
 
 /* Returns the participants that stand at the same instruction as `lane`. */
-static Set lanes_beside(const Participants *participants, int lane) {
-    Set lanes = 0;
+static Bitmask lanes_beside(const Participants *participants, int lane) {
+    Bitmask lanes = 0;
     EACH_BIT (other, participants->lanes)
         lanes |= participants->ops[other] == participants->ops[lane] ? bit(other) : 0;
     return lanes;
 }
 
 /* Writes the results of `receivers`, which come from the values of all the participants. */
-static void write_results(const Warp *warp, const Participants *participants, Set receivers) {
+static void write_results(const Warp *warp, const Participants *participants, Bitmask receivers) {
     Exchange exchange;
     exchange.lanes = exchange.true_lanes = 0;
     while (exchange.lanes != participants->lanes) {
         int lane = lowest_bit(participants->lanes & ~exchange.lanes);
         exchange_offer(&exchange, warp, participants->ops[lane], lanes_beside(participants, lane));
     }
-    for (Set lanes = 0; receivers; receivers &= ~lanes) {
+    for (Bitmask lanes = 0; receivers; receivers &= ~lanes) {
         int lane = lowest_bit(receivers);
         lanes = lanes_beside(participants, lane) & receivers;
         exchange_take(&exchange, warp, participants->ops[lane], lanes);
     }
 }
 
-void collective_execute(Warp *warp, const Op *op, Set enabled) {
-    Set lanes = enabled & ~warp->sync_done;
+void collective_execute(Warp *warp, const LoweredOp *op, Bitmask enabled) {
+    Bitmask lanes = enabled & ~warp->sync_done;
     warp->sync_done &= ~warp->top.lanes;
     if (op->instruction->results.count == 0 || !lanes)
         return;
@@ -66,27 +66,28 @@ void collective_execute(Warp *warp, const Op *op, Set enabled) {
 }
 
 /* A lane that waits at a barrier has not exited, even if the barrier was its last instruction. */
-static Set lanes_to_wait_for(const Warp *warp) {
+static Bitmask lanes_to_wait_for(const Warp *warp) {
     return simt_stack_live_lanes(warp) | warp->at_barrier;
 }
 
 /* Returns the union of the member masks that the op has in `lanes`. */
-VECTORIZED static Set all_members(const Warp *warp, const Op *op, Set lanes) {
-    Set members = 0;
+VECTORIZED static Bitmask all_members(const Warp *warp, const LoweredOp *op, Bitmask lanes) {
+    Bitmask members = 0;
     for (int slice = 0; slice < warp->grid->slices; slice++) {
         const VectorRegister *masks = vreg_at(&warp->files[slice], op->member_mask.low);
         uint32_t found = 0;
         for (int lane = 0; lane < VREG_LANES; lane++)
             found |= choose_lane(slice_lanes(lanes, slice), lane, masks->lane[lane], 0);
-        members |= (Set)found << VREG_LANES * slice;
+        members |= (Bitmask)found << VREG_LANES * slice;
     }
     return members;
 }
 
 void collective_arrive(Warp *warp) {
-    const Op *op = &warp->grid->code.ops[warp->top.pc];
-    Set lanes = warp->top.lanes & ~warp->sync_done, enabled = warp_enabled_lanes(warp, op, lanes),
-        elsewhere = lanes_to_wait_for(warp) & ~enabled;
+    const LoweredOp *op = &warp->grid->code.ops[warp->top.pc];
+    Bitmask lanes = warp->top.lanes & ~warp->sync_done,
+            enabled = warp_enabled_lanes(warp, op, lanes),
+            elsewhere = lanes_to_wait_for(warp) & ~enabled;
     if (!warp->at_sync && !(elsewhere && (elsewhere & all_members(warp, op, enabled))))
         return;
     warp->at_sync |= enabled;
@@ -108,20 +109,20 @@ static bool are_same_collective(const Instruction *one, const Instruction *other
 
 /* Returns the participants that stand beside `lane` and have its member mask, and so wait for the
  * same lanes. */
-static Set lanes_alike(const Warp *warp, const Participants *participants, int lane) {
+static Bitmask lanes_alike(const Warp *warp, const Participants *participants, int lane) {
     int slice = lane / VREG_LANES;
     const uint32_t *masks =
         vreg_at(&warp->files[slice], participants->ops[lane]->member_mask.low)->lane;
-    return lanes_beside(participants, lane) & (Set)lanes_holding(masks, masks[lane % VREG_LANES])
-                                                  << VREG_LANES * slice;
+    return lanes_beside(participants, lane) &
+           (Bitmask)lanes_holding(masks, masks[lane % VREG_LANES]) << VREG_LANES * slice;
 }
 
-static Set missing_from(const Warp *warp, const Participants *participants, int lane) {
-    const Op *op = participants->ops[lane];
-    Set members = collective_member_mask(warp, op, lane),
-        missing = members & lanes_to_wait_for(warp);
+static Bitmask missing_from(const Warp *warp, const Participants *participants, int lane) {
+    const LoweredOp *op = participants->ops[lane];
+    Bitmask members = collective_member_mask(warp, op, lane),
+            missing = members & lanes_to_wait_for(warp);
     EACH_BIT (other, members & participants->lanes) {
-        const Op *theirs = participants->ops[other];
+        const LoweredOp *theirs = participants->ops[other];
         if (theirs == op || (are_same_collective(op->instruction, theirs->instruction) &&
                              collective_member_mask(warp, theirs, other) == members))
             missing &= ~bit(other);
@@ -129,16 +130,16 @@ static Set missing_from(const Warp *warp, const Participants *participants, int 
     return missing;
 }
 
-Set collective_missing_lanes(const Warp *warp, int lane) {
+Bitmask collective_missing_lanes(const Warp *warp, int lane) {
     Participants participants = lanes_at_sync(warp);
     return missing_from(warp, &participants, lane);
 }
 
-Set collective_complete(Warp *warp) {
+Bitmask collective_complete(Warp *warp) {
     Participants participants = lanes_at_sync(warp);
-    Set complete = 0, awaited = 0;
-    for (Set left = participants.lanes, lanes = 0; left; left &= ~lanes) {
-        Set missing = missing_from(warp, &participants, lowest_bit(left));
+    Bitmask complete = 0, awaited = 0;
+    for (Bitmask left = participants.lanes, lanes = 0; left; left &= ~lanes) {
+        Bitmask missing = missing_from(warp, &participants, lowest_bit(left));
         lanes = lanes_alike(warp, &participants, lowest_bit(left));
         complete |= missing ? 0 : lanes;
         awaited |= warp->top.lanes & lanes ? missing : 0;
@@ -168,17 +169,17 @@ OP_HANDLER(collective_r2ur) {
 
 bool collective_abandon_bsync(Warp *warp) {
     Participants participants = lanes_at_sync(warp);
-    const Op *innermost = NULL;
-    Set fewest = ~(Set)0;
+    const LoweredOp *innermost = NULL;
+    Bitmask fewest = ~(Bitmask)0;
     EACH_BIT (lane, participants.lanes) {
-        Set members = collective_member_mask(warp, participants.ops[lane], lane) | bit(lane);
+        Bitmask members = collective_member_mask(warp, participants.ops[lane], lane) | bit(lane);
         if (participants.ops[lane]->instruction->modifiers.is_bsync &&
             count_bits(members) < count_bits(fewest)) {
             innermost = participants.ops[lane];
             fewest = members;
         }
     }
-    Set leaving = 0;
+    Bitmask leaving = 0;
     EACH_BIT (lane, participants.lanes & fewest)
         leaving |= participants.ops[lane] == innermost ? bit(lane) : 0;
     if (innermost)

@@ -5,15 +5,15 @@
 #include "simt/control/exchanges.h"
 #include "simt/op_handlers.h"
 
-void collective_execute(Warp *warp, const Op *op, Set enabled);
+void collective_execute(Warp *warp, const LoweredOp *op, Bitmask enabled);
 /* Called when the active lanes have reached a .sync instruction. If some lanes of its member mask
  * are elsewhere, the active lanes start to wait. */
 void collective_arrive(Warp *warp);
 /* Gives their results to the waiting lanes whose members have all arrived. Returns the lanes that
  * the active lanes still wait for. */
-Set collective_complete(Warp *warp);
+Bitmask collective_complete(Warp *warp);
 /* Returns the lanes that a lane in Warp.at_sync still waits for. */
-Set collective_missing_lanes(const Warp *warp, int lane);
+Bitmask collective_missing_lanes(const Warp *warp, int lane);
 /* SASS's BREAK takes the lanes out of a convergence barrier, so that the other lanes no longer wait
  * for them at their BSYNC. */
 OpHandler collective_break;

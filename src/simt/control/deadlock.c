@@ -5,11 +5,11 @@
 
 /* Whether the warp was found to spin, and memory has not changed since. */
 static bool spins(const Warp *warp) {
-    return warp->spin.spinning && warp->spin.changes == warp->grid->state.changes;
+    return warp->spin.spinning && warp->spin.progress_events == warp->grid->state.progress_events;
 }
 
 bool deadlock_block_is_stuck(const Block *block) {
-    Set spinners = 0, reached_by_some = 0, reached_by_all = ~(Set)0;
+    Bitmask spinners = 0, reached_by_some = 0, reached_by_all = ~(Bitmask)0;
     EACH_BIT (index, block->running | block->waiting) {
         const Warp *warp = block_warp(block, index);
         if (!spins(warp))
@@ -130,7 +130,7 @@ void deadlock_report_dead_barrier(const Block *block) {
                    barrier->arrived * warp_size);
     else
         phrase_add(&reason, "all the block's threads");
-    Set elsewhere = block->waiting & ~barrier->waiting;
+    Bitmask elsewhere = block->waiting & ~barrier->waiting;
     if (elsewhere) {
         const Warp *other = block_warp(block, lowest_bit(elsewhere));
         int theirs = lowest_bit(other->at_barrier);

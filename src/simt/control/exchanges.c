@@ -9,13 +9,13 @@
 typedef struct {
     uint64_t value;
     bool flag;
-    Set lanes; /* the lanes that get the same, if they have the same member mask */
+    Bitmask lanes; /* the lanes that get the same, if they have the same member mask */
 } SharedResult;
 
-Set collective_member_mask(const Warp *warp, const Op *op, int lane) {
+Bitmask collective_member_mask(const Warp *warp, const LoweredOp *op, int lane) {
     if (!op->has_member_mask)
-        return ~(Set)0;
-    return (Set)(uint32_t)warp_read_lane(warp, op->member_mask, lane)
+        return ~(Bitmask)0;
+    return (Bitmask)(uint32_t)warp_read_lane(warp, op->member_mask, lane)
            << lane / VREG_LANES * VREG_LANES;
 }
 
@@ -26,7 +26,7 @@ typedef struct {
     int clamp, segment;
 } Shuffle;
 
-INLINE Shuffle shuffle_of(const Warp *warp, const Op *op) {
+INLINE Shuffle shuffle_of(const Warp *warp, const LoweredOp *op) {
     int mode = op->instruction->modifiers.mode, warp_size = warp->grid->warp_size;
     /* PTX's operand for the clamp and the segment mask covers 32 lanes, so a wider warp has at
      * least two segments. */
@@ -50,15 +50,16 @@ INLINE int shuffle_source(Shuffle shuffle, int lane, uint32_t operand, uint32_t 
     return source <= bound ? source : -1;
 }
 
-int collective_shuffle_source(const Warp *warp, const Op *op, int lane) {
+int collective_shuffle_source(const Warp *warp, const LoweredOp *op, int lane) {
     return shuffle_source(shuffle_of(warp, op), lane,
                           (uint32_t)warp_read_lane(warp, op->sources[1], lane),
                           (uint32_t)warp_read_lane(warp, op->sources[2], lane));
 }
 
 /* Finds the lane that each lane reads, and whether that lane was in range. */
-INLINE void find_sources(Shuffle shuffle, int mode, const Warp *warp, const Op *op, int slice,
-                         VectorRegister *restrict sources, VectorRegister *restrict flags) {
+INLINE void find_sources(Shuffle shuffle, int mode, const Warp *warp, const LoweredOp *op,
+                         int slice, VectorRegister *restrict sources,
+                         VectorRegister *restrict flags) {
     const VectorRegister *operands = vreg_at(&warp->files[slice], op->sources[1].low),
                          *controls = vreg_at(&warp->files[slice], op->sources[2].low);
     shuffle.mode = mode;
@@ -70,8 +71,8 @@ INLINE void find_sources(Shuffle shuffle, int mode, const Warp *warp, const Op *
     }
 }
 
-INLINE void take_shuffled(const Exchange *exchange, const Warp *warp, const Op *op, int slice,
-                          uint32_t lanes) {
+INLINE void take_shuffled(const Exchange *exchange, const Warp *warp, const LoweredOp *op,
+                          int slice, uint32_t lanes) {
     Shuffle shuffle = shuffle_of(warp, op);
     VectorRegister sources;
     LaneValues results, flags;
@@ -106,37 +107,38 @@ INLINE uint64_t offered_value(const Exchange *exchange, int lane) {
 
 /* Returns the lanes as a result of the op's width. A 32-bit mask covers the 32 lanes around
  * `lane`. */
-INLINE uint64_t as_mask(const Op *op, Set lanes, int lane) {
+INLINE uint64_t as_mask(const LoweredOp *op, Bitmask lanes, int lane) {
     return type_bytes(op->instruction->results.items[0].type) == 8
                ? lanes
                : slice_lanes(lanes, lane / VREG_LANES);
 }
 
 /* A vote with two results, as in SASS, gives both the ballot and the predicate. */
-INLINE SharedResult vote(const Exchange *exchange, const Op *op, Set members, int lane) {
+INLINE SharedResult vote(const Exchange *exchange, const LoweredOp *op, Bitmask members, int lane) {
     int mode = op->instruction->modifiers.mode;
-    Set true_lanes = exchange->true_lanes & members;
+    Bitmask true_lanes = exchange->true_lanes & members;
     bool holds = mode == VOTE_ANY ? true_lanes != 0
                                   : true_lanes == members || (mode == VOTE_UNI && true_lanes == 0);
     bool has_ballot = mode == VOTE_BALLOT || op->instruction->results.count == 2;
     return (SharedResult){.value = has_ballot ? as_mask(op, true_lanes, lane) : holds,
                           .flag = holds,
-                          .lanes = ~(Set)0};
+                          .lanes = ~(Bitmask)0};
 }
 
-INLINE SharedResult match(const Exchange *exchange, const Warp *warp, const Op *op, Set members,
-                          int lane) {
-    Set equal = 0;
+INLINE SharedResult match(const Exchange *exchange, const Warp *warp, const LoweredOp *op,
+                          Bitmask members, int lane) {
+    Bitmask equal = 0;
     for (int first = 0; first < warp->grid->slices * VREG_LANES; first += VREG_LANES)
-        equal |= (Set)(lanes_holding(exchange->lows + first, exchange->lows[lane]) &
-                       lanes_holding(exchange->highs + first, exchange->highs[lane]))
+        equal |= (Bitmask)(lanes_holding(exchange->lows + first, exchange->lows[lane]) &
+                           lanes_holding(exchange->highs + first, exchange->highs[lane]))
                  << first;
     bool found = op->instruction->modifiers.mode == VOTE_ANY || !(members & ~equal);
     return (SharedResult){
         .value = found ? as_mask(op, equal & members, lane) : 0, .flag = found, .lanes = equal};
 }
 
-static SharedResult reduce(const Exchange *exchange, const Op *op, Set members, int lane) {
+static SharedResult reduce(const Exchange *exchange, const LoweredOp *op, Bitmask members,
+                           int lane) {
     uint64_t total = offered_value(exchange, lane);
     EACH_BIT (other, members & ~bit(lane))
         total = reduction_apply(op->instruction->modifiers,
@@ -144,22 +146,23 @@ static SharedResult reduce(const Exchange *exchange, const Op *op, Set members, 
     return (SharedResult){.value = total, .lanes = has_bit(members, lane) ? members : bit(lane)};
 }
 
-static SharedResult elect(Set members, int lane) {
+static SharedResult elect(Bitmask members, int lane) {
     int leader = lowest_bit(members ? members : bit(lane));
     return (SharedResult){.value = (uint64_t)leader % VREG_LANES,
                           .flag = leader == lane,
                           .lanes = leader == lane ? bit(leader) : ~bit(leader)};
 }
 
-INLINE SharedResult shared_result(const Exchange *exchange, const Warp *warp, const Op *op,
+INLINE SharedResult shared_result(const Exchange *exchange, const Warp *warp, const LoweredOp *op,
                                   int lane) {
-    Set members = exchange->lanes & collective_member_mask(warp, op, lane);
+    Bitmask members = exchange->lanes & collective_member_mask(warp, op, lane);
     switch (op->instruction->opcode) {
     case OP_vote: return vote(exchange, op, members, lane);
     case OP_match: return match(exchange, warp, op, members, lane);
     case OP_redux: return reduce(exchange, op, members, lane);
     case OP_elect: return elect(members, lane);
-    default: return (SharedResult){.value = as_mask(op, exchange->lanes, lane), .lanes = ~(Set)0};
+    default:
+        return (SharedResult){.value = as_mask(op, exchange->lanes, lane), .lanes = ~(Bitmask)0};
     }
 }
 
@@ -170,8 +173,8 @@ INLINE void broadcast(const Warp *warp, int slice, VregPair storage, uint64_t va
         vreg_broadcast(vreg_at(&warp->files[slice], storage.high), (uint32_t)(value >> 32), lanes);
 }
 
-INLINE void take_shared_results(const Exchange *exchange, const Warp *warp, const Op *op, int slice,
-                                uint32_t lanes) {
+INLINE void take_shared_results(const Exchange *exchange, const Warp *warp, const LoweredOp *op,
+                                int slice, uint32_t lanes) {
     const VectorRegister *masks = vreg_at(&warp->files[slice], op->member_mask.low);
     for (uint32_t sharers = 0; lanes; lanes &= ~sharers) {
         int lane = lowest_bit(lanes);
@@ -185,7 +188,8 @@ INLINE void take_shared_results(const Exchange *exchange, const Warp *warp, cons
     }
 }
 
-VECTORIZED static void take(const Exchange *exchange, const Warp *warp, const Op *op, Set lanes) {
+VECTORIZED static void take(const Exchange *exchange, const Warp *warp, const LoweredOp *op,
+                            Bitmask lanes) {
     for (int slice = 0; slice < warp->grid->slices; slice++)
         if (op->instruction->opcode == OP_shfl)
             take_shuffled(exchange, warp, op, slice, slice_lanes(lanes, slice));
@@ -194,8 +198,8 @@ VECTORIZED static void take(const Exchange *exchange, const Warp *warp, const Op
 }
 
 /* The PTX ISA leaves the value from an inactive lane undefined. Here it is 0. */
-INLINE void offer_values(Exchange *restrict exchange, const Warp *warp, const Op *op, int slice,
-                         uint32_t lanes) {
+INLINE void offer_values(Exchange *restrict exchange, const Warp *warp, const LoweredOp *op,
+                         int slice, uint32_t lanes) {
     LaneValues values;
     vreg_write(&values.low, vreg_at(&warp->files[slice], op->sources[0].low), UINT32_MAX);
     vreg_write(&values.high, vreg_at(&warp->files[slice], op->sources[0].high), UINT32_MAX);
@@ -208,7 +212,8 @@ INLINE void offer_values(Exchange *restrict exchange, const Warp *warp, const Op
     }
 }
 
-VECTORIZED static void offer(Exchange *exchange, const Warp *warp, const Op *op, Set lanes) {
+VECTORIZED static void offer(Exchange *exchange, const Warp *warp, const LoweredOp *op,
+                             Bitmask lanes) {
     if (!exchange->lanes)
         for (int first = 0; first < warp->grid->slices * VREG_LANES; first += GROUP_LANES)
             *(LaneGroup *)&exchange->lows[first] = *(LaneGroup *)&exchange->highs[first] =
@@ -221,11 +226,11 @@ VECTORIZED static void offer(Exchange *exchange, const Warp *warp, const Op *op,
             offer_values(exchange, warp, op, slice, slice_lanes(lanes, slice));
 }
 
-void exchange_offer(Exchange *exchange, const Warp *warp, const Op *op, Set lanes) {
+void exchange_offer(Exchange *exchange, const Warp *warp, const LoweredOp *op, Bitmask lanes) {
     offer(exchange, warp, op, lanes);
 }
 
-void exchange_take(const Exchange *exchange, const Warp *warp, const Op *op, Set lanes) {
+void exchange_take(const Exchange *exchange, const Warp *warp, const LoweredOp *op, Bitmask lanes) {
     if (op->instruction->results.count && (op->effects & WARP_COLLECTIVE))
         take(exchange, warp, op, lanes);
 }

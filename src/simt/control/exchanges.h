@@ -5,18 +5,18 @@
 #include "simt/warp.h"
 
 typedef struct {
-    Set lanes;      /* the lanes that have offered a value */
-    Set true_lanes; /* those that vote true */
+    Bitmask lanes;      /* the lanes that have offered a value */
+    Bitmask true_lanes; /* those that vote true */
     /* The lower and the upper 32 bits of each lane's value. */
     _Alignas(VectorRegister) uint32_t lows[MAX_LANES], highs[MAX_LANES];
 } Exchange;
 
 /* Adds lanes that stand at `op`. Before the first offer, only the two masks need to be empty. */
-void exchange_offer(Exchange *exchange, const Warp *warp, const Op *op, Set lanes);
+void exchange_offer(Exchange *exchange, const Warp *warp, const LoweredOp *op, Bitmask lanes);
 /* Writes the results of lanes that stand at `op`. */
-void exchange_take(const Exchange *exchange, const Warp *warp, const Op *op, Set lanes);
+void exchange_take(const Exchange *exchange, const Warp *warp, const LoweredOp *op, Bitmask lanes);
 
 /* Returns the member mask that the op has in one lane, or all lanes if the op has no mask. */
-Set collective_member_mask(const Warp *warp, const Op *op, int lane);
+Bitmask collective_member_mask(const Warp *warp, const LoweredOp *op, int lane);
 /* Returns the lane that a shuffle reads, or -1 if that lane lies outside the segment of `lane`. */
-int collective_shuffle_source(const Warp *warp, const Op *op, int lane);
+int collective_shuffle_source(const Warp *warp, const LoweredOp *op, int lane);

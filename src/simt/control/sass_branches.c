@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-void sass_branch_indirect(Warp *warp, const Op *op, Set enabled) {
+void sass_branch_indirect(Warp *warp, const LoweredOp *op, Bitmask enabled) {
     const SimtEntry parent = warp->top;
     SimtEntry targets[MAX_LANES + 1] = {{.pc = parent.pc + 1, .lanes = parent.lanes & ~enabled}};
     int count = targets[0].lanes != 0;
@@ -34,8 +34,8 @@ void sass_branch_indirect(Warp *warp, const Op *op, Set enabled) {
     simt_stack_update(warp);
 }
 
-Set sass_branch_taken_lanes(const Warp *warp, const Op *op, Set enabled) {
-    Set lanes = warp->top.lanes;
+Bitmask sass_branch_taken_lanes(const Warp *warp, const LoweredOp *op, Bitmask enabled) {
+    Bitmask lanes = warp->top.lanes;
     int mode = op->instruction->modifiers.mode;
     if (mode == BRANCH_IF_ALL || mode == BRANCH_IF_ANY)
         return (mode == BRANCH_IF_ALL ? enabled == lanes : enabled != 0) ? lanes : 0;

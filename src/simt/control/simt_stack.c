@@ -65,7 +65,7 @@ void simt_stack_split(Warp *warp, int reconvergence_pc) {
     warp->top = (SimtEntry){.reconvergence_pc = reconvergence_pc};
 }
 
-void simt_stack_push(Warp *warp, int pc, int calls, Set lanes) {
+void simt_stack_push(Warp *warp, int pc, int calls, Bitmask lanes) {
     if (warp->top.lanes)
         warp->stack[warp->depth++] = warp->top;
     assert(warp->depth < simt_stack_capacity(warp->grid));
@@ -73,7 +73,7 @@ void simt_stack_push(Warp *warp, int pc, int calls, Set lanes) {
         .pc = pc, .reconvergence_pc = warp->top.reconvergence_pc, .calls = calls, .lanes = lanes};
 }
 
-void simt_stack_diverge(Warp *warp, const Op *op, Set taken) {
+void simt_stack_diverge(Warp *warp, const LoweredOp *op, Bitmask taken) {
     SimtEntry parent = warp->top;
     assert(taken && taken != parent.lanes && !(taken & ~parent.lanes));
     int target = op->instruction->target, reconvergence_pc = op->instruction->reconvergence_pc;
@@ -98,16 +98,16 @@ int simt_stack_lane_pc(const Warp *warp, int lane) {
     return warp->grid->code.length;
 }
 
-Set simt_stack_live_lanes(const Warp *warp) {
-    Set lanes = warp_has_instructions(warp) ? warp->top.lanes : 0;
+Bitmask simt_stack_live_lanes(const Warp *warp) {
+    Bitmask lanes = warp_has_instructions(warp) ? warp->top.lanes : 0;
     for (int i = 0; i < warp->depth; i++)
         lanes |= warp->stack[i].lanes;
     return lanes;
 }
 
 /* Returns the lanes that stand at this entry's pc, and are not away in an entry above it. */
-static Set present_lanes(const SimtStack *stack, int index) {
-    Set lanes = stack->entries[index].lanes;
+static Bitmask present_lanes(const SimtStack *stack, int index) {
+    Bitmask lanes = stack->entries[index].lanes;
     for (int above = index + 1; above < stack->count; above++)
         lanes &= ~stack->entries[above].lanes;
     return lanes;
@@ -134,10 +134,10 @@ static void remove_redundant_entries(SimtStack *stack) {
 /* Moves some of the `allowed` lanes to the top: the side that has waited longest if there is one,
  * or else the lanes at the innermost reconvergence point. Returns false if no such lane is on the
  * stack. */
-static bool bring_to_top(SimtStack *stack, Set allowed) {
+static bool bring_to_top(SimtStack *stack, Bitmask allowed) {
     int chosen = -1;
     for (int i = 0; i < stack->count; i++) {
-        Set present = present_lanes(stack, i);
+        Bitmask present = present_lanes(stack, i);
         if (present & allowed)
             chosen = i;
         if ((present & allowed) && present == stack->entries[i].lanes)
@@ -155,11 +155,11 @@ static bool bring_to_top(SimtStack *stack, Set allowed) {
 
 /* Merges into the top entry the `allowed` lanes that stand at its pc. Nothing merges in a
  * subroutine, since the lanes may have called it from different places. */
-static void merge_into_top(const Warp *warp, SimtStack *stack, Set allowed) {
+static void merge_into_top(const Warp *warp, SimtStack *stack, Bitmask allowed) {
     SimtEntry leader = *top(stack);
     if (kernel_in_subroutine(warp->grid->launch->kernel, leader.pc))
         return;
-    Set merged = 0;
+    Bitmask merged = 0;
     for (int i = 0; i + 1 < stack->count; i++)
         if (stack->entries[i].pc == leader.pc && !(stack->entries[i].lanes & leader.lanes))
             merged |= present_lanes(stack, i) & allowed;
@@ -190,9 +190,9 @@ static void pop_reconverged(SimtStack *stack, int end) {
 }
 
 /* If the top entry stands at a .sync instruction, returns the members that it still waits for. */
-static Set wait_at_collective(Warp *warp, SimtStack *stack) {
-    Set lanes = top(stack)->lanes;
-    const Op *op = &warp->grid->code.ops[top(stack)->pc];
+static Bitmask wait_at_collective(Warp *warp, SimtStack *stack) {
+    Bitmask lanes = top(stack)->lanes;
+    const LoweredOp *op = &warp->grid->code.ops[top(stack)->pc];
     bool arrives = op->has_member_mask && !(lanes & warp->at_barrier) &&
                    (lanes & ~(warp->at_sync | warp->sync_done));
     if (!arrives && !warp->at_sync)
@@ -202,7 +202,7 @@ static Set wait_at_collective(Warp *warp, SimtStack *stack) {
                        ~warp->at_barrier &
                            (op->instruction->modifiers.is_bsync
                                 ? collective_member_mask(warp, op, lowest_bit(lanes))
-                                : ~(Set)0));
+                                : ~(Bitmask)0));
     close_stack(warp, stack);
     if (arrives)
         collective_arrive(warp);
@@ -216,7 +216,8 @@ static void find_runnable_lanes(Warp *warp, SimtStack *stack) {
         pop_reconverged(stack, warp->grid->code.length);
         if (!warp->grid->independent)
             break;
-        Set missing = wait_at_collective(warp, stack), waiting = warp->at_barrier | warp->at_sync;
+        Bitmask missing = wait_at_collective(warp, stack),
+                waiting = warp->at_barrier | warp->at_sync;
         blocked =
             (top(stack)->lanes & waiting) || (waiting && top(stack)->pc == warp->grid->code.length);
         if (!(top(stack)->lanes & waiting) ||
@@ -246,7 +247,7 @@ void simt_stack_yield(Warp *warp) {
     if (warp->at_sync)
         collective_abandon_bsync(warp);
     SimtStack stack = open_stack(warp);
-    Set others = ~(warp->top.lanes | warp->at_barrier | warp->at_sync);
+    Bitmask others = ~(warp->top.lanes | warp->at_barrier | warp->at_sync);
     spin->yielded |= warp->top.lanes;
     /* Every side has a turn, and every reconvergence point lets its lanes go, before any lanes have
      * a second turn. */
@@ -263,6 +264,6 @@ void simt_stack_leave_barrier(Warp *warp) {
     if (!warp->grid->independent || !(warp->depth || warp->grid->code.has_predicated_sync))
         return;
     SimtStack stack = open_stack(warp);
-    merge_into_top(warp, &stack, ~(Set)0);
+    merge_into_top(warp, &stack, ~(Bitmask)0);
     find_runnable_lanes(warp, &stack);
 }

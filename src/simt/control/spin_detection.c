@@ -45,13 +45,13 @@ static uint64_t hash_warp(const Warp *warp) {
 }
 
 /* Brent's cycle detection: the state at each power of two is compared with a few later states. */
-static bool repeats_itself(const Warp *warp, SpinDetector *spin, Set lanes) {
+static bool repeats_itself(const Warp *warp, SpinDetector *spin, Bitmask lanes) {
     if (++spin->iterations < FIRST_HASHED_ITERATION)
         return false;
     int64_t saved_iteration = (int64_t)bit(highest_bit(spin->iterations));
     if (spin->iterations == saved_iteration) {
         spin->saved_hash = hash_warp(warp);
-        spin->barriers = 0;
+        spin->barriers_reached = 0;
         spin->looped = 0;
         return false;
     }
@@ -75,11 +75,11 @@ static void yield_if_due(Warp *warp, SpinDetector *spin, bool repeats) {
     simt_stack_yield(warp);
 }
 
-bool spin_check_back_edge(Warp *warp, Set lanes) {
+bool spin_check_back_edge(Warp *warp, Bitmask lanes) {
     const Grid *grid = warp->grid;
     SpinDetector *spin = &warp->spin;
-    if (spin->changes != grid->state.changes) {
-        spin->changes = grid->state.changes;
+    if (spin->progress_events != grid->state.progress_events) {
+        spin->progress_events = grid->state.progress_events;
         spin->iterations = 0;
         spin->stuck = 0;
         spin->spinning = false;
@@ -89,7 +89,7 @@ bool spin_check_back_edge(Warp *warp, Set lanes) {
     if (repeats) {
         spin->stuck |= spin->looped;
         spin->back_edge_pc = warp->last_pc;
-        spin->loop_barriers = spin->barriers;
+        spin->loop_barriers = spin->barriers_reached;
         spin->spinning = !can_yield || !(simt_stack_live_lanes(warp) &
                                          ~(spin->stuck | warp->at_barrier | warp->at_sync));
     }

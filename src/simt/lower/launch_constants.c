@@ -67,7 +67,7 @@ void launch_constants_bind(Arena *arena, Grid *grid) {
     EACH (const ConstantInput, input, code->inputs)
         set_constant(&files, input->storage, input_value(grid, &input->operand));
     EACH (const int, pc, code->folded) {
-        const Op *op = &code->ops[*pc];
+        const LoweredOp *op = &code->ops[*pc];
         uint64_t sources[LANE_OPERANDS], results[LANE_OPERANDS];
         for (int i = 0; i < LANE_OPERANDS; i++)
             sources[i] = vreg_read_lane(&files, op->sources[i], 0);

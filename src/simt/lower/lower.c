@@ -107,7 +107,7 @@ static OpAction action_of(const LoweredCode *code, const Instruction *instructio
                                        : DO_NOTHING;
 }
 
-static void lower_operands(Lowering *lowering, const Instruction *instruction, Op *op) {
+static void lower_operands(Lowering *lowering, const Instruction *instruction, LoweredOp *op) {
     int results = instruction->results.count, sources = instruction->sources.count;
     VregPair *storage = NEW(lowering->arena, VregPair, results + MAX(sources, LANE_OPERANDS));
     op->results = storage;
@@ -129,7 +129,7 @@ static void lower_operands(Lowering *lowering, const Instruction *instruction, O
 
 /* A PTX instruction depends on every register that it writes or reads, in that order. */
 static void find_register_dependences(const Lowering *lowering, const Instruction *instruction,
-                                      Op *op) {
+                                      LoweredOp *op) {
     int count = instruction_operand_count(instruction);
     int32_t *dependences = NEW(lowering->arena, int32_t, MAX(count, USUAL_DEPENDENCES));
     for (int i = 0; i < count; i++) {
@@ -149,7 +149,7 @@ static void find_register_dependences(const Lowering *lowering, const Instructio
 
 /* A SASS instruction waits only for the stall count before it and for its scoreboard barriers. */
 static void find_sass_dependences(const Lowering *lowering, const Instruction *instruction,
-                                  Op *op) {
+                                  LoweredOp *op) {
     const SassInfo *sass = lowering->kernel->sass;
     int registers[SCOREBOARD_BARRIERS + 2] = {sass->stall_register};
     op->dependence_count =
@@ -163,27 +163,28 @@ static void find_sass_dependences(const Lowering *lowering, const Instruction *i
     op->is_sass = true;
 }
 
-static Op lower_instruction(Lowering *lowering, const Instruction *instruction) {
-    Op op = {.action = action_of(&lowering->code, instruction),
-             .op_class = instruction->op_class,
-             .effects = instruction->effects,
-             .predicated = is_predicated(instruction),
-             .predicate_negated = instruction->predicate.negated,
-             .has_member_mask = has_member_mask(instruction),
-             .polls = instruction->opcode == OP_atom ||
-                      (instruction->opcode == OP_ld && is_volatile(&instruction->modifiers)) ||
-                      (instruction->effects & (MBARRIER | STORES)) == MBARRIER,
-             .instruction = instruction,
-             .constant_offset = -1,
-             .access_number = -1};
+static LoweredOp lower_instruction(Lowering *lowering, const Instruction *instruction) {
+    LoweredOp op = {.action = action_of(&lowering->code, instruction),
+                    .op_class = instruction->op_class,
+                    .effects = instruction->effects,
+                    .predicated = is_predicated(instruction),
+                    .predicate_negated = instruction->predicate.negated,
+                    .has_member_mask = has_member_mask(instruction),
+                    .polls =
+                        instruction->opcode == OP_atom ||
+                        (instruction->opcode == OP_ld && is_volatile(&instruction->modifiers)) ||
+                        (instruction->effects & (MBARRIER | STORES)) == MBARRIER,
+                    .instruction = instruction,
+                    .constant_offset = -1,
+                    .access_number = -1};
     lower_operands(lowering, instruction, &op);
     (lowering->kernel->sass ? find_sass_dependences : find_register_dependences)(lowering,
                                                                                  instruction, &op);
     if (op.dependence_count > USUAL_DEPENDENCES)
         op.awaits = AWAITS_MORE;
-    Op *micro_ops = instruction->micro_ops.count
-                        ? NEW(lowering->arena, Op, instruction->micro_ops.count)
-                        : NULL;
+    LoweredOp *micro_ops = instruction->micro_ops.count
+                               ? NEW(lowering->arena, LoweredOp, instruction->micro_ops.count)
+                               : NULL;
     for (int i = 0; i < instruction->micro_ops.count; i++) {
         micro_ops[i] = lower_instruction(lowering, &instruction->micro_ops.items[i]);
         op.constant_offset = MAX(op.constant_offset, micro_ops[i].constant_offset);
@@ -202,7 +203,7 @@ static Op lower_instruction(Lowering *lowering, const Instruction *instruction) 
  * and an op that a predicated .sync instruction follows. */
 static void find_splits(LoweredCode *code, const Kernel *kernel) {
     for (int pc = 0; pc < code->length; pc++) {
-        Op *op = &code->ops[pc];
+        LoweredOp *op = &code->ops[pc];
         int next[2];
         op->may_split = op->predicated && (op->effects & SYNCS_BLOCK);
         for (int i = flow_successors(kernel, pc, next); i-- > 0;)
@@ -213,7 +214,7 @@ static void find_splits(LoweredCode *code, const Kernel *kernel) {
 
 static void find_straight_lines(LoweredCode *code) {
     for (int pc = code->length - 1; pc-- > 0;) {
-        Op *op = &code->ops[pc];
+        LoweredOp *op = &code->ops[pc];
         bool computes = is_arithmetic(op->instruction->opcode);
         op->is_straight_line = !op->predicated && !op->reads_clock && !op->may_split &&
                                (computes || (op->action == DO_ACCESS && !op->polls));
@@ -221,7 +222,7 @@ static void find_straight_lines(LoweredCode *code) {
     }
 }
 
-static void add_prefetch(Op *op, VregPair storage, size_t *count) {
+static void add_prefetch(LoweredOp *op, VregPair storage, size_t *count) {
     const VregRef vregs[] = {storage.low, storage.high};
     for (size_t i = 0; i < COUNT(vregs); i++) {
         size_t at = 0;
@@ -235,9 +236,10 @@ static void add_prefetch(Op *op, VregPair storage, size_t *count) {
 static void plan_prefetches(LoweredCode *code) {
     enum { MAX_LOOK_BACK = 8 };
     for (int pc = 0, first = 0; pc < code->length; pc++) {
-        Op *op = &code->ops[pc];
+        LoweredOp *op = &code->ops[pc];
         size_t count = 0;
-        for (const Op *user = &code->ops[MAX(first, pc - MAX_LOOK_BACK)]; user <= op; user++) {
+        for (const LoweredOp *user = &code->ops[MAX(first, pc - MAX_LOOK_BACK)]; user <= op;
+             user++) {
             for (int i = 0; i < user->instruction->sources.count; i++)
                 add_prefetch(op, user->sources[i], &count);
             if (user->instruction->results.count)
@@ -288,7 +290,7 @@ LoweredCode lower_kernel(Arena *arena, const Kernel *kernel) {
     int registers = kernel->registers.count, length = kernel->code.count;
     Lowering lowering = {.arena = arena, .scratch = arena_scratch(arena), .kernel = kernel};
     LoweredCode *code = &lowering.code;
-    *code = (LoweredCode){.ops = NEW(arena, Op, length + 1),
+    *code = (LoweredCode){.ops = NEW(arena, LoweredOp, length + 1),
                           .length = length,
                           .registers = NEW(arena, RegisterPlan, registers),
                           .constant_vregs = 1};

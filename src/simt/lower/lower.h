@@ -7,11 +7,11 @@
 #include "isa/liveness.h"
 #include "simt/lower/vector_registers.h"
 
-typedef struct Op Op;
+typedef struct LoweredOp LoweredOp;
 typedef struct Warp Warp;
 typedef struct Accesses Accesses;
 /* Runs an arithmetic op in the given lanes of one 32-lane slice of a warp. */
-typedef void ComputeFunction(const Op *op, const RegisterFiles *files, uint32_t lanes);
+typedef void ComputeFunction(const LoweredOp *op, const RegisterFiles *files, uint32_t lanes);
 
 /* Which case of warp_execute runs an op. */
 typedef enum __attribute__((packed)) {
@@ -44,7 +44,7 @@ typedef struct {
     VregRef from[MAX_MOVED_VREGS], to[MAX_MOVED_VREGS];
 } VregMoves;
 
-struct Op {
+struct LoweredOp {
     OpAction action;
     OpClass op_class;
     Effects effects;
@@ -74,7 +74,7 @@ struct Op {
          * mode. */
         ComputeFunction *loop;
         const VregMoves *moves;
-        void (*access)(Warp *warp, const Op *op, Set lanes, Accesses *accesses);
+        void (*access)(Warp *warp, const LoweredOp *op, Bitmask lanes, Accesses *accesses);
     };
     const VregPair *results, *sources;
     const Instruction *instruction;
@@ -82,7 +82,7 @@ struct Op {
     /* The vector registers that this op and the arithmetic run before it use, for the timed engine
      * to prefetch. */
     VregRef prefetched[6];
-    const Op *micro_ops;
+    const LoweredOp *micro_ops;
     int32_t constant_offset; /* the offset that SASS reads in its constant banks, or -1 */
     int32_t access_number;   /* the index of its address pattern, if it is a ld, st, atom or red */
 };
@@ -112,7 +112,7 @@ typedef struct {
 } RegisterPlan;
 
 typedef struct {
-    Op *ops; /* with a blank op after the last */
+    LoweredOp *ops; /* with a blank op after the last */
     int length, accesses;
     bool has_loop, has_predicated_sync;
     RegisterPlan *registers;

@@ -99,6 +99,6 @@ INLINE void vreg_write(VectorRegister *restrict to, const VectorRegister *restri
 }
 
 /* Returns the 32 bits of a lane mask that belong to one slice. */
-INLINE uint32_t slice_lanes(Set lanes, int slice) {
+INLINE uint32_t slice_lanes(Bitmask lanes, int slice) {
     return (uint32_t)(slice ? lanes >> VREG_LANES : lanes);
 }

@@ -60,12 +60,13 @@ void address_refuse(const Warp *warp, int lane, ResolvedAddress target, int byte
                   "another thread has claimed its address");
 }
 
-static bool check_element(const Warp *warp, const Op *op, int lane, uint64_t operand,
+static bool check_element(const Warp *warp, const LoweredOp *op, int lane, uint64_t operand,
                           ResolvedAddress target) {
-    if (op->instruction->array < 0 ||
+    if (op->instruction->indexed_symbol < 0 ||
         region_holds(&target.region, target.address, op->access_bytes))
         return true;
-    const Symbol *array = &warp->grid->launch->kernel->symbols.list.items[op->instruction->array];
+    const Symbol *array =
+        &warp->grid->launch->kernel->symbols.list.items[op->instruction->indexed_symbol];
     warp_fault(warp, FAULT_ADDRESS, lane, "%s[%" PRId64 "] is outside the array, which has %s",
                demangle_variable(array->declared).text,
                address_element_index(op->instruction, operand),
@@ -78,7 +79,8 @@ void access_fill_inactive_lanes(Access *access) {
         access->address[lane] = access->lowest;
 }
 
-bool access_resolve_each_lane(const Warp *warp, const Op *op, Set lanes, Access *access) {
+bool access_resolve_each_lane(const Warp *warp, const LoweredOp *op, Bitmask lanes,
+                              Access *access) {
     access->lanes = 0;
     access->lowest = UINT64_MAX;
     access->highest = 0;

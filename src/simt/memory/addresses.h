@@ -103,11 +103,11 @@ INLINE int64_t address_element_index(const Instruction *instruction, uint64_t op
  * is one lane's value of the instruction's first source. */
 INLINE ResolvedAddress address_resolve_operand(const Warp *warp, const Instruction *instruction,
                                                uint64_t operand) {
-    if (instruction->array < 0)
+    if (instruction->indexed_symbol < 0)
         return address_resolve(warp, instruction->modifiers.space, operand + instruction->offset);
     const Launch *launch = warp->grid->launch;
-    const Symbol *array = &launch->kernel->symbols.list.items[instruction->array];
-    uint64_t begin = launch->addresses[instruction->array];
+    const Symbol *array = &launch->kernel->symbols.list.items[instruction->indexed_symbol];
+    uint64_t begin = launch->addresses[instruction->indexed_symbol];
     MemoryRegion region = array->space == SPACE_SHARED
                               ? (MemoryRegion){.space = SPACE_SHARED,
                                                .begin = begin,
@@ -163,5 +163,5 @@ void access_fill_inactive_lanes(Access *access);
 
 /* Checks each lane's address, and fills `access` with the lanes that use the same state space as
  * the first lane. Returns false after a fault. */
-bool access_resolve_each_lane(const Warp *warp, const Op *op, Set lanes, Access *access)
+bool access_resolve_each_lane(const Warp *warp, const LoweredOp *op, Bitmask lanes, Access *access)
     __attribute__((cold));

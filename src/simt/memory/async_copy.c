@@ -8,7 +8,7 @@ enum { MAX_COPY_BYTES = 16 };
 
 /* Returns how many bytes a lane reads, by the operand src-size or ignore-src. The rest of its
  * destination becomes zeros. */
-INLINE int bytes_to_read(const Warp *warp, const Op *op, int lane, int size) {
+INLINE int bytes_to_read(const Warp *warp, const LoweredOp *op, int lane, int size) {
     const Operand *operand = &op->instruction->sources.items[COPY_READ];
     uint32_t value = (uint32_t)warp_read_lane(warp, op->sources[COPY_READ], lane);
     if (operand->type == PRED)
@@ -19,7 +19,8 @@ INLINE int bytes_to_read(const Warp *warp, const Op *op, int lane, int size) {
     return (int)MIN(value, (uint32_t)size);
 }
 
-INLINE void copy_lanes(Warp *warp, const Op *op, Set enabled, Accesses *accesses, int size) {
+INLINE void copy_lanes(Warp *warp, const LoweredOp *op, Bitmask enabled, Accesses *accesses,
+                       int size) {
     const Instruction *copy = op->instruction;
     uint8_t data[MAX_LANES][MAX_COPY_BYTES] = {{0}};
     Access *access = lane_access_begin(accesses, size, false);

@@ -1,6 +1,6 @@
 #include "simt/memory/bank_conflicts.h"
 
-static BankPasses phase_passes(const Access *access, Set lanes, int banks, int repeat) {
+static BankPasses phase_passes(const Access *access, Bitmask lanes, int banks, int repeat) {
     /* Each bank's different words form a linked list, through `first` and `next`. */
     uint64_t words[MAX_WORDS];
     int16_t next[MAX_WORDS], first[MAX_LANES], lengths[MAX_LANES] = {0}, repeats[MAX_LANES] = {0};
@@ -39,10 +39,10 @@ BankPasses bank_count_passes(const GpuConfig *gpu, const Access *access, int pha
     bool uses_fast_path = !repeat && bank_fits_one_row(access, banks);
     BankPasses most = {0};
     for (int group = 0; group < gpu->warp_size; group += banks) {
-        Set in_group = access->lanes & first_bits(banks) << group;
+        Bitmask in_group = access->lanes & first_bits(banks) << group;
         BankPasses sum = {0};
         for (int first = group; first < MIN(group + banks, MAX_LANES); first += phase_lanes) {
-            Set lanes = in_group & first_bits(phase_lanes) << first;
+            Bitmask lanes = in_group & first_bits(phase_lanes) << first;
             if (!lanes)
                 continue;
             BankPasses more = uses_fast_path

@@ -66,7 +66,7 @@ typedef struct {
 
 /* As bank_find_passes, with a cache by Op.access_number. Moving an address pattern by whole words
  * only rotates the banks, so its passes stay the same. */
-INLINE BankPasses bank_passes(const GpuConfig *gpu, CachedPasses *cache, const Op *op,
+INLINE BankPasses bank_passes(const GpuConfig *gpu, CachedPasses *cache, const LoweredOp *op,
                               const Access *access) {
     if (!access->pattern || access->bytes < WORD_BYTES)
         return bank_find_passes(gpu, &op->instruction->modifiers, access);

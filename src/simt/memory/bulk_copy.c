@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-BulkCopy bulk_copy_of(const Warp *warp, const Op *op, int lane) {
+BulkCopy bulk_copy_of(const Warp *warp, const LoweredOp *op, int lane) {
     const Instruction *copy = op->instruction;
     return (BulkCopy){.to = warp_read_lane(warp, op->sources[COPY_TO], lane) + copy->offset,
                       .from = warp_read_lane(warp, op->sources[COPY_FROM], lane) +
@@ -69,7 +69,7 @@ static void move_bulk(Warp *warp, int lane, BulkCopy copy, StateSpace space) {
 }
 
 OP_HANDLER(bulk_copy_execute) {
-    Set lanes = bulk_copy_lanes(op, enabled);
+    Bitmask lanes = bulk_copy_lanes(op, enabled);
     EACH_BIT (lane, lanes) {
         BulkCopy copy = bulk_copy_of(warp, op, lane);
         if (copy.bytes)

@@ -12,11 +12,11 @@ typedef struct {
     uint32_t bytes;
 } BulkCopy;
 
-BulkCopy bulk_copy_of(const Warp *warp, const Op *op, int lane);
+BulkCopy bulk_copy_of(const Warp *warp, const LoweredOp *op, int lane);
 
 /* Returns the lanes that start a copy. SASS starts one copy for the whole warp, from its uniform
  * registers. */
-INLINE Set bulk_copy_lanes(const Op *op, Set enabled) {
+INLINE Bitmask bulk_copy_lanes(const LoweredOp *op, Bitmask enabled) {
     return op->is_sass ? enabled & -enabled : enabled;
 }
 

@@ -92,7 +92,7 @@ INLINE int coalesce_partial_sectors(const Device *device, const Access *access,
     /* A sector is full if some lane has its first address, and the lanes in it cover all of it. */
     EACH_BIT (lane, access->lanes) {
         uint64_t first = access->address[lane];
-        Set covered = 0;
+        Bitmask covered = 0;
         bool is_first = first % size == 0;
         EACH_BIT (other, is_first ? access->lanes : 0) {
             is_first &= other >= lane || access->address[other] != first;
@@ -120,11 +120,11 @@ typedef struct {
  * many turns as its busiest address has lanes. Returns the number of sectors. */
 INLINE int coalesce_atomic_turns(const Device *device, const Access *access, AtomicTurns *sectors) {
     int shift = device->sector_shift, count = 0;
-    for (Set left = access->lanes; left;) {
+    for (Bitmask left = access->lanes; left;) {
         uint64_t address = access->address[lowest_bit(left)];
-        Set sharers = 0;
+        Bitmask sharers = 0;
         for (int lane = 0; lane < device->gpu.warp_size; lane++)
-            sharers |= (Set)(access->address[lane] == address) << lane;
+            sharers |= (Bitmask)(access->address[lane] == address) << lane;
         int at = count - 1;
         while (at >= 0 && sectors[at].address >> shift != address >> shift)
             at--;

@@ -17,14 +17,14 @@ typedef struct {
  * lowest and the highest address. The operands must have the pattern, and `first` is that of the
  * lowest lane. `is_shared` is a compile-time constant that promises a 32-bit address in shared
  * memory. */
-INLINE bool footprint_place(const Warp *warp, const Op *op, const AddressPattern *pattern,
+INLINE bool footprint_place(const Warp *warp, const LoweredOp *op, const AddressPattern *pattern,
                             uint64_t first, bool is_shared, Footprint *found) {
     /* The distances were taken in 32 bits, so they are right only if no lane's lower 32 bits have
      * wrapped round. */
     if (!is_shared &&
         UNLIKELY(((first + pattern->min_distance) ^ (first + pattern->max_distance)) >
                  UINT32_MAX) &&
-        op->instruction->array < 0)
+        op->instruction->indexed_symbol < 0)
         return false;
     ResolvedAddress target =
         is_shared ? address_resolve(warp, SPACE_SHARED, first + op->instruction->offset)
@@ -37,7 +37,7 @@ INLINE bool footprint_place(const Warp *warp, const Op *op, const AddressPattern
 }
 
 /* Does what footprint_place does, after it has brought the op's pattern up to date. */
-INLINE bool footprint_find(const Warp *warp, const Op *op, Set lanes, Footprint *found) {
+INLINE bool footprint_find(const Warp *warp, const LoweredOp *op, Bitmask lanes, Footprint *found) {
     AddressPattern *pattern = &warp->grid->patterns[op->access_number];
     uint64_t first = warp_read_lane(warp, op->sources[0], lanes & 1 ? 0 : lowest_bit(lanes));
     return (pattern_matches(warp, op, lanes, first, true, pattern) ||
@@ -45,7 +45,7 @@ INLINE bool footprint_find(const Warp *warp, const Op *op, Set lanes, Footprint 
            footprint_place(warp, op, pattern, first, false, found);
 }
 
-INLINE void footprint_describe(const Footprint *footprint, Set lanes, int slices,
+INLINE void footprint_describe(const Footprint *footprint, Bitmask lanes, int slices,
                                Access *restrict access) {
     const AddressPattern *pattern = footprint->pattern;
     uint64_t lowest = footprint->lowest;

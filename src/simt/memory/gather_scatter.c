@@ -41,7 +41,7 @@ VECTORIZED static bool locate_lanes(Warp *warp, Access *access, LaneAddresses *w
         target.region.stride || !only_reads(warp, access, &target.region))
         return locate_each_lane(warp, access, where);
     access->space = target.region.space;
-    access->lanes = (Set)where->lanes << where->slice * VREG_LANES;
+    access->lanes = (Bitmask)where->lanes << where->slice * VREG_LANES;
     access->lowest = lowest;
     access->highest = highest;
     uint64_t *recorded = access->address + (ptrdiff_t)where->slice * VREG_LANES;

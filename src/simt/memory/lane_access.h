@@ -13,7 +13,7 @@ uint8_t *lane_access_add(Warp *warp, Access *access, int lane, StateSpace space,
 /* Writes simulated memory, such as the bytes from lane_access_add, and tells spin detection if they
  * changed. */
 INLINE void lane_access_write(Warp *warp, uint8_t *to, const void *from, size_t bytes) {
-    warp->grid->state.changes += memcmp(to, from, bytes) != 0;
+    warp->grid->state.progress_events += memcmp(to, from, bytes) != 0;
     memcpy(to, from, bytes);
 }
 /* Ends the newest access and tells the observers of it. An access with no lane is dropped. */

@@ -6,7 +6,7 @@
 #include <assert.h>
 
 /* Finds the silent stores, but only if an observer of steps (the hazard checker) wants them. */
-INLINE void note_unchanged(const Warp *warp, const Op *op, Access *access,
+INLINE void note_unchanged(const Warp *warp, const LoweredOp *op, Access *access,
                            const Footprint *footprint) {
     if (warp->grid->observers && warp->grid->observers->step)
         access->unchanged = op->instruction->opcode == OP_st
@@ -14,7 +14,7 @@ INLINE void note_unchanged(const Warp *warp, const Op *op, Access *access,
                                 : 0;
 }
 
-INLINE Access *add_access(Accesses *accesses, const Op *op) {
+INLINE Access *add_access(Accesses *accesses, const LoweredOp *op) {
     assert(accesses->count < MAX_ACCESSES);
     Access *access = &accesses->items[accesses->count++];
     access->bytes = op->access_bytes;
@@ -23,9 +23,9 @@ INLINE Access *add_access(Accesses *accesses, const Op *op) {
     return access;
 }
 
-static void finish_access(Warp *warp, const Op *op, const Access *access, uint64_t changed) {
+static void finish_access(Warp *warp, const LoweredOp *op, const Access *access, uint64_t changed) {
     Grid *grid = warp->grid;
-    grid->state.changes += changed != 0;
+    grid->state.progress_events += changed != 0;
     if (op->polls && !changed && warp->depth)
         EACH_BIT (lane, access->lanes)
             spin_note_poll(warp, access->address[lane], warp_read_lane(warp, op->results[0], lane));
@@ -33,8 +33,8 @@ static void finish_access(Warp *warp, const Op *op, const Access *access, uint64
 }
 
 /* The slow path: checks each lane by itself, and makes one Access for each state space in use. */
-__attribute__((noinline)) static void access_each_memory(Warp *warp, const Op *op, Set lanes,
-                                                         Accesses *accesses) {
+__attribute__((noinline)) static void access_each_memory(Warp *warp, const LoweredOp *op,
+                                                         Bitmask lanes, Accesses *accesses) {
     for (accesses->count = 0; lanes; lanes &= ~accesses->items[accesses->count - 1].lanes) {
         Access *access = add_access(accesses, op);
         if (!access_resolve_each_lane(warp, op, lanes, access)) {
@@ -47,9 +47,9 @@ __attribute__((noinline)) static void access_each_memory(Warp *warp, const Op *o
 }
 
 /* Makes one claim for each run of lanes whose bytes touch, such as a row of a block. */
-static bool claim_runs(OwnershipWorker *owner, const Op *op, const Footprint *footprint) {
+static bool claim_runs(OwnershipWorker *owner, const LoweredOp *op, const Footprint *footprint) {
     const uint64_t *offsets = footprint->pattern->offsets;
-    for (Set lanes = footprint->pattern->lanes; lanes;) {
+    for (Bitmask lanes = footprint->pattern->lanes; lanes;) {
         uint64_t begin = offsets[lowest_bit(lanes)], end = begin;
         for (; lanes && offsets[lowest_bit(lanes)] - begin <= end - begin; lanes &= lanes - 1)
             end = MAX(end, offsets[lowest_bit(lanes)] + op->access_bytes);
@@ -62,7 +62,7 @@ static bool claim_runs(OwnershipWorker *owner, const Op *op, const Footprint *fo
 
 /* When blocks run on several host threads, claims the bytes for this thread. If the claim fails, it
  * fails again on the slow path, which then stops the run. */
-INLINE bool claim_all(OwnershipWorker *owner, const Op *op, const Footprint *footprint) {
+INLINE bool claim_all(OwnershipWorker *owner, const LoweredOp *op, const Footprint *footprint) {
     const AddressPattern *pattern = footprint->pattern;
     Allocation *allocation = footprint->region.allocation;
     bool stores = op->effects & STORES;
@@ -75,7 +75,8 @@ INLINE bool claim_all(OwnershipWorker *owner, const Op *op, const Footprint *foo
 }
 
 /* The general path, for any instruction and any active mask. */
-VECTORIZED static void access_lanes(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {
+VECTORIZED static void access_lanes(Warp *warp, const LoweredOp *op, Bitmask lanes,
+                                    Accesses *accesses) {
     Footprint footprint;
     if (!footprint_find(warp, op, lanes, &footprint) ||
         (footprint.region.space == SPACE_PARAM && (op->effects & STORES)) ||
@@ -92,8 +93,8 @@ VECTORIZED static void access_lanes(Warp *warp, const Op *op, Set lanes, Accesse
                       : transfer_each_lane(warp, op, access, &footprint));
 }
 
-VECTORIZED static void describe_load(Warp *warp, const Op *op, StateSpace space, uint64_t lowest,
-                                     Accesses *accesses) {
+VECTORIZED static void describe_load(Warp *warp, const LoweredOp *op, StateSpace space,
+                                     uint64_t lowest, Accesses *accesses) {
     const AddressPattern *pattern = &warp->grid->patterns[op->access_number];
     Access *access = add_access(accesses, op);
     footprint_describe(&(Footprint){.pattern = pattern, .lowest = lowest, .region.space = space},
@@ -103,7 +104,8 @@ VECTORIZED static void describe_load(Warp *warp, const Op *op, StateSpace space,
 }
 
 /* A plain load by a warp of up to 32 lanes, with any active mask and any addresses. */
-VECTORIZED static void load_lanes(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {
+VECTORIZED static void load_lanes(Warp *warp, const LoweredOp *op, Bitmask lanes,
+                                  Accesses *accesses) {
     Footprint footprint;
     if (UNLIKELY(warp->grid->slices > 1 || !footprint_find(warp, op, (uint32_t)lanes, &footprint) ||
                  footprint.region.stride || !claim_all(warp->grid->owner, op, &footprint))) {
@@ -117,7 +119,7 @@ VECTORIZED static void load_lanes(Warp *warp, const Op *op, Set lanes, Accesses 
 
 /* Plain loads by a full warp that repeat their pattern are the commonest accesses. Each kind gets a
  * function of its own, which can keep all that it needs in the host's registers. */
-INLINE void load_words(Warp *warp, const Op *op, Set lanes, bool is_shared, int size,
+INLINE void load_words(Warp *warp, const LoweredOp *op, Bitmask lanes, bool is_shared, int size,
                        Accesses *accesses) {
     const AddressPattern *pattern = &warp->grid->patterns[op->access_number];
     PatternMatch *match = pattern_match_of(warp, op);
@@ -140,7 +142,8 @@ INLINE void load_words(Warp *warp, const Op *op, Set lanes, bool is_shared, int 
 }
 
 #define LOAD(name, is_shared, size)                                                                \
-    VECTORIZED static void name(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {         \
+    VECTORIZED static void name(Warp *warp, const LoweredOp *op, Bitmask lanes,                    \
+                                Accesses *accesses) {                                              \
         load_words(warp, op, lanes, is_shared, size, accesses);                                    \
     }
 LOAD(load_any_word, false, sizeof(uint32_t))
@@ -148,7 +151,8 @@ LOAD(load_any_words, false, op->access_bytes)
 LOAD(load_shared_word, true, sizeof(uint32_t))
 LOAD(load_shared_words, true, op->access_bytes)
 
-VECTORIZED static void store_word(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {
+VECTORIZED static void store_word(Warp *warp, const LoweredOp *op, Bitmask lanes,
+                                  Accesses *accesses) {
     Footprint footprint;
     if (UNLIKELY(lanes != UINT32_MAX || warp->grid->observers ||
                  !footprint_find(warp, op, UINT32_MAX, &footprint) || footprint.region.stride ||
@@ -161,17 +165,17 @@ VECTORIZED static void store_word(Warp *warp, const Op *op, Set lanes, Accesses 
     footprint_describe(&footprint, UINT32_MAX, 1, access);
     if (footprint.region.allocation)
         transfer_prepare_store(warp, access, footprint.region.allocation);
-    warp->grid->state.changes +=
+    warp->grid->state.progress_events +=
         transfer_store_vreg(footprint.pattern, footprint_lowest_byte(&footprint), 0,
                             vreg_at(warp->files, op->sources[1].low)) != 0;
 }
 
 /* Whether the op is a plain load of whole vector registers, which load_words runs. */
-static bool loads_words(const Op *op) {
+static bool loads_words(const LoweredOp *op) {
     return op->moves_vregs && (op->effects & LOADS) && !is_volatile(&op->instruction->modifiers);
 }
 
-void access_plan(Op *op) {
+void access_plan(LoweredOp *op) {
     const Instruction *instruction = op->instruction;
     const Modifiers *modifiers = &instruction->modifiers;
     int size = type_bytes(modifiers->type);
@@ -179,7 +183,7 @@ void access_plan(Op *op) {
     op->moves_vregs = size >= 4 && !(op->effects & LOADS) != !(op->effects & STORES);
     for (int i = 0; i < instruction->results.count; i++)
         op->moves_vregs &= vreg_is_wide(op->results[i]) == (size == 8);
-    bool is_shared = modifiers->space == SPACE_SHARED && instruction->array < 0 &&
+    bool is_shared = modifiers->space == SPACE_SHARED && instruction->indexed_symbol < 0 &&
                      op->sources[0].high == ZERO_VREG;
     op->loads_shared = loads_words(op) && is_shared;
     bool is_word = op->access_bytes == sizeof(uint32_t);
@@ -192,7 +196,7 @@ void access_plan(Op *op) {
             op->moves_vregs && (op->effects & STORES) && is_word ? store_word : access_lanes;
 }
 
-static bool overwrites(const Op *op, VregPair base) {
+static bool overwrites(const LoweredOp *op, VregPair base) {
     for (int i = 0; i < op->instruction->results.count; i++) {
         VregPair result = op->results[i];
         if (result.low == base.low || result.low == base.high ||
@@ -204,17 +208,17 @@ static bool overwrites(const Op *op, VregPair base) {
 
 /* Returns the next load of the same kind in the straight line that finds the same values in the
  * same address register, or null. */
-static Op *next_load_from_base(Op *load) {
+static LoweredOp *next_load_from_base(LoweredOp *load) {
     enum { MAX_LOOK_AHEAD = 64 };
     VregPair base = load->sources[0];
-    for (Op *op = load + 1; op->is_straight_line && op - load < MAX_LOOK_AHEAD; op++) {
+    for (LoweredOp *op = load + 1; op->is_straight_line && op - load < MAX_LOOK_AHEAD; op++) {
         bool is_lost = overwrites(op - 1, base);
         for (int i = 0; i < op->micro_op_count; i++)
             is_lost |= overwrites(&op->micro_ops[i], base);
         if (is_lost)
             break;
         if (op->action == DO_ACCESS && op->access == load->access &&
-            op->access_bytes == load->access_bytes && op->instruction->array < 0 &&
+            op->access_bytes == load->access_bytes && op->instruction->indexed_symbol < 0 &&
             op->sources[0].low == base.low && op->sources[0].high == base.high)
             return op;
     }
@@ -222,14 +226,15 @@ static Op *next_load_from_base(Op *load) {
 }
 
 void access_assign_patterns(LoweredCode *code) {
-    for (Op *op = code->ops; op < code->ops + code->length; op++) {
+    for (LoweredOp *op = code->ops; op < code->ops + code->length; op++) {
         if (op->action != DO_ACCESS)
             continue;
         if (op->access_number < 0)
             op->access_number = code->accesses++;
-        Op *next = op->is_straight_line && loads_words(op) && op->instruction->array < 0
-                       ? next_load_from_base(op)
-                       : NULL;
+        LoweredOp *next =
+            op->is_straight_line && loads_words(op) && op->instruction->indexed_symbol < 0
+                ? next_load_from_base(op)
+                : NULL;
         op->keeps_base = next != NULL;
         if (next)
             next->access_number = op->access_number;

@@ -14,13 +14,13 @@ struct Accesses {
 
 /* Picks the function that runs the op. The op's operands must have their vector registers
  * already. */
-void access_plan(Op *op);
+void access_plan(LoweredOp *op);
 
 /* Gives each memory instruction its address pattern. The straight lines must have been found. */
 void access_assign_patterns(LoweredCode *code);
 
 /* Runs the op in `lanes`, and lists its accesses. After a fault the list is empty. */
-INLINE void access_execute(Warp *warp, const Op *op, Set lanes, Accesses *accesses) {
+INLINE void access_execute(Warp *warp, const LoweredOp *op, Bitmask lanes, Accesses *accesses) {
     accesses->count = 0;
     if (lanes)
         op->access(warp, op, lanes, accesses);

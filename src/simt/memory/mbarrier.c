@@ -51,7 +51,7 @@ INLINE void update(const Warp *warp, int lane, Mbarrier *barrier, uint32_t arriv
 }
 
 /* Applies one lane's instruction to the mbarrier, and returns the instruction's result. */
-INLINE uint64_t apply(Warp *warp, const Op *op, int lane, MbarrierBits *object) {
+INLINE uint64_t apply(Warp *warp, const LoweredOp *op, int lane, MbarrierBits *object) {
     const Instruction *instruction = op->instruction;
     Mbarrier *barrier = &object->fields;
     uint64_t before = object->bits, operand = warp_read_lane(warp, op->sources[1], lane);
@@ -92,14 +92,15 @@ INLINE uint64_t apply(Warp *warp, const Op *op, int lane, MbarrierBits *object) 
     }
 }
 
-static uint64_t mbarrier_address(const Warp *warp, const Op *op, int lane) {
+static uint64_t mbarrier_address(const Warp *warp, const LoweredOp *op, int lane) {
     const Instruction *instruction = op->instruction;
     if (instruction->opcode == OP_cp_async_bulk)
         return warp_read_lane(warp, op->sources[COPY_MBARRIER], lane);
     uint64_t address = warp_read_lane(warp, op->sources[0], lane) + instruction->offset;
-    return instruction->array < 0 ? address
-                                  : warp->grid->launch->addresses[instruction->array] +
-                                        (int32_t)address * sizeof(Mbarrier);
+    return instruction->indexed_symbol < 0
+               ? address
+               : warp->grid->launch->addresses[instruction->indexed_symbol] +
+                     (int32_t)address * sizeof(Mbarrier);
 }
 
 OP_HANDLER(mbarrier_execute) {

@@ -73,8 +73,8 @@ INLINE void describe(AddressPattern *pattern, int slices, uint32_t bytes, int sh
                                               : GROUPS_UNIFORM;
 }
 
-INLINE bool measure_slices(AddressPattern *pattern, const Warp *warp, const Op *op, Set lanes,
-                           uint64_t first, int slices) {
+INLINE bool measure_slices(AddressPattern *pattern, const Warp *warp, const LoweredOp *op,
+                           Bitmask lanes, uint64_t first, int slices) {
     uint32_t high_differences = 0;
     for (int slice = 0; slice < slices; slice++)
         high_differences |= find_distances(&pattern->distances[slice], &warp->files[slice],
@@ -82,18 +82,19 @@ INLINE bool measure_slices(AddressPattern *pattern, const Warp *warp, const Op *
     pattern->lanes = lanes;
     pattern->number = ++warp->grid->patterns_seen;
     describe(pattern, slices, op->access_bytes,
-             op->instruction->array < 0 ? 0
-                                        : lowest_bit(type_bytes(op->instruction->modifiers.type)));
+             op->instruction->indexed_symbol < 0
+                 ? 0
+                 : lowest_bit(type_bytes(op->instruction->modifiers.type)));
     return !high_differences;
 }
 
-VECTORIZED static bool measure(AddressPattern *pattern, const Warp *warp, const Op *op, Set lanes,
-                               uint64_t first) {
+VECTORIZED static bool measure(AddressPattern *pattern, const Warp *warp, const LoweredOp *op,
+                               Bitmask lanes, uint64_t first) {
     return warp->grid->slices == 1 ? measure_slices(pattern, warp, op, lanes, first, 1)
                                    : measure_slices(pattern, warp, op, lanes, first, 2);
 }
 
-bool pattern_measure(AddressPattern *pattern, const Warp *warp, const Op *op, Set lanes,
+bool pattern_measure(AddressPattern *pattern, const Warp *warp, const LoweredOp *op, Bitmask lanes,
                      uint64_t first) {
     return measure(pattern, warp, op, lanes, first);
 }

@@ -21,7 +21,7 @@
 struct AddressPattern {
     /* Each lane's operand minus the first lane's, or 0 in a lane that takes no part. */
     VectorRegister distances[MAX_LANES / VREG_LANES];
-    Set lanes;
+    Bitmask lanes;
     int32_t min_distance, max_distance; /* the extremes of `distances` */
     int64_t bytes_below_first,
         /* The bytes from the lowest address to the first lane's address, and to the highest
@@ -35,7 +35,7 @@ struct AddressPattern {
 
 /* Makes `pattern` that of the op's present operands. `first` is the operand of the lowest lane.
  * Returns false if the operands differ in their upper 32 bits. */
-bool pattern_measure(AddressPattern *pattern, const Warp *warp, const Op *op, Set lanes,
+bool pattern_measure(AddressPattern *pattern, const Warp *warp, const LoweredOp *op, Bitmask lanes,
                      uint64_t first);
 
 /* Returns 0 if every operand in `lanes` lies at its distance from `first`. */
@@ -51,7 +51,7 @@ INLINE uint32_t pattern_mismatches(const RegisterFiles *files, VregPair operand,
     return bits;
 }
 
-INLINE bool pattern_matches(const Warp *warp, const Op *op, Set lanes, uint64_t first,
+INLINE bool pattern_matches(const Warp *warp, const LoweredOp *op, Bitmask lanes, uint64_t first,
                             bool has_high, const AddressPattern *pattern) {
     if (lanes != pattern->lanes)
         return false;
@@ -67,6 +67,6 @@ INLINE bool pattern_matches(const Warp *warp, const Op *op, Set lanes, uint64_t 
 
 /* Returns the place of the match that one load leaves for the next. Whatever runs a load must
  * overwrite it. */
-INLINE PatternMatch *pattern_match_of(const Warp *warp, const Op *op) {
+INLINE PatternMatch *pattern_match_of(const Warp *warp, const LoweredOp *op) {
     return &warp->grid->state.matches[(unsigned)op->access_number % PATTERN_MATCHES];
 }

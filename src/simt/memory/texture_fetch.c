@@ -23,7 +23,7 @@ typedef struct {
 
 /* A fetch from one texture, by some lanes of one slice. */
 typedef struct {
-    const Op *op;
+    const LoweredOp *op;
     const RegisterFiles *files;
     int slice;
     uint32_t lanes;
@@ -245,7 +245,7 @@ VECTORIZED static bool add_corner(Warp *warp, Fetch *fetch, int corner, Access *
 
 /* A result after the four channels is the predicate that says that the texel is resident. */
 VECTORIZED static void write_results(const Fetch *fetch) {
-    const Op *op = fetch->op;
+    const LoweredOp *op = fetch->op;
     for (int i = 0; i < op->instruction->results.count; i++) {
         LaneValues values;
         if (i >= MAX_CHANNELS) {
@@ -270,7 +270,7 @@ VECTORIZED static uint32_t lanes_with_handle(const Fetch *fetch, uint64_t handle
 
 /* Starts the fetch of the lowest of `lanes`, and of those in its slice that use the same texture.
  * Returns false after a fault. */
-static bool start_fetch(const Warp *warp, const Op *op, Set lanes, Fetch *fetch) {
+static bool start_fetch(const Warp *warp, const LoweredOp *op, Bitmask lanes, Fetch *fetch) {
     int lane = lowest_bit(lanes);
     uint64_t handle = warp_read_lane(warp, op->sources[0], lane);
     fetch->op = op;
@@ -302,7 +302,8 @@ static bool start_fetch(const Warp *warp, const Op *op, Set lanes, Fetch *fetch)
 OP_HANDLER(texture_fetch) {
     int least = MAX_CHANNELS * sizeof(float);
     Fetch fetch;
-    for (Set left = enabled; left; left &= ~((Set)fetch.lanes << fetch.slice * VREG_LANES)) {
+    for (Bitmask left = enabled; left;
+         left &= ~((Bitmask)fetch.lanes << fetch.slice * VREG_LANES)) {
         if (!start_fetch(warp, op, left, &fetch))
             return;
         int bytes = texel_bytes(&fetch.texture);

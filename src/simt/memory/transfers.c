@@ -8,7 +8,7 @@
 
 /* One slice of an access. */
 typedef struct {
-    const Op *op;
+    const LoweredOp *op;
     const RegisterFiles *files;
     uint32_t lanes;
     /* Each lane's bytes. A lane that takes no part has bytes that are safe to read. */
@@ -29,7 +29,7 @@ static void find_places_by_address(const Warp *warp, const Access *access, int f
     }
 }
 
-INLINE void slice_find(Slice *restrict slice, int number, const Warp *warp, const Op *op,
+INLINE void slice_find(Slice *restrict slice, int number, const Warp *warp, const LoweredOp *op,
                        const Access *access, const Footprint *footprint) {
     int first = number * VREG_LANES;
     slice->op = op;
@@ -72,7 +72,7 @@ INLINE void gather(LaneValues *restrict values, const Slice *slice, int offset, 
 }
 
 INLINE void load(const Slice *slice, int size) {
-    const Op *op = slice->op;
+    const LoweredOp *op = slice->op;
     for (int i = 0; i * size < op->access_bytes; i++) {
         LaneValues values;
         gather(&values, slice, i * size, size);
@@ -109,7 +109,7 @@ INLINE uint64_t store(const Slice *slice, int size) {
 
 /* Runs an atomic. Lanes that share an address take their turns in order. */
 INLINE uint64_t update(const Slice *slice, Modifiers modifiers) {
-    const Op *op = slice->op;
+    const LoweredOp *op = slice->op;
     int size = type_bytes(modifiers.type);
     LaneValues olds[MAX_VECTOR];
     uint64_t changed = 0;
@@ -152,7 +152,7 @@ VECTORIZED static uint64_t update_by_type(const Slice *slice, StateSpace space) 
     }
 }
 
-VECTORIZED static uint64_t move_slices(const Warp *warp, const Op *op, const Access *access,
+VECTORIZED static uint64_t move_slices(const Warp *warp, const LoweredOp *op, const Access *access,
                                        const Footprint *footprint) {
     if (access->stores && footprint->region.allocation)
         transfer_prepare_store(warp, access, footprint->region.allocation);
@@ -169,7 +169,7 @@ VECTORIZED static uint64_t move_slices(const Warp *warp, const Op *op, const Acc
     return changed;
 }
 
-uint64_t transfer_each_lane(const Warp *warp, const Op *op, const Access *access,
+uint64_t transfer_each_lane(const Warp *warp, const LoweredOp *op, const Access *access,
                             const Footprint *footprint) {
     return move_slices(warp, op, access, footprint);
 }
@@ -195,8 +195,8 @@ INLINE uint32_t silent_lanes(const Slice *slice, int size) {
     return lanes;
 }
 
-VECTORIZED static Set find_silent_stores(const Warp *warp, const Op *op, const Access *access,
-                                         const Footprint *footprint) {
+VECTORIZED static Bitmask find_silent_stores(const Warp *warp, const LoweredOp *op,
+                                             const Access *access, const Footprint *footprint) {
     if (footprint->pattern && op->moves_vregs && access->bytes == 4 &&
         access->lanes <= UINT32_MAX && !footprint->region.stride) {
         VectorRegister old;
@@ -205,16 +205,16 @@ VECTORIZED static Set find_silent_stores(const Warp *warp, const Op *op, const A
         return access->lanes &
                agreeing_lanes(old.lane, vreg_at(warp->files, op->sources[1].low)->lane, UINT32_MAX);
     }
-    Set silent = 0;
+    Bitmask silent = 0;
     for (int number = 0; number < warp->grid->slices; number++) {
         Slice slice;
         slice_find(&slice, number, warp, op, access, footprint);
-        silent |= (Set)WITH_SIZE(silent_lanes, &slice) << VREG_LANES * number;
+        silent |= (Bitmask)WITH_SIZE(silent_lanes, &slice) << VREG_LANES * number;
     }
     return silent;
 }
 
-Set transfer_silent_stores(const Warp *warp, const Op *op, const Access *access,
-                           const Footprint *footprint) {
+Bitmask transfer_silent_stores(const Warp *warp, const LoweredOp *op, const Access *access,
+                               const Footprint *footprint) {
     return find_silent_stores(warp, op, access, footprint);
 }

@@ -8,12 +8,12 @@
 
 /* Runs a load, a store or an atomic of any type. The footprint is all zeros if the lanes do not lie
  * in one region. */
-uint64_t transfer_each_lane(const Warp *warp, const Op *op, const Access *access,
+uint64_t transfer_each_lane(const Warp *warp, const LoweredOp *op, const Access *access,
                             const Footprint *footprint);
 /* Called before a st. Returns its silent lanes, which store the value that is there already. The
  * footprint may be all zeros. */
-Set transfer_silent_stores(const Warp *warp, const Op *op, const Access *access,
-                           const Footprint *footprint);
+Bitmask transfer_silent_stores(const Warp *warp, const LoweredOp *op, const Access *access,
+                               const Footprint *footprint);
 
 INLINE uint64_t transfer_store_value(uint8_t *bytes, uint64_t value, int size) {
     uint64_t changed = (load_bits(bytes, size) ^ value) & first_bits(8 * size);
@@ -104,7 +104,7 @@ INLINE void transfer_prepare_store(const Warp *warp, const Access *access, Alloc
             memory_will_write(warp->grid->memory, allocation, access->address[lane]);
 }
 
-INLINE uint64_t transfer_vregs(const Warp *warp, const Op *op, const Access *access,
+INLINE uint64_t transfer_vregs(const Warp *warp, const LoweredOp *op, const Access *access,
                                const Footprint *footprint) {
     if (access->stores && footprint->region.allocation)
         transfer_prepare_store(warp, access, footprint->region.allocation);
@@ -128,7 +128,7 @@ INLINE uint64_t transfer_vregs(const Warp *warp, const Op *op, const Access *acc
 }
 
 /* Runs a plain load of `size` bytes per lane, in the first slice. */
-INLINE void transfer_load_words(const Warp *warp, const Op *op, uint32_t lanes, int size,
+INLINE void transfer_load_words(const Warp *warp, const LoweredOp *op, uint32_t lanes, int size,
                                 const Footprint *footprint) {
     const uint8_t *bytes = footprint_lowest_byte(footprint);
     const VregPair *result = op->results;
@@ -149,7 +149,7 @@ INLINE void transfer_load_groups(const uint8_t *const groups[], int offset, Grou
 
 /* Does what transfer_load_words does for a full warp, from shared memory and without the pattern.
  * The caller knows that the addresses are valid and are not scattered. */
-INLINE void transfer_load_shared_groups(const Warp *warp, const Op *op, Grouping grouping) {
+INLINE void transfer_load_shared_groups(const Warp *warp, const LoweredOp *op, Grouping grouping) {
     const VectorRegister *operand = vreg_at(warp->files, op->sources[0].low);
     const uint8_t *groups[VREG_LANES / GROUP_LANES];
     pattern_match_of(warp, op)->warp = NULL;

@@ -15,7 +15,7 @@ typedef enum __attribute__((packed)) {
 /* One warp's load, store or atomic in one state space. */
 typedef struct {
     StateSpace space; /* global, shared, local or param */
-    Set lanes;
+    Bitmask lanes;
     int bytes; /* per lane */
     bool loads, stores;
     bool consecutive; /* all lanes take part, each right after the lane before it */
@@ -25,7 +25,7 @@ typedef struct {
     uint64_t pattern;
     /* The lanes of a st that store the value that is there already. Only observers of steps get
      * this. */
-    Set unchanged;
+    Bitmask unchanged;
     uint64_t lowest, highest;
     /* A lane that takes no part repeats the address of a lane that does. Local addresses count from
      * the thread's own first byte. */

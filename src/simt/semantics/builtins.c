@@ -52,7 +52,7 @@ OP_HANDLER(builtin_malloc) {
     EACH_BIT (lane, enabled) {
         uint64_t address =
             heap_malloc(grid->memory, heap_of(grid), warp_read_lane(warp, op->sources[0], lane));
-        grid->state.changes += address != 0;
+        grid->state.progress_events += address != 0;
         warp_write_lane(warp, op->results[0], lane, address);
     }
 }
@@ -61,7 +61,7 @@ OP_HANDLER(builtin_free) {
     Grid *grid = warp->grid;
     EACH_BIT (lane, enabled) {
         uint64_t address = warp_read_lane(warp, op->sources[0], lane);
-        grid->state.changes += address != 0;
+        grid->state.progress_events += address != 0;
         if (address && heap_free(grid->memory, heap_of(grid), address) < 0)
             warp_fault(warp, FAULT_ADDRESS, lane,
                        "it frees address 0x%" PRIx64 ", which malloc did not give, or which is "

@@ -77,7 +77,7 @@ void compute_one_lane(const Instruction *instruction, const uint64_t *sources, u
     results[1] = lane.second;
 }
 
-static void compute_each_lane(const Op *op, const RegisterFiles *files, uint32_t lanes) {
+static void compute_each_lane(const LoweredOp *op, const RegisterFiles *files, uint32_t lanes) {
     const Instruction *instruction = op->instruction;
     EACH_BIT (lane, lanes) {
         uint64_t sources[MAX_VECTOR] = {0}, results[MAX_VECTOR] = {0};
@@ -89,14 +89,15 @@ static void compute_each_lane(const Op *op, const RegisterFiles *files, uint32_t
     }
 }
 
-static void compute_directed(const Op *op, const RegisterFiles *files, uint32_t lanes) {
+static void compute_directed(const LoweredOp *op, const RegisterFiles *files, uint32_t lanes) {
     fesetround(HOST_MODES[op->instruction->modifiers.round]);
     op->loop(op, files, lanes);
     fesetround(FE_TONEAREST);
 }
 
 /* Half-precision code packs and unpacks pairs all the time, so both have a vectorized loop. */
-VECTORIZED static void pack_halves(const Op *op, const RegisterFiles *files, uint32_t lanes) {
+VECTORIZED static void pack_halves(const LoweredOp *op, const RegisterFiles *files,
+                                   uint32_t lanes) {
     const VectorRegister *low = vreg_at(files, op->sources[0].low),
                          *high = vreg_at(files, op->sources[1].low);
     VectorRegister pair;
@@ -105,7 +106,8 @@ VECTORIZED static void pack_halves(const Op *op, const RegisterFiles *files, uin
     vreg_write(vreg_at(files, op->results[0].low), &pair, lanes);
 }
 
-VECTORIZED static void unpack_halves(const Op *op, const RegisterFiles *files, uint32_t lanes) {
+VECTORIZED static void unpack_halves(const LoweredOp *op, const RegisterFiles *files,
+                                     uint32_t lanes) {
     VectorRegister pair = *vreg_at(files, op->sources[0].low), half;
     for (int i = 0; i < 2; i++) {
         for (int lane = 0; lane < VREG_LANES; lane++)
@@ -130,7 +132,7 @@ static int list_vregs(const VregPair *values, int count, int bits, bool are_resu
 }
 
 /* Runs a mov of several words. All sources are read before any result is written. */
-VECTORIZED static void move_words(const Op *op, const RegisterFiles *files, uint32_t lanes) {
+VECTORIZED static void move_words(const LoweredOp *op, const RegisterFiles *files, uint32_t lanes) {
     VectorRegister words[MAX_MOVED_VREGS];
     for (int i = 0; i < op->moves->count; i++)
         vreg_write(&words[i], vreg_at(files, op->moves->from[i]), UINT32_MAX);
@@ -138,7 +140,7 @@ VECTORIZED static void move_words(const Op *op, const RegisterFiles *files, uint
         vreg_write(vreg_at(files, op->moves->to[i]), &words[i], lanes);
 }
 
-static ComputeFunction *plan_move(Arena *arena, Op *op) {
+static ComputeFunction *plan_move(Arena *arena, LoweredOp *op) {
     const Instruction *instruction = op->instruction;
     int results = instruction->results.count, sources = instruction->sources.count,
         bits = type_bits(instruction->modifiers.type),
@@ -157,7 +159,7 @@ static ComputeFunction *plan_move(Arena *arena, Op *op) {
                : compute_each_lane;
 }
 
-void compute_plan(Arena *arena, Op *op) {
+void compute_plan(Arena *arena, LoweredOp *op) {
     const Instruction *instruction = op->instruction;
     if (instruction->packs || instruction->modifiers.vector) {
         op->compute = plan_move(arena, op);

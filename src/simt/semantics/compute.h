@@ -9,4 +9,4 @@
 void compute_one_lane(const Instruction *instruction, const uint64_t *sources, uint64_t *results);
 /* Sets the op's `compute` to the fastest function that can run it. The op's operands must have
  * their vector registers already. */
-void compute_plan(Arena *arena, Op *op);
+void compute_plan(Arena *arena, LoweredOp *op);

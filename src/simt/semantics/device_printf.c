@@ -117,7 +117,7 @@ static void convert(PrintfCall *call, Conversion c) {
 }
 
 /* Returns the number of arguments, or -1 if the format is a null pointer. */
-static int print_lane(const Warp *warp, const Op *op, int lane, PrintedArgument *listed) {
+static int print_lane(const Warp *warp, const LoweredOp *op, int lane, PrintedArgument *listed) {
     uint64_t format = warp_read_lane(warp, op->sources[0], lane);
     if (!format)
         return -1;
@@ -149,7 +149,8 @@ OP_HANDLER(device_printf) {
         warp_write_lane(warp, op->results[0], lane, (uint32_t)print_lane(warp, op, lane, NULL));
 }
 
-int device_printf_arguments(const Warp *warp, const Op *op, int lane, PrintedArgument *arguments) {
+int device_printf_arguments(const Warp *warp, const LoweredOp *op, int lane,
+                            PrintedArgument *arguments) {
     int count = print_lane(warp, op, lane, arguments);
     return CLAMP(count, 0, MOST_PRINTED_ARGUMENTS);
 }

@@ -13,4 +13,5 @@ typedef struct {
 } PrintedArgument;
 
 /* Finds the arguments that a lane's printf is about to read. Returns how many there are. */
-int device_printf_arguments(const Warp *warp, const Op *op, int lane, PrintedArgument *arguments);
+int device_printf_arguments(const Warp *warp, const LoweredOp *op, int lane,
+                            PrintedArgument *arguments);

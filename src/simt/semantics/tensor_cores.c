@@ -176,7 +176,7 @@ OP_HANDLER(tensor_mma) {
 
 /* Moves `count` pieces of `size` bytes between `bytes` and the addresses, as one access with a
  * piece in each lane. Returns false after a fault. */
-static bool move_pieces(Warp *warp, const Op *op, const uint64_t *addresses, int count,
+static bool move_pieces(Warp *warp, const LoweredOp *op, const uint64_t *addresses, int count,
                         ptrdiff_t size, uint8_t *bytes, Accesses *accesses) {
     LaneAddresses where;
     where.space = op->instruction->modifiers.space;

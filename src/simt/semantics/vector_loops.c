@@ -139,7 +139,8 @@ INLINE bool has_nan(const WideGroup *group) {
 
 /* Runs the loop under a mask. A loop computes all 32 lanes, so the lanes outside the mask get their
  * old values back afterwards. */
-VECTORIZED static void compute_masked(const Op *op, const RegisterFiles *files, uint32_t lanes) {
+VECTORIZED static void compute_masked(const LoweredOp *op, const RegisterFiles *files,
+                                      uint32_t lanes) {
     VectorRegister old[3], *results[3] = {vreg_at(files, op->results[0].low)};
     int count = 1;
     if (vreg_is_wide(op->results[0]))
@@ -158,7 +159,7 @@ typedef struct {
     VectorRegister *low, *high, *carry;
 } LoopOperands;
 
-INLINE LoopOperands loop_operands(const Op *op, const RegisterFiles *files, bool carries) {
+INLINE LoopOperands loop_operands(const LoweredOp *op, const RegisterFiles *files, bool carries) {
 #define SOURCE(i)                                                                                  \
     { vreg_at(files, op->sources[i].low), vreg_at(files, op->sources[i].high) }
     return (LoopOperands){.in = {SOURCE(0), SOURCE(1), SOURCE(2), SOURCE(3)},
@@ -217,8 +218,8 @@ enum { BITS_0, TYPES(X) };
     }
 
 #define LOOP(name, first, second, variant, result)                                                 \
-    static void name##_##first##_##second##_##variant(const Op *op, const RegisterFiles *files,    \
-                                                      uint32_t lanes) {                            \
+    static void name##_##first##_##second##_##variant(                                             \
+        const LoweredOp *op, const RegisterFiles *files, uint32_t lanes) {                         \
         Modifiers modifiers = {.type = (first), .second_type = (second), AS_##variant};            \
         if (OP_##name == OP_setp)                                                                  \
             modifiers.mode = op->instruction->modifiers.mode & ~AS_UNSIGNED;                       \
@@ -315,7 +316,7 @@ static Modifiers canonical_modifiers(Opcode opcode, Modifiers modifiers) {
     return modifiers;
 }
 
-ComputeFunction *vector_loop_find(const Op *op, Modifiers modifiers) {
+ComputeFunction *vector_loop_find(const LoweredOp *op, Modifiers modifiers) {
     const Instruction *instruction = op->instruction;
     modifiers = canonical_modifiers(instruction->opcode, modifiers);
     EACH (const Operand, source, instruction->sources)

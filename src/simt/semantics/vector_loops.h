@@ -5,4 +5,4 @@
 
 /* Returns the vectorized loop that runs the op with these modifiers, or null if the variant is too
  * rare to have a loop. */
-ComputeFunction *vector_loop_find(const Op *op, Modifiers modifiers);
+ComputeFunction *vector_loop_find(const LoweredOp *op, Modifiers modifiers);

@@ -42,7 +42,7 @@ INLINE void sort_picks(const Sim *sim, const PickList *picks, Batch *restrict ba
                              [ISSUE_PATH_CHAINED] = CHAINED, [ISSUE_PATH_STRAIGHT] = STRAIGHT};
     batch->needs_general_path =
         sim->grid.observers ||
-        sim->max_instructions - sim->chip->counters.instructions < (int64_t)picks->count;
+        sim->max_instructions - sim->timing->counters.instructions < (int64_t)picks->count;
     const uint8_t *queue_of_path = batch->needs_general_path ? ALL_ORDERED : BY_PATH;
     for (int queue = 0; queue < QUEUES; queue++)
         batch->ends[queue] = batch->queues[queue];
@@ -70,7 +70,7 @@ static void cut_batch(Sim *sim, Batch *batch, int turn) {
         while (has_picks(batch, queue) && turn_of(batch->ends[queue] - 1) >= turn) {
             const Pick *pick = --batch->ends[queue];
             pick->sm->ready |= bit(pick->slot->number);
-            sim->chip->counters.issue_slots--;
+            sim->timing->counters.issue_slots--;
         }
     }
 }
@@ -86,7 +86,7 @@ VECTORIZED static void prepare_ordered(Sim *sim, const Batch *batch) {
         const DecodedOp *decoded = decoded_op_next(sim, slot);
         deferred_execute_warp(sim, slot);
         if (decoded->writes_shared) {
-            Set block = first_bits(sim->grid.block_warps) << (slot->number - slot->warp.index);
+            Bitmask block = first_bits(sim->grid.block_warps) << (slot->number - slot->warp.index);
             deferred_execute_warps(sim, pick->sm, pick->sm->fast.with_deferred_loads & block);
         }
         prefetch_data(sim, pick->sm, slot, decoded->op);
@@ -138,7 +138,7 @@ INLINE void defer_queue(Sim *sim, const Batch *batch, QueueName queue, bool is_s
      * which leaves time to fetch them. */
     for (const WarpSlot **slot = to_execute; sim->fast.overflows_host_cache && slot < last; slot++)
         prefetch_operands(sim, *slot);
-    sim->chip->counters.instructions += batch->ends[queue] - batch->queues[queue];
+    sim->timing->counters.instructions += batch->ends[queue] - batch->queues[queue];
     sim->fast.has_deferred = true;
 }
 
@@ -156,7 +156,7 @@ DEFER(defer_chained_sass, CHAINED, true)
 VECTORIZED static void issue_batch(Sim *sim, const PickList *picks, Cycle now) {
     Batch batch;
     sort_picks(sim, picks, &batch);
-    sim->chip->counters.issue_slots += (int64_t)picks->count;
+    sim->timing->counters.issue_slots += (int64_t)picks->count;
     if (UNLIKELY(sim->grid.state.outcome))
         cut_batch(sim, &batch, 0);
     if (has_picks(&batch, ORDERED)) {

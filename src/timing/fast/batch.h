@@ -9,7 +9,7 @@ enum { MIN_BATCH_PICKS = 48, MAX_PICKS = MIN_BATCH_PICKS + 64 * FAST_SCHEDULERS 
 /* The warps picked in one cycle, in the order of the SMs and of their schedulers' turns. */
 typedef struct {
     Sm *sms[MAX_PICKS];
-    Set slots[MAX_PICKS]; /* one bit each */
+    Bitmask slots[MAX_PICKS]; /* one bit each */
     size_t count;
 } PickList;
 

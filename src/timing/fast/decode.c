@@ -9,17 +9,18 @@ enum {
     HOST_CACHE_BYTES = 1 << 20
 };
 
-static const DispatchPort *port_of(const Sim *sim, const Op *op) {
+static const DispatchPort *port_of(const Sim *sim, const LoweredOp *op) {
     return sim->ports[op->op_class].items;
 }
 
-static bool may_write_shared(const Op *op) {
+static bool may_write_shared(const LoweredOp *op) {
     StateSpace space = op->instruction->modifiers.space;
-    return (op->effects & STORES) && (op->action != DO_ACCESS || op->instruction->array >= 0 ||
-                                      (space != SPACE_GLOBAL && space != SPACE_LOCAL));
+    return (op->effects & STORES) &&
+           (op->action != DO_ACCESS || op->instruction->indexed_symbol >= 0 ||
+            (space != SPACE_GLOBAL && space != SPACE_LOCAL));
 }
 
-static IssuePath issue_path_of(const Sim *sim, const Op *op) {
+static IssuePath issue_path_of(const Sim *sim, const LoweredOp *op) {
     /* The fast path handles warps of up to 32 lanes, and latencies that fit in a DecodedOp. */
     if (sim->grid.slices > 1 || !op->is_straight_line || port_of(sim, op)->latency > INT32_MAX)
         return ISSUE_PATH_GENERAL;
@@ -29,7 +30,7 @@ static IssuePath issue_path_of(const Sim *sim, const Op *op) {
 }
 
 static DecodedOp decode_op(const Sim *sim, int pc) {
-    const Op *op = &sim->grid.code.ops[pc];
+    const LoweredOp *op = &sim->grid.code.ops[pc];
     const DispatchPort *port = port_of(sim, op);
     ControlBits control = op->instruction->control;
     DecodedOp decoded = {.op = op,
@@ -57,12 +58,12 @@ static DecodedOp decode_op(const Sim *sim, int pc) {
 
 /* The op whose sources make a load's address: the load itself, or its one micro-op, which scales a
  * register. */
-static const Op *address_maker(const Op *load) {
+static const LoweredOp *address_maker(const LoweredOp *load) {
     return load->micro_op_count ? load->micro_ops : load;
 }
 
-static bool has_same_base(const Op *a, const Op *b) {
-    const Op *x = address_maker(a), *y = address_maker(b);
+static bool has_same_base(const LoweredOp *a, const LoweredOp *b) {
+    const LoweredOp *x = address_maker(a), *y = address_maker(b);
     return a->access_bytes == b->access_bytes &&
            (a->instruction->offset - b->instruction->offset) % a->access_bytes == 0 &&
            x->instruction->opcode == y->instruction->opcode &&
@@ -70,7 +71,7 @@ static bool has_same_base(const Op *a, const Op *b) {
            memcmp(x->sources, y->sources, LANE_OPERANDS * sizeof *x->sources) == 0;
 }
 
-static bool changes_base(const Op *op, const Op *load) {
+static bool changes_base(const LoweredOp *op, const LoweredOp *load) {
     for (int i = 0; i < op->instruction->results.count; i++)
         for (int j = 0; j < LANE_OPERANDS; j++) {
             VregRef vreg = address_maker(load)->sources[j].low;
@@ -85,7 +86,7 @@ static bool changes_base(const Op *op, const Op *load) {
 }
 
 static bool can_be_chained(const DecodedOp *decoded) {
-    const Op *op = decoded->op;
+    const LoweredOp *op = decoded->op;
     return op->loads_shared && issue_tag_path(decoded->issue_tags[0]) == ISSUE_PATH_ACCESS &&
            llabs(op->instruction->offset) < INT32_MAX / 2 &&
            (op->micro_op_count == 0 ||

@@ -26,7 +26,7 @@ INLINE IssuePath issue_tag_path(size_t tag) {
 
 /* All that the fast path needs to issue one instruction, in one line of the host's cache. */
 typedef struct DecodedOp {
-    _Alignas(64) const Op *op;
+    _Alignas(64) const LoweredOp *op;
     LineCounts *line;
     int32_t interval, latency;              /* copied from the op's DispatchPort */
     int32_t dependences[USUAL_DEPENDENCES]; /* copied from the op */

@@ -8,7 +8,7 @@
 #include "timing/issue.h"
 
 /* The load need not describe its addresses, as it was timed and counted when it issued. */
-__attribute__((noinline)) static void load_scattered(Sim *sim, Warp *warp, const Op *op) {
+__attribute__((noinline)) static void load_scattered(Sim *sim, Warp *warp, const LoweredOp *op) {
     Accesses unseen;
     sim->grid.skips_descriptions = true;
     execute_straight_line_access(warp, op, &unseen);
@@ -43,7 +43,7 @@ void deferred_execute_warp(Sim *sim, WarpSlot *slot) {
         execute_run(sim, slot);
 }
 
-void deferred_execute_warps(Sim *sim, Sm *sm, Set slots) {
+void deferred_execute_warps(Sim *sim, Sm *sm, Bitmask slots) {
     EACH_BIT (number, slots)
         deferred_execute_warp(sim, warp_slot(sim, sm, number));
     sm->fast.with_deferred_loads &= ~slots;

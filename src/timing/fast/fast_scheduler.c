@@ -17,39 +17,40 @@
 #define EVERY_FOURTH UINT64_C(0x1111111111111111)
 
 /* Returns the SMs that have a ready warp. */
-VECTORIZED static Set find_ready(Sim *sim, Sm *sms, Set due, Cycle now) {
-    Set picking = 0;
+VECTORIZED static Bitmask find_ready(Sim *sim, Sm *sms, Bitmask due, Cycle now) {
+    Bitmask picking = 0;
     EACH_BIT (member, due) {
         Sm *sm = &sms[member];
         sm->ready = sm_tick_begin(&FAST_TICK(sim, sm, now));
-        picking |= (Set)(sm->ready != 0) << member;
+        picking |= (Bitmask)(sm->ready != 0) << member;
     }
     return picking;
 }
 
 /* All slots of the schedulers that made these picks. The first product adds up the sixteen groups
  * of four slots in the highest group, which then has a bit for each such scheduler. */
-INLINE Set served_with(Set picked) {
+INLINE Bitmask served_with(Bitmask picked) {
     return (picked * EVERY_FOURTH >> (MAX_WARPS - FAST_SCHEDULERS)) * EVERY_FOURTH;
 }
 
 /* If the chosen warp takes a pipe that the SM shares, no other warp that wants the pipe can issue.
  */
-INLINE Set drop_pipe_rivals(Set warps, Set choice, Set wanting) {
+INLINE Bitmask drop_pipe_rivals(Bitmask warps, Bitmask choice, Bitmask wanting) {
     return choice & wanting ? warps & ~wanting : warps;
 }
 
 /* Every scheduler takes its turn, as that costs less than asking whether it has a warp. A scheduler
  * that has none adds an empty pick, which the next pick overwrites. */
-INLINE Set pick_warps(const SmTick *tick, PickList *restrict picks) {
+INLINE Bitmask pick_warps(const SmTick *tick, PickList *restrict picks) {
     Sm *sm = tick->sm;
-    Set left = sm->ready, picked = 0, served_slots = EVERY_FOURTH << sm->first_scheduler,
-        wanting = sm->group_waiters[0];
+    Bitmask left = sm->ready, picked = 0, served_slots = EVERY_FOURTH << sm->first_scheduler,
+            wanting = sm->group_waiters[0];
     size_t count = picks->count;
 #pragma GCC unroll 4
     for (int turn = 0; turn < FAST_SCHEDULERS;
          turn++, served_slots = served_slots << 1 | served_slots >> 63) {
-        Set choice = policy_pick(tick, &sm->fast.policy_state, served_slots, left & served_slots);
+        Bitmask choice =
+            policy_pick(tick, &sm->fast.policy_state, served_slots, left & served_slots);
         picked |= choice;
         left = drop_pipe_rivals(left, choice, wanting);
         for (int group = 1; UNLIKELY(group < tick->sim->shared_groups); group++)
@@ -65,12 +66,14 @@ INLINE Set pick_warps(const SmTick *tick, PickList *restrict picks) {
 
 /* Picks warps in each SM of `picking`. Returns the SMs that are sure to be due in the next cycle.
  */
-VECTORIZED static Set pick_in_each(Sim *sim, Sm *sms, Set picking, PickList *picks, Cycle now) {
-    Set busy = 0;
+VECTORIZED static Bitmask pick_in_each(Sim *sim, Sm *sms, Bitmask picking, PickList *picks,
+                                       Cycle now) {
+    Bitmask busy = 0;
     EACH_BIT (member, picking) {
         const SmTick tick = FAST_TICK(sim, &sms[member], now);
-        Set ready = tick.sm->ready;
-        busy |= (Set)sm_tick_end(&tick, ready, pick_warps(&tick, picks), FAST_SCHEDULERS) << member;
+        Bitmask ready = tick.sm->ready;
+        busy |= (Bitmask)sm_tick_end(&tick, ready, pick_warps(&tick, picks), FAST_SCHEDULERS)
+                << member;
     }
     return busy;
 }
@@ -79,7 +82,7 @@ VECTORIZED static Set pick_in_each(Sim *sim, Sm *sms, Set picking, PickList *pic
  * free. */
 INLINE Cycle next_release(const Sm *sm) {
     Cycle next = NEVER;
-    for (Set left = sm->awake; left;) {
+    for (Bitmask left = sm->awake; left;) {
         size_t group = issue_tag_group(sm->fast.issue_tags[lowest_bit(left)]);
         next = MIN(next, sm->group_free_at[group]);
         left &= ~sm->group_waiters[group];
@@ -90,12 +93,12 @@ INLINE Cycle next_release(const Sm *sm) {
 VECTORIZED static void tick_all(Sim *sim, Cycle now) {
     PickList picks;
     picks.count = 0;
-    Set asleep[SM_GROUPS]; /* SMs whose every awake warp was picked */
+    Bitmask asleep[SM_GROUPS]; /* SMs whose every awake warp was picked */
     for (int sm_group = 0; sm_group < sim->sm_groups; sm_group++) {
-        TimingWheel *ticks = &sim->chip->ticks[sm_group];
+        TimingWheel *ticks = &sim->timing->ticks[sm_group];
         Sm *sms = sim->sms + (size_t)sm_group * 64;
-        Set due = wheel_take(ticks, now), picking = due ? find_ready(sim, sms, due, now) : 0,
-            busy = picking ? pick_in_each(sim, sms, picking, &picks, now) : 0;
+        Bitmask due = wheel_take(ticks, now), picking = due ? find_ready(sim, sms, due, now) : 0,
+                busy = picking ? pick_in_each(sim, sms, picking, &picks, now) : 0;
         if (picks.count >= (sm_group + 1 < sim->sm_groups ? MIN_BATCH_PICKS : 1))
             batch_issue(sim, &picks, now);
         if (busy)
@@ -107,7 +110,7 @@ VECTORIZED static void tick_all(Sim *sim, Cycle now) {
     for (int sm_group = 0; sm_group < sim->sm_groups; sm_group++) {
         const Sm *sms = sim->sms + (size_t)sm_group * 64;
         EACH_BIT (member, asleep[sm_group])
-            sm_tick_schedule(&sim->chip->ticks[sm_group], member, &sms[member], NEVER, now);
+            sm_tick_schedule(&sim->timing->ticks[sm_group], member, &sms[member], NEVER, now);
     }
 }
 

@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
     IssueTag issue_tags[MAX_WARPS]; /* of each slot's next instruction */
-    Set with_deferred_loads;        /* slots that may have a load yet to be computed */
+    Bitmask with_deferred_loads;    /* slots that may have a load yet to be computed */
     /* The four schedulers have no warp in common, so they share one state, in which each looks only
      * at its own slots. */
     SchedulerState policy_state;

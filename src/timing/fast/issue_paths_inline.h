@@ -77,7 +77,7 @@ INLINE void fast_issue_access(const SmTick *tick, WarpSlot *slot, const DecodedO
     issue_count(decoded->line, 1, count_bits(slot->warp.top.lanes));
     issue_record_results(tick, slot, decoded->op, slot->scheduler, NULL, &cost);
     fast_await_next_op(tick, slot, decoded + 1, false);
-    tick->sim->chip->counters.instructions++;
+    tick->sim->timing->counters.instructions++;
 }
 
 INLINE IssueCost fast_chained_cost(const SmTick *tick, const WarpSlot *slot,

@@ -9,7 +9,7 @@
 #include "timing/slot_prefetch.h"
 
 INLINE void prefetch_operands(const Sim *sim, const WarpSlot *slot) {
-    const Op *op = decoded_op_next(sim, slot)->op;
+    const LoweredOp *op = decoded_op_next(sim, slot)->op;
     const char *registers = (const char *)slot + sim->registers_offset;
 #pragma GCC unroll 8
     for (size_t i = 0; i < COUNT(op->prefetched); i++) {
@@ -31,7 +31,7 @@ INLINE void prefetch_global(const Sim *sim, const Sm *sm, const WarpSlot *slot, 
 
 /* Prefetches what the op needs besides its registers. For an access, the addresses are guessed from
  * its first and last lanes. */
-INLINE void prefetch_data(const Sim *sim, const Sm *sm, const WarpSlot *slot, const Op *op) {
+INLINE void prefetch_data(const Sim *sim, const Sm *sm, const WarpSlot *slot, const LoweredOp *op) {
     const Warp *warp = &slot->warp;
     if (!op->is_straight_line) {
         __builtin_prefetch(warp->block);
@@ -39,7 +39,7 @@ INLINE void prefetch_data(const Sim *sim, const Sm *sm, const WarpSlot *slot, co
         __builtin_prefetch(&warp_slot_block(slot)->finish);
         __builtin_prefetch(&warp->at_barrier);
         __builtin_prefetch(&warp->spin);
-        __builtin_prefetch(&warp->spin.barriers);
+        __builtin_prefetch(&warp->spin.barriers_reached);
     } else if ((op->effects & MEMORY_REQUEST) && !op->micro_op_count) {
         uint64_t first = warp_read_lane(warp, op->sources[0], 0) + op->instruction->offset,
                  last =

@@ -34,8 +34,9 @@ enum { LEAST_SPACING = 1 << 14, BYTES_FOR_AN_INSTRUCTION = 256 };
 
 void history_start(History *history, Sim *sim, Journal *journal) {
     *history = (History){.sim = sim, .journal = journal, .budget = HISTORY_BUDGET};
-    history->spacing = MAX(LEAST_SPACING, (int64_t)(sim_snapshot_span(sim) + journal->size) /
-                                              BYTES_FOR_AN_INSTRUCTION);
+    history->spacing =
+        MAX(LEAST_SPACING,
+            (int64_t)(sim_snapshot_bytes_to_scan(sim) + journal->size) / BYTES_FOR_AN_INSTRUCTION);
     history->start.cycle = sim_cycle(sim);
     assert(history->start.cycle < 0);
     if (!sim_snapshot_take(&history->start.snapshot, sim))

@@ -167,7 +167,7 @@ void journal_start(Journal *journal, Sim *sim) {
         (int64_t)(sizeof(IssueHistogram) + (dispatchers + instances) * sizeof(IssueRecord) +
                   sms * (sim_warp_slots(sim) * sizeof(WarpNotes) + sizeof(SmNotes)) +
                   WRITTEN_PARTS * sizeof(WriteInterval) + residency_bytes((int)sms)),
-        COPIED_PAGE_BYTES);
+        HOST_PAGE_BYTES);
     journal->histogram = allocation_zeroed(journal->size, 1);
     journal->bytes = (uint8_t *)journal->histogram;
     journal->dispatched = (IssueRecord *)(journal->histogram + 1);

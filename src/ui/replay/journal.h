@@ -48,7 +48,7 @@ typedef struct {
     InFlightOp in_flight[MAX_IN_FLIGHT]; /* the latest to finish; `ready` is 0 if unused */
     AccessNote global, shared;           /* the warp's last access to each memory */
     int scheduler;
-    Set branch_lanes; /* the active mask at the warp's last divergent branch */
+    Bitmask branch_lanes; /* the active mask at the warp's last divergent branch */
     int branch_pc;
     int64_t block; /* the block of the warp that these notes describe */
     int64_t issues;
@@ -84,7 +84,7 @@ typedef struct {
  * unused. */
 typedef struct {
     IssueEvent issue;
-    Set live_lanes, all_lanes;
+    Bitmask live_lanes, all_lanes;
     Serialization serialization;
 } IssueRecord;
 

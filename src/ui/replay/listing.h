@@ -23,7 +23,7 @@ typedef struct {
     LIST(ListingRow) rows;
     int *row_of; /* for each pc, its index in `rows` */
     int opcode_width, text_width;
-    Set classes; /* the instruction classes that the kernel uses */
+    Bitmask classes; /* the instruction classes that the kernel uses */
 
     LIST(SourceLine) lines;    /* empty unless the kernel has line information */
     int *line_of;              /* for each pc, its index in `lines` */

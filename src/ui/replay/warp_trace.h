@@ -11,9 +11,9 @@ typedef struct Replay Replay;
 typedef struct {
     Cycle cycle;
     int pc;
-    Set working; /* the active lanes whose predicate is true; for a branch, all active lanes */
-    Set running; /* the active mask */
-    Set live;    /* the lanes that had not exited */
+    Bitmask working; /* the active lanes whose predicate is true; for a branch, all active lanes */
+    Bitmask running; /* the active mask */
+    Bitmask live;    /* the lanes that had not exited */
     bool diverged;
 } TracedIssue;
 

@@ -9,15 +9,16 @@ static void draw_help_panel(const Scene *scene, Rect box) {
     Canvas *canvas = scene->canvas;
     const ScreenState *state = scene->state;
     enum { COLUMN_WIDTH = 38, KEY_WIDTH = 10 };
-    static const Set issues = 1 << ROLE_ARITHMETIC | 1 << ROLE_LOAD | 1 << ROLE_STORE |
-                              1 << ROLE_ATOMIC | 1 << ROLE_JUMP | 1 << ROLE_ARRIVE |
-                              1 << ROLE_EMPTY_SLOT;
-    static const Set data_waits = 1 << ROLE_MEMORY | 1 << ROLE_SHARED | 1 << ROLE_DEPENDENCY;
-    static const Set other_waits =
+    static const Bitmask issues = 1 << ROLE_ARITHMETIC | 1 << ROLE_LOAD | 1 << ROLE_STORE |
+                                  1 << ROLE_ATOMIC | 1 << ROLE_JUMP | 1 << ROLE_ARRIVE |
+                                  1 << ROLE_EMPTY_SLOT;
+    static const Bitmask data_waits = 1 << ROLE_MEMORY | 1 << ROLE_SHARED | 1 << ROLE_DEPENDENCY;
+    static const Bitmask other_waits =
         1 << ROLE_BARRIER | 1 << ROLE_BRANCH | 1 << ROLE_UNIT | 1 << ROLE_READY;
-    static const Set lanes = 1 << ROLE_LANE_ACTIVE | 1 << ROLE_LANE_WAITING |
-                             1 << ROLE_LANE_MASKED | 1 << ROLE_LANE_EXITED | 1 << ROLE_LANE_ABSENT;
-    const Set legends[] = {issues, data_waits, other_waits, lanes};
+    static const Bitmask lanes = 1 << ROLE_LANE_ACTIVE | 1 << ROLE_LANE_WAITING |
+                                 1 << ROLE_LANE_MASKED | 1 << ROLE_LANE_EXITED |
+                                 1 << ROLE_LANE_ABSENT;
+    const Bitmask legends[] = {issues, data_waits, other_waits, lanes};
     Rect area = canvas_box(canvas, box, ROLE_ACCENT, "Keys");
     int count = BINDING_COUNT;
     int columns = CLAMP(area.width / COLUMN_WIDTH, 1, 2), rows = (int)divide_up(count, columns);

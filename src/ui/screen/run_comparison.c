@@ -55,7 +55,7 @@ void run_comparison_draw(const Scene *scene, Rect area) {
     if (view == VIEW_TIMELINE && scene->scale > 1)
         pen_print_right(&pen, ROLE_MUTED, " %s a cell", phrase_count(scene->scale, "cycle").text);
     pen_print(&pen, ROLE_TEXT, "They differ in %s", difference.summary.text);
-    Set legend_roles = 0;
+    Bitmask legend_roles = 0;
     Scene scenes[2] = {*scene, scene_of(canvas, state, state->compared, scene->scale)};
     int rows[2] = {(area.height + 1) / 2, area.height / 2};
     if (view == VIEW_TIMELINE) {

@@ -38,13 +38,13 @@ DataSelection data_selection_of(const Replay *run, int sm, int slot, const DataC
     return selection;
 }
 
-Set data_selection_lanes(const DataSelection *selection, int64_t element) {
+Bitmask data_selection_lanes(const DataSelection *selection, int64_t element) {
     if (!selection->note)
         return 0;
     const Access *access = &selection->note->access;
     uint64_t size = type_bytes(selection->array->type),
              address = selection->array->address + element * size;
-    Set lanes = 0;
+    Bitmask lanes = 0;
     EACH_BIT (lane, access->lanes)
         if (access->address[lane] < address + size &&
             address < access->address[lane] + access->bytes)

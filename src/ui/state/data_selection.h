@@ -13,4 +13,4 @@ typedef struct {
 DataSelection data_selection_of(const Replay *run, int sm, int slot, const DataChoice *choice,
                                 int screen_width);
 /* The lanes of the selection's access that touch the element. */
-Set data_selection_lanes(const DataSelection *selection, int64_t element);
+Bitmask data_selection_lanes(const DataSelection *selection, int64_t element);

@@ -37,8 +37,9 @@ int scene_line_of_warp(const Scene *scene, int slot) {
     return scene->run->listing.line_of[replay_shown_pc(scene->run, scene->sm, slot)];
 }
 
-Set scene_warps_at(const Scene *scene, int (*place_of)(const Scene *scene, int slot), int place) {
-    Set here = 0;
+Bitmask scene_warps_at(const Scene *scene, int (*place_of)(const Scene *scene, int slot),
+                       int place) {
+    Bitmask here = 0;
     for (int slot = 0; slot < sim_warp_slots(scene->sim); slot++)
         here |= place_of(scene, slot) == place ? bit(slot) : 0;
     return here;
@@ -65,7 +66,7 @@ Phrase scene_code_text(const Scene *scene, int pc) {
                                : phrase("%d: %s", line->number, instruction.text);
 }
 
-Set scene_active_lanes(const Scene *scene) {
+Bitmask scene_active_lanes(const Scene *scene) {
     const WarpNotes *notes = journal_warp(&scene->run->journal, scene->sm, scene->slot);
     WarpInfo warp = sim_warp(scene->sim, scene->sm, scene->slot);
     SimtEntryInfo stack[MAX_SIMT_ENTRY_INFOS];

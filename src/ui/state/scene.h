@@ -12,13 +12,13 @@ typedef struct {
     const Sim *sim;
     const GpuConfig *gpu;
     const Kernel *kernel;
-    int sm, slot;       /* the selected SM and warp slot, clamped to those of this run */
-    Cycle now;          /* the cycle at which this run stands */
-    Cycle last_cycle;   /* as screen_last_cycle gives it */
-    int64_t scale;      /* the cycles in one cell of the timeline */
-    bool hides_totals;  /* totals would answer the question that the lecture is asking */
-    bool shows_source;  /* the code shows as CUDA lines instead of instructions */
-    Set *shared_legend; /* null unless two runs are compared; collects the roles for their one
+    int sm, slot;           /* the selected SM and warp slot, clamped to those of this run */
+    Cycle now;              /* the cycle at which this run stands */
+    Cycle last_cycle;       /* as screen_last_cycle gives it */
+    int64_t scale;          /* the cycles in one cell of the timeline */
+    bool hides_totals;      /* totals would answer the question that the lecture is asking */
+    bool shows_source;      /* the code shows as CUDA lines instead of instructions */
+    Bitmask *shared_legend; /* null unless two runs are compared; collects the roles for their one
                            legend */
 } Scene;
 
@@ -33,7 +33,8 @@ int scene_row_of_warp(const Scene *scene, int slot);
 int scene_line_of_warp(const Scene *scene, int slot);
 /* The warp slots that are at a row or a line. `place_of` is scene_row_of_warp or
  * scene_line_of_warp. */
-Set scene_warps_at(const Scene *scene, int (*place_of)(const Scene *scene, int slot), int place);
+Bitmask scene_warps_at(const Scene *scene, int (*place_of)(const Scene *scene, int slot),
+                       int place);
 /* Whether the hazard checker has a finding at a row or a line. `place_of` is the listing's `row_of`
  * or `line_of`. */
 bool scene_has_hazard(const Scene *scene, const int *place_of, int place);
@@ -41,4 +42,4 @@ bool scene_has_hazard(const Scene *scene, const int *place_of, int place);
  * text. */
 Phrase scene_code_text(const Scene *scene, int pc);
 /* The selected warp's active mask at the instruction that the warp is shown at. */
-Set scene_active_lanes(const Scene *scene);
+Bitmask scene_active_lanes(const Scene *scene);

@@ -14,7 +14,7 @@ enum { NOTE_WIDTH = 11, WIDEST_LANE_ROW = 32, WIDTH_FOR_STATS = 120 };
 
 /* What to show beside a row of code: some lanes, and a long and a short text on them. */
 typedef struct {
-    Set lanes;
+    Bitmask lanes;
     ThemeRole role;
     Phrase full, brief;
 } LaneNote;
@@ -28,14 +28,14 @@ static int first_row_of(const Listing *listing, int pc) {
 static LaneNote lane_note_at(const Scene *scene, const SimtEntryInfo *stack, int count, int row) {
     const Listing *listing = &scene->run->listing;
     const WarpNotes *notes = journal_warp(&scene->run->journal, scene->sm, scene->slot);
-    Set running = scene_active_lanes(scene);
+    Bitmask running = scene_active_lanes(scene);
     if (row == scene_row_of_warp(scene, scene->slot) && running)
         return (LaneNote){.lanes = running,
                           .role = ROLE_LANE_ACTIVE,
                           .full = phrase("%d running", count_bits(running)),
                           .brief = phrase("%d running", count_bits(running))};
     for (int i = 0; i < count; i++) {
-        Set lanes = stack[i].lanes & ~running;
+        Bitmask lanes = stack[i].lanes & ~running;
         if (first_row_of(listing, MIN(stack[i].pc, scene->kernel->code.count - 1)) != row ||
             (!lanes && !stack[i].awaited))
             continue;

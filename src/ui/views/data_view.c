@@ -66,15 +66,15 @@ static bool has_hazard(const DataGrid *grid, int64_t element) {
 }
 
 /* Returns the lanes whose elements the column shows. */
-static Set draw_column(const DataGrid *grid, Rect area, int64_t column) {
+static Bitmask draw_column(const DataGrid *grid, Rect area, int64_t column) {
     const DataSelection *selection = &grid->selection;
     const Scene *scene = grid->scene;
-    Set shown = 0;
+    Bitmask shown = 0;
     Pen pen = pen_next(scene->canvas, &area);
     pen_print_right(&pen, ROLE_MUTED, "%ld", (long)column);
     for (int64_t element = grid->first_row * selection->columns + column;
          area.height > 0 && element < selection->array->length; element += selection->columns) {
-        Set lanes = data_selection_lanes(selection, element);
+        Bitmask lanes = data_selection_lanes(selection, element);
         ThemeRole lit = lanes ? mark_of_instruction(&scene->kernel->code.items[selection->note->pc])
                               : ROLE_TEXT;
         Rect cell = rect_cut_top(&area, 1);
@@ -113,7 +113,7 @@ static int64_t first_column(const DataGrid *grid, int room) {
     return first;
 }
 
-static Set draw_grid(const DataGrid *grid, Rect area) {
+static Bitmask draw_grid(const DataGrid *grid, Rect area) {
     const DataSelection *selection = &grid->selection;
     Rect labels =
         rect_cut_left(&area, text_width(phrase_number(selection->array->length).text) + 1);
@@ -123,7 +123,7 @@ static Set draw_grid(const DataGrid *grid, Rect area) {
         Pen pen = pen_next(grid->scene->canvas, &labels);
         pen_print_right(&pen, ROLE_MUTED, "%s ", phrase_number(row * selection->columns).text);
     }
-    Set shown = 0;
+    Bitmask shown = 0;
     for (int64_t column = first_column(grid, area.width); column < selection->columns; column++) {
         bool has_tags = false;
         int width = column_width(grid, column, &has_tags);
@@ -141,7 +141,7 @@ static Phrase place_text(const Scene *scene, int pc) {
                                 : listing_instruction_name(scene->kernel, pc);
 }
 
-static void put_touches(Pen *pen, const DataGrid *grid, Set shown) {
+static void put_touches(Pen *pen, const DataGrid *grid, Bitmask shown) {
     const Scene *scene = grid->scene;
     const AccessNote *note = grid->selection.note;
     if (!note) {
@@ -210,7 +210,7 @@ static void draw_data_view(const Scene *scene, Rect area) {
     grid.first_row =
         CLAMP(grid.selection.element / grid.selection.columns / MAX(grid.rows, 1) * grid.rows, 0,
               rows - grid.rows);
-    Set shown = draw_grid(&grid, rect_cut_top(&area, (int)grid.rows + 1));
+    Bitmask shown = draw_grid(&grid, rect_cut_top(&area, (int)grid.rows + 1));
     Pen pen = pen_next(scene->canvas, &area);
     put_touches(&pen, &grid, shown);
     canvas_paragraph(scene->canvas, rect_cut_top(&area, WORD_ROWS), ROLE_STRONG,

@@ -123,7 +123,7 @@ static void draw_lanes_view(const Scene *scene, Rect area) {
         pen_print(&pen, ROLE_MUTED, " %s  ", legend[i].words);
     }
     for (int i = MAX(0, all.count - area.height); i < all.count; i++) {
-        Set before = i ? all.items[i - 1].first->running : 0, now = all.items[i].first->running;
+        Bitmask before = i ? all.items[i - 1].first->running : 0, now = all.items[i].first->running;
         draw_issue_run(scene, &area, &all.items[i], width,
                        i && now != before && (now & before) == before);
     }

@@ -14,8 +14,8 @@ enum { LEAST_CODE_ROWS = 3, ROWS_FOR_FILLERS = 8 };
 
 /* The roles, for the legend, of the inactive lanes (masked, exited or absent) that the schedulers'
  * boxes show in this cycle. */
-static Set lane_roles(const Scene *scene) {
-    Set roles = 0;
+static Bitmask lane_roles(const Scene *scene) {
+    Bitmask roles = 0;
     for (int scheduler = 0; scheduler < scene->gpu->schedulers; scheduler++) {
         const IssueRecord *record =
             journal_dispatched(&scene->run->journal, scene->sm, scheduler, 0);
@@ -31,7 +31,7 @@ static Set lane_roles(const Scene *scene) {
 static void draw_sm_view(const Scene *scene, Rect area) {
     enum { ROWS_FOR_GROUPS = 7, TALL = 24 };
     Canvas *canvas = scene->canvas;
-    Set legend_roles = lane_roles(scene);
+    Bitmask legend_roles = lane_roles(scene);
     bool crowded = timeline_rows_are_crowded(scene->run);
     TimelineStyle style = {.cell_width = crowded ? 1 : 2,
                            .with_status = true,

@@ -7,7 +7,7 @@
 
 static void draw_timeline_view(const Scene *scene, Rect area) {
     const ScreenState *state = scene->state;
-    Set legend_roles = 0;
+    Bitmask legend_roles = 0;
     area = rect_inset(area, 1, 0);
     int columns = timeline_rows_cell_count(state->width, state->run, state->compared),
         for_legend = legend_height_for_kernel(scene, area.width - 2);

@@ -1,6 +1,6 @@
 #include "ui/widgets/access_segments.h"
 
-void access_segments_find(AccessSegments *segments, const Access *access, Set lanes,
+void access_segments_find(AccessSegments *segments, const Access *access, Bitmask lanes,
                           uint32_t size) {
     segments->count = 0;
     EACH_BIT (lane, lanes) {

@@ -9,7 +9,7 @@ enum { MAX_SEGMENTS = 512, SECTOR_CELLS = 8 };
 
 typedef struct {
     uint64_t number; /* the segment's address, divided by its size */
-    Set lanes;       /* the lanes that touch the segment */
+    Bitmask lanes;   /* the lanes that touch the segment */
     int pass;        /* for a word of shared memory, the pass that serves it */
     uint8_t used;    /* a bit for each of the SECTOR_CELLS parts that a lane touches */
 } AccessSegment;
@@ -21,4 +21,5 @@ typedef struct {
 
 /* Lists the segments of `size` bytes that the given lanes touch, in the order of their
  * addresses. */
-void access_segments_find(AccessSegments *segments, const Access *access, Set lanes, uint32_t size);
+void access_segments_find(AccessSegments *segments, const Access *access, Bitmask lanes,
+                          uint32_t size);

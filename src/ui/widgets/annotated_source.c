@@ -94,12 +94,12 @@ static void put_now(Pen *pen, const Scene *scene, const SourceRow *row) {
     int place = is_line ? row->line : row->listing_row;
     WarpInfo warp = sim_warp(scene->sim, scene->sm, scene->slot);
     SimtEntryInfo stack[MAX_SIMT_ENTRY_INFOS];
-    Set running = scene_active_lanes(scene), waiting = 0;
+    Bitmask running = scene_active_lanes(scene), waiting = 0;
     for (int i = sim_simt_stack(scene->sim, scene->sm, scene->slot, stack) - 1; i >= 0; i--)
         waiting |= place_of[MIN(stack[i].pc, scene->kernel->code.count - 1)] == place
                        ? stack[i].lanes & ~running
                        : 0;
-    Set warps = scene_warps_at(scene, is_line ? scene_line_of_warp : scene_row_of_warp, place);
+    Bitmask warps = scene_warps_at(scene, is_line ? scene_line_of_warp : scene_row_of_warp, place);
     running = has_bit(warps, scene->slot) ? running : 0;
     if (pen_room(pen) > NOW_WIDTH)
         pen_print_right(pen, ROLE_MUTED, "%*s", WARPS_WIDTH,

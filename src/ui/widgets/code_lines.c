@@ -11,7 +11,7 @@ void code_lines_put_pointer(Pen *pen, bool is_current, bool is_hazard) {
                           : " ");
 }
 
-void code_lines_put_warps(Pen *pen, const Scene *scene, Set here) {
+void code_lines_put_warps(Pen *pen, const Scene *scene, Bitmask here) {
     int left = count_bits(here);
     EACH_BIT (slot, here) {
         if (pen_room(pen) < (left > 1 ? 8 : 4))
@@ -64,7 +64,7 @@ static void draw_short_source(const Scene *scene, Rect area) {
                                                       area.height, code_lines_height(scene));
     for (int index = first; index <= listing->last_line && area.height > 0; index++) {
         const SourceLine *line = &listing->lines.items[index];
-        Set here = scene_warps_at(scene, scene_line_of_warp, index);
+        Bitmask here = scene_warps_at(scene, scene_line_of_warp, index);
         Pen pen = pen_next(scene->canvas, &area);
         code_lines_put_pointer(&pen, index == current,
                                scene_has_hazard(scene, listing->line_of, index));

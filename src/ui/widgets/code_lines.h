@@ -4,7 +4,7 @@
 #include "ui/state/scene.h"
 
 /* Draws the names of the warps in `here`, each in the colour of its state. */
-void code_lines_put_warps(Pen *pen, const Scene *scene, Set here);
+void code_lines_put_warps(Pen *pen, const Scene *scene, Bitmask here);
 /* Draws the sign before a line: an arrow at the selected warp's line, or a "!" at a hazard. */
 void code_lines_put_pointer(Pen *pen, bool is_current, bool is_hazard);
 /* Draws one row of the kernel's listing. */

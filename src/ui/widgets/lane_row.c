@@ -2,7 +2,7 @@
 
 enum { GROUP = 8 };
 
-LaneRoles lane_row_roles(Set chosen, ThemeRole role, Set live, Set all) {
+LaneRoles lane_row_roles(Bitmask chosen, ThemeRole role, Bitmask live, Bitmask all) {
     LaneRoles lanes;
     for (int lane = 0; lane < MAX_LANES; lane++)
         lanes.of[lane] = has_bit(chosen, lane) ? role
@@ -14,8 +14,8 @@ LaneRoles lane_row_roles(Set chosen, ThemeRole role, Set live, Set all) {
 
 /* The threads that are in the execution pipe now. A pipe narrower than the warp takes the threads
  * in groups, and each group gets an equal share of the initiation interval. */
-static Set threads_in_pass(const Scene *scene, const IssueEvent *issue, int64_t *group,
-                           int64_t *groups) {
+static Bitmask threads_in_pass(const Scene *scene, const IssueEvent *issue, int64_t *group,
+                               int64_t *groups) {
     int width = (int)MIN(issue->pipe < 0 ? MAX_LANES : scene->gpu->pipes[issue->pipe].lanes,
                          scene->gpu->warp_size);
     *groups = divide_up(scene->gpu->warp_size, width);
@@ -23,7 +23,7 @@ static Set threads_in_pass(const Scene *scene, const IssueEvent *issue, int64_t 
     return first_bits(width) << *group * width & first_bits((int)scene->gpu->warp_size);
 }
 
-Set lane_row_working(const Scene *scene, const IssueEvent *issue) {
+Bitmask lane_row_working(const Scene *scene, const IssueEvent *issue) {
     return scene->kernel->code.items[issue->pc].op_class == CLASS_BRANCH ? issue->lanes
                                                                          : issue->enabled;
 }
@@ -31,8 +31,8 @@ Set lane_row_working(const Scene *scene, const IssueEvent *issue) {
 LaneRoles lane_row_roles_in_pass(const Scene *scene, const IssueRecord *record) {
     const IssueEvent *issue = &record->issue;
     int64_t group = 0, groups = 0;
-    Set working = lane_row_working(scene, issue);
-    Set current = threads_in_pass(scene, issue, &group, &groups);
+    Bitmask working = lane_row_working(scene, issue);
+    Bitmask current = threads_in_pass(scene, issue, &group, &groups);
     LaneRoles lanes =
         lane_row_roles(working, ROLE_LANE_ACTIVE, record->live_lanes, record->all_lanes);
     EACH_BIT (lane, working & ~current)
@@ -43,7 +43,7 @@ LaneRoles lane_row_roles_in_pass(const Scene *scene, const IssueRecord *record) 
 Phrase lane_row_pass_text(const Scene *scene, const IssueRecord *record) {
     const IssueEvent *issue = &record->issue;
     int64_t group = 0, groups = 0;
-    Set current = threads_in_pass(scene, issue, &group, &groups);
+    Bitmask current = threads_in_pass(scene, issue, &group, &groups);
     if (issue->initiation_interval == 1)
         return (Phrase){""};
     Phrase text = phrase("pass %ld of %ld", (long)(scene->now - issue->cycle + 1),

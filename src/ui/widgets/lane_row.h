@@ -9,9 +9,9 @@ typedef struct {
 
 /* The `chosen` lanes get `role`. Of the rest, `live` lanes are masked, other lanes of `all` have
  * exited, and the remainder have no thread. */
-LaneRoles lane_row_roles(Set chosen, ThemeRole role, Set live, Set all);
+LaneRoles lane_row_roles(Bitmask chosen, ThemeRole role, Bitmask live, Bitmask all);
 /* The active lanes whose predicate is true. In a branch, all active lanes work. */
-Set lane_row_working(const Scene *scene, const IssueEvent *issue);
+Bitmask lane_row_working(const Scene *scene, const IssueEvent *issue);
 /* The lanes of an instruction that occupies an execution pipe: done, at work now, and still to
  * come. */
 LaneRoles lane_row_roles_in_pass(const Scene *scene, const IssueRecord *record);

@@ -32,7 +32,7 @@ static int entry_width(size_t entry, bool is_brief) {
     return 2 + (int)strlen(ENTRIES[entry].words[is_brief]);
 }
 
-static int rows_for(Set roles, int width, bool is_brief) {
+static int rows_for(Bitmask roles, int width, bool is_brief) {
     int rows = 1, used = 0;
     for (size_t i = 0; i < COUNT(ENTRIES); i++) {
         if (!has_bit(roles, ENTRIES[i].role))
@@ -46,12 +46,12 @@ static int rows_for(Set roles, int width, bool is_brief) {
     return rows;
 }
 
-int legend_height(Set roles, int width) {
+int legend_height(Bitmask roles, int width) {
     return rows_for(roles, width, true);
 }
 
 int legend_height_for_kernel(const Scene *scene, int width) {
-    Set roles = bit(ROLE_READY) | bit(ROLE_EMPTY_SLOT);
+    Bitmask roles = bit(ROLE_READY) | bit(ROLE_EMPTY_SLOT);
     for (int row = 0; row < scene->run->listing.rows.count; row++) {
         const Instruction *instruction =
             &scene->kernel->code.items[scene->run->listing.rows.items[row].pc];
@@ -69,7 +69,7 @@ int legend_height_for_kernel(const Scene *scene, int width) {
     return rows_for(roles, width, true);
 }
 
-void legend_draw(Canvas *canvas, Rect area, Set roles) {
+void legend_draw(Canvas *canvas, Rect area, Bitmask roles) {
     bool is_brief = rows_for(roles, area.width, false) > area.height;
     int width = area.width;
     Pen pen = pen_next(canvas, &area);

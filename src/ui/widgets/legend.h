@@ -5,7 +5,7 @@
 #include "ui/state/scene.h"
 
 /* The rows that a brief legend of these roles needs. */
-int legend_height(Set roles, int width);
+int legend_height(Bitmask roles, int width);
 /* The rows that a brief legend needs for every mark that this kernel's timeline could show. */
 int legend_height_for_kernel(const Scene *scene, int width);
-void legend_draw(Canvas *canvas, Rect area, Set roles);
+void legend_draw(Canvas *canvas, Rect area, Bitmask roles);

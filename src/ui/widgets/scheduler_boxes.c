@@ -56,8 +56,8 @@ static void put_instruction(Pen *pen, const Scene *scene, const IssueRecord *rec
 }
 
 static void put_threads(Pen *pen, const Scene *scene, const IssueRecord *record) {
-    LaneRoles lanes =
-        record ? lane_row_roles_in_pass(scene, record) : lane_row_roles(0, ROLE_TEXT, ~(Set)0, 0);
+    LaneRoles lanes = record ? lane_row_roles_in_pass(scene, record)
+                             : lane_row_roles(0, ROLE_TEXT, ~(Bitmask)0, 0);
     lane_row_put(pen, scene, &lanes, true);
 }
 

@@ -4,7 +4,7 @@
 #include "ui/widgets/access_segments.h"
 #include "ui/widgets/explain.h"
 
-static Phrase lane_range(Set lanes) {
+static Phrase lane_range(Bitmask lanes) {
     int low = lowest_bit(lanes), high = highest_bit(lanes), count = count_bits(lanes);
     return count == 1                ? phrase("%d", low)
            : count == high - low + 1 ? phrase("%d-%d", low, high)

@@ -6,7 +6,7 @@
 enum { NARROWEST_TILE = 6 };
 
 static void put_block(Pen *pen, const Scene *scene, int sm, BlockInfo block, bool with_warps,
-                      Set *legend_roles) {
+                      Bitmask *legend_roles) {
     if (block.state != BLOCK_RUNNING) {
         pen_print(pen, ROLE_MUTED, "%s ",
                   block.state == BLOCK_TURNOVER && scene->run->journal.residency->started <
@@ -53,7 +53,7 @@ static TileContent tile_content(const Scene *scene) {
 }
 
 /* Draws the SM's resident blocks. Returns whether there was room to name the blocks. */
-static bool draw_blocks(const Scene *scene, Rect tile, int sm, Set *legend_roles) {
+static bool draw_blocks(const Scene *scene, Rect tile, int sm, Bitmask *legend_roles) {
     TileContent content = tile_content(scene);
     bool with_warps = tile.width / content.block_width * tile.height >= content.blocks;
     int width = with_warps ? content.block_width : content.name_width, across = tile.width / width;
@@ -73,7 +73,7 @@ static bool draw_blocks(const Scene *scene, Rect tile, int sm, Set *legend_roles
     return true;
 }
 
-static bool draw_tile(const Scene *scene, Rect tile, int sm, Set *legend_roles) {
+static bool draw_tile(const Scene *scene, Rect tile, int sm, Bitmask *legend_roles) {
     canvas_add_target(scene->canvas, (ClickTarget){.rect = tile, .kind = CLICK_SM, .value = sm});
     Pen pen = pen_at(scene->canvas, tile, 0);
     pen_print(&pen, sm == scene->sm ? ROLE_SELECTED : ROLE_MUTED,
@@ -85,7 +85,7 @@ static bool draw_tile(const Scene *scene, Rect tile, int sm, Set *legend_roles) 
 
 /* Draws a box for each SM, if all SMs fit with all their warps. Returns the rows that the boxes
  * take, or 0 if they do not fit. */
-static int draw_boxes(const Scene *scene, Rect area, Set *legend_roles) {
+static int draw_boxes(const Scene *scene, Rect area, Bitmask *legend_roles) {
     TileContent content = tile_content(scene);
     int sms = (int)scene->gpu->sms;
     for (int across = MIN(sms, area.width / MAX(16, content.block_width + 4)); across > 0;
@@ -116,7 +116,7 @@ int sm_tiles_draw(const Scene *scene, Rect area) {
         across = (int)MIN(divide_up(sms, rows), MAX(1, area.width / NARROWEST_TILE)),
         down = (int)MIN(divide_up(sms, across), rows);
     int shown = MIN(sms, across * down), first = scene->sm / shown * shown;
-    Set legend_roles = 0;
+    Bitmask legend_roles = 0;
     bool named = true;
     int boxed =
             draw_boxes(scene, (Rect){.x = area.x, .y = area.y, .width = area.width, .height = rows},

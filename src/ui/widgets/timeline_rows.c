@@ -131,7 +131,7 @@ static void draw_ruler(const TimeWindow *window, Rect *area) {
 /* Draws the cells of one warp or group of warps. A cell shows an issue, if it holds one, in
  * preference to a stall. But a cell that is longer than a load's latency nearly always holds an
  * issue, so such a cell shows the issue's letter in the colour of the commonest stall. */
-static void put_cells(Pen *pen, const TimeWindow *window, Set slots) {
+static void put_cells(Pen *pen, const TimeWindow *window, Bitmask slots) {
     int end = pen->x + window->width;
     for (const TimeCell *cell = window->cells; cell < window->cells + window->count; cell++) {
         const TimelineColumn *column = column_of(window, cell);
@@ -187,7 +187,7 @@ static void draw_groups(const TimeWindow *window, Rect *area, int rows) {
         Pen pen = start_row(window, area, ROLE_ACCENT, group->name.text);
         put_cells(&pen, window, group->slots);
         warp_groups_put_marks(&pen, scene, group->slots, window->style.legend_roles);
-        Set open = count_bits(group->slots) <= spare ? group->slots : bit(scene->slot);
+        Bitmask open = count_bits(group->slots) <= spare ? group->slots : bit(scene->slot);
         EACH_BIT (slot, has_bit(group->slots, scene->slot) ? open : 0)
             draw_warp(window, area, slot);
     }

@@ -8,7 +8,7 @@ typedef struct {
     int cell_width;   /* in screen columns */
     bool with_status; /* leaves room for each warp's status even on a narrow screen */
     bool with_ruler;
-    Set *legend_roles; /* collects the roles that were drawn, for the legend */
+    Bitmask *legend_roles; /* collects the roles that were drawn, for the legend */
 } TimelineStyle;
 
 /* How many cells of one column fit across the timeline view. `compared` may be null. */

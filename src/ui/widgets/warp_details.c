@@ -26,9 +26,10 @@ static void draw_stack(const Scene *scene, Rect *area, const SimtEntryInfo *stac
 /* For each register, the lanes in which its value can be shown. Registers whose live ranges do not
  * overlap may share storage, and such a register has a valid value only in lanes where it is
  * live. */
-static Set *valid_lanes(const Scene *scene, const SimtEntryInfo *stack, int count, Set all_lanes) {
+static Bitmask *valid_lanes(const Scene *scene, const SimtEntryInfo *stack, int count,
+                            Bitmask all_lanes) {
     int registers = scene->kernel->registers.count;
-    Set *valid = NEW(&scene->canvas->arena, Set, registers);
+    Bitmask *valid = NEW(&scene->canvas->arena, Bitmask, registers);
     bool *live = NEW(&scene->canvas->arena, bool, registers), any_shared = false;
     for (int reg = 0; reg < registers; reg++) {
         valid[reg] = sim_shares_storage(scene->sim, reg) ? 0 : all_lanes;
@@ -84,10 +85,10 @@ typedef struct {
     int first, count, width;
 } LaneColumns;
 
-static void draw_register(const Scene *scene, Pen pen, int reg, Set valid, LaneColumns lanes) {
+static void draw_register(const Scene *scene, Pen pen, int reg, Bitmask valid, LaneColumns lanes) {
     const Register *info = &scene->kernel->registers.items[reg];
     WarpStatus pending = pending_of(scene, reg);
-    Set running = sim_warp(scene->sim, scene->sm, scene->slot).lanes;
+    Bitmask running = sim_warp(scene->sim, scene->sm, scene->slot).lanes;
     Pen name = pen_split(&pen, NAME_WIDTH);
     pen_print(&name, ROLE_STRONG, "%.*s", QUOTE(info->name));
     if (pending.state != STATE_NONE) {
@@ -111,7 +112,7 @@ static void draw_register(const Scene *scene, Pen pen, int reg, Set valid, LaneC
 
 /* Chooses up to `room` registers to show: the operands of the current instruction, then pending
  * registers, then the rest. Returns their count, and lists them in `chosen` by number. */
-static int choose_registers(const Scene *scene, const Set *valid, int *chosen, int room) {
+static int choose_registers(const Scene *scene, const Bitmask *valid, int *chosen, int room) {
     const Instruction *at =
         &scene->kernel->code.items[replay_shown_pc(scene->run, scene->sm, scene->slot)];
     int registers = scene->kernel->registers.count, count = 0;
@@ -163,7 +164,7 @@ void warp_details_draw(const Scene *scene, Rect area) {
         for (int lane = lanes.first; lane < lanes.first + lanes.count; lane++)
             pen_print(&pen, ROLE_MUTED, "%*d", lanes.width, lane);
     }
-    Set *valid = valid_lanes(scene, stack, stack_depth, warp.all_lanes);
+    Bitmask *valid = valid_lanes(scene, stack, stack_depth, warp.all_lanes);
     int *chosen = NEW(&scene->canvas->arena, int, area.height),
         count = choose_registers(scene, valid, chosen, area.height);
     for (int i = 0; i < count; i++)

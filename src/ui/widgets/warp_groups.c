@@ -27,7 +27,7 @@ WarpGroup *warp_groups_make(const Scene *scene, int rows, int *count) {
     return groups;
 }
 
-void warp_groups_put_marks(Pen *pen, const Scene *scene, Set slots, Set *legend_roles) {
+void warp_groups_put_marks(Pen *pen, const Scene *scene, Bitmask slots, Bitmask *legend_roles) {
     int in_cell = (int)divide_up(count_bits(slots), MAX(1, pen_room(pen))), taken = 0, shown = 0;
     ThemeRole role = ROLE_TEXT;
     EACH_BIT (slot, slots) {
