@@ -167,20 +167,24 @@ INLINE void store(const MemoryRequest *request, LineRequest written) {
         request->response->served[LEVEL_DRAM] -= count_bits(written.sectors);
 }
 
-static void warm_from(const Device *device, int64_t own, LineRequest wanted, bool stores) {
+/* Returns the sectors that move to or from DRAM. */
+INLINE uint8_t warm_from(const Device *device, int64_t own, LineRequest wanted, bool stores) {
     int64_t home = home_partition(device, wanted.line);
     CacheLine *near = l2_line(device, stores ? home : own, wanted.line);
-    uint8_t missed = wanted.sectors & ~near->valid;
+    uint8_t missed = wanted.sectors & ~(stores ? near->dirty : near->valid);
     near->valid |= wanted.sectors;
-    if (stores)
-        near->dirty |= wanted.sectors;
-    else if (missed && home != own)
-        l2_line(device, home, wanted.line)->valid |= missed;
+    near->dirty |= stores ? wanted.sectors : 0;
+    if (stores || !missed || home == own)
+        return missed;
+    CacheLine *far = l2_line(device, home, wanted.line);
+    uint8_t from_dram = missed & ~far->valid;
+    far->valid |= missed;
+    return from_dram;
 }
 
-void hierarchy_warm(const Device *device, int sm, LineRequest wanted, bool stores) {
-    if (device->l2.sets)
-        warm_from(device, own_partition(device, sm), wanted, stores);
+VECTORIZED int hierarchy_warm(const Device *device, int sm, LineRequest wanted, bool stores) {
+    return count_bits(device->l2.sets ? warm_from(device, own_partition(device, sm), wanted, stores)
+                                      : wanted.sectors);
 }
 
 void hierarchy_copy(const Device *device, AddressRange range, bool stores) {
@@ -252,7 +256,7 @@ void hierarchy_serve(const MemoryRequest *request, const LineRequest *transactio
         serve_all(request, transactions, count);
 }
 
-static CacheLine l2_look_up(const Device *device, int64_t partition, uint32_t line) {
+INLINE CacheLine l2_look_up(const Device *device, int64_t partition, uint32_t line) {
     const CacheLine *set = cache_set(device_l2_partition(device, partition), line);
     for (int64_t way = 0; way < device->l2.ways; way++)
         if (set[way].tag == line)
@@ -260,7 +264,7 @@ static CacheLine l2_look_up(const Device *device, int64_t partition, uint32_t li
     return (CacheLine){0};
 }
 
-int hierarchy_peek(const Device *device, int sm, LineRequest wanted, bool stores) {
+VECTORIZED int hierarchy_peek(const Device *device, int sm, LineRequest wanted, bool stores) {
     if (!device->l2.sets)
         return count_bits(wanted.sectors);
     int64_t own = own_partition(device, sm), home = home_partition(device, wanted.line);

@@ -57,7 +57,7 @@ INLINE int64_t hierarchy_bandwidth(const GpuConfig *gpu, MemoryLevel level) {
     return level == LEVEL_L2 ? gpu->l2.bandwidth : gpu->memory.bandwidth;
 }
 
-/* The sectors that the SM's load or store would move to or from DRAM. It changes nothing. */
+/* Returns what hierarchy_warm would, but changes nothing. */
 int hierarchy_peek(const Device *device, int sm, LineRequest wanted, bool stores);
 /* The number of the atomic unit that owns the address, and the cycles of one turn there. */
 int64_t hierarchy_atomic_unit(const Device *device, uint64_t address);
@@ -67,9 +67,9 @@ int64_t hierarchy_atomic_turn(const Device *device, int sm, uint64_t address);
 void hierarchy_queue_atomic(const MemoryRequest *request, uint64_t address, int turns);
 /* Serves the lines of a request, and fills in all of its response but the passes. */
 void hierarchy_serve(const MemoryRequest *request, const LineRequest *transactions, int count);
-/* Leaves L2 as the SM's load or store of the sectors would, but takes no time and counts nothing.
- */
-void hierarchy_warm(const Device *device, int sm, LineRequest wanted, bool stores);
+/* Leaves L2 as the SM's load or store of the sectors would, but takes no time. Returns how many
+ * sectors move to or from DRAM. */
+int hierarchy_warm(const Device *device, int sm, LineRequest wanted, bool stores);
 /* As hierarchy_warm for a copy engine, which goes straight to each line's own partition. */
 void hierarchy_copy(const Device *device, AddressRange range, bool stores);
 /* Has the host fetch the tags that a request for this address will look at. */

@@ -59,11 +59,7 @@ static int sort_wave(const Device *device, const Profile *profile, int first, in
 }
 
 static int replay_request(const Device *device, int sm, LineRequest wanted, bool stores) {
-    if (!wanted.sectors)
-        return 0;
-    int dram_sectors = hierarchy_peek(device, sm, wanted, stores);
-    hierarchy_warm(device, sm, wanted, stores);
-    return dram_sectors;
+    return wanted.sectors ? hierarchy_warm(device, sm, wanted, stores) : 0;
 }
 
 ReplayedTraffic l2_replay(Arena *arena, const Device *device, const Launch *launch,

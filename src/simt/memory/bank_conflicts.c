@@ -1,6 +1,32 @@
 #include "simt/memory/bank_conflicts.h"
 
+/* The usual case of 32 banks and at most one word for each of 32 lanes, with no unforeseeable
+ * branch. The words must lie near enough together to be compared in 32 bits. */
+VECTORIZED static BankPasses one_word_passes(const Access *access, uint32_t lanes, int repeat) {
+    uint32_t words[VREG_LANES];
+    uint8_t lengths[VREG_LANES] = {0}, users[VREG_LANES] = {0};
+    for (int lane = 0; lane < VREG_LANES; lane++)
+        words[lane] = (uint32_t)(access->address[lane] / WORD_BYTES);
+    EACH_BIT (lane, lanes) {
+        uint32_t earlier = lanes & (uint32_t)first_bits(lane), is_repeat = 0;
+        for (int other = 0; other < VREG_LANES; other++)
+            is_repeat |= choose_lane(earlier, other, words[other] == words[lane], 0);
+        lengths[words[lane] % VREG_LANES] += !is_repeat;
+        users[words[lane] % VREG_LANES]++;
+    }
+    BankPasses passes = {.ideal = 1};
+    for (int bank = 0; bank < VREG_LANES; bank++) {
+        passes.with_conflicts = MAX(passes.with_conflicts, lengths[bank]);
+        passes.with_atomics =
+            MAX(passes.with_atomics, lengths[bank] + repeat * (users[bank] - lengths[bank]));
+    }
+    return passes;
+}
+
 static BankPasses phase_passes(const Access *access, Bitmask lanes, int banks, int repeat) {
+    if (banks == VREG_LANES && access->bytes <= WORD_BYTES && lanes <= UINT32_MAX &&
+        access->highest - access->lowest <= UINT32_MAX)
+        return one_word_passes(access, (uint32_t)lanes, repeat);
     /* Each bank's different words form a linked list, through `first` and `next`. */
     uint64_t words[MAX_WORDS];
     int16_t next[MAX_WORDS], first[MAX_LANES], lengths[MAX_LANES] = {0}, repeats[MAX_LANES] = {0};
