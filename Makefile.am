@@ -110,9 +110,11 @@ tests_bench_bench_SOURCES = tests/bench/bench.c tests/bench/bench.h tests/bench/
     tests/bench/forms.c tests/bench/pocl.c tests/bench/programs.c tests/bench/waits.c
 CLEANFILES += $(EXTRA_PROGRAMS)
 
-accuracy: tests/hardware/accuracy$(EXEEXT) warploom$(EXEEXT)
+accuracy: tests/hardware/accuracy$(EXEEXT) all
 	tests/hardware/accuracy $(srcdir)/tests/hardware
 	$(SHELL) $(srcdir)/tests/hardware/estimates/compare $(abs_top_builddir)/warploom $(srcdir)/tests/hardware
+	$(SHELL) $(srcdir)/tests/hardware/estimates/compare-programs $(abs_top_builddir)/warploom \
+	    $(srcdir)/tests/bench/programs/*.cu
 
 bench: tests/bench/bench$(EXEEXT) all
 	tests/bench/bench $(abs_top_builddir)/warploom $(abs_top_srcdir) $(BENCH)

@@ -99,8 +99,8 @@ enum { NEEDS_COUNTS, NEEDS_CLOCK, NEEDS_CHECKER };
 
 const MetricRow METRIC_ROWS[] = {
 #define X(id, text, members, needs, value)                                                         \
-    {.name = text,                                                                                 \
-     .family = members,                                                                            \
+    {.name = (text),                                                                               \
+     .family = (members),                                                                          \
      .needs_clock = NEEDS_##needs == NEEDS_CLOCK,                                                  \
      .needs_checker = NEEDS_##needs == NEEDS_CHECKER},
     METRICS(X)

@@ -28,18 +28,18 @@ enum { MANY = 1 << 30 };
 
 /* The start of a row of KEYS whose value goes into a member of the struct `Owner`. */
 #define FIELD(in, of_kind, text, Owner, member)                                                    \
-    .section = SECTION_##in, .kind = KEY_##of_kind, .name = text, .field = offsetof(Owner, member)
+    .section = SECTION_##in, .kind = KEY_##of_kind, .name = (text), .field = offsetof(Owner, member)
 #define NUMBER(in, text, member, least, most)                                                      \
-    { FIELD(in, NUMBER, text, GpuConfig, member), .low = least, .high = most }
+    { FIELD(in, NUMBER, text, GpuConfig, member), .low = (least), .high = (most) }
 #define POWER(in, text, member, least, most)                                                       \
-    { FIELD(in, POWER_OF_TWO, text, GpuConfig, member), .low = least, .high = most }
+    { FIELD(in, POWER_OF_TWO, text, GpuConfig, member), .low = (least), .high = (most) }
 #define WORD(in, text, member, choices)                                                            \
-    { FIELD(in, WORD, text, GpuConfig, member), .words = choices }
+    { FIELD(in, WORD, text, GpuConfig, member), .words = (choices) }
 #define TEXT(text, member)                                                                         \
     { FIELD(GPU, TEXT, text, GpuConfig, member) }
 /* A key with a kind of its own, which the code of its section reads. */
 #define SPECIAL(in, of_kind, text)                                                                 \
-    { .section = SECTION_##in, .kind = KEY_##of_kind, .name = text }
+    { .section = SECTION_##in, .kind = KEY_##of_kind, .name = (text) }
 
 const Key KEYS[] = {
 #include "scenario/gpu_keys.inc"
