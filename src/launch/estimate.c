@@ -60,6 +60,7 @@ static void project_lines(const Sim *sim, const WindowStart *window_start,
 typedef struct {
     double sm_cycles_each;   /* of a full SM */
     double warp_cycles_each; /* of a warp that no other warp delays */
+    double blocks_in_sm;     /* while the pace was measured */
     double doubt;            /* the share of `sm_cycles_each` that may be wrong */
 } InstructionPace;
 
@@ -119,12 +120,15 @@ static BlockWork work_of(const Sim *sim, const FunctionalResult *work, int64_t b
     return (BlockWork){divide_up(range->instructions, count), range->longest / count};
 }
 
+/* A block that has its SM to itself is limited both by the SM's throughput and by its warps'
+ * latencies. The two overlap only in part, so they add up like the sides of a right triangle. That
+ * must not slow a full SM, whose pace is measured. */
 static FluidBlock fluid_block_of(const InstructionPace *pace, BlockWork block, double share_left) {
     double sm_cycles_each = (double)MAX(block.instructions, 1) * pace->sm_cycles_each,
            alone = (double)block.longest * pace->warp_cycles_each;
-    return (FluidBlock){.left = sm_cycles_each * share_left,
-                        .demand = sm_cycles_each / MAX(alone, sm_cycles_each),
-                        .share = 0};
+    double demand = MAX(sm_cycles_each / hypot(alone, sm_cycles_each),
+                        MIN(sm_cycles_each / MAX(alone, sm_cycles_each), 1 / pace->blocks_in_sm));
+    return (FluidBlock){.left = sm_cycles_each * share_left, .demand = demand, .share = 0};
 }
 
 static double left_in_running_blocks(const Sim *sim, const FunctionalResult *work,
@@ -266,9 +270,12 @@ static InstructionPace pace_of(const Sim *sim, double bound, double overlap, con
                          bound),
            weight = overlap * ratio(queued, warp_cycles),
            each = weight * by_rate + (1 - weight) * by_costs;
-    return (InstructionPace){.sm_cycles_each = each,
-                             .warp_cycles_each = MAX(own / left, 1),
-                             .doubt = MIN(fabs(each - by_rate), fabs(each - by_costs)) / each};
+    return (InstructionPace){
+        .sm_cycles_each = each,
+        .warp_cycles_each = MAX(own / left, 1),
+        .blocks_in_sm =
+            MIN(MAX((double)grid_blocks(sim) / (double)gpu_of(sim)->sms, 1), sim_block_slots(sim)),
+        .doubt = MIN(fabs(each - by_rate), fabs(each - by_costs)) / each};
 }
 
 static void count_states(const Kernel *kernel, const LineCounts *lines, double ready_share,
@@ -329,7 +336,7 @@ Projection estimate_project(Arena *arena, const Sim *sim, const WindowStart *win
     return (Projection){.totals = all,
                         .doubt = (pace.doubt * rest + fabs(rest - rest_if_even) / 2) /
                                      (double)all.cycles +
-                                 uneven_share(sim, work, now.blocks_started, sum.issued) / 4};
+                                 uneven_share(sim, work, now.blocks_started, sum.issued) / 2};
 }
 
 void estimate_scale(Totals *totals, LineCounts *lines, int count, double factor) {
