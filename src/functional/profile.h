@@ -44,7 +44,7 @@ void profile_free(Profile *profile);
 MemoryDemand profile_demand(const Profile *profile, int ranges);
 int64_t profile_traced_lines(const Profile *profile);
 
-enum { RECENT_LINES = 1024 };
+enum { RECENT_LINES = 8192 };
 
 /* What one host thread needs to fill in a profile. */
 typedef struct {

@@ -99,14 +99,17 @@ START_TEST(random_skewed_launches_are_estimated_within_a_tenth) {
 }
 END_TEST
 
-/* The array is over twice as large as L2. A whole launch leaves its end there, which the next
- * launch has pushed out again before it comes to it. A sample alone would leave its start. */
+static bool l2_holds(const Trial *trial, int64_t index) {
+    const Device *device = trial->scenario->device;
+    uint64_t address = trial->scenario->launch.addresses[0] + index * sizeof(float);
+    return !hierarchy_peek(device, 0, (LineRequest){address >> device->line_shift, 1}, false);
+}
+
+/* The launch reads 600 KiB of x in order, and L2 has 256 KiB. No sample comes to the end of x. */
 START_TEST(an_estimated_launch_leaves_l2_as_the_whole_launch_would) {
     Trial trial = load_text(SKEWED, "params.turn=1200");
-    Results first = run_with_budget(&trial, 6000), second = run_with_budget(&trial, NEVER);
-    ck_assert(first.is_estimated);
-    /* Only the atomics hit: 4 sectors from each of 4,800 warps. */
-    ck_assert_int_le(second.totals.counters.traffic.hits[LEVEL_L2], 4L * 4800);
+    ck_assert(run_with_budget(&trial, 6000).is_estimated);
+    ck_assert(l2_holds(&trial, 1200 * 128 - 1) && !l2_holds(&trial, 0));
     trial_free(&trial);
 }
 END_TEST

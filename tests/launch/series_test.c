@@ -82,7 +82,8 @@ static const struct {
                {"params.shared_stride=31", true},
                {"params.shared_stride=2", false},
                {"params.stride=2", false},
-               {"params.spread=0", false},
+               /* The atomics have the same four sectors, but eight lanes on each address. */
+               {"params.spread=24", false},
                /* All blocks read the same line, so only one of them goes to DRAM. */
                {"params.reach=0", false}};
 
