@@ -179,6 +179,10 @@ static bool time_sample(ErrorContext *errors, LaunchRun *run, KnownWork *known, 
                           totals, lines))
         return false;
     memcpy(device->l2_lines, replayed.l2_lines, bytes);
+    /* Traffic that does not bear on the time may be projected badly, and the replay has seen all.
+     */
+    if (known->traffic.is_whole && !run->timed.kernel->local_bytes)
+        totals->counters.traffic.moved[LEVEL_DRAM] = known->traffic.dram_sectors;
     sim_end_at(run->sim, totals->cycles);
     return true;
 }

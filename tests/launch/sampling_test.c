@@ -108,7 +108,10 @@ static bool l2_holds(const Trial *trial, int64_t index) {
 /* The launch reads 600 KiB of x in order, and L2 has 256 KiB. No sample comes to the end of x. */
 START_TEST(an_estimated_launch_leaves_l2_as_the_whole_launch_would) {
     Trial trial = load_text(SKEWED, "params.turn=1200");
-    ck_assert(run_with_budget(&trial, 6000).is_estimated);
+    Results results = run_with_budget(&trial, 6000);
+    ck_assert(results.is_estimated);
+    /* DRAM gives each sector of x once, and gives and takes each of the 128 sectors of the bins. */
+    ck_assert_int_eq(results.totals.counters.traffic.moved[LEVEL_DRAM], 1200 * 128 / 8 + 2 * 128);
     ck_assert(l2_holds(&trial, 1200 * 128 - 1) && !l2_holds(&trial, 0));
     trial_free(&trial);
 }
