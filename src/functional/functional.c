@@ -15,8 +15,8 @@ typedef struct {
     const FunctionalJob *job;
     BlockRunner runner;
     FunctionalResult result;
-    /* The blocks of the grid, the blocks that fit on the GPU at once, and the instructions that
-     * finished blocks have issued. */
+    /* The end of the job's blocks, the blocks that fit on the GPU at once, and the instructions
+     * that finished blocks have issued. */
     int64_t blocks, max_resident, issued;
     LIST(ResidentBlock *) slots; /* the first `resident_count` slots hold a block */
     int resident_count;
@@ -107,10 +107,12 @@ static int64_t range_count(const Launch *launch) {
 
 static void start_run(FunctionalRun *run, ErrorContext *errors, const FunctionalJob *job) {
     const Launch *launch = job->launch;
-    *run = (FunctionalRun){.errors = errors,
-                           .job = job,
-                           .blocks = volume(launch->blocks),
-                           .max_resident = launch->gpu->sms * launch_occupancy(launch).blocks};
+    *run = (FunctionalRun){
+        .errors = errors,
+        .job = job,
+        .result = {.blocks_started = job->first_block, .blocks_done = job->first_block},
+        .blocks = functional_end_block(job),
+        .max_resident = launch->gpu->sms * launch_occupancy(launch).blocks};
     block_runner_start(&run->runner, errors->arena, job);
     run->result.blocks = NEW(errors->arena, BlockWork, range_count(launch));
 }
@@ -128,7 +130,7 @@ static FunctionalResult end_run(FunctionalRun *run) {
 FunctionalResult functional_run(ErrorContext *errors, const FunctionalJob *job) {
     FunctionalRun run;
     start_run(&run, errors, job);
-    int64_t range = (int64_t)bit(block_range_shift(run.blocks));
+    int64_t range = (int64_t)bit(block_range_shift(volume(job->launch->blocks)));
     for (bool may_try = job->threads > 1 && may_speculate(job);
          !run.runner.grid.state.outcome && run.result.blocks_done < run.blocks;) {
         int64_t done = run.result.blocks_done;

@@ -37,7 +37,14 @@ typedef struct {
     ProgressHook progress;
     const struct Profile *profile; /* to be filled in, or null */
     bool records_touches;
+    /* Only the blocks from `first_block` up to `end_block` run, and the earlier ones count as done.
+     * An `end_block` of 0 is the end of the grid. */
+    int64_t first_block, end_block;
 } FunctionalJob;
+
+INLINE int64_t functional_end_block(const FunctionalJob *job) {
+    return job->end_block ? job->end_block : volume(job->launch->blocks);
+}
 
 typedef struct {
     GridState state;

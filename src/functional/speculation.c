@@ -27,7 +27,7 @@ typedef struct {
     const ThreadObservers *observers;
     BlockRunner *runner;
     FunctionalResult *result;
-    int64_t blocks;   /* of the grid */
+    int64_t blocks;   /* the end of the job's blocks */
     int threads;      /* that the next try may use */
     IntMap stored_to; /* the allocations that get an ownership table, by their index */
     bool has_succeeded, may_retry;
@@ -187,7 +187,7 @@ static void set_owners(const Speculation *speculation, Arena *arena) {
 static void try_in_parallel(ErrorContext *errors, void *context) {
     Speculation *speculation = context;
     FunctionalResult *result = speculation->result;
-    int64_t range = (int64_t)bit(block_range_shift(speculation->blocks));
+    int64_t range = (int64_t)bit(block_range_shift(volume(speculation->job->launch->blocks)));
     WorkQueue queue = {.speculation = speculation,
                        .chunk = range,
                        .next = result->blocks_done,
@@ -238,12 +238,12 @@ bool speculation_run(ErrorContext *errors, const FunctionalJob *job,
                                .observers = observers,
                                .runner = runner,
                                .result = result,
-                               .blocks = volume(job->launch->blocks),
+                               .blocks = functional_end_block(job),
                                .threads = MAX(job->threads, 1),
                                .stored_to.arena = errors->arena};
     if (observers)
         speculation.stored_to = int_map_copy(errors->arena, observers->stored_to);
-    int shift = block_range_shift(speculation.blocks);
+    int shift = block_range_shift(volume(job->launch->blocks));
     int64_t first_range = result->blocks_done >> shift,
             last_range = (speculation.blocks - 1) >> shift;
     MemorySnapshot *before = memory_snapshot(job->memory);

@@ -2,6 +2,7 @@
 
 #include "hazards/cures.h"
 #include "simt/address_names.h"
+#include "simt/thread_names.h"
 
 #include <stdarg.h>
 
@@ -108,20 +109,11 @@ Phrase findings_line_text(const Checker *checker, int pc) {
                : phrase("line %d", place->line);
 }
 
-static Phrase index_words(int64_t index, const int64_t size[3]) {
-    long x = (long)(index % size[0]), y = (long)(index / size[0] % size[1]),
-         z = (long)(index / size[0] / size[1]);
-    return size[2] > 1   ? phrase("(%ld, %ld, %ld)", x, y, z)
-           : size[1] > 1 ? phrase("(%ld, %ld)", x, y)
-                         : phrase("%ld", x);
-}
-
 Phrase findings_thread_text(const Checker *checker, ThreadId thread) {
     const Launch *launch = checker->launch;
     int64_t warp = thread_warp(thread), lane = (int64_t)(thread & first_bits(SCOPE_WARP));
-    return phrase("thread %s of block %s",
-                  index_words(warp * launch->gpu->warp_size + lane, launch->threads).text,
-                  index_words((int64_t)(thread >> SCOPE_BLOCK), launch->blocks).text);
+    return thread_full_name(launch, (int64_t)(thread >> SCOPE_BLOCK),
+                            thread_in_lane(launch, warp, (int)lane));
 }
 
 Phrase findings_element_text(const Checker *checker, int pc, StateSpace space, uint64_t address) {

@@ -1,8 +1,8 @@
 #include "simt/outcome.h"
 
+#include "simt/thread_names.h"
 #include "simt/warp.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 
 const char *const OUTCOME_NAMES[] = {"running", "finished", "deadlock", "fault", "limit", NULL};
@@ -14,9 +14,11 @@ static void stop(const Warp *warp, Outcome outcome, int lane, int pc, const char
         return;
     state->outcome = outcome;
     state->stopped_at = pc;
+    const Launch *launch = warp->grid->launch;
     state->message =
-        phrase("thread %" PRId64 " of block %" PRId64 ", %s: ", warp_thread_index(warp, lane),
-               warp->block->index, instruction_place(warp->grid->launch->kernel, pc).text);
+        phrase("%s, %s: ",
+               thread_full_name(launch, warp->block->index, warp_thread_index(warp, lane)).text,
+               instruction_place(launch->kernel, pc).text);
     size_t used = strlen(state->message.text);
     vsnprintf(state->message.text + used, sizeof state->message.text - used, format, arguments);
 }

@@ -116,10 +116,11 @@ static void start_block(Sim *sim, Sm *sm, Cycle now) {
 /* The SM for the next block: the one with the fewest blocks of those that can take it. If there is
  * none, it returns null, and `next_start` says when to look again. */
 static Sm *choose_sm(Sim *sim, Cycle now) {
+    const LaunchTiming *timing = sim->timing;
+    int64_t end = timing->blocks_done < timing->solo_end ? timing->solo_end : sim->blocks;
     Sm *chosen = NULL;
     sim->timing->next_start = NEVER;
-    for (int sm_group = 0; sm_group < sim->sm_groups && sim->timing->blocks_started < sim->blocks;
-         sm_group++) {
+    for (int sm_group = 0; sm_group < sim->sm_groups && timing->blocks_started < end; sm_group++) {
         EACH_BIT (member, sim->timing->sms_with_room[sm_group]) {
             Sm *sm = &sim->sms[sm_group * 64 + member];
             if (sm->next_start > now)

@@ -18,6 +18,9 @@ int sim_warp_slots(const Sim *sim) {
 int sim_block_slots(const Sim *sim) {
     return sim->block_slot_count;
 }
+int64_t sim_blocks_started(const Sim *sim) {
+    return sim->timing->blocks_started;
+}
 
 static WarpStatus status_of(const Sim *sim, int sm, int number) {
     const WarpSlot *slot = slot_at(sim, sm, number);

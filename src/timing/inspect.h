@@ -44,6 +44,7 @@ enum { MAX_SIMT_ENTRY_INFOS = 2 * MAX_LANES + 2 };
 /* The slots for warps and for blocks that this launch can use in each SM. */
 int sim_warp_slots(const Sim *sim);
 int sim_block_slots(const Sim *sim);
+int64_t sim_blocks_started(const Sim *sim);
 /* Fills a status for each slot, and returns the first cycle in which any of them can change. */
 Cycle sim_statuses(const Sim *sim, int sm, WarpStatus *statuses);
 WarpInfo sim_warp(const Sim *sim, int sm, int slot);

@@ -50,6 +50,21 @@ void sim_run(Sim *sim, Cycle until, int64_t instructions) {
     deferred_flush(sim);
 }
 
+void sim_skip_to_block(Sim *sim, int64_t block) {
+    assert(sim->timing->now == 0 && block < sim->blocks);
+    sim->timing->blocks_started = sim->timing->blocks_done = block;
+    sim->timing->solo_end = block + 1;
+}
+
+void sim_add_printed(Sim *sim, Printed printed) {
+    GridState *state = &sim->grid.state;
+    int64_t bytes = MIN(printed.bytes, sim->grid.launch->output_bytes - state->printed);
+    if (bytes > 0)
+        memcpy(sim->grid.output + state->printed, printed.text, bytes);
+    state->printed += bytes;
+    state->unprinted += printed.lost + printed.bytes - bytes;
+}
+
 static Observer **link_to(Sim *sim, const Observer *observer) {
     Observer **link = &sim->grid.observers;
     while (*link != observer)

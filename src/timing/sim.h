@@ -10,6 +10,12 @@
 void sim_observe(Sim *sim, Observer *observer);
 void sim_stop_observing(Sim *sim, Observer *observer);
 
+/* Before cycle 0, counts the blocks before `block` as done, because the caller has run them with no
+ * clock. `block` then runs alone, and the rest of the grid after it. */
+void sim_skip_to_block(Sim *sim, int64_t block);
+/* Adds what such blocks have printed to the run's own output. */
+void sim_add_printed(Sim *sim, Printed printed);
+
 /* Runs the cycles before `until`, but stops after the cycle in which `instructions` more warp
  * instructions have issued. */
 void sim_run(Sim *sim, Cycle until, int64_t instructions);

@@ -9,7 +9,7 @@ size_t sim_snapshot_bytes_to_scan(const Sim *sim) {
 /* Before cycle 0 nothing need be saved: the state can be made anew, and so can a device that has
  * run nothing. So the visualizer draws its first frame without scanning either. */
 static size_t launch_bytes_to_scan(const Sim *sim) {
-    return sim->timing->now > 0 ? sim->launch_state_bytes : 0;
+    return sim->timing->now > 0 || sim->timing->solo_end ? sim->launch_state_bytes : 0;
 }
 static size_t device_bytes_to_scan(const Sim *sim) {
     return sim->timing->now > 0 || sim->device_cycle_at_launch > 0 ? sim->device->persistent_bytes

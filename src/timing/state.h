@@ -89,6 +89,7 @@ enum { SM_GROUPS = MAX_SMS / 64 };
 typedef struct {
     Cycle now; /* the first cycle that has not run */
     int64_t blocks_started, blocks_done;
+    int64_t solo_end;        /* no block from this one on starts until all before it are done */
     Cycle next_start;        /* when a waiting block may next find room */
     int64_t next_start_turn; /* the first unused one of the turns that `start_rate` gives */
     int last_live_sm;        /* the SM that last showed that there is no deadlock */

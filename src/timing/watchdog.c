@@ -17,6 +17,11 @@ static bool all_are_stuck(const Sim *sim) {
 }
 
 void watchdog_check(Sim *sim, const Warp *latest) {
+    /* A block that runs alone may be waiting for the blocks after it. */
+    if (sim->timing->solo_end) {
+        sim->timing->solo_end = 0;
+        sim->timing->next_start = sim->grid.state.now + 1;
+    }
     if (!all_are_stuck(sim))
         return;
     const Warp *culprit = latest;

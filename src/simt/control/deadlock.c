@@ -2,6 +2,7 @@
 
 #include "simt/control/collectives.h"
 #include "simt/control/simt_stack.h"
+#include "simt/thread_names.h"
 
 /* Whether the warp was found to spin, and memory has not changed since. */
 static bool spins(const Warp *warp) {
@@ -24,6 +25,10 @@ bool deadlock_block_is_stuck(const Block *block) {
             return false;
     }
     return spinners && !(block->running & ~spinners);
+}
+
+static Phrase name_of(const Warp *warp, int lane) {
+    return thread_name(warp->grid->launch, warp_thread_index(warp, lane));
 }
 
 static Phrase place_of(const Warp *warp, int pc) {
@@ -90,8 +95,8 @@ void deadlock_report_spinning(const Warp *warp, int64_t waiting_blocks) {
         const SimtEntry *waiting = waiting_entry(warp);
         phrase_add(
             &reason,
-            "; thread %d of its warp waits at %s until the loop ends, because divergence = stack",
-            (int)warp_thread_index(warp, lowest_bit(waiting->lanes & ~warp->top.lanes)),
+            "; thread %s of its warp waits at %s until the loop ends, because divergence = stack",
+            name_of(warp, lowest_bit(waiting->lanes & ~warp->top.lanes)).text,
             place_of(warp, waiting->pc).text);
     }
     warp_stop(warp, OUTCOME_DEADLOCK, lowest_bit(warp->top.lanes), warp->spin.back_edge_pc, "%s",
@@ -103,9 +108,9 @@ void deadlock_report_missing_member(const Warp *warp) {
     int pc = simt_stack_lane_pc(warp, lane);
     bool at_barrier = has_bit(warp->at_barrier, other);
     warp_stop(warp, OUTCOME_DEADLOCK, lane, pc,
-              "the mask of its %s names thread %d, which never comes: it waits at %s, at %s",
+              "the mask of its %s names thread %s, which never comes: it waits at %s, at %s",
               instruction_mnemonic(warp->grid->code.ops[pc].instruction).text,
-              (int)warp_thread_index(warp, other),
+              name_of(warp, other).text,
               at_barrier ? "a barrier" : "a .sync instruction of another kind or mask",
               place_of(warp, simt_stack_lane_pc(warp, other) - at_barrier).text);
 }
@@ -113,9 +118,9 @@ void deadlock_report_missing_member(const Warp *warp) {
 void deadlock_report_split_barrier(const Warp *warp, int lane, int barrier) {
     int other = lowest_bit(warp->at_barrier);
     warp_stop(warp, OUTCOME_DEADLOCK, lane, warp->top.pc,
-              "it waits at barrier %d, but thread %d of its warp waits at barrier %d, at %s, and a "
+              "it waits at barrier %d, but thread %s of its warp waits at barrier %d, at %s, and a "
               "warp arrives only as a whole",
-              barrier, (int)warp_thread_index(warp, other), warp->arrival.barrier,
+              barrier, name_of(warp, other).text, warp->arrival.barrier,
               place_of(warp, simt_stack_lane_pc(warp, other) - 1).text);
 }
 
@@ -134,8 +139,8 @@ void deadlock_report_dead_barrier(const Block *block) {
     if (elsewhere) {
         const Warp *other = block_warp(block, lowest_bit(elsewhere));
         int theirs = lowest_bit(other->at_barrier);
-        phrase_add(&reason, ", but thread %d waits at barrier %d, at %s",
-                   (int)warp_thread_index(other, theirs), other->arrival.barrier,
+        phrase_add(&reason, ", but thread %s waits at barrier %d, at %s",
+                   name_of(other, theirs).text, other->arrival.barrier,
                    place_of(other, simt_stack_lane_pc(other, theirs) - 1).text);
     } else {
         phrase_add(&reason, ", and the block has no more that could");

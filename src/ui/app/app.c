@@ -11,7 +11,7 @@
  * be shown at once. */
 enum { QUICK_INSTRUCTIONS = 100000 };
 /* When a run opens, this many instructions are checked for hazards, which takes under a second. The
- * key that goes to a hazard checks the rest. */
+ * key that goes to a hazard checks the rest. A longer debug launch may have a focus. */
 enum { CHECKED_INSTRUCTIONS = 1500000 };
 
 void app_start(App *app, const char *const *names, int count, Assignments assignments) {
@@ -78,6 +78,8 @@ static Replay *open_run(const Document *document, int variant, Assignments assig
         return NULL;
     }
     if (run) {
+        run->may_focus = kernel_ptx(run->launch->kernel)->is_debug_build && !run->is_checked &&
+                         !run->launch->is_cooperative && volume(run->launch->blocks) > 1;
         replay_seek(run, 0, (ProgressHook){0});
         replay_look_ahead(run, QUICK_INSTRUCTIONS);
     }
@@ -106,8 +108,8 @@ bool app_open(App *app, int position, const char *variant, Error *error) {
                           app->assignments, error))
         return false;
     app->screen.position = position;
-    app->screen.cycle = app->screen.sm = app->screen.warp = app->screen.scroll =
-        app->screen.first_lane = app->screen.line = 0;
+    app->screen.cycle = app->screen.sm = app->screen.warp = app->screen.scroll = app->screen.lane =
+        app->screen.line = 0;
     app->screen.advice = 0;
     /* A saved launch has its profile at once. */
     app->screen.view = app->screen.run->whole.is_saved ? VIEW_PROFILE : VIEW_SM;
@@ -247,6 +249,7 @@ void app_complain(App *app, const Error *error) {
 }
 
 bool app_find_ends(App *app) {
+    focus_leave(app->screen.run);
     return (app->screen.run->has_end || replay_seek(app->screen.run, NEVER, app->progress)) &&
            (!app->screen.compared || app->screen.compared->has_end ||
             replay_seek(app->screen.compared, NEVER, app->progress));

@@ -62,7 +62,8 @@ void app_stop_comparing(App *app);
 void app_notify(App *app, const char *format, ...) PRINTF(2);
 void app_complain(App *app, const Error *error);
 
-/* Finds the last cycle of each run, by running it. Returns false if the user stops the search. */
+/* Finds the last cycle of each run, by running it with no focus. Returns false if the user stops
+ * the search. */
 bool app_find_ends(App *app);
 DataSelection app_data(const App *app);
 /* Selects an element of the array that the data view shows. The view then stays on that array. */

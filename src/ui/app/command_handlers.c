@@ -11,13 +11,15 @@
 #include "ui/screen/panes.h"
 #include "ui/screen/screen.h"
 
-enum { ROWS_TO_SCROLL = 3, LANES_TO_SCROLL = 4 };
+enum { ROWS_TO_SCROLL = 3 };
 
 static void jump(App *app, int direction) {
-    if (direction < 0)
+    if (direction < 0) {
+        focus_leave(app->screen.run);
         app_go_to(app, 0);
-    else
+    } else {
         app_go_to_end(app);
+    }
 }
 
 static void step_lecture(App *app, int direction, double now) {
@@ -32,9 +34,9 @@ static void scroll_code(App *app, int direction) {
     app->screen.scroll = CLAMP(app->screen.scroll + ROWS_TO_SCROLL * direction, -rows, rows);
 }
 
-static void scroll_lanes(App *app, int direction) {
-    app->screen.first_lane = (int)CLAMP(app->screen.first_lane + LANES_TO_SCROLL * direction, 0,
-                                        app->screen.run->launch->gpu->warp_size - 1);
+static void select_lane(App *app, int direction) {
+    app->screen.lane =
+        (int)CLAMP(app->screen.lane + direction, 0, app->screen.run->launch->gpu->warp_size - 1);
 }
 
 /* Goes to the next level of detail: CUDA lines, instructions under their lines, or SASS in
@@ -236,7 +238,7 @@ void app_perform(App *app, UiCommand command, double now) {
     case CMD_SELECT_WARP: app->screen.warp += value; break;
     case CMD_SELECT_SM: app->screen.sm += value; break;
     case CMD_SCROLL_CODE: scroll_code(app, value); break;
-    case CMD_SCROLL_LANES: scroll_lanes(app, value); break;
+    case CMD_SCROLL_LANES: select_lane(app, value); break;
     case CMD_NEXT_VIEW:
         app->screen.view = (View)((app->screen.view + value + TAB_COUNT) % TAB_COUNT);
         break;

@@ -99,6 +99,7 @@ void app_click(App *app, const Canvas *canvas, int x, int y) {
             continue;
         switch (target->kind) {
         case CLICK_WARP: app->screen.warp = (int)target->value; break;
+        case CLICK_LANE: app->screen.lane = (int)target->value; break;
         case CLICK_SM: app->screen.sm = (int)target->value; break;
         case CLICK_ELEMENT: app_select_element(app, target->value); break;
         case CLICK_LINE: app->screen.line = (int)target->value; break;

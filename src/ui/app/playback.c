@@ -16,14 +16,21 @@ void app_go_to(App *app, Cycle cycle) {
     app->screen.scroll = 0;
 }
 
-void app_go_to_end(App *app) {
-    if (app_find_ends(app)) {
-        app_go_to(app, screen_last_cycle(&app->screen));
-        return;
-    }
-    app_go_to(app, sim_cycle(app->screen.run->has_end ? app->screen.compared->sim
-                                                      : app->screen.run->sim));
+void app_stop_at(App *app, const Replay *run) {
+    app_go_to(app, MAX(0, sim_cycle(run->sim)));
     app_notify(app, "Stopped at cycle %s.", phrase_number(app->screen.cycle).text);
+}
+
+void app_go_to_end(App *app) {
+    Replay *run = app->screen.run;
+    bool has_arrived = run->may_focus && !app->screen.compared
+                           ? focus_on_block(run, volume(run->launch->blocks) - 1, app->progress) &&
+                                 replay_seek(run, NEVER, app->progress)
+                           : app_find_ends(app);
+    if (has_arrived)
+        app_go_to(app, screen_last_cycle(&app->screen));
+    else
+        app_stop_at(app, run->has_end && app->screen.compared ? app->screen.compared : run);
 }
 
 void app_toggle_playing(App *app, double now) {

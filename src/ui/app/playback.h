@@ -6,6 +6,8 @@
 
 /* Pauses and sets the cycle. The runs follow at the next app_sync_runs. */
 void app_go_to(App *app, Cycle cycle);
+/* The user has stopped a search. Stays at the cycle that the run has come to, and says so. */
+void app_stop_at(App *app, const Replay *run);
 void app_go_to_end(App *app);
 void app_toggle_playing(App *app, double now);
 /* Moves time on as far as is due. Returns the seconds until the next move is due, or a negative

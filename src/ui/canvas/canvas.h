@@ -21,6 +21,7 @@ typedef struct {
 /* What a mouse click selects. */
 typedef enum {
     CLICK_WARP,
+    CLICK_LANE,
     CLICK_CYCLE,
     CLICK_SM,
     CLICK_VIEW,
@@ -30,8 +31,8 @@ typedef enum {
     CLICK_ITEM,
     CLICK_LAUNCH
 } ClickKind;
-/* A rectangle that answers to clicks. `value` is the number of the warp, cycle, SM, view, menu row,
- * array element, line, item of a view or launch that a click selects. */
+/* A rectangle that answers to clicks. `value` is the number of the warp, lane, cycle, SM, view,
+ * menu row, array element, line, item of a view or launch that a click selects. */
 typedef struct {
     Rect rect;
     ClickKind kind;

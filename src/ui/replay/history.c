@@ -25,6 +25,7 @@
 #include "ui/replay/history.h"
 
 #include "host/allocation.h"
+#include "timing/inspect.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -59,6 +60,7 @@ static void drop(History *history, int index) {
 void history_free(History *history) {
     while (history->count > 0)
         drop(history, history->count - 1);
+    free_checkpoint(history, &history->focus);
     free_checkpoint(history, &history->start);
     assert(history->bytes == 0);
 }
@@ -138,7 +140,9 @@ static void take_checkpoint(History *history, int64_t gap) {
         history->last = history->checkpoints[before - 1].instructions;
         return;
     }
-    Checkpoint taken = {.cycle = sim_cycle(sim), .instructions = history->last};
+    Checkpoint taken = {.cycle = sim_cycle(sim),
+                        .instructions = history->last,
+                        .blocks_started = sim_blocks_started(sim)};
     bool is_taken = sim_snapshot_take(&taken.snapshot, sim) &&
                     compressed_copy_save(&taken.journal, journal->bytes, journal->size);
     size_t bytes = taken.bytes = sim_snapshot_bytes(&taken.snapshot, sim) + taken.journal.size;
@@ -151,23 +155,34 @@ static void take_checkpoint(History *history, int64_t gap) {
             (size_t)(history->checkpoints + history->count++ - place) * sizeof *place);
     *place = taken;
     history->bytes += bytes;
-    sim_device(sim)->memory.saved_limit = history->budget - history->bytes;
-    assert(is_in_order(history) && history_bytes(history) <= history->budget);
+    sim_device(sim)->memory.saved_limit =
+        history->has_focused ? 0 : history->budget - history->bytes;
+    assert(is_in_order(history) &&
+           (history->has_focused || history_bytes(history) <= history->budget));
 }
 
-void history_jump(History *history, Cycle cycle) {
-    const Checkpoint *checkpoint = NULL;
-    for (int count = count_until(history, cycle);; drop(history, --count)) {
-        checkpoint = count ? &history->checkpoints[count - 1] : &history->start;
-        if (checkpoint->cycle <= sim_cycle(history->sim) && sim_cycle(history->sim) <= cycle)
-            return;
-        if (sim_snapshot_restore(&checkpoint->snapshot, history->sim))
-            break;
-    }
+static const Checkpoint *earliest(const History *history) {
+    return history->focus.snapshot.memory ? &history->focus : &history->start;
+}
+
+/* Returns false, and changes nothing, if the checkpoint has lost a page of memory. */
+static bool restore(History *history, const Checkpoint *checkpoint) {
+    if (!sim_snapshot_restore(&checkpoint->snapshot, history->sim))
+        return false;
     compressed_copy_restore(&checkpoint->journal, history->journal->bytes, history->journal->size);
     history->last = sim_instructions(history->sim);
     assert(sim_cycle(history->sim) == checkpoint->cycle &&
            history->last == checkpoint->instructions);
+    return true;
+}
+
+void history_jump(History *history, Cycle cycle) {
+    for (int count = count_until(history, cycle);; drop(history, --count)) {
+        const Checkpoint *checkpoint = count ? &history->checkpoints[count - 1] : earliest(history);
+        Cycle now = sim_cycle(history->sim);
+        if ((checkpoint->cycle <= now && now <= cycle) || restore(history, checkpoint))
+            return;
+    }
 }
 
 void history_advance(History *history, Cycle cycle, int64_t instructions) {
@@ -191,4 +206,31 @@ Cycle history_approach(const History *history, Cycle goal) {
 
 void history_mark(History *history) {
     take_checkpoint(history, LEAST_SPACING / 2);
+}
+
+Cycle history_before_block(const History *history, int64_t block) {
+    Cycle latest = sim_blocks_started(history->sim) <= block ? sim_cycle(history->sim) : -1;
+    for (int i = 0; i < history->count && history->checkpoints[i].blocks_started <= block; i++)
+        latest = MAX(latest, history->checkpoints[i].cycle);
+    return latest;
+}
+
+void history_rewind(History *history, bool keeps_focus) {
+    while (history->count > 0)
+        drop(history, history->count - 1);
+    if (!keeps_focus) {
+        free_checkpoint(history, &history->focus);
+        history->focus = (Checkpoint){0};
+    }
+    history->has_focused = true;
+    sim_device(history->sim)->memory.saved_limit = 0;
+    if (!restore(history, earliest(history)))
+        allocation_fail();
+}
+
+void history_take_focus(History *history) {
+    free_checkpoint(history, &history->focus);
+    history->focus = (Checkpoint){.cycle = sim_cycle(history->sim)};
+    if (!sim_snapshot_take(&history->focus.snapshot, history->sim))
+        allocation_fail();
 }

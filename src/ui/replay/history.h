@@ -11,6 +11,7 @@ enum { HISTORY_BUDGET = 112 << 20, MAX_CHECKPOINTS = 256 };
 typedef struct {
     Cycle cycle;
     int64_t instructions;
+    int64_t blocks_started;
     SimSnapshot snapshot;
     CompressedCopy journal;
     size_t bytes;
@@ -20,6 +21,8 @@ typedef struct {
     Sim *sim;
     Journal *journal;
     Checkpoint start; /* needs no saved page of memory, so it is never lost */
+    Checkpoint focus; /* takes the place of `start` if its snapshot has been taken; see focus.h */
+    bool has_focused; /* the pages that `focus` needs may have gone over the budget */
     Checkpoint checkpoints[MAX_CHECKPOINTS]; /* sorted by cycle */
     int count;
     size_t bytes; /* of the checkpoints, without the saved pages of global memory */
@@ -41,3 +44,11 @@ void history_advance(History *history, Cycle cycle, int64_t instructions);
 Cycle history_approach(const History *history, Cycle goal);
 /* Takes a checkpoint now, unless there is one shortly before. */
 void history_mark(History *history);
+/* The latest cycle that the run can jump to in which the block has not started. */
+Cycle history_before_block(const History *history, int64_t block);
+
+/* Drops all checkpoints, and goes back to before cycle 0: of the focus if it is kept, and else of
+ * the launch. */
+void history_rewind(History *history, bool keeps_focus);
+/* Makes the rewound run, as the caller has changed it, the focus. */
+void history_take_focus(History *history);

@@ -31,6 +31,7 @@ Replay *replay_open(const Document *document, int variant, Assignments assignmen
     run->scenario = scenario;
     run->launch = &scenario->launch;
     run->sim = sim;
+    run->focus = NO_FOCUS;
     run->arena = allocation_arena();
     run->listing = listing_build(&run->arena, scenario->launch.kernel);
     run->arrays = data_arrays_list(&run->arena, scenario);
@@ -72,7 +73,8 @@ void replay_advance(Replay *run, Cycle limit, int64_t instructions) {
     run->has_end = true;
     run->end = sim_cycle(run->sim);
     run->totals = sim_totals(run->sim);
-    whole_run_note_end(run);
+    if (run->focus == NO_FOCUS)
+        whole_run_note_end(run);
 }
 
 static bool is_short_of(const Replay *run, Cycle cycle) {
@@ -119,16 +121,36 @@ bool replay_observe(Replay *run, Cycle first, Cycle last, Observer *observer,
     return arrived;
 }
 
-bool replay_search(Replay *run, Observer *observer, const bool *is_found, ProgressHook progress) {
+static bool has_left(const Replay *run, int64_t block) {
+    return block < sim_blocks_started(run->sim) &&
+           !replay_find_block(run, block, &(int){0}, &(int){0});
+}
+
+static bool search_on(Replay *run, int64_t block, Observer *observer, const bool *is_found,
+                      ProgressHook progress) {
     bool goes_on = true;
-    history_jump(&run->history, -1);
     sim_observe(run->sim, observer);
-    while (goes_on && !*is_found && sim_outcome(run->sim) == OUTCOME_RUNNING) {
+    while (goes_on && !*is_found && sim_outcome(run->sim) == OUTCOME_RUNNING &&
+           !has_left(run, block)) {
         replay_advance(run, NEVER - 1, INSTRUCTIONS_BETWEEN_REPORTS);
         goes_on = *is_found || keep_going(run, 0, NEVER, progress);
     }
     sim_stop_observing(run->sim, observer);
     return goes_on;
+}
+
+bool replay_search(Replay *run, Observer *observer, const bool *is_found, ProgressHook progress) {
+    focus_leave(run);
+    history_jump(&run->history, -1);
+    return search_on(run, volume(run->launch->blocks), observer, is_found, progress);
+}
+
+bool replay_search_block(Replay *run, int64_t block, Observer *observer, const bool *is_found,
+                         ProgressHook progress) {
+    if (run->may_focus && !focus_on_block(run, block, progress))
+        return false;
+    history_jump(&run->history, history_before_block(&run->history, block));
+    return search_on(run, block, observer, is_found, progress);
 }
 
 /* The earliest cycle whose states a folded timeline shows. A fold needs only the states of its last
@@ -179,6 +201,7 @@ bool replay_seek_with_timeline(Replay *run, Cycle cycle, int sm, int64_t scale, 
 }
 
 bool replay_check_hazards(Replay *run, int64_t instructions, Error *error) {
+    focus_leave(run);
     history_jump(&run->history, -1);
     if (!scenario_check(run->scenario, instructions, (ProgressHook){0}, error))
         return false;
@@ -211,6 +234,20 @@ int replay_warp_rows(const Replay *run, int sm) {
     return blocks * block_warps(run->launch);
 }
 
+bool replay_find_block(const Replay *run, int64_t block, int *sm, int *slot) {
+    for (int at = 0; at < run->launch->gpu->sms; at++) {
+        for (int place = 0; place < sim_block_slots(run->sim); place++) {
+            BlockInfo info = sim_block(run->sim, at, place);
+            if (info.state == BLOCK_RUNNING && info.block == block) {
+                *sm = at;
+                *slot = lowest_bit(info.slots);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 int replay_shown_pc(const Replay *run, int sm, int slot) {
     WarpInfo warp = sim_warp(run->sim, sm, slot);
     return warp.status.state <= STATE_BRANCH || !warp.has_instructions ? warp.last_pc : warp.pc;
@@ -220,6 +257,8 @@ Phrase replay_end_text(const Replay *run) {
     const Results *whole = &run->whole.results;
     if (run->has_end)
         return phrase_number(run->end);
+    if (run->focus != NO_FOCUS)
+        return (Phrase){""};
     if (run->whole.is_known && whole->totals.outcome == OUTCOME_FINISHED)
         return phrase("%s%s", whole->is_estimated ? "~" : "",
                       phrase_number(whole->totals.cycles).text);

@@ -6,6 +6,7 @@
 #include "cuda/session/time_table.h"
 #include "scenario/scenario.h"
 #include "ui/replay/data_arrays.h"
+#include "ui/replay/focus.h"
 #include "ui/replay/folds.h"
 #include "ui/replay/history.h"
 #include "ui/replay/last_writers.h"
@@ -32,6 +33,8 @@ typedef struct Replay {
     Listing listing;
     DataArrays arrays;
     StateHistory states;
+    bool may_focus;  /* it is a debug build, and too long to be timed up to any block */
+    int64_t focus;   /* the block that starts in cycle 0, or NO_FOCUS; see focus.h */
     bool is_checked; /* the hazard checker has seen the whole run, and not just its start */
     bool has_end;    /* the run has reached its end once, so `end` and `totals` are known */
     Cycle end;       /* the last cycle that the run can stand at */
@@ -58,9 +61,13 @@ bool replay_seek_with_timeline(Replay *run, Cycle cycle, int sm, int64_t scale, 
 bool replay_observe(Replay *run, Cycle first, Cycle last, Observer *observer,
                     ProgressHook progress);
 
-/* Runs from the start with the observer attached, until the observer has set `*is_found` or the run
- * has ended. The run may go on a little past what was found. */
+/* Runs from the start of the launch with the observer attached, until the observer has set
+ * `*is_found` or the run has ended. The run may go on a little past what was found. */
 bool replay_search(Replay *run, Observer *observer, const bool *is_found, ProgressHook progress);
+/* As replay_search, from shortly before a block starts and until it has left at the latest. If the
+ * run may have a focus, the focus moves to that block. */
+bool replay_search_block(Replay *run, int64_t block, Observer *observer, const bool *is_found,
+                         ProgressHook progress);
 
 /* Runs on to the cycle `limit`, but stops after the cycle in which `instructions` are used up. */
 void replay_advance(Replay *run, Cycle limit, int64_t instructions);
@@ -76,6 +83,8 @@ int replay_sms_in_use(const Replay *run);
 /* The number of warp slots that need a row on the screen: those that the launch's blocks can
  * fill. */
 int replay_warp_rows(const Replay *run, int sm);
+/* Finds the SM that holds the block now, and the slot of the block's first warp. */
+bool replay_find_block(const Replay *run, int64_t block, int *sm, int *slot);
 /* The instruction that a warp is shown at: the one that it issues, the branch or barrier that holds
  * it, or else its next instruction. */
 int replay_shown_pc(const Replay *run, int sm, int slot);

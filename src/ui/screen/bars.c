@@ -1,5 +1,6 @@
 #include "ui/screen/bars.h"
 
+#include "simt/thread_names.h"
 #include "timing/inspect.h"
 #include "ui/screen/panes.h"
 #include "ui/state/time_change.h"
@@ -33,8 +34,13 @@ static void put_time(Pen *pen, const ScreenState *state) {
     /* A recording plays and pauses by itself, so its frames say only how the run ended. */
     if (!state->hides_keys || state->cycle == last)
         pen_print_right(pen, ROLE_TITLE, "  %s", motion_text(state).text);
+    if (state->run->focus != NO_FOCUS)
+        end = phrase("block %s", block_name(state->run->launch, state->run->focus).text);
     pen_print_right(pen, ROLE_TITLE, "  cycle %s%s%s", phrase_number(state->cycle).text,
-                    *end.text ? " of " : "", end.text);
+                    state->run->focus != NO_FOCUS ? " since "
+                    : *end.text                   ? " of "
+                                                  : "",
+                    end.text);
 }
 
 void bars_draw_title(Canvas *canvas, const ScreenState *state, Rect row) {

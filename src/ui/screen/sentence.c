@@ -24,7 +24,7 @@ static Phrase on_the_run(const Scene *scene) {
         return own;
     if (is_running)
         return explain_warp(scene->run, scene->sm, scene->slot, scene->shows_source);
-    if (scene->hides_totals || state->compared)
+    if (scene->hides_totals || state->compared || scene->run->focus != NO_FOCUS)
         return phrase("Every warp has finished.");
     return phrase("Finished in %s. %s", replay_total_text(scene->run).text,
                   whole_run_verdict(scene->run).text);

@@ -17,6 +17,7 @@ Scene scene_of(Canvas *canvas, const ScreenState *state, const Replay *run, int6
                    .kernel = launch->kernel,
                    .sm = sm,
                    .slot = MIN(state->warp, sim_warp_slots(run->sim) - 1),
+                   .lane = (int)MIN(state->lane, launch->gpu->warp_size - 1),
                    .warps = replay_warp_rows(run, sm),
                    .now = sim_cycle(run->sim),
                    .last_cycle = screen_last_cycle(state),
@@ -53,6 +54,10 @@ Phrase scene_code_text(const Scene *scene, int pc) {
     const SourceLine *line = &listing->lines.items[listing->line_of[pc]];
     return scene->shows_source ? phrase("%d: %.*s", line->number, line->text.length, line->text.at)
                                : phrase("%d: %s", line->number, instruction.text);
+}
+
+int scene_first_lane(const Scene *scene, int count) {
+    return MIN(scene->lane / count * count, (int)scene->gpu->warp_size - count);
 }
 
 Bitmask scene_active_lanes(const Scene *scene) {

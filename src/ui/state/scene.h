@@ -13,6 +13,7 @@ typedef struct {
     const GpuConfig *gpu;
     const Kernel *kernel;
     int sm, slot;         /* the selected SM and warp slot, clamped to those of this run */
+    int lane;             /* the selected lane */
     int warps;            /* the warp slots of the SM that the launch can fill */
     int pcs[MAX_WARPS];   /* the instruction that each warp is shown at, or -1 if it does not run */
     Cycle now;            /* the cycle at which this run stands */
@@ -35,5 +36,7 @@ Bitmask scene_warps_in(const Scene *scene, WarpState state);
 /* An instruction as the screen shows it: its CUDA line, as in "6: y[i] += x[i];", or its own
  * text. */
 Phrase scene_code_text(const Scene *scene, int pc);
+/* The first of `count` lanes to show side by side, among which the selected lane is. */
+int scene_first_lane(const Scene *scene, int count);
 /* The selected warp's active mask at the instruction that the warp is shown at. */
 Bitmask scene_active_lanes(const Scene *scene);

@@ -77,12 +77,12 @@ typedef struct {
     int speed;      /* an index into SPEEDS */
 
     View view;
-    int sm, warp;   /* the selected SM and warp slot */
-    int64_t zoom;   /* the cycles in a cell of the timeline, or ZOOM_FIT */
-    int scroll;     /* the rows by which the user has scrolled the code */
-    int first_lane; /* the first lane whose registers show */
-    Detail detail;  /* whether the code shows as CUDA lines or as instructions */
-    int line;       /* whose access views 4 and 7 show, or 0 for the warp's last access */
+    int sm, warp;  /* the selected SM and warp slot */
+    int lane;      /* the selected lane of that warp */
+    int64_t zoom;  /* the cycles in a cell of the timeline, or ZOOM_FIT */
+    int scroll;    /* the rows by which the user has scrolled the code */
+    Detail detail; /* whether the code shows as CUDA lines or as instructions */
+    int line;      /* whose access views 4 and 7 show, or 0 for the warp's last access */
     DataChoice data;
     int advice; /* the chosen item of the profile */
     ProgramChoice choice;

@@ -44,11 +44,13 @@ static bool keep_going(void *context, double share, Cycle cycle) {
         return true;
     loop->shown = now;
     int filled = (int)(CLAMP(share, 0, 1) * BAR_WIDTH);
-    terminal_show_progress(cycle == NO_CYCLE ? " compiling and running the program   any key stops"
-                                             : phrase(" [%-*.*s] %3d%%  cycle %s   any key stops",
-                                                      BAR_WIDTH, filled, "####################",
-                                                      (int)(share * 100), phrase_number(cycle).text)
-                                                   .text);
+    Phrase place = cycle == NO_CLOCK ? phrase("computing blocks")
+                                     : phrase("cycle %s", phrase_number(cycle).text);
+    terminal_show_progress(cycle == NO_CYCLE
+                               ? " compiling and running the program   any key stops"
+                               : phrase(" [%-*.*s] %3d%%  %s   any key stops", BAR_WIDTH, filled,
+                                        "####################", (int)(share * 100), place.text)
+                                     .text);
     TerminalEvent event = terminal_wait(0);
     for (; loop->is_stepping && step_of(loop->app, event); event = terminal_wait(0))
         loop->steps += step_of(loop->app, event);

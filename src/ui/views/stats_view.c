@@ -69,6 +69,9 @@ static void draw_stats_view(const Scene *scene, Rect area) {
 static Phrase stats_view_sentence(const Scene *scene) {
     if (scene->hides_totals)
         return phrase("The totals stay hidden until the next step gives the answer.");
+    if (scene->run->focus != NO_FOCUS)
+        return phrase(
+            "These figures leave out the blocks that ran with no clock. Home times them all.");
     Totals totals = sim_totals(scene->sim);
     if (totals.outcome != OUTCOME_RUNNING)
         return whole_run_verdict(scene->run);

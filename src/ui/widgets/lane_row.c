@@ -101,3 +101,13 @@ void lane_row_put(Pen *pen, const Scene *scene, const LaneRoles *lanes) {
             lane_row_put_lane(pen, role, spacing.cell_width);
     }
 }
+
+void lane_row_put_number(Pen *pen, const Scene *scene, int lane, int width) {
+    canvas_add_target(pen->canvas, (Rect){.x = pen->x, .y = pen->y, .width = width, .height = 1},
+                      CLICK_LANE, lane);
+    Pen cell = pen_split(pen, width);
+    if (lane == scene->lane)
+        pen_print_right(&cell, ROLE_SELECTED, "▶%d", lane);
+    else
+        pen_print_right(&cell, ROLE_MUTED, "%d", lane);
+}

@@ -25,3 +25,5 @@ void lane_row_put_lane(Pen *pen, ThemeRole role, int width);
 /* Where lane_row_put draws a lane, and how many columns it takes in all, if it has that room. */
 int lane_row_column(const Scene *scene, int room, int lane);
 int lane_row_width(const Scene *scene, int room);
+/* Heads a column of one lane's values. The selected lane stands out, and a click selects a lane. */
+void lane_row_put_number(Pen *pen, const Scene *scene, int lane, int width);

@@ -1,7 +1,9 @@
 #include "ui/widgets/warp_details.h"
 
 #include "isa/liveness.h"
+#include "simt/thread_names.h"
 #include "timing/inspect.h"
+#include "ui/widgets/lane_row.h"
 
 enum { NAME_WIDTH = 8, MOST_ENTRIES_TRACED = 8 };
 
@@ -148,10 +150,10 @@ void warp_details_draw(const Scene *scene, Rect area) {
         warp_size = (int)scene->gpu->warp_size;
     LaneColumns lanes = {.width = scene->kernel->entry.length ? 9 : 6};
     lanes.count = CLAMP((area.width - NAME_WIDTH) / lanes.width, 1, warp_size);
-    lanes.first = MIN(scene->state->first_lane, warp_size - lanes.count);
+    lanes.first = scene_first_lane(scene, lanes.count);
     canvas_heading(scene->canvas, &area,
                    phrase("W%d, warp %d of block %s: lanes %d-%d%s", scene->slot, warp.index,
-                          phrase_number(warp.block).text, lanes.first,
+                          block_name(scene->run->launch, warp.block).text, lanes.first,
                           lanes.first + lanes.count - 1,
                           lanes.count < warp_size ? " (< > for others)" : "")
                        .text);
@@ -161,7 +163,7 @@ void warp_details_draw(const Scene *scene, Rect area) {
         Pen pen = pen_next(scene->canvas, &area);
         pen_print(&pen, ROLE_MUTED, "%-*s", NAME_WIDTH, "lane");
         for (int lane = lanes.first; lane < lanes.first + lanes.count; lane++)
-            pen_print(&pen, ROLE_MUTED, "%*d", lanes.width, lane);
+            lane_row_put_number(&pen, scene, lane, lanes.width);
     }
     Bitmask *valid = valid_lanes(scene, stack, stack_depth, warp.all_lanes);
     int *chosen = NEW(&scene->canvas->arena, int, area.height),
