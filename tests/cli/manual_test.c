@@ -15,9 +15,10 @@ static char *next_line(char **text) {
     return line;
 }
 
-static const char *const PAGES[] = {"tutorial.md",     "visualizer.md", "commands.md", "kernels.md",
-                                    "instructions.md", "cuda.md",       "timing.md",   "machine.md",
-                                    "hazards.md",      "grading.md"};
+static const char *const PAGES[] = {
+    "tutorial.md",  "visualizer.md", "commands.md", "kernels.md", "instructions.md",
+    "cuda.md",      "timing.md",     "machine.md",  "hazards.md", "grading.md",
+    "scenarios.md", "data.md",       "metrics.md"};
 
 START_TEST(examples_do_what_the_manual_shows) {
     shell("cp \"$SOURCE\"/scenarios/cuda/saxpy.* \"$SOURCE\"/examples/assignment/* .");
@@ -51,7 +52,8 @@ START_TEST(the_readme_shows_a_real_frame) {
 END_TEST
 
 START_TEST(every_name_is_in_the_manual) {
-    const char *reference = text_of("%s%s", page("machine.md"), page("scenarios.md")),
+    const char *reference =
+                   text_of("%s%s%s", page("machine.md"), page("scenarios.md"), page("metrics.md")),
                *kernels = text_of("%s%s", page("kernels.md"), page("instructions.md")),
                *lessons = text_of("%s%s", page("lessons.md"), page("machine.md"));
     for (const Key *key = KEYS; key->name; key++)
@@ -83,7 +85,33 @@ START_TEST(every_name_is_in_the_manual) {
 }
 END_TEST
 
+/* Each line of the output is a key whose default in machine.md is not that of toy.ini. */
+START_TEST(the_defaults_in_the_manual_are_the_toys) {
+    Output wrong = shell(
+        "awk -F ' *[|=;] *' '/^(### `)?\\[/ { section = $0; gsub(/[#` ]/, \"\", section) }"
+        "FNR == NR { if ($1) toy[section $1] = $2; next }"
+        "{ gsub(/`/, \"\") }"
+        "(section $2) in toy && $2 != \"about\" { compared++; if (toy[section $2] != $4) print $2 }"
+        "END { exit compared < 80 }' \"$SOURCE\"/scenarios/gpus/toy.ini "
+        "\"$SOURCE\"/docs/machine.md");
+    ck_assert_int_eq(wrong.status, 0);
+    ck_assert_str_eq(wrong.out, "");
+}
+END_TEST
+
+START_TEST(links_lead_somewhere) {
+    Output broken =
+        shell("sh \"$SOURCE\"/tests/cli/broken-links \"$SOURCE\"/README.md \"$SOURCE\"/docs/*.md");
+    ck_assert_str_eq(broken.out, "");
+    shell("printf '# A `b`\\n[x](#a-b) [y](#c) [z](gone.md)\\n' > page.md");
+    broken = shell("sh \"$SOURCE\"/tests/cli/broken-links page.md");
+    ck_assert_str_eq(broken.out, "page.md: #c\npage.md: gone.md\n");
+}
+END_TEST
+
 SUITE("manual") {
+    TEST(the_defaults_in_the_manual_are_the_toys);
+    TEST(links_lead_somewhere);
     TEST_EACH(examples_do_what_the_manual_shows, PAGES);
     TEST(the_readme_shows_a_real_frame);
     TEST(every_name_is_in_the_manual);
