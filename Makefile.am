@@ -108,7 +108,7 @@ dist_man_MANS = docs/warploom.1
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = completion/warploom
 EXTRA_DIST = README.md $(bundled) build-aux/bundle build-aux/coverage build-aux/site src/cuda/cudart/exports.map $(header_folder) \
-    quickstart .clang-format .clang-tidy \
+    quickstart .clang-format .clang-tidy tests/ui/recorded_pages.js \
     docs examples tests/bench tests/frontend/ptx tests/examples tests/faults tests/fuzz tests/grading \
     tests/cli/broken-links tests/cuda/sanitize tests/hardware tests/programs tests/released tests/frontend/sass tests/screens
 AM_DISTCHECK_CONFIGURE_FLAGS = --enable-werror

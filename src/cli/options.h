@@ -85,6 +85,8 @@ enum { FOR_ALL = (1 << COMMAND_COUNT) - 1, FOR_SCREENS = FOR(watch) | FOR(frame)
     X(SVG, "svg", 0, NULL, FOR(frame) | FOR(sweep), "print SVG, for slides")                       \
     X(OUTPUT, "output", 'o', "FILE", FOR(record), "the .html, .cast or .svg file to write")        \
     X(CYCLES, "cycles", 0, "FIRST..LAST", FOR(record), "these cycles, not the lecture's steps")    \
+    X(INDEX, "index", 0, "URL", FOR(record), "link the page to a list of lessons")                 \
+    X(NEXT, "next", 0, "URL", FOR(record), "link the page to the next lesson")                     \
     X(ENTRY, "entry", 0, "NAME", FOR(new), "the kernel, if the module has several")                \
     X(HELP, "help", 'h', NULL, FOR_ALL, "print this help")                                         \
     X(VERSION, "version", 0, NULL, FOR_ALL, "print the version")

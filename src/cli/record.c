@@ -8,8 +8,14 @@
 #include "ui/record/recording_formats.h"
 
 typedef struct {
+    const char *ending;
+    void (*write)(FILE *out, const Recording *recording);
+} Format;
+
+typedef struct {
     App app;
     const Options *options;
+    const Format *format;
     RecordingPlan plan;
 } RecordJob;
 
@@ -17,8 +23,14 @@ static void read_plan(ErrorContext *errors, void *context) {
     RecordJob *job = context;
     const Options *options = job->options;
     const char *range = option(options, OPTION_CYCLES);
-    job->plan = (RecordingPlan){.last = NEVER};
-    job->plan.is_lecture = job->app.screen.document->steps.count > 0;
+    job->plan = (RecordingPlan){.is_lecture = job->app.screen.document->steps.count > 0,
+                                .last = NEVER,
+                                .is_for_page = job->format->write == recording_write_page,
+                                .index_link = option(options, OPTION_INDEX),
+                                .next_link = option(options, OPTION_NEXT)};
+    if (!job->plan.is_for_page && (job->plan.index_link || job->plan.next_link))
+        error_raise(errors, (Span){0},
+                    "--index and --next are links of a web page, so give -o FILE.html");
     static const Option view_options[] = {
         OPTION_CYCLES, OPTION_CYCLE, OPTION_STEP, OPTION_VIEW,  OPTION_VARIANT, OPTION_COMPARE,
         OPTION_ZOOM,   OPTION_WARP,  OPTION_SM,   OPTION_ARRAY, OPTION_COLUMNS, OPTION_LINE};
@@ -41,11 +53,6 @@ static void read_plan(ErrorContext *errors, void *context) {
             expr_in_range(errors, last, &(Names){0}, "the last cycle", job->plan.first, NEVER - 2);
 }
 
-typedef struct {
-    const char *ending;
-    void (*write)(FILE *out, const Recording *recording);
-} Format;
-
 static const Format *format_of(const char *path) {
     static const Format formats[] = {{.ending = ".html", .write = recording_write_page},
                                      {.ending = ".cast", .write = recording_write_asciicast},
@@ -61,13 +68,11 @@ static bool write_recording(RecordJob *job, const char *path, Error *error) {
         output_refuse_overwrite(path, error);
         return false;
     }
-    job->app.screen.hides_keys = true;
-    job->app.screen.hides_narration = format_of(path)->write == recording_write_page;
     Recording recording;
     bool succeeded = recording_capture(&recording, &job->app, job->plan, error);
     FILE *out = succeeded ? output_open(path, error) : NULL;
     if (out)
-        format_of(path)->write(out, &recording);
+        job->format->write(out, &recording);
     if (out && recording.stride > 1 && !job->plan.is_lecture)
         fprintf(
             stderr,
@@ -79,13 +84,13 @@ static bool write_recording(RecordJob *job, const char *path, Error *error) {
 
 ExitStatus command_record(const Options *options, Error *error) {
     const char *path = option(options, OPTION_OUTPUT);
-    if (!format_of(path)) {
+    RecordJob job = {.options = options, .format = format_of(path)};
+    if (!job.format) {
         error_set(error, (Span){0},
                   "give -o FILE.html for a web page, -o FILE.cast for an asciicast, or -o FILE.svg "
                   "for an animated picture");
         return STATUS_BAD_INPUT;
     }
-    RecordJob job = {.options = options};
     bool succeeded =
         app_setup_open(&job.app, options, error) && app_setup_seek(&job.app, options, error) &&
         error_try(&job.app.arena, error, read_plan, &job) && write_recording(&job, path, error);

@@ -163,7 +163,7 @@ END_TEST
 START_TEST(every_scenario_and_theme_is_built_in) {
     int count = 0;
     for (const BundledFile *file = bundled_files; file->path; file++)
-        count += !text_ends_with(file->path, ".html");
+        count += strncmp(file->path, "src/", 4) != 0;
     ck_assert_int_eq(
         strtol(shell("find \"$SOURCE\"/scenarios \"$SOURCE\"/themes -type f | wc -l").out, NULL,
                10),

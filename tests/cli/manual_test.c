@@ -16,9 +16,9 @@ static char *next_line(char **text) {
 }
 
 static const char *const PAGES[] = {
-    "tutorial.md",  "visualizer.md", "commands.md", "kernels.md", "instructions.md",
-    "cuda.md",      "timing.md",     "machine.md",  "hazards.md", "grading.md",
-    "scenarios.md", "data.md",       "metrics.md"};
+    "tutorial.md",  "visualizer.md", "commands.md", "kernels.md",  "instructions.md",
+    "cuda.md",      "timing.md",     "machine.md",  "hazards.md",  "grading.md",
+    "scenarios.md", "data.md",       "metrics.md",  "recording.md"};
 
 START_TEST(examples_do_what_the_manual_shows) {
     shell("cp \"$SOURCE\"/scenarios/cuda/saxpy.* \"$SOURCE\"/examples/assignment/* .");

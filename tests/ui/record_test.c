@@ -3,23 +3,58 @@
 
 #include <jansson.h>
 
-#define CHROMIUM "chromium --headless --no-sandbox --disable-gpu --user-data-dir=profile "
+/* What names a key, as in "s skips them", "1 hazard: x" or "< > for others". */
+#define KEY_HINT                                                                                   \
+    "\\b([Pp]ress|[Kk]eys?|Enter|Esc|PgDn|Page(Up|Down))\\b|&lt; (and )?&gt;|[;.,] [b-zA-Z0-9] "   \
+    "(shows|skips|goes|opens|zooms)|: [a-z] ?<"
 
-#define HOSTILE                                                                                    \
-    "[scenario]\ntitle = </title><script>document.title='run'</script>$F\n[kernel]\ncode = "       \
-    "add.s32 a, a, 1\n"                                                                            \
-    "[step.one]\nsay = <!--<script></script><img src=x onerror=\"document.title='run'\">&amp;\n"
-
-START_TEST(every_lesson_makes_a_small_page_with_an_index) {
+START_TEST(every_lesson_makes_a_small_page_with_its_links) {
     Output output = shell("sh \"$SOURCE\"/build-aux/site warploom site && find site -size +1900k "
                           "&& grep -l 'src=\\|url(' site/*");
     ck_assert_str_eq(output.out, "");
-    ck_assert_str_eq(shell("cd site; for page in $(sed -n 's/.*href=\"\\([^\"]*\\)\".*/\\1/p' "
-                           "index.html); do test -s $page && echo; done | wc -l")
-                         .out,
-                     shell("ls site | grep -vc '^index.html$'").out);
     ASSERT_CONTAINS(read_text("site/index.html"),
                     "<a href=\"policy.html\">Does the scheduling policy matter?</a>");
+    const char *listed =
+        shell("sed -n 's/.*<a href=\"\\([^\"]*\\)\".*/\\1/p' site/index.html | tee listed").out;
+    ck_assert_str_eq(shell("sort listed").out,
+                     shell("ls site | grep -v '^index.html$' | sort").out);
+    /* "Next lesson" leads from the first lesson through all the others, in the index's order. */
+    ck_assert_str_eq(
+        shell(
+            "page=$(head -1 listed); while grep -q 'id=\"index\" href=\"index.html\"' site/$page; "
+            "do echo $page; page=$(sed -n 's/.*\"next-lesson\" href=\"\\([^\"]*\\)\".*/\\1/p' "
+            "site/$page); done | head -1000")
+            .out,
+        listed);
+    output =
+        shell("grep -h '^<\\(text\\|p class\\)' site/* | grep -E 'paused|" KEY_HINT "' | sort -u");
+    ck_assert_str_eq(output.out, "");
+}
+END_TEST
+
+/* A wide screen has room for more hints, and the lessons do not open every view. */
+START_TEST(a_recording_names_no_keys) {
+    const char *hints =
+        "sed 's/<[^>]*>$/</' a.svg | grep -E '" KEY_HINT "|>.*[0-8] timeline' | sort -u";
+    for (int view = 0; view < VIEW_PROGRAM; view++) {
+        ck_assert_int_eq(
+            shell("warploom record race --view %s --cycles 0..30 --size 150x40 -o a.svg",
+                  VIEW_NAMES[view])
+                .status,
+            0);
+        ck_assert_str_eq(shell("%s", hints).out, "");
+    }
+    shell("warploom frame race --view code --cycle 5 --svg > a.svg");
+    ASSERT_CONTAINS(shell("%s", hints).out, "for others");
+}
+END_TEST
+
+/* The third step of this lesson stands at cycle 16. */
+START_TEST(a_step_speaks_only_in_its_own_cycle) {
+    ck_assert_int_eq(shell("warploom record two-fetch-units -o a.cast").status, 0);
+    ck_assert_str_eq(
+        shell("sed '/While warps 0 and 1/q' a.cast | grep -o 'cycle [0-9]* of' | tail -1").out,
+        "cycle 16 of\n");
 }
 END_TEST
 
@@ -68,6 +103,7 @@ static const char *const REFUSALS[][2] = {
     {"-o a.html --cycles 9..5", "the last cycle"},
     {"-o a.html --cycles 500..600", "the run ends in cycle 104"},
     {"-o a.html --array y", "unknown array 'y'"},
+    {"-o a.svg --next b.html", "links of a web page"},
     {"-o no/such/a.html", "no/such/a.html"},
 };
 
@@ -79,48 +115,36 @@ START_TEST(bad_usage_is_refused) {
 }
 END_TEST
 
-/* Runs `script` after the page's own script. Returns the page, which lists what `script` passed to
- * `note`. */
-static char *in_browser(const char *page, const char *script) {
-    write_text(
-        "driven.html",
-        text_of("%s<script>let notes = [];\n"
-                "const note = text => notes.push(text), wait = ms => new Promise(go => "
-                "setTimeout(go, ms));\n"
-                "const key = key => document.dispatchEvent(new KeyboardEvent('keydown', {key}));\n"
-                "const cycle = () => element('screen').textContent.match(/cycle (\\d+)/)[1];\n"
-                "(async () => { %s; document.body.textContent = 'notes: ' + notes.join('|') + ';'; "
-                "})();</script>",
-                read_text(page), script));
-    return shell(CHROMIUM "--virtual-time-budget=60000 --dump-dom \"file://$PWD/driven.html\"").out;
-}
+#define ONE_INSTRUCTION "[kernel]\ncode = add.s32 a, a, 1\n"
 
-/* The lecture's first steps stand at cycles 0, 3 and 16. */
-START_TEST(the_page_plays_in_a_browser) {
-    shell("warploom record two-fetch-units -o a.html");
-    ASSERT_CONTAINS(
-        in_browser("a.html",
-                   "note(cycle()); key('ArrowRight'); note(cycle()); key('PageDown'); await "
-                   "wait(5000); note(cycle());"
-                   "key('PageDown'); key('PageDown'); note(cycle()); "
-                   "note(element('words').innerText.slice(0, 19));"
-                   "key('ArrowLeft'); note(cycle()); element('last').click(); note(cycle());"
-                   "key('Home'); key(' '); await wait(30000); key(' '); const paused = cycle(); "
-                   "await wait(5000);"
-                   "note(paused > 0 && paused === cycle()); "
-                   "note(element('screen').getBBox().height > 400)"),
-        "notes: 0|1|3|16|While warps 0 and 1|15|3|true|true;");
-}
-END_TEST
-
-START_TEST(users_text_stays_text_in_a_browser) {
-    write_text("a.ini", HOSTILE);
-    shell("warploom record a.ini -o a.html");
-    ASSERT_CONTAINS(
-        in_browser("a.html",
-                   "await wait(500); note(document.title.length); note(document.images.length);"
-                   "note(element('words').innerText.endsWith('>&amp;')); note(cycle())"),
-        "notes: 47|0|true|0;");
+/* The checks are in recorded_pages.js. */
+START_TEST(recordings_work_in_a_browser) {
+    write_text("hostile.ini",
+               "[scenario]\ntitle = "
+               "</title><script>document.title='run'</script>$frames$\n" ONE_INSTRUCTION
+               "[step.one]\nsay = <!--<script></script><img src=x "
+               "onerror=\"document.title='run'\">&amp;\n");
+    write_text("scripts.ini",
+               "[scenario]\ntitle = a 線程束 b שלום c ✓ ∑ office Ωmega\n" ONE_INSTRUCTION);
+    write_text("driver.html", text_of("<script src=\"file://%s\"></script>",
+                                      source_path("tests/ui/recorded_pages.js")));
+    Output output =
+        shell("set -e; both() { name=$1; shift; warploom frame \"$@\" --svg > $name.svg; "
+              "{ printf '\\357\\273\\277'; LC_ALL=C.UTF-8 warploom frame \"$@\" --color; } > "
+              "$name.txt; }\n"
+              "both banks banks --step thirty-two; both scripts scripts.ini\n"
+              "warploom record banks --index index.html --next next.html -o banks.html\n"
+              "warploom record banks --step two --cycles 3..5 -o animated.svg\n"
+              "warploom record two-fetch-units -o lesson.html\n"
+              "warploom record two-fetch-units --cycles 3..5 -o range.html\n"
+              "warploom record hostile.ini --index '\"><img src=x>&amp;' -o hostile.html\n"
+              "chromium --headless --disable-gpu --disable-background-networking "
+              "--disable-component-update "
+              "--no-first-run $(test $(id -u) != 0 || echo --no-sandbox) --user-data-dir=profile "
+              "--allow-file-access-from-files "
+              "--virtual-time-budget=300000 --dump-dom \"file://$PWD/driver.html\"");
+    ck_assert_msg(strstr(output.out, " checks passed") && !strstr(output.out, "FAILED"),
+                  "%.2000s%.1000s", output.out, output.err);
 }
 END_TEST
 
@@ -140,13 +164,13 @@ START_TEST(a_sweep_draws_its_plot) {
 END_TEST
 
 SUITE("record") {
-    TEST(every_lesson_makes_a_small_page_with_an_index);
+    TEST(every_lesson_makes_a_small_page_with_its_links);
+    TEST(a_recording_names_no_keys);
+    TEST(a_step_speaks_only_in_its_own_cycle);
     TEST(a_cast_ends_on_the_frame_of_its_last_cycle);
     TEST(an_animated_picture_shows_each_row_for_its_time);
     TEST_EACH(bad_usage_is_refused, REFUSALS);
     TEST(a_sweep_draws_its_plot);
-    if (!can_run("chromium --version", "recorded pages in a browser, as there is no chromium"))
-        return;
-    TEST(the_page_plays_in_a_browser);
-    TEST(users_text_stays_text_in_a_browser);
+    if (can_run("chromium --version", "recorded pages in a browser, as there is no chromium"))
+        TEST(recordings_work_in_a_browser);
 }

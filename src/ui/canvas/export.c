@@ -4,6 +4,15 @@ static bool same_look(const Cell *a, const Cell *b) {
     return a->role == b->role && a->solid == b->solid && a->behind == b->behind;
 }
 
+bool export_same_row(const Canvas *a, const Canvas *b, int y) {
+    const Cell *left = canvas_cell(a, 0, y), *right = canvas_cell(b, 0, y);
+    for (int x = 0; x < a->width; x++)
+        if (left[x].glyph != right[x].glyph || left[x].accent != right[x].accent ||
+            !same_look(&left[x], &right[x]))
+            return false;
+    return true;
+}
+
 static void print_style(FILE *out, Style style) {
     fprintf(out, "\033[0%s%s%s", style.bold ? ";1" : "", style.underline ? ";4" : "",
             style.reverse ? ";7" : "");
@@ -105,6 +114,10 @@ static void print_rectangle(FILE *out, Rect rect, uint32_t color, double opacity
             opacity < 1 ? phrase(" opacity=\"%g\"", opacity).text : "");
 }
 
+static bool is_ascii(const Cell *cell) {
+    return cell->glyph < 0x80 && !cell->accent;
+}
+
 static void print_words(FILE *out, const Cell *cell, int count, Rect place, Style style,
                         uint32_t ink) {
     for (; count > 0 && cell->glyph == ' '; count--, cell++)
@@ -113,8 +126,10 @@ static void print_words(FILE *out, const Cell *cell, int count, Rect place, Styl
         count--;
     if (count == 0)
         return;
-    fprintf(out, "<text x=\"%d\" y=\"%d\" textLength=\"%d\" fill=\"#%06x\"%s%s>", place.x,
-            place.y + BASELINE, count * CELL_WIDTH, ink, style.bold ? " font-weight=\"bold\"" : "",
+    fprintf(out, "<text x=\"%d\" y=\"%d\" textLength=\"%d\" fill=\"#%06x\"%s%s%s>", place.x,
+            place.y + BASELINE, count * CELL_WIDTH, ink,
+            is_ascii(cell) ? "" : " lengthAdjust=\"spacingAndGlyphs\"",
+            style.bold ? " font-weight=\"bold\"" : "",
             style.underline ? " text-decoration=\"underline\"" : "");
     for (int i = 0; i < count; i++) {
         if (cell[i].glyph)
@@ -136,17 +151,28 @@ static void print_corner(FILE *out, wchar_t glyph, Rect place, uint32_t ink) {
         -4 * down, ink);
 }
 
-/* Whether one SVG element can draw both cells. */
+/* Whether one SVG element can draw both cells. A viewer spreads a text evenly over its length, so
+ * its characters stay in their columns only if they are equally wide. Those beyond ASCII may come
+ * from any font, or run from right to left, and so share an element only with their like. */
 static bool continues_run(const Cell *first, const Cell *next) {
     const GlyphShape *shape = shape_of(first->glyph);
     if (!next->glyph)
         return true;
-    return same_look(first, next) && shape == shape_of(next->glyph) && !is_corner(first->glyph) &&
-           !is_corner(next->glyph) && (!shape || shape->width == CELL_WIDTH);
+    if (!same_look(first, next))
+        return false;
+    if (is_ascii(first) && is_ascii(next))
+        return true;
+    return first->glyph == next->glyph && first->accent == next->accent &&
+           !is_corner(first->glyph) && (!shape || shape->width == CELL_WIDTH);
 }
 
 static Colors usual_colors(const Canvas *canvas) {
     return colors_of(canvas->theme->styles[ROLE_TEXT], (Colors){INK, PAPER});
+}
+
+void export_css_colors(FILE *out, const Canvas *canvas, ThemeRole role, const char *name) {
+    Colors colors = colors_of(canvas->theme->styles[role], usual_colors(canvas));
+    fprintf(out, "--%s-ink: #%06x; --%s-paper: #%06x; ", name, colors.ink, name, colors.paper);
 }
 
 void export_svg_row(FILE *out, const Canvas *canvas, int y) {
@@ -185,7 +211,8 @@ void export_svg_start(FILE *out, const Canvas *canvas) {
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" viewBox=\"0 0 %d "
             "%d\" xml:space=\"preserve\" "
             "font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\" font-size=\"14.95\" "
-            "shape-rendering=\"crispEdges\">\n<style>text { white-space: pre }</style>\n",
+            "shape-rendering=\"crispEdges\" text-rendering=\"geometricPrecision\">\n"
+            "<style>text { white-space: pre; font-variant-ligatures: none }</style>\n",
             width, height, width, height);
     print_rectangle(out, (Rect){.width = width, .height = height}, usual_colors(canvas).paper, 1);
 }

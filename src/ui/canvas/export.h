@@ -13,3 +13,8 @@ enum { SVG_ROW_HEIGHT = 18 };
 void export_colored_row(FILE *out, const Canvas *canvas, int y);
 void export_svg_start(FILE *out, const Canvas *canvas);
 void export_svg_row(FILE *out, const Canvas *canvas, int y);
+/* Whether row `y` has the same cells in two canvases of one size. */
+bool export_same_row(const Canvas *a, const Canvas *b, int y);
+/* Declares the CSS properties --NAME-ink and --NAME-paper, with the colours that SVG gives the
+ * role. */
+void export_css_colors(FILE *out, const Canvas *canvas, ThemeRole role, const char *name);

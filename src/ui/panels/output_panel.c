@@ -32,7 +32,9 @@ void output_panel_draw_last_line(const Scene *scene, Rect row) {
     Pen pen = pen_at(scene->canvas, rect_inset(row, 1, 0), 0);
     pen_print(&pen, ROLE_ACCENT, "printf ");
     pen_print_right(&pen, ROLE_MUTED, " %s",
-                    count ? phrase("%s; p shows all", phrase_count(count, "line").text).text
+                    count ? phrase("%s%s", phrase_count(count, "line").text,
+                                   scene->state->hides_keys ? "" : "; p shows all")
+                                .text
                           : "nothing yet");
     draw_lines(scene->canvas,
                (Rect){.x = pen.x, .y = row.y, .width = pen_room(&pen), .height = row.height},

@@ -36,23 +36,21 @@ void recording_write_asciicast(FILE *out, const Recording *recording) {
                               "height", app->screen.height, "title",
                               json_of_text(app->screen.run->scenario->title)));
     print_json(out, json_pack("[f, s, s]", 0.0, "o", "\033[?25l\033[2J"));
-    char **shown = allocation_zeroed(app->screen.height, sizeof *shown);
     double now = 0;
     EACH (const RecordedFrame, frame, recording->frames) {
-        for (int y = 0; y < app->screen.height; y++) {
-            char *row = row_text(export_colored_row, &frame->canvas, y);
-            if (!shown[y] || strcmp(shown[y], row) != 0)
-                print_json(
-                    out, json_pack("[f, s, s+]", now, "o", phrase("\033[%d;1H", y + 1).text, row));
-            free(shown[y]);
-            shown[y] = row;
+        const Canvas *canvas = &frame->canvases[LAYOUT_MAIN];
+        for (int y = 0; y < canvas->height; y++) {
+            if (frame > recording->frames.items &&
+                export_same_row(canvas, &frame[-1].canvases[LAYOUT_MAIN], y))
+                continue;
+            char *row = row_text(export_colored_row, canvas, y);
+            print_json(out,
+                       json_pack("[f, s, s+]", now, "o", phrase("\033[%d;1H", y + 1).text, row));
+            free(row);
         }
         now += frame->seconds;
     }
     print_json(out, json_pack("[f, s, s]", now, "o", "\033[?25h\r\n"));
-    for (int y = 0; y < app->screen.height; y++)
-        free(shown[y]);
-    free((void *)shown);
 }
 
 /* Shows a row from one share of the recording's time to another. A viewer that does not animate
@@ -78,13 +76,13 @@ void recording_write_animation(FILE *out, const Recording *recording) {
     double seconds = 0;
     EACH (const RecordedFrame, frame, recording->frames)
         seconds += frame->seconds;
-    const Canvas *first = &recording->frames.items->canvas;
+    const Canvas *first = &recording->frames.items->canvases[LAYOUT_MAIN];
     export_svg_start(out, first);
     for (int y = 0; y < first->height; y++) {
         char *shown = row_text(export_svg_row, first, y);
         double since = 0, now = 0;
         EACH (const RecordedFrame, frame, recording->frames) {
-            char *row = row_text(export_svg_row, &frame->canvas, y);
+            char *row = row_text(export_svg_row, &frame->canvases[LAYOUT_MAIN], y);
             if (strcmp(row, shown) != 0) {
                 print_timed_row(out, shown, y, since / seconds, now / seconds, SLOWDOWN * seconds);
                 since = now;
@@ -122,64 +120,135 @@ static json_t *print_parts(FILE *out, SvgCatalog *catalog, Span row) {
     return numbers;
 }
 
-/* Prints the frame's SVG elements that are new. Returns the numbers of the frame's rows. */
-static json_t *print_rows(FILE *out, SvgCatalog *catalog, const Canvas *canvas) {
-    json_t *numbers = json_array();
-    for (int y = 0; y < canvas->height; y++) {
-        char *text = row_text(export_svg_row, canvas, y);
-        if (!names_find(&catalog->rows, span_literal(text))) {
-            Span row = span_literal(arena_string(&catalog->arena, text, strlen(text)));
-            names_set(&catalog->rows, &catalog->arena, row,
-                      (int64_t)json_array_size(catalog->row_list));
-            json_array_append_new(catalog->row_list, print_parts(out, catalog, row));
-        }
-        json_array_append_new(numbers,
-                              json_integer(names_find(&catalog->rows, span_literal(text))->value));
-        free(text);
+/* Prints the row's SVG elements that are new. Returns the row's number. */
+static int64_t print_row(FILE *out, SvgCatalog *catalog, const Canvas *canvas, int y) {
+    char *text = row_text(export_svg_row, canvas, y);
+    const Name *known = names_find(&catalog->rows, span_literal(text));
+    int64_t number = known ? known->value : (int64_t)json_array_size(catalog->row_list);
+    if (!known) {
+        Span row = span_literal(arena_string(&catalog->arena, text, strlen(text)));
+        names_set(&catalog->rows, &catalog->arena, row, number);
+        json_array_append_new(catalog->row_list, print_parts(out, catalog, row));
     }
-    return numbers;
+    free(text);
+    return number;
 }
 
-static void print_frames(FILE *out, const Recording *recording) {
-    SvgCatalog catalog = {.arena = allocation_arena(), .row_list = json_array()};
-    json_t *frames = json_array();
-    export_svg_start(out, &recording->frames.items->canvas);
-    fputs("<g id=\"screen\"></g></svg></div>\n<template id=\"parts\"><svg>\n", out);
-    EACH (const RecordedFrame, frame, recording->frames)
-        json_array_append_new(frames, json_pack("{s:o, s:i, s:b, s:f}", "rows",
-                                                print_rows(out, &catalog, &frame->canvas), "step",
-                                                MAX(frame->step, 0), "stop", frame->is_stop,
-                                                "seconds", frame->seconds));
-    fputs("</svg></template>\n<div id=\"words\" aria-live=\"polite\">\n", out);
+/* Prints the layout's SVG elements that are new. Returns the numbers of each frame's rows. */
+static json_t *print_layout(FILE *out, SvgCatalog *catalog, const Recording *recording,
+                            Layout layout) {
+    json_t *screens = json_array(), *rows_before = NULL;
     EACH (const RecordedFrame, frame, recording->frames) {
-        if (!frame->is_stop && (frame->step >= 0 || frame > recording->frames.items))
-            continue;
-        fprintf(out, "<p hidden class=\"%s\">",
-                frame->step >= 0 && recording->app->screen.document->steps.items[frame->step].asks
-                    ? "ask"
-                    : "say");
-        text_print_xml(out, recording_narration(recording, frame));
+        const Canvas *canvas = &frame->canvases[layout];
+        json_t *rows = json_array();
+        for (int y = 0; y < canvas->height; y++)
+            json_array_append_new(
+                rows, rows_before && export_same_row(canvas, &frame[-1].canvases[layout], y)
+                          ? json_incref(json_array_get(rows_before, y))
+                          : json_integer(print_row(out, catalog, canvas, y)));
+        json_array_append_new(screens, rows);
+        rows_before = rows;
+    }
+    return screens;
+}
+
+static const char *sentence_class(ThemeRole role) {
+    return role == ROLE_ASK ? "ask" : role == ROLE_ERROR ? "error" : "say";
+}
+
+/* Prints the sentence if it is new. Returns its number. */
+static int64_t print_sentence(FILE *out, Arena *arena, Names *printed, Sentence sentence) {
+    const char *class = sentence_class(sentence.role),
+               *key = arena_format(arena, "%s %s", class, sentence.text);
+    int count = printed->count;
+    int64_t number = names_intern(printed, arena, key, strlen(key), count);
+    if (number == count) {
+        fprintf(out, "<p class=\"%s\">", class);
+        text_print_xml(out, sentence.text);
         fputs("</p>\n", out);
     }
-    fprintf(out, "</div>\n<script>\nconst rowHeight = %d, shots = ", SVG_ROW_HEIGHT);
-    print_json(out, frames);
-    fputs(", rows = ", out);
-    print_json(out, catalog.row_list);
+    return number;
+}
+
+/* Prints what page.js reads. Users' text goes only into the templates, where it is escaped. The
+ * JSON holds nothing but numbers, so no text can end its element. */
+static void print_frames(FILE *out, const Recording *recording) {
+    SvgCatalog catalog = {.arena = allocation_arena(), .row_list = json_array()};
+    Names sentences = {0};
+    json_t *frames = json_array(), *screens = json_array();
+    fputs("<template id=\"layouts\">\n", out);
+    for (int layout = 0; layout < LAYOUT_COUNT; layout++) {
+        export_svg_start(out, &recording->frames.items->canvases[layout]);
+        fputs("</svg>\n", out);
+    }
+    fputs("</template>\n<template id=\"sentences\">\n", out);
+    EACH (const RecordedFrame, frame, recording->frames)
+        json_array_append_new(
+            frames,
+            json_pack("{s:I, s:b, s:f}", "sentence",
+                      (json_int_t)print_sentence(out, &catalog.arena, &sentences, frame->sentence),
+                      "isStep", frame->is_step, "seconds", frame->seconds));
+    fputs("</template>\n<template id=\"parts\"><svg>\n", out);
+    for (int layout = 0; layout < LAYOUT_COUNT; layout++)
+        json_array_append_new(screens, print_layout(out, &catalog, recording, (Layout)layout));
+    fputs("</svg></template>\n<script id=\"recording\" type=\"application/json\">\n", out);
+    print_json(out, json_pack("{s:i, s:o, s:o, s:o}", "rowHeight", SVG_ROW_HEIGHT, "frames", frames,
+                              "screens", screens, "rows", catalog.row_list));
     fputs("</script>", out);
     arena_free(&catalog.arena);
 }
 
-/* In the template, page.html, $T stands for the title and $F for the frames. */
+static void print_colors(FILE *out, const Canvas *canvas) {
+    static const ThemeRole of_sentences[] = {ROLE_SAY, ROLE_ASK, ROLE_ERROR};
+    export_css_colors(out, canvas, ROLE_TEXT, "text");
+    export_css_colors(out, canvas, ROLE_SELECTED, "selected");
+    for (size_t i = 0; i < COUNT(of_sentences); i++)
+        export_css_colors(out, canvas, of_sentences[i], sentence_class(of_sentences[i]));
+}
+
+static void print_link(FILE *out, const char *id, const char *address, const char *label) {
+    if (!address)
+        return;
+    fprintf(out, "<a id=\"%s\" href=\"", id);
+    text_print_xml(out, address);
+    fprintf(out, "\">%s</a>", label);
+}
+
+/* The text of one of this folder's files. */
+static Span bundled_text(const char *name) {
+    const BundledFile *file = bundled_files;
+    while (strcmp(file->path, phrase("src/ui/record/%s", name).text) != 0)
+        file++;
+    return (Span){.at = (const char *)file->bytes, .length = (int)file->size};
+}
+
+static void print_field(FILE *out, const Recording *recording, Span name) {
+    if (span_is(name, "title")) {
+        text_print_xml(out, recording->app->screen.run->scenario->title);
+    } else if (span_is(name, "colors")) {
+        print_colors(out, &recording->frames.items->canvases[LAYOUT_MAIN]);
+    } else if (span_is(name, "links")) {
+        print_link(out, "index", recording->plan.index_link, "All lessons");
+        print_link(out, "next-lesson", recording->plan.next_link, "Next lesson");
+    } else if (span_is(name, "frames")) {
+        print_frames(out, recording);
+    } else {
+        Span text = bundled_text(phrase("%.*s", name.length, name.at).text);
+        fwrite(text.at, 1, text.length, out);
+    }
+}
+
+/* In page.html, $name$ stands for a field of print_field, or for the file of that name. */
 void recording_write_page(FILE *out, const Recording *recording) {
-    const BundledFile *page = bundled_files;
-    while (!text_ends_with(page->path, "/page.html"))
-        page++;
-    for (size_t i = 0; i < page->size; i++) {
-        if (page->bytes[i] != '$')
-            fputc(page->bytes[i], out);
-        else if (page->bytes[++i] == 'T')
-            text_print_xml(out, recording->app->screen.run->scenario->title);
+    Span page = bundled_text("page.html");
+    const char *at = page.at, *end = span_end(page);
+    for (bool is_field = false; at < end; is_field = !is_field) {
+        const char *mark = memchr(at, '$', end - at);
+        Span piece = span_between(page, at, mark ? mark : end);
+        if (is_field)
+            print_field(out, recording, piece);
         else
-            print_frames(out, recording);
+            fwrite(piece.at, 1, piece.length, out);
+        at = mark ? mark + 1 : end;
     }
 }

@@ -117,7 +117,7 @@ void bars_draw_tabs(const Scene *scene, Rect row) {
     for (int tab = 0; tab < TAB_COUNT + (scene->run->commands.count > 0); tab++) {
         int view = tab < TAB_COUNT ? (tab + VIEW_PROFILE) % TAB_COUNT : VIEW_PROGRAM;
         bool is_open = view == (int)state->view, has_brackets = is_open && scene->canvas->is_plain;
-        Phrase name = state->width < WIDTH_FOR_DIGITS
+        Phrase name = state->width < WIDTH_FOR_DIGITS || state->hides_keys
                           ? phrase("%s", VIEW_NAMES[view])
                           : phrase("%c %s", PANES[view]->key, VIEW_NAMES[view]);
         name = phrase(has_brackets                                       ? "[%s]"

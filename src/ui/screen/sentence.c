@@ -6,11 +6,6 @@
 
 enum { WIDTH_FOR_ONE_ROW = 170, MOST_EXTRA_ROWS = 2, LONG_SENTENCE = 300 };
 
-typedef struct {
-    const char *text;
-    ThemeRole role;
-} Sentence;
-
 static Phrase on_the_run(const Scene *scene) {
     const ScreenState *state = scene->state;
     const Pane *view = PANES[state->view];
@@ -33,11 +28,10 @@ static Phrase on_the_run(const Scene *scene) {
 /* A scenario's description introduces it, on the screen that it opens with. */
 static bool introduces(const ScreenState *state) {
     return state->step < 0 && state->cycle == 0 && state->view == VIEW_SM && state->warp == 0 &&
-           state->sm == 0 && !state->compared && !state->hides_narration &&
-           *state->run->scenario->about;
+           state->sm == 0 && !state->compared && *state->run->scenario->about;
 }
 
-static Sentence sentence_of(const Scene *scene) {
+Sentence sentence_of(const Scene *scene) {
     const ScreenState *state = scene->state;
     const LectureStep *step = screen_speaking_step(state);
     if (*state->notice.text)
@@ -63,7 +57,7 @@ static Sentence sentence_of(const Scene *scene) {
 int sentence_rows(const Scene *scene, Rect area) {
     const ScreenState *state = scene->state;
     const char *words = state->step < 0 ? NULL : state->document->steps.items[state->step].words;
-    if (state->hides_narration && state->step >= 0)
+    if (state->hides_narration)
         return 0;
     /* The rows of a program take turns in the sentence, and must not be covered by it. */
     if (screen_shows_program(state))

@@ -4,6 +4,13 @@
 
 #include "ui/state/scene.h"
 
+typedef struct {
+    const char *text;
+    ThemeRole role;
+} Sentence;
+
+/* The text lasts as long as both the scene's canvas and its state. */
+Sentence sentence_of(const Scene *scene);
 /* The rows that the view must leave free at the bottom of the area. They depend on the scenario and
  * the step, but not on the cycle, so the view does not move while time does. */
 int sentence_rows(const Scene *scene, Rect area);

@@ -151,12 +151,13 @@ void warp_details_draw(const Scene *scene, Rect area) {
     LaneColumns lanes = {.width = scene->kernel->entry.length ? 9 : 6};
     lanes.count = CLAMP((area.width - NAME_WIDTH) / lanes.width, 1, warp_size);
     lanes.first = scene_first_lane(scene, lanes.count);
-    canvas_heading(scene->canvas, &area,
-                   phrase("W%d, warp %d of block %s: lanes %d-%d%s", scene->slot, warp.index,
-                          block_name(scene->run->launch, warp.block).text, lanes.first,
-                          lanes.first + lanes.count - 1,
-                          lanes.count < warp_size ? " (< > for others)" : "")
-                       .text);
+    canvas_heading(
+        scene->canvas, &area,
+        phrase("W%d, warp %d of block %s: lanes %d-%d%s", scene->slot, warp.index,
+               block_name(scene->run->launch, warp.block).text, lanes.first,
+               lanes.first + lanes.count - 1,
+               lanes.count < warp_size && !scene->state->hides_keys ? " (< > for others)" : "")
+            .text);
     if (stack_depth > 1)
         draw_stack(scene, &area, stack, stack_depth);
     if (area.height > 1) {
