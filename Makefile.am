@@ -132,7 +132,7 @@ test_cppflags = $(AM_CPPFLAGS) -I$(srcdir)/tests $(CHECK_CFLAGS) \
 if HAVE_CHECK
 check_PROGRAMS = tests/suites
 TESTS = tests/suites
-tests_suites_SOURCES = $(test_sources)
+tests_suites_SOURCES = $(test_sources) src/cli/options.c
 tests_suites_CPPFLAGS = $(test_cppflags)
 # The tests make allocations fail.
 tests_suites_LDFLAGS = -Wl,--wrap=calloc,--wrap=malloc,--wrap=realloc

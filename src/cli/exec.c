@@ -89,8 +89,6 @@ static void run(ErrorContext *errors, void *context) {
     if (!option_threads(options, &execution->settings.threads, errors->error) ||
         !options_exclude(options, bit(OPTION_VALUES_ONLY) | bit(OPTION_EXACT), errors->error))
         error_propagate(errors);
-    if (option(options, OPTION_VARIANT))
-        error_raise(errors, (Span){0}, "a program has no variants");
     prepare_baseline(errors, job);
     if (option(options, OPTION_SAVE))
         prepare_saving(errors, option(options, OPTION_SAVE), &execution->settings.saving);

@@ -32,32 +32,43 @@ static const struct {
 enum { FIRST_CODE = 256, OPERAND_CODE = 1 };
 enum { MAX_THREADS = 1024 };
 
-static Phrase usage_of(Command command) {
+Phrase command_usage(Command command) {
     const char *operands = COMMAND_ROWS[command].operands;
     return command == COMMAND_watch ? phrase("warploom %s", operands)
                                     : phrase("warploom %s%s%s", COMMAND_ROWS[command].name,
                                              *operands ? " " : "", operands);
 }
 
+Phrase option_usage(Option which) {
+    char letter = OPTION_ROWS[which].letter;
+    Phrase usage = letter ? phrase("-%c, ", letter) : (Phrase){""};
+    phrase_add(&usage, "--%s", OPTION_ROWS[which].name);
+    if (OPTION_ROWS[which].value)
+        phrase_add(&usage, " %s", OPTION_ROWS[which].value);
+    return usage;
+}
+
+Phrase option_commands(Option which) {
+    Phrase names = {""};
+    int commands = OPTION_ROWS[which].commands;
+    EACH_BIT (command, commands == FOR_ALL ? 0 : commands)
+        phrase_add(&names, "%s%s", *names.text ? ", " : "",
+                   command == COMMAND_watch ? "visualizer" : COMMAND_ROWS[command].name);
+    return names;
+}
+
 void options_print_help(FILE *out) {
     fputs("Warploom shows how a GPU schedules warps, cycle by cycle.\n\nUsage:\n", out);
     for (int command = 0; command < COMMAND_COUNT; command++)
-        fprintf(out, "  %s\n      %s\n", usage_of((Command)command).text,
+        fprintf(out, "  %s\n      %s\n", command_usage((Command)command).text,
                 COMMAND_ROWS[command].help);
     fputs("\nA SCENARIO is an INI file or the name of a bundled lesson.\n\nOptions:\n", out);
     for (int i = 0; i < OPTION_COUNT; i++) {
-        Phrase name = OPTION_ROWS[i].letter ? phrase("-%c, ", OPTION_ROWS[i].letter) : (Phrase){""},
-               users = {""};
-        phrase_add(&name, "--%s %s", OPTION_ROWS[i].name,
-                   OPTION_ROWS[i].value ? OPTION_ROWS[i].value : "");
-        int commands = OPTION_ROWS[i].commands;
-        EACH_BIT (command, commands == FOR_ALL ? 0 : commands & ~FOR(watch))
-            phrase_add(&users, "%s%s", *users.text ? ", " : "", COMMAND_ROWS[command].name);
-        fprintf(out, "  %-24s %s%s%s\n", name.text, users.text, *users.text ? ": " : "",
-                OPTION_ROWS[i].help);
+        Phrase commands = option_commands((Option)i);
+        fprintf(out, "  %-24s %s%s%s\n", option_usage((Option)i).text, commands.text,
+                *commands.text ? ": " : "", OPTION_ROWS[i].help);
     }
-    fputs("\nThe visualizer takes the options of frame, but for --size, --color and --svg.\n"
-          "Exit status: 0 done, 1 a check failed, 2 bad input, 3 the kernel did not finish.\n",
+    fputs("\nExit status: 0 done, 1 a check failed, 2 bad input, 3 the kernel did not finish.\n",
           out);
 }
 
@@ -110,11 +121,10 @@ static void add_option(Options *options, int code) {
         if (OPTION_ROWS[i].letter == code)
             which = i;
     const char *value = optarg ? optarg : "";
-    if (which == OPTION_GPU) {
-        which = OPTION_SET;
-        value = arena_format(&options->arena, "gpu.preset=%s", value);
-    }
     *APPEND(&options->arena, options->given[which]) = value;
+    if (which == OPTION_GPU)
+        *APPEND(&options->arena, options->given[OPTION_SET]) =
+            arena_format(&options->arena, "gpu.preset=%s", value);
 }
 
 static bool refuse_option(const char *word, int code, Error *error) {
@@ -185,18 +195,19 @@ bool options_parse(Options *options, int argc, char **argv, Error *error) {
         return true;
     if (!choose_command(options, error))
         return false;
-    for (int i = 0; i < OPTION_COUNT; i++) {
+    /* From the last, so that a misplaced --gpu is not reported as the --set that it adds. */
+    for (int i = OPTION_COUNT - 1; i >= 0; i--) {
         if (!options->given[i].count || has_bit(OPTION_ROWS[i].commands, (int)options->command))
             continue;
-        error_set(error, (Span){0}, "--%s is an option of '%s'", OPTION_ROWS[i].name,
-                  usage_of((Command)highest_bit(OPTION_ROWS[i].commands)).text);
+        error_set(error, (Span){0}, "--%s is an option of: %s", OPTION_ROWS[i].name,
+                  option_commands((Option)i).text);
         return false;
     }
     int count = options->operands.count;
     if (count >= COMMAND_ROWS[options->command].least &&
         count <= COMMAND_ROWS[options->command].most)
         return true;
-    error_set(error, (Span){0}, "usage: %s", usage_of(options->command).text);
+    error_set(error, (Span){0}, "usage: %s", command_usage(options->command).text);
     return false;
 }
 

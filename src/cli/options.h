@@ -1,4 +1,5 @@
-/* Parses the command line. The tables of commands and options here also generate the help. */
+/* Parses the command line. The tables of commands and options here also generate the help, which
+ * the completion reads. tests/cli/reference_test.c writes them into the man page and the manual. */
 #pragma once
 
 #include "host/isolation.h"
@@ -33,13 +34,18 @@ typedef enum {
 } Command;
 
 #define FOR(command) (1 << COMMAND_##command)
-enum { FOR_ALL = (1 << COMMAND_COUNT) - 1, FOR_SCREENS = FOR(watch) | FOR(frame) | FOR(record) };
+enum {
+    FOR_ALL = (1 << COMMAND_COUNT) - 1,
+    FOR_SCREENS = FOR(watch) | FOR(frame) | FOR(record),
+    FOR_SCENARIOS = FOR_SCREENS | FOR(run) | FOR(check) | FOR(grade) | FOR(sweep),
+    FOR_KERNELS = FOR_SCENARIOS | FOR(exec) | FOR(new),
+};
 
 /* X(ID, name, letter, value, commands, help) */
 #define OPTIONS(X)                                                                                 \
-    X(SET, "set", 0, "SECTION.KEY=VALUE", FOR_ALL, "change a key; may be repeated")                \
-    X(VARIANT, "variant", 0, "NAME", FOR_ALL, "use a variant of the scenario")                     \
-    X(GPU, "gpu", 0, "NAME", FOR_ALL, "short for --set gpu.preset=NAME")                           \
+    X(SET, "set", 0, "SECTION.KEY=VALUE", FOR_KERNELS | FOR(gpu), "change a key; may be repeated") \
+    X(VARIANT, "variant", 0, "NAME", FOR_SCENARIOS, "use a variant of the scenario")               \
+    X(GPU, "gpu", 0, "NAME", FOR_KERNELS | FOR(gpu), "short for --set gpu.preset=NAME")            \
     X(JSON, "json", 0, NULL, FOR(run) | FOR(sweep) | FOR(check) | FOR(grade), "print JSON")        \
     X(DUMP, "dump", 0, "ARRAY", FOR(run), "print an array's final values")                         \
     X(TRACE, "trace", 0, "FILE", FOR(run) | FOR(exec),                                             \
@@ -50,22 +56,25 @@ enum { FOR_ALL = (1 << COMMAND_COUNT) - 1, FOR_SCREENS = FOR(watch) | FOR(frame)
     X(HAZARDS, "hazards", 0, NULL, FOR(run) | FOR(check),                                          \
       "look for races and other hazards (the default)")                                            \
     X(NO_HAZARDS, "no-hazards", 0, NULL, FOR(run) | FOR(check) | FOR(exec) | FOR(grade),           \
-      "do not look for them")                                                                      \
+      "do not look for hazards")                                                                   \
     X(EXACT, "exact", 0, NULL, FOR(exec), "time every launch to its end")                          \
     X(REPORT, "report", 0, "FILE", FOR(exec), "write every launch's figures as JSON")              \
-    X(BASELINE, "baseline", 0, "FILE", FOR(exec), "compare each kernel's time with such a report") \
-    X(MAX_SLOWDOWN, "max-slowdown", 0, "5%", FOR(exec), "fail if a kernel got slower by more")     \
+    X(BASELINE, "baseline", 0, "FILE", FOR(exec),                                                  \
+      "compare each kernel's time with an earlier --report")                                       \
+    X(MAX_SLOWDOWN, "max-slowdown", 0, "5%", FOR(exec),                                            \
+      "fail if a kernel got slower than --baseline by more")                                       \
     X(SAVE, "save", 0, "DIR", FOR(exec), "write the launches as scenarios")                        \
-    X(NVCC, "nvcc", 0, "'FLAGS'", FOR_ALL, "more flags for compiling a .cu file")                  \
+    X(NVCC, "nvcc", 0, "'FLAGS'", FOR_KERNELS, "more flags for compiling a .cu file")              \
     X(JUNIT, "junit", 0, "FILE", FOR(check) | FOR(grade), "write the results as JUnit XML")        \
     X(GRADESCOPE, "gradescope", 0, "FILE", FOR(grade), "write Gradescope's results.json")          \
     X(TIME_LIMIT, "time-limit", 0, "SECONDS", FOR(check) | FOR(grade),                             \
-      "for each file, or graded case")                                                             \
-    X(MEMORY_LIMIT, "memory-limit", 0, "MIB", FOR(check) | FOR(grade), "for the same")             \
+      "the time that a file or a graded case may take")                                            \
+    X(MEMORY_LIMIT, "memory-limit", 0, "MIB", FOR(check) | FOR(grade),                             \
+      "the memory that a file or a graded case may take")                                          \
     X(JOBS, "jobs", 'j', "N", FOR(run) | FOR(check) | FOR(grade) | FOR(sweep) | FOR(exec),         \
       "use N cores, not all")                                                                      \
     X(CSV, "csv", 0, NULL, FOR(sweep) | FOR(grade), "print CSV")                                   \
-    X(METRIC, "metric", 0, "NAME", FOR(sweep), "show and plot this; may be repeated")              \
+    X(METRIC, "metric", 0, "NAME", FOR(sweep), "show and plot this metric; may be repeated")       \
     X(CYCLE, "cycle", 0, "N", FOR_SCREENS, "the cycle, or 'end'")                                  \
     X(VIEW, "view", 0, "NAME", FOR_SCREENS,                                                        \
       "profile, sm, timeline, code, memory, gpu, stats, data, lanes or program")                   \
@@ -76,7 +85,8 @@ enum { FOR_ALL = (1 << COMMAND_COUNT) - 1, FOR_SCREENS = FOR(watch) | FOR(frame)
     X(ARRAY, "array", 0, "NAME", FOR_SCREENS, "the array in the data view")                        \
     X(COLUMNS, "columns", 0, "N", FOR_SCREENS, "the elements in a row of the data view")           \
     X(LINE, "line", 0, "N", FOR_SCREENS, "the line whose access the memory view shows")            \
-    X(INSTRUCTIONS, "instructions", 0, NULL, FOR_SCREENS, "show them under the CUDA lines")        \
+    X(INSTRUCTIONS, "instructions", 0, NULL, FOR_SCREENS,                                          \
+      "show the instructions under the CUDA lines")                                                \
     X(COMPARE, "compare", 0, "VARIANT", FOR_SCREENS, "a second run to show")                       \
     X(THEME, "theme", 0, "NAME", FOR_SCREENS, "a bundled theme, or a file")                        \
     X(ASCII, "ascii", 0, NULL, FOR_SCREENS | FOR(run) | FOR(sweep), "draw with ASCII only")        \
@@ -88,7 +98,7 @@ enum { FOR_ALL = (1 << COMMAND_COUNT) - 1, FOR_SCREENS = FOR(watch) | FOR(frame)
     X(INDEX, "index", 0, "URL", FOR(record), "link the page to a list of lessons")                 \
     X(NEXT, "next", 0, "URL", FOR(record), "link the page to the next lesson")                     \
     X(ENTRY, "entry", 0, "NAME", FOR(new), "the kernel, if the module has several")                \
-    X(HELP, "help", 'h', NULL, FOR_ALL, "print this help")                                         \
+    X(HELP, "help", 'h', NULL, FOR_ALL, "print the commands and options")                          \
     X(VERSION, "version", 0, NULL, FOR_ALL, "print the version")
 
 typedef enum {
@@ -104,12 +114,18 @@ typedef struct {
     Arena arena;
     Command command;
     Words operands;
-    Words given[OPTION_COUNT]; /* the values of each option; --gpu is turned into --set */
+    Words given[OPTION_COUNT]; /* the values of each option; --gpu also adds a --set */
     bool unicode;
 } Options;
 
 bool options_parse(Options *options, int argc, char **argv, Error *error);
 void options_print_help(FILE *out);
+/* As in "warploom run SCENARIO". */
+Phrase command_usage(Command command);
+/* As in "-j, --jobs N". */
+Phrase option_usage(Option which);
+/* The commands that take the option, as in "run, check", or nothing if all do. */
+Phrase option_commands(Option which);
 /* The last value given, "" for an option that takes none, or null. */
 const char *option(const Options *options, Option which);
 Assignments option_assignments(const Options *options);

@@ -84,7 +84,9 @@ static const struct {
     {"warploom chek x", 2, "", "did you mean 'check'?"},
     {"warploom run polcy", 2, "", "did you mean 'policy'?"},
     {"warploom run policy --jsno", 2, "", "did you mean '--json'?"},
-    {"warploom run policy --svg", 2, "", "option of 'warploom frame"},
+    {"warploom run policy --svg", 2, "", "--svg is an option of: sweep, frame"},
+    {"warploom list --gpu v100", 2, "", "--gpu is an option of: visualizer, run,"},
+    {"warploom exec --variant a true", 2, "", "--variant is an option of"},
     {"warploom run policy --variant", 2, "", "needs a value"},
     {"warploom run", 2, "", "usage"},
     {"warploom run policy --set latency", 2, "", "SECTION.KEY=VALUE"},
@@ -171,36 +173,9 @@ START_TEST(every_scenario_and_theme_is_built_in) {
 }
 END_TEST
 
-/* The words of a command line, of which the last is being typed. */
-static const struct {
-    const char *words, *offers;
-} COMPLETIONS[] = {{"sw", "sweep"},
-                   {"two-f", "two-fetch-units"},
-                   {"run po", "policy pony.ini"},
-                   {"run policy --gpu rtx30", "rtx3060 rtx3080 rtx3090"},
-                   {"frame policy --theme pr", "projector"},
-                   {"frame policy --view la", "lanes"},
-                   {"run policy --v", "--variant --values-only --version"},
-                   {"exec --ex", "--exact"},
-                   {"run policy --ex", ""},
-                   {"run policy --trace po", "pony.ini"},
-                   {"exec po", "pony.ini"}};
-
-START_TEST(bash_completes) {
-    write_text("pony.ini", "");
-    write_text("try", text_of(". \"$SOURCE/completion/warploom\"; COMP_WORDS=(warploom %s)\n"
-                              "COMP_CWORD=$((${#COMP_WORDS[@]} - 1))\n"
-                              "_warploom warploom \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"\n"
-                              "printf %%s \"${COMPREPLY[*]}\"\n",
-                              COMPLETIONS[_i].words));
-    ck_assert_str_eq(shell("bash try").out, COMPLETIONS[_i].offers);
-}
-END_TEST
-
 SUITE("commands") {
     TEST_EACH(command_does_what_it_says, COMMANDS);
     TEST(json_nests_the_metrics);
     TEST(users_text_stays_text);
     TEST(every_scenario_and_theme_is_built_in);
-    TEST_EACH(bash_completes, COMPLETIONS);
 }

@@ -1,5 +1,4 @@
 /* The manual's examples run, and it names all that the program has. */
-#include "cli/options.h"
 #include "host/source.h"
 #include "support.h"
 
@@ -71,17 +70,6 @@ START_TEST(every_name_is_in_the_manual) {
             ASSERT_CONTAINS(reference, text_of("`%s`", name));
     }
     trial_free(&trial);
-    static const char *const options[] = {
-#define X(id, name, letter, value, commands, help) name,
-        OPTIONS(X)
-#undef X
-    };
-    /* A man page writes each dash of an option with a backslash. */
-    const char *man = shell("tr -d '\\\\' < %s", source_path("docs/warploom.1")).out;
-    for (size_t i = 0; i < COUNT(options); i++) {
-        ASSERT_CONTAINS(page("commands.md"), text_of("`--%s", options[i]));
-        ASSERT_CONTAINS(man, text_of("--%s", options[i]));
-    }
 }
 END_TEST
 

@@ -1,4 +1,5 @@
-/* The table of which key gives which command. The help screen is made from the same table. */
+/* The table of which key gives which command. The help screen is made from the same table,
+ * and tests/cli/reference_test.c writes it into the man page. */
 #pragma once
 
 #include "ui/state/ui_command.h"
