@@ -148,7 +148,7 @@ const checks = {
     },
 
     async "the picture is whole and large enough to read"() {
-        for (const [size, pixels] of [[PROJECTOR, 26], [UPRIGHT, 10.4], [SIDEWAYS, 12.4]]) {
+        for (const [size, pixels] of [[PROJECTOR, 26], [UPRIGHT, 10.4], [[390, 664], 9.8], [SIDEWAYS, 12.4]]) {
             const {page, box} = await open("banks.html#4", size);
             const paper = page.querySelector("#picture rect"), drawn = paper.getBoundingClientRect(), room = box("picture");
             expect(drawn.width <= room.width + 1 && drawn.height <= room.height + 1, true, `it fits at ${size}:`);
