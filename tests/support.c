@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "frontend/ptx/module.h"
+#include "host/source.h"
 #include <stdarg.h>
 #include <sys/wait.h>
 
@@ -114,6 +116,25 @@ char *error_of(const char *text, const char *settings) {
 }
 
 typedef struct {
+    const char *text;
+    LoweredCode code;
+} Lowered;
+
+static void lower_text(ErrorContext *errors, void *context) {
+    Lowered *job = context;
+    Span text = span_of(source_from_bytes(errors, "test", job->text, strlen(job->text)));
+    const PtxModule *module =
+        ptx_module_parse(errors, &(PtxModuleText){text, 1, text, &(Names){0}, .linked = NULL});
+    job->code = lower_kernel(errors->arena, ptx_module_kernel(errors, module, (Span){0}));
+}
+
+const LoweredOp *last_op_of(const char *code, Arena *arena) {
+    Lowered job = {.text = code};
+    Error error;
+    return error_try(arena, &error, lower_text, &job) ? &job.code.ops[job.code.length - 1] : NULL;
+}
+
+typedef struct {
     const Trial *trial;
     const char *name;
     MetricValue value;
@@ -132,7 +153,7 @@ double metric(const Trial *trial, const char *name) {
     Reading reading = {.trial = trial, .name = name};
     Error error;
     REQUIRE(error_try(&scratch, &error, read_metric, &reading), "%s", error.message);
-    return (double)reading.value.number;
+    return reading.value.number;
 }
 
 uint64_t element(const Trial *trial, const char *array, int64_t index) {

@@ -58,6 +58,9 @@ double metric(const Trial *trial, const char *name);
 uint64_t element(const Trial *trial, const char *array, int64_t index);
 void trial_free(Trial *trial);
 
+/* The last instruction of some PTX in the short form, or null if the code is refused. */
+const LoweredOp *last_op_of(const char *code, Arena *arena);
+
 /* Runs a shell command in the test's folder, with the built program on the path. */
 typedef struct {
     int status;

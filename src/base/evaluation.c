@@ -14,8 +14,10 @@ static const char BY_ZERO[] = "division by zero";
 static const char *apply_real(char kind, double *a, double b) {
     if (kind == '/' && b == 0)
         return BY_ZERO;
-    *a = kind == TERM_MIN   ? fmin(*a, b)
-         : kind == TERM_MAX ? fmax(*a, b)
+    /* fmin and fmax leave it to the host which of two zeros they give. */
+    bool is_less = *a < b || (*a == b && signbit(*a));
+    *a = kind == TERM_MIN   ? (is_less ? *a : b)
+         : kind == TERM_MAX ? (is_less ? b : *a)
          : kind == '+'      ? *a + b
          : kind == '-'      ? *a - b
          : kind == '*'      ? *a * b

@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* A ratio written out in decimals may differ from the computed one in its last bits. */
-#define ROUNDING_SLACK 1e-13L
+#define ROUNDING_SLACK 1e-13
 
 bool expectations_need_no_clock(const Expectations *expectations, Error *error) {
     EACH (const Expectation, at, *expectations) {
@@ -31,13 +31,15 @@ static bool holds(const Expectation *expectation, MetricValue value) {
     if (expectation->word)
         return strcmp(expectation->word, value.word) == 0;
     if (is_float(value.type) && value.type != F64)
-        return value.number >= type_nearest_value(value.type, (double)expectation->low) &&
-               value.number <= type_nearest_value(value.type, (double)expectation->high);
-    long double slack =
-        value.kind == VALUE_REAL && isfinite(value.number) && value.number != floorl(value.number)
-            ? fabsl(value.number) * ROUNDING_SLACK
-            : 0;
-    return value.number + slack >= expectation->low && value.number - slack <= expectation->high;
+        return value.number >= type_nearest_value(value.type, expectation->low.high) &&
+               value.number <= type_nearest_value(value.type, expectation->high.high);
+    DoubleDouble number = value.kind == VALUE_INTEGER
+                              ? dd_from_integer(value.bits, value.number < 0)
+                              : dd_from_double(value.number),
+                 slack = dd_from_double(
+                     value.number == floor(value.number) ? 0 : fabs(value.number) * ROUNDING_SLACK);
+    return dd_is_at_most(expectation->low, dd_add(number, slack)) &&
+           dd_is_at_most(dd_subtract(number, slack), expectation->high);
 }
 
 static void print_failure(FILE *out, Span place, int line, const char *what, const char *expected,

@@ -11,9 +11,8 @@
  * Nothing here branches on a value, so that loops over a warp's lanes vectorize. */
 #pragma once
 
+#include "base/double_double.h"
 #include "isa/types.h"
-
-#include <math.h>
 
 enum { ROUND_NEAREST = 1, ROUND_ZERO, ROUND_DOWN, ROUND_UP, ROUND_NEAREST_AWAY };
 
@@ -85,19 +84,15 @@ INLINE float round_to_odd(double value, double rest) {
     return as_f32((f32_bits((float)value) - (excess < 0)) | (excess < 0 || excess > 0));
 }
 
-/* The rounding error of a + b, by Knuth's TwoSum. */
-INLINE double two_sum_error(double a, double b) {
-    double sum = a + b, part = sum - a;
-    return (a - (sum - part)) + (b - part);
-}
-
 /* Computes a * b + c, rounded to odd. A double holds the product exactly. */
 INLINE float fma_to_odd(float a, float b, float c) {
-    double product = (double)a * b;
-    return round_to_odd(product + c, two_sum_error(product, c));
+    DoubleDouble sum = dd_sum((double)a * b, c);
+    return round_to_odd(sum.high, sum.low);
 }
 
-/* Rounds an integer to odd. A long double holds any 64-bit integer exactly. */
-INLINE float integer_to_odd(long double value) {
-    return round_to_odd((double)value, (double)(value - (double)value));
+/* Rounds an integer that is too long for a double to an odd multiple of 2^11, which is not. */
+INLINE uint64_t integer_to_odd(uint64_t bits, bool has_sign) {
+    const uint64_t lost = 0x7ff;
+    bool is_long = (bits + ((uint64_t)has_sign << 53)) >> (53 + has_sign);
+    return is_long ? (bits | ((bits & lost) + lost)) & ~lost : bits;
 }

@@ -380,9 +380,9 @@ typedef struct {
     /* For textures: .1d to .3d, .a1d or .a2d, a LOD_ value and a CUBE_ value. The direction that
      * picks a cube map's texel has three dimensions. */
     uint8_t dimensions, layered_dimensions, lod, cube;
-    /* No instruction has this flag. A vectorized loop sets it on its first try, to leave NaNs as
-     * the host's arithmetic makes them. */
-    bool keeps_host_nan;
+    /* No instruction has this flag. A vectorized loop sets it on its first try, in which any NaN
+     * will do for a result, since the loop then computes that lane again. */
+    bool is_first_try;
     /* The remaining fields are for SASS only. */
     bool is_bsync;     /* a bar.warp.sync that gives way to any other wait */
     bool reports_swap; /* a cas whose result is whether it stored */

@@ -18,8 +18,10 @@ uint64_t type_number_to_bits(Type type, Number number, bool is_real) {
     if (type == F64)
         return f64_bits(is_real ? number.real : (double)number.integer);
     if (is_narrow(type)) {
-        float odd = is_real ? round_to_odd(number.real, 0) : integer_to_odd(number.integer);
-        return (uint64_t)narrow_from_float(element_type(type), odd, ROUND_NEAREST) *
+        double value =
+            is_real ? number.real : (double)(int64_t)integer_to_odd(number.integer, true);
+        return (uint64_t)narrow_from_float(element_type(type), round_to_odd(value, 0),
+                                           ROUND_NEAREST) *
                (is_pair(type) ? 0x10001 : 1);
     }
     if (!is_real)
@@ -50,6 +52,8 @@ Phrase type_bits_to_text(Type type, uint64_t bits) {
     if (!is_float(type))
         return phrase("%" PRIu64, extend(type, bits));
     double value = type_bits_to_double(type, bits);
+    if (isnan(value))
+        return phrase(has_bit(bits, type_bits(type) - 1) ? "-nan" : "nan");
     if (value == floor(value) && fabs(value) < 1e15)
         return phrase("%.0f", value);
     for (int digits = type == F64 ? 15 : type == F32 ? 6 : 3;; digits++) {

@@ -43,5 +43,6 @@ double array_sum(const Symbol *symbol, const uint8_t *bytes) {
         sum += float_at(bytes, i);
     for (; i < symbol->length; i++)
         sum += type_bits_to_double(symbol->type, array_element_bits(symbol, bytes, i));
-    return sum;
+    /* Hosts differ in the sign of a NaN that they make. */
+    return isnan(sum) ? NAN : sum;
 }

@@ -126,7 +126,7 @@ static BlockWork work_of(const Sim *sim, const FunctionalResult *work, int64_t b
 static FluidBlock fluid_block_of(const InstructionPace *pace, BlockWork block, double share_left) {
     double sm_cycles_each = (double)MAX(block.instructions, 1) * pace->sm_cycles_each,
            alone = (double)block.longest * pace->warp_cycles_each;
-    double demand = MAX(sm_cycles_each / hypot(alone, sm_cycles_each),
+    double demand = MAX(sm_cycles_each / sqrt(alone * alone + sm_cycles_each * sm_cycles_each),
                         MIN(sm_cycles_each / MAX(alone, sm_cycles_each), 1 / pace->blocks_in_sm));
     return (FluidBlock){.left = sm_cycles_each * share_left, .demand = demand, .share = 0};
 }

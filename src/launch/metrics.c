@@ -10,7 +10,7 @@ static const char *const CODE_NAMES[] = {"ptx", "machine", NULL};
 #define UNKNOWN ((MetricValue){.kind = VALUE_NULL, .number = NAN, .word = "null"})
 
 static MetricValue integer(int64_t number) {
-    return (MetricValue){.kind = VALUE_INTEGER, .number = (long double)number};
+    return (MetricValue){.kind = VALUE_INTEGER, .number = (double)number, .bits = (uint64_t)number};
 }
 static MetricValue real(double number) {
     return (MetricValue){.kind = VALUE_REAL, .number = number};
@@ -31,9 +31,8 @@ MetricValue metric_value_of_element(const Symbol *symbol, const uint8_t *bytes, 
     Type type = symbol->type;
     uint64_t bits = extend(type, array_element_bits(symbol, bytes, index));
     return (MetricValue){.kind = is_float(type) ? VALUE_REAL : VALUE_INTEGER,
-                         .number = is_float(type)    ? type_bits_to_double(type, bits)
-                                   : is_signed(type) ? (long double)(int64_t)bits
-                                                     : (long double)bits,
+                         .number = type_bits_to_double(type, bits),
+                         .bits = bits,
                          .type = type};
 }
 
@@ -173,8 +172,7 @@ Phrase metric_value_text(MetricValue value) {
     if (value.word)
         return phrase("%s", value.word);
     if (value.kind == VALUE_INTEGER)
-        return phrase("%.0Lf", value.number);
+        return type_bits_to_text(value.number < 0 ? S64 : U64, value.bits);
     Type type = is_float(value.type) ? value.type : F64;
-    return type_bits_to_text(
-        type, type_number_to_bits(type, (Number){.real = (double)value.number}, true));
+    return type_bits_to_text(type, type_number_to_bits(type, (Number){.real = value.number}, true));
 }

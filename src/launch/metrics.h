@@ -9,9 +9,11 @@
 
 typedef struct {
     enum { VALUE_INTEGER, VALUE_REAL, VALUE_WORD, VALUE_TRUTH, VALUE_NULL } kind;
-    long double number; /* holds any 64-bit integer */
-    const char *word;   /* the text of a word, a truth value or null; otherwise a null pointer */
-    Type type;          /* if it is an array's element; otherwise NO_TYPE */
+    double number;
+    uint64_t
+        bits; /* of an integer, which `number` may round; it is signed if `number` is negative */
+    const char *word; /* the text of a word, a truth value or null; otherwise a null pointer */
+    Type type;        /* if it is an array's element; otherwise NO_TYPE */
 } MetricValue;
 
 typedef struct Results {

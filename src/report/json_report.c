@@ -14,11 +14,11 @@ json_t *json_of_value(MetricValue value) {
         return json_string(value.word);
     if (value.kind == VALUE_TRUTH)
         return json_boolean(value.number != 0);
-    if (!isfinite((double)value.number))
+    if (!isfinite(value.number))
         return json_null();
-    return value.kind == VALUE_INTEGER && value.number <= INT64_MAX
-               ? json_integer((json_int_t)value.number)
-               : json_real((double)value.number);
+    return value.kind == VALUE_INTEGER && (value.number < 0 || value.bits <= INT64_MAX)
+               ? json_integer((json_int_t)value.bits)
+               : json_real(value.number);
 }
 
 json_t *json_of_array(const Symbol *symbol, const uint8_t *bytes) {

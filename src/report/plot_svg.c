@@ -1,5 +1,6 @@
 /* Draws a sweep's plot as SVG, for slides. */
 #include "base/bits.h"
+#include "base/portable_math.h"
 #include "report/plot.h"
 
 #include <math.h>
@@ -28,7 +29,7 @@ static void print_start(FILE *out, const Plot *plot, int height) {
 
 /* The distance between ticks: 1, 2 or 5 times a power of ten, so that there are at most 8. */
 static double tick_of(double range) {
-    double power = pow(10, floor(log10(range / 8))), least = range / 8 / power;
+    double power = portable_pow(10, floor(portable_log10(range / 8))), least = range / 8 / power;
     return power * (least <= 1 ? 1 : least <= 2 ? 2 : least <= 5 ? 5 : 10);
 }
 

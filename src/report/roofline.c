@@ -1,5 +1,6 @@
 #include "report/roofline.h"
 
+#include "base/portable_math.h"
 #include "report/summary.h"
 
 #include <math.h>
@@ -31,11 +32,12 @@ Roofline roofline_of(const Launch *launch, const Totals *totals, int columns, in
     roofline.peak = all / longest;
     double ridge = roofline.bandwidth > 0 ? roofline.peak / roofline.bandwidth : 1,
            own = roofline.intensity > 0 ? roofline.intensity : ridge;
-    roofline.left = floor(log10(fmin(own / 2, ridge / 10)));
-    roofline.right = ceil(log10(fmax(own * 2, ridge * 3)));
-    roofline.top = log10(fmax(roofline.peak, roofline.gflops));
-    roofline.bottom = fmin(log10(fmin(roofline.gflops, roof_at(&roofline, pow(10, roofline.left)))),
-                           roofline.top - 1);
+    roofline.left = floor(portable_log10(fmin(own / 2, ridge / 10)));
+    roofline.right = ceil(portable_log10(fmax(own * 2, ridge * 3)));
+    roofline.top = portable_log10(fmax(roofline.peak, roofline.gflops));
+    roofline.bottom = fmin(
+        portable_log10(fmin(roofline.gflops, roof_at(&roofline, portable_pow(10, roofline.left)))),
+        roofline.top - 1);
     return roofline;
 }
 
@@ -45,17 +47,18 @@ static int column_of(const Roofline *roofline, double power) {
 }
 
 static int row_of(const Roofline *roofline, double rate) {
-    return (int)lround((roofline->top - log10(rate)) / (roofline->top - roofline->bottom) *
+    return (int)lround((roofline->top - portable_log10(rate)) / (roofline->top - roofline->bottom) *
                        (roofline->rows - 1));
 }
 
 RoofMark roofline_mark(const Roofline *roofline, int column, int row) {
     if (row == row_of(roofline, roofline->gflops) &&
-        column == column_of(roofline,
-                            roofline->intensity > 0 ? log10(roofline->intensity) : roofline->right))
+        column == column_of(roofline, roofline->intensity > 0 ? portable_log10(roofline->intensity)
+                                                              : roofline->right))
         return ROOF_KERNEL;
-    double roof = roof_at(roofline, pow(10, roofline->left + (roofline->right - roofline->left) *
-                                                                 column / (roofline->columns - 1)));
+    double roof =
+        roof_at(roofline, portable_pow(10, roofline->left + (roofline->right - roofline->left) *
+                                                                column / (roofline->columns - 1)));
     int roof_row = row_of(roofline, roof);
     return row < roof_row          ? ROOF_NONE
            : row > roof_row        ? ROOF_UNDER
@@ -76,7 +79,7 @@ Phrase roofline_row_label(const Roofline *roofline, int row) {
 Phrase roofline_axis(const Roofline *roofline) {
     Phrase axis = {""};
     for (int power = (int)roofline->left; power <= (int)roofline->right; power++) {
-        Phrase label = phrase("%g", pow(10, power));
+        Phrase label = phrase("%g", portable_pow(10, power));
         int used = (int)strlen(axis.text), length = (int)strlen(label.text),
             start = CLAMP(column_of(roofline, power) - length / 2, 0,
                           MAX(0, roofline->columns - length));

@@ -64,7 +64,7 @@ static const Expr *parse_formula(ErrorContext *errors, Span text, const Names *p
 static Tolerance parse_tolerance(ErrorContext *errors, Span text, const Names *params) {
     bool is_relative = text.length && span_end(text)[-1] == '%';
     text.length -= is_relative;
-    double amount = (double)setting_evaluate(errors, text, params);
+    double amount = setting_evaluate(errors, text, params);
     if (amount < 0)
         error_raise(errors, text, "a tolerance cannot be negative");
     return is_relative ? (Tolerance){.relative = amount / 100} : (Tolerance){.absolute = amount};

@@ -4,11 +4,17 @@
 
 #include <math.h>
 
-static long double parse_number(ErrorContext *errors, Span text, const Names *params) {
-
+static DoubleDouble parse_number(ErrorContext *errors, Span text, const Names *params) {
     if (text.length && span_end(text)[-1] == '%')
         error_raise(errors, text, "ratios run from 0 to 1; a percentage goes only after '+-'");
-    return setting_evaluate(errors, text, params);
+    bool is_real = false;
+    Number number = expr_number(errors, text, params, &is_real);
+    return is_real ? dd_from_double(number.real) : dd_from_integer(number.integer, true);
+}
+
+/* Dividing last keeps 10% of 30 exact. */
+static double percent_of(double percent, double whole) {
+    return isfinite(percent * whole) ? percent * whole / 100 : whole / 100 * percent;
 }
 
 /* range = value | [low] ".." [high] | value "+-" amount ["%"] */
@@ -20,20 +26,24 @@ static void parse_range(ErrorContext *errors, Expectation *expectation, const Na
         Span low = span_cut(&rest, ".."), high = span_trim(rest);
         if (!low.length && !high.length)
             error_raise(errors, text, "a range needs at least one end");
-        expectation->low = low.length ? parse_number(errors, low, params) : -INFINITY;
-        expectation->high = high.length ? parse_number(errors, high, params) : INFINITY;
+        expectation->low =
+            low.length ? parse_number(errors, low, params) : dd_from_double(-INFINITY);
+        expectation->high =
+            high.length ? parse_number(errors, high, params) : dd_from_double(INFINITY);
     } else {
         const char *sign = tolerance_sign(text);
-        long double value = parse_number(errors, span_cut(&rest, sign), params), amount = 0;
+        DoubleDouble value = parse_number(errors, span_cut(&rest, sign), params), amount = {0};
         rest = span_trim(rest);
         bool relative = rest.length && span_end(rest)[-1] == '%';
         rest.length -= relative;
         if (rest.at)
-            amount = parse_number(errors, rest, params) * (relative ? fabsl(value) / 100 : 1);
-        expectation->low = value - amount;
-        expectation->high = value + amount;
+            amount = parse_number(errors, rest, params);
+        if (relative)
+            amount = dd_from_double(percent_of(amount.high, fabs(value.high)));
+        expectation->low = dd_subtract(value, amount);
+        expectation->high = dd_add(value, amount);
     }
-    if (expectation->low > expectation->high)
+    if (!dd_is_at_most(expectation->low, expectation->high))
         error_raise(errors, text, "no value lies in this range");
 }
 

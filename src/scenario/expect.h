@@ -2,6 +2,7 @@
  * grading/verdict.h holds a run against these. */
 #pragma once
 
+#include "base/double_double.h"
 #include "launch/metrics.h"
 #include "scenario/settings.h"
 
@@ -10,8 +11,8 @@ typedef struct {
     Span name; /* the key as it is written */
     Span text; /* the value as it is written */
     int line;
-    const char *word;      /* that the metric must be, or null if the metric is a number */
-    long double low, high; /* the range of a number, with both ends */
+    const char *word;       /* that the metric must be, or null if the metric is a number */
+    DoubleDouble low, high; /* the range of a number, with both ends */
 } Expectation;
 
 typedef LIST(Expectation) Expectations;

@@ -38,7 +38,7 @@ static const Setting *substitute_of(ErrorContext *errors, const ScenarioBuild *j
 }
 
 static double points_of(ErrorContext *errors, const Setting *setting, const Names *params) {
-    double points = setting ? (double)setting_evaluate(errors, setting->value, params) : 1;
+    double points = setting ? setting_evaluate(errors, setting->value, params) : 1;
     if (setting && !(points >= 0 && points <= 1e6))
         error_raise(errors, setting->value, "points must be from 0 to 1,000,000");
     return points;

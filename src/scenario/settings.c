@@ -312,8 +312,8 @@ Span setting_value_or(const Setting *setting, Span otherwise) {
     return setting ? setting->value : otherwise;
 }
 
-long double setting_evaluate(ErrorContext *errors, Span text, const Names *params) {
+double setting_evaluate(ErrorContext *errors, Span text, const Names *params) {
     bool is_real = false;
     Number number = expr_number(errors, text, params, &is_real);
-    return is_real ? (long double)number.real : (long double)number.integer;
+    return is_real ? number.real : (double)number.integer;
 }

@@ -150,7 +150,7 @@ Phrase setting_name(const Setting *setting);
 bool setting_is_prose(Span section, Span key);
 Span setting_value_or(const Setting *setting, Span otherwise);
 /* The value of an expression, in a type that holds any integer and any double exactly. */
-long double setting_evaluate(ErrorContext *errors, Span text, const Names *params);
+double setting_evaluate(ErrorContext *errors, Span text, const Names *params);
 /* A key that is left out means no. */
 bool setting_is_yes(ErrorContext *errors, const Setting *setting);
 /* These two fail unless a user may choose this name. A label has no dots, and an identifier must

@@ -1,7 +1,6 @@
 /* Each vectorized loop gives the results that its opcode's semantics gives one lane at a time. */
-#include "frontend/ptx/module.h"
-#include "host/source.h"
 #include "simt/semantics/compute.h"
+#include "simt/semantics/vector_loops.h"
 #include "support.h"
 
 /* clang-format off */
@@ -10,7 +9,7 @@ static const char *const MODIFIERS[] = {
     ".approx.ftz", ".full", ".lt", ".hs", ".neu.ftz", ".ge.and", ".eq.or", ".l.wrap", ".r.wrap", ".l.clamp", ".r.clamp",
     ".shared", ".local", ".to.shared", ".to.local", ".global"};
 static const char *const ROUNDINGS[] = {
-    "", ".rn", ".rz", ".sat", ".ftz", ".ftz.sat", ".rn.ftz", ".rni", ".rzi", ".rmi", ".rpi", ".rni.ftz", ".rzi.ftz",
+    "", ".rn", ".rz", ".rp", ".sat", ".ftz", ".ftz.sat", ".rn.ftz", ".rni", ".rzi", ".rmi", ".rpi", ".rni.ftz", ".rzi.ftz",
     ".rmi.ftz", ".rpi.ftz"};
 static const uint32_t EDGES[] = {
     0, 1, 2, 7, 31, 32, 33, 64, 0x7fff, 0x8000, 0xffff, 0x7fffff, 0x800000, 0x3f000000, 0x3fc00000, 0x40200000,
@@ -55,29 +54,14 @@ static void compare(const LoweredOp *op, Random *random, uint32_t lanes) {
     ck_assert_msg(memcmp(before, after, sizeof after) == 0, "%.*s", QUOTE(instruction->text));
 }
 
-typedef struct {
-    const char *text;
-    LoweredCode code;
-} Lowered;
-
-static void lower_text(ErrorContext *errors, void *context) {
-    Lowered *job = context;
-    Span text = span_of(source_from_bytes(errors, "test", job->text, strlen(job->text)));
-    const PtxModule *module =
-        ptx_module_parse(errors, &(PtxModuleText){text, 1, text, &(Names){0}, .linked = NULL});
-    job->code = lower_kernel(errors->arena, ptx_module_kernel(errors, module, (Span){0}));
-}
-
 /* Returns whether the mnemonic is valid and has a vectorized loop. */
 static bool try_variant(const char *mnemonic, int sources, int rounds, Random *random) {
-    Lowered job = {.text = text_of("ld.v4.u64 {a, b, c, e}, [0]\nsetp.eq.u64 p, a, b\n%s d%.*s\n",
-                                   mnemonic, 3 * sources,
-                                   strncmp(mnemonic, "se", 2) == 0 ? ", a, b, p" : ", a, b, c, e")};
     Arena arena = {0};
-    Error error;
-    const LoweredOp *op =
-        error_try(&arena, &error, lower_text, &job) ? &job.code.ops[job.code.length - 1] : NULL;
-    bool has_loop = op && op->action == DO_COMPUTE && op->loop;
+    const LoweredOp *op = last_op_of(
+        text_of("ld.v4.u64 {a, b, c, e}, [0]\nsetp.eq.u64 p, a, b\n%s d%.*s\n", mnemonic,
+                3 * sources, strncmp(mnemonic, "se", 2) == 0 ? ", a, b, p" : ", a, b, c, e"),
+        &arena);
+    bool has_loop = op && op->action == DO_COMPUTE && vector_loop_find(op);
     for (int round = 0; has_loop && round < rounds; round++)
         compare(op, random, round ? UINT32_MAX : 0x5a5a1234);
     arena_free(&arena);
@@ -114,17 +98,12 @@ START_TEST(conversions_agree_with_single_lanes) {
 }
 END_TEST
 
-/* One lane at a time, the host rounds a directed fma, so there the loop and the semantics share no
- * arithmetic. */
 static const struct {
     const char *mnemonic;
     int sources;
-} NAMED[] = {{"fma.rz.f32", 3},
-             {"fma.rm.f32", 3},
-             {"fma.rp.f32", 3},
-             {"fma.rz.ftz.f32", 3},
-             {"fma.rm.ftz.f32", 3},
-             {"fma.rp.ftz.f32", 3},
+} NAMED[] = {{"fma.rz.f64", 3},
+             {"fma.rm.f64", 3},
+             {"fma.rp.f64", 3},
              {"cvt.pack.sat.s16.s32", 2},
              {"cvt.pack.sat.u16.s32", 2},
              {"cvt.pack.sat.s8.s32.b32", 3},

@@ -1,5 +1,7 @@
 #include "cuda/curand/generator.h"
 
+#include "base/portable_math.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -82,10 +84,11 @@ static void draw_turn(const RandomEngine *engine, Subsequence *subsequence,
         } else if (distribution.kind == RANDOM_UNIFORM) {
             numbers[i] = draw_uniform(engine, subsequence, distribution.type);
         } else {
-            double radius = sqrt(-2 * log(draw_uniform(engine, subsequence, distribution.type))),
+            double radius = sqrt(
+                       -2 * portable_log(draw_uniform(engine, subsequence, distribution.type))),
                    angle = 2 * M_PI * draw_uniform(engine, subsequence, distribution.type);
-            numbers[i] = radius * sin(angle);
-            numbers[++i] = radius * cos(angle);
+            numbers[i] = radius * portable_sin(angle);
+            numbers[++i] = radius * portable_cos(angle);
         }
     }
 }
@@ -94,7 +97,7 @@ static void store(Distribution distribution, void *output, size_t index, double 
     if (distribution.kind >= RANDOM_NORMAL)
         number = distribution.mean + distribution.deviation * number;
     if (distribution.kind == RANDOM_LOG_NORMAL)
-        number = exp(number);
+        number = portable_exp(number);
     if (distribution.type == F64)
         ((double *)output)[index] = number;
     else if (distribution.type == F32)
@@ -123,14 +126,31 @@ static void fill_pseudorandom(Generator *generator, Distribution distribution, v
     }
 }
 
+/* The share of the normal distribution that lies beyond z, over its density there. Near the middle
+ * a series gives the share from 0 to z, and further out Laplace's continued fraction converges. */
+static double mills_ratio(double z, double density) {
+    double sum = 0;
+    if (z < 2.5) {
+        double term = z;
+        for (int n = 3; sum + term != sum; n += 2) {
+            sum += term;
+            term *= z * z / n;
+        }
+        return 0.5 / density - sum;
+    }
+    for (int n = 80; n > 0; n--)
+        sum = n / (z + sum);
+    return 1 / (z + sum);
+}
+
 /* The point below which the normal distribution has the given share, of at most a half. Newton's
  * method works on the logarithm, which is concave, and so it converges from the start. */
 static double normal_quantile(double share) {
     enum { STEPS = 6 };
-    double x = -sqrt(-2 * log(2 * share));
+    double x = -sqrt(-2 * portable_log(2 * share));
     for (int i = 0; i < STEPS; i++) {
-        double below = erfc(-x / M_SQRT2) / 2, density = exp(-x * x / 2) / sqrt(2 * M_PI);
-        x -= log(below / share) * below / density;
+        double density = portable_exp(-x * x / 2) / sqrt(2 * M_PI), tail = mills_ratio(-x, density);
+        x -= portable_log(tail * density / share) * tail;
     }
     return x;
 }

@@ -71,9 +71,6 @@ struct LoweredOp {
     const int32_t *dependences;
     ComputeFunction *compute;
     union {
-        /* The vectorized loop. `compute` is this loop, unless it must first set the host's rounding
-         * mode. */
-        ComputeFunction *loop;
         const VregMoves *moves;
         const struct Fragment *fragments; /* a product's, by role, or the one that it moves */
         void (*access)(Warp *warp, const LoweredOp *op, Bitmask lanes, Accesses *accesses);

@@ -3,6 +3,7 @@
  * If they do not, the steps run once for each texture. */
 #include "simt/memory/texture_fetch.h"
 
+#include "base/portable_math.h"
 #include "simt/lower/lane_values.h"
 #include "simt/memory/gather_scatter.h"
 
@@ -154,14 +155,11 @@ static void find_faces(Fetch *fetch) {
     fetch->texture.normalized_coordinates = true;
 }
 
-static float linear_from_srgb[UINT8_MAX + 1];
+static float srgb_table[UINT8_MAX + 1];
 
 static void fill_srgb_table(void) {
-    for (int i = 0; i <= UINT8_MAX; i++) {
-        double value = i / (double)UINT8_MAX;
-        linear_from_srgb[i] =
-            (float)(value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
-    }
+    for (int i = 0; i <= UINT8_MAX; i++)
+        srgb_table[i] = (float)linear_from_srgb(i);
 }
 
 /* Loads one channel of each lane's texel, as the bits of a float or of a 32-bit integer. */
@@ -190,7 +188,7 @@ INLINE void load_channel(const Texture *texture, uint8_t *const *texels, ptrdiff
         static pthread_once_t once = PTHREAD_ONCE_INIT;
         pthread_once(&once, fill_srgb_table);
         EACH_LANE (lane)
-            values[lane] = f32_bits(linear_from_srgb[values[lane]]);
+            values[lane] = f32_bits(srgb_table[values[lane]]);
     } else if (texture->normalized_reads) {
         float most = (float)first_bits(type_bits(type) - is_signed(type));
         EACH_LANE (lane)
@@ -257,11 +255,14 @@ VECTORIZED static bool add_corner(Warp *warp, Fetch *fetch, int corner, Access *
         uint32_t values[VREG_LANES], *sums = fetch->results[channel].lane;
         read_channel(texture, &where, channel, values);
         /* A texel that has all the weight keeps its bits, as it may be an integer or a NaN. Of two
-         * NaNs the later one counts, on every host. */
+         * NaNs the later one counts, and opposite infinities give the GPU's NaN, on every host. */
         EACH_LANE (lane) {
             uint32_t old = sums[lane], value = values[lane];
-            float term = weights[lane] * as_f32(value);
-            uint32_t sum = f32_bits(isnan(term) ? term : as_f32(old) + term);
+            float term = weights[lane] * as_f32(value), total = as_f32(old) + term;
+            uint32_t sum = isnan(term)          ? f32_bits(term)
+                           : isnan(as_f32(old)) ? old
+                           : isnan(total)       ? F32_MAGNITUDE
+                                                : f32_bits(total);
             sums[lane] = weights[lane] == 0 ? old : weights[lane] == 1 ? value : sum;
         }
     }

@@ -33,12 +33,12 @@ INLINE uint64_t integer_product(Modifiers mods, const LaneOperands *x) {
 }
 
 SEMANTICS(add) {
-    return is_float(mods.type) ? FLOAT_BINARY(+) : add_with_carry(mods, x, x->a, x->b, 0);
+    return is_float(mods.type) ? FLOAT_BINARY(add) : add_with_carry(mods, x, x->a, x->b, 0);
 }
 /* The hardware subtracts by adding the complement and a carry, so after sub.cc the flag says that
  * there was no borrow. */
 SEMANTICS(sub) {
-    return is_float(mods.type) ? FLOAT_BINARY(-) : add_with_carry(mods, x, x->a, ~x->b, 1);
+    return is_float(mods.type) ? FLOAT_BINARY(sub) : add_with_carry(mods, x, x->a, ~x->b, 1);
 }
 SEMANTICS(addc) {
     return add_with_carry(mods, x, x->a, x->b, x->c);
@@ -47,7 +47,7 @@ SEMANTICS(subc) {
     return add_with_carry(mods, x, x->a, ~x->b, x->c);
 }
 SEMANTICS(mul) {
-    return is_float(mods.type) ? FLOAT_BINARY(*) : integer_product(mods, x);
+    return is_float(mods.type) ? FLOAT_BINARY(mul) : integer_product(mods, x);
 }
 SEMANTICS(mad) {
     return is_float(mods.type) ? semantics_fma(mods, x)
@@ -84,7 +84,7 @@ SEMANTICS(div) {
     if (mods.type == F32 && mods.approximate && fabsf(as_f32(x->b)) > 0x1p126F)
         return result_f32(mods, source_f32(mods, x->a) * copysignf(0, as_f32(x->b)));
     if (is_float(mods.type))
-        return FLOAT_BINARY(/);
+        return FLOAT_BINARY(div);
     uint64_t a = extend(mods.type, x->a), b = extend(mods.type, x->b);
     /* A double holds a 32-bit quotient closely enough, and the host can divide doubles in SIMD. */
     if (type_bytes(mods.type) == 4) {

@@ -3,12 +3,8 @@
 #include "simt/semantics/arithmetic_inline.h"
 #include "simt/semantics/vector_loops.h"
 
-#include <fenv.h>
-
 typedef uint64_t Semantics(Modifiers modifiers, LaneOperands *lane);
 
-/* Each opcode's semantics is called through this table. The indirect call also keeps the compiler
- * from moving the arithmetic across a change of the host's rounding mode. */
 #define X(name, operands, timing, types, modifier_groups)                                          \
     static uint64_t call_##name(Modifiers modifiers, LaneOperands *lane) {                         \
         return semantics_##name(modifiers, lane);                                                  \
@@ -33,25 +29,6 @@ static void repack(const Instruction *instruction, const uint64_t *sources, uint
         results[i] = whole >> i * width & first_bits(width);
 }
 
-static const int HOST_MODES[] = {
-    [ROUND_ZERO] = FE_TOWARDZERO, [ROUND_DOWN] = FE_DOWNWARD, [ROUND_UP] = FE_UPWARD};
-
-/* Whether the instruction rounds its result towards zero, down or up. */
-static bool is_directed(const Modifiers *modifiers) {
-    return modifiers->round > ROUND_NEAREST && modifiers->round <= ROUND_UP &&
-           !rounds_only_to_integer(*modifiers);
-}
-
-/* Returns the modifiers that the semantics must still apply once the host's rounding mode is set.
- * The host can round in any direction, but only to f32 and f64, and only in one step. */
-static Modifiers modifiers_for_host(const Instruction *instruction) {
-    Modifiers modifiers = instruction->modifiers;
-    if (is_directed(&modifiers) && (modifiers.type == F32 || modifiers.type == F64) &&
-        instruction->opcode != OP_cvt)
-        modifiers.round = ROUND_NEAREST;
-    return modifiers;
-}
-
 void compute_one_lane(const Instruction *instruction, const uint64_t *sources, uint64_t *results) {
     if (instruction->packs) {
         repack(instruction, sources, results);
@@ -65,15 +42,9 @@ void compute_one_lane(const Instruction *instruction, const uint64_t *sources, u
     for (int i = 0; i < instruction->sources.count; i++)
         in[i] = instruction->sources.items[i].negated ? !is_true(sources[i]) : sources[i];
     LaneOperands lane = {.a = in[0], .b = in[1], .c = in[2], .d = in[3]};
-    bool directed = is_directed(&instruction->modifiers);
-    if (directed)
-        fesetround(HOST_MODES[instruction->modifiers.round]);
-    Modifiers modifiers = modifiers_for_host(instruction);
-    results[0] = extend(
-        instruction->results.items[0].type,
-        EVALUATE(SEMANTICS_BY_OPCODE[instruction->opcode], instruction->opcode, modifiers, &lane));
-    if (directed)
-        fesetround(FE_TONEAREST);
+    results[0] = extend(instruction->results.items[0].type,
+                        EVALUATE(SEMANTICS_BY_OPCODE[instruction->opcode], instruction->opcode,
+                                 instruction->modifiers, &lane));
     results[1] = lane.second;
 }
 
@@ -87,12 +58,6 @@ static void compute_each_lane(const LoweredOp *op, const RegisterFiles *files, u
         for (int i = 0; i < instruction->results.count; i++)
             vreg_write_lane(files, op->results[i], lane, results[i]);
     }
-}
-
-static void compute_directed(const LoweredOp *op, const RegisterFiles *files, uint32_t lanes) {
-    fesetround(HOST_MODES[op->instruction->modifiers.round]);
-    op->loop(op, files, lanes);
-    fesetround(FE_TONEAREST);
 }
 
 /* Half-precision code packs and unpacks pairs all the time, so both have a vectorized loop. */
@@ -165,9 +130,6 @@ void compute_plan(Arena *arena, LoweredOp *op) {
         op->compute = plan_move(arena, op);
         return;
     }
-    op->compute = op->loop = vector_loop_find(op, instruction->modifiers);
-    if (!op->loop) {
-        op->loop = vector_loop_find(op, modifiers_for_host(instruction));
-        op->compute = op->loop ? compute_directed : compute_each_lane;
-    }
+    ComputeFunction *loop = vector_loop_find(op);
+    op->compute = loop ? loop : compute_each_lane;
 }

@@ -2,13 +2,14 @@
  * decode an operand, and the result_ functions encode a result; both apply modifiers such as .ftz
  * and .sat. A narrow type is f16, bf16 or tf32.
  *
- * For f32 and f64, directed rounding is mostly left to the host, whose rounding mode the caller
- * sets. Of the .approx instructions, the elementary functions have routines of their own, and the
- * others give the nearest value. Both lie within the error that the PTX ISA allows. */
+ * Of the .approx instructions, the elementary functions have routines of their own, and the others
+ * give the nearest value. Both lie within the error that the PTX ISA allows. */
 #pragma once
 
+#include "base/portable_math.h"
 #include "simt/semantics/elementary_inline.h"
 #include "simt/semantics/lane_operands.h"
+#include "simt/semantics/rounding_inline.h"
 
 /* Operands */
 
@@ -44,7 +45,7 @@ INLINE uint64_t result_f64(Modifiers mods, double value, double operand) {
     if (mods.saturate)
         value = value > 0 ? MIN(value, 1) : 0;
     uint64_t quiet = bit(51), nan = isnan(operand) ? f64_bits(operand) : f64_bits(-INFINITY);
-    return isnan(value) && !mods.keeps_host_nan ? nan | quiet : f64_bits(value);
+    return isnan(value) && !mods.is_first_try ? nan | quiet : f64_bits(value);
 }
 
 INLINE double first_nan(double a, double b) {
@@ -69,56 +70,41 @@ INLINE uint64_t result_from_float(Modifiers mods, float value) {
 }
 
 INLINE uint64_t result_from_double(Modifiers mods, double value, double operand) {
-    return mods.type == F64 ? result_f64(mods, value, operand)
-                            : result_from_float(mods, is_narrow(mods.type) ? round_to_odd(value, 0)
-                                                                           : (float)value);
+    return mods.type == F64
+               ? result_f64(mods, value, operand)
+               : result_from_float(mods, is_narrow(mods.type) ? round_to_odd(value, 0)
+                                                              : f32_from_f64(value, mods.round));
 }
 
-#define FLOAT_BINARY(operator)                                                                     \
-    (mods.type == F64 ? result_f64(mods, as_f64(x->a) operator as_f64(x->b),                       \
+/* `name` is that of a pair of functions, such as add_f32 and add_f64. The narrow types round only
+ * to the nearest. */
+#define FLOAT_BINARY(name)                                                                         \
+    (mods.type == F64 ? result_f64(mods, name##_f64(as_f64(x->a), as_f64(x->b), mods.round),       \
                                    first_nan(as_f64(x->a), as_f64(x->b)))                          \
-                      : result_from_float(                                                         \
-                            mods, source_as_float(mods, mods.type, x->a) operator source_as_float( \
-                                      mods, mods.type, x->b)))
+                      : result_from_float(mods, name##_f32(source_as_float(mods, mods.type, x->a), \
+                                                           source_as_float(mods, mods.type, x->b), \
+                                                           mods.round)))
 #define FLOAT_FUNCTION(function)                                                                   \
     result_from_double(mods, function(source_as_double(mods, mods.type, x->a)),                    \
                        source_as_double(mods, mods.type, x->a))
-/* PTX has no f64 form of these functions. A scenario's own code may ask for one, and then
- * gets the C library's. */
-#define ELEMENTARY_FUNCTION(own, of_library)                                                       \
-    (mods.type == F64 ? FLOAT_FUNCTION(of_library)                                                 \
-                      : result_from_float(mods, own(source_as_float(mods, mods.type, x->a))))
+/* PTX has no f64 form of these functions, but a scenario's own code may ask for one. */
+#define ELEMENTARY_FUNCTION(of_f32, of_f64)                                                        \
+    (mods.type == F64 ? FLOAT_FUNCTION(of_f64)                                                     \
+                      : result_from_float(mods, of_f32(source_as_float(mods, mods.type, x->a))))
 
 /* Arithmetic */
-
-/* An f32 fma with directed rounding. CUDA's expf has such an fma, and on some hosts a change of the
- * rounding mode costs as much as fifty loops over the lanes. So this takes the nearest float, and
- * steps to its neighbour if the nearest lies on the wrong side.
- *
- * Both terms of `error` are product + c - near. Rounding may turn one of them into zero, but never
- * both, and it cannot change a sign. The scale keeps the least error from underflowing. */
-INLINE float fma_directed(float a, float b, float c, int round) {
-    double product = (double)a * b;
-    /* When rounding down, terms that cancel give -0. */
-    float near = round == ROUND_DOWN ? -(float)(-product - c) : (float)(product + c);
-    double error = (product - ((double)near - c)) + (c - (near - product));
-    float excess = (float)(error * 0x1p200) * copysignf(1, near);
-    uint32_t is_short = excess > 0, is_long = excess < 0,
-             goes_out = round == (f32_bits(near) >> 31 ? ROUND_DOWN : ROUND_UP);
-    return as_f32(f32_bits(near) + (goes_out ? is_short : -is_long));
-}
 
 SEMANTICS(fma) {
     if (mods.type == F64) {
         double a = as_f64(x->a), b = as_f64(x->b), c = as_f64(x->c);
-        return result_f64(mods, fma(a, b, c), first_nan(a, first_nan(b, c)));
+        return result_f64(mods, fma_f64(a, b, c, mods.round, mods.is_first_try),
+                          first_nan(a, first_nan(b, c)));
     }
     float a = source_as_float(mods, mods.type, x->a), b = source_as_float(mods, mods.type, x->b),
           c = source_as_float(mods, mods.type, x->c);
     if (is_narrow(mods.type))
         return result_narrow(mods, fma_to_odd(a, b, c));
-    return result_f32(mods, mods.round > ROUND_NEAREST ? fma_directed(a, b, c, mods.round)
-                                                       : fmaf(a, b, c));
+    return result_f32(mods, fma_f32(a, b, c, mods.round));
 }
 
 /* rcp.approx.ftz.f64 and rsqrt.approx.ftz.f64 are coarse: they work on the upper 32 bits alone. */
@@ -135,31 +121,31 @@ INLINE uint64_t result_coarse_f64(double value) {
 SEMANTICS(rcp) {
     if (is_coarse_f64(mods))
         return result_coarse_f64(1 / coarse_f64(as_f64(x->a)));
-    return mods.type == F32 ? result_f32(mods, 1 / source_f32(mods, x->a))
-                            : result_f64(mods, 1 / as_f64(x->a), as_f64(x->a));
+    return mods.type == F32 ? result_f32(mods, div_f32(1, source_f32(mods, x->a), mods.round))
+                            : result_f64(mods, div_f64(1, as_f64(x->a), mods.round), as_f64(x->a));
 }
 SEMANTICS(rsqrt) {
     return is_coarse_f64(mods) ? result_coarse_f64(1 / sqrt(coarse_f64(as_f64(x->a))))
                                : FLOAT_FUNCTION(1 / sqrt);
 }
 SEMANTICS(sqrt) {
-    return mods.type == F32 ? result_f32(mods, sqrtf(source_f32(mods, x->a)))
-                            : FLOAT_FUNCTION(sqrt);
+    return mods.type == F32 ? result_f32(mods, sqrt_f32(source_f32(mods, x->a), mods.round))
+                            : result_f64(mods, sqrt_f64(as_f64(x->a), mods.round), as_f64(x->a));
 }
 SEMANTICS(sin) {
-    return ELEMENTARY_FUNCTION(elementary_sin, sin);
+    return ELEMENTARY_FUNCTION(elementary_sin, portable_sin);
 }
 SEMANTICS(cos) {
-    return ELEMENTARY_FUNCTION(elementary_cos, cos);
+    return ELEMENTARY_FUNCTION(elementary_cos, portable_cos);
 }
 SEMANTICS(lg2) {
-    return ELEMENTARY_FUNCTION(elementary_lg2, log2);
+    return ELEMENTARY_FUNCTION(elementary_lg2, portable_log2);
 }
 SEMANTICS(ex2) {
-    return ELEMENTARY_FUNCTION(elementary_ex2, exp2);
+    return ELEMENTARY_FUNCTION(elementary_ex2, portable_exp2);
 }
 SEMANTICS(tanh) {
-    return ELEMENTARY_FUNCTION(elementary_tanh, tanh);
+    return ELEMENTARY_FUNCTION(elementary_tanh, portable_tanh);
 }
 SEMANTICS(copysign) {
     return (x->a & sign_bit(mods.type)) | (x->b & ~sign_bit(mods.type));
@@ -214,18 +200,11 @@ INLINE uint64_t float_min_or_max(Modifiers mods, uint64_t first, uint64_t second
 
 /* Conversions */
 
-/* Whether a cvt only rounds to an integral value. Such a cvt calls trunc, floor or ceil, and leaves
- * the host's rounding mode alone. */
-INLINE bool rounds_only_to_integer(Modifiers mods) {
-    return mods.rounds_to_integer && is_float(mods.second_type) &&
-           (!is_float(mods.type) || mods.type == mods.second_type);
-}
-
 #define ROUND_TO_INTEGER(suffix, value)                                                            \
-    (!rounds_only_to_integer(mods) || mods.round <= ROUND_NEAREST ? nearbyint##suffix(value)       \
-     : mods.round == ROUND_ZERO                                   ? trunc##suffix(value)           \
-     : mods.round == ROUND_DOWN                                   ? floor##suffix(value)           \
-                                                                  : ceil##suffix(value))
+    (!is_directed(mods.round)   ? nearbyint##suffix(value)                                         \
+     : mods.round == ROUND_ZERO ? trunc##suffix(value)                                             \
+     : mods.round == ROUND_DOWN ? floor##suffix(value)                                             \
+                                : ceil##suffix(value))
 
 /* `integral` has no fraction. */
 INLINE uint64_t double_to_integer(Modifiers mods, double integral) {
@@ -268,12 +247,12 @@ INLINE uint64_t convert_float(Modifiers mods, uint64_t bits) {
 
 /* AVX2 cannot convert a 64-bit integer to a double. So each half goes into the fraction of a double
  * whose own value is then subtracted, and only the last sum rounds. Zero is a special case, since
- * some rounding modes would make it -0. */
-INLINE double long_to_double(uint64_t value, bool has_sign) {
+ * rounding down would make it -0. */
+INLINE double long_to_double(uint64_t value, bool has_sign, int round) {
     uint64_t moved = value ^ (uint64_t)has_sign << 63;
     double high = as_f64(f64_bits(0x1p84) | moved >> 32),
            low = as_f64(f64_bits(0x1p52) | (moved & UINT32_MAX));
-    return value ? high - (0x1p84 + 0x1p52 + (has_sign ? 0x1p63 : 0)) + low : 0;
+    return value ? add_f64(high - (0x1p84 + 0x1p52 + (has_sign ? 0x1p63 : 0)), low, round) : 0;
 }
 
 SEMANTICS(cvt) {
@@ -283,19 +262,16 @@ SEMANTICS(cvt) {
     uint64_t a = extend(from, x->a);
     if (!is_float(mods.type))
         return mods.saturate ? clamp_to(mods.type, exact_integer(from, a)) : a;
-    if ((is_signed(from) || type_bytes(from) < 4) && type_bytes(from) <= 4 && !is_narrow(mods.type))
-        return mods.type == F32 ? result_f32(mods, (float)(int32_t)a)
-                                : result_f64(mods, (int32_t)a, 0);
-    if (from == U32 && !is_narrow(mods.type))
-        return mods.type == F32 ? result_f32(mods, (float)(uint32_t)a)
-                                : result_f64(mods, (uint32_t)a, 0);
+    bool is_word = type_bytes(from) <= 4;
+    if (is_word && mods.type == F32 && !is_directed(mods.round))
+        return result_f32(mods, from == U32 ? (float)(uint32_t)a : (float)(int32_t)a);
+    if (is_word)
+        return result_from_double(mods, from == U32 ? (double)(uint32_t)a : (double)(int32_t)a, 0);
     if (mods.type == F64)
-        return result_f64(mods, long_to_double(a, is_signed(from)), 0);
-    if (from == S64 && mods.type == F32)
-        return result_f32(mods, (float)(int64_t)a);
-    /* A long double holds any 64-bit integer, so this rounds only once. */
-    long double value = is_signed(from) ? (long double)(int64_t)a : (long double)a;
-    return result_from_float(mods, is_narrow(mods.type) ? integer_to_odd(value) : (float)value);
+        return result_f64(mods, long_to_double(a, is_signed(from), mods.round), 0);
+    return result_from_double(
+        mods, long_to_double(integer_to_odd(a, is_signed(from)), is_signed(from), ROUND_NEAREST),
+        0);
 }
 
 /* Does what clamp_to does, for a type of up to 16 bits and without 128-bit integers, which do not

@@ -82,7 +82,7 @@ VECTORIZED static void pack(const Fragment *fragment, const double *restrict sum
     switch (fragment->type) {
     case F16: PACK(halves, narrow_from_float(F16, round_to_odd(sums[i], 0), ROUND_NEAREST)); break;
     case F32: PACK(words, result_f32((Modifiers){0}, (float)sums[i])); break;
-    case F64: PACK(doubles, sums[i]); break;
+    case F64: PACK(doubles, as_f64(result_f64((Modifiers){0}, sums[i], 0))); break;
     default: PACK(words, integer_result(sums[i], saturates)); break;
     }
 }
@@ -107,7 +107,7 @@ INLINE void multiply_block(bool differs, MatrixShape shape, const double *restri
 #pragma GCC unroll 1
             for (int i = 0; i < GROUP_DOUBLES; i++)
                 group[i] = differs ? group[i] + fabs(factor - b[first + i])
-                                   : fma(factor, b[first + i], group[i]);
+                                   : fused_f64(factor, b[first + i], group[i]);
         }
     }
     EACH_GROUP {

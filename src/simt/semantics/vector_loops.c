@@ -20,12 +20,8 @@
 #define AS_FTZ_SAT AS_FTZ, AS_SAT
 #define AS_APPROX .approximate = true
 #define AS_APPROX_FTZ AS_APPROX, AS_FTZ
-#define AS_RZ .round = ROUND_ZERO
-#define AS_RM .round = ROUND_DOWN
-#define AS_RP .round = ROUND_UP
-#define AS_RZ_FTZ AS_RZ, AS_FTZ
-#define AS_RM_FTZ AS_RM, AS_FTZ
-#define AS_RP_FTZ AS_RP, AS_FTZ
+#define AS_DIRECTED .round = ROUND_ZERO /* stands for .rz, .rm and .rp, which share a loop */
+#define AS_DIRECTED_FTZ AS_DIRECTED, AS_FTZ
 #define AS_RNI .rounds_to_integer = true, .round = ROUND_NEAREST
 #define AS_RZI .rounds_to_integer = true, .round = ROUND_ZERO
 #define AS_RMI .rounds_to_integer = true, .round = ROUND_DOWN
@@ -69,13 +65,16 @@
 #define FROM_INTEGERS(X, to) \
     CVT(X, to, U8, PLAIN) CVT(X, to, S8, PLAIN) CVT(X, to, U16, PLAIN) CVT(X, to, S16, PLAIN) \
     CVT(X, to, U32, PLAIN) CVT(X, to, S32, PLAIN) CVT(X, to, U64, PLAIN) CVT(X, to, S64, PLAIN)
+#define ROUNDED(X, type, variant) \
+    ON(X, add, type, variant) ON(X, sub, type, variant) ON(X, mul, type, variant) ON(X, fma, type, variant) \
+    ON(X, div, type, variant) ON(X, rcp, type, variant) ON(X, sqrt, type, variant)
 
-#define FUSED_VARIANTS(X) ON_FLOATS(X, fma) ON_FLOATS(X, mad) ON(X, fma, F32, SAT)
+#define FUSED_VARIANTS(X) ON_FLOATS(X, fma) ON_FLOATS(X, mad) ON(X, fma, F32, SAT) ROUNDED(X, F64, DIRECTED)
 #define COMMON_VARIANTS(X) \
     ARITHMETIC(X, add) ARITHMETIC(X, sub) ARITHMETIC(X, mul) ON_BITS(X, mad) ON_SHORTS(X, mad) ARITHMETIC(X, neg) \
     ON_HALVES(X, add) ON_HALVES(X, sub) ON_HALVES(X, mul) ON_HALVES(X, fma) \
-    ON(X, fma, F32, RZ) ON(X, fma, F32, RM) ON(X, fma, F32, RP) \
-    ON(X, fma, F32, RZ_FTZ) ON(X, fma, F32, RM_FTZ) ON(X, fma, F32, RP_FTZ) \
+    ROUNDED(X, F32, DIRECTED) ROUNDED(X, F32, DIRECTED_FTZ) \
+    CVT(X, F32, U32, DIRECTED) CVT(X, F32, S32, DIRECTED) CVT(X, F32, F64, DIRECTED) \
     ON(X, add, F32, SAT) PRODUCTS(X, mul) PRODUCTS(X, mad) ON(X, mul, U64, HIGH) \
     CARRIES(X, add) CARRIES(X, sub) CARRIES(X, addc) CARRIES(X, subc) ON_BITS(X, addc) ON_BITS(X, subc) \
     ON(X, mad, U32, CARRY) ON(X, mad, U32, HIGH_CARRY) ON(X, madc, U32, PLAIN) ON(X, madc, U32, CARRY) \
@@ -151,7 +150,7 @@ VECTORIZED static void compute_masked(const LoweredOp *op, const RegisterFiles *
         results[count++] = vreg_at(files, op->results[1].low);
     for (int i = 0; i < count; i++)
         vreg_write(&old[i], results[i], UINT32_MAX);
-    op->loop(op, files, UINT32_MAX);
+    op->compute(op, files, UINT32_MAX);
     for (int i = 0; i < count; i++)
         vreg_write(results[i], &old[i], ~lanes);
 }
@@ -204,7 +203,7 @@ enum { BITS_0, TYPES(X) };
  * try leaves that out, and only a group with a NaN is computed again. */
 #define WIDE_LOOP(semantics, result, is_wide_in)                                                   \
     Modifiers first_try = modifiers;                                                               \
-    first_try.keeps_host_nan = true;                                                               \
+    first_try.is_first_try = true;                                                                 \
     _Pragma("GCC unroll 4") for (int group = 0; group < VREG_LANES; group += GROUP_LANES) {        \
         WideGroup a, b, c, d, value, carry;                                                        \
         interleave(&a, vregs.in[0], is_wide_in, group);                                            \
@@ -219,12 +218,20 @@ enum { BITS_0, TYPES(X) };
             deinterleave(&carry, vregs.carry, NULL, group);                                        \
     }
 
+INLINE bool has_direction(Modifiers modifiers) {
+    return is_directed(modifiers.round) && !modifiers.rounds_to_integer;
+}
+
+/* A comparison's relation and a rounding's direction are read from the instruction. MAX tells the
+ * compiler that the rounding is directed. */
 #define LOOP(name, first, second, variant, result)                                                 \
     static void name##_##first##_##second##_##variant(                                             \
         const LoweredOp *op, const RegisterFiles *files, uint32_t lanes) {                         \
         Modifiers modifiers = {.type = (first), .second_type = (second), AS_##variant};            \
         if (OP_##name == OP_setp)                                                                  \
             modifiers.mode = op->instruction->modifiers.mode & ~AS_UNSIGNED;                       \
+        if (has_direction(modifiers))                                                              \
+            modifiers.round = MAX(op->instruction->modifiers.round, ROUND_ZERO);                   \
         if (UNLIKELY(lanes != UINT32_MAX)) {                                                       \
             compute_masked(op, files, lanes);                                                      \
             return;                                                                                \
@@ -305,8 +312,8 @@ static Modifiers canonical_modifiers(Opcode opcode, Modifiers modifiers) {
     if (TYPE_INFO[modifiers.type].kind == 'b' || ignores_kind(opcode, &modifiers))
         modifiers.type = unsigned_type(modifiers.type);
     modifiers.part = modifiers.part == PART_LOW ? 0 : modifiers.part;
-    modifiers.round =
-        modifiers.round == ROUND_NEAREST && !modifiers.rounds_to_integer ? 0 : modifiers.round;
+    if (!modifiers.rounds_to_integer)
+        modifiers.round = is_directed(modifiers.round) ? ROUND_ZERO : 0;
     modifiers.mode = opcode == OP_setp ? 0 : modifiers.mode;
     modifiers.approximate &= opcode == OP_div || is_coarse_f64(modifiers);
     modifiers.full_range = false;
@@ -318,9 +325,9 @@ static Modifiers canonical_modifiers(Opcode opcode, Modifiers modifiers) {
     return modifiers;
 }
 
-ComputeFunction *vector_loop_find(const LoweredOp *op, Modifiers modifiers) {
+ComputeFunction *vector_loop_find(const LoweredOp *op) {
     const Instruction *instruction = op->instruction;
-    modifiers = canonical_modifiers(instruction->opcode, modifiers);
+    Modifiers modifiers = canonical_modifiers(instruction->opcode, instruction->modifiers);
     EACH (const Operand, source, instruction->sources)
         if (source->negated)
             return NULL;

@@ -3,6 +3,5 @@
 
 #include "simt/lower/lower.h"
 
-/* Returns the vectorized loop that runs the op with these modifiers, or null if the variant is too
- * rare to have a loop. */
-ComputeFunction *vector_loop_find(const LoweredOp *op, Modifiers modifiers);
+/* Returns the vectorized loop that runs the op, or null if its variant is too rare to have one. */
+ComputeFunction *vector_loop_find(const LoweredOp *op);

@@ -3,6 +3,7 @@
 #include "base/bits.h"
 #include "base/expr.h"
 #include "base/ini.h"
+#include "base/portable_math.h"
 #include "host/source.h"
 
 #include <math.h>
@@ -212,10 +213,8 @@ uint32_t color_rgb(int color) {
 static double luminance(uint32_t rgb) {
     static const double weights[] = {0.0722, 0.7152, 0.2126};
     double sum = 0;
-    for (size_t i = 0; i < COUNT(weights); i++) {
-        double level = (rgb >> 8 * i & 0xff) / 255.0;
-        sum += weights[i] * (level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4));
-    }
+    for (size_t i = 0; i < COUNT(weights); i++)
+        sum += weights[i] * linear_from_srgb((int)(rgb >> 8 * i & 0xff));
     return sum;
 }
 

@@ -1,5 +1,6 @@
 #include "ui/widgets/command_chart.h"
 
+#include "base/portable_math.h"
 #include "report/summary.h"
 #include "ui/widgets/slab.h"
 
@@ -70,7 +71,8 @@ static Phrase track_name(const Tracks *tracks, int track) {
 /* The ticks lie 1, 2 or 5 times a power of ten apart. */
 static void draw_ruler(Pen pen, const CommandChart *chart) {
     int width = pen_room(&pen);
-    double least = chart->span * TICK_WIDTH / MAX(width, 1), step = pow(10, floor(log10(least)));
+    double least = chart->span * TICK_WIDTH / MAX(width, 1),
+           step = portable_pow(10, floor(portable_log10(least)));
     step *= step >= least ? 1 : 2 * step >= least ? 2 : 5 * step >= least ? 5 : 10;
     for (int tick = 0; tick <= width / TICK_WIDTH; tick++) {
         double time = (ceil(chart->from / step) + tick) * step;
