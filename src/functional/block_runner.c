@@ -87,10 +87,13 @@ static void note_changes(const Grid *grid, SpinCounters *spin) {
                                .global_polls = spin->global_polls};
 }
 
-static bool should_yield_after_poll(const Grid *grid, const Accesses *accesses,
+static bool should_yield_after_poll(const BlockRunner *runner, int pc, const Accesses *accesses,
                                     SpinCounters *spin) {
-    note_changes(grid, spin);
-    spin->global_polls += accesses->count && accesses->items[0].space == SPACE_GLOBAL;
+    bool is_global = accesses->count && accesses->items[0].space == SPACE_GLOBAL;
+    note_changes(&runner->grid, spin);
+    spin->global_polls += is_global;
+    if (is_global && runner->polls && runner->polls->rounds)
+        poll_watch_note(runner->polls, runner->grid.memory, pc, accesses->items);
     return ++spin->futile_polls % WARP_FUTILE_POLLS == 0;
 }
 
@@ -152,6 +155,7 @@ VECTORIZED static int64_t run_warp(BlockRunner *runner, const ResidentBlock *res
             /* Reading the clock counts as a change of the grid, but it ends no wait, so it must not
              * reset the spin counters. */
             spin->progress_events++;
+            runner->clock_reads++;
         }
         NOTIFY(grid->observers, step, warp, op);
         Bitmask steering = fingerprint && op->action > DO_COMPUTE && op->action != DO_BRANCH
@@ -174,7 +178,7 @@ VECTORIZED static int64_t run_warp(BlockRunner *runner, const ResidentBlock *res
             spin->futile_polls += (int64_t)BLOCK_FUTILE_POLLS;
             return issued;
         }
-        if (UNLIKELY(op->polls) && should_yield_after_poll(grid, &accesses, spin))
+        if (UNLIKELY(op->polls) && should_yield_after_poll(runner, top.pc, &accesses, spin))
             return issued;
         if (UNLIKELY(issued == most || warp->blocked || warp->top.pc == end || grid->state.outcome))
             return issued;

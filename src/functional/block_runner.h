@@ -3,6 +3,7 @@
 #pragma once
 
 #include "functional/functional.h"
+#include "functional/poll_watch.h"
 #include "functional/profile.h"
 #include "functional/touched_bytes.h"
 
@@ -13,6 +14,8 @@ typedef struct {
     int64_t budget;
     Profiler *profiler;     /* null if the job has no profile */
     TouchRecorder *touches; /* null unless the job records them */
+    PollWatch *polls;       /* null unless the launch may be seen to wait */
+    int64_t clock_reads;
 } BlockRunner;
 
 /* The storage for one running block. It is reused for one block after another. */

@@ -10,7 +10,7 @@
 #include "functional/speculation.h"
 #include "simt/control/deadlock.h"
 
-typedef struct {
+struct FunctionalRun {
     ErrorContext *errors;
     const FunctionalJob *job;
     BlockRunner runner;
@@ -20,7 +20,7 @@ typedef struct {
     int64_t blocks, max_resident, issued;
     LIST(ResidentBlock *) slots; /* the first `resident_count` slots hold a block */
     int resident_count;
-} FunctionalRun;
+};
 
 static bool may_speculate(const FunctionalJob *job) {
     bool is_ordered = job->observers;
@@ -46,6 +46,8 @@ static void end_block(FunctionalRun *run, int index) {
     resident_block_retire(done, run->result.blocks);
     run->issued += done->all_issued;
     run->result.blocks_done++;
+    if (run->runner.polls && run->runner.polls->rounds)
+        poll_watch_clear(run->runner.polls);
     memmove(all + index, all + index + 1, (--run->resident_count - index) * sizeof *all);
     all[run->resident_count] = done;
     if (run->job->launch->limits_each_block)
@@ -63,26 +65,54 @@ static TurnEnd take_turn(FunctionalRun *run, ResidentBlock *resident) {
     return turn;
 }
 
-static void check_for_deadlock(const FunctionalRun *run) {
+/* The warp to blame if all resident blocks are stuck, or else null. */
+static const Warp *find_deadlock(const FunctionalRun *run, int64_t waiting) {
     const Warp *culprit = NULL;
-    int64_t waiting = run->blocks - run->result.blocks_started;
     for (int i = 0; i < run->resident_count; i++) {
         const Block *block = &run->slots.items[i]->block;
         if (!deadlock_block_is_stuck(block))
-            return;
+            return NULL;
         EACH_BIT (index, block->running | block->waiting)
             culprit = culprit
                           ? deadlock_likelier_culprit(culprit, block_warp(block, index), waiting)
                           : block_warp(block, index);
     }
-    if (culprit)
+    return culprit;
+}
+
+static bool has_stored(const FunctionalRun *run) {
+    const LoweredCode *code = run->job->code;
+    for (int pc = 0; pc < code->length; pc++)
+        if (run->runner.counts[pc].threads && (code->ops[pc].effects & STORES) &&
+            code->ops[pc].instruction->modifiers.space <= SPACE_GLOBAL &&
+            !int_map_get(&run->runner.polls->polling_pcs, pc))
+            return true;
+    return false;
+}
+
+static bool waits(const FunctionalRun *run) {
+    return run->runner.polls && run->runner.polls->waits;
+}
+
+/* Every resident block has had its turn, and no further block can start. */
+static void end_round(FunctionalRun *run) {
+    PollWatch *polls = run->runner.polls;
+    int64_t waiting = run->blocks - run->result.blocks_started,
+            changes = run->runner.grid.state.progress_events - run->runner.clock_reads;
+    const Warp *culprit = find_deadlock(run, waiting);
+    if (polls && poll_watch_end_round(polls, run->errors->arena, changes, culprit))
+        return;
+    if (waits(run))
+        polls->has_stored = has_stored(run);
+    else if (culprit)
         deadlock_report_spinning(culprit, waiting);
 }
 
-/* Starts the next block, and runs until no block is resident any more. */
+/* Starts the next block if none is resident, and runs until none is, or until the launch waits. */
 static void run_next(FunctionalRun *run) {
-    start_block(run);
-    for (int index = 0; run->resident_count && !run->runner.grid.state.outcome;) {
+    if (!run->resident_count)
+        start_block(run);
+    for (int index = 0; run->resident_count && !run->runner.grid.state.outcome && !waits(run);) {
         TurnEnd turn = take_turn(run, run->slots.items[index]);
         if (turn == TURN_FINISHED)
             end_block(run, index);
@@ -94,8 +124,8 @@ static void run_next(FunctionalRun *run) {
             start_block(run);
             continue;
         }
-        if (!can_start(run))
-            check_for_deadlock(run);
+        if (run->resident_count && !can_start(run))
+            end_round(run);
         index = 0;
     }
 }
@@ -130,6 +160,7 @@ static FunctionalResult end_run(FunctionalRun *run) {
 FunctionalResult functional_run(ErrorContext *errors, const FunctionalJob *job) {
     FunctionalRun run;
     start_run(&run, errors, job);
+    run.runner.polls = job->polls;
     int64_t range = (int64_t)bit(block_range_shift(volume(job->launch->blocks)));
     for (bool may_try = job->threads > 1 && may_speculate(job);
          !run.runner.grid.state.outcome && run.result.blocks_done < run.blocks;) {
@@ -139,8 +170,30 @@ FunctionalResult functional_run(ErrorContext *errors, const FunctionalJob *job) 
             run_next(&run);
         else
             may_try = speculation_run(errors, job, NULL, &run.runner, &run.result);
+        if (waits(&run))
+            error_raise(errors, (Span){0}, "the launch waits for a flag");
     }
     return end_run(&run);
+}
+
+FunctionalRun *functional_start(ErrorContext *errors, const FunctionalJob *job) {
+    FunctionalRun *run = NEW(errors->arena, FunctionalRun, 1);
+    start_run(run, errors, job);
+    return run;
+}
+
+FunctionalResult functional_resume(ErrorContext *errors, FunctionalRun *run, PollWatch *polls) {
+    Grid *grid = &run->runner.grid;
+    run->errors = errors;
+    run->runner.polls = polls;
+    run->runner.budget = run->job->launch->max_instructions;
+    /* Since the pause, allocations may have been freed, and the words that warps spin on changed.
+     */
+    memset(grid->last_allocation, 0, grid->code.length * sizeof *grid->last_allocation);
+    grid->state.progress_events++;
+    while (!grid->state.outcome && run->result.blocks_done < run->blocks && !waits(run))
+        run_next(run);
+    return waits(run) ? (FunctionalResult){.touches = run->runner.touches} : end_run(run);
 }
 
 /* An observer must see all blocks that touch a word, so no block runs before the speculation. */

@@ -37,6 +37,8 @@ typedef struct {
     ProgressHook progress;
     const struct Profile *profile; /* to be filled in, or null */
     bool records_touches;
+    /* If set, a launch that this sees to wait raises an error, with memory half written. */
+    struct PollWatch *polls;
     /* Only the blocks from `first_block` up to `end_block` run, and the earlier ones count as done.
      * An `end_block` of 0 is the end of the grid. */
     int64_t first_block, end_block;
@@ -56,8 +58,18 @@ typedef struct {
     const struct TouchRecorder *touches; /* null unless the job records them */
 } FunctionalResult;
 
-/* The result is allocated in the arena of `errors`. The only error is lack of memory. */
+/* The result is allocated in the arena of `errors`. The errors are lack of memory, and a wait
+ * that the job's `polls` see. */
 FunctionalResult functional_run(ErrorContext *errors, const FunctionalJob *job);
+
+/* A run on one thread that pauses whenever the launch waits. It lies in the arena of `errors`,
+ * which must be the same in each call. The job must last as long. */
+typedef struct FunctionalRun FunctionalRun;
+FunctionalRun *functional_start(ErrorContext *errors, const FunctionalJob *job);
+/* Runs to the end, or until `polls` says that the launch waits. With no `polls` it never pauses.
+ * During a pause, anybody may change memory. */
+FunctionalResult functional_resume(ErrorContext *errors, FunctionalRun *run,
+                                   struct PollWatch *polls);
 
 /* Copies the counts of a launch that has finished. It must have printed nothing. */
 FunctionalResult functional_result_copy(Arena *arena, const FunctionalResult *result,

@@ -4,6 +4,7 @@
 #include "host/allocation.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -51,6 +52,24 @@ void threads_run_jobs(const ThreadJobs *jobs) {
     pthread_attr_destroy(&attributes);
     free(helpers);
     free(pool.finished);
+}
+
+bool threads_start_in_background(void *(*work)(void *null)) {
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGTRAP, SIGFPE, SIGILL};
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < COUNT(faults); i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    pthread_t thread;
+    bool has_started = pthread_create(&thread, &attributes, work, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
+    return has_started;
 }
 
 int threads_processor_count(void) {

@@ -1,6 +1,8 @@
 /* Independent jobs on several threads. */
 #pragma once
 
+#include <stdbool.h>
+
 typedef struct {
     int count, threads;
     void *context;
@@ -10,4 +12,7 @@ typedef struct {
 } ThreadJobs;
 
 void threads_run_jobs(const ThreadJobs *jobs);
+/* Starts a thread that nobody joins, and that gets no signal but those of its own faults. Returns
+ * false if the system refuses. */
+bool threads_start_in_background(void *(*work)(void *null));
 int threads_processor_count(void);

@@ -61,6 +61,7 @@ static FunctionalJob functional_job(const LaunchRequest *request) {
                            .launch = request->launch,
                            .threads = request->threads,
                            .progress = request->progress,
+                           .polls = request->polls,
                            .records_touches = request->touched};
 }
 
@@ -107,9 +108,7 @@ static FunctionalResult run_functional(ErrorContext *errors, LaunchRun *run) {
     return checked.work;
 }
 
-static Results untimed_results(Arena *arena, const LaunchRun *run) {
-    const Launch *launch = run->request->launch;
-    const FunctionalResult *work = &run->work;
+Results launch_untimed_results(Arena *arena, const Launch *launch, const FunctionalResult *work) {
     int length = launch->kernel->code.count;
     LineCounts *lines = NEW(arena, LineCounts, length);
     for (int pc = 0; pc < length; pc++) {
@@ -126,7 +125,6 @@ static Results untimed_results(Arena *arena, const LaunchRun *run) {
                        .stopped_at = work->state.stopped_at,
                        .fault = work->state.fault,
                        .printed = work->printed,
-                       .findings = run->findings,
                        .ptx_instructions = functional_instructions(work, length)};
     totals_count_work(launch->kernel, lines, &results.totals);
     return results;
@@ -168,6 +166,7 @@ static KnownWork known_work(ErrorContext *errors, LaunchRun *run, const Launch *
     job.launch = launch;
     job.code = code;
     job.records_touches = false;
+    job.polls = NULL;
     restore_snapshot(errors, job.memory, run->before);
     return sass_work_count(errors, &job, &run->work, profile);
 }
@@ -370,7 +369,8 @@ static void run_engines(ErrorContext *errors, void *context) {
         error_raise_no_memory(errors);
     if (request->found)
         *request->found = (FunctionalRecord){.work = run->work, .accesses = run->accesses};
-    run->results = untimed_results(errors->arena, run);
+    run->results = launch_untimed_results(errors->arena, launch, &run->work);
+    run->results.findings = run->findings;
     run->may_estimate = may_estimate && run->work.state.outcome == OUTCOME_FINISHED;
     if (series && run->may_estimate)
         borrow_or_time(errors, run);

@@ -32,13 +32,16 @@ typedef struct {
     /* Is set to the bytes that the launch touches, unless it is null. Each series needs its own,
      * since repeats_run leaves it as it is for a launch that it skips. */
     TouchedBytes *touched;
-    ProgressHook progress; /* of the functional engine and the checker */
+    struct PollWatch *polls; /* as in a FunctionalJob */
+    ProgressHook progress;   /* of the functional engine and the checker */
     ProgressHook timing_progress;
 } LaunchRequest;
 
 /* Memory ends as the functional engine leaves it, so the budget changes no value, unless the
  * kernel's results depend on the clock. The results lie in the arena of `errors`. */
 Results launch_run(ErrorContext *errors, const LaunchRequest *request);
+/* What a run of the functional engine alone gives. */
+Results launch_untimed_results(Arena *arena, const Launch *launch, const FunctionalResult *work);
 /* Gives advice to the `results` of a run that the caller has timed to its end. `before` is the
  * memory as that run found it. */
 void launch_advise(ErrorContext *errors, const LaunchRequest *request, const MemorySnapshot *before,

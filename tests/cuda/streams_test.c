@@ -57,10 +57,23 @@ START_TEST(mistake_is_found_at_its_lines) {
 }
 END_TEST
 
-START_TEST(kernel_that_polls_for_the_host_is_stopped_with_the_reason) {
-    Output output = shell(EXEC "own/streams.cu polls");
+START_TEST(kernels_that_wait_are_released) {
+    Output output = shell(EXEC "own/waits.cu");
+    assert_output(output, "done\n");
+    ASSERT_LACKS(output.err, "note:");
+    ASSERT_CONTAINS(output.err, "serve signals to others while it waits");
+    ASSERT_LACKS(output.err, "await signals");
+}
+END_TEST
+
+static const char *const DEADLOCKS[] = {"late", "behind", "mutual", "exit"};
+
+START_TEST(kernel_that_nobody_releases_is_a_deadlock) {
+    Output output = shell(EXEC "own/waits.cu %s", DEADLOCKS[_i]);
     ck_assert_int_eq(output.status, 3);
-    ASSERT_CONTAINS(output.err, "waits for a flag that the host or a later command sets");
+    ASSERT_CONTAINS(output.err, "deadlock in the kernel");
+    ASSERT_CONTAINS(output.err, "neither the host nor a command of another stream has released it");
+    ck_assert_str_eq(output.out, "");
 }
 END_TEST
 
@@ -110,6 +123,7 @@ SUITE("streams") {
     TEST(correct_parts_keep_their_times_and_have_no_findings);
     TEST(host_clocks_read_simulated_time);
     TEST_EACH(mistake_is_found_at_its_lines, MISTAKES);
-    TEST(kernel_that_polls_for_the_host_is_stopped_with_the_reason);
+    TEST(kernels_that_wait_are_released);
+    TEST_EACH(kernel_that_nobody_releases_is_a_deadlock, DEADLOCKS);
     TEST(timeline_is_in_the_report_the_trace_and_the_table);
 }

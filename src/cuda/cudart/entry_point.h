@@ -30,7 +30,7 @@
         return CALL(work);                                                                         \
     }                                                                                              \
     CUDA_API CudaError name##ending(__VA_ARGS__) {                                                 \
-        return CALL((cuda_context.has_per_thread_default = true, work));                           \
+        return CALL((cuda_context.call.has_per_thread_default = true, work));                      \
     }
 /* For a call that takes a stream. */
 #define STREAM_CALL(name, work, ...) TWIN_CALLS(name, _ptsz, work, __VA_ARGS__)

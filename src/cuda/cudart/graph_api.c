@@ -197,14 +197,14 @@ CUDA_API CudaError cudaGraphExecDestroy(CudaGraphExec *exec) {
     return CALL(graph_exec_destroy(exec));
 }
 
-CUDA_API CudaError cudaGraphNodeSetEnabled(const CudaGraphExec *exec, CudaGraphNode *node,
+CUDA_API CudaError cudaGraphNodeSetEnabled(CudaGraphExec *exec, CudaGraphNode *node,
                                            unsigned is_enabled) {
     return CALL((node = graph_exec_find_node(exec, node))
                     ? (node->is_disabled = !is_enabled, cudaSuccess)
                     : cudaErrorInvalidValue);
 }
 
-CUDA_API CudaError cudaGraphNodeGetEnabled(const CudaGraphExec *exec, const CudaGraphNode *node,
+CUDA_API CudaError cudaGraphNodeGetEnabled(CudaGraphExec *exec, const CudaGraphNode *node,
                                            unsigned *is_enabled) {
     return CALL(RETURN_FROM_NODE(graph_exec_find_node(exec, node), is_enabled, !node->is_disabled));
 }

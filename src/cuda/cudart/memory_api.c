@@ -72,11 +72,18 @@ CUDA_API CudaError cudaFree(void *pointer) {
                                                          : release_device(pointer));
 }
 
-STREAM_CALL(cudaFreeAsync,
-            !(stream = stream_find(stream)) ? cudaErrorInvalidResourceHandle
-            : capture_has_stream(stream)    ? capture_add(stream, graph_memory_free(pointer))
-                                            : release_device(pointer),
-            void *pointer, CudaStream *stream)
+static CudaError run_free(UNUSED CudaStream *stream, const void *arguments) {
+    return release_device(*(void *const *)arguments);
+}
+
+static CudaError free_in_stream(void *pointer, CudaStream *handle) {
+    const CudaStream *stream = stream_find(handle);
+    return stream && capture_has_stream(stream)
+               ? capture_add(stream, graph_memory_free(pointer))
+               : operation_issue(handle, OPERATION(NODE_MEM_FREE, run_free, pointer));
+}
+
+STREAM_CALL(cudaFreeAsync, free_in_stream(pointer, stream), void *pointer, CudaStream *stream)
 
 CUDA_API CudaError cudaFreeHost(void *pointer) {
     return CALL_UNLESS_CAPTURING(queue_wait_for_device()

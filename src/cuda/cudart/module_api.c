@@ -1,6 +1,7 @@
 /* The calls by which nvcc's start-up code registers a program's device code, and those that look up
  * a registered variable. The handle of a fat binary is our CudaModule. */
 #include "cuda/cudart/entry_point.h"
+#include "cuda/driver/backlog.h"
 #include "cuda/driver/functions.h"
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): nvcc's code calls these names */
@@ -15,9 +16,10 @@ CUDA_API CudaModule *__cudaRegisterFatBinary(const FatbinWrapper *wrapper) {
 CUDA_API void __cudaRegisterFatBinaryEnd(UNUSED CudaModule *module) {
 }
 
-/* The module's library may be about to be unloaded, with the shadows of its managed variables. */
+/* The module's library may be about to be unloaded, with the shadows of its managed variables.
+ * This is also the first call that a program makes as it exits. */
 CUDA_API void __cudaUnregisterFatBinary(CudaModule *module) {
-    CALL_VOID(module->managed.count = 0);
+    CALL_VOID((backlog_finish(), module->managed.count = 0));
 }
 
 CUDA_API void __cudaRegisterFunction(CudaModule *module, const char *stub,

@@ -161,7 +161,7 @@ CudaError capture_forbid_device(void) {
 CudaError capture_forbid_unsafe_call(void) {
     for (Capture *capture = captures; capture && thread_mode != CAPTURE_MODE_RELAXED;
          capture = capture->next)
-        if (capture->thread == context_thread_number()
+        if (capture->thread == cuda_context.call.thread
                 ? capture->mode != CAPTURE_MODE_RELAXED
                 : capture->mode == CAPTURE_MODE_GLOBAL && thread_mode == CAPTURE_MODE_GLOBAL)
             return invalidate(capture, cudaErrorStreamCaptureUnsupported,
@@ -206,7 +206,7 @@ CudaError capture_begin(CudaStream *handle, int mode, CudaGraph *graph,
                          .graph = graph ? graph : graph_new(),
                          .origin = stream->channel,
                          .mode = mode,
-                         .thread = context_thread_number(),
+                         .thread = cuda_context.call.thread,
                          .has_own_graph = !graph,
                          .streams.arena = &capture->arena,
                          .events.arena = &capture->arena,
@@ -255,7 +255,7 @@ CudaError capture_end(CudaStream *handle, CudaGraph **graph) {
     if (stream_find(handle)->channel != capture->origin)
         return invalidate(capture, cudaErrorStreamCaptureUnmatched,
                           "the capture began in another stream");
-    if (capture->mode != CAPTURE_MODE_RELAXED && capture->thread != context_thread_number())
+    if (capture->mode != CAPTURE_MODE_RELAXED && capture->thread != cuda_context.call.thread)
         return cudaErrorStreamCaptureWrongThread;
     if (!(status = status_of(capture)) && !is_joined(capture, point))
         status = message_refuse(cudaErrorStreamCaptureUnjoined,

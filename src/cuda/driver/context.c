@@ -1,5 +1,6 @@
 #include "cuda/driver/context.h"
 
+#include "cuda/driver/backlog.h"
 #include "cuda/driver/buffers.h"
 #include "cuda/driver/capture.h"
 #include "cuda/driver/host_clock.h"
@@ -51,6 +52,7 @@ static void join_session(ErrorContext *errors, void *session) {
 
 static void restart_in_child(void) {
     host_clock_restart_in_child();
+    backlog_restart_in_child();
     page_guards_restart_in_child();
     program_log_restart_in_child();
     is_inherited = true;
@@ -94,19 +96,18 @@ static void create_context(void) {
     pthread_atfork(NULL, NULL, restart_in_child);
 }
 
-int context_thread_number(void) {
-    static _Thread_local int number;
-    return number ? number : (number = ++threads);
+int context_caller_count(void) {
+    return threads;
 }
 
 CudaError context_enter(const char *call_name) {
-    context_thread_number();
+    static _Thread_local int thread;
+    if (!thread && !backlog_is_in_background())
+        thread = ++threads;
     host_clock_pause();
     library_call_enter();
-    cuda_context.call_name = call_name + strspn(call_name, "_");
-    cuda_context.has_per_thread_default = cuda_context.has_submitted = is_inherited = false;
-    cuda_context.chevrons = NULL;
-    cuda_context.call_site = 0;
+    cuda_context.call = (RuntimeCall){.name = call_name + strspn(call_name, "_"), .thread = thread};
+    cuda_context.has_submitted = is_inherited = false;
     if (!cuda_context.device)
         create_context();
     queue_begin_call();

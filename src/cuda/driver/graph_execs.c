@@ -10,13 +10,47 @@
 #include "cuda/driver/streams.h"
 #include "host/allocation.h"
 
+#include <stdlib.h>
+
+typedef struct GraphPlay GraphPlay;
+
+typedef struct {
+    bool has_begun, is_done;
+    CommandClock clock; /* what the node follows, and then its own commands too */
+    CudaStream *branch;
+    GraphPlay *inner; /* of its child graph, or of the body that is under way */
+    int64_t rounds;   /* the bodies that a conditional node has begun */
+} NodePlay;
+
+/* How far a launch has come. If a kernel waits for a flag, the nodes that do not depend on it go
+ * on, and the launch is taken up again from the backlog. */
+struct GraphPlay {
+    Arena arena;
+    const CudaGraph *graph;
+    GraphNodes sorted;
+    NodePlay *nodes;
+    CudaError error;
+};
+
 struct CudaGraphExec {
     DriverObject object;
-    CudaGraph *graph; /* its own copy, in whose arena the branches lie */
+    Arena arena;
+    CudaGraph *graph; /* its own copy */
     unsigned long long flags;
     LIST(CudaStream *) branches;
     CommandClock after_last_launch;
+    int64_t launches_issued, launches_done;
+    GraphPlay *play; /* of the launch that is under way, or null */
+    /* An unfinished launch keeps the graph that it was issued with, whatever the program does. */
+    bool is_graph_in_use, is_destroyed;
+    LIST(CudaGraph *) old_graphs;
 };
+
+typedef struct {
+    CudaGraphExec *exec;
+    const CudaGraph *graph;
+    int64_t earlier_launches;
+} GraphLaunch;
 
 typedef enum __attribute__((packed)) { UNSEEN, UNDER_WAY, SORTED } SortMark;
 
@@ -59,21 +93,55 @@ CudaError graph_exec_create(CudaGraphExec **handle, const CudaGraph *graph,
     if (has_cycle(graph))
         return message_refuse(cudaErrorInvalidValue, "the graph's dependencies form a cycle");
     CudaGraphExec *exec = object_new(OBJECT_GRAPH_EXEC, sizeof *exec, 0, 0);
+    exec->arena = allocation_arena();
     exec->graph = graph_copy(graph);
     exec->flags = flags;
     return RETURN_THROUGH(handle, exec);
 }
 
 bool graph_exec_exists(const CudaGraphExec *handle) {
-    return object_find(OBJECT_GRAPH_EXEC, address_of(handle));
+    return object_find(OBJECT_GRAPH_EXEC, address_of(handle)) && !handle->is_destroyed;
+}
+
+static void free_what_is_unused(CudaGraphExec *exec) {
+    if (exec->launches_done < exec->launches_issued)
+        return;
+    exec->is_graph_in_use = false;
+    while (exec->old_graphs.count)
+        graph_free(exec->old_graphs.items[--exec->old_graphs.count]);
+    if (!exec->is_destroyed)
+        return;
+    graph_free(exec->graph);
+    command_clock_clear(&exec->after_last_launch);
+    arena_free(&exec->arena);
+    object_free(exec);
+}
+
+static void take_identities(const CudaGraph *copy, const CudaGraph *graph) {
+    for (int i = 0; i < graph->nodes.count; i++) {
+        CudaGraphNode *node = copy->nodes.items[i];
+        node->original = graph->nodes.items[i]->original;
+        node->is_disabled = graph->nodes.items[i]->is_disabled;
+        if (node->work.child)
+            take_identities(node->work.child, graph->nodes.items[i]->work.child);
+    }
+}
+
+static CudaGraph *graph_to_change(CudaGraphExec *exec) {
+    if (exec->is_graph_in_use) {
+        const CudaGraph *old = *APPEND(&exec->arena, exec->old_graphs) = exec->graph;
+        exec->graph = graph_copy(old);
+        take_identities(exec->graph, old);
+        exec->is_graph_in_use = false;
+    }
+    return exec->graph;
 }
 
 CudaError graph_exec_destroy(CudaGraphExec *exec) {
     if (!graph_exec_exists(exec))
         return cudaErrorInvalidValue;
-    graph_free(exec->graph);
-    command_clock_clear(&exec->after_last_launch);
-    object_free(exec);
+    exec->is_destroyed = true;
+    free_what_is_unused(exec);
     return cudaSuccess;
 }
 
@@ -81,9 +149,10 @@ CudaError graph_exec_get_flags(const CudaGraphExec *exec, unsigned long long *fl
     return graph_exec_exists(exec) ? RETURN_THROUGH(flags, exec->flags) : cudaErrorInvalidValue;
 }
 
-CudaGraphNode *graph_exec_find_node(const CudaGraphExec *exec, const CudaGraphNode *node) {
-    return graph_exec_exists(exec) && graph_find_node(node) ? graph_find_clone(exec->graph, node)
-                                                            : NULL;
+CudaGraphNode *graph_exec_find_node(CudaGraphExec *exec, const CudaGraphNode *node) {
+    return graph_exec_exists(exec) && graph_find_node(node)
+               ? graph_find_clone(graph_to_change(exec), node)
+               : NULL;
 }
 
 /* In the timeline, the first branch is the stream that the graph is launched in. */
@@ -92,16 +161,17 @@ static CudaStream *branch_for(CudaGraphExec *exec, const CudaStream *origin,
     int index = 0;
     for (; index < exec->branches.count; index++) {
         Channel *channel = exec->branches.items[index]->channel;
-        if (command_clock_covers(after,
+        if (!exec->branches.items[index]->waiting &&
+            command_clock_covers(after,
                                  (CommandId){.channel = channel, .tick = channel->submitted}))
             break;
     }
     if (index == exec->branches.count) {
-        CudaStream *added = NEW(&exec->graph->arena, CudaStream, 1);
+        CudaStream *added = NEW(&exec->arena, CudaStream, 1);
         *added = index ? stream_make(STREAM_NON_BLOCKING, 0)
                        : (CudaStream){.channel = queue_new_channel(false)};
         added->is_graph_branch = true;
-        *APPEND(&exec->graph->arena, exec->branches) = added;
+        *APPEND(&exec->arena, exec->branches) = added;
     }
     CudaStream *branch = exec->branches.items[index];
     branch->number = index ? branch->number : origin->number;
@@ -109,57 +179,109 @@ static CudaStream *branch_for(CudaGraphExec *exec, const CudaStream *origin,
     return branch;
 }
 
-static CudaError play_graph(CudaGraphExec *exec, const CudaStream *origin, const CudaGraph *graph,
+static GraphPlay *play_new(const CudaGraph *graph) {
+    GraphPlay *play = allocation_zeroed(1, sizeof *play);
+    *play = (GraphPlay){.arena = allocation_arena(), .graph = graph};
+    play->sorted = sorted_nodes(&play->arena, graph);
+    play->nodes = NEW(&play->arena, NodePlay, graph->nodes.count);
+    return play;
+}
+
+static CudaError play_graph(CudaGraphExec *exec, const CudaStream *origin, GraphPlay **play,
                             CommandClock *clock);
 
-static CudaError play_bodies(CudaGraphExec *exec, const CudaStream *origin, const NodeWork *work,
-                             CommandClock *clock) {
-    CudaError status = cudaSuccess;
-    const CudaGraph *body = NULL;
-    for (int64_t rounds = 0; !status && (body = graph_condition_next_body(work, rounds)); rounds++)
-        status = play_graph(exec, origin, body, clock);
-    return status;
+/* The next graph within the node: its child once, or the bodies of a conditional node. */
+static const CudaGraph *next_inner_graph(const NodeWork *work, int64_t rounds) {
+    return work->operation.type == NODE_CONDITIONAL ? graph_condition_next_body(work, rounds)
+           : rounds                                 ? NULL
+                                                    : work->child;
 }
 
-/* `clock` holds what the node follows, and gains the node's own commands. */
 static CudaError play_node(CudaGraphExec *exec, const CudaStream *origin, const CudaGraphNode *node,
-                           CommandClock *clock) {
-    if (node->work.operation.type == NODE_CONDITIONAL)
-        return play_bodies(exec, origin, &node->work, clock);
-    if (node->work.child)
-        return play_graph(exec, origin, node->work.child, clock);
-    if (!node->work.operation.run || node->is_disabled)
-        return cudaSuccess;
-    CudaStream *branch = branch_for(exec, origin, clock);
-    queue_follow(branch, clock);
-    cuda_context.call_site = node->work.site;
-    CudaError status = operation_run(branch, node->work.operation);
-    command_clock_join(clock, queue_frontier(branch));
+                           NodePlay *play) {
+    CudaError status = cudaSuccess;
+    while (node->work.child && !status) {
+        const CudaGraph *next = play->inner ? NULL : next_inner_graph(&node->work, play->rounds++);
+        if (!(play->inner = next ? play_new(next) : play->inner))
+            break;
+        status = play_graph(exec, origin, &play->inner, &play->clock);
+    }
+    if (node->work.child || !node->work.operation.run || node->is_disabled)
+        return status;
+    if (!play->branch) {
+        play->branch = branch_for(exec, origin, &play->clock);
+        queue_follow(play->branch, &play->clock);
+    }
+    cuda_context.call.site = node->work.site;
+    status = operation_run(play->branch, node->work.operation);
+    command_clock_join(&play->clock, queue_frontier(play->branch));
+    play->branch = play->branch->waiting ? play->branch : NULL;
     return status;
 }
 
-static CudaError play_graph(CudaGraphExec *exec, const CudaStream *origin, const CudaGraph *graph,
+/* Returns false if the node depends on one that waits. */
+static bool begin_node(GraphPlay *play, const CudaGraphNode *node, const CommandClock *before) {
+    NodePlay *own = &play->nodes[node->index];
+    EACH (CudaGraphNode *const, dependency, node->dependencies)
+        if (!play->nodes[(*dependency)->index].is_done)
+            return false;
+    command_clock_join(&own->clock, before);
+    EACH (CudaGraphNode *const, dependency, node->dependencies)
+        command_clock_join(&own->clock, &play->nodes[(*dependency)->index].clock);
+    return own->has_begun = true;
+}
+
+/* `clock` holds what the graph follows. Unless the graph waits, the clock gains its commands, and
+ * the play is freed. The first node with an error ends the launch, once no other waits. */
+static CudaError play_graph(CudaGraphExec *exec, const CudaStream *origin, GraphPlay **slot,
                             CommandClock *clock) {
-    Arena arena = allocation_arena();
-    GraphNodes sorted = sorted_nodes(&arena, graph);
-    CommandClock *clocks = NEW(&arena, CommandClock, graph->nodes.count);
-    CudaError status = cudaSuccess;
-    for (int i = 0; i < sorted.count && !status; i++) {
-        const CudaGraphNode *node = sorted.items[i];
-        command_clock_join(&clocks[node->index], clock);
-        EACH (CudaGraphNode *const, dependency, node->dependencies)
-            command_clock_join(&clocks[node->index], &clocks[(*dependency)->index]);
-        status = play_node(exec, origin, node, &clocks[node->index]);
+    GraphPlay *play = *slot;
+    bool waits = false;
+    EACH (CudaGraphNode *const, node, play->sorted) {
+        NodePlay *own = &play->nodes[(*node)->index];
+        if (own->is_done || !(own->has_begun || (!play->error && begin_node(play, *node, clock))))
+            continue;
+        CudaError status = play_node(exec, origin, *node, own);
+        own->is_done = status != cudaErrorNotReady;
+        waits |= !own->is_done;
+        play->error = own->is_done && status ? status : play->error;
     }
-    for (int i = 0; i < graph->nodes.count; i++) {
-        command_clock_join(clock, &clocks[i]);
-        command_clock_clear(&clocks[i]);
+    if (waits)
+        return cudaErrorNotReady;
+    CudaError status = play->error;
+    for (int i = 0; i < play->graph->nodes.count; i++) {
+        command_clock_join(clock, &play->nodes[i].clock);
+        command_clock_clear(&play->nodes[i].clock);
     }
-    arena_free(&arena);
+    arena_free(&play->arena);
+    free(play);
+    *slot = NULL;
     return status;
 }
 
 /* A launch follows its stream, and the instance's last launch in any stream. */
+static CudaError run_launch(CudaStream *stream, const void *arguments) {
+    const GraphLaunch *launch = arguments;
+    CudaGraphExec *exec = launch->exec;
+    CommandClock *clock = &exec->after_last_launch;
+    if (exec->launches_done < launch->earlier_launches)
+        return cudaErrorNotReady;
+    if (!exec->play) {
+        command_clock_join(clock, queue_frontier(stream));
+        graph_conditions_reset(launch->graph);
+        exec->play = play_new(launch->graph);
+    }
+    CudaError status = play_graph(exec, stream, &exec->play, clock);
+    if (status == cudaErrorNotReady)
+        return status;
+    queue_follow(stream, clock);
+    queue_submit(stream,
+                 &(Command){.call_microseconds = microseconds_of(cuda_context.gpu.launch_ns)});
+    exec->launches_done++;
+    free_what_is_unused(exec);
+    return status;
+}
+
 CudaError graph_exec_launch(CudaGraphExec *exec, CudaStream *handle) {
     const CudaStream *stream = stream_find(handle);
     if (!stream || !graph_exec_exists(exec))
@@ -170,14 +292,10 @@ CudaError graph_exec_launch(CudaGraphExec *exec, CudaStream *handle) {
     CudaError status = capture_forbid_stream(stream);
     if (status)
         return status;
-    CommandClock *clock = &exec->after_last_launch;
-    command_clock_join(clock, queue_frontier(stream));
-    graph_conditions_reset(exec->graph);
-    status = play_graph(exec, stream, exec->graph, clock);
-    queue_follow(stream, clock);
-    queue_submit(stream,
-                 &(Command){.call_microseconds = microseconds_of(cuda_context.gpu.launch_ns)});
-    return status;
+    GraphLaunch launch = {
+        .exec = exec, .graph = exec->graph, .earlier_launches = exec->launches_issued++};
+    exec->is_graph_in_use = true;
+    return operation_issue(handle, OPERATION(NODE_GRAPH, run_launch, launch));
 }
 
 static bool have_same_dependencies(const CudaGraphNode *a, const CudaGraphNode *b) {
@@ -225,6 +343,6 @@ CudaError graph_exec_update(CudaGraphExec *exec, const CudaGraph *graph,
         *result = info;
     if (info.result)
         return cudaErrorGraphExecUpdateFailure;
-    take_works(exec->graph, graph);
+    take_works(graph_to_change(exec), graph);
     return cudaSuccess;
 }

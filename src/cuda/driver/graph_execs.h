@@ -13,4 +13,4 @@ CudaError graph_exec_launch(CudaGraphExec *exec, CudaStream *handle);
 CudaError graph_exec_update(CudaGraphExec *exec, const CudaGraph *graph,
                             CudaGraphExecUpdateResultInfo *result);
 /* The instance's own copy of a node of the graph that it was made from, or null. */
-CudaGraphNode *graph_exec_find_node(const CudaGraphExec *exec, const CudaGraphNode *node);
+CudaGraphNode *graph_exec_find_node(CudaGraphExec *exec, const CudaGraphNode *node);

@@ -4,14 +4,7 @@
 #include "cuda/driver/messages.h"
 #include "cuda/session/launch_findings.h"
 
-static bool polls(TouchedBytes touched) {
-    EACH (const ByteSpan, span, touched)
-        if ((span->how & TOUCH_READS) && (span->how & (TOUCH_ATOMIC | TOUCH_FLAG)))
-            return true;
-    return false;
-}
-
-CudaError launch_messages_print_stop(const Results *results, TouchedBytes touched) {
+CudaError launch_messages_print_stop(const Results *results, bool has_waited) {
     static const CudaError statuses[] = {[FAULT_ADDRESS] = cudaErrorIllegalAddress,
                                          [FAULT_MISALIGNED] = cudaErrorMisalignedAddress,
                                          [FAULT_ASSERT] = cudaErrorAssert,
@@ -29,9 +22,11 @@ CudaError launch_messages_print_stop(const Results *results, TouchedBytes touche
         text_print(stderr, phrase("    %.*s", text.length, text.at).text);
         fputc('\n', stderr);
     }
-    if (outcome != OUTCOME_FAULT && polls(touched))
-        message_print("if it waits for a flag that the host or a later command sets, it cannot be "
-                      "run here, since each launch runs to its end at the call");
+    if (outcome != OUTCOME_FAULT && has_waited)
+        message_print(
+            "it polls global memory, and neither the host nor a command of another stream "
+            "has released it. If one should, set the flag before the host waits, and "
+            "not in the kernel's own stream");
     if (kernel->code.items[results->stopped_at].opcode == OP_unmodelled) {
         session_refuse(&cuda_context.session, results->message);
         return cudaErrorNotSupported;

@@ -26,8 +26,8 @@ static void save(LaunchJob *job) {
         job->series->scenario = arena_format(&cuda_context.arena, "%s", saving.name);
     else if (message_is_first(error.message))
         message_print("a launch of %s is not saved: %s", job->launch->kernel->name, error.message);
-    job->series->saved++;
-    cuda_context.session.control->saved++;
+    job->series->saved += !job->is_retried;
+    cuda_context.session.control->saved += !job->is_retried;
     arena_free(&arena);
 }
 
@@ -36,6 +36,8 @@ static bool is_due_for_saving(const LaunchJob *job) {
     const ControlBlock *control = cuda_context.session.control;
     const SaveLimits *limits = &control->settings.saving;
     bool is_first = job->function->series.count == 1 && job->series->saved == 0;
+    if (job->is_retried)
+        return job->was_saved;
     return is_first || (job->series->saved < limits->per_series &&
                         control->saved < limits->launches && control->saved_bytes < limits->bytes);
 }

@@ -12,7 +12,10 @@ typedef struct {
     int64_t number;         /* from 1, over all processes of the session */
     MemorySnapshot *before; /* of a launch that is saved only if it fails, or null */
     bool is_saved;
-    bool records_touches; /* in its series */
+    /* It has come to wait before. If it was saved then, it is saved anew under its name. */
+    bool is_retried, was_saved;
+    TouchedBytes *touched;   /* where its touches are recorded, or null */
+    struct PollWatch *polls; /* null if it must run to its end */
     ProgressBar progress_bar;
     Results results;
 } LaunchJob;

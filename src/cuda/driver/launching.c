@@ -1,5 +1,6 @@
 #include "cuda/driver/launching.h"
 
+#include "cuda/driver/backlog.h"
 #include "cuda/driver/buffers.h"
 #include "cuda/driver/capture.h"
 #include "cuda/driver/child_grids.h"
@@ -10,7 +11,10 @@
 #include "cuda/driver/mailbox.h"
 #include "cuda/driver/messages.h"
 #include "cuda/driver/printf_buffer.h"
+#include "cuda/driver/private_memory.h"
 #include "cuda/driver/streams.h"
+#include "cuda/driver/waiting_launches.h"
+#include "host/allocation.h"
 #include "host/crashes.h"
 #include "host/progress_bar.h"
 #include "report/summary.h"
@@ -83,7 +87,8 @@ static void run_engines(ErrorContext *errors, void *context) {
                              .checks_hazards = !settings->skips_hazards,
                              .gives_advice = true,
                              .advice_memo = &function->advice_memo,
-                             .touched = job->records_touches ? &job->series->touched : NULL,
+                             .touched = job->touched,
+                             .polls = job->polls,
                              .progress = {show_progress, &running},
                              .timing_progress = {show_progress, &timing}};
     if (function->sass_kernel) {
@@ -115,19 +120,22 @@ static CommandCost cost_of(const Results *results) {
 static void deliver_results(LaunchJob *job, CudaStream *stream) {
     const Results *results = &job->results;
     const Kernel *kernel = results->launch->kernel;
-    mailbox_omit(&job->series->touched);
+    TouchedBytes *touched = job->touched ? job->touched : &(TouchedBytes){0};
+    if (stream->waiting)
+        waiting_launch_mark_flags(stream->waiting, *touched);
+    mailbox_omit(touched);
     /* A block of the heap that one kernel frees, malloc rightly gives to a kernel of any stream. */
-    touched_bytes_omit(&job->series->touched, cuda_context.heap);
+    touched_bytes_omit(touched, cuda_context.heap);
     Command command = {.entry = {.kind = TIMELINE_LAUNCH,
                                  .name = kernel->name,
                                  .is_estimated = results->is_estimated,
                                  .launch = job->number},
                        .cost = cost_of(results),
-                       .touched = job->records_touches ? job->series->touched : (TouchedBytes){0},
+                       .touched = *touched,
                        .kernel = job->launch->kernel};
     CommandId id = kernel_command_submit(
         stream, command, totals_bytes_moved(results->launch, &results->totals, LEVEL_DRAM));
-    if (!kernel->sass && job->function->sass_kernel &&
+    if (!kernel->sass && job->function->sass_kernel && results->has_clock &&
         results->totals.outcome == OUTCOME_FINISHED &&
         message_is_first(phrase("%p as PTX", (void *)job->function).text))
         message_print("a launch of %s is timed as PTX, since its machine code does not finish",
@@ -138,33 +146,76 @@ static void deliver_results(LaunchJob *job, CudaStream *stream) {
                       summary_lost_output(job->launch, results->printed).text);
     launch_messages_print_findings(results, job->number);
     if (results->totals.outcome != OUTCOME_FINISHED)
-        cuda_context.pending_error = launch_messages_print_stop(results, command.touched);
+        cuda_context.pending_error =
+            launch_messages_print_stop(results, stream->waiting && stream->waiting->is_given_up);
     launch_recording_end(job, command.cost.microseconds);
 }
 
+/* A launch is seen to wait only while it runs, so it must be possible to undo it. */
+static bool run_from_start(LaunchJob *job, Arena *arena, Error *error) {
+    Memory *memory = &cuda_context.device->memory;
+    PrivateMemory hidden = {0};
+    mailbox_open(job->function);
+    buffers_note_host_writes();
+    if (private_memory_is_needed(job->launch->kernel))
+        private_memory_begin(&hidden);
+    launch_recording_begin(job);
+    MemorySnapshot *before = job->polls ? memory_snapshot(memory) : NULL;
+    if (job->polls && !before)
+        allocation_fail();
+    bool has_run = error_try(arena, error, run_engines, job);
+    if (job->polls && job->polls->waits)
+        waiting_launch_undo(job->polls, before);
+    memory_snapshot_free(memory, before);
+    private_memory_end(&hidden, has_run && job->touched ? *job->touched : (TouchedBytes){0});
+    progress_bar_clear(&job->progress_bar);
+    return has_run;
+}
+
+static void keep_waiting(const LaunchJob *job, CudaStream *stream) {
+    if (!stream->waiting)
+        stream->waiting = waiting_launch_new(job->number);
+    WaitingLaunch *waiting = stream->waiting;
+    if (waiting->is_live)
+        return;
+    poll_watch_clear(&waiting->polls);
+    waiting->polls = *job->polls;
+    *job->polls = (PollWatch){0};
+    waiting->was_saved = job->is_saved;
+    waiting->is_live = waiting->is_due = job->function->has_run_live && waiting->polls.has_stored;
+}
+
 static CudaError run_launch(CudaFunction *function, const Launch *launch, CudaStream *stream) {
-    ControlBlock *control = cuda_context.session.control;
+    WaitingLaunch *waiting = stream->waiting;
+    PollWatch polls = {0};
     LaunchJob job = {.function = function,
                      .launch = launch,
                      .series = series_of(function, launch),
-                     .number = ++control->launches,
-                     .records_touches = queue_needs_touches(stream),
+                     .number = waiting ? waiting->number : ++cuda_context.session.control->launches,
+                     .is_retried = waiting,
+                     .was_saved = waiting && waiting->was_saved,
                      .progress_bar = progress_bar_start()};
-    note_running_kernel(launch->kernel->name);
-    mailbox_open(function);
-    buffers_note_host_writes();
-    launch_recording_begin(&job);
+    job.touched = queue_needs_touches(stream) ? &job.series->touched : NULL;
+    if (!stream->is_of_kernel && !(waiting && waiting->is_given_up) &&
+        poll_watch_is_needed(&function->code))
+        job.polls = &polls;
     Arena arena = {0};
     Error error;
-    bool has_run = error_try(&arena, &error, run_engines, &job);
-    progress_bar_clear(&job.progress_bar);
+    note_running_kernel(launch->kernel->name);
+    bool has_run = waiting && waiting->is_live ? waiting_launch_resume(waiting, &job, &error)
+                                               : run_from_start(&job, &arena, &error);
     note_running_kernel("");
-    if (has_run)
+    bool waits = job.polls && job.polls->waits;
+    if (waits)
+        keep_waiting(&job, stream);
+    else if (has_run)
         deliver_results(&job, stream);
+    poll_watch_clear(&polls);
     memory_snapshot_free(&cuda_context.device->memory, job.before);
     arena_free(&arena);
-    return has_run ? cudaSuccess
-                   : function_mark_unrunnable(function, cudaErrorLaunchOutOfResources, &error);
+    return waits     ? cudaErrorNotReady
+           : has_run ? cudaSuccess
+                     : function_mark_unrunnable(function, cudaErrorLaunchOutOfResources, &error);
 }
 
 /* Returns the error with which a GPU would refuse the launch. */
@@ -207,12 +258,19 @@ static Launch launch_of(const CudaFunction *function, const LaunchOperation *ope
 /* After a fault that the host has not seen yet, a GPU accepts launches but runs none. */
 CudaError launching_run_grid(CudaStream *stream, const LaunchOperation *operation) {
     CudaFunction *function = NULL;
+    if (stream->waiting && !waiting_launch_takes_turn(stream->waiting))
+        return cudaErrorNotReady;
     CudaError status = function_load(operation->stub, &function);
-    if (status || cuda_context.pending_error)
-        return status;
-    Launch launch = launch_of(function, operation);
-    function_fit_stacks(&launch);
-    return run_launch(function, &launch, stream);
+    if (!status && !cuda_context.pending_error) {
+        Launch launch = launch_of(function, operation);
+        function_fit_stacks(&launch);
+        status = run_launch(function, &launch, stream);
+    }
+    if (status != cudaErrorNotReady) {
+        waiting_launch_free(stream->waiting);
+        stream->waiting = NULL;
+    }
+    return status;
 }
 
 CudaError launching_run(CudaStream *stream, const void *arguments) {
@@ -274,7 +332,7 @@ CudaError launching_submit(const CudaLaunchConfig *config, const void *stub, voi
     Phrase name = !function          ? phrase("a function that is no kernel")
                   : function->kernel ? phrase("%s", function->kernel->name)
                                      : demangle_plain(function->name);
-    cuda_context.chevrons = chevrons;
+    cuda_context.call.chevrons = chevrons;
     note_running_kernel(name.text);
     CudaError status = try_launch(config, stub, arguments, is_cooperative);
     note_running_kernel("");

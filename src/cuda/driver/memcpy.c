@@ -1,5 +1,6 @@
 #include "cuda/driver/memcpy.h"
 
+#include "cuda/driver/backlog.h"
 #include "cuda/driver/capture.h"
 #include "cuda/driver/copy_commands.h"
 #include "cuda/driver/messages.h"
@@ -10,6 +11,9 @@
 #include "cuda/driver/texture_objects.h"
 #include "gpu/hierarchy.h"
 #include "gpu/written.h"
+#include "host/allocation.h"
+
+#include <stdlib.h>
 
 static CopyOperand offset_by(CopyOperand operand, CudaExtent by) {
     operand.address += (by.depth * operand.slice_rows + by.height) * operand.pitch + by.width;
@@ -197,8 +201,7 @@ CudaError memcpy_check(const CopyOperation *copy) {
     return cudaSuccess;
 }
 
-CudaError memcpy_run(CudaStream *stream, const void *arguments) {
-    const CopyOperation *copy = arguments;
+static CudaError run_copy(const CudaStream *stream, const CopyOperation *copy) {
     CopyOperand to = copy->to, from = copy->from;
     CudaExtent box = copy->box;
     if (is_empty(box) || cuda_context.pending_error)
@@ -217,6 +220,13 @@ CudaError memcpy_run(CudaStream *stream, const void *arguments) {
     pass_through_l2(to, from, box);
     copy_command_submit(stream, copy);
     return cudaSuccess;
+}
+
+CudaError memcpy_run(CudaStream *stream, const void *arguments) {
+    const CopyOperation *copy = arguments;
+    CudaError status = run_copy(stream, copy);
+    free(copy->staged);
+    return status;
 }
 
 CudaError memcpy_run_set(CudaStream *stream, const void *arguments) {
@@ -253,6 +263,19 @@ static CudaStream *stream_of(CudaStream *handle) {
     return stream_find(handle == SYNCHRONOUS ? NULL : handle);
 }
 
+/* The program may change a pageable source as soon as the call has returned. */
+static CudaError stage_source(CopyOperation *copy) {
+    uint8_t *source = NULL;
+    copy->from.is_on_device |= names_device_source(copy->direction);
+    CudaError status = find_bytes(copy->from, copy->box, false, &source);
+    if (status)
+        return status;
+    size_t size = span_bytes(copy->from, copy->box);
+    copy->staged = memcpy(allocation_zeroed(size, 1), source, size);
+    copy->from.address = address_of(copy->staged);
+    return cudaSuccess;
+}
+
 /* The driver stages pageable memory. A small upload fits in its buffer, a larger one keeps the host
  * until it ends, and only one to the host lets the program rely on that. */
 static CudaError issue_copy(CopyOperation copy, CudaStream *handle) {
@@ -266,6 +289,9 @@ static CudaError issue_copy(CopyOperation copy, CudaStream *handle) {
     copy.is_awaited =
         runs_now && (handle == SYNCHRONOUS ? to != SIDE_DEVICE || from != SIDE_DEVICE
                                            : to == SIDE_PAGEABLE || MIN(to, from) >= SIDE_PINNED);
+    if (runs_now && from == SIDE_PAGEABLE && !copy.is_awaited && !is_empty(copy.box) &&
+        backlog_holds(stream) && (status = stage_source(&copy)))
+        return status;
     if ((status = issue(handle, OPERATION(NODE_MEMCPY, memcpy_run, copy))))
         return status;
     if (copy.is_awaited || (handle == SYNCHRONOUS && cuda_context.pending_error))

@@ -18,6 +18,7 @@ typedef struct {
     CudaExtent box;
     int direction;   /* as the program has named it */
     bool is_awaited; /* the host waits for it within the call */
+    void *staged;    /* the source, if that is a copy on the heap which the run frees */
 } CopyOperation;
 
 typedef struct {

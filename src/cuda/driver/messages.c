@@ -43,7 +43,7 @@ void message_print(const char *format, ...) {
 
 bool message_is_first(const char *topic) {
     static Names said;
-    Phrase key = phrase("%s %s", cuda_context.call_name, topic);
+    Phrase key = phrase("%s %s", cuda_context.call.name, topic);
     if (names_find(&said, span_literal(key.text)))
         return false;
     names_set(&said, &cuda_context.arena,
@@ -58,14 +58,14 @@ CudaError message_refuse(CudaError status, const char *format, ...) {
     vsnprintf(reason.text, sizeof reason.text, format, arguments);
     va_end(arguments);
     if (message_is_first(format))
-        message_print("%s gives %s: %s", cuda_context.call_name, message_error_name(status),
+        message_print("%s gives %s: %s", cuda_context.call.name, message_error_name(status),
                       reason.text);
     return status;
 }
 
 CudaError message_unsupported(const char *part) {
     if (message_is_first(part ? part : ""))
-        message_print("%s%s%s is not supported", cuda_context.call_name, part ? " " : "",
+        message_print("%s%s%s is not supported", cuda_context.call.name, part ? " " : "",
                       part ? part : "");
     return cudaErrorNotSupported;
 }

@@ -1,5 +1,6 @@
 #include "cuda/driver/operation.h"
 
+#include "cuda/driver/backlog.h"
 #include "cuda/driver/capture.h"
 #include "cuda/driver/page_guards.h"
 #include "cuda/driver/streams.h"
@@ -11,7 +12,15 @@ CudaError operation_issue(CudaStream *handle, Operation operation) {
     if (capture_has_stream(stream))
         return capture_add(stream, node_work_of(operation));
     CudaError status = capture_forbid_stream(stream);
-    return status ? status : operation_run(stream, operation);
+    if (status)
+        return status;
+    /* Each operation has its own copy, since a launch that waits is noted there. */
+    CudaStream own = *stream;
+    status = backlog_holds(stream) ? cudaErrorNotReady : operation_run(&own, operation);
+    if (status == cudaErrorNotReady)
+        backlog_add(&own, operation);
+    backlog_advance();
+    return status == cudaErrorNotReady ? cudaSuccess : status;
 }
 
 CudaError operation_run(CudaStream *stream, Operation operation) {

@@ -1,5 +1,6 @@
-/* Work for a stream, as a function and its arguments. It runs at once, unless the stream is being
- * captured. Then it becomes a node of the graph, and runs at each launch of that. */
+/* Work for a stream, as a function and its arguments. It runs at once, with two exceptions. If
+ * the stream is being captured, it becomes a node of the graph, and runs at each launch of that. If
+ * it must wait for a kernel that waits for a flag, it goes in the backlog (backlog.h). */
 #pragma once
 
 #include "cuda/driver/graph_types.h"
@@ -7,7 +8,8 @@
 
 typedef struct {
     NodeType type;
-    /* Does the work, and submits its commands. Null for a node that only orders others. */
+    /* Does the work, and submits its commands. Returns cudaErrorNotReady if it must wait,
+     * and is then called again. Null for a node that only orders others. */
     CudaError (*run)(CudaStream *stream, const void *arguments);
     /* A node keeps a copy of these bytes, so they must point at nothing that ends with the call. */
     const void *arguments;

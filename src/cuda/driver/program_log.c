@@ -59,9 +59,9 @@ CallSite program_log_site(const void *innermost) {
 }
 
 CallSite program_log_call_site(void) {
-    if (!cuda_context.call_site)
-        cuda_context.call_site = program_log_site(cuda_context.chevrons);
-    return cuda_context.call_site;
+    if (!cuda_context.call.site)
+        cuda_context.call.site = program_log_site(cuda_context.call.chevrons);
+    return cuda_context.call.site;
 }
 
 bool program_log_wants_sites(void) {

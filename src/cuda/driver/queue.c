@@ -1,5 +1,6 @@
 #include "cuda/driver/queue.h"
 
+#include "cuda/driver/backlog.h"
 #include "cuda/driver/host_clock.h"
 #include "cuda/driver/link.h"
 #include "cuda/driver/managed_memory.h"
@@ -17,7 +18,7 @@ enum { LONG_STRETCH = 1000, QUERY_COST = 1 };
 typedef struct {
     ScheduledCommand scheduled;
     TimelineEntry entry;
-    void (*on_end)(void *context, CommandId id, double time);
+    void (*on_end)(void *context, double time);
     void *context;
 } QueuedCommand;
 
@@ -43,7 +44,7 @@ static void end_command(ScheduledCommand *scheduled) {
         program_log_add_entry(*entry);
     has_ended_launch |= entry->kind == TIMELINE_LAUNCH;
     if (command->on_end)
-        command->on_end(command->context, scheduled->id, scheduled->end);
+        command->on_end(command->context, scheduled->end);
     free(command);
 }
 
@@ -132,7 +133,7 @@ void queue_spend_until(const CommandClock *clock) {
     host.uncounted = 0;
     add_host_entry(
         (TimelineEntry){.kind = TIMELINE_WAIT,
-                        .name = cuda_context.call_name,
+                        .name = cuda_context.call.name,
                         .microseconds = wait,
                         .site = program_log_wants_sites() ? program_log_call_site() : 0});
 }
@@ -154,10 +155,13 @@ CudaError queue_wait(const CommandClock *clock) {
 }
 
 CudaError queue_wait_for_stream(const CudaStream *stream) {
-    return queue_wait(queue_frontier(stream));
+    CudaStream kept = *stream; /* another thread may destroy the stream meanwhile */
+    backlog_wait(backlog_is_past, kept.channel);
+    return queue_wait(queue_frontier(&kept));
 }
 
 CudaError queue_wait_for_device(void) {
+    backlog_wait(backlog_is_past, NULL);
     return queue_wait(&order.all);
 }
 
@@ -168,8 +172,10 @@ CudaError queue_query(const CommandClock *clock) {
         host.uncounted = 0;
     }
     catch_up();
-    if (schedule_has_finished(clock))
-        return queue_wait(clock);
+    return schedule_has_finished(clock) ? queue_wait(clock) : queue_not_ready();
+}
+
+CudaError queue_not_ready(void) {
     spend(QUERY_COST);
     host.is_polling = true;
     return cudaErrorNotReady;

@@ -24,8 +24,9 @@ struct CudaStream {
     int number; /* in the timeline and in messages */
     unsigned flags;
     int priority;
-    bool is_graph_branch; /* the driver has made it to run a graph's nodes */
-    bool is_of_kernel;    /* the driver has made it to run what kernels launch */
+    bool is_graph_branch;          /* the driver has made it to run a graph's nodes */
+    bool is_of_kernel;             /* the driver has made it to run what kernels launch */
+    struct WaitingLaunch *waiting; /* the launch that its present operation waits in, or null */
 };
 
 /* A marker, such as an event, leaves nearly all of this zero. */
@@ -37,7 +38,7 @@ typedef struct {
     TouchedBytes touched;     /* may be empty unless queue_needs_touches */
     const Kernel *kernel;     /* to whose source lines `touched` refers, or null */
     bool is_awaited;          /* the host waits for it within the same call */
-    void (*on_end)(void *context, CommandId id, double time);
+    void (*on_end)(void *context, double time);
     void *context;
 } Command;
 
@@ -64,6 +65,8 @@ CudaError queue_wait_for_stream(const CudaStream *stream);
 CudaError queue_wait_for_device(void);
 /* Gives cudaErrorNotReady, or counts as a wait if the commands have ended. */
 CudaError queue_query(const CommandClock *clock);
+/* The answer to a query about work that has not ended. */
+CudaError queue_not_ready(void);
 /* The two halves of a wait: the host spends the time, and it may rely on the results. */
 void queue_spend_until(const CommandClock *clock);
 void queue_make_known(const CommandClock *clock);

@@ -127,7 +127,7 @@ void race_watch_add(const CudaStream *stream, CommandId id, const Command *comma
     *described = (DescribedCommand){.watched.id = id,
                                     .entry = command->entry,
                                     .kernel = command->kernel,
-                                    .thread = context_thread_number(),
+                                    .thread = cuda_context.call.thread,
                                     .is_in_graph = stream->is_graph_branch,
                                     .is_from_kernel = stream->is_of_kernel};
     described->entry.stream = stream->number;

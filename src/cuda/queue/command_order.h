@@ -32,6 +32,8 @@ struct Channel {
     int64_t submitted;  /* the tick of its last command */
     int64_t ended;      /* of the last that has ended in simulated time */
     int64_t known;      /* of the last that the host has waited for */
+    /* The operations that have gone in the driver's backlog, and those that have left it. */
+    int64_t deferred, resumed;
     struct ScheduledCommand *first_scheduled, *last_scheduled; /* see schedule.h */
     struct WatchedCommand *first_watched, *last_watched;       /* see race_finder.h */
 };

@@ -23,8 +23,10 @@ static bool conflict(Touch a, Touch b) {
     return ((a | b) & TOUCH_WRITES) && !(a & b & TOUCH_ATOMIC) && !((a | b) & TOUCH_FLAG);
 }
 
+/* A copy or a plain store can raise a flag too, but only for a reader that takes it as a flag. */
 static bool hand_over(Touch earlier, Touch later) {
-    return (earlier & TOUCH_RELEASES) && (later & TOUCH_READS);
+    return (later & TOUCH_READS) &&
+           (earlier & (later & TOUCH_FLAG ? TOUCH_WRITES : TOUCH_RELEASES));
 }
 
 /* Whether all that conflicts with the earlier touch, or acquires from it, does so with the later.

@@ -283,9 +283,6 @@ static void mistake(const char *name) {
     } else if (is("printf")) {
         greet<<<1, 1>>>(); // printf
         return;
-    } else if (is("polls")) {
-        await<<<1, 1>>>(device, device, pinned);
-        pinned[0] = 1;
     } else if (is("timeline")) {
         nvtxRangePushA("round trip");
         cudaMemcpyAsync(device, pinned, 4 * N, cudaMemcpyDefault, one); // timeline
