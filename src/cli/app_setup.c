@@ -1,10 +1,14 @@
 #include "cli/app_setup.h"
 
+#include "simt/thread_names.h"
 #include "timing/inspect.h"
 #include "toolkit/nvcc.h"
+#include "ui/app/command_handlers.h"
 #include "ui/app/display.h"
+#include "ui/app/element_search.h"
 #include "ui/app/lecture.h"
 #include "ui/app/playback.h"
+#include "ui/app/thread_search.h"
 
 #include <stdlib.h>
 
@@ -14,8 +18,9 @@ enum { LARGEST_SIDE = 1000 };
  * shows. */
 static bool names_moment(const Options *options) {
     static const Option of_moment[] = {
-        OPTION_CYCLE, OPTION_STEP,  OPTION_COMPARE, OPTION_ZOOM, OPTION_WARP,
-        OPTION_SM,    OPTION_ARRAY, OPTION_COLUMNS, OPTION_LINE, OPTION_INSTRUCTIONS};
+        OPTION_CYCLE, OPTION_STEP,   OPTION_COMPARE, OPTION_ZOOM,      OPTION_WARP,
+        OPTION_SM,    OPTION_ARRAY,  OPTION_COLUMNS, OPTION_LINE,      OPTION_INSTRUCTIONS,
+        OPTION_BLOCK, OPTION_THREAD, OPTION_ELEMENT, OPTION_LAST_WRITE};
     for (size_t i = 0; i < COUNT(of_moment); i++)
         if (option(options, of_moment[i]))
             return true;
@@ -118,7 +123,8 @@ static void choose_runs(ErrorContext *errors, App *app, const Options *options) 
                   app_change(app, document_variant(app->screen.document, variant, errors->error),
                              app->assignments, errors->error));
     } else if (!variant && !compare && !option(options, OPTION_CYCLE) &&
-               !option(options, OPTION_VIEW)) {
+               !option(options, OPTION_VIEW) && !option(options, OPTION_BLOCK) &&
+               !option(options, OPTION_THREAD) && !option(options, OPTION_ELEMENT)) {
         app_begin_lecture(app);
     }
     if (is_word(options, OPTION_COMPARE, "none"))
@@ -127,6 +133,40 @@ static void choose_runs(ErrorContext *errors, App *app, const Options *options) 
         check(errors,
               app_compare(app, document_variant(app->screen.document, compare, errors->error),
                           app->assignments, errors->error));
+}
+
+static void choose_thread(ErrorContext *errors, App *app, const Options *options) {
+    const ScreenState *screen = &app->screen;
+    const Launch *launch = screen->run->launch;
+    const char *block_text = option(options, OPTION_BLOCK),
+               *thread_text = option(options, OPTION_THREAD);
+    int64_t block = MAX(screen_block(screen, screen->run), 0), thread = 0;
+    check(errors,
+          options_exclude(options, bit(OPTION_BLOCK) | bit(OPTION_SM), errors->error) &&
+              options_exclude(options, bit(OPTION_BLOCK) | bit(OPTION_WARP), errors->error) &&
+              options_exclude(options, bit(OPTION_THREAD) | bit(OPTION_WARP), errors->error));
+    check(errors,
+          !block_text || block_name_read(launch, span_literal(block_text), &block, errors->error));
+    check(errors, !thread_text ||
+                      thread_name_read(launch, span_literal(thread_text), &thread, errors->error));
+    if (option(options, OPTION_CYCLE) && !app_select_thread(app, block, thread))
+        error_raise(errors, (Span){0},
+                    "block %s is not resident in cycle %s; leave out --cycle to go to its start",
+                    block_name(launch, block).text, phrase_number(screen->cycle).text);
+    app_go_to_thread(app, block, thread);
+    app_sync_runs(app);
+}
+
+static void choose_element(ErrorContext *errors, App *app, const Options *options) {
+    const char *element = option(options, OPTION_ELEMENT);
+    View view = app->screen.view;
+    app->screen.view = VIEW_DATA;
+    app_sync_runs(app);
+    check(errors, !element || app_choose_element(app, span_literal(element), errors->error));
+    if (option(options, OPTION_LAST_WRITE))
+        app_perform(app, (UiCommand){.kind = CMD_GO_TO_WRITE}, 0);
+    app->screen.view = option(options, OPTION_VIEW) ? view : app->screen.view;
+    app_sync_runs(app);
 }
 
 static void seek(ErrorContext *errors, void *context) {
@@ -165,6 +205,10 @@ static void seek(ErrorContext *errors, void *context) {
         app->screen.cycle =
             number_or(errors, options, OPTION_CYCLE, 0, INT64_MAX, app->screen.cycle);
     app_sync_runs(app);
+    if (option(options, OPTION_BLOCK) || option(options, OPTION_THREAD))
+        choose_thread(errors, app, options);
+    if (option(options, OPTION_ELEMENT) || option(options, OPTION_LAST_WRITE))
+        choose_element(errors, app, options);
     if (option(options, OPTION_STEP))
         screen_mark_step(&app->screen);
     else

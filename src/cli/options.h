@@ -81,9 +81,14 @@ enum {
     X(STEP, "step", 0, "NAME", FOR_SCREENS, "a step of the lecture")                               \
     X(WARP, "warp", 0, "N", FOR_SCREENS, "the selected warp")                                      \
     X(SM, "sm", 0, "N", FOR_SCREENS, "the selected SM")                                            \
+    X(BLOCK, "block", 0, "X,Y,Z", FOR_SCREENS, "the selected block, at its start")                 \
+    X(THREAD, "thread", 0, "X,Y,Z", FOR_SCREENS, "the selected thread of that block")              \
     X(ZOOM, "zoom", 0, "N", FOR_SCREENS, "cycles in a cell of the timeline, or 'fit'")             \
     X(ARRAY, "array", 0, "NAME", FOR_SCREENS, "the array in the data view")                        \
     X(COLUMNS, "columns", 0, "N", FOR_SCREENS, "the elements in a row of the data view")           \
+    X(ELEMENT, "element", 0, "INDEX", FOR_SCREENS,                                                 \
+      "its selected element, as in 1189 or 'C[37][5]'")                                            \
+    X(LAST_WRITE, "last-write", 0, NULL, FOR_SCREENS, "go on to that element's last write")        \
     X(LINE, "line", 0, "N", FOR_SCREENS, "the line whose access the memory view shows")            \
     X(INSTRUCTIONS, "instructions", 0, NULL, FOR_SCREENS,                                          \
       "show the instructions under the CUDA lines")                                                \

@@ -59,27 +59,42 @@ static bool is_close(const Array *array, uint64_t expected, uint64_t actual) {
            (slack > 0 && isfinite(wanted) && fabs(got - wanted) <= slack);
 }
 
-/* Compares the array with the expected `bytes`, or with its `expect` formula if `bytes` is null. */
+/* Compares the elements from `first` up to `end` with the expected `bytes`, or with the array's
+ * `expect` formula if `bytes` is null. Stops after `most` differences. Returns their count, or -1
+ * on an error. Of the differences, `found` takes the first `room`. */
+static int64_t compare_array(const Array *array, const uint8_t *bytes, int64_t first, int64_t end,
+                             int64_t most, WrongElement *found, int room, Error *error) {
+    Type type = array->symbol->type;
+    Number numbers[EXPR_BATCH];
+    int64_t differing = 0;
+    for (int64_t i = first; i < end && differing < most; i++) {
+        int64_t place = (i - first) % EXPR_BATCH;
+        if (!bytes && place == 0 &&
+            !expr_evaluate(array->expect, i, (int)MIN(EXPR_BATCH, end - i), numbers, error))
+            return -1;
+        uint64_t expected = bytes
+                                ? extend(type, array_element_bits(array->symbol, bytes, i))
+                                : type_number_to_bits(type, numbers[place], array->expect->is_real);
+        if (!is_close(array, expected, extend(type, array_bits(array, i))) && differing++ < room)
+            found[differing - 1] = (WrongElement){.index = i, .expected = expected};
+    }
+    return differing;
+}
+
 static Verdict judge_array(const Array *array, const uint8_t *bytes, Span place, FILE *out,
                            Error *error) {
     enum { MOST_SHOWN = 3 };
     Type type = array->symbol->type;
-    Number numbers[EXPR_BATCH];
-    int64_t length = array->symbol->length, differing = 0;
-    for (int64_t i = 0; i < length; i++) {
-        if (!bytes && i % EXPR_BATCH == 0 &&
-            !expr_evaluate(array->expect, i, (int)MIN(EXPR_BATCH, length - i), numbers, error))
-            return VERDICT_BAD_INPUT;
-        uint64_t expected = bytes ? extend(type, array_element_bits(array->symbol, bytes, i))
-                                  : type_number_to_bits(type, numbers[i % EXPR_BATCH],
-                                                        array->expect->is_real),
-                 actual = extend(type, array_bits(array, i));
-        if (!is_close(array, expected, actual) && differing++ < MOST_SHOWN)
-            print_failure(out, place, span_line(place),
-                          phrase("array.%s[%" PRId64 "]", array->symbol->name, i).text,
-                          type_bits_to_text(type, expected).text,
-                          type_bits_to_text(type, actual).text);
-    }
+    WrongElement shown[MOST_SHOWN];
+    int64_t length = array->symbol->length,
+            differing = compare_array(array, bytes, 0, length, length, shown, MOST_SHOWN, error);
+    if (differing < 0)
+        return VERDICT_BAD_INPUT;
+    for (const WrongElement *wrong = shown; wrong < shown + MIN(differing, MOST_SHOWN); wrong++)
+        print_failure(out, place, span_line(place),
+                      phrase("array.%s[%" PRId64 "]", array->symbol->name, wrong->index).text,
+                      type_bits_to_text(type, wrong->expected).text,
+                      type_bits_to_text(type, extend(type, array_bits(array, wrong->index))).text);
     if (differing)
         fprintf(out, "%s of the %s of %s %s\n", phrase_number(differing).text,
                 phrase_count(length, "element").text, array->symbol->name,
@@ -109,9 +124,23 @@ static Verdict judge_arrays(const Scenario *scenario, FILE *out, Error *error) {
     return verdict;
 }
 
+bool expectations_know_array(const Scenario *scenario, const Array *array) {
+    return array->expect || array->expect_file || has_model(scenario, array);
+}
+
+bool expectations_find_wrong(const Scenario *scenario, const Array *array, int64_t first,
+                             int64_t end, WrongElement *wrong, Error *error) {
+    const uint8_t *bytes = array->expect ? NULL
+                           : array->expect_file
+                               ? array->expected
+                               : scenario->model->array_bytes[array - scenario->arrays.items];
+    *wrong = (WrongElement){.index = -1};
+    return compare_array(array, bytes, first, end, 1, wrong, 1, error) >= 0;
+}
+
 bool expectations_skip_arrays(const Scenario *scenario, const Results *results) {
     EACH (const Array, array, scenario->arrays)
-        if (array->expect || array->expect_file || has_model(scenario, array))
+        if (expectations_know_array(scenario, array))
             return results->totals.outcome != OUTCOME_FINISHED;
     return false;
 }

@@ -19,6 +19,18 @@ bool expectations_cover(const Expectations *expectations, HazardKind kind);
 /* Whether arrays that should be checked cannot be, since the kernel did not finish. */
 bool expectations_skip_arrays(const Scenario *scenario, const Results *results);
 
+typedef struct {
+    int64_t index;     /* -1 for none */
+    uint64_t expected; /* the bits of the right value */
+} WrongElement;
+
+/* Whether the scenario says which values the array must end with. */
+bool expectations_know_array(const Scenario *scenario, const Array *array);
+/* Finds the first element of such an array, from `first` up to `end`, that does not have its value.
+ * False if the array's formula has an error. */
+bool expectations_find_wrong(const Scenario *scenario, const Array *array, int64_t first,
+                             int64_t end, WrongElement *wrong, Error *error);
+
 typedef enum { VERDICT_PASSED, VERDICT_FAILED, VERDICT_BAD_INPUT } Verdict;
 
 /* Writes a line to `out` for each expectation that fails. Bad input sets `error`. */

@@ -196,6 +196,7 @@ static const struct {
 } KEY_NAMES[] = {{' ', {"space", "Space"}},
                  {PRESS_ENTER, {"Enter"}},
                  {PRESS_ESCAPE, {"Esc"}},
+                 {PRESS_BACKSPACE, {"Backspace"}},
                  {PRESS_TAB, {"Tab"}},
                  {PRESS_BACK_TAB, {"S-Tab", "Shift-Tab"}},
                  {PRESS_LEFT, {"←", "Left"}},

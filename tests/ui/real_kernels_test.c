@@ -75,11 +75,11 @@ static const struct {
     {"resident-warps", {"Here it runs one warp"}, "W1"},
     /* Row r of the tile has in[64 * r] first. Thread 32 * r wrote it. */
     {"cuda-transpose --step column",
-     {"tile: 1,024 f32, shared in B0", " 1: 64 ", " 2:128 ", "shared load on line 9",
+     {"tile: 1,024 f32, shared in block (0, 0)", " 1: 64 ", " 2:128 ", "shared load on line 9",
       "  6     tile[y][x] = in["},
      "_ZZ"},
     {"cuda-transpose --view data --array in --columns 8 --cycle end",
-     {"rows of 8", "in[0] = 0. No thread has written it."},
+     {"rows of 8", "in[0] = 0 (row 0, column 0). No thread has written it."},
      NULL},
     {"if-else --step shape",
      {"█▒█▒█▒█▒█▒█▒█▒█▒█▒█▒█▒█▒█▒█▒█▒█▒ 16  19: mul.s32 v, %tid.x, 2",
@@ -246,7 +246,8 @@ START_TEST(keys_move_through_the_data) {
     press(&app, PRESS_END);
     type(&app, "aaW64\ne0\nJ>>");
     /* out[66] is in[2 * 64 + 1]. In block 0, row 1 of the tile belongs to threads 32 to 63. */
-    ASSERT_CONTAINS(screen_of(&app), "out[66] = 129. Thread 34 of block 0 wrote it on line 9");
+    ASSERT_CONTAINS(screen_of(&app),
+                    "out[66] = 129 (row 1, column 2). Thread (2, 1) of block (0, 0) wrote it on");
     app_free(&app);
 }
 END_TEST

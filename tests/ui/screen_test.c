@@ -215,22 +215,22 @@ static Theme theme_named(const char *name) {
 
 static const char *const COLOURED_THEMES[] = {"default", "dark", "light", "projector"};
 
-START_TEST(five_colours_stand_for_the_states_and_nothing_else) {
-    static const ThemeRole five[] = {ROLE_ARITHMETIC, ROLE_MEMORY, ROLE_DEPENDENCY, ROLE_BARRIER,
-                                     ROLE_READY};
+START_TEST(six_colours_stand_for_the_states_and_nothing_else) {
+    static const ThemeRole six[] = {ROLE_ARITHMETIC, ROLE_MEMORY,  ROLE_DEPENDENCY,
+                                    ROLE_UNIT,       ROLE_BARRIER, ROLE_READY};
     static const ThemeRole others[] = {ROLE_KEYWORD, ROLE_LITERAL, ROLE_SELECTED,
                                        ROLE_LIT,     ROLE_BAR,     ROLE_WARNING};
     Theme theme = theme_named(COLOURED_THEMES[_i]);
     for (int role = ROLE_LOAD; role <= ROLE_ARRIVE; role++)
         ck_assert_int_eq(theme_hue(&theme, (ThemeRole)role), theme_hue(&theme, ROLE_ARITHMETIC));
-    for (int role = ROLE_BRANCH; role <= ROLE_UNIT; role++)
+    for (int role = ROLE_BRANCH; role <= ROLE_DEPENDENCY; role++)
         ck_assert(role == ROLE_MEMORY ||
                   theme_hue(&theme, (ThemeRole)role) == theme_hue(&theme, ROLE_DEPENDENCY));
-    for (size_t i = 0; i < COUNT(five); i++) {
+    for (size_t i = 0; i < COUNT(six); i++) {
         for (size_t j = 0; j < i; j++)
-            ck_assert_int_ne(theme_hue(&theme, five[i]), theme_hue(&theme, five[j]));
+            ck_assert_int_ne(theme_hue(&theme, six[i]), theme_hue(&theme, six[j]));
         for (size_t j = 0; j < COUNT(others); j++)
-            ck_assert_int_ne(theme_hue(&theme, five[i]), theme_hue(&theme, others[j]));
+            ck_assert_int_ne(theme_hue(&theme, six[i]), theme_hue(&theme, others[j]));
     }
 }
 END_TEST
@@ -357,7 +357,7 @@ START_TEST(syntax_has_keywords_literals_and_comments) {
 END_TEST
 
 SUITE("screens") {
-    TEST_EACH(five_colours_stand_for_the_states_and_nothing_else, COLOURED_THEMES);
+    TEST_EACH(six_colours_stand_for_the_states_and_nothing_else, COLOURED_THEMES);
     TEST(a_role_wins_over_its_group_in_any_order);
     TEST(colour_replaces_the_letters_unless_the_theme_has_its_own);
     TEST_EACH(a_warp_keeps_its_row_as_it_moves_between_places, BLOCK_SIZES);

@@ -58,6 +58,7 @@ void copy_command_submit(const CudaStream *stream, const CopyOperation *copy) {
                              box_of(copy->to, copy->box, TOUCH_WRITES)};
     Command command = {.entry = {.kind = TIMELINE_COPY,
                                  .name = names[direction],
+                                 .written = boxes[1],
                                  .bytes = bytes,
                                  .direction = direction,
                                  .is_pageable = is_pageable},
@@ -81,9 +82,10 @@ void copy_command_submit_set(const CudaStream *stream, const SetOperation *set) 
     Arena arena = allocation_arena();
     ByteBox box = box_of(set->to, set->box, TOUCH_WRITES);
     int64_t bytes = copy_box_bytes(set->box);
-    submit_within_gpu(stream,
-                      (Command){.entry = {.kind = TIMELINE_SET, .name = "set", .bytes = bytes},
-                                .touched = touched_by(&arena, stream, &box, 1)},
-                      bytes);
+    submit_within_gpu(
+        stream,
+        (Command){.entry = {.kind = TIMELINE_SET, .name = "set", .written = box, .bytes = bytes},
+                  .touched = touched_by(&arena, stream, &box, 1)},
+        bytes);
     arena_free(&arena);
 }

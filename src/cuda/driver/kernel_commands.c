@@ -66,9 +66,13 @@ void kernel_command_submit_modelled(const CudaStream *stream, const ModelledComm
             written_mark(allocation, (int64_t)(span->address - allocation->address),
                          (int64_t)span->size);
     }
+    TimelineEntry entry = {.kind = TIMELINE_LIBRARY, .name = modelled->name};
+    for (int i = 0; i < modelled->box_count; i++)
+        if (modelled->boxes[i].how & TOUCH_WRITES)
+            entry.written = modelled->boxes[i];
     kernel_command_submit(
         stream,
-        (Command){.entry = {.kind = TIMELINE_LIBRARY, .name = modelled->name},
+        (Command){.entry = entry,
                   .cost = {.microseconds = modelled->microseconds, .waves = MODELLED_WAVES},
                   .touched = queue_needs_touches(stream) ? touched : (TouchedBytes){0}},
         0);

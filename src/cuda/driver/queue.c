@@ -25,6 +25,7 @@ typedef struct {
 static void end_command(ScheduledCommand *scheduled);
 
 static CommandOrder order;
+static int64_t submitted;
 static Schedule schedule = {.on_end = end_command};
 static struct {
     double time;
@@ -93,6 +94,7 @@ CommandId queue_submit(const CudaStream *stream, const Command *command) {
                               .on_end = command->on_end,
                               .context = command->context};
     queued->entry.stream = stream->number;
+    queued->entry.sequence = ++submitted;
     if (command->entry.kind && program_log_wants_sites())
         queued->entry.site = program_log_call_site();
     race_watch_add(stream, id, command);

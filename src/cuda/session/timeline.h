@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cuda/session/call_sites.h"
+#include "functional/byte_box.h"
 
 /* X(ID, name). A `library` entry is a call of cuBLAS or the like, whose time is modelled. A
  * `mapped` entry follows a kernel, and is the further time that its accesses to host memory take.
@@ -45,7 +46,9 @@ typedef struct {
     double overhead; /* the cost of its launch, which lies between `ready` and `start` */
     double start, microseconds;
     bool is_estimated;
-    int64_t launch; /* the number of its LaunchRecord, or 0 */
+    int64_t launch;   /* the number of its LaunchRecord, or 0 */
+    int64_t sequence; /* from 1, in the order in which the commands' work was done in memory */
+    ByteBox written;  /* by a copy, a set or a library's call */
     int64_t bytes;
     Direction direction;
     bool is_pageable;    /* a copy's side on the host is not pinned */

@@ -61,6 +61,7 @@ static void close_document(App *app) {
     app->screen.document = NULL;
     run_config_free(&app->previous);
     app->screen.previous_total = (Phrase){""};
+    app->screen.trail_length = 0;
 }
 
 void app_free(App *app) {
@@ -104,6 +105,10 @@ static bool replace_document(App *app, Document *document, const char *variant,
 }
 
 bool app_open(App *app, int position, const char *variant, Error *error) {
+    /* The way back leads through the launches of a program, as long as they can be opened again. */
+    bool keeps_trail =
+        app->screen.program && app->screen.run && replay_is_as_written(app->screen.run);
+    int trail_length = keeps_trail ? app->screen.trail_length : 0;
     if (!replace_document(app, document_open(app->screen.playlist.items[position], error), variant,
                           app->assignments, error))
         return false;
@@ -111,6 +116,8 @@ bool app_open(App *app, int position, const char *variant, Error *error) {
     app->screen.cycle = app->screen.sm = app->screen.warp = app->screen.scroll = app->screen.lane =
         app->screen.line = 0;
     app->screen.advice = 0;
+    app->screen.follows_thread = false;
+    app->screen.trail_length = trail_length;
     /* A saved launch has its profile at once. */
     app->screen.view = app->screen.run->whole.is_saved ? VIEW_PROFILE : VIEW_SM;
     if (app->screen.program && app->screen.choice.launch != position)
@@ -209,6 +216,7 @@ bool app_change(App *app, int variant, Assignments assignments, Error *error) {
         return false;
     replay_free(app->screen.run);
     app->screen.run = run;
+    app->screen.trail_length = 0;
     return true;
 }
 

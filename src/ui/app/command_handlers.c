@@ -3,11 +3,15 @@
 #include "host/source.h"
 #include "ui/app/advice_search.h"
 #include "ui/app/cycle_search.h"
+#include "ui/app/element_search.h"
 #include "ui/app/hazard_search.h"
 #include "ui/app/launches.h"
 #include "ui/app/lecture.h"
+#include "ui/app/line_search.h"
 #include "ui/app/playback.h"
 #include "ui/app/run_changes.h"
+#include "ui/app/trail.h"
+#include "ui/app/write_search.h"
 #include "ui/screen/panes.h"
 #include "ui/screen/screen.h"
 
@@ -37,6 +41,7 @@ static void scroll_code(App *app, int direction) {
 static void select_lane(App *app, int direction) {
     app->screen.lane =
         (int)CLAMP(app->screen.lane + direction, 0, app->screen.run->launch->gpu->warp_size - 1);
+    app->screen.follows_thread = true;
 }
 
 /* Goes to the next level of detail: CUDA lines, instructions under their lines, or SASS in
@@ -195,7 +200,7 @@ static void leave_timeless_view(App *app) {
         app->screen.view = VIEW_SM;
 }
 
-void app_perform(App *app, UiCommand command, double now) {
+static void perform(App *app, UiCommand command, double now) {
     int value = command.value;
     switch (command.kind) {
     case CMD_NONE: break;
@@ -217,6 +222,11 @@ void app_perform(App *app, UiCommand command, double now) {
     case CMD_OPEN_LINES: open_lines(app); break;
     case CMD_ASK_COLUMNS: ask_of_data(app, PROMPT_COLUMNS); break;
     case CMD_ASK_ELEMENT: ask_of_data(app, PROMPT_ELEMENT); break;
+    case CMD_ASK_BLOCK: app->screen.prompt = PROMPT_BLOCK; break;
+    case CMD_ASK_THREAD: app->screen.prompt = PROMPT_THREAD; break;
+    case CMD_GO_TO_WRITE: app_go_to_write(app); break;
+    case CMD_NEXT_WRONG: app_go_to_wrong_element(app); break;
+    case CMD_GO_BACK: app_go_back(app); break;
     case CMD_SHOW_ADVICE: app_go_to_advice(app); break;
     case CMD_OPEN_ROW: app_open_row(app); break;
     case CMD_MARK_LAUNCH: app_mark_launch(app); break;
@@ -230,6 +240,7 @@ void app_perform(App *app, UiCommand command, double now) {
         app_go_to(app, app->screen.cycle + value * screen_scale(&app->screen));
         break;
     case CMD_JUMP: jump(app, value); break;
+    case CMD_STEP_LINE: app_step_line(app, value); break;
     case CMD_FIND_CHANGE: app_go_to_state_change(app, value); break;
     case CMD_SKIP_IDLE: app_go_to_issue(app, value); break;
     case CMD_NEXT_HAZARD: app_go_to_hazard(app, value); break;
@@ -258,4 +269,17 @@ void app_perform(App *app, UiCommand command, double now) {
     case CMD_TURN_KNOB: app_turn_knob(app, app->screen.cursor, (KnobTurn)value); break;
     case CMD_SET_BREAKPOINT: set_breakpoint(app, (BreakKind)value); break;
     }
+}
+
+/* Whether the command leads so far that the user may want the way back. */
+static bool is_jump(CommandKind kind) {
+    return kind == CMD_GO_TO_WRITE || kind == CMD_BACK_TO_CAUSE || kind == CMD_NEXT_HAZARD ||
+           kind == CMD_SHOW_ADVICE || kind == CMD_REPEAT_BREAKPOINT || kind == CMD_SET_BREAKPOINT;
+}
+
+void app_perform(App *app, UiCommand command, double now) {
+    TrailMark from = is_jump(command.kind) ? trail_mark(app) : (TrailMark){0};
+    perform(app, command, now);
+    if (is_jump(command.kind))
+        trail_push(app, &from);
 }

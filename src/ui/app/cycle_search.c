@@ -6,7 +6,7 @@
 enum { STEPS_BETWEEN_REPORTS = 256, FIRST_WINDOW = 256 };
 
 static int selected_slot(const App *app) {
-    return MIN(app->screen.warp, sim_warp_slots(app->screen.run->sim) - 1);
+    return screen_slot(&app->screen, app->screen.run);
 }
 
 static bool may_continue(const App *app, int64_t steps) {

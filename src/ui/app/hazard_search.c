@@ -1,22 +1,26 @@
 #include "ui/app/hazard_search.h"
 
 #include "ui/app/playback.h"
+#include "ui/app/thread_search.h"
 
 /* The search for the issue that a finding is about. */
 typedef struct {
     const Kernel *kernel;
     const Finding *finding;
     IssueEvent issue; /* its initiation interval is 0 until a candidate is seen */
-    bool is_certain;  /* `issue` is by the finding's own warp, at the finding's address */
+    int lane;
+    bool is_certain; /* `issue` is by the finding's own warp, at the finding's address */
 } IssueSearch;
 
-static bool touches(const IssueEvent *issue, const Finding *finding) {
+/* The issue's lanes that touch the finding's address. */
+static Bitmask touching_lanes(const IssueEvent *issue, const Finding *finding) {
+    Bitmask lanes = 0;
     for (const Access *access = issue->accesses; access < issue->accesses + issue->request_count;
          access++)
-        EACH_BIT (lane, access->space == finding->space ? access->lanes : 0)
-            if (finding->address - access->address[lane] < (uint64_t)access->bytes)
-                return true;
-    return false;
+        if (access->space == finding->space)
+            lanes |=
+                access_lanes_at(access, (AddressRange){.address = finding->address, .size = 1});
+    return lanes;
 }
 
 /* The timed engine may run the warps in another order than the checker did, so the finding's warp
@@ -28,17 +32,19 @@ static void watch_issue(void *context, const IssueEvent *issue) {
     if (search->is_certain || issue->block != finding->block ||
         !finding_is_at(search->kernel, issue->pc, finding, 0))
         return;
-    search->is_certain = issue->warp == finding->warp &&
-                         (finding->space == SPACE_GENERIC || touches(issue, finding));
-    if (search->is_certain || !search->issue.initiation_interval)
+    Bitmask lanes = touching_lanes(issue, finding);
+    search->is_certain = issue->warp == finding->warp && (finding->space == SPACE_GENERIC || lanes);
+    if (search->is_certain || !search->issue.initiation_interval) {
         search->issue = *issue;
+        search->lane = lowest_bit(lanes ? lanes : issue->lanes);
+    }
 }
 
 static IssueSearch find_issue(App *app, const Finding *finding) {
     Replay *run = app->screen.run;
     IssueSearch search = {.kernel = run->launch->kernel, .finding = finding, .is_certain = false};
-    replay_search(run, &(Observer){.context = &search, .issue = watch_issue}, &search.is_certain,
-                  app->progress);
+    replay_search_block(run, finding->block, &(Observer){.context = &search, .issue = watch_issue},
+                        &search.is_certain, app->progress);
     return search;
 }
 
@@ -58,11 +64,10 @@ void app_go_to_hazard(App *app, int direction) {
     app->finding = (MAX(app->finding, -(direction > 0)) + direction + count) % count;
     const Finding *finding = &run->scenario->findings->list.items[app->finding];
     IssueSearch search = find_issue(app, finding);
-    app_go_to(app, search.issue.initiation_interval ? search.issue.cycle : sim_cycle(run->sim));
-    if (search.issue.initiation_interval) {
-        app->screen.sm = search.issue.sm;
-        app->screen.warp = search.issue.slot;
-    }
+    if (search.issue.initiation_interval)
+        app_go_to_lane(app, &search.issue, search.lane);
+    else
+        app_go_to(app, sim_cycle(run->sim));
     const DataArray *array = data_array_at(&run->arrays, finding->space, finding->address);
     if (array)
         app->screen.data = (DataChoice){.array = phrase("%s", array->name),

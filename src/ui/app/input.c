@@ -80,6 +80,14 @@ static void click_item(App *app, int item) {
         app_perform(app, (UiCommand){CMD_CHOOSE_ITEM, item}, 0);
 }
 
+/* So does a click on the chosen element. */
+static void click_element(App *app, int64_t element) {
+    if (element == app->screen.data.element)
+        dispatch_key(app, PRESS_ENTER, 0);
+    else
+        app_select_element(app, element);
+}
+
 void app_press_key(App *app, int key, double now) {
     app->screen.notice = (Phrase){""};
     if (key)
@@ -99,9 +107,12 @@ void app_click(App *app, const Canvas *canvas, int x, int y) {
             continue;
         switch (target->kind) {
         case CLICK_WARP: app->screen.warp = (int)target->value; break;
-        case CLICK_LANE: app->screen.lane = (int)target->value; break;
+        case CLICK_LANE:
+            app->screen.lane = (int)target->value;
+            app->screen.follows_thread = true;
+            break;
         case CLICK_SM: app->screen.sm = (int)target->value; break;
-        case CLICK_ELEMENT: app_select_element(app, target->value); break;
+        case CLICK_ELEMENT: click_element(app, target->value); break;
         case CLICK_LINE: app->screen.line = (int)target->value; break;
         case CLICK_VIEW: app->screen.view = (View)target->value; break;
         case CLICK_CYCLE: app_go_to(app, target->value); break;

@@ -29,8 +29,7 @@ static void watch_issue(void *context, const IssueEvent *issue) {
 }
 
 bool app_go_to_moment(App *app, ThreadMoment moment) {
-    ScreenState *screen = &app->screen;
-    Replay *run = screen->run;
+    Replay *run = app->screen.run;
     MomentSearch search = {.moment = moment, .cycle = -1};
     Observer observer = {.context = &search, .issue = watch_issue, .block = watch_block};
     if (!replay_search_block(run, moment.block, &observer, &search.is_found, app->progress) ||
@@ -39,18 +38,14 @@ bool app_go_to_moment(App *app, ThreadMoment moment) {
         return false;
     }
     app_go_to(app, sim_cycle(run->sim));
-    if (replay_find_block(run, moment.block, &screen->sm, &screen->warp)) {
-        screen->warp += moment.warp;
-        screen->lane = moment.lane;
-    }
+    int64_t thread = thread_in_lane(run->launch, moment.warp, moment.lane);
+    app_select_thread(app, moment.block, thread);
     if (search.cycle < 0)
         app_notify(app, "The launch ends before block %s starts: %s.",
                    block_name(run->launch, moment.block).text, sim_message(run->sim));
     else if (!search.is_found)
         app_notify(app, "In this order of the warps, %s does not come to that moment.",
-                   thread_full_name(run->launch, moment.block,
-                                    thread_in_lane(run->launch, moment.warp, moment.lane))
-                       .text);
+                   thread_full_name(run->launch, moment.block, thread).text);
     return search.is_found;
 }
 
@@ -59,4 +54,22 @@ void app_go_to_lane(App *app, const IssueEvent *issue, int lane) {
     app->screen.sm = issue->sm;
     app->screen.warp = issue->slot;
     app->screen.lane = lane;
+    app->screen.follows_thread = true;
+}
+
+bool app_select_thread(App *app, int64_t block, int64_t thread) {
+    ScreenState *screen = &app->screen;
+    int64_t warp_size = screen->run->launch->gpu->warp_size;
+    if (!replay_find_block(screen->run, block, &screen->sm, &screen->warp))
+        return false;
+    screen->warp += (int)(thread / warp_size);
+    screen->lane = (int)(thread % warp_size);
+    screen->follows_thread = true;
+    return true;
+}
+
+bool app_go_to_thread(App *app, int64_t block, int64_t thread) {
+    return app_select_thread(app, block, thread) ||
+           (app_go_to_moment(app, (ThreadMoment){.block = block}) &&
+            app_select_thread(app, block, thread));
 }

@@ -17,3 +17,7 @@ typedef struct {
 bool app_go_to_moment(App *app, ThreadMoment moment);
 /* Goes to an issue that a search has found. */
 void app_go_to_lane(App *app, const IssueEvent *issue, int lane);
+/* Selects a thread of a block that is resident in the run's cycle. Returns false if it is not. */
+bool app_select_thread(App *app, int64_t block, int64_t thread);
+/* As app_select_thread, but goes to the start of a block that is not resident. */
+bool app_go_to_thread(App *app, int64_t block, int64_t thread);

@@ -69,3 +69,12 @@ int data_array_named(const DataArrays *arrays, Span name, Error *error) {
               *all.text ? all.text : "none", nearest_hint(&nearest).text);
     return -1;
 }
+
+Bitmask access_lanes_at(const Access *access, AddressRange bytes) {
+    Bitmask lanes = 0;
+    EACH_BIT (lane, access->lanes)
+        if (access->address[lane] < bytes.address + bytes.size &&
+            bytes.address < access->address[lane] + access->bytes)
+            lanes |= bit(lane);
+    return lanes;
+}

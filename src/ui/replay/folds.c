@@ -29,7 +29,7 @@ static Cycle earliest_issue(const Sim *sim, int sm, int slot) {
 static Cycle next_block_at(const Journal *journal, int sm, int place) {
     const Launch *launch = sim_launch(journal->sim);
     BlockInfo block = sim_block(journal->sim, sm, place);
-    if (journal->residency->started == volume(launch->blocks))
+    if (sim_blocks_started(journal->sim) == volume(launch->blocks))
         return block.state == BLOCK_RUNNING ? block.until : NEVER;
     return block.state == BLOCK_NONE      ? 0
            : block.state == BLOCK_RUNNING ? block.until + launch->gpu->block_turnover

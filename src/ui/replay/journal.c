@@ -121,6 +121,7 @@ static void note_issue(void *context, const IssueEvent *issue) {
                              .first_issue = issue->cycle,
                              .trace_start = {issue->cycle, issue->cycle}};
     notes->scheduler = issue->scheduler;
+    notes->lanes = issue->lanes;
     if (++notes->issues % TRACE_ISSUES == 0) {
         notes->trace_start[0] = notes->trace_start[1];
         notes->trace_start[1] = issue->cycle;

@@ -50,6 +50,7 @@ typedef struct {
     InFlightOp in_flight[MAX_IN_FLIGHT]; /* the latest to finish; `ready` is 0 if unused */
     AccessNote global, shared;           /* the warp's last access to each memory */
     int scheduler;
+    Bitmask lanes;        /* the active mask at the warp's last issue */
     Bitmask branch_lanes; /* the active mask at the warp's last divergent branch */
     int branch_pc;
     int64_t block; /* the block of the warp that these notes describe */

@@ -16,6 +16,14 @@
 
 enum { FIRST_WINDOW = 256 };
 
+static ElementWrite write_of(const AccessEvent *event, int lane) {
+    return (ElementWrite){.cycle = event->cycle + 1,
+                          .block = event->block,
+                          .warp = event->warp,
+                          .lane = lane,
+                          .pc = event->pc};
+}
+
 static void note_access(void *context, const AccessEvent *event) {
     LastWriters *writers = context;
     const DataArray *array = writers->array;
@@ -31,11 +39,7 @@ static void note_access(void *context, const AccessEvent *event) {
         for (int64_t i = MAX(0, data_array_index(array, address) - writers->first);
              i <= MIN(last, WRITERS_KEPT - 1); i++)
             if (writers->last[i].cycle <= event->cycle + 1)
-                writers->last[i] = (ElementWrite){.cycle = event->cycle + 1,
-                                                  .block = event->block,
-                                                  .warp = event->warp,
-                                                  .lane = lane,
-                                                  .pc = event->pc};
+                writers->last[i] = write_of(event, lane);
     }
 }
 
@@ -102,4 +106,59 @@ const ElementWrite *last_writers_get(const LastWriters *writers, const DataArray
     int64_t index = element - writers->first;
     bool is_known = writers->array == array && index >= 0 && index < WRITERS_KEPT;
     return is_known && writers->last[index].cycle ? &writers->last[index] : NULL;
+}
+
+uint64_t last_writers_value(const Replay *run, AddressRange element) {
+    const Allocation *allocation = memory_nearest(&sim_device(run->sim)->memory, element.address);
+    uint64_t value = 0;
+    memcpy(&value, allocation->bytes + (element.address - allocation->address),
+           MIN(element.size, sizeof value));
+    return value;
+}
+
+/* The search for the stores to one element of global memory. */
+typedef struct {
+    const Replay *run;
+    AddressRange element;
+    int64_t block; /* whose stores count, or -1 for all */
+    ElementWrite last;
+    uint64_t value;
+} StoreSearch;
+
+static void watch_store(void *context, const AccessEvent *event) {
+    StoreSearch *search = context;
+    const Access *access = event->access;
+    if (!access->stores || access->space != SPACE_GLOBAL ||
+        (search->block >= 0 && event->block != search->block))
+        return;
+    Bitmask lanes = access_lanes_at(access, search->element);
+    if (lanes)
+        search->last = write_of(event, highest_bit(lanes));
+}
+
+static void note_value(void *context, const BlockEvent *event) {
+    StoreSearch *search = context;
+    if (event->kind == BLOCK_LEAVES)
+        search->value = last_writers_value(search->run, search->element);
+}
+
+bool last_writers_find_block(Replay *run, AddressRange element, int64_t end, BlockWrite *found,
+                             ProgressHook progress) {
+    StoreSearch search = {
+        .run = run, .element = element, .block = -1, .value = last_writers_value(run, element)};
+    Observer observer = {.context = &search, .access = watch_store, .block = note_value};
+    bool is_whole = focus_search(run, 0, end, &observer, &(bool){false}, progress);
+    *found =
+        (BlockWrite){.block = search.last.cycle ? search.last.block : -1, .value = search.value};
+    return is_whole;
+}
+
+bool last_writers_find_in_block(Replay *run, AddressRange element, int64_t block,
+                                ElementWrite *found, ProgressHook progress) {
+    StoreSearch search = {.run = run, .element = element, .block = block};
+    bool is_whole =
+        replay_search_block(run, block, &(Observer){.context = &search, .access = watch_store},
+                            &(bool){false}, progress);
+    *found = search.last;
+    return is_whole;
 }

@@ -31,3 +31,17 @@ bool last_writers_find(Replay *run, int sm, int slot, const DataArray *array, in
 /* The write that last_writers_find has found, or null if no thread has written the element. */
 const ElementWrite *last_writers_get(const LastWriters *writers, const DataArray *array,
                                      int64_t element);
+
+typedef struct {
+    int64_t block;  /* the last block that writes the element, or -1 */
+    uint64_t value; /* of the element after the blocks have run */
+} BlockWrite;
+
+/* The first bytes of an element of global memory as they are now, as a number. */
+uint64_t last_writers_value(const Replay *run, AddressRange element);
+/* Runs the blocks before `end` with no clock, as focus_search does. */
+bool last_writers_find_block(Replay *run, AddressRange element, int64_t end, BlockWrite *found,
+                             ProgressHook progress);
+/* Finds a block's last write to an element of global memory, as replay_search_block does. */
+bool last_writers_find_in_block(Replay *run, AddressRange element, int64_t block,
+                                ElementWrite *found, ProgressHook progress);

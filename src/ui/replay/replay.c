@@ -248,9 +248,13 @@ bool replay_find_block(const Replay *run, int64_t block, int *sm, int *slot) {
     return false;
 }
 
+bool replay_shows_last_issue(const WarpInfo *warp) {
+    return warp->status.state <= STATE_BRANCH || !warp->has_instructions;
+}
+
 int replay_shown_pc(const Replay *run, int sm, int slot) {
     WarpInfo warp = sim_warp(run->sim, sm, slot);
-    return warp.status.state <= STATE_BRANCH || !warp.has_instructions ? warp.last_pc : warp.pc;
+    return replay_shows_last_issue(&warp) ? warp.last_pc : warp.pc;
 }
 
 Phrase replay_end_text(const Replay *run) {

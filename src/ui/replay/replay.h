@@ -5,6 +5,7 @@
 
 #include "cuda/session/time_table.h"
 #include "scenario/scenario.h"
+#include "timing/inspect.h"
 #include "ui/replay/data_arrays.h"
 #include "ui/replay/focus.h"
 #include "ui/replay/folds.h"
@@ -88,6 +89,7 @@ bool replay_find_block(const Replay *run, int64_t block, int *sm, int *slot);
 /* The instruction that a warp is shown at: the one that it issues, the branch or barrier that holds
  * it, or else its next instruction. */
 int replay_shown_pc(const Replay *run, int sm, int slot);
+bool replay_shows_last_issue(const WarpInfo *warp);
 /* The last cycle, as in "104"; or an estimate of it, as in "~100"; or "". */
 Phrase replay_end_text(const Replay *run);
 /* The length of the run, as in "104 cycles", with the outcome if the run did not finish. */

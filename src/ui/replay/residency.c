@@ -38,7 +38,6 @@ void residency_note(Residency *residency, const BlockEvent *event) {
     int change = event->kind == BLOCK_STARTS ? 1 : -1;
     sm->blocks += change;
     sm->index_sum += change * event->block;
-    residency->started += event->kind == BLOCK_STARTS;
     if (event->block < SPANS_KEPT && event->kind == BLOCK_STARTS)
         residency->spans[event->block] =
             (BlockSpan){.start = event->cycle, .end = NEVER, .sm = event->sm};

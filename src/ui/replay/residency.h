@@ -26,7 +26,6 @@ typedef struct {
 
 typedef struct {
     BlockSpan spans[SPANS_KEPT]; /* of the first blocks of the grid */
-    int64_t started;             /* the blocks that have started so far */
     int sms_seen;
     int shift; /* a bin holds 1 << shift cycles */
     SmResidency sms[];

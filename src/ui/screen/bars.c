@@ -1,5 +1,6 @@
 #include "ui/screen/bars.h"
 
+#include "grading/verdict.h"
 #include "simt/thread_names.h"
 #include "timing/inspect.h"
 #include "ui/screen/panes.h"
@@ -167,17 +168,55 @@ static void put_profile_hints(Pen *pen, const ScreenState *state) {
         put_hint(pen, "r", "rerun");
 }
 
+static bool has_expected_arrays(const Scenario *scenario) {
+    EACH (const Array, array, scenario->arrays)
+        if (expectations_know_array(scenario, array))
+            return true;
+    return false;
+}
+
+/* The keys that lead from a wrong value to its cause. */
+static void put_debugging_hints(Pen *pen, const ScreenState *state) {
+    if (state->view == VIEW_DATA) {
+        put_hint(pen, "Enter", "last write");
+        if (has_expected_arrays(state->run->scenario))
+            put_hint(pen, "E", "next wrong");
+    }
+    if (state->view == VIEW_CODE)
+        put_hint(pen, "( )", "line");
+    if (state->trail_length)
+        put_hint(pen, "Bksp", "back");
+    if (state->view == VIEW_CODE)
+        put_hint(pen, "T", "thread");
+    if (state->view == VIEW_CODE || state->view == VIEW_GPU)
+        put_hint(pen, "G", "block");
+}
+
+/* An example of what to type, with a space after it. */
+static Phrase prompt_example(const ScreenState *state) {
+    const Launch *launch = state->run->launch;
+    switch (state->prompt) {
+    case PROMPT_SETTING: return phrase("as in memory.latency=40; ");
+    case PROMPT_ELEMENT: return phrase("as in 1189 or [37][5]; ");
+    case PROMPT_BLOCK:
+        return phrase("up to %s; ", block_name(launch, volume(launch->blocks) - 1).text);
+    case PROMPT_THREAD:
+        return phrase("up to %s; ", thread_name(launch, volume(launch->threads) - 1).text);
+    default: return (Phrase){""};
+    }
+}
+
 void bars_draw_key_hints(Canvas *canvas, const ScreenState *state, Rect row) {
-    static const char *const prompts[] = {[PROMPT_CYCLE] = "Go to cycle",
-                                          [PROMPT_LINE] = "Run to line",
-                                          [PROMPT_SETTING] = "Set",
-                                          [PROMPT_COLUMNS] = "Elements in a row",
-                                          [PROMPT_ELEMENT] = "Go to element"};
+    static const char *const prompts[] = {
+        [PROMPT_CYCLE] = "Go to cycle",    [PROMPT_LINE] = "Run to line",
+        [PROMPT_SETTING] = "Set",          [PROMPT_COLUMNS] = "Elements in a row",
+        [PROMPT_BLOCK] = "Go to block",    [PROMPT_THREAD] = "Go to thread",
+        [PROMPT_ELEMENT] = "Go to element"};
     Pen pen = pen_at(canvas, rect_inset(row, 1, 0), 0);
     if (state->prompt) {
         if (!*state->typed.text)
             pen_print_right(&pen, ROLE_MUTED, "%sEnter confirms, Esc cancels",
-                            state->prompt == PROMPT_SETTING ? "as in memory.latency=40; " : "");
+                            prompt_example(state).text);
         pen_print(&pen, ROLE_ACCENT, "%s: ", prompts[state->prompt]);
         pen_print(&pen, ROLE_TEXT, "%s", state->typed.text);
         pen_glyph(&pen, ROLE_SELECTED, '_', 1);
@@ -203,6 +242,7 @@ void bars_draw_key_hints(Canvas *canvas, const ScreenState *state, Rect row) {
     if (state->view == VIEW_MEMORY)
         put_hint(&pen, "< >", "line");
     put_hint(&pen, VIEW_KEYS, "views");
+    put_debugging_hints(&pen, state);
     if (state->program)
         put_hint(&pen, "L", "program");
     if (state->run->listing.lines.count)

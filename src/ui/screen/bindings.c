@@ -2,7 +2,8 @@
 
 #include "ui/screen/panes.h"
 
-/* The key that opens a view or a panel is in its Pane. Its row here is only a line of help. */
+/* The key that opens a view or a panel is in its Pane, and so is a key of one view. Such a row here
+ * is only a line of help. */
 const KeyBinding BINDINGS[] = {
     {.forward = {' '}, .command = CMD_PLAY, .label = "space", .help = "play or pause"},
     {.back = {'-', '_'},
@@ -21,6 +22,11 @@ const KeyBinding BINDINGS[] = {
      .label = "Home End",
      .help = "to cycle 0, to the end"},
     {.forward = {'g'}, .command = CMD_ASK_CYCLE, .label = "g", .help = "go to a cycle"},
+    {.back = {'('},
+     .forward = {')'},
+     .command = CMD_STEP_LINE,
+     .label = "( )",
+     .help = "the lane's last, next line"},
     {.back = {'N'},
      .forward = {'n'},
      .command = CMD_FIND_CHANGE,
@@ -59,6 +65,11 @@ const KeyBinding BINDINGS[] = {
      .command = CMD_SELECT_SM,
      .label = "[ ]",
      .help = "select an SM"},
+    {.forward = {'G'},
+     .command = CMD_ASK_BLOCK,
+     .label = "G T",
+     .help = "go to a block; to a thread"},
+    {.forward = {'T'}, .command = CMD_ASK_THREAD},
     {.back = {'K', PRESS_WHEEL_UP},
      .forward = {'J', PRESS_WHEEL_DOWN},
      .command = CMD_SCROLL,
@@ -68,7 +79,7 @@ const KeyBinding BINDINGS[] = {
      .forward = {'>'},
      .command = CMD_SCROLL_LANES,
      .label = "< >",
-     .help = "next lanes, line or element"},
+     .help = "next lane, line or element"},
     {.command = CMD_OPEN_PANE, .label = VIEW_KEYS, .help = "a view; 0 is the profile"},
     {.back = {PRESS_BACK_TAB},
      .forward = {PRESS_TAB},
@@ -91,7 +102,16 @@ const KeyBinding BINDINGS[] = {
      .label = "A a",
      .help = "last, next array"},
     {.forward = {'W'}, .command = CMD_ASK_COLUMNS, .label = "W", .help = "the width of its rows"},
-    {.forward = {'e'}, .command = CMD_ASK_ELEMENT, .label = "e", .help = "go to an element"},
+    {.forward = {'e'},
+     .command = CMD_ASK_ELEMENT,
+     .label = "e E",
+     .help = "type an element; next wrong"},
+    {.forward = {'E'}, .command = CMD_NEXT_WRONG},
+    {.command = CMD_GO_TO_WRITE, .label = "Enter", .help = "to an element's last write"},
+    {.forward = {PRESS_BACKSPACE},
+     .command = CMD_GO_BACK,
+     .label = "Backspace",
+     .help = "back from a jump"},
     {.command = CMD_OPEN_PANE, .label = "p", .help = "what printf has printed"},
     {.command = CMD_OPEN_PANE, .label = "o", .help = "knobs: latency, threads…"},
     {.forward = {':'}, .command = CMD_ASK_SETTING, .label = ":", .help = "type section.key=value"},

@@ -4,7 +4,7 @@
 #include "ui/state/pane.h"
 #include "ui/widgets/menu.h"
 
-/* Each row is one of the five colours. Its marks follow, up to one with no words. */
+/* Each row is one of the six colours. Its marks follow, up to one with no words. */
 static const struct {
     ThemeRole role;
     const char *name;
@@ -26,15 +26,15 @@ static const struct {
      "waiting",
      {{ROLE_DEPENDENCY, "dependency"},
       {ROLE_SHARED, "shared memory"},
-      {ROLE_UNIT, "busy unit"},
       {ROLE_BRANCH, "held by a branch"}}},
+    {ROLE_UNIT, "unit", {{ROLE_UNIT, "waits for an execution unit that is busy"}}},
     {ROLE_BARRIER, "barrier", {{ROLE_BARRIER, "waits for the rest of its block"}}},
     {ROLE_READY, "ready", {{ROLE_READY, "could issue, but was not picked"}}},
 };
 
-static void draw_meanings(Canvas *canvas, Rect area) {
+static void draw_meanings(Canvas *canvas, Rect area, int first_row) {
     for (size_t i = 0; i < COUNT(MEANINGS); i++) {
-        Pen pen = pen_next(canvas, &area);
+        Pen pen = pen_at(canvas, area, first_row + (int)i);
         pen_print(&pen, MEANINGS[i].role, " %-8s", MEANINGS[i].name);
         for (int mark = 0; MEANINGS[i].marks[mark].words; mark++) {
             pen.x += 1 + (mark > 0);
@@ -56,24 +56,25 @@ static void draw_help_panel(const Scene *scene, Rect box) {
         if (binding->label)
             lines[count++] = binding;
     int columns = CLAMP(area.width / COLUMN_WIDTH, 1, 2), rows = (int)divide_up(count, columns);
-    int first = CLAMP(state->cursor, 0, MAX(0, rows - area.height)),
+    int all_rows = rows + 1 + (int)COUNT(MEANINGS),
+        first = CLAMP(state->cursor, 0, MAX(0, all_rows - area.height)),
         width = MIN(area.width / columns, 50);
-    Rect table = rect_cut_top(&area, rows + (area.height > rows + (int)COUNT(MEANINGS)));
     for (int i = 0; i < count; i++) {
         Pen pen = pen_at(canvas,
-                         (Rect){.x = table.x + i / rows * width,
-                                .y = table.y,
+                         (Rect){.x = area.x + i / rows * width,
+                                .y = area.y,
                                 .width = width - (i < rows),
-                                .height = table.height},
+                                .height = area.height},
                          i % rows - first),
             label = pen_split(&pen, KEY_WIDTH);
         pen_print(&label, ROLE_ACCENT, "%s", lines[i]->label);
         pen_print(&pen, ROLE_TEXT, "%s", lines[i]->help);
     }
-    draw_meanings(canvas, area);
+    draw_meanings(canvas, area, rows + 1 - first);
     menu_put_footnote(canvas, box,
-                      rows > table.height ? "↑ ↓ scroll; Esc closes"
-                                          : "A click selects a warp, a cycle or an SM. Esc closes");
+                      all_rows > area.height
+                          ? "↑ ↓ scroll to the colours; Esc closes"
+                          : "A click selects a warp, a cycle or an SM. Esc closes");
 }
 
 /* The help has no chosen row, so the cursor holds the first row that shows. */

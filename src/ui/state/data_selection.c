@@ -1,11 +1,17 @@
 #include "ui/state/data_selection.h"
 
+#include "simt/thread_names.h"
 #include "timing/inspect.h"
 
 static const DataArray *touched_array(const Replay *run, const AccessNote *note) {
     return note ? data_array_at(&run->arrays, note->access.space,
                                 note->access.address[lowest_bit(note->access.lanes)])
                 : NULL;
+}
+
+static uint64_t shown_address(const Access *access, const ScreenState *state) {
+    return access
+        ->address[has_bit(access->lanes, state->lane) ? state->lane : lowest_bit(access->lanes)];
 }
 
 DataSelection data_selection_of(const Replay *run, int sm, int slot, const ScreenState *state) {
@@ -28,24 +34,28 @@ DataSelection data_selection_of(const Replay *run, int sm, int slot, const Scree
                             ? array->width
                             : (int64_t)bit(highest_bit(MAX(1, state->width / USUAL_CELL - 1)));
     selection.columns = MIN(selection.columns, array->length);
-    selection.element =
-        choice->element >= 0 ? MIN(choice->element, array->length - 1)
-        : selection.note
-            ? data_array_index(array, note->access.address[lowest_bit(note->access.lanes)])
-            : 0;
+    selection.has_rows = choice->columns || array->width;
+    if (choice->element >= 0)
+        selection.element = MIN(choice->element, array->length - 1);
+    else if (selection.note)
+        selection.element = CLAMP(data_array_index(array, shown_address(&note->access, state)), 0,
+                                  array->length - 1);
     return selection;
 }
 
 Bitmask data_selection_lanes(const DataSelection *selection, int64_t element) {
-    if (!selection->note)
-        return 0;
-    const Access *access = &selection->note->access;
-    uint64_t size = type_bytes(selection->array->type),
-             address = selection->array->address + element * size;
-    Bitmask lanes = 0;
-    EACH_BIT (lane, access->lanes)
-        if (access->address[lane] < address + size &&
-            address < access->address[lane] + access->bytes)
-            lanes |= bit(lane);
-    return lanes;
+    return selection->note ? access_lanes_at(&selection->note->access,
+                                             data_array_element(selection->array, element))
+                           : 0;
+}
+
+Phrase data_selection_name(const DataSelection *selection) {
+    return phrase("%s[%ld]", selection->array->name, (long)selection->element);
+}
+
+bool data_selection_is_at_write(const ScreenState *state, const Replay *run,
+                                const ElementWrite *write) {
+    return write && write->cycle - 1 == sim_cycle(run->sim) &&
+           write->block == screen_block(state, run) &&
+           thread_in_lane(run->launch, write->warp, write->lane) == screen_thread(state, run);
 }

@@ -24,6 +24,8 @@ typedef enum {
     PROMPT_LINE,
     PROMPT_SETTING,
     PROMPT_COLUMNS,
+    PROMPT_BLOCK,
+    PROMPT_THREAD,
     PROMPT_ELEMENT
 } Prompt;
 
@@ -55,6 +57,18 @@ typedef struct {
     int sm, warp;
 } StepPlace;
 
+/* A place that the user has jumped away from. */
+typedef struct {
+    int position; /* in the playlist */
+    int64_t focus;
+    Cycle cycle;
+    View view;
+    int sm, warp, lane, line;
+    DataChoice data;
+} TrailMark;
+
+enum { TRAIL_MARKS = 64 };
+
 typedef struct {
     int width, height;
     bool hides_keys, hides_narration; /* a recording leaves these rows out */
@@ -77,15 +91,18 @@ typedef struct {
     int speed;      /* an index into SPEEDS */
 
     View view;
-    int sm, warp;  /* the selected SM and warp slot */
-    int lane;      /* the selected lane of that warp */
-    int64_t zoom;  /* the cycles in a cell of the timeline, or ZOOM_FIT */
-    int scroll;    /* the rows by which the user has scrolled the code */
-    Detail detail; /* whether the code shows as CUDA lines or as instructions */
-    int line;      /* whose access views 4 and 7 show, or 0 for the warp's last access */
+    int sm, warp;        /* the selected SM and warp slot */
+    int lane;            /* the selected lane of that warp */
+    bool follows_thread; /* the user has chosen that lane, so the code names its thread */
+    int64_t zoom;        /* the cycles in a cell of the timeline, or ZOOM_FIT */
+    int scroll;          /* the rows by which the user has scrolled the code */
+    Detail detail;       /* whether the code shows as CUDA lines or as instructions */
+    int line;            /* whose access views 4 and 7 show, or 0 for the warp's last access */
     DataChoice data;
     int advice; /* the chosen item of the profile */
     ProgramChoice choice;
+    TrailMark trail[TRAIL_MARKS]; /* the way back, with the latest place last */
+    int trail_length;
 
     Panel panel;
     int cursor; /* the panel's chosen row */
@@ -101,6 +118,14 @@ Cycle screen_last_cycle(const ScreenState *state);
 bool screen_shows_program(const ScreenState *state);
 /* The first or the second of the two runs that are compared. Another launch comes before `run`. */
 const Replay *screen_compared_run(const ScreenState *state, int place);
+/* The selected warp slot, clamped to those of the run. */
+int screen_slot(const ScreenState *state, const Replay *run);
+/* The selected warp's block: the one in its slot now, or else the last that was there, or -1. */
+int64_t screen_block(const ScreenState *state, const Replay *run);
+/* The index within that block of the selected lane's thread, which may lie past the block's end. */
+int64_t screen_thread(const ScreenState *state, const Replay *run);
+/* As in "thread (5, 2) of block (1, 3)". The warp must have a block. */
+Phrase screen_thread_text(const ScreenState *state, const Replay *run);
 /* Whether the lecture step asks a question, which the totals would answer. */
 bool screen_hides_totals(const ScreenState *state);
 /* Notes that the current step speaks of what the screen shows now. */

@@ -164,11 +164,23 @@ static TerminalEvent mouse_event(void) {
 }
 
 static TerminalEvent translate(wint_t code, bool is_function_key) {
+    /* Shift with an arrow does what the keys that scroll do. */
     static const int keys[][2] = {
-        {KEY_LEFT, PRESS_LEFT},     {KEY_RIGHT, PRESS_RIGHT},         {KEY_UP, PRESS_UP},
-        {KEY_DOWN, PRESS_DOWN},     {KEY_HOME, PRESS_HOME},           {KEY_END, PRESS_END},
-        {KEY_PPAGE, PRESS_PAGE_UP}, {KEY_NPAGE, PRESS_PAGE_DOWN},     {KEY_BTAB, PRESS_BACK_TAB},
-        {KEY_ENTER, PRESS_ENTER},   {KEY_BACKSPACE, PRESS_BACKSPACE},
+        {KEY_LEFT, PRESS_LEFT},
+        {KEY_RIGHT, PRESS_RIGHT},
+        {KEY_UP, PRESS_UP},
+        {KEY_DOWN, PRESS_DOWN},
+        {KEY_HOME, PRESS_HOME},
+        {KEY_END, PRESS_END},
+        {KEY_PPAGE, PRESS_PAGE_UP},
+        {KEY_NPAGE, PRESS_PAGE_DOWN},
+        {KEY_BTAB, PRESS_BACK_TAB},
+        {KEY_ENTER, PRESS_ENTER},
+        {KEY_BACKSPACE, PRESS_BACKSPACE},
+        {KEY_SLEFT, '<'},
+        {KEY_SRIGHT, '>'},
+        {KEY_SR, 'K'},
+        {KEY_SF, 'J'},
     };
     if (!is_function_key)
         return (TerminalEvent){.kind = EVENT_KEY,

@@ -1,6 +1,8 @@
 /* The data view: an array as a grid of its values in the current cycle. The elements that the
  * selected warp accesses are highlighted, and each is tagged with its lane. */
+#include "simt/thread_names.h"
 #include "timing/inspect.h"
+#include "ui/replay/wrong_elements.h"
 #include "ui/state/data_selection.h"
 #include "ui/state/pane.h"
 #include "ui/widgets/access_diagram.h"
@@ -69,6 +71,20 @@ static bool has_hazard(const DataGrid *grid, int64_t element) {
     return false;
 }
 
+static Phrase expected_text(const DataGrid *grid, int64_t element) {
+    return grid->scene->hides_totals
+               ? (Phrase){""}
+               : wrong_elements_expected(grid->scene->run, grid->selection.array, element);
+}
+
+/* Where no colour shows a selected or a wrong element, a sign stands before its text. */
+static void put_sign(Canvas *canvas, int x, int y, ThemeRole role) {
+    if (!canvas_is_lettered(canvas, role) || (role != ROLE_SELECTED && role != ROLE_WARNING))
+        return;
+    Pen pen = pen_at(canvas, (Rect){.x = x, .y = y, .width = 1, .height = 1}, 0);
+    pen_print(&pen, ROLE_TEXT, role == ROLE_SELECTED ? "▶" : "!");
+}
+
 /* Returns the lanes whose elements the column shows. */
 static Bitmask draw_column(const DataGrid *grid, Rect area, int64_t column) {
     const DataSelection *selection = &grid->selection;
@@ -79,16 +95,18 @@ static Bitmask draw_column(const DataGrid *grid, Rect area, int64_t column) {
     for (int64_t element = grid->first_row * selection->columns + column;
          area.height > 0 && element < selection->array->length; element += selection->columns) {
         Bitmask lanes = data_selection_lanes(selection, element);
-        ThemeRole role = has_hazard(grid, element)       ? ROLE_ERROR
-                         : element == selection->element ? ROLE_SELECTED
-                         : lanes                         ? ROLE_BAR
-                                                         : ROLE_TEXT;
+        ThemeRole role = has_hazard(grid, element)            ? ROLE_ERROR
+                         : element == selection->element      ? ROLE_SELECTED
+                         : *expected_text(grid, element).text ? ROLE_WARNING
+                         : lanes                              ? ROLE_BAR
+                                                              : ROLE_TEXT;
         Rect cell = rect_cut_top(&area, grid->pitch);
         canvas_add_target(scene->canvas, cell, CLICK_ELEMENT, element);
         if (role != ROLE_TEXT && !canvas_is_lettered(scene->canvas, role))
             slab_draw(scene->canvas, cell, (Slab){.role = role});
         pen = slab_pen(scene->canvas, rect_inset(cell, grid->padding / 2, 0));
         pen_print_right(&pen, role, "%s", element_text(grid, element, WIDEST_VALUE).text);
+        put_sign(scene->canvas, (lanes ? pen.x : pen.right) - 1, pen.y, role);
         if (lanes)
             pen_print(&pen, role, "%*d%c", TAG_WIDTH - 1, lowest_bit(lanes),
                       count_bits(lanes) > 1 ? '+' : ':');
@@ -170,23 +188,43 @@ static const ElementWrite *last_write(const DataGrid *grid) {
                             grid->selection.element);
 }
 
+static Phrase writer_text(const DataGrid *grid) {
+    const Scene *scene = grid->scene;
+    const Launch *launch = scene->run->launch;
+    const ElementWrite *write = last_write(grid);
+    if (write)
+        return phrase("Thread %s of block %s wrote it on %s, in cycle %s. Enter goes %s.",
+                      thread_name(launch, thread_in_lane(launch, write->warp, write->lane)).text,
+                      block_name(launch, write->block).text,
+                      listing_place_name(&scene->run->listing, scene->kernel, write->pc).text,
+                      phrase_number(write->cycle - 1).text,
+                      data_selection_is_at_write(scene->state, scene->run, write)
+                          ? "to the write before"
+                          : "there");
+    bool is_global = grid->selection.array->space != SPACE_SHARED;
+    if (is_global && scene->run->focus > 0)
+        return phrase("Enter finds the thread that last wrote it.");
+    return phrase("No thread has written it%s.%s",
+                  sim_outcome(scene->sim) == OUTCOME_RUNNING ? " so far; End shows the results"
+                                                             : "",
+                  is_global && scene->state->program ? " Enter looks before this launch." : "");
+}
+
 static Phrase data_view_sentence(const Scene *scene) {
     DataGrid grid = grid_of(scene);
     const DataSelection *selection = &grid.selection;
     if (!grid.bytes)
         return phrase(selection->array ? "No block has used this warp's slot yet."
                                        : "This kernel has no arrays.");
-    const ElementWrite *write = last_write(&grid);
-    Phrase text = phrase("%s[%ld] = %s. ", selection->array->name, (long)selection->element,
-                         element_text(&grid, selection->element, INT32_MAX).text);
-    if (write)
-        phrase_add(&text, "Thread %ld of block %s wrote it on %s, in cycle %s.",
-                   (long)(write->warp * scene->gpu->warp_size + write->lane),
-                   phrase_number(write->block).text,
-                   listing_place_name(&scene->run->listing, scene->kernel, write->pc).text,
-                   phrase_number(write->cycle - 1).text);
-    else
-        phrase_add(&text, "No thread has written it.");
+    Phrase text = phrase("%s = %s", data_selection_name(selection).text,
+                         element_text(&grid, selection->element, INT32_MAX).text),
+           expected = expected_text(&grid, selection->element);
+    if (selection->has_rows && selection->columns < selection->array->length)
+        phrase_add(&text, " (row %ld, column %ld)", (long)(selection->element / selection->columns),
+                   (long)(selection->element % selection->columns));
+    if (*expected.text)
+        phrase_add(&text, ", but it should be %s", expected.text);
+    phrase_add(&text, ". %s", writer_text(&grid).text);
     return text;
 }
 
@@ -198,7 +236,9 @@ static void draw_heading(const DataGrid *grid, Rect *area) {
     Phrase title = phrase(
         "%s: %s %s%s, rows of %s", array->name, phrase_number(array->length).text,
         type_name(array->type),
-        array->space == SPACE_SHARED ? phrase(", shared in B%ld", (long)block.block).text : "",
+        array->space == SPACE_SHARED
+            ? phrase(", shared in block %s", block_name(scene->run->launch, block.block).text).text
+            : "",
         phrase_number(grid->selection.columns).text);
     const char *keys = " a array  W width  e J K < > element";
     Pen pen = pen_next(scene->canvas, area);
@@ -241,7 +281,13 @@ static void draw_data_view(const Scene *scene, Rect area) {
     put_touches(&pen, &grid, shown);
 }
 
+static UiCommand handle_data_view(const ScreenState *state, int key) {
+    (void)state;
+    return (UiCommand){.kind = key == PRESS_ENTER ? CMD_GO_TO_WRITE : CMD_NONE};
+}
+
 const Pane DATA_VIEW = {.key = '7',
+                        .handle = handle_data_view,
                         .draw = draw_data_view,
                         .sentence = data_view_sentence,
                         .scroll = CMD_NEXT_DATA_ROW,

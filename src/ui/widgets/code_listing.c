@@ -185,6 +185,9 @@ static void draw_heading(const CodeLayout *layout, Rect *area, int first) {
     Phrase title = phrase(" %s", title_of(layout, first));
     if (scene->pcs[scene->slot] >= 0)
         phrase_add(&title, ", and the lanes of W%d", scene->slot);
+    if (scene->pcs[scene->slot] >= 0 && scene->state->follows_thread)
+        phrase_add(&title, "; lane %d is %s", scene->lane,
+                   screen_thread_text(scene->state, scene->run).text);
     Pen key = pen;
     key.x += text_width(title.text);
     code_notes_put_key(&key, causes, layout->scale);

@@ -193,6 +193,8 @@ bool code_notes_put_lanes(Pen *pen, const Scene *scene, CodeRow row) {
                                          warp.live_lanes | note.running, warp.all_lanes);
         EACH_BIT (lane, note.waiting)
             lanes.of[lane] = ROLE_LANE_WAITING;
+        if (scene->state->follows_thread && has_bit(note.running, scene->lane))
+            lanes.of[scene->lane] = ROLE_SELECTED;
         pen->x++;
         Pen cells = pen_split(pen, room >= 2 * warp_size + FULL_NOTE ? 2 * warp_size
                                    : room >= warp_size + COUNT_WIDTH ? warp_size

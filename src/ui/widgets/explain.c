@@ -1,5 +1,6 @@
 #include "ui/widgets/explain.h"
 
+#include "simt/thread_names.h"
 #include "ui/widgets/explain_results.h"
 
 const char *explain_level_name(const GpuConfig *gpu, MemoryLevel level) {
@@ -128,11 +129,12 @@ static Phrase explain_absence(const ExplainedWarp *subject) {
                                 subject->slot / block_warps(subject->run->launch));
     if (subject->warp.resident)
         return phrase("W%d has finished. Its slot is free once all warps of block %s have.",
-                      subject->slot, phrase_number(block.block).text);
+                      subject->slot, block_name(subject->run->launch, block.block).text);
     if (block.state == BLOCK_TURNOVER)
         return phrase(
             "Slot W%d is empty: block %s has left, and its place is free again in cycle %s.",
-            subject->slot, phrase_number(block.block).text, phrase_number(block.until).text);
+            subject->slot, block_name(subject->run->launch, block.block).text,
+            phrase_number(block.until).text);
     return phrase("Slot W%d is empty: no block is using it.", subject->slot);
 }
 

@@ -1,5 +1,6 @@
 #include "ui/widgets/sm_tiles.h"
 
+#include "simt/thread_names.h"
 #include "timing/inspect.h"
 #include "ui/widgets/slab.h"
 #include "ui/widgets/stacked_shares.h"
@@ -14,11 +15,11 @@ typedef struct {
 } BlockLook;
 
 static BlockLook look_of(const Scene *scene, int warp_width) {
-    int digits = text_width(phrase("%ld", (long)volume(scene->run->launch->blocks)).text);
-    return (BlockLook){.name_width = MAX(5, 2 + digits),
-                       .warp_width = warp_width,
-                       .pitch = warp_width > 3 ? MIN(warp_width / 4 * 2 + 1, TALLEST_SLAB)
-                                               : MIN(warp_width, 2)};
+    const Launch *launch = scene->run->launch;
+    return (BlockLook){
+        .name_width = MAX(5, text_width(block_label(launch, volume(launch->blocks) - 1).text) + 1),
+        .warp_width = warp_width,
+        .pitch = warp_width > 3 ? MIN(warp_width / 4 * 2 + 1, TALLEST_SLAB) : MIN(warp_width, 2)};
 }
 
 static int block_width(const Scene *scene, BlockLook look) {
@@ -37,11 +38,11 @@ static Bitmask draw_block(const Scene *scene, Rect place, int sm, BlockInfo bloc
     Pen name = slab_pen(scene->canvas, rect_cut_left(&place, look.name_width));
     if (block.state != BLOCK_RUNNING) {
         bool has_next = block.state == BLOCK_TURNOVER &&
-                        scene->run->journal.residency->started < volume(scene->run->launch->blocks);
+                        sim_blocks_started(scene->sim) < volume(scene->run->launch->blocks);
         pen_print(&name, ROLE_MUTED, "%s", has_next ? "next" : "free");
         return 0;
     }
-    pen_print(&name, ROLE_TEXT, "B%ld", (long)block.block);
+    pen_print(&name, ROLE_TEXT, "%s", block_label(scene->run->launch, block.block).text);
     Bitmask states = 0;
     EACH_BIT (slot, block.slots) {
         WarpState state = sim_warp(scene->sim, sm, slot).status.state;
@@ -93,7 +94,7 @@ static void draw_block_names(const Scene *scene, Rect tile, int sm, int width) {
         if (block.state == BLOCK_RUNNING)
             slab_draw(scene->canvas, part,
                       (Slab){.role = ROLE_BAR,
-                             .word = phrase("B%ld", (long)block.block).text,
+                             .word = block_label(scene->run->launch, block.block).text,
                              .is_name = true,
                              .has_gap = true});
     }

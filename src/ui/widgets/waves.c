@@ -1,5 +1,7 @@
 #include "ui/widgets/waves.h"
 
+#include "simt/thread_names.h"
+#include "timing/inspect.h"
 #include "ui/widgets/slab.h"
 
 enum { LABEL_WIDTH = 11, FRAME_ROWS = 2, TALLEST_BAR = 3 };
@@ -43,7 +45,8 @@ static void draw_bars(const Scene *scene, Rect rows, int sm, double step, int pi
     const Residency *residency = scene->run->journal.residency;
     Cycle free_at[MAX_WARPS] = {0};
     draw_label(scene, &rows, sm, sm);
-    for (int block = 0; block < residency->started; block++) {
+    for (int block = (int)MAX(scene->run->focus, 0); block < sim_blocks_started(scene->sim);
+         block++) {
         const BlockSpan *span = &residency->spans[block];
         int row = 0;
         if (span->sm != sm)
@@ -58,7 +61,7 @@ static void draw_bars(const Scene *scene, Rect rows, int sm, double step, int pi
         rect_cut_left(&bar, from);
         slab_draw(scene->canvas, rect_top(rect_cut_left(&bar, width), pitch),
                   (Slab){.role = wave_role(scene, block),
-                         .word = phrase("B%d", block).text,
+                         .word = block_label(scene->run->launch, block).text,
                          .has_gap = span->end < NEVER && width > 4});
     }
 }
