@@ -206,6 +206,8 @@ START_TEST(printed_text_shows_as_text) {
     ASSERT_CONTAINS(screen_of(&app), "nothing yet");
     press(&app, PRESS_END);
     ASSERT_CONTAINS(screen_of(&app), "printf hi?[H");
+    ASSERT_CONTAINS(screen_of(&app), "p shows all");
+    ASSERT_LACKS(shell("warploom record a.ini -o a.cast && cat a.cast").out, "p shows all");
     type(&app, "p");
     ASSERT_CONTAINS(screen_of(&app), "has printed 3 lines");
     ASSERT_LACKS(screen_of(&app), "\033");

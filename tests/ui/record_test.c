@@ -34,8 +34,7 @@ END_TEST
 
 /* A wide screen has room for more hints, and the lessons do not open every view. */
 START_TEST(a_recording_names_no_keys) {
-    const char *hints =
-        "sed 's/<[^>]*>$/</' a.svg | grep -E '" KEY_HINT "|>.*[0-8] timeline' | sort -u";
+    const char *hints = "grep -E '" KEY_HINT "|[0-8] timeline' a.svg | sort -u";
     for (int view = 0; view < VIEW_PROGRAM; view++) {
         ck_assert_int_eq(
             shell("warploom record race --view %s --cycles 0..30 --size 150x40 -o a.svg",
