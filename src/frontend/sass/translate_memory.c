@@ -13,7 +13,7 @@ static const char HINTS[] =
 
 /* address = ["desc[" register "]"] "[" term ("+" term)* "]"
  * A register's suffix gives its size or a scale, as in R2.64, R2.U32 and R2.X4. Before sm_80 the
- * size may be left out. */
+ * size may be left out. A uniform register has no suffix, and is as wide as the address. */
 SassAddress sass_take_address(SassTranslator *t, bool is_wide) {
     Span text = sass_take_text(t);
     if (sass_take_prefix(&text, "desc["))
@@ -22,7 +22,6 @@ SassAddress sass_take_address(SassTranslator *t, bool is_wide) {
         sass_reject(t);
     Type type = is_wide ? U64 : U32;
     SassAddress address = {.base = operand_constant(type, 0), .offset = 0};
-    bool has_base = false;
     for (Span rest = span_cut(&text, "]"); rest.at;) {
         Span term = span_cut(&rest, "+");
         int64_t offset = 0;
@@ -35,9 +34,8 @@ SassAddress sass_take_address(SassTranslator *t, bool is_wide) {
         if ((written.suffix.length && !suffix) || written.minus || written.inverted ||
             written.absolute)
             sass_reject(t);
-        bool is_base = is_wide && !has_base && suffix < 2 && !span_equals(written.base, "RZ");
-        Operand value = sass_operand_value(t, written, is_base ? U64 : U32);
-        has_base |= is_base;
+        bool is_pair = is_wide && suffix < 2 && !span_equals(written.base, "RZ");
+        Operand value = sass_operand_value(t, written, is_pair ? U64 : U32);
         if (suffix > 2)
             value = MICRO_OP(t, shl, MODIFIERS(U32), value, operand_constant(U32, suffix - 1));
         address.base = operand_equals(address.base, 0) ? value

@@ -409,3 +409,8 @@ extern "C" __global__ void int_groups(const u64 *in, u64 *out) {
     cg::this_grid().sync();
     put(out, sum + tile.shfl(a, 50));
 }
+// An index of bytes needs no scaling, so for sm_75 the address is the sum of two 64-bit registers.
+extern "C" __global__ void int_bytes(const unsigned char *in, unsigned char *out) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    out[i] = in[i] + in[i + 2048];
+}
