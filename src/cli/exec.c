@@ -9,7 +9,7 @@
 #include "cuda/session/kernel_table.h"
 #include "cuda/session/packed_gpu.h"
 #include "cuda/session/program_advice.h"
-#include "cuda/session/program_findings.h"
+#include "cuda/session/program_problems.h"
 #include "cuda/session/time_table.h"
 #include "cuda/session/timeline_json.h"
 #include "host/allocation.h"
@@ -229,6 +229,18 @@ static bool print_slowdowns(const ExecCommand *job) {
     return has_any;
 }
 
+/* The tables and the advice push the findings off the screen, so the last line names the first. */
+static void print_hazard_count(Arena *arena, const ExecCommand *job, int64_t hazards) {
+    ProgramProblems problems =
+        program_problems_list(arena, &job->execution, &job->table, &job->findings);
+    const char *start = "";
+    EACH (const ProgramProblem, problem, problems)
+        if (problem->is_hazard && *problem->place && !*start)
+            start = arena_format(arena, "; start at %s (%s)", problem->place, problem->kind);
+    print_message(
+        arena_format(arena, "%s, shown above%s", phrase_count(hazards, "hazard").text, start));
+}
+
 /* Returns the exit status. */
 static int print_summary(Arena *arena, ExecCommand *job) {
     const Execution *execution = &job->execution;
@@ -248,7 +260,7 @@ static int print_summary(Arena *arena, ExecCommand *job) {
     bool has_ignored =
         !execution->signal && ignored_launches_print(stderr, arena, &execution->session);
     if (hazards)
-        print_message(phrase("%s, shown above", phrase_count(hazards, "hazard").text).text);
+        print_hazard_count(arena, job, hazards);
     if (folder)
         print_message(phrase("saved %s of %s in %s", phrase_number(table->saved).text,
                              phrase_count(table->launches, "launch").text, folder)
