@@ -109,6 +109,11 @@ INLINE int64_t run_straight_line(BlockRunner *runner, Fingerprint *fingerprint, 
         const LoweredOp *op = &grid->code.ops[pc];
         int length = MIN(MAX(op->alu_run, 1), end - pc);
         if (op->alu_run) {
+            const Observer *asked = grid->observers;
+            if (UNLIKELY(asked && asked->arithmetic))
+                length = asked->arithmetic(asked->context, warp, op, length);
+            if (!length)
+                break;
             execute_alu_run(warp, op, length);
         } else if (op->is_straight_line && grid->skips_descriptions) {
             if (fingerprint)
@@ -142,8 +147,7 @@ VECTORIZED static int64_t run_warp(BlockRunner *runner, const ResidentBlock *res
     for (int64_t issued = 1;; issued++) {
         /* At least one call of warp_execute follows the straight-line ops, so the checks at the end
          * of this loop always run. */
-        if (ops[warp->top.pc].is_straight_line && !warp->depth && grid->slices == 1 &&
-            !(grid->observers && grid->observers->follows_arithmetic)) {
+        if (ops[warp->top.pc].is_straight_line && !warp->depth && grid->slices == 1) {
             issued += run_straight_line(runner, fingerprint, warp, most - issued);
             if (UNLIKELY(grid->state.outcome))
                 return issued - 1;

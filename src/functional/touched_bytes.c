@@ -47,16 +47,6 @@ static Touch touch_of(const TouchRecorder *recorder, const Modifiers *modifiers,
     return how | TOUCH_ATOMIC | (releases ? TOUCH_RELEASES : 0);
 }
 
-/* Takes the first of the lanes, and those after it whose bytes touch theirs.  Each lane has so many
- * `bytes`. */
-INLINE ByteSpan take_run(const Access *access, Bitmask *lanes, uint64_t bytes) {
-    uint64_t begin = access->address[lowest_bit(*lanes)], end = begin;
-    for (; *lanes && access->address[lowest_bit(*lanes)] - begin <= end - begin;
-         *lanes &= *lanes - 1)
-        end = MAX(end, access->address[lowest_bit(*lanes)] + bytes);
-    return (ByteSpan){.address = begin, .size = end - begin};
-}
-
 static void note_access(void *context, const AccessEvent *event) {
     TouchRecorder *recorder = context;
     const Access *access = event->access;
@@ -78,7 +68,8 @@ static void note_access(void *context, const AccessEvent *event) {
         bytes += access->grouping == GROUPS_UNIT_STRIDE ? (GROUP_LANES - 1) * sizeof(uint32_t) : 0;
     }
     while (lanes) {
-        ByteSpan run = take_run(access, &lanes, bytes);
+        AddressRange range = access_take_run(access->address, &lanes, bytes);
+        ByteSpan run = {.address = range.address, .size = range.size};
         EACH_UNIT (word, &run, TOUCH_WORD_BYTES) {
             if (!bits || word / TOUCH_PAGE_WORDS != page) {
                 page = word / TOUCH_PAGE_WORDS;

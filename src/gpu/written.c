@@ -9,9 +9,10 @@ static uint8_t mask_from(uint64_t at, uint64_t end) {
     return (uint8_t)(first_bits((int)MIN(end - at, 8)) << at % 8);
 }
 
-static bool are_all_set(const uint8_t *bits, uint64_t at, uint64_t end) {
+/* `all` is a byte whose bits have the value that is asked for. */
+static bool are_all(uint8_t all, const uint8_t *bits, uint64_t at, uint64_t end) {
     for (; at < end; at = (at | 7) + 1)
-        if (mask_from(at, end) & ~bits[at / 8])
+        if (mask_from(at, end) & (bits[at / 8] ^ all))
             return false;
     return true;
 }
@@ -47,7 +48,8 @@ void written_mark(Allocation *allocation, int64_t offset, int64_t size) {
 }
 
 bool written_covers(const Allocation *allocation, int64_t offset, int64_t size) {
-    return !written_has_gaps(allocation) || are_all_set(allocation->written, offset, offset + size);
+    return !written_has_gaps(allocation) ||
+           are_all(UINT8_MAX, allocation->written, offset, offset + size);
 }
 
 /* Gives an allocation that counts as all written a bitmap that says so. False if it can have none:
@@ -101,7 +103,10 @@ static int64_t page_length(const Allocation *allocation, int64_t number) {
     return divide_up(MIN(allocation->size - number * PAGE_BYTES, PAGE_BYTES), 8);
 }
 
-static uint8_t *copy_page(WrittenMarks *marks, const Allocation *allocation, int64_t number) {
+static uint8_t *writable_page(WrittenMarks *marks, const Allocation *allocation, int64_t number) {
+    uint8_t *copy = copied_page(marks, allocation, number);
+    if (copy)
+        return copy;
     int64_t length = page_length(allocation, number);
     return int_map_set(&marks->pages, page_key(allocation, number),
                        memcpy(NEW(marks->pages.arena, uint8_t, length),
@@ -113,9 +118,27 @@ void written_marks_add(WrittenMarks *marks, const Allocation *allocation, int64_
     for (int64_t count = 0; size > 0 && written_has_gaps(allocation);
          offset += count, size -= count) {
         int64_t number = offset / PAGE_BYTES, at = offset % PAGE_BYTES;
-        uint8_t *bits = copied_page(marks, allocation, number);
         count = MIN(size, PAGE_BYTES - at);
-        set_all(bits ? bits : copy_page(marks, allocation, number), at, at + count);
+        set_all(writable_page(marks, allocation, number), at, at + count);
+    }
+}
+
+void written_marks_scatter(WrittenMarks *marks, const Allocation *allocation,
+                           const uint64_t *addresses, Bitmask lanes, int size) {
+    const uint64_t start = allocation->address, mask = first_bits(size);
+    uint64_t number = 0;
+    uint8_t *bits = NULL;
+    EACH_BIT (lane, lanes) {
+        uint64_t offset = addresses[lane] - start;
+        if (offset % 8 + size > 8) {
+            written_marks_add(marks, allocation, (int64_t)offset, size);
+            continue;
+        }
+        if (!bits || offset / PAGE_BYTES != number) {
+            number = offset / PAGE_BYTES;
+            bits = writable_page(marks, allocation, (int64_t)number);
+        }
+        bits[offset % PAGE_BYTES / 8] |= (uint8_t)(mask << offset % 8);
     }
 }
 
@@ -131,17 +154,27 @@ void written_marks_remove(WrittenMarks *marks, Allocation *allocation, int64_t o
     }
 }
 
-bool written_marks_cover(const WrittenMarks *marks, const Allocation *allocation, int64_t offset,
-                         int64_t size) {
-    for (int64_t count = 0; size > 0 && written_has_gaps(allocation);
-         offset += count, size -= count) {
+INLINE bool marks_are_all(uint8_t all, const WrittenMarks *marks, const Allocation *allocation,
+                          int64_t offset, int64_t size) {
+    for (int64_t count = 0; size > 0; offset += count, size -= count) {
         int64_t number = offset / PAGE_BYTES, at = offset % PAGE_BYTES;
         const uint8_t *bits = copied_page(marks, allocation, number);
         count = MIN(size, PAGE_BYTES - at);
-        if (!are_all_set(bits ? bits : committed_page(allocation, number), at, at + count))
+        if (!are_all(all, bits ? bits : committed_page(allocation, number), at, at + count))
             return false;
     }
     return true;
+}
+
+bool written_marks_cover(const WrittenMarks *marks, const Allocation *allocation, int64_t offset,
+                         int64_t size) {
+    return !written_has_gaps(allocation) ||
+           marks_are_all(UINT8_MAX, marks, allocation, offset, size);
+}
+
+bool written_marks_miss(const WrittenMarks *marks, const Allocation *allocation, int64_t offset,
+                        int64_t size) {
+    return written_has_gaps(allocation) && marks_are_all(0, marks, allocation, offset, size);
 }
 
 VECTORIZED static bool commit_page(Allocation *allocation, int64_t number, const uint8_t *copy) {

@@ -27,11 +27,17 @@ typedef struct {
 WrittenMarks written_marks_new(Arena *arena, const Memory *memory);
 void written_marks_add(WrittenMarks *marks, const Allocation *allocation, int64_t offset,
                        int64_t size);
+/* Adds `size` bytes at the address of each of `lanes`. They all lie in the allocation. */
+void written_marks_scatter(WrittenMarks *marks, const Allocation *allocation,
+                           const uint64_t *addresses, Bitmask lanes, int size);
 /* Makes the bytes unwritten, in the allocation too, which must never have been written whole. */
 void written_marks_remove(WrittenMarks *marks, Allocation *allocation, int64_t offset,
                           int64_t size);
 /* As written_covers would be after a commit. */
 bool written_marks_cover(const WrittenMarks *marks, const Allocation *allocation, int64_t offset,
                          int64_t size);
+/* Whether none of the bytes would be written after a commit. */
+bool written_marks_miss(const WrittenMarks *marks, const Allocation *allocation, int64_t offset,
+                        int64_t size);
 /* Returns whether any byte was not written before. */
 bool written_marks_commit(const WrittenMarks *marks);

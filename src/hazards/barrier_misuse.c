@@ -10,10 +10,9 @@
 #include "simt/control/collectives.h"
 
 void barrier_misuse_check_mask(Checker *checker, Bitmask enabled) {
-    EACH_BIT (lane, enabled) {
+    EACH_BIT (lane, enabled & collective_excluded_lanes(checker->warp, checker->op)) {
         Bitmask members = collective_member_mask(checker->warp, checker->op, lane);
-        Finding *finding =
-            has_bit(members, lane) ? NULL : findings_add(checker, HAZARD_BARRIER, checker->pc, -1);
+        Finding *finding = findings_add(checker, HAZARD_BARRIER, checker->pc, -1);
         if (finding)
             findings_describe(
                 checker, finding,

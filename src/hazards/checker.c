@@ -16,8 +16,10 @@
 #include "hazards/pending_copies.h"
 #include "hazards/races.h"
 #include "hazards/shadow.h"
+#include "hazards/taint_runs.h"
 #include "hazards/taints.h"
 #include "hazards/unset_variables.h"
+#include "isa/matrices.h"
 
 static BlockShadow *find_block(const Checker *checker, int64_t index) {
     if (checker->block && checker->block->index == index)
@@ -81,6 +83,11 @@ void checker_select_warp(Checker *checker, const Warp *warp) {
     checker->first_thread = checker_warp_thread(checker, warp->index);
 }
 
+void checker_give_up(Checker *checker) {
+    checker->has_given_up = true;
+    checker->observer = (Observer){.context = checker, .next = checker->observer.next};
+}
+
 /* Whether all 32 lanes of the warp run a collective, and each names them all in its mask. */
 static bool has_all_members(const Warp *warp, const LoweredOp *op, Bitmask enabled) {
     if (!op->has_member_mask || enabled != UINT32_MAX || warp->grid->warp_size != VREG_LANES)
@@ -126,13 +133,15 @@ __attribute__((noinline)) static void check_step(Checker *checker, const Warp *w
     if (!checker->warp_shadow->tainted && is_ordinary(warp, op))
         return;
     Bitmask enabled = warp_enabled_lanes(warp, op, warp->top.lanes);
-    bool is_complete = has_all_members(warp, op, enabled);
-    taints_follow(checker, enabled, is_complete);
+    bool is_complete = (op->effects & WARP_MATRIX) || has_all_members(warp, op, enabled);
+    if (checker->warp_shadow->tainted || !is_complete)
+        taints_follow(checker, enabled, is_complete);
     if (op->action == DO_COMPUTE || op->action == DO_BRANCH)
         return;
     definedness_step(checker, enabled);
     order_step(checker, enabled);
-    pending_copies_step(checker, enabled);
+    if (checker->warp_shadow->copies.count)
+        pending_copies_step(checker, enabled);
     if (op->has_member_mask && !is_complete)
         barrier_misuse_check_mask(checker, enabled);
 }
@@ -146,6 +155,24 @@ static void note_step(void *context, const Warp *warp, const LoweredOp *op) {
         check_step(checker, warp, op);
 }
 
+static int note_arithmetic(void *context, const Warp *warp, const LoweredOp *op, int count) {
+    Checker *checker = context;
+    if (warp != checker->warp)
+        start_turn(checker, warp);
+    return checker->warp_shadow->tainted ? taint_runs_follow(checker, op, count) : count;
+}
+
+void checker_follow_arithmetic(Checker *checker, bool follows) {
+    checker->observer.arithmetic = follows && !checker->has_given_up ? note_arithmetic : NULL;
+}
+
+/* Whether one access loads a whole matrix, which is then either defined or not. */
+static bool loads_whole_matrix(const LoweredOp *op, const Access *access) {
+    return (op->effects & WARP_MATRIX) &&
+           (op->instruction->opcode == OP_ldmatrix ||
+            op->fragments->distinct * MAX(type_bytes(op->fragments->type), 4) <= access->bytes);
+}
+
 /* Most accesses are plain loads that need next to no check: of a written array that the launch
  * only reads, or of a tile in shared memory. Such a load gets the range of its array, so that
  * note_access can tell its later runs by their addresses alone. */
@@ -153,7 +180,7 @@ static void note_quiet_range(Checker *checker, const Access *access, const Alloc
     const Instruction *load = checker->op->instruction;
     const ArrayExtent *extent = checker->extents[checker->pc];
     AddressRange range = {0};
-    if (load->opcode != OP_ld)
+    if (load->opcode != OP_ld && !loads_whole_matrix(checker->op, access))
         return;
     if (read_only && !written_has_gaps(read_only) && !read_only->is_heap)
         range = allocation_range(read_only);
@@ -259,6 +286,8 @@ static Checker *study_launch(ErrorContext *errors, const FunctionalJob *job) {
     races_start(model);
     model->unset = unset_variables_find(arena, launch->kernel, job->code);
     int symbol = launch->kernel->heap;
+    /* What a run frees stays unwritten, so a launch with a heap cannot be checked twice. */
+    model->may_omit_releases = symbol < 0;
     Allocation *heap = symbol < 0 ? NULL : memory_nearest(job->memory, launch->addresses[symbol]);
     if (heap && !heap->written && !written_start_tracking(heap))
         error_raise_no_memory(errors);
@@ -297,7 +326,7 @@ static Observer *start_part(const void *model, Arena *arena, const IntMap *store
 
 static bool objects_to_part(const Observer *observer) {
     const Checker *checker = observer->context;
-    return checker->needs_all_blocks || checker->pending_findings.count;
+    return checker->needs_all_blocks || checker->has_given_up || checker->pending_findings.count;
 }
 
 static void accept_part(const Observer *observer) {
@@ -306,12 +335,23 @@ static void accept_part(const Observer *observer) {
         *checker->holds_for_any_data = false;
 }
 
-static FunctionalResult run_in_order(ErrorContext *errors, const Checker *model, FunctionalJob job,
-                                     Findings *findings) {
-    Checker *checker = checker_new(model, model->arena, &model->stored_to);
+static void restore_memory(ErrorContext *errors, Memory *memory, const MemorySnapshot *before) {
+    if (!memory_restore(memory, before))
+        error_raise_no_memory(errors);
+}
+
+static FunctionalResult run_in_order(ErrorContext *errors, Checker *model, FunctionalJob job,
+                                     const MemorySnapshot *before, Findings *findings) {
+    Checker *checker = checker_new(model, arena_scratch(model->arena), &model->stored_to);
     checker->results = errors->arena;
     job.observers = &checker->observer;
     FunctionalResult work = functional_run(errors, &job);
+    if (checker->has_given_up) {
+        arena_free(checker->arena);
+        restore_memory(errors, job.memory, before);
+        model->may_omit_releases = false;
+        return run_in_order(errors, model, job, before, findings);
+    }
     accept_part(&checker->observer);
     note_stop(checker, &work.state);
     unset_variables_report_folded(checker, &work);
@@ -342,11 +382,11 @@ CheckedRun hazards_find(ErrorContext *errors, const FunctionalJob *job,
     if (!is_done && !knows_stores) {
         checked.work = run_unchecked(errors, model, job);
         is_done = skips_endless && checked.work.state.outcome == OUTCOME_LIMIT;
-        if (!is_done && !memory_restore(job->memory, before))
-            error_raise_no_memory(errors);
+        if (!is_done)
+            restore_memory(errors, job->memory, before);
     }
     if (!is_done)
-        checked.work = run_in_order(errors, model, *job, findings);
+        checked.work = run_in_order(errors, model, *job, before, findings);
     arena_free(model->arena);
     return checked;
 }

@@ -47,9 +47,30 @@ typedef struct {
     bool is_partial; /* some bytes of the read were written */
 } Taint;
 
-INLINE Taint taint_worse(Taint a, Taint b) {
-    return !a.bits || (b.bits && b.kind > a.kind) ? b : a;
+INLINE bool taint_is_worse(const Taint *taint, const Taint *other) {
+    return taint->bits && (!other->bits || taint->kind > other->kind);
 }
+
+/* Whether two taints differ at most in the lower 32 bits of their addresses. */
+INLINE bool taint_is_alike(const Taint *a, const Taint *b) {
+    return a->bits == b->bits && a->address >> 32 == b->address >> 32 && a->pc == b->pc &&
+           a->space == b->space && a->origin == b->origin && a->kind == b->kind &&
+           a->is_partial == b->is_partial;
+}
+
+INLINE Taint taint_worse(Taint a, Taint b) {
+    return taint_is_worse(&b, &a) ? b : a;
+}
+
+/* The taints of one register. Its tainted lanes are mostly alike, which means that their taints
+ * differ only in the lower 32 bits of their addresses. One taint then stands for all. */
+typedef struct {
+    Bitmask lanes; /* that are tainted */
+    bool are_alike;
+    Taint common;
+    Taint *own; /* for each lane, if they are not alike */
+    uint32_t low_addresses[MAX_LANES];
+} RegisterTaints;
 
 /* For each byte of shared or local memory, whether it is defined. */
 typedef struct {
@@ -59,22 +80,20 @@ typedef struct {
 } Definedness;
 
 /* A cp.async, and a cp.async.bulk into shared memory or out of it. */
-typedef enum __attribute__((packed)) {
-    COPY_SMALL,
-    COPY_BULK_IN,
-    COPY_BULK_OUT,
-    COPY_KINDS
-} CopyKind;
+typedef enum __attribute__((packed)) { COPY_SMALL, COPY_BULK_IN, COPY_BULK_OUT } CopyKind;
 
-/* An asynchronous copy that nobody has waited for. */
+/* The asynchronous copies that some lanes have started together, and nobody has waited for. */
 typedef struct {
-    uint32_t address, bytes; /* in one page of shared memory */
-    uint32_t group;          /* the number of groups that the thread had committed before */
-    int32_t mbarrier;        /* the address of the one at which the copy ends */
+    Bitmask lanes;
+    Bitmask segments; /* of shared memory, in which the copies may still be under way */
     LogicalTime started;
+    uint32_t bytes;   /* for each lane, in one page of shared memory */
+    uint32_t commits; /* how many groups of copies the lanes have committed since */
+    int32_t mbarrier; /* the address of the one at which the copies end */
     int pc;
-    uint8_t lane;
     CopyKind kind;
+    bool is_in_one_page; /* for all lanes */
+    uint32_t addresses[MAX_LANES];
 } PendingCopy;
 
 typedef struct {
@@ -104,7 +123,6 @@ typedef struct {
 
     /* For pending_copies.c. */
     LIST(PendingCopy) copies;
-    uint32_t groups[COPY_KINDS][MAX_LANES]; /* how many groups of copies each lane has committed */
 
     /* For barrier_misuse.c. */
     Bitmask arrived;           /* the lanes that wait at the block's barrier */
@@ -116,15 +134,16 @@ typedef struct {
     LIST(LaneCounts) branch_counts;
 
     /* For taints.c and definedness.c. */
-    bool is_new;            /* its unset registers have yet to be tainted */
-    int tainted_steps;      /* since the taints of dead registers were last dropped */
-    int tainted;            /* how many registers have a tainted lane */
-    Bitmask *tainted_lanes; /* for each register */
-    Taint **taints;         /* for each register and lane */
-    Definedness local;      /* the local memory of all lanes, one after another */
+    bool is_new;                /* its unset registers have yet to be tainted */
+    int tainted_steps;          /* since the taints of dead registers were last dropped */
+    int tainted;                /* how many registers have a tainted lane */
+    RegisterTaints *taints;     /* for each register */
+    Bitmask *tainted_registers; /* a bit for each register */
+    Definedness local;          /* the local memory of all lanes, one after another */
 } WarpShadow;
 
 typedef struct ShadowPage ShadowPage;
+typedef struct TaintRuns TaintRuns;
 
 /* The vector clocks that atomic stores have released at their addresses. */
 typedef struct {
@@ -160,6 +179,7 @@ typedef struct {
 typedef struct {
     const Warp *warp;
     uint64_t lowest;
+    LogicalTime time;
     int pc, pattern;
 } DeferredRead;
 
@@ -261,7 +281,8 @@ typedef struct {
     Aggregate *aggregates; /* for each access, once it has met an undefined byte */
     const SymbolicAddress *addresses; /* null until an aggregate needs them */
     UnsetVariables unset;
-    int tainted_warps;    /* in all blocks */
+    TaintRuns *taint_runs; /* null until a run of arithmetic meets a taint */
+    int tainted_warps;     /* in all blocks */
     IntMap lock_takers;   /* by the address of a lock that has no atomic: its last taking's Epoch */
     bool has_bulk_copies; /* one that ends at an mbarrier has started */
     PathSearch search;
@@ -273,6 +294,8 @@ typedef struct {
     WrittenMarks written;  /* the bytes of global memory that the run has written */
     bool sees_part;        /* other checkers see the other blocks; see checker.c */
     bool needs_all_blocks; /* it has met something whose verdict may depend on other blocks */
+    /* The run may leave out some order, has done so, and has then met a race; see order.c. */
+    bool may_omit_releases, has_omitted_release, has_given_up;
     /* Whether other data could give a finding, as the run has read an undefined value or let a race
      * pass. */
     bool depends_on_data;
@@ -310,3 +333,8 @@ INLINE Bitmask checker_segments(const Checker *checker, uint64_t first, uint64_t
 
 /* Makes a warp the current one. */
 void checker_select_warp(Checker *checker, const Warp *warp);
+/* Tells the engine whether the checker must hear of arithmetic, as it must while there are taints.
+ */
+void checker_follow_arithmetic(Checker *checker, bool follows);
+/* Stops checking a run that has left out some order, which it turns out to need. */
+void checker_give_up(Checker *checker);

@@ -123,13 +123,37 @@ static Phrase place_barrier(Checker *checker, int first, int second, bool within
                   lacks_after ? ", nor at the end of each round of the loop" : "");
 }
 
+/* Whether the writer's line stores to its array before it loads from that array. */
+static bool line_writes_first(const Checker *checker, RaceAccess writer) {
+    const Instruction *store = instruction_of(checker, writer);
+    for (int pc = start_of_line(checker, writer.pc); pc < writer.pc; pc++) {
+        const Instruction *access = &checker->kernel->code.items[pc];
+        if (is_access(access) &&
+            findings_line_key(checker, pc) == findings_line_key(checker, writer.pc) &&
+            access->modifiers.space == store->modifiers.space &&
+            access->indexed_symbol == store->indexed_symbol &&
+            checker->extents[pc] == checker->extents[writer.pc])
+            return access->effects & STORES;
+    }
+    return true;
+}
+
+/* A barrier after the line mends a race between two rounds of a loop, and no other. Whether the
+ * threads also meet within one round does not show until that race is gone. */
 static Phrase cure_within_line(Checker *checker, RaceAccess writer, RaceAccess reader,
                                bool within_warp) {
     const char *sync = within_warp ? "__syncwarp()" : "__syncthreads()";
-    if (path_search_avoids_barriers(&checker->search, writer.pc, reader.pc, within_warp))
-        return phrase("Threads read what others write in another round: put a %s after the line, "
-                      "where every thread reaches it",
+    bool reads_too_early =
+        path_search_avoids_barriers(&checker->search, writer.pc, reader.pc, within_warp);
+    if (reads_too_early && line_writes_first(checker, writer))
+        return phrase("The line reads what other threads write on it: put a %s between its write "
+                      "and its read, where every thread reaches it",
                       sync);
+    if (reads_too_early)
+        return phrase("Threads read what others write in another round: end each round with a %s "
+                      "that every thread reaches. If they share an element within a round too, "
+                      "read into a variable, call %s, and then write",
+                      sync, sync);
     return phrase("Threads overwrite what others have yet to read: read into a variable, call %s, "
                   "and then write; or write to a second array",
                   sync);

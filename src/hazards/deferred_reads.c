@@ -4,9 +4,11 @@
  *
  * So such a read is just put on a list, and the barrier throws the list away. If a write to the
  * same segment of the memory comes first, or anything that changes happens-before, the reads on the
- * list get the epochs that they would have had. */
+ * list get the epochs that they would have had. A meeting of a whole warp is no such change, since
+ * each read keeps its own time. */
 #include "hazards/deferred_reads.h"
 
+#include "hazards/pending_copies.h"
 #include "hazards/races.h"
 
 enum { MOST_READS = 1 << 16, MOST_PATTERNS = 1 << 10 };
@@ -32,9 +34,10 @@ void deferred_reads_check(Checker *checker) {
         for (int lane = 0; lane < MAX_LANES; lane++)
             access->address[lane] += moved;
         access->lowest += moved;
+        access->highest += moved;
         checker_select_warp(checker, read->warp);
         checker->pc = read->pc;
-        races_check_plain_access(checker, access);
+        races_check_plain_access(checker, access, read->time);
     }
     drop_reads(deferred);
     checker_select_warp(checker, warp);
@@ -46,12 +49,17 @@ void deferred_reads_check(Checker *checker) {
 INLINE int keep_pattern(Checker *checker, const Access *access) {
     DeferredReads *deferred = &checker->deferred;
     int *latest = &deferred->latest[checker->pc];
-    if (*latest >= deferred->patterns.count ||
+    if (!access->pattern || *latest >= deferred->patterns.count ||
         deferred->patterns.items[*latest].pattern != access->pattern) {
         *latest = deferred->patterns.count;
         *APPEND(checker->arena, deferred->patterns) = *access;
     }
     return *latest;
+}
+
+/* The addresses of a matrix have no known pattern, but are worth keeping whole. */
+INLINE bool can_wait(const Checker *checker, const Access *access) {
+    return access->pattern || (checker->op->effects & WARP_MATRIX);
 }
 
 INLINE void put_off(Checker *checker, const Access *access, Bitmask segments) {
@@ -61,6 +69,7 @@ INLINE void put_off(Checker *checker, const Access *access, Bitmask segments) {
         deferred_reads_check(checker);
     DeferredRead read = {.warp = checker->warp,
                          .lowest = access->lowest,
+                         .time = checker->block->now,
                          .pc = checker->pc,
                          .pattern = keep_pattern(checker, access)};
     *APPEND(checker->arena, deferred->reads) = read;
@@ -71,7 +80,7 @@ INLINE void put_off(Checker *checker, const Access *access, Bitmask segments) {
 bool deferred_reads_add(Checker *checker, const Access *access, bool is_plain_read) {
     BlockShadow *block = checker->block;
     Bitmask segments = checker_segments(checker, access->lowest, access->highest + access->bytes);
-    if (!is_plain_read || !access->pattern || (segments & block->written_segments)) {
+    if (!is_plain_read || !can_wait(checker, access) || (segments & block->written_segments)) {
         if (segments & checker->deferred.segments)
             deferred_reads_check(checker);
         block->written_segments |= access->stores ? segments : 0;
@@ -84,7 +93,8 @@ bool deferred_reads_add(Checker *checker, const Access *access, bool is_plain_re
 bool deferred_reads_add_defined(Checker *checker, const Access *access) {
     const BlockShadow *block = checker->block;
     Bitmask segments = checker_segments(checker, access->lowest, access->highest + access->bytes);
-    if (!access->pattern || (segments & (block->written_segments | ~block->defined_segments)))
+    if (!can_wait(checker, access) ||
+        (segments & (block->written_segments | ~block->defined_segments)))
         return false;
     if (!checker->trusts_shared)
         put_off(checker, access, segments);
@@ -96,9 +106,5 @@ void deferred_reads_pass_barrier(Checker *checker) {
     BlockShadow *block = checker->block;
     if (checker->deferred.block == block)
         drop_reads(&checker->deferred);
-    block->written_segments = 0;
-    for (int index = 0; index < block_warps(checker->launch); index++)
-        EACH (const PendingCopy, copy, block->warps[index].copies)
-            block->written_segments |=
-                checker_segments(checker, copy->address, copy->address + copy->bytes);
+    block->written_segments = pending_copies_segments(checker);
 }

@@ -15,6 +15,8 @@
 
 enum { DEFINED, UNWRITTEN, TAINTED };
 enum { WORD_BYTES = sizeof(uint64_t) };
+/* Up to this many bytes, a look at all that an access spans is quicker than one at each lane. */
+enum { SHORT_SPAN = 4096 };
 
 /* One lane's address, in an allocation or else in shared or local memory. */
 typedef struct {
@@ -22,7 +24,8 @@ typedef struct {
     Definedness *memory;
     StateSpace space;
     uint64_t address;
-    int64_t offset; /* in the allocation or the memory */
+    int64_t offset;   /* in the allocation or the memory */
+    bool is_isolated; /* no byte around it is defined, so none of it is padding */
 } BytePosition;
 
 static BytePosition position_after(BytePosition position, int64_t bytes) {
@@ -147,8 +150,8 @@ static Taint load_taint(Checker *checker, BytePosition start, int bytes, int at,
     bool is_partial = bits != first_bits(8 * size);
     taint.is_partial |= is_partial && taint.pc == checker->pc;
     if (bits && taint.kind == TAINT_READ &&
-        (is_partial || lies_in_hole(checker, start, bytes) ||
-         is_beside_defined_bytes(checker, start, bytes)))
+        (is_partial || (!start.is_isolated && (lies_in_hole(checker, start, bytes) ||
+                                               is_beside_defined_bytes(checker, start, bytes)))))
         taint.kind = TAINT_PADDING;
     return taint;
 }
@@ -166,7 +169,7 @@ static void store_taint(Checker *checker, BytePosition position, int size, Taint
     if (sets_bit_field)
         taint.kind = TAINT_PADDING;
     if (position.allocation && taint.kind != TAINT_PADDING) {
-        taint_use(checker, taint, lane, "stores the result");
+        taint_use(checker, taint, bit(lane), "stores the result");
         taint.bits = 0;
     }
     if (position.memory && taint.bits && !position.memory->taints)
@@ -260,9 +263,7 @@ static void taint_fragment(Checker *checker, const Access *access, bool is_defin
     checker->has_defined_piece |= is_defined;
     taint.bits = checker->has_defined_piece ? 0 : UINT64_MAX;
     EACH (const Operand, result, checker->op->instruction->results)
-        for (int lane = 0; (taint.bits || checker->warp_shadow->tainted) && lane < MATRIX_LANES;
-             lane++)
-            taint_set(checker, result, lane, taint);
+        taints_set(checker, result, first_bits(MATRIX_LANES), &taint, NULL);
 }
 
 /* Whether an access to shared memory lies in segments that are defined throughout, as a tile is
@@ -285,23 +286,29 @@ static bool is_in_defined_segments(const Checker *checker, const Access *access)
 /* Handles a whole access by one look at the bytes from its lowest address to its highest. Returns
  * false if that is not enough. */
 static bool is_settled_at_once(Checker *checker, const Access *access, Allocation *allocation) {
-    static const uint8_t defined[4096];
+    static const uint8_t defined[SHORT_SPAN];
     if (access->space == SPACE_LOCAL || (access->stores && checker->may_store_taints) ||
         (allocation && !allocation_holds(allocation, access->highest)))
         return false;
     if (allocation ? !written_has_gaps(allocation) : is_in_defined_segments(checker, access))
         return true;
     int64_t bytes = (int64_t)(access->highest - access->lowest) + access->bytes;
-    if (bytes > (int64_t)sizeof defined)
-        return false;
-    bool fills = access->consecutive && !access->loads;
+    bool fills = access->consecutive && !access->loads, is_short = bytes <= SHORT_SPAN;
     if (allocation) {
         int64_t offset = (int64_t)(access->lowest - allocation->address);
-        if (fills && bytes <= allocation->size - offset)
+        if (bytes > allocation->size - offset)
+            return false;
+        if (access->loads)
+            return is_short && written_marks_cover(&checker->written, allocation, offset, bytes);
+        if (fills)
             written_marks_add(&checker->written, allocation, offset, bytes);
-        return bytes <= allocation->size - offset &&
-               written_marks_cover(&checker->written, allocation, offset, bytes);
+        else
+            written_marks_scatter(&checker->written, allocation, access->address, access->lanes,
+                                  access->bytes);
+        return true;
     }
+    if (!is_short)
+        return false;
     uint8_t *states = checker->block->shared.states + access->lowest;
     if (fills)
         memset(states, DEFINED, bytes);
@@ -338,6 +345,9 @@ static bool is_settled_by_elements(Checker *checker, const Access *access) {
     case sizeof(uint16_t): return settle_states(access, states, stride, sizeof(uint16_t));
     case sizeof(uint32_t): return settle_states(access, states, stride, sizeof(uint32_t));
     case sizeof(uint64_t): return settle_states(access, states, stride, sizeof(uint64_t));
+    case 2 * WORD_BYTES:
+        return settle_states(access, states, stride, WORD_BYTES) &&
+               settle_states(access, states + WORD_BYTES, stride, WORD_BYTES);
     default: return false;
     }
 }
@@ -366,17 +376,85 @@ static bool is_settled_in_lane(Checker *checker, const Access *access, BytePosit
     return !undefined;
 }
 
+/* Whether no byte is defined in the span of a load, nor near enough to make any of it padding. */
+static bool is_isolated(Checker *checker, const Access *access, Allocation *allocation) {
+    if (access->space == SPACE_LOCAL || access->highest - access->lowest > SHORT_SPAN ||
+        state_at(checker, position_of(checker, access, lowest_bit(access->lanes), allocation), 0) ==
+            DEFINED)
+        return false;
+    Aggregate aggregate = current_aggregate(checker, access->bytes);
+    int64_t room = allocation ? allocation->size : checker->block->shared.size,
+            start = allocation ? (int64_t)allocation->address : 0,
+            highest = (int64_t)access->highest - start,
+            begin = MAX((int64_t)access->lowest - start + MIN(aggregate.begin, -WORD_BYTES), 0),
+            end = MIN(highest + MAX(aggregate.end, access->bytes + WORD_BYTES), room);
+    return highest + access->bytes <= room &&
+           (allocation ? written_marks_miss(&checker->written, allocation, begin, end - begin)
+                       : !memchr(checker->block->shared.states + begin, DEFINED, end - begin));
+}
+
+/* Taints the results of an isolated ld in all lanes at once, if it reads only unwritten bytes. */
+static bool taints_fresh_results(Checker *checker, const Access *access) {
+    const Instruction *load = checker->op->instruction;
+    if (load->opcode != OP_ld || load->in_library ||
+        (access->lowest ^ (access->highest + access->bytes)) > UINT32_MAX ||
+        (access->space == SPACE_SHARED &&
+         memchr(checker->block->shared.states + access->lowest, TAINTED,
+                access->highest - access->lowest + access->bytes)))
+        return false;
+    checker->needs_all_blocks |= access->space == SPACE_GLOBAL;
+    int size = type_bytes(load->modifiers.type);
+    Taint fresh = {.bits = extend(load->modifiers.type, first_bits(8 * size)),
+                   .address = access->lowest,
+                   .pc = checker->pc,
+                   .space = access->space,
+                   .kind = TAINT_READ};
+    uint32_t low_addresses[MAX_LANES] = {0};
+    for (int i = 0; i < load->results.count; i++) {
+        EACH_BIT (lane, access->lanes)
+            low_addresses[lane] = (uint32_t)access->address[lane] + i * size;
+        taints_set(checker, &load->results.items[i], access->lanes, &fresh, low_addresses);
+    }
+    return true;
+}
+
+/* Reports at once a st to global memory whose values are undefined throughout, and are no padding.
+ * The bytes then count as written, as those of any other store do. */
+static bool reports_whole_values(Checker *checker, const Access *access) {
+    const Instruction *store = checker->op->instruction;
+    if (store->opcode != OP_st || access->space != SPACE_GLOBAL)
+        return false;
+    uint64_t all = first_bits(8 * type_bytes(store->modifiers.type));
+    const Operand *values = store->sources.items + 1,
+                  *end = store->sources.items + store->sources.count;
+    for (const Operand *value = values; value < end; value++) {
+        Taint taint = taint_of(checker, value, lowest_bit(access->lanes));
+        if ((access->lanes &
+             ~taints_alike(checker->warp_shadow, value, lowest_bit(access->lanes))) ||
+            (taint.bits && (taint.kind < TAINT_READ || (all & ~taint.bits))))
+            return false;
+    }
+    for (const Operand *value = values; value < end; value++)
+        taints_use_operand(checker, value, access->lanes, "stores the result");
+    return true;
+}
+
 void definedness_access(Checker *checker, const Access *access, Allocation *allocation) {
     const LoweredOp *op = checker->op;
     bool is_plain = op->action == DO_ACCESS;
     if (is_plain)
-        checker->may_store_taints = access->stores && stores_tainted_registers(checker);
+        checker->may_store_taints = access->stores && stores_tainted_registers(checker) &&
+                                    !reports_whole_values(checker, access);
     else if (access->loads || (op->effects & MBARRIER && access->bytes != BULK_ALIGNMENT))
         checker->may_store_taints = false;
     bool is_settled =
         is_settled_at_once(checker, access, allocation) || is_settled_by_elements(checker, access);
+    bool isolated = !is_settled && !access->stores && is_isolated(checker, access, allocation);
+    if (isolated && taints_fresh_results(checker, access))
+        return;
     EACH_BIT (lane, is_settled ? 0 : access->lanes) {
         BytePosition position = position_of(checker, access, lane, allocation);
+        position.is_isolated = isolated;
         if (is_settled_in_lane(checker, access, position))
             continue;
         if (is_plain) {
@@ -404,7 +482,7 @@ static void use_printed(Checker *checker, int lane) {
         BytePosition position = local_position(checker, lane, address);
         for (int i = 0; i < argument->bytes; i++)
             if (state_at(checker, position, i) == TAINTED) {
-                taint_use(checker, position.memory->taints[position.offset + i], lane,
+                taint_use(checker, position.memory->taints[position.offset + i], bit(lane),
                           "prints the result");
                 break;
             }

@@ -52,6 +52,14 @@ Finding *findings_add(Checker *checker, HazardKind kind, int pc, int other_pc) {
     return finding->count == 1 ? finding : NULL;
 }
 
+Finding *findings_add_lanes(Checker *checker, HazardKind kind, int pc, Bitmask lanes) {
+    Finding *finding = &findings_count(checker, kind, pc, -1)->finding;
+    bool is_new = finding->count == 1;
+    if (finding != &checker->unlisted.finding)
+        finding->count += count_bits(lanes) - 1;
+    return is_new ? finding : NULL;
+}
+
 /* Two threads that both turn 0 into 1 store the same value, but that is no comfort if the store
  * also races. */
 static bool is_outweighed(const Checker *checker, const Finding *note) {

@@ -8,6 +8,8 @@
 PendingFinding *findings_count(Checker *checker, HazardKind kind, int pc, int other_pc);
 /* As findings_count, but returns null unless the finding is new and so still needs its message. */
 Finding *findings_add(Checker *checker, HazardKind kind, int pc, int other_pc);
+/* As findings_add, for one instance in each of some lanes. */
+Finding *findings_add_lanes(Checker *checker, HazardKind kind, int pc, Bitmask lanes);
 void findings_describe(Checker *checker, Finding *finding, const char *format, ...) PRINTF(3);
 /* Lists the pending findings that still stand at the end of the run. */
 void findings_conclude(Checker *checker, Findings *findings);

@@ -55,7 +55,8 @@ typedef struct {
 
 /* Runs the launch, as functional_run does. A clean launch of independent blocks runs once, on all
  * the job's threads. For any other, if the code does not show which arrays it stores to, an
- * unchecked run finds them first, and memory then goes back to the snapshot `before`. With
+ * unchecked run finds them first, and memory then goes back to the snapshot `before`, as it does
+ * before any other second run. With
  * `skips_endless`, a launch that comes to its limit in the unchecked run is not checked. */
 CheckedRun hazards_find(ErrorContext *errors, const FunctionalJob *job,
                         const MemorySnapshot *before, bool skips_endless);

@@ -15,6 +15,10 @@
  *
  * A's store to data happens before B's use. Without the fence nothing is released, and they race.
  *
+ * If every thread runs a fence and an atomic, each costs a new clock, and mostly no access depends
+ * on that order. So a first run omits the releases that many lanes make at once. Less order can
+ * only mean more races, so a run that finds none is clean. Otherwise the launch runs again.
+ *
  * We are milder than the model in two ways, because NVIDIA's own samples rely on them: B needs no
  * fence of its own, and a fence also counts for the threads that meet its thread at a barrier.
  * Thrust, CUB and cooperative groups rely on two more, which hold only within their code: a warp's
@@ -34,11 +38,13 @@ static void merge_clocks(Checker *checker, ThreadClocks *to, const ThreadClocks 
 
 static void clear_clocks(Checker *checker, ThreadClocks *clocks) {
     for (int i = 0; i < CLOCK_KINDS; i++)
-        vector_clock_clear(&checker->clocks, &clocks->clocks[i]);
+        if (clocks->clocks[i])
+            vector_clock_clear(&checker->clocks, &clocks->clocks[i]);
 }
 
 static bool is_whole_warp(const Checker *checker, Bitmask lanes) {
-    return !((simt_stack_live_lanes(checker->warp) | checker->warp->at_barrier) & ~lanes);
+    return !(checker->warp->all_lanes & ~lanes) ||
+           !((simt_stack_live_lanes(checker->warp) | checker->warp->at_barrier) & ~lanes);
 }
 
 static LogicalTime *last_warp_sync(const Checker *checker) {
@@ -100,7 +106,7 @@ static void acquire_in_lanes(Checker *checker, Bitmask lanes, const ThreadClocks
         vector_clock_highest_in_block(&checker->clocks, order, checker->first_thread);
     block->latest_acquired = MAX(block->latest_acquired, vector_clock_highest(order));
     block->latest_acquired_within = MAX(block->latest_acquired_within, within);
-    if (is_whole_warp(checker, lanes))
+    if (within && is_whole_warp(checker, lanes))
         note_synced_warps(checker, order);
 }
 
@@ -153,7 +159,6 @@ static void add_meetings(Checker *checker, Bitmask lanes, VectorClock **clock) {
 static void note_meeting(Checker *checker, int lane, LanesPast past) {
     checker->warp_shadow->met[lane] = past;
     checker->warp_shadow->lanes_that_met |= bit(lane);
-    checker->block->latest_acquired_within = MAX(checker->block->latest_acquired_within, past.time);
 }
 
 /* Adds to `to` the lanes' clocks beyond the block's common ones, and all that the lanes of `past`
@@ -174,17 +179,24 @@ static void sync_lanes(Checker *checker, Bitmask lanes) {
     WarpShadow *warp_shadow = checker->warp_shadow;
     bool is_whole = is_whole_warp(checker, lanes);
     ThreadClocks all = {0};
-    deferred_reads_check(checker);
+    if (!is_whole)
+        deferred_reads_check(checker);
     LanesPast past = {.lanes = lanes & checker->warp->all_lanes, .time = ++checker->block->now};
     if (is_whole)
         *last_warp_sync(checker) = past.time;
+    if (is_whole && !(warp_shadow->lanes_with_clocks | warp_shadow->lanes_that_met |
+                      warp_shadow->fenced[RELEASED_TO_BLOCK].lanes |
+                      warp_shadow->fenced[RELEASED_TO_GPU].lanes))
+        return;
     merge_lanes(checker, checker->warp->index, is_whole ? ~(Bitmask)0 : lanes, &all);
     Bitmask met_outsiders = 0;
     EACH_BIT (lane, lanes_with_meetings(checker, lanes))
         met_outsiders |= warp_shadow->met[lane].lanes & ~lanes ? bit(lane) : 0;
     add_meetings(checker, met_outsiders, &all.clocks[HAPPENS_BEFORE]);
-    acquire_in_lanes(checker, past.lanes, &all);
-    clear_clocks(checker, &all);
+    if (all.clocks[HAPPENS_BEFORE] || all.clocks[RELEASED_TO_BLOCK]) {
+        acquire_in_lanes(checker, past.lanes, &all);
+        clear_clocks(checker, &all);
+    }
     EACH_BIT (lane, is_whole ? 0 : past.lanes)
         note_meeting(checker, lane, past);
 }
@@ -258,8 +270,13 @@ static bool has_fenced(const Checker *checker, Bitmask lanes) {
            checker->block->common.clocks[RELEASED_TO_BLOCK];
 }
 
-bool order_releases(const Checker *checker, const Access *access) {
-    return releases_by_itself(checker, access) || has_fenced(checker, access->lanes);
+bool order_releases(Checker *checker, const Access *access) {
+    if (!releases_by_itself(checker, access) && !has_fenced(checker, access->lanes))
+        return false;
+    bool omits = checker->may_omit_releases && access->space == SPACE_GLOBAL && access->loads &&
+                 count_bits(access->lanes) > 1;
+    checker->has_omitted_release |= omits;
+    return !omits;
 }
 
 /* Every thread of a block may arrive at a barrier that is built from an atomic counter. A clock for
@@ -337,12 +354,26 @@ static void release_fenced(Checker *checker, uint64_t address, Bitmask lanes, in
     vector_clock_clear(&checker->clocks, &clock);
 }
 
+/* A block acquires what is released to the GPU, so it needs no copy of the same. */
+static int narrowest_release(const Checker *checker, Bitmask lanes, int widest) {
+    const WarpShadow *warp_shadow = checker->warp_shadow;
+    const LanesPast *fenced = warp_shadow->fenced;
+    VectorClock *const *common = checker->block->common.clocks;
+    bool is_same = fenced[RELEASED_TO_BLOCK].lanes == fenced[widest].lanes &&
+                   fenced[RELEASED_TO_BLOCK].time == fenced[widest].time &&
+                   common[RELEASED_TO_BLOCK] == common[widest];
+    EACH_BIT (lane, lanes & warp_shadow->lanes_with_clocks)
+        is_same &= warp_shadow->lanes[lane].clocks[RELEASED_TO_BLOCK] ==
+                   warp_shadow->lanes[lane].clocks[widest];
+    return is_same ? widest : RELEASED_TO_BLOCK;
+}
+
 void order_release(Checker *checker, const Access *access, Bitmask lanes) {
     int widest = access->space == SPACE_GLOBAL ? widest_scope(checker) : RELEASED_TO_BLOCK;
     for (Bitmask group = 0; lanes; lanes &= ~group) {
         group = is_library_flag(checker, access) ? lanes : lanes_at_first_address(access, lanes);
         if (!releases_by_itself(checker, access)) {
-            for (int scope = RELEASED_TO_BLOCK; scope <= widest; scope++)
+            for (int scope = narrowest_release(checker, group, widest); scope <= widest; scope++)
                 release_fenced(checker, access->address[lowest_bit(group)], group, scope);
             continue;
         }

@@ -22,46 +22,116 @@ static AccessKind access_kind_of(CopyKind kind) {
     return kind == COPY_BULK_OUT ? PLAIN_READ : PLAIN_WRITE;
 }
 
-/* A bulk copy comes in small pieces, which are joined again within each page. */
-static bool is_continued_by(const PendingCopy *copy, const PendingCopy *piece) {
-    return copy->pc == piece->pc && copy->lane == piece->lane && copy->group == piece->group &&
-           copy->mbarrier == NO_MBARRIER && copy->address + copy->bytes == piece->address &&
-           piece->address % PAGE_BYTES;
+/* A bulk copy comes in small pieces of one lane, which are joined again within each page. */
+static bool is_continued_by(const Checker *checker, const PendingCopy *copy, const Access *piece) {
+    return copy->kind != COPY_SMALL && copy->pc == checker->pc && copy->lanes == piece->lanes &&
+           !copy->commits && copy->mbarrier == NO_MBARRIER &&
+           copy->addresses[lowest_bit(copy->lanes)] + copy->bytes == piece->lowest &&
+           piece->lowest % PAGE_BYTES;
 }
 
 void pending_copies_start(Checker *checker, const Access *access) {
     WarpShadow *warp_shadow = checker->warp_shadow;
     CopyKind kind = kind_of(checker, access);
     races_check_lanes(checker, access, access_kind_of(kind), epoch_pending_time(checker));
-    EACH_BIT (lane, access->lanes) {
-        PendingCopy copy = {.kind = kind,
-                            .address = (uint32_t)access->address[lane],
-                            .bytes = (uint32_t)access->bytes,
-                            .group = warp_shadow->groups[kind][lane],
-                            .mbarrier = NO_MBARRIER,
-                            .started = checker->block->now,
-                            .pc = checker->pc,
-                            .lane = (uint8_t)lane};
-        int count = warp_shadow->copies.count;
-        if (count && is_continued_by(&warp_shadow->copies.items[count - 1], &copy))
-            warp_shadow->copies.items[count - 1].bytes += copy.bytes;
-        else
-            *APPEND(checker->arena, warp_shadow->copies) = copy;
+    int count = warp_shadow->copies.count;
+    if (!count || !is_continued_by(checker, &warp_shadow->copies.items[count - 1], access)) {
+        PendingCopy *copy = APPEND(checker->arena, warp_shadow->copies);
+        copy->lanes = access->lanes;
+        copy->started = checker->block->now;
+        copy->mbarrier = NO_MBARRIER;
+        copy->pc = checker->pc;
+        copy->kind = kind;
+        copy->is_in_one_page = (access->lowest ^ access->highest) < PAGE_BYTES;
+        for (int first = 0; first <= highest_bit(access->lanes); first += VREG_LANES)
+            INDEPENDENT_LANES for (int lane = first; lane < first + VREG_LANES; lane++)
+                copy->addresses[lane] = (uint32_t)access->address[lane];
     }
+    PendingCopy *last = &warp_shadow->copies.items[warp_shadow->copies.count - 1];
+    last->bytes += access->bytes;
+    last->segments |= checker_segments(checker, access->lowest, access->highest + access->bytes);
 }
 
-/* `copy` is one of the current warp's. */
-static void complete(Checker *checker, const PendingCopy *copy) {
-    ShadowPage *page = shadow_page_at(checker, SPACE_SHARED, copy->address);
+/* Loops over the epochs of the bytes that one lane copies. */
+#define EACH_EPOCH(epoch, checker, copy, lane)                                                     \
+    for (CopyEpochs range = epochs_of_copy(checker, copy, lane); range.slot < range.end;           \
+         range.slot++)                                                                             \
+        for (Epoch * (epoch) = *range.slot + range.first; (epoch) < *range.slot + range.past;      \
+             (epoch)++)
+
+typedef struct {
+    Epoch *const *slot, *const *end;
+    uint32_t first, past; /* cells */
+} CopyEpochs;
+
+INLINE CopyEpochs epochs_of_copy(Checker *checker, const PendingCopy *copy, int lane) {
+    const ShadowPage *page = shadow_page_at(checker, SPACE_SHARED, copy->addresses[lane]);
+    Epoch *const *slots = page->epochs[access_kind_of(copy->kind)];
+    uint32_t offset = copy->addresses[lane] % PAGE_BYTES;
+    return (CopyEpochs){.slot = slots,
+                        .end = slots + (slots[0] != NULL) + (slots[1] != NULL),
+                        .first = offset >> page->shift,
+                        .past = (offset + copy->bytes) >> page->shift};
+}
+
+/* `copy` is one of the current warp's. Its lanes mostly have one cell each, all in one page. */
+static void complete(Checker *checker, const PendingCopy *copy, Bitmask lanes) {
     LogicalTime time = copy->kind == COPY_BULK_IN ? copy->started : checker->block->now;
-    Epoch pending = epoch_of(checker, epoch_pending_time(checker), copy->pc, copy->lane),
-          **slots = page->epochs[access_kind_of(copy->kind)];
-    uint32_t offset = copy->address % PAGE_BYTES;
-    for (uint32_t cell = offset >> page->shift; cell < (offset + copy->bytes) >> page->shift;
-         cell++)
-        for (Epoch **epochs = slots; epochs < slots + 2 && *epochs; epochs++)
-            if ((*epochs)[cell] == pending)
-                (*epochs)[cell] = epoch_of(checker, time, copy->pc, copy->lane);
+    const Epoch pending = epoch_of(checker, epoch_pending_time(checker), copy->pc, 0),
+                done = epoch_of(checker, time, copy->pc, 0);
+    const ShadowPage *page =
+        shadow_page_at(checker, SPACE_SHARED, copy->addresses[lowest_bit(copy->lanes)]);
+    Epoch *const *slots = page->epochs[access_kind_of(copy->kind)],
+                 *only = slots[1] ? NULL : slots[0];
+    const int shift = page->shift;
+    if (copy->is_in_one_page && only && copy->bytes == bit(shift)) {
+        EACH_BIT (lane, lanes) {
+            Epoch *epoch = &only[copy->addresses[lane] % PAGE_BYTES >> shift];
+            *epoch = *epoch == pending + lane ? done + lane : *epoch;
+        }
+        return;
+    }
+    EACH_BIT (lane, lanes)
+        EACH_EPOCH (epoch, checker, copy, lane)
+            *epoch = *epoch == pending + lane ? done + lane : *epoch;
+}
+
+/* A wait for an earlier copy to the same bytes may have completed this one with it. */
+static bool is_under_way(Checker *checker, const PendingCopy *copy) {
+    EACH_BIT (lane, copy->lanes)
+        EACH_EPOCH (epoch, checker, copy, lane)
+            if (epoch_time(checker, *epoch) == epoch_pending_time(checker))
+                return true;
+    return false;
+}
+
+Bitmask pending_copies_segments(Checker *checker) {
+    Bitmask segments = 0;
+    for (int index = 0; index < block_warps(checker->launch); index++)
+        EACH (PendingCopy, copy, checker->block->warps[index].copies) {
+            if ((copy->segments & ~segments) && !is_under_way(checker, copy))
+                copy->segments = 0;
+            segments |= copy->segments;
+        }
+    return segments;
+}
+
+/* Lanes that have started their copies together part company if only some of them commit. */
+static void commit(Checker *checker, CopyKind kind, Bitmask lanes) {
+    WarpShadow *warp_shadow = checker->warp_shadow;
+    for (int i = warp_shadow->copies.count - 1; i >= 0; i--) {
+        PendingCopy *copy = &warp_shadow->copies.items[i];
+        if (copy->kind != kind || !(copy->lanes & lanes))
+            continue;
+        if (copy->lanes & ~lanes) {
+            PendingCopy committing = *copy;
+            committing.lanes &= lanes;
+            copy->lanes &= ~lanes;
+            copy = APPEND(checker->arena, warp_shadow->copies);
+            *copy = committing;
+        }
+        copy->commits++;
+    }
 }
 
 /* The copies of the current warp that a wait is for. */
@@ -75,13 +145,14 @@ typedef struct {
 static void complete_awaited(Checker *checker, CopyWait wait) {
     WarpShadow *warp_shadow = checker->warp_shadow;
     int kept = 0;
-    EACH (const PendingCopy, copy, warp_shadow->copies) {
-        if (copy->kind == wait.kind && has_bit(wait.lanes, copy->lane) &&
-            copy->mbarrier == wait.mbarrier &&
-            (int64_t)warp_shadow->groups[copy->kind][copy->lane] - copy->group > wait.newest)
-            complete(checker, copy);
-        else
-            warp_shadow->copies.items[kept++] = *copy;
+    EACH (PendingCopy, copy, warp_shadow->copies) {
+        if (copy->kind == wait.kind && copy->mbarrier == wait.mbarrier &&
+            copy->commits > wait.newest) {
+            complete(checker, copy, copy->lanes & wait.lanes);
+            copy->lanes &= ~wait.lanes;
+        }
+        if (copy->lanes)
+            memmove(&warp_shadow->copies.items[kept++], copy, sizeof *copy);
     }
     warp_shadow->copies.count = kept;
 }
@@ -94,10 +165,7 @@ void pending_copies_step(Checker *checker, Bitmask enabled) {
         wait.kind = COPY_SMALL;
     switch (instruction->opcode) {
     case OP_cp_async_commit__group:
-    case OP_cp_async_bulk_commit__group:
-        EACH_BIT (lane, enabled)
-            checker->warp_shadow->groups[wait.kind][lane]++;
-        break;
+    case OP_cp_async_bulk_commit__group: commit(checker, wait.kind, enabled); break;
     case OP_cp_async_wait__group:
     case OP_cp_async_bulk_wait__group:
         wait.newest = (int64_t)MIN(instruction->sources.items[0].value, INT16_MAX);
@@ -130,7 +198,7 @@ void pending_copies_note_mbarrier(Checker *checker, const Access *access) {
         checker->has_bulk_copies = true;
         EACH (PendingCopy, copy, checker->warp_shadow->copies)
             if (copy->kind == COPY_BULK_IN && copy->mbarrier == NO_MBARRIER)
-                copy->mbarrier = (int32_t)access->address[copy->lane];
+                copy->mbarrier = (int32_t)access->address[lowest_bit(copy->lanes)];
     }
     if (!checker->has_bulk_copies ||
         (opcode != OP_mbarrier_test__wait && opcode != OP_mbarrier_try__wait))

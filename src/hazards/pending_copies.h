@@ -14,3 +14,5 @@ void pending_copies_start(Checker *checker, const Access *access);
 void pending_copies_step(Checker *checker, Bitmask enabled);
 /* Follows an access to an mbarrier, for the bulk copies that end there. */
 void pending_copies_note_mbarrier(Checker *checker, const Access *access);
+/* The segments of the current block's shared memory in which a copy is under way. */
+Bitmask pending_copies_segments(Checker *checker);

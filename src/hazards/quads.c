@@ -16,7 +16,7 @@ typedef int64_t SignedQuad __attribute__((vector_size(sizeof(Quad))));
 
 /* What the current warp knows of the order of earlier accesses. */
 typedef struct {
-    const LogicalTime *synced;
+    const WarpShadow *warp_shadow;
     Quad last_sync, latest_acquired, latest_acquired_within;
     Quad pending;     /* the time of a copy that is under way */
     uint64_t threads; /* the bits of an epoch that hold its thread */
@@ -25,7 +25,7 @@ typedef struct {
 } KnownOrder;
 
 typedef struct {
-    Quad unordered; /* by the times of barriers alone */
+    Quad unordered; /* by barriers and by the last meetings within the warp */
     Quad in_doubt;  /* those of them that a vector clock may still order */
 } QuadOrder;
 
@@ -50,10 +50,26 @@ INLINE void add_unordered(const KnownOrder *known, const Quad *epochs, const Qua
                     (~in_block & known->stale) | (in_block & IS_LESS(times, known->last_sync)));
 }
 
+/* Clears the lanes of `unordered` whose last meeting orders their epochs. */
+INLINE void remove_met(const KnownOrder *known, const Quad *epochs, const Quad *own,
+                       Quad *unordered) {
+    int first = (int)((*own)[0] & first_bits(SCOPE_WARP));
+    const LanesPast *met = &known->warp_shadow->met[first];
+    Quad lanes = {met[0].lanes, met[1].lanes, met[2].lanes, met[3].lanes},
+         times = {met[0].time, met[1].time, met[2].time, met[3].time},
+         have_met =
+             ((Quad){0} + (known->warp_shadow->lanes_that_met >> first)) >> (Quad){0, 1, 2, 3};
+    *unordered &= ~(IS_ZERO(((*epochs ^ *own) & known->threads) >> SCOPE_WARP) &
+                    IS_LESS(*epochs >> known->time_shift, times) &
+                    -(have_met & lanes >> (*epochs & first_bits(SCOPE_WARP)) & 1));
+}
+
 INLINE QuadOrder order_of(const KnownOrder *known, const Epoch *array, const uint64_t *cells,
                           const Quad *own) {
     Quad epochs = GATHER(array, cells), unordered = {0};
     add_unordered(known, &epochs, own, &unordered);
+    if (known->warp_shadow->lanes_that_met)
+        remove_met(known, &epochs, own, &unordered);
     if (!IS_ANY(unordered))
         return (QuadOrder){0};
     const int warps[] = {thread_warp(array[cells[0]]), thread_warp(array[cells[1]]),
@@ -62,7 +78,7 @@ INLINE QuadOrder order_of(const KnownOrder *known, const Epoch *array, const uin
          in_block = IS_ZERO(((epochs ^ *own) & known->threads) >> SCOPE_BLOCK),
          acquired =
              (in_block & known->latest_acquired_within) | (~in_block & known->latest_acquired);
-    unordered &= ~(in_block & IS_LESS(times, GATHER(known->synced, warps)));
+    unordered &= ~(in_block & IS_LESS(times, GATHER(known->warp_shadow->synced, warps)));
     return (QuadOrder){.unordered = unordered, .in_doubt = unordered & IS_LESS(times, acquired)};
 }
 
@@ -134,7 +150,7 @@ INLINE int record_rows(const KnownOrder *known, const Access *access, int shift,
 
 VECTORIZED static int check_page(const Checker *checker, const Access *access,
                                  const ShadowPage *page, AccessKind kind, Epoch epoch, int lane) {
-    const KnownOrder known = {.synced = checker->warp_shadow->synced,
+    const KnownOrder known = {.warp_shadow = checker->warp_shadow,
                               .last_sync = (Quad){0} + checker->block->last_sync,
                               .latest_acquired = (Quad){0} + checker->block->latest_acquired,
                               .latest_acquired_within =

@@ -43,6 +43,10 @@ static bool repeats_own_copy(const Checker *checker, Race race) {
 void race_reports_add(Checker *checker, const Access *access, int lane, AccessKind kind,
                       Epoch earlier, AccessKind earlier_kind, uint64_t address, RaceCause cause) {
     checker->depends_on_data = true;
+    if (checker->has_omitted_release) {
+        checker_give_up(checker);
+        return;
+    }
     bool is_pending = epoch_time(checker, earlier) == epoch_pending_time(checker);
     ThreadId thread = checker_thread(checker, lane), other = epoch_thread(checker, earlier);
     Race race = {

@@ -95,27 +95,42 @@ static bool acts_atomically(const Checker *checker, const Access *access) {
                                                                           : ORDER_RELAXED);
 }
 
-/* Checks a warp's consecutive access in one go. Returns false if the lanes must be checked one by
- * one, because they have clocks of their own or there is a race to report. */
-static bool check_whole_warp(Checker *checker, const Access *access, AccessKind kind) {
-    int shift = lowest_bit((Bitmask)access->bytes) + WARP_BITS;
-    if (!access->consecutive || access->lanes != UINT32_MAX || access->bytes > WIDEST_CELL ||
-        access->lowest % bit(shift) || checker->warp_shadow->lanes_with_clocks ||
+/* The bytes from each lane to the next, if all 32 lanes lie in an aligned row of a page and those
+ * bytes are a power of two. Otherwise 0. */
+INLINE uint64_t row_stride(const Access *access) {
+    uint64_t stride = access->address[1] - access->address[0], differences = 0;
+    if (access->lanes != UINT32_MAX || access->bytes > WIDEST_CELL ||
+        stride < (uint64_t)access->bytes || stride > PAGE_BYTES / VREG_LANES ||
+        (stride & (stride - 1)) || (access->lowest & (VREG_LANES - 1) * stride))
+        return 0;
+    for (int lane = 1; !access->consecutive && lane < VREG_LANES; lane++)
+        differences |= access->address[lane] - access->address[lane - 1] - stride;
+    return differences ? 0 : stride;
+}
+
+/* Checks a warp's access to a row in one go. Returns false if the lanes must be checked one by one,
+ * because they have clocks of their own or there is a race to report. */
+static bool check_whole_warp(Checker *checker, const Access *access, AccessKind kind,
+                             LogicalTime time) {
+    uint64_t stride = row_stride(access);
+    if (!stride || checker->warp_shadow->lanes_with_clocks ||
         checker->block->common.clocks[HAPPENS_BEFORE])
         return false;
     ShadowPage *page = shadow_page_at(checker, access->space, access->lowest);
+    int shift = lowest_bit((Bitmask)access->bytes) + WARP_BITS;
     if (!page->kinds)
-        *page = (ShadowPage){.shift = shift, .is_per_warp = true};
-    if (!page->is_per_warp || page->shift != shift)
+        *page =
+            (ShadowPage){.shift = shift, .is_per_warp = true, .stride_shift = lowest_bit(stride)};
+    if (!page->is_per_warp || page->shift != shift || bit(page->stride_shift) != stride)
         return false;
-    int cell = (int)(access->lowest % PAGE_BYTES) >> shift;
+    int cell = shadow_row_cell(page, (int)(access->lowest % PAGE_BYTES));
     EACH_BIT (other, page->kinds & access_kind_conflicts(kind))
         for (Epoch **epochs = page->epochs[other]; epochs < page->epochs[other] + 2 && *epochs;
              epochs++)
             if (!epoch_cannot_race(checker, access->space, 0, (*epochs)[cell]))
                 return false;
     record_epoch(checker, page, kind, cell, access->space, 0,
-                 epoch_of(checker, checker->block->now, checker->pc, 0));
+                 epoch_of(checker, time, checker->pc, 0));
     return true;
 }
 
@@ -132,6 +147,16 @@ INLINE bool is_between_equals(const Access *access, int lane) {
            earlier && access->address[lane] == access->address[highest_bit(earlier)];
 }
 
+/* Lanes in as many pages miss the host's caches, and had better do so together. */
+static void prefetch_epochs(const Checker *checker, const Access *access, AccessKind kind) {
+    EACH_BIT (lane, access->lanes) {
+        const ShadowPage *page = int_map_get(&checker->pages, access->address[lane] >> PAGE_BITS);
+        if (page && page->epochs[kind][0])
+            __builtin_prefetch(
+                &page->epochs[kind][0][access->address[lane] % PAGE_BYTES >> page->shift], 1);
+    }
+}
+
 void races_check_lanes(Checker *checker, const Access *access, AccessKind kind, LogicalTime time) {
     Epoch epoch = epoch_of(checker, time, checker->pc, 0);
     bool may_skip = kind != PLAIN_WRITE && order_is_alike(checker, access->lanes);
@@ -139,6 +164,9 @@ void races_check_lanes(Checker *checker, const Access *access, AccessKind kind, 
         check_outer_lanes(checker, access, kind, epoch);
         return;
     }
+    if (access->space == SPACE_GLOBAL &&
+        access->highest - access->lowest > (uint64_t)GROUP_LANES * PAGE_BYTES)
+        prefetch_epochs(checker, access, kind);
     for (int first = 0, end = 0; access->lanes & ~first_bits(first); first = end) {
         end = quads_check(checker, access, kind, epoch, first);
         if (end > first)
@@ -150,10 +178,10 @@ void races_check_lanes(Checker *checker, const Access *access, AccessKind kind, 
     }
 }
 
-void races_check_plain_access(Checker *checker, const Access *access) {
+void races_check_plain_access(Checker *checker, const Access *access, LogicalTime time) {
     AccessKind kind = access->stores ? PLAIN_WRITE : PLAIN_READ;
-    if (!check_whole_warp(checker, access, kind))
-        races_check_lanes(checker, access, kind, checker->block->now);
+    if (!check_whole_warp(checker, access, kind, time))
+        races_check_lanes(checker, access, kind, time);
 }
 
 static bool is_trusted(const Checker *checker, const Access *access) {
@@ -218,7 +246,7 @@ static void check_atomic(Checker *checker, const Access *access) {
 static void check_changing_lanes(Checker *checker, Access access) {
     checker->depends_on_data = true;
     access.lanes &= ~access.unchanged;
-    races_check_plain_access(checker, &access);
+    races_check_plain_access(checker, &access, checker->block->now);
 }
 
 /* race_reports.c trusts a library with the shared memory of its own kernels. If no line of the
@@ -275,5 +303,5 @@ void races_check_access(Checker *checker, const Access *access) {
              checker->op->instruction->in_library)
         check_changing_lanes(checker, *access);
     else
-        races_check_plain_access(checker, access);
+        races_check_plain_access(checker, access, checker->block->now);
 }

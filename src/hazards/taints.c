@@ -9,112 +9,131 @@
  *
  * the last store is the use, and the finding is for the first line, whose read the taint names.
  * A shuffle from a lane that takes no part is tainted in the same way, and so is a register that
- * nothing has set. definedness.c keeps the taints that lie in memory. */
+ * nothing has set. taint_arithmetic.c has the rules of arithmetic, and definedness.c keeps the
+ * taints that lie in memory. */
 #include "hazards/taints.h"
 
 #include "hazards/findings.h"
+#include "hazards/taint_arithmetic.h"
 #include "isa/matrices.h"
 #include "simt/control/collectives.h"
 #include "simt/control/simt_stack.h"
-#include "simt/semantics/compute.h"
 
-static uint64_t bits_of(Type type) {
-    return type == PRED ? 1 : first_bits(type_bits(type));
-}
+enum { WORD_REGISTERS = 64 }; /* in one word of `tainted_registers` */
 
-Bitmask taints_in_lanes(const WarpShadow *warp_shadow, const Operand *operand) {
-    return warp_shadow->tainted && operand->kind == OPERAND_REGISTER
-               ? warp_shadow->tainted_lanes[operand->index]
-               : 0;
-}
+/* Loops over the registers that have a tainted lane. */
+#define EACH_TAINTED(reg, checker, warp_shadow)                                                    \
+    for (int first = 0; (warp_shadow)->tainted && first < (checker)->kernel->registers.count;      \
+         first += WORD_REGISTERS)                                                                  \
+        for (Bitmask left = (warp_shadow)->tainted_registers[first / WORD_REGISTERS], (reg) = 0;   \
+             left && ((reg) = first + lowest_bit(left), true); left &= left - 1)
 
-/* A library may work on the leftovers in registers, as it may on those in its storage. */
-Taint taint_of(const Checker *checker, const Operand *operand, int lane) {
-    const Instruction *reader = checker->op->instruction;
-    if (!has_bit(taints_in_lanes(checker->warp_shadow, operand), lane))
-        return (Taint){0};
-    Taint taint = checker->warp_shadow->taints[operand->index][lane];
-    taint.bits &= operand->type ? bits_of(operand->type) : UINT64_MAX;
-    if (taint.pc != NOT_YET_READ || reader->opcode == OP_mov)
-        return taint;
-    taint.pc = checker->pc;
-    return reader->in_library ? (Taint){0} : taint;
-}
-
-static void set_tainted_lanes(Checker *checker, WarpShadow *warp_shadow, int reg, Bitmask lanes) {
-    checker->tainted_warps -= warp_shadow->tainted > 0;
-    warp_shadow->tainted += (lanes != 0) - (warp_shadow->tainted_lanes[reg] != 0);
-    warp_shadow->tainted_lanes[reg] = lanes;
-    checker->tainted_warps += warp_shadow->tainted > 0;
-    checker->observer.follows_arithmetic = checker->tainted_warps > 0;
-}
-
-static void clear_register(Checker *checker, WarpShadow *warp_shadow, int reg, Bitmask lanes) {
-    if (warp_shadow->tainted && (warp_shadow->tainted_lanes[reg] & lanes))
-        set_tainted_lanes(checker, warp_shadow, reg, warp_shadow->tainted_lanes[reg] & ~lanes);
-}
-
-void taints_fill(Checker *checker, WarpShadow *warp_shadow, int reg, Bitmask lanes, Taint taint) {
-    if (!warp_shadow->taints) {
-        warp_shadow->taints = NEW(checker->arena, Taint *, checker->kernel->registers.count);
-        warp_shadow->tainted_lanes = NEW(checker->arena, Bitmask, checker->kernel->registers.count);
-    }
-    if (!warp_shadow->taints[reg])
-        warp_shadow->taints[reg] = NEW(checker->arena, Taint, checker->launch->gpu->warp_size);
-    set_tainted_lanes(checker, warp_shadow, reg, warp_shadow->tainted_lanes[reg] | lanes);
-    EACH_BIT (lane, lanes)
-        warp_shadow->taints[reg][lane] = taint;
-}
-
-void taint_set(Checker *checker, const Operand *result, int lane, Taint taint) {
-    if (result->kind != OPERAND_REGISTER)
+INLINE void set_tainted_lanes(Checker *checker, WarpShadow *warp_shadow, int reg, Bitmask lanes) {
+    int change = (lanes != 0) - (warp_shadow->taints[reg].lanes != 0);
+    warp_shadow->taints[reg].lanes = lanes;
+    if (!change)
         return;
-    if (taint.bits && has_bit(taints_in_lanes(checker->warp_shadow, result), lane))
-        checker->warp_shadow->taints[result->index][lane] = taint;
-    else if (taint.bits)
-        taints_fill(checker, checker->warp_shadow, result->index, bit(lane), taint);
+    warp_shadow->tainted_registers[reg / WORD_REGISTERS] ^= bit(reg % WORD_REGISTERS);
+    checker->tainted_warps -= warp_shadow->tainted > 0;
+    warp_shadow->tainted += change;
+    checker->tainted_warps += warp_shadow->tainted > 0;
+    if (warp_shadow->tainted == (change > 0))
+        checker_follow_arithmetic(checker, checker->tainted_warps > 0);
+}
+
+INLINE void clear_register(Checker *checker, WarpShadow *warp_shadow, int reg, Bitmask lanes) {
+    if (warp_shadow->tainted && (warp_shadow->taints[reg].lanes & lanes))
+        set_tainted_lanes(checker, warp_shadow, reg, warp_shadow->taints[reg].lanes & ~lanes);
+}
+
+/* Gives some lanes a taint, while other lanes keep theirs. */
+static void add_beside(Checker *checker, RegisterTaints *taints, Bitmask lanes,
+                       const Taint *taint) {
+    if (taints->are_alike && taint_is_alike(&taints->common, taint))
+        return;
+    if (!taints->own)
+        taints->own = NEW(checker->arena, Taint, checker->launch->gpu->warp_size);
+    EACH_BIT (lane, taints->are_alike ? taints->lanes : 0)
+        taints->own[lane] = taints->common;
+    taints->are_alike = false;
+    EACH_BIT (lane, lanes)
+        taints->own[lane] = *taint;
+}
+
+void taints_fill(Checker *checker, WarpShadow *warp_shadow, int reg, Bitmask lanes,
+                 const Taint *taint, const uint32_t *low_addresses) {
+    if (!warp_shadow->taints) {
+        int count = checker->kernel->registers.count;
+        warp_shadow->taints = NEW(checker->arena, RegisterTaints, count);
+        warp_shadow->tainted_registers =
+            NEW(checker->arena, Bitmask, divide_up(count, WORD_REGISTERS));
+    }
+    RegisterTaints *taints = &warp_shadow->taints[reg];
+    bool replaces_all = !(taints->lanes & ~lanes);
+    if (replaces_all) {
+        taints->are_alike = true;
+        taints->common = *taint;
+    } else {
+        add_beside(checker, taints, lanes, taint);
+    }
+    if (replaces_all && low_addresses && lanes <= UINT32_MAX)
+#pragma GCC unroll 4
+        for (int lane = 0; lane < VREG_LANES; lane += GROUP_LANES)
+            *(LaneGroup *)&taints->low_addresses[lane] = *(const LaneGroup *)&low_addresses[lane];
     else
-        clear_register(checker, checker->warp_shadow, result->index, bit(lane));
+        EACH_BIT (lane, lanes)
+            taints->low_addresses[lane] =
+                low_addresses ? low_addresses[lane] : (uint32_t)taint->address;
+    set_tainted_lanes(checker, warp_shadow, reg, taints->lanes | lanes);
+}
+
+void taints_set(Checker *checker, const Operand *result, Bitmask lanes, const Taint *taint,
+                const uint32_t *low_addresses) {
+    if (result->kind != OPERAND_REGISTER || !lanes)
+        return;
+    if (taint->bits)
+        taints_fill(checker, checker->warp_shadow, result->index, lanes, taint, low_addresses);
+    else
+        clear_register(checker, checker->warp_shadow, result->index, lanes);
 }
 
 void taints_clear(Checker *checker, WarpShadow *warp_shadow, Bitmask lanes) {
-    for (int reg = 0; warp_shadow->tainted && reg < checker->kernel->registers.count; reg++)
-        clear_register(checker, warp_shadow, reg, lanes);
+    EACH_TAINTED (reg, checker, warp_shadow)
+        clear_register(checker, warp_shadow, (int)reg, lanes);
 }
 
-/* A warp with a taint is slow, so from time to time it drops those that nothing can read any more.
- * A live range does not reach into the subroutines that it calls. */
-static void drop_dead_taints(Checker *checker) {
+/* A live range does not reach into the subroutines that it calls. */
+void taints_drop_dead(Checker *checker, int pc, int steps) {
     enum { FEWEST_STEPS = 32, REGISTERS_FOR_A_STEP = 8 };
     WarpShadow *warp_shadow = checker->warp_shadow;
     const Warp *warp = checker->warp;
-    int registers = checker->kernel->registers.count, position = 2 * checker->pc;
-    if (++warp_shadow->tainted_steps < FEWEST_STEPS + registers / REGISTERS_FOR_A_STEP ||
-        kernel_in_subroutine(checker->kernel, checker->pc))
+    int registers = checker->kernel->registers.count, position = 2 * pc;
+    warp_shadow->tainted_steps += steps;
+    if (warp_shadow->tainted_steps < FEWEST_STEPS + registers / REGISTERS_FOR_A_STEP ||
+        kernel_in_subroutine(checker->kernel, pc))
         return;
     warp_shadow->tainted_steps = 0;
     Bitmask exited = ~(simt_stack_live_lanes(warp) | warp->at_barrier);
-    for (int reg = 0; warp_shadow->tainted && reg < registers; reg++) {
-        if (!warp_shadow->tainted_lanes[reg])
-            continue;
+    EACH_TAINTED (reg, checker, warp_shadow) {
         LiveRange life = warp->grid->code.registers[reg].lifetime;
         bool is_live = life.first <= position && position <= life.last;
-        clear_register(checker, warp_shadow, reg, is_live ? exited : exited | warp->top.lanes);
+        clear_register(checker, warp_shadow, (int)reg, is_live ? exited : exited | warp->top.lanes);
     }
 }
 
-void taint_use(Checker *checker, Taint taint, int lane, const char *how) {
+void taint_use(Checker *checker, Taint taint, Bitmask lanes, const char *how) {
     if (!taint.bits)
         return;
     bool is_shuffle = taint.origin == FROM_ABSENT_LANE;
-    Finding *finding =
-        findings_add(checker, is_shuffle ? HAZARD_BARRIER : HAZARD_UNINITIALIZED, taint.pc, -1);
+    Finding *finding = findings_add_lanes(
+        checker, is_shuffle ? HAZARD_BARRIER : HAZARD_UNINITIALIZED, taint.pc, lanes);
     if (!finding)
         return;
     Phrase read = findings_line_text(checker, taint.pc),
-           usage = phrase("%s %s on %s",
-                          findings_thread_text(checker, checker_thread(checker, lane)).text, how,
-                          findings_line_text(checker, checker->pc).text);
+           usage = phrase(
+               "%s %s on %s",
+               findings_thread_text(checker, checker_thread(checker, lowest_bit(lanes))).text, how,
+               findings_line_text(checker, checker->pc).text);
     if (is_shuffle) {
         findings_describe(
             checker, finding,
@@ -137,165 +156,12 @@ void taint_use(Checker *checker, Taint taint, int lane, const char *how) {
                       usage.text);
 }
 
-static void use_operand(Checker *checker, const Operand *operand, Bitmask lanes, const char *how) {
-    EACH_BIT (lane, lanes & taints_in_lanes(checker->warp_shadow, operand))
-        taint_use(checker, taint_of(checker, operand, lane), lane, how);
-}
-
-/* Arithmetic. A rule gives the undefined bits of the results from those of the sources. */
-
-typedef struct {
-    const Instruction *instruction;
-    uint64_t values[MAX_VECTOR],
-        masks[MAX_VECTOR];        /* of the sources; a mask has the undefined bits */
-    uint64_t results[MAX_VECTOR]; /* the masks of the results */
-} LaneMasks;
-
-static bool has_integer_type(const Instruction *instruction) {
-    Type type = instruction->modifiers.type;
-    return type != PRED && !is_float(type) && !is_pair(type) && !instruction->modifiers.saturate;
-}
-
-/* For an instruction that only moves bits, how many of its first sources hold those bits. Its other
- * sources say where the bits go. */
-static int moved_sources(const Instruction *instruction) {
-    switch (instruction->opcode) {
-    case OP_mov: return instruction->modifiers.type == PRED ? 0 : instruction->sources.count;
-    case OP_cvt:
-        return has_integer_type(instruction) && !is_float(instruction->modifiers.second_type);
-    case OP_shl:
-    case OP_shr:
-    case OP_bfe:
-    case OP_brev: return 1;
-    case OP_shf:
-    case OP_bfi:
-    case OP_prmt: return 2;
-    default: return 0;
+void taints_use_operand(Checker *checker, const Operand *operand, Bitmask lanes, const char *how) {
+    lanes &= taints_in_lanes(checker->warp_shadow, operand);
+    for (Bitmask alike = 0; lanes; lanes &= ~alike) {
+        alike = lanes & taints_alike(checker->warp_shadow, operand, lowest_bit(lanes));
+        taint_use(checker, taint_of(checker, operand, lowest_bit(lanes)), alike, how);
     }
-}
-
-/* An instruction that only moves bits moves the masks just as it moves the values. */
-static bool move_masks(LaneMasks *lane) {
-    int moved = moved_sources(lane->instruction);
-    uint64_t operands[MAX_VECTOR] = {0};
-    for (int i = 0; i < lane->instruction->sources.count; i++) {
-        if (i >= moved && lane->masks[i])
-            return false;
-        operands[i] = i < moved ? lane->masks[i] : lane->values[i];
-    }
-    compute_one_lane(lane->instruction, operands, lane->results);
-    return true;
-}
-
-/* Returns false if the result is not defined in any bit that is worth working out. */
-static bool mask_integers(LaneMasks *lane) {
-    const Instruction *instruction = lane->instruction;
-    uint64_t a = lane->values[0], b = lane->values[1], of_a = lane->masks[0], of_b = lane->masks[1],
-             any = of_a | of_b | lane->masks[2], *result = lane->results;
-    switch (instruction->opcode) {
-    case OP_and: *result = (of_a & of_b) | (of_a & b) | (of_b & a); return true;
-    case OP_or: *result = (of_a & of_b) | (of_a & ~b) | (of_b & ~a); return true;
-    case OP_xor:
-    case OP_not:
-    case OP_lop3: *result = any; return true;
-    case OP_add:
-    case OP_sub:
-    case OP_mul:
-    case OP_mad:
-        /* A carry goes only upwards. */
-        *result = any | -any;
-        return has_integer_type(instruction) && instruction->modifiers.part != PART_HIGH &&
-               !instruction->modifiers.carry;
-    case OP_setp: {
-        int relations = instruction->modifiers.mode & ~AS_UNSIGNED;
-        return has_integer_type(instruction) && !lane->masks[2] &&
-               (relations == IF_EQUAL || relations == (IF_LESS | IF_GREATER)) &&
-               ((a ^ b) & ~any & bits_of(instruction->modifiers.type));
-    }
-    default: return false;
-    }
-}
-
-/* Of packed bytes, an undefined one may well be multiplied by zero or left out. */
-static bool works_on_bytes(Opcode opcode) {
-    return opcode == OP_dp4a || opcode == OP_dp2a || opcode == OP_cvt_pack ||
-           (opcode >= OP_vadd && opcode <= OP_vset4);
-}
-
-static void mask_results(LaneMasks *lane) {
-    const Instruction *instruction = lane->instruction;
-    if (move_masks(lane) || mask_integers(lane))
-        return;
-    bool by_halves = is_pair(instruction->modifiers.type) && instruction->opcode != OP_cvt &&
-                     instruction->opcode != OP_setp;
-    uint64_t result = 0;
-    for (int i = 0; i < instruction->sources.count; i++) {
-        uint64_t mask = lane->masks[i];
-        if (by_halves)
-            result |=
-                (mask & UINT16_MAX ? UINT16_MAX : 0) | (mask >> 16 ? ~(uint64_t)UINT16_MAX : 0);
-        else if (works_on_bytes(instruction->opcode) ? mask == UINT32_MAX : mask != 0)
-            result = UINT64_MAX;
-    }
-    lane->results[0] = lane->results[1] = result;
-}
-
-static TaintKind kind_after(const Instruction *instruction, TaintKind kind) {
-    Opcode opcode = instruction->opcode;
-    bool keeps_in_place =
-             opcode == OP_mov || opcode == OP_and || opcode == OP_or || opcode == OP_bfi,
-         moves = moved_sources(instruction) || opcode == OP_xor || opcode == OP_lop3;
-    return keeps_in_place || (moves && kind <= TAINT_PADDING) ? kind : TAINT_COMPUTED;
-}
-
-static void follow_arithmetic(Checker *checker, int lane) {
-    const Instruction *instruction = checker->op->instruction;
-    LaneMasks masks = {.instruction = instruction};
-    Taint worst = {0};
-    for (int i = 0; i < instruction->sources.count; i++) {
-        const Operand *source = &instruction->sources.items[i];
-        uint64_t value = warp_read_lane(checker->warp, checker->op->sources[i], lane);
-        Taint taint = taint_of(checker, source, lane);
-        masks.values[i] = source->type == PRED ? (value != 0) != source->negated : value;
-        masks.masks[i] = taint.bits;
-        worst = taint_worse(worst, taint);
-    }
-    if (worst.bits)
-        mask_results(&masks);
-    worst.kind = kind_after(instruction, worst.kind);
-    for (int i = 0; i < instruction->results.count; i++) {
-        worst.bits = masks.results[i] & bits_of(instruction->results.items[i].type);
-        taint_set(checker, &instruction->results.items[i], lane, worst);
-    }
-}
-
-/* Passes on the taints of a source as they are. */
-static void copy_taints(Checker *checker, const Operand *source, Bitmask lanes) {
-    const Operand *result = checker->op->instruction->results.items;
-    Bitmask tainted = lanes & taints_in_lanes(checker->warp_shadow, source);
-    if (result->kind == OPERAND_REGISTER)
-        clear_register(checker, checker->warp_shadow, result->index, lanes & ~tainted);
-    EACH_BIT (lane, tainted)
-        taint_set(checker, result, lane, taint_of(checker, source, lane));
-}
-
-/* An unset variable may be copied and passed over many times before it gets its value. Returns the
- * lanes in which the instruction does more than that. */
-static Bitmask follow_copies(Checker *checker, Bitmask lanes) {
-    const Instruction *instruction = checker->op->instruction;
-    const Operand *sources = instruction->sources.items;
-    if (instruction->opcode == OP_mov && instruction->sources.count == 1 &&
-        instruction->results.count == 1) {
-        copy_taints(checker, sources, lanes);
-        return 0;
-    }
-    if (instruction->opcode != OP_selp)
-        return lanes;
-    Bitmask undecided = lanes & taints_in_lanes(checker->warp_shadow, &sources[2]),
-            takes_first = warp_true_source(checker->warp, checker->op, 2);
-    copy_taints(checker, &sources[0], lanes & ~undecided & takes_first);
-    copy_taints(checker, &sources[1], lanes & ~undecided & ~takes_first);
-    return undecided;
 }
 
 /* Instructions whose results depend on other lanes. */
@@ -309,10 +175,8 @@ static Bitmask lanes_taking_part(const Checker *checker, Bitmask enabled, int la
     return present & collective_member_mask(warp, checker->op, lane);
 }
 
-static Taint shuffled_taint(const Checker *checker, Bitmask enabled, int lane) {
+static Taint shuffled_taint(const Checker *checker, Bitmask enabled, int lane, int source) {
     const LoweredOp *op = checker->op;
-    int source = collective_shuffle_source(checker->warp, op, lane);
-    source = source < 0 ? lane : source;
     if (source == lane || has_bit(lanes_taking_part(checker, enabled, lane), source))
         return taint_of(checker, op->instruction->sources.items, source);
     return (Taint){
@@ -321,6 +185,32 @@ static Taint shuffled_taint(const Checker *checker, Bitmask enabled, int lane) {
         .pc = checker->pc,
         .origin = FROM_ABSENT_LANE,
         .kind = TAINT_COMPUTED};
+}
+
+static void follow_shuffle(Checker *checker, Bitmask enabled) {
+    const Instruction *shuffle = checker->op->instruction;
+    VectorRegister sources[MAX_LANES / VREG_LANES];
+    Bitmask strays =
+        enabled & collective_shuffle_sources(checker->warp, checker->op, enabled, sources);
+    const Operand *value = shuffle->sources.items;
+    /* Mostly the value is defined in all lanes or is alike in all, and stays so. */
+    Bitmask alike = enabled & ~taints_alike(checker->warp_shadow, value, lowest_bit(enabled))
+                        ? 0
+                        : enabled & ~strays;
+    Taint common = taint_of(checker, value, lowest_bit(enabled)), taints[MAX_LANES];
+    uint32_t low_addresses[MAX_LANES] = {0};
+    EACH_BIT (lane, common.bits ? alike : 0)
+        low_addresses[lane] =
+            checker->warp_shadow->taints[value->index]
+                .low_addresses[sources[lane / VREG_LANES].lane[lane % VREG_LANES]];
+    EACH_BIT (lane, enabled & ~alike)
+        taints[lane] = shuffled_taint(checker, enabled, lane,
+                                      (int)sources[lane / VREG_LANES].lane[lane % VREG_LANES]);
+    taints_set(checker, shuffle->results.items, alike, &common, low_addresses);
+    EACH_BIT (lane, enabled & ~alike)
+        taint_set(checker, shuffle->results.items, lane, taints[lane]);
+    if (shuffle->results.count > 1)
+        taints_set(checker, &shuffle->results.items[1], enabled, &(Taint){0}, NULL);
 }
 
 /* A ballot is undefined only in the bits of the undefined voters, and one defined voter can settle
@@ -370,51 +260,63 @@ static Taint product_taint(const Checker *checker) {
     return taint;
 }
 
+static void follow_vote(Checker *checker, Bitmask enabled) {
+    Taint taints[MAX_LANES];
+    EACH_BIT (lane, enabled)
+        taints[lane] = voted_taint(checker, enabled, lane);
+    EACH (const Operand, result, checker->op->instruction->results)
+        EACH_BIT (lane, enabled)
+            taint_set(checker, result, lane, taints[lane]);
+}
+
 static void follow_collective(Checker *checker, Bitmask enabled) {
     const Instruction *instruction = checker->op->instruction;
     Opcode opcode = instruction->opcode;
-    bool votes = opcode == OP_vote || opcode == OP_match || opcode == OP_redux;
-    Taint taints[MAX_LANES], common = is_mma(instruction) ? product_taint(checker) : (Taint){0};
-    EACH_BIT (lane, enabled)
-        taints[lane] = opcode == OP_shfl ? shuffled_taint(checker, enabled, lane)
-                       : votes           ? voted_taint(checker, enabled, lane)
-                                         : common;
-    for (int i = 0; i < instruction->results.count; i++)
-        EACH_BIT (lane, enabled)
-            taint_set(checker, &instruction->results.items[i], lane,
-                      opcode == OP_shfl && i > 0 ? (Taint){0} : taints[lane]);
+    if (opcode == OP_shfl) {
+        follow_shuffle(checker, enabled);
+    } else if (opcode == OP_vote || opcode == OP_match || opcode == OP_redux) {
+        follow_vote(checker, enabled);
+    } else {
+        Taint common = is_mma(instruction) ? product_taint(checker) : (Taint){0};
+        EACH (const Operand, result, instruction->results)
+            taints_set(checker, result, enabled, &common, NULL);
+    }
 }
 
 /* `involved` are the lanes in which the instruction reads a taint. */
-static void follow_sources(Checker *checker, Bitmask enabled, Bitmask involved) {
+__attribute__((noinline)) static void follow_sources(Checker *checker, Bitmask enabled,
+                                                     Bitmask involved) {
     const LoweredOp *op = checker->op;
     const Instruction *instruction = op->instruction;
     if (op->effects & (BRANCHES | STORES | SYNCS_BLOCK))
-        use_operand(checker, &instruction->predicate, checker->warp->top.lanes,
-                    "branches on the result");
+        taints_use_operand(checker, &instruction->predicate, checker->warp->top.lanes,
+                           "branches on the result");
     if (op->action == DO_ACCESS)
-        use_operand(checker, instruction->sources.items, enabled, "makes an address of the result");
+        taints_use_operand(checker, instruction->sources.items, enabled,
+                           "makes an address of the result");
     if (instruction->opcode == OP_bar_red)
-        use_operand(checker, &instruction->sources.items[instruction->sources.count - 1], enabled,
-                    "votes with the result");
-    if (!is_arithmetic(instruction->opcode))
+        taints_use_operand(checker, &instruction->sources.items[instruction->sources.count - 1],
+                           enabled, "votes with the result");
+    if (is_arithmetic(instruction->opcode))
+        taint_arithmetic_follow(checker, involved & enabled);
+    else if (enabled)
         follow_collective(checker, enabled);
-    else
-        EACH_BIT (lane, follow_copies(checker, involved & enabled))
-            follow_arithmetic(checker, lane);
 }
 
 /* The results of a load are cleared here, and tainted again once its addresses are known. */
 void taints_follow(Checker *checker, Bitmask enabled, bool has_all_members) {
     const Instruction *instruction = checker->op->instruction;
     WarpShadow *warp_shadow = checker->warp_shadow;
+    bool may_read_absent_lane = instruction->opcode == OP_shfl && !has_all_members;
     if (warp_shadow->tainted)
-        drop_dead_taints(checker);
+        taints_drop_dead(checker, checker->pc, 1);
+    else if (!may_read_absent_lane)
+        return;
     Bitmask involved = 0;
     for (int i = 0; warp_shadow->tainted && i < instruction_read_count(instruction); i++)
         involved |= taints_in_lanes(warp_shadow, instruction_operand(instruction, i));
     checker->depends_on_data |= involved != 0;
-    involved |= instruction->opcode == OP_shfl && !has_all_members ? enabled : 0;
+    involved |= may_read_absent_lane ? enabled : 0;
     if (involved)
         follow_sources(checker, enabled, involved);
     EACH (const Operand, result, instruction->results)

@@ -88,10 +88,11 @@ UnsetVariables unset_variables_find(Arena *arena, const Kernel *kernel, const Lo
 void unset_variables_taint(Checker *checker, WarpShadow *warp_shadow, Bitmask lanes) {
     EACH (const int, reg, checker->unset.registers)
         taints_fill(checker, warp_shadow, *reg, lanes,
-                    (Taint){.bits = UINT64_MAX,
-                            .pc = NOT_YET_READ,
-                            .origin = FROM_REGISTER,
-                            .kind = TAINT_UNSET});
+                    &(Taint){.bits = UINT64_MAX,
+                             .pc = NOT_YET_READ,
+                             .origin = FROM_REGISTER,
+                             .kind = TAINT_UNSET},
+                    NULL);
 }
 
 bool unset_variables_are_folded(const Checker *checker) {

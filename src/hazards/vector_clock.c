@@ -22,6 +22,7 @@ struct VectorClock {
     uint64_t covered; /* the serial of a node that adds nothing to this one */
     LogicalTime bound;
     LogicalTime highest;          /* of the bounds in this node and under it */
+    Bitmask children;             /* a bit for each of `below` that is not null */
     VectorClock *below[BRANCHES]; /* below[0] also links the spare nodes */
 };
 
@@ -38,8 +39,10 @@ static VectorClock *keep(VectorClock *clock) {
 static void drop(VectorClockPool *clocks, VectorClock *clock) {
     if (!clock || --clock->references > 0)
         return;
-    for (int i = 0; i < BRANCHES; i++)
-        if (clock->below[i])
+    EACH_BIT (i, clock->children)
+        if (clock->below[i]->references > 1)
+            clock->below[i]->references--;
+        else
             drop(clocks, clock->below[i]);
     clock->below[0] = clocks->spare;
     clocks->spare = clock;
@@ -65,6 +68,11 @@ static VectorClock *if_above(VectorClock *node, LogicalTime bound) {
     return node && node->highest > bound ? node : NULL;
 }
 
+static void set_child(VectorClock *node, int index, VectorClock *child) {
+    node->below[index] = child;
+    node->children = (node->children & ~bit(index)) | (child ? bit(index) : 0);
+}
+
 static bool is_like(const VectorClock *a, const VectorClock *b) {
     return a->bound == b->bound && memcmp((void *)a->below, (void *)b->below, sizeof a->below) == 0;
 }
@@ -77,16 +85,15 @@ static VectorClock *merged(VectorClockPool *clocks, VectorClock *a, VectorClock 
     VectorClock both = {.covered = a->serial,
                         .bound = MAX(a->bound, b->bound),
                         .highest = MAX(a->highest, b->highest)};
-    for (int i = 0; i < BRANCHES; i++)
-        if (a->below[i] == b->below[i])
-            both.below[i] = keep(if_above(a->below[i], both.bound));
-        else
-            both.below[i] = merged(clocks, if_above(a->below[i], both.bound),
-                                   if_above(b->below[i], both.bound));
+    EACH_BIT (i, a->children | b->children)
+        set_child(&both, i,
+                  a->below[i] == b->below[i] ? keep(if_above(a->below[i], both.bound))
+                                             : merged(clocks, if_above(a->below[i], both.bound),
+                                                      if_above(b->below[i], both.bound)));
     VectorClock *same = is_like(b, &both) ? b : is_like(a, &both) ? a : NULL;
     if (!same)
         return node_like(clocks, &both);
-    for (int i = 0; i < BRANCHES; i++)
+    EACH_BIT (i, both.children)
         drop(clocks, both.below[i]);
     same->covered = same == b ? a->serial : b->serial;
     return keep(same);
@@ -155,13 +162,13 @@ static VectorClock *raised(VectorClockPool *clocks, const VectorClock *clock, in
          is_whole = !is_above && !(~lanes & first_bits(1 << bits));
     if (is_whole)
         node->bound = MAX(node->bound, raise->bound);
-    for (int i = 0; i < BRANCHES; i++) {
-        int width = is_above || is_whole ? 0 : 1 << (bits - STEP_BITS);
-        Bitmask own = is_above && i == branch_towards(raise->thread, bits)
-                          ? lanes
-                          : lanes >> i * width & first_bits(width);
-        node->below[i] = own ? raised(clocks, node->below[i], bits - STEP_BITS, raise, own)
-                             : keep(if_above(node->below[i], node->bound));
+    int width = is_above || is_whole ? 0 : 1 << (bits - STEP_BITS),
+        towards = is_above ? branch_towards(raise->thread, bits) : -1;
+    EACH_BIT (i, node->children | (is_above ? bit(towards) : is_whole ? 0 : first_bits(BRANCHES))) {
+        Bitmask own = i == towards ? lanes : lanes >> i * width & first_bits(width);
+        set_child(node, i,
+                  own ? raised(clocks, node->below[i], bits - STEP_BITS, raise, own)
+                      : keep(if_above(node->below[i], node->bound)));
     }
     return node;
 }

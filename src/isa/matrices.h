@@ -36,7 +36,7 @@ typedef struct {
 } MatrixShape;
 extern const MatrixShape SHAPES[SHAPE_COUNT];
 
-enum { MATRIX_LANES = 32, TILE_ROWS = 8, TILE_ROW_BYTES = 16, MAX_MATRIX_ELEMENTS = 16 * 256 };
+enum { MATRIX_LANES = 32, TILE_ROWS = 8, TILE_ROW_BYTES = 16 };
 
 typedef enum { MATRIX_A, MATRIX_B, MATRIX_C, MATRIX_D } MatrixRole;
 

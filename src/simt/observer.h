@@ -57,9 +57,10 @@ struct Observer {
     void (*block)(void *context, const BlockEvent *event);
     /* The functional engine sends steps in place of issues. The event comes before the step. */
     void (*step)(void *context, const struct Warp *warp, const struct LoweredOp *op);
-    /* Unless the first observer sets this, all observers may miss the steps of straight-line
-     * arithmetic. */
-    bool follows_arithmetic;
+    /* All observers may miss the steps of straight-line arithmetic. If the first has this function,
+     * it is asked before `count` such ops, and returns how many of them may run with no step. */
+    int (*arithmetic)(void *context, const struct Warp *warp, const struct LoweredOp *op,
+                      int count);
     Observer *next;
 };
 

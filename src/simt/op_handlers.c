@@ -10,6 +10,7 @@
 #include "simt/memory/texture_fetch.h"
 #include "simt/semantics/builtins.h"
 #include "simt/semantics/device_printf.h"
+#include "simt/semantics/matrix_products.h"
 #include "simt/semantics/tensor_cores.h"
 
 /* Asynchronous copies move their values at once, so only the timed engine has anything to wait
@@ -59,8 +60,8 @@ OpHandler *const OP_HANDLERS[OPCODE_COUNT] = {
     [OP_mbarrier_test__wait] = mbarrier_execute,
     [OP_mbarrier_try__wait] = mbarrier_execute,
     [OP_mbarrier_pending__count] = mbarrier_read_pending_count,
-    [OP_mma] = tensor_mma,
-    [OP_wmma_mma] = tensor_mma,
+    [OP_mma] = matrix_product,
+    [OP_wmma_mma] = matrix_product,
     [OP_wmma_load_a] = tensor_load_store_fragment,
     [OP_wmma_load_b] = tensor_load_store_fragment,
     [OP_wmma_load_c] = tensor_load_store_fragment,

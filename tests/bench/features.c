@@ -6,9 +6,13 @@
 #include <stdlib.h>
 
 static const char *const ORDINARY[] = {"saxpy", "stencil", "reduction"};
-static const char *const FEATURES[] = {"bytes",          "pixels",         "textures",
-                                       "shuffles",       "block barrier",  "device barrier",
-                                       "shared atomics", "global atomics", "maths"};
+static const char *const FEATURES[] = {
+    "bytes",           "pixels",         "strided bytes",  "transposed bytes", "byte table",
+    "shorts",          "textures",       "volume",         "layers",           "shuffles",
+    "tile shuffles",   "tile syncs",     "masked syncs",   "block barrier",    "device barrier",
+    "shared atomics",  "global atomics", "fenced atomics", "fenced bins",      "cas loops",
+    "float atomics",   "tickets",        "maths",          "double maths",     "async copies",
+    "undefined values"};
 
 static double least_printed(Phrase command) {
     double least = INFINITY;

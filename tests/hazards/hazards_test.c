@@ -41,6 +41,11 @@
     TAKE_TURNS(" setp.eq.s32 p, %tid.x, 9\n @p st.release.gpu.s32 flag[1], 1\n @low exit\n"        \
                " wait: ld.acquire.gpu.s32 n, flag[1]\n setp.eq.s32 p, n, 0\n @p bra wait\n"        \
                " ld.s32 a, s[" #element "]\n")
+/* Every thread of block 0 writes and counts itself, and block 1 reads when all have done so. */
+#define ALL_SIGNAL(fence)                                                                          \
+    " @!early bra wait\n st.s32 g[%tid.x], 5\n " fence "\n red.add.s32 flag[0], 1\n exit\n"        \
+    " wait: ld.volatile.s32 f, flag[0]\n setp.lt.s32 p, f, 64\n @p bra wait\n ld.s32 a, "          \
+    "g[%tid.x]\n"
 /* One thread copies 64 bytes into s in bulk, with an mbarrier in the last words of s. */
 #define BULK_IN(wait)                                                                              \
     " @!first exit\n add.u32 m, s, 504\n mbarrier.init.shared.b64 [m], 1\n"                        \
@@ -109,6 +114,8 @@ static const struct {
     {" st.s32 s[%tid.x], 1\n membar.gl\n @first red.add.s32 flag[0], 1\n @low exit\n red.add.s32 "
      "flag[0], 1\n ld.s32 a, s[1]\n",
      "", "race", "s[1]"},
+    {ALL_SIGNAL("membar.gl"), TWO, NULL, NULL},
+    {ALL_SIGNAL("membar.cta"), TWO, "race", "g[0]"},
     {TURN_PASSED_ON(8), "", NULL, NULL},
     {TURN_PASSED_ON(10), "", "race", "s[10]"},
     {MEET(64, ""), "", NULL, NULL},
@@ -117,6 +124,11 @@ static const struct {
     {COPY("cp.async.wait_all"), "", NULL, NULL},
     {COPY("cp.async.wait_group 0"), "", NULL, NULL},
     {COPY("cp.async.wait_group 1"), "", "race", "Wait for the copy"},
+    {COPY(
+         "@first cp.async.commit_group\n @first cp.async.wait_group 1\n @!first cp.async.wait_all"),
+     "", NULL, NULL},
+    {COPY("@first cp.async.commit_group\n @low cp.async.wait_group 1\n @!low cp.async.wait_all"),
+     "", "race", "Wait for the copy"},
     {BULK_IN("wait: mbarrier.try_wait.shared.b64 p, [m], t\n @!p bra wait"), "", NULL, NULL},
     {BULK_IN(NOTHING), "", "race", "Wait at the copy's mbarrier"},
     {BULK_OUT("cp.async.bulk.wait_group.read 0"), "array.s.fill=0", NULL, NULL},
@@ -430,12 +442,12 @@ END_TEST
 enum { ROW_THREADS = 96, ROW_STEPS = 6 };
 typedef struct {
     bool stores;
-    int flipped, moved, divisor;
+    int flipped, moved, divisor, stride;
     int sync; /* after it: 1 for the warp, 2 for the block */
 } RowStep;
 
 static int row_element(RowStep step, int thread) {
-    return (thread ^ step.flipped) / step.divisor + step.moved;
+    return (thread ^ step.flipped) / step.divisor * step.stride + step.moved;
 }
 
 static bool rows_race(const RowStep *steps) {
@@ -458,17 +470,21 @@ START_TEST(whole_rows_race_just_when_two_threads_meet_unordered) {
         RowStep steps[ROW_STEPS];
         char *text =
             text_of("[gpu]\ndivergence = independent\n[array.x]\ntype = s32\nspace = %s\nfill = 0\n"
-                    "length = 512\n[kernel]\nthreads = %d\ncode =\n",
+                    "length = 1024\n[kernel]\nthreads = %d\ncode =\n",
                     _i ? "shared" : "global", ROW_THREADS);
+        int stride = (int[]){1, 1, 2, 4}[random_below(&random, 4)];
         for (int i = 0; i < ROW_STEPS; i++) {
             bool stores = random_below(&random, 3) == 0;
-            steps[i] =
-                (RowStep){stores, (int[]){0, 0, 0, 1, 32}[random_below(&random, 5)],
-                          (int[]){0, 0, 0, 32, 256, 257}[random_below(&random, 6)],
-                          stores || random_below(&random, 3) ? 1 : 16, random_below(&random, 3)};
+            steps[i] = (RowStep){stores,
+                                 (int[]){0, 0, 0, 1, 32}[random_below(&random, 5)],
+                                 (int[]){0, 0, 0, 1, 32, 256, 257}[random_below(&random, 7)],
+                                 stores || random_below(&random, 3) ? 1 : 16,
+                                 random_below(&random, 8) ? stride : 1,
+                                 random_below(&random, 3)};
             text = text_of(
-                "%s xor.b32 i, %%tid.x, %d\n div.s32 i, i, %d\n add.s32 v, %%tid.x, %d\n %s\n %s\n",
-                text, steps[i].flipped, steps[i].divisor, 1000 * i + 1,
+                "%s xor.b32 i, %%tid.x, %d\n div.s32 i, i, %d\n mul.s32 i, i, %d\n add.s32 v, "
+                "%%tid.x, %d\n %s\n %s\n",
+                text, steps[i].flipped, steps[i].divisor, steps[i].stride, 1000 * i + 1,
                 text_of(stores ? "st.s32 x[i + %d], v" : "ld.s32 a, x[i + %d]", steps[i].moved),
                 (const char *[]){"mov.s32 a, 0", "bar.warp", "bar"}[steps[i].sync]);
         }
@@ -485,7 +501,74 @@ START_TEST(whole_rows_race_just_when_two_threads_meet_unordered) {
 }
 END_TEST
 
+/* Random arithmetic on four registers, of which some start undefined in some threads. */
+static char *random_arithmetic(Random *random) {
+    static const char *const forms[] = {"add.s32 r%d, r%d, r%d",
+                                        "mul.f32 r%d, r%d, r%d",
+                                        "and.b32 r%d, r%d, r%d",
+                                        "or.b32 r%d, r%d, r%d",
+                                        "and.b32 r%d, r%d, 0xff << %d",
+                                        "shl.b32 r%d, r%d, 24 + %d",
+                                        "shr.u32 r%d, r%d, r%d",
+                                        "mov.b32 r%d, r%d",
+                                        "mov.b32 r%d, %%tid.x",
+                                        "selp.b32 r%d, r%d, r%d, p",
+                                        "setp.eq.s32 p, r%d, r%d",
+                                        "@low xor.b32 r%d, r%d, r%d",
+                                        "st.s32 s[%%tid.x], r%d\n ld.s32 r%d, s[%%tid.x]"};
+    char *text = text_of(
+        "[array.x]\ntype = s32\nlength = 256\nwritten = no\n[array.out]\ntype = s32\nlength = 256\n"
+        "[array.s]\ntype = s32\nspace = shared\nlength = 64\n[kernel]\nthreads = 64\ncode =\n"
+        " setp.lt.s32 low, %%tid.x, %d\n setp.lt.s32 p, %%tid.x, 50\n",
+        random_below(random, 64));
+    for (int i = 0; i < 4; i++)
+        text = text_of("%s mov.b32 r%d, %%tid.x\n %s ld.s32 r%d, x[%%tid.x + %d]\n", text, i,
+                       (const char *[]){"", "@low", "@!low"}[random_below(random, 3)],
+                       random_below(random, i + 1), 64 * i);
+    for (int steps = random_between(random, 2, 12); steps > 0; steps--) {
+        const char *form = forms[random_below(random, COUNT(forms))];
+        int result = random_below(random, 4), first = random_below(random, 4),
+            second = random_below(random, 4);
+        text = text_of("%s %s\n", text, text_of(form, result, first, second));
+    }
+    for (int i = 0; i < 4; i++)
+        text = text_of("%s st.s32 out[%%tid.x + %d], r%d\n", text, 64 * i, i);
+    return text;
+}
+
+/* A sum over the findings, which is the same in whatever order they were made. */
+static uint64_t digest_of_uses(const char *text, const char *settings) {
+    Trial trial = load_text(text, settings);
+    Error error;
+    REQUIRE(scenario_check(trial.scenario, INT64_MAX, (ProgressHook){0}, &error), "%s",
+            error.message);
+    uint64_t digest = 0;
+    EACH (const Finding, finding, trial.scenario->findings->list)
+        digest += hash_mix(hash_mix(finding->kind, finding->pcs[0]), finding->count);
+    trial_free(&trial);
+    return digest;
+}
+
+/* In a warp of one lane, no lane can stand for another. */
+START_TEST(whole_warps_pass_on_taints_as_single_lanes_do) {
+    enum { ROUNDS = 200 };
+    Random random = {9};
+    int with_findings = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        const char *text = random_arithmetic(&random);
+        uint64_t digest = digest_of_uses(text, "gpu.warp_size=1 limits.warps=64");
+        /* A warp of 64 lanes gets no summaries of its arithmetic. */
+        REQUIRE(digest_of_uses(text, "gpu.warp_size=32") == digest &&
+                    digest_of_uses(text, "gpu.warp_size=64") == digest,
+                "%s", text);
+        with_findings += digest != 0;
+    }
+    ck_assert_int_gt(with_findings, ROUNDS / 2);
+}
+END_TEST
+
 SUITE("hazards") {
+    TEST(whole_warps_pass_on_taints_as_single_lanes_do);
     tcase_add_loop_test(tests, whole_rows_race_just_when_two_threads_meet_unordered, 0, 2);
     TEST_EACH(each_rule_holds, CASES);
     TEST(run_and_check_look_unless_told_not_to);

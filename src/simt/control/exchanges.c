@@ -19,6 +19,18 @@ Bitmask collective_member_mask(const Warp *warp, const LoweredOp *op, int lane) 
            << lane / VREG_LANES * VREG_LANES;
 }
 
+Bitmask collective_excluded_lanes(const Warp *warp, const LoweredOp *op) {
+    Bitmask excluded = 0;
+    for (int slice = 0; op->has_member_mask && slice < warp->grid->slices; slice++) {
+        const VectorRegister *masks = vreg_at(&warp->files[slice], op->member_mask.low);
+        uint32_t found = 0;
+        for (int lane = 0; lane < VREG_LANES; lane++)
+            found |= LANE_BIT[lane] & ~masks->lane[lane];
+        excluded |= (Bitmask)found << slice * VREG_LANES;
+    }
+    return excluded;
+}
+
 /* What a shuffle's choice of lanes depends on, apart from its operands. */
 typedef struct {
     int mode, lane_bits;
@@ -50,14 +62,8 @@ INLINE int shuffle_source(Shuffle shuffle, int lane, uint32_t operand, uint32_t 
     return source <= bound ? source : -1;
 }
 
-int collective_shuffle_source(const Warp *warp, const LoweredOp *op, int lane) {
-    return shuffle_source(shuffle_of(warp, op), lane,
-                          (uint32_t)warp_read_lane(warp, op->sources[1], lane),
-                          (uint32_t)warp_read_lane(warp, op->sources[2], lane));
-}
-
 /* Finds the lane that each lane reads, and whether that lane was in range. */
-INLINE void find_sources(Shuffle shuffle, int mode, const Warp *warp, const LoweredOp *op,
+INLINE void find_in_mode(Shuffle shuffle, int mode, const Warp *warp, const LoweredOp *op,
                          int slice, VectorRegister *restrict sources,
                          VectorRegister *restrict flags) {
     const VectorRegister *operands = vreg_at(&warp->files[slice], op->sources[1].low),
@@ -71,24 +77,55 @@ INLINE void find_sources(Shuffle shuffle, int mode, const Warp *warp, const Lowe
     }
 }
 
+/* Each loop vectorizes only if its mode is a constant. */
+INLINE void find_sources(const Warp *warp, const LoweredOp *op, int slice, VectorRegister *sources,
+                         VectorRegister *flags) {
+    Shuffle shuffle = shuffle_of(warp, op);
+    switch (shuffle.mode) {
+    case SHUFFLE_UP: find_in_mode(shuffle, SHUFFLE_UP, warp, op, slice, sources, flags); break;
+    case SHUFFLE_DOWN: find_in_mode(shuffle, SHUFFLE_DOWN, warp, op, slice, sources, flags); break;
+    case SHUFFLE_BFLY: find_in_mode(shuffle, SHUFFLE_BFLY, warp, op, slice, sources, flags); break;
+    default: find_in_mode(shuffle, SHUFFLE_IDX, warp, op, slice, sources, flags); break;
+    }
+}
+
+/* Returns the lanes of a slice that read a lane which is not among their members. A lane in another
+ * slice counts as such, unless the shuffle has no member mask. */
+INLINE uint32_t find_strays(const Warp *warp, const LoweredOp *op, int slice, Bitmask present,
+                            const VectorRegister *sources) {
+    const VectorRegister *masks = vreg_at(&warp->files[slice], op->member_mask.low);
+    uint32_t here = slice_lanes(present, slice), unmasked = op->has_member_mask ? 0 : UINT32_MAX,
+             beyond = slice_lanes(present, !slice) & unmasked, strays = 0;
+    for (uint32_t lane = 0; lane < VREG_LANES; lane++) {
+        uint32_t source = sources->lane[lane] - slice * VREG_LANES,
+                 members = source < VREG_LANES ? here & (masks->lane[lane] | unmasked) : beyond;
+        strays |= LANE_BIT[lane] & -((~members >> source % VREG_LANES) & (source != lane));
+    }
+    return strays;
+}
+
+VECTORIZED static Bitmask trace_shuffle(const Warp *warp, const LoweredOp *op, Bitmask present,
+                                        VectorRegister *sources) {
+    Bitmask strays = 0;
+    for (int slice = 0; slice < warp->grid->slices; slice++) {
+        VectorRegister flags;
+        find_sources(warp, op, slice, &sources[slice], &flags);
+        strays |= (Bitmask)find_strays(warp, op, slice, present, &sources[slice])
+                  << slice * VREG_LANES;
+    }
+    return strays;
+}
+
+Bitmask collective_shuffle_sources(const Warp *warp, const LoweredOp *op, Bitmask present,
+                                   VectorRegister sources[MAX_LANES / VREG_LANES]) {
+    return trace_shuffle(warp, op, present, sources);
+}
+
 INLINE void take_shuffled(const Exchange *exchange, const Warp *warp, const LoweredOp *op,
                           int slice, uint32_t lanes) {
-    Shuffle shuffle = shuffle_of(warp, op);
     VectorRegister sources;
     LaneValues results, flags;
-    /* Each loop vectorizes only if its mode is a constant. */
-    switch (shuffle.mode) {
-    case SHUFFLE_UP:
-        find_sources(shuffle, SHUFFLE_UP, warp, op, slice, &sources, &flags.low);
-        break;
-    case SHUFFLE_DOWN:
-        find_sources(shuffle, SHUFFLE_DOWN, warp, op, slice, &sources, &flags.low);
-        break;
-    case SHUFFLE_BFLY:
-        find_sources(shuffle, SHUFFLE_BFLY, warp, op, slice, &sources, &flags.low);
-        break;
-    default: find_sources(shuffle, SHUFFLE_IDX, warp, op, slice, &sources, &flags.low); break;
-    }
+    find_sources(warp, op, slice, &sources, &flags.low);
 #pragma GCC unroll 8
     for (int lane = 0; lane < VREG_LANES; lane++)
         results.low.lane[lane] = exchange->lows[sources.lane[lane]];

@@ -18,5 +18,10 @@ void exchange_take(const Exchange *exchange, const Warp *warp, const LoweredOp *
 
 /* Returns the member mask that the op has in one lane, or all lanes if the op has no mask. */
 Bitmask collective_member_mask(const Warp *warp, const LoweredOp *op, int lane);
-/* Returns the lane that a shuffle reads, or -1 if that lane lies outside the segment of `lane`. */
-int collective_shuffle_source(const Warp *warp, const LoweredOp *op, int lane);
+/* Returns the lanes whose member mask leaves themselves out. */
+Bitmask collective_excluded_lanes(const Warp *warp, const LoweredOp *op);
+/* Finds the lane that each lane of a shuffle reads, which is itself if the lane that it asks for
+ * lies outside its segment. Returns the lanes that read another lane which is not both among
+ * `present` and in their member mask. */
+Bitmask collective_shuffle_sources(const Warp *warp, const LoweredOp *op, Bitmask present,
+                                   VectorRegister sources[MAX_LANES / VREG_LANES]);

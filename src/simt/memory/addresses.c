@@ -74,13 +74,9 @@ static bool check_element(const Warp *warp, const LoweredOp *op, int lane, uint6
     return false;
 }
 
-void access_fill_inactive_lanes(Access *access) {
-    /* Most warps have no lanes above the 32nd, and a plain loop fills those sooner. */
-    bool is_narrow = access->lanes <= UINT32_MAX;
+void access_fill_inactive_lanes(Access *access, int slices) {
     uint64_t lowest = access->lowest;
-    for (int lane = VREG_LANES; is_narrow && lane < MAX_LANES; lane++)
-        access->address[lane] = lowest;
-    EACH_BIT (lane, ~access->lanes & (is_narrow ? UINT32_MAX : UINT64_MAX))
+    EACH_BIT (lane, ~access->lanes & first_bits(slices * VREG_LANES))
         access->address[lane] = lowest;
 }
 
@@ -102,6 +98,6 @@ bool access_resolve_each_lane(const Warp *warp, const LoweredOp *op, Bitmask lan
             continue;
         access_add_lane(access, lane, target);
     }
-    access_fill_inactive_lanes(access);
+    access_fill_inactive_lanes(access, warp->grid->slices);
     return true;
 }

@@ -160,7 +160,7 @@ INLINE bool address_check(const Warp *warp, int lane, ResolvedAddress target, in
 }
 
 /* Gives the lanes that take no part in an access the address of a lane that does. */
-void access_fill_inactive_lanes(Access *access);
+void access_fill_inactive_lanes(Access *access, int slices);
 
 /* Checks each lane's address, and fills `access` with the lanes that use the same state space as
  * the first lane. Returns false after a fault. */

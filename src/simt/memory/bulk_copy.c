@@ -40,7 +40,7 @@ static uint8_t *resolve_range(Warp *warp, int lane, StateSpace space, uint64_t a
 
 static void notify_piece(Warp *warp, Access piece, int offset) {
     piece.lowest = piece.highest = piece.address[lowest_bit(piece.lanes)] = piece.lowest + offset;
-    access_fill_inactive_lanes(&piece);
+    access_fill_inactive_lanes(&piece, warp->grid->slices);
     access_notify(warp, &piece);
 }
 

@@ -1,7 +1,5 @@
 #include "simt/memory/gather_scatter.h"
 
-#include "simt/memory/addresses.h"
-
 static bool locate_each_lane(Warp *warp, Access *access, LaneAddresses *where) {
     EACH_BIT (lane, where->lanes) {
         where->bytes[lane] = lane_access_add(warp, access, where->slice * VREG_LANES + lane,
@@ -14,17 +12,13 @@ static bool locate_each_lane(Warp *warp, Access *access, LaneAddresses *where) {
     return true;
 }
 
-/* Whether the lanes load from a region in which no other host thread can have a claim. */
-static bool only_reads(const Warp *warp, const Access *access, const MemoryRegion *region) {
-    const OwnershipWorker *owner = warp->grid->owner;
-    return !access->stores && (!owner || !region->allocation || !region->allocation->owners);
-}
-
-/* Nearly always the lanes load from one region, and then it is enough to check its two ends. */
+/* Nearly always the lanes use one region. */
 VECTORIZED static bool locate_lanes(Warp *warp, Access *access, LaneAddresses *where) {
     uint64_t *addresses = where->addresses, first = addresses[lowest_bit(where->lanes)], bits = 0;
-    EACH_BIT (lane, (uint32_t)~where->lanes)
-        addresses[lane] = first;
+    if (where->lanes != UINT32_MAX)
+        for (int lane = 0; lane < VREG_LANES; lane++)
+            addresses[lane] ^=
+                (addresses[lane] ^ first) & -(uint64_t)((LANE_BIT[lane] & where->lanes) == 0);
     /* Distances of 32 bits are compared twice as fast, and `bits` shows if one is longer. */
     int32_t below = 0, above = 0;
     for (int lane = 0; lane < VREG_LANES; lane++) {
@@ -37,7 +31,7 @@ VECTORIZED static bool locate_lanes(Warp *warp, Access *access, LaneAddresses *w
     uint64_t lowest = target.address + below, highest = target.address + above;
     if (access->lanes || bits > UINT32_MAX || ((bits | target.address) & (access->bytes - 1)) ||
         !region_holds(&target.region, lowest, (int64_t)(highest - lowest) + access->bytes) ||
-        target.region.stride || !only_reads(warp, access, &target.region))
+        !gather_scatter_is_free(warp, &target.region, access->stores))
         return locate_each_lane(warp, access, where);
     access->space = target.region.space;
     access->lanes = (Bitmask)where->lanes << where->slice * VREG_LANES;
@@ -49,6 +43,19 @@ VECTORIZED static bool locate_lanes(Warp *warp, Access *access, LaneAddresses *w
         where->bytes[lane] = region_bytes(&target.region, recorded[lane], 0);
     }
     return true;
+}
+
+VECTORIZED static void read_addresses(const RegisterFiles *files, VregPair operand, uint64_t offset,
+                                      uint64_t *restrict addresses) {
+    const uint32_t *lows = vreg_at(files, operand.low)->lane,
+                   *highs = vreg_at(files, operand.high)->lane;
+    for (int lane = 0; lane < VREG_LANES; lane++)
+        addresses[lane] = (lows[lane] | (uint64_t)highs[lane] << 32) + offset;
+}
+
+void gather_scatter_read_operand(const Warp *warp, VregPair operand, uint64_t offset,
+                                 LaneAddresses *where) {
+    read_addresses(&warp->files[where->slice], operand, offset, where->addresses);
 }
 
 bool gather_scatter_locate(Warp *warp, Access *access, LaneAddresses *where) {

@@ -38,7 +38,7 @@ void lane_access_end(Warp *warp, Accesses *accesses) {
         accesses->count--;
         return;
     }
-    access_fill_inactive_lanes(access);
+    access_fill_inactive_lanes(access, warp->grid->slices);
     access_notify(warp, access);
 }
 

@@ -48,16 +48,13 @@ __attribute__((noinline)) static void access_each_memory(Warp *warp, const Lower
     }
 }
 
-/* Makes one claim for each run of lanes whose bytes touch, such as a row of a block. */
+/* Makes one claim for each run of lanes whose bytes touch. */
 static bool claim_runs(OwnershipWorker *owner, const LoweredOp *op, const Footprint *footprint,
                        ClaimKind kind) {
-    const uint64_t *offsets = footprint->pattern->offsets;
     for (Bitmask lanes = footprint->pattern->lanes; lanes;) {
-        uint64_t begin = offsets[lowest_bit(lanes)], end = begin;
-        for (; lanes && offsets[lowest_bit(lanes)] - begin <= end - begin; lanes &= lanes - 1)
-            end = MAX(end, offsets[lowest_bit(lanes)] + op->access_bytes);
-        if (!ownership_claim(owner, footprint->region.allocation, footprint->lowest + begin,
-                             (int64_t)(end - begin), kind))
+        AddressRange run = access_take_run(footprint->pattern->offsets, &lanes, op->access_bytes);
+        if (!ownership_claim(owner, footprint->region.allocation, footprint->lowest + run.address,
+                             (int64_t)run.size, kind))
             return false;
     }
     return true;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gpu/config.h"
+#include "gpu/memory.h"
 #include "isa/types.h"
 
 /* What the addresses within each group of 8 lanes (GROUP_LANES) have in common. */
@@ -31,3 +32,12 @@ typedef struct {
      * the thread's own first byte. */
     uint64_t address[MAX_LANES];
 } Access;
+
+/* Takes the first of the lanes, and those after it whose bytes touch theirs, such as a row of a
+ * block. Each lane has so many `bytes` at its address. */
+INLINE AddressRange access_take_run(const uint64_t *addresses, Bitmask *lanes, uint64_t bytes) {
+    uint64_t begin = addresses[lowest_bit(*lanes)], end = begin;
+    for (; *lanes && addresses[lowest_bit(*lanes)] - begin <= end - begin; *lanes &= *lanes - 1)
+        end = MAX(end, addresses[lowest_bit(*lanes)] + bytes);
+    return (AddressRange){.address = begin, .size = end - begin};
+}

@@ -1,6 +1,6 @@
 /* A vector register's 32 words are a whole tile, row by row. Where a lane's share of a tile has
  * several words, the tile interleaves as many vector registers. So no element needs a place of its
- * own worked out, except in Volta's mma. */
+ * own worked out. */
 #include "simt/semantics/fragments.h"
 
 enum { MAX_VREGS = MAX_MATRIX_BYTES / sizeof(VectorRegister), MAX_TILE_VREGS = 4 };
@@ -55,36 +55,6 @@ INLINE void copy_tiles(Direction direction, const Fragment *fragment, VectorRegi
                       count, matrix + y * TILE_ROWS * pitch + x * count * TILE_ROW_BYTES, pitch);
 }
 
-/* Returns an element's index in Volta's mma.m8n8k4, which computes four products. The quad pair of
- * lanes 4q to 4q + 3 and the lanes 16 above them works on product q. The lower quad holds the first
- * four rows of A or columns of B, and the upper quad the last four. The four products' matrices lie
- * one after the other. */
-INLINE ptrdiff_t quad_place(const Fragment *fragment, int lane, int element) {
-    int own = lane % 4, upper = lane / 16 * 4, row = own + upper, column = element;
-    if (fragment->is_across) {
-        row = element + upper;
-        column = own;
-    } else if (fragment->type == F32) {
-        row = (lane & 1) + (element & 2) + upper;
-        column = (element & 4) + (lane & 2) + (element & 1);
-    }
-    return (lane % 16 / 4 * fragment->rows + row) * fragment->columns + column;
-}
-
-/* A place is the sum of a part that depends on the lane and a part that depends on the element. */
-INLINE void copy_quad_pairs(Direction direction, const Fragment *fragment,
-                            VectorRegister *const *vregs, int size, uint8_t *matrix) {
-    ptrdiff_t lane_places[VREG_LANES];
-    for (int lane = 0; lane < VREG_LANES; lane++)
-        lane_places[lane] = quad_place(fragment, lane, 0) * size;
-    for (int at = 0; at < fragment->distinct * 4; at += size) {
-        uint8_t *first = matrix + quad_place(fragment, 0, at / size) * size;
-        for (int lane = 0; lane < VREG_LANES; lane++)
-            copy(direction, (uint8_t *)&vregs[at / 4]->lane[lane] + at % 4,
-                 first + lane_places[lane], size);
-    }
-}
-
 /* Each size is a constant in a call of its own, so that its loops unroll and vectorize. */
 INLINE void copy_matrix(Direction direction, const Warp *warp, const Fragment *fragment,
                         const VregPair *registers, uint8_t *matrix) {
@@ -97,11 +67,7 @@ INLINE void copy_matrix(Direction direction, const Warp *warp, const Fragment *f
                           : &dropped;
     }
     int share = fragment->per_tile * type_bits(fragment->type);
-    if (fragment->products > 1 && fragment->type == F16)
-        copy_quad_pairs(direction, fragment, vregs, 2, matrix);
-    else if (fragment->products > 1)
-        copy_quad_pairs(direction, fragment, vregs, 4, matrix);
-    else if (share == 32)
+    if (share == 32)
         copy_tiles(direction, fragment, vregs, 1, matrix);
     else if (share == 64)
         copy_tiles(direction, fragment, vregs, 2, matrix);

@@ -1,206 +1,69 @@
 #include "simt/semantics/tensor_cores.h"
 
 #include "simt/memory/gather_scatter.h"
-#include "simt/semantics/floating_point_inline.h"
 #include "simt/semantics/fragments.h"
 
-#ifdef HAVE_TARGET_CLONES
-#include <immintrin.h>
-#endif
+enum { MAX_TILES = MATRIX_LANES / TILE_ROWS };
 
-/* Matrix products. The PTX ISA leaves the order and the rounding of the sums open. Here they are in
- * double precision, which holds every sum of integers exactly, and are rounded once. */
-
-INLINE ptrdiff_t element_count(const Fragment *fragment) {
-    return (ptrdiff_t)fragment->products * fragment->rows * fragment->columns;
-}
-
-/* Every matrix has a multiple of 32 elements, and a loop with a constant count vectorizes whole. */
-#define EACH_ELEMENT(i, fragment)                                                                  \
-    for (ptrdiff_t first = 0, end = element_count(fragment); first < end; first += MATRIX_LANES)   \
-        for (ptrdiff_t n = 0, (i) = first; n < MATRIX_LANES; n++, (i)++)
-
-/* Unpacks integers of up to a byte. */
-INLINE void unpack_integers(const Fragment *fragment, const PackedMatrix *restrict matrix, int bits,
-                            double *restrict values) {
-    int32_t sign = is_signed(fragment->type) << (bits - 1), mask = (1 << bits) - 1;
-    ptrdiff_t per_byte = 8 / bits, bytes = element_count(fragment) / per_byte;
-    for (ptrdiff_t i = 0; i < bytes; i++)
-#pragma GCC unroll 8
-        for (int part = 0; part < per_byte; part++)
-            values[i * per_byte + part] = ((matrix->bytes[i] >> part * bits & mask) ^ sign) - sign;
-}
-
-#ifdef HAVE_TARGET_CLONES
-/* Every processor with AVX2 converts f16 in one instruction, but compilers do not find it. */
-__attribute__((target("avx2,f16c"))) static void
-unpack_with_f16c(const Fragment *fragment, const PackedMatrix *matrix, double *values) {
-#pragma GCC unroll 4
-    for (ptrdiff_t i = 0, end = element_count(fragment); i < end; i += 8) {
-        __m256 floats = _mm256_cvtph_ps(_mm_load_si128((const __m128i *)&matrix->halves[i]));
-        _mm256_storeu_pd(values + i, _mm256_cvtps_pd(_mm256_castps256_ps128(floats)));
-        _mm256_storeu_pd(values + i + 4, _mm256_cvtps_pd(_mm256_extractf128_ps(floats, 1)));
-    }
-}
-#endif
-
-VECTORIZED static void unpack(const Fragment *fragment, const PackedMatrix *restrict matrix,
-                              double *restrict values) {
-#ifdef HAVE_TARGET_CLONES
-    if (fragment->type == F16 && __builtin_cpu_supports("avx2")) {
-        unpack_with_f16c(fragment, matrix, values);
-        return;
-    }
-#endif
-#define UNPACK(value)                                                                              \
-    EACH_ELEMENT (i, fragment)                                                                     \
-    values[i] = (value)
-    switch (fragment->type) {
-    case F16: UNPACK(narrow_to_float(F16, matrix->halves[i])); break;
-    case BF16: UNPACK(narrow_to_float(BF16, matrix->halves[i])); break;
-    case TF32: UNPACK(narrow_to_float(TF32, matrix->words[i])); break;
-    case F32: UNPACK(as_f32(matrix->words[i])); break;
-    case F64: UNPACK(matrix->doubles[i]); break;
-    case S32: UNPACK((int32_t)matrix->words[i]); break;
-    case B1: unpack_integers(fragment, matrix, 1, values); break;
-    case U4:
-    case S4: unpack_integers(fragment, matrix, 4, values); break;
-    default: unpack_integers(fragment, matrix, 8, values); break;
-    }
-}
-
-/* Adding 1.5 × 2^52 leaves an integer's lower bits in those of the double. */
-INLINE uint32_t integer_result(double sum, bool saturates) {
-    return (uint32_t)f64_bits((saturates ? CLAMP(sum, INT32_MIN, INT32_MAX) : sum) + 0x1.8p52);
-}
-
-VECTORIZED static void pack(const Fragment *fragment, const double *restrict sums, bool saturates,
-                            PackedMatrix *restrict matrix) {
-#define PACK(field, value)                                                                         \
-    EACH_ELEMENT (i, fragment)                                                                     \
-    matrix->field[i] = (value)
-    switch (fragment->type) {
-    case F16: PACK(halves, narrow_from_float(F16, round_to_odd(sums[i], 0), ROUND_NEAREST)); break;
-    case F32: PACK(words, result_f32((Modifiers){0}, (float)sums[i])); break;
-    case F64: PACK(doubles, as_f64(result_f64((Modifiers){0}, sums[i], 0))); break;
-    default: PACK(words, integer_result(sums[i], saturates)); break;
-    }
-}
-
-/* The sums of a block of D stay in the host's SIMD registers while k runs. */
-enum { BLOCK_ROWS = 4, BLOCK_COLUMNS = 8, GROUP_DOUBLES = sizeof(LaneGroup) / sizeof(double) };
-
-/* `differs` counts the bits that differ, in place of multiplying. */
-INLINE void multiply_block(bool differs, MatrixShape shape, const double *restrict a,
-                           const double *restrict b, double *restrict c) {
-#define EACH_GROUP                                                                                 \
-    _Pragma("GCC unroll 4") for (ptrdiff_t row = 0; row < BLOCK_ROWS; row++) _Pragma(              \
-        "GCC unroll 2") for (ptrdiff_t first = 0; first < BLOCK_COLUMNS; first += GROUP_DOUBLES)
-    double sums[BLOCK_ROWS][BLOCK_COLUMNS];
-    EACH_GROUP {
-        *(LaneGroup *)&sums[row][first] = *(LaneGroup *)&c[row * shape.n + first];
-    }
-#pragma GCC unroll 4
-    for (ptrdiff_t k = 0; k < shape.k; k++, a++, b += shape.n) {
-        EACH_GROUP {
-            double factor = a[row * shape.k], *group = &sums[row][first];
-#pragma GCC unroll 1
-            for (int i = 0; i < GROUP_DOUBLES; i++)
-                group[i] = differs ? group[i] + fabs(factor - b[first + i])
-                                   : fused_f64(factor, b[first + i], group[i]);
-        }
-    }
-    EACH_GROUP {
-        *(LaneGroup *)&c[row * shape.n + first] = *(LaneGroup *)&sums[row][first];
-    }
-}
-
-/* Transposes 4 × 4 doubles, each of which is two words of a lane group. The pitches count doubles.
- */
-INLINE void transpose_block(double *to, ptrdiff_t to_pitch, const double *from, ptrdiff_t pitch) {
-    LaneGroup pairs[2][2];
-#pragma GCC unroll 2
-    for (ptrdiff_t i = 0; i < 2; i++) {
-        LaneGroup upper = *(const LaneGroup *)(from + 2 * i * pitch),
-                  lower = *(const LaneGroup *)(from + (2 * i + 1) * pitch);
-        pairs[0][i] = SHUFFLE(upper, lower, 0, 1, 8, 9, 4, 5, 12, 13);
-        pairs[1][i] = SHUFFLE(upper, lower, 2, 3, 10, 11, 6, 7, 14, 15);
-    }
-#pragma GCC unroll 2
-    for (ptrdiff_t i = 0; i < 2; i++) {
-        *(LaneGroup *)(to + i * to_pitch) =
-            SHUFFLE(pairs[i][0], pairs[i][1], 0, 1, 2, 3, 8, 9, 10, 11);
-        *(LaneGroup *)(to + (i + 2) * to_pitch) =
-            SHUFFLE(pairs[i][0], pairs[i][1], 4, 5, 6, 7, 12, 13, 14, 15);
-    }
-}
-
-/* Adds A × B to C. Each sum takes its terms in the order of k. */
-VECTORIZED_FMA static void multiply(const Modifiers *modifiers, const double *a,
-                                    const double *transposed_b, double *c) {
-    MatrixShape shape = SHAPES[modifiers->shape];
-    _Alignas(CACHE_LINE) double b[MAX_MATRIX_ELEMENTS];
-    for (ptrdiff_t n = 0; n < shape.n; n += 4)
-        for (ptrdiff_t k = 0; k < shape.k; k += 4)
-            transpose_block(b + k * shape.n + n, shape.n, transposed_b + n * shape.k + k, shape.k);
-    for (ptrdiff_t row = 0; row < shape.m; row += BLOCK_ROWS) {
-        for (ptrdiff_t column = 0; column < shape.n; column += BLOCK_COLUMNS) {
-            const double *rows = a + row * shape.k;
-            double *block = c + row * shape.n + column;
-            if (modifiers->combine == REDUCE_XOR)
-                multiply_block(true, shape, rows, b + column, block);
-            else
-                multiply_block(false, shape, rows, b + column, block);
-        }
-    }
-}
-
-OP_HANDLER(tensor_mma) {
-    const Modifiers *modifiers = &op->instruction->modifiers;
-    _Alignas(CACHE_LINE) double values[MATRIX_D][MAX_MATRIX_ELEMENTS];
-    PackedMatrix matrix;
-    const VregPair *registers = op->sources;
-    for (MatrixRole role = MATRIX_A; role <= MATRIX_C; role++) {
-        const Fragment fragment = op->fragments[role];
-        fragment_read(warp, &fragment, registers, &matrix);
-        unpack(&fragment, &matrix, values[role]);
-        registers += fragment.registers;
-    }
-    MatrixShape shape = SHAPES[modifiers->shape];
-    const Fragment result = op->fragments[MATRIX_D];
-    for (ptrdiff_t i = 0; i < result.products; i++)
-        multiply(modifiers, values[MATRIX_A] + i * shape.m * shape.k,
-                 values[MATRIX_B] + i * shape.n * shape.k,
-                 values[MATRIX_C] + i * shape.m * shape.n);
-    pack(&result, values[MATRIX_C], modifiers->satfinite, &matrix);
-    fragment_write(warp, &result, op->results, &matrix);
-}
-
-/* Loads and stores */
-
-/* Moves `count` pieces of `size` bytes between `bytes` and the addresses, as one access with a
- * piece in each lane. Returns false after a fault. */
-static bool move_pieces(Warp *warp, const LoweredOp *op, const uint64_t *addresses, int count,
-                        ptrdiff_t size, uint8_t *bytes, Accesses *accesses) {
-    LaneAddresses where;
-    where.space = op->instruction->modifiers.space;
-    where.slice = 0;
-    where.lanes = (uint32_t)first_bits(count);
-    memcpy(where.addresses, addresses, count * sizeof *addresses);
+/* Makes one access with a piece of `size` bytes in each of the first `count` lanes of `where`, and
+ * finds the pieces in the host's memory. A store takes them from `stored`. Returns false after a
+ * fault. */
+static bool access_pieces(Warp *warp, const LoweredOp *op, LaneAddresses *where, int count,
+                          ptrdiff_t size, const uint8_t *stored, Accesses *accesses) {
+    where->space = op->instruction->modifiers.space;
+    where->slice = 0;
+    where->lanes = (uint32_t)first_bits(count);
     bool stores = op->effects & STORES;
-    if (!gather_scatter_locate(warp, lane_access_begin(accesses, (int)size, stores), &where))
+    if (!gather_scatter_locate(warp, lane_access_begin(accesses, (int)size, stores), where))
         return false;
-    if (stores)
-        for (int piece = 0; piece < count; piece++)
-            lane_access_write(warp, where.bytes[piece], bytes + piece * size, size);
-    else if (size == TILE_ROW_BYTES)
-        for (int piece = 0; piece < count; piece++)
-            memcpy(bytes + piece * size, where.bytes[piece], TILE_ROW_BYTES);
-    else
-        for (int piece = 0; piece < count; piece++)
-            memcpy(bytes + piece * size, where.bytes[piece], size);
+    for (int piece = 0; stores && piece < count; piece++)
+        lane_access_write(warp, where->bytes[piece], stored + piece * size, size);
     lane_access_end(warp, accesses);
     return true;
+}
+
+/* A tile of 16-bit elements, or any other of which each lane holds one word. */
+typedef uint16_t TileRow __attribute__((vector_size(TILE_ROW_BYTES), aligned(1), may_alias));
+typedef struct {
+    TileRow rows[TILE_ROWS];
+} Tile;
+
+#define EACH_ROW(row) _Pragma("GCC unroll 8") for (ptrdiff_t(row) = 0; (row) < TILE_ROWS; (row)++)
+
+/* Three times, each row is interleaved with the row four below it. */
+INLINE void tile_transpose(Tile *tile) {
+#pragma GCC unroll 3
+    for (int step = 0; step < 3; step++) {
+        Tile old = *tile;
+#pragma GCC unroll 4
+        for (ptrdiff_t i = 0; i < TILE_ROWS / 2; i++) {
+            TileRow upper = old.rows[i], lower = old.rows[i + TILE_ROWS / 2];
+            tile->rows[2 * i] = SHUFFLE(upper, lower, 0, 8, 1, 9, 2, 10, 3, 11);
+            tile->rows[2 * i + 1] = SHUFFLE(upper, lower, 4, 12, 5, 13, 6, 14, 7, 15);
+        }
+    }
+}
+
+/* The pitch is in bytes. */
+INLINE void tile_load(Tile *tile, const void *from, ptrdiff_t pitch, bool transposes) {
+    EACH_ROW (row)
+        tile->rows[row] = *(const TileRow *)((const uint8_t *)from + row * pitch);
+    if (transposes)
+        tile_transpose(tile);
+}
+
+/* The host stores two rows as quickly as one. */
+INLINE void tile_write(const Tile *tile, const Warp *warp, VregPair result) {
+    typedef uint64_t OneRow __attribute__((vector_size(TILE_ROW_BYTES)));
+    typedef uint64_t TwoRows __attribute__((vector_size(2 * TILE_ROW_BYTES), may_alias));
+    TwoRows *pairs = (TwoRows *)vreg_at(warp->files, result.low);
+#pragma GCC unroll 4
+    for (ptrdiff_t i = 0; i < TILE_ROWS / 2; i++) {
+        OneRow upper = (OneRow)tile->rows[2 * i], lower = (OneRow)tile->rows[2 * i + 1];
+        pairs[i] = (TwoRows){upper[0], upper[1], lower[0], lower[1]};
+    }
+    if (vreg_is_wide(result))
+        *vreg_at(warp->files, result.high) = (VectorRegister){0};
 }
 
 /* `from` has `rows` × `columns` elements of `size` bytes. Both counts are multiples of 4. */
@@ -214,121 +77,186 @@ INLINE void transpose_elements(void *restrict to, const void *restrict from, ptr
                        (const uint8_t *)from + ((row + i) * columns + column) * size, size);
 }
 
-/* Transposes 8 × 8 halves. Three times, each row is interleaved with the row four below it. */
-INLINE void transpose_tile(uint16_t *to, ptrdiff_t to_pitch, const uint16_t *from,
-                           ptrdiff_t pitch) {
-    typedef uint16_t TileRow __attribute__((vector_size(TILE_ROW_BYTES), aligned(1), may_alias));
-    TileRow rows[4][TILE_ROWS];
-#pragma GCC unroll 8
-    for (int i = 0; i < TILE_ROWS; i++)
-        rows[0][i] = *(const TileRow *)(from + i * pitch);
-#pragma GCC unroll 3
-    for (int step = 0; step < 3; step++)
-#pragma GCC unroll 4
-        for (ptrdiff_t i = 0; i < TILE_ROWS / 2; i++) {
-            TileRow upper = rows[step][i], lower = rows[step][i + TILE_ROWS / 2];
-            rows[step + 1][2 * i] = SHUFFLE(upper, lower, 0, 8, 1, 9, 2, 10, 3, 11);
-            rows[step + 1][2 * i + 1] = SHUFFLE(upper, lower, 4, 12, 5, 13, 6, 14, 7, 15);
-        }
-#pragma GCC unroll 8
-    for (int i = 0; i < TILE_ROWS; i++)
-        *(TileRow *)(to + i * to_pitch) = rows[3][i];
-}
-
-static void transpose_halves(void *to, const void *from, ptrdiff_t rows, ptrdiff_t columns) {
-    for (ptrdiff_t row = 0; row < rows; row += TILE_ROWS)
-        for (ptrdiff_t column = 0; column < columns; column += TILE_ROWS)
-            transpose_tile((uint16_t *)to + column * rows + row, rows,
-                           (const uint16_t *)from + row * columns + column, columns);
-}
-
 /* The parser lets no type of less than a byte be transposed. */
 static void transpose(PackedMatrix *matrix, Type type, int rows, int columns) {
     PackedMatrix old;
     memcpy(old.bytes, matrix->bytes, (size_t)rows * columns * type_bytes(type));
     switch (type_bytes(type)) {
     case 1: transpose_elements(matrix, &old, rows, columns, 1); break;
-    case 2: transpose_halves(matrix, &old, rows, columns); break;
+    case 2: transpose_elements(matrix, &old, rows, columns, 2); break;
     case 4: transpose_elements(matrix, &old, rows, columns, 4); break;
     default: transpose_elements(matrix, &old, rows, columns, 8); break;
     }
 }
 
-enum { MAX_PIECES = 2 * MATRIX_LANES };
+/* How a matrix lies in memory: in lines, which are its rows or its columns, and each line in pieces
+ * of up to 16 bytes. A lane moves one piece in each access. */
+typedef struct {
+    uint64_t start, stride; /* in bytes */
+    bool by_rows;
+    int lines, length; /* `length` counts the elements of a line */
+    int piece_bytes, per_line;
+} MatrixLayout;
 
-OP_HANDLER(tensor_load_store_fragment) {
-    const Instruction *move = op->instruction;
-    const Fragment fragment = op->fragments[0];
-    bool by_rows = (move->modifiers.layout == ROW_MAJOR) != (fragment.role == MATRIX_B);
-    int bits = type_bits(fragment.type), lines = by_rows ? fragment.rows : fragment.columns,
-        length = by_rows ? fragment.columns : fragment.rows, line_bytes = length * bits / 8,
-        size = MIN(line_bytes, TILE_ROW_BYTES), per_line = MAX(line_bytes / TILE_ROW_BYTES, 1),
-        pieces = lines * per_line;
-    uint64_t start = warp_read_lane(warp, op->sources[0], 0) + move->offset,
-             stride = (uint64_t)(uint32_t)warp_read_lane(warp, op->sources[1], 0) * bits / 8,
-             addresses[MAX_PIECES];
-    for (int first = 0; first < per_line; first++) {
-        uint64_t address = start + (uint64_t)first * size;
-#pragma GCC unroll 8
-        for (int piece = first; piece < pieces; piece += per_line, address += stride)
-            addresses[piece] = address;
+INLINE MatrixLayout layout_of(const Warp *warp, const LoweredOp *op) {
+    const Fragment *fragment = op->fragments;
+    bool by_rows = (op->instruction->modifiers.layout == ROW_MAJOR) != (fragment->role == MATRIX_B);
+    int bits = type_bits(fragment->type), length = by_rows ? fragment->columns : fragment->rows,
+        line_bytes = length * bits / 8;
+    return (MatrixLayout){
+        .start = warp_read_lane(warp, op->sources[0], 0) + op->instruction->offset,
+        .stride = (uint64_t)(uint32_t)warp_read_lane(warp, op->sources[1], 0) * bits / 8,
+        .by_rows = by_rows,
+        .lines = by_rows ? fragment->rows : fragment->columns,
+        .length = length,
+        .piece_bytes = MIN(line_bytes, TILE_ROW_BYTES),
+        .per_line = MAX(line_bytes / TILE_ROW_BYTES, 1)};
+}
+
+/* The addresses of 32 pieces from `first` on. No line has more than 8 pieces, so each lane group
+ * lies as far from the one before it. */
+INLINE void find_pieces(const MatrixLayout *layout, int first, uint64_t *restrict addresses) {
+    typedef uint64_t Quad __attribute__((vector_size(4 * sizeof(uint64_t)), aligned(1), may_alias));
+    const int shift = lowest_bit(layout->per_line);
+    const uint64_t step = (GROUP_LANES >> shift) * layout->stride;
+#pragma GCC unroll 2
+    for (int lane = 0; lane < GROUP_LANES; lane += 4) {
+        Quad pieces = (Quad){0, 1, 2, 3} + (uint64_t)(first + lane),
+             at = layout->start + (pieces >> shift) * layout->stride +
+                  (pieces & (uint64_t)(layout->per_line - 1)) * TILE_ROW_BYTES;
+#pragma GCC unroll 4
+        for (int group = 0; group < MATRIX_LANES; group += GROUP_LANES, at += step)
+            *(Quad *)&addresses[group + lane] = at;
     }
+}
+
+/* Moves a matrix of any type and at any address, by way of a packed copy. */
+VECTORIZED static void move_packed(Warp *warp, const LoweredOp *op, Accesses *accesses) {
+    const Fragment *fragment = op->fragments;
+    MatrixLayout layout = layout_of(warp, op);
+    ptrdiff_t size = layout.piece_bytes;
     PackedMatrix matrix;
     if (op->effects & STORES) {
-        fragment_read(warp, &fragment, op->sources + 2, &matrix);
-        if (!by_rows)
-            transpose(&matrix, fragment.type, length, lines);
+        fragment_read(warp, fragment, op->sources + 2, &matrix);
+        if (!layout.by_rows)
+            transpose(&matrix, fragment->type, layout.length, layout.lines);
     }
-    for (int first = 0; first < pieces; first += MATRIX_LANES)
-        if (!move_pieces(warp, op, addresses + first, MIN(pieces - first, MATRIX_LANES), size,
-                         matrix.bytes + (ptrdiff_t)first * size, accesses))
+    for (int first = 0, end = layout.lines * layout.per_line; first < end; first += MATRIX_LANES) {
+        LaneAddresses where;
+        int count = MIN(end - first, MATRIX_LANES);
+        uint8_t *bytes = matrix.bytes + first * size;
+        find_pieces(&layout, first, where.addresses);
+        if (!access_pieces(warp, op, &where, count, size, bytes, accesses))
             return;
+        for (int i = 0; i < count && (op->effects & LOADS); i++)
+            if (size == TILE_ROW_BYTES)
+                memcpy(bytes + i * size, where.bytes[i], TILE_ROW_BYTES);
+            else
+                memcpy(bytes + i * size, where.bytes[i], size);
+    }
     if (op->effects & LOADS) {
-        if (!by_rows)
-            transpose(&matrix, fragment.type, lines, length);
-        fragment_write(warp, &fragment, op->results, &matrix);
+        if (!layout.by_rows)
+            transpose(&matrix, fragment->type, layout.lines, layout.length);
+        fragment_write(warp, fragment, op->results, &matrix);
     }
 }
 
-/* The matrices of ldmatrix, stmatrix and movmatrix are tiles, so each is one vector register. */
-
-enum { MAX_TILES = MATRIX_LANES / TILE_ROWS };
-
-static void read_tile(const Warp *warp, VregPair source, bool transposes, VectorRegister *tile) {
-    if (transposes)
-        transpose_halves(tile, vreg_at(warp->files, source.low), TILE_ROWS, TILE_ROWS);
-    else
-        *tile = *vreg_at(warp->files, source.low);
+/* Makes the accesses of a load whose addresses are known to be good. */
+INLINE void describe_load(Warp *warp, const MatrixLayout *layout, StateSpace space,
+                          Accesses *accesses) {
+    for (int first = 0, end = layout->lines * layout->per_line; first < end;
+         first += MATRIX_LANES) {
+        int count = MIN(end - first, MATRIX_LANES), last = first + count - 1,
+            shift = lowest_bit(layout->per_line);
+        Access *access = lane_access_begin(accesses, TILE_ROW_BYTES, false);
+        access->space = space;
+        access->lanes = first_bits(count);
+        access->lowest = layout->start + (first >> shift) * layout->stride;
+        access->highest = layout->start + (last >> shift) * layout->stride +
+                          (uint64_t)(layout->per_line - 1) * TILE_ROW_BYTES;
+        find_pieces(layout, first, access->address);
+        lane_access_end(warp, accesses);
+    }
 }
 
-static void write_tile(const Warp *warp, VregPair result, bool transposes,
-                       const VectorRegister *tile) {
-    if (transposes)
-        transpose_halves(vreg_at(warp->files, result.low), tile, TILE_ROWS, TILE_ROWS);
-    else
-        *vreg_at(warp->files, result.low) = *tile;
-    if (vreg_is_wide(result))
-        *vreg_at(warp->files, result.high) = (VectorRegister){0};
+/* A product's loop moves on along k. Where k runs across the lines, the next matrix lies in lines
+ * that the host's caches do not expect. */
+INLINE void prefetch_next_lines(const MatrixLayout *layout, const MemoryRegion *region) {
+    uint64_t next = layout->start + layout->lines * layout->stride;
+    if (!layout->by_rows && region->allocation &&
+        region_holds(region, next, (int64_t)(layout->lines * layout->stride)))
+        for (int line = 0; line < layout->lines; line++)
+            __builtin_prefetch(region_bytes(region, next + line * layout->stride, 0), 0, 2);
 }
 
-/* Each of eight consecutive lanes gives the address of one row of a tile. */
-OP_HANDLER(tensor_load_store_tiles) {
+/* The commonest loads lie in one array, and their pieces are rows of tiles, which go straight to
+ * their registers. Returns false, and does nothing, for any other load. */
+VECTORIZED static bool load_tiles(Warp *warp, const LoweredOp *op, Accesses *accesses) {
+    const Fragment *fragment = op->fragments;
+    MatrixLayout layout = layout_of(warp, op);
+    int bits = type_bits(fragment->type), bands = layout.lines / TILE_ROWS;
+    ResolvedAddress target = address_resolve(warp, op->instruction->modifiers.space, layout.start);
+    layout.start = target.address;
+    if ((layout.by_rows ? fragment->per_tile * bits != 32 : bits != 16) ||
+        (layout.start | layout.stride) % TILE_ROW_BYTES ||
+        !gather_scatter_is_free(warp, &target.region, false) ||
+        !region_holds(&target.region, layout.start,
+                      (int64_t)((layout.lines - 1) * layout.stride) +
+                          (int64_t)layout.per_line * TILE_ROW_BYTES))
+        return false;
+    /* The tiles of B are numbered row by row, and those of the other matrices column by column. */
+    bool counts_along_lines = layout.by_rows == (fragment->role == MATRIX_B);
+    const uint8_t *bytes = region_bytes(&target.region, layout.start, 0);
+    for (ptrdiff_t band = 0, pitch = (ptrdiff_t)layout.stride; band < bands; band++)
+        for (ptrdiff_t piece = 0; piece < layout.per_line; piece++) {
+            Tile tile;
+            tile_load(&tile, bytes + band * TILE_ROWS * pitch + piece * TILE_ROW_BYTES, pitch,
+                      !layout.by_rows);
+            for (ptrdiff_t i = counts_along_lines ? band * layout.per_line + piece
+                                                  : piece * bands + band;
+                 i < fragment->registers; i += fragment->distinct)
+                tile_write(&tile, warp, op->results[i]);
+        }
+    prefetch_next_lines(&layout, &target.region);
+    describe_load(warp, &layout, target.region.space, accesses);
+    return true;
+}
+
+OP_HANDLER(tensor_load_store_fragment) {
+    if ((op->effects & STORES) || !load_tiles(warp, op, accesses))
+        move_packed(warp, op, accesses);
+}
+
+/* The matrices of ldmatrix, stmatrix and movmatrix are tiles, so each is one vector register. Each
+ * of eight consecutive lanes gives the address of one row of a tile. */
+VECTORIZED static void move_tiles(Warp *warp, const LoweredOp *op, Accesses *accesses) {
     const Modifiers *modifiers = &op->instruction->modifiers;
-    uint64_t addresses[MATRIX_LANES];
-    VectorRegister tiles[MAX_TILES];
-    for (int lane = 0; lane < MATRIX_LANES; lane++)
-        addresses[lane] = warp_read_lane(warp, op->sources[0], lane) + op->instruction->offset;
+    LaneAddresses where;
+    where.slice = 0;
+    gather_scatter_read_operand(warp, op->sources[0], op->instruction->offset, &where);
+    Tile stored[MAX_TILES];
     for (int i = 0; i < modifiers->tiles && (op->effects & STORES); i++)
-        read_tile(warp, op->sources[1 + i], modifiers->transposes, &tiles[i]);
-    if (!move_pieces(warp, op, addresses, modifiers->tiles * TILE_ROWS, TILE_ROW_BYTES,
-                     (uint8_t *)tiles, accesses))
+        tile_load(&stored[i], vreg_at(warp->files, op->sources[1 + i].low), TILE_ROW_BYTES,
+                  modifiers->transposes);
+    if (!access_pieces(warp, op, &where, modifiers->tiles * TILE_ROWS, TILE_ROW_BYTES,
+                       (const uint8_t *)stored, accesses))
         return;
-    for (int i = 0; i < modifiers->tiles && (op->effects & LOADS); i++)
-        write_tile(warp, op->results[i], modifiers->transposes, &tiles[i]);
+    for (ptrdiff_t i = 0; i < modifiers->tiles && (op->effects & LOADS); i++) {
+        Tile tile;
+        EACH_ROW (row)
+            tile.rows[row] = *(const TileRow *)where.bytes[i * TILE_ROWS + row];
+        if (modifiers->transposes)
+            tile_transpose(&tile);
+        tile_write(&tile, warp, op->results[i]);
+    }
+}
+
+OP_HANDLER(tensor_load_store_tiles) {
+    move_tiles(warp, op, accesses);
 }
 
 OP_HANDLER(tensor_movmatrix) {
-    VectorRegister tile;
-    read_tile(warp, op->sources[0], true, &tile);
-    write_tile(warp, op->results[0], false, &tile);
+    Tile tile;
+    tile_load(&tile, vreg_at(warp->files, op->sources[0].low), TILE_ROW_BYTES, true);
+    tile_write(&tile, warp, op->results[0]);
 }

@@ -1,7 +1,7 @@
-/* The instructions of the tensor cores: mma, wmma, ldmatrix, stmatrix and movmatrix. isa/matrices.h
- * says which lane holds which element. */
+/* Moves matrices for the tensor cores: wmma.load, wmma.store, ldmatrix, stmatrix and movmatrix.
+ * isa/matrices.h says which lane holds which element. */
 #pragma once
 
 #include "simt/op_handlers.h"
 
-OpHandler tensor_mma, tensor_load_store_fragment, tensor_load_store_tiles, tensor_movmatrix;
+OpHandler tensor_load_store_fragment, tensor_load_store_tiles, tensor_movmatrix;

@@ -279,6 +279,12 @@ __global__ void own_copy_read_too_early(int *a, int *fresh) {
     __pipeline_wait_prior(0);
 }
 
+__global__ void written_and_read_on_one_line(int *a, int *fresh) {
+    __shared__ int tile[64];
+    tile[threadIdx.x] = a[threadIdx.x]; int other = tile[63 - threadIdx.x]; // race: between its write and its read
+    a[128 + blockIdx.x * 64 + threadIdx.x] = other;
+}
+
 __global__ void runs_into_the_next_array(int *middle, int far) {
     middle[threadIdx.x] = 1;
     middle[threadIdx.x + far] = 2; // bounds: so this lands on
@@ -292,7 +298,7 @@ int main() {
                         heap_used_again, volatile_sum_with_no_barrier, barrier_beside_else, winner_named_too_early,
                         sum_with_no_first_value, unrolled_sum_with_no_first_value, dropped_by_the_compiler,
                         unset_past_the_edge, accumulator_never_filled, lock_with_no_atomic, loop_left_early,
-                        own_copy_read_too_early}) {
+                        own_copy_read_too_early, written_and_read_on_one_line}) {
         int *a, *fresh;
         cudaMalloc(&a, 1024);
         cudaMalloc(&fresh, 1024);

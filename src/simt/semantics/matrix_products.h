@@ -1,0 +1,6 @@
+/* The tensor cores' products, mma and wmma.mma. */
+#pragma once
+
+#include "simt/op_handlers.h"
+
+OpHandler matrix_product;
