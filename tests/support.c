@@ -64,6 +64,26 @@ Assignments settings_of(const char *settings) {
     return (Assignments){all.items, all.count, NULL, NULL};
 }
 
+typedef struct {
+    LaunchRequest request;
+    Results results;
+} TrialLaunch;
+
+static void run_launch(ErrorContext *errors, void *context) {
+    TrialLaunch *run = context;
+    run->results = launch_run(errors, &run->request);
+}
+
+Results trial_launch(const Trial *trial, LaunchRequest request) {
+    request.device = trial->scenario->device;
+    request.code = &trial->scenario->lowered;
+    request.launch = &trial->scenario->launch;
+    TrialLaunch run = {.request = request};
+    Error error;
+    ck_assert_msg(error_try(&scratch, &error, run_launch, &run), "%s", error.message);
+    return run.results;
+}
+
 void trial_free(Trial *trial) {
     scenario_free(trial->scenario);
     document_free(trial->document);

@@ -1,6 +1,7 @@
 /* What the suites share. */
 #pragma once
 
+#include "launch/launcher.h"
 #include "scenario/scenario.h"
 
 #include <check.h>
@@ -56,6 +57,9 @@ Trial run_file(const char *path, const char *settings);
 char *error_of(const char *text, const char *settings);
 double metric(const Trial *trial, const char *name);
 uint64_t element(const Trial *trial, const char *array, int64_t index);
+/* Runs the trial's launch as `request` asks, which need not name its device, code and launch. The
+ * device keeps its memory and its L2 from one call to the next. */
+Results trial_launch(const Trial *trial, LaunchRequest request);
 void trial_free(Trial *trial);
 
 /* The last instruction of some PTX in the short form, or null if the code is refused. */

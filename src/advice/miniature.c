@@ -50,25 +50,15 @@ Miniature miniature_plan(Arena *arena, const FinishedLaunch *finished, bool may_
     return miniature;
 }
 
-/* A figure of 0 means that there is no limit, and stays so. */
-static int64_t scaled(int64_t figure, double share) {
-    return figure ? MAX(llround((double)figure * share), 1) : 0;
-}
-
 /* All SMs queue at the atomic unit of a busy address, so its turns are made longer. That would only
  * add latency to atomics that do not queue. */
 static GpuConfig scaled_gpu(const Miniature *miniature, GpuConfig gpu) {
     double share = miniature->gpu_share;
-    gpu.sms = miniature->sms;
-    gpu.memory.bandwidth = scaled(gpu.memory.bandwidth, share);
-    gpu.dram.banks = scaled(gpu.dram.banks, share);
-    gpu.l2.bandwidth = scaled(gpu.l2.bandwidth, share);
-    gpu.l2.bytes = MAX(scaled(gpu.l2.bytes, share), MIN(gpu.l2.bytes, 64 << 10));
+    gpu_cut_down(&gpu, miniature->sms, share);
+    gpu.l2.bytes = MAX(gpu_scale_limit(gpu.l2.bytes, share), MIN(gpu.l2.bytes, 64 << 10));
     gpu.start_rate = (int64_t)ceil((double)gpu.start_rate * share);
-    if (totals_atomic_utilization(miniature->finished->totals) >= 0.1) {
-        gpu.atomics.cycles = scaled(gpu.atomics.cycles, 1 / share);
-        gpu.atomics.far_cycles = scaled(gpu.atomics.far_cycles, 1 / share);
-    }
+    if (totals_atomic_utilization(miniature->finished->totals) >= 0.1)
+        gpu_slow_atomics(&gpu, share);
     return gpu;
 }
 

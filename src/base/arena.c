@@ -52,6 +52,10 @@ void *arena_take_aligned(Arena *arena, size_t count, size_t size) {
     return bytes + -(uintptr_t)bytes % CACHE_LINE;
 }
 
+void *arena_copy(Arena *arena, const void *bytes, size_t size) {
+    return memcpy(arena_take_aligned(arena, size, 1), bytes, size);
+}
+
 char *arena_string(Arena *arena, const char *text, size_t length) {
     return memcpy(arena_take(arena, length + 1, 1), text, length);
 }

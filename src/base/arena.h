@@ -25,6 +25,8 @@ struct Arena {
 void *arena_take(Arena *arena, size_t count, size_t size);
 /* As arena_take, but the memory starts on one of the host's cache lines. */
 void *arena_take_aligned(Arena *arena, size_t count, size_t size);
+/* The copy is aligned as by arena_take_aligned. */
+void *arena_copy(Arena *arena, const void *bytes, size_t size);
 char *arena_string(Arena *arena, const char *text, size_t length);
 /* As sprintf, with no limit on the length. */
 char *arena_format(Arena *arena, const char *format, ...) PRINTF(2);

@@ -92,6 +92,15 @@ typedef struct {
 bool functional_try_observed(ErrorContext *errors, const FunctionalJob *job,
                              const ThreadObservers *observers, FunctionalResult *result);
 
+/* The work of one block of a grid, as the mean of its range. */
+INLINE BlockWork functional_block_work(const FunctionalResult *result, int64_t grid_blocks,
+                                       int64_t block) {
+    int shift = block_range_shift(grid_blocks);
+    int64_t count = MIN((int64_t)bit(shift), grid_blocks - (block >> shift << shift));
+    const BlockWork *range = &result->blocks[block >> shift];
+    return (BlockWork){divide_up(range->instructions, count), range->longest / count};
+}
+
 /* The warp instructions that a kernel of `length` instructions has issued. */
 INLINE int64_t functional_instructions(const FunctionalResult *result, int length) {
     int64_t instructions = 0;

@@ -133,7 +133,7 @@ static bool can_join(const ByteSpan *span, const ByteSpan *next) {
            span->source_line == next->source_line && byte_span_end(span) == next->address;
 }
 
-bool touch_recorder_finish(const TouchRecorder *recorder, TouchedBytes *touched) {
+TouchedBytes touch_recorder_finish(const TouchRecorder *recorder) {
     Arena *arena = recorder->pages.arena;
     IntMapSlot *pages = NEW(arena, IntMapSlot, recorder->pages.used), *end = pages;
     EACH (const IntMapSlot, slot, recorder->pages.slots)
@@ -141,27 +141,24 @@ bool touch_recorder_finish(const TouchRecorder *recorder, TouchedBytes *touched)
             *end++ = *slot;
     qsort(pages, end - pages, sizeof *pages, by_key);
     LIST(ByteSpan) spans = {0};
-    size_t bitmaps = 0, bitmap_bytes = TOUCH_PAGE_WORDS * sizeof(Bitmask);
     for (const IntMapSlot *page = pages; page < end; page++) {
         ByteSpan span = span_of_page(page);
         if (spans.count && can_join(&spans.items[spans.count - 1], &span))
             spans.items[spans.count - 1].size += span.size;
         else
             *APPEND(arena, spans) = span;
-        bitmaps += span.bits != NULL;
     }
-    ByteSpan *items = malloc((spans.count + 1) * sizeof *items + bitmaps * bitmap_bytes);
-    if (!items)
-        return false;
-    char *room = (char *)(items + spans.count);
-    for (int i = 0; i < spans.count; i++) {
-        items[i] = spans.items[i];
-        if (items[i].bits) {
-            items[i].bits = memcpy(room, items[i].bits, bitmap_bytes);
-            room += bitmap_bytes;
-        }
+    return (TouchedBytes){.items = spans.items, .count = spans.count};
+}
+
+TouchedBytes touched_bytes_copy(Arena *arena, TouchedBytes touched) {
+    TouchedBytes copy = {.items = NEW(arena, ByteSpan, touched.count)};
+    EACH (const ByteSpan, span, touched) {
+        ByteSpan *own = &copy.items[copy.count++];
+        *own = *span;
+        if (span->bits)
+            own->bits = memcpy(NEW(arena, Bitmask, TOUCH_PAGE_WORDS), span->bits,
+                               TOUCH_PAGE_WORDS * sizeof(Bitmask));
     }
-    free(touched->items);
-    *touched = (TouchedBytes){.items = items, .count = spans.count};
-    return true;
+    return copy;
 }

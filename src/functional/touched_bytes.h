@@ -57,6 +57,7 @@ INLINE Bitmask byte_span_word(const ByteSpan *span, uint64_t number) {
     return span->bits ? within & span->bits[number % TOUCH_PAGE_WORDS] : within;
 }
 
+TouchedBytes touched_bytes_copy(Arena *arena, TouchedBytes touched);
 /* Takes out the spans that lie in the allocation, which may be null. */
 void touched_bytes_omit(TouchedBytes *touched, const Allocation *allocation);
 
@@ -66,6 +67,5 @@ typedef struct TouchRecorder TouchRecorder;
 /* Puts the recorder at the end of the chain of `observers`. */
 TouchRecorder *touch_recorder_new(Arena *arena, const Kernel *kernel, Observer **observers);
 void touch_recorder_merge(TouchRecorder *sum, const TouchRecorder *part);
-/* Replaces `touched` with what has been noted. Its items and their bits are one block of the heap,
- * which the owner frees. False if the host has no room. */
-bool touch_recorder_finish(const TouchRecorder *recorder, TouchedBytes *touched);
+/* What has been noted. It lies in the recorder's arena. */
+TouchedBytes touch_recorder_finish(const TouchRecorder *recorder);

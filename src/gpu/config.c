@@ -2,6 +2,7 @@
 
 #include "isa/matrices.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 int gpu_capability(const GpuConfig *gpu) {
@@ -26,6 +27,22 @@ void gpu_change_sm_clock(GpuConfig *gpu) {
     gpu->dram.turnaround = MIN(rescale(gpu->dram.turnaround, to, from), MAX_BANK_CYCLES);
     gpu->clock_mhz = to;
     gpu->sm_clock_mhz = 0;
+}
+
+int64_t gpu_scale_limit(int64_t limit, double factor) {
+    return limit ? MAX(llround((double)limit * factor), 1) : 0;
+}
+
+void gpu_cut_down(GpuConfig *gpu, int64_t sms, double share) {
+    gpu->sms = sms;
+    gpu->memory.bandwidth = gpu_scale_limit(gpu->memory.bandwidth, share);
+    gpu->dram.banks = gpu_scale_limit(gpu->dram.banks, share);
+    gpu->l2.bandwidth = gpu_scale_limit(gpu->l2.bandwidth, share);
+}
+
+void gpu_slow_atomics(GpuConfig *gpu, double share) {
+    gpu->atomics.cycles = gpu_scale_limit(gpu->atomics.cycles, 1 / share);
+    gpu->atomics.far_cycles = gpu_scale_limit(gpu->atomics.far_cycles, 1 / share);
 }
 
 int64_t gpu_tensor_work(const GpuConfig *gpu, const Instruction *mma) {

@@ -139,12 +139,22 @@ typedef struct {
     } link;
 } GpuConfig;
 
+/* The cycles that `start_rate` refers to. */
+enum { START_PERIOD = 100 };
+
 /* 70 for compute capability 7.0, and 0 for a GPU that has none. */
 int gpu_capability(const GpuConfig *gpu);
 
 /* Makes `sm_clock_mhz` the GPU's clock. DRAM has a clock of its own, so its figures are restated in
  * the new cycles. */
 void gpu_change_sm_clock(GpuConfig *gpu);
+
+/* Scales a figure of which 0 means that there is no limit. */
+int64_t gpu_scale_limit(int64_t limit, double factor);
+/* Leaves the GPU so many SMs, with a share of the bandwidths and of DRAM's banks. */
+void gpu_cut_down(GpuConfig *gpu, int64_t sms, double share);
+/* Makes the atomic units as busy with a share of the atomics as they would be with all. */
+void gpu_slow_atomics(GpuConfig *gpu, double share);
 
 /* What an mma asks of a tensor pipe's lanes, in multiply-adds of halves. */
 int64_t gpu_tensor_work(const GpuConfig *gpu, const struct Instruction *mma);

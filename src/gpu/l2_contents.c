@@ -91,6 +91,17 @@ void l2_contents_restore(const Device *device, const uint64_t *lines, int64_t co
     }
 }
 
+/* A sum lets the host work on many lines at once. */
+uint64_t l2_contents_hash(const Device *device) {
+    uint64_t sum = 1;
+    for (size_t i = 0, count = device_l2_bytes(device) / sizeof(CacheLine); i < count; i++) {
+        const CacheLine *line = &device->l2_lines[i];
+        sum += hash_mix(i * GOLDEN_RATIO_64,
+                        (uint64_t)line->tag << TAG_AT | line->dirty << DIRTY_AT | line->valid);
+    }
+    return sum;
+}
+
 static void drop_line(void *context, CacheLine *line, int64_t partition, int64_t way) {
     (void)context, (void)partition, (void)way;
     *line = VACANT;

@@ -29,6 +29,8 @@ struct PageState {
     PageState *next, **link; /* in Memory.changed; `link` is null if the page is not there */
     PageVersion *live;       /* the version that the page holds now, or null if it is dirty */
     PageVersion first;       /* for the snapshots from before it joined the list */
+    uint64_t hash;           /* of its bytes when memory_hash last saw them, or 0 */
+    bool is_hashed;          /* it has not been written since */
 };
 
 /* Restores an allocation's first contents from offset `from` up to `to`, where it is now zeros. */
@@ -47,7 +49,7 @@ struct Allocation {
      */
     Refill *refill;
     const void *context; /* for `refill` */
-    bool *dirty;         /* for each page: whether it was written since the last snapshot */
+    bool *dirty;         /* for each page: whether it was written since the last snapshot or hash */
     PageState *pages;
     /* An allocation that starts unwritten has a bit for each byte; see written.h. */
     uint8_t *written;

@@ -40,6 +40,7 @@ static int64_t bytes_of(const PageState *page) {
 
 static void set_live(PageState *page, PageVersion *version) {
     page->live = version;
+    page->is_hashed &= version != NULL;
     page->allocation->dirty[number_of(page)] = !version;
 }
 
@@ -53,7 +54,8 @@ static void add_changed(Memory *memory, Allocation *allocation, PageState *page)
                         .next = memory->changed,
                         .link = &memory->changed,
                         .live = memory->snapshots ? &page->first : NULL,
-                        .first = {.snapshots = memory->snapshots, .is_initial = !page->allocation}};
+                        .first = {.snapshots = memory->snapshots, .is_initial = !page->allocation},
+                        .hash = page->hash};
     if (page->next)
         page->next->link = &page->next;
     memory->changed = page;
@@ -87,10 +89,9 @@ void memory_save_page(Memory *memory, Allocation *allocation, int64_t number) {
     set_live(page, NULL);
 }
 
-/* While there is no snapshot, the changed pages are the dirty ones. */
 void memory_forget_pages(Memory *memory, Allocation *allocation) {
     for (int64_t number = 0; number < allocation_page_count(allocation); number++)
-        if (allocation->dirty[number])
+        if (allocation->pages[number].link)
             remove_changed(memory, &allocation->pages[number]);
 }
 

@@ -14,17 +14,20 @@ const LaunchAccesses *access_memo_find(AccessMemo *memo, uint64_t fingerprint) {
 }
 
 LaunchAccesses launch_accesses_copy(Arena *arena, const LaunchAccesses *accesses) {
+    LaunchAccesses copy = {.trace = accesses->trace,
+                           .touched = touched_bytes_copy(arena, accesses->touched)};
     const Profile *from = accesses->profile;
     if (!from)
-        return *accesses;
+        return copy;
     Profile *profile = memcpy(NEW(arena, Profile, 1), from, sizeof *from);
+    profile->device = NULL; /* the copy may outlast it */
     profile->ranges = memcpy(NEW(arena, RangeProfile, from->count), from->ranges,
                              from->count * sizeof *from->ranges);
-    L2Trace trace = accesses->trace;
-    if (trace.count)
-        trace.uses =
-            memcpy(NEW(arena, LineUse, trace.count), trace.uses, trace.count * sizeof *trace.uses);
-    return (LaunchAccesses){.profile = profile, .trace = trace};
+    copy.profile = profile;
+    if (copy.trace.count)
+        copy.trace.uses = memcpy(NEW(arena, LineUse, copy.trace.count), copy.trace.uses,
+                                 copy.trace.count * sizeof(LineUse));
+    return copy;
 }
 
 static int64_t kept_uses(const AccessMemo *memo) {

@@ -5,12 +5,14 @@
  * not, it runs again in full. */
 #pragma once
 
+#include "functional/touched_bytes.h"
 #include "launch/l2_replay.h"
 
 /* What a launch has asked of memory. */
 typedef struct {
     const Profile *profile; /* null if the launch took none */
     L2Trace trace;
+    TouchedBytes touched; /* empty unless they were asked for */
 } LaunchAccesses;
 
 typedef struct {

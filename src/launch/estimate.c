@@ -6,14 +6,14 @@
  * to show most of.
  *
  * That sum gives two rates: how fast a full SM passes instructions, and how fast a warp runs when
- * no other warp delays it. The blocks, whose counts are known too, are then dealt to the SMs as
- * room comes free. In this fluid model each block takes as large a share of its SM as it can use,
- * the oldest block first if the policy favours it. The model gives the waves and the tail.
+ * no other warp delays it. From those and the counts of each block, fluid_model.h gives the waves
+ * and the tail.
  *
  * Stores and atomics that nobody waits for can leave the memory system far behind the SMs. Its
  * backlog is projected separately, and the launch ends when both the SMs and memory are done. */
 #include "launch/estimate.h"
 
+#include "launch/fluid_model.h"
 #include "timing/inspect.h"
 #include "timing/rates.h"
 
@@ -56,79 +56,8 @@ static void project_lines(const Sim *sim, const WindowStart *window_start,
     }
 }
 
-/* The cycles that one warp instruction takes. */
-typedef struct {
-    double sm_cycles_each;   /* of a full SM */
-    double warp_cycles_each; /* of a warp that no other warp delays */
-    double blocks_in_sm;     /* while the pace was measured */
-    double doubt;            /* the share of `sm_cycles_each` that may be wrong */
-} InstructionPace;
-
-typedef struct {
-    double left;   /* its remaining work, in cycles of a whole SM */
-    double demand; /* the largest share of an SM that its warps can use */
-    double share;  /* of the SM that it gets at present */
-} FluidBlock;
-
-/* An SM in the fluid model, with its blocks from the oldest on. */
-typedef struct {
-    FluidBlock items[MAX_WARPS];
-    int count, ended;
-    double now, next_end;
-} FluidSm;
-
-/* Divides the SM among its blocks, and finds when the first of them ends. The policy matters only
- * in the share of time in which warps delay each other. */
-static void divide_sm(int policy, FluidSm *sm) {
-    double wanted = 0, free = 1;
-    for (int i = 0; i < sm->count; i++)
-        wanted += sm->items[i].demand;
-    double even = 1 / MAX(wanted, 1), policy_weight = policy == POLICY_ROUND_ROBIN ? 0 : 1 - even;
-    sm->next_end = INFINITY;
-    for (int i = 0; i < sm->count; i++) {
-        FluidBlock *block = &sm->items[policy == POLICY_GREEDY_YOUNGEST ? sm->count - 1 - i : i];
-        double by_age = MIN(block->demand, free);
-        free -= by_age;
-        block->share = policy_weight * by_age + (1 - policy_weight) * even * block->demand;
-        sm->next_end = MIN(sm->next_end, sm->now + block->left / block->share);
-    }
-}
-
-/* Moves the SM on to the end of its next block, and removes that block. */
-static void end_first(FluidSm *sm) {
-    int first = 0;
-    for (int i = 0; i < sm->count; i++) {
-        FluidBlock *block = &sm->items[i];
-        block->left = MAX(block->left - block->share * (sm->next_end - sm->now), 0);
-        first = block->left < sm->items[first].left ? i : first;
-    }
-    memmove(&sm->items[first], &sm->items[first + 1], (--sm->count - first) * sizeof(FluidBlock));
-    sm->now = sm->next_end;
-    sm->ended++;
-}
-
-/* SMs whose blocks end together take turns at the new blocks. */
-static bool is_sooner(const FluidSm *a, const FluidSm *b) {
-    return fabs(a->next_end - b->next_end) < 1 ? a->ended < b->ended : a->next_end < b->next_end;
-}
-
 static BlockWork work_of(const Sim *sim, const FunctionalResult *work, int64_t block) {
-    int64_t blocks = grid_blocks(sim);
-    int shift = block_range_shift(blocks);
-    int64_t count = MIN((int64_t)bit(shift), blocks - (block >> shift << shift));
-    const BlockWork *range = &work->blocks[block >> shift];
-    return (BlockWork){divide_up(range->instructions, count), range->longest / count};
-}
-
-/* A block that has its SM to itself is limited both by the SM's throughput and by its warps'
- * latencies. The two overlap only in part, so they add up like the sides of a right triangle. That
- * must not slow a full SM, whose pace is measured. */
-static FluidBlock fluid_block_of(const InstructionPace *pace, BlockWork block, double share_left) {
-    double sm_cycles_each = (double)MAX(block.instructions, 1) * pace->sm_cycles_each,
-           alone = (double)block.longest * pace->warp_cycles_each;
-    double demand = MAX(sm_cycles_each / sqrt(alone * alone + sm_cycles_each * sm_cycles_each),
-                        MIN(sm_cycles_each / MAX(alone, sm_cycles_each), 1 / pace->blocks_in_sm));
-    return (FluidBlock){.left = sm_cycles_each * share_left, .demand = demand, .share = 0};
+    return functional_block_work(work, grid_blocks(sim), block);
 }
 
 static double left_in_running_blocks(const Sim *sim, const FunctionalResult *work,
@@ -141,8 +70,8 @@ static double left_in_running_blocks(const Sim *sim, const FunctionalResult *wor
 
 /* Only the total work that the running blocks have left is known, so each is taken to have the same
  * share of its work left. */
-static void place_running_blocks(const Sim *sim, const FunctionalResult *work,
-                                 const InstructionPace *pace, int64_t started, FluidSm *sms) {
+static void place_running_blocks(const Sim *sim, const FunctionalResult *work, int64_t started,
+                                 FluidGpu *gpu) {
     double left = left_in_running_blocks(sim, work, started), whole = 0;
     for (int pass = 0; pass < 2; pass++) {
         for (int sm = 0; sm < gpu_of(sim)->sms; sm++) {
@@ -151,51 +80,23 @@ static void place_running_blocks(const Sim *sim, const FunctionalResult *work,
                 if (pass == 0)
                     whole += (double)block.instructions;
                 else
-                    sms[sm].items[sms[sm].count++] =
-                        fluid_block_of(pace, block, ratio(left, whole));
+                    fluid_gpu_add_block(gpu, sm, block, ratio(left, whole));
             }
         }
     }
 }
 
-/* Deals out the blocks from `next` on. Returns the cycles until the last block ends, and adds to
- * `sm_cycles` the cycles in which each SM has a block. */
+/* Deals out the blocks from `next` on; see fluid_model_run. */
 static double place_blocks(Arena *arena, const Sim *sim, const FunctionalResult *work,
                            const InstructionPace *pace, int policy, int64_t next,
                            int64_t *sm_cycles) {
-    int count = (int)gpu_of(sim)->sms, room = sim_block_slots(sim);
-    FluidSm *sms = NEW(arena, FluidSm, count);
-    place_running_blocks(sim, work, pace, next, sms);
-    /* In the middle of a long grid every slot is always taken, so only the last waves are played
-     * out. */
-    enum { LAST_WAVES = 8 };
-    int64_t slots = (int64_t)count * room, blocks = grid_blocks(sim);
-    double sm_time = 0, slot_time = 0;
-    for (int64_t waves = (blocks - next) / slots - LAST_WAVES, stop = next + waves * slots;
-         next < stop; next++) {
-        FluidBlock block = fluid_block_of(pace, work_of(sim, work, next), 1);
-        sm_time += block.left;
-        slot_time += block.left / block.demand;
-    }
-    double skipped = MAX(sm_time / count, slot_time / (double)slots), end = 0;
-    for (FluidSm *sm = sms; sm < sms + count; sm++) {
-        while (sm->count < room && next < blocks)
-            sm->items[sm->count++] = fluid_block_of(pace, work_of(sim, work, next++), 1);
-        divide_sm(policy, sm);
-    }
-    for (;;) {
-        FluidSm *first = NULL;
-        for (FluidSm *sm = sms; sm < sms + count; sm++)
-            first = sm->count && (!first || is_sooner(sm, first)) ? sm : first;
-        if (!first)
-            return skipped + end;
-        end = MAX(end, first->next_end);
-        end_first(first);
-        if (next < blocks)
-            first->items[first->count++] = fluid_block_of(pace, work_of(sim, work, next++), 1);
-        divide_sm(policy, first);
-        *sm_cycles += first->count ? 0 : llround(skipped + end);
-    }
+    FluidGpu gpu = fluid_gpu_new(arena, gpu_of(sim)->sms, sim_block_slots(sim), policy, pace);
+    place_running_blocks(sim, work, next, &gpu);
+    return fluid_model_run(
+        &gpu,
+        (BlockQueue){
+            .work = work, .grid_blocks = grid_blocks(sim), .next = next, .end = grid_blocks(sim)},
+        sm_cycles);
 }
 
 /* The fewest cycles in which an SM's schedulers and pipes can pass an average one of the remaining
@@ -320,8 +221,8 @@ Projection estimate_project(Arena *arena, const Sim *sim, const WindowStart *win
                                        now.blocks_started, &unused);
     all.cycles += llround(rest);
     if (gpu_of(sim)->start_rate)
-        all.cycles = MAX(all.cycles, now.cycles + (grid_blocks(sim) - now.blocks_started) * 100 /
-                                                      gpu_of(sim)->start_rate);
+        all.cycles = MAX(all.cycles, now.cycles + (grid_blocks(sim) - now.blocks_started) *
+                                                      START_PERIOD / gpu_of(sim)->start_rate);
     Cycle drained = sim_drained_at(sim), backlog = drained - now.cycles,
           growth = backlog - (window_start->memory_idle - start->cycles);
     if (growth > (now.cycles - start->cycles) / 16)
@@ -337,6 +238,26 @@ Projection estimate_project(Arena *arena, const Sim *sim, const WindowStart *win
                         .doubt = (pace.doubt * rest + fabs(rest - rest_if_even) / 2) /
                                      (double)all.cycles +
                                  uneven_share(sim, work, now.blocks_started, sum.issued) / 2};
+}
+
+Totals estimate_from_slice(Arena *arena, const Sim *sim, double sm_share,
+                           const FunctionalResult *work, LineCounts *lines) {
+    const Kernel *kernel = sim_launch(sim)->kernel;
+    const Totals slice = sim_totals(sim);
+    sim_line_counts(sim, lines);
+    project_lines(sim, &(WindowStart){.lines = NEW(arena, LineCounts, kernel->code.count)}, work,
+                  ratio((double)slice.warp_cycles, (double)slice.counters.instructions) - 1, lines);
+    Totals all = slice;
+    extend_counts(&all.counters, NULL, sizeof all.counters,
+                  ratio((double)functional_instructions(work, kernel->code.count),
+                        (double)slice.counters.instructions) -
+                      1);
+    all.counters.sm_cycles = llround((double)slice.counters.sm_cycles / sm_share);
+    all.counters.traffic.atomic_busy_cycles = slice.counters.traffic.atomic_busy_cycles;
+    count_states(kernel, lines, ready_share_of(&slice), &all);
+    all.blocks_started = all.blocks_done = grid_blocks(sim);
+    all.divergent_branches = work->state.divergent_branches;
+    return all;
 }
 
 void estimate_scale(Totals *totals, LineCounts *lines, int count, double factor) {

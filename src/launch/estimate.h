@@ -36,5 +36,9 @@ typedef struct {
  * functional run that finished. */
 Projection estimate_project(Arena *arena, const Sim *sim, const WindowStart *window_start,
                             const FunctionalResult *work, LineCounts *lines);
+/* Scales the counts of a finished run, which had `sm_share` of the SMs that the launch uses and as
+ * large a share of its blocks, up to the whole launch. The cycles stay as they are. */
+Totals estimate_from_slice(Arena *arena, const Sim *sim, double sm_share,
+                           const FunctionalResult *work, LineCounts *lines);
 /* Scales the counts and cycles in place, to those of `factor` times the work. */
 void estimate_scale(Totals *totals, LineCounts *lines, int count, double factor);

@@ -46,8 +46,11 @@ static int sort_wave(const Profile *profile, int first, int end, LineUse *sorted
     for (int i = first; i < end; i++)
         for (int at = 0, sm = sm_of(profile->device, i); at < profile->ranges[i].count; at++) {
             TracedLine use = profile->ranges[i].trace[at];
-            sorted[starts[use.issued >> shift]++] = (LineUse){
-                .line = use.line, .sm = (uint16_t)sm, .loaded = use.loaded, .stored = use.stored};
+            sorted[starts[use.issued >> shift]++] = (LineUse){.line = use.line,
+                                                              .range = (uint16_t)i,
+                                                              .sm = (uint16_t)sm,
+                                                              .loaded = use.loaded,
+                                                              .stored = use.stored};
         }
     return starts[STEPS_PER_WAVE];
 }
@@ -95,16 +98,34 @@ INLINE int use_l2(int (*use)(const Device *, int, LineRequest, bool), const Devi
     return sectors ? use(device, line->sm, (LineRequest){line->line, sectors}, stores) : 0;
 }
 
+INLINE int play(const Device *device, const LineUse *use) {
+    int fetched = use_l2(hierarchy_warm, device, use, use->loaded, false);
+    return fetched + use_l2(hierarchy_warm, device, use, use->stored, true);
+}
+
+INLINE void prefetch_later(const Device *device, const L2Trace *trace, int now) {
+    hierarchy_prefetch_l2(device, trace->uses[MIN(now + PREFETCH_DISTANCE, trace->count - 1)].line);
+}
+
 int64_t l2_replay(const Device *device, const L2Trace *trace) {
     int64_t moved = 0;
     for (int i = 0; i < trace->count; i++) {
-        const LineUse *use = &trace->uses[i],
-                      *later = &trace->uses[MIN(i + PREFETCH_DISTANCE, trace->count - 1)];
-        hierarchy_prefetch_l2(device, later->line);
-        moved += use_l2(hierarchy_warm, device, use, use->loaded, false);
-        moved += use_l2(hierarchy_warm, device, use, use->stored, true);
+        prefetch_later(device, trace, i);
+        moved += play(device, &trace->uses[i]);
     }
     return moved;
+}
+
+void l2_replay_others(const Device *device, const L2Trace *trace, int first, int end,
+                      const bool *is_left_out, int64_t traced_sms) {
+    for (int i = first; i < end; i++) {
+        LineUse use = trace->uses[i];
+        if (is_left_out[use.range])
+            continue;
+        use.sm = (uint16_t)((uint32_t)(use.sm * device->gpu.sms) / (uint32_t)traced_sms);
+        prefetch_later(device, trace, i);
+        play(device, &use);
+    }
 }
 
 int64_t l2_cold_sectors(const Device *device, const L2Trace *trace) {

@@ -7,6 +7,7 @@
 /* One SM's use of a cache line. The other fields are masks of sectors. */
 typedef struct {
     uint32_t line;
+    uint16_t range; /* of blocks; see block_range_shift */
     uint16_t sm;
     uint8_t loaded, stored;
     uint8_t first_loaded,
@@ -25,6 +26,10 @@ typedef struct {
 L2Trace l2_trace_from(Arena *arena, Profile *profile, const Launch *launch);
 /* Changes the lines of the device's L2. Returns the sectors that move to or from DRAM. */
 int64_t l2_replay(const Device *device, const L2Trace *trace);
+/* Plays the uses from `first` up to `end`, but not those of the ranges that are left out. The trace
+ * is of a GPU with `traced_sms`, and the device may have fewer. */
+void l2_replay_others(const Device *device, const L2Trace *trace, int first, int end,
+                      const bool *is_left_out, int64_t traced_sms);
 /* Counts the different sectors of the trace that L2 lacks at present, which tells how warm the
  * launch's data is. */
 int64_t l2_cold_sectors(const Device *device, const L2Trace *trace);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "advice/advisor.h"
-#include "functional/touched_bytes.h"
+#include "gpu/memory_changes.h"
 #include "launch/estimate.h"
 #include "launch/series.h"
 
@@ -11,6 +11,7 @@
 typedef struct {
     FunctionalResult work;
     LaunchAccesses accesses;
+    MemoryChanges changes; /* launch_run leaves these empty */
 } FunctionalRecord;
 
 typedef struct {
@@ -22,16 +23,15 @@ typedef struct {
     const Launch *sass_launch;
     LaunchSeries *series; /* the earlier launches that may lend their times, or null */
     int64_t budget;       /* the least warp instructions to time: 0 for no timing, NEVER for all */
-    /* If set, the launch is known to be clean, to do just this, and to leave memory as it is. */
+    int64_t earlier_instructions; /* the warp instructions of the program's earlier launches */
+    /* If set, the launch is known to be clean, and to do just this. */
     const FunctionalRecord *known;
     FunctionalRecord *found; /* to be filled in, or null; it lies in the results' arena */
     int threads;
     bool checks_hazards;
     bool gives_advice;
     AdviceMemo *advice_memo; /* of the kernel's earlier launches, or null */
-    /* Is set to the bytes that the launch touches, unless it is null. Each series needs its own,
-     * since repeats_run leaves it as it is for a launch that it skips. */
-    TouchedBytes *touched;
+    TouchedBytes *touched;   /* to be filled in, or null; they lie in the results' arena */
     struct PollWatch *polls; /* as in a FunctionalJob */
     ProgressHook progress;   /* of the functional engine and the checker */
     ProgressHook timing_progress;

@@ -1,35 +1,87 @@
 #include "launch/repeats.h"
 
 #include "base/bytes.h"
+#include "gpu/l2_contents.h"
 #include "launch/clock_reads.h"
 
-/* Hashing so many bytes takes a small part of the time that running one warp instruction does. */
-enum { HASHED_BYTES_PER_INSTRUCTION = 64 };
-/* A copy of L2 lasts as long as its series, so only a launch that is long for its size gets one. */
-enum { KEPT_BYTES_PER_INSTRUCTION = 4 };
+/* Hashing or keeping so many bytes takes a small part of the time that running one warp instruction
+ * does. */
+enum { HASHED_BYTES_PER_INSTRUCTION = 64, KEPT_BYTES_PER_INSTRUCTION = 16 };
+enum { MOST_KEPT_BYTES = 256 << 20 }; /* by all launches together */
 
-static int64_t state_bytes(const Device *device) {
-    int64_t bytes = (int64_t)device_l2_bytes(device);
-    for (int i = 0; i < device->memory.count; i++)
-        bytes += device->memory.allocations[i]->size;
-    return bytes;
+static void forget(RepeatedLaunch *repeated) {
+    arena_free(&repeated->arena);
+    repeated->kept_bytes = 0;
+    repeated->values = (KeptValues){0};
+    repeated->times = (KeptTimes){0};
 }
 
-/* The hash covers all memory, so it needs no knowledge of what the kernel reads. It leaves out the
- * grid's barrier, whose phase flips at each use and decides nothing. */
-static uint64_t hash_memory(const Device *device, uint64_t hash) {
-    for (int i = 0; i < device->memory.count; i++) {
-        const Allocation *allocation = device->memory.allocations[i];
-        if (allocation->name.at == WORKSPACE_NAME)
-            continue;
-        hash = hash_mix(hash_mix(hash, allocation->address), allocation->written_count);
-        hash = bytes_hash(hash, allocation->bytes, allocation->size);
+void repeats_free(Repeats *repeats) {
+    for (int i = 0; i < REPEATED_LAUNCHES; i++)
+        forget(&repeats->items[i]);
+}
+
+static uint64_t key_of(const LaunchRequest *request) {
+    const Launch *launch = request->launch;
+    uint64_t key = hash_mix(hash_mix(launch->is_cooperative, (uintptr_t)request->series),
+                            request->touched != NULL);
+    return bytes_hash(key, launch->parameters, launch->kernel->parameter_bytes);
+}
+
+/* New arguments take the place of those that have been out of use for longest. */
+static RepeatedLaunch *find_or_add(Repeats *repeats, uint64_t key) {
+    RepeatedLaunch *found = repeats->items;
+    for (RepeatedLaunch *item = found;
+         item < repeats->items + REPEATED_LAUNCHES && found->key != key; item++)
+        found = item->key == key || item->last_use < found->last_use ? item : found;
+    if (found->key != key) {
+        forget(found);
+        *found = (RepeatedLaunch){.key = key};
     }
+    found->last_use = ++repeats->launches;
+    return found;
+}
+
+/* Lets `repeated` keep so many more bytes, at the cost of the launches that have been out of use
+ * for longest. Returns false if it is not long enough for them. */
+static bool make_room(Repeats *repeats, RepeatedLaunch *repeated, int64_t bytes) {
+    if (bytes / KEPT_BYTES_PER_INSTRUCTION > repeated->instructions ||
+        repeated->kept_bytes + bytes > MOST_KEPT_BYTES)
+        return false;
+    repeated->kept_bytes += bytes;
+    for (;;) {
+        RepeatedLaunch *oldest = repeated;
+        int64_t all = 0;
+        for (RepeatedLaunch *item = repeats->items; item < repeats->items + REPEATED_LAUNCHES;
+             item++) {
+            all += item->kept_bytes;
+            oldest = item->kept_bytes && item->last_use < oldest->last_use ? item : oldest;
+        }
+        if (all <= MOST_KEPT_BYTES)
+            return true;
+        forget(oldest);
+    }
+}
+
+/* Returns the hash of memory, or 0 if it is not worth taking now. A loop that changes its data
+ * every time is looked at more and more seldom. */
+static uint64_t hash_if_due(RepeatedLaunch *repeated, Memory *memory) {
+    repeated->credit += repeated->instructions * HASHED_BYTES_PER_INSTRUCTION;
+    if (!repeated->instructions || repeated->pause-- > 0)
+        return 0;
+    uint64_t hash = memory_hash(memory, repeated->credit);
+    repeated->misses = hash && hash == repeated->last_memory ? 0 : repeated->misses + 1;
+    repeated->pause = repeated->misses / 4;
+    repeated->credit = hash ? 0 : repeated->credit;
+    repeated->last_memory = hash ? hash : repeated->last_memory;
     return hash;
 }
 
-static uint64_t hash_l2(const Device *device, uint64_t hash) {
-    return bytes_hash(hash, device->l2_lines, device_l2_bytes(device));
+/* Returns 0 if the launch is too short to be worth it. */
+static uint64_t hash_l2(const RepeatedLaunch *repeated, const Device *device) {
+    return (int64_t)device_l2_bytes(device) / HASHED_BYTES_PER_INSTRUCTION <= repeated->instructions
+               ? l2_contents_hash(device)
+               : 0;
 }
 
 static bool leaves_only_results(Arena *arena, const LaunchRequest *request,
@@ -40,79 +92,89 @@ static bool leaves_only_results(Arena *arena, const LaunchRequest *request,
            kernel->heap < 0 && !clock_shows_in_results(arena, kernel);
 }
 
-/* Returns false if the launch has changed L2, and is not worth a copy of it. */
-static bool keep_l2(Repeats *repeats, const LaunchRequest *request, bool has_changed) {
-    size_t bytes = device_l2_bytes(request->device);
-    if (has_changed && !repeats->l2_after) {
-        if ((int64_t)bytes / KEPT_BYTES_PER_INSTRUCTION > repeats->last_instructions)
-            return false;
-        repeats->l2_after = arena_take_aligned(request->series->arena, bytes, 1);
+/* Runs a launch on memory with that `hash`, and keeps its values if they are likely to be needed
+ * again: this state of memory has come up before, or the launch has left it as it was. */
+static Results run_and_keep_values(ErrorContext *errors, Repeats *repeats, RepeatedLaunch *repeated,
+                                   LaunchRequest request, uint64_t hash) {
+    Memory *memory = &request.device->memory;
+    const int64_t *written_counts = memory_written_counts(errors->arena, memory);
+    FunctionalRecord found = {0};
+    request.found = &found;
+    Results results = launch_run(errors, &request);
+    if (!leaves_only_results(errors->arena, &request, &results))
+        return results;
+    MemoryChanges changes = memory_changes_find(errors->arena, memory, written_counts);
+    if (repeated->misses && (changes.pages.count || changes.marks.count))
+        return results;
+    forget(repeated);
+    if (make_room(repeats, repeated,
+                  memory_changes_bytes(memory, &changes) +
+                      found.accesses.trace.count * (int64_t)sizeof(LineUse))) {
+        Arena *arena = &repeated->arena;
+        repeated->values = (KeptValues){
+            .memory = hash,
+            .record = {.work = functional_result_copy(arena, &found.work, request.launch),
+                       .accesses = launch_accesses_copy(arena, &found.accesses),
+                       .changes = memory_changes_copy(arena, memory, &changes)}};
     }
-    if (repeats->l2_after)
-        memcpy(repeats->l2_after, request->device->l2_lines, bytes);
-    return true;
+    return results;
 }
 
-static void keep_record(Repeats *repeats, const LaunchRequest *request, uint64_t memory) {
-    const FunctionalRecord *found = request->found;
-    if (found->accesses.trace.count > MOST_KEPT_USES)
-        return;
-    if (!repeats->record_arena)
-        repeats->record_arena = arena_scratch(request->series->arena);
-    Arena *arena = repeats->record_arena;
-    arena_free(arena);
-    arena->on_out_of_memory = request->series->arena->on_out_of_memory;
-    repeats->record =
-        (FunctionalRecord){.work = functional_result_copy(arena, &found->work, request->launch),
-                           .accesses = launch_accesses_copy(arena, &found->accesses)};
-    repeats->fixed_memory = memory;
+/* `l2` is the hash from before the launch. */
+static void keep_times(Repeats *repeats, RepeatedLaunch *repeated, const Device *device,
+                       uint64_t l2, const Results *results) {
+    KeptTimes *times = &repeated->times;
+    size_t bytes = device_l2_bytes(device);
+    times->l2 = 0;
+    if (times->l2_after) {
+        memcpy(times->l2_after, device->l2_lines, bytes);
+    } else if (l2_contents_hash(device) != l2) {
+        if (!make_room(repeats, repeated, (int64_t)bytes))
+            return;
+        times->l2_after = arena_copy(&repeated->arena, device->l2_lines, bytes);
+    }
+    kept_results_set(&repeated->arena, &times->results, results);
+    times->results.results.advice = advice_copy(&repeated->arena, &results->advice);
+    times->l2 = l2;
 }
 
-static Results repeat(const Repeats *repeats, const LaunchRequest *request) {
-    const KeptResults *kept = &repeats->kept;
-    if (repeats->l2_after)
-        memcpy(request->device->l2_lines, repeats->l2_after, device_l2_bytes(request->device));
-    Results results = kept->results;
-    results.launch = kept->is_sass ? request->sass_launch : request->launch;
+static Results skip(Arena *arena, const RepeatedLaunch *repeated, const LaunchRequest *request) {
+    const FunctionalRecord *record = &repeated->values.record;
+    const KeptTimes *times = &repeated->times;
+    Device *device = request->device;
+    memory_changes_apply(&device->memory, &record->changes);
+    if (times->l2_after)
+        memcpy(device->l2_lines, times->l2_after, device_l2_bytes(device));
+    if (request->touched)
+        *request->touched = touched_bytes_copy(arena, record->accesses.touched);
+    Results results = times->results.results;
+    results.launch = times->results.is_sass ? request->sass_launch : request->launch;
     results.findings = request->checks_hazards ? &NO_FINDINGS : NULL;
-    request->device->persistent->clock += results.totals.cycles;
+    device->persistent->clock += results.totals.cycles;
+    return results;
+}
+
+/* Gives a launch whose values are kept its times, which may be kept too. */
+static Results run_known(ErrorContext *errors, Repeats *repeats, RepeatedLaunch *repeated,
+                         LaunchRequest request) {
+    uint64_t l2 = hash_l2(repeated, request.device);
+    if (l2 && l2 == repeated->times.l2)
+        return skip(errors->arena, repeated, &request);
+    request.known = &repeated->values.record;
+    Results results = launch_run(errors, &request);
+    if (l2)
+        keep_times(repeats, repeated, request.device, l2, &results);
     return results;
 }
 
 Results repeats_run(ErrorContext *errors, Repeats *repeats, const LaunchRequest *request) {
-    const Launch *launch = request->launch;
-    uint64_t arguments = bytes_hash(hash_mix(launch->is_cooperative, request->touched != NULL),
-                                    launch->parameters, launch->kernel->parameter_bytes);
-    if (arguments != repeats->arguments)
-        repeats->alike = repeats->next_try = 0;
-    repeats->arguments = arguments;
-    /* A loop that changes its data every time is tried more and more seldom. */
-    bool tries =
-        repeats->alike++ > 0 && repeats->alike >= repeats->next_try &&
-        state_bytes(request->device) / HASHED_BYTES_PER_INSTRUCTION <= repeats->last_instructions;
-    uint64_t memory = tries ? hash_memory(request->device, arguments) : 0,
-             before = tries ? hash_l2(request->device, memory) : 0;
-    if (tries && before == repeats->fixed_state)
-        return repeat(repeats, request);
-    bool is_known = tries && memory == repeats->fixed_memory;
-    LaunchRequest recorded = *request;
-    recorded.known = is_known ? &repeats->record : NULL;
-    recorded.found = &(FunctionalRecord){0};
-    Results results = launch_run(errors, &recorded);
-    repeats->last_instructions = results.ptx_instructions;
-    /* The touched bytes are no longer those of the kept launch. */
-    if (request->touched && !is_known)
-        repeats->fixed_state = repeats->fixed_memory = 0;
-    bool is_fixed = is_known || (tries && leaves_only_results(errors->arena, request, &results) &&
-                                 hash_memory(request->device, arguments) == memory);
-    if (is_fixed && !is_known)
-        keep_record(repeats, &recorded, memory);
-    if (is_fixed && keep_l2(repeats, request, hash_l2(request->device, memory) != before)) {
-        kept_results_set(request->series->arena, &repeats->kept, &results);
-        repeats->kept.results.advice = advice_copy(request->series->arena, &results.advice);
-        repeats->fixed_state = before;
-    } else if (tries && !is_fixed) {
-        repeats->next_try = repeats->alike + repeats->alike / 4;
-    }
+    RepeatedLaunch *repeated = find_or_add(repeats, key_of(request));
+    repeated->arena.on_out_of_memory = errors->arena->on_out_of_memory;
+    uint64_t hash = hash_if_due(repeated, &request->device->memory);
+    Results results = !hash ? launch_run(errors, request)
+                      : hash == repeated->values.memory
+                          ? run_known(errors, repeats, repeated, *request)
+                          : run_and_keep_values(errors, repeats, repeated, *request, hash);
+    repeated->instructions = results.ptx_instructions;
     return results;
 }

@@ -1,24 +1,52 @@
-/* Skips the launches of a timing loop. If a launch has left memory as it found it, then a launch
- * with the same arguments on the same memory must do so too, and needs no functional run. If L2 is
- * the same as well, it needs nothing: it has the same results, and leaves the same lines in L2. So
- * a loop of several kernels is skipped as well as a loop of one. */
+/* Skips the launches of a timing loop, on two levels.
+ *
+ * A launch with the same arguments as an earlier one, on the same memory, must change memory in the
+ * same way. So once that has come up twice, the changed pages are kept, and a later launch only
+ * copies them in. If L2 is the same as well, it needs no timing either: it has the same results,
+ * and leaves the same lines in L2.
+ *
+ * Say a loop copies keys to the GPU and sorts them with five launches. In its second round the
+ * memory before each launch is hashed, in its third the hashes come up again and the changes are
+ * kept, and from its fourth on no kernel runs. */
 #pragma once
 
 #include "launch/launcher.h"
 
-/* Belongs to one series, and starts zeroed. */
+/* The first level: what the functional engine does with one state of memory. */
 typedef struct {
-    uint64_t arguments;        /* a hash of the last launch's */
-    int64_t alike;             /* the launches in a row that had those arguments */
-    int64_t next_try;          /* the count of them at which to look for a repeat again */
-    int64_t last_instructions; /* of the last launch that ran */
-    uint64_t fixed_memory; /* a hash of the arguments and the memory that `record` is for, or 0 */
+    uint64_t memory; /* its hash, or 0 if nothing is kept */
     FunctionalRecord record;
-    Arena *record_arena;
-    uint64_t fixed_state; /* a hash of the state in which the kept launch started, or 0 */
-    CacheLine *l2_after;  /* what that launch left in L2; null if it changed nothing */
-    KeptResults kept;
+} KeptValues;
+
+/* The second level: what the timed engine then does with one state of L2. */
+typedef struct {
+    uint64_t l2;         /* its hash, or 0 if nothing is kept */
+    CacheLine *l2_after; /* null as long as the launch has changed nothing there */
+    KeptResults results;
+} KeptTimes;
+
+/* The launches of one series with the same arguments. */
+typedef struct {
+    uint64_t key;
+    int64_t last_use;
+    int64_t instructions;  /* of the last of them */
+    int64_t credit;        /* the bytes that may be hashed for what they have cost */
+    uint64_t last_memory;  /* the hash that was taken last */
+    int64_t misses, pause; /* the hashes in a row that were new, and the launches until the next */
+    Arena arena;           /* holds the values and the times */
+    int64_t kept_bytes;
+    KeptValues values;
+    KeptTimes times;
+} RepeatedLaunch;
+
+enum { REPEATED_LAUNCHES = 256 };
+
+/* Belongs to one program, and starts zeroed. */
+typedef struct {
+    RepeatedLaunch items[REPEATED_LAUNCHES];
+    int64_t launches;
 } Repeats;
 
 /* As launch_run. The request must have a series. */
 Results repeats_run(ErrorContext *errors, Repeats *repeats, const LaunchRequest *request);
+void repeats_free(Repeats *repeats);

@@ -7,72 +7,26 @@
  * busiest atomic unit, the profile knows of millions, and so the timed run goes on. */
 #include "launch/sampling.h"
 
+#include "launch/doubt.h"
 #include "timing/inspect.h"
 
 #include <math.h>
 
-/* Both are shares of the launch's time. */
-#define MOST_DOUBT 0.04
+/* As a share of the launch's time. */
 #define MOST_DISAGREEMENT 0.02
-
-/* How much of the time may be wrong if a resource has `known` work, and not the `projected`. The
- * resource bears on the time as it nears its `capacity` in that time, or by the share of warp
- * cycles that are `stalls` on it. */
-static double doubt_from(int64_t known, int64_t projected, double capacity, double stalls) {
-    double most = (double)MAX(known, projected), load = ratio(most, capacity);
-    return ratio(fabs((double)(known - projected)), most) * MAX(load * load, stalls);
-}
 
 /* The timed engine counts no lines. So they are projected from the sectors, at as many lines for
  * each as the blocks that have started have. */
-static double doubt_from_lines(const Sim *sim, const KnownWork *known, const Totals *all,
-                               double passes) {
+static double doubt_from_lines(const Sim *sim, const KnownWork *known, const Totals *all) {
     int shift = block_range_shift(volume(sim_launch(sim)->blocks));
     MemoryDemand whole = profile_demand(known->profile, known->profile->count),
                  started = profile_demand(known->profile,
                                           (int)((sim_totals(sim).blocks_started - 1) >> shift) + 1);
     double sectors = (double)whole.global_sectors * ratio((double)all->counters.global_sectors,
                                                           (double)known->demand.global_sectors);
-    return doubt_from(
-        whole.global_lines,
-        llround(sectors * ratio((double)started.global_lines, (double)started.global_sectors)),
-        passes, 0);
-}
-
-static double doubt_of(const Sim *sim, const KnownWork *known, const Totals *all) {
-    const GpuConfig *gpu = &sim_device(sim)->gpu;
-    const Counters *counters = &all->counters;
-    double cycles = (double)all->cycles, sm_cycles = (double)counters->sm_cycles,
-           on_memory = ratio((double)all->states[STATE_MEMORY], (double)all->warp_cycles),
-           on_shared = ratio((double)all->states[STATE_SHARED], (double)all->warp_cycles),
-           sector = (double)gpu->memory.sector,
-           passes = sm_cycles / (double)MAX(gpu->pass_cycles, 1);
-    double doubt =
-        doubt_from_lines(sim, known, all, passes) +
-        doubt_from(known->demand.global_sectors, counters->global_sectors,
-                   cycles * (double)gpu->l2.bandwidth / sector, on_memory) +
-        doubt_from(known->demand.shared_passes, counters->shared_passes, passes, on_shared) +
-        doubt_from(known->demand.constant_passes, counters->constant_passes, passes, 0);
-    if (!known->trace->is_whole)
-        return doubt;
-    /* A miss in L2 costs a warp about as much again as a hit does. */
-    int64_t dram = counters->traffic.moved[LEVEL_DRAM];
-    double misses =
-        ratio(fabs((double)(known->dram_sectors - dram)), (double)counters->global_sectors);
-    return doubt + misses * on_memory / 2 +
-           doubt_from(known->dram_sectors, dram, cycles * (double)gpu->memory.bandwidth / sector,
-                      0) +
-           doubt_from(known->trace->atomic_busy_cycles, counters->traffic.atomic_busy_cycles,
-                      cycles, 0);
-}
-
-/* The share of the launch's instructions that lie in code which the sample has not come to. */
-static double unseen_share(const Sim *sim, const KnownWork *known, const LineCounts *seen,
-                           int64_t instructions) {
-    int64_t unseen = 0;
-    for (int pc = 0; pc < sim_launch(sim)->kernel->code.count; pc++)
-        unseen += seen[pc].issued ? 0 : known->functional.counts[pc].issued;
-    return (double)unseen / (double)instructions;
+    return doubt_from_l1(
+        sim_launch(sim)->gpu, all, whole.global_lines,
+        llround(sectors * ratio((double)started.global_lines, (double)started.global_sectors)));
 }
 
 static double waves_of(const Launch *launch) {
@@ -117,12 +71,13 @@ static void run_for(Sim *sim, int64_t more, int64_t instructions, ProgressHook p
     }
 }
 
-bool sampling_project(Arena *arena, Sim *sim, int64_t budget, const KnownWork *known,
+bool sampling_project(Arena *arena, Sim *sim, int64_t budget, int64_t most, const KnownWork *known,
                       ProgressHook progress, Totals *totals, LineCounts *lines) {
     int64_t instructions =
         functional_instructions(&known->functional, sim_launch(sim)->kernel->code.count);
     /* The second half of a single wave has the blocks' ends in it, and so is no steady sample. */
-    int64_t longest = waves_of(sim_launch(sim)) < 2 ? instructions / 2 : instructions / 4 * 3;
+    int64_t longest =
+        MIN(most, waves_of(sim_launch(sim)) < 2 ? instructions / 2 : instructions / 4 * 3);
     /* The first third of the budget warms the caches, and lets the blocks drift apart. */
     run_for(sim, budget / 3 + 1, instructions, progress);
     WindowStart earlier = {0}, start = mark_window(arena, sim);
@@ -139,10 +94,12 @@ bool sampling_project(Arena *arena, Sim *sim, int64_t budget, const KnownWork *k
         if (fabs(cycles - last_cycles) <= MOST_DISAGREEMENT * cycles) {
             Projection both = estimate_project(arena, sim, &earlier, &known->functional, lines);
             *totals = both.totals;
-            /* The cost of code that was never timed is a guess, which may be off by a third. */
-            double unseen = unseen_share(sim, known, end.lines, instructions) / 3;
-            double stragglers = doubt_from_stragglers(sim_launch(sim), totals);
-            if (both.doubt + doubt_of(sim, known, totals) + unseen + stragglers <= MOST_DOUBT)
+            const Launch *launch = sim_launch(sim);
+            if (both.doubt + doubt_from_demand(launch->gpu, known, totals) +
+                    doubt_from_lines(sim, known, totals) +
+                    doubt_from_unseen_code(launch->kernel, known, end.lines) +
+                    doubt_from_stragglers(launch, totals) <=
+                MOST_DOUBT)
                 return true;
         }
         last_cycles = cycles;

@@ -100,10 +100,10 @@ static bool count_by_kinds(Arena *arena, const FunctionalJob *job, const BlockKi
     return true;
 }
 
-KnownWork sass_work_count(ErrorContext *errors, const FunctionalJob *job,
+KnownWork sass_work_count(ErrorContext *errors, const FunctionalJob *job, const Device *device,
                           const FunctionalResult *ptx, const Profile *ptx_profile) {
     FunctionalJob counting = *job;
-    counting.profile = profile_new(errors->arena, ptx_profile->device, job->launch, PROFILE_DEMAND);
+    counting.profile = profile_new(errors->arena, device, job->launch, PROFILE_DEMAND);
     BlockKinds kinds = {.of_range = NEW(errors->arena, uint8_t, ptx_profile->count)};
     KnownWork known = {0};
     if (blocks_communicate(job->code) || !find_kinds(ptx, ptx_profile, &kinds)) {

@@ -7,5 +7,5 @@
  * memory. `ptx` and `ptx_profile` come from the launch's PTX. The result has no profile and no
  * traffic.
  */
-KnownWork sass_work_count(ErrorContext *errors, const FunctionalJob *job,
+KnownWork sass_work_count(ErrorContext *errors, const FunctionalJob *job, const Device *device,
                           const FunctionalResult *ptx, const Profile *ptx_profile);

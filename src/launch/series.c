@@ -25,23 +25,23 @@ void kept_results_set(Arena *lasting, KeptResults *kept, const Results *results)
                               .ptx_instructions = results->ptx_instructions};
 }
 
-Signature signature_of(const FunctionalResult *work, const LaunchAccesses *accesses) {
+Signature signature_of(const Device *device, const FunctionalResult *work,
+                       const LaunchAccesses *accesses) {
     const Profile *profile = accesses->profile;
     const L2Trace *trace = &accesses->trace;
     MemoryDemand demand = profile_demand(profile, profile->count);
     int64_t longest = 0;
     for (int i = 0; i < profile->count; i++)
         longest = MAX(longest, work->blocks[i].longest);
-    return (Signature){
-        .figures = {[SIGNATURE_LONGEST_WARP] = longest,
-                    [SIGNATURE_GLOBAL_SECTORS] = demand.global_sectors,
-                    [SIGNATURE_GLOBAL_LINES] = demand.global_lines,
-                    [SIGNATURE_SHARED_PASSES] = demand.shared_passes,
-                    [SIGNATURE_CONSTANT_PASSES] = demand.constant_passes,
-                    [SIGNATURE_TRACED_LINES] = trace->count,
-                    [SIGNATURE_COLD_SECTORS] = l2_cold_sectors(profile->device, trace),
-                    [SIGNATURE_ATOMIC_CYCLES] = trace->atomic_busy_cycles},
-        .counts = work->counts};
+    return (Signature){.figures = {[SIGNATURE_LONGEST_WARP] = longest,
+                                   [SIGNATURE_GLOBAL_SECTORS] = demand.global_sectors,
+                                   [SIGNATURE_GLOBAL_LINES] = demand.global_lines,
+                                   [SIGNATURE_SHARED_PASSES] = demand.shared_passes,
+                                   [SIGNATURE_CONSTANT_PASSES] = demand.constant_passes,
+                                   [SIGNATURE_TRACED_LINES] = trace->count,
+                                   [SIGNATURE_COLD_SECTORS] = l2_cold_sectors(device, trace),
+                                   [SIGNATURE_ATOMIC_CYCLES] = trace->atomic_busy_cycles},
+                       .counts = work->counts};
 }
 
 /* So many more misses in L2 change the time by at most a hundredth, whether the launch waits for

@@ -54,7 +54,8 @@ typedef struct {
 
 void kept_results_set(Arena *lasting, KeptResults *kept, const Results *results);
 /* Must be called before the launch changes L2. */
-Signature signature_of(const FunctionalResult *work, const LaunchAccesses *accesses);
+Signature signature_of(const Device *device, const FunctionalResult *work,
+                       const LaunchAccesses *accesses);
 /* Returns the earlier launch whose times this one may borrow, or null. */
 const TimedLaunch *series_find(const LaunchSeries *series, const Launch *launch,
                                const Signature *signature);

@@ -136,13 +136,15 @@ void block_scheduler_start(Sim *sim, Cycle now) {
     if (sim->timing->next_start > now)
         return;
     LaunchTiming *timing = sim->timing;
-    int64_t rate = sim->gpu.start_rate;
+    int64_t rate = sim->gpu.start_rate, period = sim->experiment && sim->experiment->start_period
+                                                     ? sim->experiment->start_period
+                                                     : START_PERIOD;
     for (Sm *sm = choose_sm(sim, now); sm; sm = choose_sm(sim, now)) {
-        /* Turn k for starting a block comes in cycle 100 k / rate. A turn that is missed is lost.
-         */
-        timing->next_start_turn = MAX(timing->next_start_turn, divide_up(now * rate, 100));
-        if (rate && timing->next_start_turn * 100 / rate > now) {
-            timing->next_start = timing->next_start_turn * 100 / rate;
+        /* Turn k for starting a block comes in cycle k * period / rate. A turn that is missed is
+         * lost. */
+        timing->next_start_turn = MAX(timing->next_start_turn, divide_up(now * rate, period));
+        if (rate && timing->next_start_turn * period / rate > now) {
+            timing->next_start = timing->next_start_turn * period / rate;
             return;
         }
         timing->next_start_turn++;

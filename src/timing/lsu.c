@@ -164,6 +164,10 @@ static IssueCost time_texture_fetch(Sim *sim, Sm *sm, const WarpSlot *slot, cons
                        .reason = STALL_MEMORY};
 }
 
+INLINE bool rewrites_accesses(const Sim *sim) {
+    return UNLIKELY(sim->experiment) && sim->experiment->rewrite;
+}
+
 /* An experiment changes only a copy, since the fast path goes by the real addresses. */
 static const Accesses *rewritten(const Sim *sim, const WarpSlot *slot, const Accesses *accesses,
                                  Accesses *copy) {
@@ -185,9 +189,9 @@ time_rewritten(Sim *sim, Sm *sm, const WarpSlot *slot, const LoweredOp *op,
 IssueCost lsu_time_accesses(Sim *sim, Sm *sm, const WarpSlot *slot, const LoweredOp *op,
                             const Accesses *accesses, int64_t interval, MemoryResponse *responses) {
     StateSpace space = accesses->count == 1 ? accesses->items->space : SPACE_GENERIC;
-    return (UNLIKELY(sim->experiment) ? time_rewritten
-            : space == SPACE_GLOBAL   ? time_one_global
-            : space == SPACE_SHARED   ? time_one_shared
+    return (rewrites_accesses(sim)  ? time_rewritten
+            : space == SPACE_GLOBAL ? time_one_global
+            : space == SPACE_SHARED ? time_one_shared
                                     : time_each)(sim, sm, slot, op, accesses, interval, responses);
 }
 
@@ -216,7 +220,7 @@ IssueCost lsu_time_other_accesses(Sim *sim, Sm *sm, WarpSlot *slot, const Lowere
                                   Bitmask enabled, const Accesses *accesses, int64_t interval,
                                   MemoryResponse *responses) {
     Accesses copy;
-    if (UNLIKELY(sim->experiment))
+    if (rewrites_accesses(sim))
         accesses = rewritten(sim, slot, accesses, &copy);
     if (op->op_class == CLASS_TEXTURE)
         return time_texture_fetch(sim, sm, slot, op, accesses, interval, responses);

@@ -33,7 +33,8 @@ static void run_cycle(Sim *sim, Cycle now) {
     if (timing->blocks_done == sim->blocks && sim_memory_idle(sim) <= now)
         grid->outcome = OUTCOME_FINISHED;
     if (grid->outcome)
-        sim_end_at(sim, timing->now - (grid->outcome == OUTCOME_FINISHED));
+        sim->device->persistent->clock =
+            sim->device_cycle_at_launch + timing->now - (grid->outcome == OUTCOME_FINISHED);
 }
 
 void sim_run(Sim *sim, Cycle until, int64_t instructions) {
@@ -104,10 +105,6 @@ Printed sim_printed(const Sim *sim) {
 double sim_progress(const Sim *sim) {
     double blocks = (double)sim->timing->blocks_done / (double)sim->blocks;
     return MAX(blocks, (double)sim_instructions(sim) / (double)sim->max_instructions);
-}
-
-void sim_end_at(Sim *sim, Cycle cycles) {
-    sim->device->persistent->clock = sim->device_cycle_at_launch + cycles;
 }
 
 const Launch *sim_launch(const Sim *sim) {

@@ -30,8 +30,5 @@ int sim_stopped_at(const Sim *sim);
 Printed sim_printed(const Sim *sim);
 /* A guess at how much of the run is done, from 0 to 1. */
 double sim_progress(const Sim *sim);
-/* Moves the device's clock to the end of a run that takes so many cycles in all. A run that ends
- * calls this itself. */
-void sim_end_at(Sim *sim, Cycle cycles);
 const Launch *sim_launch(const Sim *sim);
 Device *sim_device(const Sim *sim);

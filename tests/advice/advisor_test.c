@@ -186,30 +186,13 @@ START_TEST(experiments_leave_memory_l2_and_the_clock_alone) {
 }
 END_TEST
 
-typedef struct {
-    LaunchRequest request;
-    Results results;
-} MemoRun;
-
-static void run_with_memo(ErrorContext *errors, void *context) {
-    MemoRun *run = context;
-    run->results = launch_run(errors, &run->request);
-}
-
 START_TEST(like_launch_has_no_experiments_of_its_own) {
     Trial trial = load_text(flawed_text(1), "");
     AdviceMemo memo = {.arena = &scratch};
-    MemoRun run = {.request = {.device = trial.scenario->device,
-                               .code = &trial.scenario->lowered,
-                               .launch = &trial.scenario->launch,
-                               .budget = NEVER,
-                               .gives_advice = true,
-                               .advice_memo = &memo}};
-    Error error;
+    LaunchRequest request = {.budget = NEVER, .gives_advice = true, .advice_memo = &memo};
     for (int i = 0; i < 3; i++) {
         trial.scenario->launch.blocks[0] = i < 2 ? 192 - i : 96;
-        ck_assert(error_try(&scratch, &error, run_with_memo, &run));
-        ck_assert_int_eq(run.results.advice.items->kind, ADVICE_BANK_CONFLICT);
+        ck_assert_int_eq(trial_launch(&trial, request).advice.items->kind, ADVICE_BANK_CONFLICT);
         ck_assert_int_eq(memo.count, i < 2 ? 1 : 2);
     }
     trial_free(&trial);

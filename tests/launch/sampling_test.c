@@ -1,30 +1,12 @@
 /* Estimates against exact runs, what an estimated launch leaves in L2, and kernels that read the
  * clock. */
 #include "launch/clock_reads.h"
-#include "launch/launcher.h"
 #include "support.h"
 
 #include <math.h>
 
-typedef struct {
-    LaunchRequest request;
-    Results results;
-} BudgetedRun;
-
-static void run_request(ErrorContext *errors, void *context) {
-    BudgetedRun *run = context;
-    run->results = launch_run(errors, &run->request);
-}
-
-/* The trial's device keeps its memory and its L2 from one call to the next. */
 static Results run_with_budget(const Trial *trial, int64_t budget) {
-    BudgetedRun run = {.request = {.device = trial->scenario->device,
-                                   .code = &trial->scenario->lowered,
-                                   .launch = &trial->scenario->launch,
-                                   .budget = budget}};
-    Error error;
-    ck_assert_msg(error_try(&scratch, &error, run_request, &run), "%s", error.message);
-    return run.results;
+    return trial_launch(trial, (LaunchRequest){.budget = budget});
 }
 
 /* Runs the scenario `launches` times on one device, exactly and with a budget of a twelfth of its

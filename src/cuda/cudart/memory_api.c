@@ -1,5 +1,6 @@
 /* The runtime API's calls that allocate, free and describe memory. */
 #include "cuda/cudart/entry_point.h"
+#include "cuda/driver/address_reuse.h"
 #include "cuda/driver/buffers.h"
 #include "cuda/driver/capture.h"
 #include "cuda/driver/graph_memory.h"
@@ -19,7 +20,7 @@ static CudaError release_device(void *pointer) {
     CALL(capture_forbid_unsafe_call() ? cudaErrorStreamCaptureUnsupported : (work))
 
 CUDA_API CudaError cudaMalloc(void **pointer, size_t size) {
-    return CALL_UNLESS_CAPTURING(buffer_allocate(pointer, BUFFER_DEVICE, size, 0));
+    return CALL_UNLESS_CAPTURING(address_reuse_allocate(pointer, size));
 }
 
 /* What a captured stream allocates belongs to the graph, and to no pool. */
@@ -67,9 +68,15 @@ CUDA_API CudaError cudaHostRegister(void *pointer, size_t size, unsigned flags) 
     return CALL(buffer_register(pointer, size, flags));
 }
 
+static CudaError wait_and_release(void *pointer) {
+    if (queue_wait_for_device())
+        return cuda_context.sticky_error;
+    address_reuse_note_free(pointer);
+    return release_device(pointer);
+}
+
 CUDA_API CudaError cudaFree(void *pointer) {
-    return CALL_UNLESS_CAPTURING(queue_wait_for_device() ? cuda_context.sticky_error
-                                                         : release_device(pointer));
+    return CALL_UNLESS_CAPTURING(wait_and_release(pointer));
 }
 
 static CudaError run_free(UNUSED CudaStream *stream, const void *arguments) {

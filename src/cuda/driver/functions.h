@@ -4,13 +4,11 @@
 
 #include "cuda/driver/modules.h"
 #include "cuda/driver/objects.h"
-#include "launch/repeats.h"
+#include "launch/launcher.h"
 
 /* A function's launches with one shape and one amount of dynamic shared memory. */
 typedef struct {
     LaunchSeries timing;
-    Repeats repeats;
-    TouchedBytes touched; /* by the last of them for which that mattered */
     int64_t saved;        /* how many of them were to be saved as scenarios */
     const char *scenario; /* the file name of the last that was saved, or empty */
 } FunctionSeries;

@@ -43,7 +43,8 @@ static CudaError run_allocation(CudaStream *stream, const void *arguments) {
     return cudaSuccess;
 }
 
-/* No address is ever given out twice, so allocating and freeing reserves one. */
+/* Only cudaMalloc ever gives its own addresses out again, so allocating and freeing reserves one.
+ */
 NodeWork graph_memory_allocation(CudaMemAllocNodeParams *parameters) {
     if (!parameters || parameters->bytesize == 0)
         return (NodeWork){.problem = cudaErrorInvalidValue};

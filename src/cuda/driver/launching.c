@@ -17,12 +17,17 @@
 #include "host/allocation.h"
 #include "host/crashes.h"
 #include "host/progress_bar.h"
+#include "launch/repeats.h"
 #include "report/summary.h"
 #include "simt/link.h"
 #include "simt/refusal.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+/* The warp instructions of all launches of the process. */
+static int64_t instructions_so_far;
+static Repeats repeats;
 
 static FunctionSeries *series_of(CudaFunction *function, const Launch *launch) {
     Phrase key = phrase("%s %ld", summary_launch_shape(launch).text, (long)launch->shared_bytes);
@@ -83,6 +88,7 @@ static void run_engines(ErrorContext *errors, void *context) {
                              .launch = job->launch,
                              .series = &job->series->timing,
                              .budget = settings->budget,
+                             .earlier_instructions = instructions_so_far,
                              .threads = settings->threads,
                              .checks_hazards = !settings->skips_hazards,
                              .gives_advice = true,
@@ -97,7 +103,8 @@ static void run_engines(ErrorContext *errors, void *context) {
         request.sass_launch = sass_launch;
         request.sass_code = &function->sass_code;
     }
-    job->results = repeats_run(errors, &job->series->repeats, &request);
+    job->results = repeats_run(errors, &repeats, &request);
+    instructions_so_far += job->results.ptx_instructions;
 }
 
 static CommandCost cost_of(const Results *results) {
@@ -188,6 +195,7 @@ static void keep_waiting(const LaunchJob *job, CudaStream *stream) {
 static CudaError run_launch(CudaFunction *function, const Launch *launch, CudaStream *stream) {
     WaitingLaunch *waiting = stream->waiting;
     PollWatch polls = {0};
+    TouchedBytes touched = {0};
     LaunchJob job = {.function = function,
                      .launch = launch,
                      .series = series_of(function, launch),
@@ -195,7 +203,7 @@ static CudaError run_launch(CudaFunction *function, const Launch *launch, CudaSt
                      .is_retried = waiting,
                      .was_saved = waiting && waiting->was_saved,
                      .progress_bar = progress_bar_start()};
-    job.touched = queue_needs_touches(stream) ? &job.series->touched : NULL;
+    job.touched = queue_needs_touches(stream) ? &touched : NULL;
     if (!stream->is_of_kernel && !(waiting && waiting->is_given_up) &&
         poll_watch_is_needed(&function->code))
         job.polls = &polls;

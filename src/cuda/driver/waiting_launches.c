@@ -31,7 +31,6 @@ void waiting_launch_free(WaitingLaunch *waiting) {
     *link_to(waiting) = waiting->next;
     poll_watch_clear(&waiting->polls);
     arena_free(&waiting->arena);
-    free(waiting->touched.items);
     free(waiting);
 }
 
@@ -109,8 +108,7 @@ static void take_live_turn(ErrorContext *errors, void *context) {
     poll_watch_clear(&waiting->polls);
     FunctionalResult work =
         functional_resume(errors, waiting->run, waiting->is_given_up ? NULL : &waiting->polls);
-    if (!touch_recorder_finish(work.touches, &waiting->touched))
-        error_raise_no_memory(errors);
+    waiting->touched = touch_recorder_finish(work.touches);
     note_touches(waiting->touched);
     if (waiting->polls.waits)
         return;
