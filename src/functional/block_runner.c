@@ -8,6 +8,7 @@
  * take. */
 #include "functional/block_runner.h"
 
+#include "simt/control/delay_loops.h"
 #include "simt/execute_inline.h"
 
 enum {
@@ -58,7 +59,7 @@ ResidentBlock *resident_block_new(BlockRunner *runner, Arena *arena) {
 void resident_block_start(ResidentBlock *resident, int64_t block) {
     Grid *grid = resident->block.grid;
     memset(resident->issued, 0, grid->block_warps * sizeof *resident->issued);
-    resident->all_issued = grid->state.now = 0;
+    resident->all_issued = resident->slept = grid->state.now = 0;
     if (resident->profiler)
         resident->profile = profiler_start_block(resident->profiler, grid->launch, block);
     block_start(&resident->block, block, (int)(block % grid->launch->gpu->sms));
@@ -134,7 +135,7 @@ INLINE int64_t run_straight_line(BlockRunner *runner, Fingerprint *fingerprint, 
 }
 
 /* Gives the warp one turn of up to `most` instructions, and returns how many it issued. */
-VECTORIZED static int64_t run_warp(BlockRunner *runner, const ResidentBlock *resident, Warp *warp,
+VECTORIZED static int64_t run_warp(BlockRunner *runner, ResidentBlock *resident, Warp *warp,
                                    int64_t most, SpinCounters *spin) {
     Grid *grid = &runner->grid;
     const LoweredOp *ops = grid->code.ops;
@@ -155,7 +156,8 @@ VECTORIZED static int64_t run_warp(BlockRunner *runner, const ResidentBlock *res
         const SimtEntry top = warp->top;
         const LoweredOp *op = &ops[top.pc];
         if (UNLIKELY(op->reads_clock)) {
-            grid->state.now = (resident->all_issued + issued) * CYCLES_PER_INSTRUCTION;
+            grid->state.now =
+                (resident->all_issued + issued) * CYCLES_PER_INSTRUCTION + resident->slept;
             /* Reading the clock counts as a change of the grid, but it ends no wait, so it must not
              * reset the spin counters. */
             spin->progress_events++;
@@ -177,6 +179,9 @@ VECTORIZED static int64_t run_warp(BlockRunner *runner, const ResidentBlock *res
         if ((parts & PROFILE_DEMAND) && (op->action == DO_ACCESS || (op->effects & MEMORY_REQUEST)))
             profiler_add_demand(runner->profiler, profile, warp, op, step.enabled, &accesses,
                                 resident->issued[warp->index] + issued);
+        if (UNLIKELY(op->ends_delay_loop))
+            resident->slept +=
+                delay_loop_wake_time(warp, op, step.enabled, false) - grid->state.now;
         if (UNLIKELY(step.spins)) {
             note_changes(grid, spin);
             spin->futile_polls += (int64_t)BLOCK_FUTILE_POLLS;

@@ -23,6 +23,7 @@ typedef struct {
     Block block;
     /* The instructions that each warp has issued, and their sum. */
     int64_t issued[MAX_WARPS], all_issued;
+    Cycle slept; /* in loops that wait for the clock */
     const Profiler *profiler;
     RangeProfile *profile; /* of the block's range, or null */
 } ResidentBlock;

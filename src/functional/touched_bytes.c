@@ -21,6 +21,18 @@ struct TouchRecorder {
     IntMap pages;
 };
 
+uint64_t byte_span_first_common(const ByteSpan *a, const ByteSpan *b) {
+    if (!byte_span_bounds_overlap(a, b))
+        return 0;
+    ByteSpan part = byte_span_clip(*a, b->address, byte_span_end(b));
+    EACH_UNIT (word, &part, TOUCH_WORD_BYTES) {
+        Bitmask common = byte_span_word(&part, word) & byte_span_word(b, word);
+        if (common)
+            return word * TOUCH_WORD_BYTES + lowest_bit(common);
+    }
+    return 0;
+}
+
 void touched_bytes_omit(TouchedBytes *touched, const Allocation *allocation) {
     int kept = 0;
     for (int i = 0; i < touched->count; i++)

@@ -58,6 +58,13 @@ INLINE Bitmask byte_span_word(const ByteSpan *span, uint64_t number) {
 }
 
 TouchedBytes touched_bytes_copy(Arena *arena, TouchedBytes touched);
+INLINE bool byte_span_bounds_overlap(const ByteSpan *a, const ByteSpan *b) {
+    return a->address < byte_span_end(b) && b->address < byte_span_end(a);
+}
+
+/* The address of the first byte that both touch, or 0. */
+uint64_t byte_span_first_common(const ByteSpan *a, const ByteSpan *b);
+
 /* Takes out the spans that lie in the allocation, which may be null. */
 void touched_bytes_omit(TouchedBytes *touched, const Allocation *allocation);
 

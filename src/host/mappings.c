@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdint.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -22,6 +24,19 @@ void *mapping_of_file(const char *path, size_t min_size) {
     void *start = errno ? NULL : map(NULL, (size_t)lseek(file, 0, SEEK_END), MAP_SHARED, file);
     close(file);
     return start;
+}
+
+/* A page that is not resident may have been swapped out, so the bytes are looked at too. */
+bool mapping_is_untouched(const void *start, size_t size) {
+    const char *bytes = start;
+    size_t page_bytes = (size_t)sysconf(_SC_PAGESIZE);
+    for (const char *page = bytes - (uintptr_t)bytes % page_bytes; page < bytes + size;
+         page += page_bytes) {
+        unsigned char state = 0;
+        if (mincore((void *)page, page_bytes, (void *)&state) != 0 || (state & 1))
+            return false;
+    }
+    return size && !*bytes && memcmp(bytes, bytes + 1, size - 1) == 0;
 }
 
 void mapping_free(void *start, size_t size) {

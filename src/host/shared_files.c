@@ -1,5 +1,6 @@
 #include "host/shared_files.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 
@@ -24,6 +25,13 @@ bool shared_file_append(const char *path, const void *bytes, size_t size) {
     if (file >= 0)
         close(file);
     return is_written;
+}
+
+int shared_file_lock(const char *path) {
+    int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    while (file >= 0 && lockf(file, F_LOCK, 0) != 0 && errno == EINTR)
+        ;
+    return file;
 }
 
 bool shared_file_is_stderr_of(int process) {

@@ -26,6 +26,7 @@ typedef struct {
     /* Counts the changes to memory, and to anything else that a loop can wait for. */
     int64_t progress_events;
     int64_t divergent_branches;
+    bool has_endless_delay; /* a loop waits for a clock that never comes, so no warp sleeps */
     PatternMatch matches[PATTERN_MATCHES];
     /* The bytes that printf has written, and the bytes that did not fit in its buffer. */
     int64_t printed, unprinted;

@@ -2,6 +2,7 @@
  * reserves its results in the scoreboard, and is counted. */
 #pragma once
 
+#include "simt/control/delay_loops.h"
 #include "simt/execute_inline.h"
 #include "timing/control_bits_inline.h"
 
@@ -115,6 +116,10 @@ INLINE Cycle issue_instruction(const SmTick *tick, WarpSlot *slot, int scheduler
     bool fences = UNLIKELY(op->action == DO_NOTHING) && sim->gpu.fence_cycles && step.enabled &&
                   is_gpu_fence(op->instruction);
     slot->control_state = fences ? STATE_MEMORY : STATE_BRANCH;
+    if (UNLIKELY(op->ends_delay_loop)) {
+        Cycle wake = delay_loop_wake_time(&slot->warp, op, step.enabled, true);
+        cost.ready = MAX(cost.ready, wake);
+    }
     return fences ? lsu_time_fence(sim, tick->sm, slot) : branches ? cost.ready : tick->now + 1;
 }
 

@@ -13,8 +13,8 @@ END_TEST
 START_TEST(calls_do_what_is_documented) {
     Output output = shell(EXEC "own/calls.cu");
     assert_output(output, "launched\nkernel\nwaited\ndone\n");
-    const char *said = strstr(output.err, "cudaIpcGetMemHandle is not supported");
-    ck_assert(said && !strstr(said + 1, "cudaIpcGetMemHandle"));
+    const char *said = strstr(output.err, "cudaDestroyExternalMemory is not supported");
+    ck_assert(said && !strstr(said + 1, "cudaDestroyExternalMemory"));
     ASSERT_CONTAINS(output.err, "800  <<<1, 32>>>");
 }
 END_TEST

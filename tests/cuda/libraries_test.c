@@ -53,6 +53,22 @@ START_TEST(children_surfaces_and_pools_work) {
 }
 END_TEST
 
+/* By the argument of features.cu; null where nothing races. */
+static const char *const PARENT_CURES[] = {NULL, "Call __syncthreads() between",
+                                           "Do this before the launch", "are in different blocks",
+                                           NULL};
+
+START_TEST(child_races_with_what_its_parent_has_not_ordered) {
+    Output output = shell(EXEC "--nvcc -rdc=true own/features.cu %d", _i);
+    ck_assert_int_eq(output.status, PARENT_CURES[_i] ? 3 : 0);
+    if (!PARENT_CURES[_i])
+        return;
+    ASSERT_CONTAINS(output.err, "race: the kernel fill_row writes byte 0 of 1,024 bytes of device "
+                                "memory, which its parent hand_down");
+    ASSERT_CONTAINS(output.err, PARENT_CURES[_i]);
+}
+END_TEST
+
 SUITE("libraries") {
     if (!can_run("nvcc --version | grep 'release 13'",
                  "cuBLAS, cuRAND and child launches, as nvcc 13 is not on the PATH"))

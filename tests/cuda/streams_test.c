@@ -27,6 +27,7 @@ static const struct {
     {"graph", "findings", "Make one node depend on the other"},
     {"unwritten", "notes", "first at byte 3,072 of 4,000"},
     {"zeros", "notes", "the kernel count reads managed memory that nothing has written"},
+    {"blank", "notes", "a copy reads pinned memory that nothing has written"},
     {"printf", "notes", "a real GPU would lose what printf writes in the kernel greet"},
 };
 

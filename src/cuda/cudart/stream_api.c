@@ -1,6 +1,7 @@
 /* The runtime API's streams, events and host functions. */
 #include "cuda/cudart/entry_point.h"
 #include "cuda/driver/capture.h"
+#include "cuda/driver/events.h"
 #include "cuda/driver/streams.h"
 
 /* As RETURN_THROUGH, for a value that needs `stream` to be turned from a handle into its stream. */
@@ -57,6 +58,15 @@ STREAM_CALL(cudaStreamGetId, RETURN_FROM_STREAM(id, stream->number + 1), CudaStr
 STREAM_CALL(cudaStreamGetDevice,
             stream_find(stream) ? RETURN_THROUGH(device, 0) : cudaErrorInvalidResourceHandle,
             CudaStream *stream, int *device)
+
+STREAM_CALL(cudaStreamGetAttribute, stream_get_attribute(stream, attribute, value),
+            CudaStream *stream, int attribute, CudaLaunchAttributeValue *value)
+
+STREAM_CALL(cudaStreamSetAttribute, stream_set_attribute(stream, attribute, value),
+            CudaStream *stream, int attribute, const CudaLaunchAttributeValue *value)
+
+STREAM_CALL(cudaStreamCopyAttributes, stream_copy_attributes(to, from), CudaStream *to,
+            CudaStream *from)
 
 STREAM_CALL(cudaStreamAddCallback,
             stream_add_host_function((HostOperation){

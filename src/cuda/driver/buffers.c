@@ -1,5 +1,6 @@
 #include "cuda/driver/buffers.h"
 
+#include "cuda/driver/ipc.h"
 #include "cuda/driver/messages.h"
 #include "cuda/driver/page_guards.h"
 #include "cuda/driver/properties.h"
@@ -69,6 +70,8 @@ CudaBuffer *buffer_new(BufferKind kind, size_t size) {
 
 void buffer_free(CudaBuffer *buffer) {
     Allocation *allocation = buffer->allocation;
+    if (buffer->sharing)
+        ipc_release_memory(buffer);
     if (buffer->pool_usage)
         *buffer->pool_usage -= allocation->size;
     if (buffer->kind < BUFFER_MANAGED)

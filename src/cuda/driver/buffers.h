@@ -26,7 +26,8 @@ typedef struct {
     BufferKind kind;
     unsigned flags; /* as the program gave them */
     Allocation *allocation;
-    uint64_t *pool_usage; /* the account of the memory pool that it is from, or null */
+    uint64_t *pool_usage;          /* the account of the memory pool that it is from, or null */
+    struct BufferSharing *sharing; /* null unless other processes can have it; see ipc.h */
 } CudaBuffer;
 
 /* Null if the device or the host has no room. */

@@ -3,6 +3,7 @@
 #include "cuda/driver/launching.h"
 #include "cuda/driver/mailbox.h"
 #include "cuda/driver/memcpy.h"
+#include "cuda/driver/parent_races.h"
 #include "cuda/driver/streams.h"
 #include "host/allocation.h"
 
@@ -15,9 +16,11 @@ enum { MAX_BRANCHES = 64 };
  * form a stack on the heap. */
 typedef struct OpenGrid {
     struct OpenGrid *parent;
+    const struct OpenGrid *racing; /* the nearest ancestor that may still run beside it, or null */
     Arena arena;
     const CudaFunction *function;
     DeviceCalls calls;
+    ParentLog *log; /* or null */
     /* It goes through the calls twice, and takes the tail launches in the second round. */
     int position;
     CommandClock ended, complete; /* the grid's own command; and that with all its calls so far */
@@ -26,6 +29,9 @@ typedef struct OpenGrid {
     Names clocks_by_handle;
     int last_stream; /* the index in `clocks` for the call that is under way */
 } OpenGrid;
+
+/* The grid whose call is being carried out. */
+static const OpenGrid *caller;
 
 /* A branch whose last command the new one follows anyway, or else a new branch, or else any. */
 static CudaStream *branch_after(const CommandClock *after) {
@@ -65,10 +71,19 @@ static int stream_index(OpenGrid *grid, const DeviceCall *call) {
     }
 }
 
-static OpenGrid *open_grid(OpenGrid *parent, const CudaFunction *function,
-                           const CudaStream *stream) {
+/* A tail launch, which is taken in the second round, follows all of the grid that makes it. */
+static const OpenGrid *racing_ancestor(const OpenGrid *grid) {
+    return !grid || (grid->log && grid->position <= grid->calls.count) ? grid : grid->racing;
+}
+
+static OpenGrid *open_grid(OpenGrid *parent, CudaFunction *function, const CudaStream *stream) {
     OpenGrid *grid = allocation_zeroed(1, sizeof *grid);
-    *grid = (OpenGrid){.parent = parent, .arena = allocation_arena(), .function = function};
+    *grid = (OpenGrid){.parent = parent,
+                       .racing = racing_ancestor(parent),
+                       .arena = allocation_arena(),
+                       .function = function};
+    grid->log = function->parent_log;
+    function->parent_log = NULL;
     grid->calls = mailbox_collect(&grid->arena, function);
     command_clock_join(&grid->ended, queue_frontier(stream));
     command_clock_join(&grid->complete, &grid->ended);
@@ -89,6 +104,7 @@ static OpenGrid *close_grid(OpenGrid *grid) {
         command_clock_clear(clock);
     command_clock_clear(&grid->ended);
     command_clock_clear(&grid->complete);
+    parent_log_free(grid->log);
     arena_free(&grid->arena);
     free(grid);
     return parent;
@@ -146,6 +162,7 @@ static OpenGrid *carry_out(OpenGrid *grid, const DeviceCall *call) {
         }
         return grid;
     }
+    caller = grid;
     CudaStream *branch = branch_after(clock);
     queue_follow(branch, clock);
     if (call->kind == DEVICE_CALL_LAUNCH) {
@@ -169,7 +186,12 @@ static const DeviceCall *next_call(OpenGrid *grid) {
     return NULL;
 }
 
-void child_grids_run(const CudaStream *stream, const CudaFunction *function) {
+void child_grids_check_parents(const Command *command) {
+    for (const OpenGrid *grid = racing_ancestor(caller); grid; grid = grid->racing)
+        parent_log_check(grid->log, grid->position - 1, command);
+}
+
+void child_grids_run(const CudaStream *stream, CudaFunction *function) {
     if (!mailbox_is_used_by(function))
         return;
     OpenGrid *root = open_grid(NULL, function, stream);
@@ -181,5 +203,5 @@ void child_grids_run(const CudaStream *stream, const CudaFunction *function) {
     }
     queue_follow(stream, &root->complete);
     queue_submit(stream, &(Command){0});
-    close_grid(root);
+    caller = close_grid(root);
 }

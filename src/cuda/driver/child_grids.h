@@ -10,4 +10,7 @@
 #include "cuda/driver/queue.h"
 
 /* The function has just been launched in the stream, whose later commands follow all children. */
-void child_grids_run(const CudaStream *stream, const CudaFunction *function);
+void child_grids_run(const CudaStream *stream, CudaFunction *function);
+/* Looks for races between the command, which is being submitted for a kernel, and the kernels that
+ * have led to it. */
+void child_grids_check_parents(const Command *command);

@@ -3,12 +3,13 @@
 #include "cuda/driver/backlog.h"
 #include "cuda/driver/buffers.h"
 #include "cuda/driver/capture.h"
+#include "cuda/driver/events.h"
 #include "cuda/driver/host_clock.h"
+#include "cuda/driver/ipc.h"
 #include "cuda/driver/modules.h"
 #include "cuda/driver/page_guards.h"
 #include "cuda/driver/program_log.h"
 #include "cuda/driver/properties.h"
-#include "cuda/driver/streams.h"
 #include "cuda/session/packed_gpu.h"
 #include "host/allocation.h"
 #include "host/clock.h"
@@ -128,6 +129,7 @@ static bool should_give_way(void) {
 void context_leave(void) {
     enum { GIVING_WAY_MICROSECONDS = 5000 };
     bool gives_way = should_give_way();
+    ipc_end_turn();
     page_guards_set_working(false);
     page_guards_refresh();
     library_call_leave();

@@ -120,15 +120,33 @@ typedef struct {
     int cluster_fields[6], reserved[16];
 } CudaFuncAttributes;
 
-enum { LAUNCH_COOPERATIVE = 2, LAUNCH_CLUSTER = 4, LAUNCH_EVENT = 7, LAUNCH_BEGUN_EVENT = 12 };
+enum {
+    LAUNCH_WINDOW = 1,
+    LAUNCH_COOPERATIVE,
+    LAUNCH_SYNC_POLICY,
+    LAUNCH_CLUSTER,
+    LAUNCH_EVENT = 7,
+    LAUNCH_PRIORITY,
+    LAUNCH_BEGUN_EVENT = 12
+};
+
+typedef struct {
+    void *base_ptr;
+    size_t num_bytes;
+    float hitRatio;
+    int hitProp, missProp;
+} CudaAccessPolicyWindow;
+
+typedef union {
+    CudaAccessPolicyWindow accessPolicyWindow;
+    int cooperative, syncPolicy, priority;
+    Dim3 clusterDim;
+    uint64_t pad[8];
+} CudaLaunchAttributeValue;
 
 typedef struct {
     int id;
-    union {
-        int cooperative;
-        Dim3 clusterDim;
-        uint64_t pad[8];
-    } val;
+    CudaLaunchAttributeValue val;
 } CudaLaunchAttribute;
 
 typedef struct {

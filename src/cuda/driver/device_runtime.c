@@ -46,7 +46,7 @@ static const char SHARED_PTX[] =
     ".extern .func (.param .b64 block) malloc(.param .b64 size);\n"
     ".extern .func free(.param .b64 block);\n"
     ".global .u64 " MAILBOX_VARIABLE ";\n"
-    ".global .u64 warploom_next_handle = $FIRST_HANDLE;\n"
+    ".global .u64 " HANDLE_VARIABLE " = $FIRST_HANDLE;\n"
 
     ".func (.reg .b64 %number) warploom_thread() {\n" REGISTERS
     "mov.u32 %w0, %ctaid.z; mov.u32 %w1, %nctaid.y; mov.u32 %w2, %ctaid.y;\n"
@@ -93,7 +93,7 @@ static const char SHARED_PTX[] =
 #define BOX(to, from, width, to_pitch, from_pitch, height) \
     FIELD(0, to) FIELD(8, from) FIELD(16, width) FIELD(24, to_pitch) FIELD(32, from_pitch) FIELD(40, height)
 #define FAIL_IF_P(error) "@%p mov.u64 %result, " error "; @%p call warploom_set_error, (%result);\n"
-#define NEW_HANDLE "atom.global.add.u64 %d0, [warploom_next_handle], 1; st.u64 [%a0], %d0;\n"
+#define NEW_HANDLE "atom.global.add.u64 %d0, [" HANDLE_VARIABLE "], 1; st.u64 [%a0], %d0;\n"
 #define LOOK_UP(table) \
     "min.u64 %a0, %a0, $UNKNOWN_ERROR; mov.u64 %d0, warploom_" table "_places; mad.lo.u64 %d0, %a0, 2, %d0;\n" \
     "ld.global.u16 %d1, [%d0]; cvta.global.u64 %d0, warploom_" table "; add.u64 %result, %d0, %d1;\n"

@@ -11,6 +11,8 @@
 
 /* The variable of our PTX that points at the mailbox. */
 #define MAILBOX_VARIABLE "warploom_mailbox"
+/* The variable that counts the streams and events which kernels have made. */
+#define HANDLE_VARIABLE "warploom_next_handle"
 
 typedef enum {
     DEVICE_CALL_NONE, /* a launch whose kernel has got room for its arguments, but no more */

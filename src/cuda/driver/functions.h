@@ -34,7 +34,8 @@ typedef struct {
     LIST(FunctionSeries *) series;
     Names series_by_shape; /* indices into `series` */
     AdviceMemo advice_memo;
-    bool has_run_live; /* see waiting_launches.h */
+    struct ParentLog *parent_log; /* of its last launch, until child_grids.h takes it; or null */
+    bool has_run_live;            /* see waiting_launches.h */
 } CudaFunction;
 
 /* Every file that uses a template has a copy of its kernel, and the linker leaves all the copies

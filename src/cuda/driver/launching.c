@@ -10,6 +10,7 @@
 #include "cuda/driver/launch_recording.h"
 #include "cuda/driver/mailbox.h"
 #include "cuda/driver/messages.h"
+#include "cuda/driver/parent_races.h"
 #include "cuda/driver/printf_buffer.h"
 #include "cuda/driver/private_memory.h"
 #include "cuda/driver/streams.h"
@@ -167,12 +168,16 @@ static bool run_from_start(LaunchJob *job, Arena *arena, Error *error) {
     if (private_memory_is_needed(job->launch->kernel))
         private_memory_begin(&hidden);
     launch_recording_begin(job);
-    MemorySnapshot *before = job->polls ? memory_snapshot(memory) : NULL;
-    if (job->polls && !before)
+    bool checks_children =
+        mailbox_is_used_by(job->function) && !cuda_context.session.control->settings.skips_hazards;
+    MemorySnapshot *before = NULL;
+    if ((job->polls || checks_children) && !(before = memory_snapshot(memory)))
         allocation_fail();
     bool has_run = error_try(arena, error, run_engines, job);
     if (job->polls && job->polls->waits)
         waiting_launch_undo(job->polls, before);
+    if (checks_children && has_run && job->results.totals.outcome == OUTCOME_FINISHED)
+        job->function->parent_log = parent_log_record(job->function, job->launch, before);
     memory_snapshot_free(memory, before);
     private_memory_end(&hidden, has_run && job->touched ? *job->touched : (TouchedBytes){0});
     progress_bar_clear(&job->progress_bar);

@@ -82,3 +82,13 @@ DeviceCalls mailbox_collect(Arena *arena, const CudaFunction *function) {
 void mailbox_omit(TouchedBytes *touched) {
     touched_bytes_omit(touched, buffer_allocation_at(mailbox_address));
 }
+
+const Allocation *mailbox_with_calls(void) {
+    const Allocation *allocation = buffer_allocation_at(mailbox_address);
+    return allocation && ((const Mailbox *)allocation->bytes)->count ? allocation : NULL;
+}
+
+bool mailbox_counts_handles_at(uint64_t address) {
+    const Allocation *allocation = buffer_allocation_at(address);
+    return allocation && span_equals(allocation->name, HANDLE_VARIABLE);
+}

@@ -18,3 +18,7 @@ DeviceCalls mailbox_collect(Arena *arena, const CudaFunction *function);
 void mailbox_omit(TouchedBytes *touched);
 /* The stub of the kernel that a launch names, or null. */
 const void *mailbox_stub_of(const CudaFunction *caller, const DeviceCall *launch);
+/* The mailbox's allocation if the last kernel to use it has made a call, or else null. */
+const Allocation *mailbox_with_calls(void);
+/* Whether the address is that of the counter from which kernels get streams and events. */
+bool mailbox_counts_handles_at(uint64_t address);

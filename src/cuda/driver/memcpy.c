@@ -12,6 +12,7 @@
 #include "gpu/hierarchy.h"
 #include "gpu/written.h"
 #include "host/allocation.h"
+#include "host/mappings.h"
 
 #include <stdlib.h>
 
@@ -154,6 +155,19 @@ static void check_results_are_written(const CopyOperation *copy) {
     }
 }
 
+/* Programs that only time a copy do this too, so it is only a note. */
+static void check_pinned_source_is_written(const CopyOperation *copy, const uint8_t *source) {
+    const CudaBuffer *buffer = buffer_find_pinned(pointer_to(copy->from.address));
+    if (buffer && buffer->kind == BUFFER_PINNED &&
+        !cuda_context.session.control->settings.skips_hazards &&
+        mapping_is_untouched(source, span_bytes(copy->from, copy->box)))
+        program_log_add_finding(&(ProgramFinding){
+            .kind = HAZARD_NOTE,
+            .message = phrase("a copy reads pinned memory that nothing has written. It holds zeros "
+                              "here, but CUDA does not promise that. Give it its first values."),
+            .sides = {{.site = program_log_call_site()}}});
+}
+
 static bool lives_on_device(uint64_t address) {
     return copy_side_of(address) < SIDE_PINNED;
 }
@@ -212,6 +226,7 @@ static CudaError run_copy(const CudaStream *stream, const CopyOperation *copy) {
     CudaError status = find_bytes(to, box, true, &target);
     if (status || (status = find_bytes(from, box, false, &source)))
         return status;
+    check_pinned_source_is_written(copy, source);
     for (size_t z = 0; z < box.depth; z++)
         for (size_t y = 0; y < box.height; y++)
             memmove(row_of(target, to, y, z), row_of(source, from, y, z), box.width);

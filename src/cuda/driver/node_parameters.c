@@ -1,5 +1,6 @@
 #include "cuda/driver/node_parameters.h"
 
+#include "cuda/driver/events.h"
 #include "cuda/driver/functions.h"
 #include "cuda/driver/graph_conditions.h"
 #include "cuda/driver/graph_memory.h"

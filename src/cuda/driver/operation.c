@@ -2,6 +2,7 @@
 
 #include "cuda/driver/backlog.h"
 #include "cuda/driver/capture.h"
+#include "cuda/driver/ipc.h"
 #include "cuda/driver/page_guards.h"
 #include "cuda/driver/streams.h"
 
@@ -24,6 +25,7 @@ CudaError operation_issue(CudaStream *handle, Operation operation) {
 }
 
 CudaError operation_run(CudaStream *stream, Operation operation) {
+    ipc_take_turn();
     page_guards_set_working(true);
     CudaError status = operation.run(stream, operation.arguments);
     page_guards_set_working(false);

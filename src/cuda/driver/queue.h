@@ -24,6 +24,7 @@ struct CudaStream {
     int number; /* in the timeline and in messages */
     unsigned flags;
     int priority;
+    int sync_policy;               /* only reported back; 0 until it is set */
     bool is_graph_branch;          /* the driver has made it to run a graph's nodes */
     bool is_of_kernel;             /* the driver has made it to run what kernels launch */
     struct WaitingLaunch *waiting; /* the launch that its present operation waits in, or null */

@@ -1,5 +1,6 @@
 #include "cuda/driver/race_watch.h"
 
+#include "cuda/driver/child_grids.h"
 #include "cuda/driver/program_log.h"
 #include "cuda/queue/race_finder.h"
 #include "host/allocation.h"
@@ -60,13 +61,13 @@ static const char *verb_of(Touch how) {
 }
 
 /* Memory that the host cannot reach is looked up under the context's lock. */
-static Phrase byte_name(uint64_t address) {
+Phrase race_watch_access_name(Touch how, uint64_t address) {
     const GuardedBuffer *buffer = page_guards_find(address);
     const Allocation *allocation = buffer ? NULL : buffer_allocation_at(address);
     AddressRange range = buffer       ? buffer->range
                          : allocation ? allocation_range(allocation)
                                       : (AddressRange){.address = address, .size = 1};
-    return phrase("byte %s of %s of %s memory",
+    return phrase("%s byte %s of %s of %s memory", verb_of(how),
                   phrase_number((int64_t)(address - range.address)).text,
                   phrase_count((int64_t)range.size, "byte").text,
                   !buffer          ? "device"
@@ -103,10 +104,11 @@ static void tell_race(void *context, const CommandRace *race) {
     check->told[check->told_count++] = lines;
     program_log_add_finding(&(ProgramFinding){
         .kind = HAZARD_RACE,
-        .message = phrase("%s %s %s, which %s %s, and nothing orders the two. %s",
-                          name_with_stream(check->command).text, verb_of(race->span->how),
-                          byte_name(race->address).text, name_with_stream(earlier).text,
-                          verb_of(race->earlier_span->how), cure_of(earlier, check->command).text),
+        .message = phrase("%s %s, which %s %s, and nothing orders the two. %s",
+                          name_with_stream(check->command).text,
+                          race_watch_access_name(race->span->how, race->address).text,
+                          name_with_stream(earlier).text, verb_of(race->earlier_span->how),
+                          cure_of(earlier, check->command).text),
         .sides = {side_of(earlier, race->earlier_span), side_of(check->command, race->span)}});
 }
 
@@ -134,6 +136,8 @@ void race_watch_add(const CudaStream *stream, CommandId id, const Command *comma
     described->entry.site = program_log_call_site();
     CommandClock *clock = &id.channel->clock;
     page_guards_lock();
+    if (stream->is_of_kernel)
+        child_grids_check_parents(command);
     race_finder_acquire(&finder, command->touched, clock);
     race_finder_check(&finder, command->touched, clock, tell_race,
                       &(CommandCheck){.command = described});
@@ -168,9 +172,9 @@ static void tell_host_race(void *context, const CommandRace *race) {
     command->last_racer = check->trap->instruction;
     program_log_add_finding(&(ProgramFinding){
         .kind = HAZARD_RACE,
-        .message = phrase("the host %s %s, which %s %s, and it has not waited for that to end. "
+        .message = phrase("the host %s, which %s %s, and it has not waited for that to end. "
                           "Call cudaDeviceSynchronize or cudaStreamSynchronize first.",
-                          verb_of(race->span->how), byte_name(race->address).text,
+                          race_watch_access_name(race->span->how, race->address).text,
                           name_with_stream(command).text, verb_of(race->earlier_span->how)),
         .sides = {side_of(command, race->earlier_span),
                   {.site = program_log_site(check->trap->instruction)}}});

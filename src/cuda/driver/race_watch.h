@@ -14,5 +14,7 @@ void race_watch_retire(const CommandClock *clock);
 bool race_watch_check_host(const PageTrap *trap);
 PageProtection race_watch_protection(uint64_t page);
 
+/* Such as "reads byte 8 of 64 bytes of device memory". */
+Phrase race_watch_access_name(Touch how, uint64_t address);
 /* Such as "the kernel fill" or "a copy to the GPU". */
 Phrase race_watch_command_name(const TimelineEntry *entry);

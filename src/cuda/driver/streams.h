@@ -1,4 +1,4 @@
-/* Streams, events and host functions. queue.h orders and times what goes through them. */
+/* Streams and host functions. queue.h orders and times what goes through them. */
 #pragma once
 
 #include "cuda/driver/operation.h"
@@ -13,6 +13,10 @@ CudaStream stream_make(unsigned flags, int priority);
 CudaError stream_create(CudaStream **handle, unsigned flags, int priority);
 CudaError stream_synchronize(CudaStream *handle);
 CudaError stream_query(CudaStream *handle);
+CudaError stream_get_attribute(CudaStream *handle, int attribute, CudaLaunchAttributeValue *value);
+CudaError stream_set_attribute(CudaStream *handle, int attribute,
+                               const CudaLaunchAttributeValue *value);
+CudaError stream_copy_attributes(CudaStream *to, CudaStream *from);
 
 /* One of the two functions is set. */
 typedef struct {
@@ -25,16 +29,3 @@ typedef struct {
 /* The `run` of a HostOperation. It leaves the context while the program's function runs. */
 CudaError stream_run_host_function(CudaStream *stream, const void *arguments);
 CudaError stream_add_host_function(HostOperation host);
-
-CudaError event_create(CudaEvent **handle, unsigned flags);
-CudaError event_destroy(CudaEvent *handle);
-bool event_exists(const CudaEvent *handle);
-/* The `run` of operations whose argument is the handle of an event. */
-CudaError event_run_record(CudaStream *stream, const void *arguments);
-CudaError event_run_wait(CudaStream *stream, const void *arguments);
-/* With the flag 1, a captured stream gets a node for the event, and not only an edge. */
-CudaError event_record(CudaEvent *event, CudaStream *handle, unsigned flags);
-CudaError event_wait_in_stream(CudaEvent *event, CudaStream *handle, unsigned flags);
-CudaError event_synchronize(CudaEvent *event);
-CudaError event_query(CudaEvent *event);
-CudaError event_elapsed_time(float *milliseconds, CudaEvent *start, CudaEvent *end);

@@ -146,13 +146,13 @@ bool waiting_launches_all_wait(void) {
     return launches;
 }
 
-/* Registered memory may be shared with another process. With no waiting launch, the backlog waits
- * for another process's event. */
+/* Registered memory may be shared with another process too. With no waiting launch, the backlog
+ * waits for another process's event. */
 bool waiting_launches_may_be_released_from_outside(void) {
     for (WaitingLaunch *waiting = launches; waiting; waiting = waiting->next)
         EACH (const PolledWord, word, waiting->polls.words) {
             const CudaBuffer *buffer = object_find(OBJECT_BUFFER, word->address);
-            if (buffer && buffer->kind == BUFFER_REGISTERED)
+            if (buffer && (buffer->sharing || buffer->kind == BUFFER_REGISTERED))
                 return true;
         }
     return !launches;

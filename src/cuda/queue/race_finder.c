@@ -36,23 +36,6 @@ static bool can_stand_for(Touch later, Touch earlier) {
            (later == TOUCH_WRITES && !(earlier & (TOUCH_FLAG | TOUCH_RELEASES)));
 }
 
-static bool bounds_overlap(const ByteSpan *a, const ByteSpan *b) {
-    return a->address < byte_span_end(b) && b->address < byte_span_end(a);
-}
-
-/* The address of the first byte that both touch, or 0. */
-static uint64_t first_common_byte(const ByteSpan *a, const ByteSpan *b) {
-    if (!bounds_overlap(a, b))
-        return 0;
-    ByteSpan part = byte_span_clip(*a, b->address, byte_span_end(b));
-    EACH_UNIT (word, &part, TOUCH_WORD_BYTES) {
-        Bitmask common = byte_span_word(&part, word) & byte_span_word(b, word);
-        if (common)
-            return word * TOUCH_WORD_BYTES + lowest_bit(common);
-    }
-    return 0;
-}
-
 static PageTouch *first_in_page(const RaceFinder *finder, uint64_t page) {
     const PageTouches *touches = int_map_get(&finder->pages, page);
     return touches ? LIST_FIRST(touches) : NULL;
@@ -69,9 +52,9 @@ static void visit_unordered(const RaceFinder *finder, const ByteSpan *span,
         for (const PageTouch *old = first_in_page(finder, page); old;
              old = LIST_NEXT(old, in_page)) {
             CommandRace race = {.earlier = old->command, .earlier_span = &old->span, .span = span};
-            if (bounds_overlap(&old->span, span) && matters(old->span.how, span->how) &&
+            if (byte_span_bounds_overlap(&old->span, span) && matters(old->span.how, span->how) &&
                 !command_clock_covers(clock, old->command->id) &&
-                (race.address = first_common_byte(&old->span, span)))
+                (race.address = byte_span_first_common(&old->span, span)))
                 visit(context, &race);
         }
 }
@@ -121,7 +104,7 @@ static bool subtract(PageTouch *touch, const ByteSpan *span) {
     make_own_bits(touch);
     EACH_UNIT (word, span, TOUCH_WORD_BYTES)
         touch->bits[word % TOUCH_PAGE_WORDS] &= ~byte_span_word(span, word);
-    return first_common_byte(&touch->span, &touch->span);
+    return byte_span_first_common(&touch->span, &touch->span);
 }
 
 static void add_touch(RaceFinder *finder, WatchedCommand *command, ByteSpan span) {
@@ -131,7 +114,7 @@ static void add_touch(RaceFinder *finder, WatchedCommand *command, ByteSpan span
         touches = int_map_set(&finder->pages, page, NEW(&finder->arena, PageTouches, 1));
     for (PageTouch *old = LIST_FIRST(touches), *next = NULL; old; old = next) {
         next = LIST_NEXT(old, in_page);
-        if (bounds_overlap(&old->span, &span) && can_stand_for(span.how, old->span.how) &&
+        if (byte_span_bounds_overlap(&old->span, &span) && can_stand_for(span.how, old->span.how) &&
             command_clock_covers(&command->id.channel->clock, old->command->id) &&
             !subtract(old, &span))
             remove_touch(old);

@@ -3,6 +3,7 @@
 #include "simt/lower/lower.h"
 
 #include "isa/matrices.h"
+#include "simt/control/delay_loops.h"
 #include "simt/lower/regalloc.h"
 #include "simt/memory/load_store.h"
 #include "simt/op_handlers.h"
@@ -313,6 +314,7 @@ LoweredCode lower_kernel(Arena *arena, const Kernel *kernel) {
     for (int pc = 0; pc < length; pc++) {
         const Instruction *instruction = &kernel->code.items[pc];
         code->ops[pc] = lower_instruction(&lowering, instruction);
+        code->ops[pc].ends_delay_loop = delay_loop_ends_at(kernel, pc);
         code->has_loop |= is_branch(instruction) && instruction->target <= pc;
     }
     code->ops[length].dependences = no_dependences;

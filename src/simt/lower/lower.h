@@ -56,10 +56,11 @@ struct LoweredOp {
     bool moves_vregs;     /* it is a plain ld or st of 32-bit or 64-bit values */
     /* It is such a ld, not volatile, from a 32-bit address in shared memory. */
     bool loads_shared : 1;
-    bool keeps_base : 1;   /* a later load in its straight line has the same address register */
-    bool is_reduction : 1; /* see reduction_is_loggable */
-    bool polls;            /* a loop may repeat it until another thread has acted */
-    bool has_prologue;     /* it has micro-ops, or reads the clock */
+    bool keeps_base : 1;      /* a later load in its straight line has the same address register */
+    bool is_reduction : 1;    /* see reduction_is_loggable */
+    bool ends_delay_loop : 1; /* see control/delay_loops.h */
+    bool polls;               /* a loop may repeat it until another thread has acted */
+    bool has_prologue;        /* it has micro-ops, or reads the clock */
     /* Whether a converged warp runs the op in all its lanes and simply goes on to the next op. */
     bool is_straight_line;
     /* The number of straight-line arithmetic ops in a row from this op on, up to 255. */

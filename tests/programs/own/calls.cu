@@ -50,8 +50,7 @@ static void errors() {
     narrow<<<1, 1, 49 << 10>>>();
     CHECK(cudaGetLastError() == cudaErrorInvalidValue);
     CHECK(cudaLaunchCooperativeKernel((void *)narrow, 1 << 20, 1, nullptr) == cudaErrorCooperativeLaunchTooLarge);
-    cudaIpcMemHandle_t handle;
-    CHECK(cudaIpcGetMemHandle(&handle, data) == cudaErrorNotSupported && cudaIpcGetMemHandle(&handle, data));
+    CHECK(cudaDestroyExternalMemory(nullptr) == cudaErrorNotSupported && cudaDestroyExternalMemory(nullptr));
     cudaGetLastError();
 }
 

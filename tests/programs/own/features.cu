@@ -1,4 +1,4 @@
-// Launches from kernels, conditional graphs, surfaces, cube maps and memory pools. It prints what fails. With an argument, it races.
+// Launches from kernels, conditional graphs, surfaces, cube maps and memory pools. It prints what fails. With an argument, it may race.
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -166,7 +166,26 @@ static void pools() {
 // Each block has a stream of its own, so nothing orders these children.
 __global__ void fill_twice(int *cells) { fill_row<<<1, 1>>>(cells, blockIdx.x); }
 
-int main(int count, char **) {
+// Rightly: the stores come before a barrier, and the load is of a cell that the child leaves alone.
+// Wrongly, by `mistake`: with no barrier, with a load of the child's cell, or from another block.
+// A tail launch puts the second right.
+__global__ void hand_down(int *cells, int mistake) {
+    cells[threadIdx.x + blockIdx.x * blockDim.x] = 1;
+    if (mistake != 1)
+        __syncthreads();
+    if (threadIdx.x == 63 && blockIdx.x == gridDim.x - 1) {
+        fill_row<<<1, 1, 0, mistake == 4 ? cudaStreamTailLaunch : cudaStreamFireAndForget>>>(cells, 2);
+        cells[200] = cells[mistake == 2 || mistake == 4 ? 0 : 63];
+    }
+}
+
+int main(int count, char **words) {
+    if (count > 1 && words[1][0] <= '9') {
+        int *cells = nullptr, mistake = words[1][0] - '0';
+        cudaMalloc(&cells, 256 * sizeof *cells);
+        hand_down<<<mistake == 3 ? 2 : 1, 64>>>(cells, mistake);
+        return cudaDeviceSynchronize();
+    }
     if (count > 1) {
         int *cells = nullptr;
         cudaMalloc(&cells, sizeof *cells);

@@ -49,6 +49,8 @@ SAME_FIELD(CudaLaunchAttribute, cudaLaunchAttribute, val);
 SAME_PLACE(CudaResourceDesc, width, cudaResourceDesc, res.linear.sizeInBytes);
 SAME_PLACE(CudaResourceDesc, pitchInBytes, cudaResourceDesc, res.pitch2D.pitchInBytes);
 SAME_SIZE(CudaMemAccessDesc, cudaMemAccessDesc);
+SAME_SIZE(CudaLaunchAttributeValue, cudaLaunchAttributeValue);
+SAME_SIZE(CudaAccessPolicyWindow, cudaAccessPolicyWindow);
 SAME_SIZE(CudaMemPoolProps, cudaMemPoolProps);
 SAME_FIELD(CudaMemPoolProps, cudaMemPoolProps, maxSize);
 SAME_VALUE(POOL_USED_HIGH, cudaMemPoolAttrUsedMemHigh);

@@ -280,6 +280,10 @@ static void mistake(const char *name) {
         cudaMemcpy(results, fresh, 4000, cudaMemcpyDefault); // unwritten
     } else if (is("zeros")) {
         count<<<1, 32>>>(managed); // zeros
+    } else if (is("blank")) {
+        int *fresh = nullptr;
+        cudaMallocHost(&fresh, 4 * N);
+        cudaMemcpy(device, fresh, 4 * N, cudaMemcpyDefault); // blank
     } else if (is("printf")) {
         greet<<<1, 1>>>(); // printf
         return;
@@ -297,6 +301,7 @@ int main(int argc, char **argv) {
     cudaStreamCreate(&one), cudaStreamCreate(&other), cudaStreamCreateWithFlags(&apart, cudaStreamNonBlocking);
     cudaEventCreate(&before), cudaEventCreate(&after);
     cudaMalloc(&device, 4 * N), cudaMallocHost(&pinned, 4 * N), cudaMallocManaged(&managed, 4 * N);
+    memset(pinned, 0, 4 * N);
     if (argc > 1)
         return strcmp(argv[1], "clocks") ? mistake(argv[1]) : clocks(), 0;
     link_times(), default_streams(), orderly_streams(), guarded_pages(), captured_graphs(), built_graphs(false);

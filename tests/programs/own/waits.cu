@@ -1,7 +1,9 @@
-// Kernels that wait: for the host, for another stream, or for the clock. With no argument it runs the
+// Kernels that wait: for the host, for another stream or process, or for the clock. With no argument it runs the
 // correct parts, and prints what fails. An argument names a deadlock.
 #include <cstdio>
 #include <cstring>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define CHECK(condition) ((condition) ? 0 : printf("line %d: %s\n", __LINE__, #condition))
 
@@ -41,6 +43,24 @@ __global__ void take_turns(volatile int *turn, volatile int *digits, int side) {
         }
         *digits = *digits * 10 + side + 1, __threadfence(), *turn = !side;
     }
+}
+__global__ void delay(long long *lasted, long long cycles) {
+    long long start = clock64(), now;
+    while ((now = clock64()) - start < cycles) {
+    }
+    *lasted = now - start;
+}
+__global__ void delay_by_low_bits(long long *lasted, unsigned cycles) {
+    unsigned start = clock(), passed = 0;
+    while (passed < cycles * (threadIdx.x + 1))
+        passed = (unsigned)clock() - start;
+    lasted[threadIdx.x] = passed;
+}
+__global__ void count_while_waiting(int *tries, long long cycles) {
+    int count = 0;
+    for (long long start = clock64(); clock64() - start < cycles;)
+        count++;
+    *tries = count;
 }
 
 static cudaStream_t one, other;
@@ -143,6 +163,70 @@ static void timeouts() {
     CHECK(on_device(0) == 1);
 }
 
+// Ten billion cycles at 1,410 MHz are 7,092 ms, and more iterations than a block may have instructions.
+static void delays() {
+    long long *lasted = (long long *)managed;
+    cudaEvent_t before, after;
+    float milliseconds = 0;
+    cudaEventCreate(&before), cudaEventCreate(&after), cudaEventRecord(before);
+    delay<<<1, 1>>>(lasted, 10000000000);
+    cudaEventRecord(after), cudaEventSynchronize(after), cudaEventElapsedTime(&milliseconds, before, after);
+    CHECK(*lasted >= 10000000000 && *lasted < 10000000100 && milliseconds > 7092 && milliseconds < 7093);
+    delay_by_low_bits<<<1, 3>>>(lasted, 1000000000), cudaDeviceSynchronize();
+    for (int lane = 0; lane < 3; lane++)
+        CHECK(lasted[lane] >= 1000000000LL * (lane + 1) && lasted[lane] < 1000000000LL * (lane + 1) + 200);
+    // An iteration takes well under 100 cycles, and a loop that counts them must not skip any.
+    count_while_waiting<<<1, 1>>>(device, 100000);
+    CHECK(on_device(0) > 1000);
+}
+
+static void attributes() {
+    cudaStreamAttrValue value = {};
+    int priority = 0;
+    value.priority = -2;
+    CHECK(!cudaStreamSetAttribute(one, cudaStreamAttributePriority, &value) && !cudaStreamCopyAttributes(other, one));
+    CHECK(!cudaStreamGetPriority(other, &priority) && priority == -2);
+    CHECK(!cudaStreamGetAttribute(one, cudaStreamAttributeAccessPolicyWindow, &value) && !value.accessPolicyWindow.num_bytes);
+    value.accessPolicyWindow.num_bytes = 4;
+    CHECK(cudaStreamSetAttribute(one, cudaStreamAttributeAccessPolicyWindow, &value) == cudaErrorInvalidValue);
+}
+
+struct Handles {
+    cudaIpcMemHandle_t memory;
+    cudaIpcEventHandle_t event;
+};
+
+// The parent's event is behind a kernel that this process releases.
+static void be_second_process() {
+    Handles handles;
+    cudaEvent_t event;
+    int *again = nullptr;
+    CHECK(read(0, &handles, sizeof handles) == sizeof handles && !cudaIpcOpenEventHandle(&event, handles.event));
+    CHECK(!cudaIpcOpenMemHandle((void **)&device, handles.memory, cudaIpcMemLazyEnablePeerAccess));
+    CHECK(!cudaIpcOpenMemHandle((void **)&again, handles.memory, cudaIpcMemLazyEnablePeerAccess) && again == device);
+    CHECK(on_device(0) == 5 && cudaEventQuery(event) == cudaErrorNotReady);
+    publish<<<1, 1, 0, other>>>(device + 3, 10, device + 2);
+    cudaStreamWaitEvent(other, event), add<<<1, 1, 0, other>>>(device, 100);
+    CHECK(on_device(0) == 115 && !cudaIpcCloseMemHandle(device) && !cudaIpcCloseMemHandle(device));
+    CHECK(cudaIpcCloseMemHandle(device) == cudaErrorInvalidValue);
+}
+
+static void two_processes(const char *program) {
+    Handles handles;
+    cudaEvent_t event;
+    int ends[2], status = -1;
+    void *own = nullptr;
+    clear(), add<<<1, 1>>>(device, 5);
+    CHECK(!cudaEventCreateWithFlags(&event, cudaEventDisableTiming | cudaEventInterprocess));
+    CHECK(!cudaIpcGetMemHandle(&handles.memory, device) && !cudaIpcGetEventHandle(&handles.event, event));
+    CHECK(cudaIpcOpenMemHandle(&own, handles.memory, 1) && cudaIpcOpenMemHandle(&own, cudaIpcMemHandle_t{}, 1));
+    await<<<1, 1, 0, one>>>(device, device + 3, device + 2), cudaEventRecord(event, one);
+    CHECK(!pipe(ends) && write(ends[1], &handles, sizeof handles) == sizeof handles);
+    if (fork() == 0)
+        dup2(ends[0], 0), execl(program, program, "second", nullptr), _exit(1);
+    CHECK(wait(&status) > 0 && status == 0 && on_device(0) == 115);
+}
+
 static void deadlock(const char *part) {
     if (!strcmp(part, "mutual")) {
         take_turns<<<1, 1, 0, one>>>(device, device + 1, 0);
@@ -161,8 +245,8 @@ int main(int argc, char **argv) {
     cudaMalloc(&device, 4096), cudaMallocHost(&pinned, 4096), cudaMallocManaged(&managed, 4096);
     clear();
     if (argc > 1)
-        return deadlock(argv[1]), 0;
+        return strcmp(argv[1], "second") ? deadlock(argv[1]) : be_second_process(), 0;
     released_by_the_host(pinned), released_by_the_host(managed), released_by_commands(), in_a_graph();
-    conversations(), timeouts();
+    conversations(), timeouts(), delays(), attributes(), two_processes(argv[0]);
     puts("done");
 }
