@@ -86,7 +86,9 @@ bool ownership_claim(OwnershipWorker *worker, Allocation *allocation, uint64_t a
         worker->untracked = stores ? allocation : worker->untracked;
         return !stores;
     }
-    if (worker->is_alone)
+    bool is_last_store = kind != CLAIM_REDUCTION && worker->last_store.address == address &&
+                         worker->last_store.size == (uint64_t)bytes;
+    if (worker->is_alone || is_last_store)
         return true;
     uint64_t offset = address - allocation->address, end = (offset + bytes - 1) / WORD_BYTES + 1;
     for (uint64_t word = offset / WORD_BYTES; word < end;
@@ -106,5 +108,7 @@ bool ownership_claim(OwnershipWorker *worker, Allocation *allocation, uint64_t a
         save_page(worker, allocation, offset);
         save_page(worker, allocation, offset + bytes - 1);
     }
+    if (kind == CLAIM_STORE)
+        worker->last_store = (AddressRange){.address = address, .size = (uint64_t)bytes};
     return true;
 }

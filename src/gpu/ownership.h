@@ -21,6 +21,7 @@ typedef struct {
     Allocation *untracked; /* an allocation with no table, to which the worker has tried to store */
     bool is_alone;         /* no other worker runs, so its claims need no record */
     bool has_conflict;     /* it was refused a word that another worker has claimed */
+    AddressRange last_store; /* a loop that updates its elements claims these again and again */
 } OwnershipWorker;
 
 /* For an allocation that may be written. No word of it has an owner yet. */

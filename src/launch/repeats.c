@@ -6,7 +6,7 @@
 
 /* Hashing or keeping so many bytes takes a small part of the time that running one warp instruction
  * does. */
-enum { HASHED_BYTES_PER_INSTRUCTION = 64, KEPT_BYTES_PER_INSTRUCTION = 16 };
+enum { HASHED_BYTES_PER_INSTRUCTION = 64, KEPT_BYTES_PER_INSTRUCTION = 48 };
 enum { MOST_KEPT_BYTES = 256 << 20 }; /* by all launches together */
 
 static void forget(RepeatedLaunch *repeated) {

@@ -8,8 +8,9 @@
  * series of tiny launches also comes to borrow. */
 enum { SERIES_BUDGET = ESTIMATE_BUDGET / 2, SETUP_COST = 40000 };
 /* Like launches differ by at most one part in TOLERANCE. A figure may also differ by one for every
- * SLACK instructions, since a few sectors more or less do not show in a long launch. */
-enum { TOLERANCE = 50, SLACK = 10000 };
+ * SLACK instructions, since a few sectors more or less do not show in a long launch. The error
+ * of borrowing adds to that of an estimate, so one that lends an estimate must be nearer. */
+enum { TOLERANCE = 50, TOLERANCE_OF_AN_ESTIMATE = 200, SLACK = 10000 };
 
 void kept_results_set(Arena *lasting, KeptResults *kept, const Results *results) {
     const Kernel *kernel = results->launch->kernel;
@@ -55,15 +56,16 @@ static int64_t harmless_misses(const GpuConfig *gpu, const TimedLaunch *timed) {
 static bool is_alike(const Launch *launch, const Signature *a, const TimedLaunch *timed) {
     const Signature *b = &timed->signature;
     int length = launch->kernel->code.count;
-    int64_t instructions = 0, moved = 0;
+    int64_t instructions = 0, moved = 0,
+            parts = timed->kept.results.is_estimated ? TOLERANCE_OF_AN_ESTIMATE : TOLERANCE;
     for (int pc = 0; pc < length; pc++) {
         instructions += a->counts[pc].issued;
         moved += llabs(a->counts[pc].issued - b->counts[pc].issued);
     }
-    bool is_near = moved <= instructions / TOLERANCE;
+    bool is_near = moved <= instructions / parts;
     for (int i = 0; i < SIGNATURE_COUNT; i++) {
         int64_t slack = i == SIGNATURE_LONGEST_WARP ? 0 : instructions / SLACK,
-                allowed = a->figures[i] / TOLERANCE + slack;
+                allowed = a->figures[i] / parts + slack;
         if (i == SIGNATURE_COLD_SECTORS)
             allowed = MAX(allowed, harmless_misses(launch->gpu, timed));
         is_near &= llabs(a->figures[i] - b->figures[i]) <= allowed;

@@ -34,10 +34,19 @@ static bool is_trace_enough(const Launch *launch, const KnownWork *known) {
     return known->trace->is_whole && local_bytes <= launch->gpu->l2.bytes * 3 / 5;
 }
 
+/* In the first wave all SMs move in step, and in the last a few blocks decide the end. A few SMs
+ * show neither well, so the launch must last a good deal longer than its longest block. */
+static bool is_mostly_steady(const BlockPick *grid) {
+    const double least_lengths = 2.5;
+    double waves =
+        ratio((double)grid->count, (double)(grid->sms * launch_occupancy(grid->launch).blocks));
+    return waves * grid->mean[LOAD_INSTRUCTIONS] >= least_lengths * grid->most[LOAD_INSTRUCTIONS];
+}
+
 Slice slice_plan(const Launch *launch, const LoweredCode *code, const KnownWork *known) {
     Slice slice = {.grid = block_pick_all(launch, known), .code = code};
     if (blocks_communicate(code) || kernel_ptx(launch->kernel)->children.count ||
-        !is_trace_enough(launch, known))
+        !is_trace_enough(launch, known) || !is_mostly_steady(&slice.grid))
         return slice;
     int64_t per_sm = functional_instructions(&known->functional, code->length) / slice.grid.sms + 1,
             per_run = per_sm * PICKED_NEIGHBOURS,

@@ -75,6 +75,7 @@ SUITE("libraries") {
         return;
     tcase_add_test(tests, call_that_we_lack_says_so_once);
     tcase_add_test(tests, children_surfaces_and_pools_work);
+    TEST_EACH(child_races_with_what_its_parent_has_not_ordered, PARENT_CURES);
     if (!can_run("/sbin/ldconfig -p | grep 'lib\\(open\\|c\\|\\)blas.so'",
                  "cuBLAS and cuRAND, as there is no BLAS"))
         return;

@@ -77,6 +77,9 @@ static const char SKEWED[] =
     "  selp.u32 spread, late_spread, 1023, late\n  and.b32 k, id, spread\n"
     "  cvt.rzi.u32.f32 n, a\n  red.add.u32 bins[k], n\n";
 
+/* Four SMs are too few for a slice, so their launches get samples. */
+static const char *const SKEWED_GPUS[] = {"gpu.sms=4", "gpu.sms=24 memory.bandwidth=288"};
+
 START_TEST(random_skewed_launches_are_estimated_within_a_tenth) {
     enum { LAUNCHES = 16 };
     Random random = {24};
@@ -89,8 +92,8 @@ START_TEST(random_skewed_launches_are_estimated_within_a_tenth) {
                                             "params.late_spread=0", "params.turn=1200"};
         const char *settings =
             text_of("params.turn=%d params.stride=%d params.late_stride=%d params.span=1<<%d "
-                    "params.fmas=%d %s",
-                    turn, stride, stride, span, fmas, SKEWS[i % COUNT(SKEWS)]);
+                    "params.fmas=%d %s %s",
+                    turn, stride, stride, span, fmas, SKEWS[i % COUNT(SKEWS)], SKEWED_GPUS[_i]);
         bool is_estimated = false;
         double error = error_of_estimate(SKEWED, settings, 1 + i / (LAUNCHES / 2), &is_estimated);
         ck_assert_msg(error <= 0.1, "off by %.3f with %s", error, settings);
@@ -157,7 +160,7 @@ END_TEST
 SUITE("sampling") {
     TEST_EACH(uneven_grids_are_estimated_within_a_tenth, SHRUNK);
     TEST(a_wave_with_stragglers_is_estimated_within_a_tenth);
-    TEST(random_skewed_launches_are_estimated_within_a_tenth);
+    TEST_EACH(random_skewed_launches_are_estimated_within_a_tenth, SKEWED_GPUS);
     TEST(an_estimated_launch_leaves_l2_as_the_whole_launch_would);
     TEST(the_clock_is_the_timed_engines);
     TEST_EACH(the_timer_counts_only_if_it_reaches_memory, TIMERS);

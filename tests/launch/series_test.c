@@ -190,6 +190,25 @@ START_TEST(a_launch_that_changes_memory_always_runs) {
 }
 END_TEST
 
+/* The host puts the same data back before each launch, as a loop around a sort does. */
+START_TEST(a_repeat_that_changes_memory_has_its_stores_copied_in) {
+    Launches launches = launches_of(old_series(), ADD_ONE("x"), "");
+    Memory *memory = &launches.trial.scenario->device->memory;
+    MemorySnapshot *start = memory_snapshot(memory);
+    uint32_t first = *words_of(&launches, 0);
+    for (int i = 0; i < 8; i++) {
+        ck_assert(memory_restore(memory, start));
+        launch_again(&launches);
+        ck_assert_int_eq(*(uint32_t *)memory->allocations[0]->bytes, first + 1);
+    }
+    ck_assert_int_eq(launches.progress_reports, 0);
+    launch_again(&launches);
+    ck_assert_int_eq(*words_of(&launches, 0), first + 2);
+    memory_snapshot_free(memory, start);
+    trial_free(&launches.trial);
+}
+END_TEST
+
 /* Each launch adds to y, and so is no exact repeat. The words of `steer` pick the element that a
  * thread reads, the lanes that it shuffles with, and whether it skips a barrier. */
 static const char STEERED[] =
@@ -264,4 +283,5 @@ SUITE("series") {
     TEST(a_skipped_launch_leaves_l2_as_it_would);
     TEST(a_repeat_on_a_cold_l2_takes_the_cold_time);
     TEST(a_launch_that_changes_memory_always_runs);
+    TEST(a_repeat_that_changes_memory_has_its_stores_copied_in);
 }

@@ -10,7 +10,7 @@ static const char *const MODIFIERS[] = {
     ".shared", ".local", ".to.shared", ".to.local", ".global"};
 static const char *const ROUNDINGS[] = {
     "", ".rn", ".rz", ".rp", ".sat", ".ftz", ".ftz.sat", ".rn.ftz", ".rni", ".rzi", ".rmi", ".rpi", ".rni.ftz", ".rzi.ftz",
-    ".rmi.ftz", ".rpi.ftz"};
+    ".rmi.ftz", ".rpi.ftz", ".rna"};
 static const uint32_t EDGES[] = {
     0, 1, 2, 7, 31, 32, 33, 64, 0x7fff, 0x8000, 0xffff, 0x7fffff, 0x800000, 0x3f000000, 0x3fc00000, 0x40200000,
     0x4effffff, 0x4f000000, 0x4f800000, 0x41dfffff, 0x41e00000, 0x7f800000, 0x7ff00000, 0x7fffffff,

@@ -197,6 +197,14 @@ static void keep_waiting(const LaunchJob *job, CudaStream *stream) {
     waiting->is_live = waiting->is_due = job->function->has_run_live && waiting->polls.has_stored;
 }
 
+/* With no races to find and no migrations to time, they serve only to show the host a kernel's
+ * stores in order. */
+static bool needs_touches(const Launch *launch, const CudaStream *stream) {
+    const SessionSettings *settings = &cuda_context.session.control->settings;
+    return queue_needs_touches(stream) && (settings->budget || !settings->skips_hazards ||
+                                           private_memory_is_needed(launch->kernel));
+}
+
 static CudaError run_launch(CudaFunction *function, const Launch *launch, CudaStream *stream) {
     WaitingLaunch *waiting = stream->waiting;
     PollWatch polls = {0};
@@ -208,7 +216,7 @@ static CudaError run_launch(CudaFunction *function, const Launch *launch, CudaSt
                      .is_retried = waiting,
                      .was_saved = waiting && waiting->was_saved,
                      .progress_bar = progress_bar_start()};
-    job.touched = queue_needs_touches(stream) ? &touched : NULL;
+    job.touched = needs_touches(launch, stream) ? &touched : NULL;
     if (!stream->is_of_kernel && !(waiting && waiting->is_given_up) &&
         poll_watch_is_needed(&function->code))
         job.polls = &polls;

@@ -174,10 +174,16 @@ VECTORIZED static void store_word(Warp *warp, const LoweredOp *op, Bitmask lanes
         access_lanes(warp, op, lanes, accesses);
         return;
     }
-    Access *access = add_access(accesses, op);
-    footprint_describe(&footprint, UINT32_MAX, 1, access);
-    if (footprint.region.allocation)
-        transfer_prepare_store(warp, access, footprint.region.allocation);
+    Allocation *array = footprint.region.allocation;
+    if (!warp->grid->skips_descriptions || footprint.pattern->span > SNAPSHOT_PAGE_BYTES) {
+        Access *access = add_access(accesses, op);
+        footprint_describe(&footprint, UINT32_MAX, 1, access);
+        if (array)
+            transfer_prepare_store(warp, access, array);
+    } else if (array) {
+        memory_will_write(warp->grid->memory, array, footprint.lowest);
+        memory_will_write(warp->grid->memory, array, footprint.lowest + footprint.pattern->span);
+    }
     warp->grid->state.progress_events +=
         transfer_store_vreg(footprint.pattern, footprint_lowest_byte(&footprint), 0,
                             vreg_at(warp->files, op->sources[1].low)) != 0;

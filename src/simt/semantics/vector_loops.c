@@ -22,6 +22,7 @@
 #define AS_APPROX_FTZ AS_APPROX, AS_FTZ
 #define AS_DIRECTED .round = ROUND_ZERO /* stands for .rz, .rm and .rp, which share a loop */
 #define AS_DIRECTED_FTZ AS_DIRECTED, AS_FTZ
+#define AS_RNA .round = ROUND_NEAREST_AWAY
 #define AS_RNI .rounds_to_integer = true, .round = ROUND_NEAREST
 #define AS_RZI .rounds_to_integer = true, .round = ROUND_ZERO
 #define AS_RMI .rounds_to_integer = true, .round = ROUND_DOWN
@@ -101,7 +102,7 @@
     CVT(X, F32, F32, SAT) CVT(X, F32, F32, FTZ_SAT) \
     CVT(X, F64, F32, PLAIN) CVT(X, F64, F32, FTZ) CVT(X, F32, F64, PLAIN) CVT(X, F32, F64, FTZ) \
     CVT(X, F32, F16, PLAIN) CVT(X, F16, F32, PLAIN) CVT(X, F16X2, F32, PLAIN) \
-    CVT(X, F32, BF16, PLAIN) CVT(X, BF16, F32, PLAIN) CVT(X, BF16X2, F32, PLAIN) \
+    CVT(X, F32, BF16, PLAIN) CVT(X, BF16, F32, PLAIN) CVT(X, BF16X2, F32, PLAIN) CVT(X, TF32, F32, RNA) \
     X(cvt_pack, S16, S32, SAT, U32) X(cvt_pack, U16, S32, SAT, U32) \
     X(cvt_pack, S8, S32, SAT, U32) X(cvt_pack, U8, S32, SAT, U32) \
     ON(X, cvta, U64, PLAIN) ON(X, cvta, U64, SHARED) ON(X, cvta, U64, LOCAL) ON(X, cvta, U64, TO_WINDOW)
@@ -312,7 +313,7 @@ static Modifiers canonical_modifiers(Opcode opcode, Modifiers modifiers) {
     if (TYPE_INFO[modifiers.type].kind == 'b' || ignores_kind(opcode, &modifiers))
         modifiers.type = unsigned_type(modifiers.type);
     modifiers.part = modifiers.part == PART_LOW ? 0 : modifiers.part;
-    if (!modifiers.rounds_to_integer)
+    if (!modifiers.rounds_to_integer && modifiers.round != ROUND_NEAREST_AWAY)
         modifiers.round = is_directed(modifiers.round) ? ROUND_ZERO : 0;
     modifiers.mode = opcode == OP_setp ? 0 : modifiers.mode;
     modifiers.approximate &= opcode == OP_div || is_coarse_f64(modifiers);

@@ -192,21 +192,23 @@ static Phrase writer_text(const DataGrid *grid) {
     const Scene *scene = grid->scene;
     const Launch *launch = scene->run->launch;
     const ElementWrite *write = last_write(grid);
+    bool names_keys = !scene->state->hides_keys;
     if (write)
-        return phrase("Thread %s of block %s wrote it on %s, in cycle %s. Enter goes %s.",
+        return phrase("Thread %s of block %s wrote it on %s, in cycle %s.%s",
                       thread_name(launch, thread_in_lane(launch, write->warp, write->lane)).text,
                       block_name(launch, write->block).text,
                       listing_place_name(&scene->run->listing, scene->kernel, write->pc).text,
                       phrase_number(write->cycle - 1).text,
-                      data_selection_is_at_write(scene->state, scene->run, write)
-                          ? "to the write before"
-                          : "there");
+                      !names_keys ? ""
+                      : data_selection_is_at_write(scene->state, scene->run, write)
+                          ? " Enter goes to the write before."
+                          : " Enter goes there.");
     bool is_global = grid->selection.array->space != SPACE_SHARED;
     if (is_global && scene->run->focus > 0)
-        return phrase("Enter finds the thread that last wrote it.");
-    return phrase("No thread has written it%s.%s",
-                  sim_outcome(scene->sim) == OUTCOME_RUNNING ? " so far; End shows the results"
-                                                             : "",
+        return phrase("%s", names_keys ? "Enter finds the thread that last wrote it." : "");
+    bool is_running = sim_outcome(scene->sim) == OUTCOME_RUNNING;
+    return phrase("No thread has written it%s%s.%s", is_running ? " so far" : "",
+                  is_running && names_keys ? "; End shows the results" : "",
                   is_global && scene->state->program ? " Enter looks before this launch." : "");
 }
 

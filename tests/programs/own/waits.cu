@@ -211,7 +211,7 @@ static void be_second_process() {
     CHECK(cudaIpcCloseMemHandle(device) == cudaErrorInvalidValue);
 }
 
-static void two_processes(const char *program) {
+static void two_processes() {
     Handles handles;
     cudaEvent_t event;
     int ends[2], status = -1;
@@ -223,7 +223,7 @@ static void two_processes(const char *program) {
     await<<<1, 1, 0, one>>>(device, device + 3, device + 2), cudaEventRecord(event, one);
     CHECK(!pipe(ends) && write(ends[1], &handles, sizeof handles) == sizeof handles);
     if (fork() == 0)
-        dup2(ends[0], 0), execl(program, program, "second", nullptr), _exit(1);
+        dup2(ends[0], 0), execl("/proc/self/exe", "waits", "second", nullptr), _exit(1);
     CHECK(wait(&status) > 0 && status == 0 && on_device(0) == 115);
 }
 
@@ -247,6 +247,6 @@ int main(int argc, char **argv) {
     if (argc > 1)
         return strcmp(argv[1], "second") ? deadlock(argv[1]) : be_second_process(), 0;
     released_by_the_host(pinned), released_by_the_host(managed), released_by_commands(), in_a_graph();
-    conversations(), timeouts(), delays(), attributes(), two_processes(argv[0]);
+    conversations(), timeouts(), delays(), attributes(), two_processes();
     puts("done");
 }
