@@ -23,6 +23,13 @@ AC_SEARCH_LIBS([fesetround], [m])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([cplus_demangle], [iberty], [], [AC_MSG_ERROR([Warploom needs libiberty])])
 
+# Without libdwarf a kernel has variables only if it comes with their text form, as a lesson does.
+AC_ARG_WITH([libdwarf], [AS_HELP_STRING([--without-libdwarf],
+    [do not read the debug information that nvcc writes])], [], [with_libdwarf=${enable_runtime:-yes}])
+AS_IF([test "$with_libdwarf" != no], [
+    AC_CHECK_LIB([dwarf], [dwarf_object_init], [],
+        [AC_MSG_ERROR([Warploom needs libdwarf 20210528, or else --without-libdwarf])])])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])
 AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
 AC_SUBST([WERROR])

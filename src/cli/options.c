@@ -2,6 +2,7 @@
 
 #include "host/file_facts.h"
 #include "host/threads.h"
+#include "toolkit/nvcc_flags.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -195,6 +196,10 @@ bool options_parse(Options *options, int argc, char **argv, Error *error) {
         return true;
     if (!choose_command(options, error))
         return false;
+    if (option(options, OPTION_DEBUG)) {
+        const char *flags = nvcc_flags_for_debugging(&options->arena, option(options, OPTION_NVCC));
+        *APPEND(&options->arena, options->given[OPTION_NVCC]) = flags;
+    }
     /* From the last, so that a misplaced --gpu is not reported as the --set that it adds. */
     for (int i = OPTION_COUNT - 1; i >= 0; i--) {
         if (!options->given[i].count || has_bit(OPTION_ROWS[i].commands, (int)options->command))

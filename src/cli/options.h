@@ -65,6 +65,8 @@ enum {
       "fail if a kernel got slower than --baseline by more")                                       \
     X(SAVE, "save", 0, "DIR", FOR(exec), "write the launches as scenarios")                        \
     X(NVCC, "nvcc", 0, "'FLAGS'", FOR_KERNELS, "more flags for compiling a .cu file")              \
+    X(DEBUG, "debug", 0, NULL, FOR_SCREENS | FOR(run) | FOR(check) | FOR(exec) | FOR(new),         \
+      "compile with -G, to see the variables")                                                     \
     X(JUNIT, "junit", 0, "FILE", FOR(check) | FOR(grade), "write the results as JUnit XML")        \
     X(GRADESCOPE, "gradescope", 0, "FILE", FOR(grade), "write Gradescope's results.json")          \
     X(TIME_LIMIT, "time-limit", 0, "SECONDS", FOR(check) | FOR(grade),                             \

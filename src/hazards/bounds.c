@@ -162,19 +162,17 @@ void bounds_check_access(Checker *checker, const Access *access) {
         Finding *finding = &pending_finding->finding;
         pending_finding->extent = extent;
         Type type = checker->op->instruction->modifiers.type;
-        ArrayElement first = array_element_near(checker->launch, checker->memory, access->space,
-                                                (int64_t)extent->begin, type);
-        int64_t each = (int64_t)extent->size / MAX(first.length, 1);
+        ArrayElement first = array_element_declared(checker->launch, checker->memory, access->space,
+                                                    (int64_t)extent->begin, type);
         finding->space = access->space;
         finding->address = address;
         findings_describe(
             checker, finding,
-            "%s %s %s[%ld] on %s, but the array has %s, so this lands on %s. Check the index.",
+            "%s %s %s on %s, but the array has %s, so this lands on %s. Check the index.",
             findings_thread_text(checker, checker_thread(checker, lane)).text,
-            access->stores ? "writes" : "reads", first.name.text,
-            (long)((int64_t)(address - extent->begin) / MAX(each, 1)),
-            findings_line_text(checker, checker->pc).text,
-            phrase_count(first.length, "element").text,
+            access->stores ? "writes" : "reads",
+            array_element_text(&first, (int64_t)(address - extent->begin), 0).text,
+            findings_line_text(checker, checker->pc).text, array_size_text(&first).text,
             findings_element_text(checker, checker->pc, access->space, address).text);
     }
 }

@@ -126,10 +126,10 @@ Phrase findings_thread_text(const Checker *checker, ThreadId thread) {
 
 Phrase findings_element_text(const Checker *checker, int pc, StateSpace space, uint64_t address) {
     ArrayElement element =
-        array_element_near(checker->launch, checker->memory, space, (int64_t)address,
-                           checker->kernel->code.items[pc].modifiers.type);
+        array_element_declared(checker->launch, checker->memory, space, (int64_t)address,
+                               checker->kernel->code.items[pc].modifiers.type);
     return element.index >= 0 && element.index < element.length
-               ? phrase("%s[%ld]", element.name.text, (long)element.index)
+               ? array_element_text(&element, element.offset, 0)
            : space == SPACE_GLOBAL ? phrase("address 0x%lx", (unsigned long)address)
                                    : phrase("byte %lu of %s memory", (unsigned long)address,
                                             space == SPACE_SHARED ? "shared" : "local");

@@ -103,8 +103,9 @@ typedef struct {
     bool wide;     /* it holds 64 bits */
     bool declared; /* by .reg, so reading it with no write is no error */
     bool is_predicate;
-    bool loaded; /* a memory access writes it */
-    int writes;  /* how many instructions write it */
+    bool loaded;         /* a memory access writes it */
+    bool holds_variable; /* of the source, so its value must outlast its last use */
+    int writes;          /* how many instructions write it */
 } Register;
 
 /* A line of the CUDA source. */
@@ -157,8 +158,10 @@ typedef struct Kernel {
      * groups, entry 2 for all groups but the newest, and so on. */
     LIST(int) copy_groups;
     bool prints, has_mbarriers;
-    bool is_of_library;  /* it is in the namespace of CUB or Thrust */
-    bool is_debug_build; /* it was compiled with -G */
+    bool is_of_library;                /* it is in the namespace of CUB or Thrust */
+    bool is_debug_build;               /* it was compiled with -G */
+    const struct DebugSource *debug;   /* gives the names and types of the source; or null */
+    const struct KernelScopes *scopes; /* null unless it is the PTX of a build with -G */
     int64_t parameter_bytes;
     int64_t local_bytes;         /* of each thread, without the stack for subroutines */
     Symbol dynamic;              /* the dynamic shared array; only its name and types are set */

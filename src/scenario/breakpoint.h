@@ -18,9 +18,11 @@ enum { ANY_WARP = -1 };
 
 typedef struct {
     BreakKind kind;
-    int line;     /* for BREAK_LINE, as breakpoint_line_of numbers it */
-    int warp;     /* the warp slot that must meet the breakpoint, or ANY_WARP */
-    int64_t time; /* 1 for the first time that a warp meets it, 2 for the second, and so on */
+    int line;       /* for BREAK_LINE, as breakpoint_line_of numbers it */
+    int warp;       /* the warp slot that must meet the breakpoint, or ANY_WARP */
+    int64_t time;   /* 1 for the first time that a warp meets it, 2 for the second, and so on */
+    Span file;      /* of the line, or empty for any */
+    Span condition; /* that a lane must meet on the line, or empty */
 } Breakpoint;
 
 /* The search for a breakpoint among the issues of one SM. */

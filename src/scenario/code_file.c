@@ -2,6 +2,7 @@
 
 #include "base/bits.h"
 #include "host/source.h"
+#include "toolkit/second_build.h"
 
 /* Browsers and editors add .txt, and students save as .cpp. Such a file would be read as PTX. */
 static void refuse_misnamed_cuda(ErrorContext *errors, const Source *source) {
@@ -34,8 +35,12 @@ CodeFile code_file_read(ErrorContext *errors, Span path, Compilation compilation
                              "with these flags nvcc keeps no PTX of '%s'", full);
     /* nvcc compiled a copy under another name, so the PTX is named after the user's file here. */
     images.ptx->name = arena_format(errors->arena, "%s (PTX)", full);
+    Paths sources = {0};
+    if (!compilation.is_submission)
+        *APPEND(errors->arena, sources) = full;
     return (CodeFile){.source = source,
                       .text = span_of(images.ptx),
+                      .debug = second_build_on_demand(errors->arena, compilation, sources),
                       .cubin = images.cubin,
                       .compiler_log = compilation.log};
 }

@@ -2,6 +2,7 @@
  * compiles. */
 #pragma once
 
+#include "debug/debug_info.h"
 #include "toolkit/fatbin.h"
 #include "toolkit/nvcc.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     Span text;                /* the PTX */
     Bytes cubin;              /* empty unless it was compiled */
     const char *compiler_log; /* null unless it was compiled */
+    DebugSource debug;        /* gives nothing unless it was compiled, and is no submission */
 } CodeFile;
 
 /* `compilation` says how to compile CUDA source. Its path is not used, and a capability of 0 stands

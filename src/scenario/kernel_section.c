@@ -1,6 +1,8 @@
 #include "scenario/kernel_section.h"
 
+#include "debug/text_form.h"
 #include "frontend/ptx/module.h"
+#include "host/source.h"
 #include "scenario/code_file.h"
 #include "scenario/machine_code.h"
 #include "scenario/submission.h"
@@ -83,6 +85,14 @@ static const Span *add_linked_texts(ErrorContext *errors, Scenario *scenario, Sp
     return texts.items;
 }
 
+static const DebugInfo *read_debug_info(ErrorContext *errors, Scenario *scenario, Span path) {
+    if (!path.length)
+        return NULL;
+    const Source *source = source_read(errors, path);
+    *APPEND(errors->arena, scenario->inputs) = source;
+    return debug_text_read(errors, span_of(source));
+}
+
 static void read_launch_keys(ErrorContext *errors, const Setting *const *keys, const Names *params,
                              Launch *launch) {
     parse_size(errors, keys[KEY_THREADS], params, 1 << 20, launch->threads);
@@ -144,8 +154,11 @@ void kernel_section_build(ErrorContext *errors, Scenario *scenario, const LastSe
         file = read_code(errors, scenario, code->value, compilation);
         text.text = file.text;
         text.compiler_log = file.compiler_log;
+        text.debug = file.debug;
         text.line = 1;
     }
+    if (!substitute && !file.compiler_log)
+        text.debug.info = read_debug_info(errors, scenario, module_key(last, KEY_DEBUG_INFO));
     const Span *texts = add_linked_texts(errors, scenario, module_key(last, KEY_LINK), &text);
     scenario->code = text.text;
     const PtxModule *module = ptx_module_parse(errors, &text);
@@ -175,9 +188,12 @@ void kernel_section_build(ErrorContext *errors, Scenario *scenario, const LastSe
             submission_require_assembler(errors, machine_code->value, &scenario->gpu);
         machine_code = NULL;
     }
+    const Kernel *ptx = ptx_module_kernel(errors, module, entry);
+    /* Only the PTX of a build with -G has the variables. */
+    if (ptx->is_debug_build && file.compiler_log && !compilation.is_submission)
+        machine_code = NULL;
     const Kernel *kernel = launch->kernel = machine_code_choose(
-        errors, machine_code, &scenario->gpu, ptx_module_kernel(errors, module, entry), texts,
-        1 + text.linked_count, &scenario->inputs);
+        errors, machine_code, &scenario->gpu, ptx, texts, 1 + text.linked_count, &scenario->inputs);
     if (!keys[KEY_REGISTERS])
         launch->registers =
             MIN(kernel->sass ? kernel->sass->registers : cubin_registers(file.cubin, kernel->entry),

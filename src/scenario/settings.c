@@ -69,6 +69,7 @@ const Key KEYS[] = {
     SPECIAL(KERNEL, MODEL, "model"),
     SPECIAL(KERNEL, HEADERS, "headers"),
     SPECIAL(KERNEL, LINK, "link"),
+    SPECIAL(KERNEL, DEBUG_INFO, "debug_info"),
     SPECIAL(KERNEL, MACHINE_CODE, "machine_code"),
     SPECIAL(KERNEL, ENTRY, "entry"),
     SPECIAL(KERNEL, ARGS, "args"),

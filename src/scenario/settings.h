@@ -67,6 +67,7 @@ typedef enum {
     KEY_CODE,
     KEY_FILE,
     KEY_LINK,
+    KEY_DEBUG_INFO,
     KEY_MACHINE_CODE,
     KEY_ENTRY,
     KEY_ARGS,

@@ -55,7 +55,7 @@ struct Observer {
     void (*access)(void *context, const AccessEvent *event);
     void (*barrier)(void *context, const BarrierEvent *event);
     void (*block)(void *context, const BlockEvent *event);
-    /* The functional engine sends steps in place of issues. The event comes before the step. */
+    /* This event comes before the instruction runs. The functional engine sends no issues. */
     void (*step)(void *context, const struct Warp *warp, const struct LoweredOp *op);
     /* All observers may miss the steps of straight-line arithmetic. If the first has this function,
      * it is asked before `count` such ops, and returns how many of them may run with no step. */

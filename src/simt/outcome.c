@@ -1,5 +1,6 @@
 #include "simt/outcome.h"
 
+#include "simt/inspect/variable_table.h"
 #include "simt/thread_names.h"
 #include "simt/warp.h"
 
@@ -21,6 +22,9 @@ static void stop(const Warp *warp, Outcome outcome, int lane, int pc, const char
                instruction_place(launch->kernel, pc).text);
     size_t used = strlen(state->message.text);
     vsnprintf(state->message.text + used, sizeof state->message.text - used, format, arguments);
+    Phrase variables = variable_summary(warp, lane, pc);
+    if (*variables.text)
+        phrase_add(&state->message, " (%s)", variables.text);
 }
 
 void warp_stop(const Warp *warp, Outcome outcome, int lane, int pc, const char *format, ...) {

@@ -81,6 +81,10 @@ BarrierInfo sim_barrier(const Sim *sim, int sm, int slot) {
                          .absent = absent << (slot - warp->index)};
 }
 
+const Warp *sim_warp_state(const Sim *sim, int sm, int slot) {
+    return has_bit(sim->sms[sm].resident, slot) ? &slot_at(sim, sm, slot)->warp : NULL;
+}
+
 int sim_simt_stack(const Sim *sim, int sm, int slot, SimtEntryInfo *entries) {
     const Warp *warp = &slot_at(sim, sm, slot)->warp;
     if (!has_bit(sim->sms[sm].resident, slot) || !warp_has_instructions(warp))

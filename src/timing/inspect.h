@@ -48,6 +48,8 @@ int64_t sim_blocks_started(const Sim *sim);
 /* Fills a status for each slot, and returns the first cycle in which any of them can change. */
 Cycle sim_statuses(const Sim *sim, int sm, WarpStatus *statuses);
 WarpInfo sim_warp(const Sim *sim, int sm, int slot);
+/* The warp's registers and SIMT stack, or null if the slot is empty. */
+const Warp *sim_warp_state(const Sim *sim, int sm, int slot);
 /* For a warp that waits at a barrier which is not yet full. */
 BarrierInfo sim_barrier(const Sim *sim, int sm, int slot);
 /* The lanes that have not exited, and all lanes that the warp has. An observer may ask for these

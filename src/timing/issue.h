@@ -77,6 +77,7 @@ INLINE Cycle issue_instruction(const SmTick *tick, WarpSlot *slot, int scheduler
     const LoweredOp *op = warp_slot_next_op(sim, slot);
     Accesses accesses;
     MemoryResponse responses[MAX_ACCESSES];
+    NOTIFY(sim->grid.observers, step, &slot->warp, op);
     StepResult step = warp_execute(&slot->warp, op, &accesses);
     IssueCost cost = issue_cost_fixed(port->interval, port->latency, tick->now);
     if (op->effects & MEMORY_REQUEST)

@@ -114,3 +114,9 @@ NvccFlags nvcc_flags_read(Arena *arena, const char *flags) {
     read_text(&reader, getenv("NVCC_APPEND_FLAGS"));
     return reader.line;
 }
+
+const char *nvcc_flags_for_debugging(Arena *arena, const char *flags) {
+    return nvcc_flags_read(arena, flags).debugs_device
+               ? flags
+               : arena_format(arena, "%s -G", flags ? flags : "");
+}

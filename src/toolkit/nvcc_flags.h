@@ -20,3 +20,5 @@ typedef struct {
 NvccFlags nvcc_flags_read(Arena *arena, const char *flags);
 /* Splits the text as a shell would, and adds the words. */
 void nvcc_flags_split(Arena *arena, CommandWords *arguments, const char *text);
+/* The user's flags, which may be null, with -G. */
+const char *nvcc_flags_for_debugging(Arena *arena, const char *flags);

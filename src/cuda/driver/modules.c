@@ -4,6 +4,7 @@
 #include "cuda/driver/device_runtime.h"
 #include "cuda/driver/messages.h"
 #include "cuda/driver/properties.h"
+#include "cuda/session/source_types.h"
 #include "frontend/ptx/module.h"
 #include "simt/link.h"
 
@@ -133,14 +134,16 @@ void module_load(ErrorContext *errors, void *context) {
             "the program has only machine code, and no PTX. Build it again under 'warploom exec', "
             "as in \"warploom exec make -B\", or give nvcc -arch=sm_80 in place of -gencode");
     const Span *ptx_texts = module->ptx_texts.items;
-    module->ptx =
-        ptx_module_parse(errors, &(PtxModuleText){.text = ptx_texts[0],
-                                                  .line = 1,
-                                                  .place = {.source = ptx_texts[0].source},
-                                                  .constants = NEW(errors->arena, Names, 1),
-                                                  .compiler_log = cuda_context.session.compiler_log,
-                                                  .linked = ptx_texts + 1,
-                                                  .linked_count = module->ptx_texts.count - 1});
+    module->ptx = ptx_module_parse(
+        errors, &(PtxModuleText){.text = ptx_texts[0],
+                                 .line = 1,
+                                 .place = {.source = ptx_texts[0].source},
+                                 .constants = NEW(errors->arena, Names, 1),
+                                 .compiler_log = cuda_context.session.compiler_log,
+                                 .debug = source_types_find(errors, &cuda_context.session,
+                                                            ptx_texts, module->ptx_texts.count),
+                                 .linked = ptx_texts + 1,
+                                 .linked_count = module->ptx_texts.count - 1});
     place_managed(errors, module);
 }
 

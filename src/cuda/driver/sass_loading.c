@@ -38,7 +38,7 @@ void sass_loading_try(CudaFunction *function) {
     ControlBlock *control = cuda_context.session.control;
     Error error;
     if (!control->settings.budget || control->settings.times_ptx ||
-        function->module->cannot_disassemble ||
+        function->module->cannot_disassemble || function->kernel->is_debug_build ||
         *assembler_gpu_obstacle(&cuda_context.gpu, false).text)
         return;
     if (*assembler_missing_tool(&cuda_context.arena).text)

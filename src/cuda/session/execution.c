@@ -1,6 +1,7 @@
 #include "cuda/session/execution.h"
 
 #include "cuda/session/packed_gpu.h"
+#include "cuda/session/source_types.h"
 #include "host/interrupts.h"
 #include "host/loaded_code.h"
 #include "host/source.h"
@@ -125,16 +126,22 @@ static const char *build_gpu(ErrorContext *errors, Execution *execution, GpuConf
     return kept;
 }
 
+typedef struct {
+    Compilation compilation;
+    bool wants_types;
+    const char *types; /* or null */
+} ProgramBuild;
+
 static void compile(ErrorContext *errors, void *context) {
-    Compilation *compilation = context;
-    compilation->path = nvcc_compile(errors, compilation);
+    ProgramBuild *build = context;
+    build->types = source_types_compile_program(errors, &build->compilation, build->wants_types);
 }
 
 static const char *runtime_variable(ErrorContext *errors) {
     return arena_format(errors->arena, "WARPLOOM_RUNTIME=%s", find_runtime(errors));
 }
 
-static Compilation compile_program(ErrorContext *errors, Execution *execution, int capability) {
+static ProgramBuild compile_program(ErrorContext *errors, Execution *execution, int capability) {
     const char *flags = execution->assignments.nvcc_flags;
     Compilation compilation = {
         .path = execution->command[0],
@@ -145,8 +152,10 @@ static Compilation compile_program(ErrorContext *errors, Execution *execution, i
         .capability = capability,
         .is_program = true,
         .watcher = {signal_for_child, &(ChildWatch){.execution = execution}}};
-    bool is_compiled = error_try(errors->arena, errors->error, compile, &compilation);
-    for (Span rest = span_literal(compilation.log ? compilation.log : "");
+    ProgramBuild build = {.compilation = compilation,
+                          .wants_types = *execution->settings.saving.folder != '\0'};
+    bool is_compiled = error_try(errors->arena, errors->error, compile, &build);
+    for (Span rest = span_literal(build.compilation.log ? build.compilation.log : "");
          execution->has_terminal && rest.length;) {
         const char *start = rest.at;
         Span line = span_cut(&rest, "\n");
@@ -157,7 +166,7 @@ static Compilation compile_program(ErrorContext *errors, Execution *execution, i
     }
     if (!is_compiled)
         error_propagate(errors);
-    return compilation;
+    return build;
 }
 
 static const char *variable_or_empty(const char *name) {
@@ -198,14 +207,17 @@ static void run(ErrorContext *errors, void *context) {
     this_process_append_folder("LIBRARY_PATH", find_runtime(errors));
     this_process_append_folder("C_INCLUDE_PATH", find_runtime(errors));
     this_process_append_folder("CPLUS_INCLUDE_PATH", find_runtime(errors));
-    Compilation program = nvcc_is_source(name) ? compile_program(errors, execution, capability)
-                                               : (Compilation){.path = name};
+    ProgramBuild build = nvcc_is_source(name) ? compile_program(errors, execution, capability)
+                                              : (ProgramBuild){.compilation.path = name};
+    Compilation program = build.compilation;
     execution->gpu = gpu.name;
     session_create(errors, &execution->session, &execution->settings, &gpu, gpu_section);
     execution->session.control->native_capability = capability;
     execution->session.control->target_chooser = target_chooser(errors->arena, execution);
     if (program.log)
         session_keep_compiler_log(errors, &execution->session, program.log);
+    if (nvcc_is_source(name))
+        source_types_pass_on(errors->arena, &execution->session, name, build.types);
     char *saving = execution->session.control->settings.saving.folder;
     if (strcmp(saving, ".") == 0)
         snprintf(saving, PATH_MAX, "%s", execution->session.folder);

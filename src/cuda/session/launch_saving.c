@@ -11,6 +11,7 @@
 #include "cuda/session/launch_saving.h"
 
 #include "cuda/session/saved_files.h"
+#include "debug/types.h"
 #include "gpu/l2_contents.h"
 #include "gpu/written.h"
 #include "report/saved_profile.h"
@@ -227,12 +228,26 @@ static Bytes saved_part(Arena *arena, const SavedArray *array, Bytes whole, size
     return (Bytes){.at = packed, .size = array->pages.count * unit};
 }
 
+/* The name up to any character of `ends`, made safe for a path and for a scenario. */
+static Phrase file_stem(const char *name, const char *ends) {
+    Phrase stem = phrase("%.*s", (int)MIN(strcspn(name, ends), MAX_NAME_BYTES), name);
+    for (char *at = stem.text; *at; at++)
+        *at = (char)(isalnum((unsigned char)*at) ? *at : '_');
+    return stem;
+}
+
 static void add_array(ScenarioWriter *writer, SavedArray *array) {
     const Allocation *allocation = array->allocation;
+    ArrayElement source = array_element_declared(writer->launch, writer->memory, SPACE_GLOBAL,
+                                                 (int64_t)allocation->address, U8);
+    if (source.declared.kind)
+        array->type = debug_type_smallest_number(&source.declared);
     Type type = type_for(array);
     if (!array->name)
-        array->name = unused_name(
-            writer, allocation->name.length ? demangle_variable(allocation->name).text : "");
+        array->name =
+            unused_name(writer, source.declared.kind      ? file_stem(source.name.text, "").text
+                                : allocation->name.length ? source.name.text
+                                                          : "");
     Arena *scratch = arena_scratch(writer->errors->arena);
     Bytes data = saved_part(scratch, array, (Bytes){allocation->bytes, allocation->size},
                             SNAPSHOT_PAGE_BYTES);
@@ -284,14 +299,6 @@ static Phrase argument_text(ScenarioWriter *writer, int index) {
                         (int64_t)extend((Type)(S8 + lowest_bit(parameter->bytes)), bits));
 }
 
-/* The name up to any character of `ends`, made safe for a path and for a scenario. */
-static Phrase file_stem(const char *name, const char *ends) {
-    Phrase stem = phrase("%.*s", (int)MIN(strcspn(name, ends), MAX_NAME_BYTES), name);
-    for (char *at = stem.text; *at; at++)
-        *at = (char)(isalnum((unsigned char)*at) ? *at : '_');
-    return stem;
-}
-
 /* Whether this is the kernel's first source location in a file that could be read. */
 static bool is_first_line_of_file(const Kernel *kernel, const SourceLocation *source_line) {
     for (const SourceLocation *next = source_line;
@@ -331,6 +338,17 @@ static void add_code(ScenarioWriter *writer) {
                                  span_of(source_line->text.source));
 }
 
+/* Information that is too long for a scenario to read is not saved. */
+static void add_debug_info(ScenarioWriter *writer) {
+    const DebugInfo *info = debug_source_info(writer->kernel->debug);
+    if (!info || info->text.length > MAX_FILE_BYTES)
+        return;
+    Phrase file =
+        phrase("code-%012" PRIx64 ".debug", bytes_hash(0, info->text.at, info->text.length) >> 16);
+    saved_files_add_code(writer->errors, writer->saving->session, file.text, info->text);
+    ADD(writer, "debug_info = %s\n", file.text);
+}
+
 /* A listing that is too long for a scenario to read is not saved, and must be made again. */
 static void add_listing(ScenarioWriter *writer, Span listing) {
     Phrase file =
@@ -346,6 +364,7 @@ static void add_kernel(ScenarioWriter *writer, const char *arguments) {
     ADD(writer, "%s", "\n[kernel]\n");
     add_code(writer);
     ADD(writer, "\nentry = %.*s\n", writer->kernel->entry.length, writer->kernel->entry.at);
+    add_debug_info(writer);
     ADD(writer, "blocks = %" PRId64 ", %" PRId64 ", %" PRId64 "\n", launch->blocks[0],
         launch->blocks[1], launch->blocks[2]);
     ADD(writer, "threads = %" PRId64 ", %" PRId64 ", %" PRId64 "\n", launch->threads[0],

@@ -65,6 +65,15 @@ bool ptx_next_in_list(Lexer *list) {
     return true;
 }
 
+static ParsedBody *note_body(PtxParser *parser, const PtxFunction *function) {
+    if (!parser->kernel.is_debug_build)
+        return NULL;
+    ParsedBody *body = NEW(parser->arena, ParsedBody, 1);
+    *body = (ParsedBody){
+        .function = function, .scope = parser->scope, .first = parser->kernel.code.count};
+    return *APPEND(parser->arena, parser->bodies) = body;
+}
+
 void ptx_parse_body(PtxParser *parser, const PtxFunction *function) {
     Lexer caller = parser->lexer;
     PtxScope *outer_body = parser->body;
@@ -75,10 +84,13 @@ void ptx_parse_body(PtxParser *parser, const PtxFunction *function) {
     parser->lexer = lexer_resume(parser->errors, function->body);
     InlineFrame inline_frame = {.function = function,
                                 .caller = parser->inline_frame,
-                                .is_called_by_library = parser->location.in_library};
+                                .is_called_by_library = parser->location.in_library,
+                                .body = note_body(parser, function)};
     parser->inline_frame = &inline_frame;
     lexer_take(&parser->lexer);
     ptx_parse_statements(parser, '}');
+    if (inline_frame.body)
+        inline_frame.body->end = parser->kernel.code.count;
     parser->inline_frame = inline_frame.caller;
     parser->lexer = caller;
     parser->body = outer_body;

@@ -3,6 +3,7 @@
 #include "frontend/ptx/module.h"
 
 #include "frontend/ptx/compiler_warnings.h"
+#include "frontend/ptx/debug_binding.h"
 #include "frontend/ptx/declarations.h"
 #include "frontend/ptx/entries.h"
 #include "frontend/ptx/functions.h"
@@ -96,6 +97,7 @@ const PtxModule *ptx_module_parse(ErrorContext *errors, const PtxModuleText *tex
     parse_translation_unit(parser, text->text, text->line);
     for (int i = 0; i < text->linked_count; i++)
         parse_translation_unit(parser, text->linked[i], 1);
+    ptx_read_debug_info(errors, module);
     return module;
 }
 
@@ -155,6 +157,7 @@ const Kernel *ptx_module_kernel(ErrorContext *errors, const PtxModule *module, S
     if (module->text.compiler_log)
         ptx_find_unset_variable(kernel, module->text.compiler_log);
     ptx_find_parameter_names(kernel);
+    ptx_bind_debug_info(&parser, module);
     flow_find_reconvergence_points(errors->arena, kernel);
     return memcpy(NEW(errors->arena, Kernel, 1), kernel, sizeof *kernel);
 }

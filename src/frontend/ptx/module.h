@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/path.h"
+#include "debug/debug_info.h"
 #include "isa/kernel.h"
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     int linked_count;
     const Paths *quotable;    /* the only source files whose lines may be shown; null for any */
     const char *compiler_log; /* what nvcc printed when it made the text, or null */
+    DebugSource debug;        /* a text that was built with -G needs none */
 } PtxModuleText;
 
 typedef struct PtxModule PtxModule;

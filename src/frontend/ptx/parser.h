@@ -56,11 +56,20 @@ typedef struct {
     const TranslationUnit *unit;
 } PtxFunction;
 
+/* One copy of a function's body in a kernel that was built with -G. */
+typedef struct {
+    const PtxFunction *function;
+    PtxScope *scope;
+    Names labels;   /* of all its scopes */
+    int first, end; /* its instructions */
+} ParsedBody;
+
 /* A stack of the functions that are being inlined, linked from the innermost outwards. */
 typedef struct InlineFrame {
     const PtxFunction *function;
     const struct InlineFrame *caller;
     bool is_called_by_library;
+    ParsedBody *body; /* null unless the kernel was built with -G */
 } InlineFrame;
 
 struct PtxScope {
@@ -95,6 +104,7 @@ typedef struct {
     PtxScope *scope;                     /* the innermost scope */
     PtxScope *body; /* the current function's scope, which gets undeclared registers */
     const InlineFrame *inline_frame;
+    LIST(ParsedBody *) bodies; /* in the order in which they start */
     LIST(PtxVariable) variables;
     LIST(PtxFunction) functions;
     LIST(Lexer) branch_tables; /* each at the first label of a .branchtargets */
@@ -118,7 +128,8 @@ typedef struct {
 struct PtxModule {
     PtxModuleText text;
     SourceTexts *source_texts;
-    PtxParser top; /* the parser after the module's top level */
+    const char *debug_problem; /* why its DWARF cannot be read, or null */
+    PtxParser top;             /* the parser after the module's top level */
 };
 
 /* Function number i has the address FUNCTION_BASE + i * FUNCTION_STEP, where no data lies. */

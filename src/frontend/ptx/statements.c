@@ -40,6 +40,9 @@ static void parse_label(PtxParser *parser) {
                         QUOTE(name));
     }
     ptx_declare_name(parser, &parser->scope->labels, name, parser->kernel.code.count);
+    if (parser->inline_frame && parser->inline_frame->body)
+        names_set(&parser->inline_frame->body->labels, parser->arena, name,
+                  parser->kernel.code.count);
     parser->last_label = parser->kernel.code.count;
     if (!parser->is_module)
         parser->label = name;

@@ -297,6 +297,7 @@ const Kernel *sass_kernel(ErrorContext *errors, const Disassembly *listing, cons
     memset(&kernel->registers, 0, sizeof kernel->registers);
     memset(&kernel->subroutines, 0, sizeof kernel->subroutines);
     memset(&kernel->copy_groups, 0, sizeof kernel->copy_groups);
+    kernel->scopes = NULL;
     kernel->sass = t->sass;
     SassSections sections = find_code(t);
     kernel->code.items = NEW(errors->arena, Instruction, kernel->code.count);

@@ -44,16 +44,10 @@ static uint32_t *lane_word(const Warp *warp, int vreg, int lane) {
     return &vreg_at(&warp->files[lane / VREG_LANES], (VregRef)vreg)->lane[lane % VREG_LANES];
 }
 
-CallFrames call_stack_frames(const Warp *warp, const LoweredOp *op, int lane) {
+CallFrames call_stack_caller(const Warp *warp, int lane, int64_t frame) {
     const Grid *grid = warp->grid;
-    int64_t frame = (uint32_t)warp_read_lane(warp, op->sources[0], lane);
-    if (op->effects & CALLS)
-        return (CallFrames){
-            .pc = warp->top.pc,
-            .caller = frame,
-            .callee = frame + frame_distance(op->instruction->call, saved_at(grid, warp->top.pc))};
     ReturnLink link = {UINT32_MAX, 0};
-    if (frame >= (int64_t)sizeof link)
+    if (frame >= (int64_t)sizeof link && frame <= grid->local_bytes)
         memcpy(&link, warp->local + lane * grid->local_bytes + frame - sizeof link, sizeof link);
     const Call *call = link.call < (uint32_t)grid->code.length
                            ? grid->code.ops[link.call].instruction->call
@@ -63,6 +57,27 @@ CallFrames call_stack_frames(const Warp *warp, const LoweredOp *op, int lane) {
         frame + call->callee_bytes <= grid->local_bytes;
     return (CallFrames){
         .pc = is_intact ? (int)link.call : -1, .caller = link.caller_frame, .callee = frame};
+}
+
+CallFrames call_stack_frames(const Warp *warp, const LoweredOp *op, int lane) {
+    int64_t frame = (uint32_t)warp_read_lane(warp, op->sources[0], lane);
+    if (!(op->effects & CALLS))
+        return call_stack_caller(warp, lane, frame);
+    return (CallFrames){.pc = warp->top.pc,
+                        .caller = frame,
+                        .callee = frame + frame_distance(op->instruction->call,
+                                                         saved_at(warp->grid, warp->top.pc))};
+}
+
+uint64_t call_stack_read_saved(const Warp *warp, int lane, CallFrames frames, VregPair storage) {
+    const Grid *grid = warp->grid;
+    SavedVregs saved = saved_at(grid, frames.pc);
+    const uint8_t *words = warp->local + lane * grid->local_bytes + frames.caller +
+                           grid->code.ops[frames.pc].instruction->call->caller_bytes;
+    for (int i = 0; i < saved.count; i++)
+        if (saved.vregs[i] == (int)storage.low)
+            return load_bits(words + i * sizeof(uint32_t), vreg_is_wide(storage) ? 8 : 4);
+    return warp_read_lane(warp, storage, lane);
 }
 
 /* Returns false after a stack overflow. Saving the registers counts as a change of memory, or a

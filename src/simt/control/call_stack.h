@@ -14,3 +14,7 @@ typedef struct {
 
 /* Returns the frames of the call that the lane is about to make or to return from. */
 CallFrames call_stack_frames(const Warp *warp, const LoweredOp *op, int lane);
+/* Returns the frames of the call that has made the lane's frame at the offset `frame`. */
+CallFrames call_stack_caller(const Warp *warp, int lane, int64_t frame);
+/* The value that a register had in the caller, while the call lasts. */
+uint64_t call_stack_read_saved(const Warp *warp, int lane, CallFrames frames, VregPair storage);

@@ -287,12 +287,26 @@ static IntLists plan_saves(const Lowering *lowering) {
                             saves.count);
 }
 
+/* A variable can be looked at up to the end of its subroutine, so each call must save it. */
+static void keep_to_subroutine_end(const Kernel *kernel, LiveRange *lifetime) {
+    if (lifetime->last < 0 || !kernel_in_subroutine(kernel, lifetime->last / 2))
+        return;
+    int end = kernel->code.count;
+    EACH (const Subroutine, subroutine, kernel->subroutines)
+        if (subroutine->first > lifetime->last / 2)
+            end = MIN(end, subroutine->first);
+    lifetime->last = 2 * end - 1;
+}
+
 static void allocate_registers(Lowering *lowering) {
     const Kernel *kernel = lowering->kernel;
     LiveRange *lifetimes = NEW(lowering->scratch, LiveRange, kernel->registers.count);
     liveness_find_ranges(lowering->scratch, kernel, lifetimes);
-    for (int reg = 0; reg < kernel->registers.count; reg++)
+    for (int reg = 0; reg < kernel->registers.count; reg++) {
+        if (kernel->registers.items[reg].holds_variable)
+            keep_to_subroutine_end(kernel, &lifetimes[reg]);
         lowering->code.registers[reg].lifetime = lifetimes[reg];
+    }
     for (int pc = 0; pc < kernel->code.count; pc++)
         fold_constant(lowering, pc);
     regalloc_linear_scan(lowering->scratch, &lowering->code, kernel);

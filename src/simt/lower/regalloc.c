@@ -17,7 +17,8 @@
  *
  * Scoreboard entries are shared by the same scan, but more warily: an entry belongs to the whole
  * warp, and reusing it must not change what any instruction waits for. A short hand-written kernel
- * shares nothing, so that the screen can always show all its registers. */
+ * shares nothing, so that the screen can always show all its registers. For the same reason, a
+ * register that holds a variable of the source shares no storage. */
 #include "simt/lower/regalloc.h"
 
 enum { MAX_UNSHARED_REGISTERS = 32 };
@@ -104,8 +105,8 @@ void regalloc_linear_scan(Arena *arena, LoweredCode *code, const Kernel *kernel)
         RegisterPlan *plan = &code->registers[reg];
         const Register *info = &kernel->registers.items[reg];
         bool is_used = plan->lifetime.last >= 0;
-        plan->shares_storage =
-            sharing && is_used && !plan->is_constant && !plan->lifetime.read_before_written;
+        plan->shares_storage = sharing && is_used && !plan->is_constant &&
+                               !plan->lifetime.read_before_written && !info->holds_variable;
         plan->shares_entry =
             sharing && is_used && is_read_in_same_block(info, plan->lifetime, blocks);
         if (!plan->shares_entry)

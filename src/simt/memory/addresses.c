@@ -37,11 +37,11 @@ static Phrase describe_bad_address(const Warp *warp, ResolvedAddress target) {
                       text.text);
     const Launch *launch = warp->grid->launch;
     Type type = launch->kernel->code.items[warp->top.pc].modifiers.type;
-    ArrayElement nearest = array_element_near(launch, warp->grid->memory, space, address, type);
+    ArrayElement nearest = array_element_declared(launch, warp->grid->memory, space, address, type);
     if (nearest.length)
-        phrase_add(&text, "; the nearest array is %s, with %s, and this would be %s[%" PRId64 "]",
-                   nearest.name.text, phrase_count(nearest.length, "element").text,
-                   nearest.name.text, nearest.index);
+        phrase_add(&text, "; the nearest array is %s, with %s, and this would be %s",
+                   nearest.name.text, array_size_text(&nearest).text,
+                   array_element_text(&nearest, nearest.offset, 0).text);
     return text;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "scenario/scenario.h"
+#include "simt/address_names.h"
 
 typedef struct {
     const char *name;
@@ -11,6 +12,9 @@ typedef struct {
     uint64_t address; /* a global address, or an offset in the block's shared memory */
     int64_t length;
     int64_t width; /* the elements in a row, or 0 if the array seems to be no matrix */
+    /* Its name and type in the source. An element here is the smallest number in that type, so a
+     * member of a structure may take several. */
+    ArrayElement source;
 } DataArray;
 
 typedef LIST(DataArray) DataArrays;
@@ -23,6 +27,17 @@ const DataArray *data_array_at(const DataArrays *arrays, StateSpace space, uint6
 int data_array_named(const DataArrays *arrays, Span name, Error *error);
 /* The lanes of an access that touch any of the bytes. */
 Bitmask access_lanes_at(const Access *access, AddressRange bytes);
+
+/* As in "x[40]", "tile[3][7]" or "edges[2].to". */
+Phrase data_array_element_name(const DataArray *array, int64_t element);
+/* The type of the number that starts at the element. NO_TYPE for padding, and within a number. */
+Type data_array_element_type(const DataArray *array, int64_t element);
+/* As in "float[32][33]", or "1,024 f32" if the source's type is not known. */
+Phrase data_array_type_text(const DataArray *array);
+/* The headings of a column and of a row, in a grid with rows of `columns` elements. If those are
+ * the source's own rows, a row's heading is its index, and a column's may be a member's name. */
+Phrase data_array_column_heading(const DataArray *array, int64_t columns, int64_t column);
+Phrase data_array_row_heading(const DataArray *array, int64_t columns, int64_t row);
 
 INLINE AddressRange data_array_element(const DataArray *array, int64_t element) {
     uint64_t size = type_bytes(array->type);

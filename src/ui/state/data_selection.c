@@ -50,7 +50,7 @@ Bitmask data_selection_lanes(const DataSelection *selection, int64_t element) {
 }
 
 Phrase data_selection_name(const DataSelection *selection) {
-    return phrase("%s[%ld]", selection->array->name, (long)selection->element);
+    return data_array_element_name(selection->array, selection->element);
 }
 
 bool data_selection_is_at_write(const ScreenState *state, const Replay *run,

@@ -33,8 +33,11 @@ static const uint8_t *bytes_of(const Scene *scene, const DataArray *array) {
 }
 
 static Phrase element_text(const DataGrid *grid, int64_t element, int width) {
-    Type type = grid->selection.array->type;
-    uint64_t bits = load_bits(grid->bytes + element * type_bytes(type), type_bytes(type));
+    const DataArray *array = grid->selection.array;
+    Type type = data_array_element_type(array, element);
+    if (!type)
+        return (Phrase){""};
+    uint64_t bits = load_bits(grid->bytes + element * type_bytes(array->type), type_bytes(type));
     Phrase text = type_bits_to_text(type, bits);
     for (int digits = 6; digits > 0 && (int)strlen(text.text) > width; digits--)
         text = phrase("%.*g", digits, type_bits_to_double(type, bits));
@@ -43,7 +46,8 @@ static Phrase element_text(const DataGrid *grid, int64_t element, int width) {
 
 static int column_width(const DataGrid *grid, int64_t column, bool *has_tags) {
     const DataSelection *selection = &grid->selection;
-    int width = text_width(phrase("%ld", (long)column).text);
+    int width =
+        text_width(data_array_column_heading(selection->array, selection->columns, column).text);
     *has_tags = false;
     for (int64_t row = grid->first_row; row < grid->first_row + grid->rows; row++) {
         int64_t element = row * selection->columns + column;
@@ -91,7 +95,8 @@ static Bitmask draw_column(const DataGrid *grid, Rect area, int64_t column) {
     const Scene *scene = grid->scene;
     Bitmask shown = 0;
     Pen pen = pen_at(scene->canvas, rect_inset(rect_cut_top(&area, 1), grid->padding / 2, 0), 0);
-    pen_print_right(&pen, ROLE_MUTED, "%ld", (long)column);
+    pen_print_right(&pen, ROLE_MUTED, "%s",
+                    data_array_column_heading(selection->array, selection->columns, column).text);
     for (int64_t element = grid->first_row * selection->columns + column;
          area.height > 0 && element < selection->array->length; element += selection->columns) {
         Bitmask lanes = data_selection_lanes(selection, element);
@@ -144,13 +149,17 @@ static int padding_for(const DataGrid *grid, int room) {
 
 static Bitmask draw_grid(DataGrid *grid, Rect area) {
     const DataSelection *selection = &grid->selection;
-    Rect labels =
-        rect_cut_left(&area, text_width(phrase_number(selection->array->length).text) + 1);
+    Phrase last = data_array_row_heading(selection->array, selection->columns,
+                                         (selection->array->length - 1) / selection->columns);
+    Rect labels = rect_cut_left(
+        &area,
+        MAX(text_width(phrase_number(selection->array->length).text), text_width(last.text)) + 1);
     Pen corner = pen_next(grid->scene->canvas, &labels);
-    pen_print_right(&corner, ROLE_MUTED, "+ ");
+    pen_print_right(&corner, ROLE_MUTED, "%s", *last.text == '[' ? "" : "+ ");
     for (int64_t row = grid->first_row; row < grid->first_row + grid->rows; row++) {
         Pen pen = slab_pen(grid->scene->canvas, rect_cut_top(&labels, grid->pitch));
-        pen_print_right(&pen, ROLE_MUTED, "%s ", phrase_number(row * selection->columns).text);
+        pen_print_right(&pen, ROLE_MUTED, "%s ",
+                        data_array_row_heading(selection->array, selection->columns, row).text);
     }
     grid->padding = padding_for(grid, area.width);
     Bitmask shown = 0;
@@ -236,8 +245,7 @@ static void draw_heading(const DataGrid *grid, Rect *area) {
     BlockInfo block =
         sim_block(scene->sim, scene->sm, scene->slot / block_warps(scene->run->launch));
     Phrase title = phrase(
-        "%s: %s %s%s, rows of %s", array->name, phrase_number(array->length).text,
-        type_name(array->type),
+        "%s: %s%s, rows of %s", array->name, data_array_type_text(array).text,
         array->space == SPACE_SHARED
             ? phrase(", shared in block %s", block_name(scene->run->launch, block.block).text).text
             : "",

@@ -1,0 +1,216 @@
+/* A short launch is searched in the timed engine, so the first lane is the first in time. A long
+ * debug launch would take too long that way. There the functional engine finds the first block that
+ * meets the breakpoint, and only that block is timed; see ui/replay/focus.c. The timed engine has
+ * the last word in both cases, since atomics and races can give it other values. */
+#include "ui/app/break_search.h"
+
+#include "scenario/break_sites.h"
+#include "simt/inspect/break_probes.h"
+#include "simt/thread_names.h"
+#include "timing/inspect.h"
+#include "ui/app/playback.h"
+
+enum {
+    STRIDE = 256, /* the instructions that the run may go on past the breakpoint */
+    STRIDES_BETWEEN_REPORTS = 64,
+    NEAR_INSTRUCTIONS = 500000 /* that a long launch with no focus is timed for at first */
+};
+
+typedef struct {
+    App *app;
+    bool from_start;
+    BreakpointWatch watch;
+    bool has_sites; /* the launch's kernel has code on the line */
+    bool is_stopped;
+} LaunchSearch;
+
+typedef struct {
+    App *app;
+    Span text;
+} BreakpointText;
+
+static void read_breakpoint(ErrorContext *errors, void *context) {
+    const BreakpointText *given = context;
+    Span kept = span_from_option(errors->arena, given->text.source ? given->text.source->name : "b",
+                                 span_string(errors->arena, given->text));
+    given->app->breakpoint = breakpoint_parse(errors, kept, &(Names){0});
+    given->app->breakpoint_text = kept.at;
+    given->app->last_hit = (BreakpointHit){.cycle = -1};
+}
+
+bool app_set_breakpoint(App *app, Span text, Error *error) {
+    return error_try(&app->arena, error, read_breakpoint, &(BreakpointText){app, text});
+}
+
+/* Times the run until the breakpoint is met, or its block is no longer alone if it has a focus, or
+ * it has issued `most` instructions. */
+static void search_timed(LaunchSearch *search, int64_t most) {
+    Replay *run = search->app->screen.run;
+    Observer observer = breakpoint_observer(&search->watch);
+    sim_observe(run->sim, &observer);
+    for (int64_t strides = 1;
+         !search->watch.is_found && !search->is_stopped &&
+         sim_outcome(run->sim) == OUTCOME_RUNNING && strides <= most / STRIDE &&
+         (run->focus == NO_FOCUS || sim_blocks_started(run->sim) <= run->focus + 1);
+         strides++) {
+        replay_advance(run, NEVER - 1, STRIDE);
+        search->is_stopped =
+            strides % STRIDES_BETWEEN_REPORTS == 0 &&
+            !progress_report(search->app->progress, sim_progress(run->sim), sim_cycle(run->sim));
+    }
+    sim_stop_observing(run->sim, &observer);
+}
+
+static void search_blocks(LaunchSearch *search, Arena *arena, int64_t first) {
+    App *app = search->app;
+    Replay *run = app->screen.run;
+    BreakProbes *probes = break_probes_insert(arena, &run->scenario->lowered, search->watch.sites);
+    search->watch.times = search->watch.breakpoint.time - app->breakpoint.time;
+    while (first < volume(run->launch->blocks) && !search->watch.is_found && !search->is_stopped) {
+        break_probes_reset(probes);
+        search->is_stopped =
+            !focus_search_code(run, first, &probes->code, &probes->is_met, app->progress) ||
+            (probes->is_met && !focus_on_block(run, probes->block, app->progress));
+        /* With no block found, a focus is that of the block in which the launch ends. */
+        if (search->is_stopped || run->focus == NO_FOCUS)
+            return;
+        history_jump(&run->history, -1);
+        search_timed(search, INT64_MAX);
+        if (sim_outcome(run->sim) != OUTCOME_RUNNING)
+            return;
+        first = run->focus + 1;
+    }
+}
+
+static void search_launch(ErrorContext *errors, void *context) {
+    LaunchSearch *search = context;
+    App *app = search->app;
+    Replay *run = app->screen.run;
+    const Kernel *kernel = run->launch->kernel;
+    search->watch = (BreakpointWatch){.breakpoint = app->breakpoint,
+                                      .kernel = kernel,
+                                      .sites = break_sites_find(errors, kernel, app->breakpoint)};
+    if (!(search->has_sites = search->watch.sites))
+        return;
+    bool is_long = run->may_focus && !kernel->sass;
+    if (search->from_start || (is_long && run->focus == NO_FOCUS && app->screen.cycle == 0)) {
+        focus_leave(run);
+        history_jump(&run->history, -1);
+        search->from_start = true;
+    } else if (app->screen.cycle == app->last_hit.cycle) {
+        /* Other warps may have met the breakpoint in the same cycle. */
+        history_jump(&run->history, app->screen.cycle - 1);
+        replay_seek(run, app->screen.cycle - 1, (ProgressHook){0});
+        search->watch.breakpoint.time += app->last_hit.times;
+    }
+    if (!is_long || !search->from_start)
+        search_timed(search, is_long && run->focus == NO_FOCUS ? NEAR_INSTRUCTIONS : INT64_MAX);
+    if (is_long && !search->watch.is_found && sim_outcome(run->sim) == OUTCOME_RUNNING)
+        search_blocks(search, errors->arena, run->focus + 1);
+}
+
+static void show_hit(App *app, const BreakpointWatch *watch) {
+    ScreenState *screen = &app->screen;
+    Replay *run = screen->run;
+    bool is_same_cycle = watch->cycle == app->last_hit.cycle && watch->times > app->breakpoint.time;
+    app->last_hit =
+        (BreakpointHit){.cycle = watch->cycle, .times = is_same_cycle ? watch->times : 1};
+    app_go_to(app, watch->cycle);
+    replay_seek(run, watch->cycle, (ProgressHook){0});
+    screen->sm = watch->sm;
+    screen->warp = watch->slot;
+    screen->lane = watch->lane;
+    screen->view = VIEW_CODE;
+    app_notify(
+        app, "Breakpoint: %s, in %s%s. B runs to the next.", breakpoint_text(app->breakpoint).text,
+        screen_thread_text(screen, run).text,
+        screen->program && screen->program->launches.count > 1
+            ? phrase(" of launch %s",
+                     phrase_number(screen->program->launches.items[screen->position].number).text)
+                  .text
+            : "");
+}
+
+/* The search through all launches. */
+typedef struct {
+    Arena arena;
+    Names idle_kernels; /* those for which the breakpoint means nothing */
+    bool has_sites;     /* some kernel has code on the line */
+    Error refusal;      /* why a kernel has none; a wrong condition outweighs a missing line */
+    bool is_wrong;
+} ProgramSearch;
+
+static BreakResult search_open_launch(App *app, ProgramSearch *whole, bool from_start) {
+    const Kernel *kernel = app->screen.run->launch->kernel;
+    LaunchSearch search = {.app = app, .from_start = from_start};
+    Arena arena = {0};
+    Error error;
+    bool is_valid = error_try(&arena, &error, search_launch, &search);
+    arena_free(&arena);
+    whole->has_sites |= search.has_sites;
+    if (!is_valid && !whole->is_wrong)
+        whole->refusal = error;
+    else if (!search.has_sites && !whole->is_wrong && !strstr(whole->refusal.message, "next line"))
+        error_set(&whole->refusal, (Span){0}, "%s",
+                  break_sites_missing_text(kernel, app->breakpoint).text);
+    whole->is_wrong |= !is_valid;
+    if (!search.has_sites)
+        names_intern(&whole->idle_kernels, &whole->arena, kernel->name, strlen(kernel->name), 0);
+    if (search.watch.is_found)
+        show_hit(app, &search.watch);
+    return search.watch.is_found ? BREAK_REACHED : search.is_stopped ? BREAK_STOPPED : BREAK_MISSED;
+}
+
+/* Only the first launches of a series are saved. To find the breakpoint in a later one, the program
+ * runs again, and the runtime also saves the launches that meet it. */
+static bool rerun_with_breakpoint(App *app, Error *error) {
+    SessionSettings *settings = &app->screen.program->execution.settings;
+    snprintf(settings->breakpoint, sizeof settings->breakpoint, "%s", app->breakpoint_text);
+    return app_reload(app, error);
+}
+
+static BreakResult search_later_launches(App *app, ProgramSearch *whole, Error *error) {
+    ScreenState *screen = &app->screen;
+    BreakResult result = BREAK_MISSED;
+    bool may_rerun =
+        strcmp(screen->program->execution.settings.breakpoint, app->breakpoint_text) != 0;
+    for (int i = screen->position + 1;
+         result == BREAK_MISSED && i < screen->program->launches.count; i++) {
+        const LaunchRecord *launch = &screen->program->launches.items[i];
+        if (names_find(&whole->idle_kernels, span_literal(launch->kernel)) ||
+            (!launch->is_saved && !may_rerun))
+            continue;
+        if (launch->is_saved ? !app_open(app, i, NULL, error) : !rerun_with_breakpoint(app, error))
+            return BREAK_REFUSED;
+        if (i == screen->position) {
+            result = search_open_launch(app, whole, true);
+        } else {
+            may_rerun = false;
+            i--;
+        }
+    }
+    return result;
+}
+
+BreakResult app_search_line(App *app, bool from_start, Error *error) {
+    ScreenState *screen = &app->screen;
+    ProgramSearch whole = {.arena = allocation_arena()};
+    TrailMark start = trail_mark(app);
+    BreakResult result = search_open_launch(app, &whole, from_start);
+    if (result == BREAK_MISSED && screen->program)
+        result = search_later_launches(app, &whole, error);
+    arena_free(&whole.arena);
+    if (result == BREAK_STOPPED)
+        app_stop_at(app, screen->run);
+    if (result != BREAK_MISSED)
+        return result;
+    if (!from_start)
+        trail_return(app, &start);
+    if (!whole.has_sites) {
+        *error = whole.refusal;
+        return BREAK_REFUSED;
+    }
+    app_notify(app, "%s comes to %s.", from_start ? "No thread" : "From here on, no thread",
+               breakpoint_text(app->breakpoint).text);
+    return BREAK_MISSED;
+}
