@@ -1,8 +1,10 @@
 #include "cli/app_setup.h"
 
+#include "host/source.h"
 #include "simt/thread_names.h"
 #include "timing/inspect.h"
 #include "toolkit/nvcc.h"
+#include "ui/app/break_search.h"
 #include "ui/app/command_handlers.h"
 #include "ui/app/display.h"
 #include "ui/app/element_search.h"
@@ -18,9 +20,9 @@ enum { LARGEST_SIDE = 1000 };
  * shows. */
 static bool names_moment(const Options *options) {
     static const Option of_moment[] = {
-        OPTION_CYCLE, OPTION_STEP,   OPTION_COMPARE, OPTION_ZOOM,      OPTION_WARP,
-        OPTION_SM,    OPTION_ARRAY,  OPTION_COLUMNS, OPTION_LINE,      OPTION_INSTRUCTIONS,
-        OPTION_BLOCK, OPTION_THREAD, OPTION_ELEMENT, OPTION_LAST_WRITE};
+        OPTION_CYCLE, OPTION_STEP,   OPTION_COMPARE, OPTION_ZOOM,       OPTION_WARP,
+        OPTION_SM,    OPTION_ARRAY,  OPTION_COLUMNS, OPTION_LINE,       OPTION_INSTRUCTIONS,
+        OPTION_BLOCK, OPTION_THREAD, OPTION_ELEMENT, OPTION_LAST_WRITE, OPTION_BREAK};
     for (size_t i = 0; i < COUNT(of_moment); i++)
         if (option(options, of_moment[i]))
             return true;
@@ -124,7 +126,8 @@ static void choose_runs(ErrorContext *errors, App *app, const Options *options) 
                              app->assignments, errors->error));
     } else if (!variant && !compare && !option(options, OPTION_CYCLE) &&
                !option(options, OPTION_VIEW) && !option(options, OPTION_BLOCK) &&
-               !option(options, OPTION_THREAD) && !option(options, OPTION_ELEMENT)) {
+               !option(options, OPTION_THREAD) && !option(options, OPTION_ELEMENT) &&
+               !option(options, OPTION_BREAK)) {
         app_begin_lecture(app);
     }
     if (is_word(options, OPTION_COMPARE, "none"))
@@ -154,6 +157,23 @@ static void choose_thread(ErrorContext *errors, App *app, const Options *options
                     "block %s is not resident in cycle %s; leave out --cycle to go to its start",
                     block_name(launch, block).text, phrase_number(screen->cycle).text);
     app_go_to_thread(app, block, thread);
+    app_sync_runs(app);
+}
+
+static void go_to_breakpoint(ErrorContext *errors, App *app, const Options *options) {
+    static const Option rivals[] = {OPTION_CYCLE, OPTION_STEP,  OPTION_SM,
+                                    OPTION_WARP,  OPTION_BLOCK, OPTION_THREAD};
+    for (size_t i = 0; i < COUNT(rivals); i++)
+        check(errors, options_exclude(options, bit(OPTION_BREAK) | bit(rivals[i]), errors->error));
+    View view = app->screen.view;
+    check(errors,
+          app_set_breakpoint(
+              app, span_from_option(errors->arena, "--break", option(options, OPTION_BREAK)),
+              errors->error));
+    BreakResult result = app_search_breakpoint(app, true, errors->error);
+    check(errors, result != BREAK_REFUSED);
+    app->has_missed_breakpoint = result == BREAK_MISSED;
+    app->screen.view = option(options, OPTION_VIEW) ? view : app->screen.view;
     app_sync_runs(app);
 }
 
@@ -205,6 +225,8 @@ static void seek(ErrorContext *errors, void *context) {
         app->screen.cycle =
             number_or(errors, options, OPTION_CYCLE, 0, INT64_MAX, app->screen.cycle);
     app_sync_runs(app);
+    if (option(options, OPTION_BREAK))
+        go_to_breakpoint(errors, app, options);
     if (option(options, OPTION_BLOCK) || option(options, OPTION_THREAD))
         choose_thread(errors, app, options);
     if (option(options, OPTION_ELEMENT) || option(options, OPTION_LAST_WRITE))

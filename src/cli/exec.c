@@ -261,6 +261,12 @@ static int print_summary(Arena *arena, ExecCommand *job) {
         !execution->signal && ignored_launches_print(stderr, arena, &execution->session);
     if (hazards)
         print_hazard_count(arena, job, hazards);
+    else if (execution->status == 1 && table->launches && !table->unfinished && !has_ignored &&
+             nvcc_is_source(execution->command[0]))
+        print_message(phrase("the program ended with status 1. To trace a wrong value, run: "
+                             "warploom --debug %s",
+                             execution->command[0])
+                          .text);
     if (folder)
         print_message(phrase("saved %s of %s in %s", phrase_number(table->saved).text,
                              phrase_count(table->launches, "launch").text, folder)

@@ -85,6 +85,8 @@ enum {
     X(SM, "sm", 0, "N", FOR_SCREENS, "the selected SM")                                            \
     X(BLOCK, "block", 0, "X,Y,Z", FOR_SCREENS, "the selected block, at its start")                 \
     X(THREAD, "thread", 0, "X,Y,Z", FOR_SCREENS, "the selected thread of that block")              \
+    X(BREAK, "break", 0, "'LINE if CONDITION'", FOR(watch) | FOR(frame),                           \
+      "the first thread that comes to the line so")                                                \
     X(ZOOM, "zoom", 0, "N", FOR_SCREENS, "cycles in a cell of the timeline, or 'fit'")             \
     X(ARRAY, "array", 0, "NAME", FOR_SCREENS, "the array in the data view")                        \
     X(COLUMNS, "columns", 0, "N", FOR_SCREENS, "the elements in a row of the data view")           \

@@ -40,7 +40,13 @@ ExitStatus command_watch(const Options *options, Error *error) {
 ExitStatus command_frame(const Options *options, Error *error) {
     App app;
     bool succeeded = app_setup_open(&app, options, error) && app_setup_seek(&app, options, error);
-    if (succeeded) {
+    ExitStatus status = !succeeded                  ? STATUS_BAD_INPUT
+                        : app.has_missed_breakpoint ? STATUS_FAILED
+                                                    : STATUS_OK;
+    if (status == STATUS_FAILED) {
+        text_print(stderr, phrase("warploom: %s", app.screen.notice.text).text);
+        fputc('\n', stderr);
+    } else if (status == STATUS_OK) {
         app.is_plain = !option(options, OPTION_SVG) && !option(options, OPTION_COLOR);
         Canvas canvas = app_draw(&app);
         if (option(options, OPTION_SVG))
@@ -50,5 +56,5 @@ ExitStatus command_frame(const Options *options, Error *error) {
         canvas_free(&canvas);
     }
     app_free(&app);
-    return succeeded ? STATUS_OK : STATUS_BAD_INPUT;
+    return status;
 }

@@ -369,8 +369,11 @@ static const char *member_line(DwarfReader *reader, Dwarf_Die entry, int depth) 
     if (bits && (bits > 64 || first_bit > 64 - bits))
         return NULL;
     int type = write_type(reader, type_entry(reader, entry), depth);
+    /* nvcc describes a base class as a member with a name of its own making. */
+    const char *name = text_of(reader, entry, DW_AT_name);
     return arena_format(reader->arena, "member %d %" PRId64 " %d %d %s", type, offset,
-                        bits ? (int)first_bit : 0, (int)bits, text_of(reader, entry, DW_AT_name));
+                        bits ? (int)first_bit : 0, (int)bits,
+                        strncmp(name, "__b_", strlen("__b_")) == 0 ? "" : name);
 }
 
 static int write_struct(DwarfReader *reader, Dwarf_Die entry, const char *name, int depth) {

@@ -225,6 +225,7 @@ typedef struct {
     ThreadId thread;
     int pc;
     AccessKind kind;
+    const char *variables; /* of the thread at that moment, or null */
 } RaceAccess;
 
 typedef enum {
@@ -238,8 +239,9 @@ typedef enum {
 typedef struct {
     RaceAccess earlier, later;
     RaceCause cause;
-    int distance;         /* 1 in one warp, 2 in one block, 3 between blocks; 0 for no race */
-    bool has_two_writers; /* in some instance of the race, both accesses were stores */
+    int distance;            /* 1 in one warp, 2 in one block, 3 between blocks; 0 for no race */
+    bool has_two_writers;    /* in some instance of the race, both accesses were stores */
+    int64_t accesses_before; /* the checker's `accesses` when it saw the race */
 } Race;
 
 /* A finding while the run lasts. What happens later may still explain it, or explain it away. */
@@ -301,6 +303,7 @@ typedef struct {
     bool depends_on_data;
     Poll last_poll;           /* zeros if the last atomic was no poll */
     bool *holds_for_any_data; /* in the launch's Findings */
+    int64_t accesses;         /* so far; only race_variables.c counts them */
     Observer observer;
 
     /* The current step. */

@@ -216,10 +216,11 @@ void cures_describe_race(Checker *checker, PendingFinding *pending_finding) {
     RaceAccess earlier = pending_finding->race.earlier, later = pending_finding->race.later;
     findings_describe(
         checker, finding, "%s %s %s on %s, and %s %s it on %s. %s.",
-        findings_thread_text(checker, earlier.thread).text, verb(checker, earlier),
+        findings_thread_with(checker, earlier.thread, earlier.variables).text,
+        verb(checker, earlier),
         findings_element_text(checker, later.pc, finding->space, finding->address).text,
         findings_line_text(checker, earlier.pc).text,
-        findings_thread_text(checker, later.thread).text, verb(checker, later),
+        findings_thread_with(checker, later.thread, later.variables).text, verb(checker, later),
         findings_line_text(checker, later.pc).text,
         finding->kind == HAZARD_NOTE ? "They store the same value, which does no harm"
                                      : cure(checker, &pending_finding->race, finding->space).text);

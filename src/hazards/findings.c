@@ -2,6 +2,7 @@
 
 #include "hazards/cures.h"
 #include "simt/address_names.h"
+#include "simt/inspect/variable_table.h"
 #include "simt/thread_names.h"
 
 #include <stdarg.h>
@@ -78,10 +79,11 @@ static bool still_stands(const Checker *checker, const PendingFinding *pending_f
                : !pending_finding->extent || pending_finding->extent->is_confirmed;
 }
 
-void findings_conclude(Checker *checker, Findings *findings) {
+static void conclude_some(Checker *checker, Findings *findings, bool are_uninitialized) {
     EACH (PendingFinding, pending_finding, checker->pending_findings) {
         HazardKind kind = pending_finding->finding.kind;
-        if (!still_stands(checker, pending_finding))
+        if ((kind == HAZARD_UNINITIALIZED) != are_uninitialized ||
+            !still_stands(checker, pending_finding))
             continue;
         if (pending_finding->race.distance)
             cures_describe_race(checker, pending_finding);
@@ -93,6 +95,12 @@ void findings_conclude(Checker *checker, Findings *findings) {
             findings->total++;
         }
     }
+}
+
+/* A read of what nothing has written often follows from another hazard, so those come first. */
+void findings_conclude(Checker *checker, Findings *findings) {
+    conclude_some(checker, findings, false);
+    conclude_some(checker, findings, true);
 }
 
 void findings_describe(Checker *checker, Finding *finding, const char *format, ...) {
@@ -117,11 +125,26 @@ Phrase findings_line_text(const Checker *checker, int pc) {
                : phrase("line %d", place->line);
 }
 
-Phrase findings_thread_text(const Checker *checker, ThreadId thread) {
+static int lane_of(ThreadId thread) {
+    return (int)(thread & first_bits(SCOPE_WARP));
+}
+
+Phrase findings_thread_with(const Checker *checker, ThreadId thread, const char *variables) {
     const Launch *launch = checker->launch;
-    int64_t warp = thread_warp(thread), lane = (int64_t)(thread & first_bits(SCOPE_WARP));
-    return thread_full_name(launch, (int64_t)(thread >> SCOPE_BLOCK),
-                            thread_in_lane(launch, warp, (int)lane));
+    Phrase text = thread_full_name(launch, (int64_t)(thread >> SCOPE_BLOCK),
+                                   thread_in_lane(launch, thread_warp(thread), lane_of(thread)));
+    if (variables && *variables)
+        phrase_add(&text, " (%s)", variables);
+    return text;
+}
+
+Phrase findings_thread_text(const Checker *checker, ThreadId thread) {
+    const Warp *warp = checker->warp;
+    int lane = lane_of(thread);
+    bool is_in_step =
+        warp && thread == checker_thread(checker, lane) && has_bit(warp->top.lanes, lane);
+    return findings_thread_with(checker, thread,
+                                is_in_step ? variable_summary(warp, lane, checker->pc).text : NULL);
 }
 
 Phrase findings_element_text(const Checker *checker, int pc, StateSpace space, uint64_t address) {

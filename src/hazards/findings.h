@@ -20,7 +20,9 @@ enum { LIBRARY_LINE = 0 };
 int findings_line_key(const Checker *checker, int pc);
 /* "line 12", or "scan.cuh:7" for a line outside the kernel's own file. */
 Phrase findings_line_text(const Checker *checker, int pc);
-/* "thread (3, 1) of block 0" */
+/* "thread (3, 1) of block 0 (i = 3)". `variables` may be null or empty. */
+Phrase findings_thread_with(const Checker *checker, ThreadId thread, const char *variables);
+/* The same, with the thread's present variables if it takes part in the current step. */
 Phrase findings_thread_text(const Checker *checker, ThreadId thread);
 /* "tile[17]", or the address if it lies in no array. */
 Phrase findings_element_text(const Checker *checker, int pc, StateSpace space, uint64_t address);

@@ -55,7 +55,8 @@ void race_reports_add(Checker *checker, const Access *access, int lane, AccessKi
         .cause = is_pending ? RACE_PENDING_COPY : cause,
         .distance =
             1 + ((thread ^ other) >> SCOPE_WARP != 0) + ((thread ^ other) >> SCOPE_BLOCK != 0),
-        .has_two_writers = kind == earlier_kind};
+        .has_two_writers = kind == earlier_kind,
+        .accesses_before = checker->accesses};
     if (repeats_own_copy(checker, race) || is_library_storage_race(checker, access->space, race) ||
         reads_around_byte(checker, race.earlier, race.later) ||
         reads_around_byte(checker, race.later, race.earlier))

@@ -44,6 +44,22 @@ static void parse_at_site(ErrorContext *errors, void *context) {
     site->parsed = condition_parse(errors, site->condition, site->kernel, site->pc, &site->unset);
 }
 
+/* A line may itself set a variable of the condition, as a function's first line sets its
+ * parameters. The site then moves on to where that is done, if no branch lies before. */
+static void wait_until_set(Arena *arena, SiteParse *site) {
+    const Kernel *kernel = site->kernel;
+    SiteParse later = *site;
+    Error ignored;
+    while ((!site->parsed || site->unset.length) && later.pc + 1 < kernel->code.count &&
+           !is_branch(&kernel->code.items[later.pc]) &&
+           (breakpoint_line_of(kernel, later.pc) == breakpoint_line_of(kernel, site->pc) ||
+            !breakpoint_line_of(kernel, later.pc))) {
+        later = (SiteParse){.kernel = kernel, .condition = site->condition, .pc = later.pc + 1};
+        if (error_try(arena, &ignored, parse_at_site, &later) && !later.unset.length)
+            *site = later;
+    }
+}
+
 /* A name may be in scope at only some of the sites, as `k` is on the line `for (int k = 0; ...)`.
  * If it is in scope at none, the error is that of the site with the most names. */
 const ConditionNode *const *break_sites_find(ErrorContext *errors, const Kernel *kernel,
@@ -64,7 +80,8 @@ const ConditionNode *const *break_sites_find(ErrorContext *errors, const Kernel 
         if (!error_try(errors->arena, &error, parse_at_site, &site) &&
             strlen(error.message) > strlen(worst.message))
             worst = error;
-        sites[pc] = site.parsed;
+        wait_until_set(errors->arena, &site);
+        sites[site.pc] = site.parsed;
         unset = site.unset.length ? site.unset : unset;
         is_usable |= site.parsed && !site.unset.length;
     }

@@ -88,30 +88,14 @@ static NumberRanges read_ranges(ErrorContext *errors, Span rest, const Names *pa
     return ranges;
 }
 
-/* Reads a word and then a number from 1 up, as in "line 12". Returns 0 for any other word. */
-static int64_t read_numbered(ErrorContext *errors, Span text, const Names *params,
-                             const char *word) {
-    int length = (int)strlen(word);
-    if (text.length <= length || !span_is(span_between(text, text.at, text.at + length), word))
-        return 0;
-    return expr_in_range(errors, span_trim(span_between(text, text.at + length, span_end(text))),
-                         params, word, 1, INT32_MAX);
-}
-
-/* at = ("line" NUMBER | "divergence" | "barrier") ["," "time" NUMBER] */
+/* A bare number could be taken for a cycle, so a step must say "line". */
 static Breakpoint read_breakpoint(ErrorContext *errors, Span value, const Names *params) {
     Span rest = value, place = span_cut(&rest, ",");
-    Breakpoint at = {.line = (int)read_numbered(errors, place, params, "line"),
-                     .warp = ANY_WARP,
-                     .time = rest.at ? read_numbered(errors, span_trim(rest), params, "time") : 1};
-    at.kind = at.line                        ? BREAK_LINE
-              : span_is(place, "divergence") ? BREAK_DIVERGENCE
-              : span_is(place, "barrier")    ? BREAK_BARRIER
-                                             : BREAK_NONE;
-    if (at.kind == BREAK_NONE || at.time == 0)
+    if (span_find(place, "line") != place.at && !span_is(place, "divergence") &&
+        !span_is(place, "barrier"))
         error_raise(errors, value,
                     "expected 'line N', 'divergence' or 'barrier', and maybe ', time N' after it");
-    return at;
+    return breakpoint_parse(errors, value, params);
 }
 
 static void set_in_step(ErrorContext *errors, const Document *document, const Names *params,

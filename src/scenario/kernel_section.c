@@ -155,6 +155,7 @@ void kernel_section_build(ErrorContext *errors, Scenario *scenario, const LastSe
         text.text = file.text;
         text.compiler_log = file.compiler_log;
         text.debug = file.debug;
+        scenario->is_compiled = file.compiler_log;
         text.line = 1;
     }
     if (!substitute && !file.compiler_log)

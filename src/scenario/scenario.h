@@ -37,6 +37,7 @@ typedef struct Scenario {
     Span code;
     Expectations expectations;
     InputFiles inputs;
+    bool is_compiled; /* the kernel comes from a .cu file */
     LoweredCode lowered;
     Device *device;
     Sim *sim;

@@ -1,7 +1,17 @@
 #include "scenario/step_stops.h"
 
-BreakpointWatch step_stops_watch(const LectureStep *step, const Kernel *kernel) {
-    return (BreakpointWatch){.breakpoint = step->at, .kernel = kernel, .sm = step->sm};
+#include "scenario/break_sites.h"
+
+static void find_sites(ErrorContext *errors, void *context) {
+    BreakpointWatch *watch = context;
+    watch->sites = break_sites_find(errors, watch->kernel, watch->breakpoint);
+}
+
+bool step_stops_watch(Arena *arena, const LectureStep *step, const Kernel *kernel,
+                      BreakpointWatch *watch, Error *error) {
+    *watch = (BreakpointWatch){.breakpoint = step->at, .kernel = kernel, .sm = step->sm};
+    return (!step->at.condition.at && !step->at.file.length) ||
+           error_try(arena, error, find_sites, watch);
 }
 
 void step_stops_report_miss(const LectureStep *step, const BreakpointWatch *watch, Error *error) {
@@ -21,7 +31,7 @@ static Cycle run_variant(const Document *document, int variant, Assignments assi
     Error ignored; /* the variant's own case reports it */
     Scenario *scenario = scenario_build(document, variant, assignments, &ignored);
     Sim *sim = scenario ? scenario_start(scenario, &ignored) : NULL;
-    Observer observer = {.context = watch, .issue = breakpoint_watch_issue};
+    Observer observer = watch ? breakpoint_observer(watch) : (Observer){0};
     if (sim && watch)
         sim_observe(sim, &observer);
     while (sim && sim_outcome(sim) == OUTCOME_RUNNING && sim_cycle(sim) < last &&
@@ -36,9 +46,13 @@ static bool is_reached(const Scenario *scenario, const LectureStep *step, Assign
                        Error *error) {
     const Document *document = scenario->document;
     if (step->at.kind != BREAK_NONE) {
-        BreakpointWatch watch = step_stops_watch(step, scenario->launch.kernel);
-        run_variant(document, step->variant, assignments, &watch, NEVER - 1);
-        if (!watch.is_found)
+        BreakpointWatch watch;
+        Arena arena = {0};
+        bool is_valid = step_stops_watch(&arena, step, scenario->launch.kernel, &watch, error);
+        if (is_valid)
+            run_variant(document, step->variant, assignments, &watch, NEVER - 1);
+        arena_free(&arena);
+        if (is_valid && !watch.is_found)
             step_stops_report_miss(step, &watch, error);
         return watch.is_found;
     }

@@ -120,3 +120,13 @@ const char *nvcc_flags_for_debugging(Arena *arena, const char *flags) {
                ? flags
                : arena_format(arena, "%s -G", flags ? flags : "");
 }
+
+const char *nvcc_flags_for_speed(Arena *arena, const char *flags) {
+    const char *kept = NULL;
+    for (Span rest = flags ? span_literal(flags) : (Span){0}; rest.at;) {
+        const char *word = span_string(arena, span_cut(&rest, " "));
+        if (*word && !is_option(word, "-G", "--device-debug"))
+            kept = kept ? arena_format(arena, "%s %s", kept, word) : word;
+    }
+    return kept;
+}

@@ -22,3 +22,5 @@ NvccFlags nvcc_flags_read(Arena *arena, const char *flags);
 void nvcc_flags_split(Arena *arena, CommandWords *arguments, const char *text);
 /* The user's flags, which may be null, with -G. */
 const char *nvcc_flags_for_debugging(Arena *arena, const char *flags);
+/* The same with no -G. */
+const char *nvcc_flags_for_speed(Arena *arena, const char *flags);

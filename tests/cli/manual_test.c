@@ -15,31 +15,94 @@ static char *next_line(char **text) {
 }
 
 static const char *const PAGES[] = {
-    "tutorial.md",  "visualizer.md", "commands.md", "kernels.md",  "instructions.md",
-    "cuda.md",      "timing.md",     "machine.md",  "hazards.md",  "grading.md",
-    "scenarios.md", "data.md",       "metrics.md",  "recording.md"};
+    "tutorial.md",  "visualizer.md", "commands.md", "kernels.md",   "instructions.md",
+    "cuda.md",      "timing.md",     "machine.md",  "hazards.md",   "grading.md",
+    "scenarios.md", "data.md",       "metrics.md",  "recording.md", "debugging.md"};
 
-START_TEST(examples_do_what_the_manual_shows) {
-    shell("cp \"$SOURCE\"/scenarios/cuda/saxpy.* \"$SOURCE\"/examples/assignment/* .");
+/* One change of a file: the lines of a diff without their marks. */
+typedef struct {
+    const char *before, *after;
+} Change;
+
+static void add_to_change(Change *change, const char *line) {
+    if (*line != '+')
+        change->before = text_of("%s%s\n", change->before, line + 1);
+    if (*line != '-')
+        change->after = text_of("%s%s\n", change->after, line + 1);
+}
+
+static void apply_change(const char *name, Change change) {
+    const char *text = read_text(name), *at = strstr(text, change.before);
+    ck_assert_msg(at, "%s lacks %s", name, change.before);
+    write_text(name, text_of("%.*s%s%s", (int)(at - text), text, change.after,
+                             at + strlen(change.before)));
+}
+
+/* A command must succeed, unless a comment names its status. Returns all that it prints. */
+static const char *run_example(const char *command) {
+    const char *comment = strstr(command, "# status ");
+    Output output = shell("%s\n", command);
+    ck_assert_msg(output.status == (comment ? strtol(comment + strlen("# status "), NULL, 10) : 0),
+                  "%s: %s%s", command, output.out, output.err);
+    return text_of("%s%s", output.out, output.err);
+}
+
+/* Pictures of compiled kernels change with the version of nvcc, so they are not compared. */
+static void draw_picture(char *comment) {
+    char *arguments = strchr(comment, ':');
+    *strstr(arguments, "-->") = '\0';
+    *arguments++ = '\0';
+    const char *picture =
+        run_example(text_of("warploom frame --svg --theme dark --size 100x28 %s", arguments));
+    if (getenv("UPDATE_DOCS"))
+        write_text(source_path(text_of("docs/pictures/%s.svg", comment)), picture);
+}
+
+static void follow_page(const char *name) {
+    shell("cp \"$SOURCE\"/scenarios/cuda/saxpy.* \"$SOURCE\"/examples/assignment/* "
+          "\"$SOURCE\"/examples/mirror.cu . && chmod u+w *");
     const char *block = NULL, *printed = "";
+    Change change = {"", ""};
     int commands = 0;
-    for (char *text = page(PAGES[_i]); *text;) {
+    for (char *text = page(name); *text;) {
         char *line = next_line(&text);
+        const char *file_name = block && strchr(block, ' ') ? strchr(block, ' ') + 1 : NULL;
+        bool is_diff = file_name && strstr(block, "```diff");
         if (strncmp(line, "```", 3) == 0) {
+            if (is_diff)
+                apply_change(file_name, change);
+            change = (Change){"", ""};
             block = block ? NULL : line;
-        } else if (block && strchr(block, ' ')) {
-            FILE *file = fopen(strchr(block, ' ') + 1, "a");
+        } else if (is_diff) {
+            add_to_change(&change, line);
+        } else if (file_name) {
+            FILE *file = fopen(file_name, "a");
             ck_assert(file && fprintf(file, "%s\n", line) > 0 && fclose(file) == 0);
         } else if (block && *line == '$') {
-            Output output = shell("%s", line + 1);
-            ck_assert_msg(output.status == 0, "%s: %s%s", line, output.out, output.err);
-            printed = output.out;
+            printed = run_example(line + 1);
             commands++;
         } else if (block) {
             ASSERT_CONTAINS(printed, line);
+        } else if (strstr(line, "<!-- picture ") == line) {
+            draw_picture(line + strlen("<!-- picture "));
         }
     }
     ck_assert_int_gt(commands, 0);
+}
+
+START_TEST(examples_do_what_the_manual_shows) {
+    follow_page(PAGES[_i]);
+}
+END_TEST
+
+/* The guide says that the kernel ends up over four times as fast. */
+START_TEST(the_guide_leads_to_a_right_and_fast_program) {
+    follow_page("guide.md");
+    const char *printed = run_example("warploom exec --baseline before.json mirror.cu"),
+               *gain = strrchr(printed, 'x');
+    while (gain > printed && gain[-1] != ' ')
+        gain--;
+    ck_assert_double_gt(strtod(gain, NULL), 4);
 }
 END_TEST
 
@@ -103,4 +166,7 @@ SUITE("manual") {
     TEST_EACH(examples_do_what_the_manual_shows, PAGES);
     TEST(the_readme_shows_a_real_frame);
     TEST(every_name_is_in_the_manual);
+    if (can_run("nvcc --version | grep 'release 13' && command -v nvdisasm",
+                "the guide, as nvcc 13 or nvdisasm is not on the PATH"))
+        TEST(the_guide_leads_to_a_right_and_fast_program);
 }

@@ -12,6 +12,7 @@
 #include "scenario/data/text_array.h"
 #include "toolkit/cubin.h"
 #include "toolkit/fatbin.h"
+#include "ui/app/break_search.h"
 #include "ui/app/display.h"
 #include "ui/app/input.h"
 #include "ui/app/playback.h"
@@ -22,6 +23,14 @@
 enum { INSTRUCTIONS = 3000, MOST_BYTES = 1 << 20, MOST_SMS = 4 };
 
 static const char *const SHORT_RUN[] = {"kernel.max_instructions=3000"};
+
+static void write_file(const char *path, Bytes bytes) {
+    FILE *file = fopen(path, "w");
+    if (!file)
+        abort();
+    fwrite(bytes.at, 1, bytes.size, file);
+    fclose(file);
+}
 
 static bool is_small(const Launch *launch) {
     const GpuConfig *gpu = launch->gpu;
@@ -98,7 +107,7 @@ static bool for_a_while(void *context, double share, Cycle cycle) {
 static void try_keys(const uint8_t *input, size_t size) {
     static const char *const lessons[] = {"two-fetch-units", "if-else", "spin-lock",
                                           "caches",          "waves",   "dispatch-units",
-                                          "cuda-collatz",    "wave64"};
+                                          "cuda-collatz",    "wave64",  "find-a-bug"};
     enum { FIRST_SPECIAL = 128, RESIZE = 160, CLICK = 208, MOST_KEYS = 48 };
     App app;
     Error error;
@@ -160,11 +169,7 @@ static void read_fatbin(ErrorContext *errors, void *context) {
 static void try_listing(const char *text, size_t size) {
     Phrase path = phrase("/tmp/warploom-fuzz-%d.sass", (int)getpid()),
            setting = phrase("kernel.machine_code=%s", path.text);
-    FILE *file = fopen(path.text, "w");
-    if (!file)
-        abort();
-    fwrite(text, 1, size, file);
-    fclose(file);
+    write_file(path.text, (Bytes){(const uint8_t *)text, size});
     Error error;
     Document *document = document_open("machine-code", &error);
     Scenario *scenario = scenario_build(
@@ -186,6 +191,34 @@ static void try_binary(void (*read)(ErrorContext *errors, void *context), Bytes 
     arena_free(&arena);
 }
 
+/* Gives the debugging lesson another file for one key, and shows it at a breakpoint. */
+static void try_debugging(const char *key, Bytes file, const char *breakpoint) {
+    Phrase path = phrase("/tmp/warploom-fuzz-%d.%s", (int)getpid(), key),
+           setting = phrase("kernel.%s=%s", key, path.text);
+    write_file(path.text, file);
+    const char *settings[] = {SHORT_RUN[0], "l2.bytes=4096", "kernel.debug_info=", setting.text};
+    App app;
+    Error error;
+    app_start(&app, &(const char *){"find-a-bug"}, 1,
+              (Assignments){.items = settings, .count = file.size ? 4 : 2});
+    if (theme_load(&app.theme, "default", &error) &&
+        app_open(&app, app.screen.position, NULL, &error) &&
+        app_set_breakpoint(&app, span_literal(breakpoint), &error)) {
+        app_run_to_breakpoint(&app, true);
+        app_sync_runs(&app);
+        Canvas canvas = app_draw(&app);
+        canvas_free(&canvas);
+    }
+    app_free(&app);
+    remove(path.text);
+}
+
+static void try_breakpoint(const char *text, size_t size) {
+    char *terminated = memcpy(allocation_zeroed(size + 1, 1), text, size);
+    try_debugging("file", (Bytes){(const uint8_t *)"", 0}, terminated);
+    free(terminated);
+}
+
 void fuzz_one(const uint8_t *data, size_t size) {
     Theme theme;
     Error error;
@@ -205,6 +238,9 @@ void fuzz_one(const uint8_t *data, size_t size) {
     case 'f': try_binary(read_fatbin, (Bytes){data + 1, size}); break;
     case 'c': try_binary(read_numbers, (Bytes){data + 1, size}); break;
     case 'm': try_listing(text, size); break;
+    case 'd': try_debugging("file", (Bytes){data + 1, size}, "7 if cells[at] != row"); break;
+    case 'i': try_debugging("debug_info", (Bytes){data + 1, size}, "7 if cells[at] != row"); break;
+    case 'b': try_breakpoint(text, size); break;
     case 'u': try_keys(data + 1, size); break;
     default: break;
     }

@@ -1,5 +1,6 @@
 #include "cuda/driver/launch_recording.h"
 
+#include "cuda/driver/launch_breakpoint.h"
 #include "cuda/driver/messages.h"
 #include "cuda/session/launch_record.h"
 #include "cuda/session/launch_saving.h"
@@ -64,14 +65,21 @@ void launch_recording_begin(LaunchJob *job) {
     device_settle(cuda_context.device);
     if (!*cuda_context.session.control->settings.saving.folder)
         return;
-    if (is_due_for_saving(job))
+    static int64_t hits;
+    if (is_due_for_saving(job)) {
         save(job);
-    else
-        job->before = memory_snapshot(&cuda_context.device->memory);
+        return;
+    }
+    job->before = memory_snapshot(&cuda_context.device->memory);
+    if (hits < cuda_context.session.control->settings.saving.per_series &&
+        launch_breakpoint_is_met(job)) {
+        hits++;
+        save(job);
+    }
 }
 
 void launch_recording_end(LaunchJob *job, double microseconds) {
-    if (cuda_context.pending_error && job->before &&
+    if (cuda_context.pending_error && job->before && !job->is_saved &&
         memory_restore(&cuda_context.device->memory, job->before))
         save(job);
     if (job->is_saved && job->results.has_clock &&

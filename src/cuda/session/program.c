@@ -62,6 +62,8 @@ Program *program_run(const Execution *request, Error *error) {
                                      .has_terminal = request->has_terminal,
                                      .progress = request->progress};
     program->execution.settings.has_call_sites = true;
+    memcpy(program->execution.settings.breakpoint, request->settings.breakpoint,
+           sizeof request->settings.breakpoint);
     program->execution.settings.saving = (SaveLimits){.folder = ".",
                                                       .per_series = KEPT_PER_SERIES,
                                                       .launches = MAX_KEPT,

@@ -33,6 +33,7 @@ typedef struct {
     bool skips_hazards;
     bool times_ptx; /* even where SASS could be timed */
     SaveLimits saving;
+    char breakpoint[1024]; /* launches that meet it are saved too; or empty */
 } SessionSettings;
 
 /* Who has chosen the GPU that the program's code is compiled for. */

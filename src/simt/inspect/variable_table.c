@@ -211,6 +211,7 @@ typedef struct {
     const ThreadFrame *frame;
     const ScopedVariable *variable;
     bool is_named; /* the line names the variable */
+    int count;
     Phrase text;
 } Summary;
 
@@ -229,20 +230,30 @@ static bool line_names(Span line, const char *name) {
     return false;
 }
 
-/* A pointer is worth telling only if the line uses it, and it is not just the array of its name. */
+/* Of what the line does not use, only a few integers are worth telling, since bounds are among
+ * them. Nor is a pointer that is just the array of its name. */
 static void add_to_summary(void *context, const char *name, const DebugMember *part) {
-    enum { FLOAT_WIDTH = 9 };
+    enum { FLOAT_WIDTH = 9, ENOUGH = 5 };
     Summary *summary = context;
     const Grid *grid = summary->frame->warp->grid;
     uint64_t bits = 0;
     if (!read_part(summary->frame, summary->variable, part, &bits))
         return;
     Phrase value = variable_value_text(grid->launch, grid->memory, part->type, bits, FLOAT_WIDTH);
-    if (part->type->kind != DEBUG_SCALAR &&
-        (!summary->is_named || strcmp(value.text, phrase("&%s[0]", name).text) == 0))
+    bool is_integer = part->type->kind == DEBUG_SCALAR && !is_float(part->type->scalar) &&
+                      part->type == shown_type(summary->variable);
+    if (summary->is_named ? strcmp(value.text, phrase("&%s[0]", name).text) == 0
+                          : !is_integer || summary->count >= ENOUGH)
         return;
+    summary->count++;
     if (strlen(summary->text.text) + strlen(name) + strlen(value.text) < MAX_SUMMARY_BYTES)
         phrase_add(&summary->text, "%s%s = %s", *summary->text.text ? ", " : "", name, value.text);
+}
+
+bool variable_is_named_at(const Kernel *kernel, int pc, const ScopedVariable *variable) {
+    int source_line = kernel->code.items[pc].source_line;
+    return source_line >= 0 &&
+           line_names(kernel->source_lines.items[source_line].text, variable->declared->name);
 }
 
 /* Arrays are left out. Of the other variables, the latest say the most. */
@@ -252,15 +263,13 @@ Phrase variable_summary(const Warp *warp, int lane, int pc) {
     Summary summary = {.frame = &frame};
     if (!frame.source.scope)
         return summary.text;
-    int source_line = kernel->code.items[frame.source.pc].source_line;
-    Span line = source_line < 0 ? (Span){0} : kernel->source_lines.items[source_line].text;
     const ScopedVariable *variables[MAX_FRAME_VARIABLES];
     int count = source_frame_variables(frame.source, variables);
     for (int pass = 0; pass < 2; pass++) {
         for (int i = count; i-- > 0;) {
             const char *name = variables[i]->declared->name;
             summary.variable = variables[i];
-            summary.is_named = line_names(line, name);
+            summary.is_named = variable_is_named_at(kernel, frame.source.pc, variables[i]);
             if (summary.is_named == (pass == 0) && shown_type(variables[i])->kind != DEBUG_ARRAY)
                 walk_parts(&(PartWalk){.visit = add_to_summary, .context = &summary}, name,
                            (DebugMember){.type = shown_type(variables[i])});

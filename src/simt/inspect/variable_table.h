@@ -36,6 +36,8 @@ void variable_table_mark_changes(VariableTable *table, const VariableTable *earl
  * loses digits until it fits the width. */
 Phrase variable_value_text(const Launch *launch, const Memory *memory, const DebugType *type,
                            uint64_t bits, int width);
+/* Whether the variable's name stands on the instruction's line of source. */
+bool variable_is_named_at(const Kernel *kernel, int pc, const ScopedVariable *variable);
 /* A thread's variables in a few words, as in "i = 1000, n = 1000". Those that the instruction's
  * line names come first. Empty if the kernel has none. */
 Phrase variable_summary(const Warp *warp, int lane, int pc);

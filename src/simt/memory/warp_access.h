@@ -33,6 +33,16 @@ typedef struct {
     uint64_t address[MAX_LANES];
 } Access;
 
+/* The lanes of an access that touch any of the bytes. */
+INLINE Bitmask access_lanes_at(const Access *access, AddressRange bytes) {
+    Bitmask lanes = 0;
+    EACH_BIT (lane, access->lanes)
+        if (access->address[lane] < bytes.address + bytes.size &&
+            bytes.address < access->address[lane] + access->bytes)
+            lanes |= bit(lane);
+    return lanes;
+}
+
 /* Takes the first of the lanes, and those after it whose bytes touch theirs, such as a row of a
  * block. Each lane has so many `bytes` at its address. */
 INLINE AddressRange access_take_run(const uint64_t *addresses, Bitmask *lanes, uint64_t bytes) {

@@ -179,16 +179,26 @@ bool app_show_program(App *app, Program *program, Error *error) {
     return true;
 }
 
-static bool rerun_program(App *app, Error *error) {
+static bool rerun_program(App *app, const char *nvcc_flags, Error *error) {
     Execution request = app->screen.program->execution;
+    request.assignments.nvcc_flags = nvcc_flags;
     request.has_terminal = false;
     request.progress = app->progress;
     return app_show_program(app, program_run(&request, error), error);
 }
 
+const char *app_nvcc_flags(const App *app) {
+    return app->screen.program ? app->screen.program->execution.assignments.nvcc_flags
+                               : app->assignments.nvcc_flags;
+}
+
 bool app_reload(App *app, Error *error) {
+    return app_rebuild(app, app_nvcc_flags(app), error);
+}
+
+bool app_rebuild(App *app, const char *nvcc_flags, Error *error) {
     if (app->screen.program)
-        return rerun_program(app, error);
+        return rerun_program(app, nvcc_flags, error);
     Phrase other_name =
         phrase("%s", app->screen.compared ? app->screen.compared->scenario->variant->name : "");
     RunConfig other =
@@ -199,8 +209,10 @@ bool app_reload(App *app, Error *error) {
     const char *variant = app->screen.run->scenario->variant->name;
     if (document && document_variant(document, variant, error) == NO_VARIANT)
         variant = NULL;
-    bool reloaded = replace_document(app, document, variant,
-                                     run_config_assignments(&app->screen.run->config), error);
+    Assignments assignments = run_config_assignments(&app->screen.run->config);
+    assignments.nvcc_flags = other.nvcc_flags = nvcc_flags;
+    bool reloaded = replace_document(app, document, variant, assignments, error);
+    app->assignments.nvcc_flags = reloaded ? nvcc_flags : app->assignments.nvcc_flags;
     Error ignored; /* the comparison just ends if its variant no longer exists */
     if (reloaded && *other_name.text)
         app_compare(app, document_variant(document, other_name.text, &ignored),

@@ -15,6 +15,12 @@ typedef struct {
     double animation_start, animation_seconds;
 } Playback;
 
+/* Where the last search for a line stopped, and how many warps had met it in that cycle. */
+typedef struct {
+    Cycle cycle;
+    int64_t times;
+} BreakpointHit;
+
 typedef struct {
     ScreenState screen;          /* the app owns the program, the document and the runs in it */
     Document *compared_document; /* of the compared run, if that is another launch */
@@ -25,6 +31,9 @@ typedef struct {
     int finding;        /* the hazard that the user last went to, or -1 */
     Playback playback;
     Breakpoint breakpoint;
+    const char *breakpoint_text; /* as the user gave it */
+    BreakpointHit last_hit;
+    bool has_missed_breakpoint; /* that of the command line */
     Theme theme;
     bool unicode, monochrome;
     bool is_plain;     /* the screen is printed as text with no colours */
@@ -39,7 +48,7 @@ typedef struct {
 void app_start(App *app, const char *const *names, int count, Assignments assignments);
 void app_free(App *app);
 
-/* The next six functions leave the app as it was when they fail. */
+/* The next seven functions leave the app as it was when they fail. */
 
 /* Opens the scenario at that position of the playlist. `variant` may be null. */
 bool app_open(App *app, int position, const char *variant, Error *error);
@@ -54,6 +63,11 @@ bool app_compare_launch(App *app, const LaunchRecord *launch, Error *error);
 bool app_show_program(App *app, Program *program, Error *error);
 /* Reads the scenario's file again, or compiles and runs the CUDA program again. */
 bool app_reload(App *app, Error *error);
+/* As app_reload, with these flags for nvcc from now on. */
+bool app_rebuild(App *app, const char *nvcc_flags, Error *error);
+
+/* The flags that the open kernel was compiled with, or null. */
+const char *app_nvcc_flags(const App *app);
 
 /* `launch` is an index of the program's launches, or -1. Also chooses the row of its kernel. */
 void app_choose_launch(App *app, int launch);

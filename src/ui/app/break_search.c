@@ -4,11 +4,16 @@
  * the last word in both cases, since atomics and races can give it other values. */
 #include "ui/app/break_search.h"
 
+#include "host/allocation.h"
+#include "host/source.h"
 #include "scenario/break_sites.h"
 #include "simt/inspect/break_probes.h"
 #include "simt/thread_names.h"
 #include "timing/inspect.h"
+#include "ui/app/cycle_search.h"
 #include "ui/app/playback.h"
+#include "ui/app/thread_search.h"
+#include "ui/app/trail.h"
 
 enum {
     STRIDE = 256, /* the instructions that the run may go on past the breakpoint */
@@ -19,6 +24,7 @@ enum {
 typedef struct {
     App *app;
     bool from_start;
+    int sm; /* or ANY_SM */
     BreakpointWatch watch;
     bool has_sites; /* the launch's kernel has code on the line */
     bool is_stopped;
@@ -89,6 +95,7 @@ static void search_launch(ErrorContext *errors, void *context) {
     const Kernel *kernel = run->launch->kernel;
     search->watch = (BreakpointWatch){.breakpoint = app->breakpoint,
                                       .kernel = kernel,
+                                      .sm = search->sm,
                                       .sites = break_sites_find(errors, kernel, app->breakpoint)};
     if (!(search->has_sites = search->watch.sites))
         return;
@@ -112,14 +119,12 @@ static void search_launch(ErrorContext *errors, void *context) {
 static void show_hit(App *app, const BreakpointWatch *watch) {
     ScreenState *screen = &app->screen;
     Replay *run = screen->run;
-    bool is_same_cycle = watch->cycle == app->last_hit.cycle && watch->times > app->breakpoint.time;
+    bool is_same_cycle =
+        watch->issue.cycle == app->last_hit.cycle && watch->times > app->breakpoint.time;
     app->last_hit =
-        (BreakpointHit){.cycle = watch->cycle, .times = is_same_cycle ? watch->times : 1};
-    app_go_to(app, watch->cycle);
-    replay_seek(run, watch->cycle, (ProgressHook){0});
-    screen->sm = watch->sm;
-    screen->warp = watch->slot;
-    screen->lane = watch->lane;
+        (BreakpointHit){.cycle = watch->issue.cycle, .times = is_same_cycle ? watch->times : 1};
+    app_go_to_lane(app, &watch->issue, watch->lane);
+    replay_seek(run, screen->cycle, (ProgressHook){0});
     screen->view = VIEW_CODE;
     app_notify(
         app, "Breakpoint: %s, in %s%s. B runs to the next.", breakpoint_text(app->breakpoint).text,
@@ -140,9 +145,9 @@ typedef struct {
     bool is_wrong;
 } ProgramSearch;
 
-static BreakResult search_open_launch(App *app, ProgramSearch *whole, bool from_start) {
+static BreakResult search_open_launch(App *app, ProgramSearch *whole, bool from_start, int sm) {
     const Kernel *kernel = app->screen.run->launch->kernel;
-    LaunchSearch search = {.app = app, .from_start = from_start};
+    LaunchSearch search = {.app = app, .from_start = from_start, .sm = sm};
     Arena arena = {0};
     Error error;
     bool is_valid = error_try(&arena, &error, search_launch, &search);
@@ -183,7 +188,7 @@ static BreakResult search_later_launches(App *app, ProgramSearch *whole, Error *
         if (launch->is_saved ? !app_open(app, i, NULL, error) : !rerun_with_breakpoint(app, error))
             return BREAK_REFUSED;
         if (i == screen->position) {
-            result = search_open_launch(app, whole, true);
+            result = search_open_launch(app, whole, true, ANY_SM);
         } else {
             may_rerun = false;
             i--;
@@ -192,11 +197,18 @@ static BreakResult search_later_launches(App *app, ProgramSearch *whole, Error *
     return result;
 }
 
-BreakResult app_search_line(App *app, bool from_start, Error *error) {
+/* Every SM comes to most lines in the same cycles. So a line with no condition is looked for on the
+ * selected SM first, and B goes on in time rather than from SM to SM. */
+static BreakResult search_line(App *app, bool from_start, Error *error) {
     ScreenState *screen = &app->screen;
     ProgramSearch whole = {.arena = allocation_arena()};
     TrailMark start = trail_mark(app);
-    BreakResult result = search_open_launch(app, &whole, from_start);
+    BreakResult result = BREAK_MISSED;
+    if (!from_start && !app->breakpoint.condition.at && !screen->run->may_focus)
+        result = search_open_launch(app, &whole, false, screen->sm);
+    if (result == BREAK_MISSED &&
+        (from_start || replay_seek(screen->run, screen->cycle, app->progress)))
+        result = search_open_launch(app, &whole, from_start, ANY_SM);
     if (result == BREAK_MISSED && screen->program)
         result = search_later_launches(app, &whole, error);
     arena_free(&whole.arena);
@@ -204,8 +216,7 @@ BreakResult app_search_line(App *app, bool from_start, Error *error) {
         app_stop_at(app, screen->run);
     if (result != BREAK_MISSED)
         return result;
-    if (!from_start)
-        trail_return(app, &start);
+    trail_return(app, &start);
     if (!whole.has_sites) {
         *error = whole.refusal;
         return BREAK_REFUSED;
@@ -213,4 +224,16 @@ BreakResult app_search_line(App *app, bool from_start, Error *error) {
     app_notify(app, "%s comes to %s.", from_start ? "No thread" : "From here on, no thread",
                breakpoint_text(app->breakpoint).text);
     return BREAK_MISSED;
+}
+
+BreakResult app_search_breakpoint(App *app, bool from_start, Error *error) {
+    if (app->breakpoint.kind == BREAK_LINE)
+        return search_line(app, from_start, error);
+    return app_run_sm_to_breakpoint(app) ? BREAK_REACHED : BREAK_MISSED;
+}
+
+void app_run_to_breakpoint(App *app, bool from_start) {
+    Error error;
+    if (app_search_breakpoint(app, from_start, &error) == BREAK_REFUSED)
+        app_complain(app, &error);
 }

@@ -1,4 +1,4 @@
-/* Runs to a line's breakpoint on any SM, and in a program also in its later launches. */
+/* Runs to a breakpoint. A line is looked for on any SM, and in a program's later launches too. */
 #pragma once
 
 #include "ui/app/app.h"
@@ -14,4 +14,6 @@ typedef enum {
 bool app_set_breakpoint(App *app, Span text, Error *error);
 /* Searches from the current cycle on, or with `from_start` from before the first cycle. Unless the
  * breakpoint is refused, a notice tells the result. */
-BreakResult app_search_line(App *app, bool from_start, Error *error);
+BreakResult app_search_breakpoint(App *app, bool from_start, Error *error);
+/* As app_search_breakpoint, with an error on the status line. */
+void app_run_to_breakpoint(App *app, bool from_start);

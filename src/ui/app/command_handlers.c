@@ -2,7 +2,9 @@
 
 #include "host/source.h"
 #include "ui/app/advice_search.h"
+#include "ui/app/break_search.h"
 #include "ui/app/cycle_search.h"
+#include "ui/app/debug_build.h"
 #include "ui/app/element_search.h"
 #include "ui/app/hazard_search.h"
 #include "ui/app/launches.h"
@@ -145,8 +147,8 @@ static void set_breakpoint(App *app, BreakKind kind) {
     if (kind == BREAK_LINE) {
         app->screen.prompt = PROMPT_LINE;
     } else {
-        app->breakpoint.kind = kind;
-        app_run_to_breakpoint(app);
+        app->breakpoint = (Breakpoint){.kind = kind, .warp = ANY_WARP, .time = 1};
+        app_run_to_breakpoint(app, false);
     }
 }
 
@@ -154,7 +156,7 @@ static void repeat_breakpoint(App *app, double now) {
     if (app->breakpoint.kind == BREAK_NONE)
         open_pane(app, PANEL_BREAKPOINTS, now);
     else
-        app_run_to_breakpoint(app);
+        app_run_to_breakpoint(app, false);
 }
 
 static void next_theme(App *app) {
@@ -215,6 +217,7 @@ static void perform(App *app, UiCommand command, double now) {
     case CMD_UNDO_KNOBS: app_undo_knobs(app); break;
     case CMD_COMPARE: app_toggle_comparing(app); break;
     case CMD_RELOAD: reload(app); break;
+    case CMD_SWITCH_BUILD: app_switch_build(app); break;
     case CMD_ASK_CYCLE: app->screen.prompt = PROMPT_CYCLE; break;
     case CMD_ASK_SETTING: app->screen.prompt = PROMPT_SETTING; break;
     case CMD_REPEAT_BREAKPOINT: repeat_breakpoint(app, now); break;

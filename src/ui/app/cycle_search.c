@@ -98,12 +98,12 @@ static Cycle next_chance_of_empty_slot(const App *app) {
     return has_empty_slot(app) ? sim_cycle(sim) + 1 : MIN(next, NEVER - 1);
 }
 
-void app_run_to_breakpoint(App *app) {
+bool app_run_sm_to_breakpoint(App *app) {
     Replay *run = app->screen.run;
     BreakpointWatch watch = {
         .breakpoint = app->breakpoint, .kernel = run->launch->kernel, .sm = app->screen.sm};
     bool wants_slot = app->breakpoint.kind == BREAK_EMPTY_SLOT, found = false, stopped = false;
-    Observer observer = {.context = &watch, .issue = breakpoint_watch_issue};
+    Observer observer = breakpoint_observer(&watch);
     sim_observe(run->sim, &observer);
     for (int64_t steps = 1; !found && !stopped && sim_outcome(run->sim) == OUTCOME_RUNNING;
          steps++) {
@@ -116,9 +116,10 @@ void app_run_to_breakpoint(App *app) {
     if (found || stopped)
         app_go_to(app, sim_cycle(run->sim));
     if (watch.is_found)
-        app->screen.warp = watch.slot;
+        app->screen.warp = watch.issue.slot;
     if (found)
         app_notify(app, "Breakpoint: %s. B runs to the next.", what.text);
     else if (!stopped)
         app_notify(app, "The rest of the run has no %s on SM %d.", what.text, app->screen.sm);
+    return found;
 }

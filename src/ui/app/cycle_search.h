@@ -10,5 +10,6 @@ void app_go_to_state_change(App *app, int direction);
 void app_go_to_issue(App *app, int direction);
 /* Goes back to the issue of the instruction that the selected warp waits for. */
 void app_go_to_cause(App *app);
-/* Runs forward until the selected SM meets the app's breakpoint. */
-void app_run_to_breakpoint(App *app);
+/* Runs forward until the selected SM meets the app's breakpoint, which is no line. Returns whether
+ * it does. */
+bool app_run_sm_to_breakpoint(App *app);

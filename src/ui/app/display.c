@@ -8,6 +8,12 @@
 static bool sync_run(App *app, Replay *run, ProgressHook progress) {
     int sm = (int)MIN(app->screen.sm, run->launch->gpu->sms - 1);
     int slot = CLAMP(app->screen.warp, 0, replay_warp_rows(run, sm) - 1);
+    bool shows_variables = app->screen.view == VIEW_CODE || app->screen.panel == PANEL_VARIABLES;
+    if (shows_variables && run->launch->kernel->scopes &&
+        !(replay_seek(run, app->screen.cycle, progress) &&
+          warp_variables_find(run, sm, slot, app->screen.lane,
+                              app->screen.playing || app->screen.animating, progress)))
+        return false;
     if (PANES[app->screen.view]->timeline != NO_TIMELINE)
         return replay_seek_with_timeline(
             run, app->screen.cycle, sm, screen_scale(&app->screen), app->screen.width,

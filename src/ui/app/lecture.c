@@ -3,6 +3,7 @@
 #include "scenario/step_stops.h"
 #include "ui/app/display.h"
 #include "ui/app/playback.h"
+#include "ui/app/thread_search.h"
 
 #include <math.h>
 
@@ -24,13 +25,16 @@ static bool is_configured_for(const App *app, const LectureStep *step) {
 /* Returns false if the run ends before it comes to the step's breakpoint. */
 static bool go_to_breakpoint(App *app, const LectureStep *step, Error *error) {
     Replay *run = app->screen.run;
-    BreakpointWatch watch = step_stops_watch(step, run->launch->kernel);
-    bool is_stopped =
-        !replay_search(run, &(Observer){.context = &watch, .issue = breakpoint_watch_issue},
-                       &watch.is_found, app->progress);
-    app_go_to(app, watch.is_found ? watch.cycle : sim_cycle(run->sim));
-    if (watch.is_found && step->selects_found_warp)
-        app->screen.warp = watch.slot;
+    BreakpointWatch watch;
+    if (!step_stops_watch(&run->arena, step, run->launch->kernel, &watch, error))
+        return false;
+    Observer observer = breakpoint_observer(&watch);
+    bool is_stopped = !replay_search(run, &observer, &watch.is_found, app->progress);
+    app_go_to(app, watch.is_found ? watch.issue.cycle : sim_cycle(run->sim));
+    if (watch.is_found && watch.sites)
+        app_go_to_lane(app, &watch.issue, watch.lane);
+    else if (watch.is_found && step->selects_found_warp)
+        app->screen.warp = watch.issue.slot;
     if (!watch.is_found && !is_stopped)
         step_stops_report_miss(step, &watch, error);
     return watch.is_found || is_stopped;

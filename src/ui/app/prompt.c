@@ -1,7 +1,7 @@
 #include "ui/app/prompt.h"
 
 #include "simt/thread_names.h"
-#include "ui/app/cycle_search.h"
+#include "ui/app/break_search.h"
 #include "ui/app/element_search.h"
 #include "ui/app/playback.h"
 #include "ui/app/run_changes.h"
@@ -72,10 +72,12 @@ static void submit(App *app, Prompt prompt, const char *text) {
     } else if (prompt == PROMPT_BLOCK || prompt == PROMPT_THREAD) {
         if (!go_to_typed_thread(app, prompt, span_literal(text), &error))
             app_complain(app, &error);
-    } else if (prompt == PROMPT_LINE && typed_number(app, text, &number)) {
-        app->breakpoint.kind = BREAK_LINE;
-        app->breakpoint.line = (int)MIN(number, INT32_MAX);
-        app_run_to_breakpoint(app);
+    } else if (prompt == PROMPT_LINE) {
+        /* A new condition may well hold for a moment that is already past. */
+        if (app_set_breakpoint(app, span_literal(text), &error))
+            app_run_to_breakpoint(app, app->breakpoint.condition.at);
+        else
+            app_complain(app, &error);
     }
 }
 

@@ -27,30 +27,33 @@ void trail_push(App *app, const TrailMark *from) {
     screen->trail[screen->trail_length++] = *from;
 }
 
+bool trail_return(App *app, const TrailMark *mark) {
+    ScreenState *screen = &app->screen;
+    Error error;
+    if (mark->position != screen->position && !app_open(app, mark->position, NULL, &error)) {
+        app_complain(app, &error);
+        return false;
+    }
+    if (mark->focus == NO_FOCUS) {
+        focus_leave(screen->run);
+    } else if (!focus_on_block(screen->run, mark->focus, app->progress)) {
+        app_stop_at(app, screen->run);
+        return false;
+    }
+    app_go_to(app, mark->cycle);
+    screen->view = mark->view;
+    screen->sm = mark->sm;
+    screen->warp = mark->warp;
+    screen->lane = mark->lane;
+    screen->line = mark->line;
+    screen->data = mark->data;
+    return true;
+}
+
 void app_go_back(App *app) {
     ScreenState *screen = &app->screen;
-    if (screen->trail_length == 0) {
+    if (screen->trail_length == 0)
         app_notify(app, "There is no jump to go back from.");
-        return;
-    }
-    TrailMark mark = screen->trail[screen->trail_length - 1];
-    Error error;
-    if (mark.position != screen->position && !app_open(app, mark.position, NULL, &error)) {
-        app_complain(app, &error);
-        return;
-    }
-    if (mark.focus == NO_FOCUS) {
-        focus_leave(screen->run);
-    } else if (!focus_on_block(screen->run, mark.focus, app->progress)) {
-        app_stop_at(app, screen->run);
-        return;
-    }
-    screen->trail_length = MAX(screen->trail_length - 1, 0);
-    app_go_to(app, mark.cycle);
-    screen->view = mark.view;
-    screen->sm = mark.sm;
-    screen->warp = mark.warp;
-    screen->lane = mark.lane;
-    screen->line = mark.line;
-    screen->data = mark.data;
+    else if (trail_return(app, &screen->trail[screen->trail_length - 1]))
+        screen->trail_length = MAX(screen->trail_length - 1, 0);
 }

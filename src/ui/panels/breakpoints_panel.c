@@ -12,6 +12,8 @@ static void draw_breakpoints_panel(const Scene *scene, Rect area) {
         Pen pen = menu_row(canvas, state, &inside, i);
         pen_print(&pen, menu_role(state, i, ROLE_ACCENT), "%c  ", *BREAKPOINT_NAMES[i]);
         pen_print(&pen, menu_role(state, i, ROLE_TEXT), "%s", BREAKPOINT_NAMES[i]);
+        pen_print(&pen, menu_role(state, i, ROLE_MUTED), "%s",
+                  i == BREAK_LINE ? ", or line if condition" : "");
     }
     menu_put_footnote(canvas, box, "Enter or the letter; Esc");
 }

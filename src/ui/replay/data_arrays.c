@@ -112,15 +112,6 @@ int data_array_named(const DataArrays *arrays, Span name, Error *error) {
     return -1;
 }
 
-Bitmask access_lanes_at(const Access *access, AddressRange bytes) {
-    Bitmask lanes = 0;
-    EACH_BIT (lane, access->lanes)
-        if (access->address[lane] < bytes.address + bytes.size &&
-            bytes.address < access->address[lane] + access->bytes)
-            lanes |= bit(lane);
-    return lanes;
-}
-
 Phrase data_array_element_name(const DataArray *array, int64_t element) {
     return array_element_text(&array->source, element * type_bytes(array->type), 0);
 }

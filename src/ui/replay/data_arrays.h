@@ -25,8 +25,6 @@ DataArrays data_arrays_list(Arena *arena, const Scenario *scenario);
 const DataArray *data_array_at(const DataArrays *arrays, StateSpace space, uint64_t address);
 /* The index of the array with that name, or -1 and an error that lists the names. */
 int data_array_named(const DataArrays *arrays, Span name, Error *error);
-/* The lanes of an access that touch any of the bytes. */
-Bitmask access_lanes_at(const Access *access, AddressRange bytes);
 
 /* As in "x[40]", "tile[3][7]" or "edges[2].to". */
 Phrase data_array_element_name(const DataArray *array, int64_t element);

@@ -64,8 +64,8 @@ void focus_leave(Replay *run) {
 }
 
 /* Moves the focus on, or back by way of the launch's start, towards the block `end`. */
-static bool compute(Replay *run, int64_t end, Observer *observer, const bool *is_found,
-                    ProgressHook progress) {
+static bool compute(Replay *run, int64_t end, const LoweredCode *code, Observer *observer,
+                    const bool *is_found, ProgressHook progress) {
     bool goes_on = true, keeps_focus = run->focus != NO_FOCUS && run->focus <= end;
     int threads = observer ? 1 : threads_processor_count();
     int64_t blocks = volume(run->launch->blocks), first = keeps_focus ? run->focus : 0,
@@ -75,7 +75,7 @@ static bool compute(Replay *run, int64_t end, Observer *observer, const bool *is
     while (goes_on && next < end && !*is_found) {
         Batch batch = {.run = run,
                        .job = {.memory = &run->scenario->device->memory,
-                               .code = &run->scenario->lowered,
+                               .code = code,
                                .launch = run->launch,
                                .observers = observer,
                                .threads = threads,
@@ -105,11 +105,20 @@ static bool compute(Replay *run, int64_t end, Observer *observer, const bool *is
 }
 
 bool focus_on_block(Replay *run, int64_t block, ProgressHook progress) {
-    return run->focus == block || compute(run, block, NULL, &(bool){false}, progress);
+    return run->focus == block ||
+           compute(run, block, &run->scenario->lowered, NULL, &(bool){false}, progress);
 }
 
 bool focus_search(Replay *run, int64_t first, int64_t end, Observer *observer, const bool *is_found,
                   ProgressHook progress) {
     return focus_on_block(run, first, progress) &&
-           (run->focus < first || compute(run, end, observer, is_found, progress));
+           (run->focus < first ||
+            compute(run, end, &run->scenario->lowered, observer, is_found, progress));
+}
+
+bool focus_search_code(Replay *run, int64_t first, const LoweredCode *code, const bool *is_found,
+                       ProgressHook progress) {
+    return focus_on_block(run, first, progress) &&
+           (run->focus < first ||
+            compute(run, volume(run->launch->blocks), code, NULL, is_found, progress));
 }

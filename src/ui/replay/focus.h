@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "simt/lower/lower.h"
 #include "simt/observer.h"
 
 typedef struct Replay Replay;
@@ -23,3 +24,7 @@ void focus_leave(Replay *run);
  * before the block that was found, so that focus_on_block has little left to do. */
 bool focus_search(Replay *run, int64_t first, int64_t end, Observer *observer, const bool *is_found,
                   ProgressHook progress);
+/* As focus_search, to the end of the grid and on all cores, with code that sets `*is_found` itself.
+ */
+bool focus_search_code(Replay *run, int64_t first, const LoweredCode *code, const bool *is_found,
+                       ProgressHook progress);

@@ -127,6 +127,11 @@ static void note_issue(void *context, const IssueEvent *issue) {
         notes->trace_start[1] = issue->cycle;
     }
     const Launch *launch = sim_launch(journal->sim);
+    if (journal_starts_line(launch->kernel, notes->last_pc, issue->pc)) {
+        notes->line_start[1] = notes->line_start[0];
+        notes->line_start[0] = issue->cycle;
+    }
+    notes->last_pc = issue->pc;
     Serialization serialization = serialization_of(launch, issue);
     note_in_flight(notes, issue, launch->kernel, serialization);
     for (int i = 0; i < issue->request_count; i++)

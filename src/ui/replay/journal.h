@@ -56,6 +56,8 @@ typedef struct {
     int64_t block; /* the block of the warp that these notes describe */
     int64_t issues;
     Cycle first_issue;
+    int last_pc;
+    Cycle line_start[2]; /* when the warp came to its latest line, and to the one before */
     /* The last two cycles in which `issues` became a multiple of TRACE_ISSUES. The warp's trace
      * (see warp_trace.h) starts at the earlier cycle. */
     Cycle trace_start[2];
@@ -110,6 +112,11 @@ typedef struct {
 
 void journal_start(Journal *journal, Sim *sim);
 void journal_free(Journal *journal);
+
+/* Whether a warp that goes from one instruction to the other comes to a line anew. */
+INLINE bool journal_starts_line(const Kernel *kernel, int from, int to) {
+    return to <= from || kernel->code.items[from].source_line != kernel->code.items[to].source_line;
+}
 
 /* The notes on the warp that is now in the slot, or null if that warp has issued nothing yet. */
 const WarpNotes *journal_warp(const Journal *journal, int sm, int slot);

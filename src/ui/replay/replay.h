@@ -17,6 +17,7 @@
 #include "ui/replay/sm_timeline.h"
 #include "ui/replay/state_history.h"
 #include "ui/replay/warp_trace.h"
+#include "ui/replay/warp_variables.h"
 #include "ui/replay/whole_run.h"
 
 typedef struct Replay {
@@ -31,6 +32,7 @@ typedef struct Replay {
     WarpTrace trace;
     LastWriters writers;
     LineAccesses accesses;
+    WarpVariables *variables; /* null until they are first shown */
     Listing listing;
     DataArrays arrays;
     StateHistory states;

@@ -22,8 +22,6 @@ static bool fill_at(Replay *run, VariableTable *table, TableKey *filled, TableKe
 bool warp_variables_find(Replay *run, int sm, int slot, int lane, bool is_hurried,
                          ProgressHook progress) {
     const Kernel *kernel = run->launch->kernel;
-    if (!kernel->scopes)
-        return true;
     if (!run->variables) {
         run->variables = NEW(&run->arena, WarpVariables, 1);
         run->variables->shown_key.block = run->variables->earlier_key.block = NO_FOCUS - 1;

@@ -20,7 +20,6 @@ typedef struct {
 } WarpVariables;
 
 /* Fills the run's `variables` for the cycle at which it stands, and leaves it at that cycle. The
- * marks need a look at the past, which is left out if `is_hurried`. Does nothing unless the kernel
- * was built with -G. */
+ * marks need a look at the past, which is left out if `is_hurried`. The kernel must have scopes. */
 bool warp_variables_find(Replay *run, int sm, int slot, int lane, bool is_hurried,
                          ProgressHook progress);

@@ -49,6 +49,8 @@ void bars_draw_title(Canvas *canvas, const ScreenState *state, Rect row) {
     Pen pen = pen_at(canvas, rect_inset(row, 1, 0), 0);
     if (state->view != VIEW_PROGRAM)
         put_time(&pen, state);
+    if (kernel_ptx(state->run->launch->kernel)->is_debug_build)
+        pen_print_right(&pen, ROLE_WARNING, " debug: times mean nothing ");
     const Variant *variant = state->run->scenario->variant;
     bool is_variant = !state->compared && state->run->config.variant != BASE_VARIANT;
     if (is_variant)
@@ -67,7 +69,7 @@ void bars_draw_program_title(Canvas *canvas, const ScreenState *state, Rect row)
     Pen pen = pen_at(canvas, row, 0);
     if (program->problems.count > hazards)
         pen_print_right(&pen, ROLE_ERROR, " %s ",
-                        phrase_count(program->problems.count - hazards, "fault").text);
+                        phrase_count(program->problems.count - hazards, "error").text);
     if (hazards)
         pen_print_right(&pen, ROLE_ERROR, " %s ", phrase_count(hazards, "hazard").text);
     if (state->earlier)
@@ -153,6 +155,7 @@ static void put_program_hints(Pen *pen) {
     put_hint(pen, pen->canvas->unicode ? "↑↓←→" : "arrows", "choose");
     put_hint(pen, "Enter", "open");
     put_hint(pen, "r", "rerun");
+    put_hint(pen, "d", "debug");
     put_hint(pen, "c", "compare");
     put_hint(pen, "Z z", "zoom in, out");
     put_hint(pen, "m", "mark");
@@ -184,6 +187,10 @@ static void put_debugging_hints(Pen *pen, const ScreenState *state) {
     }
     if (state->view == VIEW_CODE)
         put_hint(pen, "( )", "line");
+    if (state->view == VIEW_CODE && state->run->launch->kernel->scopes)
+        put_hint(pen, "b", "break");
+    else if (state->view == VIEW_CODE && screen_has_cuda_file(state))
+        put_hint(pen, "d", "variables");
     if (state->trail_length)
         put_hint(pen, "Bksp", "back");
     if (state->view == VIEW_CODE)
@@ -197,6 +204,8 @@ static Phrase prompt_example(const ScreenState *state) {
     const Launch *launch = state->run->launch;
     switch (state->prompt) {
     case PROMPT_SETTING: return phrase("as in memory.latency=40; ");
+    case PROMPT_LINE:
+        return phrase("as in 15 if %s; ", launch->kernel->scopes ? "row == 99" : "blockIdx.x == 3");
     case PROMPT_ELEMENT: return phrase("as in 1189 or [37][5]; ");
     case PROMPT_BLOCK:
         return phrase("up to %s; ", block_name(launch, volume(launch->blocks) - 1).text);

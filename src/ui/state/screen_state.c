@@ -15,6 +15,10 @@ bool screen_shows_program(const ScreenState *state) {
     return state->program && state->view == VIEW_PROGRAM;
 }
 
+bool screen_has_cuda_file(const ScreenState *state) {
+    return state->program || state->run->scenario->is_compiled;
+}
+
 const Replay *screen_compared_run(const ScreenState *state, int place) {
     bool is_launch = *state->launch_labels[0].text;
     return (place == 0) == is_launch ? state->compared : state->run;

@@ -14,6 +14,7 @@ typedef enum {
     PANEL_KNOBS,
     PANEL_BREAKPOINTS,
     PANEL_OUTPUT,
+    PANEL_VARIABLES,
     PANE_COUNT
 } Panel;
 
@@ -116,6 +117,8 @@ typedef struct {
 Cycle screen_last_cycle(const ScreenState *state);
 /* Whether the screen shows the CUDA program that has been run, and not one of its launches. */
 bool screen_shows_program(const ScreenState *state);
+/* Whether the kernels are compiled from a .cu file, so that they can be compiled for debugging. */
+bool screen_has_cuda_file(const ScreenState *state);
 /* The first or the second of the two runs that are compared. Another launch comes before `run`. */
 const Replay *screen_compared_run(const ScreenState *state, int place);
 /* The selected warp slot, clamped to those of the run. */
