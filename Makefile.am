@@ -1,6 +1,8 @@
 include $(srcdir)/sources.am
 
-AM_CPPFLAGS = -I$(srcdir)/src -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE $(INIH_CFLAGS) $(JANSSON_CFLAGS) \
+# POSIX, and what Linux, macOS and FreeBSD have beyond it, such as anonymous mappings.
+feature_macros = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -D__BSD_VISIBLE
+AM_CPPFLAGS = -I$(srcdir)/src $(feature_macros) $(INIH_CFLAGS) $(JANSSON_CFLAGS) \
     $(UNPACK_CFLAGS) $(XXHASH_CFLAGS) -DBINDIR='"$(bindir)"' -DRUNTIMEDIR='"$(runtimedir)"' \
     $$(echo '$(CURSES_CFLAGS)' | sed 's/-D_XOPEN_SOURCE=[0-9]*//')
 # A multiply and an add must never fuse, or results would depend on the processor.
@@ -15,14 +17,23 @@ noinst_LIBRARIES = libbase.a libhost.a libcore.a libwarploom.a
 libcore_a_SOURCES = $(core_sources)
 libbase_a_SOURCES = $(base_sources)
 libhost_a_SOURCES = $(host_sources)
+if CXX_DEMANGLER
+libhost_a_SOURCES += src/host/cxx_demangler.c
+endif
 nodist_libhost_a_SOURCES = bundled.c
 libwarploom_a_SOURCES = $(library_sources)
 
 bin_PROGRAMS = warploom
 warploom_SOURCES = $(program_sources)
 
-# Shared libraries with NVIDIA's names, in a folder that only `exec` puts on the path.
 runtimedir = $(pkglibdir)
+header_folder = src/cuda/libraries/include
+
+if RUNTIME
+libhost_a_SOURCES += $(runtime_host_sources)
+libwarploom_a_SOURCES += $(runtime_library_sources)
+
+# Shared libraries with NVIDIA's names, in a folder that only `exec` puts on the path.
 runtime_PROGRAMS = runtime/libcudart.so.12 runtime/libcudart.so.13 runtime/libcuda.so.1 \
     runtime/libcublas.so.12 runtime/libcublas.so.13 runtime/libcublasLt.so.12 runtime/libcublasLt.so.13 \
     runtime/libcurand.so.10
@@ -70,7 +81,6 @@ library_headers = runtime/cublas_v2.h runtime/cublasLt.h runtime/curand.h
 library_links = libcublas.so.13 libcublasLt.so.13 libcurand.so.10
 link_libraries = for name in $(library_links); do ln -sf $$name $${name%.*} || exit; done
 runtime_DATA = $(library_headers)
-header_folder = src/cuda/libraries/include
 
 $(library_headers): $(header_folder)/cublas_v2.h $(header_folder)/cublasLt.h $(header_folder)/curand.h
 	$(AM_V_GEN)$(MKDIR_P) runtime && $(INSTALL_DATA) $(srcdir)/$(header_folder)/$(@F) $@
@@ -93,15 +103,18 @@ runtime/ptxas-with-lines: src/cuda/session/ptxas-with-lines
 libcudart.so.12.map libcudart.so.13.map: src/cuda/cudart/exports.map
 	$(AM_V_GEN)sed "s/^SONAME/$$(basename $@ .map)/" $(srcdir)/src/cuda/cudart/exports.map > $@
 
-bundled.c: $(bundled) build-aux/bundle Makefile
-	$(AM_V_GEN)$(SHELL) $(srcdir)/build-aux/bundle $(srcdir) $(bundled) > $@.new && mv $@.new $@
-
 # The GPU of a program that loads our runtime with no `exec` above it.
 noinst_PROGRAMS = pack_default_gpu
 pack_default_gpu_SOURCES = build-aux/pack_default_gpu.c
 
 default_gpu.c: pack_default_gpu$(EXEEXT)
-	$(AM_V_GEN)./pack_default_gpu$(EXEEXT) > $@.new && mv $@.new $@
+	$(AM_V_GEN)$(EMULATOR) ./pack_default_gpu$(EXEEXT) > $@.new && mv $@.new $@
+else
+libwarploom_a_SOURCES += src/cuda/session/no_runtime.c
+endif
+
+bundled.c: $(bundled) build-aux/bundle Makefile
+	$(AM_V_GEN)$(SHELL) $(srcdir)/build-aux/bundle $(srcdir) $(bundled) > $@.new && mv $@.new $@
 
 CLEANFILES = bundled.c default_gpu.c libcudart.so.12.map libcudart.so.13.map
 dist_man_MANS = docs/warploom.1
@@ -110,7 +123,7 @@ dist_completion_DATA = completion/warploom
 EXTRA_DIST = README.md $(bundled) build-aux/bundle build-aux/coverage build-aux/site src/cuda/cudart/exports.map $(header_folder) \
     quickstart .clang-format .clang-tidy tests/ui/recorded_pages.js \
     docs examples tests/bench tests/frontend/ptx tests/examples tests/faults tests/fuzz tests/grading \
-    tests/cli/broken-links tests/cuda/sanitize tests/hardware tests/programs tests/released tests/frontend/sass tests/screens
+    tests/cli/broken-links tests/cuda/sanitize tests/hardware tests/ports tests/programs tests/released tests/frontend/sass tests/screens
 AM_DISTCHECK_CONFIGURE_FLAGS = --enable-werror
 
 # Whole folders are shipped, and a build in place leaves its own files in them.
@@ -134,8 +147,14 @@ check_PROGRAMS = tests/suites
 TESTS = tests/suites
 tests_suites_SOURCES = $(test_sources) src/cli/options.c
 tests_suites_CPPFLAGS = $(test_cppflags)
-# The tests make allocations fail.
+if RUNTIME
+tests_suites_SOURCES += $(runtime_test_sources)
+endif
+if LINKER_WRAPS
+# These tests make allocations fail.
+tests_suites_SOURCES += tests/base/exhaustion_test.c
 tests_suites_LDFLAGS = -Wl,--wrap=calloc,--wrap=malloc,--wrap=realloc
+endif
 tests_suites_LDADD = $(LDADD) $(CHECK_LIBS)
 else
 check-local:
@@ -184,7 +203,9 @@ tool_sources = tests/hardware/accuracy.c tests/bench/bench.c tests/bench/engines
     tests/fuzz/fuzzer.c build-aux/pack_default_gpu.c
 all_sources = $(base_sources) $(host_sources) $(core_sources) $(library_sources) $(program_sources) $(runtime_sources) \
     src/cuda/cudart/cuda12.c src/cuda/cudart/cuda13.c $(libcuda_sources) $(libraries_sources) \
-    $(cublas_sources) $(cublaslt_sources) $(curand_sources) $(test_sources) $(tool_sources)
+    $(cublas_sources) $(cublaslt_sources) $(curand_sources) $(test_sources) $(tool_sources) \
+    $(runtime_host_sources) $(runtime_library_sources) $(runtime_test_sources) \
+    src/cuda/session/no_runtime.c src/host/cxx_demangler.c tests/base/exhaustion_test.c
 
 lint:
 	cd $(srcdir) && clang-format --dry-run -Werror $$(printf '%s\n' $(all_sources) | grep -v 'inc$$')
@@ -193,6 +214,12 @@ lint:
 	for file in $(all_sources); do echo $(srcdir)/$$file; done | grep '\.c$$' | \
 	    xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I FILE \
 	    clang-tidy --quiet FILE -- $(DEFS) $(test_cppflags) -std=c11 -fno-caret-diagnostics
+
+# Checks the program's source with another compiler or other headers; .ci/ports has examples.
+syntax:
+	cd $(srcdir) && printf '%s\n' $(libbase_a_SOURCES) $(libhost_a_SOURCES) $(libcore_a_SOURCES) $(libwarploom_a_SOURCES) \
+	    $(warploom_SOURCES) src/host/cxx_demangler.c | grep '\.c$$' | xargs -P "$$(getconf _NPROCESSORS_ONLN)" -n 50 \
+	    $(CC) $(DEFS) -Isrc $(AM_CPPFLAGS) -std=c11 -Wall -Wextra -Werror -fsyntax-only
 
 coverage:
 	rm -rf coverage && mkdir coverage
@@ -226,4 +253,4 @@ site: warploom$(EXEEXT)
 clean-local:
 	rm -rf site coverage corpus test-cache
 
-.PHONY: accuracy bench check-runtime fuzz lint coverage pictures site
+.PHONY: accuracy bench check-runtime fuzz lint syntax coverage pictures site

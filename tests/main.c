@@ -4,10 +4,11 @@
 #include "host/threads.h"
 #include "support.h"
 
+#include <assert.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_SUITES = 64, TIMEOUT_SECONDS = 300 };
+enum { MAX_SUITES = 256, TIMEOUT_SECONDS = 300 };
 
 static struct {
     const char *name;
@@ -20,6 +21,7 @@ static char *folder;
 static bool has_skipped;
 
 void register_suite(const char *name, void (*add_tests)(TCase *tests)) {
+    assert(suite_count < MAX_SUITES);
     suites[suite_count].name = name;
     suites[suite_count++].add_tests = add_tests;
 }

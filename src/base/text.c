@@ -16,7 +16,8 @@
 bool text_start(void) {
     /* LC_CTYPE alone: numbers keep their decimal point in every locale. */
     bool utf8 = setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
-    setlocale(LC_CTYPE, "C.UTF-8");
+    if (!setlocale(LC_CTYPE, "C.UTF-8"))
+        setlocale(LC_CTYPE, "en_US.UTF-8"); /* which every macOS has */
     return utf8;
 }
 

@@ -8,6 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
+#endif
+
 FileFacts file_facts(const char *path) {
     struct stat status;
     return stat(path, &status) != 0 ? (FileFacts){0}

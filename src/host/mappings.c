@@ -1,11 +1,17 @@
 #include "host/mappings.h"
 
+#include "host/disk_space.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#ifndef MAP_NORESERVE
+#define MAP_NORESERVE 0 /* FreeBSD reserves nothing anyway */
+#endif
 
 static void *map(void *hint, size_t size, int flags, int file) {
     void *start = mmap(hint, size, PROT_READ | PROT_WRITE, flags, file, 0);
@@ -20,7 +26,7 @@ void *mapping_of_file(const char *path, size_t min_size) {
     int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (file < 0)
         return NULL;
-    errno = posix_fallocate(file, 0, (off_t)min_size);
+    errno = disk_reserve(file, min_size);
     void *start = errno ? NULL : map(NULL, (size_t)lseek(file, 0, SEEK_END), MAP_SHARED, file);
     close(file);
     return start;

@@ -1,6 +1,7 @@
 #include "host/tool_cache.h"
 
 #include "base/bits.h"
+#include "host/disk_space.h"
 #include "host/file_facts.h"
 #include "host/process.h"
 
@@ -77,7 +78,7 @@ void cache_require_room(ErrorContext *errors, Span place, const char *cache) {
     int file = mkstemp(path), problem = errno;
     if (file >= 0) {
         unlink(path);
-        problem = posix_fallocate(file, 0, ROOM_BYTES);
+        problem = disk_reserve(file, ROOM_BYTES);
         close(file);
     }
     if (problem)

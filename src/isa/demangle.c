@@ -1,14 +1,10 @@
 #include "isa/demangle.h"
 
+#include "host/demangler.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* libiberty's demangler is declared here because its header has a different path on each system. */
-int cplus_demangle_v3_callback(const char *mangled, int options,
-                               void (*add)(const char *text, size_t length, void *context),
-                               void *context);
-enum { WITH_PARAMETERS = 1 << 0, WITHOUT_RETURN_TYPE = 1 << 6 };
 
 /* libiberty refuses names that are longer than this limit. */
 enum { MAX_MANGLED_BYTES = 1024 };

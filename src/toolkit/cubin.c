@@ -22,10 +22,10 @@ static uint32_t attribute_of(Bytes cubin, Span entry, int kind) {
         } value;
         bytes_take(&(Bytes){rest.at, rest.size}, &value, sizeof value);
         rest = bytes_part(rest, attribute.size, UINT64_MAX);
-        Elf64_Sym symbol;
+        ElfSymbol symbol;
         Bytes row = bytes_part(symbols, value.symbol * sizeof symbol, sizeof symbol);
         bytes_take(&row, &symbol, sizeof symbol);
-        Span name = elf_string(names, symbol.st_name);
+        Span name = elf_string(names, symbol.name);
         if (attribute.kind == kind && name.length == entry.length &&
             memcmp(name.at, entry.at, entry.length) == 0)
             return value.count;
@@ -45,7 +45,7 @@ int64_t cubin_frame_bytes(Bytes cubin, Span entry) {
 /* The section .note.nv.tkinfo. `file` to `options` are offsets into the texts that follow this
  * struct. */
 typedef struct {
-    Elf64_Nhdr header;
+    ElfNoteHeader header;
     char owner[sizeof "NVIDIA Corp"];
     uint32_t version, file, tool, release, build, options;
 } ToolNote;

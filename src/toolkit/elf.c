@@ -2,12 +2,29 @@
 
 #include <ctype.h>
 
-static Bytes section_at(Bytes elf, const Elf64_Ehdr *file, int index, uint32_t *name) {
-    Elf64_Shdr section;
-    Bytes entry = bytes_part(elf, file->e_shoff + index * sizeof section, sizeof section);
+typedef struct {
+    uint8_t identity[16];
+    uint16_t type, machine;
+    uint32_t version;
+    uint64_t entry, segments_offset, sections_offset;
+    uint32_t flags;
+    uint16_t header_bytes, segment_bytes, segment_count, section_bytes, section_count;
+    uint16_t names_section;
+} ElfHeader;
+
+typedef struct {
+    uint32_t name, type;
+    uint64_t flags, address, offset, size;
+    uint32_t link, info;
+    uint64_t alignment, entry_bytes;
+} ElfSectionHeader;
+
+static Bytes section_at(Bytes elf, const ElfHeader *file, int index, uint32_t *name) {
+    ElfSectionHeader section;
+    Bytes entry = bytes_part(elf, file->sections_offset + index * sizeof section, sizeof section);
     bytes_take(&entry, &section, sizeof section);
-    *name = section.sh_name;
-    return bytes_part(elf, section.sh_offset, section.sh_size);
+    *name = section.name;
+    return bytes_part(elf, section.offset, section.size);
 }
 
 Span elf_string(Bytes table, uint32_t offset) {
@@ -16,12 +33,12 @@ Span elf_string(Bytes table, uint32_t offset) {
 }
 
 Bytes elf_section(Bytes elf, const char *name) {
-    Elf64_Ehdr file;
+    ElfHeader file;
     uint32_t offset = 0;
     bytes_take(&(Bytes){elf.at, elf.size}, &file, sizeof file);
-    Bytes names = section_at(elf, &file, file.e_shstrndx, &offset);
+    Bytes names = section_at(elf, &file, file.names_section, &offset);
     int length = (int)strlen(name);
-    for (int i = 0; i < file.e_shnum; i++) {
+    for (int i = 0; i < file.section_count; i++) {
         Bytes section = section_at(elf, &file, i, &offset);
         Span own = elf_string(names, offset);
         if (own.length > length + 1 && own.at[length] == '.' &&

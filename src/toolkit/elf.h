@@ -4,8 +4,25 @@
 #include "base/bits.h"
 #include "host/files.h"
 
-#include <elf.h>
 #include <string.h>
+
+/* The records of ELF64 are declared here, since macOS has no <elf.h>. */
+typedef struct {
+    uint32_t name; /* an offset in the strings */
+    uint8_t info, visibility;
+    uint16_t section;
+    uint64_t value, size;
+} ElfSymbol;
+
+typedef struct {
+    uint64_t offset;
+    uint32_t type, symbol;
+    int64_t addend; /* only in the sections that are named .rela */
+} ElfRelocation;
+
+typedef struct {
+    uint32_t owner_bytes, content_bytes, type;
+} ElfNoteHeader;
 
 /* Copies `size` bytes off the front, or empties `from` and returns false. */
 INLINE bool bytes_take(Bytes *from, void *to, size_t size) {

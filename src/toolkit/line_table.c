@@ -60,12 +60,13 @@ static void set_address(LineProgram *reader, Bytes operand) {
     uint64_t offset = (uint64_t)(operand.at - reader->section.at);
     bytes_take(&operand, &reader->row.address, sizeof reader->row.address);
     for (int has_addend = 0; has_addend < 2; has_addend++) {
-        Elf64_Rela entry = {0};
+        ElfRelocation entry = {0};
         Bytes rest = reader->relocations[has_addend];
-        while (bytes_take(&rest, &entry, has_addend ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel))) {
-            if (entry.r_offset == offset) {
-                reader->row.symbol = ELF64_R_SYM(entry.r_info);
-                reader->row.address += entry.r_addend;
+        while (bytes_take(&rest, &entry,
+                          has_addend ? sizeof entry : offsetof(ElfRelocation, addend))) {
+            if (entry.offset == offset) {
+                reader->row.symbol = entry.symbol;
+                reader->row.address += entry.addend;
             }
         }
     }
@@ -127,7 +128,9 @@ static int compare_places(const LineRow *a, const LineRow *b) {
 static int compare_rows(const void *left, const void *right) {
     const LineRow *a = left, *b = right;
     int order = compare_places(a, b);
-    return order ? order : (a->line > b->line) - (a->line < b->line);
+    return order                ? order
+           : a->line != b->line ? (a->line > b->line) - (a->line < b->line)
+                                : (a->file > b->file) - (a->file < b->file);
 }
 
 LineTable line_table_read(Arena *arena, Bytes cubin, const char *section) {

@@ -2,13 +2,9 @@
 
 #include "host/file_facts.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* These two come from libiberty, whose header has another path on each system. They split words as
- * a shell does. */
-char **buildargv(const char *text);
-void freeargv(char **words);
 
 /* Options files may name each other in a cycle. Past this limit they are left to nvcc, which
  * reports that. */
@@ -21,11 +17,26 @@ typedef struct {
 } NvccFlagsReader;
 
 void nvcc_flags_split(Arena *arena, CommandWords *arguments, const char *text) {
-    char **words = buildargv(text);
-    for (char **word = words; word && *word; word++)
-        if (**word)
-            *APPEND(arena, *arguments) = arena_format(arena, "%s", *word);
-    freeargv(words);
+    if (!text)
+        return;
+    char *word = NEW(arena, char, strlen(text) + 1), *end = word;
+    int quote = 0;
+    for (const char *at = text;; at++) {
+        if (!*at || (!quote && isspace((unsigned char)*at))) {
+            if (end > word) {
+                *APPEND(arena, *arguments) = word;
+                word = ++end;
+            }
+            if (!*at)
+                return;
+        } else if (*at == '\\' && at[1]) {
+            *end++ = *++at;
+        } else if (quote ? *at == quote : *at == '"' || *at == '\'') {
+            quote = quote ? 0 : *at;
+        } else {
+            *end++ = *at;
+        }
+    }
 }
 
 /* Whether the word is the option with either name, alone or with "=VALUE". */

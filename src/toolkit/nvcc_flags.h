@@ -18,7 +18,7 @@ typedef struct {
 
 /* `flags` is split as a shell would split it, and may be null. */
 NvccFlags nvcc_flags_read(Arena *arena, const char *flags);
-/* Splits the text as a shell would, and adds the words. */
+/* Splits the text as a shell would, and adds the words that are not empty. It may be null. */
 void nvcc_flags_split(Arena *arena, CommandWords *arguments, const char *text);
 /* The user's flags, which may be null, with -G. */
 const char *nvcc_flags_for_debugging(Arena *arena, const char *flags);

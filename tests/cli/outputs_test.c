@@ -84,6 +84,8 @@ END_TEST
 
 SUITE("outputs") {
     TEST_EACH(output_replaces_only_its_own_kind, OUTPUTS);
+    if (!can_run("warploom exec true", "the outputs of exec, as the CUDA runtime is left out"))
+        return;
     TEST(report_spares_what_the_command_makes);
     TEST(report_joins_the_standard_output);
     TEST_EACH(session_goes_however_exec_dies, DEATHS);

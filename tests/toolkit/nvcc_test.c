@@ -1,5 +1,6 @@
 /* The command that nvcc gets, and the cache of what it made. */
 #include "support.h"
+#include "toolkit/nvcc_flags.h"
 
 /* This nvcc notes its arguments, tells of one header, and makes a program that does nothing. */
 static void write_fake_nvcc(void) {
@@ -86,7 +87,26 @@ START_TEST(a_program_keeps_its_name_and_its_neighbours) {
 }
 END_TEST
 
+static const struct {
+    const char *flags, *words;
+} SPLITS[] = {{NULL, ""},
+              {" \t\n", ""},
+              {" -O3\n-G ", "[-O3][-G]"},
+              {"-I'my folder' \"it's\" '' a\\ b", "[-Imy folder][it's][a b]"},
+              {"-DNAME=\\\"x\\\" 'never closed", "[-DNAME=\"x\"][never closed]"}};
+
+START_TEST(flags_are_split_as_by_a_shell) {
+    CommandWords words = {0};
+    nvcc_flags_split(&scratch, &words, SPLITS[_i].flags);
+    const char *shown = "";
+    for (int i = 0; i < words.count; i++)
+        shown = text_of("%s[%s]", shown, words.items[i]);
+    ck_assert_str_eq(shown, SPLITS[_i].words);
+}
+END_TEST
+
 SUITE("nvcc") {
+    TEST_EACH(flags_are_split_as_by_a_shell, SPLITS);
     TEST_EACH(the_target_and_line_information_follow_all_flags, COMMANDS);
     TEST_EACH(the_cache_answers_until_an_input_changes, CHANGES);
     if (can_run("nvcc --version", "compiling under any name, as there is no nvcc"))

@@ -1,9 +1,9 @@
 #include "cuda/session/execution.h"
 
 #include "cuda/session/packed_gpu.h"
+#include "cuda/session/runtime_folder.h"
 #include "cuda/session/source_types.h"
 #include "host/interrupts.h"
-#include "host/loaded_code.h"
 #include "host/source.h"
 #include "host/this_process.h"
 #include "scenario/gpu_keys.h"
@@ -11,11 +11,7 @@
 #include "toolkit/nvcc_flags.h"
 
 #include <errno.h>
-
 #include <stdlib.h>
-
-/* From libiberty: where `prefix` is if the program has been moved away from `bin_prefix`. */
-char *make_relative_prefix(const char *program, const char *bin_prefix, const char *prefix);
 
 /* With a line table for the host's code we can name the line of a refused launch. A later -g from
  * the user overrides this flag. */
@@ -46,25 +42,6 @@ static int signal_for_child(void *context) {
     if (interrupt.signal && execution->session.control)
         execution->session.control->is_stopped = true;
     return interrupt.signal;
-}
-
-/* The folder of our libcudart: beside our program in a build folder, or where `make install` has
- * put it. */
-static const char *find_runtime(ErrorContext *errors) {
-    const char *program = loaded_code_program(errors->arena);
-    char *moved = program ? make_relative_prefix(program, BINDIR "/", RUNTIMEDIR "/") : NULL;
-    const char *const places[] = {
-        program ? arena_format(errors->arena, "%.*sruntime", (int)(path_name(program) - program),
-                               program)
-                : RUNTIMEDIR,
-        arena_format(errors->arena, "%s", moved ? moved : RUNTIMEDIR), RUNTIMEDIR};
-
-    free(moved);
-    for (size_t i = 0; i < COUNT(places); i++)
-        if (this_process_may_read(arena_format(errors->arena, "%s/libcudart.so.13", places[i])))
-            return places[i];
-    error_raise(errors, (Span){0}, "Warploom's CUDA runtime is not in '%s'; install Warploom again",
-                places[1]);
 }
 
 /* Moves the keys of [kernel] that apply to every launch into the session's settings, and returns
@@ -138,7 +115,7 @@ static void compile(ErrorContext *errors, void *context) {
 }
 
 static const char *runtime_variable(ErrorContext *errors) {
-    return arena_format(errors->arena, "WARPLOOM_RUNTIME=%s", find_runtime(errors));
+    return arena_format(errors->arena, "WARPLOOM_RUNTIME=%s", runtime_folder(errors));
 }
 
 static ProgramBuild compile_program(ErrorContext *errors, Execution *execution, int capability) {
@@ -176,7 +153,7 @@ static const char *variable_or_empty(const char *name) {
 
 static const char *const *make_environment(ErrorContext *errors, const Execution *execution) {
     Arena *arena = errors->arena;
-    const char *runtime = find_runtime(errors), *path = variable_or_empty("LD_LIBRARY_PATH"),
+    const char *runtime = runtime_folder(errors), *path = variable_or_empty("LD_LIBRARY_PATH"),
                *user_flags = execution->assignments.nvcc_flags;
     const char *const variables[] = {
         arena_format(arena, SESSION_VARIABLE "=%s", execution->session.folder),
@@ -204,9 +181,9 @@ static void run(ErrorContext *errors, void *context) {
     const char *gpu_section = build_gpu(errors, execution, &gpu), *name = execution->command[0];
     int capability = gpu_capability(&gpu) ? gpu_capability(&gpu) : DEFAULT_CAPABILITY;
     /* Compilers look here last, so our cuBLAS and cuRAND serve only a toolkit that has none. */
-    this_process_append_folder("LIBRARY_PATH", find_runtime(errors));
-    this_process_append_folder("C_INCLUDE_PATH", find_runtime(errors));
-    this_process_append_folder("CPLUS_INCLUDE_PATH", find_runtime(errors));
+    this_process_append_folder("LIBRARY_PATH", runtime_folder(errors));
+    this_process_append_folder("C_INCLUDE_PATH", runtime_folder(errors));
+    this_process_append_folder("CPLUS_INCLUDE_PATH", runtime_folder(errors));
     ProgramBuild build = nvcc_is_source(name) ? compile_program(errors, execution, capability)
                                               : (ProgramBuild){.compilation.path = name};
     Compilation program = build.compilation;

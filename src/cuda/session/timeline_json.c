@@ -131,8 +131,11 @@ static bool read_event(json_t *event, TimelineEntry *entry) {
 
 static int by_start(const void *left, const void *right) {
     const TimelineEntry *a = left, *b = right;
-    return a->start != b->start ? (a->start > b->start) - (a->start < b->start)
-                                : a->stream - b->stream;
+    return a->start != b->start     ? (a->start > b->start) - (a->start < b->start)
+           : a->stream != b->stream ? a->stream - b->stream
+           : a->microseconds != b->microseconds
+               ? (a->microseconds > b->microseconds) - (a->microseconds < b->microseconds)
+               : strcmp(a->name, b->name);
 }
 
 Timeline timeline_json_read_trace(ErrorContext *errors, const Source *trace) {

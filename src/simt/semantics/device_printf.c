@@ -6,7 +6,10 @@
 #include "simt/memory/lane_access.h"
 
 #include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
+#include <stdlib.h>
 
 enum { MAX_FIELD_WIDTH = 1 << 16 };
 
@@ -89,6 +92,53 @@ static void append_output(const PrintfCall *call, const char *format, ...) {
     va_end(arguments);
 }
 
+/* A number that is not negative as %a has it, without the "0x". `zeros` more digits belong before
+ * the exponent. A subnormal starts with "0.", and rounding up may give "2.", as with glibc. */
+typedef struct {
+    Phrase digits, exponent;
+    int zeros;
+} HexFloat;
+
+static HexFloat hex_float(Conversion c, double size) {
+    enum { DIGITS = 13, FRACTION_BITS = 52, BIAS = 1023 };
+    int field = (int)(f64_bits(size) >> FRACTION_BITS);
+    uint64_t bits = (f64_bits(size) & first_bits(FRACTION_BITS)) | (field ? bit(FRACTION_BITS) : 0);
+    int kept = c.precision < 0 ? DIGITS - lowest_bit(bits | bit(FRACTION_BITS)) / 4
+                               : MIN(c.precision, DIGITS);
+    bits = (uint64_t)nearbyint((double)bits / (double)bit(4 * (DIGITS - kept)));
+    return (HexFloat){
+        .digits =
+            phrase(c.letter == 'a' ? "%d%s%.*" PRIx64 : "%d%s%.*" PRIX64, (int)(bits >> 4 * kept),
+                   kept || strchr(c.flags, '#') ? "." : "", kept, bits & first_bits(4 * kept)),
+        .exponent =
+            phrase("%c%+d", c.letter == 'a' ? 'p' : 'P', size == 0 ? 0 : MAX(field, 1) - BIAS),
+        .zeros = MAX(c.precision - DIGITS, 0)};
+}
+
+/* C libraries agree on finite numbers in decimal, but not on %a, nor on the sign of a NaN. */
+static void convert_float(const PrintfCall *call, Conversion c, double value) {
+    if (isfinite(value) && tolower(c.letter) != 'a') {
+        append_output(call, phrase("%%%s*.*%c", c.flags, c.letter).text, c.width, c.precision,
+                      value);
+        return;
+    }
+    static const char *const starts[2][3] = {{"0x", "inf", "nan"}, {"0X", "INF", "NAN"}};
+    Phrase start = phrase("%s%s",
+                          signbit(value)         ? "-"
+                          : strchr(c.flags, '+') ? "+"
+                          : strchr(c.flags, ' ') ? " "
+                                                 : "",
+                          starts[isupper(c.letter) != 0][isnan(value) ? 2 : isinf(value) != 0]);
+    HexFloat hex = isfinite(value) ? hex_float(c, fabs(value)) : (HexFloat){.zeros = 0};
+    int length = (int)(strlen(start.text) + strlen(hex.digits.text) + strlen(hex.exponent.text)) +
+                 hex.zeros,
+        padding = MAX(abs(c.width) - length, 0),
+        after = c.width < 0 || strchr(c.flags, '-') ? padding : 0,
+        within = isfinite(value) && strchr(c.flags, '0') ? padding - after : 0;
+    append_output(call, "%*s%s%.*d%s%.*d%s%*s", padding - after - within, "", start.text, within, 0,
+                  hex.digits.text, hex.zeros, 0, hex.exponent.text, after, "");
+}
+
 static void convert(PrintfCall *call, Conversion c) {
     if (c.letter == 's') {
         uint64_t address = take_argument(call, 8);
@@ -105,9 +155,7 @@ static void convert(PrintfCall *call, Conversion c) {
         Phrase text = address ? phrase("%#llx", (unsigned long long)address) : phrase("(nil)");
         append_output(call, strchr(c.flags, '-') ? "%-*s" : "%*s", c.width, text.text);
     } else if (strchr("efga", tolower(c.letter))) {
-        double value = as_f64(take_argument(call, 8));
-        append_output(call, phrase("%%%s*.*%c", c.flags, c.letter).text, c.width, c.precision,
-                      value);
+        convert_float(call, c, as_f64(take_argument(call, 8)));
     } else {
         Type type = (Type)((strchr("di", c.letter) ? S8 : U8) + lowest_bit(c.bytes));
         long long value = (long long)extend(type, take_argument(call, MAX(c.bytes, 4)));

@@ -166,6 +166,6 @@ INLINE double fma_f64(double a, double b, double c, int round, bool is_first_try
     if ((round == ROUND_DOWN) & (nearest == 0) & (error == 0))
         nearest = copysign(0, as_f64((f64_bits(a) ^ f64_bits(b)) | f64_bits(c)));
     bool is_moderate = ((size > 0x1p-900) | (a == 0) | (b == 0)) & (size + fabs(c) < 0x1p1000);
-    return is_moderate | !is_first_try ? step_f64(nearest, error * copysign(1, nearest), round)
-                                       : NAN;
+    return (is_moderate | !is_first_try) ? step_f64(nearest, error * copysign(1, nearest), round)
+                                         : NAN;
 }

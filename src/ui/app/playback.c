@@ -2,6 +2,7 @@
 
 #include "host/clock.h"
 #include "ui/app/display.h"
+#include "ui/app/lecture.h"
 #include "ui/screen/panes.h"
 #include "ui/screen/screen.h"
 #include "ui/widgets/time_window.h"
@@ -92,4 +93,12 @@ double app_keep_playing(App *app, double now) {
     app->screen.playing &= app->screen.cycle < screen_last_cycle(&app->screen);
     return app->screen.playing ? fmax((1 - playback->owed) / speed, fmax(0, FRAME_SECONDS - took))
                                : -1;
+}
+
+double app_prepare_frame(App *app, double now) {
+    double wait = app_keep_playing(app, now);
+    app_sync_runs(app);
+    if (wait < 0)
+        app_follow_lecture(app);
+    return wait;
 }

@@ -13,3 +13,5 @@ void app_toggle_playing(App *app, double now);
 /* Moves time on as far as is due. Returns the seconds until the next move is due, or a negative
  * number if paused. */
 double app_keep_playing(App *app, double now);
+/* Does that and all else that a front end must do before app_draw, and returns the same. */
+double app_prepare_frame(App *app, double now);

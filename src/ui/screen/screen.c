@@ -7,7 +7,7 @@
 #include "ui/screen/sentence.h"
 #include "ui/widgets/timeline_chart.h"
 
-enum { LEAST_WIDTH = 60, LEAST_HEIGHT = 16, HEIGHT_FOR_MARGIN = 30, HEIGHT_FOR_TWO_MARGINS = 36 };
+enum { LEAST_WIDTH = 40, LEAST_HEIGHT = 16, HEIGHT_FOR_MARGIN = 30, HEIGHT_FOR_TWO_MARGINS = 36 };
 
 static void draw_run(const Scene *scene, Rect area) {
     Canvas *canvas = scene->canvas;

@@ -3,7 +3,6 @@
 #include "host/clock.h"
 #include "ui/app/display.h"
 #include "ui/app/input.h"
-#include "ui/app/lecture.h"
 #include "ui/app/playback.h"
 #include "ui/screen/bindings.h"
 #include "ui/screen/screen.h"
@@ -88,10 +87,7 @@ bool event_loop_run(App *app, bool (*prepare)(App *app, void *context), void *co
     while (prepared && !app->quit) {
         loop.started = clock_seconds();
         terminal_size(&app->screen.width, &app->screen.height);
-        double wait = app_keep_playing(app, loop.started);
-        app_sync_runs(app);
-        if (wait < 0)
-            app_follow_lecture(app);
+        double wait = app_prepare_frame(app, loop.started);
         Canvas canvas = app_draw(app);
         terminal_show(&canvas);
         if (!app->quit)
