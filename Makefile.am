@@ -121,6 +121,7 @@ dist_man_MANS = docs/warploom.1
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = completion/warploom
 EXTRA_DIST = README.md $(bundled) build-aux/bundle build-aux/coverage build-aux/site src/cuda/cudart/exports.map $(header_folder) \
+    build-aux/web.mk build-aux/web-libraries src/ui/web tests/web \
     quickstart .clang-format .clang-tidy tests/ui/recorded_pages.js \
     docs examples tests/bench tests/frontend/ptx tests/examples tests/faults tests/fuzz tests/grading \
     tests/cli/broken-links tests/cuda/sanitize tests/hardware tests/ports tests/programs tests/released tests/frontend/sass tests/screens
@@ -205,7 +206,7 @@ all_sources = $(base_sources) $(host_sources) $(core_sources) $(library_sources)
     src/cuda/cudart/cuda12.c src/cuda/cudart/cuda13.c $(libcuda_sources) $(libraries_sources) \
     $(cublas_sources) $(cublaslt_sources) $(curand_sources) $(test_sources) $(tool_sources) \
     $(runtime_host_sources) $(runtime_library_sources) $(runtime_test_sources) \
-    src/cuda/session/no_runtime.c src/host/cxx_demangler.c tests/base/exhaustion_test.c
+    $(web_sources) src/cuda/session/no_runtime.c src/host/cxx_demangler.c tests/base/exhaustion_test.c
 
 lint:
 	cd $(srcdir) && clang-format --dry-run -Werror $$(printf '%s\n' $(all_sources) | grep -v 'inc$$')
@@ -247,10 +248,19 @@ pictures: warploom$(EXEEXT)
 	$(picture) cuda-transpose --view profile --compare padded > $(srcdir)/docs/pictures/profiles.svg
 	$(picture) overlap --step streams > $(srcdir)/docs/pictures/program.svg
 
+# The live site, in the folder `web`. Only this target needs Emscripten.
+web: bundled.c
+	test -d $(abs_top_builddir)/web-libraries || $(SHELL) $(srcdir)/build-aux/web-libraries $(abs_top_builddir)/web-libraries
+	$(MKDIR_P) web-objects
+	$(MAKE) -C web-objects -f $(abs_top_srcdir)/build-aux/web.mk top=$(abs_top_srcdir) libraries=$(abs_top_builddir)/web-libraries \
+	    WERROR=$(WERROR) defines='$(feature_macros) -DPACKAGE_VERSION=\"$(VERSION)\" -DVERSION=\"$(VERSION)\"' \
+	    sources='$(base_sources) $(host_sources) $(core_sources) $(library_sources) $(web_sources) \
+	    src/cli/app_setup.c src/cli/options.c src/cuda/session/no_runtime.c src/host/cxx_demangler.c'
+
 site: warploom$(EXEEXT)
 	$(SHELL) $(srcdir)/build-aux/site ./warploom site --theme dark
 
 clean-local:
-	rm -rf site coverage corpus test-cache
+	rm -rf site web web-objects web-libraries coverage corpus test-cache
 
-.PHONY: accuracy bench check-runtime fuzz lint syntax coverage pictures site
+.PHONY: accuracy bench check-runtime fuzz lint syntax coverage pictures site web

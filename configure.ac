@@ -1,4 +1,4 @@
-AC_INIT([Warploom], [0.2.0], [], [warploom])
+AC_INIT([Warploom], [0.3.0], [], [warploom])
 AC_CONFIG_SRCDIR([src/cli/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 # serial-tests lets Check's own summary through.

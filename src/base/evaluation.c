@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-static const char OVERFLOW[] = "overflow: the result does not fit in 64 bits";
+static const char TOO_LARGE[] = "overflow: the result does not fit in 64 bits";
 static const char BY_ZERO[] = "division by zero";
 
 /* The functions that apply an operator return what went wrong, or null. */
@@ -22,7 +22,7 @@ static const char *apply_real(char kind, double *a, double b) {
          : kind == '-'      ? *a - b
          : kind == '*'      ? *a * b
                             : *a / b;
-    return isfinite(*a) ? NULL : OVERFLOW;
+    return isfinite(*a) ? NULL : TOO_LARGE;
 }
 
 /* 53 bits that depend only on the seed and the index. The mixing is that of SplitMix64. */
@@ -39,9 +39,9 @@ static int64_t random_bits(uint64_t seed, uint64_t index) {
 
 INLINE const char *apply_integer(char kind, int64_t *a, int64_t b) {
     switch (kind) {
-    case '+': return __builtin_add_overflow(*a, b, a) ? OVERFLOW : NULL;
-    case '-': return __builtin_sub_overflow(*a, b, a) ? OVERFLOW : NULL;
-    case '*': return __builtin_mul_overflow(*a, b, a) ? OVERFLOW : NULL;
+    case '+': return __builtin_add_overflow(*a, b, a) ? TOO_LARGE : NULL;
+    case '-': return __builtin_sub_overflow(*a, b, a) ? TOO_LARGE : NULL;
+    case '*': return __builtin_mul_overflow(*a, b, a) ? TOO_LARGE : NULL;
     case TERM_MIN: *a = MIN(*a, b); return NULL;
     case TERM_MAX: *a = MAX(*a, b); return NULL;
     case TERM_RANDOM: *a = random_bits((uint64_t)*a, (uint64_t)b); return NULL;
@@ -53,14 +53,14 @@ INLINE const char *apply_integer(char kind, int64_t *a, int64_t b) {
         if (b == 0)
             return BY_ZERO;
         if (b == -1 && *a == INT64_MIN)
-            return OVERFLOW;
+            return TOO_LARGE;
         *a = kind == '/' ? *a / b : *a % b;
         return NULL;
     default:
         if (b < 0 || b > 63)
             return "overflow: a shift must be by 0 to 63 bits";
         if (kind == '<')
-            return __builtin_mul_overflow(*a, UINT64_C(1) << b, a) ? OVERFLOW : NULL;
+            return __builtin_mul_overflow(*a, UINT64_C(1) << b, a) ? TOO_LARGE : NULL;
         *a >>= b;
         return NULL;
     }

@@ -43,4 +43,4 @@ enum {
 
 #define MAX_ARRAY_BYTES (INT64_C(2) << 30)
 #define MAX_SPARSE_BYTES (INT64_C(1) << 40)
-#define MAX_STATE_BYTES (INT64_C(4) << 30)
+#define MAX_STATE_BYTES ((size_t)(SIZE_MAX > UINT32_MAX ? 4 : 1) << 30) /* less in a browser */

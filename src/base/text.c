@@ -146,7 +146,7 @@ Phrase phrase_count(int64_t number, const char *noun) {
 Phrase phrase_percent(double share) {
     if (share > 0 && share < 0.005)
         return phrase("<1%%");
-    return phrase("%ld%%", share > 0.99 && share < 1 ? 99 : lround(100 * share));
+    return phrase("%lld%%", share > 0.99 && share < 1 ? 99 : llround(100 * share));
 }
 
 Phrase phrase_bytes(int64_t bytes) {

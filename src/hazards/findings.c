@@ -153,7 +153,7 @@ Phrase findings_element_text(const Checker *checker, int pc, StateSpace space, u
                                checker->kernel->code.items[pc].modifiers.type);
     return element.index >= 0 && element.index < element.length
                ? array_element_text(&element, element.offset, 0)
-           : space == SPACE_GLOBAL ? phrase("address 0x%lx", (unsigned long)address)
-                                   : phrase("byte %lu of %s memory", (unsigned long)address,
+           : space == SPACE_GLOBAL ? phrase("address 0x%llx", (unsigned long long)address)
+                                   : phrase("byte %llu of %s memory", (unsigned long long)address,
                                             space == SPACE_SHARED ? "shared" : "local");
 }

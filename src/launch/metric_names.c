@@ -53,7 +53,7 @@ static Phrase plain_metric_name(Metric metric, const Launch *launch) {
 Phrase metric_name(Metric metric, const Launch *launch) {
     Phrase name = plain_metric_name(metric, launch);
     if (metric.row->family == METRIC_PER_ELEMENT)
-        phrase_add(&name, "[%ld]", (long)metric.index);
+        phrase_add(&name, "[%lld]", (long long)metric.index);
     return name;
 }
 

@@ -279,7 +279,7 @@ Phrase line_waste_reason(const Launch *launch, const LineCost *cost) {
         return phrase("Its %s asks for %.1f addresses, which are served one at a time.", noun,
                       ratio((double)worst->constant_passes, (double)worst->constant_requests));
     default:
-        return phrase("Its warps are divergent: only %.1f of %ld lanes are active.",
-                      line_active_lanes(&cost->counts), (long)launch->gpu->warp_size);
+        return phrase("Its warps are divergent: only %.1f of %lld lanes are active.",
+                      line_active_lanes(&cost->counts), (long long)launch->gpu->warp_size);
     }
 }

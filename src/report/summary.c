@@ -187,9 +187,9 @@ Phrase summary_short_name(const char *name, int width) {
 }
 
 static Phrase sides_text(const int64_t size[3]) {
-    Phrase text = phrase("%ld", (long)size[0]);
+    Phrase text = phrase("%lld", (long long)size[0]);
     for (int axis = 1; axis < (size[2] > 1 ? 3 : size[1] > 1 ? 2 : 1); axis++)
-        phrase_add(&text, "x%ld", (long)size[axis]);
+        phrase_add(&text, "x%lld", (long long)size[axis]);
     return text;
 }
 

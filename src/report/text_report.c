@@ -87,8 +87,8 @@ static void print_figures(FILE *out, const Results *results) {
     const GpuConfig *gpu = launch->gpu;
     const Counters *counters = &totals->counters;
     print_line(out, "cycles",
-               phrase("%s (%.4g microseconds at %ld MHz)%s", phrase_number(totals->cycles).text,
-                      (double)totals->cycles / (double)gpu->clock_mhz, (long)gpu->clock_mhz,
+               phrase("%s (%.4g microseconds at %lld MHz)%s", phrase_number(totals->cycles).text,
+                      (double)totals->cycles / (double)gpu->clock_mhz, (long long)gpu->clock_mhz,
                       results->is_estimated ? ", estimated" : ""));
     if (gpu->launch_ns)
         print_line(out, "launch", phrase("%.3g microseconds more", (double)gpu->launch_ns / 1000));
@@ -240,6 +240,6 @@ void report_text(FILE *out, const Scenario *scenario, const Results *results, bo
 
 void report_array(FILE *out, const Array *array) {
     for (int64_t i = 0; i < array->symbol->length && !ferror(out); i++)
-        fprintf(out, "%s[%ld] = %s\n", array->symbol->name, (long)i,
+        fprintf(out, "%s[%lld] = %s\n", array->symbol->name, (long long)i,
                 type_bits_to_text(array->symbol->type, array_bits(array, i)).text);
 }

@@ -10,7 +10,7 @@ static int dimensions_of(const int64_t size[3]) {
 static Phrase coordinates_text(int64_t index, const int64_t size[3], const char *separator) {
     Phrase text = {""};
     for (int axis = 0; axis < dimensions_of(size); index /= size[axis++])
-        phrase_add(&text, "%s%ld", axis ? separator : "", (long)(index % size[axis]));
+        phrase_add(&text, "%s%lld", axis ? separator : "", (long long)(index % size[axis]));
     return text;
 }
 

@@ -112,17 +112,17 @@ static void plan_slots(Sim *sim) {
     sim->block_bytes = block_data_bytes(grid) | _Alignof(VectorRegister);
 }
 
-static void *carve(uint8_t *base, size_t *used, size_t count, size_t size) {
+static void *carve(uint8_t *base, uint64_t *used, uint64_t count, size_t size) {
     uint8_t *start = base ? base + *used : NULL;
-    *used += (size_t)round_up((int64_t)(count * size), _Alignof(VectorRegister));
+    *used += (uint64_t)round_up((int64_t)(count * size), _Alignof(VectorRegister));
     return start;
 }
 
 /* Divides the block of state among its parts. While `state` is null, this only measures the block.
  */
 static void carve_state(Sim *sim) {
-    size_t sms = sim->gpu.sms, blocks = sms * sim->block_slot_count,
-           warps = sms * sim->warp_slot_count, used = 0;
+    uint64_t sms = sim->gpu.sms, blocks = sms * sim->block_slot_count,
+             warps = sms * sim->warp_slot_count, used = 0;
 #define CARVE(field, count) sim->field = carve(sim->launch_state, &used, count, sizeof *sim->field)
     CARVE(timing, 1);
     CARVE(sms, sms);
@@ -137,7 +137,8 @@ static void carve_state(Sim *sim) {
     CARVE(l1_lines, sms * sim->l1.sets * sim->l1.ways);
     CARVE(constant_lines, sms * sim->constant_cache.sets * CONSTANT_WAYS);
 #undef CARVE
-    sim->launch_state_bytes = (size_t)round_up((int64_t)used, HOST_PAGE_BYTES);
+    sim->launch_state_bytes =
+        (size_t)MIN((uint64_t)round_up((int64_t)used, HOST_PAGE_BYTES), SIZE_MAX / 2);
 }
 
 void sim_reset_state(Sim *sim) {

@@ -155,19 +155,19 @@ START_TEST(wmma_multiplies_matrices_of_either_layout) {
                    *shape = text_of("m%dn%dk%d", WMMA[_i].m, WMMA[_i].n, WMMA[_i].k);
         char *a = registers('a', WMMA[_i].a), *b = registers('b', WMMA[_i].b),
              *c = registers('c', WMMA[_i].c);
-        Trial trial =
-            run_text(text_of("[array.x]\ntype = %1$s\nlength = 1536\nfill = i * i %% 7 - 3\n"
-                             "[array.y]\ntype = %1$s\nlength = 1536\nfill = i * i %% 11 - 5\n"
-                             "[array.z]\ntype = %2$s\nlength = 1536\nfill = i %% "
-                             "13\n[kernel]\nthreads = 32\ncode =\n"
-                             " wmma.load.a.sync.aligned.%4$s.%6$s.global.%3$s %7$s, [x], 48\n"
-                             " wmma.load.b.sync.aligned.%5$s.%6$s.%3$s %8$s, [y], 48\n"
-                             " wmma.load.c.sync.aligned.%4$s.%6$s.%2$s %9$s, [z], 48\n"
-                             " wmma.mma.sync.aligned.%4$s.%5$s.%6$s.%10$s %9$s, %7$s, %8$s, %9$s\n"
-                             " wmma.store.d.sync.aligned.%5$s.%6$s.%2$s [z], %9$s, 48\n",
-                             WMMA[_i].stored, WMMA[_i].sum, WMMA[_i].factor, first, second, shape,
-                             a, b, c, WMMA[_i].types),
-                     "");
+        const char *arrays =
+            text_of("[array.x]\ntype = %1$s\nlength = 1536\nfill = i * i %% 7 - 3\n"
+                    "[array.y]\ntype = %1$s\nlength = 1536\nfill = i * i %% 11 - 5\n"
+                    "[array.z]\ntype = %2$s\nlength = 1536\nfill = i %% 13\n",
+                    WMMA[_i].stored, WMMA[_i].sum);
+        const char *code =
+            text_of(" wmma.load.a.sync.aligned.%4$s.%6$s.global.%3$s %7$s, [x], 48\n"
+                    " wmma.load.b.sync.aligned.%5$s.%6$s.%3$s %8$s, [y], 48\n"
+                    " wmma.load.c.sync.aligned.%4$s.%6$s.%2$s %9$s, [z], 48\n"
+                    " wmma.mma.sync.aligned.%4$s.%5$s.%6$s.%1$s %9$s, %7$s, %8$s, %9$s\n"
+                    " wmma.store.d.sync.aligned.%5$s.%6$s.%2$s [z], %9$s, 48\n",
+                    WMMA[_i].types, WMMA[_i].sum, WMMA[_i].factor, first, second, shape, a, b, c);
+        Trial trial = run_text(text_of("%s[kernel]\nthreads = 32\ncode =\n%s", arrays, code), "");
         REQUIRE(sim_outcome(trial.sim) == OUTCOME_FINISHED, "%s", sim_message(trial.sim));
         for (int i = 0; i < WMMA[_i].m * WMMA[_i].n; i++) {
 #define AT(flag, row, column)                                                                      \

@@ -43,7 +43,7 @@ static const struct {
     {"idle-scheduler --step stuck", {"»W4", "idle: no warp of its own"}},
     {"caches --variant eight --view memory --cycle 130 --size 100x30",
      {"Served: 4 from L2.", "▶L2"}},
-    {"idle-scheduler --size 59x24", {"too small"}},
+    {"idle-scheduler --size 39x24", {"too small"}},
 };
 
 START_TEST(frame_shows_the_picture) {

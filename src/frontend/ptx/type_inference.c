@@ -16,7 +16,7 @@ void ptx_read_mangled_types(Kernel *kernel) {
         return;
     char *at = NULL;
     long length = strtol(name.text + 2, &at, 10);
-    if (length > (long)strlen(at))
+    if (length > (long long)strlen(at))
         return;
     at += length;
     Parameter seen[2 * MAX_ARGUMENTS]; /* the types that "S_", "S0_" and so on repeat */

@@ -135,7 +135,7 @@ Phrase data_array_type_text(const DataArray *array) {
 Phrase data_array_column_heading(const DataArray *array, int64_t columns, int64_t column) {
     const DebugType *row = columns == source_width(array) ? row_type(array) : NULL;
     if (!row || row->kind != DEBUG_STRUCT)
-        return phrase("%ld", (long)column);
+        return phrase("%lld", (long long)column);
     DebugPart part = debug_type_part_at(row, column * type_bytes(array->type), 0);
     return part.offset ? (Phrase){""} : part.path;
 }

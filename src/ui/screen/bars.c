@@ -6,7 +6,7 @@
 #include "ui/screen/panes.h"
 #include "ui/state/time_change.h"
 
-enum { WIDTH_FOR_SPACED_TABS = 72, WIDTH_FOR_DIGITS = 140 };
+enum { WIDTH_FOR_SPACED_TABS = 72, WIDTH_FOR_DEBUG_WARNING = 70, WIDTH_FOR_DIGITS = 140 };
 
 static Phrase motion_text(const ScreenState *state) {
     Outcome outcome = sim_outcome(state->run->sim);
@@ -50,7 +50,8 @@ void bars_draw_title(Canvas *canvas, const ScreenState *state, Rect row) {
     if (state->view != VIEW_PROGRAM)
         put_time(&pen, state);
     if (kernel_ptx(state->run->launch->kernel)->is_debug_build)
-        pen_print_right(&pen, ROLE_WARNING, " debug: times mean nothing ");
+        pen_print_right(&pen, ROLE_WARNING, " debug%s ",
+                        state->width >= WIDTH_FOR_DEBUG_WARNING ? ": times mean nothing" : "");
     const Variant *variant = state->run->scenario->variant;
     bool is_variant = !state->compared && state->run->config.variant != BASE_VARIANT;
     if (is_variant)
@@ -87,7 +88,7 @@ static Phrase gpu_summary(const Scene *scene, int room) {
     Phrase facts[16];
     int count = 0;
     if (gpu->issue_interval > 1)
-        facts[count++] = phrase("issue every %ld cycles", (long)gpu->issue_interval);
+        facts[count++] = phrase("issue every %lld cycles", (long long)gpu->issue_interval);
     if (scene->warps > 1)
         facts[count++] = phrase("%s", POLICY_NAMES[gpu->policy]);
     if (scene_uses_class(scene, CLASS_GLOBAL))
@@ -103,7 +104,7 @@ static Phrase gpu_summary(const Scene *scene, int room) {
     if (gpu->schedulers > 1)
         facts[count++] =
             phrase(gpu->warp_pool == POOL_COMMON ? "common warp pool" : "partitioned warps");
-    Phrase text = phrase("%s, SM %d of %ld", gpu->name, scene->sm, (long)gpu->sms);
+    Phrase text = phrase("%s, SM %d of %lld", gpu->name, scene->sm, (long long)gpu->sms);
     if (text_width(text.text) > room)
         text = phrase("%.*s, SM %d", (int)strcspn(gpu->name, ","), gpu->name, scene->sm);
     if (text_width(text.text) > room)

@@ -3,18 +3,15 @@
 #include "host/clock.h"
 #include "ui/app/display.h"
 #include "ui/app/input.h"
+#include "ui/app/long_work.h"
 #include "ui/app/playback.h"
 #include "ui/screen/bindings.h"
 #include "ui/screen/screen.h"
 #include "ui/terminal/terminal.h"
 
-#define QUIET_SECONDS 0.25
-#define PROGRESS_SECONDS 0.05
-
 typedef struct {
     App *app;
-    double started;   /* when the current work began */
-    double shown;     /* when its progress was last shown */
+    LongWork work;
     bool is_stepping; /* the current work is for a press of Left or Right */
     bool is_choosing; /* the current work is for a press of < or > */
     int steps;        /* presses of Right, less presses of Left, during that work */
@@ -36,20 +33,10 @@ static bool chooses_line(TerminalEvent event) {
  * except that presses of Left and Right add up while a step is under way, and that further
  * presses of < and > are dropped while a line is looked for. */
 static bool keep_going(void *context, double share, Cycle cycle) {
-    enum { BAR_WIDTH = 20 };
     EventLoop *loop = context;
-    double now = clock_seconds();
-    if (now - loop->started < QUIET_SECONDS || now - loop->shown < PROGRESS_SECONDS)
+    if (!long_work_is_due(&loop->work))
         return true;
-    loop->shown = now;
-    int filled = (int)(CLAMP(share, 0, 1) * BAR_WIDTH);
-    Phrase place = cycle == NO_CLOCK ? phrase("computing blocks")
-                                     : phrase("cycle %s", phrase_number(cycle).text);
-    terminal_show_progress(cycle == NO_CYCLE
-                               ? " compiling and running the program   any key stops"
-                               : phrase(" [%-*.*s] %3d%%  %s   any key stops", BAR_WIDTH, filled,
-                                        "####################", (int)(share * 100), place.text)
-                                     .text);
+    terminal_show_progress(long_work_text(share, cycle).text);
     TerminalEvent event = terminal_wait(0);
     for (; loop->is_stepping && step_of(loop->app, event); event = terminal_wait(0))
         loop->steps += step_of(loop->app, event);
@@ -57,18 +44,18 @@ static bool keep_going(void *context, double share, Cycle cycle) {
         event = terminal_wait(0);
     loop->app->quit |= event.kind == EVENT_GONE || event.key == 'q';
     if (loop->app->quit)
-        loop->shown = 0;
+        loop->work.shown = 0;
     return !loop->app->quit && event.kind != EVENT_KEY;
 }
 
 static void handle(EventLoop *loop, const Canvas *shown, TerminalEvent event) {
     App *app = loop->app;
-    loop->started = clock_seconds();
+    loop->work.started = clock_seconds();
     app->quit |= event.kind == EVENT_GONE;
     loop->is_stepping = step_of(app, event) != 0;
     loop->is_choosing = chooses_line(event);
     if (event.kind == EVENT_KEY)
-        app_press_key(app, event.key, loop->started);
+        app_press_key(app, event.key, loop->work.started);
     while (loop->steps && !app->quit) {
         app_go_to(app, app->screen.cycle + loop->steps * screen_scale(&app->screen));
         loop->steps = 0;
@@ -80,14 +67,14 @@ static void handle(EventLoop *loop, const Canvas *shown, TerminalEvent event) {
 }
 
 bool event_loop_run(App *app, bool (*prepare)(App *app, void *context), void *context) {
-    EventLoop loop = {.app = app, .started = clock_seconds()};
+    EventLoop loop = {.app = app, .work.started = clock_seconds()};
     app->progress = (ProgressHook){keep_going, &loop};
     terminal_size(&app->screen.width, &app->screen.height);
     bool prepared = prepare(app, context);
     while (prepared && !app->quit) {
-        loop.started = clock_seconds();
+        loop.work.started = clock_seconds();
         terminal_size(&app->screen.width, &app->screen.height);
-        double wait = app_prepare_frame(app, loop.started);
+        double wait = app_prepare_frame(app, loop.work.started);
         Canvas canvas = app_draw(app);
         terminal_show(&canvas);
         if (!app->quit)

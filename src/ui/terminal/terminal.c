@@ -255,7 +255,7 @@ TerminalEvent terminal_wait(double seconds) {
         fd_set input = {0};
         FD_SET(STDIN_FILENO, &input);
         struct timespec limit = {(time_t)seconds,
-                                 (long)((seconds - (double)(time_t)seconds) * 1e9)};
+                                 (long long)((seconds - (double)(time_t)seconds) * 1e9)};
         pselect(STDIN_FILENO + 1, &input, NULL, NULL, seconds < 0 ? NULL : &limit, &usual);
         read_event(&event);
     }

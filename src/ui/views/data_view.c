@@ -231,8 +231,9 @@ static Phrase data_view_sentence(const Scene *scene) {
                          element_text(&grid, selection->element, INT32_MAX).text),
            expected = expected_text(&grid, selection->element);
     if (selection->has_rows && selection->columns < selection->array->length)
-        phrase_add(&text, " (row %ld, column %ld)", (long)(selection->element / selection->columns),
-                   (long)(selection->element % selection->columns));
+        phrase_add(&text, " (row %lld, column %lld)",
+                   (long long)(selection->element / selection->columns),
+                   (long long)(selection->element % selection->columns));
     if (*expected.text)
         phrase_add(&text, ", but it should be %s", expected.text);
     phrase_add(&text, ". %s", writer_text(&grid).text);

@@ -10,9 +10,9 @@ static Phrase limit_detail(const Launch *launch, Limiter limiter) {
     const GpuConfig *gpu = launch->gpu;
     switch (limiter) {
     case LIMITER_WARPS:
-        return phrase("%d of %ld warps each", block_warps(launch), (long)gpu->limits.warps);
+        return phrase("%d of %lld warps each", block_warps(launch), (long long)gpu->limits.warps);
     case LIMITER_REGISTERS:
-        return launch->registers ? phrase("%ld a thread, of %s", (long)launch->registers,
+        return launch->registers ? phrase("%lld a thread, of %s", (long long)launch->registers,
                                           phrase_number(gpu->limits.registers).text)
                                  : phrase("the kernel gives no count");
     case LIMITER_SHARED:

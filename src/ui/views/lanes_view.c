@@ -115,8 +115,8 @@ static void draw_lanes_view(const Scene *scene, Rect area) {
         room = MAX(area.width - CYCLE_WIDTH - for_code, MIN(warp_size, 32)),
         width = lane_row_width(scene, room < warp_size ? room : room / warp_size * warp_size);
     Pen pen = pen_next(scene->canvas, &area);
-    pen_print(&pen, ROLE_MUTED, "%*s lane 0%*ld on  line", CYCLE_WIDTH - 1, "cycle",
-              MAX(width - 6, 2), (long)warp_size - 1);
+    pen_print(&pen, ROLE_MUTED, "%*s lane 0%*lld on  line", CYCLE_WIDTH - 1, "cycle",
+              MAX(width - 6, 2), (long long)warp_size - 1);
     int pitch = CLAMP(area.height / MAX(all.count, USUAL_ROWS), 1, TALLEST_ROW);
     int for_text = area.width - CYCLE_WIDTH - width - COUNT_WIDTH, first = all.count;
     for (int rows = 0; first > 0; first--)
@@ -134,8 +134,8 @@ static Phrase lanes_view_sentence(const Scene *scene) {
         issues += issue_run->issues;
         working += (int64_t)issue_run->issues * count_bits(issue_run->first->working);
     }
-    return issues ? phrase("On average %.1f of the %ld lanes of W%d were active in its last %s.",
-                           (double)working / (double)issues, (long)scene->gpu->warp_size,
+    return issues ? phrase("On average %.1f of the %lld lanes of W%d were active in its last %s.",
+                           (double)working / (double)issues, (long long)scene->gpu->warp_size,
                            scene->slot, phrase_count(issues, "instruction").text)
                   : phrase("W%d has issued nothing yet.", scene->slot);
 }

@@ -21,7 +21,8 @@ static Phrase short_count(int64_t count) {
     double shown = (double)count;
     for (; shown >= (unit ? 999.5 : 10000); unit++)
         shown /= 1000;
-    return unit ? phrase("%.*f%c", shown < 9.95, shown, units[unit]) : phrase("%ld", (long)count);
+    return unit ? phrase("%.*f%c", shown < 9.95, shown, units[unit])
+                : phrase("%lld", (long long)count);
 }
 
 /* The engine counts a line's waits for a unit and for a scheduler together, as STATE_UNIT. They get

@@ -28,8 +28,8 @@ void issue_slots_put(Pen *pen, const Scene *scene) {
     Totals totals = sim_totals(scene->sim);
     double share = issue_slots_share(scene->run, &totals);
     int64_t interval = scene->gpu->issue_interval;
-    Phrase note =
-        interval > 1 ? phrase(", at 1 slot in %ld cycles", (long)interval) : phrase(" on average");
+    Phrase note = interval > 1 ? phrase(", at 1 slot in %lld cycles", (long long)interval)
+                               : phrase(" on average");
     pen_print(pen, ROLE_TEXT, "Issue slots used%s%s ",
               totals.outcome == OUTCOME_RUNNING ? " so far" : "",
               issue_slots_scope(scene->run).text);

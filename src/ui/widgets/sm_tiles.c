@@ -107,7 +107,7 @@ static Bitmask draw_tile(const Scene *scene, Rect tile, int sm) {
     Pen pen = pen_at(scene->canvas, tile, 0);
     pen_print(&pen, sm == scene->sm ? ROLE_SELECTED : ROLE_MUTED,
               tile.width >= 16 ? "SM %-*d" : "%*d",
-              text_width(phrase("%ld", (long)scene->gpu->sms - 1).text), sm);
+              text_width(phrase("%lld", (long long)scene->gpu->sms - 1).text), sm);
     rect_cut_left(&tile, pen.x - tile.x + (tile.width > NARROWEST_TILE));
     rect_cut_right(&tile, 1);
     if (blocks_height(scene, look_of(scene, 1), tile.width) == 1)
@@ -125,8 +125,8 @@ static Bitmask draw_tile(const Scene *scene, Rect tile, int sm) {
 
 static Bitmask draw_box(const Scene *scene, Rect box, int sm, BlockLook look) {
     StateShares shares = shares_now(scene, sm);
-    Phrase title = phrase("SM %d: %.0f of %ld warps", sm, state_shares_sum(&shares),
-                          (long)scene->gpu->limits.warps);
+    Phrase title = phrase("SM %d: %.0f of %lld warps", sm, state_shares_sum(&shares),
+                          (long long)scene->gpu->limits.warps);
     if (text_width(title.text) + 6 > box.width)
         title = phrase("SM %d", sm);
     canvas_add_target(scene->canvas, box, CLICK_SM, sm);

@@ -160,7 +160,7 @@ static void draw_threads(const VariableList *list, Pen pen) {
 }
 
 static ThemeRole role_of(const VariableList *list, const VariableRow *row, int lane) {
-    return has_bit(row->changed, lane)                       ? ROLE_WARNING
+    return has_bit(row->changed, lane)                       ? ROLE_ACCENT
            : !has_bit(row->known & list->table->lanes, lane) ? ROLE_MUTED
            : lane == list->lane                              ? ROLE_STRONG
                                                              : ROLE_TEXT;
@@ -168,7 +168,7 @@ static ThemeRole role_of(const VariableList *list, const VariableRow *row, int l
 
 static void draw_row(const VariableList *list, const VariableRow *row, Pen pen) {
     Pen name = pen_split(&pen, list->name_width + 1), type = pen_split(&pen, list->type_width);
-    pen_print(&name, row->changed ? ROLE_WARNING : ROLE_STRONG, "%s", row->name);
+    pen_print(&name, row->changed ? ROLE_ACCENT : ROLE_STRONG, "%s", row->name);
     if (list->type_width)
         pen_print(&type, ROLE_MUTED, "%s", debug_type_text(row->part.type).text);
     if (!row->known) {
@@ -176,7 +176,7 @@ static void draw_row(const VariableList *list, const VariableRow *row, Pen pen) 
         return;
     }
     if (row->part.type->kind != DEBUG_SCALAR && is_uniform(row)) {
-        pen_print(&pen, row->changed ? ROLE_WARNING : ROLE_TEXT, " %c%s", row->changed ? '*' : ' ',
+        pen_print(&pen, row->changed ? ROLE_ACCENT : ROLE_TEXT, " %c%s", row->changed ? '*' : ' ',
                   value_text(list, row, lowest_bit(row->known)).text);
         pen_print(&pen, ROLE_MUTED, " in each lane");
         return;
@@ -206,7 +206,7 @@ static void draw_heading(const VariableList *list, Pen pen, int hidden) {
     if (has_keys && pen_room(&pen) > text_width(title.text) + 2 * WIDEST_NAME)
         pen_print_right(&pen, ROLE_MUTED, " < > lane ");
     if (has_marks)
-        pen_print_right(&pen, ROLE_WARNING, " * changed ");
+        pen_print_right(&pen, ROLE_ACCENT, " * changed ");
     pen_heading(&pen, title.text);
 }
 

@@ -50,7 +50,7 @@ static Phrase value_in_cell(Type type, uint64_t bits, int width) {
         return phrase("%s", (uint32_t)bits ? "true" : "false");
     Phrase text =
         type == U64 || type == B64 || (type == S64 && bits >= GLOBAL_BASE && bits < bit(40))
-            ? phrase(bits < GLOBAL_BASE ? "%lu" : "x%lx", (unsigned long)bits)
+            ? phrase(bits < GLOBAL_BASE ? "%llu" : "x%llx", (unsigned long long)bits)
             : type_bits_to_text(type, bits);
     for (int digits = 6; digits > 0 && (int)strlen(text.text) >= width; digits--)
         text = phrase("%.*g", digits, type_bits_to_double(type, bits));

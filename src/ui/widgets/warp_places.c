@@ -247,7 +247,7 @@ static void draw_place(const Scene *scene, Rect box, Place place, Seating seatin
     int room = box.width - 2 * BORDERS;
     Phrase title = phrase("%s", (int)strlen(kinds[place].title) <= room ? kinds[place].title
                                                                         : kinds[place].short_title);
-    Phrase on_schedulers = phrase("Issuing on %ld schedulers", (long)scene->gpu->schedulers);
+    Phrase on_schedulers = phrase("Issuing on %lld schedulers", (long long)scene->gpu->schedulers);
     if (place == PLACE_ISSUING && scene->gpu->schedulers > 1)
         title = text_width(on_schedulers.text) <= room ? on_schedulers : phrase("Schedulers");
     else if (seating.columns > 1 && (int)strlen(title.text) + 4 <= room)
