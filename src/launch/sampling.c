@@ -78,6 +78,8 @@ bool sampling_project(Arena *arena, Sim *sim, int64_t budget, int64_t most, cons
     /* The second half of a single wave has the blocks' ends in it, and so is no steady sample. */
     int64_t longest =
         MIN(most, waves_of(sim_launch(sim)) < 2 ? instructions / 2 : instructions / 4 * 3);
+    /* Nobody should wait for a truer time of a debug build, since that time means nothing. */
+    bool is_debug = kernel_ptx(sim_launch(sim)->kernel)->is_debug_build;
     /* The first third of the budget warms the caches, and lets the blocks drift apart. */
     run_for(sim, budget / 3 + 1, instructions, progress);
     WindowStart earlier = {0}, start = mark_window(arena, sim);
@@ -91,15 +93,16 @@ bool sampling_project(Arena *arena, Sim *sim, int64_t budget, int64_t most, cons
         WindowStart end = mark_window(arena, sim);
         double cycles =
             (double)estimate_project(arena, sim, &start, &known->functional, lines).totals.cycles;
-        if (fabs(cycles - last_cycles) <= MOST_DISAGREEMENT * cycles) {
+        if (fabs(cycles - last_cycles) <= MOST_DISAGREEMENT * cycles ||
+            (is_debug && last_cycles > 0)) {
             Projection both = estimate_project(arena, sim, &earlier, &known->functional, lines);
             *totals = both.totals;
             const Launch *launch = sim_launch(sim);
-            if (both.doubt + doubt_from_demand(launch->gpu, known, totals) +
-                    doubt_from_lines(sim, known, totals) +
-                    doubt_from_unseen_code(launch->kernel, known, end.lines) +
-                    doubt_from_stragglers(launch, totals) <=
-                MOST_DOUBT)
+            if (is_debug || both.doubt + doubt_from_demand(launch->gpu, known, totals) +
+                                    doubt_from_lines(sim, known, totals) +
+                                    doubt_from_unseen_code(launch->kernel, known, end.lines) +
+                                    doubt_from_stragglers(launch, totals) <=
+                                MOST_DOUBT)
                 return true;
         }
         last_cycles = cycles;

@@ -1,7 +1,10 @@
 // The product of two 1,024 x 1,024 matrices, with a thread for each element and no tiles.
 #include <initializer_list>
 
-constexpr int N = 1024;
+#ifndef SIDE
+#define SIDE 1024
+#endif
+constexpr int N = SIDE;
 
 __global__ void sgemm(const float *a, const float *b, float *c) {
     int row = blockIdx.y * blockDim.y + threadIdx.y, column = blockIdx.x * blockDim.x + threadIdx.x;

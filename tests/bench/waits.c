@@ -46,13 +46,20 @@ static void bench_grading(void) {
     }
 }
 
+#define DEBUG_512 "--debug --nvcc -DSIDE=512"
+
 /* The first round fills the cache of compiled programs, so the best has no time of nvcc's. */
 static void bench_cuda(void) {
     static const struct {
         const char *what, *command, *name;
-    } cases[] = {{"first frame of a 1,024 x 1,024 transpose", "frame", "transpose"},
-                 {"exec of a naive 1,024^3 SGEMM", "exec", "sgemm"},
-                 {"exec of 10,000 small launches", "exec", "launches"}};
+    } cases[] = {
+        {"first frame of a 1,024 x 1,024 transpose", "frame", "transpose"},
+        {"exec of a naive 1,024^3 SGEMM", "exec", "sgemm"},
+        {"values of a 512^3 SGEMM with -G", "exec --values-only --no-hazards " DEBUG_512, "sgemm"},
+        {"its code on the screen", "frame --view code " DEBUG_512, "sgemm"},
+        {"that, and a breakpoint in its last block",
+         "frame --break '13 if row + column + k == 1533' " DEBUG_512, "sgemm"},
+        {"exec of 10,000 small launches", "exec", "launches"}};
     if (!can_run("nvcc --version", "whole CUDA programs, as nvcc is not on the PATH"))
         return;
     for (size_t i = 0; i < COUNT(cases); i++) {

@@ -6,7 +6,7 @@
 #include "ui/screen/panes.h"
 #include "ui/state/time_change.h"
 
-enum { WIDTH_FOR_SPACED_TABS = 72, WIDTH_FOR_DEBUG_WARNING = 70, WIDTH_FOR_DIGITS = 140 };
+enum { WIDTH_FOR_SPACED_TABS = 72, DEBUG_WARNING_WIDTH = 28, WIDTH_FOR_DIGITS = 140 };
 
 static Phrase motion_text(const ScreenState *state) {
     Outcome outcome = sim_outcome(state->run->sim);
@@ -51,7 +51,10 @@ void bars_draw_title(Canvas *canvas, const ScreenState *state, Rect row) {
         put_time(&pen, state);
     if (kernel_ptx(state->run->launch->kernel)->is_debug_build)
         pen_print_right(&pen, ROLE_WARNING, " debug%s ",
-                        state->width >= WIDTH_FOR_DEBUG_WARNING ? ": times mean nothing" : "");
+                        pen_room(&pen) >=
+                                text_width(state->run->scenario->title) + DEBUG_WARNING_WIDTH
+                            ? ": times mean nothing"
+                            : "");
     const Variant *variant = state->run->scenario->variant;
     bool is_variant = !state->compared && state->run->config.variant != BASE_VARIANT;
     if (is_variant)
@@ -156,8 +159,8 @@ static void put_program_hints(Pen *pen) {
     put_hint(pen, pen->canvas->unicode ? "↑↓←→" : "arrows", "choose");
     put_hint(pen, "Enter", "open");
     put_hint(pen, "r", "rerun");
-    put_hint(pen, "d", "debug");
     put_hint(pen, "c", "compare");
+    put_hint(pen, "d", "debug");
     put_hint(pen, "Z z", "zoom in, out");
     put_hint(pen, "m", "mark");
 }
