@@ -261,6 +261,6 @@ site: warploom$(EXEEXT)
 	$(SHELL) $(srcdir)/build-aux/site ./warploom site --theme dark
 
 clean-local:
-	rm -rf site web web-objects web-libraries coverage corpus test-cache
+	rm -rf tests/runtime site web web-objects web-libraries coverage corpus test-cache
 
 .PHONY: accuracy bench check-runtime fuzz lint syntax coverage pictures site web

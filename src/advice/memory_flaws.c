@@ -215,7 +215,8 @@ static double atomic_waste(Inquiry *inquiry, int pc) {
 
 static const char *atomic_repair(const Observation *seen, bool is_combined) {
     if (is_combined)
-        return "Each block already makes only one atomic on each word. So launch fewer blocks, and "
+        return "Each block already makes only one atomic on each word. So launch fewer and larger "
+               "blocks, of up to 1,024 threads. Keep at least one for each SM, and "
                "let each thread handle many elements, stepping by gridDim.x * blockDim.x.";
     if (seen->uniform == seen->requests)
         return "Combine the values of a block first: within each warp by __shfl_down_sync, and "

@@ -150,7 +150,7 @@ static double mean_trips(const Inquiry *inquiry, double warps) {
 /* At best, each warp is delayed by no other, and has its loops shared among as many warps as fill
  * the GPU. A launch that is shorter than the cost of launching it is not worth that. */
 bool find_few_blocks(Inquiry *inquiry, Advice *advice) {
-    enum { ENOUGH_WARPS_PER_SCHEDULER = 2 };
+    enum { ENOUGH_WARPS_PER_SCHEDULER = 3 };
     const Launch *launch = inquiry->finished->launch;
     const Totals *totals = inquiry->finished->totals;
     const GpuConfig *gpu = launch->gpu;
@@ -204,15 +204,21 @@ bool find_last_wave(Inquiry *inquiry, Advice *advice) {
                        advice) ||
         blocks_unevenness(finished) >= UNEVEN)
         return false;
+    Phrase all = phrase_count(blocks, "block"), rest = phrase_number(blocks % wave);
     advice->cause = arena_format(
-        inquiry->arena,
-        "The GPU takes the %s in waves of %s, and the last wave has only %s. So the SMs stand "
-        "empty for %s of the time.",
-        phrase_count(blocks, "block").text, phrase_number(wave).text,
-        phrase_number(blocks % wave).text, phrase_percent(1 - 1 / emptiness).text);
-    advice->repair = arena_format(inquiry->arena,
-                                  "Divide the work into a multiple of %s, or into many more and "
-                                  "smaller ones.",
-                                  phrase_count(wave, "block").text);
+        inquiry->arena, "%s. So the SMs stand empty for %s of the time.",
+        blocks > room
+            ? phrase("The GPU takes the %s in waves of %s, and the last wave has only %s", all.text,
+                     phrase_number(wave).text, rest.text)
+                  .text
+            : phrase("The %s are dealt out to %s, and %s of those get one more than the rest",
+                     all.text, phrase_count(sms, "SM").text, rest.text)
+                  .text,
+        phrase_percent(1 - 1 / emptiness).text);
+    advice->repair = arena_format(inquiry->arena, "Divide the work into a multiple of %s%s.",
+                                  phrase_count(wave, "block").text,
+                                  inquiry->finished->totals->counters.traffic.atomic_busy_cycles
+                                      ? ""
+                                      : ", or into many more and smaller ones");
     return true;
 }

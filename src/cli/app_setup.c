@@ -165,7 +165,6 @@ static void go_to_breakpoint(ErrorContext *errors, App *app, const Options *opti
                                     OPTION_WARP,  OPTION_BLOCK, OPTION_THREAD};
     for (size_t i = 0; i < COUNT(rivals); i++)
         check(errors, options_exclude(options, bit(OPTION_BREAK) | bit(rivals[i]), errors->error));
-    View view = app->screen.view;
     check(errors,
           app_set_breakpoint(
               app, span_from_option(errors->arena, "--break", option(options, OPTION_BREAK)),
@@ -173,8 +172,6 @@ static void go_to_breakpoint(ErrorContext *errors, App *app, const Options *opti
     BreakResult result = app_search_breakpoint(app, true, errors->error);
     check(errors, result != BREAK_REFUSED);
     app->has_missed_breakpoint = result == BREAK_MISSED;
-    app->screen.view = option(options, OPTION_VIEW) ? view : app->screen.view;
-    app_sync_runs(app);
 }
 
 static void choose_element(ErrorContext *errors, App *app, const Options *options) {
@@ -197,6 +194,8 @@ static void seek(ErrorContext *errors, void *context) {
     if (names_moment(options))
         app->screen.view = VIEW_SM;
     choose_runs(errors, app, options);
+    if (option(options, OPTION_BREAK))
+        go_to_breakpoint(errors, app, options);
     if (view)
         app->screen.view = (View)names_choose_word(errors, span_literal(view), "view", VIEW_NAMES);
     if (options->command == COMMAND_record && screen_shows_program(&app->screen))
@@ -225,8 +224,6 @@ static void seek(ErrorContext *errors, void *context) {
         app->screen.cycle =
             number_or(errors, options, OPTION_CYCLE, 0, INT64_MAX, app->screen.cycle);
     app_sync_runs(app);
-    if (option(options, OPTION_BREAK))
-        go_to_breakpoint(errors, app, options);
     if (option(options, OPTION_BLOCK) || option(options, OPTION_THREAD))
         choose_thread(errors, app, options);
     if (option(options, OPTION_ELEMENT) || option(options, OPTION_LAST_WRITE))

@@ -204,7 +204,8 @@ static void print_times(ExecCommand *job) {
     if (execution->settings.budget)
         time_table_print(stderr, &times);
     kernel_table_print_advice(stderr, &job->table);
-    for (int i = 0; i < MIN(job->advice.count, MOST_PRINTED); i++) {
+    /* A kernel that has crashed makes all else look slow beside it. */
+    for (int i = 0; i < MIN(job->advice.count, MOST_PRINTED) && !job->table.unfinished; i++) {
         fputs(i ? ""
                 : "\nwarploom: advice on the program; these gains are of all the GPU's work, "
                   "copies included\n",

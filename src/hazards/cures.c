@@ -15,9 +15,12 @@ static bool is_atomic_access(RaceAccess access) {
 }
 
 /* Where a line's code starts. Unrolling repeats the lines of a loop, but keeps their order. */
+/* Only accesses of the same kind count, since a compiler may move a line's arithmetic far ahead. */
 static int start_of_line(const Checker *checker, int pc) {
     int start = 0;
-    while (findings_line_key(checker, start) != findings_line_key(checker, pc))
+    while (start < pc && (findings_line_key(checker, start) != findings_line_key(checker, pc) ||
+                          checker->kernel->code.items[start].op_class !=
+                              checker->kernel->code.items[pc].op_class))
         start++;
     return start;
 }

@@ -5,6 +5,7 @@
 #include "scenario/break_sites.h"
 #include "simt/inspect/condition_lanes.h"
 #include "simt/inspect/variable_table.h"
+#include "ui/driver.h"
 
 enum { THREADS = 40, MOST_LINES = 100 };
 
@@ -155,6 +156,38 @@ START_TEST(faults_and_races_come_with_variables) {
 }
 END_TEST
 
+START_TEST(a_missing_barrier_after_a_loop_is_placed_there) {
+    ASSERT_CONTAINS(shell(EXEC "own/bugs.cu bins").err,
+                    "There is no __syncthreads() between line 42 and line 44.");
+}
+END_TEST
+
+/* The data of the last launch is not kept at first. Ball 3 has gained 3 in each of 70 launches. */
+START_TEST(keys_lead_from_a_programs_result_to_its_variables) {
+    App app;
+    Error error;
+    const char *command[] = {source_path("tests/programs/own/bugs.cu"), "balls", NULL};
+    /* The runtime is looked for beside the program that runs, which here is that of the tests. */
+    shell("ln -sfn ../runtime \"$BUILD/tests/runtime\"");
+    app_start(&app, command, 1, (Assignments){0});
+    app.screen.width = 120;
+    ck_assert(
+        theme_load(&app.theme, "default", &error) &&
+        app_show_program(&app, program_run(&(Execution){.command = command}, &error), &error));
+    type(&app, "eballs[3].bounces\n");
+    ASSERT_CONTAINS(screen_of(&app), "balls[3].bounces = 210. Thread 3 of block 0 wrote it");
+    type(&app, "eballs[3].weight\n");
+    ASSERT_CONTAINS(screen_of(&app), "balls has no part [3].weight");
+    type(&app, "\nd");
+    ASSERT_CONTAINS(screen_of(&app), "count, launch 70");
+    ASSERT_CONTAINS(screen_of(&app), "lane 3 is thread 3 of block 0");
+    ASSERT_CONTAINS(screen_of(&app), "times mean nothing");
+    type(&app, "d");
+    ASSERT_LACKS(screen_of(&app), "times mean nothing");
+    app_free(&app);
+}
+END_TEST
+
 static void read_lesson(ErrorContext *errors, __attribute__((unused)) void *context) {
     ck_assert_str_eq(ptx_debug_text(errors,
                                     span_literal(read_text(source_path("scenarios/cuda/rows.ptx"))),
@@ -177,5 +210,7 @@ SUITE("variables") {
     tcase_add_loop_test(tests, an_optimized_build_has_names_and_types, 0, 1 + has_12);
     TEST(a_breakpoint_is_found_in_any_launch);
     TEST(faults_and_races_come_with_variables);
+    TEST(a_missing_barrier_after_a_loop_is_placed_there);
+    TEST(keys_lead_from_a_programs_result_to_its_variables);
     TEST(the_lessons_debug_text_is_that_of_its_ptx);
 }

@@ -67,7 +67,7 @@ static const struct {
     {"hide-latency --step compare", {"8x the work in 1.11x the time"}, "slower"},
     {"barrier --step second-block", {"2x the work in 1.42x the time"}, "slower"},
     {"waves --step twice", {"SM 3 ", "B4", "1.25 waves of 4"}, NULL},
-    {"cuda-saxpy --view gpu --cycle end", {"against time: 1 wave of 80"}, "next"},
+    {"cuda-saxpy --view gpu --cycle end", {"against time: all fit in one wave"}, "next"},
     {"occupancy-cliff --set kernel.registers=33 --view gpu",
      {"registers ▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇ room for 1     the limit", "warps     ▇▇▇▇▇▇▇▇▁▁▁▁▁▁▁ room for 2"},
      NULL},

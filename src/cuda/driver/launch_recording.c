@@ -39,8 +39,12 @@ static bool is_due_for_saving(const LaunchJob *job) {
     bool is_first = job->function->series.count == 1 && job->series->saved == 0;
     if (job->is_retried)
         return job->was_saved;
-    return is_first || (job->series->saved < limits->per_series &&
-                        control->saved < limits->launches && control->saved_bytes < limits->bytes);
+    int64_t ahead = control->settings.wanted_launch - job->number;
+    return is_first ||
+           (ahead >= 0 && ahead < limits->per_series &&
+            (ahead == 0 || control->saved_bytes < limits->bytes)) ||
+           (job->series->saved < limits->per_series && control->saved < limits->launches &&
+            control->saved_bytes < limits->bytes);
 }
 
 static void add_results(ErrorContext *errors, void *context) {

@@ -47,6 +47,7 @@ static int by_time(const void *left, const void *right) {
 
 /* Row -1 is the heading. A launch that was not timed has only the columns before the time. */
 static Phrase cell(const KernelTable *table, int index, int column) {
+    enum { WIDEST_LINE = 48 };
     static const char *const headings[COLUMNS] = {"kernel",     "launches",      "shape",
                                                   "time",       "share",         "occupancy",
                                                   "bottleneck", "costliest line"};
@@ -65,7 +66,9 @@ static Phrase cell(const KernelTable *table, int index, int column) {
     case COLUMN_SHARE: return phrase_percent(ratio(row->microseconds, table->microseconds));
     case COLUMN_OCCUPANCY: return phrase_percent(ratio(row->weighted_occupancy, row->microseconds));
     case COLUMN_BOTTLENECK: return summary_bottleneck_name(longest->bottleneck);
-    case COLUMN_LINE: return phrase("%s  %.48s", longest->line, longest->line_text);
+    case COLUMN_LINE:
+        return phrase("%s  %.*s%s", longest->line, WIDEST_LINE, longest->line_text,
+                      strlen(longest->line_text) > WIDEST_LINE ? "..." : "");
     default: return phrase("-");
     }
 }

@@ -62,6 +62,7 @@ Program *program_run(const Execution *request, Error *error) {
                                      .has_terminal = request->has_terminal,
                                      .progress = request->progress};
     program->execution.settings.has_call_sites = true;
+    program->execution.settings.wanted_launch = request->settings.wanted_launch;
     memcpy(program->execution.settings.breakpoint, request->settings.breakpoint,
            sizeof request->settings.breakpoint);
     program->execution.settings.saving = (SaveLimits){.folder = ".",

@@ -33,6 +33,7 @@ typedef struct {
     bool skips_hazards;
     bool times_ptx; /* even where SASS could be timed */
     SaveLimits saving;
+    int64_t wanted_launch; /* it and the launches just before it are saved too; or 0 */
     char breakpoint[1024]; /* launches that meet it are saved too; or empty */
 } SessionSettings;
 

@@ -13,7 +13,7 @@
     X(PAGEABLE_TO_HOST, "copies to the host, pageable")                                            \
     X(WITHIN_GPU, "copies within the GPU")                                                         \
     X(WITHIN_HOST, "copies within the host")                                                       \
-    X(SETS, "sets")                                                                                \
+    X(SETS, "memsets")                                                                             \
     X(MIGRATIONS, "migrations of managed memory")                                                  \
     X(MAPPED, "accesses to mapped memory")                                                         \
     X(LAUNCHING, "the cost of launches")                                                           \

@@ -187,6 +187,15 @@ static bool rerun_program(App *app, const char *nvcc_flags, Error *error) {
     return app_show_program(app, program_run(&request, error), error);
 }
 
+bool app_keep_other_launches(App *app, Error *error) {
+    Program *earlier = app->screen.earlier;
+    app->screen.earlier = NULL;
+    bool has_run = app_reload(app, error);
+    program_free(app->screen.earlier);
+    app->screen.earlier = earlier;
+    return has_run;
+}
+
 const char *app_nvcc_flags(const App *app) {
     return app->screen.program ? app->screen.program->execution.assignments.nvcc_flags
                                : app->assignments.nvcc_flags;

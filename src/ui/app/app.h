@@ -48,7 +48,7 @@ typedef struct {
 void app_start(App *app, const char *const *names, int count, Assignments assignments);
 void app_free(App *app);
 
-/* The next seven functions leave the app as it was when they fail. */
+/* The next eight functions leave the app as it was when they fail. */
 
 /* Opens the scenario at that position of the playlist. `variant` may be null. */
 bool app_open(App *app, int position, const char *variant, Error *error);
@@ -63,6 +63,9 @@ bool app_compare_launch(App *app, const LaunchRecord *launch, Error *error);
 bool app_show_program(App *app, Program *program, Error *error);
 /* Reads the scenario's file again, or compiles and runs the CUDA program again. */
 bool app_reload(App *app, Error *error);
+/* Runs the program again, after a change of which launches its settings keep. The run to compare
+ * with stays the same. */
+bool app_keep_other_launches(App *app, Error *error);
 /* As app_reload, with these flags for nvcc from now on. */
 bool app_rebuild(App *app, const char *nvcc_flags, Error *error);
 

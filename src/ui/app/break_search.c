@@ -171,7 +171,7 @@ static BreakResult search_open_launch(App *app, ProgramSearch *whole, bool from_
 static bool rerun_with_breakpoint(App *app, Error *error) {
     SessionSettings *settings = &app->screen.program->execution.settings;
     snprintf(settings->breakpoint, sizeof settings->breakpoint, "%s", app->breakpoint_text);
-    return app_reload(app, error);
+    return app_keep_other_launches(app, error);
 }
 
 static BreakResult search_later_launches(App *app, ProgramSearch *whole, Error *error) {

@@ -1,5 +1,6 @@
 #include "ui/app/element_search.h"
 
+#include "debug/types.h"
 #include "ui/app/display.h"
 #include "ui/app/playback.h"
 #include "ui/replay/wrong_elements.h"
@@ -32,9 +33,60 @@ static int read_subscripts(Span rest, int64_t indices[2]) {
     return count;
 }
 
+static const char *end_of_name(Span text) {
+    const char *at = text.at;
+    while (at < span_end(text) && (isalnum((unsigned char)*at) || *at == '_' || *at == ':'))
+        at++;
+    return at;
+}
+
+/* The offset of the part of a value that a path such as "[5].to" leads to, or -1. */
+static int64_t offset_of_path(const DebugType *type, Span path) {
+    int64_t offset = 0, index = 0;
+    while ((path = span_trim(path)).length) {
+        char sign = *path.at;
+        path = span_between(path, path.at + 1, span_end(path));
+        if (sign == '.') {
+            DebugMember member =
+                debug_type_member(type, span_between(path, path.at, end_of_name(path)));
+            path = span_between(path, end_of_name(path), span_end(path));
+            offset += member.offset;
+            type = member.type;
+        } else if (sign == '[' && type->kind == DEBUG_ARRAY &&
+                   read_index(span_cut(&path, "]"), &index) && path.at && index < type->length) {
+            type = type->target;
+            offset += index * type->bytes;
+        } else {
+            type = NULL;
+        }
+        if (!type)
+            return -1;
+    }
+    return offset;
+}
+
+/* The cells of a structure are not its elements, and the grid has only two dimensions. */
+static bool needs_path(const DataArray *array, int subscripts) {
+    const DebugType *type = &array->source.declared;
+    return type->kind && (debug_type_innermost(type)->kind == DEBUG_STRUCT || subscripts == 0);
+}
+
+static bool choose_by_path(App *app, const DataArray *array, Span path, Error *error) {
+    int64_t offset = offset_of_path(&array->source.declared, path);
+    if (offset >= 0)
+        app_select_element(app, offset / type_bytes(array->type));
+    else
+        error_set(error, (Span){0}, "%s has no part %.*s: it is %s, and starts with %s",
+                  array->name, QUOTE(path), data_array_type_text(array).text,
+                  data_array_element_name(array, 0).text);
+    return offset >= 0;
+}
+
 static bool choose_element(App *app, Span text, Error *error) {
-    const char *bracket = span_find(text, "[");
-    Span name = span_trim(span_between(text, text.at, bracket ? bracket : text.at));
+    text = span_trim(text);
+    const char *bracket =
+        text.length && !isdigit((unsigned char)*text.at) ? end_of_name(text) : NULL;
+    Span name = span_between(text, text.at, bracket ? bracket : text.at);
     int64_t at[2] = {0};
     int count = bracket ? read_subscripts(span_between(text, bracket, span_end(text)), at)
                         : read_index(span_trim(text), at);
@@ -45,6 +97,11 @@ static bool choose_element(App *app, Span text, Error *error) {
     data = app_data(app);
     if (!data.array) {
         error_set(error, (Span){0}, "this kernel has no arrays");
+    } else if (bracket == span_end(text)) {
+        app_select_element(app, 0);
+        return true;
+    } else if (bracket && needs_path(data.array, count)) {
+        return choose_by_path(app, data.array, span_between(text, bracket, span_end(text)), error);
     } else if (count == 0) {
         error_set(error, (Span){0},
                   "'%.*s' is not an element; write it as 1189, [37][5] or %s[1189]", QUOTE(text),

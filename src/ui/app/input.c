@@ -43,6 +43,7 @@ static bool needs_launch(UiCommand command) {
     case CMD_COMPARE:
     case CMD_MARK_LAUNCH:
     case CMD_RELOAD:
+    case CMD_SWITCH_BUILD:
     case CMD_NEXT_THEME:
     case CMD_QUIT: return false;
     case CMD_OPEN_PANE:
@@ -58,7 +59,8 @@ static void press_in_view(App *app, int key, double now) {
         view->handle ? view->handle(&app->screen, key) : (UiCommand){.kind = CMD_NONE};
     if (command.kind == CMD_NONE) {
         command = command_in_view(view, key);
-        if (screen_shows_program(&app->screen) && needs_launch(command) && !app_open_launch(app))
+        if (screen_shows_program(&app->screen) && needs_launch(command) &&
+            !(command.kind == CMD_ASK_ELEMENT ? app_open_results : app_open_launch)(app))
             return;
     }
     app_perform(app, command, now);

@@ -29,10 +29,25 @@ static bool has_launch(App *app) {
     return true;
 }
 
+/* Returns false, with a notice, unless the chosen launch can be opened after that. */
+static bool keep_chosen_launch(App *app) {
+    Program *program = app->screen.program;
+    const LaunchRecord *launch = launch_at(program, app->screen.choice.launch);
+    Error error;
+    if (launch->is_saved || program->execution.settings.wanted_launch == launch->number)
+        return true;
+    program->execution.settings.wanted_launch = launch->number;
+    if (app_keep_other_launches(app, &error))
+        return has_launch(app);
+    program->execution.settings.wanted_launch = 0;
+    app_complain(app, &error);
+    return false;
+}
+
 bool app_open_launch(App *app) {
     ScreenState *screen = &app->screen;
     Error error;
-    if (!has_launch(app))
+    if (!has_launch(app) || !keep_chosen_launch(app))
         return false;
     if (screen->run && screen->position == screen->choice.launch) {
         screen->view = screen->run->whole.is_saved ? VIEW_PROFILE : VIEW_SM;
@@ -43,14 +58,31 @@ bool app_open_launch(App *app) {
     return true;
 }
 
+bool app_open_results(App *app) {
+    app_choose_launch(app, app->screen.program->launches.count - 1);
+    if (!app_open_launch(app))
+        return false;
+    app->screen.view = VIEW_DATA;
+    app_go_to_end(app);
+    return true;
+}
+
 void app_open_row(App *app) {
     const Program *program = app->screen.program;
-    const ProgramProblem *problem = program_rows_get(program, app->screen.choice.row).problem;
-    if (program_rows_launch(program, app->screen.choice.row) < 0 || !app_open_launch(app) ||
-        !problem)
+    const ProgramProblem *row = program_rows_get(program, app->screen.choice.row).problem;
+    if (program_rows_launch(program, app->screen.choice.row) < 0) {
+        if (row && !row->is_hazard && app_open_results(app))
+            app_notify(app,
+                       "This is the end of the last launch. Press e, and type a wrong element.");
         return;
-    if (problem->is_hazard) {
-        app_go_to_hazard_saying(app, problem->message);
+    }
+    /* Opening a launch may replace the program, and its rows with it. */
+    bool is_hazard = row && row->is_hazard;
+    const char *message = row ? arena_format(&app->arena, "%s", row->message) : NULL;
+    if (!app_open_launch(app) || !message)
+        return;
+    if (is_hazard) {
+        app_go_to_hazard_saying(app, message);
     } else {
         app->screen.view = VIEW_CODE;
         app_go_to_end(app);
@@ -87,6 +119,10 @@ void app_compare_launches(App *app) {
     ScreenState *screen = &app->screen;
     if (!has_launch(app))
         return;
+    int marked = screen->choice.marked;
+    if (!keep_chosen_launch(app))
+        return;
+    screen->choice.marked = MIN(marked, screen->program->launches.count - 1);
     bool uses_mark = screen->choice.marked >= 0 && screen->choice.marked != screen->choice.launch;
     int index = uses_mark ? screen->choice.marked : earlier_launch(screen);
     if (index < 0) {

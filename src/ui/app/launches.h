@@ -18,3 +18,5 @@ void app_mark_launch(App *app);
 void app_compare_launches(App *app);
 /* Says what has changed, after the program has been run again. */
 void app_tell_rerun(App *app);
+/* Shows the data at the end of the program's last launch. */
+bool app_open_results(App *app);

@@ -128,7 +128,7 @@ const KeyBinding BINDINGS[] = {
     {.forward = {'c'}, .command = CMD_COMPARE, .label = "c m", .help = "compare; mark a launch"},
     {.forward = {'m'}, .command = CMD_MARK_LAUNCH},
     {.forward = {'r'}, .command = CMD_RELOAD, .label = "r", .help = "reload, or compile again"},
-    {.command = CMD_OPEN_PANE, .label = "L P", .help = "the lessons; the program"},
+    {.command = CMD_OPEN_PANE, .label = "L P", .help = "the lessons, or the program"},
     {.forward = {'t'}, .command = CMD_NEXT_THEME, .label = "t", .help = "the next theme"},
     {.command = CMD_OPEN_PANE, .label = "?", .help = "this help"},
     {.forward = {'q'}, .command = CMD_QUIT, .label = "q", .help = "quit"},

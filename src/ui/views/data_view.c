@@ -138,13 +138,13 @@ static int64_t first_column(const DataGrid *grid, int room) {
     return first;
 }
 
-/* The padding at which all columns together just fill the room. */
+/* The padding at which all columns together just fill the room, or -1 if they do not fit. */
 static int padding_for(const DataGrid *grid, int room) {
     enum { MOST_PADDING = 4 };
     bool has_tags = false;
     for (int64_t column = 0; column < grid->selection.columns && room > 0; column++)
         room -= column_width(grid, column, &has_tags) + 1;
-    return (int)CLAMP((room - 1) / grid->selection.columns, 0, MOST_PADDING);
+    return room <= 0 ? -1 : (int)MIN((room - 1) / grid->selection.columns, MOST_PADDING);
 }
 
 static Bitmask draw_grid(DataGrid *grid, Rect area) {
@@ -161,9 +161,11 @@ static Bitmask draw_grid(DataGrid *grid, Rect area) {
         pen_print_right(&pen, ROLE_MUTED, "%s ",
                         data_array_row_heading(selection->array, selection->columns, row).text);
     }
-    grid->padding = padding_for(grid, area.width);
+    int padding = padding_for(grid, area.width);
+    grid->padding = MAX(padding, 0);
     Bitmask shown = 0;
-    for (int64_t column = first_column(grid, area.width); column < selection->columns; column++) {
+    for (int64_t column = padding < 0 ? first_column(grid, area.width) : 0;
+         column < selection->columns; column++) {
         bool has_tags = false;
         int width = column_width(grid, column, &has_tags);
         if (width >= area.width)
@@ -216,7 +218,8 @@ static Phrase writer_text(const DataGrid *grid) {
     if (is_global && scene->run->focus > 0)
         return phrase("%s", names_keys ? "Enter finds the thread that last wrote it." : "");
     bool is_running = sim_outcome(scene->sim) == OUTCOME_RUNNING;
-    return phrase("No thread has written it%s%s.%s", is_running ? " so far" : "",
+    return phrase("No thread%s has written it%s%s.%s",
+                  scene->state->program ? " of this launch" : "", is_running ? " so far" : "",
                   is_running && names_keys ? "; End shows the results" : "",
                   is_global && scene->state->program ? " Enter looks before this launch." : "");
 }
@@ -230,7 +233,8 @@ static Phrase data_view_sentence(const Scene *scene) {
     Phrase text = phrase("%s = %s", data_selection_name(selection).text,
                          element_text(&grid, selection->element, INT32_MAX).text),
            expected = expected_text(&grid, selection->element);
-    if (selection->has_rows && selection->columns < selection->array->length)
+    if (selection->has_rows && selection->columns < selection->array->length &&
+        !strchr(data_selection_name(selection).text, '.'))
         phrase_add(&text, " (row %lld, column %lld)",
                    (long long)(selection->element / selection->columns),
                    (long long)(selection->element % selection->columns));

@@ -143,7 +143,7 @@ static Phrase words_on_launch(const ScreenState *state) {
     else
         phrase_add(&words, "stopped at %s.", launch->message);
     if (!launch->is_saved)
-        phrase_add(&words, " Its data was not kept, so an earlier launch of this shape opens.");
+        phrase_add(&words, " Its data was not kept, so opening it runs the program again.");
     if (launch->outcome == OUTCOME_FINISHED)
         phrase_add(&words, " %s", launch->bottleneck);
     return words;

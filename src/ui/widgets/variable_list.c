@@ -11,7 +11,7 @@
 #include "simt/thread_names.h"
 #include "timing/inspect.h"
 
-enum { WIDEST_NAME = 20, WIDEST_FLOAT = 9, WIDEST_COLUMN = 22, WIDTH_FOR_TYPES = 110, GAP = 3 };
+enum { WIDEST_NAME = 20, WIDEST_FLOAT = 9, WIDEST_COLUMN = 22, WIDTH_FOR_TYPES = 90, GAP = 3 };
 
 typedef struct {
     const Scene *scene;

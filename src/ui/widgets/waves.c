@@ -89,15 +89,16 @@ static void draw_levels(const Scene *scene, Rect row, int first, int end, double
 
 void waves_draw(const Scene *scene, Rect area) {
     int64_t blocks = volume(scene->run->launch->blocks),
-            wave = scene->gpu->sms * replay_blocks_per_sm(scene->run);
+            wave = scene->gpu->sms * launch_occupancy(scene->run->launch).blocks;
     Cycle last = scene->last_cycle,
           span = (last < NEVER && !scene->hides_totals ? last : scene->now) + 1;
     bool has_bars = blocks <= SPANS_KEPT && waves_height(scene) <= area.height;
+    Phrase waves = blocks <= wave ? phrase("all fit in one wave")
+                                  : phrase("%.3g waves of %s", (double)blocks / (double)wave,
+                                           phrase_number(wave).text);
     canvas_heading(scene->canvas, &area,
-                   phrase("%s against time: %.3g %s of %s",
-                          has_bars ? "Blocks on SMs" : "How full the SMs are,",
-                          (double)blocks / (double)wave, blocks == wave ? "wave" : "waves",
-                          phrase_number(wave).text)
+                   phrase("%s against time: %s",
+                          has_bars ? "Blocks on SMs" : "How full the SMs are,", waves.text)
                        .text);
     Pen pen = pen_next(scene->canvas, &area);
     pen_print(&pen, ROLE_MUTED, "%-*s", LABEL_WIDTH, "cycle");
