@@ -102,7 +102,7 @@ static void end_round(FunctionalRun *run) {
     const Warp *culprit = find_deadlock(run, waiting);
     if (polls && poll_watch_end_round(polls, run->errors->arena, changes, culprit))
         return;
-    if (waits(run))
+    if (polls && waits(run))
         polls->has_stored = has_stored(run);
     else if (culprit)
         deadlock_report_spinning(culprit, waiting);

@@ -121,6 +121,25 @@ static void read_saved_keys(ErrorContext *errors, const Setting *const *keys, Sc
             data_file_open(errors, keys[KEY_L2_LINES]->value, (ArrayShape){.type = U64});
 }
 
+/* Null if the kernel runs as PTX. */
+static const Setting *machine_code_setting(ErrorContext *errors, const Scenario *scenario,
+                                           const LastSettings *last, const Setting *substitute) {
+    const Setting *const *keys = last->of;
+    const Setting *machine_code =
+        module_key(last, KEY_MACHINE_CODE).at ? keys[KEY_MACHINE_CODE] : NULL;
+    if (machine_code && (substitute || keys[KEY_MODEL]) && span_find(machine_code->value, "."))
+        error_raise(errors, machine_code->value,
+                    "a listing is of one kernel, so with a model or a submission say 'yes'");
+    /* The empty kernel that validates a task is in the short form, which has no SASS. The tools
+     * must still be there for the submissions. */
+    if (substitute && substitute->key->kind == KEY_CODE) {
+        if (machine_code && setting_is_yes(errors, machine_code))
+            submission_require_assembler(errors, machine_code->value, &scenario->gpu);
+        machine_code = NULL;
+    }
+    return machine_code;
+}
+
 void kernel_section_build(ErrorContext *errors, Scenario *scenario, const LastSettings *last,
                           Symbols variables, const Setting *substitute, const char *nvcc_flags) {
     const Setting *const *keys = last->of;
@@ -177,18 +196,7 @@ void kernel_section_build(ErrorContext *errors, Scenario *scenario, const LastSe
                                                .starter = keys[KEY_FILE],
                                                .compilation = compilation,
                                                .place = code->value});
-    const Setting *machine_code =
-        module_key(last, KEY_MACHINE_CODE).at ? keys[KEY_MACHINE_CODE] : NULL;
-    if (machine_code && (substitute || keys[KEY_MODEL]) && span_find(machine_code->value, "."))
-        error_raise(errors, machine_code->value,
-                    "a listing is of one kernel, so with a model or a submission say 'yes'");
-    /* The empty kernel that validates a task is in the short form, which has no SASS. The tools
-     * must still be there for the submissions. */
-    if (substitute && substitute->key->kind == KEY_CODE) {
-        if (machine_code && setting_is_yes(errors, machine_code))
-            submission_require_assembler(errors, machine_code->value, &scenario->gpu);
-        machine_code = NULL;
-    }
+    const Setting *machine_code = machine_code_setting(errors, scenario, last, substitute);
     const Kernel *ptx = ptx_module_kernel(errors, module, entry);
     /* Only the PTX of a build with -G has the variables. */
     if (ptx->is_debug_build && file.compiler_log && !compilation.is_submission)

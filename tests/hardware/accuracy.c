@@ -21,6 +21,7 @@ typedef struct {
     CountRow counts[MAX_WHOLE_ROWS];
     int count;
     int kernels; /* the first rows of `whole`, which are scenarios; the rest are programs */
+    bool wants_only_good; /* of the whole kernels, as the README's figures come from those */
 } Survey;
 
 static void require(bool has_run, const Error *error) {
@@ -156,11 +157,23 @@ static bool print_folder(const char *title, const WholeRow *first, const WholeRo
     return is_met;
 }
 
+/* Returns how many of the rows are left. */
+static int drop_unwanted(const Survey *survey, WholeRow *rows, int count) {
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (!survey->wants_only_good || strcmp(rows[i].quality, "good") == 0)
+            rows[kept++] = rows[i];
+    return kept;
+}
+
 static bool survey_whole_kernels(Survey *survey) {
-    survey->kernels = whole_read(phrase("%s/whole", survey->folder).text, survey->whole);
+    survey->kernels = drop_unwanted(
+        survey, survey->whole, whole_read(phrase("%s/whole", survey->folder).text, survey->whole));
     WholeRow *programs = survey->whole + survey->kernels;
-    survey->count = survey->kernels + cards_read(phrase("%s/cards", survey->folder).text, programs,
-                                                 MAX_WHOLE_ROWS - survey->kernels);
+    survey->count =
+        survey->kernels + drop_unwanted(survey, programs,
+                                        cards_read(phrase("%s/cards", survey->folder).text,
+                                                   programs, MAX_WHOLE_ROWS - survey->kernels));
     printf("%-10s %-27s %-23s %-5s %10s %8s %8s\n", "family", "variant", "gpu", "", "real",
            "machine", "PTX");
     threads_run_jobs(&(ThreadJobs){survey->count, threads_processor_count(), survey, simulate_whole,
@@ -267,9 +280,10 @@ int main(int argc, char **argv) {
     static Survey survey;
     text_start();
     if (argc < 2) {
-        fputs("usage: accuracy tests/hardware [whole | counts | published]\n", stderr);
+        fputs("usage: accuracy tests/hardware [whole [good] | counts | published]\n", stderr);
         return 2;
     }
+    survey.wants_only_good = argc > 3 && strcmp(argv[3], "good") == 0;
     bool is_met = true;
     for (size_t i = 0; i < COUNT(parts); i++) {
         static Phrase folder;

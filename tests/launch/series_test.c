@@ -56,6 +56,11 @@ static Launches launches_of(LaunchSeries *series, const char *text, const char *
         .trial = load_text(text, settings), .series = series, .budget = ESTIMATE_BUDGET};
 }
 
+static void launches_free(Launches *launches) {
+    repeats_free(&launches->repeats);
+    trial_free(&launches->trial);
+}
+
 /* Each launch has a device of its own, so all find L2 cold. */
 static Results launch_cold(LaunchSeries *series, const char *settings) {
     Launches launches = launches_of(
@@ -71,7 +76,7 @@ static Results launch_cold(LaunchSeries *series, const char *settings) {
                   " trip:\n  sub.u32 n, n, 1\n  setp.ne.u32 p, n, 0\n  @p bra trip\n",
         settings);
     Results results = launch_again(&launches);
-    trial_free(&launches.trial);
+    launches_free(&launches);
     return results;
 }
 
@@ -129,7 +134,7 @@ START_TEST(a_warm_launch_does_not_borrow_from_a_cold_one) {
     ck_assert_int_eq(third.totals.cycles, warm.totals.cycles);
     launches.budget = NEVER;
     ck_assert(!launch_again(&launches).is_estimated);
-    trial_free(&launches.trial);
+    launches_free(&launches);
 }
 END_TEST
 
@@ -143,7 +148,7 @@ START_TEST(an_exact_repeat_is_skipped_until_memory_changes) {
     *words_of(&launches, 0) = 41;
     launch_again(&launches);
     ck_assert_int_eq(*words_of(&launches, 1), 42);
-    trial_free(&launches.trial);
+    launches_free(&launches);
 }
 END_TEST
 
@@ -162,7 +167,7 @@ START_TEST(a_skipped_launch_leaves_l2_as_it_would) {
     ck_assert_int_eq(launches.progress_reports, 0);
     ck_assert(device->l2_lines->valid);
     ck_assert_mem_eq(device->l2_lines, last_run, bytes);
-    trial_free(&launches.trial);
+    launches_free(&launches);
 }
 END_TEST
 
@@ -176,7 +181,7 @@ START_TEST(a_repeat_on_a_cold_l2_takes_the_cold_time) {
     memset(device->l2_lines, 0, device_l2_bytes(device));
     ck_assert_int_eq(launch_again(&launches).totals.cycles, cold);
     ck_assert_int_eq(launches.progress_reports, 0);
-    trial_free(&launches.trial);
+    launches_free(&launches);
 }
 END_TEST
 
@@ -186,7 +191,7 @@ START_TEST(a_launch_that_changes_memory_always_runs) {
     for (int i = 0; i < 20; i++)
         launch_again(&launches);
     ck_assert_int_eq(*words_of(&launches, 0), first + 20);
-    trial_free(&launches.trial);
+    launches_free(&launches);
 }
 END_TEST
 
@@ -205,7 +210,7 @@ START_TEST(a_repeat_that_changes_memory_has_its_stores_copied_in) {
     launch_again(&launches);
     ck_assert_int_eq(*words_of(&launches, 0), first + 2);
     memory_snapshot_free(memory, start);
-    trial_free(&launches.trial);
+    launches_free(&launches);
 }
 END_TEST
 
@@ -253,7 +258,7 @@ START_TEST(a_launch_is_checked_again_once_its_accesses_change) {
                                         : findings->counts[STEERINGS[_i].finding]);
     /* The try that failed has left nothing behind. */
     ck_assert_int_eq(*words_of(&launches, 1), CLEAN_LAUNCHES + 1);
-    trial_free(&launches.trial);
+    launches_free(&launches);
 }
 END_TEST
 
@@ -269,7 +274,7 @@ START_TEST(a_launch_that_reads_undefined_values_is_always_checked) {
     launches.checks_hazards = true;
     for (int n = 0; n <= 7; n++)
         ck_assert_int_eq(launch_again(&launches).findings->counts[HAZARD_UNINITIALIZED], n == 7);
-    trial_free(&launches.trial);
+    launches_free(&launches);
 }
 END_TEST
 

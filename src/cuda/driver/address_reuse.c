@@ -41,7 +41,7 @@ CudaError address_reuse_allocate(void **pointer, size_t size) {
         return status;
     }
     CudaError status = buffer_allocate(pointer, BUFFER_DEVICE, size, 0);
-    if (!status && size) {
+    if (!status && pointer && size) {
         uint64_t place = history->count++ % ADDRESSES_PER_SIZE;
         history->latest[place].pointer = *pointer;
         history->latest[place].is_free = false;

@@ -187,7 +187,7 @@ static GraphPlay *play_new(const CudaGraph *graph) {
     return play;
 }
 
-static CudaError play_graph(CudaGraphExec *exec, const CudaStream *origin, GraphPlay **play,
+static CudaError play_graph(CudaGraphExec *exec, const CudaStream *origin, GraphPlay **slot,
                             CommandClock *clock);
 
 /* The next graph within the node: its child once, or the bodies of a conditional node. */

@@ -119,7 +119,7 @@ INLINE void multiply_planes(bool differs, const Plane *a, const Plane *b, int co
 #pragma GCC unroll 8
     for (int row = 0; row < TILE_ROWS; row++)
         rows[row].group = (LaneGroup){0} + f32_bits(-0.0F);
-    for (const Plane *end = a + count; a < end; a++, b++)
+    for (const Plane *end = a + count; a < end; a++, b++) {
 #pragma GCC unroll 4
         for (ptrdiff_t k = 0; k < PLANE_DEPTH; k++)
 #pragma GCC unroll 8
@@ -132,6 +132,7 @@ INLINE void multiply_planes(bool differs, const Plane *a, const Plane *b, int co
                     sums[i] = differs ? sums[i] + fabsf(factor - line[i])
                                       : fused_f32(factor, line[i], sums[i]);
             }
+    }
 #pragma GCC unroll 4
     for (ptrdiff_t i = 0; i < GROUPS; i++) {
         LaneGroup upper = rows[2 * i].group, lower = rows[2 * i + 1].group;

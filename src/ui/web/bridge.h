@@ -12,7 +12,7 @@ const char *web_title(const char *path);
 /* Opens NAME.ini, or with `is_bundled` the lesson of that name, at a place of place.h. Returns
  * null, or else an error as JSON, and then what was open stays open. */
 const char *web_open(const char *name, bool is_bundled, const char *place);
-void web_resize(int width, int height);
+void web_resize(int columns, int rows);
 /* `name` is the `key` of a KeyboardEvent, with "Shift+" before a name where that matters. */
 void web_press(const char *name);
 void web_click(int x, int y);

@@ -169,7 +169,7 @@ static void draw_port(const Scene *scene, Rect area, Port port) {
     Rect instruction = rect_cut_top(&area, token);
     if (for_pass == 0 && record && record->issue.initiation_interval > 1) {
         Pen pen = slab_pen(scene->canvas, instruction);
-        Phrase pass = phrase(" pass %lld/%lld", (long long)(scene->now - record->issue.cycle + 1),
+        Phrase pass = phrase(" pass %lld/%lld", (long long)scene->now - record->issue.cycle + 1,
                              (long long)record->issue.initiation_interval);
         if (pen_room(&pen) >= text_width(pass.text) + LEAST_INSTRUCTION)
             pen_print_right(&pen, ROLE_TEXT, "%s", pass.text);

@@ -44,7 +44,7 @@ Phrase lane_row_pass_text(const Scene *scene, const IssueRecord *record) {
     const IssueEvent *issue = &record->issue;
     Bitmask current = lane_row_threads_in_pass(scene, issue);
     bool is_part = count_bits(current) < scene->gpu->warp_size;
-    Phrase text = phrase("pass %lld of %lld", (long long)(scene->now - issue->cycle + 1),
+    Phrase text = phrase("pass %lld of %lld", (long long)scene->now - issue->cycle + 1,
                          (long long)issue->initiation_interval);
     if (is_part && count_bits(current) == 1)
         phrase_add(&text, ": thread %d", lowest_bit(current));
