@@ -42,7 +42,7 @@ const requests = {
     title: path => call("web_title", true, path),
     read: path => module.FS.analyzePath(path).exists ? module.FS.readFile(path, {encoding: "utf8"}) : null,
     write(path, bytes) {
-        module.FS.mkdirTree(`/work/${path}`.replace(/\/[^/]*$/, ""));
+        module.FS.mkdirTree(`/files/${path}`.replace(/\/[^/]*$/, ""));
         module.FS.writeFile(path, bytes);
     },
     lendStopSign(address) {
@@ -77,8 +77,8 @@ onmessage = async ({data: {id, name, values}}) => {
         const loaded = await loading;
         if (!module) {
             module = loaded;
-            module.FS.mkdir("/work");
-            module.FS.chdir("/work");
+            module.FS.mkdir("/files");
+            module.FS.chdir("/files");
         }
         postMessage({id, answer: requests[name](...values)});
     } catch (error) {
