@@ -104,34 +104,45 @@ static bool should_yield_after_poll(const BlockRunner *runner, int pc, const Acc
 INLINE int64_t run_straight_line(BlockRunner *runner, Fingerprint *fingerprint, Warp *warp,
                                  int64_t most) {
     const Grid *grid = &runner->grid;
-    const int first = warp->top.pc, threads = count_bits(warp->top.lanes);
+    const Observer *asked = grid->observers && grid->observers->arithmetic ? grid->observers : NULL;
+    const int first = warp->top.pc, end = first + (int)most;
     Accesses unseen;
-    for (int pc = first, end = first + (int)most; pc < end && !grid->state.outcome;) {
-        const LoweredOp *op = &grid->code.ops[pc];
-        int length = MIN(MAX(op->alu_run, 1), end - pc);
-        if (op->alu_run) {
-            const Observer *asked = grid->observers;
-            if (UNLIKELY(asked && asked->arithmetic))
-                length = asked->arithmetic(asked->context, warp, op, length);
+    /* Where nobody is asked, the pc goes up by one at a time, so that the host can fetch the next
+     * op without waiting for this one's fields. */
+    int pc = first;
+    for (const LoweredOp *op = &grid->code.ops[first]; pc < end;) {
+        if (op->alu_run && UNLIKELY(asked)) {
+            warp->top.pc = pc;
+            int length = asked->arithmetic(asked->context, warp, op, MIN(op->alu_run, end - pc));
             if (!length)
                 break;
             execute_alu_run(warp, op, length);
+            op += length;
+            pc += length;
+        } else if (op->alu_run) {
+            execute_alu_run(warp, op++, 1);
+            pc++;
         } else if (op->is_straight_line && grid->skips_descriptions) {
+            warp->top.pc = pc;
             if (fingerprint)
                 fingerprint_add_register(fingerprint, warp, op->sources[0], warp->top.lanes);
-            execute_straight_line_access(warp, op, &unseen);
+            execute_straight_line_access(warp, op++, &unseen);
             if (fingerprint)
                 fingerprint_add_array(fingerprint, grid, pc);
+            pc++;
+            if (UNLIKELY(grid->state.outcome))
+                break;
         } else {
             break;
         }
-        for (; length > 0; length--, pc++) {
-            runner->counts[pc].issued++;
-            runner->counts[pc].threads += threads;
-        }
-        warp->top.pc = pc;
     }
-    return warp->top.pc - first;
+    warp->top.pc = pc;
+    const int threads = count_bits(warp->top.lanes);
+    for (InstructionCount *count = &runner->counts[first]; count < &runner->counts[pc]; count++) {
+        count->issued++;
+        count->threads += threads;
+    }
+    return pc - first;
 }
 
 /* Gives the warp one turn of up to `most` instructions, and returns how many it issued. */
