@@ -31,12 +31,12 @@ void block_runner_start(BlockRunner *runner, Arena *arena, const FunctionalJob *
         .grid = grid_plan(job->memory, job->code, job->launch),
         .counts = arena_take_aligned(arena, job->code->length + 4, sizeof(InstructionCount)),
         .budget = job->launch->max_instructions,
+        .parts = job->profile ? job->profile->parts : 0,
         .profiler = job->profile ? profiler_new(arena, job->profile, job->code) : NULL};
     runner->grid.observers = job->observers;
     if (job->records_touches)
         runner->touches = touch_recorder_new(arena, job->launch->kernel, &runner->grid.observers);
-    runner->grid.skips_descriptions =
-        !runner->grid.observers && !(job->profile && (job->profile->parts & PROFILE_DEMAND));
+    runner->grid.skips_descriptions = !runner->grid.observers && !(runner->parts & PROFILE_DEMAND);
     runner->grid.reductions_progress = true;
     runner->grid.warp_stride = sizeof(Warp);
     grid_bind(&runner->grid, arena);
@@ -99,68 +99,64 @@ static bool should_yield_after_poll(const BlockRunner *runner, int pc, const Acc
 }
 
 /* Runs up to `most` straight-line ops, without the checks of warp_execute: unpredicated arithmetic
- * and, if nobody wants their addresses, plain loads and stores. Returns how many ops it ran.
- */
+ * and, if nobody wants their addresses, plain loads and stores. Returns how many ops it ran. */
 INLINE int64_t run_straight_line(BlockRunner *runner, Fingerprint *fingerprint, Warp *warp,
-                                 int64_t most) {
+                                 const Observer *observers, int64_t most) {
     const Grid *grid = &runner->grid;
-    const Observer *asked = grid->observers && grid->observers->arithmetic ? grid->observers : NULL;
-    const int first = warp->top.pc, end = first + (int)most;
+    const LoweredOp *ops = grid->code.ops, *first = ops + warp->top.pc, *op = first,
+                    *end = first + MIN(most, grid->code.length - warp->top.pc);
+    InstructionCount *count = &runner->counts[warp->top.pc];
     Accesses unseen;
-    /* Where nobody is asked, the pc goes up by one at a time, so that the host can fetch the next
-     * op without waiting for this one's fields. */
-    int pc = first;
-    for (const LoweredOp *op = &grid->code.ops[first]; pc < end;) {
-        if (op->alu_run && UNLIKELY(asked)) {
-            warp->top.pc = pc;
-            int length = asked->arithmetic(asked->context, warp, op, MIN(op->alu_run, end - pc));
+    while (op < end) {
+        if (op->alu_run && observers && observers->arithmetic) {
+            warp->top.pc = (int)(op - ops);
+            int length = observers->arithmetic(observers->context, warp, op,
+                                               (int)MIN(op->alu_run, end - op));
             if (!length)
                 break;
             execute_alu_run(warp, op, length);
             op += length;
-            pc += length;
         } else if (op->alu_run) {
+            /* One op at a time lets the host fetch the next without waiting for this one. */
             execute_alu_run(warp, op++, 1);
-            pc++;
-        } else if (op->is_straight_line && grid->skips_descriptions) {
-            warp->top.pc = pc;
+        } else if (op->is_straight_line && !observers && grid->skips_descriptions) {
+            warp->top.pc = (int)(op - ops);
             if (fingerprint)
                 fingerprint_add_register(fingerprint, warp, op->sources[0], warp->top.lanes);
             execute_straight_line_access(warp, op++, &unseen);
             if (fingerprint)
-                fingerprint_add_array(fingerprint, grid, pc);
-            pc++;
+                fingerprint_add_array(fingerprint, grid, warp->top.pc);
             if (UNLIKELY(grid->state.outcome))
                 break;
         } else {
             break;
         }
     }
-    warp->top.pc = pc;
+    warp->top.pc = (int)(op - ops);
     const int threads = count_bits(warp->top.lanes);
-    for (InstructionCount *count = &runner->counts[first]; count < &runner->counts[pc]; count++) {
+    for (const InstructionCount *last = count + (op - first); count < last; count++) {
         count->issued++;
         count->threads += threads;
     }
-    return pc - first;
+    return op - first;
 }
 
 /* Gives the warp one turn of up to `most` instructions, and returns how many it issued. */
-VECTORIZED static int64_t run_warp(BlockRunner *runner, ResidentBlock *resident, Warp *warp,
-                                   int64_t most, SpinCounters *spin) {
+INLINE int64_t run_warp(BlockRunner *runner, ResidentBlock *resident, Warp *warp,
+                        const Observer *observers, ProfileParts parts, int64_t most,
+                        SpinCounters *spin) {
     Grid *grid = &runner->grid;
     const LoweredOp *ops = grid->code.ops;
     InstructionCount *counts = runner->counts;
     const int end = grid->code.length;
     RangeProfile *profile = resident->profile;
-    const ProfileParts parts = profile ? runner->profiler->profile->parts : 0;
     Fingerprint *fingerprint = parts & PROFILE_FINGERPRINT ? &profile->fingerprint : NULL;
     Accesses accesses;
     for (int64_t issued = 1;; issued++) {
         /* At least one call of warp_execute follows the straight-line ops, so the checks at the end
          * of this loop always run. */
         if (ops[warp->top.pc].is_straight_line && !warp->depth && grid->slices == 1) {
-            issued += run_straight_line(runner, fingerprint, warp, most - issued);
+            issued += run_straight_line(runner, fingerprint, warp, observers, most - issued);
             if (UNLIKELY(grid->state.outcome))
                 return issued - 1;
         }
@@ -174,7 +170,7 @@ VECTORIZED static int64_t run_warp(BlockRunner *runner, ResidentBlock *resident,
             spin->progress_events++;
             runner->clock_reads++;
         }
-        NOTIFY(grid->observers, step, warp, op);
+        NOTIFY(observers, step, warp, op);
         Bitmask steering = fingerprint && op->action > DO_COMPUTE && op->action != DO_BRANCH
                                ? warp_enabled_lanes(warp, op, top.lanes)
                                : 0;
@@ -205,7 +201,8 @@ VECTORIZED static int64_t run_warp(BlockRunner *runner, ResidentBlock *resident,
     }
 }
 
-TurnEnd block_runner_run(BlockRunner *runner, ResidentBlock *resident, SpinCounters *spin) {
+INLINE TurnEnd run_block(BlockRunner *runner, ResidentBlock *resident, const Observer *observers,
+                         ProfileParts parts, SpinCounters *spin) {
     Block *block = &resident->block;
     const Grid *grid = &runner->grid;
     for (int64_t pause = resident->all_issued + PROGRESS_INTERVAL; block->running;) {
@@ -215,8 +212,8 @@ TurnEnd block_runner_run(BlockRunner *runner, ResidentBlock *resident, SpinCount
                 warp_stop_at_limit(warp);
             if (grid->state.outcome)
                 return TURN_STOPPED;
-            int64_t issued =
-                run_warp(runner, resident, warp, MIN(runner->budget, WARP_QUANTUM), spin);
+            int64_t issued = run_warp(runner, resident, warp, observers, parts,
+                                      MIN(runner->budget, WARP_QUANTUM), spin);
             runner->budget -= issued;
             resident->issued[index] += issued;
             resident->all_issued += issued;
@@ -235,4 +232,20 @@ TurnEnd block_runner_run(BlockRunner *runner, ResidentBlock *resident, SpinCount
             return TURN_PAUSED;
     }
     return grid->state.outcome ? TURN_STOPPED : TURN_FINISHED;
+}
+
+/* The loop is compiled three times, so that the two common jobs test for nothing that they lack. */
+#define RUN_BLOCK(name, observers, parts)                                                          \
+    VECTORIZED static TurnEnd name(BlockRunner *runner, ResidentBlock *resident,                   \
+                                   SpinCounters *spin) {                                           \
+        return run_block(runner, resident, observers, parts, spin);                                \
+    }
+RUN_BLOCK(run_for_values, NULL, 0)
+RUN_BLOCK(run_for_fingerprint, NULL, PROFILE_FINGERPRINT)
+RUN_BLOCK(run_for_any_job, runner->grid.observers, runner->parts)
+
+TurnEnd block_runner_run(BlockRunner *runner, ResidentBlock *resident, SpinCounters *spin) {
+    if (runner->grid.observers || (runner->parts & ~PROFILE_FINGERPRINT))
+        return run_for_any_job(runner, resident, spin);
+    return (runner->parts ? run_for_fingerprint : run_for_values)(runner, resident, spin);
 }

@@ -13,6 +13,7 @@ typedef struct {
     /* The warp instructions that may still issue before the run ends at its limit. */
     int64_t budget;
     Profiler *profiler;     /* null if the job has no profile */
+    ProfileParts parts;     /* of that profile */
     TouchRecorder *touches; /* null unless the job records them */
     PollWatch *polls;       /* null unless the launch may be seen to wait */
     int64_t clock_reads;

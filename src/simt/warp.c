@@ -95,21 +95,31 @@ void warp_refresh_clock(Warp *warp) {
     warp->grid->state.progress_events++;
 }
 
-static void start_warp(Warp *warp) {
+/* Only the kernel's own local variables are cleared. Each call clears its own frame, and most of
+ * the stack is never touched. */
+static void clear_warp(Warp *warp) {
     const Grid *grid = warp->grid;
-    warp->top = (SimtEntry){.reconvergence_pc = grid->code.length, .lanes = warp->all_lanes};
-    warp->last_pc = 0;
-    if (grid->code.has_loop)
-        warp->spin = (SpinDetector){0};
+    const Kernel *kernel = grid->launch->kernel;
+    warp->spin = (SpinDetector){0};
     for (int slice = 0; slice < grid->slices && grid->code.zeroed_vregs; slice++)
         memset(warp->files[slice].base[RF_GENERAL], 0,
                sizeof(VectorRegister) * grid->code.zeroed_vregs);
-    /* Only the kernel's own local variables are cleared. Each call clears its own frame, and most
-     * of the stack is never touched. */
-    const Kernel *kernel = grid->launch->kernel;
     int64_t first = kernel->sass ? grid->local_bytes - kernel->local_bytes : 0;
     for (int lane = 0; lane < grid->warp_size && grid->local_bytes; lane++)
         memset(warp->local + lane * grid->local_bytes + first, 0, kernel->local_bytes);
+}
+
+static void start_warps(Block *block) {
+    const Grid *grid = block->grid;
+    const int count = grid->block_warps, end = grid->code.length;
+    for (int i = 0; i < count; i++) {
+        Warp *warp = block_warp(block, i);
+        warp->top = (SimtEntry){.reconvergence_pc = end, .lanes = warp->all_lanes};
+        warp->last_pc = 0;
+    }
+    if (grid->code.has_loop || grid->code.zeroed_vregs || grid->local_bytes)
+        for (int i = 0; i < count; i++)
+            clear_warp(block_warp(block, i));
 }
 
 void block_start(Block *block, int64_t index, int sm) {
@@ -123,8 +133,7 @@ void block_start(Block *block, int64_t index, int sm) {
     if (grid->launch->shared_contents)
         memcpy(block->shared, grid->launch->shared_contents,
                grid->launch->kernel->symbols.shared_bytes);
-    for (int i = 0; i < grid->block_warps; i++)
-        start_warp(block_warp(block, i));
+    start_warps(block);
     NOTIFY(grid->observers, block,
            &(BlockEvent){.kind = BLOCK_STARTS, .cycle = grid->state.now, .block = index, .sm = sm});
 }

@@ -206,8 +206,8 @@ INLINE Bitmask warp_true_lanes(const Warp *warp, VregPair predicate, bool negate
     for (int slice = 0; slice < warp->grid->slices; slice++) {
         const VectorRegister *vreg = vreg_at(&warp->files[slice], predicate.low);
         uint32_t found = 0;
-        for (int lane = 0; lane < VREG_LANES; lane++)
-            found |= LANE_BIT[lane] & -(uint32_t)(vreg->lane[lane] != 0);
+        INDEPENDENT_LANES for (int lane = 0; lane < VREG_LANES; lane++) found |=
+            LANE_BIT[lane] & -(uint32_t)(vreg->lane[lane] != 0);
         lanes |= (Bitmask)found << VREG_LANES * slice;
     }
     return negated ? ~lanes : lanes;

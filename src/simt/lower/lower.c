@@ -59,26 +59,43 @@ static bool is_constant(const LoweredCode *code, const Operand *operand) {
                                              : operand->kind >= OPERAND_CONSTANT;
 }
 
-/* A register that gets only one value, the same in every thread, needs no storage in each warp and
- * no work at run time. Kernel arguments and most addresses made from them are such registers. The
- * instruction that writes it still issues. */
-static void fold_constant(Lowering *lowering, int pc) {
-    LoweredCode *code = &lowering->code;
-    const Instruction *instruction = &lowering->kernel->code.items[pc];
+/* Returns the register that only this arithmetic instruction ever gives a value, or -1. */
+static int sole_result(const Lowering *lowering, const Instruction *instruction) {
     const Operand *result = instruction->results.items;
     if (!is_arithmetic(instruction->opcode) || is_predicated(instruction) ||
         instruction->results.count != 1 || result->kind != OPERAND_REGISTER)
-        return;
-    const Register *reg = &lowering->kernel->registers.items[result->index];
-    RegisterPlan *plan = &code->registers[result->index];
-    if (reg->writes != 1 || plan->lifetime.read_before_written)
-        return;
-    EACH (const Operand, source, instruction->sources)
+        return -1;
+    return lowering->kernel->registers.items[result->index].writes == 1 &&
+                   !lowering->code.registers[result->index].lifetime.read_before_written
+               ? result->index
+               : -1;
+}
+
+/* A register that gets only one value, the same in every thread, needs no storage in each warp and
+ * no work at run time. Kernel arguments and most addresses made from them are such registers. The
+ * instruction that writes it still issues. */
+static void fold_constant(Lowering *lowering, int pc, int reg) {
+    LoweredCode *code = &lowering->code;
+    EACH (const Operand, source, lowering->kernel->code.items[pc].sources)
         if (!is_constant(code, source))
             return;
-    plan->is_constant = true;
-    plan->storage = add_constant(code, reg->wide);
+    code->registers[reg].is_folded = code->registers[reg].is_constant = true;
+    code->registers[reg].storage = add_constant(code, lowering->kernel->registers.items[reg].wide);
     *APPEND(lowering->arena, code->folded) = pc;
+}
+
+/* Nor does the copy that a compiler makes of %tid.x or %ctaid.x. It is the special register under
+ * another name. */
+static void fold_special(Lowering *lowering, const Instruction *instruction, int reg) {
+    const Operand *source = instruction->sources.items;
+    const Register *copy = &lowering->kernel->registers.items[reg];
+    if (instruction->opcode != OP_mov || instruction->sources.count != 1 ||
+        source->kind != OPERAND_SPECIAL || source->index >= SPECIAL_CLOCK ||
+        type_bytes(instruction->modifiers.type) != 4 || copy->wide || copy->holds_variable)
+        return;
+    lowering->code.registers[reg].is_folded = true;
+    lowering->code.registers[reg].storage =
+        (VregPair){special_storage(lowering, source).low, ZERO_VREG};
 }
 
 static VregPair storage_of(Lowering *lowering, const Operand *operand, VregPair if_absent) {
@@ -95,8 +112,11 @@ static VregPair storage_of(Lowering *lowering, const Operand *operand, VregPair 
 }
 
 static OpAction action_of(const LoweredCode *code, const Instruction *instruction) {
+    const Operand *result = instruction->results.items;
     if (is_arithmetic(instruction->opcode))
-        return is_constant(code, instruction->results.items) ? DO_NOTHING : DO_COMPUTE;
+        return result->kind == OPERAND_REGISTER && code->registers[result->index].is_folded
+                   ? DO_NOTHING
+                   : DO_COMPUTE;
     Effects effects = instruction->effects;
     return OP_HANDLERS[instruction->opcode] ? DO_HANDLER
            : is_access(instruction)         ? DO_ACCESS
@@ -275,7 +295,7 @@ static IntLists plan_saves(const Lowering *lowering) {
         const Instruction *call = &kernel->code.items[pc];
         for (int reg = 0; call->call && reg < kernel->registers.count; reg++) {
             const RegisterPlan *plan = &lowering->code.registers[reg];
-            if (plan->is_constant || reg == call->sources.items[0].index ||
+            if (plan->is_folded || reg == call->sources.items[0].index ||
                 plan->lifetime.first > 2 * pc + 1 || plan->lifetime.last <= 2 * pc + 1)
                 continue;
             *APPEND(lowering->scratch, saves) = (Save){pc, (int)plan->storage.low};
@@ -307,8 +327,13 @@ static void allocate_registers(Lowering *lowering) {
             keep_to_subroutine_end(kernel, &lifetimes[reg]);
         lowering->code.registers[reg].lifetime = lifetimes[reg];
     }
-    for (int pc = 0; pc < kernel->code.count; pc++)
-        fold_constant(lowering, pc);
+    for (int pc = 0; pc < kernel->code.count; pc++) {
+        int reg = sole_result(lowering, &kernel->code.items[pc]);
+        if (reg >= 0)
+            fold_constant(lowering, pc, reg);
+        if (reg >= 0 && kernel->entry.length)
+            fold_special(lowering, &kernel->code.items[pc], reg);
+    }
     regalloc_linear_scan(lowering->scratch, &lowering->code, kernel);
 }
 

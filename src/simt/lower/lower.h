@@ -105,7 +105,8 @@ typedef struct {
     VregPair storage;
     int entry; /* its scoreboard entry */
     LiveRange lifetime;
-    bool is_constant;
+    bool is_folded;   /* its one value lies outside the warp's general registers from the start */
+    bool is_constant; /* it is folded, and the same in every thread */
     /* A register that shares its storage or its scoreboard entry with others owns it only while the
      * register is live. */
     bool shares_storage, shares_entry;

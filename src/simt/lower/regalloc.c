@@ -105,13 +105,13 @@ void regalloc_linear_scan(Arena *arena, LoweredCode *code, const Kernel *kernel)
         RegisterPlan *plan = &code->registers[reg];
         const Register *info = &kernel->registers.items[reg];
         bool is_used = plan->lifetime.last >= 0;
-        plan->shares_storage = sharing && is_used && !plan->is_constant &&
+        plan->shares_storage = sharing && is_used && !plan->is_folded &&
                                !plan->lifetime.read_before_written && !info->holds_variable;
         plan->shares_entry =
             sharing && is_used && is_read_in_same_block(info, plan->lifetime, blocks);
         if (!plan->shares_entry)
             plan->entry = code->entries++;
-        if (!plan->shares_storage && !plan->is_constant)
+        if (!plan->shares_storage && !plan->is_folded)
             plan->storage =
                 is_used ? take_vregs(&fresh, info->wide) : (VregPair){ZERO_VREG, ZERO_VREG};
     }

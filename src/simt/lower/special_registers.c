@@ -51,22 +51,31 @@ uint64_t special_register_value(const Launch *launch, SpecialRegister special,
     }
 }
 
+static uint64_t input_bits(const Launch *launch, SpecialInput wanted, ThreadPosition where) {
+    uint64_t value = special_register_value(launch, wanted.special, where);
+    return is_float(wanted.type)
+               ? type_number_to_bits(wanted.type, (Number){.integer = (int64_t)value}, false)
+               : value;
+}
+
+VECTORIZED static void broadcast(VectorRegister vregs[2], uint64_t bits) {
+    for (int lane = 0; lane < VREG_LANES; lane++) {
+        vregs[0].lane[lane] = (uint32_t)bits;
+        vregs[1].lane[lane] = (uint32_t)(bits >> 32);
+    }
+}
+
 void special_registers_fill(const Launch *launch, const LoweredCode *code, RegisterFileKind file,
                             ThreadPosition first, VectorRegister *vregs) {
-    for (int i = 0; i < code->specials[file].count; i++, vregs += 2) {
-        SpecialInput wanted = code->specials[file].items[i];
-        uint64_t bits = 0;
-        for (int lane = 0; lane < VREG_LANES; lane++) {
-            if (lane == 0 || file == RF_THREAD) {
-                ThreadPosition here = first;
-                here.thread += lane;
-                bits = type_number_to_bits(wanted.type,
-                                           (Number){.integer = (int64_t)special_register_value(
-                                                        launch, wanted.special, here)},
-                                           false);
-            }
+    EACH (const SpecialInput, wanted, code->specials[file]) {
+        broadcast(vregs, input_bits(launch, *wanted, first));
+        ThreadPosition here = first;
+        for (int lane = 1; lane < VREG_LANES && file == RF_THREAD; lane++) {
+            here.thread++;
+            uint64_t bits = input_bits(launch, *wanted, here);
             vregs[0].lane[lane] = (uint32_t)bits;
             vregs[1].lane[lane] = (uint32_t)(bits >> 32);
         }
+        vregs += 2;
     }
 }
