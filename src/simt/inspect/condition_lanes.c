@@ -20,41 +20,75 @@ typedef struct {
 
 static void evaluate(Evaluation *run, const ConditionNode *node, uint32_t lanes, Numbers *out);
 
-static uint64_t number_from_bits(const DebugMember *member, uint64_t bits) {
-    Type type = member->type->scalar;
-    return is_float(type) ? f64_bits(type_bits_to_double(type, bits)) : member_extend(member, bits);
+/* Does what `extend` does, in all lanes. */
+INLINE void extend_all(Type type, Numbers *numbers) {
+    const uint64_t mask = first_bits(8 * type_bytes(type)),
+                   sign = is_signed(type) ? mask / 2 + 1 : 0;
+    for (int lane = 0; lane < VREG_LANES && mask && mask < UINT64_MAX; lane++)
+        numbers->of[lane] = ((numbers->of[lane] & mask) ^ sign) - sign;
 }
 
-INLINE void read_register(const Evaluation *run, const ConditionNode *node, Numbers *restrict out) {
+INLINE void round_all(Type type, Numbers *numbers) {
+    for (int lane = 0; lane < VREG_LANES && type == F32; lane++)
+        numbers->of[lane] = f64_bits((float)as_f64(numbers->of[lane]));
+}
+
+/* Turns the bits that a register or memory holds into the member's value. */
+VECTORIZED static void decode(const DebugMember *member, Numbers *numbers) {
+    Type type = member->type->scalar;
+    if (type == F32) {
+        EACH_LANE (lane)
+            numbers->of[lane] = f64_bits(as_f32(numbers->of[lane]));
+    } else if (is_float(type)) {
+        EACH_LANE (lane)
+            numbers->of[lane] = f64_bits(type_bits_to_double(type, numbers->of[lane]));
+    } else if (member->bits) {
+        EACH_LANE (lane)
+            numbers->of[lane] = member_extend(member, numbers->of[lane]);
+    } else {
+        extend_all(type, numbers);
+    }
+}
+
+VECTORIZED static void read_register(const Evaluation *run, const ConditionNode *node,
+                                     Numbers *restrict out) {
     const RegisterFiles *files = &run->warp->files[run->slice];
     VregPair storage = run->warp->grid->code.registers[node->number].storage;
-    const uint32_t *low = vreg_at(files, storage.low)->lane;
-    Type type = node->member.type->scalar;
-    if (type == S32 || type == U32) {
-        uint64_t sign = type == S32 ? bit(31) : 0;
+    const uint32_t *low = vreg_at(files, storage.low)->lane,
+                   *high = vreg_at(files, storage.high)->lane;
+    if (node->member.type->scalar == S32) {
         EACH_LANE (lane)
-            out->of[lane] = (low[lane] ^ sign) - sign;
-    } else if (type == F32) {
-        EACH_LANE (lane)
-            out->of[lane] = f64_bits(as_f32(low[lane]));
-    } else {
-        EACH_LANE (lane)
-            out->of[lane] = number_from_bits(&node->member, vreg_read_lane(files, storage, lane));
+            out->of[lane] = (uint64_t)(int32_t)low[lane];
+        return;
+    }
+    EACH_LANE (lane)
+        out->of[lane] = low[lane] | (uint64_t)high[lane] << 32;
+    decode(&node->member, out);
+}
+
+/* The lanes mostly read from the same array, so it is looked for again only after a miss. */
+INLINE void read_lanes(Evaluation *run, int bytes, uint32_t lanes, Numbers *restrict out) {
+    ThreadMemory memory = {0};
+    EACH_BIT (lane, lanes) {
+        int thread = run->slice * VREG_LANES + lane;
+        uint64_t address = out->of[lane];
+        if (thread_memory_read(&memory, thread, address, bytes, &out->of[lane]))
+            continue;
+        memory = thread_memory_at(run->warp, address);
+        if (!thread_memory_read(&memory, thread, address, bytes, &out->of[lane]))
+            run->failed |= LANE_BIT[lane];
     }
 }
 
 static void read_memory(Evaluation *run, const DebugMember *member, uint32_t lanes, Numbers *out) {
-    int bytes = member_bytes(member);
-    EACH_BIT (lane, lanes) {
-        uint64_t bits = 0;
-        if (!thread_read_memory(run->warp, run->slice * VREG_LANES + lane, out->of[lane], bytes,
-                                &bits))
-            run->failed |= LANE_BIT[lane];
-        out->of[lane] = number_from_bits(member, bits);
-    }
+    if (member_bytes(member) == sizeof(uint32_t))
+        read_lanes(run, sizeof(uint32_t), lanes, out);
+    else
+        read_lanes(run, member_bytes(member), lanes, out);
+    decode(member, out);
 }
 
-INLINE void broadcast(Numbers *out, uint64_t value) {
+VECTORIZED static void broadcast(Numbers *out, uint64_t value) {
     EACH_LANE (lane)
         out->of[lane] = value;
 }
@@ -85,62 +119,98 @@ static int64_t uniform_builtin(const Warp *warp, int special) {
                                          : launch->threads[special - SPECIAL_NTID_X];
 }
 
-static uint64_t convert(Type to, Type from, uint64_t value) {
-    if (!is_float(to))
-        return extend(to, is_float(from)
-                              ? type_number_to_bits(to, (Number){.real = as_f64(value)}, true)
-                              : value);
-    double real = is_float(from)    ? as_f64(value)
-                  : is_signed(from) ? (double)(int64_t)value
-                                    : (double)value;
-    return f64_bits(to == F32 ? (float)real : real);
-}
-
-static double real_result(NodeKind kind, double a, double b) {
-    return kind == NODE_ADD        ? a + b
-           : kind == NODE_SUBTRACT ? a - b
-           : kind == NODE_MULTIPLY ? a * b
-                                   : a / b;
-}
-
-static uint64_t divide(const ConditionNode *node, uint64_t a, uint64_t b) {
-    bool wants_quotient = node->kind == NODE_DIVIDE;
-    if (!is_signed(node->type))
-        return wants_quotient ? a / b : a % b;
-    if (b == UINT64_MAX) /* the least number cannot be divided by -1 */
-        return wants_quotient ? -a : 0;
-    return (uint64_t)(wants_quotient ? (int64_t)a / (int64_t)b : (int64_t)a % (int64_t)b);
-}
-
-static uint64_t integer_result(const ConditionNode *node, uint64_t a, uint64_t b) {
-    switch (node->kind) {
-    case NODE_ADD: return a + b;
-    case NODE_SUBTRACT: return a - b;
-    case NODE_MULTIPLY: return a * b;
-    case NODE_BIT_OR: return a | b;
-    case NODE_BIT_XOR: return a ^ b;
-    case NODE_BIT_AND: return a & b;
-    case NODE_SHIFT_LEFT: return b < 64 ? a << b : 0;
-    case NODE_SHIFT_RIGHT:
-        return is_signed(node->type) ? (uint64_t)((int64_t)a >> MIN(b, 63)) : b < 64 ? a >> b : 0;
-    default: return divide(node, a, b);
+VECTORIZED static void convert(Type to, Type from, Numbers *numbers) {
+    uint64_t *value = numbers->of;
+    if (!is_float(to)) {
+        for (int lane = 0; lane < VREG_LANES && is_float(from); lane++)
+            value[lane] = type_number_to_bits(to, (Number){.real = as_f64(value[lane])}, true);
+        extend_all(to, numbers);
+        return;
     }
+    if (from == S32) {
+        EACH_LANE (lane)
+            value[lane] = f64_bits((int32_t)value[lane]);
+    } else if (!is_float(from)) {
+        EACH_LANE (lane)
+            value[lane] =
+                f64_bits(is_signed(from) ? (double)(int64_t)value[lane] : (double)value[lane]);
+    }
+    round_all(to, numbers);
+}
+
+/* Each case is a loop of its own, so that it vectorizes. It leaves its results in `left`. */
+#define CASE(kind, Value, read, result)                                                            \
+    case kind:                                                                                     \
+        EACH_LANE (lane) {                                                                         \
+            Value a = read(left->of[lane]), b = read(right->of[lane]);                             \
+            left->of[lane] = (result);                                                             \
+        }                                                                                          \
+        break;
+#define REAL(kind, result) CASE(kind, double, as_f64, f64_bits(result))
+#define INTEGER(kind, result) CASE(kind, uint64_t, , result)
+
+VECTORIZED static void compute_reals(const ConditionNode *node, Numbers *restrict left,
+                                     const Numbers *restrict right) {
+    switch (node->kind) {
+        REAL(NODE_ADD, a + b)
+        REAL(NODE_SUBTRACT, a - b)
+        REAL(NODE_MULTIPLY, a * b)
+        REAL(NODE_DIVIDE, a / b)
+    default: break;
+    }
+    round_all(node->type, left);
+}
+
+VECTORIZED static void compute_integers(const ConditionNode *node, Numbers *restrict left,
+                                        const Numbers *restrict right) {
+    const bool keeps_sign = is_signed(node->type);
+    switch (node->kind) {
+        INTEGER(NODE_ADD, a + b)
+        INTEGER(NODE_SUBTRACT, a - b)
+        INTEGER(NODE_MULTIPLY, a * b)
+        INTEGER(NODE_BIT_OR, a | b)
+        INTEGER(NODE_BIT_XOR, a ^ b)
+        INTEGER(NODE_BIT_AND, a & b)
+        INTEGER(NODE_SHIFT_LEFT, b < 64 ? a << b : 0)
+        INTEGER(NODE_SHIFT_RIGHT, keeps_sign ? (uint64_t)((int64_t)a >> MIN(b, 63))
+                                  : b < 64   ? a >> b
+                                             : 0)
+    default: break;
+    }
+    extend_all(node->type, left);
+}
+
+static uint64_t quotient(Type type, uint64_t a, uint64_t b) {
+    if (!is_signed(type))
+        return a / b;
+    /* The least number cannot be divided by -1. */
+    return b == UINT64_MAX ? -a : (uint64_t)((int64_t)a / (int64_t)b);
+}
+
+/* Returns the lanes that divide by zero. */
+static uint32_t divide(const ConditionNode *node, uint32_t lanes, Numbers *left,
+                       const Numbers *right) {
+    uint32_t failed = 0;
+    EACH_BIT (lane, lanes) {
+        uint64_t a = left->of[lane], b = right->of[lane],
+                 times = b ? quotient(node->type, a, b) : 0;
+        left->of[lane] = node->kind == NODE_DIVIDE ? times : a - times * b;
+        failed |= b ? 0 : LANE_BIT[lane];
+    }
+    extend_all(node->type, left);
+    return failed;
 }
 
 static void compute(Evaluation *run, const ConditionNode *node, uint32_t lanes, Numbers *out) {
     Numbers right;
     evaluate(run, node->operands[0], lanes, out);
     evaluate(run, node->operands[1], lanes, &right);
-    EACH_BIT (lane, lanes) {
-        uint64_t a = out->of[lane], b = right.of[lane];
-        if (is_float(node->type))
-            out->of[lane] =
-                convert(node->type, F64, f64_bits(real_result(node->kind, as_f64(a), as_f64(b))));
-        else if (!b && (node->kind == NODE_DIVIDE || node->kind == NODE_REMAINDER))
-            run->failed |= LANE_BIT[lane];
-        else
-            out->of[lane] = extend(node->type, integer_result(node, a, b));
-    }
+    if (is_float(node->type))
+        compute_reals(node, out, &right);
+    else if (node->kind == NODE_DIVIDE || node->kind == NODE_REMAINDER)
+        run->failed |= divide(node, lanes, out, &right);
+    else
+        compute_integers(node, out, &right);
 }
 
 /* The lanes in which the left operand is less than, equal to, or greater than the right one. A NaN
@@ -233,8 +303,7 @@ static void evaluate(Evaluation *run, const ConditionNode *node, uint32_t lanes,
         break;
     case NODE_CONVERT:
         evaluate(run, node->operands[0], lanes, out);
-        EACH_BIT (lane, lanes)
-            out->of[lane] = convert(node->type, node->operands[0]->type, out->of[lane]);
+        convert(node->type, node->operands[0]->type, out);
         break;
     case NODE_CHOICE: choose(run, node, lanes, out); break;
     default:

@@ -59,28 +59,25 @@ VariableValue thread_frame_value(const ThreadFrame *frame, VariableLocation loca
     return (VariableValue){VALUE_IN_MEMORY, base + location.number};
 }
 
-bool thread_read_memory(const Warp *warp, int lane, uint64_t address, int bytes, uint64_t *bits) {
+ThreadMemory thread_memory_at(const Warp *warp, uint64_t address) {
     const Grid *grid = warp->grid;
-    const Allocation *allocation = NULL;
-    uint64_t offset = (uint32_t)address;
-    Bytes region = {0};
+    const uint64_t window = address >> 32 << 32;
     switch (address >> 32) {
-    case WINDOW_SHARED: region = (Bytes){warp->block->shared, grid->shared_bytes}; break;
+    case WINDOW_SHARED: return (ThreadMemory){window, {warp->block->shared, grid->shared_bytes}, 0};
     case WINDOW_LOCAL:
-        if (grid->local_bytes)
-            region = (Bytes){warp->local + lane * grid->local_bytes, grid->local_bytes};
-        break;
-    case WINDOW_PARAMETERS: region = grid->parameters; break;
-    default:
-        if (!(allocation = memory_nearest(grid->memory, address)))
-            return false;
-        region = (Bytes){allocation->bytes, allocation->size};
-        offset = address - allocation->address;
+        return (ThreadMemory){window, {warp->local, grid->local_bytes}, grid->local_bytes};
+    case WINDOW_PARAMETERS: return (ThreadMemory){window, grid->parameters, 0};
+    default: {
+        const Allocation *array = memory_nearest(grid->memory, address);
+        return array ? (ThreadMemory){array->address, {array->bytes, array->size}, 0}
+                     : (ThreadMemory){0};
     }
-    if (offset >= region.size || (size_t)bytes > region.size - offset)
-        return false;
-    *bits = load_bits(region.at + offset, bytes);
-    return true;
+    }
+}
+
+bool thread_read_memory(const Warp *warp, int lane, uint64_t address, int bytes, uint64_t *bits) {
+    ThreadMemory memory = thread_memory_at(warp, address);
+    return thread_memory_read(&memory, lane, address, bytes, bits);
 }
 
 uint64_t member_extend(const DebugMember *member, uint64_t bits) {

@@ -25,6 +25,25 @@ typedef struct {
 } VariableValue;
 
 VariableValue thread_frame_value(const ThreadFrame *frame, VariableLocation location);
+/* An array, or the shared, local or parameter memory of a warp's threads. */
+typedef struct {
+    uint64_t address; /* generic */
+    Bytes bytes;      /* of lane 0 */
+    int64_t stride;   /* from one lane's bytes to the next lane's */
+} ThreadMemory;
+
+/* The memory that holds a generic address, if any does. */
+ThreadMemory thread_memory_at(const Warp *warp, uint64_t address);
+
+INLINE bool thread_memory_read(const ThreadMemory *memory, int lane, uint64_t address, int bytes,
+                               uint64_t *bits) {
+    uint64_t offset = address - memory->address;
+    if (offset >= memory->bytes.size || (size_t)bytes > memory->bytes.size - offset)
+        return false;
+    *bits = load_bits(memory->bytes.at + lane * memory->stride + offset, bytes);
+    return true;
+}
+
 /* Reads up to eight bytes at a generic address. False if nothing lies there. */
 bool thread_read_memory(const Warp *warp, int lane, uint64_t address, int bytes, uint64_t *bits);
 /* Cuts a bit field out of its word, and extends any number to 64 bits. */
