@@ -125,8 +125,8 @@ static bool is_worth_a_word(const Inquiry *inquiry, double speedup) {
     return speedup > 0 && (cycles + launch) / (cycles / speedup + launch) >= ADVICE_LEAST_SPEEDUP;
 }
 
-bool inquiry_bound(const Inquiry *inquiry, double speedup, Advice *advice) {
-    advice->speedup = speedup;
+bool inquiry_bound(Inquiry *inquiry, double speedup, Advice *advice) {
+    advice->speedup = inquiry->bound = speedup;
     advice->is_bound = true;
     return is_worth_a_word(inquiry, speedup);
 }
@@ -141,6 +141,13 @@ static bool miniature_shows(Inquiry *inquiry, const Suspects *suspects) {
                            (double)inquiry->finished->totals->counters.instructions);
     }
     return in_miniature >= in_launch / 4;
+}
+
+/* Where a repair leaves little of the time, a small error in that rest makes a large one in the
+ * gain. So a bound takes a fifth off the rest, but no more than a hundredth of the whole time. */
+static double widened(double speedup) {
+    double rest = ratio(1, speedup);
+    return ratio(1, rest - fmin(rest / 5, 0.01));
 }
 
 bool inquiry_try(Inquiry *inquiry, const Suspects *suspects, const Relief *relief, Advice *advice) {
@@ -164,6 +171,7 @@ bool inquiry_try(Inquiry *inquiry, const Suspects *suspects, const Relief *relie
         return inquiry_bound(inquiry, fmin(1 / (1 - fmin(suspects->waste, most_waste)), most),
                              advice);
     advice->speedup = fmin(speedup, most);
+    inquiry->bound = fmin(widened(speedup), most);
     return is_worth_a_word(inquiry, advice->speedup);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     const Kernel *kernel;
     const LineCounts *lines;
     Miniature miniature;
+    double bound; /* on the gain that was found last, for advice that says "at most" */
 } Inquiry;
 
 /* Looks for one kind of flaw. If there is one, it fills in all of the advice but its kind, and
@@ -36,7 +37,7 @@ bool inquiry_suspects_among(Inquiry *inquiry, const double *waste, Suspects *sus
  * that is worth a word. `suspects` is null for a flaw of the whole launch. */
 bool inquiry_try(Inquiry *inquiry, const Suspects *suspects, const Relief *relief, Advice *advice);
 /* Sets the advice's speedup to a bound, and returns whether that is worth a word. */
-bool inquiry_bound(const Inquiry *inquiry, double speedup, Advice *advice);
+bool inquiry_bound(Inquiry *inquiry, double speedup, Advice *advice);
 
 /* Both give a share of the launch's time: that of so many cycles of one SM, and that of the
  * instruction's own issues and stalls. */

@@ -257,6 +257,8 @@ bool find_contended_atomics(Inquiry *inquiry, Advice *advice) {
         seen->space == SPACE_GLOBAL &&
         seen->words <= seen->fresh_words * miniature_survey(&inquiry->miniature)->blocks &&
         block_shared_bytes(inquiry->finished->launch);
+    if (is_combined && volume(inquiry->finished->launch->blocks) <= gpu_of(inquiry)->sms)
+        return false;
     advice->is_bound |= is_combined || seen->uniform < seen->requests;
     advice->cause =
         arena_format(inquiry->arena,

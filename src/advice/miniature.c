@@ -2,7 +2,8 @@
  * earlier launches, which bring data into L2. So its first run starts with an empty L2. If that
  * moves more from DRAM for each instruction than the launch did, then in later runs a share of all
  * lines counts as being in L2 already. A tiled matrix product whose miniature reads ten times as
- * much from DRAM thus finds nine lines in ten there. */
+ * much from DRAM thus finds nine lines in ten there. As many of these are only in a far partition
+ * of L2 as were in the launch. */
 #include "advice/miniature.h"
 
 #include "simt/lower/communication.h"
@@ -80,6 +81,7 @@ typedef struct {
     Miniature *miniature;
     ReliefRun relief;
     double warm_share; /* of the lines, which count as being in L2 */
+    double home_share; /* of those, which are only in their home partition */
     Survey *survey;    /* to be filled in, or null */
     int64_t block;     /* the one block to run, or negative for the miniature's own */
     int64_t work, dram_sectors;
@@ -104,9 +106,13 @@ VECTORIZED static void rewrite(void *context, const Warp *warp, Access *access) 
     LineRequests lines;
     lines.highest = lines.count = 0;
     coalesce_global(device, access, &lines);
-    for (const LineRequest *line = lines.items; line < lines.items + lines.count; line++)
-        if ((double)cache_hash(hash_mix(1, line->line), CHOICES) < run->warm_share * CHOICES)
+    for (const LineRequest *line = lines.items; line < lines.items + lines.count; line++) {
+        double lot = (double)cache_hash(hash_mix(1, line->line), CHOICES) / CHOICES;
+        if (lot < run->warm_share * run->home_share)
+            hierarchy_warm_home(device, *line, access->stores);
+        else if (lot < run->warm_share)
             hierarchy_warm(device, warp->block->sm, *line, access->stores);
+    }
 }
 
 static void free_simulator(Miniature *miniature) {
@@ -180,6 +186,15 @@ static double warm_share(const Miniature *miniature, const Relief *relief) {
     return wanted < 0.9 * cold ? 1 - wanted / cold : 0;
 }
 
+/* One line in `partitions` has its home beside the SM that asks, and is no far hit. */
+static double home_share(const Miniature *miniature) {
+    const MemoryTraffic *traffic = &miniature->finished->totals->counters.traffic;
+    double partitions = (double)miniature->finished->launch->gpu->l2.partitions;
+    return fmin(ratio((double)traffic->far_hits * partitions,
+                      (double)traffic->hits[LEVEL_L2] * (partitions - 1)),
+                1);
+}
+
 const Survey *miniature_survey(Miniature *miniature) {
     if (miniature->survey)
         return miniature->survey;
@@ -206,8 +221,10 @@ const Survey *miniature_survey_block(Miniature *miniature, int64_t block) {
 }
 
 static double cycles_with(Miniature *miniature, const Relief *relief) {
-    MiniatureRun run = {
-        .miniature = miniature, .warm_share = warm_share(miniature, relief), .block = -1};
+    MiniatureRun run = {.miniature = miniature,
+                        .warm_share = warm_share(miniature, relief),
+                        .home_share = home_share(miniature),
+                        .block = -1};
     return run_blocks(&run, relief);
 }
 

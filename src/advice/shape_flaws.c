@@ -206,7 +206,7 @@ bool find_last_wave(Inquiry *inquiry, Advice *advice) {
         return false;
     Phrase all = phrase_count(blocks, "block"), rest = phrase_number(blocks % wave);
     advice->cause = arena_format(
-        inquiry->arena, "%s. So the SMs stand empty for %s of the time.",
+        inquiry->arena, "%s. The SMs stand empty for %s of the time.",
         blocks > room
             ? phrase("The GPU takes the %s in waves of %s, and the last wave has only %s", all.text,
                      phrase_number(wave).text, rest.text)

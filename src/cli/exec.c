@@ -196,13 +196,8 @@ static void print_how_it_ended(const Execution *execution) {
         print_message("no kernel was launched");
 }
 
-static void print_times(ExecCommand *job) {
+static void print_advice(const ExecCommand *job) {
     enum { MOST_PRINTED = 3 };
-    const Execution *execution = &job->execution;
-    TimeTable times = time_table_of(&job->timeline);
-    kernel_table_print(stderr, &job->table, execution->gpu);
-    if (execution->settings.budget)
-        time_table_print(stderr, &times);
     kernel_table_print_advice(stderr, &job->table);
     /* A kernel that has crashed makes all else look slow beside it. */
     for (int i = 0; i < MIN(job->advice.count, MOST_PRINTED) && !job->table.unfinished; i++) {
@@ -212,6 +207,17 @@ static void print_times(ExecCommand *job) {
               stderr);
         advice_print(stderr, "", &job->advice.items[i], SUMMARY_WIDTH);
     }
+}
+
+/* A program with a hazard must become right before it becomes fast. */
+static void print_times(ExecCommand *job, int64_t hazards) {
+    const Execution *execution = &job->execution;
+    TimeTable times = time_table_of(&job->timeline);
+    kernel_table_print(stderr, &job->table, execution->gpu);
+    if (execution->settings.budget)
+        time_table_print(stderr, &times);
+    if (!hazards)
+        print_advice(job);
     if (job->baseline.path)
         baseline_print(stderr, &job->baseline, execution->gpu);
 }
@@ -230,7 +236,7 @@ static bool print_slowdowns(const ExecCommand *job) {
     return has_any;
 }
 
-/* The tables and the advice push the findings off the screen, so the last line names the first. */
+/* The tables push the findings off the screen, so the last line names the first. */
 static void print_hazard_count(Arena *arena, const ExecCommand *job, int64_t hazards) {
     ProgramProblems problems =
         program_problems_list(arena, &job->execution, &job->table, &job->findings);
@@ -250,7 +256,7 @@ static int print_summary(Arena *arena, ExecCommand *job) {
     const char *folder = option(job->options, OPTION_SAVE);
     int64_t hazards = control->findings + job->findings.hazards;
     program_findings_print(stderr, &job->findings);
-    print_times(job);
+    print_times(job, hazards);
     bool is_slower = print_slowdowns(job);
     if (control->lacks_assembler && table->launches)
         print_message(phrase("these are the times of PTX. Those of machine code are truer, but %s",

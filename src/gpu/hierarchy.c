@@ -130,6 +130,7 @@ INLINE DataArrival load_from_l2(const MemoryRequest *request, LineRequest wanted
         arrival = later_of(
             arrival, take_hits(request, home_line, &wanted, LEVEL_L2,
                                moved + MAX(device->gpu.l2.far_latency, device->gpu.l2.latency)));
+    request->traffic->far_hits += count_bits(missed ^ wanted.sectors);
     if (wanted.sectors) {
         uint8_t joined = cache_sectors_in_flight(home_line ? home_line : own_line, request->start);
         arrival =
@@ -224,6 +225,11 @@ VECTORIZED int hierarchy_warm(const Device *device, int sm, LineRequest wanted, 
                                       : wanted.sectors);
 }
 
+void hierarchy_warm_home(const Device *device, LineRequest wanted, bool stores) {
+    if (device->l2.sets)
+        warm_from(device, home_partition(device, wanted.line), wanted, stores);
+}
+
 void hierarchy_copy(const Device *device, AddressRange range, bool stores) {
     int shift = device->line_shift - device->sector_shift;
     uint64_t sector = range.address >> device->sector_shift,
@@ -233,7 +239,7 @@ void hierarchy_copy(const Device *device, AddressRange range, bool stores) {
         LineRequest wanted = {.line = (uint32_t)(sector >> shift),
                               .sectors =
                                   (uint8_t)(bit((int)(next - first)) - bit((int)(sector - first)))};
-        warm_from(device, home_partition(device, wanted.line), wanted, stores);
+        hierarchy_warm_home(device, wanted, stores);
         sector = next;
     }
 }

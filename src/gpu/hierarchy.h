@@ -13,7 +13,8 @@ typedef struct {
 /* The traffic of a run, by level and in sectors. */
 typedef struct {
     int64_t lookups[LEVEL_DRAM], hits[LEVEL_DRAM]; /* loaded */
-    int64_t moved[LEVEL_COUNT];                    /* loaded or stored */
+    int64_t far_hits;           /* those of L2's hits that only another partition had */
+    int64_t moved[LEVEL_COUNT]; /* loaded or stored */
     /* Bytes of bandwidth that move nothing, as L2 takes in stores or merges partly written sectors,
      * and DRAM opens a row for a few bytes or turns its bus round between reads and writes. */
     int64_t lost[LEVEL_COUNT];
@@ -79,7 +80,9 @@ void hierarchy_serve(const MemoryRequest *request, const LineRequest *transactio
 /* Leaves L2 as the SM's load or store of the sectors would, but takes no time. Returns how many
  * sectors move to or from DRAM. */
 int hierarchy_warm(const Device *device, int sm, LineRequest wanted, bool stores);
-/* As hierarchy_warm for a copy engine, which goes straight to each line's own partition. */
+/* As hierarchy_warm for a copy engine, which goes straight to the line's home partition. */
+void hierarchy_warm_home(const Device *device, LineRequest wanted, bool stores);
+/* Does that for all lines of a range. */
 void hierarchy_copy(const Device *device, AddressRange range, bool stores);
 /* Has the host fetch the line's first tags in every partition of L2. */
 INLINE void hierarchy_prefetch_l2(const Device *device, uint32_t line) {

@@ -185,7 +185,7 @@ void barrier_misuse_note_branch(Checker *checker) {
 static void check_branches(Checker *checker, const WarpShadow *warp_shadow, int lane) {
     const BlockShadow *block = checker->block;
     const WarpShadow *waiting = &block->warps[thread_warp(block->first_arriver)];
-    int waiting_lane = (int)(block->first_arriver & first_bits(SCOPE_WARP));
+    int waiting_lane = thread_lane(block->first_arriver);
     for (int i = MIN(warp_shadow->branch_counts.count, waiting->branch_counts.count) - 1; i >= 0;
          i--) {
         uint32_t own = warp_shadow->branch_counts.items[i].lanes[lane],

@@ -125,14 +125,11 @@ Phrase findings_line_text(const Checker *checker, int pc) {
                : phrase("line %d", place->line);
 }
 
-static int lane_of(ThreadId thread) {
-    return (int)(thread & first_bits(SCOPE_WARP));
-}
-
 Phrase findings_thread_with(const Checker *checker, ThreadId thread, const char *variables) {
     const Launch *launch = checker->launch;
-    Phrase text = thread_full_name(launch, (int64_t)(thread >> SCOPE_BLOCK),
-                                   thread_in_lane(launch, thread_warp(thread), lane_of(thread)));
+    Phrase text =
+        thread_full_name(launch, (int64_t)(thread >> SCOPE_BLOCK),
+                         thread_in_lane(launch, thread_warp(thread), thread_lane(thread)));
     if (variables && *variables)
         phrase_add(&text, " (%s)", variables);
     return text;
@@ -140,7 +137,7 @@ Phrase findings_thread_with(const Checker *checker, ThreadId thread, const char 
 
 Phrase findings_thread_text(const Checker *checker, ThreadId thread) {
     const Warp *warp = checker->warp;
-    int lane = lane_of(thread);
+    int lane = thread_lane(thread);
     bool is_in_step =
         warp && thread == checker_thread(checker, lane) && has_bit(warp->top.lanes, lane);
     return findings_thread_with(checker, thread,

@@ -53,7 +53,7 @@ INLINE void add_unordered(const KnownOrder *known, const Quad *epochs, const Qua
 /* Clears the lanes of `unordered` whose last meeting orders their epochs. */
 INLINE void remove_met(const KnownOrder *known, const Quad *epochs, const Quad *own,
                        Quad *unordered) {
-    int first = (int)((*own)[0] & first_bits(SCOPE_WARP));
+    int first = thread_lane((*own)[0]);
     const LanesPast *met = &known->warp_shadow->met[first];
     Quad lanes = {met[0].lanes, met[1].lanes, met[2].lanes, met[3].lanes},
          times = {met[0].time, met[1].time, met[2].time, met[3].time},

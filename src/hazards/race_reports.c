@@ -6,8 +6,7 @@
 bool race_reports_is_same_value(const Checker *checker, const Access *access, int lane,
                                 ThreadId other) {
     const LoweredOp *op = checker->op;
-    int beside = (int)(other & first_bits(SCOPE_WARP)),
-        size = type_bytes(op->instruction->modifiers.type);
+    int beside = thread_lane(other), size = type_bytes(op->instruction->modifiers.type);
     if (op->instruction->opcode != OP_st)
         return false;
     if (other != checker_thread(checker, beside) || beside > lane ||

@@ -28,7 +28,7 @@ static void note_step(void *context, const Warp *warp,
 /* A later match replaces an earlier one, so the last access up to the race counts. */
 static void note_side(const SecondRun *run, const AccessEvent *event, const Finding *finding,
                       RaceAccess *side) {
-    int lane = (int)(side->thread & first_bits(SCOPE_WARP));
+    int lane = thread_lane(side->thread);
     AddressRange byte = {.address = finding->address, .size = 1};
     if (side->pc == event->pc && (int64_t)(side->thread >> SCOPE_BLOCK) == event->block &&
         thread_warp(side->thread) == event->warp && event->access->space == finding->space &&

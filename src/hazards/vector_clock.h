@@ -17,6 +17,10 @@ INLINE int thread_warp(ThreadId thread) {
     return (int)((thread & first_bits(SCOPE_BLOCK)) >> SCOPE_WARP);
 }
 
+INLINE int thread_lane(ThreadId thread) {
+    return (int)(thread & first_bits(SCOPE_WARP));
+}
+
 /* A null clock has no entries. */
 typedef struct VectorClock VectorClock;
 

@@ -96,13 +96,11 @@ const ConditionNode *const *break_sites_find(ErrorContext *errors, const Kernel 
     return is_usable ? sites : NULL;
 }
 
-Phrase break_sites_missing_text(const Kernel *kernel, Breakpoint breakpoint) {
-    int next = INT32_MAX;
+int break_sites_next_line(const Kernel *kernel, Breakpoint breakpoint) {
+    int next = NO_NEXT_LINE;
     for (int pc = 0; pc < kernel->code.count; pc++)
         if (breakpoint_line_of(kernel, pc) > breakpoint.line &&
             is_in_file(kernel, pc, breakpoint.file))
             next = MIN(next, breakpoint_line_of(kernel, pc));
-    breakpoint.condition = (Span){0};
-    return phrase("no kernel has code on %s%s", breakpoint_text(breakpoint).text,
-                  next < INT32_MAX ? phrase("; the next line that has is %d", next).text : "");
+    return next;
 }

@@ -10,5 +10,6 @@
  * condition can be tested nowhere. */
 const ConditionNode *const *break_sites_find(ErrorContext *errors, const Kernel *kernel,
                                              Breakpoint breakpoint);
-/* Says that the kernel has no code on the line, and names a later line that has some. */
-Phrase break_sites_missing_text(const Kernel *kernel, Breakpoint breakpoint);
+enum { NO_NEXT_LINE = INT32_MAX };
+/* The first line after the breakpoint's on which the kernel has code. */
+int break_sites_next_line(const Kernel *kernel, Breakpoint breakpoint);

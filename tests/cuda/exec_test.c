@@ -154,6 +154,32 @@ START_TEST(saved_launch_runs_as_it_did) {
 }
 END_TEST
 
+static double number_at(const json_t *object, const char *key) {
+    return json_number_value(json_object_get(object, key));
+}
+
+/* A copy leaves each line in one partition of L2, and coalesced loads lose their hits in L1. So
+ * the repair gains far less than its sectors suggest. Nor can one block for each SM become fewer.
+ */
+START_TEST(advice_on_freshly_copied_data_holds) {
+    shell(EXEC "--report $here/report.json own/pieces.cu");
+    json_t *report = json_load_file("report.json", 0, NULL), *advice = NULL,
+           *launches = json_object_get(report, "launches");
+    double gain = number_at(json_array_get(launches, 0), "cycles") /
+                  number_at(json_array_get(launches, 1), "cycles"),
+           promised = 1;
+    size_t i = 0;
+    json_array_foreach(
+        json_object_get(json_array_get(launches, 0), "advice"), i,
+        advice) if (strcmp(json_string_value(json_object_get(advice, "kind")), "uncoalesced") == 0)
+        promised = number_at(advice, "speedup");
+    ck_assert_double_eq_tol(promised / gain, 1, 0.15);
+    ck_assert_uint_eq(json_array_size(launches), 3);
+    ASSERT_LACKS(read_text("report.json"), "atomic-contention");
+    json_decref(report);
+}
+END_TEST
+
 /* At half the clock, and with DRAM's figures in cycles as they were, each kernel takes twice as
  * long.
  */
@@ -394,6 +420,8 @@ SUITE("exec") {
     TEST(every_call_links);
     TEST_EACH(planted_hazard_is_found_at_its_lines, PLANTED);
     TEST(hazards_can_be_left_out);
-    if (can_run("nvdisasm --version", "programs as machine code, as there is no nvdisasm"))
+    if (can_run("nvdisasm --version", "programs as machine code, as there is no nvdisasm")) {
         TEST_EACH(exec_says_which_code_it_times, CODES);
+        TEST(advice_on_freshly_copied_data_holds);
+    }
 }

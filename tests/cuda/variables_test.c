@@ -19,7 +19,7 @@ typedef struct {
     const ConditionNode *const *sites[MOST_LINES];
     LIST(Shown) shown[MOST_LINES][THREADS];
     int seen[MOST_LINES][THREADS];
-    int conditions, rows;
+    int conditions, rows, own_pointers;
 } Comparison;
 
 static Bitmask lanes_where(ErrorContext *errors, const Warp *warp, const char *text) {
@@ -38,14 +38,17 @@ static void compare_lane(Comparison *all, const Warp *warp, int lane, Shown show
     all->conditions++;
     variable_table_fill(&table, warp, lane);
     for (const VariableRow *row = table.rows; row < table.rows + table.row_count; row++) {
-        if (row->frame || strcmp(row->name, shown.expression) != 0)
+        bool points_at_callers = !row->frame && strcmp(row->name, "body") == 0;
+        if (!points_at_callers && (row->frame || strcmp(row->name, shown.expression) != 0))
             continue;
-        Phrase text = variable_value_text(warp->grid->launch, warp->grid->memory, row->part.type,
-                                          row->values[lane], 20);
+        all->own_pointers += points_at_callers;
+        Phrase text = variable_value_text(warp->grid->launch, warp->grid->memory, &table.own,
+                                          row->part.type, row->values[lane], 20);
         bool is_set = strcmp(shown.value, "0") != 0;
-        const char *wanted = strcmp(row->name, "is_odd") == 0 ? is_set ? "true" : "false"
-                             : strcmp(row->name, "side") == 0 ? is_set ? "RIGHT" : "LEFT"
-                                                              : shown.value;
+        const char *wanted = points_at_callers                  ? "&body"
+                             : strcmp(row->name, "is_odd") == 0 ? is_set ? "true" : "false"
+                             : strcmp(row->name, "side") == 0   ? is_set ? "RIGHT" : "LEFT"
+                                                                : shown.value;
         REQUIRE(has_bit(row->known, lane) && strcmp(text.text, wanted) == 0, "%s shows %s for %s",
                 row->name, text.text, wanted);
         all->rows++;
@@ -116,6 +119,7 @@ START_TEST(variables_and_conditions_agree_with_printf) {
                       error_try(&scratch, &error, compare, &all),
                   "%s", error.message);
     ck_assert_int_gt(all.conditions, 1000);
+    ck_assert_int_gt(all.own_pointers, 0);
     scenario_free(all.scenario);
     document_free(document);
 }
@@ -159,6 +163,13 @@ END_TEST
 START_TEST(a_missing_barrier_after_a_loop_is_placed_there) {
     ASSERT_CONTAINS(shell(EXEC "own/bugs.cu bins").err,
                     "There is no __syncthreads() between line 42 and line 44.");
+}
+END_TEST
+
+/* A debug build always has advice to give. */
+START_TEST(advice_waits_until_no_hazard_is_left) {
+    ASSERT_LACKS(shell(EXEC "--debug own/bugs.cu race").err, "advice");
+    ASSERT_CONTAINS(shell(EXEC "--debug --no-hazards own/bugs.cu race").err, "advice");
 }
 END_TEST
 
@@ -211,6 +222,7 @@ SUITE("variables") {
     TEST(a_breakpoint_is_found_in_any_launch);
     TEST(faults_and_races_come_with_variables);
     TEST(a_missing_barrier_after_a_loop_is_placed_there);
+    TEST(advice_waits_until_no_hazard_is_left);
     TEST(keys_lead_from_a_programs_result_to_its_variables);
     TEST(the_lessons_debug_text_is_that_of_its_ptx);
 }

@@ -32,19 +32,19 @@ static void save(LaunchJob *job) {
     arena_free(&arena);
 }
 
-/* A kernel's first launch is saved even past the limits. */
+/* The launch that the user wants to open and a kernel's first launch are saved even past the
+ * limits. So that `e` can go back, the launches just before the wanted one count as a series. */
 static bool is_due_for_saving(const LaunchJob *job) {
     const ControlBlock *control = cuda_context.session.control;
     const SaveLimits *limits = &control->settings.saving;
-    bool is_first = job->function->series.count == 1 && job->series->saved == 0;
     if (job->is_retried)
         return job->was_saved;
     int64_t ahead = control->settings.wanted_launch - job->number;
-    return is_first ||
-           (ahead >= 0 && ahead < limits->per_series &&
-            (ahead == 0 || control->saved_bytes < limits->bytes)) ||
-           (job->series->saved < limits->per_series && control->saved < limits->launches &&
-            control->saved_bytes < limits->bytes);
+    if (ahead == 0 || (job->function->series.count == 1 && job->series->saved == 0))
+        return true;
+    bool is_just_before_wanted = ahead > 0 && ahead < limits->per_series,
+         is_early = job->series->saved < limits->per_series && control->saved < limits->launches;
+    return (is_just_before_wanted || is_early) && control->saved_bytes < limits->bytes;
 }
 
 static void add_results(ErrorContext *errors, void *context) {

@@ -66,7 +66,7 @@ void time_table_print(FILE *out, const TimeTable *table) {
             fprintf(out, format, labels[i], row->count ? phrase_number(row->count).text : "",
                     row->bytes ? phrase_bytes(row->bytes).text : "",
                     phrase("%s%s", row->is_estimated ? "~" : sign,
-                           summary_time(round(time / LEAST_TIME) * LEAST_TIME).text)
+                           time < LEAST_TIME ? "<0.001 us" : summary_time(time).text)
                         .text,
                     phrase("%s%s", sign, phrase_percent(time / table->microseconds).text).text);
     }

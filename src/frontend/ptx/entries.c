@@ -12,7 +12,8 @@ typedef Phrase Demangler(Span mangled);
 /* The ways to write a kernel's name, from the shortest to the longest. */
 static Demangler *const DEMANGLERS[] = {demangle_plain, demangle_full, demangle_with_parameters};
 
-/* The shortest form of the entry's name that no other kernel of the module shares. */
+/* The shortest form of the entry's name that no other kernel of the module shares. It is empty if
+ * the names differ only beyond the room of a Phrase, as those of CUB do. */
 static Phrase distinct_name(const PtxParser *parser, const PtxFunction *entry) {
     for (size_t i = 0; i < COUNT(DEMANGLERS); i++) {
         Phrase name = DEMANGLERS[i](entry->name);
@@ -22,7 +23,25 @@ static Phrase distinct_name(const PtxParser *parser, const PtxFunction *entry) {
         if (matches == 1)
             return name;
     }
-    return phrase("%.*s", entry->name.length, entry->name.at);
+    return (Phrase){""};
+}
+
+/* A name by which the user can choose the entry. */
+static Phrase name_to_type(const PtxParser *parser, const PtxFunction *entry) {
+    Phrase name = distinct_name(parser, entry);
+    return *name.text ? name : phrase("%.*s", entry->name.length, entry->name.at);
+}
+
+/* Kernels that no readable name tells apart are numbered in the module's order. */
+static Phrase name_to_show(const PtxParser *parser, const PtxFunction *entry) {
+    Phrase name = distinct_name(parser, entry);
+    if (*name.text)
+        return name;
+    name = demangle_plain(entry->name);
+    int number = 1;
+    for (const PtxFunction *other = parser->functions.items; other < entry; other++)
+        number += other->is_entry && strcmp(demangle_plain(other->name).text, name.text) == 0;
+    return phrase("%s (%d)", name.text, number);
 }
 
 static bool equal_ignoring_spaces(Span typed, const char *name) {
@@ -72,7 +91,7 @@ static Phrase list_entries(const PtxParser *parser, Span typed) {
     EACH (const PtxFunction, function, parser->functions)
         if (function->is_entry && strlen(list.text) + 1 < sizeof list.text &&
             (typed.length ? is_named(function, typed) : is_candidate(parser, function)))
-            phrase_add(&list, "%s%s", *list.text ? ", " : "", distinct_name(parser, function).text);
+            phrase_add(&list, "%s%s", *list.text ? ", " : "", name_to_type(parser, function).text);
     return list;
 }
 
@@ -213,7 +232,7 @@ void ptx_parse_entry(PtxParser *parser, Span name, Span place) {
     const PtxFunction *entry = choose_entry(parser, name, place);
     parser->kernel.entry = entry->name;
     parser->kernel.name =
-        span_string(parser->arena, span_literal(distinct_name(parser, entry).text));
+        span_string(parser->arena, span_literal(name_to_show(parser, entry).text));
     parse_tuning_directives(parser, lexer_resume(parser->errors, entry->tuning));
     ptx_open_scope(parser, entry->unit->scope);
     for (Lexer list = lexer_resume(parser->errors, entry->parameters); ptx_next_in_list(&list);)

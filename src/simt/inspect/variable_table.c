@@ -71,6 +71,25 @@ static bool is_in_shared_memory(const ScopedVariable *variable) {
            first->number >> 32 == WINDOW_SHARED;
 }
 
+static bool is_own_address(uint64_t address) {
+    return address >> 32 == WINDOW_LOCAL || address >> 32 == WINDOW_PARAMETERS;
+}
+
+static void find_own_variables(ThreadFrame frame, OwnVariables *own) {
+    for (own->count = 0; frame.source.scope; frame = thread_frame_caller(frame)) {
+        const ScopedVariable *variables[MAX_FRAME_VARIABLES];
+        int count = source_frame_variables(frame.source, variables);
+        for (int i = 0; i < count && own->count < (int)COUNT(own->items); i++) {
+            VariableValue value =
+                thread_frame_value(&frame, variable_location(variables[i], frame.source.pc));
+            if (value.kind == VALUE_IN_MEMORY && is_own_address(value.bits)) {
+                own->items[own->count].variable = variables[i];
+                own->items[own->count++].address = value.bits;
+            }
+        }
+    }
+}
+
 /* The table */
 
 typedef struct {
@@ -138,6 +157,7 @@ void variable_table_fill(VariableTable *table, const Warp *warp, int lane) {
     int pc = simt_stack_lane_pc(warp, lane);
     ThreadFrame frame = thread_frame_at(warp, lane, pc);
     table->depth = depth_of(frame);
+    find_own_variables(frame, &table->own);
     for (; frame.source.scope && table->frame_count < MAX_TABLE_FRAMES;
          frame = thread_frame_caller(frame))
         add_frame(table, frame.source);
@@ -172,14 +192,24 @@ void variable_table_mark_changes(VariableTable *table, const VariableTable *earl
 
 /* Values as text */
 
+static Phrase own_pointer_text(const OwnVariables *own, const DebugType *type, uint64_t address) {
+    for (int i = 0; i < own->count; i++) {
+        const DebugVariable *declared = own->items[i].variable->declared;
+        int64_t offset = (int64_t)(address - own->items[i].address);
+        if (offset >= 0 && offset < declared->type->bytes)
+            return phrase(
+                "&%s%s", declared->name,
+                debug_type_part_at(declared->type, offset, type->target->bytes).path.text);
+    }
+    return phrase("%s+%" PRIu32, address >> 32 == WINDOW_LOCAL ? "local" : "param",
+                  (uint32_t)address);
+}
+
 static Phrase pointer_text(const Launch *launch, const Memory *memory, const DebugType *type,
                            uint64_t address) {
-    uint64_t window = address >> 32;
     if (!address)
         return phrase("null");
-    if (window == WINDOW_LOCAL || window == WINDOW_PARAMETERS)
-        return phrase("%s+%" PRIu32, window == WINDOW_LOCAL ? "local" : "param", (uint32_t)address);
-    bool is_shared = window == WINDOW_SHARED;
+    bool is_shared = address >> 32 == WINDOW_SHARED;
     ArrayElement element =
         array_element_declared(launch, memory, is_shared ? SPACE_SHARED : SPACE_GLOBAL,
                                is_shared ? (uint32_t)address : (int64_t)MIN(address, GLOBAL_END),
@@ -189,10 +219,11 @@ static Phrase pointer_text(const Launch *launch, const Memory *memory, const Deb
     return phrase("&%s", array_element_text(&element, element.offset, type->target->bytes).text);
 }
 
-Phrase variable_value_text(const Launch *launch, const Memory *memory, const DebugType *type,
-                           uint64_t bits, int width) {
+Phrase variable_value_text(const Launch *launch, const Memory *memory, const OwnVariables *own,
+                           const DebugType *type, uint64_t bits, int width) {
     if (type->kind != DEBUG_SCALAR)
-        return pointer_text(launch, memory, type, bits);
+        return is_own_address(bits) ? own_pointer_text(own, type, bits)
+                                    : pointer_text(launch, memory, type, bits);
     if (type->scalar == PRED)
         return phrase("%s", bits ? "true" : "false");
     EACH (const Enumerator, enumerator, type->enumerators)
@@ -212,6 +243,7 @@ typedef struct {
     const ScopedVariable *variable;
     bool is_named; /* the line names the variable */
     int count;
+    OwnVariables own;
     Phrase text;
 } Summary;
 
@@ -239,7 +271,8 @@ static void add_to_summary(void *context, const char *name, const DebugMember *p
     uint64_t bits = 0;
     if (!read_part(summary->frame, summary->variable, part, &bits))
         return;
-    Phrase value = variable_value_text(grid->launch, grid->memory, part->type, bits, FLOAT_WIDTH);
+    Phrase value = variable_value_text(grid->launch, grid->memory, &summary->own, part->type, bits,
+                                       FLOAT_WIDTH);
     bool is_integer = part->type->kind == DEBUG_SCALAR && !is_float(part->type->scalar) &&
                       part->type == shown_type(summary->variable);
     if (summary->is_named ? strcmp(value.text, phrase("&%s[0]", name).text) == 0
@@ -263,6 +296,7 @@ Phrase variable_summary(const Warp *warp, int lane, int pc) {
     Summary summary = {.frame = &frame};
     if (!frame.source.scope)
         return summary.text;
+    find_own_variables(frame, &summary.own);
     const ScopedVariable *variables[MAX_FRAME_VARIABLES];
     int count = source_frame_variables(frame.source, variables);
     for (int pass = 0; pass < 2; pass++) {

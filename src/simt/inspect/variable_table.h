@@ -18,12 +18,22 @@ typedef struct {
     uint64_t values[MAX_LANES];
 } VariableRow;
 
+/* The variables of a thread and of its callers that have an address in its own memory. */
+typedef struct {
+    struct {
+        const ScopedVariable *variable;
+        uint64_t address;
+    } items[MAX_TABLE_ROWS];
+    int count;
+} OwnVariables;
+
 typedef struct {
     SourceFrame frames[MAX_TABLE_FRAMES]; /* the innermost first */
     int frame_count, depth;               /* `depth` also counts the frames that have no room */
     VariableRow rows[MAX_TABLE_ROWS];
     int row_count;
-    Bitmask lanes; /* that stand at the same instruction as the lane that the table is for */
+    Bitmask lanes;    /* that stand at the same instruction as the lane that the table is for */
+    OwnVariables own; /* of that lane */
 } VariableTable;
 
 /* Fills in the frames and variables of one lane, and the values of these in all lanes. A lane that
@@ -34,8 +44,8 @@ void variable_table_mark_changes(VariableTable *table, const VariableTable *earl
 
 /* A number as its type says: "-3", "0.5", "true", "GREEN", or "&tile[3][7]" for a pointer. A float
  * loses digits until it fits the width. */
-Phrase variable_value_text(const Launch *launch, const Memory *memory, const DebugType *type,
-                           uint64_t bits, int width);
+Phrase variable_value_text(const Launch *launch, const Memory *memory, const OwnVariables *own,
+                           const DebugType *type, uint64_t bits, int width);
 /* Whether the variable's name stands on the instruction's line of source. */
 bool variable_is_named_at(const Kernel *kernel, int pc, const ScopedVariable *variable);
 /* A thread's variables in a few words, as in "i = 1000, n = 1000". Those that the instruction's

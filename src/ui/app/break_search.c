@@ -16,8 +16,7 @@
 #include "ui/app/trail.h"
 
 enum {
-    STRIDE = 256, /* the instructions that the run may go on past the breakpoint */
-    STRIDES_BETWEEN_REPORTS = 64,
+    STRIDE = 256,              /* the instructions that the run may go on past the breakpoint */
     NEAR_INSTRUCTIONS = 500000 /* that a long launch with no focus is timed for at first */
 };
 
@@ -60,9 +59,7 @@ static void search_timed(LaunchSearch *search, int64_t most) {
          (run->focus == NO_FOCUS || sim_blocks_started(run->sim) <= run->focus + 1);
          strides++) {
         replay_advance(run, NEVER - 1, STRIDE);
-        search->is_stopped =
-            strides % STRIDES_BETWEEN_REPORTS == 0 &&
-            !progress_report(search->app->progress, sim_progress(run->sim), sim_cycle(run->sim));
+        search->is_stopped = !replay_may_go_on(run, strides, search->app->progress);
     }
     sim_stop_observing(run->sim, &observer);
 }
@@ -141,8 +138,9 @@ typedef struct {
     Arena arena;
     Names idle_kernels; /* those for which the breakpoint means nothing */
     bool has_sites;     /* some kernel has code on the line */
-    Error refusal;      /* why a kernel has none; a wrong condition outweighs a missing line */
-    bool is_wrong;
+    int next_line;      /* the first after it on which some kernel has code, or NO_NEXT_LINE */
+    bool is_wrong;      /* some kernel has refused the condition */
+    Error refusal;
 } ProgramSearch;
 
 static BreakResult search_open_launch(App *app, ProgramSearch *whole, bool from_start, int sm) {
@@ -155,10 +153,8 @@ static BreakResult search_open_launch(App *app, ProgramSearch *whole, bool from_
     whole->has_sites |= search.has_sites;
     if (!is_valid && !whole->is_wrong)
         whole->refusal = error;
-    else if (!search.has_sites && !whole->is_wrong && !strstr(whole->refusal.message, "next line"))
-        error_set(&whole->refusal, (Span){0}, "%s",
-                  break_sites_missing_text(kernel, app->breakpoint).text);
     whole->is_wrong |= !is_valid;
+    whole->next_line = MIN(whole->next_line, break_sites_next_line(kernel, app->breakpoint));
     if (!search.has_sites)
         names_intern(&whole->idle_kernels, &whole->arena, kernel->name, strlen(kernel->name), 0);
     if (search.watch.is_found)
@@ -197,11 +193,17 @@ static BreakResult search_later_launches(App *app, ProgramSearch *whole, Error *
     return result;
 }
 
+static Phrase missing_line_text(Breakpoint breakpoint, int next) {
+    breakpoint.condition = (Span){0};
+    return phrase("no kernel has code on %s%s", breakpoint_text(breakpoint).text,
+                  next < NO_NEXT_LINE ? phrase("; the next line that has is %d", next).text : "");
+}
+
 /* Every SM comes to most lines in the same cycles. So a line with no condition is looked for on the
  * selected SM first, and B goes on in time rather than from SM to SM. */
 static BreakResult search_line(App *app, bool from_start, Error *error) {
     ScreenState *screen = &app->screen;
-    ProgramSearch whole = {.arena = allocation_arena()};
+    ProgramSearch whole = {.arena = allocation_arena(), .next_line = NO_NEXT_LINE};
     TrailMark start = trail_mark(app);
     BreakResult result = BREAK_MISSED;
     if (!from_start && !app->breakpoint.condition.at && !screen->run->may_focus)
@@ -218,7 +220,11 @@ static BreakResult search_line(App *app, bool from_start, Error *error) {
         return result;
     trail_return(app, &start);
     if (!whole.has_sites) {
-        *error = whole.refusal;
+        if (whole.is_wrong)
+            *error = whole.refusal;
+        else
+            error_set(error, (Span){0}, "%s",
+                      missing_line_text(app->breakpoint, whole.next_line).text);
         return BREAK_REFUSED;
     }
     app_notify(app, "%s comes to %s.", from_start ? "No thread" : "From here on, no thread",

@@ -3,16 +3,10 @@
 #include "ui/app/playback.h"
 #include "ui/widgets/explain_results.h"
 
-enum { STEPS_BETWEEN_REPORTS = 256, FIRST_WINDOW = 256 };
+enum { FIRST_WINDOW = 256 };
 
 static int selected_slot(const App *app) {
     return screen_slot(&app->screen, app->screen.run);
-}
-
-static bool may_continue(const App *app, int64_t steps) {
-    const Sim *sim = app->screen.run->sim;
-    return steps % STEPS_BETWEEN_REPORTS ||
-           progress_report(app->progress, sim_progress(sim), sim_cycle(sim));
 }
 
 /* Runs forward up to `limit`. Returns the first or the last cycle in which the selected warp
@@ -29,7 +23,7 @@ static Cycle scan_changes(App *app, Cycle limit, bool wants_first, bool *stopped
         next = sim_statuses(run->sim, app->screen.sm, statuses);
         if (statuses[selected_slot(app)].state != before)
             found = sim_cycle(run->sim);
-        *stopped = !may_continue(app, steps);
+        *stopped = !replay_may_go_on(run, steps, app->progress);
     }
     return found;
 }
@@ -109,7 +103,7 @@ bool app_run_sm_to_breakpoint(App *app) {
          steps++) {
         replay_advance(run, wants_slot ? next_chance_of_empty_slot(app) : NEVER - 1, 1);
         found = wants_slot ? has_empty_slot(app) : watch.is_found;
-        stopped = !may_continue(app, steps);
+        stopped = !replay_may_go_on(run, steps, app->progress);
     }
     sim_stop_observing(run->sim, &observer);
     Phrase what = breakpoint_text(app->breakpoint);

@@ -12,7 +12,7 @@
 #include "ui/app/playback.h"
 #include "ui/app/thread_search.h"
 
-enum { STEPS_BETWEEN_REPORTS = 256, FIRST_WINDOW = 256 };
+enum { FIRST_WINDOW = 256 };
 /* In place of the thread's last pc: its next instruction starts a visit, or continues one. */
 enum { BEFORE_VISIT = -1, WITHIN_VISIT = -2 };
 
@@ -86,8 +86,7 @@ static bool find_next(Replay *run, LineSearch *search, const IssueEvent **found,
     sim_observe(run->sim, &observer);
     for (int64_t steps = 1; goes_on && !search->count && is_alive(search); steps++) {
         replay_advance(run, NEVER - 1, 1);
-        goes_on = steps % STEPS_BETWEEN_REPORTS ||
-                  progress_report(progress, sim_progress(run->sim), sim_cycle(run->sim));
+        goes_on = replay_may_go_on(run, steps, progress);
     }
     sim_stop_observing(run->sim, &observer);
     *found = search->count ? search->visits : NULL;

@@ -281,3 +281,9 @@ Phrase replay_total_text(const Replay *run) {
         phrase_add(&text, " (%s)", OUTCOME_NAMES[run->totals.outcome]);
     return text;
 }
+
+bool replay_may_go_on(const Replay *run, int64_t steps, ProgressHook progress) {
+    enum { STEPS_BETWEEN_REPORTS = 256 };
+    return steps % STEPS_BETWEEN_REPORTS ||
+           progress_report(progress, sim_progress(run->sim), sim_cycle(run->sim));
+}

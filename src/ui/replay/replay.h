@@ -74,6 +74,9 @@ bool replay_search_block(Replay *run, int64_t block, Observer *observer, const b
 
 /* Runs on to the cycle `limit`, but stops after the cycle in which `instructions` are used up. */
 void replay_advance(Replay *run, Cycle limit, int64_t instructions);
+/* A search calls this after each of its steps, which it counts from 1. Now and then it reports the
+ * run's progress, and returns false if the user has stopped the search. */
+bool replay_may_go_on(const Replay *run, int64_t steps, ProgressHook progress);
 /* Checks at most that many instructions for hazards. Leaves the run before its first cycle. */
 bool replay_check_hazards(Replay *run, int64_t instructions, Error *error);
 /* Finds the end of the run, if the end comes within that many instructions. Moves the run. */

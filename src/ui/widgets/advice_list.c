@@ -26,14 +26,12 @@ void advice_list_put_item(Pen *pen, ThemeRole role, const Advice *advice) {
         pen_print(pen, role, ", line %d", advice->places->line);
 }
 
-/* The first sentence of the cause is left out if the verdict under the view quotes it. The verdict
- * has its first letter in lower case. */
+/* The cause is left out if the verdict under the view quotes all of it. The verdict has its first
+ * letter in lower case. */
 static Phrase words_of(const Results *results, const Advice *advice) {
-    Phrase words = phrase("%s %s", advice->cause, advice->repair);
-    const char *stop = strstr(words.text + 1, ". ");
-    bool is_quoted = stop && strstr(summary_verdict(results).text,
-                                    phrase("%.*s", (int)(stop - words.text), words.text + 1).text);
-    return is_quoted ? phrase("%s", stop + 2) : words;
+    return *advice->cause && strstr(summary_verdict(results).text, advice->cause + 1)
+               ? phrase("%s", advice->repair)
+               : phrase("%s %s", advice->cause, advice->repair);
 }
 
 static int rows_of_words(const Results *results, int index, int width) {

@@ -88,7 +88,7 @@ enum { FIGURE_COUNT = 3 };
 
 static Figure figure_of(double mean, const char *noun, double waste) {
     Phrase count = phrase_count(mean == 1 ? 1 : 2, noun);
-    return (Figure){.text = mean > 0 ? phrase("%.3g%s", round(mean * 10) / 10, count.text + 1)
+    return (Figure){.text = mean > 0 ? phrase("%.3g%s", rint(mean * 10) / 10, count.text + 1)
                                      : (Phrase){""},
                     .is_wasteful = waste > 0};
 }

@@ -25,8 +25,8 @@ typedef struct {
 
 static Phrase value_text(const VariableList *list, const VariableRow *row, int lane) {
     const Scene *scene = list->scene;
-    return variable_value_text(scene->run->launch, &sim_device(scene->sim)->memory, row->part.type,
-                               row->values[lane], WIDEST_FLOAT);
+    return variable_value_text(scene->run->launch, &sim_device(scene->sim)->memory,
+                               &list->table->own, row->part.type, row->values[lane], WIDEST_FLOAT);
 }
 
 static bool is_uniform(const VariableRow *row) {

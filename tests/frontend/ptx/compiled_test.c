@@ -188,6 +188,20 @@ static const struct {
     {"kernel.entry=bitonic kernel.threads=256", "at most 128 threads"},
 };
 
+/* The kernels are k<int, ..., int, float> and k<int, ..., int, double>, with 200 ints. */
+START_TEST(kernels_with_very_long_names_are_numbered) {
+    char ints[201] = "";
+    memset(ints, 'i', 200);
+    write_text("k.ptx",
+               text_of(".version 8.0\n.target sm_80\n.address_size 64\n"
+                       ".entry _Z1kIJ%sfEEvv() { ret; }\n.entry _Z1kIJ%sdEEvv() { ret; }\n",
+                       ints, ints));
+    Trial trial = load_text(text_of("[kernel]\nfile = k.ptx\nentry = _Z1kIJ%sdEEvv\n", ints), "");
+    ck_assert_str_eq(trial.scenario->launch.kernel->name, "k (2)");
+    trial_free(&trial);
+}
+END_TEST
+
 START_TEST(a_wrong_launch_is_explained) {
     ASSERT_CONTAINS(error_of(scenario_for("plain-sm90", "scan"), MISTAKES[_i].settings),
                     MISTAKES[_i].message);
@@ -219,6 +233,7 @@ END_TEST
 SUITE("cuda") {
     TEST_EACH(kernel_gives_the_results_of_the_cpu, KERNELS);
     TEST(a_scenario_array_stands_in_for_a_constant);
+    TEST(kernels_with_very_long_names_are_numbered);
     TEST_EACH(a_wrong_launch_is_explained, MISTAKES);
     TEST(reports_name_the_cuda_lines);
     TEST(new_writes_a_scenario_that_runs);
