@@ -175,6 +175,8 @@ accuracy: tests/hardware/accuracy$(EXEEXT) all
 	$(SHELL) $(srcdir)/tests/hardware/estimates/compare $(abs_top_builddir)/warploom $(srcdir)/tests/hardware
 	$(SHELL) $(srcdir)/tests/hardware/estimates/compare-programs $(abs_top_builddir)/warploom \
 	    $(srcdir)/tests/bench/programs/*.cu
+	$(SHELL) $(srcdir)/tests/hardware/estimates/compare-programs $(abs_top_builddir)/warploom \
+	    $(srcdir)/tests/hardware/cards/timings.csv
 
 bench: tests/bench/bench$(EXEEXT) all
 	tests/bench/bench $(abs_top_builddir)/warploom $(abs_top_srcdir) $(BENCH)
