@@ -1,265 +1,24 @@
-/* Which bytes of memory are defined, and how loads and stores carry taints in and out.
- *
- * Shared and local memory keep a taint for each byte. Global memory only knows which bytes are
- * written, so an undefined value that goes there is a finding, unless it is padding: the unset
- * bytes of a structure that is copied whole, or the other bits of the word that a bit-field is
- * stored in. */
+/* Follows what is defined through a warp's accesses. Nearly every access meets no undefined value,
+ * which a look at its whole span, or a tight loop over its lanes, can show. Only the others go byte
+ * by byte; see byte_taints.h. */
 #include "hazards/definedness.h"
 
 #include "gpu/heap.h"
-#include "hazards/findings.h"
-#include "hazards/taints.h"
+#include "hazards/byte_taints.h"
 #include "isa/matrices.h"
 #include "simt/control/call_stack.h"
 #include "simt/semantics/device_printf.h"
 
-enum { DEFINED, UNWRITTEN, TAINTED };
-enum { WORD_BYTES = sizeof(uint64_t) };
 /* Up to this many bytes, a look at all that an access spans is quicker than one at each lane. */
 enum { SHORT_SPAN = 4096 };
-
-/* One lane's address, in an allocation or else in shared or local memory. */
-typedef struct {
-    Allocation *allocation;
-    Definedness *memory;
-    StateSpace space;
-    uint64_t address;
-    int64_t offset;   /* in the allocation or the memory */
-    bool is_isolated; /* no byte around it is defined, so none of it is padding */
-} BytePosition;
-
-static BytePosition position_after(BytePosition position, int64_t bytes) {
-    position.address += bytes;
-    position.offset += bytes;
-    return position;
-}
-
-static BytePosition local_position(Checker *checker, int lane, uint64_t address) {
-    Definedness *local = &checker->warp_shadow->local;
-    int64_t bytes = checker->warp->grid->local_bytes;
-    if (!local->states) {
-        local->size = bytes * checker->warp->grid->warp_size;
-        local->states = memset(NEW(checker->arena, uint8_t, local->size), UNWRITTEN, local->size);
-    }
-    return (BytePosition){.memory = local,
-                          .space = SPACE_LOCAL,
-                          .address = address,
-                          .offset = lane * bytes + (int64_t)address};
-}
-
-static BytePosition position_of(Checker *checker, const Access *access, int lane,
-                                Allocation *likely) {
-    uint64_t address = access->address[lane];
-    if (access->space == SPACE_LOCAL)
-        return local_position(checker, lane, address);
-    BytePosition position = {
-        .space = access->space, .address = address, .offset = (int64_t)address};
-    if (access->space == SPACE_SHARED) {
-        position.memory = &checker->block->shared;
-        return position;
-    }
-    position.allocation =
-        allocation_holds(likely, address) ? likely : memory_nearest(checker->memory, address);
-    position.offset -= (int64_t)position.allocation->address;
-    return position;
-}
-
-static int64_t room_around(BytePosition position) {
-    return position.allocation ? position.allocation->size : position.memory->size;
-}
-
-/* What becomes of an unwritten byte of global memory depends on the bytes around it, which other
- * blocks may have written. */
-static int state_at(Checker *checker, BytePosition position, int64_t at) {
-    if (position.offset + at >= room_around(position))
-        return DEFINED;
-    if (!position.allocation)
-        return position.memory->states[position.offset + at];
-    if (written_marks_cover(&checker->written, position.allocation, position.offset + at, 1))
-        return DEFINED;
-    checker->needs_all_blocks = true;
-    return UNWRITTEN;
-}
-
-/* The structure of which the current instruction may move a piece of `bytes`. */
-static Aggregate current_aggregate(Checker *checker, int bytes) {
-    Opcode opcode = checker->op->instruction->opcode;
-    Aggregate *aggregate = &checker->aggregates[checker->pc];
-    if (opcode != OP_ld && opcode != OP_st)
-        return (Aggregate){.end = bytes};
-    if (!checker->addresses)
-        checker->addresses = symbolic_addresses_find(checker->arena, checker->kernel);
-    if (!aggregate->end)
-        *aggregate = aggregate_of_access(checker->kernel, checker->addresses, checker->pc);
-    return *aggregate;
-}
-
-/* Whether the current load reads a structure of which some part is defined. */
-static bool is_beside_defined_bytes(Checker *checker, BytePosition start, int bytes) {
-    Aggregate aggregate = current_aggregate(checker, bytes);
-    /* The search goes outwards, since a defined byte is usually near. */
-    for (int64_t at = 0; at < aggregate.end || -at >= aggregate.begin; at++)
-        if ((at < MIN(aggregate.end, room_around(start) - start.offset) &&
-             state_at(checker, start, at) == DEFINED) ||
-            (-at >= MAX(aggregate.begin, -start.offset) &&
-             state_at(checker, start, -at) == DEFINED))
-            return true;
-    return false;
-}
-
-/* Whether the bytes lie in a hole of the shape that padding has: it starts within an aligned word,
- * and ends by the start of the next. Such structures may be copied as plain words or bytes. */
-static bool lies_in_hole(Checker *checker, BytePosition position, int bytes) {
-    int into_word = (int)(position.offset % WORD_BYTES);
-    bool has_start = false, has_end = false;
-    for (int at = -into_word; at <= WORD_BYTES - into_word; at++) {
-        has_start |= at < 0 && state_at(checker, position, at) == DEFINED;
-        has_end |= at >= bytes && position.offset + at < room_around(position) &&
-                   state_at(checker, position, at) == DEFINED;
-    }
-    return has_start && has_end;
-}
-
-/* A library may read past what it has put in its temporary storage, and work on the leftovers too.
- * In global memory, that storage is known by the launch's having stored to it. */
-static bool is_library_storage(const Checker *checker, BytePosition position) {
-    return checker->op->instruction->in_library &&
-           (!position.allocation ||
-            (checker->op->instruction->source_line < 0 && !checker->sees_part &&
-             position.allocation->dirty[position.offset / SNAPSHOT_PAGE_BYTES]));
-}
-
-/* The taint of `size` bytes, at most a word, that lie `at` bytes into an access of `bytes` from
- * `start`. */
-static Taint load_taint(Checker *checker, BytePosition start, int bytes, int at, int size) {
-    Taint taint = {0}, fresh = {.bits = UINT8_MAX,
-                                .address = start.address + at,
-                                .pc = checker->pc,
-                                .space = start.space,
-                                .kind = TAINT_READ};
-    uint64_t bits = 0;
-    for (int i = 0; i < size; i++) {
-        int state = state_at(checker, start, at + i);
-        if (state == DEFINED || (state == UNWRITTEN && is_library_storage(checker, start)))
-            continue;
-        Taint of_byte = state == TAINTED ? start.memory->taints[start.offset + at + i] : fresh;
-        bits |= of_byte.bits << 8 * i;
-        taint = taint_worse(taint, of_byte);
-    }
-    taint.bits = bits;
-    bool is_partial = bits != first_bits(8 * size);
-    taint.is_partial |= is_partial && taint.pc == checker->pc;
-    if (bits && taint.kind == TAINT_READ &&
-        (is_partial || (!start.is_isolated && (lies_in_hole(checker, start, bytes) ||
-                                               is_beside_defined_bytes(checker, start, bytes)))))
-        taint.kind = TAINT_PADDING;
-    return taint;
-}
-
-static void store_taint(Checker *checker, BytePosition position, int size, Taint taint, int lane) {
-    taint.bits &= first_bits(8 * size);
-    if (taint.bits && taint.kind == TAINT_UNSET) {
-        Aggregate aggregate = current_aggregate(checker, size);
-        bool is_member =
-            taint.bits != first_bits(8 * size) || aggregate.end - aggregate.begin > size;
-        taint.kind = is_member ? TAINT_PADDING : TAINT_READ;
-    }
-    bool sets_bit_field = taint.kind == TAINT_READ && taint.bits != first_bits(8 * size) &&
-                          taint.space == position.space && taint.address == position.address;
-    if (sets_bit_field)
-        taint.kind = TAINT_PADDING;
-    if (position.allocation && taint.kind != TAINT_PADDING) {
-        taint_use(checker, taint, bit(lane), "stores the result");
-        taint.bits = 0;
-    }
-    if (position.memory && taint.bits && !position.memory->taints)
-        position.memory->taints = NEW(checker->arena, Taint, position.memory->size);
-    if (position.space == SPACE_SHARED && taint.bits)
-        checker->block->defined_segments = 0;
-    uint64_t bits = taint.bits;
-    for (int i = 0; i < size && position.offset + i < room_around(position); i++) {
-        taint.bits = bits >> 8 * i & UINT8_MAX;
-        if (position.allocation && taint.bits != UINT8_MAX)
-            written_marks_add(&checker->written, position.allocation, position.offset + i, 1);
-        if (position.memory)
-            position.memory->states[position.offset + i] = taint.bits ? TAINTED : DEFINED;
-        if (position.memory && taint.bits)
-            position.memory->taints[position.offset + i] = taint;
-    }
-}
-
-static void report_update(Checker *checker, BytePosition position, int lane) {
-    Finding *finding = findings_add(checker, HAZARD_UNINITIALIZED, checker->pc, -1);
-    if (!finding)
-        return;
-    finding->space = SPACE_GLOBAL;
-    finding->address = position.address;
-    findings_describe(
-        checker, finding, "%s updates %s on %s, but nothing has written it.",
-        findings_thread_text(checker, checker_thread(checker, lane)).text,
-        findings_element_text(checker, checker->pc, SPACE_GLOBAL, position.address).text,
-        findings_line_text(checker, checker->pc).text);
-}
-
-/* The taint that an atomic leaves in memory. */
-static Taint updated_taint(Checker *checker, BytePosition position, int lane, Taint old,
-                           Taint operand) {
-    if (checker->op->instruction->modifiers.mode == REDUCE_EXCH)
-        return operand;
-    if (old.bits && position.allocation)
-        report_update(checker, position, lane);
-    Taint taint = position.allocation ? operand : taint_worse(old, operand);
-    taint.bits = taint.bits ? UINT64_MAX : 0;
-    taint.kind = TAINT_COMPUTED;
-    return taint;
-}
-
-/* Moves the taints of one lane's ld, st, atom or red. */
-static void move_elements(Checker *checker, const Access *access, int lane, BytePosition start) {
-    const Instruction *instruction = checker->op->instruction;
-    Type type = instruction->modifiers.type;
-    bool is_cas = instruction->modifiers.mode == REDUCE_CAS,
-         is_part_of_cas = is_cas || checker->roles[checker->pc] == ROLE_GUESS;
-    int size = type_bytes(type), first_value = is_cas ? 2 : 1;
-    for (int i = 0, at = 0; at < access->bytes; i++, at += size) {
-        Taint old =
-            access->loads ? load_taint(checker, start, access->bytes, at, size) : (Taint){0};
-        /* An atomic on a byte is a CAS loop on its word, whose other bytes may be anything. */
-        if (is_part_of_cas && old.bits != first_bits(8 * size))
-            old.bits = 0;
-        if (access->stores) {
-            BytePosition position = position_after(start, at);
-            Taint value = taint_of(checker, &instruction->sources.items[first_value + i], lane);
-            store_taint(checker, position, size,
-                        access->loads ? updated_taint(checker, position, lane, old, value) : value,
-                        lane);
-        }
-        old.bits = extend(type, old.bits);
-        if (old.bits && i < instruction->results.count)
-            taint_set(checker, &instruction->results.items[i], lane, old);
-    }
-}
-
-/* An asynchronous copy reads in one access and writes in the next, and other instructions that
- * store have their taints set in `in_transit` beforehand. */
-static void move_bytes(Checker *checker, const Access *access, int lane, BytePosition start) {
-    for (int at = 0; at < access->bytes; at += WORD_BYTES) {
-        int size = MIN(access->bytes - at, WORD_BYTES);
-        Taint *word = &checker->in_transit[lane][at / WORD_BYTES];
-        if (access->stores)
-            store_taint(checker, position_after(start, at), size, *word, lane);
-        else
-            *word = load_taint(checker, start, access->bytes, at, size);
-    }
-}
 
 /* A fragment is tainted only if no byte of it is defined; see product_taint. */
 static void taint_fragment(Checker *checker, const Access *access, bool is_defined) {
     Taint taint = is_defined ? (Taint){0} : checker->in_transit[lowest_bit(access->lanes)][0];
     EACH_BIT (lane, is_defined ? 0 : access->lanes)
-        for (int at = 0; at < access->bytes; at += WORD_BYTES)
-            is_defined |= checker->in_transit[lane][at / WORD_BYTES].bits !=
-                          first_bits(8 * MIN(access->bytes - at, WORD_BYTES));
+        for (int at = 0; at < access->bytes; at += TAINT_BYTES)
+            is_defined |= checker->in_transit[lane][at / TAINT_BYTES].bits !=
+                          first_bits(8 * MIN(access->bytes - at, TAINT_BYTES));
     checker->has_defined_piece |= is_defined;
     taint.bits = checker->has_defined_piece ? 0 : UINT64_MAX;
     EACH (const Operand, result, checker->op->instruction->results)
@@ -345,9 +104,9 @@ static bool is_settled_by_elements(Checker *checker, const Access *access) {
     case sizeof(uint16_t): return settle_states(access, states, stride, sizeof(uint16_t));
     case sizeof(uint32_t): return settle_states(access, states, stride, sizeof(uint32_t));
     case sizeof(uint64_t): return settle_states(access, states, stride, sizeof(uint64_t));
-    case 2 * WORD_BYTES:
-        return settle_states(access, states, stride, WORD_BYTES) &&
-               settle_states(access, states + WORD_BYTES, stride, WORD_BYTES);
+    case 2 * TAINT_BYTES:
+        return settle_states(access, states, stride, TAINT_BYTES) &&
+               settle_states(access, states + TAINT_BYTES, stride, TAINT_BYTES);
     default: return false;
     }
 }
@@ -382,12 +141,12 @@ static bool is_isolated(Checker *checker, const Access *access, Allocation *allo
         state_at(checker, position_of(checker, access, lowest_bit(access->lanes), allocation), 0) ==
             DEFINED)
         return false;
-    Aggregate aggregate = current_aggregate(checker, access->bytes);
+    Aggregate aggregate = byte_taints_aggregate(checker, access->bytes);
     int64_t room = allocation ? allocation->size : checker->block->shared.size,
             start = allocation ? (int64_t)allocation->address : 0,
             highest = (int64_t)access->highest - start,
-            begin = MAX((int64_t)access->lowest - start + MIN(aggregate.begin, -WORD_BYTES), 0),
-            end = MIN(highest + MAX(aggregate.end, access->bytes + WORD_BYTES), room);
+            begin = MAX((int64_t)access->lowest - start + MIN(aggregate.begin, -TAINT_BYTES), 0),
+            end = MIN(highest + MAX(aggregate.end, access->bytes + TAINT_BYTES), room);
     return highest + access->bytes <= room &&
            (allocation ? written_marks_miss(&checker->written, allocation, begin, end - begin)
                        : !memchr(checker->block->shared.states + begin, DEFINED, end - begin));
@@ -458,13 +217,13 @@ void definedness_access(Checker *checker, const Access *access, Allocation *allo
         if (is_settled_in_lane(checker, access, position))
             continue;
         if (is_plain) {
-            move_elements(checker, access, lane, position);
+            byte_taints_move_elements(checker, access, lane, position);
             continue;
         }
         if (!checker->may_store_taints)
             memset(checker->in_transit, 0, sizeof checker->in_transit);
         checker->may_store_taints = true;
-        move_bytes(checker, access, lane, position);
+        byte_taints_move_bytes(checker, access, lane, position);
     }
     if ((op->effects & WARP_MATRIX) && access->loads)
         taint_fragment(checker, access, is_settled || !checker->may_store_taints);
