@@ -61,7 +61,8 @@ Phrase array_name_constant(const Inquiry *inquiry, int pc) {
 }
 
 /* An array that no argument points to has only a made-up name, and the source may have a better. */
-Phrase array_name_at(Inquiry *inquiry, int pc) {
+/* For global and shared memory. Empty if no name is found. */
+static Phrase array_name_at(Inquiry *inquiry, int pc) {
     const FinishedLaunch *finished = inquiry->finished;
     const Observation *seen = inquiry_seen(inquiry, pc);
     Phrase name = array_element_near(finished->launch, finished->memory, seen->space,

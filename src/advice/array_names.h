@@ -3,8 +3,7 @@
 
 #include "advice/inquiry.h"
 
-/* Each returns an empty name if it finds none. The first is for global and shared memory. */
-Phrase array_name_at(Inquiry *inquiry, int pc);
+/* Each returns an empty name if it finds none. */
 Phrase array_name_local(const Inquiry *inquiry, int pc);
 Phrase array_name_constant(const Inquiry *inquiry, int pc);
 /* Sets the advice's array to that of the worst suspect. Returns the first few arrays of all

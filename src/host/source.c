@@ -84,7 +84,7 @@ Source *source_from_bytes(ErrorContext *errors, const char *name, const void *by
     return source;
 }
 
-Source *source_from_bundle(ErrorContext *errors, const BundledFile *file) {
+static Source *source_from_bundle(ErrorContext *errors, const BundledFile *file) {
     Source *source = source_from_bytes(errors, file->path, file->bytes, file->size);
     source->bundled = true;
     return source;

@@ -22,7 +22,6 @@ Phrase bundled_name(const BundledFile *file);
 /* All the functions below give UTF-8 text with "\n" line ends and no BOM, or fail and name the
  * cause. */
 Source *source_from_bytes(ErrorContext *errors, const char *name, const void *bytes, size_t size);
-Source *source_from_bundle(ErrorContext *errors, const BundledFile *file);
 /* `path` is relative to the file that it stands in. */
 Source *source_read(ErrorContext *errors, Span path);
 /* As source_read, for a text whose words are only shown or skipped: a byte that is no UTF-8 becomes

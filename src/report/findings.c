@@ -27,10 +27,6 @@ static Phrase count_suffix(int64_t count) {
     return count > 1 ? phrase(" (%s times)", phrase_number(count).text) : (Phrase){""};
 }
 
-Phrase finding_count_suffix(const Finding *finding) {
-    return count_suffix(finding->count);
-}
-
 void placed_finding_print(FILE *out, const PlacedFinding *finding) {
     const SourceLocation *end = finding->places + finding->place_count;
     text_print(out, finding->place_count ? phrase("%s:%d", end[-1].file, end[-1].line).text

@@ -19,8 +19,6 @@ PlacedFinding finding_with_places(const Kernel *kernel, const Finding *finding);
 /* Both print "file:line: kind: message", and then the lines of source. */
 void placed_finding_print(FILE *out, const PlacedFinding *finding);
 void finding_print(FILE *out, const Kernel *kernel, const Finding *finding);
-/* Returns " (64 times)", or nothing for a finding that occurred once. */
-Phrase finding_count_suffix(const Finding *finding);
 json_t *placed_finding_json(const PlacedFinding *finding);
 /* A list of the notes if `notes` is set, and of the hazards otherwise. */
 json_t *json_of_findings(const Kernel *kernel, const Findings *findings, bool notes);

@@ -157,7 +157,6 @@ bool setting_is_yes(ErrorContext *errors, const Setting *setting);
 /* These two fail unless a user may choose this name. A label has no dots, and an identifier must
  * also be valid in an expression. */
 void setting_check_label(ErrorContext *errors, Span name);
-void check_identifier(ErrorContext *errors, Span name);
 
 /* The last setting of each kind through all layers. Some keys exclude each other, as `code` and
  * `file` do. Then the later one drops the earlier, and both in one layer are an error. */

@@ -42,7 +42,9 @@ static ArrayElement nearest_shared(const Launch *launch, int64_t address, Type o
     return element;
 }
 
-Phrase allocation_name(const Launch *launch, const Allocation *allocation) {
+/* An allocation that the host made has no name, so it is named after the kernel argument that
+ * points into it. */
+static Phrase allocation_name(const Launch *launch, const Allocation *allocation) {
     if (allocation->name.length)
         return demangle_variable(allocation->name);
     const Kernel *kernel = launch->kernel;

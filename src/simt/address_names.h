@@ -29,6 +29,3 @@ ArrayElement array_element_declared(const Launch *launch, const Memory *memory, 
 Phrase array_element_text(const ArrayElement *array, int64_t offset, int64_t bytes);
 /* "40 elements" or "32 x 33 elements". */
 Phrase array_size_text(const ArrayElement *array);
-/* An allocation that the host made has no name, so it is named after the kernel argument that
- * points into it. */
-Phrase allocation_name(const Launch *launch, const Allocation *allocation);

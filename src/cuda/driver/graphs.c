@@ -20,7 +20,7 @@ NodeWork node_work_copy(const NodeWork *work) {
     return copy;
 }
 
-void node_work_free(NodeWork *work) {
+static void node_work_free(NodeWork *work) {
     free((void *)work->operation.arguments);
     if (work->child)
         graph_free(work->child);

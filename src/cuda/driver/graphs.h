@@ -35,7 +35,6 @@ struct CudaGraph {
 /* Copies the operation's arguments. */
 NodeWork node_work_of(Operation operation);
 NodeWork node_work_copy(const NodeWork *work);
-void node_work_free(NodeWork *work);
 
 CudaGraph *graph_new(void);
 CudaGraph *graph_copy(const CudaGraph *graph);
