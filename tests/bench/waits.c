@@ -102,9 +102,9 @@ static void bench_loading(void) {
                refusal.wall);
 }
 
-/* Steps back from the cycle, now and then from half as far. */
+/* Steps back from the cycle, now and then from half as far, and through all views in turn. */
 static void time_steps_back(const char *what, Cycle cycle, int halvings) {
-    enum { STEPS = 300 };
+    enum { STEPS = 300, STEPS_IN_VIEW = 10 };
     App app;
     Error error;
     app_start(&app, (const char *const[]){"big.ini"}, 1, (Assignments){0});
@@ -115,6 +115,7 @@ static void time_steps_back(const char *what, Cycle cycle, int halvings) {
     for (int i = 0; i < STEPS; i++) {
         if (i % 100 == 50 && halvings-- > 0)
             app_go_to(&app, app.screen.cycle / 2);
+        app.screen.view = (View)(i / STEPS_IN_VIEW % VIEW_COUNT);
         app_sync_runs(&app);
         double started = clock_seconds();
         app_press_key(&app, PRESS_LEFT, 0);

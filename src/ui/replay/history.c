@@ -13,6 +13,7 @@
  * gap for its distance from the present, so they stay dense nearby and thin out far away. A replay
  * takes checkpoints too, so after a long jump they grow dense again around the new place. On a
  * large GPU they are still far apart, so a long way also ends with one shortly before its goal.
+ * While that goal is far, nearly every checkpoint would be dropped again, so few are taken.
  *
  * A checkpoint holds global memory as a fork, which costs nothing until the run overwrites a page
  * that it shares. A copied page serves all the checkpoints before it, so only dropping the farthest
@@ -28,6 +29,7 @@
 #include "timing/inspect.h"
 
 #include <assert.h>
+#include <math.h>
 #include <stdlib.h>
 
 /* Spacing grows with a checkpoint's size, so that copying takes a small share of the time. */
@@ -185,11 +187,26 @@ void history_jump(History *history, Cycle cycle) {
     }
 }
 
-void history_advance(History *history, Cycle cycle, int64_t instructions) {
+/* The instructions in so many cycles, at the rate of the run so far. */
+static double instructions_in(const History *history, Cycle cycles) {
+    return ratio((double)sim_instructions(history->sim), (double)sim_cycle(history->sim)) *
+           (double)cycles;
+}
+
+/* A gap is also at most half of the run so far, since the rate of a run's start says little. */
+static int64_t spacing_towards(const History *history, Cycle goal) {
+    const Sim *sim = history->sim;
+    return (int64_t)fmax(
+        (double)history->spacing,
+        fmin(instructions_in(history, goal - sim_cycle(sim)), (double)sim_instructions(sim)) / 2);
+}
+
+void history_advance(History *history, Cycle cycle, int64_t instructions, Cycle goal) {
     Sim *sim = history->sim;
-    if (sim_instructions(sim) - history->last >= history->spacing)
-        take_checkpoint(history, history->spacing);
-    int64_t until_due = history->last + history->spacing - sim_instructions(sim);
+    int64_t spacing = spacing_towards(history, goal);
+    if (sim_instructions(sim) - history->last >= spacing)
+        take_checkpoint(history, spacing);
+    int64_t until_due = history->last + spacing - sim_instructions(sim);
     /* With no instructions to spend the run would not move, and a seek would never end. */
     assert(instructions > 0 && until_due > 0);
     sim_run(sim, cycle + 1, MIN(instructions, until_due));
@@ -197,8 +214,7 @@ void history_advance(History *history, Cycle cycle, int64_t instructions) {
 
 Cycle history_approach(const History *history, Cycle goal) {
     Cycle now = sim_cycle(history->sim);
-    double rate = ratio((double)sim_instructions(history->sim), (double)now),
-           lead = ratio(LEAST_SPACING, rate);
+    double lead = ratio(LEAST_SPACING, instructions_in(history, 1));
     return history->spacing > 2 * LEAST_SPACING && lead > 0 && (double)(goal - now) > 2 * lead
                ? goal - (Cycle)lead - 1
                : goal;

@@ -37,8 +37,9 @@ size_t history_bytes(const History *history);
 /* Restores the latest checkpoint at or before `cycle`, unless the run is already nearer to
  * `cycle`. */
 void history_jump(History *history, Cycle cycle);
-/* Runs towards `cycle` for about `instructions` at most, and takes a checkpoint if one is due. */
-void history_advance(History *history, Cycle cycle, int64_t instructions);
+/* Runs towards `cycle` for about `instructions` at most, and takes a checkpoint if one is due.
+ * `goal` is a cycle that the run is sure to go on to, or 0. */
+void history_advance(History *history, Cycle cycle, int64_t instructions, Cycle goal);
 /* The cycle, shortly before `goal`, at which the caller should stop and call history_mark, so that
  * steps back from the goal are quick. Returns `goal` if no such checkpoint is needed. */
 Cycle history_approach(const History *history, Cycle goal);

@@ -58,11 +58,8 @@ static WriteInterval written_in_block(const Replay *run, int sm, int slot, int64
     return written;
 }
 
-/* Replays those cycles from `from` up to `to` that lie in `written`, and notes their stores. */
-static bool observe_stores(Replay *run, WriteInterval written, Cycle from, Cycle to,
-                           ProgressHook progress) {
-    from = MAX(from, written.first - 1);
-    to = MIN(to, written.last);
+/* Replays the cycles from `from` up to `to`, and notes their stores. */
+static bool observe_stores(Replay *run, Cycle from, Cycle to, ProgressHook progress) {
     return from >= to ||
            replay_observe(run, from, to - 1,
                           &(Observer){.context = &run->writers, .access = note_access}, progress);
@@ -74,31 +71,30 @@ bool last_writers_find(Replay *run, int sm, int slot, const DataArray *array, in
     Cycle now = sim_cycle(run->sim);
     int64_t first = element / WRITERS_KEPT * WRITERS_KEPT, block = -1,
             size = type_bytes(array->type);
-    WriteInterval written =
-        array->space == SPACE_SHARED
-            ? written_in_block(run, sm, slot, &block)
-            : journal_written(&run->journal, array->address + first * size,
-                              array->address + MIN(first + WRITERS_KEPT, array->length) * size);
+    uint64_t address = array->address + element * size;
+    WriteInterval written = array->space == SPACE_SHARED
+                                ? written_in_block(run, sm, slot, &block)
+                                : journal_written(&run->journal, address, address + size);
+    /* The element can have been written only from `begin` up to `end`. */
+    Cycle begin = MAX(written.first - 1, 0), end = MIN(written.last, now + 1);
     const ElementWrite *found = &writers->last[element - first];
     if (writers->array != array || writers->block != block || writers->first != first ||
-        found->cycle > now + 1 || writers->from > now + 1)
-        *writers = (LastWriters){.array = array,
-                                 .block = block,
-                                 .first = first,
-                                 .from = written.last,
-                                 .to = written.last};
-    if (!observe_stores(run, written, writers->to, now + 1, progress))
-        return false;
-    writers->to = MAX(writers->to, now + 1);
-    for (Cycle window = FIRST_WINDOW;
-         !found->cycle && written.first && writers->from >= written.first; window *= 4) {
-        if (!observe_stores(run, written, writers->from - window, writers->from, progress)) {
-            writers->array = NULL;
-            return false;
-        }
-        writers->from -= window;
+        found->cycle > now + 1 || (begin < end && (writers->from > end || writers->to < begin)))
+        *writers =
+            (LastWriters){.array = array, .block = block, .first = first, .from = end, .to = end};
+    if (begin >= end)
+        return true;
+    bool goes_on = observe_stores(run, writers->to, end, progress);
+    writers->to = MAX(writers->to, end);
+    for (Cycle window = FIRST_WINDOW; goes_on && !found->cycle && begin < writers->from;
+         window *= 4) {
+        Cycle from = MAX(writers->from - window, begin);
+        goes_on = observe_stores(run, from, writers->from, progress);
+        writers->from = from;
     }
-    return replay_seek(run, now, progress);
+    if (!goes_on)
+        writers->array = NULL;
+    return goes_on && replay_seek(run, now, progress);
 }
 
 const ElementWrite *last_writers_get(const LastWriters *writers, const DataArray *array,

@@ -60,8 +60,8 @@ void replay_free(Replay *run) {
     free(run);
 }
 
-void replay_advance(Replay *run, Cycle limit, int64_t instructions) {
-    history_advance(&run->history, MIN(limit, state_history_due(&run->states)), instructions);
+static void advance_towards(Replay *run, Cycle limit, int64_t instructions, Cycle goal) {
+    history_advance(&run->history, MIN(limit, state_history_due(&run->states)), instructions, goal);
     state_history_sample(&run->states, run->sim);
     if (sim_outcome(run->sim) == OUTCOME_RUNNING)
         return;
@@ -75,6 +75,20 @@ void replay_advance(Replay *run, Cycle limit, int64_t instructions) {
     run->totals = sim_totals(run->sim);
     if (run->focus == NO_FOCUS)
         whole_run_note_end(run);
+}
+
+void replay_advance(Replay *run, Cycle limit, int64_t instructions) {
+    advance_towards(run, limit, instructions, 0);
+}
+
+/* A cycle that the run is known to reach, or 0. An estimate may be a tenth too high. */
+static Cycle least_end(const Replay *run) {
+    const Results *whole = &run->whole.results;
+    if (run->has_end)
+        return run->end;
+    return run->focus == NO_FOCUS && run->whole.is_known
+               ? whole->totals.cycles - (whole->is_estimated ? whole->totals.cycles / 10 : 0)
+               : 0;
 }
 
 static bool is_short_of(const Replay *run, Cycle cycle) {
@@ -95,7 +109,7 @@ static bool run_forward(Replay *run, Cycle cycle, ProgressHook progress) {
     Cycle goal = MIN(cycle, run->has_end ? run->end : NEVER - 1), stop = goal;
     for (Cycle from = sim_cycle(run->sim); is_short_of(run, cycle);) {
         stop = stop == goal ? history_approach(&run->history, goal) : stop;
-        replay_advance(run, stop, INSTRUCTIONS_BETWEEN_REPORTS);
+        advance_towards(run, stop, INSTRUCTIONS_BETWEEN_REPORTS, MIN(goal, least_end(run)));
         if (stop < goal && sim_cycle(run->sim) == stop) {
             history_mark(&run->history);
             stop = goal;
