@@ -215,18 +215,23 @@ START_TEST(printed_text_shows_as_text) {
 }
 END_TEST
 
-/* Each thread stores the clock again and again, so a value tells when it was written. */
+/* Each thread stores the clock again and again, so a value tells when it was written. There is
+ * one long block, or twenty short ones in turn. */
 START_TEST(the_last_writer_follows_time) {
     App app;
     Random random = {7};
-    write_text("a.ini",
-               "[array.x]\ntype = s32\nlength = 96\nfill = -1\n[kernel]\nthreads = 64\ncode =\n"
-               " again: add.s32 n, n, 1\n mov.u32 now, %clock\n st.s32 x[%tid.x], now\n "
-               "setp.lt.s32 p, n, 200\n @p bra again\n");
+    int blocks = _i ? 20 : 1;
+    write_text(
+        "a.ini",
+        text_of("[limits]\nblocks = 1\n[array.x]\ntype = s32\nlength = %d\nfill = -1\n"
+                "[kernel]\nthreads = 64\nblocks = %d\ncode =\n mad.s32 i, %%ctaid.x, 64, %%tid.x\n"
+                " again: add.s32 n, n, 1\n mov.u32 now, %%clock\n st.s32 x[i], now\n"
+                " setp.lt.s32 p, n, %d\n @p bra again\n",
+                64 * blocks + 32, blocks, 200 / blocks));
     driver_open(&app, "a.ini", "");
     type(&app, "a");
-    for (int round = 0; round < 60; round++) {
-        int element = random_between(&random, 0, 95);
+    for (int round = 0; round < 120; round++) {
+        int element = random_between(&random, 0, 64 * blocks + 31);
         type(&app,
              text_of("e%d\ng%d\n", element,
                      round % 3 ? random_between(&random, 0, 3000) : (int)app.screen.cycle + 1));
@@ -235,7 +240,7 @@ START_TEST(the_last_writer_follows_time) {
         int32_t value = (int32_t)array_bits(app.screen.run->scenario->arrays.items, element);
         ck_assert_int_eq(write != NULL, value >= 0);
         /* The value is the cycle of the mov, which is a few before that of the store. */
-        ck_assert(!write || (write->warp * 32 + write->lane == element &&
+        ck_assert(!write || (write->block * 64 + write->warp * 32 + write->lane == element &&
                              write->cycle - 1 > value && write->cycle - 1 <= value + 6));
     }
     app_free(&app);
@@ -308,7 +313,7 @@ SUITE("real kernels") {
     TEST(an_idle_span_is_folded_and_can_be_skipped);
     TEST_EACH(each_wait_is_explained, WAITS);
     TEST(printed_text_shows_as_text);
-    TEST(the_last_writer_follows_time);
+    tcase_add_loop_test(tests, the_last_writer_follows_time, 0, 2);
     TEST(keys_move_through_the_data);
     TEST(a_key_goes_to_a_hazard);
     TEST(a_step_selects_an_sm);

@@ -79,6 +79,10 @@ static int count_until(const History *history, Cycle cycle) {
     return count;
 }
 
+static bool serves_home(const History *history, int index) {
+    return history->home && index == count_until(history, history->home) - 1;
+}
+
 /* The checkpoint whose loss leaves the smallest gap, relative to its distance from the current
  * cycle. */
 static int cheapest_to_drop(const History *history) {
@@ -92,6 +96,8 @@ static int cheapest_to_drop(const History *history) {
                                                : MAX(now, at->instructions + history->spacing);
         double loss =
             (double)(after - before) / (double)(llabs(now - at->instructions) + history->spacing);
+        if (serves_home(history, i))
+            loss = INFINITY;
         if (i == 0 || loss < least) {
             chosen = i;
             least = loss;

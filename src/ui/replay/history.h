@@ -29,6 +29,7 @@ typedef struct {
     size_t budget;
     int64_t spacing; /* instructions between checkpoints */
     int64_t last;    /* the instruction count when a checkpoint was last due */
+    Cycle home;      /* a search will come back to it, so its checkpoint goes last; or 0 */
 } History;
 
 void history_start(History *history, Sim *sim, Journal *journal);

@@ -84,6 +84,7 @@ bool last_writers_find(Replay *run, int sm, int slot, const DataArray *array, in
             (LastWriters){.array = array, .block = block, .first = first, .from = end, .to = end};
     if (begin >= end)
         return true;
+    run->history.home = now;
     bool goes_on = observe_stores(run, writers->to, end, progress);
     writers->to = MAX(writers->to, end);
     for (Cycle window = FIRST_WINDOW; goes_on && !found->cycle && begin < writers->from;
@@ -92,6 +93,7 @@ bool last_writers_find(Replay *run, int sm, int slot, const DataArray *array, in
         goes_on = observe_stores(run, from, writers->from, progress);
         writers->from = from;
     }
+    run->history.home = 0;
     if (!goes_on)
         writers->array = NULL;
     return goes_on && replay_seek(run, now, progress);
