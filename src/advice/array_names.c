@@ -60,8 +60,8 @@ Phrase array_name_constant(const Inquiry *inquiry, int pc) {
     return count == 1 ? demangle_variable(only->declared) : array_name_local(inquiry, pc);
 }
 
-/* An array that no argument points to has only a made-up name, and the source may have a better. */
-/* For global and shared memory. Empty if no name is found. */
+/* The name of an array in global or shared memory, or nothing. An array that no argument points to
+ * has only a made-up name, and the source may have a better. */
 static Phrase array_name_at(Inquiry *inquiry, int pc) {
     const FinishedLaunch *finished = inquiry->finished;
     const Observation *seen = inquiry_seen(inquiry, pc);
