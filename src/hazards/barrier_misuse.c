@@ -8,6 +8,7 @@
 
 #include "hazards/findings.h"
 #include "simt/control/collectives.h"
+#include "simt/inspect/variable_table.h"
 
 void barrier_misuse_check_mask(Checker *checker, Bitmask enabled) {
     EACH_BIT (lane, enabled & collective_excluded_lanes(checker->warp, checker->op)) {
@@ -84,17 +85,15 @@ static bool lies_after(Checker *checker, int barrier, int pc) {
 }
 
 static void report_skipped_barrier(Checker *checker, const WarpShadow *warp_shadow, int lane,
-                                   int barrier, Phrase how) {
-    ThreadId thread =
-        checker_warp_thread(checker, (int)(warp_shadow - checker->block->warps)) + lane;
-    Finding *finding = findings_add(checker, HAZARD_BARRIER, barrier, -1);
-    if (finding)
-        findings_describe(
-            checker, finding,
-            "%s skips the barrier on %s%s. Move the barrier out of the branch or the loop, so "
-            "that every thread reaches it.",
-            findings_thread_text(checker, thread).text, findings_line_text(checker, barrier).text,
-            how.text);
+                                   int barrier, int pc) {
+    PendingFinding *pending = findings_count(checker, HAZARD_BARRIER, barrier, -1);
+    if (pending->finding.count == 1)
+        pending->skip = (SkippedBarrier){
+            .has_happened = true,
+            .thread =
+                checker_warp_thread(checker, (int)(warp_shadow - checker->block->warps)) + lane,
+            .pc = pc,
+            .accesses_before = checker->accesses};
 }
 
 static bool check_store_after_skip(Checker *checker, WarpShadow *warp_shadow, int lane) {
@@ -102,9 +101,7 @@ static bool check_store_after_skip(Checker *checker, WarpShadow *warp_shadow, in
     if (store < 0 || !lies_after(checker, barrier, store))
         return false;
     warp_shadow->last_store[lane] = 0;
-    report_skipped_barrier(
-        checker, warp_shadow, lane, barrier,
-        phrase(", and goes on working on %s", findings_line_text(checker, store).text));
+    report_skipped_barrier(checker, warp_shadow, lane, barrier, store);
     return true;
 }
 
@@ -194,9 +191,7 @@ static void check_branches(Checker *checker, const WarpShadow *warp_shadow, int 
         if (!other || own == other || own / 2 < other / 2 ||
             !is_around(checker, branch, block->barrier_pc))
             continue;
-        report_skipped_barrier(
-            checker, warp_shadow, lane, block->barrier_pc,
-            phrase(" at the branch on %s", findings_line_text(checker, branch).text));
+        report_skipped_barrier(checker, warp_shadow, lane, block->barrier_pc, branch);
         return;
     }
 }
@@ -226,6 +221,15 @@ static bool may_meet_elsewhere(const Instruction *barrier) {
            !barrier->in_library;
 }
 
+/* That thread still waits at its barrier, so its variables can be read now. */
+static Phrase first_arriver_text(const Checker *checker) {
+    const BlockShadow *block = checker->block;
+    const Warp *warp = block_warp(checker->warp->block, thread_warp(block->first_arriver));
+    return findings_thread_with(
+        checker, block->first_arriver,
+        variable_summary(warp, thread_lane(block->first_arriver), block->barrier_pc).text);
+}
+
 void barrier_misuse_note_event(Checker *checker, const BarrierEvent *event) {
     BlockShadow *block = checker->block;
     if (event->kind == BARRIER_RELEASE) {
@@ -249,8 +253,7 @@ void barrier_misuse_note_event(Checker *checker, const BarrierEvent *event) {
             checker, finding,
             "%s is at the barrier on %s, while %s is at the one on %s. All threads of a block "
             "must reach the same one.",
-            findings_thread_text(checker, block->first_arriver).text,
-            findings_line_text(checker, block->barrier_pc).text,
+            first_arriver_text(checker).text, findings_line_text(checker, block->barrier_pc).text,
             findings_thread_text(checker, thread).text,
             findings_line_text(checker, checker->pc).text);
 }

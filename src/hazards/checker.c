@@ -13,8 +13,8 @@
 #include "hazards/definedness.h"
 #include "hazards/findings.h"
 #include "hazards/order.h"
+#include "hazards/past_variables.h"
 #include "hazards/pending_copies.h"
-#include "hazards/race_variables.h"
 #include "hazards/races.h"
 #include "hazards/shadow.h"
 #include "hazards/taint_runs.h"
@@ -346,7 +346,7 @@ static FunctionalResult run_in_order(ErrorContext *errors, Checker *model, Funct
     Checker *checker = checker_new(model, arena_scratch(model->arena), &model->stored_to);
     checker->results = errors->arena;
     job.observers = &checker->observer;
-    race_variables_start(checker);
+    past_variables_start(checker);
     FunctionalResult work = functional_run(errors, &job);
     if (checker->has_given_up) {
         arena_free(checker->arena);
@@ -357,7 +357,7 @@ static FunctionalResult run_in_order(ErrorContext *errors, Checker *model, Funct
     accept_part(&checker->observer);
     note_stop(checker, &work.state);
     unset_variables_report_folded(checker, &work);
-    race_variables_find(errors, checker, job, before);
+    past_variables_find(errors, checker, job, before);
     findings_conclude(checker, findings);
     findings->is_whole = work.state.outcome != OUTCOME_LIMIT;
     findings->holds_for_any_data &= !findings->list.count;

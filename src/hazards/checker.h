@@ -244,10 +244,20 @@ typedef struct {
     int64_t accesses_before; /* the checker's `accesses` when it saw the race */
 } Race;
 
+/* A thread that has gone round a barrier, and the branch or the store that shows it. */
+typedef struct {
+    bool has_happened;
+    ThreadId thread;
+    int pc;
+    int64_t accesses_before;
+    const char *variables; /* of the thread at that instruction, or null */
+} SkippedBarrier;
+
 /* A finding while the run lasts. What happens later may still explain it, or explain it away. */
 typedef struct {
     Finding finding;
     Race race;
+    SkippedBarrier skip;
     const ArrayExtent *extent; /* the array that an access has run out of, or null */
 } PendingFinding;
 
@@ -303,7 +313,7 @@ typedef struct {
     bool depends_on_data;
     Poll last_poll;           /* zeros if the last atomic was no poll */
     bool *holds_for_any_data; /* in the launch's Findings */
-    int64_t accesses;         /* so far; only race_variables.c counts them */
+    int64_t accesses;         /* so far; only past_variables.c counts them */
     Observer observer;
 
     /* The current step. */

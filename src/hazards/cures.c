@@ -247,3 +247,15 @@ void cures_complete_uninitialized(Checker *checker, Finding *finding) {
     }
     findings_describe(checker, finding, "%s %s.", finding->message, repair.text);
 }
+
+void cures_describe_skipped_barrier(Checker *checker, PendingFinding *pending_finding) {
+    const SkippedBarrier *skip = &pending_finding->skip;
+    bool is_store = checker->kernel->code.items[skip->pc].effects & STORES;
+    findings_describe(checker, &pending_finding->finding,
+                      "%s skips the barrier on %s%s %s. Move the barrier out of the branch or the "
+                      "loop, so that every thread reaches it.",
+                      findings_thread_with(checker, skip->thread, skip->variables).text,
+                      findings_line_text(checker, pending_finding->finding.pcs[0]).text,
+                      is_store ? ", and goes on working on" : " at the branch on",
+                      findings_line_text(checker, skip->pc).text);
+}

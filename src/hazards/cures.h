@@ -4,7 +4,8 @@
 
 #include "hazards/checker.h"
 
-/* Gives a race its whole message. */
+/* These two give a finding its whole message. */
 void cures_describe_race(Checker *checker, PendingFinding *pending_finding);
+void cures_describe_skipped_barrier(Checker *checker, PendingFinding *pending_finding);
 /* Adds the repair to a message that already says what happened. */
 void cures_complete_uninitialized(Checker *checker, Finding *finding);

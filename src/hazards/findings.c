@@ -87,6 +87,8 @@ static void conclude_some(Checker *checker, Findings *findings, bool are_uniniti
             continue;
         if (pending_finding->race.distance)
             cures_describe_race(checker, pending_finding);
+        if (pending_finding->skip.has_happened)
+            cures_describe_skipped_barrier(checker, pending_finding);
         if (kind == HAZARD_UNINITIALIZED)
             cures_complete_uninitialized(checker, &pending_finding->finding);
         *APPEND(checker->results, findings->list) = pending_finding->finding;

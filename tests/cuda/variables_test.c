@@ -148,7 +148,7 @@ START_TEST(a_breakpoint_is_found_in_any_launch) {
 }
 END_TEST
 
-START_TEST(faults_and_races_come_with_variables) {
+START_TEST(faults_and_hazards_come_with_variables) {
     Output output = shell(EXEC "--debug own/bugs.cu fault");
     ASSERT_CONTAINS(output.err, "i = 1000, ");
     ASSERT_CONTAINS(output.err, "n = 1000");
@@ -157,6 +157,9 @@ START_TEST(faults_and_races_come_with_variables) {
     ASSERT_CONTAINS(output.err,
                     "thread 0 of block 0 (trip = 2, cell = 2, i = 0) writes cell on line 18, and "
                     "thread 32 of block 0 (trip = 2, cell = 2, i = 32) reads it");
+    /* Thread 32 is the first with no second trip, since 32 + 48 is 80. It has ended by then. */
+    ASSERT_CONTAINS(shell(EXEC "--debug own/bugs.cu leave").err,
+                    "thread 32 of block 0 (step = 80, n = 80) skips the barrier");
 }
 END_TEST
 
@@ -220,7 +223,7 @@ SUITE("variables") {
     tcase_add_loop_test(tests, variables_and_conditions_agree_with_printf, 0, 1 + has_12);
     tcase_add_loop_test(tests, an_optimized_build_has_names_and_types, 0, 1 + has_12);
     TEST(a_breakpoint_is_found_in_any_launch);
-    TEST(faults_and_races_come_with_variables);
+    TEST(faults_and_hazards_come_with_variables);
     TEST(a_missing_barrier_after_a_loop_is_placed_there);
     TEST(advice_waits_until_no_hazard_is_left);
     TEST(keys_lead_from_a_programs_result_to_its_variables);

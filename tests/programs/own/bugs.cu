@@ -44,6 +44,13 @@ __global__ void histogram(const int *data, int *bins, int n) {
         atomicAdd(&bins[threadIdx.x], own[threadIdx.x]);
 }
 
+__global__ void leave(int *out, int n) {
+    for (int step = threadIdx.x; step < n; step += 48) {
+        out[threadIdx.x] = step;
+        __syncthreads();
+    }
+}
+
 int main(int argc, char **words) {
     int *levels = nullptr;
     cudaMalloc(&levels, 1000 * sizeof *levels);
@@ -53,6 +60,8 @@ int main(int argc, char **words) {
             count<<<1, 8>>>((Ball *)levels);
     else if (argc > 1 && strcmp(words[1], "bins") == 0)
         histogram<<<1, 64>>>(levels, levels + 900, 900);
+    else if (argc > 1 && strcmp(words[1], "leave") == 0)
+        leave<<<1, 64>>>(levels, 80);
     else if (argc > 1 && strcmp(words[1], "race") == 0)
         relay<<<1, 64>>>(levels);
     else

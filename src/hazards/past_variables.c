@@ -1,4 +1,4 @@
-#include "hazards/race_variables.h"
+#include "hazards/past_variables.h"
 
 #include "simt/inspect/variable_table.h"
 
@@ -13,28 +13,45 @@ static void count_access(void *context, __attribute__((unused)) const AccessEven
     ((Checker *)context)->accesses++;
 }
 
-void race_variables_start(Checker *checker) {
+void past_variables_start(Checker *checker) {
     if (!checker->kernel->scopes)
         return;
     checker->observer.next = NEW(checker->arena, Observer, 1);
     *checker->observer.next = (Observer){.context = checker, .access = count_access};
 }
 
-static void note_step(void *context, const Warp *warp,
-                      __attribute__((unused)) const LoweredOp *op) {
-    ((SecondRun *)context)->warp = warp;
+static bool is_of_warp(ThreadId thread, const Warp *warp) {
+    return (int64_t)(thread >> SCOPE_BLOCK) == warp->block->index &&
+           thread_warp(thread) == warp->index;
 }
 
-/* A later match replaces an earlier one, so the last access up to the race counts. */
+static const char *variables_now(const SecondRun *run, ThreadId thread, int pc) {
+    return arena_format(run->checker->arena, "%s",
+                        variable_summary(run->warp, thread_lane(thread), pc).text);
+}
+
+/* Here and in note_side, a later match replaces an earlier one. So the last before the finding
+ * counts. */
+static void note_step(void *context, const Warp *warp,
+                      __attribute__((unused)) const LoweredOp *op) {
+    SecondRun *run = context;
+    run->warp = warp;
+    EACH (PendingFinding, pending, run->checker->pending_findings) {
+        SkippedBarrier *skip = &pending->skip;
+        if (skip->has_happened && skip->pc == warp->top.pc && is_of_warp(skip->thread, warp) &&
+            has_bit(warp->top.lanes, thread_lane(skip->thread)) &&
+            run->accesses <= skip->accesses_before)
+            skip->variables = variables_now(run, skip->thread, skip->pc);
+    }
+}
+
 static void note_side(const SecondRun *run, const AccessEvent *event, const Finding *finding,
                       RaceAccess *side) {
-    int lane = thread_lane(side->thread);
     AddressRange byte = {.address = finding->address, .size = 1};
-    if (side->pc == event->pc && (int64_t)(side->thread >> SCOPE_BLOCK) == event->block &&
-        thread_warp(side->thread) == event->warp && event->access->space == finding->space &&
-        has_bit(access_lanes_at(event->access, byte), lane))
-        side->variables = arena_format(run->checker->arena, "%s",
-                                       variable_summary(run->warp, lane, event->pc).text);
+    if (side->pc == event->pc && is_of_warp(side->thread, run->warp) &&
+        event->access->space == finding->space &&
+        has_bit(access_lanes_at(event->access, byte), thread_lane(side->thread)))
+        side->variables = variables_now(run, side->thread, event->pc);
 }
 
 static void note_access(void *context, const AccessEvent *event) {
@@ -58,12 +75,12 @@ static void run_again(ErrorContext *errors, void *context) {
                                             .progress = run->job.progress});
 }
 
-void race_variables_find(ErrorContext *errors, Checker *checker, FunctionalJob job,
+void past_variables_find(ErrorContext *errors, Checker *checker, FunctionalJob job,
                          const MemorySnapshot *before) {
-    bool has_race = false;
+    bool needs_past = false;
     EACH (const PendingFinding, pending, checker->pending_findings)
-        has_race |= pending->race.distance > 0;
-    if (!has_race || !checker->kernel->scopes)
+        needs_past |= pending->race.distance > 0 || pending->skip.has_happened;
+    if (!needs_past || !checker->kernel->scopes)
         return;
     MemorySnapshot *after = memory_snapshot(job.memory);
     Error no_room;
