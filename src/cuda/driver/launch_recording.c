@@ -33,7 +33,7 @@ static void save(LaunchJob *job) {
 }
 
 /* The launch that the user wants to open and a kernel's first launch are saved even past the
- * limits. So that `e` can go back, the launches just before the wanted one count as a series. */
+ * limits. The launches just before the wanted one count as a series, for the way back from it. */
 static bool is_due_for_saving(const LaunchJob *job) {
     const ControlBlock *control = cuda_context.session.control;
     const SaveLimits *limits = &control->settings.saving;
