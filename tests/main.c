@@ -35,6 +35,11 @@ bool can_run(const char *command, const char *tests) {
     return false;
 }
 
+bool runs_slow_variants(const char *tests) {
+    return can_run("test -n \"$NO_SKIPPING\"",
+                   text_of("%s, which take long; NO_SKIPPING=1 runs them", tests));
+}
+
 static void enter_folder(void) {
     folder = text_of("%s/warploom-test-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
     ck_assert(mkdtemp(folder) && chdir(folder) == 0);

@@ -21,6 +21,8 @@ void register_suite(const char *name, void (*add_tests)(TCase *tests));
 /* For tests that need a tool which not every machine has. If the command fails, this says what is
  * skipped and returns false; with NO_SKIPPING in the environment, the whole run then fails. */
 bool can_run(const char *command, const char *tests);
+/* For slow variants of a test, which run only with NO_SKIPPING. Says so if they are skipped. */
+bool runs_slow_variants(const char *tests);
 
 /* A passing ck_assert costs a message to the parent process, which is too slow inside loops. */
 #define REQUIRE(condition, ...)                                                                    \

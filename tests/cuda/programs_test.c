@@ -55,6 +55,8 @@ SUITE("programs") {
     if (!can_run("nvcc --version | grep 'release 13'",
                  "whole CUDA programs, as nvcc 13 is not on the PATH"))
         return;
-    TEST_EACH(program_prints_its_output_through_an_installed_copy, PROGRAMS);
+    tcase_add_loop_test(tests, program_prints_its_output_through_an_installed_copy, 0,
+                        runs_slow_variants("the larger whole programs") ? COUNT(PROGRAMS)
+                                                                        : SIMPLE_PROGRAMS);
     TEST_EACH(unchanged_makefile_builds_and_runs, BUILDS);
 }

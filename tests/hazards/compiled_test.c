@@ -96,7 +96,9 @@ SUITE("checker") {
                  "hazards in compiled programs, as nvcc 13 is not on the PATH"))
         return;
     TEST_EACH(sound_kernels_have_no_finding, BUILDS);
-    TEST_EACH(coursework_has_no_finding, BUILDS);
+    tcase_add_loop_test(tests, coursework_has_no_finding, 0,
+                        runs_slow_variants("hazards in debug builds of coursework") ? COUNT(BUILDS)
+                                                                                    : 1);
     TEST(thrust_has_a_finding_only_where_the_user_errs);
     TEST(a_scenario_has_the_warning_of_its_own_kernel);
     TEST(a_saved_launch_knows_which_bytes_are_written);

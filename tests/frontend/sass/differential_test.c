@@ -27,7 +27,7 @@ typedef struct {
 } Build;
 
 static const Build BUILDS[] = {
-    {89, ""}, {75, "-use_fast_math -DFAST"}, {80, ""}, {90, ""}, {70, ""}};
+    {89, ""}, {80, ""}, {75, "-use_fast_math -DFAST"}, {90, ""}, {70, ""}};
 
 typedef struct {
     GpuConfig gpu;
@@ -212,6 +212,8 @@ SUITE("differential") {
     int builds = (int)COUNT(BUILDS) -
                  !can_run("\"$CUDA_12/bin/nvdisasm\" --version",
                           "machine code for sm_70, as CUDA_12 names no toolkit with nvdisasm");
+    if (!runs_slow_variants("machine code for GPUs other than sm_80 and sm_89"))
+        builds = 2;
     /* The build for sm_89 is skipped: sm_90 has everything that sm_89 adds to sm_80. */
     tcase_add_loop_test(tests, library_has_the_values_of_its_ptx, 1, builds);
     tcase_add_loop_test(tests, random_kernels_have_the_values_of_their_ptx, 0, builds);
