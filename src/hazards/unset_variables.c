@@ -23,8 +23,7 @@ static bool may_be_unset(const Kernel *kernel, const LoweredCode *code, const Op
         return false;
     const RegisterPlan *plan = &code->registers[operand->index];
     Span name = kernel->registers.items[operand->index].name;
-    return plan->lifetime.read_before_written && !plan->is_constant && name.length &&
-           name.at[0] == '%';
+    return plan->lifetime.read_before_written && name.length && name.at[0] == '%';
 }
 
 static bool has_folded_nan(const Instruction *instruction) {

@@ -119,6 +119,7 @@ void setting_check_label(ErrorContext *errors, Span name) {
         error_raise(errors, name, "a name holds no dots, and '%.*s' does", QUOTE(name));
 }
 
+/* An identifier is a label that is also valid in an expression. */
 static void check_identifier(ErrorContext *errors, Span name) {
     setting_check_label(errors, name);
     if (!span_is_name(name))

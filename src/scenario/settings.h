@@ -154,8 +154,7 @@ Span setting_value_or(const Setting *setting, Span otherwise);
 double setting_evaluate(ErrorContext *errors, Span text, const Names *params);
 /* A key that is left out means no. */
 bool setting_is_yes(ErrorContext *errors, const Setting *setting);
-/* These two fail unless a user may choose this name. A label has no dots, and an identifier must
- * also be valid in an expression. */
+/* Fails unless a user may choose this name as a label, which has no dots. */
 void setting_check_label(ErrorContext *errors, Span name);
 
 /* The last setting of each kind through all layers. Some keys exclude each other, as `code` and

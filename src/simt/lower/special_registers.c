@@ -1,5 +1,7 @@
 #include "simt/lower/special_registers.h"
 
+#include "simt/lower/lane_values.h"
+
 static int64_t coordinate(const int64_t size[3], int64_t index, int axis) {
     for (int i = 0; i < axis; i++)
         index /= size[i];
@@ -59,10 +61,8 @@ static uint64_t input_bits(const Launch *launch, SpecialInput wanted, ThreadPosi
 }
 
 VECTORIZED static void broadcast(VectorRegister vregs[2], uint64_t bits) {
-    for (int lane = 0; lane < VREG_LANES; lane++) {
-        vregs[0].lane[lane] = (uint32_t)bits;
-        vregs[1].lane[lane] = (uint32_t)(bits >> 32);
-    }
+    vreg_broadcast(&vregs[0], (uint32_t)bits, UINT32_MAX);
+    vreg_broadcast(&vregs[1], (uint32_t)(bits >> 32), UINT32_MAX);
 }
 
 void special_registers_fill(const Launch *launch, const LoweredCode *code, RegisterFileKind file,
