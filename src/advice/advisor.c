@@ -45,12 +45,8 @@ static const Finder GRID_FLAWS[] = {
 static void find_each(Inquiry *inquiry, const Finder *finders, AdviceList *list) {
     for (const Finder *finder = finders; finder->find; finder++) {
         Advice advice = {.kind = finder->kind, .array = ""};
-        inquiry->bound = 0;
-        if (!finder->find(inquiry, &advice))
-            continue;
-        if (advice.is_bound)
-            advice.speedup = MAX(advice.speedup, inquiry->bound);
-        advice_add(list, advice);
+        if (finder->find(inquiry, &advice))
+            advice_add(list, advice);
     }
 }
 

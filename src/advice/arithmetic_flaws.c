@@ -187,9 +187,9 @@ bool find_debug_build(Inquiry *inquiry, Advice *advice) {
                                        : !flops_of(instruction).count;
         relief_retime(inquiry->arena, &relief, pc, instruction->op_class);
     }
+    advice->is_bound = true;
     inquiry_try(inquiry, NULL, &relief, advice);
     advice->speedup = fmax(advice->speedup, 1);
-    advice->is_bound = true;
     advice->cause = "The kernel was compiled with -G, which turns off nearly all optimization. Its "
                     "times say little about a normal build.";
     advice->repair = "Compile without -G. With -lineinfo the lines of the source are still known.";

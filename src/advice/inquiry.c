@@ -126,7 +126,7 @@ static bool is_worth_a_word(const Inquiry *inquiry, double speedup) {
 }
 
 bool inquiry_bound(Inquiry *inquiry, double speedup, Advice *advice) {
-    advice->speedup = inquiry->bound = speedup;
+    advice->speedup = speedup;
     advice->is_bound = true;
     return is_worth_a_word(inquiry, speedup);
 }
@@ -170,9 +170,8 @@ bool inquiry_try(Inquiry *inquiry, const Suspects *suspects, const Relief *relie
     if (speedup == 0 && suspects)
         return inquiry_bound(inquiry, fmin(1 / (1 - fmin(suspects->waste, most_waste)), most),
                              advice);
-    advice->speedup = fmin(speedup, most);
-    inquiry->bound = fmin(widened(speedup), most);
-    return is_worth_a_word(inquiry, advice->speedup);
+    advice->speedup = fmin(advice->is_bound ? widened(speedup) : speedup, most);
+    return is_worth_a_word(inquiry, speedup);
 }
 
 double inquiry_share_of_cycles(const Inquiry *inquiry, double cycles) {

@@ -11,7 +11,6 @@ typedef struct {
     const Kernel *kernel;
     const LineCounts *lines;
     Miniature miniature;
-    double bound; /* on the gain that was found last, for advice that says "at most" */
 } Inquiry;
 
 /* Looks for one kind of flaw. If there is one, it fills in all of the advice but its kind, and
@@ -34,7 +33,8 @@ bool inquiry_suspects(Inquiry *inquiry, WasteOf *waste_of, Suspects *suspects, A
 bool inquiry_suspects_among(Inquiry *inquiry, const double *waste, Suspects *suspects,
                             Advice *advice);
 /* Sets the advice's speedup by an experiment, or to a bound if there can be none. Returns whether
- * that is worth a word. `suspects` is null for a flaw of the whole launch. */
+ * that is worth a word. `suspects` is null for a flaw of the whole launch. Advice that `is_bound`
+ * must say so by now, since a bound allows for the experiment's error. */
 bool inquiry_try(Inquiry *inquiry, const Suspects *suspects, const Relief *relief, Advice *advice);
 /* Sets the advice's speedup to a bound, and returns whether that is worth a word. */
 bool inquiry_bound(Inquiry *inquiry, double speedup, Advice *advice);

@@ -52,12 +52,37 @@ static bool swap_spoils_others(Inquiry *inquiry, const Suspects *suspects) {
     return 2 * along_rows >= wasteful;
 }
 
+/* The most loads of the worst line that no branch parts, so that a warp can send them together. */
+static int loads_in_a_batch(const Inquiry *inquiry, const Suspects *suspects) {
+    const Instruction *worst = &inquiry->kernel->code.items[suspects->worst];
+    int batch = 0, most = 0;
+    EACH (const Instruction, at, inquiry->kernel->code) {
+        if (is_branch(at))
+            batch = 0;
+        else if (at->opcode == OP_ld && (at->effects & MEMORY_REQUEST) &&
+                 instructions_share_line(at, worst))
+            batch++;
+        most = MAX(most, batch);
+    }
+    return most;
+}
+
+/* One test of the index may do for a thread's whole piece of an array. After the repair each
+ * element needs a test of its own, and behind those nvcc sends the loads one by one. The experiment
+ * keeps the batch, so the repair must keep it too. */
 static const char *stride_repair(Inquiry *inquiry, const Suspects *suspects, uint64_t stride) {
-    enum { LARGEST_STRUCTURE = 128 };
+    enum { LARGEST_STRUCTURE = 128, LEAST_BATCH = 4 };
     if (stride <= LARGEST_STRUCTURE)
-        return "Let neighbouring threads use neighbouring elements. Keep each field of a structure "
-               "in an array of its own; or if each thread walks through a piece of the array, let "
-               "it step by the number of threads instead.";
+        return arena_format(
+            inquiry->arena,
+            "Let neighbouring threads use neighbouring elements. Keep each field of a structure "
+            "in an array of its own; or if each thread walks through a piece of the array, let "
+            "it step by the number of threads instead.%s",
+            loads_in_a_batch(inquiry, suspects) < LEAST_BATCH
+                ? ""
+                : " A thread now sends its loads together, and the gain depends on that. So load "
+                  "all its "
+                  "elements first, and only then use them.");
     bool spoils_others = swap_spoils_others(inquiry, suspects);
     if (!spoils_others && inquiry->finished->launch->threads[1] == 1)
         return "Let neighbouring threads use neighbouring elements: let threadIdx.x choose the "
@@ -88,8 +113,7 @@ static const char *scatter_repair(Inquiry *inquiry, int pc) {
                "shared memory, row by row, and take the fragments from there.";
     if (2 * seen->adjacent > seen->requests)
         return "A warp takes a short piece of each of many rows. Make the block 32 threads wide, "
-               "so "
-               "that a warp takes one long piece.";
+               "so that a warp takes one long piece.";
     return "Order the data or the work so that the threads of a warp use neighbouring elements: "
            "sort the indices, or if each thread walks along a row, give that row to a whole warp.";
 }
@@ -106,13 +130,13 @@ bool find_uncoalesced(Inquiry *inquiry, Advice *advice) {
     relief.sector_share = sectors / (double)counters->global_sectors;
     relief.dram_share = fmin(ratio(sectors, (double)counters->traffic.moved[LEVEL_DRAM]), 1);
     relief.l2_share = 0;
+    const Observation *seen = inquiry_seen(inquiry, suspects.worst);
+    bool is_strided = 2 * seen->strided > seen->requests;
+    advice->is_bound = !is_strided;
     if (!inquiry_try(inquiry, &suspects, &relief, advice))
         return false;
     const LineCounts *line = &inquiry->lines[suspects.worst];
-    const Observation *seen = inquiry_seen(inquiry, suspects.worst);
-    bool is_strided = 2 * seen->strided > seen->requests;
     double requests = (double)line->global_requests;
-    advice->is_bound |= !is_strided;
     advice->cause = arena_format(
         inquiry->arena,
         "The accesses to %s are not coalesced: neighbouring threads are %s, so a warp's %s takes "
@@ -144,8 +168,7 @@ static const char *bank_repair(Inquiry *inquiry, const Observation *seen) {
     enum { LEAST_ROW_BYTES = 32 };
     if (2 * seen->strided <= seen->requests)
         return "Lay the array out so that the threads of a warp use neighbouring words, or the "
-               "same "
-               "word. In a tile, one more element in each row often does that.";
+               "same word. In a tile, one more element in each row often does that.";
     if (seen->stride < LEAST_ROW_BYTES)
         return "Let neighbouring threads use neighbouring words: index the array by threadIdx.x, "
                "not by a multiple of it.";
@@ -233,6 +256,14 @@ bool find_contended_atomics(Inquiry *inquiry, Advice *advice) {
     Suspects suspects;
     if (!inquiry_suspects(inquiry, atomic_waste, &suspects, advice))
         return false;
+    const Observation *seen = inquiry_seen(inquiry, suspects.worst);
+    bool is_combined =
+        seen->space == SPACE_GLOBAL &&
+        seen->words <= seen->fresh_words * miniature_survey(&inquiry->miniature)->blocks &&
+        block_shared_bytes(inquiry->finished->launch);
+    if (is_combined && volume(inquiry->finished->launch->blocks) <= gpu_of(inquiry)->sms)
+        return false;
+    advice->is_bound = is_combined || seen->uniform < seen->requests;
     Relief relief = relief_by_rewrite(inquiry, &suspects, ideal_combined);
     relief.l2_share = 0;
     int first = 0, last = 0;
@@ -243,7 +274,6 @@ bool find_contended_atomics(Inquiry *inquiry, Advice *advice) {
     if (!inquiry_try(inquiry, &suspects, &relief, advice))
         return false;
     const LineCounts *line = &inquiry->lines[suspects.worst];
-    const Observation *seen = inquiry_seen(inquiry, suspects.worst);
     Phrase cost =
         atomic_retry_loop(inquiry->kernel, suspects.worst, &first, &last)
             ? phrase("a warp needs %.3g tries for each",
@@ -253,13 +283,6 @@ bool find_contended_atomics(Inquiry *inquiry, Advice *advice) {
                      (double)line->passes / (double)line->shared_requests)
             : phrase("the busiest atomic unit works %s of the time",
                      phrase_percent(totals_atomic_utilization(inquiry->finished->totals)).text);
-    bool is_combined =
-        seen->space == SPACE_GLOBAL &&
-        seen->words <= seen->fresh_words * miniature_survey(&inquiry->miniature)->blocks &&
-        block_shared_bytes(inquiry->finished->launch);
-    if (is_combined && volume(inquiry->finished->launch->blocks) <= gpu_of(inquiry)->sms)
-        return false;
-    advice->is_bound |= is_combined || seen->uniform < seen->requests;
     advice->cause =
         arena_format(inquiry->arena,
                      "Many threads update the same words of %s, and such atomics take turns: %s.",
@@ -300,8 +323,7 @@ static void describe_local(Inquiry *inquiry, int pc, Advice *advice) {
         advice->cause = arena_format(
             inquiry->arena,
             "A thread has only %s, so the compiler spills about %s%s to local memory, which is as "
-            "slow "
-            "as global memory. That moves %s.",
+            "slow as global memory. That moves %s.",
             phrase_count(launch->registers, "register").text,
             phrase_bytes(kernel->local_bytes - kernel_ptx(kernel)->local_bytes).text,
             *name.text ? phrase(" of `%s` and the like", name.text).text : "", traffic.text);

@@ -66,9 +66,9 @@ static bool find_global_reuse(Inquiry *inquiry, Advice *advice) {
         relief.of[*pc] = (InstructionRelief){
             .free_share = 1 - kept, .rewrite = ideal_shared, .unchanged_share = 1 / reuse / kept};
     }
+    advice->is_bound = true;
     if (!inquiry_try(inquiry, &suspects, &relief, advice))
         return false;
-    advice->is_bound = true;
     advice->cause = arena_format(
         inquiry->arena, "A block loads each element of %s from global memory %.3g times.",
         array_names_of(inquiry, &suspects, "its arrays", advice).text, reuse);

@@ -168,6 +168,7 @@ static bool find_uneven_warps(Inquiry *inquiry, WorkSpread spread, Advice *advic
                      "shared memory.";
     /* The experiment drops the excess, but the other threads would have to do it. */
     Utilization used = utilization_of(finished);
+    advice->is_bound = true;
     return inquiry_try(inquiry, &suspects, &relief, advice) &&
            inquiry_bound(inquiry,
                          fmin(advice->speedup,

@@ -26,20 +26,24 @@ static Chunk *zeroed_chunk(size_t room) {
     return chunk ? memset(chunk, 0, spare_chunks.block_bytes) : NULL;
 }
 
+static void add_chunk(Arena *arena, Chunk *chunk, size_t room) {
+    assert(arena->on_out_of_memory.leave);
+    if (!chunk) {
+        arena->on_out_of_memory.leave(arena->on_out_of_memory.context);
+        __builtin_unreachable();
+    }
+    chunk->room = room;
+    chunk->previous = arena->chunks;
+    arena->chunks = chunk;
+}
+
 void *arena_take(Arena *arena, size_t count, size_t size) {
     size_t bytes = (size_t)round_up((int64_t)MAX(count * size, 1), _Alignof(max_align_t));
     if (bytes > arena->left) {
-        assert(arena->on_out_of_memory.leave);
         size_t room = MAX(bytes, arena->chunks ? CHUNK_BYTES : FIRST_CHUNK_BYTES);
-        Chunk *chunk = zeroed_chunk(room);
-        if (!chunk) {
-            arena->on_out_of_memory.leave(arena->on_out_of_memory.context);
-            __builtin_unreachable();
-        }
-        arena->left = chunk->room = room;
-        chunk->previous = arena->chunks;
-        arena->chunks = chunk;
-        arena->next = (char *)chunk->bytes;
+        add_chunk(arena, zeroed_chunk(room), room);
+        arena->left = room;
+        arena->next = (char *)arena->chunks->bytes;
     }
     void *memory = arena->next;
     arena->next += bytes;
@@ -47,13 +51,20 @@ void *arena_take(Arena *arena, size_t count, size_t size) {
     return memory;
 }
 
-void *arena_take_aligned(Arena *arena, size_t count, size_t size) {
-    char *bytes = arena_take(arena, count * size + CACHE_LINE, 1);
-    return bytes + -(uintptr_t)bytes % CACHE_LINE;
+static void *at_cache_line(void *bytes) {
+    return (char *)bytes + -(uintptr_t)bytes % CACHE_LINE;
 }
 
+void *arena_take_aligned(Arena *arena, size_t count, size_t size) {
+    return at_cache_line(arena_take(arena, count * size + CACHE_LINE, 1));
+}
+
+/* A large copy gets a chunk of its own, which need not be zeroed first. */
 void *arena_copy(Arena *arena, const void *bytes, size_t size) {
-    return memcpy(arena_take_aligned(arena, size, 1), bytes, size);
+    if (size <= CHUNK_BYTES)
+        return memcpy(arena_take_aligned(arena, size, 1), bytes, size);
+    add_chunk(arena, malloc(sizeof(Chunk) + size + CACHE_LINE), size + CACHE_LINE);
+    return memcpy(at_cache_line(arena->chunks->bytes), bytes, size);
 }
 
 char *arena_string(Arena *arena, const char *text, size_t length) {

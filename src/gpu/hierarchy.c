@@ -108,8 +108,26 @@ INLINE int64_t home_partition(const Device *device, uint32_t line) {
     return device->gpu.l2.partitions == 1 ? 0 : random_hash(line, device->gpu.l2.partitions);
 }
 
+/* If a new line is about to evict a dirty one, that is written back instead, and becomes the most
+ * recent. So what a kernel writes outlives what it reads. The speed of real GPUs suggests this: on
+ * two arrays that are computed from each other, they keep half their hits up to 1.4 times the size
+ * of L2, but on an array that is only read, they lose all hits soon past that size. */
+INLINE void spare_dirty_lines(CacheLine *set, int64_t ways, uint32_t new_line) {
+    for (int64_t way = 0; way < ways; way++)
+        if (set[way].tag == new_line)
+            return;
+    for (CacheLine *oldest = &set[ways - 1]; oldest->dirty;) {
+        oldest->dirty = 0;
+        cache_move_to_front(set, ways, oldest->tag);
+    }
+}
+
 INLINE CacheLine *l2_line(const Device *device, int64_t partition, uint32_t line) {
-    return cache_touch(device_l2_partition(device, partition), line);
+    Cache cache = device_l2_partition(device, partition);
+    CacheLine *set = cache_set(cache, line);
+    if (set->tag != line && device->gpu.dirty_ways && set[cache.shape.ways - 1].dirty)
+        spare_dirty_lines(set, cache.shape.ways, line);
+    return cache_touch(cache, line);
 }
 
 /* An SM asks its own partition of L2, which asks the line's home partition, which asks DRAM. */
@@ -297,25 +315,6 @@ void hierarchy_serve(const MemoryRequest *request, const LineRequest *transactio
         (request->loads ? load_line : store_line)(request, transactions);
     else
         serve_all(request, transactions, count);
-}
-
-INLINE CacheLine l2_look_up(const Device *device, int64_t partition, uint32_t line) {
-    const CacheLine *set = cache_set(device_l2_partition(device, partition), line);
-    for (int64_t way = 0; way < device->l2.ways; way++)
-        if (set[way].tag == line)
-            return set[way];
-    return (CacheLine){0};
-}
-
-VECTORIZED int hierarchy_peek(const Device *device, int sm, LineRequest wanted, bool stores) {
-    if (!device->l2.sets)
-        return count_bits(wanted.sectors);
-    int64_t own = own_partition(device, sm), home = home_partition(device, wanted.line);
-    if (stores)
-        return count_bits(wanted.sectors & ~l2_look_up(device, home, wanted.line).dirty);
-    uint8_t missed = wanted.sectors & ~l2_look_up(device, own, wanted.line).valid;
-    return missed && home != own ? count_bits(missed & ~l2_look_up(device, home, wanted.line).valid)
-                                 : count_bits(missed);
 }
 
 int64_t hierarchy_atomic_unit(const Device *device, uint64_t address) {

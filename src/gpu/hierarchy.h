@@ -64,8 +64,6 @@ INLINE int64_t hierarchy_round_trip(const Device *device) {
     return device->l2.sets ? device->gpu.l2.latency : device->gpu.memory.latency;
 }
 
-/* Returns what hierarchy_warm would, but changes nothing. */
-int hierarchy_peek(const Device *device, int sm, LineRequest wanted, bool stores);
 /* The number of the atomic unit that owns the address, and the cycles of one turn there. */
 int64_t hierarchy_atomic_unit(const Device *device, uint64_t address);
 int64_t hierarchy_atomic_turn(const Device *device, int sm, uint64_t address);

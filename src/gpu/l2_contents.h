@@ -6,10 +6,9 @@
 /* Each line is a number, as docs/scenarios.md describes it for `l2_lines`. */
 typedef LIST(uint64_t) L2Lines;
 
-void l2_contents_list(Arena *arena, const Device *device, AddressRange range, L2Lines *lines);
-/* Adds to the list the other dirty lines that are younger than a listed dirty line of their set,
- * since they bear on when that line is written back. */
-void l2_contents_add_younger_dirty(Arena *arena, const Device *device, L2Lines *lines);
+/* Lists the lines of the ranges. It adds the dirty lines that share their sets, since those bear on
+ * when a line is written back or evicted. */
+L2Lines l2_contents_list(Arena *arena, const Device *device, const AddressRange *ranges, int count);
 /* Fills an empty L2. Each line gets the age that it had, so the lines that were not listed need no
  * stand-ins. A line for which this L2 has no such partition or way is left out. */
 void l2_contents_restore(const Device *device, const uint64_t *lines, int64_t count);

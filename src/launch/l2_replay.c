@@ -55,24 +55,6 @@ static int sort_wave(const Profile *profile, int first, int end, LineUse *sorted
     return starts[STEPS_PER_WAVE];
 }
 
-/* The table of the sectors seen has no keys. Neighbouring lines have neighbouring slots, which is
- * kind to the host's caches, and the few collisions are alike in launches that are alike. */
-static void mark_first_uses(Arena *arena, L2Trace *trace) {
-    enum { NEIGHBOURS = 32 };
-    int64_t groups = 4 * (int64_t)trace->count / NEIGHBOURS + 64;
-    struct {
-        uint8_t loaded, stored;
-    } *seen = arena_take(arena, groups * NEIGHBOURS, sizeof *seen);
-    for (LineUse *use = trace->uses; use < trace->uses + trace->count; use++) {
-        int64_t slot =
-            cache_hash(use->line / NEIGHBOURS, groups) * NEIGHBOURS + use->line % NEIGHBOURS;
-        use->first_loaded = use->loaded & ~seen[slot].loaded;
-        use->first_stored = use->stored & ~seen[slot].stored;
-        seen[slot].loaded |= use->loaded;
-        seen[slot].stored |= use->stored;
-    }
-}
-
 L2Trace l2_trace_from(Arena *arena, Profile *profile, const Launch *launch) {
     Arena *scratch = arena_scratch(arena);
     L2Trace trace = {.atomic_busy_cycles = count_atomic_cycles(scratch, profile), .is_whole = true};
@@ -88,19 +70,17 @@ L2Trace l2_trace_from(Arena *arena, Profile *profile, const Launch *launch) {
         trace.count +=
             sort_wave(profile, first, MIN(first + wave, profile->count), trace.uses + trace.count);
     profile_free_traces(profile);
-    mark_first_uses(scratch, &trace);
     arena_free(scratch);
     return trace;
 }
 
-INLINE int use_l2(int (*use)(const Device *, int, LineRequest, bool), const Device *device,
-                  const LineUse *line, uint8_t sectors, bool stores) {
-    return sectors ? use(device, line->sm, (LineRequest){line->line, sectors}, stores) : 0;
+INLINE int use_l2(const Device *device, const LineUse *use, uint8_t sectors, bool stores) {
+    return sectors ? hierarchy_warm(device, use->sm, (LineRequest){use->line, sectors}, stores) : 0;
 }
 
 INLINE int play(const Device *device, const LineUse *use) {
-    int fetched = use_l2(hierarchy_warm, device, use, use->loaded, false);
-    return fetched + use_l2(hierarchy_warm, device, use, use->stored, true);
+    int fetched = use_l2(device, use, use->loaded, false);
+    return fetched + use_l2(device, use, use->stored, true);
 }
 
 INLINE void prefetch_later(const Device *device, const L2Trace *trace, int now) {
@@ -128,15 +108,33 @@ void l2_replay_others(const Device *device, const L2Trace *trace, int first, int
     }
 }
 
-int64_t l2_cold_sectors(const Device *device, const L2Trace *trace) {
-    int64_t cold = 0;
-    for (int i = 0; i < trace->count; i++) {
-        const LineUse *use = &trace->uses[i],
-                      *later = &trace->uses[MIN(i + PREFETCH_DISTANCE, trace->count - 1)];
-        if (later->first_loaded | later->first_stored)
-            hierarchy_prefetch_l2(device, later->line);
-        cold += use_l2(hierarchy_peek, device, use, use->first_loaded, false) +
-                use_l2(hierarchy_peek, device, use, use->first_stored, true);
-    }
-    return cold;
+/* Copying all of L2 in one go takes about as long as fetching a quarter of its sets one by one. */
+static bool is_short(const Device *device, const L2Trace *trace) {
+    return trace->count < device->l2.sets / 4;
+}
+
+INLINE void copy_sets(const Device *device, const L2Trace *trace, CacheLine *backup,
+                      bool restores) {
+    for (int i = 0; i < trace->count; i++)
+        for (int64_t partition = 0; partition < device->gpu.l2.partitions; partition++) {
+            CacheLine *set = cache_set(device_l2_partition(device, partition), trace->uses[i].line);
+            memcpy(restores ? set : backup, restores ? backup : set, device->l2.ways * sizeof *set);
+            backup += device->l2.ways;
+        }
+}
+
+CacheLine *l2_back_up(Arena *arena, const Device *device, const L2Trace *trace) {
+    if (!is_short(device, trace))
+        return arena_copy(arena, device->l2_lines, device_l2_bytes(device));
+    CacheLine *backup =
+        NEW(arena, CacheLine, trace->count * device->gpu.l2.partitions * device->l2.ways);
+    copy_sets(device, trace, backup, false);
+    return backup;
+}
+
+void l2_restore(const Device *device, const L2Trace *trace, CacheLine *backup) {
+    if (is_short(device, trace))
+        copy_sets(device, trace, backup, true);
+    else
+        memcpy(device->l2_lines, backup, device_l2_bytes(device));
 }

@@ -4,14 +4,12 @@
 
 #include "functional/profile.h"
 
-/* One SM's use of a cache line. The other fields are masks of sectors. */
+/* One SM's use of a cache line. */
 typedef struct {
     uint32_t line;
     uint16_t range; /* of blocks; see block_range_shift */
     uint16_t sm;
-    uint8_t loaded, stored;
-    uint8_t first_loaded,
-        first_stored; /* those that the launch has not loaded, or stored, before */
+    uint8_t loaded, stored; /* masks of sectors */
 } LineUse;
 
 /* The traffic of a whole launch behind L1, in the order in which a GPU would make it. */
@@ -30,6 +28,6 @@ int64_t l2_replay(const Device *device, const L2Trace *trace);
  * is of a GPU with `traced_sms`, and the device may have fewer. */
 void l2_replay_others(const Device *device, const L2Trace *trace, int first, int end,
                       const bool *is_left_out, int64_t traced_sms);
-/* Counts the different sectors of the trace that L2 lacks at present, which tells how warm the
- * launch's data is. */
-int64_t l2_cold_sectors(const Device *device, const L2Trace *trace);
+/* These copy the sets of L2 that playing the trace can change, and put them back. */
+CacheLine *l2_back_up(Arena *arena, const Device *device, const L2Trace *trace);
+void l2_restore(const Device *device, const L2Trace *trace, CacheLine *backup);

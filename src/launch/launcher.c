@@ -93,21 +93,26 @@ Results launch_untimed_results(Arena *arena, const Launch *launch, const Functio
     return results;
 }
 
+/* What L2 holds at the start does not tell the traffic to DRAM, since a launch may evict a line
+ * just before it needs it. So the trace is played, and that is undone if the launch must be timed.
+ */
 static void borrow_or_time(ErrorContext *errors, LaunchRun *run) {
     const LaunchRequest *request = run->request;
-    const Kernel *kernel = request->launch->kernel;
-    Signature signature = signature_of(request->device, &run->work, &run->accesses);
+    const L2Trace *trace = &run->accesses.trace;
+    Device *device = request->device;
+    CacheLine *backup = l2_back_up(errors->arena, device, trace);
+    Signature signature = signature_of(&run->work, &run->accesses, l2_replay(device, trace));
     const TimedLaunch *earlier = series_find(request->series, request->launch, &signature);
     if (earlier) {
         series_borrow_times(errors->arena, &run->results, earlier,
                             earlier->kept.is_sass ? request->sass_launch : request->launch);
-        l2_replay(request->device, &run->accesses.trace);
-        request->device->persistent->clock += run->results.totals.cycles;
+        device->persistent->clock += run->results.totals.cycles;
         return;
     }
+    l2_restore(device, trace, backup);
     launch_timing_run(errors, run, false);
     if (run->results.has_clock)
-        series_add(request->series, kernel, &signature, &run->results);
+        series_add(request->series, request->launch->kernel, &signature, &run->results);
 }
 
 /* Accesses that were kept without their touched bytes are of no use to a launch that needs those.

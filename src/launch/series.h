@@ -1,8 +1,8 @@
 /* The launches of one kernel with one shape are a series. Once a series has been timed for a while,
  * a launch borrows the times of an earlier launch with a like signature: as many of each
- * instruction, as many sectors, passes and atomic turns, and data that is as warm. Any other launch
- * is timed. So of 1,000 steps of a stencil only the first few are timed, but a launch with another
- * stride is timed wherever it comes. */
+ * instruction, as many sectors, passes and atomic turns, and as much traffic to DRAM. Any other
+ * launch is timed. So of 1,000 steps of a stencil only the first few are timed, but a launch with
+ * another stride is timed wherever it comes. */
 #pragma once
 
 #include "functional/functional.h"
@@ -16,7 +16,7 @@ typedef enum {
     SIGNATURE_SHARED_PASSES,
     SIGNATURE_CONSTANT_PASSES,
     SIGNATURE_TRACED_LINES,
-    SIGNATURE_COLD_SECTORS,
+    SIGNATURE_DRAM_SECTORS,
     SIGNATURE_ATOMIC_CYCLES,
     SIGNATURE_COUNT
 } SignatureFigure;
@@ -53,9 +53,8 @@ typedef struct {
 } LaunchSeries;
 
 void kept_results_set(Arena *lasting, KeptResults *kept, const Results *results);
-/* Must be called before the launch changes L2. */
-Signature signature_of(const Device *device, const FunctionalResult *work,
-                       const LaunchAccesses *accesses);
+Signature signature_of(const FunctionalResult *work, const LaunchAccesses *accesses,
+                       int64_t dram_sectors);
 /* Returns the earlier launch whose times this one may borrow, or null. */
 const TimedLaunch *series_find(const LaunchSeries *series, const Launch *launch,
                                const Signature *signature);

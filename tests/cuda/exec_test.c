@@ -158,23 +158,33 @@ static double number_at(const json_t *object, const char *key) {
     return json_number_value(json_object_get(object, key));
 }
 
+/* Returns the launch's advice on coalescing, and holds its gain against the next launch. */
+static const char *coalescing_repair(const json_t *launches, size_t number, double tolerance) {
+    const json_t *launch = json_array_get(launches, number),
+                 *list = json_object_get(launch, "advice");
+    double gain =
+        number_at(launch, "cycles") / number_at(json_array_get(launches, number + 1), "cycles");
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *advice = json_array_get(list, i);
+        if (strcmp(json_string_value(json_object_get(advice, "kind")), "uncoalesced") == 0) {
+            ck_assert_double_eq_tol(number_at(advice, "speedup") / gain, 1, tolerance);
+            return json_string_value(json_object_get(advice, "repair"));
+        }
+    }
+    ck_assert_double_eq_tol(gain, 1, tolerance);
+    return "";
+}
+
 /* A copy leaves each line in one partition of L2, and coalesced loads lose their hits in L1. So
- * the repair gains far less than its sectors suggest. Nor can one block for each SM become fewer.
- */
+ * the repair gains far less than its sectors suggest, unless the loads go out together. Nor can one
+ * block for each SM become fewer. */
 START_TEST(advice_on_freshly_copied_data_holds) {
     shell(EXEC "--report $here/report.json own/pieces.cu");
-    json_t *report = json_load_file("report.json", 0, NULL), *advice = NULL,
+    json_t *report = json_load_file("report.json", 0, NULL),
            *launches = json_object_get(report, "launches");
-    double gain = number_at(json_array_get(launches, 0), "cycles") /
-                  number_at(json_array_get(launches, 1), "cycles"),
-           promised = 1;
-    size_t i = 0;
-    json_array_foreach(
-        json_object_get(json_array_get(launches, 0), "advice"), i,
-        advice) if (strcmp(json_string_value(json_object_get(advice, "kind")), "uncoalesced") == 0)
-        promised = number_at(advice, "speedup");
-    ck_assert_double_eq_tol(promised / gain, 1, 0.15);
-    ck_assert_uint_eq(json_array_size(launches), 3);
+    ck_assert_uint_eq(json_array_size(launches), 5);
+    ASSERT_LACKS(coalescing_repair(launches, 0, 0.15), "together");
+    ASSERT_CONTAINS(coalescing_repair(launches, 3, 0.25), "sends its loads together");
     ASSERT_LACKS(read_text("report.json"), "atomic-contention");
     json_decref(report);
 }

@@ -20,8 +20,12 @@ static Device *small_device(void) {
 }
 
 static L2Lines lines_in(const Device *device, uint64_t address, uint64_t size) {
-    L2Lines lines = {0};
-    l2_contents_list(&scratch, device, (AddressRange){.address = address, .size = size}, &lines);
+    L2Lines listed = l2_contents_list(&scratch, device,
+                                      &(AddressRange){.address = address, .size = size}, 1),
+            lines = {0};
+    EACH (const uint64_t, line, listed)
+        if ((*line >> 32) * LINE - (address - BASE) < size)
+            *APPEND(&scratch, lines) = *line;
     return lines;
 }
 
@@ -38,8 +42,8 @@ START_TEST(restored_lines_live_as_long_as_the_originals) {
     Random random = {_i};
     for (int i = 0; i < 1000; i++)
         access_at_random(original, &random, LINES);
-    L2Lines saved = lines_in(original, BASE, LINES / 2 * LINE);
-    l2_contents_add_younger_dirty(&scratch, original, &saved);
+    AddressRange first_half = {.address = BASE, .size = LINES / 2 * LINE};
+    L2Lines saved = l2_contents_list(&scratch, original, &first_half, 1);
     l2_contents_restore(restored, saved.items, saved.count);
     for (Random same = random; saved.count-- > 0;) {
         access_at_random(original, &random, LINES / 2);

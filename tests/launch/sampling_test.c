@@ -108,7 +108,7 @@ END_TEST
 static bool l2_holds(const Trial *trial, int64_t index) {
     const Device *device = trial->scenario->device;
     uint64_t address = trial->scenario->launch.addresses[0] + index * sizeof(float);
-    return !hierarchy_peek(device, 0, (LineRequest){address >> device->line_shift, 1}, false);
+    return !hierarchy_warm(device, 0, (LineRequest){address >> device->line_shift, 1}, false);
 }
 
 /* The launch reads 600 KiB of x in order, and L2 has 256 KiB. No sample comes to the end of x. */

@@ -1,4 +1,5 @@
 /* Which of a kernel's repeated launches are timed, which borrow times, and which are skipped. */
+#include "gpu/hierarchy.h"
 #include "gpu/written.h"
 #include "launch/repeats.h"
 #include "support.h"
@@ -134,6 +135,23 @@ START_TEST(a_warm_launch_does_not_borrow_from_a_cold_one) {
     ck_assert_int_eq(third.totals.cycles, warm.totals.cycles);
     launches.budget = NEVER;
     ck_assert(!launch_again(&launches).is_estimated);
+    launches_free(&launches);
+}
+END_TEST
+
+/* L2 is one set of eight lines, and each launch reads nine. Both launches find eight of them there.
+ * But the second lacks the first line, so it evicts each line just before it needs it. */
+START_TEST(a_launch_that_evicts_its_own_data_does_not_borrow) {
+    Launches launches = launches_of(
+        old_series(),
+        SMALL_GPU "[array.x]\nlength = 9 * 32\n[kernel]\nthreads = 32\ncode =\n"
+                  "  mov.u32 i, %tid.x\n  .rept 9\n  ld.f32 a, x[i]\n  add.u32 i, i, 32\n  .endr\n",
+        "l2.bytes=1024");
+    const Scenario *scenario = launches.trial.scenario;
+    hierarchy_copy(scenario->device,
+                   (AddressRange){.address = scenario->launch.addresses[0], .size = 1024}, false);
+    ck_assert_int_eq(launch_again(&launches).totals.counters.traffic.moved[LEVEL_DRAM], 4);
+    ck_assert_int_eq(launch_again(&launches).totals.counters.traffic.moved[LEVEL_DRAM], 9 * 4);
     launches_free(&launches);
 }
 END_TEST
@@ -284,6 +302,7 @@ SUITE("series") {
     TEST_EACH(a_launch_borrows_only_from_a_like_one, CHANGES);
     TEST(the_first_launches_of_a_series_are_timed);
     TEST(a_warm_launch_does_not_borrow_from_a_cold_one);
+    TEST(a_launch_that_evicts_its_own_data_does_not_borrow);
     TEST(an_exact_repeat_is_skipped_until_memory_changes);
     TEST(a_skipped_launch_leaves_l2_as_it_would);
     TEST(a_repeat_on_a_cold_l2_takes_the_cold_time);

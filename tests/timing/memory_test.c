@@ -17,6 +17,8 @@
     KERNEL(" ld.s32 a, x[0]\n st.s32 x[32], a\n membar." scope "\n ld.s32 b, x[0]\n")
 #define THREE_LINES_AND_THE_FIRST                                                                  \
     KERNEL(" st.s32 x[0], 1\n st.s32 x[32], 1\n st.s32 x[64], 1\n st.s32 x[0], 2\n")
+#define STORE_TWO_LOADS_AND_THE_FIRST                                                              \
+    KERNEL(" st.s32 x[0], 1\n ld.s32 a, x[32]\n ld.s32 b, x[64]\n ld.s32 c, x[0]\n")
 #define CARVEOUTS "l1.bytes=2048 l1.holds_shared=yes l1.carveouts_kib=0,1,2 "
 #define ACTIVATE "l2.bytes=8192 memory.bandwidth=32 dram.activate_bytes=96"
 #define CACHES "l1.bytes=1024 l2.bytes=4096 "
@@ -106,6 +108,9 @@ static const struct {
     /* L2 has one set. With room for two dirty lines, the third store has the first written back. */
     {THREE_LINES_AND_THE_FIRST, "l2.bytes=1024 l2.dirty_ways=3", "dram.bytes", 3 * 32},
     {THREE_LINES_AND_THE_FIRST, "l2.bytes=1024 l2.dirty_ways=2", "dram.bytes", 4 * 32},
+    /* L2 has two lines. With `dirty_ways`, the second load evicts the first, and not the store. */
+    {STORE_TWO_LOADS_AND_THE_FIRST, "l2.bytes=256", "dram.bytes", 4 * 32},
+    {STORE_TWO_LOADS_AND_THE_FIRST, "l2.bytes=256 l2.dirty_ways=2", "dram.bytes", 3 * 32},
     /* A sector by itself takes three cycles of DRAM, but a line takes four however it is asked for.
      */
     {STRIDED(32), ACTIVATE, "cycles", 1 + 32 * 3 - 1 + 50},

@@ -118,11 +118,21 @@ static Way *set_of(const ModelCache *cache, int64_t line) {
     return cache->ways + cache_hash(line, cache->sets) * cache->associativity;
 }
 
-static Way *touch(ModelMemory *memory, const ModelCache *cache, int64_t line) {
+static Way *own_or_oldest(const ModelCache *cache, int64_t line) {
     Way *set = set_of(cache, line), *chosen = set;
     for (Way *way = set; way < set + cache->associativity && chosen->line != line; way++)
         if (way->line == line || way->last_use < chosen->last_use)
             chosen = way;
+    return chosen;
+}
+
+static Way *touch(ModelMemory *memory, const ModelCache *cache, int64_t line) {
+    Way *chosen = own_or_oldest(cache, line);
+    while (memory->gpu->dirty_ways && chosen->line != line && count_sectors(chosen->dirty)) {
+        memset(chosen->dirty, 0, sizeof chosen->dirty);
+        chosen->last_use = ++memory->uses;
+        chosen = own_or_oldest(cache, line);
+    }
     if (chosen->line != line)
         *chosen = (Way){.line = line};
     chosen->last_use = ++memory->uses;

@@ -385,14 +385,14 @@ static void add_kernel(ScenarioWriter *writer, const char *arguments) {
 static void add_device_state(ScenarioWriter *writer) {
     const Device *device = writer->saving->device;
     Arena *arena = writer->errors->arena;
-    L2Lines lines = {0};
-    l2_contents_list(arena, device,
-                     (AddressRange){.address = space_window(SPACE_SHARED),
-                                    .size = space_window(SPACE_LOCAL) - space_window(SPACE_SHARED)},
-                     &lines);
+    LIST(AddressRange) ranges = {0};
+    if (thread_local_bytes(writer->launch))
+        *APPEND(arena, ranges) =
+            (AddressRange){.address = space_window(SPACE_SHARED),
+                           .size = space_window(SPACE_LOCAL) - space_window(SPACE_SHARED)};
     EACH (const SavedArray, array, writer->arrays)
-        l2_contents_list(arena, device, allocation_range(array->allocation), &lines);
-    l2_contents_add_younger_dirty(arena, device, &lines);
+        *APPEND(arena, ranges) = allocation_range(array->allocation);
+    L2Lines lines = l2_contents_list(arena, device, ranges.items, ranges.count);
     ADD(writer, "start_cycle = %" PRId64 "\n", device->persistent->clock);
     Bytes data = {(const uint8_t *)lines.items, lines.count * sizeof *lines.items};
     if (data.size)
