@@ -10,6 +10,7 @@
 
 #include "advice/arithmetic_flaws.h"
 #include "advice/limits.h"
+#include "advice/local_memory.h"
 #include "advice/memory_flaws.h"
 #include "advice/redesigns.h"
 #include "advice/shape_flaws.h"

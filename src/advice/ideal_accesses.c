@@ -74,8 +74,11 @@ void ideal_global(__attribute__((unused)) const Memory *memory, Access *access) 
     describe(access);
 }
 
+/* Lanes with one local address mean different words. */
 void ideal_shared(const Memory *memory, Access *access) {
-    if (access->space != SPACE_GLOBAL)
+    if (access->space == SPACE_LOCAL)
+        lay_out_lanes(access, 0, (uint64_t)access->bytes);
+    else if (access->space != SPACE_GLOBAL)
         return;
     access->space = SPACE_SHARED;
     access->pattern = 0;

@@ -15,5 +15,5 @@ AccessRewrite ideal_conflict_free;
 AccessRewrite ideal_combined;
 /* Moves the array from constant memory to global memory. */
 AccessRewrite ideal_global;
-/* Moves the array from global memory to shared memory. */
+/* Moves the array from global or local memory to shared memory. */
 AccessRewrite ideal_shared;

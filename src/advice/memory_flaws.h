@@ -3,8 +3,7 @@
 
 #include "advice/inquiry.h"
 
-FlawFinder find_uncoalesced, find_bank_conflicts, find_contended_atomics, find_local_memory,
-    find_serial_constants;
+FlawFinder find_uncoalesced, find_bank_conflicts, find_contended_atomics, find_serial_constants;
 
 /* Whether the instruction's accesses take more sectors or passes than they need. */
 bool access_is_wasteful(Inquiry *inquiry, int pc);

@@ -4,6 +4,7 @@
 #include "report/summary.h"
 #include "timing/reference.h"
 
+#include <jansson.h>
 #include <math.h>
 
 /* A ninth of an A100. */
@@ -37,6 +38,14 @@ static const struct {
      FULL_GRID CODE "  ld.f32 v, x[id]\n  setp.lt.u32 p, %tid.x, 256 - 255 * fixed\n"
                     "  @p red.add.u32 counts[0], 1\n" STORE,
      "red.add", "counts"},
+    {ADVICE_LOCAL_MEMORY,
+     FULL_GRID CODE "  .local .f32 t[16]\n  and.b32 i, %tid.x, 15\n  mad.u32 at, i, 4, t\n"
+                    "  setp.eq.u32 p, fixed, 1\n  @p bra shared\n  .rept 8\n"
+                    "  st.local.f32 [at], v\n  ld.local.f32 v, [at]\n  .endr\n  bra done\n"
+                    "  shared:\n  .rept 8\n  st.f32 tile[%tid.x], v\n  ld.f32 v, tile[%tid.x]\n"
+                    "  .endr\n  done:\n" STORE
+                    "[array.tile]\nspace = shared\nlength = 16 * 256 * fixed + 1\n",
+     "[at]", ""},
     {ADVICE_DIVERGENCE,
      FULL_GRID CODE "  and.b32 side, %tid.x, 1 + 127 * fixed\n  setp.eq.u32 p, side, 0\n"
                     "  @p bra even\n" LOOP("odd", "12") "  bra done\n  even:\n" LOOP(
@@ -251,6 +260,24 @@ START_TEST(local_memory_is_told_from_global_and_named) {
 }
 END_TEST
 
+/* Unrolling saves the arithmetic of the indices and of the loop, besides the accesses. */
+START_TEST(constant_indices_gain_no_more_than_the_bound) {
+    json_t *slow = json_loads(shell("warploom run local-memory --json").out, 0, NULL),
+           *fast = json_loads(shell("warploom run local-memory --variant unrolled --json").out, 0,
+                              NULL);
+    double before = 0, after = 0, bound = 0;
+    int is_bound = false;
+    json_unpack(slow, "{s:F, s:[{s:F, s:b}]}", "cycles", &before, "advice", "speedup", &bound,
+                "at_most", &is_bound);
+    json_unpack(fast, "{s:F}", "cycles", &after);
+    ck_assert(is_bound);
+    ck_assert_double_le(before / after, bound);
+    ck_assert_double_ge(before / after, 0.67 * bound);
+    json_decref(slow);
+    json_decref(fast);
+}
+END_TEST
+
 SUITE("advice") {
     TEST_EACH(flaw_is_named_with_its_line_and_its_gain, FLAWS);
     TEST(reuse_is_counted_for_each_filling_of_a_tile);
@@ -259,5 +286,6 @@ SUITE("advice") {
     TEST(like_launch_has_no_experiments_of_its_own);
     TEST(saved_profile_gives_the_results_back);
     TEST_EACH(flaw_of_a_module_is_reported, MODULES);
+    TEST(constant_indices_gain_no_more_than_the_bound);
     TEST(local_memory_is_told_from_global_and_named);
 }

@@ -100,8 +100,8 @@ void buffers_note_host_writes(void) {
 static const char *explain_fault(const void *address) {
     return buffer_is_device_only(address_of(address))
                ? "warploom: the host touched device memory, which crashes with a real GPU too. "
-                 "Only "
-                 "kernels can use a pointer from cudaMalloc: copy the data with cudaMemcpy, or "
+                 "Only kernels can use a pointer from cudaMalloc: copy the data with cudaMemcpy, "
+                 "or "
                  "allocate it with cudaMallocManaged.\n"
                : NULL;
 }
