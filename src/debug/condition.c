@@ -55,8 +55,9 @@ static const char *token_end(const char *at, const char *end) {
            (in_name(*at) ||
             (is_number && (*at == '.' || (strchr("+-", *at) && !is_hex && strchr("eE", at[-1]))))))
         at++;
-    if (*start == '\'' && end - start >= 3 && start[2] == '\'')
-        return start + 3;
+    int closing = end - start > 1 && start[1] == '\\' ? 3 : 2;
+    if (*start == '\'' && end - start > closing && start[closing] == '\'')
+        return start + closing + 1;
     Span pair = {.at = start, .length = end - start >= 2 ? 2 : 0};
     for (size_t i = 0; pair.length && i < COUNT(OPERATORS); i++)
         at = span_equals(pair, OPERATORS[i].text) || span_equals(pair, "->") ? start + 2 : at;
@@ -123,6 +124,17 @@ static ConditionTerm parse_number(ConditionParser *parser) {
         error_raise(parser->builder.errors, token, "'%.*s' is no number", QUOTE(token));
     return term_constant(&parser->builder, is_single ? F32 : F64,
                          f64_bits(is_single ? strtof(text, NULL) : real));
+}
+
+static ConditionTerm parse_character(ConditionParser *parser) {
+    static const char escapes[] = "0nrt\\'\"", meanings[] = "\0\n\r\t\\'\"";
+    Span token = take(parser);
+    if (token.at[1] != '\\')
+        return term_constant(&parser->builder, S32, (unsigned char)token.at[1]);
+    const char *escape = memchr(escapes, token.at[2], strlen(escapes));
+    if (!escape)
+        error_raise(parser->builder.errors, token, "write %.*s as a number", QUOTE(token));
+    return term_constant(&parser->builder, S32, (unsigned char)meanings[escape - escapes]);
 }
 
 static const ScopedVariable *variable_at(const ConditionParser *parser, int index) {
@@ -229,8 +241,8 @@ static ConditionTerm parse_primary(ConditionParser *parser) {
     }
     if (span_is_name(token))
         return parse_name(parser);
-    if (token.length == 3 && *token.at == '\'')
-        return term_constant(&parser->builder, S32, (unsigned char)take(parser).at[1]);
+    if (token.length >= 3 && *token.at == '\'')
+        return parse_character(parser);
     if (!token.length || !isdigit((unsigned char)token.at[*token.at == '.' && token.length > 1]))
         fail_expecting(parser, "a name or a number");
     return parse_number(parser);

@@ -19,7 +19,9 @@ const Scope *source_frame_function(SourceFrame frame) {
 
 SourceFrame source_frame_caller(SourceFrame frame) {
     const Scope *function = source_frame_function(frame);
-    return function ? (SourceFrame){function->parent, frame.pc, function->call_line}
+    return function ? (SourceFrame){.scope = function->parent,
+                                    .pc = frame.pc,
+                                    .line = function->call_line}
                     : (SourceFrame){0};
 }
 

@@ -100,8 +100,7 @@ ArrayExtent **bounds_find_extents(Checker *checker) {
     int *bases = NEW(checker->arena, int, kernel->code.count);
     for (int pc = 0; pc < kernel->code.count; pc++) {
         const Instruction *instruction = &kernel->code.items[pc];
-        bool is_plain = instruction->opcode >= OP_ld && instruction->opcode <= OP_red &&
-                        instruction->indexed_symbol < 0;
+        bool is_plain = is_plain_access(instruction) && instruction->indexed_symbol < 0;
         bases[pc] = is_plain && !changes ? base_of(&job, instruction->sources.items) : UNKNOWN;
     }
     /* The list of extents has stopped growing, so its items stay where they are. */

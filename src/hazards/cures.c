@@ -14,8 +14,8 @@ static bool is_atomic_access(RaceAccess access) {
     return access.kind == ATOMIC_READ || access.kind == ATOMIC_WRITE;
 }
 
-/* Where a line's code starts. Unrolling repeats the lines of a loop, but keeps their order. */
-/* Only accesses of the same kind count, since a compiler may move a line's arithmetic far ahead. */
+/* Where a line's code starts. Unrolling repeats the lines of a loop, but keeps their order.
+ * Only accesses of the same kind count, since a compiler may move a line's arithmetic far ahead. */
 static int start_of_line(const Checker *checker, int pc) {
     int start = 0;
     while (start < pc && (findings_line_key(checker, start) != findings_line_key(checker, pc) ||

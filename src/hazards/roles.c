@@ -14,10 +14,6 @@ static bool is_volatile_load(const Instruction *instruction) {
     return instruction->opcode == OP_ld && instruction->modifiers.order;
 }
 
-static bool is_plain_access(const Instruction *instruction) {
-    return instruction->opcode == OP_ld || instruction->opcode == OP_st || is_atomic(instruction);
-}
-
 static bool passes_argument(const Instruction *instruction) {
     return instruction->modifiers.space == SPACE_PARAM;
 }
@@ -128,7 +124,7 @@ static bool only_waits(const Instruction *first, const Instruction *last, const 
     for (const Instruction *instruction = first; instruction <= last; instruction++) {
         if ((instruction->effects & STORES) && !passes_argument(instruction))
             return false;
-        bool is_constant = (instruction->opcode == OP_mov || instruction->opcode == OP_cvta);
+        bool is_constant = instruction->opcode == OP_mov || instruction->opcode == OP_cvta;
         EACH (const Operand, result, instruction->results)
             if (value_graph_node(result) >= 0 &&
                 value_graph_node(result) == value_graph_node(load->sources.items) && !is_constant)

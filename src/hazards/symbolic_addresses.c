@@ -23,7 +23,7 @@ const SymbolicAddress *symbolic_addresses_find(Arena *arena, const Kernel *kerne
         const Operand *sources = instruction->sources.items, *results = instruction->results.items;
         Opcode opcode = instruction->opcode;
         SymbolicAddress result = {0}, *address = &addresses[pc];
-        if (opcode >= OP_ld && opcode <= OP_red) {
+        if (is_plain_access(instruction)) {
             *address = symbolic_value(of_registers, sources);
             address->offset += (uint64_t)instruction->offset;
             address->array = instruction->indexed_symbol;

@@ -7,6 +7,7 @@
 #include "hazards/taint_arithmetic.h"
 
 #include "hazards/taints.h"
+#include "isa/video.h"
 #include "simt/lower/lane_values.h"
 #include "simt/semantics/compute.h"
 
@@ -123,8 +124,7 @@ static bool mask_integers(LaneMasks *lane) {
 
 /* Of packed bytes, an undefined one may well be multiplied by zero or left out. */
 static bool works_on_bytes(Opcode opcode) {
-    return opcode == OP_dp4a || opcode == OP_dp2a || opcode == OP_cvt_pack ||
-           (opcode >= OP_vadd && opcode <= OP_vset4);
+    return opcode == OP_dp4a || opcode == OP_dp2a || opcode == OP_cvt_pack || is_video(opcode);
 }
 
 static void mask_results(LaneMasks *lane) {

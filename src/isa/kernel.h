@@ -228,6 +228,10 @@ INLINE bool is_access(const Instruction *instruction) {
 INLINE bool is_atomic(const Instruction *instruction) {
     return instruction->opcode == OP_atom || instruction->opcode == OP_red;
 }
+/* A load, a store or an atomic, and not a copy, a texture fetch or the like. */
+INLINE bool is_plain_access(const Instruction *instruction) {
+    return instruction->opcode == OP_ld || instruction->opcode == OP_st || is_atomic(instruction);
+}
 /* A fence whose scope is wider than a block. */
 INLINE bool is_gpu_fence(const Instruction *instruction) {
     return (instruction->opcode == OP_membar || instruction->opcode == OP_fence) &&

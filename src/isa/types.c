@@ -64,3 +64,10 @@ Phrase type_bits_to_text(Type type, uint64_t bits) {
             return text;
     }
 }
+
+Phrase type_bits_to_short_text(Type type, uint64_t bits, int width) {
+    Phrase text = type_bits_to_text(type, bits);
+    for (int digits = 7; digits > 0 && (int)strlen(text.text) > width; digits--)
+        text = phrase("%.*g", digits, type_bits_to_double(type, bits));
+    return text;
+}

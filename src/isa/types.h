@@ -131,6 +131,8 @@ double type_bits_to_double(Type type, uint64_t bits);
 double type_nearest_value(Type type, double value);
 /* The shortest text that reads back as the given value. */
 Phrase type_bits_to_text(Type type, uint64_t bits);
+/* The same, but rounded to as many digits as fit in `width` characters. */
+Phrase type_bits_to_short_text(Type type, uint64_t bits, int width);
 
 typedef enum __attribute__((packed)) {
     SPACE_GENERIC,

@@ -12,8 +12,8 @@ typedef struct {
     IncludeTrace trace;
     Names seen;
     enum { IN_MESSAGES, IN_FOLDERS, IN_UNGUARDED } part;
-    bool
-        has_folders; /* Only the first list counts, since it comes before a source can forge one. */
+    /* Only the first list counts, since it comes before a source can forge one. */
+    bool has_folders;
 } IncludeTraceReader;
 
 static const char *after(const char *line, const char *start) {

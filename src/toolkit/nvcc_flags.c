@@ -51,7 +51,6 @@ static bool passes_next_on(const char *word) {
 }
 
 static void add_name(NvccFlagsReader *reader, const char *name, bool is_system) {
-
     bool is_joined = name[0] == '-' && name[1] && strchr("ILl", name[1]);
     bool is_folder = is_joined && name[1] != 'l';
     name += is_joined ? 2 + (name[2] == ':') : 0;

@@ -74,9 +74,8 @@ static void print_host_options(FILE *out, Arena *arena, const Compilation *compi
         print_option(out, "-iquote ", beside);
 }
 
-static void require_written(ErrorContext *errors, Span place, const char *path,
-                            bool written_covers) {
-    if (!written_covers)
+static void require_written(ErrorContext *errors, Span place, const char *path, bool is_written) {
+    if (!is_written)
         error_raise_for_host(errors, place, "cannot write '%s': %s", path, strerror(errno));
 }
 

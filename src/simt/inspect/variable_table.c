@@ -229,11 +229,7 @@ Phrase variable_value_text(const Launch *launch, const Memory *memory, const Own
     EACH (const Enumerator, enumerator, type->enumerators)
         if (extend(type->scalar, (uint64_t)enumerator->value) == bits)
             return phrase("%s", enumerator->name);
-    Phrase text = type_bits_to_text(type->scalar, bits);
-    for (int digits = 7; is_float(type->scalar) && digits > 0 && (int)strlen(text.text) > width;
-         digits--)
-        text = phrase("%.*g", digits, type_bits_to_double(type->scalar, bits));
-    return text;
+    return type_bits_to_short_text(type->scalar, bits, is_float(type->scalar) ? width : INT32_MAX);
 }
 
 /* The summary */

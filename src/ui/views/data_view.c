@@ -38,10 +38,7 @@ static Phrase element_text(const DataGrid *grid, int64_t element, int width) {
     if (!type)
         return (Phrase){""};
     uint64_t bits = load_bits(grid->bytes + element * type_bytes(array->type), type_bytes(type));
-    Phrase text = type_bits_to_text(type, bits);
-    for (int digits = 6; digits > 0 && (int)strlen(text.text) > width; digits--)
-        text = phrase("%.*g", digits, type_bits_to_double(type, bits));
-    return text;
+    return type_bits_to_short_text(type, bits, width);
 }
 
 static int column_width(const DataGrid *grid, int64_t column, bool *has_tags) {
@@ -218,10 +215,10 @@ static Phrase writer_text(const DataGrid *grid) {
     if (is_global && scene->run->focus > 0)
         return phrase("%s", names_keys ? "Enter finds the thread that last wrote it." : "");
     bool is_running = sim_outcome(scene->sim) == OUTCOME_RUNNING;
-    return phrase("No thread%s has written it%s%s.%s",
-                  scene->state->program ? " of this launch" : "", is_running ? " so far" : "",
-                  is_running && names_keys ? "; End shows the results" : "",
-                  is_global && scene->state->program ? " Enter looks before this launch." : "");
+    return phrase(
+        "No thread%s has written it%s%s.%s", scene->state->program ? " of this launch" : "",
+        is_running ? " so far" : "", is_running && names_keys ? "; End shows the results" : "",
+        is_global && scene->state->program && names_keys ? " Enter looks before this launch." : "");
 }
 
 static Phrase data_view_sentence(const Scene *scene) {

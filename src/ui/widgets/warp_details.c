@@ -48,13 +48,10 @@ static Bitmask *valid_lanes(const Scene *scene, const SimtEntryInfo *stack, int 
 static Phrase value_in_cell(Type type, uint64_t bits, int width) {
     if (type == PRED)
         return phrase("%s", (uint32_t)bits ? "true" : "false");
-    Phrase text =
-        type == U64 || type == B64 || (type == S64 && bits >= GLOBAL_BASE && bits < bit(40))
-            ? phrase(bits < GLOBAL_BASE ? "%llu" : "x%llx", (unsigned long long)bits)
-            : type_bits_to_text(type, bits);
-    for (int digits = 6; digits > 0 && (int)strlen(text.text) >= width; digits--)
-        text = phrase("%.*g", digits, type_bits_to_double(type, bits));
-    return text;
+    Phrase address = phrase("x%llx", (unsigned long long)bits);
+    bool is_address = bits >= GLOBAL_BASE && (int)strlen(address.text) < width &&
+                      (type == U64 || type == B64 || (type == S64 && bits < bit(40)));
+    return is_address ? address : type_bits_to_short_text(type, bits, width - 1);
 }
 
 static bool writes(const Instruction *instruction, int reg) {

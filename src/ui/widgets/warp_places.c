@@ -205,6 +205,23 @@ static Bitmask commonest_wait(const Scene *scene, Bitmask slots, bool by_line) {
     return most;
 }
 
+/* Such as "18 lsu unit, line 20". Where room is short, the name of the wait gives way to the line.
+ */
+static Phrase reason_on_line(const Scene *scene, Bitmask group, int room) {
+    enum { LEAST_NAME = 3 };
+    int slot = lowest_bit(group);
+    Phrase name = explain_wait_name(scene->run, scene->sm, slot),
+           place = listing_place_name(&scene->run->listing, scene->kernel, scene->pcs[slot]),
+           text = phrase("%d %s, %s", count_bits(group), name.text, place.text);
+    int excess = text_width(text.text) - room;
+    if (excess <= 0)
+        return text;
+    int word = (int)strcspn(name.text, " ");
+    bool word_fits = (int)strlen(name.text) - word >= excess;
+    return phrase("%d %.*s%s %s", count_bits(group), word_fits ? word : LEAST_NAME, name.text,
+                  word_fits || word <= LEAST_NAME ? "," : ".,", place.text);
+}
+
 /* Counts the commonest reasons for waiting: one on each spare row of the box, or else as many as
  * fit on its bottom edge. */
 static void draw_reasons(const Scene *scene, Rect box, Bitmask slots, int spare_rows) {
@@ -218,17 +235,15 @@ static void draw_reasons(const Scene *scene, Rect box, Bitmask slots, int spare_
         group = commonest_wait(scene, slots, by_line);
         int slot = lowest_bit(group);
         WarpState state = state_of(scene, slot);
-        Phrase text = phrase("%d %s", count_bits(group),
-                             spare_rows ? explain_wait_name(scene->run, scene->sm, slot).text
-                                        : STATE_NAMES[state]);
-        if (by_line)
-            phrase_add(
-                &text, ", %s",
-                listing_place_name(&scene->run->listing, scene->kernel, scene->pcs[slot]).text);
+        Phrase text = by_line
+                          ? reason_on_line(scene, group, pen_room(&pen) - 1)
+                          : phrase("%d %s", count_bits(group),
+                                   spare_rows ? explain_wait_name(scene->run, scene->sm, slot).text
+                                              : STATE_NAMES[state]);
         if (!spare_rows && text_width(text.text) + 1 > pen_room(&pen))
             break;
         pen_solid(&pen, (ThemeRole)state, L'▌', 1);
-        pen_print(&pen, ROLE_TEXT, "%s ", text.text);
+        pen_print(&pen, ROLE_TEXT, "%s%s", text.text, spare_rows ? "" : " ");
         pen = spare_rows ? pen_next(scene->canvas, &rows) : pen;
     }
 }
