@@ -6,6 +6,8 @@
 
 #include "functional/functional.h"
 
+#include <math.h>
+
 enum { STEPS_PER_WAVE = 256, PREFETCH_DISTANCE = 12 };
 
 static int sm_of(const Device *device, int range) {
@@ -87,13 +89,20 @@ INLINE void prefetch_later(const Device *device, const L2Trace *trace, int now) 
     hierarchy_prefetch_l2(device, trace->uses[MIN(now + PREFETCH_DISTANCE, trace->count - 1)].line);
 }
 
-int64_t l2_replay(const Device *device, const L2Trace *trace) {
-    int64_t moved = 0;
-    for (int i = 0; i < trace->count; i++) {
-        prefetch_later(device, trace, i);
-        moved += play(device, &trace->uses[i]);
+DramTraffic l2_replay(const Device *device, const L2Trace *trace) {
+    enum { STRETCHES = 32 };
+    int64_t sectors = 0, squares = 0;
+    for (int stretch = 1, i = 0; stretch <= STRETCHES; stretch++) {
+        int64_t moved = 0;
+        for (int64_t end = (int64_t)trace->count * stretch / STRETCHES; i < end; i++) {
+            prefetch_later(device, trace, i);
+            moved += play(device, &trace->uses[i]);
+        }
+        sectors += moved;
+        squares += moved * moved;
     }
-    return moved;
+    return (DramTraffic){.sectors = sectors,
+                         .bunched_sectors = llround(sqrt((double)squares * STRETCHES))};
 }
 
 void l2_replay_others(const Device *device, const L2Trace *trace, int first, int end,

@@ -20,10 +20,18 @@ typedef struct {
     bool is_whole;              /* no block's trace was cut */
 } L2Trace;
 
+/* What moves to or from DRAM. */
+typedef struct {
+    int64_t sectors;
+    /* The same by the root mean square over the stretches of the launch. This is higher if the
+     * traffic comes in bursts, in which it queues. */
+    int64_t bunched_sectors;
+} DramTraffic;
+
 /* Merges the traces of the profile, and frees them. */
 L2Trace l2_trace_from(Arena *arena, Profile *profile, const Launch *launch);
-/* Changes the lines of the device's L2. Returns the sectors that move to or from DRAM. */
-int64_t l2_replay(const Device *device, const L2Trace *trace);
+/* Changes the lines of the device's L2. */
+DramTraffic l2_replay(const Device *device, const L2Trace *trace);
 /* Plays the uses from `first` up to `end`, but not those of the ranges that are left out. The trace
  * is of a GPU with `traced_sms`, and the device may have fewer. */
 void l2_replay_others(const Device *device, const L2Trace *trace, int first, int end,

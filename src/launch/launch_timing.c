@@ -107,13 +107,13 @@ static bool estimate(ErrorContext *errors, LaunchRun *run, Timing *timing) {
         return false;
     Cycle start = device->persistent->clock;
     replayed.l2_lines = arena_copy(errors->arena, device->l2_lines, device_l2_bytes(device));
-    known->dram_sectors = l2_replay(&replayed, known->trace);
+    known->dram_sectors = l2_replay(&replayed, known->trace).sectors;
     if (!(may_slice && time_slice_or_less(errors, run, timing, &slice)) &&
         !(is_long && time_sample(errors, run, timing, INT64_MAX)))
         return false;
     memcpy(device->l2_lines, replayed.l2_lines, device_l2_bytes(device));
     /* An estimate can be far off in traffic that does not bear on the time. */
-    if (known->trace->is_whole && !timing->launch->kernel->local_bytes)
+    if (known->trace->is_whole && !thread_local_bytes(timing->launch))
         timing->totals.counters.traffic.moved[LEVEL_DRAM] = known->dram_sectors;
     device->persistent->clock = start + timing->totals.cycles;
     return true;

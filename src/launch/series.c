@@ -27,7 +27,7 @@ void kept_results_set(Arena *lasting, KeptResults *kept, const Results *results)
 }
 
 Signature signature_of(const FunctionalResult *work, const LaunchAccesses *accesses,
-                       int64_t dram_sectors) {
+                       DramTraffic dram) {
     const Profile *profile = accesses->profile;
     const L2Trace *trace = &accesses->trace;
     MemoryDemand demand = profile_demand(profile, profile->count);
@@ -40,7 +40,8 @@ Signature signature_of(const FunctionalResult *work, const LaunchAccesses *acces
                                    [SIGNATURE_SHARED_PASSES] = demand.shared_passes,
                                    [SIGNATURE_CONSTANT_PASSES] = demand.constant_passes,
                                    [SIGNATURE_TRACED_LINES] = trace->count,
-                                   [SIGNATURE_DRAM_SECTORS] = dram_sectors,
+                                   [SIGNATURE_DRAM_SECTORS] = dram.sectors,
+                                   [SIGNATURE_BUNCHED_SECTORS] = dram.bunched_sectors,
                                    [SIGNATURE_ATOMIC_CYCLES] = trace->atomic_busy_cycles},
                        .counts = work->counts};
 }
@@ -66,7 +67,7 @@ static bool is_alike(const Launch *launch, const Signature *a, const TimedLaunch
     for (int i = 0; i < SIGNATURE_COUNT; i++) {
         int64_t slack = i == SIGNATURE_LONGEST_WARP ? 0 : instructions / SLACK,
                 allowed = a->figures[i] / parts + slack;
-        if (i == SIGNATURE_DRAM_SECTORS)
+        if (i == SIGNATURE_DRAM_SECTORS || i == SIGNATURE_BUNCHED_SECTORS)
             allowed = MAX(allowed, harmless_misses(launch->gpu, timed));
         is_near &= llabs(a->figures[i] - b->figures[i]) <= allowed;
     }

@@ -1,6 +1,6 @@
 /* The launches of one kernel with one shape are a series. Once a series has been timed for a while,
  * a launch borrows the times of an earlier launch with a like signature: as many of each
- * instruction, as many sectors, passes and atomic turns, and as much traffic to DRAM. Any other
+ * instruction, as many sectors, passes and atomic turns, and like traffic to DRAM. Any other
  * launch is timed. So of 1,000 steps of a stencil only the first few are timed, but a launch with
  * another stride is timed wherever it comes. */
 #pragma once
@@ -17,6 +17,7 @@ typedef enum {
     SIGNATURE_CONSTANT_PASSES,
     SIGNATURE_TRACED_LINES,
     SIGNATURE_DRAM_SECTORS,
+    SIGNATURE_BUNCHED_SECTORS,
     SIGNATURE_ATOMIC_CYCLES,
     SIGNATURE_COUNT
 } SignatureFigure;
@@ -54,7 +55,7 @@ typedef struct {
 
 void kept_results_set(Arena *lasting, KeptResults *kept, const Results *results);
 Signature signature_of(const FunctionalResult *work, const LaunchAccesses *accesses,
-                       int64_t dram_sectors);
+                       DramTraffic dram);
 /* Returns the earlier launch whose times this one may borrow, or null. */
 const TimedLaunch *series_find(const LaunchSeries *series, const Launch *launch,
                                const Signature *signature);

@@ -153,7 +153,7 @@ static double doubt_from_pick(const SliceRun *run) {
 /* Nothing is known of the traffic to DRAM of a kernel with local memory. */
 static double doubt_from_traffic(const SliceRun *run) {
     KnownWork known = *run->pick.known;
-    if (run->launch.kernel->local_bytes)
+    if (thread_local_bytes(&run->launch))
         known.dram_sectors =
             MAX(known.dram_sectors, run->totals->counters.traffic.moved[LEVEL_DRAM]);
     return doubt_from_demand(&run->device->gpu, &known, run->totals);

@@ -156,6 +156,32 @@ START_TEST(a_launch_that_evicts_its_own_data_does_not_borrow) {
 }
 END_TEST
 
+/* The launch reads 64 lines in order, and L2 has every `step`th line of them until it has 32. */
+static bool borrows_with_half_in_l2(LaunchSeries *series, uint64_t step) {
+    Launches launches = launches_of(
+        series,
+        SMALL_GPU
+        "[array.x]\nlength = 64 * 32\n[kernel]\nthreads = 32\ncode =\n"
+        "  mov.u32 i, %tid.x\n  .rept 64\n  ld.f32 a, x[i]\n  add.u32 i, i, 32\n  .endr\n",
+        "");
+    const Scenario *scenario = launches.trial.scenario;
+    for (uint64_t line = 0; line < 32 * step; line += step)
+        hierarchy_copy(
+            scenario->device,
+            (AddressRange){.address = scenario->launch.addresses[0] + line * 128, .size = 128},
+            false);
+    bool borrows = launch_again(&launches).is_estimated;
+    launches_free(&launches);
+    return borrows;
+}
+
+START_TEST(misses_in_a_burst_are_unlike_as_many_that_are_spread_out) {
+    LaunchSeries *series = old_series();
+    ck_assert(!borrows_with_half_in_l2(series, 2) && !borrows_with_half_in_l2(series, 1));
+    ck_assert(borrows_with_half_in_l2(series, 1));
+}
+END_TEST
+
 START_TEST(an_exact_repeat_is_skipped_until_memory_changes) {
     Launches launches = launches_of(old_series(), ADD_ONE("y"), "");
     launch_again(&launches);
@@ -303,6 +329,7 @@ SUITE("series") {
     TEST(the_first_launches_of_a_series_are_timed);
     TEST(a_warm_launch_does_not_borrow_from_a_cold_one);
     TEST(a_launch_that_evicts_its_own_data_does_not_borrow);
+    TEST(misses_in_a_burst_are_unlike_as_many_that_are_spread_out);
     TEST(an_exact_repeat_is_skipped_until_memory_changes);
     TEST(a_skipped_launch_leaves_l2_as_it_would);
     TEST(a_repeat_on_a_cold_l2_takes_the_cold_time);

@@ -22,6 +22,7 @@ static const struct {
             {"6 if at == 40", 5},                             /* once the line has set it */
             {"9 if 12 / row == 4", 3},                        /* thread 0 would divide by zero */
             {"9 if cells[(row - 7) * 100000] == 0", 7},       /* the others read where nothing is */
+            {"7 if row == '\\n' - '\\t' + '\\0' + 'b' - 'a'", 2},
             {"9 if (float)sum / width > 1.5f ? row % 2 : 0", 3}};
 
 START_TEST(a_condition_selects_the_first_lane_that_meets_it) {
@@ -37,6 +38,7 @@ static const char *const REFUSALS[][2] = {
     {"9 if at == 1", "'at' is not in scope"},
     {"7 if row ==", "In scope on line 7"},
     {"7 if row = 1", "=="},
+    {"7 if row == '\\q'", "as a number"},
     {"7 if", "In scope on line 7"},
     {"1", "the next line that has is"},
     {"other.cu:7", "no kernel has code on line 7 of other.cu"},
