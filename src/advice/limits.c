@@ -11,11 +11,8 @@ Utilization utilization_of(const FinishedLaunch *finished) {
                         .issue = totals_issue_utilization(launch, totals),
                         .starts = ratio(100 * (double)volume(launch->blocks),
                                         (double)launch->gpu->start_rate * (double)totals->cycles)};
-    for (int pipe = 0; pipe < launch->gpu->pipe_count; pipe++) {
-        double share = totals_pipe_utilization(launch, totals, pipe);
-        used.busiest_pipe = share > used.pipe ? pipe : used.busiest_pipe;
-        used.pipe = fmax(used.pipe, share);
-    }
+    used.busiest_pipe = totals_busiest_pipe(launch, totals);
+    used.pipe = totals_pipe_utilization(launch, totals, used.busiest_pipe);
     return used;
 }
 

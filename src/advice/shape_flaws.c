@@ -104,10 +104,11 @@ bool find_low_occupancy(Inquiry *inquiry, Advice *advice) {
     lifted.gpu = &relief.gpu;
     int warps = occupancy.blocks * block_warps(launch),
         tried = launch_occupancy(&lifted).blocks * block_warps(launch);
-    if (tried <= warps || limits_most_speedup(inquiry->finished) < ADVICE_LEAST_SPEEDUP ||
-        !inquiry_try(inquiry, NULL, &relief, advice))
+    if (tried <= warps || limits_most_speedup(inquiry->finished) < ADVICE_LEAST_SPEEDUP)
         return false;
     describe_occupancy(inquiry, occupancy, advice);
+    if (!inquiry_try(inquiry, NULL, &relief, advice))
+        return false;
     /* One more whole block may be more than an SM holds. */
     return tried <= gpu->limits.warps ||
            inquiry_bound(inquiry,

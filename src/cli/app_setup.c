@@ -16,9 +16,7 @@
 
 enum { LARGEST_SIDE = 1000 };
 
-/* Whether the options are about a moment of a run, which neither a program's screen nor a profile
- * shows. */
-static bool names_moment(const Options *options) {
+bool app_setup_names_moment(const Options *options) {
     static const Option of_moment[] = {
         OPTION_CYCLE, OPTION_STEP,   OPTION_COMPARE, OPTION_ZOOM,       OPTION_WARP,
         OPTION_SM,    OPTION_ARRAY,  OPTION_COLUMNS, OPTION_LINE,       OPTION_INSTRUCTIONS,
@@ -26,7 +24,12 @@ static bool names_moment(const Options *options) {
     for (size_t i = 0; i < COUNT(of_moment); i++)
         if (option(options, of_moment[i]))
             return true;
-    return options->command == COMMAND_record;
+    return false;
+}
+
+/* Neither a program's screen nor a profile shows a moment, and neither moves. */
+static bool needs_moment(const Options *options) {
+    return app_setup_names_moment(options) || options->command == COMMAND_record;
 }
 
 /* Runs a CUDA program and shows it. The operands after the .cu file are the program's
@@ -45,7 +48,7 @@ static bool open_program(App *app, const Options *options, Error *error) {
     const char *view = option(options, OPTION_VIEW);
     if (view ? span_is(span_literal(view), VIEW_NAMES[VIEW_PROGRAM]) &&
                    options->command != COMMAND_record
-             : !names_moment(options))
+             : !needs_moment(options))
         return true;
     if (app->screen.playlist.count)
         return app_open(app, 0, NULL, error);
@@ -191,7 +194,7 @@ static void seek(ErrorContext *errors, void *context) {
     App *app = job->app;
     const Options *options = job->options;
     const char *view = option(options, OPTION_VIEW);
-    if (names_moment(options))
+    if (needs_moment(options))
         app->screen.view = VIEW_SM;
     choose_runs(errors, app, options);
     if (option(options, OPTION_BREAK))

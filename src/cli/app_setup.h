@@ -5,6 +5,8 @@
 #include "cli/options.h"
 #include "ui/app/app.h"
 
+/* Whether the options choose a moment of a run, or something to look at in it. */
+bool app_setup_names_moment(const Options *options);
 /* Opens the theme and the first scenario or program. The caller frees the app, after an error
  * too. */
 bool app_setup_open(App *app, const Options *options, Error *error);

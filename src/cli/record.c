@@ -2,9 +2,8 @@
  * asciicast or an animated picture. */
 #include "cli/record.h"
 
-#include "cli/output_file.h"
-
 #include "cli/app_setup.h"
+#include "cli/output_file.h"
 #include "ui/record/recording_formats.h"
 
 typedef struct {
@@ -31,11 +30,8 @@ static void read_plan(ErrorContext *errors, void *context) {
     if (!job->plan.is_for_page && (job->plan.index_link || job->plan.next_link))
         error_raise(errors, (Span){0},
                     "--index and --next are links of a web page, so give -o FILE.html");
-    static const Option view_options[] = {
-        OPTION_CYCLES, OPTION_CYCLE, OPTION_STEP, OPTION_VIEW,  OPTION_VARIANT, OPTION_COMPARE,
-        OPTION_ZOOM,   OPTION_WARP,  OPTION_SM,   OPTION_ARRAY, OPTION_COLUMNS, OPTION_LINE};
-    for (size_t i = 0; i < COUNT(view_options); i++)
-        job->plan.is_lecture &= !option(options, view_options[i]);
+    job->plan.is_lecture &= !range && !app_setup_names_moment(options) &&
+                            !option(options, OPTION_VIEW) && !option(options, OPTION_VARIANT);
     job->plan.first = job->app.screen.cycle;
     if (!range)
         return;

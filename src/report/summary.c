@@ -63,13 +63,8 @@ static Phrase bandwidth_limit(const Launch *launch, const Totals *totals) {
  * pipes. */
 static Phrase throughput_limit(const Launch *launch, const Totals *totals, double busy) {
     const GpuConfig *gpu = launch->gpu;
-    int busiest = 0;
-    for (int pipe = 1; pipe < gpu->pipe_count; pipe++)
-        if (totals->counters.pipe_busy_cycles[pipe] * (1.0 / gpu_pipe_instances(gpu, pipe)) >
-            totals->counters.pipe_busy_cycles[busiest] * (1.0 / gpu_pipe_instances(gpu, busiest)))
-            busiest = pipe;
-    double pipe_share =
-               gpu->pipe_count ? ratio(totals_pipe_utilization(launch, totals, busiest), busy) : 0,
+    int busiest = totals_busiest_pipe(launch, totals);
+    double pipe_share = ratio(totals_pipe_utilization(launch, totals, busiest), busy),
            issue = ratio(totals_issue_utilization(launch, totals), busy);
     Phrase repeats = repeat_limit(gpu, &totals->counters, busiest);
     const char *time = busy < 0.9 ? "the SMs' busy time" : "the time";

@@ -25,6 +25,15 @@ double totals_pipe_utilization(const Launch *launch, const Totals *totals, int p
                      gpu_pipe_instances(launch->gpu, pipe));
 }
 
+int totals_busiest_pipe(const Launch *launch, const Totals *totals) {
+    int busiest = 0;
+    for (int pipe = 1; pipe < launch->gpu->pipe_count; pipe++)
+        if (totals_pipe_utilization(launch, totals, pipe) >
+            totals_pipe_utilization(launch, totals, busiest))
+            busiest = pipe;
+    return busiest;
+}
+
 double totals_hit_rate(const Totals *totals, MemoryLevel level) {
     return ratio((double)totals->counters.traffic.hits[level],
                  (double)totals->counters.traffic.lookups[level]);

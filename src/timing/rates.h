@@ -12,6 +12,8 @@ double totals_issue_utilization(const Launch *launch, const Totals *totals);
 double totals_simd_efficiency(const Launch *launch, const Totals *totals);
 double totals_achieved_occupancy(const Launch *launch, const Totals *totals);
 double totals_pipe_utilization(const Launch *launch, const Totals *totals, int pipe);
+/* On a GPU with no pipes this is 0, whose utilization is 0. */
+int totals_busiest_pipe(const Launch *launch, const Totals *totals);
 double totals_hit_rate(const Totals *totals, MemoryLevel level);
 int64_t totals_bytes_moved(const Launch *launch, const Totals *totals, MemoryLevel level);
 /* The utilization of L2 or DRAM. It counts lost bandwidth as used, and leaves out the `queued`

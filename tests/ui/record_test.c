@@ -57,6 +57,16 @@ START_TEST(a_step_speaks_only_in_its_own_cycle) {
 }
 END_TEST
 
+/* Only the lecture's third step says this. */
+START_TEST(an_option_that_chooses_what_to_show_replaces_the_lecture) {
+    ck_assert_int_eq(
+        shell("warploom record two-fetch-units %s -o a.cast", _i ? "--thread 40" : "--warp 1")
+            .status,
+        0);
+    ASSERT_LACKS(read_text("a.cast"), "While warps 0 and 1");
+}
+END_TEST
+
 START_TEST(a_cast_ends_on_the_frame_of_its_last_cycle) {
     ck_assert_int_eq(shell("warploom record two-fetch-units --cycles 3..16 -o a.cast").status, 0);
     double last = 0;
@@ -166,6 +176,7 @@ SUITE("record") {
     TEST(every_lesson_makes_a_small_page_with_its_links);
     TEST(a_recording_names_no_keys);
     TEST(a_step_speaks_only_in_its_own_cycle);
+    tcase_add_loop_test(tests, an_option_that_chooses_what_to_show_replaces_the_lecture, 0, 2);
     TEST(a_cast_ends_on_the_frame_of_its_last_cycle);
     TEST(an_animated_picture_shows_each_row_for_its_time);
     TEST_EACH(bad_usage_is_refused, REFUSALS);

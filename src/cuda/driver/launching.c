@@ -113,9 +113,9 @@ static CommandCost cost_of(const Results *results) {
     const Totals *totals = &results->totals;
     if (!results->has_clock)
         return (CommandCost){0};
-    double busiest = totals_issue_utilization(launch, totals);
-    for (int pipe = 0; pipe < launch->gpu->pipe_count; pipe++)
-        busiest = fmax(busiest, totals_pipe_utilization(launch, totals, pipe));
+    double busiest =
+        fmax(totals_issue_utilization(launch, totals),
+             totals_pipe_utilization(launch, totals, totals_busiest_pipe(launch, totals)));
     return (CommandCost){
         .microseconds = (double)totals->cycles / (double)launch->gpu->clock_mhz,
         .waves = ratio((double)volume(launch->blocks),

@@ -39,6 +39,8 @@ static void end_command(ScheduledCommand *scheduled) {
     TimelineEntry *entry = &command->entry;
     entry->ready = scheduled->ready;
     entry->overhead = scheduled->cost.overhead;
+    entry->full_load = scheduled->cost.microseconds * MAX(scheduled->cost.uses[THROUGHPUT_DRAM],
+                                                          scheduled->cost.uses[THROUGHPUT_SMS]);
     entry->start = scheduled->start;
     entry->microseconds = scheduled->end - scheduled->start;
     if (entry->kind)

@@ -27,8 +27,9 @@ typedef double SavingOf(const GpuConfig *gpu, const TimelineEntry *entry);
 /* The entries on which a repair saves anything. */
 typedef struct {
     int64_t count, bytes;
-    double microseconds, saved;
-    SourceLocation line; /* that saves the most */
+    double microseconds, overhead, saved;
+    double saved_in_kernels; /* of `saved` */
+    SourceLocation line;     /* that saves the most */
 } Savings;
 
 static Savings savings_of(const Program *program, SavingOf *saving_of) {
@@ -41,6 +42,7 @@ static Savings savings_of(const Program *program, SavingOf *saving_of) {
         savings.count++;
         savings.bytes += entry->bytes;
         savings.microseconds += entry->microseconds;
+        savings.overhead += entry->overhead;
         savings.saved += saved;
         if (entry->line.file && (by_site[entry->site] += saved) > most) {
             most = by_site[entry->site];
@@ -60,7 +62,8 @@ static double computing_time(const Program *program) {
 
 /* Where commands overlap, a saving may be hidden behind other work. */
 static void advise(Program *program, Savings savings, Advice advice) {
-    double rest = fmax(program->busy - savings.saved, fmin(computing_time(program), program->busy));
+    double rest = fmax(program->busy - savings.saved,
+                       fmin(computing_time(program) - savings.saved_in_kernels, program->busy));
     advice.array = "";
     advice.speedup = ratio(program->busy, rest);
     advice.is_bound |= -row_time(program, TIME_OVERLAP) > 0.01 * program->busy;
@@ -194,10 +197,11 @@ static void advise_on_migrations(Program *program) {
                               "between kernels."});
 }
 
+/* Launches that leave most of the GPU idle could also run side by side, as the blocks of one. */
 static double by_merging_launches(__attribute__((unused)) const GpuConfig *gpu,
                                   const TimelineEntry *entry) {
     return entry->kind == TIMELINE_LAUNCH && entry->microseconds < 4 * entry->overhead
-               ? entry->overhead
+               ? entry->overhead + entry->microseconds - entry->full_load
                : 0;
 }
 
@@ -205,6 +209,9 @@ static void advise_on_small_launches(Program *program) {
     Savings launches = savings_of(program, by_merging_launches);
     if (launches.count < MANY)
         return;
+    double overhead = launches.overhead / (double)launches.count;
+    launches.saved_in_kernels = launches.saved - launches.overhead;
+    launches.saved -= overhead;
     advise(program, launches,
            (Advice){.kind = ADVICE_SMALL_LAUNCHES,
                     .is_bound = true,
@@ -212,7 +219,7 @@ static void advise_on_small_launches(Program *program) {
                         program->arena, "%s run for only %s each, and each costs %s to launch.",
                         phrase_count(launches.count, "launch").text,
                         summary_time(launches.microseconds / (double)launches.count).text,
-                        summary_time(launches.saved / (double)launches.count).text),
+                        summary_time(overhead).text),
                     .repair = "Give each launch more work: merge kernels, or move the host's loop "
                               "into the kernel. Or capture the launches in a CUDA graph."});
 }

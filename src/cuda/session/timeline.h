@@ -45,6 +45,7 @@ typedef struct {
     double ready;    /* when it had been submitted, and all that it follows had ended */
     double overhead; /* the cost of its launch, which lies between `ready` and `start` */
     double start, microseconds;
+    double full_load; /* the microseconds that its work would take of a fully busy GPU */
     bool is_estimated;
     int64_t launch;   /* the number of its LaunchRecord, or 0 */
     int64_t sequence; /* from 1, in the order in which the commands' work was done in memory */

@@ -7,7 +7,7 @@ static const GpuConfig GPU = {
     .link = {.pinned_to_gpu = 1000, .pinned_to_host = 1000, .copy_engines = 2, .copy_ns = 2000}};
 
 #define KERNEL(time)                                                                               \
-    { .kind = TIMELINE_LAUNCH, .microseconds = (time), .overhead = 2 }
+    { .kind = TIMELINE_LAUNCH, .microseconds = (time), .full_load = (time), .overhead = 2 }
 #define COPY(way, size, pageable)                                                                  \
     {                                                                                              \
         .kind = TIMELINE_COPY, .direction = DIRECTION_##way, .bytes = (size),                      \
@@ -30,7 +30,11 @@ static const struct {
      ADVICE_OVERLAP,
      300.0 / 102},
     {{COPY(TO_HOST, 1000, false), KERNEL(15)}, 100, ADVICE_SMALL_COPIES, 2000.0 / 1802},
-    {{KERNEL(1)}, 100, ADVICE_SMALL_LAUNCHES, 3},
+    {{KERNEL(1)}, 100, ADVICE_SMALL_LAUNCHES, 300.0 / (2 + 100)},
+    {{{.kind = TIMELINE_LAUNCH, .microseconds = 1, .full_load = 0.01, .overhead = 2}},
+     100,
+     ADVICE_SMALL_LAUNCHES,
+     300.0 / (2 + 1)},
     {{KERNEL(100)}, 100, ADVICE_SMALL_LAUNCHES, 0},
     {{{.kind = TIMELINE_MIGRATION,
        .direction = DIRECTION_TO_GPU,
