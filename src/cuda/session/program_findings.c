@@ -3,6 +3,7 @@
 #include "host/allocation.h"
 #include "toolkit/elf.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 /* In the file, a finding is a row of texts, each with a NUL after it: its kind and its message, and
@@ -52,9 +53,19 @@ static PlacedFinding take_finding(Bytes *rest, const SourceLocation *lines) {
     return finding;
 }
 
-/* The same for two findings of one kind with the same lines in any order. */
+/* Numbers are left out, since the same mistake may come at any byte and in any stream. */
+static uint64_t hash_words(const char *message) {
+    uint64_t hash = 0;
+    for (; *message; message++)
+        hash = isalpha((unsigned char)*message) ? hash_mix(hash, *message) : hash;
+    return hash;
+}
+
+/* The same for two hazards of one kind with the same lines in any order. Notes are all of one kind,
+ * and a binary may have no lines, so then only the words tell findings apart. */
 static uint64_t identity_of(const PlacedFinding *finding) {
-    uint64_t sum = finding->kind;
+    bool needs_words = finding->kind == HAZARD_NOTE || !finding->place_count;
+    uint64_t sum = needs_words ? hash_words(finding->message) : finding->kind;
     for (const SourceLocation *at = finding->places; at < finding->places + finding->place_count;
          at++)
         sum += bytes_hash(at->line, at->file, strlen(at->file));

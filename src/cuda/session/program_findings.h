@@ -18,7 +18,7 @@ typedef struct {
     FindingSide sides[2]; /* the earlier first; the second may be empty */
 } ProgramFinding;
 
-/* One finding for each kind and set of lines, in the order of their first instances. */
+/* One finding for each mistake and set of lines, in the order of their first instances. */
 typedef struct {
     LIST(PlacedFinding) list;
     int hazards; /* those that are no notes */
