@@ -1,34 +1,80 @@
-/* One array or one shortage of registers is behind all of a kernel's local accesses, so a repair is
- * tried on all of them. There are three repairs: more registers for spills, constant indices for an
- * array that the threads of a warp index alike, and shared memory for any other array. */
+/* One cause is behind nearly all of a kernel's local accesses, so a repair is tried on all of them.
+ * There are four repairs: inlining for the stack of calls, more registers for spills, constant
+ * indices for an array that the threads of a warp index alike, and shared memory for any other
+ * array. */
 #include "advice/local_memory.h"
 
 #include "advice/array_names.h"
 #include "simt/memory/bank_conflicts.h"
 
+/* printf takes its arguments in local memory, and nothing can be done about that. */
+static bool stores_printf_argument(const Kernel *kernel, int pc) {
+    const Instruction *at = &kernel->code.items[pc],
+                      *last = &kernel->code.items[kernel->code.count - 1];
+    if (!kernel->prints || at->effects & LOADS)
+        return false;
+    while (at < last && !is_branch(at) && at->opcode != OP_call_vprintf)
+        at++;
+    return at->opcode == OP_call_vprintf;
+}
+
+static bool is_local(const Inquiry *inquiry, int pc) {
+    return inquiry->lines[pc].local_requests && !stores_printf_argument(inquiry->kernel, pc);
+}
+
 /* The waits for a local load fall on later instructions, so they are shared out by sectors. */
 static double local_waste(Inquiry *inquiry, int pc) {
     const Totals *totals = inquiry->finished->totals;
     const LineCounts *line = &inquiry->lines[pc];
-    if (!line->local_requests)
+    if (!is_local(inquiry, pc))
         return 0;
     return inquiry_share_of_instruction(inquiry, pc) +
            ratio((double)totals->states[STATE_MEMORY], (double)totals->warp_cycles) *
                ratio((double)line->local_sectors, (double)totals->counters.global_sectors);
 }
 
-/* Local memory that the PTX lacks is for spills. With both kinds, the PTX of the line decides. */
-static bool is_spill(const Kernel *kernel, int pc) {
-    const Kernel *ptx = kernel_ptx(kernel);
-    EACH (const Instruction, at, ptx->code)
+static bool line_is_local_in_ptx(const Kernel *kernel, int pc) {
+    EACH (const Instruction, at, kernel_ptx(kernel)->code)
         if (is_access(at) && at->modifiers.space == SPACE_LOCAL &&
             instructions_share_line(at, &kernel->code.items[pc]))
-            return false;
-    return kernel->local_bytes > ptx->local_bytes;
+            return true;
+    return false;
 }
 
-static bool is_local(const Inquiry *inquiry, int pc) {
-    return inquiry->lines[pc].local_requests > 0;
+/* Local memory that the PTX lacks is for spills. With both kinds, the PTX of the line decides. */
+static bool is_spill(const Kernel *kernel, int pc) {
+    return kernel->local_bytes > kernel_ptx(kernel)->local_bytes &&
+           !line_is_local_in_ptx(kernel, pc);
+}
+
+/* A caller stores a variable and loads it again, for as few as one access by the function that it
+ * calls. So a third of the requests is enough to blame the calls. Machine code does not say where
+ * its functions start, but their code ends in a return, and the kernel's own in an exit. */
+static bool is_mostly_for_calls(const Inquiry *inquiry) {
+    int64_t all = 0, in_calls = 0;
+    bool is_in_function = false;
+    for (int pc = inquiry->kernel->code.count - 1; pc >= 0; pc--) {
+        Opcode opcode = inquiry->kernel->code.items[pc].opcode;
+        is_in_function = opcode == OP_ret || (is_in_function && opcode != OP_exit);
+        int64_t requests = is_local(inquiry, pc) ? inquiry->lines[pc].local_requests : 0;
+        all += requests;
+        in_calls += is_in_function ? requests : 0;
+    }
+    return 3 * in_calls >= all;
+}
+
+static void try_inlining(const Inquiry *inquiry, Relief *relief, Advice *advice) {
+    advice->array = "";
+    advice->cause =
+        "A call that is not inlined keeps registers, and each variable whose address it "
+        "gets, in local memory, which is as slow as global memory.";
+    advice->repair =
+        "Let the compiler inline the calls. Turn recursion into a loop, and do without "
+        "__noinline__, virtual functions and pointers to functions.";
+    for (int pc = 0; pc < inquiry->kernel->code.count; pc++) {
+        Opcode opcode = inquiry->kernel->code.items[pc].opcode;
+        relief->of[pc].free_share = is_local(inquiry, pc) || opcode == OP_call || opcode == OP_ret;
+    }
 }
 
 /* The repaired launch may fit fewer blocks on an SM. One block at least must fit. */
@@ -133,7 +179,10 @@ bool find_local_memory(Inquiry *inquiry, Advice *advice) {
     relief.dram_share = relief.l2_share = 0;
     advice->array =
         arena_format(inquiry->arena, "%s", array_name_local(inquiry, suspects.worst).text);
-    if (is_spill(inquiry->kernel, suspects.worst)) {
+    bool is_array = *advice->array && line_is_local_in_ptx(inquiry->kernel, suspects.worst);
+    if (!is_array && is_mostly_for_calls(inquiry)) {
+        try_inlining(inquiry, &relief, advice);
+    } else if (is_spill(inquiry->kernel, suspects.worst)) {
         try_more_registers(inquiry, &relief, advice);
     } else {
         advice->cause = arena_format(

@@ -81,8 +81,7 @@ static const char *stride_repair(Inquiry *inquiry, const Suspects *suspects, uin
             loads_in_a_batch(inquiry, suspects) < LEAST_BATCH
                 ? ""
                 : " A thread now sends its loads together, and the gain depends on that. So load "
-                  "all its "
-                  "elements first, and only then use them.");
+                  "all its elements first, and only then use them.");
     bool spoils_others = swap_spoils_others(inquiry, suspects);
     if (!spoils_others && inquiry->finished->launch->threads[1] == 1)
         return "Let neighbouring threads use neighbouring elements: let threadIdx.x choose the "

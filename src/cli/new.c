@@ -88,8 +88,7 @@ static void print_kernel(const Kernel *kernel, const char *path, const char *siz
         printf("shared_bytes = %ld * 8\n", (long)threads);
     if (!nvcc_is_source(path))
         puts("; 'nvcc -Xptxas -v -c' prints the registers of a thread, which may limit "
-             "occupancy.\n; "
-             "registers = 32");
+             "occupancy.\n; registers = 32");
 }
 
 static const char *chosen_preset(ErrorContext *errors, const Options *options) {

@@ -190,6 +190,26 @@ START_TEST(advice_on_freshly_copied_data_holds) {
 }
 END_TEST
 
+/* The binary has no lines, so only their words tell its notes apart. Inlining also saves the moves
+ * of the arguments, so it gains somewhat more than the advice says. */
+START_TEST(calls_and_printf_are_not_taken_for_arrays) {
+    shell("nvcc -cudart shared \"$SOURCE\"/tests/programs/own/stack.cu && "
+          "warploom exec --report report.json ./a.out");
+    json_t *report = json_load_file("report.json", 0, NULL),
+           *launches = json_object_get(report, "launches"), *advice[4];
+    for (size_t i = 0; i < COUNT(advice); i++)
+        advice[i] = json_array_get(json_object_get(json_array_get(launches, i), "advice"), 0);
+    ASSERT_CONTAINS(json_string_value(json_object_get(advice[0], "cause")), "not inlined");
+    ASSERT_CONTAINS(json_string_value(json_object_get(advice[2], "cause")), "not inlined");
+    ck_assert_ptr_null(advice[3]);
+    double gain = number_at(json_array_get(launches, 0), "cycles") /
+                  number_at(json_array_get(launches, 1), "cycles");
+    ck_assert_double_eq_tol(number_at(advice[0], "speedup") / gain, 0.8, 0.2);
+    ck_assert_uint_eq(json_array_size(json_object_get(report, "notes")), 3);
+    json_decref(report);
+}
+END_TEST
+
 /* At half the clock, and with DRAM's figures in cycles as they were, each kernel takes twice as
  * long.
  */
@@ -433,5 +453,6 @@ SUITE("exec") {
     if (can_run("nvdisasm --version", "programs as machine code, as there is no nvdisasm")) {
         TEST_EACH(exec_says_which_code_it_times, CODES);
         TEST(advice_on_freshly_copied_data_holds);
+        TEST(calls_and_printf_are_not_taken_for_arrays);
     }
 }

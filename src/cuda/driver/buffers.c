@@ -101,8 +101,7 @@ static const char *explain_fault(const void *address) {
     return buffer_is_device_only(address_of(address))
                ? "warploom: the host touched device memory, which crashes with a real GPU too. "
                  "Only kernels can use a pointer from cudaMalloc: copy the data with cudaMemcpy, "
-                 "or "
-                 "allocate it with cudaMallocManaged.\n"
+                 "or allocate it with cudaMallocManaged.\n"
                : NULL;
 }
 

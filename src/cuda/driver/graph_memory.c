@@ -63,7 +63,6 @@ NodeWork graph_memory_free(void *pointer) {
 }
 
 CudaError graph_memory_capture_allocation(const CudaStream *stream, void **pointer, size_t size) {
-    enum { ALLOCATION_PINNED = 1 };
     CudaMemAllocNodeParams parameters = {
         .poolProps = {.allocType = ALLOCATION_PINNED, .location.type = LOCATION_DEVICE},
         .bytesize = size};

@@ -4,7 +4,8 @@
  * eight bytes that look like an address in an allocation count as a pointer.
  *
  * Of a large allocation that is mostly unused, such as a pool, only the used pages are saved. Of
- * L2, only the lines of the saved allocations are, since the kernel can hit no others.
+ * L2, we save the lines of the saved allocations, since the kernel can hit no others, and the dirty
+ * lines that share their sets, since those decide what is evicted.
  *
  * Data and code go in files and folders that are named by the hash of their contents, so launches
  * share them. */

@@ -111,7 +111,6 @@ static bool open_neighbour(App *app, int direction) {
 }
 
 void app_next_step(App *app, double now) {
-
     if (app->screen.animating) {
         app_go_to(app, app->playback.animation_to);
         return;
