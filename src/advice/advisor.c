@@ -9,6 +9,7 @@
 #include "advice/advisor.h"
 
 #include "advice/arithmetic_flaws.h"
+#include "advice/contention.h"
 #include "advice/limits.h"
 #include "advice/local_memory.h"
 #include "advice/memory_flaws.h"

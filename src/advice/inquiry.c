@@ -118,7 +118,7 @@ bool inquiry_suspects_among(Inquiry *inquiry, const double *waste, Suspects *sus
 }
 
 /* The cost of launching stays, so a repair that saves little beside it is not worth a word. */
-static bool is_worth_a_word(const Inquiry *inquiry, double speedup) {
+bool inquiry_is_worth_a_word(const Inquiry *inquiry, double speedup) {
     const GpuConfig *gpu = inquiry->finished->launch->gpu;
     double cycles = (double)inquiry->finished->totals->cycles,
            launch = (double)(gpu->launch_ns * gpu->clock_mhz) / 1000;
@@ -128,7 +128,7 @@ static bool is_worth_a_word(const Inquiry *inquiry, double speedup) {
 bool inquiry_bound(Inquiry *inquiry, double speedup, Advice *advice) {
     advice->speedup = speedup;
     advice->is_bound = true;
-    return is_worth_a_word(inquiry, speedup);
+    return inquiry_is_worth_a_word(inquiry, speedup);
 }
 
 /* A miniature that was stopped may not have come to the suspects, or hardly. */
@@ -150,6 +150,13 @@ static double widened(double speedup) {
     return ratio(1, rest - fmin(rest / 5, 0.01));
 }
 
+Relief inquiry_rewrite(Inquiry *inquiry, const Suspects *suspects, AccessRewrite *rewrite) {
+    Relief relief = relief_new(inquiry->arena, inquiry->finished);
+    EACH (const int, pc, suspects->pcs)
+        relief.of[*pc].rewrite = rewrite;
+    return relief;
+}
+
 bool inquiry_try(Inquiry *inquiry, const Suspects *suspects, const Relief *relief, Advice *advice) {
     /* With no experiment, the waste is taken for all that a repair saves, up to this share. */
     const double most_waste = 0.95;
@@ -162,7 +169,7 @@ bool inquiry_try(Inquiry *inquiry, const Suspects *suspects, const Relief *relie
                           (double)launch->gpu->memory.bandwidth * (double)finished->totals->cycles);
     double most = 1 / fmax(fmax(used.dram * relief->dram_share, used.l2 * relief->l2_share),
                            fmax(used.starts * relief->start_share, 1e-3));
-    if (!is_worth_a_word(inquiry, most))
+    if (!inquiry_is_worth_a_word(inquiry, most))
         return false;
     double speedup = !suspects || miniature_shows(inquiry, suspects)
                          ? miniature_speedup(&inquiry->miniature, relief)
@@ -171,11 +178,19 @@ bool inquiry_try(Inquiry *inquiry, const Suspects *suspects, const Relief *relie
         return inquiry_bound(inquiry, fmin(1 / (1 - fmin(suspects->waste, most_waste)), most),
                              advice);
     advice->speedup = fmin(advice->is_bound ? widened(speedup) : speedup, most);
-    return is_worth_a_word(inquiry, speedup);
+    return inquiry_is_worth_a_word(inquiry, speedup);
 }
 
 double inquiry_share_of_cycles(const Inquiry *inquiry, double cycles) {
     return ratio(cycles, (double)inquiry->finished->totals->counters.sm_cycles);
+}
+
+double inquiry_share_of_passes(const Inquiry *inquiry, OpClass op_class, int64_t passes) {
+    const GpuConfig *gpu = inquiry->finished->launch->gpu;
+    const ClassTiming *timing = &gpu->classes[op_class];
+    int64_t cycles =
+        timing->pipe_count ? gpu_initiation_interval(gpu, op_class, timing->pipes[0]) : 1;
+    return inquiry_share_of_cycles(inquiry, (double)passes * (double)cycles);
 }
 
 double inquiry_share_of_instruction(const Inquiry *inquiry, int pc) {

@@ -32,6 +32,10 @@ bool inquiry_suspects(Inquiry *inquiry, WasteOf *waste_of, Suspects *suspects, A
 /* The same, with the waste of each pc given. */
 bool inquiry_suspects_among(Inquiry *inquiry, const double *waste, Suspects *suspects,
                             Advice *advice);
+/* Whether the speedup still counts, with the cost of the launch added before and after. */
+bool inquiry_is_worth_a_word(const Inquiry *inquiry, double speedup);
+/* A relief that rewrites the accesses of the suspects. */
+Relief inquiry_rewrite(Inquiry *inquiry, const Suspects *suspects, AccessRewrite *rewrite);
 /* Sets the advice's speedup by an experiment, or to a bound if there can be none. Returns whether
  * that is worth a word. `suspects` is null for a flaw of the whole launch. Advice that `is_bound`
  * must say so by now, since a bound allows for the experiment's error. */
@@ -39,9 +43,10 @@ bool inquiry_try(Inquiry *inquiry, const Suspects *suspects, const Relief *relie
 /* Sets the advice's speedup to a bound, and returns whether that is worth a word. */
 bool inquiry_bound(Inquiry *inquiry, double speedup, Advice *advice);
 
-/* Both give a share of the launch's time: that of so many cycles of one SM, and that of the
- * instruction's own issues and stalls. */
+/* Each gives a share of the launch's time: that of so many cycles of one SM, that of so many passes
+ * of a class's pipe, and that of the instruction's own issues and stalls. */
 double inquiry_share_of_cycles(const Inquiry *inquiry, double cycles);
+double inquiry_share_of_passes(const Inquiry *inquiry, OpClass op_class, int64_t passes);
 double inquiry_share_of_instruction(const Inquiry *inquiry, int pc);
 
 static inline const Observation *inquiry_seen(Inquiry *inquiry, int pc) {

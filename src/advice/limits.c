@@ -9,8 +9,7 @@ Utilization utilization_of(const FinishedLaunch *finished) {
                         .l2 = totals_bandwidth_utilization(launch, totals, LEVEL_L2, 0),
                         .atomics = totals_atomic_utilization(totals),
                         .issue = totals_issue_utilization(launch, totals),
-                        .starts = ratio(100 * (double)volume(launch->blocks),
-                                        (double)launch->gpu->start_rate * (double)totals->cycles)};
+                        .starts = totals_start_utilization(launch, totals)};
     used.busiest_pipe = totals_busiest_pipe(launch, totals);
     used.pipe = totals_pipe_utilization(launch, totals, used.busiest_pipe);
     return used;

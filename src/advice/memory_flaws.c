@@ -9,23 +9,6 @@ static const GpuConfig *gpu_of(const Inquiry *inquiry) {
     return inquiry->finished->launch->gpu;
 }
 
-/* The share of the time that so many passes of a class's pipe take. */
-static double share_of_passes(const Inquiry *inquiry, OpClass op_class, int64_t passes) {
-    const GpuConfig *gpu = gpu_of(inquiry);
-    const ClassTiming *timing = &gpu->classes[op_class];
-    int64_t cycles =
-        timing->pipe_count ? gpu_initiation_interval(gpu, op_class, timing->pipes[0]) : 1;
-    return inquiry_share_of_cycles(inquiry, (double)passes * (double)cycles);
-}
-
-static Relief relief_by_rewrite(Inquiry *inquiry, const Suspects *suspects,
-                                AccessRewrite *rewrite) {
-    Relief relief = relief_new(inquiry->arena, inquiry->finished);
-    EACH (const int, pc, suspects->pcs)
-        relief.of[*pc].rewrite = rewrite;
-    return relief;
-}
-
 /* A sector too many costs at least a pass, and at most its share of DRAM's bandwidth. */
 static double sector_waste(Inquiry *inquiry, int pc) {
     const Instruction *instruction = &inquiry->kernel->code.items[pc];
@@ -34,9 +17,16 @@ static double sector_waste(Inquiry *inquiry, int pc) {
     if (line->local_requests || is_atomic(instruction) || instruction->op_class == CLASS_TEXTURE)
         return 0;
     int64_t excess = line_counts_excess_sectors(gpu, line);
-    return fmax(share_of_passes(inquiry, CLASS_GLOBAL, excess),
+    return fmax(inquiry_share_of_passes(inquiry, CLASS_GLOBAL, excess),
                 ratio((double)excess * (double)gpu->memory.sector,
                       (double)gpu->memory.bandwidth * (double)inquiry->finished->totals->cycles));
+}
+
+/* An access also has sectors to spare if it starts inside one, or if some of its lanes are idle.
+ * But then its threads are in the best order already. */
+static double disorder_waste(Inquiry *inquiry, int pc) {
+    const Observation *seen = inquiry_seen(inquiry, pc);
+    return seen->requests && seen->in_order == seen->requests ? 0 : sector_waste(inquiry, pc);
 }
 
 /* Whether the kernel has about as many requests whose lanes run along a row, as a transpose has.
@@ -82,14 +72,20 @@ static const char *stride_repair(Inquiry *inquiry, const Suspects *suspects, uin
                 ? ""
                 : " A thread now sends its loads together, and the gain depends on that. So load "
                   "all its elements first, and only then use them.");
+    const Launch *launch = inquiry->finished->launch;
     bool spoils_others = swap_spoils_others(inquiry, suspects);
-    if (!spoils_others && inquiry->finished->launch->threads[1] == 1)
+    if (!spoils_others && launch->threads[1] == 1)
         return "Let neighbouring threads use neighbouring elements: let threadIdx.x choose the "
                "column and not the row. If each thread walks along a row, give that row to a whole "
                "warp, or store the array transposed.";
     if (!spoils_others)
         return "Let threadIdx.x choose the column, so that neighbouring threads use neighbouring "
                "elements: swap the roles of x and y where the row and the column are computed.";
+    if (launch->threads[1] == 1 && launch->blocks[1] == 1)
+        return "The other accesses are coalesced, so another order of the threads would only spoil "
+               "those. Store the array in the order in which the threads use it. If the kernel "
+               "transposes a matrix, let each block copy a tile into a __shared__ array [32][33], "
+               "and write it out with its rows and columns swapped.";
     return "Swapping x and y would only spoil the other accesses. Let each block, of 32 by 32 "
            "threads, copy a tile into a __shared__ array [32][33], whose spare column avoids bank "
            "conflicts. After __syncthreads(), write the tile out with x and y swapped, both in the "
@@ -119,10 +115,12 @@ static const char *scatter_repair(Inquiry *inquiry, int pc) {
 
 bool find_uncoalesced(Inquiry *inquiry, Advice *advice) {
     Suspects suspects;
-    if (!inquiry_suspects(inquiry, sector_waste, &suspects, advice))
+    /* The first question needs no survey, and most launches end there. */
+    if (!inquiry_suspects(inquiry, sector_waste, &suspects, advice) ||
+        !inquiry_suspects(inquiry, disorder_waste, &suspects, advice))
         return false;
     const Counters *counters = &inquiry->finished->totals->counters;
-    Relief relief = relief_by_rewrite(inquiry, &suspects, ideal_coalesced);
+    Relief relief = inquiry_rewrite(inquiry, &suspects, ideal_coalesced);
     double sectors = (double)counters->global_sectors;
     EACH (const int, pc, suspects.pcs)
         sectors -= (double)line_counts_excess_sectors(gpu_of(inquiry), &inquiry->lines[*pc]);
@@ -155,7 +153,7 @@ static double bank_waste(Inquiry *inquiry, int pc) {
     const LineCounts *line = &inquiry->lines[pc];
     return line->atomic_passes > line->conflicts
                ? 0
-               : share_of_passes(inquiry, CLASS_SHARED, line->conflicts);
+               : inquiry_share_of_passes(inquiry, CLASS_SHARED, line->conflicts);
 }
 
 bool access_is_wasteful(Inquiry *inquiry, int pc) {
@@ -182,7 +180,7 @@ bool find_bank_conflicts(Inquiry *inquiry, Advice *advice) {
     Suspects suspects;
     if (!inquiry_suspects(inquiry, bank_waste, &suspects, advice))
         return false;
-    Relief relief = relief_by_rewrite(inquiry, &suspects, ideal_conflict_free);
+    Relief relief = inquiry_rewrite(inquiry, &suspects, ideal_conflict_free);
     if (!inquiry_try(inquiry, &suspects, &relief, advice))
         return false;
     const LineCounts *line = &inquiry->lines[suspects.worst];
@@ -198,109 +196,17 @@ bool find_bank_conflicts(Inquiry *inquiry, Advice *advice) {
     return true;
 }
 
-/* A GPU adds floats in shared memory with such a loop. */
-bool atomic_retry_loop(const Kernel *kernel, int pc, int *first, int *last) {
-    enum { LONGEST_LOOP = 24 };
-    const Instruction *code = kernel->code.items;
-    if (!is_atomic(&code[pc]) || code[pc].modifiers.mode != REDUCE_CAS)
-        return false;
-    for (*last = pc + 1; *last < MIN(pc + LONGEST_LOOP, kernel->code.count - 1); ++*last) {
-        *first = code[*last].target;
-        if (is_branch(&code[*last]) && *first <= pc && *last - *first < LONGEST_LOOP)
-            return true;
-    }
-    return false;
-}
-
-/* The share of a retry loop's turns that are retries. The loop ends at `last`. */
-static double retry_share(const Inquiry *inquiry, int pc, int last) {
-    return fmax(
-        1 - ratio((double)inquiry->lines[last + 1].issued, (double)inquiry->lines[pc].issued), 0);
-}
-
-static double atomic_waste(Inquiry *inquiry, int pc) {
-    const Totals *totals = inquiry->finished->totals;
-    const LineCounts *line = &inquiry->lines[pc];
-    int first = 0, last = 0;
-    double waste = share_of_passes(inquiry, CLASS_SHARED, line->atomic_passes);
-    if (atomic_retry_loop(inquiry->kernel, pc, &first, &last))
-        for (int member = first; member <= last; member++)
-            waste += inquiry_share_of_instruction(inquiry, member) * retry_share(inquiry, pc, last);
-    double queueing = totals_atomic_utilization(totals) *
-                      ratio((double)line->queued, (double)totals->counters.atomic_queued);
-    /* Atomics that each have an address to themselves may queue too, but cannot be combined. */
-    if (queueing > 0.01 &&
-        inquiry_seen(inquiry, pc)->words >= 2 * inquiry_seen(inquiry, pc)->fresh_words)
-        waste += queueing;
-    return waste;
-}
-
-static const char *atomic_repair(const Observation *seen, bool is_combined) {
-    if (is_combined)
-        return "Each block already makes only one atomic on each word. So launch fewer and larger "
-               "blocks, of up to 1,024 threads. Keep at least one for each SM, and "
-               "let each thread handle many elements, stepping by gridDim.x * blockDim.x.";
-    if (seen->uniform == seen->requests)
-        return "Combine the values of a block first: within each warp by __shfl_down_sync, and "
-               "then across the warps through shared memory. Let one thread of the block make the "
-               "atomic.";
-    if (seen->space == SPACE_SHARED)
-        return "Spread the updates over more words: give each warp a copy of the array, or let "
-               "each thread add up a run of equal indices before it makes an atomic.";
-    return "Give each block a __shared__ copy of the array, make the atomics on that, and add the "
-           "copy to the global array once at the end. Let each thread handle many elements.";
-}
-
-bool find_contended_atomics(Inquiry *inquiry, Advice *advice) {
-    Suspects suspects;
-    if (!inquiry_suspects(inquiry, atomic_waste, &suspects, advice))
-        return false;
-    const Observation *seen = inquiry_seen(inquiry, suspects.worst);
-    bool is_combined =
-        seen->space == SPACE_GLOBAL &&
-        seen->words <= seen->fresh_words * miniature_survey(&inquiry->miniature)->blocks &&
-        block_shared_bytes(inquiry->finished->launch);
-    if (is_combined && volume(inquiry->finished->launch->blocks) <= gpu_of(inquiry)->sms)
-        return false;
-    advice->is_bound = is_combined || seen->uniform < seen->requests;
-    Relief relief = relief_by_rewrite(inquiry, &suspects, ideal_combined);
-    relief.l2_share = 0;
-    int first = 0, last = 0;
-    EACH (const int, pc, suspects.pcs)
-        if (atomic_retry_loop(inquiry->kernel, *pc, &first, &last))
-            for (int member = first; member <= last; member++)
-                relief.of[member].free_share = retry_share(inquiry, *pc, last);
-    if (!inquiry_try(inquiry, &suspects, &relief, advice))
-        return false;
-    const LineCounts *line = &inquiry->lines[suspects.worst];
-    Phrase cost =
-        atomic_retry_loop(inquiry->kernel, suspects.worst, &first, &last)
-            ? phrase("a warp needs %.3g tries for each",
-                     ratio((double)line->issued, (double)inquiry->lines[last + 1].issued))
-        : line->shared_requests
-            ? phrase("each takes a warp %.3g passes",
-                     (double)line->passes / (double)line->shared_requests)
-            : phrase("the busiest atomic unit works %s of the time",
-                     phrase_percent(totals_atomic_utilization(inquiry->finished->totals)).text);
-    advice->cause =
-        arena_format(inquiry->arena,
-                     "Many threads update the same words of %s, and such atomics take turns: %s.",
-                     array_names_of(inquiry, &suspects, "memory", advice).text, cost.text);
-    advice->repair = atomic_repair(seen, is_combined);
-    return true;
-}
-
 static double constant_waste(Inquiry *inquiry, int pc) {
     const LineCounts *line = &inquiry->lines[pc];
-    return share_of_passes(inquiry, CLASS_CONSTANT,
-                           line->constant_passes - line->constant_requests);
+    return inquiry_share_of_passes(inquiry, CLASS_CONSTANT,
+                                   line->constant_passes - line->constant_requests);
 }
 
 bool find_serial_constants(Inquiry *inquiry, Advice *advice) {
     Suspects suspects;
     if (!inquiry_suspects(inquiry, constant_waste, &suspects, advice))
         return false;
-    Relief relief = relief_by_rewrite(inquiry, &suspects, ideal_global);
+    Relief relief = inquiry_rewrite(inquiry, &suspects, ideal_global);
     EACH (const int, pc, suspects.pcs) {
         LoweredOp *op = relief_retime(inquiry->arena, &relief, *pc, CLASS_GLOBAL);
         op->effects |= MEMORY_REQUEST;

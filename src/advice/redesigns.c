@@ -69,9 +69,10 @@ static bool find_global_reuse(Inquiry *inquiry, Advice *advice) {
     advice->is_bound = true;
     if (!inquiry_try(inquiry, &suspects, &relief, advice))
         return false;
-    advice->cause = arena_format(
-        inquiry->arena, "A block loads each element of %s from global memory %.3g times.",
-        array_names_of(inquiry, &suspects, "its arrays", advice).text, reuse);
+    advice->cause = arena_format(inquiry->arena,
+                                 "A block loads each element of %s from global memory %s times.",
+                                 array_names_of(inquiry, &suspects, "its arrays", advice).text,
+                                 phrase_figure(reuse, 3).text);
     advice->repair = "Work in tiles: let the block copy a tile of each array into a __shared__ "
                      "array, one element for each thread; call __syncthreads(); compute from the "
                      "tiles; and call __syncthreads() again before the next tiles.";
@@ -105,10 +106,10 @@ static bool find_shared_reuse(Inquiry *inquiry, Advice *advice) {
     if (!inquiry_try(inquiry, &suspects, &relief, advice))
         return false;
     advice->cause = arena_format(inquiry->arena,
-                                 "A block loads each element of %s from shared memory %.3g times, "
+                                 "A block loads each element of %s from shared memory %s times, "
                                  "and a thread hardly ever uses a loaded word twice.",
                                  array_names_of(inquiry, &suspects, "its tiles", advice).text,
-                                 reuse_of(inquiry, &suspects));
+                                 phrase_figure(reuse_of(inquiry, &suspects), 3).text);
     advice->repair = "Let each thread compute four times as many results, such as a patch that is "
                      "twice as high and twice as wide, with each sum in a variable of its own. "
                      "Load an element once, and use it for all the sums that need it.";

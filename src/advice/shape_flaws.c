@@ -2,6 +2,7 @@
 
 #include "advice/limits.h"
 #include "advice/uneven_work.h"
+#include "advice/waiting_loops.h"
 
 #include <math.h>
 
@@ -140,12 +141,16 @@ bool find_partial_warps(Inquiry *inquiry, Advice *advice) {
 }
 
 /* How many times a warp runs the average instruction that it runs at all. Only work that is in
- * loops can be dealt out to more threads. */
+ * loops can be dealt out to more threads, and waiting is no such work. */
 static double mean_trips(const Inquiry *inquiry, double warps) {
-    double once = 0;
-    for (int pc = 0; pc < inquiry->kernel->code.count; pc++)
-        once += fmin((double)inquiry->lines[pc].issued, warps);
-    return ratio((double)inquiry->finished->totals->counters.instructions, once);
+    const bool *waits = waiting_loops(inquiry->arena, inquiry->kernel);
+    double all = 0, once = 0;
+    for (int pc = 0; pc < inquiry->kernel->code.count; pc++) {
+        double issued = waits[pc] ? 0 : (double)inquiry->lines[pc].issued;
+        all += issued;
+        once += fmin(issued, warps);
+    }
+    return ratio(all, once);
 }
 
 /* At best, each warp is delayed by no other, and has its loops shared among as many warps as fill
@@ -165,6 +170,10 @@ bool find_few_blocks(Inquiry *inquiry, Advice *advice) {
            parts = fmin(mean_trips(inquiry, (double)warps),
                         (double)(gpu->sms * gpu->limits.warps) / (double)warps),
            speedup = parts / (blocks < gpu->sms ? undelayed : 1);
+    /* More blocks would wait no less for grid.sync. */
+    if (kernel_ptx(inquiry->kernel)->workspace >= 0 &&
+        2 * totals->states[STATE_BARRIER] > totals->warp_cycles)
+        return false;
     if (!inquiry_bound(inquiry, fmin(speedup, limits_most_speedup(inquiry->finished)), advice))
         return false;
     advice->cause =

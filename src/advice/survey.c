@@ -59,6 +59,15 @@ static void count_words(Survey *survey, const Access *access, Observation *seen)
     }
 }
 
+static bool follows_lanes(const Access *access) {
+    int first = lowest_bit(access->lanes);
+    EACH_BIT (lane, access->lanes)
+        if (access->address[lane] !=
+            access->address[first] + (uint64_t)(lane - first) * access->bytes)
+            return false;
+    return true;
+}
+
 static void note_access(Survey *survey, const IssueEvent *event, const Access *access) {
     Observation *seen = &survey->of[event->pc];
     if (access->space == SPACE_SHARED)
@@ -73,6 +82,7 @@ static void note_access(Survey *survey, const IssueEvent *event, const Access *a
     seen->requests++;
     seen->uniform += access->lowest == access->highest;
     seen->adjacent += access->address[1] == access->address[0] + access->bytes;
+    seen->in_order += access->consecutive || follows_lanes(access);
     seen->strided += stride != 0;
     seen->stride = stride ? stride : seen->stride;
     if (access->space != SPACE_LOCAL &&

@@ -16,6 +16,7 @@ typedef struct {
     int64_t requests;
     int64_t uniform;  /* requests whose lanes all had one address */
     int64_t adjacent; /* requests whose first two lanes had neighbouring elements */
+    int64_t in_order; /* requests whose lanes had neighbouring elements, but for idle lanes */
     int64_t strided;  /* requests whose lanes were a fixed distance apart, with gaps between them */
     uint64_t stride;  /* the latest such distance, in bytes */
     /* The words that its loads or atomics asked for, and those that nothing had asked for before.

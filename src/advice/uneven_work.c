@@ -1,7 +1,7 @@
 #include "advice/uneven_work.h"
 
 #include "advice/limits.h"
-#include "advice/memory_flaws.h"
+#include "advice/waiting_loops.h"
 
 #include <math.h>
 
@@ -16,40 +16,51 @@ static bool could_be_regrouped(const Inquiry *inquiry, const Observation *seen) 
     return count_bits(seen->split_warps) >= MIN(block_warps(inquiry->finished->launch), 2);
 }
 
-/* The idle lanes of an atomic's retries are a matter of contention. */
-static const bool *retry_loops(const Inquiry *inquiry) {
-    bool *retries = NEW(inquiry->arena, bool, inquiry->kernel->code.count);
-    for (int pc = 0, first = 0, last = 0; pc < inquiry->kernel->code.count; pc++)
-        if (atomic_retry_loop(inquiry->kernel, pc, &first, &last))
-            memset(&retries[first], true, last - first + 1);
-    return retries;
-}
-
-/* The waste is charged to the branch that causes it. */
-static const double *divergence_waste(Inquiry *inquiry, const bool *retries) {
+/* The waste is charged to the branch that causes it. Lanes that idle while others only wait are a
+ * matter of contention. */
+static const double *divergence_waste(Inquiry *inquiry, const bool *waits) {
     int length = inquiry->kernel->code.count;
     double *waste = NEW(inquiry->arena, double, length),
            lanes = (double)inquiry->finished->launch->gpu->warp_size;
     for (int pc = 0; pc < length; pc++) {
         const Observation *seen = inquiry_seen(inquiry, pc);
-        if (could_be_regrouped(inquiry, seen) && !retries[pc] && !retries[seen->cause])
+        if (could_be_regrouped(inquiry, seen) && !waits[pc] && !waits[seen->cause])
             waste[seen->cause] += inquiry_share_of_instruction(inquiry, pc) *
                                   (double)seen->idle_lanes / lanes / (double)seen->issued;
     }
     return waste;
 }
 
+/* The compiler unrolls a loop into several, with branches of the loop's line between them. */
+static bool ends_loop(const Kernel *kernel, int pc) {
+    const Instruction *code = kernel->code.items;
+    bool has_loop_on_line = false;
+    for (int last = 0; last < kernel->code.count; last++) {
+        if (code[last].opcode != OP_bra || code[last].target > last)
+            continue;
+        if (code[last].target <= pc && pc <= last &&
+            (pc == last || (is_branch(&code[pc]) && code[pc].target > last)))
+            return true;
+        if (instructions_share_line(&code[last], &code[pc])) {
+            if (code[last].target <= pc && pc <= last)
+                return false;
+            has_loop_on_line = true;
+        }
+    }
+    return has_loop_on_line;
+}
+
 static void describe_divergence(Inquiry *inquiry, int cause, Advice *advice) {
-    const Instruction *branch = &inquiry->kernel->code.items[cause];
+    const Instruction *code = inquiry->kernel->code.items;
     double issued = 0, idle = 0, lanes = (double)inquiry->finished->launch->gpu->warp_size;
     for (int pc = 0; pc < inquiry->kernel->code.count; pc++) {
         const Observation *seen = inquiry_seen(inquiry, pc);
-        if (seen->idle_lanes && seen->cause == cause) {
+        if (seen->idle_lanes && instructions_share_line(&code[seen->cause], &code[cause])) {
             issued += (double)seen->issued;
             idle += (double)seen->idle_lanes;
         }
     }
-    bool is_loop = is_branch(branch) && branch->target <= cause;
+    bool is_loop = ends_loop(inquiry->kernel, cause);
     advice->cause = arena_format(
         inquiry->arena, "Warps diverge here: %s, with %.3g of %.0f lanes idle on average.",
         is_loop ? "their threads leave the loop at different times, and a warp runs until its last"
@@ -69,10 +80,10 @@ bool find_divergence(Inquiry *inquiry, Advice *advice) {
     const Launch *launch = finished->launch;
     double with_threads =
         (double)volume(launch->threads) / (double)(block_warps(launch) * launch->gpu->warp_size);
-    const bool *retries = retry_loops(inquiry);
+    const bool *waits = waiting_loops(inquiry->arena, inquiry->kernel);
     Suspects suspects;
     if (totals_simd_efficiency(launch, finished->totals) > with_threads * (1 - LEAST_IDLE_SHARE) ||
-        !inquiry_suspects_among(inquiry, divergence_waste(inquiry, retries), &suspects, advice))
+        !inquiry_suspects_among(inquiry, divergence_waste(inquiry, waits), &suspects, advice))
         return false;
     bool *is_suspect = NEW(inquiry->arena, bool, inquiry->kernel->code.count);
     EACH (const int, pc, suspects.pcs)
@@ -81,7 +92,7 @@ bool find_divergence(Inquiry *inquiry, Advice *advice) {
     for (int pc = 0; pc < inquiry->kernel->code.count; pc++) {
         const Observation *seen = inquiry_seen(inquiry, pc);
         relief.of[pc].follows_one_lane =
-            could_be_regrouped(inquiry, seen) && is_suspect[seen->cause] && !retries[pc] &&
+            could_be_regrouped(inquiry, seen) && is_suspect[seen->cause] && !waits[pc] &&
             !((inquiry->kernel->code.items[pc].effects & STORES) && seen->space == SPACE_GLOBAL);
     }
     if (!inquiry_try(inquiry, &suspects, &relief, advice))
@@ -144,11 +155,17 @@ static const double *excess_of(const Inquiry *inquiry, const Survey *survey) {
     return excess;
 }
 
+/* The first thread of a block runs many instructions in grid.sync, but they are no work. */
+static bool mostly_waits(const Inquiry *inquiry, const Suspects *suspects) {
+    return suspects->pcs.count && waiting_loops(inquiry->arena, inquiry->kernel)[suspects->worst];
+}
+
 static bool find_uneven_warps(Inquiry *inquiry, WorkSpread spread, Advice *advice) {
     const FinishedLaunch *finished = inquiry->finished;
     const Survey *survey = miniature_survey(&inquiry->miniature);
     Suspects suspects;
-    if (!inquiry_suspects_among(inquiry, excess_of(inquiry, survey), &suspects, advice))
+    if (!inquiry_suspects_among(inquiry, excess_of(inquiry, survey), &suspects, advice) ||
+        mostly_waits(inquiry, &suspects))
         return false;
     Relief relief = relief_new(inquiry->arena, finished);
     double threads = (double)volume(finished->launch->threads),
@@ -158,14 +175,15 @@ static bool find_uneven_warps(Inquiry *inquiry, WorkSpread spread, Advice *advic
             1 - fmin(ratio((double)inquiry->lines[*pc].threads / blocks / threads,
                            (double)survey->of[*pc].by_busiest / (double)survey->blocks),
                      1);
-    advice->cause = arena_format(
-        inquiry->arena,
-        "A few threads do most of the work while the rest of their block waits: the busiest warp "
-        "runs %.3g times the instructions of an average one.",
-        spread.mean_longest / spread.mean_warp);
-    advice->repair = "Share this work among all threads of the block. For a sum or a maximum, let "
-                     "each thread take a part, and combine the parts with __shfl_down_sync and "
-                     "shared memory.";
+    advice->cause =
+        arena_format(inquiry->arena,
+                     "Some threads have far more work than the rest of their block, which waits "
+                     "for them: the busiest warp runs %s times the instructions of an average one.",
+                     phrase_figure(spread.mean_longest / spread.mean_warp, 3).text);
+    advice->repair =
+        "Share this work evenly among the threads of the block. If items differ in length, give "
+        "each thread both long and short ones. For a sum or a maximum, let each thread take a "
+        "part, and combine the parts with __shfl_down_sync and shared memory.";
     /* The experiment drops the excess, but the other threads would have to do it. */
     Utilization used = utilization_of(finished);
     advice->is_bound = true;
@@ -190,11 +208,12 @@ static bool find_uneven_blocks(Inquiry *inquiry, WorkSpread spread, Advice *advi
     advice->cause = arena_format(
         inquiry->arena,
         "Some blocks have far more work than others, and the GPU waits for them: a warp of block "
-        "%s runs %.3g times the instructions of an average one.",
-        phrase_number(spread.longest_block).text, spread.most_longest / spread.mean_warp);
+        "%s runs %s times the instructions of an average one.",
+        phrase_number(spread.longest_block).text,
+        phrase_figure(spread.most_longest / spread.mean_warp, 3).text);
     advice->repair = "Give all blocks about the same work: split each long item among several "
                      "threads or blocks, or give each thread both long and short items.";
-    return true;
+    return !mostly_waits(inquiry, &suspects);
 }
 
 bool find_imbalance(Inquiry *inquiry, Advice *advice) {

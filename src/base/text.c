@@ -138,6 +138,11 @@ Phrase phrase_number(int64_t number) {
     return result;
 }
 
+Phrase phrase_figure(double figure, int digits) {
+    Phrase text = phrase("%.*g", digits, figure);
+    return strstr(text.text, "e+") && fabs(figure) < 1e15 ? phrase_number(llround(figure)) : text;
+}
+
 Phrase phrase_count(int64_t number, const char *noun) {
     const char *plural = text_ends_with(noun, "s") || text_ends_with(noun, "ch") ? "es" : "s";
     return phrase("%s %s%s", phrase_number(number).text, noun, number == 1 ? "" : plural);

@@ -42,6 +42,8 @@ Phrase phrase(const char *format, ...) PRINTF(1);
 void phrase_add(Phrase *to, const char *format, ...) PRINTF(2);
 /* 1234567 as "1,234,567". */
 Phrase phrase_number(int64_t number);
+/* So many significant digits, but all of the whole part: "0.574", "31.2", "3,261". */
+Phrase phrase_figure(double figure, int digits);
 /* "1 warp", "2 warps", "2 passes". */
 Phrase phrase_count(int64_t number, const char *noun);
 /* "96 bytes", "1.5 KiB". */

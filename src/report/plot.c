@@ -63,7 +63,7 @@ static void print_bars(FILE *out, const Plot *plot, bool unicode) {
         fputc(' ', out);
         for (int i = 0; i < lround(ratio(y, plot->top) * BAR_WIDTH); i++)
             fputs(unicode ? "█" : "#", out);
-        fprintf(out, " %.6g\n", y);
+        fprintf(out, " %s\n", phrase_figure(y, 6).text);
     }
 }
 
@@ -82,15 +82,17 @@ Phrase plot_knee(const Plot *plot, int series) {
     }
     if (knee <= plot->left || knee >= plot->right || last_low > knee)
         return (Phrase){""};
-    return phrase("knee at %g: within 5%% of its best, %.4g", knee, best);
+    return phrase("knee at %s: within 5%% of its best, %s", phrase_figure(knee, 6).text,
+                  phrase_figure(best, 4).text);
 }
 
 static void print_grid(FILE *out, const Plot *plot, char grid[PLOT_HEIGHT][PLOT_WIDTH],
                        bool unicode) {
     for (int line = PLOT_HEIGHT - 1; line >= 0; line--) {
         bool labelled = line % 4 == 0;
-        fprintf(out, "%*s %s", AXIS_WIDTH - 1,
-                labelled ? phrase("%.4g", plot->top * line / (PLOT_HEIGHT - 1)).text : "",
+        double y = plot->top * line / (PLOT_HEIGHT - 1);
+        Phrase label = plot->top < 9999999 ? phrase_figure(y, 4) : phrase("%.4g", y);
+        fprintf(out, "%*s %s", AXIS_WIDTH - 1, labelled ? label.text : "",
                 unicode ? labelled ? "┤" : "│" : "|");
         int used = PLOT_WIDTH;
         while (used > 0 && !grid[line][used - 1])

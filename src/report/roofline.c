@@ -66,13 +66,9 @@ RoofMark roofline_mark(const Roofline *roofline, int column, int row) {
                                    : ROOF_LEVEL;
 }
 
-static Phrase figure_text(double figure) {
-    return figure >= 100 ? phrase_number(llround(figure)) : phrase("%.3g", figure);
-}
-
 Phrase roofline_row_label(const Roofline *roofline, int row) {
-    return row == row_of(roofline, roofline->peak)     ? figure_text(roofline->peak)
-           : row == row_of(roofline, roofline->gflops) ? figure_text(roofline->gflops)
+    return row == row_of(roofline, roofline->peak)     ? phrase_figure(roofline->peak, 3)
+           : row == row_of(roofline, roofline->gflops) ? phrase_figure(roofline->gflops, 3)
                                                        : (Phrase){""};
 }
 
@@ -91,12 +87,13 @@ Phrase roofline_axis(const Roofline *roofline) {
 
 Phrase roofline_words(const Roofline *roofline) {
     double roof = roof_at(roofline, roofline->intensity);
-    return phrase("%s GFLOP/s %s: %s of its roof, %s.", figure_text(roofline->gflops).text,
-                  roofline->intensity > 0
-                      ? phrase("at %s flops a byte", figure_text(roofline->intensity).text).text
-                      : "with no DRAM traffic",
-                  phrase_percent(roofline->gflops / roof).text,
-                  roof < roofline->peak
-                      ? phrase("DRAM's %s GB/s", figure_text(roofline->bandwidth).text).text
-                      : phrase("the %s peak", FLOPS_NAMES[roofline->kind]).text);
+    return phrase(
+        "%s GFLOP/s %s: %s of its roof, %s.", phrase_figure(roofline->gflops, 3).text,
+        roofline->intensity > 0
+            ? phrase("at %s flops a byte", phrase_figure(roofline->intensity, 3).text).text
+            : "with no DRAM traffic",
+        phrase_percent(roofline->gflops / roof).text,
+        roof < roofline->peak
+            ? phrase("DRAM's %s GB/s", phrase_figure(roofline->bandwidth, 3).text).text
+            : phrase("the %s peak", FLOPS_NAMES[roofline->kind]).text);
 }

@@ -111,6 +111,9 @@ Phrase summary_bottleneck(const Launch *launch, const Totals *totals) {
     Phrase text = bandwidth_limit(launch, totals);
     if (!*text.text)
         text = atomic_limit(totals);
+    if (!*text.text && totals_start_utilization(launch, totals) >= SATURATED &&
+        !*throughput_limit(launch, totals, 1).text)
+        text = phrase("Starting blocks is the limit: they end as fast as the GPU can start them");
     if (!*text.text && busy < 0.7 && volume(launch->blocks) > 1)
         text = phrase("Idle SMs are the limit: they hold no block %s of the time, %s",
                       phrase_percent(1 - busy).text,

@@ -87,11 +87,13 @@ static void print_figures(FILE *out, const Results *results) {
     const GpuConfig *gpu = launch->gpu;
     const Counters *counters = &totals->counters;
     print_line(out, "cycles",
-               phrase("%s (%.4g microseconds at %lld MHz)%s", phrase_number(totals->cycles).text,
-                      (double)totals->cycles / (double)gpu->clock_mhz, (long long)gpu->clock_mhz,
-                      results->is_estimated ? ", estimated" : ""));
+               phrase("%s (%s microseconds at %lld MHz)%s", phrase_number(totals->cycles).text,
+                      phrase_figure((double)totals->cycles / (double)gpu->clock_mhz, 4).text,
+                      (long long)gpu->clock_mhz, results->is_estimated ? ", estimated" : ""));
     if (gpu->launch_ns)
-        print_line(out, "launch", phrase("%.3g microseconds more", (double)gpu->launch_ns / 1000));
+        print_line(
+            out, "launch",
+            phrase("%s microseconds more", phrase_figure((double)gpu->launch_ns / 1000, 3).text));
     print_line(out, "issued",
                phrase("%s, %.2f a cycle; %s of slots used",
                       phrase_count(counters->instructions, "warp instruction").text,

@@ -56,6 +56,11 @@ double totals_atomic_utilization(const Totals *totals) {
                ratio((double)totals->counters.traffic.atomic_busy_cycles, (double)totals->cycles));
 }
 
+double totals_start_utilization(const Launch *launch, const Totals *totals) {
+    return ratio(START_PERIOD * (double)totals->blocks_done,
+                 (double)launch->gpu->start_rate * (double)totals->cycles);
+}
+
 static double all_flops(const Totals *totals) {
     double sum = 0;
     for (int kind = 0; kind < FLOPS_KINDS; kind++)

@@ -23,6 +23,8 @@ double totals_bandwidth_utilization(const Launch *launch, const Totals *totals, 
 /* The utilization of the busiest atomic unit. In the middle of a run it includes turns that are
  * still to come. */
 double totals_atomic_utilization(const Totals *totals);
+/* The share of the GPU's turns to start a block that went to blocks which have ended. */
+double totals_start_utilization(const Launch *launch, const Totals *totals);
 
 /* Both count all kinds of floating-point operation together: in 10^9 a second, and for each byte of
  * DRAM traffic. The intensity is 0 if DRAM moved nothing. */

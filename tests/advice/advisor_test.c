@@ -21,6 +21,15 @@ static const char PRELUDE[] =
     "  mov.u32 k, 0\n  " name ":\n  .rept 4\n  fma.f32 v, v, v, v\n  .endr\n  add.u32 k, k, 1\n"   \
     "  setp.lt.u32 more, k, " times "\n  @more bra " name "\n"
 
+/* Each block works for a while, and then adds one to a count under a lock. */
+#define LOCKED(take)                                                                               \
+    "blocks = 24\nthreads = 256\n" CODE LOOP("work", "50") STORE                                   \
+        "  setp.ne.u32 p, %tid.x, 0\n  @p bra done\n  setp.eq.u32 p, fixed, 1\n  @p bra plain\n"   \
+        "  spin:\n  " take "\n  setp.ne.u32 held, old, 0\n  @held bra spin\n  membar.gl\n"         \
+        "  ld.volatile.u32 n, counts[64]\n  add.u32 n, n, 1\n  st.volatile.u32 counts[64], n\n"    \
+        "  membar.gl\n  atom.exch.b32 n, counts[0], 0\n  bra done\n  plain:\n"                     \
+        "  red.add.u32 counts[64], 1\n  done:\n  exit\n"
+
 static const struct {
     AdviceKind kind;
     const char *kernel;
@@ -38,6 +47,8 @@ static const struct {
      FULL_GRID CODE "  ld.f32 v, x[id]\n  setp.lt.u32 p, %tid.x, 256 - 255 * fixed\n"
                     "  @p red.add.u32 counts[0], 1\n" STORE,
      "red.add", "counts"},
+    {ADVICE_ATOMIC_CONTENTION, LOCKED("atom.cas.b32 old, counts[0], 0, 1"), "old", "counts"},
+    {ADVICE_ATOMIC_CONTENTION, LOCKED("atom.exch.b32 old, counts[0], 1"), "old", "counts"},
     {ADVICE_LOCAL_MEMORY,
      FULL_GRID CODE "  .local .f32 t[16]\n  and.b32 i, %tid.x, 15\n  mad.u32 at, i, 4, t\n"
                     "  setp.eq.u32 p, fixed, 1\n  @p bra shared\n  .rept 8\n"
@@ -154,6 +165,75 @@ START_TEST(flaw_that_gains_nothing_is_not_mentioned) {
     ck_assert_int_eq(results.advice.count, 1);
     ck_assert_int_eq(results.advice.items->kind, ADVICE_AT_LIMIT);
     ASSERT_CONTAINS(results.advice.items->cause, "fma unit");
+    trial_free(&trial);
+}
+END_TEST
+
+/* The GPU starts 11 blocks in 100 cycles, and each of these needs far less than its share. */
+START_TEST(verdict_and_advice_agree_on_short_blocks) {
+    Trial trial;
+    Results results =
+        advised(text_of("%s%s", PRELUDE, "blocks = 256\nthreads = 128\n" CODE), "", NEVER, &trial);
+    ASSERT_CONTAINS(summary_verdict(&results).text, "Starting blocks is the limit");
+    ASSERT_CONTAINS(results.advice.items->cause, "as fast as the GPU can start them");
+    trial_free(&trial);
+}
+END_TEST
+
+START_TEST(launch_with_no_y_is_not_told_of_y) {
+    Trial trial;
+    Results results = advised(text_of("%s%s", PRELUDE,
+                                      "blocks = 64\nthreads = 256\n" CODE
+                                      "  mul.u32 i, id, 64\n  ld.f32 v, x[i]\n" STORE),
+                              "", NEVER, &trial);
+    ASSERT_CONTAINS(results.advice.items->repair, "Store the array in the order in which");
+    trial_free(&trial);
+}
+END_TEST
+
+/* The counts of these kernels look like a flaw, but its repair would do nothing for them. */
+static const struct {
+    AdviceKind kind;
+    const char *kernel;
+} LOOKALIKES[] = {
+    /* Every eighth thread loads its own element. */
+    {ADVICE_UNCOALESCED, FULL_GRID CODE
+     "  and.b32 k, id, 7\n  setp.eq.u32 p, k, 0\n  mov.u32 i, id\n  .rept 16\n"
+     "  @p ld.f32 w, x[i]\n  add.f32 v, v, w\n  add.u32 i, i, 49152\n  .endr\n" STORE},
+    /* The blocks meet eight times, and the first thread of each polls a count, as in grid.sync. */
+    {ADVICE_IMBALANCE,
+     "blocks = 96\nthreads = 256\ncooperative = yes\n" CODE
+     "  mov.u32 k, 0\n  again:\n  add.u32 k, k, 96\n  setp.ne.u32 p, %tid.x, 0\n  @p bra met\n"
+     "  red.add.u32 counts[0], 1\n  poll:\n  ld.volatile.u32 i, counts[0]\n  .rept 16\n"
+     "  max.u32 i, i, 1\n  .endr\n  setp.lt.u32 p, i, k\n  @p bra poll\n  met:\n  bar.sync 0\n"
+     "  setp.lt.u32 p, k, 8 * 96\n  @p bra again\n"},
+    /* One warp waits for the clock. */
+    {ADVICE_FEW_BLOCKS,
+     "threads = 32\n" CODE "  mov.u32 start, %clock\n  wait:\n  mov.u32 now, %clock\n"
+     "  sub.u32 k, now, start\n  setp.lt.u32 p, k, 900\n  @p bra wait\n"},
+};
+
+START_TEST(lookalike_is_not_taken_for_the_flaw) {
+    Trial trial;
+    Results results = advised(text_of("%s%s", PRELUDE, LOOKALIKES[_i].kernel), "", NEVER, &trial);
+    ck_assert_int_eq(results.totals.outcome, OUTCOME_FINISHED);
+    for (int i = 0; i < results.advice.count; i++)
+        ck_assert_int_ne(results.advice.items[i].kind, LOOKALIKES[_i].kind);
+    trial_free(&trial);
+}
+END_TEST
+
+/* The loop tests at its top, so the branch that ends it goes forward. */
+START_TEST(loop_that_threads_leave_one_by_one_is_called_a_loop) {
+    Trial trial;
+    Results results =
+        advised(text_of("%s%s", PRELUDE,
+                        FULL_GRID CODE
+                        "  mov.u32 k, 0\n  top:\n  setp.gt.u32 p, k, %laneid\n  @p bra done\n"
+                        "  .rept 8\n  fma.f32 v, v, v, v\n  .endr\n  add.u32 k, k, 1\n"
+                        "  bra top\n  done:\n" STORE),
+                "", NEVER, &trial);
+    ASSERT_CONTAINS(results.advice.items->cause, "leave the loop at different times");
     trial_free(&trial);
 }
 END_TEST
@@ -282,6 +362,10 @@ SUITE("advice") {
     TEST_EACH(flaw_is_named_with_its_line_and_its_gain, FLAWS);
     TEST(reuse_is_counted_for_each_filling_of_a_tile);
     TEST(flaw_that_gains_nothing_is_not_mentioned);
+    TEST(verdict_and_advice_agree_on_short_blocks);
+    TEST(launch_with_no_y_is_not_told_of_y);
+    TEST_EACH(lookalike_is_not_taken_for_the_flaw, LOOKALIKES);
+    TEST(loop_that_threads_leave_one_by_one_is_called_a_loop);
     TEST(experiments_leave_memory_l2_and_the_clock_alone);
     TEST(like_launch_has_no_experiments_of_its_own);
     TEST(saved_profile_gives_the_results_back);

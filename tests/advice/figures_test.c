@@ -75,7 +75,16 @@ START_TEST(share_is_rounded_to_neither_nothing_nor_all) {
 }
 END_TEST
 
+START_TEST(large_figure_has_no_exponent) {
+    ck_assert_str_eq(phrase_figure(0.5744, 3).text, "0.574");
+    ck_assert_str_eq(phrase_figure(999.4, 3).text, "999");
+    ck_assert_str_eq(phrase_figure(999.6, 3).text, "1,000");
+    ck_assert_str_eq(phrase_figure(31262.4, 4).text, "31,262");
+}
+END_TEST
+
 SUITE("figures") {
+    TEST(large_figure_has_no_exponent);
     TEST(load_and_store_of_a_line_are_not_averaged);
     TEST(code_with_no_line_after_an_if_is_not_charged_to_it);
     tcase_add_loop_test(tests, warps_that_are_wholly_off_have_not_diverged, 0, 2);

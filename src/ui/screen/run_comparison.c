@@ -21,7 +21,7 @@ static Phrase verdict(const Replay *first, const Replay *second) {
            work = ratio((double)second->totals.thread_instructions,
                         (double)first->totals.thread_instructions);
     if (threads_of(first) != threads_of(second) && work != 1)
-        return phrase("%.3gx the work in %s time", work,
+        return phrase("%sx the work in %s time", phrase_figure(work, 3).text,
                       time == 1 ? "the same" : phrase("%.2fx the", time).text);
     return time == 1  ? phrase("the same")
            : time < 1 ? phrase("%.2fx faster", ratio(1, time))

@@ -94,7 +94,8 @@ void waves_draw(const Scene *scene, Rect area) {
           span = (last < NEVER && !scene->hides_totals ? last : scene->now) + 1;
     bool has_bars = blocks <= SPANS_KEPT && waves_height(scene) <= area.height;
     Phrase waves = blocks <= wave ? phrase("all fit in one wave")
-                                  : phrase("%.3g waves of %s", (double)blocks / (double)wave,
+                                  : phrase("%s waves of %s",
+                                           phrase_figure((double)blocks / (double)wave, 3).text,
                                            phrase_number(wave).text);
     canvas_heading(scene->canvas, &area,
                    phrase("%s against time: %s",
