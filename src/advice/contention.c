@@ -19,13 +19,14 @@ static double atomic_waste(Inquiry *inquiry, int pc) {
     if (atomic_retry_loop(inquiry->kernel, pc, &first, &last))
         for (int member = first; member <= last; member++)
             waste += inquiry_share_of_instruction(inquiry, member) * retry_share(inquiry, pc, last);
-    double queueing = totals_atomic_utilization(totals) *
-                      ratio((double)line->queued, (double)totals->counters.atomic_queued);
-    /* Atomics that each have an address to themselves may queue too, but cannot be combined. */
-    if (queueing > 0.01 &&
-        inquiry_seen(inquiry, pc)->words >= 2 * inquiry_seen(inquiry, pc)->fresh_words)
-        waste += queueing;
-    return waste;
+    waste += totals_atomic_utilization(totals) *
+             ratio((double)line->queued, (double)totals->counters.atomic_queued);
+    /* Atomics that each have a word to themselves may queue too, or be tried again at the next word
+     * of a hash table. But they cannot be combined. */
+    return waste > 0.01 &&
+                   inquiry_seen(inquiry, pc)->words >= 2 * inquiry_seen(inquiry, pc)->fresh_words
+               ? waste
+               : 0;
 }
 
 static const char *atomic_repair(const Observation *seen, bool is_combined) {
@@ -110,6 +111,7 @@ bool find_contended_atomics(Inquiry *inquiry, Advice *advice) {
     advice->is_bound = is_combined || seen->uniform < seen->requests;
     Relief relief = inquiry_rewrite(inquiry, &suspects, ideal_combined);
     relief.l2_share = 0;
+    relief.ends_atomic_queue = true;
     EACH (const int, pc, suspects.pcs)
         if (atomic_retry_loop(inquiry->kernel, *pc, &first, &last))
             for (int member = first; member <= last; member++)

@@ -228,8 +228,19 @@ static double cycles_with(Miniature *miniature, const Relief *relief) {
     return run_blocks(&run, relief);
 }
 
+/* The queue at the busiest atomic unit depends much on which few blocks were picked. That cancels
+ * out of a gain unless the repair ends the queue. Then the launch's own time is the better start.
+ */
 double miniature_speedup(Miniature *miniature, const Relief *relief) {
+    const FinishedLaunch *finished = miniature->finished;
     miniature_survey(miniature);
+    if (relief->ends_atomic_queue && totals_atomic_utilization(finished->totals) >= SATURATED) {
+        int64_t all_per_sm =
+            divide_up(volume(finished->launch->blocks), finished->launch->gpu->sms);
+        return ratio((double)(finished->totals->cycles * miniature->blocks_per_sm) /
+                         (double)all_per_sm,
+                     cycles_with(miniature, relief));
+    }
     if (miniature->cycles == 0) {
         Relief none = relief_new(miniature->arena, miniature->finished);
         miniature->cycles = cycles_with(miniature, &none);

@@ -40,12 +40,31 @@ static double shared_reuse_waste(Inquiry *inquiry, int pc) {
     return reuse_waste(inquiry, pc, inquiry->lines[pc].shared_requests, all_requests(inquiry));
 }
 
+/* All of shared memory counts as one array. */
+static bool loads_suspects_array(Inquiry *inquiry, const Suspects *suspects, int pc) {
+    const Memory *memory = inquiry->finished->memory;
+    const Observation *seen = inquiry_seen(inquiry, pc);
+    if (!seen->words || inquiry->kernel->code.items[pc].opcode != OP_ld)
+        return false;
+    EACH (const int, suspect, suspects->pcs) {
+        const Observation *other = inquiry_seen(inquiry, *suspect);
+        if (seen->space == other->space &&
+            (seen->space == SPACE_SHARED ||
+             memory_nearest(memory, seen->address) == memory_nearest(memory, other->address)))
+            return true;
+    }
+    return false;
+}
+
+/* The load that first asks for a word has no reuse, and so is no suspect. It counts all the same.
+ */
 static double reuse_of(Inquiry *inquiry, const Suspects *suspects) {
     int64_t words = 0, fresh = 0;
-    EACH (const int, pc, suspects->pcs) {
-        words += inquiry_seen(inquiry, *pc)->words;
-        fresh += inquiry_seen(inquiry, *pc)->fresh_words;
-    }
+    for (int pc = 0; pc < inquiry->kernel->code.count; pc++)
+        if (loads_suspects_array(inquiry, suspects, pc)) {
+            words += inquiry_seen(inquiry, pc)->words;
+            fresh += inquiry_seen(inquiry, pc)->fresh_words;
+        }
     return (double)words / (double)MAX(fresh, 1);
 }
 
@@ -55,7 +74,12 @@ static bool find_global_reuse(Inquiry *inquiry, Advice *advice) {
     Suspects suspects;
     if (!inquiry_suspects(inquiry, global_reuse_waste, &suspects, advice) || suspects.waste < 0.5)
         return false;
-    double reuse = reuse_of(inquiry, &suspects);
+    int64_t words = 0, fresh = 0;
+    EACH (const int, pc, suspects.pcs) {
+        words += inquiry_seen(inquiry, *pc)->words;
+        fresh += inquiry_seen(inquiry, *pc)->fresh_words;
+    }
+    double fresh_share = (double)MAX(fresh, 1) / (double)words;
     Relief relief = relief_new(inquiry->arena, inquiry->finished);
     relief.l2_share = 0;
     EACH (const int, pc, suspects.pcs) {
@@ -64,7 +88,7 @@ static bool find_global_reuse(Inquiry *inquiry, Advice *advice) {
             !seen->adjacent && inquiry->finished->code->ops[*pc].access_bytes == WORD_BYTES;
         double kept = is_merged ? 1.0 / VECTOR_WORDS : 1;
         relief.of[*pc] = (InstructionRelief){
-            .free_share = 1 - kept, .rewrite = ideal_shared, .unchanged_share = 1 / reuse / kept};
+            .free_share = 1 - kept, .rewrite = ideal_shared, .unchanged_share = fresh_share / kept};
     }
     advice->is_bound = true;
     if (!inquiry_try(inquiry, &suspects, &relief, advice))
@@ -72,7 +96,7 @@ static bool find_global_reuse(Inquiry *inquiry, Advice *advice) {
     advice->cause = arena_format(inquiry->arena,
                                  "A block loads each element of %s from global memory %s times.",
                                  array_names_of(inquiry, &suspects, "its arrays", advice).text,
-                                 phrase_figure(reuse, 3).text);
+                                 phrase_figure(reuse_of(inquiry, &suspects), 3).text);
     advice->repair = "Work in tiles: let the block copy a tile of each array into a __shared__ "
                      "array, one element for each thread; call __syncthreads(); compute from the "
                      "tiles; and call __syncthreads() again before the next tiles.";

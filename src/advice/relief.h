@@ -24,6 +24,7 @@ typedef struct {
     /* The shares of the launch's traffic and of its blocks that remain. These hold the time up,
      * whatever the experiment finds. */
     double dram_share, l2_share, start_share;
+    bool ends_atomic_queue; /* the repair combines the atomics that queue in L2 */
 } Relief;
 
 Relief relief_new(Arena *arena, const FinishedLaunch *finished);

@@ -198,7 +198,8 @@ bool find_few_blocks(Inquiry *inquiry, Advice *advice) {
 }
 
 /* The gain is at most the time in which SMs stand empty, and at most what rounding up to whole
- * waves adds. In a launch of less than a wave, each SM's next block counts as a wave. */
+ * waves adds. In a launch of less than a wave, each SM's next block counts as a wave. SMs also
+ * stand empty while a queue of atomics drains, which no number of blocks would change. */
 bool find_last_wave(Inquiry *inquiry, Advice *advice) {
     /* The start and the end of any launch leave the SMs empty for a while. */
     const double least_emptiness = 1.15;
@@ -210,6 +211,7 @@ bool find_last_wave(Inquiry *inquiry, Advice *advice) {
            emptiness = ratio((double)(finished->totals->cycles * sms),
                              (double)finished->totals->counters.sm_cycles);
     if (blocks <= sms || emptiness < least_emptiness ||
+        totals_atomic_utilization(finished->totals) >= SATURATED ||
         !inquiry_bound(inquiry, fmin(fmin(rounding, emptiness), limits_most_speedup(finished)),
                        advice) ||
         blocks_unevenness(finished) >= UNEVEN)

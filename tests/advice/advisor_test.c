@@ -153,6 +153,19 @@ START_TEST(reuse_is_counted_for_each_filling_of_a_tile) {
 }
 END_TEST
 
+/* A block's 256 threads make nine loads each, from 264 elements in all. */
+START_TEST(reuse_counts_the_load_that_comes_first) {
+    Trial trial;
+    Results results = advised(
+        text_of("%s%s", PRELUDE,
+                FULL_GRID CODE "  mov.u32 i, id\n  .rept 9\n  ld.f32 w, x[i]\n  add.u32 i, i, 1\n"
+                               "  add.f32 v, v, w\n  .endr\n" STORE),
+        "", NEVER, &trial);
+    ASSERT_CONTAINS(results.advice.items->cause, "`x` from global memory 8.73 times");
+    trial_free(&trial);
+}
+END_TEST
+
 /* The strided store runs once, beside a long loop that keeps the multipliers busy. */
 START_TEST(flaw_that_gains_nothing_is_not_mentioned) {
     Trial trial;
@@ -207,6 +220,14 @@ static const struct {
      "  red.add.u32 counts[0], 1\n  poll:\n  ld.volatile.u32 i, counts[0]\n  .rept 16\n"
      "  max.u32 i, i, 1\n  .endr\n  setp.lt.u32 p, i, k\n  @p bra poll\n  met:\n  bar.sync 0\n"
      "  setp.lt.u32 p, k, 8 * 96\n  @p bra again\n"},
+    /* Each thread finds three slots of a hash table taken, all of them its own. */
+    {ADVICE_ATOMIC_CONTENTION,
+     "blocks = 64\nthreads = 256\n" CODE "  mov.u32 i, id\n  probe:\n"
+     "  atom.cas.b32 old, counts[i], 1, 2\n  add.u32 i, i, 16384\n  setp.lt.u32 p, i, 65536\n"
+     "  @p bra probe\n" STORE},
+    /* The SMs are long empty when the last atomic is done. */
+    {ADVICE_LAST_WAVE,
+     "blocks = 30\nthreads = 1024\n" CODE "  and.b32 i, id, 1\n  red.add.f32 y[i], v\n"},
     /* One warp waits for the clock. */
     {ADVICE_FEW_BLOCKS,
      "threads = 32\n" CODE "  mov.u32 start, %clock\n  wait:\n  mov.u32 now, %clock\n"
@@ -366,6 +387,7 @@ SUITE("advice") {
     TEST(launch_with_no_y_is_not_told_of_y);
     TEST_EACH(lookalike_is_not_taken_for_the_flaw, LOOKALIKES);
     TEST(loop_that_threads_leave_one_by_one_is_called_a_loop);
+    TEST(reuse_counts_the_load_that_comes_first);
     TEST(experiments_leave_memory_l2_and_the_clock_alone);
     TEST(like_launch_has_no_experiments_of_its_own);
     TEST(saved_profile_gives_the_results_back);
