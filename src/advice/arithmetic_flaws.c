@@ -1,5 +1,7 @@
 #include "advice/arithmetic_flaws.h"
 
+#include "simt/memory/bank_conflicts.h"
+
 #include <math.h>
 
 static bool converts(const Instruction *instruction, Type from, Type to) {
@@ -23,17 +25,20 @@ static double double_waste(Inquiry *inquiry, int pc) {
                : 0;
 }
 
-/* Doubles are a flaw only if the kernel's data are floats. A kernel that stores doubles means them.
- */
-static bool has_needless_doubles(const Kernel *ptx) {
-    bool has_floats = false;
+/* Doubles are a flaw only if the kernel's data are floats, or its results are as coarse as the
+ * bytes of an image. A kernel that stores doubles means them. Returns what the data are, or null if
+ * there is no flaw. */
+static const char *data_that_need_no_doubles(const Kernel *ptx) {
+    bool has_floats = false, has_small_integers = false;
     EACH (const Instruction, at, ptx->code) {
-        if ((at->effects & STORES) && at->modifiers.type == F64 &&
-            at->modifiers.space <= SPACE_GLOBAL)
-            return false;
+        bool is_global = is_access(at) && at->modifiers.space <= SPACE_GLOBAL;
+        if (is_global && (at->effects & STORES) && at->modifiers.type == F64)
+            return NULL;
         has_floats |= converts(at, F32, F64) || converts(at, F64, F32);
+        has_small_integers |=
+            is_global && (at->effects & STORES) && type_bytes(at->modifiers.type) < WORD_BYTES;
     }
-    return has_floats;
+    return has_floats ? "floats" : has_small_integers ? "small integers" : NULL;
 }
 
 static OpClass single_class(OpClass op_class) {
@@ -54,8 +59,8 @@ static void free_constant_moves(const Inquiry *inquiry, Relief *relief, int near
 
 bool find_double_precision(Inquiry *inquiry, Advice *advice) {
     Suspects suspects;
-    if (!has_needless_doubles(kernel_ptx(inquiry->kernel)) ||
-        !inquiry_suspects(inquiry, double_waste, &suspects, advice))
+    const char *data = data_that_need_no_doubles(kernel_ptx(inquiry->kernel));
+    if (!data || !inquiry_suspects(inquiry, double_waste, &suspects, advice))
         return false;
     Relief relief = relief_new(inquiry->arena, inquiry->finished);
     EACH (const int, pc, suspects.pcs) {
@@ -73,9 +78,9 @@ bool find_double_precision(Inquiry *inquiry, Advice *advice) {
     Roofs roofs = launch_roofs(inquiry->finished->launch);
     advice->cause = arena_format(
         inquiry->arena,
-        "The data are floats, but the line computes in double precision. Each value is converted "
+        "The data are %s, but the line computes in double precision. Each value is converted "
         "there and back, and this card is %.0f times slower at doubles.",
-        ratio(roofs.gflops[FLOPS_FP32], roofs.gflops[FLOPS_FP64]));
+        data, ratio(roofs.gflops[FLOPS_FP32], roofs.gflops[FLOPS_FP64]));
     advice->repair = "Write each constant with an f, as in 0.5f; declare the variables as float; "
                      "and call sqrtf, expf and the like.";
     return true;

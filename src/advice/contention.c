@@ -15,18 +15,21 @@ static double atomic_waste(Inquiry *inquiry, int pc) {
     const Totals *totals = inquiry->finished->totals;
     const LineCounts *line = &inquiry->lines[pc];
     int first = 0, last = 0;
-    double waste = inquiry_share_of_passes(inquiry, CLASS_SHARED, line->atomic_passes);
+    double passes = inquiry_share_of_passes(inquiry, CLASS_SHARED, line->atomic_passes),
+           retries = 0;
     if (atomic_retry_loop(inquiry->kernel, pc, &first, &last))
         for (int member = first; member <= last; member++)
-            waste += inquiry_share_of_instruction(inquiry, member) * retry_share(inquiry, pc, last);
-    waste += totals_atomic_utilization(totals) *
-             ratio((double)line->queued, (double)totals->counters.atomic_queued);
+            retries +=
+                inquiry_share_of_instruction(inquiry, member) * retry_share(inquiry, pc, last);
+    double queueing = totals_atomic_utilization(totals) *
+                      ratio((double)line->queued, (double)totals->counters.atomic_queued);
+    if (retries == 0 && queueing <= 0.01)
+        return passes;
     /* Atomics that each have a word to themselves may queue too, or be tried again at the next word
      * of a hash table. But they cannot be combined. */
-    return waste > 0.01 &&
-                   inquiry_seen(inquiry, pc)->words >= 2 * inquiry_seen(inquiry, pc)->fresh_words
-               ? waste
-               : 0;
+    const Observation *seen = inquiry_seen(inquiry, pc);
+    bool has_own_words = seen->space == SPACE_GLOBAL && seen->words < 2 * seen->fresh_words;
+    return passes + (has_own_words ? 0 : retries + queueing);
 }
 
 static const char *atomic_repair(const Observation *seen, bool is_combined) {

@@ -143,11 +143,11 @@ static bool miniature_shows(Inquiry *inquiry, const Suspects *suspects) {
     return in_miniature >= in_launch / 4;
 }
 
-/* Where a repair leaves little of the time, a small error in that rest makes a large one in the
- * gain. So a bound takes a fifth off the rest, but no more than a hundredth of the whole time. */
+/* The more of the time a repair removes, the less sure is the rest. So a bound takes up to a fifth
+ * off that rest. */
 static double widened(double speedup) {
     double rest = ratio(1, speedup);
-    return ratio(1, rest - fmin(rest / 5, 0.01));
+    return ratio(1, rest * (1 - fmax(1 - rest, 0) / 5));
 }
 
 Relief inquiry_rewrite(Inquiry *inquiry, const Suspects *suspects, AccessRewrite *rewrite) {

@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+static const char WIDER_BLOCK[] = "A warp takes a short piece of each of many rows. Make the block "
+                                  "32 threads wide, so that a warp takes one long piece.";
+
 static const GpuConfig *gpu_of(const Inquiry *inquiry) {
     return inquiry->finished->launch->gpu;
 }
@@ -73,6 +76,8 @@ static const char *stride_repair(Inquiry *inquiry, const Suspects *suspects, uin
                 : " A thread now sends its loads together, and the gain depends on that. So load "
                   "all its elements first, and only then use them.");
     const Launch *launch = inquiry->finished->launch;
+    if (launch->threads[0] == 1 && launch->threads[1] > 1)
+        return WIDER_BLOCK;
     bool spoils_others = swap_spoils_others(inquiry, suspects);
     if (!spoils_others && launch->threads[1] == 1)
         return "Let neighbouring threads use neighbouring elements: let threadIdx.x choose the "
@@ -107,8 +112,7 @@ static const char *scatter_repair(Inquiry *inquiry, int pc) {
         return "A fragment takes a short piece of many rows. Let the block copy wide tiles into "
                "shared memory, row by row, and take the fragments from there.";
     if (2 * seen->adjacent > seen->requests)
-        return "A warp takes a short piece of each of many rows. Make the block 32 threads wide, "
-               "so that a warp takes one long piece.";
+        return WIDER_BLOCK;
     return "Order the data or the work so that the threads of a warp use neighbouring elements: "
            "sort the indices, or if each thread walks along a row, give that row to a whole warp.";
 }
@@ -181,6 +185,9 @@ bool find_bank_conflicts(Inquiry *inquiry, Advice *advice) {
     if (!inquiry_suspects(inquiry, bank_waste, &suspects, advice))
         return false;
     Relief relief = inquiry_rewrite(inquiry, &suspects, ideal_conflict_free);
+    const Observation *seen = inquiry_seen(inquiry, suspects.worst);
+    /* No layout helps all the way where the data choose the words. */
+    advice->is_bound = 2 * seen->strided <= seen->requests;
     if (!inquiry_try(inquiry, &suspects, &relief, advice))
         return false;
     const LineCounts *line = &inquiry->lines[suspects.worst];
@@ -192,7 +199,7 @@ bool find_bank_conflicts(Inquiry *inquiry, Advice *advice) {
         array_names_of(inquiry, &suspects, "shared memory", advice).text,
         instruction_noun(&inquiry->kernel->code.items[suspects.worst]),
         (double)line->passes / requests, (double)(line->passes - line->conflicts) / requests);
-    advice->repair = bank_repair(inquiry, inquiry_seen(inquiry, suspects.worst));
+    advice->repair = bank_repair(inquiry, seen);
     return true;
 }
 

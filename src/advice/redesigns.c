@@ -68,28 +68,59 @@ static double reuse_of(Inquiry *inquiry, const Suspects *suspects) {
     return (double)words / (double)MAX(fresh, 1);
 }
 
+/* Each thread copies the whole tile, if all lanes store to one shared word on the line of the load.
+ */
+static bool every_thread_copies(Inquiry *inquiry, int load) {
+    const Instruction *code = inquiry->kernel->code.items;
+    for (int pc = 0; pc < inquiry->kernel->code.count; pc++) {
+        const Observation *seen = inquiry_seen(inquiry, pc);
+        if (code[pc].opcode == OP_st && seen->space == SPACE_SHARED && seen->requests &&
+            seen->uniform == seen->requests && instructions_share_line(&code[pc], &code[load]))
+            return true;
+    }
+    return false;
+}
+
+static Relief relief_by_one_copy(Inquiry *inquiry, int load) {
+    const Instruction *code = inquiry->kernel->code.items;
+    Relief relief = relief_new(inquiry->arena, inquiry->finished);
+    for (int pc = 0; pc < inquiry->kernel->code.count; pc++)
+        if (instructions_share_line(&code[pc], &code[load]))
+            relief.of[pc].free_share = 1 - 1 / (double)volume(inquiry->finished->launch->threads);
+    return relief;
+}
+
 /* The loads that fill the tile stay global. The compiler merges the others into vectors where all
- * lanes read one word. The barriers that tiles need are left out, so the gain is a bound. */
-static bool find_global_reuse(Inquiry *inquiry, Advice *advice) {
-    Suspects suspects;
-    if (!inquiry_suspects(inquiry, global_reuse_waste, &suspects, advice) || suspects.waste < 0.5)
-        return false;
+ * lanes read one word. */
+static Relief relief_by_tiles(Inquiry *inquiry, const Suspects *suspects) {
     int64_t words = 0, fresh = 0;
-    EACH (const int, pc, suspects.pcs) {
+    EACH (const int, pc, suspects->pcs) {
         words += inquiry_seen(inquiry, *pc)->words;
         fresh += inquiry_seen(inquiry, *pc)->fresh_words;
     }
     double fresh_share = (double)MAX(fresh, 1) / (double)words;
     Relief relief = relief_new(inquiry->arena, inquiry->finished);
-    relief.l2_share = 0;
-    EACH (const int, pc, suspects.pcs) {
-        const Observation *seen = inquiry_seen(inquiry, *pc);
-        bool is_merged =
-            !seen->adjacent && inquiry->finished->code->ops[*pc].access_bytes == WORD_BYTES;
+    EACH (const int, pc, suspects->pcs) {
+        bool is_merged = !inquiry_seen(inquiry, *pc)->adjacent &&
+                         inquiry->finished->code->ops[*pc].access_bytes == WORD_BYTES;
         double kept = is_merged ? 1.0 / VECTOR_WORDS : 1;
         relief.of[*pc] = (InstructionRelief){
             .free_share = 1 - kept, .rewrite = ideal_shared, .unchanged_share = fresh_share / kept};
     }
+    return relief;
+}
+
+/* The barriers that tiles need are left out, so the gain is a bound. */
+static bool find_global_reuse(Inquiry *inquiry, Advice *advice) {
+    Suspects suspects;
+    if (!inquiry_suspects(inquiry, global_reuse_waste, &suspects, advice))
+        return false;
+    bool is_copy = every_thread_copies(inquiry, suspects.worst);
+    if (!is_copy && suspects.waste < 0.5)
+        return false;
+    Relief relief =
+        is_copy ? relief_by_one_copy(inquiry, suspects.worst) : relief_by_tiles(inquiry, &suspects);
+    relief.l2_share = 0;
     advice->is_bound = true;
     if (!inquiry_try(inquiry, &suspects, &relief, advice))
         return false;
@@ -97,9 +128,12 @@ static bool find_global_reuse(Inquiry *inquiry, Advice *advice) {
                                  "A block loads each element of %s from global memory %s times.",
                                  array_names_of(inquiry, &suspects, "its arrays", advice).text,
                                  phrase_figure(reuse_of(inquiry, &suspects), 3).text);
-    advice->repair = "Work in tiles: let the block copy a tile of each array into a __shared__ "
-                     "array, one element for each thread; call __syncthreads(); compute from the "
-                     "tiles; and call __syncthreads() again before the next tiles.";
+    advice->repair =
+        is_copy ? "Every thread copies the same elements into shared memory. Let each thread copy "
+                  "only its own, by threadIdx.x, and then call __syncthreads()."
+                : "Work in tiles: let the block copy a tile of each array into a __shared__ "
+                  "array, one element for each thread; call __syncthreads(); compute from the "
+                  "tiles; and call __syncthreads() again before the next tiles.";
     return true;
 }
 
@@ -127,6 +161,7 @@ static bool find_shared_reuse(Inquiry *inquiry, Advice *advice) {
     Relief relief = relief_new(inquiry->arena, inquiry->finished);
     EACH (const int, pc, suspects.pcs)
         relief.of[*pc].free_share = 0.5;
+    advice->is_bound = false;
     if (!inquiry_try(inquiry, &suspects, &relief, advice))
         return false;
     advice->cause = arena_format(inquiry->arena,
@@ -150,9 +185,7 @@ bool find_data_reuse(Inquiry *inquiry, Advice *advice) {
         all_requests(inquiry) * MOST_INSTRUCTIONS_PER_REQUEST < counters->instructions ||
         utilization_of(inquiry->finished).dram * ADVICE_LEAST_SPEEDUP > 1)
         return false;
-    return (counters->global_requests > counters->shared_requests
-                ? find_global_reuse
-                : find_shared_reuse)(inquiry, advice);
+    return find_global_reuse(inquiry, advice) || find_shared_reuse(inquiry, advice);
 }
 
 static double barrier_waste(Inquiry *inquiry, int pc) {

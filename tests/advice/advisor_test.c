@@ -193,13 +193,15 @@ START_TEST(verdict_and_advice_agree_on_short_blocks) {
 }
 END_TEST
 
-START_TEST(launch_with_no_y_is_not_told_of_y) {
+/* Both launches read with a large stride, and neither would gain by a swap of x and y. */
+START_TEST(repair_of_a_stride_fits_the_shape_of_the_launch) {
     Trial trial;
-    Results results = advised(text_of("%s%s", PRELUDE,
-                                      "blocks = 64\nthreads = 256\n" CODE
-                                      "  mul.u32 i, id, 64\n  ld.f32 v, x[i]\n" STORE),
-                              "", NEVER, &trial);
-    ASSERT_CONTAINS(results.advice.items->repair, "Store the array in the order in which");
+    Results results = advised(
+        text_of("%sblocks = 64\nthreads = %s\n%s", PRELUDE, _i ? "1, 256" : "256",
+                CODE "  mad.u32 id, %tid.y, 64, id\n  mul.u32 i, id, 64\n  ld.f32 v, x[i]\n" STORE),
+        "", NEVER, &trial);
+    ASSERT_CONTAINS(results.advice.items->repair, _i ? "Make the block 32 threads wide"
+                                                     : "Store the array in the order in which");
     trial_free(&trial);
 }
 END_TEST
@@ -337,6 +339,13 @@ static const struct {
     {"sm_80", "",
      ".rept 8\ncvt.f64.f32 %d, %v; mul.f64 %d, %d, %d; cvt.rn.f32.f64 %v, %d;\n.endr\n",
      "Double precision is the limit"},
+    {"sm_80", ".global .u8 gray[32];",
+     "cvt.rn.f64.u32 %d, %l;\n.rept 64\nmul.f64 %d, %d, %d;\n.endr\ncvt.rzi.u32.f64 %l, %d;\n"
+     "st.global.u8 [gray], %l;\n",
+     "The data are small integers, but"},
+    {"sm_80", ".file 1 \"k.cu\"\n.global .f32 weight; .shared .f32 copy;",
+     ".loc 1 1 0\n.rept 64\nld.global.f32 %v, [weight]; st.shared.f32 [copy], %v;\n.endr\n",
+     "Every thread copies the same elements"},
     {"sm_80, debug", "", "add.f32 %v, %v, %v;\n", "compiled with -G"},
 };
 
@@ -384,7 +393,7 @@ SUITE("advice") {
     TEST(reuse_is_counted_for_each_filling_of_a_tile);
     TEST(flaw_that_gains_nothing_is_not_mentioned);
     TEST(verdict_and_advice_agree_on_short_blocks);
-    TEST(launch_with_no_y_is_not_told_of_y);
+    tcase_add_loop_test(tests, repair_of_a_stride_fits_the_shape_of_the_launch, 0, 2);
     TEST_EACH(lookalike_is_not_taken_for_the_flaw, LOOKALIKES);
     TEST(loop_that_threads_leave_one_by_one_is_called_a_loop);
     TEST(reuse_counts_the_load_that_comes_first);
