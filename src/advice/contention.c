@@ -23,7 +23,7 @@ static double atomic_waste(Inquiry *inquiry, int pc) {
                 inquiry_share_of_instruction(inquiry, member) * retry_share(inquiry, pc, last);
     double queueing = totals_atomic_utilization(totals) *
                       ratio((double)line->queued, (double)totals->counters.atomic_queued);
-    if (retries == 0 && queueing <= 0.01)
+    if (retries == 0 && (queueing <= 0.01 || totals_atomic_utilization(totals) < QUEUING_ATOMICS))
         return passes;
     /* Atomics that each have a word to themselves may queue too, or be tried again at the next word
      * of a hash table. But they cannot be combined. */

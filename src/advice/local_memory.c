@@ -63,6 +63,12 @@ static bool is_mostly_for_calls(const Inquiry *inquiry) {
     return 3 * in_calls >= all;
 }
 
+/* The line indexes no array, so it must use a variable whose address a function gets. */
+static bool serves_a_call(const Inquiry *inquiry, int pc, const char *array) {
+    return !*array && source_text_at(inquiry->kernel, pc).length &&
+           !is_spill(inquiry->kernel, pc) && kernel_ptx(inquiry->kernel)->subroutines.count;
+}
+
 static void try_inlining(const Inquiry *inquiry, Relief *relief, Advice *advice) {
     advice->array = "";
     advice->cause =
@@ -180,7 +186,8 @@ bool find_local_memory(Inquiry *inquiry, Advice *advice) {
     advice->array =
         arena_format(inquiry->arena, "%s", array_name_local(inquiry, suspects.worst).text);
     bool is_array = *advice->array && line_is_local_in_ptx(inquiry->kernel, suspects.worst);
-    if (!is_array && is_mostly_for_calls(inquiry)) {
+    if ((!is_array && is_mostly_for_calls(inquiry)) ||
+        serves_a_call(inquiry, suspects.worst, advice->array)) {
         try_inlining(inquiry, &relief, advice);
     } else if (is_spill(inquiry->kernel, suspects.worst)) {
         try_more_registers(inquiry, &relief, advice);

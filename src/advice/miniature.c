@@ -58,7 +58,7 @@ static GpuConfig scaled_gpu(const Miniature *miniature, GpuConfig gpu) {
     gpu_cut_down(&gpu, miniature->sms, share);
     gpu.l2.bytes = MAX(gpu_scale_limit(gpu.l2.bytes, share), MIN(gpu.l2.bytes, 64 << 10));
     gpu.start_rate = (int64_t)ceil((double)gpu.start_rate * share);
-    if (totals_atomic_utilization(miniature->finished->totals) >= 0.1)
+    if (totals_atomic_utilization(miniature->finished->totals) >= QUEUING_ATOMICS)
         gpu_slow_atomics(&gpu, share);
     return gpu;
 }

@@ -197,6 +197,15 @@ bool find_few_blocks(Inquiry *inquiry, Advice *advice) {
     return true;
 }
 
+/* Blocks that wait for each other end one by one, however many they are. */
+static bool mostly_waits(const Inquiry *inquiry) {
+    const bool *waits = waiting_loops(inquiry->arena, inquiry->kernel);
+    int64_t waiting = 0;
+    for (int pc = 0; pc < inquiry->kernel->code.count; pc++)
+        waiting += waits[pc] ? inquiry->lines[pc].issued : 0;
+    return 2 * waiting > inquiry->finished->totals->counters.instructions;
+}
+
 /* The gain is at most the time in which SMs stand empty, and at most what rounding up to whole
  * waves adds. In a launch of less than a wave, each SM's next block counts as a wave. SMs also
  * stand empty while a queue of atomics drains, which no number of blocks would change. */
@@ -214,7 +223,7 @@ bool find_last_wave(Inquiry *inquiry, Advice *advice) {
         totals_atomic_utilization(finished->totals) >= SATURATED ||
         !inquiry_bound(inquiry, fmin(fmin(rounding, emptiness), limits_most_speedup(finished)),
                        advice) ||
-        blocks_unevenness(finished) >= UNEVEN)
+        blocks_unevenness(finished) >= UNEVEN || mostly_waits(inquiry))
         return false;
     Phrase all = phrase_count(blocks, "block"), rest = phrase_number(blocks % wave);
     advice->cause = arena_format(

@@ -7,6 +7,8 @@
  * does so sooner, since its queue is long before it is full. */
 #define SATURATED 0.8
 #define SATURATED_BANDWIDTH 0.75
+/* Atomics hardly queue at a unit that is less busy than this. */
+#define QUEUING_ATOMICS 0.1
 
 double totals_issue_utilization(const Launch *launch, const Totals *totals);
 double totals_simd_efficiency(const Launch *launch, const Totals *totals);

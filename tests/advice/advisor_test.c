@@ -230,6 +230,11 @@ static const struct {
     /* The SMs are long empty when the last atomic is done. */
     {ADVICE_LAST_WAVE,
      "blocks = 30\nthreads = 1024\n" CODE "  and.b32 i, id, 1\n  red.add.f32 y[i], v\n"},
+    /* Each block waits for the one before it. */
+    {ADVICE_LAST_WAVE,
+     "blocks = 37\nthreads = 32\n" CODE "  poll:\n  ld.volatile.u32 k, counts[0]\n"
+     "  setp.lt.u32 p, k, %ctaid.x\n  @p bra poll\n  add.u32 k, k, 1\n"
+     "  st.volatile.u32 counts[0], k\n"},
     /* One warp waits for the clock. */
     {ADVICE_FEW_BLOCKS,
      "threads = 32\n" CODE "  mov.u32 start, %clock\n  wait:\n  mov.u32 now, %clock\n"
