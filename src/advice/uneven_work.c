@@ -156,7 +156,7 @@ static const double *excess_of(const Inquiry *inquiry, const Survey *survey) {
 }
 
 /* The first thread of a block runs many instructions in grid.sync, but they are no work. */
-static bool mostly_waits(const Inquiry *inquiry, const Suspects *suspects) {
+static bool suspects_only_wait(const Inquiry *inquiry, const Suspects *suspects) {
     return suspects->pcs.count && waiting_loops(inquiry->arena, inquiry->kernel)[suspects->worst];
 }
 
@@ -165,7 +165,7 @@ static bool find_uneven_warps(Inquiry *inquiry, WorkSpread spread, Advice *advic
     const Survey *survey = miniature_survey(&inquiry->miniature);
     Suspects suspects;
     if (!inquiry_suspects_among(inquiry, excess_of(inquiry, survey), &suspects, advice) ||
-        mostly_waits(inquiry, &suspects))
+        suspects_only_wait(inquiry, &suspects))
         return false;
     Relief relief = relief_new(inquiry->arena, finished);
     double threads = (double)volume(finished->launch->threads),
@@ -213,7 +213,7 @@ static bool find_uneven_blocks(Inquiry *inquiry, WorkSpread spread, Advice *advi
         phrase_figure(spread.most_longest / spread.mean_warp, 3).text);
     advice->repair = "Give all blocks about the same work: split each long item among several "
                      "threads or blocks, or give each thread both long and short items.";
-    return !mostly_waits(inquiry, &suspects);
+    return !suspects_only_wait(inquiry, &suspects);
 }
 
 bool find_imbalance(Inquiry *inquiry, Advice *advice) {

@@ -90,17 +90,17 @@ static const struct {
      "blocks = 13 - fixed\nthreads = 1024\n" CODE LOOP("again", "48 + 4 * fixed") STORE, NULL, ""},
 };
 
-static Results advised(const char *text, const char *settings, int64_t budget, Trial *trial) {
+static Results advised(const char *kernel, const char *settings, Trial *trial) {
     Error error;
     Results results;
-    write_text("a.ini", text);
+    write_text("a.ini", text_of("%s%s", PRELUDE, kernel));
     *trial = (Trial){.document = document_open("a.ini", &error)};
     trial->scenario =
         trial->document ? scenario_build(trial->document, 0, settings_of(settings), &error) : NULL;
     ck_assert_msg(trial->scenario &&
                       scenario_run(trial->scenario,
-                                   (LaunchRequest){.budget = budget, .gives_advice = true},
-                                   &results, &error),
+                                   (LaunchRequest){.budget = NEVER, .gives_advice = true}, &results,
+                                   &error),
                   "%s", error_summary(&error).text);
     return results;
 }
@@ -112,8 +112,8 @@ static const char *flawed_text(int index) {
 /* A bound may be far above the gain, but not below it. */
 START_TEST(flaw_is_named_with_its_line_and_its_gain) {
     Trial slow, fast;
-    Results before = advised(flawed_text(_i), "", NEVER, &slow),
-            after = advised(flawed_text(_i), "params.fixed=1", NEVER, &fast);
+    Results before = advised(FLAWS[_i].kernel, "", &slow),
+            after = advised(FLAWS[_i].kernel, "params.fixed=1", &fast);
     const Advice *advice = before.advice.items;
     ck_assert_int_gt(before.advice.count, 0);
     ck_assert_str_eq(ADVICE_NAMES[advice->kind], ADVICE_NAMES[FLAWS[_i].kind]);
@@ -138,15 +138,13 @@ END_TEST
 /* In each round the block writes a tile, and each of its eight warps then loads all of it. */
 START_TEST(reuse_is_counted_for_each_filling_of_a_tile) {
     Trial trial;
-    Results results =
-        advised(text_of("%s%s", PRELUDE,
-                        FULL_GRID CODE
-                        "  mov.u32 k, 0\n  again:\n  st.f32 tile[%tid.x], v\n  bar.sync 0\n"
-                        "  mov.u32 i, %laneid\n  .rept 8\n  ld.f32 w, tile[i]\n"
-                        "  add.u32 i, i, 32\n  add.f32 v, v, w\n  .endr\n  bar.sync 0\n"
-                        "  add.u32 k, k, 1\n  setp.lt.u32 more, k, 4\n  @more bra again\n" STORE
-                        "[array.tile]\nspace = shared\nlength = 256\n"),
-                "", NEVER, &trial);
+    Results results = advised(
+        FULL_GRID CODE "  mov.u32 k, 0\n  again:\n  st.f32 tile[%tid.x], v\n  bar.sync 0\n"
+                       "  mov.u32 i, %laneid\n  .rept 8\n  ld.f32 w, tile[i]\n"
+                       "  add.u32 i, i, 32\n  add.f32 v, v, w\n  .endr\n  bar.sync 0\n"
+                       "  add.u32 k, k, 1\n  setp.lt.u32 more, k, 4\n  @more bra again\n" STORE
+                       "[array.tile]\nspace = shared\nlength = 256\n",
+        "", &trial);
     ck_assert_int_eq(results.advice.items->kind, ADVICE_DATA_REUSE);
     ASSERT_CONTAINS(results.advice.items->cause, "`tile` from shared memory 8 times");
     trial_free(&trial);
@@ -156,11 +154,10 @@ END_TEST
 /* A block's 256 threads make nine loads each, from 264 elements in all. */
 START_TEST(reuse_counts_the_load_that_comes_first) {
     Trial trial;
-    Results results = advised(
-        text_of("%s%s", PRELUDE,
-                FULL_GRID CODE "  mov.u32 i, id\n  .rept 9\n  ld.f32 w, x[i]\n  add.u32 i, i, 1\n"
-                               "  add.f32 v, v, w\n  .endr\n" STORE),
-        "", NEVER, &trial);
+    Results results =
+        advised(FULL_GRID CODE "  mov.u32 i, id\n  .rept 9\n  ld.f32 w, x[i]\n  add.u32 i, i, 1\n"
+                               "  add.f32 v, v, w\n  .endr\n" STORE,
+                "", &trial);
     ASSERT_CONTAINS(results.advice.items->cause, "`x` from global memory 8.73 times");
     trial_free(&trial);
 }
@@ -170,11 +167,9 @@ END_TEST
 START_TEST(flaw_that_gains_nothing_is_not_mentioned) {
     Trial trial;
     Results results = advised(
-        text_of(
-            "%s%s", PRELUDE,
-            "blocks = 96\nthreads = 256\n" CODE
-            "  mul.u32 i, id, 2\n  st.f32 y[i], v\n  .rept 400\n  fma.f32 v, v, v, v\n  .endr\n"),
-        "", NEVER, &trial);
+        "blocks = 96\nthreads = 256\n" CODE
+        "  mul.u32 i, id, 2\n  st.f32 y[i], v\n  .rept 400\n  fma.f32 v, v, v, v\n  .endr\n",
+        "", &trial);
     ck_assert_int_eq(results.advice.count, 1);
     ck_assert_int_eq(results.advice.items->kind, ADVICE_AT_LIMIT);
     ASSERT_CONTAINS(results.advice.items->cause, "fma unit");
@@ -185,8 +180,7 @@ END_TEST
 /* The GPU starts 11 blocks in 100 cycles, and each of these needs far less than its share. */
 START_TEST(verdict_and_advice_agree_on_short_blocks) {
     Trial trial;
-    Results results =
-        advised(text_of("%s%s", PRELUDE, "blocks = 256\nthreads = 128\n" CODE), "", NEVER, &trial);
+    Results results = advised("blocks = 256\nthreads = 128\n" CODE, "", &trial);
     ASSERT_CONTAINS(summary_verdict(&results).text, "Starting blocks is the limit");
     ASSERT_CONTAINS(results.advice.items->cause, "as fast as the GPU can start them");
     trial_free(&trial);
@@ -197,9 +191,9 @@ END_TEST
 START_TEST(repair_of_a_stride_fits_the_shape_of_the_launch) {
     Trial trial;
     Results results = advised(
-        text_of("%sblocks = 64\nthreads = %s\n%s", PRELUDE, _i ? "1, 256" : "256",
+        text_of("blocks = 64\nthreads = %s\n%s", _i ? "1, 256" : "256",
                 CODE "  mad.u32 id, %tid.y, 64, id\n  mul.u32 i, id, 64\n  ld.f32 v, x[i]\n" STORE),
-        "", NEVER, &trial);
+        "", &trial);
     ASSERT_CONTAINS(results.advice.items->repair, _i ? "Make the block 32 threads wide"
                                                      : "Store the array in the order in which");
     trial_free(&trial);
@@ -243,7 +237,7 @@ static const struct {
 
 START_TEST(lookalike_is_not_taken_for_the_flaw) {
     Trial trial;
-    Results results = advised(text_of("%s%s", PRELUDE, LOOKALIKES[_i].kernel), "", NEVER, &trial);
+    Results results = advised(LOOKALIKES[_i].kernel, "", &trial);
     ck_assert_int_eq(results.totals.outcome, OUTCOME_FINISHED);
     for (int i = 0; i < results.advice.count; i++)
         ck_assert_int_ne(results.advice.items[i].kind, LOOKALIKES[_i].kind);
@@ -254,13 +248,11 @@ END_TEST
 /* The loop tests at its top, so the branch that ends it goes forward. */
 START_TEST(loop_that_threads_leave_one_by_one_is_called_a_loop) {
     Trial trial;
-    Results results =
-        advised(text_of("%s%s", PRELUDE,
-                        FULL_GRID CODE
-                        "  mov.u32 k, 0\n  top:\n  setp.gt.u32 p, k, %laneid\n  @p bra done\n"
-                        "  .rept 8\n  fma.f32 v, v, v, v\n  .endr\n  add.u32 k, k, 1\n"
-                        "  bra top\n  done:\n" STORE),
-                "", NEVER, &trial);
+    Results results = advised(FULL_GRID CODE
+                              "  mov.u32 k, 0\n  top:\n  setp.gt.u32 p, k, %laneid\n  @p bra done\n"
+                              "  .rept 8\n  fma.f32 v, v, v, v\n  .endr\n  add.u32 k, k, 1\n"
+                              "  bra top\n  done:\n" STORE,
+                              "", &trial);
     ASSERT_CONTAINS(results.advice.items->cause, "leave the loop at different times");
     trial_free(&trial);
 }
@@ -318,7 +310,7 @@ END_TEST
 
 START_TEST(saved_profile_gives_the_results_back) {
     Trial trial, other = load_text(flawed_text(1), "");
-    Results results = advised(flawed_text(0), "", NEVER, &trial), read;
+    Results results = advised(FLAWS[0].kernel, "", &trial), read;
     write_text("profile.json", saved_profile_text(&scratch, &results));
     ck_assert(saved_profile_read(&scratch, "profile.json", results.launch, &read));
     ck_assert_int_eq(read.totals.cycles, results.totals.cycles);
