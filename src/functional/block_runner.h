@@ -45,7 +45,7 @@ typedef enum {
 /* Spin detection for a whole block: the signs that it waits for another block. The counters start
  * at zero in each turn, and keep their values over a pause. */
 typedef struct {
-    int64_t progress_events;    /* GridState.changes when it was last looked at */
+    int64_t progress_events;    /* GridState.progress_events when it was last looked at */
     int64_t futile_polls;       /* the atomics and volatile loads since the last change */
     int64_t quiet_instructions; /* all instructions since the last change */
     int64_t global_polls;       /* the polls of global memory in the whole turn */

@@ -54,7 +54,7 @@ uint64_t profile_fingerprint(const Profile *profile);
 /* What one host thread needs to fill in a profile. */
 typedef struct {
     const Profile *profile;
-    CachedPasses *cached_passes; /* by Op.access_number */
+    CachedPasses *cached_passes; /* by LoweredOp.access_number */
     int *recent;                 /* by a line's hash: its latest entry in the range's trace */
 } Profiler;
 

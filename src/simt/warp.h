@@ -111,7 +111,7 @@ typedef struct {
 
 /* A warp's state for spin detection, which control/spin_detection.c explains. */
 typedef struct {
-    int64_t progress_events; /* GridState.changes at the last backward branch */
+    int64_t progress_events; /* GridState.progress_events at the last backward branch */
     /* The backward branches since that last change, and those since divergent lanes last yielded.
      */
     int64_t iterations, divergent_iterations;

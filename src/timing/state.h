@@ -145,7 +145,7 @@ struct Sim {
     CacheShape l1, constant_cache;
     int shared_groups;           /* pipe groups that belong to the whole SM; they come first */
     Bitmask greedy_mask;         /* all slots if the policy is greedy, and else none */
-    CachedPasses *cached_passes; /* by Op.access_number */
+    CachedPasses *cached_passes; /* by LoweredOp.access_number */
     FastPath fast;
 
     /* The block of all that changes. The pointers after it lead into it. */

@@ -73,8 +73,8 @@ typedef struct {
     BankPasses passes;
 } CachedPasses;
 
-/* As bank_find_passes, with a cache by Op.access_number. Moving an address pattern by whole words
- * only rotates the banks, so its passes stay the same. */
+/* As bank_find_passes, with a cache by LoweredOp.access_number. Moving an address pattern by whole
+ * words only rotates the banks, so its passes stay the same. */
 INLINE BankPasses bank_passes(const GpuConfig *gpu, CachedPasses *cache, const LoweredOp *op,
                               const Access *access) {
     if (!access->pattern || access->bytes < WORD_BYTES)

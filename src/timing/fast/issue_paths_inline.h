@@ -1,8 +1,8 @@
 /* Short ways to issue the commonest instructions on the fast path.
  *
- * issue.h can issue anything. But a straight-line op (Op.is_straight_line), in a warp that has not
- * diverged, has no predicate, no SIMT stack to update and no barrier, and the next op is simply the
- * one after it. A memory access of that kind takes ISSUE_PATH_ACCESS.
+ * issue.h can issue anything. But a straight-line op (LoweredOp.is_straight_line), in a warp that
+ * has not diverged, has no predicate, no SIMT stack to update and no barrier, and the next op is
+ * simply the one after it. A memory access of that kind takes ISSUE_PATH_ACCESS.
  *
  * Straight-line arithmetic takes ISSUE_PATH_STRAIGHT. Its values affect neither timing nor another
  * warp, so computing them is deferred (deferred.c) until the warp comes to an instruction of
