@@ -3,7 +3,7 @@
 
 #include "base/bits.h"
 
-/* Each Set has a bit for each warp slot of the SM. */
+/* Each mask has a bit for each warp slot of the SM. */
 typedef struct {
     Bitmask last;        /* the slot that was picked last */
     Bitmask greedy_warp; /* that slot again, as long as a greedy policy would stay with its warp */

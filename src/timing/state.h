@@ -2,7 +2,7 @@
  *
  * All that changes during a run lies in the grid's state, in the device, and in one block of
  * memory, `Sim.launch_state`, so a snapshot is a copy. The pointers in that block lead to fixed
- * places in the same run. A Set of warps has a bit for each warp slot of an SM. */
+ * places in the same run. A set of warps has a bit for each warp slot of an SM. */
 #pragma once
 
 #include "simt/memory/bank_conflicts.h"
@@ -82,7 +82,7 @@ typedef struct {
     Cycle block_ends[MAX_WARPS]; /* when each block slot leaves its state; NEVER until known */
 } Sm;
 
-/* SMs are handled in groups of 64, so that a Set or a TimingWheel covers a group. */
+/* SMs are handled in groups of 64, so that a Bitmask or a TimingWheel covers a group. */
 enum { SM_GROUPS = MAX_SMS / 64 };
 
 /* The part of the state that belongs to no single SM. */

@@ -16,8 +16,6 @@ typedef struct {
     uint64_t of[VREG_LANES];
 } Numbers;
 
-#define EACH_LANE(lane) for (int(lane) = 0; (lane) < VREG_LANES; (lane)++)
-
 static void evaluate(Evaluation *run, const ConditionNode *node, uint32_t lanes, Numbers *out);
 
 /* Does what `extend` does, in all lanes. */

@@ -1,4 +1,4 @@
-/* The code that an engine runs: a kernel lowered so that each instruction is an Op, whose operands
+/* The code that an engine runs: a kernel lowered so that each instruction is an op, whose operands
  * are vector registers and whose opcode is a function. Lowered code depends on no launch and no
  * GPU. */
 #pragma once
@@ -26,10 +26,10 @@ typedef enum __attribute__((packed)) {
     DO_HANDLER
 } OpAction;
 
-/* An Op has at least this many sources, of which the missing ones read zero. No arithmetic
+/* An op has at least this many sources, of which the missing ones read zero. No arithmetic
  * instruction has more. */
 enum { LANE_OPERANDS = 4 };
-/* An Op has at least this many dependences, padded if need be, so that the scoreboard can check
+/* An op has at least this many dependences, padded if need be, so that the scoreboard can check
  * them without a loop. */
 enum { USUAL_DEPENDENCES = 4 };
 

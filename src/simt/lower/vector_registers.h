@@ -73,6 +73,8 @@ INLINE void vreg_write_lane(const RegisterFiles *files, VregPair storage, int la
 #define INDEPENDENT_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 8")
 #endif
 
+#define EACH_LANE(lane) INDEPENDENT_LANES for (int(lane) = 0; (lane) < VREG_LANES; (lane)++)
+
 /* The bit of each lane is in a table, because a shift by the lane's number does not vectorize on
  * every host. */
 #define BITS_4(n) 1U << (n), 2U << (n), 4U << (n), 8U << (n)

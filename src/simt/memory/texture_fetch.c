@@ -12,8 +12,6 @@
 
 enum { AXES = 3, WEIGHT_STEPS = 256, QUIET_NAN_BIT = 1 << 22 };
 
-#define EACH_LANE(lane) INDEPENDENT_LANES for (int(lane) = 0; (lane) < VREG_LANES; (lane)++)
-
 /* Each lane's texel on one side of its coordinate, along one axis. */
 typedef struct {
     uint64_t offsets[VREG_LANES]; /* in bytes */

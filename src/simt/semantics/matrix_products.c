@@ -33,8 +33,6 @@ typedef union {
     LaneGroup groups[GROUPS];
 } Plane;
 
-#define EACH_LANE(lane) INDEPENDENT_LANES for (int(lane) = 0; (lane) < MATRIX_LANES; (lane)++)
-
 #ifdef HAVE_TARGET_CLONES
 /* Every processor with AVX2 converts f16 in one instruction, but compilers do not find it. */
 __attribute__((target("avx2,f16c"))) static void unpack_with_f16c(const uint32_t *words,
