@@ -62,10 +62,19 @@ Diagnostic diagnostic_first(const char *messages) {
     return (Diagnostic){.message = span_literal("nvcc was stopped, or wrote no result")};
 }
 
+static Phrase library_hint(Span message) {
+    static const char *const libraries[] = {"cublasLt", "cublas", "curand"};
+    for (size_t i = 0; i < COUNT(libraries); i++)
+        if (span_find(message, phrase("undefined reference to `%s", libraries[i]).text))
+            return phrase("; add --nvcc -l%s", libraries[i]);
+    return (Phrase){""};
+}
+
 void diagnostic_set_error(Arena *arena, Error *error, Span place, const Diagnostic *diagnostic) {
     Source source = {.name = span_string(arena, diagnostic->file)};
-    error_set(error, diagnostic->file.length ? (Span){.source = &source} : place, "%.*s",
-              diagnostic->message.length, diagnostic->message.at);
+    error_set(error, diagnostic->file.length ? (Span){.source = &source} : place, "%.*s%s",
+              diagnostic->message.length, diagnostic->message.at,
+              library_hint(diagnostic->message).text);
     if (diagnostic->file.length)
         error->line = diagnostic->line;
 }

@@ -42,6 +42,14 @@ START_TEST(call_that_we_lack_says_so_once) {
 }
 END_TEST
 
+START_TEST(library_that_is_not_linked_gets_its_flag_named) {
+    write_text("a.cu", "extern \"C\" int cublasCreate_v2();\nint main() { cublasCreate_v2(); }\n");
+    Output output = shell("warploom exec a.cu");
+    ck_assert_int_eq(output.status, 2);
+    ASSERT_CONTAINS(output.err, "`cublasCreate_v2'; add --nvcc -lcublas\n");
+}
+END_TEST
+
 START_TEST(children_surfaces_and_pools_work) {
     Output output = shell(EXEC "--nvcc -rdc=true own/features.cu");
     assert_output(output, "cudaErrorInvalidConfiguration\ndone\n");
@@ -74,6 +82,7 @@ SUITE("libraries") {
                  "cuBLAS, cuRAND and child launches, as nvcc 13 is not on the PATH"))
         return;
     tcase_add_test(tests, call_that_we_lack_says_so_once);
+    tcase_add_test(tests, library_that_is_not_linked_gets_its_flag_named);
     tcase_add_test(tests, children_surfaces_and_pools_work);
     TEST_EACH(child_races_with_what_its_parent_has_not_ordered, PARENT_CURES);
     if (!can_run("/sbin/ldconfig -p | grep 'lib\\(open\\|c\\|\\)blas.so'",
