@@ -131,7 +131,7 @@ static ConditionTerm parse_character(ConditionParser *parser) {
     Span token = take(parser);
     if (token.at[1] != '\\')
         return term_constant(&parser->builder, S32, (unsigned char)token.at[1]);
-    const char *escape = memchr(escapes, token.at[2], strlen(escapes));
+    const char *escape = strchr(escapes, token.at[2]);
     if (!escape)
         error_raise(parser->builder.errors, token, "write %.*s as a number", QUOTE(token));
     return term_constant(&parser->builder, S32, (unsigned char)meanings[escape - escapes]);
