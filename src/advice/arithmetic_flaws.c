@@ -31,12 +31,11 @@ static double double_waste(Inquiry *inquiry, int pc) {
 static const char *data_that_need_no_doubles(const Kernel *ptx) {
     bool has_floats = false, has_small_integers = false;
     EACH (const Instruction, at, ptx->code) {
-        bool is_global = is_access(at) && at->modifiers.space <= SPACE_GLOBAL;
-        if (is_global && (at->effects & STORES) && at->modifiers.type == F64)
+        bool stores_result = (at->effects & STORES) && at->modifiers.space <= SPACE_GLOBAL;
+        if (stores_result && at->modifiers.type == F64)
             return NULL;
         has_floats |= converts(at, F32, F64) || converts(at, F64, F32);
-        has_small_integers |=
-            is_global && (at->effects & STORES) && type_bytes(at->modifiers.type) < WORD_BYTES;
+        has_small_integers |= stores_result && type_bytes(at->modifiers.type) < WORD_BYTES;
     }
     return has_floats ? "floats" : has_small_integers ? "small integers" : NULL;
 }
